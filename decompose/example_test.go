@@ -34,7 +34,7 @@ func ExampleFit() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	cylinder, err := decompose.Fit(post, decompose.Cylinder)
+	cylinder, err := decompose.Fit(context.Background(), post, decompose.Cylinder)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -48,7 +48,10 @@ func ExampleMassProperties() {
 		log.Fatal(err)
 	}
 	moved := cube.Transformed(geom.Pose{Position: geom.Vec3{X: 1, Y: 1, Z: 1}}.Affine())
-	properties, exact := decompose.MassProperties(mesh.Join(cube, moved), 1000)
+	properties, exact, err := decompose.MassProperties(context.Background(), mesh.Join(cube, moved), 1000)
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Printf("%.0f kg, exact: %v\n", properties.Mass, exact)
 	// Output: 15000 kg, exact: true
 }

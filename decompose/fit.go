@@ -41,8 +41,8 @@ type Primitive struct {
 
 // Fit returns a primitive of nearly the least volume that holds all of m. The sphere is the least.
 // A flat mesh gets a thickness of 0.1% of its size.
-func Fit(m *mesh.Mesh, kind Kind) (*Primitive, error) {
-	j, err := jobOn(context.Background(), m, 1)
+func Fit(ctx context.Context, m *mesh.Mesh, kind Kind) (*Primitive, error) {
+	j, err := jobOn(ctx, m, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -72,6 +72,9 @@ func Fit(m *mesh.Mesh, kind Kind) (*Primitive, error) {
 		return nil, err
 	}
 	p.Error = j.measure([]*hull.Hull{outer}, nil, math.Inf(1))[0].distance
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	return &p, nil
 }
 

@@ -1,6 +1,8 @@
 package decompose_test
 
 import (
+	"context"
+	"errors"
 	"math"
 	"testing"
 
@@ -46,7 +48,7 @@ func TestFitRecoversAPrimitiveFromItsMesh(t *testing.T) {
 	} {
 		place := tilt
 		place.Offset = vec(5, 6, 7)
-		got, err := decompose.Fit(c.mesh.Transformed(place), c.want.Kind)
+		got, err := decompose.Fit(t.Context(), c.mesh.Transformed(place), c.want.Kind)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -61,7 +63,7 @@ func TestFitHoldsEveryVertex(t *testing.T) {
 	sheet := &mesh.Mesh{Vertices: []geom.Vec3{{}, {X: 1}, {Z: 2}}, Triangles: [][3]int32{{0, 1, 2}}}
 	for _, m := range []*mesh.Mesh{ell(t).Transformed(tilt), torus(), sheet} {
 		for _, kind := range []decompose.Kind{decompose.Box, decompose.Sphere, decompose.Capsule, decompose.Cylinder} {
-			p, err := decompose.Fit(m, kind)
+			p, err := decompose.Fit(t.Context(), m, kind)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -76,7 +78,7 @@ func TestFitHoldsEveryVertex(t *testing.T) {
 			}
 		}
 	}
-	if _, err := decompose.Fit(torus(), "cone"); err == nil {
+	if _, err := decompose.Fit(t.Context(), torus(), "cone"); err == nil {
 		t.Error("a cone was fitted")
 	}
 }
@@ -99,10 +101,24 @@ func TestMassCountsOverlapsOnce(t *testing.T) {
 		"cavity":      {mesh.Join(cuboid(vec(0, 0, 0), vec(3, 3, 3)), cuboid(vec(1, 1, 1), vec(2, 2, 2)).Flipped()), 26, vec(1.5, 1.5, 1.5), true},
 		"sheet":       {sheet, 6 * 0.005, vec(1, 0, 4.0/3), false},
 	} {
-		got, exact := decompose.MassProperties(c.mesh, 1000)
-		if math.Abs(got.Mass/c.volume-1000) > 1e-6 || got.Center.Dist(c.center) > 1e-9 || exact != c.exact {
-			t.Errorf("%s: mass %v at %v, exact %v", name, got.Mass, got.Center, exact)
+		got, exact, err := decompose.MassProperties(t.Context(), c.mesh, 1000)
+		if err != nil || math.Abs(got.Mass/c.volume-1000) > 1e-6 || got.Center.Dist(c.center) > 1e-9 || exact != c.exact {
+			t.Errorf("%s: mass %v at %v, exact %v, error %v", name, got.Mass, got.Center, exact, err)
 		}
+	}
+}
+
+func TestMassIsRefusedForBadInputOrWhenCancelled(t *testing.T) {
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, _, err := decompose.MassProperties(cancelled, ell(t), 1); !errors.Is(err, context.Canceled) {
+		t.Errorf("cancelled: %v", err)
+	}
+	if _, _, err := decompose.MassProperties(t.Context(), ell(t), math.NaN()); err == nil {
+		t.Error("a density of NaN was taken")
+	}
+	if _, _, err := decompose.MassProperties(t.Context(), &mesh.Mesh{Triangles: [][3]int32{{0, 1, 2}}}, 1); err == nil {
+		t.Error("a triangle with no vertices was taken")
 	}
 }
 
@@ -110,8 +126,8 @@ func TestSheetHasTheInertiaOfAThinBox(t *testing.T) {
 	quad := &mesh.Mesh{Vertices: []geom.Vec3{{}, {X: 3}, {X: 3, Z: 4}, {Z: 4}}, Triangles: [][3]int32{{0, 1, 2}, {0, 2, 3}}}
 	want := geom.DiagonalMat3(vec(16+25e-6, 25, 9+25e-6).Scale(60.0 / 12))
 	for _, m := range []*mesh.Mesh{quad, mesh.Join(quad, quad.Flipped())} {
-		got, _ := decompose.MassProperties(m, 1000)
-		if off := got.Inertia.Sub(want); off.X.Len()+off.Y.Len()+off.Z.Len() > 1e-9 {
+		got, _, err := decompose.MassProperties(t.Context(), m, 1000)
+		if off := got.Inertia.Sub(want); err != nil || off.X.Len()+off.Y.Len()+off.Z.Len() > 1e-9 {
 			t.Errorf("inertia is %v, want %v", got.Inertia, want)
 		}
 	}

@@ -2,6 +2,8 @@ package decompose
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"github.com/scree3d/scree/csg"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/mesh"
@@ -10,19 +12,34 @@ import (
 // MassProperties returns those of the solid that m encloses, with overlapping pieces counted once,
 // and whether they are exact. A mesh that is open or badly wound gets those of its repair. One that
 // encloses nothing even then is taken for a sheet 0.1% of its size thick, so any mesh with area has
-// mass. The mesh must be valid.
-func MassProperties(m *mesh.Mesh, density float64) (properties geom.MassProperties, exact bool) {
-	m = bare(m)
+// mass.
+func MassProperties(ctx context.Context, m *mesh.Mesh, density float64) (properties geom.MassProperties, exact bool, err error) {
+	if !(density > 0) || math.IsInf(density, 1) {
+		return properties, false, fmt.Errorf("the density is %v, not a positive number", density)
+	}
+	if err := m.Validate(); err != nil {
+		return properties, false, err
+	}
+	properties, exact = weigh(ctx, bare(m), density)
+	if err := ctx.Err(); err != nil {
+		return geom.MassProperties{}, false, err
+	}
+	return properties, exact, nil
+}
+
+func weigh(ctx context.Context, m *mesh.Mesh, density float64) (properties geom.MassProperties, exact bool) {
 	diagonal := m.Bounds().Size().Len()
 	// Moving every vertex by a share of the diagonal changes the volume by up to that share of this.
 	swept := m.Area() * diagonal
-	if solid, err := csg.SelfUnion(context.Background(), m, nil); err == nil {
+	if solid, err := csg.SelfUnion(ctx, m, nil); err == nil {
 		if properties = solid.MassProperties(density); properties.Volume > 1e-9*swept {
 			return properties, true
 		}
+	} else if ctx.Err() != nil {
+		return properties, false
 	}
 	solid, _ := m.Repaired(nil)
-	if united, err := csg.SelfUnion(context.Background(), solid, nil); err == nil {
+	if united, err := csg.SelfUnion(ctx, solid, nil); err == nil {
 		properties = united.MassProperties(density)
 	} else {
 		properties = m.MassProperties(density)

@@ -90,7 +90,10 @@ func ell(scale float64) *mesh.Mesh {
 func bodyOf(t *testing.T, m *mesh.Mesh) *Body {
 	b := &Body{Name: "ell", Visual: m}
 	b.Parts = must(decompose.Mesh(t.Context(), m, nil)).Meshes()
-	b.MassProperties, _ = decompose.MassProperties(m, 1000)
+	var err error
+	if b.MassProperties, _, err = decompose.MassProperties(t.Context(), m, 1000); err != nil {
+		t.Fatal(err)
+	}
 	return b
 }
 

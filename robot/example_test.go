@@ -29,7 +29,8 @@ func ExampleBody_WriteMJCF() {
 	result, err := decompose.Mesh(context.Background(), model, nil)
 	check(err)
 	body := &robot.Body{Name: "crate", Parts: result.Meshes()}
-	body.MassProperties, _ = decompose.MassProperties(model, 1000)
+	body.MassProperties, _, err = decompose.MassProperties(context.Background(), model, 1000)
+	check(err)
 	path := filepath.Join(folder, "crate.xml")
 	check(body.WriteMJCF(path, nil))
 

@@ -1,6 +1,7 @@
 package robot
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -33,7 +34,7 @@ func (f figures) joined() (*mesh.Mesh, error) {
 
 // massProperties returns those of the figures' union at a density of 1, and whether the meshes
 // were sound. A primitive that is clear of the rest counts by its closed form.
-func (f figures) massProperties() (total geom.MassProperties, exact bool, err error) {
+func (f figures) massProperties(ctx context.Context) (total geom.MassProperties, exact bool, err error) {
 	var bounds []geom.Box
 	var shapes []*shape.Shape
 	for _, p := range f.primitives {
@@ -61,12 +62,8 @@ func (f figures) massProperties() (total geom.MassProperties, exact bool, err er
 	if len(meshes) == 0 {
 		return total, true, nil
 	}
-	all := mesh.Join(meshes...)
-	if err := all.Validate(); err != nil {
-		return total, false, err
-	}
-	rest, exact := decompose.MassProperties(all, 1)
-	return total.Add(rest), exact, nil
+	rest, exact, err := decompose.MassProperties(ctx, mesh.Join(meshes...), 1)
+	return total.Add(rest), exact, err
 }
 
 func shapeOf(p decompose.Primitive) (s *shape.Shape, err error) {

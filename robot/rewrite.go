@@ -104,7 +104,7 @@ func (l *link) make(ctx context.Context, o *Options, report *Link) (err error) {
 		report.Parts = len(l.collider.Parts) + len(l.collider.Primitives)
 	}
 	if l.lacksInertia() {
-		mass, exact, err := l.source.massProperties()
+		mass, exact, err := l.source.massProperties(ctx)
 		l.mass, report.Estimated = &mass, !exact
 		return err
 	}
@@ -125,7 +125,7 @@ func (f figures) collider(ctx context.Context, o *Options, report *Link) (*Body,
 		return nil, err
 	}
 	if o.Fit != "" {
-		p, err := decompose.Fit(m, o.Fit)
+		p, err := decompose.Fit(ctx, m, o.Fit)
 		if err != nil {
 			return nil, err
 		}

@@ -26,7 +26,10 @@ func Solid(ctx context.Context, m *mesh.Mesh, options *decompose.Options) (*Shap
 	if err != nil {
 		return nil, err
 	}
-	mass, _ := decompose.MassProperties(m, 1)
+	mass, _, err := decompose.MassProperties(ctx, m, 1)
+	if err != nil {
+		return nil, err
+	}
 	return solid.WithMassProperties(mass)
 }
 

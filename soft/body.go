@@ -148,8 +148,8 @@ func All(w *physics.World) iter.Seq[*Body] {
 	}
 }
 
-// Find returns the soft body with an id.
-func Find(w *physics.World, id BodyID) (*Body, bool) {
+// ByID returns the soft body with an id.
+func ByID(w *physics.World, id BodyID) (*Body, bool) {
 	bodies := bodiesOf(w)
 	if at, ok := slices.BinarySearchFunc(bodies, id, compareID); ok {
 		return bodies[at], true

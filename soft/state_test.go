@@ -112,7 +112,7 @@ func TestRestoreRewindsIDsAndHandles(t *testing.T) {
 	check(t, early.Remove())
 	late := must(soft.Add(w, sheet(1, 3), nil))
 	check(t, w.Restore(saved))
-	found, ok := soft.Find(w, early.ID())
+	found, ok := soft.ByID(w, early.ID())
 	if !ok || found != early || found.Name() != "early" || found.UserData() != 7 || len(found.AppendVertices(nil)) != 8 {
 		t.Fatalf("the restored body is %+v", found)
 	}

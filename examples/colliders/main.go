@@ -67,7 +67,10 @@ func convert(ctx context.Context, out io.Writer, file, to string) error {
 		return fmt.Errorf("%s: %w", file, err)
 	}
 	parts := collider.Meshes()
-	mass, exact := decompose.MassProperties(model, density)
+	mass, exact, err := decompose.MassProperties(ctx, model, density)
+	if err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
 
 	// The extension stays in the name, so that rock.obj and rock.stl do not collide.
 	name := strings.ReplaceAll(filepath.Base(file), ".", "_")

@@ -30,7 +30,10 @@ func (c *colliderRun) doMesh(ctx context.Context, file string, bar *progress) (o
 	}
 	weighs, exact := c.carriesMass() || c.given("mass") || c.given("density"), true
 	if weighs {
-		if body.MassProperties, exact = decompose.MassProperties(m, *c.density); *c.mass > 0 {
+		if body.MassProperties, exact, err = decompose.MassProperties(ctx, m, *c.density); err != nil {
+			return outcome, fmt.Errorf("%s: %w", file, err)
+		}
+		if *c.mass > 0 {
 			body.MassProperties = body.MassProperties.WithMass(*c.mass)
 		}
 	}
@@ -66,7 +69,7 @@ func (c *colliderRun) warnEstimated(what string) {
 // cover gives a body its parts or its primitive, and says how close they come.
 func (c *colliderRun) cover(ctx context.Context, body *robot.Body, bar *progress) (*decompose.Result, error) {
 	if *c.fit != "" {
-		p, err := decompose.Fit(body.Visual, decompose.Kind(*c.fit))
+		p, err := decompose.Fit(ctx, body.Visual, decompose.Kind(*c.fit))
 		if err != nil {
 			return nil, err
 		}
