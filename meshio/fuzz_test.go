@@ -49,7 +49,7 @@ func FuzzPLY(f *testing.F) {
 
 func FuzzOFF(f *testing.F) {
 	fuzzFile(f, "a.off", "a.off", encoded(f, meshio.OFF, sampleBox()),
-		"STCNOFF3 1 0\n"+strings.Repeat("0 0 0 0 0 1 9 9 9 0 1\n", 3)+"4 0 1 2 1 1 0 0\n")
+		"STCNOFF3 1 0\n"+strings.Repeat("0 0 0 0 0 1 9 9 9 0 1\n", 3)+"4 0 1 2 1 1 0 0\n", "0"+strings.Repeat("\xb9", 30)+"off\n4 0 1")
 }
 
 func FuzzPoints(f *testing.F) {

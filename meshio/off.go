@@ -60,7 +60,13 @@ func parseOFF(text []byte) (model, error) {
 func (r *offReader) readHeader() (vertices, faces, edges int64) {
 	r.nextStatement()
 	start := r.at
-	prefix, _, found := bytes.Cut(bytes.ToUpper(r.word()), []byte("OFF"))
+	keyword := bytes.Clone(r.word())
+	for i, letter := range keyword { // bytes.ToUpper would change the length of what is not ASCII
+		if 'a' <= letter && letter <= 'z' {
+			keyword[i] -= 'a' - 'A'
+		}
+	}
+	prefix, _, found := bytes.Cut(keyword, []byte("OFF"))
 	r.at = start
 	if found {
 		if bytes.Contains(prefix, []byte("4")) || bytes.HasPrefix(r.data[start+len(prefix)-min(len(prefix), 1):], []byte("nOFF")) {
