@@ -76,7 +76,7 @@ func (t *Team) Do(blocks int, do func(worker, block int)) {
 	t.do = do
 	t.unfinished.Store(int32(blocks))
 	start := func(worker int) int { return int(int64(blocks) * int64(worker) / int64(size)) }
-	t.own.set(0, start(1))
+	t.own.set(0, start(1), false)
 	for number := 1; number < size; number++ {
 		t.helpers[number-1].assign(t, number, start(number), start(number+1))
 	}
@@ -107,27 +107,37 @@ func (t *Team) drain(worker int) (ran int32) {
 	return ran
 }
 
-type cacheLine [64]byte
+// cacheLine is two lines long, as processors fetch them in pairs.
+type cacheLine [128]byte
 
-// share is a run of unclaimed blocks: its end in the high half of a word, its
-// start in the low.
+// share is a run of unclaimed blocks: its end in the high half of a word, its start in the low.
+// Every other worker goes through its share backwards, so that a pair work towards each other,
+// and the quicker one takes blocks that lie beside its own.
 type share struct {
 	_    cacheLine
 	span atomic.Uint64
 	_    cacheLine
 }
 
-func (s *share) set(start, end int) { s.span.Store(uint64(end)<<32 | uint64(start)) }
+const backwards = 1 << 63
+
+func (s *share) set(start, end int, backward bool) {
+	span := uint64(end)<<32 | uint64(start)
+	if backward {
+		span |= backwards
+	}
+	s.span.Store(span)
+}
 
 func (s *share) empty() bool {
 	span := s.span.Load()
-	return uint32(span) >= uint32(span>>32)
+	return uint32(span) >= uint32(span&^backwards>>32)
 }
 
-func (s *share) take(last bool) (block int, ok bool) {
+func (s *share) take(stolen bool) (block int, ok bool) {
 	for {
 		span := s.span.Load()
-		start, end := uint32(span), uint32(span>>32)
+		start, end, last := uint32(span), uint32(span&^backwards>>32), stolen != (span&backwards != 0)
 		switch {
 		case start >= end:
 			return 0, false

@@ -59,7 +59,7 @@ func (w *worker) assign(team *Team, number, start, end int) {
 	if w.team != team || w.number != number {
 		w.team, w.number = team, number
 	}
-	w.share.set(start, end)
+	w.share.set(start, end, number%2 == 1)
 	if w.parked.Load() && w.parked.CompareAndSwap(true, false) {
 		w.wake <- struct{}{}
 	}

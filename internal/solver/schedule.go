@@ -17,6 +17,9 @@ type Group struct {
 	Substeps         int
 	FirstRow, EndRow int // multiples of eight
 	Contacts, Joints Schedule
+
+	threads int
+	strands strands
 }
 
 // Needs says which optional parts of a kernel a constraint uses.
@@ -49,78 +52,125 @@ type Schedule struct {
 
 	lanes   []lanes
 	reports []report
-	starts  [Colors + 1]int // the first batch of each colour
-	bouncy  bool
-	cursors []int32
+	// spans has, strand by strand, an entry for each of the colors that are in use.
+	spans  []span
+	colors int
+	// alone is the first batch of the constraints that have no colour.
+	alone  int
+	bouncy bool
+
+	buckets          []uint16
+	cursors, regions []int32
 }
 
-// Arrange lays out the links of both schedules.
-func (g *Group) Arrange() {
-	g.Contacts.arrange(g.FirstRow, g.EndRow)
-	g.Joints.arrange(g.FirstRow, g.EndRow)
-}
+// span is a run of batches. Those before inner hold all that touches a shared row.
+type span struct{ first, inner, end int }
 
-// arrange sorts by colour, then by region, then by needs. Neighbouring rows are
-// neighbours in space, so each thread keeps to the same bodies in every colour.
-func (s *Schedule) arrange(firstRow, endRow int) {
-	const mostRegions = 64
-	rowsPerRegion := s.rowsPerRegion()
-	shift := bits.Len(uint(max(rowsPerRegion, (endRow-firstRow+mostRegions-1)/mostRegions) - 1))
-	perColor := ((endRow-firstRow)>>shift + 1) * classes
-	bucket := func(link *Link) int {
-		return int(link.Color)*perColor + (max(int(link.A), int(link.B))-firstRow)>>shift*classes + int(link.Needs%classes)
+func (s span) part(edge bool) (first, end int) {
+	if edge {
+		return s.first, s.inner
 	}
+	return s.inner, s.end
+}
+
+// Arrange lays out the links of both schedules for a number of threads.
+func (g *Group) Arrange(threads int) {
+	g.threads = threads
+	g.strands.cut(g, threads)
+	g.Contacts.arrange(&g.strands)
+	g.Joints.arrange(&g.strands)
+}
+
+// arrange sorts by strand, then by colour, then by region, then by needs. The first
+// region of a strand is its edge.
+func (s *Schedule) arrange(strands *strands) {
+	s.spans = s.spans[:0]
 	if len(s.Links) == 0 {
-		s.lanes, s.reports, s.starts, s.bouncy = s.lanes[:0], s.reports[:0], [Colors + 1]int{}, false
+		s.lanes, s.reports, s.alone, s.bouncy = s.lanes[:0], s.reports[:0], 0, false
 		return
 	}
-
+	var edges [mostStrands + 1]int
+	s.findRegions(strands, &edges)
+	perColor := edges[strands.count()]
 	s.cursors = slices.Grow(s.cursors[:0], (Colors+1)*perColor)[:(Colors+1)*perColor]
+	s.buckets = slices.Grow(s.buckets[:0], len(s.Links))[:len(s.Links)]
 	clear(s.cursors)
+	var all Needs
+	var colors uint64
 	for i := range s.Links {
-		s.cursors[bucket(&s.Links[i])]++
+		link := &s.Links[i]
+		high := max(link.A, link.B) / kernel.Lanes
+		region := int(s.regions[high])
+		if strands.shared[link.A] || strands.shared[link.B] {
+			region = edges[strands.owners[high]]
+		}
+		bucket := int(link.Color)*perColor + region + int(link.Needs%classes)
+		s.buckets[i] = uint16(bucket)
+		s.cursors[bucket]++
+		all, colors = all|link.Needs, colors|1<<link.Color
 	}
-	var next int32
-	for color := range Colors + 1 {
-		next = (next + kernel.Lanes - 1) / kernel.Lanes * kernel.Lanes
-		s.starts[color] = int(next / kernel.Lanes)
-		for i := color * perColor; i < (color+1)*perColor; i++ {
-			s.cursors[i], next = next, next+s.cursors[i]
+	s.bouncy = all&Bouncy != 0
+
+	next := int32(0)
+	fill := func(counts []int32) (batches int) {
+		for i, count := range counts {
+			counts[i], next = next, next+count
+		}
+		return int(next+kernel.Lanes-1) / kernel.Lanes
+	}
+	s.alone, s.colors = 0, bits.OnesCount32(uint32(colors))
+	for number, edge := range edges[:strands.count()] {
+		for left := uint32(colors); left != 0; left &= left - 1 {
+			counts := s.cursors[bits.TrailingZeros32(left)*perColor:]
+			inner := fill(counts[edge : edge+classes])
+			end := fill(counts[edge+classes : edges[number+1]])
+			s.spans = append(s.spans, span{s.alone, inner, end})
+			s.alone, next = end, int32(end*kernel.Lanes)
 		}
 	}
-	alone := s.starts[Colors]
-	batches := alone + int(next) - alone*kernel.Lanes
+	fill(s.cursors[Colors*perColor:])
+	s.place(s.alone + int(next) - s.alone*kernel.Lanes)
+}
+
+// findRegions gives each eight rows the first bucket of their region, and each strand that of its edge.
+// Small regions keep a batch's bodies together, but it takes a large one to fill batches with
+// constraints of one class.
+func (s *Schedule) findRegions(strands *strands, edges *[mostStrands + 1]int) {
+	const mostRegions, leastRows = 64, 256
+	cuts := strands.cuts
+	end := cuts[strands.count()]
+	size := max(leastRows, (end-cuts[0])/mostRegions) / kernel.Lanes
+	s.regions = slices.Grow(s.regions[:0], end/kernel.Lanes)[:end/kernel.Lanes]
+	for number := range strands.count() {
+		own := s.regions[cuts[number]/kernel.Lanes : cuts[number+1]/kernel.Lanes]
+		bucket := edges[number] + classes
+		for region := range slices.Chunk(own, size) {
+			for i := range region {
+				region[i] = int32(bucket)
+			}
+			bucket += classes
+		}
+		edges[number+1] = bucket
+	}
+}
+
+// place puts each link at the cursor of its bucket.
+func (s *Schedule) place(batches int) {
 	s.lanes, s.reports = kernel.Grow(s.lanes, batches), kernel.Grow(s.reports, batches)
 	clear(s.lanes)
-
-	var all Needs
+	alone := s.alone
 	for i := range s.Links {
 		link := &s.Links[i]
 		place := uint32(alone * kernel.Lanes)
 		if link.Color < Colors {
-			cursor := &s.cursors[bucket(link)]
+			cursor := &s.cursors[s.buckets[i]]
 			place = uint32(*cursor)
 			*cursor++
 		} else {
 			alone++
 		}
 		s.lanes[place/kernel.Lanes].put(place%kernel.Lanes, link)
-		all |= link.Needs
 	}
-	s.bouncy = all&Bouncy != 0
-}
-
-// rowsPerRegion is small where that costs nothing. Threads meet within a region and pass its
-// bodies back and forth, but it takes a large one to fill batches with constraints of one class.
-func (s *Schedule) rowsPerRegion() int {
-	var counts [classes]int
-	for i := 0; i < len(s.Links); i += 7 { // a sample will do, as the order changes no result
-		counts[s.Links[i].Needs%classes] += 8
-	}
-	if slices.Max(counts[:]) > len(s.Links) {
-		return 16
-	}
-	return 256
 }
 
 func (l *lanes) put(lane uint32, link *Link) {
@@ -143,9 +193,9 @@ type Outcome struct {
 	Impulse, Speed float32
 }
 
-// AppendOutcomes appends the patches that were hit or changed, in no fixed order.
-func (s *Schedule) AppendOutcomes(dst []Outcome) []Outcome {
-	for i := range s.reports {
+// appendOutcomes appends the patches of some batches that were hit or changed.
+func (s *Schedule) appendOutcomes(dst []Outcome, first, end int) []Outcome {
+	for i := first; i < end; i++ {
 		r := &s.reports[i]
 		for mask := uint8(r.changed | r.hit); mask != 0; mask &= mask - 1 {
 			lane := bits.TrailingZeros8(mask)

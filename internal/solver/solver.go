@@ -33,18 +33,25 @@ type Solver struct {
 	Patches []Patch
 	Joints  []Joint
 
+	// Outcomes gains the patches that were hit or changed, in no fixed order.
+	Outcomes []Outcome
+
 	unconstrained []Velocity
 	contacts      []contactBatch
 	joints        []jointBatch
-	settings      settings
-	group         *Group
-	team          *jobs.Team
+	// settings holds those of the first substep, and those of the rest.
+	settings [2]settings
+	group    *Group
 
-	// The stage that is running: a pass over batches from first to end.
-	pass               pass
-	first, end, size   int
-	schedule           *Schedule
-	runBlock, runShare func(worker, block int)
+	stages   []stage
+	weave    jobs.Weave
+	runStage func(strand, stage int, edge bool)
+	found    []strandOutcomes
+}
+
+type strandOutcomes struct {
+	list []Outcome
+	_    [104]byte // so that two strands share no cache line
 }
 
 // BlankPatch returns a patch with no points.
@@ -86,170 +93,39 @@ func Rigid(h float64) Spring {
 
 // Run takes a group's bodies through a step of length dt.
 func (s *Solver) Run(group *Group, dt float64, team *jobs.Team) {
+	if group.threads != team.Size() || group.strands.moved {
+		group.Arrange(team.Size())
+	}
 	h := dt / float64(group.Substeps)
-	s.settings = settings{
+	s.settings[1] = settings{
 		h: float32(h), perH: float32(1 / h),
 		contact: softnessOf(contactDamping, h), joint: softnessOf(jointDamping, h),
 		maxPush: maxPush, bounceSpeed: bounceSpeed, hitSpeed: HitSpeed,
-		firstDynamic: s.FirstDynamic, firstItem: 1, firstSubstep: 1,
+		firstDynamic: s.FirstDynamic, firstItem: 1,
 	}
-	if s.runBlock == nil {
-		s.runBlock, s.runShare = s.doBlock, s.doShare
-	}
-	s.group, s.team = group, team
-	contacts, joints := &group.Contacts, &group.Joints
-	s.contacts, s.joints = kernel.Grow(s.contacts, len(contacts.lanes)), kernel.Grow(s.joints, len(joints.lanes))
-	kinematic := int(s.FirstDynamic)
-	for row := range kinematic {
-		s.SetRow(row, s.Velocities[row]) // every group sees them move from the start
+	s.settings[0] = s.settings[1]
+	s.settings[0].firstSubstep = 1
+	s.group = group
+	s.contacts, s.joints = kernel.Grow(s.contacts, len(group.Contacts.lanes)), kernel.Grow(s.joints, len(group.Joints.lanes))
+	count := group.strands.count()
+	for len(s.found) < count {
+		s.found = append(s.found, strandOutcomes{})
 	}
 
-	firstBodies, endBodies := group.FirstRow/kernel.Lanes, group.EndRow/kernel.Lanes
-	s.acrossColors(passPrepareJoints, joints)
-	s.acrossColors(passPrepareContacts, contacts)
-	for substep := range group.Substeps {
-		s.stage(passAccelerate, firstBodies, endBodies)
-		if substep == 0 {
-			s.byColor(passWarmJoints, joints)
-			s.byColor(passWarmContacts, contacts)
+	s.plan()
+	if count == 1 {
+		for _, stage := range s.stages {
+			s.doAll(stage)
 		}
-		s.byColor(passSolveJoints, joints)
-		s.byColor(passSolveContacts, contacts)
-		s.stage(passAdvance, 0, kinematic/kernel.Lanes)
-		s.stage(passAdvance, firstBodies, endBodies)
-		s.byColor(passRelaxJoints, joints)
-		s.byColor(passRelaxContacts, contacts)
-		s.settings.firstSubstep = 0
+	} else {
+		if s.runStage == nil {
+			s.runStage = s.doStage
+		}
+		s.weave.Run(team, count, len(s.stages), s.runStage)
+		group.strands.balance(&s.weave)
 	}
-	if contacts.bouncy {
-		s.byColor(passBounce, contacts)
-	}
-	s.acrossColors(passFinishJoints, joints)
-	s.acrossColors(passFinishContacts, contacts)
-}
-
-type pass int
-
-const (
-	passAccelerate pass = iota
-	passAdvance
-	passPrepareContacts
-	passWarmContacts
-	passSolveContacts
-	passRelaxContacts
-	passBounce
-	passFinishContacts
-	passPrepareJoints
-	passWarmJoints
-	passSolveJoints
-	passRelaxJoints
-	passFinishJoints
-)
-
-func (s *Solver) byColor(p pass, schedule *Schedule) {
-	if s.team.Size() == 1 {
-		s.do(p, 0, len(schedule.lanes))
-		return
-	}
-	for color := range Colors {
-		s.stage(p, schedule.starts[color], schedule.starts[color+1])
-	}
-	s.do(p, schedule.starts[Colors], len(schedule.lanes))
-}
-
-// leastBatches is how many are worth handing to another core.
-const leastBatches = 4
-
-// acrossColors runs a pass that writes to no body. A thread gets the same share of each
-// colour as in the other passes, so that a batch stays in one core's cache.
-func (s *Solver) acrossColors(p pass, schedule *Schedule) {
-	workers := s.team.Size()
-	if workers == 1 || len(schedule.lanes) < 2*leastBatches {
-		s.do(p, 0, len(schedule.lanes))
-		return
-	}
-	s.pass, s.schedule, s.size = p, schedule, 4*workers
-	s.team.Do(s.size, s.runShare)
-	s.do(p, schedule.starts[Colors], len(schedule.lanes))
-}
-
-func (s *Solver) doShare(_, block int) {
-	for color, first := range s.schedule.starts[:Colors] {
-		count := s.schedule.starts[color+1] - first
-		s.do(s.pass, first+count*block/s.size, first+count*(block+1)/s.size)
-	}
-}
-
-// stage runs a pass over batches that do not depend on each other.
-func (s *Solver) stage(p pass, first, end int) {
-	least := leastBatches
-	if p <= passAdvance {
-		least = 32
-	}
-	workers := s.team.Size()
-	if workers == 1 || end-first < 2*least {
-		s.do(p, first, end)
-		return
-	}
-	// Only a long stage is cut finer, since a block that changes threads drags its memory along.
-	blocks := min(workers*min(1+(end-first)/(4*workers*least), 4), (end-first)/least)
-	s.pass, s.first, s.end, s.size = p, first, end, blocks
-	s.team.Do(blocks, s.runBlock)
-}
-
-func (s *Solver) doBlock(_, block int) {
-	count := s.end - s.first
-	s.do(s.pass, s.first+count*block/s.size, s.first+count*(block+1)/s.size)
-}
-
-func (s *Solver) do(p pass, first, end int) {
-	switch {
-	case first == end:
-	case p == passAccelerate:
-		first, end = first*kernel.Lanes, end*kernel.Lanes
-		accelerate(s.Velocities[first:end], s.unconstrained[first:end], s.Pushes[first:end], &s.settings)
-	case p == passAdvance:
-		first, end = first*kernel.Lanes, end*kernel.Lanes
-		advance(s.Velocities[first:end], s.Shifts[first:end], &s.settings)
-	case p <= passFinishContacts:
-		s.doContacts(p, first, end)
-	default:
-		s.doJoints(p, first, end)
-	}
-}
-
-func (s *Solver) doContacts(p pass, first, end int) {
-	schedule := &s.group.Contacts
-	lanes, batches := schedule.lanes[first:end], s.contacts[first:end]
-	switch p {
-	case passPrepareContacts:
-		prepareContacts(lanes, batches, s.Patches, s.Responses, s.Velocities, &s.settings)
-	case passWarmContacts:
-		warmContacts(lanes, batches, s.Velocities, &s.settings)
-	case passSolveContacts:
-		solveContacts(lanes, batches, s.Velocities, &s.settings)
-	case passRelaxContacts:
-		relaxContacts(lanes, batches, s.Velocities, s.Shifts, &s.settings)
-	case passBounce:
-		bounceContacts(lanes, batches, s.Patches, s.Pushes, s.Velocities, &s.settings)
-	default:
-		finishContacts(lanes, batches, schedule.reports[first:end], s.Patches, &s.settings)
-	}
-}
-
-func (s *Solver) doJoints(p pass, first, end int) {
-	schedule := &s.group.Joints
-	lanes, batches := schedule.lanes[first:end], s.joints[first:end]
-	switch p {
-	case passPrepareJoints:
-		prepareJoints(lanes, batches, s.Joints, s.Responses, s.Shifts, &s.settings)
-	case passWarmJoints:
-		warmJoints(lanes, batches, s.Velocities, &s.settings)
-	case passSolveJoints:
-		solveJoints(lanes, batches, s.Velocities, &s.settings)
-	case passRelaxJoints:
-		relaxJoints(lanes, batches, s.Velocities, s.Shifts, &s.settings)
-	default:
-		finishJoints(lanes, batches, schedule.reports[first:end], s.Joints, &s.settings)
+	for i := range s.found {
+		found := &s.found[i]
+		s.Outcomes, found.list = append(s.Outcomes, found.list...), found.list[:0]
 	}
 }

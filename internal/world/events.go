@@ -87,11 +87,7 @@ func (w *World) setTouching(pair int32, touching bool) {
 
 // reportContacts reports the pairs that began or ceased to touch, and the hits.
 func (w *World) reportContacts() {
-	outcomes := w.scratch.outcomes[:0]
-	for level := range w.layout.groups {
-		outcomes = w.layout.groups[level].Contacts.AppendOutcomes(outcomes)
-	}
-	w.scratch.outcomes = outcomes
+	outcomes := w.solver.Outcomes
 	hits := outcomes[:0]
 	for _, outcome := range outcomes {
 		if outcome.Changed {

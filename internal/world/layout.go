@@ -102,6 +102,6 @@ func (w *World) arrangeLinks() {
 		schedule.Links = append(schedule.Links, solver.Link{Item: slot, A: links[j.Bodies[0]].row, B: links[j.Bodies[1]].row, Color: j.color, Needs: j.needs()})
 	}
 	for level := range l.groups {
-		l.groups[level].Arrange()
+		l.groups[level].Arrange(w.Team.Size())
 	}
 }

@@ -49,7 +49,6 @@ type scratch struct {
 	slots, flood []int32
 	keys         []uint64
 	changes      []pairChange
-	outcomes     []solver.Outcome
 }
 
 // Step advances the world by dt seconds. If it refuses dt, nothing has changed.
@@ -116,7 +115,7 @@ func (s *stopwatch) lap(phase *time.Duration) {
 func (w *World) solve() {
 	w.braceJoints()
 	w.arrange()
-	w.solver.Patches, w.solver.Joints = w.patches, w.jointRows
+	w.solver.Patches, w.solver.Joints, w.solver.Outcomes = w.patches, w.jointRows, w.solver.Outcomes[:0]
 	w.Team.Do(blocksOf(w.layout.rows), w.stages.loadBodies)
 	w.Team.Do(blocksOf(w.layout.joints), w.stages.loadJoints)
 	for level := range w.layout.groups {

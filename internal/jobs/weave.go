@@ -1,0 +1,110 @@
+package jobs
+
+import (
+	"sync/atomic"
+	"time"
+)
+
+// Weave runs strands of work side by side, each through the same numbered stages.
+//
+// A strand does a stage in two parts: first its edge, which touches what other strands touch,
+// and then the rest. It may start once every strand has done the edge of the stage before. So
+// that news travels while the rest is being done, and a strand's memory stays on one core.
+// Both matter where cores share no cache, and a cache line takes 150 ns to cross.
+//
+// The zero value is ready, and allocates nothing once warm.
+type Weave struct {
+	strands []strand
+	stages  int32
+	do      func(strand, stage int, edge bool)
+	drive   func(worker, block int)
+}
+
+type strand struct {
+	_ cacheLine
+	// edges counts the stages whose edge is done.
+	edges atomic.Int32
+	_     cacheLine
+	// turn is twice the next stage, plus one while that is running.
+	turn atomic.Int32
+	busy time.Duration
+	_    cacheLine
+}
+
+// Run returns when every strand has done every stage. Strands may outnumber the team.
+func (w *Weave) Run(team *Team, strands, stages int, do func(strand, stage int, edge bool)) {
+	if w.drive == nil {
+		w.drive = w.driveStrand
+	}
+	if strands > cap(w.strands) {
+		w.strands = make([]strand, strands)
+	}
+	w.strands, w.stages, w.do = w.strands[:strands], int32(stages), do
+	for i := range w.strands {
+		w.strands[i].edges.Store(0)
+		w.strands[i].turn.Store(0)
+	}
+	team.Do(strands, w.drive)
+}
+
+// Busy returns how long a strand worked in the last run, or zero if it had no thread to itself.
+func (w *Weave) Busy(strand int) time.Duration { return w.strands[strand].busy }
+
+// patience is how many polls a strand waits before it does the work of one whose thread may be gone.
+const patience = spinsPerYield
+
+func (w *Weave) driveStrand(_, number int) {
+	own, start, ran, helping := &w.strands[number], time.Now(), int32(0), false
+	var idle time.Duration
+	for own.turn.Load() < 2*w.stages {
+		if w.step(number) {
+			ran++
+			continue
+		}
+		since := time.Since(start)
+		for waited := 0; own.turn.Load() < 2*w.stages && !w.ready(own.turn.Load()); waited++ {
+			if helping || waited > patience && waited%64 == 0 {
+				helping = w.help(number)
+			}
+			backOff(waited)
+		}
+		idle += time.Since(start) - since
+	}
+	if own.busy = 0; ran == w.stages {
+		own.busy = time.Since(start) - idle
+	}
+}
+
+func (w *Weave) ready(turn int32) bool {
+	for i := range w.strands {
+		if w.strands[i].edges.Load() < turn/2 {
+			return false
+		}
+	}
+	return turn%2 == 0
+}
+
+// step runs a strand's next stage, if it can start. A strand is held only while it runs, so
+// a thread that loses its core while it waits holds up no one.
+func (w *Weave) step(number int) bool {
+	s := &w.strands[number]
+	turn := s.turn.Load()
+	if turn == 2*w.stages || !w.ready(turn) || !s.turn.CompareAndSwap(turn, turn+1) {
+		return false
+	}
+	w.do(number, int(turn/2), true)
+	s.edges.Store(turn/2 + 1)
+	w.do(number, int(turn/2), false)
+	s.turn.Store(turn + 2)
+	return true
+}
+
+// help runs a stage of each strand that is behind, and reports whether there was one.
+func (w *Weave) help(number int) (helped bool) {
+	for other := range w.strands {
+		if w.strands[other].edges.Load() < w.strands[number].turn.Load()/2 && w.step(other) {
+			helped = true
+		}
+	}
+	return helped
+}
