@@ -118,9 +118,9 @@ func (m *mover) changeStance() error {
 	}
 	m.Crouching = m.WantsCrouch
 	traits, f := m.spare, m.bodyForms[m.stance()]
-	if traits == nil || traits.Form != f || traits.Settings != m.body.Settings || traits.Name != m.body.Name {
+	if traits == nil || traits.Form != f || traits.Settings != m.body.Settings {
 		var err error
-		if traits, err = world.NewTraits(f, m.body.Name, m.body.Settings); err != nil {
+		if traits, err = world.NewTraits(f, m.body.Settings); err != nil {
 			return err
 		}
 	}

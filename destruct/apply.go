@@ -55,6 +55,7 @@ type estate struct {
 }
 
 type heir struct {
+	name   string
 	traits *world.Traits
 	at     world.Placement
 }
@@ -142,11 +143,11 @@ func (e *estate) share(d *division) (err error) {
 }
 
 func (e *estate) heir(f *form.Form, origin geom.Vec3, name string, s world.Settings, push geom.Vec3) (heir, error) {
-	traits, err := world.NewTraits(f, name, s)
+	traits, err := world.NewTraits(f, s)
 	if err != nil {
 		return heir{}, err
 	}
-	h := heir{traits, world.Placement{
+	h := heir{name, traits, world.Placement{
 		Pose:     geom.Pose{Position: e.inWorld(origin), Rotation: e.parent.Rotation},
 		Velocity: e.velocityAt(e.inWorld(origin.Add(traits.Mass.Center))).Add(e.parent.Frame.Rotate(push)), Spin: e.spin,
 	}}
@@ -217,7 +218,7 @@ func (p *part) settle(d *division, e *estate) ([]physics.Body, error) {
 	})
 	bodies := make([]physics.Body, len(d.fragments))
 	for i, f := range d.fragments {
-		b, err := w.Add(e.fragments[i].traits, e.fragments[i].at, false)
+		b, err := w.Add(e.fragments[i].name, e.fragments[i].traits, e.fragments[i].at, false)
 		if err != nil {
 			return bodies[:i], err
 		}

@@ -157,7 +157,7 @@ func (b Body) MoveTo(pose geom.Pose, dt float64) error {
 func (b Body) SetShape(s *shape.Shape) error {
 	return b.change(func(core *world.World, slot int32) error {
 		body := core.Body(slot)
-		traits, err := world.NewTraits(formOf(s), body.Name, body.Settings)
+		traits, err := world.NewTraits(formOf(s), body.Settings)
 		if err != nil {
 			return err
 		}

@@ -108,7 +108,7 @@ func (o *BodyOptions) traits(f *form.Form) (*world.Traits, error) {
 	if o.Motion == Static && (o.Velocity != geom.Vec3{} || o.AngularVelocity != geom.Vec3{}) {
 		return nil, errors.New("a static body cannot have a velocity: make it kinematic")
 	}
-	return world.NewTraits(f, o.Name, world.Settings{
+	return world.NewTraits(f, world.Settings{
 		Motion: uint8(o.Motion), Locked: uint8(o.Locked),
 		Sensor: o.Sensor, NoSleep: o.NoSleep, NoContinuous: o.NoContinuous,
 		Layers: cmp.Or(o.Layers, 1), Mask: optional.Or(o.Mask, math.MaxUint32),
@@ -163,7 +163,7 @@ func (b Body) Update(options *BodyOptions) error {
 		if err != nil {
 			return err
 		}
-		body.UserData = o.UserData
+		body.Name, body.UserData = o.Name, o.UserData
 		if at.Velocity != body.Velocity || at.Spin != body.Spin {
 			err = core.SetVelocities(slot, at.Velocity, at.Spin)
 		}

@@ -134,7 +134,7 @@ func (w *World) Add(s *shape.Shape, options *BodyOptions) (Body, error) {
 	traits, err := o.traits(formOf(s))
 	var body *world.Body
 	if err == nil {
-		body, err = w.core.Add(traits, o.placement(), o.Asleep)
+		body, err = w.core.Add(o.Name, traits, o.placement(), o.Asleep)
 	}
 	if err != nil {
 		return Body{}, named("body", o.Name, err)

@@ -3702,7 +3702,7 @@ join1:
 	FMOVQ F3, 4304(R9)
 join4:
 	ADD $128, R8
-	ADD $4512, R9
+	ADD $4544, R9
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -4533,7 +4533,7 @@ join4:
 	FMOVQ F0, 16(R3)
 	FMOVQ F1, 16(R7)
 	ADD $128, R8
-	ADD $4512, R9
+	ADD $4544, R9
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -6240,7 +6240,7 @@ join4:
 	FMOVQ F2, 16(R3)
 	FMOVQ F3, 16(R7)
 	ADD $128, R8
-	ADD $4512, R9
+	ADD $4544, R9
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -8194,7 +8194,7 @@ join7:
 	FMOVQ F2, 16(R3)
 	FMOVQ F3, 16(R7)
 	ADD $128, R8
-	ADD $4512, R9
+	ADD $4544, R9
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -11413,7 +11413,7 @@ join23:
 	FMOVQ F3, 16(R7)
 join4:
 	ADD $128, R8
-	ADD $4512, R9
+	ADD $4544, R9
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -12050,7 +12050,7 @@ join4:
 	LSR $56, R22
 	MOVW R22, 100(R10)
 	ADD $128, R8
-	ADD $4512, R9
+	ADD $4544, R9
 	ADD $128, R10
 	SUB $1, R21
 	CBNZ R21, loop

@@ -109,6 +109,7 @@ type contactBatch struct {
 	closing      [4]kernel.Floats // speed at the start of the step
 	slack        kernel.Floats
 	wereTouching kernel.Floats
+	_            kernel.Floats
 }
 
 type Arm struct {

@@ -24,6 +24,8 @@ type Body struct {
 	lastMove geom.Vec3
 	Ref
 	UserData uint64
+	Name     string
+	_        [24]byte // fills seven cache lines
 }
 
 // forecast is what a body remembers to save work in later steps.

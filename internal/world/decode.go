@@ -121,7 +121,8 @@ func (w *World) decodeBody(d *Decoder, slot int32, row *storedBody) error {
 	if !row.Exists {
 		return nil
 	}
-	traits, err := NewTraits(d.Form(), d.Text(), row.Settings)
+	shape, name := d.Form(), d.Text()
+	traits, err := NewTraits(shape, row.Settings)
 	const farthest = 1e15 // a body may have flown past MaxDistance
 	err = first(err, checkVector("position", row.Origin, farthest), checkVector("centre of mass", row.Center, farthest),
 		checkVector("velocity", row.Velocity, 2*MaxSpeed), checkVector("angular velocity", row.Spin, 2*MaxSpin),
@@ -133,7 +134,7 @@ func (w *World) decodeBody(d *Decoder, slot int32, row *storedBody) error {
 		return errors.New("its rotation or motion is impossible")
 	}
 	*b = Body{
-		Traits: traits, Ref: b.Ref, UserData: row.UserData,
+		Traits: w.share(traits), Name: name, Ref: b.Ref, UserData: row.UserData,
 		Center: row.Center, Rotation: row.Rotation, Frame: form.Frame{Rotation: row.Rotation.Mat3(), Position: row.Origin},
 		Velocity: row.Velocity, Spin: row.Spin, Momentum: row.Momentum, Force: row.Force, Torque: row.Torque,
 	}

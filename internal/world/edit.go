@@ -51,14 +51,14 @@ func (w *World) BodyCount() int { return w.bodySlots.count }
 func (w *World) Awake(slot int32) bool { return w.awake.has(slot) }
 
 // Add makes a body.
-func (w *World) Add(traits *Traits, at Placement, asleep bool) (*Body, error) {
+func (w *World) Add(name string, traits *Traits, at Placement, asleep bool) (*Body, error) {
 	if err := at.Check(); err != nil {
 		return nil, err
 	}
 	slot := w.bodySlots.take()
 	w.growBodies(slot)
 	b := &w.bodies[slot]
-	*b = Body{Traits: traits, Ref: w.renew(b.Ref, slot)}
+	*b = Body{Traits: w.share(traits), Ref: w.renew(b.Ref, slot), Name: name}
 	w.links[slot], w.reaches[slot] = bodyLinks{dynamic: traits.Motion == Dynamic}, 0
 	b.place(geom.Pose{Position: at.Pose.Position, Rotation: at.Pose.Rotation.Unit()})
 	b.setVelocities(at.Velocity, at.Spin)
@@ -86,6 +86,7 @@ func (w *World) Remove(slot int32) {
 	}
 	w.detach(slot)
 	w.ignored = slices.DeleteFunc(w.ignored, func(key uint64) bool { return int32(key>>32) == slot || int32(key) == slot })
+	delete(w.lastTraits, w.bodies[slot].Form)
 	w.bodies[slot] = Body{Ref: Ref{ID: w.bodies[slot].ID}}
 	w.bodySlots.release(slot)
 }
@@ -200,7 +201,6 @@ func (w *World) AddForce(slot int32, force, torque geom.Vec3) {
 func (w *World) SetTraits(slot int32, traits *Traits) error {
 	b := &w.bodies[slot]
 	if traits.Form == b.Form && traits.Settings == b.Settings {
-		b.Traits = traits
 		return nil
 	}
 	recast := traits.Motion != b.Motion || traits.Sensor != b.Sensor
@@ -217,6 +217,7 @@ func (w *World) SetTraits(slot int32, traits *Traits) error {
 
 	velocity := b.VelocityAt(b.Frame.Apply(traits.Mass.Center))
 	moved := traits.Mass.Center != b.Mass.Center
+	delete(w.lastTraits, b.Form)
 	if b.Traits = traits; moved {
 		b.place(b.Pose())
 	} else {

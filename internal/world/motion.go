@@ -40,11 +40,20 @@ func (w *World) solved(slot int32) bool {
 	return w.links[slot].constraints > 0 || w.bodies[slot].Locked&lockedTurns != 0
 }
 
+// fetchBodyAfter asks for the body a few rows on, as the order of rows is not that of memory.
+func (w *World) fetchBodyAfter(row int) {
+	const ahead = 4
+	if row+ahead < len(w.layout.rows) {
+		kernel.Prefetch(&w.bodies[w.layout.rows[row+ahead]])
+	}
+}
+
 // loadBodies fills a block of the solver's rows.
 func (w *World) loadBodies(_, block int) {
 	s := &w.solver
 	for i, slot := range blockOf(w.layout.rows, block) {
 		row, b := block*bodiesPerBlock+i, &w.bodies[slot]
+		w.fetchBodyAfter(row)
 		if b.Motion != Dynamic {
 			s.SetRow(row, solver.Velocity{Linear: vec32(b.Velocity), Angular: vec32(b.Spin)})
 			s.Responses[row], s.Pushes[row] = solver.Response{}, solver.Push{}
@@ -110,7 +119,7 @@ type stride struct {
 func (w *World) moveBodies(number, block int) {
 	worker := w.workers[number]
 	for i, slot := range blockOf(w.layout.rows, block) {
-		if slot == 0 {
+		if w.fetchBodyAfter(block*bodiesPerBlock + i); slot == 0 {
 			continue
 		}
 		b := &w.bodies[slot]

@@ -1,9 +1,7 @@
 package world
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/kernel"
@@ -25,23 +23,14 @@ const (
 	pairRefreshed                   // its patches were replaced in place
 )
 
-const pairWordsPerBlock = 2
+const pairsPerBlock = 32
 
 // narrowPhase brings the patches of every pair that has moved up to date, and
 // wakes the islands that they reach.
 func (w *World) narrowPhase() {
-	w.Team.Do((len(w.activePairs)+pairWordsPerBlock-1)/pairWordsPerBlock, w.stages.updatePairs)
-
-	changes := w.scratch.changes[:0]
-	for _, worker := range w.workers {
-		changes, worker.changes = append(changes, worker.changes...), worker.changes[:0]
-		w.layout.staleLinks = w.layout.staleLinks || worker.needsChanged
-		worker.needsChanged = false
-	}
-	if w.Team.Size() > 1 {
-		slices.SortFunc(changes, func(a, b pairChange) int { return cmp.Compare(a.pair, b.pair) })
-	}
-	w.scratch.changes = changes
+	w.listDuePairs()
+	w.Team.Do((len(w.due.slots)+pairsPerBlock-1)/pairsPerBlock, w.stages.updatePairs)
+	changes := w.gatherChanges()
 	for _, change := range changes {
 		switch change.kind {
 		case pairParted:
@@ -66,34 +55,39 @@ func (w *World) narrowPhase() {
 	}
 }
 
-func (w *World) updatePairs(number, block int) {
-	worker, heads, reaches := w.workers[number], w.pairHeads, w.reaches
-	first := block * pairWordsPerBlock
-	due := worker.due[:0]
-	for slot := range w.activePairs.between(first, min(first+pairWordsPerBlock, len(w.activePairs))) {
-		if head := &heads[slot]; reaches[head.a]+reaches[head.b] > head.due {
-			due = append(due, slot)
+// gatherChanges returns the workers' changes in rising order of pair.
+func (w *World) gatherChanges() []pairChange {
+	s := &w.scratch
+	s.found = s.found[:0]
+	for _, worker := range w.workers {
+		s.found, worker.changes = append(s.found, worker.changes...), worker.changes[:0]
+		for _, slot := range worker.dormant {
+			w.activePairs.remove(slot)
 		}
+		w.layout.staleLinks = w.layout.staleLinks || worker.needsChanged
+		worker.dormant, worker.needsChanged = worker.dormant[:0], false
 	}
-	for few := range slices.Chunk(due, 16) {
-		worker.touched = w.fetch(few)
-		for _, slot := range few {
-			w.updatePair(worker, slot)
-		}
+	if s.changes = s.changes[:0]; len(s.found) == 0 {
+		return nil
 	}
+	extend(&s.changeOf, int32(len(w.pairs)))
+	for i, change := range s.found {
+		s.changed.add(change.pair)
+		s.changeOf[change.pair] = int32(i)
+	}
+	for slot := range s.changed.all() {
+		s.changes = append(s.changes, s.found[s.changeOf[slot]])
+	}
+	clear(s.changed)
+	return s.changes
 }
 
-// fetch reads a little of each cache line that some pairs will need. Asked for together,
-// they arrive together, where updatePair would wait for each in turn.
-func (w *World) fetch(pairs []int32) (sum float64) {
-	for _, slot := range pairs {
-		head, patch := &w.pairHeads[slot], &w.patches[w.pairs[slot].firstPatch]
-		sum += float64(patch.Friction + patch.Arms[2].Slack + patch.Twist + w.boxes[head.a].Min.X + w.boxes[head.b].Min.X)
-		for _, b := range [2]*Body{&w.bodies[head.a], &w.bodies[head.b]} {
-			sum += b.size + b.Friction + b.Mass.Center.X + b.swing + b.Frame.Rotation.X.X + b.Frame.Position.Z + b.Form.Radius
-		}
+func (w *World) updatePairs(number, block int) {
+	worker, slots := w.workers[number], w.due.slots
+	for i := block * pairsPerBlock; i < min((block+1)*pairsPerBlock, len(slots)); i++ {
+		w.fetchAhead(slots[i:])
+		w.updatePair(worker, slots[i])
 	}
-	return sum
 }
 
 // encounter is a pair while it is being updated.
@@ -144,7 +138,7 @@ func (w *World) updatePair(worker *worker, slot int32) {
 	head.due = a.travel + b.travel + e.room(len(fresh) > 0)
 	bothAwake := w.awake.has(head.b) && (w.awake.has(head.a) || a.Motion != Dynamic)
 	if !w.awake.has(head.a) && !w.awake.has(head.b) {
-		w.activePairs.remove(slot) // this block owns the word
+		worker.dormant = append(worker.dormant, slot)
 	}
 
 	switch kept := w.inherit(slot, fresh); {

@@ -85,6 +85,7 @@ func (w *World) Restore(s *Snapshot) error {
 	} else {
 		w.adopt(&s.state)
 	}
+	clear(w.lastTraits)
 	w.layout.staleRows, w.layout.awake, w.Events = true, w.awake.appendTo(w.layout.awake[:0]), w.Events[:0]
 
 	for _, saved := range s.parts {

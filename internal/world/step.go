@@ -29,26 +29,29 @@ type worker struct {
 	near  []int32
 	keys  []uint64
 
-	due          [64 * pairWordsPerBlock]int32
+	due          []duePair
+	dormant      []int32 // pairs whose bodies both sleep
 	narrow       narrow.Workspace
 	found        []narrow.Patch
 	patches      []freshPatch
 	changes      []pairChange
 	needsChanged bool
-	touched      float64  // keeps the reads of fetch from being optimised away
 	_            [64]byte // so that two workers share no cache line
 }
 
 // stages holds the parallel stages as values, which are costly to make at every call.
 type stages struct {
-	predict, findPairs, updatePairs, loadBodies, loadJoints, moveBodies, weighBodies, noteIslands func(worker, block int)
+	predict, findPairs, findDuePairs, updatePairs, loadBodies, loadJoints, moveBodies, weighBodies, noteIslands func(worker, block int)
 }
 
 // scratch is memory for the serial parts of a step.
 type scratch struct {
-	slots, flood []int32
-	keys         []uint64
-	changes      []pairChange
+	slots, flood   []int32
+	keys           []uint64
+	changes, found []pairChange
+	// changeOf gives the place in found of each pair in changed.
+	changed  bitset
+	changeOf []int32
 }
 
 // Step advances the world by dt seconds. If it refuses dt, nothing has changed.

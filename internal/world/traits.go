@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/form"
@@ -43,7 +44,7 @@ type Settings struct {
 }
 
 // Traits is the part of a body that stepping never changes. Snapshots share it,
-// so a change makes a new one.
+// and so do bodies that are alike, so a change makes a new one.
 type Traits struct {
 	// What every pair reads comes first, to share a cache line.
 	Form *form.Form
@@ -62,7 +63,6 @@ type Traits struct {
 	// Mass is in the form's frame. Unless the body is dynamic it has only a Center.
 	Mass           geom.MassProperties
 	inverseInertia geom.Mat3
-	Name           string
 
 	skinOnce sync.Once
 	skin     *mesh.Mesh
@@ -91,14 +91,14 @@ func (s *Settings) check() error {
 }
 
 // NewTraits checks a body's settings and works out its mass.
-func NewTraits(f *form.Form, name string, settings Settings) (*Traits, error) {
+func NewTraits(f *form.Form, settings Settings) (*Traits, error) {
 	if f == nil {
 		return nil, errors.New("it has no shape")
 	}
 	if err := settings.check(); err != nil {
 		return nil, err
 	}
-	t := &Traits{Form: f, Name: name, Settings: settings, size: math.Inf(1)}
+	t := &Traits{Form: f, Settings: settings, size: math.Inf(1)}
 	t.Mass.Center, t.Mass.Volume = f.Mass.Center, f.Mass.Volume
 	if t.HasCenter {
 		t.Mass.Center = t.GivenCenter
@@ -117,6 +117,17 @@ func NewTraits(f *form.Form, name string, settings Settings) (*Traits, error) {
 	t.size = max(f.InnerRadius, t.outerRadius/32)
 	t.rocks = f.Curved || f.Radius > 0 && t.HasCenter || f.Parts != nil && isRound(f)
 	return t, t.weigh()
+}
+
+// share returns the traits of a body that is just the same, if the last of that shape is. A
+// large pile of a few kinds then has far less to read.
+func (w *World) share(t *Traits) *Traits {
+	type bits = [unsafe.Sizeof(Settings{})]byte // == would take -0 for 0
+	if last := w.lastTraits[t.Form]; last != nil && *(*bits)(unsafe.Pointer(&last.Settings)) == *(*bits)(unsafe.Pointer(&t.Settings)) {
+		return last
+	}
+	w.lastTraits[t.Form] = t
+	return t
 }
 
 func isRound(f *form.Form) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/broad"
+	"github.com/scree3d/scree/internal/form"
 	"github.com/scree3d/scree/internal/jobs"
 	"github.com/scree3d/scree/internal/solver"
 )
@@ -89,10 +90,13 @@ type World struct {
 	identity    *identity
 	parts       []registeredPart
 	stepping    bool
+	// lastTraits has entries only for shapes in use; see share.
+	lastTraits map[*form.Form]*Traits
 
 	solver  solver.Solver
 	layout  layout
 	islands islands
+	due     duePairs
 	workers []*worker
 	stages  stages
 	scratch scratch
@@ -111,10 +115,10 @@ func Of(face interface{ inside() *World }) *World { return face.inside() }
 
 // New returns an empty world.
 func New(config Config, threads int) *World {
-	w := &World{Threads: threads, identity: new(identity)}
+	w := &World{Threads: threads, identity: new(identity), lastTraits: map[*form.Form]*Traits{}}
 	w.reset(config)
 	w.layout.staleRows = true
-	w.stages = stages{w.predictStirred, w.findPairs, w.updatePairs, w.loadBodies, w.loadJoints, w.moveBodies, w.weighBodies, w.noteIslands}
+	w.stages = stages{w.predictStirred, w.findPairs, w.findDuePairs, w.updatePairs, w.loadBodies, w.loadJoints, w.moveBodies, w.weighBodies, w.noteIslands}
 	return w
 }
 

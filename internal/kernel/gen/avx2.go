@@ -3,7 +3,10 @@ package gen
 import "slices"
 
 // avx2 prints amd64 assembly. A value is one Y register.
-type avx2 struct{ assembler }
+type avx2 struct {
+	assembler
+	fetched map[field]bool // the cache lines of streamed parameters that have been asked for
+}
 
 const (
 	avx2Frame   = "R14"
@@ -25,7 +28,7 @@ func printAVX2(k *Kernel, constants *constantPool) string {
 	if !slices.ContainsFunc(k.params, func(p *parameter) bool { return p.kind == rowTable }) {
 		free = append(free, avx2Lanes[:]...)
 	}
-	m := &avx2{newAssembler(k, constants, free)}
+	m := &avx2{newAssembler(k, constants, free), map[field]bool{}}
 	return m.function(m)
 }
 
@@ -44,6 +47,11 @@ func (m *avx2) address(f *field) string {
 	if !ok {
 		base = avx2Scratch
 		m.print("MOVQ %s, %s", f.param.argument(), base)
+	}
+	const lineBytes = 64
+	if line := (field{param: f.param, offset: f.offset &^ (lineBytes - 1)}); f.param.streamed && !m.fetched[line] {
+		m.fetched[line] = true
+		m.print("PREFETCHT0 %d(%s)", line.offset+f.param.stride(), base)
 	}
 	return sprintf("%d(%s)", f.offset, base)
 }

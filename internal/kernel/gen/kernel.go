@@ -37,6 +37,8 @@ type parameter struct {
 	kind    parameterKind
 	element layout
 	offset  int // in the assembly's arguments
+	// streamed asks for the next element to be fetched into the cache during the work on this one.
+	streamed bool
 
 	// A pick is no argument, but the batch of shelf that number names.
 	shelf  *parameter
@@ -96,6 +98,14 @@ func (k *Kernel) driver() *parameter {
 // The kernel runs once for each element of its first such slice, and steps
 // through the others beside it. They may be longer, and must not overlap it.
 func Batches[T any](k *Kernel, name string) *T { return bind[T](k, name, batchSlice) }
+
+// Streamed is [Batches] for large elements of which a kernel uses scattered parts, too many to
+// stay in the cache. On amd64, the first use of a cache line fetches that of the next element.
+func Streamed[T any](k *Kernel, name string) *T {
+	element := Batches[T](k, name)
+	k.params[len(k.params)-1].streamed = true
+	return element
+}
 
 // One declares a parameter of type *T: a single batch. In a loop it is the same
 // in every turn, so it can hold a running sum.

@@ -61,6 +61,7 @@ type contactBatch struct {
 	rollMass            gen.Sym3
 	closing             [maxPoints]gen.Value `doc:"speed at the start of the step"`
 	slack, wereTouching gen.Value
+	_                   gen.Value // makes it a whole number of cache lines
 }
 
 // eachPoint runs body for each point that some lane uses.
@@ -94,7 +95,7 @@ func tangentsOf(n gen.Vec3) [2]gen.Vec3 {
 }
 
 func prepareContacts(k *gen.Kernel) {
-	l, c := gen.Batches[lanes](k, "lanes"), gen.Batches[contactBatch](k, "contacts")
+	l, c := gen.Batches[lanes](k, "lanes"), gen.Streamed[contactBatch](k, "contacts")
 	patches := gen.Table[Patch](k, "patches")
 	responses, velocities := gen.Table[Response](k, "responses"), gen.Table[Velocity](k, "velocities")
 	s := gen.Scalars[settings](k, "s")
@@ -175,7 +176,7 @@ func prepareFriction(c *contactBatch, p *Patch, inverseMass gen.Vec3, s *setting
 }
 
 func warmContacts(k *gen.Kernel) {
-	l, c := gen.Batches[lanes](k, "lanes"), gen.Batches[contactBatch](k, "contacts")
+	l, c := gen.Batches[lanes](k, "lanes"), gen.Streamed[contactBatch](k, "contacts")
 	velocities, s := gen.Table[Velocity](k, "velocities"), gen.Scalars[settings](k, "s")
 
 	v, sum := gatherPair(velocities, l), zero
@@ -194,7 +195,7 @@ func warmContacts(k *gen.Kernel) {
 // Gaps follow the bodies to first order, along the Jacobians. That is cheaper than
 // turning the arms, and right for a ball, whose point of contact does not turn with it.
 func solveContacts(k *gen.Kernel, relax bool) {
-	l, c := gen.Batches[lanes](k, "lanes"), gen.Batches[contactBatch](k, "contacts")
+	l, c := gen.Batches[lanes](k, "lanes"), gen.Streamed[contactBatch](k, "contacts")
 	velocities := gen.Table[Velocity](k, "velocities")
 	if relax {
 		shifts := gen.Table[Shift](k, "shifts")
@@ -289,7 +290,7 @@ const bounceRounds = 6
 // The speed of impact is the speed at the start of the step, plus what the fall
 // across the gap added, so that a full bounce keeps the energy.
 func bounceContacts(k *gen.Kernel) {
-	l, c := gen.Batches[lanes](k, "lanes"), gen.Batches[contactBatch](k, "contacts")
+	l, c := gen.Batches[lanes](k, "lanes"), gen.Streamed[contactBatch](k, "contacts")
 	patches, pushes := gen.Table[Patch](k, "patches"), gen.Table[Push](k, "pushes")
 	velocities, s := gen.Table[Velocity](k, "velocities"), gen.Scalars[settings](k, "s")
 
@@ -324,7 +325,7 @@ func bounceContacts(k *gen.Kernel) {
 }
 
 func finishContacts(k *gen.Kernel) {
-	l, c, r := gen.Batches[lanes](k, "lanes"), gen.Batches[contactBatch](k, "contacts"), gen.Batches[report](k, "reports")
+	l, c, r := gen.Batches[lanes](k, "lanes"), gen.Streamed[contactBatch](k, "contacts"), gen.Batches[report](k, "reports")
 	patches, s := gen.Table[Patch](k, "patches"), gen.Scalars[settings](k, "s")
 
 	noGap := gen.Const(1e9)

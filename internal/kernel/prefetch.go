@@ -1,0 +1,9 @@
+package kernel
+
+import "unsafe"
+
+// Prefetch starts to bring a value into the cache, and does not wait for it.
+func Prefetch[T any](value *T) { prefetch(unsafe.Pointer(value), unsafe.Sizeof(*value)) }
+
+// PrefetchStart is Prefetch for the first bytes of a value.
+func PrefetchStart[T any](value *T, bytes uintptr) { prefetch(unsafe.Pointer(value), bytes) }
