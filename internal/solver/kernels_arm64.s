@@ -738,32 +738,34 @@ loop:
 done:
 	RET
 
-// func prepareContactsVector(lanes []lanes, contacts []contactBatch, patches []Patch, responses []Response, velocities []Velocity, s *settings)
-TEXT ·prepareContactsVector(SB), 0, $1600-128
+// func prepareContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, responses []Response, velocities []Velocity, s *settings)
+TEXT ·prepareContactsVector(SB), 0, $1600-176
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
 	MOVD lanes_base+0(FP), R8
 	MOVD contacts_base+24(FP), R9
+	MOVD frictions_base+48(FP), R10
+	MOVD extras_base+72(FP), R11
 	MOVD lanes_len+8(FP), R21
 	CBZ R21, done
-	MOVD s+120(FP), R22
+	MOVD s+168(FP), R22
 	FMOVS 0(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 64(R19)
-	MOVD s+120(FP), R22
+	MOVD s+168(FP), R22
 	FMOVS 8(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 96(R19)
-	MOVD s+120(FP), R22
+	MOVD s+168(FP), R22
 	FMOVS 12(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 128(R19)
 loop:
-	MOVD responses_base+72(FP), R23
+	MOVD responses_base+120(FP), R23
 	MOVD $48, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
@@ -845,7 +847,7 @@ loop:
 	WORD $0x4ed339b5 // zip1.2d v21, v13, v19
 	WORD $0x4ed2798c // zip2.2d v12, v12, v18
 	WORD $0x4ed379ad // zip2.2d v13, v13, v19
-	MOVD responses_base+72(FP), R23
+	MOVD responses_base+120(FP), R23
 	MOVD $48, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
@@ -895,68 +897,68 @@ loop:
 	FSTPQ (F18, F19), 192(R19)
 	FMOVQ 16(R2), F18
 	FMOVQ 16(R6), F19
-	FSTPQ (F28, F29), 224(R19)
-	FMOVQ 16(R3), F28
-	FMOVQ 16(R7), F29
-	FSTPQ (F22, F23), 256(R19)
-	WORD $0x4e803b16 // zip1.4s v22, v24, v0
-	WORD $0x4e813b37 // zip1.4s v23, v25, v1
+	FSTPQ (F12, F13), 224(R19)
+	FMOVQ 16(R3), F12
+	FMOVQ 16(R7), F13
+	FSTPQ (F20, F21), 256(R19)
+	WORD $0x4e803b14 // zip1.4s v20, v24, v0
+	WORD $0x4e813b35 // zip1.4s v21, v25, v1
 	WORD $0x4e807b00 // zip2.4s v0, v24, v0
 	WORD $0x4e817b21 // zip2.4s v1, v25, v1
-	WORD $0x4e9c3a58 // zip1.4s v24, v18, v28
-	WORD $0x4e9d3a79 // zip1.4s v25, v19, v29
-	WORD $0x4e9c7a52 // zip2.4s v18, v18, v28
-	WORD $0x4e9d7a73 // zip2.4s v19, v19, v29
-	WORD $0x4ed83adc // zip1.2d v28, v22, v24
-	WORD $0x4ed93afd // zip1.2d v29, v23, v25
-	WORD $0x4ed87ad6 // zip2.2d v22, v22, v24
-	WORD $0x4ed97af7 // zip2.2d v23, v23, v25
-	WORD $0x4ed23818 // zip1.2d v24, v0, v18
-	WORD $0x4ed33839 // zip1.2d v25, v1, v19
-	WORD $0x4ed27800 // zip2.2d v0, v0, v18
-	WORD $0x4ed37821 // zip2.2d v1, v1, v19
-	FMOVQ 32(R0), F18
-	FMOVQ 32(R4), F19
+	WORD $0x4e8c3a58 // zip1.4s v24, v18, v12
+	WORD $0x4e8d3a79 // zip1.4s v25, v19, v13
+	WORD $0x4e8c7a4c // zip2.4s v12, v18, v12
+	WORD $0x4e8d7a6d // zip2.4s v13, v19, v13
+	WORD $0x4ed83a92 // zip1.2d v18, v20, v24
+	WORD $0x4ed93ab3 // zip1.2d v19, v21, v25
+	WORD $0x4ed87a94 // zip2.2d v20, v20, v24
+	WORD $0x4ed97ab5 // zip2.2d v21, v21, v25
+	WORD $0x4ecc3818 // zip1.2d v24, v0, v12
+	WORD $0x4ecd3839 // zip1.2d v25, v1, v13
+	WORD $0x4ecc7800 // zip2.2d v0, v0, v12
+	WORD $0x4ecd7821 // zip2.2d v1, v1, v13
+	FMOVQ 32(R0), F12
+	FMOVQ 32(R4), F13
 	FSTPQ (F0, F1), 288(R19)
 	FMOVQ 32(R1), F0
 	FMOVQ 32(R5), F1
 	FSTPQ (F24, F25), 320(R19)
 	FMOVQ 32(R2), F24
 	FMOVQ 32(R6), F25
-	FSTPQ (F22, F23), 352(R19)
-	FMOVQ 32(R3), F22
-	FMOVQ 32(R7), F23
-	WORD $0x4e803a40 // zip1.4s v0, v18, v0
-	WORD $0x4e813a61 // zip1.4s v1, v19, v1
-	WORD $0x4e963b12 // zip1.4s v18, v24, v22
-	WORD $0x4e973b33 // zip1.4s v19, v25, v23
-	WORD $0x4ed23816 // zip1.2d v22, v0, v18
-	WORD $0x4ed33837 // zip1.2d v23, v1, v19
-	WORD $0x4ed27800 // zip2.2d v0, v0, v18
-	WORD $0x4ed37821 // zip2.2d v1, v1, v19
+	FSTPQ (F20, F21), 352(R19)
+	FMOVQ 32(R3), F20
+	FMOVQ 32(R7), F21
+	WORD $0x4e803980 // zip1.4s v0, v12, v0
+	WORD $0x4e8139a1 // zip1.4s v1, v13, v1
+	WORD $0x4e943b0c // zip1.4s v12, v24, v20
+	WORD $0x4e953b2d // zip1.4s v13, v25, v21
+	WORD $0x4ecc3814 // zip1.2d v20, v0, v12
+	WORD $0x4ecd3835 // zip1.2d v21, v1, v13
+	WORD $0x4ecc7800 // zip2.2d v0, v0, v12
+	WORD $0x4ecd7821 // zip2.2d v1, v1, v13
 	FSTPQ (F6, F7), 0(R9)
 	FSTPQ (F2, F3), 32(R9)
 	FSTPQ (F8, F9), 64(R9)
-	FSTPQ (F14, F15), 96(R9)
-	FSTPQ (F10, F11), 128(R9)
-	FSTPQ (F16, F17), 160(R9)
-	FSTPQ (F4, F5), 192(R9)
-	FSTPQ (F20, F21), 224(R9)
-	FSTPQ (F12, F13), 256(R9)
-	FSTPQ (F26, F27), 288(R9)
+	FSTPQ (F26, F27), 96(R9)
+	FSTPQ (F22, F23), 128(R9)
+	FSTPQ (F28, F29), 160(R9)
+	FSTPQ (F14, F15), 0(R10)
+	FSTPQ (F10, F11), 32(R10)
+	FSTPQ (F16, F17), 64(R10)
+	FSTPQ (F4, F5), 96(R10)
 	FLDPQ 256(R19), (F2, F3)
-	FSTPQ (F2, F3), 320(R9)
+	FSTPQ (F2, F3), 128(R10)
 	FLDPQ 224(R19), (F2, F3)
-	FSTPQ (F2, F3), 352(R9)
-	FSTPQ (F28, F29), 384(R9)
+	FSTPQ (F2, F3), 160(R10)
+	FSTPQ (F18, F19), 192(R10)
 	FLDPQ 352(R19), (F2, F3)
-	FSTPQ (F2, F3), 416(R9)
+	FSTPQ (F2, F3), 224(R10)
 	FLDPQ 320(R19), (F2, F3)
-	FSTPQ (F2, F3), 448(R9)
+	FSTPQ (F2, F3), 256(R10)
 	FLDPQ 288(R19), (F2, F3)
-	FSTPQ (F2, F3), 480(R9)
-	FSTPQ (F22, F23), 512(R9)
-	FSTPQ (F0, F1), 544(R9)
+	FSTPQ (F2, F3), 288(R10)
+	FSTPQ (F20, F21), 320(R10)
+	FSTPQ (F0, F1), 352(R10)
 	FLDPQ 96(R19), (F0, F1)
 	FLDPQ 128(R19), (F2, F3)
 	WORD $0x6e22dc00 // fmul v0, v0, v2
@@ -972,8 +974,8 @@ loop:
 	WORD $0x4ea3d4a3 // fsub v3, v5, v3
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	WORD $0x6e23dc21 // fmul v1, v1, v3
-	FSTPQ (F0, F1), 704(R9)
-	MOVD patches_base+48(FP), R23
+	FSTPQ (F0, F1), 320(R9)
+	MOVD patches_base+96(FP), R23
 	MOVD $176, R24
 	MOVW 64(R8), R0
 	MADD R24, R23, R0, R0
@@ -1273,14 +1275,12 @@ loop:
 	WORD $0x4ed738f9 // zip1.2d v25, v7, v23
 	WORD $0x4ed678c6 // zip2.2d v6, v6, v22
 	WORD $0x4ed778e7 // zip2.2d v7, v7, v23
-	FSTPQ (F8, F9), 576(R9)
-	FSTPQ (F2, F3), 608(R9)
-	FSTPQ (F10, F11), 640(R9)
-	FSTPQ (F0, F1), 768(R9)
-	FMOVQ F14, 4448(R9)
-	FMOVQ F15, 4464(R9)
-	FMOVQ F6, 4480(R9)
-	FMOVQ F7, 4496(R9)
+	FSTPQ (F8, F9), 192(R9)
+	FSTPQ (F2, F3), 224(R9)
+	FSTPQ (F10, F11), 256(R9)
+	FSTPQ (F0, F1), 384(R10)
+	FSTPQ (F14, F15), 0(R11)
+	FSTPQ (F6, F7), 32(R11)
 	FLDPQ 0(R9), (F0, F1)
 	FLDPQ 32(R9), (F2, F3)
 	WORD $0x4e22d406 // fadd v6, v0, v2
@@ -1291,8 +1291,7 @@ loop:
 	FLDPQ 0(R20), (F10, F11)
 	WORD $0x6eaae4c6 // fcmgt v6, v6, v10
 	WORD $0x6eabe4e7 // fcmgt v7, v7, v11
-	FMOVQ 4448(R9), F14
-	FMOVQ 4464(R9), F15
+	FLDPQ 0(R11), (F14, F15)
 	FLDPQ 224(R20), (F22, F23)
 	WORD $0x6e36ddd6 // fmul v22, v14, v22
 	WORD $0x6e37ddf7 // fmul v23, v15, v23
@@ -1300,27 +1299,27 @@ loop:
 	FLDPQ 256(R20), (F24, F25)
 	WORD $0x6e761f06 // bsl v6, v24, v22
 	WORD $0x6e771f27 // bsl v7, v25, v23
-	FSTPQ (F6, F7), 736(R9)
-	FLDPQ 288(R9), (F6, F7)
+	FSTPQ (F6, F7), 352(R9)
+	FLDPQ 96(R9), (F6, F7)
 	WORD $0x4e26d400 // fadd v0, v0, v6
 	WORD $0x4e27d421 // fadd v1, v1, v7
-	FLDPQ 320(R9), (F6, F7)
+	FLDPQ 128(R9), (F6, F7)
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	FLDPQ 352(R9), (F6, F7)
+	FLDPQ 160(R9), (F6, F7)
 	WORD $0x4e26d506 // fadd v6, v8, v6
 	WORD $0x4e27d527 // fadd v7, v9, v7
-	FLDPQ 576(R9), (F8, F9)
+	FLDPQ 192(R9), (F8, F9)
 	WORD $0x6e28dc16 // fmul v22, v0, v8
 	WORD $0x6e29dc37 // fmul v23, v1, v9
-	FLDPQ 608(R9), (F24, F25)
+	FLDPQ 224(R9), (F24, F25)
 	FMOVQ F18, 1024(R19)
 	FMOVQ F19, 1040(R19)
 	WORD $0x6e38dc52 // fmul v18, v2, v24
 	WORD $0x6e39dc73 // fmul v19, v3, v25
 	FMOVQ F26, 1056(R19)
 	FMOVQ F27, 1072(R19)
-	FLDPQ 640(R9), (F26, F27)
+	FLDPQ 256(R9), (F26, F27)
 	WORD $0x6e3adcca // fmul v10, v6, v26
 	WORD $0x6e3bdceb // fmul v11, v7, v27
 	WORD $0x6e28ded6 // fmul v22, v22, v8
@@ -1333,7 +1332,7 @@ loop:
 	WORD $0x6e3bdd6b // fmul v11, v11, v27
 	WORD $0x4e2ad64a // fadd v10, v18, v10
 	WORD $0x4e2bd66b // fadd v11, v19, v11
-	FSTPQ (F10, F11), 672(R9)
+	FSTPQ (F10, F11), 288(R9)
 	WORD $0x4e22d40a // fadd v10, v0, v2
 	WORD $0x4e23d42b // fadd v11, v1, v3
 	WORD $0x4e26d54a // fadd v10, v10, v6
@@ -1476,25 +1475,25 @@ loop:
 	WORD $0x6e2fdc21 // fmul v1, v1, v15
 	WORD $0x6e2edd08 // fmul v8, v8, v14
 	WORD $0x6e2fdd29 // fmul v9, v9, v15
-	FSTPQ (F2, F3), 896(R9)
-	FSTPQ (F0, F1), 928(R9)
-	FSTPQ (F8, F9), 960(R9)
+	FSTPQ (F2, F3), 512(R10)
+	FSTPQ (F0, F1), 544(R10)
+	FSTPQ (F8, F9), 576(R10)
 	FLDPQ 352(R19), (F0, F1)
-	FLDPQ 896(R9), (F2, F3)
+	FLDPQ 512(R10), (F2, F3)
 	WORD $0x4e22d408 // fadd v8, v0, v2
 	WORD $0x4e23d429 // fadd v9, v1, v3
 	FLDPQ 320(R19), (F14, F15)
-	FLDPQ 928(R9), (F26, F27)
+	FLDPQ 544(R10), (F26, F27)
 	WORD $0x4e3ad5d8 // fadd v24, v14, v26
 	WORD $0x4e3bd5f9 // fadd v25, v15, v27
 	FLDPQ 288(R19), (F18, F19)
-	FLDPQ 960(R9), (F6, F7)
+	FLDPQ 576(R10), (F6, F7)
 	WORD $0x4e26d646 // fadd v6, v18, v6
 	WORD $0x4e27d667 // fadd v7, v19, v7
-	FSTPQ (F8, F9), 800(R9)
-	FSTPQ (F24, F25), 832(R9)
-	FSTPQ (F6, F7), 864(R9)
-	MOVD velocities_base+96(FP), R23
+	FSTPQ (F8, F9), 416(R10)
+	FSTPQ (F24, F25), 448(R10)
+	FSTPQ (F6, F7), 480(R10)
+	MOVD velocities_base+144(FP), R23
 	MOVD $32, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
@@ -1560,7 +1559,7 @@ loop:
 	WORD $0x4ed97ab5 // zip2.2d v21, v21, v25
 	WORD $0x4ec43904 // zip1.2d v4, v8, v4
 	WORD $0x4ec53925 // zip1.2d v5, v9, v5
-	MOVD velocities_base+96(FP), R23
+	MOVD velocities_base+144(FP), R23
 	MOVD $32, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
@@ -1640,15 +1639,15 @@ loop:
 	WORD $0x4ea3d6a3 // fsub v3, v21, v3
 	WORD $0x4ea6d484 // fsub v4, v4, v6
 	WORD $0x4ea7d4a5 // fsub v5, v5, v7
-	FLDPQ 576(R9), (F6, F7)
+	FLDPQ 192(R9), (F6, F7)
 	WORD $0x6e26dd8c // fmul v12, v12, v6
 	WORD $0x6e27ddad // fmul v13, v13, v7
-	FLDPQ 608(R9), (F16, F17)
+	FLDPQ 224(R9), (F16, F17)
 	WORD $0x6e30dc42 // fmul v2, v2, v16
 	WORD $0x6e31dc63 // fmul v3, v3, v17
 	WORD $0x4e22d582 // fadd v2, v12, v2
 	WORD $0x4e23d5a3 // fadd v3, v13, v3
-	FLDPQ 640(R9), (F12, F13)
+	FLDPQ 256(R9), (F12, F13)
 	WORD $0x6e2cdc84 // fmul v4, v4, v12
 	WORD $0x6e2ddca5 // fmul v5, v5, v13
 	WORD $0x4e24d442 // fadd v2, v2, v4
@@ -1697,27 +1696,27 @@ loop:
 	WORD $0x6e27dea7 // fmul v7, v21, v7
 	WORD $0x4ea6d706 // fsub v6, v24, v6
 	WORD $0x4ea7d727 // fsub v7, v25, v7
-	FLDPQ 96(R9), (F24, F25)
+	FLDPQ 0(R10), (F24, F25)
 	WORD $0x6e38dc18 // fmul v24, v0, v24
 	WORD $0x6e39dc39 // fmul v25, v1, v25
-	FLDPQ 128(R9), (F16, F17)
+	FLDPQ 32(R10), (F16, F17)
 	WORD $0x6e30ddda // fmul v26, v14, v16
 	WORD $0x6e31ddfb // fmul v27, v15, v17
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 160(R9), (F26, F27)
+	FLDPQ 64(R10), (F26, F27)
 	WORD $0x6e3adc94 // fmul v20, v4, v26
 	WORD $0x6e3bdcb5 // fmul v21, v5, v27
 	WORD $0x4e34d714 // fadd v20, v24, v20
 	WORD $0x4e35d735 // fadd v21, v25, v21
 	WORD $0x6e20de18 // fmul v24, v16, v0
 	WORD $0x6e21de39 // fmul v25, v17, v1
-	FLDPQ 192(R9), (F16, F17)
+	FLDPQ 96(R10), (F16, F17)
 	WORD $0x6e30ddd0 // fmul v16, v14, v16
 	WORD $0x6e31ddf1 // fmul v17, v15, v17
 	WORD $0x4e30d710 // fadd v16, v24, v16
 	WORD $0x4e31d731 // fadd v17, v25, v17
-	FLDPQ 224(R9), (F24, F25)
+	FLDPQ 128(R10), (F24, F25)
 	FMOVQ F2, 1440(R19)
 	FMOVQ F3, 1456(R19)
 	WORD $0x6e38dc82 // fmul v2, v4, v24
@@ -1730,22 +1729,22 @@ loop:
 	WORD $0x6e2fdf39 // fmul v25, v25, v15
 	WORD $0x4e38d610 // fadd v16, v16, v24
 	WORD $0x4e39d631 // fadd v17, v17, v25
-	FLDPQ 256(R9), (F24, F25)
+	FLDPQ 160(R10), (F24, F25)
 	WORD $0x6e38dc98 // fmul v24, v4, v24
 	WORD $0x6e39dcb9 // fmul v25, v5, v25
 	WORD $0x4e38d610 // fadd v16, v16, v24
 	WORD $0x4e39d631 // fadd v17, v17, v25
-	FLDPQ 384(R9), (F24, F25)
+	FLDPQ 192(R10), (F24, F25)
 	WORD $0x6e38de58 // fmul v24, v18, v24
 	WORD $0x6e39de79 // fmul v25, v19, v25
-	FLDPQ 416(R9), (F26, F27)
+	FLDPQ 224(R10), (F26, F27)
 	FMOVQ F8, 1472(R19)
 	FMOVQ F9, 1488(R19)
 	WORD $0x6e3add88 // fmul v8, v12, v26
 	WORD $0x6e3bdda9 // fmul v9, v13, v27
 	WORD $0x4e28d708 // fadd v8, v24, v8
 	WORD $0x4e29d729 // fadd v9, v25, v9
-	FLDPQ 448(R9), (F24, F25)
+	FLDPQ 256(R10), (F24, F25)
 	FMOVQ F10, 1504(R19)
 	FMOVQ F11, 1520(R19)
 	WORD $0x6e38dcca // fmul v10, v6, v24
@@ -1754,12 +1753,12 @@ loop:
 	WORD $0x4e2bd529 // fadd v9, v9, v11
 	WORD $0x6e32df4a // fmul v10, v26, v18
 	WORD $0x6e33df6b // fmul v11, v27, v19
-	FLDPQ 480(R9), (F26, F27)
+	FLDPQ 288(R10), (F26, F27)
 	WORD $0x6e3add9a // fmul v26, v12, v26
 	WORD $0x6e3bddbb // fmul v27, v13, v27
 	WORD $0x4e3ad54a // fadd v10, v10, v26
 	WORD $0x4e3bd56b // fadd v11, v11, v27
-	FLDPQ 512(R9), (F26, F27)
+	FLDPQ 320(R10), (F26, F27)
 	FMOVQ F22, 1536(R19)
 	FMOVQ F23, 1552(R19)
 	WORD $0x6e3adcd6 // fmul v22, v6, v26
@@ -1772,82 +1771,58 @@ loop:
 	WORD $0x6e2ddf7b // fmul v27, v27, v13
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FLDPQ 544(R9), (F26, F27)
+	FLDPQ 352(R10), (F26, F27)
 	WORD $0x6e3adcda // fmul v26, v6, v26
 	WORD $0x6e3bdcfb // fmul v27, v7, v27
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FMOVQ F0, 1696(R9)
-	FMOVQ F1, 1712(R9)
-	FMOVQ F14, 1728(R9)
-	FMOVQ F15, 1744(R9)
-	FMOVQ F4, 1760(R9)
-	FMOVQ F5, 1776(R9)
-	FMOVQ F18, 1792(R9)
-	FMOVQ F19, 1808(R9)
-	FMOVQ F12, 1824(R9)
-	FMOVQ F13, 1840(R9)
-	FMOVQ F6, 1856(R9)
-	FMOVQ F7, 1872(R9)
-	FMOVQ F20, 1888(R9)
-	FMOVQ F21, 1904(R9)
-	FMOVQ F2, 1920(R9)
-	FMOVQ F3, 1936(R9)
-	FMOVQ F16, 1952(R9)
-	FMOVQ F17, 1968(R9)
-	FMOVQ F8, 1984(R9)
-	FMOVQ F9, 2000(R9)
-	FMOVQ F10, 2016(R9)
-	FMOVQ F11, 2032(R9)
-	FMOVQ F22, 2048(R9)
-	FMOVQ F23, 2064(R9)
-	FMOVQ 1696(R9), F0
-	FMOVQ 1712(R9), F1
-	FMOVQ 1888(R9), F2
-	FMOVQ 1904(R9), F3
+	FSTPQ (F0, F1), 384(R9)
+	FSTPQ (F14, F15), 416(R9)
+	FSTPQ (F4, F5), 448(R9)
+	FSTPQ (F18, F19), 480(R9)
+	FSTPQ (F12, F13), 512(R9)
+	FSTPQ (F6, F7), 544(R9)
+	FSTPQ (F20, F21), 576(R9)
+	FSTPQ (F2, F3), 608(R9)
+	FSTPQ (F16, F17), 640(R9)
+	FSTPQ (F8, F9), 672(R9)
+	FSTPQ (F10, F11), 704(R9)
+	FSTPQ (F22, F23), 736(R9)
+	FLDPQ 384(R9), (F0, F1)
+	FLDPQ 576(R9), (F2, F3)
 	WORD $0x6e22dc02 // fmul v2, v0, v2
 	WORD $0x6e23dc23 // fmul v3, v1, v3
-	FMOVQ 1728(R9), F4
-	FMOVQ 1744(R9), F5
-	FMOVQ 1920(R9), F6
-	FMOVQ 1936(R9), F7
+	FLDPQ 416(R9), (F4, F5)
+	FLDPQ 608(R9), (F6, F7)
 	WORD $0x6e26dc86 // fmul v6, v4, v6
 	WORD $0x6e27dca7 // fmul v7, v5, v7
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	FMOVQ 1760(R9), F6
-	FMOVQ 1776(R9), F7
-	FMOVQ 1952(R9), F8
-	FMOVQ 1968(R9), F9
+	FLDPQ 448(R9), (F6, F7)
+	FLDPQ 640(R9), (F8, F9)
 	WORD $0x6e28dcc8 // fmul v8, v6, v8
 	WORD $0x6e29dce9 // fmul v9, v7, v9
 	WORD $0x4e28d442 // fadd v2, v2, v8
 	WORD $0x4e29d463 // fadd v3, v3, v9
-	FMOVQ 1792(R9), F8
-	FMOVQ 1808(R9), F9
-	FMOVQ 1984(R9), F10
-	FMOVQ 2000(R9), F11
+	FLDPQ 480(R9), (F8, F9)
+	FLDPQ 672(R9), (F10, F11)
 	WORD $0x6e2add0a // fmul v10, v8, v10
 	WORD $0x6e2bdd2b // fmul v11, v9, v11
-	FMOVQ 1824(R9), F12
-	FMOVQ 1840(R9), F13
-	FMOVQ 2016(R9), F14
-	FMOVQ 2032(R9), F15
+	FLDPQ 512(R9), (F12, F13)
+	FLDPQ 704(R9), (F14, F15)
 	WORD $0x6e2edd8e // fmul v14, v12, v14
 	WORD $0x6e2fddaf // fmul v15, v13, v15
 	WORD $0x4e2ed54a // fadd v10, v10, v14
 	WORD $0x4e2fd56b // fadd v11, v11, v15
-	FMOVQ 1856(R9), F14
-	FMOVQ 1872(R9), F15
-	FMOVQ 2048(R9), F16
-	FMOVQ 2064(R9), F17
+	FLDPQ 544(R9), (F14, F15)
+	FLDPQ 736(R9), (F16, F17)
 	WORD $0x6e30ddd0 // fmul v16, v14, v16
 	WORD $0x6e31ddf1 // fmul v17, v15, v17
 	WORD $0x4e30d54a // fadd v10, v10, v16
 	WORD $0x4e31d56b // fadd v11, v11, v17
 	WORD $0x4e2ad442 // fadd v2, v2, v10
 	WORD $0x4e2bd463 // fadd v3, v3, v11
-	FLDPQ 672(R9), (F10, F11)
+	FLDPQ 288(R9), (F10, F11)
 	WORD $0x4e2ad442 // fadd v2, v2, v10
 	WORD $0x4e2bd463 // fadd v3, v3, v11
 	FLDPQ 192(R20), (F16, F17)
@@ -1859,29 +1834,25 @@ loop:
 	WORD $0x6eb5e463 // fcmgt v3, v3, v21
 	WORD $0x4e321c42 // and v2, v2, v18
 	WORD $0x4e331c63 // and v3, v3, v19
-	FMOVQ F2, 2080(R9)
-	FMOVQ F3, 2096(R9)
+	FSTPQ (F2, F3), 768(R9)
 	FMOVQ 1376(R19), F2
 	FMOVQ 1392(R19), F3
-	FMOVQ F2, 2112(R9)
-	FMOVQ F3, 2128(R9)
-	FMOVQ F2, 2176(R9)
-	FMOVQ F3, 2192(R9)
+	FSTPQ (F2, F3), 800(R9)
+	FSTPQ (F2, F3), 864(R9)
 	FLDPQ 64(R19), (F2, F3)
 	FLDPQ 832(R19), (F18, F19)
 	WORD $0x6e32dc52 // fmul v18, v2, v18
 	WORD $0x6e33dc73 // fmul v19, v3, v19
-	FMOVQ F18, 2144(R9)
-	FMOVQ F19, 2160(R9)
-	FLDPQ 896(R9), (F18, F19)
+	FSTPQ (F18, F19), 832(R9)
+	FLDPQ 512(R10), (F18, F19)
 	WORD $0x4eb2d796 // fsub v22, v28, v18
 	WORD $0x4eb3d7b7 // fsub v23, v29, v19
 	FLDPQ 704(R19), (F26, F27)
-	FLDPQ 928(R9), (F28, F29)
+	FLDPQ 544(R10), (F28, F29)
 	WORD $0x4ebcd75a // fsub v26, v26, v28
 	WORD $0x4ebdd77b // fsub v27, v27, v29
 	FLDPQ 672(R19), (F28, F29)
-	FLDPQ 960(R9), (F18, F19)
+	FLDPQ 576(R10), (F18, F19)
 	WORD $0x4eb2d79c // fsub v28, v28, v18
 	WORD $0x4eb3d7bd // fsub v29, v29, v19
 	WORD $0x6e36ded6 // fmul v22, v22, v22
@@ -1896,11 +1867,9 @@ loop:
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
 	WORD $0x6ea1fad6 // fsqrt v22, v22, v0
 	WORD $0x6ea1faf7 // fsqrt v23, v23, v0
-	FMOVQ F22, 2208(R9)
-	FMOVQ F23, 2224(R9)
+	FSTPQ (F22, F23), 896(R9)
 	FLDPQ 0(R20), (F22, F23)
-	FMOVQ F22, 2240(R9)
-	FMOVQ F23, 2256(R9)
+	FSTPQ (F22, F23), 928(R9)
 	FMOVQ 1536(R19), F26
 	FMOVQ 1552(R19), F27
 	WORD $0x6e3add08 // fmul v8, v8, v26
@@ -1942,8 +1911,7 @@ loop:
 	FLDPQ 320(R20), (F8, F9)
 	WORD $0x6e281c00 // eor v0, v0, v8
 	WORD $0x6e291c21 // eor v1, v1, v9
-	FMOVQ F0, 4320(R9)
-	FMOVQ F1, 4336(R9)
+	FSTPQ (F0, F1), 64(R11)
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip1
@@ -1959,15 +1927,15 @@ loop:
 	FLDPQ 288(R19), (F12, F13)
 	WORD $0x4e2cd5cc // fadd v12, v14, v12
 	WORD $0x4e2dd5ed // fadd v13, v15, v13
-	FLDPQ 640(R9), (F28, F29)
+	FLDPQ 256(R9), (F28, F29)
 	WORD $0x6e3cdc9a // fmul v26, v4, v28
 	WORD $0x6e3ddcbb // fmul v27, v5, v29
-	FLDPQ 608(R9), (F22, F23)
+	FLDPQ 224(R9), (F22, F23)
 	WORD $0x6e36dd92 // fmul v18, v12, v22
 	WORD $0x6e37ddb3 // fmul v19, v13, v23
 	WORD $0x4eb2d752 // fsub v18, v26, v18
 	WORD $0x4eb3d773 // fsub v19, v27, v19
-	FLDPQ 576(R9), (F26, F27)
+	FLDPQ 192(R9), (F26, F27)
 	WORD $0x6e3add8c // fmul v12, v12, v26
 	WORD $0x6e3bddad // fmul v13, v13, v27
 	WORD $0x6e3cdd02 // fmul v2, v8, v28
@@ -1998,27 +1966,27 @@ loop:
 	WORD $0x6e3bdcfb // fmul v27, v7, v27
 	WORD $0x4ebad79a // fsub v26, v28, v26
 	WORD $0x4ebbd7bb // fsub v27, v29, v27
-	FLDPQ 96(R9), (F28, F29)
+	FLDPQ 0(R10), (F28, F29)
 	WORD $0x6e3cde5c // fmul v28, v18, v28
 	WORD $0x6e3dde7d // fmul v29, v19, v29
-	FLDPQ 128(R9), (F22, F23)
+	FLDPQ 32(R10), (F22, F23)
 	WORD $0x6e36dc4e // fmul v14, v2, v22
 	WORD $0x6e37dc6f // fmul v15, v3, v23
 	WORD $0x4e2ed78e // fadd v14, v28, v14
 	WORD $0x4e2fd7af // fadd v15, v29, v15
-	FLDPQ 160(R9), (F28, F29)
+	FLDPQ 64(R10), (F28, F29)
 	WORD $0x6e3cdc86 // fmul v6, v4, v28
 	WORD $0x6e3ddca7 // fmul v7, v5, v29
 	WORD $0x4e26d5c6 // fadd v6, v14, v6
 	WORD $0x4e27d5e7 // fadd v7, v15, v7
 	WORD $0x6e32dece // fmul v14, v22, v18
 	WORD $0x6e33deef // fmul v15, v23, v19
-	FLDPQ 192(R9), (F22, F23)
+	FLDPQ 96(R10), (F22, F23)
 	WORD $0x6e36dc56 // fmul v22, v2, v22
 	WORD $0x6e37dc77 // fmul v23, v3, v23
 	WORD $0x4e36d5ce // fadd v14, v14, v22
 	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FLDPQ 224(R9), (F22, F23)
+	FLDPQ 128(R10), (F22, F23)
 	WORD $0x6e36dc80 // fmul v0, v4, v22
 	WORD $0x6e37dca1 // fmul v1, v5, v23
 	WORD $0x4e20d5c0 // fadd v0, v14, v0
@@ -2029,15 +1997,15 @@ loop:
 	WORD $0x6e23def7 // fmul v23, v23, v3
 	WORD $0x4e36d5ce // fadd v14, v14, v22
 	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FLDPQ 256(R9), (F22, F23)
+	FLDPQ 160(R10), (F22, F23)
 	WORD $0x6e36dc96 // fmul v22, v4, v22
 	WORD $0x6e37dcb7 // fmul v23, v5, v23
 	WORD $0x4e36d5ce // fadd v14, v14, v22
 	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FLDPQ 384(R9), (F22, F23)
+	FLDPQ 192(R10), (F22, F23)
 	WORD $0x6e36dd16 // fmul v22, v8, v22
 	WORD $0x6e37dd37 // fmul v23, v9, v23
-	FLDPQ 416(R9), (F28, F29)
+	FLDPQ 224(R10), (F28, F29)
 	WORD $0x6e3cdd94 // fmul v20, v12, v28
 	WORD $0x6e3dddb5 // fmul v21, v13, v29
 	WORD $0x4e34d6d4 // fadd v20, v22, v20
@@ -2048,12 +2016,12 @@ loop:
 	WORD $0x4e37d6b5 // fadd v21, v21, v23
 	WORD $0x6e28df96 // fmul v22, v28, v8
 	WORD $0x6e29dfb7 // fmul v23, v29, v9
-	FLDPQ 480(R9), (F28, F29)
+	FLDPQ 288(R10), (F28, F29)
 	WORD $0x6e3cdd9c // fmul v28, v12, v28
 	WORD $0x6e3dddbd // fmul v29, v13, v29
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 512(R9), (F28, F29)
+	FLDPQ 320(R10), (F28, F29)
 	WORD $0x6e3cdf50 // fmul v16, v26, v28
 	WORD $0x6e3ddf71 // fmul v17, v27, v29
 	WORD $0x4e30d6d0 // fadd v16, v22, v16
@@ -2064,75 +2032,51 @@ loop:
 	WORD $0x6e2ddfbd // fmul v29, v29, v13
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 544(R9), (F28, F29)
+	FLDPQ 352(R10), (F28, F29)
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ F18, 2272(R9)
-	FMOVQ F19, 2288(R9)
-	FMOVQ F2, 2304(R9)
-	FMOVQ F3, 2320(R9)
-	FMOVQ F4, 2336(R9)
-	FMOVQ F5, 2352(R9)
-	FMOVQ F8, 2368(R9)
-	FMOVQ F9, 2384(R9)
-	FMOVQ F12, 2400(R9)
-	FMOVQ F13, 2416(R9)
-	FMOVQ F26, 2432(R9)
-	FMOVQ F27, 2448(R9)
-	FMOVQ F6, 2464(R9)
-	FMOVQ F7, 2480(R9)
-	FMOVQ F0, 2496(R9)
-	FMOVQ F1, 2512(R9)
-	FMOVQ F14, 2528(R9)
-	FMOVQ F15, 2544(R9)
-	FMOVQ F20, 2560(R9)
-	FMOVQ F21, 2576(R9)
-	FMOVQ F16, 2592(R9)
-	FMOVQ F17, 2608(R9)
-	FMOVQ F22, 2624(R9)
-	FMOVQ F23, 2640(R9)
-	FMOVQ 2272(R9), F0
-	FMOVQ 2288(R9), F1
-	FMOVQ 2464(R9), F2
-	FMOVQ 2480(R9), F3
+	FSTPQ (F18, F19), 192(R11)
+	FSTPQ (F2, F3), 224(R11)
+	FSTPQ (F4, F5), 256(R11)
+	FSTPQ (F8, F9), 288(R11)
+	FSTPQ (F12, F13), 320(R11)
+	FSTPQ (F26, F27), 352(R11)
+	FSTPQ (F6, F7), 384(R11)
+	FSTPQ (F0, F1), 416(R11)
+	FSTPQ (F14, F15), 448(R11)
+	FSTPQ (F20, F21), 480(R11)
+	FSTPQ (F16, F17), 512(R11)
+	FSTPQ (F22, F23), 544(R11)
+	FLDPQ 192(R11), (F0, F1)
+	FLDPQ 384(R11), (F2, F3)
 	WORD $0x6e22dc02 // fmul v2, v0, v2
 	WORD $0x6e23dc23 // fmul v3, v1, v3
-	FMOVQ 2304(R9), F4
-	FMOVQ 2320(R9), F5
-	FMOVQ 2496(R9), F6
-	FMOVQ 2512(R9), F7
+	FLDPQ 224(R11), (F4, F5)
+	FLDPQ 416(R11), (F6, F7)
 	WORD $0x6e26dc86 // fmul v6, v4, v6
 	WORD $0x6e27dca7 // fmul v7, v5, v7
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	FMOVQ 2336(R9), F6
-	FMOVQ 2352(R9), F7
-	FMOVQ 2528(R9), F8
-	FMOVQ 2544(R9), F9
+	FLDPQ 256(R11), (F6, F7)
+	FLDPQ 448(R11), (F8, F9)
 	WORD $0x6e28dcc8 // fmul v8, v6, v8
 	WORD $0x6e29dce9 // fmul v9, v7, v9
 	WORD $0x4e28d442 // fadd v2, v2, v8
 	WORD $0x4e29d463 // fadd v3, v3, v9
-	FMOVQ 2368(R9), F8
-	FMOVQ 2384(R9), F9
-	FMOVQ 2560(R9), F12
-	FMOVQ 2576(R9), F13
+	FLDPQ 288(R11), (F8, F9)
+	FLDPQ 480(R11), (F12, F13)
 	WORD $0x6e2cdd0c // fmul v12, v8, v12
 	WORD $0x6e2ddd2d // fmul v13, v9, v13
-	FMOVQ 2400(R9), F14
-	FMOVQ 2416(R9), F15
-	FMOVQ 2592(R9), F16
-	FMOVQ 2608(R9), F17
+	FLDPQ 320(R11), (F14, F15)
+	FLDPQ 512(R11), (F16, F17)
 	WORD $0x6e30ddd0 // fmul v16, v14, v16
 	WORD $0x6e31ddf1 // fmul v17, v15, v17
 	WORD $0x4e30d58c // fadd v12, v12, v16
 	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FMOVQ 2432(R9), F16
-	FMOVQ 2448(R9), F17
-	FMOVQ 2624(R9), F18
-	FMOVQ 2640(R9), F19
+	FLDPQ 352(R11), (F16, F17)
+	FLDPQ 544(R11), (F18, F19)
 	WORD $0x6e32de12 // fmul v18, v16, v18
 	WORD $0x6e33de33 // fmul v19, v17, v19
 	WORD $0x4e32d58c // fadd v12, v12, v18
@@ -2150,30 +2094,26 @@ loop:
 	WORD $0x6eb5e463 // fcmgt v3, v3, v21
 	WORD $0x4e321c42 // and v2, v2, v18
 	WORD $0x4e331c63 // and v3, v3, v19
-	FMOVQ F2, 2656(R9)
-	FMOVQ F3, 2672(R9)
+	FSTPQ (F2, F3), 576(R11)
 	FMOVQ 1248(R19), F2
 	FMOVQ 1264(R19), F3
-	FMOVQ F2, 2688(R9)
-	FMOVQ F3, 2704(R9)
-	FMOVQ F2, 2752(R9)
-	FMOVQ F3, 2768(R9)
+	FSTPQ (F2, F3), 608(R11)
+	FSTPQ (F2, F3), 672(R11)
 	FLDPQ 64(R19), (F2, F3)
 	FLDPQ 800(R19), (F18, F19)
 	WORD $0x6e32dc52 // fmul v18, v2, v18
 	WORD $0x6e33dc73 // fmul v19, v3, v19
-	FMOVQ F18, 2720(R9)
-	FMOVQ F19, 2736(R9)
+	FSTPQ (F18, F19), 640(R11)
 	FLDPQ 640(R19), (F18, F19)
-	FLDPQ 896(R9), (F22, F23)
+	FLDPQ 512(R10), (F22, F23)
 	WORD $0x4eb6d652 // fsub v18, v18, v22
 	WORD $0x4eb7d673 // fsub v19, v19, v23
 	FLDPQ 608(R19), (F26, F27)
-	FLDPQ 928(R9), (F28, F29)
+	FLDPQ 544(R10), (F28, F29)
 	WORD $0x4ebcd75a // fsub v26, v26, v28
 	WORD $0x4ebdd77b // fsub v27, v27, v29
 	FLDPQ 384(R19), (F28, F29)
-	FLDPQ 960(R9), (F22, F23)
+	FLDPQ 576(R10), (F22, F23)
 	WORD $0x4eb6d79c // fsub v28, v28, v22
 	WORD $0x4eb7d7bd // fsub v29, v29, v23
 	WORD $0x6e32de52 // fmul v18, v18, v18
@@ -2188,11 +2128,9 @@ loop:
 	WORD $0x4e3bd673 // fadd v19, v19, v27
 	WORD $0x6ea1fa52 // fsqrt v18, v18, v0
 	WORD $0x6ea1fa73 // fsqrt v19, v19, v0
-	FMOVQ F18, 2784(R9)
-	FMOVQ F19, 2800(R9)
+	FSTPQ (F18, F19), 704(R11)
 	FLDPQ 0(R20), (F18, F19)
-	FMOVQ F18, 2816(R9)
-	FMOVQ F19, 2832(R9)
+	FSTPQ (F18, F19), 736(R11)
 	FMOVQ 1536(R19), F26
 	FMOVQ 1552(R19), F27
 	WORD $0x6e3add08 // fmul v8, v8, v26
@@ -2234,8 +2172,7 @@ loop:
 	FLDPQ 320(R20), (F8, F9)
 	WORD $0x6e281c00 // eor v0, v0, v8
 	WORD $0x6e291c21 // eor v1, v1, v9
-	FMOVQ F0, 4352(R9)
-	FMOVQ F1, 4368(R9)
+	FSTPQ (F0, F1), 96(R11)
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip2
@@ -2251,15 +2188,15 @@ loop:
 	FLDPQ 288(R19), (F14, F15)
 	WORD $0x4e2ed60e // fadd v14, v16, v14
 	WORD $0x4e2fd62f // fadd v15, v17, v15
-	FLDPQ 640(R9), (F28, F29)
+	FLDPQ 256(R9), (F28, F29)
 	WORD $0x6e3cdc9a // fmul v26, v4, v28
 	WORD $0x6e3ddcbb // fmul v27, v5, v29
-	FLDPQ 608(R9), (F18, F19)
+	FLDPQ 224(R9), (F18, F19)
 	WORD $0x6e32ddd6 // fmul v22, v14, v18
 	WORD $0x6e33ddf7 // fmul v23, v15, v19
 	WORD $0x4eb6d756 // fsub v22, v26, v22
 	WORD $0x4eb7d777 // fsub v23, v27, v23
-	FLDPQ 576(R9), (F26, F27)
+	FLDPQ 192(R9), (F26, F27)
 	WORD $0x6e3addce // fmul v14, v14, v26
 	WORD $0x6e3bddef // fmul v15, v15, v27
 	WORD $0x6e3cdd02 // fmul v2, v8, v28
@@ -2290,27 +2227,27 @@ loop:
 	WORD $0x6e3bdcfb // fmul v27, v7, v27
 	WORD $0x4ebad79a // fsub v26, v28, v26
 	WORD $0x4ebbd7bb // fsub v27, v29, v27
-	FLDPQ 96(R9), (F28, F29)
+	FLDPQ 0(R10), (F28, F29)
 	WORD $0x6e3cdedc // fmul v28, v22, v28
 	WORD $0x6e3ddefd // fmul v29, v23, v29
-	FLDPQ 128(R9), (F18, F19)
+	FLDPQ 32(R10), (F18, F19)
 	WORD $0x6e32dc50 // fmul v16, v2, v18
 	WORD $0x6e33dc71 // fmul v17, v3, v19
 	WORD $0x4e30d790 // fadd v16, v28, v16
 	WORD $0x4e31d7b1 // fadd v17, v29, v17
-	FLDPQ 160(R9), (F28, F29)
+	FLDPQ 64(R10), (F28, F29)
 	WORD $0x6e3cdc86 // fmul v6, v4, v28
 	WORD $0x6e3ddca7 // fmul v7, v5, v29
 	WORD $0x4e26d606 // fadd v6, v16, v6
 	WORD $0x4e27d627 // fadd v7, v17, v7
 	WORD $0x6e36de50 // fmul v16, v18, v22
 	WORD $0x6e37de71 // fmul v17, v19, v23
-	FLDPQ 192(R9), (F18, F19)
+	FLDPQ 96(R10), (F18, F19)
 	WORD $0x6e32dc52 // fmul v18, v2, v18
 	WORD $0x6e33dc73 // fmul v19, v3, v19
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x4e33d631 // fadd v17, v17, v19
-	FLDPQ 224(R9), (F18, F19)
+	FLDPQ 128(R10), (F18, F19)
 	WORD $0x6e32dc80 // fmul v0, v4, v18
 	WORD $0x6e33dca1 // fmul v1, v5, v19
 	WORD $0x4e20d600 // fadd v0, v16, v0
@@ -2321,15 +2258,15 @@ loop:
 	WORD $0x6e23de73 // fmul v19, v19, v3
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x4e33d631 // fadd v17, v17, v19
-	FLDPQ 256(R9), (F18, F19)
+	FLDPQ 160(R10), (F18, F19)
 	WORD $0x6e32dc92 // fmul v18, v4, v18
 	WORD $0x6e33dcb3 // fmul v19, v5, v19
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x4e33d631 // fadd v17, v17, v19
-	FLDPQ 384(R9), (F18, F19)
+	FLDPQ 192(R10), (F18, F19)
 	WORD $0x6e32dd12 // fmul v18, v8, v18
 	WORD $0x6e33dd33 // fmul v19, v9, v19
-	FLDPQ 416(R9), (F28, F29)
+	FLDPQ 224(R10), (F28, F29)
 	WORD $0x6e3cddd4 // fmul v20, v14, v28
 	WORD $0x6e3dddf5 // fmul v21, v15, v29
 	WORD $0x4e34d652 // fadd v18, v18, v20
@@ -2340,12 +2277,12 @@ loop:
 	WORD $0x4e35d673 // fadd v19, v19, v21
 	WORD $0x6e28df94 // fmul v20, v28, v8
 	WORD $0x6e29dfb5 // fmul v21, v29, v9
-	FLDPQ 480(R9), (F28, F29)
+	FLDPQ 288(R10), (F28, F29)
 	WORD $0x6e3cdddc // fmul v28, v14, v28
 	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FLDPQ 512(R9), (F28, F29)
+	FLDPQ 320(R10), (F28, F29)
 	WORD $0x6e3cdf4c // fmul v12, v26, v28
 	WORD $0x6e3ddf6d // fmul v13, v27, v29
 	WORD $0x4e2cd68c // fadd v12, v20, v12
@@ -2356,75 +2293,59 @@ loop:
 	WORD $0x6e2fdfbd // fmul v29, v29, v15
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FLDPQ 544(R9), (F28, F29)
+	FLDPQ 352(R10), (F28, F29)
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FMOVQ F22, 2848(R9)
-	FMOVQ F23, 2864(R9)
-	FMOVQ F2, 2880(R9)
-	FMOVQ F3, 2896(R9)
-	FMOVQ F4, 2912(R9)
-	FMOVQ F5, 2928(R9)
-	FMOVQ F8, 2944(R9)
-	FMOVQ F9, 2960(R9)
-	FMOVQ F14, 2976(R9)
-	FMOVQ F15, 2992(R9)
-	FMOVQ F26, 3008(R9)
-	FMOVQ F27, 3024(R9)
-	FMOVQ F6, 3040(R9)
-	FMOVQ F7, 3056(R9)
-	FMOVQ F0, 3072(R9)
-	FMOVQ F1, 3088(R9)
-	FMOVQ F16, 3104(R9)
-	FMOVQ F17, 3120(R9)
-	FMOVQ F18, 3136(R9)
-	FMOVQ F19, 3152(R9)
-	FMOVQ F12, 3168(R9)
-	FMOVQ F13, 3184(R9)
-	FMOVQ F20, 3200(R9)
-	FMOVQ F21, 3216(R9)
-	FMOVQ 2848(R9), F0
-	FMOVQ 2864(R9), F1
-	FMOVQ 3040(R9), F2
-	FMOVQ 3056(R9), F3
+	FSTPQ (F22, F23), 768(R11)
+	FSTPQ (F2, F3), 800(R11)
+	FSTPQ (F4, F5), 832(R11)
+	FSTPQ (F8, F9), 864(R11)
+	FSTPQ (F14, F15), 896(R11)
+	FSTPQ (F26, F27), 928(R11)
+	FSTPQ (F6, F7), 960(R11)
+	FSTPQ (F0, F1), 992(R11)
+	FMOVQ F16, 1024(R11)
+	FMOVQ F17, 1040(R11)
+	FMOVQ F18, 1056(R11)
+	FMOVQ F19, 1072(R11)
+	FMOVQ F12, 1088(R11)
+	FMOVQ F13, 1104(R11)
+	FMOVQ F20, 1120(R11)
+	FMOVQ F21, 1136(R11)
+	FLDPQ 768(R11), (F0, F1)
+	FLDPQ 960(R11), (F2, F3)
 	WORD $0x6e22dc02 // fmul v2, v0, v2
 	WORD $0x6e23dc23 // fmul v3, v1, v3
-	FMOVQ 2880(R9), F4
-	FMOVQ 2896(R9), F5
-	FMOVQ 3072(R9), F6
-	FMOVQ 3088(R9), F7
+	FLDPQ 800(R11), (F4, F5)
+	FLDPQ 992(R11), (F6, F7)
 	WORD $0x6e26dc86 // fmul v6, v4, v6
 	WORD $0x6e27dca7 // fmul v7, v5, v7
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	FMOVQ 2912(R9), F6
-	FMOVQ 2928(R9), F7
-	FMOVQ 3104(R9), F8
-	FMOVQ 3120(R9), F9
+	FLDPQ 832(R11), (F6, F7)
+	FMOVQ 1024(R11), F8
+	FMOVQ 1040(R11), F9
 	WORD $0x6e28dcc8 // fmul v8, v6, v8
 	WORD $0x6e29dce9 // fmul v9, v7, v9
 	WORD $0x4e28d442 // fadd v2, v2, v8
 	WORD $0x4e29d463 // fadd v3, v3, v9
-	FMOVQ 2944(R9), F8
-	FMOVQ 2960(R9), F9
-	FMOVQ 3136(R9), F12
-	FMOVQ 3152(R9), F13
+	FLDPQ 864(R11), (F8, F9)
+	FMOVQ 1056(R11), F12
+	FMOVQ 1072(R11), F13
 	WORD $0x6e2cdd0c // fmul v12, v8, v12
 	WORD $0x6e2ddd2d // fmul v13, v9, v13
-	FMOVQ 2976(R9), F14
-	FMOVQ 2992(R9), F15
-	FMOVQ 3168(R9), F16
-	FMOVQ 3184(R9), F17
+	FLDPQ 896(R11), (F14, F15)
+	FMOVQ 1088(R11), F16
+	FMOVQ 1104(R11), F17
 	WORD $0x6e30ddd0 // fmul v16, v14, v16
 	WORD $0x6e31ddf1 // fmul v17, v15, v17
 	WORD $0x4e30d58c // fadd v12, v12, v16
 	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FMOVQ 3008(R9), F16
-	FMOVQ 3024(R9), F17
-	FMOVQ 3200(R9), F18
-	FMOVQ 3216(R9), F19
+	FLDPQ 928(R11), (F16, F17)
+	FMOVQ 1120(R11), F18
+	FMOVQ 1136(R11), F19
 	WORD $0x6e32de12 // fmul v18, v16, v18
 	WORD $0x6e33de33 // fmul v19, v17, v19
 	WORD $0x4e32d58c // fadd v12, v12, v18
@@ -2442,30 +2363,30 @@ loop:
 	WORD $0x6eb5e463 // fcmgt v3, v3, v21
 	WORD $0x4e321c42 // and v2, v2, v18
 	WORD $0x4e331c63 // and v3, v3, v19
-	FMOVQ F2, 3232(R9)
-	FMOVQ F3, 3248(R9)
+	FMOVQ F2, 1152(R11)
+	FMOVQ F3, 1168(R11)
 	FMOVQ 1216(R19), F2
 	FMOVQ 1232(R19), F3
-	FMOVQ F2, 3264(R9)
-	FMOVQ F3, 3280(R9)
-	FMOVQ F2, 3328(R9)
-	FMOVQ F3, 3344(R9)
+	FMOVQ F2, 1184(R11)
+	FMOVQ F3, 1200(R11)
+	FMOVQ F2, 1248(R11)
+	FMOVQ F3, 1264(R11)
 	FLDPQ 64(R19), (F2, F3)
 	FLDPQ 768(R19), (F18, F19)
 	WORD $0x6e32dc52 // fmul v18, v2, v18
 	WORD $0x6e33dc73 // fmul v19, v3, v19
-	FMOVQ F18, 3296(R9)
-	FMOVQ F19, 3312(R9)
+	FMOVQ F18, 1216(R11)
+	FMOVQ F19, 1232(R11)
 	FLDPQ 480(R19), (F18, F19)
-	FLDPQ 896(R9), (F22, F23)
+	FLDPQ 512(R10), (F22, F23)
 	WORD $0x4eb6d652 // fsub v18, v18, v22
 	WORD $0x4eb7d673 // fsub v19, v19, v23
 	FLDPQ 448(R19), (F26, F27)
-	FLDPQ 928(R9), (F28, F29)
+	FLDPQ 544(R10), (F28, F29)
 	WORD $0x4ebcd75a // fsub v26, v26, v28
 	WORD $0x4ebdd77b // fsub v27, v27, v29
 	FLDPQ 416(R19), (F28, F29)
-	FLDPQ 960(R9), (F22, F23)
+	FLDPQ 576(R10), (F22, F23)
 	WORD $0x4eb6d79c // fsub v28, v28, v22
 	WORD $0x4eb7d7bd // fsub v29, v29, v23
 	WORD $0x6e32de52 // fmul v18, v18, v18
@@ -2480,11 +2401,11 @@ loop:
 	WORD $0x4e3bd673 // fadd v19, v19, v27
 	WORD $0x6ea1fa52 // fsqrt v18, v18, v0
 	WORD $0x6ea1fa73 // fsqrt v19, v19, v0
-	FMOVQ F18, 3360(R9)
-	FMOVQ F19, 3376(R9)
+	FMOVQ F18, 1280(R11)
+	FMOVQ F19, 1296(R11)
 	FLDPQ 0(R20), (F18, F19)
-	FMOVQ F18, 3392(R9)
-	FMOVQ F19, 3408(R9)
+	FMOVQ F18, 1312(R11)
+	FMOVQ F19, 1328(R11)
 	FMOVQ 1536(R19), F26
 	FMOVQ 1552(R19), F27
 	WORD $0x6e3add08 // fmul v8, v8, v26
@@ -2526,8 +2447,7 @@ loop:
 	FLDPQ 320(R20), (F8, F9)
 	WORD $0x6e281c00 // eor v0, v0, v8
 	WORD $0x6e291c21 // eor v1, v1, v9
-	FMOVQ F0, 4384(R9)
-	FMOVQ F1, 4400(R9)
+	FSTPQ (F0, F1), 128(R11)
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip3
@@ -2543,15 +2463,15 @@ loop:
 	FLDPQ 288(R19), (F14, F15)
 	WORD $0x4e2ed60e // fadd v14, v16, v14
 	WORD $0x4e2fd62f // fadd v15, v17, v15
-	FLDPQ 640(R9), (F28, F29)
+	FLDPQ 256(R9), (F28, F29)
 	WORD $0x6e3cdc9a // fmul v26, v4, v28
 	WORD $0x6e3ddcbb // fmul v27, v5, v29
-	FLDPQ 608(R9), (F18, F19)
+	FLDPQ 224(R9), (F18, F19)
 	WORD $0x6e32ddd6 // fmul v22, v14, v18
 	WORD $0x6e33ddf7 // fmul v23, v15, v19
 	WORD $0x4eb6d756 // fsub v22, v26, v22
 	WORD $0x4eb7d777 // fsub v23, v27, v23
-	FLDPQ 576(R9), (F26, F27)
+	FLDPQ 192(R9), (F26, F27)
 	WORD $0x6e3addce // fmul v14, v14, v26
 	WORD $0x6e3bddef // fmul v15, v15, v27
 	WORD $0x6e3cdd02 // fmul v2, v8, v28
@@ -2582,27 +2502,27 @@ loop:
 	WORD $0x6e3bdcf3 // fmul v19, v7, v27
 	WORD $0x4eb2d792 // fsub v18, v28, v18
 	WORD $0x4eb3d7b3 // fsub v19, v29, v19
-	FLDPQ 96(R9), (F28, F29)
+	FLDPQ 0(R10), (F28, F29)
 	WORD $0x6e3cdedc // fmul v28, v22, v28
 	WORD $0x6e3ddefd // fmul v29, v23, v29
-	FLDPQ 128(R9), (F26, F27)
+	FLDPQ 32(R10), (F26, F27)
 	WORD $0x6e3adc50 // fmul v16, v2, v26
 	WORD $0x6e3bdc71 // fmul v17, v3, v27
 	WORD $0x4e30d790 // fadd v16, v28, v16
 	WORD $0x4e31d7b1 // fadd v17, v29, v17
-	FLDPQ 160(R9), (F28, F29)
+	FLDPQ 64(R10), (F28, F29)
 	WORD $0x6e3cdc86 // fmul v6, v4, v28
 	WORD $0x6e3ddca7 // fmul v7, v5, v29
 	WORD $0x4e26d606 // fadd v6, v16, v6
 	WORD $0x4e27d627 // fadd v7, v17, v7
 	WORD $0x6e36df50 // fmul v16, v26, v22
 	WORD $0x6e37df71 // fmul v17, v27, v23
-	FLDPQ 192(R9), (F26, F27)
+	FLDPQ 96(R10), (F26, F27)
 	WORD $0x6e3adc5a // fmul v26, v2, v26
 	WORD $0x6e3bdc7b // fmul v27, v3, v27
 	WORD $0x4e3ad610 // fadd v16, v16, v26
 	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FLDPQ 224(R9), (F26, F27)
+	FLDPQ 128(R10), (F26, F27)
 	WORD $0x6e3adc80 // fmul v0, v4, v26
 	WORD $0x6e3bdca1 // fmul v1, v5, v27
 	WORD $0x4e20d600 // fadd v0, v16, v0
@@ -2613,15 +2533,15 @@ loop:
 	WORD $0x6e23df7b // fmul v27, v27, v3
 	WORD $0x4e3ad610 // fadd v16, v16, v26
 	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FLDPQ 256(R9), (F26, F27)
+	FLDPQ 160(R10), (F26, F27)
 	WORD $0x6e3adc9a // fmul v26, v4, v26
 	WORD $0x6e3bdcbb // fmul v27, v5, v27
 	WORD $0x4e3ad610 // fadd v16, v16, v26
 	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FLDPQ 384(R9), (F26, F27)
+	FLDPQ 192(R10), (F26, F27)
 	WORD $0x6e3add1a // fmul v26, v8, v26
 	WORD $0x6e3bdd3b // fmul v27, v9, v27
-	FLDPQ 416(R9), (F28, F29)
+	FLDPQ 224(R10), (F28, F29)
 	WORD $0x6e3cddd4 // fmul v20, v14, v28
 	WORD $0x6e3dddf5 // fmul v21, v15, v29
 	WORD $0x4e34d754 // fadd v20, v26, v20
@@ -2632,12 +2552,12 @@ loop:
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
 	WORD $0x6e28df9a // fmul v26, v28, v8
 	WORD $0x6e29dfbb // fmul v27, v29, v9
-	FLDPQ 480(R9), (F28, F29)
+	FLDPQ 288(R10), (F28, F29)
 	WORD $0x6e3cdddc // fmul v28, v14, v28
 	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FLDPQ 512(R9), (F28, F29)
+	FLDPQ 320(R10), (F28, F29)
 	WORD $0x6e3cde4c // fmul v12, v18, v28
 	WORD $0x6e3dde6d // fmul v13, v19, v29
 	WORD $0x4e2cd74c // fadd v12, v26, v12
@@ -2648,75 +2568,75 @@ loop:
 	WORD $0x6e2fdfbd // fmul v29, v29, v15
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FLDPQ 544(R9), (F28, F29)
+	FLDPQ 352(R10), (F28, F29)
 	WORD $0x6e3cde5c // fmul v28, v18, v28
 	WORD $0x6e3dde7d // fmul v29, v19, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FMOVQ F22, 3424(R9)
-	FMOVQ F23, 3440(R9)
-	FMOVQ F2, 3456(R9)
-	FMOVQ F3, 3472(R9)
-	FMOVQ F4, 3488(R9)
-	FMOVQ F5, 3504(R9)
-	FMOVQ F8, 3520(R9)
-	FMOVQ F9, 3536(R9)
-	FMOVQ F14, 3552(R9)
-	FMOVQ F15, 3568(R9)
-	FMOVQ F18, 3584(R9)
-	FMOVQ F19, 3600(R9)
-	FMOVQ F6, 3616(R9)
-	FMOVQ F7, 3632(R9)
-	FMOVQ F0, 3648(R9)
-	FMOVQ F1, 3664(R9)
-	FMOVQ F16, 3680(R9)
-	FMOVQ F17, 3696(R9)
-	FMOVQ F20, 3712(R9)
-	FMOVQ F21, 3728(R9)
-	FMOVQ F12, 3744(R9)
-	FMOVQ F13, 3760(R9)
-	FMOVQ F26, 3776(R9)
-	FMOVQ F27, 3792(R9)
-	FMOVQ 3424(R9), F0
-	FMOVQ 3440(R9), F1
-	FMOVQ 3616(R9), F2
-	FMOVQ 3632(R9), F3
+	FMOVQ F22, 1344(R11)
+	FMOVQ F23, 1360(R11)
+	FMOVQ F2, 1376(R11)
+	FMOVQ F3, 1392(R11)
+	FMOVQ F4, 1408(R11)
+	FMOVQ F5, 1424(R11)
+	FMOVQ F8, 1440(R11)
+	FMOVQ F9, 1456(R11)
+	FMOVQ F14, 1472(R11)
+	FMOVQ F15, 1488(R11)
+	FMOVQ F18, 1504(R11)
+	FMOVQ F19, 1520(R11)
+	FMOVQ F6, 1536(R11)
+	FMOVQ F7, 1552(R11)
+	FMOVQ F0, 1568(R11)
+	FMOVQ F1, 1584(R11)
+	FMOVQ F16, 1600(R11)
+	FMOVQ F17, 1616(R11)
+	FMOVQ F20, 1632(R11)
+	FMOVQ F21, 1648(R11)
+	FMOVQ F12, 1664(R11)
+	FMOVQ F13, 1680(R11)
+	FMOVQ F26, 1696(R11)
+	FMOVQ F27, 1712(R11)
+	FMOVQ 1344(R11), F0
+	FMOVQ 1360(R11), F1
+	FMOVQ 1536(R11), F2
+	FMOVQ 1552(R11), F3
 	WORD $0x6e22dc02 // fmul v2, v0, v2
 	WORD $0x6e23dc23 // fmul v3, v1, v3
-	FMOVQ 3456(R9), F4
-	FMOVQ 3472(R9), F5
-	FMOVQ 3648(R9), F6
-	FMOVQ 3664(R9), F7
+	FMOVQ 1376(R11), F4
+	FMOVQ 1392(R11), F5
+	FMOVQ 1568(R11), F6
+	FMOVQ 1584(R11), F7
 	WORD $0x6e26dc86 // fmul v6, v4, v6
 	WORD $0x6e27dca7 // fmul v7, v5, v7
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	FMOVQ 3488(R9), F6
-	FMOVQ 3504(R9), F7
-	FMOVQ 3680(R9), F8
-	FMOVQ 3696(R9), F9
+	FMOVQ 1408(R11), F6
+	FMOVQ 1424(R11), F7
+	FMOVQ 1600(R11), F8
+	FMOVQ 1616(R11), F9
 	WORD $0x6e28dcc8 // fmul v8, v6, v8
 	WORD $0x6e29dce9 // fmul v9, v7, v9
 	WORD $0x4e28d442 // fadd v2, v2, v8
 	WORD $0x4e29d463 // fadd v3, v3, v9
-	FMOVQ 3520(R9), F8
-	FMOVQ 3536(R9), F9
-	FMOVQ 3712(R9), F12
-	FMOVQ 3728(R9), F13
+	FMOVQ 1440(R11), F8
+	FMOVQ 1456(R11), F9
+	FMOVQ 1632(R11), F12
+	FMOVQ 1648(R11), F13
 	WORD $0x6e2cdd0c // fmul v12, v8, v12
 	WORD $0x6e2ddd2d // fmul v13, v9, v13
-	FMOVQ 3552(R9), F14
-	FMOVQ 3568(R9), F15
-	FMOVQ 3744(R9), F16
-	FMOVQ 3760(R9), F17
+	FMOVQ 1472(R11), F14
+	FMOVQ 1488(R11), F15
+	FMOVQ 1664(R11), F16
+	FMOVQ 1680(R11), F17
 	WORD $0x6e30ddd0 // fmul v16, v14, v16
 	WORD $0x6e31ddf1 // fmul v17, v15, v17
 	WORD $0x4e30d58c // fadd v12, v12, v16
 	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FMOVQ 3584(R9), F16
-	FMOVQ 3600(R9), F17
-	FMOVQ 3776(R9), F18
-	FMOVQ 3792(R9), F19
+	FMOVQ 1504(R11), F16
+	FMOVQ 1520(R11), F17
+	FMOVQ 1696(R11), F18
+	FMOVQ 1712(R11), F19
 	WORD $0x6e32de12 // fmul v18, v16, v18
 	WORD $0x6e33de33 // fmul v19, v17, v19
 	WORD $0x4e32d58c // fadd v12, v12, v18
@@ -2734,30 +2654,30 @@ loop:
 	WORD $0x6eb3e463 // fcmgt v3, v3, v19
 	WORD $0x4e2c1c42 // and v2, v2, v12
 	WORD $0x4e2d1c63 // and v3, v3, v13
-	FMOVQ F2, 3808(R9)
-	FMOVQ F3, 3824(R9)
+	FMOVQ F2, 1728(R11)
+	FMOVQ F3, 1744(R11)
 	FMOVQ 1184(R19), F2
 	FMOVQ 1200(R19), F3
-	FMOVQ F2, 3840(R9)
-	FMOVQ F3, 3856(R9)
-	FMOVQ F2, 3904(R9)
-	FMOVQ F3, 3920(R9)
+	FMOVQ F2, 1760(R11)
+	FMOVQ F3, 1776(R11)
+	FMOVQ F2, 1824(R11)
+	FMOVQ F3, 1840(R11)
 	FLDPQ 64(R19), (F2, F3)
 	FLDPQ 736(R19), (F12, F13)
 	WORD $0x6e2cdc4c // fmul v12, v2, v12
 	WORD $0x6e2ddc6d // fmul v13, v3, v13
-	FMOVQ F12, 3872(R9)
-	FMOVQ F13, 3888(R9)
+	FMOVQ F12, 1792(R11)
+	FMOVQ F13, 1808(R11)
 	FLDPQ 576(R19), (F12, F13)
-	FLDPQ 896(R9), (F18, F19)
+	FLDPQ 512(R10), (F18, F19)
 	WORD $0x4eb2d58c // fsub v12, v12, v18
 	WORD $0x4eb3d5ad // fsub v13, v13, v19
 	FLDPQ 544(R19), (F20, F21)
-	FLDPQ 928(R9), (F22, F23)
+	FLDPQ 544(R10), (F22, F23)
 	WORD $0x4eb6d694 // fsub v20, v20, v22
 	WORD $0x4eb7d6b5 // fsub v21, v21, v23
 	FLDPQ 512(R19), (F26, F27)
-	FLDPQ 960(R9), (F28, F29)
+	FLDPQ 576(R10), (F28, F29)
 	WORD $0x4ebcd75a // fsub v26, v26, v28
 	WORD $0x4ebdd77b // fsub v27, v27, v29
 	WORD $0x6e2cdd8c // fmul v12, v12, v12
@@ -2772,11 +2692,11 @@ loop:
 	WORD $0x4e35d5ad // fadd v13, v13, v21
 	WORD $0x6ea1f98c // fsqrt v12, v12, v0
 	WORD $0x6ea1f9ad // fsqrt v13, v13, v0
-	FMOVQ F12, 3936(R9)
-	FMOVQ F13, 3952(R9)
+	FMOVQ F12, 1856(R11)
+	FMOVQ F13, 1872(R11)
 	FLDPQ 0(R20), (F12, F13)
-	FMOVQ F12, 3968(R9)
-	FMOVQ F13, 3984(R9)
+	FMOVQ F12, 1888(R11)
+	FMOVQ F13, 1904(R11)
 	FMOVQ 1536(R19), F20
 	FMOVQ 1552(R19), F21
 	WORD $0x6e34dd08 // fmul v8, v8, v20
@@ -2818,12 +2738,11 @@ loop:
 	FLDPQ 320(R20), (F4, F5)
 	WORD $0x6e241c00 // eor v0, v0, v4
 	WORD $0x6e251c21 // eor v1, v1, v5
-	FMOVQ F0, 4416(R9)
-	FMOVQ F1, 4432(R9)
+	FSTPQ (F0, F1), 160(R11)
 join3:
 join2:
 join1:
-	FLDPQ 640(R9), (F0, F1)
+	FLDPQ 256(R9), (F0, F1)
 	FLDPQ 0(R20), (F4, F5)
 	WORD $0x6ea0e486 // fcmgt v6, v4, v0
 	WORD $0x6ea1e4a7 // fcmgt v7, v5, v1
@@ -2838,8 +2757,8 @@ join1:
 	FLDPQ 320(R20), (F12, F13)
 	WORD $0x6e2c1d4a // eor v10, v10, v12
 	WORD $0x6e2d1d6b // eor v11, v11, v13
-	FLDPQ 576(R9), (F14, F15)
-	FLDPQ 608(R9), (F16, F17)
+	FLDPQ 192(R9), (F14, F15)
+	FLDPQ 224(R9), (F16, F17)
 	WORD $0x6e30ddd2 // fmul v18, v14, v16
 	WORD $0x6e31ddf3 // fmul v19, v15, v17
 	WORD $0x6e2ade52 // fmul v18, v18, v10
@@ -2864,30 +2783,23 @@ join1:
 	WORD $0x4e2bd4e7 // fadd v7, v7, v11
 	WORD $0x6e2c1e0a // eor v10, v16, v12
 	WORD $0x6e2d1e2b // eor v11, v17, v13
-	FSTPQ (F22, F23), 992(R9)
-	FMOVQ F26, 1024(R9)
-	FMOVQ F27, 1040(R9)
-	FMOVQ F20, 1056(R9)
-	FMOVQ F21, 1072(R9)
-	FMOVQ F18, 1088(R9)
-	FMOVQ F19, 1104(R9)
-	FMOVQ F6, 1120(R9)
-	FMOVQ F7, 1136(R9)
-	FMOVQ F10, 1152(R9)
-	FMOVQ F11, 1168(R9)
-	FLDPQ 992(R9), (F6, F7)
+	FSTPQ (F22, F23), 608(R10)
+	FSTPQ (F26, F27), 640(R10)
+	FSTPQ (F20, F21), 672(R10)
+	FSTPQ (F18, F19), 704(R10)
+	FSTPQ (F6, F7), 736(R10)
+	FSTPQ (F10, F11), 768(R10)
+	FLDPQ 608(R10), (F6, F7)
 	FLDPQ 960(R19), (F10, F11)
 	WORD $0x6e2adcd2 // fmul v18, v6, v10
 	WORD $0x6e2bdcf3 // fmul v19, v7, v11
-	FMOVQ 1024(R9), F20
-	FMOVQ 1040(R9), F21
+	FLDPQ 640(R10), (F20, F21)
 	FLDPQ 928(R19), (F22, F23)
 	WORD $0x6e36de9a // fmul v26, v20, v22
 	WORD $0x6e37debb // fmul v27, v21, v23
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FMOVQ 1056(R9), F26
-	FMOVQ 1072(R9), F27
+	FLDPQ 672(R10), (F26, F27)
 	FLDPQ 896(R19), (F28, F29)
 	WORD $0x6e3cdf40 // fmul v0, v26, v28
 	WORD $0x6e3ddf61 // fmul v1, v27, v29
@@ -2895,8 +2807,7 @@ join1:
 	WORD $0x4e21d661 // fadd v1, v19, v1
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	WORD $0x6e23dc21 // fmul v1, v1, v3
-	FMOVQ F0, 1248(R9)
-	FMOVQ F1, 1264(R9)
+	FSTPQ (F0, F1), 864(R10)
 	FLDPQ 256(R19), (F0, F1)
 	WORD $0x6e20dcd2 // fmul v18, v6, v0
 	WORD $0x6e21dcf3 // fmul v19, v7, v1
@@ -2910,19 +2821,18 @@ join1:
 	WORD $0x6e33df6d // fmul v13, v27, v19
 	WORD $0x4e2cd5cc // fadd v12, v14, v12
 	WORD $0x4e2dd5ed // fadd v13, v15, v13
-	FMOVQ F12, 1184(R9)
-	FMOVQ F13, 1200(R9)
-	FLDPQ 832(R9), (F12, F13)
+	FSTPQ (F12, F13), 800(R10)
+	FLDPQ 448(R10), (F12, F13)
 	WORD $0x6e2cdf4e // fmul v14, v26, v12
 	WORD $0x6e2ddf6f // fmul v15, v27, v13
-	FLDPQ 864(R9), (F4, F5)
+	FLDPQ 480(R10), (F4, F5)
 	WORD $0x6e24de88 // fmul v8, v20, v4
 	WORD $0x6e25dea9 // fmul v9, v21, v5
 	WORD $0x4ea8d5c8 // fsub v8, v14, v8
 	WORD $0x4ea9d5e9 // fsub v9, v15, v9
 	WORD $0x6e26dc8e // fmul v14, v4, v6
 	WORD $0x6e27dcaf // fmul v15, v5, v7
-	FLDPQ 800(R9), (F4, F5)
+	FLDPQ 416(R10), (F4, F5)
 	WORD $0x6e24df52 // fmul v18, v26, v4
 	WORD $0x6e25df73 // fmul v19, v27, v5
 	WORD $0x4eb2d5ce // fsub v14, v14, v18
@@ -2933,17 +2843,17 @@ join1:
 	WORD $0x6e27dda5 // fmul v5, v13, v7
 	WORD $0x4ea4d644 // fsub v4, v18, v4
 	WORD $0x4ea5d665 // fsub v5, v19, v5
-	FLDPQ 928(R9), (F18, F19)
+	FLDPQ 544(R10), (F18, F19)
 	WORD $0x6e32df4c // fmul v12, v26, v18
 	WORD $0x6e33df6d // fmul v13, v27, v19
-	FLDPQ 960(R9), (F16, F17)
+	FLDPQ 576(R10), (F16, F17)
 	WORD $0x6e30de80 // fmul v0, v20, v16
 	WORD $0x6e31dea1 // fmul v1, v21, v17
 	WORD $0x4ea0d580 // fsub v0, v12, v0
 	WORD $0x4ea1d5a1 // fsub v1, v13, v1
 	WORD $0x6e26de0c // fmul v12, v16, v6
 	WORD $0x6e27de2d // fmul v13, v17, v7
-	FLDPQ 896(R9), (F16, F17)
+	FLDPQ 512(R10), (F16, F17)
 	WORD $0x6e30df5a // fmul v26, v26, v16
 	WORD $0x6e31df7b // fmul v27, v27, v17
 	WORD $0x4ebad58c // fsub v12, v12, v26
@@ -2954,27 +2864,27 @@ join1:
 	WORD $0x6e27de75 // fmul v21, v19, v7
 	WORD $0x4eb4d754 // fsub v20, v26, v20
 	WORD $0x4eb5d775 // fsub v21, v27, v21
-	FLDPQ 96(R9), (F26, F27)
+	FLDPQ 0(R10), (F26, F27)
 	WORD $0x6e3add06 // fmul v6, v8, v26
 	WORD $0x6e3bdd27 // fmul v7, v9, v27
-	FLDPQ 128(R9), (F26, F27)
+	FLDPQ 32(R10), (F26, F27)
 	WORD $0x6e3addd0 // fmul v16, v14, v26
 	WORD $0x6e3bddf1 // fmul v17, v15, v27
 	WORD $0x4e30d4c6 // fadd v6, v6, v16
 	WORD $0x4e31d4e7 // fadd v7, v7, v17
-	FLDPQ 160(R9), (F16, F17)
+	FLDPQ 64(R10), (F16, F17)
 	WORD $0x6e30dc92 // fmul v18, v4, v16
 	WORD $0x6e31dcb3 // fmul v19, v5, v17
 	WORD $0x4e32d4c6 // fadd v6, v6, v18
 	WORD $0x4e33d4e7 // fadd v7, v7, v19
 	WORD $0x6e28df52 // fmul v18, v26, v8
 	WORD $0x6e29df73 // fmul v19, v27, v9
-	FLDPQ 192(R9), (F26, F27)
+	FLDPQ 96(R10), (F26, F27)
 	WORD $0x6e3addda // fmul v26, v14, v26
 	WORD $0x6e3bddfb // fmul v27, v15, v27
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 224(R9), (F26, F27)
+	FLDPQ 128(R10), (F26, F27)
 	WORD $0x6e3adc82 // fmul v2, v4, v26
 	WORD $0x6e3bdca3 // fmul v3, v5, v27
 	WORD $0x4e22d642 // fadd v2, v18, v2
@@ -2985,15 +2895,15 @@ join1:
 	WORD $0x6e2fdf7b // fmul v27, v27, v15
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 256(R9), (F26, F27)
+	FLDPQ 160(R10), (F26, F27)
 	WORD $0x6e3adc9a // fmul v26, v4, v26
 	WORD $0x6e3bdcbb // fmul v27, v5, v27
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 384(R9), (F26, F27)
+	FLDPQ 192(R10), (F26, F27)
 	WORD $0x6e3adc1a // fmul v26, v0, v26
 	WORD $0x6e3bdc3b // fmul v27, v1, v27
-	FLDPQ 416(R9), (F16, F17)
+	FLDPQ 224(R10), (F16, F17)
 	FSTPQ (F4, F5), 288(R19)
 	WORD $0x6e30dd84 // fmul v4, v12, v16
 	WORD $0x6e31dda5 // fmul v5, v13, v17
@@ -3005,12 +2915,12 @@ join1:
 	WORD $0x4e3bd4a5 // fadd v5, v5, v27
 	WORD $0x6e20de1a // fmul v26, v16, v0
 	WORD $0x6e21de3b // fmul v27, v17, v1
-	FLDPQ 480(R9), (F16, F17)
+	FLDPQ 288(R10), (F16, F17)
 	WORD $0x6e30dd90 // fmul v16, v12, v16
 	WORD $0x6e31ddb1 // fmul v17, v13, v17
 	WORD $0x4e30d750 // fadd v16, v26, v16
 	WORD $0x4e31d771 // fadd v17, v27, v17
-	FLDPQ 512(R9), (F26, F27)
+	FLDPQ 320(R10), (F26, F27)
 	FSTPQ (F4, F5), 320(R19)
 	WORD $0x6e3ade84 // fmul v4, v20, v26
 	WORD $0x6e3bdea5 // fmul v5, v21, v27
@@ -3022,23 +2932,20 @@ join1:
 	WORD $0x6e2ddf7b // fmul v27, v27, v13
 	WORD $0x4e3ad610 // fadd v16, v16, v26
 	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FLDPQ 544(R9), (F26, F27)
+	FLDPQ 352(R10), (F26, F27)
 	WORD $0x6e3ade9a // fmul v26, v20, v26
 	WORD $0x6e3bdebb // fmul v27, v21, v27
 	WORD $0x4e3ad610 // fadd v16, v16, v26
 	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FMOVQ 1088(R9), F26
-	FMOVQ 1104(R9), F27
+	FLDPQ 704(R10), (F26, F27)
 	WORD $0x6e3add4a // fmul v10, v10, v26
 	WORD $0x6e3bdd6b // fmul v11, v11, v27
-	FMOVQ 1120(R9), F24
-	FMOVQ 1136(R9), F25
+	FLDPQ 736(R10), (F24, F25)
 	WORD $0x6e38ded6 // fmul v22, v22, v24
 	WORD $0x6e39def7 // fmul v23, v23, v25
 	WORD $0x4e36d54a // fadd v10, v10, v22
 	WORD $0x4e37d56b // fadd v11, v11, v23
-	FMOVQ 1152(R9), F22
-	FMOVQ 1168(R9), F23
+	FLDPQ 768(R10), (F22, F23)
 	WORD $0x6e36df9c // fmul v28, v28, v22
 	WORD $0x6e37dfbd // fmul v29, v29, v23
 	WORD $0x4e3cd54a // fadd v10, v10, v28
@@ -3046,8 +2953,7 @@ join1:
 	FLDPQ 64(R19), (F28, F29)
 	WORD $0x6e3cdd4a // fmul v10, v10, v28
 	WORD $0x6e3ddd6b // fmul v11, v11, v29
-	FMOVQ F10, 1280(R9)
-	FMOVQ F11, 1296(R9)
+	FSTPQ (F10, F11), 896(R10)
 	FLDPQ 256(R19), (F10, F11)
 	WORD $0x6e2adf4a // fmul v10, v26, v10
 	WORD $0x6e2bdf6b // fmul v11, v27, v11
@@ -3061,13 +2967,12 @@ join1:
 	WORD $0x6e3ddefd // fmul v29, v23, v29
 	WORD $0x4e3cd54a // fadd v10, v10, v28
 	WORD $0x4e3dd56b // fadd v11, v11, v29
-	FMOVQ F10, 1216(R9)
-	FMOVQ F11, 1232(R9)
-	FLDPQ 832(R9), (F10, F11)
+	FSTPQ (F10, F11), 832(R10)
+	FLDPQ 448(R10), (F10, F11)
 	WORD $0x6e2adedc // fmul v28, v22, v10
 	WORD $0x6e2bdefd // fmul v29, v23, v11
 	FSTPQ (F16, F17), 192(R19)
-	FLDPQ 864(R9), (F16, F17)
+	FLDPQ 480(R10), (F16, F17)
 	FSTPQ (F20, F21), 224(R19)
 	WORD $0x6e30df14 // fmul v20, v24, v16
 	WORD $0x6e31df35 // fmul v21, v25, v17
@@ -3075,7 +2980,7 @@ join1:
 	WORD $0x4eb5d7b5 // fsub v21, v29, v21
 	WORD $0x6e3ade10 // fmul v16, v16, v26
 	WORD $0x6e3bde31 // fmul v17, v17, v27
-	FLDPQ 800(R9), (F28, F29)
+	FLDPQ 416(R10), (F28, F29)
 	FSTPQ (F4, F5), 256(R19)
 	WORD $0x6e3cdec4 // fmul v4, v22, v28
 	WORD $0x6e3ddee5 // fmul v5, v23, v29
@@ -3087,11 +2992,11 @@ join1:
 	WORD $0x6e3bdd6b // fmul v11, v11, v27
 	WORD $0x4eaad60a // fsub v10, v16, v10
 	WORD $0x4eabd62b // fsub v11, v17, v11
-	FLDPQ 928(R9), (F16, F17)
+	FLDPQ 544(R10), (F16, F17)
 	WORD $0x6e30dedc // fmul v28, v22, v16
 	WORD $0x6e31defd // fmul v29, v23, v17
 	FSTPQ (F12, F13), 352(R19)
-	FLDPQ 960(R9), (F12, F13)
+	FLDPQ 576(R10), (F12, F13)
 	FSTPQ (F0, F1), 384(R19)
 	WORD $0x6e2cdf00 // fmul v0, v24, v12
 	WORD $0x6e2ddf21 // fmul v1, v25, v13
@@ -3099,7 +3004,7 @@ join1:
 	WORD $0x4ea1d7a1 // fsub v1, v29, v1
 	WORD $0x6e3add8c // fmul v12, v12, v26
 	WORD $0x6e3bddad // fmul v13, v13, v27
-	FLDPQ 896(R9), (F28, F29)
+	FLDPQ 512(R10), (F28, F29)
 	WORD $0x6e3cded6 // fmul v22, v22, v28
 	WORD $0x6e3ddef7 // fmul v23, v23, v29
 	WORD $0x4eb6d58c // fsub v12, v12, v22
@@ -3110,27 +3015,27 @@ join1:
 	WORD $0x6e3bde31 // fmul v17, v17, v27
 	WORD $0x4eb0d6d0 // fsub v16, v22, v16
 	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	FLDPQ 96(R9), (F22, F23)
+	FLDPQ 0(R10), (F22, F23)
 	WORD $0x6e36de9c // fmul v28, v20, v22
 	WORD $0x6e37debd // fmul v29, v21, v23
-	FLDPQ 128(R9), (F22, F23)
+	FLDPQ 32(R10), (F22, F23)
 	WORD $0x6e36dc98 // fmul v24, v4, v22
 	WORD $0x6e37dcb9 // fmul v25, v5, v23
 	WORD $0x4e38d798 // fadd v24, v28, v24
 	WORD $0x4e39d7b9 // fadd v25, v29, v25
-	FLDPQ 160(R9), (F28, F29)
+	FLDPQ 64(R10), (F28, F29)
 	WORD $0x6e3cdd5a // fmul v26, v10, v28
 	WORD $0x6e3ddd7b // fmul v27, v11, v29
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
 	WORD $0x6e34deda // fmul v26, v22, v20
 	WORD $0x6e35defb // fmul v27, v23, v21
-	FLDPQ 192(R9), (F22, F23)
+	FLDPQ 96(R10), (F22, F23)
 	WORD $0x6e36dc96 // fmul v22, v4, v22
 	WORD $0x6e37dcb7 // fmul v23, v5, v23
 	WORD $0x4e36d756 // fadd v22, v26, v22
 	WORD $0x4e37d777 // fadd v23, v27, v23
-	FLDPQ 224(R9), (F26, F27)
+	FLDPQ 128(R10), (F26, F27)
 	FSTPQ (F24, F25), 416(R19)
 	WORD $0x6e3add58 // fmul v24, v10, v26
 	WORD $0x6e3bdd79 // fmul v25, v11, v27
@@ -3142,21 +3047,21 @@ join1:
 	WORD $0x6e25df7b // fmul v27, v27, v5
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 256(R9), (F26, F27)
+	FLDPQ 160(R10), (F26, F27)
 	WORD $0x6e3add5a // fmul v26, v10, v26
 	WORD $0x6e3bdd7b // fmul v27, v11, v27
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 384(R9), (F26, F27)
+	FLDPQ 192(R10), (F26, F27)
 	WORD $0x6e3adc1a // fmul v26, v0, v26
 	WORD $0x6e3bdc3b // fmul v27, v1, v27
-	FLDPQ 416(R9), (F28, F29)
+	FLDPQ 224(R10), (F28, F29)
 	FSTPQ (F10, F11), 448(R19)
 	WORD $0x6e3cdd8a // fmul v10, v12, v28
 	WORD $0x6e3dddab // fmul v11, v13, v29
 	WORD $0x4e2ad74a // fadd v10, v26, v10
 	WORD $0x4e2bd76b // fadd v11, v27, v11
-	FLDPQ 448(R9), (F26, F27)
+	FLDPQ 256(R10), (F26, F27)
 	FSTPQ (F4, F5), 480(R19)
 	WORD $0x6e3ade04 // fmul v4, v16, v26
 	WORD $0x6e3bde25 // fmul v5, v17, v27
@@ -3164,12 +3069,12 @@ join1:
 	WORD $0x4e25d565 // fadd v5, v11, v5
 	WORD $0x6e20df8a // fmul v10, v28, v0
 	WORD $0x6e21dfab // fmul v11, v29, v1
-	FLDPQ 480(R9), (F28, F29)
+	FLDPQ 288(R10), (F28, F29)
 	WORD $0x6e3cdd9c // fmul v28, v12, v28
 	WORD $0x6e3dddbd // fmul v29, v13, v29
 	WORD $0x4e3cd54a // fadd v10, v10, v28
 	WORD $0x4e3dd56b // fadd v11, v11, v29
-	FLDPQ 512(R9), (F28, F29)
+	FLDPQ 320(R10), (F28, F29)
 	FSTPQ (F20, F21), 512(R19)
 	WORD $0x6e3cde14 // fmul v20, v16, v28
 	WORD $0x6e3dde35 // fmul v21, v17, v29
@@ -3181,27 +3086,25 @@ join1:
 	WORD $0x6e2ddfbd // fmul v29, v29, v13
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FLDPQ 544(R9), (F28, F29)
+	FLDPQ 352(R10), (F28, F29)
 	WORD $0x6e3cde1c // fmul v28, v16, v28
 	WORD $0x6e3dde3d // fmul v29, v17, v29
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FLDPQ 992(R9), (F28, F29)
+	FLDPQ 608(R10), (F28, F29)
 	FMOVQ 1152(R19), F26
 	FMOVQ 1168(R19), F27
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	FSTPQ (F16, F17), 544(R19)
-	FMOVQ 1024(R9), F16
-	FMOVQ 1040(R9), F17
+	FLDPQ 640(R10), (F16, F17)
 	FSTPQ (F12, F13), 576(R19)
 	FMOVQ 1120(R19), F12
 	FMOVQ 1136(R19), F13
 	WORD $0x6e2cde0c // fmul v12, v16, v12
 	WORD $0x6e2dde2d // fmul v13, v17, v13
 	FSTPQ (F0, F1), 608(R19)
-	FMOVQ 1056(R9), F0
-	FMOVQ 1072(R9), F1
+	FLDPQ 672(R10), (F0, F1)
 	FSTPQ (F20, F21), 640(R19)
 	FMOVQ 1088(R19), F20
 	FMOVQ 1104(R19), F21
@@ -3248,18 +3151,15 @@ join1:
 	WORD $0x4e33d631 // fadd v17, v17, v19
 	WORD $0x4e30d400 // fadd v0, v0, v16
 	WORD $0x4e31d421 // fadd v1, v1, v17
-	FMOVQ 1088(R9), F16
-	FMOVQ 1104(R9), F17
+	FLDPQ 704(R10), (F16, F17)
 	WORD $0x6e30df52 // fmul v18, v26, v16
 	WORD $0x6e31df73 // fmul v19, v27, v17
-	FMOVQ 1120(R9), F26
-	FMOVQ 1136(R9), F27
+	FLDPQ 736(R10), (F26, F27)
 	WORD $0x6e3add8c // fmul v12, v12, v26
 	WORD $0x6e3bddad // fmul v13, v13, v27
 	WORD $0x4e2cd64c // fadd v12, v18, v12
 	WORD $0x4e2dd66d // fadd v13, v19, v13
-	FMOVQ 1152(R9), F18
-	FMOVQ 1168(R9), F19
+	FLDPQ 768(R10), (F18, F19)
 	WORD $0x6e32de94 // fmul v20, v20, v18
 	WORD $0x6e33deb5 // fmul v21, v21, v19
 	WORD $0x4e34d58c // fadd v12, v12, v20
@@ -3383,12 +3283,9 @@ join1:
 	FLDPQ 320(R20), (F18, F19)
 	WORD $0x6e321dce // eor v14, v14, v18
 	WORD $0x6e331def // eor v15, v15, v19
-	FMOVQ F10, 1312(R9)
-	FMOVQ F11, 1328(R9)
-	FMOVQ F14, 1344(R9)
-	FMOVQ F15, 1360(R9)
-	FMOVQ F6, 1376(R9)
-	FMOVQ F7, 1392(R9)
+	FSTPQ (F10, F11), 928(R10)
+	FSTPQ (F14, F15), 960(R10)
+	FSTPQ (F6, F7), 992(R10)
 	WORD $0x6ea4e41e // fcmgt v30, v0, v4
 	WORD $0x6efe1c80 // bif v0, v4, v30
 	WORD $0x6ea5e43f // fcmgt v31, v1, v5
@@ -3404,38 +3301,38 @@ join1:
 	WORD $0x6eb1e421 // fcmgt v1, v1, v17
 	WORD $0x4e221c00 // and v0, v0, v2
 	WORD $0x4e231c21 // and v1, v1, v3
-	FMOVQ F0, 1408(R9)
-	FMOVQ F1, 1424(R9)
+	FMOVQ F0, 1024(R10)
+	FMOVQ F1, 1040(R10)
 	FLDPQ 64(R19), (F0, F1)
 	FLDPQ 864(R19), (F2, F3)
 	WORD $0x6e22dc02 // fmul v2, v0, v2
 	WORD $0x6e23dc23 // fmul v3, v1, v3
-	FMOVQ F2, 1440(R9)
-	FMOVQ F3, 1456(R9)
-	FLDPQ 576(R9), (F2, F3)
-	FLDPQ 96(R9), (F6, F7)
+	FMOVQ F2, 1056(R10)
+	FMOVQ F3, 1072(R10)
+	FLDPQ 192(R9), (F2, F3)
+	FLDPQ 0(R10), (F6, F7)
 	WORD $0x6e26dc4a // fmul v10, v2, v6
 	WORD $0x6e27dc6b // fmul v11, v3, v7
-	FLDPQ 128(R9), (F14, F15)
-	FLDPQ 608(R9), (F20, F21)
+	FLDPQ 32(R10), (F14, F15)
+	FLDPQ 224(R9), (F20, F21)
 	WORD $0x6e34ddd6 // fmul v22, v14, v20
 	WORD $0x6e35ddf7 // fmul v23, v15, v21
 	WORD $0x4e36d54a // fadd v10, v10, v22
 	WORD $0x4e37d56b // fadd v11, v11, v23
-	FLDPQ 640(R9), (F22, F23)
-	FLDPQ 160(R9), (F24, F25)
+	FLDPQ 256(R9), (F22, F23)
+	FLDPQ 64(R10), (F24, F25)
 	WORD $0x6e38deda // fmul v26, v22, v24
 	WORD $0x6e39defb // fmul v27, v23, v25
 	WORD $0x4e3ad54a // fadd v10, v10, v26
 	WORD $0x4e3bd56b // fadd v11, v11, v27
 	WORD $0x6e22ddda // fmul v26, v14, v2
 	WORD $0x6e23ddfb // fmul v27, v15, v3
-	FLDPQ 192(R9), (F28, F29)
+	FLDPQ 96(R10), (F28, F29)
 	WORD $0x6e3cde92 // fmul v18, v20, v28
 	WORD $0x6e3ddeb3 // fmul v19, v21, v29
 	WORD $0x4e32d752 // fadd v18, v26, v18
 	WORD $0x4e33d773 // fadd v19, v27, v19
-	FLDPQ 224(R9), (F26, F27)
+	FLDPQ 128(R10), (F26, F27)
 	WORD $0x6e3aded0 // fmul v16, v22, v26
 	WORD $0x6e3bdef1 // fmul v17, v23, v27
 	WORD $0x4e30d650 // fadd v16, v18, v16
@@ -3446,38 +3343,38 @@ join1:
 	WORD $0x6e35df7b // fmul v27, v27, v21
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 256(R9), (F26, F27)
+	FLDPQ 160(R10), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FMOVQ F10, 1504(R9)
-	FMOVQ F11, 1520(R9)
-	FMOVQ F16, 1536(R9)
-	FMOVQ F17, 1552(R9)
-	FMOVQ F18, 1568(R9)
-	FMOVQ F19, 1584(R9)
-	FLDPQ 384(R9), (F10, F11)
+	FMOVQ F10, 1120(R10)
+	FMOVQ F11, 1136(R10)
+	FMOVQ F16, 1152(R10)
+	FMOVQ F17, 1168(R10)
+	FMOVQ F18, 1184(R10)
+	FMOVQ F19, 1200(R10)
+	FLDPQ 192(R10), (F10, F11)
 	WORD $0x6e2adc50 // fmul v16, v2, v10
 	WORD $0x6e2bdc71 // fmul v17, v3, v11
-	FLDPQ 416(R9), (F18, F19)
+	FLDPQ 224(R10), (F18, F19)
 	WORD $0x6e32de9a // fmul v26, v20, v18
 	WORD $0x6e33debb // fmul v27, v21, v19
 	WORD $0x4e3ad610 // fadd v16, v16, v26
 	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FLDPQ 448(R9), (F26, F27)
+	FLDPQ 256(R10), (F26, F27)
 	WORD $0x6e3adedc // fmul v28, v22, v26
 	WORD $0x6e3bdefd // fmul v29, v23, v27
 	WORD $0x4e3cd610 // fadd v16, v16, v28
 	WORD $0x4e3dd631 // fadd v17, v17, v29
 	WORD $0x6e22de5c // fmul v28, v18, v2
 	WORD $0x6e23de7d // fmul v29, v19, v3
-	FLDPQ 480(R9), (F24, F25)
+	FLDPQ 288(R10), (F24, F25)
 	WORD $0x6e38de98 // fmul v24, v20, v24
 	WORD $0x6e39deb9 // fmul v25, v21, v25
 	WORD $0x4e38d798 // fadd v24, v28, v24
 	WORD $0x4e39d7b9 // fadd v25, v29, v25
-	FLDPQ 512(R9), (F28, F29)
+	FLDPQ 320(R10), (F28, F29)
 	WORD $0x6e3cdece // fmul v14, v22, v28
 	WORD $0x6e3ddeef // fmul v15, v23, v29
 	WORD $0x4e2ed70e // fadd v14, v24, v14
@@ -3488,33 +3385,33 @@ join1:
 	WORD $0x6e35dfbd // fmul v29, v29, v21
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FLDPQ 544(R9), (F28, F29)
+	FLDPQ 352(R10), (F28, F29)
 	WORD $0x6e3cdedc // fmul v28, v22, v28
 	WORD $0x6e3ddefd // fmul v29, v23, v29
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FMOVQ F16, 1600(R9)
-	FMOVQ F17, 1616(R9)
-	FMOVQ F14, 1632(R9)
-	FMOVQ F15, 1648(R9)
-	FMOVQ F24, 1664(R9)
-	FMOVQ F25, 1680(R9)
-	FMOVQ 1504(R9), F14
-	FMOVQ 1520(R9), F15
-	FMOVQ 1600(R9), F16
-	FMOVQ 1616(R9), F17
+	FMOVQ F16, 1216(R10)
+	FMOVQ F17, 1232(R10)
+	FMOVQ F14, 1248(R10)
+	FMOVQ F15, 1264(R10)
+	FMOVQ F24, 1280(R10)
+	FMOVQ F25, 1296(R10)
+	FMOVQ 1120(R10), F14
+	FMOVQ 1136(R10), F15
+	FMOVQ 1216(R10), F16
+	FMOVQ 1232(R10), F17
 	WORD $0x4e30d5ce // fadd v14, v14, v16
 	WORD $0x4e31d5ef // fadd v15, v15, v17
-	FMOVQ 1536(R9), F16
-	FMOVQ 1552(R9), F17
-	FMOVQ 1632(R9), F24
-	FMOVQ 1648(R9), F25
+	FMOVQ 1152(R10), F16
+	FMOVQ 1168(R10), F17
+	FMOVQ 1248(R10), F24
+	FMOVQ 1264(R10), F25
 	WORD $0x4e38d610 // fadd v16, v16, v24
 	WORD $0x4e39d631 // fadd v17, v17, v25
-	FMOVQ 1568(R9), F24
-	FMOVQ 1584(R9), F25
-	FMOVQ 1664(R9), F28
-	FMOVQ 1680(R9), F29
+	FMOVQ 1184(R10), F24
+	FMOVQ 1200(R10), F25
+	FMOVQ 1280(R10), F28
+	FMOVQ 1296(R10), F29
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
 	WORD $0x6e22ddc2 // fmul v2, v14, v2
@@ -3549,14 +3446,14 @@ join1:
 	WORD $0x6ea5e463 // fcmgt v3, v3, v5
 	WORD $0x4e2e1c42 // and v2, v2, v14
 	WORD $0x4e2f1c63 // and v3, v3, v15
-	FMOVQ F2, 1472(R9)
-	FMOVQ F3, 1488(R9)
+	FMOVQ F2, 1088(R10)
+	FMOVQ F3, 1104(R10)
 	MOVW 100(R8), R22
 	CMP $0, R22
 	BLE skip4
 	FLDPQ 160(R19), (F2, F3)
-	FMOVQ F2, 4000(R9)
-	FMOVQ F3, 4016(R9)
+	FMOVQ F2, 1920(R11)
+	FMOVQ F3, 1936(R11)
 	FMOVQ 1056(R19), F2
 	FMOVQ 1072(R19), F3
 	WORD $0x6e22dc02 // fmul v2, v0, v2
@@ -3568,30 +3465,30 @@ join1:
 	FLDPQ 992(R19), (F14, F15)
 	WORD $0x6e2edc00 // fmul v0, v0, v14
 	WORD $0x6e2fdc21 // fmul v1, v1, v15
-	FMOVQ F2, 4032(R9)
-	FMOVQ F3, 4048(R9)
-	FMOVQ F4, 4064(R9)
-	FMOVQ F5, 4080(R9)
-	FMOVQ F0, 4096(R9)
-	FMOVQ F1, 4112(R9)
+	FMOVQ F2, 1952(R11)
+	FMOVQ F3, 1968(R11)
+	FMOVQ F4, 1984(R11)
+	FMOVQ F5, 2000(R11)
+	FMOVQ F0, 2016(R11)
+	FMOVQ F1, 2032(R11)
 	WORD $0x4e2ad4c0 // fadd v0, v6, v10
 	WORD $0x4e2bd4e1 // fadd v1, v7, v11
-	FLDPQ 128(R9), (F2, F3)
+	FLDPQ 32(R10), (F2, F3)
 	WORD $0x4e22d642 // fadd v2, v18, v2
 	WORD $0x4e23d663 // fadd v3, v19, v3
-	FLDPQ 160(R9), (F4, F5)
+	FLDPQ 64(R10), (F4, F5)
 	WORD $0x4e24d744 // fadd v4, v26, v4
 	WORD $0x4e25d765 // fadd v5, v27, v5
-	FLDPQ 192(R9), (F6, F7)
-	FLDPQ 480(R9), (F10, F11)
+	FLDPQ 96(R10), (F6, F7)
+	FLDPQ 288(R10), (F10, F11)
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	FLDPQ 224(R9), (F10, F11)
-	FLDPQ 512(R9), (F14, F15)
+	FLDPQ 128(R10), (F10, F11)
+	FLDPQ 320(R10), (F14, F15)
 	WORD $0x4e2ed54a // fadd v10, v10, v14
 	WORD $0x4e2fd56b // fadd v11, v11, v15
-	FLDPQ 256(R9), (F14, F15)
-	FLDPQ 544(R9), (F16, F17)
+	FLDPQ 160(R10), (F14, F15)
+	FLDPQ 352(R10), (F16, F17)
 	WORD $0x4e30d5ce // fadd v14, v14, v16
 	WORD $0x4e31d5ef // fadd v15, v15, v17
 	WORD $0x4e26d410 // fadd v16, v0, v6
@@ -3688,21 +3585,23 @@ join1:
 	WORD $0x6e23dd6b // fmul v11, v11, v3
 	WORD $0x6e2c1d4a // eor v10, v10, v12
 	WORD $0x6e2d1d6b // eor v11, v11, v13
-	FMOVQ F0, 4128(R9)
-	FMOVQ F1, 4144(R9)
-	FMOVQ F8, 4160(R9)
-	FMOVQ F9, 4176(R9)
-	FMOVQ F4, 4192(R9)
-	FMOVQ F5, 4208(R9)
-	FMOVQ F6, 4224(R9)
-	FMOVQ F7, 4240(R9)
-	FMOVQ F10, 4256(R9)
-	FMOVQ F11, 4272(R9)
-	FMOVQ F2, 4288(R9)
-	FMOVQ F3, 4304(R9)
+	FMOVQ F0, 2048(R11)
+	FMOVQ F1, 2064(R11)
+	FMOVQ F8, 2080(R11)
+	FMOVQ F9, 2096(R11)
+	FMOVQ F4, 2112(R11)
+	FMOVQ F5, 2128(R11)
+	FMOVQ F6, 2144(R11)
+	FMOVQ F7, 2160(R11)
+	FMOVQ F10, 2176(R11)
+	FMOVQ F11, 2192(R11)
+	FMOVQ F2, 2208(R11)
+	FMOVQ F3, 2224(R11)
 join4:
 	ADD $128, R8
-	ADD $4544, R9
+	ADD $960, R9
+	ADD $1344, R10
+	ADD $2240, R11
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -3716,17 +3615,19 @@ skip1:
 skip4:
 	JMP join4
 
-// func warmContactsVector(lanes []lanes, contacts []contactBatch, velocities []Velocity, s *settings)
-TEXT ·warmContactsVector(SB), 0, $448-80
+// func warmContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, s *settings)
+TEXT ·warmContactsVector(SB), 0, $448-128
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
 	MOVD lanes_base+0(FP), R8
 	MOVD contacts_base+24(FP), R9
+	MOVD frictions_base+48(FP), R10
+	MOVD extras_base+72(FP), R11
 	MOVD lanes_len+8(FP), R21
 	CBZ R21, done
 loop:
-	MOVD velocities_base+48(FP), R23
+	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
@@ -3788,7 +3689,7 @@ loop:
 	WORD $0x4ec979e9 // zip2.2d v9, v15, v9
 	WORD $0x4eca3884 // zip1.2d v4, v4, v10
 	WORD $0x4ecb38a5 // zip1.2d v5, v5, v11
-	MOVD velocities_base+48(FP), R23
+	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
@@ -3850,40 +3751,33 @@ loop:
 	WORD $0x4ed57b75 // zip2.2d v21, v27, v21
 	WORD $0x4ed63a10 // zip1.2d v16, v16, v22
 	WORD $0x4ed73a31 // zip1.2d v17, v17, v23
-	FMOVQ 2144(R9), F22
-	FMOVQ 2160(R9), F23
-	FMOVQ 1888(R9), F26
-	FMOVQ 1904(R9), F27
+	FLDPQ 832(R9), (F22, F23)
+	FLDPQ 576(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4ebad58c // fsub v12, v12, v26
 	WORD $0x4ebbd5ad // fsub v13, v13, v27
-	FMOVQ 1920(R9), F26
-	FMOVQ 1936(R9), F27
+	FLDPQ 608(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4ebad508 // fsub v8, v8, v26
 	WORD $0x4ebbd529 // fsub v9, v9, v27
-	FMOVQ 1952(R9), F26
-	FMOVQ 1968(R9), F27
+	FLDPQ 640(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4ebad484 // fsub v4, v4, v26
 	WORD $0x4ebbd4a5 // fsub v5, v5, v27
-	FMOVQ 1984(R9), F26
-	FMOVQ 2000(R9), F27
+	FLDPQ 672(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FMOVQ 2016(R9), F26
-	FMOVQ 2032(R9), F27
+	FLDPQ 704(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4e3ad694 // fadd v20, v20, v26
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	FMOVQ 2048(R9), F26
-	FMOVQ 2064(R9), F27
+	FLDPQ 736(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4e3ad610 // fadd v16, v16, v26
@@ -3894,40 +3788,33 @@ loop:
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip1
-	FMOVQ 2720(R9), F28
-	FMOVQ 2736(R9), F29
-	FMOVQ 2464(R9), F26
-	FMOVQ 2480(R9), F27
+	FLDPQ 640(R11), (F28, F29)
+	FLDPQ 384(R11), (F26, F27)
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4ebad58c // fsub v12, v12, v26
 	WORD $0x4ebbd5ad // fsub v13, v13, v27
-	FMOVQ 2496(R9), F26
-	FMOVQ 2512(R9), F27
+	FLDPQ 416(R11), (F26, F27)
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4ebad508 // fsub v8, v8, v26
 	WORD $0x4ebbd529 // fsub v9, v9, v27
-	FMOVQ 2528(R9), F26
-	FMOVQ 2544(R9), F27
+	FLDPQ 448(R11), (F26, F27)
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4ebad484 // fsub v4, v4, v26
 	WORD $0x4ebbd4a5 // fsub v5, v5, v27
-	FMOVQ 2560(R9), F26
-	FMOVQ 2576(R9), F27
+	FLDPQ 480(R11), (F26, F27)
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FMOVQ 2592(R9), F26
-	FMOVQ 2608(R9), F27
+	FLDPQ 512(R11), (F26, F27)
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4e3ad694 // fadd v20, v20, v26
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	FMOVQ 2624(R9), F26
-	FMOVQ 2640(R9), F27
+	FLDPQ 544(R11), (F26, F27)
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4e3ad610 // fadd v16, v16, v26
@@ -3937,40 +3824,38 @@ loop:
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip2
-	FMOVQ 3296(R9), F26
-	FMOVQ 3312(R9), F27
-	FMOVQ 3040(R9), F28
-	FMOVQ 3056(R9), F29
+	FMOVQ 1216(R11), F26
+	FMOVQ 1232(R11), F27
+	FLDPQ 960(R11), (F28, F29)
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4ebcd58c // fsub v12, v12, v28
 	WORD $0x4ebdd5ad // fsub v13, v13, v29
-	FMOVQ 3072(R9), F28
-	FMOVQ 3088(R9), F29
+	FLDPQ 992(R11), (F28, F29)
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FMOVQ 3104(R9), F28
-	FMOVQ 3120(R9), F29
+	FMOVQ 1024(R11), F28
+	FMOVQ 1040(R11), F29
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4ebcd484 // fsub v4, v4, v28
 	WORD $0x4ebdd4a5 // fsub v5, v5, v29
-	FMOVQ 3136(R9), F28
-	FMOVQ 3152(R9), F29
+	FMOVQ 1056(R11), F28
+	FMOVQ 1072(R11), F29
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FMOVQ 3168(R9), F28
-	FMOVQ 3184(R9), F29
+	FMOVQ 1088(R11), F28
+	FMOVQ 1104(R11), F29
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FMOVQ 3200(R9), F28
-	FMOVQ 3216(R9), F29
+	FMOVQ 1120(R11), F28
+	FMOVQ 1136(R11), F29
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4e3cd610 // fadd v16, v16, v28
@@ -3980,40 +3865,40 @@ loop:
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip3
-	FMOVQ 3872(R9), F26
-	FMOVQ 3888(R9), F27
-	FMOVQ 3616(R9), F28
-	FMOVQ 3632(R9), F29
+	FMOVQ 1792(R11), F26
+	FMOVQ 1808(R11), F27
+	FMOVQ 1536(R11), F28
+	FMOVQ 1552(R11), F29
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4ebcd58c // fsub v12, v12, v28
 	WORD $0x4ebdd5ad // fsub v13, v13, v29
-	FMOVQ 3648(R9), F28
-	FMOVQ 3664(R9), F29
+	FMOVQ 1568(R11), F28
+	FMOVQ 1584(R11), F29
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FMOVQ 3680(R9), F28
-	FMOVQ 3696(R9), F29
+	FMOVQ 1600(R11), F28
+	FMOVQ 1616(R11), F29
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4ebcd484 // fsub v4, v4, v28
 	WORD $0x4ebdd4a5 // fsub v5, v5, v29
-	FMOVQ 3712(R9), F28
-	FMOVQ 3728(R9), F29
+	FMOVQ 1632(R11), F28
+	FMOVQ 1648(R11), F29
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FMOVQ 3744(R9), F28
-	FMOVQ 3760(R9), F29
+	FMOVQ 1664(R11), F28
+	FMOVQ 1680(R11), F29
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FMOVQ 3776(R9), F28
-	FMOVQ 3792(R9), F29
+	FMOVQ 1696(R11), F28
+	FMOVQ 1712(R11), F29
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4e3cd610 // fadd v16, v16, v28
@@ -4023,54 +3908,47 @@ loop:
 join3:
 join2:
 join1:
-	FMOVQ 1248(R9), F26
-	FMOVQ 1264(R9), F27
-	FLDPQ 992(R9), (F28, F29)
+	FLDPQ 864(R10), (F26, F27)
+	FLDPQ 608(R10), (F28, F29)
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	FSTPQ (F16, F17), 96(R19)
-	FMOVQ 1024(R9), F16
-	FMOVQ 1040(R9), F17
+	FLDPQ 640(R10), (F16, F17)
 	WORD $0x6e30df50 // fmul v16, v26, v16
 	WORD $0x6e31df71 // fmul v17, v27, v17
 	FSTPQ (F20, F21), 128(R19)
-	FMOVQ 1056(R9), F20
-	FMOVQ 1072(R9), F21
+	FLDPQ 672(R10), (F20, F21)
 	WORD $0x6e34df54 // fmul v20, v26, v20
 	WORD $0x6e35df75 // fmul v21, v27, v21
-	FMOVQ 1280(R9), F26
-	FMOVQ 1296(R9), F27
+	FLDPQ 896(R10), (F26, F27)
 	FSTPQ (F24, F25), 160(R19)
-	FMOVQ 1088(R9), F24
-	FMOVQ 1104(R9), F25
+	FLDPQ 704(R10), (F24, F25)
 	WORD $0x6e38df58 // fmul v24, v26, v24
 	WORD $0x6e39df79 // fmul v25, v27, v25
 	WORD $0x4e38d798 // fadd v24, v28, v24
 	WORD $0x4e39d7b9 // fadd v25, v29, v25
-	FMOVQ 1120(R9), F28
-	FMOVQ 1136(R9), F29
+	FLDPQ 736(R10), (F28, F29)
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4e3cd610 // fadd v16, v16, v28
 	WORD $0x4e3dd631 // fadd v17, v17, v29
-	FMOVQ 1152(R9), F28
-	FMOVQ 1168(R9), F29
+	FLDPQ 768(R10), (F28, F29)
 	WORD $0x6e3cdf5a // fmul v26, v26, v28
 	WORD $0x6e3ddf7b // fmul v27, v27, v29
 	WORD $0x4e3ad694 // fadd v20, v20, v26
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	FLDPQ 576(R9), (F26, F27)
+	FLDPQ 192(R9), (F26, F27)
 	WORD $0x6e3adedc // fmul v28, v22, v26
 	WORD $0x6e3bdefd // fmul v29, v23, v27
 	WORD $0x4e3cd71c // fadd v28, v24, v28
 	WORD $0x4e3dd73d // fadd v29, v25, v29
-	FLDPQ 608(R9), (F26, F27)
+	FLDPQ 224(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4e3ad61a // fadd v26, v16, v26
 	WORD $0x4e3bd63b // fadd v27, v17, v27
 	FSTPQ (F4, F5), 192(R19)
-	FLDPQ 640(R9), (F4, F5)
+	FLDPQ 256(R9), (F4, F5)
 	WORD $0x6e24ded6 // fmul v22, v22, v4
 	WORD $0x6e25def7 // fmul v23, v23, v5
 	WORD $0x4e36d696 // fadd v22, v20, v22
@@ -4092,13 +3970,13 @@ join1:
 	WORD $0x4ea9d463 // fsub v3, v3, v9
 	WORD $0x4eacd400 // fsub v0, v0, v12
 	WORD $0x4eadd421 // fsub v1, v1, v13
-	FLDPQ 288(R9), (F6, F7)
+	FLDPQ 96(R9), (F6, F7)
 	WORD $0x6e26df86 // fmul v6, v28, v6
 	WORD $0x6e27dfa7 // fmul v7, v29, v7
-	FLDPQ 320(R9), (F8, F9)
+	FLDPQ 128(R9), (F8, F9)
 	WORD $0x6e28df48 // fmul v8, v26, v8
 	WORD $0x6e29df69 // fmul v9, v27, v9
-	FLDPQ 352(R9), (F12, F13)
+	FLDPQ 160(R9), (F12, F13)
 	WORD $0x6e2cdecc // fmul v12, v22, v12
 	WORD $0x6e2ddeed // fmul v13, v23, v13
 	WORD $0x4e26d646 // fadd v6, v18, v6
@@ -4107,21 +3985,21 @@ join1:
 	WORD $0x4e29d5e9 // fadd v9, v15, v9
 	WORD $0x4e2cd54a // fadd v10, v10, v12
 	WORD $0x4e2dd56b // fadd v11, v11, v13
-	FMOVQ 1440(R9), F12
-	FMOVQ 1456(R9), F13
-	FLDPQ 576(R9), (F14, F15)
+	FMOVQ 1056(R10), F12
+	FMOVQ 1072(R10), F13
+	FLDPQ 192(R9), (F14, F15)
 	WORD $0x6e2edd8e // fmul v14, v12, v14
 	WORD $0x6e2fddaf // fmul v15, v13, v15
-	FLDPQ 608(R9), (F18, F19)
+	FLDPQ 224(R9), (F18, F19)
 	WORD $0x6e32dd92 // fmul v18, v12, v18
 	WORD $0x6e33ddb3 // fmul v19, v13, v19
-	FLDPQ 640(R9), (F22, F23)
+	FLDPQ 256(R9), (F22, F23)
 	WORD $0x6e36dd8c // fmul v12, v12, v22
 	WORD $0x6e37ddad // fmul v13, v13, v23
-	FLDPQ 832(R9), (F22, F23)
+	FLDPQ 448(R10), (F22, F23)
 	WORD $0x6e36de9a // fmul v26, v20, v22
 	WORD $0x6e37debb // fmul v27, v21, v23
-	FLDPQ 864(R9), (F28, F29)
+	FLDPQ 480(R10), (F28, F29)
 	FSTPQ (F10, F11), 288(R19)
 	WORD $0x6e3cde0a // fmul v10, v16, v28
 	WORD $0x6e3dde2b // fmul v11, v17, v29
@@ -4129,7 +4007,7 @@ join1:
 	WORD $0x4eabd76b // fsub v11, v27, v11
 	WORD $0x6e38df9a // fmul v26, v28, v24
 	WORD $0x6e39dfbb // fmul v27, v29, v25
-	FLDPQ 800(R9), (F28, F29)
+	FLDPQ 416(R10), (F28, F29)
 	FSTPQ (F6, F7), 320(R19)
 	WORD $0x6e3cde86 // fmul v6, v20, v28
 	WORD $0x6e3ddea7 // fmul v7, v21, v29
@@ -4147,11 +4025,11 @@ join1:
 	WORD $0x4e33d4e7 // fadd v7, v7, v19
 	WORD $0x4e2cd6d6 // fadd v22, v22, v12
 	WORD $0x4e2dd6f7 // fadd v23, v23, v13
-	FLDPQ 928(R9), (F26, F27)
+	FLDPQ 544(R10), (F26, F27)
 	WORD $0x6e3ade9c // fmul v28, v20, v26
 	WORD $0x6e3bdebd // fmul v29, v21, v27
 	FSTPQ (F8, F9), 352(R19)
-	FLDPQ 960(R9), (F8, F9)
+	FLDPQ 576(R10), (F8, F9)
 	FSTPQ (F0, F1), 384(R19)
 	WORD $0x6e28de00 // fmul v0, v16, v8
 	WORD $0x6e29de21 // fmul v1, v17, v9
@@ -4159,7 +4037,7 @@ join1:
 	WORD $0x4ea1d7a1 // fsub v1, v29, v1
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	WORD $0x6e39dd29 // fmul v9, v9, v25
-	FLDPQ 896(R9), (F28, F29)
+	FLDPQ 512(R10), (F28, F29)
 	WORD $0x6e3cde94 // fmul v20, v20, v28
 	WORD $0x6e3ddeb5 // fmul v21, v21, v29
 	WORD $0x4eb4d508 // fsub v8, v8, v20
@@ -4176,27 +4054,27 @@ join1:
 	WORD $0x4e33d529 // fadd v9, v9, v19
 	WORD $0x4e2cd60c // fadd v12, v16, v12
 	WORD $0x4e2dd62d // fadd v13, v17, v13
-	FLDPQ 96(R9), (F14, F15)
+	FLDPQ 0(R10), (F14, F15)
 	WORD $0x6e2edd50 // fmul v16, v10, v14
 	WORD $0x6e2fdd71 // fmul v17, v11, v15
-	FLDPQ 128(R9), (F18, F19)
+	FLDPQ 32(R10), (F18, F19)
 	WORD $0x6e32dcd4 // fmul v20, v6, v18
 	WORD $0x6e33dcf5 // fmul v21, v7, v19
 	WORD $0x4e34d610 // fadd v16, v16, v20
 	WORD $0x4e35d631 // fadd v17, v17, v21
-	FLDPQ 160(R9), (F20, F21)
+	FLDPQ 64(R10), (F20, F21)
 	WORD $0x6e34ded8 // fmul v24, v22, v20
 	WORD $0x6e35def9 // fmul v25, v23, v21
 	WORD $0x4e38d610 // fadd v16, v16, v24
 	WORD $0x4e39d631 // fadd v17, v17, v25
 	WORD $0x6e2ade58 // fmul v24, v18, v10
 	WORD $0x6e2bde79 // fmul v25, v19, v11
-	FLDPQ 192(R9), (F26, F27)
+	FLDPQ 96(R10), (F26, F27)
 	WORD $0x6e3adcdc // fmul v28, v6, v26
 	WORD $0x6e3bdcfd // fmul v29, v7, v27
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FLDPQ 224(R9), (F28, F29)
+	FLDPQ 128(R10), (F28, F29)
 	WORD $0x6e3cdeda // fmul v26, v22, v28
 	WORD $0x6e3ddefb // fmul v27, v23, v29
 	WORD $0x4e3ad718 // fadd v24, v24, v26
@@ -4207,7 +4085,7 @@ join1:
 	WORD $0x6e27dfa7 // fmul v7, v29, v7
 	WORD $0x4e26d546 // fadd v6, v10, v6
 	WORD $0x4e27d567 // fadd v7, v11, v7
-	FLDPQ 256(R9), (F10, F11)
+	FLDPQ 160(R10), (F10, F11)
 	WORD $0x6e2aded6 // fmul v22, v22, v10
 	WORD $0x6e2bdef7 // fmul v23, v23, v11
 	WORD $0x4e36d4c6 // fadd v6, v6, v22
@@ -4221,27 +4099,27 @@ join1:
 	FLDPQ 192(R19), (F24, F25)
 	WORD $0x4ea6d706 // fsub v6, v24, v6
 	WORD $0x4ea7d727 // fsub v7, v25, v7
-	FLDPQ 384(R9), (F24, F25)
+	FLDPQ 192(R10), (F24, F25)
 	WORD $0x6e38dc1a // fmul v26, v0, v24
 	WORD $0x6e39dc3b // fmul v27, v1, v25
-	FLDPQ 416(R9), (F24, F25)
+	FLDPQ 224(R10), (F24, F25)
 	WORD $0x6e38dd0a // fmul v10, v8, v24
 	WORD $0x6e39dd2b // fmul v11, v9, v25
 	WORD $0x4e2ad74a // fadd v10, v26, v10
 	WORD $0x4e2bd76b // fadd v11, v27, v11
-	FLDPQ 448(R9), (F26, F27)
+	FLDPQ 256(R10), (F26, F27)
 	WORD $0x6e3add9c // fmul v28, v12, v26
 	WORD $0x6e3bddbd // fmul v29, v13, v27
 	WORD $0x4e3cd54a // fadd v10, v10, v28
 	WORD $0x4e3dd56b // fadd v11, v11, v29
 	WORD $0x6e20df1c // fmul v28, v24, v0
 	WORD $0x6e21df3d // fmul v29, v25, v1
-	FLDPQ 480(R9), (F24, F25)
+	FLDPQ 288(R10), (F24, F25)
 	WORD $0x6e38dd18 // fmul v24, v8, v24
 	WORD $0x6e39dd39 // fmul v25, v9, v25
 	WORD $0x4e38d798 // fadd v24, v28, v24
 	WORD $0x4e39d7b9 // fadd v25, v29, v25
-	FLDPQ 512(R9), (F28, F29)
+	FLDPQ 320(R10), (F28, F29)
 	FSTPQ (F2, F3), 192(R19)
 	WORD $0x6e3cdd82 // fmul v2, v12, v28
 	WORD $0x6e3ddda3 // fmul v3, v13, v29
@@ -4253,7 +4131,7 @@ join1:
 	WORD $0x6e29dfa9 // fmul v9, v29, v9
 	WORD $0x4e28d400 // fadd v0, v0, v8
 	WORD $0x4e29d421 // fadd v1, v1, v9
-	FLDPQ 544(R9), (F8, F9)
+	FLDPQ 352(R10), (F8, F9)
 	WORD $0x6e28dd8c // fmul v12, v12, v8
 	WORD $0x6e29ddad // fmul v13, v13, v9
 	WORD $0x4e2cd400 // fadd v0, v0, v12
@@ -4270,30 +4148,30 @@ join1:
 	MOVW 100(R8), R22
 	CMP $0, R22
 	BLE skip4
-	FMOVQ 4032(R9), F12
-	FMOVQ 4048(R9), F13
+	FMOVQ 1952(R11), F12
+	FMOVQ 1968(R11), F13
 	WORD $0x6e2cddce // fmul v14, v14, v12
 	WORD $0x6e2dddef // fmul v15, v15, v13
-	FMOVQ 4064(R9), F24
-	FMOVQ 4080(R9), F25
+	FMOVQ 1984(R11), F24
+	FMOVQ 2000(R11), F25
 	WORD $0x6e38de48 // fmul v8, v18, v24
 	WORD $0x6e39de69 // fmul v9, v19, v25
 	WORD $0x4e28d5c8 // fadd v8, v14, v8
 	WORD $0x4e29d5e9 // fadd v9, v15, v9
-	FMOVQ 4096(R9), F14
-	FMOVQ 4112(R9), F15
+	FMOVQ 2016(R11), F14
+	FMOVQ 2032(R11), F15
 	WORD $0x6e2ede9c // fmul v28, v20, v14
 	WORD $0x6e2fdebd // fmul v29, v21, v15
 	WORD $0x4e3cd508 // fadd v8, v8, v28
 	WORD $0x4e3dd529 // fadd v9, v9, v29
 	WORD $0x6e2cde52 // fmul v18, v18, v12
 	WORD $0x6e2dde73 // fmul v19, v19, v13
-	FLDPQ 192(R9), (F28, F29)
+	FLDPQ 96(R10), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
 	WORD $0x4e3cd652 // fadd v18, v18, v28
 	WORD $0x4e3dd673 // fadd v19, v19, v29
-	FLDPQ 224(R9), (F28, F29)
+	FLDPQ 128(R10), (F28, F29)
 	WORD $0x6e3cddda // fmul v26, v14, v28
 	WORD $0x6e3dddfb // fmul v27, v15, v29
 	WORD $0x4e3ad652 // fadd v18, v18, v26
@@ -4304,7 +4182,7 @@ join1:
 	WORD $0x6e39dfbb // fmul v27, v29, v25
 	WORD $0x4e3ad694 // fadd v20, v20, v26
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	FLDPQ 256(R9), (F26, F27)
+	FLDPQ 160(R10), (F26, F27)
 	WORD $0x6e3addda // fmul v26, v14, v26
 	WORD $0x6e3bddfb // fmul v27, v15, v27
 	WORD $0x4e3ad694 // fadd v20, v20, v26
@@ -4315,27 +4193,27 @@ join1:
 	WORD $0x4eb3d6f1 // fsub v17, v23, v19
 	WORD $0x4eb4d4c6 // fsub v6, v6, v20
 	WORD $0x4eb5d4e7 // fsub v7, v7, v21
-	FLDPQ 384(R9), (F18, F19)
+	FLDPQ 192(R10), (F18, F19)
 	WORD $0x6e32dd92 // fmul v18, v12, v18
 	WORD $0x6e33ddb3 // fmul v19, v13, v19
-	FLDPQ 416(R9), (F20, F21)
+	FLDPQ 224(R10), (F20, F21)
 	WORD $0x6e34df16 // fmul v22, v24, v20
 	WORD $0x6e35df37 // fmul v23, v25, v21
 	WORD $0x4e36d652 // fadd v18, v18, v22
 	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 448(R9), (F22, F23)
+	FLDPQ 256(R10), (F22, F23)
 	WORD $0x6e36ddda // fmul v26, v14, v22
 	WORD $0x6e37ddfb // fmul v27, v15, v23
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
 	WORD $0x6e2cde94 // fmul v20, v20, v12
 	WORD $0x6e2ddeb5 // fmul v21, v21, v13
-	FLDPQ 480(R9), (F26, F27)
+	FLDPQ 288(R10), (F26, F27)
 	WORD $0x6e3adf1a // fmul v26, v24, v26
 	WORD $0x6e3bdf3b // fmul v27, v25, v27
 	WORD $0x4e3ad694 // fadd v20, v20, v26
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	FLDPQ 512(R9), (F26, F27)
+	FLDPQ 320(R10), (F26, F27)
 	WORD $0x6e3adddc // fmul v28, v14, v26
 	WORD $0x6e3bddfd // fmul v29, v15, v27
 	WORD $0x4e3cd694 // fadd v20, v20, v28
@@ -4346,7 +4224,7 @@ join1:
 	WORD $0x6e39df77 // fmul v23, v27, v25
 	WORD $0x4e36d58c // fadd v12, v12, v22
 	WORD $0x4e37d5ad // fadd v13, v13, v23
-	FLDPQ 544(R9), (F22, F23)
+	FLDPQ 352(R10), (F22, F23)
 	WORD $0x6e36ddce // fmul v14, v14, v22
 	WORD $0x6e37ddef // fmul v15, v15, v23
 	WORD $0x4e2ed58c // fadd v12, v12, v14
@@ -4377,9 +4255,9 @@ join4:
 	WORD $0x4ecd38b5 // zip1.2d v21, v5, v13
 	WORD $0x4ecc7884 // zip2.2d v4, v4, v12
 	WORD $0x4ecd78a5 // zip2.2d v5, v5, v13
-	MOVD velocities_base+48(FP), R23
+	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
-	MOVD s+72(FP), R22
+	MOVD s+120(FP), R22
 	MOVW 44(R22), R25
 	MOVW 0(R8), R0
 	CMP R25, R0
@@ -4464,9 +4342,9 @@ join4:
 	WORD $0x4ec738ad // zip1.2d v13, v5, v7
 	WORD $0x4ec67884 // zip2.2d v4, v4, v6
 	WORD $0x4ec778a5 // zip2.2d v5, v5, v7
-	MOVD velocities_base+48(FP), R23
+	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
-	MOVD s+72(FP), R22
+	MOVD s+120(FP), R22
 	MOVW 44(R22), R25
 	MOVW 32(R8), R0
 	CMP R25, R0
@@ -4533,7 +4411,9 @@ join4:
 	FMOVQ F0, 16(R3)
 	FMOVQ F1, 16(R7)
 	ADD $128, R8
-	ADD $4544, R9
+	ADD $960, R9
+	ADD $1344, R10
+	ADD $2240, R11
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -4551,32 +4431,34 @@ skip4:
 	WORD $0x4eb71ef1 // orr v17, v23, v23
 	JMP join4
 
-// func solveContactsVector(lanes []lanes, contacts []contactBatch, velocities []Velocity, s *settings)
-TEXT ·solveContactsVector(SB), 0, $704-80
+// func solveContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, s *settings)
+TEXT ·solveContactsVector(SB), 0, $512-128
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
 	MOVD lanes_base+0(FP), R8
 	MOVD contacts_base+24(FP), R9
+	MOVD frictions_base+48(FP), R10
+	MOVD extras_base+72(FP), R11
 	MOVD lanes_len+8(FP), R21
 	CBZ R21, done
-	MOVD s+72(FP), R22
+	MOVD s+120(FP), R22
 	FMOVS 4(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 96(R19)
-	MOVD s+72(FP), R22
+	MOVD s+120(FP), R22
 	FMOVS 16(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 128(R19)
-	MOVD s+72(FP), R22
+	MOVD s+120(FP), R22
 	FMOVS 32(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 160(R19)
 loop:
-	MOVD velocities_base+48(FP), R23
+	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
@@ -4638,7 +4520,7 @@ loop:
 	WORD $0x4ec979e9 // zip2.2d v9, v15, v9
 	WORD $0x4eca3884 // zip1.2d v4, v4, v10
 	WORD $0x4ecb38a5 // zip1.2d v5, v5, v11
-	MOVD velocities_base+48(FP), R23
+	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
@@ -4707,56 +4589,50 @@ loop:
 	WORD $0x4ea0d55c // fsub v28, v10, v0
 	WORD $0x4ea1d57d // fsub v29, v11, v1
 	FSTPQ (F10, F11), 192(R19)
-	FLDPQ 576(R9), (F10, F11)
+	FLDPQ 192(R9), (F10, F11)
 	WORD $0x6e2aded6 // fmul v22, v22, v10
 	WORD $0x6e2bdef7 // fmul v23, v23, v11
-	FLDPQ 608(R9), (F10, F11)
+	FLDPQ 224(R9), (F10, F11)
 	WORD $0x6e2adf5a // fmul v26, v26, v10
 	WORD $0x6e2bdf7b // fmul v27, v27, v11
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FLDPQ 640(R9), (F26, F27)
+	FLDPQ 256(R9), (F26, F27)
 	WORD $0x6e3adf9c // fmul v28, v28, v26
 	WORD $0x6e3bdfbd // fmul v29, v29, v27
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
 	FLDPQ 0(R20), (F28, F29)
-	FLDPQ 672(R9), (F26, F27)
+	FLDPQ 288(R9), (F26, F27)
 	WORD $0x6e3adf8a // fmul v10, v28, v26
 	WORD $0x6e3bdfab // fmul v11, v29, v27
 	WORD $0x4e2ad6ca // fadd v10, v22, v10
 	WORD $0x4e2bd6eb // fadd v11, v23, v11
 	FSTPQ (F14, F15), 224(R19)
-	FMOVQ 1792(R9), F14
-	FMOVQ 1808(R9), F15
+	FLDPQ 480(R9), (F14, F15)
 	WORD $0x6e2edf0e // fmul v14, v24, v14
 	WORD $0x6e2fdf2f // fmul v15, v25, v15
 	FSTPQ (F18, F19), 256(R19)
-	FMOVQ 1824(R9), F18
-	FMOVQ 1840(R9), F19
+	FLDPQ 512(R9), (F18, F19)
 	WORD $0x6e32de92 // fmul v18, v20, v18
 	WORD $0x6e33deb3 // fmul v19, v21, v19
 	WORD $0x4e32d5ce // fadd v14, v14, v18
 	WORD $0x4e33d5ef // fadd v15, v15, v19
-	FMOVQ 1856(R9), F18
-	FMOVQ 1872(R9), F19
+	FLDPQ 544(R9), (F18, F19)
 	WORD $0x6e32de12 // fmul v18, v16, v18
 	WORD $0x6e33de33 // fmul v19, v17, v19
 	WORD $0x4e32d5ce // fadd v14, v14, v18
 	WORD $0x4e33d5ef // fadd v15, v15, v19
-	FMOVQ 1696(R9), F18
-	FMOVQ 1712(R9), F19
+	FLDPQ 384(R9), (F18, F19)
 	WORD $0x6e32dd92 // fmul v18, v12, v18
 	WORD $0x6e33ddb3 // fmul v19, v13, v19
 	FSTPQ (F0, F1), 288(R19)
-	FMOVQ 1728(R9), F0
-	FMOVQ 1744(R9), F1
+	FLDPQ 416(R9), (F0, F1)
 	WORD $0x6e20dd00 // fmul v0, v8, v0
 	WORD $0x6e21dd21 // fmul v1, v9, v1
 	WORD $0x4e20d640 // fadd v0, v18, v0
 	WORD $0x4e21d661 // fadd v1, v19, v1
-	FMOVQ 1760(R9), F18
-	FMOVQ 1776(R9), F19
+	FLDPQ 448(R9), (F18, F19)
 	WORD $0x6e32dc92 // fmul v18, v4, v18
 	WORD $0x6e33dcb3 // fmul v19, v5, v19
 	WORD $0x4e32d400 // fadd v0, v0, v18
@@ -4765,9 +4641,8 @@ loop:
 	WORD $0x4ea1d5e1 // fsub v1, v15, v1
 	WORD $0x4e20d540 // fadd v0, v10, v0
 	WORD $0x4e21d561 // fadd v1, v11, v1
-	FMOVQ 2112(R9), F10
-	FMOVQ 2128(R9), F11
-	FLDPQ 736(R9), (F14, F15)
+	FLDPQ 800(R9), (F10, F11)
+	FLDPQ 352(R9), (F14, F15)
 	WORD $0x4e2ed552 // fadd v18, v10, v14
 	WORD $0x4e2fd573 // fadd v19, v11, v15
 	WORD $0x6eb2e79e // fcmgt v30, v28, v18
@@ -4783,18 +4658,16 @@ loop:
 	WORD $0x6ebce552 // fcmgt v18, v10, v28
 	WORD $0x6ebde573 // fcmgt v19, v11, v29
 	FSTPQ (F6, F7), 352(R19)
-	FLDPQ 704(R9), (F6, F7)
+	FLDPQ 320(R9), (F6, F7)
 	FLDPQ 96(R19), (F2, F3)
 	WORD $0x6ef21cc2 // bif v2, v6, v18
 	WORD $0x6ef31ce3 // bif v3, v7, v19
 	WORD $0x6e22dd42 // fmul v2, v10, v2
 	WORD $0x6e23dd63 // fmul v3, v11, v3
-	FMOVQ 2080(R9), F10
-	FMOVQ 2096(R9), F11
+	FLDPQ 768(R9), (F10, F11)
 	WORD $0x6e2adc42 // fmul v2, v2, v10
 	WORD $0x6e2bdc63 // fmul v3, v3, v11
-	FMOVQ 2144(R9), F6
-	FMOVQ 2160(R9), F7
+	FLDPQ 832(R9), (F6, F7)
 	FLDPQ 128(R19), (F14, F15)
 	WORD $0x6e2edcce // fmul v14, v6, v14
 	WORD $0x6e2fdcef // fmul v15, v7, v15
@@ -4824,40 +4697,33 @@ loop:
 	WORD $0x6eff1fa1 // bif v1, v29, v31
 	WORD $0x4ea6d402 // fsub v2, v0, v6
 	WORD $0x4ea7d423 // fsub v3, v1, v7
-	FMOVQ F0, 2144(R9)
-	FMOVQ F1, 2160(R9)
-	FMOVQ 1888(R9), F6
-	FMOVQ 1904(R9), F7
+	FSTPQ (F0, F1), 832(R9)
+	FLDPQ 576(R9), (F6, F7)
 	WORD $0x6e26dc46 // fmul v6, v2, v6
 	WORD $0x6e27dc67 // fmul v7, v3, v7
 	WORD $0x4ea6d586 // fsub v6, v12, v6
 	WORD $0x4ea7d5a7 // fsub v7, v13, v7
-	FMOVQ 1920(R9), F10
-	FMOVQ 1936(R9), F11
+	FLDPQ 608(R9), (F10, F11)
 	WORD $0x6e2adc4a // fmul v10, v2, v10
 	WORD $0x6e2bdc6b // fmul v11, v3, v11
 	WORD $0x4eaad508 // fsub v8, v8, v10
 	WORD $0x4eabd529 // fsub v9, v9, v11
-	FMOVQ 1952(R9), F10
-	FMOVQ 1968(R9), F11
+	FLDPQ 640(R9), (F10, F11)
 	WORD $0x6e2adc4a // fmul v10, v2, v10
 	WORD $0x6e2bdc6b // fmul v11, v3, v11
 	WORD $0x4eaad484 // fsub v4, v4, v10
 	WORD $0x4eabd4a5 // fsub v5, v5, v11
-	FMOVQ 1984(R9), F10
-	FMOVQ 2000(R9), F11
+	FLDPQ 672(R9), (F10, F11)
 	WORD $0x6e2adc4a // fmul v10, v2, v10
 	WORD $0x6e2bdc6b // fmul v11, v3, v11
 	WORD $0x4e2ad70a // fadd v10, v24, v10
 	WORD $0x4e2bd72b // fadd v11, v25, v11
-	FMOVQ 2016(R9), F12
-	FMOVQ 2032(R9), F13
+	FLDPQ 704(R9), (F12, F13)
 	WORD $0x6e2cdc4c // fmul v12, v2, v12
 	WORD $0x6e2ddc6d // fmul v13, v3, v13
 	WORD $0x4e2cd68c // fadd v12, v20, v12
 	WORD $0x4e2dd6ad // fadd v13, v21, v13
-	FMOVQ 2048(R9), F18
-	FMOVQ 2064(R9), F19
+	FLDPQ 736(R9), (F18, F19)
 	WORD $0x6e32dc52 // fmul v18, v2, v18
 	WORD $0x6e33dc73 // fmul v19, v3, v19
 	WORD $0x4e32d610 // fadd v16, v16, v18
@@ -4866,69 +4732,52 @@ loop:
 	WORD $0x4e23d7a3 // fadd v3, v29, v3
 	WORD $0x4e20d792 // fadd v18, v28, v0
 	WORD $0x4e21d7b3 // fadd v19, v29, v1
-	FMOVQ 2208(R9), F20
-	FMOVQ 2224(R9), F21
+	FLDPQ 896(R9), (F20, F21)
 	WORD $0x6e34dc00 // fmul v0, v0, v20
 	WORD $0x6e35dc21 // fmul v1, v1, v21
 	WORD $0x4e20d780 // fadd v0, v28, v0
 	WORD $0x4e21d7a1 // fadd v1, v29, v1
-	FMOVQ 2720(R9), F20
-	FMOVQ 2736(R9), F21
-	FMOVQ 3296(R9), F24
-	FMOVQ 3312(R9), F25
-	FMOVQ 3872(R9), F14
-	FMOVQ 3888(R9), F15
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip1
-	WORD $0x6e3adc5a // fmul v26, v2, v26
-	WORD $0x6e3bdc7b // fmul v27, v3, v27
-	WORD $0x4e3ad6da // fadd v26, v22, v26
-	WORD $0x4e3bd6fb // fadd v27, v23, v27
-	FSTPQ (F14, F15), 384(R19)
-	FMOVQ 2368(R9), F14
-	FMOVQ 2384(R9), F15
-	WORD $0x6e2edd4e // fmul v14, v10, v14
-	WORD $0x6e2fdd6f // fmul v15, v11, v15
-	FSTPQ (F24, F25), 416(R19)
-	FMOVQ 2400(R9), F24
-	FMOVQ 2416(R9), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	FMOVQ 2432(R9), F24
-	FMOVQ 2448(R9), F25
-	WORD $0x6e38de18 // fmul v24, v16, v24
-	WORD $0x6e39de39 // fmul v25, v17, v25
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	FMOVQ 2272(R9), F24
-	FMOVQ 2288(R9), F25
-	WORD $0x6e38dcd8 // fmul v24, v6, v24
-	WORD $0x6e39dcf9 // fmul v25, v7, v25
-	FSTPQ (F22, F23), 448(R19)
-	FMOVQ 2304(R9), F22
-	FMOVQ 2320(R9), F23
-	WORD $0x6e36dd16 // fmul v22, v8, v22
-	WORD $0x6e37dd37 // fmul v23, v9, v23
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
-	FMOVQ 2336(R9), F24
-	FMOVQ 2352(R9), F25
-	WORD $0x6e38dc98 // fmul v24, v4, v24
-	WORD $0x6e39dcb9 // fmul v25, v5, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x4eb6d5ce // fsub v14, v14, v22
-	WORD $0x4eb7d5ef // fsub v15, v15, v23
+	WORD $0x6e3adc54 // fmul v20, v2, v26
+	WORD $0x6e3bdc75 // fmul v21, v3, v27
+	WORD $0x4e34d6d4 // fadd v20, v22, v20
+	WORD $0x4e35d6f5 // fadd v21, v23, v21
+	FLDPQ 288(R11), (F24, F25)
+	WORD $0x6e38dd58 // fmul v24, v10, v24
+	WORD $0x6e39dd79 // fmul v25, v11, v25
+	FLDPQ 320(R11), (F26, F27)
+	WORD $0x6e3add9a // fmul v26, v12, v26
+	WORD $0x6e3bddbb // fmul v27, v13, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 352(R11), (F26, F27)
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 192(R11), (F26, F27)
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	FLDPQ 224(R11), (F14, F15)
+	WORD $0x6e2edd0e // fmul v14, v8, v14
+	WORD $0x6e2fdd2f // fmul v15, v9, v15
 	WORD $0x4e2ed74e // fadd v14, v26, v14
 	WORD $0x4e2fd76f // fadd v15, v27, v15
-	FMOVQ 2688(R9), F22
-	FMOVQ 2704(R9), F23
-	FLDPQ 736(R9), (F24, F25)
-	WORD $0x4e38d6da // fadd v26, v22, v24
-	WORD $0x4e39d6fb // fadd v27, v23, v25
+	FLDPQ 256(R11), (F26, F27)
+	WORD $0x6e3adc9a // fmul v26, v4, v26
+	WORD $0x6e3bdcbb // fmul v27, v5, v27
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	WORD $0x4eaed70e // fsub v14, v24, v14
+	WORD $0x4eafd72f // fsub v15, v25, v15
+	WORD $0x4e2ed68e // fadd v14, v20, v14
+	WORD $0x4e2fd6af // fadd v15, v21, v15
+	FLDPQ 608(R11), (F20, F21)
+	FLDPQ 352(R9), (F24, F25)
+	WORD $0x4e38d69a // fadd v26, v20, v24
+	WORD $0x4e39d6bb // fadd v27, v21, v25
 	WORD $0x6ebae79e // fcmgt v30, v28, v26
 	WORD $0x6efe1f9a // bif v26, v28, v30
 	WORD $0x6ebbe7bf // fcmgt v31, v29, v27
@@ -4936,191 +4785,179 @@ loop:
 	FLDPQ 384(R20), (F24, F25)
 	WORD $0x6e38df5a // fmul v26, v26, v24
 	WORD $0x6e39df7b // fmul v27, v27, v25
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6ebce6da // fcmgt v26, v22, v28
-	WORD $0x6ebde6fb // fcmgt v27, v23, v29
-	FLDPQ 704(R9), (F24, F25)
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	WORD $0x6ebce69a // fcmgt v26, v20, v28
+	WORD $0x6ebde6bb // fcmgt v27, v21, v29
+	FLDPQ 320(R9), (F24, F25)
 	FLDPQ 96(R19), (F28, F29)
 	WORD $0x6eba1f98 // bit v24, v28, v26
 	WORD $0x6ebb1fb9 // bit v25, v29, v27
-	WORD $0x6e38ded6 // fmul v22, v22, v24
-	WORD $0x6e39def7 // fmul v23, v23, v25
-	FMOVQ 2656(R9), F24
-	FMOVQ 2672(R9), F25
-	WORD $0x6e38ded6 // fmul v22, v22, v24
-	WORD $0x6e39def7 // fmul v23, v23, v25
-	FLDPQ 128(R19), (F28, F29)
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4e7a1f9a // bic v26, v28, v26
-	WORD $0x4e7b1fbb // bic v27, v29, v27
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FLDPQ 160(R19), (F26, F27)
-	WORD $0x6e3adf1c // fmul v28, v24, v26
-	WORD $0x6e3bdf3d // fmul v29, v25, v27
-	FLDPQ 320(R20), (F26, F27)
-	WORD $0x6e3a1f9c // eor v28, v28, v26
-	WORD $0x6e3b1fbd // eor v29, v29, v27
-	WORD $0x6ebce6de // fcmgt v30, v22, v28
-	WORD $0x6efe1f96 // bif v22, v28, v30
-	WORD $0x6ebde6ff // fcmgt v31, v23, v29
-	WORD $0x6eff1fb7 // bif v23, v29, v31
-	WORD $0x4eb6d696 // fsub v22, v20, v22
-	WORD $0x4eb7d6b7 // fsub v23, v21, v23
+	WORD $0x6e38de94 // fmul v20, v20, v24
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	FLDPQ 576(R11), (F24, F25)
+	WORD $0x6e38de94 // fmul v20, v20, v24
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	FLDPQ 640(R11), (F28, F29)
+	FSTPQ (F22, F23), 384(R19)
+	FLDPQ 128(R19), (F22, F23)
+	WORD $0x6e36df96 // fmul v22, v28, v22
+	WORD $0x6e37dfb7 // fmul v23, v29, v23
+	WORD $0x4e7a1ed6 // bic v22, v22, v26
+	WORD $0x4e7b1ef7 // bic v23, v23, v27
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	FLDPQ 160(R19), (F22, F23)
+	WORD $0x6e36df1a // fmul v26, v24, v22
+	WORD $0x6e37df3b // fmul v27, v25, v23
+	FLDPQ 320(R20), (F22, F23)
+	WORD $0x6e361f5a // eor v26, v26, v22
+	WORD $0x6e371f7b // eor v27, v27, v23
+	WORD $0x6ebae69e // fcmgt v30, v20, v26
+	WORD $0x6efe1f54 // bif v20, v26, v30
+	WORD $0x6ebbe6bf // fcmgt v31, v21, v27
+	WORD $0x6eff1f75 // bif v21, v27, v31
+	WORD $0x4eb4d794 // fsub v20, v28, v20
+	WORD $0x4eb5d7b5 // fsub v21, v29, v21
 	WORD $0x6e2edf0e // fmul v14, v24, v14
 	WORD $0x6e2fdf2f // fmul v15, v25, v15
-	WORD $0x4eaed6ce // fsub v14, v22, v14
-	WORD $0x4eafd6ef // fsub v15, v23, v15
-	FLDPQ 0(R20), (F22, F23)
-	WORD $0x6eb6e5de // fcmgt v30, v14, v22
-	WORD $0x6efe1ece // bif v14, v22, v30
-	WORD $0x6eb7e5ff // fcmgt v31, v15, v23
-	WORD $0x6eff1eef // bif v15, v23, v31
-	WORD $0x4eb4d5d4 // fsub v20, v14, v20
-	WORD $0x4eb5d5f5 // fsub v21, v15, v21
-	FMOVQ F14, 2720(R9)
-	FMOVQ F15, 2736(R9)
-	FMOVQ 2464(R9), F24
-	FMOVQ 2480(R9), F25
-	WORD $0x6e38de98 // fmul v24, v20, v24
-	WORD $0x6e39deb9 // fmul v25, v21, v25
-	WORD $0x4eb8d4c6 // fsub v6, v6, v24
-	WORD $0x4eb9d4e7 // fsub v7, v7, v25
-	FMOVQ 2496(R9), F24
-	FMOVQ 2512(R9), F25
-	WORD $0x6e38de98 // fmul v24, v20, v24
-	WORD $0x6e39deb9 // fmul v25, v21, v25
-	WORD $0x4eb8d508 // fsub v8, v8, v24
-	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FMOVQ 2528(R9), F24
-	FMOVQ 2544(R9), F25
-	WORD $0x6e38de98 // fmul v24, v20, v24
-	WORD $0x6e39deb9 // fmul v25, v21, v25
-	WORD $0x4eb8d484 // fsub v4, v4, v24
-	WORD $0x4eb9d4a5 // fsub v5, v5, v25
-	FMOVQ 2560(R9), F24
-	FMOVQ 2576(R9), F25
-	WORD $0x6e38de98 // fmul v24, v20, v24
-	WORD $0x6e39deb9 // fmul v25, v21, v25
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
-	FMOVQ 2592(R9), F24
-	FMOVQ 2608(R9), F25
-	WORD $0x6e38de98 // fmul v24, v20, v24
-	WORD $0x6e39deb9 // fmul v25, v21, v25
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	FMOVQ 2624(R9), F24
-	FMOVQ 2640(R9), F25
-	WORD $0x6e38de98 // fmul v24, v20, v24
-	WORD $0x6e39deb9 // fmul v25, v21, v25
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x4e34d442 // fadd v2, v2, v20
-	WORD $0x4e35d463 // fadd v3, v3, v21
+	WORD $0x4eaed68e // fsub v14, v20, v14
+	WORD $0x4eafd6af // fsub v15, v21, v15
+	FLDPQ 0(R20), (F20, F21)
+	WORD $0x6eb4e5de // fcmgt v30, v14, v20
+	WORD $0x6efe1e8e // bif v14, v20, v30
+	WORD $0x6eb5e5ff // fcmgt v31, v15, v21
+	WORD $0x6eff1eaf // bif v15, v21, v31
+	WORD $0x4ebcd5d8 // fsub v24, v14, v28
+	WORD $0x4ebdd5f9 // fsub v25, v15, v29
+	FSTPQ (F14, F15), 640(R11)
+	FLDPQ 384(R11), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4ebad4c6 // fsub v6, v6, v26
+	WORD $0x4ebbd4e7 // fsub v7, v7, v27
+	FLDPQ 416(R11), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4ebad508 // fsub v8, v8, v26
+	WORD $0x4ebbd529 // fsub v9, v9, v27
+	FLDPQ 448(R11), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4ebad484 // fsub v4, v4, v26
+	WORD $0x4ebbd4a5 // fsub v5, v5, v27
+	FLDPQ 480(R11), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	FLDPQ 512(R11), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FLDPQ 544(R11), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4e3ad610 // fadd v16, v16, v26
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
 	WORD $0x4e2ed652 // fadd v18, v18, v14
 	WORD $0x4e2fd673 // fadd v19, v19, v15
-	FMOVQ 2784(R9), F20
-	FMOVQ 2800(R9), F21
-	WORD $0x6e34ddce // fmul v14, v14, v20
-	WORD $0x6e35ddef // fmul v15, v15, v21
+	FLDPQ 704(R11), (F24, F25)
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
 	WORD $0x4e2ed400 // fadd v0, v0, v14
 	WORD $0x4e2fd421 // fadd v1, v1, v15
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip2
-	FLDPQ 672(R9), (F14, F15)
-	WORD $0x6e2edc54 // fmul v20, v2, v14
-	WORD $0x6e2fdc75 // fmul v21, v3, v15
-	FLDPQ 448(R19), (F24, F25)
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	FMOVQ 2944(R9), F28
-	FMOVQ 2960(R9), F29
+	FLDPQ 288(R9), (F14, F15)
+	WORD $0x6e2edc58 // fmul v24, v2, v14
+	WORD $0x6e2fdc79 // fmul v25, v3, v15
+	FLDPQ 384(R19), (F26, F27)
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 864(R11), (F28, F29)
 	WORD $0x6e3cdd5c // fmul v28, v10, v28
 	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	FMOVQ 2976(R9), F24
-	FMOVQ 2992(R9), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	WORD $0x4e38d798 // fadd v24, v28, v24
-	WORD $0x4e39d7b9 // fadd v25, v29, v25
-	FMOVQ 3008(R9), F28
-	FMOVQ 3024(R9), F29
+	FLDPQ 896(R11), (F26, F27)
+	WORD $0x6e3add9a // fmul v26, v12, v26
+	WORD $0x6e3bddbb // fmul v27, v13, v27
+	WORD $0x4e3ad79a // fadd v26, v28, v26
+	WORD $0x4e3bd7bb // fadd v27, v29, v27
+	FLDPQ 928(R11), (F28, F29)
 	WORD $0x6e3cde1c // fmul v28, v16, v28
 	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FMOVQ 2848(R9), F28
-	FMOVQ 2864(R9), F29
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 768(R11), (F28, F29)
 	WORD $0x6e3cdcdc // fmul v28, v6, v28
 	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	FMOVQ 2880(R9), F14
-	FMOVQ 2896(R9), F15
+	FLDPQ 800(R11), (F14, F15)
 	WORD $0x6e2edd0e // fmul v14, v8, v14
 	WORD $0x6e2fdd2f // fmul v15, v9, v15
 	WORD $0x4e2ed78e // fadd v14, v28, v14
 	WORD $0x4e2fd7af // fadd v15, v29, v15
-	FMOVQ 2912(R9), F28
-	FMOVQ 2928(R9), F29
+	FLDPQ 832(R11), (F28, F29)
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	WORD $0x4e3cd5ce // fadd v14, v14, v28
 	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	WORD $0x4eaed70e // fsub v14, v24, v14
-	WORD $0x4eafd72f // fsub v15, v25, v15
-	WORD $0x4e2ed68e // fadd v14, v20, v14
-	WORD $0x4e2fd6af // fadd v15, v21, v15
-	FMOVQ 3264(R9), F20
-	FMOVQ 3280(R9), F21
-	FLDPQ 736(R9), (F24, F25)
-	WORD $0x4e38d69c // fadd v28, v20, v24
-	WORD $0x4e39d6bd // fadd v29, v21, v25
-	WORD $0x6ebce6de // fcmgt v30, v22, v28
-	WORD $0x6efe1edc // bif v28, v22, v30
-	WORD $0x6ebde6ff // fcmgt v31, v23, v29
-	WORD $0x6eff1efd // bif v29, v23, v31
-	FLDPQ 384(R20), (F24, F25)
-	WORD $0x6e38df9c // fmul v28, v28, v24
-	WORD $0x6e39dfbd // fmul v29, v29, v25
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	WORD $0x6eb6e69c // fcmgt v28, v20, v22
-	WORD $0x6eb7e6bd // fcmgt v29, v21, v23
-	FLDPQ 704(R9), (F24, F25)
-	FLDPQ 96(R19), (F22, F23)
-	WORD $0x6efc1f16 // bif v22, v24, v28
-	WORD $0x6efd1f37 // bif v23, v25, v29
-	WORD $0x6e36de94 // fmul v20, v20, v22
-	WORD $0x6e37deb5 // fmul v21, v21, v23
-	FMOVQ 3232(R9), F22
-	FMOVQ 3248(R9), F23
-	WORD $0x6e36de94 // fmul v20, v20, v22
-	WORD $0x6e37deb5 // fmul v21, v21, v23
-	FLDPQ 416(R19), (F24, F25)
-	FSTPQ (F0, F1), 480(R19)
+	WORD $0x4eaed74e // fsub v14, v26, v14
+	WORD $0x4eafd76f // fsub v15, v27, v15
+	WORD $0x4e2ed70e // fadd v14, v24, v14
+	WORD $0x4e2fd72f // fadd v15, v25, v15
+	FMOVQ 1184(R11), F24
+	FMOVQ 1200(R11), F25
+	FLDPQ 352(R9), (F26, F27)
+	WORD $0x4e3ad71c // fadd v28, v24, v26
+	WORD $0x4e3bd73d // fadd v29, v25, v27
+	WORD $0x6ebce69e // fcmgt v30, v20, v28
+	WORD $0x6efe1e9c // bif v28, v20, v30
+	WORD $0x6ebde6bf // fcmgt v31, v21, v29
+	WORD $0x6eff1ebd // bif v29, v21, v31
+	FLDPQ 384(R20), (F26, F27)
+	WORD $0x6e3adf9c // fmul v28, v28, v26
+	WORD $0x6e3bdfbd // fmul v29, v29, v27
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6eb4e71c // fcmgt v28, v24, v20
+	WORD $0x6eb5e73d // fcmgt v29, v25, v21
+	FLDPQ 320(R9), (F26, F27)
+	FLDPQ 96(R19), (F20, F21)
+	WORD $0x6efc1f54 // bif v20, v26, v28
+	WORD $0x6efd1f75 // bif v21, v27, v29
+	WORD $0x6e34df14 // fmul v20, v24, v20
+	WORD $0x6e35df35 // fmul v21, v25, v21
+	FMOVQ 1152(R11), F24
+	FMOVQ 1168(R11), F25
+	WORD $0x6e38de94 // fmul v20, v20, v24
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	FMOVQ 1216(R11), F26
+	FMOVQ 1232(R11), F27
+	FSTPQ (F0, F1), 416(R19)
 	FLDPQ 128(R19), (F0, F1)
-	WORD $0x6e20df00 // fmul v0, v24, v0
-	WORD $0x6e21df21 // fmul v1, v25, v1
+	WORD $0x6e20df40 // fmul v0, v26, v0
+	WORD $0x6e21df61 // fmul v1, v27, v1
 	WORD $0x4e7c1c00 // bic v0, v0, v28
 	WORD $0x4e7d1c21 // bic v1, v1, v29
 	WORD $0x4e20d680 // fadd v0, v20, v0
 	WORD $0x4e21d6a1 // fadd v1, v21, v1
 	FLDPQ 160(R19), (F20, F21)
-	WORD $0x6e34dedc // fmul v28, v22, v20
-	WORD $0x6e35defd // fmul v29, v23, v21
-	WORD $0x6e3a1f9c // eor v28, v28, v26
-	WORD $0x6e3b1fbd // eor v29, v29, v27
+	WORD $0x6e34df1c // fmul v28, v24, v20
+	WORD $0x6e35df3d // fmul v29, v25, v21
+	WORD $0x6e361f9c // eor v28, v28, v22
+	WORD $0x6e371fbd // eor v29, v29, v23
 	WORD $0x6ebce41e // fcmgt v30, v0, v28
 	WORD $0x6efe1f80 // bif v0, v28, v30
 	WORD $0x6ebde43f // fcmgt v31, v1, v29
 	WORD $0x6eff1fa1 // bif v1, v29, v31
-	WORD $0x4ea0d700 // fsub v0, v24, v0
-	WORD $0x4ea1d721 // fsub v1, v25, v1
-	WORD $0x6e2edece // fmul v14, v22, v14
-	WORD $0x6e2fdeef // fmul v15, v23, v15
+	WORD $0x4ea0d740 // fsub v0, v26, v0
+	WORD $0x4ea1d761 // fsub v1, v27, v1
+	WORD $0x6e2edf0e // fmul v14, v24, v14
+	WORD $0x6e2fdf2f // fmul v15, v25, v15
 	WORD $0x4eaed400 // fsub v0, v0, v14
 	WORD $0x4eafd421 // fsub v1, v1, v15
 	FLDPQ 0(R20), (F14, F15)
@@ -5128,105 +4965,103 @@ loop:
 	WORD $0x6efe1dc0 // bif v0, v14, v30
 	WORD $0x6eafe43f // fcmgt v31, v1, v15
 	WORD $0x6eff1de1 // bif v1, v15, v31
-	WORD $0x4eb8d416 // fsub v22, v0, v24
-	WORD $0x4eb9d437 // fsub v23, v1, v25
-	FMOVQ F0, 3296(R9)
-	FMOVQ F1, 3312(R9)
-	FMOVQ 3040(R9), F24
-	FMOVQ 3056(R9), F25
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d4c6 // fsub v6, v6, v24
-	WORD $0x4eb9d4e7 // fsub v7, v7, v25
-	FMOVQ 3072(R9), F24
-	FMOVQ 3088(R9), F25
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d508 // fsub v8, v8, v24
-	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FMOVQ 3104(R9), F24
-	FMOVQ 3120(R9), F25
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d484 // fsub v4, v4, v24
-	WORD $0x4eb9d4a5 // fsub v5, v5, v25
-	FMOVQ 3136(R9), F24
-	FMOVQ 3152(R9), F25
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
-	FMOVQ 3168(R9), F24
-	FMOVQ 3184(R9), F25
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	FMOVQ 3200(R9), F24
-	FMOVQ 3216(R9), F25
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x4e36d442 // fadd v2, v2, v22
-	WORD $0x4e37d463 // fadd v3, v3, v23
+	WORD $0x4ebad418 // fsub v24, v0, v26
+	WORD $0x4ebbd439 // fsub v25, v1, v27
+	FMOVQ F0, 1216(R11)
+	FMOVQ F1, 1232(R11)
+	FLDPQ 960(R11), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4ebad4c6 // fsub v6, v6, v26
+	WORD $0x4ebbd4e7 // fsub v7, v7, v27
+	FLDPQ 992(R11), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4ebad508 // fsub v8, v8, v26
+	WORD $0x4ebbd529 // fsub v9, v9, v27
+	FMOVQ 1024(R11), F26
+	FMOVQ 1040(R11), F27
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4ebad484 // fsub v4, v4, v26
+	WORD $0x4ebbd4a5 // fsub v5, v5, v27
+	FMOVQ 1056(R11), F26
+	FMOVQ 1072(R11), F27
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	FMOVQ 1088(R11), F26
+	FMOVQ 1104(R11), F27
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FMOVQ 1120(R11), F26
+	FMOVQ 1136(R11), F27
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4e3ad610 // fadd v16, v16, v26
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
 	WORD $0x4e20d652 // fadd v18, v18, v0
 	WORD $0x4e21d673 // fadd v19, v19, v1
-	FMOVQ 3360(R9), F22
-	FMOVQ 3376(R9), F23
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6e37dc21 // fmul v1, v1, v23
-	FLDPQ 480(R19), (F22, F23)
-	WORD $0x4e36d400 // fadd v0, v0, v22
-	WORD $0x4e37d421 // fadd v1, v1, v23
+	FMOVQ 1280(R11), F24
+	FMOVQ 1296(R11), F25
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	FLDPQ 416(R19), (F24, F25)
+	WORD $0x4e38d400 // fadd v0, v0, v24
+	WORD $0x4e39d421 // fadd v1, v1, v25
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip3
-	FLDPQ 672(R9), (F22, F23)
-	WORD $0x6e36dc56 // fmul v22, v2, v22
-	WORD $0x6e37dc77 // fmul v23, v3, v23
-	FLDPQ 448(R19), (F24, F25)
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 3520(R9), F24
-	FMOVQ 3536(R9), F25
-	WORD $0x6e38dd58 // fmul v24, v10, v24
-	WORD $0x6e39dd79 // fmul v25, v11, v25
-	FMOVQ 3552(R9), F28
-	FMOVQ 3568(R9), F29
+	FLDPQ 288(R9), (F24, F25)
+	WORD $0x6e38dc58 // fmul v24, v2, v24
+	WORD $0x6e39dc79 // fmul v25, v3, v25
+	FLDPQ 384(R19), (F26, F27)
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FMOVQ 1440(R11), F26
+	FMOVQ 1456(R11), F27
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	FMOVQ 1472(R11), F28
+	FMOVQ 1488(R11), F29
 	WORD $0x6e3cdd9c // fmul v28, v12, v28
 	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FMOVQ 3584(R9), F28
-	FMOVQ 3600(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FMOVQ 3424(R9), F28
-	FMOVQ 3440(R9), F29
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	FMOVQ 3456(R9), F26
-	FMOVQ 3472(R9), F27
-	WORD $0x6e3add1a // fmul v26, v8, v26
-	WORD $0x6e3bdd3b // fmul v27, v9, v27
-	WORD $0x4e3ad79a // fadd v26, v28, v26
-	WORD $0x4e3bd7bb // fadd v27, v29, v27
-	FMOVQ 3488(R9), F28
-	FMOVQ 3504(R9), F29
-	WORD $0x6e3cdc9c // fmul v28, v4, v28
-	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x4ebad718 // fsub v24, v24, v26
-	WORD $0x4ebbd739 // fsub v25, v25, v27
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 3840(R9), F24
-	FMOVQ 3856(R9), F25
-	FLDPQ 736(R9), (F26, F27)
+	FMOVQ 1504(R11), F28
+	FMOVQ 1520(R11), F29
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FMOVQ 1344(R11), F28
+	FMOVQ 1360(R11), F29
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	FMOVQ 1376(R11), F22
+	FMOVQ 1392(R11), F23
+	WORD $0x6e36dd16 // fmul v22, v8, v22
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	WORD $0x4e36d796 // fadd v22, v28, v22
+	WORD $0x4e37d7b7 // fadd v23, v29, v23
+	FMOVQ 1408(R11), F28
+	FMOVQ 1424(R11), F29
+	WORD $0x6e3cdc9c // fmul v28, v4, v28
+	WORD $0x6e3ddcbd // fmul v29, v5, v29
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x4eb6d756 // fsub v22, v26, v22
+	WORD $0x4eb7d777 // fsub v23, v27, v23
+	WORD $0x4e36d716 // fadd v22, v24, v22
+	WORD $0x4e37d737 // fadd v23, v25, v23
+	FMOVQ 1760(R11), F24
+	FMOVQ 1776(R11), F25
+	FLDPQ 352(R9), (F26, F27)
 	WORD $0x4e3ad71a // fadd v26, v24, v26
 	WORD $0x4e3bd73b // fadd v27, v25, v27
 	WORD $0x6ebae5de // fcmgt v30, v14, v26
@@ -5240,18 +5075,19 @@ loop:
 	WORD $0x4e3bd739 // fadd v25, v25, v27
 	WORD $0x6eaee71a // fcmgt v26, v24, v14
 	WORD $0x6eafe73b // fcmgt v27, v25, v15
-	FLDPQ 704(R9), (F28, F29)
+	FLDPQ 320(R9), (F28, F29)
 	FLDPQ 96(R19), (F14, F15)
 	WORD $0x6efa1f8e // bif v14, v28, v26
 	WORD $0x6efb1faf // bif v15, v29, v27
 	WORD $0x6e2edf0e // fmul v14, v24, v14
 	WORD $0x6e2fdf2f // fmul v15, v25, v15
-	FMOVQ 3808(R9), F24
-	FMOVQ 3824(R9), F25
+	FMOVQ 1728(R11), F24
+	FMOVQ 1744(R11), F25
 	WORD $0x6e38ddce // fmul v14, v14, v24
 	WORD $0x6e39ddef // fmul v15, v15, v25
-	FLDPQ 384(R19), (F28, F29)
-	FSTPQ (F0, F1), 480(R19)
+	FMOVQ 1792(R11), F28
+	FMOVQ 1808(R11), F29
+	FSTPQ (F0, F1), 416(R19)
 	FLDPQ 128(R19), (F0, F1)
 	WORD $0x6e20df80 // fmul v0, v28, v0
 	WORD $0x6e21dfa1 // fmul v1, v29, v1
@@ -5281,40 +5117,40 @@ loop:
 	WORD $0x6eff1de1 // bif v1, v15, v31
 	WORD $0x4ebcd416 // fsub v22, v0, v28
 	WORD $0x4ebdd437 // fsub v23, v1, v29
-	FMOVQ F0, 3872(R9)
-	FMOVQ F1, 3888(R9)
-	FMOVQ 3616(R9), F24
-	FMOVQ 3632(R9), F25
+	FMOVQ F0, 1792(R11)
+	FMOVQ F1, 1808(R11)
+	FMOVQ 1536(R11), F24
+	FMOVQ 1552(R11), F25
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4eb8d4c6 // fsub v6, v6, v24
 	WORD $0x4eb9d4e7 // fsub v7, v7, v25
-	FMOVQ 3648(R9), F24
-	FMOVQ 3664(R9), F25
+	FMOVQ 1568(R11), F24
+	FMOVQ 1584(R11), F25
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4eb8d508 // fsub v8, v8, v24
 	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FMOVQ 3680(R9), F24
-	FMOVQ 3696(R9), F25
+	FMOVQ 1600(R11), F24
+	FMOVQ 1616(R11), F25
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4eb8d484 // fsub v4, v4, v24
 	WORD $0x4eb9d4a5 // fsub v5, v5, v25
-	FMOVQ 3712(R9), F24
-	FMOVQ 3728(R9), F25
+	FMOVQ 1632(R11), F24
+	FMOVQ 1648(R11), F25
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4e38d54a // fadd v10, v10, v24
 	WORD $0x4e39d56b // fadd v11, v11, v25
-	FMOVQ 3744(R9), F24
-	FMOVQ 3760(R9), F25
+	FMOVQ 1664(R11), F24
+	FMOVQ 1680(R11), F25
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
-	FMOVQ 3776(R9), F24
-	FMOVQ 3792(R9), F25
+	FMOVQ 1696(R11), F24
+	FMOVQ 1712(R11), F25
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4e38d610 // fadd v16, v16, v24
@@ -5323,23 +5159,23 @@ loop:
 	WORD $0x4e37d463 // fadd v3, v3, v23
 	WORD $0x4e20d652 // fadd v18, v18, v0
 	WORD $0x4e21d673 // fadd v19, v19, v1
-	FMOVQ 3936(R9), F22
-	FMOVQ 3952(R9), F23
+	FMOVQ 1856(R11), F22
+	FMOVQ 1872(R11), F23
 	WORD $0x6e36dc00 // fmul v0, v0, v22
 	WORD $0x6e37dc21 // fmul v1, v1, v23
-	FLDPQ 480(R19), (F22, F23)
+	FLDPQ 416(R19), (F22, F23)
 	WORD $0x4e36d400 // fadd v0, v0, v22
 	WORD $0x4e37d421 // fadd v1, v1, v23
 join3:
 join2:
 join1:
-	FLDPQ 576(R9), (F14, F15)
+	FLDPQ 192(R9), (F14, F15)
 	WORD $0x6e2edc54 // fmul v20, v2, v14
 	WORD $0x6e2fdc75 // fmul v21, v3, v15
-	FLDPQ 608(R9), (F22, F23)
+	FLDPQ 224(R9), (F22, F23)
 	WORD $0x6e36dc58 // fmul v24, v2, v22
 	WORD $0x6e37dc79 // fmul v25, v3, v23
-	FLDPQ 640(R9), (F26, F27)
+	FLDPQ 256(R9), (F26, F27)
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	FLDPQ 0(R9), (F28, F29)
@@ -5360,13 +5196,13 @@ join1:
 	FLDPQ 288(R19), (F28, F29)
 	WORD $0x4eb6d796 // fsub v22, v28, v22
 	WORD $0x4eb7d7b7 // fsub v23, v29, v23
-	FLDPQ 288(R9), (F28, F29)
+	FLDPQ 96(R9), (F28, F29)
 	WORD $0x6e3cde94 // fmul v20, v20, v28
 	WORD $0x6e3ddeb5 // fmul v21, v21, v29
-	FLDPQ 320(R9), (F28, F29)
+	FLDPQ 128(R9), (F28, F29)
 	WORD $0x6e3cdf18 // fmul v24, v24, v28
 	WORD $0x6e3ddf39 // fmul v25, v25, v29
-	FLDPQ 352(R9), (F28, F29)
+	FLDPQ 160(R9), (F28, F29)
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x6e3ddc63 // fmul v3, v3, v29
 	FLDPQ 256(R19), (F28, F29)
@@ -5378,258 +5214,247 @@ join1:
 	FLDPQ 192(R19), (F28, F29)
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
-	FMOVQ 1248(R9), F28
-	FMOVQ 1264(R9), F29
-	FSTPQ (F28, F29), 192(R19)
-	FMOVQ 1280(R9), F28
-	FMOVQ 1296(R9), F29
-	FSTPQ (F28, F29), 224(R19)
-	FMOVQ 1440(R9), F28
-	FMOVQ 1456(R9), F29
-	FSTPQ (F28, F29), 256(R19)
-	FMOVQ 4032(R9), F28
-	FMOVQ 4048(R9), F29
-	FSTPQ (F0, F1), 288(R19)
-	FMOVQ 4064(R9), F0
-	FMOVQ 4080(R9), F1
-	FSTPQ (F18, F19), 320(R19)
-	FMOVQ 4096(R9), F18
-	FMOVQ 4112(R9), F19
-	MOVD s+72(FP), R22
+	MOVD s+120(FP), R22
 	MOVW 52(R22), R22
 	CMP $0, R22
 	BLE skip4
 	MOVW 100(R8), R22
 	CMP $0, R22
 	BLE skip5
-	FSTPQ (F22, F23), 352(R19)
-	WORD $0x4ea6d556 // fsub v22, v10, v6
-	WORD $0x4ea7d577 // fsub v23, v11, v7
-	FSTPQ (F26, F27), 384(R19)
-	WORD $0x4ea8d59a // fsub v26, v12, v8
-	WORD $0x4ea9d5bb // fsub v27, v13, v9
-	FSTPQ (F14, F15), 416(R19)
-	WORD $0x4ea4d60e // fsub v14, v16, v4
-	WORD $0x4ea5d62f // fsub v15, v17, v5
-	FSTPQ (F2, F3), 448(R19)
-	FMOVQ 4128(R9), F2
-	FMOVQ 4144(R9), F3
-	WORD $0x6e22dec2 // fmul v2, v22, v2
-	WORD $0x6e23dee3 // fmul v3, v23, v3
-	FSTPQ (F24, F25), 480(R19)
-	FMOVQ 4160(R9), F24
-	FMOVQ 4176(R9), F25
-	FSTPQ (F20, F21), 512(R19)
+	WORD $0x4ea6d55c // fsub v28, v10, v6
+	WORD $0x4ea7d57d // fsub v29, v11, v7
+	FSTPQ (F22, F23), 192(R19)
+	WORD $0x4ea8d596 // fsub v22, v12, v8
+	WORD $0x4ea9d5b7 // fsub v23, v13, v9
+	FSTPQ (F26, F27), 224(R19)
+	WORD $0x4ea4d61a // fsub v26, v16, v4
+	WORD $0x4ea5d63b // fsub v27, v17, v5
+	FSTPQ (F14, F15), 256(R19)
+	FMOVQ 2048(R11), F14
+	FMOVQ 2064(R11), F15
+	WORD $0x6e2edf8e // fmul v14, v28, v14
+	WORD $0x6e2fdfaf // fmul v15, v29, v15
+	FSTPQ (F2, F3), 288(R19)
+	FMOVQ 2080(R11), F2
+	FMOVQ 2096(R11), F3
+	FSTPQ (F24, F25), 320(R19)
+	WORD $0x6e22ded8 // fmul v24, v22, v2
+	WORD $0x6e23def9 // fmul v25, v23, v3
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	FMOVQ 2112(R11), F24
+	FMOVQ 2128(R11), F25
+	FSTPQ (F20, F21), 352(R19)
 	WORD $0x6e38df54 // fmul v20, v26, v24
 	WORD $0x6e39df75 // fmul v21, v27, v25
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x6e3ddc63 // fmul v3, v3, v29
+	FMOVQ 2144(R11), F20
+	FMOVQ 2160(R11), F21
+	WORD $0x6e34ded4 // fmul v20, v22, v20
+	WORD $0x6e35def5 // fmul v21, v23, v21
 	WORD $0x4e34d442 // fadd v2, v2, v20
 	WORD $0x4e35d463 // fadd v3, v3, v21
-	FMOVQ 4192(R9), F20
-	FMOVQ 4208(R9), F21
-	FSTPQ (F16, F17), 544(R19)
-	WORD $0x6e34ddd0 // fmul v16, v14, v20
-	WORD $0x6e35ddf1 // fmul v17, v15, v21
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
-	WORD $0x6e36df10 // fmul v16, v24, v22
-	WORD $0x6e37df31 // fmul v17, v25, v23
-	FMOVQ 4224(R9), F24
-	FMOVQ 4240(R9), F25
-	WORD $0x6e38df58 // fmul v24, v26, v24
-	WORD $0x6e39df79 // fmul v25, v27, v25
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	FMOVQ 4256(R9), F24
-	FMOVQ 4272(R9), F25
-	FSTPQ (F12, F13), 576(R19)
-	WORD $0x6e38ddcc // fmul v12, v14, v24
-	WORD $0x6e39dded // fmul v13, v15, v25
-	WORD $0x4e2cd60c // fadd v12, v16, v12
-	WORD $0x4e2dd62d // fadd v13, v17, v13
-	WORD $0x6e36de90 // fmul v16, v20, v22
-	WORD $0x6e37deb1 // fmul v17, v21, v23
-	WORD $0x6e3adf14 // fmul v20, v24, v26
-	WORD $0x6e3bdf35 // fmul v21, v25, v27
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	FMOVQ 4288(R9), F20
-	FMOVQ 4304(R9), F21
-	WORD $0x6e34ddce // fmul v14, v14, v20
-	WORD $0x6e35ddef // fmul v15, v15, v21
-	WORD $0x4e2ed60e // fadd v14, v16, v14
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	WORD $0x4ea2d782 // fsub v2, v28, v2
-	WORD $0x4ea3d7a3 // fsub v3, v29, v3
-	WORD $0x4eacd40c // fsub v12, v0, v12
-	WORD $0x4eadd42d // fsub v13, v1, v13
-	WORD $0x4eaed64e // fsub v14, v18, v14
-	WORD $0x4eafd66f // fsub v15, v19, v15
-	WORD $0x6e22dc50 // fmul v16, v2, v2
-	WORD $0x6e23dc71 // fmul v17, v3, v3
-	WORD $0x6e2cdd94 // fmul v20, v12, v12
-	WORD $0x6e2dddb5 // fmul v21, v13, v13
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	WORD $0x6e2eddd4 // fmul v20, v14, v14
-	WORD $0x6e2fddf5 // fmul v21, v15, v15
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	WORD $0x6ea1fa10 // fsqrt v16, v16, v0
-	WORD $0x6ea1fa31 // fsqrt v17, v17, v0
-	FMOVQ 4000(R9), F20
-	FMOVQ 4016(R9), F21
-	FLDPQ 320(R19), (F22, F23)
-	WORD $0x6e36de98 // fmul v24, v20, v22
-	WORD $0x6e37deb9 // fmul v25, v21, v23
-	WORD $0x6eb8e61a // fcmgt v26, v16, v24
-	WORD $0x6eb9e63b // fcmgt v27, v17, v25
-	WORD $0x6e30ff10 // fdiv v16, v24, v16
-	WORD $0x6e31ff31 // fdiv v17, v25, v17
-	FLDPQ 192(R20), (F24, F25)
-	WORD $0x6efa1f10 // bif v16, v24, v26
-	WORD $0x6efb1f31 // bif v17, v25, v27
-	WORD $0x6e30dc42 // fmul v2, v2, v16
-	WORD $0x6e31dc63 // fmul v3, v3, v17
-	WORD $0x6e30dd8c // fmul v12, v12, v16
-	WORD $0x6e31ddad // fmul v13, v13, v17
+	FMOVQ 2176(R11), F20
+	FMOVQ 2192(R11), F21
+	FSTPQ (F0, F1), 384(R19)
+	WORD $0x6e34df40 // fmul v0, v26, v20
+	WORD $0x6e35df61 // fmul v1, v27, v21
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	WORD $0x6e3cdf02 // fmul v2, v24, v28
+	WORD $0x6e3ddf23 // fmul v3, v25, v29
+	WORD $0x6e36de94 // fmul v20, v20, v22
+	WORD $0x6e37deb5 // fmul v21, v21, v23
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	WORD $0x4e35d463 // fadd v3, v3, v21
+	FMOVQ 2208(R11), F20
+	FMOVQ 2224(R11), F21
+	WORD $0x6e34df54 // fmul v20, v26, v20
+	WORD $0x6e35df75 // fmul v21, v27, v21
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	WORD $0x4e35d463 // fadd v3, v3, v21
+	FMOVQ 1952(R11), F20
+	FMOVQ 1968(R11), F21
+	WORD $0x4eaed68e // fsub v14, v20, v14
+	WORD $0x4eafd6af // fsub v15, v21, v15
+	FMOVQ 1984(R11), F22
+	FMOVQ 2000(R11), F23
+	WORD $0x4ea0d6c0 // fsub v0, v22, v0
+	WORD $0x4ea1d6e1 // fsub v1, v23, v1
+	FMOVQ 2016(R11), F24
+	FMOVQ 2032(R11), F25
+	WORD $0x4ea2d702 // fsub v2, v24, v2
+	WORD $0x4ea3d723 // fsub v3, v25, v3
+	WORD $0x6e2eddda // fmul v26, v14, v14
+	WORD $0x6e2fddfb // fmul v27, v15, v15
+	WORD $0x6e20dc1c // fmul v28, v0, v0
+	WORD $0x6e21dc3d // fmul v29, v1, v1
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x6e22dc5c // fmul v28, v2, v2
+	WORD $0x6e23dc7d // fmul v29, v3, v3
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x6ea1fb5a // fsqrt v26, v26, v0
+	WORD $0x6ea1fb7b // fsqrt v27, v27, v0
+	FMOVQ 1920(R11), F28
+	FMOVQ 1936(R11), F29
+	FSTPQ (F18, F19), 416(R19)
+	WORD $0x6e3cde52 // fmul v18, v18, v28
+	WORD $0x6e3dde73 // fmul v19, v19, v29
+	FSTPQ (F16, F17), 448(R19)
+	WORD $0x6eb2e750 // fcmgt v16, v26, v18
+	WORD $0x6eb3e771 // fcmgt v17, v27, v19
+	WORD $0x6e3afe52 // fdiv v18, v18, v26
+	WORD $0x6e3bfe73 // fdiv v19, v19, v27
+	FLDPQ 192(R20), (F26, F27)
+	WORD $0x6e7a1e50 // bsl v16, v18, v26
+	WORD $0x6e7b1e71 // bsl v17, v19, v27
 	WORD $0x6e30ddce // fmul v14, v14, v16
 	WORD $0x6e31ddef // fmul v15, v15, v17
+	WORD $0x6e30dc00 // fmul v0, v0, v16
+	WORD $0x6e31dc21 // fmul v1, v1, v17
+	WORD $0x6e30dc42 // fmul v2, v2, v16
+	WORD $0x6e31dc63 // fmul v3, v3, v17
 	FLDPQ 0(R20), (F16, F17)
-	WORD $0x6eb0e694 // fcmgt v20, v20, v16
-	WORD $0x6eb1e6b5 // fcmgt v21, v21, v17
-	WORD $0x4e221e82 // and v2, v20, v2
-	WORD $0x4e231ea3 // and v3, v21, v3
-	WORD $0x4e2c1e8c // and v12, v20, v12
-	WORD $0x4e2d1ead // and v13, v21, v13
-	WORD $0x4e2e1e8e // and v14, v20, v14
-	WORD $0x4e2f1eaf // and v15, v21, v15
-	WORD $0x4ebcd454 // fsub v20, v2, v28
-	WORD $0x4ebdd475 // fsub v21, v3, v29
-	WORD $0x4ea0d580 // fsub v0, v12, v0
-	WORD $0x4ea1d5a1 // fsub v1, v13, v1
-	WORD $0x4eb2d5d2 // fsub v18, v14, v18
-	WORD $0x4eb3d5f3 // fsub v19, v15, v19
-	FMOVQ F2, 4032(R9)
-	FMOVQ F3, 4048(R9)
-	FMOVQ F12, 4064(R9)
-	FMOVQ F13, 4080(R9)
-	FMOVQ F14, 4096(R9)
-	FMOVQ F15, 4112(R9)
-	FLDPQ 96(R9), (F2, F3)
-	WORD $0x6e22de8c // fmul v12, v20, v2
-	WORD $0x6e23dead // fmul v13, v21, v3
-	FLDPQ 128(R9), (F14, F15)
-	WORD $0x6e2edc1a // fmul v26, v0, v14
-	WORD $0x6e2fdc3b // fmul v27, v1, v15
-	WORD $0x4e3ad58c // fadd v12, v12, v26
-	WORD $0x4e3bd5ad // fadd v13, v13, v27
-	FLDPQ 160(R9), (F26, F27)
-	WORD $0x6e3ade5c // fmul v28, v18, v26
-	WORD $0x6e3bde7d // fmul v29, v19, v27
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x6e34dddc // fmul v28, v14, v20
-	WORD $0x6e35ddfd // fmul v29, v15, v21
-	FLDPQ 192(R9), (F16, F17)
-	WORD $0x6e30dc10 // fmul v16, v0, v16
-	WORD $0x6e31dc31 // fmul v17, v1, v17
+	WORD $0x6eb0e792 // fcmgt v18, v28, v16
+	WORD $0x6eb1e7b3 // fcmgt v19, v29, v17
+	WORD $0x4e2e1e4e // and v14, v18, v14
+	WORD $0x4e2f1e6f // and v15, v19, v15
+	WORD $0x4e201e40 // and v0, v18, v0
+	WORD $0x4e211e61 // and v1, v19, v1
+	WORD $0x4e221e42 // and v2, v18, v2
+	WORD $0x4e231e63 // and v3, v19, v3
+	WORD $0x4eb4d5d2 // fsub v18, v14, v20
+	WORD $0x4eb5d5f3 // fsub v19, v15, v21
+	WORD $0x4eb6d414 // fsub v20, v0, v22
+	WORD $0x4eb7d435 // fsub v21, v1, v23
+	WORD $0x4eb8d456 // fsub v22, v2, v24
+	WORD $0x4eb9d477 // fsub v23, v3, v25
+	FMOVQ F14, 1952(R11)
+	FMOVQ F15, 1968(R11)
+	FMOVQ F0, 1984(R11)
+	FMOVQ F1, 2000(R11)
+	FMOVQ F2, 2016(R11)
+	FMOVQ F3, 2032(R11)
+	FLDPQ 0(R10), (F0, F1)
+	WORD $0x6e20de42 // fmul v2, v18, v0
+	WORD $0x6e21de63 // fmul v3, v19, v1
+	FLDPQ 32(R10), (F14, F15)
+	WORD $0x6e2ede98 // fmul v24, v20, v14
+	WORD $0x6e2fdeb9 // fmul v25, v21, v15
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	FLDPQ 64(R10), (F24, F25)
+	WORD $0x6e38dedc // fmul v28, v22, v24
+	WORD $0x6e39defd // fmul v29, v23, v25
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	WORD $0x6e32dddc // fmul v28, v14, v18
+	WORD $0x6e33ddfd // fmul v29, v15, v19
+	FLDPQ 96(R10), (F16, F17)
+	WORD $0x6e30de90 // fmul v16, v20, v16
+	WORD $0x6e31deb1 // fmul v17, v21, v17
 	WORD $0x4e30d790 // fadd v16, v28, v16
 	WORD $0x4e31d7b1 // fadd v17, v29, v17
-	FLDPQ 224(R9), (F28, F29)
-	WORD $0x6e3cde4e // fmul v14, v18, v28
-	WORD $0x6e3dde6f // fmul v15, v19, v29
+	FLDPQ 128(R10), (F28, F29)
+	WORD $0x6e3cdece // fmul v14, v22, v28
+	WORD $0x6e3ddeef // fmul v15, v23, v29
 	WORD $0x4e2ed60e // fadd v14, v16, v14
 	WORD $0x4e2fd62f // fadd v15, v17, v15
-	WORD $0x6e34df50 // fmul v16, v26, v20
-	WORD $0x6e35df71 // fmul v17, v27, v21
-	WORD $0x6e20df9c // fmul v28, v28, v0
-	WORD $0x6e21dfbd // fmul v29, v29, v1
+	WORD $0x6e32df10 // fmul v16, v24, v18
+	WORD $0x6e33df31 // fmul v17, v25, v19
+	WORD $0x6e34df9c // fmul v28, v28, v20
+	WORD $0x6e35dfbd // fmul v29, v29, v21
 	WORD $0x4e3cd610 // fadd v16, v16, v28
 	WORD $0x4e3dd631 // fadd v17, v17, v29
-	FLDPQ 256(R9), (F28, F29)
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	FLDPQ 160(R10), (F28, F29)
+	WORD $0x6e3cdedc // fmul v28, v22, v28
+	WORD $0x6e3ddefd // fmul v29, v23, v29
 	WORD $0x4e3cd610 // fadd v16, v16, v28
 	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x4eacd4c6 // fsub v6, v6, v12
-	WORD $0x4eadd4e7 // fsub v7, v7, v13
-	WORD $0x4eaed508 // fsub v8, v8, v14
-	WORD $0x4eafd529 // fsub v9, v9, v15
+	WORD $0x4ea2d4c2 // fsub v2, v6, v2
+	WORD $0x4ea3d4e3 // fsub v3, v7, v3
+	WORD $0x4eaed506 // fsub v6, v8, v14
+	WORD $0x4eafd527 // fsub v7, v9, v15
 	WORD $0x4eb0d484 // fsub v4, v4, v16
 	WORD $0x4eb1d4a5 // fsub v5, v5, v17
-	FLDPQ 384(R9), (F12, F13)
-	WORD $0x6e2cde8e // fmul v14, v20, v12
-	WORD $0x6e2ddeaf // fmul v15, v21, v13
-	FLDPQ 416(R9), (F16, F17)
-	WORD $0x6e30dc1c // fmul v28, v0, v16
-	WORD $0x6e31dc3d // fmul v29, v1, v17
+	FLDPQ 192(R10), (F8, F9)
+	WORD $0x6e28de4e // fmul v14, v18, v8
+	WORD $0x6e29de6f // fmul v15, v19, v9
+	FLDPQ 224(R10), (F16, F17)
+	WORD $0x6e30de9c // fmul v28, v20, v16
+	WORD $0x6e31debd // fmul v29, v21, v17
 	WORD $0x4e3cd5ce // fadd v14, v14, v28
 	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FLDPQ 448(R9), (F28, F29)
-	WORD $0x6e3cde4c // fmul v12, v18, v28
-	WORD $0x6e3dde6d // fmul v13, v19, v29
-	WORD $0x4e2cd5cc // fadd v12, v14, v12
-	WORD $0x4e2dd5ed // fadd v13, v15, v13
-	WORD $0x6e34de0e // fmul v14, v16, v20
-	WORD $0x6e35de2f // fmul v15, v17, v21
-	FLDPQ 480(R9), (F16, F17)
-	WORD $0x6e30dc10 // fmul v16, v0, v16
-	WORD $0x6e31dc31 // fmul v17, v1, v17
+	FLDPQ 256(R10), (F28, F29)
+	WORD $0x6e3cdec8 // fmul v8, v22, v28
+	WORD $0x6e3ddee9 // fmul v9, v23, v29
+	WORD $0x4e28d5c8 // fadd v8, v14, v8
+	WORD $0x4e29d5e9 // fadd v9, v15, v9
+	WORD $0x6e32de0e // fmul v14, v16, v18
+	WORD $0x6e33de2f // fmul v15, v17, v19
+	FLDPQ 288(R10), (F16, F17)
+	WORD $0x6e30de90 // fmul v16, v20, v16
+	WORD $0x6e31deb1 // fmul v17, v21, v17
 	WORD $0x4e30d5ce // fadd v14, v14, v16
 	WORD $0x4e31d5ef // fadd v15, v15, v17
-	FLDPQ 512(R9), (F16, F17)
-	WORD $0x6e30de5a // fmul v26, v18, v16
-	WORD $0x6e31de7b // fmul v27, v19, v17
-	WORD $0x4e3ad5ce // fadd v14, v14, v26
-	WORD $0x4e3bd5ef // fadd v15, v15, v27
-	WORD $0x6e34df94 // fmul v20, v28, v20
-	WORD $0x6e35dfb5 // fmul v21, v29, v21
-	WORD $0x6e20de00 // fmul v0, v16, v0
-	WORD $0x6e21de21 // fmul v1, v17, v1
-	WORD $0x4e20d680 // fadd v0, v20, v0
-	WORD $0x4e21d6a1 // fadd v1, v21, v1
-	FLDPQ 544(R9), (F20, F21)
-	WORD $0x6e34de52 // fmul v18, v18, v20
-	WORD $0x6e35de73 // fmul v19, v19, v21
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	WORD $0x4e33d421 // fadd v1, v1, v19
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	FLDPQ 576(R19), (F12, F13)
-	WORD $0x4e2cd5cc // fadd v12, v14, v12
-	WORD $0x4e2dd5ed // fadd v13, v15, v13
-	FLDPQ 544(R19), (F14, F15)
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x4e2fd421 // fadd v1, v1, v15
+	FLDPQ 320(R10), (F16, F17)
+	WORD $0x6e30ded8 // fmul v24, v22, v16
+	WORD $0x6e31def9 // fmul v25, v23, v17
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x6e32df92 // fmul v18, v28, v18
+	WORD $0x6e33dfb3 // fmul v19, v29, v19
+	WORD $0x6e34de14 // fmul v20, v16, v20
+	WORD $0x6e35de35 // fmul v21, v17, v21
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	FLDPQ 352(R10), (F20, F21)
+	WORD $0x6e34ded6 // fmul v22, v22, v20
+	WORD $0x6e35def7 // fmul v23, v23, v21
+	WORD $0x4e36d652 // fadd v18, v18, v22
+	WORD $0x4e37d673 // fadd v19, v19, v23
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	WORD $0x4e29d569 // fadd v9, v11, v9
+	WORD $0x4e2ed58a // fadd v10, v12, v14
+	WORD $0x4e2fd5ab // fadd v11, v13, v15
+	FLDPQ 448(R19), (F12, F13)
+	WORD $0x4e2cd64c // fadd v12, v18, v12
+	WORD $0x4e2dd66d // fadd v13, v19, v13
 join5:
-	FLDPQ 768(R9), (F2, F3)
-	FLDPQ 288(R19), (F14, F15)
-	WORD $0x6e2edc4e // fmul v14, v2, v14
-	WORD $0x6e2fdc6f // fmul v15, v3, v15
-	WORD $0x4ea6d550 // fsub v16, v10, v6
-	WORD $0x4ea7d571 // fsub v17, v11, v7
-	WORD $0x4ea8d592 // fsub v18, v12, v8
-	WORD $0x4ea9d5b3 // fsub v19, v13, v9
-	WORD $0x4ea4d414 // fsub v20, v0, v4
-	WORD $0x4ea5d435 // fsub v21, v1, v5
-	FLDPQ 576(R9), (F24, F25)
-	WORD $0x6e38de10 // fmul v16, v16, v24
-	WORD $0x6e39de31 // fmul v17, v17, v25
-	FLDPQ 608(R9), (F24, F25)
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
+	FLDPQ 384(R10), (F0, F1)
+	FLDPQ 384(R19), (F14, F15)
+	WORD $0x6e2edc0e // fmul v14, v0, v14
+	WORD $0x6e2fdc2f // fmul v15, v1, v15
+	WORD $0x4ea2d510 // fsub v16, v8, v2
+	WORD $0x4ea3d531 // fsub v17, v9, v3
+	WORD $0x4ea6d552 // fsub v18, v10, v6
+	WORD $0x4ea7d573 // fsub v19, v11, v7
+	WORD $0x4ea4d594 // fsub v20, v12, v4
+	WORD $0x4ea5d5b5 // fsub v21, v13, v5
+	FLDPQ 192(R9), (F22, F23)
+	WORD $0x6e36de10 // fmul v16, v16, v22
+	WORD $0x6e37de31 // fmul v17, v17, v23
+	FLDPQ 224(R9), (F22, F23)
+	WORD $0x6e36de52 // fmul v18, v18, v22
+	WORD $0x6e37de73 // fmul v19, v19, v23
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x4e33d631 // fadd v17, v17, v19
-	FLDPQ 640(R9), (F18, F19)
+	FLDPQ 256(R9), (F18, F19)
 	WORD $0x6e32de92 // fmul v18, v20, v18
 	WORD $0x6e33deb3 // fmul v19, v21, v19
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x4e33d631 // fadd v17, v17, v19
-	FMOVQ 1472(R9), F18
-	FMOVQ 1488(R9), F19
+	FMOVQ 1088(R10), F18
+	FMOVQ 1104(R10), F19
 	WORD $0x6e32de10 // fmul v16, v16, v18
 	WORD $0x6e33de31 // fmul v17, v17, v19
-	FLDPQ 256(R19), (F18, F19)
+	FMOVQ 1056(R10), F18
+	FMOVQ 1072(R10), F19
 	WORD $0x4eb0d650 // fsub v16, v18, v16
 	WORD $0x4eb1d671 // fsub v17, v19, v17
 	FLDPQ 320(R20), (F20, F21)
@@ -5645,448 +5470,433 @@ join5:
 	WORD $0x6ebf1e2f // bit v15, v17, v31
 	WORD $0x4eb2d5d0 // fsub v16, v14, v18
 	WORD $0x4eb3d5f1 // fsub v17, v15, v19
-	FMOVQ F14, 1440(R9)
-	FMOVQ F15, 1456(R9)
-	FMOVQ 1504(R9), F14
-	FMOVQ 1520(R9), F15
+	FMOVQ F14, 1056(R10)
+	FMOVQ F15, 1072(R10)
+	FMOVQ 1120(R10), F14
+	FMOVQ 1136(R10), F15
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x4eaed442 // fsub v2, v2, v14
+	WORD $0x4eafd463 // fsub v3, v3, v15
+	FMOVQ 1152(R10), F14
+	FMOVQ 1168(R10), F15
 	WORD $0x6e2ede0e // fmul v14, v16, v14
 	WORD $0x6e2fde2f // fmul v15, v17, v15
 	WORD $0x4eaed4c6 // fsub v6, v6, v14
 	WORD $0x4eafd4e7 // fsub v7, v7, v15
-	FMOVQ 1536(R9), F14
-	FMOVQ 1552(R9), F15
-	WORD $0x6e2ede0e // fmul v14, v16, v14
-	WORD $0x6e2fde2f // fmul v15, v17, v15
-	WORD $0x4eaed508 // fsub v8, v8, v14
-	WORD $0x4eafd529 // fsub v9, v9, v15
-	FMOVQ 1568(R9), F14
-	FMOVQ 1584(R9), F15
+	FMOVQ 1184(R10), F14
+	FMOVQ 1200(R10), F15
 	WORD $0x6e2ede0e // fmul v14, v16, v14
 	WORD $0x6e2fde2f // fmul v15, v17, v15
 	WORD $0x4eaed484 // fsub v4, v4, v14
 	WORD $0x4eafd4a5 // fsub v5, v5, v15
-	FMOVQ 1600(R9), F14
-	FMOVQ 1616(R9), F15
+	FMOVQ 1216(R10), F14
+	FMOVQ 1232(R10), F15
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	FMOVQ 1248(R10), F14
+	FMOVQ 1264(R10), F15
 	WORD $0x6e2ede0e // fmul v14, v16, v14
 	WORD $0x6e2fde2f // fmul v15, v17, v15
 	WORD $0x4e2ed54a // fadd v10, v10, v14
 	WORD $0x4e2fd56b // fadd v11, v11, v15
-	FMOVQ 1632(R9), F14
-	FMOVQ 1648(R9), F15
+	FMOVQ 1280(R10), F14
+	FMOVQ 1296(R10), F15
 	WORD $0x6e2ede0e // fmul v14, v16, v14
 	WORD $0x6e2fde2f // fmul v15, v17, v15
 	WORD $0x4e2ed58c // fadd v12, v12, v14
 	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	FMOVQ 1664(R9), F14
-	FMOVQ 1680(R9), F15
-	WORD $0x6e2ede0e // fmul v14, v16, v14
-	WORD $0x6e2fde2f // fmul v15, v17, v15
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x4e2fd421 // fadd v1, v1, v15
-	FLDPQ 960(R9), (F14, F15)
-	WORD $0x6e2edd90 // fmul v16, v12, v14
-	WORD $0x6e2fddb1 // fmul v17, v13, v15
-	FLDPQ 928(R9), (F18, F19)
-	WORD $0x6e32dc14 // fmul v20, v0, v18
-	WORD $0x6e33dc35 // fmul v21, v1, v19
+	FLDPQ 576(R10), (F14, F15)
+	WORD $0x6e2edd50 // fmul v16, v10, v14
+	WORD $0x6e2fdd71 // fmul v17, v11, v15
+	FLDPQ 544(R10), (F18, F19)
+	WORD $0x6e32dd94 // fmul v20, v12, v18
+	WORD $0x6e33ddb5 // fmul v21, v13, v19
 	WORD $0x4eb4d610 // fsub v16, v16, v20
 	WORD $0x4eb5d631 // fsub v17, v17, v21
-	FLDPQ 896(R9), (F20, F21)
-	WORD $0x6e34dc18 // fmul v24, v0, v20
-	WORD $0x6e35dc39 // fmul v25, v1, v21
-	WORD $0x6e2edd5a // fmul v26, v10, v14
-	WORD $0x6e2fdd7b // fmul v27, v11, v15
+	FLDPQ 512(R10), (F20, F21)
+	WORD $0x6e34dd96 // fmul v22, v12, v20
+	WORD $0x6e35ddb7 // fmul v23, v13, v21
+	WORD $0x6e2edd18 // fmul v24, v8, v14
+	WORD $0x6e2fdd39 // fmul v25, v9, v15
+	WORD $0x4eb8d6d6 // fsub v22, v22, v24
+	WORD $0x4eb9d6f7 // fsub v23, v23, v25
+	WORD $0x6e32dd18 // fmul v24, v8, v18
+	WORD $0x6e33dd39 // fmul v25, v9, v19
+	WORD $0x6e34dd5a // fmul v26, v10, v20
+	WORD $0x6e35dd7b // fmul v27, v11, v21
 	WORD $0x4ebad718 // fsub v24, v24, v26
 	WORD $0x4ebbd739 // fsub v25, v25, v27
-	WORD $0x6e32dd5a // fmul v26, v10, v18
-	WORD $0x6e33dd7b // fmul v27, v11, v19
-	WORD $0x6e34dd9c // fmul v28, v12, v20
-	WORD $0x6e35ddbd // fmul v29, v13, v21
-	WORD $0x4ebcd75a // fsub v26, v26, v28
-	WORD $0x4ebdd77b // fsub v27, v27, v29
-	FLDPQ 512(R19), (F28, F29)
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	FLDPQ 480(R19), (F20, F21)
-	WORD $0x4e34d718 // fadd v24, v24, v20
-	WORD $0x4e35d739 // fadd v25, v25, v21
-	FLDPQ 448(R19), (F14, F15)
-	WORD $0x4e2ed75a // fadd v26, v26, v14
-	WORD $0x4e2fd77b // fadd v27, v27, v15
-	FLDPQ 864(R9), (F18, F19)
-	WORD $0x6e32dd0e // fmul v14, v8, v18
-	WORD $0x6e33dd2f // fmul v15, v9, v19
-	FLDPQ 832(R9), (F20, F21)
-	WORD $0x6e34dc9c // fmul v28, v4, v20
-	WORD $0x6e35dcbd // fmul v29, v5, v21
-	WORD $0x4ebcd5ce // fsub v14, v14, v28
-	WORD $0x4ebdd5ef // fsub v15, v15, v29
-	FLDPQ 800(R9), (F28, F29)
-	FSTPQ (F0, F1), 544(R19)
-	WORD $0x6e3cdc80 // fmul v0, v4, v28
-	WORD $0x6e3ddca1 // fmul v1, v5, v29
-	WORD $0x6e32dcd2 // fmul v18, v6, v18
-	WORD $0x6e33dcf3 // fmul v19, v7, v19
-	WORD $0x4eb2d400 // fsub v0, v0, v18
-	WORD $0x4eb3d421 // fsub v1, v1, v19
-	WORD $0x6e34dcd2 // fmul v18, v6, v20
-	WORD $0x6e35dcf3 // fmul v19, v7, v21
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
-	FLDPQ 416(R19), (F28, F29)
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FLDPQ 384(R19), (F20, F21)
-	WORD $0x4e34d400 // fadd v0, v0, v20
-	WORD $0x4e35d421 // fadd v1, v1, v21
-	FLDPQ 352(R19), (F20, F21)
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x4e35d673 // fadd v19, v19, v21
-	WORD $0x4eaed60e // fsub v14, v16, v14
-	WORD $0x4eafd62f // fsub v15, v17, v15
-	WORD $0x4ea0d700 // fsub v0, v24, v0
-	WORD $0x4ea1d721 // fsub v1, v25, v1
-	WORD $0x4eb2d750 // fsub v16, v26, v18
-	WORD $0x4eb3d771 // fsub v17, v27, v19
-	FLDPQ 992(R9), (F18, F19)
-	WORD $0x6e32ddd8 // fmul v24, v14, v18
-	WORD $0x6e33ddf9 // fmul v25, v15, v19
-	FMOVQ 1024(R9), F26
-	FMOVQ 1040(R9), F27
-	WORD $0x6e3adc14 // fmul v20, v0, v26
-	WORD $0x6e3bdc35 // fmul v21, v1, v27
-	WORD $0x4e34d714 // fadd v20, v24, v20
-	WORD $0x4e35d735 // fadd v21, v25, v21
-	FMOVQ 1056(R9), F24
-	FMOVQ 1072(R9), F25
-	WORD $0x6e38de1c // fmul v28, v16, v24
-	WORD $0x6e39de3d // fmul v29, v17, v25
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FMOVQ 1184(R9), F28
-	FMOVQ 1200(R9), F29
-	WORD $0x4ebcd694 // fsub v20, v20, v28
-	WORD $0x4ebdd6b5 // fsub v21, v21, v29
-	FMOVQ 1088(R9), F28
-	FMOVQ 1104(R9), F29
-	WORD $0x6e3cddce // fmul v14, v14, v28
-	WORD $0x6e3dddef // fmul v15, v15, v29
-	FMOVQ 1120(R9), F28
-	FMOVQ 1136(R9), F29
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
-	WORD $0x6e3ddc21 // fmul v1, v1, v29
-	WORD $0x4e20d5c0 // fadd v0, v14, v0
-	WORD $0x4e21d5e1 // fadd v1, v15, v1
-	FMOVQ 1152(R9), F14
-	FMOVQ 1168(R9), F15
-	WORD $0x6e2ede10 // fmul v16, v16, v14
-	WORD $0x6e2fde31 // fmul v17, v17, v15
-	WORD $0x4e30d400 // fadd v0, v0, v16
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	FMOVQ 1216(R9), F16
-	FMOVQ 1232(R9), F17
-	WORD $0x4eb0d400 // fsub v0, v0, v16
-	WORD $0x4eb1d421 // fsub v1, v1, v17
-	WORD $0x6e36dc42 // fmul v2, v2, v22
-	WORD $0x6e37dc63 // fmul v3, v3, v23
-	FMOVQ 1312(R9), F16
-	FMOVQ 1328(R9), F17
-	WORD $0x6e30de90 // fmul v16, v20, v16
-	WORD $0x6e31deb1 // fmul v17, v21, v17
-	FMOVQ 1344(R9), F22
-	FMOVQ 1360(R9), F23
-	WORD $0x6e36dc0e // fmul v14, v0, v22
-	WORD $0x6e37dc2f // fmul v15, v1, v23
-	WORD $0x4e2ed60e // fadd v14, v16, v14
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	FLDPQ 192(R19), (F16, F17)
-	WORD $0x4eaed60e // fsub v14, v16, v14
-	WORD $0x4eafd62f // fsub v15, v17, v15
-	WORD $0x6e34ded6 // fmul v22, v22, v20
-	WORD $0x6e35def7 // fmul v23, v23, v21
-	FMOVQ 1376(R9), F28
-	FMOVQ 1392(R9), F29
-	WORD $0x6e3cdc1c // fmul v28, v0, v28
-	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	FLDPQ 352(R19), (F26, F27)
+	WORD $0x4e3ad610 // fadd v16, v16, v26
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	FLDPQ 320(R19), (F28, F29)
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 224(R19), (F28, F29)
-	WORD $0x4eb6d796 // fsub v22, v28, v22
-	WORD $0x4eb7d7b7 // fsub v23, v29, v23
-	FSTPQ (F12, F13), 576(R19)
-	FMOVQ 1408(R9), F12
-	FMOVQ 1424(R9), F13
-	WORD $0x6e2cde94 // fmul v20, v20, v12
-	WORD $0x6e2ddeb5 // fmul v21, v21, v13
-	WORD $0x4eb4d614 // fsub v20, v16, v20
-	WORD $0x4eb5d635 // fsub v21, v17, v21
-	WORD $0x6e20dd80 // fmul v0, v12, v0
-	WORD $0x6e21dda1 // fmul v1, v13, v1
-	WORD $0x4ea0d780 // fsub v0, v28, v0
-	WORD $0x4ea1d7a1 // fsub v1, v29, v1
-	WORD $0x6e34de8c // fmul v12, v20, v20
-	WORD $0x6e35dead // fmul v13, v21, v21
-	FSTPQ (F10, F11), 608(R19)
-	WORD $0x6e20dc0a // fmul v10, v0, v0
-	WORD $0x6e21dc2b // fmul v11, v1, v1
-	WORD $0x4e2ad58a // fadd v10, v12, v10
-	WORD $0x4e2bd5ab // fadd v11, v13, v11
-	WORD $0x6ea1f94a // fsqrt v10, v10, v0
-	WORD $0x6ea1f96b // fsqrt v11, v11, v0
-	WORD $0x6ea2e54c // fcmgt v12, v10, v2
-	WORD $0x6ea3e56d // fcmgt v13, v11, v3
-	WORD $0x6e2afc4a // fdiv v10, v2, v10
-	WORD $0x6e2bfc6b // fdiv v11, v3, v11
-	FSTPQ (F4, F5), 640(R19)
-	FLDPQ 192(R20), (F4, F5)
-	WORD $0x6eac1d44 // bit v4, v10, v12
-	WORD $0x6ead1d65 // bit v5, v11, v13
-	WORD $0x6e2eddca // fmul v10, v14, v14
-	WORD $0x6e2fddeb // fmul v11, v15, v15
-	WORD $0x6e36decc // fmul v12, v22, v22
-	WORD $0x6e37deed // fmul v13, v23, v23
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6ea1f94a // fsqrt v10, v10, v0
-	WORD $0x6ea1f96b // fsqrt v11, v11, v0
-	WORD $0x6eaae442 // fcmgt v2, v2, v10
-	WORD $0x6eabe463 // fcmgt v3, v3, v11
-	WORD $0x6e24de8a // fmul v10, v20, v4
-	WORD $0x6e25deab // fmul v11, v21, v5
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	WORD $0x6e25dc21 // fmul v1, v1, v5
-	WORD $0x4ea21c44 // orr v4, v2, v2
-	WORD $0x6e6a1dc4 // bsl v4, v14, v10
-	WORD $0x4ea31c65 // orr v5, v3, v3
-	WORD $0x6e6b1de5 // bsl v5, v15, v11
-	WORD $0x6ea21ec0 // bit v0, v22, v2
-	WORD $0x6ea31ee1 // bit v1, v23, v3
-	WORD $0x4eb0d482 // fsub v2, v4, v16
-	WORD $0x4eb1d4a3 // fsub v3, v5, v17
-	WORD $0x6e22de4a // fmul v10, v18, v2
-	WORD $0x6e23de6b // fmul v11, v19, v3
-	WORD $0x6e22df4c // fmul v12, v26, v2
-	WORD $0x6e23df6d // fmul v13, v27, v3
-	WORD $0x6e22df02 // fmul v2, v24, v2
-	WORD $0x6e23df23 // fmul v3, v25, v3
-	WORD $0x4ebcd40e // fsub v14, v0, v28
-	WORD $0x4ebdd42f // fsub v15, v1, v29
-	FMOVQ 1088(R9), F16
-	FMOVQ 1104(R9), F17
-	WORD $0x6e30ddd0 // fmul v16, v14, v16
-	WORD $0x6e31ddf1 // fmul v17, v15, v17
-	WORD $0x4e30d54a // fadd v10, v10, v16
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	FMOVQ 1120(R9), F16
-	FMOVQ 1136(R9), F17
-	WORD $0x6e30ddd0 // fmul v16, v14, v16
-	WORD $0x6e31ddf1 // fmul v17, v15, v17
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FMOVQ 1152(R9), F16
-	FMOVQ 1168(R9), F17
-	WORD $0x6e30ddce // fmul v14, v14, v16
-	WORD $0x6e31ddef // fmul v15, v15, v17
-	WORD $0x4e2ed442 // fadd v2, v2, v14
-	WORD $0x4e2fd463 // fadd v3, v3, v15
-	FMOVQ F4, 1248(R9)
-	FMOVQ F5, 1264(R9)
-	FMOVQ F0, 1280(R9)
-	FMOVQ F1, 1296(R9)
-	FLDPQ 0(R9), (F0, F1)
-	WORD $0x6e20dd40 // fmul v0, v10, v0
-	WORD $0x6e21dd61 // fmul v1, v11, v1
-	FLDPQ 32(R9), (F4, F5)
-	WORD $0x6e24dd84 // fmul v4, v12, v4
-	WORD $0x6e25dda5 // fmul v5, v13, v5
-	FLDPQ 64(R9), (F14, F15)
+	FLDPQ 288(R19), (F20, F21)
+	WORD $0x4e34d718 // fadd v24, v24, v20
+	WORD $0x4e35d739 // fadd v25, v25, v21
+	FLDPQ 480(R10), (F14, F15)
+	WORD $0x6e2edcd2 // fmul v18, v6, v14
+	WORD $0x6e2fdcf3 // fmul v19, v7, v15
+	FLDPQ 448(R10), (F20, F21)
+	WORD $0x6e34dc9c // fmul v28, v4, v20
+	WORD $0x6e35dcbd // fmul v29, v5, v21
+	WORD $0x4ebcd652 // fsub v18, v18, v28
+	WORD $0x4ebdd673 // fsub v19, v19, v29
+	FLDPQ 416(R10), (F28, F29)
+	WORD $0x6e3cdc9a // fmul v26, v4, v28
+	WORD $0x6e3ddcbb // fmul v27, v5, v29
 	WORD $0x6e2edc4e // fmul v14, v2, v14
 	WORD $0x6e2fdc6f // fmul v15, v3, v15
-	FLDPQ 416(R19), (F16, F17)
-	WORD $0x4ea0d600 // fsub v0, v16, v0
-	WORD $0x4ea1d621 // fsub v1, v17, v1
-	FLDPQ 384(R19), (F16, F17)
-	WORD $0x4ea4d604 // fsub v4, v16, v4
-	WORD $0x4ea5d625 // fsub v5, v17, v5
-	FLDPQ 352(R19), (F16, F17)
-	WORD $0x4eaed60e // fsub v14, v16, v14
-	WORD $0x4eafd62f // fsub v15, v17, v15
-	FLDPQ 288(R9), (F16, F17)
-	WORD $0x6e30dd50 // fmul v16, v10, v16
-	WORD $0x6e31dd71 // fmul v17, v11, v17
-	FLDPQ 320(R9), (F18, F19)
+	WORD $0x4eaed74e // fsub v14, v26, v14
+	WORD $0x4eafd76f // fsub v15, v27, v15
+	WORD $0x6e34dc5a // fmul v26, v2, v20
+	WORD $0x6e35dc7b // fmul v27, v3, v21
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4ebcd75a // fsub v26, v26, v28
+	WORD $0x4ebdd77b // fsub v27, v27, v29
+	FLDPQ 256(R19), (F28, F29)
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FLDPQ 224(R19), (F20, F21)
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	FLDPQ 192(R19), (F20, F21)
+	WORD $0x4e34d75a // fadd v26, v26, v20
+	WORD $0x4e35d77b // fadd v27, v27, v21
+	WORD $0x4eb2d610 // fsub v16, v16, v18
+	WORD $0x4eb3d631 // fsub v17, v17, v19
+	WORD $0x4eaed6ce // fsub v14, v22, v14
+	WORD $0x4eafd6ef // fsub v15, v23, v15
+	WORD $0x4ebad712 // fsub v18, v24, v26
+	WORD $0x4ebbd733 // fsub v19, v25, v27
+	FLDPQ 608(R10), (F22, F23)
+	WORD $0x6e36de18 // fmul v24, v16, v22
+	WORD $0x6e37de39 // fmul v25, v17, v23
+	FLDPQ 640(R10), (F26, F27)
+	WORD $0x6e3addd4 // fmul v20, v14, v26
+	WORD $0x6e3bddf5 // fmul v21, v15, v27
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FLDPQ 672(R10), (F24, F25)
+	WORD $0x6e38de5c // fmul v28, v18, v24
+	WORD $0x6e39de7d // fmul v29, v19, v25
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FLDPQ 800(R10), (F28, F29)
+	WORD $0x4ebcd694 // fsub v20, v20, v28
+	WORD $0x4ebdd6b5 // fsub v21, v21, v29
+	FLDPQ 704(R10), (F28, F29)
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x6e3dde31 // fmul v17, v17, v29
+	FLDPQ 736(R10), (F28, F29)
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x6e3dddef // fmul v15, v15, v29
+	WORD $0x4e2ed60e // fadd v14, v16, v14
+	WORD $0x4e2fd62f // fadd v15, v17, v15
+	FLDPQ 768(R10), (F16, F17)
+	WORD $0x6e30de52 // fmul v18, v18, v16
+	WORD $0x6e31de73 // fmul v19, v19, v17
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	FLDPQ 832(R10), (F18, F19)
+	WORD $0x4eb2d5ce // fsub v14, v14, v18
+	WORD $0x4eb3d5ef // fsub v15, v15, v19
+	FLDPQ 416(R19), (F18, F19)
+	WORD $0x6e32dc00 // fmul v0, v0, v18
+	WORD $0x6e33dc21 // fmul v1, v1, v19
+	FLDPQ 928(R10), (F18, F19)
+	WORD $0x6e32de92 // fmul v18, v20, v18
+	WORD $0x6e33deb3 // fmul v19, v21, v19
+	FLDPQ 960(R10), (F16, F17)
+	WORD $0x6e30dddc // fmul v28, v14, v16
+	WORD $0x6e31ddfd // fmul v29, v15, v17
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FLDPQ 864(R10), (F28, F29)
+	WORD $0x4eb2d792 // fsub v18, v28, v18
+	WORD $0x4eb3d7b3 // fsub v19, v29, v19
+	WORD $0x6e34de10 // fmul v16, v16, v20
+	WORD $0x6e35de31 // fmul v17, v17, v21
+	FLDPQ 992(R10), (F24, F25)
+	WORD $0x6e38ddd8 // fmul v24, v14, v24
+	WORD $0x6e39ddf9 // fmul v25, v15, v25
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	FLDPQ 896(R10), (F24, F25)
+	WORD $0x4eb0d710 // fsub v16, v24, v16
+	WORD $0x4eb1d731 // fsub v17, v25, v17
+	FSTPQ (F12, F13), 384(R19)
+	FMOVQ 1024(R10), F12
+	FMOVQ 1040(R10), F13
+	WORD $0x6e2cde94 // fmul v20, v20, v12
+	WORD $0x6e2ddeb5 // fmul v21, v21, v13
+	WORD $0x4eb4d794 // fsub v20, v28, v20
+	WORD $0x4eb5d7b5 // fsub v21, v29, v21
+	WORD $0x6e2edd8c // fmul v12, v12, v14
+	WORD $0x6e2fddad // fmul v13, v13, v15
+	WORD $0x4eacd70c // fsub v12, v24, v12
+	WORD $0x4eadd72d // fsub v13, v25, v13
+	WORD $0x6e34de8e // fmul v14, v20, v20
+	WORD $0x6e35deaf // fmul v15, v21, v21
+	FSTPQ (F10, F11), 416(R19)
+	WORD $0x6e2cdd8a // fmul v10, v12, v12
+	WORD $0x6e2dddab // fmul v11, v13, v13
+	WORD $0x4e2ad5ca // fadd v10, v14, v10
+	WORD $0x4e2bd5eb // fadd v11, v15, v11
+	WORD $0x6ea1f94a // fsqrt v10, v10, v0
+	WORD $0x6ea1f96b // fsqrt v11, v11, v0
+	WORD $0x6ea0e54e // fcmgt v14, v10, v0
+	WORD $0x6ea1e56f // fcmgt v15, v11, v1
+	WORD $0x6e2afc0a // fdiv v10, v0, v10
+	WORD $0x6e2bfc2b // fdiv v11, v1, v11
+	FSTPQ (F8, F9), 448(R19)
+	FLDPQ 192(R20), (F8, F9)
+	WORD $0x6eae1d48 // bit v8, v10, v14
+	WORD $0x6eaf1d69 // bit v9, v11, v15
+	WORD $0x6e32de4a // fmul v10, v18, v18
+	WORD $0x6e33de6b // fmul v11, v19, v19
+	WORD $0x6e30de0e // fmul v14, v16, v16
+	WORD $0x6e31de2f // fmul v15, v17, v17
+	WORD $0x4e2ed54a // fadd v10, v10, v14
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	WORD $0x6ea1f94a // fsqrt v10, v10, v0
+	WORD $0x6ea1f96b // fsqrt v11, v11, v0
+	WORD $0x6eaae400 // fcmgt v0, v0, v10
+	WORD $0x6eabe421 // fcmgt v1, v1, v11
+	WORD $0x6e28de8a // fmul v10, v20, v8
+	WORD $0x6e29deab // fmul v11, v21, v9
+	WORD $0x6e28dd88 // fmul v8, v12, v8
+	WORD $0x6e29dda9 // fmul v9, v13, v9
+	WORD $0x6ea01e4a // bit v10, v18, v0
+	WORD $0x6ea11e6b // bit v11, v19, v1
+	WORD $0x6e681e00 // bsl v0, v16, v8
+	WORD $0x6e691e21 // bsl v1, v17, v9
+	WORD $0x4ebcd548 // fsub v8, v10, v28
+	WORD $0x4ebdd569 // fsub v9, v11, v29
+	WORD $0x6e28decc // fmul v12, v22, v8
+	WORD $0x6e29deed // fmul v13, v23, v9
+	WORD $0x6e28df4e // fmul v14, v26, v8
+	WORD $0x6e29df6f // fmul v15, v27, v9
+	FLDPQ 672(R10), (F16, F17)
+	WORD $0x6e30dd08 // fmul v8, v8, v16
+	WORD $0x6e31dd29 // fmul v9, v9, v17
+	WORD $0x4eb8d410 // fsub v16, v0, v24
+	WORD $0x4eb9d431 // fsub v17, v1, v25
+	FLDPQ 704(R10), (F18, F19)
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	FLDPQ 736(R10), (F18, F19)
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	FLDPQ 768(R10), (F18, F19)
+	WORD $0x6e32de10 // fmul v16, v16, v18
+	WORD $0x6e33de31 // fmul v17, v17, v19
+	WORD $0x4e30d508 // fadd v8, v8, v16
+	WORD $0x4e31d529 // fadd v9, v9, v17
+	FSTPQ (F10, F11), 864(R10)
+	FSTPQ (F0, F1), 896(R10)
+	FLDPQ 0(R9), (F0, F1)
+	WORD $0x6e20dd80 // fmul v0, v12, v0
+	WORD $0x6e21dda1 // fmul v1, v13, v1
+	FLDPQ 32(R9), (F10, F11)
+	WORD $0x6e2addca // fmul v10, v14, v10
+	WORD $0x6e2bddeb // fmul v11, v15, v11
+	FLDPQ 64(R9), (F16, F17)
+	WORD $0x6e30dd10 // fmul v16, v8, v16
+	WORD $0x6e31dd31 // fmul v17, v9, v17
+	FLDPQ 256(R19), (F18, F19)
+	WORD $0x4ea0d640 // fsub v0, v18, v0
+	WORD $0x4ea1d661 // fsub v1, v19, v1
+	FLDPQ 224(R19), (F18, F19)
+	WORD $0x4eaad64a // fsub v10, v18, v10
+	WORD $0x4eabd66b // fsub v11, v19, v11
+	FLDPQ 192(R19), (F18, F19)
+	WORD $0x4eb0d650 // fsub v16, v18, v16
+	WORD $0x4eb1d671 // fsub v17, v19, v17
+	FLDPQ 96(R9), (F18, F19)
 	WORD $0x6e32dd92 // fmul v18, v12, v18
 	WORD $0x6e33ddb3 // fmul v19, v13, v19
-	FLDPQ 352(R9), (F20, F21)
-	WORD $0x6e34dc54 // fmul v20, v2, v20
-	WORD $0x6e35dc75 // fmul v21, v3, v21
-	FLDPQ 512(R19), (F22, F23)
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	FLDPQ 480(R19), (F22, F23)
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 448(R19), (F22, F23)
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FLDPQ 832(R9), (F22, F23)
-	WORD $0x6e36dc58 // fmul v24, v2, v22
-	WORD $0x6e37dc79 // fmul v25, v3, v23
-	FLDPQ 864(R9), (F26, F27)
-	WORD $0x6e3add9c // fmul v28, v12, v26
-	WORD $0x6e3bddbd // fmul v29, v13, v27
-	WORD $0x4ebcd718 // fsub v24, v24, v28
-	WORD $0x4ebdd739 // fsub v25, v25, v29
-	WORD $0x6e2adf5a // fmul v26, v26, v10
-	WORD $0x6e2bdf7b // fmul v27, v27, v11
-	FLDPQ 800(R9), (F28, F29)
-	FSTPQ (F20, F21), 352(R19)
-	WORD $0x6e3cdc54 // fmul v20, v2, v28
-	WORD $0x6e3ddc75 // fmul v21, v3, v29
-	WORD $0x4eb4d754 // fsub v20, v26, v20
-	WORD $0x4eb5d775 // fsub v21, v27, v21
-	WORD $0x6e2cdf9a // fmul v26, v28, v12
-	WORD $0x6e2ddfbb // fmul v27, v29, v13
-	WORD $0x6e2aded6 // fmul v22, v22, v10
-	WORD $0x6e2bdef7 // fmul v23, v23, v11
+	FLDPQ 128(R9), (F20, F21)
+	WORD $0x6e34ddd4 // fmul v20, v14, v20
+	WORD $0x6e35ddf5 // fmul v21, v15, v21
+	FLDPQ 160(R9), (F22, F23)
+	WORD $0x6e36dd16 // fmul v22, v8, v22
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	FLDPQ 352(R19), (F24, F25)
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	FLDPQ 320(R19), (F24, F25)
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 288(R19), (F24, F25)
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FLDPQ 448(R10), (F24, F25)
+	WORD $0x6e38dd1a // fmul v26, v8, v24
+	WORD $0x6e39dd3b // fmul v27, v9, v25
+	FLDPQ 480(R10), (F28, F29)
+	FSTPQ (F22, F23), 192(R19)
+	WORD $0x6e3cddd6 // fmul v22, v14, v28
+	WORD $0x6e3dddf7 // fmul v23, v15, v29
 	WORD $0x4eb6d756 // fsub v22, v26, v22
 	WORD $0x4eb7d777 // fsub v23, v27, v23
-	FLDPQ 928(R9), (F26, F27)
-	WORD $0x6e3adc5c // fmul v28, v2, v26
-	WORD $0x6e3bdc7d // fmul v29, v3, v27
-	FSTPQ (F18, F19), 384(R19)
-	FLDPQ 960(R9), (F18, F19)
-	FSTPQ (F16, F17), 416(R19)
-	WORD $0x6e32dd90 // fmul v16, v12, v18
-	WORD $0x6e33ddb1 // fmul v17, v13, v19
+	WORD $0x6e2cdf9a // fmul v26, v28, v12
+	WORD $0x6e2ddfbb // fmul v27, v29, v13
+	FLDPQ 416(R10), (F28, F29)
+	FSTPQ (F20, F21), 224(R19)
+	WORD $0x6e3cdd14 // fmul v20, v8, v28
+	WORD $0x6e3ddd35 // fmul v21, v9, v29
+	WORD $0x4eb4d754 // fsub v20, v26, v20
+	WORD $0x4eb5d775 // fsub v21, v27, v21
+	WORD $0x6e2edf9a // fmul v26, v28, v14
+	WORD $0x6e2fdfbb // fmul v27, v29, v15
+	WORD $0x6e2cdf18 // fmul v24, v24, v12
+	WORD $0x6e2ddf39 // fmul v25, v25, v13
+	WORD $0x4eb8d758 // fsub v24, v26, v24
+	WORD $0x4eb9d779 // fsub v25, v27, v25
+	FLDPQ 544(R10), (F26, F27)
+	WORD $0x6e3add1c // fmul v28, v8, v26
+	WORD $0x6e3bdd3d // fmul v29, v9, v27
+	FSTPQ (F18, F19), 256(R19)
+	FLDPQ 576(R10), (F18, F19)
+	FSTPQ (F16, F17), 288(R19)
+	WORD $0x6e32ddd0 // fmul v16, v14, v18
+	WORD $0x6e33ddf1 // fmul v17, v15, v19
 	WORD $0x4eb0d790 // fsub v16, v28, v16
 	WORD $0x4eb1d7b1 // fsub v17, v29, v17
-	WORD $0x6e2ade52 // fmul v18, v18, v10
-	WORD $0x6e2bde73 // fmul v19, v19, v11
-	FLDPQ 896(R9), (F28, F29)
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
-	WORD $0x6e3ddc63 // fmul v3, v3, v29
-	WORD $0x4ea2d642 // fsub v2, v18, v2
-	WORD $0x4ea3d663 // fsub v3, v19, v3
-	WORD $0x6e2cdf8c // fmul v12, v28, v12
-	WORD $0x6e2ddfad // fmul v13, v29, v13
-	WORD $0x6e2adf4a // fmul v10, v26, v10
-	WORD $0x6e2bdf6b // fmul v11, v27, v11
-	WORD $0x4eaad58a // fsub v10, v12, v10
-	WORD $0x4eabd5ab // fsub v11, v13, v11
-	FLDPQ 96(R9), (F12, F13)
-	WORD $0x6e2cdf0c // fmul v12, v24, v12
-	WORD $0x6e2ddf2d // fmul v13, v25, v13
-	FLDPQ 128(R9), (F18, F19)
+	WORD $0x6e2cde52 // fmul v18, v18, v12
+	WORD $0x6e2dde73 // fmul v19, v19, v13
+	FLDPQ 512(R10), (F28, F29)
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x6e3ddd29 // fmul v9, v9, v29
+	WORD $0x4ea8d648 // fsub v8, v18, v8
+	WORD $0x4ea9d669 // fsub v9, v19, v9
+	WORD $0x6e2edf8e // fmul v14, v28, v14
+	WORD $0x6e2fdfaf // fmul v15, v29, v15
+	WORD $0x6e2cdf4c // fmul v12, v26, v12
+	WORD $0x6e2ddf6d // fmul v13, v27, v13
+	WORD $0x4eacd5cc // fsub v12, v14, v12
+	WORD $0x4eadd5ed // fsub v13, v15, v13
+	FLDPQ 0(R10), (F14, F15)
+	WORD $0x6e2edece // fmul v14, v22, v14
+	WORD $0x6e2fdeef // fmul v15, v23, v15
+	FLDPQ 32(R10), (F18, F19)
 	WORD $0x6e32de9a // fmul v26, v20, v18
 	WORD $0x6e33debb // fmul v27, v21, v19
-	WORD $0x4e3ad58c // fadd v12, v12, v26
-	WORD $0x4e3bd5ad // fadd v13, v13, v27
-	FLDPQ 160(R9), (F26, F27)
-	WORD $0x6e3adedc // fmul v28, v22, v26
-	WORD $0x6e3bdefd // fmul v29, v23, v27
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
-	FLDPQ 192(R9), (F28, F29)
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	FLDPQ 64(R10), (F26, F27)
+	WORD $0x6e3adf1c // fmul v28, v24, v26
+	WORD $0x6e3bdf3d // fmul v29, v25, v27
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	WORD $0x6e36de52 // fmul v18, v18, v22
+	WORD $0x6e37de73 // fmul v19, v19, v23
+	FLDPQ 96(R10), (F28, F29)
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd652 // fadd v18, v18, v28
 	WORD $0x4e3dd673 // fadd v19, v19, v29
-	FLDPQ 224(R9), (F28, F29)
-	FSTPQ (F14, F15), 448(R19)
-	WORD $0x6e3cdece // fmul v14, v22, v28
-	WORD $0x6e3ddeef // fmul v15, v23, v29
-	WORD $0x4e2ed64e // fadd v14, v18, v14
-	WORD $0x4e2fd66f // fadd v15, v19, v15
-	WORD $0x6e38df52 // fmul v18, v26, v24
-	WORD $0x6e39df73 // fmul v19, v27, v25
+	FLDPQ 128(R10), (F28, F29)
+	FSTPQ (F10, F11), 320(R19)
+	WORD $0x6e3cdf0a // fmul v10, v24, v28
+	WORD $0x6e3ddf2b // fmul v11, v25, v29
+	WORD $0x4e2ad64a // fadd v10, v18, v10
+	WORD $0x4e2bd66b // fadd v11, v19, v11
+	WORD $0x6e36df52 // fmul v18, v26, v22
+	WORD $0x6e37df73 // fmul v19, v27, v23
 	WORD $0x6e34df94 // fmul v20, v28, v20
 	WORD $0x6e35dfb5 // fmul v21, v29, v21
 	WORD $0x4e34d652 // fadd v18, v18, v20
 	WORD $0x4e35d673 // fadd v19, v19, v21
-	FLDPQ 256(R9), (F20, F21)
-	WORD $0x6e34ded4 // fmul v20, v22, v20
-	WORD $0x6e35def5 // fmul v21, v23, v21
+	FLDPQ 160(R10), (F20, F21)
+	WORD $0x6e34df14 // fmul v20, v24, v20
+	WORD $0x6e35df35 // fmul v21, v25, v21
 	WORD $0x4e34d652 // fadd v18, v18, v20
 	WORD $0x4e35d673 // fadd v19, v19, v21
-	WORD $0x4eacd4c6 // fsub v6, v6, v12
-	WORD $0x4eadd4e7 // fsub v7, v7, v13
-	WORD $0x4eaed508 // fsub v8, v8, v14
-	WORD $0x4eafd529 // fsub v9, v9, v15
-	FLDPQ 640(R19), (F12, F13)
-	WORD $0x4eb2d58c // fsub v12, v12, v18
-	WORD $0x4eb3d5ad // fsub v13, v13, v19
-	FLDPQ 384(R9), (F14, F15)
-	WORD $0x6e2ede0e // fmul v14, v16, v14
-	WORD $0x6e2fde2f // fmul v15, v17, v15
-	FLDPQ 416(R9), (F18, F19)
-	WORD $0x6e32dc54 // fmul v20, v2, v18
-	WORD $0x6e33dc75 // fmul v21, v3, v19
+	WORD $0x4eaed442 // fsub v2, v2, v14
+	WORD $0x4eafd463 // fsub v3, v3, v15
+	WORD $0x4eaad4c6 // fsub v6, v6, v10
+	WORD $0x4eabd4e7 // fsub v7, v7, v11
+	WORD $0x4eb2d484 // fsub v4, v4, v18
+	WORD $0x4eb3d4a5 // fsub v5, v5, v19
+	FLDPQ 192(R10), (F10, F11)
+	WORD $0x6e2ade0a // fmul v10, v16, v10
+	WORD $0x6e2bde2b // fmul v11, v17, v11
+	FLDPQ 224(R10), (F14, F15)
+	WORD $0x6e2edd12 // fmul v18, v8, v14
+	WORD $0x6e2fdd33 // fmul v19, v9, v15
+	WORD $0x4e32d54a // fadd v10, v10, v18
+	WORD $0x4e33d56b // fadd v11, v11, v19
+	FLDPQ 256(R10), (F18, F19)
+	WORD $0x6e32dd94 // fmul v20, v12, v18
+	WORD $0x6e33ddb5 // fmul v21, v13, v19
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
+	WORD $0x6e30ddce // fmul v14, v14, v16
+	WORD $0x6e31ddef // fmul v15, v15, v17
+	FLDPQ 288(R10), (F20, F21)
+	WORD $0x6e34dd14 // fmul v20, v8, v20
+	WORD $0x6e35dd35 // fmul v21, v9, v21
 	WORD $0x4e34d5ce // fadd v14, v14, v20
 	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FLDPQ 448(R9), (F20, F21)
-	WORD $0x6e34dd56 // fmul v22, v10, v20
-	WORD $0x6e35dd77 // fmul v23, v11, v21
+	FLDPQ 320(R10), (F20, F21)
+	WORD $0x6e34dd96 // fmul v22, v12, v20
+	WORD $0x6e35ddb7 // fmul v23, v13, v21
 	WORD $0x4e36d5ce // fadd v14, v14, v22
 	WORD $0x4e37d5ef // fadd v15, v15, v23
-	WORD $0x6e30de52 // fmul v18, v18, v16
-	WORD $0x6e31de73 // fmul v19, v19, v17
-	FLDPQ 480(R9), (F22, F23)
-	WORD $0x6e36dc56 // fmul v22, v2, v22
-	WORD $0x6e37dc77 // fmul v23, v3, v23
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 512(R9), (F22, F23)
-	WORD $0x6e36dd58 // fmul v24, v10, v22
-	WORD $0x6e37dd79 // fmul v25, v11, v23
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x6e30de90 // fmul v16, v20, v16
-	WORD $0x6e31deb1 // fmul v17, v21, v17
-	WORD $0x6e22dec2 // fmul v2, v22, v2
-	WORD $0x6e23dee3 // fmul v3, v23, v3
-	WORD $0x4e22d602 // fadd v2, v16, v2
-	WORD $0x4e23d623 // fadd v3, v17, v3
-	FLDPQ 544(R9), (F16, F17)
-	WORD $0x6e30dd4a // fmul v10, v10, v16
-	WORD $0x6e31dd6b // fmul v11, v11, v17
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	FLDPQ 608(R19), (F10, F11)
-	WORD $0x4e2ad5ca // fadd v10, v14, v10
-	WORD $0x4e2bd5eb // fadd v11, v15, v11
-	FLDPQ 576(R19), (F14, F15)
-	WORD $0x4e2ed64e // fadd v14, v18, v14
-	WORD $0x4e2fd66f // fadd v15, v19, v15
-	FLDPQ 544(R19), (F16, F17)
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
+	WORD $0x6e30de50 // fmul v16, v18, v16
+	WORD $0x6e31de71 // fmul v17, v19, v17
+	WORD $0x6e28de88 // fmul v8, v20, v8
+	WORD $0x6e29dea9 // fmul v9, v21, v9
+	WORD $0x4e28d608 // fadd v8, v16, v8
+	WORD $0x4e29d629 // fadd v9, v17, v9
+	FLDPQ 352(R10), (F16, F17)
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	FLDPQ 448(R19), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	FLDPQ 416(R19), (F12, F13)
+	WORD $0x4e2cd5cc // fadd v12, v14, v12
+	WORD $0x4e2dd5ed // fadd v13, v15, v13
+	FLDPQ 384(R19), (F14, F15)
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x4e2fd529 // fadd v9, v9, v15
 join4:
-	WORD $0x4e843810 // zip1.4s v16, v0, v4
-	WORD $0x4e853831 // zip1.4s v17, v1, v5
-	WORD $0x4e847800 // zip2.4s v0, v0, v4
-	WORD $0x4e857821 // zip2.4s v1, v1, v5
-	FLDPQ 448(R19), (F4, F5)
+	FLDPQ 320(R19), (F14, F15)
+	WORD $0x4e8e3810 // zip1.4s v16, v0, v14
+	WORD $0x4e8f3831 // zip1.4s v17, v1, v15
+	WORD $0x4e8e7800 // zip2.4s v0, v0, v14
+	WORD $0x4e8f7821 // zip2.4s v1, v1, v15
+	FLDPQ 288(R19), (F14, F15)
 	FLDPQ 0(R20), (F18, F19)
-	WORD $0x4e923894 // zip1.4s v20, v4, v18
-	WORD $0x4e9338b5 // zip1.4s v21, v5, v19
-	WORD $0x4e927884 // zip2.4s v4, v4, v18
-	WORD $0x4e9378a5 // zip2.4s v5, v5, v19
+	WORD $0x4e9239d4 // zip1.4s v20, v14, v18
+	WORD $0x4e9339f5 // zip1.4s v21, v15, v19
+	WORD $0x4e9279ce // zip2.4s v14, v14, v18
+	WORD $0x4e9379ef // zip2.4s v15, v15, v19
 	WORD $0x4ed43a16 // zip1.2d v22, v16, v20
 	WORD $0x4ed53a37 // zip1.2d v23, v17, v21
 	WORD $0x4ed47a10 // zip2.2d v16, v16, v20
 	WORD $0x4ed57a31 // zip2.2d v17, v17, v21
-	WORD $0x4ec43814 // zip1.2d v20, v0, v4
-	WORD $0x4ec53835 // zip1.2d v21, v1, v5
-	WORD $0x4ec47800 // zip2.2d v0, v0, v4
-	WORD $0x4ec57821 // zip2.2d v1, v1, v5
-	MOVD velocities_base+48(FP), R23
+	WORD $0x4ece3814 // zip1.2d v20, v0, v14
+	WORD $0x4ecf3835 // zip1.2d v21, v1, v15
+	WORD $0x4ece7800 // zip2.2d v0, v0, v14
+	WORD $0x4ecf7821 // zip2.2d v1, v1, v15
+	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
-	MOVD s+72(FP), R22
+	MOVD s+120(FP), R22
 	MOVW 44(R22), R25
 	MOVW 0(R8), R0
 	CMP R25, R0
@@ -6128,52 +5938,52 @@ join4:
 	FMOVQ F21, 0(R6)
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
-	WORD $0x4e8838c0 // zip1.4s v0, v6, v8
-	WORD $0x4e8938e1 // zip1.4s v1, v7, v9
-	WORD $0x4e8878c4 // zip2.4s v4, v6, v8
-	WORD $0x4e8978e5 // zip2.4s v5, v7, v9
-	WORD $0x4e923986 // zip1.4s v6, v12, v18
-	WORD $0x4e9339a7 // zip1.4s v7, v13, v19
-	WORD $0x4e927988 // zip2.4s v8, v12, v18
-	WORD $0x4e9379a9 // zip2.4s v9, v13, v19
-	WORD $0x4ec6380c // zip1.2d v12, v0, v6
-	WORD $0x4ec7382d // zip1.2d v13, v1, v7
+	WORD $0x4e863840 // zip1.4s v0, v2, v6
+	WORD $0x4e873861 // zip1.4s v1, v3, v7
+	WORD $0x4e867842 // zip2.4s v2, v2, v6
+	WORD $0x4e877863 // zip2.4s v3, v3, v7
+	WORD $0x4e923886 // zip1.4s v6, v4, v18
+	WORD $0x4e9338a7 // zip1.4s v7, v5, v19
+	WORD $0x4e927884 // zip2.4s v4, v4, v18
+	WORD $0x4e9378a5 // zip2.4s v5, v5, v19
+	WORD $0x4ec6380e // zip1.2d v14, v0, v6
+	WORD $0x4ec7382f // zip1.2d v15, v1, v7
 	WORD $0x4ec67800 // zip2.2d v0, v0, v6
 	WORD $0x4ec77821 // zip2.2d v1, v1, v7
-	WORD $0x4ec83886 // zip1.2d v6, v4, v8
-	WORD $0x4ec938a7 // zip1.2d v7, v5, v9
-	WORD $0x4ec87884 // zip2.2d v4, v4, v8
-	WORD $0x4ec978a5 // zip2.2d v5, v5, v9
-	FMOVQ F12, 16(R0)
-	FMOVQ F13, 16(R4)
+	WORD $0x4ec43846 // zip1.2d v6, v2, v4
+	WORD $0x4ec53867 // zip1.2d v7, v3, v5
+	WORD $0x4ec47842 // zip2.2d v2, v2, v4
+	WORD $0x4ec57863 // zip2.2d v3, v3, v5
+	FMOVQ F14, 16(R0)
+	FMOVQ F15, 16(R4)
 	FMOVQ F0, 16(R1)
 	FMOVQ F1, 16(R5)
 	FMOVQ F6, 16(R2)
 	FMOVQ F7, 16(R6)
-	FMOVQ F4, 16(R3)
-	FMOVQ F5, 16(R7)
-	FLDPQ 416(R19), (F0, F1)
-	FLDPQ 384(R19), (F4, F5)
-	WORD $0x4e843806 // zip1.4s v6, v0, v4
-	WORD $0x4e853827 // zip1.4s v7, v1, v5
-	WORD $0x4e847800 // zip2.4s v0, v0, v4
-	WORD $0x4e857821 // zip2.4s v1, v1, v5
-	FLDPQ 352(R19), (F4, F5)
-	WORD $0x4e923888 // zip1.4s v8, v4, v18
-	WORD $0x4e9338a9 // zip1.4s v9, v5, v19
-	WORD $0x4e927884 // zip2.4s v4, v4, v18
-	WORD $0x4e9378a5 // zip2.4s v5, v5, v19
-	WORD $0x4ec838cc // zip1.2d v12, v6, v8
-	WORD $0x4ec938ed // zip1.2d v13, v7, v9
-	WORD $0x4ec878c6 // zip2.2d v6, v6, v8
-	WORD $0x4ec978e7 // zip2.2d v7, v7, v9
-	WORD $0x4ec43808 // zip1.2d v8, v0, v4
-	WORD $0x4ec53829 // zip1.2d v9, v1, v5
-	WORD $0x4ec47800 // zip2.2d v0, v0, v4
-	WORD $0x4ec57821 // zip2.2d v1, v1, v5
-	MOVD velocities_base+48(FP), R23
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 16(R7)
+	FLDPQ 256(R19), (F0, F1)
+	FLDPQ 224(R19), (F2, F3)
+	WORD $0x4e823804 // zip1.4s v4, v0, v2
+	WORD $0x4e833825 // zip1.4s v5, v1, v3
+	WORD $0x4e827800 // zip2.4s v0, v0, v2
+	WORD $0x4e837821 // zip2.4s v1, v1, v3
+	FLDPQ 192(R19), (F2, F3)
+	WORD $0x4e923846 // zip1.4s v6, v2, v18
+	WORD $0x4e933867 // zip1.4s v7, v3, v19
+	WORD $0x4e927842 // zip2.4s v2, v2, v18
+	WORD $0x4e937863 // zip2.4s v3, v3, v19
+	WORD $0x4ec6388e // zip1.2d v14, v4, v6
+	WORD $0x4ec738af // zip1.2d v15, v5, v7
+	WORD $0x4ec67884 // zip2.2d v4, v4, v6
+	WORD $0x4ec778a5 // zip2.2d v5, v5, v7
+	WORD $0x4ec23806 // zip1.2d v6, v0, v2
+	WORD $0x4ec33827 // zip1.2d v7, v1, v3
+	WORD $0x4ec27800 // zip2.2d v0, v0, v2
+	WORD $0x4ec37821 // zip2.2d v1, v1, v3
+	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
-	MOVD s+72(FP), R22
+	MOVD s+120(FP), R22
 	MOVW 44(R22), R25
 	MOVW 32(R8), R0
 	CMP R25, R0
@@ -6207,40 +6017,42 @@ join4:
 	CMP R25, R7
 	MADD R24, R23, R7, R7
 	CSEL LT, R19, R7, R7
-	FMOVQ F12, 0(R0)
-	FMOVQ F13, 0(R4)
-	FMOVQ F6, 0(R1)
-	FMOVQ F7, 0(R5)
-	FMOVQ F8, 0(R2)
-	FMOVQ F9, 0(R6)
+	FMOVQ F14, 0(R0)
+	FMOVQ F15, 0(R4)
+	FMOVQ F4, 0(R1)
+	FMOVQ F5, 0(R5)
+	FMOVQ F6, 0(R2)
+	FMOVQ F7, 0(R6)
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
-	WORD $0x4e8e3940 // zip1.4s v0, v10, v14
-	WORD $0x4e8f3961 // zip1.4s v1, v11, v15
-	WORD $0x4e8e7944 // zip2.4s v4, v10, v14
-	WORD $0x4e8f7965 // zip2.4s v5, v11, v15
-	WORD $0x4e923846 // zip1.4s v6, v2, v18
-	WORD $0x4e933867 // zip1.4s v7, v3, v19
-	WORD $0x4e927842 // zip2.4s v2, v2, v18
-	WORD $0x4e937863 // zip2.4s v3, v3, v19
-	WORD $0x4ec63808 // zip1.2d v8, v0, v6
-	WORD $0x4ec73829 // zip1.2d v9, v1, v7
-	WORD $0x4ec67800 // zip2.2d v0, v0, v6
-	WORD $0x4ec77821 // zip2.2d v1, v1, v7
-	WORD $0x4ec23886 // zip1.2d v6, v4, v2
-	WORD $0x4ec338a7 // zip1.2d v7, v5, v3
-	WORD $0x4ec27882 // zip2.2d v2, v4, v2
-	WORD $0x4ec378a3 // zip2.2d v3, v5, v3
+	WORD $0x4e8c3940 // zip1.4s v0, v10, v12
+	WORD $0x4e8d3961 // zip1.4s v1, v11, v13
+	WORD $0x4e8c7942 // zip2.4s v2, v10, v12
+	WORD $0x4e8d7963 // zip2.4s v3, v11, v13
+	WORD $0x4e923904 // zip1.4s v4, v8, v18
+	WORD $0x4e933925 // zip1.4s v5, v9, v19
+	WORD $0x4e927906 // zip2.4s v6, v8, v18
+	WORD $0x4e937927 // zip2.4s v7, v9, v19
+	WORD $0x4ec43808 // zip1.2d v8, v0, v4
+	WORD $0x4ec53829 // zip1.2d v9, v1, v5
+	WORD $0x4ec47800 // zip2.2d v0, v0, v4
+	WORD $0x4ec57821 // zip2.2d v1, v1, v5
+	WORD $0x4ec63844 // zip1.2d v4, v2, v6
+	WORD $0x4ec73865 // zip1.2d v5, v3, v7
+	WORD $0x4ec67842 // zip2.2d v2, v2, v6
+	WORD $0x4ec77863 // zip2.2d v3, v3, v7
 	FMOVQ F8, 16(R0)
 	FMOVQ F9, 16(R4)
 	FMOVQ F0, 16(R1)
 	FMOVQ F1, 16(R5)
-	FMOVQ F6, 16(R2)
-	FMOVQ F7, 16(R6)
+	FMOVQ F4, 16(R2)
+	FMOVQ F5, 16(R6)
 	FMOVQ F2, 16(R3)
 	FMOVQ F3, 16(R7)
 	ADD $128, R8
-	ADD $4544, R9
+	ADD $960, R9
+	ADD $1344, R10
+	ADD $2240, R11
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -6252,49 +6064,59 @@ skip2:
 skip1:
 	JMP join1
 skip5:
-	FSTPQ (F22, F23), 352(R19)
-	FSTPQ (F26, F27), 384(R19)
-	FSTPQ (F14, F15), 416(R19)
-	FSTPQ (F2, F3), 448(R19)
-	FSTPQ (F24, F25), 480(R19)
-	FSTPQ (F20, F21), 512(R19)
-	WORD $0x4eb01e00 // orr v0, v16, v16
-	WORD $0x4eb11e21 // orr v1, v17, v17
-	FLDPQ 320(R19), (F22, F23)
+	FSTPQ (F22, F23), 192(R19)
+	FSTPQ (F26, F27), 224(R19)
+	FSTPQ (F14, F15), 256(R19)
+	FSTPQ (F2, F3), 288(R19)
+	FSTPQ (F24, F25), 320(R19)
+	FSTPQ (F20, F21), 352(R19)
+	FSTPQ (F0, F1), 384(R19)
+	FSTPQ (F18, F19), 416(R19)
+	WORD $0x4ea61cc2 // orr v2, v6, v6
+	WORD $0x4ea71ce3 // orr v3, v7, v7
+	WORD $0x4ea81d06 // orr v6, v8, v8
+	WORD $0x4ea91d27 // orr v7, v9, v9
+	WORD $0x4eaa1d48 // orr v8, v10, v10
+	WORD $0x4eab1d69 // orr v9, v11, v11
+	WORD $0x4eac1d8a // orr v10, v12, v12
+	WORD $0x4ead1dab // orr v11, v13, v13
+	WORD $0x4eb01e0c // orr v12, v16, v16
+	WORD $0x4eb11e2d // orr v13, v17, v17
 	JMP join5
 skip4:
-	FSTPQ (F2, F3), 352(R19)
-	FSTPQ (F24, F25), 384(R19)
-	FSTPQ (F20, F21), 416(R19)
-	FSTPQ (F22, F23), 448(R19)
+	FSTPQ (F2, F3), 192(R19)
+	FSTPQ (F24, F25), 224(R19)
+	FSTPQ (F20, F21), 256(R19)
+	FSTPQ (F22, F23), 288(R19)
+	FSTPQ (F26, F27), 320(R19)
 	WORD $0x4eae1dc0 // orr v0, v14, v14
 	WORD $0x4eaf1de1 // orr v1, v15, v15
-	WORD $0x4eb01e02 // orr v2, v16, v16
-	WORD $0x4eb11e23 // orr v3, v17, v17
-	WORD $0x4eac1d8e // orr v14, v12, v12
-	WORD $0x4ead1daf // orr v15, v13, v13
-	WORD $0x4ea41c8c // orr v12, v4, v4
-	WORD $0x4ea51cad // orr v13, v5, v5
-	WORD $0x4eba1f44 // orr v4, v26, v26
-	WORD $0x4ebb1f65 // orr v5, v27, v27
+	WORD $0x4ea61cc2 // orr v2, v6, v6
+	WORD $0x4ea71ce3 // orr v3, v7, v7
+	WORD $0x4ea81d06 // orr v6, v8, v8
+	WORD $0x4ea91d27 // orr v7, v9, v9
+	WORD $0x4eb01e08 // orr v8, v16, v16
+	WORD $0x4eb11e29 // orr v9, v17, v17
 	JMP join4
 
-// func relaxContactsVector(lanes []lanes, contacts []contactBatch, velocities []Velocity, shifts []Shift, s *settings)
-TEXT ·relaxContactsVector(SB), 0, $480-104
+// func relaxContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, shifts []Shift, s *settings)
+TEXT ·relaxContactsVector(SB), 0, $448-152
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
 	MOVD lanes_base+0(FP), R8
 	MOVD contacts_base+24(FP), R9
+	MOVD frictions_base+48(FP), R10
+	MOVD extras_base+72(FP), R11
 	MOVD lanes_len+8(FP), R21
 	CBZ R21, done
-	MOVD s+96(FP), R22
+	MOVD s+144(FP), R22
 	FMOVS 4(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 96(R19)
 loop:
-	MOVD shifts_base+72(FP), R23
+	MOVD shifts_base+120(FP), R23
 	MOVD $48, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
@@ -6356,7 +6178,7 @@ loop:
 	WORD $0x4ec979e9 // zip2.2d v9, v15, v9
 	WORD $0x4eca3884 // zip1.2d v4, v4, v10
 	WORD $0x4ecb38a5 // zip1.2d v5, v5, v11
-	MOVD shifts_base+72(FP), R23
+	MOVD shifts_base+120(FP), R23
 	MOVD $48, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
@@ -6424,47 +6246,41 @@ loop:
 	WORD $0x4ea3d5e3 // fsub v3, v15, v3
 	WORD $0x4ea0d540 // fsub v0, v10, v0
 	WORD $0x4ea1d561 // fsub v1, v11, v1
-	FLDPQ 576(R9), (F10, F11)
+	FLDPQ 192(R9), (F10, F11)
 	WORD $0x6e2adcc6 // fmul v6, v6, v10
 	WORD $0x6e2bdce7 // fmul v7, v7, v11
-	FLDPQ 608(R9), (F14, F15)
+	FLDPQ 224(R9), (F14, F15)
 	WORD $0x6e2edc42 // fmul v2, v2, v14
 	WORD $0x6e2fdc63 // fmul v3, v3, v15
 	WORD $0x4e22d4c2 // fadd v2, v6, v2
 	WORD $0x4e23d4e3 // fadd v3, v7, v3
-	FLDPQ 640(R9), (F6, F7)
+	FLDPQ 256(R9), (F6, F7)
 	WORD $0x6e26dc00 // fmul v0, v0, v6
 	WORD $0x6e27dc21 // fmul v1, v1, v7
 	WORD $0x4e20d440 // fadd v0, v2, v0
 	WORD $0x4e21d461 // fadd v1, v3, v1
-	FMOVQ 1792(R9), F2
-	FMOVQ 1808(R9), F3
+	FLDPQ 480(R9), (F2, F3)
 	WORD $0x6e22df12 // fmul v18, v24, v2
 	WORD $0x6e23df33 // fmul v19, v25, v3
-	FMOVQ 1824(R9), F22
-	FMOVQ 1840(R9), F23
+	FLDPQ 512(R9), (F22, F23)
 	WORD $0x6e36de9a // fmul v26, v20, v22
 	WORD $0x6e37debb // fmul v27, v21, v23
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FMOVQ 1856(R9), F26
-	FMOVQ 1872(R9), F27
+	FLDPQ 544(R9), (F26, F27)
 	WORD $0x6e3ade1c // fmul v28, v16, v26
 	WORD $0x6e3bde3d // fmul v29, v17, v27
 	WORD $0x4e3cd652 // fadd v18, v18, v28
 	WORD $0x4e3dd673 // fadd v19, v19, v29
-	FMOVQ 1696(R9), F28
-	FMOVQ 1712(R9), F29
+	FLDPQ 384(R9), (F28, F29)
 	WORD $0x6e3cdd9c // fmul v28, v12, v28
 	WORD $0x6e3dddbd // fmul v29, v13, v29
-	FMOVQ 1728(R9), F26
-	FMOVQ 1744(R9), F27
+	FLDPQ 416(R9), (F26, F27)
 	WORD $0x6e3add1a // fmul v26, v8, v26
 	WORD $0x6e3bdd3b // fmul v27, v9, v27
 	WORD $0x4e3ad79a // fadd v26, v28, v26
 	WORD $0x4e3bd7bb // fadd v27, v29, v27
-	FMOVQ 1760(R9), F28
-	FMOVQ 1776(R9), F29
+	FLDPQ 448(R9), (F28, F29)
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
@@ -6473,43 +6289,35 @@ loop:
 	WORD $0x4ebbd673 // fsub v19, v19, v27
 	WORD $0x4e32d412 // fadd v18, v0, v18
 	WORD $0x4e33d433 // fadd v19, v1, v19
-	FMOVQ 2176(R9), F26
-	FMOVQ 2192(R9), F27
+	FLDPQ 864(R9), (F26, F27)
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FMOVQ F18, 2112(R9)
-	FMOVQ F19, 2128(R9)
+	FSTPQ (F18, F19), 800(R9)
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip1
-	FMOVQ 2368(R9), F18
-	FMOVQ 2384(R9), F19
+	FLDPQ 288(R11), (F18, F19)
 	WORD $0x6e32df1a // fmul v26, v24, v18
 	WORD $0x6e33df3b // fmul v27, v25, v19
-	FMOVQ 2400(R9), F28
-	FMOVQ 2416(R9), F29
+	FLDPQ 320(R11), (F28, F29)
 	WORD $0x6e3cde96 // fmul v22, v20, v28
 	WORD $0x6e3ddeb7 // fmul v23, v21, v29
 	WORD $0x4e36d756 // fadd v22, v26, v22
 	WORD $0x4e37d777 // fadd v23, v27, v23
-	FMOVQ 2432(R9), F26
-	FMOVQ 2448(R9), F27
+	FLDPQ 352(R11), (F26, F27)
 	WORD $0x6e3ade02 // fmul v2, v16, v26
 	WORD $0x6e3bde23 // fmul v3, v17, v27
 	WORD $0x4e22d6c2 // fadd v2, v22, v2
 	WORD $0x4e23d6e3 // fadd v3, v23, v3
-	FMOVQ 2272(R9), F22
-	FMOVQ 2288(R9), F23
+	FLDPQ 192(R11), (F22, F23)
 	WORD $0x6e36dd96 // fmul v22, v12, v22
 	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	FMOVQ 2304(R9), F26
-	FMOVQ 2320(R9), F27
+	FLDPQ 224(R11), (F26, F27)
 	WORD $0x6e3add1a // fmul v26, v8, v26
 	WORD $0x6e3bdd3b // fmul v27, v9, v27
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FMOVQ 2336(R9), F26
-	FMOVQ 2352(R9), F27
+	FLDPQ 256(R11), (F26, F27)
 	WORD $0x6e3adc9a // fmul v26, v4, v26
 	WORD $0x6e3bdcbb // fmul v27, v5, v27
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
@@ -6518,43 +6326,35 @@ loop:
 	WORD $0x4eb7d463 // fsub v3, v3, v23
 	WORD $0x4e22d402 // fadd v2, v0, v2
 	WORD $0x4e23d423 // fadd v3, v1, v3
-	FMOVQ 2752(R9), F22
-	FMOVQ 2768(R9), F23
+	FLDPQ 672(R11), (F22, F23)
 	WORD $0x4e36d442 // fadd v2, v2, v22
 	WORD $0x4e37d463 // fadd v3, v3, v23
-	FMOVQ F2, 2688(R9)
-	FMOVQ F3, 2704(R9)
+	FSTPQ (F2, F3), 608(R11)
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip2
-	FMOVQ 2944(R9), F2
-	FMOVQ 2960(R9), F3
+	FLDPQ 864(R11), (F2, F3)
 	WORD $0x6e22df16 // fmul v22, v24, v2
 	WORD $0x6e23df37 // fmul v23, v25, v3
-	FMOVQ 2976(R9), F26
-	FMOVQ 2992(R9), F27
+	FLDPQ 896(R11), (F26, F27)
 	WORD $0x6e3ade9c // fmul v28, v20, v26
 	WORD $0x6e3bdebd // fmul v29, v21, v27
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 3008(R9), F28
-	FMOVQ 3024(R9), F29
+	FLDPQ 928(R11), (F28, F29)
 	WORD $0x6e3cde12 // fmul v18, v16, v28
 	WORD $0x6e3dde33 // fmul v19, v17, v29
 	WORD $0x4e32d6d2 // fadd v18, v22, v18
 	WORD $0x4e33d6f3 // fadd v19, v23, v19
-	FMOVQ 2848(R9), F22
-	FMOVQ 2864(R9), F23
+	FLDPQ 768(R11), (F22, F23)
 	WORD $0x6e36dd96 // fmul v22, v12, v22
 	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	FMOVQ 2880(R9), F28
-	FMOVQ 2896(R9), F29
+	FLDPQ 800(R11), (F28, F29)
 	WORD $0x6e3cdd1c // fmul v28, v8, v28
 	WORD $0x6e3ddd3d // fmul v29, v9, v29
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 2912(R9), F28
-	FMOVQ 2928(R9), F29
+	FLDPQ 832(R11), (F28, F29)
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
@@ -6563,43 +6363,43 @@ loop:
 	WORD $0x4eb7d673 // fsub v19, v19, v23
 	WORD $0x4e32d412 // fadd v18, v0, v18
 	WORD $0x4e33d433 // fadd v19, v1, v19
-	FMOVQ 3328(R9), F22
-	FMOVQ 3344(R9), F23
+	FMOVQ 1248(R11), F22
+	FMOVQ 1264(R11), F23
 	WORD $0x4e36d652 // fadd v18, v18, v22
 	WORD $0x4e37d673 // fadd v19, v19, v23
-	FMOVQ F18, 3264(R9)
-	FMOVQ F19, 3280(R9)
+	FMOVQ F18, 1184(R11)
+	FMOVQ F19, 1200(R11)
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip3
-	FMOVQ 3520(R9), F18
-	FMOVQ 3536(R9), F19
+	FMOVQ 1440(R11), F18
+	FMOVQ 1456(R11), F19
 	WORD $0x6e32df16 // fmul v22, v24, v18
 	WORD $0x6e33df37 // fmul v23, v25, v19
-	FMOVQ 3552(R9), F24
-	FMOVQ 3568(R9), F25
+	FMOVQ 1472(R11), F24
+	FMOVQ 1488(R11), F25
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	WORD $0x6e39deb5 // fmul v21, v21, v25
 	WORD $0x4e34d6d4 // fadd v20, v22, v20
 	WORD $0x4e35d6f5 // fadd v21, v23, v21
-	FMOVQ 3584(R9), F22
-	FMOVQ 3600(R9), F23
+	FMOVQ 1504(R11), F22
+	FMOVQ 1520(R11), F23
 	WORD $0x6e36de10 // fmul v16, v16, v22
 	WORD $0x6e37de31 // fmul v17, v17, v23
 	WORD $0x4e30d690 // fadd v16, v20, v16
 	WORD $0x4e31d6b1 // fadd v17, v21, v17
-	FMOVQ 3424(R9), F20
-	FMOVQ 3440(R9), F21
+	FMOVQ 1344(R11), F20
+	FMOVQ 1360(R11), F21
 	WORD $0x6e34dd8c // fmul v12, v12, v20
 	WORD $0x6e35ddad // fmul v13, v13, v21
-	FMOVQ 3456(R9), F28
-	FMOVQ 3472(R9), F29
+	FMOVQ 1376(R11), F28
+	FMOVQ 1392(R11), F29
 	WORD $0x6e3cdd08 // fmul v8, v8, v28
 	WORD $0x6e3ddd29 // fmul v9, v9, v29
 	WORD $0x4e28d588 // fadd v8, v12, v8
 	WORD $0x4e29d5a9 // fadd v9, v13, v9
-	FMOVQ 3488(R9), F12
-	FMOVQ 3504(R9), F13
+	FMOVQ 1408(R11), F12
+	FMOVQ 1424(R11), F13
 	WORD $0x6e2cdc84 // fmul v4, v4, v12
 	WORD $0x6e2ddca5 // fmul v5, v5, v13
 	WORD $0x4e24d504 // fadd v4, v8, v4
@@ -6608,16 +6408,16 @@ loop:
 	WORD $0x4ea5d625 // fsub v5, v17, v5
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ 3904(R9), F4
-	FMOVQ 3920(R9), F5
+	FMOVQ 1824(R11), F4
+	FMOVQ 1840(R11), F5
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ F0, 3840(R9)
-	FMOVQ F1, 3856(R9)
+	FMOVQ F0, 1760(R11)
+	FMOVQ F1, 1776(R11)
 join3:
 join2:
 join1:
-	MOVD velocities_base+48(FP), R23
+	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
@@ -6679,7 +6479,7 @@ join1:
 	WORD $0x4ecd7aad // zip2.2d v13, v21, v13
 	WORD $0x4ed03884 // zip1.2d v4, v4, v16
 	WORD $0x4ed138a5 // zip1.2d v5, v5, v17
-	MOVD velocities_base+48(FP), R23
+	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
@@ -6750,353 +6550,331 @@ join1:
 	WORD $0x4ea1d631 // fsub v17, v17, v1
 	WORD $0x6e36dd56 // fmul v22, v10, v22
 	WORD $0x6e37dd77 // fmul v23, v11, v23
-	FLDPQ 608(R9), (F10, F11)
+	FLDPQ 224(R9), (F10, F11)
 	WORD $0x6e2adf5a // fmul v26, v26, v10
 	WORD $0x6e2bdf7b // fmul v27, v27, v11
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FLDPQ 640(R9), (F26, F27)
+	FLDPQ 256(R9), (F26, F27)
 	WORD $0x6e3ade10 // fmul v16, v16, v26
 	WORD $0x6e3bde31 // fmul v17, v17, v27
 	WORD $0x4e30d6d0 // fadd v16, v22, v16
 	WORD $0x4e31d6f1 // fadd v17, v23, v17
-	FMOVQ 3872(R9), F22
-	FMOVQ 3888(R9), F23
-	FMOVQ 3968(R9), F26
-	FMOVQ 3984(R9), F27
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip4
-	FLDPQ 0(R20), (F10, F11)
+	FLDPQ 0(R20), (F22, F23)
+	FLDPQ 288(R9), (F26, F27)
+	WORD $0x6e3adeca // fmul v10, v22, v26
+	WORD $0x6e3bdeeb // fmul v11, v23, v27
+	WORD $0x4e2ad60a // fadd v10, v16, v10
+	WORD $0x4e2bd62b // fadd v11, v17, v11
+	FMOVQ 1440(R11), F26
+	FMOVQ 1456(R11), F27
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	FSTPQ (F20, F21), 160(R19)
-	FLDPQ 672(R9), (F20, F21)
+	FMOVQ 1472(R11), F20
+	FMOVQ 1488(R11), F21
+	WORD $0x6e34ddd4 // fmul v20, v14, v20
+	WORD $0x6e35ddf5 // fmul v21, v15, v21
+	WORD $0x4e34d754 // fadd v20, v26, v20
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	FMOVQ 1504(R11), F26
+	FMOVQ 1520(R11), F27
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FMOVQ 1344(R11), F26
+	FMOVQ 1360(R11), F27
+	WORD $0x6e3ade5a // fmul v26, v18, v26
+	WORD $0x6e3bde7b // fmul v27, v19, v27
+	FSTPQ (F24, F25), 192(R19)
+	FMOVQ 1376(R11), F24
+	FMOVQ 1392(R11), F25
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	WORD $0x4e38d758 // fadd v24, v26, v24
+	WORD $0x4e39d779 // fadd v25, v27, v25
+	FMOVQ 1408(R11), F26
+	FMOVQ 1424(R11), F27
+	WORD $0x6e3adc9a // fmul v26, v4, v26
+	WORD $0x6e3bdcbb // fmul v27, v5, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
+	FMOVQ 1760(R11), F20
+	FMOVQ 1776(R11), F21
+	WORD $0x6eb6e698 // fcmgt v24, v20, v22
+	WORD $0x6eb7e6b9 // fcmgt v25, v21, v23
+	FMOVQ 1792(R11), F26
+	FMOVQ 1808(R11), F27
+	FSTPQ (F0, F1), 224(R19)
+	WORD $0x6e3ae6c0 // fcmge v0, v22, v26
+	WORD $0x6e3be6e1 // fcmge v1, v23, v27
+	WORD $0x4e201f00 // and v0, v24, v0
+	WORD $0x4e211f21 // and v1, v25, v1
+	FMOVQ 1728(R11), F24
+	FMOVQ 1744(R11), F25
+	WORD $0x4e601f00 // bic v0, v24, v0
+	WORD $0x4e611f21 // bic v1, v25, v1
+	WORD $0x6eb6e69e // fcmgt v30, v20, v22
+	WORD $0x6efe1ed4 // bif v20, v22, v30
+	WORD $0x6eb7e6bf // fcmgt v31, v21, v23
+	WORD $0x6eff1ef5 // bif v21, v23, v31
+	FLDPQ 96(R19), (F24, F25)
+	WORD $0x6e38de94 // fmul v20, v20, v24
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
+	WORD $0x6e2adc00 // fmul v0, v0, v10
+	WORD $0x6e2bdc21 // fmul v1, v1, v11
+	WORD $0x4ea0d740 // fsub v0, v26, v0
+	WORD $0x4ea1d761 // fsub v1, v27, v1
+	WORD $0x6eb6e41e // fcmgt v30, v0, v22
+	WORD $0x6efe1ec0 // bif v0, v22, v30
+	WORD $0x6eb7e43f // fcmgt v31, v1, v23
+	WORD $0x6eff1ee1 // bif v1, v23, v31
+	FMOVQ 1888(R11), F10
+	FMOVQ 1904(R11), F11
+	WORD $0x4e2ad40a // fadd v10, v0, v10
+	WORD $0x4e2bd42b // fadd v11, v1, v11
+	FMOVQ F10, 1888(R11)
+	FMOVQ F11, 1904(R11)
+	WORD $0x4ebad40a // fsub v10, v0, v26
+	WORD $0x4ebbd42b // fsub v11, v1, v27
+	FMOVQ F0, 1792(R11)
+	FMOVQ F1, 1808(R11)
+	FMOVQ 1536(R11), F20
+	FMOVQ 1552(R11), F21
 	WORD $0x6e34dd54 // fmul v20, v10, v20
 	WORD $0x6e35dd75 // fmul v21, v11, v21
-	WORD $0x4e34d614 // fadd v20, v16, v20
-	WORD $0x4e35d635 // fadd v21, v17, v21
-	FSTPQ (F24, F25), 192(R19)
-	FMOVQ 3520(R9), F24
-	FMOVQ 3536(R9), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	FSTPQ (F0, F1), 224(R19)
-	FMOVQ 3552(R9), F0
-	FMOVQ 3568(R9), F1
-	WORD $0x6e20ddc0 // fmul v0, v14, v0
-	WORD $0x6e21dde1 // fmul v1, v15, v1
-	WORD $0x4e20d700 // fadd v0, v24, v0
-	WORD $0x4e21d721 // fadd v1, v25, v1
-	FMOVQ 3584(R9), F24
-	FMOVQ 3600(R9), F25
-	WORD $0x6e38dcd8 // fmul v24, v6, v24
-	WORD $0x6e39dcf9 // fmul v25, v7, v25
-	WORD $0x4e38d400 // fadd v0, v0, v24
-	WORD $0x4e39d421 // fadd v1, v1, v25
-	FMOVQ 3424(R9), F24
-	FMOVQ 3440(R9), F25
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FSTPQ (F2, F3), 256(R19)
-	FMOVQ 3456(R9), F2
-	FMOVQ 3472(R9), F3
-	WORD $0x6e22dd82 // fmul v2, v12, v2
-	WORD $0x6e23dda3 // fmul v3, v13, v3
-	WORD $0x4e22d702 // fadd v2, v24, v2
-	WORD $0x4e23d723 // fadd v3, v25, v3
-	FMOVQ 3488(R9), F24
-	FMOVQ 3504(R9), F25
-	WORD $0x6e38dc98 // fmul v24, v4, v24
-	WORD $0x6e39dcb9 // fmul v25, v5, v25
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	WORD $0x4e39d463 // fadd v3, v3, v25
-	WORD $0x4ea2d400 // fsub v0, v0, v2
-	WORD $0x4ea3d421 // fsub v1, v1, v3
-	WORD $0x4e20d680 // fadd v0, v20, v0
-	WORD $0x4e21d6a1 // fadd v1, v21, v1
-	FMOVQ 3840(R9), F2
-	FMOVQ 3856(R9), F3
-	WORD $0x6eaae454 // fcmgt v20, v2, v10
-	WORD $0x6eabe475 // fcmgt v21, v3, v11
-	WORD $0x6e36e558 // fcmge v24, v10, v22
-	WORD $0x6e37e579 // fcmge v25, v11, v23
-	WORD $0x4e381e94 // and v20, v20, v24
-	WORD $0x4e391eb5 // and v21, v21, v25
-	FMOVQ 3808(R9), F24
-	FMOVQ 3824(R9), F25
-	WORD $0x4e741f14 // bic v20, v24, v20
-	WORD $0x4e751f35 // bic v21, v25, v21
-	WORD $0x6eaae45e // fcmgt v30, v2, v10
-	WORD $0x6efe1d42 // bif v2, v10, v30
-	WORD $0x6eabe47f // fcmgt v31, v3, v11
-	WORD $0x6eff1d63 // bif v3, v11, v31
-	FLDPQ 96(R19), (F24, F25)
-	WORD $0x6e38dc42 // fmul v2, v2, v24
-	WORD $0x6e39dc63 // fmul v3, v3, v25
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	WORD $0x6e20de80 // fmul v0, v20, v0
-	WORD $0x6e21dea1 // fmul v1, v21, v1
-	WORD $0x4ea0d6c0 // fsub v0, v22, v0
-	WORD $0x4ea1d6e1 // fsub v1, v23, v1
-	WORD $0x6eaae41e // fcmgt v30, v0, v10
-	WORD $0x6efe1d40 // bif v0, v10, v30
-	WORD $0x6eabe43f // fcmgt v31, v1, v11
-	WORD $0x6eff1d61 // bif v1, v11, v31
-	WORD $0x4e20d742 // fadd v2, v26, v0
-	WORD $0x4e21d763 // fadd v3, v27, v1
-	FMOVQ F2, 3968(R9)
-	FMOVQ F3, 3984(R9)
-	WORD $0x4eb6d402 // fsub v2, v0, v22
-	WORD $0x4eb7d423 // fsub v3, v1, v23
-	FMOVQ F0, 3872(R9)
-	FMOVQ F1, 3888(R9)
-	FMOVQ 3616(R9), F20
-	FMOVQ 3632(R9), F21
-	WORD $0x6e34dc54 // fmul v20, v2, v20
-	WORD $0x6e35dc75 // fmul v21, v3, v21
 	WORD $0x4eb4d652 // fsub v18, v18, v20
 	WORD $0x4eb5d673 // fsub v19, v19, v21
-	FMOVQ 3648(R9), F20
-	FMOVQ 3664(R9), F21
-	WORD $0x6e34dc54 // fmul v20, v2, v20
-	WORD $0x6e35dc75 // fmul v21, v3, v21
+	FMOVQ 1568(R11), F20
+	FMOVQ 1584(R11), F21
+	WORD $0x6e34dd54 // fmul v20, v10, v20
+	WORD $0x6e35dd75 // fmul v21, v11, v21
 	WORD $0x4eb4d58c // fsub v12, v12, v20
 	WORD $0x4eb5d5ad // fsub v13, v13, v21
-	FMOVQ 3680(R9), F20
-	FMOVQ 3696(R9), F21
-	WORD $0x6e34dc54 // fmul v20, v2, v20
-	WORD $0x6e35dc75 // fmul v21, v3, v21
+	FMOVQ 1600(R11), F20
+	FMOVQ 1616(R11), F21
+	WORD $0x6e34dd54 // fmul v20, v10, v20
+	WORD $0x6e35dd75 // fmul v21, v11, v21
 	WORD $0x4eb4d484 // fsub v4, v4, v20
 	WORD $0x4eb5d4a5 // fsub v5, v5, v21
-	FMOVQ 3712(R9), F20
-	FMOVQ 3728(R9), F21
-	WORD $0x6e34dc54 // fmul v20, v2, v20
-	WORD $0x6e35dc75 // fmul v21, v3, v21
+	FMOVQ 1632(R11), F20
+	FMOVQ 1648(R11), F21
+	WORD $0x6e34dd54 // fmul v20, v10, v20
+	WORD $0x6e35dd75 // fmul v21, v11, v21
 	WORD $0x4e34d794 // fadd v20, v28, v20
 	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FMOVQ 3744(R9), F22
-	FMOVQ 3760(R9), F23
-	WORD $0x6e36dc56 // fmul v22, v2, v22
-	WORD $0x6e37dc77 // fmul v23, v3, v23
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FMOVQ 3776(R9), F22
-	FMOVQ 3792(R9), F23
-	WORD $0x6e36dc56 // fmul v22, v2, v22
-	WORD $0x6e37dc77 // fmul v23, v3, v23
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
-	WORD $0x4e22d542 // fadd v2, v10, v2
-	WORD $0x4e23d563 // fadd v3, v11, v3
-	WORD $0x4e20d556 // fadd v22, v10, v0
-	WORD $0x4e21d577 // fadd v23, v11, v1
-	FMOVQ 3936(R9), F26
-	FMOVQ 3952(R9), F27
-	WORD $0x6e3adc00 // fmul v0, v0, v26
-	WORD $0x6e3bdc21 // fmul v1, v1, v27
-	WORD $0x4e20d540 // fadd v0, v10, v0
-	WORD $0x4e21d561 // fadd v1, v11, v1
+	FMOVQ 1664(R11), F26
+	FMOVQ 1680(R11), F27
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	FMOVQ 1696(R11), F26
+	FMOVQ 1712(R11), F27
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	WORD $0x4e2ad6ca // fadd v10, v22, v10
+	WORD $0x4e2bd6eb // fadd v11, v23, v11
+	WORD $0x4e20d6da // fadd v26, v22, v0
+	WORD $0x4e21d6fb // fadd v27, v23, v1
+	FMOVQ 1856(R11), F28
+	FMOVQ 1872(R11), F29
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x6e3ddc21 // fmul v1, v1, v29
+	WORD $0x4e20d6c0 // fadd v0, v22, v0
+	WORD $0x4e21d6e1 // fadd v1, v23, v1
 join4:
-	FMOVQ 3296(R9), F10
-	FMOVQ 3312(R9), F11
-	FMOVQ 3392(R9), F24
-	FMOVQ 3408(R9), F25
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip5
-	FLDPQ 672(R9), (F26, F27)
-	WORD $0x6e3adc5c // fmul v28, v2, v26
-	WORD $0x6e3bdc7d // fmul v29, v3, v27
-	WORD $0x4e3cd61c // fadd v28, v16, v28
-	WORD $0x4e3dd63d // fadd v29, v17, v29
-	FMOVQ 2944(R9), F26
-	FMOVQ 2960(R9), F27
-	WORD $0x6e3ade9a // fmul v26, v20, v26
-	WORD $0x6e3bdebb // fmul v27, v21, v27
+	FLDPQ 288(R9), (F22, F23)
+	WORD $0x6e36dd58 // fmul v24, v10, v22
+	WORD $0x6e37dd79 // fmul v25, v11, v23
+	WORD $0x4e38d618 // fadd v24, v16, v24
+	WORD $0x4e39d639 // fadd v25, v17, v25
+	FLDPQ 864(R11), (F28, F29)
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
+	FLDPQ 896(R11), (F22, F23)
+	WORD $0x6e36ddd6 // fmul v22, v14, v22
+	WORD $0x6e37ddf7 // fmul v23, v15, v23
+	WORD $0x4e36d796 // fadd v22, v28, v22
+	WORD $0x4e37d7b7 // fadd v23, v29, v23
+	FLDPQ 928(R11), (F28, F29)
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	FLDPQ 768(R11), (F28, F29)
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	FSTPQ (F2, F3), 256(R19)
+	FLDPQ 800(R11), (F2, F3)
+	WORD $0x6e22dd82 // fmul v2, v12, v2
+	WORD $0x6e23dda3 // fmul v3, v13, v3
+	WORD $0x4e22d782 // fadd v2, v28, v2
+	WORD $0x4e23d7a3 // fadd v3, v29, v3
+	FLDPQ 832(R11), (F28, F29)
+	WORD $0x6e3cdc9c // fmul v28, v4, v28
+	WORD $0x6e3ddcbd // fmul v29, v5, v29
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	WORD $0x4ea2d6c2 // fsub v2, v22, v2
+	WORD $0x4ea3d6e3 // fsub v3, v23, v3
+	WORD $0x4e22d702 // fadd v2, v24, v2
+	WORD $0x4e23d723 // fadd v3, v25, v3
+	FLDPQ 0(R20), (F22, F23)
+	FMOVQ 1184(R11), F24
+	FMOVQ 1200(R11), F25
+	WORD $0x6eb6e71c // fcmgt v28, v24, v22
+	WORD $0x6eb7e73d // fcmgt v29, v25, v23
 	FSTPQ (F8, F9), 288(R19)
-	FMOVQ 2976(R9), F8
-	FMOVQ 2992(R9), F9
-	WORD $0x6e28ddc8 // fmul v8, v14, v8
-	WORD $0x6e29dde9 // fmul v9, v15, v9
-	WORD $0x4e28d748 // fadd v8, v26, v8
-	WORD $0x4e29d769 // fadd v9, v27, v9
-	FMOVQ 3008(R9), F26
-	FMOVQ 3024(R9), F27
-	WORD $0x6e3adcda // fmul v26, v6, v26
-	WORD $0x6e3bdcfb // fmul v27, v7, v27
-	WORD $0x4e3ad508 // fadd v8, v8, v26
-	WORD $0x4e3bd529 // fadd v9, v9, v27
-	FMOVQ 2848(R9), F26
-	FMOVQ 2864(R9), F27
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
+	FMOVQ 1216(R11), F8
+	FMOVQ 1232(R11), F9
 	FSTPQ (F16, F17), 320(R19)
-	FMOVQ 2880(R9), F16
-	FMOVQ 2896(R9), F17
-	WORD $0x6e30dd90 // fmul v16, v12, v16
-	WORD $0x6e31ddb1 // fmul v17, v13, v17
-	WORD $0x4e30d750 // fadd v16, v26, v16
-	WORD $0x4e31d771 // fadd v17, v27, v17
-	FMOVQ 2912(R9), F26
-	FMOVQ 2928(R9), F27
-	WORD $0x6e3adc9a // fmul v26, v4, v26
-	WORD $0x6e3bdcbb // fmul v27, v5, v27
-	WORD $0x4e3ad610 // fadd v16, v16, v26
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	WORD $0x4eb0d508 // fsub v8, v8, v16
-	WORD $0x4eb1d529 // fsub v9, v9, v17
-	WORD $0x4e28d788 // fadd v8, v28, v8
-	WORD $0x4e29d7a9 // fadd v9, v29, v9
-	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 3264(R9), F26
-	FMOVQ 3280(R9), F27
-	WORD $0x6eb0e75c // fcmgt v28, v26, v16
-	WORD $0x6eb1e77d // fcmgt v29, v27, v17
-	FSTPQ (F0, F1), 352(R19)
-	WORD $0x6e2ae600 // fcmge v0, v16, v10
-	WORD $0x6e2be621 // fcmge v1, v17, v11
-	WORD $0x4e201f80 // and v0, v28, v0
-	WORD $0x4e211fa1 // and v1, v29, v1
-	FMOVQ 3232(R9), F28
-	FMOVQ 3248(R9), F29
-	WORD $0x4e601f80 // bic v0, v28, v0
-	WORD $0x4e611fa1 // bic v1, v29, v1
-	WORD $0x6eb0e75e // fcmgt v30, v26, v16
-	WORD $0x6efe1e1a // bif v26, v16, v30
-	WORD $0x6eb1e77f // fcmgt v31, v27, v17
-	WORD $0x6eff1e3b // bif v27, v17, v31
+	WORD $0x6e28e6d0 // fcmge v16, v22, v8
+	WORD $0x6e29e6f1 // fcmge v17, v23, v9
+	WORD $0x4e301f90 // and v16, v28, v16
+	WORD $0x4e311fb1 // and v17, v29, v17
+	FMOVQ 1152(R11), F28
+	FMOVQ 1168(R11), F29
+	WORD $0x4e701f90 // bic v16, v28, v16
+	WORD $0x4e711fb1 // bic v17, v29, v17
+	WORD $0x6eb6e71e // fcmgt v30, v24, v22
+	WORD $0x6efe1ed8 // bif v24, v22, v30
+	WORD $0x6eb7e73f // fcmgt v31, v25, v23
+	WORD $0x6eff1ef9 // bif v25, v23, v31
 	FLDPQ 96(R19), (F28, F29)
-	WORD $0x6e3cdf5a // fmul v26, v26, v28
-	WORD $0x6e3ddf7b // fmul v27, v27, v29
-	WORD $0x4e3ad508 // fadd v8, v8, v26
-	WORD $0x4e3bd529 // fadd v9, v9, v27
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e29dc21 // fmul v1, v1, v9
-	WORD $0x4ea0d540 // fsub v0, v10, v0
-	WORD $0x4ea1d561 // fsub v1, v11, v1
-	WORD $0x6eb0e41e // fcmgt v30, v0, v16
-	WORD $0x6efe1e00 // bif v0, v16, v30
-	WORD $0x6eb1e43f // fcmgt v31, v1, v17
-	WORD $0x6eff1e21 // bif v1, v17, v31
-	WORD $0x4e20d708 // fadd v8, v24, v0
-	WORD $0x4e21d729 // fadd v9, v25, v1
-	FMOVQ F8, 3392(R9)
-	FMOVQ F9, 3408(R9)
-	WORD $0x4eaad408 // fsub v8, v0, v10
-	WORD $0x4eabd429 // fsub v9, v1, v11
-	FMOVQ F0, 3296(R9)
-	FMOVQ F1, 3312(R9)
-	FMOVQ 3040(R9), F10
-	FMOVQ 3056(R9), F11
-	WORD $0x6e2add0a // fmul v10, v8, v10
-	WORD $0x6e2bdd2b // fmul v11, v9, v11
-	WORD $0x4eaad64a // fsub v10, v18, v10
-	WORD $0x4eabd66b // fsub v11, v19, v11
-	FMOVQ 3072(R9), F18
-	FMOVQ 3088(R9), F19
+	WORD $0x6e3cdf18 // fmul v24, v24, v28
+	WORD $0x6e3ddf39 // fmul v25, v25, v29
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	WORD $0x6e22de02 // fmul v2, v16, v2
+	WORD $0x6e23de23 // fmul v3, v17, v3
+	WORD $0x4ea2d502 // fsub v2, v8, v2
+	WORD $0x4ea3d523 // fsub v3, v9, v3
+	WORD $0x6eb6e45e // fcmgt v30, v2, v22
+	WORD $0x6efe1ec2 // bif v2, v22, v30
+	WORD $0x6eb7e47f // fcmgt v31, v3, v23
+	WORD $0x6eff1ee3 // bif v3, v23, v31
+	FMOVQ 1312(R11), F16
+	FMOVQ 1328(R11), F17
+	WORD $0x4e30d450 // fadd v16, v2, v16
+	WORD $0x4e31d471 // fadd v17, v3, v17
+	FMOVQ F16, 1312(R11)
+	FMOVQ F17, 1328(R11)
+	WORD $0x4ea8d448 // fsub v8, v2, v8
+	WORD $0x4ea9d469 // fsub v9, v3, v9
+	FMOVQ F2, 1216(R11)
+	FMOVQ F3, 1232(R11)
+	FLDPQ 960(R11), (F16, F17)
+	WORD $0x6e30dd10 // fmul v16, v8, v16
+	WORD $0x6e31dd31 // fmul v17, v9, v17
+	WORD $0x4eb0d650 // fsub v16, v18, v16
+	WORD $0x4eb1d671 // fsub v17, v19, v17
+	FLDPQ 992(R11), (F18, F19)
 	WORD $0x6e32dd12 // fmul v18, v8, v18
 	WORD $0x6e33dd33 // fmul v19, v9, v19
 	WORD $0x4eb2d58c // fsub v12, v12, v18
 	WORD $0x4eb3d5ad // fsub v13, v13, v19
-	FMOVQ 3104(R9), F18
-	FMOVQ 3120(R9), F19
+	FMOVQ 1024(R11), F18
+	FMOVQ 1040(R11), F19
 	WORD $0x6e32dd12 // fmul v18, v8, v18
 	WORD $0x6e33dd33 // fmul v19, v9, v19
 	WORD $0x4eb2d484 // fsub v4, v4, v18
 	WORD $0x4eb3d4a5 // fsub v5, v5, v19
-	FMOVQ 3136(R9), F18
-	FMOVQ 3152(R9), F19
+	FMOVQ 1056(R11), F18
+	FMOVQ 1072(R11), F19
 	WORD $0x6e32dd12 // fmul v18, v8, v18
 	WORD $0x6e33dd33 // fmul v19, v9, v19
 	WORD $0x4e32d692 // fadd v18, v20, v18
 	WORD $0x4e33d6b3 // fadd v19, v21, v19
-	FMOVQ 3168(R9), F20
-	FMOVQ 3184(R9), F21
+	FMOVQ 1088(R11), F20
+	FMOVQ 1104(R11), F21
 	WORD $0x6e34dd14 // fmul v20, v8, v20
 	WORD $0x6e35dd35 // fmul v21, v9, v21
 	WORD $0x4e34d5ce // fadd v14, v14, v20
 	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FMOVQ 3200(R9), F20
-	FMOVQ 3216(R9), F21
+	FMOVQ 1120(R11), F20
+	FMOVQ 1136(R11), F21
 	WORD $0x6e34dd14 // fmul v20, v8, v20
 	WORD $0x6e35dd35 // fmul v21, v9, v21
 	WORD $0x4e34d4c6 // fadd v6, v6, v20
 	WORD $0x4e35d4e7 // fadd v7, v7, v21
-	WORD $0x4e28d442 // fadd v2, v2, v8
-	WORD $0x4e29d463 // fadd v3, v3, v9
-	WORD $0x4e20d6c8 // fadd v8, v22, v0
-	WORD $0x4e21d6e9 // fadd v9, v23, v1
-	FMOVQ 3360(R9), F20
-	FMOVQ 3376(R9), F21
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e35dc21 // fmul v1, v1, v21
-	FLDPQ 352(R19), (F20, F21)
-	WORD $0x4e34d400 // fadd v0, v0, v20
-	WORD $0x4e35d421 // fadd v1, v1, v21
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	WORD $0x4e29d569 // fadd v9, v11, v9
+	WORD $0x4e22d74a // fadd v10, v26, v2
+	WORD $0x4e23d76b // fadd v11, v27, v3
+	FMOVQ 1280(R11), F20
+	FMOVQ 1296(R11), F21
+	WORD $0x6e34dc42 // fmul v2, v2, v20
+	WORD $0x6e35dc63 // fmul v3, v3, v21
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
 join5:
-	FMOVQ 2720(R9), F16
-	FMOVQ 2736(R9), F17
-	FMOVQ 2816(R9), F20
-	FMOVQ 2832(R9), F21
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip6
-	FLDPQ 672(R9), (F22, F23)
-	WORD $0x6e36dc58 // fmul v24, v2, v22
-	WORD $0x6e37dc79 // fmul v25, v3, v23
-	FLDPQ 320(R19), (F26, F27)
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FMOVQ 2368(R9), F28
-	FMOVQ 2384(R9), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	FMOVQ 2400(R9), F26
-	FMOVQ 2416(R9), F27
+	FLDPQ 288(R9), (F2, F3)
+	WORD $0x6e22dd14 // fmul v20, v8, v2
+	WORD $0x6e23dd35 // fmul v21, v9, v3
+	FLDPQ 320(R19), (F22, F23)
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	FLDPQ 288(R11), (F24, F25)
+	WORD $0x6e38de58 // fmul v24, v18, v24
+	WORD $0x6e39de79 // fmul v25, v19, v25
+	FLDPQ 320(R11), (F26, F27)
 	WORD $0x6e3addda // fmul v26, v14, v26
 	WORD $0x6e3bddfb // fmul v27, v15, v27
-	WORD $0x4e3ad79a // fadd v26, v28, v26
-	WORD $0x4e3bd7bb // fadd v27, v29, v27
-	FMOVQ 2432(R9), F28
-	FMOVQ 2448(R9), F29
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 352(R11), (F26, F27)
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 192(R11), (F26, F27)
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
+	FLDPQ 224(R11), (F28, F29)
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FMOVQ 2272(R9), F28
-	FMOVQ 2288(R9), F29
-	WORD $0x6e3cdd5c // fmul v28, v10, v28
-	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	FMOVQ 2304(R9), F22
-	FMOVQ 2320(R9), F23
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FMOVQ 2336(R9), F28
-	FMOVQ 2352(R9), F29
+	FLDPQ 256(R11), (F28, F29)
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x4eb6d756 // fsub v22, v26, v22
-	WORD $0x4eb7d777 // fsub v23, v27, v23
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	WORD $0x4ebbd739 // fsub v25, v25, v27
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	FLDPQ 0(R20), (F24, F25)
-	FMOVQ 2688(R9), F26
-	FMOVQ 2704(R9), F27
+	FLDPQ 608(R11), (F26, F27)
 	WORD $0x6eb8e75c // fcmgt v28, v26, v24
 	WORD $0x6eb9e77d // fcmgt v29, v27, v25
-	FSTPQ (F0, F1), 352(R19)
-	WORD $0x6e30e700 // fcmge v0, v24, v16
-	WORD $0x6e31e721 // fcmge v1, v25, v17
-	WORD $0x4e201f80 // and v0, v28, v0
-	WORD $0x4e211fa1 // and v1, v29, v1
-	FMOVQ 2656(R9), F28
-	FMOVQ 2672(R9), F29
-	WORD $0x4e601f80 // bic v0, v28, v0
-	WORD $0x4e611fa1 // bic v1, v29, v1
+	FLDPQ 640(R11), (F22, F23)
+	WORD $0x6e36e702 // fcmge v2, v24, v22
+	WORD $0x6e37e723 // fcmge v3, v25, v23
+	WORD $0x4e221f82 // and v2, v28, v2
+	WORD $0x4e231fa3 // and v3, v29, v3
+	FLDPQ 576(R11), (F28, F29)
+	WORD $0x4e621f82 // bic v2, v28, v2
+	WORD $0x4e631fa3 // bic v3, v29, v3
 	WORD $0x6eb8e75e // fcmgt v30, v26, v24
 	WORD $0x6efe1f1a // bif v26, v24, v30
 	WORD $0x6eb9e77f // fcmgt v31, v27, v25
@@ -7104,127 +6882,109 @@ join5:
 	FLDPQ 96(R19), (F28, F29)
 	WORD $0x6e3cdf5a // fmul v26, v26, v28
 	WORD $0x6e3ddf7b // fmul v27, v27, v29
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6e37dc21 // fmul v1, v1, v23
-	WORD $0x4ea0d600 // fsub v0, v16, v0
-	WORD $0x4ea1d621 // fsub v1, v17, v1
-	WORD $0x6eb8e41e // fcmgt v30, v0, v24
-	WORD $0x6efe1f00 // bif v0, v24, v30
-	WORD $0x6eb9e43f // fcmgt v31, v1, v25
-	WORD $0x6eff1f21 // bif v1, v25, v31
-	WORD $0x4e20d694 // fadd v20, v20, v0
-	WORD $0x4e21d6b5 // fadd v21, v21, v1
-	FMOVQ F20, 2816(R9)
-	FMOVQ F21, 2832(R9)
-	WORD $0x4eb0d410 // fsub v16, v0, v16
-	WORD $0x4eb1d431 // fsub v17, v1, v17
-	FMOVQ F0, 2720(R9)
-	FMOVQ F1, 2736(R9)
-	FMOVQ 2464(R9), F20
-	FMOVQ 2480(R9), F21
-	WORD $0x6e34de14 // fmul v20, v16, v20
-	WORD $0x6e35de35 // fmul v21, v17, v21
-	WORD $0x4eb4d54a // fsub v10, v10, v20
-	WORD $0x4eb5d56b // fsub v11, v11, v21
-	FMOVQ 2496(R9), F20
-	FMOVQ 2512(R9), F21
-	WORD $0x6e34de14 // fmul v20, v16, v20
-	WORD $0x6e35de35 // fmul v21, v17, v21
-	WORD $0x4eb4d58c // fsub v12, v12, v20
-	WORD $0x4eb5d5ad // fsub v13, v13, v21
-	FMOVQ 2528(R9), F20
-	FMOVQ 2544(R9), F21
-	WORD $0x6e34de14 // fmul v20, v16, v20
-	WORD $0x6e35de35 // fmul v21, v17, v21
-	WORD $0x4eb4d484 // fsub v4, v4, v20
-	WORD $0x4eb5d4a5 // fsub v5, v5, v21
-	FMOVQ 2560(R9), F20
-	FMOVQ 2576(R9), F21
-	WORD $0x6e34de14 // fmul v20, v16, v20
-	WORD $0x6e35de35 // fmul v21, v17, v21
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x4e35d673 // fadd v19, v19, v21
-	FMOVQ 2592(R9), F20
-	FMOVQ 2608(R9), F21
-	WORD $0x6e34de14 // fmul v20, v16, v20
-	WORD $0x6e35de35 // fmul v21, v17, v21
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FMOVQ 2624(R9), F20
-	FMOVQ 2640(R9), F21
-	WORD $0x6e34de14 // fmul v20, v16, v20
-	WORD $0x6e35de35 // fmul v21, v17, v21
-	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	WORD $0x4e35d4e7 // fadd v7, v7, v21
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
-	WORD $0x4e20d508 // fadd v8, v8, v0
-	WORD $0x4e21d529 // fadd v9, v9, v1
-	FMOVQ 2784(R9), F16
-	FMOVQ 2800(R9), F17
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	FLDPQ 352(R19), (F16, F17)
-	WORD $0x4e30d400 // fadd v0, v0, v16
-	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	WORD $0x6e34dc42 // fmul v2, v2, v20
+	WORD $0x6e35dc63 // fmul v3, v3, v21
+	WORD $0x4ea2d6c2 // fsub v2, v22, v2
+	WORD $0x4ea3d6e3 // fsub v3, v23, v3
+	WORD $0x6eb8e45e // fcmgt v30, v2, v24
+	WORD $0x6efe1f02 // bif v2, v24, v30
+	WORD $0x6eb9e47f // fcmgt v31, v3, v25
+	WORD $0x6eff1f23 // bif v3, v25, v31
+	FLDPQ 736(R11), (F20, F21)
+	WORD $0x4e34d454 // fadd v20, v2, v20
+	WORD $0x4e35d475 // fadd v21, v3, v21
+	FSTPQ (F20, F21), 736(R11)
+	WORD $0x4eb6d454 // fsub v20, v2, v22
+	WORD $0x4eb7d475 // fsub v21, v3, v23
+	FSTPQ (F2, F3), 640(R11)
+	FLDPQ 384(R11), (F22, F23)
+	WORD $0x6e36de96 // fmul v22, v20, v22
+	WORD $0x6e37deb7 // fmul v23, v21, v23
+	WORD $0x4eb6d610 // fsub v16, v16, v22
+	WORD $0x4eb7d631 // fsub v17, v17, v23
+	FLDPQ 416(R11), (F22, F23)
+	WORD $0x6e36de96 // fmul v22, v20, v22
+	WORD $0x6e37deb7 // fmul v23, v21, v23
+	WORD $0x4eb6d58c // fsub v12, v12, v22
+	WORD $0x4eb7d5ad // fsub v13, v13, v23
+	FLDPQ 448(R11), (F22, F23)
+	WORD $0x6e36de96 // fmul v22, v20, v22
+	WORD $0x6e37deb7 // fmul v23, v21, v23
+	WORD $0x4eb6d484 // fsub v4, v4, v22
+	WORD $0x4eb7d4a5 // fsub v5, v5, v23
+	FLDPQ 480(R11), (F22, F23)
+	WORD $0x6e36de96 // fmul v22, v20, v22
+	WORD $0x6e37deb7 // fmul v23, v21, v23
+	WORD $0x4e36d652 // fadd v18, v18, v22
+	WORD $0x4e37d673 // fadd v19, v19, v23
+	FLDPQ 512(R11), (F22, F23)
+	WORD $0x6e36de96 // fmul v22, v20, v22
+	WORD $0x6e37deb7 // fmul v23, v21, v23
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	FLDPQ 544(R11), (F22, F23)
+	WORD $0x6e36de96 // fmul v22, v20, v22
+	WORD $0x6e37deb7 // fmul v23, v21, v23
+	WORD $0x4e36d4c6 // fadd v6, v6, v22
+	WORD $0x4e37d4e7 // fadd v7, v7, v23
+	WORD $0x4e34d508 // fadd v8, v8, v20
+	WORD $0x4e35d529 // fadd v9, v9, v21
+	WORD $0x4e22d54a // fadd v10, v10, v2
+	WORD $0x4e23d56b // fadd v11, v11, v3
+	FLDPQ 704(R11), (F20, F21)
+	WORD $0x6e34dc42 // fmul v2, v2, v20
+	WORD $0x6e35dc63 // fmul v3, v3, v21
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
 join6:
-	FLDPQ 672(R9), (F16, F17)
-	WORD $0x6e30dc50 // fmul v16, v2, v16
-	WORD $0x6e31dc71 // fmul v17, v3, v17
+	FLDPQ 288(R9), (F2, F3)
+	WORD $0x6e22dd02 // fmul v2, v8, v2
+	WORD $0x6e23dd23 // fmul v3, v9, v3
 	FLDPQ 320(R19), (F20, F21)
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	FMOVQ 1792(R9), F20
-	FMOVQ 1808(R9), F21
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	WORD $0x4e35d463 // fadd v3, v3, v21
+	FLDPQ 480(R9), (F20, F21)
 	WORD $0x6e34de54 // fmul v20, v18, v20
 	WORD $0x6e35de75 // fmul v21, v19, v21
-	FMOVQ 1824(R9), F22
-	FMOVQ 1840(R9), F23
+	FLDPQ 512(R9), (F22, F23)
 	WORD $0x6e36ddd6 // fmul v22, v14, v22
 	WORD $0x6e37ddf7 // fmul v23, v15, v23
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FMOVQ 1856(R9), F22
-	FMOVQ 1872(R9), F23
+	FLDPQ 544(R9), (F22, F23)
 	WORD $0x6e36dcd6 // fmul v22, v6, v22
 	WORD $0x6e37dcf7 // fmul v23, v7, v23
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FMOVQ 1696(R9), F22
-	FMOVQ 1712(R9), F23
-	WORD $0x6e36dd56 // fmul v22, v10, v22
-	WORD $0x6e37dd77 // fmul v23, v11, v23
-	FMOVQ 1728(R9), F24
-	FMOVQ 1744(R9), F25
+	FLDPQ 384(R9), (F22, F23)
+	WORD $0x6e36de16 // fmul v22, v16, v22
+	WORD $0x6e37de37 // fmul v23, v17, v23
+	FLDPQ 416(R9), (F24, F25)
 	WORD $0x6e38dd98 // fmul v24, v12, v24
 	WORD $0x6e39ddb9 // fmul v25, v13, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 1760(R9), F24
-	FMOVQ 1776(R9), F25
+	FLDPQ 448(R9), (F24, F25)
 	WORD $0x6e38dc98 // fmul v24, v4, v24
 	WORD $0x6e39dcb9 // fmul v25, v5, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
 	WORD $0x4eb6d694 // fsub v20, v20, v22
 	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	WORD $0x4e35d463 // fadd v3, v3, v21
 	FLDPQ 0(R20), (F20, F21)
-	FMOVQ 2112(R9), F22
-	FMOVQ 2128(R9), F23
+	FLDPQ 800(R9), (F22, F23)
 	WORD $0x6eb4e6d8 // fcmgt v24, v22, v20
 	WORD $0x6eb5e6f9 // fcmgt v25, v23, v21
-	FMOVQ 2144(R9), F26
-	FMOVQ 2160(R9), F27
+	FLDPQ 832(R9), (F26, F27)
 	WORD $0x6e3ae69c // fcmge v28, v20, v26
 	WORD $0x6e3be6bd // fcmge v29, v21, v27
 	WORD $0x4e3c1f18 // and v24, v24, v28
 	WORD $0x4e3d1f39 // and v25, v25, v29
-	FMOVQ 2080(R9), F28
-	FMOVQ 2096(R9), F29
+	FLDPQ 768(R9), (F28, F29)
 	WORD $0x4e781f98 // bic v24, v28, v24
 	WORD $0x4e791fb9 // bic v25, v29, v25
 	WORD $0x6eb4e6de // fcmgt v30, v22, v20
@@ -7234,90 +6994,80 @@ join6:
 	FLDPQ 96(R19), (F28, F29)
 	WORD $0x6e3cded6 // fmul v22, v22, v28
 	WORD $0x6e3ddef7 // fmul v23, v23, v29
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	WORD $0x6e30df10 // fmul v16, v24, v16
-	WORD $0x6e31df31 // fmul v17, v25, v17
-	WORD $0x4eb0d750 // fsub v16, v26, v16
-	WORD $0x4eb1d771 // fsub v17, v27, v17
-	WORD $0x6eb4e61e // fcmgt v30, v16, v20
-	WORD $0x6efe1e90 // bif v16, v20, v30
-	WORD $0x6eb5e63f // fcmgt v31, v17, v21
-	WORD $0x6eff1eb1 // bif v17, v21, v31
-	FMOVQ 2240(R9), F22
-	FMOVQ 2256(R9), F23
-	WORD $0x4e36d616 // fadd v22, v16, v22
-	WORD $0x4e37d637 // fadd v23, v17, v23
-	FMOVQ F22, 2240(R9)
-	FMOVQ F23, 2256(R9)
-	WORD $0x4ebad616 // fsub v22, v16, v26
-	WORD $0x4ebbd637 // fsub v23, v17, v27
-	FMOVQ F16, 2144(R9)
-	FMOVQ F17, 2160(R9)
-	FMOVQ 1888(R9), F24
-	FMOVQ 1904(R9), F25
+	WORD $0x4e36d442 // fadd v2, v2, v22
+	WORD $0x4e37d463 // fadd v3, v3, v23
+	WORD $0x6e22df02 // fmul v2, v24, v2
+	WORD $0x6e23df23 // fmul v3, v25, v3
+	WORD $0x4ea2d742 // fsub v2, v26, v2
+	WORD $0x4ea3d763 // fsub v3, v27, v3
+	WORD $0x6eb4e45e // fcmgt v30, v2, v20
+	WORD $0x6efe1e82 // bif v2, v20, v30
+	WORD $0x6eb5e47f // fcmgt v31, v3, v21
+	WORD $0x6eff1ea3 // bif v3, v21, v31
+	FLDPQ 928(R9), (F22, F23)
+	WORD $0x4e36d456 // fadd v22, v2, v22
+	WORD $0x4e37d477 // fadd v23, v3, v23
+	FSTPQ (F22, F23), 928(R9)
+	WORD $0x4ebad456 // fsub v22, v2, v26
+	WORD $0x4ebbd477 // fsub v23, v3, v27
+	FSTPQ (F2, F3), 832(R9)
+	FLDPQ 576(R9), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d54a // fsub v10, v10, v24
-	WORD $0x4eb9d56b // fsub v11, v11, v25
-	FMOVQ 1920(R9), F24
-	FMOVQ 1936(R9), F25
+	WORD $0x4eb8d610 // fsub v16, v16, v24
+	WORD $0x4eb9d631 // fsub v17, v17, v25
+	FLDPQ 608(R9), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4eb8d58c // fsub v12, v12, v24
 	WORD $0x4eb9d5ad // fsub v13, v13, v25
-	FMOVQ 1952(R9), F24
-	FMOVQ 1968(R9), F25
+	FLDPQ 640(R9), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4eb8d484 // fsub v4, v4, v24
 	WORD $0x4eb9d4a5 // fsub v5, v5, v25
-	FMOVQ 1984(R9), F24
-	FMOVQ 2000(R9), F25
+	FLDPQ 672(R9), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4e38d652 // fadd v18, v18, v24
 	WORD $0x4e39d673 // fadd v19, v19, v25
-	FMOVQ 2016(R9), F24
-	FMOVQ 2032(R9), F25
+	FLDPQ 704(R9), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4e38d5ce // fadd v14, v14, v24
 	WORD $0x4e39d5ef // fadd v15, v15, v25
-	FMOVQ 2048(R9), F24
-	FMOVQ 2064(R9), F25
+	FLDPQ 736(R9), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4e38d4c6 // fadd v6, v6, v24
 	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	WORD $0x4e36d442 // fadd v2, v2, v22
-	WORD $0x4e37d463 // fadd v3, v3, v23
-	WORD $0x4e30d508 // fadd v8, v8, v16
-	WORD $0x4e31d529 // fadd v9, v9, v17
-	FMOVQ 2208(R9), F22
-	FMOVQ 2224(R9), F23
-	WORD $0x6e36de10 // fmul v16, v16, v22
-	WORD $0x6e37de31 // fmul v17, v17, v23
-	WORD $0x4e30d400 // fadd v0, v0, v16
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	FLDPQ 576(R9), (F16, F17)
-	WORD $0x6e30dc56 // fmul v22, v2, v16
-	WORD $0x6e31dc77 // fmul v23, v3, v17
-	FLDPQ 608(R9), (F24, F25)
-	WORD $0x6e38dc5a // fmul v26, v2, v24
-	WORD $0x6e39dc7b // fmul v27, v3, v25
-	FLDPQ 640(R9), (F28, F29)
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
-	WORD $0x6e3ddc63 // fmul v3, v3, v29
+	WORD $0x4e36d508 // fadd v8, v8, v22
+	WORD $0x4e37d529 // fadd v9, v9, v23
+	WORD $0x4e22d54a // fadd v10, v10, v2
+	WORD $0x4e23d56b // fadd v11, v11, v3
+	FLDPQ 896(R9), (F22, F23)
+	WORD $0x6e36dc42 // fmul v2, v2, v22
+	WORD $0x6e37dc63 // fmul v3, v3, v23
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	FLDPQ 192(R9), (F2, F3)
+	WORD $0x6e22dd16 // fmul v22, v8, v2
+	WORD $0x6e23dd37 // fmul v23, v9, v3
+	FLDPQ 224(R9), (F24, F25)
+	WORD $0x6e38dd1a // fmul v26, v8, v24
+	WORD $0x6e39dd3b // fmul v27, v9, v25
+	FLDPQ 256(R9), (F28, F29)
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x6e3ddd29 // fmul v9, v9, v29
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x6e3cdedc // fmul v28, v22, v28
 	WORD $0x6e3ddefd // fmul v29, v23, v29
 	FLDPQ 32(R9), (F24, F25)
 	WORD $0x6e38df58 // fmul v24, v26, v24
 	WORD $0x6e39df79 // fmul v25, v27, v25
-	FLDPQ 64(R9), (F16, F17)
-	WORD $0x6e30dc50 // fmul v16, v2, v16
-	WORD $0x6e31dc71 // fmul v17, v3, v17
+	FLDPQ 64(R9), (F2, F3)
+	WORD $0x6e22dd02 // fmul v2, v8, v2
+	WORD $0x6e23dd23 // fmul v3, v9, v3
 	FLDPQ 288(R19), (F20, F21)
 	WORD $0x4ebcd694 // fsub v20, v20, v28
 	WORD $0x4ebdd6b5 // fsub v21, v21, v29
@@ -7325,17 +7075,17 @@ join6:
 	WORD $0x4eb8d798 // fsub v24, v28, v24
 	WORD $0x4eb9d7b9 // fsub v25, v29, v25
 	FLDPQ 224(R19), (F28, F29)
-	WORD $0x4eb0d790 // fsub v16, v28, v16
-	WORD $0x4eb1d7b1 // fsub v17, v29, v17
-	FLDPQ 288(R9), (F28, F29)
+	WORD $0x4ea2d782 // fsub v2, v28, v2
+	WORD $0x4ea3d7a3 // fsub v3, v29, v3
+	FLDPQ 96(R9), (F28, F29)
 	WORD $0x6e3cded6 // fmul v22, v22, v28
 	WORD $0x6e3ddef7 // fmul v23, v23, v29
-	FLDPQ 320(R9), (F28, F29)
+	FLDPQ 128(R9), (F28, F29)
 	WORD $0x6e3cdf5a // fmul v26, v26, v28
 	WORD $0x6e3ddf7b // fmul v27, v27, v29
-	FLDPQ 352(R9), (F28, F29)
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
-	WORD $0x6e3ddc63 // fmul v3, v3, v29
+	FLDPQ 160(R9), (F28, F29)
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x6e3ddd29 // fmul v9, v9, v29
 	FLDPQ 192(R19), (F28, F29)
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
@@ -7343,704 +7093,688 @@ join6:
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
 	FLDPQ 128(R19), (F28, F29)
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x4e3dd463 // fadd v3, v3, v29
-	FMOVQ 4032(R9), F28
-	FMOVQ 4048(R9), F29
-	FSTPQ (F16, F17), 128(R19)
-	FMOVQ 4064(R9), F16
-	FMOVQ 4080(R9), F17
-	FSTPQ (F24, F25), 160(R19)
-	FMOVQ 4096(R9), F24
-	FMOVQ 4112(R9), F25
+	WORD $0x4e3cd508 // fadd v8, v8, v28
+	WORD $0x4e3dd529 // fadd v9, v9, v29
 	MOVW 100(R8), R22
 	CMP $0, R22
 	BLE skip7
-	FSTPQ (F20, F21), 192(R19)
-	WORD $0x4eaad654 // fsub v20, v18, v10
-	WORD $0x4eabd675 // fsub v21, v19, v11
-	FSTPQ (F2, F3), 224(R19)
+	WORD $0x4eb0d65c // fsub v28, v18, v16
+	WORD $0x4eb1d67d // fsub v29, v19, v17
+	FSTPQ (F2, F3), 128(R19)
 	WORD $0x4eacd5c2 // fsub v2, v14, v12
 	WORD $0x4eadd5e3 // fsub v3, v15, v13
+	FSTPQ (F24, F25), 160(R19)
+	WORD $0x4ea4d4d8 // fsub v24, v6, v4
+	WORD $0x4ea5d4f9 // fsub v25, v7, v5
+	FSTPQ (F20, F21), 192(R19)
+	FMOVQ 2048(R11), F20
+	FMOVQ 2064(R11), F21
+	WORD $0x6e34df94 // fmul v20, v28, v20
+	WORD $0x6e35dfb5 // fmul v21, v29, v21
+	FSTPQ (F8, F9), 224(R19)
+	FMOVQ 2080(R11), F8
+	FMOVQ 2096(R11), F9
 	FSTPQ (F26, F27), 256(R19)
-	WORD $0x4ea4d4da // fsub v26, v6, v4
-	WORD $0x4ea5d4fb // fsub v27, v7, v5
+	WORD $0x6e28dc5a // fmul v26, v2, v8
+	WORD $0x6e29dc7b // fmul v27, v3, v9
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FMOVQ 2112(R11), F26
+	FMOVQ 2128(R11), F27
 	FSTPQ (F22, F23), 288(R19)
-	FMOVQ 4128(R9), F22
-	FMOVQ 4144(R9), F23
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	FSTPQ (F0, F1), 320(R19)
-	FMOVQ 4160(R9), F0
-	FMOVQ 4176(R9), F1
-	FSTPQ (F6, F7), 352(R19)
-	WORD $0x6e20dc46 // fmul v6, v2, v0
-	WORD $0x6e21dc67 // fmul v7, v3, v1
-	WORD $0x4e26d6c6 // fadd v6, v22, v6
-	WORD $0x4e27d6e7 // fadd v7, v23, v7
-	FMOVQ 4192(R9), F22
-	FMOVQ 4208(R9), F23
-	FSTPQ (F14, F15), 384(R19)
-	WORD $0x6e36df4e // fmul v14, v26, v22
-	WORD $0x6e37df6f // fmul v15, v27, v23
-	WORD $0x4e2ed4c6 // fadd v6, v6, v14
-	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e35dc21 // fmul v1, v1, v21
-	FMOVQ 4224(R9), F14
-	FMOVQ 4240(R9), F15
-	WORD $0x6e2edc4e // fmul v14, v2, v14
-	WORD $0x6e2fdc6f // fmul v15, v3, v15
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x4e2fd421 // fadd v1, v1, v15
-	FMOVQ 4256(R9), F14
-	FMOVQ 4272(R9), F15
-	FSTPQ (F18, F19), 416(R19)
-	WORD $0x6e2edf52 // fmul v18, v26, v14
-	WORD $0x6e2fdf73 // fmul v19, v27, v15
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	WORD $0x4e33d421 // fadd v1, v1, v19
-	WORD $0x6e34ded2 // fmul v18, v22, v20
-	WORD $0x6e35def3 // fmul v19, v23, v21
-	WORD $0x6e22ddc2 // fmul v2, v14, v2
-	WORD $0x6e23dde3 // fmul v3, v15, v3
-	WORD $0x4e22d642 // fadd v2, v18, v2
-	WORD $0x4e23d663 // fadd v3, v19, v3
-	FMOVQ 4288(R9), F14
-	FMOVQ 4304(R9), F15
-	WORD $0x6e2edf4e // fmul v14, v26, v14
-	WORD $0x6e2fdf6f // fmul v15, v27, v15
-	WORD $0x4e2ed442 // fadd v2, v2, v14
-	WORD $0x4e2fd463 // fadd v3, v3, v15
-	WORD $0x4ea6d786 // fsub v6, v28, v6
-	WORD $0x4ea7d7a7 // fsub v7, v29, v7
-	WORD $0x4ea0d600 // fsub v0, v16, v0
-	WORD $0x4ea1d621 // fsub v1, v17, v1
-	WORD $0x4ea2d702 // fsub v2, v24, v2
-	WORD $0x4ea3d723 // fsub v3, v25, v3
-	WORD $0x6e26dcce // fmul v14, v6, v6
-	WORD $0x6e27dcef // fmul v15, v7, v7
-	WORD $0x6e20dc12 // fmul v18, v0, v0
-	WORD $0x6e21dc33 // fmul v19, v1, v1
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	WORD $0x6e22dc52 // fmul v18, v2, v2
-	WORD $0x6e23dc73 // fmul v19, v3, v3
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	WORD $0x6ea1f9ce // fsqrt v14, v14, v0
-	WORD $0x6ea1f9ef // fsqrt v15, v15, v0
-	FMOVQ 4000(R9), F18
-	FMOVQ 4016(R9), F19
-	WORD $0x6e32dd14 // fmul v20, v8, v18
-	WORD $0x6e33dd35 // fmul v21, v9, v19
-	WORD $0x6eb4e5d6 // fcmgt v22, v14, v20
-	WORD $0x6eb5e5f7 // fcmgt v23, v15, v21
-	WORD $0x6e2efe8e // fdiv v14, v20, v14
-	WORD $0x6e2ffeaf // fdiv v15, v21, v15
-	FLDPQ 192(R20), (F20, F21)
-	WORD $0x6ef61e8e // bif v14, v20, v22
-	WORD $0x6ef71eaf // bif v15, v21, v23
-	WORD $0x6e2edcc6 // fmul v6, v6, v14
-	WORD $0x6e2fdce7 // fmul v7, v7, v15
-	WORD $0x6e2edc00 // fmul v0, v0, v14
-	WORD $0x6e2fdc21 // fmul v1, v1, v15
-	WORD $0x6e2edc42 // fmul v2, v2, v14
-	WORD $0x6e2fdc63 // fmul v3, v3, v15
-	FLDPQ 0(R20), (F14, F15)
-	WORD $0x6eaee652 // fcmgt v18, v18, v14
-	WORD $0x6eafe673 // fcmgt v19, v19, v15
-	WORD $0x4e261e46 // and v6, v18, v6
-	WORD $0x4e271e67 // and v7, v19, v7
-	WORD $0x4e201e40 // and v0, v18, v0
-	WORD $0x4e211e61 // and v1, v19, v1
-	WORD $0x4e221e42 // and v2, v18, v2
-	WORD $0x4e231e63 // and v3, v19, v3
-	WORD $0x4ebcd4d2 // fsub v18, v6, v28
-	WORD $0x4ebdd4f3 // fsub v19, v7, v29
-	WORD $0x4eb0d410 // fsub v16, v0, v16
-	WORD $0x4eb1d431 // fsub v17, v1, v17
-	WORD $0x4eb8d456 // fsub v22, v2, v24
-	WORD $0x4eb9d477 // fsub v23, v3, v25
-	FMOVQ F6, 4032(R9)
-	FMOVQ F7, 4048(R9)
-	FMOVQ F0, 4064(R9)
-	FMOVQ F1, 4080(R9)
-	FMOVQ F2, 4096(R9)
-	FMOVQ F3, 4112(R9)
-	FLDPQ 96(R9), (F0, F1)
-	WORD $0x6e20de42 // fmul v2, v18, v0
-	WORD $0x6e21de63 // fmul v3, v19, v1
-	FLDPQ 128(R9), (F6, F7)
-	WORD $0x6e26de18 // fmul v24, v16, v6
-	WORD $0x6e27de39 // fmul v25, v17, v7
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	WORD $0x4e39d463 // fadd v3, v3, v25
-	FLDPQ 160(R9), (F24, F25)
-	WORD $0x6e38deda // fmul v26, v22, v24
-	WORD $0x6e39defb // fmul v27, v23, v25
-	WORD $0x4e3ad442 // fadd v2, v2, v26
-	WORD $0x4e3bd463 // fadd v3, v3, v27
-	WORD $0x6e32dcda // fmul v26, v6, v18
-	WORD $0x6e33dcfb // fmul v27, v7, v19
-	FLDPQ 192(R9), (F28, F29)
-	WORD $0x6e3cde0e // fmul v14, v16, v28
-	WORD $0x6e3dde2f // fmul v15, v17, v29
-	WORD $0x4e2ed74e // fadd v14, v26, v14
-	WORD $0x4e2fd76f // fadd v15, v27, v15
-	FLDPQ 224(R9), (F26, F27)
-	WORD $0x6e3adedc // fmul v28, v22, v26
-	WORD $0x6e3bdefd // fmul v29, v23, v27
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	WORD $0x6e32df1c // fmul v28, v24, v18
-	WORD $0x6e33df3d // fmul v29, v25, v19
-	WORD $0x6e30df5a // fmul v26, v26, v16
-	WORD $0x6e31df7b // fmul v27, v27, v17
-	WORD $0x4e3ad79a // fadd v26, v28, v26
-	WORD $0x4e3bd7bb // fadd v27, v29, v27
-	FLDPQ 256(R9), (F28, F29)
-	WORD $0x6e3cdedc // fmul v28, v22, v28
-	WORD $0x6e3ddefd // fmul v29, v23, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x4ea2d542 // fsub v2, v10, v2
-	WORD $0x4ea3d563 // fsub v3, v11, v3
-	WORD $0x4eaed58a // fsub v10, v12, v14
-	WORD $0x4eafd5ab // fsub v11, v13, v15
-	WORD $0x4ebad484 // fsub v4, v4, v26
-	WORD $0x4ebbd4a5 // fsub v5, v5, v27
-	FLDPQ 384(R9), (F12, F13)
-	WORD $0x6e2cde4e // fmul v14, v18, v12
-	WORD $0x6e2dde6f // fmul v15, v19, v13
-	FLDPQ 416(R9), (F26, F27)
-	WORD $0x6e3ade1c // fmul v28, v16, v26
-	WORD $0x6e3bde3d // fmul v29, v17, v27
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FLDPQ 448(R9), (F28, F29)
-	WORD $0x6e3cdecc // fmul v12, v22, v28
-	WORD $0x6e3ddeed // fmul v13, v23, v29
-	WORD $0x4e2cd5cc // fadd v12, v14, v12
-	WORD $0x4e2dd5ed // fadd v13, v15, v13
-	WORD $0x6e32df4e // fmul v14, v26, v18
-	WORD $0x6e33df6f // fmul v15, v27, v19
-	FLDPQ 480(R9), (F26, F27)
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
-	WORD $0x4e3ad5ce // fadd v14, v14, v26
-	WORD $0x4e3bd5ef // fadd v15, v15, v27
-	FLDPQ 512(R9), (F26, F27)
-	WORD $0x6e3aded8 // fmul v24, v22, v26
-	WORD $0x6e3bdef9 // fmul v25, v23, v27
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	WORD $0x6e32df92 // fmul v18, v28, v18
-	WORD $0x6e33dfb3 // fmul v19, v29, v19
-	WORD $0x6e30df50 // fmul v16, v26, v16
-	WORD $0x6e31df71 // fmul v17, v27, v17
-	WORD $0x4e30d650 // fadd v16, v18, v16
-	WORD $0x4e31d671 // fadd v17, v19, v17
-	FLDPQ 544(R9), (F18, F19)
-	WORD $0x6e32ded6 // fmul v22, v22, v18
-	WORD $0x6e33def7 // fmul v23, v23, v19
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	FLDPQ 416(R19), (F22, F23)
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	FLDPQ 384(R19), (F22, F23)
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FLDPQ 352(R19), (F22, F23)
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-join7:
-	FLDPQ 768(R9), (F0, F1)
-	FLDPQ 320(R19), (F6, F7)
-	WORD $0x6e26dc06 // fmul v6, v0, v6
-	WORD $0x6e27dc27 // fmul v7, v1, v7
-	WORD $0x4ea2d592 // fsub v18, v12, v2
-	WORD $0x4ea3d5b3 // fsub v19, v13, v3
-	WORD $0x4eaad5d4 // fsub v20, v14, v10
-	WORD $0x4eabd5f5 // fsub v21, v15, v11
-	WORD $0x4ea4d616 // fsub v22, v16, v4
-	WORD $0x4ea5d637 // fsub v23, v17, v5
-	FLDPQ 576(R9), (F24, F25)
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
-	FLDPQ 608(R9), (F24, F25)
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x4e35d673 // fadd v19, v19, v21
-	FLDPQ 640(R9), (F20, F21)
-	WORD $0x6e34ded4 // fmul v20, v22, v20
-	WORD $0x6e35def5 // fmul v21, v23, v21
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x4e35d673 // fadd v19, v19, v21
-	FMOVQ 1472(R9), F20
-	FMOVQ 1488(R9), F21
-	WORD $0x6e34de52 // fmul v18, v18, v20
-	WORD $0x6e35de73 // fmul v19, v19, v21
-	FMOVQ 1440(R9), F20
-	FMOVQ 1456(R9), F21
-	WORD $0x4eb2d692 // fsub v18, v20, v18
-	WORD $0x4eb3d6b3 // fsub v19, v21, v19
-	FLDPQ 320(R20), (F22, F23)
-	WORD $0x6e361cd6 // eor v22, v6, v22
-	WORD $0x6e371cf7 // eor v23, v7, v23
-	WORD $0x6eb6e65e // fcmgt v30, v18, v22
-	WORD $0x6efe1ed2 // bif v18, v22, v30
-	WORD $0x6eb7e67f // fcmgt v31, v19, v23
-	WORD $0x6eff1ef3 // bif v19, v23, v31
-	WORD $0x6eb2e4de // fcmgt v30, v6, v18
-	WORD $0x6ebe1e46 // bit v6, v18, v30
-	WORD $0x6eb3e4ff // fcmgt v31, v7, v19
-	WORD $0x6ebf1e67 // bit v7, v19, v31
-	WORD $0x4eb4d4d2 // fsub v18, v6, v20
-	WORD $0x4eb5d4f3 // fsub v19, v7, v21
-	FMOVQ F6, 1440(R9)
-	FMOVQ F7, 1456(R9)
-	FMOVQ 1504(R9), F6
-	FMOVQ 1520(R9), F7
-	WORD $0x6e26de46 // fmul v6, v18, v6
-	WORD $0x6e27de67 // fmul v7, v19, v7
-	WORD $0x4ea6d442 // fsub v2, v2, v6
-	WORD $0x4ea7d463 // fsub v3, v3, v7
-	FMOVQ 1536(R9), F6
-	FMOVQ 1552(R9), F7
-	WORD $0x6e26de46 // fmul v6, v18, v6
-	WORD $0x6e27de67 // fmul v7, v19, v7
-	WORD $0x4ea6d546 // fsub v6, v10, v6
-	WORD $0x4ea7d567 // fsub v7, v11, v7
-	FMOVQ 1568(R9), F10
-	FMOVQ 1584(R9), F11
-	WORD $0x6e2ade4a // fmul v10, v18, v10
-	WORD $0x6e2bde6b // fmul v11, v19, v11
-	WORD $0x4eaad484 // fsub v4, v4, v10
-	WORD $0x4eabd4a5 // fsub v5, v5, v11
-	FMOVQ 1600(R9), F10
-	FMOVQ 1616(R9), F11
-	WORD $0x6e2ade4a // fmul v10, v18, v10
-	WORD $0x6e2bde6b // fmul v11, v19, v11
-	WORD $0x4e2ad58a // fadd v10, v12, v10
-	WORD $0x4e2bd5ab // fadd v11, v13, v11
-	FMOVQ 1632(R9), F12
-	FMOVQ 1648(R9), F13
-	WORD $0x6e2cde4c // fmul v12, v18, v12
-	WORD $0x6e2dde6d // fmul v13, v19, v13
-	WORD $0x4e2cd5cc // fadd v12, v14, v12
-	WORD $0x4e2dd5ed // fadd v13, v15, v13
-	FMOVQ 1664(R9), F14
-	FMOVQ 1680(R9), F15
-	WORD $0x6e2ede4e // fmul v14, v18, v14
-	WORD $0x6e2fde6f // fmul v15, v19, v15
-	WORD $0x4e2ed60e // fadd v14, v16, v14
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	FLDPQ 960(R9), (F16, F17)
-	WORD $0x6e30dd92 // fmul v18, v12, v16
-	WORD $0x6e31ddb3 // fmul v19, v13, v17
-	FLDPQ 928(R9), (F20, F21)
-	WORD $0x6e34ddd6 // fmul v22, v14, v20
-	WORD $0x6e35ddf7 // fmul v23, v15, v21
-	WORD $0x4eb6d652 // fsub v18, v18, v22
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	FLDPQ 896(R9), (F22, F23)
-	WORD $0x6e36ddd8 // fmul v24, v14, v22
-	WORD $0x6e37ddf9 // fmul v25, v15, v23
-	WORD $0x6e30dd5a // fmul v26, v10, v16
-	WORD $0x6e31dd7b // fmul v27, v11, v17
-	WORD $0x4ebad718 // fsub v24, v24, v26
-	WORD $0x4ebbd739 // fsub v25, v25, v27
-	WORD $0x6e34dd5a // fmul v26, v10, v20
-	WORD $0x6e35dd7b // fmul v27, v11, v21
-	WORD $0x6e36dd9c // fmul v28, v12, v22
-	WORD $0x6e37ddbd // fmul v29, v13, v23
-	WORD $0x4ebcd75a // fsub v26, v26, v28
-	WORD $0x4ebdd77b // fsub v27, v27, v29
-	FLDPQ 288(R19), (F28, F29)
-	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x4e3dd673 // fadd v19, v19, v29
-	FLDPQ 256(R19), (F22, F23)
-	WORD $0x4e36d718 // fadd v24, v24, v22
-	WORD $0x4e37d739 // fadd v25, v25, v23
-	FLDPQ 224(R19), (F16, F17)
-	WORD $0x4e30d75a // fadd v26, v26, v16
-	WORD $0x4e31d77b // fadd v27, v27, v17
-	FLDPQ 864(R9), (F20, F21)
-	WORD $0x6e34dcd0 // fmul v16, v6, v20
-	WORD $0x6e35dcf1 // fmul v17, v7, v21
-	FLDPQ 832(R9), (F22, F23)
-	WORD $0x6e36dc9c // fmul v28, v4, v22
-	WORD $0x6e37dcbd // fmul v29, v5, v23
-	WORD $0x4ebcd610 // fsub v16, v16, v28
-	WORD $0x4ebdd631 // fsub v17, v17, v29
-	FLDPQ 800(R9), (F28, F29)
-	FSTPQ (F14, F15), 320(R19)
-	WORD $0x6e3cdc8e // fmul v14, v4, v28
-	WORD $0x6e3ddcaf // fmul v15, v5, v29
-	WORD $0x6e34dc54 // fmul v20, v2, v20
-	WORD $0x6e35dc75 // fmul v21, v3, v21
-	WORD $0x4eb4d5ce // fsub v14, v14, v20
-	WORD $0x4eb5d5ef // fsub v15, v15, v21
-	WORD $0x6e36dc54 // fmul v20, v2, v22
-	WORD $0x6e37dc75 // fmul v21, v3, v23
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	WORD $0x4ebcd694 // fsub v20, v20, v28
-	WORD $0x4ebdd6b5 // fsub v21, v21, v29
-	FLDPQ 192(R19), (F28, F29)
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	FLDPQ 160(R19), (F22, F23)
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FLDPQ 128(R19), (F22, F23)
+	WORD $0x6e3adf16 // fmul v22, v24, v26
+	WORD $0x6e3bdf37 // fmul v23, v25, v27
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x6e3ddd29 // fmul v9, v9, v29
+	FMOVQ 2144(R11), F22
+	FMOVQ 2160(R11), F23
+	WORD $0x6e36dc56 // fmul v22, v2, v22
+	WORD $0x6e37dc77 // fmul v23, v3, v23
+	WORD $0x4e36d508 // fadd v8, v8, v22
+	WORD $0x4e37d529 // fadd v9, v9, v23
+	FMOVQ 2176(R11), F22
+	FMOVQ 2192(R11), F23
+	FSTPQ (F0, F1), 320(R19)
+	WORD $0x6e36df00 // fmul v0, v24, v22
+	WORD $0x6e37df21 // fmul v1, v25, v23
+	WORD $0x4e20d500 // fadd v0, v8, v0
+	WORD $0x4e21d521 // fadd v1, v9, v1
+	WORD $0x6e3cdf48 // fmul v8, v26, v28
+	WORD $0x6e3ddf69 // fmul v9, v27, v29
+	WORD $0x6e22dec2 // fmul v2, v22, v2
+	WORD $0x6e23dee3 // fmul v3, v23, v3
+	WORD $0x4e22d502 // fadd v2, v8, v2
+	WORD $0x4e23d523 // fadd v3, v9, v3
+	FMOVQ 2208(R11), F8
+	FMOVQ 2224(R11), F9
+	WORD $0x6e28df08 // fmul v8, v24, v8
+	WORD $0x6e29df29 // fmul v9, v25, v9
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	FMOVQ 1952(R11), F8
+	FMOVQ 1968(R11), F9
+	WORD $0x4eb4d514 // fsub v20, v8, v20
+	WORD $0x4eb5d535 // fsub v21, v9, v21
+	FMOVQ 1984(R11), F22
+	FMOVQ 2000(R11), F23
+	WORD $0x4ea0d6c0 // fsub v0, v22, v0
+	WORD $0x4ea1d6e1 // fsub v1, v23, v1
+	FMOVQ 2016(R11), F24
+	FMOVQ 2032(R11), F25
+	WORD $0x4ea2d702 // fsub v2, v24, v2
+	WORD $0x4ea3d723 // fsub v3, v25, v3
+	WORD $0x6e34de9a // fmul v26, v20, v20
+	WORD $0x6e35debb // fmul v27, v21, v21
+	WORD $0x6e20dc1c // fmul v28, v0, v0
+	WORD $0x6e21dc3d // fmul v29, v1, v1
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x6e22dc5c // fmul v28, v2, v2
+	WORD $0x6e23dc7d // fmul v29, v3, v3
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x6ea1fb5a // fsqrt v26, v26, v0
+	WORD $0x6ea1fb7b // fsqrt v27, v27, v0
+	FMOVQ 1920(R11), F28
+	FMOVQ 1936(R11), F29
+	FSTPQ (F10, F11), 352(R19)
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x6e3ddd6b // fmul v11, v11, v29
+	FSTPQ (F6, F7), 384(R19)
+	WORD $0x6eaae746 // fcmgt v6, v26, v10
+	WORD $0x6eabe767 // fcmgt v7, v27, v11
+	WORD $0x6e3afd4a // fdiv v10, v10, v26
+	WORD $0x6e3bfd6b // fdiv v11, v11, v27
+	FLDPQ 192(R20), (F26, F27)
+	WORD $0x6e7a1d46 // bsl v6, v10, v26
+	WORD $0x6e7b1d67 // bsl v7, v11, v27
+	WORD $0x6e26de8a // fmul v10, v20, v6
+	WORD $0x6e27deab // fmul v11, v21, v7
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x6e27dc21 // fmul v1, v1, v7
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x6e27dc63 // fmul v3, v3, v7
+	FLDPQ 0(R20), (F6, F7)
+	WORD $0x6ea6e794 // fcmgt v20, v28, v6
+	WORD $0x6ea7e7b5 // fcmgt v21, v29, v7
+	WORD $0x4e2a1e8a // and v10, v20, v10
+	WORD $0x4e2b1eab // and v11, v21, v11
+	WORD $0x4e201e80 // and v0, v20, v0
+	WORD $0x4e211ea1 // and v1, v21, v1
+	WORD $0x4e221e82 // and v2, v20, v2
+	WORD $0x4e231ea3 // and v3, v21, v3
+	WORD $0x4ea8d548 // fsub v8, v10, v8
+	WORD $0x4ea9d569 // fsub v9, v11, v9
+	WORD $0x4eb6d414 // fsub v20, v0, v22
+	WORD $0x4eb7d435 // fsub v21, v1, v23
+	WORD $0x4eb8d456 // fsub v22, v2, v24
+	WORD $0x4eb9d477 // fsub v23, v3, v25
+	FMOVQ F10, 1952(R11)
+	FMOVQ F11, 1968(R11)
+	FMOVQ F0, 1984(R11)
+	FMOVQ F1, 2000(R11)
+	FMOVQ F2, 2016(R11)
+	FMOVQ F3, 2032(R11)
+	FLDPQ 0(R10), (F0, F1)
+	WORD $0x6e20dd02 // fmul v2, v8, v0
+	WORD $0x6e21dd23 // fmul v3, v9, v1
+	FLDPQ 32(R10), (F10, F11)
+	WORD $0x6e2ade98 // fmul v24, v20, v10
+	WORD $0x6e2bdeb9 // fmul v25, v21, v11
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	FLDPQ 64(R10), (F24, F25)
+	WORD $0x6e38dedc // fmul v28, v22, v24
+	WORD $0x6e39defd // fmul v29, v23, v25
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	WORD $0x6e28dd5c // fmul v28, v10, v8
+	WORD $0x6e29dd7d // fmul v29, v11, v9
+	FLDPQ 96(R10), (F6, F7)
+	WORD $0x6e26de86 // fmul v6, v20, v6
+	WORD $0x6e27dea7 // fmul v7, v21, v7
+	WORD $0x4e26d786 // fadd v6, v28, v6
+	WORD $0x4e27d7a7 // fadd v7, v29, v7
+	FLDPQ 128(R10), (F28, F29)
+	WORD $0x6e3cdeca // fmul v10, v22, v28
+	WORD $0x6e3ddeeb // fmul v11, v23, v29
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e28df0a // fmul v10, v24, v8
+	WORD $0x6e29df2b // fmul v11, v25, v9
+	WORD $0x6e34df9c // fmul v28, v28, v20
+	WORD $0x6e35dfbd // fmul v29, v29, v21
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	FLDPQ 160(R10), (F28, F29)
+	WORD $0x6e3cdedc // fmul v28, v22, v28
+	WORD $0x6e3ddefd // fmul v29, v23, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x4ea2d602 // fsub v2, v16, v2
+	WORD $0x4ea3d623 // fsub v3, v17, v3
+	WORD $0x4ea6d586 // fsub v6, v12, v6
+	WORD $0x4ea7d5a7 // fsub v7, v13, v7
+	WORD $0x4eaad484 // fsub v4, v4, v10
+	WORD $0x4eabd4a5 // fsub v5, v5, v11
+	FLDPQ 192(R10), (F10, F11)
+	WORD $0x6e2add0c // fmul v12, v8, v10
+	WORD $0x6e2bdd2d // fmul v13, v9, v11
+	FLDPQ 224(R10), (F16, F17)
+	WORD $0x6e30de9c // fmul v28, v20, v16
+	WORD $0x6e31debd // fmul v29, v21, v17
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FLDPQ 256(R10), (F28, F29)
+	WORD $0x6e3cdeca // fmul v10, v22, v28
+	WORD $0x6e3ddeeb // fmul v11, v23, v29
+	WORD $0x4e2ad58a // fadd v10, v12, v10
+	WORD $0x4e2bd5ab // fadd v11, v13, v11
+	WORD $0x6e28de0c // fmul v12, v16, v8
+	WORD $0x6e29de2d // fmul v13, v17, v9
+	FLDPQ 288(R10), (F16, F17)
+	WORD $0x6e30de90 // fmul v16, v20, v16
+	WORD $0x6e31deb1 // fmul v17, v21, v17
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	FLDPQ 320(R10), (F16, F17)
+	WORD $0x6e30ded8 // fmul v24, v22, v16
+	WORD $0x6e31def9 // fmul v25, v23, v17
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x6e28df88 // fmul v8, v28, v8
+	WORD $0x6e29dfa9 // fmul v9, v29, v9
+	WORD $0x6e34de14 // fmul v20, v16, v20
+	WORD $0x6e35de35 // fmul v21, v17, v21
+	WORD $0x4e34d508 // fadd v8, v8, v20
+	WORD $0x4e35d529 // fadd v9, v9, v21
+	FLDPQ 352(R10), (F20, F21)
+	WORD $0x6e34ded6 // fmul v22, v22, v20
+	WORD $0x6e35def7 // fmul v23, v23, v21
+	WORD $0x4e36d508 // fadd v8, v8, v22
+	WORD $0x4e37d529 // fadd v9, v9, v23
+	WORD $0x4e2ad64a // fadd v10, v18, v10
+	WORD $0x4e2bd66b // fadd v11, v19, v11
+	WORD $0x4e2cd5cc // fadd v12, v14, v12
+	WORD $0x4e2dd5ed // fadd v13, v15, v13
+	FLDPQ 384(R19), (F14, F15)
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+join7:
+	FLDPQ 384(R10), (F0, F1)
+	FLDPQ 320(R19), (F14, F15)
+	WORD $0x6e2edc0e // fmul v14, v0, v14
+	WORD $0x6e2fdc2f // fmul v15, v1, v15
+	WORD $0x4ea2d550 // fsub v16, v10, v2
+	WORD $0x4ea3d571 // fsub v17, v11, v3
+	WORD $0x4ea6d592 // fsub v18, v12, v6
+	WORD $0x4ea7d5b3 // fsub v19, v13, v7
+	WORD $0x4ea4d514 // fsub v20, v8, v4
+	WORD $0x4ea5d535 // fsub v21, v9, v5
+	FLDPQ 192(R9), (F22, F23)
+	WORD $0x6e36de10 // fmul v16, v16, v22
+	WORD $0x6e37de31 // fmul v17, v17, v23
+	FLDPQ 224(R9), (F22, F23)
+	WORD $0x6e36de52 // fmul v18, v18, v22
+	WORD $0x6e37de73 // fmul v19, v19, v23
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	FLDPQ 256(R9), (F18, F19)
+	WORD $0x6e32de92 // fmul v18, v20, v18
+	WORD $0x6e33deb3 // fmul v19, v21, v19
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	FMOVQ 1088(R10), F18
+	FMOVQ 1104(R10), F19
+	WORD $0x6e32de10 // fmul v16, v16, v18
+	WORD $0x6e33de31 // fmul v17, v17, v19
+	FMOVQ 1056(R10), F18
+	FMOVQ 1072(R10), F19
 	WORD $0x4eb0d650 // fsub v16, v18, v16
 	WORD $0x4eb1d671 // fsub v17, v19, v17
-	WORD $0x4eaed70e // fsub v14, v24, v14
-	WORD $0x4eafd72f // fsub v15, v25, v15
-	WORD $0x4eb4d752 // fsub v18, v26, v20
-	WORD $0x4eb5d773 // fsub v19, v27, v21
-	FLDPQ 992(R9), (F20, F21)
-	WORD $0x6e34de18 // fmul v24, v16, v20
-	WORD $0x6e35de39 // fmul v25, v17, v21
-	FMOVQ 1024(R9), F26
-	FMOVQ 1040(R9), F27
-	WORD $0x6e3addd6 // fmul v22, v14, v26
-	WORD $0x6e3bddf7 // fmul v23, v15, v27
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
-	FMOVQ 1056(R9), F24
-	FMOVQ 1072(R9), F25
-	WORD $0x6e38de5c // fmul v28, v18, v24
-	WORD $0x6e39de7d // fmul v29, v19, v25
+	FLDPQ 320(R20), (F20, F21)
+	WORD $0x6e341dd4 // eor v20, v14, v20
+	WORD $0x6e351df5 // eor v21, v15, v21
+	WORD $0x6eb4e61e // fcmgt v30, v16, v20
+	WORD $0x6efe1e90 // bif v16, v20, v30
+	WORD $0x6eb5e63f // fcmgt v31, v17, v21
+	WORD $0x6eff1eb1 // bif v17, v21, v31
+	WORD $0x6eb0e5de // fcmgt v30, v14, v16
+	WORD $0x6ebe1e0e // bit v14, v16, v30
+	WORD $0x6eb1e5ff // fcmgt v31, v15, v17
+	WORD $0x6ebf1e2f // bit v15, v17, v31
+	WORD $0x4eb2d5d0 // fsub v16, v14, v18
+	WORD $0x4eb3d5f1 // fsub v17, v15, v19
+	FMOVQ F14, 1056(R10)
+	FMOVQ F15, 1072(R10)
+	FMOVQ 1120(R10), F14
+	FMOVQ 1136(R10), F15
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x4eaed442 // fsub v2, v2, v14
+	WORD $0x4eafd463 // fsub v3, v3, v15
+	FMOVQ 1152(R10), F14
+	FMOVQ 1168(R10), F15
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x4eaed4c6 // fsub v6, v6, v14
+	WORD $0x4eafd4e7 // fsub v7, v7, v15
+	FMOVQ 1184(R10), F14
+	FMOVQ 1200(R10), F15
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x4eaed484 // fsub v4, v4, v14
+	WORD $0x4eafd4a5 // fsub v5, v5, v15
+	FMOVQ 1216(R10), F14
+	FMOVQ 1232(R10), F15
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x4e2ed54a // fadd v10, v10, v14
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	FMOVQ 1248(R10), F14
+	FMOVQ 1264(R10), F15
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	FMOVQ 1280(R10), F14
+	FMOVQ 1296(R10), F15
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	FLDPQ 576(R10), (F14, F15)
+	WORD $0x6e2edd90 // fmul v16, v12, v14
+	WORD $0x6e2fddb1 // fmul v17, v13, v15
+	FLDPQ 544(R10), (F18, F19)
+	WORD $0x6e32dd14 // fmul v20, v8, v18
+	WORD $0x6e33dd35 // fmul v21, v9, v19
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x4eb5d631 // fsub v17, v17, v21
+	FLDPQ 512(R10), (F20, F21)
+	WORD $0x6e34dd16 // fmul v22, v8, v20
+	WORD $0x6e35dd37 // fmul v23, v9, v21
+	WORD $0x6e2edd58 // fmul v24, v10, v14
+	WORD $0x6e2fdd79 // fmul v25, v11, v15
+	WORD $0x4eb8d6d6 // fsub v22, v22, v24
+	WORD $0x4eb9d6f7 // fsub v23, v23, v25
+	WORD $0x6e32dd58 // fmul v24, v10, v18
+	WORD $0x6e33dd79 // fmul v25, v11, v19
+	WORD $0x6e34dd9a // fmul v26, v12, v20
+	WORD $0x6e35ddbb // fmul v27, v13, v21
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	WORD $0x4ebbd739 // fsub v25, v25, v27
+	FLDPQ 288(R19), (F26, F27)
+	WORD $0x4e3ad610 // fadd v16, v16, v26
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	FLDPQ 256(R19), (F28, F29)
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 1184(R9), F28
-	FMOVQ 1200(R9), F29
-	WORD $0x4ebcd6d6 // fsub v22, v22, v28
-	WORD $0x4ebdd6f7 // fsub v23, v23, v29
-	FMOVQ 1088(R9), F28
-	FMOVQ 1104(R9), F29
+	FLDPQ 224(R19), (F20, F21)
+	WORD $0x4e34d718 // fadd v24, v24, v20
+	WORD $0x4e35d739 // fadd v25, v25, v21
+	FLDPQ 480(R10), (F14, F15)
+	WORD $0x6e2edcd2 // fmul v18, v6, v14
+	WORD $0x6e2fdcf3 // fmul v19, v7, v15
+	FLDPQ 448(R10), (F20, F21)
+	WORD $0x6e34dc9c // fmul v28, v4, v20
+	WORD $0x6e35dcbd // fmul v29, v5, v21
+	WORD $0x4ebcd652 // fsub v18, v18, v28
+	WORD $0x4ebdd673 // fsub v19, v19, v29
+	FLDPQ 416(R10), (F28, F29)
+	WORD $0x6e3cdc9a // fmul v26, v4, v28
+	WORD $0x6e3ddcbb // fmul v27, v5, v29
+	WORD $0x6e2edc4e // fmul v14, v2, v14
+	WORD $0x6e2fdc6f // fmul v15, v3, v15
+	WORD $0x4eaed74e // fsub v14, v26, v14
+	WORD $0x4eafd76f // fsub v15, v27, v15
+	WORD $0x6e34dc5a // fmul v26, v2, v20
+	WORD $0x6e35dc7b // fmul v27, v3, v21
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4ebcd75a // fsub v26, v26, v28
+	WORD $0x4ebdd77b // fsub v27, v27, v29
+	FLDPQ 192(R19), (F28, F29)
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FLDPQ 160(R19), (F20, F21)
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	FLDPQ 128(R19), (F20, F21)
+	WORD $0x4e34d75a // fadd v26, v26, v20
+	WORD $0x4e35d77b // fadd v27, v27, v21
+	WORD $0x4eb2d610 // fsub v16, v16, v18
+	WORD $0x4eb3d631 // fsub v17, v17, v19
+	WORD $0x4eaed6ce // fsub v14, v22, v14
+	WORD $0x4eafd6ef // fsub v15, v23, v15
+	WORD $0x4ebad712 // fsub v18, v24, v26
+	WORD $0x4ebbd733 // fsub v19, v25, v27
+	FLDPQ 608(R10), (F22, F23)
+	WORD $0x6e36de18 // fmul v24, v16, v22
+	WORD $0x6e37de39 // fmul v25, v17, v23
+	FLDPQ 640(R10), (F26, F27)
+	WORD $0x6e3addd4 // fmul v20, v14, v26
+	WORD $0x6e3bddf5 // fmul v21, v15, v27
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FLDPQ 672(R10), (F24, F25)
+	WORD $0x6e38de5c // fmul v28, v18, v24
+	WORD $0x6e39de7d // fmul v29, v19, v25
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FLDPQ 800(R10), (F28, F29)
+	WORD $0x4ebcd694 // fsub v20, v20, v28
+	WORD $0x4ebdd6b5 // fsub v21, v21, v29
+	FLDPQ 704(R10), (F28, F29)
 	WORD $0x6e3cde10 // fmul v16, v16, v28
 	WORD $0x6e3dde31 // fmul v17, v17, v29
-	FMOVQ 1120(R9), F28
-	FMOVQ 1136(R9), F29
+	FLDPQ 736(R10), (F28, F29)
 	WORD $0x6e3cddce // fmul v14, v14, v28
 	WORD $0x6e3dddef // fmul v15, v15, v29
 	WORD $0x4e2ed60e // fadd v14, v16, v14
 	WORD $0x4e2fd62f // fadd v15, v17, v15
-	FMOVQ 1152(R9), F16
-	FMOVQ 1168(R9), F17
+	FLDPQ 768(R10), (F16, F17)
 	WORD $0x6e30de52 // fmul v18, v18, v16
 	WORD $0x6e31de73 // fmul v19, v19, v17
 	WORD $0x4e32d5ce // fadd v14, v14, v18
 	WORD $0x4e33d5ef // fadd v15, v15, v19
-	FMOVQ 1216(R9), F18
-	FMOVQ 1232(R9), F19
+	FLDPQ 832(R10), (F18, F19)
 	WORD $0x4eb2d5ce // fsub v14, v14, v18
 	WORD $0x4eb3d5ef // fsub v15, v15, v19
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e29dc21 // fmul v1, v1, v9
-	FMOVQ 1312(R9), F8
-	FMOVQ 1328(R9), F9
-	WORD $0x6e28dec8 // fmul v8, v22, v8
-	WORD $0x6e29dee9 // fmul v9, v23, v9
-	FMOVQ 1344(R9), F18
-	FMOVQ 1360(R9), F19
-	WORD $0x6e32ddd0 // fmul v16, v14, v18
-	WORD $0x6e33ddf1 // fmul v17, v15, v19
-	WORD $0x4e30d508 // fadd v8, v8, v16
-	WORD $0x4e31d529 // fadd v9, v9, v17
-	FMOVQ 1248(R9), F16
-	FMOVQ 1264(R9), F17
-	WORD $0x4ea8d608 // fsub v8, v16, v8
-	WORD $0x4ea9d629 // fsub v9, v17, v9
-	WORD $0x6e36de52 // fmul v18, v18, v22
-	WORD $0x6e37de73 // fmul v19, v19, v23
-	FMOVQ 1376(R9), F28
-	FMOVQ 1392(R9), F29
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
-	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x4e3dd673 // fadd v19, v19, v29
-	FMOVQ 1280(R9), F28
-	FMOVQ 1296(R9), F29
-	WORD $0x4eb2d792 // fsub v18, v28, v18
-	WORD $0x4eb3d7b3 // fsub v19, v29, v19
-	FSTPQ (F12, F13), 352(R19)
-	FMOVQ 1408(R9), F12
-	FMOVQ 1424(R9), F13
-	WORD $0x6e2cded6 // fmul v22, v22, v12
-	WORD $0x6e2ddef7 // fmul v23, v23, v13
-	WORD $0x4eb6d616 // fsub v22, v16, v22
-	WORD $0x4eb7d637 // fsub v23, v17, v23
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	WORD $0x6e2fddad // fmul v13, v13, v15
-	WORD $0x4eacd78c // fsub v12, v28, v12
-	WORD $0x4eadd7ad // fsub v13, v29, v13
-	WORD $0x6e36dece // fmul v14, v22, v22
-	WORD $0x6e37deef // fmul v15, v23, v23
-	FSTPQ (F10, F11), 384(R19)
-	WORD $0x6e2cdd8a // fmul v10, v12, v12
-	WORD $0x6e2dddab // fmul v11, v13, v13
-	WORD $0x4e2ad5ca // fadd v10, v14, v10
-	WORD $0x4e2bd5eb // fadd v11, v15, v11
-	WORD $0x6ea1f94a // fsqrt v10, v10, v0
-	WORD $0x6ea1f96b // fsqrt v11, v11, v0
-	WORD $0x6ea0e54e // fcmgt v14, v10, v0
-	WORD $0x6ea1e56f // fcmgt v15, v11, v1
-	WORD $0x6e2afc0a // fdiv v10, v0, v10
-	WORD $0x6e2bfc2b // fdiv v11, v1, v11
-	FSTPQ (F4, F5), 416(R19)
-	FLDPQ 192(R20), (F4, F5)
-	WORD $0x6eae1d44 // bit v4, v10, v14
-	WORD $0x6eaf1d65 // bit v5, v11, v15
-	WORD $0x6e28dd0a // fmul v10, v8, v8
-	WORD $0x6e29dd2b // fmul v11, v9, v9
-	WORD $0x6e32de4e // fmul v14, v18, v18
-	WORD $0x6e33de6f // fmul v15, v19, v19
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	WORD $0x4e2fd56b // fadd v11, v11, v15
-	WORD $0x6ea1f94a // fsqrt v10, v10, v0
-	WORD $0x6ea1f96b // fsqrt v11, v11, v0
-	WORD $0x6eaae400 // fcmgt v0, v0, v10
-	WORD $0x6eabe421 // fcmgt v1, v1, v11
-	WORD $0x6e24deca // fmul v10, v22, v4
-	WORD $0x6e25deeb // fmul v11, v23, v5
-	WORD $0x6e24dd84 // fmul v4, v12, v4
-	WORD $0x6e25dda5 // fmul v5, v13, v5
-	WORD $0x6ee01d48 // bif v8, v10, v0
-	WORD $0x6ee11d69 // bif v9, v11, v1
-	WORD $0x6e641e40 // bsl v0, v18, v4
-	WORD $0x6e651e61 // bsl v1, v19, v5
-	WORD $0x4eb0d504 // fsub v4, v8, v16
-	WORD $0x4eb1d525 // fsub v5, v9, v17
-	WORD $0x6e24de8a // fmul v10, v20, v4
-	WORD $0x6e25deab // fmul v11, v21, v5
-	WORD $0x6e24df4c // fmul v12, v26, v4
-	WORD $0x6e25df6d // fmul v13, v27, v5
-	WORD $0x6e24df04 // fmul v4, v24, v4
-	WORD $0x6e25df25 // fmul v5, v25, v5
-	WORD $0x4ebcd40e // fsub v14, v0, v28
-	WORD $0x4ebdd42f // fsub v15, v1, v29
-	FMOVQ 1088(R9), F16
-	FMOVQ 1104(R9), F17
-	WORD $0x6e30ddd0 // fmul v16, v14, v16
-	WORD $0x6e31ddf1 // fmul v17, v15, v17
-	WORD $0x4e30d54a // fadd v10, v10, v16
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	FMOVQ 1120(R9), F16
-	FMOVQ 1136(R9), F17
-	WORD $0x6e30ddd0 // fmul v16, v14, v16
-	WORD $0x6e31ddf1 // fmul v17, v15, v17
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FMOVQ 1152(R9), F16
-	FMOVQ 1168(R9), F17
-	WORD $0x6e30ddce // fmul v14, v14, v16
-	WORD $0x6e31ddef // fmul v15, v15, v17
-	WORD $0x4e2ed484 // fadd v4, v4, v14
-	WORD $0x4e2fd4a5 // fadd v5, v5, v15
-	FMOVQ F8, 1248(R9)
-	FMOVQ F9, 1264(R9)
-	FMOVQ F0, 1280(R9)
-	FMOVQ F1, 1296(R9)
-	FLDPQ 0(R9), (F0, F1)
-	WORD $0x6e20dd40 // fmul v0, v10, v0
-	WORD $0x6e21dd61 // fmul v1, v11, v1
-	FLDPQ 32(R9), (F8, F9)
-	WORD $0x6e28dd88 // fmul v8, v12, v8
-	WORD $0x6e29dda9 // fmul v9, v13, v9
-	FLDPQ 64(R9), (F14, F15)
-	WORD $0x6e2edc8e // fmul v14, v4, v14
-	WORD $0x6e2fdcaf // fmul v15, v5, v15
-	FLDPQ 192(R19), (F16, F17)
-	WORD $0x4ea0d600 // fsub v0, v16, v0
-	WORD $0x4ea1d621 // fsub v1, v17, v1
-	FLDPQ 160(R19), (F16, F17)
-	WORD $0x4ea8d608 // fsub v8, v16, v8
-	WORD $0x4ea9d629 // fsub v9, v17, v9
-	FLDPQ 128(R19), (F16, F17)
-	WORD $0x4eaed60e // fsub v14, v16, v14
-	WORD $0x4eafd62f // fsub v15, v17, v15
-	FLDPQ 288(R9), (F16, F17)
-	WORD $0x6e30dd50 // fmul v16, v10, v16
-	WORD $0x6e31dd71 // fmul v17, v11, v17
-	FLDPQ 320(R9), (F18, F19)
-	WORD $0x6e32dd92 // fmul v18, v12, v18
-	WORD $0x6e33ddb3 // fmul v19, v13, v19
-	FLDPQ 352(R9), (F20, F21)
-	WORD $0x6e34dc94 // fmul v20, v4, v20
-	WORD $0x6e35dcb5 // fmul v21, v5, v21
-	FLDPQ 288(R19), (F22, F23)
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	FLDPQ 256(R19), (F22, F23)
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 224(R19), (F22, F23)
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FLDPQ 832(R9), (F22, F23)
-	WORD $0x6e36dc98 // fmul v24, v4, v22
-	WORD $0x6e37dcb9 // fmul v25, v5, v23
-	FLDPQ 864(R9), (F26, F27)
-	WORD $0x6e3add9c // fmul v28, v12, v26
-	WORD $0x6e3bddbd // fmul v29, v13, v27
-	WORD $0x4ebcd718 // fsub v24, v24, v28
-	WORD $0x4ebdd739 // fsub v25, v25, v29
-	WORD $0x6e2adf5a // fmul v26, v26, v10
-	WORD $0x6e2bdf7b // fmul v27, v27, v11
-	FLDPQ 800(R9), (F28, F29)
-	FSTPQ (F20, F21), 128(R19)
-	WORD $0x6e3cdc94 // fmul v20, v4, v28
-	WORD $0x6e3ddcb5 // fmul v21, v5, v29
-	WORD $0x4eb4d754 // fsub v20, v26, v20
-	WORD $0x4eb5d775 // fsub v21, v27, v21
-	WORD $0x6e2cdf9a // fmul v26, v28, v12
-	WORD $0x6e2ddfbb // fmul v27, v29, v13
-	WORD $0x6e2aded6 // fmul v22, v22, v10
-	WORD $0x6e2bdef7 // fmul v23, v23, v11
-	WORD $0x4eb6d756 // fsub v22, v26, v22
-	WORD $0x4eb7d777 // fsub v23, v27, v23
-	FLDPQ 928(R9), (F26, F27)
-	WORD $0x6e3adc9c // fmul v28, v4, v26
-	WORD $0x6e3bdcbd // fmul v29, v5, v27
-	FSTPQ (F16, F17), 160(R19)
-	FLDPQ 960(R9), (F16, F17)
-	FSTPQ (F18, F19), 192(R19)
-	WORD $0x6e30dd92 // fmul v18, v12, v16
-	WORD $0x6e31ddb3 // fmul v19, v13, v17
-	WORD $0x4eb2d792 // fsub v18, v28, v18
-	WORD $0x4eb3d7b3 // fsub v19, v29, v19
-	WORD $0x6e2ade10 // fmul v16, v16, v10
-	WORD $0x6e2bde31 // fmul v17, v17, v11
-	FLDPQ 896(R9), (F28, F29)
-	WORD $0x6e3cdc84 // fmul v4, v4, v28
-	WORD $0x6e3ddca5 // fmul v5, v5, v29
-	WORD $0x4ea4d604 // fsub v4, v16, v4
-	WORD $0x4ea5d625 // fsub v5, v17, v5
-	WORD $0x6e2cdf8c // fmul v12, v28, v12
-	WORD $0x6e2ddfad // fmul v13, v29, v13
-	WORD $0x6e2adf4a // fmul v10, v26, v10
-	WORD $0x6e2bdf6b // fmul v11, v27, v11
-	WORD $0x4eaad58a // fsub v10, v12, v10
-	WORD $0x4eabd5ab // fsub v11, v13, v11
-	FLDPQ 96(R9), (F12, F13)
-	WORD $0x6e2cdf0c // fmul v12, v24, v12
-	WORD $0x6e2ddf2d // fmul v13, v25, v13
-	FLDPQ 128(R9), (F16, F17)
-	WORD $0x6e30de9a // fmul v26, v20, v16
-	WORD $0x6e31debb // fmul v27, v21, v17
-	WORD $0x4e3ad58c // fadd v12, v12, v26
-	WORD $0x4e3bd5ad // fadd v13, v13, v27
-	FLDPQ 160(R9), (F26, F27)
-	WORD $0x6e3adedc // fmul v28, v22, v26
-	WORD $0x6e3bdefd // fmul v29, v23, v27
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x6e38de10 // fmul v16, v16, v24
-	WORD $0x6e39de31 // fmul v17, v17, v25
-	FLDPQ 192(R9), (F28, F29)
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	FLDPQ 224(R9), (F28, F29)
-	FSTPQ (F14, F15), 224(R19)
-	WORD $0x6e3cdece // fmul v14, v22, v28
-	WORD $0x6e3ddeef // fmul v15, v23, v29
-	WORD $0x4e2ed60e // fadd v14, v16, v14
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	WORD $0x6e38df50 // fmul v16, v26, v24
-	WORD $0x6e39df71 // fmul v17, v27, v25
-	WORD $0x6e34df94 // fmul v20, v28, v20
-	WORD $0x6e35dfb5 // fmul v21, v29, v21
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	FLDPQ 256(R9), (F20, F21)
-	WORD $0x6e34ded4 // fmul v20, v22, v20
-	WORD $0x6e35def5 // fmul v21, v23, v21
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	WORD $0x4eacd442 // fsub v2, v2, v12
-	WORD $0x4eadd463 // fsub v3, v3, v13
-	WORD $0x4eaed4c6 // fsub v6, v6, v14
-	WORD $0x4eafd4e7 // fsub v7, v7, v15
-	FLDPQ 416(R19), (F12, F13)
-	WORD $0x4eb0d58c // fsub v12, v12, v16
-	WORD $0x4eb1d5ad // fsub v13, v13, v17
-	FLDPQ 384(R9), (F14, F15)
-	WORD $0x6e2ede4e // fmul v14, v18, v14
-	WORD $0x6e2fde6f // fmul v15, v19, v15
-	FLDPQ 416(R9), (F16, F17)
-	WORD $0x6e30dc94 // fmul v20, v4, v16
-	WORD $0x6e31dcb5 // fmul v21, v5, v17
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FLDPQ 448(R9), (F20, F21)
-	WORD $0x6e34dd56 // fmul v22, v10, v20
-	WORD $0x6e35dd77 // fmul v23, v11, v21
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	WORD $0x6e32de10 // fmul v16, v16, v18
-	WORD $0x6e33de31 // fmul v17, v17, v19
-	FLDPQ 480(R9), (F22, F23)
-	WORD $0x6e36dc96 // fmul v22, v4, v22
-	WORD $0x6e37dcb7 // fmul v23, v5, v23
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	FLDPQ 512(R9), (F22, F23)
-	WORD $0x6e36dd58 // fmul v24, v10, v22
-	WORD $0x6e37dd79 // fmul v25, v11, v23
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
+	FLDPQ 352(R19), (F18, F19)
+	WORD $0x6e32dc00 // fmul v0, v0, v18
+	WORD $0x6e33dc21 // fmul v1, v1, v19
+	FLDPQ 928(R10), (F18, F19)
 	WORD $0x6e32de92 // fmul v18, v20, v18
 	WORD $0x6e33deb3 // fmul v19, v21, v19
-	WORD $0x6e24dec4 // fmul v4, v22, v4
-	WORD $0x6e25dee5 // fmul v5, v23, v5
-	WORD $0x4e24d644 // fadd v4, v18, v4
-	WORD $0x4e25d665 // fadd v5, v19, v5
-	FLDPQ 544(R9), (F18, F19)
-	WORD $0x6e32dd4a // fmul v10, v10, v18
-	WORD $0x6e33dd6b // fmul v11, v11, v19
-	WORD $0x4e2ad484 // fadd v4, v4, v10
-	WORD $0x4e2bd4a5 // fadd v5, v5, v11
-	FLDPQ 384(R19), (F10, F11)
-	WORD $0x4e2ad5ca // fadd v10, v14, v10
-	WORD $0x4e2bd5eb // fadd v11, v15, v11
-	FLDPQ 352(R19), (F14, F15)
-	WORD $0x4e2ed60e // fadd v14, v16, v14
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	FLDPQ 320(R19), (F16, F17)
-	WORD $0x4e30d484 // fadd v4, v4, v16
-	WORD $0x4e31d4a5 // fadd v5, v5, v17
-	WORD $0x4e883810 // zip1.4s v16, v0, v8
-	WORD $0x4e893831 // zip1.4s v17, v1, v9
-	WORD $0x4e887800 // zip2.4s v0, v0, v8
-	WORD $0x4e897821 // zip2.4s v1, v1, v9
-	FLDPQ 224(R19), (F8, F9)
+	FLDPQ 960(R10), (F16, F17)
+	WORD $0x6e30dddc // fmul v28, v14, v16
+	WORD $0x6e31ddfd // fmul v29, v15, v17
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FLDPQ 864(R10), (F28, F29)
+	WORD $0x4eb2d792 // fsub v18, v28, v18
+	WORD $0x4eb3d7b3 // fsub v19, v29, v19
+	WORD $0x6e34de10 // fmul v16, v16, v20
+	WORD $0x6e35de31 // fmul v17, v17, v21
+	FLDPQ 992(R10), (F24, F25)
+	WORD $0x6e38ddd8 // fmul v24, v14, v24
+	WORD $0x6e39ddf9 // fmul v25, v15, v25
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	FLDPQ 896(R10), (F24, F25)
+	WORD $0x4eb0d710 // fsub v16, v24, v16
+	WORD $0x4eb1d731 // fsub v17, v25, v17
+	FSTPQ (F8, F9), 320(R19)
+	FMOVQ 1024(R10), F8
+	FMOVQ 1040(R10), F9
+	WORD $0x6e28de94 // fmul v20, v20, v8
+	WORD $0x6e29deb5 // fmul v21, v21, v9
+	WORD $0x4eb4d794 // fsub v20, v28, v20
+	WORD $0x4eb5d7b5 // fsub v21, v29, v21
+	WORD $0x6e2edd08 // fmul v8, v8, v14
+	WORD $0x6e2fdd29 // fmul v9, v9, v15
+	WORD $0x4ea8d708 // fsub v8, v24, v8
+	WORD $0x4ea9d729 // fsub v9, v25, v9
+	WORD $0x6e34de8e // fmul v14, v20, v20
+	WORD $0x6e35deaf // fmul v15, v21, v21
+	FSTPQ (F12, F13), 352(R19)
+	WORD $0x6e28dd0c // fmul v12, v8, v8
+	WORD $0x6e29dd2d // fmul v13, v9, v9
+	WORD $0x4e2cd5cc // fadd v12, v14, v12
+	WORD $0x4e2dd5ed // fadd v13, v15, v13
+	WORD $0x6ea1f98c // fsqrt v12, v12, v0
+	WORD $0x6ea1f9ad // fsqrt v13, v13, v0
+	WORD $0x6ea0e58e // fcmgt v14, v12, v0
+	WORD $0x6ea1e5af // fcmgt v15, v13, v1
+	WORD $0x6e2cfc0c // fdiv v12, v0, v12
+	WORD $0x6e2dfc2d // fdiv v13, v1, v13
+	FSTPQ (F10, F11), 384(R19)
+	FLDPQ 192(R20), (F10, F11)
+	WORD $0x6eae1d8a // bit v10, v12, v14
+	WORD $0x6eaf1dab // bit v11, v13, v15
+	WORD $0x6e32de4c // fmul v12, v18, v18
+	WORD $0x6e33de6d // fmul v13, v19, v19
+	WORD $0x6e30de0e // fmul v14, v16, v16
+	WORD $0x6e31de2f // fmul v15, v17, v17
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6ea1f98c // fsqrt v12, v12, v0
+	WORD $0x6ea1f9ad // fsqrt v13, v13, v0
+	WORD $0x6eace400 // fcmgt v0, v0, v12
+	WORD $0x6eade421 // fcmgt v1, v1, v13
+	WORD $0x6e2ade8c // fmul v12, v20, v10
+	WORD $0x6e2bdead // fmul v13, v21, v11
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	WORD $0x6e2bdd29 // fmul v9, v9, v11
+	WORD $0x4ea01c0a // orr v10, v0, v0
+	WORD $0x6e6c1e4a // bsl v10, v18, v12
+	WORD $0x4ea11c2b // orr v11, v1, v1
+	WORD $0x6e6d1e6b // bsl v11, v19, v13
+	WORD $0x6e681e00 // bsl v0, v16, v8
+	WORD $0x6e691e21 // bsl v1, v17, v9
+	WORD $0x4ebcd548 // fsub v8, v10, v28
+	WORD $0x4ebdd569 // fsub v9, v11, v29
+	WORD $0x6e28decc // fmul v12, v22, v8
+	WORD $0x6e29deed // fmul v13, v23, v9
+	WORD $0x6e28df4e // fmul v14, v26, v8
+	WORD $0x6e29df6f // fmul v15, v27, v9
+	FLDPQ 672(R10), (F16, F17)
+	WORD $0x6e30dd08 // fmul v8, v8, v16
+	WORD $0x6e31dd29 // fmul v9, v9, v17
+	WORD $0x4eb8d410 // fsub v16, v0, v24
+	WORD $0x4eb9d431 // fsub v17, v1, v25
+	FLDPQ 704(R10), (F18, F19)
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	FLDPQ 736(R10), (F18, F19)
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	FLDPQ 768(R10), (F18, F19)
+	WORD $0x6e32de10 // fmul v16, v16, v18
+	WORD $0x6e33de31 // fmul v17, v17, v19
+	WORD $0x4e30d508 // fadd v8, v8, v16
+	WORD $0x4e31d529 // fadd v9, v9, v17
+	FSTPQ (F10, F11), 864(R10)
+	FSTPQ (F0, F1), 896(R10)
+	FLDPQ 0(R9), (F0, F1)
+	WORD $0x6e20dd80 // fmul v0, v12, v0
+	WORD $0x6e21dda1 // fmul v1, v13, v1
+	FLDPQ 32(R9), (F10, F11)
+	WORD $0x6e2addca // fmul v10, v14, v10
+	WORD $0x6e2bddeb // fmul v11, v15, v11
+	FLDPQ 64(R9), (F16, F17)
+	WORD $0x6e30dd10 // fmul v16, v8, v16
+	WORD $0x6e31dd31 // fmul v17, v9, v17
+	FLDPQ 192(R19), (F18, F19)
+	WORD $0x4ea0d640 // fsub v0, v18, v0
+	WORD $0x4ea1d661 // fsub v1, v19, v1
+	FLDPQ 160(R19), (F18, F19)
+	WORD $0x4eaad64a // fsub v10, v18, v10
+	WORD $0x4eabd66b // fsub v11, v19, v11
+	FLDPQ 128(R19), (F18, F19)
+	WORD $0x4eb0d650 // fsub v16, v18, v16
+	WORD $0x4eb1d671 // fsub v17, v19, v17
+	FLDPQ 96(R9), (F18, F19)
+	WORD $0x6e32dd92 // fmul v18, v12, v18
+	WORD $0x6e33ddb3 // fmul v19, v13, v19
+	FLDPQ 128(R9), (F20, F21)
+	WORD $0x6e34ddd4 // fmul v20, v14, v20
+	WORD $0x6e35ddf5 // fmul v21, v15, v21
+	FLDPQ 160(R9), (F22, F23)
+	WORD $0x6e36dd16 // fmul v22, v8, v22
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	FLDPQ 288(R19), (F24, F25)
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	FLDPQ 256(R19), (F24, F25)
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 224(R19), (F24, F25)
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FLDPQ 448(R10), (F24, F25)
+	WORD $0x6e38dd1a // fmul v26, v8, v24
+	WORD $0x6e39dd3b // fmul v27, v9, v25
+	FLDPQ 480(R10), (F28, F29)
+	FSTPQ (F22, F23), 128(R19)
+	WORD $0x6e3cddd6 // fmul v22, v14, v28
+	WORD $0x6e3dddf7 // fmul v23, v15, v29
+	WORD $0x4eb6d756 // fsub v22, v26, v22
+	WORD $0x4eb7d777 // fsub v23, v27, v23
+	WORD $0x6e2cdf9a // fmul v26, v28, v12
+	WORD $0x6e2ddfbb // fmul v27, v29, v13
+	FLDPQ 416(R10), (F28, F29)
+	FSTPQ (F18, F19), 160(R19)
+	WORD $0x6e3cdd12 // fmul v18, v8, v28
+	WORD $0x6e3ddd33 // fmul v19, v9, v29
+	WORD $0x4eb2d752 // fsub v18, v26, v18
+	WORD $0x4eb3d773 // fsub v19, v27, v19
+	WORD $0x6e2edf9a // fmul v26, v28, v14
+	WORD $0x6e2fdfbb // fmul v27, v29, v15
+	WORD $0x6e2cdf18 // fmul v24, v24, v12
+	WORD $0x6e2ddf39 // fmul v25, v25, v13
+	WORD $0x4eb8d758 // fsub v24, v26, v24
+	WORD $0x4eb9d779 // fsub v25, v27, v25
+	FLDPQ 544(R10), (F26, F27)
+	WORD $0x6e3add1c // fmul v28, v8, v26
+	WORD $0x6e3bdd3d // fmul v29, v9, v27
+	FSTPQ (F20, F21), 192(R19)
+	FLDPQ 576(R10), (F20, F21)
+	FSTPQ (F16, F17), 224(R19)
+	WORD $0x6e34ddd0 // fmul v16, v14, v20
+	WORD $0x6e35ddf1 // fmul v17, v15, v21
+	WORD $0x4eb0d790 // fsub v16, v28, v16
+	WORD $0x4eb1d7b1 // fsub v17, v29, v17
+	WORD $0x6e2cde94 // fmul v20, v20, v12
+	WORD $0x6e2ddeb5 // fmul v21, v21, v13
+	FLDPQ 512(R10), (F28, F29)
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x6e3ddd29 // fmul v9, v9, v29
+	WORD $0x4ea8d688 // fsub v8, v20, v8
+	WORD $0x4ea9d6a9 // fsub v9, v21, v9
+	WORD $0x6e2edf8e // fmul v14, v28, v14
+	WORD $0x6e2fdfaf // fmul v15, v29, v15
+	WORD $0x6e2cdf4c // fmul v12, v26, v12
+	WORD $0x6e2ddf6d // fmul v13, v27, v13
+	WORD $0x4eacd5cc // fsub v12, v14, v12
+	WORD $0x4eadd5ed // fsub v13, v15, v13
+	FLDPQ 0(R10), (F14, F15)
+	WORD $0x6e2edece // fmul v14, v22, v14
+	WORD $0x6e2fdeef // fmul v15, v23, v15
+	FLDPQ 32(R10), (F20, F21)
+	WORD $0x6e34de5a // fmul v26, v18, v20
+	WORD $0x6e35de7b // fmul v27, v19, v21
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	FLDPQ 64(R10), (F26, F27)
+	WORD $0x6e3adf1c // fmul v28, v24, v26
+	WORD $0x6e3bdf3d // fmul v29, v25, v27
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	WORD $0x6e36de94 // fmul v20, v20, v22
+	WORD $0x6e37deb5 // fmul v21, v21, v23
+	FLDPQ 96(R10), (F28, F29)
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FLDPQ 128(R10), (F28, F29)
+	FSTPQ (F0, F1), 256(R19)
+	WORD $0x6e3cdf00 // fmul v0, v24, v28
+	WORD $0x6e3ddf21 // fmul v1, v25, v29
+	WORD $0x4e20d680 // fadd v0, v20, v0
+	WORD $0x4e21d6a1 // fadd v1, v21, v1
+	WORD $0x6e36df54 // fmul v20, v26, v22
+	WORD $0x6e37df75 // fmul v21, v27, v23
+	WORD $0x6e32df92 // fmul v18, v28, v18
+	WORD $0x6e33dfb3 // fmul v19, v29, v19
+	WORD $0x4e32d692 // fadd v18, v20, v18
+	WORD $0x4e33d6b3 // fadd v19, v21, v19
+	FLDPQ 160(R10), (F20, F21)
+	WORD $0x6e34df14 // fmul v20, v24, v20
+	WORD $0x6e35df35 // fmul v21, v25, v21
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	WORD $0x4eaed442 // fsub v2, v2, v14
+	WORD $0x4eafd463 // fsub v3, v3, v15
+	WORD $0x4ea0d4c0 // fsub v0, v6, v0
+	WORD $0x4ea1d4e1 // fsub v1, v7, v1
+	WORD $0x4eb2d484 // fsub v4, v4, v18
+	WORD $0x4eb3d4a5 // fsub v5, v5, v19
+	FLDPQ 192(R10), (F6, F7)
+	WORD $0x6e26de06 // fmul v6, v16, v6
+	WORD $0x6e27de27 // fmul v7, v17, v7
+	FLDPQ 224(R10), (F14, F15)
+	WORD $0x6e2edd12 // fmul v18, v8, v14
+	WORD $0x6e2fdd33 // fmul v19, v9, v15
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	FLDPQ 256(R10), (F18, F19)
+	WORD $0x6e32dd94 // fmul v20, v12, v18
+	WORD $0x6e33ddb5 // fmul v21, v13, v19
+	WORD $0x4e34d4c6 // fadd v6, v6, v20
+	WORD $0x4e35d4e7 // fadd v7, v7, v21
+	WORD $0x6e30ddce // fmul v14, v14, v16
+	WORD $0x6e31ddef // fmul v15, v15, v17
+	FLDPQ 288(R10), (F20, F21)
+	WORD $0x6e34dd14 // fmul v20, v8, v20
+	WORD $0x6e35dd35 // fmul v21, v9, v21
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	FLDPQ 320(R10), (F20, F21)
+	WORD $0x6e34dd96 // fmul v22, v12, v20
+	WORD $0x6e35ddb7 // fmul v23, v13, v21
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	WORD $0x6e30de50 // fmul v16, v18, v16
+	WORD $0x6e31de71 // fmul v17, v19, v17
+	WORD $0x6e28de88 // fmul v8, v20, v8
+	WORD $0x6e29dea9 // fmul v9, v21, v9
+	WORD $0x4e28d608 // fadd v8, v16, v8
+	WORD $0x4e29d629 // fadd v9, v17, v9
+	FLDPQ 352(R10), (F16, F17)
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	FLDPQ 384(R19), (F12, F13)
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	FLDPQ 352(R19), (F12, F13)
+	WORD $0x4e2cd5cc // fadd v12, v14, v12
+	WORD $0x4e2dd5ed // fadd v13, v15, v13
+	FLDPQ 320(R19), (F14, F15)
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	FLDPQ 256(R19), (F14, F15)
+	WORD $0x4e8a39d0 // zip1.4s v16, v14, v10
+	WORD $0x4e8b39f1 // zip1.4s v17, v15, v11
+	WORD $0x4e8a79ca // zip2.4s v10, v14, v10
+	WORD $0x4e8b79eb // zip2.4s v11, v15, v11
+	FLDPQ 224(R19), (F14, F15)
 	FLDPQ 0(R20), (F18, F19)
-	WORD $0x4e923914 // zip1.4s v20, v8, v18
-	WORD $0x4e933935 // zip1.4s v21, v9, v19
-	WORD $0x4e927908 // zip2.4s v8, v8, v18
-	WORD $0x4e937929 // zip2.4s v9, v9, v19
+	WORD $0x4e9239d4 // zip1.4s v20, v14, v18
+	WORD $0x4e9339f5 // zip1.4s v21, v15, v19
+	WORD $0x4e9279ce // zip2.4s v14, v14, v18
+	WORD $0x4e9379ef // zip2.4s v15, v15, v19
 	WORD $0x4ed43a16 // zip1.2d v22, v16, v20
 	WORD $0x4ed53a37 // zip1.2d v23, v17, v21
 	WORD $0x4ed47a10 // zip2.2d v16, v16, v20
 	WORD $0x4ed57a31 // zip2.2d v17, v17, v21
-	WORD $0x4ec83814 // zip1.2d v20, v0, v8
-	WORD $0x4ec93835 // zip1.2d v21, v1, v9
-	WORD $0x4ec87800 // zip2.2d v0, v0, v8
-	WORD $0x4ec97821 // zip2.2d v1, v1, v9
-	MOVD velocities_base+48(FP), R23
+	WORD $0x4ece3954 // zip1.2d v20, v10, v14
+	WORD $0x4ecf3975 // zip1.2d v21, v11, v15
+	WORD $0x4ece794a // zip2.2d v10, v10, v14
+	WORD $0x4ecf796b // zip2.2d v11, v11, v15
+	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
-	MOVD s+96(FP), R22
+	MOVD s+144(FP), R22
 	MOVW 44(R22), R25
 	MOVW 0(R8), R0
 	CMP R25, R0
@@ -8080,54 +7814,54 @@ join7:
 	FMOVQ F17, 0(R5)
 	FMOVQ F20, 0(R2)
 	FMOVQ F21, 0(R6)
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 0(R7)
-	WORD $0x4e863840 // zip1.4s v0, v2, v6
-	WORD $0x4e873861 // zip1.4s v1, v3, v7
-	WORD $0x4e867842 // zip2.4s v2, v2, v6
-	WORD $0x4e877863 // zip2.4s v3, v3, v7
-	WORD $0x4e923986 // zip1.4s v6, v12, v18
-	WORD $0x4e9339a7 // zip1.4s v7, v13, v19
-	WORD $0x4e927988 // zip2.4s v8, v12, v18
-	WORD $0x4e9379a9 // zip2.4s v9, v13, v19
-	WORD $0x4ec6380c // zip1.2d v12, v0, v6
-	WORD $0x4ec7382d // zip1.2d v13, v1, v7
-	WORD $0x4ec67800 // zip2.2d v0, v0, v6
-	WORD $0x4ec77821 // zip2.2d v1, v1, v7
-	WORD $0x4ec83846 // zip1.2d v6, v2, v8
-	WORD $0x4ec93867 // zip1.2d v7, v3, v9
-	WORD $0x4ec87842 // zip2.2d v2, v2, v8
-	WORD $0x4ec97863 // zip2.2d v3, v3, v9
-	FMOVQ F12, 16(R0)
-	FMOVQ F13, 16(R4)
-	FMOVQ F0, 16(R1)
-	FMOVQ F1, 16(R5)
-	FMOVQ F6, 16(R2)
-	FMOVQ F7, 16(R6)
-	FMOVQ F2, 16(R3)
-	FMOVQ F3, 16(R7)
+	FMOVQ F10, 0(R3)
+	FMOVQ F11, 0(R7)
+	WORD $0x4e80384a // zip1.4s v10, v2, v0
+	WORD $0x4e81386b // zip1.4s v11, v3, v1
+	WORD $0x4e807840 // zip2.4s v0, v2, v0
+	WORD $0x4e817861 // zip2.4s v1, v3, v1
+	WORD $0x4e923882 // zip1.4s v2, v4, v18
+	WORD $0x4e9338a3 // zip1.4s v3, v5, v19
+	WORD $0x4e927884 // zip2.4s v4, v4, v18
+	WORD $0x4e9378a5 // zip2.4s v5, v5, v19
+	WORD $0x4ec2394e // zip1.2d v14, v10, v2
+	WORD $0x4ec3396f // zip1.2d v15, v11, v3
+	WORD $0x4ec27942 // zip2.2d v2, v10, v2
+	WORD $0x4ec37963 // zip2.2d v3, v11, v3
+	WORD $0x4ec4380a // zip1.2d v10, v0, v4
+	WORD $0x4ec5382b // zip1.2d v11, v1, v5
+	WORD $0x4ec47800 // zip2.2d v0, v0, v4
+	WORD $0x4ec57821 // zip2.2d v1, v1, v5
+	FMOVQ F14, 16(R0)
+	FMOVQ F15, 16(R4)
+	FMOVQ F2, 16(R1)
+	FMOVQ F3, 16(R5)
+	FMOVQ F10, 16(R2)
+	FMOVQ F11, 16(R6)
+	FMOVQ F0, 16(R3)
+	FMOVQ F1, 16(R7)
 	FLDPQ 160(R19), (F0, F1)
 	FLDPQ 192(R19), (F2, F3)
-	WORD $0x4e823806 // zip1.4s v6, v0, v2
-	WORD $0x4e833827 // zip1.4s v7, v1, v3
+	WORD $0x4e823804 // zip1.4s v4, v0, v2
+	WORD $0x4e833825 // zip1.4s v5, v1, v3
 	WORD $0x4e827800 // zip2.4s v0, v0, v2
 	WORD $0x4e837821 // zip2.4s v1, v1, v3
 	FLDPQ 128(R19), (F2, F3)
-	WORD $0x4e923848 // zip1.4s v8, v2, v18
-	WORD $0x4e933869 // zip1.4s v9, v3, v19
+	WORD $0x4e92384a // zip1.4s v10, v2, v18
+	WORD $0x4e93386b // zip1.4s v11, v3, v19
 	WORD $0x4e927842 // zip2.4s v2, v2, v18
 	WORD $0x4e937863 // zip2.4s v3, v3, v19
-	WORD $0x4ec838cc // zip1.2d v12, v6, v8
-	WORD $0x4ec938ed // zip1.2d v13, v7, v9
-	WORD $0x4ec878c6 // zip2.2d v6, v6, v8
-	WORD $0x4ec978e7 // zip2.2d v7, v7, v9
-	WORD $0x4ec23808 // zip1.2d v8, v0, v2
-	WORD $0x4ec33829 // zip1.2d v9, v1, v3
+	WORD $0x4eca388e // zip1.2d v14, v4, v10
+	WORD $0x4ecb38af // zip1.2d v15, v5, v11
+	WORD $0x4eca7884 // zip2.2d v4, v4, v10
+	WORD $0x4ecb78a5 // zip2.2d v5, v5, v11
+	WORD $0x4ec2380a // zip1.2d v10, v0, v2
+	WORD $0x4ec3382b // zip1.2d v11, v1, v3
 	WORD $0x4ec27800 // zip2.2d v0, v0, v2
 	WORD $0x4ec37821 // zip2.2d v1, v1, v3
-	MOVD velocities_base+48(FP), R23
+	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
-	MOVD s+96(FP), R22
+	MOVD s+144(FP), R22
 	MOVW 44(R22), R25
 	MOVW 32(R8), R0
 	CMP R25, R0
@@ -8161,40 +7895,42 @@ join7:
 	CMP R25, R7
 	MADD R24, R23, R7, R7
 	CSEL LT, R19, R7, R7
-	FMOVQ F12, 0(R0)
-	FMOVQ F13, 0(R4)
-	FMOVQ F6, 0(R1)
-	FMOVQ F7, 0(R5)
-	FMOVQ F8, 0(R2)
-	FMOVQ F9, 0(R6)
+	FMOVQ F14, 0(R0)
+	FMOVQ F15, 0(R4)
+	FMOVQ F4, 0(R1)
+	FMOVQ F5, 0(R5)
+	FMOVQ F10, 0(R2)
+	FMOVQ F11, 0(R6)
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
-	WORD $0x4e8e3940 // zip1.4s v0, v10, v14
-	WORD $0x4e8f3961 // zip1.4s v1, v11, v15
-	WORD $0x4e8e7942 // zip2.4s v2, v10, v14
-	WORD $0x4e8f7963 // zip2.4s v3, v11, v15
-	WORD $0x4e923886 // zip1.4s v6, v4, v18
-	WORD $0x4e9338a7 // zip1.4s v7, v5, v19
-	WORD $0x4e927884 // zip2.4s v4, v4, v18
-	WORD $0x4e9378a5 // zip2.4s v5, v5, v19
-	WORD $0x4ec63808 // zip1.2d v8, v0, v6
-	WORD $0x4ec73829 // zip1.2d v9, v1, v7
-	WORD $0x4ec67800 // zip2.2d v0, v0, v6
-	WORD $0x4ec77821 // zip2.2d v1, v1, v7
-	WORD $0x4ec43846 // zip1.2d v6, v2, v4
-	WORD $0x4ec53867 // zip1.2d v7, v3, v5
-	WORD $0x4ec47842 // zip2.2d v2, v2, v4
-	WORD $0x4ec57863 // zip2.2d v3, v3, v5
+	WORD $0x4e8c38c0 // zip1.4s v0, v6, v12
+	WORD $0x4e8d38e1 // zip1.4s v1, v7, v13
+	WORD $0x4e8c78c2 // zip2.4s v2, v6, v12
+	WORD $0x4e8d78e3 // zip2.4s v3, v7, v13
+	WORD $0x4e923904 // zip1.4s v4, v8, v18
+	WORD $0x4e933925 // zip1.4s v5, v9, v19
+	WORD $0x4e927906 // zip2.4s v6, v8, v18
+	WORD $0x4e937927 // zip2.4s v7, v9, v19
+	WORD $0x4ec43808 // zip1.2d v8, v0, v4
+	WORD $0x4ec53829 // zip1.2d v9, v1, v5
+	WORD $0x4ec47800 // zip2.2d v0, v0, v4
+	WORD $0x4ec57821 // zip2.2d v1, v1, v5
+	WORD $0x4ec63844 // zip1.2d v4, v2, v6
+	WORD $0x4ec73865 // zip1.2d v5, v3, v7
+	WORD $0x4ec67842 // zip2.2d v2, v2, v6
+	WORD $0x4ec77863 // zip2.2d v3, v3, v7
 	FMOVQ F8, 16(R0)
 	FMOVQ F9, 16(R4)
 	FMOVQ F0, 16(R1)
 	FMOVQ F1, 16(R5)
-	FMOVQ F6, 16(R2)
-	FMOVQ F7, 16(R6)
+	FMOVQ F4, 16(R2)
+	FMOVQ F5, 16(R6)
 	FMOVQ F2, 16(R3)
 	FMOVQ F3, 16(R7)
 	ADD $128, R8
-	ADD $4544, R9
+	ADD $960, R9
+	ADD $1344, R10
+	ADD $2240, R11
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -8209,57 +7945,66 @@ skip4:
 	FSTPQ (F20, F21), 160(R19)
 	FSTPQ (F24, F25), 192(R19)
 	FSTPQ (F0, F1), 224(R19)
-	FSTPQ (F2, F3), 256(R19)
 	FLDPQ 0(R20), (F0, F1)
-	FLDPQ 0(R20), (F2, F3)
+	FLDPQ 0(R20), (F10, F11)
 	WORD $0x4ebc1f94 // orr v20, v28, v28
 	WORD $0x4ebd1fb5 // orr v21, v29, v29
-	FLDPQ 0(R20), (F22, F23)
+	FLDPQ 0(R20), (F26, F27)
 	JMP join4
 skip5:
+	FSTPQ (F2, F3), 256(R19)
 	FSTPQ (F8, F9), 288(R19)
 	FSTPQ (F16, F17), 320(R19)
-	WORD $0x4eb61ec8 // orr v8, v22, v22
-	WORD $0x4eb71ee9 // orr v9, v23, v23
-	WORD $0x4eb21e4a // orr v10, v18, v18
-	WORD $0x4eb31e6b // orr v11, v19, v19
+	WORD $0x4eaa1d48 // orr v8, v10, v10
+	WORD $0x4eab1d69 // orr v9, v11, v11
+	WORD $0x4eba1f4a // orr v10, v26, v26
+	WORD $0x4ebb1f6b // orr v11, v27, v27
+	WORD $0x4eb21e50 // orr v16, v18, v18
+	WORD $0x4eb31e71 // orr v17, v19, v19
 	WORD $0x4eb41e92 // orr v18, v20, v20
 	WORD $0x4eb51eb3 // orr v19, v21, v21
 	JMP join5
 skip6:
 	JMP join6
 skip7:
+	FSTPQ (F2, F3), 128(R19)
+	FSTPQ (F24, F25), 160(R19)
 	FSTPQ (F20, F21), 192(R19)
-	FSTPQ (F2, F3), 224(R19)
+	FSTPQ (F8, F9), 224(R19)
 	FSTPQ (F26, F27), 256(R19)
 	FSTPQ (F22, F23), 288(R19)
 	FSTPQ (F0, F1), 320(R19)
-	WORD $0x4eaa1d42 // orr v2, v10, v10
-	WORD $0x4eab1d63 // orr v3, v11, v11
-	WORD $0x4eac1d8a // orr v10, v12, v12
-	WORD $0x4ead1dab // orr v11, v13, v13
-	WORD $0x4eb21e4c // orr v12, v18, v18
-	WORD $0x4eb31e6d // orr v13, v19, v19
-	WORD $0x4ea61cd0 // orr v16, v6, v6
-	WORD $0x4ea71cf1 // orr v17, v7, v7
+	FSTPQ (F10, F11), 352(R19)
+	WORD $0x4eb01e02 // orr v2, v16, v16
+	WORD $0x4eb11e23 // orr v3, v17, v17
+	WORD $0x4ea61cc8 // orr v8, v6, v6
+	WORD $0x4ea71ce9 // orr v9, v7, v7
+	WORD $0x4eac1d86 // orr v6, v12, v12
+	WORD $0x4ead1da7 // orr v7, v13, v13
+	WORD $0x4eb21e4a // orr v10, v18, v18
+	WORD $0x4eb31e6b // orr v11, v19, v19
+	WORD $0x4eae1dcc // orr v12, v14, v14
+	WORD $0x4eaf1ded // orr v13, v15, v15
 	JMP join7
 
-// func bounceContactsVector(lanes []lanes, contacts []contactBatch, patches []Patch, pushes []Push, velocities []Velocity, s *settings)
-TEXT ·bounceContactsVector(SB), 0, $736-128
+// func bounceContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, pushes []Push, velocities []Velocity, s *settings)
+TEXT ·bounceContactsVector(SB), 0, $608-176
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
 	MOVD lanes_base+0(FP), R8
 	MOVD contacts_base+24(FP), R9
+	MOVD frictions_base+48(FP), R10
+	MOVD extras_base+72(FP), R11
 	MOVD lanes_len+8(FP), R21
 	CBZ R21, done
-	MOVD s+120(FP), R22
+	MOVD s+168(FP), R22
 	FMOVS 36(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 96(R19)
 loop:
-	MOVD patches_base+48(FP), R23
+	MOVD patches_base+96(FP), R23
 	MOVD $176, R24
 	MOVW 64(R8), R0
 	MADD R24, R23, R0, R0
@@ -8291,7 +8036,7 @@ loop:
 	WORD $0x4e8778a3 // zip2.4s v3, v5, v7
 	WORD $0x4ec27800 // zip2.2d v0, v0, v2
 	WORD $0x4ec37821 // zip2.2d v1, v1, v3
-	MOVD pushes_base+72(FP), R23
+	MOVD pushes_base+120(FP), R23
 	MOVD $32, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
@@ -8331,7 +8076,7 @@ loop:
 	WORD $0x4ec57965 // zip2.2d v5, v11, v5
 	WORD $0x4ec63842 // zip1.2d v2, v2, v6
 	WORD $0x4ec73863 // zip1.2d v3, v3, v7
-	MOVD pushes_base+72(FP), R23
+	MOVD pushes_base+120(FP), R23
 	MOVD $32, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
@@ -8377,29 +8122,26 @@ loop:
 	WORD $0x4eabd4a5 // fsub v5, v5, v11
 	WORD $0x4ea6d442 // fsub v2, v2, v6
 	WORD $0x4ea7d463 // fsub v3, v3, v7
-	FLDPQ 576(R9), (F6, F7)
+	FLDPQ 192(R9), (F6, F7)
 	WORD $0x6e26dd08 // fmul v8, v8, v6
 	WORD $0x6e27dd29 // fmul v9, v9, v7
-	FLDPQ 608(R9), (F10, F11)
+	FLDPQ 224(R9), (F10, F11)
 	WORD $0x6e2adc84 // fmul v4, v4, v10
 	WORD $0x6e2bdca5 // fmul v5, v5, v11
 	WORD $0x4e24d504 // fadd v4, v8, v4
 	WORD $0x4e25d525 // fadd v5, v9, v5
-	FLDPQ 640(R9), (F8, F9)
+	FLDPQ 256(R9), (F8, F9)
 	WORD $0x6e28dc42 // fmul v2, v2, v8
 	WORD $0x6e29dc63 // fmul v3, v3, v9
 	WORD $0x4e22d482 // fadd v2, v4, v2
 	WORD $0x4e23d4a3 // fadd v3, v5, v3
-	FMOVQ 4320(R9), F4
-	FMOVQ 4336(R9), F5
+	FLDPQ 64(R11), (F4, F5)
 	WORD $0x6e24dc8c // fmul v12, v4, v4
 	WORD $0x6e25dcad // fmul v13, v5, v5
 	WORD $0x4e22d442 // fadd v2, v2, v2
 	WORD $0x4e23d463 // fadd v3, v3, v3
-	FMOVQ 2176(R9), F14
-	FMOVQ 2192(R9), F15
-	FMOVQ 2112(R9), F16
-	FMOVQ 2128(R9), F17
+	FLDPQ 864(R9), (F14, F15)
+	FLDPQ 800(R9), (F16, F17)
 	WORD $0x4eb0d5ce // fsub v14, v14, v16
 	WORD $0x4eb1d5ef // fsub v15, v15, v17
 	WORD $0x6e2edc4e // fmul v14, v2, v14
@@ -8413,8 +8155,7 @@ loop:
 	WORD $0x6eff1ded // bif v13, v15, v31
 	WORD $0x6ea1f98c // fsqrt v12, v12, v0
 	WORD $0x6ea1f9ad // fsqrt v13, v13, v0
-	FMOVQ 2240(R9), F16
-	FMOVQ 2256(R9), F17
+	FLDPQ 928(R9), (F16, F17)
 	WORD $0x6eaee612 // fcmgt v18, v16, v14
 	WORD $0x6eafe633 // fcmgt v19, v17, v15
 	WORD $0x6eaee484 // fcmgt v4, v4, v14
@@ -8433,14 +8174,11 @@ loop:
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip1
-	FMOVQ 4352(R9), F12
-	FMOVQ 4368(R9), F13
+	FLDPQ 96(R11), (F12, F13)
 	WORD $0x6e2cdd94 // fmul v20, v12, v12
 	WORD $0x6e2dddb5 // fmul v21, v13, v13
-	FMOVQ 2752(R9), F22
-	FMOVQ 2768(R9), F23
-	FMOVQ 2688(R9), F24
-	FMOVQ 2704(R9), F25
+	FLDPQ 672(R11), (F22, F23)
+	FLDPQ 608(R11), (F24, F25)
 	WORD $0x4eb8d6d6 // fsub v22, v22, v24
 	WORD $0x4eb9d6f7 // fsub v23, v23, v25
 	WORD $0x6e36dc56 // fmul v22, v2, v22
@@ -8453,8 +8191,7 @@ loop:
 	WORD $0x6eff1df5 // bif v21, v15, v31
 	WORD $0x6ea1fa94 // fsqrt v20, v20, v0
 	WORD $0x6ea1fab5 // fsqrt v21, v21, v0
-	FMOVQ 2816(R9), F22
-	FMOVQ 2832(R9), F23
+	FLDPQ 736(R11), (F22, F23)
 	WORD $0x6eaee6d8 // fcmgt v24, v22, v14
 	WORD $0x6eafe6f9 // fcmgt v25, v23, v15
 	WORD $0x6eaee58c // fcmgt v12, v12, v14
@@ -8472,14 +8209,13 @@ loop:
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip2
-	FMOVQ 4384(R9), F20
-	FMOVQ 4400(R9), F21
+	FLDPQ 128(R11), (F20, F21)
 	WORD $0x6e34de98 // fmul v24, v20, v20
 	WORD $0x6e35deb9 // fmul v25, v21, v21
-	FMOVQ 3328(R9), F26
-	FMOVQ 3344(R9), F27
-	FMOVQ 3264(R9), F28
-	FMOVQ 3280(R9), F29
+	FMOVQ 1248(R11), F26
+	FMOVQ 1264(R11), F27
+	FMOVQ 1184(R11), F28
+	FMOVQ 1200(R11), F29
 	WORD $0x4ebcd75a // fsub v26, v26, v28
 	WORD $0x4ebdd77b // fsub v27, v27, v29
 	WORD $0x6e3adc5a // fmul v26, v2, v26
@@ -8492,8 +8228,8 @@ loop:
 	WORD $0x6eff1df9 // bif v25, v15, v31
 	WORD $0x6ea1fb18 // fsqrt v24, v24, v0
 	WORD $0x6ea1fb39 // fsqrt v25, v25, v0
-	FMOVQ 3392(R9), F26
-	FMOVQ 3408(R9), F27
+	FMOVQ 1312(R11), F26
+	FMOVQ 1328(R11), F27
 	WORD $0x6eaee75c // fcmgt v28, v26, v14
 	WORD $0x6eafe77d // fcmgt v29, v27, v15
 	WORD $0x6eaee694 // fcmgt v20, v20, v14
@@ -8511,18 +8247,17 @@ loop:
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip3
-	FMOVQ 4416(R9), F24
-	FMOVQ 4432(R9), F25
+	FLDPQ 160(R11), (F24, F25)
 	WORD $0x6e38df1c // fmul v28, v24, v24
 	WORD $0x6e39df3d // fmul v29, v25, v25
-	FMOVQ 3904(R9), F8
-	FMOVQ 3920(R9), F9
-	FMOVQ 3840(R9), F10
-	FMOVQ 3856(R9), F11
-	WORD $0x4eaad508 // fsub v8, v8, v10
-	WORD $0x4eabd529 // fsub v9, v9, v11
-	WORD $0x6e28dc42 // fmul v2, v2, v8
-	WORD $0x6e29dc63 // fmul v3, v3, v9
+	FMOVQ 1824(R11), F26
+	FMOVQ 1840(R11), F27
+	FMOVQ 1760(R11), F22
+	FMOVQ 1776(R11), F23
+	WORD $0x4eb6d756 // fsub v22, v26, v22
+	WORD $0x4eb7d777 // fsub v23, v27, v23
+	WORD $0x6e36dc42 // fmul v2, v2, v22
+	WORD $0x6e37dc63 // fmul v3, v3, v23
 	WORD $0x4e22d782 // fadd v2, v28, v2
 	WORD $0x4e23d7a3 // fadd v3, v29, v3
 	WORD $0x6eaee45e // fcmgt v30, v2, v14
@@ -8531,22 +8266,22 @@ loop:
 	WORD $0x6eff1de3 // bif v3, v15, v31
 	WORD $0x6ea1f842 // fsqrt v2, v2, v0
 	WORD $0x6ea1f863 // fsqrt v3, v3, v0
-	FMOVQ 3968(R9), F8
-	FMOVQ 3984(R9), F9
-	WORD $0x6eaee50a // fcmgt v10, v8, v14
-	WORD $0x6eafe52b // fcmgt v11, v9, v15
+	FMOVQ 1888(R11), F22
+	FMOVQ 1904(R11), F23
+	WORD $0x6eaee6da // fcmgt v26, v22, v14
+	WORD $0x6eafe6fb // fcmgt v27, v23, v15
 	WORD $0x6eaee718 // fcmgt v24, v24, v14
 	WORD $0x6eafe739 // fcmgt v25, v25, v15
-	WORD $0x4e381d4a // and v10, v10, v24
-	WORD $0x4e391d6b // and v11, v11, v25
+	WORD $0x4e381f58 // and v24, v26, v24
+	WORD $0x4e391f79 // and v25, v27, v25
 	WORD $0x6eb2e452 // fcmgt v18, v2, v18
 	WORD $0x6eb3e473 // fcmgt v19, v3, v19
-	WORD $0x4e321d4a // and v10, v10, v18
-	WORD $0x4e331d6b // and v11, v11, v19
+	WORD $0x4e321f12 // and v18, v24, v18
+	WORD $0x4e331f33 // and v19, v25, v19
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	WORD $0x6e23dc21 // fmul v1, v1, v3
-	WORD $0x4e201d40 // and v0, v10, v0
-	WORD $0x4e211d61 // and v1, v11, v1
+	WORD $0x4e201e40 // and v0, v18, v0
+	WORD $0x4e211e61 // and v1, v19, v1
 join3:
 join2:
 join1:
@@ -8558,17 +8293,11 @@ join1:
 	WORD $0x4e21d463 // fadd v3, v3, v1
 	WORD $0x6eaee442 // fcmgt v2, v2, v14
 	WORD $0x6eafe463 // fcmgt v3, v3, v15
-	FMOVQ 2816(R9), F8
-	FMOVQ 2832(R9), F9
-	FMOVQ 3392(R9), F10
-	FMOVQ 3408(R9), F11
-	FMOVQ 3968(R9), F18
-	FMOVQ 3984(R9), F19
 	VUZP1 V3.H8, V2.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
 	CBZ R22, skip4
-	MOVD velocities_base+96(FP), R23
+	MOVD velocities_base+144(FP), R23
 	MOVD $32, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
@@ -8588,52 +8317,50 @@ join1:
 	MADD R24, R23, R7, R7
 	FMOVQ 0(R0), F2
 	FMOVQ 0(R4), F3
-	FMOVQ 0(R1), F22
-	FMOVQ 0(R5), F23
-	FMOVQ 0(R2), F24
-	FMOVQ 0(R6), F25
-	FMOVQ 0(R3), F26
-	FMOVQ 0(R7), F27
-	WORD $0x4e96385c // zip1.4s v28, v2, v22
-	WORD $0x4e97387d // zip1.4s v29, v3, v23
-	WORD $0x4e967842 // zip2.4s v2, v2, v22
-	WORD $0x4e977863 // zip2.4s v3, v3, v23
-	WORD $0x4e9a3b16 // zip1.4s v22, v24, v26
-	WORD $0x4e9b3b37 // zip1.4s v23, v25, v27
-	WORD $0x4e9a7b18 // zip2.4s v24, v24, v26
-	WORD $0x4e9b7b39 // zip2.4s v25, v25, v27
-	WORD $0x4ed63b9a // zip1.2d v26, v28, v22
-	WORD $0x4ed73bbb // zip1.2d v27, v29, v23
-	WORD $0x4ed67b96 // zip2.2d v22, v28, v22
-	WORD $0x4ed77bb7 // zip2.2d v23, v29, v23
-	WORD $0x4ed83842 // zip1.2d v2, v2, v24
-	WORD $0x4ed93863 // zip1.2d v3, v3, v25
-	FMOVQ 16(R0), F24
-	FMOVQ 16(R4), F25
-	FMOVQ 16(R1), F28
-	FMOVQ 16(R5), F29
-	FSTPQ (F18, F19), 128(R19)
-	FMOVQ 16(R2), F18
-	FMOVQ 16(R6), F19
-	FSTPQ (F10, F11), 160(R19)
-	FMOVQ 16(R3), F10
-	FMOVQ 16(R7), F11
-	FSTPQ (F8, F9), 192(R19)
-	WORD $0x4e9c3b08 // zip1.4s v8, v24, v28
-	WORD $0x4e9d3b29 // zip1.4s v9, v25, v29
-	WORD $0x4e9c7b18 // zip2.4s v24, v24, v28
-	WORD $0x4e9d7b39 // zip2.4s v25, v25, v29
-	WORD $0x4e8a3a5c // zip1.4s v28, v18, v10
-	WORD $0x4e8b3a7d // zip1.4s v29, v19, v11
-	WORD $0x4e8a7a4a // zip2.4s v10, v18, v10
-	WORD $0x4e8b7a6b // zip2.4s v11, v19, v11
-	WORD $0x4edc3912 // zip1.2d v18, v8, v28
-	WORD $0x4edd3933 // zip1.2d v19, v9, v29
-	WORD $0x4edc7908 // zip2.2d v8, v8, v28
-	WORD $0x4edd7929 // zip2.2d v9, v9, v29
-	WORD $0x4eca3b0a // zip1.2d v10, v24, v10
-	WORD $0x4ecb3b2b // zip1.2d v11, v25, v11
-	MOVD velocities_base+96(FP), R23
+	FMOVQ 0(R1), F18
+	FMOVQ 0(R5), F19
+	FMOVQ 0(R2), F22
+	FMOVQ 0(R6), F23
+	FMOVQ 0(R3), F24
+	FMOVQ 0(R7), F25
+	WORD $0x4e92385a // zip1.4s v26, v2, v18
+	WORD $0x4e93387b // zip1.4s v27, v3, v19
+	WORD $0x4e927842 // zip2.4s v2, v2, v18
+	WORD $0x4e937863 // zip2.4s v3, v3, v19
+	WORD $0x4e983ad2 // zip1.4s v18, v22, v24
+	WORD $0x4e993af3 // zip1.4s v19, v23, v25
+	WORD $0x4e987ad6 // zip2.4s v22, v22, v24
+	WORD $0x4e997af7 // zip2.4s v23, v23, v25
+	WORD $0x4ed23b58 // zip1.2d v24, v26, v18
+	WORD $0x4ed33b79 // zip1.2d v25, v27, v19
+	WORD $0x4ed27b52 // zip2.2d v18, v26, v18
+	WORD $0x4ed37b73 // zip2.2d v19, v27, v19
+	WORD $0x4ed63842 // zip1.2d v2, v2, v22
+	WORD $0x4ed73863 // zip1.2d v3, v3, v23
+	FMOVQ 16(R0), F22
+	FMOVQ 16(R4), F23
+	FMOVQ 16(R1), F26
+	FMOVQ 16(R5), F27
+	FMOVQ 16(R2), F28
+	FMOVQ 16(R6), F29
+	FMOVQ 16(R3), F16
+	FMOVQ 16(R7), F17
+	FSTPQ (F0, F1), 128(R19)
+	WORD $0x4e9a3ac0 // zip1.4s v0, v22, v26
+	WORD $0x4e9b3ae1 // zip1.4s v1, v23, v27
+	WORD $0x4e9a7ad6 // zip2.4s v22, v22, v26
+	WORD $0x4e9b7af7 // zip2.4s v23, v23, v27
+	WORD $0x4e903b9a // zip1.4s v26, v28, v16
+	WORD $0x4e913bbb // zip1.4s v27, v29, v17
+	WORD $0x4e907b90 // zip2.4s v16, v28, v16
+	WORD $0x4e917bb1 // zip2.4s v17, v29, v17
+	WORD $0x4eda381c // zip1.2d v28, v0, v26
+	WORD $0x4edb383d // zip1.2d v29, v1, v27
+	WORD $0x4eda7800 // zip2.2d v0, v0, v26
+	WORD $0x4edb7821 // zip2.2d v1, v1, v27
+	WORD $0x4ed03ad0 // zip1.2d v16, v22, v16
+	WORD $0x4ed13af1 // zip1.2d v17, v23, v17
+	MOVD velocities_base+144(FP), R23
 	MOVD $32, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
@@ -8651,532 +8378,489 @@ join1:
 	MADD R24, R23, R6, R6
 	MOVW 60(R8), R7
 	MADD R24, R23, R7, R7
-	FMOVQ 0(R0), F24
-	FMOVQ 0(R4), F25
-	FMOVQ 0(R1), F28
-	FMOVQ 0(R5), F29
-	FSTPQ (F16, F17), 224(R19)
-	FMOVQ 0(R2), F16
-	FMOVQ 0(R6), F17
-	FSTPQ (F0, F1), 256(R19)
-	FMOVQ 0(R3), F0
-	FMOVQ 0(R7), F1
-	FSTPQ (F20, F21), 288(R19)
-	WORD $0x4e9c3b14 // zip1.4s v20, v24, v28
-	WORD $0x4e9d3b35 // zip1.4s v21, v25, v29
-	WORD $0x4e9c7b18 // zip2.4s v24, v24, v28
-	WORD $0x4e9d7b39 // zip2.4s v25, v25, v29
-	WORD $0x4e803a1c // zip1.4s v28, v16, v0
-	WORD $0x4e813a3d // zip1.4s v29, v17, v1
-	WORD $0x4e807a00 // zip2.4s v0, v16, v0
-	WORD $0x4e817a21 // zip2.4s v1, v17, v1
-	WORD $0x4edc3a90 // zip1.2d v16, v20, v28
-	WORD $0x4edd3ab1 // zip1.2d v17, v21, v29
-	WORD $0x4edc7a94 // zip2.2d v20, v20, v28
-	WORD $0x4edd7ab5 // zip2.2d v21, v21, v29
-	WORD $0x4ec03b00 // zip1.2d v0, v24, v0
-	WORD $0x4ec13b21 // zip1.2d v1, v25, v1
-	FMOVQ 16(R0), F24
-	FMOVQ 16(R4), F25
-	FMOVQ 16(R1), F28
-	FMOVQ 16(R5), F29
-	FMOVQ 16(R2), F14
-	FMOVQ 16(R6), F15
-	FSTPQ (F12, F13), 320(R19)
-	FMOVQ 16(R3), F12
-	FMOVQ 16(R7), F13
-	WORD $0x4e9c3b06 // zip1.4s v6, v24, v28
-	WORD $0x4e9d3b27 // zip1.4s v7, v25, v29
-	WORD $0x4e9c7b18 // zip2.4s v24, v24, v28
-	WORD $0x4e9d7b39 // zip2.4s v25, v25, v29
-	WORD $0x4e8c39dc // zip1.4s v28, v14, v12
-	WORD $0x4e8d39fd // zip1.4s v29, v15, v13
-	WORD $0x4e8c79cc // zip2.4s v12, v14, v12
-	WORD $0x4e8d79ed // zip2.4s v13, v15, v13
-	WORD $0x4edc38ce // zip1.2d v14, v6, v28
-	WORD $0x4edd38ef // zip1.2d v15, v7, v29
-	WORD $0x4edc78c6 // zip2.2d v6, v6, v28
-	WORD $0x4edd78e7 // zip2.2d v7, v7, v29
-	WORD $0x4ecc3b0c // zip1.2d v12, v24, v12
-	WORD $0x4ecd3b2d // zip1.2d v13, v25, v13
-	WORD $0x4ebad618 // fsub v24, v16, v26
-	WORD $0x4ebbd639 // fsub v25, v17, v27
-	WORD $0x4eb6d69c // fsub v28, v20, v22
-	WORD $0x4eb7d6bd // fsub v29, v21, v23
-	FSTPQ (F0, F1), 352(R19)
-	WORD $0x4ea2d400 // fsub v0, v0, v2
-	WORD $0x4ea3d421 // fsub v1, v1, v3
-	FSTPQ (F20, F21), 384(R19)
-	FLDPQ 576(R9), (F20, F21)
-	WORD $0x6e34df18 // fmul v24, v24, v20
-	WORD $0x6e35df39 // fmul v25, v25, v21
-	FLDPQ 608(R9), (F20, F21)
-	WORD $0x6e34df9c // fmul v28, v28, v20
-	WORD $0x6e35dfbd // fmul v29, v29, v21
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FLDPQ 640(R9), (F28, F29)
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
-	WORD $0x6e3ddc21 // fmul v1, v1, v29
-	WORD $0x4e20d700 // fadd v0, v24, v0
-	WORD $0x4e21d721 // fadd v1, v25, v1
-	FLDPQ 0(R20), (F24, F25)
-	FLDPQ 672(R9), (F28, F29)
-	WORD $0x6e3cdf14 // fmul v20, v24, v28
-	WORD $0x6e3ddf35 // fmul v21, v25, v29
-	WORD $0x4e34d414 // fadd v20, v0, v20
-	WORD $0x4e35d435 // fadd v21, v1, v21
-	FSTPQ (F16, F17), 416(R19)
-	FMOVQ 1792(R9), F16
-	FMOVQ 1808(R9), F17
-	FSTPQ (F2, F3), 448(R19)
-	WORD $0x6e30ddc2 // fmul v2, v14, v16
-	WORD $0x6e31dde3 // fmul v3, v15, v17
-	FSTPQ (F22, F23), 480(R19)
-	FMOVQ 1824(R9), F22
-	FMOVQ 1840(R9), F23
-	FSTPQ (F26, F27), 512(R19)
-	WORD $0x6e36dcda // fmul v26, v6, v22
-	WORD $0x6e37dcfb // fmul v27, v7, v23
-	WORD $0x4e3ad442 // fadd v2, v2, v26
-	WORD $0x4e3bd463 // fadd v3, v3, v27
-	FMOVQ 1856(R9), F26
-	FMOVQ 1872(R9), F27
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	WORD $0x4e3ad442 // fadd v2, v2, v26
-	WORD $0x4e3bd463 // fadd v3, v3, v27
-	FMOVQ 1696(R9), F26
-	FMOVQ 1712(R9), F27
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
-	FMOVQ 1728(R9), F22
-	FMOVQ 1744(R9), F23
-	WORD $0x6e36dd16 // fmul v22, v8, v22
-	WORD $0x6e37dd37 // fmul v23, v9, v23
-	WORD $0x4e36d756 // fadd v22, v26, v22
-	WORD $0x4e37d777 // fadd v23, v27, v23
-	FMOVQ 1760(R9), F26
-	FMOVQ 1776(R9), F27
-	WORD $0x6e3add5a // fmul v26, v10, v26
-	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	FMOVQ 0(R0), F22
+	FMOVQ 0(R4), F23
+	FMOVQ 0(R1), F26
+	FMOVQ 0(R5), F27
+	FMOVQ 0(R2), F14
+	FMOVQ 0(R6), F15
+	FSTPQ (F20, F21), 160(R19)
+	FMOVQ 0(R3), F20
+	FMOVQ 0(R7), F21
+	WORD $0x4e9a3ac8 // zip1.4s v8, v22, v26
+	WORD $0x4e9b3ae9 // zip1.4s v9, v23, v27
+	WORD $0x4e9a7ad6 // zip2.4s v22, v22, v26
+	WORD $0x4e9b7af7 // zip2.4s v23, v23, v27
+	WORD $0x4e9439da // zip1.4s v26, v14, v20
+	WORD $0x4e9539fb // zip1.4s v27, v15, v21
+	WORD $0x4e9479ce // zip2.4s v14, v14, v20
+	WORD $0x4e9579ef // zip2.4s v15, v15, v21
+	WORD $0x4eda3914 // zip1.2d v20, v8, v26
+	WORD $0x4edb3935 // zip1.2d v21, v9, v27
+	WORD $0x4eda7908 // zip2.2d v8, v8, v26
+	WORD $0x4edb7929 // zip2.2d v9, v9, v27
+	WORD $0x4ece3ace // zip1.2d v14, v22, v14
+	WORD $0x4ecf3aef // zip1.2d v15, v23, v15
+	FMOVQ 16(R0), F22
+	FMOVQ 16(R4), F23
+	FMOVQ 16(R1), F26
+	FMOVQ 16(R5), F27
+	FSTPQ (F12, F13), 192(R19)
+	FMOVQ 16(R2), F12
+	FMOVQ 16(R6), F13
+	FMOVQ 16(R3), F10
+	FMOVQ 16(R7), F11
+	WORD $0x4e9a3ac6 // zip1.4s v6, v22, v26
+	WORD $0x4e9b3ae7 // zip1.4s v7, v23, v27
+	WORD $0x4e9a7ad6 // zip2.4s v22, v22, v26
+	WORD $0x4e9b7af7 // zip2.4s v23, v23, v27
+	WORD $0x4e8a399a // zip1.4s v26, v12, v10
+	WORD $0x4e8b39bb // zip1.4s v27, v13, v11
+	WORD $0x4e8a798a // zip2.4s v10, v12, v10
+	WORD $0x4e8b79ab // zip2.4s v11, v13, v11
+	WORD $0x4eda38cc // zip1.2d v12, v6, v26
+	WORD $0x4edb38ed // zip1.2d v13, v7, v27
+	WORD $0x4eda78c6 // zip2.2d v6, v6, v26
+	WORD $0x4edb78e7 // zip2.2d v7, v7, v27
+	WORD $0x4eca3aca // zip1.2d v10, v22, v10
+	WORD $0x4ecb3aeb // zip1.2d v11, v23, v11
+	WORD $0x4eb8d696 // fsub v22, v20, v24
+	WORD $0x4eb9d6b7 // fsub v23, v21, v25
+	WORD $0x4eb2d51a // fsub v26, v8, v18
+	WORD $0x4eb3d53b // fsub v27, v9, v19
+	FSTPQ (F14, F15), 224(R19)
+	WORD $0x4ea2d5ce // fsub v14, v14, v2
+	WORD $0x4ea3d5ef // fsub v15, v15, v3
+	FSTPQ (F8, F9), 256(R19)
+	FLDPQ 192(R9), (F8, F9)
+	WORD $0x6e28ded6 // fmul v22, v22, v8
+	WORD $0x6e29def7 // fmul v23, v23, v9
+	FLDPQ 224(R9), (F8, F9)
+	WORD $0x6e28df5a // fmul v26, v26, v8
+	WORD $0x6e29df7b // fmul v27, v27, v9
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x4eb6d442 // fsub v2, v2, v22
-	WORD $0x4eb7d463 // fsub v3, v3, v23
-	WORD $0x4e22d682 // fadd v2, v20, v2
-	WORD $0x4e23d6a3 // fadd v3, v21, v3
+	FLDPQ 256(R9), (F26, F27)
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3bddef // fmul v15, v15, v27
+	WORD $0x4e2ed6ce // fadd v14, v22, v14
+	WORD $0x4e2fd6ef // fadd v15, v23, v15
+	FLDPQ 0(R20), (F22, F23)
+	FLDPQ 288(R9), (F26, F27)
+	WORD $0x6e3adec8 // fmul v8, v22, v26
+	WORD $0x6e3bdee9 // fmul v9, v23, v27
+	WORD $0x4e28d5c8 // fadd v8, v14, v8
+	WORD $0x4e29d5e9 // fadd v9, v15, v9
+	FSTPQ (F20, F21), 288(R19)
+	FLDPQ 480(R9), (F20, F21)
+	FSTPQ (F2, F3), 320(R19)
+	WORD $0x6e34dd82 // fmul v2, v12, v20
+	WORD $0x6e35dda3 // fmul v3, v13, v21
+	FSTPQ (F18, F19), 352(R19)
+	FLDPQ 512(R9), (F18, F19)
+	FSTPQ (F24, F25), 384(R19)
+	WORD $0x6e32dcd8 // fmul v24, v6, v18
+	WORD $0x6e33dcf9 // fmul v25, v7, v19
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	FLDPQ 544(R9), (F24, F25)
+	WORD $0x6e38dd58 // fmul v24, v10, v24
+	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	FLDPQ 384(R9), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	FLDPQ 416(R9), (F18, F19)
+	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e33dc33 // fmul v19, v1, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FLDPQ 448(R9), (F24, F25)
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x4eb2d442 // fsub v2, v2, v18
+	WORD $0x4eb3d463 // fsub v3, v3, v19
+	WORD $0x4e22d502 // fadd v2, v8, v2
+	WORD $0x4e23d523 // fadd v3, v9, v3
 	WORD $0x4ea2d482 // fsub v2, v4, v2
 	WORD $0x4ea3d4a3 // fsub v3, v5, v3
-	FMOVQ 2080(R9), F20
-	FMOVQ 2096(R9), F21
-	WORD $0x6e34dc42 // fmul v2, v2, v20
-	WORD $0x6e35dc63 // fmul v3, v3, v21
-	WORD $0x4e22d702 // fadd v2, v24, v2
-	WORD $0x4e23d723 // fadd v3, v25, v3
-	WORD $0x6eb8e45e // fcmgt v30, v2, v24
-	WORD $0x6efe1f02 // bif v2, v24, v30
-	WORD $0x6eb9e47f // fcmgt v31, v3, v25
-	WORD $0x6eff1f23 // bif v3, v25, v31
-	WORD $0x6eb8e496 // fcmgt v22, v4, v24
-	WORD $0x6eb9e4b7 // fcmgt v23, v5, v25
-	WORD $0x4e221ec2 // and v2, v22, v2
-	WORD $0x4e231ee3 // and v3, v23, v3
-	WORD $0x4eb8d45a // fsub v26, v2, v24
-	WORD $0x4eb9d47b // fsub v27, v3, v25
-	FMOVQ 1888(R9), F20
-	FMOVQ 1904(R9), F21
-	WORD $0x6e34df54 // fmul v20, v26, v20
-	WORD $0x6e35df75 // fmul v21, v27, v21
-	WORD $0x4eb4d652 // fsub v18, v18, v20
-	WORD $0x4eb5d673 // fsub v19, v19, v21
-	FMOVQ 1920(R9), F20
-	FMOVQ 1936(R9), F21
-	WORD $0x6e34df54 // fmul v20, v26, v20
-	WORD $0x6e35df75 // fmul v21, v27, v21
-	WORD $0x4eb4d508 // fsub v8, v8, v20
-	WORD $0x4eb5d529 // fsub v9, v9, v21
-	FMOVQ 1952(R9), F20
-	FMOVQ 1968(R9), F21
-	WORD $0x6e34df54 // fmul v20, v26, v20
-	WORD $0x6e35df75 // fmul v21, v27, v21
-	WORD $0x4eb4d54a // fsub v10, v10, v20
-	WORD $0x4eb5d56b // fsub v11, v11, v21
-	FMOVQ 1984(R9), F20
-	FMOVQ 2000(R9), F21
-	WORD $0x6e34df54 // fmul v20, v26, v20
-	WORD $0x6e35df75 // fmul v21, v27, v21
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FMOVQ 2016(R9), F20
-	FMOVQ 2032(R9), F21
-	WORD $0x6e34df54 // fmul v20, v26, v20
-	WORD $0x6e35df75 // fmul v21, v27, v21
-	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	WORD $0x4e35d4e7 // fadd v7, v7, v21
-	FMOVQ 2048(R9), F20
-	FMOVQ 2064(R9), F21
-	WORD $0x6e34df54 // fmul v20, v26, v20
-	WORD $0x6e35df75 // fmul v21, v27, v21
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	WORD $0x4e35d5ad // fadd v13, v13, v21
-	WORD $0x4e3ad714 // fadd v20, v24, v26
-	WORD $0x4e3bd735 // fadd v21, v25, v27
+	FLDPQ 768(R9), (F8, F9)
+	WORD $0x6e28dc42 // fmul v2, v2, v8
+	WORD $0x6e29dc63 // fmul v3, v3, v9
+	WORD $0x4e22d6c2 // fadd v2, v22, v2
+	WORD $0x4e23d6e3 // fadd v3, v23, v3
+	WORD $0x6eb6e45e // fcmgt v30, v2, v22
+	WORD $0x6efe1ec2 // bif v2, v22, v30
+	WORD $0x6eb7e47f // fcmgt v31, v3, v23
+	WORD $0x6eff1ee3 // bif v3, v23, v31
+	WORD $0x6eb6e492 // fcmgt v18, v4, v22
+	WORD $0x6eb7e4b3 // fcmgt v19, v5, v23
+	WORD $0x4e221e42 // and v2, v18, v2
+	WORD $0x4e231e63 // and v3, v19, v3
+	WORD $0x4eb6d458 // fsub v24, v2, v22
+	WORD $0x4eb7d479 // fsub v25, v3, v23
+	FLDPQ 576(R9), (F8, F9)
+	WORD $0x6e28df08 // fmul v8, v24, v8
+	WORD $0x6e29df29 // fmul v9, v25, v9
+	WORD $0x4ea8d788 // fsub v8, v28, v8
+	WORD $0x4ea9d7a9 // fsub v9, v29, v9
+	FLDPQ 608(R9), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4ebcd400 // fsub v0, v0, v28
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	FLDPQ 640(R9), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	FLDPQ 672(R9), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FLDPQ 704(R9), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FLDPQ 736(R9), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x4e38d6d8 // fadd v24, v22, v24
+	WORD $0x4e39d6f9 // fadd v25, v23, v25
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip5
-	WORD $0x6e3cde9a // fmul v26, v20, v28
-	WORD $0x6e3ddebb // fmul v27, v21, v29
-	WORD $0x4e3ad41a // fadd v26, v0, v26
-	WORD $0x4e3bd43b // fadd v27, v1, v27
-	FMOVQ 2368(R9), F16
-	FMOVQ 2384(R9), F17
-	WORD $0x6e30ddd0 // fmul v16, v14, v16
-	WORD $0x6e31ddf1 // fmul v17, v15, v17
-	FSTPQ (F22, F23), 544(R19)
-	FMOVQ 2400(R9), F22
-	FMOVQ 2416(R9), F23
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	FMOVQ 2432(R9), F22
-	FMOVQ 2448(R9), F23
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	FMOVQ 2272(R9), F22
-	FMOVQ 2288(R9), F23
-	WORD $0x6e36de56 // fmul v22, v18, v22
-	WORD $0x6e37de77 // fmul v23, v19, v23
-	FSTPQ (F2, F3), 576(R19)
-	FMOVQ 2304(R9), F2
-	FMOVQ 2320(R9), F3
-	WORD $0x6e22dd02 // fmul v2, v8, v2
-	WORD $0x6e23dd23 // fmul v3, v9, v3
+	WORD $0x6e3adf1c // fmul v28, v24, v26
+	WORD $0x6e3bdf3d // fmul v29, v25, v27
+	WORD $0x4e3cd5dc // fadd v28, v14, v28
+	WORD $0x4e3dd5fd // fadd v29, v15, v29
+	FLDPQ 288(R11), (F20, F21)
+	WORD $0x6e34dd94 // fmul v20, v12, v20
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	FSTPQ (F18, F19), 416(R19)
+	FLDPQ 320(R11), (F18, F19)
+	WORD $0x6e32dcd2 // fmul v18, v6, v18
+	WORD $0x6e33dcf3 // fmul v19, v7, v19
+	WORD $0x4e32d692 // fadd v18, v20, v18
+	WORD $0x4e33d6b3 // fadd v19, v21, v19
+	FLDPQ 352(R11), (F20, F21)
+	WORD $0x6e34dd54 // fmul v20, v10, v20
+	WORD $0x6e35dd75 // fmul v21, v11, v21
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	FLDPQ 192(R11), (F20, F21)
+	WORD $0x6e34dd14 // fmul v20, v8, v20
+	WORD $0x6e35dd35 // fmul v21, v9, v21
+	FSTPQ (F2, F3), 448(R19)
+	FLDPQ 224(R11), (F2, F3)
+	WORD $0x6e22dc02 // fmul v2, v0, v2
+	WORD $0x6e23dc23 // fmul v3, v1, v3
+	WORD $0x4e22d682 // fadd v2, v20, v2
+	WORD $0x4e23d6a3 // fadd v3, v21, v3
+	FLDPQ 256(R11), (F20, F21)
+	WORD $0x6e34de14 // fmul v20, v16, v20
+	WORD $0x6e35de35 // fmul v21, v17, v21
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	WORD $0x4e35d463 // fadd v3, v3, v21
+	WORD $0x4ea2d642 // fsub v2, v18, v2
+	WORD $0x4ea3d663 // fsub v3, v19, v3
+	WORD $0x4e22d782 // fadd v2, v28, v2
+	WORD $0x4e23d7a3 // fadd v3, v29, v3
+	FLDPQ 192(R19), (F18, F19)
+	WORD $0x4ea2d642 // fsub v2, v18, v2
+	WORD $0x4ea3d663 // fsub v3, v19, v3
+	FLDPQ 576(R11), (F20, F21)
+	WORD $0x6e34dc42 // fmul v2, v2, v20
+	WORD $0x6e35dc63 // fmul v3, v3, v21
 	WORD $0x4e22d6c2 // fadd v2, v22, v2
 	WORD $0x4e23d6e3 // fadd v3, v23, v3
-	FMOVQ 2336(R9), F22
-	FMOVQ 2352(R9), F23
-	WORD $0x6e36dd56 // fmul v22, v10, v22
-	WORD $0x6e37dd77 // fmul v23, v11, v23
-	WORD $0x4e36d442 // fadd v2, v2, v22
-	WORD $0x4e37d463 // fadd v3, v3, v23
-	WORD $0x4ea2d602 // fsub v2, v16, v2
-	WORD $0x4ea3d623 // fsub v3, v17, v3
-	WORD $0x4e22d742 // fadd v2, v26, v2
-	WORD $0x4e23d763 // fadd v3, v27, v3
-	FLDPQ 320(R19), (F16, F17)
-	WORD $0x4ea2d602 // fsub v2, v16, v2
-	WORD $0x4ea3d623 // fsub v3, v17, v3
-	FMOVQ 2656(R9), F22
-	FMOVQ 2672(R9), F23
-	WORD $0x6e36dc42 // fmul v2, v2, v22
-	WORD $0x6e37dc63 // fmul v3, v3, v23
-	WORD $0x4e22d702 // fadd v2, v24, v2
-	WORD $0x4e23d723 // fadd v3, v25, v3
-	WORD $0x6eb8e45e // fcmgt v30, v2, v24
-	WORD $0x6efe1f02 // bif v2, v24, v30
-	WORD $0x6eb9e47f // fcmgt v31, v3, v25
-	WORD $0x6eff1f23 // bif v3, v25, v31
-	WORD $0x6eb8e61a // fcmgt v26, v16, v24
-	WORD $0x6eb9e63b // fcmgt v27, v17, v25
-	WORD $0x4e221f42 // and v2, v26, v2
-	WORD $0x4e231f63 // and v3, v27, v3
-	WORD $0x4eb8d45a // fsub v26, v2, v24
-	WORD $0x4eb9d47b // fsub v27, v3, v25
-	FMOVQ 2464(R9), F22
-	FMOVQ 2480(R9), F23
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4eb6d652 // fsub v18, v18, v22
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	FMOVQ 2496(R9), F22
-	FMOVQ 2512(R9), F23
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4eb6d508 // fsub v8, v8, v22
-	WORD $0x4eb7d529 // fsub v9, v9, v23
-	FMOVQ 2528(R9), F22
-	FMOVQ 2544(R9), F23
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4eb6d54a // fsub v10, v10, v22
-	WORD $0x4eb7d56b // fsub v11, v11, v23
-	FMOVQ 2560(R9), F22
-	FMOVQ 2576(R9), F23
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FMOVQ 2592(R9), F22
-	FMOVQ 2608(R9), F23
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
-	FMOVQ 2624(R9), F22
-	FMOVQ 2640(R9), F23
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	WORD $0x6eb6e45e // fcmgt v30, v2, v22
+	WORD $0x6efe1ec2 // bif v2, v22, v30
+	WORD $0x6eb7e47f // fcmgt v31, v3, v23
+	WORD $0x6eff1ee3 // bif v3, v23, v31
+	WORD $0x6eb6e65c // fcmgt v28, v18, v22
+	WORD $0x6eb7e67d // fcmgt v29, v19, v23
+	WORD $0x4e221f82 // and v2, v28, v2
+	WORD $0x4e231fa3 // and v3, v29, v3
+	WORD $0x4eb6d45c // fsub v28, v2, v22
+	WORD $0x4eb7d47d // fsub v29, v3, v23
+	FLDPQ 384(R11), (F20, F21)
+	WORD $0x6e34df94 // fmul v20, v28, v20
+	WORD $0x6e35dfb5 // fmul v21, v29, v21
+	WORD $0x4eb4d508 // fsub v8, v8, v20
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	FLDPQ 416(R11), (F20, F21)
+	WORD $0x6e34df94 // fmul v20, v28, v20
+	WORD $0x6e35dfb5 // fmul v21, v29, v21
+	WORD $0x4eb4d400 // fsub v0, v0, v20
+	WORD $0x4eb5d421 // fsub v1, v1, v21
+	FLDPQ 448(R11), (F20, F21)
+	WORD $0x6e34df94 // fmul v20, v28, v20
+	WORD $0x6e35dfb5 // fmul v21, v29, v21
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x4eb5d631 // fsub v17, v17, v21
+	FLDPQ 480(R11), (F20, F21)
+	WORD $0x6e34df94 // fmul v20, v28, v20
+	WORD $0x6e35dfb5 // fmul v21, v29, v21
+	WORD $0x4e34d58c // fadd v12, v12, v20
+	WORD $0x4e35d5ad // fadd v13, v13, v21
+	FLDPQ 512(R11), (F20, F21)
+	WORD $0x6e34df94 // fmul v20, v28, v20
+	WORD $0x6e35dfb5 // fmul v21, v29, v21
+	WORD $0x4e34d4c6 // fadd v6, v6, v20
+	WORD $0x4e35d4e7 // fadd v7, v7, v21
+	FLDPQ 544(R11), (F20, F21)
+	WORD $0x6e34df94 // fmul v20, v28, v20
+	WORD $0x6e35dfb5 // fmul v21, v29, v21
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
+	WORD $0x4e3cd714 // fadd v20, v24, v28
+	WORD $0x4e3dd735 // fadd v21, v25, v29
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip6
-	WORD $0x6e3cde96 // fmul v22, v20, v28
-	WORD $0x6e3ddeb7 // fmul v23, v21, v29
-	WORD $0x4e36d416 // fadd v22, v0, v22
-	WORD $0x4e37d437 // fadd v23, v1, v23
-	FMOVQ 2944(R9), F26
-	FMOVQ 2960(R9), F27
-	WORD $0x6e3addda // fmul v26, v14, v26
-	WORD $0x6e3bddfb // fmul v27, v15, v27
-	FMOVQ 2976(R9), F16
-	FMOVQ 2992(R9), F17
-	WORD $0x6e30dcd0 // fmul v16, v6, v16
-	WORD $0x6e31dcf1 // fmul v17, v7, v17
-	WORD $0x4e30d750 // fadd v16, v26, v16
-	WORD $0x4e31d771 // fadd v17, v27, v17
-	FMOVQ 3008(R9), F26
-	FMOVQ 3024(R9), F27
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	WORD $0x4e3ad610 // fadd v16, v16, v26
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FMOVQ 2848(R9), F26
-	FMOVQ 2864(R9), F27
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
-	FSTPQ (F4, F5), 608(R19)
-	FMOVQ 2880(R9), F4
-	FMOVQ 2896(R9), F5
-	WORD $0x6e24dd04 // fmul v4, v8, v4
-	WORD $0x6e25dd25 // fmul v5, v9, v5
-	WORD $0x4e24d744 // fadd v4, v26, v4
-	WORD $0x4e25d765 // fadd v5, v27, v5
-	FMOVQ 2912(R9), F26
-	FMOVQ 2928(R9), F27
-	WORD $0x6e3add5a // fmul v26, v10, v26
-	WORD $0x6e3bdd7b // fmul v27, v11, v27
-	WORD $0x4e3ad484 // fadd v4, v4, v26
-	WORD $0x4e3bd4a5 // fadd v5, v5, v27
-	WORD $0x4ea4d604 // fsub v4, v16, v4
-	WORD $0x4ea5d625 // fsub v5, v17, v5
-	WORD $0x4e24d6c4 // fadd v4, v22, v4
-	WORD $0x4e25d6e5 // fadd v5, v23, v5
-	FLDPQ 288(R19), (F16, F17)
-	WORD $0x4ea4d604 // fsub v4, v16, v4
-	WORD $0x4ea5d625 // fsub v5, v17, v5
-	FMOVQ 3232(R9), F22
-	FMOVQ 3248(R9), F23
-	WORD $0x6e36dc84 // fmul v4, v4, v22
-	WORD $0x6e37dca5 // fmul v5, v5, v23
+	WORD $0x6e3ade98 // fmul v24, v20, v26
+	WORD $0x6e3bdeb9 // fmul v25, v21, v27
+	WORD $0x4e38d5d8 // fadd v24, v14, v24
+	WORD $0x4e39d5f9 // fadd v25, v15, v25
+	FLDPQ 864(R11), (F28, F29)
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	FLDPQ 896(R11), (F18, F19)
+	WORD $0x6e32dcd2 // fmul v18, v6, v18
+	WORD $0x6e33dcf3 // fmul v19, v7, v19
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 928(R11), (F28, F29)
+	WORD $0x6e3cdd5c // fmul v28, v10, v28
+	WORD $0x6e3ddd7d // fmul v29, v11, v29
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FLDPQ 768(R11), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	FSTPQ (F4, F5), 480(R19)
+	FLDPQ 800(R11), (F4, F5)
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x4e24d784 // fadd v4, v28, v4
+	WORD $0x4e25d7a5 // fadd v5, v29, v5
+	FLDPQ 832(R11), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4e3cd484 // fadd v4, v4, v28
+	WORD $0x4e3dd4a5 // fadd v5, v5, v29
+	WORD $0x4ea4d644 // fsub v4, v18, v4
+	WORD $0x4ea5d665 // fsub v5, v19, v5
 	WORD $0x4e24d704 // fadd v4, v24, v4
 	WORD $0x4e25d725 // fadd v5, v25, v5
-	WORD $0x6eb8e49e // fcmgt v30, v4, v24
-	WORD $0x6efe1f04 // bif v4, v24, v30
-	WORD $0x6eb9e4bf // fcmgt v31, v5, v25
-	WORD $0x6eff1f25 // bif v5, v25, v31
-	WORD $0x6eb8e61a // fcmgt v26, v16, v24
-	WORD $0x6eb9e63b // fcmgt v27, v17, v25
-	WORD $0x4e241f44 // and v4, v26, v4
-	WORD $0x4e251f65 // and v5, v27, v5
-	WORD $0x4eb8d49a // fsub v26, v4, v24
-	WORD $0x4eb9d4bb // fsub v27, v5, v25
-	FMOVQ 3040(R9), F22
-	FMOVQ 3056(R9), F23
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4eb6d652 // fsub v18, v18, v22
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	FMOVQ 3072(R9), F22
-	FMOVQ 3088(R9), F23
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4eb6d508 // fsub v8, v8, v22
-	WORD $0x4eb7d529 // fsub v9, v9, v23
-	FMOVQ 3104(R9), F22
-	FMOVQ 3120(R9), F23
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4eb6d54a // fsub v10, v10, v22
-	WORD $0x4eb7d56b // fsub v11, v11, v23
-	FMOVQ 3136(R9), F22
-	FMOVQ 3152(R9), F23
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FMOVQ 3168(R9), F22
-	FMOVQ 3184(R9), F23
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
-	FMOVQ 3200(R9), F22
-	FMOVQ 3216(R9), F23
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FLDPQ 160(R19), (F18, F19)
+	WORD $0x4ea4d644 // fsub v4, v18, v4
+	WORD $0x4ea5d665 // fsub v5, v19, v5
+	FMOVQ 1152(R11), F24
+	FMOVQ 1168(R11), F25
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x4e24d6c4 // fadd v4, v22, v4
+	WORD $0x4e25d6e5 // fadd v5, v23, v5
+	WORD $0x6eb6e49e // fcmgt v30, v4, v22
+	WORD $0x6efe1ec4 // bif v4, v22, v30
+	WORD $0x6eb7e4bf // fcmgt v31, v5, v23
+	WORD $0x6eff1ee5 // bif v5, v23, v31
+	WORD $0x6eb6e65c // fcmgt v28, v18, v22
+	WORD $0x6eb7e67d // fcmgt v29, v19, v23
+	WORD $0x4e241f84 // and v4, v28, v4
+	WORD $0x4e251fa5 // and v5, v29, v5
+	WORD $0x4eb6d49c // fsub v28, v4, v22
+	WORD $0x4eb7d4bd // fsub v29, v5, v23
+	FLDPQ 960(R11), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4eb8d508 // fsub v8, v8, v24
+	WORD $0x4eb9d529 // fsub v9, v9, v25
+	FLDPQ 992(R11), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4eb8d400 // fsub v0, v0, v24
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	FMOVQ 1024(R11), F24
+	FMOVQ 1040(R11), F25
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4eb8d610 // fsub v16, v16, v24
+	WORD $0x4eb9d631 // fsub v17, v17, v25
+	FMOVQ 1056(R11), F24
+	FMOVQ 1072(R11), F25
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	FMOVQ 1088(R11), F24
+	FMOVQ 1104(R11), F25
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d4c6 // fadd v6, v6, v24
+	WORD $0x4e39d4e7 // fadd v7, v7, v25
+	FMOVQ 1120(R11), F24
+	FMOVQ 1136(R11), F25
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip7
-	WORD $0x6e3cde96 // fmul v22, v20, v28
-	WORD $0x6e3ddeb7 // fmul v23, v21, v29
-	WORD $0x4e36d416 // fadd v22, v0, v22
-	WORD $0x4e37d437 // fadd v23, v1, v23
-	FMOVQ 3520(R9), F26
-	FMOVQ 3536(R9), F27
-	WORD $0x6e3addda // fmul v26, v14, v26
-	WORD $0x6e3bddfb // fmul v27, v15, v27
-	FMOVQ 3552(R9), F16
-	FMOVQ 3568(R9), F17
-	WORD $0x6e30dcd0 // fmul v16, v6, v16
-	WORD $0x6e31dcf1 // fmul v17, v7, v17
-	WORD $0x4e30d750 // fadd v16, v26, v16
-	WORD $0x4e31d771 // fadd v17, v27, v17
-	FMOVQ 3584(R9), F26
-	FMOVQ 3600(R9), F27
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	WORD $0x4e3ad610 // fadd v16, v16, v26
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FMOVQ 3424(R9), F26
-	FMOVQ 3440(R9), F27
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
-	FMOVQ 3456(R9), F28
-	FMOVQ 3472(R9), F29
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FMOVQ 3488(R9), F28
-	FMOVQ 3504(R9), F29
+	WORD $0x6e3ade98 // fmul v24, v20, v26
+	WORD $0x6e3bdeb9 // fmul v25, v21, v27
+	WORD $0x4e38d5d8 // fadd v24, v14, v24
+	WORD $0x4e39d5f9 // fadd v25, v15, v25
+	FMOVQ 1440(R11), F28
+	FMOVQ 1456(R11), F29
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	FMOVQ 1472(R11), F18
+	FMOVQ 1488(R11), F19
+	WORD $0x6e32dcd2 // fmul v18, v6, v18
+	WORD $0x6e33dcf3 // fmul v19, v7, v19
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FMOVQ 1504(R11), F28
+	FMOVQ 1520(R11), F29
 	WORD $0x6e3cdd5c // fmul v28, v10, v28
 	WORD $0x6e3ddd7d // fmul v29, v11, v29
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FMOVQ 1344(R11), F28
+	FMOVQ 1360(R11), F29
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	FMOVQ 1376(R11), F26
+	FMOVQ 1392(R11), F27
+	WORD $0x6e3adc1a // fmul v26, v0, v26
+	WORD $0x6e3bdc3b // fmul v27, v1, v27
+	WORD $0x4e3ad79a // fadd v26, v28, v26
+	WORD $0x4e3bd7bb // fadd v27, v29, v27
+	FMOVQ 1408(R11), F28
+	FMOVQ 1424(R11), F29
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x4ebad610 // fsub v16, v16, v26
-	WORD $0x4ebbd631 // fsub v17, v17, v27
-	WORD $0x4e30d6d0 // fadd v16, v22, v16
-	WORD $0x4e31d6f1 // fadd v17, v23, v17
-	FLDPQ 256(R19), (F22, F23)
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	FMOVQ 3808(R9), F26
-	FMOVQ 3824(R9), F27
-	WORD $0x6e3ade10 // fmul v16, v16, v26
-	WORD $0x6e3bde31 // fmul v17, v17, v27
-	WORD $0x4e30d710 // fadd v16, v24, v16
-	WORD $0x4e31d731 // fadd v17, v25, v17
-	WORD $0x6eb8e61e // fcmgt v30, v16, v24
-	WORD $0x6efe1f10 // bif v16, v24, v30
-	WORD $0x6eb9e63f // fcmgt v31, v17, v25
-	WORD $0x6eff1f31 // bif v17, v25, v31
-	WORD $0x6eb8e6dc // fcmgt v28, v22, v24
-	WORD $0x6eb9e6fd // fcmgt v29, v23, v25
-	WORD $0x4e301f90 // and v16, v28, v16
-	WORD $0x4e311fb1 // and v17, v29, v17
-	WORD $0x4eb8d61c // fsub v28, v16, v24
-	WORD $0x4eb9d63d // fsub v29, v17, v25
-	FMOVQ 3616(R9), F26
-	FMOVQ 3632(R9), F27
-	WORD $0x6e3adf9a // fmul v26, v28, v26
-	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4ebad652 // fsub v18, v18, v26
 	WORD $0x4ebbd673 // fsub v19, v19, v27
-	FMOVQ 3648(R9), F26
-	FMOVQ 3664(R9), F27
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FLDPQ 128(R19), (F24, F25)
+	WORD $0x4eb2d712 // fsub v18, v24, v18
+	WORD $0x4eb3d733 // fsub v19, v25, v19
+	FMOVQ 1728(R11), F26
+	FMOVQ 1744(R11), F27
+	WORD $0x6e3ade52 // fmul v18, v18, v26
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	WORD $0x4e32d6d2 // fadd v18, v22, v18
+	WORD $0x4e33d6f3 // fadd v19, v23, v19
+	WORD $0x6eb6e65e // fcmgt v30, v18, v22
+	WORD $0x6efe1ed2 // bif v18, v22, v30
+	WORD $0x6eb7e67f // fcmgt v31, v19, v23
+	WORD $0x6eff1ef3 // bif v19, v23, v31
+	WORD $0x6eb6e71c // fcmgt v28, v24, v22
+	WORD $0x6eb7e73d // fcmgt v29, v25, v23
+	WORD $0x4e321f92 // and v18, v28, v18
+	WORD $0x4e331fb3 // and v19, v29, v19
+	WORD $0x4eb6d65c // fsub v28, v18, v22
+	WORD $0x4eb7d67d // fsub v29, v19, v23
+	FMOVQ 1536(R11), F26
+	FMOVQ 1552(R11), F27
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4ebad508 // fsub v8, v8, v26
 	WORD $0x4ebbd529 // fsub v9, v9, v27
-	FMOVQ 3680(R9), F26
-	FMOVQ 3696(R9), F27
+	FMOVQ 1568(R11), F26
+	FMOVQ 1584(R11), F27
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
-	WORD $0x4ebad54a // fsub v10, v10, v26
-	WORD $0x4ebbd56b // fsub v11, v11, v27
-	FMOVQ 3712(R9), F26
-	FMOVQ 3728(R9), F27
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x4ebbd421 // fsub v1, v1, v27
+	FMOVQ 1600(R11), F26
+	FMOVQ 1616(R11), F27
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
-	WORD $0x4e3ad5ce // fadd v14, v14, v26
-	WORD $0x4e3bd5ef // fadd v15, v15, v27
-	FMOVQ 3744(R9), F26
-	FMOVQ 3760(R9), F27
-	WORD $0x6e3adf9a // fmul v26, v28, v26
-	WORD $0x6e3bdfbb // fmul v27, v29, v27
-	WORD $0x4e3ad4c6 // fadd v6, v6, v26
-	WORD $0x4e3bd4e7 // fadd v7, v7, v27
-	FMOVQ 3776(R9), F26
-	FMOVQ 3792(R9), F27
+	WORD $0x4ebad610 // fsub v16, v16, v26
+	WORD $0x4ebbd631 // fsub v17, v17, v27
+	FMOVQ 1632(R11), F26
+	FMOVQ 1648(R11), F27
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4e3ad58c // fadd v12, v12, v26
 	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FMOVQ 1664(R11), F26
+	FMOVQ 1680(R11), F27
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	FMOVQ 1696(R11), F26
+	FMOVQ 1712(R11), F27
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 join7:
 join6:
 join5:
-	FLDPQ 672(R9), (F26, F27)
+	FLDPQ 288(R9), (F26, F27)
 	WORD $0x6e3ade9c // fmul v28, v20, v26
 	WORD $0x6e3bdebd // fmul v29, v21, v27
-	WORD $0x4e3cd41c // fadd v28, v0, v28
-	WORD $0x4e3dd43d // fadd v29, v1, v29
-	FMOVQ 1792(R9), F22
-	FMOVQ 1808(R9), F23
-	WORD $0x6e36ddd6 // fmul v22, v14, v22
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	FMOVQ 1824(R9), F26
-	FMOVQ 1840(R9), F27
+	WORD $0x4e3cd5dc // fadd v28, v14, v28
+	WORD $0x4e3dd5fd // fadd v29, v15, v29
+	FLDPQ 480(R9), (F24, F25)
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FLDPQ 512(R9), (F26, F27)
 	WORD $0x6e3adcda // fmul v26, v6, v26
 	WORD $0x6e3bdcfb // fmul v27, v7, v27
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FMOVQ 1856(R9), F26
-	FMOVQ 1872(R9), F27
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FMOVQ 1696(R9), F26
-	FMOVQ 1712(R9), F27
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
-	FMOVQ 1728(R9), F24
-	FMOVQ 1744(R9), F25
-	WORD $0x6e38dd18 // fmul v24, v8, v24
-	WORD $0x6e39dd39 // fmul v25, v9, v25
-	WORD $0x4e38d758 // fadd v24, v26, v24
-	WORD $0x4e39d779 // fadd v25, v27, v25
-	FMOVQ 1760(R9), F26
-	FMOVQ 1776(R9), F27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 544(R9), (F26, F27)
 	WORD $0x6e3add5a // fmul v26, v10, v26
 	WORD $0x6e3bdd7b // fmul v27, v11, v27
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	WORD $0x4eb8d6d6 // fsub v22, v22, v24
-	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 608(R19), (F24, F25)
+	FLDPQ 384(R9), (F26, F27)
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	FLDPQ 416(R9), (F22, F23)
+	WORD $0x6e36dc16 // fmul v22, v0, v22
+	WORD $0x6e37dc37 // fmul v23, v1, v23
+	WORD $0x4e36d756 // fadd v22, v26, v22
+	WORD $0x4e37d777 // fadd v23, v27, v23
+	FLDPQ 448(R9), (F26, F27)
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
 	WORD $0x4eb6d716 // fsub v22, v24, v22
 	WORD $0x4eb7d737 // fsub v23, v25, v23
-	FMOVQ 2080(R9), F26
-	FMOVQ 2096(R9), F27
+	WORD $0x4e36d796 // fadd v22, v28, v22
+	WORD $0x4e37d7b7 // fadd v23, v29, v23
+	FLDPQ 480(R19), (F24, F25)
+	WORD $0x4eb6d716 // fsub v22, v24, v22
+	WORD $0x4eb7d737 // fsub v23, v25, v23
+	FLDPQ 768(R9), (F26, F27)
 	WORD $0x6e3aded6 // fmul v22, v22, v26
 	WORD $0x6e3bdef7 // fmul v23, v23, v27
-	FLDPQ 576(R19), (F28, F29)
+	FLDPQ 448(R19), (F28, F29)
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
 	FLDPQ 0(R20), (F26, F27)
@@ -9184,99 +8868,86 @@ join5:
 	WORD $0x6efe1f56 // bif v22, v26, v30
 	WORD $0x6ebbe6ff // fcmgt v31, v23, v27
 	WORD $0x6eff1f77 // bif v23, v27, v31
-	FLDPQ 544(R19), (F24, F25)
+	FLDPQ 416(R19), (F24, F25)
 	WORD $0x4e381ed6 // and v22, v22, v24
 	WORD $0x4e391ef7 // and v23, v23, v25
 	WORD $0x4ebcd6dc // fsub v28, v22, v28
 	WORD $0x4ebdd6fd // fsub v29, v23, v29
-	FMOVQ 1888(R9), F24
-	FMOVQ 1904(R9), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d652 // fsub v18, v18, v24
-	WORD $0x4eb9d673 // fsub v19, v19, v25
-	FMOVQ 1920(R9), F24
-	FMOVQ 1936(R9), F25
+	FLDPQ 576(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
 	WORD $0x4eb8d508 // fsub v8, v8, v24
 	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FMOVQ 1952(R9), F24
-	FMOVQ 1968(R9), F25
+	FLDPQ 608(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d54a // fsub v10, v10, v24
-	WORD $0x4eb9d56b // fsub v11, v11, v25
-	FMOVQ 1984(R9), F24
-	FMOVQ 2000(R9), F25
+	WORD $0x4eb8d400 // fsub v0, v0, v24
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	FLDPQ 640(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	FMOVQ 2016(R9), F24
-	FMOVQ 2032(R9), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FMOVQ 2048(R9), F24
-	FMOVQ 2064(R9), F25
+	WORD $0x4eb8d610 // fsub v16, v16, v24
+	WORD $0x4eb9d631 // fsub v17, v17, v25
+	FLDPQ 672(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
+	FLDPQ 704(R9), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d4c6 // fadd v6, v6, v24
+	WORD $0x4e39d4e7 // fadd v7, v7, v25
+	FLDPQ 736(R9), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip8
-	FLDPQ 672(R9), (F24, F25)
+	FLDPQ 288(R9), (F24, F25)
 	WORD $0x6e38de9c // fmul v28, v20, v24
 	WORD $0x6e39debd // fmul v29, v21, v25
-	WORD $0x4e3cd41c // fadd v28, v0, v28
-	WORD $0x4e3dd43d // fadd v29, v1, v29
-	FSTPQ (F22, F23), 576(R19)
-	FMOVQ 2368(R9), F22
-	FMOVQ 2384(R9), F23
-	WORD $0x6e36ddd6 // fmul v22, v14, v22
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	FMOVQ 2400(R9), F24
-	FMOVQ 2416(R9), F25
+	WORD $0x4e3cd5dc // fadd v28, v14, v28
+	WORD $0x4e3dd5fd // fadd v29, v15, v29
+	FSTPQ (F22, F23), 448(R19)
+	FLDPQ 288(R11), (F22, F23)
+	WORD $0x6e36dd96 // fmul v22, v12, v22
+	WORD $0x6e37ddb7 // fmul v23, v13, v23
+	FLDPQ 320(R11), (F24, F25)
 	WORD $0x6e38dcd8 // fmul v24, v6, v24
 	WORD $0x6e39dcf9 // fmul v25, v7, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 2432(R9), F24
-	FMOVQ 2448(R9), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FLDPQ 352(R11), (F24, F25)
+	WORD $0x6e38dd58 // fmul v24, v10, v24
+	WORD $0x6e39dd79 // fmul v25, v11, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 2272(R9), F24
-	FMOVQ 2288(R9), F25
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FMOVQ 2304(R9), F26
-	FMOVQ 2320(R9), F27
-	WORD $0x6e3add1a // fmul v26, v8, v26
-	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	FLDPQ 192(R11), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FLDPQ 224(R11), (F26, F27)
+	WORD $0x6e3adc1a // fmul v26, v0, v26
+	WORD $0x6e3bdc3b // fmul v27, v1, v27
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FMOVQ 2336(R9), F26
-	FMOVQ 2352(R9), F27
-	WORD $0x6e3add5a // fmul v26, v10, v26
-	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	FLDPQ 256(R11), (F26, F27)
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
 	WORD $0x4eb8d6d6 // fsub v22, v22, v24
 	WORD $0x4eb9d6f7 // fsub v23, v23, v25
 	WORD $0x4e36d796 // fadd v22, v28, v22
 	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 320(R19), (F24, F25)
+	FLDPQ 192(R19), (F24, F25)
 	WORD $0x4eb6d716 // fsub v22, v24, v22
 	WORD $0x4eb7d737 // fsub v23, v25, v23
-	FMOVQ 2656(R9), F26
-	FMOVQ 2672(R9), F27
+	FLDPQ 576(R11), (F26, F27)
 	WORD $0x6e3aded6 // fmul v22, v22, v26
 	WORD $0x6e3bdef7 // fmul v23, v23, v27
 	WORD $0x4e36d456 // fadd v22, v2, v22
@@ -9292,94 +8963,82 @@ join5:
 	WORD $0x4e371f77 // and v23, v27, v23
 	WORD $0x4ea2d6c2 // fsub v2, v22, v2
 	WORD $0x4ea3d6e3 // fsub v3, v23, v3
-	FMOVQ 2464(R9), F26
-	FMOVQ 2480(R9), F27
-	WORD $0x6e3adc5a // fmul v26, v2, v26
-	WORD $0x6e3bdc7b // fmul v27, v3, v27
-	WORD $0x4ebad652 // fsub v18, v18, v26
-	WORD $0x4ebbd673 // fsub v19, v19, v27
-	FMOVQ 2496(R9), F26
-	FMOVQ 2512(R9), F27
+	FLDPQ 384(R11), (F26, F27)
 	WORD $0x6e3adc5a // fmul v26, v2, v26
 	WORD $0x6e3bdc7b // fmul v27, v3, v27
 	WORD $0x4ebad508 // fsub v8, v8, v26
 	WORD $0x4ebbd529 // fsub v9, v9, v27
-	FMOVQ 2528(R9), F26
-	FMOVQ 2544(R9), F27
+	FLDPQ 416(R11), (F26, F27)
 	WORD $0x6e3adc5a // fmul v26, v2, v26
 	WORD $0x6e3bdc7b // fmul v27, v3, v27
-	WORD $0x4ebad54a // fsub v10, v10, v26
-	WORD $0x4ebbd56b // fsub v11, v11, v27
-	FMOVQ 2560(R9), F26
-	FMOVQ 2576(R9), F27
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x4ebbd421 // fsub v1, v1, v27
+	FLDPQ 448(R11), (F26, F27)
 	WORD $0x6e3adc5a // fmul v26, v2, v26
 	WORD $0x6e3bdc7b // fmul v27, v3, v27
-	WORD $0x4e3ad5ce // fadd v14, v14, v26
-	WORD $0x4e3bd5ef // fadd v15, v15, v27
-	FMOVQ 2592(R9), F26
-	FMOVQ 2608(R9), F27
-	WORD $0x6e3adc5a // fmul v26, v2, v26
-	WORD $0x6e3bdc7b // fmul v27, v3, v27
-	WORD $0x4e3ad4c6 // fadd v6, v6, v26
-	WORD $0x4e3bd4e7 // fadd v7, v7, v27
-	FMOVQ 2624(R9), F26
-	FMOVQ 2640(R9), F27
+	WORD $0x4ebad610 // fsub v16, v16, v26
+	WORD $0x4ebbd631 // fsub v17, v17, v27
+	FLDPQ 480(R11), (F26, F27)
 	WORD $0x6e3adc5a // fmul v26, v2, v26
 	WORD $0x6e3bdc7b // fmul v27, v3, v27
 	WORD $0x4e3ad58c // fadd v12, v12, v26
 	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FLDPQ 512(R11), (F26, F27)
+	WORD $0x6e3adc5a // fmul v26, v2, v26
+	WORD $0x6e3bdc7b // fmul v27, v3, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	FLDPQ 544(R11), (F26, F27)
+	WORD $0x6e3adc5a // fmul v26, v2, v26
+	WORD $0x6e3bdc7b // fmul v27, v3, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
 	WORD $0x4e22d682 // fadd v2, v20, v2
 	WORD $0x4e23d6a3 // fadd v3, v21, v3
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip9
-	FLDPQ 672(R9), (F20, F21)
+	FLDPQ 288(R9), (F20, F21)
 	WORD $0x6e34dc5a // fmul v26, v2, v20
 	WORD $0x6e35dc7b // fmul v27, v3, v21
-	WORD $0x4e3ad41a // fadd v26, v0, v26
-	WORD $0x4e3bd43b // fadd v27, v1, v27
-	FMOVQ 2944(R9), F24
-	FMOVQ 2960(R9), F25
-	WORD $0x6e38ddd8 // fmul v24, v14, v24
-	WORD $0x6e39ddf9 // fmul v25, v15, v25
-	FMOVQ 2976(R9), F20
-	FMOVQ 2992(R9), F21
+	WORD $0x4e3ad5da // fadd v26, v14, v26
+	WORD $0x4e3bd5fb // fadd v27, v15, v27
+	FLDPQ 864(R11), (F24, F25)
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FLDPQ 896(R11), (F20, F21)
 	WORD $0x6e34dcd4 // fmul v20, v6, v20
 	WORD $0x6e35dcf5 // fmul v21, v7, v21
 	WORD $0x4e34d714 // fadd v20, v24, v20
 	WORD $0x4e35d735 // fadd v21, v25, v21
-	FMOVQ 3008(R9), F24
-	FMOVQ 3024(R9), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	FMOVQ 2848(R9), F24
-	FMOVQ 2864(R9), F25
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FSTPQ (F22, F23), 640(R19)
-	FMOVQ 2880(R9), F22
-	FMOVQ 2896(R9), F23
-	WORD $0x6e36dd16 // fmul v22, v8, v22
-	WORD $0x6e37dd37 // fmul v23, v9, v23
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
-	FMOVQ 2912(R9), F24
-	FMOVQ 2928(R9), F25
+	FLDPQ 928(R11), (F24, F25)
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 768(R11), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FSTPQ (F22, F23), 512(R19)
+	FLDPQ 800(R11), (F22, F23)
+	WORD $0x6e36dc16 // fmul v22, v0, v22
+	WORD $0x6e37dc37 // fmul v23, v1, v23
+	WORD $0x4e36d716 // fadd v22, v24, v22
+	WORD $0x4e37d737 // fadd v23, v25, v23
+	FLDPQ 832(R11), (F24, F25)
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
 	WORD $0x4eb6d694 // fsub v20, v20, v22
 	WORD $0x4eb7d6b5 // fsub v21, v21, v23
 	WORD $0x4e34d754 // fadd v20, v26, v20
 	WORD $0x4e35d775 // fadd v21, v27, v21
-	FLDPQ 288(R19), (F22, F23)
+	FLDPQ 160(R19), (F22, F23)
 	WORD $0x4eb4d6d4 // fsub v20, v22, v20
 	WORD $0x4eb5d6f5 // fsub v21, v23, v21
-	FMOVQ 3232(R9), F24
-	FMOVQ 3248(R9), F25
+	FMOVQ 1152(R11), F24
+	FMOVQ 1168(R11), F25
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	WORD $0x6e39deb5 // fmul v21, v21, v25
 	WORD $0x4e34d494 // fadd v20, v4, v20
@@ -9394,97 +9053,95 @@ join5:
 	WORD $0x4e351f75 // and v21, v27, v21
 	WORD $0x4ea4d684 // fsub v4, v20, v4
 	WORD $0x4ea5d6a5 // fsub v5, v21, v5
-	FMOVQ 3040(R9), F26
-	FMOVQ 3056(R9), F27
-	WORD $0x6e3adc9a // fmul v26, v4, v26
-	WORD $0x6e3bdcbb // fmul v27, v5, v27
-	WORD $0x4ebad652 // fsub v18, v18, v26
-	WORD $0x4ebbd673 // fsub v19, v19, v27
-	FMOVQ 3072(R9), F26
-	FMOVQ 3088(R9), F27
+	FLDPQ 960(R11), (F26, F27)
 	WORD $0x6e3adc9a // fmul v26, v4, v26
 	WORD $0x6e3bdcbb // fmul v27, v5, v27
 	WORD $0x4ebad508 // fsub v8, v8, v26
 	WORD $0x4ebbd529 // fsub v9, v9, v27
-	FMOVQ 3104(R9), F26
-	FMOVQ 3120(R9), F27
+	FLDPQ 992(R11), (F26, F27)
 	WORD $0x6e3adc9a // fmul v26, v4, v26
 	WORD $0x6e3bdcbb // fmul v27, v5, v27
-	WORD $0x4ebad54a // fsub v10, v10, v26
-	WORD $0x4ebbd56b // fsub v11, v11, v27
-	FMOVQ 3136(R9), F26
-	FMOVQ 3152(R9), F27
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x4ebbd421 // fsub v1, v1, v27
+	FMOVQ 1024(R11), F26
+	FMOVQ 1040(R11), F27
 	WORD $0x6e3adc9a // fmul v26, v4, v26
 	WORD $0x6e3bdcbb // fmul v27, v5, v27
-	WORD $0x4e3ad5ce // fadd v14, v14, v26
-	WORD $0x4e3bd5ef // fadd v15, v15, v27
-	FMOVQ 3168(R9), F26
-	FMOVQ 3184(R9), F27
-	WORD $0x6e3adc9a // fmul v26, v4, v26
-	WORD $0x6e3bdcbb // fmul v27, v5, v27
-	WORD $0x4e3ad4c6 // fadd v6, v6, v26
-	WORD $0x4e3bd4e7 // fadd v7, v7, v27
-	FMOVQ 3200(R9), F26
-	FMOVQ 3216(R9), F27
+	WORD $0x4ebad610 // fsub v16, v16, v26
+	WORD $0x4ebbd631 // fsub v17, v17, v27
+	FMOVQ 1056(R11), F26
+	FMOVQ 1072(R11), F27
 	WORD $0x6e3adc9a // fmul v26, v4, v26
 	WORD $0x6e3bdcbb // fmul v27, v5, v27
 	WORD $0x4e3ad58c // fadd v12, v12, v26
 	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FMOVQ 1088(R11), F26
+	FMOVQ 1104(R11), F27
+	WORD $0x6e3adc9a // fmul v26, v4, v26
+	WORD $0x6e3bdcbb // fmul v27, v5, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	FMOVQ 1120(R11), F26
+	FMOVQ 1136(R11), F27
+	WORD $0x6e3adc9a // fmul v26, v4, v26
+	WORD $0x6e3bdcbb // fmul v27, v5, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
 	WORD $0x4e24d442 // fadd v2, v2, v4
 	WORD $0x4e25d463 // fadd v3, v3, v5
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip10
-	FLDPQ 672(R9), (F4, F5)
+	FLDPQ 288(R9), (F4, F5)
 	WORD $0x6e24dc5a // fmul v26, v2, v4
 	WORD $0x6e25dc7b // fmul v27, v3, v5
-	WORD $0x4e3ad41a // fadd v26, v0, v26
-	WORD $0x4e3bd43b // fadd v27, v1, v27
-	FMOVQ 3520(R9), F24
-	FMOVQ 3536(R9), F25
-	WORD $0x6e38ddd8 // fmul v24, v14, v24
-	WORD $0x6e39ddf9 // fmul v25, v15, v25
-	FMOVQ 3552(R9), F22
-	FMOVQ 3568(R9), F23
+	WORD $0x4e3ad5da // fadd v26, v14, v26
+	WORD $0x4e3bd5fb // fadd v27, v15, v27
+	FMOVQ 1440(R11), F24
+	FMOVQ 1456(R11), F25
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FMOVQ 1472(R11), F22
+	FMOVQ 1488(R11), F23
 	WORD $0x6e36dcd6 // fmul v22, v6, v22
 	WORD $0x6e37dcf7 // fmul v23, v7, v23
 	WORD $0x4e36d716 // fadd v22, v24, v22
 	WORD $0x4e37d737 // fadd v23, v25, v23
-	FMOVQ 3584(R9), F24
-	FMOVQ 3600(R9), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 3424(R9), F24
-	FMOVQ 3440(R9), F25
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FMOVQ 3456(R9), F4
-	FMOVQ 3472(R9), F5
-	WORD $0x6e24dd04 // fmul v4, v8, v4
-	WORD $0x6e25dd25 // fmul v5, v9, v5
-	WORD $0x4e24d704 // fadd v4, v24, v4
-	WORD $0x4e25d725 // fadd v5, v25, v5
-	FMOVQ 3488(R9), F24
-	FMOVQ 3504(R9), F25
+	FMOVQ 1504(R11), F24
+	FMOVQ 1520(R11), F25
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FMOVQ 1344(R11), F24
+	FMOVQ 1360(R11), F25
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FMOVQ 1376(R11), F4
+	FMOVQ 1392(R11), F5
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x4e24d704 // fadd v4, v24, v4
+	WORD $0x4e25d725 // fadd v5, v25, v5
+	FMOVQ 1408(R11), F24
+	FMOVQ 1424(R11), F25
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d484 // fadd v4, v4, v24
 	WORD $0x4e39d4a5 // fadd v5, v5, v25
 	WORD $0x4ea4d6c4 // fsub v4, v22, v4
 	WORD $0x4ea5d6e5 // fsub v5, v23, v5
 	WORD $0x4e24d744 // fadd v4, v26, v4
 	WORD $0x4e25d765 // fadd v5, v27, v5
-	FLDPQ 256(R19), (F22, F23)
+	FLDPQ 128(R19), (F22, F23)
 	WORD $0x4ea4d6c4 // fsub v4, v22, v4
 	WORD $0x4ea5d6e5 // fsub v5, v23, v5
-	FMOVQ 3808(R9), F24
-	FMOVQ 3824(R9), F25
+	FMOVQ 1728(R11), F24
+	FMOVQ 1744(R11), F25
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e39dca5 // fmul v5, v5, v25
-	WORD $0x4e24d604 // fadd v4, v16, v4
-	WORD $0x4e25d625 // fadd v5, v17, v5
+	WORD $0x4e24d644 // fadd v4, v18, v4
+	WORD $0x4e25d665 // fadd v5, v19, v5
 	WORD $0x6ebce49e // fcmgt v30, v4, v28
 	WORD $0x6efe1f84 // bif v4, v28, v30
 	WORD $0x6ebde4bf // fcmgt v31, v5, v29
@@ -9493,98 +9150,91 @@ join5:
 	WORD $0x6ebde6fb // fcmgt v27, v23, v29
 	WORD $0x4e241f44 // and v4, v26, v4
 	WORD $0x4e251f65 // and v5, v27, v5
-	WORD $0x4eb0d490 // fsub v16, v4, v16
-	WORD $0x4eb1d4b1 // fsub v17, v5, v17
-	FMOVQ 3616(R9), F26
-	FMOVQ 3632(R9), F27
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
-	WORD $0x4ebad652 // fsub v18, v18, v26
-	WORD $0x4ebbd673 // fsub v19, v19, v27
-	FMOVQ 3648(R9), F26
-	FMOVQ 3664(R9), F27
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4eb2d492 // fsub v18, v4, v18
+	WORD $0x4eb3d4b3 // fsub v19, v5, v19
+	FMOVQ 1536(R11), F26
+	FMOVQ 1552(R11), F27
+	WORD $0x6e3ade5a // fmul v26, v18, v26
+	WORD $0x6e3bde7b // fmul v27, v19, v27
 	WORD $0x4ebad508 // fsub v8, v8, v26
 	WORD $0x4ebbd529 // fsub v9, v9, v27
-	FMOVQ 3680(R9), F26
-	FMOVQ 3696(R9), F27
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
-	WORD $0x4ebad54a // fsub v10, v10, v26
-	WORD $0x4ebbd56b // fsub v11, v11, v27
-	FMOVQ 3712(R9), F26
-	FMOVQ 3728(R9), F27
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
-	WORD $0x4e3ad5ce // fadd v14, v14, v26
-	WORD $0x4e3bd5ef // fadd v15, v15, v27
-	FMOVQ 3744(R9), F26
-	FMOVQ 3760(R9), F27
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
-	WORD $0x4e3ad4c6 // fadd v6, v6, v26
-	WORD $0x4e3bd4e7 // fadd v7, v7, v27
-	FMOVQ 3776(R9), F26
-	FMOVQ 3792(R9), F27
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
+	FMOVQ 1568(R11), F26
+	FMOVQ 1584(R11), F27
+	WORD $0x6e3ade5a // fmul v26, v18, v26
+	WORD $0x6e3bde7b // fmul v27, v19, v27
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x4ebbd421 // fsub v1, v1, v27
+	FMOVQ 1600(R11), F26
+	FMOVQ 1616(R11), F27
+	WORD $0x6e3ade5a // fmul v26, v18, v26
+	WORD $0x6e3bde7b // fmul v27, v19, v27
+	WORD $0x4ebad610 // fsub v16, v16, v26
+	WORD $0x4ebbd631 // fsub v17, v17, v27
+	FMOVQ 1632(R11), F26
+	FMOVQ 1648(R11), F27
+	WORD $0x6e3ade5a // fmul v26, v18, v26
+	WORD $0x6e3bde7b // fmul v27, v19, v27
 	WORD $0x4e3ad58c // fadd v12, v12, v26
 	WORD $0x4e3bd5ad // fadd v13, v13, v27
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
+	FMOVQ 1664(R11), F26
+	FMOVQ 1680(R11), F27
+	WORD $0x6e3ade5a // fmul v26, v18, v26
+	WORD $0x6e3bde7b // fmul v27, v19, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	FMOVQ 1696(R11), F26
+	FMOVQ 1712(R11), F27
+	WORD $0x6e3ade5a // fmul v26, v18, v26
+	WORD $0x6e3bde7b // fmul v27, v19, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	WORD $0x4e33d463 // fadd v3, v3, v19
 join10:
 join9:
 join8:
-	FLDPQ 672(R9), (F16, F17)
-	WORD $0x6e30dc58 // fmul v24, v2, v16
-	WORD $0x6e31dc79 // fmul v25, v3, v17
-	WORD $0x4e38d418 // fadd v24, v0, v24
-	WORD $0x4e39d439 // fadd v25, v1, v25
-	FMOVQ 1792(R9), F26
-	FMOVQ 1808(R9), F27
-	WORD $0x6e3adddc // fmul v28, v14, v26
-	WORD $0x6e3bddfd // fmul v29, v15, v27
-	FMOVQ 1824(R9), F26
-	FMOVQ 1840(R9), F27
+	FLDPQ 288(R9), (F18, F19)
+	WORD $0x6e32dc58 // fmul v24, v2, v18
+	WORD $0x6e33dc79 // fmul v25, v3, v19
+	WORD $0x4e38d5d8 // fadd v24, v14, v24
+	WORD $0x4e39d5f9 // fadd v25, v15, v25
+	FLDPQ 480(R9), (F26, F27)
+	WORD $0x6e3add9c // fmul v28, v12, v26
+	WORD $0x6e3bddbd // fmul v29, v13, v27
+	FLDPQ 512(R9), (F26, F27)
 	WORD $0x6e3adcda // fmul v26, v6, v26
 	WORD $0x6e3bdcfb // fmul v27, v7, v27
 	WORD $0x4e3ad79a // fadd v26, v28, v26
 	WORD $0x4e3bd7bb // fadd v27, v29, v27
-	FMOVQ 1856(R9), F28
-	FMOVQ 1872(R9), F29
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FMOVQ 1696(R9), F28
-	FMOVQ 1712(R9), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	FMOVQ 1728(R9), F22
-	FMOVQ 1744(R9), F23
-	WORD $0x6e36dd16 // fmul v22, v8, v22
-	WORD $0x6e37dd37 // fmul v23, v9, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FMOVQ 1760(R9), F28
-	FMOVQ 1776(R9), F29
+	FLDPQ 544(R9), (F28, F29)
 	WORD $0x6e3cdd5c // fmul v28, v10, v28
 	WORD $0x6e3ddd7d // fmul v29, v11, v29
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 384(R9), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	FLDPQ 416(R9), (F22, F23)
+	WORD $0x6e36dc16 // fmul v22, v0, v22
+	WORD $0x6e37dc37 // fmul v23, v1, v23
+	WORD $0x4e36d796 // fadd v22, v28, v22
+	WORD $0x4e37d7b7 // fadd v23, v29, v23
+	FLDPQ 448(R9), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
 	WORD $0x4eb6d756 // fsub v22, v26, v22
 	WORD $0x4eb7d777 // fsub v23, v27, v23
 	WORD $0x4e36d716 // fadd v22, v24, v22
 	WORD $0x4e37d737 // fadd v23, v25, v23
-	FLDPQ 608(R19), (F24, F25)
+	FLDPQ 480(R19), (F24, F25)
 	WORD $0x4eb6d716 // fsub v22, v24, v22
 	WORD $0x4eb7d737 // fsub v23, v25, v23
-	FMOVQ 2080(R9), F26
-	FMOVQ 2096(R9), F27
+	FLDPQ 768(R9), (F26, F27)
 	WORD $0x6e3aded6 // fmul v22, v22, v26
 	WORD $0x6e3bdef7 // fmul v23, v23, v27
-	FLDPQ 576(R19), (F28, F29)
+	FLDPQ 448(R19), (F28, F29)
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
 	FLDPQ 0(R20), (F26, F27)
@@ -9592,302 +9242,275 @@ join8:
 	WORD $0x6efe1f56 // bif v22, v26, v30
 	WORD $0x6ebbe6ff // fcmgt v31, v23, v27
 	WORD $0x6eff1f77 // bif v23, v27, v31
-	FLDPQ 544(R19), (F24, F25)
+	FLDPQ 416(R19), (F24, F25)
 	WORD $0x4e381ed6 // and v22, v22, v24
 	WORD $0x4e391ef7 // and v23, v23, v25
 	WORD $0x4ebcd6dc // fsub v28, v22, v28
 	WORD $0x4ebdd6fd // fsub v29, v23, v29
-	FMOVQ 1888(R9), F24
-	FMOVQ 1904(R9), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d652 // fsub v18, v18, v24
-	WORD $0x4eb9d673 // fsub v19, v19, v25
-	FMOVQ 1920(R9), F24
-	FMOVQ 1936(R9), F25
+	FLDPQ 576(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
 	WORD $0x4eb8d508 // fsub v8, v8, v24
 	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FMOVQ 1952(R9), F24
-	FMOVQ 1968(R9), F25
+	FLDPQ 608(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d54a // fsub v10, v10, v24
-	WORD $0x4eb9d56b // fsub v11, v11, v25
-	FMOVQ 1984(R9), F24
-	FMOVQ 2000(R9), F25
+	WORD $0x4eb8d400 // fsub v0, v0, v24
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	FLDPQ 640(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	FMOVQ 2016(R9), F24
-	FMOVQ 2032(R9), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FMOVQ 2048(R9), F24
-	FMOVQ 2064(R9), F25
+	WORD $0x4eb8d610 // fsub v16, v16, v24
+	WORD $0x4eb9d631 // fsub v17, v17, v25
+	FLDPQ 672(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
+	FLDPQ 704(R9), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d4c6 // fadd v6, v6, v24
+	WORD $0x4e39d4e7 // fadd v7, v7, v25
+	FLDPQ 736(R9), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip11
-	WORD $0x6e30dc58 // fmul v24, v2, v16
-	WORD $0x6e31dc79 // fmul v25, v3, v17
-	WORD $0x4e38d418 // fadd v24, v0, v24
-	WORD $0x4e39d439 // fadd v25, v1, v25
-	FMOVQ 2368(R9), F28
-	FMOVQ 2384(R9), F29
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
-	FSTPQ (F22, F23), 576(R19)
-	FMOVQ 2400(R9), F22
-	FMOVQ 2416(R9), F23
+	WORD $0x6e32dc58 // fmul v24, v2, v18
+	WORD $0x6e33dc79 // fmul v25, v3, v19
+	WORD $0x4e38d5d8 // fadd v24, v14, v24
+	WORD $0x4e39d5f9 // fadd v25, v15, v25
+	FLDPQ 288(R11), (F28, F29)
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	FSTPQ (F22, F23), 448(R19)
+	FLDPQ 320(R11), (F22, F23)
 	WORD $0x6e36dcd6 // fmul v22, v6, v22
 	WORD $0x6e37dcf7 // fmul v23, v7, v23
 	WORD $0x4e36d796 // fadd v22, v28, v22
 	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FMOVQ 2432(R9), F28
-	FMOVQ 2448(R9), F29
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 2272(R9), F28
-	FMOVQ 2288(R9), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	FMOVQ 2304(R9), F16
-	FMOVQ 2320(R9), F17
-	WORD $0x6e30dd10 // fmul v16, v8, v16
-	WORD $0x6e31dd31 // fmul v17, v9, v17
-	WORD $0x4e30d790 // fadd v16, v28, v16
-	WORD $0x4e31d7b1 // fadd v17, v29, v17
-	FMOVQ 2336(R9), F28
-	FMOVQ 2352(R9), F29
+	FLDPQ 352(R11), (F28, F29)
 	WORD $0x6e3cdd5c // fmul v28, v10, v28
 	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	WORD $0x4e30d710 // fadd v16, v24, v16
-	WORD $0x4e31d731 // fadd v17, v25, v17
-	FLDPQ 320(R19), (F22, F23)
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	FMOVQ 2656(R9), F24
-	FMOVQ 2672(R9), F25
-	WORD $0x6e38de10 // fmul v16, v16, v24
-	WORD $0x6e39de31 // fmul v17, v17, v25
-	FLDPQ 640(R19), (F28, F29)
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x6ebae61e // fcmgt v30, v16, v26
-	WORD $0x6efe1f50 // bif v16, v26, v30
-	WORD $0x6ebbe63f // fcmgt v31, v17, v27
-	WORD $0x6eff1f71 // bif v17, v27, v31
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	FLDPQ 192(R11), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	FLDPQ 224(R11), (F18, F19)
+	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e33dc33 // fmul v19, v1, v19
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 256(R11), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FLDPQ 192(R19), (F22, F23)
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	FLDPQ 576(R11), (F24, F25)
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	FLDPQ 512(R19), (F28, F29)
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x6ebae65e // fcmgt v30, v18, v26
+	WORD $0x6efe1f52 // bif v18, v26, v30
+	WORD $0x6ebbe67f // fcmgt v31, v19, v27
+	WORD $0x6eff1f73 // bif v19, v27, v31
 	WORD $0x6ebae6d8 // fcmgt v24, v22, v26
 	WORD $0x6ebbe6f9 // fcmgt v25, v23, v27
-	WORD $0x4e301f10 // and v16, v24, v16
-	WORD $0x4e311f31 // and v17, v25, v17
-	WORD $0x4ebcd618 // fsub v24, v16, v28
-	WORD $0x4ebdd639 // fsub v25, v17, v29
-	FMOVQ 2464(R9), F28
-	FMOVQ 2480(R9), F29
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
-	FMOVQ 2496(R9), F28
-	FMOVQ 2512(R9), F29
+	WORD $0x4e321f12 // and v18, v24, v18
+	WORD $0x4e331f33 // and v19, v25, v19
+	WORD $0x4ebcd658 // fsub v24, v18, v28
+	WORD $0x4ebdd679 // fsub v25, v19, v29
+	FLDPQ 384(R11), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FMOVQ 2528(R9), F28
-	FMOVQ 2544(R9), F29
+	FLDPQ 416(R11), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4ebcd54a // fsub v10, v10, v28
-	WORD $0x4ebdd56b // fsub v11, v11, v29
-	FMOVQ 2560(R9), F28
-	FMOVQ 2576(R9), F29
+	WORD $0x4ebcd400 // fsub v0, v0, v28
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	FLDPQ 448(R11), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FMOVQ 2592(R9), F28
-	FMOVQ 2608(R9), F29
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FMOVQ 2624(R9), F28
-	FMOVQ 2640(R9), F29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	FLDPQ 480(R11), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FLDPQ 512(R11), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FLDPQ 544(R11), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4e39d463 // fadd v3, v3, v25
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip12
-	FLDPQ 672(R9), (F24, F25)
+	FLDPQ 288(R9), (F24, F25)
 	WORD $0x6e38dc5c // fmul v28, v2, v24
 	WORD $0x6e39dc7d // fmul v29, v3, v25
-	WORD $0x4e3cd41c // fadd v28, v0, v28
-	WORD $0x4e3dd43d // fadd v29, v1, v29
-	FMOVQ 2944(R9), F22
-	FMOVQ 2960(R9), F23
-	WORD $0x6e36ddd6 // fmul v22, v14, v22
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	FMOVQ 2976(R9), F24
-	FMOVQ 2992(R9), F25
+	WORD $0x4e3cd5dc // fadd v28, v14, v28
+	WORD $0x4e3dd5fd // fadd v29, v15, v29
+	FLDPQ 864(R11), (F22, F23)
+	WORD $0x6e36dd96 // fmul v22, v12, v22
+	WORD $0x6e37ddb7 // fmul v23, v13, v23
+	FLDPQ 896(R11), (F24, F25)
 	WORD $0x6e38dcd8 // fmul v24, v6, v24
 	WORD $0x6e39dcf9 // fmul v25, v7, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 3008(R9), F24
-	FMOVQ 3024(R9), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 2848(R9), F24
-	FMOVQ 2864(R9), F25
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FSTPQ (F16, F17), 672(R19)
-	FMOVQ 2880(R9), F16
-	FMOVQ 2896(R9), F17
-	WORD $0x6e30dd10 // fmul v16, v8, v16
-	WORD $0x6e31dd31 // fmul v17, v9, v17
-	WORD $0x4e30d710 // fadd v16, v24, v16
-	WORD $0x4e31d731 // fadd v17, v25, v17
-	FMOVQ 2912(R9), F24
-	FMOVQ 2928(R9), F25
+	FLDPQ 928(R11), (F24, F25)
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	WORD $0x4e30d790 // fadd v16, v28, v16
-	WORD $0x4e31d7b1 // fadd v17, v29, v17
-	FLDPQ 288(R19), (F22, F23)
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	FMOVQ 3232(R9), F24
-	FMOVQ 3248(R9), F25
-	WORD $0x6e38de10 // fmul v16, v16, v24
-	WORD $0x6e39de31 // fmul v17, v17, v25
-	WORD $0x4e30d690 // fadd v16, v20, v16
-	WORD $0x4e31d6b1 // fadd v17, v21, v17
-	WORD $0x6ebae61e // fcmgt v30, v16, v26
-	WORD $0x6efe1f50 // bif v16, v26, v30
-	WORD $0x6ebbe63f // fcmgt v31, v17, v27
-	WORD $0x6eff1f71 // bif v17, v27, v31
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FLDPQ 768(R11), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FSTPQ (F18, F19), 544(R19)
+	FLDPQ 800(R11), (F18, F19)
+	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e33dc33 // fmul v19, v1, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FLDPQ 832(R11), (F24, F25)
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 160(R19), (F22, F23)
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	FMOVQ 1152(R11), F24
+	FMOVQ 1168(R11), F25
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x4e32d692 // fadd v18, v20, v18
+	WORD $0x4e33d6b3 // fadd v19, v21, v19
+	WORD $0x6ebae65e // fcmgt v30, v18, v26
+	WORD $0x6efe1f52 // bif v18, v26, v30
+	WORD $0x6ebbe67f // fcmgt v31, v19, v27
+	WORD $0x6eff1f73 // bif v19, v27, v31
 	WORD $0x6ebae6dc // fcmgt v28, v22, v26
 	WORD $0x6ebbe6fd // fcmgt v29, v23, v27
-	WORD $0x4e301f90 // and v16, v28, v16
-	WORD $0x4e311fb1 // and v17, v29, v17
-	WORD $0x4eb4d614 // fsub v20, v16, v20
-	WORD $0x4eb5d635 // fsub v21, v17, v21
-	FMOVQ 3040(R9), F28
-	FMOVQ 3056(R9), F29
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
-	FMOVQ 3072(R9), F28
-	FMOVQ 3088(R9), F29
+	WORD $0x4e321f92 // and v18, v28, v18
+	WORD $0x4e331fb3 // and v19, v29, v19
+	WORD $0x4eb4d654 // fsub v20, v18, v20
+	WORD $0x4eb5d675 // fsub v21, v19, v21
+	FLDPQ 960(R11), (F28, F29)
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FMOVQ 3104(R9), F28
-	FMOVQ 3120(R9), F29
+	FLDPQ 992(R11), (F28, F29)
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4ebcd54a // fsub v10, v10, v28
-	WORD $0x4ebdd56b // fsub v11, v11, v29
-	FMOVQ 3136(R9), F28
-	FMOVQ 3152(R9), F29
+	WORD $0x4ebcd400 // fsub v0, v0, v28
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	FMOVQ 1024(R11), F28
+	FMOVQ 1040(R11), F29
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FMOVQ 3168(R9), F28
-	FMOVQ 3184(R9), F29
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FMOVQ 3200(R9), F28
-	FMOVQ 3216(R9), F29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	FMOVQ 1056(R11), F28
+	FMOVQ 1072(R11), F29
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FMOVQ 1088(R11), F28
+	FMOVQ 1104(R11), F29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FMOVQ 1120(R11), F28
+	FMOVQ 1136(R11), F29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
 	WORD $0x4e34d442 // fadd v2, v2, v20
 	WORD $0x4e35d463 // fadd v3, v3, v21
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip13
-	FLDPQ 672(R9), (F20, F21)
+	FLDPQ 288(R9), (F20, F21)
 	WORD $0x6e34dc5c // fmul v28, v2, v20
 	WORD $0x6e35dc7d // fmul v29, v3, v21
-	WORD $0x4e3cd41c // fadd v28, v0, v28
-	WORD $0x4e3dd43d // fadd v29, v1, v29
-	FMOVQ 3520(R9), F24
-	FMOVQ 3536(R9), F25
-	WORD $0x6e38ddd8 // fmul v24, v14, v24
-	WORD $0x6e39ddf9 // fmul v25, v15, v25
-	FMOVQ 3552(R9), F22
-	FMOVQ 3568(R9), F23
+	WORD $0x4e3cd5dc // fadd v28, v14, v28
+	WORD $0x4e3dd5fd // fadd v29, v15, v29
+	FMOVQ 1440(R11), F24
+	FMOVQ 1456(R11), F25
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FMOVQ 1472(R11), F22
+	FMOVQ 1488(R11), F23
 	WORD $0x6e36dcd6 // fmul v22, v6, v22
 	WORD $0x6e37dcf7 // fmul v23, v7, v23
 	WORD $0x4e36d716 // fadd v22, v24, v22
 	WORD $0x4e37d737 // fadd v23, v25, v23
-	FMOVQ 3584(R9), F24
-	FMOVQ 3600(R9), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 3424(R9), F24
-	FMOVQ 3440(R9), F25
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FMOVQ 3456(R9), F20
-	FMOVQ 3472(R9), F21
-	WORD $0x6e34dd14 // fmul v20, v8, v20
-	WORD $0x6e35dd35 // fmul v21, v9, v21
-	WORD $0x4e34d714 // fadd v20, v24, v20
-	WORD $0x4e35d735 // fadd v21, v25, v21
-	FMOVQ 3488(R9), F24
-	FMOVQ 3504(R9), F25
+	FMOVQ 1504(R11), F24
+	FMOVQ 1520(R11), F25
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FMOVQ 1344(R11), F24
+	FMOVQ 1360(R11), F25
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FMOVQ 1376(R11), F20
+	FMOVQ 1392(R11), F21
+	WORD $0x6e34dc14 // fmul v20, v0, v20
+	WORD $0x6e35dc35 // fmul v21, v1, v21
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FMOVQ 1408(R11), F24
+	FMOVQ 1424(R11), F25
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d694 // fadd v20, v20, v24
 	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	WORD $0x4eb4d6d4 // fsub v20, v22, v20
 	WORD $0x4eb5d6f5 // fsub v21, v23, v21
 	WORD $0x4e34d794 // fadd v20, v28, v20
 	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FLDPQ 256(R19), (F22, F23)
+	FLDPQ 128(R19), (F22, F23)
 	WORD $0x4eb4d6d4 // fsub v20, v22, v20
 	WORD $0x4eb5d6f5 // fsub v21, v23, v21
-	FMOVQ 3808(R9), F24
-	FMOVQ 3824(R9), F25
+	FMOVQ 1728(R11), F24
+	FMOVQ 1744(R11), F25
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	WORD $0x6e39deb5 // fmul v21, v21, v25
 	WORD $0x4e34d494 // fadd v20, v4, v20
@@ -9902,198 +9525,178 @@ join8:
 	WORD $0x4e351fb5 // and v21, v29, v21
 	WORD $0x4ea4d684 // fsub v4, v20, v4
 	WORD $0x4ea5d6a5 // fsub v5, v21, v5
-	FMOVQ 3616(R9), F28
-	FMOVQ 3632(R9), F29
-	WORD $0x6e3cdc9c // fmul v28, v4, v28
-	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
-	FMOVQ 3648(R9), F28
-	FMOVQ 3664(R9), F29
+	FMOVQ 1536(R11), F28
+	FMOVQ 1552(R11), F29
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FMOVQ 3680(R9), F28
-	FMOVQ 3696(R9), F29
+	FMOVQ 1568(R11), F28
+	FMOVQ 1584(R11), F29
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4ebcd54a // fsub v10, v10, v28
-	WORD $0x4ebdd56b // fsub v11, v11, v29
-	FMOVQ 3712(R9), F28
-	FMOVQ 3728(R9), F29
+	WORD $0x4ebcd400 // fsub v0, v0, v28
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	FMOVQ 1600(R11), F28
+	FMOVQ 1616(R11), F29
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FMOVQ 3744(R9), F28
-	FMOVQ 3760(R9), F29
-	WORD $0x6e3cdc9c // fmul v28, v4, v28
-	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FMOVQ 3776(R9), F28
-	FMOVQ 3792(R9), F29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	FMOVQ 1632(R11), F28
+	FMOVQ 1648(R11), F29
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FMOVQ 1664(R11), F28
+	FMOVQ 1680(R11), F29
+	WORD $0x6e3cdc9c // fmul v28, v4, v28
+	WORD $0x6e3ddcbd // fmul v29, v5, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FMOVQ 1696(R11), F28
+	FMOVQ 1712(R11), F29
+	WORD $0x6e3cdc9c // fmul v28, v4, v28
+	WORD $0x6e3ddcbd // fmul v29, v5, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
 	WORD $0x4e24d442 // fadd v2, v2, v4
 	WORD $0x4e25d463 // fadd v3, v3, v5
 join13:
 join12:
 join11:
-	FLDPQ 672(R9), (F4, F5)
+	FLDPQ 288(R9), (F4, F5)
 	WORD $0x6e24dc58 // fmul v24, v2, v4
 	WORD $0x6e25dc79 // fmul v25, v3, v5
-	WORD $0x4e38d418 // fadd v24, v0, v24
-	WORD $0x4e39d439 // fadd v25, v1, v25
-	FMOVQ 1792(R9), F28
-	FMOVQ 1808(R9), F29
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
-	FMOVQ 1824(R9), F22
-	FMOVQ 1840(R9), F23
+	WORD $0x4e38d5d8 // fadd v24, v14, v24
+	WORD $0x4e39d5f9 // fadd v25, v15, v25
+	FLDPQ 480(R9), (F28, F29)
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	FLDPQ 512(R9), (F22, F23)
 	WORD $0x6e36dcd6 // fmul v22, v6, v22
 	WORD $0x6e37dcf7 // fmul v23, v7, v23
 	WORD $0x4e36d796 // fadd v22, v28, v22
 	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FMOVQ 1856(R9), F28
-	FMOVQ 1872(R9), F29
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 1696(R9), F28
-	FMOVQ 1712(R9), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	FMOVQ 1728(R9), F4
-	FMOVQ 1744(R9), F5
-	WORD $0x6e24dd04 // fmul v4, v8, v4
-	WORD $0x6e25dd25 // fmul v5, v9, v5
-	WORD $0x4e24d784 // fadd v4, v28, v4
-	WORD $0x4e25d7a5 // fadd v5, v29, v5
-	FMOVQ 1760(R9), F28
-	FMOVQ 1776(R9), F29
+	FLDPQ 544(R9), (F28, F29)
 	WORD $0x6e3cdd5c // fmul v28, v10, v28
 	WORD $0x6e3ddd7d // fmul v29, v11, v29
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	FLDPQ 384(R9), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	FLDPQ 416(R9), (F4, F5)
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x4e24d784 // fadd v4, v28, v4
+	WORD $0x4e25d7a5 // fadd v5, v29, v5
+	FLDPQ 448(R9), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
 	WORD $0x4e3cd484 // fadd v4, v4, v28
 	WORD $0x4e3dd4a5 // fadd v5, v5, v29
 	WORD $0x4ea4d6c4 // fsub v4, v22, v4
 	WORD $0x4ea5d6e5 // fsub v5, v23, v5
 	WORD $0x4e24d704 // fadd v4, v24, v4
 	WORD $0x4e25d725 // fadd v5, v25, v5
-	FLDPQ 608(R19), (F22, F23)
+	FLDPQ 480(R19), (F22, F23)
 	WORD $0x4ea4d6c4 // fsub v4, v22, v4
 	WORD $0x4ea5d6e5 // fsub v5, v23, v5
-	FMOVQ 2080(R9), F24
-	FMOVQ 2096(R9), F25
+	FLDPQ 768(R9), (F24, F25)
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e39dca5 // fmul v5, v5, v25
-	FLDPQ 576(R19), (F28, F29)
+	FLDPQ 448(R19), (F28, F29)
 	WORD $0x4e3cd484 // fadd v4, v4, v28
 	WORD $0x4e3dd4a5 // fadd v5, v5, v29
 	WORD $0x6ebae49e // fcmgt v30, v4, v26
 	WORD $0x6efe1f44 // bif v4, v26, v30
 	WORD $0x6ebbe4bf // fcmgt v31, v5, v27
 	WORD $0x6eff1f65 // bif v5, v27, v31
-	FLDPQ 544(R19), (F24, F25)
+	FLDPQ 416(R19), (F24, F25)
 	WORD $0x4e381c84 // and v4, v4, v24
 	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x4ebcd49c // fsub v28, v4, v28
 	WORD $0x4ebdd4bd // fsub v29, v5, v29
-	FMOVQ 1888(R9), F24
-	FMOVQ 1904(R9), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d652 // fsub v18, v18, v24
-	WORD $0x4eb9d673 // fsub v19, v19, v25
-	FMOVQ 1920(R9), F24
-	FMOVQ 1936(R9), F25
+	FLDPQ 576(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
 	WORD $0x4eb8d508 // fsub v8, v8, v24
 	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FMOVQ 1952(R9), F24
-	FMOVQ 1968(R9), F25
+	FLDPQ 608(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d54a // fsub v10, v10, v24
-	WORD $0x4eb9d56b // fsub v11, v11, v25
-	FMOVQ 1984(R9), F24
-	FMOVQ 2000(R9), F25
+	WORD $0x4eb8d400 // fsub v0, v0, v24
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	FLDPQ 640(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	FMOVQ 2016(R9), F24
-	FMOVQ 2032(R9), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FMOVQ 2048(R9), F24
-	FMOVQ 2064(R9), F25
+	WORD $0x4eb8d610 // fsub v16, v16, v24
+	WORD $0x4eb9d631 // fsub v17, v17, v25
+	FLDPQ 672(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
+	FLDPQ 704(R9), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d4c6 // fadd v6, v6, v24
+	WORD $0x4e39d4e7 // fadd v7, v7, v25
+	FLDPQ 736(R9), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip14
-	FLDPQ 672(R9), (F24, F25)
+	FLDPQ 288(R9), (F24, F25)
 	WORD $0x6e38dc5c // fmul v28, v2, v24
 	WORD $0x6e39dc7d // fmul v29, v3, v25
-	WORD $0x4e3cd41c // fadd v28, v0, v28
-	WORD $0x4e3dd43d // fadd v29, v1, v29
-	FMOVQ 2368(R9), F22
-	FMOVQ 2384(R9), F23
-	WORD $0x6e36ddd6 // fmul v22, v14, v22
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	FSTPQ (F4, F5), 576(R19)
-	FMOVQ 2400(R9), F4
-	FMOVQ 2416(R9), F5
+	WORD $0x4e3cd5dc // fadd v28, v14, v28
+	WORD $0x4e3dd5fd // fadd v29, v15, v29
+	FLDPQ 288(R11), (F22, F23)
+	WORD $0x6e36dd96 // fmul v22, v12, v22
+	WORD $0x6e37ddb7 // fmul v23, v13, v23
+	FSTPQ (F4, F5), 448(R19)
+	FLDPQ 320(R11), (F4, F5)
 	WORD $0x6e24dcc4 // fmul v4, v6, v4
 	WORD $0x6e25dce5 // fmul v5, v7, v5
 	WORD $0x4e24d6c4 // fadd v4, v22, v4
 	WORD $0x4e25d6e5 // fadd v5, v23, v5
-	FMOVQ 2432(R9), F22
-	FMOVQ 2448(R9), F23
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
+	FLDPQ 352(R11), (F22, F23)
+	WORD $0x6e36dd56 // fmul v22, v10, v22
+	WORD $0x6e37dd77 // fmul v23, v11, v23
 	WORD $0x4e36d484 // fadd v4, v4, v22
 	WORD $0x4e37d4a5 // fadd v5, v5, v23
-	FMOVQ 2272(R9), F22
-	FMOVQ 2288(R9), F23
-	WORD $0x6e36de56 // fmul v22, v18, v22
-	WORD $0x6e37de77 // fmul v23, v19, v23
-	FMOVQ 2304(R9), F24
-	FMOVQ 2320(R9), F25
-	WORD $0x6e38dd18 // fmul v24, v8, v24
-	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FLDPQ 192(R11), (F22, F23)
+	WORD $0x6e36dd16 // fmul v22, v8, v22
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	FLDPQ 224(R11), (F24, F25)
+	WORD $0x6e38dc18 // fmul v24, v0, v24
+	WORD $0x6e39dc39 // fmul v25, v1, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 2336(R9), F24
-	FMOVQ 2352(R9), F25
-	WORD $0x6e38dd58 // fmul v24, v10, v24
-	WORD $0x6e39dd79 // fmul v25, v11, v25
+	FLDPQ 256(R11), (F24, F25)
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
 	WORD $0x4eb6d484 // fsub v4, v4, v22
 	WORD $0x4eb7d4a5 // fsub v5, v5, v23
 	WORD $0x4e24d784 // fadd v4, v28, v4
 	WORD $0x4e25d7a5 // fadd v5, v29, v5
-	FLDPQ 320(R19), (F22, F23)
+	FLDPQ 192(R19), (F22, F23)
 	WORD $0x4ea4d6c4 // fsub v4, v22, v4
 	WORD $0x4ea5d6e5 // fsub v5, v23, v5
-	FMOVQ 2656(R9), F24
-	FMOVQ 2672(R9), F25
+	FLDPQ 576(R11), (F24, F25)
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e39dca5 // fmul v5, v5, v25
-	FLDPQ 672(R19), (F28, F29)
+	FLDPQ 544(R19), (F28, F29)
 	WORD $0x4e3cd484 // fadd v4, v4, v28
 	WORD $0x4e3dd4a5 // fadd v5, v5, v29
 	WORD $0x6ebae49e // fcmgt v30, v4, v26
@@ -10106,98 +9709,86 @@ join11:
 	WORD $0x4e251f25 // and v5, v25, v5
 	WORD $0x4ebcd498 // fsub v24, v4, v28
 	WORD $0x4ebdd4b9 // fsub v25, v5, v29
-	FMOVQ 2464(R9), F28
-	FMOVQ 2480(R9), F29
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
-	FMOVQ 2496(R9), F28
-	FMOVQ 2512(R9), F29
+	FLDPQ 384(R11), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FMOVQ 2528(R9), F28
-	FMOVQ 2544(R9), F29
+	FLDPQ 416(R11), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4ebcd54a // fsub v10, v10, v28
-	WORD $0x4ebdd56b // fsub v11, v11, v29
-	FMOVQ 2560(R9), F28
-	FMOVQ 2576(R9), F29
+	WORD $0x4ebcd400 // fsub v0, v0, v28
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	FLDPQ 448(R11), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FMOVQ 2592(R9), F28
-	FMOVQ 2608(R9), F29
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FMOVQ 2624(R9), F28
-	FMOVQ 2640(R9), F29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	FLDPQ 480(R11), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FLDPQ 512(R11), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FLDPQ 544(R11), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4e39d463 // fadd v3, v3, v25
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip15
-	FLDPQ 672(R9), (F24, F25)
+	FLDPQ 288(R9), (F24, F25)
 	WORD $0x6e38dc5c // fmul v28, v2, v24
 	WORD $0x6e39dc7d // fmul v29, v3, v25
-	WORD $0x4e3cd41c // fadd v28, v0, v28
-	WORD $0x4e3dd43d // fadd v29, v1, v29
-	FMOVQ 2944(R9), F22
-	FMOVQ 2960(R9), F23
-	WORD $0x6e36ddd6 // fmul v22, v14, v22
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	FMOVQ 2976(R9), F24
-	FMOVQ 2992(R9), F25
+	WORD $0x4e3cd5dc // fadd v28, v14, v28
+	WORD $0x4e3dd5fd // fadd v29, v15, v29
+	FLDPQ 864(R11), (F22, F23)
+	WORD $0x6e36dd96 // fmul v22, v12, v22
+	WORD $0x6e37ddb7 // fmul v23, v13, v23
+	FLDPQ 896(R11), (F24, F25)
 	WORD $0x6e38dcd8 // fmul v24, v6, v24
 	WORD $0x6e39dcf9 // fmul v25, v7, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 3008(R9), F24
-	FMOVQ 3024(R9), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 2848(R9), F24
-	FMOVQ 2864(R9), F25
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FSTPQ (F4, F5), 640(R19)
-	FMOVQ 2880(R9), F4
-	FMOVQ 2896(R9), F5
-	WORD $0x6e24dd04 // fmul v4, v8, v4
-	WORD $0x6e25dd25 // fmul v5, v9, v5
-	WORD $0x4e24d704 // fadd v4, v24, v4
-	WORD $0x4e25d725 // fadd v5, v25, v5
-	FMOVQ 2912(R9), F24
-	FMOVQ 2928(R9), F25
+	FLDPQ 928(R11), (F24, F25)
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FLDPQ 768(R11), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FSTPQ (F4, F5), 512(R19)
+	FLDPQ 800(R11), (F4, F5)
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x4e24d704 // fadd v4, v24, v4
+	WORD $0x4e25d725 // fadd v5, v25, v5
+	FLDPQ 832(R11), (F24, F25)
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d484 // fadd v4, v4, v24
 	WORD $0x4e39d4a5 // fadd v5, v5, v25
 	WORD $0x4ea4d6c4 // fsub v4, v22, v4
 	WORD $0x4ea5d6e5 // fsub v5, v23, v5
 	WORD $0x4e24d784 // fadd v4, v28, v4
 	WORD $0x4e25d7a5 // fadd v5, v29, v5
-	FLDPQ 288(R19), (F22, F23)
+	FLDPQ 160(R19), (F22, F23)
 	WORD $0x4ea4d6c4 // fsub v4, v22, v4
 	WORD $0x4ea5d6e5 // fsub v5, v23, v5
-	FMOVQ 3232(R9), F24
-	FMOVQ 3248(R9), F25
+	FMOVQ 1152(R11), F24
+	FMOVQ 1168(R11), F25
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e39dca5 // fmul v5, v5, v25
-	WORD $0x4e24d604 // fadd v4, v16, v4
-	WORD $0x4e25d625 // fadd v5, v17, v5
+	WORD $0x4e24d644 // fadd v4, v18, v4
+	WORD $0x4e25d665 // fadd v5, v19, v5
 	WORD $0x6ebae49e // fcmgt v30, v4, v26
 	WORD $0x6efe1f44 // bif v4, v26, v30
 	WORD $0x6ebbe4bf // fcmgt v31, v5, v27
@@ -10206,301 +9797,279 @@ join11:
 	WORD $0x6ebbe6fd // fcmgt v29, v23, v27
 	WORD $0x4e241f84 // and v4, v28, v4
 	WORD $0x4e251fa5 // and v5, v29, v5
-	WORD $0x4eb0d490 // fsub v16, v4, v16
-	WORD $0x4eb1d4b1 // fsub v17, v5, v17
-	FMOVQ 3040(R9), F28
-	FMOVQ 3056(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
-	FMOVQ 3072(R9), F28
-	FMOVQ 3088(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4eb2d492 // fsub v18, v4, v18
+	WORD $0x4eb3d4b3 // fsub v19, v5, v19
+	FLDPQ 960(R11), (F28, F29)
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FMOVQ 3104(R9), F28
-	FMOVQ 3120(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4ebcd54a // fsub v10, v10, v28
-	WORD $0x4ebdd56b // fsub v11, v11, v29
-	FMOVQ 3136(R9), F28
-	FMOVQ 3152(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FMOVQ 3168(R9), F28
-	FMOVQ 3184(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FMOVQ 3200(R9), F28
-	FMOVQ 3216(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
+	FLDPQ 992(R11), (F28, F29)
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4ebcd400 // fsub v0, v0, v28
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	FMOVQ 1024(R11), F28
+	FMOVQ 1040(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	FMOVQ 1056(R11), F28
+	FMOVQ 1072(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
+	FMOVQ 1088(R11), F28
+	FMOVQ 1104(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FMOVQ 1120(R11), F28
+	FMOVQ 1136(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	WORD $0x4e33d463 // fadd v3, v3, v19
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip16
-	FLDPQ 672(R9), (F16, F17)
-	WORD $0x6e30dc5c // fmul v28, v2, v16
-	WORD $0x6e31dc7d // fmul v29, v3, v17
-	WORD $0x4e3cd41c // fadd v28, v0, v28
-	WORD $0x4e3dd43d // fadd v29, v1, v29
-	FMOVQ 3520(R9), F24
-	FMOVQ 3536(R9), F25
-	WORD $0x6e38ddd8 // fmul v24, v14, v24
-	WORD $0x6e39ddf9 // fmul v25, v15, v25
-	FMOVQ 3552(R9), F22
-	FMOVQ 3568(R9), F23
+	FLDPQ 288(R9), (F18, F19)
+	WORD $0x6e32dc5c // fmul v28, v2, v18
+	WORD $0x6e33dc7d // fmul v29, v3, v19
+	WORD $0x4e3cd5dc // fadd v28, v14, v28
+	WORD $0x4e3dd5fd // fadd v29, v15, v29
+	FMOVQ 1440(R11), F24
+	FMOVQ 1456(R11), F25
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FMOVQ 1472(R11), F22
+	FMOVQ 1488(R11), F23
 	WORD $0x6e36dcd6 // fmul v22, v6, v22
 	WORD $0x6e37dcf7 // fmul v23, v7, v23
 	WORD $0x4e36d716 // fadd v22, v24, v22
 	WORD $0x4e37d737 // fadd v23, v25, v23
-	FMOVQ 3584(R9), F24
-	FMOVQ 3600(R9), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 3424(R9), F24
-	FMOVQ 3440(R9), F25
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FMOVQ 3456(R9), F16
-	FMOVQ 3472(R9), F17
-	WORD $0x6e30dd10 // fmul v16, v8, v16
-	WORD $0x6e31dd31 // fmul v17, v9, v17
-	WORD $0x4e30d710 // fadd v16, v24, v16
-	WORD $0x4e31d731 // fadd v17, v25, v17
-	FMOVQ 3488(R9), F24
-	FMOVQ 3504(R9), F25
+	FMOVQ 1504(R11), F24
+	FMOVQ 1520(R11), F25
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	WORD $0x4e30d790 // fadd v16, v28, v16
-	WORD $0x4e31d7b1 // fadd v17, v29, v17
-	FLDPQ 256(R19), (F22, F23)
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	FMOVQ 3808(R9), F24
-	FMOVQ 3824(R9), F25
-	WORD $0x6e38de10 // fmul v16, v16, v24
-	WORD $0x6e39de31 // fmul v17, v17, v25
-	WORD $0x4e30d690 // fadd v16, v20, v16
-	WORD $0x4e31d6b1 // fadd v17, v21, v17
-	WORD $0x6ebae61e // fcmgt v30, v16, v26
-	WORD $0x6efe1f50 // bif v16, v26, v30
-	WORD $0x6ebbe63f // fcmgt v31, v17, v27
-	WORD $0x6eff1f71 // bif v17, v27, v31
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FMOVQ 1344(R11), F24
+	FMOVQ 1360(R11), F25
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FMOVQ 1376(R11), F18
+	FMOVQ 1392(R11), F19
+	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e33dc33 // fmul v19, v1, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FMOVQ 1408(R11), F24
+	FMOVQ 1424(R11), F25
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 128(R19), (F22, F23)
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	FMOVQ 1728(R11), F24
+	FMOVQ 1744(R11), F25
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x4e32d692 // fadd v18, v20, v18
+	WORD $0x4e33d6b3 // fadd v19, v21, v19
+	WORD $0x6ebae65e // fcmgt v30, v18, v26
+	WORD $0x6efe1f52 // bif v18, v26, v30
+	WORD $0x6ebbe67f // fcmgt v31, v19, v27
+	WORD $0x6eff1f73 // bif v19, v27, v31
 	WORD $0x6ebae6dc // fcmgt v28, v22, v26
 	WORD $0x6ebbe6fd // fcmgt v29, v23, v27
-	WORD $0x4e301f90 // and v16, v28, v16
-	WORD $0x4e311fb1 // and v17, v29, v17
-	WORD $0x4eb4d614 // fsub v20, v16, v20
-	WORD $0x4eb5d635 // fsub v21, v17, v21
-	FMOVQ 3616(R9), F28
-	FMOVQ 3632(R9), F29
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
-	FMOVQ 3648(R9), F28
-	FMOVQ 3664(R9), F29
+	WORD $0x4e321f92 // and v18, v28, v18
+	WORD $0x4e331fb3 // and v19, v29, v19
+	WORD $0x4eb4d654 // fsub v20, v18, v20
+	WORD $0x4eb5d675 // fsub v21, v19, v21
+	FMOVQ 1536(R11), F28
+	FMOVQ 1552(R11), F29
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FMOVQ 3680(R9), F28
-	FMOVQ 3696(R9), F29
+	FMOVQ 1568(R11), F28
+	FMOVQ 1584(R11), F29
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4ebcd54a // fsub v10, v10, v28
-	WORD $0x4ebdd56b // fsub v11, v11, v29
-	FMOVQ 3712(R9), F28
-	FMOVQ 3728(R9), F29
+	WORD $0x4ebcd400 // fsub v0, v0, v28
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	FMOVQ 1600(R11), F28
+	FMOVQ 1616(R11), F29
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FMOVQ 3744(R9), F28
-	FMOVQ 3760(R9), F29
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FMOVQ 3776(R9), F28
-	FMOVQ 3792(R9), F29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	FMOVQ 1632(R11), F28
+	FMOVQ 1648(R11), F29
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FMOVQ 1664(R11), F28
+	FMOVQ 1680(R11), F29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FMOVQ 1696(R11), F28
+	FMOVQ 1712(R11), F29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
 	WORD $0x4e34d442 // fadd v2, v2, v20
 	WORD $0x4e35d463 // fadd v3, v3, v21
 join16:
 join15:
 join14:
-	FLDPQ 672(R9), (F20, F21)
+	FLDPQ 288(R9), (F20, F21)
 	WORD $0x6e34dc58 // fmul v24, v2, v20
 	WORD $0x6e35dc79 // fmul v25, v3, v21
-	WORD $0x4e38d418 // fadd v24, v0, v24
-	WORD $0x4e39d439 // fadd v25, v1, v25
-	FMOVQ 1792(R9), F28
-	FMOVQ 1808(R9), F29
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
-	FMOVQ 1824(R9), F22
-	FMOVQ 1840(R9), F23
+	WORD $0x4e38d5d8 // fadd v24, v14, v24
+	WORD $0x4e39d5f9 // fadd v25, v15, v25
+	FLDPQ 480(R9), (F28, F29)
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	FLDPQ 512(R9), (F22, F23)
 	WORD $0x6e36dcd6 // fmul v22, v6, v22
 	WORD $0x6e37dcf7 // fmul v23, v7, v23
 	WORD $0x4e36d796 // fadd v22, v28, v22
 	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FMOVQ 1856(R9), F28
-	FMOVQ 1872(R9), F29
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 1696(R9), F28
-	FMOVQ 1712(R9), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	FMOVQ 1728(R9), F20
-	FMOVQ 1744(R9), F21
-	WORD $0x6e34dd14 // fmul v20, v8, v20
-	WORD $0x6e35dd35 // fmul v21, v9, v21
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FMOVQ 1760(R9), F28
-	FMOVQ 1776(R9), F29
+	FLDPQ 544(R9), (F28, F29)
 	WORD $0x6e3cdd5c // fmul v28, v10, v28
 	WORD $0x6e3ddd7d // fmul v29, v11, v29
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	FLDPQ 384(R9), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	FLDPQ 416(R9), (F20, F21)
+	WORD $0x6e34dc14 // fmul v20, v0, v20
+	WORD $0x6e35dc35 // fmul v21, v1, v21
+	WORD $0x4e34d794 // fadd v20, v28, v20
+	WORD $0x4e35d7b5 // fadd v21, v29, v21
+	FLDPQ 448(R9), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	WORD $0x4eb4d6d4 // fsub v20, v22, v20
 	WORD $0x4eb5d6f5 // fsub v21, v23, v21
 	WORD $0x4e34d714 // fadd v20, v24, v20
 	WORD $0x4e35d735 // fadd v21, v25, v21
-	FLDPQ 608(R19), (F22, F23)
+	FLDPQ 480(R19), (F22, F23)
 	WORD $0x4eb4d6d4 // fsub v20, v22, v20
 	WORD $0x4eb5d6f5 // fsub v21, v23, v21
-	FMOVQ 2080(R9), F24
-	FMOVQ 2096(R9), F25
+	FLDPQ 768(R9), (F24, F25)
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	WORD $0x6e39deb5 // fmul v21, v21, v25
-	FLDPQ 576(R19), (F28, F29)
+	FLDPQ 448(R19), (F28, F29)
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	WORD $0x6ebae69e // fcmgt v30, v20, v26
 	WORD $0x6efe1f54 // bif v20, v26, v30
 	WORD $0x6ebbe6bf // fcmgt v31, v21, v27
 	WORD $0x6eff1f75 // bif v21, v27, v31
-	FLDPQ 544(R19), (F24, F25)
+	FLDPQ 416(R19), (F24, F25)
 	WORD $0x4e381e94 // and v20, v20, v24
 	WORD $0x4e391eb5 // and v21, v21, v25
 	WORD $0x4ebcd69c // fsub v28, v20, v28
 	WORD $0x4ebdd6bd // fsub v29, v21, v29
-	FMOVQ 1888(R9), F24
-	FMOVQ 1904(R9), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d652 // fsub v18, v18, v24
-	WORD $0x4eb9d673 // fsub v19, v19, v25
-	FMOVQ 1920(R9), F24
-	FMOVQ 1936(R9), F25
+	FLDPQ 576(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
 	WORD $0x4eb8d508 // fsub v8, v8, v24
 	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FMOVQ 1952(R9), F24
-	FMOVQ 1968(R9), F25
+	FLDPQ 608(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d54a // fsub v10, v10, v24
-	WORD $0x4eb9d56b // fsub v11, v11, v25
-	FMOVQ 1984(R9), F24
-	FMOVQ 2000(R9), F25
+	WORD $0x4eb8d400 // fsub v0, v0, v24
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	FLDPQ 640(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	FMOVQ 2016(R9), F24
-	FMOVQ 2032(R9), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FMOVQ 2048(R9), F24
-	FMOVQ 2064(R9), F25
+	WORD $0x4eb8d610 // fsub v16, v16, v24
+	WORD $0x4eb9d631 // fsub v17, v17, v25
+	FLDPQ 672(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
+	FLDPQ 704(R9), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d4c6 // fadd v6, v6, v24
+	WORD $0x4e39d4e7 // fadd v7, v7, v25
+	FLDPQ 736(R9), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip17
-	FLDPQ 672(R9), (F24, F25)
+	FLDPQ 288(R9), (F24, F25)
 	WORD $0x6e38dc5c // fmul v28, v2, v24
 	WORD $0x6e39dc7d // fmul v29, v3, v25
-	WORD $0x4e3cd41c // fadd v28, v0, v28
-	WORD $0x4e3dd43d // fadd v29, v1, v29
-	FMOVQ 2368(R9), F22
-	FMOVQ 2384(R9), F23
-	WORD $0x6e36ddd6 // fmul v22, v14, v22
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	FSTPQ (F20, F21), 576(R19)
-	FMOVQ 2400(R9), F20
-	FMOVQ 2416(R9), F21
+	WORD $0x4e3cd5dc // fadd v28, v14, v28
+	WORD $0x4e3dd5fd // fadd v29, v15, v29
+	FLDPQ 288(R11), (F22, F23)
+	WORD $0x6e36dd96 // fmul v22, v12, v22
+	WORD $0x6e37ddb7 // fmul v23, v13, v23
+	FSTPQ (F20, F21), 448(R19)
+	FLDPQ 320(R11), (F20, F21)
 	WORD $0x6e34dcd4 // fmul v20, v6, v20
 	WORD $0x6e35dcf5 // fmul v21, v7, v21
 	WORD $0x4e34d6d4 // fadd v20, v22, v20
 	WORD $0x4e35d6f5 // fadd v21, v23, v21
-	FMOVQ 2432(R9), F22
-	FMOVQ 2448(R9), F23
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
+	FLDPQ 352(R11), (F22, F23)
+	WORD $0x6e36dd56 // fmul v22, v10, v22
+	WORD $0x6e37dd77 // fmul v23, v11, v23
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FMOVQ 2272(R9), F22
-	FMOVQ 2288(R9), F23
-	WORD $0x6e36de56 // fmul v22, v18, v22
-	WORD $0x6e37de77 // fmul v23, v19, v23
-	FMOVQ 2304(R9), F24
-	FMOVQ 2320(R9), F25
-	WORD $0x6e38dd18 // fmul v24, v8, v24
-	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FLDPQ 192(R11), (F22, F23)
+	WORD $0x6e36dd16 // fmul v22, v8, v22
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	FLDPQ 224(R11), (F24, F25)
+	WORD $0x6e38dc18 // fmul v24, v0, v24
+	WORD $0x6e39dc39 // fmul v25, v1, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 2336(R9), F24
-	FMOVQ 2352(R9), F25
-	WORD $0x6e38dd58 // fmul v24, v10, v24
-	WORD $0x6e39dd79 // fmul v25, v11, v25
+	FLDPQ 256(R11), (F24, F25)
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
 	WORD $0x4eb6d694 // fsub v20, v20, v22
 	WORD $0x4eb7d6b5 // fsub v21, v21, v23
 	WORD $0x4e34d794 // fadd v20, v28, v20
 	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FLDPQ 320(R19), (F22, F23)
+	FLDPQ 192(R19), (F22, F23)
 	WORD $0x4eb4d6d4 // fsub v20, v22, v20
 	WORD $0x4eb5d6f5 // fsub v21, v23, v21
-	FMOVQ 2656(R9), F24
-	FMOVQ 2672(R9), F25
+	FLDPQ 576(R11), (F24, F25)
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	WORD $0x6e39deb5 // fmul v21, v21, v25
-	FLDPQ 640(R19), (F28, F29)
+	FLDPQ 512(R19), (F28, F29)
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	WORD $0x6ebae69e // fcmgt v30, v20, v26
@@ -10513,94 +10082,82 @@ join14:
 	WORD $0x4e351f35 // and v21, v25, v21
 	WORD $0x4ebcd698 // fsub v24, v20, v28
 	WORD $0x4ebdd6b9 // fsub v25, v21, v29
-	FMOVQ 2464(R9), F28
-	FMOVQ 2480(R9), F29
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
-	FMOVQ 2496(R9), F28
-	FMOVQ 2512(R9), F29
+	FLDPQ 384(R11), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FMOVQ 2528(R9), F28
-	FMOVQ 2544(R9), F29
+	FLDPQ 416(R11), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4ebcd54a // fsub v10, v10, v28
-	WORD $0x4ebdd56b // fsub v11, v11, v29
-	FMOVQ 2560(R9), F28
-	FMOVQ 2576(R9), F29
+	WORD $0x4ebcd400 // fsub v0, v0, v28
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	FLDPQ 448(R11), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FMOVQ 2592(R9), F28
-	FMOVQ 2608(R9), F29
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FMOVQ 2624(R9), F28
-	FMOVQ 2640(R9), F29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	FLDPQ 480(R11), (F28, F29)
 	WORD $0x6e3cdf1c // fmul v28, v24, v28
 	WORD $0x6e3ddf3d // fmul v29, v25, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FLDPQ 512(R11), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FLDPQ 544(R11), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4e39d463 // fadd v3, v3, v25
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip18
-	FLDPQ 672(R9), (F24, F25)
+	FLDPQ 288(R9), (F24, F25)
 	WORD $0x6e38dc5c // fmul v28, v2, v24
 	WORD $0x6e39dc7d // fmul v29, v3, v25
-	WORD $0x4e3cd41c // fadd v28, v0, v28
-	WORD $0x4e3dd43d // fadd v29, v1, v29
-	FMOVQ 2944(R9), F22
-	FMOVQ 2960(R9), F23
-	WORD $0x6e36ddd6 // fmul v22, v14, v22
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	FMOVQ 2976(R9), F24
-	FMOVQ 2992(R9), F25
+	WORD $0x4e3cd5dc // fadd v28, v14, v28
+	WORD $0x4e3dd5fd // fadd v29, v15, v29
+	FLDPQ 864(R11), (F22, F23)
+	WORD $0x6e36dd96 // fmul v22, v12, v22
+	WORD $0x6e37ddb7 // fmul v23, v13, v23
+	FLDPQ 896(R11), (F24, F25)
 	WORD $0x6e38dcd8 // fmul v24, v6, v24
 	WORD $0x6e39dcf9 // fmul v25, v7, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 3008(R9), F24
-	FMOVQ 3024(R9), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 2848(R9), F24
-	FMOVQ 2864(R9), F25
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FSTPQ (F20, F21), 672(R19)
-	FMOVQ 2880(R9), F20
-	FMOVQ 2896(R9), F21
-	WORD $0x6e34dd14 // fmul v20, v8, v20
-	WORD $0x6e35dd35 // fmul v21, v9, v21
-	WORD $0x4e34d714 // fadd v20, v24, v20
-	WORD $0x4e35d735 // fadd v21, v25, v21
-	FMOVQ 2912(R9), F24
-	FMOVQ 2928(R9), F25
+	FLDPQ 928(R11), (F24, F25)
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FLDPQ 768(R11), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FSTPQ (F20, F21), 544(R19)
+	FLDPQ 800(R11), (F20, F21)
+	WORD $0x6e34dc14 // fmul v20, v0, v20
+	WORD $0x6e35dc35 // fmul v21, v1, v21
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FLDPQ 832(R11), (F24, F25)
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d694 // fadd v20, v20, v24
 	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	WORD $0x4eb4d6d4 // fsub v20, v22, v20
 	WORD $0x4eb5d6f5 // fsub v21, v23, v21
 	WORD $0x4e34d794 // fadd v20, v28, v20
 	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FLDPQ 288(R19), (F22, F23)
+	FLDPQ 160(R19), (F22, F23)
 	WORD $0x4eb4d6d4 // fsub v20, v22, v20
 	WORD $0x4eb5d6f5 // fsub v21, v23, v21
-	FMOVQ 3232(R9), F24
-	FMOVQ 3248(R9), F25
+	FMOVQ 1152(R11), F24
+	FMOVQ 1168(R11), F25
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	WORD $0x6e39deb5 // fmul v21, v21, v25
 	WORD $0x4e34d494 // fadd v20, v4, v20
@@ -10615,97 +10172,95 @@ join14:
 	WORD $0x4e351fb5 // and v21, v29, v21
 	WORD $0x4ea4d684 // fsub v4, v20, v4
 	WORD $0x4ea5d6a5 // fsub v5, v21, v5
-	FMOVQ 3040(R9), F28
-	FMOVQ 3056(R9), F29
-	WORD $0x6e3cdc9c // fmul v28, v4, v28
-	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
-	FMOVQ 3072(R9), F28
-	FMOVQ 3088(R9), F29
+	FLDPQ 960(R11), (F28, F29)
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FMOVQ 3104(R9), F28
-	FMOVQ 3120(R9), F29
+	FLDPQ 992(R11), (F28, F29)
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4ebcd54a // fsub v10, v10, v28
-	WORD $0x4ebdd56b // fsub v11, v11, v29
-	FMOVQ 3136(R9), F28
-	FMOVQ 3152(R9), F29
+	WORD $0x4ebcd400 // fsub v0, v0, v28
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	FMOVQ 1024(R11), F28
+	FMOVQ 1040(R11), F29
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FMOVQ 3168(R9), F28
-	FMOVQ 3184(R9), F29
-	WORD $0x6e3cdc9c // fmul v28, v4, v28
-	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FMOVQ 3200(R9), F28
-	FMOVQ 3216(R9), F29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	FMOVQ 1056(R11), F28
+	FMOVQ 1072(R11), F29
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FMOVQ 1088(R11), F28
+	FMOVQ 1104(R11), F29
+	WORD $0x6e3cdc9c // fmul v28, v4, v28
+	WORD $0x6e3ddcbd // fmul v29, v5, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FMOVQ 1120(R11), F28
+	FMOVQ 1136(R11), F29
+	WORD $0x6e3cdc9c // fmul v28, v4, v28
+	WORD $0x6e3ddcbd // fmul v29, v5, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
 	WORD $0x4e24d442 // fadd v2, v2, v4
 	WORD $0x4e25d463 // fadd v3, v3, v5
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip19
-	FLDPQ 672(R9), (F4, F5)
+	FLDPQ 288(R9), (F4, F5)
 	WORD $0x6e24dc5c // fmul v28, v2, v4
 	WORD $0x6e25dc7d // fmul v29, v3, v5
-	WORD $0x4e3cd41c // fadd v28, v0, v28
-	WORD $0x4e3dd43d // fadd v29, v1, v29
-	FMOVQ 3520(R9), F24
-	FMOVQ 3536(R9), F25
-	WORD $0x6e38ddd8 // fmul v24, v14, v24
-	WORD $0x6e39ddf9 // fmul v25, v15, v25
-	FMOVQ 3552(R9), F22
-	FMOVQ 3568(R9), F23
+	WORD $0x4e3cd5dc // fadd v28, v14, v28
+	WORD $0x4e3dd5fd // fadd v29, v15, v29
+	FMOVQ 1440(R11), F24
+	FMOVQ 1456(R11), F25
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FMOVQ 1472(R11), F22
+	FMOVQ 1488(R11), F23
 	WORD $0x6e36dcd6 // fmul v22, v6, v22
 	WORD $0x6e37dcf7 // fmul v23, v7, v23
 	WORD $0x4e36d716 // fadd v22, v24, v22
 	WORD $0x4e37d737 // fadd v23, v25, v23
-	FMOVQ 3584(R9), F24
-	FMOVQ 3600(R9), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 3424(R9), F24
-	FMOVQ 3440(R9), F25
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FMOVQ 3456(R9), F4
-	FMOVQ 3472(R9), F5
-	WORD $0x6e24dd04 // fmul v4, v8, v4
-	WORD $0x6e25dd25 // fmul v5, v9, v5
-	WORD $0x4e24d704 // fadd v4, v24, v4
-	WORD $0x4e25d725 // fadd v5, v25, v5
-	FMOVQ 3488(R9), F24
-	FMOVQ 3504(R9), F25
+	FMOVQ 1504(R11), F24
+	FMOVQ 1520(R11), F25
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FMOVQ 1344(R11), F24
+	FMOVQ 1360(R11), F25
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FMOVQ 1376(R11), F4
+	FMOVQ 1392(R11), F5
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x4e24d704 // fadd v4, v24, v4
+	WORD $0x4e25d725 // fadd v5, v25, v5
+	FMOVQ 1408(R11), F24
+	FMOVQ 1424(R11), F25
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d484 // fadd v4, v4, v24
 	WORD $0x4e39d4a5 // fadd v5, v5, v25
 	WORD $0x4ea4d6c4 // fsub v4, v22, v4
 	WORD $0x4ea5d6e5 // fsub v5, v23, v5
 	WORD $0x4e24d784 // fadd v4, v28, v4
 	WORD $0x4e25d7a5 // fadd v5, v29, v5
-	FLDPQ 256(R19), (F22, F23)
+	FLDPQ 128(R19), (F22, F23)
 	WORD $0x4ea4d6c4 // fsub v4, v22, v4
 	WORD $0x4ea5d6e5 // fsub v5, v23, v5
-	FMOVQ 3808(R9), F24
-	FMOVQ 3824(R9), F25
+	FMOVQ 1728(R11), F24
+	FMOVQ 1744(R11), F25
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e39dca5 // fmul v5, v5, v25
-	WORD $0x4e24d604 // fadd v4, v16, v4
-	WORD $0x4e25d625 // fadd v5, v17, v5
+	WORD $0x4e24d644 // fadd v4, v18, v4
+	WORD $0x4e25d665 // fadd v5, v19, v5
 	WORD $0x6ebae49e // fcmgt v30, v4, v26
 	WORD $0x6efe1f44 // bif v4, v26, v30
 	WORD $0x6ebbe4bf // fcmgt v31, v5, v27
@@ -10714,539 +10269,505 @@ join14:
 	WORD $0x6ebbe6fd // fcmgt v29, v23, v27
 	WORD $0x4e241f84 // and v4, v28, v4
 	WORD $0x4e251fa5 // and v5, v29, v5
-	WORD $0x4eb0d490 // fsub v16, v4, v16
-	WORD $0x4eb1d4b1 // fsub v17, v5, v17
-	FMOVQ 3616(R9), F28
-	FMOVQ 3632(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
-	FMOVQ 3648(R9), F28
-	FMOVQ 3664(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4eb2d492 // fsub v18, v4, v18
+	WORD $0x4eb3d4b3 // fsub v19, v5, v19
+	FMOVQ 1536(R11), F28
+	FMOVQ 1552(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FMOVQ 3680(R9), F28
-	FMOVQ 3696(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4ebcd54a // fsub v10, v10, v28
-	WORD $0x4ebdd56b // fsub v11, v11, v29
-	FMOVQ 3712(R9), F28
-	FMOVQ 3728(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FMOVQ 3744(R9), F28
-	FMOVQ 3760(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FMOVQ 3776(R9), F28
-	FMOVQ 3792(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
+	FMOVQ 1568(R11), F28
+	FMOVQ 1584(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4ebcd400 // fsub v0, v0, v28
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	FMOVQ 1600(R11), F28
+	FMOVQ 1616(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	FMOVQ 1632(R11), F28
+	FMOVQ 1648(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
+	FMOVQ 1664(R11), F28
+	FMOVQ 1680(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FMOVQ 1696(R11), F28
+	FMOVQ 1712(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	WORD $0x4e33d463 // fadd v3, v3, v19
 join19:
 join18:
 join17:
-	FLDPQ 672(R9), (F16, F17)
-	WORD $0x6e30dc58 // fmul v24, v2, v16
-	WORD $0x6e31dc79 // fmul v25, v3, v17
-	WORD $0x4e38d418 // fadd v24, v0, v24
-	WORD $0x4e39d439 // fadd v25, v1, v25
-	FMOVQ 1792(R9), F28
-	FMOVQ 1808(R9), F29
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
-	FMOVQ 1824(R9), F22
-	FMOVQ 1840(R9), F23
+	FLDPQ 288(R9), (F18, F19)
+	WORD $0x6e32dc58 // fmul v24, v2, v18
+	WORD $0x6e33dc79 // fmul v25, v3, v19
+	WORD $0x4e38d5d8 // fadd v24, v14, v24
+	WORD $0x4e39d5f9 // fadd v25, v15, v25
+	FLDPQ 480(R9), (F28, F29)
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	FLDPQ 512(R9), (F22, F23)
 	WORD $0x6e36dcd6 // fmul v22, v6, v22
 	WORD $0x6e37dcf7 // fmul v23, v7, v23
 	WORD $0x4e36d796 // fadd v22, v28, v22
 	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FMOVQ 1856(R9), F28
-	FMOVQ 1872(R9), F29
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 1696(R9), F28
-	FMOVQ 1712(R9), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	FMOVQ 1728(R9), F16
-	FMOVQ 1744(R9), F17
-	WORD $0x6e30dd10 // fmul v16, v8, v16
-	WORD $0x6e31dd31 // fmul v17, v9, v17
-	WORD $0x4e30d790 // fadd v16, v28, v16
-	WORD $0x4e31d7b1 // fadd v17, v29, v17
-	FMOVQ 1760(R9), F28
-	FMOVQ 1776(R9), F29
+	FLDPQ 544(R9), (F28, F29)
 	WORD $0x6e3cdd5c // fmul v28, v10, v28
 	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	WORD $0x4e30d710 // fadd v16, v24, v16
-	WORD $0x4e31d731 // fadd v17, v25, v17
-	FLDPQ 608(R19), (F22, F23)
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	FMOVQ 2080(R9), F22
-	FMOVQ 2096(R9), F23
-	WORD $0x6e36de10 // fmul v16, v16, v22
-	WORD $0x6e37de31 // fmul v17, v17, v23
-	FLDPQ 576(R19), (F22, F23)
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	WORD $0x6ebae61e // fcmgt v30, v16, v26
-	WORD $0x6efe1f50 // bif v16, v26, v30
-	WORD $0x6ebbe63f // fcmgt v31, v17, v27
-	WORD $0x6eff1f71 // bif v17, v27, v31
-	FLDPQ 544(R19), (F24, F25)
-	WORD $0x4e381e10 // and v16, v16, v24
-	WORD $0x4e391e31 // and v17, v17, v25
-	WORD $0x4eb6d616 // fsub v22, v16, v22
-	WORD $0x4eb7d637 // fsub v23, v17, v23
-	FMOVQ 1888(R9), F24
-	FMOVQ 1904(R9), F25
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d652 // fsub v18, v18, v24
-	WORD $0x4eb9d673 // fsub v19, v19, v25
-	FMOVQ 1920(R9), F24
-	FMOVQ 1936(R9), F25
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	FLDPQ 384(R9), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	FLDPQ 416(R9), (F18, F19)
+	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e33dc33 // fmul v19, v1, v19
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 448(R9), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FLDPQ 480(R19), (F22, F23)
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	FLDPQ 768(R9), (F22, F23)
+	WORD $0x6e36de52 // fmul v18, v18, v22
+	WORD $0x6e37de73 // fmul v19, v19, v23
+	FLDPQ 448(R19), (F22, F23)
+	WORD $0x4e36d652 // fadd v18, v18, v22
+	WORD $0x4e37d673 // fadd v19, v19, v23
+	WORD $0x6ebae65e // fcmgt v30, v18, v26
+	WORD $0x6efe1f52 // bif v18, v26, v30
+	WORD $0x6ebbe67f // fcmgt v31, v19, v27
+	WORD $0x6eff1f73 // bif v19, v27, v31
+	FLDPQ 416(R19), (F24, F25)
+	WORD $0x4e381e52 // and v18, v18, v24
+	WORD $0x4e391e73 // and v19, v19, v25
+	WORD $0x4eb6d656 // fsub v22, v18, v22
+	WORD $0x4eb7d677 // fsub v23, v19, v23
+	FLDPQ 576(R9), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4eb8d508 // fsub v8, v8, v24
 	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FMOVQ 1952(R9), F24
-	FMOVQ 1968(R9), F25
+	FLDPQ 608(R9), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d54a // fsub v10, v10, v24
-	WORD $0x4eb9d56b // fsub v11, v11, v25
-	FMOVQ 1984(R9), F24
-	FMOVQ 2000(R9), F25
+	WORD $0x4eb8d400 // fsub v0, v0, v24
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	FLDPQ 640(R9), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	FMOVQ 2016(R9), F24
-	FMOVQ 2032(R9), F25
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FMOVQ 2048(R9), F24
-	FMOVQ 2064(R9), F25
+	WORD $0x4eb8d610 // fsub v16, v16, v24
+	WORD $0x4eb9d631 // fsub v17, v17, v25
+	FLDPQ 672(R9), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
+	FLDPQ 704(R9), (F24, F25)
+	WORD $0x6e38ded8 // fmul v24, v22, v24
+	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x4e38d4c6 // fadd v6, v6, v24
+	WORD $0x4e39d4e7 // fadd v7, v7, v25
+	FLDPQ 736(R9), (F24, F25)
+	WORD $0x6e38ded8 // fmul v24, v22, v24
+	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
 	WORD $0x4e36d442 // fadd v2, v2, v22
 	WORD $0x4e37d463 // fadd v3, v3, v23
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip20
-	FLDPQ 672(R9), (F22, F23)
+	FLDPQ 288(R9), (F22, F23)
 	WORD $0x6e36dc58 // fmul v24, v2, v22
 	WORD $0x6e37dc79 // fmul v25, v3, v23
-	WORD $0x4e38d418 // fadd v24, v0, v24
-	WORD $0x4e39d439 // fadd v25, v1, v25
-	FMOVQ 2368(R9), F28
-	FMOVQ 2384(R9), F29
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
-	FSTPQ (F16, F17), 544(R19)
-	FMOVQ 2400(R9), F16
-	FMOVQ 2416(R9), F17
-	WORD $0x6e30dcd0 // fmul v16, v6, v16
-	WORD $0x6e31dcf1 // fmul v17, v7, v17
-	WORD $0x4e30d790 // fadd v16, v28, v16
-	WORD $0x4e31d7b1 // fadd v17, v29, v17
-	FMOVQ 2432(R9), F28
-	FMOVQ 2448(R9), F29
+	WORD $0x4e38d5d8 // fadd v24, v14, v24
+	WORD $0x4e39d5f9 // fadd v25, v15, v25
+	FLDPQ 288(R11), (F28, F29)
 	WORD $0x6e3cdd9c // fmul v28, v12, v28
 	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	FMOVQ 2272(R9), F28
-	FMOVQ 2288(R9), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	FMOVQ 2304(R9), F22
-	FMOVQ 2320(R9), F23
-	WORD $0x6e36dd16 // fmul v22, v8, v22
-	WORD $0x6e37dd37 // fmul v23, v9, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FMOVQ 2336(R9), F28
-	FMOVQ 2352(R9), F29
+	FSTPQ (F18, F19), 416(R19)
+	FLDPQ 320(R11), (F18, F19)
+	WORD $0x6e32dcd2 // fmul v18, v6, v18
+	WORD $0x6e33dcf3 // fmul v19, v7, v19
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 352(R11), (F28, F29)
 	WORD $0x6e3cdd5c // fmul v28, v10, v28
 	WORD $0x6e3ddd7d // fmul v29, v11, v29
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FLDPQ 192(R11), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	FLDPQ 224(R11), (F22, F23)
+	WORD $0x6e36dc16 // fmul v22, v0, v22
+	WORD $0x6e37dc37 // fmul v23, v1, v23
+	WORD $0x4e36d796 // fadd v22, v28, v22
+	WORD $0x4e37d7b7 // fadd v23, v29, v23
+	FLDPQ 256(R11), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x4eb6d610 // fsub v16, v16, v22
-	WORD $0x4eb7d631 // fsub v17, v17, v23
-	WORD $0x4e30d710 // fadd v16, v24, v16
-	WORD $0x4e31d731 // fadd v17, v25, v17
-	FLDPQ 320(R19), (F22, F23)
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	FMOVQ 2656(R9), F24
-	FMOVQ 2672(R9), F25
-	WORD $0x6e38de10 // fmul v16, v16, v24
-	WORD $0x6e39de31 // fmul v17, v17, v25
-	FLDPQ 672(R19), (F24, F25)
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x6ebae61e // fcmgt v30, v16, v26
-	WORD $0x6efe1f50 // bif v16, v26, v30
-	WORD $0x6ebbe63f // fcmgt v31, v17, v27
-	WORD $0x6eff1f71 // bif v17, v27, v31
+	WORD $0x4eb6d652 // fsub v18, v18, v22
+	WORD $0x4eb7d673 // fsub v19, v19, v23
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FLDPQ 192(R19), (F22, F23)
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	FLDPQ 576(R11), (F24, F25)
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	FLDPQ 544(R19), (F24, F25)
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x6ebae65e // fcmgt v30, v18, v26
+	WORD $0x6efe1f52 // bif v18, v26, v30
+	WORD $0x6ebbe67f // fcmgt v31, v19, v27
+	WORD $0x6eff1f73 // bif v19, v27, v31
 	WORD $0x6ebae6d6 // fcmgt v22, v22, v26
 	WORD $0x6ebbe6f7 // fcmgt v23, v23, v27
-	WORD $0x4e301ed0 // and v16, v22, v16
-	WORD $0x4e311ef1 // and v17, v23, v17
-	WORD $0x4eb8d616 // fsub v22, v16, v24
-	WORD $0x4eb9d637 // fsub v23, v17, v25
-	FMOVQ 2464(R9), F24
-	FMOVQ 2480(R9), F25
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d652 // fsub v18, v18, v24
-	WORD $0x4eb9d673 // fsub v19, v19, v25
-	FMOVQ 2496(R9), F24
-	FMOVQ 2512(R9), F25
+	WORD $0x4e321ed2 // and v18, v22, v18
+	WORD $0x4e331ef3 // and v19, v23, v19
+	WORD $0x4eb8d656 // fsub v22, v18, v24
+	WORD $0x4eb9d677 // fsub v23, v19, v25
+	FLDPQ 384(R11), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4eb8d508 // fsub v8, v8, v24
 	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FMOVQ 2528(R9), F24
-	FMOVQ 2544(R9), F25
+	FLDPQ 416(R11), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d54a // fsub v10, v10, v24
-	WORD $0x4eb9d56b // fsub v11, v11, v25
-	FMOVQ 2560(R9), F24
-	FMOVQ 2576(R9), F25
+	WORD $0x4eb8d400 // fsub v0, v0, v24
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	FLDPQ 448(R11), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	FMOVQ 2592(R9), F24
-	FMOVQ 2608(R9), F25
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FMOVQ 2624(R9), F24
-	FMOVQ 2640(R9), F25
+	WORD $0x4eb8d610 // fsub v16, v16, v24
+	WORD $0x4eb9d631 // fsub v17, v17, v25
+	FLDPQ 480(R11), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
+	FLDPQ 512(R11), (F24, F25)
+	WORD $0x6e38ded8 // fmul v24, v22, v24
+	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x4e38d4c6 // fadd v6, v6, v24
+	WORD $0x4e39d4e7 // fadd v7, v7, v25
+	FLDPQ 544(R11), (F24, F25)
+	WORD $0x6e38ded8 // fmul v24, v22, v24
+	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
 	WORD $0x4e36d442 // fadd v2, v2, v22
 	WORD $0x4e37d463 // fadd v3, v3, v23
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip21
-	FLDPQ 672(R9), (F22, F23)
+	FLDPQ 288(R9), (F22, F23)
 	WORD $0x6e36dc58 // fmul v24, v2, v22
 	WORD $0x6e37dc79 // fmul v25, v3, v23
-	WORD $0x4e38d418 // fadd v24, v0, v24
-	WORD $0x4e39d439 // fadd v25, v1, v25
-	FMOVQ 2944(R9), F28
-	FMOVQ 2960(R9), F29
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
-	FMOVQ 2976(R9), F22
-	FMOVQ 2992(R9), F23
+	WORD $0x4e38d5d8 // fadd v24, v14, v24
+	WORD $0x4e39d5f9 // fadd v25, v15, v25
+	FLDPQ 864(R11), (F28, F29)
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	FLDPQ 896(R11), (F22, F23)
 	WORD $0x6e36dcd6 // fmul v22, v6, v22
 	WORD $0x6e37dcf7 // fmul v23, v7, v23
 	WORD $0x4e36d796 // fadd v22, v28, v22
 	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FMOVQ 3008(R9), F28
-	FMOVQ 3024(R9), F29
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 2848(R9), F28
-	FMOVQ 2864(R9), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	FSTPQ (F16, F17), 576(R19)
-	FMOVQ 2880(R9), F16
-	FMOVQ 2896(R9), F17
-	WORD $0x6e30dd10 // fmul v16, v8, v16
-	WORD $0x6e31dd31 // fmul v17, v9, v17
-	WORD $0x4e30d790 // fadd v16, v28, v16
-	WORD $0x4e31d7b1 // fadd v17, v29, v17
-	FMOVQ 2912(R9), F28
-	FMOVQ 2928(R9), F29
+	FLDPQ 928(R11), (F28, F29)
 	WORD $0x6e3cdd5c // fmul v28, v10, v28
 	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	WORD $0x4e30d710 // fadd v16, v24, v16
-	WORD $0x4e31d731 // fadd v17, v25, v17
-	FLDPQ 288(R19), (F22, F23)
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	FMOVQ 3232(R9), F24
-	FMOVQ 3248(R9), F25
-	WORD $0x6e38de10 // fmul v16, v16, v24
-	WORD $0x6e39de31 // fmul v17, v17, v25
-	WORD $0x4e30d690 // fadd v16, v20, v16
-	WORD $0x4e31d6b1 // fadd v17, v21, v17
-	WORD $0x6ebae61e // fcmgt v30, v16, v26
-	WORD $0x6efe1f50 // bif v16, v26, v30
-	WORD $0x6ebbe63f // fcmgt v31, v17, v27
-	WORD $0x6eff1f71 // bif v17, v27, v31
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	FLDPQ 768(R11), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	FSTPQ (F18, F19), 448(R19)
+	FLDPQ 800(R11), (F18, F19)
+	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e33dc33 // fmul v19, v1, v19
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 832(R11), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FLDPQ 160(R19), (F22, F23)
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	FMOVQ 1152(R11), F24
+	FMOVQ 1168(R11), F25
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x4e32d692 // fadd v18, v20, v18
+	WORD $0x4e33d6b3 // fadd v19, v21, v19
+	WORD $0x6ebae65e // fcmgt v30, v18, v26
+	WORD $0x6efe1f52 // bif v18, v26, v30
+	WORD $0x6ebbe67f // fcmgt v31, v19, v27
+	WORD $0x6eff1f73 // bif v19, v27, v31
 	WORD $0x6ebae6d6 // fcmgt v22, v22, v26
 	WORD $0x6ebbe6f7 // fcmgt v23, v23, v27
-	WORD $0x4e301ed0 // and v16, v22, v16
-	WORD $0x4e311ef1 // and v17, v23, v17
-	WORD $0x4eb4d614 // fsub v20, v16, v20
-	WORD $0x4eb5d635 // fsub v21, v17, v21
-	FMOVQ 3040(R9), F22
-	FMOVQ 3056(R9), F23
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4eb6d652 // fsub v18, v18, v22
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	FMOVQ 3072(R9), F22
-	FMOVQ 3088(R9), F23
+	WORD $0x4e321ed2 // and v18, v22, v18
+	WORD $0x4e331ef3 // and v19, v23, v19
+	WORD $0x4eb4d654 // fsub v20, v18, v20
+	WORD $0x4eb5d675 // fsub v21, v19, v21
+	FLDPQ 960(R11), (F22, F23)
 	WORD $0x6e36de96 // fmul v22, v20, v22
 	WORD $0x6e37deb7 // fmul v23, v21, v23
 	WORD $0x4eb6d508 // fsub v8, v8, v22
 	WORD $0x4eb7d529 // fsub v9, v9, v23
-	FMOVQ 3104(R9), F22
-	FMOVQ 3120(R9), F23
+	FLDPQ 992(R11), (F22, F23)
 	WORD $0x6e36de96 // fmul v22, v20, v22
 	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4eb6d54a // fsub v10, v10, v22
-	WORD $0x4eb7d56b // fsub v11, v11, v23
-	FMOVQ 3136(R9), F22
-	FMOVQ 3152(R9), F23
+	WORD $0x4eb6d400 // fsub v0, v0, v22
+	WORD $0x4eb7d421 // fsub v1, v1, v23
+	FMOVQ 1024(R11), F22
+	FMOVQ 1040(R11), F23
 	WORD $0x6e36de96 // fmul v22, v20, v22
 	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FMOVQ 3168(R9), F22
-	FMOVQ 3184(R9), F23
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
-	FMOVQ 3200(R9), F22
-	FMOVQ 3216(R9), F23
+	WORD $0x4eb6d610 // fsub v16, v16, v22
+	WORD $0x4eb7d631 // fsub v17, v17, v23
+	FMOVQ 1056(R11), F22
+	FMOVQ 1072(R11), F23
 	WORD $0x6e36de96 // fmul v22, v20, v22
 	WORD $0x6e37deb7 // fmul v23, v21, v23
 	WORD $0x4e36d58c // fadd v12, v12, v22
 	WORD $0x4e37d5ad // fadd v13, v13, v23
+	FMOVQ 1088(R11), F22
+	FMOVQ 1104(R11), F23
+	WORD $0x6e36de96 // fmul v22, v20, v22
+	WORD $0x6e37deb7 // fmul v23, v21, v23
+	WORD $0x4e36d4c6 // fadd v6, v6, v22
+	WORD $0x4e37d4e7 // fadd v7, v7, v23
+	FMOVQ 1120(R11), F22
+	FMOVQ 1136(R11), F23
+	WORD $0x6e36de96 // fmul v22, v20, v22
+	WORD $0x6e37deb7 // fmul v23, v21, v23
+	WORD $0x4e36d54a // fadd v10, v10, v22
+	WORD $0x4e37d56b // fadd v11, v11, v23
 	WORD $0x4e34d442 // fadd v2, v2, v20
 	WORD $0x4e35d463 // fadd v3, v3, v21
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip22
-	FLDPQ 672(R9), (F20, F21)
+	FLDPQ 288(R9), (F20, F21)
 	WORD $0x6e34dc54 // fmul v20, v2, v20
 	WORD $0x6e35dc75 // fmul v21, v3, v21
-	WORD $0x4e34d400 // fadd v0, v0, v20
-	WORD $0x4e35d421 // fadd v1, v1, v21
-	FMOVQ 3520(R9), F20
-	FMOVQ 3536(R9), F21
-	WORD $0x6e34ddd4 // fmul v20, v14, v20
-	WORD $0x6e35ddf5 // fmul v21, v15, v21
-	FMOVQ 3552(R9), F22
-	FMOVQ 3568(R9), F23
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	FMOVQ 1440(R11), F20
+	FMOVQ 1456(R11), F21
+	WORD $0x6e34dd94 // fmul v20, v12, v20
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	FMOVQ 1472(R11), F22
+	FMOVQ 1488(R11), F23
 	WORD $0x6e36dcd6 // fmul v22, v6, v22
 	WORD $0x6e37dcf7 // fmul v23, v7, v23
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FMOVQ 3584(R9), F22
-	FMOVQ 3600(R9), F23
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
+	FMOVQ 1504(R11), F22
+	FMOVQ 1520(R11), F23
+	WORD $0x6e36dd56 // fmul v22, v10, v22
+	WORD $0x6e37dd77 // fmul v23, v11, v23
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FMOVQ 3424(R9), F22
-	FMOVQ 3440(R9), F23
-	WORD $0x6e36de56 // fmul v22, v18, v22
-	WORD $0x6e37de77 // fmul v23, v19, v23
-	FMOVQ 3456(R9), F24
-	FMOVQ 3472(R9), F25
-	WORD $0x6e38dd18 // fmul v24, v8, v24
-	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FMOVQ 1344(R11), F22
+	FMOVQ 1360(R11), F23
+	WORD $0x6e36dd16 // fmul v22, v8, v22
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	FMOVQ 1376(R11), F24
+	FMOVQ 1392(R11), F25
+	WORD $0x6e38dc18 // fmul v24, v0, v24
+	WORD $0x6e39dc39 // fmul v25, v1, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 3488(R9), F24
-	FMOVQ 3504(R9), F25
-	WORD $0x6e38dd58 // fmul v24, v10, v24
-	WORD $0x6e39dd79 // fmul v25, v11, v25
+	FMOVQ 1408(R11), F24
+	FMOVQ 1424(R11), F25
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
 	WORD $0x4eb6d694 // fsub v20, v20, v22
 	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	WORD $0x4e34d400 // fadd v0, v0, v20
-	WORD $0x4e35d421 // fadd v1, v1, v21
-	FLDPQ 256(R19), (F20, F21)
-	WORD $0x4ea0d680 // fsub v0, v20, v0
-	WORD $0x4ea1d6a1 // fsub v1, v21, v1
-	FMOVQ 3808(R9), F22
-	FMOVQ 3824(R9), F23
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6e37dc21 // fmul v1, v1, v23
-	WORD $0x4e20d480 // fadd v0, v4, v0
-	WORD $0x4e21d4a1 // fadd v1, v5, v1
-	WORD $0x6ebae41e // fcmgt v30, v0, v26
-	WORD $0x6efe1f40 // bif v0, v26, v30
-	WORD $0x6ebbe43f // fcmgt v31, v1, v27
-	WORD $0x6eff1f61 // bif v1, v27, v31
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	FLDPQ 128(R19), (F20, F21)
+	WORD $0x4eaed68e // fsub v14, v20, v14
+	WORD $0x4eafd6af // fsub v15, v21, v15
+	FMOVQ 1728(R11), F22
+	FMOVQ 1744(R11), F23
+	WORD $0x6e36ddce // fmul v14, v14, v22
+	WORD $0x6e37ddef // fmul v15, v15, v23
+	WORD $0x4e2ed48e // fadd v14, v4, v14
+	WORD $0x4e2fd4af // fadd v15, v5, v15
+	WORD $0x6ebae5de // fcmgt v30, v14, v26
+	WORD $0x6efe1f4e // bif v14, v26, v30
+	WORD $0x6ebbe5ff // fcmgt v31, v15, v27
+	WORD $0x6eff1f6f // bif v15, v27, v31
 	WORD $0x6ebae694 // fcmgt v20, v20, v26
 	WORD $0x6ebbe6b5 // fcmgt v21, v21, v27
-	WORD $0x4e201e80 // and v0, v20, v0
-	WORD $0x4e211ea1 // and v1, v21, v1
-	WORD $0x4ea4d404 // fsub v4, v0, v4
-	WORD $0x4ea5d425 // fsub v5, v1, v5
-	FMOVQ 3616(R9), F20
-	FMOVQ 3632(R9), F21
-	WORD $0x6e34dc94 // fmul v20, v4, v20
-	WORD $0x6e35dcb5 // fmul v21, v5, v21
-	WORD $0x4eb4d652 // fsub v18, v18, v20
-	WORD $0x4eb5d673 // fsub v19, v19, v21
-	FMOVQ 3648(R9), F20
-	FMOVQ 3664(R9), F21
+	WORD $0x4e2e1e8e // and v14, v20, v14
+	WORD $0x4e2f1eaf // and v15, v21, v15
+	WORD $0x4ea4d5c4 // fsub v4, v14, v4
+	WORD $0x4ea5d5e5 // fsub v5, v15, v5
+	FMOVQ 1536(R11), F20
+	FMOVQ 1552(R11), F21
 	WORD $0x6e34dc94 // fmul v20, v4, v20
 	WORD $0x6e35dcb5 // fmul v21, v5, v21
 	WORD $0x4eb4d508 // fsub v8, v8, v20
 	WORD $0x4eb5d529 // fsub v9, v9, v21
-	FMOVQ 3680(R9), F20
-	FMOVQ 3696(R9), F21
+	FMOVQ 1568(R11), F20
+	FMOVQ 1584(R11), F21
 	WORD $0x6e34dc94 // fmul v20, v4, v20
 	WORD $0x6e35dcb5 // fmul v21, v5, v21
-	WORD $0x4eb4d54a // fsub v10, v10, v20
-	WORD $0x4eb5d56b // fsub v11, v11, v21
-	FMOVQ 3712(R9), F20
-	FMOVQ 3728(R9), F21
+	WORD $0x4eb4d400 // fsub v0, v0, v20
+	WORD $0x4eb5d421 // fsub v1, v1, v21
+	FMOVQ 1600(R11), F20
+	FMOVQ 1616(R11), F21
 	WORD $0x6e34dc94 // fmul v20, v4, v20
 	WORD $0x6e35dcb5 // fmul v21, v5, v21
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FMOVQ 3744(R9), F20
-	FMOVQ 3760(R9), F21
-	WORD $0x6e34dc94 // fmul v20, v4, v20
-	WORD $0x6e35dcb5 // fmul v21, v5, v21
-	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	WORD $0x4e35d4e7 // fadd v7, v7, v21
-	FMOVQ 3776(R9), F20
-	FMOVQ 3792(R9), F21
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x4eb5d631 // fsub v17, v17, v21
+	FMOVQ 1632(R11), F20
+	FMOVQ 1648(R11), F21
 	WORD $0x6e34dc94 // fmul v20, v4, v20
 	WORD $0x6e35dcb5 // fmul v21, v5, v21
 	WORD $0x4e34d58c // fadd v12, v12, v20
 	WORD $0x4e35d5ad // fadd v13, v13, v21
+	FMOVQ 1664(R11), F20
+	FMOVQ 1680(R11), F21
+	WORD $0x6e34dc94 // fmul v20, v4, v20
+	WORD $0x6e35dcb5 // fmul v21, v5, v21
+	WORD $0x4e34d4c6 // fadd v6, v6, v20
+	WORD $0x4e35d4e7 // fadd v7, v7, v21
+	FMOVQ 1696(R11), F20
+	FMOVQ 1712(R11), F21
+	WORD $0x6e34dc94 // fmul v20, v4, v20
+	WORD $0x6e35dcb5 // fmul v21, v5, v21
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
 	WORD $0x4e24d442 // fadd v2, v2, v4
 	WORD $0x4e25d463 // fadd v3, v3, v5
 join22:
 join21:
 join20:
-	FLDPQ 224(R19), (F4, F5)
-	FLDPQ 544(R19), (F20, F21)
+	FLDPQ 928(R9), (F4, F5)
+	FLDPQ 416(R19), (F20, F21)
 	WORD $0x4e34d484 // fadd v4, v4, v20
 	WORD $0x4e35d4a5 // fadd v5, v5, v21
-	FMOVQ F4, 2240(R9)
-	FMOVQ F5, 2256(R9)
+	FSTPQ (F4, F5), 928(R9)
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip23
-	FLDPQ 192(R19), (F4, F5)
-	FLDPQ 576(R19), (F20, F21)
+	FLDPQ 736(R11), (F4, F5)
+	FLDPQ 448(R19), (F20, F21)
 	WORD $0x4e34d484 // fadd v4, v4, v20
 	WORD $0x4e35d4a5 // fadd v5, v5, v21
-	FMOVQ F4, 2816(R9)
-	FMOVQ F5, 2832(R9)
+	FSTPQ (F4, F5), 736(R11)
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip24
-	FLDPQ 160(R19), (F4, F5)
-	WORD $0x4e24d604 // fadd v4, v16, v4
-	WORD $0x4e25d625 // fadd v5, v17, v5
-	FMOVQ F4, 3392(R9)
-	FMOVQ F5, 3408(R9)
+	FMOVQ 1312(R11), F4
+	FMOVQ 1328(R11), F5
+	WORD $0x4e24d644 // fadd v4, v18, v4
+	WORD $0x4e25d665 // fadd v5, v19, v5
+	FMOVQ F4, 1312(R11)
+	FMOVQ F5, 1328(R11)
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip25
-	FLDPQ 128(R19), (F4, F5)
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ F0, 3968(R9)
-	FMOVQ F1, 3984(R9)
+	FMOVQ 1888(R11), F4
+	FMOVQ 1904(R11), F5
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e25d5e5 // fadd v5, v15, v5
+	FMOVQ F4, 1888(R11)
+	FMOVQ F5, 1904(R11)
 join25:
 join24:
 join23:
-	FLDPQ 576(R9), (F0, F1)
-	WORD $0x6e20dc40 // fmul v0, v2, v0
-	WORD $0x6e21dc61 // fmul v1, v3, v1
-	FLDPQ 608(R9), (F4, F5)
+	FLDPQ 192(R9), (F4, F5)
 	WORD $0x6e24dc44 // fmul v4, v2, v4
 	WORD $0x6e25dc65 // fmul v5, v3, v5
-	FLDPQ 640(R9), (F16, F17)
-	WORD $0x6e30dc42 // fmul v2, v2, v16
-	WORD $0x6e31dc63 // fmul v3, v3, v17
-	FLDPQ 0(R9), (F16, F17)
-	WORD $0x6e30dc10 // fmul v16, v0, v16
-	WORD $0x6e31dc31 // fmul v17, v1, v17
+	FLDPQ 224(R9), (F14, F15)
+	WORD $0x6e2edc4e // fmul v14, v2, v14
+	WORD $0x6e2fdc6f // fmul v15, v3, v15
+	FLDPQ 256(R9), (F18, F19)
+	WORD $0x6e32dc42 // fmul v2, v2, v18
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	FLDPQ 0(R9), (F18, F19)
+	WORD $0x6e32dc92 // fmul v18, v4, v18
+	WORD $0x6e33dcb3 // fmul v19, v5, v19
 	FLDPQ 32(R9), (F20, F21)
-	WORD $0x6e34dc94 // fmul v20, v4, v20
-	WORD $0x6e35dcb5 // fmul v21, v5, v21
+	WORD $0x6e34ddd4 // fmul v20, v14, v20
+	WORD $0x6e35ddf5 // fmul v21, v15, v21
 	FLDPQ 64(R9), (F22, F23)
 	WORD $0x6e36dc56 // fmul v22, v2, v22
 	WORD $0x6e37dc77 // fmul v23, v3, v23
-	FLDPQ 512(R19), (F24, F25)
-	WORD $0x4eb0d710 // fsub v16, v24, v16
-	WORD $0x4eb1d731 // fsub v17, v25, v17
-	FLDPQ 480(R19), (F24, F25)
+	FLDPQ 384(R19), (F24, F25)
+	WORD $0x4eb2d712 // fsub v18, v24, v18
+	WORD $0x4eb3d733 // fsub v19, v25, v19
+	FLDPQ 352(R19), (F24, F25)
 	WORD $0x4eb4d714 // fsub v20, v24, v20
 	WORD $0x4eb5d735 // fsub v21, v25, v21
-	FLDPQ 448(R19), (F24, F25)
+	FLDPQ 320(R19), (F24, F25)
 	WORD $0x4eb6d716 // fsub v22, v24, v22
 	WORD $0x4eb7d737 // fsub v23, v25, v23
-	FLDPQ 288(R9), (F24, F25)
-	WORD $0x6e38dc00 // fmul v0, v0, v24
-	WORD $0x6e39dc21 // fmul v1, v1, v25
-	FLDPQ 320(R9), (F24, F25)
+	FLDPQ 96(R9), (F24, F25)
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e39dca5 // fmul v5, v5, v25
-	FLDPQ 352(R9), (F24, F25)
+	FLDPQ 128(R9), (F24, F25)
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	FLDPQ 160(R9), (F24, F25)
 	WORD $0x6e38dc42 // fmul v2, v2, v24
 	WORD $0x6e39dc63 // fmul v3, v3, v25
-	FLDPQ 416(R19), (F24, F25)
-	WORD $0x4e38d400 // fadd v0, v0, v24
-	WORD $0x4e39d421 // fadd v1, v1, v25
-	FLDPQ 384(R19), (F24, F25)
+	FLDPQ 288(R19), (F24, F25)
 	WORD $0x4e38d484 // fadd v4, v4, v24
 	WORD $0x4e39d4a5 // fadd v5, v5, v25
-	FLDPQ 352(R19), (F24, F25)
+	FLDPQ 256(R19), (F24, F25)
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	FLDPQ 224(R19), (F24, F25)
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4e39d463 // fadd v3, v3, v25
-	WORD $0x4e943a18 // zip1.4s v24, v16, v20
-	WORD $0x4e953a39 // zip1.4s v25, v17, v21
-	WORD $0x4e947a10 // zip2.4s v16, v16, v20
-	WORD $0x4e957a31 // zip2.4s v17, v17, v21
+	WORD $0x4e943a58 // zip1.4s v24, v18, v20
+	WORD $0x4e953a79 // zip1.4s v25, v19, v21
+	WORD $0x4e947a52 // zip2.4s v18, v18, v20
+	WORD $0x4e957a73 // zip2.4s v19, v19, v21
 	WORD $0x4e9a3ad4 // zip1.4s v20, v22, v26
 	WORD $0x4e9b3af5 // zip1.4s v21, v23, v27
 	WORD $0x4e9a7ad6 // zip2.4s v22, v22, v26
@@ -11255,13 +10776,13 @@ join23:
 	WORD $0x4ed53b3d // zip1.2d v29, v25, v21
 	WORD $0x4ed47b14 // zip2.2d v20, v24, v20
 	WORD $0x4ed57b35 // zip2.2d v21, v25, v21
-	WORD $0x4ed63a18 // zip1.2d v24, v16, v22
-	WORD $0x4ed73a39 // zip1.2d v25, v17, v23
-	WORD $0x4ed67a10 // zip2.2d v16, v16, v22
-	WORD $0x4ed77a31 // zip2.2d v17, v17, v23
-	MOVD velocities_base+96(FP), R23
+	WORD $0x4ed63a58 // zip1.2d v24, v18, v22
+	WORD $0x4ed73a79 // zip1.2d v25, v19, v23
+	WORD $0x4ed67a52 // zip2.2d v18, v18, v22
+	WORD $0x4ed77a73 // zip2.2d v19, v19, v23
+	MOVD velocities_base+144(FP), R23
 	MOVD $32, R24
-	MOVD s+120(FP), R22
+	MOVD s+168(FP), R22
 	MOVW 44(R22), R25
 	MOVW 0(R8), R0
 	CMP R25, R0
@@ -11301,51 +10822,51 @@ join23:
 	FMOVQ F21, 0(R5)
 	FMOVQ F24, 0(R2)
 	FMOVQ F25, 0(R6)
-	FMOVQ F16, 0(R3)
-	FMOVQ F17, 0(R7)
-	WORD $0x4e883a50 // zip1.4s v16, v18, v8
-	WORD $0x4e893a71 // zip1.4s v17, v19, v9
-	WORD $0x4e887a48 // zip2.4s v8, v18, v8
-	WORD $0x4e897a69 // zip2.4s v9, v19, v9
-	WORD $0x4e9a3952 // zip1.4s v18, v10, v26
-	WORD $0x4e9b3973 // zip1.4s v19, v11, v27
-	WORD $0x4e9a794a // zip2.4s v10, v10, v26
-	WORD $0x4e9b796b // zip2.4s v11, v11, v27
-	WORD $0x4ed23a14 // zip1.2d v20, v16, v18
-	WORD $0x4ed33a35 // zip1.2d v21, v17, v19
-	WORD $0x4ed27a10 // zip2.2d v16, v16, v18
-	WORD $0x4ed37a31 // zip2.2d v17, v17, v19
-	WORD $0x4eca3912 // zip1.2d v18, v8, v10
-	WORD $0x4ecb3933 // zip1.2d v19, v9, v11
-	WORD $0x4eca7908 // zip2.2d v8, v8, v10
-	WORD $0x4ecb7929 // zip2.2d v9, v9, v11
+	FMOVQ F18, 0(R3)
+	FMOVQ F19, 0(R7)
+	WORD $0x4e803912 // zip1.4s v18, v8, v0
+	WORD $0x4e813933 // zip1.4s v19, v9, v1
+	WORD $0x4e807900 // zip2.4s v0, v8, v0
+	WORD $0x4e817921 // zip2.4s v1, v9, v1
+	WORD $0x4e9a3a08 // zip1.4s v8, v16, v26
+	WORD $0x4e9b3a29 // zip1.4s v9, v17, v27
+	WORD $0x4e9a7a10 // zip2.4s v16, v16, v26
+	WORD $0x4e9b7a31 // zip2.4s v17, v17, v27
+	WORD $0x4ec83a54 // zip1.2d v20, v18, v8
+	WORD $0x4ec93a75 // zip1.2d v21, v19, v9
+	WORD $0x4ec87a48 // zip2.2d v8, v18, v8
+	WORD $0x4ec97a69 // zip2.2d v9, v19, v9
+	WORD $0x4ed03812 // zip1.2d v18, v0, v16
+	WORD $0x4ed13833 // zip1.2d v19, v1, v17
+	WORD $0x4ed07800 // zip2.2d v0, v0, v16
+	WORD $0x4ed17821 // zip2.2d v1, v1, v17
 	FMOVQ F20, 16(R0)
 	FMOVQ F21, 16(R4)
-	FMOVQ F16, 16(R1)
-	FMOVQ F17, 16(R5)
+	FMOVQ F8, 16(R1)
+	FMOVQ F9, 16(R5)
 	FMOVQ F18, 16(R2)
 	FMOVQ F19, 16(R6)
-	FMOVQ F8, 16(R3)
-	FMOVQ F9, 16(R7)
-	WORD $0x4e843808 // zip1.4s v8, v0, v4
-	WORD $0x4e853829 // zip1.4s v9, v1, v5
-	WORD $0x4e847800 // zip2.4s v0, v0, v4
-	WORD $0x4e857821 // zip2.4s v1, v1, v5
-	WORD $0x4e9a3844 // zip1.4s v4, v2, v26
-	WORD $0x4e9b3865 // zip1.4s v5, v3, v27
+	FMOVQ F0, 16(R3)
+	FMOVQ F1, 16(R7)
+	WORD $0x4e8e3880 // zip1.4s v0, v4, v14
+	WORD $0x4e8f38a1 // zip1.4s v1, v5, v15
+	WORD $0x4e8e7884 // zip2.4s v4, v4, v14
+	WORD $0x4e8f78a5 // zip2.4s v5, v5, v15
+	WORD $0x4e9a3848 // zip1.4s v8, v2, v26
+	WORD $0x4e9b3869 // zip1.4s v9, v3, v27
 	WORD $0x4e9a7842 // zip2.4s v2, v2, v26
 	WORD $0x4e9b7863 // zip2.4s v3, v3, v27
-	WORD $0x4ec4390a // zip1.2d v10, v8, v4
-	WORD $0x4ec5392b // zip1.2d v11, v9, v5
-	WORD $0x4ec47904 // zip2.2d v4, v8, v4
-	WORD $0x4ec57925 // zip2.2d v5, v9, v5
-	WORD $0x4ec23808 // zip1.2d v8, v0, v2
-	WORD $0x4ec33829 // zip1.2d v9, v1, v3
-	WORD $0x4ec27800 // zip2.2d v0, v0, v2
-	WORD $0x4ec37821 // zip2.2d v1, v1, v3
-	MOVD velocities_base+96(FP), R23
+	WORD $0x4ec8380e // zip1.2d v14, v0, v8
+	WORD $0x4ec9382f // zip1.2d v15, v1, v9
+	WORD $0x4ec87800 // zip2.2d v0, v0, v8
+	WORD $0x4ec97821 // zip2.2d v1, v1, v9
+	WORD $0x4ec23888 // zip1.2d v8, v4, v2
+	WORD $0x4ec338a9 // zip1.2d v9, v5, v3
+	WORD $0x4ec27882 // zip2.2d v2, v4, v2
+	WORD $0x4ec378a3 // zip2.2d v3, v5, v3
+	MOVD velocities_base+144(FP), R23
 	MOVD $32, R24
-	MOVD s+120(FP), R22
+	MOVD s+168(FP), R22
 	MOVW 44(R22), R25
 	MOVW 32(R8), R0
 	CMP R25, R0
@@ -11379,22 +10900,22 @@ join23:
 	CMP R25, R7
 	MADD R24, R23, R7, R7
 	CSEL LT, R19, R7, R7
-	FMOVQ F10, 0(R0)
-	FMOVQ F11, 0(R4)
-	FMOVQ F4, 0(R1)
-	FMOVQ F5, 0(R5)
+	FMOVQ F14, 0(R0)
+	FMOVQ F15, 0(R4)
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 0(R5)
 	FMOVQ F8, 0(R2)
 	FMOVQ F9, 0(R6)
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 0(R7)
-	WORD $0x4e8639c0 // zip1.4s v0, v14, v6
-	WORD $0x4e8739e1 // zip1.4s v1, v15, v7
-	WORD $0x4e8679c2 // zip2.4s v2, v14, v6
-	WORD $0x4e8779e3 // zip2.4s v3, v15, v7
-	WORD $0x4e9a3984 // zip1.4s v4, v12, v26
-	WORD $0x4e9b39a5 // zip1.4s v5, v13, v27
-	WORD $0x4e9a7986 // zip2.4s v6, v12, v26
-	WORD $0x4e9b79a7 // zip2.4s v7, v13, v27
+	FMOVQ F2, 0(R3)
+	FMOVQ F3, 0(R7)
+	WORD $0x4e863980 // zip1.4s v0, v12, v6
+	WORD $0x4e8739a1 // zip1.4s v1, v13, v7
+	WORD $0x4e867982 // zip2.4s v2, v12, v6
+	WORD $0x4e8779a3 // zip2.4s v3, v13, v7
+	WORD $0x4e9a3944 // zip1.4s v4, v10, v26
+	WORD $0x4e9b3965 // zip1.4s v5, v11, v27
+	WORD $0x4e9a7946 // zip2.4s v6, v10, v26
+	WORD $0x4e9b7967 // zip2.4s v7, v11, v27
 	WORD $0x4ec43808 // zip1.2d v8, v0, v4
 	WORD $0x4ec53829 // zip1.2d v9, v1, v5
 	WORD $0x4ec47800 // zip2.2d v0, v0, v4
@@ -11413,7 +10934,9 @@ join23:
 	FMOVQ F3, 16(R7)
 join4:
 	ADD $128, R8
-	ADD $4544, R9
+	ADD $960, R9
+	ADD $1344, R10
+	ADD $2240, R11
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -11437,150 +10960,152 @@ skip1:
 	WORD $0x4eaf1df5 // orr v21, v15, v15
 	JMP join1
 skip7:
-	WORD $0x4eb81f10 // orr v16, v24, v24
-	WORD $0x4eb91f31 // orr v17, v25, v25
-	FLDPQ 256(R19), (F22, F23)
+	WORD $0x4eb61ed2 // orr v18, v22, v22
+	WORD $0x4eb71ef3 // orr v19, v23, v23
+	FLDPQ 128(R19), (F24, F25)
 	JMP join7
 skip6:
-	FSTPQ (F4, F5), 608(R19)
-	WORD $0x4eb81f04 // orr v4, v24, v24
-	WORD $0x4eb91f25 // orr v5, v25, v25
-	WORD $0x4eb81f10 // orr v16, v24, v24
-	WORD $0x4eb91f31 // orr v17, v25, v25
-	FLDPQ 256(R19), (F22, F23)
+	FSTPQ (F4, F5), 480(R19)
+	WORD $0x4eb61ec4 // orr v4, v22, v22
+	WORD $0x4eb71ee5 // orr v5, v23, v23
+	WORD $0x4eb61ed2 // orr v18, v22, v22
+	WORD $0x4eb71ef3 // orr v19, v23, v23
+	FLDPQ 128(R19), (F24, F25)
 	JMP join6
 skip5:
-	FSTPQ (F22, F23), 544(R19)
-	FSTPQ (F2, F3), 576(R19)
-	FSTPQ (F4, F5), 608(R19)
-	WORD $0x4eb81f02 // orr v2, v24, v24
-	WORD $0x4eb91f23 // orr v3, v25, v25
-	WORD $0x4eb81f04 // orr v4, v24, v24
-	WORD $0x4eb91f25 // orr v5, v25, v25
-	WORD $0x4eb81f10 // orr v16, v24, v24
-	WORD $0x4eb91f31 // orr v17, v25, v25
-	FLDPQ 256(R19), (F22, F23)
+	FSTPQ (F18, F19), 416(R19)
+	FSTPQ (F2, F3), 448(R19)
+	FSTPQ (F4, F5), 480(R19)
+	WORD $0x4eb61ec2 // orr v2, v22, v22
+	WORD $0x4eb71ee3 // orr v3, v23, v23
+	WORD $0x4eb61ec4 // orr v4, v22, v22
+	WORD $0x4eb71ee5 // orr v5, v23, v23
+	WORD $0x4eb61ed2 // orr v18, v22, v22
+	WORD $0x4eb71ef3 // orr v19, v23, v23
+	WORD $0x4eb81f14 // orr v20, v24, v24
+	WORD $0x4eb91f35 // orr v21, v25, v25
+	FLDPQ 128(R19), (F24, F25)
 	JMP join5
 skip10:
-	WORD $0x4eb01e04 // orr v4, v16, v16
-	WORD $0x4eb11e25 // orr v5, v17, v17
-	FLDPQ 256(R19), (F22, F23)
+	WORD $0x4eb21e44 // orr v4, v18, v18
+	WORD $0x4eb31e65 // orr v5, v19, v19
+	FLDPQ 128(R19), (F22, F23)
 	JMP join10
 skip9:
-	FSTPQ (F22, F23), 640(R19)
+	FSTPQ (F22, F23), 512(R19)
 	WORD $0x4ea41c94 // orr v20, v4, v4
 	WORD $0x4ea51cb5 // orr v21, v5, v5
-	WORD $0x4eb01e04 // orr v4, v16, v16
-	WORD $0x4eb11e25 // orr v5, v17, v17
-	FLDPQ 256(R19), (F22, F23)
+	WORD $0x4eb21e44 // orr v4, v18, v18
+	WORD $0x4eb31e65 // orr v5, v19, v19
+	FLDPQ 128(R19), (F22, F23)
 	JMP join9
 skip8:
-	FSTPQ (F22, F23), 576(R19)
-	FSTPQ (F2, F3), 640(R19)
+	FSTPQ (F22, F23), 448(R19)
+	FSTPQ (F2, F3), 512(R19)
 	WORD $0x4eb41e82 // orr v2, v20, v20
 	WORD $0x4eb51ea3 // orr v3, v21, v21
 	WORD $0x4ea41c94 // orr v20, v4, v4
 	WORD $0x4ea51cb5 // orr v21, v5, v5
-	WORD $0x4eb01e04 // orr v4, v16, v16
-	WORD $0x4eb11e25 // orr v5, v17, v17
-	FLDPQ 256(R19), (F22, F23)
+	WORD $0x4eb21e44 // orr v4, v18, v18
+	WORD $0x4eb31e65 // orr v5, v19, v19
+	FLDPQ 128(R19), (F22, F23)
 	JMP join8
 skip13:
 	WORD $0x4ea41c94 // orr v20, v4, v4
 	WORD $0x4ea51cb5 // orr v21, v5, v5
-	FLDPQ 256(R19), (F22, F23)
+	FLDPQ 128(R19), (F22, F23)
 	JMP join13
 skip12:
-	FSTPQ (F16, F17), 672(R19)
-	WORD $0x4eb41e90 // orr v16, v20, v20
-	WORD $0x4eb51eb1 // orr v17, v21, v21
+	FSTPQ (F18, F19), 544(R19)
+	WORD $0x4eb41e92 // orr v18, v20, v20
+	WORD $0x4eb51eb3 // orr v19, v21, v21
 	WORD $0x4ea41c94 // orr v20, v4, v4
 	WORD $0x4ea51cb5 // orr v21, v5, v5
-	FLDPQ 256(R19), (F22, F23)
+	FLDPQ 128(R19), (F22, F23)
 	JMP join12
 skip11:
-	FSTPQ (F22, F23), 576(R19)
+	FSTPQ (F22, F23), 448(R19)
 	FSTPQ (F0, F1), 32(R19)
-	FLDPQ 640(R19), (F0, F1)
-	FSTPQ (F0, F1), 672(R19)
+	FLDPQ 512(R19), (F0, F1)
+	FSTPQ (F0, F1), 544(R19)
 	FLDPQ 32(R19), (F0, F1)
-	WORD $0x4eb41e90 // orr v16, v20, v20
-	WORD $0x4eb51eb1 // orr v17, v21, v21
+	WORD $0x4eb41e92 // orr v18, v20, v20
+	WORD $0x4eb51eb3 // orr v19, v21, v21
 	WORD $0x4ea41c94 // orr v20, v4, v4
 	WORD $0x4ea51cb5 // orr v21, v5, v5
-	FLDPQ 256(R19), (F22, F23)
+	FLDPQ 128(R19), (F22, F23)
 	JMP join11
 skip16:
-	WORD $0x4eb41e90 // orr v16, v20, v20
-	WORD $0x4eb51eb1 // orr v17, v21, v21
-	FLDPQ 256(R19), (F22, F23)
+	WORD $0x4eb41e92 // orr v18, v20, v20
+	WORD $0x4eb51eb3 // orr v19, v21, v21
+	FLDPQ 128(R19), (F22, F23)
 	JMP join16
 skip15:
-	FSTPQ (F4, F5), 640(R19)
-	WORD $0x4eb01e04 // orr v4, v16, v16
-	WORD $0x4eb11e25 // orr v5, v17, v17
-	WORD $0x4eb41e90 // orr v16, v20, v20
-	WORD $0x4eb51eb1 // orr v17, v21, v21
-	FLDPQ 256(R19), (F22, F23)
+	FSTPQ (F4, F5), 512(R19)
+	WORD $0x4eb21e44 // orr v4, v18, v18
+	WORD $0x4eb31e65 // orr v5, v19, v19
+	WORD $0x4eb41e92 // orr v18, v20, v20
+	WORD $0x4eb51eb3 // orr v19, v21, v21
+	FLDPQ 128(R19), (F22, F23)
 	JMP join15
 skip14:
-	FSTPQ (F4, F5), 576(R19)
+	FSTPQ (F4, F5), 448(R19)
 	FSTPQ (F0, F1), 32(R19)
-	FLDPQ 672(R19), (F0, F1)
-	FSTPQ (F0, F1), 640(R19)
+	FLDPQ 544(R19), (F0, F1)
+	FSTPQ (F0, F1), 512(R19)
 	FLDPQ 32(R19), (F0, F1)
-	WORD $0x4eb01e04 // orr v4, v16, v16
-	WORD $0x4eb11e25 // orr v5, v17, v17
-	WORD $0x4eb41e90 // orr v16, v20, v20
-	WORD $0x4eb51eb1 // orr v17, v21, v21
-	FLDPQ 256(R19), (F22, F23)
+	WORD $0x4eb21e44 // orr v4, v18, v18
+	WORD $0x4eb31e65 // orr v5, v19, v19
+	WORD $0x4eb41e92 // orr v18, v20, v20
+	WORD $0x4eb51eb3 // orr v19, v21, v21
+	FLDPQ 128(R19), (F22, F23)
 	JMP join14
 skip19:
-	WORD $0x4eb01e04 // orr v4, v16, v16
-	WORD $0x4eb11e25 // orr v5, v17, v17
-	FLDPQ 256(R19), (F22, F23)
+	WORD $0x4eb21e44 // orr v4, v18, v18
+	WORD $0x4eb31e65 // orr v5, v19, v19
+	FLDPQ 128(R19), (F22, F23)
 	JMP join19
 skip18:
-	FSTPQ (F20, F21), 672(R19)
+	FSTPQ (F20, F21), 544(R19)
 	WORD $0x4ea41c94 // orr v20, v4, v4
 	WORD $0x4ea51cb5 // orr v21, v5, v5
-	WORD $0x4eb01e04 // orr v4, v16, v16
-	WORD $0x4eb11e25 // orr v5, v17, v17
-	FLDPQ 256(R19), (F22, F23)
+	WORD $0x4eb21e44 // orr v4, v18, v18
+	WORD $0x4eb31e65 // orr v5, v19, v19
+	FLDPQ 128(R19), (F22, F23)
 	JMP join18
 skip17:
-	FSTPQ (F20, F21), 576(R19)
+	FSTPQ (F20, F21), 448(R19)
 	FSTPQ (F0, F1), 32(R19)
-	FLDPQ 640(R19), (F0, F1)
-	FSTPQ (F0, F1), 672(R19)
+	FLDPQ 512(R19), (F0, F1)
+	FSTPQ (F0, F1), 544(R19)
 	FLDPQ 32(R19), (F0, F1)
 	WORD $0x4ea41c94 // orr v20, v4, v4
 	WORD $0x4ea51cb5 // orr v21, v5, v5
-	WORD $0x4eb01e04 // orr v4, v16, v16
-	WORD $0x4eb11e25 // orr v5, v17, v17
-	FLDPQ 256(R19), (F22, F23)
+	WORD $0x4eb21e44 // orr v4, v18, v18
+	WORD $0x4eb31e65 // orr v5, v19, v19
+	FLDPQ 128(R19), (F22, F23)
 	JMP join17
 skip22:
-	WORD $0x4ea41c80 // orr v0, v4, v4
-	WORD $0x4ea51ca1 // orr v1, v5, v5
+	WORD $0x4ea41c8e // orr v14, v4, v4
+	WORD $0x4ea51caf // orr v15, v5, v5
 	JMP join22
 skip21:
-	FSTPQ (F16, F17), 576(R19)
-	WORD $0x4ea41c80 // orr v0, v4, v4
-	WORD $0x4ea51ca1 // orr v1, v5, v5
-	WORD $0x4eb41e90 // orr v16, v20, v20
-	WORD $0x4eb51eb1 // orr v17, v21, v21
+	FSTPQ (F18, F19), 448(R19)
+	WORD $0x4ea41c8e // orr v14, v4, v4
+	WORD $0x4ea51caf // orr v15, v5, v5
+	WORD $0x4eb41e92 // orr v18, v20, v20
+	WORD $0x4eb51eb3 // orr v19, v21, v21
 	JMP join21
 skip20:
-	FSTPQ (F16, F17), 544(R19)
+	FSTPQ (F18, F19), 416(R19)
 	FSTPQ (F0, F1), 32(R19)
-	FLDPQ 672(R19), (F0, F1)
-	FSTPQ (F0, F1), 576(R19)
+	FLDPQ 544(R19), (F0, F1)
+	FSTPQ (F0, F1), 448(R19)
 	FLDPQ 32(R19), (F0, F1)
-	WORD $0x4ea41c80 // orr v0, v4, v4
-	WORD $0x4ea51ca1 // orr v1, v5, v5
-	WORD $0x4eb41e90 // orr v16, v20, v20
-	WORD $0x4eb51eb1 // orr v17, v21, v21
+	WORD $0x4ea41c8e // orr v14, v4, v4
+	WORD $0x4ea51caf // orr v15, v5, v5
+	WORD $0x4eb41e92 // orr v18, v20, v20
+	WORD $0x4eb51eb3 // orr v19, v21, v21
 	JMP join20
 skip25:
 	JMP join25
@@ -11591,50 +11116,47 @@ skip23:
 skip4:
 	JMP join4
 
-// func finishContactsVector(lanes []lanes, contacts []contactBatch, reports []report, patches []Patch, s *settings)
-TEXT ·finishContactsVector(SB), 0, $544-104
+// func finishContactsVector(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, s *settings)
+TEXT ·finishContactsVector(SB), 0, $544-152
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
 	MOVD lanes_base+0(FP), R8
-	MOVD contacts_base+24(FP), R9
-	MOVD reports_base+48(FP), R10
+	MOVD reports_base+24(FP), R9
+	MOVD contacts_base+48(FP), R10
+	MOVD frictions_base+72(FP), R11
+	MOVD extras_base+96(FP), R12
 	MOVD lanes_len+8(FP), R21
 	CBZ R21, done
-	MOVD s+96(FP), R22
+	MOVD s+144(FP), R22
 	FMOVS 4(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 256(R19)
-	MOVD s+96(FP), R22
+	MOVD s+144(FP), R22
 	FMOVS 40(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 288(R19)
 loop:
 	FLDPQ 256(R20), (F0, F1)
-	FMOVQ 2176(R9), F2
-	FMOVQ 2192(R9), F3
+	FLDPQ 864(R10), (F2, F3)
 	WORD $0x6ea2e402 // fcmgt v2, v0, v2
 	WORD $0x6ea3e423 // fcmgt v3, v1, v3
-	FMOVQ 2112(R9), F4
-	FMOVQ 2128(R9), F5
+	FLDPQ 800(R10), (F4, F5)
 	WORD $0x6e601c82 // bsl v2, v4, v0
 	WORD $0x6e611ca3 // bsl v3, v5, v1
 	FLDPQ 256(R19), (F4, F5)
-	FMOVQ 2144(R9), F6
-	FMOVQ 2160(R9), F7
+	FLDPQ 832(R10), (F6, F7)
 	WORD $0x6e26dc86 // fmul v6, v4, v6
 	WORD $0x6e27dca7 // fmul v7, v5, v7
 	FLDPQ 0(R20), (F8, F9)
-	FMOVQ 2240(R9), F10
-	FMOVQ 2256(R9), F11
+	FLDPQ 928(R10), (F10, F11)
 	WORD $0x4e2ad50c // fadd v12, v8, v10
 	WORD $0x4e2bd52d // fadd v13, v9, v11
 	WORD $0x6ea8e54a // fcmgt v10, v10, v8
 	WORD $0x6ea9e56b // fcmgt v11, v11, v9
-	FMOVQ 4320(R9), F14
-	FMOVQ 4336(R9), F15
+	FLDPQ 64(R12), (F14, F15)
 	WORD $0x4e2e1d4a // and v10, v10, v14
 	WORD $0x4e2f1d6b // and v11, v11, v15
 	WORD $0x6eaae51e // fcmgt v30, v8, v10
@@ -11644,26 +11166,21 @@ loop:
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip1
-	FMOVQ 2752(R9), F14
-	FMOVQ 2768(R9), F15
+	FLDPQ 672(R12), (F14, F15)
 	WORD $0x6eaee40e // fcmgt v14, v0, v14
 	WORD $0x6eafe42f // fcmgt v15, v1, v15
-	FMOVQ 2688(R9), F16
-	FMOVQ 2704(R9), F17
+	FLDPQ 608(R12), (F16, F17)
 	WORD $0x6e601e0e // bsl v14, v16, v0
 	WORD $0x6e611e2f // bsl v15, v17, v1
-	FMOVQ 2720(R9), F16
-	FMOVQ 2736(R9), F17
+	FLDPQ 640(R12), (F16, F17)
 	WORD $0x6e30dc90 // fmul v16, v4, v16
 	WORD $0x6e31dcb1 // fmul v17, v5, v17
-	FMOVQ 2816(R9), F18
-	FMOVQ 2832(R9), F19
+	FLDPQ 736(R12), (F18, F19)
 	WORD $0x4e32d58c // fadd v12, v12, v18
 	WORD $0x4e33d5ad // fadd v13, v13, v19
 	WORD $0x6ea8e652 // fcmgt v18, v18, v8
 	WORD $0x6ea9e673 // fcmgt v19, v19, v9
-	FMOVQ 4352(R9), F20
-	FMOVQ 4368(R9), F21
+	FLDPQ 96(R12), (F20, F21)
 	WORD $0x4e341e52 // and v18, v18, v20
 	WORD $0x4e351e73 // and v19, v19, v21
 	WORD $0x6eb2e55e // fcmgt v30, v10, v18
@@ -11673,26 +11190,25 @@ loop:
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip2
-	FMOVQ 3328(R9), F18
-	FMOVQ 3344(R9), F19
+	FMOVQ 1248(R12), F18
+	FMOVQ 1264(R12), F19
 	WORD $0x6eb2e412 // fcmgt v18, v0, v18
 	WORD $0x6eb3e433 // fcmgt v19, v1, v19
-	FMOVQ 3264(R9), F20
-	FMOVQ 3280(R9), F21
+	FMOVQ 1184(R12), F20
+	FMOVQ 1200(R12), F21
 	WORD $0x6e601e92 // bsl v18, v20, v0
 	WORD $0x6e611eb3 // bsl v19, v21, v1
-	FMOVQ 3296(R9), F20
-	FMOVQ 3312(R9), F21
+	FMOVQ 1216(R12), F20
+	FMOVQ 1232(R12), F21
 	WORD $0x6e34dc94 // fmul v20, v4, v20
 	WORD $0x6e35dcb5 // fmul v21, v5, v21
-	FMOVQ 3392(R9), F22
-	FMOVQ 3408(R9), F23
+	FMOVQ 1312(R12), F22
+	FMOVQ 1328(R12), F23
 	WORD $0x4e36d58c // fadd v12, v12, v22
 	WORD $0x4e37d5ad // fadd v13, v13, v23
 	WORD $0x6ea8e6d6 // fcmgt v22, v22, v8
 	WORD $0x6ea9e6f7 // fcmgt v23, v23, v9
-	FMOVQ 4384(R9), F24
-	FMOVQ 4400(R9), F25
+	FLDPQ 128(R12), (F24, F25)
 	WORD $0x4e381ed6 // and v22, v22, v24
 	WORD $0x4e391ef7 // and v23, v23, v25
 	WORD $0x6eb6e55e // fcmgt v30, v10, v22
@@ -11702,26 +11218,25 @@ loop:
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip3
-	FMOVQ 3904(R9), F22
-	FMOVQ 3920(R9), F23
+	FMOVQ 1824(R12), F22
+	FMOVQ 1840(R12), F23
 	WORD $0x6eb6e416 // fcmgt v22, v0, v22
 	WORD $0x6eb7e437 // fcmgt v23, v1, v23
-	FMOVQ 3840(R9), F24
-	FMOVQ 3856(R9), F25
+	FMOVQ 1760(R12), F24
+	FMOVQ 1776(R12), F25
 	WORD $0x6eb61f00 // bit v0, v24, v22
 	WORD $0x6eb71f21 // bit v1, v25, v23
-	FMOVQ 3872(R9), F22
-	FMOVQ 3888(R9), F23
+	FMOVQ 1792(R12), F22
+	FMOVQ 1808(R12), F23
 	WORD $0x6e36dc96 // fmul v22, v4, v22
 	WORD $0x6e37dcb7 // fmul v23, v5, v23
-	FMOVQ 3968(R9), F24
-	FMOVQ 3984(R9), F25
+	FMOVQ 1888(R12), F24
+	FMOVQ 1904(R12), F25
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
 	WORD $0x6ea8e718 // fcmgt v24, v24, v8
 	WORD $0x6ea9e739 // fcmgt v25, v25, v9
-	FMOVQ 4416(R9), F26
-	FMOVQ 4432(R9), F27
+	FLDPQ 160(R12), (F26, F27)
 	WORD $0x4e3a1f18 // and v24, v24, v26
 	WORD $0x4e3b1f39 // and v25, v25, v27
 	WORD $0x6eb8e55e // fcmgt v30, v10, v24
@@ -11734,16 +11249,16 @@ join1:
 	MOVW 100(R8), R22
 	CMP $0, R22
 	BLE skip4
-	FMOVQ 4032(R9), F24
-	FMOVQ 4048(R9), F25
+	FMOVQ 1952(R12), F24
+	FMOVQ 1968(R12), F25
 	WORD $0x6e38dc98 // fmul v24, v4, v24
 	WORD $0x6e39dcb9 // fmul v25, v5, v25
-	FMOVQ 4064(R9), F26
-	FMOVQ 4080(R9), F27
+	FMOVQ 1984(R12), F26
+	FMOVQ 2000(R12), F27
 	WORD $0x6e3adc9a // fmul v26, v4, v26
 	WORD $0x6e3bdcbb // fmul v27, v5, v27
-	FMOVQ 4096(R9), F28
-	FMOVQ 4112(R9), F29
+	FMOVQ 2016(R12), F28
+	FMOVQ 2032(R12), F29
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	FLDPQ 32(R20), (F8, F9)
@@ -11768,37 +11283,30 @@ join1:
 	WORD $0x4e7a1f9a // bic v26, v28, v26
 	WORD $0x4e7b1fbb // bic v27, v29, v27
 join4:
-	FMOVQ 1248(R9), F4
-	FMOVQ 1264(R9), F5
-	FLDPQ 992(R9), (F8, F9)
+	FLDPQ 864(R11), (F4, F5)
+	FLDPQ 608(R11), (F8, F9)
 	WORD $0x6e28dc88 // fmul v8, v4, v8
 	WORD $0x6e29dca9 // fmul v9, v5, v9
-	FMOVQ 1024(R9), F28
-	FMOVQ 1040(R9), F29
+	FLDPQ 640(R11), (F28, F29)
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	FSTPQ (F26, F27), 352(R19)
-	FMOVQ 1056(R9), F26
-	FMOVQ 1072(R9), F27
+	FLDPQ 672(R11), (F26, F27)
 	WORD $0x6e3adc84 // fmul v4, v4, v26
 	WORD $0x6e3bdca5 // fmul v5, v5, v27
-	FMOVQ 1280(R9), F26
-	FMOVQ 1296(R9), F27
+	FLDPQ 896(R11), (F26, F27)
 	FSTPQ (F10, F11), 384(R19)
-	FMOVQ 1088(R9), F10
-	FMOVQ 1104(R9), F11
+	FLDPQ 704(R11), (F10, F11)
 	WORD $0x6e2adf4a // fmul v10, v26, v10
 	WORD $0x6e2bdf6b // fmul v11, v27, v11
 	WORD $0x4e2ad508 // fadd v8, v8, v10
 	WORD $0x4e2bd529 // fadd v9, v9, v11
-	FMOVQ 1120(R9), F10
-	FMOVQ 1136(R9), F11
+	FLDPQ 736(R11), (F10, F11)
 	WORD $0x6e2adf4a // fmul v10, v26, v10
 	WORD $0x6e2bdf6b // fmul v11, v27, v11
 	WORD $0x4e2ad78a // fadd v10, v28, v10
 	WORD $0x4e2bd7ab // fadd v11, v29, v11
-	FMOVQ 1152(R9), F28
-	FMOVQ 1168(R9), F29
+	FLDPQ 768(R11), (F28, F29)
 	WORD $0x6e3cdf5a // fmul v26, v26, v28
 	WORD $0x6e3ddf7b // fmul v27, v27, v29
 	WORD $0x4e3ad484 // fadd v4, v4, v26
@@ -11832,8 +11340,8 @@ join4:
 	WORD $0x6eb9e6b9 // fcmgt v25, v21, v25
 	WORD $0x4e781c84 // bic v4, v4, v24
 	WORD $0x4e791ca5 // bic v5, v5, v25
-	FMOVQ 1440(R9), F24
-	FMOVQ 1456(R9), F25
+	FMOVQ 1056(R11), F24
+	FMOVQ 1072(R11), F25
 	WORD $0x6e38df58 // fmul v24, v26, v24
 	WORD $0x6e39df79 // fmul v25, v27, v25
 	WORD $0x4e3c1f1a // and v26, v24, v28
@@ -11861,11 +11369,9 @@ join4:
 	FLDPQ 0(R20), (F26, F27)
 	WORD $0x6ebae59a // fcmgt v26, v12, v26
 	WORD $0x6ebbe5bb // fcmgt v27, v13, v27
-	FMOVQ 4480(R9), F28
-	FMOVQ 4496(R9), F29
+	FLDPQ 32(R12), (F28, F29)
 	FSTPQ (F12, F13), 480(R19)
-	FMOVQ 4448(R9), F12
-	FMOVQ 4464(R9), F13
+	FLDPQ 0(R12), (F12, F13)
 	WORD $0x6e2cdf8c // fmul v12, v28, v12
 	WORD $0x6e2ddfad // fmul v13, v29, v13
 	WORD $0x6e38e58c // fcmge v12, v12, v24
@@ -11891,9 +11397,9 @@ join4:
 	WORD $0x4ec13879 // zip1.2d v25, v3, v1
 	WORD $0x4ec07840 // zip2.2d v0, v2, v0
 	WORD $0x4ec17861 // zip2.2d v1, v3, v1
-	MOVD patches_base+72(FP), R23
+	MOVD patches_base+120(FP), R23
 	MOVD $176, R24
-	MOVD s+96(FP), R22
+	MOVD s+144(FP), R22
 	MOVW 48(R22), R25
 	MOVW 64(R8), R0
 	CMP R25, R0
@@ -12017,14 +11523,14 @@ join4:
 	WORD $0x4e2fd421 // fadd v1, v1, v15
 	WORD $0x4e36d400 // fadd v0, v0, v22
 	WORD $0x4e37d421 // fadd v1, v1, v23
-	FLDPQ 672(R9), (F2, F3)
+	FLDPQ 288(R10), (F2, F3)
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	WORD $0x6e23dc21 // fmul v1, v1, v3
-	FSTPQ (F0, F1), 0(R10)
+	FSTPQ (F0, F1), 0(R9)
 	FLDPQ 480(R19), (F0, F1)
-	FSTPQ (F0, F1), 32(R10)
+	FSTPQ (F0, F1), 32(R9)
 	FLDPQ 320(R19), (F0, F1)
-	FSTPQ (F0, F1), 64(R10)
+	FSTPQ (F0, F1), 64(R9)
 	WORD $0x4e3ce582 // fcmeq v2, v12, v28
 	WORD $0x4e3de5a3 // fcmeq v3, v13, v29
 	FLDPQ 416(R20), (F4, F5)
@@ -12037,7 +11543,7 @@ join4:
 	MOVD $0x0102040810204080, R23
 	MUL R23, R22
 	LSR $56, R22
-	MOVW R22, 96(R10)
+	MOVW R22, 96(R9)
 	FLDPQ 288(R19), (F2, F3)
 	WORD $0x6ea2e400 // fcmgt v0, v0, v2
 	WORD $0x6ea3e421 // fcmgt v1, v1, v3
@@ -12048,10 +11554,12 @@ join4:
 	MOVD $0x0102040810204080, R23
 	MUL R23, R22
 	LSR $56, R22
-	MOVW R22, 100(R10)
+	MOVW R22, 100(R9)
 	ADD $128, R8
-	ADD $4544, R9
-	ADD $128, R10
+	ADD $128, R9
+	ADD $960, R10
+	ADD $1344, R11
+	ADD $2240, R12
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -14099,453 +13607,448 @@ loop:
 	WORD $0x6eed1d63 // bif v3, v11, v13
 	FMOVQ F2, 3104(R9)
 	FMOVQ F3, 3120(R9)
-	FMOVQ 2208(R9), F2
-	FMOVQ 2224(R9), F3
-	FMOVQ 2240(R9), F12
-	FMOVQ 2256(R9), F13
-	FMOVQ 2272(R9), F14
-	FMOVQ 2288(R9), F15
 	MOVW 108(R8), R22
 	CMP $0, R22
 	BLE skip1
-	FMOVQ 1184(R9), F16
-	FMOVQ 1200(R9), F17
-	FLDPQ 160(R19), (F20, F21)
+	FMOVQ 1184(R9), F2
+	FMOVQ 1200(R9), F3
+	FLDPQ 160(R19), (F12, F13)
+	WORD $0x6e2cdc4e // fmul v14, v2, v12
+	WORD $0x6e2ddc6f // fmul v15, v3, v13
+	FLDPQ 416(R19), (F16, F17)
+	FMOVQ 1152(R9), F20
+	FMOVQ 1168(R9), F21
 	WORD $0x6e34de16 // fmul v22, v16, v20
 	WORD $0x6e35de37 // fmul v23, v17, v21
-	FLDPQ 416(R19), (F26, F27)
-	FMOVQ 1152(R9), F28
-	FMOVQ 1168(R9), F29
-	WORD $0x6e3cdf58 // fmul v24, v26, v28
-	WORD $0x6e3ddf79 // fmul v25, v27, v29
-	WORD $0x4eb8d6d6 // fsub v22, v22, v24
-	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	FMOVQ 1120(R9), F24
-	FMOVQ 1136(R9), F25
-	WORD $0x6e38df44 // fmul v4, v26, v24
-	WORD $0x6e39df65 // fmul v5, v27, v25
-	FLDPQ 384(R19), (F18, F19)
-	WORD $0x6e32de08 // fmul v8, v16, v18
-	WORD $0x6e33de29 // fmul v9, v17, v19
-	WORD $0x4ea8d484 // fsub v4, v4, v8
-	WORD $0x4ea9d4a5 // fsub v5, v5, v9
-	WORD $0x6e3cde48 // fmul v8, v18, v28
-	WORD $0x6e3dde69 // fmul v9, v19, v29
-	WORD $0x6e38de86 // fmul v6, v20, v24
-	WORD $0x6e39dea7 // fmul v7, v21, v25
-	WORD $0x4ea6d506 // fsub v6, v8, v6
-	WORD $0x4ea7d527 // fsub v7, v9, v7
-	FLDPQ 352(R19), (F8, F9)
-	WORD $0x6e28df00 // fmul v0, v24, v8
-	WORD $0x6e29df21 // fmul v1, v25, v9
-	WORD $0x4e20d6c0 // fadd v0, v22, v0
-	WORD $0x4e21d6e1 // fadd v1, v23, v1
-	WORD $0x6e28df96 // fmul v22, v28, v8
-	WORD $0x6e29dfb7 // fmul v23, v29, v9
-	WORD $0x4e36d484 // fadd v4, v4, v22
-	WORD $0x4e37d4a5 // fadd v5, v5, v23
-	WORD $0x6e28de16 // fmul v22, v16, v8
-	WORD $0x6e29de37 // fmul v23, v17, v9
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
-	FMOVQ 1216(R9), F22
-	FMOVQ 1232(R9), F23
-	WORD $0x6e36de4a // fmul v10, v18, v22
-	WORD $0x6e37de6b // fmul v11, v19, v23
-	WORD $0x4e2ad400 // fadd v0, v0, v10
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	WORD $0x6e36de8a // fmul v10, v20, v22
-	WORD $0x6e37deab // fmul v11, v21, v23
-	WORD $0x4e2ad484 // fadd v4, v4, v10
-	WORD $0x4e2bd4a5 // fadd v5, v5, v11
-	WORD $0x6e36df4a // fmul v10, v26, v22
-	WORD $0x6e37df6b // fmul v11, v27, v23
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e36dd08 // fmul v8, v8, v22
-	WORD $0x6e37dd29 // fmul v9, v9, v23
-	WORD $0x6e38de4a // fmul v10, v18, v24
-	WORD $0x6e39de6b // fmul v11, v19, v25
-	WORD $0x6e3cde92 // fmul v18, v20, v28
-	WORD $0x6e3ddeb3 // fmul v19, v21, v29
-	WORD $0x4e32d54a // fadd v10, v10, v18
-	WORD $0x4e33d56b // fadd v11, v11, v19
-	WORD $0x6e30df50 // fmul v16, v26, v16
-	WORD $0x6e31df71 // fmul v17, v27, v17
-	WORD $0x4e30d54a // fadd v10, v10, v16
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	WORD $0x4eaad508 // fsub v8, v8, v10
-	WORD $0x4eabd529 // fsub v9, v9, v11
-	FLDPQ 320(R20), (F10, F11)
-	WORD $0x6e2a1c00 // eor v0, v0, v10
-	WORD $0x6e2b1c21 // eor v1, v1, v11
-	WORD $0x6e2a1c84 // eor v4, v4, v10
-	WORD $0x6e2b1ca5 // eor v5, v5, v11
-	WORD $0x6e2a1cc6 // eor v6, v6, v10
-	WORD $0x6e2b1ce7 // eor v7, v7, v11
+	WORD $0x4eb6d5ce // fsub v14, v14, v22
+	WORD $0x4eb7d5ef // fsub v15, v15, v23
+	FMOVQ 1120(R9), F22
+	FMOVQ 1136(R9), F23
+	WORD $0x6e36de1a // fmul v26, v16, v22
+	WORD $0x6e37de3b // fmul v27, v17, v23
+	FLDPQ 384(R19), (F28, F29)
+	WORD $0x6e3cdc58 // fmul v24, v2, v28
+	WORD $0x6e3ddc79 // fmul v25, v3, v29
+	WORD $0x4eb8d758 // fsub v24, v26, v24
+	WORD $0x4eb9d779 // fsub v25, v27, v25
+	WORD $0x6e34df9a // fmul v26, v28, v20
+	WORD $0x6e35dfbb // fmul v27, v29, v21
+	WORD $0x6e36dd84 // fmul v4, v12, v22
+	WORD $0x6e37dda5 // fmul v5, v13, v23
+	WORD $0x4ea4d744 // fsub v4, v26, v4
+	WORD $0x4ea5d765 // fsub v5, v27, v5
+	FLDPQ 352(R19), (F26, F27)
+	WORD $0x6e3aded2 // fmul v18, v22, v26
+	WORD $0x6e3bdef3 // fmul v19, v23, v27
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	WORD $0x6e3ade92 // fmul v18, v20, v26
+	WORD $0x6e3bdeb3 // fmul v19, v21, v27
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	WORD $0x6e3adc58 // fmul v24, v2, v26
+	WORD $0x6e3bdc79 // fmul v25, v3, v27
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	FMOVQ 1216(R9), F24
+	FMOVQ 1232(R9), F25
+	WORD $0x6e38df88 // fmul v8, v28, v24
+	WORD $0x6e39dfa9 // fmul v9, v29, v25
+	WORD $0x4e28d5c8 // fadd v8, v14, v8
+	WORD $0x4e29d5e9 // fadd v9, v15, v9
+	WORD $0x6e38dd8e // fmul v14, v12, v24
+	WORD $0x6e39ddaf // fmul v15, v13, v25
+	WORD $0x4e2ed64e // fadd v14, v18, v14
+	WORD $0x4e2fd66f // fadd v15, v19, v15
+	WORD $0x6e38de12 // fmul v18, v16, v24
+	WORD $0x6e39de33 // fmul v19, v17, v25
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x4e33d4a5 // fadd v5, v5, v19
+	WORD $0x6e38df52 // fmul v18, v26, v24
+	WORD $0x6e39df73 // fmul v19, v27, v25
+	WORD $0x6e36df96 // fmul v22, v28, v22
+	WORD $0x6e37dfb7 // fmul v23, v29, v23
+	WORD $0x6e34dd8c // fmul v12, v12, v20
+	WORD $0x6e35ddad // fmul v13, v13, v21
+	WORD $0x4e2cd6cc // fadd v12, v22, v12
+	WORD $0x4e2dd6ed // fadd v13, v23, v13
+	WORD $0x6e22de02 // fmul v2, v16, v2
+	WORD $0x6e23de23 // fmul v3, v17, v3
+	WORD $0x4e22d582 // fadd v2, v12, v2
+	WORD $0x4e23d5a3 // fadd v3, v13, v3
+	WORD $0x4ea2d642 // fsub v2, v18, v2
+	WORD $0x4ea3d663 // fsub v3, v19, v3
+	FLDPQ 320(R20), (F12, F13)
+	WORD $0x6e2c1d08 // eor v8, v8, v12
+	WORD $0x6e2d1d29 // eor v9, v9, v13
+	WORD $0x6e2c1dce // eor v14, v14, v12
+	WORD $0x6e2d1def // eor v15, v15, v13
+	WORD $0x6e2c1c84 // eor v4, v4, v12
+	WORD $0x6e2d1ca5 // eor v5, v5, v13
 	FLDPQ 704(R19), (F16, F17)
-	WORD $0x6e30dcd2 // fmul v18, v6, v16
-	WORD $0x6e31dcf3 // fmul v19, v7, v17
+	WORD $0x6e30dc92 // fmul v18, v4, v16
+	WORD $0x6e31dcb3 // fmul v19, v5, v17
 	FLDPQ 672(R19), (F20, F21)
-	WORD $0x6e34dc96 // fmul v22, v4, v20
-	WORD $0x6e35dcb7 // fmul v23, v5, v21
+	WORD $0x6e34ddd6 // fmul v22, v14, v20
+	WORD $0x6e35ddf7 // fmul v23, v15, v21
 	WORD $0x4eb6d652 // fsub v18, v18, v22
 	WORD $0x4eb7d673 // fsub v19, v19, v23
-	WORD $0x6e20de96 // fmul v22, v20, v0
-	WORD $0x6e21deb7 // fmul v23, v21, v1
+	WORD $0x6e28de96 // fmul v22, v20, v8
+	WORD $0x6e29deb7 // fmul v23, v21, v9
 	FLDPQ 640(R19), (F24, F25)
-	WORD $0x6e38dcda // fmul v26, v6, v24
-	WORD $0x6e39dcfb // fmul v27, v7, v25
+	WORD $0x6e38dc9a // fmul v26, v4, v24
+	WORD $0x6e39dcbb // fmul v27, v5, v25
 	WORD $0x4ebad6d6 // fsub v22, v22, v26
 	WORD $0x4ebbd6f7 // fsub v23, v23, v27
-	WORD $0x6e24df1a // fmul v26, v24, v4
-	WORD $0x6e25df3b // fmul v27, v25, v5
-	WORD $0x6e20de1c // fmul v28, v16, v0
-	WORD $0x6e21de3d // fmul v29, v17, v1
+	WORD $0x6e2edf1a // fmul v26, v24, v14
+	WORD $0x6e2fdf3b // fmul v27, v25, v15
+	WORD $0x6e28de1c // fmul v28, v16, v8
+	WORD $0x6e29de3d // fmul v29, v17, v9
 	WORD $0x4ebcd75a // fsub v26, v26, v28
 	WORD $0x4ebdd77b // fsub v27, v27, v29
 	FLDPQ 608(R19), (F28, F29)
-	WORD $0x6e3cdc0a // fmul v10, v0, v28
-	WORD $0x6e3ddc2b // fmul v11, v1, v29
-	WORD $0x4e2ad64a // fadd v10, v18, v10
-	WORD $0x4e2bd66b // fadd v11, v19, v11
-	WORD $0x6e3cdc92 // fmul v18, v4, v28
-	WORD $0x6e3ddcb3 // fmul v19, v5, v29
+	WORD $0x6e3cdd06 // fmul v6, v8, v28
+	WORD $0x6e3ddd27 // fmul v7, v9, v29
+	WORD $0x4e26d646 // fadd v6, v18, v6
+	WORD $0x4e27d667 // fadd v7, v19, v7
+	WORD $0x6e3cddd2 // fmul v18, v14, v28
+	WORD $0x6e3dddf3 // fmul v19, v15, v29
 	WORD $0x4e32d6d2 // fadd v18, v22, v18
 	WORD $0x4e33d6f3 // fadd v19, v23, v19
-	WORD $0x6e3cdcd6 // fmul v22, v6, v28
-	WORD $0x6e3ddcf7 // fmul v23, v7, v29
+	WORD $0x6e3cdc96 // fmul v22, v4, v28
+	WORD $0x6e3ddcb7 // fmul v23, v5, v29
 	WORD $0x4e36d756 // fadd v22, v26, v22
 	WORD $0x4e37d777 // fadd v23, v27, v23
-	WORD $0x6e28df1a // fmul v26, v24, v8
-	WORD $0x6e29df3b // fmul v27, v25, v9
-	WORD $0x4e3ad54a // fadd v10, v10, v26
-	WORD $0x4e3bd56b // fadd v11, v11, v27
-	WORD $0x6e28de1a // fmul v26, v16, v8
-	WORD $0x6e29de3b // fmul v27, v17, v9
+	WORD $0x6e22df1a // fmul v26, v24, v2
+	WORD $0x6e23df3b // fmul v27, v25, v3
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	WORD $0x6e22de1a // fmul v26, v16, v2
+	WORD $0x6e23de3b // fmul v27, v17, v3
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	WORD $0x6e28de9a // fmul v26, v20, v8
-	WORD $0x6e29debb // fmul v27, v21, v9
+	WORD $0x6e22de9a // fmul v26, v20, v2
+	WORD $0x6e23debb // fmul v27, v21, v3
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e28df88 // fmul v8, v28, v8
-	WORD $0x6e29dfa9 // fmul v9, v29, v9
-	WORD $0x6e20df00 // fmul v0, v24, v0
-	WORD $0x6e21df21 // fmul v1, v25, v1
-	WORD $0x6e24de04 // fmul v4, v16, v4
-	WORD $0x6e25de25 // fmul v5, v17, v5
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	WORD $0x6e26de84 // fmul v4, v20, v6
-	WORD $0x6e27dea5 // fmul v5, v21, v7
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	WORD $0x4ea0d500 // fsub v0, v8, v0
-	WORD $0x4ea1d521 // fsub v1, v9, v1
+	WORD $0x6e22df82 // fmul v2, v28, v2
+	WORD $0x6e23dfa3 // fmul v3, v29, v3
+	WORD $0x6e28df08 // fmul v8, v24, v8
+	WORD $0x6e29df29 // fmul v9, v25, v9
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	WORD $0x6e24de84 // fmul v4, v20, v4
+	WORD $0x6e25dea5 // fmul v5, v21, v5
+	WORD $0x4e24d504 // fadd v4, v8, v4
+	WORD $0x4e25d525 // fadd v5, v9, v5
+	WORD $0x4ea4d442 // fsub v2, v2, v4
+	WORD $0x4ea5d463 // fsub v3, v3, v5
 	FLDPQ 0(R20), (F4, F5)
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
-	WORD $0x6ea1e4a1 // fcmgt v1, v5, v1
-	FLDPQ 224(R20), (F6, F7)
-	FLDPQ 448(R20), (F8, F9)
-	WORD $0x6e661d00 // bsl v0, v8, v6
-	WORD $0x6e671d21 // bsl v1, v9, v7
-	WORD $0x6e20dd46 // fmul v6, v10, v0
-	WORD $0x6e21dd67 // fmul v7, v11, v1
-	WORD $0x6e20de48 // fmul v8, v18, v0
-	WORD $0x6e21de69 // fmul v9, v19, v1
-	WORD $0x6e20dec0 // fmul v0, v22, v0
-	WORD $0x6e21dee1 // fmul v1, v23, v1
-	FMOVQ 1376(R9), F10
-	FMOVQ 1392(R9), F11
-	WORD $0x6ea4e552 // fcmgt v18, v10, v4
-	WORD $0x6ea5e573 // fcmgt v19, v11, v5
+	WORD $0x6ea2e482 // fcmgt v2, v4, v2
+	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
+	FLDPQ 224(R20), (F8, F9)
+	FLDPQ 448(R20), (F14, F15)
+	WORD $0x6e681dc2 // bsl v2, v14, v8
+	WORD $0x6e691de3 // bsl v3, v15, v9
+	WORD $0x6e22dcc6 // fmul v6, v6, v2
+	WORD $0x6e23dce7 // fmul v7, v7, v3
+	WORD $0x6e22de48 // fmul v8, v18, v2
+	WORD $0x6e23de69 // fmul v9, v19, v3
+	WORD $0x6e22dec2 // fmul v2, v22, v2
+	WORD $0x6e23dee3 // fmul v3, v23, v3
+	FMOVQ 1376(R9), F14
+	FMOVQ 1392(R9), F15
+	WORD $0x6ea4e5d2 // fcmgt v18, v14, v4
+	WORD $0x6ea5e5f3 // fcmgt v19, v15, v5
 	FLDPQ 544(R19), (F22, F23)
 	FLDPQ 576(R19), (F26, F27)
-	WORD $0x6e3adedc // fmul v28, v22, v26
-	WORD $0x6e3bdefd // fmul v29, v23, v27
-	FLDPQ 480(R19), (F24, F25)
-	FLDPQ 512(R19), (F16, F17)
-	WORD $0x6e30df14 // fmul v20, v24, v16
-	WORD $0x6e31df35 // fmul v21, v25, v17
-	WORD $0x4eb4d794 // fsub v20, v28, v20
-	WORD $0x4eb5d7b5 // fsub v21, v29, v21
-	FLDPQ 448(R19), (F28, F29)
-	FSTPQ (F14, F15), 832(R19)
-	WORD $0x6e3cdf0e // fmul v14, v24, v28
-	WORD $0x6e3ddf2f // fmul v15, v25, v29
-	FSTPQ (F12, F13), 864(R19)
+	WORD $0x6e3adec0 // fmul v0, v22, v26
+	WORD $0x6e3bdee1 // fmul v1, v23, v27
+	FLDPQ 480(R19), (F28, F29)
+	FLDPQ 512(R19), (F24, F25)
+	WORD $0x6e38df90 // fmul v16, v28, v24
+	WORD $0x6e39dfb1 // fmul v17, v29, v25
+	WORD $0x4eb0d400 // fsub v0, v0, v16
+	WORD $0x4eb1d421 // fsub v1, v1, v17
+	FLDPQ 448(R19), (F16, F17)
+	WORD $0x6e30df94 // fmul v20, v28, v16
+	WORD $0x6e31dfb5 // fmul v21, v29, v17
 	FLDPQ 320(R19), (F12, F13)
 	WORD $0x6e2cded6 // fmul v22, v22, v12
 	WORD $0x6e2ddef7 // fmul v23, v23, v13
-	WORD $0x4eb6d5ce // fsub v14, v14, v22
-	WORD $0x4eb7d5ef // fsub v15, v15, v23
-	WORD $0x6e30dd96 // fmul v22, v12, v16
-	WORD $0x6e31ddb7 // fmul v23, v13, v17
-	WORD $0x6e3cdf50 // fmul v16, v26, v28
-	WORD $0x6e3ddf71 // fmul v17, v27, v29
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	WORD $0x6eb21e86 // bit v6, v20, v18
-	WORD $0x6eb31ea7 // bit v7, v21, v19
-	WORD $0x6eb21dc8 // bit v8, v14, v18
-	WORD $0x6eb31de9 // bit v9, v15, v19
-	WORD $0x6eb21e00 // bit v0, v16, v18
-	WORD $0x6eb31e21 // bit v1, v17, v19
-	FMOVQ F6, 3008(R9)
-	FMOVQ F7, 3024(R9)
-	FMOVQ F8, 3040(R9)
-	FMOVQ F9, 3056(R9)
-	FMOVQ F0, 3072(R9)
-	FMOVQ F1, 3088(R9)
-	WORD $0x6e2add80 // fmul v0, v12, v10
-	WORD $0x6e2bdda1 // fmul v1, v13, v11
-	WORD $0x6e2adf46 // fmul v6, v26, v10
-	WORD $0x6e2bdf67 // fmul v7, v27, v11
-	WORD $0x6e2adf08 // fmul v8, v24, v10
-	WORD $0x6e2bdf29 // fmul v9, v25, v11
-	FLDPQ 96(R9), (F10, F11)
+	WORD $0x4eb6d694 // fsub v20, v20, v22
+	WORD $0x4eb7d6b5 // fsub v21, v21, v23
+	WORD $0x6e38dd96 // fmul v22, v12, v24
+	WORD $0x6e39ddb7 // fmul v23, v13, v25
+	WORD $0x6e30df58 // fmul v24, v26, v16
+	WORD $0x6e31df79 // fmul v25, v27, v17
+	WORD $0x4eb8d6d6 // fsub v22, v22, v24
+	WORD $0x4eb9d6f7 // fsub v23, v23, v25
+	WORD $0x6ef21cc0 // bif v0, v6, v18
+	WORD $0x6ef31ce1 // bif v1, v7, v19
+	WORD $0x4eb21e46 // orr v6, v18, v18
+	WORD $0x6e681e86 // bsl v6, v20, v8
+	WORD $0x4eb31e67 // orr v7, v19, v19
+	WORD $0x6e691ea7 // bsl v7, v21, v9
+	WORD $0x6eb21ec2 // bit v2, v22, v18
+	WORD $0x6eb31ee3 // bit v3, v23, v19
+	FMOVQ F0, 3008(R9)
+	FMOVQ F1, 3024(R9)
+	FMOVQ F6, 3040(R9)
+	FMOVQ F7, 3056(R9)
+	FMOVQ F2, 3072(R9)
+	FMOVQ F3, 3088(R9)
+	WORD $0x6e2edd80 // fmul v0, v12, v14
+	WORD $0x6e2fdda1 // fmul v1, v13, v15
+	WORD $0x6e2edf42 // fmul v2, v26, v14
+	WORD $0x6e2fdf63 // fmul v3, v27, v15
+	WORD $0x6e2edf86 // fmul v6, v28, v14
+	WORD $0x6e2fdfa7 // fmul v7, v29, v15
+	FLDPQ 96(R9), (F8, F9)
 	FLDPQ 384(R9), (F14, F15)
-	WORD $0x4e2ed550 // fadd v16, v10, v14
-	WORD $0x4e2fd571 // fadd v17, v11, v15
-	FLDPQ 128(R9), (F18, F19)
-	FLDPQ 416(R9), (F20, F21)
+	WORD $0x4e2ed512 // fadd v18, v8, v14
+	WORD $0x4e2fd533 // fadd v19, v9, v15
+	FLDPQ 128(R9), (F20, F21)
+	FLDPQ 416(R9), (F22, F23)
+	WORD $0x4e36d698 // fadd v24, v20, v22
+	WORD $0x4e37d6b9 // fadd v25, v21, v23
+	FLDPQ 160(R9), (F22, F23)
+	FLDPQ 448(R9), (F14, F15)
+	WORD $0x4e2ed6ce // fadd v14, v22, v14
+	WORD $0x4e2fd6ef // fadd v15, v23, v15
+	FLDPQ 192(R9), (F22, F23)
+	FLDPQ 480(R9), (F20, F21)
+	WORD $0x4e34d6d4 // fadd v20, v22, v20
+	WORD $0x4e35d6f5 // fadd v21, v23, v21
+	FLDPQ 224(R9), (F22, F23)
+	FLDPQ 512(R9), (F8, F9)
+	WORD $0x4e28d6c8 // fadd v8, v22, v8
+	WORD $0x4e29d6e9 // fadd v9, v23, v9
+	FLDPQ 256(R9), (F22, F23)
+	FLDPQ 544(R9), (F16, F17)
+	WORD $0x4e30d6d0 // fadd v16, v22, v16
+	WORD $0x4e31d6f1 // fadd v17, v23, v17
 	WORD $0x4e34d656 // fadd v22, v18, v20
 	WORD $0x4e35d677 // fadd v23, v19, v21
-	FLDPQ 160(R9), (F20, F21)
-	FLDPQ 448(R9), (F14, F15)
-	WORD $0x4e2ed68e // fadd v14, v20, v14
-	WORD $0x4e2fd6af // fadd v15, v21, v15
-	FLDPQ 192(R9), (F20, F21)
-	FLDPQ 480(R9), (F18, F19)
-	WORD $0x4e32d692 // fadd v18, v20, v18
-	WORD $0x4e33d6b3 // fadd v19, v21, v19
-	FLDPQ 224(R9), (F20, F21)
-	FLDPQ 512(R9), (F10, F11)
-	WORD $0x4e2ad68a // fadd v10, v20, v10
-	WORD $0x4e2bd6ab // fadd v11, v21, v11
-	FLDPQ 256(R9), (F20, F21)
-	FLDPQ 544(R9), (F28, F29)
-	WORD $0x4e3cd69c // fadd v28, v20, v28
-	WORD $0x4e3dd6bd // fadd v29, v21, v29
-	WORD $0x4e32d614 // fadd v20, v16, v18
-	WORD $0x4e33d635 // fadd v21, v17, v19
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FLDPQ 288(R20), (F24, F25)
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	FMOVQ 1888(R9), F24
-	FMOVQ 1904(R9), F25
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	FLDPQ 192(R20), (F24, F25)
-	WORD $0x6e30ff1a // fdiv v26, v24, v16
-	WORD $0x6e31ff3b // fdiv v27, v25, v17
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	WORD $0x6ea5e631 // fcmgt v17, v17, v5
-	WORD $0x4e3a1e10 // and v16, v16, v26
-	WORD $0x4e3b1e31 // and v17, v17, v27
-	WORD $0x6e30deda // fmul v26, v22, v16
-	WORD $0x6e31defb // fmul v27, v23, v17
-	WORD $0x6e30ddcc // fmul v12, v14, v16
-	WORD $0x6e31dded // fmul v13, v15, v17
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x4e35d673 // fadd v19, v19, v21
-	FSTPQ (F2, F3), 896(R19)
-	WORD $0x6e36df42 // fmul v2, v26, v22
-	WORD $0x6e37df63 // fmul v3, v27, v23
-	WORD $0x4ea2d642 // fsub v2, v18, v2
-	WORD $0x4ea3d663 // fsub v3, v19, v3
-	WORD $0x6e22ff12 // fdiv v18, v24, v2
-	WORD $0x6e23ff33 // fdiv v19, v25, v3
-	WORD $0x6ea4e442 // fcmgt v2, v2, v4
-	WORD $0x6ea5e463 // fcmgt v3, v3, v5
-	WORD $0x4e321c42 // and v2, v2, v18
-	WORD $0x4e331c63 // and v3, v3, v19
-	WORD $0x6e36dd92 // fmul v18, v12, v22
-	WORD $0x6e37ddb3 // fmul v19, v13, v23
-	WORD $0x4eb2d54a // fsub v10, v10, v18
-	WORD $0x4eb3d56b // fsub v11, v11, v19
-	WORD $0x6e22dd52 // fmul v18, v10, v2
-	WORD $0x6e23dd73 // fmul v19, v11, v3
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	WORD $0x6e2edd8e // fmul v14, v12, v14
-	WORD $0x6e2fddaf // fmul v15, v13, v15
-	WORD $0x4eaed68e // fsub v14, v20, v14
-	WORD $0x4eafd6af // fsub v15, v21, v15
-	WORD $0x6e2ade4a // fmul v10, v18, v10
-	WORD $0x6e2bde6b // fmul v11, v19, v11
-	WORD $0x4eaad5ca // fsub v10, v14, v10
-	WORD $0x4eabd5eb // fsub v11, v15, v11
-	WORD $0x6e2aff0e // fdiv v14, v24, v10
-	WORD $0x6e2bff2f // fdiv v15, v25, v11
-	WORD $0x6ea4e54a // fcmgt v10, v10, v4
-	WORD $0x6ea5e56b // fcmgt v11, v11, v5
-	WORD $0x4e2e1d4a // and v10, v10, v14
-	WORD $0x4e2f1d6b // and v11, v11, v15
-	WORD $0x6e32df4e // fmul v14, v26, v18
-	WORD $0x6e33df6f // fmul v15, v27, v19
-	WORD $0x4eacd5cc // fsub v12, v14, v12
-	WORD $0x4eadd5ed // fsub v13, v15, v13
-	WORD $0x6e3adf4e // fmul v14, v26, v26
-	WORD $0x6e3bdf6f // fmul v15, v27, v27
-	WORD $0x6e22ddce // fmul v14, v14, v2
-	WORD $0x6e23ddef // fmul v15, v15, v3
-	WORD $0x4e2ed60e // fadd v14, v16, v14
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	WORD $0x6e2cdd90 // fmul v16, v12, v12
-	WORD $0x6e2dddb1 // fmul v17, v13, v13
-	WORD $0x6e2ade10 // fmul v16, v16, v10
-	WORD $0x6e2bde31 // fmul v17, v17, v11
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	WORD $0x6e22df50 // fmul v16, v26, v2
-	WORD $0x6e23df71 // fmul v17, v27, v3
-	WORD $0x6e32dd94 // fmul v20, v12, v18
-	WORD $0x6e33ddb5 // fmul v21, v13, v19
-	WORD $0x6e2ade94 // fmul v20, v20, v10
-	WORD $0x6e2bdeb5 // fmul v21, v21, v11
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	FLDPQ 320(R20), (F20, F21)
-	WORD $0x6e341e10 // eor v16, v16, v20
-	WORD $0x6e351e31 // eor v17, v17, v21
-	WORD $0x6e2add8c // fmul v12, v12, v10
-	WORD $0x6e2bddad // fmul v13, v13, v11
-	WORD $0x6e32de56 // fmul v22, v18, v18
-	WORD $0x6e33de77 // fmul v23, v19, v19
-	WORD $0x6e2aded6 // fmul v22, v22, v10
-	WORD $0x6e2bdef7 // fmul v23, v23, v11
-	WORD $0x4e36d442 // fadd v2, v2, v22
-	WORD $0x4e37d463 // fadd v3, v3, v23
-	WORD $0x6e2ade52 // fmul v18, v18, v10
-	WORD $0x6e2bde73 // fmul v19, v19, v11
-	WORD $0x6e341e52 // eor v18, v18, v20
-	WORD $0x6e351e73 // eor v19, v19, v21
-	WORD $0x6e20ddd6 // fmul v22, v14, v0
-	WORD $0x6e21ddf7 // fmul v23, v15, v1
-	WORD $0x6e26de1a // fmul v26, v16, v6
-	WORD $0x6e27de3b // fmul v27, v17, v7
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e28dd9a // fmul v26, v12, v8
-	WORD $0x6e29ddbb // fmul v27, v13, v9
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e20de1a // fmul v26, v16, v0
-	WORD $0x6e21de3b // fmul v27, v17, v1
-	WORD $0x6e26dc5c // fmul v28, v2, v6
-	WORD $0x6e27dc7d // fmul v29, v3, v7
+	WORD $0x4e30d6d6 // fadd v22, v22, v16
+	WORD $0x4e31d6f7 // fadd v23, v23, v17
+	FLDPQ 288(R20), (F28, F29)
+	WORD $0x6e3cded6 // fmul v22, v22, v28
+	WORD $0x6e3ddef7 // fmul v23, v23, v29
+	FMOVQ 1888(R9), F28
+	FMOVQ 1904(R9), F29
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x4e36d652 // fadd v18, v18, v22
+	WORD $0x4e37d673 // fadd v19, v19, v23
+	WORD $0x6e32fd5c // fdiv v28, v10, v18
+	WORD $0x6e33fd7d // fdiv v29, v11, v19
+	WORD $0x6ea4e652 // fcmgt v18, v18, v4
+	WORD $0x6ea5e673 // fcmgt v19, v19, v5
+	WORD $0x4e3c1e52 // and v18, v18, v28
+	WORD $0x4e3d1e73 // and v19, v19, v29
+	WORD $0x6e32df1c // fmul v28, v24, v18
+	WORD $0x6e33df3d // fmul v29, v25, v19
+	WORD $0x6e32ddda // fmul v26, v14, v18
+	WORD $0x6e33ddfb // fmul v27, v15, v19
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	WORD $0x6e38df8c // fmul v12, v28, v24
+	WORD $0x6e39dfad // fmul v13, v29, v25
+	WORD $0x4eacd68c // fsub v12, v20, v12
+	WORD $0x4eadd6ad // fsub v13, v21, v13
+	WORD $0x6e2cfd54 // fdiv v20, v10, v12
+	WORD $0x6e2dfd75 // fdiv v21, v11, v13
+	WORD $0x6ea4e58c // fcmgt v12, v12, v4
+	WORD $0x6ea5e5ad // fcmgt v13, v13, v5
+	WORD $0x4e341d8c // and v12, v12, v20
+	WORD $0x4e351dad // and v13, v13, v21
+	WORD $0x6e38df54 // fmul v20, v26, v24
+	WORD $0x6e39df75 // fmul v21, v27, v25
+	WORD $0x4eb4d508 // fsub v8, v8, v20
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	WORD $0x6e2cdd14 // fmul v20, v8, v12
+	WORD $0x6e2ddd35 // fmul v21, v9, v13
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x6e2edf4e // fmul v14, v26, v14
+	WORD $0x6e2fdf6f // fmul v15, v27, v15
+	WORD $0x4eaed60e // fsub v14, v16, v14
+	WORD $0x4eafd62f // fsub v15, v17, v15
+	WORD $0x6e28de88 // fmul v8, v20, v8
+	WORD $0x6e29dea9 // fmul v9, v21, v9
+	WORD $0x4ea8d5c8 // fsub v8, v14, v8
+	WORD $0x4ea9d5e9 // fsub v9, v15, v9
+	WORD $0x6e28fd4e // fdiv v14, v10, v8
+	WORD $0x6e29fd6f // fdiv v15, v11, v9
+	WORD $0x6ea4e508 // fcmgt v8, v8, v4
+	WORD $0x6ea5e529 // fcmgt v9, v9, v5
+	WORD $0x4e2e1d08 // and v8, v8, v14
+	WORD $0x4e2f1d29 // and v9, v9, v15
+	WORD $0x6e34df8e // fmul v14, v28, v20
+	WORD $0x6e35dfaf // fmul v15, v29, v21
+	WORD $0x4ebad5ce // fsub v14, v14, v26
+	WORD $0x4ebbd5ef // fsub v15, v15, v27
+	WORD $0x6e3cdf90 // fmul v16, v28, v28
+	WORD $0x6e3ddfb1 // fmul v17, v29, v29
+	WORD $0x6e2cde10 // fmul v16, v16, v12
+	WORD $0x6e2dde31 // fmul v17, v17, v13
+	WORD $0x4e30d650 // fadd v16, v18, v16
+	WORD $0x4e31d671 // fadd v17, v19, v17
+	WORD $0x6e2eddd2 // fmul v18, v14, v14
+	WORD $0x6e2fddf3 // fmul v19, v15, v15
+	WORD $0x6e28de52 // fmul v18, v18, v8
+	WORD $0x6e29de73 // fmul v19, v19, v9
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	WORD $0x6e2cdf92 // fmul v18, v28, v12
+	WORD $0x6e2ddfb3 // fmul v19, v29, v13
+	WORD $0x6e34ddd6 // fmul v22, v14, v20
+	WORD $0x6e35ddf7 // fmul v23, v15, v21
+	WORD $0x6e28ded6 // fmul v22, v22, v8
+	WORD $0x6e29def7 // fmul v23, v23, v9
+	WORD $0x4e36d652 // fadd v18, v18, v22
+	WORD $0x4e37d673 // fadd v19, v19, v23
+	FLDPQ 320(R20), (F22, F23)
+	WORD $0x6e361e52 // eor v18, v18, v22
+	WORD $0x6e371e73 // eor v19, v19, v23
+	WORD $0x6e28ddce // fmul v14, v14, v8
+	WORD $0x6e29ddef // fmul v15, v15, v9
+	WORD $0x6e34de98 // fmul v24, v20, v20
+	WORD $0x6e35deb9 // fmul v25, v21, v21
+	WORD $0x6e28df18 // fmul v24, v24, v8
+	WORD $0x6e29df39 // fmul v25, v25, v9
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x6e28de94 // fmul v20, v20, v8
+	WORD $0x6e29deb5 // fmul v21, v21, v9
+	WORD $0x6e361e94 // eor v20, v20, v22
+	WORD $0x6e371eb5 // eor v21, v21, v23
+	WORD $0x6e20de18 // fmul v24, v16, v0
+	WORD $0x6e21de39 // fmul v25, v17, v1
+	WORD $0x6e22de5a // fmul v26, v18, v2
+	WORD $0x6e23de7b // fmul v27, v19, v3
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x6e26ddda // fmul v26, v14, v6
+	WORD $0x6e27ddfb // fmul v27, v15, v7
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x6e20de5a // fmul v26, v18, v0
+	WORD $0x6e21de7b // fmul v27, v19, v1
+	WORD $0x6e22dd9c // fmul v28, v12, v2
+	WORD $0x6e23ddbd // fmul v29, v13, v3
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x6e28de5c // fmul v28, v18, v8
-	WORD $0x6e29de7d // fmul v29, v19, v9
+	WORD $0x6e26de9c // fmul v28, v20, v6
+	WORD $0x6e27debd // fmul v29, v21, v7
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x6e20dd9c // fmul v28, v12, v0
-	WORD $0x6e21ddbd // fmul v29, v13, v1
-	WORD $0x6e26de54 // fmul v20, v18, v6
-	WORD $0x6e27de75 // fmul v21, v19, v7
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	WORD $0x6e28dd5c // fmul v28, v10, v8
-	WORD $0x6e29dd7d // fmul v29, v11, v9
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	WORD $0x6e20dedc // fmul v28, v22, v0
-	WORD $0x6e21defd // fmul v29, v23, v1
-	FSTPQ (F6, F7), 928(R19)
-	WORD $0x6e26df46 // fmul v6, v26, v6
-	WORD $0x6e27df67 // fmul v7, v27, v7
-	WORD $0x4e26d786 // fadd v6, v28, v6
-	WORD $0x4e27d7a7 // fadd v7, v29, v7
-	WORD $0x6e28de9c // fmul v28, v20, v8
-	WORD $0x6e29debd // fmul v29, v21, v9
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	WORD $0x6e26ff1c // fdiv v28, v24, v6
-	WORD $0x6e27ff3d // fdiv v29, v25, v7
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	WORD $0x6ea5e4e7 // fcmgt v7, v7, v5
-	WORD $0x4e3c1cc6 // and v6, v6, v28
-	WORD $0x4e3d1ce7 // and v7, v7, v29
+	WORD $0x6e20dddc // fmul v28, v14, v0
+	WORD $0x6e21ddfd // fmul v29, v15, v1
+	WORD $0x6e22de96 // fmul v22, v20, v2
+	WORD $0x6e23deb7 // fmul v23, v21, v3
+	WORD $0x4e36d796 // fadd v22, v28, v22
+	WORD $0x4e37d7b7 // fadd v23, v29, v23
+	WORD $0x6e26dd1c // fmul v28, v8, v6
+	WORD $0x6e27dd3d // fmul v29, v9, v7
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x6e20df1c // fmul v28, v24, v0
+	WORD $0x6e21df3d // fmul v29, v25, v1
+	FSTPQ (F2, F3), 832(R19)
+	WORD $0x6e22df42 // fmul v2, v26, v2
+	WORD $0x6e23df63 // fmul v3, v27, v3
+	WORD $0x4e22d782 // fadd v2, v28, v2
+	WORD $0x4e23d7a3 // fadd v3, v29, v3
 	WORD $0x6e26dedc // fmul v28, v22, v6
 	WORD $0x6e27defd // fmul v29, v23, v7
-	WORD $0x6e26df58 // fmul v24, v26, v6
-	WORD $0x6e27df79 // fmul v25, v27, v7
-	WORD $0x6e26de86 // fmul v6, v20, v6
-	WORD $0x6e27dea7 // fmul v7, v21, v7
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	WORD $0x6e22fd5c // fdiv v28, v10, v2
+	WORD $0x6e23fd7d // fdiv v29, v11, v3
+	WORD $0x6ea4e442 // fcmgt v2, v2, v4
+	WORD $0x6ea5e463 // fcmgt v3, v3, v5
+	WORD $0x4e3c1c42 // and v2, v2, v28
+	WORD $0x4e3d1c63 // and v3, v3, v29
+	WORD $0x6e22df1c // fmul v28, v24, v2
+	WORD $0x6e23df3d // fmul v29, v25, v3
+	WORD $0x6e22df4a // fmul v10, v26, v2
+	WORD $0x6e23df6b // fmul v11, v27, v3
+	WORD $0x6e22dec2 // fmul v2, v22, v2
+	WORD $0x6e23dee3 // fmul v3, v23, v3
 	FLDPQ 320(R20), (F4, F5)
 	WORD $0x6e241f9c // eor v28, v28, v4
 	WORD $0x6e251fbd // eor v29, v29, v5
-	WORD $0x6e241f18 // eor v24, v24, v4
-	WORD $0x6e251f39 // eor v25, v25, v5
-	WORD $0x6e241cc6 // eor v6, v6, v4
-	WORD $0x6e251ce7 // eor v7, v7, v5
-	WORD $0x6e3cdedc // fmul v28, v22, v28
-	WORD $0x6e3ddefd // fmul v29, v23, v29
-	WORD $0x6e38dec4 // fmul v4, v22, v24
-	WORD $0x6e39dee5 // fmul v5, v23, v25
-	WORD $0x6e26ded6 // fmul v22, v22, v6
-	WORD $0x6e27def7 // fmul v23, v23, v7
-	WORD $0x6e38df58 // fmul v24, v26, v24
-	WORD $0x6e39df79 // fmul v25, v27, v25
-	WORD $0x6e26df5a // fmul v26, v26, v6
-	WORD $0x6e27df7b // fmul v27, v27, v7
-	WORD $0x6e26de86 // fmul v6, v20, v6
-	WORD $0x6e27dea7 // fmul v7, v21, v7
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	WORD $0x4e24d604 // fadd v4, v16, v4
-	WORD $0x4e25d625 // fadd v5, v17, v5
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	WORD $0x4e39d463 // fadd v3, v3, v25
-	WORD $0x4e3ad650 // fadd v16, v18, v26
-	WORD $0x4e3bd671 // fadd v17, v19, v27
-	WORD $0x4e26d546 // fadd v6, v10, v6
-	WORD $0x4e27d567 // fadd v7, v11, v7
-	FMOVQ F14, 3328(R9)
-	FMOVQ F15, 3344(R9)
+	WORD $0x6e241d4a // eor v10, v10, v4
+	WORD $0x6e251d6b // eor v11, v11, v5
+	WORD $0x6e241c42 // eor v2, v2, v4
+	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e2adf04 // fmul v4, v24, v10
+	WORD $0x6e2bdf25 // fmul v5, v25, v11
+	WORD $0x6e22df18 // fmul v24, v24, v2
+	WORD $0x6e23df39 // fmul v25, v25, v3
+	WORD $0x6e2adf4a // fmul v10, v26, v10
+	WORD $0x6e2bdf6b // fmul v11, v27, v11
+	WORD $0x6e22df5a // fmul v26, v26, v2
+	WORD $0x6e23df7b // fmul v27, v27, v3
+	WORD $0x6e22dec2 // fmul v2, v22, v2
+	WORD $0x6e23dee3 // fmul v3, v23, v3
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x4e24d644 // fadd v4, v18, v4
+	WORD $0x4e25d665 // fadd v5, v19, v5
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x4e2ad58a // fadd v10, v12, v10
+	WORD $0x4e2bd5ab // fadd v11, v13, v11
+	WORD $0x4e3ad68c // fadd v12, v20, v26
+	WORD $0x4e3bd6ad // fadd v13, v21, v27
+	WORD $0x4e22d502 // fadd v2, v8, v2
+	WORD $0x4e23d523 // fadd v3, v9, v3
+	FMOVQ F16, 3328(R9)
+	FMOVQ F17, 3344(R9)
 	FMOVQ F4, 3360(R9)
 	FMOVQ F5, 3376(R9)
-	FMOVQ F12, 3392(R9)
-	FMOVQ F13, 3408(R9)
-	FMOVQ F2, 3424(R9)
-	FMOVQ F3, 3440(R9)
-	FMOVQ F16, 3456(R9)
-	FMOVQ F17, 3472(R9)
-	FMOVQ F6, 3488(R9)
-	FMOVQ F7, 3504(R9)
-	FLDPQ 896(R19), (F2, F3)
+	FMOVQ F14, 3392(R9)
+	FMOVQ F15, 3408(R9)
+	FMOVQ F10, 3424(R9)
+	FMOVQ F11, 3440(R9)
+	FMOVQ F12, 3456(R9)
+	FMOVQ F13, 3472(R9)
+	FMOVQ F2, 3488(R9)
+	FMOVQ F3, 3504(R9)
+	FMOVQ 2208(R9), F2
+	FMOVQ 2224(R9), F3
 	WORD $0x6e22dc04 // fmul v4, v0, v2
 	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FLDPQ 928(R19), (F6, F7)
-	FLDPQ 864(R19), (F10, F11)
-	WORD $0x6e2adccc // fmul v12, v6, v10
-	WORD $0x6e2bdced // fmul v13, v7, v11
+	FLDPQ 832(R19), (F8, F9)
+	FMOVQ 2240(R9), F10
+	FMOVQ 2256(R9), F11
+	WORD $0x6e2add0c // fmul v12, v8, v10
+	WORD $0x6e2bdd2d // fmul v13, v9, v11
 	WORD $0x4e2cd484 // fadd v4, v4, v12
 	WORD $0x4e2dd4a5 // fadd v5, v5, v13
-	FLDPQ 832(R19), (F12, F13)
-	WORD $0x6e2cdd0e // fmul v14, v8, v12
-	WORD $0x6e2ddd2f // fmul v15, v9, v13
+	FMOVQ 2272(R9), F12
+	FMOVQ 2288(R9), F13
+	WORD $0x6e2cdcce // fmul v14, v6, v12
+	WORD $0x6e2ddcef // fmul v15, v7, v13
 	WORD $0x4e2ed484 // fadd v4, v4, v14
 	WORD $0x4e2fd4a5 // fadd v5, v5, v15
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x4ea0d440 // fsub v0, v2, v0
 	WORD $0x4ea1d461 // fsub v1, v3, v1
-	WORD $0x6e24dcc2 // fmul v2, v6, v4
-	WORD $0x6e25dce3 // fmul v3, v7, v5
+	WORD $0x6e24dd02 // fmul v2, v8, v4
+	WORD $0x6e25dd23 // fmul v3, v9, v5
 	WORD $0x4ea2d542 // fsub v2, v10, v2
 	WORD $0x4ea3d563 // fsub v3, v11, v3
-	WORD $0x6e24dd04 // fmul v4, v8, v4
-	WORD $0x6e25dd25 // fmul v5, v9, v5
+	WORD $0x6e24dcc4 // fmul v4, v6, v4
+	WORD $0x6e25dce5 // fmul v5, v7, v5
 	WORD $0x4ea4d584 // fsub v4, v12, v4
 	WORD $0x4ea5d5a5 // fsub v5, v13, v5
 	FMOVQ F0, 2208(R9)
@@ -16387,361 +15890,355 @@ loop:
 	FLDPQ 224(R19), (F22, F23)
 	WORD $0x4e36d508 // fadd v8, v8, v22
 	WORD $0x4e37d529 // fadd v9, v9, v23
-	FMOVQ 2208(R9), F22
-	FMOVQ 2224(R9), F23
-	FMOVQ 2240(R9), F26
-	FMOVQ 2256(R9), F27
-	FMOVQ 2272(R9), F24
-	FMOVQ 2288(R9), F25
 	MOVW 108(R8), R22
 	CMP $0, R22
 	BLE skip1
-	WORD $0x4ea0d59c // fsub v28, v12, v0
-	WORD $0x4ea1d5bd // fsub v29, v13, v1
-	WORD $0x4ea2d614 // fsub v20, v16, v2
-	WORD $0x4ea3d635 // fsub v21, v17, v3
-	FSTPQ (F6, F7), 224(R19)
-	WORD $0x4ea4d506 // fsub v6, v8, v4
-	WORD $0x4ea5d527 // fsub v7, v9, v5
-	FSTPQ (F10, F11), 256(R19)
-	FMOVQ 1248(R9), F10
-	FMOVQ 1264(R9), F11
-	WORD $0x4eaad78a // fsub v10, v28, v10
-	WORD $0x4eabd7ab // fsub v11, v29, v11
+	WORD $0x4ea0d596 // fsub v22, v12, v0
+	WORD $0x4ea1d5b7 // fsub v23, v13, v1
+	WORD $0x4ea2d61a // fsub v26, v16, v2
+	WORD $0x4ea3d63b // fsub v27, v17, v3
+	WORD $0x4ea4d518 // fsub v24, v8, v4
+	WORD $0x4ea5d539 // fsub v25, v9, v5
+	FMOVQ 1248(R9), F28
+	FMOVQ 1264(R9), F29
+	WORD $0x4ebcd6d6 // fsub v22, v22, v28
+	WORD $0x4ebdd6f7 // fsub v23, v23, v29
 	FMOVQ 1280(R9), F28
 	FMOVQ 1296(R9), F29
-	WORD $0x4ebcd694 // fsub v20, v20, v28
-	WORD $0x4ebdd6b5 // fsub v21, v21, v29
+	WORD $0x4ebcd75a // fsub v26, v26, v28
+	WORD $0x4ebdd77b // fsub v27, v27, v29
 	FMOVQ 1312(R9), F28
 	FMOVQ 1328(R9), F29
-	WORD $0x4ebcd4c6 // fsub v6, v6, v28
-	WORD $0x4ebdd4e7 // fsub v7, v7, v29
+	WORD $0x4ebcd718 // fsub v24, v24, v28
+	WORD $0x4ebdd739 // fsub v25, v25, v29
 	FMOVQ 1792(R9), F28
 	FMOVQ 1808(R9), F29
-	FSTPQ (F14, F15), 288(R19)
-	FMOVQ 3008(R9), F14
-	FMOVQ 3024(R9), F15
-	WORD $0x6e2edf8e // fmul v14, v28, v14
-	WORD $0x6e2fdfaf // fmul v15, v29, v15
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	WORD $0x4e2fd56b // fadd v11, v11, v15
-	FMOVQ 3040(R9), F14
-	FMOVQ 3056(R9), F15
-	WORD $0x6e2edf8e // fmul v14, v28, v14
-	WORD $0x6e2fdfaf // fmul v15, v29, v15
-	WORD $0x4e2ed68e // fadd v14, v20, v14
-	WORD $0x4e2fd6af // fadd v15, v21, v15
-	FMOVQ 3072(R9), F20
-	FMOVQ 3088(R9), F21
+	FMOVQ 3008(R9), F20
+	FMOVQ 3024(R9), F21
 	WORD $0x6e34df94 // fmul v20, v28, v20
 	WORD $0x6e35dfb5 // fmul v21, v29, v21
-	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	WORD $0x4e35d4e7 // fadd v7, v7, v21
-	FMOVQ 1888(R9), F20
-	FMOVQ 1904(R9), F21
-	WORD $0x6e34dedc // fmul v28, v22, v20
-	WORD $0x6e35defd // fmul v29, v23, v21
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
-	WORD $0x6e34df5c // fmul v28, v26, v20
-	WORD $0x6e35df7d // fmul v29, v27, v21
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	WORD $0x6e34df14 // fmul v20, v24, v20
-	WORD $0x6e35df35 // fmul v21, v25, v21
-	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	WORD $0x4e35d4e7 // fadd v7, v7, v21
-	FMOVQ 1856(R9), F20
-	FMOVQ 1872(R9), F21
-	WORD $0x6e34dedc // fmul v28, v22, v20
-	WORD $0x6e35defd // fmul v29, v23, v21
-	WORD $0x4ebcd6dc // fsub v28, v22, v28
-	WORD $0x4ebdd6fd // fsub v29, v23, v29
+	WORD $0x4e34d6d4 // fadd v20, v22, v20
+	WORD $0x4e35d6f5 // fadd v21, v23, v21
+	FMOVQ 3040(R9), F22
+	FMOVQ 3056(R9), F23
+	WORD $0x6e36df96 // fmul v22, v28, v22
+	WORD $0x6e37dfb7 // fmul v23, v29, v23
+	WORD $0x4e36d756 // fadd v22, v26, v22
+	WORD $0x4e37d777 // fadd v23, v27, v23
+	FMOVQ 3072(R9), F26
+	FMOVQ 3088(R9), F27
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FMOVQ 1888(R9), F26
+	FMOVQ 1904(R9), F27
+	FMOVQ 2208(R9), F28
+	FMOVQ 2224(R9), F29
+	FSTPQ (F6, F7), 224(R19)
+	WORD $0x6e3cdf46 // fmul v6, v26, v28
+	WORD $0x6e3ddf67 // fmul v7, v27, v29
+	WORD $0x4e26d686 // fadd v6, v20, v6
+	WORD $0x4e27d6a7 // fadd v7, v21, v7
+	FMOVQ 2240(R9), F20
+	FMOVQ 2256(R9), F21
+	FSTPQ (F10, F11), 256(R19)
+	WORD $0x6e34df4a // fmul v10, v26, v20
+	WORD $0x6e35df6b // fmul v11, v27, v21
+	WORD $0x4e2ad6ca // fadd v10, v22, v10
+	WORD $0x4e2bd6eb // fadd v11, v23, v11
+	FMOVQ 2272(R9), F22
+	FMOVQ 2288(R9), F23
+	WORD $0x6e36df5a // fmul v26, v26, v22
+	WORD $0x6e37df7b // fmul v27, v27, v23
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FMOVQ 1856(R9), F26
+	FMOVQ 1872(R9), F27
+	FSTPQ (F14, F15), 288(R19)
+	WORD $0x6e3adf8e // fmul v14, v28, v26
+	WORD $0x6e3bdfaf // fmul v15, v29, v27
+	WORD $0x4eaed78e // fsub v14, v28, v14
+	WORD $0x4eafd7af // fsub v15, v29, v15
+	WORD $0x6e3ade9c // fmul v28, v20, v26
+	WORD $0x6e3bdebd // fmul v29, v21, v27
+	WORD $0x4ebcd69c // fsub v28, v20, v28
+	WORD $0x4ebdd6bd // fsub v29, v21, v29
+	WORD $0x6e3adeda // fmul v26, v22, v26
+	WORD $0x6e3bdefb // fmul v27, v23, v27
+	WORD $0x4ebad6da // fsub v26, v22, v26
+	WORD $0x4ebbd6fb // fsub v27, v23, v27
+	FMOVQ 3328(R9), F22
+	FMOVQ 3344(R9), F23
+	WORD $0x6e36dcd6 // fmul v22, v6, v22
+	WORD $0x6e37dcf7 // fmul v23, v7, v23
+	FMOVQ 3360(R9), F20
+	FMOVQ 3376(R9), F21
 	FSTPQ (F18, F19), 384(R19)
-	WORD $0x6e34df52 // fmul v18, v26, v20
-	WORD $0x6e35df73 // fmul v19, v27, v21
-	WORD $0x4eb2d752 // fsub v18, v26, v18
-	WORD $0x4eb3d773 // fsub v19, v27, v19
-	WORD $0x6e34df14 // fmul v20, v24, v20
-	WORD $0x6e35df35 // fmul v21, v25, v21
-	WORD $0x4eb4d714 // fsub v20, v24, v20
-	WORD $0x4eb5d735 // fsub v21, v25, v21
+	WORD $0x6e34dd52 // fmul v18, v10, v20
+	WORD $0x6e35dd73 // fmul v19, v11, v21
+	WORD $0x4e32d6d2 // fadd v18, v22, v18
+	WORD $0x4e33d6f3 // fadd v19, v23, v19
+	FMOVQ 3392(R9), F22
+	FMOVQ 3408(R9), F23
 	FSTPQ (F8, F9), 416(R19)
-	FMOVQ 3328(R9), F8
-	FMOVQ 3344(R9), F9
-	WORD $0x6e28dd48 // fmul v8, v10, v8
-	WORD $0x6e29dd69 // fmul v9, v11, v9
+	WORD $0x6e36df08 // fmul v8, v24, v22
+	WORD $0x6e37df29 // fmul v9, v25, v23
+	WORD $0x4e28d648 // fadd v8, v18, v8
+	WORD $0x4e29d669 // fadd v9, v19, v9
+	WORD $0x6e26de92 // fmul v18, v20, v6
+	WORD $0x6e27deb3 // fmul v19, v21, v7
+	FMOVQ 3424(R9), F20
+	FMOVQ 3440(R9), F21
+	WORD $0x6e34dd54 // fmul v20, v10, v20
+	WORD $0x6e35dd75 // fmul v21, v11, v21
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	FMOVQ 3456(R9), F20
+	FMOVQ 3472(R9), F21
 	FSTPQ (F16, F17), 448(R19)
-	FMOVQ 3360(R9), F16
-	FMOVQ 3376(R9), F17
-	FSTPQ (F12, F13), 480(R19)
-	WORD $0x6e30ddcc // fmul v12, v14, v16
-	WORD $0x6e31dded // fmul v13, v15, v17
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x4e2dd529 // fadd v9, v9, v13
-	FMOVQ 3392(R9), F12
-	FMOVQ 3408(R9), F13
-	FSTPQ (F4, F5), 512(R19)
-	WORD $0x6e2cdcc4 // fmul v4, v6, v12
-	WORD $0x6e2ddce5 // fmul v5, v7, v13
-	WORD $0x4e24d504 // fadd v4, v8, v4
-	WORD $0x4e25d525 // fadd v5, v9, v5
-	WORD $0x6e2ade08 // fmul v8, v16, v10
-	WORD $0x6e2bde29 // fmul v9, v17, v11
-	FMOVQ 3424(R9), F16
-	FMOVQ 3440(R9), F17
-	WORD $0x6e30ddd0 // fmul v16, v14, v16
-	WORD $0x6e31ddf1 // fmul v17, v15, v17
-	WORD $0x4e30d508 // fadd v8, v8, v16
-	WORD $0x4e31d529 // fadd v9, v9, v17
-	FMOVQ 3456(R9), F16
-	FMOVQ 3472(R9), F17
-	FSTPQ (F2, F3), 544(R19)
-	WORD $0x6e30dcc2 // fmul v2, v6, v16
-	WORD $0x6e31dce3 // fmul v3, v7, v17
-	WORD $0x4e22d502 // fadd v2, v8, v2
-	WORD $0x4e23d523 // fadd v3, v9, v3
-	WORD $0x6e2add88 // fmul v8, v12, v10
-	WORD $0x6e2bdda9 // fmul v9, v13, v11
-	WORD $0x6e2ede0a // fmul v10, v16, v14
-	WORD $0x6e2fde2b // fmul v11, v17, v15
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
+	WORD $0x6e34df10 // fmul v16, v24, v20
+	WORD $0x6e35df31 // fmul v17, v25, v21
+	WORD $0x4e30d650 // fadd v16, v18, v16
+	WORD $0x4e31d671 // fadd v17, v19, v17
+	WORD $0x6e26dec6 // fmul v6, v22, v6
+	WORD $0x6e27dee7 // fmul v7, v23, v7
+	WORD $0x6e2ade8a // fmul v10, v20, v10
+	WORD $0x6e2bdeab // fmul v11, v21, v11
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
 	FMOVQ 3488(R9), F10
 	FMOVQ 3504(R9), F11
+	WORD $0x6e2adf0a // fmul v10, v24, v10
+	WORD $0x6e2bdf2b // fmul v11, v25, v11
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	FMOVQ 1824(R9), F10
+	FMOVQ 1840(R9), F11
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	WORD $0x6e2bdd29 // fmul v9, v9, v11
+	WORD $0x4ea8d5c8 // fsub v8, v14, v8
+	WORD $0x4ea9d5e9 // fsub v9, v15, v9
+	WORD $0x6e2ade0e // fmul v14, v16, v10
+	WORD $0x6e2bde2f // fmul v15, v17, v11
+	WORD $0x4eaed78e // fsub v14, v28, v14
+	WORD $0x4eafd7af // fsub v15, v29, v15
 	WORD $0x6e2adcc6 // fmul v6, v6, v10
 	WORD $0x6e2bdce7 // fmul v7, v7, v11
-	WORD $0x4e26d506 // fadd v6, v8, v6
-	WORD $0x4e27d527 // fadd v7, v9, v7
-	FMOVQ 1824(R9), F8
-	FMOVQ 1840(R9), F9
-	WORD $0x6e28dc84 // fmul v4, v4, v8
-	WORD $0x6e29dca5 // fmul v5, v5, v9
-	WORD $0x4ea4d784 // fsub v4, v28, v4
-	WORD $0x4ea5d7a5 // fsub v5, v29, v5
-	WORD $0x6e28dc42 // fmul v2, v2, v8
-	WORD $0x6e29dc63 // fmul v3, v3, v9
-	WORD $0x4ea2d642 // fsub v2, v18, v2
-	WORD $0x4ea3d663 // fsub v3, v19, v3
-	WORD $0x6e28dcc6 // fmul v6, v6, v8
-	WORD $0x6e29dce7 // fmul v7, v7, v9
-	WORD $0x4ea6d686 // fsub v6, v20, v6
-	WORD $0x4ea7d6a7 // fsub v7, v21, v7
-	WORD $0x6e24dc88 // fmul v8, v4, v4
-	WORD $0x6e25dca9 // fmul v9, v5, v5
-	WORD $0x6e22dc4a // fmul v10, v2, v2
-	WORD $0x6e23dc6b // fmul v11, v3, v3
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
-	WORD $0x6e26dcca // fmul v10, v6, v6
-	WORD $0x6e27dceb // fmul v11, v7, v7
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
-	WORD $0x6ea1f908 // fsqrt v8, v8, v0
-	WORD $0x6ea1f929 // fsqrt v9, v9, v0
-	FMOVQ 1920(R9), F10
-	FMOVQ 1936(R9), F11
-	WORD $0x6eaae50c // fcmgt v12, v8, v10
-	WORD $0x6eabe52d // fcmgt v13, v9, v11
-	WORD $0x6e28fd48 // fdiv v8, v10, v8
-	WORD $0x6e29fd69 // fdiv v9, v11, v9
-	FLDPQ 192(R20), (F14, F15)
-	WORD $0x6eec1dc8 // bif v8, v14, v12
-	WORD $0x6eed1de9 // bif v9, v15, v13
-	WORD $0x6e28dc84 // fmul v4, v4, v8
-	WORD $0x6e29dca5 // fmul v5, v5, v9
-	WORD $0x6e28dc42 // fmul v2, v2, v8
-	WORD $0x6e29dc63 // fmul v3, v3, v9
-	WORD $0x6e28dcc6 // fmul v6, v6, v8
-	WORD $0x6e29dce7 // fmul v7, v7, v9
-	FLDPQ 0(R20), (F8, F9)
-	WORD $0x6ea8e54a // fcmgt v10, v10, v8
-	WORD $0x6ea9e56b // fcmgt v11, v11, v9
-	WORD $0x4e241d44 // and v4, v10, v4
-	WORD $0x4e251d65 // and v5, v11, v5
-	WORD $0x4e221d42 // and v2, v10, v2
-	WORD $0x4e231d63 // and v3, v11, v3
-	WORD $0x4e261d46 // and v6, v10, v6
-	WORD $0x4e271d67 // and v7, v11, v7
-	WORD $0x4eb6d48a // fsub v10, v4, v22
-	WORD $0x4eb7d4ab // fsub v11, v5, v23
-	WORD $0x4ebad44c // fsub v12, v2, v26
-	WORD $0x4ebbd46d // fsub v13, v3, v27
-	WORD $0x4eb8d4d0 // fsub v16, v6, v24
-	WORD $0x4eb9d4f1 // fsub v17, v7, v25
-	FMOVQ F4, 2208(R9)
-	FMOVQ F5, 2224(R9)
-	FMOVQ F2, 2240(R9)
-	FMOVQ F3, 2256(R9)
+	WORD $0x4ea6d746 // fsub v6, v26, v6
+	WORD $0x4ea7d767 // fsub v7, v27, v7
+	WORD $0x6e28dd0a // fmul v10, v8, v8
+	WORD $0x6e29dd2b // fmul v11, v9, v9
+	WORD $0x6e2eddd0 // fmul v16, v14, v14
+	WORD $0x6e2fddf1 // fmul v17, v15, v15
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x6e26dcd0 // fmul v16, v6, v6
+	WORD $0x6e27dcf1 // fmul v17, v7, v7
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x6ea1f94a // fsqrt v10, v10, v0
+	WORD $0x6ea1f96b // fsqrt v11, v11, v0
+	FMOVQ 1920(R9), F16
+	FMOVQ 1936(R9), F17
+	WORD $0x6eb0e552 // fcmgt v18, v10, v16
+	WORD $0x6eb1e573 // fcmgt v19, v11, v17
+	WORD $0x6e2afe0a // fdiv v10, v16, v10
+	WORD $0x6e2bfe2b // fdiv v11, v17, v11
+	FLDPQ 192(R20), (F20, F21)
+	WORD $0x6ef21e8a // bif v10, v20, v18
+	WORD $0x6ef31eab // bif v11, v21, v19
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	WORD $0x6e2bdd29 // fmul v9, v9, v11
+	WORD $0x6e2addce // fmul v14, v14, v10
+	WORD $0x6e2bddef // fmul v15, v15, v11
+	WORD $0x6e2adcc6 // fmul v6, v6, v10
+	WORD $0x6e2bdce7 // fmul v7, v7, v11
+	FLDPQ 0(R20), (F10, F11)
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	WORD $0x6eabe631 // fcmgt v17, v17, v11
+	WORD $0x4e281e08 // and v8, v16, v8
+	WORD $0x4e291e29 // and v9, v17, v9
+	WORD $0x4e2e1e0e // and v14, v16, v14
+	WORD $0x4e2f1e2f // and v15, v17, v15
+	WORD $0x4e261e06 // and v6, v16, v6
+	WORD $0x4e271e27 // and v7, v17, v7
+	FMOVQ 2208(R9), F16
+	FMOVQ 2224(R9), F17
+	WORD $0x4eb0d510 // fsub v16, v8, v16
+	WORD $0x4eb1d531 // fsub v17, v9, v17
+	FMOVQ 2240(R9), F18
+	FMOVQ 2256(R9), F19
+	WORD $0x4eb2d5d2 // fsub v18, v14, v18
+	WORD $0x4eb3d5f3 // fsub v19, v15, v19
+	FMOVQ 2272(R9), F22
+	FMOVQ 2288(R9), F23
+	WORD $0x4eb6d4d6 // fsub v22, v6, v22
+	WORD $0x4eb7d4f7 // fsub v23, v7, v23
+	FMOVQ F8, 2208(R9)
+	FMOVQ F9, 2224(R9)
+	FMOVQ F14, 2240(R9)
+	FMOVQ F15, 2256(R9)
 	FMOVQ F6, 2272(R9)
 	FMOVQ F7, 2288(R9)
-	FLDPQ 96(R9), (F2, F3)
-	WORD $0x6e22dd44 // fmul v4, v10, v2
-	WORD $0x6e23dd65 // fmul v5, v11, v3
-	FLDPQ 128(R9), (F6, F7)
-	WORD $0x6e26dd92 // fmul v18, v12, v6
-	WORD $0x6e27ddb3 // fmul v19, v13, v7
-	WORD $0x4e32d484 // fadd v4, v4, v18
-	WORD $0x4e33d4a5 // fadd v5, v5, v19
-	FLDPQ 160(R9), (F18, F19)
-	WORD $0x6e32de14 // fmul v20, v16, v18
-	WORD $0x6e33de35 // fmul v21, v17, v19
-	WORD $0x4e34d484 // fadd v4, v4, v20
-	WORD $0x4e35d4a5 // fadd v5, v5, v21
-	WORD $0x6e2adcd4 // fmul v20, v6, v10
-	WORD $0x6e2bdcf5 // fmul v21, v7, v11
-	FLDPQ 192(R9), (F22, F23)
-	WORD $0x6e36dd98 // fmul v24, v12, v22
-	WORD $0x6e37ddb9 // fmul v25, v13, v23
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	FLDPQ 224(R9), (F24, F25)
-	WORD $0x6e38de1a // fmul v26, v16, v24
-	WORD $0x6e39de3b // fmul v27, v17, v25
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	WORD $0x6e2ade5a // fmul v26, v18, v10
-	WORD $0x6e2bde7b // fmul v27, v19, v11
-	WORD $0x6e2cdf1c // fmul v28, v24, v12
-	WORD $0x6e2ddf3d // fmul v29, v25, v13
+	FLDPQ 96(R9), (F6, F7)
+	WORD $0x6e26de08 // fmul v8, v16, v6
+	WORD $0x6e27de29 // fmul v9, v17, v7
+	FLDPQ 128(R9), (F14, F15)
+	WORD $0x6e2ede58 // fmul v24, v18, v14
+	WORD $0x6e2fde79 // fmul v25, v19, v15
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	FLDPQ 160(R9), (F24, F25)
+	WORD $0x6e38deda // fmul v26, v22, v24
+	WORD $0x6e39defb // fmul v27, v23, v25
+	WORD $0x4e3ad508 // fadd v8, v8, v26
+	WORD $0x4e3bd529 // fadd v9, v9, v27
+	WORD $0x6e30ddda // fmul v26, v14, v16
+	WORD $0x6e31ddfb // fmul v27, v15, v17
+	FLDPQ 192(R9), (F28, F29)
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 224(R9), (F28, F29)
+	WORD $0x6e3cdece // fmul v14, v22, v28
+	WORD $0x6e3ddeef // fmul v15, v23, v29
+	WORD $0x4e2ed74e // fadd v14, v26, v14
+	WORD $0x4e2fd76f // fadd v15, v27, v15
+	WORD $0x6e30df1a // fmul v26, v24, v16
+	WORD $0x6e31df3b // fmul v27, v25, v17
+	WORD $0x6e32df9c // fmul v28, v28, v18
+	WORD $0x6e33dfbd // fmul v29, v29, v19
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
 	FLDPQ 256(R9), (F28, F29)
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x6e3cdedc // fmul v28, v22, v28
+	WORD $0x6e3ddefd // fmul v29, v23, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x4ea4d400 // fsub v0, v0, v4
-	WORD $0x4ea5d421 // fsub v1, v1, v5
-	FLDPQ 544(R19), (F4, F5)
-	WORD $0x4eb4d484 // fsub v4, v4, v20
-	WORD $0x4eb5d4a5 // fsub v5, v5, v21
-	FLDPQ 512(R19), (F20, F21)
-	WORD $0x4ebad694 // fsub v20, v20, v26
-	WORD $0x4ebbd6b5 // fsub v21, v21, v27
-	FLDPQ 384(R9), (F26, F27)
-	WORD $0x6e3add5c // fmul v28, v10, v26
-	WORD $0x6e3bdd7d // fmul v29, v11, v27
+	WORD $0x4ea8d400 // fsub v0, v0, v8
+	WORD $0x4ea9d421 // fsub v1, v1, v9
+	WORD $0x4eaed442 // fsub v2, v2, v14
+	WORD $0x4eafd463 // fsub v3, v3, v15
+	WORD $0x4ebad484 // fsub v4, v4, v26
+	WORD $0x4ebbd4a5 // fsub v5, v5, v27
+	FLDPQ 384(R9), (F8, F9)
+	WORD $0x6e28de0e // fmul v14, v16, v8
+	WORD $0x6e29de2f // fmul v15, v17, v9
 	FLDPQ 416(R9), (F26, F27)
-	WORD $0x6e3add98 // fmul v24, v12, v26
-	WORD $0x6e3bddb9 // fmul v25, v13, v27
-	WORD $0x4e38d798 // fadd v24, v28, v24
-	WORD $0x4e39d7b9 // fadd v25, v29, v25
+	WORD $0x6e3ade5c // fmul v28, v18, v26
+	WORD $0x6e3bde7d // fmul v29, v19, v27
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
 	FLDPQ 448(R9), (F28, F29)
-	WORD $0x6e3cde16 // fmul v22, v16, v28
-	WORD $0x6e3dde37 // fmul v23, v17, v29
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
-	WORD $0x6e2adf58 // fmul v24, v26, v10
-	WORD $0x6e2bdf79 // fmul v25, v27, v11
+	WORD $0x6e3cdec8 // fmul v8, v22, v28
+	WORD $0x6e3ddee9 // fmul v9, v23, v29
+	WORD $0x4e28d5c8 // fadd v8, v14, v8
+	WORD $0x4e29d5e9 // fadd v9, v15, v9
+	WORD $0x6e30df4e // fmul v14, v26, v16
+	WORD $0x6e31df6f // fmul v15, v27, v17
 	FLDPQ 480(R9), (F26, F27)
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x6e3ade5a // fmul v26, v18, v26
+	WORD $0x6e3bde7b // fmul v27, v19, v27
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
 	FLDPQ 512(R9), (F26, F27)
-	WORD $0x6e3ade12 // fmul v18, v16, v26
-	WORD $0x6e3bde33 // fmul v19, v17, v27
-	WORD $0x4e32d712 // fadd v18, v24, v18
-	WORD $0x4e33d733 // fadd v19, v25, v19
-	WORD $0x6e2adf8a // fmul v10, v28, v10
-	WORD $0x6e2bdfab // fmul v11, v29, v11
-	WORD $0x6e2cdf4c // fmul v12, v26, v12
-	WORD $0x6e2ddf6d // fmul v13, v27, v13
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	FLDPQ 544(R9), (F12, F13)
-	WORD $0x6e2cde10 // fmul v16, v16, v12
-	WORD $0x6e2dde31 // fmul v17, v17, v13
-	WORD $0x4e30d54a // fadd v10, v10, v16
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	FLDPQ 480(R19), (F16, F17)
-	WORD $0x4e30d6d0 // fadd v16, v22, v16
-	WORD $0x4e31d6f1 // fadd v17, v23, v17
-	FLDPQ 448(R19), (F22, F23)
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 416(R19), (F22, F23)
-	WORD $0x4e36d54a // fadd v10, v10, v22
-	WORD $0x4e37d56b // fadd v11, v11, v23
+	WORD $0x6e3aded8 // fmul v24, v22, v26
+	WORD $0x6e3bdef9 // fmul v25, v23, v27
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x6e30df90 // fmul v16, v28, v16
+	WORD $0x6e31dfb1 // fmul v17, v29, v17
+	WORD $0x6e32df52 // fmul v18, v26, v18
+	WORD $0x6e33df73 // fmul v19, v27, v19
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	FLDPQ 544(R9), (F18, F19)
+	WORD $0x6e32ded6 // fmul v22, v22, v18
+	WORD $0x6e33def7 // fmul v23, v23, v19
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
+	FLDPQ 448(R19), (F12, F13)
+	WORD $0x4e2cd5cc // fadd v12, v14, v12
+	WORD $0x4e2dd5ed // fadd v13, v15, v13
+	FLDPQ 416(R19), (F14, F15)
+	WORD $0x4e2ed60e // fadd v14, v16, v14
+	WORD $0x4e2fd62f // fadd v15, v17, v15
 join1:
-	FMOVQ 2304(R9), F2
-	FMOVQ 2320(R9), F3
-	FMOVQ 2336(R9), F6
-	FMOVQ 2352(R9), F7
-	FMOVQ 2368(R9), F8
-	FMOVQ 2384(R9), F9
 	MOVW 104(R8), R22
 	CMP $0, R22
 	BLE skip2
-	FLDPQ 384(R19), (F12, F13)
-	FLDPQ 224(R19), (F14, F15)
-	WORD $0x4eaed596 // fsub v22, v12, v14
-	WORD $0x4eafd5b7 // fsub v23, v13, v15
-	FLDPQ 288(R19), (F24, F25)
-	FLDPQ 352(R19), (F26, F27)
+	FLDPQ 384(R19), (F6, F7)
+	FLDPQ 224(R19), (F10, F11)
+	WORD $0x4eaad4d0 // fsub v16, v6, v10
+	WORD $0x4eabd4f1 // fsub v17, v7, v11
+	FLDPQ 288(R19), (F18, F19)
+	FLDPQ 352(R19), (F20, F21)
+	WORD $0x4eb4d656 // fsub v22, v18, v20
+	WORD $0x4eb5d677 // fsub v23, v19, v21
+	FLDPQ 256(R19), (F24, F25)
+	FLDPQ 320(R19), (F26, F27)
 	WORD $0x4ebad71c // fsub v28, v24, v26
 	WORD $0x4ebbd73d // fsub v29, v25, v27
-	FLDPQ 256(R19), (F26, F27)
-	FLDPQ 320(R19), (F14, F15)
-	WORD $0x4eaed74e // fsub v14, v26, v14
-	WORD $0x4eafd76f // fsub v15, v27, v15
 	FMOVQ 3520(R9), F26
 	FMOVQ 3536(R9), F27
-	WORD $0x6e3aded6 // fmul v22, v22, v26
-	WORD $0x6e3bdef7 // fmul v23, v23, v27
+	WORD $0x6e3ade10 // fmul v16, v16, v26
+	WORD $0x6e3bde31 // fmul v17, v17, v27
 	FMOVQ 3552(R9), F26
 	FMOVQ 3568(R9), F27
-	WORD $0x6e3adf9c // fmul v28, v28, v26
-	WORD $0x6e3bdfbd // fmul v29, v29, v27
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 3584(R9), F28
-	FMOVQ 3600(R9), F29
-	WORD $0x6e3cddce // fmul v14, v14, v28
-	WORD $0x6e3dddef // fmul v15, v15, v29
-	WORD $0x4e2ed6ce // fadd v14, v22, v14
-	WORD $0x4e2fd6ef // fadd v15, v23, v15
-	FMOVQ 3712(R9), F22
-	FMOVQ 3728(R9), F23
-	WORD $0x6e36de16 // fmul v22, v16, v22
-	WORD $0x6e37de37 // fmul v23, v17, v23
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	WORD $0x6e3bdef7 // fmul v23, v23, v27
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	FMOVQ 3584(R9), F22
+	FMOVQ 3600(R9), F23
+	WORD $0x6e36df9c // fmul v28, v28, v22
+	WORD $0x6e37dfbd // fmul v29, v29, v23
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FMOVQ 3712(R9), F28
+	FMOVQ 3728(R9), F29
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
 	FMOVQ 3744(R9), F26
 	FMOVQ 3760(R9), F27
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FMOVQ 3776(R9), F26
-	FMOVQ 3792(R9), F27
-	WORD $0x6e3add5a // fmul v26, v10, v26
-	WORD $0x6e3bdd7b // fmul v27, v11, v27
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FMOVQ 3616(R9), F26
-	FMOVQ 3632(R9), F27
-	WORD $0x6e3adc1a // fmul v26, v0, v26
-	WORD $0x6e3bdc3b // fmul v27, v1, v27
-	FMOVQ 3648(R9), F28
-	FMOVQ 3664(R9), F29
-	WORD $0x6e3cdc9c // fmul v28, v4, v28
-	WORD $0x6e3ddcbd // fmul v29, v5, v29
+	WORD $0x6e3add9a // fmul v26, v12, v26
+	WORD $0x6e3bddbb // fmul v27, v13, v27
+	WORD $0x4e3ad79a // fadd v26, v28, v26
+	WORD $0x4e3bd7bb // fadd v27, v29, v27
+	FMOVQ 3776(R9), F28
+	FMOVQ 3792(R9), F29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FMOVQ 3616(R9), F28
+	FMOVQ 3632(R9), F29
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	FMOVQ 3648(R9), F22
+	FMOVQ 3664(R9), F23
+	WORD $0x6e36dc56 // fmul v22, v2, v22
+	WORD $0x6e37dc77 // fmul v23, v3, v23
+	WORD $0x4e36d796 // fadd v22, v28, v22
+	WORD $0x4e37d7b7 // fadd v23, v29, v23
 	FMOVQ 3680(R9), F28
 	FMOVQ 3696(R9), F29
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x4ebad6d6 // fsub v22, v22, v26
-	WORD $0x4ebbd6f7 // fsub v23, v23, v27
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
+	WORD $0x6e3cdc9c // fmul v28, v4, v28
+	WORD $0x6e3ddcbd // fmul v29, v5, v29
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x4eb6d756 // fsub v22, v26, v22
+	WORD $0x4eb7d777 // fsub v23, v27, v23
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
 	FMOVQ 1472(R9), F22
 	FMOVQ 1488(R9), F23
-	WORD $0x4eb6d5d6 // fsub v22, v14, v22
-	WORD $0x4eb7d5f7 // fsub v23, v15, v23
+	WORD $0x4eb6d616 // fsub v22, v16, v22
+	WORD $0x4eb7d637 // fsub v23, v17, v23
 	FMOVQ 4000(R9), F26
 	FMOVQ 4016(R9), F27
 	FMOVQ 1440(R9), F28
@@ -16754,625 +16251,628 @@ join1:
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FMOVQ 2048(R9), F26
-	FMOVQ 2064(R9), F27
-	WORD $0x6e3adc5a // fmul v26, v2, v26
-	WORD $0x6e3bdc7b // fmul v27, v3, v27
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FMOVQ 2016(R9), F26
-	FMOVQ 2032(R9), F27
-	WORD $0x6e3adc5a // fmul v26, v2, v26
-	WORD $0x6e3bdc7b // fmul v27, v3, v27
-	WORD $0x4ebad45a // fsub v26, v2, v26
-	WORD $0x4ebbd47b // fsub v27, v3, v27
-	FMOVQ 4096(R9), F28
-	FMOVQ 4112(R9), F29
-	WORD $0x6e3cded6 // fmul v22, v22, v28
-	WORD $0x6e3ddef7 // fmul v23, v23, v29
-	FMOVQ 1984(R9), F28
-	FMOVQ 2000(R9), F29
-	WORD $0x6e3cded6 // fmul v22, v22, v28
-	WORD $0x6e3ddef7 // fmul v23, v23, v29
-	WORD $0x4eb6d756 // fsub v22, v26, v22
-	WORD $0x4eb7d777 // fsub v23, v27, v23
+	FMOVQ 2304(R9), F26
+	FMOVQ 2320(R9), F27
+	FMOVQ 2048(R9), F28
+	FMOVQ 2064(R9), F29
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	FMOVQ 2016(R9), F28
+	FMOVQ 2032(R9), F29
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4ebcd75c // fsub v28, v26, v28
+	WORD $0x4ebdd77d // fsub v29, v27, v29
+	FMOVQ 4096(R9), F26
+	FMOVQ 4112(R9), F27
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	WORD $0x6e3bdef7 // fmul v23, v23, v27
+	FMOVQ 1984(R9), F26
+	FMOVQ 2000(R9), F27
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	WORD $0x6e3bdef7 // fmul v23, v23, v27
+	WORD $0x4eb6d796 // fsub v22, v28, v22
+	WORD $0x4eb7d7b7 // fsub v23, v29, v23
 	FMOVQ 2880(R9), F26
 	FMOVQ 2896(R9), F27
-	WORD $0x6e3ade5c // fmul v28, v18, v26
-	WORD $0x6e3bde7d // fmul v29, v19, v27
-	FSTPQ (F8, F9), 416(R19)
-	FMOVQ 2848(R9), F8
-	FMOVQ 2864(R9), F9
-	FSTPQ (F6, F7), 448(R19)
-	WORD $0x6e28dd46 // fmul v6, v10, v8
-	WORD $0x6e29dd67 // fmul v7, v11, v9
-	WORD $0x4ea6d786 // fsub v6, v28, v6
-	WORD $0x4ea7d7a7 // fsub v7, v29, v7
+	WORD $0x6e3add9c // fmul v28, v12, v26
+	WORD $0x6e3bddbd // fmul v29, v13, v27
+	FMOVQ 2848(R9), F20
+	FMOVQ 2864(R9), F21
+	WORD $0x6e34ddca // fmul v10, v14, v20
+	WORD $0x6e35ddeb // fmul v11, v15, v21
+	WORD $0x4eaad78a // fsub v10, v28, v10
+	WORD $0x4eabd7ab // fsub v11, v29, v11
 	FMOVQ 2816(R9), F28
 	FMOVQ 2832(R9), F29
-	FSTPQ (F10, F11), 480(R19)
-	WORD $0x6e3cdd4a // fmul v10, v10, v28
-	WORD $0x6e3ddd6b // fmul v11, v11, v29
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
-	WORD $0x4ebad54a // fsub v10, v10, v26
-	WORD $0x4ebbd56b // fsub v11, v11, v27
-	WORD $0x6e28de1a // fmul v26, v16, v8
-	WORD $0x6e29de3b // fmul v27, v17, v9
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	FSTPQ (F14, F15), 416(R19)
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x6e3dddef // fmul v15, v15, v29
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	WORD $0x4ebad5ce // fsub v14, v14, v26
+	WORD $0x4ebbd5ef // fsub v15, v15, v27
+	WORD $0x6e34dd1a // fmul v26, v8, v20
+	WORD $0x6e35dd3b // fmul v27, v9, v21
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
 	WORD $0x4ebcd75a // fsub v26, v26, v28
 	WORD $0x4ebdd77b // fsub v27, v27, v29
-	WORD $0x4e26d586 // fadd v6, v12, v6
-	WORD $0x4e27d5a7 // fadd v7, v13, v7
-	WORD $0x4e2ad70a // fadd v10, v24, v10
-	WORD $0x4e2bd72b // fadd v11, v25, v11
-	FLDPQ 256(R19), (F28, F29)
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FMOVQ 2784(R9), F8
-	FMOVQ 2800(R9), F9
-	WORD $0x6e28dc9c // fmul v28, v4, v8
-	WORD $0x6e29dcbd // fmul v29, v5, v9
+	WORD $0x4e2ad4ca // fadd v10, v6, v10
+	WORD $0x4e2bd4eb // fadd v11, v7, v11
+	WORD $0x4e2ed64e // fadd v14, v18, v14
+	WORD $0x4e2fd66f // fadd v15, v19, v15
+	WORD $0x4e3ad71a // fadd v26, v24, v26
+	WORD $0x4e3bd73b // fadd v27, v25, v27
+	FMOVQ 2784(R9), F28
+	FMOVQ 2800(R9), F29
+	WORD $0x6e3cdc54 // fmul v20, v2, v28
+	WORD $0x6e3ddc75 // fmul v21, v3, v29
 	FMOVQ 2752(R9), F24
 	FMOVQ 2768(R9), F25
-	WORD $0x6e38de8c // fmul v12, v20, v24
-	WORD $0x6e39dead // fmul v13, v21, v25
-	WORD $0x4eacd78c // fsub v12, v28, v12
-	WORD $0x4eadd7ad // fsub v13, v29, v13
-	FMOVQ 2720(R9), F28
-	FMOVQ 2736(R9), F29
-	FSTPQ (F18, F19), 512(R19)
-	WORD $0x6e3cde92 // fmul v18, v20, v28
-	WORD $0x6e3ddeb3 // fmul v19, v21, v29
-	WORD $0x6e28dc08 // fmul v8, v0, v8
-	WORD $0x6e29dc29 // fmul v9, v1, v9
-	WORD $0x4ea8d648 // fsub v8, v18, v8
-	WORD $0x4ea9d669 // fsub v9, v19, v9
-	WORD $0x6e38dc12 // fmul v18, v0, v24
-	WORD $0x6e39dc33 // fmul v19, v1, v25
-	WORD $0x6e3cdc9c // fmul v28, v4, v28
-	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
+	WORD $0x6e38dc92 // fmul v18, v4, v24
+	WORD $0x6e39dcb3 // fmul v19, v5, v25
+	WORD $0x4eb2d692 // fsub v18, v20, v18
+	WORD $0x4eb3d6b3 // fsub v19, v21, v19
+	FMOVQ 2720(R9), F20
+	FMOVQ 2736(R9), F21
+	WORD $0x6e34dc86 // fmul v6, v4, v20
+	WORD $0x6e35dca7 // fmul v7, v5, v21
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	WORD $0x4ebcd4c6 // fsub v6, v6, v28
+	WORD $0x4ebdd4e7 // fsub v7, v7, v29
+	WORD $0x6e38dc1c // fmul v28, v0, v24
+	WORD $0x6e39dc3d // fmul v29, v1, v25
+	WORD $0x6e34dc54 // fmul v20, v2, v20
+	WORD $0x6e35dc75 // fmul v21, v3, v21
+	WORD $0x4eb4d794 // fsub v20, v28, v20
+	WORD $0x4eb5d7b5 // fsub v21, v29, v21
 	FLDPQ 224(R19), (F28, F29)
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
 	FLDPQ 352(R19), (F24, F25)
-	WORD $0x4e38d508 // fadd v8, v8, v24
-	WORD $0x4e39d529 // fadd v9, v9, v25
+	WORD $0x4e38d4c6 // fadd v6, v6, v24
+	WORD $0x4e39d4e7 // fadd v7, v7, v25
 	FLDPQ 320(R19), (F24, F25)
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x4eacd4c6 // fsub v6, v6, v12
-	WORD $0x4eadd4e7 // fsub v7, v7, v13
-	WORD $0x4ea8d548 // fsub v8, v10, v8
-	WORD $0x4ea9d569 // fsub v9, v11, v9
-	WORD $0x4eb2d74a // fsub v10, v26, v18
-	WORD $0x4eb3d76b // fsub v11, v27, v19
-	FMOVQ 3584(R9), F12
-	FMOVQ 3600(R9), F13
-	WORD $0x6e2cdd12 // fmul v18, v8, v12
-	WORD $0x6e2ddd33 // fmul v19, v9, v13
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x4eb2d54a // fsub v10, v10, v18
+	WORD $0x4eb3d56b // fsub v11, v11, v19
+	WORD $0x4ea6d5c6 // fsub v6, v14, v6
+	WORD $0x4ea7d5e7 // fsub v7, v15, v7
+	WORD $0x4eb4d74e // fsub v14, v26, v20
+	WORD $0x4eb5d76f // fsub v15, v27, v21
+	FMOVQ 3584(R9), F18
+	FMOVQ 3600(R9), F19
+	WORD $0x6e32dcd4 // fmul v20, v6, v18
+	WORD $0x6e33dcf5 // fmul v21, v7, v19
 	FMOVQ 3552(R9), F26
 	FMOVQ 3568(R9), F27
-	WORD $0x6e3add58 // fmul v24, v10, v26
-	WORD $0x6e3bdd79 // fmul v25, v11, v27
-	WORD $0x4eb8d652 // fsub v18, v18, v24
-	WORD $0x4eb9d673 // fsub v19, v19, v25
+	WORD $0x6e3addd8 // fmul v24, v14, v26
+	WORD $0x6e3bddf9 // fmul v25, v15, v27
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
 	FMOVQ 3520(R9), F24
 	FMOVQ 3536(R9), F25
-	WORD $0x6e38dd4a // fmul v10, v10, v24
-	WORD $0x6e39dd6b // fmul v11, v11, v25
-	WORD $0x6e2cdcdc // fmul v28, v6, v12
-	WORD $0x6e2ddcfd // fmul v29, v7, v13
-	WORD $0x4ebcd54a // fsub v10, v10, v28
-	WORD $0x4ebdd56b // fsub v11, v11, v29
-	WORD $0x6e3adcc6 // fmul v6, v6, v26
-	WORD $0x6e3bdce7 // fmul v7, v7, v27
-	WORD $0x6e38dd08 // fmul v8, v8, v24
-	WORD $0x6e39dd29 // fmul v9, v9, v25
-	WORD $0x4ea8d4c6 // fsub v6, v6, v8
-	WORD $0x4ea9d4e7 // fsub v7, v7, v9
-	WORD $0x6e32de48 // fmul v8, v18, v18
-	WORD $0x6e33de69 // fmul v9, v19, v19
-	WORD $0x6e2add4a // fmul v10, v10, v10
-	WORD $0x6e2bdd6b // fmul v11, v11, v11
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x6e32dd5c // fmul v28, v10, v18
+	WORD $0x6e33dd7d // fmul v29, v11, v19
+	WORD $0x4ebcd5ce // fsub v14, v14, v28
+	WORD $0x4ebdd5ef // fsub v15, v15, v29
+	WORD $0x6e3add4a // fmul v10, v10, v26
+	WORD $0x6e3bdd6b // fmul v11, v11, v27
+	WORD $0x6e38dcc6 // fmul v6, v6, v24
+	WORD $0x6e39dce7 // fmul v7, v7, v25
+	WORD $0x4ea6d546 // fsub v6, v10, v6
+	WORD $0x4ea7d567 // fsub v7, v11, v7
+	WORD $0x6e34de8a // fmul v10, v20, v20
+	WORD $0x6e35deab // fmul v11, v21, v21
+	WORD $0x6e2eddce // fmul v14, v14, v14
+	WORD $0x6e2fddef // fmul v15, v15, v15
+	WORD $0x4e2ed54a // fadd v10, v10, v14
+	WORD $0x4e2fd56b // fadd v11, v11, v15
 	WORD $0x6e26dcc6 // fmul v6, v6, v6
 	WORD $0x6e27dce7 // fmul v7, v7, v7
-	WORD $0x4e26d506 // fadd v6, v8, v6
-	WORD $0x4e27d527 // fadd v7, v9, v7
-	FMOVQ 4128(R9), F8
-	FMOVQ 4144(R9), F9
-	WORD $0x6e28dcc6 // fmul v6, v6, v8
-	WORD $0x6e29dce7 // fmul v7, v7, v9
-	FLDPQ 96(R19), (F8, F9)
-	FLDPQ 160(R20), (F10, F11)
-	WORD $0x6e2add12 // fmul v18, v8, v10
-	WORD $0x6e2bdd33 // fmul v19, v9, v11
-	WORD $0x6e32dcc6 // fmul v6, v6, v18
-	WORD $0x6e33dce7 // fmul v7, v7, v19
-	FMOVQ 1600(R9), F18
-	FMOVQ 1616(R9), F19
-	WORD $0x6ea6e65e // fcmgt v30, v18, v6
-	WORD $0x6efe1e46 // bif v6, v18, v30
-	WORD $0x6ea7e67f // fcmgt v31, v19, v7
-	WORD $0x6eff1e67 // bif v7, v19, v31
-	WORD $0x4e26d5c6 // fadd v6, v14, v6
-	WORD $0x4e27d5e7 // fadd v7, v15, v7
-	FMOVQ 2080(R9), F14
-	FMOVQ 2096(R9), F15
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	FMOVQ 4128(R9), F10
+	FMOVQ 4144(R9), F11
+	WORD $0x6e2adcc6 // fmul v6, v6, v10
+	WORD $0x6e2bdce7 // fmul v7, v7, v11
+	FLDPQ 96(R19), (F10, F11)
+	FLDPQ 160(R20), (F14, F15)
+	WORD $0x6e2edd54 // fmul v20, v10, v14
+	WORD $0x6e2fdd75 // fmul v21, v11, v15
+	WORD $0x6e34dcc6 // fmul v6, v6, v20
+	WORD $0x6e35dce7 // fmul v7, v7, v21
+	FMOVQ 1600(R9), F20
+	FMOVQ 1616(R9), F21
+	WORD $0x6ea6e69e // fcmgt v30, v20, v6
+	WORD $0x6efe1e86 // bif v6, v20, v30
+	WORD $0x6ea7e6bf // fcmgt v31, v21, v7
+	WORD $0x6eff1ea7 // bif v7, v21, v31
+	WORD $0x4e26d606 // fadd v6, v16, v6
+	WORD $0x4e27d627 // fadd v7, v17, v7
+	FMOVQ 2080(R9), F16
+	FMOVQ 2096(R9), F17
 	FLDPQ 320(R20), (F28, F29)
-	WORD $0x6e3c1dd2 // eor v18, v14, v28
-	WORD $0x6e3d1df3 // eor v19, v15, v29
-	WORD $0x6eb2e6de // fcmgt v30, v22, v18
-	WORD $0x6ebe1ed2 // bit v18, v22, v30
-	WORD $0x6eb3e6ff // fcmgt v31, v23, v19
-	WORD $0x6ebf1ef3 // bit v19, v23, v31
-	WORD $0x6eb2e5de // fcmgt v30, v14, v18
-	WORD $0x6ebe1e4e // bit v14, v18, v30
-	WORD $0x6eb3e5ff // fcmgt v31, v15, v19
-	WORD $0x6ebf1e6f // bit v15, v19, v31
-	WORD $0x4ea2d5c2 // fsub v2, v14, v2
-	WORD $0x4ea3d5e3 // fsub v3, v15, v3
-	FMOVQ F14, 2304(R9)
-	FMOVQ F15, 2320(R9)
-	FLDPQ 192(R20), (F14, F15)
-	FMOVQ 4032(R9), F18
-	FMOVQ 4048(R9), F19
-	WORD $0x6e32fdd6 // fdiv v22, v14, v18
-	WORD $0x6e33fdf7 // fdiv v23, v15, v19
-	FLDPQ 0(R20), (F14, F15)
-	WORD $0x6eaee648 // fcmgt v8, v18, v14
-	WORD $0x6eafe669 // fcmgt v9, v19, v15
-	WORD $0x4e361d08 // and v8, v8, v22
-	WORD $0x4e371d29 // and v9, v9, v23
-	WORD $0x6e28dc56 // fmul v22, v2, v8
-	WORD $0x6e29dc77 // fmul v23, v3, v9
-	WORD $0x4e36d4d6 // fadd v22, v6, v22
-	WORD $0x4e37d4f7 // fadd v23, v7, v23
-	FMOVQ 4000(R9), F10
-	FMOVQ 4016(R9), F11
-	FMOVQ 1504(R9), F12
-	FMOVQ 1520(R9), F13
-	WORD $0x4eacd54c // fsub v12, v10, v12
-	WORD $0x4eadd56d // fsub v13, v11, v13
-	WORD $0x6eaee59a // fcmgt v26, v12, v14
-	WORD $0x6eafe5bb // fcmgt v27, v13, v15
-	FMOVQ 4064(R9), F24
-	FMOVQ 4080(R9), F25
-	FLDPQ 128(R19), (F10, F11)
-	WORD $0x6efa1f0a // bif v10, v24, v26
-	WORD $0x6efb1f2b // bif v11, v25, v27
-	WORD $0x6e2add8a // fmul v10, v12, v10
-	WORD $0x6e2bddab // fmul v11, v13, v11
-	WORD $0x6e32dd4a // fmul v10, v10, v18
-	WORD $0x6e33dd6b // fmul v11, v11, v19
-	FLDPQ 448(R19), (F12, F13)
-	FLDPQ 160(R19), (F24, F25)
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	WORD $0x4e7a1f18 // bic v24, v24, v26
-	WORD $0x4e7b1f39 // bic v25, v25, v27
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
-	FLDPQ 192(R19), (F24, F25)
-	WORD $0x6e38de5a // fmul v26, v18, v24
-	WORD $0x6e39de7b // fmul v27, v19, v25
-	WORD $0x6e3c1f5a // eor v26, v26, v28
-	WORD $0x6e3d1f7b // eor v27, v27, v29
-	WORD $0x6ebae55e // fcmgt v30, v10, v26
-	WORD $0x6efe1f4a // bif v10, v26, v30
-	WORD $0x6ebbe57f // fcmgt v31, v11, v27
-	WORD $0x6eff1f6b // bif v11, v27, v31
-	WORD $0x4eaad58a // fsub v10, v12, v10
-	WORD $0x4eabd5ab // fsub v11, v13, v11
-	WORD $0x6e36de56 // fmul v22, v18, v22
-	WORD $0x6e37de77 // fmul v23, v19, v23
-	WORD $0x4eb6d54a // fsub v10, v10, v22
-	WORD $0x4eb7d56b // fsub v11, v11, v23
-	WORD $0x6eaee55e // fcmgt v30, v10, v14
-	WORD $0x6efe1dca // bif v10, v14, v30
-	WORD $0x6eafe57f // fcmgt v31, v11, v15
-	WORD $0x6eff1deb // bif v11, v15, v31
-	WORD $0x4eacd54c // fsub v12, v10, v12
-	WORD $0x4eadd56d // fsub v13, v11, v13
-	FMOVQ F10, 2336(R9)
-	FMOVQ F11, 2352(R9)
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x4e2dd463 // fadd v3, v3, v13
-	WORD $0x6e28dc48 // fmul v8, v2, v8
-	WORD $0x6e29dc69 // fmul v9, v3, v9
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	WORD $0x6e3c1e14 // eor v20, v16, v28
+	WORD $0x6e3d1e35 // eor v21, v17, v29
+	WORD $0x6eb4e6de // fcmgt v30, v22, v20
+	WORD $0x6ebe1ed4 // bit v20, v22, v30
+	WORD $0x6eb5e6ff // fcmgt v31, v23, v21
+	WORD $0x6ebf1ef5 // bit v21, v23, v31
+	WORD $0x6eb4e61e // fcmgt v30, v16, v20
+	WORD $0x6ebe1e90 // bit v16, v20, v30
+	WORD $0x6eb5e63f // fcmgt v31, v17, v21
+	WORD $0x6ebf1eb1 // bit v17, v21, v31
+	FMOVQ 2304(R9), F20
+	FMOVQ 2320(R9), F21
+	WORD $0x4eb4d614 // fsub v20, v16, v20
+	WORD $0x4eb5d635 // fsub v21, v17, v21
+	FMOVQ F16, 2304(R9)
+	FMOVQ F17, 2320(R9)
+	FLDPQ 192(R20), (F16, F17)
+	FMOVQ 4032(R9), F22
+	FMOVQ 4048(R9), F23
+	WORD $0x6e36fe10 // fdiv v16, v16, v22
+	WORD $0x6e37fe31 // fdiv v17, v17, v23
+	FLDPQ 0(R20), (F10, F11)
+	WORD $0x6eaae6ce // fcmgt v14, v22, v10
+	WORD $0x6eabe6ef // fcmgt v15, v23, v11
+	WORD $0x4e301dce // and v14, v14, v16
+	WORD $0x4e311def // and v15, v15, v17
+	WORD $0x6e2ede90 // fmul v16, v20, v14
+	WORD $0x6e2fdeb1 // fmul v17, v21, v15
+	WORD $0x4e30d4d0 // fadd v16, v6, v16
+	WORD $0x4e31d4f1 // fadd v17, v7, v17
+	FMOVQ 4000(R9), F18
+	FMOVQ 4016(R9), F19
+	FMOVQ 1504(R9), F26
+	FMOVQ 1520(R9), F27
+	WORD $0x4ebad65a // fsub v26, v18, v26
+	WORD $0x4ebbd67b // fsub v27, v19, v27
+	WORD $0x6eaae758 // fcmgt v24, v26, v10
+	WORD $0x6eabe779 // fcmgt v25, v27, v11
+	FMOVQ 4064(R9), F18
+	FMOVQ 4080(R9), F19
+	FSTPQ (F12, F13), 448(R19)
+	FLDPQ 128(R19), (F12, F13)
+	WORD $0x6ef81e4c // bif v12, v18, v24
+	WORD $0x6ef91e6d // bif v13, v19, v25
+	WORD $0x6e2cdf4c // fmul v12, v26, v12
+	WORD $0x6e2ddf6d // fmul v13, v27, v13
+	WORD $0x6e36dd8c // fmul v12, v12, v22
+	WORD $0x6e37ddad // fmul v13, v13, v23
+	FMOVQ 2336(R9), F26
+	FMOVQ 2352(R9), F27
+	FLDPQ 160(R19), (F18, F19)
+	WORD $0x6e32df52 // fmul v18, v26, v18
+	WORD $0x6e33df73 // fmul v19, v27, v19
+	WORD $0x4e781e52 // bic v18, v18, v24
+	WORD $0x4e791e73 // bic v19, v19, v25
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	FLDPQ 192(R19), (F18, F19)
+	WORD $0x6e32ded8 // fmul v24, v22, v18
+	WORD $0x6e33def9 // fmul v25, v23, v19
+	WORD $0x6e3c1f18 // eor v24, v24, v28
+	WORD $0x6e3d1f39 // eor v25, v25, v29
+	WORD $0x6eb8e59e // fcmgt v30, v12, v24
+	WORD $0x6efe1f0c // bif v12, v24, v30
+	WORD $0x6eb9e5bf // fcmgt v31, v13, v25
+	WORD $0x6eff1f2d // bif v13, v25, v31
+	WORD $0x4eacd74c // fsub v12, v26, v12
+	WORD $0x4eadd76d // fsub v13, v27, v13
+	WORD $0x6e30ded0 // fmul v16, v22, v16
+	WORD $0x6e31def1 // fmul v17, v23, v17
+	WORD $0x4eb0d58c // fsub v12, v12, v16
+	WORD $0x4eb1d5ad // fsub v13, v13, v17
+	WORD $0x6eaae59e // fcmgt v30, v12, v10
+	WORD $0x6efe1d4c // bif v12, v10, v30
+	WORD $0x6eabe5bf // fcmgt v31, v13, v11
+	WORD $0x6eff1d6d // bif v13, v11, v31
+	WORD $0x4ebad590 // fsub v16, v12, v26
+	WORD $0x4ebbd5b1 // fsub v17, v13, v27
+	FMOVQ F12, 2336(R9)
+	FMOVQ F13, 2352(R9)
+	WORD $0x4e30d68c // fadd v12, v20, v16
+	WORD $0x4e31d6ad // fadd v13, v21, v17
+	WORD $0x6e2edd8e // fmul v14, v12, v14
+	WORD $0x6e2fddaf // fmul v15, v13, v15
+	WORD $0x4e2ed4c6 // fadd v6, v6, v14
+	WORD $0x4e2fd4e7 // fadd v7, v7, v15
 	WORD $0x6e3c1cc6 // eor v6, v6, v28
 	WORD $0x6e3d1ce7 // eor v7, v7, v29
-	FMOVQ 1536(R9), F8
-	FMOVQ 1552(R9), F9
-	FMOVQ 4000(R9), F10
-	FMOVQ 4016(R9), F11
-	WORD $0x4eaad508 // fsub v8, v8, v10
-	WORD $0x4eabd529 // fsub v9, v9, v11
-	WORD $0x6eaee50a // fcmgt v10, v8, v14
-	WORD $0x6eafe52b // fcmgt v11, v9, v15
-	FMOVQ 4064(R9), F12
-	FMOVQ 4080(R9), F13
-	FLDPQ 128(R19), (F22, F23)
-	WORD $0x4eaa1d5c // orr v28, v10, v10
-	WORD $0x6e6c1edc // bsl v28, v22, v12
-	WORD $0x4eab1d7d // orr v29, v11, v11
-	WORD $0x6e6d1efd // bsl v29, v23, v13
-	WORD $0x6e3cdd08 // fmul v8, v8, v28
-	WORD $0x6e3ddd29 // fmul v9, v9, v29
-	WORD $0x6e32dd08 // fmul v8, v8, v18
-	WORD $0x6e33dd29 // fmul v9, v9, v19
-	FLDPQ 416(R19), (F28, F29)
-	FLDPQ 160(R19), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e6a1f0a // bic v10, v24, v10
-	WORD $0x4e6b1f2b // bic v11, v25, v11
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
-	WORD $0x6ebae51e // fcmgt v30, v8, v26
-	WORD $0x6efe1f48 // bif v8, v26, v30
-	WORD $0x6ebbe53f // fcmgt v31, v9, v27
-	WORD $0x6eff1f69 // bif v9, v27, v31
-	WORD $0x4ea8d788 // fsub v8, v28, v8
-	WORD $0x4ea9d7a9 // fsub v9, v29, v9
-	WORD $0x6e26de46 // fmul v6, v18, v6
-	WORD $0x6e27de67 // fmul v7, v19, v7
-	WORD $0x4ea6d506 // fsub v6, v8, v6
-	WORD $0x4ea7d527 // fsub v7, v9, v7
-	WORD $0x6eaee4de // fcmgt v30, v6, v14
-	WORD $0x6efe1dc6 // bif v6, v14, v30
-	WORD $0x6eafe4ff // fcmgt v31, v7, v15
-	WORD $0x6eff1de7 // bif v7, v15, v31
-	WORD $0x4ebcd4c8 // fsub v8, v6, v28
-	WORD $0x4ebdd4e9 // fsub v9, v7, v29
+	FMOVQ 1536(R9), F14
+	FMOVQ 1552(R9), F15
+	FMOVQ 4000(R9), F16
+	FMOVQ 4016(R9), F17
+	WORD $0x4eb0d5ce // fsub v14, v14, v16
+	WORD $0x4eb1d5ef // fsub v15, v15, v17
+	WORD $0x6eaae5d0 // fcmgt v16, v14, v10
+	WORD $0x6eabe5f1 // fcmgt v17, v15, v11
+	FMOVQ 4064(R9), F20
+	FMOVQ 4080(R9), F21
+	FLDPQ 128(R19), (F26, F27)
+	WORD $0x4eb01e1c // orr v28, v16, v16
+	WORD $0x6e741f5c // bsl v28, v26, v20
+	WORD $0x4eb11e3d // orr v29, v17, v17
+	WORD $0x6e751f7d // bsl v29, v27, v21
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x6e3dddef // fmul v15, v15, v29
+	WORD $0x6e36ddce // fmul v14, v14, v22
+	WORD $0x6e37ddef // fmul v15, v15, v23
+	FMOVQ 2368(R9), F28
+	FMOVQ 2384(R9), F29
+	FLDPQ 160(R19), (F18, F19)
+	WORD $0x6e32df92 // fmul v18, v28, v18
+	WORD $0x6e33dfb3 // fmul v19, v29, v19
+	WORD $0x4e701e50 // bic v16, v18, v16
+	WORD $0x4e711e71 // bic v17, v19, v17
+	WORD $0x4e30d5ce // fadd v14, v14, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6eb8e5de // fcmgt v30, v14, v24
+	WORD $0x6efe1f0e // bif v14, v24, v30
+	WORD $0x6eb9e5ff // fcmgt v31, v15, v25
+	WORD $0x6eff1f2f // bif v15, v25, v31
+	WORD $0x4eaed78e // fsub v14, v28, v14
+	WORD $0x4eafd7af // fsub v15, v29, v15
+	WORD $0x6e26dec6 // fmul v6, v22, v6
+	WORD $0x6e27dee7 // fmul v7, v23, v7
+	WORD $0x4ea6d5c6 // fsub v6, v14, v6
+	WORD $0x4ea7d5e7 // fsub v7, v15, v7
+	WORD $0x6eaae4de // fcmgt v30, v6, v10
+	WORD $0x6efe1d46 // bif v6, v10, v30
+	WORD $0x6eabe4ff // fcmgt v31, v7, v11
+	WORD $0x6eff1d67 // bif v7, v11, v31
+	WORD $0x4ebcd4ce // fsub v14, v6, v28
+	WORD $0x4ebdd4ef // fsub v15, v7, v29
 	FMOVQ F6, 2368(R9)
 	FMOVQ F7, 2384(R9)
-	WORD $0x4ea8d442 // fsub v2, v2, v8
-	WORD $0x4ea9d463 // fsub v3, v3, v9
-	FMOVQ 3520(R9), F6
-	FMOVQ 3536(R9), F7
-	WORD $0x6e26dc46 // fmul v6, v2, v6
-	WORD $0x6e27dc67 // fmul v7, v3, v7
-	FMOVQ 3552(R9), F8
-	FMOVQ 3568(R9), F9
-	WORD $0x6e28dc48 // fmul v8, v2, v8
-	WORD $0x6e29dc69 // fmul v9, v3, v9
-	FMOVQ 3584(R9), F10
-	FMOVQ 3600(R9), F11
-	WORD $0x6e2adc4a // fmul v10, v2, v10
-	WORD $0x6e2bdc6b // fmul v11, v3, v11
+	WORD $0x4eaed586 // fsub v6, v12, v14
+	WORD $0x4eafd5a7 // fsub v7, v13, v15
+	FMOVQ 3520(R9), F12
+	FMOVQ 3536(R9), F13
+	WORD $0x6e2cdccc // fmul v12, v6, v12
+	WORD $0x6e2ddced // fmul v13, v7, v13
+	FMOVQ 3552(R9), F14
+	FMOVQ 3568(R9), F15
+	WORD $0x6e2edcce // fmul v14, v6, v14
+	WORD $0x6e2fdcef // fmul v15, v7, v15
+	FMOVQ 3584(R9), F16
+	FMOVQ 3600(R9), F17
+	WORD $0x6e30dcd0 // fmul v16, v6, v16
+	WORD $0x6e31dcf1 // fmul v17, v7, v17
 	FLDPQ 0(R9), (F18, F19)
-	WORD $0x6e32dcd8 // fmul v24, v6, v18
-	WORD $0x6e33dcf9 // fmul v25, v7, v19
-	FLDPQ 32(R9), (F26, F27)
-	WORD $0x6e3add1c // fmul v28, v8, v26
-	WORD $0x6e3bdd3d // fmul v29, v9, v27
-	FLDPQ 64(R9), (F26, F27)
-	WORD $0x6e3add5a // fmul v26, v10, v26
-	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	WORD $0x6e32dd96 // fmul v22, v12, v18
+	WORD $0x6e33ddb7 // fmul v23, v13, v19
+	FLDPQ 32(R9), (F24, F25)
+	WORD $0x6e38dddc // fmul v28, v14, v24
+	WORD $0x6e39ddfd // fmul v29, v15, v25
+	FLDPQ 64(R9), (F24, F25)
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
 	FLDPQ 224(R19), (F18, F19)
-	WORD $0x4eb8d652 // fsub v18, v18, v24
-	WORD $0x4eb9d673 // fsub v19, v19, v25
-	FLDPQ 352(R19), (F24, F25)
-	WORD $0x4ebcd718 // fsub v24, v24, v28
-	WORD $0x4ebdd739 // fsub v25, v25, v29
+	WORD $0x4eb6d652 // fsub v18, v18, v22
+	WORD $0x4eb7d673 // fsub v19, v19, v23
+	FLDPQ 352(R19), (F22, F23)
+	WORD $0x4ebcd6d6 // fsub v22, v22, v28
+	WORD $0x4ebdd6f7 // fsub v23, v23, v29
 	FLDPQ 320(R19), (F28, F29)
-	WORD $0x4ebad79a // fsub v26, v28, v26
-	WORD $0x4ebbd7bb // fsub v27, v29, v27
+	WORD $0x4eb8d798 // fsub v24, v28, v24
+	WORD $0x4eb9d7b9 // fsub v25, v29, v25
 	FLDPQ 288(R9), (F28, F29)
-	WORD $0x6e3cdcc6 // fmul v6, v6, v28
-	WORD $0x6e3ddce7 // fmul v7, v7, v29
+	WORD $0x6e3cdd8c // fmul v12, v12, v28
+	WORD $0x6e3dddad // fmul v13, v13, v29
 	FLDPQ 320(R9), (F28, F29)
-	WORD $0x6e3cdd08 // fmul v8, v8, v28
-	WORD $0x6e3ddd29 // fmul v9, v9, v29
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x6e3dddef // fmul v15, v15, v29
 	FLDPQ 352(R9), (F28, F29)
-	WORD $0x6e3cdd4a // fmul v10, v10, v28
-	WORD $0x6e3ddd6b // fmul v11, v11, v29
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x6e3dde31 // fmul v17, v17, v29
 	FLDPQ 384(R19), (F28, F29)
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
 	FLDPQ 288(R19), (F28, F29)
-	WORD $0x4e3cd508 // fadd v8, v8, v28
-	WORD $0x4e3dd529 // fadd v9, v9, v29
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
 	FLDPQ 256(R19), (F28, F29)
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
 	FMOVQ 3808(R9), F28
 	FMOVQ 3824(R9), F29
-	WORD $0x6e3cdc5c // fmul v28, v2, v28
-	WORD $0x6e3ddc7d // fmul v29, v3, v29
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
 	WORD $0x4ebcd400 // fsub v0, v0, v28
 	WORD $0x4ebdd421 // fsub v1, v1, v29
 	FMOVQ 3840(R9), F28
 	FMOVQ 3856(R9), F29
-	WORD $0x6e3cdc5c // fmul v28, v2, v28
-	WORD $0x6e3ddc7d // fmul v29, v3, v29
-	WORD $0x4ebcd484 // fsub v4, v4, v28
-	WORD $0x4ebdd4a5 // fsub v5, v5, v29
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4ebcd442 // fsub v2, v2, v28
+	WORD $0x4ebdd463 // fsub v3, v3, v29
 	FMOVQ 3872(R9), F28
 	FMOVQ 3888(R9), F29
-	WORD $0x6e3cdc5c // fmul v28, v2, v28
-	WORD $0x6e3ddc7d // fmul v29, v3, v29
-	WORD $0x4ebcd694 // fsub v20, v20, v28
-	WORD $0x4ebdd6b5 // fsub v21, v21, v29
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4ebcd484 // fsub v4, v4, v28
+	WORD $0x4ebdd4a5 // fsub v5, v5, v29
 	FMOVQ 3904(R9), F28
 	FMOVQ 3920(R9), F29
-	WORD $0x6e3cdc5c // fmul v28, v2, v28
-	WORD $0x6e3ddc7d // fmul v29, v3, v29
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4e3cd508 // fadd v8, v8, v28
+	WORD $0x4e3dd529 // fadd v9, v9, v29
 	FMOVQ 3936(R9), F28
 	FMOVQ 3952(R9), F29
-	WORD $0x6e3cdc5c // fmul v28, v2, v28
-	WORD $0x6e3ddc7d // fmul v29, v3, v29
-	FLDPQ 512(R19), (F12, F13)
-	WORD $0x4e2cd78c // fadd v12, v28, v12
-	WORD $0x4e2dd7ad // fadd v13, v29, v13
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	FLDPQ 448(R19), (F20, F21)
+	WORD $0x4e34d794 // fadd v20, v28, v20
+	WORD $0x4e35d7b5 // fadd v21, v29, v21
 	FMOVQ 3968(R9), F28
 	FMOVQ 3984(R9), F29
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
-	WORD $0x6e3ddc63 // fmul v3, v3, v29
-	FLDPQ 480(R19), (F28, F29)
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x4e3dd463 // fadd v3, v3, v29
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x6e3ddce7 // fmul v7, v7, v29
+	FLDPQ 416(R19), (F28, F29)
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
 join2:
-	FMOVQ 2400(R9), F14
-	FMOVQ 2416(R9), F15
 	MOVW 112(R8), R22
 	CMP $0, R22
 	BLE skip3
-	FMOVQ 4256(R9), F22
-	FMOVQ 4272(R9), F23
-	WORD $0x6e36de16 // fmul v22, v16, v22
-	WORD $0x6e37de37 // fmul v23, v17, v23
-	FMOVQ 4288(R9), F28
-	FMOVQ 4304(R9), F29
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 4320(R9), F28
-	FMOVQ 4336(R9), F29
+	FMOVQ 4256(R9), F10
+	FMOVQ 4272(R9), F11
+	WORD $0x6e2add0a // fmul v10, v8, v10
+	WORD $0x6e2bdd2b // fmul v11, v9, v11
+	FMOVQ 4288(R9), F26
+	FMOVQ 4304(R9), F27
+	WORD $0x6e3ade9a // fmul v26, v20, v26
+	WORD $0x6e3bdebb // fmul v27, v21, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	FMOVQ 4320(R9), F26
+	FMOVQ 4336(R9), F27
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	FMOVQ 4160(R9), F26
+	FMOVQ 4176(R9), F27
+	WORD $0x6e3adc1a // fmul v26, v0, v26
+	WORD $0x6e3bdc3b // fmul v27, v1, v27
+	FMOVQ 4192(R9), F28
+	FMOVQ 4208(R9), F29
 	WORD $0x6e3cdc5c // fmul v28, v2, v28
 	WORD $0x6e3ddc7d // fmul v29, v3, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 4160(R9), F28
-	FMOVQ 4176(R9), F29
-	WORD $0x6e3cdc1c // fmul v28, v0, v28
-	WORD $0x6e3ddc3d // fmul v29, v1, v29
-	FSTPQ (F26, F27), 224(R19)
-	FMOVQ 4192(R9), F26
-	FMOVQ 4208(R9), F27
-	WORD $0x6e3adc9a // fmul v26, v4, v26
-	WORD $0x6e3bdcbb // fmul v27, v5, v27
-	WORD $0x4e3ad79a // fadd v26, v28, v26
-	WORD $0x4e3bd7bb // fadd v27, v29, v27
-	FMOVQ 4224(R9), F28
-	FMOVQ 4240(R9), F29
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x4ebad6d6 // fsub v22, v22, v26
-	WORD $0x4ebbd6f7 // fsub v23, v23, v27
+	FMOVQ 4224(R9), F28
+	FMOVQ 4240(R9), F29
+	WORD $0x6e3cdc9c // fmul v28, v4, v28
+	WORD $0x6e3ddcbd // fmul v29, v5, v29
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x4ebad54a // fsub v10, v10, v26
+	WORD $0x4ebbd56b // fsub v11, v11, v27
 	FMOVQ 4544(R9), F26
 	FMOVQ 4560(R9), F27
 	FLDPQ 0(R20), (F28, F29)
-	FSTPQ (F24, F25), 256(R19)
+	FSTPQ (F24, F25), 224(R19)
 	WORD $0x6ebce758 // fcmgt v24, v26, v28
 	WORD $0x6ebde779 // fcmgt v25, v27, v29
+	FSTPQ (F22, F23), 256(R19)
+	FMOVQ 4064(R9), F22
+	FMOVQ 4080(R9), F23
 	FSTPQ (F18, F19), 288(R19)
-	FMOVQ 4064(R9), F18
-	FMOVQ 4080(R9), F19
-	FSTPQ (F10, F11), 320(R19)
-	FLDPQ 128(R19), (F10, F11)
-	WORD $0x6ef81e4a // bif v10, v18, v24
-	WORD $0x6ef91e6b // bif v11, v19, v25
-	WORD $0x6e2adf4a // fmul v10, v26, v10
-	WORD $0x6e2bdf6b // fmul v11, v27, v11
-	FMOVQ 4576(R9), F18
-	FMOVQ 4592(R9), F19
-	WORD $0x6e32dd4a // fmul v10, v10, v18
-	WORD $0x6e33dd6b // fmul v11, v11, v19
-	FLDPQ 160(R19), (F26, F27)
-	WORD $0x6e3addda // fmul v26, v14, v26
-	WORD $0x6e3bddfb // fmul v27, v15, v27
-	WORD $0x4e781f58 // bic v24, v26, v24
-	WORD $0x4e791f79 // bic v25, v27, v25
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
-	FLDPQ 192(R19), (F24, F25)
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FLDPQ 320(R20), (F26, F27)
-	WORD $0x6e3a1f18 // eor v24, v24, v26
-	WORD $0x6e3b1f39 // eor v25, v25, v27
-	WORD $0x6eb8e55e // fcmgt v30, v10, v24
-	WORD $0x6efe1f0a // bif v10, v24, v30
-	WORD $0x6eb9e57f // fcmgt v31, v11, v25
-	WORD $0x6eff1f2b // bif v11, v25, v31
-	WORD $0x4eaad5ca // fsub v10, v14, v10
-	WORD $0x4eabd5eb // fsub v11, v15, v11
+	FLDPQ 128(R19), (F18, F19)
+	WORD $0x6ef81ed2 // bif v18, v22, v24
+	WORD $0x6ef91ef3 // bif v19, v23, v25
+	WORD $0x6e32df52 // fmul v18, v26, v18
+	WORD $0x6e33df73 // fmul v19, v27, v19
+	FMOVQ 4576(R9), F22
+	FMOVQ 4592(R9), F23
 	WORD $0x6e36de52 // fmul v18, v18, v22
 	WORD $0x6e37de73 // fmul v19, v19, v23
-	WORD $0x4eb2d54a // fsub v10, v10, v18
-	WORD $0x4eb3d56b // fsub v11, v11, v19
+	FMOVQ 2400(R9), F26
+	FMOVQ 2416(R9), F27
+	FSTPQ (F16, F17), 320(R19)
+	FLDPQ 160(R19), (F16, F17)
+	WORD $0x6e30df50 // fmul v16, v26, v16
+	WORD $0x6e31df71 // fmul v17, v27, v17
+	WORD $0x4e781e10 // bic v16, v16, v24
+	WORD $0x4e791e31 // bic v17, v17, v25
+	WORD $0x4e30d650 // fadd v16, v18, v16
+	WORD $0x4e31d671 // fadd v17, v19, v17
+	FLDPQ 192(R19), (F18, F19)
+	WORD $0x6e32ded2 // fmul v18, v22, v18
+	WORD $0x6e33def3 // fmul v19, v23, v19
+	FLDPQ 320(R20), (F24, F25)
+	WORD $0x6e381e52 // eor v18, v18, v24
+	WORD $0x6e391e73 // eor v19, v19, v25
+	WORD $0x6eb2e61e // fcmgt v30, v16, v18
+	WORD $0x6efe1e50 // bif v16, v18, v30
+	WORD $0x6eb3e63f // fcmgt v31, v17, v19
+	WORD $0x6eff1e71 // bif v17, v19, v31
+	WORD $0x4eb0d750 // fsub v16, v26, v16
+	WORD $0x4eb1d771 // fsub v17, v27, v17
+	WORD $0x6e2adeca // fmul v10, v22, v10
+	WORD $0x6e2bdeeb // fmul v11, v23, v11
+	WORD $0x4eaad60a // fsub v10, v16, v10
+	WORD $0x4eabd62b // fsub v11, v17, v11
 	WORD $0x6ebce55e // fcmgt v30, v10, v28
 	WORD $0x6efe1f8a // bif v10, v28, v30
 	WORD $0x6ebde57f // fcmgt v31, v11, v29
 	WORD $0x6eff1fab // bif v11, v29, v31
-	WORD $0x4eaed54e // fsub v14, v10, v14
-	WORD $0x4eafd56f // fsub v15, v11, v15
+	WORD $0x4ebad550 // fsub v16, v10, v26
+	WORD $0x4ebbd571 // fsub v17, v11, v27
 	FMOVQ F10, 2400(R9)
 	FMOVQ F11, 2416(R9)
 	FMOVQ 4352(R9), F10
 	FMOVQ 4368(R9), F11
-	WORD $0x6e2addca // fmul v10, v14, v10
-	WORD $0x6e2bddeb // fmul v11, v15, v11
+	WORD $0x6e2ade0a // fmul v10, v16, v10
+	WORD $0x6e2bde2b // fmul v11, v17, v11
 	WORD $0x4eaad400 // fsub v0, v0, v10
 	WORD $0x4eabd421 // fsub v1, v1, v11
 	FMOVQ 4384(R9), F10
 	FMOVQ 4400(R9), F11
-	WORD $0x6e2addca // fmul v10, v14, v10
-	WORD $0x6e2bddeb // fmul v11, v15, v11
-	WORD $0x4eaad484 // fsub v4, v4, v10
-	WORD $0x4eabd4a5 // fsub v5, v5, v11
+	WORD $0x6e2ade0a // fmul v10, v16, v10
+	WORD $0x6e2bde2b // fmul v11, v17, v11
+	WORD $0x4eaad442 // fsub v2, v2, v10
+	WORD $0x4eabd463 // fsub v3, v3, v11
 	FMOVQ 4416(R9), F10
 	FMOVQ 4432(R9), F11
-	WORD $0x6e2addca // fmul v10, v14, v10
-	WORD $0x6e2bddeb // fmul v11, v15, v11
-	WORD $0x4eaad68a // fsub v10, v20, v10
-	WORD $0x4eabd6ab // fsub v11, v21, v11
-	FMOVQ 4448(R9), F18
-	FMOVQ 4464(R9), F19
-	WORD $0x6e32ddd2 // fmul v18, v14, v18
-	WORD $0x6e33ddf3 // fmul v19, v15, v19
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	FMOVQ 4480(R9), F18
-	FMOVQ 4496(R9), F19
-	WORD $0x6e32ddd2 // fmul v18, v14, v18
-	WORD $0x6e33ddf3 // fmul v19, v15, v19
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x6e2ade0a // fmul v10, v16, v10
+	WORD $0x6e2bde2b // fmul v11, v17, v11
+	WORD $0x4eaad484 // fsub v4, v4, v10
+	WORD $0x4eabd4a5 // fsub v5, v5, v11
+	FMOVQ 4448(R9), F10
+	FMOVQ 4464(R9), F11
+	WORD $0x6e2ade0a // fmul v10, v16, v10
+	WORD $0x6e2bde2b // fmul v11, v17, v11
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	FMOVQ 4480(R9), F10
+	FMOVQ 4496(R9), F11
+	WORD $0x6e2ade0a // fmul v10, v16, v10
+	WORD $0x6e2bde2b // fmul v11, v17, v11
+	WORD $0x4e2ad68a // fadd v10, v20, v10
+	WORD $0x4e2bd6ab // fadd v11, v21, v11
 	FMOVQ 4512(R9), F18
 	FMOVQ 4528(R9), F19
-	WORD $0x6e32ddce // fmul v14, v14, v18
-	WORD $0x6e33ddef // fmul v15, v15, v19
-	WORD $0x4e2ed442 // fadd v2, v2, v14
-	WORD $0x4e2fd463 // fadd v3, v3, v15
+	WORD $0x6e32de10 // fmul v16, v16, v18
+	WORD $0x6e33de31 // fmul v17, v17, v19
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
 join3:
-	FMOVQ 3104(R9), F14
-	FMOVQ 3120(R9), F15
+	FMOVQ 3104(R9), F16
+	FMOVQ 3120(R9), F17
 	FMOVQ 1632(R9), F18
 	FMOVQ 1648(R9), F19
-	WORD $0x6e32ddd2 // fmul v18, v14, v18
-	WORD $0x6e33ddf3 // fmul v19, v15, v19
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
 	FMOVQ 1696(R9), F20
 	FMOVQ 1712(R9), F21
-	WORD $0x6e34ddce // fmul v14, v14, v20
-	WORD $0x6e35ddef // fmul v15, v15, v21
+	WORD $0x6e34de10 // fmul v16, v16, v20
+	WORD $0x6e35de31 // fmul v17, v17, v21
 	FMOVQ 2784(R9), F20
 	FMOVQ 2800(R9), F21
-	WORD $0x6e34dc96 // fmul v22, v4, v20
-	WORD $0x6e35dcb7 // fmul v23, v5, v21
+	WORD $0x6e34dc56 // fmul v22, v2, v20
+	WORD $0x6e35dc77 // fmul v23, v3, v21
 	FMOVQ 2752(R9), F24
 	FMOVQ 2768(R9), F25
-	WORD $0x6e38dd5a // fmul v26, v10, v24
-	WORD $0x6e39dd7b // fmul v27, v11, v25
+	WORD $0x6e38dc9a // fmul v26, v4, v24
+	WORD $0x6e39dcbb // fmul v27, v5, v25
 	WORD $0x4ebad6d6 // fsub v22, v22, v26
 	WORD $0x4ebbd6f7 // fsub v23, v23, v27
 	FMOVQ 2720(R9), F26
 	FMOVQ 2736(R9), F27
-	WORD $0x6e3add5c // fmul v28, v10, v26
-	WORD $0x6e3bdd7d // fmul v29, v11, v27
+	WORD $0x6e3adc9c // fmul v28, v4, v26
+	WORD $0x6e3bdcbd // fmul v29, v5, v27
 	WORD $0x6e34dc14 // fmul v20, v0, v20
 	WORD $0x6e35dc35 // fmul v21, v1, v21
 	WORD $0x4eb4d794 // fsub v20, v28, v20
 	WORD $0x4eb5d7b5 // fsub v21, v29, v21
 	WORD $0x6e38dc1c // fmul v28, v0, v24
 	WORD $0x6e39dc3d // fmul v29, v1, v25
-	WORD $0x6e3adc9a // fmul v26, v4, v26
-	WORD $0x6e3bdcbb // fmul v27, v5, v27
+	WORD $0x6e3adc5a // fmul v26, v2, v26
+	WORD $0x6e3bdc7b // fmul v27, v3, v27
 	WORD $0x4ebad79a // fsub v26, v28, v26
 	WORD $0x4ebbd7bb // fsub v27, v29, v27
 	FMOVQ 2880(R9), F28
 	FMOVQ 2896(R9), F29
-	WORD $0x6e3cdd98 // fmul v24, v12, v28
-	WORD $0x6e3dddb9 // fmul v25, v13, v29
-	FSTPQ (F14, F15), 352(R19)
-	FMOVQ 2848(R9), F14
-	FMOVQ 2864(R9), F15
+	WORD $0x6e3cdd58 // fmul v24, v10, v28
+	WORD $0x6e3ddd79 // fmul v25, v11, v29
+	FSTPQ (F16, F17), 352(R19)
+	FMOVQ 2848(R9), F16
+	FMOVQ 2864(R9), F17
 	FSTPQ (F18, F19), 384(R19)
-	WORD $0x6e2edc52 // fmul v18, v2, v14
-	WORD $0x6e2fdc73 // fmul v19, v3, v15
+	WORD $0x6e30dcd2 // fmul v18, v6, v16
+	WORD $0x6e31dcf3 // fmul v19, v7, v17
 	WORD $0x4eb2d712 // fsub v18, v24, v18
 	WORD $0x4eb3d733 // fsub v19, v25, v19
 	FMOVQ 2816(R9), F24
 	FMOVQ 2832(R9), F25
-	FSTPQ (F8, F9), 416(R19)
-	WORD $0x6e38dc48 // fmul v8, v2, v24
-	WORD $0x6e39dc69 // fmul v9, v3, v25
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4ebcd508 // fsub v8, v8, v28
-	WORD $0x4ebdd529 // fsub v9, v9, v29
-	WORD $0x6e2ede1c // fmul v28, v16, v14
-	WORD $0x6e2fde3d // fmul v29, v17, v15
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FSTPQ (F14, F15), 416(R19)
+	WORD $0x6e38dcce // fmul v14, v6, v24
+	WORD $0x6e39dcef // fmul v15, v7, v25
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	WORD $0x4ebcd5ce // fsub v14, v14, v28
+	WORD $0x4ebdd5ef // fsub v15, v15, v29
+	WORD $0x6e30dd1c // fmul v28, v8, v16
+	WORD $0x6e31dd3d // fmul v29, v9, v17
+	WORD $0x6e38dd58 // fmul v24, v10, v24
+	WORD $0x6e39dd79 // fmul v25, v11, v25
 	WORD $0x4eb8d798 // fsub v24, v28, v24
 	WORD $0x4eb9d7b9 // fsub v25, v29, v25
-	WORD $0x6e38dd9c // fmul v28, v12, v24
-	WORD $0x6e39ddbd // fmul v29, v13, v25
-	WORD $0x6e28dc4e // fmul v14, v2, v8
-	WORD $0x6e29dc6f // fmul v15, v3, v9
-	WORD $0x4eaed78e // fsub v14, v28, v14
-	WORD $0x4eafd7af // fsub v15, v29, v15
-	WORD $0x6e32dc5c // fmul v28, v2, v18
-	WORD $0x6e33dc7d // fmul v29, v3, v19
-	FSTPQ (F2, F3), 448(R19)
-	WORD $0x6e38de02 // fmul v2, v16, v24
-	WORD $0x6e39de23 // fmul v3, v17, v25
-	WORD $0x4ea2d782 // fsub v2, v28, v2
-	WORD $0x4ea3d7a3 // fsub v3, v29, v3
-	WORD $0x6e28de1c // fmul v28, v16, v8
-	WORD $0x6e29de3d // fmul v29, v17, v9
-	FSTPQ (F12, F13), 480(R19)
-	WORD $0x6e32dd8c // fmul v12, v12, v18
-	WORD $0x6e33ddad // fmul v13, v13, v19
-	WORD $0x4eacd78c // fsub v12, v28, v12
-	WORD $0x4eadd7ad // fsub v13, v29, v13
-	WORD $0x6e3adc9c // fmul v28, v4, v26
-	WORD $0x6e3bdcbd // fmul v29, v5, v27
-	FSTPQ (F16, F17), 512(R19)
-	WORD $0x6e34dd50 // fmul v16, v10, v20
-	WORD $0x6e35dd71 // fmul v17, v11, v21
+	WORD $0x6e38dd5c // fmul v28, v10, v24
+	WORD $0x6e39dd7d // fmul v29, v11, v25
+	WORD $0x6e2edcd0 // fmul v16, v6, v14
+	WORD $0x6e2fdcf1 // fmul v17, v7, v15
 	WORD $0x4eb0d790 // fsub v16, v28, v16
 	WORD $0x4eb1d7b1 // fsub v17, v29, v17
-	WORD $0x6e36dd5c // fmul v28, v10, v22
-	WORD $0x6e37dd7d // fmul v29, v11, v23
-	FSTPQ (F10, F11), 544(R19)
-	WORD $0x6e3adc0a // fmul v10, v0, v26
-	WORD $0x6e3bdc2b // fmul v11, v1, v27
+	WORD $0x6e32dcdc // fmul v28, v6, v18
+	WORD $0x6e33dcfd // fmul v29, v7, v19
+	FSTPQ (F6, F7), 448(R19)
+	WORD $0x6e38dd06 // fmul v6, v8, v24
+	WORD $0x6e39dd27 // fmul v7, v9, v25
+	WORD $0x4ea6d786 // fsub v6, v28, v6
+	WORD $0x4ea7d7a7 // fsub v7, v29, v7
+	WORD $0x6e2edd1c // fmul v28, v8, v14
+	WORD $0x6e2fdd3d // fmul v29, v9, v15
+	FSTPQ (F10, F11), 480(R19)
+	WORD $0x6e32dd4a // fmul v10, v10, v18
+	WORD $0x6e33dd6b // fmul v11, v11, v19
 	WORD $0x4eaad78a // fsub v10, v28, v10
 	WORD $0x4eabd7ab // fsub v11, v29, v11
-	WORD $0x6e34dc1c // fmul v28, v0, v20
-	WORD $0x6e35dc3d // fmul v29, v1, v21
-	FSTPQ (F4, F5), 576(R19)
-	WORD $0x6e36dc84 // fmul v4, v4, v22
-	WORD $0x6e37dca5 // fmul v5, v5, v23
+	WORD $0x6e3adc5c // fmul v28, v2, v26
+	WORD $0x6e3bdc7d // fmul v29, v3, v27
+	FSTPQ (F8, F9), 512(R19)
+	WORD $0x6e34dc88 // fmul v8, v4, v20
+	WORD $0x6e35dca9 // fmul v9, v5, v21
+	WORD $0x4ea8d788 // fsub v8, v28, v8
+	WORD $0x4ea9d7a9 // fsub v9, v29, v9
+	WORD $0x6e36dc9c // fmul v28, v4, v22
+	WORD $0x6e37dcbd // fmul v29, v5, v23
+	FSTPQ (F4, F5), 544(R19)
+	WORD $0x6e3adc04 // fmul v4, v0, v26
+	WORD $0x6e3bdc25 // fmul v5, v1, v27
 	WORD $0x4ea4d784 // fsub v4, v28, v4
 	WORD $0x4ea5d7a5 // fsub v5, v29, v5
-	WORD $0x4eb0d5ce // fsub v14, v14, v16
-	WORD $0x4eb1d5ef // fsub v15, v15, v17
-	WORD $0x4eaad442 // fsub v2, v2, v10
-	WORD $0x4eabd463 // fsub v3, v3, v11
-	WORD $0x4ea4d584 // fsub v4, v12, v4
-	WORD $0x4ea5d5a5 // fsub v5, v13, v5
-	FLDPQ 96(R19), (F10, F11)
-	FLDPQ 160(R20), (F12, F13)
-	WORD $0x6e2cdd4a // fmul v10, v10, v12
-	WORD $0x6e2ddd6b // fmul v11, v11, v13
-	WORD $0x6e2addcc // fmul v12, v14, v10
-	WORD $0x6e2bdded // fmul v13, v15, v11
-	WORD $0x6e2adc42 // fmul v2, v2, v10
-	WORD $0x6e2bdc63 // fmul v3, v3, v11
-	WORD $0x6e2adc84 // fmul v4, v4, v10
-	WORD $0x6e2bdca5 // fmul v5, v5, v11
-	WORD $0x4e32d4ca // fadd v10, v6, v18
-	WORD $0x4e33d4eb // fadd v11, v7, v19
-	FLDPQ 416(R19), (F14, F15)
-	WORD $0x4e2ed508 // fadd v8, v8, v14
-	WORD $0x4e2fd529 // fadd v9, v9, v15
+	WORD $0x6e34dc1c // fmul v28, v0, v20
+	WORD $0x6e35dc3d // fmul v29, v1, v21
+	FSTPQ (F2, F3), 576(R19)
+	WORD $0x6e36dc42 // fmul v2, v2, v22
+	WORD $0x6e37dc63 // fmul v3, v3, v23
+	WORD $0x4ea2d782 // fsub v2, v28, v2
+	WORD $0x4ea3d7a3 // fsub v3, v29, v3
+	WORD $0x4ea8d608 // fsub v8, v16, v8
+	WORD $0x4ea9d629 // fsub v9, v17, v9
+	WORD $0x4ea4d4c4 // fsub v4, v6, v4
+	WORD $0x4ea5d4e5 // fsub v5, v7, v5
+	WORD $0x4ea2d542 // fsub v2, v10, v2
+	WORD $0x4ea3d563 // fsub v3, v11, v3
+	FLDPQ 96(R19), (F6, F7)
+	FLDPQ 160(R20), (F10, F11)
+	WORD $0x6e2adcc6 // fmul v6, v6, v10
+	WORD $0x6e2bdce7 // fmul v7, v7, v11
+	WORD $0x6e26dd08 // fmul v8, v8, v6
+	WORD $0x6e27dd29 // fmul v9, v9, v7
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x6e27dc63 // fmul v3, v3, v7
+	WORD $0x4e32d586 // fadd v6, v12, v18
+	WORD $0x4e33d5a7 // fadd v7, v13, v19
+	FLDPQ 416(R19), (F10, F11)
+	WORD $0x4e2ad5ce // fadd v14, v14, v10
+	WORD $0x4e2bd5ef // fadd v15, v15, v11
 	FLDPQ 320(R19), (F16, F17)
 	WORD $0x4e30d712 // fadd v18, v24, v16
 	WORD $0x4e31d733 // fadd v19, v25, v17
@@ -17385,20 +16885,20 @@ join3:
 	FLDPQ 224(R19), (F16, F17)
 	WORD $0x4e30d75a // fadd v26, v26, v16
 	WORD $0x4e31d77b // fadd v27, v27, v17
-	WORD $0x4eb6d54a // fsub v10, v10, v22
-	WORD $0x4eb7d56b // fsub v11, v11, v23
-	WORD $0x4eb4d508 // fsub v8, v8, v20
-	WORD $0x4eb5d529 // fsub v9, v9, v21
+	WORD $0x4eb6d4c6 // fsub v6, v6, v22
+	WORD $0x4eb7d4e7 // fsub v7, v7, v23
+	WORD $0x4eb4d5ce // fsub v14, v14, v20
+	WORD $0x4eb5d5ef // fsub v15, v15, v21
 	WORD $0x4ebad652 // fsub v18, v18, v26
 	WORD $0x4ebbd673 // fsub v19, v19, v27
-	WORD $0x6e2cdd94 // fmul v20, v12, v12
-	WORD $0x6e2dddb5 // fmul v21, v13, v13
-	WORD $0x6e22dc56 // fmul v22, v2, v2
-	WORD $0x6e23dc77 // fmul v23, v3, v3
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	WORD $0x6e28dd14 // fmul v20, v8, v8
+	WORD $0x6e29dd35 // fmul v21, v9, v9
 	WORD $0x6e24dc96 // fmul v22, v4, v4
 	WORD $0x6e25dcb7 // fmul v23, v5, v5
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	WORD $0x6e22dc56 // fmul v22, v2, v2
+	WORD $0x6e23dc77 // fmul v23, v3, v3
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x4e37d6b5 // fadd v21, v21, v23
 	WORD $0x6ea1fa94 // fsqrt v20, v20, v0
@@ -17412,130 +16912,130 @@ join3:
 	FLDPQ 192(R20), (F22, F23)
 	WORD $0x6efa1ed4 // bif v20, v22, v26
 	WORD $0x6efb1ef5 // bif v21, v23, v27
-	WORD $0x6e34dd8c // fmul v12, v12, v20
-	WORD $0x6e35ddad // fmul v13, v13, v21
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e34dc42 // fmul v2, v2, v20
-	WORD $0x6e35dc63 // fmul v3, v3, v21
-	WORD $0x4e22d502 // fadd v2, v8, v2
-	WORD $0x4e23d523 // fadd v3, v9, v3
+	WORD $0x6e34dd08 // fmul v8, v8, v20
+	WORD $0x6e35dd29 // fmul v9, v9, v21
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
 	WORD $0x6e34dc84 // fmul v4, v4, v20
 	WORD $0x6e35dca5 // fmul v5, v5, v21
-	WORD $0x4e24d644 // fadd v4, v18, v4
-	WORD $0x4e25d665 // fadd v5, v19, v5
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e25d5e5 // fadd v5, v15, v5
+	WORD $0x6e34dc42 // fmul v2, v2, v20
+	WORD $0x6e35dc63 // fmul v3, v3, v21
+	WORD $0x4e22d642 // fadd v2, v18, v2
+	WORD $0x4e23d663 // fadd v3, v19, v3
 	FLDPQ 384(R19), (F8, F9)
-	FMOVQ 2912(R9), F12
-	FMOVQ 2928(R9), F13
-	WORD $0x6e2cdd0c // fmul v12, v8, v12
-	WORD $0x6e2ddd2d // fmul v13, v9, v13
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	FMOVQ 2944(R9), F12
-	FMOVQ 2960(R9), F13
-	WORD $0x6e2cdd0c // fmul v12, v8, v12
-	WORD $0x6e2ddd2d // fmul v13, v9, v13
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x4e2dd463 // fadd v3, v3, v13
-	FMOVQ 2976(R9), F12
-	FMOVQ 2992(R9), F13
-	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	WORD $0x6e2ddd29 // fmul v9, v9, v13
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	FMOVQ 2912(R9), F14
+	FMOVQ 2928(R9), F15
+	WORD $0x6e2edd0e // fmul v14, v8, v14
+	WORD $0x6e2fdd2f // fmul v15, v9, v15
+	WORD $0x4e2ed4c6 // fadd v6, v6, v14
+	WORD $0x4e2fd4e7 // fadd v7, v7, v15
+	FMOVQ 2944(R9), F14
+	FMOVQ 2960(R9), F15
+	WORD $0x6e2edd0e // fmul v14, v8, v14
+	WORD $0x6e2fdd2f // fmul v15, v9, v15
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	FMOVQ 2976(R9), F14
+	FMOVQ 2992(R9), F15
+	WORD $0x6e2edd08 // fmul v8, v8, v14
+	WORD $0x6e2fdd29 // fmul v9, v9, v15
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
 	FMOVQ 1728(R9), F8
 	FMOVQ 1744(R9), F9
-	FMOVQ 2112(R9), F12
-	FMOVQ 2128(R9), F13
-	WORD $0x6e2cdd12 // fmul v18, v8, v12
-	WORD $0x6e2ddd33 // fmul v19, v9, v13
-	WORD $0x4e32d54a // fadd v10, v10, v18
-	WORD $0x4e33d56b // fadd v11, v11, v19
+	FMOVQ 2112(R9), F14
+	FMOVQ 2128(R9), F15
+	WORD $0x6e2edd12 // fmul v18, v8, v14
+	WORD $0x6e2fdd33 // fmul v19, v9, v15
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
 	FMOVQ 2144(R9), F18
 	FMOVQ 2160(R9), F19
 	WORD $0x6e32dd14 // fmul v20, v8, v18
 	WORD $0x6e33dd35 // fmul v21, v9, v19
-	WORD $0x4e34d442 // fadd v2, v2, v20
-	WORD $0x4e35d463 // fadd v3, v3, v21
+	WORD $0x4e34d484 // fadd v4, v4, v20
+	WORD $0x4e35d4a5 // fadd v5, v5, v21
 	FMOVQ 2176(R9), F20
 	FMOVQ 2192(R9), F21
 	WORD $0x6e34dd08 // fmul v8, v8, v20
 	WORD $0x6e35dd29 // fmul v9, v9, v21
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
 	FLDPQ 352(R19), (F8, F9)
-	WORD $0x6e28dd9a // fmul v26, v12, v8
-	WORD $0x6e29ddbb // fmul v27, v13, v9
-	WORD $0x4ebad59a // fsub v26, v12, v26
-	WORD $0x4ebbd5bb // fsub v27, v13, v27
-	WORD $0x6e28de4e // fmul v14, v18, v8
-	WORD $0x6e29de6f // fmul v15, v19, v9
-	WORD $0x4eaed64e // fsub v14, v18, v14
-	WORD $0x4eafd66f // fsub v15, v19, v15
+	WORD $0x6e28ddda // fmul v26, v14, v8
+	WORD $0x6e29ddfb // fmul v27, v15, v9
+	WORD $0x4ebad5da // fsub v26, v14, v26
+	WORD $0x4ebbd5fb // fsub v27, v15, v27
+	WORD $0x6e28de4a // fmul v10, v18, v8
+	WORD $0x6e29de6b // fmul v11, v19, v9
+	WORD $0x4eaad64a // fsub v10, v18, v10
+	WORD $0x4eabd66b // fsub v11, v19, v11
 	WORD $0x6e28de88 // fmul v8, v20, v8
 	WORD $0x6e29dea9 // fmul v9, v21, v9
 	WORD $0x4ea8d688 // fsub v8, v20, v8
 	WORD $0x4ea9d6a9 // fsub v9, v21, v9
 	FMOVQ 3136(R9), F16
 	FMOVQ 3152(R9), F17
-	WORD $0x6e30dd50 // fmul v16, v10, v16
-	WORD $0x6e31dd71 // fmul v17, v11, v17
+	WORD $0x6e30dcd0 // fmul v16, v6, v16
+	WORD $0x6e31dcf1 // fmul v17, v7, v17
 	FMOVQ 3168(R9), F28
 	FMOVQ 3184(R9), F29
-	WORD $0x6e3cdc58 // fmul v24, v2, v28
-	WORD $0x6e3ddc79 // fmul v25, v3, v29
+	WORD $0x6e3cdc98 // fmul v24, v4, v28
+	WORD $0x6e3ddcb9 // fmul v25, v5, v29
 	WORD $0x4e38d610 // fadd v16, v16, v24
 	WORD $0x4e39d631 // fadd v17, v17, v25
 	FMOVQ 3200(R9), F24
 	FMOVQ 3216(R9), F25
-	WORD $0x6e38dc94 // fmul v20, v4, v24
-	WORD $0x6e39dcb5 // fmul v21, v5, v25
+	WORD $0x6e38dc54 // fmul v20, v2, v24
+	WORD $0x6e39dc75 // fmul v21, v3, v25
 	WORD $0x4e34d610 // fadd v16, v16, v20
 	WORD $0x4e35d631 // fadd v17, v17, v21
-	WORD $0x6e2adf94 // fmul v20, v28, v10
-	WORD $0x6e2bdfb5 // fmul v21, v29, v11
+	WORD $0x6e26df94 // fmul v20, v28, v6
+	WORD $0x6e27dfb5 // fmul v21, v29, v7
 	FMOVQ 3232(R9), F28
 	FMOVQ 3248(R9), F29
-	WORD $0x6e3cdc5c // fmul v28, v2, v28
-	WORD $0x6e3ddc7d // fmul v29, v3, v29
+	WORD $0x6e3cdc9c // fmul v28, v4, v28
+	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	FMOVQ 3264(R9), F28
 	FMOVQ 3280(R9), F29
-	WORD $0x6e3cdc92 // fmul v18, v4, v28
-	WORD $0x6e3ddcb3 // fmul v19, v5, v29
+	WORD $0x6e3cdc52 // fmul v18, v2, v28
+	WORD $0x6e3ddc73 // fmul v19, v3, v29
 	WORD $0x4e32d692 // fadd v18, v20, v18
 	WORD $0x4e33d6b3 // fadd v19, v21, v19
-	WORD $0x6e2adf0a // fmul v10, v24, v10
-	WORD $0x6e2bdf2b // fmul v11, v25, v11
-	WORD $0x6e22df82 // fmul v2, v28, v2
-	WORD $0x6e23dfa3 // fmul v3, v29, v3
-	WORD $0x4e22d542 // fadd v2, v10, v2
-	WORD $0x4e23d563 // fadd v3, v11, v3
-	FMOVQ 3296(R9), F10
-	FMOVQ 3312(R9), F11
-	WORD $0x6e2adc84 // fmul v4, v4, v10
-	WORD $0x6e2bdca5 // fmul v5, v5, v11
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e26df06 // fmul v6, v24, v6
+	WORD $0x6e27df27 // fmul v7, v25, v7
+	WORD $0x6e24df84 // fmul v4, v28, v4
+	WORD $0x6e25dfa5 // fmul v5, v29, v5
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
+	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	FMOVQ 3296(R9), F6
+	FMOVQ 3312(R9), F7
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x6e27dc63 // fmul v3, v3, v7
+	WORD $0x4e22d482 // fadd v2, v4, v2
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
 	FMOVQ 1664(R9), F4
 	FMOVQ 1680(R9), F5
-	WORD $0x6e24de0a // fmul v10, v16, v4
-	WORD $0x6e25de2b // fmul v11, v17, v5
-	WORD $0x4eaad74a // fsub v10, v26, v10
-	WORD $0x4eabd76b // fsub v11, v27, v11
+	WORD $0x6e24de06 // fmul v6, v16, v4
+	WORD $0x6e25de27 // fmul v7, v17, v5
+	WORD $0x4ea6d746 // fsub v6, v26, v6
+	WORD $0x4ea7d767 // fsub v7, v27, v7
 	WORD $0x6e24de50 // fmul v16, v18, v4
 	WORD $0x6e25de71 // fmul v17, v19, v5
-	WORD $0x4eb0d5ce // fsub v14, v14, v16
-	WORD $0x4eb1d5ef // fsub v15, v15, v17
+	WORD $0x4eb0d54a // fsub v10, v10, v16
+	WORD $0x4eb1d56b // fsub v11, v11, v17
 	WORD $0x6e24dc42 // fmul v2, v2, v4
 	WORD $0x6e25dc63 // fmul v3, v3, v5
 	WORD $0x4ea2d502 // fsub v2, v8, v2
 	WORD $0x4ea3d523 // fsub v3, v9, v3
-	WORD $0x6e2add44 // fmul v4, v10, v10
-	WORD $0x6e2bdd65 // fmul v5, v11, v11
-	WORD $0x6e2eddc8 // fmul v8, v14, v14
-	WORD $0x6e2fdde9 // fmul v9, v15, v15
+	WORD $0x6e26dcc4 // fmul v4, v6, v6
+	WORD $0x6e27dce5 // fmul v5, v7, v7
+	WORD $0x6e2add48 // fmul v8, v10, v10
+	WORD $0x6e2bdd69 // fmul v9, v11, v11
 	WORD $0x4e28d484 // fadd v4, v4, v8
 	WORD $0x4e29d4a5 // fadd v5, v5, v9
 	WORD $0x6e22dc48 // fmul v8, v2, v2
@@ -17552,66 +17052,66 @@ join3:
 	WORD $0x6e25fd25 // fdiv v5, v9, v5
 	WORD $0x6ef01ec4 // bif v4, v22, v16
 	WORD $0x6ef11ee5 // bif v5, v23, v17
+	WORD $0x6e24dcc6 // fmul v6, v6, v4
+	WORD $0x6e25dce7 // fmul v7, v7, v5
 	WORD $0x6e24dd4a // fmul v10, v10, v4
 	WORD $0x6e25dd6b // fmul v11, v11, v5
-	WORD $0x6e24ddce // fmul v14, v14, v4
-	WORD $0x6e25ddef // fmul v15, v15, v5
 	WORD $0x6e24dc42 // fmul v2, v2, v4
 	WORD $0x6e25dc63 // fmul v3, v3, v5
 	FLDPQ 0(R20), (F4, F5)
 	WORD $0x6ea4e508 // fcmgt v8, v8, v4
 	WORD $0x6ea5e529 // fcmgt v9, v9, v5
+	WORD $0x4e261d06 // and v6, v8, v6
+	WORD $0x4e271d27 // and v7, v9, v7
 	WORD $0x4e2a1d0a // and v10, v8, v10
 	WORD $0x4e2b1d2b // and v11, v9, v11
-	WORD $0x4e2e1d0e // and v14, v8, v14
-	WORD $0x4e2f1d2f // and v15, v9, v15
 	WORD $0x4e221d02 // and v2, v8, v2
 	WORD $0x4e231d23 // and v3, v9, v3
-	WORD $0x4eacd548 // fsub v8, v10, v12
-	WORD $0x4eadd569 // fsub v9, v11, v13
-	FMOVQ 2144(R9), F12
-	FMOVQ 2160(R9), F13
-	WORD $0x4eacd5cc // fsub v12, v14, v12
-	WORD $0x4eadd5ed // fsub v13, v15, v13
+	WORD $0x4eaed4c8 // fsub v8, v6, v14
+	WORD $0x4eafd4e9 // fsub v9, v7, v15
+	FMOVQ 2144(R9), F14
+	FMOVQ 2160(R9), F15
+	WORD $0x4eaed54e // fsub v14, v10, v14
+	WORD $0x4eafd56f // fsub v15, v11, v15
 	FMOVQ 2176(R9), F16
 	FMOVQ 2192(R9), F17
 	WORD $0x4eb0d450 // fsub v16, v2, v16
 	WORD $0x4eb1d471 // fsub v17, v3, v17
-	FMOVQ F10, 2112(R9)
-	FMOVQ F11, 2128(R9)
-	FMOVQ F14, 2144(R9)
-	FMOVQ F15, 2160(R9)
+	FMOVQ F6, 2112(R9)
+	FMOVQ F7, 2128(R9)
+	FMOVQ F10, 2144(R9)
+	FMOVQ F11, 2160(R9)
 	FMOVQ F2, 2176(R9)
 	FMOVQ F3, 2192(R9)
 	FLDPQ 0(R9), (F2, F3)
 	WORD $0x6e22dd02 // fmul v2, v8, v2
 	WORD $0x6e23dd23 // fmul v3, v9, v3
-	FLDPQ 32(R9), (F10, F11)
-	WORD $0x6e2add8a // fmul v10, v12, v10
-	WORD $0x6e2bddab // fmul v11, v13, v11
-	FLDPQ 64(R9), (F14, F15)
-	WORD $0x6e2ede0e // fmul v14, v16, v14
-	WORD $0x6e2fde2f // fmul v15, v17, v15
+	FLDPQ 32(R9), (F6, F7)
+	WORD $0x6e26ddc6 // fmul v6, v14, v6
+	WORD $0x6e27dde7 // fmul v7, v15, v7
+	FLDPQ 64(R9), (F10, F11)
+	WORD $0x6e2ade0a // fmul v10, v16, v10
+	WORD $0x6e2bde2b // fmul v11, v17, v11
 	FLDPQ 288(R19), (F18, F19)
 	WORD $0x4ea2d642 // fsub v2, v18, v2
 	WORD $0x4ea3d663 // fsub v3, v19, v3
 	FLDPQ 256(R19), (F18, F19)
+	WORD $0x4ea6d646 // fsub v6, v18, v6
+	WORD $0x4ea7d667 // fsub v7, v19, v7
+	FLDPQ 224(R19), (F18, F19)
 	WORD $0x4eaad64a // fsub v10, v18, v10
 	WORD $0x4eabd66b // fsub v11, v19, v11
-	FLDPQ 224(R19), (F18, F19)
-	WORD $0x4eaed64e // fsub v14, v18, v14
-	WORD $0x4eafd66f // fsub v15, v19, v15
 	FLDPQ 288(R9), (F18, F19)
 	WORD $0x6e32dd12 // fmul v18, v8, v18
 	WORD $0x6e33dd33 // fmul v19, v9, v19
 	FLDPQ 320(R9), (F20, F21)
-	WORD $0x6e34dd94 // fmul v20, v12, v20
-	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	WORD $0x6e34ddd4 // fmul v20, v14, v20
+	WORD $0x6e35ddf5 // fmul v21, v15, v21
 	FLDPQ 352(R9), (F22, F23)
 	WORD $0x6e36de16 // fmul v22, v16, v22
 	WORD $0x6e37de37 // fmul v23, v17, v23
-	WORD $0x4e32d4c6 // fadd v6, v6, v18
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
 	FLDPQ 416(R19), (F18, F19)
 	WORD $0x4e32d692 // fadd v18, v20, v18
 	WORD $0x4e33d6b3 // fadd v19, v21, v19
@@ -17624,8 +17124,8 @@ join3:
 	WORD $0x6e37de39 // fmul v25, v17, v23
 	FMOVQ 2784(R9), F26
 	FMOVQ 2800(R9), F27
-	WORD $0x6e3add9c // fmul v28, v12, v26
-	WORD $0x6e3bddbd // fmul v29, v13, v27
+	WORD $0x6e3adddc // fmul v28, v14, v26
+	WORD $0x6e3bddfd // fmul v29, v15, v27
 	WORD $0x4ebcd718 // fsub v24, v24, v28
 	WORD $0x4ebdd739 // fsub v25, v25, v29
 	WORD $0x6e28df5a // fmul v26, v26, v8
@@ -17636,8 +17136,8 @@ join3:
 	WORD $0x6e3dde25 // fmul v5, v17, v29
 	WORD $0x4ea4d744 // fsub v4, v26, v4
 	WORD $0x4ea5d765 // fsub v5, v27, v5
-	WORD $0x6e2cdf9a // fmul v26, v28, v12
-	WORD $0x6e2ddfbb // fmul v27, v29, v13
+	WORD $0x6e2edf9a // fmul v26, v28, v14
+	WORD $0x6e2fdfbb // fmul v27, v29, v15
 	WORD $0x6e28ded6 // fmul v22, v22, v8
 	WORD $0x6e29def7 // fmul v23, v23, v9
 	WORD $0x4eb6d756 // fsub v22, v26, v22
@@ -17649,11 +17149,11 @@ join3:
 	FSTPQ (F20, F21), 224(R19)
 	FMOVQ 2880(R9), F20
 	FMOVQ 2896(R9), F21
-	FSTPQ (F6, F7), 256(R19)
-	WORD $0x6e34dd86 // fmul v6, v12, v20
-	WORD $0x6e35dda7 // fmul v7, v13, v21
-	WORD $0x4ea6d786 // fsub v6, v28, v6
-	WORD $0x4ea7d7a7 // fsub v7, v29, v7
+	FSTPQ (F12, F13), 256(R19)
+	WORD $0x6e34ddcc // fmul v12, v14, v20
+	WORD $0x6e35dded // fmul v13, v15, v21
+	WORD $0x4eacd78c // fsub v12, v28, v12
+	WORD $0x4eadd7ad // fsub v13, v29, v13
 	WORD $0x6e28de94 // fmul v20, v20, v8
 	WORD $0x6e29deb5 // fmul v21, v21, v9
 	FMOVQ 2816(R9), F28
@@ -17662,25 +17162,25 @@ join3:
 	WORD $0x6e3dde31 // fmul v17, v17, v29
 	WORD $0x4eb0d690 // fsub v16, v20, v16
 	WORD $0x4eb1d6b1 // fsub v17, v21, v17
-	WORD $0x6e2cdf8c // fmul v12, v28, v12
-	WORD $0x6e2ddfad // fmul v13, v29, v13
+	WORD $0x6e2edf8e // fmul v14, v28, v14
+	WORD $0x6e2fdfaf // fmul v15, v29, v15
 	WORD $0x6e28df48 // fmul v8, v26, v8
 	WORD $0x6e29df69 // fmul v9, v27, v9
-	WORD $0x4ea8d588 // fsub v8, v12, v8
-	WORD $0x4ea9d5a9 // fsub v9, v13, v9
-	FLDPQ 96(R9), (F12, F13)
-	WORD $0x6e2cdf0c // fmul v12, v24, v12
-	WORD $0x6e2ddf2d // fmul v13, v25, v13
+	WORD $0x4ea8d5c8 // fsub v8, v14, v8
+	WORD $0x4ea9d5e9 // fsub v9, v15, v9
+	FLDPQ 96(R9), (F14, F15)
+	WORD $0x6e2edf0e // fmul v14, v24, v14
+	WORD $0x6e2fdf2f // fmul v15, v25, v15
 	FLDPQ 128(R9), (F20, F21)
 	WORD $0x6e34dc9a // fmul v26, v4, v20
 	WORD $0x6e35dcbb // fmul v27, v5, v21
-	WORD $0x4e3ad58c // fadd v12, v12, v26
-	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
 	FLDPQ 160(R9), (F26, F27)
 	WORD $0x6e3adedc // fmul v28, v22, v26
 	WORD $0x6e3bdefd // fmul v29, v23, v27
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	WORD $0x6e39deb5 // fmul v21, v21, v25
 	FLDPQ 192(R9), (F28, F29)
@@ -17705,17 +17205,17 @@ join3:
 	WORD $0x6e35def5 // fmul v21, v23, v21
 	WORD $0x4e34d484 // fadd v4, v4, v20
 	WORD $0x4e35d4a5 // fadd v5, v5, v21
-	WORD $0x4eacd400 // fsub v0, v0, v12
-	WORD $0x4eadd421 // fsub v1, v1, v13
-	FLDPQ 576(R19), (F12, F13)
-	WORD $0x4eb2d58c // fsub v12, v12, v18
-	WORD $0x4eb3d5ad // fsub v13, v13, v19
+	WORD $0x4eaed400 // fsub v0, v0, v14
+	WORD $0x4eafd421 // fsub v1, v1, v15
+	FLDPQ 576(R19), (F14, F15)
+	WORD $0x4eb2d5ce // fsub v14, v14, v18
+	WORD $0x4eb3d5ef // fsub v15, v15, v19
 	FLDPQ 544(R19), (F18, F19)
 	WORD $0x4ea4d644 // fsub v4, v18, v4
 	WORD $0x4ea5d665 // fsub v5, v19, v5
 	FLDPQ 384(R9), (F18, F19)
-	WORD $0x6e32dcd2 // fmul v18, v6, v18
-	WORD $0x6e33dcf3 // fmul v19, v7, v19
+	WORD $0x6e32dd92 // fmul v18, v12, v18
+	WORD $0x6e33ddb3 // fmul v19, v13, v19
 	FLDPQ 416(R9), (F20, F21)
 	WORD $0x6e34de16 // fmul v22, v16, v20
 	WORD $0x6e35de37 // fmul v23, v17, v21
@@ -17726,8 +17226,8 @@ join3:
 	WORD $0x6e37dd39 // fmul v25, v9, v23
 	WORD $0x4e38d652 // fadd v18, v18, v24
 	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x6e26de94 // fmul v20, v20, v6
-	WORD $0x6e27deb5 // fmul v21, v21, v7
+	WORD $0x6e2cde94 // fmul v20, v20, v12
+	WORD $0x6e2ddeb5 // fmul v21, v21, v13
 	FLDPQ 480(R9), (F24, F25)
 	WORD $0x6e38de18 // fmul v24, v16, v24
 	WORD $0x6e39de39 // fmul v25, v17, v25
@@ -17738,43 +17238,43 @@ join3:
 	WORD $0x6e39dd3b // fmul v27, v9, v25
 	WORD $0x4e3ad694 // fadd v20, v20, v26
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	WORD $0x6e26dec6 // fmul v6, v22, v6
-	WORD $0x6e27dee7 // fmul v7, v23, v7
+	WORD $0x6e2cdecc // fmul v12, v22, v12
+	WORD $0x6e2ddeed // fmul v13, v23, v13
 	WORD $0x6e30df10 // fmul v16, v24, v16
 	WORD $0x6e31df31 // fmul v17, v25, v17
-	WORD $0x4e30d4c6 // fadd v6, v6, v16
-	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x4e31d5ad // fadd v13, v13, v17
 	FLDPQ 544(R9), (F16, F17)
 	WORD $0x6e30dd08 // fmul v8, v8, v16
 	WORD $0x6e31dd29 // fmul v9, v9, v17
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	FLDPQ 512(R19), (F8, F9)
-	WORD $0x4e28d648 // fadd v8, v18, v8
-	WORD $0x4e29d669 // fadd v9, v19, v9
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
+	FLDPQ 512(R19), (F12, F13)
+	WORD $0x4e2cd64c // fadd v12, v18, v12
+	WORD $0x4e2dd66d // fadd v13, v19, v13
 	FLDPQ 480(R19), (F16, F17)
 	WORD $0x4e30d690 // fadd v16, v20, v16
 	WORD $0x4e31d6b1 // fadd v17, v21, v17
 	FLDPQ 448(R19), (F18, F19)
-	WORD $0x4e32d4c6 // fadd v6, v6, v18
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	WORD $0x4e8a3852 // zip1.4s v18, v2, v10
-	WORD $0x4e8b3873 // zip1.4s v19, v3, v11
-	WORD $0x4e8a7842 // zip2.4s v2, v2, v10
-	WORD $0x4e8b7863 // zip2.4s v3, v3, v11
-	FLDPQ 0(R20), (F10, F11)
-	WORD $0x4e8a39d4 // zip1.4s v20, v14, v10
-	WORD $0x4e8b39f5 // zip1.4s v21, v15, v11
-	WORD $0x4e8a79ce // zip2.4s v14, v14, v10
-	WORD $0x4e8b79ef // zip2.4s v15, v15, v11
+	WORD $0x4e32d508 // fadd v8, v8, v18
+	WORD $0x4e33d529 // fadd v9, v9, v19
+	WORD $0x4e863852 // zip1.4s v18, v2, v6
+	WORD $0x4e873873 // zip1.4s v19, v3, v7
+	WORD $0x4e867842 // zip2.4s v2, v2, v6
+	WORD $0x4e877863 // zip2.4s v3, v3, v7
+	FLDPQ 0(R20), (F6, F7)
+	WORD $0x4e863954 // zip1.4s v20, v10, v6
+	WORD $0x4e873975 // zip1.4s v21, v11, v7
+	WORD $0x4e86794a // zip2.4s v10, v10, v6
+	WORD $0x4e87796b // zip2.4s v11, v11, v7
 	WORD $0x4ed43a56 // zip1.2d v22, v18, v20
 	WORD $0x4ed53a77 // zip1.2d v23, v19, v21
 	WORD $0x4ed47a52 // zip2.2d v18, v18, v20
 	WORD $0x4ed57a73 // zip2.2d v19, v19, v21
-	WORD $0x4ece3854 // zip1.2d v20, v2, v14
-	WORD $0x4ecf3875 // zip1.2d v21, v3, v15
-	WORD $0x4ece7842 // zip2.2d v2, v2, v14
-	WORD $0x4ecf7863 // zip2.2d v3, v3, v15
+	WORD $0x4eca3854 // zip1.2d v20, v2, v10
+	WORD $0x4ecb3875 // zip1.2d v21, v3, v11
+	WORD $0x4eca7842 // zip2.2d v2, v2, v10
+	WORD $0x4ecb7863 // zip2.2d v3, v3, v11
 	MOVD velocities_base+48(FP), R23
 	MOVD $32, R24
 	MOVD s+72(FP), R22
@@ -17819,28 +17319,28 @@ join3:
 	FMOVQ F21, 0(R6)
 	FMOVQ F2, 0(R3)
 	FMOVQ F3, 0(R7)
-	WORD $0x4e8c3802 // zip1.4s v2, v0, v12
-	WORD $0x4e8d3823 // zip1.4s v3, v1, v13
-	WORD $0x4e8c7800 // zip2.4s v0, v0, v12
-	WORD $0x4e8d7821 // zip2.4s v1, v1, v13
-	WORD $0x4e8a388c // zip1.4s v12, v4, v10
-	WORD $0x4e8b38ad // zip1.4s v13, v5, v11
-	WORD $0x4e8a7884 // zip2.4s v4, v4, v10
-	WORD $0x4e8b78a5 // zip2.4s v5, v5, v11
-	WORD $0x4ecc384e // zip1.2d v14, v2, v12
-	WORD $0x4ecd386f // zip1.2d v15, v3, v13
-	WORD $0x4ecc7842 // zip2.2d v2, v2, v12
-	WORD $0x4ecd7863 // zip2.2d v3, v3, v13
-	WORD $0x4ec4380c // zip1.2d v12, v0, v4
-	WORD $0x4ec5382d // zip1.2d v13, v1, v5
+	WORD $0x4e8e3802 // zip1.4s v2, v0, v14
+	WORD $0x4e8f3823 // zip1.4s v3, v1, v15
+	WORD $0x4e8e7800 // zip2.4s v0, v0, v14
+	WORD $0x4e8f7821 // zip2.4s v1, v1, v15
+	WORD $0x4e86388a // zip1.4s v10, v4, v6
+	WORD $0x4e8738ab // zip1.4s v11, v5, v7
+	WORD $0x4e867884 // zip2.4s v4, v4, v6
+	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
+	WORD $0x4eca384e // zip1.2d v14, v2, v10
+	WORD $0x4ecb386f // zip1.2d v15, v3, v11
+	WORD $0x4eca7842 // zip2.2d v2, v2, v10
+	WORD $0x4ecb7863 // zip2.2d v3, v3, v11
+	WORD $0x4ec4380a // zip1.2d v10, v0, v4
+	WORD $0x4ec5382b // zip1.2d v11, v1, v5
 	WORD $0x4ec47800 // zip2.2d v0, v0, v4
 	WORD $0x4ec57821 // zip2.2d v1, v1, v5
 	FMOVQ F14, 16(R0)
 	FMOVQ F15, 16(R4)
 	FMOVQ F2, 16(R1)
 	FMOVQ F3, 16(R5)
-	FMOVQ F12, 16(R2)
-	FMOVQ F13, 16(R6)
+	FMOVQ F10, 16(R2)
+	FMOVQ F11, 16(R6)
 	FMOVQ F0, 16(R3)
 	FMOVQ F1, 16(R7)
 	FLDPQ 256(R19), (F0, F1)
@@ -17850,16 +17350,16 @@ join3:
 	WORD $0x4e827800 // zip2.4s v0, v0, v2
 	WORD $0x4e837821 // zip2.4s v1, v1, v3
 	FLDPQ 224(R19), (F2, F3)
-	WORD $0x4e8a384c // zip1.4s v12, v2, v10
-	WORD $0x4e8b386d // zip1.4s v13, v3, v11
-	WORD $0x4e8a7842 // zip2.4s v2, v2, v10
-	WORD $0x4e8b7863 // zip2.4s v3, v3, v11
-	WORD $0x4ecc388e // zip1.2d v14, v4, v12
-	WORD $0x4ecd38af // zip1.2d v15, v5, v13
-	WORD $0x4ecc7884 // zip2.2d v4, v4, v12
-	WORD $0x4ecd78a5 // zip2.2d v5, v5, v13
-	WORD $0x4ec2380c // zip1.2d v12, v0, v2
-	WORD $0x4ec3382d // zip1.2d v13, v1, v3
+	WORD $0x4e86384a // zip1.4s v10, v2, v6
+	WORD $0x4e87386b // zip1.4s v11, v3, v7
+	WORD $0x4e867842 // zip2.4s v2, v2, v6
+	WORD $0x4e877863 // zip2.4s v3, v3, v7
+	WORD $0x4eca388e // zip1.2d v14, v4, v10
+	WORD $0x4ecb38af // zip1.2d v15, v5, v11
+	WORD $0x4eca7884 // zip2.2d v4, v4, v10
+	WORD $0x4ecb78a5 // zip2.2d v5, v5, v11
+	WORD $0x4ec2380a // zip1.2d v10, v0, v2
+	WORD $0x4ec3382b // zip1.2d v11, v1, v3
 	WORD $0x4ec27800 // zip2.2d v0, v0, v2
 	WORD $0x4ec37821 // zip2.2d v1, v1, v3
 	MOVD velocities_base+48(FP), R23
@@ -17902,18 +17402,18 @@ join3:
 	FMOVQ F15, 0(R4)
 	FMOVQ F4, 0(R1)
 	FMOVQ F5, 0(R5)
-	FMOVQ F12, 0(R2)
-	FMOVQ F13, 0(R6)
+	FMOVQ F10, 0(R2)
+	FMOVQ F11, 0(R6)
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
-	WORD $0x4e903900 // zip1.4s v0, v8, v16
-	WORD $0x4e913921 // zip1.4s v1, v9, v17
-	WORD $0x4e907902 // zip2.4s v2, v8, v16
-	WORD $0x4e917923 // zip2.4s v3, v9, v17
-	WORD $0x4e8a38c4 // zip1.4s v4, v6, v10
-	WORD $0x4e8b38e5 // zip1.4s v5, v7, v11
-	WORD $0x4e8a78c6 // zip2.4s v6, v6, v10
-	WORD $0x4e8b78e7 // zip2.4s v7, v7, v11
+	WORD $0x4e903980 // zip1.4s v0, v12, v16
+	WORD $0x4e9139a1 // zip1.4s v1, v13, v17
+	WORD $0x4e907982 // zip2.4s v2, v12, v16
+	WORD $0x4e9179a3 // zip2.4s v3, v13, v17
+	WORD $0x4e863904 // zip1.4s v4, v8, v6
+	WORD $0x4e873925 // zip1.4s v5, v9, v7
+	WORD $0x4e867906 // zip2.4s v6, v8, v6
+	WORD $0x4e877927 // zip2.4s v7, v9, v7
 	WORD $0x4ec43808 // zip1.2d v8, v0, v4
 	WORD $0x4ec53829 // zip1.2d v9, v1, v5
 	WORD $0x4ec47800 // zip2.2d v0, v0, v4
@@ -17941,40 +17441,36 @@ skip1:
 	FSTPQ (F10, F11), 256(R19)
 	FSTPQ (F14, F15), 288(R19)
 	FSTPQ (F18, F19), 384(R19)
-	WORD $0x4ea81d0a // orr v10, v8, v8
-	WORD $0x4ea91d2b // orr v11, v9, v9
-	WORD $0x4eb01e12 // orr v18, v16, v16
-	WORD $0x4eb11e33 // orr v19, v17, v17
-	WORD $0x4eac1d90 // orr v16, v12, v12
-	WORD $0x4ead1db1 // orr v17, v13, v13
-	WORD $0x4ea41c94 // orr v20, v4, v4
-	WORD $0x4ea51cb5 // orr v21, v5, v5
-	WORD $0x4ea21c44 // orr v4, v2, v2
-	WORD $0x4ea31c65 // orr v5, v3, v3
+	WORD $0x4ea81d0e // orr v14, v8, v8
+	WORD $0x4ea91d2f // orr v15, v9, v9
+	WORD $0x4eac1d88 // orr v8, v12, v12
+	WORD $0x4ead1da9 // orr v9, v13, v13
+	WORD $0x4eb01e0c // orr v12, v16, v16
+	WORD $0x4eb11e2d // orr v13, v17, v17
 	JMP join1
 skip2:
-	WORD $0x4eaa1d42 // orr v2, v10, v10
-	WORD $0x4eab1d63 // orr v3, v11, v11
-	FLDPQ 384(R19), (F6, F7)
-	FLDPQ 288(R19), (F8, F9)
-	FLDPQ 256(R19), (F10, F11)
-	WORD $0x4eb21e4c // orr v12, v18, v18
-	WORD $0x4eb31e6d // orr v13, v19, v19
+	WORD $0x4eae1dc6 // orr v6, v14, v14
+	WORD $0x4eaf1de7 // orr v7, v15, v15
+	FLDPQ 288(R19), (F14, F15)
+	FLDPQ 256(R19), (F16, F17)
 	FLDPQ 224(R19), (F18, F19)
-	FLDPQ 352(R19), (F24, F25)
-	FLDPQ 320(R19), (F26, F27)
+	WORD $0x4eac1d94 // orr v20, v12, v12
+	WORD $0x4ead1db5 // orr v21, v13, v13
+	FLDPQ 384(R19), (F12, F13)
+	FLDPQ 352(R19), (F22, F23)
+	FLDPQ 320(R19), (F24, F25)
 	JMP join2
 skip3:
-	FSTPQ (F26, F27), 224(R19)
-	FSTPQ (F24, F25), 256(R19)
+	FSTPQ (F24, F25), 224(R19)
+	FSTPQ (F22, F23), 256(R19)
 	FSTPQ (F18, F19), 288(R19)
-	FSTPQ (F10, F11), 320(R19)
+	FSTPQ (F16, F17), 320(R19)
 	WORD $0x4eb41e8a // orr v10, v20, v20
 	WORD $0x4eb51eab // orr v11, v21, v21
 	JMP join3
 
 // func relaxJointsVector(lanes []lanes, batches []jointBatch, velocities []Velocity, shifts []Shift, s *settings)
-TEXT ·relaxJointsVector(SB), 0, $992-104
+TEXT ·relaxJointsVector(SB), 0, $928-104
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -19273,453 +18769,448 @@ join2:
 	WORD $0x6eed1d63 // bif v3, v11, v13
 	FMOVQ F2, 3104(R9)
 	FMOVQ F3, 3120(R9)
-	FMOVQ 2208(R9), F2
-	FMOVQ 2224(R9), F3
-	FMOVQ 2240(R9), F12
-	FMOVQ 2256(R9), F13
-	FMOVQ 2272(R9), F14
-	FMOVQ 2288(R9), F15
 	MOVW 108(R8), R22
 	CMP $0, R22
 	BLE skip3
-	FMOVQ 1184(R9), F16
-	FMOVQ 1200(R9), F17
-	FLDPQ 160(R19), (F20, F21)
+	FMOVQ 1184(R9), F2
+	FMOVQ 1200(R9), F3
+	FLDPQ 160(R19), (F12, F13)
+	WORD $0x6e2cdc4e // fmul v14, v2, v12
+	WORD $0x6e2ddc6f // fmul v15, v3, v13
+	FLDPQ 416(R19), (F16, F17)
+	FMOVQ 1152(R9), F20
+	FMOVQ 1168(R9), F21
 	WORD $0x6e34de16 // fmul v22, v16, v20
 	WORD $0x6e35de37 // fmul v23, v17, v21
-	FLDPQ 416(R19), (F26, F27)
-	FMOVQ 1152(R9), F28
-	FMOVQ 1168(R9), F29
-	WORD $0x6e3cdf58 // fmul v24, v26, v28
-	WORD $0x6e3ddf79 // fmul v25, v27, v29
-	WORD $0x4eb8d6d6 // fsub v22, v22, v24
-	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	FMOVQ 1120(R9), F24
-	FMOVQ 1136(R9), F25
-	WORD $0x6e38df44 // fmul v4, v26, v24
-	WORD $0x6e39df65 // fmul v5, v27, v25
-	FLDPQ 384(R19), (F18, F19)
-	WORD $0x6e32de08 // fmul v8, v16, v18
-	WORD $0x6e33de29 // fmul v9, v17, v19
-	WORD $0x4ea8d484 // fsub v4, v4, v8
-	WORD $0x4ea9d4a5 // fsub v5, v5, v9
-	WORD $0x6e3cde48 // fmul v8, v18, v28
-	WORD $0x6e3dde69 // fmul v9, v19, v29
-	WORD $0x6e38de86 // fmul v6, v20, v24
-	WORD $0x6e39dea7 // fmul v7, v21, v25
-	WORD $0x4ea6d506 // fsub v6, v8, v6
-	WORD $0x4ea7d527 // fsub v7, v9, v7
-	FLDPQ 352(R19), (F8, F9)
-	WORD $0x6e28df00 // fmul v0, v24, v8
-	WORD $0x6e29df21 // fmul v1, v25, v9
-	WORD $0x4e20d6c0 // fadd v0, v22, v0
-	WORD $0x4e21d6e1 // fadd v1, v23, v1
-	WORD $0x6e28df96 // fmul v22, v28, v8
-	WORD $0x6e29dfb7 // fmul v23, v29, v9
-	WORD $0x4e36d484 // fadd v4, v4, v22
-	WORD $0x4e37d4a5 // fadd v5, v5, v23
-	WORD $0x6e28de16 // fmul v22, v16, v8
-	WORD $0x6e29de37 // fmul v23, v17, v9
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
-	FMOVQ 1216(R9), F22
-	FMOVQ 1232(R9), F23
-	WORD $0x6e36de4a // fmul v10, v18, v22
-	WORD $0x6e37de6b // fmul v11, v19, v23
-	WORD $0x4e2ad400 // fadd v0, v0, v10
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	WORD $0x6e36de8a // fmul v10, v20, v22
-	WORD $0x6e37deab // fmul v11, v21, v23
-	WORD $0x4e2ad484 // fadd v4, v4, v10
-	WORD $0x4e2bd4a5 // fadd v5, v5, v11
-	WORD $0x6e36df4a // fmul v10, v26, v22
-	WORD $0x6e37df6b // fmul v11, v27, v23
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e36dd08 // fmul v8, v8, v22
-	WORD $0x6e37dd29 // fmul v9, v9, v23
-	WORD $0x6e38de4a // fmul v10, v18, v24
-	WORD $0x6e39de6b // fmul v11, v19, v25
-	WORD $0x6e3cde92 // fmul v18, v20, v28
-	WORD $0x6e3ddeb3 // fmul v19, v21, v29
-	WORD $0x4e32d54a // fadd v10, v10, v18
-	WORD $0x4e33d56b // fadd v11, v11, v19
-	WORD $0x6e30df50 // fmul v16, v26, v16
-	WORD $0x6e31df71 // fmul v17, v27, v17
-	WORD $0x4e30d54a // fadd v10, v10, v16
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	WORD $0x4eaad508 // fsub v8, v8, v10
-	WORD $0x4eabd529 // fsub v9, v9, v11
-	FLDPQ 320(R20), (F10, F11)
-	WORD $0x6e2a1c00 // eor v0, v0, v10
-	WORD $0x6e2b1c21 // eor v1, v1, v11
-	WORD $0x6e2a1c84 // eor v4, v4, v10
-	WORD $0x6e2b1ca5 // eor v5, v5, v11
-	WORD $0x6e2a1cc6 // eor v6, v6, v10
-	WORD $0x6e2b1ce7 // eor v7, v7, v11
+	WORD $0x4eb6d5ce // fsub v14, v14, v22
+	WORD $0x4eb7d5ef // fsub v15, v15, v23
+	FMOVQ 1120(R9), F22
+	FMOVQ 1136(R9), F23
+	WORD $0x6e36de1a // fmul v26, v16, v22
+	WORD $0x6e37de3b // fmul v27, v17, v23
+	FLDPQ 384(R19), (F28, F29)
+	WORD $0x6e3cdc58 // fmul v24, v2, v28
+	WORD $0x6e3ddc79 // fmul v25, v3, v29
+	WORD $0x4eb8d758 // fsub v24, v26, v24
+	WORD $0x4eb9d779 // fsub v25, v27, v25
+	WORD $0x6e34df9a // fmul v26, v28, v20
+	WORD $0x6e35dfbb // fmul v27, v29, v21
+	WORD $0x6e36dd84 // fmul v4, v12, v22
+	WORD $0x6e37dda5 // fmul v5, v13, v23
+	WORD $0x4ea4d744 // fsub v4, v26, v4
+	WORD $0x4ea5d765 // fsub v5, v27, v5
+	FLDPQ 352(R19), (F26, F27)
+	WORD $0x6e3aded2 // fmul v18, v22, v26
+	WORD $0x6e3bdef3 // fmul v19, v23, v27
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	WORD $0x6e3ade92 // fmul v18, v20, v26
+	WORD $0x6e3bdeb3 // fmul v19, v21, v27
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	WORD $0x6e3adc58 // fmul v24, v2, v26
+	WORD $0x6e3bdc79 // fmul v25, v3, v27
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	FMOVQ 1216(R9), F24
+	FMOVQ 1232(R9), F25
+	WORD $0x6e38df88 // fmul v8, v28, v24
+	WORD $0x6e39dfa9 // fmul v9, v29, v25
+	WORD $0x4e28d5c8 // fadd v8, v14, v8
+	WORD $0x4e29d5e9 // fadd v9, v15, v9
+	WORD $0x6e38dd8e // fmul v14, v12, v24
+	WORD $0x6e39ddaf // fmul v15, v13, v25
+	WORD $0x4e2ed64e // fadd v14, v18, v14
+	WORD $0x4e2fd66f // fadd v15, v19, v15
+	WORD $0x6e38de12 // fmul v18, v16, v24
+	WORD $0x6e39de33 // fmul v19, v17, v25
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x4e33d4a5 // fadd v5, v5, v19
+	WORD $0x6e38df52 // fmul v18, v26, v24
+	WORD $0x6e39df73 // fmul v19, v27, v25
+	WORD $0x6e36df96 // fmul v22, v28, v22
+	WORD $0x6e37dfb7 // fmul v23, v29, v23
+	WORD $0x6e34dd8c // fmul v12, v12, v20
+	WORD $0x6e35ddad // fmul v13, v13, v21
+	WORD $0x4e2cd6cc // fadd v12, v22, v12
+	WORD $0x4e2dd6ed // fadd v13, v23, v13
+	WORD $0x6e22de02 // fmul v2, v16, v2
+	WORD $0x6e23de23 // fmul v3, v17, v3
+	WORD $0x4e22d582 // fadd v2, v12, v2
+	WORD $0x4e23d5a3 // fadd v3, v13, v3
+	WORD $0x4ea2d642 // fsub v2, v18, v2
+	WORD $0x4ea3d663 // fsub v3, v19, v3
+	FLDPQ 320(R20), (F12, F13)
+	WORD $0x6e2c1d08 // eor v8, v8, v12
+	WORD $0x6e2d1d29 // eor v9, v9, v13
+	WORD $0x6e2c1dce // eor v14, v14, v12
+	WORD $0x6e2d1def // eor v15, v15, v13
+	WORD $0x6e2c1c84 // eor v4, v4, v12
+	WORD $0x6e2d1ca5 // eor v5, v5, v13
 	FLDPQ 704(R19), (F16, F17)
-	WORD $0x6e30dcd2 // fmul v18, v6, v16
-	WORD $0x6e31dcf3 // fmul v19, v7, v17
+	WORD $0x6e30dc92 // fmul v18, v4, v16
+	WORD $0x6e31dcb3 // fmul v19, v5, v17
 	FLDPQ 672(R19), (F20, F21)
-	WORD $0x6e34dc96 // fmul v22, v4, v20
-	WORD $0x6e35dcb7 // fmul v23, v5, v21
+	WORD $0x6e34ddd6 // fmul v22, v14, v20
+	WORD $0x6e35ddf7 // fmul v23, v15, v21
 	WORD $0x4eb6d652 // fsub v18, v18, v22
 	WORD $0x4eb7d673 // fsub v19, v19, v23
-	WORD $0x6e20de96 // fmul v22, v20, v0
-	WORD $0x6e21deb7 // fmul v23, v21, v1
+	WORD $0x6e28de96 // fmul v22, v20, v8
+	WORD $0x6e29deb7 // fmul v23, v21, v9
 	FLDPQ 640(R19), (F24, F25)
-	WORD $0x6e38dcda // fmul v26, v6, v24
-	WORD $0x6e39dcfb // fmul v27, v7, v25
+	WORD $0x6e38dc9a // fmul v26, v4, v24
+	WORD $0x6e39dcbb // fmul v27, v5, v25
 	WORD $0x4ebad6d6 // fsub v22, v22, v26
 	WORD $0x4ebbd6f7 // fsub v23, v23, v27
-	WORD $0x6e24df1a // fmul v26, v24, v4
-	WORD $0x6e25df3b // fmul v27, v25, v5
-	WORD $0x6e20de1c // fmul v28, v16, v0
-	WORD $0x6e21de3d // fmul v29, v17, v1
+	WORD $0x6e2edf1a // fmul v26, v24, v14
+	WORD $0x6e2fdf3b // fmul v27, v25, v15
+	WORD $0x6e28de1c // fmul v28, v16, v8
+	WORD $0x6e29de3d // fmul v29, v17, v9
 	WORD $0x4ebcd75a // fsub v26, v26, v28
 	WORD $0x4ebdd77b // fsub v27, v27, v29
 	FLDPQ 608(R19), (F28, F29)
-	WORD $0x6e3cdc0a // fmul v10, v0, v28
-	WORD $0x6e3ddc2b // fmul v11, v1, v29
-	WORD $0x4e2ad64a // fadd v10, v18, v10
-	WORD $0x4e2bd66b // fadd v11, v19, v11
-	WORD $0x6e3cdc92 // fmul v18, v4, v28
-	WORD $0x6e3ddcb3 // fmul v19, v5, v29
+	WORD $0x6e3cdd06 // fmul v6, v8, v28
+	WORD $0x6e3ddd27 // fmul v7, v9, v29
+	WORD $0x4e26d646 // fadd v6, v18, v6
+	WORD $0x4e27d667 // fadd v7, v19, v7
+	WORD $0x6e3cddd2 // fmul v18, v14, v28
+	WORD $0x6e3dddf3 // fmul v19, v15, v29
 	WORD $0x4e32d6d2 // fadd v18, v22, v18
 	WORD $0x4e33d6f3 // fadd v19, v23, v19
-	WORD $0x6e3cdcd6 // fmul v22, v6, v28
-	WORD $0x6e3ddcf7 // fmul v23, v7, v29
+	WORD $0x6e3cdc96 // fmul v22, v4, v28
+	WORD $0x6e3ddcb7 // fmul v23, v5, v29
 	WORD $0x4e36d756 // fadd v22, v26, v22
 	WORD $0x4e37d777 // fadd v23, v27, v23
-	WORD $0x6e28df1a // fmul v26, v24, v8
-	WORD $0x6e29df3b // fmul v27, v25, v9
-	WORD $0x4e3ad54a // fadd v10, v10, v26
-	WORD $0x4e3bd56b // fadd v11, v11, v27
-	WORD $0x6e28de1a // fmul v26, v16, v8
-	WORD $0x6e29de3b // fmul v27, v17, v9
+	WORD $0x6e22df1a // fmul v26, v24, v2
+	WORD $0x6e23df3b // fmul v27, v25, v3
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	WORD $0x6e22de1a // fmul v26, v16, v2
+	WORD $0x6e23de3b // fmul v27, v17, v3
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	WORD $0x6e28de9a // fmul v26, v20, v8
-	WORD $0x6e29debb // fmul v27, v21, v9
+	WORD $0x6e22de9a // fmul v26, v20, v2
+	WORD $0x6e23debb // fmul v27, v21, v3
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e28df88 // fmul v8, v28, v8
-	WORD $0x6e29dfa9 // fmul v9, v29, v9
-	WORD $0x6e20df00 // fmul v0, v24, v0
-	WORD $0x6e21df21 // fmul v1, v25, v1
-	WORD $0x6e24de04 // fmul v4, v16, v4
-	WORD $0x6e25de25 // fmul v5, v17, v5
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	WORD $0x6e26de84 // fmul v4, v20, v6
-	WORD $0x6e27dea5 // fmul v5, v21, v7
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	WORD $0x4ea0d500 // fsub v0, v8, v0
-	WORD $0x4ea1d521 // fsub v1, v9, v1
+	WORD $0x6e22df82 // fmul v2, v28, v2
+	WORD $0x6e23dfa3 // fmul v3, v29, v3
+	WORD $0x6e28df08 // fmul v8, v24, v8
+	WORD $0x6e29df29 // fmul v9, v25, v9
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	WORD $0x6e24de84 // fmul v4, v20, v4
+	WORD $0x6e25dea5 // fmul v5, v21, v5
+	WORD $0x4e24d504 // fadd v4, v8, v4
+	WORD $0x4e25d525 // fadd v5, v9, v5
+	WORD $0x4ea4d442 // fsub v2, v2, v4
+	WORD $0x4ea5d463 // fsub v3, v3, v5
 	FLDPQ 0(R20), (F4, F5)
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
-	WORD $0x6ea1e4a1 // fcmgt v1, v5, v1
-	FLDPQ 224(R20), (F6, F7)
-	FLDPQ 448(R20), (F8, F9)
-	WORD $0x6e661d00 // bsl v0, v8, v6
-	WORD $0x6e671d21 // bsl v1, v9, v7
-	WORD $0x6e20dd46 // fmul v6, v10, v0
-	WORD $0x6e21dd67 // fmul v7, v11, v1
-	WORD $0x6e20de48 // fmul v8, v18, v0
-	WORD $0x6e21de69 // fmul v9, v19, v1
-	WORD $0x6e20dec0 // fmul v0, v22, v0
-	WORD $0x6e21dee1 // fmul v1, v23, v1
-	FMOVQ 1376(R9), F10
-	FMOVQ 1392(R9), F11
-	WORD $0x6ea4e552 // fcmgt v18, v10, v4
-	WORD $0x6ea5e573 // fcmgt v19, v11, v5
+	WORD $0x6ea2e482 // fcmgt v2, v4, v2
+	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
+	FLDPQ 224(R20), (F8, F9)
+	FLDPQ 448(R20), (F14, F15)
+	WORD $0x6e681dc2 // bsl v2, v14, v8
+	WORD $0x6e691de3 // bsl v3, v15, v9
+	WORD $0x6e22dcc6 // fmul v6, v6, v2
+	WORD $0x6e23dce7 // fmul v7, v7, v3
+	WORD $0x6e22de48 // fmul v8, v18, v2
+	WORD $0x6e23de69 // fmul v9, v19, v3
+	WORD $0x6e22dec2 // fmul v2, v22, v2
+	WORD $0x6e23dee3 // fmul v3, v23, v3
+	FMOVQ 1376(R9), F14
+	FMOVQ 1392(R9), F15
+	WORD $0x6ea4e5d2 // fcmgt v18, v14, v4
+	WORD $0x6ea5e5f3 // fcmgt v19, v15, v5
 	FLDPQ 544(R19), (F22, F23)
 	FLDPQ 576(R19), (F26, F27)
-	WORD $0x6e3adedc // fmul v28, v22, v26
-	WORD $0x6e3bdefd // fmul v29, v23, v27
-	FLDPQ 480(R19), (F24, F25)
-	FLDPQ 512(R19), (F16, F17)
-	WORD $0x6e30df14 // fmul v20, v24, v16
-	WORD $0x6e31df35 // fmul v21, v25, v17
-	WORD $0x4eb4d794 // fsub v20, v28, v20
-	WORD $0x4eb5d7b5 // fsub v21, v29, v21
-	FLDPQ 448(R19), (F28, F29)
-	FSTPQ (F14, F15), 832(R19)
-	WORD $0x6e3cdf0e // fmul v14, v24, v28
-	WORD $0x6e3ddf2f // fmul v15, v25, v29
-	FSTPQ (F12, F13), 864(R19)
+	WORD $0x6e3adec0 // fmul v0, v22, v26
+	WORD $0x6e3bdee1 // fmul v1, v23, v27
+	FLDPQ 480(R19), (F28, F29)
+	FLDPQ 512(R19), (F24, F25)
+	WORD $0x6e38df90 // fmul v16, v28, v24
+	WORD $0x6e39dfb1 // fmul v17, v29, v25
+	WORD $0x4eb0d400 // fsub v0, v0, v16
+	WORD $0x4eb1d421 // fsub v1, v1, v17
+	FLDPQ 448(R19), (F16, F17)
+	WORD $0x6e30df94 // fmul v20, v28, v16
+	WORD $0x6e31dfb5 // fmul v21, v29, v17
 	FLDPQ 320(R19), (F12, F13)
 	WORD $0x6e2cded6 // fmul v22, v22, v12
 	WORD $0x6e2ddef7 // fmul v23, v23, v13
-	WORD $0x4eb6d5ce // fsub v14, v14, v22
-	WORD $0x4eb7d5ef // fsub v15, v15, v23
-	WORD $0x6e30dd96 // fmul v22, v12, v16
-	WORD $0x6e31ddb7 // fmul v23, v13, v17
-	WORD $0x6e3cdf50 // fmul v16, v26, v28
-	WORD $0x6e3ddf71 // fmul v17, v27, v29
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
-	WORD $0x6eb21e86 // bit v6, v20, v18
-	WORD $0x6eb31ea7 // bit v7, v21, v19
-	WORD $0x6eb21dc8 // bit v8, v14, v18
-	WORD $0x6eb31de9 // bit v9, v15, v19
-	WORD $0x6eb21e00 // bit v0, v16, v18
-	WORD $0x6eb31e21 // bit v1, v17, v19
-	FMOVQ F6, 3008(R9)
-	FMOVQ F7, 3024(R9)
-	FMOVQ F8, 3040(R9)
-	FMOVQ F9, 3056(R9)
-	FMOVQ F0, 3072(R9)
-	FMOVQ F1, 3088(R9)
-	WORD $0x6e2add80 // fmul v0, v12, v10
-	WORD $0x6e2bdda1 // fmul v1, v13, v11
-	WORD $0x6e2adf46 // fmul v6, v26, v10
-	WORD $0x6e2bdf67 // fmul v7, v27, v11
-	WORD $0x6e2adf08 // fmul v8, v24, v10
-	WORD $0x6e2bdf29 // fmul v9, v25, v11
-	FLDPQ 96(R9), (F10, F11)
+	WORD $0x4eb6d694 // fsub v20, v20, v22
+	WORD $0x4eb7d6b5 // fsub v21, v21, v23
+	WORD $0x6e38dd96 // fmul v22, v12, v24
+	WORD $0x6e39ddb7 // fmul v23, v13, v25
+	WORD $0x6e30df58 // fmul v24, v26, v16
+	WORD $0x6e31df79 // fmul v25, v27, v17
+	WORD $0x4eb8d6d6 // fsub v22, v22, v24
+	WORD $0x4eb9d6f7 // fsub v23, v23, v25
+	WORD $0x6ef21cc0 // bif v0, v6, v18
+	WORD $0x6ef31ce1 // bif v1, v7, v19
+	WORD $0x4eb21e46 // orr v6, v18, v18
+	WORD $0x6e681e86 // bsl v6, v20, v8
+	WORD $0x4eb31e67 // orr v7, v19, v19
+	WORD $0x6e691ea7 // bsl v7, v21, v9
+	WORD $0x6eb21ec2 // bit v2, v22, v18
+	WORD $0x6eb31ee3 // bit v3, v23, v19
+	FMOVQ F0, 3008(R9)
+	FMOVQ F1, 3024(R9)
+	FMOVQ F6, 3040(R9)
+	FMOVQ F7, 3056(R9)
+	FMOVQ F2, 3072(R9)
+	FMOVQ F3, 3088(R9)
+	WORD $0x6e2edd80 // fmul v0, v12, v14
+	WORD $0x6e2fdda1 // fmul v1, v13, v15
+	WORD $0x6e2edf42 // fmul v2, v26, v14
+	WORD $0x6e2fdf63 // fmul v3, v27, v15
+	WORD $0x6e2edf86 // fmul v6, v28, v14
+	WORD $0x6e2fdfa7 // fmul v7, v29, v15
+	FLDPQ 96(R9), (F8, F9)
 	FLDPQ 384(R9), (F14, F15)
-	WORD $0x4e2ed550 // fadd v16, v10, v14
-	WORD $0x4e2fd571 // fadd v17, v11, v15
-	FLDPQ 128(R9), (F18, F19)
-	FLDPQ 416(R9), (F20, F21)
+	WORD $0x4e2ed512 // fadd v18, v8, v14
+	WORD $0x4e2fd533 // fadd v19, v9, v15
+	FLDPQ 128(R9), (F20, F21)
+	FLDPQ 416(R9), (F22, F23)
+	WORD $0x4e36d698 // fadd v24, v20, v22
+	WORD $0x4e37d6b9 // fadd v25, v21, v23
+	FLDPQ 160(R9), (F22, F23)
+	FLDPQ 448(R9), (F14, F15)
+	WORD $0x4e2ed6ce // fadd v14, v22, v14
+	WORD $0x4e2fd6ef // fadd v15, v23, v15
+	FLDPQ 192(R9), (F22, F23)
+	FLDPQ 480(R9), (F20, F21)
+	WORD $0x4e34d6d4 // fadd v20, v22, v20
+	WORD $0x4e35d6f5 // fadd v21, v23, v21
+	FLDPQ 224(R9), (F22, F23)
+	FLDPQ 512(R9), (F8, F9)
+	WORD $0x4e28d6c8 // fadd v8, v22, v8
+	WORD $0x4e29d6e9 // fadd v9, v23, v9
+	FLDPQ 256(R9), (F22, F23)
+	FLDPQ 544(R9), (F16, F17)
+	WORD $0x4e30d6d0 // fadd v16, v22, v16
+	WORD $0x4e31d6f1 // fadd v17, v23, v17
 	WORD $0x4e34d656 // fadd v22, v18, v20
 	WORD $0x4e35d677 // fadd v23, v19, v21
-	FLDPQ 160(R9), (F20, F21)
-	FLDPQ 448(R9), (F14, F15)
-	WORD $0x4e2ed68e // fadd v14, v20, v14
-	WORD $0x4e2fd6af // fadd v15, v21, v15
-	FLDPQ 192(R9), (F20, F21)
-	FLDPQ 480(R9), (F18, F19)
-	WORD $0x4e32d692 // fadd v18, v20, v18
-	WORD $0x4e33d6b3 // fadd v19, v21, v19
-	FLDPQ 224(R9), (F20, F21)
-	FLDPQ 512(R9), (F10, F11)
-	WORD $0x4e2ad68a // fadd v10, v20, v10
-	WORD $0x4e2bd6ab // fadd v11, v21, v11
-	FLDPQ 256(R9), (F20, F21)
-	FLDPQ 544(R9), (F28, F29)
-	WORD $0x4e3cd69c // fadd v28, v20, v28
-	WORD $0x4e3dd6bd // fadd v29, v21, v29
-	WORD $0x4e32d614 // fadd v20, v16, v18
-	WORD $0x4e33d635 // fadd v21, v17, v19
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FLDPQ 288(R20), (F24, F25)
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	FMOVQ 1888(R9), F24
-	FMOVQ 1904(R9), F25
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	FLDPQ 192(R20), (F24, F25)
-	WORD $0x6e30ff1a // fdiv v26, v24, v16
-	WORD $0x6e31ff3b // fdiv v27, v25, v17
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	WORD $0x6ea5e631 // fcmgt v17, v17, v5
-	WORD $0x4e3a1e10 // and v16, v16, v26
-	WORD $0x4e3b1e31 // and v17, v17, v27
-	WORD $0x6e30deda // fmul v26, v22, v16
-	WORD $0x6e31defb // fmul v27, v23, v17
-	WORD $0x6e30ddcc // fmul v12, v14, v16
-	WORD $0x6e31dded // fmul v13, v15, v17
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x4e35d673 // fadd v19, v19, v21
-	FSTPQ (F2, F3), 896(R19)
-	WORD $0x6e36df42 // fmul v2, v26, v22
-	WORD $0x6e37df63 // fmul v3, v27, v23
-	WORD $0x4ea2d642 // fsub v2, v18, v2
-	WORD $0x4ea3d663 // fsub v3, v19, v3
-	WORD $0x6e22ff12 // fdiv v18, v24, v2
-	WORD $0x6e23ff33 // fdiv v19, v25, v3
-	WORD $0x6ea4e442 // fcmgt v2, v2, v4
-	WORD $0x6ea5e463 // fcmgt v3, v3, v5
-	WORD $0x4e321c42 // and v2, v2, v18
-	WORD $0x4e331c63 // and v3, v3, v19
-	WORD $0x6e36dd92 // fmul v18, v12, v22
-	WORD $0x6e37ddb3 // fmul v19, v13, v23
-	WORD $0x4eb2d54a // fsub v10, v10, v18
-	WORD $0x4eb3d56b // fsub v11, v11, v19
-	WORD $0x6e22dd52 // fmul v18, v10, v2
-	WORD $0x6e23dd73 // fmul v19, v11, v3
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	WORD $0x6e2edd8e // fmul v14, v12, v14
-	WORD $0x6e2fddaf // fmul v15, v13, v15
-	WORD $0x4eaed68e // fsub v14, v20, v14
-	WORD $0x4eafd6af // fsub v15, v21, v15
-	WORD $0x6e2ade4a // fmul v10, v18, v10
-	WORD $0x6e2bde6b // fmul v11, v19, v11
-	WORD $0x4eaad5ca // fsub v10, v14, v10
-	WORD $0x4eabd5eb // fsub v11, v15, v11
-	WORD $0x6e2aff0e // fdiv v14, v24, v10
-	WORD $0x6e2bff2f // fdiv v15, v25, v11
-	WORD $0x6ea4e54a // fcmgt v10, v10, v4
-	WORD $0x6ea5e56b // fcmgt v11, v11, v5
-	WORD $0x4e2e1d4a // and v10, v10, v14
-	WORD $0x4e2f1d6b // and v11, v11, v15
-	WORD $0x6e32df4e // fmul v14, v26, v18
-	WORD $0x6e33df6f // fmul v15, v27, v19
-	WORD $0x4eacd5cc // fsub v12, v14, v12
-	WORD $0x4eadd5ed // fsub v13, v15, v13
-	WORD $0x6e3adf4e // fmul v14, v26, v26
-	WORD $0x6e3bdf6f // fmul v15, v27, v27
-	WORD $0x6e22ddce // fmul v14, v14, v2
-	WORD $0x6e23ddef // fmul v15, v15, v3
-	WORD $0x4e2ed60e // fadd v14, v16, v14
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	WORD $0x6e2cdd90 // fmul v16, v12, v12
-	WORD $0x6e2dddb1 // fmul v17, v13, v13
-	WORD $0x6e2ade10 // fmul v16, v16, v10
-	WORD $0x6e2bde31 // fmul v17, v17, v11
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	WORD $0x6e22df50 // fmul v16, v26, v2
-	WORD $0x6e23df71 // fmul v17, v27, v3
-	WORD $0x6e32dd94 // fmul v20, v12, v18
-	WORD $0x6e33ddb5 // fmul v21, v13, v19
-	WORD $0x6e2ade94 // fmul v20, v20, v10
-	WORD $0x6e2bdeb5 // fmul v21, v21, v11
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	FLDPQ 320(R20), (F20, F21)
-	WORD $0x6e341e10 // eor v16, v16, v20
-	WORD $0x6e351e31 // eor v17, v17, v21
-	WORD $0x6e2add8c // fmul v12, v12, v10
-	WORD $0x6e2bddad // fmul v13, v13, v11
-	WORD $0x6e32de56 // fmul v22, v18, v18
-	WORD $0x6e33de77 // fmul v23, v19, v19
-	WORD $0x6e2aded6 // fmul v22, v22, v10
-	WORD $0x6e2bdef7 // fmul v23, v23, v11
-	WORD $0x4e36d442 // fadd v2, v2, v22
-	WORD $0x4e37d463 // fadd v3, v3, v23
-	WORD $0x6e2ade52 // fmul v18, v18, v10
-	WORD $0x6e2bde73 // fmul v19, v19, v11
-	WORD $0x6e341e52 // eor v18, v18, v20
-	WORD $0x6e351e73 // eor v19, v19, v21
-	WORD $0x6e20ddd6 // fmul v22, v14, v0
-	WORD $0x6e21ddf7 // fmul v23, v15, v1
-	WORD $0x6e26de1a // fmul v26, v16, v6
-	WORD $0x6e27de3b // fmul v27, v17, v7
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e28dd9a // fmul v26, v12, v8
-	WORD $0x6e29ddbb // fmul v27, v13, v9
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e20de1a // fmul v26, v16, v0
-	WORD $0x6e21de3b // fmul v27, v17, v1
-	WORD $0x6e26dc5c // fmul v28, v2, v6
-	WORD $0x6e27dc7d // fmul v29, v3, v7
+	WORD $0x4e30d6d6 // fadd v22, v22, v16
+	WORD $0x4e31d6f7 // fadd v23, v23, v17
+	FLDPQ 288(R20), (F28, F29)
+	WORD $0x6e3cded6 // fmul v22, v22, v28
+	WORD $0x6e3ddef7 // fmul v23, v23, v29
+	FMOVQ 1888(R9), F28
+	FMOVQ 1904(R9), F29
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x4e36d652 // fadd v18, v18, v22
+	WORD $0x4e37d673 // fadd v19, v19, v23
+	WORD $0x6e32fd5c // fdiv v28, v10, v18
+	WORD $0x6e33fd7d // fdiv v29, v11, v19
+	WORD $0x6ea4e652 // fcmgt v18, v18, v4
+	WORD $0x6ea5e673 // fcmgt v19, v19, v5
+	WORD $0x4e3c1e52 // and v18, v18, v28
+	WORD $0x4e3d1e73 // and v19, v19, v29
+	WORD $0x6e32df1c // fmul v28, v24, v18
+	WORD $0x6e33df3d // fmul v29, v25, v19
+	WORD $0x6e32ddda // fmul v26, v14, v18
+	WORD $0x6e33ddfb // fmul v27, v15, v19
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	WORD $0x6e38df8c // fmul v12, v28, v24
+	WORD $0x6e39dfad // fmul v13, v29, v25
+	WORD $0x4eacd68c // fsub v12, v20, v12
+	WORD $0x4eadd6ad // fsub v13, v21, v13
+	WORD $0x6e2cfd54 // fdiv v20, v10, v12
+	WORD $0x6e2dfd75 // fdiv v21, v11, v13
+	WORD $0x6ea4e58c // fcmgt v12, v12, v4
+	WORD $0x6ea5e5ad // fcmgt v13, v13, v5
+	WORD $0x4e341d8c // and v12, v12, v20
+	WORD $0x4e351dad // and v13, v13, v21
+	WORD $0x6e38df54 // fmul v20, v26, v24
+	WORD $0x6e39df75 // fmul v21, v27, v25
+	WORD $0x4eb4d508 // fsub v8, v8, v20
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	WORD $0x6e2cdd14 // fmul v20, v8, v12
+	WORD $0x6e2ddd35 // fmul v21, v9, v13
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x6e2edf4e // fmul v14, v26, v14
+	WORD $0x6e2fdf6f // fmul v15, v27, v15
+	WORD $0x4eaed60e // fsub v14, v16, v14
+	WORD $0x4eafd62f // fsub v15, v17, v15
+	WORD $0x6e28de88 // fmul v8, v20, v8
+	WORD $0x6e29dea9 // fmul v9, v21, v9
+	WORD $0x4ea8d5c8 // fsub v8, v14, v8
+	WORD $0x4ea9d5e9 // fsub v9, v15, v9
+	WORD $0x6e28fd4e // fdiv v14, v10, v8
+	WORD $0x6e29fd6f // fdiv v15, v11, v9
+	WORD $0x6ea4e508 // fcmgt v8, v8, v4
+	WORD $0x6ea5e529 // fcmgt v9, v9, v5
+	WORD $0x4e2e1d08 // and v8, v8, v14
+	WORD $0x4e2f1d29 // and v9, v9, v15
+	WORD $0x6e34df8e // fmul v14, v28, v20
+	WORD $0x6e35dfaf // fmul v15, v29, v21
+	WORD $0x4ebad5ce // fsub v14, v14, v26
+	WORD $0x4ebbd5ef // fsub v15, v15, v27
+	WORD $0x6e3cdf90 // fmul v16, v28, v28
+	WORD $0x6e3ddfb1 // fmul v17, v29, v29
+	WORD $0x6e2cde10 // fmul v16, v16, v12
+	WORD $0x6e2dde31 // fmul v17, v17, v13
+	WORD $0x4e30d650 // fadd v16, v18, v16
+	WORD $0x4e31d671 // fadd v17, v19, v17
+	WORD $0x6e2eddd2 // fmul v18, v14, v14
+	WORD $0x6e2fddf3 // fmul v19, v15, v15
+	WORD $0x6e28de52 // fmul v18, v18, v8
+	WORD $0x6e29de73 // fmul v19, v19, v9
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	WORD $0x6e2cdf92 // fmul v18, v28, v12
+	WORD $0x6e2ddfb3 // fmul v19, v29, v13
+	WORD $0x6e34ddd6 // fmul v22, v14, v20
+	WORD $0x6e35ddf7 // fmul v23, v15, v21
+	WORD $0x6e28ded6 // fmul v22, v22, v8
+	WORD $0x6e29def7 // fmul v23, v23, v9
+	WORD $0x4e36d652 // fadd v18, v18, v22
+	WORD $0x4e37d673 // fadd v19, v19, v23
+	FLDPQ 320(R20), (F22, F23)
+	WORD $0x6e361e52 // eor v18, v18, v22
+	WORD $0x6e371e73 // eor v19, v19, v23
+	WORD $0x6e28ddce // fmul v14, v14, v8
+	WORD $0x6e29ddef // fmul v15, v15, v9
+	WORD $0x6e34de98 // fmul v24, v20, v20
+	WORD $0x6e35deb9 // fmul v25, v21, v21
+	WORD $0x6e28df18 // fmul v24, v24, v8
+	WORD $0x6e29df39 // fmul v25, v25, v9
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x6e28de94 // fmul v20, v20, v8
+	WORD $0x6e29deb5 // fmul v21, v21, v9
+	WORD $0x6e361e94 // eor v20, v20, v22
+	WORD $0x6e371eb5 // eor v21, v21, v23
+	WORD $0x6e20de18 // fmul v24, v16, v0
+	WORD $0x6e21de39 // fmul v25, v17, v1
+	WORD $0x6e22de5a // fmul v26, v18, v2
+	WORD $0x6e23de7b // fmul v27, v19, v3
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x6e26ddda // fmul v26, v14, v6
+	WORD $0x6e27ddfb // fmul v27, v15, v7
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x6e20de5a // fmul v26, v18, v0
+	WORD $0x6e21de7b // fmul v27, v19, v1
+	WORD $0x6e22dd9c // fmul v28, v12, v2
+	WORD $0x6e23ddbd // fmul v29, v13, v3
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x6e28de5c // fmul v28, v18, v8
-	WORD $0x6e29de7d // fmul v29, v19, v9
+	WORD $0x6e26de9c // fmul v28, v20, v6
+	WORD $0x6e27debd // fmul v29, v21, v7
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x6e20dd9c // fmul v28, v12, v0
-	WORD $0x6e21ddbd // fmul v29, v13, v1
-	WORD $0x6e26de54 // fmul v20, v18, v6
-	WORD $0x6e27de75 // fmul v21, v19, v7
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	WORD $0x6e28dd5c // fmul v28, v10, v8
-	WORD $0x6e29dd7d // fmul v29, v11, v9
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	WORD $0x6e20dedc // fmul v28, v22, v0
-	WORD $0x6e21defd // fmul v29, v23, v1
-	FSTPQ (F6, F7), 928(R19)
-	WORD $0x6e26df46 // fmul v6, v26, v6
-	WORD $0x6e27df67 // fmul v7, v27, v7
-	WORD $0x4e26d786 // fadd v6, v28, v6
-	WORD $0x4e27d7a7 // fadd v7, v29, v7
-	WORD $0x6e28de9c // fmul v28, v20, v8
-	WORD $0x6e29debd // fmul v29, v21, v9
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	WORD $0x6e26ff1c // fdiv v28, v24, v6
-	WORD $0x6e27ff3d // fdiv v29, v25, v7
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	WORD $0x6ea5e4e7 // fcmgt v7, v7, v5
-	WORD $0x4e3c1cc6 // and v6, v6, v28
-	WORD $0x4e3d1ce7 // and v7, v7, v29
+	WORD $0x6e20dddc // fmul v28, v14, v0
+	WORD $0x6e21ddfd // fmul v29, v15, v1
+	WORD $0x6e22de96 // fmul v22, v20, v2
+	WORD $0x6e23deb7 // fmul v23, v21, v3
+	WORD $0x4e36d796 // fadd v22, v28, v22
+	WORD $0x4e37d7b7 // fadd v23, v29, v23
+	WORD $0x6e26dd1c // fmul v28, v8, v6
+	WORD $0x6e27dd3d // fmul v29, v9, v7
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x6e20df1c // fmul v28, v24, v0
+	WORD $0x6e21df3d // fmul v29, v25, v1
+	FSTPQ (F2, F3), 832(R19)
+	WORD $0x6e22df42 // fmul v2, v26, v2
+	WORD $0x6e23df63 // fmul v3, v27, v3
+	WORD $0x4e22d782 // fadd v2, v28, v2
+	WORD $0x4e23d7a3 // fadd v3, v29, v3
 	WORD $0x6e26dedc // fmul v28, v22, v6
 	WORD $0x6e27defd // fmul v29, v23, v7
-	WORD $0x6e26df58 // fmul v24, v26, v6
-	WORD $0x6e27df79 // fmul v25, v27, v7
-	WORD $0x6e26de86 // fmul v6, v20, v6
-	WORD $0x6e27dea7 // fmul v7, v21, v7
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	WORD $0x6e22fd5c // fdiv v28, v10, v2
+	WORD $0x6e23fd7d // fdiv v29, v11, v3
+	WORD $0x6ea4e442 // fcmgt v2, v2, v4
+	WORD $0x6ea5e463 // fcmgt v3, v3, v5
+	WORD $0x4e3c1c42 // and v2, v2, v28
+	WORD $0x4e3d1c63 // and v3, v3, v29
+	WORD $0x6e22df1c // fmul v28, v24, v2
+	WORD $0x6e23df3d // fmul v29, v25, v3
+	WORD $0x6e22df4a // fmul v10, v26, v2
+	WORD $0x6e23df6b // fmul v11, v27, v3
+	WORD $0x6e22dec2 // fmul v2, v22, v2
+	WORD $0x6e23dee3 // fmul v3, v23, v3
 	FLDPQ 320(R20), (F4, F5)
 	WORD $0x6e241f9c // eor v28, v28, v4
 	WORD $0x6e251fbd // eor v29, v29, v5
-	WORD $0x6e241f18 // eor v24, v24, v4
-	WORD $0x6e251f39 // eor v25, v25, v5
-	WORD $0x6e241cc6 // eor v6, v6, v4
-	WORD $0x6e251ce7 // eor v7, v7, v5
-	WORD $0x6e3cdedc // fmul v28, v22, v28
-	WORD $0x6e3ddefd // fmul v29, v23, v29
-	WORD $0x6e38dec4 // fmul v4, v22, v24
-	WORD $0x6e39dee5 // fmul v5, v23, v25
-	WORD $0x6e26ded6 // fmul v22, v22, v6
-	WORD $0x6e27def7 // fmul v23, v23, v7
-	WORD $0x6e38df58 // fmul v24, v26, v24
-	WORD $0x6e39df79 // fmul v25, v27, v25
-	WORD $0x6e26df5a // fmul v26, v26, v6
-	WORD $0x6e27df7b // fmul v27, v27, v7
-	WORD $0x6e26de86 // fmul v6, v20, v6
-	WORD $0x6e27dea7 // fmul v7, v21, v7
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	WORD $0x4e24d604 // fadd v4, v16, v4
-	WORD $0x4e25d625 // fadd v5, v17, v5
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	WORD $0x4e39d463 // fadd v3, v3, v25
-	WORD $0x4e3ad650 // fadd v16, v18, v26
-	WORD $0x4e3bd671 // fadd v17, v19, v27
-	WORD $0x4e26d546 // fadd v6, v10, v6
-	WORD $0x4e27d567 // fadd v7, v11, v7
-	FMOVQ F14, 3328(R9)
-	FMOVQ F15, 3344(R9)
+	WORD $0x6e241d4a // eor v10, v10, v4
+	WORD $0x6e251d6b // eor v11, v11, v5
+	WORD $0x6e241c42 // eor v2, v2, v4
+	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e2adf04 // fmul v4, v24, v10
+	WORD $0x6e2bdf25 // fmul v5, v25, v11
+	WORD $0x6e22df18 // fmul v24, v24, v2
+	WORD $0x6e23df39 // fmul v25, v25, v3
+	WORD $0x6e2adf4a // fmul v10, v26, v10
+	WORD $0x6e2bdf6b // fmul v11, v27, v11
+	WORD $0x6e22df5a // fmul v26, v26, v2
+	WORD $0x6e23df7b // fmul v27, v27, v3
+	WORD $0x6e22dec2 // fmul v2, v22, v2
+	WORD $0x6e23dee3 // fmul v3, v23, v3
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x4e24d644 // fadd v4, v18, v4
+	WORD $0x4e25d665 // fadd v5, v19, v5
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x4e2ad58a // fadd v10, v12, v10
+	WORD $0x4e2bd5ab // fadd v11, v13, v11
+	WORD $0x4e3ad68c // fadd v12, v20, v26
+	WORD $0x4e3bd6ad // fadd v13, v21, v27
+	WORD $0x4e22d502 // fadd v2, v8, v2
+	WORD $0x4e23d523 // fadd v3, v9, v3
+	FMOVQ F16, 3328(R9)
+	FMOVQ F17, 3344(R9)
 	FMOVQ F4, 3360(R9)
 	FMOVQ F5, 3376(R9)
-	FMOVQ F12, 3392(R9)
-	FMOVQ F13, 3408(R9)
-	FMOVQ F2, 3424(R9)
-	FMOVQ F3, 3440(R9)
-	FMOVQ F16, 3456(R9)
-	FMOVQ F17, 3472(R9)
-	FMOVQ F6, 3488(R9)
-	FMOVQ F7, 3504(R9)
-	FLDPQ 896(R19), (F2, F3)
+	FMOVQ F14, 3392(R9)
+	FMOVQ F15, 3408(R9)
+	FMOVQ F10, 3424(R9)
+	FMOVQ F11, 3440(R9)
+	FMOVQ F12, 3456(R9)
+	FMOVQ F13, 3472(R9)
+	FMOVQ F2, 3488(R9)
+	FMOVQ F3, 3504(R9)
+	FMOVQ 2208(R9), F2
+	FMOVQ 2224(R9), F3
 	WORD $0x6e22dc04 // fmul v4, v0, v2
 	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FLDPQ 928(R19), (F6, F7)
-	FLDPQ 864(R19), (F10, F11)
-	WORD $0x6e2adccc // fmul v12, v6, v10
-	WORD $0x6e2bdced // fmul v13, v7, v11
+	FLDPQ 832(R19), (F8, F9)
+	FMOVQ 2240(R9), F10
+	FMOVQ 2256(R9), F11
+	WORD $0x6e2add0c // fmul v12, v8, v10
+	WORD $0x6e2bdd2d // fmul v13, v9, v11
 	WORD $0x4e2cd484 // fadd v4, v4, v12
 	WORD $0x4e2dd4a5 // fadd v5, v5, v13
-	FLDPQ 832(R19), (F12, F13)
-	WORD $0x6e2cdd0e // fmul v14, v8, v12
-	WORD $0x6e2ddd2f // fmul v15, v9, v13
+	FMOVQ 2272(R9), F12
+	FMOVQ 2288(R9), F13
+	WORD $0x6e2cdcce // fmul v14, v6, v12
+	WORD $0x6e2ddcef // fmul v15, v7, v13
 	WORD $0x4e2ed484 // fadd v4, v4, v14
 	WORD $0x4e2fd4a5 // fadd v5, v5, v15
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x4ea0d440 // fsub v0, v2, v0
 	WORD $0x4ea1d461 // fsub v1, v3, v1
-	WORD $0x6e24dcc2 // fmul v2, v6, v4
-	WORD $0x6e25dce3 // fmul v3, v7, v5
+	WORD $0x6e24dd02 // fmul v2, v8, v4
+	WORD $0x6e25dd23 // fmul v3, v9, v5
 	WORD $0x4ea2d542 // fsub v2, v10, v2
 	WORD $0x4ea3d563 // fsub v3, v11, v3
-	WORD $0x6e24dd04 // fmul v4, v8, v4
-	WORD $0x6e25dd25 // fmul v5, v9, v5
+	WORD $0x6e24dcc4 // fmul v4, v6, v4
+	WORD $0x6e25dce5 // fmul v5, v7, v5
 	WORD $0x4ea4d584 // fsub v4, v12, v4
 	WORD $0x4ea5d5a5 // fsub v5, v13, v5
 	FMOVQ F0, 2208(R9)
@@ -21227,172 +20718,172 @@ join7:
 	WORD $0x4ed57b75 // zip2.2d v21, v27, v21
 	WORD $0x4ed63a10 // zip1.2d v16, v16, v22
 	WORD $0x4ed73a31 // zip1.2d v17, v17, v23
-	FMOVQ 2208(R9), F22
-	FMOVQ 2224(R9), F23
-	FMOVQ 2240(R9), F26
-	FMOVQ 2256(R9), F27
-	FMOVQ 2272(R9), F28
-	FMOVQ 2288(R9), F29
 	MOVW 108(R8), R22
 	CMP $0, R22
 	BLE skip8
+	WORD $0x4eacd716 // fsub v22, v24, v12
+	WORD $0x4eadd737 // fsub v23, v25, v13
+	WORD $0x4ea8d69a // fsub v26, v20, v8
+	WORD $0x4ea9d6bb // fsub v27, v21, v9
+	WORD $0x4ea4d61c // fsub v28, v16, v4
+	WORD $0x4ea5d63d // fsub v29, v17, v5
 	FSTPQ (F0, F1), 160(R19)
-	WORD $0x4eacd700 // fsub v0, v24, v12
-	WORD $0x4eadd721 // fsub v1, v25, v13
+	FMOVQ 1248(R9), F0
+	FMOVQ 1264(R9), F1
+	WORD $0x4ea0d6c0 // fsub v0, v22, v0
+	WORD $0x4ea1d6e1 // fsub v1, v23, v1
+	FMOVQ 1280(R9), F22
+	FMOVQ 1296(R9), F23
+	WORD $0x4eb6d756 // fsub v22, v26, v22
+	WORD $0x4eb7d777 // fsub v23, v27, v23
+	FMOVQ 1312(R9), F26
+	FMOVQ 1328(R9), F27
+	WORD $0x4ebad79a // fsub v26, v28, v26
+	WORD $0x4ebbd7bb // fsub v27, v29, v27
+	FMOVQ 3328(R9), F28
+	FMOVQ 3344(R9), F29
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
 	FSTPQ (F2, F3), 192(R19)
-	WORD $0x4ea8d682 // fsub v2, v20, v8
-	WORD $0x4ea9d6a3 // fsub v3, v21, v9
+	FMOVQ 3360(R9), F2
+	FMOVQ 3376(R9), F3
 	FSTPQ (F6, F7), 224(R19)
-	WORD $0x4ea4d606 // fsub v6, v16, v4
-	WORD $0x4ea5d627 // fsub v7, v17, v5
+	WORD $0x6e22dec6 // fmul v6, v22, v2
+	WORD $0x6e23dee7 // fmul v7, v23, v3
+	WORD $0x4e26d786 // fadd v6, v28, v6
+	WORD $0x4e27d7a7 // fadd v7, v29, v7
+	FMOVQ 3392(R9), F28
+	FMOVQ 3408(R9), F29
 	FSTPQ (F10, F11), 256(R19)
-	FMOVQ 1248(R9), F10
-	FMOVQ 1264(R9), F11
-	WORD $0x4eaad400 // fsub v0, v0, v10
-	WORD $0x4eabd421 // fsub v1, v1, v11
-	FMOVQ 1280(R9), F10
-	FMOVQ 1296(R9), F11
-	WORD $0x4eaad442 // fsub v2, v2, v10
-	WORD $0x4eabd463 // fsub v3, v3, v11
-	FMOVQ 1312(R9), F10
-	FMOVQ 1328(R9), F11
-	WORD $0x4eaad4c6 // fsub v6, v6, v10
-	WORD $0x4eabd4e7 // fsub v7, v7, v11
-	FMOVQ 3328(R9), F10
-	FMOVQ 3344(R9), F11
-	WORD $0x6e2adc0a // fmul v10, v0, v10
-	WORD $0x6e2bdc2b // fmul v11, v1, v11
+	WORD $0x6e3cdf4a // fmul v10, v26, v28
+	WORD $0x6e3ddf6b // fmul v11, v27, v29
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e20dc42 // fmul v2, v2, v0
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	FMOVQ 3424(R9), F10
+	FMOVQ 3440(R9), F11
+	WORD $0x6e2adeca // fmul v10, v22, v10
+	WORD $0x6e2bdeeb // fmul v11, v23, v11
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FMOVQ 3456(R9), F10
+	FMOVQ 3472(R9), F11
 	FSTPQ (F14, F15), 288(R19)
-	FMOVQ 3360(R9), F14
-	FMOVQ 3376(R9), F15
-	FSTPQ (F18, F19), 320(R19)
-	WORD $0x6e2edc52 // fmul v18, v2, v14
-	WORD $0x6e2fdc73 // fmul v19, v3, v15
-	WORD $0x4e32d54a // fadd v10, v10, v18
-	WORD $0x4e33d56b // fadd v11, v11, v19
-	FMOVQ 3392(R9), F18
-	FMOVQ 3408(R9), F19
-	FSTPQ (F16, F17), 352(R19)
-	WORD $0x6e32dcd0 // fmul v16, v6, v18
-	WORD $0x6e33dcf1 // fmul v17, v7, v19
-	WORD $0x4e30d54a // fadd v10, v10, v16
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	WORD $0x6e20ddce // fmul v14, v14, v0
-	WORD $0x6e21ddef // fmul v15, v15, v1
-	FMOVQ 3424(R9), F16
-	FMOVQ 3440(R9), F17
-	WORD $0x6e30dc50 // fmul v16, v2, v16
-	WORD $0x6e31dc71 // fmul v17, v3, v17
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	FMOVQ 3456(R9), F16
-	FMOVQ 3472(R9), F17
-	FSTPQ (F20, F21), 384(R19)
-	WORD $0x6e30dcd4 // fmul v20, v6, v16
-	WORD $0x6e31dcf5 // fmul v21, v7, v17
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	WORD $0x6e20de40 // fmul v0, v18, v0
-	WORD $0x6e21de61 // fmul v1, v19, v1
-	WORD $0x6e22de02 // fmul v2, v16, v2
-	WORD $0x6e23de23 // fmul v3, v17, v3
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	FMOVQ 3488(R9), F2
-	FMOVQ 3504(R9), F3
-	WORD $0x6e22dcc2 // fmul v2, v6, v2
-	WORD $0x6e23dce3 // fmul v3, v7, v3
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	FLDPQ 0(R20), (F2, F3)
-	FMOVQ 1888(R9), F6
-	FMOVQ 1904(R9), F7
-	WORD $0x6e26e446 // fcmge v6, v2, v6
-	WORD $0x6e27e467 // fcmge v7, v3, v7
-	WORD $0x4e2a1cca // and v10, v6, v10
-	WORD $0x4e2b1ceb // and v11, v7, v11
-	WORD $0x4e2e1cce // and v14, v6, v14
-	WORD $0x4e2f1cef // and v15, v7, v15
-	WORD $0x4e201cc0 // and v0, v6, v0
-	WORD $0x4e211ce1 // and v1, v7, v1
-	WORD $0x4eaad6c6 // fsub v6, v22, v10
-	WORD $0x4eabd6e7 // fsub v7, v23, v11
-	WORD $0x4eaed74a // fsub v10, v26, v14
-	WORD $0x4eafd76b // fsub v11, v27, v15
-	WORD $0x4ea0d780 // fsub v0, v28, v0
-	WORD $0x4ea1d7a1 // fsub v1, v29, v1
-	WORD $0x6e26dcce // fmul v14, v6, v6
-	WORD $0x6e27dcef // fmul v15, v7, v7
-	WORD $0x6e2add50 // fmul v16, v10, v10
-	WORD $0x6e2bdd71 // fmul v17, v11, v11
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	WORD $0x6e20dc10 // fmul v16, v0, v0
-	WORD $0x6e21dc31 // fmul v17, v1, v1
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	WORD $0x6ea1f9ce // fsqrt v14, v14, v0
-	WORD $0x6ea1f9ef // fsqrt v15, v15, v0
-	FMOVQ 1920(R9), F16
-	FMOVQ 1936(R9), F17
-	WORD $0x6eb0e5d2 // fcmgt v18, v14, v16
-	WORD $0x6eb1e5f3 // fcmgt v19, v15, v17
-	WORD $0x6e2efe0e // fdiv v14, v16, v14
-	WORD $0x6e2ffe2f // fdiv v15, v17, v15
-	FLDPQ 192(R20), (F20, F21)
-	WORD $0x6ef21e8e // bif v14, v20, v18
-	WORD $0x6ef31eaf // bif v15, v21, v19
-	WORD $0x6e2edcc6 // fmul v6, v6, v14
-	WORD $0x6e2fdce7 // fmul v7, v7, v15
-	WORD $0x6e2edd4a // fmul v10, v10, v14
-	WORD $0x6e2fdd6b // fmul v11, v11, v15
-	WORD $0x6e2edc00 // fmul v0, v0, v14
-	WORD $0x6e2fdc21 // fmul v1, v1, v15
-	WORD $0x6ea2e60e // fcmgt v14, v16, v2
-	WORD $0x6ea3e62f // fcmgt v15, v17, v3
+	WORD $0x6e2adf4e // fmul v14, v26, v10
+	WORD $0x6e2bdf6f // fmul v15, v27, v11
+	WORD $0x4e2ed442 // fadd v2, v2, v14
+	WORD $0x4e2fd463 // fadd v3, v3, v15
+	WORD $0x6e20df80 // fmul v0, v28, v0
+	WORD $0x6e21dfa1 // fmul v1, v29, v1
+	WORD $0x6e36dd4a // fmul v10, v10, v22
+	WORD $0x6e37dd6b // fmul v11, v11, v23
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	FMOVQ 3488(R9), F10
+	FMOVQ 3504(R9), F11
+	WORD $0x6e2adf4a // fmul v10, v26, v10
+	WORD $0x6e2bdf6b // fmul v11, v27, v11
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	FLDPQ 0(R20), (F10, F11)
+	FMOVQ 1888(R9), F14
+	FMOVQ 1904(R9), F15
+	WORD $0x6e2ee54e // fcmge v14, v10, v14
+	WORD $0x6e2fe56f // fcmge v15, v11, v15
 	WORD $0x4e261dc6 // and v6, v14, v6
 	WORD $0x4e271de7 // and v7, v15, v7
-	WORD $0x4e2a1dca // and v10, v14, v10
-	WORD $0x4e2b1deb // and v11, v15, v11
+	WORD $0x4e221dc2 // and v2, v14, v2
+	WORD $0x4e231de3 // and v3, v15, v3
 	WORD $0x4e201dc0 // and v0, v14, v0
 	WORD $0x4e211de1 // and v1, v15, v1
-	WORD $0x4eb6d4ce // fsub v14, v6, v22
-	WORD $0x4eb7d4ef // fsub v15, v7, v23
-	WORD $0x4ebad550 // fsub v16, v10, v26
-	WORD $0x4ebbd571 // fsub v17, v11, v27
-	WORD $0x4ebcd412 // fsub v18, v0, v28
-	WORD $0x4ebdd433 // fsub v19, v1, v29
+	FMOVQ 2208(R9), F14
+	FMOVQ 2224(R9), F15
+	WORD $0x4ea6d5c6 // fsub v6, v14, v6
+	WORD $0x4ea7d5e7 // fsub v7, v15, v7
+	FMOVQ 2240(R9), F22
+	FMOVQ 2256(R9), F23
+	WORD $0x4ea2d6c2 // fsub v2, v22, v2
+	WORD $0x4ea3d6e3 // fsub v3, v23, v3
+	FMOVQ 2272(R9), F26
+	FMOVQ 2288(R9), F27
+	WORD $0x4ea0d740 // fsub v0, v26, v0
+	WORD $0x4ea1d761 // fsub v1, v27, v1
+	WORD $0x6e26dcdc // fmul v28, v6, v6
+	WORD $0x6e27dcfd // fmul v29, v7, v7
+	FSTPQ (F18, F19), 320(R19)
+	WORD $0x6e22dc52 // fmul v18, v2, v2
+	WORD $0x6e23dc73 // fmul v19, v3, v3
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	WORD $0x6e20dc1c // fmul v28, v0, v0
+	WORD $0x6e21dc3d // fmul v29, v1, v1
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x6ea1fa52 // fsqrt v18, v18, v0
+	WORD $0x6ea1fa73 // fsqrt v19, v19, v0
+	FMOVQ 1920(R9), F28
+	FMOVQ 1936(R9), F29
+	FSTPQ (F16, F17), 352(R19)
+	WORD $0x6ebce650 // fcmgt v16, v18, v28
+	WORD $0x6ebde671 // fcmgt v17, v19, v29
+	WORD $0x6e32ff92 // fdiv v18, v28, v18
+	WORD $0x6e33ffb3 // fdiv v19, v29, v19
+	FSTPQ (F20, F21), 384(R19)
+	FLDPQ 192(R20), (F20, F21)
+	WORD $0x6e741e50 // bsl v16, v18, v20
+	WORD $0x6e751e71 // bsl v17, v19, v21
+	WORD $0x6e30dcc6 // fmul v6, v6, v16
+	WORD $0x6e31dce7 // fmul v7, v7, v17
+	WORD $0x6e30dc42 // fmul v2, v2, v16
+	WORD $0x6e31dc63 // fmul v3, v3, v17
+	WORD $0x6e30dc00 // fmul v0, v0, v16
+	WORD $0x6e31dc21 // fmul v1, v1, v17
+	WORD $0x6eaae790 // fcmgt v16, v28, v10
+	WORD $0x6eabe7b1 // fcmgt v17, v29, v11
+	WORD $0x4e261e06 // and v6, v16, v6
+	WORD $0x4e271e27 // and v7, v17, v7
+	WORD $0x4e221e02 // and v2, v16, v2
+	WORD $0x4e231e23 // and v3, v17, v3
+	WORD $0x4e201e00 // and v0, v16, v0
+	WORD $0x4e211e21 // and v1, v17, v1
+	WORD $0x4eaed4ce // fsub v14, v6, v14
+	WORD $0x4eafd4ef // fsub v15, v7, v15
+	WORD $0x4eb6d450 // fsub v16, v2, v22
+	WORD $0x4eb7d471 // fsub v17, v3, v23
+	WORD $0x4ebad412 // fsub v18, v0, v26
+	WORD $0x4ebbd433 // fsub v19, v1, v27
 	FMOVQ F6, 2208(R9)
 	FMOVQ F7, 2224(R9)
-	FMOVQ F10, 2240(R9)
-	FMOVQ F11, 2256(R9)
+	FMOVQ F2, 2240(R9)
+	FMOVQ F3, 2256(R9)
 	FMOVQ F0, 2272(R9)
 	FMOVQ F1, 2288(R9)
 	FLDPQ 96(R9), (F0, F1)
-	WORD $0x6e20ddc6 // fmul v6, v14, v0
-	WORD $0x6e21dde7 // fmul v7, v15, v1
-	FLDPQ 128(R9), (F10, F11)
-	WORD $0x6e2ade16 // fmul v22, v16, v10
-	WORD $0x6e2bde37 // fmul v23, v17, v11
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
+	WORD $0x6e20ddc2 // fmul v2, v14, v0
+	WORD $0x6e21dde3 // fmul v3, v15, v1
+	FLDPQ 128(R9), (F6, F7)
+	WORD $0x6e26de16 // fmul v22, v16, v6
+	WORD $0x6e27de37 // fmul v23, v17, v7
+	WORD $0x4e36d442 // fadd v2, v2, v22
+	WORD $0x4e37d463 // fadd v3, v3, v23
 	FLDPQ 160(R9), (F22, F23)
 	WORD $0x6e36de5a // fmul v26, v18, v22
 	WORD $0x6e37de7b // fmul v27, v19, v23
-	WORD $0x4e3ad4c6 // fadd v6, v6, v26
-	WORD $0x4e3bd4e7 // fadd v7, v7, v27
-	WORD $0x6e2edd5a // fmul v26, v10, v14
-	WORD $0x6e2fdd7b // fmul v27, v11, v15
+	WORD $0x4e3ad442 // fadd v2, v2, v26
+	WORD $0x4e3bd463 // fadd v3, v3, v27
+	WORD $0x6e2edcda // fmul v26, v6, v14
+	WORD $0x6e2fdcfb // fmul v27, v7, v15
 	FLDPQ 192(R9), (F28, F29)
 	WORD $0x6e3cde1c // fmul v28, v16, v28
 	WORD $0x6e3dde3d // fmul v29, v17, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
 	FLDPQ 224(R9), (F28, F29)
-	WORD $0x6e3cde4a // fmul v10, v18, v28
-	WORD $0x6e3dde6b // fmul v11, v19, v29
-	WORD $0x4e2ad74a // fadd v10, v26, v10
-	WORD $0x4e2bd76b // fadd v11, v27, v11
+	WORD $0x6e3cde46 // fmul v6, v18, v28
+	WORD $0x6e3dde67 // fmul v7, v19, v29
+	WORD $0x4e26d746 // fadd v6, v26, v6
+	WORD $0x4e27d767 // fadd v7, v27, v7
 	WORD $0x6e2ededa // fmul v26, v22, v14
 	WORD $0x6e2fdefb // fmul v27, v23, v15
 	WORD $0x6e30df9c // fmul v28, v28, v16
@@ -21404,25 +20895,25 @@ join7:
 	WORD $0x6e3dde7d // fmul v29, v19, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x4ea6d586 // fsub v6, v12, v6
-	WORD $0x4ea7d5a7 // fsub v7, v13, v7
-	WORD $0x4eaad508 // fsub v8, v8, v10
-	WORD $0x4eabd529 // fsub v9, v9, v11
+	WORD $0x4ea2d582 // fsub v2, v12, v2
+	WORD $0x4ea3d5a3 // fsub v3, v13, v3
+	WORD $0x4ea6d506 // fsub v6, v8, v6
+	WORD $0x4ea7d527 // fsub v7, v9, v7
 	WORD $0x4ebad484 // fsub v4, v4, v26
 	WORD $0x4ebbd4a5 // fsub v5, v5, v27
-	FLDPQ 384(R9), (F10, F11)
-	WORD $0x6e2addcc // fmul v12, v14, v10
-	WORD $0x6e2bdded // fmul v13, v15, v11
+	FLDPQ 384(R9), (F8, F9)
+	WORD $0x6e28ddcc // fmul v12, v14, v8
+	WORD $0x6e29dded // fmul v13, v15, v9
 	FLDPQ 416(R9), (F26, F27)
 	WORD $0x6e3ade1c // fmul v28, v16, v26
 	WORD $0x6e3bde3d // fmul v29, v17, v27
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
 	FLDPQ 448(R9), (F28, F29)
-	WORD $0x6e3cde4a // fmul v10, v18, v28
-	WORD $0x6e3dde6b // fmul v11, v19, v29
-	WORD $0x4e2ad58a // fadd v10, v12, v10
-	WORD $0x4e2bd5ab // fadd v11, v13, v11
+	WORD $0x6e3cde48 // fmul v8, v18, v28
+	WORD $0x6e3dde69 // fmul v9, v19, v29
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
 	WORD $0x6e2edf4c // fmul v12, v26, v14
 	WORD $0x6e2fdf6d // fmul v13, v27, v15
 	FLDPQ 480(R9), (F26, F27)
@@ -21446,8 +20937,8 @@ join7:
 	WORD $0x6e31de73 // fmul v19, v19, v17
 	WORD $0x4e32d5ce // fadd v14, v14, v18
 	WORD $0x4e33d5ef // fadd v15, v15, v19
-	WORD $0x4e2ad70a // fadd v10, v24, v10
-	WORD $0x4e2bd72b // fadd v11, v25, v11
+	WORD $0x4e28d708 // fadd v8, v24, v8
+	WORD $0x4e29d729 // fadd v9, v25, v9
 	FLDPQ 384(R19), (F18, F19)
 	WORD $0x4e32d58c // fadd v12, v12, v18
 	WORD $0x4e33d5ad // fadd v13, v13, v19
@@ -21455,268 +20946,269 @@ join7:
 	WORD $0x4e32d5ce // fadd v14, v14, v18
 	WORD $0x4e33d5ef // fadd v15, v15, v19
 join8:
-	FMOVQ 2304(R9), F0
-	FMOVQ 2320(R9), F1
-	FMOVQ 2336(R9), F2
-	FMOVQ 2352(R9), F3
-	FMOVQ 2368(R9), F16
-	FMOVQ 2384(R9), F17
 	MOVW 104(R8), R22
 	CMP $0, R22
 	BLE skip9
-	FLDPQ 320(R19), (F18, F19)
-	FLDPQ 224(R19), (F20, F21)
+	FLDPQ 320(R19), (F0, F1)
+	FLDPQ 224(R19), (F10, F11)
+	WORD $0x4eaad410 // fsub v16, v0, v10
+	WORD $0x4eabd431 // fsub v17, v1, v11
+	FLDPQ 288(R19), (F18, F19)
+	FLDPQ 192(R19), (F20, F21)
 	WORD $0x4eb4d656 // fsub v22, v18, v20
 	WORD $0x4eb5d677 // fsub v23, v19, v21
-	FLDPQ 288(R19), (F24, F25)
-	FLDPQ 192(R19), (F26, F27)
+	FLDPQ 256(R19), (F24, F25)
+	FLDPQ 160(R19), (F26, F27)
 	WORD $0x4ebad71c // fsub v28, v24, v26
 	WORD $0x4ebbd73d // fsub v29, v25, v27
-	FLDPQ 256(R19), (F24, F25)
-	FLDPQ 160(R19), (F18, F19)
-	WORD $0x4eb2d718 // fsub v24, v24, v18
-	WORD $0x4eb3d739 // fsub v25, v25, v19
-	FMOVQ 3520(R9), F18
-	FMOVQ 3536(R9), F19
+	FMOVQ 3520(R9), F24
+	FMOVQ 3536(R9), F25
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	FMOVQ 3552(R9), F18
+	FMOVQ 3568(R9), F19
 	WORD $0x6e32ded6 // fmul v22, v22, v18
 	WORD $0x6e33def7 // fmul v23, v23, v19
-	FMOVQ 3552(R9), F26
-	FMOVQ 3568(R9), F27
-	WORD $0x6e3adf9c // fmul v28, v28, v26
-	WORD $0x6e3bdfbd // fmul v29, v29, v27
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 3584(R9), F28
-	FMOVQ 3600(R9), F29
-	WORD $0x6e3cdf18 // fmul v24, v24, v28
-	WORD $0x6e3ddf39 // fmul v25, v25, v29
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 3712(R9), F24
-	FMOVQ 3728(R9), F25
-	WORD $0x6e38dd58 // fmul v24, v10, v24
-	WORD $0x6e39dd79 // fmul v25, v11, v25
-	FMOVQ 3744(R9), F20
-	FMOVQ 3760(R9), F21
-	WORD $0x6e34dd94 // fmul v20, v12, v20
-	WORD $0x6e35ddb5 // fmul v21, v13, v21
-	WORD $0x4e34d714 // fadd v20, v24, v20
-	WORD $0x4e35d735 // fadd v21, v25, v21
-	FMOVQ 3776(R9), F24
-	FMOVQ 3792(R9), F25
-	WORD $0x6e38ddd8 // fmul v24, v14, v24
-	WORD $0x6e39ddf9 // fmul v25, v15, v25
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	FMOVQ 3616(R9), F24
-	FMOVQ 3632(R9), F25
-	WORD $0x6e38dcd8 // fmul v24, v6, v24
-	WORD $0x6e39dcf9 // fmul v25, v7, v25
-	FMOVQ 3648(R9), F28
-	FMOVQ 3664(R9), F29
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	FMOVQ 3584(R9), F22
+	FMOVQ 3600(R9), F23
+	WORD $0x6e36df9c // fmul v28, v28, v22
+	WORD $0x6e37dfbd // fmul v29, v29, v23
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FMOVQ 3712(R9), F28
+	FMOVQ 3728(R9), F29
 	WORD $0x6e3cdd1c // fmul v28, v8, v28
 	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FMOVQ 3744(R9), F0
+	FMOVQ 3760(R9), F1
+	WORD $0x6e20dd80 // fmul v0, v12, v0
+	WORD $0x6e21dda1 // fmul v1, v13, v1
+	WORD $0x4e20d780 // fadd v0, v28, v0
+	WORD $0x4e21d7a1 // fadd v1, v29, v1
+	FMOVQ 3776(R9), F28
+	FMOVQ 3792(R9), F29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
+	WORD $0x4e3cd400 // fadd v0, v0, v28
+	WORD $0x4e3dd421 // fadd v1, v1, v29
+	FMOVQ 3616(R9), F28
+	FMOVQ 3632(R9), F29
+	WORD $0x6e3cdc5c // fmul v28, v2, v28
+	WORD $0x6e3ddc7d // fmul v29, v3, v29
+	FMOVQ 3648(R9), F26
+	FMOVQ 3664(R9), F27
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	WORD $0x4e3ad79a // fadd v26, v28, v26
+	WORD $0x4e3bd7bb // fadd v27, v29, v27
 	FMOVQ 3680(R9), F28
 	FMOVQ 3696(R9), F29
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	WORD $0x4eb8d694 // fsub v20, v20, v24
-	WORD $0x4eb9d6b5 // fsub v21, v21, v25
-	WORD $0x4e34d6d4 // fadd v20, v22, v20
-	WORD $0x4e35d6f5 // fadd v21, v23, v21
-	FMOVQ 1472(R9), F22
-	FMOVQ 1488(R9), F23
-	WORD $0x4eb6d696 // fsub v22, v20, v22
-	WORD $0x4eb7d6b7 // fsub v23, v21, v23
-	FMOVQ 4096(R9), F24
-	FMOVQ 4112(R9), F25
-	WORD $0x6e38ded6 // fmul v22, v22, v24
-	WORD $0x6e39def7 // fmul v23, v23, v25
-	FLDPQ 0(R20), (F24, F25)
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x4ebbd421 // fsub v1, v1, v27
+	WORD $0x4e20d600 // fadd v0, v16, v0
+	WORD $0x4e21d621 // fadd v1, v17, v1
+	FMOVQ 1472(R9), F16
+	FMOVQ 1488(R9), F17
+	WORD $0x4eb0d410 // fsub v16, v0, v16
+	WORD $0x4eb1d431 // fsub v17, v1, v17
+	FMOVQ 4096(R9), F26
+	FMOVQ 4112(R9), F27
+	WORD $0x6e3ade10 // fmul v16, v16, v26
+	WORD $0x6e3bde31 // fmul v17, v17, v27
+	FLDPQ 0(R20), (F26, F27)
 	FMOVQ 2048(R9), F28
 	FMOVQ 2064(R9), F29
-	WORD $0x6e3ce71c // fcmge v28, v24, v28
-	WORD $0x6e3de73d // fcmge v29, v25, v29
-	WORD $0x4e361f96 // and v22, v28, v22
-	WORD $0x4e371fb7 // and v23, v29, v23
-	WORD $0x4eb6d416 // fsub v22, v0, v22
-	WORD $0x4eb7d437 // fsub v23, v1, v23
-	FMOVQ 2080(R9), F28
-	FMOVQ 2096(R9), F29
-	FLDPQ 320(R20), (F26, F27)
-	WORD $0x6e3a1f92 // eor v18, v28, v26
-	WORD $0x6e3b1fb3 // eor v19, v29, v27
-	WORD $0x6eb2e6de // fcmgt v30, v22, v18
-	WORD $0x6ebe1ed2 // bit v18, v22, v30
-	WORD $0x6eb3e6ff // fcmgt v31, v23, v19
-	WORD $0x6ebf1ef3 // bit v19, v23, v31
-	WORD $0x6eb2e79e // fcmgt v30, v28, v18
-	WORD $0x6efe1f92 // bif v18, v28, v30
-	WORD $0x6eb3e7bf // fcmgt v31, v29, v19
-	WORD $0x6eff1fb3 // bif v19, v29, v31
-	WORD $0x4ea0d640 // fsub v0, v18, v0
-	WORD $0x4ea1d661 // fsub v1, v19, v1
-	FMOVQ F18, 2304(R9)
-	FMOVQ F19, 2320(R9)
-	FLDPQ 192(R20), (F18, F19)
+	WORD $0x6e3ce75c // fcmge v28, v26, v28
+	WORD $0x6e3de77d // fcmge v29, v27, v29
+	WORD $0x4e301f90 // and v16, v28, v16
+	WORD $0x4e311fb1 // and v17, v29, v17
+	FMOVQ 2304(R9), F28
+	FMOVQ 2320(R9), F29
+	WORD $0x4eb0d790 // fsub v16, v28, v16
+	WORD $0x4eb1d7b1 // fsub v17, v29, v17
+	FMOVQ 2080(R9), F20
+	FMOVQ 2096(R9), F21
+	FLDPQ 320(R20), (F10, F11)
+	WORD $0x6e2a1e96 // eor v22, v20, v10
+	WORD $0x6e2b1eb7 // eor v23, v21, v11
+	WORD $0x6eb6e61e // fcmgt v30, v16, v22
+	WORD $0x6efe1ed0 // bif v16, v22, v30
+	WORD $0x6eb7e63f // fcmgt v31, v17, v23
+	WORD $0x6eff1ef1 // bif v17, v23, v31
+	WORD $0x6eb0e69e // fcmgt v30, v20, v16
+	WORD $0x6efe1e90 // bif v16, v20, v30
+	WORD $0x6eb1e6bf // fcmgt v31, v21, v17
+	WORD $0x6eff1eb1 // bif v17, v21, v31
+	WORD $0x4ebcd614 // fsub v20, v16, v28
+	WORD $0x4ebdd635 // fsub v21, v17, v29
+	FMOVQ F16, 2304(R9)
+	FMOVQ F17, 2320(R9)
+	FLDPQ 192(R20), (F16, F17)
 	FMOVQ 4032(R9), F22
 	FMOVQ 4048(R9), F23
-	WORD $0x6e36fe5c // fdiv v28, v18, v22
-	WORD $0x6e37fe7d // fdiv v29, v19, v23
-	WORD $0x6eb8e6d2 // fcmgt v18, v22, v24
-	WORD $0x6eb9e6f3 // fcmgt v19, v23, v25
-	WORD $0x4e3c1e52 // and v18, v18, v28
-	WORD $0x4e3d1e73 // and v19, v19, v29
-	WORD $0x6e32dc1c // fmul v28, v0, v18
-	WORD $0x6e33dc3d // fmul v29, v1, v19
-	WORD $0x4e3cd69c // fadd v28, v20, v28
-	WORD $0x4e3dd6bd // fadd v29, v21, v29
-	FMOVQ 4000(R9), F26
-	FMOVQ 4016(R9), F27
+	WORD $0x6e36fe1c // fdiv v28, v16, v22
+	WORD $0x6e37fe3d // fdiv v29, v17, v23
+	WORD $0x6ebae6d0 // fcmgt v16, v22, v26
+	WORD $0x6ebbe6f1 // fcmgt v17, v23, v27
+	WORD $0x4e3c1e10 // and v16, v16, v28
+	WORD $0x4e3d1e31 // and v17, v17, v29
+	WORD $0x6e30de9c // fmul v28, v20, v16
+	WORD $0x6e31debd // fmul v29, v21, v17
+	WORD $0x4e3cd41c // fadd v28, v0, v28
+	WORD $0x4e3dd43d // fadd v29, v1, v29
+	FMOVQ 4000(R9), F18
+	FMOVQ 4016(R9), F19
+	FMOVQ 1504(R9), F24
+	FMOVQ 1520(R9), F25
+	WORD $0x4eb8d658 // fsub v24, v18, v24
+	WORD $0x4eb9d679 // fsub v25, v19, v25
+	WORD $0x6ebae712 // fcmgt v18, v24, v26
+	WORD $0x6ebbe733 // fcmgt v19, v25, v27
+	FMOVQ 2336(R9), F10
+	FMOVQ 2352(R9), F11
 	FSTPQ (F14, F15), 352(R19)
-	FMOVQ 1504(R9), F14
-	FMOVQ 1520(R9), F15
-	WORD $0x4eaed74e // fsub v14, v26, v14
-	WORD $0x4eafd76f // fsub v15, v27, v15
-	WORD $0x6eb8e5da // fcmgt v26, v14, v24
-	WORD $0x6eb9e5fb // fcmgt v27, v15, v25
-	FSTPQ (F12, F13), 384(R19)
-	WORD $0x6e22e70c // fcmge v12, v24, v2
-	WORD $0x6e23e72d // fcmge v13, v25, v3
-	WORD $0x4e2c1f4c // and v12, v26, v12
-	WORD $0x4e2d1f6d // and v13, v27, v13
-	WORD $0x4e6c1ecc // bic v12, v22, v12
-	WORD $0x4e6d1eed // bic v13, v23, v13
-	WORD $0x6eb8e5de // fcmgt v30, v14, v24
-	WORD $0x6efe1f0e // bif v14, v24, v30
-	WORD $0x6eb9e5ff // fcmgt v31, v15, v25
-	WORD $0x6eff1f2f // bif v15, v25, v31
-	FLDPQ 128(R19), (F26, F27)
-	WORD $0x6e3addce // fmul v14, v14, v26
-	WORD $0x6e3bddef // fmul v15, v15, v27
-	WORD $0x4e2ed78e // fadd v14, v28, v14
-	WORD $0x4e2fd7af // fadd v15, v29, v15
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	WORD $0x6e2fddad // fmul v13, v13, v15
-	WORD $0x4eacd44c // fsub v12, v2, v12
-	WORD $0x4eadd46d // fsub v13, v3, v13
-	WORD $0x6eb8e59e // fcmgt v30, v12, v24
-	WORD $0x6efe1f0c // bif v12, v24, v30
-	WORD $0x6eb9e5bf // fcmgt v31, v13, v25
-	WORD $0x6eff1f2d // bif v13, v25, v31
-	WORD $0x4ea2d582 // fsub v2, v12, v2
-	WORD $0x4ea3d5a3 // fsub v3, v13, v3
-	FMOVQ F12, 2336(R9)
-	FMOVQ F13, 2352(R9)
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	WORD $0x6e32dc02 // fmul v2, v0, v18
-	WORD $0x6e33dc23 // fmul v3, v1, v19
-	WORD $0x4e22d682 // fadd v2, v20, v2
-	WORD $0x4e23d6a3 // fadd v3, v21, v3
-	FLDPQ 320(R20), (F12, F13)
-	WORD $0x6e2c1c42 // eor v2, v2, v12
-	WORD $0x6e2d1c63 // eor v3, v3, v13
-	FMOVQ 1536(R9), F12
-	FMOVQ 1552(R9), F13
-	FMOVQ 4000(R9), F14
-	FMOVQ 4016(R9), F15
-	WORD $0x4eaed58c // fsub v12, v12, v14
-	WORD $0x4eafd5ad // fsub v13, v13, v15
-	WORD $0x6eb8e58e // fcmgt v14, v12, v24
-	WORD $0x6eb9e5af // fcmgt v15, v13, v25
-	WORD $0x6e30e712 // fcmge v18, v24, v16
-	WORD $0x6e31e733 // fcmge v19, v25, v17
-	WORD $0x4e321dce // and v14, v14, v18
-	WORD $0x4e331def // and v15, v15, v19
+	WORD $0x6e2ae74e // fcmge v14, v26, v10
+	WORD $0x6e2be76f // fcmge v15, v27, v11
+	WORD $0x4e2e1e4e // and v14, v18, v14
+	WORD $0x4e2f1e6f // and v15, v19, v15
 	WORD $0x4e6e1ece // bic v14, v22, v14
 	WORD $0x4e6f1eef // bic v15, v23, v15
-	WORD $0x6eb8e59e // fcmgt v30, v12, v24
-	WORD $0x6efe1f0c // bif v12, v24, v30
-	WORD $0x6eb9e5bf // fcmgt v31, v13, v25
-	WORD $0x6eff1f2d // bif v13, v25, v31
-	WORD $0x6e3add8c // fmul v12, v12, v26
-	WORD $0x6e3bddad // fmul v13, v13, v27
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x4e2dd463 // fadd v3, v3, v13
-	WORD $0x6e22ddc2 // fmul v2, v14, v2
-	WORD $0x6e23dde3 // fmul v3, v15, v3
-	WORD $0x4ea2d602 // fsub v2, v16, v2
-	WORD $0x4ea3d623 // fsub v3, v17, v3
-	WORD $0x6eb8e45e // fcmgt v30, v2, v24
-	WORD $0x6efe1f02 // bif v2, v24, v30
-	WORD $0x6eb9e47f // fcmgt v31, v3, v25
-	WORD $0x6eff1f23 // bif v3, v25, v31
-	WORD $0x4eb0d44c // fsub v12, v2, v16
-	WORD $0x4eb1d46d // fsub v13, v3, v17
-	FMOVQ F2, 2368(R9)
-	FMOVQ F3, 2384(R9)
-	WORD $0x4eacd400 // fsub v0, v0, v12
-	WORD $0x4eadd421 // fsub v1, v1, v13
-	FMOVQ 3520(R9), F2
-	FMOVQ 3536(R9), F3
-	WORD $0x6e22dc02 // fmul v2, v0, v2
-	WORD $0x6e23dc23 // fmul v3, v1, v3
-	FMOVQ 3552(R9), F12
-	FMOVQ 3568(R9), F13
-	WORD $0x6e2cdc0c // fmul v12, v0, v12
-	WORD $0x6e2ddc2d // fmul v13, v1, v13
-	FMOVQ 3584(R9), F14
-	FMOVQ 3600(R9), F15
+	WORD $0x6ebae71e // fcmgt v30, v24, v26
+	WORD $0x4ebe1fd2 // orr v18, v30, v30
+	WORD $0x6e7a1f12 // bsl v18, v24, v26
+	WORD $0x6ebbe73f // fcmgt v31, v25, v27
+	WORD $0x4ebf1ff3 // orr v19, v31, v31
+	WORD $0x6e7b1f33 // bsl v19, v25, v27
+	FLDPQ 128(R19), (F24, F25)
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	WORD $0x4eaed54e // fsub v14, v10, v14
+	WORD $0x4eafd56f // fsub v15, v11, v15
+	WORD $0x6ebae5de // fcmgt v30, v14, v26
+	WORD $0x6efe1f4e // bif v14, v26, v30
+	WORD $0x6ebbe5ff // fcmgt v31, v15, v27
+	WORD $0x6eff1f6f // bif v15, v27, v31
+	WORD $0x4eaad5ca // fsub v10, v14, v10
+	WORD $0x4eabd5eb // fsub v11, v15, v11
+	FMOVQ F14, 2336(R9)
+	FMOVQ F15, 2352(R9)
+	WORD $0x4e2ad68a // fadd v10, v20, v10
+	WORD $0x4e2bd6ab // fadd v11, v21, v11
+	WORD $0x6e30dd4e // fmul v14, v10, v16
+	WORD $0x6e31dd6f // fmul v15, v11, v17
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	FLDPQ 320(R20), (F14, F15)
+	WORD $0x6e2e1c00 // eor v0, v0, v14
+	WORD $0x6e2f1c21 // eor v1, v1, v15
+	FMOVQ 1536(R9), F14
+	FMOVQ 1552(R9), F15
+	FMOVQ 4000(R9), F16
+	FMOVQ 4016(R9), F17
+	WORD $0x4eb0d5ce // fsub v14, v14, v16
+	WORD $0x4eb1d5ef // fsub v15, v15, v17
+	WORD $0x6ebae5d0 // fcmgt v16, v14, v26
+	WORD $0x6ebbe5f1 // fcmgt v17, v15, v27
+	FMOVQ 2368(R9), F18
+	FMOVQ 2384(R9), F19
+	WORD $0x6e32e754 // fcmge v20, v26, v18
+	WORD $0x6e33e775 // fcmge v21, v27, v19
+	WORD $0x4e341e10 // and v16, v16, v20
+	WORD $0x4e351e31 // and v17, v17, v21
+	WORD $0x4e701ed0 // bic v16, v22, v16
+	WORD $0x4e711ef1 // bic v17, v23, v17
+	WORD $0x6ebae5de // fcmgt v30, v14, v26
+	WORD $0x6efe1f4e // bif v14, v26, v30
+	WORD $0x6ebbe5ff // fcmgt v31, v15, v27
+	WORD $0x6eff1f6f // bif v15, v27, v31
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x6e20de00 // fmul v0, v16, v0
+	WORD $0x6e21de21 // fmul v1, v17, v1
+	WORD $0x4ea0d640 // fsub v0, v18, v0
+	WORD $0x4ea1d661 // fsub v1, v19, v1
+	WORD $0x6ebae41e // fcmgt v30, v0, v26
+	WORD $0x6efe1f40 // bif v0, v26, v30
+	WORD $0x6ebbe43f // fcmgt v31, v1, v27
+	WORD $0x6eff1f61 // bif v1, v27, v31
+	WORD $0x4eb2d40e // fsub v14, v0, v18
+	WORD $0x4eb3d42f // fsub v15, v1, v19
+	FMOVQ F0, 2368(R9)
+	FMOVQ F1, 2384(R9)
+	WORD $0x4eaed540 // fsub v0, v10, v14
+	WORD $0x4eafd561 // fsub v1, v11, v15
+	FMOVQ 3520(R9), F10
+	FMOVQ 3536(R9), F11
+	WORD $0x6e2adc0a // fmul v10, v0, v10
+	WORD $0x6e2bdc2b // fmul v11, v1, v11
+	FMOVQ 3552(R9), F14
+	FMOVQ 3568(R9), F15
 	WORD $0x6e2edc0e // fmul v14, v0, v14
 	WORD $0x6e2fdc2f // fmul v15, v1, v15
-	FLDPQ 0(R9), (F16, F17)
-	WORD $0x6e30dc52 // fmul v18, v2, v16
-	WORD $0x6e31dc73 // fmul v19, v3, v17
-	FLDPQ 32(R9), (F20, F21)
-	WORD $0x6e34dd96 // fmul v22, v12, v20
-	WORD $0x6e35ddb7 // fmul v23, v13, v21
-	FLDPQ 64(R9), (F28, F29)
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
-	FLDPQ 224(R19), (F20, F21)
-	WORD $0x4eb2d692 // fsub v18, v20, v18
-	WORD $0x4eb3d6b3 // fsub v19, v21, v19
+	FMOVQ 3584(R9), F16
+	FMOVQ 3600(R9), F17
+	WORD $0x6e30dc10 // fmul v16, v0, v16
+	WORD $0x6e31dc31 // fmul v17, v1, v17
+	FLDPQ 0(R9), (F18, F19)
+	WORD $0x6e32dd54 // fmul v20, v10, v18
+	WORD $0x6e33dd75 // fmul v21, v11, v19
+	FLDPQ 32(R9), (F22, F23)
+	WORD $0x6e36dddc // fmul v28, v14, v22
+	WORD $0x6e37ddfd // fmul v29, v15, v23
+	FLDPQ 64(R9), (F22, F23)
+	WORD $0x6e36de16 // fmul v22, v16, v22
+	WORD $0x6e37de37 // fmul v23, v17, v23
+	FLDPQ 224(R19), (F18, F19)
+	WORD $0x4eb4d652 // fsub v18, v18, v20
+	WORD $0x4eb5d673 // fsub v19, v19, v21
 	FLDPQ 192(R19), (F20, F21)
-	WORD $0x4eb6d694 // fsub v20, v20, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	FLDPQ 160(R19), (F22, F23)
-	WORD $0x4ebcd6d6 // fsub v22, v22, v28
-	WORD $0x4ebdd6f7 // fsub v23, v23, v29
+	WORD $0x4ebcd694 // fsub v20, v20, v28
+	WORD $0x4ebdd6b5 // fsub v21, v21, v29
+	FLDPQ 160(R19), (F28, F29)
+	WORD $0x4eb6d796 // fsub v22, v28, v22
+	WORD $0x4eb7d7b7 // fsub v23, v29, v23
 	FLDPQ 288(R9), (F28, F29)
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
-	WORD $0x6e3ddc63 // fmul v3, v3, v29
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x6e3ddd6b // fmul v11, v11, v29
 	FLDPQ 320(R9), (F28, F29)
-	WORD $0x6e3cdd8c // fmul v12, v12, v28
-	WORD $0x6e3dddad // fmul v13, v13, v29
-	FLDPQ 352(R9), (F28, F29)
 	WORD $0x6e3cddce // fmul v14, v14, v28
 	WORD $0x6e3dddef // fmul v15, v15, v29
+	FLDPQ 352(R9), (F28, F29)
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x6e3dde31 // fmul v17, v17, v29
 	FLDPQ 320(R19), (F28, F29)
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x4e3dd463 // fadd v3, v3, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
 	FLDPQ 288(R19), (F28, F29)
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FLDPQ 256(R19), (F28, F29)
 	WORD $0x4e3cd5ce // fadd v14, v14, v28
 	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	FLDPQ 256(R19), (F28, F29)
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
 	FMOVQ 3808(R9), F28
 	FMOVQ 3824(R9), F29
 	WORD $0x6e3cdc1c // fmul v28, v0, v28
 	WORD $0x6e3ddc3d // fmul v29, v1, v29
-	WORD $0x4ebcd4c6 // fsub v6, v6, v28
-	WORD $0x4ebdd4e7 // fsub v7, v7, v29
+	WORD $0x4ebcd442 // fsub v2, v2, v28
+	WORD $0x4ebdd463 // fsub v3, v3, v29
 	FMOVQ 3840(R9), F28
 	FMOVQ 3856(R9), F29
 	WORD $0x6e3cdc1c // fmul v28, v0, v28
 	WORD $0x6e3ddc3d // fmul v29, v1, v29
-	WORD $0x4ebcd508 // fsub v8, v8, v28
-	WORD $0x4ebdd529 // fsub v9, v9, v29
+	WORD $0x4ebcd4c6 // fsub v6, v6, v28
+	WORD $0x4ebdd4e7 // fsub v7, v7, v29
 	FMOVQ 3872(R9), F28
 	FMOVQ 3888(R9), F29
 	WORD $0x6e3cdc1c // fmul v28, v0, v28
@@ -21727,15 +21219,14 @@ join8:
 	FMOVQ 3920(R9), F29
 	WORD $0x6e3cdc1c // fmul v28, v0, v28
 	WORD $0x6e3ddc3d // fmul v29, v1, v29
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x4e3cd508 // fadd v8, v8, v28
+	WORD $0x4e3dd529 // fadd v9, v9, v29
 	FMOVQ 3936(R9), F28
 	FMOVQ 3952(R9), F29
 	WORD $0x6e3cdc1c // fmul v28, v0, v28
 	WORD $0x6e3ddc3d // fmul v29, v1, v29
-	FLDPQ 384(R19), (F16, F17)
-	WORD $0x4e30d790 // fadd v16, v28, v16
-	WORD $0x4e31d7b1 // fadd v17, v29, v17
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
 	FMOVQ 3968(R9), F28
 	FMOVQ 3984(R9), F29
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
@@ -21744,96 +21235,96 @@ join8:
 	WORD $0x4e3cd400 // fadd v0, v0, v28
 	WORD $0x4e3dd421 // fadd v1, v1, v29
 join9:
-	FMOVQ 2400(R9), F24
-	FMOVQ 2416(R9), F25
 	MOVW 112(R8), R22
 	CMP $0, R22
 	BLE skip10
-	FMOVQ 4256(R9), F26
-	FMOVQ 4272(R9), F27
-	WORD $0x6e3add5a // fmul v26, v10, v26
-	WORD $0x6e3bdd7b // fmul v27, v11, v27
-	FMOVQ 4288(R9), F28
-	FMOVQ 4304(R9), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FMOVQ 4320(R9), F28
-	FMOVQ 4336(R9), F29
-	WORD $0x6e3cdc1c // fmul v28, v0, v28
-	WORD $0x6e3ddc3d // fmul v29, v1, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FMOVQ 4160(R9), F28
-	FMOVQ 4176(R9), F29
+	FMOVQ 4256(R9), F24
+	FMOVQ 4272(R9), F25
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FMOVQ 4288(R9), F26
+	FMOVQ 4304(R9), F27
+	WORD $0x6e3add9a // fmul v26, v12, v26
+	WORD $0x6e3bddbb // fmul v27, v13, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FMOVQ 4320(R9), F26
+	FMOVQ 4336(R9), F27
+	WORD $0x6e3adc1a // fmul v26, v0, v26
+	WORD $0x6e3bdc3b // fmul v27, v1, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FMOVQ 4160(R9), F26
+	FMOVQ 4176(R9), F27
+	WORD $0x6e3adc5a // fmul v26, v2, v26
+	WORD $0x6e3bdc7b // fmul v27, v3, v27
+	FMOVQ 4192(R9), F28
+	FMOVQ 4208(R9), F29
 	WORD $0x6e3cdcdc // fmul v28, v6, v28
 	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	FSTPQ (F22, F23), 160(R19)
-	FMOVQ 4192(R9), F22
-	FMOVQ 4208(R9), F23
-	WORD $0x6e36dd16 // fmul v22, v8, v22
-	WORD $0x6e37dd37 // fmul v23, v9, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
 	FMOVQ 4224(R9), F28
 	FMOVQ 4240(R9), F29
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x4eb6d756 // fsub v22, v26, v22
-	WORD $0x4eb7d777 // fsub v23, v27, v23
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	WORD $0x4ebbd739 // fsub v25, v25, v27
 	FLDPQ 0(R20), (F26, F27)
 	FMOVQ 4544(R9), F28
 	FMOVQ 4560(R9), F29
+	FSTPQ (F22, F23), 160(R19)
+	WORD $0x6ebae796 // fcmgt v22, v28, v26
+	WORD $0x6ebbe7b7 // fcmgt v23, v29, v27
 	FSTPQ (F20, F21), 192(R19)
-	WORD $0x6ebae794 // fcmgt v20, v28, v26
-	WORD $0x6ebbe7b5 // fcmgt v21, v29, v27
+	FMOVQ 2400(R9), F20
+	FMOVQ 2416(R9), F21
 	FSTPQ (F18, F19), 224(R19)
-	WORD $0x6e38e752 // fcmge v18, v26, v24
-	WORD $0x6e39e773 // fcmge v19, v27, v25
-	WORD $0x4e321e92 // and v18, v20, v18
-	WORD $0x4e331eb3 // and v19, v21, v19
-	FMOVQ 4576(R9), F20
-	FMOVQ 4592(R9), F21
-	WORD $0x4e721e92 // bic v18, v20, v18
-	WORD $0x4e731eb3 // bic v19, v21, v19
+	WORD $0x6e34e752 // fcmge v18, v26, v20
+	WORD $0x6e35e773 // fcmge v19, v27, v21
+	WORD $0x4e321ed2 // and v18, v22, v18
+	WORD $0x4e331ef3 // and v19, v23, v19
+	FMOVQ 4576(R9), F22
+	FMOVQ 4592(R9), F23
+	WORD $0x4e721ed2 // bic v18, v22, v18
+	WORD $0x4e731ef3 // bic v19, v23, v19
 	WORD $0x6ebae79e // fcmgt v30, v28, v26
-	WORD $0x4ebe1fd4 // orr v20, v30, v30
-	WORD $0x6e7a1f94 // bsl v20, v28, v26
+	WORD $0x4ebe1fd6 // orr v22, v30, v30
+	WORD $0x6e7a1f96 // bsl v22, v28, v26
 	WORD $0x6ebbe7bf // fcmgt v31, v29, v27
-	WORD $0x4ebf1ff5 // orr v21, v31, v31
-	WORD $0x6e7b1fb5 // bsl v21, v29, v27
+	WORD $0x4ebf1ff7 // orr v23, v31, v31
+	WORD $0x6e7b1fb7 // bsl v23, v29, v27
 	FLDPQ 128(R19), (F28, F29)
-	WORD $0x6e3cde94 // fmul v20, v20, v28
-	WORD $0x6e3ddeb5 // fmul v21, v21, v29
-	WORD $0x4e34d6d4 // fadd v20, v22, v20
-	WORD $0x4e35d6f5 // fadd v21, v23, v21
-	WORD $0x6e34de52 // fmul v18, v18, v20
-	WORD $0x6e35de73 // fmul v19, v19, v21
-	WORD $0x4eb2d712 // fsub v18, v24, v18
-	WORD $0x4eb3d733 // fsub v19, v25, v19
+	WORD $0x6e3cded6 // fmul v22, v22, v28
+	WORD $0x6e3ddef7 // fmul v23, v23, v29
+	WORD $0x4e36d716 // fadd v22, v24, v22
+	WORD $0x4e37d737 // fadd v23, v25, v23
+	WORD $0x6e36de52 // fmul v18, v18, v22
+	WORD $0x6e37de73 // fmul v19, v19, v23
+	WORD $0x4eb2d692 // fsub v18, v20, v18
+	WORD $0x4eb3d6b3 // fsub v19, v21, v19
 	WORD $0x6ebae65e // fcmgt v30, v18, v26
 	WORD $0x6efe1f52 // bif v18, v26, v30
 	WORD $0x6ebbe67f // fcmgt v31, v19, v27
 	WORD $0x6eff1f73 // bif v19, v27, v31
-	WORD $0x4eb8d654 // fsub v20, v18, v24
-	WORD $0x4eb9d675 // fsub v21, v19, v25
+	WORD $0x4eb4d654 // fsub v20, v18, v20
+	WORD $0x4eb5d675 // fsub v21, v19, v21
 	FMOVQ F18, 2400(R9)
 	FMOVQ F19, 2416(R9)
 	FMOVQ 4352(R9), F18
 	FMOVQ 4368(R9), F19
 	WORD $0x6e32de92 // fmul v18, v20, v18
 	WORD $0x6e33deb3 // fmul v19, v21, v19
-	WORD $0x4eb2d4c6 // fsub v6, v6, v18
-	WORD $0x4eb3d4e7 // fsub v7, v7, v19
+	WORD $0x4eb2d442 // fsub v2, v2, v18
+	WORD $0x4eb3d463 // fsub v3, v3, v19
 	FMOVQ 4384(R9), F18
 	FMOVQ 4400(R9), F19
 	WORD $0x6e32de92 // fmul v18, v20, v18
 	WORD $0x6e33deb3 // fmul v19, v21, v19
-	WORD $0x4eb2d508 // fsub v8, v8, v18
-	WORD $0x4eb3d529 // fsub v9, v9, v19
+	WORD $0x4eb2d4c6 // fsub v6, v6, v18
+	WORD $0x4eb3d4e7 // fsub v7, v7, v19
 	FMOVQ 4416(R9), F18
 	FMOVQ 4432(R9), F19
 	WORD $0x6e32de92 // fmul v18, v20, v18
@@ -21844,14 +21335,14 @@ join9:
 	FMOVQ 4464(R9), F19
 	WORD $0x6e32de92 // fmul v18, v20, v18
 	WORD $0x6e33deb3 // fmul v19, v21, v19
-	WORD $0x4e32d54a // fadd v10, v10, v18
-	WORD $0x4e33d56b // fadd v11, v11, v19
+	WORD $0x4e32d508 // fadd v8, v8, v18
+	WORD $0x4e33d529 // fadd v9, v9, v19
 	FMOVQ 4480(R9), F18
 	FMOVQ 4496(R9), F19
 	WORD $0x6e32de92 // fmul v18, v20, v18
 	WORD $0x6e33deb3 // fmul v19, v21, v19
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
 	FMOVQ 4512(R9), F18
 	FMOVQ 4528(R9), F19
 	WORD $0x6e32de92 // fmul v18, v20, v18
@@ -21861,8 +21352,8 @@ join9:
 join10:
 	FMOVQ 2880(R9), F18
 	FMOVQ 2896(R9), F19
-	WORD $0x6e32de14 // fmul v20, v16, v18
-	WORD $0x6e33de35 // fmul v21, v17, v19
+	WORD $0x6e32dd94 // fmul v20, v12, v18
+	WORD $0x6e33ddb5 // fmul v21, v13, v19
 	FMOVQ 2848(R9), F22
 	FMOVQ 2864(R9), F23
 	WORD $0x6e36dc18 // fmul v24, v0, v22
@@ -21873,26 +21364,26 @@ join10:
 	FMOVQ 2832(R9), F25
 	WORD $0x6e38dc1a // fmul v26, v0, v24
 	WORD $0x6e39dc3b // fmul v27, v1, v25
-	WORD $0x6e32dd5c // fmul v28, v10, v18
-	WORD $0x6e33dd7d // fmul v29, v11, v19
+	WORD $0x6e32dd1c // fmul v28, v8, v18
+	WORD $0x6e33dd3d // fmul v29, v9, v19
 	WORD $0x4ebcd75a // fsub v26, v26, v28
 	WORD $0x4ebdd77b // fsub v27, v27, v29
-	WORD $0x6e36dd5c // fmul v28, v10, v22
-	WORD $0x6e37dd7d // fmul v29, v11, v23
-	WORD $0x6e38de18 // fmul v24, v16, v24
-	WORD $0x6e39de39 // fmul v25, v17, v25
+	WORD $0x6e36dd1c // fmul v28, v8, v22
+	WORD $0x6e37dd3d // fmul v29, v9, v23
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
 	WORD $0x4eb8d798 // fsub v24, v28, v24
 	WORD $0x4eb9d7b9 // fsub v25, v29, v25
-	WORD $0x4e34d454 // fadd v20, v2, v20
-	WORD $0x4e35d475 // fadd v21, v3, v21
-	WORD $0x4e3ad59a // fadd v26, v12, v26
-	WORD $0x4e3bd5bb // fadd v27, v13, v27
-	WORD $0x4e38d5d8 // fadd v24, v14, v24
-	WORD $0x4e39d5f9 // fadd v25, v15, v25
+	WORD $0x4e34d554 // fadd v20, v10, v20
+	WORD $0x4e35d575 // fadd v21, v11, v21
+	WORD $0x4e3ad5da // fadd v26, v14, v26
+	WORD $0x4e3bd5fb // fadd v27, v15, v27
+	WORD $0x4e38d618 // fadd v24, v16, v24
+	WORD $0x4e39d639 // fadd v25, v17, v25
 	FMOVQ 2784(R9), F28
 	FMOVQ 2800(R9), F29
-	WORD $0x6e3cdd12 // fmul v18, v8, v28
-	WORD $0x6e3ddd33 // fmul v19, v9, v29
+	WORD $0x6e3cdcd2 // fmul v18, v6, v28
+	WORD $0x6e3ddcf3 // fmul v19, v7, v29
 	FMOVQ 2752(R9), F22
 	FMOVQ 2768(R9), F23
 	FSTPQ (F0, F1), 256(R19)
@@ -21902,32 +21393,32 @@ join10:
 	WORD $0x4ea1d661 // fsub v1, v19, v1
 	FMOVQ 2720(R9), F18
 	FMOVQ 2736(R9), F19
-	FSTPQ (F16, F17), 288(R19)
-	WORD $0x6e32dc90 // fmul v16, v4, v18
-	WORD $0x6e33dcb1 // fmul v17, v5, v19
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	WORD $0x4ebcd610 // fsub v16, v16, v28
-	WORD $0x4ebdd631 // fsub v17, v17, v29
-	WORD $0x6e36dcdc // fmul v28, v6, v22
-	WORD $0x6e37dcfd // fmul v29, v7, v23
-	WORD $0x6e32dd12 // fmul v18, v8, v18
-	WORD $0x6e33dd33 // fmul v19, v9, v19
+	FSTPQ (F12, F13), 288(R19)
+	WORD $0x6e32dc8c // fmul v12, v4, v18
+	WORD $0x6e33dcad // fmul v13, v5, v19
+	WORD $0x6e3cdc5c // fmul v28, v2, v28
+	WORD $0x6e3ddc7d // fmul v29, v3, v29
+	WORD $0x4ebcd58c // fsub v12, v12, v28
+	WORD $0x4ebdd5ad // fsub v13, v13, v29
+	WORD $0x6e36dc5c // fmul v28, v2, v22
+	WORD $0x6e37dc7d // fmul v29, v3, v23
+	WORD $0x6e32dcd2 // fmul v18, v6, v18
+	WORD $0x6e33dcf3 // fmul v19, v7, v19
 	WORD $0x4eb2d792 // fsub v18, v28, v18
 	WORD $0x4eb3d7b3 // fsub v19, v29, v19
 	FLDPQ 224(R19), (F28, F29)
 	WORD $0x4e3cd400 // fadd v0, v0, v28
 	WORD $0x4e3dd421 // fadd v1, v1, v29
 	FLDPQ 192(R19), (F22, F23)
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x4e36d58c // fadd v12, v12, v22
+	WORD $0x4e37d5ad // fadd v13, v13, v23
 	FLDPQ 160(R19), (F22, F23)
 	WORD $0x4e36d652 // fadd v18, v18, v22
 	WORD $0x4e37d673 // fadd v19, v19, v23
 	WORD $0x4ea0d680 // fsub v0, v20, v0
 	WORD $0x4ea1d6a1 // fsub v1, v21, v1
-	WORD $0x4eb0d750 // fsub v16, v26, v16
-	WORD $0x4eb1d771 // fsub v17, v27, v17
+	WORD $0x4eacd74c // fsub v12, v26, v12
+	WORD $0x4eadd76d // fsub v13, v27, v13
 	WORD $0x4eb2d712 // fsub v18, v24, v18
 	WORD $0x4eb3d733 // fsub v19, v25, v19
 	FMOVQ 3136(R9), F20
@@ -21936,8 +21427,8 @@ join10:
 	WORD $0x6e35dc35 // fmul v21, v1, v21
 	FMOVQ 3168(R9), F24
 	FMOVQ 3184(R9), F25
-	WORD $0x6e38de1a // fmul v26, v16, v24
-	WORD $0x6e39de3b // fmul v27, v17, v25
+	WORD $0x6e38dd9a // fmul v26, v12, v24
+	WORD $0x6e39ddbb // fmul v27, v13, v25
 	WORD $0x4e3ad694 // fadd v20, v20, v26
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
 	FMOVQ 3200(R9), F26
@@ -21950,8 +21441,8 @@ join10:
 	WORD $0x6e21df37 // fmul v23, v25, v1
 	FMOVQ 3232(R9), F24
 	FMOVQ 3248(R9), F25
-	WORD $0x6e38de18 // fmul v24, v16, v24
-	WORD $0x6e39de39 // fmul v25, v17, v25
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
 	FMOVQ 3264(R9), F24
@@ -21962,21 +21453,21 @@ join10:
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
 	WORD $0x6e20df40 // fmul v0, v26, v0
 	WORD $0x6e21df61 // fmul v1, v27, v1
-	WORD $0x6e30df10 // fmul v16, v24, v16
-	WORD $0x6e31df31 // fmul v17, v25, v17
-	WORD $0x4e30d400 // fadd v0, v0, v16
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	FMOVQ 3296(R9), F16
-	FMOVQ 3312(R9), F17
-	WORD $0x6e30de50 // fmul v16, v18, v16
-	WORD $0x6e31de71 // fmul v17, v19, v17
-	WORD $0x4e30d400 // fadd v0, v0, v16
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	FLDPQ 0(R20), (F16, F17)
+	WORD $0x6e2cdf0c // fmul v12, v24, v12
+	WORD $0x6e2ddf2d // fmul v13, v25, v13
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x4e2dd421 // fadd v1, v1, v13
+	FMOVQ 3296(R9), F12
+	FMOVQ 3312(R9), F13
+	WORD $0x6e2cde4c // fmul v12, v18, v12
+	WORD $0x6e2dde6d // fmul v13, v19, v13
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x4e2dd421 // fadd v1, v1, v13
+	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 1728(R9), F18
 	FMOVQ 1744(R9), F19
-	WORD $0x6e32e612 // fcmge v18, v16, v18
-	WORD $0x6e33e633 // fcmge v19, v17, v19
+	WORD $0x6e32e592 // fcmge v18, v12, v18
+	WORD $0x6e33e5b3 // fcmge v19, v13, v19
 	WORD $0x4e341e54 // and v20, v18, v20
 	WORD $0x4e351e75 // and v21, v19, v21
 	WORD $0x4e361e56 // and v22, v18, v22
@@ -21997,72 +21488,72 @@ join10:
 	WORD $0x4ea1d761 // fsub v1, v27, v1
 	WORD $0x6e34de9c // fmul v28, v20, v20
 	WORD $0x6e35debd // fmul v29, v21, v21
-	FSTPQ (F10, F11), 320(R19)
-	WORD $0x6e36deca // fmul v10, v22, v22
-	WORD $0x6e37deeb // fmul v11, v23, v23
-	WORD $0x4e2ad78a // fadd v10, v28, v10
-	WORD $0x4e2bd7ab // fadd v11, v29, v11
+	FSTPQ (F8, F9), 320(R19)
+	WORD $0x6e36dec8 // fmul v8, v22, v22
+	WORD $0x6e37dee9 // fmul v9, v23, v23
+	WORD $0x4e28d788 // fadd v8, v28, v8
+	WORD $0x4e29d7a9 // fadd v9, v29, v9
 	WORD $0x6e20dc1c // fmul v28, v0, v0
 	WORD $0x6e21dc3d // fmul v29, v1, v1
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
-	WORD $0x6ea1f94a // fsqrt v10, v10, v0
-	WORD $0x6ea1f96b // fsqrt v11, v11, v0
+	WORD $0x4e3cd508 // fadd v8, v8, v28
+	WORD $0x4e3dd529 // fadd v9, v9, v29
+	WORD $0x6ea1f908 // fsqrt v8, v8, v0
+	WORD $0x6ea1f929 // fsqrt v9, v9, v0
 	FMOVQ 1760(R9), F28
 	FMOVQ 1776(R9), F29
 	FSTPQ (F4, F5), 352(R19)
-	WORD $0x6ebce544 // fcmgt v4, v10, v28
-	WORD $0x6ebde565 // fcmgt v5, v11, v29
-	WORD $0x6e2aff8a // fdiv v10, v28, v10
-	WORD $0x6e2bffab // fdiv v11, v29, v11
-	FSTPQ (F8, F9), 384(R19)
-	FLDPQ 192(R20), (F8, F9)
-	WORD $0x6e681d44 // bsl v4, v10, v8
-	WORD $0x6e691d65 // bsl v5, v11, v9
-	WORD $0x6e24de88 // fmul v8, v20, v4
-	WORD $0x6e25dea9 // fmul v9, v21, v5
-	WORD $0x6e24deca // fmul v10, v22, v4
-	WORD $0x6e25deeb // fmul v11, v23, v5
+	WORD $0x6ebce504 // fcmgt v4, v8, v28
+	WORD $0x6ebde525 // fcmgt v5, v9, v29
+	WORD $0x6e28ff88 // fdiv v8, v28, v8
+	WORD $0x6e29ffa9 // fdiv v9, v29, v9
+	FSTPQ (F6, F7), 384(R19)
+	FLDPQ 192(R20), (F6, F7)
+	WORD $0x6e661d04 // bsl v4, v8, v6
+	WORD $0x6e671d25 // bsl v5, v9, v7
+	WORD $0x6e24de86 // fmul v6, v20, v4
+	WORD $0x6e25dea7 // fmul v7, v21, v5
+	WORD $0x6e24dec8 // fmul v8, v22, v4
+	WORD $0x6e25dee9 // fmul v9, v23, v5
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	WORD $0x6e25dc21 // fmul v1, v1, v5
-	WORD $0x6eb0e784 // fcmgt v4, v28, v16
-	WORD $0x6eb1e7a5 // fcmgt v5, v29, v17
+	WORD $0x6eace784 // fcmgt v4, v28, v12
+	WORD $0x6eade7a5 // fcmgt v5, v29, v13
+	WORD $0x4e261c86 // and v6, v4, v6
+	WORD $0x4e271ca7 // and v7, v5, v7
 	WORD $0x4e281c88 // and v8, v4, v8
 	WORD $0x4e291ca9 // and v9, v5, v9
-	WORD $0x4e2a1c8a // and v10, v4, v10
-	WORD $0x4e2b1cab // and v11, v5, v11
 	WORD $0x4e201c80 // and v0, v4, v0
 	WORD $0x4e211ca1 // and v1, v5, v1
-	WORD $0x4eb2d504 // fsub v4, v8, v18
-	WORD $0x4eb3d525 // fsub v5, v9, v19
-	WORD $0x4eb8d552 // fsub v18, v10, v24
-	WORD $0x4eb9d573 // fsub v19, v11, v25
+	WORD $0x4eb2d4c4 // fsub v4, v6, v18
+	WORD $0x4eb3d4e5 // fsub v5, v7, v19
+	WORD $0x4eb8d512 // fsub v18, v8, v24
+	WORD $0x4eb9d533 // fsub v19, v9, v25
 	WORD $0x4ebad414 // fsub v20, v0, v26
 	WORD $0x4ebbd435 // fsub v21, v1, v27
-	FMOVQ F8, 2112(R9)
-	FMOVQ F9, 2128(R9)
-	FMOVQ F10, 2144(R9)
-	FMOVQ F11, 2160(R9)
+	FMOVQ F6, 2112(R9)
+	FMOVQ F7, 2128(R9)
+	FMOVQ F8, 2144(R9)
+	FMOVQ F9, 2160(R9)
 	FMOVQ F0, 2176(R9)
 	FMOVQ F1, 2192(R9)
 	FLDPQ 0(R9), (F0, F1)
 	WORD $0x6e20dc80 // fmul v0, v4, v0
 	WORD $0x6e21dca1 // fmul v1, v5, v1
-	FLDPQ 32(R9), (F8, F9)
-	WORD $0x6e28de48 // fmul v8, v18, v8
-	WORD $0x6e29de69 // fmul v9, v19, v9
-	FLDPQ 64(R9), (F10, F11)
-	WORD $0x6e2ade8a // fmul v10, v20, v10
-	WORD $0x6e2bdeab // fmul v11, v21, v11
+	FLDPQ 32(R9), (F6, F7)
+	WORD $0x6e26de46 // fmul v6, v18, v6
+	WORD $0x6e27de67 // fmul v7, v19, v7
+	FLDPQ 64(R9), (F8, F9)
+	WORD $0x6e28de88 // fmul v8, v20, v8
+	WORD $0x6e29dea9 // fmul v9, v21, v9
 	FLDPQ 224(R19), (F22, F23)
 	WORD $0x4ea0d6c0 // fsub v0, v22, v0
 	WORD $0x4ea1d6e1 // fsub v1, v23, v1
 	FLDPQ 192(R19), (F22, F23)
+	WORD $0x4ea6d6c6 // fsub v6, v22, v6
+	WORD $0x4ea7d6e7 // fsub v7, v23, v7
+	FLDPQ 160(R19), (F22, F23)
 	WORD $0x4ea8d6c8 // fsub v8, v22, v8
 	WORD $0x4ea9d6e9 // fsub v9, v23, v9
-	FLDPQ 160(R19), (F22, F23)
-	WORD $0x4eaad6ca // fsub v10, v22, v10
-	WORD $0x4eabd6eb // fsub v11, v23, v11
 	FLDPQ 288(R9), (F22, F23)
 	WORD $0x6e36dc96 // fmul v22, v4, v22
 	WORD $0x6e37dcb7 // fmul v23, v5, v23
@@ -22072,12 +21563,12 @@ join10:
 	FLDPQ 352(R9), (F26, F27)
 	WORD $0x6e3ade9a // fmul v26, v20, v26
 	WORD $0x6e3bdebb // fmul v27, v21, v27
-	WORD $0x4e36d442 // fadd v2, v2, v22
-	WORD $0x4e37d463 // fadd v3, v3, v23
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	WORD $0x4e3ad5ce // fadd v14, v14, v26
-	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	WORD $0x4e36d54a // fadd v10, v10, v22
+	WORD $0x4e37d56b // fadd v11, v11, v23
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x4e3ad610 // fadd v16, v16, v26
+	WORD $0x4e3bd631 // fadd v17, v17, v27
 	FMOVQ 2752(R9), F22
 	FMOVQ 2768(R9), F23
 	WORD $0x6e36de98 // fmul v24, v20, v22
@@ -22092,10 +21583,10 @@ join10:
 	WORD $0x6e25df7b // fmul v27, v27, v5
 	FMOVQ 2720(R9), F28
 	FMOVQ 2736(R9), F29
-	WORD $0x6e3cde90 // fmul v16, v20, v28
-	WORD $0x6e3ddeb1 // fmul v17, v21, v29
-	WORD $0x4eb0d750 // fsub v16, v26, v16
-	WORD $0x4eb1d771 // fsub v17, v27, v17
+	WORD $0x6e3cde8c // fmul v12, v20, v28
+	WORD $0x6e3ddead // fmul v13, v21, v29
+	WORD $0x4eacd74c // fsub v12, v26, v12
+	WORD $0x4eadd76d // fsub v13, v27, v13
 	WORD $0x6e32df9a // fmul v26, v28, v18
 	WORD $0x6e33dfbb // fmul v27, v29, v19
 	WORD $0x6e24ded6 // fmul v22, v22, v4
@@ -22106,22 +21597,22 @@ join10:
 	FMOVQ 2864(R9), F27
 	WORD $0x6e3ade9c // fmul v28, v20, v26
 	WORD $0x6e3bdebd // fmul v29, v21, v27
-	FSTPQ (F14, F15), 160(R19)
-	FMOVQ 2880(R9), F14
-	FMOVQ 2896(R9), F15
-	FSTPQ (F2, F3), 192(R19)
-	WORD $0x6e2ede42 // fmul v2, v18, v14
-	WORD $0x6e2fde63 // fmul v3, v19, v15
-	WORD $0x4ea2d782 // fsub v2, v28, v2
-	WORD $0x4ea3d7a3 // fsub v3, v29, v3
-	WORD $0x6e24ddce // fmul v14, v14, v4
-	WORD $0x6e25ddef // fmul v15, v15, v5
+	FSTPQ (F16, F17), 160(R19)
+	FMOVQ 2880(R9), F16
+	FMOVQ 2896(R9), F17
+	FSTPQ (F10, F11), 192(R19)
+	WORD $0x6e30de4a // fmul v10, v18, v16
+	WORD $0x6e31de6b // fmul v11, v19, v17
+	WORD $0x4eaad78a // fsub v10, v28, v10
+	WORD $0x4eabd7ab // fsub v11, v29, v11
+	WORD $0x6e24de10 // fmul v16, v16, v4
+	WORD $0x6e25de31 // fmul v17, v17, v5
 	FMOVQ 2816(R9), F28
 	FMOVQ 2832(R9), F29
 	WORD $0x6e3cde94 // fmul v20, v20, v28
 	WORD $0x6e3ddeb5 // fmul v21, v21, v29
-	WORD $0x4eb4d5ce // fsub v14, v14, v20
-	WORD $0x4eb5d5ef // fsub v15, v15, v21
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x4eb5d631 // fsub v17, v17, v21
 	WORD $0x6e32df92 // fmul v18, v28, v18
 	WORD $0x6e33dfb3 // fmul v19, v29, v19
 	WORD $0x6e24df44 // fmul v4, v26, v4
@@ -22132,8 +21623,8 @@ join10:
 	WORD $0x6e32df12 // fmul v18, v24, v18
 	WORD $0x6e33df33 // fmul v19, v25, v19
 	FLDPQ 128(R9), (F20, F21)
-	WORD $0x6e34de1a // fmul v26, v16, v20
-	WORD $0x6e35de3b // fmul v27, v17, v21
+	WORD $0x6e34dd9a // fmul v26, v12, v20
+	WORD $0x6e35ddbb // fmul v27, v13, v21
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
 	FLDPQ 160(R9), (F26, F27)
@@ -22144,41 +21635,41 @@ join10:
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	WORD $0x6e39deb5 // fmul v21, v21, v25
 	FLDPQ 192(R9), (F28, F29)
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	FLDPQ 224(R9), (F28, F29)
-	FSTPQ (F12, F13), 224(R19)
-	WORD $0x6e3cdecc // fmul v12, v22, v28
-	WORD $0x6e3ddeed // fmul v13, v23, v29
-	WORD $0x4e2cd68c // fadd v12, v20, v12
-	WORD $0x4e2dd6ad // fadd v13, v21, v13
+	FSTPQ (F14, F15), 224(R19)
+	WORD $0x6e3cdece // fmul v14, v22, v28
+	WORD $0x6e3ddeef // fmul v15, v23, v29
+	WORD $0x4e2ed68e // fadd v14, v20, v14
+	WORD $0x4e2fd6af // fadd v15, v21, v15
 	WORD $0x6e38df54 // fmul v20, v26, v24
 	WORD $0x6e39df75 // fmul v21, v27, v25
-	WORD $0x6e30df90 // fmul v16, v28, v16
-	WORD $0x6e31dfb1 // fmul v17, v29, v17
-	WORD $0x4e30d690 // fadd v16, v20, v16
-	WORD $0x4e31d6b1 // fadd v17, v21, v17
+	WORD $0x6e2cdf8c // fmul v12, v28, v12
+	WORD $0x6e2ddfad // fmul v13, v29, v13
+	WORD $0x4e2cd68c // fadd v12, v20, v12
+	WORD $0x4e2dd6ad // fadd v13, v21, v13
 	FLDPQ 256(R9), (F20, F21)
 	WORD $0x6e34ded4 // fmul v20, v22, v20
 	WORD $0x6e35def5 // fmul v21, v23, v21
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	WORD $0x4eb2d4c6 // fsub v6, v6, v18
-	WORD $0x4eb3d4e7 // fsub v7, v7, v19
+	WORD $0x4e34d58c // fadd v12, v12, v20
+	WORD $0x4e35d5ad // fadd v13, v13, v21
+	WORD $0x4eb2d442 // fsub v2, v2, v18
+	WORD $0x4eb3d463 // fsub v3, v3, v19
 	FLDPQ 384(R19), (F18, F19)
+	WORD $0x4eaed64e // fsub v14, v18, v14
+	WORD $0x4eafd66f // fsub v15, v19, v15
+	FLDPQ 352(R19), (F18, F19)
 	WORD $0x4eacd64c // fsub v12, v18, v12
 	WORD $0x4eadd66d // fsub v13, v19, v13
-	FLDPQ 352(R19), (F18, F19)
-	WORD $0x4eb0d650 // fsub v16, v18, v16
-	WORD $0x4eb1d671 // fsub v17, v19, v17
 	FLDPQ 384(R9), (F18, F19)
-	WORD $0x6e32dc52 // fmul v18, v2, v18
-	WORD $0x6e33dc73 // fmul v19, v3, v19
+	WORD $0x6e32dd52 // fmul v18, v10, v18
+	WORD $0x6e33dd73 // fmul v19, v11, v19
 	FLDPQ 416(R9), (F20, F21)
-	WORD $0x6e34ddd6 // fmul v22, v14, v20
-	WORD $0x6e35ddf7 // fmul v23, v15, v21
+	WORD $0x6e34de16 // fmul v22, v16, v20
+	WORD $0x6e35de37 // fmul v23, v17, v21
 	WORD $0x4e36d652 // fadd v18, v18, v22
 	WORD $0x4e37d673 // fadd v19, v19, v23
 	FLDPQ 448(R9), (F22, F23)
@@ -22186,11 +21677,11 @@ join10:
 	WORD $0x6e37dcb9 // fmul v25, v5, v23
 	WORD $0x4e38d652 // fadd v18, v18, v24
 	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x6e22de94 // fmul v20, v20, v2
-	WORD $0x6e23deb5 // fmul v21, v21, v3
+	WORD $0x6e2ade94 // fmul v20, v20, v10
+	WORD $0x6e2bdeb5 // fmul v21, v21, v11
 	FLDPQ 480(R9), (F24, F25)
-	WORD $0x6e38ddd8 // fmul v24, v14, v24
-	WORD $0x6e39ddf9 // fmul v25, v15, v25
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d694 // fadd v20, v20, v24
 	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	FLDPQ 512(R9), (F24, F25)
@@ -22198,43 +21689,43 @@ join10:
 	WORD $0x6e39dcbb // fmul v27, v5, v25
 	WORD $0x4e3ad694 // fadd v20, v20, v26
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	WORD $0x6e22dec2 // fmul v2, v22, v2
-	WORD $0x6e23dee3 // fmul v3, v23, v3
-	WORD $0x6e2edf0e // fmul v14, v24, v14
-	WORD $0x6e2fdf2f // fmul v15, v25, v15
-	WORD $0x4e2ed442 // fadd v2, v2, v14
-	WORD $0x4e2fd463 // fadd v3, v3, v15
-	FLDPQ 544(R9), (F14, F15)
-	WORD $0x6e2edc84 // fmul v4, v4, v14
-	WORD $0x6e2fdca5 // fmul v5, v5, v15
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	FLDPQ 320(R19), (F4, F5)
-	WORD $0x4e24d644 // fadd v4, v18, v4
-	WORD $0x4e25d665 // fadd v5, v19, v5
-	FLDPQ 288(R19), (F14, F15)
-	WORD $0x4e2ed68e // fadd v14, v20, v14
-	WORD $0x4e2fd6af // fadd v15, v21, v15
+	WORD $0x6e2adeca // fmul v10, v22, v10
+	WORD $0x6e2bdeeb // fmul v11, v23, v11
+	WORD $0x6e30df10 // fmul v16, v24, v16
+	WORD $0x6e31df31 // fmul v17, v25, v17
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	FLDPQ 544(R9), (F16, F17)
+	WORD $0x6e30dc84 // fmul v4, v4, v16
+	WORD $0x6e31dca5 // fmul v5, v5, v17
+	WORD $0x4e24d544 // fadd v4, v10, v4
+	WORD $0x4e25d565 // fadd v5, v11, v5
+	FLDPQ 320(R19), (F10, F11)
+	WORD $0x4e2ad64a // fadd v10, v18, v10
+	WORD $0x4e2bd66b // fadd v11, v19, v11
+	FLDPQ 288(R19), (F16, F17)
+	WORD $0x4e30d690 // fadd v16, v20, v16
+	WORD $0x4e31d6b1 // fadd v17, v21, v17
 	FLDPQ 256(R19), (F18, F19)
-	WORD $0x4e32d442 // fadd v2, v2, v18
-	WORD $0x4e33d463 // fadd v3, v3, v19
-	WORD $0x4e883812 // zip1.4s v18, v0, v8
-	WORD $0x4e893833 // zip1.4s v19, v1, v9
-	WORD $0x4e887800 // zip2.4s v0, v0, v8
-	WORD $0x4e897821 // zip2.4s v1, v1, v9
-	FLDPQ 0(R20), (F8, F9)
-	WORD $0x4e883954 // zip1.4s v20, v10, v8
-	WORD $0x4e893975 // zip1.4s v21, v11, v9
-	WORD $0x4e88794a // zip2.4s v10, v10, v8
-	WORD $0x4e89796b // zip2.4s v11, v11, v9
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x4e33d4a5 // fadd v5, v5, v19
+	WORD $0x4e863812 // zip1.4s v18, v0, v6
+	WORD $0x4e873833 // zip1.4s v19, v1, v7
+	WORD $0x4e867800 // zip2.4s v0, v0, v6
+	WORD $0x4e877821 // zip2.4s v1, v1, v7
+	FLDPQ 0(R20), (F6, F7)
+	WORD $0x4e863914 // zip1.4s v20, v8, v6
+	WORD $0x4e873935 // zip1.4s v21, v9, v7
+	WORD $0x4e867908 // zip2.4s v8, v8, v6
+	WORD $0x4e877929 // zip2.4s v9, v9, v7
 	WORD $0x4ed43a56 // zip1.2d v22, v18, v20
 	WORD $0x4ed53a77 // zip1.2d v23, v19, v21
 	WORD $0x4ed47a52 // zip2.2d v18, v18, v20
 	WORD $0x4ed57a73 // zip2.2d v19, v19, v21
-	WORD $0x4eca3814 // zip1.2d v20, v0, v10
-	WORD $0x4ecb3835 // zip1.2d v21, v1, v11
-	WORD $0x4eca7800 // zip2.2d v0, v0, v10
-	WORD $0x4ecb7821 // zip2.2d v1, v1, v11
+	WORD $0x4ec83814 // zip1.2d v20, v0, v8
+	WORD $0x4ec93835 // zip1.2d v21, v1, v9
+	WORD $0x4ec87800 // zip2.2d v0, v0, v8
+	WORD $0x4ec97821 // zip2.2d v1, v1, v9
 	MOVD velocities_base+48(FP), R23
 	MOVD $32, R24
 	MOVD s+96(FP), R22
@@ -22279,49 +21770,49 @@ join10:
 	FMOVQ F21, 0(R6)
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
-	WORD $0x4e8c38c0 // zip1.4s v0, v6, v12
-	WORD $0x4e8d38e1 // zip1.4s v1, v7, v13
-	WORD $0x4e8c78c6 // zip2.4s v6, v6, v12
-	WORD $0x4e8d78e7 // zip2.4s v7, v7, v13
-	WORD $0x4e883a0a // zip1.4s v10, v16, v8
-	WORD $0x4e893a2b // zip1.4s v11, v17, v9
-	WORD $0x4e887a0c // zip2.4s v12, v16, v8
-	WORD $0x4e897a2d // zip2.4s v13, v17, v9
-	WORD $0x4eca3810 // zip1.2d v16, v0, v10
-	WORD $0x4ecb3831 // zip1.2d v17, v1, v11
-	WORD $0x4eca7800 // zip2.2d v0, v0, v10
-	WORD $0x4ecb7821 // zip2.2d v1, v1, v11
-	WORD $0x4ecc38ca // zip1.2d v10, v6, v12
-	WORD $0x4ecd38eb // zip1.2d v11, v7, v13
-	WORD $0x4ecc78c6 // zip2.2d v6, v6, v12
-	WORD $0x4ecd78e7 // zip2.2d v7, v7, v13
-	FMOVQ F16, 16(R0)
-	FMOVQ F17, 16(R4)
+	WORD $0x4e8e3840 // zip1.4s v0, v2, v14
+	WORD $0x4e8f3861 // zip1.4s v1, v3, v15
+	WORD $0x4e8e7842 // zip2.4s v2, v2, v14
+	WORD $0x4e8f7863 // zip2.4s v3, v3, v15
+	WORD $0x4e863988 // zip1.4s v8, v12, v6
+	WORD $0x4e8739a9 // zip1.4s v9, v13, v7
+	WORD $0x4e86798c // zip2.4s v12, v12, v6
+	WORD $0x4e8779ad // zip2.4s v13, v13, v7
+	WORD $0x4ec8380e // zip1.2d v14, v0, v8
+	WORD $0x4ec9382f // zip1.2d v15, v1, v9
+	WORD $0x4ec87800 // zip2.2d v0, v0, v8
+	WORD $0x4ec97821 // zip2.2d v1, v1, v9
+	WORD $0x4ecc3848 // zip1.2d v8, v2, v12
+	WORD $0x4ecd3869 // zip1.2d v9, v3, v13
+	WORD $0x4ecc7842 // zip2.2d v2, v2, v12
+	WORD $0x4ecd7863 // zip2.2d v3, v3, v13
+	FMOVQ F14, 16(R0)
+	FMOVQ F15, 16(R4)
 	FMOVQ F0, 16(R1)
 	FMOVQ F1, 16(R5)
-	FMOVQ F10, 16(R2)
-	FMOVQ F11, 16(R6)
-	FMOVQ F6, 16(R3)
-	FMOVQ F7, 16(R7)
+	FMOVQ F8, 16(R2)
+	FMOVQ F9, 16(R6)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 16(R7)
 	FLDPQ 192(R19), (F0, F1)
-	FLDPQ 224(R19), (F6, F7)
-	WORD $0x4e86380a // zip1.4s v10, v0, v6
-	WORD $0x4e87382b // zip1.4s v11, v1, v7
-	WORD $0x4e867800 // zip2.4s v0, v0, v6
-	WORD $0x4e877821 // zip2.4s v1, v1, v7
-	FLDPQ 160(R19), (F6, F7)
-	WORD $0x4e8838cc // zip1.4s v12, v6, v8
-	WORD $0x4e8938ed // zip1.4s v13, v7, v9
-	WORD $0x4e8878c6 // zip2.4s v6, v6, v8
-	WORD $0x4e8978e7 // zip2.4s v7, v7, v9
-	WORD $0x4ecc3950 // zip1.2d v16, v10, v12
-	WORD $0x4ecd3971 // zip1.2d v17, v11, v13
-	WORD $0x4ecc794a // zip2.2d v10, v10, v12
-	WORD $0x4ecd796b // zip2.2d v11, v11, v13
-	WORD $0x4ec6380c // zip1.2d v12, v0, v6
-	WORD $0x4ec7382d // zip1.2d v13, v1, v7
-	WORD $0x4ec67800 // zip2.2d v0, v0, v6
-	WORD $0x4ec77821 // zip2.2d v1, v1, v7
+	FLDPQ 224(R19), (F2, F3)
+	WORD $0x4e823808 // zip1.4s v8, v0, v2
+	WORD $0x4e833829 // zip1.4s v9, v1, v3
+	WORD $0x4e827800 // zip2.4s v0, v0, v2
+	WORD $0x4e837821 // zip2.4s v1, v1, v3
+	FLDPQ 160(R19), (F2, F3)
+	WORD $0x4e86384c // zip1.4s v12, v2, v6
+	WORD $0x4e87386d // zip1.4s v13, v3, v7
+	WORD $0x4e867842 // zip2.4s v2, v2, v6
+	WORD $0x4e877863 // zip2.4s v3, v3, v7
+	WORD $0x4ecc390e // zip1.2d v14, v8, v12
+	WORD $0x4ecd392f // zip1.2d v15, v9, v13
+	WORD $0x4ecc7908 // zip2.2d v8, v8, v12
+	WORD $0x4ecd7929 // zip2.2d v9, v9, v13
+	WORD $0x4ec2380c // zip1.2d v12, v0, v2
+	WORD $0x4ec3382d // zip1.2d v13, v1, v3
+	WORD $0x4ec27800 // zip2.2d v0, v0, v2
+	WORD $0x4ec37821 // zip2.2d v1, v1, v3
 	MOVD velocities_base+48(FP), R23
 	MOVD $32, R24
 	MOVD s+96(FP), R22
@@ -22358,36 +21849,36 @@ join10:
 	CMP R25, R7
 	MADD R24, R23, R7, R7
 	CSEL LT, R19, R7, R7
-	FMOVQ F16, 0(R0)
-	FMOVQ F17, 0(R4)
-	FMOVQ F10, 0(R1)
-	FMOVQ F11, 0(R5)
+	FMOVQ F14, 0(R0)
+	FMOVQ F15, 0(R4)
+	FMOVQ F8, 0(R1)
+	FMOVQ F9, 0(R5)
 	FMOVQ F12, 0(R2)
 	FMOVQ F13, 0(R6)
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
-	WORD $0x4e8e3880 // zip1.4s v0, v4, v14
-	WORD $0x4e8f38a1 // zip1.4s v1, v5, v15
-	WORD $0x4e8e7884 // zip2.4s v4, v4, v14
-	WORD $0x4e8f78a5 // zip2.4s v5, v5, v15
-	WORD $0x4e883846 // zip1.4s v6, v2, v8
-	WORD $0x4e893867 // zip1.4s v7, v3, v9
-	WORD $0x4e887842 // zip2.4s v2, v2, v8
-	WORD $0x4e897863 // zip2.4s v3, v3, v9
-	WORD $0x4ec63808 // zip1.2d v8, v0, v6
-	WORD $0x4ec73829 // zip1.2d v9, v1, v7
-	WORD $0x4ec67800 // zip2.2d v0, v0, v6
-	WORD $0x4ec77821 // zip2.2d v1, v1, v7
-	WORD $0x4ec23886 // zip1.2d v6, v4, v2
-	WORD $0x4ec338a7 // zip1.2d v7, v5, v3
-	WORD $0x4ec27882 // zip2.2d v2, v4, v2
-	WORD $0x4ec378a3 // zip2.2d v3, v5, v3
-	FMOVQ F8, 16(R0)
-	FMOVQ F9, 16(R4)
+	WORD $0x4e903940 // zip1.4s v0, v10, v16
+	WORD $0x4e913961 // zip1.4s v1, v11, v17
+	WORD $0x4e907942 // zip2.4s v2, v10, v16
+	WORD $0x4e917963 // zip2.4s v3, v11, v17
+	WORD $0x4e863888 // zip1.4s v8, v4, v6
+	WORD $0x4e8738a9 // zip1.4s v9, v5, v7
+	WORD $0x4e867884 // zip2.4s v4, v4, v6
+	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
+	WORD $0x4ec83806 // zip1.2d v6, v0, v8
+	WORD $0x4ec93827 // zip1.2d v7, v1, v9
+	WORD $0x4ec87800 // zip2.2d v0, v0, v8
+	WORD $0x4ec97821 // zip2.2d v1, v1, v9
+	WORD $0x4ec43848 // zip1.2d v8, v2, v4
+	WORD $0x4ec53869 // zip1.2d v9, v3, v5
+	WORD $0x4ec47842 // zip2.2d v2, v2, v4
+	WORD $0x4ec57863 // zip2.2d v3, v3, v5
+	FMOVQ F6, 16(R0)
+	FMOVQ F7, 16(R4)
 	FMOVQ F0, 16(R1)
 	FMOVQ F1, 16(R5)
-	FMOVQ F6, 16(R2)
-	FMOVQ F7, 16(R6)
+	FMOVQ F8, 16(R2)
+	FMOVQ F9, 16(R6)
 	FMOVQ F2, 16(R3)
 	FMOVQ F3, 16(R7)
 	ADD $128, R8
@@ -22433,10 +21924,12 @@ skip8:
 	FSTPQ (F10, F11), 256(R19)
 	FSTPQ (F14, F15), 288(R19)
 	FSTPQ (F18, F19), 320(R19)
-	WORD $0x4eac1d86 // orr v6, v12, v12
-	WORD $0x4ead1da7 // orr v7, v13, v13
-	WORD $0x4eb81f0a // orr v10, v24, v24
-	WORD $0x4eb91f2b // orr v11, v25, v25
+	WORD $0x4eac1d82 // orr v2, v12, v12
+	WORD $0x4ead1da3 // orr v3, v13, v13
+	WORD $0x4ea81d06 // orr v6, v8, v8
+	WORD $0x4ea91d27 // orr v7, v9, v9
+	WORD $0x4eb81f08 // orr v8, v24, v24
+	WORD $0x4eb91f29 // orr v9, v25, v25
 	WORD $0x4eb41e8c // orr v12, v20, v20
 	WORD $0x4eb51ead // orr v13, v21, v21
 	WORD $0x4eb01e0e // orr v14, v16, v16
@@ -22445,11 +21938,9 @@ skip8:
 skip9:
 	WORD $0x4eae1dc0 // orr v0, v14, v14
 	WORD $0x4eaf1de1 // orr v1, v15, v15
-	FLDPQ 320(R19), (F2, F3)
-	FLDPQ 256(R19), (F14, F15)
-	WORD $0x4eac1d90 // orr v16, v12, v12
-	WORD $0x4ead1db1 // orr v17, v13, v13
-	FLDPQ 288(R19), (F12, F13)
+	FLDPQ 320(R19), (F10, F11)
+	FLDPQ 288(R19), (F14, F15)
+	FLDPQ 256(R19), (F16, F17)
 	FLDPQ 224(R19), (F18, F19)
 	FLDPQ 192(R19), (F20, F21)
 	FLDPQ 160(R19), (F22, F23)

@@ -17,27 +17,27 @@ func TestAdvanceSameBits(t *testing.T) {
 }
 
 func TestPrepareContactsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, prepareContacts, prepareContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.Table, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBits(t, prepareContacts, prepareContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.Table, kerneltest.Table, kerneltest.One)
 }
 
 func TestWarmContactsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, warmContacts, warmContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBits(t, warmContacts, warmContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
 }
 
 func TestSolveContactsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, solveContacts, solveContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBits(t, solveContacts, solveContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
 }
 
 func TestRelaxContactsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, relaxContacts, relaxContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBits(t, relaxContacts, relaxContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.Table, kerneltest.One)
 }
 
 func TestBounceContactsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, bounceContacts, bounceContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.Table, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBits(t, bounceContacts, bounceContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.Table, kerneltest.Table, kerneltest.One)
 }
 
 func TestFinishContactsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, finishContacts, finishContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBits(t, finishContacts, finishContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
 }
 
 func TestPrepareJointsSameBits(t *testing.T) {

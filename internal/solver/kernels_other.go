@@ -15,33 +15,33 @@ func advance(velocities []Velocity, shifts []Shift, s *settings) {
 }
 
 // prepareContacts works out what stays fixed for a patch during a step.
-func prepareContacts(lanes []lanes, contacts []contactBatch, patches []Patch, responses []Response, velocities []Velocity, s *settings) {
-	prepareContactsGo(lanes, contacts, patches, responses, velocities, s)
+func prepareContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, responses []Response, velocities []Velocity, s *settings) {
+	prepareContactsGo(lanes, contacts, frictions, extras, patches, responses, velocities, s)
 }
 
 // warmContacts applies the impulses that the last step ended with.
-func warmContacts(lanes []lanes, contacts []contactBatch, velocities []Velocity, s *settings) {
-	warmContactsGo(lanes, contacts, velocities, s)
+func warmContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, s *settings) {
+	warmContactsGo(lanes, contacts, frictions, extras, velocities, s)
 }
 
 // solveContacts stops approach and pushes overlaps apart.
-func solveContacts(lanes []lanes, contacts []contactBatch, velocities []Velocity, s *settings) {
-	solveContactsGo(lanes, contacts, velocities, s)
+func solveContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, s *settings) {
+	solveContactsGo(lanes, contacts, frictions, extras, velocities, s)
 }
 
 // relaxContacts measures the gaps again, takes back the speed that pushing apart gave, and applies friction.
-func relaxContacts(lanes []lanes, contacts []contactBatch, velocities []Velocity, shifts []Shift, s *settings) {
-	relaxContactsGo(lanes, contacts, velocities, shifts, s)
+func relaxContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, shifts []Shift, s *settings) {
+	relaxContactsGo(lanes, contacts, frictions, extras, velocities, shifts, s)
 }
 
 // bounceContacts sends bodies away at a share of the speed at which they met.
-func bounceContacts(lanes []lanes, contacts []contactBatch, patches []Patch, pushes []Push, velocities []Velocity, s *settings) {
-	bounceContactsGo(lanes, contacts, patches, pushes, velocities, s)
+func bounceContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, pushes []Push, velocities []Velocity, s *settings) {
+	bounceContactsGo(lanes, contacts, frictions, extras, patches, pushes, velocities, s)
 }
 
 // finishContacts writes the results back to the patches, and reports on them.
-func finishContacts(lanes []lanes, contacts []contactBatch, reports []report, patches []Patch, s *settings) {
-	finishContactsGo(lanes, contacts, reports, patches, s)
+func finishContacts(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, s *settings) {
+	finishContactsGo(lanes, reports, contacts, frictions, extras, patches, s)
 }
 
 // prepareJoints loads joints and finds their Jacobians.

@@ -39,94 +39,94 @@ func advance(velocities []Velocity, shifts []Shift, s *settings) {
 func advanceVector(velocities []Velocity, shifts []Shift, s *settings)
 
 // prepareContacts works out what stays fixed for a patch during a step.
-func prepareContacts(lanes []lanes, contacts []contactBatch, patches []Patch, responses []Response, velocities []Velocity, s *settings) {
+func prepareContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, responses []Response, velocities []Velocity, s *settings) {
 	if !kernel.Vector {
-		prepareContactsGo(lanes, contacts, patches, responses, velocities, s)
+		prepareContactsGo(lanes, contacts, frictions, extras, patches, responses, velocities, s)
 		return
 	}
-	if len(contacts) < len(lanes) {
+	if len(contacts) < len(lanes) || len(frictions) < len(lanes) || len(extras) < len(lanes) {
 		panic("prepareContacts: slices of the wrong length")
 	}
-	prepareContactsVector(lanes, contacts, patches, responses, velocities, s)
+	prepareContactsVector(lanes, contacts, frictions, extras, patches, responses, velocities, s)
 }
 
 //go:noescape
-func prepareContactsVector(lanes []lanes, contacts []contactBatch, patches []Patch, responses []Response, velocities []Velocity, s *settings)
+func prepareContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, responses []Response, velocities []Velocity, s *settings)
 
 // warmContacts applies the impulses that the last step ended with.
-func warmContacts(lanes []lanes, contacts []contactBatch, velocities []Velocity, s *settings) {
+func warmContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, s *settings) {
 	if !kernel.Vector {
-		warmContactsGo(lanes, contacts, velocities, s)
+		warmContactsGo(lanes, contacts, frictions, extras, velocities, s)
 		return
 	}
-	if len(contacts) < len(lanes) {
+	if len(contacts) < len(lanes) || len(frictions) < len(lanes) || len(extras) < len(lanes) {
 		panic("warmContacts: slices of the wrong length")
 	}
-	warmContactsVector(lanes, contacts, velocities, s)
+	warmContactsVector(lanes, contacts, frictions, extras, velocities, s)
 }
 
 //go:noescape
-func warmContactsVector(lanes []lanes, contacts []contactBatch, velocities []Velocity, s *settings)
+func warmContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, s *settings)
 
 // solveContacts stops approach and pushes overlaps apart.
-func solveContacts(lanes []lanes, contacts []contactBatch, velocities []Velocity, s *settings) {
+func solveContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, s *settings) {
 	if !kernel.Vector {
-		solveContactsGo(lanes, contacts, velocities, s)
+		solveContactsGo(lanes, contacts, frictions, extras, velocities, s)
 		return
 	}
-	if len(contacts) < len(lanes) {
+	if len(contacts) < len(lanes) || len(frictions) < len(lanes) || len(extras) < len(lanes) {
 		panic("solveContacts: slices of the wrong length")
 	}
-	solveContactsVector(lanes, contacts, velocities, s)
+	solveContactsVector(lanes, contacts, frictions, extras, velocities, s)
 }
 
 //go:noescape
-func solveContactsVector(lanes []lanes, contacts []contactBatch, velocities []Velocity, s *settings)
+func solveContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, s *settings)
 
 // relaxContacts measures the gaps again, takes back the speed that pushing apart gave, and applies friction.
-func relaxContacts(lanes []lanes, contacts []contactBatch, velocities []Velocity, shifts []Shift, s *settings) {
+func relaxContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, shifts []Shift, s *settings) {
 	if !kernel.Vector {
-		relaxContactsGo(lanes, contacts, velocities, shifts, s)
+		relaxContactsGo(lanes, contacts, frictions, extras, velocities, shifts, s)
 		return
 	}
-	if len(contacts) < len(lanes) {
+	if len(contacts) < len(lanes) || len(frictions) < len(lanes) || len(extras) < len(lanes) {
 		panic("relaxContacts: slices of the wrong length")
 	}
-	relaxContactsVector(lanes, contacts, velocities, shifts, s)
+	relaxContactsVector(lanes, contacts, frictions, extras, velocities, shifts, s)
 }
 
 //go:noescape
-func relaxContactsVector(lanes []lanes, contacts []contactBatch, velocities []Velocity, shifts []Shift, s *settings)
+func relaxContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, shifts []Shift, s *settings)
 
 // bounceContacts sends bodies away at a share of the speed at which they met.
-func bounceContacts(lanes []lanes, contacts []contactBatch, patches []Patch, pushes []Push, velocities []Velocity, s *settings) {
+func bounceContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, pushes []Push, velocities []Velocity, s *settings) {
 	if !kernel.Vector {
-		bounceContactsGo(lanes, contacts, patches, pushes, velocities, s)
+		bounceContactsGo(lanes, contacts, frictions, extras, patches, pushes, velocities, s)
 		return
 	}
-	if len(contacts) < len(lanes) {
+	if len(contacts) < len(lanes) || len(frictions) < len(lanes) || len(extras) < len(lanes) {
 		panic("bounceContacts: slices of the wrong length")
 	}
-	bounceContactsVector(lanes, contacts, patches, pushes, velocities, s)
+	bounceContactsVector(lanes, contacts, frictions, extras, patches, pushes, velocities, s)
 }
 
 //go:noescape
-func bounceContactsVector(lanes []lanes, contacts []contactBatch, patches []Patch, pushes []Push, velocities []Velocity, s *settings)
+func bounceContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, pushes []Push, velocities []Velocity, s *settings)
 
 // finishContacts writes the results back to the patches, and reports on them.
-func finishContacts(lanes []lanes, contacts []contactBatch, reports []report, patches []Patch, s *settings) {
+func finishContacts(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, s *settings) {
 	if !kernel.Vector {
-		finishContactsGo(lanes, contacts, reports, patches, s)
+		finishContactsGo(lanes, reports, contacts, frictions, extras, patches, s)
 		return
 	}
-	if len(contacts) < len(lanes) || len(reports) < len(lanes) {
+	if len(reports) < len(lanes) || len(contacts) < len(lanes) || len(frictions) < len(lanes) || len(extras) < len(lanes) {
 		panic("finishContacts: slices of the wrong length")
 	}
-	finishContactsVector(lanes, contacts, reports, patches, s)
+	finishContactsVector(lanes, reports, contacts, frictions, extras, patches, s)
 }
 
 //go:noescape
-func finishContactsVector(lanes []lanes, contacts []contactBatch, reports []report, patches []Patch, s *settings)
+func finishContactsVector(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, s *settings)
 
 // prepareJoints loads joints and finds their Jacobians.
 func prepareJoints(lanes []lanes, batches []jointBatch, joints []Joint, responses []Response, shifts []Shift, s *settings) {

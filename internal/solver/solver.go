@@ -38,6 +38,8 @@ type Solver struct {
 
 	unconstrained []Velocity
 	contacts      []contactBatch
+	frictions     []frictionBatch
+	extras        []extraBatch
 	joints        []jointBatch
 	// settings holds those of the first substep, and those of the rest.
 	settings [2]settings
@@ -106,7 +108,9 @@ func (s *Solver) Run(group *Group, dt float64, team *jobs.Team) {
 	s.settings[0] = s.settings[1]
 	s.settings[0].firstSubstep = 1
 	s.group = group
-	s.contacts, s.joints = kernel.Grow(s.contacts, len(group.Contacts.lanes)), kernel.Grow(s.joints, len(group.Joints.lanes))
+	batches := len(group.Contacts.lanes)
+	s.contacts, s.frictions, s.extras = kernel.Grow(s.contacts, batches), kernel.Grow(s.frictions, batches), kernel.Grow(s.extras, batches)
+	s.joints = kernel.Grow(s.joints, len(group.Joints.lanes))
 	count := group.strands.count()
 	for len(s.found) < count {
 		s.found = append(s.found, strandOutcomes{})

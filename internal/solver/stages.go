@@ -146,34 +146,48 @@ func (s *Solver) doBodies(p pass, first, end int) {
 }
 
 func (s *Solver) doBatches(st stage, strand, first, end int) {
-	if first == end {
-		return
-	}
-	schedule, settings := s.scheduleOf(st.pass), &s.settings[st.settings]
-	lanes := schedule.lanes[first:end]
-	switch st.pass {
-	case passPrepareContacts:
-		prepareContacts(lanes, s.contacts[first:end], s.Patches, s.Responses, s.Velocities, settings)
-	case passWarmContacts:
-		warmContacts(lanes, s.contacts[first:end], s.Velocities, settings)
-	case passSolveContacts:
-		solveContacts(lanes, s.contacts[first:end], s.Velocities, settings)
-	case passRelaxContacts:
-		relaxContacts(lanes, s.contacts[first:end], s.Velocities, s.Shifts, settings)
-	case passBounce:
-		bounceContacts(lanes, s.contacts[first:end], s.Patches, s.Pushes, s.Velocities, settings)
-	case passFinishContacts:
-		finishContacts(lanes, s.contacts[first:end], schedule.reports[first:end], s.Patches, settings)
-		s.found[strand].list = schedule.appendOutcomes(s.found[strand].list, first, end)
-	case passPrepareJoints:
-		prepareJoints(lanes, s.joints[first:end], s.Joints, s.Responses, s.Shifts, settings)
-	case passWarmJoints:
-		warmJoints(lanes, s.joints[first:end], s.Velocities, settings)
-	case passSolveJoints:
-		solveJoints(lanes, s.joints[first:end], s.Velocities, settings)
-	case passRelaxJoints:
-		relaxJoints(lanes, s.joints[first:end], s.Velocities, s.Shifts, settings)
+	switch {
+	case first == end:
+	case st.pass >= passPrepareJoints:
+		s.doJoints(st.pass, &s.settings[st.settings], first, end)
 	default:
-		finishJoints(lanes, s.joints[first:end], schedule.reports[first:end], s.Joints, settings)
+		s.doContacts(st.pass, &s.settings[st.settings], strand, first, end)
+	}
+}
+
+func (s *Solver) doContacts(p pass, settings *settings, strand, first, end int) {
+	schedule := &s.group.Contacts
+	lanes, contacts, frictions, extras := schedule.lanes[first:end], s.contacts[first:end], s.frictions[first:end], s.extras[first:end]
+	switch p {
+	case passPrepareContacts:
+		prepareContacts(lanes, contacts, frictions, extras, s.Patches, s.Responses, s.Velocities, settings)
+	case passWarmContacts:
+		warmContacts(lanes, contacts, frictions, extras, s.Velocities, settings)
+	case passSolveContacts:
+		solveContacts(lanes, contacts, frictions, extras, s.Velocities, settings)
+	case passRelaxContacts:
+		relaxContacts(lanes, contacts, frictions, extras, s.Velocities, s.Shifts, settings)
+	case passBounce:
+		bounceContacts(lanes, contacts, frictions, extras, s.Patches, s.Pushes, s.Velocities, settings)
+	default:
+		finishContacts(lanes, schedule.reports[first:end], contacts, frictions, extras, s.Patches, settings)
+		s.found[strand].list = schedule.appendOutcomes(s.found[strand].list, first, end)
+	}
+}
+
+func (s *Solver) doJoints(p pass, settings *settings, first, end int) {
+	schedule := &s.group.Joints
+	lanes, batches := schedule.lanes[first:end], s.joints[first:end]
+	switch p {
+	case passPrepareJoints:
+		prepareJoints(lanes, batches, s.Joints, s.Responses, s.Shifts, settings)
+	case passWarmJoints:
+		warmJoints(lanes, batches, s.Velocities, settings)
+	case passSolveJoints:
+		solveJoints(lanes, batches, s.Velocities, settings)
+	case passRelaxJoints:
+		relaxJoints(lanes, batches, s.Velocities, s.Shifts, settings)
+	default:
+		finishJoints(lanes, batches, schedule.reports[first:end], s.Joints, settings)
 	}
 }

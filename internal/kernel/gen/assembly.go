@@ -54,6 +54,9 @@ func newAssembler(k *Kernel, constants *constantPool, free []string) assembler {
 		if p.kind == rowTable || p.kind == batchShelf || p.kind == scalarPointer && k.driver() != nil {
 			continue
 		}
+		if len(s.pointers) == len(free) && p.streamed && !p.element.hasInts() {
+			continue // its pointer stays among the arguments
+		}
 		if len(s.pointers) == len(free) {
 			panic(sprintf("gen: %s has over %d parameters that need a register", k.name, len(free)))
 		}

@@ -1,6 +1,9 @@
 package gen
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // avx2 prints amd64 assembly. A value is one Y register.
 type avx2 struct {
@@ -180,7 +183,7 @@ func (m *avx2) beginLoop(driver *parameter) {
 func (m *avx2) endLoop() {
 	for _, p := range m.kernel.params {
 		if p.stride() > 0 {
-			m.print("ADDQ $%d, %s", p.stride(), m.pointers[p])
+			m.print("ADDQ $%d, %s", p.stride(), cmp.Or(m.pointers[p], p.argument()))
 		}
 	}
 	m.print("DECQ %s", m.name(slot(counterSlot)))

@@ -3,6 +3,7 @@ package gen
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -162,4 +163,8 @@ func valuesIn(pointer any) []**node {
 	}
 	walk(v.Elem())
 	return found
+}
+
+func (l *layout) hasInts() bool {
+	return slices.ContainsFunc(l.members, func(m member) bool { return m.kind != valueType })
 }

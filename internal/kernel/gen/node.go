@@ -186,7 +186,13 @@ func (k *Kernel) keepOverwritten() {
 			continue
 		}
 		before := k.nodes[at+ahead]
-		for !load.block.within(before.block) {
+		usedPast := func(from *node) bool {
+			return slices.ContainsFunc(k.nodes[slices.Index(k.nodes, from):], func(n *node) bool {
+				return slices.Contains(n.args, load) && !n.block.within(from.block)
+			})
+		}
+		// The copy is made as deep as its uses allow, so that a block that is skipped reads nothing.
+		for !load.block.within(before.block) && usedPast(before) {
 			before = before.block.begin
 		}
 		at = slices.Index(k.nodes, before)

@@ -37,31 +37,67 @@ type contactPoint struct {
 	total        gen.Value `doc:"impulse of the whole step"`
 }
 
-// contactBatch applies friction once for a patch, at its centre and about its
-// normal, which takes three rows in place of eight.
-type contactBatch struct {
-	a, b       side
-	normal     gen.Vec3
-	normalMass gen.Value `doc:"inverse, without rotation"`
-	rate       gen.Value
-	knee       gen.Value `doc:"depth beyond which the contact is four times as stiff"`
+// A batch of contacts lies in three tables, by how often each part is read. A large pile is
+// limited by memory, and the processor fetches what lies between the parts that are used.
 
-	friction            gen.Value
-	armA, armB          gen.Vec3
-	tangent             [2]gen.Vec3
-	surface, grip       [2]gen.Value
-	gripMass            [3]gen.Value `doc:"xx, xy and yy"`
-	slideMass           gen.Value
-	twist, twistMass    gen.Value
-	twistSpinA          gen.Vec3
-	twistSpinB          gen.Vec3
-	points              [maxPoints]contactPoint
+// contactBatch is what every pass reads.
+type contactBatch struct {
+	inverseMass [2]gen.Vec3
+	normal      gen.Vec3
+	normalMass  gen.Value `doc:"inverse, without rotation"`
+	rate        gen.Value
+	knee        gen.Value `doc:"depth beyond which the contact is four times as stiff"`
+	firstPoint  contactPoint
+}
+
+// frictionBatch applies friction once for a patch, at its centre and about its
+// normal, which takes three rows in place of eight.
+type frictionBatch struct {
+	inverseInertia   [2]gen.Sym3
+	friction         gen.Value
+	armA, armB       gen.Vec3
+	tangent          [2]gen.Vec3
+	surface, grip    [2]gen.Value
+	gripMass         [3]gen.Value `doc:"xx, xy and yy"`
+	slideMass        gen.Value
+	twist, twistMass gen.Value
+	twistSpinA       gen.Vec3
+	twistSpinB       gen.Vec3
+	_                gen.Value
+}
+
+// extraBatch is what few batches need, or few passes.
+type extraBatch struct {
+	slack, wereTouching gen.Value
+	closing             [maxPoints]gen.Value `doc:"speed at the start of the step"`
+	laterPoints         [maxPoints - 1]contactPoint
 	rolling             gen.Value
 	roll                gen.Vec3
 	rollMass            gen.Sym3
-	closing             [maxPoints]gen.Value `doc:"speed at the start of the step"`
-	slack, wereTouching gen.Value
-	_                   gen.Value // makes it a whole number of cache lines
+}
+
+// contacts is the three parts of a batch together.
+type contacts struct {
+	*contactBatch
+	*frictionBatch
+	*extraBatch
+	points [maxPoints]*contactPoint
+	a, b   side
+}
+
+func declareContacts(k *gen.Kernel) *contacts {
+	c := &contacts{
+		contactBatch:  gen.Streamed[contactBatch](k, "contacts"),
+		frictionBatch: gen.Streamed[frictionBatch](k, "frictions"),
+		extraBatch:    gen.Streamed[extraBatch](k, "extras"),
+	}
+	c.points = [maxPoints]*contactPoint{&c.firstPoint, &c.laterPoints[0], &c.laterPoints[1], &c.laterPoints[2]}
+	c.readSides()
+	return c
+}
+
+func (c *contacts) readSides() {
+	c.a, c.b = side{c.inverseMass[0], c.inverseInertia[0]}, side{c.inverseMass[1], c.inverseInertia[1]}
 }
 
 // eachPoint runs body for each point that some lane uses.
@@ -95,14 +131,15 @@ func tangentsOf(n gen.Vec3) [2]gen.Vec3 {
 }
 
 func prepareContacts(k *gen.Kernel) {
-	l, c := gen.Batches[lanes](k, "lanes"), gen.Streamed[contactBatch](k, "contacts")
+	l, c := gen.Batches[lanes](k, "lanes"), declareContacts(k)
 	patches := gen.Table[Patch](k, "patches")
 	responses, velocities := gen.Table[Response](k, "responses"), gen.Table[Velocity](k, "velocities")
 	s := gen.Scalars[settings](k, "s")
 
 	a, b := responses.Gather(l.a), responses.Gather(l.b)
-	gen.Store(&c.a, sideOf(a))
-	gen.Store(&c.b, sideOf(b))
+	gen.Store(&c.inverseMass, [2]gen.Vec3{a.InverseMass, b.InverseMass})
+	gen.Store(&c.inverseInertia, [2]gen.Sym3{a.InverseInertia, b.InverseInertia})
+	c.readSides()
 	gen.Store(&c.rate, eased(&s.contact, a, b))
 	p := patches.Gather(l.item)
 	gen.Store(&c.normal, p.Normal)
@@ -130,7 +167,7 @@ func prepareContacts(k *gen.Kernel) {
 	v := gatherPair(velocities, l)
 	opening := c.normal.Dot(v.b.Linear.Sub(v.a.Linear))
 	eachPoint(k, l, func(i int) {
-		point, arm := &c.points[i], p.Arms[i].To
+		point, arm := c.points[i], p.Arms[i].To
 		gen.Store(&point.levers, leversOf(&c.a, &c.b, arm.Add(p.Offset).Cross(c.normal), arm.Cross(c.normal)))
 		gen.Store(&point.mass, reciprocal(c.normalMass.Add(point.levers.inverseMass()), least))
 		gen.Store(&point.gap, p.Gaps[i])
@@ -149,7 +186,7 @@ func prepareContacts(k *gen.Kernel) {
 	})
 }
 
-func prepareFriction(c *contactBatch, p *Patch, inverseMass gen.Vec3, s *settings) {
+func prepareFriction(c *contacts, p *Patch, inverseMass gen.Vec3, s *settings) {
 	gen.Store(&c.tangent, tangentsOf(c.normal))
 	var rows [2]levers
 	for i, tangent := range c.tangent {
@@ -176,7 +213,7 @@ func prepareFriction(c *contactBatch, p *Patch, inverseMass gen.Vec3, s *setting
 }
 
 func warmContacts(k *gen.Kernel) {
-	l, c := gen.Batches[lanes](k, "lanes"), gen.Streamed[contactBatch](k, "contacts")
+	l, c := gen.Batches[lanes](k, "lanes"), declareContacts(k)
 	velocities, s := gen.Table[Velocity](k, "velocities"), gen.Scalars[settings](k, "s")
 
 	v, sum := gatherPair(velocities, l), zero
@@ -195,14 +232,14 @@ func warmContacts(k *gen.Kernel) {
 // Gaps follow the bodies to first order, along the Jacobians. That is cheaper than
 // turning the arms, and right for a ball, whose point of contact does not turn with it.
 func solveContacts(k *gen.Kernel, relax bool) {
-	l, c := gen.Batches[lanes](k, "lanes"), gen.Streamed[contactBatch](k, "contacts")
+	l, c := gen.Batches[lanes](k, "lanes"), declareContacts(k)
 	velocities := gen.Table[Velocity](k, "velocities")
 	if relax {
 		shifts := gen.Table[Shift](k, "shifts")
 		a, b := shifts.Gather(l.a), shifts.Gather(l.b)
 		opened := c.normal.Dot(b.Move.Sub(a.Move))
 		eachPoint(k, l, func(i int) {
-			point := &c.points[i]
+			point := c.points[i]
 			gen.Store(&point.gap, point.firstGap.Add(opened.Add(point.levers.rate(a.Turn, b.Turn))))
 		})
 	}
@@ -216,7 +253,7 @@ func solveContacts(k *gen.Kernel, relax bool) {
 		inOrder = eachPointBackwards
 	}
 	inOrder(k, l, func(i int) {
-		point := &c.points[i]
+		point := c.points[i]
 		speed := opening.Add(added.Mul(c.normalMass)).Add(point.levers.rate(v.a.Angular, v.b.Angular))
 		var impulse gen.Value
 		if relax {
@@ -246,7 +283,7 @@ func solveContacts(k *gen.Kernel, relax bool) {
 	v.scatter(velocities, l, s)
 }
 
-func resistRolling(c *contactBatch, v *pair, pressing gen.Value) {
+func resistRolling(c *contacts, v *pair, pressing gen.Value) {
 	roll := c.roll.Sub(c.rollMass.Apply(v.spin()))
 	roll = roll.Scale(shrinkTo(roll.Length(), c.rolling.Mul(pressing))).Where(c.rolling.Greater(zero))
 	change := roll.Sub(c.roll)
@@ -254,7 +291,7 @@ func resistRolling(c *contactBatch, v *pair, pressing gen.Value) {
 	v.turn(&c.a, &c.b, change, change)
 }
 
-func resistTwisting(c *contactBatch, v *pair, leverage gen.Value) {
+func resistTwisting(c *contacts, v *pair, leverage gen.Value) {
 	limit := c.friction.Mul(leverage)
 	twist := c.twist.Sub(c.twistMass.Mul(c.normal.Dot(v.spin()))).Clamp(limit.Neg(), limit)
 	change := twist.Sub(c.twist)
@@ -265,7 +302,7 @@ func resistTwisting(c *contactBatch, v *pair, leverage gen.Value) {
 
 // resistSliding sticks if friction allows. If not, it steps by a mass that is the
 // same in every direction, so that friction ends up straight against the slip.
-func resistSliding(c *contactBatch, v *pair, pressing gen.Value) {
+func resistSliding(c *contacts, v *pair, pressing gen.Value) {
 	relative := v.at(c.armA, c.armB)
 	x, y := relative.Dot(c.tangent[0]).Sub(c.surface[0]), relative.Dot(c.tangent[1]).Sub(c.surface[1])
 	length := func(g [2]gen.Value) gen.Value { return g[0].Mul(g[0]).Add(g[1].Mul(g[1])).Sqrt() }
@@ -290,7 +327,7 @@ const bounceRounds = 6
 // The speed of impact is the speed at the start of the step, plus what the fall
 // across the gap added, so that a full bounce keeps the energy.
 func bounceContacts(k *gen.Kernel) {
-	l, c := gen.Batches[lanes](k, "lanes"), gen.Streamed[contactBatch](k, "contacts")
+	l, c := gen.Batches[lanes](k, "lanes"), declareContacts(k)
 	patches, pushes := gen.Table[Patch](k, "patches"), gen.Table[Push](k, "pushes")
 	velocities, s := gen.Table[Velocity](k, "velocities"), gen.Scalars[settings](k, "s")
 
@@ -298,7 +335,7 @@ func bounceContacts(k *gen.Kernel) {
 	falling := c.normal.Dot(pushes.Gather(l.a).Linear.Sub(pushes.Gather(l.b).Linear))
 	targets := [maxPoints]gen.Value{zero, zero, zero, zero}
 	eachPoint(k, l, func(i int) {
-		point := &c.points[i]
+		point := c.points[i]
 		impact := c.closing[i].Mul(c.closing[i]).Add(falling.Add(falling).Mul(point.firstGap.Sub(point.gap))).Max(zero).Sqrt()
 		struck := point.total.Greater(zero).And(c.closing[i].Greater(zero)).And(impact.Greater(s.bounceSpeed))
 		targets[i] = restitution.Mul(impact).Where(struck)
@@ -310,7 +347,7 @@ func bounceContacts(k *gen.Kernel) {
 		impulses := [maxPoints]gen.Value{zero, zero, zero, zero}
 		for range bounceRounds {
 			eachPoint(k, l, func(i int) {
-				point := &c.points[i]
+				point := c.points[i]
 				speed := opening.Add(added.Mul(c.normalMass)).Add(point.levers.rate(v.a.Angular, v.b.Angular))
 				impulse := impulses[i].Add(point.mass.Mul(targets[i].Sub(speed))).Max(zero).Where(targets[i].Greater(zero))
 				change := impulse.Sub(impulses[i])
@@ -325,7 +362,7 @@ func bounceContacts(k *gen.Kernel) {
 }
 
 func finishContacts(k *gen.Kernel) {
-	l, c, r := gen.Batches[lanes](k, "lanes"), gen.Streamed[contactBatch](k, "contacts"), gen.Batches[report](k, "reports")
+	l, r, c := gen.Batches[lanes](k, "lanes"), gen.Batches[report](k, "reports"), declareContacts(k)
 	patches, s := gen.Table[Patch](k, "patches"), gen.Scalars[settings](k, "s")
 
 	noGap := gen.Const(1e9)
@@ -336,7 +373,7 @@ func finishContacts(k *gen.Kernel) {
 	}
 	total, closing := zero, zero
 	eachPoint(k, l, func(i int) {
-		point := &c.points[i]
+		point := c.points[i]
 		p.Gaps[i] = gen.Select(point.firstGap.Less(noGap), point.gap, noGap)
 		p.Forces[i] = point.impulse.Mul(s.perH)
 		total = total.Add(point.total)
