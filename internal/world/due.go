@@ -74,6 +74,8 @@ func (w *World) fetchAhead(slots []int32) {
 	head := &w.pairHeads[slots[near]]
 	kernel.PrefetchStart(&w.bodies[head.a], unsafe.Offsetof(Body{}.Velocity))
 	kernel.PrefetchStart(&w.bodies[head.b], unsafe.Offsetof(Body{}.Velocity))
+	kernel.Prefetch(&w.boxes[head.a])
+	kernel.Prefetch(&w.boxes[head.b])
 	if patch := w.pairs[slots[near]].firstPatch; patch != 0 {
 		kernel.Prefetch(&w.patches[patch])
 		kernel.Prefetch(&w.patchLinks[patch])

@@ -44,7 +44,9 @@ func (w *World) solved(slot int32) bool {
 func (w *World) fetchBodyAfter(row int) {
 	const ahead = 4
 	if row+ahead < len(w.layout.rows) {
-		kernel.Prefetch(&w.bodies[w.layout.rows[row+ahead]])
+		slot := w.layout.rows[row+ahead]
+		kernel.Prefetch(&w.bodies[slot])
+		kernel.Prefetch(&w.links[slot])
 	}
 }
 

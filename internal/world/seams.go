@@ -12,7 +12,7 @@ import (
 // mayHaveSeams reports whether B may rest on more static bodies than one. The
 // narrow phase hides the seams within a body.
 func (w *World) mayHaveSeams(head *pairHead) bool {
-	return w.links[head.b].staticPairs > 1 && w.bodies[head.a].Motion == Static
+	return w.bodies[head.a].Motion == Static && w.links[head.b].staticPairs > 1
 }
 
 // smoothSeams keeps a body from tripping where static pieces abut. If a piece is
