@@ -1,7 +1,7 @@
 //go:build !purego
 
-// This is written by hand, as it is mostly moving data. Its box test is that of
-// bvh.Tree.Ray, and its triangle test is Ray.Intersect, operation for operation.
+// This is written by hand, as it is mostly moving data. Its box test is that of bvh.Tree.Ray
+// on a coarser grid, and its triangle test is Ray.Intersect, operation for operation.
 
 #include "go_asm.h"
 #include "textflag.h"
@@ -19,8 +19,8 @@ DOUBLES(greatest, $0x7fefffffffffffff)
 DOUBLES(one, $0x3ff0000000000000)
 DOUBLES(minusOnes, $0xbf800000bf800000)  // as float32
 DOUBLES(padShare, $0x3eb0000000000000)   // 2^-20
-DOUBLES(padCells, $0x4030000000000000)   // 16
-DOUBLES(mostCells, $0x41c0000000000000)  // 2^29
+DOUBLES(padCells, $0x40b0000000000000)   // 2^12
+DOUBLES(mostCells, $0x4240000000000000)  // 2^37
 DOUBLES(leastSpeed, $0x3eb0000000000000) // 2^-20
 DOUBLES(mostSpeed, $0x4130000000000000)  // 2^20
 DOUBLES(leastSlope, $0x3c30000000000000) // 2^-60
@@ -29,6 +29,7 @@ DOUBLES(leastSlope, $0x3c30000000000000) // 2^-60
 #define AXES 0    // the ray's x, y and z, as in Ray
 #define SHEARS 32 // shearX, shearY and scaleZ
 #define DRAWN 64  // the addresses of the round's four nodes
+#define LADEN 96
 #define QUEUE 128
 #define ROWS (QUEUE+4*(const_floodNodes+40))
 
@@ -55,8 +56,8 @@ DOUBLES(leastSlope, $0x3c30000000000000) // 2^-60
 
 // PLANES sets the offsets of an axis' near and far planes from its bit of AX.
 #define PLANES(axis, near, far) \
-	MOVL    $(32*axis), near   \
-	MOVL    $(32*axis+96), far \
+	MOVL    $(32*axis+30), near \
+	MOVL    $(32*axis+32), far \
 	MOVL    near, DX           \
 	BTL     $axis, AX          \
 	CMOVLCS far, near          \
@@ -70,20 +71,26 @@ DOUBLES(leastSlope, $0x3c30000000000000) // 2^-60
 	ORQ  $axis, dst
 
 // TEST queues the nodes, and lists the rows, that the ray meets in the node at AX.
-// The inverses are negated, so that planes can be subtracted from memory.
+// The inverses are negated, as are the differences.
 #define TEST \
-	VSUBPS    (AX)(R8*1), Y4, Y0              \
-	VSUBPS    (AX)(R9*1), Y5, Y1              \
-	VSUBPS    (AX)(R10*1), Y6, Y2             \
+	VCVTDQ2PS (AX)(R8*1), Y0                  \
+	VSUBPS    Y0, Y4, Y0                      \
+	VCVTDQ2PS (AX)(R9*1), Y1                  \
+	VSUBPS    Y1, Y5, Y1                      \
+	VCVTDQ2PS (AX)(R10*1), Y2                 \
+	VSUBPS    Y2, Y6, Y2                      \
 	VMULPS    Y10, Y0, Y0                     \
 	VMULPS    Y11, Y1, Y1                     \
 	VMULPS    Y12, Y2, Y2                     \
 	VPMAXSD   Y1, Y0, Y0                      \
 	VPMAXSD   Y14, Y2, Y2                     \
 	VPMAXSD   Y2, Y0, Y0                      \
-	VSUBPS    (AX)(R11*1), Y7, Y1             \
-	VSUBPS    (AX)(R12*1), Y8, Y2             \
-	VSUBPS    (AX)(R13*1), Y9, Y3             \
+	VCVTDQ2PS (AX)(R11*1), Y1                 \
+	VSUBPS    Y1, Y7, Y1                      \
+	VCVTDQ2PS (AX)(R12*1), Y2                 \
+	VSUBPS    Y2, Y8, Y2                      \
+	VCVTDQ2PS (AX)(R13*1), Y3                 \
+	VSUBPS    Y3, Y9, Y3                      \
 	VMULPS    Y10, Y1, Y1                     \
 	VMULPS    Y11, Y2, Y2                     \
 	VMULPS    Y12, Y3, Y3                     \
@@ -91,7 +98,7 @@ DOUBLES(leastSlope, $0x3c30000000000000) // 2^-60
 	VPMINSD   Y13, Y3, Y3                     \
 	VPMINSD   Y3, Y1, Y1                      \
 	VPCMPGTD  Y1, Y0, Y0                      \
-	VMOVDQU   (4*const_planeWords)(AX), Y3    \
+	VMOVDQU   (AX), Y3                        \
 	VPANDN    Y3, Y0, Y1                      \
 	VPOR      Y3, Y0, Y0                      \
 	VMOVMSKPS Y0, AX                          \
@@ -113,19 +120,19 @@ DOUBLES(leastSlope, $0x3c30000000000000) // 2^-60
 	MOVL       (4*place)(BX), AX \
 	LEAQ       (SI)(AX*4), AX    \
 	PREFETCHT0 (AX)              \
-	PREFETCHT0 64(AX)            \
-	PREFETCHT0 128(AX)           \
-	PREFETCHT0 192(AX)
+	PREFETCHT0 64(AX)
 
 // DRAW also notes it for this round, and starts loading the triangles behind it.
 #define DRAW(place) \
 	FETCH(place)                        \
 	MOVQ       AX, (DRAWN+8*place)(SP) \
+	CMPQ       AX, LADEN(SP)           \
+	CMOVQCS    SI, AX                  \
+	PREFETCHT0 128(AX)                 \
+	PREFETCHT0 192(AX)                 \
 	PREFETCHT0 256(AX)                 \
 	PREFETCHT0 320(AX)                 \
-	PREFETCHT0 384(AX)                 \
-	PREFETCHT0 448(AX)                 \
-	PREFETCHT0 512(AX)
+	PREFETCHT0 384(AX)
 
 #define VISIT(place) \
 	MOVQ (DRAWN+8*place)(SP), AX \
@@ -247,6 +254,8 @@ TEXT ·flood(SB), 0, $1024-80
 	VBROADCASTSS X13, Y13
 
 	// BX and DI are the ends of the queue of nodes, and R14 is the end of the rows.
+	MOVQ floodTable_laden(SI), AX
+	MOVQ AX, LADEN(SP)
 	MOVQ floodTable_root(SI), AX
 	MOVQ floodTable_words(SI), SI
 	LEAQ (SI)(AX*4), AX

@@ -27,7 +27,7 @@ func New(vertices []geom.Vec3, triangles [][3]int32) *Index {
 	return &Index{Vertices: vertices, Triangles: triangles, Tree: bvh.BuildTriangles(vertices, triangles)}
 }
 
-// PrepareRays makes rays faster, for 80 to 130 bytes a triangle, and returns s. It
+// PrepareRays makes rays faster, for 60 to 110 bytes a triangle, and returns s. It
 // changes no answer. Call it before s is shared.
 func (s *Index) PrepareRays() *Index {
 	if canFlood && s.table.words == nil && s.Tree.Shallow() && len(s.Triangles) <= mostFlooded {
