@@ -70,6 +70,30 @@ func TestThreadsNeverChangeAResult(t *testing.T) {
 	})
 }
 
+// A tray has more contacts than there are colours, and they reach into every thread's rows.
+func TestThreadsAgreeWhereOneBodyTouchesEverything(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
+	run := func(threads int) []uint64 {
+		s := newStage(t, &physics.WorldOptions{Threads: threads})
+		s.add(box(20, 0.5, 20), options{Motion: physics.Kinematic, Position: vec(0, -0.5, 0), Velocity: vec(0.1, 0.2, 0)})
+		tray := s.add(box(9, 0.1, 9), options{Position: vec(0, 0.1, 0)})
+		for i := range 640 {
+			at := vec(float64(i/10%8)*2-7, 0.7+float64(i%10), float64(i/80)*2-7)
+			block := s.add(cube(1), options{Position: at, Restitution: 0.2, Velocity: vec(0, -1, 0)})
+			if i%10 == 0 {
+				s.join(physics.Ball, tray, block, physics.JointOptions{Anchor: at, Collide: true})
+			}
+		}
+		return hashes(s, 12)
+	}
+	want := run(1)
+	for _, threads := range []int{2, 5} {
+		if !slices.Equal(run(threads), want) {
+			t.Errorf("%d threads give other bits", threads)
+		}
+	}
+}
+
 func throughBytes(s *stage, saved *physics.Snapshot) *physics.Snapshot {
 	s.t.Helper()
 	data, err := saved.MarshalBinary()
