@@ -3,10 +3,10 @@ package decompose
 import (
 	"context"
 	"fmt"
-	"math"
 	"github.com/scree3d/scree/csg"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/mesh"
+	"math"
 )
 
 // MassProperties returns those of the solid that m encloses, with overlapping pieces counted once,

@@ -26,7 +26,7 @@ type Parts struct {
 	// NextID is above every id that this compound or its forebears used.
 	NextID int32
 
-	layers [2]layer
+	layers []layer
 	tally  tally
 }
 
@@ -102,7 +102,7 @@ func NewCompound(children []Child, nextID int32) (*Form, error) {
 		}
 		bounds, lastID = bounds.Union(child.Box), child.ID
 	}
-	parts.layers[0] = newLayer(parts.Children)
+	parts.layers = []layer{newLayer(parts.Children)}
 	f.setBox(bounds)
 	f.recount()
 	return f, nil
@@ -199,7 +199,7 @@ func (f *Form) Edited(remove []int32, add []Child) (*Form, error) {
 		}
 		limit, t.mass = limit.Union(child.Box), t.mass.Add(child.Form.Mass.Moved(child.Pose))
 	}
-	parts.updateLayers(old, remove, len(add))
+	parts.updateLayers(old, remove)
 	edited.setBox(parts.boxWithin(limit, kept))
 
 	if len(parts.Children) <= tightChildren || !(least > 0.5*t.peak) {

@@ -2,15 +2,14 @@ package form
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/bvh"
 )
 
-// layer is a tree over some of a compound's children. Edits share the first
-// layer, marking what they remove, and keep what they add in a small second one.
+// layer is a tree over some of a compound's children. Edits share the older
+// layers, marking what they remove, and keep what they add in smaller ones.
 type layer struct {
 	tree     *bvh.Tree
 	children []*Child
@@ -18,9 +17,6 @@ type layer struct {
 }
 
 func newLayer(children []*Child) layer {
-	if len(children) == 0 {
-		return layer{}
-	}
 	boxes := make([]geom.Box, len(children))
 	for i, child := range children {
 		boxes[i] = child.Box
@@ -36,26 +32,39 @@ func (l *layer) child(item int32) *Child {
 	return l.children[item]
 }
 
-// updateLayers rebuilds the second layer, or both once the second has grown to
-// where that is cheaper in the long run.
-func (p *Parts) updateLayers(old *Parts, removed []int32, added int) {
-	base := old.layers[0]
-	lastID := base.children[len(base.children)-1].ID
-	live, _ := p.indexOf(lastID + 1)
-	recent := p.Children[live:]
-	if 2*live < len(base.children) || float64(len(recent)) >= math.Sqrt(2*float64(live)*float64(max(added, 1))) {
-		p.layers[0] = newLayer(p.Children)
-		return
-	}
-	marks := make([]uint64, (len(base.children)+63)/64)
-	copy(marks, base.removed)
-	for _, id := range removed {
-		if item, found := slices.BinarySearchFunc(base.children, id, compareID); found {
-			marks[item/64] |= 1 << (item % 64)
+// updateLayers marks what is removed, and gives the new children a layer. That takes
+// in each layer before it that is not much larger, or is half gone, so a child is built into only
+// a few trees however many edits there are.
+func (p *Parts) updateLayers(old *Parts, removed []int32) {
+	const growth = 4
+	p.layers = make([]layer, 0, len(old.layers)+1)
+	start := 0
+	for _, l := range old.layers {
+		lastID := l.children[len(l.children)-1].ID
+		end, _ := p.indexOf(lastID + 1)
+		if live := end - start; 2*live < len(l.children) || live <= growth*(len(p.Children)-end) {
+			break
 		}
+		count, _ := slices.BinarySearch(removed, lastID+1)
+		p.layers, removed, start = append(p.layers, l.without(removed[:count])), removed[count:], end
 	}
-	base.removed = marks
-	p.layers = [2]layer{base, newLayer(recent)}
+	if start < len(p.Children) {
+		p.layers = append(p.layers, newLayer(p.Children[start:]))
+	}
+}
+
+func (l layer) without(ids []int32) layer {
+	if len(ids) == 0 {
+		return l
+	}
+	marks := make([]uint64, (len(l.children)+63)/64)
+	copy(marks, l.removed)
+	for _, id := range ids {
+		item, _ := slices.BinarySearchFunc(l.children, id, compareID)
+		marks[item/64] |= 1 << (item % 64)
+	}
+	l.removed = marks
+	return l
 }
 
 func compareID(child *Child, id int32) int { return cmp.Compare(child.ID, id) }
@@ -85,7 +94,7 @@ func (p *Parts) AppendOverlaps(dst []*Child, box geom.Box) []*Child {
 // the compound's history, so a result must not.
 func (p *Parts) Sweep(center, halfExtents, direction geom.Vec3, limit float64, visit func(*Child) float64) {
 	for i := range p.layers {
-		if l := &p.layers[i]; l.tree != nil && limit >= 0 {
+		if l := &p.layers[i]; limit >= 0 {
 			l.tree.Sweep(center, halfExtents, direction, limit, func(item int32) float64 {
 				if child := l.child(item); child != nil {
 					limit = visit(child)
@@ -99,7 +108,7 @@ func (p *Parts) Sweep(center, halfExtents, direction geom.Vec3, limit float64, v
 // Nearest is [bvh.Tree.Nearest] over the children, with the same caveat as Sweep.
 func (p *Parts) Nearest(box geom.Box, reach float64, visit func(*Child) float64) {
 	for i := range p.layers {
-		if l := &p.layers[i]; l.tree != nil && reach >= 0 {
+		if l := &p.layers[i]; reach >= 0 {
 			l.tree.Nearest(box, reach, func(item int32) float64 {
 				if child := l.child(item); child != nil {
 					reach = visit(child)

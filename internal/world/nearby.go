@@ -38,9 +38,15 @@ func (w *World) Settle(slot int32) {
 	if !w.links[slot].dynamic || !w.awake.has(slot) || w.NoSleep {
 		return
 	}
-	island := w.scratch.slots[:0]
+	island, seen := w.scratch.slots[:0], &w.scratch.seen
 	island = append(island, slot)
-	defer func() { w.scratch.slots = island }()
+	seen.add(slot)
+	defer func() {
+		for _, member := range island {
+			seen.remove(member)
+		}
+		w.scratch.slots = island
+	}()
 	for i := 0; i < len(island); i++ {
 		b := &w.bodies[island[i]]
 		if b.NoSleep || b.Velocity.Len()+float64(b.Spin.Len()*b.outerRadius) >= sleepSpeed {
@@ -50,7 +56,8 @@ func (w *World) Settle(slot int32) {
 			if !w.links[other].dynamic && w.awake.has(other) {
 				return
 			}
-			if w.links[other].dynamic && !slices.Contains(island, other) {
+			if w.links[other].dynamic && !seen.has(other) {
+				seen.add(other)
 				island = append(island, other)
 			}
 		}

@@ -49,6 +49,7 @@ type scratch struct {
 	slots, flood   []int32
 	keys           []uint64
 	changes, found []pairChange
+	seen           bitset
 	// changeOf gives the place in found of each pair in changed.
 	changed  bitset
 	changeOf []int32
