@@ -209,8 +209,10 @@ func (d *division) foldRoot(root int, volumes []float64) {
 		}
 	}
 	if best >= 0 {
-		d.merge(root, best)
-		d.wrap(best)
+		own := d.hulls[best]
+		if d.merge(root, best); d.wrap(best) == 0 {
+			d.hulls[best] = own // the root's stray skin would make a needle of a part that others hang from
+		}
 	}
 }
 

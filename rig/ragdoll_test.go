@@ -308,3 +308,10 @@ func TestBadModelsAndOptionsAreRefused(t *testing.T) {
 	_, err = rig.NewRagdoll(ctx, column(0, 1), nil)
 	checkRefusal(t, err, "canceled")
 }
+
+func TestARootWithANeedleOfSkinLeavesThePartsBelowItWhole(t *testing.T) {
+	r := must(rig.NewRagdoll(t.Context(), column(-500, 1, 3, 6), nil))
+	if len(r.Parts) != 2 || r.Parts[1].Parent != 0 || math.Abs(r.Mass()-5000) > 1e-6 {
+		t.Errorf("%d parts of %v kg, want the two solid bones, joined, of 5000", len(r.Parts), r.Mass())
+	}
+}
