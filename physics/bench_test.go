@@ -51,6 +51,46 @@ func timeOf(f func()) float64 {
 	return time.Since(start).Seconds()
 }
 
+// inTurn runs two worlds half a second at a time, so that both meet the same noise, and returns
+// the first one's time over the second's.
+func inTurn(first, second *stage, steps int) float64 {
+	var times [2]float64
+	for range steps / 30 {
+		times[0] += timeOf(func() { first.run(30 * dt) })
+		times[1] += timeOf(func() { second.run(30 * dt) })
+	}
+	return times[0] / times[1]
+}
+
+// BenchmarkTwoThreads reports how many times as fast as one they are.
+func BenchmarkTwoThreads(b *testing.B) {
+	for _, scene := range largeScenes {
+		b.Run(scene.name, func(b *testing.B) {
+			gain := 0.0
+			for b.Loop() {
+				one, two := newStage(b, &physics.WorldOptions{NoSleep: true, Threads: 1}), newStage(b, &physics.WorldOptions{NoSleep: true, Threads: 2})
+				scene.build(one.World)
+				scene.build(two.World)
+				gain += inTurn(one, two, scene.steps)
+			}
+			b.ReportMetric(gain/float64(b.N), "times-as-fast")
+		})
+	}
+}
+
+// BenchmarkTenfoldPile reports what a body of a pile of 20,000 costs beside one of 2,000.
+func BenchmarkTenfoldPile(b *testing.B) {
+	ratio := 0.0
+	for b.Loop() {
+		options := &physics.WorldOptions{NoSleep: true, Threads: 1}
+		large, small := newStage(b, options), newStage(b, options)
+		testworlds.Rubble(large.World, 20000, 1)
+		testworlds.Rubble(small.World, 2000, 1)
+		ratio += inTurn(large, small, 300) / 10
+	}
+	b.ReportMetric(ratio/float64(b.N), "times-a-body")
+}
+
 // BenchmarkSaveAndRestore reports their cost as a share of one step of the same pile.
 func BenchmarkSaveAndRestore(b *testing.B) {
 	s := newStage(b, &physics.WorldOptions{NoSleep: true, Threads: 1})

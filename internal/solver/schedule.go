@@ -66,6 +66,8 @@ type Schedule struct {
 // span is a run of batches. Those before inner hold all that touches a shared row.
 type span struct{ first, inner, end int }
 
+func (s *Schedule) spansOf(strand int) []span { return s.spans[strand*s.colors:][:s.colors] }
+
 func (s span) part(edge bool) (first, end int) {
 	if edge {
 		return s.first, s.inner
@@ -86,7 +88,7 @@ func (g *Group) Arrange(threads int) {
 func (s *Schedule) arrange(strands *strands) {
 	s.spans = s.spans[:0]
 	if len(s.Links) == 0 {
-		s.lanes, s.reports, s.alone, s.bouncy = s.lanes[:0], s.reports[:0], 0, false
+		s.lanes, s.reports, s.alone, s.colors, s.bouncy = s.lanes[:0], s.reports[:0], 0, 0, false
 		return
 	}
 	var edges [mostStrands + 1]int
@@ -212,16 +214,46 @@ type Load struct {
 	Acceleration float32
 }
 
-// Loads yields the load of every constraint, in no fixed order.
-func (s *Schedule) Loads() iter.Seq[Load] {
+// Strands returns how many threads the group is laid out for.
+func (g *Group) Strands() int { return g.strands.count() }
+
+// InnerLoads yields the loads of constraints that touch no dynamic row outside a strand.
+func (g *Group) InnerLoads(strand int) iter.Seq[Load] {
 	return func(yield func(Load) bool) {
-		for i := range s.lanes {
-			l := &s.lanes[i]
-			for lane, item := range &l.item {
-				if item != 0 && !yield(Load{l.a[lane], l.b[lane], s.reports[i].load[lane]}) {
+		for _, s := range [2]*Schedule{&g.Contacts, &g.Joints} {
+			for _, span := range s.spansOf(strand) {
+				if !s.loads(span.inner, span.end, yield) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// EdgeLoads yields the loads that no strand's InnerLoads does.
+func (g *Group) EdgeLoads() iter.Seq[Load] {
+	return func(yield func(Load) bool) {
+		for _, s := range [2]*Schedule{&g.Contacts, &g.Joints} {
+			for _, span := range s.spans {
+				if !s.loads(span.first, span.inner, yield) {
+					return
+				}
+			}
+			if !s.loads(s.alone, len(s.lanes), yield) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Schedule) loads(first, end int, yield func(Load) bool) bool {
+	for i := first; i < end; i++ {
+		l := &s.lanes[i]
+		for lane, item := range &l.item {
+			if item != 0 && !yield(Load{l.a[lane], l.b[lane], s.reports[i].load[lane]}) {
+				return false
+			}
+		}
+	}
+	return true
 }

@@ -125,12 +125,12 @@ func (s *Solver) doStage(strand, number int, edge bool) {
 	case st.pass <= passAdvance:
 		s.doBodies(st.pass, strands.cuts[strand], strands.firstShared[strand]&^(kernel.Lanes-1))
 	case st.color == everyColor:
-		for _, span := range schedule.spans[strand*schedule.colors:][:schedule.colors] {
+		for _, span := range schedule.spansOf(strand) {
 			first, end := span.part(edge)
 			s.doBatches(st, strand, first, end)
 		}
 	default:
-		first, end := schedule.spans[strand*schedule.colors+int(st.color)].part(edge)
+		first, end := schedule.spansOf(strand)[st.color].part(edge)
 		s.doBatches(st, strand, first, end)
 	}
 }

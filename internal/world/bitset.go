@@ -100,11 +100,16 @@ func (s *slots) copyFrom(other *slots) {
 
 func copyInto[S ~[]T, T any](dst *S, src S) { *dst = append((*dst)[:0], src...) }
 
+// reserve gives a table room for a number of rows, so that a burst of them moves it only once.
+func reserve[T any](table *[]T, rows int) {
+	if rows > cap(*table) {
+		*table = append(pages.Make[T](0, max(rows+rows/8, cap(*table)+cap(*table)/2)+4), *table...)
+	}
+}
+
 // extend lengthens a table with zero rows until it has the slot.
 func extend[T any](table *[]T, slot int32) {
-	if int(slot) >= cap(*table) {
-		*table = append(pages.Make[T](0, int(slot)+int(slot)/2+4), *table...)
-	}
+	reserve(table, int(slot)+1)
 	for len(*table) <= int(slot) {
 		var zero T
 		*table = append(*table, zero)

@@ -116,6 +116,10 @@ func (w *World) broadPhase(newTimestep bool) {
 		keys, worker.keys = append(keys, worker.keys...), worker.keys[:0]
 	}
 	slices.Sort(keys)
+	rows := 1 + w.pairSlots.count + len(keys)
+	reserve(&w.pairs, rows)
+	reserve(&w.pairHeads, rows)
+	reserve(&w.pairRings, rows)
 	for _, key := range keys {
 		w.addPair(int32(key>>32), int32(key))
 	}

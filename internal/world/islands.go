@@ -152,6 +152,9 @@ func (w *World) connectPair(pair int32) {
 type islands struct {
 	parents disjoint.Sets
 	facts   []islandFacts
+	// group is the one whose constraints are being joined.
+	group        *solver.Group
+	firstDynamic int32
 }
 
 type islandFacts struct {
@@ -159,23 +162,28 @@ type islandFacts struct {
 	restless bool
 }
 
-// join records the constraints of a schedule.
-func (s *islands) join(schedule *solver.Schedule, firstDynamic int32) {
-	for load := range schedule.Loads() {
-		a, b := min(load.A, load.B), max(load.A, load.B)
-		facts := &s.facts[b]
-		facts.constraints++
-		if load.Acceleration > facts.load {
-			facts.load = load.Acceleration
-		}
-		if a < firstDynamic {
-			facts.restless = facts.restless || a != 0 // a kinematic body has a row only while it moves
-			continue
-		}
-		if load.Acceleration > s.facts[a].load {
-			s.facts[a].load = load.Acceleration
-		}
-		s.parents.Unite(a, b)
+// join records a constraint.
+func (s *islands) join(load solver.Load) {
+	a, b := min(load.A, load.B), max(load.A, load.B)
+	facts := &s.facts[b]
+	facts.constraints++
+	if load.Acceleration > facts.load {
+		facts.load = load.Acceleration
+	}
+	if a < s.firstDynamic {
+		facts.restless = facts.restless || a != 0 // a kinematic body has a row only while it moves
+		return
+	}
+	if load.Acceleration > s.facts[a].load {
+		s.facts[a].load = load.Acceleration
+	}
+	s.parents.Unite(a, b)
+}
+
+// joinStrand touches only the strand's own rows, since none has yet been joined to another's.
+func (w *World) joinStrand(_, strand int) {
+	for load := range w.islands.group.InnerLoads(strand) {
+		w.islands.join(load)
 	}
 }
 
@@ -186,8 +194,11 @@ func (w *World) review() {
 	clear(s.facts)
 	firstDynamic := w.solver.FirstDynamic
 	for level := range w.layout.groups {
-		s.join(&w.layout.groups[level].Contacts, firstDynamic)
-		s.join(&w.layout.groups[level].Joints, firstDynamic)
+		s.group, s.firstDynamic = &w.layout.groups[level], firstDynamic
+		w.Team.Do(s.group.Strands(), w.stages.joinStrand)
+		for load := range s.group.EdgeLoads() {
+			s.join(load)
+		}
 	}
 
 	w.Team.Do(blocksOf(rows), w.stages.weighBodies)

@@ -2,6 +2,7 @@ package world
 
 import (
 	"math"
+	"slices"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/kernel"
@@ -30,7 +31,12 @@ const pairsPerBlock = 32
 func (w *World) narrowPhase() {
 	w.listDuePairs()
 	w.Team.Do((len(w.due.slots)+pairsPerBlock-1)/pairsPerBlock, w.stages.updatePairs)
-	changes := w.gatherChanges()
+	changes, rows := w.gatherChanges(), 1+w.patchSlots.count
+	for _, worker := range w.workers {
+		rows += len(worker.patches)
+	}
+	reserve(&w.patches, rows)
+	reserve(&w.patchLinks, rows)
 	for _, change := range changes {
 		switch change.kind {
 		case pairParted:
@@ -132,6 +138,9 @@ func (w *World) updatePair(worker *worker, slot int32) {
 	}
 
 	first := len(worker.patches)
+	if first == cap(worker.patches) { // append would grow a long list by little, and often
+		worker.patches = slices.Grow(worker.patches, first)
+	}
 	e.collide(worker, w.dt)
 	fresh := worker.patches[first:]
 	p.offset, p.rotationA, p.rotationB = e.offset, quat32(a.Rotation), quat32(b.Rotation)

@@ -41,7 +41,7 @@ type worker struct {
 
 // stages holds the parallel stages as values, which are costly to make at every call.
 type stages struct {
-	predict, findPairs, findDuePairs, updatePairs, loadBodies, loadJoints, moveBodies, weighBodies, noteIslands func(worker, block int)
+	predict, findPairs, findDuePairs, updatePairs, loadBodies, loadJoints, moveBodies, joinStrand, weighBodies, noteIslands func(worker, block int)
 }
 
 // scratch is memory for the serial parts of a step.
