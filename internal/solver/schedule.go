@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"iter"
 	"math/bits"
 	"slices"
@@ -9,7 +10,7 @@ import (
 )
 
 // Colors is the number of colours. A constraint that finds none free has the
-// colour Colors, and is solved alone, in the order given.
+// colour Colors, and is solved alone, in the order of the items.
 const Colors = 32
 
 // Group is bodies that take the same number of substeps, with their constraints.
@@ -47,7 +48,7 @@ type Link struct {
 
 // Schedule is constraints of one kind, laid out in batches by colour.
 type Schedule struct {
-	// Links is the input of Arrange.
+	// Links is the input of Arrange, in any order.
 	Links []Link
 
 	lanes   []lanes
@@ -160,19 +161,19 @@ func (s *Schedule) findRegions(strands *strands, edges *[mostStrands + 1]int) {
 func (s *Schedule) place(batches int) {
 	s.lanes, s.reports = kernel.Grow(s.lanes, batches), kernel.Grow(s.reports, batches)
 	clear(s.lanes)
-	alone := s.alone
+	alone := s.lanes[s.alone:s.alone]
 	for i := range s.Links {
 		link := &s.Links[i]
-		place := uint32(alone * kernel.Lanes)
-		if link.Color < Colors {
-			cursor := &s.cursors[s.buckets[i]]
-			place = uint32(*cursor)
-			*cursor++
-		} else {
-			alone++
+		if link.Color == Colors {
+			alone = alone[:len(alone)+1]
+			alone[len(alone)-1].put(0, link)
+			continue
 		}
-		s.lanes[place/kernel.Lanes].put(place%kernel.Lanes, link)
+		cursor := &s.cursors[s.buckets[i]]
+		s.lanes[uint32(*cursor)/kernel.Lanes].put(uint32(*cursor)%kernel.Lanes, link)
+		*cursor++
 	}
+	slices.SortFunc(alone, func(a, b lanes) int { return cmp.Compare(a.item[0], b.item[0]) })
 }
 
 func (l *lanes) put(lane uint32, link *Link) {

@@ -35,6 +35,15 @@ func (s *bitset) put(i int32, member bool) {
 
 func (s bitset) all() iter.Seq[int32] { return s.between(0, len(s)) }
 
+const wordsPerBlock = 16
+
+// blocks returns the number of runs into which a stage cuts the set.
+func (s bitset) blocks() int { return (len(s) + wordsPerBlock - 1) / wordsPerBlock }
+
+func (s bitset) block(number int) iter.Seq[int32] {
+	return s.between(number*wordsPerBlock, min((number+1)*wordsPerBlock, len(s)))
+}
+
 // between yields the members in a range of words.
 func (s bitset) between(first, end int) iter.Seq[int32] {
 	return func(yield func(int32) bool) {

@@ -16,13 +16,10 @@ type duePairs struct {
 
 type duePair struct{ slot, bucket int32 }
 
-const (
-	pairWordsPerBlock = 16
-	rowsPerBucket     = 8
-)
+const rowsPerBucket = 8
 
 func (w *World) listDuePairs() {
-	w.Team.Do((len(w.activePairs)+pairWordsPerBlock-1)/pairWordsPerBlock, w.stages.findDuePairs)
+	w.Team.Do(w.activePairs.blocks(), w.stages.findDuePairs)
 	d, count := &w.due, 0
 	for _, worker := range w.workers {
 		count += len(worker.due)
@@ -53,8 +50,8 @@ func (w *World) listDuePairs() {
 
 func (w *World) findDuePairs(number, block int) {
 	worker, heads, reaches := w.workers[number], w.pairHeads, w.reaches
-	first, rows := block*pairWordsPerBlock, int32(len(w.layout.rows))
-	for slot := range w.activePairs.between(first, min(first+pairWordsPerBlock, len(w.activePairs))) {
+	rows := int32(len(w.layout.rows))
+	for slot := range w.activePairs.block(block) {
 		if head := &heads[slot]; reaches[head.a]+reaches[head.b] > head.due {
 			// Rows are those of the last step, or after a restore those of another.
 			row := min(max(w.links[head.a].row, w.links[head.b].row), rows)

@@ -98,14 +98,16 @@ func (w *World) wakePartners(slot int32) {
 // spread gives a body's island a level, and wakes it if asked.
 func (w *World) spread(from int32, level uint8, wake bool) {
 	stack := w.scratch.flood[:0]
-	visit := func(slot int32) {
+	wanted := func(slot int32) bool {
 		link := &w.links[slot]
-		asleep := wake && !w.awake.has(slot)
-		if !link.dynamic || link.level == level && !asleep {
+		return link.dynamic && (link.level != level || wake && !w.awake.has(slot))
+	}
+	visit := func(slot int32) {
+		if !wanted(slot) {
 			return
 		}
 		w.setLevel(slot, level)
-		if asleep {
+		if wake && !w.awake.has(slot) {
 			w.setAwake(slot, true)
 			w.bodies[slot].idle = 0
 			w.report(Event{Kind: Woke, A: w.bodies[slot].Ref})
@@ -115,8 +117,14 @@ func (w *World) spread(from int32, level uint8, wake bool) {
 	for visit(from); len(stack) > 0; {
 		slot := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		for other := range w.partners(slot) {
-			visit(other)
+		// Unlike partners, this reads no pair that leads back to a body that is done, as most do.
+		for e := range w.pairEnds(slot) {
+			if other := w.pairRings[e.slot()][e.side()].other; wanted(other) && w.pairs[e.slot()].firstPatch != 0 {
+				visit(other)
+			}
+		}
+		for e := range w.jointEnds(slot) {
+			visit(w.joints[e.slot()].Bodies[1-e.side()])
 		}
 	}
 	w.scratch.flood = stack

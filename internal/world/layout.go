@@ -19,7 +19,7 @@ type layout struct {
 	staleRows, staleLinks bool
 }
 
-// arrange brings the layout up to date.
+// arrange brings the layout up to date, and fills the solver's rows.
 func (w *World) arrange() {
 	const resortPeriod = 64
 	l := &w.layout
@@ -31,8 +31,17 @@ func (w *World) arrange() {
 		l.groups[level].Substeps = int(w.Substeps) << level
 	}
 	if l.staleLinks {
+		w.Team.Do(w.activePatches.blocks(), w.stages.listLinks)
+	}
+	w.Team.Do(1+blocksOf(l.rows), w.stages.loadRows)
+}
+
+// loadRows lays out the links as its first block, so that other threads load bodies meanwhile.
+func (w *World) loadRows(_, block int) {
+	if block > 0 {
+		w.loadBodies(block - 1)
+	} else if w.layout.staleLinks {
 		w.arrangeLinks()
-		l.staleLinks = false
 	}
 }
 
@@ -82,18 +91,26 @@ func (w *World) arrangeRows() {
 	w.solver.Resize(int(next))
 }
 
+// listLinks leaves the links of a block of patches with a worker.
+func (w *World) listLinks(number, block int) {
+	lists, links, patchLinks := &w.workers[number].links, w.links, w.patchLinks
+	for slot := range w.activePatches.block(block) {
+		p := &patchLinks[slot]
+		b := &links[p.b]
+		lists[b.level] = append(lists[b.level], solver.Link{})
+		link := &lists[b.level][len(lists[b.level])-1]
+		link.Item, link.A, link.B, link.Color, link.Needs = slot, links[p.a].row, b.row, p.color, p.needs
+	}
+}
+
 func (w *World) arrangeLinks() {
-	l := &w.layout
+	l, links := &w.layout, w.links
 	for level := range l.groups {
 		g := &l.groups[level]
 		g.Contacts.Links, g.Joints.Links = g.Contacts.Links[:0], g.Joints.Links[:0]
-	}
-	links, patchLinks := w.links, w.patchLinks
-	for slot := range w.activePatches.all() {
-		p := &patchLinks[slot]
-		b := &links[p.b]
-		schedule := &l.groups[b.level].Contacts
-		schedule.Links = append(schedule.Links, solver.Link{Item: slot, A: links[p.a].row, B: b.row, Color: p.color, Needs: p.needs})
+		for _, worker := range w.workers {
+			g.Contacts.Links, worker.links[level] = append(g.Contacts.Links, worker.links[level]...), worker.links[level][:0]
+		}
 	}
 	l.joints = w.activeJoints.appendTo(l.joints[:0])
 	for _, slot := range l.joints {
@@ -104,4 +121,5 @@ func (w *World) arrangeLinks() {
 	for level := range l.groups {
 		l.groups[level].Arrange(w.Team.Size())
 	}
+	l.staleLinks = false
 }

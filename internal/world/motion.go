@@ -51,7 +51,7 @@ func (w *World) fetchBodyAfter(row int) {
 }
 
 // loadBodies fills a block of the solver's rows.
-func (w *World) loadBodies(_, block int) {
+func (w *World) loadBodies(block int) {
 	s := &w.solver
 	for i, slot := range blockOf(w.layout.rows, block) {
 		row, b := block*bodiesPerBlock+i, &w.bodies[slot]

@@ -36,12 +36,13 @@ type worker struct {
 	patches      []freshPatch
 	changes      []pairChange
 	needsChanged bool
+	links        [levels][]solver.Link
 	_            [64]byte // so that two workers share no cache line
 }
 
 // stages holds the parallel stages as values, which are costly to make at every call.
 type stages struct {
-	predict, findPairs, findDuePairs, updatePairs, loadBodies, loadJoints, moveBodies, joinStrand, weighBodies, noteIslands func(worker, block int)
+	predict, findPairs, findDuePairs, updatePairs, listLinks, loadRows, loadJoints, moveBodies, joinStrand, weighBodies, noteIslands func(worker, block int)
 }
 
 // scratch is memory for the serial parts of a step.
@@ -120,7 +121,6 @@ func (w *World) solve() {
 	w.braceJoints()
 	w.arrange()
 	w.solver.Patches, w.solver.Joints, w.solver.Outcomes = w.patches, w.jointRows, w.solver.Outcomes[:0]
-	w.Team.Do(blocksOf(w.layout.rows), w.stages.loadBodies)
 	w.Team.Do(blocksOf(w.layout.joints), w.stages.loadJoints)
 	for level := range w.layout.groups {
 		if group := &w.layout.groups[level]; group.EndRow > group.FirstRow {

@@ -118,7 +118,7 @@ func New(config Config, threads int) *World {
 	w := &World{Threads: threads, identity: new(identity), lastTraits: map[*form.Form]*Traits{}}
 	w.reset(config)
 	w.layout.staleRows = true
-	w.stages = stages{w.predictStirred, w.findPairs, w.findDuePairs, w.updatePairs, w.loadBodies, w.loadJoints, w.moveBodies, w.joinStrand, w.weighBodies, w.noteIslands}
+	w.stages = stages{w.predictStirred, w.findPairs, w.findDuePairs, w.updatePairs, w.listLinks, w.loadRows, w.loadJoints, w.moveBodies, w.joinStrand, w.weighBodies, w.noteIslands}
 	return w
 }
 
