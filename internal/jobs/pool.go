@@ -80,7 +80,7 @@ func (w *worker) run() {
 
 const (
 	// spinsPerYield polls take about ten microseconds.
-	spinsPerYield = 1 << 14
+	spinsPerYield = 1 << 9
 	// spinLimit outlasts the serial part of a step, since waking a parked thread
 	// costs as much as several stages.
 	spinLimit = 48 * spinsPerYield
@@ -100,12 +100,15 @@ func (w *worker) wait() {
 	}
 }
 
-// backOff lets other goroutines run now and then, and sleeps once a wait is long.
+// backOff lets other goroutines and threads run now and then, and sleeps once a wait is long.
 func backOff(waited int) {
 	switch {
 	case waited > 8*spinLimit:
 		time.Sleep(50 * time.Microsecond)
 	case waited%spinsPerYield == spinsPerYield-1:
 		runtime.Gosched()
+		yieldCore()
+	default:
+		pause()
 	}
 }

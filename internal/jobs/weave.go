@@ -63,7 +63,7 @@ func (w *Weave) driveStrand(_, number int) {
 		}
 		since := time.Since(start)
 		for waited := 0; own.turn.Load() < 2*w.stages && !w.ready(own.turn.Load()); waited++ {
-			if helping || waited > patience && waited%64 == 0 {
+			if helping || waited > patience && waited%8 == 0 {
 				helping = w.help(number)
 			}
 			backOff(waited)
