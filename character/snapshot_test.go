@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/character"
+	"github.com/scree3d/scree/internal/allocs"
 	"github.com/scree3d/scree/internal/fmath"
 	"github.com/scree3d/scree/internal/testworlds"
 	"github.com/scree3d/scree/physics"
@@ -82,7 +83,7 @@ func TestWarmStepDoesNotAllocate(t *testing.T) {
 	w := plaza(8)
 	play(w, 100)
 	saved := w.Save(nil)
-	if n := testing.AllocsPerRun(1, func() {
+	if n := allocs.Warm(func() {
 		check(w.Restore(saved))
 		play(w, 100)
 	}); n != 0 {

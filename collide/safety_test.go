@@ -11,6 +11,7 @@ import (
 
 	"github.com/scree3d/scree/collide"
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/allocs"
 	ft "github.com/scree3d/scree/internal/form/formtest"
 	"github.com/scree3d/scree/shape"
 )
@@ -142,13 +143,8 @@ func TestQueriesDoNotAllocate(t *testing.T) {
 				}
 			}
 			patches := func() { contacts, _ = collide.AppendContacts(contacts[:0], first, tilt, second, pose, 0.01) }
-			// The race detector makes a pool drop things at random, so the least of some tries counts.
-			least := never
-			for try := 0; try < 20 && least > 0; try++ {
-				least = min(least, testing.AllocsPerRun(1, patches))
-			}
-			if others := testing.AllocsPerRun(1, queries); least+others != 0 {
-				t.Fatalf("a %s and a %s: %v allocations for contacts and %v for the rest", a.Name, b.Name, least, others)
+			if forContacts, others := allocs.Warm(patches), allocs.Warm(queries); forContacts+others != 0 {
+				t.Fatalf("a %s and a %s: %v allocations for contacts and %v for the rest", a.Name, b.Name, forContacts, others)
 			}
 		}
 	}

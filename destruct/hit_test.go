@@ -9,6 +9,7 @@ import (
 
 	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/allocs"
 	"github.com/scree3d/scree/internal/testworlds"
 	"github.com/scree3d/scree/internal/world"
 	"github.com/scree3d/scree/physics"
@@ -301,7 +302,7 @@ func TestAStepWithoutHitsAllocatesNothing(t *testing.T) {
 	w := weightless()
 	breakable(t, w, box(1, 1, 1), physics.BodyOptions{Velocity: vec(1, 0, 0)}, destruct.Options{Impulse: 1})
 	run(t, w, 10)
-	if allocations := testing.AllocsPerRun(20, func() { _ = w.Step(dt) }); allocations > 0 {
-		t.Errorf("a step allocates %g times", allocations)
+	if allocations := allocs.Warm(func() { _ = w.Step(dt) }); allocations > 0 {
+		t.Errorf("a step allocates %d times", allocations)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/scree3d/scree/internal/allocs"
 )
 
 // someFigure returns a figure of the given kind made from the given points, and its own way of finding a closest point.
@@ -82,7 +84,7 @@ func TestKnownDistances(t *testing.T) {
 		Distance(OrientedBox{Vec3{5, 1, 1}, Vec3{1, 1, 1}, QuatFromAxisAngle(Vec3{Z: 1}, math.Pi/4)}, cube), 3-math.Sqrt2)
 	holds(t, "intersections", Intersects(cube, cube.Grown(-0.5)), !Intersects(cube, Vec3{2, 2, 2 + 1e-12}),
 		!Intersects(cube, EmptyBox()), math.IsInf(Distance(cube, Vec3{X: math.NaN()}), 1))
-	if n := testing.AllocsPerRun(10, func() { Distance(cube, Triangle{B: Vec3{X: 9}}); Clip(Ray{}, cube) }); n != 0 {
+	if n := allocs.Warm(func() { Distance(cube, Triangle{B: Vec3{X: 9}}); Clip(Ray{}, cube) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/allocs"
 	"github.com/scree3d/scree/internal/testworlds"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
@@ -279,7 +280,7 @@ func TestAWarmStepAllocatesNothing(t *testing.T) {
 		s.run(0.5)
 		// Once these steps have been taken, every buffer is as large as they need.
 		saved := s.Save(nil)
-		allocations := testing.AllocsPerRun(1, func() {
+		allocations := allocs.Warm(func() {
 			s.ok(s.Restore(saved))
 			for range 150 {
 				if s.Step(dt) != nil {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/allocs"
 	"github.com/scree3d/scree/internal/fmath"
 )
 
@@ -423,7 +424,7 @@ func TestWarmTriangulatorAllocatesNothing(t *testing.T) {
 	var triangulator Triangulator
 	var triangles [][3]int32
 	outline, hole, face := square(0, 3), square(1, 2), tilted(letterU)
-	if n := testing.AllocsPerRun(10, func() {
+	if n := allocs.Warm(func() {
 		triangles, _ = triangulator.Append(triangles[:0], outline, hole)
 		triangles, _ = triangulator.Append3(triangles, face)
 	}); n != 0 || len(triangles) != 14 {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/allocs"
 	"github.com/scree3d/scree/internal/puppets"
 	"github.com/scree3d/scree/internal/testworlds"
 	"github.com/scree3d/scree/physics"
@@ -61,7 +62,7 @@ func TestTheSkinFollowsTheBodies(t *testing.T) {
 		t.Errorf("placing opened a joint by %v", gap)
 	}
 	matrices, vertices := f.Skin().AppendMatrices(nil), f.Skin().AppendVertices(nil)
-	if n := testing.AllocsPerRun(2, func() { f.Skin().AppendMatrices(matrices[:0]); f.Skin().AppendVertices(vertices[:0]) }); n > 0 {
+	if n := allocs.Warm(func() { f.Skin().AppendMatrices(matrices[:0]); f.Skin().AppendVertices(vertices[:0]) }); n > 0 {
 		t.Errorf("reading the skin allocates %v times", n)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/allocs"
 	"github.com/scree3d/scree/internal/fmath"
 	"github.com/scree3d/scree/internal/puppets"
 	"github.com/scree3d/scree/internal/testworlds"
@@ -296,7 +297,7 @@ func TestASteeredModelPushesWhatIsInItsWay(t *testing.T) {
 	if angle := a.links[1].Pose().Rotation.Angle(); !near(angle, 0.38, 0.01) || block.Velocity().X > -1 {
 		t.Errorf("the arm is at %v, and the block moves at %v", angle, block.Velocity())
 	}
-	if n := testing.AllocsPerRun(5, func() { must(fitter.Fit(points, &armCamera)) }); n > 0 {
+	if n := allocs.Warm(func() { must(fitter.Fit(points, &armCamera)) }); n > 0 {
 		t.Errorf("a frame allocates %v times", n)
 	}
 }

@@ -40,8 +40,9 @@ type status struct {
 	Gravity   geom.Vec3
 }
 
-func (m *memory) clone() memory {
-	return memory{slices.Clone(m.loads), slices.Clone(m.neighbors), m.gravity}
+// copyInto returns a copy that reuses the lists of another.
+func (m *memory) copyInto(old memory) memory {
+	return memory{append(old.loads[:0], m.loads...), append(old.neighbors[:0], m.neighbors...), m.gravity}
 }
 
 // Save copies what changes, and shares each body's structure.
@@ -50,7 +51,7 @@ func (p *part) Save() world.PartState {
 	for i, b := range p.bodies {
 		in := b.inner
 		s.bodies[i] = savedBody{
-			handle: b, identity: b.identity, memory: b.clone(), structure: in.Structure,
+			handle: b, identity: b.identity, memory: b.copyInto(memory{}), structure: in.Structure,
 			status:    status{in.Settings, in.Report, in.Failures, in.Asleep, in.StillTime, b.gravity},
 			positions: slices.Clone(in.Positions), velocities: slices.Clone(in.Velocities), pins: slices.Clone(in.Pins), torn: slices.Clone(in.Torn()),
 		}
@@ -70,16 +71,19 @@ func (p *part) Restore(saved world.PartState) {
 	}
 	p.bodies, p.lastID = make([]*Body, len(s.bodies)), s.lastID
 	for i := range s.bodies {
-		from, b := &s.bodies[i], &Body{}
+		from := &s.bodies[i]
+		var b *Body
 		if s.owner == p {
 			b = from.handle
 		} else if at, ok := slices.BinarySearchFunc(old, from.id, compareID); ok {
 			b = old[at]
+		} else {
+			b = &Body{}
 		}
 		if b.inner == nil || b.inner.Structure != from.structure {
 			b.inner = elastic.NewBody(from.structure, from.Settings)
 		}
-		b.part, b.identity, b.memory = p, from.identity, from.clone()
+		b.part, b.identity, b.memory = p, from.identity, from.copyInto(b.memory)
 		in := b.inner
 		in.Settings, in.Report, in.Failures, in.Asleep, in.StillTime = from.Settings, from.Report, from.Failures, from.Asleep, from.StillTime
 		copy(in.Positions, from.positions)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/allocs"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 	"github.com/scree3d/scree/soft"
@@ -206,7 +207,9 @@ func TestWarmStepAllocatesNothing(t *testing.T) {
 	run(t, w, 1, frame)
 	check(t, w.Restore(saved))
 	run(t, w, 0.75, frame) // The first tear allocates.
-	if count := testing.AllocsPerRun(1, func() { run(t, w, 0.1, frame) }); count > 0 {
+	torn := w.Save(nil)
+	restore := func() { check(t, w.Restore(torn)) }
+	if count := allocs.Warm(func() { restore(); run(t, w, 0.1, frame) }) - allocs.Warm(restore); count != 0 {
 		t.Errorf("six steps allocate %v times", count)
 	}
 }

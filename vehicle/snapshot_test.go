@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/allocs"
 	"github.com/scree3d/scree/internal/fmath"
 	"github.com/scree3d/scree/internal/testworlds"
 	"github.com/scree3d/scree/physics"
@@ -71,7 +72,7 @@ func TestSameBits(t *testing.T) {
 func TestWarmStepDoesNotAllocate(t *testing.T) {
 	w := rally(4)
 	saved := w.Save(nil)
-	if n := testing.AllocsPerRun(1, func() {
+	if n := allocs.Warm(func() {
 		check(w.Restore(saved))
 		play(w, 100)
 	}); n != 0 {

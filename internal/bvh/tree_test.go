@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/allocs"
 )
 
 func randomVec(rng *rand.Rand, size float64) geom.Vec3 {
@@ -194,7 +195,7 @@ func TestQueriesDoNotAllocate(t *testing.T) {
 	tree, found := Build(layouts()[2].boxes), make([]int32, 0, 2000)
 	rotation, box := geom.Quat{}.Mat3(), geom.Box{Max: geom.Vec3{X: 1, Y: 1, Z: 1}}
 	visits := 0
-	if n := testing.AllocsPerRun(5, func() {
+	if n := allocs.Warm(func() {
 		tree.AppendOverlaps(found, box)
 		tree.Ray(geom.Vec3{}, box.Max, 9, func(int32) float64 { visits++; return 9 })
 		tree.Nearest(box, 1, func(int32) float64 { visits++; return 1 })

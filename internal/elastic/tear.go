@@ -27,7 +27,9 @@ func (b *Body) SetTorn(torn []bool) {
 	if slices.Equal(torn, b.damage.springs) {
 		return
 	}
-	if b.damage = (damage{}); len(torn) > 0 {
+	if len(torn) == 0 {
+		b.damage = damage{}
+	} else {
 		b.allowDamage()
 		copy(b.damage.springs, torn)
 	}

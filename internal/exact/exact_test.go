@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/scree3d/scree/internal/allocs"
 )
 
 func TestSignConventions(t *testing.T) {
@@ -82,7 +84,7 @@ func TestExpansionLosesNothing(t *testing.T) {
 
 func TestDegenerateInputAllocatesNothing(t *testing.T) {
 	signs := 0
-	allocations := testing.AllocsPerRun(10, func() {
+	allocations := allocs.Warm(func() {
 		signs |= Orient2D(0.1, 0.1, 12.3, 12.3, 1e-7, 1e-7)
 		signs |= Orient3D(0.1, 0.1, 0.3, 12.3, 12.3, 0.7, 1e-7, 1e-7, 5.1, 9.9, 9.9, 1e9)
 		signs |= InCircle(0.1, 0.3, 1e5, 0.3, 1e5, 77.7, 0.1, 77.7)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/allocs"
 	"github.com/scree3d/scree/internal/form"
 )
 
@@ -96,7 +97,7 @@ func TestWarmWorkspaceDoesNotAllocate(t *testing.T) {
 	}
 	var w Workspace
 	var patches []Patch
-	if n := testing.AllocsPerRun(3, func() {
+	if n := allocs.Warm(func() {
 		patches = patches[:0]
 		for i := range pairs {
 			frame := pairs[i].frames[0]

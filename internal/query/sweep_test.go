@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/allocs"
 	"github.com/scree3d/scree/internal/form"
 	ft "github.com/scree3d/scree/internal/form/formtest"
 )
@@ -127,7 +128,7 @@ func TestNoQueryAllocates(t *testing.T) {
 	pose := geom.Pose{Position: ft.Vec(0.3, 0.4, 0.1), Rotation: geom.QuatFromRotationVector(ft.Vec(1, 2, 3))}
 	for _, a := range ft.All {
 		for _, b := range ft.All {
-			allocations := testing.AllocsPerRun(1, func() {
+			allocations := allocs.Warm(func() {
 				var r Result
 				var impact Impact
 				frame := form.FrameOf(pose)

@@ -53,6 +53,8 @@ func Register(kind *PartKind) *PartKind {
 type registeredPart struct {
 	kind *PartKind
 	Part
+	// checker is the part, if it checks steps. An assertion in the step would now and then allocate a cache.
+	checker StepChecker
 }
 
 // PartIfAny returns the world's part of a kind, or nil.
@@ -71,16 +73,17 @@ func (w *World) Part(kind *PartKind) Part {
 		return part
 	}
 	part := kind.New(w)
+	checker, _ := part.(StepChecker)
 	// A new list, since a step may be going through the old one.
-	w.parts = append(slices.Clone(w.parts), registeredPart{kind, part})
+	w.parts = append(slices.Clone(w.parts), registeredPart{kind, part, checker})
 	slices.SortFunc(w.parts, func(a, b registeredPart) int { return cmp.Compare(a.kind.Rank, b.kind.Rank) })
 	return part
 }
 
 func (w *World) checkParts(dt float64) error {
 	for _, p := range w.parts {
-		if checker, ok := p.Part.(StepChecker); ok {
-			if err := checker.CheckStep(dt); err != nil {
+		if p.checker != nil {
+			if err := p.checker.CheckStep(dt); err != nil {
 				return err
 			}
 		}
