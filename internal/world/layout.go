@@ -51,12 +51,11 @@ func (w *World) arrangeRows() {
 	const slabs = 128
 	l := &w.layout
 	l.awake = w.awake.appendTo(l.awake[:0])
-	bounds := geom.EmptyBox()
 	l.moved = l.moved[:0]
 	for _, slot := range l.awake {
-		bounds, l.moved = bounds.Include(w.bodies[slot].Center), append(l.moved, w.bodies[slot].Ref)
+		l.moved = append(l.moved, w.bodies[slot].Ref)
 	}
-	axis := bounds.Size().MaxAxis()
+	axis, bounds := w.slabAxis()
 	low, scale := bounds.Min.At(axis), (slabs-1)/(bounds.Size().At(axis)+1e-9)
 
 	var cursors [1 + levels*slabs]int32
@@ -89,6 +88,32 @@ func (w *World) arrangeRows() {
 		*cursor++
 	}
 	w.solver.Resize(int(next))
+}
+
+// slabAxis returns the axis along which the awake bodies spread most, and their bounds. If another is
+// nearly as good, and follows the order of the slots better, it is taken: two threads then share fewer cache lines.
+func (w *World) slabAxis() (axis int, bounds geom.Box) {
+	const nearly = 0.8
+	bounds = geom.EmptyBox()
+	var first, last, sum, squares, jumps geom.Vec3
+	for i, slot := range w.layout.awake {
+		center := w.bodies[slot].Center
+		if i == 0 {
+			first = center
+		}
+		at := center.Sub(first)
+		bounds, sum, squares = bounds.Include(center), sum.Add(at), squares.Add(at.Mul(at))
+		jumps, last = jumps.Add(at.Sub(last).Abs()), at
+	}
+	spread := squares.Sub(sum.Mul(sum).Scale(1 / float64(max(1, len(w.layout.awake)))))
+	axis = spread.MaxAxis()
+	least := nearly * spread.At(axis)
+	for other := range 3 {
+		if spread.At(other) > least && jumps.At(other) < nearly*jumps.At(axis) {
+			axis = other
+		}
+	}
+	return axis, bounds
 }
 
 // listLinks leaves the links of a block of patches with a worker.
