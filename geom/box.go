@@ -52,7 +52,11 @@ func (b Box) Overlaps(c Box) bool {
 }
 
 // Contains reports whether point lies in b or on its boundary.
-func (b Box) Contains(point Vec3) bool { return b.Overlaps(Box{point, point}) }
+func (b Box) Contains(point Vec3) bool {
+	return b.Min.X <= point.X && point.X <= b.Max.X &&
+		b.Min.Y <= point.Y && point.Y <= b.Max.Y &&
+		b.Min.Z <= point.Z && point.Z <= b.Max.Z
+}
 
 // ContainsBox reports whether all of c lies in b.
 func (b Box) ContainsBox(c Box) bool {

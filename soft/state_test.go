@@ -201,6 +201,32 @@ func TestSlowPushDoesNotDozeOff(t *testing.T) {
 	near(t, "the distance", b.CenterOfMass().X, 0.1, 0.001)
 }
 
+// A fresh world has worked nothing out beforehand, so it shows whatever a running one fails to work out again.
+func TestChangesBetweenStepsActAsInAFreshWorld(t *testing.T) {
+	w := newWorld()
+	b := must(soft.Add(w, sheet(1, 9), &soft.Options{Pins: []int32{0, 8}, Substeps: 40}))
+	dt := frame
+	for i, change := range []func(){
+		func() { check(t, b.Pin(40, b.Position(40))) },
+		func() { check(t, b.Release(0)) },
+		func() { dt /= 50 },
+		func() {
+			options := b.Options()
+			options.Solver = soft.Explicit
+			check(t, b.Update(&options))
+		},
+	} {
+		run(t, w, 5*dt, dt)
+		change()
+		fresh := newWorld()
+		check(t, fresh.Restore(must(physics.UnmarshalSnapshot(must(w.Save(nil).MarshalBinary()), nil))))
+		run(t, w, dt, dt)
+		if run(t, fresh, dt, dt); fresh.Hash() != w.Hash() {
+			t.Errorf("after change %d the two worlds differ", i)
+		}
+	}
+}
+
 func TestWarmStepAllocatesNothing(t *testing.T) {
 	w := menagerie(1)
 	saved := w.Save(nil)

@@ -83,16 +83,16 @@ type extent struct {
 	speed float64
 }
 
-// boxOf is geom.BoxOf for some of the positions.
-func boxOf(positions []geom.Vec3, which []int32) geom.Box {
-	low := positions[which[0]]
+// boundsOf returns the corners of the box round some of the positions.
+func boundsOf(positions []geom.Vec3, which []int32) (low, high geom.Vec3) {
+	low = positions[which[0]]
 	x, y, z, highX, highY, highZ := low.X, low.Y, low.Z, low.X, low.Y, low.Z
 	for _, v := range which {
 		p := &positions[v]
 		x, y, z = min(x, p.X), min(y, p.Y), min(z, p.Z)
 		highX, highY, highZ = max(highX, p.X), max(highY, p.Y), max(highZ, p.Z)
 	}
-	return geom.Box{Min: geom.Vec3{X: x, Y: y, Z: z}, Max: geom.Vec3{X: highX, Y: highY, Z: highZ}}
+	return geom.Vec3{X: x, Y: y, Z: z}, geom.Vec3{X: highX, Y: highY, Z: highZ}
 }
 
 // Refit brings the boxes up to date after positions or velocities were changed from outside.
@@ -102,7 +102,7 @@ func (b *Body) Refit() {
 		c, e := &b.clusters[i], &b.extents[i]
 		if !c.leaf() {
 			first, second := &b.extents[i+1], &b.extents[c.second]
-			*e = extent{first.box.Union(second.box), max(first.speed, second.speed)}
+			e.box.Min, e.box.Max, e.speed = first.box.Min.Min(second.box.Min), first.box.Max.Max(second.box.Max), max(first.speed, second.speed)
 			continue
 		}
 		// The bits of floats that are not negative have their order, and integers need no branch.
@@ -110,7 +110,8 @@ func (b *Body) Refit() {
 		for _, v := range c.vertices {
 			fastest = max(fastest, math.Float64bits(b.Velocities[v].LenSq()))
 		}
-		*e = extent{boxOf(b.Positions, c.covered), sqrt(math.Float64frombits(fastest))}
+		e.box.Min, e.box.Max = boundsOf(b.Positions, c.covered)
+		e.speed = sqrt(math.Float64frombits(fastest))
 	}
 }
 

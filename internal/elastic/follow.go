@@ -42,12 +42,12 @@ func (f *finder) touchBall(s *scratch, out *leafContacts, vertices [3]int32, p *
 func (p *piece) fromFeature(s *scratch, corners *[3]geom.Vec3, cutoff float64) (apart separation, u, v float64, ok bool) {
 	switch {
 	case *corners == [3]geom.Vec3{corners[0], corners[0], corners[0]}:
-		apart, ok = p.fromPoint(corners[0], cutoff)
+		ok = p.fromPoint(&apart, corners[0], cutoff)
 	case p.isBall():
 		center := p.frame.Apply(p.convex.Corners[0])
 		var nearest geom.Vec3
 		nearest, u, v = surface.NearestOnTriangle(center, corners[0], corners[1], corners[2])
-		apart, ok = fromBall(center, p.convex.Radius, nearest, cutoff)
+		ok = apart.fromBall(center, p.convex.Radius, nearest, cutoff)
 	default:
 		if apart, ok = p.fromTriangle(s, corners, cutoff); ok {
 			_, u, v = surface.NearestOnTriangle(apart.point.AddScaled(apart.normal, apart.distance), corners[0], corners[1], corners[2])

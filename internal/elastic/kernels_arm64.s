@@ -142,48 +142,45 @@ loop:
 	WORD $0x4ec33927 // zip1.2d v7, v9, v3
 	WORD $0x4ec27902 // zip2.2d v2, v8, v2
 	WORD $0x4ec37923 // zip2.2d v3, v9, v3
-	WORD $0x4ec43808 // zip1.2d v8, v0, v4
-	WORD $0x4ec53829 // zip1.2d v9, v1, v5
-	WORD $0x4ec47800 // zip2.2d v0, v0, v4
-	WORD $0x4ec57821 // zip2.2d v1, v1, v5
+	WORD $0x4ec43800 // zip1.2d v0, v0, v4
+	WORD $0x4ec53821 // zip1.2d v1, v1, v5
 	FMOVQ 16(R9), F4
 	FMOVQ 144(R9), F5
-	FMOVQ 48(R9), F10
-	FMOVQ 176(R9), F11
-	FMOVQ 80(R9), F12
-	FMOVQ 208(R9), F13
-	FMOVQ 112(R9), F14
-	FMOVQ 240(R9), F15
-	WORD $0x4e8a3890 // zip1.4s v16, v4, v10
-	WORD $0x4e8b38b1 // zip1.4s v17, v5, v11
-	WORD $0x4e8a7884 // zip2.4s v4, v4, v10
-	WORD $0x4e8b78a5 // zip2.4s v5, v5, v11
-	WORD $0x4e8e398a // zip1.4s v10, v12, v14
-	WORD $0x4e8f39ab // zip1.4s v11, v13, v15
-	WORD $0x4e8e798c // zip2.4s v12, v12, v14
-	WORD $0x4e8f79ad // zip2.4s v13, v13, v15
-	WORD $0x4eca3a0e // zip1.2d v14, v16, v10
-	WORD $0x4ecb3a2f // zip1.2d v15, v17, v11
-	WORD $0x4eca7a0a // zip2.2d v10, v16, v10
-	WORD $0x4ecb7a2b // zip2.2d v11, v17, v11
-	WORD $0x4ecc3884 // zip1.2d v4, v4, v12
-	WORD $0x4ecd38a5 // zip1.2d v5, v5, v13
+	FMOVQ 48(R9), F8
+	FMOVQ 176(R9), F9
+	FMOVQ 80(R9), F10
+	FMOVQ 208(R9), F11
+	FMOVQ 112(R9), F12
+	FMOVQ 240(R9), F13
+	WORD $0x4e88388e // zip1.4s v14, v4, v8
+	WORD $0x4e8938af // zip1.4s v15, v5, v9
+	WORD $0x4e887884 // zip2.4s v4, v4, v8
+	WORD $0x4e8978a5 // zip2.4s v5, v5, v9
+	WORD $0x4e8c3948 // zip1.4s v8, v10, v12
+	WORD $0x4e8d3969 // zip1.4s v9, v11, v13
+	WORD $0x4e8c794a // zip2.4s v10, v10, v12
+	WORD $0x4e8d796b // zip2.4s v11, v11, v13
+	WORD $0x4ec839cc // zip1.2d v12, v14, v8
+	WORD $0x4ec939ed // zip1.2d v13, v15, v9
+	WORD $0x4ec879c8 // zip2.2d v8, v14, v8
+	WORD $0x4ec979e9 // zip2.2d v9, v15, v9
+	WORD $0x4eca3884 // zip1.2d v4, v4, v10
+	WORD $0x4ecb38a5 // zip1.2d v5, v5, v11
 	FSTPQ (F6, F7), 0(R8)
 	FSTPQ (F2, F3), 32(R8)
-	FSTPQ (F8, F9), 64(R8)
-	FSTPQ (F0, F1), 96(R8)
-	FSTPQ (F14, F15), 128(R8)
-	FSTPQ (F10, F11), 160(R8)
-	FSTPQ (F4, F5), 192(R8)
-	ADD $224, R8
+	FSTPQ (F0, F1), 64(R8)
+	FSTPQ (F12, F13), 96(R8)
+	FSTPQ (F8, F9), 128(R8)
+	FSTPQ (F4, F5), 160(R8)
+	ADD $192, R8
 	ADD $256, R9
 	SUB $1, R21
 	CBNZ R21, loop
 done:
 	RET
 
-// func prepareSpringsVector(springs []springBatch, details []springDetail, ends []springEnds, anchors []anchor, s *substep)
-TEXT ·prepareSpringsVector(SB), 0, $192-104
+// func shareSpringsVector(springs []springBatch, details []springDetail, ends []springEnds, anchors []anchor, s *substep)
+TEXT ·shareSpringsVector(SB), 0, $160-104
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -229,44 +226,12 @@ loop:
 	FMOVQ 0(R6), F5
 	FMOVQ 0(R3), F6
 	FMOVQ 0(R7), F7
-	WORD $0x4e823808 // zip1.4s v8, v0, v2
-	WORD $0x4e833829 // zip1.4s v9, v1, v3
 	WORD $0x4e827800 // zip2.4s v0, v0, v2
 	WORD $0x4e837821 // zip2.4s v1, v1, v3
-	WORD $0x4e863882 // zip1.4s v2, v4, v6
-	WORD $0x4e8738a3 // zip1.4s v3, v5, v7
-	WORD $0x4e867884 // zip2.4s v4, v4, v6
-	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
-	WORD $0x4ec23906 // zip1.2d v6, v8, v2
-	WORD $0x4ec33927 // zip1.2d v7, v9, v3
-	WORD $0x4ec27902 // zip2.2d v2, v8, v2
-	WORD $0x4ec37923 // zip2.2d v3, v9, v3
-	WORD $0x4ec43808 // zip1.2d v8, v0, v4
-	WORD $0x4ec53829 // zip1.2d v9, v1, v5
-	WORD $0x4ec47800 // zip2.2d v0, v0, v4
-	WORD $0x4ec57821 // zip2.2d v1, v1, v5
-	FMOVQ 16(R0), F4
-	FMOVQ 16(R4), F5
-	FMOVQ 16(R1), F10
-	FMOVQ 16(R5), F11
-	FMOVQ 16(R2), F12
-	FMOVQ 16(R6), F13
-	FMOVQ 16(R3), F14
-	FMOVQ 16(R7), F15
-	WORD $0x4e8a3890 // zip1.4s v16, v4, v10
-	WORD $0x4e8b38b1 // zip1.4s v17, v5, v11
-	WORD $0x4e8a7884 // zip2.4s v4, v4, v10
-	WORD $0x4e8b78a5 // zip2.4s v5, v5, v11
-	WORD $0x4e8e398a // zip1.4s v10, v12, v14
-	WORD $0x4e8f39ab // zip1.4s v11, v13, v15
-	WORD $0x4e8e798c // zip2.4s v12, v12, v14
-	WORD $0x4e8f79ad // zip2.4s v13, v13, v15
-	WORD $0x4eca3a0e // zip1.2d v14, v16, v10
-	WORD $0x4ecb3a2f // zip1.2d v15, v17, v11
-	WORD $0x4eca7a0a // zip2.2d v10, v16, v10
-	WORD $0x4ecb7a2b // zip2.2d v11, v17, v11
-	WORD $0x4ecc3884 // zip1.2d v4, v4, v12
-	WORD $0x4ecd38a5 // zip1.2d v5, v5, v13
+	WORD $0x4e867882 // zip2.4s v2, v4, v6
+	WORD $0x4e8778a3 // zip2.4s v3, v5, v7
+	WORD $0x4ec27800 // zip2.2d v0, v0, v2
+	WORD $0x4ec37821 // zip2.2d v1, v1, v3
 	MOVD anchors_base+72(FP), R23
 	MOVD $32, R24
 	MOVW 32(R10), R0
@@ -285,82 +250,221 @@ loop:
 	MADD R24, R23, R6, R6
 	MOVW 60(R10), R7
 	MADD R24, R23, R7, R7
-	FMOVQ 0(R0), F12
-	FMOVQ 0(R4), F13
-	FMOVQ 0(R1), F16
-	FMOVQ 0(R5), F17
-	FMOVQ 0(R2), F18
-	FMOVQ 0(R6), F19
-	FMOVQ 0(R3), F20
-	FMOVQ 0(R7), F21
-	WORD $0x4e903996 // zip1.4s v22, v12, v16
-	WORD $0x4e9139b7 // zip1.4s v23, v13, v17
-	WORD $0x4e90798c // zip2.4s v12, v12, v16
-	WORD $0x4e9179ad // zip2.4s v13, v13, v17
-	WORD $0x4e943a50 // zip1.4s v16, v18, v20
-	WORD $0x4e953a71 // zip1.4s v17, v19, v21
-	WORD $0x4e947a52 // zip2.4s v18, v18, v20
-	WORD $0x4e957a73 // zip2.4s v19, v19, v21
-	WORD $0x4ed03ad4 // zip1.2d v20, v22, v16
-	WORD $0x4ed13af5 // zip1.2d v21, v23, v17
-	WORD $0x4ed07ad0 // zip2.2d v16, v22, v16
-	WORD $0x4ed17af1 // zip2.2d v17, v23, v17
-	WORD $0x4ed23996 // zip1.2d v22, v12, v18
-	WORD $0x4ed339b7 // zip1.2d v23, v13, v19
-	WORD $0x4ed2798c // zip2.2d v12, v12, v18
-	WORD $0x4ed379ad // zip2.2d v13, v13, v19
-	FMOVQ 16(R0), F18
-	FMOVQ 16(R4), F19
-	FMOVQ 16(R1), F24
-	FMOVQ 16(R5), F25
-	FMOVQ 16(R2), F26
-	FMOVQ 16(R6), F27
-	FMOVQ 16(R3), F28
-	FMOVQ 16(R7), F29
-	FSTPQ (F0, F1), 128(R19)
-	WORD $0x4e983a40 // zip1.4s v0, v18, v24
-	WORD $0x4e993a61 // zip1.4s v1, v19, v25
-	WORD $0x4e987a52 // zip2.4s v18, v18, v24
-	WORD $0x4e997a73 // zip2.4s v19, v19, v25
-	WORD $0x4e9c3b58 // zip1.4s v24, v26, v28
-	WORD $0x4e9d3b79 // zip1.4s v25, v27, v29
-	WORD $0x4e9c7b5a // zip2.4s v26, v26, v28
-	WORD $0x4e9d7b7b // zip2.4s v27, v27, v29
-	WORD $0x4ed8381c // zip1.2d v28, v0, v24
-	WORD $0x4ed9383d // zip1.2d v29, v1, v25
-	WORD $0x4ed87800 // zip2.2d v0, v0, v24
-	WORD $0x4ed97821 // zip2.2d v1, v1, v25
-	WORD $0x4eda3a52 // zip1.2d v18, v18, v26
-	WORD $0x4edb3a73 // zip1.2d v19, v19, v27
-	WORD $0x4ea6d686 // fsub v6, v20, v6
-	WORD $0x4ea7d6a7 // fsub v7, v21, v7
-	WORD $0x4ea2d602 // fsub v2, v16, v2
-	WORD $0x4ea3d623 // fsub v3, v17, v3
-	WORD $0x4ea8d6c8 // fsub v8, v22, v8
-	WORD $0x4ea9d6e9 // fsub v9, v23, v9
-	WORD $0x4eaed78e // fsub v14, v28, v14
-	WORD $0x4eafd7af // fsub v15, v29, v15
-	WORD $0x4eaad400 // fsub v0, v0, v10
-	WORD $0x4eabd421 // fsub v1, v1, v11
-	WORD $0x4ea4d644 // fsub v4, v18, v4
-	WORD $0x4ea5d665 // fsub v5, v19, v5
-	WORD $0x4e2ed4c6 // fadd v6, v6, v14
-	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	WORD $0x4e20d440 // fadd v0, v2, v0
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	WORD $0x4e24d502 // fadd v2, v8, v4
-	WORD $0x4e25d523 // fadd v3, v9, v5
+	FMOVQ 0(R0), F2
+	FMOVQ 0(R4), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R5), F5
+	FMOVQ 0(R2), F6
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R3), F8
+	FMOVQ 0(R7), F9
+	WORD $0x4e847842 // zip2.4s v2, v2, v4
+	WORD $0x4e857863 // zip2.4s v3, v3, v5
+	WORD $0x4e8878c4 // zip2.4s v4, v6, v8
+	WORD $0x4e8978e5 // zip2.4s v5, v7, v9
+	WORD $0x4ec47842 // zip2.2d v2, v2, v4
+	WORD $0x4ec57863 // zip2.2d v3, v3, v5
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	FLDPQ 64(R19), (F2, F3)
+	WORD $0x6e22dc44 // fmul v4, v2, v2
+	WORD $0x6e23dc65 // fmul v5, v3, v3
+	FLDPQ 0(R9), (F6, F7)
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	FLDPQ 32(R9), (F6, F7)
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x6e27dc63 // fmul v3, v3, v7
+	WORD $0x4e22d486 // fadd v6, v4, v2
+	WORD $0x4e23d4a7 // fadd v7, v5, v3
+	WORD $0x6e20dcc0 // fmul v0, v6, v0
+	WORD $0x6e21dce1 // fmul v1, v7, v1
+	FLDPQ 96(R19), (F6, F7)
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x6e27dc21 // fmul v1, v1, v7
+	FLDPQ 64(R20), (F6, F7)
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	WORD $0x6e20fcc0 // fdiv v0, v6, v0
+	WORD $0x6e21fce1 // fdiv v1, v7, v1
+	WORD $0x6e20dc84 // fmul v4, v4, v0
+	WORD $0x6e21dca5 // fmul v5, v5, v1
+	FSTPQ (F4, F5), 128(R8)
+	WORD $0x6e20dc40 // fmul v0, v2, v0
+	WORD $0x6e21dc61 // fmul v1, v3, v1
+	FSTPQ (F0, F1), 64(R9)
+	ADD $160, R8
+	ADD $128, R9
+	ADD $64, R10
+	SUB $1, R21
+	CBNZ R21, loop
+done:
+	RET
+
+// func prepareSpringsVector(springs []springBatch, rests []springRest, ends []springEnds, anchors []anchor)
+TEXT ·prepareSpringsVector(SB), 0, $96-96
+	ADD $32, RSP, R19
+	AND $-32, R19
+	MOVD $constants<>(SB), R20
+	MOVD springs_base+0(FP), R8
+	MOVD rests_base+24(FP), R9
+	MOVD ends_base+48(FP), R10
+	MOVD springs_len+8(FP), R21
+	CBZ R21, done
+loop:
+	MOVD anchors_base+72(FP), R23
+	MOVD $32, R24
+	MOVW 0(R10), R0
+	MADD R24, R23, R0, R0
+	MOVW 4(R10), R1
+	MADD R24, R23, R1, R1
+	MOVW 8(R10), R2
+	MADD R24, R23, R2, R2
+	MOVW 12(R10), R3
+	MADD R24, R23, R3, R3
+	MOVW 16(R10), R4
+	MADD R24, R23, R4, R4
+	MOVW 20(R10), R5
+	MADD R24, R23, R5, R5
+	MOVW 24(R10), R6
+	MADD R24, R23, R6, R6
+	MOVW 28(R10), R7
+	MADD R24, R23, R7, R7
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R4), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R5), F3
+	FMOVQ 0(R2), F4
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R3), F6
+	FMOVQ 0(R7), F7
+	WORD $0x4e823808 // zip1.4s v8, v0, v2
+	WORD $0x4e833829 // zip1.4s v9, v1, v3
+	WORD $0x4e827800 // zip2.4s v0, v0, v2
+	WORD $0x4e837821 // zip2.4s v1, v1, v3
+	WORD $0x4e863882 // zip1.4s v2, v4, v6
+	WORD $0x4e8738a3 // zip1.4s v3, v5, v7
+	WORD $0x4e867884 // zip2.4s v4, v4, v6
+	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
+	WORD $0x4ec23906 // zip1.2d v6, v8, v2
+	WORD $0x4ec33927 // zip1.2d v7, v9, v3
+	WORD $0x4ec27902 // zip2.2d v2, v8, v2
+	WORD $0x4ec37923 // zip2.2d v3, v9, v3
+	WORD $0x4ec43800 // zip1.2d v0, v0, v4
+	WORD $0x4ec53821 // zip1.2d v1, v1, v5
+	FMOVQ 16(R0), F4
+	FMOVQ 16(R4), F5
+	FMOVQ 16(R1), F8
+	FMOVQ 16(R5), F9
+	FMOVQ 16(R2), F10
+	FMOVQ 16(R6), F11
+	FMOVQ 16(R3), F12
+	FMOVQ 16(R7), F13
+	WORD $0x4e88388e // zip1.4s v14, v4, v8
+	WORD $0x4e8938af // zip1.4s v15, v5, v9
+	WORD $0x4e887884 // zip2.4s v4, v4, v8
+	WORD $0x4e8978a5 // zip2.4s v5, v5, v9
+	WORD $0x4e8c3948 // zip1.4s v8, v10, v12
+	WORD $0x4e8d3969 // zip1.4s v9, v11, v13
+	WORD $0x4e8c794a // zip2.4s v10, v10, v12
+	WORD $0x4e8d796b // zip2.4s v11, v11, v13
+	WORD $0x4ec839cc // zip1.2d v12, v14, v8
+	WORD $0x4ec939ed // zip1.2d v13, v15, v9
+	WORD $0x4ec879c8 // zip2.2d v8, v14, v8
+	WORD $0x4ec979e9 // zip2.2d v9, v15, v9
+	WORD $0x4eca3884 // zip1.2d v4, v4, v10
+	WORD $0x4ecb38a5 // zip1.2d v5, v5, v11
+	MOVD anchors_base+72(FP), R23
+	MOVD $32, R24
+	MOVW 32(R10), R0
+	MADD R24, R23, R0, R0
+	MOVW 36(R10), R1
+	MADD R24, R23, R1, R1
+	MOVW 40(R10), R2
+	MADD R24, R23, R2, R2
+	MOVW 44(R10), R3
+	MADD R24, R23, R3, R3
+	MOVW 48(R10), R4
+	MADD R24, R23, R4, R4
+	MOVW 52(R10), R5
+	MADD R24, R23, R5, R5
+	MOVW 56(R10), R6
+	MADD R24, R23, R6, R6
+	MOVW 60(R10), R7
+	MADD R24, R23, R7, R7
+	FMOVQ 0(R0), F10
+	FMOVQ 0(R4), F11
+	FMOVQ 0(R1), F14
+	FMOVQ 0(R5), F15
+	FMOVQ 0(R2), F16
+	FMOVQ 0(R6), F17
+	FMOVQ 0(R3), F18
+	FMOVQ 0(R7), F19
+	WORD $0x4e8e3954 // zip1.4s v20, v10, v14
+	WORD $0x4e8f3975 // zip1.4s v21, v11, v15
+	WORD $0x4e8e794a // zip2.4s v10, v10, v14
+	WORD $0x4e8f796b // zip2.4s v11, v11, v15
+	WORD $0x4e923a0e // zip1.4s v14, v16, v18
+	WORD $0x4e933a2f // zip1.4s v15, v17, v19
+	WORD $0x4e927a10 // zip2.4s v16, v16, v18
+	WORD $0x4e937a31 // zip2.4s v17, v17, v19
+	WORD $0x4ece3a92 // zip1.2d v18, v20, v14
+	WORD $0x4ecf3ab3 // zip1.2d v19, v21, v15
+	WORD $0x4ece7a8e // zip2.2d v14, v20, v14
+	WORD $0x4ecf7aaf // zip2.2d v15, v21, v15
+	WORD $0x4ed0394a // zip1.2d v10, v10, v16
+	WORD $0x4ed1396b // zip1.2d v11, v11, v17
+	FMOVQ 16(R0), F16
+	FMOVQ 16(R4), F17
+	FMOVQ 16(R1), F20
+	FMOVQ 16(R5), F21
+	FMOVQ 16(R2), F22
+	FMOVQ 16(R6), F23
+	FMOVQ 16(R3), F24
+	FMOVQ 16(R7), F25
+	WORD $0x4e943a1a // zip1.4s v26, v16, v20
+	WORD $0x4e953a3b // zip1.4s v27, v17, v21
+	WORD $0x4e947a10 // zip2.4s v16, v16, v20
+	WORD $0x4e957a31 // zip2.4s v17, v17, v21
+	WORD $0x4e983ad4 // zip1.4s v20, v22, v24
+	WORD $0x4e993af5 // zip1.4s v21, v23, v25
+	WORD $0x4e987ad6 // zip2.4s v22, v22, v24
+	WORD $0x4e997af7 // zip2.4s v23, v23, v25
+	WORD $0x4ed43b58 // zip1.2d v24, v26, v20
+	WORD $0x4ed53b79 // zip1.2d v25, v27, v21
+	WORD $0x4ed47b54 // zip2.2d v20, v26, v20
+	WORD $0x4ed57b75 // zip2.2d v21, v27, v21
+	WORD $0x4ed63a10 // zip1.2d v16, v16, v22
+	WORD $0x4ed73a31 // zip1.2d v17, v17, v23
+	WORD $0x4ea6d646 // fsub v6, v18, v6
+	WORD $0x4ea7d667 // fsub v7, v19, v7
+	WORD $0x4ea2d5c2 // fsub v2, v14, v2
+	WORD $0x4ea3d5e3 // fsub v3, v15, v3
+	WORD $0x4ea0d540 // fsub v0, v10, v0
+	WORD $0x4ea1d561 // fsub v1, v11, v1
+	WORD $0x4eacd70a // fsub v10, v24, v12
+	WORD $0x4eadd72b // fsub v11, v25, v13
+	WORD $0x4ea8d688 // fsub v8, v20, v8
+	WORD $0x4ea9d6a9 // fsub v9, v21, v9
+	WORD $0x4ea4d604 // fsub v4, v16, v4
+	WORD $0x4ea5d625 // fsub v5, v17, v5
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x4e25d421 // fadd v1, v1, v5
 	WORD $0x6e26dcc4 // fmul v4, v6, v6
 	WORD $0x6e27dce5 // fmul v5, v7, v7
-	WORD $0x6e20dc08 // fmul v8, v0, v0
-	WORD $0x6e21dc29 // fmul v9, v1, v1
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	WORD $0x4e29d4a5 // fadd v5, v5, v9
 	WORD $0x6e22dc48 // fmul v8, v2, v2
 	WORD $0x6e23dc69 // fmul v9, v3, v3
 	WORD $0x4e28d484 // fadd v4, v4, v8
 	WORD $0x4e29d4a5 // fadd v5, v5, v9
-	FLDPQ 64(R20), (F8, F9)
+	WORD $0x6e20dc08 // fmul v8, v0, v0
+	WORD $0x6e21dc29 // fmul v9, v1, v1
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	FLDPQ 96(R20), (F8, F9)
 	WORD $0x6ea8e49e // fcmgt v30, v4, v8
 	WORD $0x6efe1d04 // bif v4, v8, v30
 	WORD $0x6ea9e4bf // fcmgt v31, v5, v9
@@ -368,15 +472,15 @@ loop:
 	WORD $0x6ea1f884 // fsqrt v4, v4, v0
 	WORD $0x6ea1f8a5 // fsqrt v5, v5, v0
 	FSTPQ (F6, F7), 0(R8)
-	FSTPQ (F0, F1), 32(R8)
-	FSTPQ (F2, F3), 64(R8)
-	FLDPQ 64(R9), (F0, F1)
+	FSTPQ (F2, F3), 32(R8)
+	FSTPQ (F0, F1), 64(R8)
+	FLDPQ 0(R9), (F0, F1)
 	WORD $0x4ea0d482 // fsub v2, v4, v0
 	WORD $0x4ea1d4a3 // fsub v3, v5, v1
 	FLDPQ 0(R20), (F6, F7)
 	WORD $0x4e261c42 // and v2, v2, v6
 	WORD $0x4e271c63 // and v3, v3, v7
-	FLDPQ 96(R20), (F6, F7)
+	FLDPQ 128(R20), (F6, F7)
 	WORD $0x6e26dc06 // fmul v6, v0, v6
 	WORD $0x6e27dc27 // fmul v7, v1, v7
 	WORD $0x6ea2e4c2 // fcmgt v2, v6, v2
@@ -384,71 +488,31 @@ loop:
 	WORD $0x6ea21c80 // bit v0, v4, v2
 	WORD $0x6ea31ca1 // bit v1, v5, v3
 	FSTPQ (F0, F1), 96(R8)
-	FLDPQ 64(R19), (F0, F1)
-	WORD $0x6e20dc02 // fmul v2, v0, v0
-	WORD $0x6e21dc23 // fmul v3, v1, v1
-	FLDPQ 0(R9), (F4, F5)
-	WORD $0x6e24dc42 // fmul v2, v2, v4
-	WORD $0x6e25dc63 // fmul v3, v3, v5
-	FLDPQ 32(R9), (F4, F5)
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	WORD $0x6e25dc21 // fmul v1, v1, v5
-	WORD $0x4e20d444 // fadd v4, v2, v0
-	WORD $0x4e21d465 // fadd v5, v3, v1
-	FLDPQ 128(R19), (F6, F7)
-	WORD $0x4e26d586 // fadd v6, v12, v6
-	WORD $0x4e27d5a7 // fadd v7, v13, v7
-	WORD $0x6e26dc84 // fmul v4, v4, v6
-	WORD $0x6e27dca5 // fmul v5, v5, v7
-	FLDPQ 96(R19), (F6, F7)
-	WORD $0x6e26dc84 // fmul v4, v4, v6
-	WORD $0x6e27dca5 // fmul v5, v5, v7
-	FLDPQ 128(R20), (F6, F7)
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	WORD $0x6e24fcc4 // fdiv v4, v6, v4
-	WORD $0x6e25fce5 // fdiv v5, v7, v5
-	WORD $0x6e24dc42 // fmul v2, v2, v4
-	WORD $0x6e25dc63 // fmul v3, v3, v5
-	FSTPQ (F2, F3), 128(R8)
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	WORD $0x6e25dc21 // fmul v1, v1, v5
-	FSTPQ (F0, F1), 96(R9)
 	ADD $160, R8
-	ADD $160, R9
+	ADD $32, R9
 	ADD $64, R10
 	SUB $1, R21
 	CBNZ R21, loop
 done:
 	RET
 
-// func prepareStackedSpringsVector(springs []springBatch, details []springDetail, pairs []rowPair, anchors []anchorBatch, s *substep)
-TEXT ·prepareStackedSpringsVector(SB), 0, $160-104
+// func prepareStackedSpringsVector(springs []springBatch, rests []springRest, pairs []rowPair, anchors []anchorBatch)
+TEXT ·prepareStackedSpringsVector(SB), 0, $96-96
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
 	MOVD springs_base+0(FP), R8
-	MOVD details_base+24(FP), R9
+	MOVD rests_base+24(FP), R9
 	MOVD pairs_base+48(FP), R10
 	MOVD springs_len+8(FP), R21
 	CBZ R21, done
-	MOVD s+96(FP), R22
-	FMOVS 0(R22), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FSTPQ (F0, F1), 64(R19)
-	MOVD s+96(FP), R22
-	FMOVS 12(R22), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FSTPQ (F0, F1), 96(R19)
 loop:
 	MOVD anchors_base+72(FP), R23
-	MOVD $224, R24
+	MOVD $192, R24
 	MOVW 0(R10), R11
 	MADD R24, R23, R11, R11
 	MOVD anchors_base+72(FP), R23
-	MOVD $224, R24
+	MOVD $192, R24
 	MOVW 4(R10), R12
 	MADD R24, R23, R12, R12
 	FLDPQ 0(R12), (F0, F1)
@@ -463,16 +527,16 @@ loop:
 	FLDPQ 64(R11), (F6, F7)
 	WORD $0x4ea6d484 // fsub v4, v4, v6
 	WORD $0x4ea7d4a5 // fsub v5, v5, v7
-	FLDPQ 128(R12), (F6, F7)
-	FLDPQ 128(R11), (F8, F9)
+	FLDPQ 96(R12), (F6, F7)
+	FLDPQ 96(R11), (F8, F9)
 	WORD $0x4ea8d4c6 // fsub v6, v6, v8
 	WORD $0x4ea9d4e7 // fsub v7, v7, v9
-	FLDPQ 160(R12), (F8, F9)
-	FLDPQ 160(R11), (F10, F11)
+	FLDPQ 128(R12), (F8, F9)
+	FLDPQ 128(R11), (F10, F11)
 	WORD $0x4eaad508 // fsub v8, v8, v10
 	WORD $0x4eabd529 // fsub v9, v9, v11
-	FLDPQ 192(R12), (F10, F11)
-	FLDPQ 192(R11), (F12, F13)
+	FLDPQ 160(R12), (F10, F11)
+	FLDPQ 160(R11), (F12, F13)
 	WORD $0x4eacd54a // fsub v10, v10, v12
 	WORD $0x4eadd56b // fsub v11, v11, v13
 	WORD $0x4e26d400 // fadd v0, v0, v6
@@ -491,7 +555,7 @@ loop:
 	WORD $0x6e25dca9 // fmul v9, v5, v5
 	WORD $0x4e28d4c6 // fadd v6, v6, v8
 	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	FLDPQ 64(R20), (F8, F9)
+	FLDPQ 96(R20), (F8, F9)
 	WORD $0x6ea8e4de // fcmgt v30, v6, v8
 	WORD $0x6efe1d06 // bif v6, v8, v30
 	WORD $0x6ea9e4ff // fcmgt v31, v7, v9
@@ -501,13 +565,13 @@ loop:
 	FSTPQ (F0, F1), 0(R8)
 	FSTPQ (F2, F3), 32(R8)
 	FSTPQ (F4, F5), 64(R8)
-	FLDPQ 64(R9), (F0, F1)
+	FLDPQ 0(R9), (F0, F1)
 	WORD $0x4ea0d4c2 // fsub v2, v6, v0
 	WORD $0x4ea1d4e3 // fsub v3, v7, v1
 	FLDPQ 0(R20), (F4, F5)
 	WORD $0x4e241c42 // and v2, v2, v4
 	WORD $0x4e251c63 // and v3, v3, v5
-	FLDPQ 96(R20), (F4, F5)
+	FLDPQ 128(R20), (F4, F5)
 	WORD $0x6e24dc04 // fmul v4, v0, v4
 	WORD $0x6e25dc25 // fmul v5, v1, v5
 	WORD $0x6ea2e482 // fcmgt v2, v4, v2
@@ -515,39 +579,8 @@ loop:
 	WORD $0x6ea21cc0 // bit v0, v6, v2
 	WORD $0x6ea31ce1 // bit v1, v7, v3
 	FSTPQ (F0, F1), 96(R8)
-	FLDPQ 64(R19), (F0, F1)
-	WORD $0x6e20dc02 // fmul v2, v0, v0
-	WORD $0x6e21dc23 // fmul v3, v1, v1
-	FLDPQ 0(R9), (F4, F5)
-	WORD $0x6e24dc42 // fmul v2, v2, v4
-	WORD $0x6e25dc63 // fmul v3, v3, v5
-	FLDPQ 32(R9), (F4, F5)
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	WORD $0x6e25dc21 // fmul v1, v1, v5
-	WORD $0x4e20d444 // fadd v4, v2, v0
-	WORD $0x4e21d465 // fadd v5, v3, v1
-	FLDPQ 96(R11), (F6, F7)
-	FLDPQ 96(R12), (F8, F9)
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	WORD $0x6e26dc84 // fmul v4, v4, v6
-	WORD $0x6e27dca5 // fmul v5, v5, v7
-	FLDPQ 96(R19), (F6, F7)
-	WORD $0x6e26dc84 // fmul v4, v4, v6
-	WORD $0x6e27dca5 // fmul v5, v5, v7
-	FLDPQ 128(R20), (F6, F7)
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	WORD $0x6e24fcc4 // fdiv v4, v6, v4
-	WORD $0x6e25fce5 // fdiv v5, v7, v5
-	WORD $0x6e24dc42 // fmul v2, v2, v4
-	WORD $0x6e25dc63 // fmul v3, v3, v5
-	FSTPQ (F2, F3), 128(R8)
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	WORD $0x6e25dc21 // fmul v1, v1, v5
-	FSTPQ (F0, F1), 96(R9)
 	ADD $160, R8
-	ADD $160, R9
+	ADD $32, R9
 	ADD $8, R10
 	SUB $1, R21
 	CBNZ R21, loop
@@ -673,7 +706,7 @@ loop:
 	WORD $0x6e35deb9 // fmul v25, v21, v21
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FLDPQ 64(R20), (F24, F25)
+	FLDPQ 96(R20), (F24, F25)
 	WORD $0x6eb8e6de // fcmgt v30, v22, v24
 	WORD $0x6efe1f16 // bif v22, v24, v30
 	WORD $0x6eb9e6ff // fcmgt v31, v23, v25
@@ -999,7 +1032,7 @@ loop:
 	WORD $0x6e2dddbd // fmul v29, v13, v13
 	WORD $0x4e3cd484 // fadd v4, v4, v28
 	WORD $0x4e3dd4a5 // fadd v5, v5, v29
-	FLDPQ 64(R20), (F28, F29)
+	FLDPQ 96(R20), (F28, F29)
 	WORD $0x6ebce49e // fcmgt v30, v4, v28
 	WORD $0x6efe1f84 // bif v4, v28, v30
 	WORD $0x6ebde4bf // fcmgt v31, v5, v29
@@ -1062,12 +1095,12 @@ loop:
 	FLDPQ 128(R8), (F2, F3)
 	WORD $0x6e22df82 // fmul v2, v28, v2
 	WORD $0x6e23dfa3 // fmul v3, v29, v3
-	FLDPQ 96(R9), (F6, F7)
+	FLDPQ 64(R9), (F6, F7)
 	WORD $0x6e26dc00 // fmul v0, v0, v6
 	WORD $0x6e27dc21 // fmul v1, v1, v7
 	WORD $0x4e20d440 // fadd v0, v2, v0
 	WORD $0x4e21d461 // fadd v1, v3, v1
-	FSTPQ (F0, F1), 128(R9)
+	FSTPQ (F0, F1), 96(R9)
 	WORD $0x6e24fc00 // fdiv v0, v0, v4
 	WORD $0x6e25fc21 // fdiv v1, v1, v5
 	WORD $0x6e2adc02 // fmul v2, v0, v10
@@ -1172,7 +1205,7 @@ loop:
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
 	ADD $160, R8
-	ADD $160, R9
+	ADD $128, R9
 	ADD $64, R10
 	SUB $1, R21
 	CBNZ R21, loop
@@ -1281,7 +1314,7 @@ loop:
 	WORD $0x6e31de35 // fmul v21, v17, v17
 	WORD $0x4e34d652 // fadd v18, v18, v20
 	WORD $0x4e35d673 // fadd v19, v19, v21
-	FLDPQ 64(R20), (F20, F21)
+	FLDPQ 96(R20), (F20, F21)
 	WORD $0x6eb4e65e // fcmgt v30, v18, v20
 	WORD $0x6efe1e92 // bif v18, v20, v30
 	WORD $0x6eb5e67f // fcmgt v31, v19, v21
@@ -1498,7 +1531,7 @@ loop:
 	WORD $0x6e29dd33 // fmul v19, v9, v9
 	WORD $0x4e32d58c // fadd v12, v12, v18
 	WORD $0x4e33d5ad // fadd v13, v13, v19
-	FLDPQ 64(R20), (F18, F19)
+	FLDPQ 96(R20), (F18, F19)
 	WORD $0x6eb2e59e // fcmgt v30, v12, v18
 	WORD $0x6efe1e4c // bif v12, v18, v30
 	WORD $0x6eb3e5bf // fcmgt v31, v13, v19
@@ -1555,12 +1588,12 @@ loop:
 	FLDPQ 128(R8), (F2, F3)
 	WORD $0x6e22de42 // fmul v2, v18, v2
 	WORD $0x6e23de63 // fmul v3, v19, v3
-	FLDPQ 96(R9), (F4, F5)
+	FLDPQ 64(R9), (F4, F5)
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x4e20d440 // fadd v0, v2, v0
 	WORD $0x4e21d461 // fadd v1, v3, v1
-	FSTPQ (F0, F1), 128(R9)
+	FSTPQ (F0, F1), 96(R9)
 	WORD $0x6e2cfc00 // fdiv v0, v0, v12
 	WORD $0x6e2dfc21 // fdiv v1, v1, v13
 	FLDPQ 96(R12), (F2, F3)
@@ -1605,7 +1638,7 @@ loop:
 	FSTPQ (F4, F5), 32(R11)
 	FSTPQ (F0, F1), 64(R11)
 	ADD $160, R8
-	ADD $160, R9
+	ADD $128, R9
 	ADD $8, R10
 	SUB $1, R21
 	CBNZ R21, loop
@@ -1814,7 +1847,7 @@ loop:
 	WORD $0x6e31de35 // fmul v21, v17, v17
 	WORD $0x4e34d652 // fadd v18, v18, v20
 	WORD $0x4e35d673 // fadd v19, v19, v21
-	FLDPQ 64(R20), (F20, F21)
+	FLDPQ 96(R20), (F20, F21)
 	WORD $0x6eb4e65e // fcmgt v30, v18, v20
 	WORD $0x6efe1e92 // bif v18, v20, v30
 	WORD $0x6eb5e67f // fcmgt v31, v19, v21
@@ -1845,12 +1878,12 @@ loop:
 	FLDPQ 128(R8), (F2, F3)
 	WORD $0x6e22de82 // fmul v2, v20, v2
 	WORD $0x6e23dea3 // fmul v3, v21, v3
-	FLDPQ 96(R9), (F4, F5)
+	FLDPQ 64(R9), (F4, F5)
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x4e20d440 // fadd v0, v2, v0
 	WORD $0x4e21d461 // fadd v1, v3, v1
-	FSTPQ (F0, F1), 128(R9)
+	FSTPQ (F0, F1), 96(R9)
 	WORD $0x6e32fc00 // fdiv v0, v0, v18
 	WORD $0x6e33fc21 // fdiv v1, v1, v19
 	MOVD points_base+72(FP), R23
@@ -2032,7 +2065,7 @@ loop:
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
 	ADD $160, R8
-	ADD $160, R9
+	ADD $128, R9
 	ADD $64, R10
 	SUB $1, R21
 	CBNZ R21, loop
@@ -2117,7 +2150,7 @@ loop:
 	WORD $0x6e31de35 // fmul v21, v17, v17
 	WORD $0x4e34d652 // fadd v18, v18, v20
 	WORD $0x4e35d673 // fadd v19, v19, v21
-	FLDPQ 64(R20), (F20, F21)
+	FLDPQ 96(R20), (F20, F21)
 	WORD $0x6eb4e65e // fcmgt v30, v18, v20
 	WORD $0x6efe1e92 // bif v18, v20, v30
 	WORD $0x6eb5e67f // fcmgt v31, v19, v21
@@ -2148,12 +2181,12 @@ loop:
 	FLDPQ 128(R8), (F2, F3)
 	WORD $0x6e22de82 // fmul v2, v20, v2
 	WORD $0x6e23dea3 // fmul v3, v21, v3
-	FLDPQ 96(R9), (F4, F5)
+	FLDPQ 64(R9), (F4, F5)
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x4e20d440 // fadd v0, v2, v0
 	WORD $0x4e21d461 // fadd v1, v3, v1
-	FSTPQ (F0, F1), 128(R9)
+	FSTPQ (F0, F1), 96(R9)
 	WORD $0x6e32fc00 // fdiv v0, v0, v18
 	WORD $0x6e33fc21 // fdiv v1, v1, v19
 	FLDPQ 96(R16), (F2, F3)
@@ -2199,7 +2232,7 @@ loop:
 	FSTPQ (F4, F5), 32(R15)
 	FSTPQ (F0, F1), 64(R15)
 	ADD $160, R8
-	ADD $160, R9
+	ADD $128, R9
 	ADD $8, R10
 	SUB $1, R21
 	CBNZ R21, loop
@@ -2946,7 +2979,7 @@ loop:
 	WORD $0x4e33d463 // fadd v3, v3, v19
 	WORD $0x6e22dd82 // fmul v2, v12, v2
 	WORD $0x6e23dda3 // fmul v3, v13, v3
-	FLDPQ 128(R20), (F18, F19)
+	FLDPQ 64(R20), (F18, F19)
 	WORD $0x4e32d442 // fadd v2, v2, v18
 	WORD $0x4e33d463 // fadd v3, v3, v19
 	WORD $0x6e22fd82 // fdiv v2, v12, v2
@@ -4020,7 +4053,7 @@ loop:
 	WORD $0x6e2dddbb // fmul v27, v13, v13
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 64(R20), (F26, F27)
+	FLDPQ 96(R20), (F26, F27)
 	WORD $0x6ebae71e // fcmgt v30, v24, v26
 	WORD $0x6efe1f58 // bif v24, v26, v30
 	WORD $0x6ebbe73f // fcmgt v31, v25, v27
@@ -4029,7 +4062,7 @@ loop:
 	WORD $0x6ea1fb39 // fsqrt v25, v25, v0
 	WORD $0x6e38fed6 // fdiv v22, v22, v24
 	WORD $0x6e39fef7 // fdiv v23, v23, v25
-	FLDPQ 128(R20), (F24, F25)
+	FLDPQ 64(R20), (F24, F25)
 	WORD $0x6eb6e71e // fcmgt v30, v24, v22
 	WORD $0x6efe1f16 // bif v22, v24, v30
 	WORD $0x6eb7e73f // fcmgt v31, v25, v23
@@ -4117,18 +4150,18 @@ DATA constants<>+32(SB)/8, $0x26901d7d26901d7d
 DATA constants<>+40(SB)/8, $0x26901d7d26901d7d
 DATA constants<>+48(SB)/8, $0x26901d7d26901d7d
 DATA constants<>+56(SB)/8, $0x26901d7d26901d7d
-DATA constants<>+64(SB)/8, $0x0da242600da24260
-DATA constants<>+72(SB)/8, $0x0da242600da24260
-DATA constants<>+80(SB)/8, $0x0da242600da24260
-DATA constants<>+88(SB)/8, $0x0da242600da24260
-DATA constants<>+96(SB)/8, $0x34a10fb034a10fb0
-DATA constants<>+104(SB)/8, $0x34a10fb034a10fb0
-DATA constants<>+112(SB)/8, $0x34a10fb034a10fb0
-DATA constants<>+120(SB)/8, $0x34a10fb034a10fb0
-DATA constants<>+128(SB)/8, $0x3f8000003f800000
-DATA constants<>+136(SB)/8, $0x3f8000003f800000
-DATA constants<>+144(SB)/8, $0x3f8000003f800000
-DATA constants<>+152(SB)/8, $0x3f8000003f800000
+DATA constants<>+64(SB)/8, $0x3f8000003f800000
+DATA constants<>+72(SB)/8, $0x3f8000003f800000
+DATA constants<>+80(SB)/8, $0x3f8000003f800000
+DATA constants<>+88(SB)/8, $0x3f8000003f800000
+DATA constants<>+96(SB)/8, $0x0da242600da24260
+DATA constants<>+104(SB)/8, $0x0da242600da24260
+DATA constants<>+112(SB)/8, $0x0da242600da24260
+DATA constants<>+120(SB)/8, $0x0da242600da24260
+DATA constants<>+128(SB)/8, $0x34a10fb034a10fb0
+DATA constants<>+136(SB)/8, $0x34a10fb034a10fb0
+DATA constants<>+144(SB)/8, $0x34a10fb034a10fb0
+DATA constants<>+152(SB)/8, $0x34a10fb034a10fb0
 DATA constants<>+160(SB)/8, $0x8000000080000000
 DATA constants<>+168(SB)/8, $0x8000000080000000
 DATA constants<>+176(SB)/8, $0x8000000080000000

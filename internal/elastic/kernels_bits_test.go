@@ -16,12 +16,16 @@ func TestStackAnchorsSameBits(t *testing.T) {
 	kerneltest.SameBits(t, stackAnchors, stackAnchorsGo, kerneltest.Batches, kerneltest.Consecutive)
 }
 
+func TestShareSpringsSameBits(t *testing.T) {
+	kerneltest.SameBits(t, shareSprings, shareSpringsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
+}
+
 func TestPrepareSpringsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, prepareSprings, prepareSpringsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBits(t, prepareSprings, prepareSpringsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table)
 }
 
 func TestPrepareStackedSpringsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, prepareStackedSprings, prepareStackedSpringsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Picked, kerneltest.One)
+	kerneltest.SameBits(t, prepareStackedSprings, prepareStackedSpringsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Picked)
 }
 
 func TestProjectSpringsSameBits(t *testing.T) {

@@ -18,14 +18,19 @@ func stackAnchors(rows []anchorBatch, anchors []anchor) {
 	stackAnchorsGo(rows, anchors)
 }
 
-// prepareSprings readies springs for a step.
-func prepareSprings(springs []springBatch, details []springDetail, ends []springEnds, anchors []anchor, s *substep) {
-	prepareSpringsGo(springs, details, ends, anchors, s)
+// shareSprings finds how hard springs pull, for the masses at their ends and the length of a substep.
+func shareSprings(springs []springBatch, details []springDetail, ends []springEnds, anchors []anchor, s *substep) {
+	shareSpringsGo(springs, details, ends, anchors, s)
+}
+
+// prepareSprings measures springs at the start of a step.
+func prepareSprings(springs []springBatch, rests []springRest, ends []springEnds, anchors []anchor) {
+	prepareSpringsGo(springs, rests, ends, anchors)
 }
 
 // prepareStackedSprings is prepareSprings for batches that each join two rows.
-func prepareStackedSprings(springs []springBatch, details []springDetail, pairs []rowPair, anchors []anchorBatch, s *substep) {
-	prepareStackedSpringsGo(springs, details, pairs, anchors, s)
+func prepareStackedSprings(springs []springBatch, rests []springRest, pairs []rowPair, anchors []anchorBatch) {
+	prepareStackedSpringsGo(springs, rests, pairs, anchors)
 }
 
 // projectSprings solves each spring, without its dashpot.

@@ -26,9 +26,8 @@ type substep struct {
 }
 
 type anchorBatch struct {
-	high        kernel.Vec3s
-	inverseMass kernel.Floats
-	low         kernel.Vec3s
+	high kernel.Vec3s
+	low  kernel.Vec3s
 }
 
 type anchor struct {
@@ -47,7 +46,6 @@ type springBatch struct {
 type springDetail struct {
 	stiffness    kernel.Floats
 	damping      kernel.Floats
-	restLength   kernel.Floats
 	dampingShare kernel.Floats // the pull for each metre that it lengthens in a substep
 	pull         kernel.Floats // the last tension, times the square of the substep
 }
@@ -55,6 +53,10 @@ type springDetail struct {
 type springEnds struct {
 	a kernel.Indices
 	b kernel.Indices
+}
+
+type springRest struct {
+	length kernel.Floats
 }
 
 type rowPair struct {
@@ -147,24 +149,22 @@ func stackAnchorsGo(rows []anchorBatch, anchors []anchor) {
 			v1 := row1.high.X
 			v2 := row1.high.Y
 			v3 := row1.high.Z
-			v4 := row1.inverseMass
-			v5 := row1.low.X
-			v6 := row1.low.Y
-			v7 := row1.low.Z
+			v4 := row1.low.X
+			v5 := row1.low.Y
+			v6 := row1.low.Z
 			rows.high.X[lane] = v1
 			rows.high.Y[lane] = v2
 			rows.high.Z[lane] = v3
-			rows.inverseMass[lane] = v4
-			rows.low.X[lane] = v5
-			rows.low.Y[lane] = v6
-			rows.low.Z[lane] = v7
+			rows.low.X[lane] = v4
+			rows.low.Y[lane] = v5
+			rows.low.Z[lane] = v6
 		}
 	}
 }
 
-func prepareSpringsGo(springs []springBatch, details []springDetail, ends []springEnds, anchors []anchor, s *substep) {
+func shareSpringsGo(springs []springBatch, details []springDetail, ends []springEnds, anchors []anchor, s *substep) {
 	if len(details) < len(springs) || len(ends) < len(springs) {
-		panic("prepareSprings: slices of the wrong length")
+		panic("shareSprings: slices of the wrong length")
 	}
 	for turn := range len(springs) {
 		springs := &springs[turn]
@@ -172,124 +172,126 @@ func prepareSpringsGo(springs []springBatch, details []springDetail, ends []spri
 		ends := &ends[turn]
 		for lane := range kernel.Lanes {
 			row1 := &anchors[ends.a[lane]]
-			v6 := row1.high.X
-			v7 := row1.high.Y
-			v8 := row1.high.Z
-			v9 := row1.inverseMass
-			v10 := row1.low.X
-			v11 := row1.low.Y
-			v12 := row1.low.Z
+			v5 := row1.inverseMass
 			row2 := &anchors[ends.b[lane]]
-			v13 := row2.high.X
-			v14 := row2.high.Y
-			v15 := row2.high.Z
-			v16 := row2.inverseMass
-			v17 := row2.low.X
-			v18 := row2.low.Y
-			v19 := row2.low.Z
-			v20 := v13 - v6
-			v21 := v14 - v7
-			v22 := v15 - v8
-			v23 := v17 - v10
-			v24 := v18 - v11
-			v25 := v19 - v12
-			v26 := v20 + v23
-			v27 := v21 + v24
-			v28 := v22 + v25
-			v29 := float32(v26 * v26)
-			v30 := float32(v27 * v27)
-			v31 := v29 + v30
-			v32 := float32(v28 * v28)
-			v33 := v31 + v32
-			v35 := float32(1e-30)
-			if v33 > float32(1e-30) {
-				v35 = v33
-			}
-			v36 := float32(math.Sqrt(float64(v35)))
-			springs.base.X[lane] = v26
-			springs.base.Y[lane] = v27
-			springs.base.Z[lane] = v28
-			v40 := v36 - details.restLength[lane]
-			v41 := math.Float32frombits(math.Float32bits(v40) &^ (1 << 31))
-			v43 := float32(details.restLength[lane] * float32(3e-07))
-			v44 := v41 < v43
-			v45 := details.restLength[lane]
-			if v44 {
-				v45 = v36
-			}
-			springs.length[lane] = v45
-			v47 := float32(s.duration * s.duration)
-			v48 := float32(details.stiffness[lane] * v47)
-			v49 := float32(details.damping[lane] * s.duration)
-			v50 := v48 + v49
-			v51 := v9 + v16
-			v52 := float32(v50 * v51)
-			v53 := float32(v52 * s.yielding)
-			v55 := float32(1) + v53
-			v56 := float32(float32(1) / v55)
-			v57 := float32(v48 * v56)
-			springs.share[lane] = v57
-			v59 := float32(v49 * v56)
-			details.dampingShare[lane] = v59
+			v6 := row2.inverseMass
+			v7 := v5 + v6
+			v8 := float32(s.duration * s.duration)
+			v9 := float32(details.stiffness[lane] * v8)
+			v10 := float32(details.damping[lane] * s.duration)
+			v11 := v9 + v10
+			v12 := float32(v11 * v7)
+			v13 := float32(v12 * s.yielding)
+			v15 := float32(1) + v13
+			v16 := float32(float32(1) / v15)
+			v17 := float32(v9 * v16)
+			springs.share[lane] = v17
+			v19 := float32(v10 * v16)
+			details.dampingShare[lane] = v19
 		}
 	}
 }
 
-func prepareStackedSpringsGo(springs []springBatch, details []springDetail, pairs []rowPair, anchors []anchorBatch, s *substep) {
-	if len(details) < len(springs) || len(pairs) < len(springs) {
+func prepareSpringsGo(springs []springBatch, rests []springRest, ends []springEnds, anchors []anchor) {
+	if len(rests) < len(springs) || len(ends) < len(springs) {
+		panic("prepareSprings: slices of the wrong length")
+	}
+	for turn := range len(springs) {
+		springs := &springs[turn]
+		rests := &rests[turn]
+		ends := &ends[turn]
+		for lane := range kernel.Lanes {
+			row1 := &anchors[ends.a[lane]]
+			v2 := row1.high.X
+			v3 := row1.high.Y
+			v4 := row1.high.Z
+			v5 := row1.low.X
+			v6 := row1.low.Y
+			v7 := row1.low.Z
+			row2 := &anchors[ends.b[lane]]
+			v8 := row2.high.X
+			v9 := row2.high.Y
+			v10 := row2.high.Z
+			v11 := row2.low.X
+			v12 := row2.low.Y
+			v13 := row2.low.Z
+			v14 := v8 - v2
+			v15 := v9 - v3
+			v16 := v10 - v4
+			v17 := v11 - v5
+			v18 := v12 - v6
+			v19 := v13 - v7
+			v20 := v14 + v17
+			v21 := v15 + v18
+			v22 := v16 + v19
+			v23 := float32(v20 * v20)
+			v24 := float32(v21 * v21)
+			v25 := v23 + v24
+			v26 := float32(v22 * v22)
+			v27 := v25 + v26
+			v29 := float32(1e-30)
+			if v27 > float32(1e-30) {
+				v29 = v27
+			}
+			v30 := float32(math.Sqrt(float64(v29)))
+			springs.base.X[lane] = v20
+			springs.base.Y[lane] = v21
+			springs.base.Z[lane] = v22
+			v34 := v30 - rests.length[lane]
+			v35 := math.Float32frombits(math.Float32bits(v34) &^ (1 << 31))
+			v37 := float32(rests.length[lane] * float32(3e-07))
+			v38 := v35 < v37
+			v39 := rests.length[lane]
+			if v38 {
+				v39 = v30
+			}
+			springs.length[lane] = v39
+		}
+	}
+}
+
+func prepareStackedSpringsGo(springs []springBatch, rests []springRest, pairs []rowPair, anchors []anchorBatch) {
+	if len(rests) < len(springs) || len(pairs) < len(springs) {
 		panic("prepareStackedSprings: slices of the wrong length")
 	}
 	for turn := range len(springs) {
 		springs := &springs[turn]
-		details := &details[turn]
+		rests := &rests[turn]
 		pairs := &pairs[turn]
 		anchors0 := &anchors[pairs.a]
 		anchors1 := &anchors[pairs.b]
 		for lane := range kernel.Lanes {
-			v20 := anchors1.high.X[lane] - anchors0.high.X[lane]
-			v21 := anchors1.high.Y[lane] - anchors0.high.Y[lane]
-			v22 := anchors1.high.Z[lane] - anchors0.high.Z[lane]
-			v23 := anchors1.low.X[lane] - anchors0.low.X[lane]
-			v24 := anchors1.low.Y[lane] - anchors0.low.Y[lane]
-			v25 := anchors1.low.Z[lane] - anchors0.low.Z[lane]
-			v26 := v20 + v23
-			v27 := v21 + v24
-			v28 := v22 + v25
-			v29 := float32(v26 * v26)
-			v30 := float32(v27 * v27)
-			v31 := v29 + v30
-			v32 := float32(v28 * v28)
-			v33 := v31 + v32
-			v35 := float32(1e-30)
-			if v33 > float32(1e-30) {
-				v35 = v33
+			v14 := anchors1.high.X[lane] - anchors0.high.X[lane]
+			v15 := anchors1.high.Y[lane] - anchors0.high.Y[lane]
+			v16 := anchors1.high.Z[lane] - anchors0.high.Z[lane]
+			v17 := anchors1.low.X[lane] - anchors0.low.X[lane]
+			v18 := anchors1.low.Y[lane] - anchors0.low.Y[lane]
+			v19 := anchors1.low.Z[lane] - anchors0.low.Z[lane]
+			v20 := v14 + v17
+			v21 := v15 + v18
+			v22 := v16 + v19
+			v23 := float32(v20 * v20)
+			v24 := float32(v21 * v21)
+			v25 := v23 + v24
+			v26 := float32(v22 * v22)
+			v27 := v25 + v26
+			v29 := float32(1e-30)
+			if v27 > float32(1e-30) {
+				v29 = v27
 			}
-			v36 := float32(math.Sqrt(float64(v35)))
-			springs.base.X[lane] = v26
-			springs.base.Y[lane] = v27
-			springs.base.Z[lane] = v28
-			v40 := v36 - details.restLength[lane]
-			v41 := math.Float32frombits(math.Float32bits(v40) &^ (1 << 31))
-			v43 := float32(details.restLength[lane] * float32(3e-07))
-			v44 := v41 < v43
-			v45 := details.restLength[lane]
-			if v44 {
-				v45 = v36
+			v30 := float32(math.Sqrt(float64(v29)))
+			springs.base.X[lane] = v20
+			springs.base.Y[lane] = v21
+			springs.base.Z[lane] = v22
+			v34 := v30 - rests.length[lane]
+			v35 := math.Float32frombits(math.Float32bits(v34) &^ (1 << 31))
+			v37 := float32(rests.length[lane] * float32(3e-07))
+			v38 := v35 < v37
+			v39 := rests.length[lane]
+			if v38 {
+				v39 = v30
 			}
-			springs.length[lane] = v45
-			v47 := float32(s.duration * s.duration)
-			v48 := float32(details.stiffness[lane] * v47)
-			v49 := float32(details.damping[lane] * s.duration)
-			v50 := v48 + v49
-			v51 := anchors0.inverseMass[lane] + anchors1.inverseMass[lane]
-			v52 := float32(v50 * v51)
-			v53 := float32(v52 * s.yielding)
-			v55 := float32(1) + v53
-			v56 := float32(float32(1) / v55)
-			v57 := float32(v48 * v56)
-			springs.share[lane] = v57
-			v59 := float32(v49 * v56)
-			details.dampingShare[lane] = v59
+			springs.length[lane] = v39
 		}
 	}
 }

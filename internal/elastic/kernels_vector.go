@@ -38,35 +38,50 @@ func stackAnchors(rows []anchorBatch, anchors []anchor) {
 //go:noescape
 func stackAnchorsVector(rows []anchorBatch, anchors []anchor)
 
-// prepareSprings readies springs for a step.
-func prepareSprings(springs []springBatch, details []springDetail, ends []springEnds, anchors []anchor, s *substep) {
+// shareSprings finds how hard springs pull, for the masses at their ends and the length of a substep.
+func shareSprings(springs []springBatch, details []springDetail, ends []springEnds, anchors []anchor, s *substep) {
 	if !kernel.Vector {
-		prepareSpringsGo(springs, details, ends, anchors, s)
+		shareSpringsGo(springs, details, ends, anchors, s)
 		return
 	}
 	if len(details) < len(springs) || len(ends) < len(springs) {
-		panic("prepareSprings: slices of the wrong length")
+		panic("shareSprings: slices of the wrong length")
 	}
-	prepareSpringsVector(springs, details, ends, anchors, s)
+	shareSpringsVector(springs, details, ends, anchors, s)
 }
 
 //go:noescape
-func prepareSpringsVector(springs []springBatch, details []springDetail, ends []springEnds, anchors []anchor, s *substep)
+func shareSpringsVector(springs []springBatch, details []springDetail, ends []springEnds, anchors []anchor, s *substep)
 
-// prepareStackedSprings is prepareSprings for batches that each join two rows.
-func prepareStackedSprings(springs []springBatch, details []springDetail, pairs []rowPair, anchors []anchorBatch, s *substep) {
+// prepareSprings measures springs at the start of a step.
+func prepareSprings(springs []springBatch, rests []springRest, ends []springEnds, anchors []anchor) {
 	if !kernel.Vector {
-		prepareStackedSpringsGo(springs, details, pairs, anchors, s)
+		prepareSpringsGo(springs, rests, ends, anchors)
 		return
 	}
-	if len(details) < len(springs) || len(pairs) < len(springs) {
-		panic("prepareStackedSprings: slices of the wrong length")
+	if len(rests) < len(springs) || len(ends) < len(springs) {
+		panic("prepareSprings: slices of the wrong length")
 	}
-	prepareStackedSpringsVector(springs, details, pairs, anchors, s)
+	prepareSpringsVector(springs, rests, ends, anchors)
 }
 
 //go:noescape
-func prepareStackedSpringsVector(springs []springBatch, details []springDetail, pairs []rowPair, anchors []anchorBatch, s *substep)
+func prepareSpringsVector(springs []springBatch, rests []springRest, ends []springEnds, anchors []anchor)
+
+// prepareStackedSprings is prepareSprings for batches that each join two rows.
+func prepareStackedSprings(springs []springBatch, rests []springRest, pairs []rowPair, anchors []anchorBatch) {
+	if !kernel.Vector {
+		prepareStackedSpringsGo(springs, rests, pairs, anchors)
+		return
+	}
+	if len(rests) < len(springs) || len(pairs) < len(springs) {
+		panic("prepareStackedSprings: slices of the wrong length")
+	}
+	prepareStackedSpringsVector(springs, rests, pairs, anchors)
+}
+
+//go:noescape
+func prepareStackedSpringsVector(springs []springBatch, rests []springRest, pairs []rowPair, anchors []anchorBatch)
 
 // projectSprings solves each spring, without its dashpot.
 func projectSprings(springs []springBatch, ends []springEnds, points []point) {

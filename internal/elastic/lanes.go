@@ -33,10 +33,13 @@ type lanes struct {
 	watched []int // in order: the groups of stacked batches that pull on a pin
 	springs []springBatch
 	ends    []springEnds
+	rests   []springRest
 	details []springDetail
 	cells   []cellBatch
 	planes  []planeBatch
 	substep substep
+	// shared says that the springs' shares suit their stiffness, the masses and the substep.
+	shared bool
 
 	stage      stage
 	first, end int
@@ -93,13 +96,14 @@ func (l *lanes) init(b *Body) {
 
 	batches := b.springColors.batches()
 	l.springs, l.ends, l.details = kernel.Grow(l.springs, batches), kernel.Grow(l.ends, batches), kernel.Grow(l.details, batches)
+	l.rests = kernel.Grow(l.rests, batches)
 	for i := range l.ends {
 		l.ends[i] = springEnds{l.spare(0), l.spare(1)}
 	}
 	for i, spring := range b.Springs {
 		at, lane := b.springColors.place(i)
 		l.ends[at].a[lane], l.ends[at].b[lane] = b.stack.at[spring.A], b.stack.at[spring.B]
-		l.details[at].restLength[lane] = float32(spring.Length)
+		l.rests[at].length[lane] = float32(spring.Length)
 	}
 	l.cells = kernel.Grow(l.cells, b.cellColors.batches())
 	for i := range l.cells {
@@ -118,6 +122,7 @@ func (l *lanes) init(b *Body) {
 // setConstants gives each element its stiffness, which is zero once it is torn.
 func (l *lanes) setConstants() {
 	b := l.body
+	l.shared = false
 	for i, spring := range b.Springs {
 		if b.damage.spring(i) {
 			spring = Spring{}
@@ -147,9 +152,9 @@ func (l *lanes) runStage(first, end int) {
 	case l.stage == solvingCells:
 		projectCells(l.cells[first:end], l.points, &l.substep)
 	case l.stage == preparingSprings && first < len(l.body.stack.pairs):
-		prepareStackedSprings(l.springs[first:end], l.details[first:], l.body.stack.pairs[first:], l.anchorRows, &l.substep)
+		prepareStackedSprings(l.springs[first:end], l.rests[first:], l.body.stack.pairs[first:], l.anchorRows)
 	case l.stage == preparingSprings:
-		prepareSprings(l.springs[first:end], l.details[first:], l.ends[first:], l.anchors, &l.substep)
+		prepareSprings(l.springs[first:end], l.rests[first:], l.ends[first:], l.anchors)
 	case l.stage == weighingSprings && !explicit:
 		l.weighSprings(first, end)
 	default:
@@ -235,17 +240,21 @@ func (l *lanes) runColors(team *jobs.Team, s stage, colors *coloring, first, las
 func (l *lanes) load(team *jobs.Team, dt float64, substeps int) {
 	b, h := l.body, dt/float64(substeps)
 	keep := fmath.Exp(-b.Damping * h)
-	l.substep = substep{duration: float32(h), keep: float32(keep), yielding: 1}
+	next := substep{duration: float32(h), keep: float32(keep), yielding: 1}
 	if b.Method == Explicit {
-		l.substep.yielding = 0
+		next.yielding = 0
 	}
+	shared := l.shared && next.duration == l.substep.duration && next.yielding == l.substep.yielding
+	l.substep = next
 	l.wipe()
 	origin := b.Positions[0]
 	for i, position := range b.Positions {
 		w, at := float32(b.inverseMass[i]), uint32(b.stack.at[i])
 		from := position.Sub(origin)
 		high := narrow(from)
-		l.anchors[at] = anchor{high: high, inverseMass: w, low: narrow(from.Sub(wide(high)))}
+		start := &l.anchors[at]
+		shared = shared && start.inverseMass == w
+		start.high, start.inverseMass, start.low = high, w, narrow(from.Sub(wide(high)))
 		stride, kick := b.Velocities[i].Scale(h), b.acceleration(i).Scale(h*h)
 		if w == 0 {
 			// A pin moves steadily, so its kick makes up for the drag.
@@ -256,6 +265,9 @@ func (l *lanes) load(team *jobs.Team, dt float64, substeps int) {
 		l.points[at], l.before[at] = point{inverseMass: w}, point{back, w}
 		l.rowsBefore[at/kernel.Lanes].Set(int(at%kernel.Lanes), back)
 		l.kicks[at/kernel.Lanes].Set(int(at%kernel.Lanes), narrow(kick))
+	}
+	if l.shared = true; !shared {
+		shareSprings(l.springs, l.details, l.ends, l.anchors, &l.substep)
 	}
 	stackAnchors(l.anchorRows[:b.stack.rows], l.anchors)
 	makeGhosts(&b.stack, l.anchorRows)

@@ -28,11 +28,10 @@ type separation struct {
 
 // scratch is one worker's memory.
 type scratch struct {
-	triangles  []int32
-	children   []*form.Child
-	candidates []touch
-	ours       form.Form
-	theirs     form.Form
+	triangles []int32
+	children  []*form.Child
+	ours      form.Form
+	theirs    form.Form
 }
 
 // collect appends the pieces of f that overlap box.
@@ -103,33 +102,35 @@ var (
 )
 
 // fromPoint measures from the piece to a point, unless that is plainly further than cutoff.
-func (p *piece) fromPoint(point geom.Vec3, cutoff float64) (separation, bool) {
+func (p *piece) fromPoint(apart *separation, point geom.Vec3, cutoff float64) bool {
 	switch {
 	case p.convex == nil:
 		nearest, _, _ := surface.NearestOnTriangle(point, p.corners[0], p.corners[1], p.corners[2])
-		return fromBall(nearest, 0, point, cutoff)
+		return apart.fromBall(nearest, 0, point, cutoff)
 	case p.convex.Kind == form.Sphere:
-		return fromBall(p.frame.Apply(p.convex.Corners[0]), p.convex.Radius, point, cutoff)
+		return apart.fromBall(p.frame.Apply(p.convex.Corners[0]), p.convex.Radius, point, cutoff)
 	}
 	at := form.Frame{Rotation: identity.Rotation, Position: p.frame.ApplyInverse(point)}
 	var r gjk.Result
 	if !gjk.Distance(p.convex, dot, &at, cutoff, geom.Vec3{}, &r) {
-		return separation{}, false
+		return false
 	}
-	return separation{r.Distance, p.frame.Rotate(r.Normal), p.frame.Apply(r.PointA)}, true
+	apart.distance, apart.normal, apart.point = r.Distance, p.frame.Rotate(r.Normal), p.frame.Apply(r.PointA)
+	return true
 }
 
-func fromBall(center geom.Vec3, radius float64, point geom.Vec3, cutoff float64) (separation, bool) {
+func (s *separation) fromBall(center geom.Vec3, radius float64, point geom.Vec3, cutoff float64) bool {
 	away := point.Sub(center)
 	square := away.LenSq()
 	if square > (cutoff+radius)*(cutoff+radius) {
-		return separation{}, false
+		return false
 	}
 	length, normal := sqrt(square), geom.Vec3{Y: 1}
 	if length > 0 {
 		normal = away.Scale(1 / length)
 	}
-	return separation{length - radius, normal, center.AddScaled(normal, radius)}, true
+	s.distance, s.normal, s.point = length-radius, normal, center.AddScaled(normal, radius)
+	return true
 }
 
 // asPlane returns the separation from a triangle's plane, if the point is nearest

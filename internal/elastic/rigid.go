@@ -69,8 +69,13 @@ func (f *finder) find(team *jobs.Team, dt float64, implicit bool) {
 		f.bounds = append(f.bounds, box)
 	}
 	b.eachLeaf(0, func(node int32) bool {
-		box := b.extents[node].box.Grown(f.leafReach(node))
-		return slices.ContainsFunc(f.bounds, box.Overlaps)
+		reach := f.leafReach(node)
+		for i := range f.bounds {
+			if inReach(&f.bounds[i], &b.extents[node].box, reach) {
+				return true
+			}
+		}
+		return false
 	}, func(leaf int32) { f.near = append(f.near, leaf) })
 
 	for len(f.scratch) < team.Size() {
@@ -85,13 +90,19 @@ func (f *finder) leafReach(node int32) float64 {
 	b := f.body
 	e := &b.extents[node]
 	reach := b.travel(e.speed, f.dt)
-	box, shove := e.box.Grown(reach), b.pinTravel
+	shove := b.pinTravel
 	for i := range b.Links {
-		if p := b.Links[i].Proxy; p.travel > shove && f.bounds[i].Overlaps(box) {
+		if p := b.Links[i].Proxy; p.travel > shove && inReach(&f.bounds[i], &e.box, reach) {
 			shove = p.travel
 		}
 	}
 	return reach + shove
+}
+
+// inReach reports whether a overlaps b grown by reach.
+func inReach(a, b *geom.Box, reach float64) bool {
+	return a.Min.X <= b.Max.X+reach && b.Min.X-reach <= a.Max.X && a.Min.Y <= b.Max.Y+reach && b.Min.Y-reach <= a.Max.Y &&
+		a.Min.Z <= b.Max.Z+reach && b.Min.Z-reach <= a.Max.Z
 }
 
 // holds reports whether a vertex is attached to the link's rigid body.
@@ -106,20 +117,25 @@ func (f *finder) touchLeaf(s *scratch, leaf int32) {
 	reach := f.leafReach(leaf)
 	for i := range b.Links {
 		link := &b.Links[i]
-		if box := b.extents[leaf].box.Grown(reach); f.bounds[i].Overlaps(box) {
+		if box := &b.extents[leaf].box; inReach(&f.bounds[i], box, reach) {
 			template := piece{link: link, friction: b.Friction, reach: reach + link.Proxy.travel}
-			out.pieces = s.collect(out.pieces, &template, link.Proxy.Form, &link.Proxy.frame, nil, box.Grown(link.Proxy.travel))
+			out.pieces = s.collect(out.pieces, &template, link.Proxy.Form, &link.Proxy.frame, nil, box.Grown(reach).Grown(link.Proxy.travel))
 		}
 	}
+	if len(out.pieces) == 0 {
+		return
+	}
 	for _, v := range b.clusters[leaf].vertices {
-		s.candidates = s.candidates[:0]
+		first := len(out.touches)
 		for i := range out.pieces {
 			p := &out.pieces[i]
 			if p.box.Contains(b.Positions[v]) && (b.inverseMass[v] > 0 || p.link.Proxy.Dynamic) && !b.holds(v, p.link) {
-				f.touchPiece(s, v, p)
+				f.touchPiece(out, v, p)
 			}
 		}
-		out.touches = f.keepNearest(out.touches, s.candidates)
+		if len(out.touches) > first+1 {
+			out.touches = f.keepNearest(out.touches[:first], out.touches[first:])
+		}
 	}
 	for i := range out.touches {
 		t := &out.touches[i]
@@ -127,11 +143,11 @@ func (f *finder) touchLeaf(s *scratch, leaf int32) {
 	}
 }
 
-func (f *finder) touchPiece(s *scratch, vertex int32, p *piece) {
+func (f *finder) touchPiece(out *leafContacts, vertex int32, p *piece) {
 	b, proxy := f.body, p.link.Proxy
 	position := b.Positions[vertex]
-	apart, ok := p.fromPoint(position, p.reach)
-	if !ok || apart.distance > p.reach {
+	var apart separation
+	if !p.fromPoint(&apart, position, p.reach) || apart.distance > p.reach {
 		return
 	}
 	distance, flat := apart.distance, false
@@ -148,7 +164,7 @@ func (f *finder) touchPiece(s *scratch, vertex int32, p *piece) {
 		motion := b.expected(vertex, f.dt).Sub(proxy.path(apart.point.Sub(proxy.center)))
 		approach(b.Thickness, func(when float64) (gap, closing float64) {
 			if when > 0 {
-				apart, _ = p.fromPoint(position.AddScaled(motion, when), math.Inf(1))
+				p.fromPoint(&apart, position.AddScaled(motion, when), math.Inf(1))
 			}
 			return apart.distance - b.Thickness, -motion.Dot(apart.normal)
 		})
@@ -157,10 +173,10 @@ func (f *finder) touchPiece(s *scratch, vertex int32, p *piece) {
 			return
 		}
 	}
-	s.candidates = append(s.candidates, touch{
-		vertex: vertex, link: p.link, piece: p, normal: apart.normal, point: apart.point,
-		gap: shellGap(apart.distance, distance, b.Thickness), distance: distance, friction: p.friction,
-	})
+	out.touches = append(out.touches, touch{})
+	t := &out.touches[len(out.touches)-1]
+	t.vertex, t.link, t.piece, t.normal, t.point = vertex, p.link, p, apart.normal, apart.point
+	t.gap, t.distance, t.friction = shellGap(apart.distance, distance, b.Thickness), distance, p.friction
 }
 
 // passesBy reports whether a plane found later in the step has the feature behind it at the start.
@@ -179,11 +195,8 @@ func (t *touch) hides(p *piece, thickness float64) bool {
 	return t.piece == p || together && p.beyond(t.point, t.normal) <= thickness/8
 }
 
-// keepNearest appends one vertex's candidates, less those that a nearer one hides.
+// keepNearest appends one vertex's candidates, less those that a nearer one hides. They may lie just past the end of dst.
 func (f *finder) keepNearest(dst, candidates []touch) []touch {
-	if len(candidates) <= 1 {
-		return append(dst, candidates...)
-	}
 	slices.SortStableFunc(candidates, func(a, b touch) int { return cmp.Compare(a.distance, b.distance) })
 	first := len(dst)
 	for i := 0; i < len(candidates) && len(dst)-first < maxTouches; i++ {

@@ -13,11 +13,7 @@ type pointBatch struct {
 	inverseMass gen.Value
 }
 
-type anchorBatch struct {
-	high        gen.Vec3
-	inverseMass gen.Value
-	low         gen.Vec3
-}
+type anchorBatch struct{ high, low gen.Vec3 }
 
 type rowPair struct{ a, b gen.Int }
 
@@ -39,9 +35,10 @@ type springBatch struct {
 	share  gen.Value `doc:"the pull for each metre of stretch"`
 }
 
+type springRest struct{ length gen.Value }
+
 type springDetail struct {
 	stiffness, damping gen.Value
-	restLength         gen.Value
 	dampingShare       gen.Value `doc:"the pull for each metre that it lengthens in a substep"`
 	pull               gen.Value `doc:"the last tension, times the square of the substep"`
 }
@@ -83,7 +80,8 @@ func main() {
 	p := gen.NewPackage("elastic")
 	p.Kernel("coast", "sets now to where the points' last stride and a kick take them, and then before to the points.", coast)
 	p.Kernel("stackAnchors", "copies anchors to rows of eight.", stackAnchors)
-	p.Kernel("prepareSprings", "readies springs for a step.", prepareSprings)
+	p.Kernel("shareSprings", "finds how hard springs pull, for the masses at their ends and the length of a substep.", shareSprings)
+	p.Kernel("prepareSprings", "measures springs at the start of a step.", prepareSprings)
 	p.Kernel("prepareStackedSprings", "is prepareSprings for batches that each join two rows.", prepareStackedSprings)
 	p.Kernel("projectSprings", "solves each spring, without its dashpot.", projectSprings)
 	p.Kernel("projectDampedSprings", "solves each spring with its dashpot, and records its pull.", projectDampedSprings)
@@ -117,37 +115,40 @@ func (a anchor) to(b anchor) gen.Vec3 { return b.high.Sub(a.high).Add(b.low.Sub(
 
 func stackAnchors(k *gen.Kernel) {
 	row, a := gen.Batches[anchorBatch](k, "rows"), gen.Consecutive[anchor](k, "anchors").Load()
-	gen.Store(row, anchorBatch{a.high, a.inverseMass, a.low})
+	gen.Store(row, anchorBatch{a.high, a.low})
 }
 
-func (a *anchorBatch) anchor() anchor {
-	return anchor{high: a.high, inverseMass: a.inverseMass, low: a.low}
+func (a *anchorBatch) anchor() anchor { return anchor{high: a.high, low: a.low} }
+
+func shareSprings(k *gen.Kernel) {
+	spring, detail, ends := gen.Batches[springBatch](k, "springs"), gen.Batches[springDetail](k, "details"), gen.Batches[springEnds](k, "ends")
+	anchors, s := gen.Table[anchor](k, "anchors"), gen.Scalars[substep](k, "s")
+	mobility := anchors.Gather(ends.a).inverseMass.Add(anchors.Gather(ends.b).inverseMass)
+	elastic, viscous := detail.stiffness.Mul(s.duration.Mul(s.duration)), detail.damping.Mul(s.duration)
+	one := gen.Const(1)
+	yield := one.Div(one.Add(elastic.Add(viscous).Mul(mobility).Mul(s.yielding)))
+	gen.Store(&spring.share, elastic.Mul(yield))
+	gen.Store(&detail.dampingShare, viscous.Mul(yield))
 }
 
 func prepareSprings(k *gen.Kernel) {
-	spring, detail, ends := gen.Batches[springBatch](k, "springs"), gen.Batches[springDetail](k, "details"), gen.Batches[springEnds](k, "ends")
-	anchors, s := gen.Table[anchor](k, "anchors"), gen.Scalars[substep](k, "s")
-	spring.prepare(detail, anchors.Gather(ends.a), anchors.Gather(ends.b), s)
+	spring, rest, ends := gen.Batches[springBatch](k, "springs"), gen.Batches[springRest](k, "rests"), gen.Batches[springEnds](k, "ends")
+	anchors := gen.Table[anchor](k, "anchors")
+	spring.prepare(rest.length, anchors.Gather(ends.a), anchors.Gather(ends.b))
 }
 
 func prepareStackedSprings(k *gen.Kernel) {
-	spring, detail, pair := gen.Batches[springBatch](k, "springs"), gen.Batches[springDetail](k, "details"), gen.Batches[rowPair](k, "pairs")
-	anchors, s := gen.Picked[anchorBatch](k, "anchors"), gen.Scalars[substep](k, "s")
-	spring.prepare(detail, anchors.At(pair.a).anchor(), anchors.At(pair.b).anchor(), s)
+	spring, rest, pair := gen.Batches[springBatch](k, "springs"), gen.Batches[springRest](k, "rests"), gen.Batches[rowPair](k, "pairs")
+	anchors := gen.Picked[anchorBatch](k, "anchors")
+	spring.prepare(rest.length, anchors.At(pair.a).anchor(), anchors.At(pair.b).anchor())
 }
 
-func (s *springBatch) prepare(detail *springDetail, a, b anchor, step *substep) {
+func (s *springBatch) prepare(restLength gen.Value, a, b anchor) {
 	base := a.to(b)
 	length := base.Dot(base).Max(gen.Const(tinySquare)).Sqrt()
 	gen.Store(&s.base, base)
-	atRest := length.Sub(detail.restLength).Abs().Less(detail.restLength.Mul(gen.Const(lengthNoise)))
-	gen.Store(&s.length, gen.Select(atRest, length, detail.restLength))
-
-	elastic, viscous := detail.stiffness.Mul(step.duration.Mul(step.duration)), detail.damping.Mul(step.duration)
-	one := gen.Const(1)
-	yield := one.Div(one.Add(elastic.Add(viscous).Mul(a.inverseMass.Add(b.inverseMass)).Mul(step.yielding)))
-	gen.Store(&s.share, elastic.Mul(yield))
-	gen.Store(&detail.dampingShare, viscous.Mul(yield))
+	atRest := length.Sub(restLength).Abs().Less(restLength.Mul(gen.Const(lengthNoise)))
+	gen.Store(&s.length, gen.Select(atRest, length, restLength))
 }
 
 func beyondNoise(x, scale gen.Value, noise float32) gen.Value {
