@@ -15,6 +15,21 @@ func IdentityFrame() Frame { return Frame{Rotation: geom.IdentityMat3()} }
 // FrameOf returns a pose, whose rotation has length one or zero, as a frame.
 func FrameOf(pose geom.Pose) Frame { return Frame{pose.Rotation.Mat3(), pose.Position} }
 
+// The Set methods serve hot paths: Go copies a returned frame in wider pieces than it wrote, which stalls.
+// Their arguments must not be the frame itself.
+
+// SetRotation gives the frame the rotation q.Mat3().
+func (f *Frame) SetRotation(q geom.Quat) {
+	x2, y2, z2 := q.X+q.X, q.Y+q.Y, q.Z+q.Z
+	xx, yy, zz := float64(q.X*x2), float64(q.Y*y2), float64(q.Z*z2)
+	xy, xz, yz := float64(q.X*y2), float64(q.X*z2), float64(q.Y*z2)
+	wx, wy, wz := float64(q.W*x2), float64(q.W*y2), float64(q.W*z2)
+	m := &f.Rotation
+	m.X = geom.Vec3{X: 1 - (yy + zz), Y: xy - wz, Z: xz + wy}
+	m.Y = geom.Vec3{X: xy + wz, Y: 1 - (xx + zz), Z: yz - wx}
+	m.Z = geom.Vec3{X: xz - wy, Y: yz + wx, Z: 1 - (xx + yy)}
+}
+
 // Rotate takes a direction from the frame's own axes to the outer ones.
 func (f *Frame) Rotate(v geom.Vec3) geom.Vec3 {
 	m := &f.Rotation
@@ -51,11 +66,16 @@ func (f *Frame) Mul(g *Frame) Frame {
 func (f *Frame) Inverse() Frame { return Frame{f.Rotation.Transpose(), f.Unrotate(f.Position).Neg()} }
 
 // RelativeTo returns f as seen from base.
-func (f *Frame) RelativeTo(base *Frame) Frame {
+func (f *Frame) RelativeTo(base *Frame) (relative Frame) {
+	relative.SetRelative(f, base)
+	return relative
+}
+
+// SetRelative makes the frame g.RelativeTo(base).
+func (f *Frame) SetRelative(g, base *Frame) {
 	m := &base.Rotation
-	return Frame{geom.Mat3{
-		X: f.Unrotate(geom.Vec3{X: m.X.X, Y: m.Y.X, Z: m.Z.X}),
-		Y: f.Unrotate(geom.Vec3{X: m.X.Y, Y: m.Y.Y, Z: m.Z.Y}),
-		Z: f.Unrotate(geom.Vec3{X: m.X.Z, Y: m.Y.Z, Z: m.Z.Z}),
-	}, base.ApplyInverse(f.Position)}
+	f.Rotation.X = g.Unrotate(geom.Vec3{X: m.X.X, Y: m.Y.X, Z: m.Z.X})
+	f.Rotation.Y = g.Unrotate(geom.Vec3{X: m.X.Y, Y: m.Y.Y, Z: m.Z.Y})
+	f.Rotation.Z = g.Unrotate(geom.Vec3{X: m.X.Z, Y: m.Y.Z, Z: m.Z.Z})
+	f.Position = base.Unrotate(g.Position.Sub(base.Position))
 }

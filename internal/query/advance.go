@@ -34,7 +34,8 @@ type advancer struct {
 func sweepConvex(a, b *mover, options SweepOptions, limit float64, out *Impact) bool {
 	s := advancer{a: a, b: b}
 	travel := b.displacement.Dist(a.displacement)
-	start := b.start.RelativeTo(&a.start)
+	var start form.Frame
+	start.SetRelative(&b.start, &a.start)
 	noise := float64(2*gjk.Tolerance(a.form, b.form, &start)) + float64(1e-12*(travel+min(a.form.Size, b.form.Size)))
 	target, tolerance := options.Target, max(options.Tolerance, noise)
 	advances := maxAdvances
@@ -95,8 +96,10 @@ func sweepConvex(a, b *mover, options SweepOptions, limit float64, out *Impact) 
 }
 
 func (s *advancer) measure(cutoff float64) {
-	s.frameA, s.frameB = s.a.at(s.time), s.b.at(s.time)
-	bInA := s.frameB.RelativeTo(&s.frameA)
+	s.a.place(&s.frameA, s.time)
+	s.b.place(&s.frameB, s.time)
+	var bInA form.Frame
+	bInA.SetRelative(&s.frameB, &s.frameA)
 	gjk.Distance(s.a.form, s.b.form, &bInA, cutoff, s.now.Normal, &s.now)
 }
 
@@ -179,7 +182,8 @@ func newParting(owner, other *mover, normal geom.Vec3, level float64) parting {
 }
 
 func (p *parting) clearance(t float64) float64 {
-	owner, other := p.owner.at(t), p.other.at(t)
+	var room [2]form.Frame
+	owner, other := p.owner.at(t, &room[0]), p.other.at(t, &room[1])
 	nearest := other.Apply(p.other.form.CoreSupport(other.Unrotate(owner.Rotate(p.plane.Normal.Neg()))))
 	return p.plane.SignedDistance(owner.ApplyInverse(nearest))
 }

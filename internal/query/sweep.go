@@ -57,7 +57,9 @@ func Sweep(a, b *form.Form, motionA, motionB *Motion, options *SweepOptions, out
 	}
 	// Measuring from where A starts keeps the digits that a far origin would take.
 	origin := motionA.Pose.Position
-	first, second := newMover(a, motionA, origin), newMover(b, motionB, origin)
+	var first, second mover
+	first.set(a, motionA, origin)
+	second.set(b, motionB, origin)
 	if !sweep(&first, &second, settings, 1, out) {
 		return false
 	}
@@ -71,30 +73,43 @@ type mover struct {
 	start                  form.Frame
 	pivot                  geom.Vec3 // where the centre of the turn starts
 	displacement, rotation geom.Vec3
-	wholeTurn              geom.Mat3 // set only if it turns
+	// end is the frame at time 1, once ended is set.
+	end   form.Frame
+	ended bool
 }
 
-func newMover(f *form.Form, m *Motion, origin geom.Vec3) mover {
-	start := form.FrameOf(geom.Pose{Position: m.Pose.Position.Sub(origin), Rotation: m.Pose.Rotation})
-	made := mover{form: f, start: start, pivot: start.Apply(m.Center), displacement: m.Displacement, rotation: m.Rotation}
-	if made.turns() {
-		made.wholeTurn = geom.QuatFromRotationVector(m.Rotation).Mat3()
-	}
-	return made
+func (m *mover) set(f *form.Form, motion *Motion, origin geom.Vec3) {
+	m.start.SetRotation(motion.Pose.Rotation)
+	m.start.Position = motion.Pose.Position.Sub(origin)
+	m.form, m.pivot, m.displacement, m.rotation = f, m.start.Apply(motion.Center), motion.Displacement, motion.Rotation
 }
 
 func (m *mover) turns() bool { return m.rotation != geom.Vec3{} }
 
-func (m *mover) at(t float64) form.Frame {
-	if t == 0 || !m.turns() {
-		return form.Frame{Rotation: m.start.Rotation, Position: m.start.Position.AddScaled(m.displacement, t)}
-	}
-	turn := form.Frame{Rotation: m.wholeTurn, Position: m.pivot.AddScaled(m.displacement, t)}
+// at returns the frame at a time, which it may write to room.
+func (m *mover) at(t float64, room *form.Frame) *form.Frame {
 	if t != 1 {
-		turn.Rotation = geom.QuatFromRotationVector(m.rotation.Scale(t)).Mat3()
+		m.place(room, t)
+		return room
 	}
-	fromPivot := form.Frame{Rotation: m.start.Rotation, Position: m.start.Position.Sub(m.pivot)}
-	return turn.Mul(&fromPivot)
+	if !m.ended {
+		m.place(&m.end, 1)
+		m.ended = true
+	}
+	return &m.end
+}
+
+func (m *mover) place(frame *form.Frame, t float64) {
+	if t == 0 || !m.turns() {
+		frame.Rotation, frame.Position = m.start.Rotation, m.start.Position.AddScaled(m.displacement, t)
+		return
+	}
+	var turn form.Frame
+	turn.SetRotation(geom.QuatFromRotationVector(m.rotation.Scale(t)))
+	frame.Rotation.X = m.start.Unrotate(turn.Rotation.X)
+	frame.Rotation.Y = m.start.Unrotate(turn.Rotation.Y)
+	frame.Rotation.Z = m.start.Unrotate(turn.Rotation.Z)
+	frame.Position = turn.Rotate(m.start.Position.Sub(m.pivot)).Add(m.pivot.AddScaled(m.displacement, t))
 }
 
 func (m *mover) velocityAt(point geom.Vec3, t float64) geom.Vec3 {
@@ -120,7 +135,8 @@ func (m *mover) pivotBend(other *mover) float64 {
 
 // track returns a box in m's frame, and a straight move that keeps other inside it.
 func (m *mover) track(other *mover) (box geom.Box, move geom.Vec3) {
-	placed := other.start.RelativeTo(&m.start)
+	var placed form.Frame
+	placed.SetRelative(&other.start, &m.start)
 	if m.form.Kind == form.Compound {
 		box = other.form.QuickBounds(&placed)
 	} else { // a loose box would take in many triangles
@@ -129,7 +145,7 @@ func (m *mover) track(other *mover) (box geom.Box, move geom.Vec3) {
 	if !m.turns() && !other.turns() {
 		return box, m.start.Unrotate(other.displacement.Sub(m.displacement))
 	}
-	pivot, end, lever := m.start.ApplyInverse(other.pivot), m.at(1), other.lever()
+	pivot, end, lever := m.start.ApplyInverse(other.pivot), m.at(1, nil), other.lever()
 	box = box.Grown(float64(lever * other.rotation.Dist(m.rotation)))
 	box = box.Intersection(geom.Box{Min: pivot, Max: pivot}.Grown(float64(lever*(1+1e-9)) + other.form.Radius))
 	return box.Grown(float64(m.pivotBend(other) / 8)), end.ApplyInverse(other.pivot.Add(other.displacement)).Sub(pivot)
@@ -159,7 +175,7 @@ func sweep(a, b *mover, options SweepOptions, limit float64, out *Impact) (found
 	}
 	if a.form.Kind == form.Compound {
 		a.form.Parts.Sweep(center, half, move, limit, func(child *form.Child) float64 {
-			if piece.form, piece.start = child.Form, a.start.Mul(&child.Frame); sweep(&piece, b, options, limit, &impact) {
+			if piece.form, piece.start, piece.ended = child.Form, a.start.Mul(&child.Frame), false; sweep(&piece, b, options, limit, &impact) {
 				keep(child.ID)
 			}
 			return limit

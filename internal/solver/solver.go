@@ -66,8 +66,9 @@ func (s *Solver) Resize(rows int) {
 }
 
 // SetRow starts a body's step.
-func (s *Solver) SetRow(row int, velocity Velocity) {
-	s.Velocities[row], s.unconstrained[row] = velocity, velocity
+func (s *Solver) SetRow(row int, linear, angular kernel.Vec3) {
+	velocity, unconstrained := &s.Velocities[row], &s.unconstrained[row]
+	velocity.Linear, velocity.Angular, unconstrained.Linear, unconstrained.Angular = linear, angular, linear, angular
 	s.Shifts[row] = Shift{Rotation: kernel.Quat{W: 1}}
 }
 

@@ -40,7 +40,7 @@ const (
 func (s *Solver) plan() {
 	moving := false
 	for row, velocity := range s.Velocities[:s.FirstDynamic] {
-		s.SetRow(row, velocity) // every group sees them move from the start
+		s.SetRow(row, velocity.Linear, velocity.Angular) // every group sees them move from the start
 		moving = moving || velocity != Velocity{}
 	}
 	s.stages = s.stages[:0]

@@ -84,7 +84,7 @@ func (b *Body) place(pose geom.Pose) {
 // centerAt is place for the centre of mass.
 func (b *Body) centerAt(center geom.Vec3, rotation geom.Quat) {
 	b.Center, b.Rotation = center, rotation
-	b.Frame.Rotation = rotation.Mat3()
+	b.Frame.SetRotation(rotation)
 	b.Frame.Position = center.Sub(b.Frame.Rotate(b.Mass.Center))
 }
 
@@ -108,34 +108,37 @@ func (b *Body) VelocityAt(point geom.Vec3) geom.Vec3 {
 func (b *Body) InverseMasses() geom.Vec3 { return freeAxes(b.Locked).Scale(b.InverseMass) }
 
 // InverseInertia returns the spin that an angular impulse gives, in world axes.
-func (b *Body) InverseInertia() geom.Mat3 {
-	if b.Motion != Dynamic || b.Locked&lockedTurns == lockedTurns {
-		return geom.Mat3{}
+func (b *Body) InverseInertia() (inverse geom.Mat3) {
+	b.findInverseInertia(&inverse)
+	return inverse
+}
+
+func (b *Body) findInverseInertia(out *geom.Mat3) {
+	switch locked := b.Locked & lockedTurns; {
+	case b.Motion != Dynamic || locked == lockedTurns:
+		*out = geom.Mat3{}
+	case locked == 0 && b.isotropic:
+		*out = b.inverseInertia
+	case locked == 0:
+		turnTensor(out, &b.inverseInertia, &b.Frame.Rotation)
+	default: // Invert the part that is free, with the locked part stood in for by its trace.
+		var inertia geom.Mat3
+		turnTensor(&inertia, &b.Mass.Inertia, &b.Frame.Rotation)
+		free := geom.DiagonalMat3(freeAxes(b.Locked >> 3))
+		inverse, _ := free.Mul(inertia).Mul(free).Add(geom.IdentityMat3().Sub(free).Scale(inertia.Trace())).Inverse()
+		*out = free.Mul(inverse).Mul(free)
 	}
-	if b.Locked&lockedTurns == 0 {
-		if b.isotropic {
-			return b.inverseInertia
-		}
-		return turned(&b.inverseInertia, &b.Frame.Rotation)
-	}
-	// Invert the part that is free, with the locked part stood in for by its trace.
-	inertia := turned(&b.Mass.Inertia, &b.Frame.Rotation)
-	free := geom.DiagonalMat3(freeAxes(b.Locked >> 3))
-	inverse, _ := free.Mul(inertia).Mul(free).Add(geom.IdentityMat3().Sub(free).Scale(inertia.Trace())).Inverse()
-	return free.Mul(inverse).Mul(free)
 }
 
 func mulVec(m *geom.Mat3, v geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: m.X.Dot(v), Y: m.Y.Dot(v), Z: m.Z.Dot(v)}
 }
 
-// turned returns a symmetric tensor in the outer axes of a rotation.
-func turned(tensor, rotation *geom.Mat3) geom.Mat3 {
+// turnTensor gives a symmetric tensor in the outer axes of a rotation.
+func turnTensor(out, tensor, rotation *geom.Mat3) {
 	x, y, z := mulVec(tensor, rotation.X), mulVec(tensor, rotation.Y), mulVec(tensor, rotation.Z)
 	xy, xz, yz := x.Dot(rotation.Y), x.Dot(rotation.Z), y.Dot(rotation.Z)
-	return geom.Mat3{
-		X: geom.Vec3{X: x.Dot(rotation.X), Y: xy, Z: xz},
-		Y: geom.Vec3{X: xy, Y: y.Dot(rotation.Y), Z: yz},
-		Z: geom.Vec3{X: xz, Y: yz, Z: z.Dot(rotation.Z)},
-	}
+	out.X = geom.Vec3{X: x.Dot(rotation.X), Y: xy, Z: xz}
+	out.Y = geom.Vec3{X: xy, Y: y.Dot(rotation.Y), Z: yz}
+	out.Z = geom.Vec3{X: xz, Y: yz, Z: z.Dot(rotation.Z)}
 }

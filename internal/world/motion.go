@@ -16,15 +16,15 @@ type influence struct {
 	linearDrag, angularDrag float64
 }
 
-func (w *World) influenceOn(b *Body) influence {
-	in := influence{w.Gravity.Scale(b.GravityScale).AddScaled(b.Force, b.InverseMass), b.Torque, b.LinearDamping, b.AngularDamping}
+func (w *World) findInfluence(in *influence, b *Body) {
+	in.acceleration, in.torque = w.Gravity.Scale(b.GravityScale).AddScaled(b.Force, b.InverseMass), b.Torque
+	in.linearDrag, in.angularDrag = b.LinearDamping, b.AngularDamping
 	if w.Water.Density > 0 && !b.Sensor {
-		w.float(b, &in)
+		w.float(b, in)
 	}
 	if b.Locked != 0 {
 		in.acceleration = in.acceleration.Mul(freeAxes(b.Locked))
 	}
-	return in
 }
 
 // decay returns the share that a drag leaves after a time.
@@ -57,29 +57,31 @@ func (w *World) loadBodies(block int) {
 		row, b := block*bodiesPerBlock+i, &w.bodies[slot]
 		w.fetchBodyAfter(row)
 		if b.Motion != Dynamic {
-			s.SetRow(row, solver.Velocity{Linear: vec32(b.Velocity), Angular: vec32(b.Spin)})
+			s.SetRow(row, vec32(b.Velocity), vec32(b.Spin))
 			s.Responses[row], s.Pushes[row] = solver.Response{}, solver.Push{}
 			continue
 		}
 		if !w.solved(slot) {
-			s.SetRow(row, solver.Velocity{})
+			s.SetRow(row, kernel.Vec3{}, kernel.Vec3{})
 			s.Pushes[row] = solver.Push{}
 			continue
 		}
-		s.SetRow(row, solver.Velocity{Linear: vec32(b.Velocity), Angular: vec32(b.Spin)})
-		inverse, in := b.InverseInertia(), w.influenceOn(b)
+		s.SetRow(row, vec32(b.Velocity), vec32(b.Spin))
+		var inverse geom.Mat3
+		var in influence
+		b.findInverseInertia(&inverse)
+		w.findInfluence(&in, b)
 		if w.settling(slot) {
 			in.angularDrag += settlingDrag
 		}
-		s.Responses[row] = solver.Response{InverseMass: vec32(b.InverseMasses()), Ease: b.ease, InverseInertia: kernel.Sym3{
-			XX: float32(inverse.X.X), XY: float32(inverse.X.Y), XZ: float32(inverse.X.Z),
-			YY: float32(inverse.Y.Y), YZ: float32(inverse.Y.Z), ZZ: float32(inverse.Z.Z),
-		}}
+		response, push := &s.Responses[row], &s.Pushes[row]
+		response.InverseMass, response.Ease = vec32(b.InverseMasses()), b.ease
+		tensor := &response.InverseInertia
+		tensor.XX, tensor.XY, tensor.XZ = float32(inverse.X.X), float32(inverse.X.Y), float32(inverse.X.Z)
+		tensor.YY, tensor.YZ, tensor.ZZ = float32(inverse.Y.Y), float32(inverse.Y.Z), float32(inverse.Z.Z)
 		h := w.dt / float64(w.Substeps<<w.links[slot].level)
-		s.Pushes[row] = solver.Push{
-			Linear: vec32(in.acceleration), LinearKept: float32(1 / (1 + float64(in.linearDrag*h))),
-			Angular: vec32(mulVec(&inverse, in.torque).Add(b.gyroscopic(w.dt))), AngularKept: float32(1 / (1 + float64(in.angularDrag*h))),
-		}
+		push.Linear, push.LinearKept = vec32(in.acceleration), float32(1/(1+float64(in.linearDrag*h)))
+		push.Angular, push.AngularKept = vec32(mulVec(&inverse, in.torque).Add(b.gyroscopic(w.dt))), float32(1/(1+float64(in.angularDrag*h)))
 	}
 }
 
@@ -193,7 +195,9 @@ func (w *World) solvedStride(s *stride, b *Body, row int) {
 
 // freeStride integrates a steady acceleration and a linear drag exactly.
 func (w *World) freeStride(s *stride, b *Body) {
-	in, dt := w.influenceOn(b), w.dt
+	var in influence
+	w.findInfluence(&in, b)
+	dt := w.dt
 	kept, coasting, gaining := 1.0, dt, float64(dt*dt/2)
 	if in.linearDrag*dt > 1e-6 {
 		kept = decay(in.linearDrag, dt)

@@ -35,7 +35,8 @@ func (e *encounter) collide(worker *worker, dt float64) {
 		var ahead [2]form.Frame
 		turnA, turnB, frameA, frameB = a.lead(&ahead[0], dt), b.lead(&ahead[1], dt), &ahead[0], &ahead[1]
 	}
-	relative := frameB.RelativeTo(frameA)
+	var relative form.Frame
+	relative.SetRelative(frameB, frameA)
 	found := worker.narrow.AppendPatches(worker.found[:0], a.Form, b.Form, &relative, margin, &e.pair.cache)
 	worker.found, e.pair.margin = found, float32(margin)
 
@@ -72,7 +73,7 @@ func (b *Body) lead(frame *form.Frame, dt float64) geom.Vec3 {
 		return geom.Vec3{}
 	}
 	turn := b.Spin.Scale(min(share*dt, mostTurn/b.Spin.Len()))
-	frame.Rotation = geom.QuatFromRotationVector(turn).Mul(b.Rotation).Mat3()
+	frame.SetRotation(geom.QuatFromRotationVector(turn).Mul(b.Rotation))
 	frame.Position = b.Center.Sub(frame.Rotate(b.Mass.Center))
 	return turn
 }
