@@ -126,7 +126,7 @@ func (c *formCodec) polytope(f *Form) {
 	if c.reading {
 		p = &Polytope{}
 	}
-	withTable := p.table.cells != nil
+	withTable := p.table.exists()
 	c.bool(&withTable)
 	each(&c.codec, &p.Vertices, 24, c.point)
 	each(&c.codec, &p.Exact.Loops, 4, c.int)

@@ -15,19 +15,26 @@ const scanLimit, fragmentScanLimit = 8, 48
 // some direction in it, so a look-up costs four dot products and no unpredictable
 // branch, whatever the number of vertices.
 type directionTable struct {
-	cells   []directionCell
-	perFace int
-	scale   float64 // a hair under the number of cells along an edge, so that no index reaches it
+	// A small polytope has smallCells in place of cells, so that the tables of many fit the cache.
+	cells      []directionCell
+	smallCells []smallCell
+	perFace    int
+	scale      float64 // a hair under the number of cells along an edge, so that no index reaches it
 }
 
 // directionCell holds four vertices of 16 bits each, padded with repeats. Where
 // those are not enough it is negative, and the complement of a vertex to climb from.
 type directionCell int64
 
+// smallCell is a directionCell with eight bits for a vertex.
+type smallCell int32
+
+func (t *directionTable) exists() bool { return t.perFace > 0 }
+
 // Farthest returns the index of a vertex that is farthest along dir.
 func (p *Polytope) Farthest(dir geom.Vec3) int32 {
 	table, vertices := &p.table, p.Vertices
-	if table.cells == nil {
+	if !table.exists() {
 		best, height := 0, vertices[0].Dot(dir)
 		for i := 1; i < len(vertices); i++ {
 			h := vertices[i].Dot(dir)
@@ -45,14 +52,23 @@ func (p *Polytope) Farthest(dir geom.Vec3) int32 {
 	face := int(math.Float64bits(dir.X)>>63 + math.Float64bits(dir.Y)>>63*2 + math.Float64bits(dir.Z)>>63*4)
 	column, row := int(x*table.scale/sum), int(y*table.scale/sum)
 	diagonal := column + row
-	cell := table.cells[face*table.perFace+column+diagonal*(diagonal+1)>>1]
-	if cell < 0 {
-		return p.Climb(int32(^cell), dir)
+	var a, b, c, d int32
+	if at := face*table.perFace + column + diagonal*(diagonal+1)>>1; at < len(table.smallCells) {
+		cell := table.smallCells[at]
+		if cell < 0 {
+			return p.Climb(int32(^cell), dir)
+		}
+		a, b, c, d = int32(uint8(cell)), int32(uint8(cell>>8)), int32(uint8(cell>>16)), int32(cell>>24)
+	} else {
+		cell := table.cells[at]
+		if cell < 0 {
+			return p.Climb(int32(^cell), dir)
+		}
+		a, b, c, d = int32(uint16(cell)), int32(uint16(cell>>16)), int32(uint16(cell>>32)), int32(cell>>48)
 	}
 
 	// Depths in place of heights, as min is quicker than max.
 	down := dir.Neg()
-	a, b, c, d := int32(uint16(cell)), int32(uint16(cell>>16)), int32(uint16(cell>>32)), int32(cell>>48)
 	depthA, depthB, depthC, depthD := vertices[a].Dot(down), vertices[b].Dot(down), vertices[c].Dot(down), vertices[d].Dot(down)
 	if depthB < depthA {
 		a = b
@@ -101,7 +117,20 @@ func (p *Polytope) buildTable() {
 			}
 		}
 	}
-	p.table = directionTable{cells, perFace, scale}
+	p.table = directionTable{cells: cells, perFace: perFace, scale: scale}
+	if len(p.Vertices) <= math.MaxInt8+1 {
+		p.table.cells, p.table.smallCells = nil, make([]smallCell, len(cells))
+		for i, cell := range cells {
+			p.table.smallCells[i] = cell.shrunk()
+		}
+	}
+}
+
+func (c directionCell) shrunk() smallCell {
+	if c < 0 {
+		return smallCell(c)
+	}
+	return smallCell(c&0xff | c>>8&0xff00 | c>>16&0xff_0000 | c>>24&0xff00_0000)
 }
 
 // rivals spreads from the vertex that wins at a cell's centre to all that no

@@ -73,13 +73,13 @@ func (w *World) loadJoints(_, block int) {
 			armB = geom.Vec3{}
 		}
 		frameA := a.Rotation.Mul(j.Frames[0])
-		row.Setup = solver.JointSetup{
-			ArmA: vec32(armA), ArmB: vec32(armB), Gap: vec32(gap),
-			FrameA: quat32(frameA), FrameB: quat32(b.Rotation.Mul(j.Frames[1])), Goal: quat32(frameA),
-			Low: -solver.Unlimited, High: solver.Unlimited, Swing: solver.Unlimited,
-		}
+		setup := &row.Setup
+		*setup = solver.JointSetup{}
+		setup.ArmA, setup.ArmB, setup.Gap = vec32(armA), vec32(armB), vec32(gap)
+		setup.FrameA, setup.FrameB, setup.Goal = quat32(frameA), quat32(b.Rotation.Mul(j.Frames[1])), quat32(frameA)
+		setup.Low, setup.High, setup.Swing = -solver.Unlimited, solver.Unlimited, solver.Unlimited
 		h := w.dt / float64(w.Substeps<<w.levelOf(j))
-		row.Setup.Reel = float32(clamp(min(a.size, b.size)/h/8, 1, fastestReel))
+		setup.Reel = float32(clamp(min(a.size, b.size)/h/8, 1, fastestReel))
 		j.loadAxis(row, h)
 		j.loadBlocks(row, frameA, b, max(a.ease, b.ease), h)
 		if j.Kind == Distance && j.Stiffness > 0 {

@@ -122,7 +122,8 @@ func (w *World) updatePair(worker *worker, slot int32) {
 		return
 	}
 	a, b, p := &w.bodies[head.a], &w.bodies[head.b], &w.pairs[slot]
-	e := encounter{a: a, b: b, pair: p, offset: b.Center.Sub(a.Center), size: b.size}
+	var e encounter
+	e.a, e.b, e.pair, e.offset, e.size = a, b, p, b.Center.Sub(a.Center), b.size
 	if a.size < e.size {
 		e.size = a.size
 	}
