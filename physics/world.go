@@ -25,6 +25,7 @@ type WorldOptions struct {
 	// at most 64. Heavily loaded islands get up to eight times as many.
 	Substeps int
 	// Threads is the most that a step uses, and all cores if zero. It never changes a result.
+	// On a machine so busy that waiting for the others costs more than they bring, a world steps on one.
 	Threads int
 	// Water, if not nil, floats and drags dynamic bodies.
 	Water *Water

@@ -11,6 +11,7 @@ package jobs
 import (
 	"runtime"
 	"sync/atomic"
+	"time"
 )
 
 // Threads returns the most workers, the caller included, that a job asking for
@@ -37,6 +38,7 @@ func For(threads, blocks int, do func(worker, block int)) {
 type Team struct {
 	helpers []*worker
 	begun   bool
+	stalled time.Duration
 	do      func(worker, block int)
 	own     share
 	// unfinished counts the blocks of the current stage.
@@ -47,7 +49,7 @@ type Team struct {
 // Begin borrows up to threads-1 idle workers until End.
 func (t *Team) Begin(threads int) {
 	t.helpers = borrow(t.helpers[:0], threads)
-	t.begun = true
+	t.begun, t.stalled = true, 0
 }
 
 // End hands the workers back.
@@ -60,6 +62,9 @@ func (t *Team) End() {
 
 // Size returns the number of workers, the caller included.
 func (t *Team) Size() int { return len(t.helpers) + 1 }
+
+// Stalled returns how long the caller has spent in long waits for helpers since Begin.
+func (t *Team) Stalled() time.Duration { return t.stalled }
 
 // Do calls do for each block and returns when all are done. Each worker starts
 // on a run of neighbouring blocks, the same run every time, so that data stays
@@ -81,8 +86,15 @@ func (t *Team) Do(blocks int, do func(worker, block int)) {
 		t.helpers[number-1].assign(t, number, start(number), start(number+1))
 	}
 	t.unfinished.Add(-t.drain(0))
+	var since time.Time
 	for waited := 0; t.unfinished.Load() != 0; waited++ {
+		if waited == longWait {
+			since = time.Now()
+		}
 		backOff(waited)
+	}
+	if !since.IsZero() {
+		t.stalled += time.Since(since)
 	}
 }
 

@@ -81,6 +81,8 @@ func (w *worker) run() {
 const (
 	// spinsPerYield polls take about ten microseconds.
 	spinsPerYield = 1 << 9
+	// longWait is the last poll before the first yield.
+	longWait = spinsPerYield - 1
 	// spinLimit outlasts the serial part of a step, since waking a parked thread
 	// costs as much as several stages.
 	spinLimit = 48 * spinsPerYield
@@ -105,7 +107,7 @@ func backOff(waited int) {
 	switch {
 	case waited > 8*spinLimit:
 		time.Sleep(50 * time.Microsecond)
-	case waited%spinsPerYield == spinsPerYield-1:
+	case waited%spinsPerYield == longWait:
 		runtime.Gosched()
 		yieldCore()
 	default:

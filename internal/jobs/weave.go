@@ -15,6 +15,7 @@ import (
 // The zero value is ready, and allocates nothing once warm.
 type Weave struct {
 	strands []strand
+	team    *Team
 	stages  int32
 	do      func(strand, stage int, edge bool)
 	drive   func(worker, block int)
@@ -39,7 +40,7 @@ func (w *Weave) Run(team *Team, strands, stages int, do func(strand, stage int, 
 	if strands > cap(w.strands) {
 		w.strands = make([]strand, strands)
 	}
-	w.strands, w.stages, w.do = w.strands[:strands], int32(stages), do
+	w.strands, w.team, w.stages, w.do = w.strands[:strands], team, int32(stages), do
 	for i := range w.strands {
 		w.strands[i].edges.Store(0)
 		w.strands[i].turn.Store(0)
@@ -53,7 +54,7 @@ func (w *Weave) Busy(strand int) time.Duration { return w.strands[strand].busy }
 // patience is how many polls a strand waits before it does the work of one whose thread may be gone.
 const patience = spinsPerYield
 
-func (w *Weave) driveStrand(_, number int) {
+func (w *Weave) driveStrand(worker, number int) {
 	own, start, ran, helping := &w.strands[number], time.Now(), int32(0), false
 	var idle time.Duration
 	for own.turn.Load() < 2*w.stages {
@@ -61,14 +62,17 @@ func (w *Weave) driveStrand(_, number int) {
 			ran++
 			continue
 		}
-		since := time.Since(start)
-		for waited := 0; own.turn.Load() < 2*w.stages && !w.ready(own.turn.Load()); waited++ {
+		since, waited := time.Since(start), 0
+		for ; own.turn.Load() < 2*w.stages && !w.ready(own.turn.Load()); waited++ {
 			if helping || waited > patience && waited%8 == 0 {
 				helping = w.help(number)
 			}
 			backOff(waited)
 		}
-		idle += time.Since(start) - since
+		wait := time.Since(start) - since
+		if idle += wait; worker == 0 && waited > longWait {
+			w.team.stalled += wait
+		}
 	}
 	if own.busy = 0; ran == w.stages {
 		own.busy = time.Since(start) - idle

@@ -90,6 +90,7 @@ func (w *World) Step(dt float64) error {
 	err = first(err, w.eachPart(Part.AfterStep, dt))
 	clock.lap(&w.Profile.Parts)
 	w.Profile.Total = clock.elapsed
+	w.governor.Note(clock.elapsed, w.Team.Stalled())
 	return err
 }
 
@@ -104,7 +105,7 @@ func (w *World) threadsWorthUsing() int {
 	if len(w.layout.awake) < fewBodies && len(w.parts) == 0 && w.Steps > 0 {
 		return 1
 	}
-	return w.Threads
+	return w.governor.Threads(w.Threads)
 }
 
 type stopwatch struct {

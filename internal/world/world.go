@@ -93,13 +93,14 @@ type World struct {
 	// lastTraits has entries only for shapes in use; see share.
 	lastTraits map[*form.Form]*Traits
 
-	solver  solver.Solver
-	layout  layout
-	islands islands
-	due     duePairs
-	workers []*worker
-	stages  stages
-	scratch scratch
+	governor jobs.Governor
+	solver   solver.Solver
+	layout   layout
+	islands  islands
+	due      duePairs
+	workers  []*worker
+	stages   stages
+	scratch  scratch
 }
 
 // Anchor lets a public type carry a World that only this module can reach.
