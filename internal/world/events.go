@@ -61,7 +61,7 @@ func (w *World) publishEvents() {
 		}
 		first = end
 	}
-	w.Events = w.Events[:0]
+	w.Events = slices.Grow(w.Events[:0], len(order))
 	for _, key := range order {
 		w.Events = append(w.Events, w.pending[uint32(key)])
 	}
@@ -89,6 +89,7 @@ func (w *World) setTouching(pair int32, touching bool) {
 func (w *World) reportContacts() {
 	outcomes := w.solver.Outcomes
 	hits := outcomes[:0]
+	w.pending = slices.Grow(w.pending, len(outcomes))
 	for _, outcome := range outcomes {
 		if outcome.Changed {
 			w.updateTouching(w.patchLinks[outcome.Item].pair)
