@@ -160,9 +160,10 @@ func TestLooseThingsDoNotThrowIt(t *testing.T) {
 		sh := []*shape.Shape{must(shape.Sphere(0.1)), must(shape.Box(vec(0.1, 0.05, 0.1)))}[i%2]
 		must(w.Add(sh, &physics.BodyOptions{Position: vec(1+0.25*float64(i/4), 0.1, 0.23*float64(i%4)-0.4), Mass: 0.5}))
 	}
-	box(w, vec(0.2, 0.2, 0.2), physics.BodyOptions{Position: vec(0.3, 2.5, 0)})
+	crate := box(w, vec(0.2, 0.2, 0.2), physics.BodyOptions{Position: vec(0.3, 2.5, 0)})
 	run(w, 120)
 	near(t, "how far a falling box moved it", c.Position().Len(), 0, 0.02)
+	check(w.Remove(crate)) // it could step up onto that, which is no throw
 	check(c.Walk(vec(2, 0, 0)))
 	for range 300 {
 		if run(w, 1); c.Position().Y > 0.5 || c.Velocity().With(1, 0).Len() > 5 {

@@ -11117,7 +11117,7 @@ skip4:
 	JMP join4
 
 // func finishContactsVector(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, s *settings)
-TEXT ·finishContactsVector(SB), 0, $544-152
+TEXT ·finishContactsVector(SB), 0, $576-152
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -11141,262 +11141,296 @@ TEXT ·finishContactsVector(SB), 0, $544-152
 loop:
 	FLDPQ 256(R20), (F0, F1)
 	FLDPQ 864(R10), (F2, F3)
-	WORD $0x6ea2e402 // fcmgt v2, v0, v2
-	WORD $0x6ea3e423 // fcmgt v3, v1, v3
-	FLDPQ 800(R10), (F4, F5)
-	WORD $0x6e601c82 // bsl v2, v4, v0
-	WORD $0x6e611ca3 // bsl v3, v5, v1
-	FLDPQ 256(R19), (F4, F5)
-	FLDPQ 832(R10), (F6, F7)
-	WORD $0x6e26dc86 // fmul v6, v4, v6
-	WORD $0x6e27dca7 // fmul v7, v5, v7
-	FLDPQ 0(R20), (F8, F9)
-	FLDPQ 928(R10), (F10, F11)
-	WORD $0x4e2ad50c // fadd v12, v8, v10
-	WORD $0x4e2bd52d // fadd v13, v9, v11
-	WORD $0x6ea8e54a // fcmgt v10, v10, v8
-	WORD $0x6ea9e56b // fcmgt v11, v11, v9
-	FLDPQ 64(R12), (F14, F15)
-	WORD $0x4e2e1d4a // and v10, v10, v14
-	WORD $0x4e2f1d6b // and v11, v11, v15
-	WORD $0x6eaae51e // fcmgt v30, v8, v10
-	WORD $0x6ebe1d0a // bit v10, v8, v30
-	WORD $0x6eabe53f // fcmgt v31, v9, v11
-	WORD $0x6ebf1d2b // bit v11, v9, v31
+	WORD $0x6ea2e404 // fcmgt v4, v0, v2
+	WORD $0x6ea3e425 // fcmgt v5, v1, v3
+	FLDPQ 800(R10), (F6, F7)
+	WORD $0x6e601cc4 // bsl v4, v6, v0
+	WORD $0x6e611ce5 // bsl v5, v7, v1
+	FLDPQ 256(R19), (F8, F9)
+	FLDPQ 832(R10), (F10, F11)
+	WORD $0x6e2add0a // fmul v10, v8, v10
+	WORD $0x6e2bdd2b // fmul v11, v9, v11
+	FLDPQ 0(R20), (F12, F13)
+	FLDPQ 928(R10), (F14, F15)
+	WORD $0x4e2ed590 // fadd v16, v12, v14
+	WORD $0x4e2fd5b1 // fadd v17, v13, v15
+	WORD $0x6eace5ce // fcmgt v14, v14, v12
+	WORD $0x6eade5ef // fcmgt v15, v15, v13
+	FLDPQ 64(R12), (F18, F19)
+	WORD $0x4e321dd2 // and v18, v14, v18
+	WORD $0x4e331df3 // and v19, v15, v19
+	WORD $0x6eb2e59e // fcmgt v30, v12, v18
+	WORD $0x6ebe1d92 // bit v18, v12, v30
+	WORD $0x6eb3e5bf // fcmgt v31, v13, v19
+	WORD $0x6ebf1db3 // bit v19, v13, v31
+	WORD $0x4ea2d4c2 // fsub v2, v6, v2
+	WORD $0x4ea3d4e3 // fsub v3, v7, v3
+	WORD $0x4e221dc2 // and v2, v14, v2
+	WORD $0x4e231de3 // and v3, v15, v3
+	WORD $0x6ea2e59e // fcmgt v30, v12, v2
+	WORD $0x6ebe1d82 // bit v2, v12, v30
+	WORD $0x6ea3e5bf // fcmgt v31, v13, v3
+	WORD $0x6ebf1da3 // bit v3, v13, v31
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip1
-	FLDPQ 672(R12), (F14, F15)
-	WORD $0x6eaee40e // fcmgt v14, v0, v14
-	WORD $0x6eafe42f // fcmgt v15, v1, v15
-	FLDPQ 608(R12), (F16, F17)
-	WORD $0x6e601e0e // bsl v14, v16, v0
-	WORD $0x6e611e2f // bsl v15, v17, v1
-	FLDPQ 640(R12), (F16, F17)
-	WORD $0x6e30dc90 // fmul v16, v4, v16
-	WORD $0x6e31dcb1 // fmul v17, v5, v17
-	FLDPQ 736(R12), (F18, F19)
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x6ea8e652 // fcmgt v18, v18, v8
-	WORD $0x6ea9e673 // fcmgt v19, v19, v9
-	FLDPQ 96(R12), (F20, F21)
-	WORD $0x4e341e52 // and v18, v18, v20
-	WORD $0x4e351e73 // and v19, v19, v21
-	WORD $0x6eb2e55e // fcmgt v30, v10, v18
-	WORD $0x6efe1e4a // bif v10, v18, v30
-	WORD $0x6eb3e57f // fcmgt v31, v11, v19
-	WORD $0x6eff1e6b // bif v11, v19, v31
+	FLDPQ 672(R12), (F6, F7)
+	WORD $0x6ea6e40e // fcmgt v14, v0, v6
+	WORD $0x6ea7e42f // fcmgt v15, v1, v7
+	FLDPQ 608(R12), (F20, F21)
+	WORD $0x6e601e8e // bsl v14, v20, v0
+	WORD $0x6e611eaf // bsl v15, v21, v1
+	FLDPQ 640(R12), (F22, F23)
+	WORD $0x6e36dd16 // fmul v22, v8, v22
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	FLDPQ 736(R12), (F24, F25)
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	WORD $0x6eace718 // fcmgt v24, v24, v12
+	WORD $0x6eade739 // fcmgt v25, v25, v13
+	FLDPQ 96(R12), (F26, F27)
+	WORD $0x4e3a1f1a // and v26, v24, v26
+	WORD $0x4e3b1f3b // and v27, v25, v27
+	WORD $0x6ebae65e // fcmgt v30, v18, v26
+	WORD $0x6efe1f52 // bif v18, v26, v30
+	WORD $0x6ebbe67f // fcmgt v31, v19, v27
+	WORD $0x6eff1f73 // bif v19, v27, v31
+	WORD $0x4ea6d686 // fsub v6, v20, v6
+	WORD $0x4ea7d6a7 // fsub v7, v21, v7
+	WORD $0x4e261f06 // and v6, v24, v6
+	WORD $0x4e271f27 // and v7, v25, v7
+	WORD $0x6ea6e45e // fcmgt v30, v2, v6
+	WORD $0x6efe1cc2 // bif v2, v6, v30
+	WORD $0x6ea7e47f // fcmgt v31, v3, v7
+	WORD $0x6eff1ce3 // bif v3, v7, v31
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip2
-	FMOVQ 1248(R12), F18
-	FMOVQ 1264(R12), F19
-	WORD $0x6eb2e412 // fcmgt v18, v0, v18
-	WORD $0x6eb3e433 // fcmgt v19, v1, v19
-	FMOVQ 1184(R12), F20
-	FMOVQ 1200(R12), F21
-	WORD $0x6e601e92 // bsl v18, v20, v0
-	WORD $0x6e611eb3 // bsl v19, v21, v1
-	FMOVQ 1216(R12), F20
-	FMOVQ 1232(R12), F21
-	WORD $0x6e34dc94 // fmul v20, v4, v20
-	WORD $0x6e35dcb5 // fmul v21, v5, v21
-	FMOVQ 1312(R12), F22
-	FMOVQ 1328(R12), F23
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	WORD $0x6ea8e6d6 // fcmgt v22, v22, v8
-	WORD $0x6ea9e6f7 // fcmgt v23, v23, v9
-	FLDPQ 128(R12), (F24, F25)
-	WORD $0x4e381ed6 // and v22, v22, v24
-	WORD $0x4e391ef7 // and v23, v23, v25
-	WORD $0x6eb6e55e // fcmgt v30, v10, v22
-	WORD $0x6efe1eca // bif v10, v22, v30
-	WORD $0x6eb7e57f // fcmgt v31, v11, v23
-	WORD $0x6eff1eeb // bif v11, v23, v31
+	FMOVQ 1248(R12), F6
+	FMOVQ 1264(R12), F7
+	WORD $0x6ea6e414 // fcmgt v20, v0, v6
+	WORD $0x6ea7e435 // fcmgt v21, v1, v7
+	FMOVQ 1184(R12), F24
+	FMOVQ 1200(R12), F25
+	WORD $0x6e601f14 // bsl v20, v24, v0
+	WORD $0x6e611f35 // bsl v21, v25, v1
+	FMOVQ 1216(R12), F26
+	FMOVQ 1232(R12), F27
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	FMOVQ 1312(R12), F28
+	FMOVQ 1328(R12), F29
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x6eace79c // fcmgt v28, v28, v12
+	WORD $0x6eade7bd // fcmgt v29, v29, v13
+	FSTPQ (F10, F11), 320(R19)
+	FLDPQ 128(R12), (F10, F11)
+	WORD $0x4e2a1f8a // and v10, v28, v10
+	WORD $0x4e2b1fab // and v11, v29, v11
+	WORD $0x6eaae65e // fcmgt v30, v18, v10
+	WORD $0x6ebe1e4a // bit v10, v18, v30
+	WORD $0x6eabe67f // fcmgt v31, v19, v11
+	WORD $0x6ebf1e6b // bit v11, v19, v31
+	WORD $0x4ea6d706 // fsub v6, v24, v6
+	WORD $0x4ea7d727 // fsub v7, v25, v7
+	WORD $0x4e261f86 // and v6, v28, v6
+	WORD $0x4e271fa7 // and v7, v29, v7
+	WORD $0x6ea6e45e // fcmgt v30, v2, v6
+	WORD $0x6efe1cc2 // bif v2, v6, v30
+	WORD $0x6ea7e47f // fcmgt v31, v3, v7
+	WORD $0x6eff1ce3 // bif v3, v7, v31
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip3
-	FMOVQ 1824(R12), F22
-	FMOVQ 1840(R12), F23
-	WORD $0x6eb6e416 // fcmgt v22, v0, v22
-	WORD $0x6eb7e437 // fcmgt v23, v1, v23
+	FMOVQ 1824(R12), F6
+	FMOVQ 1840(R12), F7
+	WORD $0x6ea6e412 // fcmgt v18, v0, v6
+	WORD $0x6ea7e433 // fcmgt v19, v1, v7
 	FMOVQ 1760(R12), F24
 	FMOVQ 1776(R12), F25
-	WORD $0x6eb61f00 // bit v0, v24, v22
-	WORD $0x6eb71f21 // bit v1, v25, v23
-	FMOVQ 1792(R12), F22
-	FMOVQ 1808(R12), F23
-	WORD $0x6e36dc96 // fmul v22, v4, v22
-	WORD $0x6e37dcb7 // fmul v23, v5, v23
-	FMOVQ 1888(R12), F24
-	FMOVQ 1904(R12), F25
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	WORD $0x6ea8e718 // fcmgt v24, v24, v8
-	WORD $0x6ea9e739 // fcmgt v25, v25, v9
-	FLDPQ 160(R12), (F26, F27)
-	WORD $0x4e3a1f18 // and v24, v24, v26
-	WORD $0x4e3b1f39 // and v25, v25, v27
-	WORD $0x6eb8e55e // fcmgt v30, v10, v24
-	WORD $0x6efe1f0a // bif v10, v24, v30
-	WORD $0x6eb9e57f // fcmgt v31, v11, v25
-	WORD $0x6eff1f2b // bif v11, v25, v31
+	WORD $0x6eb21f00 // bit v0, v24, v18
+	WORD $0x6eb31f21 // bit v1, v25, v19
+	FMOVQ 1792(R12), F18
+	FMOVQ 1808(R12), F19
+	WORD $0x6e32dd12 // fmul v18, v8, v18
+	WORD $0x6e33dd33 // fmul v19, v9, v19
+	FMOVQ 1888(R12), F28
+	FMOVQ 1904(R12), F29
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x6eace79c // fcmgt v28, v28, v12
+	WORD $0x6eade7bd // fcmgt v29, v29, v13
+	FLDPQ 160(R12), (F8, F9)
+	WORD $0x4e281f88 // and v8, v28, v8
+	WORD $0x4e291fa9 // and v9, v29, v9
+	WORD $0x6ea8e55e // fcmgt v30, v10, v8
+	WORD $0x6ebe1d48 // bit v8, v10, v30
+	WORD $0x6ea9e57f // fcmgt v31, v11, v9
+	WORD $0x6ebf1d69 // bit v9, v11, v31
+	WORD $0x4ea6d706 // fsub v6, v24, v6
+	WORD $0x4ea7d727 // fsub v7, v25, v7
+	WORD $0x4e261f86 // and v6, v28, v6
+	WORD $0x4e271fa7 // and v7, v29, v7
+	WORD $0x6ea6e45e // fcmgt v30, v2, v6
+	WORD $0x6efe1cc2 // bif v2, v6, v30
+	WORD $0x6ea7e47f // fcmgt v31, v3, v7
+	WORD $0x6eff1ce3 // bif v3, v7, v31
 join3:
 join2:
 join1:
 	MOVW 100(R8), R22
 	CMP $0, R22
 	BLE skip4
-	FMOVQ 1952(R12), F24
-	FMOVQ 1968(R12), F25
-	WORD $0x6e38dc98 // fmul v24, v4, v24
-	WORD $0x6e39dcb9 // fmul v25, v5, v25
-	FMOVQ 1984(R12), F26
-	FMOVQ 2000(R12), F27
-	WORD $0x6e3adc9a // fmul v26, v4, v26
-	WORD $0x6e3bdcbb // fmul v27, v5, v27
+	FLDPQ 256(R19), (F6, F7)
+	FMOVQ 1952(R12), F10
+	FMOVQ 1968(R12), F11
+	WORD $0x6e2adcca // fmul v10, v6, v10
+	WORD $0x6e2bdceb // fmul v11, v7, v11
+	FMOVQ 1984(R12), F24
+	FMOVQ 2000(R12), F25
+	WORD $0x6e38dcd8 // fmul v24, v6, v24
+	WORD $0x6e39dcf9 // fmul v25, v7, v25
 	FMOVQ 2016(R12), F28
 	FMOVQ 2032(R12), F29
-	WORD $0x6e3cdc9c // fmul v28, v4, v28
-	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	FLDPQ 32(R20), (F8, F9)
-	FSTPQ (F10, F11), 320(R19)
-	WORD $0x4e281f0a // and v10, v24, v8
-	WORD $0x4e291f2b // and v11, v25, v9
-	FLDPQ 64(R20), (F4, F5)
-	WORD $0x6eaae48a // fcmgt v10, v4, v10
-	WORD $0x6eabe4ab // fcmgt v11, v5, v11
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	FLDPQ 32(R20), (F12, F13)
+	FSTPQ (F2, F3), 352(R19)
+	WORD $0x4e2c1d42 // and v2, v10, v12
+	WORD $0x4e2d1d63 // and v3, v11, v13
+	FSTPQ (F8, F9), 384(R19)
+	FLDPQ 64(R20), (F8, F9)
+	WORD $0x6ea2e502 // fcmgt v2, v8, v2
+	WORD $0x6ea3e523 // fcmgt v3, v9, v3
+	WORD $0x4e621d42 // bic v2, v10, v2
+	WORD $0x4e631d63 // bic v3, v11, v3
+	WORD $0x4e2c1f0a // and v10, v24, v12
+	WORD $0x4e2d1f2b // and v11, v25, v13
+	WORD $0x6eaae50a // fcmgt v10, v8, v10
+	WORD $0x6eabe52b // fcmgt v11, v9, v11
 	WORD $0x4e6a1f0a // bic v10, v24, v10
 	WORD $0x4e6b1f2b // bic v11, v25, v11
-	WORD $0x4e281f58 // and v24, v26, v8
-	WORD $0x4e291f79 // and v25, v27, v9
-	WORD $0x6eb8e498 // fcmgt v24, v4, v24
-	WORD $0x6eb9e4b9 // fcmgt v25, v5, v25
-	WORD $0x4e781f58 // bic v24, v26, v24
-	WORD $0x4e791f79 // bic v25, v27, v25
-	WORD $0x4e281f9a // and v26, v28, v8
-	WORD $0x4e291fbb // and v27, v29, v9
-	WORD $0x6ebae49a // fcmgt v26, v4, v26
-	WORD $0x6ebbe4bb // fcmgt v27, v5, v27
-	WORD $0x4e7a1f9a // bic v26, v28, v26
-	WORD $0x4e7b1fbb // bic v27, v29, v27
+	WORD $0x4e2c1f98 // and v24, v28, v12
+	WORD $0x4e2d1fb9 // and v25, v29, v13
+	WORD $0x6eb8e518 // fcmgt v24, v8, v24
+	WORD $0x6eb9e539 // fcmgt v25, v9, v25
+	WORD $0x4e781f98 // bic v24, v28, v24
+	WORD $0x4e791fb9 // bic v25, v29, v25
 join4:
-	FLDPQ 864(R11), (F4, F5)
+	FLDPQ 864(R11), (F6, F7)
 	FLDPQ 608(R11), (F8, F9)
-	WORD $0x6e28dc88 // fmul v8, v4, v8
-	WORD $0x6e29dca9 // fmul v9, v5, v9
-	FLDPQ 640(R11), (F28, F29)
-	WORD $0x6e3cdc9c // fmul v28, v4, v28
-	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	FSTPQ (F26, F27), 352(R19)
-	FLDPQ 672(R11), (F26, F27)
-	WORD $0x6e3adc84 // fmul v4, v4, v26
-	WORD $0x6e3bdca5 // fmul v5, v5, v27
-	FLDPQ 896(R11), (F26, F27)
-	FSTPQ (F10, F11), 384(R19)
-	FLDPQ 704(R11), (F10, F11)
-	WORD $0x6e2adf4a // fmul v10, v26, v10
-	WORD $0x6e2bdf6b // fmul v11, v27, v11
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
-	FLDPQ 736(R11), (F10, F11)
-	WORD $0x6e2adf4a // fmul v10, v26, v10
-	WORD $0x6e2bdf6b // fmul v11, v27, v11
-	WORD $0x4e2ad78a // fadd v10, v28, v10
-	WORD $0x4e2bd7ab // fadd v11, v29, v11
-	FLDPQ 768(R11), (F28, F29)
-	WORD $0x6e3cdf5a // fmul v26, v26, v28
-	WORD $0x6e3ddf7b // fmul v27, v27, v29
-	WORD $0x4e3ad484 // fadd v4, v4, v26
-	WORD $0x4e3bd4a5 // fadd v5, v5, v27
-	FLDPQ 256(R19), (F26, F27)
-	WORD $0x6e3add08 // fmul v8, v8, v26
-	WORD $0x6e3bdd29 // fmul v9, v9, v27
-	WORD $0x6e3add4a // fmul v10, v10, v26
-	WORD $0x6e3bdd6b // fmul v11, v11, v27
-	WORD $0x6e3adc84 // fmul v4, v4, v26
-	WORD $0x6e3bdca5 // fmul v5, v5, v27
-	FLDPQ 32(R20), (F28, F29)
+	WORD $0x6e28dcc8 // fmul v8, v6, v8
+	WORD $0x6e29dce9 // fmul v9, v7, v9
+	FLDPQ 640(R11), (F12, F13)
+	WORD $0x6e2cdccc // fmul v12, v6, v12
+	WORD $0x6e2ddced // fmul v13, v7, v13
+	FLDPQ 672(R11), (F28, F29)
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x6e3ddce7 // fmul v7, v7, v29
+	FLDPQ 896(R11), (F28, F29)
 	FSTPQ (F24, F25), 416(R19)
-	WORD $0x4e3c1d18 // and v24, v8, v28
-	WORD $0x4e3d1d39 // and v25, v9, v29
-	FSTPQ (F20, F21), 448(R19)
-	FLDPQ 64(R20), (F20, F21)
-	WORD $0x6eb8e698 // fcmgt v24, v20, v24
-	WORD $0x6eb9e6b9 // fcmgt v25, v21, v25
-	WORD $0x4e781d08 // bic v8, v8, v24
-	WORD $0x4e791d29 // bic v9, v9, v25
-	WORD $0x4e3c1d58 // and v24, v10, v28
-	WORD $0x4e3d1d79 // and v25, v11, v29
-	WORD $0x6eb8e698 // fcmgt v24, v20, v24
-	WORD $0x6eb9e6b9 // fcmgt v25, v21, v25
-	WORD $0x4e781d4a // bic v10, v10, v24
-	WORD $0x4e791d6b // bic v11, v11, v25
-	WORD $0x4e3c1c98 // and v24, v4, v28
-	WORD $0x4e3d1cb9 // and v25, v5, v29
-	WORD $0x6eb8e698 // fcmgt v24, v20, v24
-	WORD $0x6eb9e6b9 // fcmgt v25, v21, v25
-	WORD $0x4e781c84 // bic v4, v4, v24
-	WORD $0x4e791ca5 // bic v5, v5, v25
-	FMOVQ 1056(R11), F24
-	FMOVQ 1072(R11), F25
-	WORD $0x6e38df58 // fmul v24, v26, v24
-	WORD $0x6e39df79 // fmul v25, v27, v25
-	WORD $0x4e3c1f1a // and v26, v24, v28
-	WORD $0x4e3d1f3b // and v27, v25, v29
-	WORD $0x6ebae694 // fcmgt v20, v20, v26
-	WORD $0x6ebbe6b5 // fcmgt v21, v21, v27
-	WORD $0x4e741f14 // bic v20, v24, v20
-	WORD $0x4e751f35 // bic v21, v25, v21
-	WORD $0x6ea2e5de // fcmgt v30, v14, v2
+	FLDPQ 704(R11), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	FLDPQ 736(R11), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	FLDPQ 768(R11), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d4c6 // fadd v6, v6, v24
+	WORD $0x4e39d4e7 // fadd v7, v7, v25
+	FLDPQ 256(R19), (F24, F25)
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x6e38dcc6 // fmul v6, v6, v24
+	WORD $0x6e39dce7 // fmul v7, v7, v25
+	FLDPQ 32(R20), (F28, F29)
+	FSTPQ (F2, F3), 448(R19)
+	WORD $0x4e3c1d02 // and v2, v8, v28
+	WORD $0x4e3d1d23 // and v3, v9, v29
+	FSTPQ (F10, F11), 480(R19)
+	FLDPQ 64(R20), (F10, F11)
+	WORD $0x6ea2e542 // fcmgt v2, v10, v2
+	WORD $0x6ea3e563 // fcmgt v3, v11, v3
+	WORD $0x4e621d02 // bic v2, v8, v2
+	WORD $0x4e631d23 // bic v3, v9, v3
+	WORD $0x4e3c1d88 // and v8, v12, v28
+	WORD $0x4e3d1da9 // and v9, v13, v29
+	WORD $0x6ea8e548 // fcmgt v8, v10, v8
+	WORD $0x6ea9e569 // fcmgt v9, v11, v9
+	WORD $0x4e681d88 // bic v8, v12, v8
+	WORD $0x4e691da9 // bic v9, v13, v9
+	WORD $0x4e3c1ccc // and v12, v6, v28
+	WORD $0x4e3d1ced // and v13, v7, v29
+	WORD $0x6eace54c // fcmgt v12, v10, v12
+	WORD $0x6eade56d // fcmgt v13, v11, v13
+	WORD $0x4e6c1cc6 // bic v6, v6, v12
+	WORD $0x4e6d1ce7 // bic v7, v7, v13
+	FMOVQ 1056(R11), F12
+	FMOVQ 1072(R11), F13
+	WORD $0x6e2cdf0c // fmul v12, v24, v12
+	WORD $0x6e2ddf2d // fmul v13, v25, v13
+	WORD $0x4e3c1d98 // and v24, v12, v28
+	WORD $0x4e3d1db9 // and v25, v13, v29
+	WORD $0x6eb8e54a // fcmgt v10, v10, v24
+	WORD $0x6eb9e56b // fcmgt v11, v11, v25
+	WORD $0x4e6a1d8a // bic v10, v12, v10
+	WORD $0x4e6b1dab // bic v11, v13, v11
+	WORD $0x6ea4e5de // fcmgt v30, v14, v4
+	WORD $0x4ebe1fcc // orr v12, v30, v30
+	WORD $0x6e6e1c8c // bsl v12, v4, v14
+	WORD $0x6ea5e5ff // fcmgt v31, v15, v5
+	WORD $0x4ebf1fed // orr v13, v31, v31
+	WORD $0x6e6f1cad // bsl v13, v5, v15
+	WORD $0x6eb4e41e // fcmgt v30, v0, v20
 	WORD $0x4ebe1fd8 // orr v24, v30, v30
-	WORD $0x6e6e1c58 // bsl v24, v2, v14
-	WORD $0x6ea3e5ff // fcmgt v31, v15, v3
+	WORD $0x6e601e98 // bsl v24, v20, v0
+	WORD $0x6eb5e43f // fcmgt v31, v1, v21
 	WORD $0x4ebf1ff9 // orr v25, v31, v31
-	WORD $0x6e6f1c79 // bsl v25, v3, v15
-	WORD $0x6eb2e41e // fcmgt v30, v0, v18
-	WORD $0x4ebe1fda // orr v26, v30, v30
-	WORD $0x6e601e5a // bsl v26, v18, v0
-	WORD $0x6eb3e43f // fcmgt v31, v1, v19
-	WORD $0x4ebf1ffb // orr v27, v31, v31
-	WORD $0x6e611e7b // bsl v27, v19, v1
-	WORD $0x6eb8e75e // fcmgt v30, v26, v24
-	WORD $0x6efe1f58 // bif v24, v26, v30
-	WORD $0x6eb9e77f // fcmgt v31, v27, v25
-	WORD $0x6eff1f79 // bif v25, v27, v31
-	FLDPQ 0(R20), (F26, F27)
-	WORD $0x6ebae59a // fcmgt v26, v12, v26
-	WORD $0x6ebbe5bb // fcmgt v27, v13, v27
+	WORD $0x6e611eb9 // bsl v25, v21, v1
+	WORD $0x6eace71e // fcmgt v30, v24, v12
+	WORD $0x6efe1f0c // bif v12, v24, v30
+	WORD $0x6eade73f // fcmgt v31, v25, v13
+	WORD $0x6eff1f2d // bif v13, v25, v31
+	FLDPQ 0(R20), (F24, F25)
+	WORD $0x6eb8e618 // fcmgt v24, v16, v24
+	WORD $0x6eb9e639 // fcmgt v25, v17, v25
 	FLDPQ 32(R12), (F28, F29)
-	FSTPQ (F12, F13), 480(R19)
-	FLDPQ 0(R12), (F12, F13)
-	WORD $0x6e2cdf8c // fmul v12, v28, v12
-	WORD $0x6e2ddfad // fmul v13, v29, v13
-	WORD $0x6e38e58c // fcmge v12, v12, v24
-	WORD $0x6e39e5ad // fcmge v13, v13, v25
-	WORD $0x4eac1f4c // orr v12, v26, v12
-	WORD $0x4ead1f6d // orr v13, v27, v13
-	FLDPQ 192(R20), (F24, F25)
-	WORD $0x4e381d8c // and v12, v12, v24
-	WORD $0x4e391dad // and v13, v13, v25
-	WORD $0x4e8e3858 // zip1.4s v24, v2, v14
-	WORD $0x4e8f3879 // zip1.4s v25, v3, v15
-	WORD $0x4e8e7842 // zip2.4s v2, v2, v14
-	WORD $0x4e8f7863 // zip2.4s v3, v3, v15
-	WORD $0x4e803a4e // zip1.4s v14, v18, v0
-	WORD $0x4e813a6f // zip1.4s v15, v19, v1
-	WORD $0x4e807a40 // zip2.4s v0, v18, v0
-	WORD $0x4e817a61 // zip2.4s v1, v19, v1
-	WORD $0x4ece3b12 // zip1.2d v18, v24, v14
-	WORD $0x4ecf3b33 // zip1.2d v19, v25, v15
-	WORD $0x4ece7b0e // zip2.2d v14, v24, v14
-	WORD $0x4ecf7b2f // zip2.2d v15, v25, v15
-	WORD $0x4ec03858 // zip1.2d v24, v2, v0
-	WORD $0x4ec13879 // zip1.2d v25, v3, v1
-	WORD $0x4ec07840 // zip2.2d v0, v2, v0
-	WORD $0x4ec17861 // zip2.2d v1, v3, v1
+	FSTPQ (F16, F17), 512(R19)
+	FLDPQ 0(R12), (F16, F17)
+	WORD $0x6e30df90 // fmul v16, v28, v16
+	WORD $0x6e31dfb1 // fmul v17, v29, v17
+	WORD $0x6e2ce60c // fcmge v12, v16, v12
+	WORD $0x6e2de62d // fcmge v13, v17, v13
+	WORD $0x4eac1f0c // orr v12, v24, v12
+	WORD $0x4ead1f2d // orr v13, v25, v13
+	FLDPQ 192(R20), (F16, F17)
+	WORD $0x4e301d8c // and v12, v12, v16
+	WORD $0x4e311dad // and v13, v13, v17
+	WORD $0x4e8e3890 // zip1.4s v16, v4, v14
+	WORD $0x4e8f38b1 // zip1.4s v17, v5, v15
+	WORD $0x4e8e7884 // zip2.4s v4, v4, v14
+	WORD $0x4e8f78a5 // zip2.4s v5, v5, v15
+	WORD $0x4e803a8e // zip1.4s v14, v20, v0
+	WORD $0x4e813aaf // zip1.4s v15, v21, v1
+	WORD $0x4e807a80 // zip2.4s v0, v20, v0
+	WORD $0x4e817aa1 // zip2.4s v1, v21, v1
+	WORD $0x4ece3a14 // zip1.2d v20, v16, v14
+	WORD $0x4ecf3a35 // zip1.2d v21, v17, v15
+	WORD $0x4ece7a0e // zip2.2d v14, v16, v14
+	WORD $0x4ecf7a2f // zip2.2d v15, v17, v15
+	WORD $0x4ec03890 // zip1.2d v16, v4, v0
+	WORD $0x4ec138b1 // zip1.2d v17, v5, v1
+	WORD $0x4ec07880 // zip2.2d v0, v4, v0
+	WORD $0x4ec178a1 // zip2.2d v1, v5, v1
 	MOVD patches_base+120(FP), R23
 	MOVD $176, R24
 	MOVD s+144(FP), R22
@@ -11433,103 +11467,103 @@ join4:
 	CMP R25, R7
 	MADD R24, R23, R7, R7
 	CSEL LT, R19, R7, R7
-	FMOVQ F18, 112(R0)
-	FMOVQ F19, 112(R4)
+	FMOVQ F20, 112(R0)
+	FMOVQ F21, 112(R4)
 	FMOVQ F14, 112(R1)
 	FMOVQ F15, 112(R5)
-	FMOVQ F24, 112(R2)
-	FMOVQ F25, 112(R6)
+	FMOVQ F16, 112(R2)
+	FMOVQ F17, 112(R6)
 	FMOVQ F0, 112(R3)
 	FMOVQ F1, 112(R7)
-	WORD $0x4e9038c0 // zip1.4s v0, v6, v16
-	WORD $0x4e9138e1 // zip1.4s v1, v7, v17
-	WORD $0x4e9078c2 // zip2.4s v2, v6, v16
-	WORD $0x4e9178e3 // zip2.4s v3, v7, v17
-	FLDPQ 448(R19), (F14, F15)
-	WORD $0x4e9639d2 // zip1.4s v18, v14, v22
-	WORD $0x4e9739f3 // zip1.4s v19, v15, v23
-	WORD $0x4e9679d8 // zip2.4s v24, v14, v22
-	WORD $0x4e9779f9 // zip2.4s v25, v15, v23
-	WORD $0x4ed2381a // zip1.2d v26, v0, v18
-	WORD $0x4ed3383b // zip1.2d v27, v1, v19
-	WORD $0x4ed27800 // zip2.2d v0, v0, v18
-	WORD $0x4ed37821 // zip2.2d v1, v1, v19
-	WORD $0x4ed83852 // zip1.2d v18, v2, v24
-	WORD $0x4ed93873 // zip1.2d v19, v3, v25
-	WORD $0x4ed87842 // zip2.2d v2, v2, v24
-	WORD $0x4ed97863 // zip2.2d v3, v3, v25
-	FMOVQ F26, 128(R0)
-	FMOVQ F27, 128(R4)
-	FMOVQ F0, 128(R1)
-	FMOVQ F1, 128(R5)
-	FMOVQ F18, 128(R2)
-	FMOVQ F19, 128(R6)
-	FMOVQ F2, 128(R3)
-	FMOVQ F3, 128(R7)
-	WORD $0x4e8a3900 // zip1.4s v0, v8, v10
-	WORD $0x4e8b3921 // zip1.4s v1, v9, v11
-	WORD $0x4e8a7902 // zip2.4s v2, v8, v10
-	WORD $0x4e8b7923 // zip2.4s v3, v9, v11
-	WORD $0x4e943888 // zip1.4s v8, v4, v20
-	WORD $0x4e9538a9 // zip1.4s v9, v5, v21
-	WORD $0x4e947884 // zip2.4s v4, v4, v20
-	WORD $0x4e9578a5 // zip2.4s v5, v5, v21
-	WORD $0x4ec8380a // zip1.2d v10, v0, v8
-	WORD $0x4ec9382b // zip1.2d v11, v1, v9
-	WORD $0x4ec87800 // zip2.2d v0, v0, v8
-	WORD $0x4ec97821 // zip2.2d v1, v1, v9
-	WORD $0x4ec43848 // zip1.2d v8, v2, v4
-	WORD $0x4ec53869 // zip1.2d v9, v3, v5
-	WORD $0x4ec47842 // zip2.2d v2, v2, v4
-	WORD $0x4ec57863 // zip2.2d v3, v3, v5
-	FMOVQ F10, 144(R0)
-	FMOVQ F11, 144(R4)
-	FMOVQ F0, 144(R1)
-	FMOVQ F1, 144(R5)
-	FMOVQ F8, 144(R2)
-	FMOVQ F9, 144(R6)
-	FMOVQ F2, 144(R3)
-	FMOVQ F3, 144(R7)
-	FLDPQ 384(R19), (F0, F1)
-	FLDPQ 416(R19), (F2, F3)
-	WORD $0x4e823804 // zip1.4s v4, v0, v2
-	WORD $0x4e833825 // zip1.4s v5, v1, v3
-	WORD $0x4e827800 // zip2.4s v0, v0, v2
-	WORD $0x4e837821 // zip2.4s v1, v1, v3
-	FLDPQ 352(R19), (F2, F3)
-	WORD $0x4e8c3848 // zip1.4s v8, v2, v12
-	WORD $0x4e8d3869 // zip1.4s v9, v3, v13
-	WORD $0x4e8c7842 // zip2.4s v2, v2, v12
-	WORD $0x4e8d7863 // zip2.4s v3, v3, v13
+	FLDPQ 320(R19), (F0, F1)
+	WORD $0x4e963804 // zip1.4s v4, v0, v22
+	WORD $0x4e973825 // zip1.4s v5, v1, v23
+	WORD $0x4e96780e // zip2.4s v14, v0, v22
+	WORD $0x4e97782f // zip2.4s v15, v1, v23
+	WORD $0x4e923b50 // zip1.4s v16, v26, v18
+	WORD $0x4e933b71 // zip1.4s v17, v27, v19
+	WORD $0x4e927b54 // zip2.4s v20, v26, v18
+	WORD $0x4e937b75 // zip2.4s v21, v27, v19
+	WORD $0x4ed03898 // zip1.2d v24, v4, v16
+	WORD $0x4ed138b9 // zip1.2d v25, v5, v17
+	WORD $0x4ed07884 // zip2.2d v4, v4, v16
+	WORD $0x4ed178a5 // zip2.2d v5, v5, v17
+	WORD $0x4ed439d0 // zip1.2d v16, v14, v20
+	WORD $0x4ed539f1 // zip1.2d v17, v15, v21
+	WORD $0x4ed479ce // zip2.2d v14, v14, v20
+	WORD $0x4ed579ef // zip2.2d v15, v15, v21
+	FMOVQ F24, 128(R0)
+	FMOVQ F25, 128(R4)
+	FMOVQ F4, 128(R1)
+	FMOVQ F5, 128(R5)
+	FMOVQ F16, 128(R2)
+	FMOVQ F17, 128(R6)
+	FMOVQ F14, 128(R3)
+	FMOVQ F15, 128(R7)
+	WORD $0x4e883844 // zip1.4s v4, v2, v8
+	WORD $0x4e893865 // zip1.4s v5, v3, v9
+	WORD $0x4e887842 // zip2.4s v2, v2, v8
+	WORD $0x4e897863 // zip2.4s v3, v3, v9
+	WORD $0x4e8a38c8 // zip1.4s v8, v6, v10
+	WORD $0x4e8b38e9 // zip1.4s v9, v7, v11
+	WORD $0x4e8a78c6 // zip2.4s v6, v6, v10
+	WORD $0x4e8b78e7 // zip2.4s v7, v7, v11
 	WORD $0x4ec8388a // zip1.2d v10, v4, v8
 	WORD $0x4ec938ab // zip1.2d v11, v5, v9
 	WORD $0x4ec87884 // zip2.2d v4, v4, v8
 	WORD $0x4ec978a5 // zip2.2d v5, v5, v9
-	WORD $0x4ec23808 // zip1.2d v8, v0, v2
-	WORD $0x4ec33829 // zip1.2d v9, v1, v3
-	WORD $0x4ec27800 // zip2.2d v0, v0, v2
-	WORD $0x4ec37821 // zip2.2d v1, v1, v3
+	WORD $0x4ec63848 // zip1.2d v8, v2, v6
+	WORD $0x4ec73869 // zip1.2d v9, v3, v7
+	WORD $0x4ec67842 // zip2.2d v2, v2, v6
+	WORD $0x4ec77863 // zip2.2d v3, v3, v7
+	FMOVQ F10, 144(R0)
+	FMOVQ F11, 144(R4)
+	FMOVQ F4, 144(R1)
+	FMOVQ F5, 144(R5)
+	FMOVQ F8, 144(R2)
+	FMOVQ F9, 144(R6)
+	FMOVQ F2, 144(R3)
+	FMOVQ F3, 144(R7)
+	FLDPQ 448(R19), (F2, F3)
+	FLDPQ 480(R19), (F4, F5)
+	WORD $0x4e843846 // zip1.4s v6, v2, v4
+	WORD $0x4e853867 // zip1.4s v7, v3, v5
+	WORD $0x4e847842 // zip2.4s v2, v2, v4
+	WORD $0x4e857863 // zip2.4s v3, v3, v5
+	FLDPQ 416(R19), (F4, F5)
+	WORD $0x4e8c3888 // zip1.4s v8, v4, v12
+	WORD $0x4e8d38a9 // zip1.4s v9, v5, v13
+	WORD $0x4e8c7884 // zip2.4s v4, v4, v12
+	WORD $0x4e8d78a5 // zip2.4s v5, v5, v13
+	WORD $0x4ec838ca // zip1.2d v10, v6, v8
+	WORD $0x4ec938eb // zip1.2d v11, v7, v9
+	WORD $0x4ec878c6 // zip2.2d v6, v6, v8
+	WORD $0x4ec978e7 // zip2.2d v7, v7, v9
+	WORD $0x4ec43848 // zip1.2d v8, v2, v4
+	WORD $0x4ec53869 // zip1.2d v9, v3, v5
+	WORD $0x4ec47842 // zip2.2d v2, v2, v4
+	WORD $0x4ec57863 // zip2.2d v3, v3, v5
 	FMOVQ F10, 160(R0)
 	FMOVQ F11, 160(R4)
-	FMOVQ F4, 160(R1)
-	FMOVQ F5, 160(R5)
+	FMOVQ F6, 160(R1)
+	FMOVQ F7, 160(R5)
 	FMOVQ F8, 160(R2)
 	FMOVQ F9, 160(R6)
-	FMOVQ F0, 160(R3)
-	FMOVQ F1, 160(R7)
-	WORD $0x4e30d4c0 // fadd v0, v6, v16
-	WORD $0x4e31d4e1 // fadd v1, v7, v17
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x4e2fd421 // fadd v1, v1, v15
+	FMOVQ F2, 160(R3)
+	FMOVQ F3, 160(R7)
 	WORD $0x4e36d400 // fadd v0, v0, v22
 	WORD $0x4e37d421 // fadd v1, v1, v23
+	WORD $0x4e3ad400 // fadd v0, v0, v26
+	WORD $0x4e3bd421 // fadd v1, v1, v27
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x4e33d421 // fadd v1, v1, v19
 	FLDPQ 288(R10), (F2, F3)
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	WORD $0x6e23dc21 // fmul v1, v1, v3
 	FSTPQ (F0, F1), 0(R9)
-	FLDPQ 480(R19), (F0, F1)
+	FLDPQ 512(R19), (F0, F1)
 	FSTPQ (F0, F1), 32(R9)
-	FLDPQ 320(R19), (F0, F1)
+	FLDPQ 384(R19), (F0, F1)
 	FSTPQ (F0, F1), 64(R9)
 	WORD $0x4e3ce582 // fcmeq v2, v12, v28
 	WORD $0x4e3de5a3 // fcmeq v3, v13, v29
@@ -11545,9 +11579,9 @@ join4:
 	LSR $56, R22
 	MOVW R22, 96(R9)
 	FLDPQ 288(R19), (F2, F3)
-	WORD $0x6ea2e400 // fcmgt v0, v0, v2
-	WORD $0x6ea3e421 // fcmgt v1, v1, v3
-	VUZP1 V1.H8, V0.H8, V30.H8
+	WORD $0x6ea2e402 // fcmgt v2, v0, v2
+	WORD $0x6ea3e423 // fcmgt v3, v1, v3
+	VUZP1 V3.H8, V2.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
 	AND $0x0101010101010101, R22
@@ -11555,6 +11589,26 @@ join4:
 	MUL R23, R22
 	LSR $56, R22
 	MOVW R22, 100(R9)
+	FLDPQ 448(R20), (F2, F3)
+	WORD $0x6ea2e400 // fcmgt v0, v0, v2
+	WORD $0x6ea3e421 // fcmgt v1, v1, v3
+	FLDPQ 0(R12), (F2, F3)
+	FLDPQ 480(R20), (F4, F5)
+	WORD $0x6e24dc42 // fmul v2, v2, v4
+	WORD $0x6e25dc63 // fmul v3, v3, v5
+	FLDPQ 352(R19), (F4, F5)
+	WORD $0x6ea2e482 // fcmgt v2, v4, v2
+	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	WORD $0x4ea31c21 // orr v1, v1, v3
+	VUZP1 V1.H8, V0.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 104(R9)
 	ADD $128, R8
 	ADD $128, R9
 	ADD $960, R10
@@ -11565,37 +11619,46 @@ join4:
 done:
 	RET
 skip3:
-	WORD $0x4ea81d16 // orr v22, v8, v8
-	WORD $0x4ea91d37 // orr v23, v9, v9
+	WORD $0x4eaa1d48 // orr v8, v10, v10
+	WORD $0x4eab1d69 // orr v9, v11, v11
+	WORD $0x4eac1d92 // orr v18, v12, v12
+	WORD $0x4ead1db3 // orr v19, v13, v13
 	JMP join3
 skip2:
-	WORD $0x4ea01c12 // orr v18, v0, v0
-	WORD $0x4ea11c33 // orr v19, v1, v1
-	WORD $0x4ea81d14 // orr v20, v8, v8
-	WORD $0x4ea91d35 // orr v21, v9, v9
-	WORD $0x4ea81d16 // orr v22, v8, v8
-	WORD $0x4ea91d37 // orr v23, v9, v9
+	FSTPQ (F10, F11), 320(R19)
+	WORD $0x4eb21e48 // orr v8, v18, v18
+	WORD $0x4eb31e69 // orr v9, v19, v19
+	WORD $0x4eac1d92 // orr v18, v12, v12
+	WORD $0x4ead1db3 // orr v19, v13, v13
+	WORD $0x4ea01c14 // orr v20, v0, v0
+	WORD $0x4ea11c35 // orr v21, v1, v1
+	WORD $0x4eac1d9a // orr v26, v12, v12
+	WORD $0x4ead1dbb // orr v27, v13, v13
 	JMP join2
 skip1:
+	FSTPQ (F10, F11), 320(R19)
+	WORD $0x4eb21e48 // orr v8, v18, v18
+	WORD $0x4eb31e69 // orr v9, v19, v19
 	WORD $0x4ea01c0e // orr v14, v0, v0
 	WORD $0x4ea11c2f // orr v15, v1, v1
-	WORD $0x4ea81d10 // orr v16, v8, v8
-	WORD $0x4ea91d31 // orr v17, v9, v9
-	WORD $0x4ea01c12 // orr v18, v0, v0
-	WORD $0x4ea11c33 // orr v19, v1, v1
-	WORD $0x4ea81d14 // orr v20, v8, v8
-	WORD $0x4ea91d35 // orr v21, v9, v9
-	WORD $0x4ea81d16 // orr v22, v8, v8
-	WORD $0x4ea91d37 // orr v23, v9, v9
+	WORD $0x4eac1d92 // orr v18, v12, v12
+	WORD $0x4ead1db3 // orr v19, v13, v13
+	WORD $0x4ea01c14 // orr v20, v0, v0
+	WORD $0x4ea11c35 // orr v21, v1, v1
+	WORD $0x4eac1d96 // orr v22, v12, v12
+	WORD $0x4ead1db7 // orr v23, v13, v13
+	WORD $0x4eac1d9a // orr v26, v12, v12
+	WORD $0x4ead1dbb // orr v27, v13, v13
 	JMP join1
 skip4:
-	FSTPQ (F10, F11), 320(R19)
-	WORD $0x4ea81d0a // orr v10, v8, v8
-	WORD $0x4ea91d2b // orr v11, v9, v9
-	WORD $0x4ea81d18 // orr v24, v8, v8
-	WORD $0x4ea91d39 // orr v25, v9, v9
-	WORD $0x4ea81d1a // orr v26, v8, v8
-	WORD $0x4ea91d3b // orr v27, v9, v9
+	FSTPQ (F2, F3), 352(R19)
+	FSTPQ (F8, F9), 384(R19)
+	WORD $0x4eac1d82 // orr v2, v12, v12
+	WORD $0x4ead1da3 // orr v3, v13, v13
+	WORD $0x4eac1d8a // orr v10, v12, v12
+	WORD $0x4ead1dab // orr v11, v13, v13
+	WORD $0x4eac1d98 // orr v24, v12, v12
+	WORD $0x4ead1db9 // orr v25, v13, v13
 	JMP join4
 
 // func prepareJointsVector(lanes []lanes, batches []jointBatch, joints []Joint, responses []Response, shifts []Shift, s *settings)
@@ -13749,7 +13812,7 @@ loop:
 	WORD $0x6ea2e482 // fcmgt v2, v4, v2
 	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
 	FLDPQ 224(R20), (F8, F9)
-	FLDPQ 448(R20), (F14, F15)
+	FLDPQ 512(R20), (F14, F15)
 	WORD $0x6e681dc2 // bsl v2, v14, v8
 	WORD $0x6e691de3 // bsl v3, v15, v9
 	WORD $0x6e22dcc6 // fmul v6, v6, v2
@@ -14173,35 +14236,35 @@ join1:
 	WORD $0x6e27dce9 // fmul v9, v7, v7
 	WORD $0x6e221d08 // eor v8, v8, v2
 	WORD $0x6e231d29 // eor v9, v9, v3
-	FLDPQ 480(R20), (F14, F15)
+	FLDPQ 544(R20), (F14, F15)
 	WORD $0x6e2edd16 // fmul v22, v8, v14
 	WORD $0x6e2fdd37 // fmul v23, v9, v15
-	FLDPQ 512(R20), (F24, F25)
+	FLDPQ 576(R20), (F24, F25)
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
 	WORD $0x6e28ded6 // fmul v22, v22, v8
 	WORD $0x6e29def7 // fmul v23, v23, v9
-	FLDPQ 544(R20), (F26, F27)
+	FLDPQ 608(R20), (F26, F27)
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e28ded6 // fmul v22, v22, v8
-	WORD $0x6e29def7 // fmul v23, v23, v9
-	FLDPQ 576(R20), (F28, F29)
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e28ded6 // fmul v22, v22, v8
-	WORD $0x6e29def7 // fmul v23, v23, v9
-	FLDPQ 608(R20), (F28, F29)
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
 	WORD $0x6e28ded6 // fmul v22, v22, v8
 	WORD $0x6e29def7 // fmul v23, v23, v9
 	FLDPQ 640(R20), (F28, F29)
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x6e28ded6 // fmul v22, v22, v8
+	WORD $0x6e29def7 // fmul v23, v23, v9
+	FLDPQ 672(R20), (F28, F29)
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x6e28ded6 // fmul v22, v22, v8
+	WORD $0x6e29def7 // fmul v23, v23, v9
+	FLDPQ 704(R20), (F28, F29)
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
 	WORD $0x6e28dec8 // fmul v8, v22, v8
 	WORD $0x6e29dee9 // fmul v9, v23, v9
-	FLDPQ 672(R20), (F22, F23)
+	FLDPQ 736(R20), (F22, F23)
 	WORD $0x4e36d508 // fadd v8, v8, v22
 	WORD $0x4e37d529 // fadd v9, v9, v23
 	WORD $0x6e26dd06 // fmul v6, v8, v6
@@ -14252,15 +14315,15 @@ join1:
 	WORD $0x4ea6d54a // fsub v10, v10, v6
 	WORD $0x4ea7d56b // fsub v11, v11, v7
 	FSTPQ (F18, F19), 224(R19)
-	FLDPQ 704(R20), (F18, F19)
+	FLDPQ 768(R20), (F18, F19)
 	WORD $0x6e32dd4a // fmul v10, v10, v18
 	WORD $0x6e33dd6b // fmul v11, v11, v19
-	FLDPQ 736(R20), (F18, F19)
+	FLDPQ 800(R20), (F18, F19)
 	WORD $0x4e32d54a // fadd v10, v10, v18
 	WORD $0x4e33d56b // fadd v11, v11, v19
 	WORD $0x4eb2d54a // fsub v10, v10, v18
 	WORD $0x4eb3d56b // fsub v11, v11, v19
-	FLDPQ 768(R20), (F18, F19)
+	FLDPQ 832(R20), (F18, F19)
 	WORD $0x6e32dd4a // fmul v10, v10, v18
 	WORD $0x6e33dd6b // fmul v11, v11, v19
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
@@ -14276,7 +14339,7 @@ join1:
 	BLE skip2
 	WORD $0x6e36fd80 // fdiv v0, v12, v22
 	WORD $0x6e37fda1 // fdiv v1, v13, v23
-	FLDPQ 800(R20), (F6, F7)
+	FLDPQ 864(R20), (F6, F7)
 	WORD $0x6ea6e6ca // fcmgt v10, v22, v6
 	WORD $0x6ea7e6eb // fcmgt v11, v23, v7
 	WORD $0x4e201d40 // and v0, v10, v0
@@ -14329,7 +14392,7 @@ join1:
 	WORD $0x4e3dd4e7 // fadd v7, v7, v29
 	WORD $0x4e2cd4c6 // fadd v6, v6, v12
 	WORD $0x4e2dd4e7 // fadd v7, v7, v13
-	FLDPQ 832(R20), (F28, F29)
+	FLDPQ 896(R20), (F28, F29)
 	WORD $0x6ebce4de // fcmgt v30, v6, v28
 	WORD $0x6efe1f86 // bif v6, v28, v30
 	WORD $0x6ebde4ff // fcmgt v31, v7, v29
@@ -14670,19 +14733,9 @@ join2:
 	FLDPQ 320(R20), (F6, F7)
 	WORD $0x6e261c42 // eor v2, v2, v6
 	WORD $0x6e271c63 // eor v3, v3, v7
-	FLDPQ 480(R20), (F6, F7)
+	FLDPQ 544(R20), (F6, F7)
 	WORD $0x6e26dc46 // fmul v6, v2, v6
 	WORD $0x6e27dc67 // fmul v7, v3, v7
-	FLDPQ 512(R20), (F10, F11)
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e22dcc6 // fmul v6, v6, v2
-	WORD $0x6e23dce7 // fmul v7, v7, v3
-	FLDPQ 544(R20), (F10, F11)
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e22dcc6 // fmul v6, v6, v2
-	WORD $0x6e23dce7 // fmul v7, v7, v3
 	FLDPQ 576(R20), (F10, F11)
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	WORD $0x4e2bd4e7 // fadd v7, v7, v11
@@ -14696,9 +14749,19 @@ join2:
 	FLDPQ 640(R20), (F10, F11)
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e22dcc6 // fmul v6, v6, v2
+	WORD $0x6e23dce7 // fmul v7, v7, v3
+	FLDPQ 672(R20), (F10, F11)
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e22dcc6 // fmul v6, v6, v2
+	WORD $0x6e23dce7 // fmul v7, v7, v3
+	FLDPQ 704(R20), (F10, F11)
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
 	WORD $0x6e22dcc2 // fmul v2, v6, v2
 	WORD $0x6e23dce3 // fmul v3, v7, v3
-	FLDPQ 672(R20), (F6, F7)
+	FLDPQ 736(R20), (F6, F7)
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
 	WORD $0x6e20dc40 // fmul v0, v2, v0
@@ -14747,7 +14810,7 @@ join2:
 	WORD $0x6ea1f96b // fsqrt v11, v11, v0
 	WORD $0x6e2afc8c // fdiv v12, v4, v10
 	WORD $0x6e2bfcad // fdiv v13, v5, v11
-	FLDPQ 800(R20), (F14, F15)
+	FLDPQ 864(R20), (F14, F15)
 	WORD $0x6eaee54a // fcmgt v10, v10, v14
 	WORD $0x6eafe56b // fcmgt v11, v11, v15
 	WORD $0x4e2c1d4a // and v10, v10, v12
@@ -18911,7 +18974,7 @@ join2:
 	WORD $0x6ea2e482 // fcmgt v2, v4, v2
 	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
 	FLDPQ 224(R20), (F8, F9)
-	FLDPQ 448(R20), (F14, F15)
+	FLDPQ 512(R20), (F14, F15)
 	WORD $0x6e681dc2 // bsl v2, v14, v8
 	WORD $0x6e691de3 // bsl v3, v15, v9
 	WORD $0x6e22dcc6 // fmul v6, v6, v2
@@ -19335,35 +19398,35 @@ join3:
 	WORD $0x6e27dced // fmul v13, v7, v7
 	WORD $0x6e221d8c // eor v12, v12, v2
 	WORD $0x6e231dad // eor v13, v13, v3
-	FLDPQ 480(R20), (F20, F21)
+	FLDPQ 544(R20), (F20, F21)
 	WORD $0x6e34dd98 // fmul v24, v12, v20
 	WORD $0x6e35ddb9 // fmul v25, v13, v21
-	FLDPQ 512(R20), (F26, F27)
+	FLDPQ 576(R20), (F26, F27)
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
 	WORD $0x6e2cdf18 // fmul v24, v24, v12
 	WORD $0x6e2ddf39 // fmul v25, v25, v13
-	FLDPQ 544(R20), (F28, F29)
+	FLDPQ 608(R20), (F28, F29)
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
-	WORD $0x6e2cdf18 // fmul v24, v24, v12
-	WORD $0x6e2ddf39 // fmul v25, v25, v13
-	FLDPQ 576(R20), (F8, F9)
-	WORD $0x4e28d718 // fadd v24, v24, v8
-	WORD $0x4e29d739 // fadd v25, v25, v9
-	WORD $0x6e2cdf18 // fmul v24, v24, v12
-	WORD $0x6e2ddf39 // fmul v25, v25, v13
-	FLDPQ 608(R20), (F8, F9)
-	WORD $0x4e28d718 // fadd v24, v24, v8
-	WORD $0x4e29d739 // fadd v25, v25, v9
 	WORD $0x6e2cdf18 // fmul v24, v24, v12
 	WORD $0x6e2ddf39 // fmul v25, v25, v13
 	FLDPQ 640(R20), (F8, F9)
 	WORD $0x4e28d718 // fadd v24, v24, v8
 	WORD $0x4e29d739 // fadd v25, v25, v9
+	WORD $0x6e2cdf18 // fmul v24, v24, v12
+	WORD $0x6e2ddf39 // fmul v25, v25, v13
+	FLDPQ 672(R20), (F8, F9)
+	WORD $0x4e28d718 // fadd v24, v24, v8
+	WORD $0x4e29d739 // fadd v25, v25, v9
+	WORD $0x6e2cdf18 // fmul v24, v24, v12
+	WORD $0x6e2ddf39 // fmul v25, v25, v13
+	FLDPQ 704(R20), (F8, F9)
+	WORD $0x4e28d718 // fadd v24, v24, v8
+	WORD $0x4e29d739 // fadd v25, v25, v9
 	WORD $0x6e2cdf0c // fmul v12, v24, v12
 	WORD $0x6e2ddf2d // fmul v13, v25, v13
-	FLDPQ 672(R20), (F24, F25)
+	FLDPQ 736(R20), (F24, F25)
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
 	WORD $0x6e26dd86 // fmul v6, v12, v6
@@ -19414,15 +19477,15 @@ join3:
 	WORD $0x4ea6d54a // fsub v10, v10, v6
 	WORD $0x4ea7d56b // fsub v11, v11, v7
 	FSTPQ (F18, F19), 224(R19)
-	FLDPQ 704(R20), (F18, F19)
+	FLDPQ 768(R20), (F18, F19)
 	WORD $0x6e32dd4a // fmul v10, v10, v18
 	WORD $0x6e33dd6b // fmul v11, v11, v19
-	FLDPQ 736(R20), (F18, F19)
+	FLDPQ 800(R20), (F18, F19)
 	WORD $0x4e32d54a // fadd v10, v10, v18
 	WORD $0x4e33d56b // fadd v11, v11, v19
 	WORD $0x4eb2d54a // fsub v10, v10, v18
 	WORD $0x4eb3d56b // fsub v11, v11, v19
-	FLDPQ 768(R20), (F18, F19)
+	FLDPQ 832(R20), (F18, F19)
 	WORD $0x6e32dd4a // fmul v10, v10, v18
 	WORD $0x6e33dd6b // fmul v11, v11, v19
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
@@ -19438,7 +19501,7 @@ join3:
 	BLE skip4
 	WORD $0x6e38fdc0 // fdiv v0, v14, v24
 	WORD $0x6e39fde1 // fdiv v1, v15, v25
-	FLDPQ 800(R20), (F6, F7)
+	FLDPQ 864(R20), (F6, F7)
 	WORD $0x6ea6e70a // fcmgt v10, v24, v6
 	WORD $0x6ea7e72b // fcmgt v11, v25, v7
 	WORD $0x4e201d40 // and v0, v10, v0
@@ -19491,7 +19554,7 @@ join3:
 	WORD $0x4e3dd4e7 // fadd v7, v7, v29
 	WORD $0x4e2ed4c6 // fadd v6, v6, v14
 	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	FLDPQ 832(R20), (F28, F29)
+	FLDPQ 896(R20), (F28, F29)
 	WORD $0x6ebce4de // fcmgt v30, v6, v28
 	WORD $0x6efe1f86 // bif v6, v28, v30
 	WORD $0x6ebde4ff // fcmgt v31, v7, v29
@@ -19832,19 +19895,9 @@ join4:
 	FLDPQ 320(R20), (F6, F7)
 	WORD $0x6e261c42 // eor v2, v2, v6
 	WORD $0x6e271c63 // eor v3, v3, v7
-	FLDPQ 480(R20), (F10, F11)
+	FLDPQ 544(R20), (F10, F11)
 	WORD $0x6e2adc4a // fmul v10, v2, v10
 	WORD $0x6e2bdc6b // fmul v11, v3, v11
-	FLDPQ 512(R20), (F12, F13)
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e22dd4a // fmul v10, v10, v2
-	WORD $0x6e23dd6b // fmul v11, v11, v3
-	FLDPQ 544(R20), (F12, F13)
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e22dd4a // fmul v10, v10, v2
-	WORD $0x6e23dd6b // fmul v11, v11, v3
 	FLDPQ 576(R20), (F12, F13)
 	WORD $0x4e2cd54a // fadd v10, v10, v12
 	WORD $0x4e2dd56b // fadd v11, v11, v13
@@ -19858,9 +19911,19 @@ join4:
 	FLDPQ 640(R20), (F12, F13)
 	WORD $0x4e2cd54a // fadd v10, v10, v12
 	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	FLDPQ 672(R20), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	FLDPQ 704(R20), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
 	WORD $0x6e22dd42 // fmul v2, v10, v2
 	WORD $0x6e23dd63 // fmul v3, v11, v3
-	FLDPQ 672(R20), (F10, F11)
+	FLDPQ 736(R20), (F10, F11)
 	WORD $0x4e2ad442 // fadd v2, v2, v10
 	WORD $0x4e2bd463 // fadd v3, v3, v11
 	WORD $0x6e20dc40 // fmul v0, v2, v0
@@ -19909,7 +19972,7 @@ join4:
 	WORD $0x6ea1f9ad // fsqrt v13, v13, v0
 	WORD $0x6e2cfc8e // fdiv v14, v4, v12
 	WORD $0x6e2dfcaf // fdiv v15, v5, v13
-	FLDPQ 800(R20), (F16, F17)
+	FLDPQ 864(R20), (F16, F17)
 	WORD $0x6eb0e58c // fcmgt v12, v12, v16
 	WORD $0x6eb1e5ad // fcmgt v13, v13, v17
 	WORD $0x4e2e1d8c // and v12, v12, v14
@@ -20383,7 +20446,7 @@ join7:
 	WORD $0x6e23dc21 // fmul v1, v1, v3
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	WORD $0x6e23dc21 // fmul v1, v1, v3
-	FLDPQ 864(R20), (F2, F3)
+	FLDPQ 928(R20), (F2, F3)
 	WORD $0x6ea2e406 // fcmgt v6, v0, v2
 	WORD $0x6ea3e427 // fcmgt v7, v1, v3
 	WORD $0x6e20fc40 // fdiv v0, v2, v0
@@ -22497,60 +22560,68 @@ DATA constants<>+416(SB)/8, $0xffffffffffffffff
 DATA constants<>+424(SB)/8, $0xffffffffffffffff
 DATA constants<>+432(SB)/8, $0xffffffffffffffff
 DATA constants<>+440(SB)/8, $0xffffffffffffffff
-DATA constants<>+448(SB)/8, $0xc0000000c0000000
-DATA constants<>+456(SB)/8, $0xc0000000c0000000
-DATA constants<>+464(SB)/8, $0xc0000000c0000000
-DATA constants<>+472(SB)/8, $0xc0000000c0000000
-DATA constants<>+480(SB)/8, $0x3f1d89d93f1d89d9
-DATA constants<>+488(SB)/8, $0x3f1d89d93f1d89d9
-DATA constants<>+496(SB)/8, $0x3f1d89d93f1d89d9
-DATA constants<>+504(SB)/8, $0x3f1d89d93f1d89d9
-DATA constants<>+512(SB)/8, $0x3f3a2e8c3f3a2e8c
-DATA constants<>+520(SB)/8, $0x3f3a2e8c3f3a2e8c
-DATA constants<>+528(SB)/8, $0x3f3a2e8c3f3a2e8c
-DATA constants<>+536(SB)/8, $0x3f3a2e8c3f3a2e8c
-DATA constants<>+544(SB)/8, $0x3f638e393f638e39
-DATA constants<>+552(SB)/8, $0x3f638e393f638e39
-DATA constants<>+560(SB)/8, $0x3f638e393f638e39
-DATA constants<>+568(SB)/8, $0x3f638e393f638e39
-DATA constants<>+576(SB)/8, $0x3f9249253f924925
-DATA constants<>+584(SB)/8, $0x3f9249253f924925
-DATA constants<>+592(SB)/8, $0x3f9249253f924925
-DATA constants<>+600(SB)/8, $0x3f9249253f924925
-DATA constants<>+608(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+616(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+624(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+632(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+640(SB)/8, $0x402aaaab402aaaab
-DATA constants<>+648(SB)/8, $0x402aaaab402aaaab
-DATA constants<>+656(SB)/8, $0x402aaaab402aaaab
-DATA constants<>+664(SB)/8, $0x402aaaab402aaaab
-DATA constants<>+672(SB)/8, $0x4100000041000000
-DATA constants<>+680(SB)/8, $0x4100000041000000
-DATA constants<>+688(SB)/8, $0x4100000041000000
-DATA constants<>+696(SB)/8, $0x4100000041000000
-DATA constants<>+704(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+712(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+720(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+728(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+736(SB)/8, $0x4b4000004b400000
-DATA constants<>+744(SB)/8, $0x4b4000004b400000
-DATA constants<>+752(SB)/8, $0x4b4000004b400000
-DATA constants<>+760(SB)/8, $0x4b4000004b400000
-DATA constants<>+768(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+776(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+784(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+792(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+800(SB)/8, $0x358637bd358637bd
-DATA constants<>+808(SB)/8, $0x358637bd358637bd
-DATA constants<>+816(SB)/8, $0x358637bd358637bd
-DATA constants<>+824(SB)/8, $0x358637bd358637bd
-DATA constants<>+832(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+840(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+848(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+856(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+864(SB)/8, $0x3e8000003e800000
-DATA constants<>+872(SB)/8, $0x3e8000003e800000
-DATA constants<>+880(SB)/8, $0x3e8000003e800000
-DATA constants<>+888(SB)/8, $0x3e8000003e800000
-GLOBL constants<>(SB), RODATA|NOPTR, $896
+DATA constants<>+448(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+456(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+464(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+472(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+480(SB)/8, $0x3e0000003e000000
+DATA constants<>+488(SB)/8, $0x3e0000003e000000
+DATA constants<>+496(SB)/8, $0x3e0000003e000000
+DATA constants<>+504(SB)/8, $0x3e0000003e000000
+DATA constants<>+512(SB)/8, $0xc0000000c0000000
+DATA constants<>+520(SB)/8, $0xc0000000c0000000
+DATA constants<>+528(SB)/8, $0xc0000000c0000000
+DATA constants<>+536(SB)/8, $0xc0000000c0000000
+DATA constants<>+544(SB)/8, $0x3f1d89d93f1d89d9
+DATA constants<>+552(SB)/8, $0x3f1d89d93f1d89d9
+DATA constants<>+560(SB)/8, $0x3f1d89d93f1d89d9
+DATA constants<>+568(SB)/8, $0x3f1d89d93f1d89d9
+DATA constants<>+576(SB)/8, $0x3f3a2e8c3f3a2e8c
+DATA constants<>+584(SB)/8, $0x3f3a2e8c3f3a2e8c
+DATA constants<>+592(SB)/8, $0x3f3a2e8c3f3a2e8c
+DATA constants<>+600(SB)/8, $0x3f3a2e8c3f3a2e8c
+DATA constants<>+608(SB)/8, $0x3f638e393f638e39
+DATA constants<>+616(SB)/8, $0x3f638e393f638e39
+DATA constants<>+624(SB)/8, $0x3f638e393f638e39
+DATA constants<>+632(SB)/8, $0x3f638e393f638e39
+DATA constants<>+640(SB)/8, $0x3f9249253f924925
+DATA constants<>+648(SB)/8, $0x3f9249253f924925
+DATA constants<>+656(SB)/8, $0x3f9249253f924925
+DATA constants<>+664(SB)/8, $0x3f9249253f924925
+DATA constants<>+672(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+680(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+688(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+696(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+704(SB)/8, $0x402aaaab402aaaab
+DATA constants<>+712(SB)/8, $0x402aaaab402aaaab
+DATA constants<>+720(SB)/8, $0x402aaaab402aaaab
+DATA constants<>+728(SB)/8, $0x402aaaab402aaaab
+DATA constants<>+736(SB)/8, $0x4100000041000000
+DATA constants<>+744(SB)/8, $0x4100000041000000
+DATA constants<>+752(SB)/8, $0x4100000041000000
+DATA constants<>+760(SB)/8, $0x4100000041000000
+DATA constants<>+768(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+776(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+784(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+792(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+800(SB)/8, $0x4b4000004b400000
+DATA constants<>+808(SB)/8, $0x4b4000004b400000
+DATA constants<>+816(SB)/8, $0x4b4000004b400000
+DATA constants<>+824(SB)/8, $0x4b4000004b400000
+DATA constants<>+832(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+840(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+848(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+856(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+864(SB)/8, $0x358637bd358637bd
+DATA constants<>+872(SB)/8, $0x358637bd358637bd
+DATA constants<>+880(SB)/8, $0x358637bd358637bd
+DATA constants<>+888(SB)/8, $0x358637bd358637bd
+DATA constants<>+896(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+904(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+912(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+920(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+928(SB)/8, $0x3e8000003e800000
+DATA constants<>+936(SB)/8, $0x3e8000003e800000
+DATA constants<>+944(SB)/8, $0x3e8000003e800000
+DATA constants<>+952(SB)/8, $0x3e8000003e800000
+GLOBL constants<>(SB), RODATA|NOPTR, $960

@@ -148,7 +148,8 @@ type report struct {
 	speed   kernel.Floats // of approach, at the start of the step
 	changed int32         // lanes that began or ceased to touch
 	hit     int32
-	_       [6]int32
+	jolted  int32 // lanes that pushed while their gap was closing or opening
+	_       [5]int32
 }
 
 type side struct {
@@ -5097,7 +5098,8 @@ func finishContactsGo(lanes []lanes, reports []report, contacts []contactBatch, 
 	if len(reports) < len(lanes) || len(contacts) < len(lanes) || len(frictions) < len(lanes) || len(extras) < len(lanes) {
 		panic("finishContacts: slices of the wrong length")
 	}
-	var v109 [kernel.Lanes]float32
+	var v126 [kernel.Lanes]float32
+	var v127 [kernel.Lanes]float32
 	for turn := range len(lanes) {
 		lanes := &lanes[turn]
 		reports := &reports[turn]
@@ -5122,245 +5124,301 @@ func finishContactsGo(lanes []lanes, reports []report, contacts []contactBatch, 
 			if float32(0) > v45 {
 				v46 = float32(0)
 			}
-			v102 := float32(1e+09)
-			v103 := float32(1e+09)
-			v104 := float32(1e+09)
-			v105 := float32(0)
-			v106 := float32(0)
-			v107 := float32(0)
-			v108 := v43
-			v109[lane] = v46
+			v47 := contacts.firstPoint.gap[lane] - contacts.firstPoint.firstGap[lane]
+			v48 := float32(0)
+			if v44 {
+				v48 = v47
+			}
+			v49 := v48
+			if float32(0) > v48 {
+				v49 = float32(0)
+			}
+			v119 := float32(1e+09)
+			v120 := float32(1e+09)
+			v121 := float32(1e+09)
+			v122 := float32(0)
+			v123 := float32(0)
+			v124 := float32(0)
+			v125 := v43
+			v126[lane] = v46
+			v127[lane] = v49
 			if lanes.points > 1 {
-				v48 := extras.laterPoints[0].firstGap[lane] < float32(1e+09)
-				v49 := float32(1e+09)
-				if v48 {
-					v49 = extras.laterPoints[0].gap[lane]
+				v51 := extras.laterPoints[0].firstGap[lane] < float32(1e+09)
+				v52 := float32(1e+09)
+				if v51 {
+					v52 = extras.laterPoints[0].gap[lane]
 				}
-				v50 := float32(extras.laterPoints[0].impulse[lane] * s.perH)
-				v51 := v43 + extras.laterPoints[0].total[lane]
-				v52 := extras.laterPoints[0].total[lane] > float32(0)
-				v53 := float32(0)
-				if v52 {
-					v53 = extras.closing[1][lane]
+				v53 := float32(extras.laterPoints[0].impulse[lane] * s.perH)
+				v54 := v43 + extras.laterPoints[0].total[lane]
+				v55 := extras.laterPoints[0].total[lane] > float32(0)
+				v56 := float32(0)
+				if v55 {
+					v56 = extras.closing[1][lane]
 				}
-				v54 := v53
-				if v46 > v53 {
-					v54 = v46
+				v57 := v56
+				if v46 > v56 {
+					v57 = v46
 				}
-				v87 := float32(1e+09)
-				v88 := float32(1e+09)
-				v89 := float32(0)
-				v90 := float32(0)
-				v91 := v51
-				v92 := v54
+				v58 := extras.laterPoints[0].gap[lane] - extras.laterPoints[0].firstGap[lane]
+				v59 := float32(0)
+				if v55 {
+					v59 = v58
+				}
+				v60 := v59
+				if v49 > v59 {
+					v60 = v49
+				}
+				v102 := float32(1e+09)
+				v103 := float32(1e+09)
+				v104 := float32(0)
+				v105 := float32(0)
+				v106 := v54
+				v107 := v57
+				v108 := v60
 				if lanes.points > 2 {
-					v56 := extras.laterPoints[1].firstGap[lane] < float32(1e+09)
-					v57 := float32(1e+09)
-					if v56 {
-						v57 = extras.laterPoints[1].gap[lane]
+					v62 := extras.laterPoints[1].firstGap[lane] < float32(1e+09)
+					v63 := float32(1e+09)
+					if v62 {
+						v63 = extras.laterPoints[1].gap[lane]
 					}
-					v58 := float32(extras.laterPoints[1].impulse[lane] * s.perH)
-					v59 := v51 + extras.laterPoints[1].total[lane]
-					v60 := extras.laterPoints[1].total[lane] > float32(0)
-					v61 := float32(0)
-					if v60 {
-						v61 = extras.closing[2][lane]
+					v64 := float32(extras.laterPoints[1].impulse[lane] * s.perH)
+					v65 := v54 + extras.laterPoints[1].total[lane]
+					v66 := extras.laterPoints[1].total[lane] > float32(0)
+					v67 := float32(0)
+					if v66 {
+						v67 = extras.closing[2][lane]
 					}
-					v62 := v61
-					if v54 > v61 {
-						v62 = v54
+					v68 := v67
+					if v57 > v67 {
+						v68 = v57
 					}
-					v76 := float32(1e+09)
-					v77 := float32(0)
-					v78 := v59
-					v79 := v62
+					v69 := extras.laterPoints[1].gap[lane] - extras.laterPoints[1].firstGap[lane]
+					v70 := float32(0)
+					if v66 {
+						v70 = v69
+					}
+					v71 := v70
+					if v60 > v70 {
+						v71 = v60
+					}
+					v89 := float32(1e+09)
+					v90 := float32(0)
+					v91 := v65
+					v92 := v68
+					v93 := v71
 					if lanes.points > 3 {
-						v64 := extras.laterPoints[2].firstGap[lane] < float32(1e+09)
-						v65 := float32(1e+09)
-						if v64 {
-							v65 = extras.laterPoints[2].gap[lane]
+						v73 := extras.laterPoints[2].firstGap[lane] < float32(1e+09)
+						v74 := float32(1e+09)
+						if v73 {
+							v74 = extras.laterPoints[2].gap[lane]
 						}
-						v66 := float32(extras.laterPoints[2].impulse[lane] * s.perH)
-						v67 := v59 + extras.laterPoints[2].total[lane]
-						v68 := extras.laterPoints[2].total[lane] > float32(0)
-						v69 := float32(0)
-						if v68 {
-							v69 = extras.closing[3][lane]
+						v75 := float32(extras.laterPoints[2].impulse[lane] * s.perH)
+						v76 := v65 + extras.laterPoints[2].total[lane]
+						v77 := extras.laterPoints[2].total[lane] > float32(0)
+						v78 := float32(0)
+						if v77 {
+							v78 = extras.closing[3][lane]
 						}
-						v70 := v69
-						if v62 > v69 {
-							v70 = v62
+						v79 := v78
+						if v68 > v78 {
+							v79 = v68
 						}
-						v71 := v65
-						v72 := v66
-						v73 := v67
-						v74 := v70
-						v76 = v71
-						v77 = v72
-						v78 = v73
-						v79 = v74
+						v80 := extras.laterPoints[2].gap[lane] - extras.laterPoints[2].firstGap[lane]
+						v81 := float32(0)
+						if v77 {
+							v81 = v80
+						}
+						v82 := v81
+						if v71 > v81 {
+							v82 = v71
+						}
+						v83 := v74
+						v84 := v75
+						v85 := v76
+						v86 := v79
+						v87 := v82
+						v89 = v83
+						v90 = v84
+						v91 = v85
+						v92 = v86
+						v93 = v87
 					}
-					v80 := v57
-					v81 := v76
-					v82 := v58
-					v83 := v77
-					v84 := v78
-					v85 := v79
-					v87 = v80
-					v88 = v81
-					v89 = v82
-					v90 = v83
-					v91 = v84
-					v92 = v85
+					v94 := v63
+					v95 := v89
+					v96 := v64
+					v97 := v90
+					v98 := v91
+					v99 := v92
+					v100 := v93
+					v102 = v94
+					v103 = v95
+					v104 = v96
+					v105 = v97
+					v106 = v98
+					v107 = v99
+					v108 = v100
 				}
-				v93 := v49
-				v94 := v87
-				v95 := v88
-				v96 := v50
-				v97 := v89
-				v98 := v90
-				v99 := v91
-				v100 := v92
-				v102 = v93
-				v103 = v94
-				v104 = v95
-				v105 = v96
-				v106 = v97
-				v107 = v98
-				v108 = v99
-				v109[lane] = v100
+				v109 := v52
+				v110 := v102
+				v111 := v103
+				v112 := v53
+				v113 := v104
+				v114 := v105
+				v115 := v106
+				v116 := v107
+				v117 := v108
+				v119 = v109
+				v120 = v110
+				v121 = v111
+				v122 = v112
+				v123 = v113
+				v124 = v114
+				v125 = v115
+				v126[lane] = v116
+				v127[lane] = v117
 			}
-			v128 := float32(0)
-			v129 := float32(0)
-			v130 := float32(0)
+			v146 := float32(0)
+			v147 := float32(0)
+			v148 := float32(0)
 			if lanes.rolling > 0 {
-				v111 := float32(extras.roll.X[lane] * s.perH)
-				v112 := float32(extras.roll.Y[lane] * s.perH)
-				v113 := float32(extras.roll.Z[lane] * s.perH)
-				v114 := math.Float32frombits(math.Float32bits(v111) &^ (1 << 31))
-				v116 := v114 < float32(1e-17)
-				v117 := v111
-				if v116 {
-					v117 = float32(0)
+				v129 := float32(extras.roll.X[lane] * s.perH)
+				v130 := float32(extras.roll.Y[lane] * s.perH)
+				v131 := float32(extras.roll.Z[lane] * s.perH)
+				v132 := math.Float32frombits(math.Float32bits(v129) &^ (1 << 31))
+				v134 := v132 < float32(1e-17)
+				v135 := v129
+				if v134 {
+					v135 = float32(0)
 				}
-				v118 := math.Float32frombits(math.Float32bits(v112) &^ (1 << 31))
-				v119 := v118 < float32(1e-17)
-				v120 := v112
-				if v119 {
-					v120 = float32(0)
+				v136 := math.Float32frombits(math.Float32bits(v130) &^ (1 << 31))
+				v137 := v136 < float32(1e-17)
+				v138 := v130
+				if v137 {
+					v138 = float32(0)
 				}
-				v121 := math.Float32frombits(math.Float32bits(v113) &^ (1 << 31))
-				v122 := v121 < float32(1e-17)
-				v123 := v113
-				if v122 {
-					v123 = float32(0)
+				v139 := math.Float32frombits(math.Float32bits(v131) &^ (1 << 31))
+				v140 := v139 < float32(1e-17)
+				v141 := v131
+				if v140 {
+					v141 = float32(0)
 				}
-				v124 := v117
-				v125 := v120
-				v126 := v123
-				v128 = v124
-				v129 = v125
-				v130 = v126
+				v142 := v135
+				v143 := v138
+				v144 := v141
+				v146 = v142
+				v147 = v143
+				v148 = v144
 			}
-			v131 := float32(frictions.tangent[0].X[lane] * frictions.grip[0][lane])
-			v132 := float32(frictions.tangent[0].Y[lane] * frictions.grip[0][lane])
-			v133 := float32(frictions.tangent[0].Z[lane] * frictions.grip[0][lane])
-			v134 := float32(frictions.tangent[1].X[lane] * frictions.grip[1][lane])
-			v135 := v131 + v134
-			v136 := float32(frictions.tangent[1].Y[lane] * frictions.grip[1][lane])
-			v137 := v132 + v136
-			v138 := float32(frictions.tangent[1].Z[lane] * frictions.grip[1][lane])
-			v139 := v133 + v138
-			v140 := float32(v135 * s.perH)
-			v141 := float32(v137 * s.perH)
-			v142 := float32(v139 * s.perH)
-			v143 := math.Float32frombits(math.Float32bits(v140) &^ (1 << 31))
-			v144 := v143 < float32(1e-17)
-			v145 := v140
-			if v144 {
-				v145 = float32(0)
-			}
-			v146 := math.Float32frombits(math.Float32bits(v141) &^ (1 << 31))
-			v147 := v146 < float32(1e-17)
-			v148 := v141
-			if v147 {
-				v148 = float32(0)
-			}
-			v149 := math.Float32frombits(math.Float32bits(v142) &^ (1 << 31))
-			v150 := v149 < float32(1e-17)
-			v151 := v142
-			if v150 {
-				v151 = float32(0)
-			}
-			v152 := float32(frictions.twist[lane] * s.perH)
-			v153 := math.Float32frombits(math.Float32bits(v152) &^ (1 << 31))
-			v154 := v153 < float32(1e-17)
-			v155 := v152
-			if v154 {
-				v155 = float32(0)
-			}
-			v156 := v102
-			if v40 < v102 {
-				v156 = v40
-			}
-			v157 := v104
-			if v103 < v104 {
-				v157 = v103
-			}
-			v158 := v157
-			if v156 < v157 {
-				v158 = v156
-			}
-			v159 := v108 > float32(0)
-			v160 := float32(extras.slack[lane] * extras.wereTouching[lane])
-			v161 := v158 <= v160
-			v162 := v159 || v161
-			v164 := float32(0)
+			v149 := float32(frictions.tangent[0].X[lane] * frictions.grip[0][lane])
+			v150 := float32(frictions.tangent[0].Y[lane] * frictions.grip[0][lane])
+			v151 := float32(frictions.tangent[0].Z[lane] * frictions.grip[0][lane])
+			v152 := float32(frictions.tangent[1].X[lane] * frictions.grip[1][lane])
+			v153 := v149 + v152
+			v154 := float32(frictions.tangent[1].Y[lane] * frictions.grip[1][lane])
+			v155 := v150 + v154
+			v156 := float32(frictions.tangent[1].Z[lane] * frictions.grip[1][lane])
+			v157 := v151 + v156
+			v158 := float32(v153 * s.perH)
+			v159 := float32(v155 * s.perH)
+			v160 := float32(v157 * s.perH)
+			v161 := math.Float32frombits(math.Float32bits(v158) &^ (1 << 31))
+			v162 := v161 < float32(1e-17)
+			v163 := v158
 			if v162 {
-				v164 = float32(1)
+				v163 = float32(0)
+			}
+			v164 := math.Float32frombits(math.Float32bits(v159) &^ (1 << 31))
+			v165 := v164 < float32(1e-17)
+			v166 := v159
+			if v165 {
+				v166 = float32(0)
+			}
+			v167 := math.Float32frombits(math.Float32bits(v160) &^ (1 << 31))
+			v168 := v167 < float32(1e-17)
+			v169 := v160
+			if v168 {
+				v169 = float32(0)
+			}
+			v170 := float32(frictions.twist[lane] * s.perH)
+			v171 := math.Float32frombits(math.Float32bits(v170) &^ (1 << 31))
+			v172 := v171 < float32(1e-17)
+			v173 := v170
+			if v172 {
+				v173 = float32(0)
+			}
+			v174 := v119
+			if v40 < v119 {
+				v174 = v40
+			}
+			v175 := v121
+			if v120 < v121 {
+				v175 = v120
+			}
+			v176 := v175
+			if v174 < v175 {
+				v176 = v174
+			}
+			v177 := v125 > float32(0)
+			v178 := float32(extras.slack[lane] * extras.wereTouching[lane])
+			v179 := v176 <= v178
+			v180 := v177 || v179
+			v182 := float32(0)
+			if v180 {
+				v182 = float32(1)
 			}
 			row1 := new(Patch)
 			if lanes.item[lane] >= s.firstItem {
 				row1 = &patches[lanes.item[lane]]
 			}
 			row1.Gaps[0] = v40
-			row1.Gaps[1] = v102
-			row1.Gaps[2] = v103
-			row1.Gaps[3] = v104
+			row1.Gaps[1] = v119
+			row1.Gaps[2] = v120
+			row1.Gaps[3] = v121
 			row1.Forces[0] = v41
-			row1.Forces[1] = v105
-			row1.Forces[2] = v106
-			row1.Forces[3] = v107
-			row1.Grip.X = v145
-			row1.Grip.Y = v148
-			row1.Grip.Z = v151
-			row1.Twist = v155
-			row1.Roll.X = v128
-			row1.Roll.Y = v129
-			row1.Roll.Z = v130
-			row1.Touching = v164
-			v181 := v41 + v105
-			v182 := v181 + v106
-			v183 := v182 + v107
-			v184 := float32(v183 * contacts.normalMass[lane])
-			reports.load[lane] = v184
-			reports.impulse[lane] = v108
-			reports.speed[lane] = v109[lane]
-			v188 := v164 == extras.wereTouching[lane]
-			v189 := !v188
-			if v189 {
+			row1.Forces[1] = v122
+			row1.Forces[2] = v123
+			row1.Forces[3] = v124
+			row1.Grip.X = v163
+			row1.Grip.Y = v166
+			row1.Grip.Z = v169
+			row1.Twist = v173
+			row1.Roll.X = v146
+			row1.Roll.Y = v147
+			row1.Roll.Z = v148
+			row1.Touching = v182
+			v199 := v41 + v122
+			v200 := v199 + v123
+			v201 := v200 + v124
+			v202 := float32(v201 * contacts.normalMass[lane])
+			reports.load[lane] = v202
+			reports.impulse[lane] = v125
+			reports.speed[lane] = v126[lane]
+			v206 := v182 == extras.wereTouching[lane]
+			v207 := !v206
+			if v207 {
 				bits2 |= 1 << lane
 			}
 		}
 		reports.changed = int32(bits2)
 		var bits3 uint32
 		for lane := range kernel.Lanes {
-			v191 := v109[lane] > s.hitSpeed
-			if v191 {
+			v209 := v126[lane] > s.hitSpeed
+			if v209 {
 				bits3 |= 1 << lane
 			}
 		}
 		reports.hit = int32(bits3)
+		var bits4 uint32
+		for lane := range kernel.Lanes {
+			v212 := v126[lane] > float32(0.1)
+			v214 := float32(extras.slack[lane] * float32(0.125))
+			v215 := v127[lane] > v214
+			v216 := v212 || v215
+			if v216 {
+				bits4 |= 1 << lane
+			}
+		}
+		reports.jolted = int32(bits4)
 	}
 }
 

@@ -192,17 +192,19 @@ type Outcome struct {
 	// Changed says that the patch began or ceased to touch.
 	Changed bool
 	// Hit says that it was struck at over HitSpeed.
-	Hit            bool
+	Hit bool
+	// Jolted says that it pushed while its gap was closing or opening, as in any hit.
+	Jolted         bool
 	Impulse, Speed float32
 }
 
-// appendOutcomes appends the patches of some batches that were hit or changed.
+// appendOutcomes appends the patches of some batches that were jolted or changed.
 func (s *Schedule) appendOutcomes(dst []Outcome, first, end int) []Outcome {
 	for i := first; i < end; i++ {
 		r := &s.reports[i]
-		for mask := uint8(r.changed | r.hit); mask != 0; mask &= mask - 1 {
+		for mask := uint8(r.changed | r.jolted); mask != 0; mask &= mask - 1 {
 			lane := bits.TrailingZeros8(mask)
-			dst = append(dst, Outcome{s.lanes[i].item[lane], r.changed>>lane&1 != 0, r.hit>>lane&1 != 0, r.impulse[lane], r.speed[lane]})
+			dst = append(dst, Outcome{s.lanes[i].item[lane], r.changed>>lane&1 != 0, r.hit>>lane&1 != 0, r.jolted>>lane&1 != 0, r.impulse[lane], r.speed[lane]})
 		}
 	}
 	return dst

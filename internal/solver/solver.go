@@ -33,7 +33,7 @@ type Solver struct {
 	Patches []Patch
 	Joints  []Joint
 
-	// Outcomes gains the patches that were hit or changed, in no fixed order.
+	// Outcomes gains the patches that were jolted or changed, in no fixed order.
 	Outcomes []Outcome
 
 	unconstrained []Velocity

@@ -89,7 +89,6 @@ func (w *World) setTouching(pair int32, touching bool) {
 func (w *World) reportContacts() {
 	outcomes := w.solver.Outcomes
 	hits := outcomes[:0]
-	w.pending = slices.Grow(w.pending, len(outcomes))
 	for _, outcome := range outcomes {
 		if outcome.Changed {
 			w.updateTouching(w.patchLinks[outcome.Item].pair)

@@ -130,6 +130,7 @@ func (w *World) solve() {
 			w.Profile.Patches += len(group.Contacts.Links)
 		}
 	}
+	w.dampRebounds()
 	w.Profile.AwakeBodies, w.Profile.Pairs = len(w.layout.awake), w.pairSlots.count
 }
 

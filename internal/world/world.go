@@ -97,6 +97,7 @@ type World struct {
 	solver   solver.Solver
 	layout   layout
 	islands  islands
+	rebounds rebounds
 	due      duePairs
 	workers  []*worker
 	stages   stages

@@ -371,14 +371,15 @@ func finishContacts(k *gen.Kernel) {
 		Forces: [maxPoints]gen.Value{zero, zero, zero, zero},
 		Roll:   zeroVector,
 	}
-	total, closing := zero, zero
+	total, closing, opened := zero, zero, zero
 	eachPoint(k, l, func(i int) {
 		point := c.points[i]
 		p.Gaps[i] = gen.Select(point.firstGap.Less(noGap), point.gap, noGap)
 		p.Forces[i] = point.impulse.Mul(s.perH)
 		total = total.Add(point.total)
 		closing = closing.Max(c.closing[i].Where(point.total.Greater(zero)))
-	}, &p.Gaps, &p.Forces, &total, &closing)
+		opened = opened.Max(point.gap.Sub(point.firstGap).Where(point.total.Greater(zero)))
+	}, &p.Gaps, &p.Forces, &total, &closing, &opened)
 	k.IfAbove(l.rolling, 0, func() { p.Roll = c.roll.Scale(s.perH).Flush(negligible) }, &p.Roll)
 	p.Grip = c.tangent[0].Scale(c.grip[0]).AddScaled(c.tangent[1], c.grip[1]).Scale(s.perH).Flush(negligible)
 	p.Twist = c.twist.Mul(s.perH).Flush(negligible)
@@ -393,4 +394,6 @@ func finishContacts(k *gen.Kernel) {
 	gen.Store(&r.speed, closing)
 	k.StoreBits(r.changed, p.Touching.Equal(c.wereTouching).Not())
 	k.StoreBits(r.hit, closing.Greater(s.hitSpeed))
+	const joltSpeed, joltSlack = 0.1, 0.125
+	k.StoreBits(r.jolted, closing.Greater(gen.Const(joltSpeed)).Or(opened.Greater(c.slack.Mul(gen.Const(joltSlack)))))
 }

@@ -71,7 +71,8 @@ type report struct {
 	speed   gen.Value `doc:"of approach, at the start of the step"`
 	changed gen.Int   `doc:"lanes that began or ceased to touch"`
 	hit     gen.Int
-	_       [6]gen.Int
+	jolted  gen.Int `doc:"lanes that pushed while their gap was closing or opening"`
+	_       [5]gen.Int
 }
 
 // reciprocal returns 1/x where x exceeds least, and zero elsewhere.
