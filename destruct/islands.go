@@ -3,6 +3,8 @@ package destruct
 import (
 	"maps"
 	"slices"
+
+	"github.com/scree3d/scree/internal/disjoint"
 )
 
 // search finds what a cut has parted from a body, without visiting the rest. It grows a
@@ -11,7 +13,8 @@ import (
 type search struct {
 	*division
 	anchors bool
-	groups  []group
+	groups  disjoint.Sets
+	pending []int       // for each root, how many nodes it has left to visit
 	groupOf map[int]int // by node
 	// queue has every node that was reached, in order.
 	queue []int
@@ -21,36 +24,27 @@ type search struct {
 	grounded bool
 }
 
-type group struct{ parent, pending int }
-
 // ground is the group of whatever is known to be connected to an anchor.
 const ground = 0
 
-func (s *search) root(g int) int {
-	for s.groups[g].parent != g {
-		s.groups[g].parent = s.groups[s.groups[g].parent].parent
-		g = s.groups[g].parent
-	}
-	return g
-}
+func (s *search) root(g int) int { return int(s.groups.Root(int32(g))) }
 
 func (s *search) rootOf(node int) int { return s.root(s.groupOf[node]) }
 
 // pend changes how many nodes a root has left to visit.
 func (s *search) pend(root, change int) {
-	g := &s.groups[root]
-	if root != ground && (g.pending == 0) != (g.pending+change == 0) {
+	if pending := s.pending[root]; root != ground && (pending == 0) != (pending+change == 0) {
 		s.growing += max(-1, min(change, 1))
 	}
-	g.pending += change
+	s.pending[root] += change
 }
 
 func (s *search) join(a, b int) {
 	a, b = min(a, b), max(a, b)
-	if pending := s.groups[b].pending; a != b {
+	if pending := s.pending[b]; a != b {
 		s.pend(b, -pending)
 		s.pend(a, pending)
-		s.groups[b].parent = a
+		s.groups.Unite(int32(a), int32(b))
 	}
 }
 
@@ -64,7 +58,7 @@ func (s *search) reach(node, root int) {
 }
 
 func (s *search) seed(node int) {
-	s.groups = append(s.groups, group{parent: len(s.groups)})
+	s.groups, s.pending = append(s.groups, int32(len(s.groups))), append(s.pending, 0)
 	s.reach(node, len(s.groups)-1)
 }
 
@@ -137,7 +131,7 @@ func (s *search) run() {
 func (s *search) islands() [][]int {
 	members := map[int][]int{}
 	for _, node := range s.queue {
-		if root := s.rootOf(node); root != ground && s.groups[root].pending == 0 {
+		if root := s.rootOf(node); root != ground && s.pending[root] == 0 {
 			members[root] = append(members[root], node)
 		}
 	}
@@ -150,7 +144,7 @@ func (s *search) islands() [][]int {
 
 // dropIslands makes fragments of what is no longer attached.
 func (d *division) dropIslands() {
-	s := search{division: d, anchors: d.held && d.Born == 0 && len(d.family.anchors) > 0, groups: []group{{}}, groupOf: map[int]int{}}
+	s := search{division: d, anchors: d.held && d.Born == 0 && len(d.family.anchors) > 0, groups: disjoint.New(1), pending: []int{0}, groupOf: map[int]int{}}
 	s.run()
 	islands := s.islands()
 	if !s.anchors && len(islands) > 0 {
