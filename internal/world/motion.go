@@ -103,7 +103,12 @@ func (b *Body) gyroscopic(dt float64) geom.Vec3 {
 	if !(determinant > 0) {
 		return geom.Vec3{}
 	}
-	return b.Frame.Rotate(geom.Vec3{X: torque.Dot(yz), Y: torque.Dot(z.Cross(x)), Z: torque.Dot(x.Cross(y))}.Scale(1 / determinant))
+	wander := geom.Vec3{X: torque.Dot(yz), Y: torque.Dot(z.Cross(x)), Z: torque.Dot(x.Cross(y))}.Scale(1 / determinant)
+	// At radians a step Newton can overshoot wildly. Then only the part that loses energy is taken.
+	if lost, gained := -momentum.Dot(wander), float64(wander.Dot(mulVec(inertia, wander))*dt); gained > 2*lost && gained > 0 {
+		wander = wander.Scale(max(lost, 0) / gained)
+	}
+	return b.Frame.Rotate(wander)
 }
 
 // stride is where a step takes a body.
@@ -144,12 +149,20 @@ func (w *World) moveBodies(number, block int) {
 			s = stride{rotation: b.Rotation}
 		}
 		if b.Motion == Dynamic && b.strays(&s) {
-			w.stopAtWalls(worker, slot, &s)
+			if w.findWalls(worker, slot, &s) {
+				worker.strays = append(worker.strays, stray{slot, s})
+				continue
+			}
+			w.stopAtWalls(b, &s, worker.near)
 		}
-		w.take(b, &s)
-		if w.forecast(slot) {
-			worker.reboxed = append(worker.reboxed, slot)
-		}
+		w.finishStride(worker, slot, &s)
+	}
+}
+
+func (w *World) finishStride(worker *worker, slot int32, s *stride) {
+	w.take(&w.bodies[slot], s)
+	if w.forecast(slot) {
+		worker.reboxed = append(worker.reboxed, slot)
 	}
 }
 

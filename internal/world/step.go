@@ -22,6 +22,7 @@ type worker struct {
 	number  int32
 	reboxed []int32
 	failed  []int32
+	strays  []stray
 
 	// known[slot] == stamp marks the bodies that already have a pair with the one in hand.
 	known []uint64
@@ -136,6 +137,7 @@ func (w *World) solve() {
 
 func (w *World) integrate() error {
 	w.Team.Do(blocksOf(w.layout.rows), w.stages.moveBodies)
+	w.moveStrays()
 	w.applyBoxes()
 	w.Steps++
 	w.reportContacts()

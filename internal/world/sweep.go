@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/broad"
 	"github.com/scree3d/scree/internal/form"
 	"github.com/scree3d/scree/internal/query"
 )
@@ -49,59 +48,4 @@ func (e *encounter) appendImpact(worker *worker, first int, dt float64) {
 		p.windBack(moved, turnA, turnB, 0) // on a curved path, a point can seem to come from behind the surface
 		worker.patches = append(worker.patches, p)
 	}
-}
-
-// strays reports whether a stride is so unlike the forecast that the sweeps before the
-// solver do not vouch for it: the body was knocked aside, or turned too far.
-func (b *Body) strays(s *stride) bool {
-	const steadyTurn = 1
-	return !b.NoContinuous && (b.held || s.turn > steadyTurn) && 2*(s.move.Dist(b.move)+float64(s.turn*b.turnRadius)) > b.size
-}
-
-// stopAtWalls cuts a stride short where it would sink a body halfway into a static one.
-// The body keeps its velocity, for the contacts of the next step to deal with.
-func (w *World) stopAtWalls(worker *worker, slot int32, s *stride) {
-	b := &w.bodies[slot]
-	box := broad.Enclosing(b.Form.Bounds(&b.Frame).Grown(s.move.Len() + float64(min(s.turn, 2)*b.turnRadius)))
-	worker.near = slices.DeleteFunc(w.trees[staticTree].AppendOverlaps(worker.near[:0], &box), func(wall int32) bool {
-		return w.bodies[wall].Sensor || w.bodies[wall].NoContinuous || !w.MayCollide(slot, wall)
-	})
-	if len(worker.near) == 0 {
-		return
-	}
-	slices.Sort(worker.near)
-	path := query.Motion{Pose: geom.Pose{Position: b.Frame.Position.Sub(b.Center), Rotation: b.Rotation}, Center: b.Mass.Center, Displacement: s.move}
-	if b.turnRadius > 0 {
-		path.Rotation = s.rotation.Mul(b.Rotation.Inverse()).RotationVector()
-	}
-	impact := w.firstWall(b, &path, worker.near)
-	if impact.Time == 1 {
-		return
-	}
-	// From there it slides without turning, so that it keeps up with what it is joined to.
-	if b.turnRadius > 0 {
-		s.rotation = path.At(impact.Time).Rotation
-	}
-	const mostSlides = 2
-	s.move = path.Displacement.Scale(impact.Time)
-	for slide := 0; slide < mostSlides && impact.Time < 1; slide++ {
-		rest := path.Displacement.Scale(1 - impact.Time)
-		path = query.Motion{Pose: path.At(impact.Time), Displacement: rest.AddScaled(impact.Normal, max(-rest.Dot(impact.Normal), 0))}
-		impact = w.firstWall(b, &path, worker.near)
-		s.move = s.move.AddScaled(path.Displacement, impact.Time)
-	}
-}
-
-// firstWall sweeps along a path that is measured from the centre of mass. A free one gives the time 1.
-func (w *World) firstWall(b *Body, path *query.Motion, walls []int32) query.Impact {
-	first, options := query.Impact{Time: 1}, query.SweepOptions{Target: -b.size / 2, Tolerance: b.size / 8}
-	for _, slot := range walls {
-		wall := &w.bodies[slot]
-		still := query.Motion{Pose: geom.Pose{Position: wall.Frame.Position.Sub(b.Center), Rotation: wall.Rotation}}
-		var impact query.Impact
-		if query.Sweep(wall.Form, b.Form, &still, path, &options, &impact) && impact.Time < first.Time {
-			first = impact
-		}
-	}
-	return first
 }
