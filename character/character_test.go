@@ -142,6 +142,14 @@ func TestPushesWhatItsForceCanMove(t *testing.T) {
 	}
 }
 
+func TestPushingACrateDoesNotSlowIt(t *testing.T) {
+	w, c := onFloor(nil)
+	crate := box(w, vec(0.5, 0.5, 0.5), physics.BodyOptions{Position: vec(0.9, 0.5, 0), Mass: 30})
+	check(c.Walk(vec(1, 0, 0)))
+	run(w, 120)
+	near(t, "the crate's speed", crate.Velocity().X, 1, 0.005)
+}
+
 func TestItsWeightBearsOnWhatItStandsOn(t *testing.T) {
 	w := physics.NewWorld(nil)
 	scales := box(w, vec(1, 0.1, 1), physics.BodyOptions{Position: vec(0, -0.1, 0), Mass: 30, Locked: physics.TurnX | physics.TurnY | physics.TurnZ})

@@ -166,7 +166,9 @@ func (m *mover) push() {
 		lever := arm.Cross(way)
 		ease := way.Mul(c.body.InverseMasses()).Dot(way) + c.body.InverseInertia().MulVec(lever).Dot(lever)
 		lag := m.Stride.Add(m.Carry).Add(m.Drift).Sub(c.body.VelocityAt(c.body.Center.Add(arm))).Dot(way)
-		if force := min(lag/(ease*m.dt), left); force > 0 {
+		// An impact's friction does not last, so no more than the body's weight is made up for.
+		drag := min(max(-m.world.FrictionOn(c.body.Slot()).Dot(way), 0), c.body.Mass.Mass*m.world.Gravity.Len())
+		if force := min(lag/(ease*m.dt)+drag, left); force > 0 {
 			m.world.Wake(c.body.Slot())
 			m.world.AddForce(c.body.Slot(), way.Scale(force), lever.Scale(force))
 			left, last = left-force, c.body

@@ -71,7 +71,7 @@ func ExampleWorld_Join() {
 	world := physics.NewWorld(nil)
 	door := must(world.Add(shape.Must(shape.Box(geom.Vec3{X: 0.5, Y: 1, Z: 0.02})), &physics.BodyOptions{Position: geom.Vec3{X: 0.5}}))
 	hinge := must(world.Join(physics.Hinge, physics.Body{}, door, &physics.JointOptions{
-		Axis: geom.Vec3{Y: 1}, Limits: &physics.Range{High: math.Pi / 2}, Motor: &physics.Motor{Speed: 1, MaxForce: 100},
+		Axis: geom.Vec3{Y: 1}, Limits: &physics.Range{High: math.Pi / 2}, Motor: &physics.Motor{Speed: 1, MaxForce: new(100.0)},
 	}))
 	advance(world, 180)
 	fmt.Printf("open by %.0f degrees, bearing %.0f N\n", hinge.Position()*180/math.Pi, hinge.Force().Y)

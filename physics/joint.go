@@ -49,8 +49,8 @@ type Range struct{ Low, High float64 }
 // Otherwise it is a spring to its target and a damper to its speed.
 type Motor struct {
 	_ [0]func()
-	// MaxForce has no limit if zero.
-	MaxForce           float64
+	// MaxForce is a torque for a joint that turns. Nil is no limit, and zero is the same as no motor.
+	MaxForce           *float64
 	Stiffness, Damping float64
 	// Speed and Target are for a Hinge, a Slider or a Distance; see [Joint.Position].
 	Speed, Target float64
@@ -60,11 +60,11 @@ type Motor struct {
 }
 
 func (m *Motor) filled() world.Motor {
-	if m == nil {
+	if m == nil || optional.Or(m.MaxForce, 1) == 0 {
 		return world.Motor{}
 	}
 	return world.Motor{
-		On: true, MaxForce: m.MaxForce, Stiffness: m.Stiffness, Damping: m.Damping,
+		On: true, MaxForce: optional.Or(m.MaxForce, 0), Stiffness: m.Stiffness, Damping: m.Damping,
 		Speed: m.Speed, Target: m.Target, Rotation: m.Rotation, Spin: m.AngularVelocity,
 	}
 }
@@ -252,8 +252,11 @@ func (j Joint) Options() JointOptions {
 	}
 	if m := &joint.Motor; m.On {
 		o.Motor = &Motor{
-			MaxForce: m.MaxForce, Stiffness: m.Stiffness, Damping: m.Damping,
+			Stiffness: m.Stiffness, Damping: m.Damping,
 			Speed: m.Speed, Target: m.Target, Rotation: m.Rotation, AngularVelocity: m.Spin,
+		}
+		if m.MaxForce > 0 {
+			o.Motor.MaxForce = new(m.MaxForce)
 		}
 	}
 	return o

@@ -165,7 +165,7 @@ func TestMotors(t *testing.T) {
 		o.Axis = zAxis
 		return s, b, s.join(kind, ground, b, o)
 	}
-	s, b, _ := wheel(physics.Hinge, jointOptions{Motor: &physics.Motor{Speed: 3, MaxForce: 4}})
+	s, b, _ := wheel(physics.Hinge, jointOptions{Motor: &physics.Motor{Speed: 3, MaxForce: new(4.0)}})
 	s.run(1)
 	near(t, "spin under a limited torque", b.AngularVelocity().Z, 2, 1e-3)
 	s.run(1)

@@ -152,9 +152,14 @@ func (b Body) Options() BodyOptions {
 //	o := body.Options()
 //	o.Motion = physics.Kinematic
 //	err := body.Update(&o)
+//
+// A body that is made static stops.
 func (b Body) Update(options *BodyOptions) error {
 	return b.change(func(core *world.World, slot int32) error {
 		o, body := optional.Or(options, BodyOptions{}), core.Body(slot)
+		if o.Motion == Static && body.Motion != world.Static {
+			o.Velocity, o.AngularVelocity = geom.Vec3{}, geom.Vec3{}
+		}
 		traits, err := o.traits(body.Form)
 		at := o.placement()
 		if err = cmp.Or(err, at.Check()); err == nil {

@@ -16,8 +16,8 @@ import (
 // Filter picks the bodies that a query sees. Nil sees all but sensors.
 type Filter struct {
 	_ [0]func()
-	// Mask has a bit for each layer to see, and is all if zero.
-	Mask uint32
+	// Mask has a bit for each layer to see, and is all if nil.
+	Mask *uint32
 	// Sensors lets the query see sensors too.
 	Sensors bool
 	// Ignore lists bodies to leave out, such as the one that asks.
@@ -32,7 +32,7 @@ func (w *World) sees(f *Filter, slot int32) bool {
 	if f == nil {
 		return !body.Sensor
 	}
-	if body.Sensor && !f.Sensors || f.Mask != 0 && f.Mask&body.Layers == 0 {
+	if body.Sensor && !f.Sensors || f.Mask != nil && *f.Mask&body.Layers == 0 {
 		return false
 	}
 	handle := Body{w, body.Ref}

@@ -24,7 +24,7 @@ func TestQueriesAndFilters(t *testing.T) {
 			body   physics.Body
 			x      float64
 		}{
-			{nil, first, 4}, {&physics.Filter{Sensors: true}, sensor, 1.5}, {&physics.Filter{Mask: 1}, second, 9},
+			{nil, first, 4}, {&physics.Filter{Sensors: true}, sensor, 1.5}, {&physics.Filter{Mask: new(uint32(1))}, second, 9},
 			{&physics.Filter{Ignore: []physics.Body{first}}, second, 9},
 			{&physics.Filter{Accept: func(b physics.Body) bool { return b.Motion() == physics.Static }}, second, 9},
 		} {

@@ -33,7 +33,8 @@ func (w *World) Save(reuse *Snapshot) *Snapshot {
 // the same [WorldOptions.Tag]. On an error the world is unchanged.
 //
 // Handles from before the snapshot was saved are good again, and those from after
-// it are stale. With a snapshot from elsewhere, a handle stays good if its id exists there.
+// it are stale. A snapshot from bytes or from another world knows only ids: a handle that is
+// good stays so if its id exists there, and a stale one stays stale. Find those again by [World.Body].
 func (w *World) Restore(s *Snapshot) error {
 	if s == nil || s.saved == nil {
 		return errEmptySnapshot

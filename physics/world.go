@@ -62,7 +62,7 @@ func (water *Water) filled() world.Water {
 // anchor is how the other packages of this module reach a world's inside.
 type anchor = world.Anchor
 
-// World is a simulation. It needs no closing.
+// World is a simulation. Make one with [NewWorld]. It needs no closing.
 type World struct {
 	anchor
 	core *world.World

@@ -1,9 +1,11 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/fracture"
@@ -140,3 +142,27 @@ func (*timetable) AfterStep(float64) error { return nil }
 func (*timetable) Save() world.PartState   { return nil }
 func (*timetable) Restore(world.PartState) {}
 func (*timetable) Hash(*wire.Hash)         {}
+
+// checkPieceNames refuses a name that a piece of a breakable body may be given.
+func (s *Scene) checkPieceNames() error {
+	check := func(name, list string, i int) error {
+		for whole := name; ; {
+			slash := strings.LastIndexByte(whole, '/')
+			if number := whole[slash+1:]; slash < 0 || number == "" || strings.Trim(number, "0123456789") != "" {
+				return nil
+			}
+			whole = whole[:slash]
+			if place, ok := s.bodyPlaces[whole]; ok && s.description.Bodies[place].Breaks != nil {
+				return at(fmt.Errorf("the name %q is kept for a piece of %q, which breaks", name, whole), list, i, "name")
+			}
+		}
+	}
+	var err error
+	for i := range s.description.Bodies {
+		err = cmp.Or(err, check(s.bodyName(i), "bodies", i))
+	}
+	for i := range s.description.Characters {
+		err = cmp.Or(err, check(s.characterName(i), "characters", i))
+	}
+	return err
+}

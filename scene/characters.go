@@ -93,10 +93,14 @@ func (b *worldBuilder) addCharacter(d *Character, name string) error {
 	if err != nil {
 		return err
 	}
+	b.characters = append(b.characters, c.Body())
 	for i := range d.Cues {
-		cue := &d.Cues[i]
-		if err := cmp.Or(cue.check(), b.addCue(c.Body(), cue.Time, d.Cues[max(i-1, 0)].Time, cue.act)); err != nil {
+		given := &d.Cues[i]
+		if err := cmp.Or(given.check(), b.addCue(c.Body(), given.Time, d.Cues[max(i-1, 0)].Time, given.act)); err != nil {
 			return at(err, "cues", i)
+		}
+		if given.Jump > 0 && b.cues[len(b.cues)-1].step == 0 { // it takes the first step to find the ground
+			b.cues = append(b.cues, cue{1, c.Body().ID(), (&CharacterCue{Jump: given.Jump}).act})
 		}
 	}
 	return nil

@@ -87,3 +87,19 @@ func TestBadCharactersAndVehiclesNameThePlaceAndCause(t *testing.T) {
 		}
 	}
 }
+
+func TestACharacterJumpsAtTheStartAndThroughWhatItIgnores(t *testing.T) {
+	s, err := scene.Parse(t.Context(), []byte(`{
+		"shapes": {"slab": {"type": "box", "halfExtents": [5, 0.1, 5]}},
+		"bodies": [{"shape": "slab", "motion": "static", "position": [0, -0.1, 0]}, {"name": "roof", "shape": "slab", "motion": "static", "position": [0, 2.2, 0]}],
+		"characters": [{"name": "ada", "cues": [{"jump": 5}]}], "ignore": [["ada", "roof"]]}`), nil)
+	check(t, err)
+	for ada := range character.All(advance(t, s, startWorld(t, s), 31)) {
+		if height := ada.Position().Y; math.Abs(height-5*5/(2*9.81)) > 0.01 {
+			t.Errorf("at the top of its jump it is %g m up", height)
+		}
+	}
+	if _, err := scene.New(t.Context(), nil, nil); err == nil {
+		t.Error("a nil description made a scene")
+	}
+}

@@ -68,6 +68,9 @@ func Parse(ctx context.Context, data []byte, options *Options) (*Scene, error) {
 
 // New makes a scene from a copy of a description, as Parse would from its text.
 func New(ctx context.Context, description *Description, options *Options) (*Scene, error) {
+	if description == nil {
+		return nil, errors.New("the scene's description is nil")
+	}
 	text, err := encode(description)
 	if err != nil {
 		return nil, source{}.blame(err)

@@ -37,10 +37,10 @@ func (s *Scene) NewWorld() (*physics.World, error) {
 		b.setSurroundings,
 		b.addBodies,
 		b.addJoints,
-		b.addIgnored,
 		b.addBreaks,
 		b.addSoft,
 		b.addCharacters,
+		b.addIgnored,
 		b.addVehicles,
 		b.addPrompter,
 	} {
@@ -114,8 +114,14 @@ func (s *Scene) checkReferences() error {
 			return at(err, "joints", i, "b")
 		}
 	}
+	if err := cmp.Or(s.placeCharacters(), s.checkPieceNames()); err != nil {
+		return err
+	}
 	for i, pair := range d.Ignore {
 		for side, name := range pair {
+			if _, isCharacter := s.characterPlaces[name]; isCharacter {
+				continue
+			}
 			if _, err := s.bodyPlace(name); err != nil {
 				return at(err, "ignore", i, side)
 			}
@@ -124,7 +130,7 @@ func (s *Scene) checkReferences() error {
 			return at(fmt.Errorf("%q is paired with itself", pair[0]), "ignore", i)
 		}
 	}
-	return s.placeCharacters()
+	return nil
 }
 
 // bodyPlace returns where a body is in the description's list, or an error that suggests the nearest name.
@@ -141,9 +147,10 @@ func (s *Scene) bodyPlace(name string) (int, error) {
 // A worldBuilder fills one world. Each of its stages returns an error made by at.
 type worldBuilder struct {
 	*Scene
-	world  *physics.World
-	bodies []physics.Body // in the order of the description
-	cues   []cue
+	world      *physics.World
+	bodies     []physics.Body // in the order of the description
+	characters []physics.Body
+	cues       []cue
 }
 
 func (b *worldBuilder) bodyNamed(name string) (physics.Body, error) {
@@ -264,22 +271,28 @@ func (d *Joint) options() (physics.JointOptions, error) {
 		o.Limits = &physics.Range{Low: limits[0], High: limits[1]}
 	}
 	m := d.Motor
-	if m == nil || optional.Or(m.MaxForce, 1) == 0 {
+	if m == nil {
 		return o, nil
 	}
 	if d.Type != "ball" && d.Type != "swingTwist" && (m.Rotation != geom.Quat{} || m.AngularVelocity != geom.Vec3{}) {
 		return o, at(fmt.Errorf("the motor of a %s takes a speed and a target, not a rotation or angularVelocity", d.Type), "motor")
 	}
 	o.Motor = &physics.Motor{
-		MaxForce: optional.Or(m.MaxForce, 0), Stiffness: m.Stiffness, Damping: m.Damping,
+		MaxForce: m.MaxForce, Stiffness: m.Stiffness, Damping: m.Damping,
 		Speed: m.Speed, Target: m.Target, Rotation: m.Rotation, AngularVelocity: m.AngularVelocity,
 	}
 	return o, nil
 }
 
 func (b *worldBuilder) addIgnored() error {
+	named := func(name string) physics.Body {
+		if i, isCharacter := b.characterPlaces[name]; isCharacter {
+			return b.characters[i]
+		}
+		return b.bodies[b.bodyPlaces[name]]
+	}
 	for i, pair := range b.description.Ignore {
-		if err := b.world.Ignore(b.bodies[b.bodyPlaces[pair[0]]], b.bodies[b.bodyPlaces[pair[1]]], true); err != nil {
+		if err := b.world.Ignore(named(pair[0]), named(pair[1]), true); err != nil {
 			return at(err, "ignore", i)
 		}
 	}

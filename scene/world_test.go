@@ -175,6 +175,7 @@ var badWorlds = []struct{ text, want string }{
 	{`{"water": {"level": 1e300}}`, "column 2: water: "},
 	{withCube(`"bodies": [{"shape": "cub"}]`), `line 2, column 13: bodies[0].shape: unknown shape "cub"; did you mean "cube"?`},
 	{withCube(`"bodies": [{"shape": "cube"}, {"shape": "cube", "name": "body0"}]`), `bodies[1].name: the name "body0" is taken by bodies[0]`},
+	{withCube(`"bodies": [{"shape": "cube", "name": "a/0/12"}, {"shape": "cube", "name": "a", "breaks": {"impulse": 1, "pieces": 2}}]`), `bodies[0].name: the name "a/0/12" is kept for a piece of "a"`},
 	{withCube(`"bodies": [{"shape": "dot"}]`), `line 2, column 12: bodies[0]: body "body0": a dynamic body needs mass`},
 	{withCube(`"bodies": [{"shape": "cube", "restitution": 1.5}]`), "bodies[0].restitution: must be from 0 to 1, not 1.5"},
 	{withCube(`"bodies": [{"shape": "cube", "color": [255, 0, 0]}]`), "bodies[0].color[0]: must be from 0 to 1"},

@@ -273,7 +273,7 @@ func (b *Body) ApplyImpulse(point int, impulse geom.Vec3) error {
 }
 
 // Bounds returns a box that holds every point.
-func (b *Body) Bounds() geom.Box { return b.inner.Bounds() }
+func (b *Body) Bounds() geom.Box { return b.inner.TightBounds() }
 
 // Mass returns the total mass.
 func (b *Body) Mass() (total float64) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/elastic"
+	"github.com/scree3d/scree/internal/form"
 	"github.com/scree3d/scree/internal/world"
 )
 
@@ -28,7 +29,8 @@ type part struct {
 	ends    []int   // of each body's run of near
 	slots   []int32 // of the proxies, in order
 	proxies []elastic.Proxy
-	slept   []bool // whether each proxy's body began the step asleep
+	tieArms []float64 // by slot
+	slept   []bool    // whether each proxy's body began the step asleep
 	watched []neighbor
 }
 
@@ -92,6 +94,7 @@ func (p *part) BeforeStep(dt float64) error {
 			p.wakeLoads(b)
 		}
 	}
+	p.measureTies()
 	for _, b := range p.bodies {
 		first := len(p.near)
 		p.near = p.core.AppendApproaching(p.near, b.inner.Reach(p.core.Gravity, dt))
@@ -146,7 +149,11 @@ func (p *part) startProxy(rigid *world.Body) elastic.Proxy {
 	if proxy.Dynamic {
 		proxy.InverseMass, proxy.InverseInertia = rigid.InverseMasses(), rigid.InverseInertia()
 		proxy.Acceleration = rigid.Force.AddScaled(p.core.Gravity, rigid.GravityScale*rigid.Mass.Mass).Mul(proxy.InverseMass)
-		proxy.SpinAcceleration = proxy.InverseInertia.MulVec(rigid.Torque)
+		proxy.SpinAcceleration, proxy.OwnInverseInertia = proxy.InverseInertia.MulVec(rigid.Torque), proxy.InverseInertia
+		if share, thickened := p.feltShare(rigid, proxy.InverseInertia); thickened {
+			proxy.InverseInertia = share.Mul(proxy.InverseInertia)
+		}
+		proxy.Rolls = rigid.Form.Kind == form.Sphere && p.tieArm(rigid) == 0
 	}
 	return proxy
 }
@@ -186,7 +193,10 @@ func (p *part) AfterStep(dt float64) error {
 		}
 	}
 	for _, b := range p.bodies {
-		if b.inner.Stepped && b.inner.Asleep {
+		if !b.inner.Stepped {
+			continue
+		}
+		if p.tameLoads(b, dt); b.inner.Asleep {
 			p.tuckIn(b)
 		}
 	}

@@ -123,6 +123,14 @@ func (b *Body) Include(vertex int32) {
 // Bounds returns a box that holds the vertices.
 func (b *Body) Bounds() geom.Box { return b.extents[0].box }
 
+// TightBounds returns the least such box.
+func (b *Body) TightBounds() geom.Box {
+	if b.stale {
+		return geom.BoxOf(b.Positions...)
+	}
+	return b.Bounds()
+}
+
 // eachLeaf visits, in order, the leaves for which enter is true of them and of every node above.
 func (b *Body) eachLeaf(node int32, enter func(node int32) bool, visit func(leaf int32)) {
 	for enter(node) {

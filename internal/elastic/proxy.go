@@ -1,6 +1,8 @@
 package elastic
 
 import (
+	"math"
+
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/form"
 )
@@ -26,8 +28,11 @@ type Proxy struct {
 	// Acceleration and SpinAcceleration are what it would have had if it touched no rigid body.
 	Acceleration, SpinAcceleration geom.Vec3
 
-	InverseMass     geom.Vec3 // along each axis
-	InverseInertia  geom.Mat3
+	InverseMass geom.Vec3 // along each axis
+	// InverseInertia is how pushes turn it, and OwnInverseInertia how the rigid solver did.
+	InverseInertia, OwnInverseInertia geom.Mat3
+	// Rolls says that it is a ball with no tie, which is the same however far it turns.
+	Rolls           bool
 	Friction        float64
 	SurfaceVelocity geom.Vec3 // in world axes
 
@@ -40,7 +45,8 @@ type Proxy struct {
 	travel        float64   // the furthest that any of its points goes
 	linear        retrace
 	angular       retrace
-	duration      float64   // of a substep
+	duration      float64 // of a substep
+	mostSpin      float64
 	force, torque geom.Vec3 // to be taken out of the path
 	felt          bool      // it has been pushed, in this step or the last
 	group         int
@@ -143,17 +149,29 @@ func (p *Proxy) path(arm geom.Vec3) geom.Vec3 { return p.shift.Add(p.turn.Cross(
 func (p *Proxy) start(dt float64, substeps int) {
 	p.duration = dt / float64(substeps)
 	p.linear.plan(p.shift, p.StartVelocity, p.Velocity, p.Acceleration, p.force.Mul(p.InverseMass), dt, substeps)
-	p.angular.plan(p.turn, p.StartSpin, p.Spin, p.SpinAcceleration, p.InverseInertia.MulVec(p.torque), dt, substeps)
+	p.angular.plan(p.turn, p.StartSpin, p.Spin, p.SpinAcceleration, p.OwnInverseInertia.MulVec(p.torque), dt, substeps)
+	// Pushes may not set it turning by more than a radian a step, where their model ends.
+	if p.mostSpin = math.Inf(1); !p.Rolls {
+		p.mostSpin = max(1/dt, p.StartSpin.Len())
+	}
 }
 
 func (p *Proxy) advance() {
 	p.linear.advance()
+	p.angular.stride = shortened(p.angular.stride, p.mostSpin*p.duration)
 	p.angular.advance()
+}
+
+func shortened(v geom.Vec3, most float64) geom.Vec3 {
+	if square := v.LenSq(); square > most*most {
+		return v.Scale(most / sqrt(square))
+	}
+	return v
 }
 
 // finish makes the path that was taken the proxy's own.
 func (p *Proxy) finish() {
-	velocity, spin := p.linear.velocity(p.duration), p.angular.velocity(p.duration)
+	velocity, spin := p.linear.velocity(p.duration), shortened(p.angular.velocity(p.duration), p.mostSpin)
 	if !Placed(p.linear.offset) || !Placed(p.angular.offset) || !Placed(velocity) || !Placed(spin) {
 		return
 	}

@@ -94,8 +94,8 @@ func Rigid(h float64) Spring {
 	return Spring{Rate: soft.rate, Scale: soft.scale, Leak: soft.leak, MaxImpulse: Unlimited}
 }
 
-// Run takes a group's bodies through a step of length dt.
-func (s *Solver) Run(group *Group, dt float64, team *jobs.Team) {
+// Run takes a group's bodies through a step of length dt, with a share of the stiffness that its substeps allow.
+func (s *Solver) Run(group *Group, dt, stiffness float64, team *jobs.Team) {
 	if group.threads != team.Size() || group.strands.moved {
 		group.Arrange(team.Size())
 	}
@@ -106,6 +106,8 @@ func (s *Solver) Run(group *Group, dt float64, team *jobs.Team) {
 		maxPush: maxPush, bounceSpeed: bounceSpeed, hitSpeed: HitSpeed,
 		firstDynamic: s.FirstDynamic, firstItem: 1,
 	}
+	s.settings[1].contact.rate *= float32(stiffness)
+	s.settings[1].joint.rate *= float32(stiffness)
 	s.settings[0] = s.settings[1]
 	s.settings[0].firstSubstep = 1
 	s.group = group

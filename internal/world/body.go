@@ -72,6 +72,9 @@ type end int32
 func (e end) slot() int32 { return int32(e >> 1) }
 func (e end) side() int   { return int(e & 1) }
 
+// Held reports whether the body had a contact or a joint in the last step.
+func (b *Body) Held() bool { return b.held }
+
 // Pose returns the pose of the form.
 func (b *Body) Pose() geom.Pose { return geom.Pose{Position: b.Frame.Position, Rotation: b.Rotation} }
 

@@ -183,13 +183,15 @@ func (w *World) checkIsland(a, b int32) error {
 var errCaches = errors.New("its contacts and caches do not fit its bodies")
 
 func (w *World) decodeCaches(d *Decoder) error {
+	header := wire.ReadTable[cachedWorld](&d.Reader)
 	bodies, joints := wire.ReadTable[cachedBody](&d.Reader), wire.ReadTable[cachedJoint](&d.Reader)
 	pairs, patches := wire.ReadTable[cachedPair](&d.Reader), wire.ReadTable[cachedPatch](&d.Reader)
 	w.pending = wire.ReadTable[Event](&d.Reader)
-	if d.Err() != nil || len(bodies) != len(w.bodies)-1 || len(joints) != len(w.joints)-1 {
+	if d.Err() != nil || len(header) != 1 || len(bodies) != len(w.bodies)-1 || len(joints) != len(w.joints)-1 {
 		return first(d.Err(), errCaches)
 	}
-	if !w.cacheBodies(bodies) || !w.cacheJoints(joints) || !w.cachePairs(pairs) || !w.cachePatches(patches) {
+	w.pace = header[0].pace
+	if CheckNumber("", w.pace, 0, MaxStep) != nil || !w.cacheBodies(bodies) || !w.cacheJoints(joints) || !w.cachePairs(pairs) || !w.cachePatches(patches) {
 		return errCaches
 	}
 	return nil

@@ -127,8 +127,11 @@ func (w *World) SetPose(slot int32, pose geom.Pose) error {
 // without resetting the time until it sleeps. The values must be finite.
 func (w *World) Correct(slot int32, center geom.Vec3, rotation geom.Quat, velocity, spin geom.Vec3) {
 	b := &w.bodies[slot]
+	if move := center.Sub(b.Center); move.Len() > MaxSpeed*w.dt {
+		center = b.Center.Add(shortened(move, MaxSpeed*w.dt))
+	}
 	b.centerAt(center, rotation.Unit())
-	b.setVelocities(velocity, spin)
+	b.setVelocities(shortened(velocity, MaxSpeed), shortened(spin, MaxSpin))
 	w.stirred.add(slot)
 	w.displaced(slot)
 }
@@ -203,6 +206,13 @@ func (w *World) SetTraits(slot int32, traits *Traits) error {
 	if traits.Form == b.Form && traits.Settings == b.Settings {
 		return nil
 	}
+	velocity, moved := b.Velocity, traits.Mass.Center != b.Mass.Center
+	if moved && traits.Motion != Static {
+		velocity = b.VelocityAt(b.Frame.Apply(traits.Mass.Center))
+		if err := checkVector("the velocity of its new centre of mass", velocity, MaxSpeed); err != nil {
+			return err
+		}
+	}
 	recast := traits.Motion != b.Motion || traits.Sensor != b.Sensor
 	if recast {
 		for e := range w.jointEnds(slot) {
@@ -215,13 +225,9 @@ func (w *World) SetTraits(slot int32, traits *Traits) error {
 	}
 	w.wakePartners(slot)
 
-	velocity := b.VelocityAt(b.Frame.Apply(traits.Mass.Center))
-	moved := traits.Mass.Center != b.Mass.Center
 	delete(w.lastTraits, b.Form)
 	if b.Traits = traits; moved {
 		b.place(b.Pose())
-	} else {
-		velocity = b.Velocity
 	}
 	b.setVelocities(velocity, b.Spin)
 	if b.Motion != Dynamic {

@@ -20,7 +20,7 @@ const (
 	magic         = "scree snapshot\n"
 	formatVersion = 1
 	// cacheVersion must rise with any change to what a step computes or remembers.
-	cacheVersion = 1
+	cacheVersion = 2
 )
 
 var checksumTable = crc64.MakeTable(crc64.ECMA)
@@ -48,7 +48,8 @@ type (
 )
 
 type (
-	cachedBody struct {
+	cachedWorld struct{ pace float64 }
+	cachedBody  struct {
 		forecast
 		lastMove         geom.Vec3
 		box              broad.Box
@@ -152,6 +153,7 @@ func (s *state) encodeDurable(e *Encoder) {
 
 func (s *state) encodeCaches(e *Encoder) {
 	e.Uint(cacheVersion)
+	wire.WriteTable(&e.Writer, []cachedWorld{{s.pace}})
 	tableOf(e, len(s.bodies), func(slot int32) cachedBody {
 		b := &s.bodies[slot]
 		return cachedBody{b.forecast, b.lastMove, s.boxes[slot], s.reaches[slot], s.links[slot].level, s.stirred.has(slot), s.reboxed.has(slot)}

@@ -143,6 +143,24 @@ func (w *World) reportHit(hardest solver.Outcome, impulse float64) {
 	})
 }
 
+// FrictionOn returns the force of friction that a body's contacts put on it as the last step ended.
+func (w *World) FrictionOn(slot int32) (force geom.Vec3) {
+	patches := w.scratch.slots[:0]
+	for e := range w.pairEnds(slot) {
+		patches = slices.AppendSeq(patches, w.patchesOf(e.slot()))
+	}
+	slices.Sort(patches) // the pairs come in no fixed order
+	for _, at := range patches {
+		if grip := vec64(w.patches[at].Grip); w.patchLinks[at].b == slot {
+			force = force.Add(grip)
+		} else {
+			force = force.Sub(grip)
+		}
+	}
+	w.scratch.slots = patches
+	return force
+}
+
 // Contact is one point of a patch.
 type Contact struct {
 	A, B          Ref

@@ -75,11 +75,41 @@ func (w *World) Wake(slot int32) {
 }
 
 // settling reports whether a jointed body lies on something and hardly moves. Rolling
-// costs nothing, so without a drag a fallen figure's round limbs would rock for ever.
+// costs nothing, so without a drag a fallen figure's round limbs would rock for ever. Wheels are spared.
 func (w *World) settling(slot int32) bool {
 	b, link := &w.bodies[slot], &w.links[slot]
 	return link.firstJoint != 0 && link.patchColors != 0 && !w.NoSleep && !b.NoSleep &&
-		b.Velocity.Len()+float64(b.Spin.Len()*b.outerRadius) < settlingSpeed
+		b.Velocity.Len()+float64(b.Spin.Len()*b.outerRadius) < settlingSpeed && !w.isWheel(slot)
+}
+
+func (w *World) isWheel(slot int32) bool {
+	for e := range w.jointEnds(slot) {
+		if j := &w.joints[e.slot()]; j.Kind == Hinge && !j.Limited {
+			return true
+		}
+	}
+	return false
+}
+
+// driven reports whether a motor or a conveyor is moving a body, however slowly.
+func (w *World) driven(slot int32) bool {
+	const creep = sleepSpeed / 100
+	b := &w.bodies[slot]
+	for e := range w.jointEnds(slot) {
+		j := &w.joints[e.slot()]
+		servo := j.Kind != Ball && j.Kind != SwingTwist && j.Motor.Stiffness > 0 && b.Velocity.Len()+float64(b.Spin.Len()*b.outerRadius) > creep
+		if j.Motor.On && (servo || j.Motor.Speed != 0 || j.Motor.Spin != geom.Vec3{}) {
+			return true
+		}
+	}
+	for e := range w.pairEnds(slot) {
+		for at := range w.patchesOf(e.slot()) {
+			if p := &w.patches[at]; p.Touching != 0 && p.Surface != (solver.Patch{}).Surface {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Idle returns for how long an awake body has been still.
@@ -221,6 +251,11 @@ func (w *World) review() {
 	}
 	w.Team.Do(blocksOf(rows), w.stages.noteIslands)
 
+	for row := firstDynamic; int(row) < len(rows); row++ {
+		if facts := &s.facts[s.parents[row]]; !facts.restless && rows[row] != 0 {
+			facts.restless = w.driven(rows[row])
+		}
+	}
 	island, level := int32(0), uint8(0)
 	for row := firstDynamic; int(row) < len(rows); row++ {
 		slot, root := rows[row], s.parents[row]
@@ -245,6 +280,7 @@ func (w *World) weighBodies(_, block int) {
 			continue
 		}
 		b, own := &w.bodies[slot], &w.islands.facts[block*bodiesPerBlock+i]
+		own.load *= float32(w.dt / w.pace) // a short step makes a large force of a small impulse
 		// A load counts once it has lasted from one review to the next, so an impact does not.
 		b.strain, b.load = max(min(own.load, b.load), b.strain*strainKept), own.load
 		if b.strain < 1 {

@@ -12,7 +12,8 @@ const (
 	wholeTurn = 2 * math.Pi
 	// fastestReel is in metres a second. A small body gets less, or it would be spun
 	// too fast for a substep to follow.
-	fastestReel = 10
+	fastestReel   = 10
+	shortestWinch = 1e-3
 )
 
 func (j *Joint) driven() bool { return j.Motor.On || j.Friction > 0 }
@@ -81,7 +82,7 @@ func (w *World) loadJoints(_, block int) {
 		h := w.dt / float64(w.Substeps<<w.levelOf(j))
 		setup.Reel = float32(clamp(min(a.size, b.size)/h/8, 1, fastestReel))
 		j.loadAxis(row, h)
-		j.loadBlocks(row, frameA, b, max(a.ease, b.ease), h)
+		j.loadBlocks(row, frameA, b, (1-max(a.ease, b.ease))*float32(w.stiffness()), h)
 		if j.Kind == Distance && j.Stiffness > 0 {
 			row.Drive = freeSpring(j.Stiffness, j.Damping, a.InverseMass+b.InverseMass, h)
 		}
@@ -103,6 +104,9 @@ func (j *Joint) loadAxis(row *solver.Joint, h float64) {
 	switch {
 	case j.Limited:
 		setup.Low, setup.High = float32(max(j.Low-turns, -solver.Unlimited)), float32(min(j.High-turns, solver.Unlimited))
+		if j.Kind == Distance && j.Motor.On { // a winch that reached the anchor would have no direction to stop in
+			setup.Low = max(setup.Low, min(shortestWinch, setup.High))
+		}
 	case j.Kind == Distance && !sprung && !j.driven():
 		setup.Low, setup.High = float32(j.Rest), float32(j.Rest)
 	}
@@ -116,9 +120,9 @@ func (j *Joint) loadAxis(row *solver.Joint, h float64) {
 	}
 }
 
-func (j *Joint) loadBlocks(row *solver.Joint, frameA geom.Quat, b *Body, ease float32, h float64) {
+func (j *Joint) loadBlocks(row *solver.Joint, frameA geom.Quat, b *Body, stiffness float32, h float64) {
 	setup, rigid := &row.Setup, solver.Rigid(h)
-	rigid.Rate *= 1 - ease
+	rigid.Rate *= stiffness
 	row.Linear, row.Angular = rigid, rigid
 	switch j.Kind {
 	case Hinge:

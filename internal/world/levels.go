@@ -50,7 +50,7 @@ func (w *World) levelFor(facts burden, present uint8) uint8 {
 		yield       = 1.6e-3 // load times the square of a substep, in metres
 		smallIsland = 32
 	)
-	rate := float64(w.Substeps) / w.dt
+	rate := float64(w.Substeps) / max(w.dt, w.pace)
 	bearable := yield * rate * rate
 	if facts.constraints > smallIsland {
 		bearable *= math.Sqrt(float64(facts.constraints) / smallIsland)

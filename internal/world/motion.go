@@ -14,6 +14,8 @@ type influence struct {
 	acceleration, torque geom.Vec3
 	// The rates at which velocity and spin decay.
 	linearDrag, angularDrag float64
+	// carried says that it is in a current.
+	carried bool
 }
 
 func (w *World) findInfluence(in *influence, b *Body) {
@@ -148,6 +150,7 @@ func (w *World) moveBodies(number, block int) {
 			worker.failed = append(worker.failed, slot)
 			s = stride{rotation: b.Rotation}
 		}
+		s.move = shortened(s.move, 2*MaxSpeed*w.dt)
 		if b.Motion == Dynamic && b.strays(&s) {
 			if w.findWalls(worker, slot, &s) {
 				worker.strays = append(worker.strays, stray{slot, s})
@@ -193,6 +196,13 @@ func (w *World) take(b *Body, s *stride) {
 	}
 }
 
+func shortened(v geom.Vec3, most float64) geom.Vec3 {
+	if v.LenSq() > most*most {
+		return v.Unit().Scale(most)
+	}
+	return v
+}
+
 func normalized(q geom.Quat) geom.Quat {
 	scale := 1 / math.Sqrt(float64(q.X*q.X)+float64(q.Y*q.Y)+float64(q.Z*q.Z)+float64(q.W*q.W))
 	return geom.Quat{X: float64(q.X * scale), Y: float64(q.Y * scale), Z: float64(q.Z * scale), W: float64(q.W * scale)}
@@ -229,7 +239,7 @@ func (w *World) freeStride(s *stride, b *Body) {
 	}
 	// With nothing to slow it or bear it up, as wheels do, a drifting body drifts on, however slowly.
 	const balanced = 0.02
-	s.calm = in.acceleration.Len() <= balanced*w.Gravity.Len() &&
+	s.calm = in.acceleration.Len() <= balanced*w.Gravity.Len() && !in.carried &&
 		(b.Force != geom.Vec3{} || (in.linearDrag > 0 || s.velocity == geom.Vec3{}) && (in.angularDrag > 0 || s.spin == geom.Vec3{}))
 }
 

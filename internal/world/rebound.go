@@ -114,7 +114,7 @@ func (w *World) dampIsland() {
 		for e := range w.pairEnds(slot) {
 			for at := range w.patchesOf(e.slot()) {
 				if e.side() == 1 {
-					scaleForces(&w.patches[at], kept)
+					blendPatch(&w.patches[at], &solver.Patch{}, kept)
 				}
 			}
 		}
@@ -131,11 +131,4 @@ func (w *World) freeTwist(slot int32) twist {
 		free.angular = free.angular.AddScaled(vec64(push.Angular), h).Scale(float64(push.AngularKept))
 	}
 	return free
-}
-
-func scaleForces(p *solver.Patch, by float64) {
-	for i := range p.Forces {
-		p.Forces[i] *= float32(by)
-	}
-	p.Grip, p.Twist, p.Roll = vec32(vec64(p.Grip).Scale(by)), p.Twist*float32(by), vec32(vec64(p.Roll).Scale(by))
 }

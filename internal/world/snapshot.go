@@ -24,7 +24,7 @@ type savedPart struct {
 }
 
 func (s *state) copyFrom(from *state) {
-	s.Config, s.Steps, s.dt = from.Config, from.Steps, from.dt
+	s.Config, s.Steps, s.dt, s.pace = from.Config, from.Steps, from.dt, from.pace
 	copyInto(&s.bodies, from.bodies)
 	copyInto(&s.links, from.links)
 	copyInto(&s.boxes, from.boxes)

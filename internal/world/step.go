@@ -120,18 +120,20 @@ func (s *stopwatch) lap(phase *time.Duration) {
 }
 
 func (w *World) solve() {
+	w.keepPace()
 	w.braceJoints()
 	w.arrange()
 	w.solver.Patches, w.solver.Joints, w.solver.Outcomes = w.patches, w.jointRows, w.solver.Outcomes[:0]
 	w.Team.Do(blocksOf(w.layout.joints), w.stages.loadJoints)
 	for level := range w.layout.groups {
 		if group := &w.layout.groups[level]; group.EndRow > group.FirstRow {
-			w.solver.Run(group, w.dt, &w.Team)
+			w.solver.Run(group, w.dt, w.stiffness(), &w.Team)
 			w.Profile.Substeps = group.Substeps
 			w.Profile.Patches += len(group.Contacts.Links)
 		}
 	}
 	w.dampRebounds()
+	w.blendForces()
 	w.Profile.AwakeBodies, w.Profile.Pairs = len(w.layout.awake), w.pairSlots.count
 }
 

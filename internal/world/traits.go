@@ -75,6 +75,11 @@ func (s *Settings) check() error {
 	if s.Locked >= 1<<6 {
 		return fmt.Errorf("locked axes %#b has more than six bits", s.Locked)
 	}
+	if s.HasInertia {
+		if err := checkInertia(s.GivenInertia); err != nil {
+			return err
+		}
+	}
 	const mostRate = 1e9
 	return first(
 		CheckNumber("friction", s.Friction, 0, 1e6),
@@ -156,9 +161,6 @@ func (t *Traits) weigh() error {
 	inertia := own.WithMass(t.Mass.Mass).Inertia
 	if t.HasInertia {
 		inertia = t.GivenInertia
-		if err := checkInertia(inertia); err != nil {
-			return err
-		}
 	}
 	t.Mass.Inertia = inertia
 	var ok bool

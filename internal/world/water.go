@@ -58,6 +58,7 @@ func (w *World) float(b *Body, in *influence) {
 	in.acceleration = in.acceleration.AddScaled(lift, b.InverseMass).AddScaled(water.Flow, drag)
 	in.torque = in.torque.Add(b.Frame.Rotate(centre.Sub(b.Mass.Center)).Cross(lift))
 	in.linearDrag += drag
+	in.carried = share > 0 && water.Drag > 0 && water.Flow != geom.Vec3{}
 	in.angularDrag += float64(water.AngularDrag*ratio) + steadying
 }
 

@@ -38,6 +38,8 @@ type state struct {
 	Steps uint64
 	// dt is the length of the step that is running, or else of the last.
 	dt float64
+	// pace is the length of recent steps; see keepPace.
+	pace float64
 
 	// Body 0 is the static, shapeless world, to which joints can hold.
 	bodies    []Body
@@ -98,6 +100,7 @@ type World struct {
 	layout   layout
 	islands  islands
 	rebounds rebounds
+	paced    paced
 	due      duePairs
 	workers  []*worker
 	stages   stages

@@ -144,6 +144,11 @@ func (a *app) prepare(cmd *cobra.Command) {
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		a.started = true
+		for _, name := range []string{"output", "save", "resume"} {
+			if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+				return usagef("--%s needs the name of a file, and was given an empty one", name)
+			}
+		}
 		if a.threads < runtime.GOMAXPROCS(0) {
 			// Work that takes no thread count of its own follows this.
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(a.threads))

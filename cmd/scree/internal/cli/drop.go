@@ -33,7 +33,7 @@ The replay shows the meshes themselves, in their own colours if they have any.`,
 	}
 	input, run := addMeshFlags(cmd), addRunFlags(a, cmd, 420)
 	count := countFlag(cmd, "count", 60, 1, "drop `N` bodies in all, taking the meshes in turn")
-	seed := cmd.Flags().Uint64("seed", 1, "start from the arrangement numbered `S`")
+	seed := seedFlag(cmd, 1, "start from the arrangement numbered `S`")
 	maxParts := countFlag(cmd, "max-parts", 32, 1, "cut a mesh into at most `N` convex parts; fewer are faster")
 	tolerance := positiveFlag(cmd, "tolerance", 0.02, "stop cutting once the parts are within `T` metres of the mesh, at its size of 1 m")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

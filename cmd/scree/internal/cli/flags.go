@@ -40,6 +40,11 @@ func countFlag(cmd *cobra.Command, name string, value, least int, usage string) 
 	return &value
 }
 
+func seedFlag(cmd *cobra.Command, value uint64, usage string) *uint64 {
+	cmd.Flags().Var(seedValue{&value}, "seed", usage)
+	return &value
+}
+
 // choiceFlag adds a flag for one of a few words, which the shell can complete.
 func choiceFlag(cmd *cobra.Command, name, value string, choices []string, usage string) *string {
 	cmd.Flags().Var(choiceValue{&value, choices}, name, usage)
@@ -82,6 +87,18 @@ func (v countValue) Set(text string) error {
 		return fmt.Errorf("it must be a whole number, %d or more", v.least)
 	}
 	*v.count = count
+	return nil
+}
+
+type seedValue struct{ seed *uint64 }
+
+func (v seedValue) Type() string   { return "S" }
+func (v seedValue) String() string { return strconv.FormatUint(*v.seed, 10) }
+
+func (v seedValue) Set(text string) (err error) {
+	if *v.seed, err = strconv.ParseUint(text, 10, 64); err != nil {
+		return errors.New("it must be a whole number, 0 or more and below 2^64")
+	}
 	return nil
 }
 

@@ -33,7 +33,7 @@ material "interior". In a GLB each piece is a node, pivoted at its centre of mas
 	}
 	input, out := addMeshFlags(cmd), addMeshOutput(a, cmd)
 	count := countFlag(cmd, "pieces", 0, 1, "cut along `N` cells")
-	seed := cmd.Flags().Uint64("seed", 0, "pick pattern number `S`")
+	seed := seedFlag(cmd, 0, "pick pattern number `S`")
 	impact := vectorFlag(cmd, "at", "where it was hit, after scaling: pieces are smaller there")
 	pattern := choiceFlag(cmd, "pattern", "voronoi", []string{"voronoi", "radial"}, "chunks like stone, or shards like glass")
 	engine := choiceFlag(cmd, "engine", "", []string{"godot", "unreal"}, "give each piece convex colliders, named for this engine")
@@ -50,7 +50,7 @@ material "interior". In a GLB each piece is a node, pivoted at its centre of mas
 		case *engine == "" && cmd.Flags().Changed("max-parts"):
 			return usagef("--max-parts is for colliders, which need --engine")
 		}
-		if err := out.check(); err != nil {
+		if err := out.check(args...); err != nil {
 			return err
 		}
 		m, err := input.read(args[0])

@@ -35,7 +35,7 @@ The error is the greatest distance between the result and the full hull.`,
 		if *maxVertices > 0 && *maxPlanes > 0 {
 			return usagef("give --max-vertices or --max-planes, not both")
 		}
-		if err := output.check(); err != nil {
+		if err := output.check(args...); err != nil {
 			return err
 		}
 		m, err := input.readPoints(args[0])

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/atomicfile"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 )
@@ -66,14 +65,15 @@ func addMeshOutput(a *app, cmd *cobra.Command) *meshOutput {
 }
 
 // check refuses an unknown extension or a path that cannot be written, before any work is done.
-func (o *meshOutput) check() error {
+// It must not be one of the kept files, which the result is no stand-in for.
+func (o *meshOutput) check(kept ...string) error {
 	if o.path == "" {
 		return nil
 	}
 	if _, err := meshio.FormatOf(o.path); err != nil {
 		return usageError{err}
 	}
-	return atomicfile.Check(o.path)
+	return checkOutput(o.path, kept)
 }
 
 func (o *meshOutput) write(m *mesh.Mesh) error { return o.writeParts([]meshio.Part{{Mesh: m}}) }

@@ -223,12 +223,7 @@ func (b *batch) checkOutput(inputs []string) error {
 	if b.path == "" {
 		return usagef("-o is missing: name a CSV file for the answers")
 	}
-	for _, input := range inputs {
-		if isSamePath(b.path, input) {
-			return usagef("%s would be written over %s: give it a name of its own", b.path, input)
-		}
-	}
-	return atomicfile.Check(b.path)
+	return checkOutput(b.path, inputs)
 }
 
 // run answers count queries in blocks, as often as was asked, and returns the time taken.

@@ -114,17 +114,22 @@ func (run *simulation) checkOutputs(inputs []string) error {
 		if path == "" {
 			continue
 		}
-		for _, other := range inputs {
-			if isSamePath(path, other) {
-				return usagef("%s would be written over %s: give it a name of its own", path, other)
-			}
-		}
-		if err := atomicfile.Check(path); err != nil {
+		if err := checkOutput(path, inputs); err != nil {
 			return err
 		}
 		inputs = append([]string{path}, inputs...)
 	}
 	return nil
+}
+
+// checkOutput refuses a path that cannot be written, or that is one of the inputs.
+func checkOutput(path string, inputs []string) error {
+	for _, input := range inputs {
+		if isSamePath(path, input) {
+			return usagef("%s would be written over %s: give it a name of its own", path, input)
+		}
+	}
+	return atomicfile.Check(path)
 }
 
 func isSamePath(a, b string) bool {

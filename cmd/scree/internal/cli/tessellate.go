@@ -20,7 +20,7 @@ compound gives each of its children. The volume is 0 unless the mesh is closed.`
 	output := addMeshOutput(a, cmd)
 	tolerance := positiveFlag(cmd, "tolerance", 0, "stay within `T` metres of the surface (default: fine enough to draw)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := output.check(); err != nil {
+		if err := output.check(args[0]); err != nil {
 			return err
 		}
 		s, err := a.readScene(cmd.Context(), args[0])

@@ -1,0 +1,42 @@
+package soft_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/physics"
+	"github.com/scree3d/scree/shape"
+	"github.com/scree3d/scree/soft"
+)
+
+// A fall from 3 m gives under 8 m/s, and the whip of a rope's end somewhat more.
+func TestSticksAndSpecksAreNotThrown(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	signed := func() float64 { return 2*random.Float64() - 1 }
+	for _, half := range []geom.Vec3{v(0.02, 0.01, 0.005), v(0.08, 0.004, 0.004), v(0.3, 0.005, 0.005), v(0.5, 0.015, 0.015)} {
+		for trial := range 9 {
+			w := physics.NewWorld(&physics.WorldOptions{Threads: 1})
+			addFloor(w)
+			material := &soft.Material{Mass: []float64{0.05, 0.5, 2}[trial/3], Stretch: 1000, SpringDamping: 0.1}
+			place := physics.BodyOptions{Position: v(1+half.X, 3+half.Y*signed(), half.Z*signed())}
+			ties := trial % 3
+			if ties == 0 {
+				place.Position, place.Rotation = v(0, 2.8, 0), geom.Quat{X: signed(), Y: signed(), Z: signed(), W: signed()}.Unit()
+				must(soft.Add(w, must(soft.Cloth(geom.Vec2{X: 1.5, Y: 1.5}, 8, 8, material)), &soft.Options{Position: v(0, 2, 0), Pins: corners(8)}))
+			}
+			stick := must(w.Add(must(shape.Box(half)), &place))
+			if ties > 0 {
+				rope := must(soft.Add(w, must(soft.Rope(v(0, 3, 0), v(1, 3, 0), 8, material)), &soft.Options{Pins: []int32{0}}))
+				for tie := range ties {
+					check(t, rope.Attach(7-tie, stick))
+				}
+			}
+			for step := range 120 {
+				if check(t, w.Step(frame)); stick.Velocity().Len() > 15 {
+					t.Fatalf("half extents %v, %d ties, %g kg: %v at step %d", half, ties, material.Mass, stick.Velocity(), step)
+				}
+			}
+		}
+	}
+}
