@@ -79,3 +79,11 @@ func TestNoChangeLeavesAWorldThatCannotBeStored(t *testing.T) {
 		t.Errorf("the copy differs, or the static body turns at %v", top.AngularVelocity())
 	}
 }
+
+func TestOnlyDragSlowsARaft(t *testing.T) {
+	s := newStage(t, &physics.WorldOptions{Water: &physics.Water{Drag: new(0.0), AngularDrag: new(0.0)}})
+	raft := s.add(box(1, 0.1, 1), options{Position: vec(0, 0.075, 0), Mass: 100, Velocity: vec(5, 0, 0), AngularVelocity: vec(0, 1, 0)})
+	s.run(2)
+	nearVec(t, "its velocity", raft.Velocity(), vec(5, 0, 0), 1e-3)
+	nearVec(t, "its spin", raft.AngularVelocity(), vec(0, 1, 0), 1e-3)
+}

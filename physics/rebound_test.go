@@ -13,7 +13,7 @@ func TestHeavyDroppedOnLightDoesNotBounce(t *testing.T) {
 		for _, height := range []float64{0.05, 2} {
 			nearAndFar(t, fmt.Sprintf("%g to 1 from %g m", ratio, height), func(t *testing.T, s *stage) {
 				s.floor()
-				s.add(cube(1), options{Position: vec(0, 0.5, 0), Mass: 1})
+				s.add(cube(1), options{Position: vec(0, 0.5, 0), Mass: 1, Restitution: height / 200})
 				heavy, rise := s.add(cube(1), options{Position: vec(0, 1.5+height, 0), Mass: ratio}), 0.0
 				s.run(2, func() { rise = max(rise, heavy.Velocity().Y) })
 				below(t, "the fastest rise", rise, 0.15)

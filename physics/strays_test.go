@@ -55,3 +55,17 @@ func TestACoinDroppedInAFastLiftStaysInIt(t *testing.T) {
 		}
 	}
 }
+
+func TestADroppedPencilGainsNoEnergy(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for drop := range 90 {
+		s := newStage(t, nil)
+		s.floor()
+		form := []*shape.Shape{shape.Must(shape.Cylinder(0.004, 0.09)), box(0.01, 0.15, 0.01), capsule(0.0012, 0.02)}[drop%3]
+		turn := geom.Quat{X: random.NormFloat64(), Y: random.NormFloat64(), Z: random.NormFloat64(), W: random.NormFloat64()}
+		s.add(form, options{Position: vec(0, 1.5, 0), Rotation: turn.Unit(), Restitution: 0.3 * float64(drop/3%3)})
+		start, most := s.energy(), 0.0
+		s.run(2, func() { most = max(most, s.energy()) })
+		below(t, fmt.Sprint("its energy in drop ", drop), most, 1.01*start)
+	}
+}

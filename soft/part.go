@@ -153,6 +153,7 @@ func (p *part) startProxy(rigid *world.Body) elastic.Proxy {
 		if share, thickened := p.feltShare(rigid, proxy.InverseInertia); thickened {
 			proxy.InverseInertia = share.Mul(proxy.InverseInertia)
 		}
+		proxy.Jointed = p.core.Jointed(rigid.Slot())
 		proxy.Rolls = rigid.Form.Kind == form.Sphere && p.tieArm(rigid) == 0
 	}
 	return proxy
@@ -180,6 +181,7 @@ func (p *part) AfterStep(dt float64) error {
 		p.inners, first = append(p.inners, b.inner), p.ends[i]
 	}
 
+	p.stepper.Pace = p.core.Pace()
 	p.stepper.Step(&p.core.Team, p.inners, p.core.Gravity, dt, !p.core.NoSleep)
 
 	for _, b := range p.bodies {
@@ -196,7 +198,7 @@ func (p *part) AfterStep(dt float64) error {
 		if !b.inner.Stepped {
 			continue
 		}
-		if p.tameLoads(b, dt); b.inner.Asleep {
+		if p.tameLoads(b); b.inner.Asleep {
 			p.tuckIn(b)
 		}
 	}

@@ -59,7 +59,7 @@ func TestSoftBodiesAloneSameBits(t *testing.T) {
 }
 
 func TestClothWithJointsAndCurvedShapesSameBits(t *testing.T) {
-	const want uint64 = 0x90c6e480a757516
+	const want uint64 = 0x9c86da935f3c73d3
 	if got := hashes(t, menagerie(0), 40)[39]; got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}

@@ -10,11 +10,9 @@ import (
 // A soft body turns a rigid one by a model that is linear within a step. That fails, and feeds
 // on its own error, once the rigid body turns by radians. So soft bodies are kept from making it.
 const (
-	// slenderest bounds the ratio of a body's inertia across it to that about any axis.
-	// A rod passes it at about five times as long as it is thick.
-	slenderest = 30
-	// mostLoadTurn is how far last step's torque may turn a free body, in radians.
-	mostLoadTurn = 0.2
+	// These bound the ratio of a body's inertia across it to that about any axis. A rod passes them at about
+	// 15 and 5 times as long as it is thick. The second is for a body that has rigid contacts or joints.
+	slenderest, slenderestHeld = 300, 30
 )
 
 // measureTies notes how far from its centre each rigid body is tied.
@@ -43,28 +41,27 @@ func (p *part) tieArm(rigid *world.Body) float64 {
 // feltShare returns the share of a soft body's torque that turns a rigid one. Thickened is false,
 // and all of it does, unless the body is slender or small beside the arm of its tie.
 func (p *part) feltShare(rigid *world.Body, inverseInertia geom.Mat3) (share geom.Mat3, thickened bool) {
-	arm := p.tieArm(rigid)
-	added := float64(max(rigid.Mass.Inertia.Trace(), rigid.Mass.Mass*arm*arm)/slenderest) - 1/inverseInertia.Trace()
+	arm, ratio := p.tieArm(rigid), float64(slenderest)
+	if rigid.Held() {
+		ratio = slenderestHeld
+	}
+	beyond := max(0, arm-float64(1.2*rigid.Form.OuterRadius))
+	added := max(rigid.Mass.Inertia.Trace()/ratio, rigid.Mass.Mass*arm*beyond/slenderestHeld) - 1/inverseInertia.Trace()
 	if !(added > 0) {
 		return share, false
 	}
 	return geom.IdentityMat3().Add(inverseInertia.Scale(added)).Inverse()
 }
 
-// tameLoads leaves the rigid solver only the torque that it can follow. The soft step makes up the rest.
-func (p *part) tameLoads(b *Body, dt float64) {
+// tameLoads leaves the rigid solver only the torque that it needs, which for a free body is none. The soft step makes up the rest.
+func (p *part) tameLoads(b *Body) {
 	for i := range b.loads {
 		torque := &b.loads[i].Torque
 		rigid, ok := p.core.BodyByID(b.loads[i].Rigid)
-		if !ok {
-			continue
-		}
-		inverse := rigid.InverseInertia()
-		if share, thickened := p.feltShare(rigid, inverse); thickened {
+		if !ok || !rigid.Held() {
+			*torque = geom.Vec3{}
+		} else if share, thickened := p.feltShare(rigid, rigid.InverseInertia()); thickened {
 			*torque = share.MulVec(*torque)
-		}
-		if turn := inverse.MulVec(*torque).Len() * dt * dt; turn > mostLoadTurn && !rigid.Held() {
-			*torque = torque.Scale(mostLoadTurn / turn)
 		}
 	}
 }

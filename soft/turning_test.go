@@ -40,3 +40,42 @@ func TestSticksAndSpecksAreNotThrown(t *testing.T) {
 		}
 	}
 }
+
+func TestARopeOnItsAxisDoesNotSpinARod(t *testing.T) {
+	for _, radius := range []float64{0.02, 0.005} {
+		w := newWorld()
+		rod := must(w.Add(must(shape.Cylinder(radius, 0.15)), &physics.BodyOptions{Mass: 3, Velocity: v(1, 0, 0.3), AngularVelocity: v(1, 1, 1)}))
+		hang(t, w, v(0, 0.16, 0), rod)
+		run(t, w, 10, frame)
+		near(t, "its spin about its length", rod.AngularVelocity().Dot(rod.Pose().Rotation.Rotate(v(0, 1, 0))), 1, 5)
+	}
+}
+
+func TestAShelfOnAHingeAndARopeSagsAndStays(t *testing.T) {
+	w := newWorld()
+	shelf := must(w.Add(must(shape.Box(v(0.5, 0.02, 0.2))), &physics.BodyOptions{Position: v(0.5, 0, 0), Mass: 2}))
+	hinge := must(w.Join(physics.Hinge, physics.Body{}, shelf, &physics.JointOptions{Axis: v(0, 0, 1)}))
+	hang(t, w, v(1, 0.03, 0), shelf)
+	for range 600 {
+		run(t, w, frame, frame)
+		near(t, "its angle", hinge.Position(), -0.02, 0.07)
+	}
+}
+
+// hang ties a body to a rope from a metre above.
+func hang(t *testing.T, w *physics.World, end geom.Vec3, body physics.Body) {
+	t.Helper()
+	model := must(soft.Rope(end.Add(v(0, 1, 0)), end, 10, &soft.Material{Mass: 0.1, Stretch: 5000, SpringDamping: 1}))
+	check(t, must(soft.Add(w, model, &soft.Options{Pins: []int32{0}, Damping: 1})).Attach(9, body))
+}
+
+func TestAVeryShortStepThrowsNothingOffACloth(t *testing.T) {
+	w := newWorld()
+	must(soft.Add(w, must(soft.Cloth(geom.Vec2{X: 2, Y: 2}, 8, 8, &soft.Material{Mass: 2, Stretch: 2000})), &soft.Options{Pins: corners(8)}))
+	brick := must(w.Add(must(shape.Box(v(0.1, 0.06, 0.04))), &physics.BodyOptions{Position: v(0, 0.5, 0), Rotation: geom.QuatFromRotationVector(v(1, 2, 3))}))
+	for range 30 {
+		run(t, w, 5*frame, frame)
+		check(t, w.Step(1e-5))
+		near(t, "its speed", brick.Velocity().Len(), 0, 6)
+	}
+}

@@ -349,3 +349,18 @@ func TestExtremeSettingsLeaveEveryNumberFinite(t *testing.T) {
 		}
 	}
 }
+
+func TestASlowMotorisedPlatformCarriesAParkedCar(t *testing.T) {
+	w := physics.NewWorld(nil)
+	deck := must(w.Add(must(shape.Box(vec(3, 0.2, 3))), &physics.BodyOptions{Position: vec(0, -0.2, 0), Mass: 2000}))
+	rail := must(w.Join(physics.Slider, physics.Body{}, deck, &physics.JointOptions{Axis: vec(1, 0, 0), Motor: &physics.Motor{}}))
+	car := addCar(w, geom.Pose{}, nil)
+	check(car.Drive(vehicle.Controls{Brake: 1}))
+	for step := range 780 {
+		if step == 180 {
+			check(rail.SetMotor(&physics.Motor{Speed: 0.02}))
+		}
+		check(w.Step(dt))
+	}
+	near(t, "how far the car went", car.Body().Pose().Position.X, 0.2, 0.01)
+}

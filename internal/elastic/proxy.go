@@ -31,6 +31,7 @@ type Proxy struct {
 	InverseMass geom.Vec3 // along each axis
 	// InverseInertia is how pushes turn it, and OwnInverseInertia how the rigid solver did.
 	InverseInertia, OwnInverseInertia geom.Mat3
+	Jointed                           bool
 	// Rolls says that it is a ball with no tie, which is the same however far it turns.
 	Rolls           bool
 	Friction        float64
@@ -150,6 +151,9 @@ func (p *Proxy) start(dt float64, substeps int) {
 	p.duration = dt / float64(substeps)
 	p.linear.plan(p.shift, p.StartVelocity, p.Velocity, p.Acceleration, p.force.Mul(p.InverseMass), dt, substeps)
 	p.angular.plan(p.turn, p.StartSpin, p.Spin, p.SpinAcceleration, p.OwnInverseInertia.MulVec(p.torque), dt, substeps)
+	if p.Jointed { // a joint holds on however the body moves
+		p.linear.support, p.angular.support = 0, 0
+	}
 	// Pushes may not set it turning by more than a radian a step, where their model ends.
 	if p.mostSpin = math.Inf(1); !p.Rolls {
 		p.mostSpin = max(1/dt, p.StartSpin.Len())
@@ -214,9 +218,13 @@ func (l *Link) pushAndTurn(moment, angular geom.Vec3) {
 // Loaded reports whether the link carries any force.
 func (l *Link) Loaded() bool { return l.Force != (geom.Vec3{}) || l.Torque != (geom.Vec3{}) }
 
-// settle turns the step's pushes into a mean force.
-func (l *Link) settle(dt float64) {
-	l.Force, l.Torque = l.moment.Scale(1/(l.duration*dt)), l.angularMoment.Scale(1/(l.duration*dt))
+// settle turns the step's pushes into a mean force, which replaces a share of the last.
+func (l *Link) settle(dt, share float64) {
+	force, torque := l.moment.Scale(1/(l.duration*dt)), l.angularMoment.Scale(1/(l.duration*dt))
+	if share < 1 {
+		force, torque = l.Force.Lerp(force, share), l.Torque.Lerp(torque, share)
+	}
+	l.Force, l.Torque = force, torque
 	if !l.Force.IsFinite() || !l.Torque.IsFinite() {
 		l.Force, l.Torque = geom.Vec3{}, geom.Vec3{}
 	}

@@ -26,6 +26,9 @@ const maxPasses = 4
 
 // Stepper holds the working memory for stepping bodies. Its zero value is ready.
 type Stepper struct {
+	// Pace is the length of recent steps, if they were longer. A short one changes the links' loads only in proportion.
+	Pace float64
+
 	groups  []*group
 	used    int
 	small   []*group
@@ -50,6 +53,7 @@ type group struct {
 	proxies       []*Proxy // the dynamic ones
 	saved         []Proxy
 	canSleep      bool
+	loadShare     float64
 }
 
 // Step moves the bodies that are awake, and wakes those that they reach. Each
@@ -68,7 +72,7 @@ func (s *Stepper) Step(team *jobs.Team, bodies []*Body, gravity geom.Vec3, dt fl
 		for _, b := range g.bodies {
 			vertices, awake = vertices+len(b.Rest), awake || !b.Asleep
 		}
-		switch g.canSleep = canSleep; {
+		switch g.canSleep, g.loadShare = canSleep, dt/max(dt, s.Pace); {
 		case !awake:
 		case vertices >= largeGroup:
 			g.step(team, dt)
@@ -136,7 +140,7 @@ func (g *group) step(team *jobs.Team, dt float64) {
 	for _, b := range g.bodies {
 		b.commit(dt)
 		for i := range b.Links {
-			b.Links[i].settle(dt)
+			b.Links[i].settle(dt, g.loadShare)
 		}
 	}
 	g.doze(dt)

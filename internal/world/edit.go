@@ -50,6 +50,9 @@ func (w *World) BodyCount() int { return w.bodySlots.count }
 // Awake reports whether the next step moves a body.
 func (w *World) Awake(slot int32) bool { return w.awake.has(slot) }
 
+// Jointed reports whether a body has a joint.
+func (w *World) Jointed(slot int32) bool { return w.links[slot].firstJoint != 0 }
+
 // Add makes a body.
 func (w *World) Add(name string, traits *Traits, at Placement, asleep bool) (*Body, error) {
 	if err := at.Check(); err != nil {

@@ -18,7 +18,7 @@ const (
 	sleepTime    = 0.5
 	// Under settlingSpeed, a spin may decay at settlingDrag; see settling.
 	settlingSpeed = 8 * sleepSpeed
-	settlingDrag  = 4
+	settlingDrag  = 6
 )
 
 // partners yields the body at the far end of each of a body's joints and touching pairs.
@@ -91,17 +91,24 @@ func (w *World) isWheel(slot int32) bool {
 	return false
 }
 
-// driven reports whether a motor or a conveyor is moving a body, however slowly.
+// driven reports whether a motor is moving a body, however slowly.
 func (w *World) driven(slot int32) bool {
-	const creep = sleepSpeed / 100
-	b := &w.bodies[slot]
+	const mechanism = 12 // constraints
+	b, creep := &w.bodies[slot], sleepSpeed/100
+	if b.island.constraints > mechanism { // a standing figure sways for long
+		creep = sleepSpeed / 3
+	}
 	for e := range w.jointEnds(slot) {
-		j := &w.joints[e.slot()]
-		servo := j.Kind != Ball && j.Kind != SwingTwist && j.Motor.Stiffness > 0 && b.Velocity.Len()+float64(b.Spin.Len()*b.outerRadius) > creep
-		if j.Motor.On && (servo || j.Motor.Speed != 0 || j.Motor.Spin != geom.Vec3{}) {
+		m := &w.joints[e.slot()].Motor
+		if m.On && (m.Speed != 0 || m.Spin != geom.Vec3{} || m.Stiffness > 0 && b.Velocity.Len()+float64(b.Spin.Len()*b.outerRadius) > creep) {
 			return true
 		}
 	}
+	return false
+}
+
+// conveyed reports whether a body touches a conveyor. That takes too long to ask in every step.
+func (w *World) conveyed(slot int32) bool {
 	for e := range w.pairEnds(slot) {
 		for at := range w.patchesOf(e.slot()) {
 			if p := &w.patches[at]; p.Touching != 0 && p.Surface != (solver.Patch{}).Surface {
@@ -253,7 +260,7 @@ func (w *World) review() {
 
 	for row := firstDynamic; int(row) < len(rows); row++ {
 		if facts := &s.facts[s.parents[row]]; !facts.restless && rows[row] != 0 {
-			facts.restless = w.driven(rows[row])
+			facts.restless = w.conveyed(rows[row])
 		}
 	}
 	island, level := int32(0), uint8(0)

@@ -170,7 +170,11 @@ func (w *World) finishStride(worker *worker, slot int32, s *stride) {
 }
 
 func (w *World) take(b *Body, s *stride) {
-	b.centerAt(b.Center.Add(s.move), normalized(s.rotation))
+	if rotation := normalized(s.rotation); s.momentum == (geom.Vec3{}) && s.turn > slightTurn && b.Motion == Dynamic && !b.isotropic {
+		b.turnKeepingEnergy(s, rotation)
+	} else {
+		b.centerAt(b.Center.Add(s.move), rotation)
+	}
 	spin, spinRate := s.spin, s.spin.Len()
 	if spinRate > MaxSpin {
 		spin, s.momentum = spin.Scale(MaxSpin/spinRate), geom.Vec3{}
@@ -189,10 +193,24 @@ func (w *World) take(b *Body, s *stride) {
 	b.lastMove = s.move
 	b.travel += distance + float64(s.turn*b.turnRadius)
 	limit := clamp(b.outerRadius/2, 0, sleepSpeed)
-	if s.calm && !w.NoSleep && !b.NoSleep && speed+float64(spinRate*b.outerRadius) < limit && distance < limit*w.dt {
+	if s.calm && !w.NoSleep && !b.NoSleep && speed+float64(spinRate*b.outerRadius) < limit && distance < limit*w.dt && !w.driven(b.Slot()) {
 		b.idle += w.dt
 	} else {
 		b.idle = 0
+	}
+}
+
+// slightTurn, in radians a step, cannot turn one axis of a body into another.
+const slightTurn = 0.02
+
+// turnKeepingEnergy takes a stride whose spin was found with the inertia that the body had at the start.
+// Left as it is, a rod's spin about its length would become a far more violent one across it.
+func (b *Body) turnKeepingEnergy(s *stride, rotation geom.Quat) {
+	const tolerance = 1.01
+	own := b.Frame.Unrotate(s.spin)
+	b.centerAt(b.Center.Add(s.move), rotation)
+	if now := b.Frame.Unrotate(s.spin); now.Dot(mulVec(&b.Mass.Inertia, now)) > tolerance*own.Dot(mulVec(&b.Mass.Inertia, own)) {
+		s.spin = b.Frame.Rotate(own)
 	}
 }
 

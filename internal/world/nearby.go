@@ -49,7 +49,7 @@ func (w *World) Settle(slot int32) {
 	}()
 	for i := 0; i < len(island); i++ {
 		b := &w.bodies[island[i]]
-		if b.NoSleep || b.Velocity.Len()+float64(b.Spin.Len()*b.outerRadius) >= sleepSpeed || w.driven(island[i]) {
+		if b.NoSleep || b.Velocity.Len()+float64(b.Spin.Len()*b.outerRadius) >= sleepSpeed || w.driven(island[i]) || w.conveyed(island[i]) {
 			return
 		}
 		for other := range w.partners(island[i]) {

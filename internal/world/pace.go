@@ -36,6 +36,9 @@ func (w *World) keepPace() {
 	}
 }
 
+// Pace returns the length of recent steps, which is at least that of the last.
+func (w *World) Pace() float64 { return w.pace }
+
 // stiffness returns the share of their stiffness that constraints have in this step.
 func (w *World) stiffness() float64 { return (w.dt / w.pace) * (w.dt / w.pace) }
 

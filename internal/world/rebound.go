@@ -16,13 +16,17 @@ const (
 	mostRebounding = 24
 	// leastRebound is the speed that is worth taking back.
 	leastRebound = 0.02
+	// Over mostRestitution, the error is no larger than the bounce that would go with it.
+	mostRestitution = 0.2
 )
 
 // rebounds is scratch memory for dampRebounds.
 type rebounds struct {
 	seen   bitset
 	island []int32
-	free   []twist
+	// restitution is the most in the island.
+	restitution float64
+	free        []twist
 	// kept is the share of their impulses that the damped bodies keep, by slot.
 	damped bitset
 	kept   []float32
@@ -58,9 +62,9 @@ func (w *World) dampRebounds() {
 // gatherPassiveIsland lists a body's island, and reports whether it is small and has nothing that may do work on it.
 func (w *World) gatherPassiveIsland(from int32) bool {
 	r := &w.rebounds
-	r.island = append(r.island[:0], from)
+	r.island, r.restitution = append(r.island[:0], from), 0
 	r.seen.add(from)
-	for i := 0; i < len(r.island); i++ { //nolint:intrange // The list grows on the way.
+	for i := 0; i < len(r.island); i++ {
 		slot := r.island[i]
 		if i == mostRebounding || w.links[slot].firstJoint != 0 {
 			return false
@@ -68,9 +72,10 @@ func (w *World) gatherPassiveIsland(from int32) bool {
 		for e := range w.pairEnds(slot) {
 			other := w.pairRings[e.slot()][e.side()].other
 			for at := range w.patchesOf(e.slot()) {
-				if p := &w.patches[at]; p.Restitution > 0 || p.Surface != (solver.Patch{}).Surface {
+				if p := &w.patches[at]; p.Restitution > mostRestitution || p.Surface != (solver.Patch{}).Surface {
 					return false
 				}
+				r.restitution = max(r.restitution, float64(w.patches[at].Restitution))
 				switch {
 				case w.links[other].dynamic != w.awake.has(other): // a kinematic body is awake while it moves
 					return false
@@ -101,10 +106,10 @@ func (w *World) dampIsland() {
 		size += impulse.Dot(linear) + moment.Dot(angular)
 		mass, r.free = mass+b.Mass.Mass, append(r.free, free)
 	}
-	if !(work > 0 && work*work > leastRebound*leastRebound*mass*size) {
+	kept := max(0, (1-work/size)*(1+r.restitution))
+	if !(kept < 1 && (1-kept)*(1-kept)*size > leastRebound*leastRebound*mass) {
 		return
 	}
-	kept := max(0, 1-work/size)
 	for i, slot := range r.island {
 		end := &w.solver.Velocities[w.links[slot].row]
 		end.Linear, end.Angular = vec32(r.free[i].linear.Lerp(vec64(end.Linear), kept)), vec32(r.free[i].angular.Lerp(vec64(end.Angular), kept))

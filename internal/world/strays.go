@@ -72,11 +72,15 @@ func (w *World) stopAtWalls(b *Body, s *stride, walls []int32) {
 		return
 	}
 	path := query.Motion{Pose: geom.Pose{Position: b.Frame.Position.Sub(b.Center), Rotation: b.Rotation}, Center: b.Mass.Center, Displacement: s.move}
+	spin := s.spin
+	if !b.held { // that of a free body suits the rotation that it would end with
+		spin = b.Spin
+	}
 	// Done is the share of the step before the path, and span the share that it covers.
 	done, span, whirls := 0.0, 1.0, s.turn > steadyTurn && b.turnRadius > 0
 	if whirls { // The shortest way to its new rotation may be against its spin. One whole turn shows every side of it.
 		span = min(1, wholeTurn/s.turn)
-		path.Displacement, path.Rotation = s.move.Scale(span), s.spin.Unit().Scale(span*s.turn)
+		path.Displacement, path.Rotation = s.move.Scale(span), spin.Unit().Scale(span*s.turn)
 	} else if b.turnRadius > 0 {
 		path.Rotation = turnBetween(b.Rotation, s.rotation)
 	}
@@ -93,7 +97,7 @@ func (w *World) stopAtWalls(b *Body, s *stride, walls []int32) {
 
 	// From there it slides without turning, so that it keeps up with what it is joined to.
 	if b.turnRadius > 0 {
-		s.rotation = path.At(impact.Time).Rotation
+		s.rotation, s.spin, s.momentum = path.At(impact.Time).Rotation, spin, geom.Vec3{}
 	}
 	done += float64(span * impact.Time)
 	wanted, ground, rest := s.move, carry.Scale(1/w.dt), s.move.Scale(1-done)

@@ -48,18 +48,33 @@ func (w *World) float(b *Body, in *influence) {
 	}
 	displaced := float64(water.Density * b.Mass.Volume * share)
 	lift, ratio := w.Gravity.Scale(-displaced*b.GravityScale), float64(displaced*b.InverseMass)
-	// A force that is held through a step feeds the bobbing of a light body, by
-	// about the square of its phase in a step. This much drag takes that back.
-	steadying := 0.0
-	if share > 0 && share < 1 {
-		steadying = float64(w.Gravity.Len() * w.dt * (ratio / share) / (2 * b.size))
-	}
-	drag := float64(water.Drag*ratio) + steadying
+	drag := float64(water.Drag * ratio)
 	in.acceleration = in.acceleration.AddScaled(lift, b.InverseMass).AddScaled(water.Flow, drag)
 	in.torque = in.torque.Add(b.Frame.Rotate(centre.Sub(b.Mass.Center)).Cross(lift))
 	in.linearDrag += drag
 	in.carried = share > 0 && water.Drag > 0 && water.Flow != geom.Vec3{}
-	in.angularDrag += float64(water.AngularDrag*ratio) + steadying
+	in.angularDrag += float64(water.AngularDrag * ratio)
+
+	// A force that is held through a step feeds the bobbing of a light body, by about the square of its
+	// phase in a step. This much drag takes that back, also from a body that is about to come up.
+	up := water.Surface.Normal
+	rise := float64(b.Velocity.Dot(up)*w.dt) + float64(in.acceleration.Dot(up)*w.dt*w.dt)
+	if share > 0 && (share < 1 || height+b.size+rise > 0) {
+		b.steady(in, up, float64(w.Gravity.Len()*w.dt*(ratio/share)/(2*b.size)), w.dt)
+	}
+}
+
+// steady adds a drag on heaving and tilting alone, as the steady push that has the same effect in a step.
+func (b *Body) steady(in *influence, up geom.Vec3, drag, dt float64) {
+	if drag*dt < 1e-6 {
+		return
+	}
+	lost := 1 - decay(drag, dt)
+	perSpeed, perPush := lost/dt, 1-lost/(drag*dt)
+	in.acceleration = in.acceleration.AddScaled(up, -b.Velocity.Scale(perSpeed).AddScaled(in.acceleration, perPush).Dot(up))
+	braking := b.Spin.Scale(perSpeed).AddScaled(b.InverseInertia().MulVec(in.torque), perPush)
+	braking = b.Frame.Unrotate(braking.AddScaled(up, -braking.Dot(up)))
+	in.torque = in.torque.Sub(b.Frame.Rotate(mulVec(&b.Mass.Inertia, braking)))
 }
 
 // submerged returns the share of the volume on the inner side of a plane, and its
