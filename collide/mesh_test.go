@@ -124,3 +124,21 @@ func BenchmarkRobotLinks(b *testing.B) {
 		_, _, _ = collide.Sweep(a, collide.Motion{}, b, collide.Motion{Pose: pose, Displacement: pose.Position.Scale(-0.3)}, nil)
 	})
 }
+
+func TestThinShapesDoNotSlipBetweenTriangles(t *testing.T) {
+	cube, down := meshOf(box(1, 1, 1)), ft.Vec(0, -6, 0)
+	card := shape.Must(shape.Hull([]geom.Vec3{{}, ft.Vec(0.2, 0, 0.2), ft.Vec(0.2, 0.5, 0.2), ft.Vec(0, 0.5, 0)}))
+	for _, thin := range []*shape.Shape{shape.Point(), shape.Must(shape.Segment(geom.Vec3{}, ft.Vec(0, 0.2, 0))), card} {
+		for _, start := range []geom.Pose{ft.At(0, 3, 0), ft.At(0.5, 3, 0.5), ft.At(0.5, 3, -0.5), ft.At(0.3, 3, 0.1)} {
+			impact, hit, err := collide.Sweep(cube, collide.Motion{}, thin, collide.Motion{Pose: start, Displacement: down}, nil)
+			if !hit || err != nil {
+				t.Fatalf("from %v: no hit, and the error %v", start.Position, err)
+			}
+			checkNumber(t, "the time", impact.T, 1.0/3, 1e-9)
+			checkVector(t, "the normal", impact.Normal, ft.Vec(0, 1, 0), 1e-9)
+		}
+		if impact, hit, _ := collide.Sweep(cube, collide.Motion{}, thin, collide.Motion{Pose: ft.At(-0.7, 1, 0.1), Displacement: ft.Vec(1.2, 0, 0)}, nil); hit {
+			t.Errorf("sliding over the top, it hits at %+v", impact)
+		}
+	}
+}

@@ -102,8 +102,11 @@ func Shatter(solids []*Solid, options *Options) ([][]*Solid, error) {
 	for site := range voronoi.Sites {
 		var cell []*Solid
 		for _, s := range solids {
-			if c.Load(s.solid); voronoi.Crop(c, site) {
-				cell = append(cell, &Solid{c.Solid(), s.grid})
+			if c.Load(s.solid); !voronoi.Crop(c, site) {
+				continue
+			}
+			if part := c.Solid(); !part.Sliver() {
+				cell = append(cell, &Solid{part, s.grid})
 			}
 		}
 		if cell != nil {

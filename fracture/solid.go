@@ -107,7 +107,7 @@ func (s *Solid) Intersect(other *Solid) (*Solid, bool) { return s.within(other.a
 func (s *Solid) within(planes []convex.Plane) (*Solid, bool) {
 	c := clippers.Get().(*convex.Clipper)
 	defer clippers.Put(c)
-	if solid, ok := c.Intersect(s.solid, planes); ok {
+	if solid, ok := c.Intersect(s.solid, planes); ok && !solid.Sliver() {
 		return &Solid{solid, s.grid}, true
 	}
 	return nil, false
@@ -135,7 +135,7 @@ func Intersect(a, b []*Solid) (shared []*Solid) {
 }
 
 // Subtract returns convex pieces that fill the solids less the holes. A solid that no
-// hole reaches is returned as it is.
+// hole reaches is returned as it is. Here, as in every cut, a sliver as thin as rounding is left out.
 func Subtract(solids, holes []*Solid) []*Solid {
 	c := clippers.Get().(*convex.Clipper)
 	defer clippers.Put(c)
@@ -149,7 +149,9 @@ func Subtract(solids, holes []*Solid) []*Solid {
 				left = append(left, s)
 			}
 			for _, piece := range pieces {
-				left = append(left, &Solid{piece, s.grid})
+				if !piece.Sliver() {
+					left = append(left, &Solid{piece, s.grid})
+				}
 			}
 		}
 		solids = left

@@ -64,7 +64,9 @@ func (s *span) keepInTriangle(t Triangle) bool {
 
 func (s *span) keepInTetrahedron(t Tetrahedron) bool {
 	outwards := float64(t.orientation())
-	if outwards == 0 {
+	// The planes of one that is flat but for rounding do not tell its outline.
+	ab, ac, ad := t.B.Sub(t.A), t.C.Sub(t.A), t.D.Sub(t.A)
+	if outwards == 0 || math.Abs(ab.Cross(ac).Dot(ad)) <= 1e-12*ab.Len()*ac.Len()*ad.Len() {
 		return s.keepInFaces(t.Faces())
 	}
 	for _, face := range t.Faces() {

@@ -89,6 +89,13 @@ func TestKnownDistances(t *testing.T) {
 	}
 }
 
+func TestASegmentCrossesATetrahedronThatIsFlatButForRounding(t *testing.T) {
+	flat := Tetrahedron{Vec3{0.1, 0.2, 0.1}, Vec3{0, 0.3, -0.1}, Vec3{0.2, -0.1, -0.2}, Vec3{0.1, 0, -0.4}}
+	if distance := Distance(flat, Segment{Vec3{0.2, 0.2, 0.2}, Vec3{-0.1, 0.2, -0.3}}); distance > 1e-15 {
+		t.Errorf("they are %g apart", distance)
+	}
+}
+
 func TestClip(t *testing.T) {
 	interval := func(enter, exit float64, ok bool) string { return fmt.Sprintf("%.9g %.9g %v", enter, exit, ok) }
 	cube, corner := Box{Max: Vec3{2, 2, 2}}, Tetrahedron{Vec3{}, Vec3{Y: 4}, Vec3{X: 4}, Vec3{Z: 4}}

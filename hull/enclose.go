@@ -20,12 +20,16 @@ type encloser struct {
 	// The neighbours of vertex v are neighbors[firstNeighbor[v]:firstNeighbor[v+1]].
 	firstNeighbor []int32
 	neighbors     []int32
+	// Vertices within flat of each other count as level, and level lists those around the highest so far.
+	flat  float64
+	level []int32
 }
 
 func newEncloser(full *Hull) *encloser {
 	m := full.Mesh()
 	e := &encloser{
 		full:          full,
+		flat:          1e-6 * full.Bounds().Size().Len(),
 		center:        m.MassProperties(1).Center,
 		surface:       surface.New(m.Vertices, m.Triangles),
 		firstNeighbor: make([]int32, len(m.Vertices)+1),
@@ -65,12 +69,19 @@ func (e *encloser) support(normal geom.Vec3) geom.Vec3 {
 			best, highest = int32(v), h
 		}
 	}
-	for from := int32(-1); from != best; {
-		from = best
+	// Among vertices that all but coincide, rounding can hide the way up. So level ground is crossed too.
+	e.level = append(e.level[:0], best)
+	for i := 0; i < len(e.level); i++ {
+		from, top := e.level[i], best
 		for _, v := range e.neighbors[e.firstNeighbor[from]:e.firstNeighbor[from+1]] {
 			if h := height(v); h > highest {
 				best, highest = v, h
+			} else if h > highest-e.flat && vertices[v].DistSq(vertices[from]) < e.flat*e.flat && !slices.Contains(e.level, v) {
+				e.level = append(e.level, v)
 			}
+		}
+		if best != top {
+			e.level, i = append(e.level[:0], best), -1
 		}
 	}
 	if highest <= 0 {

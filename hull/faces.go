@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/disjoint"
 	"github.com/scree3d/scree/internal/quickhull"
 )
 
@@ -17,6 +18,10 @@ const (
 	// thinShare limits the tolerance to a share of the solid's thickness, or a thin slab's top
 	// would swallow its sides.
 	thinShare = 0.02
+	// In a solid that is thinner than this many roundoffs, every face is nearly coplanar with the next.
+	leastJoined = 1024
+	// Vertices within this many roundoffs of each other are one.
+	twinRoundoffs = 16
 )
 
 // A joiner turns the triangles of a hull into polygons. It works in two stages. Triangles that are
@@ -43,8 +48,12 @@ func polyhedron(builder *quickhull.Builder, points []geom.Vec3, flatness float64
 	j := joiner{points: points, triangles: builder.AppendTriangles(nil), roundoff: quickhull.Roundoff(builder.Bounds())}
 	tolerance := max(j.roundoff, flatness*builder.Bounds().Size().Len())
 	j.findFacets(tolerance)
-	if len(j.seeds) > 0 {
-		tolerance = min(tolerance, thinShare*j.thickness())
+	if len(j.seeds) > 0 && builder.Thickness() > leastJoined*j.roundoff {
+		var again quickhull.Builder
+		if corners := j.withoutTwins(); corners != nil && again.Build(corners) == 3 {
+			return polyhedron(&again, corners, flatness)
+		}
+		tolerance = min(tolerance, thinShare*max(0, j.thickness()))
 		for range maxRetries {
 			j.findRegions(tolerance)
 			if h := j.assemble(); h != nil {
@@ -55,6 +64,34 @@ func polyhedron(builder *quickhull.Builder, points []geom.Vec3, flatness float64
 	}
 	j.region = j.facet
 	return j.assemble()
+}
+
+// withoutTwins returns the hull's vertices less those that only rounding parts from an earlier one, or nil if
+// there are none. The needle between two twins lies in every plane through it, and would join faces across an edge.
+func (j *joiner) withoutTwins() (corners []geom.Vec3) {
+	var twins disjoint.Sets
+	for _, t := range j.triangles {
+		for k, v := range t.Vertices {
+			if next := t.Vertices[(k+1)%3]; j.points[v].DistSq(j.points[next]) <= twinRoundoffs*twinRoundoffs*j.roundoff*j.roundoff {
+				if twins == nil {
+					twins = disjoint.New(len(j.points))
+				}
+				twins.Unite(v, next)
+			}
+		}
+	}
+	if twins == nil {
+		return nil
+	}
+	var kept []int32
+	for _, t := range j.triangles {
+		kept = append(kept, twins.Root(t.Vertices[0]), twins.Root(t.Vertices[1]), twins.Root(t.Vertices[2]))
+	}
+	slices.Sort(kept)
+	for _, v := range slices.Compact(kept) {
+		corners = append(corners, j.points[v])
+	}
+	return corners
 }
 
 func (j *joiner) corners(t int32) (a, b, c geom.Vec3) {
@@ -189,6 +226,9 @@ func (j *joiner) growRegion(seed int32, depth float64) bool {
 			}
 		}
 	}
+	if rimEdges == 0 {
+		return false
+	}
 	j.loop = j.appendRim(j.loop[:0], rimTriangle, rimEdge)
 	return len(j.loop) == rimEdges && j.isConvex(j.loop, normal, 2*depth)
 }
@@ -261,6 +301,9 @@ func (j *joiner) assemble() *Hull {
 		normal, origin := j.normal(region), j.points[j.triangles[region].Vertices[0]]
 		faces = append(faces, Face{Plane: geom.Plane{Normal: normal, Offset: normal.Dot(origin)}, Vertices: slices.Clip(corners[start:])})
 	}
+	if j.losesTip(faces, uses) {
+		return nil
+	}
 	faces = dropFalseCorners(faces, uses)
 
 	h := &Hull{Faces: faces, Vertices: make([]geom.Vec3, 0, len(j.triangles)/2+2)}
@@ -282,6 +325,23 @@ func (j *joiner) assemble() *Hull {
 		return nil
 	}
 	return h
+}
+
+// losesTip reports whether a vertex that only two faces use is a sharp corner, as the end of a needle can be.
+func (j *joiner) losesTip(faces []Face, uses []int32) bool {
+	for i := range faces {
+		loop := faces[i].Vertices
+		for k, v := range loop {
+			if uses[v] >= 3 {
+				continue
+			}
+			before, after := j.points[loop[(k+len(loop)-1)%len(loop)]].Sub(j.points[v]), j.points[loop[(k+1)%len(loop)]].Sub(j.points[v])
+			if before.Dot(after) > 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // dropFalseCorners removes the vertices that only two faces use, which lie along an edge, and the

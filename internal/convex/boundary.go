@@ -26,6 +26,11 @@ type Face struct {
 // which an edge is lost in the rounding of its ends.
 const weldShare = 0x1p-42
 
+// Sliver reports whether s is so thin that its boundary may be lost in rounding.
+func (s *Solid) Sliver() bool {
+	return !(s.Volume() > 4*weldShare*reachOf(s.bounds)*s.bounds.Size().LenSq())
+}
+
 // Set makes b the boundary of s. Edges too short to tell from rounding are drawn
 // together, and a face that this leaves without area is left out, so a solid that
 // thin may have fewer than four faces.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/disjoint"
 )
 
 // A polytope with more vertices than this finds the farthest through a table.
@@ -87,7 +88,7 @@ func (p *Polytope) Climb(from int32, dir geom.Vec3) int32 {
 	height := p.Vertices[from].Dot(dir)
 	for {
 		at := from
-		for _, next := range p.Neighbors(at) {
+		for _, next := range p.uphill.at(at) {
 			if h := p.Vertices[next].Dot(dir); h > height {
 				from, height = next, h
 			}
@@ -95,6 +96,40 @@ func (p *Polytope) Climb(from int32, dir geom.Vec3) int32 {
 		if from == at {
 			return at
 		}
+	}
+}
+
+// bridgeClusters lets a climb see past edges so short that rounding hides which end is higher.
+func (p *Polytope) bridgeClusters() {
+	const shortShare, mostSteps = 1e-7, 1 << 16
+	p.uphill = p.neighbors
+	var reach float64
+	for _, v := range p.Vertices {
+		reach = max(reach, v.LenSq())
+	}
+	var clusters disjoint.Sets
+	for _, edge := range p.Exact.Edges {
+		if p.Vertices[edge.From].DistSq(p.Vertices[edge.To]) < shortShare*shortShare*reach {
+			if clusters == nil {
+				clusters = disjoint.New(len(p.Vertices))
+			}
+			clusters.Unite(edge.From, edge.To)
+		}
+	}
+	if clusters == nil {
+		return
+	}
+	members := group(len(clusters), len(clusters), func(v int) (int32, int32) { return clusters.Root(int32(v)), int32(v) })
+	p.uphill = lists{starts: []int32{0}}
+	for v := range int32(len(clusters)) {
+		cluster, steps := members.at(clusters.Root(v)), slices.Clone(p.Neighbors(v))
+		// A cluster so large is a shape of its own, whose edges are long enough for it.
+		for i := 0; i < len(cluster) && len(cluster)*len(cluster) < mostSteps; i++ {
+			steps = append(steps, p.Neighbors(cluster[i])...)
+		}
+		slices.Sort(steps)
+		p.uphill.items = append(p.uphill.items, slices.DeleteFunc(slices.Compact(steps), func(other int32) bool { return other == v })...)
+		p.uphill.starts = append(p.uphill.starts, int32(len(p.uphill.items)))
 	}
 }
 
@@ -142,9 +177,9 @@ func (p *Polytope) rivals(best int32, center, across, up geom.Vec3) directionCel
 	}
 	crowded, found := directionCell(^best), [4]int32{best, best, best, best}
 	for i, count := 0, 1; i < count; i++ {
-		for _, next := range p.Neighbors(found[i]) {
+		for _, next := range p.uphill.at(found[i]) {
 			if beats(found[i], next) || slices.Contains(found[:count], next) ||
-				slices.ContainsFunc(p.Neighbors(next), func(other int32) bool { return beats(other, next) }) {
+				slices.ContainsFunc(p.uphill.at(next), func(other int32) bool { return beats(other, next) }) {
 				continue
 			}
 			if count == len(found) {

@@ -20,8 +20,10 @@ type Polytope struct {
 	Exact Topology
 
 	neighbors lists
-	spokes    []Spoke
-	table     directionTable
+	// uphill is where a climb may step: to the neighbours, and to those of vertices that all but coincide.
+	uphill lists
+	spokes []Spoke
+	table  directionTable
 }
 
 // Topology is a closed set of faces.
@@ -92,6 +94,7 @@ func newPolytope(vertices []geom.Vec3, faces Topology, withTable bool) (*Polytop
 			return nil, errNotClosed
 		}
 	}
+	p.bridgeClusters()
 	p.findSpokes(p.mergeFaces())
 	if withTable {
 		p.buildTable()

@@ -71,7 +71,7 @@ func sweepConvex(a, b *mover, options SweepOptions, limit float64, out *Impact) 
 				led := s.ledHere(before, beforeOnB)
 				touch.Normal, crossed = led, crossed || gap <= noise && led.Dot(touch.Normal) < -0.9
 			}
-			if crossed {
+			if crossed || advance > 0 && target <= tolerance && s.pierces(&touch) {
 				*out = touch
 				return true
 			}
@@ -93,6 +93,28 @@ func sweepConvex(a, b *mover, options SweepOptions, limit float64, out *Impact) 
 	s.measure(math.Inf(1))
 	*out = s.impact()
 	return out.Time <= limit
+}
+
+// pierces reports whether a form with no thickness is going through the plane of a mesh's triangle, and
+// then gives the touch that plane's normal. On an edge, it would only graze each of the triangles there.
+func (s *advancer) pierces(touch *Impact) bool {
+	triangle, frame, other := s.a, &s.frameA, s.b
+	if other.ofSurface {
+		triangle, frame, other = s.b, &s.frameB, s.a
+	}
+	if !triangle.ofSurface || other.ofSurface || other.form.Mass.Volume > 0 {
+		return false
+	}
+	c := &triangle.form.Corners
+	normal := frame.Rotate(c[1].Sub(c[0]).Cross(c[2].Sub(c[0])).Unit())
+	velocity := s.a.velocityAt(touch.PointA, touch.Time).Sub(s.b.velocityAt(touch.PointB, touch.Time))
+	const along = 1e-9
+	closing := velocity.Dot(normal)
+	if math.Abs(closing) <= along*velocity.Len() {
+		return false
+	}
+	touch.Normal = normal.Scale(math.Copysign(1, closing))
+	return true
 }
 
 func (s *advancer) measure(cutoff float64) {

@@ -76,6 +76,8 @@ type mover struct {
 	// end is the frame at time 1, once ended is set.
 	end   form.Frame
 	ended bool
+	// ofSurface says that the form is one triangle of a mesh.
+	ofSurface bool
 }
 
 func (m *mover) set(f *form.Form, motion *Motion, origin geom.Vec3) {
@@ -183,7 +185,7 @@ func sweep(a, b *mover, options SweepOptions, limit float64, out *Impact) (found
 		return found
 	}
 	var triangle form.Form
-	piece.form = &triangle
+	piece.form, piece.ofSurface = &triangle, true
 	a.form.Surface.Tree.Sweep(center, half, move, limit, func(item int32) float64 {
 		if triangle.SetTriangle(a.form.Surface.Corners(item)); sweep(&piece, b, options, limit, &impact) {
 			keep(item)

@@ -24,8 +24,9 @@ type Builder struct {
 	// doubt bounds the rounding error of any face's height for any point.
 	doubt float64
 	// simplex holds the indices of the points that the hull started from.
-	simplex [4]int32
-	slack   float64
+	simplex   [4]int32
+	slack     float64
+	thickness float64 // of the simplex
 
 	nodes []node
 	faces []face

@@ -16,6 +16,11 @@ func Normal(a, b, c geom.Vec3) geom.Vec3 {
 	if square := normal.LenSq(); square > sliver*u.LenSq()*v.LenSq() && square > 1e-280 {
 		return normal.Scale(1 / math.Sqrt(square))
 	}
+	return exactNormal(a, b, c)
+}
+
+// exactNormal is Normal to the last digits.
+func exactNormal(a, b, c geom.Vec3) (normal geom.Vec3) {
 	var d [6][2]float64
 	ux, uy, uz := exact.Difference(&d[0], b.X, a.X), exact.Difference(&d[1], b.Y, a.Y), exact.Difference(&d[2], b.Z, a.Z)
 	vx, vy, vz := exact.Difference(&d[3], c.X, a.X), exact.Difference(&d[4], c.Y, a.Y), exact.Difference(&d[5], c.Z, a.Z)

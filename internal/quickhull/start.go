@@ -19,6 +19,9 @@ func (b *Builder) Bounds() geom.Box { return b.bounds }
 // the hull is thin.
 func (b *Builder) Slack() float64 { return b.slack }
 
+// Thickness returns the height of the simplex that an exact hull started from, which is of the order of the hull's least width.
+func (b *Builder) Thickness() float64 { return b.thickness }
+
 // Span returns the indices of points that span the input last given to the builder. One more than
 // its dimension are meaningful.
 func (b *Builder) Span() [4]int32 { return b.simplex }
@@ -53,9 +56,8 @@ func (b *Builder) findSimplex(points []geom.Vec3) (dimension int) {
 	if math.Sqrt(widest) <= roundoff {
 		return 1
 	}
-	normal := Normal(origin, points[b.simplex[1]], points[b.simplex[2]])
-	var thickness float64
-	if b.simplex[3], thickness = farthestFromPlane(points, origin, normal); thickness <= roundoff {
+	normal := exactNormal(origin, points[b.simplex[1]], points[b.simplex[2]]) // any error would pass for thickness
+	if b.simplex[3], b.thickness = farthestFromPlane(points, origin, normal); b.thickness <= roundoff {
 		return 2
 	}
 	return 3

@@ -68,6 +68,9 @@ material "interior". In a GLB each piece is a node, pivoted at its centre of mas
 		if bar.finish(); err != nil {
 			return solidError(err, args[0])
 		}
+		if len(pieces) < *count {
+			a.warnf("%s: only %d of the pattern's %d cells meet the solid; try another --seed, --at or --pattern", args[0], len(pieces), *count)
+		}
 		nodes, volume, err := a.pieceNodes(cmd.Context(), pieces, meshio.Engine(*engine), *parts)
 		seconds := time.Since(start).Seconds()
 		if err != nil {
