@@ -137,6 +137,11 @@ func TestThinShapesDoNotSlipBetweenTriangles(t *testing.T) {
 			checkNumber(t, "the time", impact.T, 1.0/3, 1e-9)
 			checkVector(t, "the normal", impact.Normal, ft.Vec(0, 1, 0), 1e-9)
 		}
+		for rise, want := range map[float64]bool{-0.5: true, 0.5: false} {
+			if _, hit, _ := collide.Sweep(cube, collide.Motion{}, thin, collide.Motion{Pose: ft.At(0.5, 1, 0.1), Displacement: ft.Vec(0, rise, 0)}, nil); hit != want {
+				t.Errorf("resting on the top and rising by %g, whether it hits is %v", rise, hit)
+			}
+		}
 		if impact, hit, _ := collide.Sweep(cube, collide.Motion{}, thin, collide.Motion{Pose: ft.At(-0.7, 1, 0.1), Displacement: ft.Vec(1.2, 0, 0)}, nil); hit {
 			t.Errorf("sliding over the top, it hits at %+v", impact)
 		}

@@ -355,7 +355,7 @@ func TestPartsHaveTheSameBitsEverywhere(t *testing.T) {
 				}
 			}
 		}
-		if got, want := sum.Sum64(), uint64(0x2d41a00ddfe0fbef); got != want {
+		if got, want := sum.Sum64(), uint64(0x4546a12e0234f13d); got != want {
 			t.Errorf("%d threads: hash is %#x, want %#x", threads, got, want)
 		}
 	}

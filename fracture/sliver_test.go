@@ -29,3 +29,10 @@ func TestFacesThatRoundingPartsLeaveNoSlivers(t *testing.T) {
 		wantNear(t, "the volume", volume, 4)
 	}
 }
+
+func TestAWireFarAwayIsNoSliver(t *testing.T) {
+	wire := must(fracture.FromBox(geom.Box{Min: vec(1e6, 0, 0), Max: vec(1e6+1, 0.001, 0.001)}))
+	if _, ok := wire.Intersect(wire); !ok {
+		t.Error("it shares nothing with itself")
+	}
+}

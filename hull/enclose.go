@@ -16,78 +16,18 @@ type encloser struct {
 	center  geom.Vec3
 	surface *surface.Index
 	builder quickhull.Builder
-
-	// The neighbours of vertex v are neighbors[firstNeighbor[v]:firstNeighbor[v+1]].
-	firstNeighbor []int32
-	neighbors     []int32
-	// Vertices within flat of each other count as level, and level lists those around the highest so far.
-	flat  float64
-	level []int32
 }
 
 func newEncloser(full *Hull) *encloser {
 	m := full.Mesh()
-	e := &encloser{
-		full:          full,
-		flat:          1e-6 * full.Bounds().Size().Len(),
-		center:        m.MassProperties(1).Center,
-		surface:       surface.New(m.Vertices, m.Triangles),
-		firstNeighbor: make([]int32, len(m.Vertices)+1),
-		neighbors:     make([]int32, 3*len(m.Triangles)),
-	}
-	for _, t := range m.Triangles {
-		for _, v := range t {
-			e.firstNeighbor[v]++
-		}
-	}
-	for v := range m.Vertices {
-		e.firstNeighbor[v+1] += e.firstNeighbor[v]
-	}
-	for _, t := range m.Triangles {
-		for k, v := range t {
-			e.firstNeighbor[v]--
-			e.neighbors[e.firstNeighbor[v]] = t[(k+1)%3]
-		}
-	}
-	return e
+	// The mean of the vertices is inside even a foil, whose centre of mass is lost in rounding.
+	return &encloser{full: full, center: mean(m.Vertices), surface: surface.New(m.Vertices, m.Triangles)}
 }
 
-// touching returns the plane with the given unit normal that touches the full hull.
+// touching returns the plane with the given unit normal that touches the full hull. It tries every
+// vertex, as a climb along edges can stall where vertices all but coincide.
 func (e *encloser) touching(normal geom.Vec3) geom.Plane {
-	return geom.Plane{Normal: normal, Offset: e.support(normal).Dot(normal)}
-}
-
-// support returns the full hull's farthest vertex along normal. It climbs the edges from the best
-// of a few vertices, which keeps it off the flat ground on the far side.
-func (e *encloser) support(normal geom.Vec3) geom.Vec3 {
-	const starts = 16
-	vertices := e.full.Vertices
-	height := func(v int32) float64 { return vertices[v].Sub(e.center).Dot(normal) }
-	best, highest := int32(0), math.Inf(-1)
-	for v := 0; v < len(vertices); v += len(vertices)/starts + 1 {
-		if h := height(int32(v)); h > highest {
-			best, highest = int32(v), h
-		}
-	}
-	// Among vertices that all but coincide, rounding can hide the way up. So level ground is crossed too.
-	e.level = append(e.level[:0], best)
-	for i := 0; i < len(e.level); i++ {
-		from, top := e.level[i], best
-		for _, v := range e.neighbors[e.firstNeighbor[from]:e.firstNeighbor[from+1]] {
-			if h := height(v); h > highest {
-				best, highest = v, h
-			} else if h > highest-e.flat && vertices[v].DistSq(vertices[from]) < e.flat*e.flat && !slices.Contains(e.level, v) {
-				e.level = append(e.level, v)
-			}
-		}
-		if best != top {
-			e.level, i = append(e.level[:0], best), -1
-		}
-	}
-	if highest <= 0 {
-		return e.full.Support(normal)
-	}
-	return vertices[best]
+	return geom.Plane{Normal: normal, Offset: e.full.Support(normal).Dot(normal)}
 }
 
 // offset returns the way from the full hull's surface to a point.

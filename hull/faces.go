@@ -32,6 +32,7 @@ type joiner struct {
 	points    []geom.Vec3
 	triangles []quickhull.Triangle
 	roundoff  float64
+	tolerance float64 // of the regions
 
 	facet       []int32 // for each triangle
 	nextInFacet []int32 // a list from the naming triangle through the others, ending in -1
@@ -70,12 +71,19 @@ func polyhedron(builder *quickhull.Builder, points []geom.Vec3, flatness float64
 // there are none. The needle between two twins lies in every plane through it, and would join faces across an edge.
 func (j *joiner) withoutTwins() (corners []geom.Vec3) {
 	var twins disjoint.Sets
+	near := func(a, b int32) bool {
+		return j.points[a].DistSq(j.points[b]) <= twinRoundoffs*twinRoundoffs*j.roundoff*j.roundoff
+	}
 	for _, t := range j.triangles {
 		for k, v := range t.Vertices {
-			if next := t.Vertices[(k+1)%3]; j.points[v].DistSq(j.points[next]) <= twinRoundoffs*twinRoundoffs*j.roundoff*j.roundoff {
-				if twins == nil {
-					twins = disjoint.New(len(j.points))
-				}
+			next := t.Vertices[(k+1)%3]
+			if !near(v, next) {
+				continue
+			}
+			if twins == nil {
+				twins = disjoint.New(len(j.points))
+			}
+			if near(twins.Root(v), twins.Root(next)) { // or a chain of them would shrink to a point
 				twins.Unite(v, next)
 			}
 		}
@@ -157,6 +165,7 @@ func (j *joiner) findFacets(tolerance float64) {
 
 // findRegions grows a region from each seed that is still free, the largest first.
 func (j *joiner) findRegions(tolerance float64) {
+	j.tolerance = tolerance
 	areas := make([]float64, len(j.triangles))
 	for _, seed := range j.seeds {
 		for t := seed; t >= 0; t = j.nextInFacet[t] {
@@ -336,7 +345,7 @@ func (j *joiner) losesTip(faces []Face, uses []int32) bool {
 				continue
 			}
 			before, after := j.points[loop[(k+len(loop)-1)%len(loop)]].Sub(j.points[v]), j.points[loop[(k+1)%len(loop)]].Sub(j.points[v])
-			if before.Dot(after) > 0 {
+			if before.Dot(after) > 0 && min(before.Len(), after.Len()) > 4*j.tolerance {
 				return true
 			}
 		}

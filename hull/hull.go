@@ -90,6 +90,9 @@ func New(points []geom.Vec3, options *Options) (*Hull, error) {
 		return limited, nil
 	}
 	flattened := polyhedron(&builder, limited.Vertices, o.Flatness)
+	if len(flattened.Faces) > len(limited.Faces) {
+		return limited, nil
+	}
 	flattened.Error = limited.Error
 	return flattened, nil
 }

@@ -276,7 +276,7 @@ func TestHullsHaveTheSameBitsEverywhere(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got, want := sum.Sum64(), uint64(0x2145bc34906d4439); got != want {
+	if got, want := sum.Sum64(), uint64(0x600c8249b1fadb54); got != want {
 		t.Errorf("hash is %#x, want %#x", got, want)
 	}
 }

@@ -67,7 +67,7 @@ func (e *encloser) spread(vertices []geom.Vec3, rounds int) []geom.Vec3 {
 				for _, edge := range rim {
 					area = area.Add(vertices[edge[0]].Sub(vertices[v]).Cross(vertices[edge[1]].Sub(vertices[v])))
 				}
-				if farthest := e.support(area.Unit()); farthest.Sub(vertices[v]).Dot(area) > 0 {
+				if farthest := e.full.Support(area.Unit()); farthest.Sub(vertices[v]).Dot(area) > 0 {
 					vertices[v] = farthest
 				}
 			}

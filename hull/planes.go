@@ -75,6 +75,14 @@ func intersect(builder *quickhull.Builder, planes []geom.Plane, inside geom.Vec3
 			fans[v] = append(fans[v], wedge{int32(i), face.Vertices[(k+n-1)%n], face.Vertices[(k+1)%n]})
 		}
 	}
+	// Round a foil, a face of the dual may pass its origin by no more than rounding, and give a corner far away.
+	slack := float64(64 * quickhull.Roundoff(geom.BoxOf(inside)))
+	for _, p := range planes {
+		most := float64(1e-6*math.Abs(p.SignedDistance(inside))) + slack
+		if slices.ContainsFunc(h.Vertices, func(v geom.Vec3) bool { return p.SignedDistance(v) > most }) {
+			return nil
+		}
+	}
 	source := 0
 	for i, fan := range fans {
 		for duals[source] != dual.Vertices[i] {

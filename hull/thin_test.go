@@ -85,3 +85,20 @@ func TestClustersHideNoVertex(t *testing.T) {
 		}
 	}
 }
+
+func TestTwinsHideNoCornerOfAPolygon(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	for trial := range 200 {
+		var points []geom.Vec3
+		pose := anyPose(r)
+		for range 12 {
+			corner := anyWay(r).With(2, 0)
+			for range 4 {
+				points = append(points, pose.Apply(corner.AddScaled(anyWay(r), 3e-16)))
+			}
+		}
+		if missed := shortfall(r, points, shape.Must(shape.Hull(points)).Support); missed > 1e-9 {
+			t.Fatalf("trial %d: the support falls %g short", trial, missed)
+		}
+	}
+}

@@ -28,7 +28,14 @@ const weldShare = 0x1p-42
 
 // Sliver reports whether s is so thin that its boundary may be lost in rounding.
 func (s *Solid) Sliver() bool {
-	return !(s.Volume() > 4*weldShare*reachOf(s.bounds)*s.bounds.Size().LenSq())
+	volume, thinnest := s.Volume(), float64(weldShare*reachOf(s.bounds))
+	if volume > 4*thinnest*s.bounds.Size().LenSq() {
+		return false
+	}
+	var b Boundary
+	b.Set(s)
+	m := b.Mesh()
+	return len(b.Faces) < 4 || !(volume > thinnest*m.Area()) || !m.Closed()
 }
 
 // Set makes b the boundary of s. Edges too short to tell from rounding are drawn

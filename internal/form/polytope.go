@@ -96,7 +96,7 @@ func newPolytope(vertices []geom.Vec3, faces Topology, withTable bool) (*Polytop
 	}
 	p.bridgeClusters()
 	p.findSpokes(p.mergeFaces())
-	if withTable {
+	if withTable && !p.Flat() { // rounding can tilt a polygon's short edges out of its plane, which misleads the table
 		p.buildTable()
 	}
 	return p, nil

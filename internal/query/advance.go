@@ -71,9 +71,18 @@ func sweepConvex(a, b *mover, options SweepOptions, limit float64, out *Impact) 
 				led := s.ledHere(before, beforeOnB)
 				touch.Normal, crossed = led, crossed || gap <= noise && led.Dot(touch.Normal) < -0.9
 			}
-			if crossed || advance > 0 && target <= tolerance && s.pierces(&touch) {
+			if crossed {
 				*out = touch
 				return true
+			}
+			if target <= tolerance && gap <= 2*noise {
+				switch s.piercing(&touch, advance == 0, noise) {
+				case pierces:
+					*out = touch
+					return true
+				case leaves:
+					return false
+				}
 			}
 		case gap <= deep+noise:
 			s.settle(&touch)
@@ -95,26 +104,41 @@ func sweepConvex(a, b *mover, options SweepOptions, limit float64, out *Impact) 
 	return out.Time <= limit
 }
 
-// pierces reports whether a form with no thickness is going through the plane of a mesh's triangle, and
-// then gives the touch that plane's normal. On an edge, it would only graze each of the triangles there.
-func (s *advancer) pierces(touch *Impact) bool {
-	triangle, frame, other := s.a, &s.frameA, s.b
+type passage uint8
+
+const (
+	grazes passage = iota
+	pierces
+	leaves
+)
+
+// piercing says whether a form with no thickness is going through the plane of a mesh's triangle, and then
+// gives the touch that plane's normal. On an edge, it would only graze each of the triangles there.
+// One that starts in the plane is taken to be in front of it.
+func (s *advancer) piercing(touch *Impact, starts bool, noise float64) passage {
+	triangle, frame, other, otherFrame, way := s.a, &s.frameA, s.b, &s.frameB, 1.0
 	if other.ofSurface {
-		triangle, frame, other = s.b, &s.frameB, s.a
+		triangle, frame, other, otherFrame, way = s.b, &s.frameB, s.a, &s.frameA, -1
 	}
 	if !triangle.ofSurface || other.ofSurface || other.form.Mass.Volume > 0 {
-		return false
+		return grazes
 	}
 	c := &triangle.form.Corners
-	normal := frame.Rotate(c[1].Sub(c[0]).Cross(c[2].Sub(c[0])).Unit())
+	front := frame.Rotate(c[1].Sub(c[0]).Cross(c[2].Sub(c[0])).Unit())
 	velocity := s.a.velocityAt(touch.PointA, touch.Time).Sub(s.b.velocityAt(touch.PointB, touch.Time))
 	const along = 1e-9
-	closing := velocity.Dot(normal)
+	closing := velocity.Dot(front)
 	if math.Abs(closing) <= along*velocity.Len() {
-		return false
+		return grazes
 	}
-	touch.Normal = normal.Scale(math.Copysign(1, closing))
-	return true
+	if behind := otherFrame.Apply(other.form.Middle).Sub(frame.Apply(c[0])).Dot(front) < -2*noise; starts && (closing*way > 0) == behind {
+		if other.turns() || triangle.turns() { // it may come back
+			return grazes
+		}
+		return leaves
+	}
+	touch.Normal = front.Scale(math.Copysign(1, closing))
+	return pierces
 }
 
 func (s *advancer) measure(cutoff float64) {
