@@ -87,3 +87,11 @@ func TestOnlyDragSlowsARaft(t *testing.T) {
 	nearVec(t, "its velocity", raft.Velocity(), vec(5, 0, 0), 1e-3)
 	nearVec(t, "its spin", raft.AngularVelocity(), vec(0, 1, 0), 1e-3)
 }
+
+func TestALightRaftBearsItsCargo(t *testing.T) {
+	s := newStage(t, &physics.WorldOptions{Water: &physics.Water{}})
+	raft := s.add(box(1, 0.05, 1), options{Position: vec(0, -0.02, 0), Mass: 12})
+	s.add(cube(0.5), options{Position: vec(0, 0.28, 0), Mass: 272})
+	s.run(10)
+	near(t, "its draught", 0.05-s.at(raft).Y, 284.0/4000, 0.005)
+}

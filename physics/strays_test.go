@@ -69,3 +69,26 @@ func TestADroppedPencilGainsNoEnergy(t *testing.T) {
 		below(t, fmt.Sprint("its energy in drop ", drop), most, 1.01*start)
 	}
 }
+
+func TestAHairComesToLieOnTheFloor(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 10 {
+		s := newStage(t, nil)
+		s.floor()
+		turn := geom.QuatFromRotationVector(vec(random.NormFloat64(), random.NormFloat64(), random.NormFloat64()))
+		hair := s.add(shape.Must(box(0.5, 5e-6, 5e-6).Moved(geom.Pose{Rotation: turn})), options{Position: vec(0, 0.6, 0), Mass: 1})
+		s.run(4)
+		near(t, "its height", hair.CenterOfMass().Y, 0, 0.01)
+	}
+}
+
+func TestAThrownRodKeepsItsEnergyAndTurnsAboutItsMomentum(t *testing.T) {
+	for _, half := range []geom.Vec3{vec(0.5, 0.002, 0.002), vec(0.5, 0.01, 0.001)} {
+		s := weightless(t)
+		rod := s.add(box(half.X, half.Y, half.Z), options{AngularVelocity: vec(0.3, 4, 3)})
+		energy := rod.KineticEnergy()
+		s.run(2, func() { near(t, "its share of its energy", rod.KineticEnergy()/energy, 1, 1e-5) })
+		want := geom.QuatFromRotationVector(vec(0, 8, 6)).Rotate(xAxis)
+		nearVec(t, "its axis", rod.Pose().Rotation.Rotate(xAxis), want, 0.005)
+	}
+}

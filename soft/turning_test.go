@@ -47,11 +47,11 @@ func TestARopeOnItsAxisDoesNotSpinARod(t *testing.T) {
 		rod := must(w.Add(must(shape.Cylinder(radius, 0.15)), &physics.BodyOptions{Mass: 3, Velocity: v(1, 0, 0.3), AngularVelocity: v(1, 1, 1)}))
 		hang(t, w, v(0, 0.16, 0), rod)
 		run(t, w, 10, frame)
-		near(t, "its spin about its length", rod.AngularVelocity().Dot(rod.Pose().Rotation.Rotate(v(0, 1, 0))), 1, 5)
+		near(t, "the speed of its skin about its length", radius*rod.AngularVelocity().Dot(rod.Pose().Rotation.Rotate(v(0, 1, 0))), radius, 0.1)
 	}
 }
 
-func TestAShelfOnAHingeAndARopeSagsAndStays(t *testing.T) {
+func TestAShelfOnAHingeAndARopeDoesNotFlap(t *testing.T) {
 	w := newWorld()
 	shelf := must(w.Add(must(shape.Box(v(0.5, 0.02, 0.2))), &physics.BodyOptions{Position: v(0.5, 0, 0), Mass: 2}))
 	hinge := must(w.Join(physics.Hinge, physics.Body{}, shelf, &physics.JointOptions{Axis: v(0, 0, 1)}))

@@ -84,14 +84,14 @@ func (w *World) settling(slot int32) bool {
 
 func (w *World) isWheel(slot int32) bool {
 	for e := range w.jointEnds(slot) {
-		if j := &w.joints[e.slot()]; j.Kind == Hinge && !j.Limited {
+		if j := &w.joints[e.slot()]; j.Kind == Hinge && !j.Limited && j.Stiffness == 0 && j.Motor.Stiffness == 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// driven reports whether a motor is moving a body, however slowly.
+// driven reports whether a motor is moving a body, however slowly. It serves only once the step is solved.
 func (w *World) driven(slot int32) bool {
 	const mechanism = 12 // constraints
 	b, creep := &w.bodies[slot], sleepSpeed/100
@@ -99,8 +99,21 @@ func (w *World) driven(slot int32) bool {
 		creep = sleepSpeed / 3
 	}
 	for e := range w.jointEnds(slot) {
-		m := &w.joints[e.slot()].Motor
-		if m.On && (m.Speed != 0 || m.Spin != geom.Vec3{} || m.Stiffness > 0 && b.Velocity.Len()+float64(b.Spin.Len()*b.outerRadius) > creep) {
+		j := &w.joints[e.slot()]
+		m := &j.Motor
+		if !m.On {
+			continue
+		}
+		if m.Speed != 0 || m.Spin != (geom.Vec3{}) {
+			return true
+		}
+		// The solver's rows are read, as another thread may be moving the other body.
+		own, other := &w.solver.Velocities[w.links[slot].row], &w.solver.Velocities[w.links[j.Bodies[1-e.side()]].row]
+		speed := float64(vec64(own.Angular).Dist(vec64(other.Angular)) * b.outerRadius)
+		if j.Kind == Slider || j.Kind == Distance {
+			speed = vec64(own.Linear).Dist(vec64(other.Linear))
+		}
+		if m.Stiffness > 0 && speed > creep {
 			return true
 		}
 	}

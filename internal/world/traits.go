@@ -63,6 +63,7 @@ type Traits struct {
 	// Mass is in the form's frame. Unless the body is dynamic it has only a Center.
 	Mass           geom.MassProperties
 	inverseInertia geom.Mat3
+	rod            *rod
 
 	skinOnce sync.Once
 	skin     *mesh.Mesh
@@ -162,11 +163,17 @@ func (t *Traits) weigh() error {
 	if t.HasInertia {
 		inertia = t.GivenInertia
 	}
+	// Float32 cannot hold the inertia along a hair beside that across it.
+	const slenderest = 1e6
+	if inverse, _ := inertia.Inverse(); !t.HasInertia && !(inverse.Trace() > 0 && inertia.Trace()*inverse.Trace() < slenderest) {
+		inertia = inertia.Add(geom.IdentityMat3().Scale(inertia.Trace() / slenderest))
+	}
 	t.Mass.Inertia = inertia
 	var ok bool
 	if t.inverseInertia, ok = inertia.Inverse(); !ok || !(t.inverseInertia.Trace() > 0 && t.inverseInertia.Trace() < 1e30) {
 		return fmt.Errorf("inertia %v is too small to turn with", inertia.Diagonal())
 	}
+	t.rod = rodOf(inertia, t.inverseInertia)
 	t.isotropic = inertia == geom.IdentityMat3().Scale(inertia.X.X)
 	return nil
 }

@@ -71,6 +71,9 @@ func (b *Body) steady(in *influence, up geom.Vec3, drag, dt float64) {
 	}
 	lost := 1 - decay(drag, dt)
 	perSpeed, perPush := lost/dt, 1-lost/(drag*dt)
+	if b.held { // its lift bears a load, and must stay whole
+		perPush = 0
+	}
 	in.acceleration = in.acceleration.AddScaled(up, -b.Velocity.Scale(perSpeed).AddScaled(in.acceleration, perPush).Dot(up))
 	braking := b.Spin.Scale(perSpeed).AddScaled(b.InverseInertia().MulVec(in.torque), perPush)
 	braking = b.Frame.Unrotate(braking.AddScaled(up, -braking.Dot(up)))
