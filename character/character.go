@@ -7,8 +7,8 @@ import (
 	"iter"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )

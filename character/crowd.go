@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/fmath"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/wire"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/fmath"
+	"github.com/scree3d/scree/internal/base/wire"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // state is all that a snapshot stores of a character, by these names.

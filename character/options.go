@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // Options are the settings of a character.

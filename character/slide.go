@@ -2,7 +2,7 @@ package character
 
 import (
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // maxTurns is how many surfaces can turn one move aside. What is left of it then is dropped.

@@ -4,10 +4,10 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/narrow"
-	"github.com/scree3d/scree/internal/query"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/collision/narrow"
+	"github.com/scree3d/scree/internal/collision/query"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // mover is one character during a phase of a step, with memory that all share.

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/narrow"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/collision/narrow"
 	"github.com/scree3d/scree/shape"
 )
 

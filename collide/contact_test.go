@@ -7,7 +7,7 @@ import (
 
 	"github.com/scree3d/scree/collide"
 	"github.com/scree3d/scree/geom"
-	ft "github.com/scree3d/scree/internal/form/formtest"
+	ft "github.com/scree3d/scree/internal/collision/form/formtest"
 	"github.com/scree3d/scree/shape"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/scree3d/scree/collide"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
-	ft "github.com/scree3d/scree/internal/form/formtest"
+	"github.com/scree3d/scree/internal/collision/form"
+	ft "github.com/scree3d/scree/internal/collision/form/formtest"
 	"github.com/scree3d/scree/shape"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/scree3d/scree/collide"
 	"github.com/scree3d/scree/geom"
-	ft "github.com/scree3d/scree/internal/form/formtest"
-	"github.com/scree3d/scree/internal/testfiles"
+	ft "github.com/scree3d/scree/internal/collision/form/formtest"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 	"github.com/scree3d/scree/shape"

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/query"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/collision/query"
 	"github.com/scree3d/scree/shape"
 )
 

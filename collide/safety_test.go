@@ -11,8 +11,8 @@ import (
 
 	"github.com/scree3d/scree/collide"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/allocs"
-	ft "github.com/scree3d/scree/internal/form/formtest"
+	ft "github.com/scree3d/scree/internal/collision/form/formtest"
+	"github.com/scree3d/scree/internal/testkit/allocs"
 	"github.com/scree3d/scree/shape"
 )
 

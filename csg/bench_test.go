@@ -5,7 +5,7 @@ import (
 
 	"github.com/scree3d/scree/csg"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/testfiles"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 )

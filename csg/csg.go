@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/arrange"
-	"github.com/scree3d/scree/internal/jobs"
+	"github.com/scree3d/scree/internal/base/jobs"
+	"github.com/scree3d/scree/internal/solids/arrange"
 	"github.com/scree3d/scree/mesh"
 )
 

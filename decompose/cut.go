@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/fmath"
-	"github.com/scree3d/scree/internal/quickhull"
+	"github.com/scree3d/scree/internal/base/fmath"
+	"github.com/scree3d/scree/internal/solids/quickhull"
 )
 
 // How hard a cut is searched for.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
-	"github.com/scree3d/scree/internal/convex"
-	"github.com/scree3d/scree/internal/jobs"
-	"github.com/scree3d/scree/internal/quickhull"
-	"github.com/scree3d/scree/internal/surface"
+	"github.com/scree3d/scree/internal/base/jobs"
+	"github.com/scree3d/scree/internal/figures/surface"
+	"github.com/scree3d/scree/internal/solids/convex"
+	"github.com/scree3d/scree/internal/solids/quickhull"
 	"github.com/scree3d/scree/mesh"
 )
 

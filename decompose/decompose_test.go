@@ -14,7 +14,7 @@ import (
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
-	"github.com/scree3d/scree/internal/fmath"
+	"github.com/scree3d/scree/internal/base/fmath"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/fmath"
-	"github.com/scree3d/scree/internal/jobs"
+	"github.com/scree3d/scree/internal/base/fmath"
+	"github.com/scree3d/scree/internal/base/jobs"
 )
 
 const (

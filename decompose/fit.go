@@ -7,7 +7,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
-	"github.com/scree3d/scree/internal/fmath"
+	"github.com/scree3d/scree/internal/base/fmath"
 	"github.com/scree3d/scree/mesh"
 )
 

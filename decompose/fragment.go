@@ -2,7 +2,7 @@ package decompose
 
 import (
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/convex"
+	"github.com/scree3d/scree/internal/solids/convex"
 )
 
 // A fragment is what a solid has within a convex cell. Its hull is that of the surface within the

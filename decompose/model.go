@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/surface"
+	"github.com/scree3d/scree/internal/figures/surface"
 	"github.com/scree3d/scree/mesh"
 )
 

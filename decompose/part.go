@@ -5,8 +5,8 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
-	"github.com/scree3d/scree/internal/convex"
-	"github.com/scree3d/scree/internal/quickhull"
+	"github.com/scree3d/scree/internal/solids/convex"
+	"github.com/scree3d/scree/internal/solids/quickhull"
 )
 
 // A part is some fragments that one hull is to cover.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/decompose"
-	"github.com/scree3d/scree/internal/testfiles"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/testworlds"
+	"github.com/scree3d/scree/internal/testkit/testworlds"
 	"github.com/scree3d/scree/physics"
 )
 

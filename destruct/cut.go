@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/convex"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/wire"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/wire"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/solids/convex"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/scree3d/scree/fracture"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/convex"
-	"github.com/scree3d/scree/internal/fmath"
-	"github.com/scree3d/scree/internal/form"
+	"github.com/scree3d/scree/internal/base/fmath"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/solids/convex"
 )
 
 // division works out what one cut makes of a body, and changes nothing in the world.

@@ -5,10 +5,10 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/convex"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/wire"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/wire"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/solids/convex"
 )
 
 // Encode writes the families, then the records with their parts.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
+	"github.com/scree3d/scree/internal/collision/form"
 )
 
 // shaped is a part with its collision shape, which is nil if it is too thin to have one.

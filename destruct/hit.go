@@ -7,8 +7,8 @@ import (
 
 	"github.com/scree3d/scree/fracture"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/convex"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/solids/convex"
 )
 
 type motion struct{ velocity, spin geom.Vec3 }

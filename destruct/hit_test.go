@@ -9,9 +9,9 @@ import (
 
 	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/allocs"
-	"github.com/scree3d/scree/internal/testworlds"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/testkit/allocs"
+	"github.com/scree3d/scree/internal/testkit/testworlds"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/scree3d/scree/internal/disjoint"
+	"github.com/scree3d/scree/internal/base/disjoint"
 )
 
 // search finds what a cut has parted from a body, without visiting the rest. It grows a

@@ -10,9 +10,9 @@ import (
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
-	"github.com/scree3d/scree/internal/convex"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/solids/convex"
 	"github.com/scree3d/scree/mesh"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
+	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )

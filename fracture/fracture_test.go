@@ -16,8 +16,8 @@ import (
 	"github.com/scree3d/scree/fracture"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
-	"github.com/scree3d/scree/internal/testfiles"
-	"github.com/scree3d/scree/internal/wire"
+	"github.com/scree3d/scree/internal/base/wire"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 )

@@ -10,9 +10,9 @@ import (
 
 	"github.com/scree3d/scree/csg"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/arrange"
-	"github.com/scree3d/scree/internal/convex"
-	"github.com/scree3d/scree/internal/jobs"
+	"github.com/scree3d/scree/internal/base/jobs"
+	"github.com/scree3d/scree/internal/solids/arrange"
+	"github.com/scree3d/scree/internal/solids/convex"
 	"github.com/scree3d/scree/mesh"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
-	"github.com/scree3d/scree/internal/arrange"
-	"github.com/scree3d/scree/internal/convex"
+	"github.com/scree3d/scree/internal/solids/arrange"
+	"github.com/scree3d/scree/internal/solids/convex"
 	"github.com/scree3d/scree/mesh"
 )
 

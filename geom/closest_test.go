@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/scree3d/scree/internal/allocs"
+	"github.com/scree3d/scree/internal/testkit/allocs"
 )
 
 // someFigure returns a figure of the given kind made from the given points, and its own way of finding a closest point.

@@ -1,6 +1,6 @@
 package geom
 
-import "github.com/scree3d/scree/internal/exact"
+import "github.com/scree3d/scree/internal/base/exact"
 
 // Orient2D returns 1 if a, b, c turn counter-clockwise, -1 if they turn
 // clockwise, and 0 if they are in line. The answer is exact for all finite input.

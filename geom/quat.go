@@ -3,7 +3,7 @@ package geom
 import (
 	"math"
 
-	"github.com/scree3d/scree/internal/fmath"
+	"github.com/scree3d/scree/internal/base/fmath"
 )
 
 // Quat is a rotation, as a quaternion of length one with W the real part.

@@ -3,7 +3,7 @@ package geom
 import (
 	"math"
 
-	"github.com/scree3d/scree/internal/fmath"
+	"github.com/scree3d/scree/internal/base/fmath"
 )
 
 // Vec3 is a point or a direction in space.

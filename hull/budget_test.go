@@ -8,7 +8,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
-	"github.com/scree3d/scree/internal/surface"
+	"github.com/scree3d/scree/internal/figures/surface"
 )
 
 // farthestFrom returns the greatest distance from the hull of a point outside it, by brute force.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/quickhull"
-	"github.com/scree3d/scree/internal/surface"
+	"github.com/scree3d/scree/internal/figures/surface"
+	"github.com/scree3d/scree/internal/solids/quickhull"
 )
 
 // An encloser builds small hulls around a full one.

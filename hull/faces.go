@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/disjoint"
-	"github.com/scree3d/scree/internal/quickhull"
+	"github.com/scree3d/scree/internal/base/disjoint"
+	"github.com/scree3d/scree/internal/solids/quickhull"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/exact"
-	"github.com/scree3d/scree/internal/quickhull"
+	"github.com/scree3d/scree/internal/base/exact"
+	"github.com/scree3d/scree/internal/solids/quickhull"
 )
 
 // A FlatError says that points enclose no volume, and gives the figure that they do span. Points

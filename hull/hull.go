@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/quickhull"
+	"github.com/scree3d/scree/internal/solids/quickhull"
 	"github.com/scree3d/scree/mesh"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/quickhull"
+	"github.com/scree3d/scree/internal/solids/quickhull"
 )
 
 // aroundVertices returns a hull of at most limit vertices around h.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/quickhull"
+	"github.com/scree3d/scree/internal/solids/quickhull"
 )
 
 // Errors from [FromPlanes].

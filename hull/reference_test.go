@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/hull"
-	"github.com/scree3d/scree/internal/testfiles"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
 	"github.com/scree3d/scree/meshio"
 )
 

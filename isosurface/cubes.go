@@ -6,7 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/jobs"
+	"github.com/scree3d/scree/internal/base/jobs"
 	"github.com/scree3d/scree/mesh"
 )
 

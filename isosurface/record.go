@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/jobs"
+	"github.com/scree3d/scree/internal/base/jobs"
 	"github.com/scree3d/scree/mesh"
 )
 

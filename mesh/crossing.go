@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/bvh"
-	"github.com/scree3d/scree/internal/jobs"
+	"github.com/scree3d/scree/internal/base/jobs"
+	"github.com/scree3d/scree/internal/figures/bvh"
 )
 
 // crossingTriangles counts the triangles that cross another by more than tolerance, and says where the first does.

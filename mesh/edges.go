@@ -3,7 +3,7 @@ package mesh
 import (
 	"iter"
 
-	"github.com/scree3d/scree/internal/disjoint"
+	"github.com/scree3d/scree/internal/base/disjoint"
 )
 
 // Closed reports whether every edge has exactly two triangles, which run it in opposite

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/disjoint"
+	"github.com/scree3d/scree/internal/base/disjoint"
 	"github.com/scree3d/scree/polygon"
 )
 

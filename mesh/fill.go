@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/bvh"
+	"github.com/scree3d/scree/internal/figures/bvh"
 	"github.com/scree3d/scree/polygon"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/surface"
+	"github.com/scree3d/scree/internal/figures/surface"
 )
 
 // Index answers queries about the triangles of a mesh, in time that grows with

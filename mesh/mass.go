@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/weld"
+	"github.com/scree3d/scree/internal/figures/weld"
 )
 
 // Bounds returns the box round the triangles, or round the vertices if there are no triangles.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/weld"
+	"github.com/scree3d/scree/internal/figures/weld"
 )
 
 // Mesh is a list of triangles that wind counter-clockwise seen from outside.

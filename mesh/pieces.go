@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/disjoint"
+	"github.com/scree3d/scree/internal/base/disjoint"
 )
 
 // Join returns the meshes as one, in order. It joins no vertices, and lists equal materials once.

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/disjoint"
-	"github.com/scree3d/scree/internal/surface"
-	"github.com/scree3d/scree/internal/weld"
+	"github.com/scree3d/scree/internal/base/disjoint"
+	"github.com/scree3d/scree/internal/figures/surface"
+	"github.com/scree3d/scree/internal/figures/weld"
 )
 
 // RepairOptions adjust [Mesh.Repaired]. Nil or zero means the defaults.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/bvh"
-	"github.com/scree3d/scree/internal/surface"
+	"github.com/scree3d/scree/internal/figures/bvh"
+	"github.com/scree3d/scree/internal/figures/surface"
 )
 
 // probeDirections line up with nothing that a person would model.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/scree3d/scree/internal/fmath"
+	"github.com/scree3d/scree/internal/base/fmath"
 )
 
 // Colours on vertices and faces are sRGB in OBJ, PLY and OFF, and linear in a mesh.

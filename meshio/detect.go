@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/scree3d/scree/internal/gltf"
-	"github.com/scree3d/scree/internal/textfile"
+	"github.com/scree3d/scree/internal/base/textfile"
+	"github.com/scree3d/scree/internal/files/gltf"
 )
 
 // foreignFormats are files that people will try, by how they start.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/gltf"
+	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/mesh"
 )
 

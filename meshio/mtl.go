@@ -7,8 +7,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/scree3d/scree/internal/gltf"
-	"github.com/scree3d/scree/internal/textfile"
+	"github.com/scree3d/scree/internal/base/textfile"
+	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/mesh"
 )
 

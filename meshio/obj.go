@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/gltf"
+	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/mesh"
 )
 

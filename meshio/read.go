@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/gltf"
-	"github.com/scree3d/scree/internal/textfile"
-	"github.com/scree3d/scree/internal/weld"
+	"github.com/scree3d/scree/internal/base/textfile"
+	"github.com/scree3d/scree/internal/figures/weld"
+	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/mesh"
 )
 

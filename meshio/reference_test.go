@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/scree3d/scree/internal/testfiles"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
 	"github.com/scree3d/scree/meshio"
 )
 

@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/weld"
+	"github.com/scree3d/scree/internal/figures/weld"
 	"github.com/scree3d/scree/mesh"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/atomicfile"
+	"github.com/scree3d/scree/internal/base/atomicfile"
 	"github.com/scree3d/scree/mesh"
 )
 

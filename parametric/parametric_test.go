@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/fmath"
+	"github.com/scree3d/scree/internal/base/fmath"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/parametric"
 )

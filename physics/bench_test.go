@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/scree3d/scree/internal/testworlds"
+	"github.com/scree3d/scree/internal/testkit/testworlds"
 	"github.com/scree3d/scree/physics"
 )
 

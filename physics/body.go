@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/shape"
 )
 

@@ -2,7 +2,7 @@ package physics
 
 import (
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // Events is what happened in a step, and between it and the one before. Its lists

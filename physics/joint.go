@@ -8,8 +8,8 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/optional"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/optional"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // JointKind says how a joint lets its bodies move.

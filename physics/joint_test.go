@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/testworlds"
+	"github.com/scree3d/scree/internal/testkit/testworlds"
 	"github.com/scree3d/scree/physics"
 )
 

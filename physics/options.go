@@ -7,9 +7,9 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/optional"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/optional"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // Motion says what moves a body.

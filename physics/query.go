@@ -6,10 +6,10 @@ import (
 	"sync"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/broad"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/query"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/collision/query"
+	"github.com/scree3d/scree/internal/motion/broad"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/shape"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/exact"
+	"github.com/scree3d/scree/internal/base/exact"
 )
 
 // A halfEdge is one side of an edge. The other side of half-edge e is e^1.

@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/exact"
+	"github.com/scree3d/scree/internal/base/exact"
 )
 
 // SignedArea returns the area of an outline, negated if it runs clockwise.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/disjoint"
+	"github.com/scree3d/scree/internal/base/disjoint"
 )
 
 // Fan returns the triangles that join the first of n points to each edge that it

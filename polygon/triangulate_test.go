@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/allocs"
-	"github.com/scree3d/scree/internal/fmath"
+	"github.com/scree3d/scree/internal/base/fmath"
+	"github.com/scree3d/scree/internal/testkit/allocs"
 )
 
 func ring(xy ...float64) []geom.Vec2 {

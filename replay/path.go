@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/gltf"
+	"github.com/scree3d/scree/internal/files/gltf"
 )
 
 // farAway is the distance from the origin past which a float32 is coarser than 0.1 mm.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/gltf"
+	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/replay"
 )
 

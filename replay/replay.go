@@ -6,8 +6,8 @@ import (
 	"io"
 	"math"
 
-	"github.com/scree3d/scree/internal/atomicfile"
-	"github.com/scree3d/scree/internal/gltf"
+	"github.com/scree3d/scree/internal/base/atomicfile"
+	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 	"github.com/scree3d/scree/scene"

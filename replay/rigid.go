@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/scree3d/scree/internal/gltf"
-	"github.com/scree3d/scree/internal/look"
+	"github.com/scree3d/scree/internal/files/gltf"
+	"github.com/scree3d/scree/internal/files/look"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/gltf"
+	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 )

@@ -7,7 +7,7 @@ import (
 	"testing/fstest"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/puppets"
+	"github.com/scree3d/scree/internal/files/puppets"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/replay"
 	"github.com/scree3d/scree/rig"

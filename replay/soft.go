@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/gltf"
-	"github.com/scree3d/scree/internal/surface"
+	"github.com/scree3d/scree/internal/figures/surface"
+	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/soft"
 )

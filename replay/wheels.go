@@ -3,8 +3,8 @@ package replay
 import (
 	"fmt"
 
-	"github.com/scree3d/scree/internal/gltf"
-	"github.com/scree3d/scree/internal/look"
+	"github.com/scree3d/scree/internal/files/gltf"
+	"github.com/scree3d/scree/internal/files/look"
 	"github.com/scree3d/scree/vehicle"
 )
 

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/look"
+	"github.com/scree3d/scree/internal/files/look"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/replay"
 	"github.com/scree3d/scree/shape"

@@ -12,8 +12,8 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/textfile"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/textfile"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
 

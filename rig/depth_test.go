@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/testworlds"
+	"github.com/scree3d/scree/internal/testkit/testworlds"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 	"github.com/scree3d/scree/shape"

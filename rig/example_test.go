@@ -8,7 +8,7 @@ import (
 	"log"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/puppets"
+	"github.com/scree3d/scree/internal/files/puppets"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 	"github.com/scree3d/scree/shape"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
-	"github.com/scree3d/scree/internal/form"
+	"github.com/scree3d/scree/internal/collision/form"
 )
 
 // A piece is one convex part of a body, made ready for finding the nearest

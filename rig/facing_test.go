@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
+	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/shape"
 )
 

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/allocs"
-	"github.com/scree3d/scree/internal/puppets"
-	"github.com/scree3d/scree/internal/testworlds"
+	"github.com/scree3d/scree/internal/files/puppets"
+	"github.com/scree3d/scree/internal/testkit/allocs"
+	"github.com/scree3d/scree/internal/testkit/testworlds"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 )

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/query"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/collision/query"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )

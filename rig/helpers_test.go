@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/gltf"
-	"github.com/scree3d/scree/internal/puppets"
+	"github.com/scree3d/scree/internal/files/gltf"
+	"github.com/scree3d/scree/internal/files/puppets"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"

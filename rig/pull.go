@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // A screw is a small move of a body's centre of mass and then a small turn about it, or a force and a torque.

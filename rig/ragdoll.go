@@ -10,8 +10,8 @@ import (
 	"github.com/scree3d/scree/collide"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
-	"github.com/scree3d/scree/internal/jobs"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/jobs"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
-	"github.com/scree3d/scree/internal/puppets"
-	"github.com/scree3d/scree/internal/testfiles"
+	"github.com/scree3d/scree/internal/files/puppets"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 	"github.com/scree3d/scree/shape"

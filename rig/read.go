@@ -11,8 +11,8 @@ import (
 	"strconv"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/gltf"
-	"github.com/scree3d/scree/internal/textfile"
+	"github.com/scree3d/scree/internal/base/textfile"
+	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/mesh"
 )
 

@@ -9,9 +9,9 @@ import (
 	"testing/fstest"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/gltf"
-	"github.com/scree3d/scree/internal/puppets"
-	"github.com/scree3d/scree/internal/testfiles"
+	"github.com/scree3d/scree/internal/files/gltf"
+	"github.com/scree3d/scree/internal/files/puppets"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/rig"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/textfile"
+	"github.com/scree3d/scree/internal/base/textfile"
 	"github.com/scree3d/scree/mesh"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/fmath"
+	"github.com/scree3d/scree/internal/base/fmath"
 	"github.com/scree3d/scree/mesh"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/fracture"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/wire"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/wire"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )

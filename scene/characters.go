@@ -8,8 +8,8 @@ import (
 
 	"github.com/scree3d/scree/character"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/optional"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/optional"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
 

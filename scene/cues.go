@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/scree3d/scree/internal/wire"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/wire"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
 

@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/atomicfile"
+	"github.com/scree3d/scree/internal/base/atomicfile"
 )
 
 const formatVersion = 1

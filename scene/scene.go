@@ -16,7 +16,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/scree3d/scree/internal/textfile"
+	"github.com/scree3d/scree/internal/base/textfile"
 	"github.com/scree3d/scree/rig"
 	"github.com/scree3d/scree/shape"
 	"github.com/scree3d/scree/soft"

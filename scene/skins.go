@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/optional"
+	"github.com/scree3d/scree/internal/base/optional"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 )

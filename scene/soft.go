@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/optional"
+	"github.com/scree3d/scree/internal/base/optional"
 	"github.com/scree3d/scree/soft"
 )
 

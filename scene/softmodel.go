@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/elastic"
+	"github.com/scree3d/scree/internal/motion/elastic"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/soft"
 )

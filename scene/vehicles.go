@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/optional"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/optional"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/vehicle"
 )

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	ft "github.com/scree3d/scree/internal/form/formtest"
+	ft "github.com/scree3d/scree/internal/collision/form/formtest"
 	"github.com/scree3d/scree/physics"
 )
 

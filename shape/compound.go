@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
+	"github.com/scree3d/scree/internal/collision/form"
 )
 
 // Material is the friction and restitution of one part of a shape, which

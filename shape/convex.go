@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
+	"github.com/scree3d/scree/internal/collision/form"
 )
 
 // Must returns the shape that a constructor made, and panics if it failed. It

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
-	ft "github.com/scree3d/scree/internal/form/formtest"
+	"github.com/scree3d/scree/internal/collision/form"
+	ft "github.com/scree3d/scree/internal/collision/form/formtest"
 	"github.com/scree3d/scree/shape"
 )
 

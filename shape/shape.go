@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
+	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/mesh"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/surface"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/figures/surface"
 	"github.com/scree3d/scree/mesh"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/elastic"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/motion/elastic"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
 

@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/surface"
+	"github.com/scree3d/scree/internal/figures/surface"
 	"github.com/scree3d/scree/mesh"
 )
 

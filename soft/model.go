@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/elastic"
+	"github.com/scree3d/scree/internal/motion/elastic"
 )
 
 const maxPoints = elastic.MaxPoints

@@ -6,9 +6,9 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/elastic"
-	"github.com/scree3d/scree/internal/optional"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/optional"
+	"github.com/scree3d/scree/internal/motion/elastic"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // Solver says how a body is stepped.

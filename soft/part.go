@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/elastic"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/elastic"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 var kind = world.Register(&world.PartKind{

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/testfiles"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 	"github.com/scree3d/scree/shape"

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/elastic"
-	"github.com/scree3d/scree/internal/optional"
-	"github.com/scree3d/scree/internal/wire"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/optional"
+	"github.com/scree3d/scree/internal/base/wire"
+	"github.com/scree3d/scree/internal/motion/elastic"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // A state is a part in a snapshot.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/allocs"
+	"github.com/scree3d/scree/internal/testkit/allocs"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 	"github.com/scree3d/scree/soft"

@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/surface"
+	"github.com/scree3d/scree/internal/figures/surface"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/physics"
 )

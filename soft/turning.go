@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // A soft body turns a rigid one by a model that is linear within a step. That fails, and feeds

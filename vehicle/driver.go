@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/fmath"
-	"github.com/scree3d/scree/internal/form"
-	"github.com/scree3d/scree/internal/query"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/fmath"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/collision/query"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 const (

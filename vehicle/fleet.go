@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/wire"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/base/wire"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // state and wheel are what a snapshot stores, by these names.

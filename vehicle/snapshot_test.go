@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/allocs"
-	"github.com/scree3d/scree/internal/fmath"
-	"github.com/scree3d/scree/internal/testworlds"
+	"github.com/scree3d/scree/internal/base/fmath"
+	"github.com/scree3d/scree/internal/testkit/allocs"
+	"github.com/scree3d/scree/internal/testkit/testworlds"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 	"github.com/scree3d/scree/vehicle"

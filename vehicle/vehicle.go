@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/world"
+	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
 

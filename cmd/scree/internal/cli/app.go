@@ -16,7 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/scree3d/scree/internal/atomicfile"
+	"github.com/scree3d/scree/internal/base/atomicfile"
 )
 
 const (

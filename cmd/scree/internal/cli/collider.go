@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scree3d/scree/decompose"
-	"github.com/scree3d/scree/internal/atomicfile"
+	"github.com/scree3d/scree/internal/base/atomicfile"
 	"github.com/scree3d/scree/robot"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/textfile"
+	"github.com/scree3d/scree/internal/base/textfile"
 	"github.com/scree3d/scree/replay"
 	"github.com/scree3d/scree/rig"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/scree3d/scree/internal/testfiles"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
 )
 
 // measures are what inspect reports and other software can check.

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/scree3d/scree/internal/listing"
+	"github.com/scree3d/scree/internal/testkit/listing"
 )
 
 func TestTheListedCommandsAndFlagsAreKept(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/atomicfile"
-	"github.com/scree3d/scree/internal/puppets"
+	"github.com/scree3d/scree/internal/base/atomicfile"
+	"github.com/scree3d/scree/internal/files/puppets"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 	"github.com/scree3d/scree/scene"

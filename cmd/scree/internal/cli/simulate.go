@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/scree3d/scree/internal/atomicfile"
+	"github.com/scree3d/scree/internal/base/atomicfile"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/replay"
 	"github.com/scree3d/scree/scene"

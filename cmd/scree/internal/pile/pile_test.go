@@ -9,7 +9,7 @@ import (
 	"github.com/scree3d/scree/cmd/scree/internal/pile"
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/testfiles"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 	"github.com/scree3d/scree/physics"

@@ -19,7 +19,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/scree3d/scree/internal/textfile"
+	"github.com/scree3d/scree/internal/base/textfile"
 )
 
 // The header must be within this many lines of the top.

@@ -11,7 +11,7 @@ import (
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/live"
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/puppets"
+	"github.com/scree3d/scree/internal/files/puppets"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 )

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
-	"github.com/scree3d/scree/internal/puppets"
+	"github.com/scree3d/scree/internal/files/puppets"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 )

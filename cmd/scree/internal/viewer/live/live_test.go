@@ -8,7 +8,7 @@ import (
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/testworlds"
+	"github.com/scree3d/scree/internal/testkit/testworlds"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/scene"
 	"github.com/scree3d/scree/soft"

@@ -3,7 +3,7 @@ package stage
 import (
 	"math"
 
-	"github.com/scree3d/scree/internal/fmath"
+	"github.com/scree3d/scree/internal/base/fmath"
 )
 
 // A Color is sRGB, written 0xRRGGBB.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/look"
+	"github.com/scree3d/scree/internal/files/look"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/shape"
 )

@@ -1,0 +1,283 @@
+package form
+
+import (
+	"fmt"
+
+	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/figures/surface"
+	"github.com/scree3d/scree/mesh"
+)
+
+const encodingVersion = 1
+
+// AppendForms appends forms by value, each distinct form once however often it
+// is listed or used by others. A user's shape is stored as its key, and it is
+// an error for one to have none.
+func AppendForms(dst []byte, forms []*Form) ([]byte, error) {
+	c := formCodec{codec: codec{data: dst}, numbers: map[*Form]int32{}}
+	c.list(&forms)
+	return c.data, c.err
+}
+
+// DecodeForms reads what AppendForms wrote, and returns the rest of data. The
+// forms answer every query with the same bits as the originals, and share what
+// those shared. The function custom, which may be nil, finds users' shapes.
+func DecodeForms(data []byte, custom func(key string) (Supporter, bool)) (forms []*Form, rest []byte, err error) {
+	c := formCodec{codec: codec{data: data, reading: true}, custom: custom}
+	if c.list(&forms); c.err != nil {
+		return nil, nil, fmt.Errorf("shape data at byte %d: %w", len(data)-len(c.data), c.err)
+	}
+	return forms, c.data, nil
+}
+
+// formCodec holds the forms met so far, numbered as they were finished.
+type formCodec struct {
+	codec
+	numbers map[*Form]int32
+	forms   []*Form
+	custom  func(key string) (Supporter, bool)
+	nesting int
+}
+
+func (c *formCodec) list(forms *[]*Form) {
+	version := int32(encodingVersion)
+	if c.int(&version); version != encodingVersion {
+		c.fail(fmt.Errorf("version %d is not known", version))
+	}
+	each(&c.codec, forms, 4, c.reference)
+}
+
+// reference is the number of an earlier form, or -1 and a new one.
+func (c *formCodec) reference(f **Form) {
+	number, known := c.numbers[*f]
+	if !known {
+		number = -1
+	}
+	c.int(&number)
+	switch {
+	case c.err != nil || known:
+	case number >= 0:
+		if c.check(int(number) < len(c.forms), "a shape refers to one that is not there") {
+			*f = c.forms[number]
+		}
+	case c.check(c.nesting <= MaxDepth, "shapes are nested too deeply"):
+		if c.reading {
+			*f = &Form{}
+		}
+		c.nesting++
+		c.form(*f)
+		if c.nesting--; !c.reading {
+			c.numbers[*f] = int32(len(c.forms))
+		}
+		c.forms = append(c.forms, *f)
+	}
+}
+
+// form transfers a description and then the measurements, which are stored
+// because they may have been given, sampled, or reached by a history of edits.
+// Like all of the codec, it does not write to a form that it is saving.
+func (c *formCodec) form(f *Form) {
+	kind := int32(f.Kind)
+	if c.int(&kind); !c.check(kind >= 0 && kind <= int32(HeightField) && kind != int32(Triangle), "a shape is of no known kind") {
+		return
+	}
+	if c.reading {
+		f.Kind = Kind(kind)
+	}
+	switch f.Kind {
+	case Sphere, Capsule:
+		c.point(&f.Corners[0])
+		c.point(&f.Corners[1])
+	case Box, Cylinder, Cone, Ellipsoid:
+		c.point(&f.HalfExtents)
+		if c.check(f.HalfExtents.MinComponent() > 0, "a shape's size is not positive") && c.reading && f.Kind == Box {
+			f.Polytope = boxPolytope(f.HalfExtents)
+		}
+	case Hull:
+		c.polytope(f)
+	case Sum, Transformed:
+		c.derived(f)
+	case Custom:
+		c.user(f)
+	case Compound:
+		c.compound(f)
+	default:
+		c.surface(f)
+	}
+	c.bool(&f.Curved)
+	c.float(&f.Radius)
+	c.point(&f.Middle)
+	c.vector(&f.Box.Min)
+	c.vector(&f.Box.Max)
+	c.mass(&f.Mass)
+	c.float(&f.InnerRadius)
+	c.float(&f.OuterRadius)
+	c.check(f.Radius >= 0 && f.Radius <= MaxCoordinate && f.InnerRadius >= 0 && f.OuterRadius >= 0 && !f.Box.IsEmpty(), "a shape's size is negative")
+	if c.reading {
+		f.setBox(f.Box)
+	}
+	if optional(&c.codec, &f.Display) {
+		c.mesh(f.Display)
+	}
+}
+
+func (c *formCodec) polytope(f *Form) {
+	p := f.Polytope
+	if c.reading {
+		p = &Polytope{}
+	}
+	withTable := p.table.exists()
+	c.bool(&withTable)
+	each(&c.codec, &p.Vertices, 24, c.point)
+	each(&c.codec, &p.Exact.Loops, 4, c.int)
+	total := 0
+	each(&c.codec, &p.Exact.Faces, 36, func(face *Face) {
+		c.vector(&face.Plane.Normal)
+		c.float(&face.Plane.Offset)
+		if c.int(&face.Count); c.reading {
+			face.First = int32(total)
+		}
+		if c.check(face.Count >= 3 && int(face.Count) <= len(p.Exact.Loops)-total && isUnit(face.Plane.Normal.LenSq()), "a hull has a bad face") {
+			total += int(face.Count)
+		}
+	})
+	if c.check(total == len(p.Exact.Loops), "a hull's faces do not use its corners") && c.reading {
+		var err error
+		f.Polytope, err = newPolytope(p.Vertices, p.Exact, withTable)
+		c.fail(err)
+	}
+}
+
+func isUnit(square float64) bool { return square > 1-1e-6 && square < 1+1e-6 }
+
+func (c *formCodec) derived(f *Form) {
+	each(&c.codec, &f.Terms, 4, c.reference)
+	if optional(&c.codec, &f.Map) {
+		c.matrix(&f.Map.Linear)
+		c.point(&f.Map.Offset)
+		c.bool(&f.Rigid)
+	}
+	if !c.check(len(f.Terms) > 0 && (f.Map != nil) == (f.Kind == Transformed), "a shape lacks its parts") || !c.reading {
+		return
+	}
+	for _, term := range f.Terms {
+		c.check(term.Convex(), "a part of a convex shape is not convex")
+		c.fail(f.adopt(term))
+	}
+}
+
+func (c *formCodec) user(f *Form) {
+	c.string(&f.UserKey)
+	if !c.check(f.UserKey != "", "a custom shape has no key to be saved by") || !c.reading {
+		return
+	}
+	found := false
+	if c.custom != nil {
+		f.User, found = c.custom(f.UserKey)
+	}
+	if !found || f.User == nil {
+		c.fail(fmt.Errorf("the custom shape %q was not provided", f.UserKey))
+	}
+}
+
+func (c *formCodec) compound(f *Form) {
+	parts := f.Parts
+	if c.reading {
+		parts = &Parts{}
+	}
+	var read []Child
+	each(&c.codec, &parts.Children, 65, func(slot **Child) {
+		child := *slot
+		if c.reading {
+			child = &Child{}
+		}
+		c.int(&child.ID)
+		c.reference(&child.Form)
+		c.point(&child.Pose.Position)
+		q := &child.Pose.Rotation
+		c.floats(&q.X, &q.Y, &q.Z, &q.W)
+		square := geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}.LenSq() + float64(q.W*q.W)
+		c.check(square == 0 || isUnit(square), "a child's rotation is not of length one")
+		if optional(&c.codec, &child.Material) {
+			c.material(child.Material)
+		}
+		if c.reading {
+			read = append(read, *child)
+		}
+	})
+	c.int(&parts.NextID)
+	c.mass(&parts.tally.mass)
+	c.floats(&parts.tally.inner, &parts.tally.outer, &parts.tally.peak)
+	if c.err != nil || !c.reading {
+		return
+	}
+	built, err := NewCompound(read, parts.NextID)
+	if c.fail(err); err == nil {
+		*f = *built
+		f.Parts.tally = parts.tally
+	}
+}
+
+func (c *formCodec) material(m *Material) {
+	c.floats(&m.Friction, &m.Restitution)
+	c.fail(m.Validate())
+}
+
+func (c *formCodec) surface(f *Form) {
+	s := f.Surface
+	if c.reading {
+		s = &Surface{Index: &surface.Index{}}
+	}
+	var triangles int
+	if optional(&c.codec, &s.Grid) {
+		grid := s.Grid
+		columns := int32(grid.Columns)
+		c.int(&columns)
+		c.floats(&grid.Width, &grid.Depth)
+		each(&c.codec, &grid.Heights, 8, c.float)
+		if c.check(columns > 0, "a height field has no columns") && c.reading {
+			grid.Columns, grid.Rows = int(columns), len(grid.Heights)/int(columns)
+		}
+		c.fail(grid.Validate())
+		triangles = 2 * (grid.Columns - 1) * (grid.Rows - 1)
+	} else {
+		c.triangles(&s.Vertices, &s.Triangles)
+		triangles = len(s.Triangles)
+	}
+	each(&c.codec, &s.Materials, 16, c.material)
+	each(&c.codec, &s.TriangleMaterials, 4, c.int)
+	c.fail(s.ValidateMaterials(triangles))
+	switch {
+	case !c.check(triangles > 0 && (s.Grid != nil) == (f.Kind == HeightField), "a mesh has no triangles") || !c.reading:
+	case s.Grid != nil:
+		*f = *NewHeightField(s)
+	default:
+		s.Index = surface.New(s.Vertices, s.Triangles)
+		*f = *NewMesh(s)
+	}
+}
+
+func (c *formCodec) triangles(vertices *[]geom.Vec3, triangles *[][3]int32) {
+	each(&c.codec, vertices, 24, c.point)
+	each(&c.codec, triangles, 12, func(t *[3]int32) {
+		for i := range t {
+			c.int(&t[i])
+			c.check(t[i] >= 0 && int(t[i]) < len(*vertices), "a triangle's corner is not a vertex")
+		}
+	})
+}
+
+func (c *formCodec) mesh(m *mesh.Mesh) {
+	c.triangles(&m.Vertices, &m.Triangles)
+	each(&c.codec, &m.Normals, 24, c.vector)
+	each(&c.codec, &m.TexCoords, 16, func(v *geom.Vec2) { c.floats(&v.X, &v.Y) })
+	each(&c.codec, &m.Colors, 16, c.color)
+	each(&c.codec, &m.TriangleMaterials, 4, c.int)
+	each(&c.codec, &m.Materials, 20, func(material *mesh.Material) {
+		c.string(&material.Name)
+		c.color(&material.Color)
+	})
+	if c.reading && c.err == nil {
+		c.fail(m.Validate())
+	}
+}

@@ -1,0 +1,100 @@
+package narrow
+
+import (
+	"math"
+
+	"github.com/scree3d/scree/internal/collision/form"
+)
+
+const (
+	// fewPatches is how many patches a convex form should have against a surface.
+	// Wider and wider angles are merged to get there.
+	fewPatches = 4
+	// mostPatches is how many it may have if even that fails; the deepest stay.
+	mostPatches = 8
+)
+
+// groupCosines are for 5, 10, 20 and 35 degrees.
+var groupCosines = [...]float64{0.9962, 0.9848, 0.94, 0.82}
+
+// emitGroups merges the touches that have nearly the same normal and the same
+// material. Each group takes the normal of its deepest touch.
+func (w *Workspace) emitGroups(a *form.Form, s *form.Surface) {
+	m := &w.mesh
+	m.chooseTouches(a.Size)
+	m.dropBuried(a.Size)
+	for _, cosine := range groupCosines {
+		if m.group(s, cosine) {
+			break
+		}
+	}
+	named, parts, materials := w.view.named, w.view.parts, w.view.materials
+	for group, leader := range m.leaders {
+		w.points = w.points[:0]
+		for _, i := range m.order {
+			if t := &m.touches[i]; t.group == group {
+				w.points = append(w.points, m.points[t.first:t.first+t.count]...)
+			}
+		}
+		t := &m.touches[leader]
+		w.view.enter(sideB, t.triangle, s.Material(t.triangle))
+		w.emit(t.normal, w.points, a.Size)
+		w.view.named, w.view.parts, w.view.materials = named, parts, materials
+	}
+}
+
+// chooseTouches lists the touches that count. One that is not sure is left out
+// if it is much deeper than any that is: the form is then beside its triangle,
+// as against the riser of a step, and not sunk into it.
+func (m *meshScratch) chooseTouches(size float64) {
+	deepest := math.Inf(1)
+	for i := range m.touches {
+		if t := &m.touches[i]; t.sure && t.count > 0 {
+			deepest = lesser(deepest, t.separation)
+		}
+	}
+	floor := math.Inf(-1)
+	if deepest <= math.MaxFloat64 {
+		floor = float64(2*lesser(deepest, 0)) - float64(4*levelTolerance*size)
+	}
+	m.order = m.order[:0]
+	for i := range m.touches {
+		t := &m.touches[i]
+		if t.count > 0 && (t.sure || t.separation >= floor || t.onRim && t.separation >= t.rim.gap) {
+			m.order = append(m.order, int32(i))
+		}
+	}
+}
+
+// group lets the deepest touch that is left gather those like it, until none is
+// left, and reports whether that made few groups.
+func (m *meshScratch) group(s *form.Surface, cosine float64) bool {
+	const ungrouped = -1
+	m.leaders = m.leaders[:0]
+	for _, i := range m.order {
+		m.touches[i].group = ungrouped
+	}
+	for len(m.leaders) < mostPatches {
+		var leader *touch
+		var at int32
+		for _, i := range m.order {
+			if t := &m.touches[i]; t.group == ungrouped && (leader == nil || t.separation < leader.separation) {
+				leader, at = t, i
+			}
+		}
+		if leader == nil {
+			break
+		}
+		material := s.Material(leader.triangle)
+		for _, i := range m.order {
+			t := &m.touches[i]
+			if t.group == ungrouped && t.normal.Dot(leader.normal) >= cosine && sameMaterial(s.Material(t.triangle), material) {
+				t.group = len(m.leaders)
+			}
+		}
+		m.leaders = append(m.leaders, at)
+	}
+	return len(m.leaders) <= fewPatches
+}
+
+func sameMaterial(a, b *form.Material) bool { return a == b || a != nil && b != nil && *a == *b }

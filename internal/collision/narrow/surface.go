@@ -1,0 +1,229 @@
+package narrow
+
+import (
+	"math"
+
+	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/figures/surface"
+)
+
+// touch is a triangle that may be within the margin of a convex form, in the
+// form's frame. The form is A and the triangle B.
+type touch struct {
+	corners  [3]geom.Vec3 // counter-clockwise seen from the form's side
+	up       geom.Vec3    // the unit normal on that side
+	height   float64      // of the form's lowest point above the triangle's plane
+	triangle int32
+
+	normal       geom.Vec3
+	separation   float64 // the least among its points
+	first, count int     // its run of meshScratch.points
+	// sure says that the points are the pair's true contact. Otherwise they only
+	// say how far the form is above the triangle's face.
+	sure bool
+	// rim is the true contact if it is on an edge or a corner, which then counts
+	// only if no other triangle covers it.
+	rim   axis
+	onRim bool
+	group int
+}
+
+type meshScratch struct {
+	sieve    sieve
+	touches  []touch
+	points   []Point
+	order    []int32
+	leaders  []int32
+	triangle form.Form
+	piece    form.Form // a triangle that plays the convex form
+
+	facing    feature // of the form, along facingDir
+	facingDir geom.Vec3
+}
+
+var identity = form.IdentityFrame()
+
+// againstSurface handles a convex form and a mesh or height field.
+func (w *Workspace) againstSurface(a *form.Form, s *form.Surface, bInA *form.Frame) {
+	aInB := bInA.Inverse()
+	base := len(w.items)
+	w.items = s.Tree.AppendOverlaps(w.items, a.Bounds(&aInB).Grown(greater(w.margin, 0)))
+	m := &w.mesh
+	m.touches, m.points, m.facingDir = m.touches[:0], m.points[:0], geom.Vec3{}
+	for _, triangle := range m.sieve.keepNear(w.items[base:], a, s, bInA, w.margin) {
+		w.tryTriangle(a, s, triangle, bInA)
+	}
+	w.items = w.items[:base]
+	if len(m.touches) > 0 {
+		w.settleRims(a)
+		w.emitGroups(a, s)
+	}
+}
+
+// tryTriangle adds a touch unless the triangle is beyond the margin.
+func (w *Workspace) tryTriangle(a *form.Form, s *form.Surface, triangle int32, bInA *form.Frame) {
+	p, q, r := s.Corners(triangle)
+	p, q, r = bInA.Rotate(p).Add(bInA.Position), bInA.Rotate(q).Add(bInA.Position), bInA.Rotate(r).Add(bInA.Position)
+	pq, pr := q.Sub(p), r.Sub(p)
+	up := pq.Cross(pr)
+	area := up.LenSq()
+	if !(area > 1e-24*pq.LenSq()*pr.LenSq()) {
+		return
+	}
+	up = up.Scale(1 / math.Sqrt(area))
+	ridges := s.Ridges[triangle]
+	if up.Dot(a.Middle.Sub(p)) < 0 {
+		// Turning the triangle over swaps its first and last edges.
+		q, r, up, ridges = r, q, up.Neg(), ridges>>5&1|ridges>>3&2|ridges>>1&4
+	}
+	ridges &= 7
+	lowest := a.CoreSupport(up.Neg())
+	height, reach := lowest.Sub(p).Dot(up), w.margin+a.Radius
+	if height > reach {
+		return
+	}
+
+	m := &w.mesh
+	m.touches = append(m.touches, touch{})
+	t := &m.touches[len(m.touches)-1]
+	t.corners[0], t.corners[1], t.corners[2], t.up, t.triangle = p, q, r, up, triangle
+	t.first, t.height = len(m.points), height-a.Radius
+	switch {
+	case t.holds(lowest, height, ridges, a):
+		t.sure = true
+		w.overFace(t, a, lowest, height)
+	case ridges == 0 && height > -shallow*a.InnerRadius:
+		w.overFace(t, a, lowest, height)
+	case !w.touchExactly(t, a, lowest, height):
+		m.touches = m.touches[:len(m.touches)-1]
+	}
+}
+
+// holds reports whether the form's lowest point is over the triangle, with no
+// ridge so near that it would be a shorter way out than upwards.
+func (t *touch) holds(lowest geom.Vec3, height float64, ridges uint8, a *form.Form) bool {
+	from := t.corners[0]
+	for k, to := range [3]geom.Vec3{t.corners[1], t.corners[2], from} {
+		inward := t.up.Cross(to.Sub(from))
+		inset := lowest.Sub(from).Dot(inward)
+		if inset < 0 || height < 0 && ridges>>k&1 != 0 && inset*inset < height*height*inward.LenSq() {
+			return false
+		}
+		from = to
+	}
+	return height >= -shallow*a.InnerRadius
+}
+
+// overFace gives a touch the points of the form that are over the triangle's face.
+func (w *Workspace) overFace(t *touch, a *form.Form, lowest geom.Vec3, height float64) {
+	m, down := &w.mesh, t.up.Neg()
+	reach, level := w.margin+a.Radius, float64(levelTolerance*a.Size)
+	// On flat ground the form presents the same feature to every triangle.
+	if down.DistSq(m.facingDir) > 1e-24 {
+		m.facing.find(a, down, reach-height+level)
+		m.facingDir = down
+	}
+	t.normal, t.first, t.separation = down, len(m.points), math.Inf(1)
+	add := func(p geom.Vec3, separation float64) {
+		m.points = append(m.points, Point{p.AddScaled(down, a.Radius), separation})
+		t.separation = lesser(t.separation, separation)
+	}
+	if !t.sure || len(m.facing.points) > 1 {
+		for _, p := range w.clip(m.facing.points, t.corners[:], t.up) {
+			if separation := p.Sub(t.corners[0]).Dot(t.up) - a.Radius; separation <= w.margin {
+				add(p, separation)
+			}
+		}
+	}
+	if t.sure && t.separation > height-a.Radius+level {
+		add(lowest, lesser(height-a.Radius, w.margin))
+	}
+	t.count = len(m.points) - t.first
+}
+
+// touchExactly finds the true axis of the form and the triangle, and reports
+// whether they are within the margin.
+func (w *Workspace) touchExactly(t *touch, a *form.Form, lowest geom.Vec3, height float64) bool {
+	m, down := &w.mesh, t.up.Neg()
+	if a.Kind == form.Sphere {
+		onTriangle, _, _ := surface.NearestOnTriangle(lowest, t.corners[0], t.corners[1], t.corners[2])
+		toward := onTriangle.Sub(lowest)
+		t.rim = axis{normal: down, gap: toward.Len(), onA: lowest}
+		if t.rim.gap-a.Radius > w.margin {
+			return false
+		}
+		if t.rim.gap > 1e-12*a.Size {
+			t.rim.normal = toward.Scale(1 / t.rim.gap)
+		}
+	} else {
+		m.triangle.SetTriangle(t.corners[0], t.corners[1], t.corners[2])
+		var cache Cache
+		cache.setNormal(down)
+		if !w.findAxis(&t.rim, a, &m.triangle, &identity, &cache) {
+			return false
+		}
+	}
+	switch facing := t.rim.normal.Dot(down); {
+	case facing > 1-1e-12:
+		t.sure = true
+		w.overFace(t, a, t.rim.onA, t.rim.gap)
+	case facing < -1+1e-12: // the shortest way out is through, which the face forbids
+		w.overFace(t, a, lowest, height)
+		t.sure = true
+	default:
+		t.onRim = true
+	}
+	return true
+}
+
+// settleRims gives points to the touches on edges and corners.
+func (w *Workspace) settleRims(a *form.Form) {
+	m := &w.mesh
+	for i := range m.touches {
+		t := &m.touches[i]
+		if !t.onRim {
+			continue
+		}
+		if m.covered(i, levelTolerance*a.Size) {
+			lowest := a.CoreSupport(t.up.Neg())
+			w.overFace(t, a, lowest, lowest.Sub(t.corners[0]).Dot(t.up))
+			continue
+		}
+		m.triangle.SetTriangle(t.corners[0], t.corners[1], t.corners[2])
+		t.first = len(m.points)
+		m.points = w.appendContact(m.points, a, &m.triangle, &identity, &t.rim)
+		t.normal, t.separation, t.count, t.sure = t.rim.normal, t.rim.gap-a.Radius, len(m.points)-t.first, true
+	}
+}
+
+// covered reports whether another triangle passes within near of the rim
+// contact of a touch, and rises from there towards the form.
+func (m *meshScratch) covered(index int, near float64) bool {
+	rim := &m.touches[index].rim
+	at, toForm := rim.onA.AddScaled(rim.normal, rim.gap), rim.normal.Neg()
+	covers := func(other *touch) bool {
+		return math.Abs(at.Sub(other.corners[0]).Dot(other.up)) <= near && triangleHides(&other.corners, at, toForm, near)
+	}
+	// The tree reports neighbours close together, so search outwards.
+	for step := 1; step <= index || index+step < len(m.touches); step++ {
+		if step <= index && covers(&m.touches[index-step]) || index+step < len(m.touches) && covers(&m.touches[index+step]) {
+			return true
+		}
+	}
+	return false
+}
+
+// betweenSurfaces lets each triangle of one surface play a convex form.
+func (w *Workspace) betweenSurfaces(a *form.Surface, b *form.Form, bInA *form.Frame) {
+	base, outer := len(w.items), w.view
+	w.items = a.Tree.AppendOverlaps(w.items, b.Bounds(bInA).Grown(greater(w.margin, 0)))
+	for i, end := base, len(w.items); i < end; i++ {
+		triangle := w.items[i]
+		w.mesh.piece.SetTriangle(a.Corners(triangle))
+		w.view.enter(sideA, triangle, a.Material(triangle))
+		w.againstSurface(&w.mesh.piece, b.Surface, bInA)
+		w.view = outer
+	}
+	w.items = w.items[:base]
+}
