@@ -82,7 +82,7 @@ func parseText(text []byte, extension string, open gltf.Opener) (model, error) {
 		return parseOFF(text)
 	case objStatements[string(bytes.ToLower(first))] || extension == ".obj":
 		return parseOBJ(text, open)
-	case slices.Contains([]string{".xyz", ".csv", ".tsv", ".txt"}, extension),
+	case slices.Contains([]string{".xyz", ".csv", ".tsv", ".txt", ".pts", ".asc"}, extension),
 		pointsStart.Match(first) && !slices.Contains([]string{".ply", ".stl", ".gltf", ".glb"}, extension):
 		return parsePoints(text)
 	}

@@ -2,8 +2,8 @@ package meshio
 
 import (
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/files/facet"
 	"github.com/scree3d/scree/mesh"
-	"github.com/scree3d/scree/polygon"
 )
 
 // A faceList is a file's polygons, before they are cut into triangles.
@@ -35,14 +35,21 @@ func (c cutting) face(triangle int) int {
 	return int(c.faces[triangle])
 }
 
-// triangulate returns the mesh of the faces, whose vertex numbers must be in range.
-func (f *faceList) triangulate(vertices []geom.Vec3) (*mesh.Mesh, cutting, error) {
-	count, allTriangles, start := 0, true, int32(0)
+// count returns the most triangles that the faces give, and whether each is one already.
+func (f *faceList) count() (count int, allTriangles bool) {
+	allTriangles = true
+	start := int32(0)
 	for _, end := range f.ends {
 		count += max(int(end-start)-2, 0)
 		allTriangles = allTriangles && end-start == 3
 		start = end
 	}
+	return count, allTriangles
+}
+
+// triangulate returns the mesh of the faces, whose vertex numbers must be in range.
+func (f *faceList) triangulate(vertices []geom.Vec3) (*mesh.Mesh, cutting, error) {
+	count, allTriangles := f.count()
 	if count > maxTriangles {
 		return nil, cutting{}, errTooManyTriangles
 	}
@@ -63,49 +70,21 @@ func (f *faceList) triangulate(vertices []geom.Vec3) (*mesh.Mesh, cutting, error
 
 func (f *faceList) cut(vertices []geom.Vec3, capacity int) cutting {
 	cut := cutting{corners: make([]int32, 0, 3*capacity), faces: make([]int32, 0, capacity)}
-	var triangulator polygon.Triangulator
+	var cutter facet.Cutter
 	var outline []geom.Vec3
-	var triangles [][3]int32
 	start := int32(0)
 	for face, end := range f.ends {
-		outline, triangles = outline[:0], triangles[:0]
+		outline = outline[:0]
 		for _, v := range f.corners[start:end] {
 			outline = append(outline, vertices[v])
 		}
-		if len(outline) > 3 && !fanIsSound(outline) {
-			// A face that crosses itself or has no area is refused, and falls to the fan, which at least keeps its edges.
-			triangles, _ = triangulator.Append3(triangles, outline)
-		}
-		if len(triangles) == 0 {
-			for i := int32(2); i < end-start; i++ {
-				triangles = append(triangles, [3]int32{0, i - 1, i})
-			}
-		}
-		for _, t := range triangles {
+		for _, t := range cutter.Cut(outline) {
 			cut.corners = append(cut.corners, start+t[0], start+t[1], start+t[2])
 			cut.faces = append(cut.faces, int32(face))
 		}
 		start = end
 	}
 	return cut
-}
-
-// fanIsSound reports whether every triangle of the fan from the first corner has area and faces as the whole does.
-// The fan is what other programs make of a face, and so how its author saw one that is not flat.
-func fanIsSound(outline []geom.Vec3) bool {
-	const sliver = 1e-9
-	blade := func(i int) geom.Vec3 { return outline[i-1].Sub(outline[0]).Cross(outline[i].Sub(outline[0])) }
-	var normal geom.Vec3
-	for i := 2; i < len(outline); i++ {
-		normal = normal.Add(blade(i))
-	}
-	least := sliver * normal.LenSq()
-	for i := 2; i < len(outline); i++ {
-		if !(blade(i).Dot(normal) > least) {
-			return false
-		}
-	}
-	return true
 }
 
 // spreadToCorners turns a value for each vertex into one for each corner. With no values or no triangles it gives nil.

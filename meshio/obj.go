@@ -156,7 +156,6 @@ func (r *objReader) readVertex() {
 }
 
 func (r *objReader) readFace() {
-	first := len(r.faces.corners)
 	r.readPlainCorners()
 	for r.more() {
 		start, corner := r.at, len(r.faces.corners)
@@ -176,9 +175,6 @@ func (r *objReader) readFace() {
 			r.at = start
 			r.failExpected("a corner of a face, such as 7 or 7/2/5, counted from 1")
 		}
-	}
-	if corners := len(r.faces.corners) - first; corners < 3 {
-		r.fail("a face has %d corners, and needs at least 3", corners)
 	}
 	r.faces.endFace()
 }

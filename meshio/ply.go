@@ -18,6 +18,8 @@ type plyReader struct {
 	entry             int64
 	values            [plyRoleCount]float64 // of the current entry
 	vertexCount       int64
+	// hasGaps says that some vertices are NaN, which is how a depth camera writes a pixel with no reading.
+	hasGaps bool
 
 	vertices, normals          []geom.Vec3
 	texCoords, cornerTexCoords []geom.Vec2
@@ -44,6 +46,9 @@ func parsePLY(data []byte) (model, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
+	if err := r.dropGaps(); err != nil {
+		return nil, err
+	}
 	m, cut, err := r.faces.triangulate(r.vertices)
 	if err != nil {
 		return nil, err
@@ -58,6 +63,22 @@ func parsePLY(data []byte) (model, error) {
 		m.Colors = eachCorner(m, func(corner int) [4]float32 { return colors[cut.face(corner/3)] })
 	}
 	return &flatModel{mesh: m}, nil
+}
+
+// dropGaps refuses a face that uses a gap. Where there are triangles, welding drops the gaps with all else that is unused.
+func (r *plyReader) dropGaps() error {
+	if !r.hasGaps {
+		return nil
+	}
+	for _, v := range r.faces.corners {
+		if !r.vertices[v].IsFinite() {
+			return fmt.Errorf("vertex %d, which a face uses: %w", v, outOfRange(r.vertices[v]))
+		}
+	}
+	if count, _ := r.faces.count(); count == 0 {
+		r.vertices, r.faces = slices.DeleteFunc(r.vertices, func(p geom.Vec3) bool { return !p.IsFinite() }), faceList{}
+	}
+	return nil
 }
 
 // checkElements refuses a header that lacks what a mesh needs, or claims more than the file has room for.
@@ -233,7 +254,9 @@ func (r *plyReader) color() [4]float32 {
 
 func (r *plyReader) addVertex() {
 	p := r.vector(plyX)
-	if !inRange(p) {
+	if math.IsNaN(p.X) || math.IsNaN(p.Y) || math.IsNaN(p.Z) {
+		r.hasGaps = true
+	} else if !inRange(p) {
 		r.failEntry("%v", outOfRange(p))
 	}
 	r.vertices = append(r.vertices, p)

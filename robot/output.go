@@ -1,11 +1,8 @@
 package robot
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -60,31 +57,24 @@ func (o *output) addMesh(name string, m *mesh.Mesh) string {
 	return o.prefix + filepath.Base(o.folder()) + "/" + name
 }
 
-func (o *output) write(text string) (err error) {
+func (o *output) write(text string) error {
 	if err := atomicfile.Check(o.path); err != nil {
 		return err
 	}
-	if len(o.meshes) > 0 {
-		switch failure := os.Mkdir(o.folder(), 0o777); {
-		case failure == nil:
-			defer func() {
-				if err != nil {
-					_ = os.Remove(o.folder())
-				}
-			}()
-		case !errors.Is(failure, fs.ErrExist):
-			return failure
-		}
-	}
 	var files atomicfile.Set
 	defer files.Discard()
+	if len(o.meshes) > 0 {
+		if err := files.AddFolder(o.folder()); err != nil {
+			return err
+		}
+	}
 	for _, m := range o.meshes {
 		err := files.Add(filepath.Join(o.folder(), m.Name), func(w io.Writer) error { return meshio.Write(w, meshio.OBJ, m.Mesh) })
 		if err != nil {
 			return err
 		}
 	}
-	err = files.Add(o.path, func(w io.Writer) error {
+	err := files.Add(o.path, func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})

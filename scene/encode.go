@@ -1,140 +1,127 @@
 package scene
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/scree3d/scree/internal/base/jsonobject"
 )
 
-// encode returns a description as text, with one shape, body or joint to a line.
-// Numbers read back bit for bit, and fields at their default are left out.
+// encode returns a description as text, with one shape, body or joint to a line. Numbers read back
+// bit for bit, and fields at their default are left out. Stored snapshots hold a hash of this text, so its spelling is fixed.
 func encode(d *Description) ([]byte, error) {
 	versioned := *d
 	if versioned.Version == 0 {
 		versioned.Version = formatVersion
 	}
-	var e encoder
-	if err := e.value(reflect.ValueOf(versioned), &field{}, 0); err != nil {
+	value, err := plainValue(reflect.ValueOf(versioned), &field{})
+	if err != nil {
 		return nil, err
 	}
-	return append(e.text, '\n'), nil
+	text, err := json.MarshalIndent(value, "", indent)
+	return folded(text), err
 }
 
-type encoder struct{ text []byte }
+const indent = "  "
 
-// value writes v, which belongs to the field f and lies depth brackets deep.
-func (e *encoder) value(v reflect.Value, f *field, depth int) error {
+// plainValue checks v, which belongs to the field f, and returns it in a form that encoding/json writes as the file has it.
+func plainValue(v reflect.Value, f *field) (any, error) {
 	switch kind := v.Kind(); {
 	case kind == reflect.Pointer:
-		return e.value(v.Elem(), f, depth)
+		return plainValue(v.Elem(), f)
 	case kind == reflect.Slice || isTuple(v.Type()):
-		return e.list(v, f, depth)
+		return plainList(v, f)
 	case kind == reflect.Map:
-		return e.table(v, f, depth)
+		return plainTable(v, f)
 	case kind == reflect.Struct:
-		return e.entry(v, depth)
-	case kind == reflect.Bool:
-		e.text = strconv.AppendBool(e.text, v.Bool())
+		return plainEntry(v)
 	case kind == reflect.String:
-		e.quote(v.String())
-		return f.checkWord(v.String())
-	case v.CanUint():
-		e.text = strconv.AppendUint(e.text, v.Uint(), 10)
+		return v.String(), f.checkWord(v.String())
 	case v.CanInt():
-		e.text = strconv.AppendInt(e.text, v.Int(), 10)
-		return f.checkNumber(float64(v.Int()))
-	default:
+		return v.Int(), f.checkNumber(float64(v.Int()))
+	case v.CanFloat():
 		format := byte('f')
 		if size := math.Abs(v.Float()); size != 0 && (size < 1e-6 || size >= 1e15) {
 			format = 'g'
 		}
-		e.text = strconv.AppendFloat(e.text, v.Float(), format, -1, v.Type().Bits())
-		return f.checkNumber(v.Float())
+		return json.Number(strconv.FormatFloat(v.Float(), format, -1, v.Type().Bits())), f.checkNumber(v.Float())
 	}
-	return nil
+	return v.Interface(), nil
 }
 
-func (e *encoder) quote(text string) {
-	quoted, _ := json.Marshal(text) // a string always encodes
-	e.text = append(e.text, quoted...)
-}
-
-// separate starts the element at index i of a list or object, on a new line if it is spread out.
-func (e *encoder) separate(i, depth int, spread bool) {
-	if i > 0 {
-		e.text = append(e.text, ',')
-	}
-	if spread {
-		e.text = append(e.text, "\n"+strings.Repeat("  ", depth+1)...)
-	} else if i > 0 {
-		e.text = append(e.text, ' ')
-	}
-}
-
-func (e *encoder) close(bracket byte, depth int, spread bool) {
-	if spread {
-		e.text = append(e.text, "\n"+strings.Repeat("  ", depth)...)
-	}
-	e.text = append(e.text, bracket)
-}
-
-func (e *encoder) member(name string, v reflect.Value, f *field, depth int) error {
-	e.quote(name)
-	e.text = append(e.text, ": "...)
-	return at(e.value(v, f, depth+1), name)
-}
-
-func (e *encoder) list(v reflect.Value, f *field, depth int) error {
+func plainList(v reflect.Value, f *field) (list []any, err error) {
 	length, element := elements(v)
-	spread := depth == 1 && v.Kind() == reflect.Slice && length > 0
-	e.text = append(e.text, '[')
-	for i := range length {
-		e.separate(i, depth, spread)
-		if err := e.value(element(i), f, depth+1); err != nil {
-			return at(err, i)
+	list = make([]any, length)
+	for i := range list {
+		if list[i], err = plainValue(element(i), f); err != nil {
+			return nil, at(err, i)
 		}
 	}
-	e.close(']', depth, spread)
-	return nil
+	return list, nil
 }
 
-func (e *encoder) table(v reflect.Value, f *field, depth int) error {
+func plainTable(v reflect.Value, f *field) (table map[string]any, err error) {
 	keys := v.MapKeys()
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-	spread := depth == 1 && len(keys) > 0
-	e.text = append(e.text, '{')
-	for i, key := range keys {
-		e.separate(i, depth, spread)
-		if err := e.member(key.String(), v.MapIndex(key), f, depth); err != nil {
-			return err
+	table = make(map[string]any, len(keys))
+	for _, key := range keys {
+		if table[key.String()], err = plainValue(v.MapIndex(key), f); err != nil {
+			return nil, at(err, key.String())
 		}
 	}
-	e.close('}', depth, spread)
-	return nil
+	return table, nil
 }
 
-func (e *encoder) entry(v reflect.Value, depth int) error {
+func plainEntry(v reflect.Value) (any, error) {
 	fields, entryType := fieldsOf(v.Type()), typeOf(v)
 	present := func(i int) bool { return !v.Field(fields[i].index).IsZero() || fields[i].neededBy(entryType) }
-	e.text = append(e.text, '{')
-	written := 0
+	var names []string
+	var values []any
 	for i := range fields {
 		f, member := &fields[i], v.Field(fields[i].index)
 		if !present(i) {
 			continue
 		}
 		if member.IsZero() && (member.Kind() == reflect.Pointer || member.Kind() == reflect.String) {
-			return at(errMissing, f.name)
+			return nil, at(errMissing, f.name)
 		}
-		e.separate(written, depth, depth == 0)
-		written++
-		if err := e.member(f.name, member, f, depth); err != nil {
-			return err
+		value, err := plainValue(member, f)
+		if err != nil {
+			return nil, at(err, f.name)
+		}
+		names, values = append(names, f.name), append(values, value)
+	}
+	return jsonobject.New(names, values), checkPresence(v, present)
+}
+
+// folded joins lines of indented JSON, and leaves one for each field of the description and for each entry of its lists and tables.
+func folded(indented []byte) (text []byte) {
+	isList := map[string]bool{}
+	for _, f := range fieldsOf(reflect.TypeFor[Description]()) {
+		kind := reflect.TypeFor[Description]().Field(f.index).Type.Kind()
+		isList[strconv.Quote(f.name)] = kind == reflect.Slice || kind == reflect.Map
+	}
+	inList := false
+	for line := range bytes.SplitSeq(indented, []byte("\n")) {
+		content := bytes.TrimLeft(line, " ")
+		depth, closes := (len(line)-len(content))/len(indent), bytes.IndexAny(content, "]}") == 0
+		if depth == 1 && !closes {
+			name, _, _ := bytes.Cut(content, []byte(":"))
+			inList = isList[string(name)]
+		}
+		switch {
+		case depth == 0 || depth == 1 && (inList || !closes) || depth == 2 && inList && !closes:
+			text = append(append(text, '\n'), line...)
+		case bytes.HasSuffix(text, []byte(",")):
+			text = append(append(text, ' '), content...)
+		default:
+			text = append(text, content...)
 		}
 	}
-	e.close('}', depth, depth == 0)
-	return checkPresence(v, present)
+	return append(text[1:], '\n')
 }

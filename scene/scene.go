@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"reflect"
@@ -16,7 +15,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/scree3d/scree/internal/base/inputs"
 	"github.com/scree3d/scree/internal/base/textfile"
+	"github.com/scree3d/scree/internal/files/foreign"
+	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/rig"
 	"github.com/scree3d/scree/shape"
 	"github.com/scree3d/scree/soft"
@@ -97,7 +99,7 @@ func newScene(options *Options) *Scene {
 var errTooLarge = fmt.Errorf("the file is over the limit of %d MiB for a scene", maxFileSize>>20)
 
 func (s *Scene) readSource() ([]byte, error) {
-	open := func(name string) (fs.File, error) { return os.Open(name) }
+	open := func(name string) (fs.File, error) { return inputs.Open(name) }
 	if s.options.FS != nil {
 		open = s.options.FS.Open
 	}
@@ -118,13 +120,24 @@ func (s *Scene) parse(ctx context.Context, data []byte) (*Scene, error) {
 	}
 	text, err := textfile.Decode(data)
 	if err != nil {
+		return nil, s.source.blame(foreign.Explain(notText(data, err), s.source.file, data))
+	}
+	if err := foreign.ByContent(text); err != nil {
 		return nil, s.source.blame(err)
 	}
-	s.source.text = slices.Clone(text)
+	s.source.text = text
 	if s.description, err = s.source.decode(); err != nil {
 		return nil, err
 	}
 	return s.load(ctx)
+}
+
+// notText explains the likeliest binary file to be given for a scene.
+func notText(data []byte, err error) error {
+	if gltf.IsGLB(data) {
+		return errors.New("this is a glTF model, and not a scene: name it as the file of a shape in one")
+	}
+	return err
 }
 
 func (s *Scene) load(ctx context.Context) (*Scene, error) {

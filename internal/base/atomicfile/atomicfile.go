@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/scree3d/scree/internal/base/inputs"
 )
 
 // Write creates or replaces the file at path with what write produces. The writer is buffered.
@@ -43,13 +45,17 @@ func Check(path string) error {
 // A Set is several files that belong together: none appears until all are written.
 // The zero value is empty. Defer Discard, Add each file, then Commit.
 type Set struct {
-	files []staged
+	files   []staged
+	folders []string // that were made for them
 }
 
 type staged struct{ path, target, temporary string }
 
-// Add writes one file of the set, out of sight.
+// Add writes one file of the set, out of sight. It refuses to replace a file that package inputs protects.
 func (s *Set) Add(path string, write func(io.Writer) error) error {
+	if err := inputs.Check(path); err != nil {
+		return err
+	}
 	return describe(path, s.add(path, write))
 }
 
@@ -94,6 +100,22 @@ func (s *Set) add(path string, write func(io.Writer) error) error {
 	return nil
 }
 
+// AddFolder makes a folder for files of the set, unless it is there. A new one stays only if they are committed.
+func (s *Set) AddFolder(path string) error {
+	pending.Lock()
+	defer pending.Unlock()
+	if pending.abandoned {
+		return errAbandoned
+	}
+	err := os.Mkdir(path, 0o777)
+	if err == nil {
+		s.folders, pending.folders[path] = append(s.folders, path), true
+	} else if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	return describe(path, err)
+}
+
 // Commit moves every file into place, in the order they were added.
 func (s *Set) Commit() error {
 	pending.Lock()
@@ -109,6 +131,10 @@ func (s *Set) Commit() error {
 		delete(pending.names, file.temporary)
 		s.files = s.files[1:]
 	}
+	for _, folder := range s.folders {
+		delete(pending.folders, folder)
+	}
+	s.folders = nil
 	return nil
 }
 
@@ -117,7 +143,10 @@ func (s *Set) Discard() {
 	for _, file := range s.files {
 		pending.remove(file.temporary)
 	}
-	s.files = nil
+	for _, folder := range s.folders {
+		pending.remove(folder)
+	}
+	s.files, s.folders = nil, nil
 }
 
 // Abandon removes every unfinished file of the process and makes later writes fail.
@@ -130,7 +159,11 @@ func Abandon() {
 		_ = file.Close() // Windows cannot remove an open file.
 		_ = os.Remove(name)
 	}
+	for folder := range pending.folders {
+		_ = os.Remove(folder)
+	}
 	clear(pending.names)
+	clear(pending.folders)
 }
 
 var errAbandoned = errors.New("interrupted")
@@ -139,10 +172,11 @@ var errAbandoned = errors.New("interrupted")
 type registry struct {
 	sync.Mutex
 	names     map[string]*os.File
+	folders   map[string]bool
 	abandoned bool
 }
 
-var pending = registry{names: map[string]*os.File{}}
+var pending = registry{names: map[string]*os.File{}, folders: map[string]bool{}}
 
 func (r *registry) create(folder string) (*os.File, error) {
 	r.Lock()
@@ -164,6 +198,7 @@ func (r *registry) remove(name string) {
 	defer r.Unlock()
 	_ = os.Remove(name)
 	delete(r.names, name)
+	delete(r.folders, name)
 }
 
 // isStream reports whether info is a device or a pipe, which must be written to and never replaced.

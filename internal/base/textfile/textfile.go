@@ -2,13 +2,15 @@ package textfile
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/scree3d/scree/internal/base/inputs"
 )
 
 // MaxSize is the size in bytes of the largest file that is read: one byte under 2 GiB.
@@ -41,7 +43,7 @@ func ReadRaw(path string) ([]byte, error) {
 }
 
 func readRaw(path string) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := inputs.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -74,28 +76,17 @@ func ReadAll(r io.Reader) ([]byte, error) {
 	return buffer.Bytes(), err
 }
 
-// Decode returns data as UTF-8 with no byte-order mark. The result may share data's memory.
+// Decode returns data as UTF-8 with no byte-order mark.
 // Zero bytes are an error, except for padding at the end, which is dropped with any DOS end-of-file mark.
 func Decode(data []byte) ([]byte, error) {
-	switch {
-	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		data = fromUTF16(data, binary.LittleEndian)
-	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		data = fromUTF16(data, binary.BigEndian)
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	data = bytes.TrimRight(data, "\x00\x1a")
 	if at := bytes.IndexByte(data, 0); at >= 0 {
 		line := 1 + bytes.Count(data[:at], []byte{'\n'})
 		return nil, fmt.Errorf("line %d: a zero byte: this is binary, or text in another encoding (save it as UTF-8)", line)
 	}
 	return data, nil
-}
-
-func fromUTF16(data []byte, order binary.ByteOrder) []byte {
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return []byte(string(utf16.Decode(units)))
 }

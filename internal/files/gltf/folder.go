@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/scree3d/scree/internal/base/inputs"
 	"github.com/scree3d/scree/internal/base/textfile"
 )
 
@@ -46,6 +47,7 @@ func readInFolder(folder, name string) ([]byte, error) {
 	if info, err := root.Stat(name); err == nil && !info.Mode().IsRegular() {
 		return nil, errors.New("is not an ordinary file")
 	}
+	inputs.Protect(filepath.Join(folder, name))
 	file, err := root.Open(name)
 	if err != nil {
 		return nil, err

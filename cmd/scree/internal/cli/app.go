@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scree3d/scree/internal/base/atomicfile"
+	"github.com/scree3d/scree/internal/base/inputs"
 )
 
 const (
@@ -47,7 +48,7 @@ func register(build func(*app) *cobra.Command) { commands = append(commands, bui
 // Main runs the program with the process's arguments, and exits.
 func Main() {
 	// It is never stopped, since that would look like Ctrl-C to the watch below while the process ends.
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, _ := signal.NotifyContext(context.Background(), endingSignals()...)
 	go func() {
 		<-ctx.Done()
 		time.Sleep(interruptGrace)
@@ -58,20 +59,30 @@ func Main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
+// endingSignals are those on which the program tidies up and ends. Under nohup a hang-up stays ignored.
+func endingSignals() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
+}
+
 // run carries out one command line and returns its exit code.
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	defer inputs.Guard()()
 	a := &app{stdout: stdout, stderr: stderr}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // Cobra takes nil to mean os.Args.
 	cmd, err := root.ExecuteContextC(ctx)
 	_, isUsage := errors.AsType[usageError](err)
+	_, overwrites := errors.AsType[*inputs.OverwriteError](err)
 	switch {
 	case err == nil:
 		return exitDone
 	case ctx.Err() != nil:
 		fmt.Fprintln(stderr, "scree: interrupted")
 		return exitInterrupted
-	case isUsage || !a.started:
+	case isUsage || overwrites || !a.started:
 		fmt.Fprintf(stderr, "scree: %s\nRun '%s --help' for usage.\n", strings.TrimSpace(err.Error()), cmd.CommandPath())
 		return exitUsage
 	default:

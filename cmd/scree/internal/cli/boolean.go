@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scree3d/scree/csg"
+	"github.com/scree3d/scree/internal/base/inputs"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 )
@@ -44,6 +45,9 @@ Normals, texture coordinates, colours and materials are kept.`,
 		combine, paths := booleans[args[0]], args[1:]
 		if combine == nil {
 			return usagef("the operation must be union, intersect or subtract, not %q", args[0])
+		}
+		if isSamePath(out.path, paths[0]) || isSamePath(out.path, paths[1]) {
+			inputs.Release(out.path)
 		}
 		if err := out.check(); err != nil {
 			return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/internal/base/atomicfile"
+	"github.com/scree3d/scree/internal/base/inputs"
 	"github.com/scree3d/scree/robot"
 )
 
@@ -133,6 +133,7 @@ func (c *colliderRun) check(files []string) error {
 	case *c.engine != "" && !isGLTF:
 		return usagef("--engine needs an output that ends in .glb or .gltf")
 	}
+	inputs.Protect(files...)
 	writers := map[string]string{}
 	for _, file := range files {
 		if err := c.checkKind(file); err != nil {
@@ -146,8 +147,8 @@ func (c *colliderRun) check(files []string) error {
 			return usagef("%s and %s would both be written to %s", other, file, output)
 		}
 		writers[output] = file
-		if !isRobotFile(file) && isSameFile(file, output) {
-			return usagef("%s would be overwritten by its own collider", file)
+		if err := inputs.Check(output); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -166,12 +167,6 @@ func (c *colliderRun) checkKind(file string) error {
 		}
 	}
 	return nil
-}
-
-func isSameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
 // doAll goes on past files that fail, reports on all, and fails at the end if any did.

@@ -47,11 +47,14 @@ The replay shows the meshes themselves, in their own colours if they have any.`,
 		case *count < len(paths):
 			a.warnf("with --count %d, %s and any meshes after it are not dropped", *count, paths[*count])
 		}
-		if err := run.checkOutputs(paths); err != nil {
+		if err := run.checkOutputs(paths...); err != nil {
 			return err
 		}
 		models, err := readModels(cmd.Context(), input, paths)
 		if err != nil {
+			return err
+		}
+		if err := run.checkOutputs(); err != nil {
 			return err
 		}
 		options := decompose.Options{MaxParts: *maxParts, Tolerance: tolerance, Threads: a.threads}

@@ -40,7 +40,7 @@ of a PNG stands at --camera, and looks along -Z or at --look-at.`,
 	tolerance := positiveFlag(cmd, "tolerance", 0, "take no point within `T` metres for an outlier (default: 1% of the model's size)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		outputs := &simulation{replayPath: *output}
-		if err := outputs.checkOutputs(args); err != nil {
+		if err := outputs.checkOutputs(args...); err != nil {
 			return err
 		}
 		points, camera, err := input.read(args[1])
@@ -51,7 +51,7 @@ of a PNG stands at --camera, and looks along -Z or at --look-at.`,
 		if err != nil {
 			return err
 		}
-		if err := outputs.checkOutputs(s.Files()); err != nil {
+		if err := outputs.checkOutputs(); err != nil {
 			return err
 		}
 		world, err := s.NewWorld()

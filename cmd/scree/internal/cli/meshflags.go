@@ -73,7 +73,7 @@ func (o *meshOutput) check(kept ...string) error {
 	if _, err := meshio.FormatOf(o.path); err != nil {
 		return usageError{err}
 	}
-	return checkOutput(o.path, kept)
+	return checkOutput(o.path, kept...)
 }
 
 func (o *meshOutput) write(m *mesh.Mesh) error { return o.writeParts([]meshio.Part{{Mesh: m}}) }

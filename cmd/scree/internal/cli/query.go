@@ -14,12 +14,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/scree3d/scree/cmd/scree/internal/table"
 	"github.com/scree3d/scree/collide"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/atomicfile"
 	"github.com/scree3d/scree/internal/base/jobs"
 	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/files/table"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/scene"
 	"github.com/scree3d/scree/shape"
@@ -219,11 +219,11 @@ func addBatchFlags(a *app, cmd *cobra.Command) *batch {
 	return b
 }
 
-func (b *batch) checkOutput(inputs []string) error {
+func (b *batch) checkOutput(operands []string) error {
 	if b.path == "" {
 		return usagef("-o is missing: name a CSV file for the answers")
 	}
-	return checkOutput(b.path, inputs)
+	return checkOutput(b.path, operands...)
 }
 
 // run answers count queries in blocks, as often as was asked, and returns the time taken.

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/base/atomicfile"
 	"github.com/scree3d/scree/internal/files/puppets"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
@@ -104,10 +103,8 @@ func checkSceneOutput(output, input string) error {
 		return nil
 	case !strings.EqualFold(filepath.Ext(output), ".json"):
 		return usagef("%s: a scene's name must end in .json; scree simulate makes a .glb of it", output)
-	case isSamePath(output, input):
-		return usagef("%s would be written over the model: give it a name of its own", output)
 	}
-	return atomicfile.Check(output)
+	return checkOutput(output, input)
 }
 
 func parseJoints(texts []string) (map[string]rig.Joint, error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scree3d/scree/csg"
+	"github.com/scree3d/scree/internal/base/inputs"
 	"github.com/scree3d/scree/mesh"
 )
 
@@ -30,6 +31,9 @@ the result as inspect does, and lists what it changed.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if output.path == "" {
 			return usagef("-o is missing: %s", cmd.UseLine())
+		}
+		if isSamePath(output.path, args[0]) {
+			inputs.Release(output.path)
 		}
 		if err := output.check(); err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/jsonobject"
 )
 
 // A report is a command's result: named values in order, printed as a table or as one JSON object.
@@ -48,13 +49,12 @@ func (r *report) addText(label, format string, args ...any) {
 
 // print writes the report to standard output. A number that is not finite is an error, and nothing is printed.
 func (a *app) print(r report) error {
-	encoded, err := appendJSON(nil, r, "result")
+	value, err := forJSON(r, "result")
 	if err != nil {
 		return err
 	}
 	if a.json {
-		_, err = a.stdout.Write(append(encoded, '\n'))
-		return err
+		return json.NewEncoder(a.stdout).Encode(value)
 	}
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	for _, f := range r.fields {
@@ -98,8 +98,8 @@ func plain(value any) any {
 	return value
 }
 
-func appendJSON(dst []byte, value any, path string) ([]byte, error) {
-	var err error
+// forJSON returns a report's value in a form that encoding/json writes as it should be. Errors name it by path.
+func forJSON(value any, path string) (_ any, err error) {
 	value = plain(value)
 	switch v := value.(type) {
 	case float64:
@@ -107,39 +107,33 @@ func appendJSON(dst []byte, value any, path string) ([]byte, error) {
 			return nil, fmt.Errorf("%s came out as %v: the input is out of range", path, v)
 		}
 		if v == 0 {
-			return append(dst, '0'), nil
+			return 0, nil // and not -0
 		}
 	case report:
-		dst = append(dst, '{')
-		start := len(dst)
+		var keys []string
+		var values []any
 		for _, f := range v.fields {
 			if f.key == "" {
 				continue
 			}
-			if len(dst) > start {
-				dst = append(dst, ',')
-			}
-			dst = append(strconv.AppendQuote(dst, f.key), ':')
-			if dst, err = appendJSON(dst, f.value, path+"."+f.key); err != nil {
+			member, err := forJSON(f.value, path+"."+f.key)
+			if err != nil {
 				return nil, err
 			}
+			keys, values = append(keys, f.key), append(values, member)
 		}
-		return append(dst, '}'), nil
+		return jsonobject.New(keys, values), nil
 	}
 	if list := reflect.ValueOf(value); list.Kind() == reflect.Slice {
-		dst = append(dst, '[')
-		for i := range list.Len() {
-			if i > 0 {
-				dst = append(dst, ',')
-			}
-			if dst, err = appendJSON(dst, list.Index(i).Interface(), path); err != nil {
+		items := make([]any, list.Len())
+		for i := range items {
+			if items[i], err = forJSON(list.Index(i).Interface(), path); err != nil {
 				return nil, err
 			}
 		}
-		return append(dst, ']'), nil
+		return items, nil
 	}
-	encoded, err := json.Marshal(value)
-	return append(dst, encoded...), err
+	return value, nil
 }
 
 // readable formats a report's value for people, with numbers to six digits.

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -14,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scree3d/scree/internal/base/atomicfile"
+	"github.com/scree3d/scree/internal/base/inputs"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/replay"
 	"github.com/scree3d/scree/scene"
@@ -42,19 +45,22 @@ scene, and ends with the hash of a run that was never broken.`,
 		if !cmd.Flags().Changed("steps") {
 			return usagef("--steps is missing: 60 steps are one second, unless the scene sets its own timestep")
 		}
-		if err := run.checkOutputs(args); err != nil {
+		if err := run.checkOutputs(args...); err != nil {
 			return err
 		}
 		s, err := a.readScene(cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}
-		if err := run.checkOutputs(s.Files()); err != nil {
+		if err := run.checkOutputs(); err != nil {
 			return err
 		}
 		world, err := s.NewWorld()
 		if err == nil && cmd.Flags().Changed("resume") {
 			err = restore(world, *resume, args[0])
+			if err == nil && isSamePath(*resume, run.savePath) {
+				inputs.Release(run.savePath)
+			}
 		}
 		if err != nil {
 			return err
@@ -72,7 +78,7 @@ func (a *app) readScene(ctx context.Context, path string) (*scene.Scene, error) 
 }
 
 func restore(world *physics.World, path, scenePath string) error {
-	data, err := os.ReadFile(path)
+	data, err := readSnapshot(path)
 	if err != nil {
 		return err
 	}
@@ -84,6 +90,23 @@ func restore(world *physics.World, path, scenePath string) error {
 		return fmt.Errorf("%s was not saved from %s as it is now: %w", path, scenePath, err)
 	}
 	return nil
+}
+
+// readSnapshot looks at the first bytes before it reads on, since the wrong file may be huge or endless.
+func readSnapshot(path string) ([]byte, error) {
+	const mark = "scree snapshot"
+	file, err := inputs.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	reader := bufio.NewReader(file)
+	if head, err := reader.Peek(len(mark)); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	} else if string(head) != mark {
+		return nil, fmt.Errorf("%s: this is not a snapshot: --resume takes a file that --save wrote", path)
+	}
+	return io.ReadAll(reader)
 }
 
 // A simulation is the flags and the work that simulate and drop share.
@@ -106,36 +129,19 @@ func addRunFlags(a *app, cmd *cobra.Command, steps int) *simulation {
 }
 
 // checkOutputs refuses, before any work is done, a path that cannot be written or would destroy something.
-func (run *simulation) checkOutputs(inputs []string) error {
+func (run *simulation) checkOutputs(operands ...string) error {
 	if run.replayPath != "" && !strings.EqualFold(filepath.Ext(run.replayPath), ".glb") {
 		return usagef("%s: a replay is binary glTF, so its name must end in .glb", run.replayPath)
 	}
-	for _, path := range []string{run.replayPath, run.savePath} {
-		if path == "" {
-			continue
-		}
-		if err := checkOutput(path, inputs); err != nil {
+	if run.savePath != "" && isSamePath(run.savePath, run.replayPath) {
+		return usagef("%s would be written over the replay: give it a name of its own", run.savePath)
+	}
+	for _, path := range []string{run.replayPath, run.savePath, run.profilePath} {
+		if err := checkOutput(path, operands...); err != nil {
 			return err
 		}
-		inputs = append([]string{path}, inputs...)
 	}
 	return nil
-}
-
-// checkOutput refuses a path that cannot be written, or that is one of the inputs.
-func checkOutput(path string, inputs []string) error {
-	for _, input := range inputs {
-		if isSamePath(path, input) {
-			return usagef("%s would be written over %s: give it a name of its own", path, input)
-		}
-	}
-	return atomicfile.Check(path)
-}
-
-func isSamePath(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return filepath.Clean(a) == filepath.Clean(b) || errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // simulate steps a world, writes the files that were asked for, and prints the report.

@@ -3,7 +3,7 @@
 // The header is the first line that names every wanted column, in any order and
 // case, and it shows what separates the cells: commas, semicolons, tabs, bars or
 // spaces. Lines above it, other columns, blank rows and lines that start with #
-// are passed over. Numbers have a decimal point or a decimal comma, the same
+// are passed over. A table of points needs no header. Numbers have a decimal point or a decimal comma, the same
 // throughout the file. Every error names the file and, if it has one, the line.
 package table
 
@@ -20,6 +20,7 @@ import (
 	"strings"
 
 	"github.com/scree3d/scree/internal/base/textfile"
+	"github.com/scree3d/scree/internal/files/foreign"
 )
 
 // The header must be within this many lines of the top.
@@ -43,11 +44,17 @@ type Row struct {
 // ReadFile calls visit for each row of a file that has the named columns. An
 // error from visit is returned with the file and the line in front.
 func ReadFile(path string, columns []string, visit func(*Row) error) error {
-	text, err := textfile.Read(path)
+	data, err := textfile.ReadRaw(path)
 	if err != nil {
 		return err
 	}
-	if err := Parse(text, columns, visit); err != nil {
+	text, err := textfile.Decode(data)
+	if err != nil {
+		err = foreign.Explain(err, path, data)
+	} else {
+		err = Parse(text, columns, visit)
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
@@ -55,22 +62,42 @@ func ReadFile(path string, columns []string, visit func(*Row) error) error {
 
 // Parse is ReadFile for text in UTF-8.
 func Parse(text []byte, columns []string, visit func(*Row) error) error {
-	if bytes.IndexByte(text, '\r') >= 0 {
-		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	}
-	head, body, err := findHeader(text, columns)
+	head, body, err := findHeader(withNewlines(text), columns)
 	if err != nil {
 		return err
 	}
-	row, reader := &Row{columns: columns, header: head}, newReader(body, head.separator)
+	return head.readRows(body, columns, visit)
+}
+
+func withNewlines(text []byte) []byte {
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+}
+
+func (h header) readRows(body []byte, columns []string, visit func(*Row) error) (err error) {
+	if h.isNumeric && bytes.IndexByte(body, '#') >= 0 {
+		body = remark.ReplaceAllFunc(body, func(text []byte) []byte {
+			isCell := text[0] != '#' && h.separator != ' ' && bytes.ContainsRune(text[1:], h.separator) && !bytes.HasPrefix(text[1:], []byte("# "))
+			if isCell || spreadsheetError.Match(text) {
+				return text
+			}
+			return nil
+		})
+	}
+	row, reader := &Row{columns: columns, header: h}, newReader(body, h.separator)
 	for {
 		if row.cells, err = reader.Read(); errors.Is(err, io.EOF) {
 			break
 		} else if failure, ok := errors.AsType[*csv.ParseError](err); ok {
-			return fmt.Errorf("line %d: %w", head.line+failure.StartLine, failure.Err)
+			return fmt.Errorf("line %d: %w", h.line+failure.StartLine, failure.Err)
 		}
 		line, _ := reader.FieldPos(0)
-		if row.line = head.line + line; row.isIdle() {
+		if h.separator == '\t' && len(row.cells) == 1 {
+			row.cells = strings.Fields(row.cells[0]) // An editor has turned the tabs into spaces.
+		}
+		if row.line = h.line + line; row.isIdle() {
 			continue
 		}
 		if err = row.checkWidth(); err == nil {
@@ -86,7 +113,21 @@ func Parse(text []byte, columns []string, visit func(*Row) error) error {
 	return nil
 }
 
+// In a table of numbers, # starts a remark even after a row, but for a cell such as #DIV/0! or #N/A.
+var (
+	remark           = regexp.MustCompile(`(?m)^#.*|[ \t]#.*`)
+	spreadsheetError = regexp.MustCompile(`^[ \t]?#([A-Z][A-Z/0]+[!?]|N/A)`)
+)
+
+func cellsOf(line []byte, separator rune) []string {
+	cells, _ := newReader(line, separator).Read()
+	return cells
+}
+
 func newReader(text []byte, separator rune) *csv.Reader {
+	if separator == ' ' && bytes.IndexByte(text, '\t') >= 0 {
+		text = bytes.ReplaceAll(text, []byte("\t"), []byte(" "))
+	}
 	reader := csv.NewReader(bytes.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
 	reader.TrimLeadingSpace = separator != '\t' // it would swallow empty cells
@@ -98,7 +139,15 @@ type header struct {
 	separator rune
 	names     []string
 	places    []int // of the wanted columns
+	isRemark  bool
+	// isNumeric says that no wanted cell is text. isInferred says that the names are just the cells of the first row.
+	isNumeric, isInferred bool
+	// hasCounts says that each run of rows follows a line with its length, as in a PTS file.
+	hasCounts bool
 }
+
+// remarkLead is what scripts put before a header, as in "# x y z", "//X,Y,Z" and "# columns: x y z".
+var remarkLead = regexp.MustCompile(`^ *[#/%]+([\w ]+:)?`)
 
 // findHeader returns the header and the text below it.
 func findHeader(text []byte, columns []string) (header, []byte, error) {
@@ -107,9 +156,10 @@ func findHeader(text []byte, columns []string) (header, []byte, error) {
 	for number := 1; number <= maxTitleLines && len(text) > 0; number++ {
 		var line []byte
 		line, text, _ = bytes.Cut(text, []byte("\n"))
+		lead := remarkLead.Find(line)
 		for _, separator := range ",;\t| " {
-			names, _ := newReader(bytes.TrimLeft(line, "# "), separator).Read()
-			head := header{line: number, separator: separator, names: names}
+			names := cellsOf(bytes.TrimLeft(line[len(lead):], " "), separator)
+			head := header{line: number, separator: separator, names: names, isRemark: lead != nil}
 			var missing []string
 			for _, column := range columns {
 				place := slices.IndexFunc(names, named(column))
@@ -151,6 +201,9 @@ func (r *Row) isIdle() bool {
 	if !slices.ContainsFunc(r.cells, isFilled) {
 		return true
 	}
+	if r.hasCounts && isCount(r.cells[0]) && len(trimmed(r.cells)) == 1 {
+		return true
+	}
 	// A row that is whole may have a name that starts with #, unless a space follows.
 	first := strings.TrimSpace(r.cells[0]) + " "
 	if first[0] == '#' && (first[1] == ' ' || len(r.cells) <= slices.Max(r.places) || !slices.ContainsFunc(r.cells[1:], isFilled)) {
@@ -165,6 +218,9 @@ func (r *Row) isIdle() bool {
 }
 
 func (r *Row) checkWidth() error {
+	if width := len(trimmed(r.cells)); r.isInferred && width != len(r.names) {
+		return fmt.Errorf("this row has %d cells, and the first has %d", width, len(r.names))
+	}
 	if len(r.cells) > slices.Max(r.places) && !slices.ContainsFunc(r.cells[min(len(r.names), len(r.cells)):], isFilled) {
 		return nil
 	}

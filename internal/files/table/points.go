@@ -1,0 +1,102 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/scree3d/scree/geom"
+)
+
+var pointColumns = []string{"x", "y", "z"}
+
+// ParsePoints calls visit for each point of a table in UTF-8: the columns that its header calls x, y and z, or with
+// no header the first three. A row of NaN, which is how a scanner writes a ray that met nothing, is passed over.
+func ParsePoints(text []byte, visit func(geom.Vec3) error) error {
+	text = withNewlines(text)
+	head, body, err := findHeader(text, pointColumns)
+	if head.places == nil || slices.Min(head.places) < 0 {
+		head, body, err = inferHeader(text, err)
+	} else if head.isRemark {
+		// A remark may be prose that mentions x, y and z, or be split otherwise than the rows.
+		if first, _, failure := inferHeader(body, errors.ErrUnsupported); failure == nil && len(first.names) == len(trimmed(head.names)) {
+			head.separator = first.separator
+		} else if failure == nil {
+			head, body, err = inferHeader(text, nil)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	head.isNumeric = true
+	return head.readRows(body, pointColumns, func(row *Row) error {
+		if isNaN(row.Text(0)) && isNaN(row.Text(1)) && isNaN(row.Text(2)) {
+			return nil
+		}
+		var p geom.Vec3
+		if err := row.Numbers(0, &p.X, &p.Y, &p.Z); err != nil {
+			return err
+		}
+		return visit(p)
+	})
+}
+
+func isNaN(cell string) bool { return strings.EqualFold(strings.TrimPrefix(cell, "-"), "nan") }
+
+func isNumber(cell string) bool {
+	cell = strings.NewReplacer(",", ".", "\u2212", "-").Replace(strings.TrimSpace(cell))
+	_, err := strconv.ParseFloat(cell, 64)
+	return err == nil || errors.Is(err, strconv.ErrRange) || isNaN(cell)
+}
+
+func isCount(cell string) bool {
+	_, err := strconv.ParseUint(strings.TrimSpace(cell), 10, 64)
+	return err == nil
+}
+
+// inferHeader makes a header from the first row that starts with three numbers, and returns the text from that row on.
+// If there is none, it returns missing.
+func inferHeader(text []byte, missing error) (header, []byte, error) {
+	var title []byte
+	head := header{places: []int{0, 1, 2}, isInferred: true}
+	for ; head.line < maxTitleLines && len(text) > 0; head.line++ {
+		line, rest, _ := bytes.Cut(text, []byte("\n"))
+		line, _, _ = bytes.Cut(line, []byte("#"))
+		// A comma comes late, as it may be decimal. A tab is just a blank unless a cell needs it to be more.
+		for _, head.separator = range ";|, \t" {
+			head.names = trimmed(cellsOf(line, head.separator))
+			if len(head.names) < 3 || slices.ContainsFunc(head.names[:3], func(cell string) bool { return !isNumber(cell) }) {
+				continue
+			}
+			if head.separator == ' ' && bytes.Contains(line, []byte("\t")) && slices.ContainsFunc(head.names, func(cell string) bool { return !isNumber(cell) }) {
+				continue
+			}
+			if names := trimmed(cellsOf(title, head.separator)); len(names) > 3 && len(names) == len(head.names) {
+				return head, nil, fmt.Errorf("the header names %d columns, and not x, y and z: rename those that hold the position", len(names))
+			}
+			return head, text, nil
+		}
+		words := strings.FieldsFunc(string(line), func(r rune) bool { return strings.ContainsRune(",;|\t \"", r) })
+		switch {
+		case len(words) == 1 && isCount(words[0]):
+			head.hasCounts = true
+		case len(words) > 0 && isNumber(words[0]) && (len(words) == 1 || isNumber(words[1])):
+			return head, nil, fmt.Errorf("line %d: %.40q is not a point: it needs three numbers, x, y and z", head.line+1, line)
+		case len(words) > 0:
+			title = line
+		}
+		text = rest
+	}
+	return head, nil, missing
+}
+
+// trimmed drops the blank cells that end a row.
+func trimmed(cells []string) []string {
+	for len(cells) > 0 && !isFilled(cells[len(cells)-1]) {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
