@@ -17,10 +17,11 @@ import (
 // the zero Character is none.
 type Character struct{ body physics.Body }
 
-// Add puts a character in a world. It falls until it finds the ground.
+// Add puts a character in a world. It falls until it finds the ground. Put on
+// a moving platform, it starts with the velocity of that.
 func Add(w *physics.World, options *Options) (Character, error) {
 	o := cmp.Or(options, &Options{})
-	r := record{state: state{settings: o.settings()}}
+	r := record{state: state{settings: o.settings(), Fresh: true}}
 	if err := r.check(); err != nil {
 		return Character{}, named(o.Name, err)
 	}
@@ -156,7 +157,7 @@ func (c Character) Jump(speed float64) error {
 func (c Character) Launch(velocity geom.Vec3) error {
 	return c.change(checkSpeed(velocity), func(r *record) {
 		r.leaveGround()
-		r.Drift = velocity
+		r.Drift, r.Knocked, r.Fresh = velocity, false, false
 	})
 }
 

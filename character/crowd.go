@@ -22,6 +22,14 @@ type state struct {
 	// Stride is as much of Walk as it has taken up. To that it adds Carry, the
 	// velocity that the ground gives it, or else Drift, its free flight.
 	Stride, Carry, Drift geom.Vec3
+	// Skid is how fast a push has left it sliding over the ground. Knocked says that
+	// its flight comes from one, and so ends in a skid.
+	Skid    geom.Vec3
+	Knocked bool
+	// Blocked is the part of Stride that walls stopped in the last step.
+	Blocked geom.Vec3
+	// Fresh says that it has yet to take a step.
+	Fresh bool
 	// Ground is the id of what it stands on, or zero. GroundOffset leads there from its feet.
 	Ground                     uint64
 	GroundOffset, GroundNormal geom.Vec3
@@ -29,10 +37,12 @@ type state struct {
 
 func (s *state) leaveGround() {
 	if s.Ground != 0 {
-		s.Drift = s.Carry
+		s.Drift, s.Knocked, s.Skid = s.Carry.Add(s.Skid), s.Skid != geom.Vec3{}, geom.Vec3{}
 		s.Ground, s.Carry, s.GroundOffset, s.GroundNormal = 0, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
 	}
 }
+
+func (s *state) velocity() geom.Vec3 { return s.Stride.Add(s.Carry).Add(s.Skid).Add(s.Drift) }
 
 // The stances, as indices.
 const (
@@ -61,6 +71,13 @@ type record struct {
 
 	// Within a step, feet is where it has got to, and anchor that point in the ground's frame.
 	feet, anchor geom.Vec3
+	// lag is how far it falls short of its velocity, having got that part of the way through
+	// the step. pushedBy is the level normal of a body that is driving it along.
+	lag, pushedBy geom.Vec3
+	// traction is the change of velocity that its feet can still resist.
+	traction float64
+	// reachable bounds the velocities that the bodies round it could give it.
+	reachable geom.Box
 }
 
 func (r *record) makeForms() {
@@ -78,11 +95,19 @@ type crowd struct {
 	world   *world.World
 	records []record // in rising order of Body
 	mover   mover
+
+	// These last for one step.
+	hits     []hit
+	reported []reportedHit
+	meetings []meeting
+	presses  []press
 }
 
 var kind = world.Register(&world.PartKind{
 	Name: "character", Rank: 10, Decode: decode,
-	New: func(w *world.World) world.Part { return &crowd{world: w} },
+	New: func(w *world.World) world.Part {
+		return &crowd{world: w, mover: mover{island: island{seen: map[int32]bool{}}}}
+	},
 })
 
 func (c *crowd) search(body uint64) (int, bool) {
@@ -120,12 +145,17 @@ func (c *crowd) BeforeStep(dt float64) error {
 		body, _ := c.world.BodyByID(c.records[i].Body)
 		c.records[i].feet = body.Frame.Position
 	}
-	c.mover.strayed = 0
-	return c.each(dt, (*mover).advance)
+	c.mover.strayed, c.meetings = 0, c.meetings[:0]
+	err := cmp.Or(c.each(dt, (*mover).collide), c.each(dt, (*mover).advance))
+	c.reportHits()
+	return err
 }
 
 // AfterStep lets the characters follow what the step did to the bodies round them.
-func (c *crowd) AfterStep(dt float64) error { return c.each(dt, (*mover).follow) }
+func (c *crowd) AfterStep(dt float64) error {
+	c.listPresses()
+	return c.each(dt, (*mover).follow)
+}
 
 func (c *crowd) each(dt float64, phase func(*mover) error) error {
 	var failure error
@@ -136,7 +166,7 @@ func (c *crowd) each(dt float64, phase func(*mover) error) error {
 			failure = cmp.Or(failure, named(body.Name, phase(&c.mover)))
 		} else {
 			r.leaveGround()
-			r.Stride, r.Drift = geom.Vec3{}, geom.Vec3{}
+			r.Stride, r.Drift, r.Knocked = geom.Vec3{}, geom.Vec3{}, false
 		}
 	}
 	return failure
@@ -165,6 +195,7 @@ func (c *crowd) Hash(h *wire.Hash) {
 		h.Vec3(s.Stride)
 		h.Vec3(s.Carry)
 		h.Vec3(s.Drift)
+		h.Vec3(s.Skid)
 	}
 }
 
@@ -180,7 +211,7 @@ func decode(d *world.Decoder) world.PartState {
 	var saved savedCrowd
 	for i, s := range wire.ReadTable[state](&d.Reader) {
 		err := cmp.Or(s.check(), checkSpeed(s.Walk))
-		for _, v := range [...]geom.Vec3{s.Stride, s.Carry, s.Drift, s.GroundOffset, s.GroundNormal} {
+		for _, v := range [...]geom.Vec3{s.Stride, s.Carry, s.Drift, s.Skid, s.Blocked, s.GroundOffset, s.GroundNormal} {
 			err = cmp.Or(err, world.CheckPoint("its motion", v))
 		}
 		if s.Body == 0 || i > 0 && s.Body <= saved[i-1].Body {

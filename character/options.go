@@ -32,7 +32,8 @@ type Options struct {
 	Acceleration, AirAcceleration float64
 	// GravityScale is 1 if nil.
 	GravityScale *float64
-	// Mass is what it weighs on a dynamic body. It is 70 kg if nil.
+	// Mass is what it weighs on a dynamic body, and collides with. It is 70 kg if nil.
+	// With zero it does neither, and dynamic bodies stop against it.
 	Mass *float64
 	// PushForce is the most with which it pushes dynamic bodies. It is 500 N if nil.
 	PushForce *float64

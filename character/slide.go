@@ -9,38 +9,38 @@ import (
 const maxTurns = 6
 
 // stepAcross makes a level move. It rises with ground that can be walked, takes
-// all else for an upright wall, and reports whether it met one.
+// all else for an upright wall, and reports whether it met one. It leaves those in m.walls.
 func (m *mover) stepAcross(from, move geom.Vec3) (to geom.Vec3, blocked bool) {
-	var met, walls [maxTurns]geom.Vec3
-	count, floor := 0, m.up
+	var walls [maxTurns]geom.Vec3
+	floor := m.up
+	m.walls = m.walls[:0]
 	for range maxTurns {
 		// A level move along the floor keeps clear of a surface if it keeps clear of this wall.
-		for i, normal := range met[:count] {
+		for i := range m.walls {
+			normal := m.walls[i].normal
 			walls[i] = normal.AddScaled(floor, -normal.Dot(m.up)/floor.Dot(m.up)).Unit()
 		}
-		path := m.level(nearestAllowed(move, walls[:count]))
+		path := m.level(nearestAllowed(move, walls[:len(m.walls)]))
 		if path.Len() <= 1e-4*m.graze() {
 			break
 		}
 		path = path.AddScaled(m.up, -path.Dot(floor)/floor.Dot(m.up))
-		share, normal, stopped := m.sweep(m.capsule(), from, path, anything)
+		share, c, stopped := m.sweepTo(m.capsule(), from, path, anything)
 		from, move = from.AddScaled(path, share), move.Scale(1-share)
 		switch {
 		case !stopped:
-			return from, count > 0
-		case m.walkable(normal):
-			floor = normal
+			return from, len(m.walls) > 0
+		case m.walkable(c.normal):
+			floor = c.normal
 		default:
-			met[count] = normal
-			count++
+			m.walls = append(m.walls, c)
 		}
 	}
-	return from, count > 0
+	return from, len(m.walls) > 0
 }
 
-// slide makes a move in any direction, along whatever it meets, and leaves the
-// normals of that in m.normals. A fall ends on ground that can be walked.
-func (m *mover) slide(from, move geom.Vec3, among class, falling bool) geom.Vec3 {
+// slide makes a move in any direction, along whatever it meets.
+func (m *mover) slide(from, move geom.Vec3, among class) geom.Vec3 {
 	m.normals = m.normals[:0]
 	for range maxTurns {
 		path := nearestAllowed(move, m.normals)
@@ -49,7 +49,7 @@ func (m *mover) slide(from, move geom.Vec3, among class, falling bool) geom.Vec3
 		}
 		share, normal, stopped := m.sweep(m.capsule(), from, path, among)
 		from, move = from.AddScaled(path, share), move.Scale(1-share)
-		if !stopped || falling && m.walkable(normal) {
+		if !stopped {
 			break
 		}
 		m.normals = append(m.normals, normal)
@@ -61,6 +61,7 @@ func (m *mover) slide(from, move geom.Vec3, among class, falling bool) geom.Vec3
 func (m *mover) walk(move geom.Vec3) (ground contact, ok bool) {
 	start, distance := m.feet, move.Len()
 	across, blocked := m.stepAcross(start, move)
+	m.passed = append(m.passed[:0], m.walls...)
 	depth := m.skin()
 	if distance > 0 {
 		depth += m.StepHeight + float64(distance*m.steepest)
@@ -75,10 +76,12 @@ func (m *mover) walk(move geom.Vec3) (ground contact, ok bool) {
 			feet, ground, ok := m.setDown(over, start, rise+depth)
 			if ok && gains(feet) && ground.point.Sub(start).Dot(m.up) <= m.StepHeight+m.touch() {
 				m.feet = feet
+				m.meetWalls(m.walls)
 				return ground, true
 			}
 		}
 	}
+	m.meetWalls(m.passed)
 	m.feet, ground, ok = m.setDown(across, across, depth)
 	return ground, ok
 }
@@ -104,7 +107,7 @@ func (m *mover) separate(among class) (moved bool) {
 		}
 		to := m.feet.Add(worst)
 		if by != still {
-			to = m.slide(m.feet, worst, still, false)
+			to = m.slide(m.feet, worst, still)
 		}
 		if to == m.feet {
 			break

@@ -19,9 +19,8 @@ const (
 	heaviest = 200
 )
 
-// advance makes the character's own move.
-func (m *mover) advance() error {
-	gravity := m.world.Gravity.Scale(m.GravityScale)
+// takeUpWalk brings the stride as near to the wanted one as its acceleration allows.
+func (m *mover) takeUpWalk() {
 	rate := m.AirAcceleration
 	if m.Ground != 0 {
 		rate = m.Acceleration
@@ -31,13 +30,31 @@ func (m *mover) advance() error {
 	} else {
 		m.Stride = toward(m.level(m.Stride), wanted, rate*m.dt)
 	}
-	move := m.Stride.Scale(m.dt)
+}
+
+// board gives a new character the velocity of the platform that it was put on.
+func (m *mover) board() {
+	m.Fresh = false
+	m.gather(m.Radius)
+	if ground, ok := m.footing(m.feet, m.feet); ok && ground.class == moving {
+		m.Drift = ground.body.VelocityAt(m.feet)
+	}
+}
+
+// advance makes the character's own move.
+func (m *mover) advance() error {
+	gravity := m.gravity()
+	move := m.Stride.AddScaled(m.pushedBy, -min(m.Stride.Dot(m.pushedBy), 0)).Add(m.Skid).Scale(m.dt)
+	if m.Ground != 0 {
+		move, m.lag = move.Sub(m.level(m.lag)), geom.Vec3{}
+	}
 	flight := float64((m.Drift.Len() + m.Carry.Len() + float64(gravity.Len()*m.dt)) * m.dt)
 	reach := float64(move.Len()*(1+m.steepest)) + flight + m.StepHeight + m.Radius
 	if m.gather(reach); m.separate(anything) {
 		m.gather(reach)
 	}
 	err := m.changeStance()
+	m.blocked = geom.Vec3{}
 
 	stoodOn := m.Ground
 	var ground contact
@@ -48,21 +65,24 @@ func (m *mover) advance() error {
 		ground, grounded = m.walk(pace)
 	}
 	if !grounded {
+		// The skid becomes flight, which lasts the whole step.
+		rest := pace.Scale(float64(paces)).AddScaled(m.Skid, -m.dt)
 		m.leaveGround()
-		ground, grounded = m.fly(pace.Scale(float64(paces)), gravity)
+		ground, grounded = m.fly(rest, gravity)
 	}
+	m.Blocked = m.blocked
 	var spin geom.Vec3
 	if grounded {
 		m.Ground, m.GroundOffset, m.GroundNormal = ground.body.ID, ground.point.Sub(m.feet), ground.normal
 		m.anchor, spin = ground.body.Frame.ApplyInverse(m.feet), m.up.Scale(ground.body.Spin.Dot(m.up))
-		m.weighOn(&ground, gravity, m.Stride != geom.Vec3{} || m.Ground != stoodOn)
+		m.weighOn(&ground, gravity, m.Stride.Add(m.Skid) != geom.Vec3{} || m.Ground != stoodOn)
 	}
 	m.push()
 
 	travel := m.feet.Sub(m.body.Frame.Position)
 	m.strayed = max(m.strayed, travel.Len())
 	velocity := toward(geom.Vec3{}, travel.Scale(1/m.dt).Add(m.Carry), world.MaxSpeed/2)
-	if grounded && m.Stride == (geom.Vec3{}) && ground.body.Idle() > 0 && ground.body.Motion == world.Dynamic {
+	if grounded && m.Stride.Add(m.Skid) == (geom.Vec3{}) && ground.body.Idle() > 0 && ground.body.Motion == world.Dynamic {
 		velocity, spin = geom.Vec3{}, geom.Vec3{} // a body that moves at all would keep the ground awake
 	}
 	return cmp.Or(err, m.world.SetVelocities(m.body.Slot(), velocity, spin))
@@ -74,27 +94,6 @@ func toward(from, target geom.Vec3, distance float64) geom.Vec3 {
 		return from.Lerp(target, distance/whole)
 	}
 	return target
-}
-
-// fly moves the character through the air, and returns the ground if it lands.
-func (m *mover) fly(move, gravity geom.Vec3) (contact, bool) {
-	m.feet, _ = m.stepAcross(m.feet, move)
-	m.feet = m.slide(m.feet, m.Drift.AddScaled(gravity, m.dt/2).Scale(m.dt), anything, true)
-	m.Drift = toward(geom.Vec3{}, nearestAllowed(m.Drift.AddScaled(gravity, m.dt), m.normals), maxFallSpeed)
-
-	ground, ok := m.footing(m.feet, m.feet)
-	if !ok {
-		return ground, false
-	}
-	velocity := ground.body.VelocityAt(m.feet).Add(m.conveyed(ground.body, ground.normal))
-	if m.Drift.Sub(velocity).Dot(ground.normal) > 1e-6*m.Drift.Len() {
-		return ground, false
-	}
-	if ground.body.Motion == world.Dynamic {
-		velocity = m.level(m.Drift).AddScaled(m.up, velocity.Dot(m.up))
-	}
-	m.Stride, m.Carry, m.Drift = m.Stride.Add(m.level(m.Drift.Sub(velocity))), velocity, geom.Vec3{}
-	return ground, true
 }
 
 // conveyed returns the velocity of a conveyor's surface.
@@ -157,15 +156,9 @@ func (m *mover) push() {
 		if c.body.Motion != world.Dynamic || c.body == last || c.body.ID == m.Ground || m.walkable(c.normal) || way.Dot(m.Stride) <= 0 {
 			continue
 		}
-		arm := c.point.Sub(c.body.Center)
-		if math.Abs(c.normal.Dot(m.up)) < 0.05 { // an upright face is pushed where it will not tip
-			height := c.body.Center.Sub(m.feet).Dot(m.up)
-			corners := &m.capsule().Corners
-			arm = m.level(arm).AddScaled(m.up, min(max(height, corners[0].Y), corners[1].Y)-height)
-		}
-		lever := arm.Cross(way)
-		ease := way.Mul(c.body.InverseMasses()).Dot(way) + c.body.InverseInertia().MulVec(lever).Dot(lever)
-		lag := m.Stride.Add(m.Carry).Add(m.Drift).Sub(c.body.VelocityAt(c.body.Center.Add(arm))).Dot(way)
+		point := m.centered(&c)
+		lever, ease := point.Sub(c.body.Center).Cross(way), mobilityAt(c.body, point, way)
+		lag := m.velocity().Sub(c.body.VelocityAt(point)).Dot(way)
 		// An impact's friction does not last, so no more than the body's weight is made up for.
 		drag := min(max(-m.world.FrictionOn(c.body.Slot()).Dot(way), 0), c.body.Mass.Mass*m.world.Gravity.Len())
 		if force := min(lag/(ease*m.dt)+drag, left); force > 0 {
@@ -176,9 +169,9 @@ func (m *mover) push() {
 	}
 }
 
-// follow carries the character with its ground, and takes it out of what has
-// moved into it.
-func (m *mover) follow() error {
+// follow carries the character with its ground, takes it out of what has
+// moved into it, and lets it give way to what pressed on it.
+func (m *mover) follow() (err error) {
 	var carried geom.Vec3
 	if ground, ok := m.world.BodyByID(m.Ground); ok {
 		velocity := m.conveyed(ground, m.GroundNormal)
@@ -188,26 +181,45 @@ func (m *mover) follow() error {
 			}
 		}
 		if ground.Motion == world.Dynamic {
-			if litter := m.Mass / 10; ground.Mass.Mass < litter { // or what it kicks would carry it on, ever faster
-				velocity = velocity.AddScaled(m.level(velocity), ground.Mass.Mass/litter-1)
-			}
-			lift := m.up.Scale(max(velocity.Sub(m.Carry).Dot(m.up), 0))
-			velocity = toward(m.Carry.Add(lift), velocity, grip*m.dt)
+			velocity, err = m.ride(ground, velocity)
 		}
 		m.Carry, carried = velocity, velocity.Scale(m.dt)
 	}
 	m.gather(carried.Len() + m.Radius)
-	m.feet = m.slide(m.feet, carried, still, false)
+	from := m.feet
+	m.feet = m.slide(m.feet, carried, still)
 	for i := range m.obstacles {
 		if m.obstacles[i].class == moving {
 			m.separate(still | moving)
 			break
 		}
 	}
+	if sinking := m.Carry.Dot(m.up); sinking < 0 { // other things may have borne it while its ground gave way
+		if borne := m.feet.Sub(from).Sub(carried).Dot(m.up); borne > m.touch() {
+			m.Carry = m.Carry.AddScaled(m.up, min(borne/m.dt, -sinking))
+		}
+	}
+	if m.stopAtStuckBodies(); m.Mass > 0 {
+		err = cmp.Or(err, m.giveWay())
+	}
 	if b := m.body; m.feet.Dist(b.Frame.Position) > m.rounding() {
 		m.world.Correct(b.Slot(), m.feet.Add(b.Frame.Rotate(b.Mass.Center)), b.Rotation, b.Velocity, b.Spin)
 	}
-	return nil
+	return err
+}
+
+// ride returns the velocity at which a dynamic ground carries the character. A loose one pays
+// for that with its own momentum, so what the character kicks along does not carry it ever faster.
+func (m *mover) ride(ground *world.Body, velocity geom.Vec3) (geom.Vec3, error) {
+	slip := velocity.Sub(m.Carry)
+	lift := m.up.Scale(max(slip.Dot(m.up), 0))
+	if m.Mass == 0 || m.world.Jointed(ground.Slot()) || slip.Len()*m.dt <= m.touch() {
+		return toward(m.Carry.Add(lift), velocity, grip*m.dt), nil
+	}
+	share := ground.Mass.Mass / (ground.Mass.Mass + m.Mass)
+	wanted := velocity.AddScaled(m.level(slip).Add(lift), share-1)
+	next := toward(m.Carry.AddScaled(lift, share), wanted, grip*m.dt)
+	return next, m.world.ApplyImpulse(ground.Slot(), m.level(next.Sub(m.Carry)).Scale(-m.Mass), geom.Vec3{})
 }
 
 // rounding returns the distance that rounding alone can put between two ways to a position.

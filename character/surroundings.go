@@ -20,6 +20,8 @@ type mover struct {
 	dt    float64
 	// strayed is the farthest that a character has gone from its body in this step.
 	strayed float64
+	// blocked is what will be Blocked once the move is over.
+	blocked geom.Vec3
 
 	slots     []int32
 	obstacles []obstacle
@@ -27,6 +29,14 @@ type mover struct {
 	patches   []narrow.Patch
 	contacts  []contact
 	normals   []geom.Vec3
+	walls     []contact // that the last level move met
+	passed    []contact // the same, of a move that is being compared with another
+
+	met     obstacle
+	coming  []int32
+	island  island
+	loads   []world.Contact
+	presses []press
 }
 
 func (m *mover) take(c *crowd, r *record, body *world.Body, dt float64) {
@@ -40,6 +50,8 @@ type obstacle struct {
 	form  *form.Form
 	frame form.Frame
 	class class
+	// travel is how far it has yet to go in the step. It is set only while the character flies.
+	travel geom.Vec3
 }
 
 // class is a kind of obstacle, or a set of kinds.
@@ -60,10 +72,10 @@ func (m *mover) gather(reach float64) {
 	m.obstacles = m.obstacles[:0]
 	for _, slot := range m.slots {
 		body := m.world.Body(slot)
-		if body == m.body || body.Sensor || body.Layers&m.body.Mask == 0 || body.Mask&m.body.Layers == 0 || m.world.Ignores(slot, m.body.Slot()) {
+		if body == m.body || !m.collides(m.body, body) {
 			continue
 		}
-		o := obstacle{body, body.Form, body.Frame, still}
+		o := obstacle{body: body, form: body.Form, frame: body.Frame, class: still}
 		if m.world.Awake(slot) {
 			o.class = moving
 		}
@@ -72,11 +84,21 @@ func (m *mover) gather(reach float64) {
 				o.form, o.frame.Position, o.class = other.capsules[other.stance()], other.feet, person
 			}
 		}
-		if o.form.Bounds(&o.frame).Overlaps(box) {
+		bounds := o.form.Bounds(&o.frame)
+		if o.class == moving && m.Ground == 0 {
+			bounds = bounds.Grown(float64(body.VelocityAt(m.feet).Len() * m.dt))
+		}
+		if bounds.Overlaps(box) {
 			m.obstacles = append(m.obstacles, o)
 		}
 	}
 }
+
+func (m *mover) collides(own, other *world.Body) bool {
+	return !other.Sensor && other.Layers&own.Mask != 0 && other.Mask&own.Layers != 0 && !m.world.Ignores(other.Slot(), own.Slot())
+}
+
+func (m *mover) gravity() geom.Vec3 { return m.world.Gravity.Scale(m.GravityScale) }
 
 func (m *mover) frameAt(feet geom.Vec3) form.Frame {
 	return form.Frame{Rotation: m.body.Frame.Rotation, Position: feet}
@@ -92,18 +114,24 @@ func (m *mover) walkable(normal geom.Vec3) bool { return normal.Dot(m.up) >= m.l
 // sweep returns the share of a move that a form can make, and if that is stopped,
 // the normal out of the obstacle.
 func (m *mover) sweep(f *form.Form, from, move geom.Vec3, among class) (share float64, normal geom.Vec3, stopped bool) {
+	share, c, stopped := m.sweepTo(f, from, move, among)
+	return share, c.normal, stopped
+}
+
+// sweepTo is sweep with the whole of the contact.
+func (m *mover) sweepTo(f *form.Form, from, move geom.Vec3, among class) (share float64, c contact, stopped bool) {
 	own := query.Motion{Pose: geom.Pose{Position: from, Rotation: m.body.Rotation}, Displacement: move}
 	options := query.SweepOptions{Tolerance: m.graze()}
 	share = 1
 	for i := range m.obstacles {
 		o := &m.obstacles[i]
-		theirs := query.Motion{Pose: geom.Pose{Position: o.frame.Position, Rotation: o.body.Rotation}}
+		theirs := query.Motion{Pose: geom.Pose{Position: o.frame.Position, Rotation: o.body.Rotation}, Displacement: o.travel}
 		var impact query.Impact
 		if o.class&among != 0 && query.Sweep(f, o.form, &own, &theirs, &options, &impact) && (!stopped || impact.Time < share) {
-			share, normal, stopped = impact.Time, impact.Normal.Neg(), true
+			share, c, stopped = impact.Time, contact{obstacle: o, point: impact.PointB, normal: impact.Normal.Neg(), part: impact.PartB}, true
 		}
 	}
-	return share, normal, stopped
+	return share, c, stopped
 }
 
 // contact is where the capsule is near an obstacle. The point is on the obstacle,
@@ -112,6 +140,7 @@ type contact struct {
 	*obstacle
 	point, normal geom.Vec3
 	gap           float64
+	part          int32
 }
 
 // contactsAt returns the contacts of a capsule that are within a margin. They
@@ -135,7 +164,7 @@ func (m *mover) contactsAt(capsule *form.Form, feet geom.Vec3, margin float64, a
 				}
 			}
 			point := frame.Apply(nearest.Position.AddScaled(patch.Normal, nearest.Separation))
-			m.contacts = append(m.contacts, contact{o, point, frame.Rotate(patch.Normal).Neg(), nearest.Separation})
+			m.contacts = append(m.contacts, contact{o, point, frame.Rotate(patch.Normal).Neg(), nearest.Separation, patch.PartB})
 		}
 	}
 	return m.contacts

@@ -147,6 +147,7 @@ func (p *part) hitCut(r *record, point geom.Vec3, radius float64, cells int) Cut
 func (p *part) ease(blow blow, share, dt float64, eased map[int32]bool) (err error) {
 	w := p.world
 	target, by := world.Ref{ID: blow.target}.Slot(), world.Ref{ID: blow.by}.Slot()
+	w.SoftenHit(blow.by, blow.target, share)
 	slots := w.AppendIsland(w.AppendIsland(nil, target, eased), by, eased)
 	slices.Sort(slots)
 	for _, slot := range slots {

@@ -1,0 +1,126 @@
+package character
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/motion/world"
+)
+
+// press is what the solver did to stop a dynamic body at a character's. The impulse is on the character.
+type press struct {
+	character, other uint64
+	point, impulse   geom.Vec3
+}
+
+// listPresses lists the impacts that the solver had with characters.
+func (c *crowd) listPresses() {
+	c.presses = c.presses[:0]
+	for _, m := range c.meetings {
+		if body, ok := c.world.BodyByID(m.other); ok && m.deferred {
+			point := body.Center.Add(m.arm)
+			taken := min(max(m.speed-body.VelocityAt(point).Dot(m.normal), 0), m.most)
+			c.presses = append(c.presses, press{m.character, m.other, point, m.normal.Scale(taken / mobilityAt(body, point, m.normal))})
+		}
+	}
+	for i := range c.world.Events {
+		e := &c.world.Events[i]
+		if e.Kind != world.Hit {
+			continue
+		}
+		p := press{e.A.ID, e.B.ID, e.Point, e.Normal.Scale(-e.Impulse)}
+		if c.find(p.character) == nil {
+			p = press{e.B.ID, e.A.ID, e.Point, p.impulse.Neg()}
+		}
+		if at := c.meeting(p.character, p.other); c.find(p.character) == nil || at >= 0 && c.meetings[at].deferred {
+			continue
+		}
+		if !slices.ContainsFunc(c.reported, func(h reportedHit) bool {
+			return h.impulse == e.Impulse && (h.character == e.A.ID || h.character == e.B.ID)
+		}) {
+			c.presses = append(c.presses, p)
+		}
+	}
+}
+
+// findPresses returns the solver's hits on the character, and its steady loads from the other bodies.
+func (m *mover) findPresses() []press {
+	presses := m.presses[:0]
+	for _, p := range m.crowd.presses {
+		if p.character == m.body.ID {
+			presses = append(presses, p)
+		}
+	}
+	hits := len(presses)
+	m.loads = m.world.AppendLoadedContacts(m.loads[:0], m.body.Slot())
+	for _, load := range m.loads {
+		other, impulse := load.A.ID, load.Normal.Scale(load.Force*m.dt)
+		if other == m.body.ID {
+			other, impulse = load.B.ID, impulse.Neg()
+		}
+		switch at := slices.IndexFunc(presses, func(p press) bool { return p.other == other }); {
+		case at < 0:
+			presses = append(presses, press{m.body.ID, other, load.Point, impulse})
+		case at >= hits:
+			p := &presses[at]
+			p.point, p.impulse = p.point.Lerp(load.Point, impulse.Len()/(impulse.Len()+p.impulse.Len())), p.impulse.Add(impulse)
+		}
+	}
+	m.presses = presses
+	return presses
+}
+
+// giveWay moves off under what the solver stopped against the character, and hands
+// back the impulse that it was wrong to take.
+func (m *mover) giveWay() (err error) {
+	for _, p := range m.findPresses() {
+		body, ok := m.world.BodyByID(p.other)
+		whole, normal := p.impulse.Len(), p.impulse.Unit()
+		if !ok || body.ID == m.Ground || !m.world.Awake(body.Slot()) || !(whole > 0) {
+			continue
+		}
+		// What the body touches or is joined to was stopped with it, so they all go on together.
+		m.island.find(m.world, body)
+		alone, mobility := len(m.island.slots) == 1, 1/m.island.mass
+		if alone {
+			mobility = mobilityAt(body, p.point, normal)
+		}
+		if !(mobility > 0) {
+			continue
+		}
+		// A character that was held up in this step has more speed than the solver saw.
+		lead := max(m.Carry.Add(m.Skid).Add(m.Drift).Sub(m.body.Velocity).Dot(normal), 0)
+		most := m.reachable.Center().Sub(m.velocity()).Dot(normal) + float64(m.reachable.Size().Dot(normal.Abs())/2)
+		whole = min(whole, lead/mobility+float64(max(most, 0)*(1/mobility+m.Mass)))
+		impulse, _ := m.yield(normal, max(float64(whole*mobility)-lead, 0), mobility)
+		const rounding = 1e-9
+		if whole-impulse <= rounding*whole {
+			continue
+		}
+		if back := normal.Scale(whole - impulse); alone {
+			err = cmp.Or(err, m.world.ApplyImpulse(body.Slot(), back, p.point.Sub(body.Center).Cross(back)))
+		} else {
+			err = cmp.Or(err, m.island.applyImpulse(m.world, back))
+		}
+	}
+	return err
+}
+
+// stopAtStuckBodies ends the momentum that goes into a dynamic body which, with its share
+// of it, has still not moved off. That body is held, and is a wall.
+func (m *mover) stopAtStuckBodies() {
+	if m.Skid.Add(m.Drift) == (geom.Vec3{}) {
+		return
+	}
+	for _, c := range m.contactsAt(m.capsule(), m.feet, m.touch(), still|moving) {
+		if c.body.ID == m.Ground || m.crowd.meeting(m.body.ID, c.body.ID) < 0 {
+			continue
+		}
+		own := -m.Skid.Add(m.Drift).Dot(c.normal)
+		if excess := own + min(c.body.VelocityAt(c.point).Sub(m.Carry).Dot(c.normal), 0); excess > 0 {
+			m.knock(c.normal.Scale(excess), m.up, math.Inf(1))
+		}
+	}
+}
