@@ -187,6 +187,10 @@ func (f *holeFiller) add(t [3]int32) {
 	m.Triangles = append(m.Triangles, t)
 	m.TexCoords = append(m.TexCoords, gatherRuns(m.TexCoords, corners, 1)...)
 	m.Colors = append(m.Colors, gatherRuns(m.Colors, corners, 1)...)
+	for i := range m.Channels {
+		c := &m.Channels[i]
+		c.Values = append(c.Values, gatherRuns(c.Values, corners, c.Width)...)
+	}
 	m.TriangleMaterials = append(m.TriangleMaterials, gatherRuns(m.TriangleMaterials, []int32{corners[0] / 3}, 1)...)
 	m.padAttributes()
 }

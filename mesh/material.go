@@ -23,13 +23,30 @@ type Material struct {
 
 	// Each map is nil, or a texture laid on by the mesh's TexCoords.
 	ColorMap, NormalMap, MetallicRoughnessMap, OcclusionMap, EmissiveMap *Texture
+
+	// Original, if not nil, is all that the material's file said of it. A file of the same format gets that
+	// back whole, but for any of the fields above that have been changed.
+	Original *Original
+}
+
+// Original is a material as it was read. Materials share it, so it must not be changed.
+type Original struct {
+	_ [0]func()
+	// Features names what it has beyond the fields of a Material, which other formats therefore lose.
+	Features []string
+	// Missing names the images and libraries that it refers to and that were not found.
+	Missing []string
+	// Content is private to the format's reader and writer.
+	Content any
 }
 
 // Texture is an image that materials share, so it must not be changed.
 type Texture struct {
 	_ [0]func()
-	// Data is a whole PNG or JPEG file.
+	// Data is a whole image file, never decoded: PNG, JPEG, WebP, KTX2 or whatever else a model names.
 	Data []byte
+	// Name is that of the file, if it had one.
+	Name string
 	// ClampU and ClampV stretch the edge of the image along that axis instead of repeating it.
 	ClampU, ClampV bool
 }
@@ -42,11 +59,12 @@ type materialKey struct {
 	factors            [3]float32
 	blend, doubleSided bool
 	maps               [5]*Texture
+	original           *Original
 }
 
 func (m Material) key() materialKey {
 	return materialKey{m.Name, m.Color, m.Emissive, [3]float32{m.Metallic, m.Gloss, m.Cutoff}, m.Blend, m.DoubleSided,
-		[5]*Texture{m.ColorMap, m.NormalMap, m.MetallicRoughnessMap, m.OcclusionMap, m.EmissiveMap}}
+		[5]*Texture{m.ColorMap, m.NormalMap, m.MetallicRoughnessMap, m.OcclusionMap, m.EmissiveMap}, m.Original}
 }
 
 func (m Material) finite() bool {

@@ -25,6 +25,8 @@ type Mesh struct {
 	TexCoords []geom.Vec2
 	// Colors are linear red, green, blue and alpha, from 0 to 1.
 	Colors [][4]float32
+	// Channels are whatever else a file gives the corners.
+	Channels []Channel
 
 	// TriangleMaterials is nil, or gives each triangle its place in Materials,
 	// or -1 for none.
@@ -60,6 +62,11 @@ func (m *Mesh) Validate() error {
 	if err := validateList("Colors", m.Colors, corners, finiteColor); err != nil {
 		return err
 	}
+	for i := range m.Channels {
+		if err := m.Channels[i].validate(corners); err != nil {
+			return err
+		}
+	}
 	if err := validateList("Materials", m.Materials, len(m.Materials), Material.finite); err != nil {
 		return err
 	}
@@ -88,6 +95,7 @@ func (m *Mesh) Clone() *Mesh {
 		Normals:           slices.Clone(m.Normals),
 		TexCoords:         slices.Clone(m.TexCoords),
 		Colors:            slices.Clone(m.Colors),
+		Channels:          mapChannels(m.Channels, func(c *Channel) []float32 { return slices.Clone(c.Values) }),
 		TriangleMaterials: slices.Clone(m.TriangleMaterials),
 		Materials:         slices.Clone(m.Materials),
 	}
@@ -117,6 +125,11 @@ func (m *Mesh) Transformed(a geom.Affine) *Mesh {
 		for i, n := range image.Normals {
 			image.Normals[i] = a.ApplyNormal(n)
 		}
+		for i := range image.Channels {
+			for corner := range 3 * len(image.Triangles) {
+				image.Channels[i].Turn(corner, a.Linear)
+			}
+		}
 	}
 	if a.Linear.Det() < 0 {
 		for t := range image.Triangles {
@@ -144,6 +157,12 @@ func (m *Mesh) rewind(t int) {
 	swapCorners(m.Normals, t)
 	swapCorners(m.TexCoords, t)
 	swapCorners(m.Colors, t)
+	for i := range m.Channels {
+		second, third := m.Channels[i].At(3*t+1), m.Channels[i].At(3*t+2)
+		for k := range second {
+			second[k], third[k] = third[k], second[k]
+		}
+	}
 }
 
 func swapCorners[T any](list []T, t int) {

@@ -38,6 +38,7 @@ func Join(meshes ...*Mesh) *Mesh {
 		joined.Normals = append(joined.Normals, m.Normals...)
 		joined.TexCoords = append(joined.TexCoords, m.TexCoords...)
 		joined.Colors = append(joined.Colors, m.Colors...)
+		joined.appendChannels(m.Channels, 3*first)
 		joined.TriangleMaterials = append(joined.TriangleMaterials, m.TriangleMaterials...)
 		place := joined.adoptMaterials(m.Materials, known)
 		for t := first; t < len(joined.TriangleMaterials); t++ {
@@ -81,6 +82,10 @@ func (m *Mesh) padAttributes() {
 	}
 	m.TexCoords = padList(m.TexCoords, corners, geom.Vec2{})
 	m.Colors = padList(m.Colors, corners, [4]float32{1, 1, 1, 1})
+	for i := range m.Channels {
+		c := &m.Channels[i]
+		c.Values = append(c.Values, make([]float32, corners*c.Width-len(c.Values))...)
+	}
 	m.TriangleMaterials = padList(m.TriangleMaterials, len(m.Triangles), -1)
 }
 
@@ -99,6 +104,7 @@ func (m *Mesh) Subset(triangles []int32) *Mesh {
 		Normals:           gatherRuns(m.Normals, triangles, 3),
 		TexCoords:         gatherRuns(m.TexCoords, triangles, 3),
 		Colors:            gatherRuns(m.Colors, triangles, 3),
+		Channels:          mapChannels(m.Channels, func(c *Channel) []float32 { return gatherRuns(c.Values, triangles, 3*c.Width) }),
 		TriangleMaterials: gatherRuns(m.TriangleMaterials, triangles, 1),
 	}
 	corners := make([]int32, 0, 3*len(triangles))

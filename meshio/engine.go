@@ -13,6 +13,7 @@ type Engine string
 
 const (
 	// Godot turns a node whose name ends in "-convcolonly" into a static body with a convex shape, and hides it.
+	// The node is a child of the model's, so that it moves with that.
 	Godot Engine = "godot"
 	// Unreal takes "UCX_name_00", "UCX_name_01" and so on as the convex collision of the mesh called name.
 	Unreal Engine = "unreal"
@@ -45,7 +46,7 @@ func ColliderParts(engine Engine, name string, model *mesh.Mesh, pieces []*mesh.
 	}
 	parts := []Part{{Name: name, Mesh: model}}
 	for i, piece := range pieces {
-		parts = append(parts, Part{Name: fmt.Sprintf(pattern, name, i), Mesh: piece})
+		parts = append(parts, Part{Name: fmt.Sprintf(pattern, name, i), Mesh: piece, Attached: engine == Godot})
 	}
 	return parts
 }

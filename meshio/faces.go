@@ -118,3 +118,13 @@ func finiteOrZero[T interface{ IsFinite() bool }](value T) (result T) {
 	}
 	return result
 }
+
+// padded extends a list that only some items of a file have to the given length.
+func padded[T any](list []T, length int, filler T) []T {
+	for len(list) < length {
+		push(&list, filler)
+	}
+	return list
+}
+
+var white = [4]float32{1, 1, 1, 1}

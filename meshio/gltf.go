@@ -6,92 +6,12 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/files/gltf"
-	"github.com/scree3d/scree/mesh"
 )
-
-type gltfModel struct{ file *gltf.File }
-
-func parseGLTF(data []byte, open gltf.Opener) (model, error) {
-	file, err := gltf.Parse(data, open)
-	return gltfModel{file}, err
-}
-
-// below returns a part for each node with a mesh at or below the roots.
-func (g gltfModel) below(roots []int) ([]Part, error) {
-	instances, err := g.file.Instances(roots)
-	if err != nil {
-		return nil, err
-	}
-	parts := make([]Part, len(instances))
-	for i, instance := range instances {
-		for _, p := range instance.Mesh.Vertices {
-			if !inRange(p) {
-				return nil, fmt.Errorf("nodes[%d]: %w", instance.Node, outOfRange(p))
-			}
-		}
-		parts[i] = Part{Name: g.file.NodeName(instance.Node), Mesh: instance.Mesh, Pivot: g.file.World[instance.Node].Offset}
-	}
-	return parts, nil
-}
-
-func (g gltfModel) scene() ([]Part, error) {
-	roots, err := g.file.Roots()
-	if err != nil {
-		return nil, err
-	}
-	parts, err := g.below(roots)
-	if err == nil && len(parts) == 0 {
-		err = errNoGeometry
-	}
-	return parts, err
-}
-
-func (g gltfModel) whole() (*mesh.Mesh, error) {
-	parts, err := g.scene()
-	if err != nil {
-		return nil, err
-	}
-	return weldInPlace(joinParts(parts)), nil
-}
-
-func (g gltfModel) parts() ([]Part, error) {
-	parts, err := g.scene()
-	for _, part := range parts {
-		weldInPlace(part.Mesh)
-	}
-	return parts, err
-}
-
-// named looks in every scene, not just the default one.
-func (g gltfModel) named(name string) (*mesh.Mesh, error) {
-	hasGeometry := make([]bool, len(g.file.Nodes))
-	for i, node := range g.file.Nodes {
-		for j := i; node.Mesh != nil && j >= 0 && !hasGeometry[j]; j = g.file.Parents[j] {
-			hasGeometry[j] = true
-		}
-	}
-	var roots []int
-	var names []string
-	for i := range g.file.Nodes {
-		if other := g.file.NodeName(i); other == name {
-			roots = append(roots, i)
-		} else if hasGeometry[i] {
-			names = append(names, other)
-		}
-	}
-	parts, err := g.below(roots)
-	if err != nil {
-		return nil, err
-	}
-	if len(parts) == 0 {
-		return nil, noSuchName(name, names)
-	}
-	return weldInPlace(joinParts(parts)), nil
-}
 
 // buildGLTF makes a node of each part. Among several, those with no look of their own get a colour each.
 func buildGLTF(parts []Part) (*gltf.Builder, error) {
 	var builder gltf.Builder
+	holder := -1 // the last part that is not attached
 	for i, part := range parts {
 		var options gltf.MeshOptions
 		if len(parts) > 1 {
@@ -106,6 +26,12 @@ func buildGLTF(parts []Part) (*gltf.Builder, error) {
 		}
 		node := gltf.Node{Name: partName(parts, i)}
 		node.Mesh = builder.AddMesh(node.Name, local, &options)
+		if part.Attached && holder >= 0 {
+			pivot = pivot.Sub(pivotOf(parts[holder]))
+			builder.Nodes[holder].Children = append(builder.Nodes[holder].Children, i)
+		} else {
+			holder = i
+		}
 		node.SetPose(geom.Pose{Position: pivot})
 		builder.AddNode(node)
 	}

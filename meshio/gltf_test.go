@@ -153,7 +153,7 @@ func TestGLTFFaultsAreNamed(t *testing.T) {
 	cube := gltfCubes()["8-bit"].String()
 	for _, fault := range [][3]string{
 		{`{"asset"`, `{"extensionsRequired":["KHR_draco_mesh_compression"],"asset"`, "KHR_draco_mesh_compression"},
-		{`{"asset"`, `{"extensionsRequired":["EXT_meshopt_compression"],"asset"`, "EXT_meshopt_compression"},
+		{`{"asset"`, `{"extensionsRequired":["EXT_unheard_of"],"asset"`, "EXT_unheard_of"},
 		{`"2.0"`, `"1.0"`, "asset.version"},
 		{`"count":8`, `"count":4000000000`, "accessors[0]"},
 		{`"count":8`, `"count":7`, "is 7, but there are 7 vertices"},
@@ -169,18 +169,18 @@ func TestGLTFFaultsAreNamed(t *testing.T) {
 	}
 }
 
-func TestGLTFBuffersComeOnlyFromTheModelsFolder(t *testing.T) {
+func TestOnlyAModelsOwnKindsOfFileAreReadOutsideItsFolder(t *testing.T) {
 	cube, outside := gltfCubes()["8-bit"], t.TempDir()
 	folder := filepath.Join(outside, "model")
 	if err := os.Mkdir(folder, 0o777); err != nil {
 		t.Fatal(err)
 	}
-	other := writeFile(t, outside, "cube.bin", cube.buffer)
+	other, private := writeFile(t, outside, "cube.bin", cube.buffer), writeFile(t, outside, "notes.txt", cube.buffer)
 	writeFile(t, folder, "my cube.bin", cube.buffer)
 	errorFor := map[string]string{"my%20cube.bin": "", "my cube.bin": "", "absent.bin": "absent.bin",
-		"../cube.bin": "outside", "%2e%2e/cube.bin": "outside", `..\cube.bin`: "outside", other: "outside", "file://" + other: "outside"}
-	if os.Symlink(other, filepath.Join(folder, "link.bin")) == nil {
-		errorFor["link.bin"] = "link.bin"
+		"../cube.bin": "", "%2e%2e/cube.bin": "", `..\cube.bin`: "", "../notes.txt": "outside", other: "outside", "file://" + other: "outside"}
+	if os.Symlink(private, filepath.Join(folder, "link.bin")) == nil {
+		errorFor["link.bin"] = "outside"
 	}
 	for uri, want := range errorFor {
 		cube.uri = uri
@@ -190,6 +190,10 @@ func TestGLTFBuffersComeOnlyFromTheModelsFolder(t *testing.T) {
 			t.Error(err)
 		}
 	}
+	cube.uri = "../cube.bin"
+	writeFile(t, folder, "cube.gltf", cube.String())
+	_, err := meshio.ReadFS(os.DirFS(outside), "model/cube.gltf")
+	expectError(t, err, "buffers[0]", "outside")
 }
 
 // elaborateCube uses every feature that moves or colours a vertex.

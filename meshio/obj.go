@@ -4,7 +4,8 @@ import (
 	"bytes"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/files/gltf"
+	"github.com/scree3d/scree/internal/files/companion"
+	"github.com/scree3d/scree/internal/files/srgb"
 	"github.com/scree3d/scree/mesh"
 )
 
@@ -31,6 +32,7 @@ type objReader struct {
 
 	states    []objState
 	libraries []string
+	others    []string
 }
 
 type objIndex struct {
@@ -44,7 +46,7 @@ type objState struct {
 	object, groups, material string
 }
 
-func parseOBJ(text []byte, open gltf.Opener) (model, error) {
+func parseOBJ(text []byte, folder *companion.Folder) (content, error) {
 	r := objReader{scanner: scanner{data: text, continues: true}, states: []objState{{}}}
 	r.reserve()
 	for r.nextStatement() {
@@ -67,8 +69,8 @@ func parseOBJ(text []byte, open gltf.Opener) (model, error) {
 	}
 	r.addAttributes(m, cut)
 	runs := r.applyStates(m, cut)
-	readLibraries(r.libraries, m.Materials, open)
-	return &flatModel{mesh: m, runs: runs}, nil
+	readLibraries(r.libraries, m.Materials, folder)
+	return &flatModel{mesh: m, runs: runs, others: r.others}, nil
 }
 
 // reserve makes room for the commonest file, in which a third of the lines are vertices and the rest triangles.
@@ -106,6 +108,9 @@ func (r *objReader) readStatement(keyword []byte) {
 		r.newState().material = r.name()
 	case "mtllib":
 		r.libraries = append(r.libraries, r.name())
+	case "l":
+		r.others = []string{"lines"}
+		r.skipWords()
 	case "surf":
 		r.fail("free-form surfaces are not supported: export the model as polygons")
 	default:
@@ -150,7 +155,7 @@ func (r *objReader) readVertex() {
 		extra[count] = r.number("a weight or a colour")
 	}
 	if count >= 3 {
-		r.colors = append(padded(r.colors, len(r.vertices)-1, white), guessColor(extra[:count]))
+		r.colors = append(padded(r.colors, len(r.vertices)-1, white), srgb.Guess(extra[:count]))
 		r.endLine("a vertex and its colour")
 	}
 }

@@ -5,11 +5,12 @@ import (
 	"strconv"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/files/srgb"
 	"github.com/scree3d/scree/mesh"
 )
 
-// writeOBJ writes the parts, and returns the files of their materials if stem gives those a name.
-func writeOBJ(out *output, parts []Part, stem string) []sidecar {
+// writeOBJ writes the parts, and returns the files of their materials if there is a place for those.
+func writeOBJ(out *output, parts []Part, place *sidecarPlace) []sidecar {
 	all := joinParts(parts)
 	materialNames := make([]string, len(all.Materials))
 	taken := map[string]bool{"": true, noMaterial: true}
@@ -21,9 +22,9 @@ func writeOBJ(out *output, parts []Part, stem string) []sidecar {
 		materialNames[i], taken[name] = name, true
 	}
 	var sidecars []sidecar
-	out.line("# Written by scree")
-	if stem != "" && len(all.Materials) > 0 {
-		sidecars = library(oneLine(stem), all.Materials, materialNames)
+	out.line(writtenByScree)
+	if place != nil && len(all.Materials) > 0 {
+		sidecars = place.library(all.Materials, materialNames)
 		out.line("mtllib " + sidecars[0].name)
 	}
 
@@ -57,7 +58,7 @@ func (w *objWriter) writeMesh(m *mesh.Mesh, materials []int32) {
 		w.numbers("v ", p.X, p.Y, p.Z)
 		if colors != nil {
 			for _, x := range colors[v][:3] {
-				w.buffer = strconv.AppendFloat(append(w.buffer, ' '), srgbOf(x), 'f', 6, 64)
+				w.buffer = strconv.AppendFloat(append(w.buffer, ' '), srgb.FromLinear(x), 'f', 6, 64)
 			}
 		}
 		w.line("")

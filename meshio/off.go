@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/files/srgb"
 	"github.com/scree3d/scree/mesh"
 )
 
@@ -18,7 +19,7 @@ type offReader struct {
 	extra              []float64
 }
 
-func parseOFF(text []byte) (model, error) {
+func parseOFF(text []byte) (content, error) {
 	r := offReader{scanner: scanner{data: text}}
 	vertices, faces, edges := r.readHeader()
 	// The shortest vertex is "0 0 0\n", and the shortest face "1 0\n".
@@ -116,7 +117,7 @@ func (r *offReader) readVertex() {
 		r.texCoords = append(r.texCoords, finiteOrZero(uv))
 	}
 	if len(extra) == 3 || len(extra) == 4 {
-		r.colors = append(padded(r.colors, len(r.vertices)-1, white), guessColor(extra))
+		r.colors = append(padded(r.colors, len(r.vertices)-1, white), srgb.Guess(extra))
 	}
 }
 
@@ -129,7 +130,7 @@ func (r *offReader) readFace() {
 		push(&r.faces.corners, int32(v))
 	}
 	if extra := r.readExtra(); len(extra) == 3 || len(extra) == 4 {
-		r.faceColors = append(padded(r.faceColors, len(r.faces.ends), white), guessColor(extra))
+		r.faceColors = append(padded(r.faceColors, len(r.faces.ends), white), srgb.Guess(extra))
 	}
 	r.faces.endFace()
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/files/srgb"
 )
 
 type plyReader struct {
@@ -28,7 +29,7 @@ type plyReader struct {
 	strips                     []int32
 }
 
-func parsePLY(data []byte) (model, error) {
+func parsePLY(data []byte) (content, error) {
 	r := plyReader{scanner: scanner{data: data}}
 	elements := r.readHeader()
 	if r.err != nil {
@@ -249,7 +250,7 @@ func (r *plyReader) color() [4]float32 {
 	if !r.element.has(plyAlpha, plyAlpha) {
 		channels[3] = full
 	}
-	return decodeColor(channels, full)
+	return srgb.Decode(channels, full)
 }
 
 func (r *plyReader) addVertex() {

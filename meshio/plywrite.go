@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/files/srgb"
 	"github.com/scree3d/scree/mesh"
 )
 
@@ -98,7 +99,7 @@ func (w plyWriter) doubles(values ...float64) {
 }
 
 func (w plyWriter) color(c [4]float32) {
-	for _, x := range colorBytes(c) {
+	for _, x := range srgb.Bytes(c) {
 		w.whole(int32(x), 1)
 	}
 }

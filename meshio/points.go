@@ -6,7 +6,7 @@ import (
 	"github.com/scree3d/scree/mesh"
 )
 
-func parsePoints(text []byte) (model, error) {
+func parsePoints(text []byte) (content, error) {
 	m := &mesh.Mesh{}
 	err := table.ParsePoints(text, func(p geom.Vec3) error {
 		if !inRange(p) {

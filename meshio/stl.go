@@ -29,7 +29,7 @@ func hasBinarySTLCount(data []byte) bool {
 	return len(data) >= stlHeaderSize && data[stlHeaderSize-1] < '\t'
 }
 
-func parseBinarySTL(data []byte) (model, error) {
+func parseBinarySTL(data []byte) (content, error) {
 	if len(data) < stlHeaderSize {
 		return nil, fmt.Errorf("the file is cut short: it is binary, and ends at byte %d, inside the header of an STL", len(data))
 	}
@@ -74,7 +74,7 @@ type textSTLReader struct {
 	solids   []run // counted in faces
 }
 
-func parseTextSTL(text []byte) (model, error) {
+func parseTextSTL(text []byte) (content, error) {
 	const bytesPerVertex = 400
 	r := textSTLReader{scanner: scanner{data: text}, vertices: weld.NewSet(len(text) / bytesPerVertex)}
 	inSolid := false

@@ -8,8 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/scree3d/scree/model"
+
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/atomicfile"
+	"github.com/scree3d/scree/internal/files/threemf"
 	"github.com/scree3d/scree/mesh"
 )
 
@@ -33,19 +36,22 @@ const (
 	GLB Format = "glb"
 	// GLTF is the same as GLB, as one file of JSON.
 	GLTF Format = "gltf"
+	// ThreeMF keeps parts, as the components of one object, and for each triangle a texture, colours or a material's colour.
+	ThreeMF Format = "3mf"
 )
 
 // FormatOf returns the format that a path's extension stands for, in either case. STL and PLY are binary.
 func FormatOf(path string) (Format, error) {
 	format := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
-	if !slices.Contains([]Format{OBJ, STL, PLY, OFF, GLB, GLTF}, format) {
-		return "", fmt.Errorf("%s: the name must end in .obj, .stl, .ply, .off, .glb or .gltf", path)
+	if !slices.Contains([]Format{OBJ, STL, PLY, OFF, GLB, GLTF, ThreeMF}, format) {
+		return "", fmt.Errorf("%s: the name must end in .obj, .stl, .ply, .off, .glb, .gltf or .3mf", path)
 	}
 	return format, nil
 }
 
 // WriteFile writes m to path, in the format that its extension stands for.
 // An OBJ with materials gets a library beside it, of the same name but for ".mtl", and their images.
+// Where that would replace someone else's file, they get a number too.
 func WriteFile(path string, m *mesh.Mesh) error { return WriteParts(path, []Part{{Mesh: m}}) }
 
 // WriteParts is [WriteFile] for several parts. A format that has no parts gets them as one mesh.
@@ -59,15 +65,18 @@ func WriteParts(path string, parts []Part) error {
 	var files atomicfile.Set
 	defer files.Discard()
 	var sidecars []sidecar
-	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	place := &sidecarPlace{filepath.Dir(path), oneLine(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))}
 	err = files.Add(path, func(w io.Writer) (err error) {
-		sidecars, err = encode(w, format, parts, stem)
+		sidecars, err = encode(w, format, parts, place)
 		return err
 	})
 	if err != nil {
 		return err
 	}
 	for _, file := range sidecars {
+		if file.exists {
+			continue
+		}
 		err := files.Add(filepath.Join(filepath.Dir(path), file.name), func(w io.Writer) error {
 			_, err := w.Write(file.data)
 			return err
@@ -81,11 +90,11 @@ func WriteParts(path string, parts []Part) error {
 
 // Write writes m to a stream. An OBJ's materials keep only their names.
 func Write(w io.Writer, format Format, m *mesh.Mesh) error {
-	_, err := encode(w, format, []Part{{Mesh: m}}, "")
+	_, err := encode(w, format, []Part{{Mesh: m}}, nil)
 	return err
 }
 
-func encode(w io.Writer, format Format, parts []Part, stem string) (sidecars []sidecar, err error) {
+func encode(w io.Writer, format Format, parts []Part, place *sidecarPlace) (sidecars []sidecar, err error) {
 	for i, part := range parts {
 		if err := checkPart(part, format); err != nil && len(parts) > 1 {
 			return nil, fmt.Errorf("%s: %w", partName(parts, i), err)
@@ -96,7 +105,7 @@ func encode(w io.Writer, format Format, parts []Part, stem string) (sidecars []s
 	out := &output{w: w}
 	switch format {
 	case OBJ:
-		sidecars = writeOBJ(out, parts, stem)
+		sidecars = writeOBJ(out, parts, place)
 	case STL:
 		all := joinParts(parts)
 		if err := checkFits32(all); err != nil {
@@ -118,10 +127,24 @@ func encode(w io.Writer, format Format, parts []Part, stem string) (sidecars []s
 			return nil, builder.WriteJSON(w)
 		}
 		return nil, builder.WriteGLB(w)
+	case ThreeMF:
+		return nil, threemf.Write(w, assemblyOf(parts))
 	default:
 		return nil, fmt.Errorf("%q is not a format", string(format))
 	}
 	return sidecars, out.flush()
+}
+
+// assemblyOf puts several parts under one root, since a slicer moves separate items apart.
+func assemblyOf(parts []Part) *model.Tree {
+	t := &model.Tree{}
+	for i, part := range parts {
+		t.Roots, t.Nodes = append(t.Roots, i), append(t.Nodes, model.Node{Name: partName(parts, i), Rest: model.Identity(), Mesh: &model.Mesh{Surface: part.Mesh}})
+	}
+	if len(parts) > 1 {
+		t.Roots, t.Nodes = []int{len(parts)}, append(t.Nodes, model.Node{Name: "model", Rest: model.Identity(), Children: t.Roots})
+	}
+	return t
 }
 
 func checkPart(part Part, format Format) error {
@@ -131,8 +154,8 @@ func checkPart(part Part, format Format) error {
 	if !part.Pivot.IsFinite() {
 		return errors.New("the pivot is not finite")
 	}
-	if (format == STL || format == TextSTL) && len(part.Mesh.Triangles) == 0 && len(part.Mesh.Vertices) > 0 {
-		return errors.New("STL cannot hold points with no triangles")
+	if (format == STL || format == TextSTL || format == ThreeMF) && len(part.Mesh.Triangles) == 0 && len(part.Mesh.Vertices) > 0 {
+		return errors.New("STL and 3MF cannot hold points with no triangles")
 	}
 	return nil
 }

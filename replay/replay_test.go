@@ -170,7 +170,7 @@ func TestACordSpansItsAnchorsUntilItIsCut(t *testing.T) {
 }
 
 func TestAFileHasTheSameBits(t *testing.T) {
-	const want uint32 = 0x2f8a4db1
+	const want uint32 = 0x29727906
 	world := physics.NewWorld(nil)
 	body, err := world.Add(shape.Must(shape.Capsule(0.3, 0.7)), nil)
 	check(t, err)

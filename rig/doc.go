@@ -1,7 +1,7 @@
 // Package rig makes ragdolls of skinned models, moves skins by bodies and bodies
 // towards poses, and fits jointed bodies to the points of a depth camera.
 //
-//	ReadFile      a skinned glTF file as a Model
+//	NewModel      the skinned part of a model.Tree as a Model; ReadFile starts from a glTF file
 //	NewRagdoll    the Model as a Ragdoll: a hull and a joint for each bone that has enough skin
 //	Ragdoll.Add   the Ragdoll in a world, as a Figure
 //	Figure.Skin   bone matrices and vertices from the bodies

@@ -36,6 +36,8 @@ type Bone struct {
 	Parent int
 	// Rest takes the bone's own space to the model's. It may scale and mirror.
 	Rest geom.Affine
+	// Node is its place in the tree that the model was made from, and so among the matrices of a pose of that.
+	Node int
 }
 
 // An Influence ties a vertex to up to four bones. The weights sum to one.

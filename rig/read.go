@@ -5,58 +5,49 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/base/textfile"
-	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/mesh"
+	"github.com/scree3d/scree/meshio"
+	"github.com/scree3d/scree/model"
 )
 
 // ErrNoSkin is the error for a file whose meshes are tied to no skeleton.
 var ErrNoSkin = errors.New("the model has no skin: it needs a mesh whose vertices are weighted to bones, exported as glTF with skinning on")
 
-// ReadFile reads the skinned meshes of a .gltf or .glb file, as they stand with no
-// animation playing. A plain mesh that hangs from a bone, such as a helmet, comes too.
-//
-// A bone with no name is called "node" and its number in the file. Where a name
-// is repeated, the later bones have "#2", "#3" and so on after it.
+// ReadFile is [NewModel] for the tree of a .gltf or .glb file.
 func ReadFile(path string) (*Model, error) {
-	data, err := textfile.ReadRaw(path)
-	if err != nil {
-		return nil, err
-	}
-	return parseNamed(path, data, gltf.InFolder(filepath.Dir(path)))
+	file, err := meshio.Open(path)
+	return modelIn(file, err, path)
 }
 
 // ReadFS is [ReadFile] for a file in fsys, such as one embedded in the program.
 func ReadFS(fsys fs.FS, name string) (*Model, error) {
-	read := func(name string) ([]byte, error) {
-		file, err := fsys.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		data, err := textfile.ReadAll(file)
-		return data, within(name, err)
-	}
-	data, err := read(name)
-	if err != nil {
-		return nil, err
-	}
-	return parseNamed(name, data, func(other string) ([]byte, error) { return read(path.Join(path.Dir(name), other)) })
+	file, err := meshio.OpenFS(fsys, name)
+	return modelIn(file, err, name)
 }
 
 // Read is [ReadFile] for a stream. It has no folder to look in, so the model must hold its own buffers.
 func Read(r io.Reader) (*Model, error) {
-	data, err := textfile.ReadAll(r)
+	file, err := meshio.Decode(r)
+	return modelIn(file, err, "")
+}
+
+func modelIn(file *meshio.File, err error, name string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(data, nil)
+	tree, err := file.Tree()
+	if err != nil {
+		return nil, err
+	}
+	m, err := NewModel(tree)
+	if name == "" {
+		return m, err
+	}
+	return m, within(name, err)
 }
 
 // within puts a place in front of an error, and returns nil for nil.
@@ -67,44 +58,29 @@ func within(place string, err error) error {
 	return fmt.Errorf("%s: %w", place, err)
 }
 
-func parseNamed(name string, data []byte, open gltf.Opener) (*Model, error) {
-	m, err := parse(data, open)
-	return m, within(name, err)
-}
-
-func parse(data []byte, open gltf.Opener) (*Model, error) {
-	if len(data) > 0 && !gltf.IsGLB(data) && !slices.Contains(data[:min(len(data), 1024)], '{') {
-		return nil, fmt.Errorf("this is not a glTF file, so %w", ErrNoSkin)
-	}
-	file, err := gltf.Parse(data, open)
-	if err != nil {
-		return nil, err
-	}
-	roots, err := file.Roots()
-	if err != nil {
-		return nil, err
-	}
-	instances, err := file.Instances(roots)
+// NewModel takes the skinned meshes of a tree, as they stand with no clip playing.
+// A plain mesh that hangs from a bone, such as a helmet, comes too.
+//
+// A bone with no name is called "node" and its number in the tree. Where a name
+// is repeated, the later bones have "#2", "#3" and so on after it.
+func NewModel(tree *model.Tree) (*Model, error) {
+	instances, err := tree.Instances(nil)
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{}
-	boneOf := m.readBones(file, instances)
+	boneOf := m.readBones(tree, instances)
 	if len(m.Bones) == 0 {
 		return nil, ErrNoSkin
 	}
-	var meshes []*mesh.Mesh
+	instances = slices.DeleteFunc(instances, func(in model.Instance) bool { return tree.Nodes[in.Node].Skin == nil && boneOf[in.Node] < 0 })
+	meshes, err := model.Expand(instances)
+	if err != nil {
+		return nil, err
+	}
 	for _, instance := range instances {
-		if instance.Influences == nil && boneOf[instance.Node] < 0 {
-			continue
-		}
-		meshes = append(meshes, instance.Mesh)
-		for v := range instance.Mesh.Vertices {
-			in := Influence{Bones: [4]int32{int32(instance.Node)}, Weights: [4]float32{1}}
-			if instance.Influences != nil {
-				in.Bones, in.Weights = instance.Influences[v].Joints, instance.Influences[v].Weights
-			}
-			m.Influences = append(m.Influences, in.renumbered(boneOf))
+		for v := range instance.Surface.Vertices {
+			m.Influences = append(m.Influences, strongestOn(tree, instance.Node, v).renumbered(boneOf))
 		}
 	}
 	m.Mesh = mesh.Join(meshes...)
@@ -114,32 +90,53 @@ func parse(data []byte, open gltf.Opener) (*Model, error) {
 	return m, nil
 }
 
+// strongestOn returns the four nodes that move a vertex most, strongest first. One with no joints follows the node that holds it.
+func strongestOn(tree *model.Tree, holder, vertex int) (in Influence) {
+	if n := &tree.Nodes[holder]; n.Skin != nil {
+		for _, next := range n.Mesh.InfluencesOf(vertex) {
+			if !(next.Weight > 0) {
+				continue
+			}
+			node, weight := int32(n.Skin.Joints[next.Joint]), next.Weight
+			for k := range in.Weights {
+				if weight > in.Weights[k] {
+					in.Bones[k], node = node, in.Bones[k]
+					in.Weights[k], weight = weight, in.Weights[k]
+				}
+			}
+		}
+	}
+	sum := in.Weights[0] + in.Weights[1] + in.Weights[2] + in.Weights[3]
+	if !(sum > 0) {
+		return Influence{Bones: [4]int32{int32(holder)}, Weights: [4]float32{1}}
+	}
+	for k := range in.Weights {
+		in.Weights[k] /= sum
+	}
+	return in
+}
+
 // readBones takes the joints of the skins that are in use. It returns, for each node, the bone at or above it, or -1.
-func (m *Model) readBones(file *gltf.File, instances []gltf.Instance) []int {
-	isJoint, isRead := make([]bool, len(file.Nodes)), make([]bool, len(file.Skins))
+func (m *Model) readBones(tree *model.Tree, instances []model.Instance) []int {
+	isJoint, isRead := make([]bool, len(tree.Nodes)), map[*model.Skin]bool{nil: true}
 	for _, instance := range instances {
-		if skin := file.Nodes[instance.Node].Skin; skin != nil && !isRead[*skin] {
-			isRead[*skin] = true
-			for _, node := range file.Skins[*skin].Joints {
+		if skin := tree.Nodes[instance.Node].Skin; !isRead[skin] {
+			isRead[skin] = true
+			for _, node := range skin.Joints {
 				isJoint[node] = true
 			}
 		}
 	}
-	var tops []int
-	for node, parent := range file.Parents {
-		if parent < 0 {
-			tops = append(tops, node)
-		}
-	}
-	boneOf, uses := slices.Repeat([]int{-1}, len(file.Nodes)), map[string]int{}
-	for _, node := range file.Descendants(tops) {
-		if parent := file.Parents[node]; parent >= 0 {
+	parents, world := tree.Parents(), tree.World(nil)
+	boneOf, uses := slices.Repeat([]int{-1}, len(tree.Nodes)), map[string]int{}
+	for _, node := range tree.Descendants() {
+		if parent := parents[node]; parent >= 0 {
 			boneOf[node] = boneOf[parent]
 		}
 		if !isJoint[node] {
 			continue
 		}
-		bone := Bone{Name: file.Nodes[node].Name, Parent: boneOf[node], Rest: file.World[node]}
+		bone := Bone{Name: tree.Nodes[node].Name, Parent: boneOf[node], Rest: world[node], Node: node}
 		if bone.Name == "" {
 			bone.Name = "node" + strconv.Itoa(node)
 		}

@@ -141,7 +141,11 @@ func (s *Skin) Mesh() *mesh.Mesh {
 	m, motions := s.model.Mesh.Clone(), s.appendAffines(nil)
 	m.Vertices = s.AppendVertices(m.Vertices[:0])
 	for corner, normal := range m.Normals {
-		m.Normals[corner] = s.model.Influences[m.Triangles[corner/3][corner%3]].blend(motions).Linear.MulVec(normal).Unit()
+		turn := s.model.Influences[m.Triangles[corner/3][corner%3]].blend(motions).Linear
+		m.Normals[corner] = turn.MulVec(normal).Unit()
+		for i := range m.Channels {
+			m.Channels[i].Turn(corner, turn)
+		}
 	}
 	return m
 }

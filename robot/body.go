@@ -39,11 +39,12 @@ type WriteOptions struct {
 // yToZ is the quarter turn about X that takes Y to Z.
 var yToZ = geom.Quat{X: math.Sqrt2 / 2, W: math.Sqrt2 / 2}
 
+// standUp is the same as a matrix, which is exact.
+var standUp = geom.Affine{Linear: geom.Mat3{X: geom.Vec3{X: 1}, Y: geom.Vec3{Z: -1}, Z: geom.Vec3{Y: 1}}}
+
 // ZUp returns a copy of a body that has Y up, turned a quarter about X so that it has Z up.
 func (b *Body) ZUp() *Body {
-	// As a matrix the turn is exact.
-	turn := geom.Affine{Linear: geom.Mat3{X: geom.Vec3{X: 1}, Y: geom.Vec3{Z: -1}, Z: geom.Vec3{Y: 1}}}
-	turned := *b
+	turn, turned := standUp, *b
 	turned.Parts, turned.Primitives = slices.Clone(b.Parts), slices.Clone(b.Primitives)
 	for i, part := range b.Parts {
 		turned.Parts[i] = part.Transformed(turn)

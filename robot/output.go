@@ -13,21 +13,22 @@ import (
 
 // An output is a model file and its folder of meshes, which appear together or not at all.
 type output struct {
-	path   string
+	path string
+	// folder is where the meshes go. The model calls each by lead and then its file's name, which starts with mark.
+	folder, lead, mark string
+	// prefix leads to the model's own folder, and comes before all that.
 	prefix string
 	meshes []meshio.Part
 	stems  map[string]bool
 }
 
 func newOutput(path string, options *WriteOptions) *output {
-	o := &output{path: path, stems: map[string]bool{}}
+	o := &output{path: path, folder: path + ".parts", lead: filepath.Base(path) + ".parts/", stems: map[string]bool{}}
 	if options != nil && options.MeshPrefix != "" {
 		o.prefix = strings.TrimSuffix(options.MeshPrefix, "/") + "/"
 	}
 	return o
 }
-
-func (o *output) folder() string { return o.path + ".parts" }
 
 // stem returns a form of name that is safe in a file's name, and unlike any earlier one even where
 // case is ignored.
@@ -52,9 +53,9 @@ func partName(stem string, i int) string { return fmt.Sprintf("%s_part%d", stem,
 
 // addMesh notes a mesh to be written, and returns the path by which the model file is to name it.
 func (o *output) addMesh(name string, m *mesh.Mesh) string {
-	name += ".obj"
+	name = o.mark + name + ".obj"
 	o.meshes = append(o.meshes, meshio.Part{Name: name, Mesh: m})
-	return o.prefix + filepath.Base(o.folder()) + "/" + name
+	return o.prefix + o.lead + name
 }
 
 func (o *output) write(text string) error {
@@ -64,12 +65,12 @@ func (o *output) write(text string) error {
 	var files atomicfile.Set
 	defer files.Discard()
 	if len(o.meshes) > 0 {
-		if err := files.AddFolder(o.folder()); err != nil {
+		if err := files.AddFolder(o.folder); err != nil {
 			return err
 		}
 	}
 	for _, m := range o.meshes {
-		err := files.Add(filepath.Join(o.folder(), m.Name), func(w io.Writer) error { return meshio.Write(w, meshio.OBJ, m.Mesh) })
+		err := files.Add(filepath.Join(o.folder, m.Name), func(w io.Writer) error { return meshio.Write(w, meshio.OBJ, m.Mesh) })
 		if err != nil {
 			return err
 		}

@@ -6,8 +6,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/scree3d/scree/internal/base/textfile"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 )
@@ -16,22 +18,34 @@ import (
 type finder struct {
 	folder   string // the URDF's
 	packages []string
+	// gltfZUp says that glTF meshes are not to be turned.
+	gltfZUp bool
+	mujoco  *compiler
 }
 
-// read returns the geometry of the mesh that a name stands for.
+// read returns the geometry of the mesh that a name stands for, as RViz and Drake show it: they
+// ignore the up axis that COLLADA declares, and turn glTF from Y up to Z.
 func (f finder) read(name string) (*mesh.Mesh, error) {
 	path, err := f.find(name)
 	if err != nil {
 		return nil, err
 	}
-	m, err := meshio.ReadFile(path)
+	file, err := meshio.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	file.KeepAxes()
+	m, err := file.Mesh("")
 	if err != nil {
 		return nil, err
 	}
 	if len(m.Triangles) == 0 {
 		return nil, fmt.Errorf("%s has no faces", path)
 	}
-	return &mesh.Mesh{Vertices: m.Vertices, Triangles: m.Triangles}, nil
+	if m = (&mesh.Mesh{Vertices: m.Vertices, Triangles: m.Triangles}); file.IsGLTF() && !f.gltfZUp {
+		m = m.Transformed(standUp)
+	}
+	return m, nil
 }
 
 func (f finder) find(name string) (string, error) {
@@ -54,15 +68,21 @@ func (f finder) find(name string) (string, error) {
 	default:
 		return "", fmt.Errorf("%s is not a local file, and nothing is downloaded", name)
 	}
-	for _, path := range candidates {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			return path, nil
-		}
+	if path, ok := f.mujoco.find(name); ok {
+		return path, nil
+	}
+	if i := slices.IndexFunc(candidates, isFile); i >= 0 {
+		return candidates[i], nil
 	}
 	if isURI && scheme != "file" {
 		return "", fmt.Errorf("%s is in no folder above the robot's, nor on the package path", name)
 	}
 	return "", fmt.Errorf("there is no file %s", candidates[0])
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 func withSlashes(name string) string { return strings.ReplaceAll(strings.TrimSpace(name), `\`, "/") }
@@ -74,20 +94,39 @@ func (f finder) local(name string) string {
 	return filepath.Join(f.folder, name)
 }
 
-// inPackage lists where "package/path" may be: in the package folders, under one of the folders
-// above the URDF, or in a package that holds the URDF but whose folder has another name.
+// inPackage lists where "package/path" may be. A package is a folder of that name, or one whose manifest gives
+// it that name. It is sought in the package folders, and then in and beside each folder above the URDF.
 func (f finder) inPackage(name string) (candidates []string) {
 	pkg, inside, _ := strings.Cut(name, "/")
-	for _, folder := range f.packages {
-		if candidates = append(candidates, filepath.Join(folder, name)); filepath.Base(folder) == pkg {
+	add := func(folder string) {
+		if manifest := manifestName(folder); manifest == pkg || manifest == "" && filepath.Base(folder) == pkg {
 			candidates = append(candidates, filepath.Join(folder, inside))
 		}
+		candidates = append(candidates, filepath.Join(folder, name))
+	}
+	for _, folder := range f.packages {
+		folder, _ = filepath.Abs(folder)
+		add(folder)
 	}
 	here, _ := filepath.Abs(f.folder)
 	for folder, below := here, ""; folder != below; folder, below = filepath.Dir(folder), folder {
-		candidates = append(candidates, filepath.Join(folder, name))
+		add(folder)
 	}
-	return append(candidates, filepath.Join(here, inside), filepath.Join(here, "..", inside))
+	return candidates
+}
+
+// manifestName returns the name that a folder's package.xml gives it, or "".
+func manifestName(folder string) string {
+	path := filepath.Join(folder, "package.xml")
+	if !isFile(path) {
+		return ""
+	}
+	data, _ := textfile.Read(path) // One that cannot be read names nothing.
+	d, err := parseDocument(path, data)
+	if err != nil {
+		return ""
+	}
+	return d.Root.Child("name").Word()
 }
 
 // rebased returns what a name becomes when its file moves between folders, and whether it changes.

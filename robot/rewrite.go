@@ -5,11 +5,9 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 
 	"github.com/scree3d/scree/decompose"
-	"github.com/scree3d/scree/geom"
 )
 
 // Options say how a robot's colliders and inertials are made. Nil or zero means the defaults.
@@ -22,6 +20,8 @@ type Options struct {
 	Fit decompose.Kind
 	// KeepCollisions leaves alone the links that have collision elements.
 	KeepCollisions bool
+	// ReplacePrimitives replaces even the boxes, spheres and cylinders that the author gave a link to collide as.
+	ReplacePrimitives bool
 	// Density is for links with no mass of their own. The default is 1000.
 	Density float64
 	// Mass, if set, chooses that density so that the whole robot weighs this much.
@@ -35,6 +35,8 @@ type Link struct {
 	Name string
 	// Parts is how many the new collider has, or 0 if the link's collision elements were kept.
 	Parts int
+	// Kept is how many of its own collision elements stay.
+	Kept int
 	// Error, Tolerance and Reached are as in [decompose.Result]. A primitive is held only to a
 	// tolerance that was asked for.
 	Error, Tolerance float64
@@ -43,16 +45,17 @@ type Link struct {
 	Mass float64
 	// Estimated says that this came from a mesh that is not a sound solid.
 	Estimated bool
-	// Unread, if not nil, names geometry of a kind that cannot be read, such as COLLADA. The link's
+	// Unread, if not nil, names geometry of a kind that cannot be read, such as FBX. The link's
 	// collision elements were then used in place of its visuals, or if Parts is 0, left as they are.
 	Unread error
 }
 
-// MakeColliders gives each link new collision elements, made from its visuals, in place of those
-// that it had. Visual boxes, spheres and cylinders are copied, and a link that shows only those
-// keeps any collision elements of its own.
+// MakeColliders gives each link new collision elements, made from its visuals, in place of the meshes
+// that it had, whose names and children pass to them. Primitives that the author placed stay, and a link that
+// collides as those alone gets nothing more. Visual boxes, spheres and cylinders are copied, and a link that
+// shows only those keeps any collision elements of its own.
 //
-// A link with no inertial gets that of its visuals, or if it has none, of its collision elements.
+// A link with no inertial gets that of its visuals, or if it has none, of its collision elements, unless it is welded to one that states a mass.
 // An inertial with no inertia gets one to suit its mass. After an error, the robot is as it was.
 func (r *Robot) MakeColliders(ctx context.Context, options *Options) ([]Link, error) {
 	var o Options
@@ -87,21 +90,30 @@ func (r *Robot) MakeColliders(ctx context.Context, options *Options) ([]Link, er
 }
 
 func (r *Robot) errorIn(l *link, err error) error {
-	return r.document.errorAt(l.start, "link %q: %w", l.label, err)
+	return r.document.errorAt(l.Start, "link %q: %w", l.label, err)
 }
 
 // make sets the link's collider, and its mass at a density of 1.
 func (l *link) make(ctx context.Context, o *Options, report *Link) (err error) {
-	l.collider, l.mass = nil, nil
+	l.collider, l.replaced, l.mass, report.Kept = nil, nil, nil, len(l.collisions)
+	if o.KeepCollisions && l.collisions != nil && !l.lacksInertia() {
+		report.Unread = nil // Nothing was wanted of it.
+	}
 	if l.source.empty() {
 		return nil
 	}
-	improves := len(l.source.meshes) > 0 && !o.KeepCollisions && (l.fromVisual || l.unread != nil)
-	if improves || l.child("collision") == nil {
-		if l.collider, err = l.source.collider(ctx, o, report); err != nil {
+	replaced := slices.DeleteFunc(slices.Clone(l.collisions), func(c collision) bool { return c.isPlacedByHand && !o.ReplacePrimitives })
+	improves := len(l.source.meshes) > 0 && !o.KeepCollisions && (l.fromVisual || l.unread != nil) && len(replaced) > 0
+	if improves || l.collisions == nil {
+		source := l.source
+		if len(replaced) < len(l.collisions) {
+			source.primitives = nil // The author has said how those collide.
+		}
+		if l.collider, err = source.collider(ctx, o, report); err != nil {
 			return err
 		}
-		report.Parts = len(l.collider.Parts) + len(l.collider.Primitives)
+		l.heirs, l.replaced = bequeath(replaced, l.collider)
+		report.Parts, report.Kept = len(l.collider.Parts)+len(l.collider.Primitives), len(l.collisions)-len(l.replaced)
 	}
 	if l.lacksInertia() {
 		mass, exact, err := l.source.massProperties(ctx)
@@ -174,65 +186,4 @@ func (r *Robot) weigh(links []*link, reports []Link, o *Options) error {
 		}
 	}
 	return nil
-}
-
-// WriteFile writes the robot, and its colliders' meshes in a folder beside it. In another folder
-// than it came from, relative names of meshes and textures are changed to lead where they did.
-func (r *Robot) WriteFile(path string, options *WriteOptions) error {
-	out := newOutput(path, options)
-	return out.write(r.text(out))
-}
-
-func (r *Robot) text(out *output) string {
-	d := r.document
-	edits, removed := d.relabelling(), map[*element]bool{}
-	for _, l := range r.links {
-		if l.mass != nil {
-			edits = append(edits, l.inertialEdit(d))
-		}
-		if l.collider == nil {
-			continue
-		}
-		old, visuals := l.all("collision"), l.all("visual")
-		for _, e := range old {
-			edits, removed[e] = append(edits, d.removal(e)), true
-		}
-		last := slices.Concat(visuals, old)[len(visuals)+len(old)-1]
-		edits = append(edits, d.insertion(l.element, last, l.collider.urdfCollisions(out, out.stem(l.label))...))
-	}
-	from, to, skipTo := resolved(r.folder), resolved(filepath.Dir(out.path)), 0
-	for _, e := range d.elements {
-		if removed[e] {
-			skipTo = e.end
-		}
-		if e.start >= skipTo && (e.name == "mesh" || e.name == "texture") {
-			name, index := e.attribute("filename")
-			if moved, ok := rebased(name, from, to); ok {
-				edits = append(edits, d.newValue(e, index, moved))
-			}
-		}
-	}
-	return d.edited(edits)
-}
-
-// inertialEdit adds what the link's inertial lacks, and changes nothing that it has.
-func (l *link) inertialEdit(d *document) edit {
-	inertial, mass := l.child("inertial"), *l.mass
-	if inertial == nil {
-		return d.insertion(l.element, l.children[len(l.children)-1], urdfInertial(mass))
-	}
-	if len(inertial.children) == 0 {
-		whole := d.insertion(l.element, inertial, urdfInertial(mass))
-		whole.start = d.removal(inertial).start
-		return whole
-	}
-	var missing []tag
-	if inertial.child("origin") == nil {
-		missing = append(missing, urdfCenter(mass))
-	}
-	if l.statedMass < 0 {
-		missing = append(missing, newTag("mass", "value", number(mass.Mass)))
-	}
-	missing = append(missing, urdfInertia(mass.Moved(geom.Pose{Rotation: l.frame.Rotation.Inverse()})))
-	return d.insertion(inertial, inertial.children[len(inertial.children)-1], missing...)
 }

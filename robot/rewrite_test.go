@@ -34,7 +34,7 @@ const arm = `<?xml version="1.0" encoding="utf-8"?>
 		<collision><geometry><mesh filename="gone.obj"/></geometry></collision>
 		<sim:friction value="1"><![CDATA[ <!-- ]]></sim:friction>
 	</link>
-	<joint name="j" type="fixed"><parent link="base"/><child link="a&amp;b"/></joint>
+	<joint name="j" type="continuous"><parent link="base"/><child link="a&amp;b"/></joint>
 </robot>
 `
 
@@ -164,13 +164,13 @@ func TestOptionsApplyToEveryLink(t *testing.T) {
 }
 
 func TestUnreadableVisualsFallBackOnCollisions(t *testing.T) {
-	visual := showing(`<mesh filename="hand.DAE"/>`)
+	visual := showing(`<mesh filename="hand.FBX"/>`)
 	for content, parts := range map[string]int{
 		visual: 0,
 		visual + `<collision><geometry><mesh filename="../meshes/ell.obj"/></geometry></collision>`: 2,
 		visual + `<collision><geometry><sphere radius="1"/></geometry></collision>`:                 0,
 	} {
-		if _, links := rewrite(t, oneLink(content), "out.urdf", nil); links[0].Parts != parts || !strings.Contains(links[0].Unread.Error(), "hand.DAE") {
+		if _, links := rewrite(t, oneLink(content), "out.urdf", nil); links[0].Parts != parts || !strings.Contains(links[0].Unread.Error(), "hand.FBX") {
 			t.Errorf("%s: %+v", content, links[0])
 		}
 	}
@@ -182,7 +182,7 @@ func TestMeshesAreFoundByEveryKindOfName(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, name := range []string{
-		`..\meshes\ell.obj`, "package://arm/meshes/ell.obj", "package://renamed/meshes/ell.obj", "package://meshes/ell.obj",
+		`..\meshes\ell.obj`, "package://arm/meshes/ell.obj", "package://meshes/ell.obj",
 		"model://arm/meshes/ell.obj", "package://arm/my parts/ell.obj", "file://" + filepath.ToSlash(elsewhere) + "/arm/my%20parts/ell.obj",
 	} {
 		for _, folder := range []string{elsewhere, filepath.Join(elsewhere, "arm")} {
@@ -196,7 +196,8 @@ func TestMeshesAreFoundByEveryKindOfName(t *testing.T) {
 func TestBadRobotsNameTheLineAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                          "the file holds no XML element",
-		"<mujoco/>":                 "line 1: a URDF starts with <robot>",
+		"<mujoco/>":                 "this is a MuJoCo model",
+		"<model/>":                  "line 1: a URDF starts with <robot>",
 		"<robot/>":                  "line 1: the robot has no <link>",
 		"<robot/>\n<robot/>":        "line 2: <robot> comes after the end",
 		"<robot>\n<link/></robot>":  "line 2: <link> has no name",
@@ -218,7 +219,7 @@ func TestBadRobotsNameTheLineAndTheCause(t *testing.T) {
 		oneLink(showing(`<mesh filename="package://no/no.stl"/>`)):     "line 3: package://no/no.stl is in no folder",
 		oneLink(showing(`<mesh filename="https://a.invalid/a.stl"/>`)): "line 3: https://a.invalid/a.stl is not a local file",
 	} {
-		if _, err := parseURDF("robot.urdf", []byte(text), ".", finder{folder: t.TempDir()}.read); err == nil || !strings.Contains(err.Error(), "robot.urdf: "+want) {
+		if _, err := parseURDF("robot.urdf", []byte(text), finder{folder: t.TempDir()}, finder.read); err == nil || !strings.Contains(err.Error(), "robot.urdf: "+want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -226,7 +227,7 @@ func TestBadRobotsNameTheLineAndTheCause(t *testing.T) {
 
 // anyMesh reads text as a robot whose meshes are all the same L, whatever they are called.
 func anyMesh(text string) (*Robot, error) {
-	return parseURDF("robot.urdf", []byte(text), ".", func(string) (*mesh.Mesh, error) { return ell(1), nil })
+	return parseURDF("robot.urdf", []byte(text), finder{folder: "."}, func(finder, string) (*mesh.Mesh, error) { return ell(1), nil })
 }
 
 func TestRobotsHaveTheSameBitsEverywhere(t *testing.T) {
@@ -234,7 +235,7 @@ func TestRobotsHaveTheSameBitsEverywhere(t *testing.T) {
 	must(r.MakeColliders(t.Context(), &Options{Fit: decompose.Capsule}))
 	sum := fnv.New64a()
 	sum.Write([]byte(r.text(newOutput("out.urdf", nil))))
-	if got, want := sum.Sum64(), uint64(0xb3425b34635c102a); got != want {
+	if got, want := sum.Sum64(), uint64(0x3711536f8142ffa1); got != want {
 		t.Errorf("hash is %#x, want %#x", got, want)
 	}
 }
@@ -243,7 +244,7 @@ func TestRobotsHaveTheSameBitsEverywhere(t *testing.T) {
 func FuzzURDF(f *testing.F) {
 	f.Add(arm)
 	f.Add(oneLink(showing(`<capsule radius="1" length="2"/>`) + "<inertial/>"))
-	f.Add(oneLink(showing(`<mesh filename="a.dae"/>`) + `<collision><geometry><mesh filename="a" scale="2"/></geometry></collision><inertial><mass value="1"/></inertial>`))
+	f.Add(oneLink(showing(`<mesh filename="a.fbx"/>`) + `<collision><geometry><mesh filename="a" scale="2"/></geometry></collision><inertial><mass value="1"/></inertial>`))
 	f.Fuzz(func(t *testing.T, text string) {
 		r, err := anyMesh(text)
 		if err != nil {
@@ -253,7 +254,7 @@ func FuzzURDF(f *testing.F) {
 			return
 		}
 		written := r.text(newOutput(filepath.Join("elsewhere", "out.urdf"), nil))
-		if again, err := parseDocument("out.urdf", []byte(written)); err != nil || len(again.root.all("link")) != len(r.links) {
+		if again, err := parseDocument("out.urdf", []byte(written)); err != nil || len(again.Root.All("link")) != len(r.links) {
 			t.Fatalf("%v in\n%s", err, written)
 		}
 	})

@@ -10,7 +10,9 @@ import (
 
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/disjoint"
 	"github.com/scree3d/scree/internal/base/textfile"
+	"github.com/scree3d/scree/internal/files/foreign"
 	"github.com/scree3d/scree/mesh"
 )
 
@@ -26,6 +28,8 @@ type ReadOptions struct {
 	// PackagePath lists folders that are ROS packages or hold them, for "package://" names. The
 	// folders above the URDF are searched after these.
 	PackagePath []string
+	// GLTFZUp takes glTF meshes in their own axes, as some viewers do. Otherwise they are turned from Y up, as by Drake and RViz.
+	GLTFZUp bool
 }
 
 // A Robot is a URDF file, with the meshes that it names.
@@ -33,6 +37,7 @@ type Robot struct {
 	document *document
 	folder   string
 	links    []*link
+	mujoco   *compiler
 }
 
 type link struct {
@@ -43,18 +48,22 @@ type link struct {
 	fromVisual bool
 	// unread says why the visuals were of no use, if there are any.
 	unread error
+	// collisions are the link's own.
+	collisions []collision
 	// statedMass is negative if the file has none.
 	statedMass float64
 	frame      geom.Pose // of its inertial
+	// isWeighed says that it is welded to a link with a stated mass, which stands for both.
+	isWeighed bool
 
 	collider *Body
-	mass     *geom.MassProperties // if it is to be filled in
+	// replaced lists the collisions that the collider stands in for, and heirs has the one that each of its parts takes after.
+	replaced, heirs []collision
+	mass            *geom.MassProperties // if it is to be filled in
 }
 
 // An unsupportedError is geometry that is fair in a URDF, but cannot be read here.
-type unsupportedError struct{ what string }
-
-func (e unsupportedError) Error() string { return e.what + " cannot be read" }
+type unsupportedError struct{ error }
 
 // ReadURDF reads a robot and its visual meshes. Those may lie anywhere that the program can read.
 // The file may have 64 MB and a million elements, nested 100 deep.
@@ -62,81 +71,119 @@ func ReadURDF(path string, options *ReadOptions) (*Robot, error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
 		return nil, fmt.Errorf("%s: the file has over %d MB, which is the limit", path, maxFileSize>>20)
 	}
-	data, err := textfile.Read(path)
+	raw, err := textfile.ReadRaw(path)
 	if err != nil {
 		return nil, err
 	}
+	data, err := textfile.Decode(raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, foreign.Explain(err, path, raw))
+	}
 	f := finder{folder: filepath.Dir(path)}
 	if options != nil {
-		f.packages = options.PackagePath
+		f.packages, f.gltfZUp = options.PackagePath, options.GLTFZUp
 	}
-	return parseURDF(path, data, f.folder, f.read)
+	return parseURDF(path, data, f, finder.read)
 }
 
 type urdfReader struct {
 	*document
-	readMesh  func(name string) (*mesh.Mesh, error)
+	finder    finder
+	readMesh  func(finder, string) (*mesh.Mesh, error)
 	meshes    map[string]*mesh.Mesh
 	triangles int
 }
 
-func parseURDF(path string, data []byte, folder string, readMesh func(string) (*mesh.Mesh, error)) (*Robot, error) {
+func parseURDF(path string, data []byte, f finder, readMesh func(finder, string) (*mesh.Mesh, error)) (*Robot, error) {
 	d, err := parseDocument(path, data)
 	if err != nil {
 		return nil, err
 	}
-	if d.root.name != "robot" {
-		return nil, d.errorAt(d.root.start, "a URDF starts with <robot>, not <%s>", d.root.name)
+	if d.Root.Name != "robot" {
+		if kind := foreign.ByContent(data); kind != nil {
+			return nil, fmt.Errorf("%s: %w", path, kind)
+		}
+		return nil, d.errorAt(d.Root.Start, "a URDF starts with <robot>, not <%s>", d.Root.Name)
 	}
-	for _, e := range d.elements {
-		if strings.HasPrefix(e.name, "xacro:") {
-			return nil, d.errorAt(e.start, "<%s>: %s", e.name, xacroAdvice)
+	for _, e := range d.Elements {
+		if strings.HasPrefix(e.Name, "xacro:") {
+			return nil, d.errorAt(e.Start, "<%s>: %s", e.Name, xacroAdvice)
 		}
 	}
-	reader := urdfReader{document: d, readMesh: readMesh, meshes: map[string]*mesh.Mesh{}}
-	r := &Robot{document: d, folder: folder}
-	for _, e := range d.root.all("link") {
-		l, err := reader.link(e)
-		if err != nil {
+	f.mujoco = compilerOf(d, f.folder)
+	reader := urdfReader{document: d, finder: f, readMesh: readMesh, meshes: map[string]*mesh.Mesh{}}
+	r := &Robot{document: d, folder: f.folder, mujoco: f.mujoco}
+	for _, e := range d.Root.All("link") {
+		l := &link{element: e, label: e.Value("name"), statedMass: -1}
+		if l.label == "" {
+			return nil, d.errorAt(e.Start, "<link> has no name")
+		}
+		if err := reader.inertial(l); err != nil {
 			return nil, err
 		}
 		r.links = append(r.links, l)
 	}
 	if len(r.links) == 0 {
-		return nil, d.errorAt(d.root.start, "the robot has no <link>")
+		return nil, d.errorAt(d.Root.Start, "the robot has no <link>")
+	}
+	r.markWeighed()
+	for _, l := range r.links {
+		if err := reader.geometry(l); err != nil {
+			return nil, err
+		}
 	}
 	return r, nil
 }
 
-func (r *urdfReader) link(e *element) (l *link, err error) {
-	l = &link{element: e, statedMass: -1}
-	if l.label, _ = e.attribute("name"); l.label == "" {
-		return nil, r.errorAt(e.start, "<link> has no name")
+// markWeighed finds the links that fixed joints make one body with a link of stated mass. The world joins nothing.
+func (r *Robot) markWeighed() {
+	places, bodies := map[string]int32{}, disjoint.New(len(r.links))
+	for i, l := range r.links {
+		places[l.label] = int32(i)
 	}
-	if err := r.inertial(l); err != nil {
-		return nil, err
+	delete(places, worldName)
+	for _, joint := range r.document.Root.All("joint") {
+		parent, hasParent := places[joint.Child("parent").Value("link")]
+		child, hasChild := places[joint.Child("child").Value("link")]
+		if joint.Value("type") == "fixed" && hasParent && hasChild {
+			bodies.Unite(parent, child)
+		}
 	}
-	l.source, err = r.figures(e.all("visual"))
+	hasMass := make([]bool, len(r.links))
+	for i, l := range r.links {
+		if l.statedMass > 0 {
+			hasMass[bodies.Root(int32(i))] = true
+		}
+	}
+	for i, l := range r.links {
+		l.isWeighed = l.statedMass < 0 && hasMass[bodies.Root(int32(i))]
+	}
+}
+
+// geometry reads what a link is to be made from.
+func (r *urdfReader) geometry(l *link) (err error) {
+	l.collisions = r.collisionsOf(l)
+	l.source, err = r.figures(l.All("visual"))
 	if errors.As(err, &unsupportedError{}) {
 		l.unread, err = err, nil
 	}
 	if l.fromVisual = !l.source.empty(); err == nil && !l.fromVisual && (l.unread != nil || l.lacksInertia()) {
-		if l.source, err = r.figures(e.all("collision")); errors.As(err, &unsupportedError{}) {
+		if l.source, err = r.figures(l.All("collision")); errors.As(err, &unsupportedError{}) {
 			if l.unread == nil {
 				l.unread = err
 			}
 			err = nil
 		}
 	}
-	return l, err
+	return err
 }
 
 func (r *urdfReader) inertial(l *link) (err error) {
-	inertial := l.child("inertial")
+	inertial := l.Child("inertial")
 	if inertial == nil {
 		return nil
 	}
-	if mass := inertial.child("mass"); mass != nil {
+	if mass := inertial.Child("mass"); mass != nil {
 		value, err := r.sizes(mass, "value", 1)
 		if err != nil {
 			return err
@@ -149,21 +196,21 @@ func (r *urdfReader) inertial(l *link) (err error) {
 
 // lacksInertia reports whether there is something to fill in. A mass of 0 is a way to fix a link.
 func (l *link) lacksInertia() bool {
-	inertial := l.child("inertial")
-	return l.label != worldName && l.statedMass != 0 && (inertial == nil || inertial.child("inertia") == nil)
+	inertial := l.Child("inertial")
+	return l.label != worldName && l.statedMass != 0 && !l.isWeighed && (inertial == nil || inertial.Child("inertia") == nil)
 }
 
 func (r *urdfReader) figures(elements []*element) (f figures, err error) {
 	for _, e := range elements {
-		geometry := e.child("geometry")
-		if geometry == nil || len(geometry.children) == 0 {
-			return figures{}, r.errorAt(e.start, "<%s> has no geometry", e.name)
+		geometry := e.Child("geometry")
+		if geometry == nil || len(geometry.Children) == 0 {
+			return figures{}, r.errorAt(e.Start, "<%s> has no geometry", e.Name)
 		}
 		pose, err := r.origin(e)
 		if err != nil {
 			return figures{}, err
 		}
-		if figure := geometry.children[0]; figure.name == "mesh" {
+		if figure := geometry.Children[0]; figure.Name == "mesh" {
 			m, err := r.mesh(figure, pose)
 			if err != nil {
 				return figures{}, err
@@ -181,13 +228,17 @@ func (r *urdfReader) figures(elements []*element) (f figures, err error) {
 func vec3(values []float64) geom.Vec3 { return geom.Vec3{X: values[0], Y: values[1], Z: values[2]} }
 
 func (r *urdfReader) origin(parent *element) (geom.Pose, error) {
-	e := parent.child("origin")
+	e := parent.Child("origin")
 	if e == nil {
 		return geom.Pose{}, nil
 	}
 	xyz, err := r.numbers(e, "xyz", 3, 0, 0, 0)
 	if err != nil {
 		return geom.Pose{}, err
+	}
+	if _, index := e.Attribute("quat_xyzw"); index >= 0 {
+		rotation, err := r.quaternion(e)
+		return geom.Pose{Position: vec3(xyz), Rotation: rotation}, err
 	}
 	rpy, err := r.numbers(e, "rpy", 3, 0, 0, 0)
 	if err != nil {
@@ -196,17 +247,30 @@ func (r *urdfReader) origin(parent *element) (geom.Pose, error) {
 	return geom.Pose{Position: vec3(xyz), Rotation: fromRollPitchYaw(vec3(rpy))}, nil
 }
 
+func (r *urdfReader) quaternion(origin *element) (geom.Quat, error) {
+	q, err := r.numbers(origin, "quat_xyzw", 4)
+	if _, index := origin.Attribute("rpy"); err == nil && index >= 0 {
+		err = r.errorAt(origin.Start, "<origin> has both rpy and quat_xyzw: give one")
+	} else if err == nil && slices.Equal(q, []float64{0, 0, 0, 0}) {
+		err = r.errorAt(origin.Start, "a quat_xyzw of length 0 is no rotation; the identity is 0 0 0 1")
+	}
+	if err != nil {
+		return geom.Quat{}, err
+	}
+	return geom.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}.Unit(), nil
+}
+
 // sizes reads numbers that must be there, and cannot be negative.
 func (r *urdfReader) sizes(e *element, name string, count int) ([]float64, error) {
 	values, err := r.numbers(e, name, count)
 	if err == nil && slices.Min(values) < 0 {
-		return nil, r.errorAt(e.start, "the %s of <%s> is negative", name, e.name)
+		return nil, r.errorAt(e.Start, "the %s of <%s> is negative", name, e.Name)
 	}
 	return values, err
 }
 
 func (r *urdfReader) primitive(e *element, pose geom.Pose) (decompose.Primitive, error) {
-	p := decompose.Primitive{Kind: decompose.Kind(e.name), Pose: pose}
+	p := decompose.Primitive{Kind: decompose.Kind(e.Name), Pose: pose}
 	switch p.Kind {
 	case decompose.Box:
 		size, err := r.sizes(e, "size", 3)
@@ -222,7 +286,7 @@ func (r *urdfReader) primitive(e *element, pose geom.Pose) (decompose.Primitive,
 		p.HalfHeight, p.Pose.Rotation = length[0]/2, pose.Rotation.Mul(yToZ)
 	case decompose.Sphere:
 	default:
-		return p, unsupportedError{"<" + e.name + ">"}
+		return p, unsupportedError{fmt.Errorf("<%s> is no geometry that can be read", e.Name)}
 	}
 	radius, err := r.sizes(e, "radius", 1)
 	if err == nil {
@@ -233,26 +297,29 @@ func (r *urdfReader) primitive(e *element, pose geom.Pose) (decompose.Primitive,
 
 func (r *urdfReader) mesh(e *element, pose geom.Pose) (*mesh.Mesh, error) {
 	count := 3
-	if text, _ := e.attribute("scale"); len(strings.Fields(text)) == 1 {
+	if text, _ := e.Attribute("scale"); len(strings.Fields(text)) == 1 {
 		count = 1
 	}
 	scale, err := r.numbers(e, "scale", count, 1, 1, 1)
 	if err != nil {
 		return nil, err
 	}
-	name, _ := e.attribute("filename")
-	if slices.Contains([]string{".dae", ".fbx", ".3ds", ".wrl", ".vtk", ".usd", ".usda", ".mesh"}, strings.ToLower(filepath.Ext(name))) {
-		return nil, unsupportedError{"the format of " + name}
-	}
+	name, _ := e.Attribute("filename")
 	m := r.meshes[name]
 	if m == nil {
-		if m, err = r.readMesh(name); err != nil {
-			return nil, r.errorAt(e.start, "%w", err)
+		m, err = r.readMesh(r.finder, name)
+		if kind := foreign.ByName(name); err != nil && kind != nil {
+			err = fmt.Errorf("%s: %w", name, kind) // Finding it would not help.
+		}
+		if _, isForeign := errors.AsType[*foreign.Error](err); isForeign {
+			return nil, unsupportedError{err}
+		} else if err != nil {
+			return nil, r.errorAt(e.Start, "%w", err)
 		}
 		r.meshes[name] = m
 	}
 	if r.triangles += len(m.Triangles); r.triangles > maxTriangles {
-		return nil, r.errorAt(e.start, "the robot has over %d triangles, which is the limit", maxTriangles)
+		return nil, r.errorAt(e.Start, "the robot has over %d triangles, which is the limit", maxTriangles)
 	}
 	return m.Transformed(pose.Affine().Mul(geom.Affine{Linear: geom.DiagonalMat3(vec3(slices.Repeat(scale, 3)))})), nil
 }

@@ -3,6 +3,7 @@ package robot
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/geom"
@@ -23,17 +24,23 @@ func (b *Body) WriteURDF(path string, options *WriteOptions) error {
 		file := out.addMesh(stem+"_visual", &mesh.Mesh{Vertices: v.Vertices, Triangles: v.Triangles, Normals: v.Normals})
 		link = link.with(newTag("visual").with(urdfGeometry(newTag("mesh", "filename", file))))
 	}
-	return out.write(fileOf(newTag("robot", "name", b.label()).with(link.with(b.urdfCollisions(out, stem)...))))
+	return out.write(fileOf(newTag("robot", "name", b.label()).with(link.with(slices.Concat(b.urdfCollisions(out, stem)...)...))))
 }
 
-func (b *Body) urdfCollisions(out *output, stem string) (collisions []tag) {
+// urdfCollisions returns the elements of each part, and then of each primitive.
+func (b *Body) urdfCollisions(out *output, stem string) (collisions [][]tag) {
+	count := 0
 	add := func(children ...tag) {
-		collisions = append(collisions, newTag("collision", "name", partName(stem, len(collisions))).with(children...))
+		last := &collisions[len(collisions)-1]
+		*last = append(*last, newTag("collision", "name", partName(stem, count)).with(children...))
+		count++
 	}
 	for i, part := range b.Parts {
+		collisions = append(collisions, nil)
 		add(urdfGeometry(newTag("mesh", "filename", out.addMesh(partName(stem, i), part))))
 	}
 	for _, p := range b.Primitives {
+		collisions = append(collisions, nil)
 		origin, sphere := urdfOrigin(reach(p), alongZ(p)), urdfGeometry(newTag("sphere", "radius", number(p.Radius)))
 		switch {
 		case p.Kind == decompose.Box:

@@ -14,6 +14,8 @@ type tag struct {
 	name       string
 	attributes []string // names and values by turns
 	children   []tag
+	// verbatim is XML that follows the children, as it stood in a file.
+	verbatim []string
 }
 
 func newTag(name string, attributes ...string) tag { return tag{name: name, attributes: attributes} }
@@ -31,10 +33,14 @@ func lines(lineStart, step string, tags ...tag) string {
 		for i := 0; i < len(t.attributes); i += 2 {
 			text.WriteString(" " + t.attributes[i] + "=" + quoted(t.attributes[i+1]))
 		}
-		if len(t.children) == 0 {
+		if len(t.children)+len(t.verbatim) == 0 {
 			text.WriteString("/>")
 		} else {
-			text.WriteString(">" + lines(lineStart+step, step, t.children...) + lineStart + "</" + t.name + ">")
+			text.WriteString(">" + lines(lineStart+step, step, t.children...))
+			for _, piece := range t.verbatim {
+				text.WriteString(lineStart + step + piece)
+			}
+			text.WriteString(lineStart + "</" + t.name + ">")
 		}
 	}
 	return text.String()

@@ -28,7 +28,7 @@ var kinds = []struct {
 	extensions string
 }{
 	{Error{"a Git LFS pointer", "fetch the file itself with `git lfs pull`"}, starting(`version https://git-lfs`), ""},
-	{Error{"a web page (HTML)", "download the raw file in its place"}, xmlRoot(`(?i:html)`), ""},
+	{Error{"a web page (HTML)", "download the raw file in its place"}, starting(`(?i)\s*<(!doctype )?html`), ""},
 	{Error{"an FBX file", byAssimp}, starting(`Kaydara FBX|; FBX|FBXHeaderExtension`), ".fbx"},
 	{Error{"a 3DS file", byAssimp}, starting(`(?s)MM....(\x02\x00\x0a\x00|==)`), ".3ds"},
 	{Error{"a Blender file", byBlender}, starting(`BLENDER`), ".blend"},

@@ -103,26 +103,12 @@ func (f *File) applySparse(a array, accessor *Accessor) error {
 func isIndex(x float64, count int) bool { return x >= 0 && x < float64(count) && x == math.Floor(x) }
 
 func (f *File) allocate(count int64, width int) ([]float64, error) {
-	room := min(numbersPerByte*f.size+numbersAllowance-f.decoded, math.MaxInt32/8)
+	room := min(numbersPerByte*f.loaded()+2*f.inflated+numbersAllowance-f.decoded, math.MaxInt32/8)
 	if count < 0 || count > room/int64(width) {
-		return nil, fmt.Errorf("its count of %d is more than a file of %d bytes can hold", count, f.size)
+		return nil, fmt.Errorf("its count of %d is more than a file of %d bytes can hold", count, f.loaded())
 	}
 	f.decoded += count * int64(width)
 	return make([]float64, count*int64(width)), nil
-}
-
-func (f *File) view(index int) (data []byte, stride int64, err error) {
-	view, err := item(f.BufferViews, "bufferViews", index)
-	if err != nil {
-		return nil, 0, err
-	}
-	if data, err = f.buffer(view.Buffer); err != nil {
-		return nil, 0, err
-	}
-	if view.ByteOffset < 0 || view.ByteLength < 0 || view.ByteLength > int64(len(data))-view.ByteOffset {
-		return nil, 0, fmt.Errorf("bufferViews[%d] takes %d bytes from byte %d of a buffer of %d", index, view.ByteLength, view.ByteOffset, len(data))
-	}
-	return data[view.ByteOffset:][:view.ByteLength], view.ByteStride, nil
 }
 
 // readView decodes count entries of width numbers each.

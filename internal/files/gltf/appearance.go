@@ -1,51 +1,36 @@
 package gltf
 
 import (
-	"bytes"
 	"cmp"
+	"math"
 	"strconv"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/fmath"
 	"github.com/scree3d/scree/internal/base/optional"
+	"github.com/scree3d/scree/internal/files/srgb"
 	"github.com/scree3d/scree/mesh"
 )
 
-// readAppearance gives p its material, colours and texture coordinates.
-func (f *File) readAppearance(p *primitive, materialIndex *int) error {
-	var use TextureUse
-	if materialIndex != nil {
-		source, err := item(f.Materials, "materials", *materialIndex)
+// readAppearance gives p its material, colours, texture coordinates and channels.
+func (f *File) readAppearance(p *primitive) error {
+	var layout texLayout
+	if p.Material != nil {
+		material, err := f.material(p.Primitive)
 		if err != nil {
 			return err
 		}
-		// A mesh has one set of coordinates, so the most visible texture chooses it.
-		use = *cmp.Or(source.PBR.BaseColorTexture, source.EmissiveTexture, source.NormalTexture,
-			source.PBR.MetallicRoughnessTexture, source.OcclusionTexture, &TextureUse{})
-		p.mesh.Materials = []mesh.Material{f.material(source, use.set())}
-		p.mesh.TriangleMaterials = make([]int32, len(p.mesh.Triangles))
+		layout = layoutOf(material)
+		p.mesh.Materials, p.mesh.TriangleMaterials = []mesh.Material{material}, make([]int32, len(p.mesh.Triangles))
 	}
-
-	texCoords, err := f.attribute(p.attributes, "TEXCOORD_"+strconv.Itoa(use.set()), p.count, "VEC2")
-	if err != nil {
+	texCoords, errTexCoords := f.attribute(p.Attributes, texCoordName(layout.set), p.count, "VEC2")
+	colors, errColors := f.attribute(p.Attributes, "COLOR_0", p.count, "VEC4", "VEC3")
+	if err := cmp.Or(errTexCoords, errColors); err != nil {
 		return err
 	}
 	if texCoords.width > 0 {
-		transform := optional.Or(use.Extensions.Transform, TextureTransform{})
-		scale := optional.Or(transform.Scale, [2]float64{1, 1})
-		sin, cos := fmath.SinCos(transform.Rotation)
-		p.mesh.TexCoords = perCorner(p.mesh, func(v int32) geom.Vec2 {
-			stored := texCoords.at(p.entries[v])
-			uv := geom.Vec2{X: stored[0] * scale[0], Y: stored[1] * scale[1]}
-			uv = geom.Vec2{X: transform.Offset[0], Y: transform.Offset[1]}.AddScaled(uv, cos).AddScaled(uv.Perp(), -sin)
-			if !uv.IsFinite() {
-				return geom.Vec2{}
-			}
-			return geom.Vec2{X: uv.X, Y: 1 - uv.Y}
-		})
+		p.mesh.TexCoords = perCorner(p.mesh, func(v int32) geom.Vec2 { return layout.shown(texCoords.at(p.entries[v])) })
 	}
-
-	colors, err := f.attribute(p.attributes, "COLOR_0", p.count, "VEC4", "VEC3")
 	if colors.width > 0 {
 		p.mesh.Colors = perCorner(p.mesh, func(v int32) [4]float32 {
 			color := [4]float32{3: 1}
@@ -55,90 +40,61 @@ func (f *File) readAppearance(p *primitive, materialIndex *int) error {
 			return color
 		})
 	}
-	return err
+	return f.readChannels(p, texCoordName(layout.set), "COLOR_0")
 }
 
 // saturate clamps x to the range from 0 to 1, and NaN to 0.
-func saturate(x float32) float32 {
-	if !(x > 0) {
-		return 0
-	}
-	return min(x, 1)
+func saturate(x float32) float32 { return float32(srgb.Clamp(float64(x))) }
+
+func texCoordName(set int) string { return "TEXCOORD_" + strconv.Itoa(set) }
+
+// A texLayout relates a mesh's TexCoords to a file's. They are the set that a material's
+// most visible texture uses, after that texture's transform, so that they suit any format.
+type texLayout struct {
+	set int
+	// With a transform, stored coordinates (u, v) are shown at offset + u*right + v*down.
+	transform           *TextureTransform
+	offset, right, down geom.Vec2
 }
 
-// set returns which TEXCOORD attribute a texture uses.
-func (u *TextureUse) set() int {
-	if t := u.Extensions.Transform; t != nil {
-		return optional.Or(t.TexCoord, u.TexCoord)
+func (u *TextureUse) layout() texLayout {
+	t := u.Extensions.Transform
+	if t == nil {
+		return texLayout{set: u.TexCoord}
 	}
-	return u.TexCoord
+	scale := optional.Or(t.Scale, [2]float64{1, 1})
+	sin, cos := fmath.SinCos(t.Rotation)
+	layout := texLayout{
+		set: optional.Or(t.TexCoord, u.TexCoord), transform: t, offset: geom.Vec2{X: t.Offset[0], Y: t.Offset[1]},
+		right: geom.Vec2{X: cos, Y: -sin}.Scale(scale[0]), down: geom.Vec2{X: sin, Y: cos}.Scale(scale[1]),
+	}
+	if area := math.Abs(layout.right.Cross(layout.down)); !(area > 1e-30 && area < 1e30) {
+		return texLayout{set: layout.set} // It could not be undone.
+	}
+	return layout
 }
 
-// material keeps only those textures that use the given set of coordinates.
-func (f *File) material(source *Material, set int) mesh.Material {
-	texture := func(use *TextureUse) *mesh.Texture {
-		if use == nil || use.set() != set {
-			return nil
-		}
-		texture, ok := f.textures[use.Index]
-		if !ok {
-			texture = f.loadTexture(use.Index)
-			f.textures[use.Index] = texture
-		}
-		return texture
-	}
-	material := mesh.Material{
-		Name:                 source.Name,
-		Color:                optional.Or(source.PBR.BaseColorFactor, [4]float32{1, 1, 1, 1}),
-		Metallic:             saturate(optional.Or(source.PBR.MetallicFactor, 1)),
-		Gloss:                1 - saturate(optional.Or(source.PBR.RoughnessFactor, 1)),
-		Emissive:             source.EmissiveFactor,
-		Blend:                source.AlphaMode == "BLEND",
-		DoubleSided:          source.DoubleSided,
-		ColorMap:             texture(source.PBR.BaseColorTexture),
-		MetallicRoughnessMap: texture(source.PBR.MetallicRoughnessTexture),
-		NormalMap:            texture(source.NormalTexture),
-		OcclusionMap:         texture(source.OcclusionTexture),
-		EmissiveMap:          texture(source.EmissiveTexture),
-	}
-	if source.AlphaMode == "MASK" {
-		material.Cutoff = optional.Or(source.AlphaCutoff, 0.5)
-	}
-	return material
+func (l texLayout) equals(other texLayout) bool {
+	l.transform, other.transform = nil, nil
+	return l == other
 }
 
-// loadTexture returns nil for an image that is missing or is not PNG or JPEG: the geometry is good without it.
-func (f *File) loadTexture(index int) *mesh.Texture {
-	source, err := item(f.Textures, "textures", index)
-	if err != nil {
-		return nil
+func (l texLayout) shown(stored []float64) geom.Vec2 {
+	uv := geom.Vec2{X: stored[0], Y: stored[1]}
+	if l.transform != nil {
+		uv = l.offset.AddScaled(l.right, uv.X).AddScaled(l.down, uv.Y)
 	}
-	image, err := item(f.Images, "images", optional.Or(source.Source, -1))
-	if err != nil {
-		return nil
+	if !uv.IsFinite() {
+		return geom.Vec2{}
 	}
-	texture := &mesh.Texture{}
-	if image.BufferView != nil {
-		texture.Data, _, err = f.view(*image.BufferView)
-	} else {
-		texture.Data, err = f.resource(image.URI)
-	}
-	if err != nil || ImageType(texture.Data) == "" {
-		return nil
-	}
-	if sampler, err := item(f.Samplers, "samplers", optional.Or(source.Sampler, -1)); err == nil {
-		texture.ClampU, texture.ClampV = sampler.WrapS == wrapClamp, sampler.WrapT == wrapClamp
-	}
-	return texture
+	return geom.Vec2{X: uv.X, Y: 1 - uv.Y}
 }
 
-// ImageType returns "png" or "jpeg" by how data starts, or else "".
-func ImageType(data []byte) string {
-	switch {
-	case bytes.HasPrefix(data, []byte("\x89PNG\r\n\x1a\n")):
-		return "png"
-	case bytes.HasPrefix(data, []byte("\xff\xd8\xff")):
-		return "jpeg"
+func (l texLayout) stored(shown geom.Vec2) [2]float32 {
+	uv := geom.Vec2{X: shown.X, Y: 1 - shown.Y}
+	if l.transform != nil {
+		arm, area := uv.Sub(l.offset), l.right.Cross(l.down)
+		uv = geom.Vec2{X: arm.Cross(l.down) / area, Y: l.right.Cross(arm) / area}
 	}
-	return ""
+	return [2]float32{float32(uv.X), float32(uv.Y)}
 }

@@ -1,17 +1,14 @@
 package gltf
 
 import (
-	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/mesh"
 )
 
 // A Builder collects a document and its one buffer. The zero value is empty.
@@ -22,11 +19,10 @@ import (
 type Builder struct {
 	Document
 
-	data      []byte
-	err       error
-	materials map[string]int // by their JSON
-	textures  map[*mesh.Texture]int
-	times     map[timesKey]int
+	data     []byte
+	err      error
+	wardrobe wardrobe
+	times    map[timesKey]int
 }
 
 // timesKey identifies a slice, so that tracks which share their times share an accessor.
@@ -79,8 +75,7 @@ func (b *Builder) AddAnimation(name string, tracks []Track) {
 		if len(track.Times) == 0 {
 			continue
 		}
-		kind := map[string]string{"translation": "VEC3", "rotation": "VEC4", "scale": "VEC3", "weights": "SCALAR"}[track.Path]
-		sampler := AnimationSampler{Input: b.addTimes(track.Times), Output: b.AddFloats(kind, track.Values)}
+		sampler := AnimationSampler{Input: b.addTimes(track.Times), Output: b.AddFloats(trackTypes[track.Path], track.Values)}
 		if track.Step {
 			sampler.Interpolation = "STEP"
 		}
@@ -98,17 +93,17 @@ func (b *Builder) addTimes(times []float32) int {
 	})
 }
 
-// remember returns the index stored under key, and calls add for it the first time.
-func remember[K comparable](known *map[K]int, key K, add func() int) int {
-	index, ok := (*known)[key]
+// remember returns the value stored under key, and calls add for it the first time.
+func remember[K comparable, V any](known *map[K]V, key K, add func() V) V {
+	value, ok := (*known)[key]
 	if !ok {
 		if *known == nil {
-			*known = map[K]int{}
+			*known = map[K]V{}
 		}
-		index = add()
-		(*known)[key] = index
+		value = add()
+		(*known)[key] = value
 	}
-	return index
+	return value
 }
 
 // AddFloats adds an accessor of a type such as "VEC3", and returns its index.
@@ -179,41 +174,10 @@ func padded(data []byte, filler byte) []byte {
 }
 
 // WriteGLB writes the document and its buffer as one binary file.
-func (b *Builder) WriteGLB(w io.Writer) error {
-	text, err := b.encode("")
-	if err != nil {
-		return err
-	}
-	text = padded(text, ' ')
-	size := glbHeaderSize + glbChunkSize + int64(len(text))
-	var binHeader []byte
-	if len(b.data) > 0 {
-		size += glbChunkSize + int64(len(b.data))
-		binHeader = append(binary.LittleEndian.AppendUint32(nil, uint32(len(b.data))), glbBinChunk...)
-	}
-	if size > math.MaxUint32 {
-		return errors.New("the model is over the 4 GiB that a GLB can hold")
-	}
-	header := []byte(glbMagic)
-	for _, word := range []uint32{2, uint32(size), uint32(len(text))} {
-		header = binary.LittleEndian.AppendUint32(header, word)
-	}
-	for _, piece := range [][]byte{append(header, glbJSONChunk...), text, binHeader, b.data} {
-		if _, err := w.Write(piece); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (b *Builder) WriteGLB(w io.Writer) error { return writeGLB(w, b.encode, b.data) }
 
 // WriteJSON writes the document as text, with its buffer inside as a data URI.
-func (b *Builder) WriteJSON(w io.Writer) error {
-	text, err := b.encode("data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString(b.data))
-	if err == nil {
-		_, err = w.Write(append(text, '\n'))
-	}
-	return err
-}
+func (b *Builder) WriteJSON(w io.Writer) error { return writeJSON(w, b.encode, b.data) }
 
 func (b *Builder) encode(bufferURI string) ([]byte, error) {
 	if b.err != nil {
@@ -237,5 +201,11 @@ func (b *Builder) encode(bufferURI string) ([]byte, error) {
 		}
 	}
 	doc.Scene, doc.Scenes = new(0), []Scene{scene}
-	return json.Marshal(doc)
+	return json.Marshal(struct {
+		Document
+		Materials  []object `json:"materials,omitempty"`
+		Textures   []object `json:"textures,omitempty"`
+		Samplers   []object `json:"samplers,omitempty"`
+		Extensions object   `json:"extensions,omitempty"`
+	}{doc, b.wardrobe.materials.items, b.wardrobe.textures.items, b.wardrobe.samplers.items, b.wardrobe.extensions()})
 }

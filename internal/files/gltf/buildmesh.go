@@ -1,7 +1,8 @@
 package gltf
 
 import (
-	"encoding/json"
+	"encoding/binary"
+	"math"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/fmath"
@@ -42,7 +43,7 @@ func (b *Builder) AddMesh(name string, m *mesh.Mesh, options *MeshOptions) *int 
 		for v := range points {
 			points[v].vertex = int32(v)
 		}
-		p := b.addVertices(&mesh.Mesh{Vertices: m.Vertices}, points, &o)
+		p := b.addVertices(&mesh.Mesh{Vertices: m.Vertices}, points, texLayout{}, &o)
 		p.Mode = new(modePoints)
 		out.Primitives = append(out.Primitives, p)
 	}
@@ -55,10 +56,11 @@ func (b *Builder) AddMesh(name string, m *mesh.Mesh, options *MeshOptions) *int 
 			material = m.Materials[slot-1]
 		}
 		material.DoubleSided = material.DoubleSided || o.DoubleSided
-		corners, indices := distinctCorners(m, triangles)
-		p := b.addVertices(m, corners, &o)
+		layout := layoutOf(material)
+		corners, indices := distinctCorners(m, triangles, layout)
+		p := b.addVertices(m, corners, layout, &o)
 		p.Indices = new(b.addIntegers("SCALAR", indices, targetIndices))
-		p.Material = new(b.addMaterial(material, m.TexCoords != nil))
+		b.dress(&p, material)
 		out.Primitives = append(out.Primitives, p)
 	}
 	b.Meshes = append(b.Meshes, out)
@@ -84,10 +86,14 @@ type corner struct {
 	normal   [3]float32
 	texCoord [2]float32
 	color    [4]float32
+	// channels is the bytes of all its values in the mesh's channels, which are those of the corner at place.
+	channels string
+	place    int
 }
 
-func distinctCorners(m *mesh.Mesh, triangles []int32) (corners []corner, indices []int32) {
+func distinctCorners(m *mesh.Mesh, triangles []int32, layout texLayout) (corners []corner, indices []int32) {
 	known := make(map[corner]int32, len(triangles))
+	var packed []byte
 	for _, t := range triangles {
 		for k, v := range m.Triangles[t] {
 			c, i := corner{vertex: v}, 3*int(t)+k
@@ -96,15 +102,23 @@ func distinctCorners(m *mesh.Mesh, triangles []int32) (corners []corner, indices
 				c.normal = [3]float32{float32(n.X), float32(n.Y), float32(n.Z)}
 			}
 			if m.TexCoords != nil {
-				c.texCoord = [2]float32{float32(m.TexCoords[i].X), float32(1 - m.TexCoords[i].Y)}
+				c.texCoord = layout.stored(m.TexCoords[i])
 			}
 			if m.Colors != nil {
 				c.color = saturateColor(m.Colors[i])
 			}
+			packed = packed[:0]
+			for j := range m.Channels {
+				for _, x := range m.Channels[j].At(i) {
+					packed = binary.LittleEndian.AppendUint32(packed, math.Float32bits(x))
+				}
+			}
+			c.channels = string(packed)
 			index, ok := known[c]
 			if !ok {
 				index = int32(len(corners))
 				known[c] = index
+				c.place = i
 				corners = append(corners, c)
 			}
 			indices = append(indices, index)
@@ -129,7 +143,7 @@ func saturateColor(c [4]float32) [4]float32 {
 	return [4]float32{saturate(c[0]), saturate(c[1]), saturate(c[2]), saturate(c[3])}
 }
 
-func (b *Builder) addVertices(m *mesh.Mesh, corners []corner, o *MeshOptions) Primitive {
+func (b *Builder) addVertices(m *mesh.Mesh, corners []corner, layout texLayout, o *MeshOptions) Primitive {
 	var numbers []float32
 	attribute := func(kind string, appendTo func(c *corner) []float32) int {
 		numbers = numbers[:0]
@@ -147,11 +161,12 @@ func (b *Builder) addVertices(m *mesh.Mesh, corners []corner, o *MeshOptions) Pr
 		p.Attributes["NORMAL"] = attribute("VEC3", func(c *corner) []float32 { return append(numbers, c.normal[:]...) })
 	}
 	if m.TexCoords != nil {
-		p.Attributes["TEXCOORD_0"] = attribute("VEC2", func(c *corner) []float32 { return append(numbers, c.texCoord[:]...) })
+		p.Attributes[texCoordName(layout.set)] = attribute("VEC2", func(c *corner) []float32 { return append(numbers, c.texCoord[:]...) })
 	}
 	if m.Colors != nil {
 		p.Attributes["COLOR_0"] = attribute("VEC4", func(c *corner) []float32 { return append(numbers, c.color[:]...) })
 	}
+	b.addChannels(&p, m.Channels, corners)
 	if o.Influences != nil {
 		var joints []int32
 		p.Attributes["WEIGHTS_0"] = attribute("VEC4", func(c *corner) []float32 {
@@ -176,59 +191,20 @@ func (b *Builder) addVertices(m *mesh.Mesh, corners []corner, o *MeshOptions) Pr
 	return p
 }
 
-// addMaterial leaves out the maps unless the mesh is textured, as there would be no way to lay them on.
-func (b *Builder) addMaterial(m mesh.Material, textured bool) int {
-	use := func(texture *mesh.Texture) *TextureUse {
-		if !textured || texture == nil || ImageType(texture.Data) == "" {
-			return nil
-		}
-		return &TextureUse{Index: remember(&b.textures, texture, func() int { return b.addTexture(texture) })}
-	}
-	out := Material{
-		Name: m.Name,
-		PBR: PBR{
-			BaseColorFactor:          new(saturateColor(m.Color)),
-			MetallicFactor:           new(saturate(m.Metallic)),
-			RoughnessFactor:          new(saturate(1 - m.Gloss)),
-			BaseColorTexture:         use(m.ColorMap),
-			MetallicRoughnessTexture: use(m.MetallicRoughnessMap),
-		},
-		NormalTexture:    use(m.NormalMap),
-		OcclusionTexture: use(m.OcclusionMap),
-		EmissiveTexture:  use(m.EmissiveMap),
-		EmissiveFactor:   [3]float32{saturate(m.Emissive[0]), saturate(m.Emissive[1]), saturate(m.Emissive[2])},
-		DoubleSided:      m.DoubleSided,
-	}
-	if m.Blend {
-		out.AlphaMode = "BLEND"
-	} else if m.Cutoff > 0 {
-		out.AlphaMode, out.AlphaCutoff = "MASK", new(saturate(m.Cutoff))
-	}
-	key, _ := json.Marshal(out) // Every number in it has been clamped.
-	return remember(&b.materials, string(key), func() int {
-		b.Materials = append(b.Materials, out)
-		return len(b.Materials) - 1
-	})
+// An Influence ties a vertex to up to four joints. The weights sum to one; a joint of no weight means nothing.
+type Influence struct {
+	Joints  [4]int32
+	Weights [4]float32
 }
 
-func (b *Builder) addTexture(texture *mesh.Texture) int {
-	start := len(b.data)
-	b.data = append(b.data, texture.Data...)
-	out := Texture{Source: new(len(b.Images))}
-	b.Images = append(b.Images, Image{BufferView: new(b.addView(start, 0)), MimeType: "image/" + ImageType(texture.Data)})
-	var sampler Sampler
-	if texture.ClampU {
-		sampler.WrapS = wrapClamp
+func (in *Influence) normalize() {
+	sum := in.Weights[0] + in.Weights[1] + in.Weights[2] + in.Weights[3]
+	if !(sum > 0) {
+		in.Weights, sum = [4]float32{1}, 1
 	}
-	if texture.ClampV {
-		sampler.WrapT = wrapClamp
+	for k := range in.Weights {
+		in.Weights[k] /= sum
 	}
-	if sampler != (Sampler{}) {
-		out.Sampler = new(len(b.Samplers))
-		b.Samplers = append(b.Samplers, sampler)
-	}
-	b.Textures = append(b.Textures, out)
-	return len(b.Textures) - 1
 }
 
 // PartColor returns a colour for part number i. Hues advance by the golden angle, so near numbers are far apart.

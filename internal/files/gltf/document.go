@@ -1,5 +1,7 @@
 package gltf
 
+import "encoding/json"
+
 // Document is the JSON of a glTF file. An index that may be absent is a pointer.
 type Document struct {
 	Asset              Asset        `json:"asset"`
@@ -12,12 +14,11 @@ type Document struct {
 	Skins              []Skin       `json:"skins,omitempty"`
 	Animations         []Animation  `json:"animations,omitempty"`
 	Materials          []Material   `json:"materials,omitempty"`
-	Textures           []Texture    `json:"textures,omitempty"`
-	Samplers           []Sampler    `json:"samplers,omitempty"`
 	Images             []Image      `json:"images,omitempty"`
 	Accessors          []Accessor   `json:"accessors,omitempty"`
 	BufferViews        []BufferView `json:"bufferViews,omitempty"`
 	Buffers            []Buffer     `json:"buffers,omitempty"`
+	Cameras            []struct{}   `json:"cameras,omitempty"`
 }
 
 // Asset says which version of glTF a file is, and what wrote it.
@@ -28,7 +29,8 @@ type Asset struct {
 
 // Scene lists the nodes at the top of a tree.
 type Scene struct {
-	Nodes []int `json:"nodes,omitempty"`
+	Nodes  []int           `json:"nodes,omitempty"`
+	Extras json.RawMessage `json:"extras,omitempty"`
 }
 
 // Node is a place in the tree, set by Matrix (in columns) or by Translation, Rotation and Scale.
@@ -42,30 +44,49 @@ type Node struct {
 	Rotation    []float64       `json:"rotation,omitempty"`
 	Scale       []float64       `json:"scale,omitempty"`
 	Weights     []float64       `json:"weights,omitempty"`
-	Extensions  *NodeExtensions `json:"extensions,omitempty"`
+	Extensions  NodeExtensions  `json:"extensions,omitzero"`
+	Extras      json.RawMessage `json:"extras,omitempty"`
 }
 
-// NodeExtensions holds the accessors that place many copies of a node's mesh.
+// NodeExtensions place many copies of a node's mesh, or hide the node.
 type NodeExtensions struct {
 	Instancing *struct {
 		Attributes map[string]int `json:"attributes"`
 	} `json:"EXT_mesh_gpu_instancing,omitempty"`
+	Visibility *struct {
+		Visible *bool `json:"visible"`
+	} `json:"KHR_node_visibility,omitempty"`
 }
 
 // Mesh is a list of primitives, with the weights that its morph targets have at rest.
 type Mesh struct {
-	Name       string      `json:"name,omitempty"`
-	Primitives []Primitive `json:"primitives"`
-	Weights    []float64   `json:"weights,omitempty"`
+	Name       string          `json:"name,omitempty"`
+	Primitives []Primitive     `json:"primitives"`
+	Weights    []float64       `json:"weights,omitempty"`
+	Extras     json.RawMessage `json:"extras,omitempty"`
 }
 
 // Primitive is geometry of one material.
 type Primitive struct {
-	Attributes map[string]int   `json:"attributes"`
-	Indices    *int             `json:"indices,omitempty"`
-	Material   *int             `json:"material,omitempty"`
-	Mode       *int             `json:"mode,omitempty"`
-	Targets    []map[string]int `json:"targets,omitempty"`
+	Attributes map[string]int      `json:"attributes"`
+	Indices    *int                `json:"indices,omitempty"`
+	Material   *int                `json:"material,omitempty"`
+	Mode       *int                `json:"mode,omitempty"`
+	Targets    []map[string]int    `json:"targets,omitempty"`
+	Extensions PrimitiveExtensions `json:"extensions,omitzero"`
+}
+
+// PrimitiveExtensions give a primitive other materials, for the file's variants.
+type PrimitiveExtensions struct {
+	Variants struct {
+		Mappings []VariantMapping `json:"mappings"`
+	} `json:"KHR_materials_variants,omitzero"`
+}
+
+// VariantMapping is the material that a primitive has in some variants.
+type VariantMapping struct {
+	Material int   `json:"material"`
+	Variants []int `json:"variants"`
 }
 
 const (
@@ -102,6 +123,13 @@ type ChannelTarget struct {
 	Path string `json:"path"`
 }
 
+// UnmarshalJSON gives a target with no node, which is an extension's business, the node -1.
+func (t *ChannelTarget) UnmarshalJSON(text []byte) error {
+	type fields ChannelTarget
+	t.Node = -1
+	return json.Unmarshal(text, (*fields)(t))
+}
+
 // AnimationSampler pairs an accessor of times with one of values.
 type AnimationSampler struct {
 	Input         int    `json:"input"`
@@ -109,7 +137,7 @@ type AnimationSampler struct {
 	Interpolation string `json:"interpolation,omitempty"`
 }
 
-// Material is a metallic-roughness material.
+// Material is what a mesh.Material has fields for. The rest is carried as JSON.
 type Material struct {
 	Name             string      `json:"name,omitempty"`
 	PBR              PBR         `json:"pbrMetallicRoughness"`
@@ -120,6 +148,13 @@ type Material struct {
 	AlphaMode        string      `json:"alphaMode,omitempty"`
 	AlphaCutoff      *float32    `json:"alphaCutoff,omitempty"`
 	DoubleSided      bool        `json:"doubleSided,omitempty"`
+	Extensions       struct {
+		SpecularGlossiness *struct {
+			DiffuseFactor    *[4]float32 `json:"diffuseFactor"`
+			DiffuseTexture   *TextureUse `json:"diffuseTexture"`
+			GlossinessFactor *float32    `json:"glossinessFactor"`
+		} `json:"KHR_materials_pbrSpecularGlossiness,omitempty"`
+	} `json:"extensions,omitzero"`
 }
 
 // PBR is the core of a material. A factor that is absent is 1.
@@ -148,22 +183,11 @@ type TextureTransform struct {
 	TexCoord *int        `json:"texCoord,omitempty"`
 }
 
-// Texture is an image and the way to sample it.
-type Texture struct {
-	Source  *int `json:"source,omitempty"`
-	Sampler *int `json:"sampler,omitempty"`
-}
-
-// Sampler says what lies beyond the edges of an image.
-type Sampler struct {
-	WrapS int `json:"wrapS,omitempty"`
-	WrapT int `json:"wrapT,omitempty"`
-}
-
 const wrapClamp = 33071
 
 // Image is a picture in a file of its own, in a data URI or in a buffer.
 type Image struct {
+	Name       string `json:"name,omitempty"`
 	URI        string `json:"uri,omitempty"`
 	BufferView *int   `json:"bufferView,omitempty"`
 	MimeType   string `json:"mimeType,omitempty"`
@@ -217,6 +241,21 @@ type BufferView struct {
 	ByteLength int64 `json:"byteLength"`
 	ByteStride int64 `json:"byteStride,omitempty"`
 	Target     int   `json:"target,omitempty"`
+	Extensions struct {
+		EXT *Compression `json:"EXT_meshopt_compression,omitempty"`
+		KHR *Compression `json:"KHR_meshopt_compression,omitempty"`
+	} `json:"extensions,omitzero"`
+}
+
+// Compression is where a view's bytes are in their meshopt form, and how to decode them.
+type Compression struct {
+	Buffer     int    `json:"buffer"`
+	ByteOffset int64  `json:"byteOffset"`
+	ByteLength int64  `json:"byteLength"`
+	ByteStride int64  `json:"byteStride"`
+	Count      int64  `json:"count"`
+	Mode       string `json:"mode"`
+	Filter     string `json:"filter"`
 }
 
 const (
@@ -229,11 +268,3 @@ type Buffer struct {
 	URI        string `json:"uri,omitempty"`
 	ByteLength int64  `json:"byteLength"`
 }
-
-const (
-	glbMagic      = "glTF"
-	glbJSONChunk  = "JSON"
-	glbBinChunk   = "BIN\x00"
-	glbHeaderSize = 12
-	glbChunkSize  = 8
-)

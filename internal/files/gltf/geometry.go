@@ -8,130 +8,95 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/optional"
 	"github.com/scree3d/scree/mesh"
+	"github.com/scree3d/scree/model"
 )
 
-// MaxTriangles is the most triangles that a scene may come to, with every copy of a mesh counted.
-// A primitive counts as primitiveCost more, because even an empty one takes work.
+// maxTriangles is the most that the meshes may store. A primitive counts as primitiveCost more, because even an empty one takes work.
 const (
-	MaxTriangles  = 20_000_000
+	maxTriangles  = 20_000_000
 	primitiveCost = 16
 )
 
-// An Instance is one node's mesh as it stands in the scene.
-type Instance struct {
-	Node int
-	// Mesh is in world space, posed by its skin and morph weights. Its vertices are not joined.
-	Mesh *mesh.Mesh
-	// Influences has the four strongest joints of each vertex, as node numbers. It is nil if the node has no skin.
-	Influences []Influence
+// A meshUse is what the nodes that show a mesh need of it.
+type meshUse struct {
+	skinned bool
+	// morphed says whether each target is needed.
+	morphed func(target int) bool
 }
 
-// Instances returns the meshes of the given nodes and of all below them, depth first. Lines are left out.
-func (f *File) Instances(roots []int) ([]Instance, error) {
-	nodes := slices.DeleteFunc(f.Descendants(roots), func(i int) bool { return f.Nodes[i].Mesh == nil })
-	if err := f.checkSize(nodes); err != nil {
-		return nil, err
-	}
-	var instances []Instance
-	for _, node := range nodes {
-		instance, err := f.instance(node)
-		if err != nil {
-			return nil, fmt.Errorf("nodes[%d]: %w", node, err)
-		}
-		if len(instance.Mesh.Vertices) > 0 {
-			instances = append(instances, instance)
-		}
-	}
-	return instances, nil
-}
-
-// checkSize counts what the nodes would come to, before any of it is made.
-func (f *File) checkSize(nodes []int) error {
-	count := func(accessor int) float64 {
-		if accessor < 0 || accessor >= len(f.Accessors) {
-			return 0 // Reported when it is read.
-		}
-		return float64(max(f.Accessors[accessor].Count, 0))
-	}
-	sizes := make([]float64, len(f.Meshes))
-	for i, m := range f.Meshes {
-		sizes[i] = 1
-		for _, p := range m.Primitives {
-			size := count(optional.Or(p.Indices, p.Attributes["POSITION"]))
-			if optional.Or(p.Mode, modeTriangles) == modeTriangles {
-				size = math.Floor(size / 3)
-			}
-			sizes[i] += size + float64(primitiveCost+len(p.Targets))
-		}
-	}
+// checkSize counts what the meshes would come to before any is made, since primitives may share their accessors.
+func (f *File) checkSize(uses map[int]*meshUse) error {
 	total := 0.0
-	for _, i := range nodes {
-		node := &f.Nodes[i]
-		if _, err := item(f.Meshes, "meshes", *node.Mesh); err != nil {
-			return fmt.Errorf("nodes[%d].mesh: %w", i, err)
+	for i, m := range f.Meshes {
+		if uses[i] == nil {
+			continue
 		}
-		copies := 1.0
-		if node.Extensions != nil && node.Extensions.Instancing != nil {
-			for _, accessor := range node.Extensions.Instancing.Attributes {
-				copies = max(copies, count(accessor))
+		for _, p := range m.Primitives {
+			corners := f.countOf(optional.Or(p.Indices, p.Attributes["POSITION"]))
+			vertices := min(corners, f.countOf(p.Attributes["POSITION"]))
+			if optional.Or(p.Mode, modeTriangles) == modeTriangles {
+				corners = math.Floor(corners / 3)
+			}
+			const usualAttributes = 8
+			total += float64(corners*max(1, float64(len(p.Attributes))/usualAttributes)) + float64(primitiveCost+len(p.Targets))
+			for target := range p.Targets {
+				if uses[i].morphed(target) {
+					total += math.Floor(vertices / 4)
+				}
 			}
 		}
-		if total += float64(copies * sizes[*node.Mesh]); total > MaxTriangles {
-			return fmt.Errorf("nodes[%d]: the scene comes to over %d triangles, which is the limit for glTF", i, MaxTriangles)
+		if total > maxTriangles {
+			return fmt.Errorf("meshes[%d]: the meshes come to over %d triangles, which is the limit for glTF", i, maxTriangles)
 		}
 	}
 	return nil
 }
 
-func (f *File) instance(index int) (Instance, error) {
-	node := &f.Nodes[index]
-	source := &f.Meshes[*node.Mesh]
-	weights := node.Weights
-	if weights == nil {
-		weights = source.Weights
+// countOf returns an accessor's count. A wrong index gives 0, and is reported when it is read.
+func (f *File) countOf(accessor int) float64 {
+	if accessor < 0 || accessor >= len(f.Accessors) {
+		return 0
 	}
-	instance := Instance{Node: index}
-	var pieces []*mesh.Mesh
-	for i := range source.Primitives {
-		p, err := f.readPrimitive(&source.Primitives[i], weights)
-		if err == nil && node.Skin != nil {
-			var influences []Influence
-			influences, err = f.applySkin(p, *node.Skin, index)
-			instance.Influences = append(instance.Influences, influences...)
-		}
-		if err != nil {
-			return Instance{}, fmt.Errorf("meshes[%d].primitives[%d]: %w", *node.Mesh, i, err)
-		}
-		pieces = append(pieces, p.mesh)
-	}
-	instance.Mesh = joined(pieces)
-	if node.Skin == nil {
-		placements, err := f.placements(index)
-		if err != nil {
-			return Instance{}, err
-		}
-		copies := make([]*mesh.Mesh, len(placements))
-		for i, placement := range placements {
-			copies[i] = instance.Mesh.Transformed(placement)
-		}
-		instance.Mesh = joined(copies)
-	}
-	return instance, instance.Mesh.Validate()
+	return float64(max(f.Accessors[accessor].Count, 0))
 }
 
-func joined(meshes []*mesh.Mesh) *mesh.Mesh {
-	if len(meshes) == 1 {
-		return meshes[0]
+// readMesh joins a mesh's primitives. Lines are left out.
+func (f *File) readMesh(index int, use *meshUse, m *model.Mesh) error {
+	var surfaces []*mesh.Mesh
+	var primitives []*primitive
+	for i := range f.Meshes[index].Primitives {
+		p, err := f.readPrimitive(&f.Meshes[index].Primitives[i])
+		if err == nil && len(p.mesh.Triangles) > 0 {
+			err = f.readAppearance(p)
+		}
+		if err == nil {
+			err = f.readDeformation(p, use)
+		}
+		if err != nil {
+			return fmt.Errorf("meshes[%d].primitives[%d]: %w", index, i, err)
+		}
+		surfaces, primitives = append(surfaces, p.mesh), append(primitives, p)
 	}
-	return mesh.Join(meshes...)
+	if len(surfaces) == 1 {
+		m.Surface = surfaces[0]
+	} else {
+		m.Surface = mesh.Join(surfaces...)
+	}
+	if err := joinDeformations(m, primitives); err != nil {
+		return fmt.Errorf("meshes[%d]: %w", index, err)
+	}
+	return nil
 }
 
 // A primitive is a mesh of only those entries of its accessors that it uses. Many may share one large accessor.
 type primitive struct {
-	mesh       *mesh.Mesh
-	attributes map[string]int
-	count      int     // entries in each attribute
-	entries    []int32 // of each vertex
+	*Primitive
+	mesh    *mesh.Mesh
+	count   int     // entries in each attribute
+	entries []int32 // of each vertex
+
+	influences []model.Influence
+	targets    []model.Target
 }
 
 // attribute returns the named attribute, or an array of no width if there is none. A count of -1 allows any.
@@ -150,14 +115,15 @@ func (f *File) attribute(attributes map[string]int, name string, count int, type
 	return a, nil
 }
 
-func (f *File) readPrimitive(source *Primitive, weights []float64) (*primitive, error) {
-	p := &primitive{mesh: &mesh.Mesh{}, attributes: source.Attributes}
+// readPrimitive reads the positions, triangles and normals.
+func (f *File) readPrimitive(source *Primitive) (*primitive, error) {
+	p := &primitive{Primitive: source, mesh: &mesh.Mesh{}}
 	mode := optional.Or(source.Mode, modeTriangles)
 	if mode < modePoints || mode > modeFan {
 		return nil, fmt.Errorf("mode %d is unknown", mode)
 	}
 	positions, err := f.attribute(source.Attributes, "POSITION", -1, "VEC3")
-	if err != nil || positions.count() == 0 || mode > modePoints && mode < modeTriangles {
+	if err != nil || positions.count() == 0 || source.isLines() {
 		return p, err
 	}
 	p.count = positions.count()
@@ -169,31 +135,39 @@ func (f *File) readPrimitive(source *Primitive, weights []float64) (*primitive, 
 		return nil, fmt.Errorf("%d corners do not make whole triangles", len(indices))
 	}
 	p.entries = f.compact(indices, p.count)
-	p.mesh.Triangles = assemble(indices, mode)
-	if p.mesh.Vertices, err = f.morphed(p, "POSITION", source.Targets, weights); err != nil {
-		return nil, err
-	}
+	p.mesh.Triangles, p.mesh.Vertices = assemble(indices, mode), p.vectors(positions)
 	for v, position := range p.mesh.Vertices {
 		if !position.IsFinite() {
 			return nil, fmt.Errorf("POSITION %d is not finite", p.entries[v])
 		}
 	}
-	if len(p.mesh.Triangles) == 0 {
-		return p, nil
-	}
-	normals, err := f.morphed(p, "NORMAL", source.Targets, weights)
-	if err != nil {
-		return nil, err
-	}
-	if normals != nil {
+	normals, err := f.attribute(source.Attributes, "NORMAL", p.count, "VEC3")
+	if normals.width > 0 && len(p.mesh.Triangles) > 0 {
 		p.mesh.Normals = perCorner(p.mesh, func(v int32) geom.Vec3 {
-			if !normals[v].IsFinite() {
-				return geom.Vec3{} // Exporters write NaN for the normal of a triangle with no area.
+			if n := normals.vector(p.entries[v]); n.IsFinite() {
+				return n.Unit()
 			}
-			return normals[v].Unit()
+			return geom.Vec3{} // Exporters write NaN for the normal of a triangle with no area.
 		})
 	}
-	return p, f.readAppearance(p, source.Material)
+	return p, err
+}
+
+func (p *Primitive) isLines() bool {
+	mode := optional.Or(p.Mode, modeTriangles)
+	return mode > modePoints && mode < modeTriangles
+}
+
+// vectors returns an attribute for each vertex, or nil for an array of no width.
+func (p *primitive) vectors(a array) []geom.Vec3 {
+	if a.width == 0 {
+		return nil
+	}
+	values := make([]geom.Vec3, len(p.entries))
+	for v, entry := range p.entries {
+		values[v] = a.vector(entry)
+	}
+	return values
 }
 
 func (f *File) readIndices(accessor *int, count int) ([]int32, error) {
@@ -256,31 +230,6 @@ func assemble(v []int32, mode int) [][3]int32 {
 		}
 	}
 	return triangles
-}
-
-// morphed returns an attribute for each vertex with the morph targets applied, or nil if there is no such attribute.
-func (f *File) morphed(p *primitive, name string, targets []map[string]int, weights []float64) ([]geom.Vec3, error) {
-	base, err := f.attribute(p.attributes, name, p.count, "VEC3")
-	if err != nil || base.width == 0 {
-		return nil, err
-	}
-	values := make([]geom.Vec3, len(p.entries))
-	for v, entry := range p.entries {
-		values[v] = base.vector(entry)
-	}
-	for i, weight := range weights[:min(len(weights), len(targets))] {
-		if _, ok := targets[i][name]; !ok || weight == 0 {
-			continue
-		}
-		offsets, err := f.attribute(targets[i], name, p.count, "VEC3")
-		if err != nil {
-			return nil, fmt.Errorf("targets[%d]: %w", i, err)
-		}
-		for v, entry := range p.entries {
-			values[v] = values[v].AddScaled(offsets.vector(entry), weight)
-		}
-	}
-	return values, nil
 }
 
 func perCorner[T any](m *mesh.Mesh, of func(vertex int32) T) []T {

@@ -2,16 +2,21 @@ package gltf
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/optional"
+	"github.com/scree3d/scree/model"
 )
 
-// placeNodes checks that the nodes form trees, and fills in Parents and World. It does not recurse, so depth is free.
-func (f *File) placeNodes() error {
+// linkNodes checks that the nodes form trees, and fills in Parents.
+func (f *File) linkNodes() error {
 	f.Parents = slices.Repeat([]int{-1}, len(f.Nodes))
 	for i, node := range f.Nodes {
+		if err := node.check(); err != nil {
+			return fmt.Errorf("nodes[%d]: %w", i, err)
+		}
 		for _, child := range node.Children {
 			if _, err := item(f.Nodes, "nodes", child); err != nil {
 				return fmt.Errorf("nodes[%d].children: %w", i, err)
@@ -22,20 +27,27 @@ func (f *File) placeNodes() error {
 			f.Parents[child] = i
 		}
 	}
-	f.World = make([]geom.Affine, len(f.Nodes))
 	reached := make([]bool, len(f.Nodes))
-	for _, i := range f.Descendants(f.orphans()) {
-		local, err := f.Nodes[i].Local()
-		if err != nil {
-			return fmt.Errorf("nodes[%d]: %w", i, err)
-		}
-		f.World[i], reached[i] = local, true
-		if parent := f.Parents[i]; parent >= 0 {
-			f.World[i] = f.World[parent].Mul(local)
-		}
+	for pending := f.orphans(); len(pending) > 0; {
+		last := len(pending) - 1
+		reached[pending[last]] = true
+		pending = append(pending[:last], f.Nodes[pending[last]].Children...)
 	}
 	if i := slices.Index(reached, false); i >= 0 {
 		return fmt.Errorf("nodes[%d] has ancestors that form a loop", i)
+	}
+	return nil
+}
+
+func (n *Node) check() error {
+	for _, field := range []struct {
+		name    string
+		numbers []float64
+		want    int
+	}{{"matrix", n.Matrix, 16}, {"translation", n.Translation, 3}, {"rotation", n.Rotation, 4}, {"scale", n.Scale, 3}} {
+		if field.numbers != nil && len(field.numbers) != field.want {
+			return fmt.Errorf("%s has %d numbers, not %d", field.name, len(field.numbers), field.want)
+		}
 	}
 	return nil
 }
@@ -50,79 +62,37 @@ func (f *File) orphans() []int {
 	return orphans
 }
 
-// Roots returns the top nodes of the default scene, or of every tree if the file has no scenes.
-func (f *File) Roots() ([]int, error) {
-	if len(f.Scenes) == 0 {
-		return f.orphans(), nil
+// scene returns the default scene, or one of every tree if the file has none that holds a node.
+func (f *File) scene() (Scene, error) {
+	if !slices.ContainsFunc(f.Scenes, func(s Scene) bool { return len(s.Nodes) > 0 }) {
+		return Scene{Nodes: f.orphans()}, nil
 	}
 	index := optional.Or(f.Scene, 0)
 	scene, err := item(f.Scenes, "scenes", index)
 	if err != nil {
-		return nil, fmt.Errorf("scene: %w", err)
+		return Scene{}, fmt.Errorf("scene: %w", err)
 	}
 	for _, root := range scene.Nodes {
 		if _, err := item(f.Nodes, "nodes", root); err != nil {
-			return nil, fmt.Errorf("scenes[%d].nodes: %w", index, err)
+			return Scene{}, fmt.Errorf("scenes[%d].nodes: %w", index, err)
 		}
 	}
-	return scene.Nodes, nil
+	return *scene, nil
 }
 
-// Descendants returns the given nodes and all below them, once each, depth first.
-func (f *File) Descendants(roots []int) []int {
-	var order []int
-	seen := make([]bool, len(f.Nodes))
-	stack := slices.Clone(roots)
-	slices.Reverse(stack)
-	for len(stack) > 0 {
-		i := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if seen[i] {
-			continue
-		}
-		seen[i] = true
-		order = append(order, i)
-		for _, child := range slices.Backward(f.Nodes[i].Children) {
-			stack = append(stack, child)
-		}
+// transformOf fills in whichever of a translation, a rotation and a scale are nil.
+func transformOf(translation, rotation, scale []float64) model.Transform {
+	t := model.Identity()
+	if translation != nil {
+		t.Translation = vec3(translation)
 	}
-	return order
-}
-
-// NodeName returns a node's name, or failing that its mesh's.
-func (f *File) NodeName(index int) string {
-	node := f.Nodes[index]
-	if m := optional.Or(node.Mesh, -1); node.Name == "" && m >= 0 && m < len(f.Meshes) {
-		return f.Meshes[m].Name
+	if q := rotation; q != nil {
+		t.Rotation = geom.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}
 	}
-	return node.Name
-}
-
-// Local returns the transform from the node's space to its parent's.
-func (n *Node) Local() (geom.Affine, error) {
-	for _, field := range []struct {
-		name    string
-		numbers []float64
-		want    int
-	}{{"matrix", n.Matrix, 16}, {"translation", n.Translation, 3}, {"rotation", n.Rotation, 4}, {"scale", n.Scale, 3}} {
-		if field.numbers != nil && len(field.numbers) != field.want {
-			return geom.Affine{}, fmt.Errorf("%s has %d numbers, not %d", field.name, len(field.numbers), field.want)
-		}
+	if scale != nil {
+		t.Scale = vec3(scale)
 	}
-	if n.Matrix != nil {
-		return affineOfColumns(n.Matrix), nil
-	}
-	local := geom.IdentityAffine()
-	if q := n.Rotation; q != nil {
-		local.Linear = geom.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}.Unit().Mat3()
-	}
-	if n.Scale != nil {
-		local.Linear = local.Linear.Mul(geom.DiagonalMat3(vec3(n.Scale)))
-	}
-	if n.Translation != nil {
-		local.Offset = vec3(n.Translation)
-	}
-	return local, nil
+	return t
 }
 
 // SetPose places the node in its parent. What is the default is left out of the file.
@@ -136,37 +106,45 @@ func (n *Node) SetPose(pose geom.Pose) {
 	}
 }
 
+func (n *Node) setTransform(t model.Transform) {
+	n.SetPose(geom.Pose{Position: t.Translation, Rotation: t.Rotation})
+	if s := t.Scale; s != model.Identity().Scale {
+		n.Scale = []float64{s.X, s.Y, s.Z}
+	}
+}
+
 func affineOfColumns(m []float64) geom.Affine {
 	return geom.Affine{Linear: geom.Mat3{X: vec3(m), Y: vec3(m[4:]), Z: vec3(m[8:])}.Transpose(), Offset: vec3(m[12:])}
 }
 
-// placements returns the world transform of each copy of a node's mesh: one, unless the node is instanced.
-func (f *File) placements(index int) ([]geom.Affine, error) {
-	extensions := f.Nodes[index].Extensions
-	if extensions == nil || extensions.Instancing == nil {
-		return f.World[index : index+1], nil
+// factored returns a transform that equals a once it follows a turn. That turn is zero unless a shears.
+func factored(a geom.Affine) (t model.Transform, first geom.Quat) {
+	const rounding = 1e-12
+	linear, products := a.Linear, a.Linear.Transpose().Mul(a.Linear)
+	if math.Abs(products.X.Y)+math.Abs(products.X.Z)+math.Abs(products.Y.Z) > rounding*products.Trace() {
+		// The axes of the singular value decomposition stay square to each other.
+		_, axes := products.SymmetricEigen()
+		turn := geom.QuatFromMat3(axes)
+		linear, first = linear.Mul(turn.Mat3()), turn.Inverse()
 	}
-	var arrays [3]array
-	count := -1
-	for i, attribute := range [3][2]string{{"TRANSLATION", "VEC3"}, {"ROTATION", "VEC4"}, {"SCALE", "VEC3"}} {
-		var err error
-		if arrays[i], err = f.attribute(extensions.Instancing.Attributes, attribute[0], count, attribute[1]); err != nil {
-			return nil, err
-		}
-		if arrays[i].width > 0 {
-			count = arrays[i].count()
-		}
+	var axes [3]geom.Vec3
+	for k := range axes {
+		axes[k], t.Scale = linear.Column(k).Unit(), t.Scale.With(k, linear.Column(k).Len())
 	}
-	var placements []geom.Affine
-	for i := range int32(max(count, 0)) {
-		var fields [3][]float64
-		for k, a := range arrays {
-			if a.width > 0 {
-				fields[k] = a.at(i)
-			}
-		}
-		local, _ := (&Node{Translation: fields[0], Rotation: fields[1], Scale: fields[2]}).Local() // The types fix the lengths.
-		placements = append(placements, f.World[index].Mul(local))
+	// The longest axis is the surest, and the others may have no length at all.
+	i := t.Scale.MaxAxis()
+	j, k := (i+1)%3, (i+2)%3
+	if t.Scale.At(i) == 0 {
+		return model.Transform{Translation: a.Offset}, first
+	} else if t.Scale.At(j) < t.Scale.At(k) {
+		axes[j] = axes[k].Cross(axes[i])
+	} else if t.Scale.At(j) == 0 {
+		axes[j], _ = axes[i].Basis()
 	}
-	return placements, nil
+	axes[k] = axes[i].Cross(axes[j])
+	for k, axis := range axes {
+		t.Scale = t.Scale.With(k, axis.Dot(linear.Column(k)))
+	}
+	t.Translation, t.Rotation = a.Offset, geom.QuatFromMat3(geom.Mat3{X: axes[0], Y: axes[1], Z: axes[2]}.Transpose())
+	return t, first
 }

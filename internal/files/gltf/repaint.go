@@ -3,6 +3,7 @@ package gltf
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/scree3d/scree/mesh"
 )
@@ -14,8 +15,9 @@ func (b *Builder) AddRepainted(original, primitives int, material mesh.Material)
 	out.Primitives = slices.Clone(out.Primitives)
 	for i := range out.Primitives[:primitives] {
 		p := &out.Primitives[i]
-		p.Material, p.Attributes = new(b.addMaterial(material, false)), maps.Clone(p.Attributes)
-		delete(p.Attributes, "COLOR_0")
+		p.Attributes = maps.Clone(p.Attributes)
+		maps.DeleteFunc(p.Attributes, func(name string, _ int) bool { return strings.HasPrefix(name, "COLOR_") })
+		b.dress(p, material)
 	}
 	b.Meshes = append(b.Meshes, out)
 	return len(b.Meshes) - 1

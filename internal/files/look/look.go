@@ -30,7 +30,8 @@ func Mesh(s *shape.Shape) (*mesh.Mesh, error) {
 }
 
 func isTelling(m mesh.Material) bool {
-	return m.Color != [4]float32{0.8, 0.8, 0.8, 1} || m.ColorMap != nil || m.Gloss != 0 || m.Metallic != 0 || m.Emissive != [3]float32{}
+	return m.Color != [4]float32{0.8, 0.8, 0.8, 1} || m.ColorMap != nil || m.Gloss != 0 || m.Metallic != 0 || m.Emissive != [3]float32{} ||
+		m.NormalMap != nil || m.EmissiveMap != nil || m.Original != nil && m.Original.Content != nil
 }
 
 // Normals returns a normal for each corner: smooth across gentle folds, and sharp across creases.

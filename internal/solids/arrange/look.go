@@ -29,6 +29,8 @@ const (
 type looks struct {
 	*arrangement
 	normals, texCoords, colors bool
+	// channels are those of either operand, with no values.
+	channels []mesh.Channel
 
 	materials []mesh.Material
 	// renumbered maps one more than an operand's material to the result's, or to none.
@@ -47,6 +49,11 @@ func newLooks(r *arrangement, style Style) *looks {
 	for side, o := range r.operands {
 		m := o.source
 		l.normals, l.texCoords, l.colors = l.normals || m.Normals != nil, l.texCoords || m.TexCoords != nil, l.colors || m.Colors != nil
+		for _, c := range m.Channels {
+			if c.Values = nil; !slices.ContainsFunc(l.channels, c.Like) {
+				l.channels = append(l.channels, c)
+			}
+		}
 		l.renumbered[side] = []int32{none}
 		for _, material := range m.Materials {
 			l.renumbered[side] = append(l.renumbered[side], l.place(material, func(other mesh.Material) bool { return reflect.DeepEqual(material, other) }))
@@ -119,6 +126,27 @@ func (l *looks) looksAt(f *face, points *[3]geom.Vec3) (result [3]look) {
 	return result
 }
 
+// appendChannel appends the values that a face's source has in a channel at three points, or zeros if it lacks that channel.
+func (l *looks) appendChannel(values []float32, channel *mesh.Channel, f *face, points *[3]geom.Vec3) []float32 {
+	side, t := l.locate(f.source)
+	m, corners := l.operands[side].source, l.operands[side].corners(t)
+	i := slices.IndexFunc(m.Channels, channel.Like)
+	if i < 0 {
+		return append(values, make([]float32, 3*channel.Width)...)
+	}
+	for _, p := range points {
+		shares := barycentric(&corners, p)
+		for c := range channel.Width {
+			sum := 0.0
+			for k, share := range shares {
+				sum += float64(share * float64(m.Channels[i].At(3*int(t) + k)[c]))
+			}
+			values = append(values, float32(max(-math.MaxFloat32, min(sum, math.MaxFloat32))))
+		}
+	}
+	return values
+}
+
 // Projection returns the axes of a texture laid flat on a face, upright on walls.
 func Projection(normal geom.Vec3) (right, up geom.Vec3) {
 	hint := geom.Vec3{Y: 1}
@@ -156,10 +184,16 @@ func (l *looks) continues(f, g *face) bool {
 	if l.materialOf(f.source) != l.materialOf(g.source) {
 		return false
 	}
-	if !l.varying() {
+	if !l.varying() && l.channels == nil {
 		return true
 	}
 	points := l.at(g.corners)
+	for i := range l.channels {
+		ours, theirs := l.appendChannel(nil, &l.channels[i], f, &points), l.appendChannel(nil, &l.channels[i], g, &points)
+		if !slices.EqualFunc(ours, theirs, func(a, b float32) bool { return math.Abs(float64(a-b)) <= unseen*(1+math.Abs(float64(a))) }) {
+			return false
+		}
+	}
 	theirs := l.looksAt(g, &points)
 	for i, a := range l.looksAt(f, &points) {
 		b := theirs[i]
@@ -179,6 +213,13 @@ func (l *looks) continues(f, g *face) bool {
 func (l *looks) dress(m *mesh.Mesh, faces []face) {
 	if len(l.materials) > 0 {
 		l.assignMaterials(m, faces)
+	}
+	for _, c := range l.channels {
+		for i := range faces {
+			points := l.at(faces[i].corners)
+			c.Values = l.appendChannel(c.Values, &c, &faces[i], &points)
+		}
+		m.Channels = append(m.Channels, c)
 	}
 	if !l.varying() {
 		return

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scree3d/scree/csg"
-	"github.com/scree3d/scree/internal/base/inputs"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 )
@@ -46,21 +45,20 @@ Normals, texture coordinates, colours and materials are kept.`,
 		if combine == nil {
 			return usagef("the operation must be union, intersect or subtract, not %q", args[0])
 		}
-		if isSamePath(out.path, paths[0]) || isSamePath(out.path, paths[1]) {
-			inputs.Release(out.path)
-		}
 		if err := out.check(); err != nil {
 			return err
 		}
 		var meshes [2]*mesh.Mesh
 		for i, path := range paths {
 			var err error
-			if isEmptyResult(path) {
-				meshes[i] = &mesh.Mesh{}
-			} else if meshes[i], err = input.read(path); err != nil {
+			if meshes[i], err = readOperand(input, out, path); err != nil {
 				return err
 			}
 		}
+		if err := out.check(); err != nil {
+			return err
+		}
+		out.carry(meshes[:]...)
 		start := time.Now()
 		result, err := combine(cmd.Context(), meshes[0], meshes[1], &csg.Options{Threads: a.threads})
 		seconds := time.Since(start).Seconds()
@@ -85,6 +83,20 @@ Normals, texture coordinates, colours and materials are kept.`,
 		return a.print(r)
 	}
 	return cmd
+}
+
+func readOperand(input meshFlags, out *meshOutput, path string) (*mesh.Mesh, error) {
+	if isEmptyResult(path) {
+		return &mesh.Mesh{}, nil
+	}
+	file, err := meshio.Open(path)
+	if err == nil {
+		err = out.allowInPlace(path, file, *input.node)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return input.surfaceOf(file, path)
 }
 
 // isEmptyResult reports whether a file is just what an empty result is written as. Any

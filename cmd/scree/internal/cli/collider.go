@@ -26,13 +26,15 @@ type colliderRun struct {
 	*app
 	given func(flag string) bool
 
-	input                    meshFlags
-	tolerance, density, mass *float64
-	maxParts, maxVertices    *int
-	fit, up, engine          *string
-	strict, keepCollisions   bool
-	output, meshPrefix       string
-	packagePath              []string
+	input                         meshFlags
+	tolerance, density, mass      *float64
+	maxParts, maxVertices         *int
+	fit, up, engine               *string
+	gltfUp                        *string
+	strict, keepCollisions        bool
+	replacePrimitives, skipUnread bool
+	output, meshPrefix            string
+	packagePath                   []string
 }
 
 // A colliderOutcome is what came of one file.
@@ -57,7 +59,8 @@ The output's extension chooses its format:
 The last three carry the mesh's own mass, centre of mass and inertia.
 
 Given a .urdf, it makes each link's collision elements from its visual meshes,
-fills in missing inertials, and keeps everything else.
+fills in missing inertials, and keeps everything else, such as the primitives
+that the author placed.
 
 Given several files, it does each in turn: put {name} in the output's path.`,
 		Example: `  scree collider gripper.stl --scale 0.001 --tolerance 0.002 --mass 0.35 -o gripper.urdf
@@ -75,11 +78,14 @@ Given several files, it does each in turn: put {name} in the output's path.`,
 		mass:        positiveFlag(cmd, "mass", 0, "make the model, or the whole robot, weigh `M` kilograms"),
 		fit:         choiceFlag(cmd, "fit", "", []string{"box", "sphere", "capsule", "cylinder"}, "fit one primitive instead"),
 		up:          choiceFlag(cmd, "up", "z", []string{"y", "z"}, "the file's up axis: y turns the model for URDF and MJCF, which have Z up"),
+		gltfUp:      choiceFlag(cmd, "gltf-up", "y", []string{"y", "z"}, "the up axis of a robot's glTF meshes: y turns them as Drake and RViz do, z takes them as they are"),
 		engine:      choiceFlag(cmd, "engine", "", []string{"godot", "unreal"}, "write a GLB of the model, with parts that the engine imports as its colliders"),
 	}
 	flags.StringVarP(&c.output, "output", "o", "", "write the result to `OUT`, in which "+nameMark+" stands for the input's name")
 	flags.BoolVar(&c.strict, "strict", false, "fail, and write nothing, if a limit comes before the tolerance")
 	flags.BoolVar(&c.keepCollisions, "keep-collisions", false, "in a robot, leave alone the links that have collision elements")
+	flags.BoolVar(&c.replacePrimitives, "replace-primitives", false, "in a robot, replace even the boxes, spheres and cylinders that links collide as")
+	flags.BoolVar(&c.skipUnread, "skip-unread", false, "in a robot, go on past meshes of a kind that cannot be read")
 	flags.StringArrayVar(&c.packagePath, "package-path", nil, "look in `DIR` for a robot's package:// meshes, before $ROS_PACKAGE_PATH")
 	flags.StringVar(&c.meshPrefix, "mesh-prefix", "", "put `TEXT`, such as package://arm/urdf, before the paths of the meshes written")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {

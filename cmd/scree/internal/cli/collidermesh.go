@@ -15,7 +15,7 @@ import (
 
 // doMesh makes and writes the collider of one mesh file.
 func (c *colliderRun) doMesh(ctx context.Context, file string, bar *progress) (outcome colliderOutcome, err error) {
-	m, err := c.input.read(file)
+	m, err := c.readModel(file)
 	if err != nil {
 		return outcome, err
 	}
@@ -48,7 +48,7 @@ func (c *colliderRun) doMesh(ctx context.Context, file string, bar *progress) (o
 	if !exact {
 		c.warnEstimated(file)
 	}
-	if extension := extensionOf(c.output); *c.up == "y" && (extension == ".urdf" || extension == ".xml") {
+	if *c.up == "y" && c.hasZUp() {
 		body = body.ZUp()
 	}
 	outcome.details = describeCollider(body, weighs)
@@ -60,6 +60,22 @@ func (c *colliderRun) doMesh(ctx context.Context, file string, bar *progress) (o
 		return outcome, err
 	}
 	return outcome, c.write(c.outputOf(file), body)
+}
+
+// readModel leaves a file in its own axes for URDF and MJCF, whatever it declares to be up, as a robot's meshes are.
+func (c *colliderRun) readModel(path string) (*mesh.Mesh, error) {
+	file, err := meshio.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if c.hasZUp() {
+		file.KeepAxes()
+	}
+	return c.input.surfaceOf(file, path)
+}
+
+func (c *colliderRun) hasZUp() bool {
+	return extensionOf(c.output) == ".urdf" || extensionOf(c.output) == ".xml"
 }
 
 func (c *colliderRun) warnEstimated(what string) {
@@ -130,7 +146,9 @@ func (c *colliderRun) write(path string, body *robot.Body) error {
 		pieces = append(pieces, h.Mesh())
 	}
 	if *c.engine != "" {
-		return meshio.WriteParts(path, meshio.ColliderParts(meshio.Engine(*c.engine), body.Name, body.Visual, pieces))
+		out := meshOutput{app: c.app, path: path}
+		out.carry(body.Visual)
+		return out.writeParts(meshio.ColliderParts(meshio.Engine(*c.engine), body.Name, body.Visual, pieces))
 	}
 	parts := make([]meshio.Part, len(pieces))
 	for i, piece := range pieces {

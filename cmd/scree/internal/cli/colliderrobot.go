@@ -14,13 +14,14 @@ import (
 
 // doRobot makes the colliders of every link in a URDF, and writes it again.
 func (c *colliderRun) doRobot(ctx context.Context, file string, bar *progress) (outcome colliderOutcome, err error) {
-	r, err := robot.ReadURDF(file, &robot.ReadOptions{PackagePath: slices.Concat(c.packagePath, rosPackagePath())})
+	r, err := robot.ReadURDF(file, &robot.ReadOptions{PackagePath: slices.Concat(c.packagePath, rosPackagePath()), GLTFZUp: *c.gltfUp == "z"})
 	if err != nil {
 		return outcome, err
 	}
 	start := time.Now()
 	links, err := r.MakeColliders(ctx, &robot.Options{
 		Decompose: c.limits(bar), Fit: decompose.Kind(*c.fit), KeepCollisions: c.keepCollisions, Density: *c.density, Mass: *c.mass,
+		ReplacePrimitives: c.replacePrimitives,
 	})
 	if err != nil {
 		return outcome, err
@@ -37,9 +38,19 @@ func (c *colliderRun) doRobot(ctx context.Context, file string, bar *progress) (
 		entries[i].add("name", link.Name)
 		entries[i].add("parts", link.Parts)
 		entries[i].add("error", link.Error)
+		entries[i].add("kept", link.Kept)
+		if link.Unread != nil {
+			entries[i].add("unread", link.Unread.Error())
+		}
 		text := "collisions kept"
+		if link.Kept == 0 {
+			text = "no geometry"
+		}
 		if link.Parts > 0 {
 			text = describeParts(link.Parts, link.Error)
+		}
+		if link.Parts > 0 && link.Kept > 0 {
+			text += fmt.Sprintf(", and %d of its own kept", link.Kept)
 		}
 		if link.Mass > 0 {
 			entries[i].add("mass", link.Mass)
@@ -56,12 +67,14 @@ func (c *colliderRun) doRobot(ctx context.Context, file string, bar *progress) (
 
 // judgeLink warns of whatever fell short in a link, or with --strict returns it.
 func (c *colliderRun) judgeLink(what string, link robot.Link) error {
-	if link.Unread != nil {
+	if link.Unread != nil && !c.skipUnread {
+		return fmt.Errorf("%s: %w; or go on without it by --skip-unread", what, link.Unread)
+	} else if link.Unread != nil {
 		instead := "its collision elements are kept"
 		if link.Parts > 0 {
 			instead = "the parts are made from its collision meshes"
 		}
-		if err := c.fallShort("%s: %v, so %s (OBJ, STL, PLY, OFF and glTF can be)", what, link.Unread, instead); err != nil {
+		if err := c.fallShort("%s: %v; for now, %s", what, link.Unread, instead); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/scree3d/scree/cmd/scree/internal/pile"
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/mesh"
+	"github.com/scree3d/scree/meshio"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )
@@ -56,6 +57,9 @@ The replay shows the meshes themselves, in their own colours if they have any.`,
 		}
 		if err := run.checkOutputs(); err != nil {
 			return err
+		}
+		for _, model := range models {
+			run.dropped = append(run.dropped, meshio.Dropped(meshio.GLB, model.Mesh)...)
 		}
 		options := decompose.Options{MaxParts: *maxParts, Tolerance: tolerance, Threads: a.threads}
 		shapes, err := a.makeSolids(cmd.Context(), models[:min(len(models), *count)], options)

@@ -57,6 +57,7 @@ material "interior". In a GLB each piece is a node, pivoted at its centre of mas
 		if err != nil {
 			return err
 		}
+		out.carry(m)
 		bar := a.progress("cutting")
 		defer bar.finish()
 		options := fracture.Options{Pieces: *count, Seed: *seed, Pattern: fracturePatterns[*pattern], Threads: a.threads, Progress: bar.set}

@@ -6,9 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/scree3d/scree/cmd/scree/internal/survey"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
 	"github.com/scree3d/scree/mesh"
+	"github.com/scree3d/scree/meshio"
 )
 
 func init() { register(inspectCommand) }
@@ -21,17 +23,22 @@ func inspectCommand(a *app) *cobra.Command {
 the box that fit it most tightly, and its problems, with a position for each kind.
 
 The mass properties are an estimate unless "exact" says yes. The file may be OBJ,
-STL, PLY, OFF, glTF or GLB.`,
+STL, PLY, OFF, glTF, GLB, COLLADA, 3MF or a table of points.`,
 		Example: "  scree inspect bracket.stl --scale 0.001 --density 2700\n  scree inspect props.glb --node Barrel --json",
 		Args:    operands("MESH"),
 	}
 	input, density := addMeshFlags(cmd), addDensityFlag(cmd)
+	flatten := cmd.Flags().Bool("flatten", false, "check every copy of a mesh against the others, however many there are")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		m, err := input.readPoints(args[0])
+		file, err := meshio.Open(args[0])
 		if err != nil {
 			return err
 		}
-		r, err := describeMesh(m, m.Diagnose(), *density)
+		found, err := surveyFile(file, args[0], input, *density, *flatten)
+		if err != nil {
+			return err
+		}
+		r, err := describe(found)
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
@@ -44,27 +51,46 @@ func addDensityFlag(cmd *cobra.Command) *float64 {
 	return positiveFlag(cmd, "density", 1000, "weigh the solid at `D` kilograms a cubic metre")
 }
 
-func describeMesh(m *mesh.Mesh, diagnosis mesh.Diagnosis, density float64) (report, error) {
-	box, err := hull.OrientedBox(m.Vertices)
+// surveyFile measures a file as one mesh, unless that would take many copies of its meshes and flatten does not insist.
+func surveyFile(file *meshio.File, path string, input meshFlags, density float64, flatten bool) (survey.Result, error) {
+	if file.HasTree() && !flatten {
+		instances, err := file.Instances(*input.node)
+		if err != nil {
+			return survey.Result{}, err
+		}
+		if survey.IsWorthSharing(instances) {
+			for i := range instances {
+				instances[i].Transform = geom.ScalingAffine(*input.scale).Mul(instances[i].Transform)
+			}
+			found, err := survey.Instances(instances, density)
+			if err != nil {
+				err = fmt.Errorf("%s: %w", path, err)
+			}
+			return found, err
+		}
+	}
+	m, err := input.pointsOf(file, path)
+	if err != nil {
+		return survey.Result{}, err
+	}
+	return survey.Mesh(m, m.Diagnose(), density), nil
+}
+
+func describe(found survey.Result) (report, error) {
+	box, err := hull.OrientedBox(found.Points)
 	if err != nil {
 		return report{}, err
 	}
-	sphere := geom.EnclosingSphere(m.Vertices)
-	mass := m.MassProperties(density)
-	if mass.Volume == 0 && len(problemsOf(diagnosis, mesh.TwoSidedTriangle)) > 0 {
-		// The two sides cancel, so the outer one alone is the better estimate.
-		outside, _ := m.Repaired(nil)
-		mass = outside.MassProperties(density)
-	}
+	diagnosis, mass, sphere := found.Diagnosis, found.Mass, geom.EnclosingSphere(found.Points)
 	moments, axes := mass.Principal()
 
 	var r, sphereReport, boxReport report
 	r.add("vertices", diagnosis.Vertices)
-	r.add("triangles", len(m.Triangles))
+	r.add("triangles", found.Triangles)
 	r.add("closed", diagnosis.Closed)
 	r.add("components", diagnosis.Components)
-	r.addUnit("bounds", m.Bounds(), "m")
-	r.addUnit("area", m.Area(), "m²")
+	r.addUnit("bounds", found.Bounds, "m")
+	r.addUnit("area", found.Area, "m²")
 	r.addUnit("volume", mass.Volume, "m³")
 	r.addUnit("mass", mass.Mass, "kg")
 	r.addUnit("centerOfMass", mass.Center, "m")
@@ -102,6 +128,7 @@ var problemWording = map[mesh.ProblemKind]problemWords{
 	mesh.InsideOut:         {"inside-out shell", "inside-out shells", "", " turned outwards"},
 	mesh.SelfIntersection:  {"triangle that crosses another", "triangles that cross others", "", " cut"},
 	mesh.Overlap:           {"overlapping piece", "overlapping pieces", " (the overlap counts twice)", " united"},
+	survey.Unchecked:       {"copy of a mesh that may touch another", "copies of meshes that may touch others", " (--flatten checks them)", ""},
 	mesh.NoVolume:          {"mesh that encloses nothing", "meshes that enclose nothing", "", ""},
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,7 +54,9 @@ func TestInspectAgreesWithOtherSoftware(t *testing.T) {
 				t.Skip("the model is large")
 			}
 			got, message := measure(t, "inspect", testfiles.Path(t, name))
-			if len(want.Requires) > 0 {
+			if slices.Contains(want.Requires, "EXT_meshopt_compression") {
+				return // Package meshio compares it with its plain twin.
+			} else if len(want.Requires) > 0 {
 				if !strings.Contains(message, want.Requires[0]) {
 					t.Errorf("the message is %q", message)
 				}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/scree3d/scree/internal/base/atomicfile"
 	"github.com/scree3d/scree/internal/base/inputs"
+	"github.com/scree3d/scree/meshio"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/replay"
 	"github.com/scree3d/scree/scene"
@@ -114,6 +115,8 @@ type simulation struct {
 	*app
 	steps, every                      *int
 	replayPath, savePath, profilePath string
+	// dropped names what the replay cannot show of the models.
+	dropped []string
 }
 
 func addRunFlags(a *app, cmd *cobra.Command, steps int) *simulation {
@@ -164,7 +167,25 @@ func (run *simulation) simulate(ctx context.Context, name string, world *physics
 	if err := run.writeFiles(world, recorder); err != nil {
 		return err
 	}
+	if recorder != nil {
+		run.warnDropped(run.replayPath, append(run.dropped, droppedFromReplay(s)...))
+	}
 	return run.print(run.report(world, dt, spent))
+}
+
+// droppedFromReplay names what glTF cannot hold of the files of a scene, which may be nil.
+func droppedFromReplay(s *scene.Scene) (names []string) {
+	if s == nil {
+		return nil
+	}
+	for name, d := range s.Description().Shapes {
+		if built, err := s.Shape(name); err == nil && d.File != "" {
+			if m, err := built.Appearance(); err == nil {
+				names = append(names, meshio.Dropped(meshio.GLB, m)...)
+			}
+		}
+	}
+	return names
 }
 
 func startProfile(path string) (stop func(), err error) {

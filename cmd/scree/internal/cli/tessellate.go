@@ -31,6 +31,7 @@ compound gives each of its children. The volume is 0 unless the mesh is closed.`
 		if err != nil {
 			return err
 		}
+		output.carry(m)
 		if err := output.write(m); err != nil {
 			return err
 		}

@@ -149,7 +149,7 @@ func readDropped(ctx context.Context, files []stage.File, progress func(float64)
 	}
 	first := slices.IndexFunc(files, func(f stage.File) bool {
 		_, err := meshio.FormatOf(f.Name)
-		return err == nil
+		return err == nil || slices.Contains([]string{".dae", ".zae"}, strings.ToLower(filepath.Ext(f.Name)))
 	})
 	c = &content{name: files[max(first, 0)].Name}
 	c.mesh, err = meshio.ReadFS(folder, c.name)
