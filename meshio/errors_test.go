@@ -36,6 +36,15 @@ func TestErrorsNameTheFileThePlaceAndTheCause(t *testing.T) {
 		{"a.csv", "x,y,z\n1,2,3\n#DIV/0!,2,3\n", "line 3", "#DIV/0!"},
 		{"a.stl", "version https://git-lfs.github.com/spec/v1\n", "", "Git LFS"},
 		{"a.obj", "<!DOCTYPE html>", "", "HTML"},
+		{"a.obj", "Kaydara FBX Binary  \x00\x1a\x00", "this is an FBX", "assimp export"},
+		{"a", "MM\x10\x00\x00\x00\x02\x00\x0a\x00\x00\x00", "this is a 3DS", "assimp export"},
+		{"a.txt", "\ufeffISO-10303-21;", "this is a STEP", "FreeCAD"},
+		{"a.usd", "PXR-USDC\x00\x01", "this is a USD", "Blender"},
+		{"a.zip", zipped(t, "scene.usdc", "PXR-USDC"), "this is a USD", "Blender"},
+		{"a.xml", "<?xml version='1.0'?>\n<!-- <robot> -->\n<mujoco model='a'/>", "this is a MuJoCo", "<asset>"},
+		{"a.bin", "DRACO\x02\x02\x01\x00", "this is a Draco", "draco_decoder"},
+		{"a.sldprt", "\x01\x00\x02", "this is a CAD", "STL"},
+		{"a.xlsx", zipped(t, "xl/workbook.xml", ""), "this is a spreadsheet", "CSV"},
 	} {
 		_, err := readAs(c.name, c.content)
 		expectError(t, err, c.name+": "+c.place, c.cause)

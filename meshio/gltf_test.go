@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
+	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 )
 
@@ -230,5 +233,47 @@ func TestGLTFWithAnyFieldSpoiledIsValidOrRefused(t *testing.T) {
 		}
 		spoil(number, "-1", "0", "1", "2", "5", "5121", "5126", "4294967296", "9223372036854775807", "1e308", "null")
 		spoil(key, "unknown")
+	}
+}
+
+func TestGLTFShowsWhatAViewerWould(t *testing.T) {
+	cube := gltfCubes()["8-bit"]
+	const first, second = `{"name":"box","mesh":0},`, `"mesh":0,"translation":[5,0,0]`
+	for nodes, volume := range map[string]float64{
+		first + `{"children":[2],"extensions":{"KHR_node_visibility":{"visible":false}}},{` + second + `}`: 1,
+		first + `{` + second + `,"extensions":{"KHR_node_visibility":{}}}`:                                 2,
+		first + `{` + second + `,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"_ID":0}}}}`:       9,
+		first + `{"name":"box_00-convcolonly",` + second + `},{"name":"UCX_box_00",` + second + `}`:        1,
+		first + `{"name":"wall_00-convcolonly",` + second + `}`:                                            2,
+		`{"children":[1.0]},{"mesh":0e0}`:                                                                  1,
+		``:                                                                                                 1,
+	} {
+		cube.nodes = nodes
+		if m := mustRead(t, "a.gltf", strings.Replace(cube.String(), `"count":8`, `"count":8.0`, 1)); !near(m.Volume(), volume) {
+			t.Errorf("%s: the volume is %v", nodes, m.Volume())
+		}
+	}
+}
+
+func TestAPiecesColliderMovesWithItInGodot(t *testing.T) {
+	parts := meshio.ColliderParts(meshio.Godot, "piece", sampleBox(), []*mesh.Mesh{sampleBox()})
+	parts[0].Pivot = xyz(1, 1, 1)
+	path := filepath.Join(t.TempDir(), "piece.glb")
+	if err := meshio.WriteParts(path, parts); err != nil {
+		t.Fatal(err)
+	}
+	expectSolid(t, must(meshio.ReadFile(path)), 8, 24)
+	tree := must(must(meshio.Open(path)).Tree())
+	pose := tree.Rest()
+	pose[tree.Find("piece")[0]].Translation.X += 10
+	if got := must(tree.Flatten(pose, tree.Find("piece_00-convcolonly")...)).Bounds(); got != (geom.Box{Min: xyz(10, 0, 0), Max: xyz(12, 3, 4)}) {
+		t.Errorf("the collider is in %v", got)
+	}
+}
+
+func TestMeshoptGivesTheModelThatWasPacked(t *testing.T) {
+	got, want := must(meshio.ReadFile(testfiles.Path(t, "gltf/SpotMeshopt.glb"))), must(meshio.ReadFile(testfiles.Path(t, "gltf/SpotQuantized.glb")))
+	if len(got.Triangles) != len(want.Triangles) || !got.Closed() || math.Abs(got.Volume()/want.Volume()-1) > 1e-3 {
+		t.Errorf("%d triangles of volume %v, and unpacked %d of %v", len(got.Triangles), got.Volume(), len(want.Triangles), want.Volume())
 	}
 }

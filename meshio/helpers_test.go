@@ -18,7 +18,7 @@ func xyz(x, y, z float64) geom.Vec3 { return geom.Vec3{X: x, Y: y, Z: z} }
 
 var tilt = geom.Pose{Rotation: geom.QuatFromAxisAngle(xyz(1, 2, 3), 0.7)}.Affine()
 
-var allFormats = []meshio.Format{meshio.OBJ, meshio.STL, meshio.TextSTL, meshio.PLY, meshio.TextPLY, meshio.OFF, meshio.GLB, meshio.GLTF}
+var allFormats = []meshio.Format{meshio.OBJ, meshio.STL, meshio.TextSTL, meshio.PLY, meshio.TextPLY, meshio.OFF, meshio.GLB, meshio.GLTF, meshio.ThreeMF}
 
 // boxQuads are the faces of a box whose corners are numbered as by geom.Box.Corners.
 var boxQuads = [][4]int32{{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}}
@@ -93,4 +93,19 @@ func expectError(t *testing.T, err error, words ...string) {
 			t.Errorf("the error is %v, and should say %q", err, word)
 		}
 	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// rewritten returns the path of a copy of a file under a name, in a folder of its own.
+func rewritten(t *testing.T, path, name string, o *meshio.RewriteOptions) string {
+	t.Helper()
+	out := filepath.Join(t.TempDir(), name)
+	must(must(meshio.Open(path)).Rewrite(out, o))
+	return out
 }

@@ -152,6 +152,42 @@ func TestListsOfPoints(t *testing.T) {
 	}
 }
 
+func TestPointsAreReadAsTheQueryFilesAre(t *testing.T) {
+	for _, text := range []string{
+		"# id x y z\n7 1 2 3\n8 4 5 6.5\n", "# columns: id x y z\n7,1,2,3\n8,4,5,6.5\n", "# each is x y z in metres\n1 2 3\n4 5 6.5\n",
+		"label\tx\ty\tz\ncorner a\t1\t2\t3\ncorner #2\t4\t5\t6,5\nTotal\t5\t7\t9,5\n", "1;2;3\n4;5;6,5\n", "1 2 3\n4\t5  6,5 # last\n",
+		"\"a, b\",\"X\",\"Y\",\"Z\"\r\n\"c, d\",1,2,3\r\n,4,5,\"6,5\"\r\n", "//X,Y,Z\n1,2,3\nnan,nan,nan\n4,5,6.5\n", "1\n1 2 3 90\n1\n4 5 6.5 80\n",
+		"ply\nformat ascii 1.0\nelement vertex 3\n" + plyVertices + "end_header\n1 2 3\nnan nan nan\n4 5 6.5\n",
+	} {
+		if m := mustRead(t, "scan.txt", text); !slices.Equal(m.Vertices, []geom.Vec3{xyz(1, 2, 3), xyz(4, 5, 6.5)}) {
+			t.Errorf("%q gives %v", text, m.Vertices)
+		}
+	}
+	for text, want := range map[string]string{
+		"n/a,2,3\n4,5,6\n": "line 1", "#DIV/0!,2,3\n4,5,6\n": "line 1", "1,2\n4,5,6\n": "line 1", "1,2,3\n4,5,6,7\n": "line 2", "id,east,north,up\n1,2,3,4\n": "x, y and z",
+		strings.Replace(plyTriangle, "1 0 0", "nan 0 0", 1) + "3 0 1 2\n": "vertex 1",
+	} {
+		_, err := readAs("scan.txt", text)
+		expectError(t, err, want)
+	}
+}
+
+// A cone over any loop of distinct points is closed, however the loop is bent.
+func TestAFaceThatIsNotFlatKeepsEveryCorner(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 500 {
+		n := 4 + random.IntN(6)
+		text, face := "v 2 2 -9\nf 1 2\n", "f"
+		for i, cell := range random.Perm(32)[:n] {
+			text += fmt.Sprintf("v %d %d %d\nf 1 %d %d\n", cell%4, cell/4%4, cell/16, 2+(i+1)%n, 2+i)
+			face += fmt.Sprint(" ", 2+i)
+		}
+		if m := mustRead(t, "cone.obj", text+face); len(m.Triangles) != 2*n-2 || !m.Closed() {
+			t.Fatalf("%s gives %v", text+face, m.Triangles)
+		}
+	}
+}
+
 func TestOBJPartsAreFoundByName(t *testing.T) {
 	path := writeFile(t, t.TempDir(), "props.obj", "o big crate\n"+objBox+"o sign\ng front painted\n"+objTriangle+"f -3 -2 -1\n")
 	parts, err := meshio.ReadParts(path)

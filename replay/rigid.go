@@ -2,11 +2,11 @@ package replay
 
 import (
 	"fmt"
-	"slices"
+	"sync"
 
+	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/internal/files/look"
-	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )
@@ -61,7 +61,7 @@ func (l *rigidLayer) capture(frame int) {
 
 func (l *rigidLayer) write(b *gltf.Builder) ([]gltf.Track, error) {
 	var tracks []gltf.Track
-	w := wardrobe{b, map[*shape.Shape]drawing{}, map[costume]*int{}}
+	w := wardrobe{b, map[*shape.Shape]drawing{}, map[costume]*int{}, sync.OnceValue(func() map[geom.Vec3][]*shape.Shape { return dressedShapesOf(l.options.Scene) })}
 	for _, s := range l.stints {
 		index, err := w.meshFor(s.costume, s.name)
 		if err != nil {
@@ -71,48 +71,4 @@ func (l *rigidLayer) write(b *gltf.Builder) ([]gltf.Track, error) {
 		tracks = append(append(tracks, moves...), l.showDuring(b, node, s.first, s.last)...)
 	}
 	return tracks, nil
-}
-
-// A wardrobe stores each shape's vertices once, however many bodies and colours it has.
-type wardrobe struct {
-	builder  *gltf.Builder
-	drawings map[*shape.Shape]drawing
-	meshes   map[costume]*int
-}
-
-// A drawing is a shape's mesh in the file, with only its own colours.
-type drawing struct {
-	index *int // nil if it is empty
-	// bare is 1 if its first primitive has no colour of its own, and otherwise 0.
-	bare        int
-	doubleSided bool
-}
-
-func (w wardrobe) meshFor(c costume, name string) (*int, error) {
-	if index, ok := w.meshes[c]; ok {
-		return index, nil
-	}
-	d, ok := w.drawings[c.shape]
-	if !ok {
-		m, err := look.Mesh(c.shape)
-		if err != nil {
-			return nil, err
-		}
-		d.doubleSided = !m.Closed() || m.Volume() <= 0
-		d.index = w.builder.AddMesh(name, m, &gltf.MeshOptions{Color: c.paint.Color, DoubleSided: d.doubleSided})
-		if m.Colors == nil && (m.TriangleMaterials == nil || slices.Contains(m.TriangleMaterials, -1)) {
-			d.bare = 1
-		}
-		w.drawings[c.shape] = d
-	}
-	index, painted := d.index, d.bare
-	if index != nil && c.paint.Covers {
-		painted = len(w.builder.Meshes[*index].Primitives)
-	}
-	if index != nil && painted > 0 && (ok || c.paint.Covers) {
-		paint := mesh.Material{Color: c.paint.Color, Gloss: 0.25, Blend: c.paint.Color[3] < 1, DoubleSided: d.doubleSided}
-		index = new(w.builder.AddRepainted(*index, painted, paint))
-	}
-	w.meshes[c] = index
-	return index, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/figures/surface"
 	"github.com/scree3d/scree/internal/files/gltf"
+	"github.com/scree3d/scree/internal/files/look"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/soft"
 )
@@ -24,8 +25,10 @@ type softLayer struct {
 
 // A reel is a run of frames through which a soft body keeps its triangles. It becomes a node.
 type reel struct {
-	name        string
-	color       [4]float32
+	name  string
+	color [4]float32
+	// dress, if not nil, has the materials and the corners' attributes.
+	dress       *mesh.Mesh
 	triangles   [][3]int32
 	origin      geom.Vec3
 	first, last int // the frames in which it is shown
@@ -56,23 +59,26 @@ func (l *softLayer) capture(frame int) {
 		}
 		next := &reel{name: cmp.Or(body.Name(), "soft"), triangles: m.Triangles, origin: m.Vertices[0], first: frame}
 		if r != nil {
-			next.color = r.color
+			next.color, next.dress = r.color, r.dress
 		} else {
-			next.color = l.colorOf(body)
+			next.color, next.dress = l.lookOf(body)
 		}
 		l.bytes += int64(12*len(m.Triangles)) + next.add(frame, m)
 		l.latest[body], l.reels = next, append(l.reels, next)
 	}
 }
 
-func (l *softLayer) colorOf(body *soft.Body) [4]float32 {
+func (l *softLayer) lookOf(body *soft.Body) (color [4]float32, dress *mesh.Mesh) {
 	if s := l.options.Scene; s != nil {
 		if c, ok := s.SoftColor(body.Name()); ok {
-			return [4]float32{float32(c[0]), float32(c[1]), float32(c[2]), 1}
+			return [4]float32{float32(c[0]), float32(c[1]), float32(c[2]), 1}, nil
+		}
+		if dress = s.SoftAppearance(body.Name()); dress != nil {
+			dress = look.Telling(dress)
 		}
 	}
 	// Counting down keeps clear of the colours that rigid bodies take.
-	return gltf.PartColor(-1 - len(l.latest))
+	return gltf.PartColor(-1 - len(l.latest)), dress
 }
 
 // add notes the mesh in the frame after the last, and returns how many bytes that took.
@@ -135,7 +141,11 @@ func (l *softLayer) write(b *gltf.Builder) ([]gltf.Track, error) {
 }
 
 func (r *reel) addMesh(b *gltf.Builder) *int {
-	m := &mesh.Mesh{Vertices: vectorsFrom(nil, r.shapes[0].positions), Triangles: r.triangles}
+	m := &mesh.Mesh{}
+	if r.dress != nil && len(r.dress.Triangles) == len(r.triangles) {
+		*m = *r.dress
+	}
+	m.Vertices, m.Triangles, m.Normals = vectorsFrom(nil, r.shapes[0].positions), r.triangles, nil
 	normals := vectorsFrom(nil, r.shapes[0].normals)
 	for _, t := range r.triangles {
 		m.Normals = append(m.Normals, normals[t[0]], normals[t[1]], normals[t[2]])

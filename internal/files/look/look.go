@@ -12,21 +12,27 @@ import (
 	"github.com/scree3d/scree/shape"
 )
 
-// Mesh returns a shape's appearance, with normals. Materials that say nothing, as
-// those of an OBJ whose library is missing, are dropped so that the body's colour shows.
+// Mesh returns a shape's appearance, with normals, and with only [Telling] materials.
 func Mesh(s *shape.Shape) (*mesh.Mesh, error) {
 	m, err := s.Appearance()
 	if err != nil {
 		return nil, err
 	}
+	drawn := Telling(m)
+	if m.Normals == nil && len(m.Triangles) > 0 {
+		drawn.Normals = Normals(m)
+	}
+	return drawn, nil
+}
+
+// Telling returns a shallow copy of a mesh. If its materials say nothing, as those of an
+// OBJ whose library is missing, they are dropped so that the body's colour shows.
+func Telling(m *mesh.Mesh) *mesh.Mesh {
 	drawn := *m
 	if !slices.ContainsFunc(m.Materials, isTelling) {
 		drawn.Materials, drawn.TriangleMaterials = nil, nil
 	}
-	if m.Normals == nil && len(m.Triangles) > 0 {
-		drawn.Normals = Normals(m)
-	}
-	return &drawn, nil
+	return &drawn
 }
 
 func isTelling(m mesh.Material) bool {

@@ -27,7 +27,8 @@
 // An error from RunE exits with 1, or with 2 if it came from usagef; a bad flag
 // or operand exits with 2. Ctrl-C cancels cmd.Context() and exits with 130.
 // Results go to standard output through print, warnings and progress to
-// standard error. Files are written with package atomicfile.
+// standard error. Files are opened through package inputs and written with
+// package atomicfile, which together keep a command from replacing what it read.
 //
 // Tests are scripts in testdata/script, one or more for each command.
 package cli
