@@ -32,6 +32,9 @@ type part struct {
 	tieArms []float64 // by slot
 	slept   []bool    // whether each proxy's body began the step asleep
 	watched []neighbor
+	held    []int32 // the slots whose joints are followed, in order
+	leaning []int32 // those of them whose contacts are too
+	holds   []world.Hold
 }
 
 // memory is what a body keeps of the rigid world between steps.
@@ -87,7 +90,7 @@ func (p *part) wakeNeighbors(b *Body) {
 
 // BeforeStep loads the rigid bodies, and notes where those nearby start.
 func (p *part) BeforeStep(dt float64) error {
-	p.near, p.ends = p.near[:0], p.ends[:0]
+	p.near, p.ends, p.held, p.leaning = p.near[:0], p.ends[:0], p.held[:0], p.leaning[:0]
 	for _, b := range p.bodies {
 		p.forgetRemoved(b)
 		if !b.inner.Asleep && b.inner.StillTime == 0 {
@@ -99,6 +102,7 @@ func (p *part) BeforeStep(dt float64) error {
 		first := len(p.near)
 		p.near = p.core.AppendApproaching(p.near, b.inner.Reach(p.core.Gravity, dt))
 		p.near = p.near[:first+len(slices.DeleteFunc(p.near[first:], func(slot int32) bool { return !b.collidesWith(p.core.Body(slot)) }))]
+		held := len(p.near)
 		for _, l := range b.loads {
 			slot := world.Ref{ID: l.Rigid}.Slot()
 			p.core.AddForce(slot, l.Force, l.Torque)
@@ -109,6 +113,9 @@ func (p *part) BeforeStep(dt float64) error {
 				p.near = append(p.near, world.Ref{ID: pin.Rigid}.Slot())
 			}
 		}
+		slices.Sort(p.near[held:])
+		p.near = p.near[:held+len(slices.Compact(p.near[held:]))]
+		p.addHeld(held, b.inner.Thin())
 		slices.Sort(p.near[first:])
 		p.near = p.near[:first+len(slices.Compact(p.near[first:]))]
 		p.ends = append(p.ends, len(p.near))
@@ -153,7 +160,7 @@ func (p *part) startProxy(rigid *world.Body) elastic.Proxy {
 		if share, thickened := p.feltShare(rigid, proxy.InverseInertia); thickened {
 			proxy.InverseInertia = share.Mul(proxy.InverseInertia)
 		}
-		proxy.Jointed = p.core.Jointed(rigid.Slot())
+		proxy.Mass, proxy.Jointed = rigid.Mass.Mass, p.core.Jointed(rigid.Slot())
 		proxy.Rolls = rigid.Form.Kind == form.Sphere && p.tieArm(rigid) == 0
 	}
 	return proxy
@@ -181,7 +188,7 @@ func (p *part) AfterStep(dt float64) error {
 		p.inners, first = append(p.inners, b.inner), p.ends[i]
 	}
 
-	p.stepper.Pace = p.core.Pace()
+	p.linkHolds()
 	p.stepper.Step(&p.core.Team, p.inners, p.core.Gravity, dt, !p.core.NoSleep)
 
 	for _, b := range p.bodies {

@@ -38,6 +38,7 @@ type status struct {
 	Asleep    bool
 	StillTime float64
 	Gravity   geom.Vec3
+	Pace      float64
 }
 
 // copyInto returns a copy that reuses the lists of another.
@@ -52,7 +53,7 @@ func (p *part) Save() world.PartState {
 		in := b.inner
 		s.bodies[i] = savedBody{
 			handle: b, identity: b.identity, memory: b.copyInto(memory{}), structure: in.Structure,
-			status:    status{in.Settings, in.Report, in.Failures, in.Asleep, in.StillTime, b.gravity},
+			status:    status{in.Settings, in.Report, in.Failures, in.Asleep, in.StillTime, b.gravity, in.Pace},
 			positions: slices.Clone(in.Positions), velocities: slices.Clone(in.Velocities), pins: slices.Clone(in.Pins), torn: slices.Clone(in.Torn()),
 		}
 	}
@@ -86,6 +87,7 @@ func (p *part) Restore(saved world.PartState) {
 		b.part, b.identity, b.memory = p, from.identity, from.copyInto(b.memory)
 		in := b.inner
 		in.Settings, in.Report, in.Failures, in.Asleep, in.StillTime = from.Settings, from.Report, from.Failures, from.Asleep, from.StillTime
+		in.Pace = from.Pace
 		copy(in.Positions, from.positions)
 		copy(in.Velocities, from.velocities)
 		in.Pins = append(in.Pins[:0], from.pins...)
@@ -207,6 +209,9 @@ func decodeBody(r *wire.Reader) (b savedBody) {
 func (b *savedBody) check() error {
 	if err := cmp.Or(b.structure.Finish(), checkSettings(&b.Settings)); err != nil {
 		return err
+	}
+	if !(b.Pace >= 0 && b.Pace <= world.MaxStep) {
+		return errors.New("its pace is out of range")
 	}
 	points := len(b.structure.Rest)
 	if len(b.positions) != points || len(b.velocities) != points || len(b.torn) != 0 && len(b.torn) != len(b.structure.Springs) {

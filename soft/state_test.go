@@ -52,14 +52,14 @@ func TestSoftBodiesAloneSameBits(t *testing.T) {
 		}
 	}
 	fixed(w, must(shape.Cone(0.3, 0.28)), v(0, 0.28, 0))
-	const want uint64 = 0x9fd12bac4d7148e6
+	const want uint64 = 0xba5af5065614b674
 	if got := hashes(t, w, 40)[39]; got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }
 
 func TestClothWithJointsAndCurvedShapesSameBits(t *testing.T) {
-	const want uint64 = 0x9c86da935f3c73d3
+	const want uint64 = 0x6f90f6ae21be10a0
 	if got := hashes(t, menagerie(0), 40)[39]; got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}

@@ -63,6 +63,8 @@ type Body struct {
 	Failures   int64 // steps whose report says that they failed
 	Asleep     bool
 	StillTime  float64
+	// Pace is the length of recent steps, which is at least that of the last.
+	Pace float64
 
 	// Links are the rigid bodies nearby, set before each step.
 	Links []Link
@@ -85,7 +87,9 @@ type Body struct {
 	finder      finder
 	sweeps      sweeps
 	lanes       lanes
-	firstRow    int32 // in the implicit system
+	solvedWhole bool  // by the direct solver
+	firstRow    int32 // in that, or in the implicit system
+	firstSpring int
 	group       int
 }
 

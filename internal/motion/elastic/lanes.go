@@ -283,7 +283,7 @@ func (l *lanes) load(team *jobs.Team, dt float64, substeps int) {
 func (l *lanes) loadPlanes(dt float64, substeps int) {
 	l.planes = l.planes[:0]
 	f, share := &l.body.finder, 1/float64(substeps)
-	for round, more := int32(0), true; more; round++ {
+	for round, more := int32(0), !l.body.solvedWhole; more; round++ {
 		more = false
 		lane := kernel.Lanes
 		for _, leaf := range f.near {
@@ -336,6 +336,10 @@ func (l *lanes) advance(team *jobs.Team, last bool) {
 	}
 	l.points, l.before = l.before, l.points
 	l.run(team, coasting, 0, int(stack.rows))
+	if b.solvedWhole {
+		l.run(team, unstacking, 0, int(stack.rows))
+		return
+	}
 	springs := solvingSprings
 	if b.damped {
 		springs = solvingDampedSprings

@@ -28,6 +28,7 @@ type Proxy struct {
 	// Acceleration and SpinAcceleration are what it would have had if it touched no rigid body.
 	Acceleration, SpinAcceleration geom.Vec3
 
+	Mass        float64
 	InverseMass geom.Vec3 // along each axis
 	// InverseInertia is how pushes turn it, and OwnInverseInertia how the rigid solver did.
 	InverseInertia, OwnInverseInertia geom.Mat3
@@ -51,9 +52,9 @@ type Proxy struct {
 	force, torque geom.Vec3 // to be taken out of the path
 	felt          bool      // it has been pushed, in this step or the last
 	group         int
-	listed        bool
-	firstRow      int32 // in the implicit system
-	touched       bool  // there
+	listed, held  bool
+	firstRow      int32 // in the direct or the implicit system
+	touched       bool  // in the latter
 }
 
 // A Link joins a soft body to a rigid one nearby.
@@ -83,6 +84,14 @@ type retrace struct {
 	planned, gaining float64   // the plan's stride that way, and what a substep adds
 	final            float64   // the same, in the last substep
 	pushed           geom.Vec3 // the sum of the pushes, less those that the path had in it
+
+	// path is the offset that the rigid solver gave it, which has its own stride and kick.
+	path, pathStride, pathKick geom.Vec3
+}
+
+// deviation returns how far it is off the rigid solver's path, and how much of that came in this substep.
+func (r *retrace) deviation() (offset, stride geom.Vec3) {
+	return r.offset.Sub(r.path), r.stride.Sub(r.pathStride)
 }
 
 // plan makes the substeps end with the given shift and velocity, less the effect of undone.
@@ -99,6 +108,7 @@ func (r *retrace) plan(shift, start, end, free, undone geom.Vec3, dt float64, su
 	}
 	drift := rest.Scale(1 / n)
 	*r = retrace{stride: drift.AddScaled(start, h), kick: change.Scale(h/n).AddScaled(undone, -h*h), drift: drift, pushed: undone.Scale(-h * dt)}
+	r.pathStride, r.pathKick = r.stride, change.Scale(h/n)
 	if support := change.AddScaled(free, -dt); support != (geom.Vec3{}) {
 		r.way = support.Unit()
 		r.support, r.planned, r.gaining = support.Len()*h/n, r.stride.Dot(r.way), change.Dot(r.way)*h/n
@@ -111,7 +121,8 @@ func (r *retrace) advance() {
 	if excess := r.stride.Dot(r.way) - max(r.planned, r.final); excess > 0 {
 		r.stride = r.stride.AddScaled(r.way, -min(excess, r.support))
 	}
-	r.offset = r.offset.Add(r.stride)
+	r.pathStride = r.pathStride.Add(r.pathKick)
+	r.offset, r.path = r.offset.Add(r.stride), r.path.Add(r.pathStride)
 }
 
 func (r *retrace) move(by geom.Vec3) {
@@ -139,7 +150,7 @@ func (p *Proxy) Prepare() {
 		arm -= p.Form.Radius
 	}
 	p.travel = p.shift.Len() + float64(p.turn.Len()*max(arm, 0))
-	p.Pushed, p.listed = false, false
+	p.Pushed, p.listed, p.held = false, false, false
 }
 
 func (p *Proxy) stationary() bool { return !p.Dynamic && p.travel == 0 }
@@ -151,7 +162,7 @@ func (p *Proxy) start(dt float64, substeps int) {
 	p.duration = dt / float64(substeps)
 	p.linear.plan(p.shift, p.StartVelocity, p.Velocity, p.Acceleration, p.force.Mul(p.InverseMass), dt, substeps)
 	p.angular.plan(p.turn, p.StartSpin, p.Spin, p.SpinAcceleration, p.OwnInverseInertia.MulVec(p.torque), dt, substeps)
-	if p.Jointed { // a joint holds on however the body moves
+	if p.Jointed || p.held { // a joint holds on however the body moves, and a Hold lets go by itself
 		p.linear.support, p.angular.support = 0, 0
 	}
 	// Pushes may not set it turning by more than a radian a step, where their model ends.
@@ -221,6 +232,9 @@ func (l *Link) Loaded() bool { return l.Force != (geom.Vec3{}) || l.Torque != (g
 // settle turns the step's pushes into a mean force, which replaces a share of the last.
 func (l *Link) settle(dt, share float64) {
 	force, torque := l.moment.Scale(1/(l.duration*dt)), l.angularMoment.Scale(1/(l.duration*dt))
+	if l.Proxy.held && l.Proxy.Jointed {
+		share *= l.trustedShare(force, dt)
+	}
 	if share < 1 {
 		force, torque = l.Force.Lerp(force, share), l.Torque.Lerp(torque, share)
 	}
@@ -228,6 +242,18 @@ func (l *Link) settle(dt, share float64) {
 	if !l.Force.IsFinite() || !l.Torque.IsFinite() {
 		l.Force, l.Torque = geom.Vec3{}, geom.Vec3{}
 	}
+}
+
+// trustedShare returns how much of a change of load to hand to the rigid solver. The next step takes the load out of the
+// path again as if joints were linear and rigid. They are not under a jolt, which would come back larger. A load that lasts gets through.
+func (l *Link) trustedShare(force geom.Vec3, dt float64) float64 {
+	const growth, safeTurn = 0.25, 0.05
+	p := l.Proxy
+	safe := safeTurn * p.Form.OuterRadius / (p.mostMobility(geom.Vec3{X: p.Form.OuterRadius}) * dt * dt)
+	if most, change := safe+float64(growth*l.Force.Len()), force.Dist(l.Force); growth*change > most {
+		return most / change
+	}
+	return growth
 }
 
 func (p *Proxy) speed() float64 { return p.Velocity.Len() + float64(p.Spin.Len()*p.Form.OuterRadius) }

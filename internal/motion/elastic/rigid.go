@@ -350,7 +350,7 @@ func (f *finder) appendContacts(dst []contact) []contact {
 	for _, leaf := range f.near {
 		dst = append(dst, f.leaves[leaf].contacts...)
 		for i := range f.leaves[leaf].touches {
-			if t := &f.leaves[leaf].touches[i]; t.link.Proxy.Dynamic || f.implicit {
+			if t := &f.leaves[leaf].touches[i]; t.link.Proxy.Dynamic || f.implicit || f.body.solvedWhole {
 				dst = append(dst, contact{
 					a: vertexSite(f.body, t.vertex), link: t.link, arm: t.point.Sub(t.link.Proxy.center),
 					normal: t.normal, gap: t.gap, friction: t.friction,

@@ -1,6 +1,7 @@
 package elastic
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -21,13 +22,18 @@ const (
 	MaxSubsteps = 10000
 )
 
+// A step that is shorter than those before changes the loads on rigid bodies only in proportion: what it
+// finds is mostly a jolt, which the next would apply for far longer. The pace follows steps that stay
+// short at this rate, for each second, and forgets one that was very long.
+const paceFall, longestPace = 6, 1.0 / 30
+
 // A step is run again, up to this many times in all, while soft bodies turn out to have passed into each other.
 const maxPasses = 4
 
 // Stepper holds the working memory for stepping bodies. Its zero value is ready.
 type Stepper struct {
-	// Pace is the length of recent steps, if they were longer. A short one changes the links' loads only in proportion.
-	Pace float64
+	// Holds are between dynamic proxies that are linked, and are set before each step.
+	Holds []Hold
 
 	groups  []*group
 	used    int
@@ -53,7 +59,8 @@ type group struct {
 	proxies       []*Proxy // the dynamic ones
 	saved         []Proxy
 	canSleep      bool
-	loadShare     float64
+	holds         []*Hold
+	direct        direct
 }
 
 // Step moves the bodies that are awake, and wakes those that they reach. Each
@@ -72,7 +79,7 @@ func (s *Stepper) Step(team *jobs.Team, bodies []*Body, gravity geom.Vec3, dt fl
 		for _, b := range g.bodies {
 			vertices, awake = vertices+len(b.Rest), awake || !b.Asleep
 		}
-		switch g.canSleep, g.loadShare = canSleep, dt/max(dt, s.Pace); {
+		switch g.canSleep = canSleep; {
 		case !awake:
 		case vertices >= largeGroup:
 			g.step(team, dt)
@@ -105,6 +112,11 @@ func (s *Stepper) formGroups(bodies []*Body, gravity geom.Vec3) {
 			}
 		}
 	}
+	for i := range s.Holds {
+		if a, b := s.Holds[i].Proxies[0], s.Holds[i].Proxies[1]; a != nil && b != nil {
+			s.parents.Unite(int32(a.group), int32(b.group))
+		}
+	}
 	s.used = 0
 	for i, b := range bodies {
 		if first := int(s.parents.Root(int32(i))); first != i {
@@ -113,9 +125,15 @@ func (s *Stepper) formGroups(bodies []*Body, gravity geom.Vec3) {
 			if b.group, s.used = s.used, s.used+1; s.used > len(s.groups) {
 				s.groups = append(s.groups, new(group))
 			}
-			s.groups[b.group].bodies = s.groups[b.group].bodies[:0]
+			g := s.groups[b.group]
+			g.bodies, g.holds = g.bodies[:0], g.holds[:0]
 		}
 		s.groups[b.group].bodies = append(s.groups[b.group].bodies, b)
+	}
+	for i := range s.Holds {
+		hold := &s.Holds[i]
+		g := s.groups[bodies[cmp.Or(hold.Proxies[0], hold.Proxies[1]).group].group]
+		g.holds = append(g.holds, hold)
 	}
 }
 
@@ -126,12 +144,20 @@ func (g *group) step(team *jobs.Team, dt float64) {
 	for _, b := range g.bodies {
 		b.Asleep, b.Stepped = false, true
 		b.begin(dt)
+		b.solvedWhole = !g.implicit && b.needsDirect(dt)
 		b.finder.find(team, dt, g.implicit)
 		g.contacts = b.finder.appendContacts(g.contacts)
 		mutual = mutual || b.SelfCollision || b.SoftCollision && len(g.bodies) > 1
 	}
 	g.rigidContacts = len(g.contacts)
 	g.listProxies()
+	for _, hold := range g.holds {
+		for _, p := range hold.Proxies {
+			if p != nil && !g.implicit {
+				p.held = true
+			}
+		}
+	}
 	if mutual {
 		g.solveApart(team, dt)
 	} else {
@@ -139,8 +165,9 @@ func (g *group) step(team *jobs.Team, dt float64) {
 	}
 	for _, b := range g.bodies {
 		b.commit(dt)
+		b.Pace = max(dt, min(b.Pace/(1+float64(paceFall*dt)), longestPace))
 		for i := range b.Links {
-			b.Links[i].settle(dt, g.loadShare)
+			b.Links[i].settle(dt, dt/b.Pace)
 		}
 	}
 	g.doze(dt)
@@ -284,6 +311,7 @@ func (g *group) substep(team *jobs.Team, dt float64, substeps int) {
 			t.pin.Force = geom.Vec3{}
 		}
 	}
+	g.direct.start(g, dt/float64(substeps))
 	for i := range g.contacts {
 		c := &g.contacts[i]
 		c.stuck, c.hard, c.idle = false, false, 0
@@ -298,11 +326,12 @@ func (g *group) substep(team *jobs.Team, dt float64, substeps int) {
 			b.lanes.advance(team, number == substeps)
 		}
 		now := instant{share, stride, dt}
+		g.direct.solve(&g.scratch, &now)
 		for i := g.rigidContacts; i < len(g.contacts); i++ {
 			g.contacts[i].project(&now)
 		}
 		for _, b := range g.bodies {
-			for i := range b.tethers {
+			for i := 0; i < len(b.tethers) && !b.solvedWhole; i++ {
 				b.tethers[i].project(b, share)
 			}
 		}
@@ -311,6 +340,7 @@ func (g *group) substep(team *jobs.Team, dt float64, substeps int) {
 			projectPlanes(b.lanes.planes, b.lanes.points, b.lanes.before, &b.lanes.substep)
 		}
 	}
+	g.direct.recordPulls()
 	for _, b := range g.bodies {
 		b.lanes.unload(dt, substeps)
 		for _, t := range b.tethers {
@@ -328,7 +358,7 @@ func (g *group) projectRigid(now *instant) {
 	for i := range contacts {
 		c := &contacts[i]
 		switch {
-		case !c.follow(&g.scratch, now):
+		case c.a.body.solvedWhole || !c.follow(&g.scratch, now):
 			continue
 		case c.hard:
 			c.apply(c.push, geom.Vec3{}) // The last substep's push is the first guess.

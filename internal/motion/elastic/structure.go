@@ -55,6 +55,7 @@ type Structure struct {
 	stiffnessAt  []float64 // a bound on the stiffness that each vertex feels
 	dampingAt    []float64
 	damped       bool
+	thin         bool // it suits the direct solver
 	meanEdge     float64
 	size         float64
 }
@@ -90,6 +91,7 @@ func (s *Structure) Finish() error {
 	s.size = geom.BoxOf(s.Rest...).Size().Len()
 	s.linkSprings()
 	s.sumStiffness()
+	s.thin = s.suitsDirect()
 	s.findFaces()
 	s.buildClusters()
 	s.colorSprings()
