@@ -3,6 +3,7 @@ package character
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
@@ -28,6 +29,8 @@ type state struct {
 	Knocked bool
 	// Blocked is the part of Stride that walls stopped in the last step.
 	Blocked geom.Vec3
+	// Borne is how much more of its weight, in newtons, the ground has shown that it can bear than its mass vouches for.
+	Borne float64
 	// Fresh says that it has yet to take a step.
 	Fresh bool
 	// Ground is the id of what it stands on, or zero. GroundOffset leads there from its feet.
@@ -196,6 +199,7 @@ func (c *crowd) Hash(h *wire.Hash) {
 		h.Vec3(s.Carry)
 		h.Vec3(s.Drift)
 		h.Vec3(s.Skid)
+		h.Float(s.Borne)
 	}
 }
 
@@ -210,7 +214,7 @@ func (s savedCrowd) Encode(e *world.Encoder) {
 func decode(d *world.Decoder) world.PartState {
 	var saved savedCrowd
 	for i, s := range wire.ReadTable[state](&d.Reader) {
-		err := cmp.Or(s.check(), checkSpeed(s.Walk))
+		err := cmp.Or(s.check(), checkSpeed(s.Walk), world.CheckNumber("the weight borne", s.Borne, 0, math.MaxFloat64))
 		for _, v := range [...]geom.Vec3{s.Stride, s.Carry, s.Drift, s.Skid, s.Blocked, s.GroundOffset, s.GroundNormal} {
 			err = cmp.Or(err, world.CheckPoint("its motion", v))
 		}

@@ -1,7 +1,8 @@
 // Package character moves upright capsules through a physics world as a player
 // expects: exactly where they are steered, sliding along walls and creases, up
 // steps and gentle slopes, down them without leaving the ground, and with the
-// platform that they stand on.
+// platform that they stand on. Dynamic bodies push them by their masses, and their
+// landings and collisions are among the world's hits.
 //
 // A character is a kinematic body that the world steers at each step, so rays,
 // sensors and other characters see it, and it is hashed, saved and restored

@@ -193,6 +193,18 @@ func TestALooseRaftCarriesItAndPaysForIt(t *testing.T) {
 	}
 }
 
+func TestALightPlatformBearsItsWholeWeight(t *testing.T) {
+	for _, mass := range []float64{0.5, 2} {
+		w := physics.NewWorld(nil)
+		pan := box(w, vec(1, 0.1, 1), physics.BodyOptions{Position: vec(0, -0.1, 0), Mass: mass})
+		spring := &physics.Motor{Stiffness: 1e4, Damping: 300}
+		slide := must(w.Join(physics.Slider, physics.Body{}, pan, &physics.JointOptions{Axis: vec(0, 1, 0), Motor: spring}))
+		must(character.Add(w, nil))
+		run(w, 400)
+		near(t, "the load", slide.Force().Y, (70+mass)*gravity, 7)
+	}
+}
+
 func TestAFallingSlabDrivesItDownAndRestsOnIt(t *testing.T) {
 	w, c := onGround(0.6, &character.Options{Position: vec(0, 30, 0)})
 	slab := box(w, vec(1, 0.1, 1), physics.BodyOptions{Position: vec(0, 33, 0), Mass: 630, Velocity: vec(0, -10-gravity*dt, 0), Locked: physics.TurnX | physics.TurnZ})

@@ -74,7 +74,7 @@ func TestSameBits(t *testing.T) {
 			check(w.Remove(body))
 		}
 	}
-	if play(w, 200); w.Hash() != 0x7fd3541c367791f6 {
+	if play(w, 200); w.Hash() != 0x790755c53cd75aa3 {
 		t.Errorf("the hash is %#x", w.Hash())
 	}
 }

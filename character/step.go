@@ -14,9 +14,9 @@ const (
 	// grip, in m/s², is the most that a dynamic body can drag a character, so that
 	// one that shoots out from underfoot does not throw it.
 	grip = 20
-	// heaviest, in m/s², limits the weight on a body for that body's own mass. A
-	// force far beyond it would drive a small thing through the floor.
-	heaviest = 200
+	// A body is given at first only so much weight, in m/s², for its own mass: far more would fire a loose
+	// thing away. For each step that it stays firm it is given so much more, up to a most.
+	firstWeight, addedWeight, mostWeight = 200, 10, 10000
 )
 
 // takeUpWalk brings the stride as near to the wanted one as its acceleration allows.
@@ -75,6 +75,9 @@ func (m *mover) advance() error {
 	if grounded {
 		m.Ground, m.GroundOffset, m.GroundNormal = ground.body.ID, ground.point.Sub(m.feet), ground.normal
 		m.anchor, spin = ground.body.Frame.ApplyInverse(m.feet), m.up.Scale(ground.body.Spin.Dot(m.up))
+		if m.Ground != stoodOn {
+			m.Borne = 0
+		}
 		m.weighOn(&ground, gravity, m.Stride.Add(m.Skid) != geom.Vec3{} || m.Ground != stoodOn)
 	}
 	m.push()
@@ -133,10 +136,13 @@ func (m *mover) weighOn(ground *contact, gravity geom.Vec3, stirs bool) {
 	if body.Motion != world.Dynamic || m.Mass == 0 {
 		return
 	}
-	if stirs {
+	whole, first := gravity.Scale(m.Mass), float64(firstWeight*body.Mass.Mass)
+	borne := min(m.Borne+float64(addedWeight*body.Mass.Mass), max(min(whole.Len(), mostWeight*body.Mass.Mass)-first, 0))
+	if stirs || borne > m.Borne {
 		m.world.Wake(body.Slot())
 	}
-	weight := toward(geom.Vec3{}, gravity.Scale(m.Mass), heaviest*body.Mass.Mass)
+	m.Borne = borne
+	weight := toward(geom.Vec3{}, whole, first+borne)
 	m.world.AddForce(body.Slot(), weight, ground.point.Sub(body.Center).Cross(weight))
 }
 
@@ -212,6 +218,9 @@ func (m *mover) follow() (err error) {
 // for that with its own momentum, so what the character kicks along does not carry it ever faster.
 func (m *mover) ride(ground *world.Body, velocity geom.Vec3) (geom.Vec3, error) {
 	slip := velocity.Sub(m.Carry)
+	if slip.Len() > grip*m.dt { // it is giving way
+		m.Borne /= 2
+	}
 	lift := m.up.Scale(max(slip.Dot(m.up), 0))
 	if m.Mass == 0 || m.world.Jointed(ground.Slot()) || slip.Len()*m.dt <= m.touch() {
 		return toward(m.Carry.Add(lift), velocity, grip*m.dt), nil

@@ -67,6 +67,18 @@ func BenchmarkSubstepByPoints(b *testing.B) {
 	}
 }
 
+func BenchmarkStiffRope(b *testing.B) {
+	for _, count := range []int{20, 200} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			w := wakefulWorld(v(0, -g, 0))
+			model := must(soft.Rope(v(0, 0, 0), v(1, -2, 0), count, &soft.Material{Mass: 0.2, Stretch: 1e6}))
+			model.Masses[count-1] += 10
+			must(soft.Add(w, model, &soft.Options{Pins: []int32{0}}))
+			timeSteps(b, w, 120)
+		})
+	}
+}
+
 func BenchmarkOnTheFloor(b *testing.B) {
 	for name, model := range map[string]*soft.Model{"jelly": jelly(1, 0.1), "cloth": sheet(2, 64)} {
 		b.Run(name, func(b *testing.B) {

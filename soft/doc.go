@@ -12,7 +12,8 @@
 //
 //   - [XPBD], the default, is fast and never explodes. It takes up to 1,440
 //     substeps a second whatever the step, so its stiffness does not depend on the
-//     step. That holds within 5% up to m × 100,000 N/m, for points of m kg; stiffer springs act softer than they are.
+//     step. Ropes, trees and small nets have their true stretch under any load. Cloth
+//     and solids do within 5% up to m × 100,000 N/m, for points of m kg, and beyond that act softer.
 //   - [Implicit] is backward Euler. It is force-correct at any stiffness and
 //     settles to true equilibrium, but costs far more and damps fast motion.
 //   - [Explicit] is the cheapest and damps nothing, so it suits waves and wobbles.

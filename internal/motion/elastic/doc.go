@@ -10,7 +10,8 @@
 // weighted sum of vertices, along a normal, may close by no more than the gap.
 // One with a rigid body is found again if it is about to push from an outdated place.
 // Bodies that may touch each other or one rigid body form a group, which takes
-// its substeps together.
+// its substeps together. In each, a group first solves its thin bodies and the joints of
+// its proxies directly, and then projects all else once.
 package elastic
 
 //go:generate go run ./kernels
