@@ -156,7 +156,7 @@ func (c *crowd) BeforeStep(dt float64) error {
 
 // AfterStep lets the characters follow what the step did to the bodies round them.
 func (c *crowd) AfterStep(dt float64) error {
-	c.listPresses()
+	c.listPresses(dt)
 	return c.each(dt, (*mover).follow)
 }
 

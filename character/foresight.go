@@ -28,7 +28,7 @@ func (m *mover) collide() error {
 		box := m.capsule().Bounds(&frame).Grown(float64(m.velocity().Len()*m.dt) + m.skin())
 		m.coming = slices.DeleteFunc(m.world.AppendApproaching(m.coming[:0], box), func(slot int32) bool {
 			body := m.world.Body(slot)
-			return body.Motion != world.Dynamic || body.ID == m.Ground || !m.collides(m.body, body)
+			return body.Motion != world.Dynamic || !m.collides(m.body, body)
 		})
 		struck := false
 		for _, slot := range m.coming {
@@ -111,11 +111,12 @@ func (m *mover) shielded(c *contact, when float64) bool {
 // meeting is a collision with a dynamic body that was foreseen in this step.
 type meeting struct {
 	character, other uint64
-	// A deferred one is left to the solver. The point at arm from the body's centre had a
-	// speed along the normal, of which the character can have taken at most so much.
-	deferred    bool
-	arm, normal geom.Vec3
-	speed, most float64
+	// A deferred one is left to the solver. The point at arm from the body's centre closed along
+	// the normal at a speed, when the body had this velocity and spin.
+	deferred       bool
+	arm, normal    geom.Vec3
+	closing        float64
+	velocity, spin geom.Vec3
 }
 
 func (c *crowd) meeting(character, other uint64) int {
@@ -140,7 +141,8 @@ func (m *mover) collideWith(body *world.Body) (met bool, err error) {
 		return false, nil
 	}
 	closing, oncoming := m.closing(body.VelocityAt(c.point), c.normal)
-	if closing == 0 || oncoming && m.shielded(&c, when) {
+	// Its ground carries it, unless that comes up so suddenly as to strike it.
+	if closing == 0 || body.ID == m.Ground && closing*m.dt < m.skin()/2 || oncoming && m.shielded(&c, when) {
 		return false, nil
 	}
 	next := meeting{character: m.body.ID, other: body.ID}
@@ -160,8 +162,8 @@ func (m *mover) collideWith(body *world.Body) (met bool, err error) {
 	}
 	// An impulse now would turn a light thing back well short of the character, so that is left to the solver.
 	if oncoming && mobility*m.Mass > 1 {
-		next.deferred, next.arm, next.normal, next.most = true, arm, c.normal, 2*closing
-		next.speed = body.VelocityAt(c.point).AddScaled(m.world.Gravity, body.GravityScale*m.dt).Dot(c.normal)
+		next.deferred, next.arm, next.normal, next.closing = true, arm, c.normal, closing
+		next.velocity, next.spin = body.Velocity, body.Spin
 		m.crowd.note(next)
 		return false, nil
 	}

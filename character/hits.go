@@ -36,7 +36,7 @@ func (m *mover) noteHit(c *contact, speed, impulse float64, lost geom.Vec3) {
 		return h.character == m.body && h.other == c.body || h.character == c.body && h.other == m.body
 	})
 	if at < 0 {
-		m.crowd.hits = append(hits, next)
+		m.crowd.hits = append(m.crowd.hits, next)
 		return
 	}
 	earlier := hits[at]

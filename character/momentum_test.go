@@ -205,6 +205,21 @@ func TestALightPlatformBearsItsWholeWeight(t *testing.T) {
 	}
 }
 
+func TestALowBodyThatScoopsItUpGoesOn(t *testing.T) {
+	for _, half := range []geom.Vec3{vec(2, 0.25, 1), vec(1, 0.15, 1), vec(2, 0.5, 1)} {
+		for _, speed := range []float64{3, 12, 35} {
+			w, c := onGround(0, nil)
+			wedge := must(shape.Hull([]geom.Vec3{half.With(1, -half.Y), half.Mul(vec(1, -1, -1)), half.With(0, -half.X), half.Mul(vec(-1, 1, -1)), half.Mul(vec(-1, -1, 1)), half.Neg()}))
+			body := must(w.Add(wedge, &physics.BodyOptions{Mass: 3000, Position: vec(-half.X-0.7, half.Y, 0), Velocity: vec(speed, 0, 0)}))
+			run(w, 45)
+			// It keeps at least what it would if it took the character along.
+			if got := body.Velocity().X; got < 0.95*speed || c.Velocity().Len() > 1.5*speed {
+				t.Errorf("a wedge %v at %g m/s goes on at %g, and the character at %v", half, speed, got, c.Velocity())
+			}
+		}
+	}
+}
+
 func TestAFallingSlabDrivesItDownAndRestsOnIt(t *testing.T) {
 	w, c := onGround(0.6, &character.Options{Position: vec(0, 30, 0)})
 	slab := box(w, vec(1, 0.1, 1), physics.BodyOptions{Position: vec(0, 33, 0), Mass: 630, Velocity: vec(0, -10-gravity*dt, 0), Locked: physics.TurnX | physics.TurnZ})

@@ -13,16 +13,20 @@ import (
 type press struct {
 	character, other uint64
 	point, impulse   geom.Vec3
+	// If it was foreseen, taken is the speed that it cost the body.
+	foreseen *meeting
+	taken    float64
 }
 
 // listPresses lists the impacts that the solver had with characters.
-func (c *crowd) listPresses() {
+func (c *crowd) listPresses(dt float64) {
 	c.presses = c.presses[:0]
-	for _, m := range c.meetings {
+	for i := range c.meetings {
+		m := &c.meetings[i]
 		if body, ok := c.world.BodyByID(m.other); ok && m.deferred {
-			point := body.Center.Add(m.arm)
-			taken := min(max(m.speed-body.VelocityAt(point).Dot(m.normal), 0), m.most)
-			c.presses = append(c.presses, press{m.character, m.other, point, m.normal.Scale(taken / mobilityAt(body, point, m.normal))})
+			point, free := body.Center.Add(m.arm), m.velocity.AddScaled(c.world.Gravity, body.GravityScale*dt).Add(m.spin.Cross(m.arm))
+			taken := min(max(free.Sub(body.VelocityAt(point)).Dot(m.normal), 0), 2*m.closing)
+			c.presses = append(c.presses, press{m.character, m.other, point, m.normal.Scale(taken / mobilityAt(body, point, m.normal)), m, taken})
 		}
 	}
 	for i := range c.world.Events {
@@ -30,17 +34,21 @@ func (c *crowd) listPresses() {
 		if e.Kind != world.Hit {
 			continue
 		}
-		p := press{e.A.ID, e.B.ID, e.Point, e.Normal.Scale(-e.Impulse)}
+		p := press{character: e.A.ID, other: e.B.ID, point: e.Point, impulse: e.Normal.Scale(-e.Impulse)}
 		if c.find(p.character) == nil {
-			p = press{e.B.ID, e.A.ID, e.Point, p.impulse.Neg()}
+			p.character, p.other, p.impulse = p.other, p.character, p.impulse.Neg()
 		}
-		if at := c.meeting(p.character, p.other); c.find(p.character) == nil || at >= 0 && c.meetings[at].deferred {
+		own := func(h reportedHit) bool {
+			return h.character == p.character && h.other == p.other && h.impulse == e.Impulse
+		}
+		if c.find(p.character) == nil || slices.ContainsFunc(c.reported, own) {
 			continue
 		}
-		if !slices.ContainsFunc(c.reported, func(h reportedHit) bool {
-			return h.impulse == e.Impulse && (h.character == e.A.ID || h.character == e.B.ID)
-		}) {
+		// A body that something else holds, as a floor does a wedge, takes more to stop than its own mass says.
+		if at := slices.IndexFunc(c.presses, func(q press) bool { return q.character == p.character && q.other == p.other }); at < 0 {
 			c.presses = append(c.presses, p)
+		} else if q := &c.presses[at]; e.Impulse > q.impulse.Len() {
+			q.impulse = p.impulse
 		}
 	}
 }
@@ -62,7 +70,7 @@ func (m *mover) findPresses() []press {
 		}
 		switch at := slices.IndexFunc(presses, func(p press) bool { return p.other == other }); {
 		case at < 0:
-			presses = append(presses, press{m.body.ID, other, load.Point, impulse})
+			presses = append(presses, press{character: m.body.ID, other: other, point: load.Point, impulse: impulse})
 		case at >= hits:
 			p := &presses[at]
 			p.point, p.impulse = p.point.Lerp(load.Point, impulse.Len()/(impulse.Len()+p.impulse.Len())), p.impulse.Add(impulse)
@@ -78,13 +86,16 @@ func (m *mover) giveWay() (err error) {
 	for _, p := range m.findPresses() {
 		body, ok := m.world.BodyByID(p.other)
 		whole, normal := p.impulse.Len(), p.impulse.Unit()
-		if !ok || body.ID == m.Ground || !m.world.Awake(body.Slot()) || !(whole > 0) {
+		if !ok || body.Motion != world.Dynamic || !m.world.Awake(body.Slot()) || !(whole > 0) {
 			continue
 		}
 		// What the body touches or is joined to was stopped with it, so they all go on together.
 		m.island.find(m.world, body)
 		alone, mobility := len(m.island.slots) == 1, 1/m.island.mass
-		if alone {
+		rewinds := alone && p.taken > 0
+		if rewinds {
+			mobility = p.taken / whole
+		} else if alone {
 			mobility = mobilityAt(body, p.point, normal)
 		}
 		if !(mobility > 0) {
@@ -99,9 +110,13 @@ func (m *mover) giveWay() (err error) {
 		if whole-impulse <= rounding*whole {
 			continue
 		}
-		if back := normal.Scale(whole - impulse); alone {
+		switch back := normal.Scale(whole - impulse); {
+		case rewinds: // which also undoes that share of what the floor did in answer
+			share := (whole - impulse) / p.impulse.Len()
+			err = cmp.Or(err, m.world.SetVelocities(body.Slot(), body.Velocity.Lerp(p.foreseen.velocity, share), body.Spin.Lerp(p.foreseen.spin, share)))
+		case alone:
 			err = cmp.Or(err, m.world.ApplyImpulse(body.Slot(), back, p.point.Sub(body.Center).Cross(back)))
-		} else {
+		default:
 			err = cmp.Or(err, m.island.applyImpulse(m.world, back))
 		}
 	}

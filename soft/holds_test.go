@@ -19,10 +19,10 @@ func TestAHeavyJointedBodyOnALightRopeComesToRest(t *testing.T) {
 	for _, k := range []float64{2e4, 1e6, 1e9} {
 		for _, mass := range []float64{2, 50, 500} {
 			for _, scene := range []string{"shelf", "bucket", "slider"} {
-				w, load, tied := newWorld(), mass*g, physics.Body{}
+				w, load := newWorld(), mass*g
 				heavy := must(w.Add(must(shape.Box(v(0.5, 0.05, 0.2))), &physics.BodyOptions{Position: v(0.5, 0, 0), Mass: mass, LinearDamping: 4, AngularDamping: 4}))
-				end := v(1, 0.05, 0)
-				switch tied = heavy; scene {
+				end, tied := v(1, 0.05, 0), heavy
+				switch scene {
 				case "shelf":
 					must(w.Join(physics.Hinge, physics.Body{}, heavy, &physics.JointOptions{Anchor: v(0, 0.05, 0), Axis: v(0, 0, 1)}))
 					load /= 2

@@ -69,7 +69,7 @@ func (s *sparse) plan(nodes int, pairs [][2]int32, budget int) bool {
 				s.ready = append(s.ready, int32(node))
 			}
 		}
-		for i := 0; i < len(s.ready); i++ {
+		for i := 0; i < len(s.ready); i++ { //nolint:intrange // taking a node adds to the list
 			if node := s.ready[i]; s.degrees[node] >= 0 && s.degrees[node] <= most {
 				if s.take(node, most); len(s.columns)+len(s.fills) > budget {
 					return false
