@@ -43,7 +43,7 @@ type mtlStatement struct {
 }
 
 // GLTFMembers makes it a gltf.Translator.
-func (m *mtlMaterial) GLTFMembers() map[string]any { return m.inGLTF }
+func (c *mtlMaterial) GLTFMembers() map[string]any { return c.inGLTF }
 
 // A libraryReader fills in materials from MTL files. What it cannot make sense of it only carries, as the shape is good without it.
 type libraryReader struct {
@@ -231,7 +231,8 @@ func (r *libraryReader) readMap(m *mesh.Material, statement *mtlStatement, keywo
 	}
 	statement.text, statement.image = strings.TrimSpace(keyword+" "+rest[:start]), r.textures[key]
 
-	content, slot := m.Original.Content.(*mtlMaterial), ""
+	content := m.Original.Content.(*mtlMaterial)
+	var slot string
 	switch lower := strings.ToLower(keyword); {
 	case lower == "map_kd":
 		m.ColorMap, statement.field, slot = statement.image, "map_Kd", "pbrMetallicRoughness.baseColorTexture"

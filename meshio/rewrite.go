@@ -84,7 +84,7 @@ func rewriteGLTF(file *gltf.File, format Format, edit gltf.Editor, scale float64
 	if err != nil {
 		return nil, nil, err
 	}
-	if dropped = append(edited.Dropped, notFound(edited.Missing)...); format == GLTF {
+	if dropped = slices.Concat(edited.Dropped, notFound(edited.Missing)); format == GLTF {
 		return edited.WriteJSON, dropped, nil
 	}
 	return edited.WriteGLB, dropped, nil

@@ -148,6 +148,8 @@ func (m *treeModel) omitted() (names []string) {
 		}
 		note("nodes", meshes > 1 || n.Mesh == nil && len(n.Children) == 0 && n.Name != "" && len(t.Omitted) == 0)
 		note("morph targets", n.Rest.Weights != nil)
+		note("hidden nodes", n.Hidden)
+		note("colliders", n.Collider)
 		note("extras", n.Extras != nil)
 	}
 	if m.gltf != nil {

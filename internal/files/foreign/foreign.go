@@ -53,7 +53,7 @@ var kinds = []struct {
 func starting(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
 
 func xmlRoot(name string) *regexp.Regexp {
-	return starting(`(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!(?i:doctype)[^>]*>)*<` + name + `[\s/>]`)
+	return starting(`(?:\s|<\?[^>]*>|<!--(?:[^-]|-[^-]|--+[^->])*--+>|<!(?i:doctype)[^>]*>)*<` + name + `[\s/>]`)
 }
 
 // wrappers may hold anything, so they count only when nothing better is known.

@@ -58,6 +58,7 @@ type looks struct {
 	Materials, Textures, Samplers, Extensions any
 
 	materials map[string]mesh.Material
+	contents  map[int]*mesh.Original // with the JSON as Content
 	textures  map[int]*carriedTexture
 	images    map[int]*mesh.Texture
 }
@@ -102,7 +103,14 @@ func isTextureUse(parent object, name string) bool {
 
 // carry returns a material's JSON with its textures in it, and notes what is special about it or could not be had.
 func (f *File) carry(index int, notes *mesh.Original) object {
+	known := remember(&f.looks.contents, index, func() *mesh.Original { return f.readContent(index) })
+	notes.Features, notes.Missing = append(notes.Features, known.Features...), append(notes.Missing, known.Missing...)
+	return known.Content.(object)
+}
+
+func (f *File) readContent(index int) *mesh.Original {
 	content := cloned(objectAt(f.looks.Materials, index))
+	notes := &mesh.Original{Content: content}
 	extensions, _ := content["extensions"].(object)
 	for _, name := range slices.Sorted(maps.Keys(extensions)) {
 		// One that also has data at the top of the file points into that. The tree names it as omitted.
@@ -132,7 +140,7 @@ func (f *File) carry(index int, notes *mesh.Original) object {
 			notes.Features = append(notes.Features, "samplers")
 		}
 	})
-	return content
+	return notes
 }
 
 func (f *File) readTexture(index int) *carriedTexture {

@@ -134,11 +134,12 @@ func factored(a geom.Affine) (t model.Transform, first geom.Quat) {
 	// The longest axis is the surest, and the others may have no length at all.
 	i := t.Scale.MaxAxis()
 	j, k := (i+1)%3, (i+2)%3
-	if t.Scale.At(i) == 0 {
+	switch {
+	case t.Scale.At(i) == 0:
 		return model.Transform{Translation: a.Offset}, first
-	} else if t.Scale.At(j) < t.Scale.At(k) {
+	case t.Scale.At(j) < t.Scale.At(k):
 		axes[j] = axes[k].Cross(axes[i])
-	} else if t.Scale.At(j) == 0 {
+	case t.Scale.At(j) == 0:
 		axes[j], _ = axes[i].Basis()
 	}
 	axes[k] = axes[i].Cross(axes[j])

@@ -105,11 +105,12 @@ func (p *part) start(depth int) {
 	}
 	switch name.Local {
 	case "vertex", "triangle":
-		if p.object == nil {
+		switch {
+		case p.object == nil:
 			p.fail("<%s> is outside any object", name.Local)
-		} else if name.Local == "vertex" {
+		case name.Local == "vertex":
 			p.addVertex()
-		} else {
+		default:
 			p.addTriangle()
 		}
 	case "object":
