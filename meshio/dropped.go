@@ -26,6 +26,7 @@ func Dropped(format Format, meshes ...*mesh.Mesh) []string {
 	for _, m := range meshes {
 		holdsMaterials := isGLTF || format == OBJ || format == ThreeMF
 		note(m.Colors != nil && !holdsMaterials && !isPLY, "colours")
+		note(m.Colors != nil && format == ThreeMF && slices.ContainsFunc(m.Materials, hasColorMap), "colours under a texture")
 		note(m.TexCoords != nil && !isGLTF && format != OBJ && !isPLY && (format != ThreeMF || !slices.ContainsFunc(m.Materials, hasColorMap)), "texture coordinates")
 		for i := range m.Channels {
 			note(!isGLTF || !gltf.HoldsChannel(&m.Channels[i]), m.Channels[i].Name)

@@ -131,7 +131,11 @@ func describeCollider(body *robot.Body, weighed bool) (r report) {
 func (c *colliderRun) write(path string, body *robot.Body) error {
 	switch extensionOf(path) {
 	case ".urdf":
-		return body.WriteURDF(path, c.writeOptions())
+		err := body.WriteURDF(path, c.writeOptions())
+		if err == nil {
+			c.warnDropped(path, meshio.Dropped(meshio.STL, body.Visual)) // Its visual is just the shape.
+		}
+		return err
 	case ".xml":
 		return body.WriteMJCF(path, c.writeOptions())
 	case ".json":
