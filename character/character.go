@@ -8,7 +8,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )
@@ -34,7 +34,7 @@ func Add(w *physics.World, options *Options) (Character, error) {
 		return Character{}, err
 	}
 	r.Body = uint64(body.ID())
-	world.Of(w).Part(kind).(*crowd).insert(r)
+	w.Extend(kind).(*crowd).insert(r)
 	return Character{body}, nil
 }
 
@@ -59,7 +59,7 @@ func Of(body physics.Body) (Character, bool) {
 // All yields a world's characters in the order of their ids. They may be removed meanwhile.
 func All(w *physics.World) iter.Seq[Character] {
 	return func(yield func(Character) bool) {
-		c, _ := world.Of(w).PartIfAny(kind).(*crowd)
+		c, _ := w.FindExtension(kind).(*crowd)
 		for i := 0; c != nil && i < len(c.records); i++ {
 			if body, ok := w.Body(physics.BodyID(c.records[i].Body)); ok && !yield(Character{body}) {
 				return
@@ -70,7 +70,7 @@ func All(w *physics.World) iter.Seq[Character] {
 
 func (c Character) find() *record {
 	if c.body.Valid() {
-		if crowd, ok := world.Of(c.body.World()).PartIfAny(kind).(*crowd); ok {
+		if crowd, ok := c.body.World().FindExtension(kind).(*crowd); ok {
 			return crowd.find(uint64(c.body.ID()))
 		}
 	}
@@ -144,7 +144,7 @@ func (c Character) Walk(velocity geom.Vec3) error {
 // Jump makes the character leave the ground with an upward speed, added to the
 // ground's own. It rises by speed²/2g. In the air it does nothing.
 func (c Character) Jump(speed float64) error {
-	return c.change(world.CheckNumber("the speed of a jump", speed, 0, maxSpeed), func(r *record) {
+	return c.change(limits.CheckNumber("the speed of a jump", speed, 0, maxSpeed), func(r *record) {
 		if r.Ground != 0 && speed > 0 {
 			r.leaveGround()
 			r.Drift = r.Drift.AddScaled(c.body.Pose().Rotation.Rotate(geom.Vec3{Y: 1}), speed)
@@ -171,5 +171,5 @@ func checkSpeed(velocity geom.Vec3) error {
 	if !velocity.IsFinite() {
 		return errors.New("the velocity is not finite")
 	}
-	return world.CheckNumber("the speed", velocity.Len(), 0, maxSpeed)
+	return limits.CheckNumber("the speed", velocity.Len(), 0, maxSpeed)
 }

@@ -10,7 +10,11 @@ import (
 	"github.com/scree3d/scree/internal/base/fmath"
 	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/limits"
+	"github.com/scree3d/scree/internal/motion/stored"
 	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/physics"
 )
 
 // state is all that a snapshot stores of a character, by these names.
@@ -70,7 +74,7 @@ type record struct {
 	// leastRise is the least upward part of the normal of ground, and steepest its greatest gradient.
 	leastRise, steepest float64
 	// spare is the body's traits in the other stance, kept so that a change need not allocate.
-	spare *world.Traits
+	spare *body.Traits
 
 	// Within a step, feet is where it has got to, and anchor that point in the ground's frame.
 	feet, anchor geom.Vec3
@@ -95,6 +99,7 @@ func (r *record) makeForms() {
 
 // crowd is the characters of one world.
 type crowd struct {
+	public  *physics.World
 	world   *world.World
 	records []record // in rising order of Body
 	mover   mover
@@ -106,10 +111,10 @@ type crowd struct {
 	presses  []press
 }
 
-var kind = world.Register(&world.PartKind{
+var kind = physics.RegisterExtension(&physics.ExtensionKind{
 	Name: "character", Rank: 10, Decode: decode,
-	New: func(w *world.World) world.Part {
-		return &crowd{world: w, mover: mover{island: island{seen: map[int32]bool{}}}}
+	New: func(w *physics.World) physics.Extension {
+		return &crowd{public: w, world: world.Of(w), mover: mover{island: island{seen: map[int32]bool{}}}}
 	},
 })
 
@@ -141,17 +146,17 @@ func (c *crowd) insert(r record) {
 // body the velocity to get there.
 func (c *crowd) BeforeStep(dt float64) error {
 	c.records = slices.DeleteFunc(c.records, func(r record) bool {
-		_, exists := c.world.BodyByID(r.Body)
+		_, exists := c.world.Bodies.ByID(r.Body)
 		return !exists
 	})
 	for i := range c.records {
-		body, _ := c.world.BodyByID(c.records[i].Body)
+		body, _ := c.world.Bodies.ByID(c.records[i].Body)
 		c.records[i].feet = body.Frame.Position
 	}
 	c.mover.strayed, c.meetings = 0, c.meetings[:0]
 	err := cmp.Or(c.each(dt, (*mover).collide), c.each(dt, (*mover).advance))
 	c.reportHits()
-	return err
+	return cmp.Or(err, c.each(dt, (*mover).limitPush))
 }
 
 // AfterStep lets the characters follow what the step did to the bodies round them.
@@ -164,7 +169,7 @@ func (c *crowd) each(dt float64, phase func(*mover) error) error {
 	var failure error
 	for i := range c.records {
 		r := &c.records[i]
-		if body, ok := c.world.BodyByID(r.Body); ok && body.Motion == world.Kinematic {
+		if body, ok := c.world.Bodies.ByID(r.Body); ok && body.IsKinematic() {
 			c.mover.take(c, r, body, dt)
 			failure = cmp.Or(failure, named(body.Name, phase(&c.mover)))
 		} else {
@@ -177,19 +182,20 @@ func (c *crowd) each(dt float64, phase func(*mover) error) error {
 
 type savedCrowd []record
 
-func (c *crowd) Save() world.PartState {
+func (c *crowd) Save() physics.ExtensionState {
 	if len(c.records) == 0 {
 		return nil
 	}
 	return savedCrowd(slices.Clone(c.records))
 }
 
-func (c *crowd) Restore(saved world.PartState) {
+func (c *crowd) Restore(saved physics.ExtensionState) {
 	records, _ := saved.(savedCrowd)
 	c.records = append(c.records[:0], records...)
 }
 
-func (c *crowd) Hash(h *wire.Hash) {
+func (c *crowd) Hash(into *physics.Hash) {
+	h := (*wire.Hash)(into)
 	for i := range c.records {
 		s := &c.records[i].state
 		h.Uint(s.Body)
@@ -203,7 +209,8 @@ func (c *crowd) Hash(h *wire.Hash) {
 	}
 }
 
-func (s savedCrowd) Encode(e *world.Encoder) {
+func (s savedCrowd) Encode(to *physics.Encoder) {
+	e := stored.Writing(to)
 	states := make([]state, len(s))
 	for i := range s {
 		states[i] = s[i].state
@@ -211,12 +218,13 @@ func (s savedCrowd) Encode(e *world.Encoder) {
 	wire.WriteTable(&e.Writer, states)
 }
 
-func decode(d *world.Decoder) world.PartState {
+func decode(from *physics.Decoder) physics.ExtensionState {
+	d := stored.Reading(from)
 	var saved savedCrowd
 	for i, s := range wire.ReadTable[state](&d.Reader) {
-		err := cmp.Or(s.check(), checkSpeed(s.Walk), world.CheckNumber("the weight borne", s.Borne, 0, math.MaxFloat64))
+		err := cmp.Or(s.check(), checkSpeed(s.Walk), limits.CheckNumber("the weight borne", s.Borne, 0, math.MaxFloat64))
 		for _, v := range [...]geom.Vec3{s.Stride, s.Carry, s.Drift, s.Skid, s.Blocked, s.GroundOffset, s.GroundNormal} {
-			err = cmp.Or(err, world.CheckPoint("its motion", v))
+			err = cmp.Or(err, limits.CheckPoint("its motion", v))
 		}
 		if s.Body == 0 || i > 0 && s.Body <= saved[i-1].Body {
 			err = errors.New("its id is out of order")

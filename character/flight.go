@@ -2,7 +2,6 @@ package character
 
 import (
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // fly moves the character through the air, and returns the ground if it lands. Obstacles
@@ -13,7 +12,7 @@ func (m *mover) fly(move, gravity geom.Vec3) (contact, bool) {
 	for i := range m.obstacles {
 		o := &m.obstacles[i]
 		// A light, loose body is no guide to where it will be, as the character may turn it back.
-		if b := o.body; o.class == moving && (b.Motion != world.Dynamic || b.Mass.Mass >= m.Mass || m.world.Jointed(b.Slot())) {
+		if b := o.body; o.class == moving && (!b.IsDynamic() || b.Mass.Mass >= m.Mass || m.world.Jointed(b.Slot())) {
 			o.travel = b.VelocityAt(m.feet).Scale(m.dt)
 		}
 	}
@@ -30,8 +29,12 @@ func (m *mover) fly(move, gravity geom.Vec3) (contact, bool) {
 	if !landed { // it came within touch of the ground as the step ended
 		m.stopAt(&ground, m.Drift)
 	}
-	if ground.body.Motion == world.Dynamic && (!m.Knocked || ground.body.Mass.Mass < m.Mass) {
-		velocity = m.level(m.Drift).AddScaled(m.up, velocity.Dot(m.up))
+	if ground.body.IsDynamic() && (!m.Knocked || ground.body.Mass.Mass < m.Mass) {
+		rise := velocity.Dot(m.up)
+		if ground.body.Mass.Mass < m.Mass { // the spin of a light thing lifts nobody
+			rise = min(rise, max(ground.body.Velocity.Dot(m.up), 0))
+		}
+		velocity = m.level(m.Drift).AddScaled(m.up, rise)
 	}
 	if slip := m.level(m.Drift.Sub(velocity)); m.Knocked {
 		m.Skid = slip
@@ -74,7 +77,7 @@ func (m *mover) coast(gravity geom.Vec3) (landed bool) {
 			pass(1)
 			return true
 		}
-		if c.body.Motion != world.Dynamic || m.Mass == 0 {
+		if !c.body.IsDynamic() || m.Mass == 0 {
 			velocity := c.body.VelocityAt(c.point)
 			m.Drift = nearestAllowed(m.Drift.Sub(velocity), m.normals).Add(velocity)
 		}
@@ -87,7 +90,7 @@ func (m *mover) coast(gravity geom.Vec3) (landed bool) {
 
 // stopAt reports that the character's flight met a surface at a velocity. With a dynamic body it has done so already.
 func (m *mover) stopAt(c *contact, velocity geom.Vec3) {
-	if c.body.Motion == world.Dynamic && m.Mass > 0 {
+	if c.body.IsDynamic() && m.Mass > 0 {
 		return
 	}
 	speed := c.body.VelocityAt(c.point).Sub(velocity).Dot(c.normal)

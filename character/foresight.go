@@ -6,7 +6,8 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/query"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/tuning"
 )
 
 // collide shares momentum with the dynamic bodies that the character is about to meet.
@@ -28,7 +29,7 @@ func (m *mover) collide() error {
 		box := m.capsule().Bounds(&frame).Grown(float64(m.velocity().Len()*m.dt) + m.skin())
 		m.coming = slices.DeleteFunc(m.world.AppendApproaching(m.coming[:0], box), func(slot int32) bool {
 			body := m.world.Body(slot)
-			return body.Motion != world.Dynamic || !m.collides(m.body, body)
+			return !body.IsDynamic() || !m.collides(m.body, body)
 		})
 		struck := false
 		for _, slot := range m.coming {
@@ -60,7 +61,7 @@ func (m *mover) boundKnocks() {
 	}
 	m.coming = m.world.AppendApproaching(m.coming[:0], box.Grown(float64(2*m.Height)))
 	for _, slot := range m.coming {
-		if body := m.world.Body(slot); body.Motion != world.Static && body != m.body {
+		if body := m.world.Body(slot); !body.IsStatic() && body != m.body {
 			share := 2 / (1 + float64(m.Mass*body.InverseMass))
 			velocity := own.Lerp(body.Velocity.AddScaled(body.Force, body.InverseMass*m.dt), share)
 			swing := geom.BoxOf(velocity).Grown(float64(share * body.Spin.Len() * body.Form.OuterRadius))
@@ -71,7 +72,7 @@ func (m *mover) boundKnocks() {
 }
 
 // foresee returns when in the step the character meets a dynamic body, and the contact as the two now stand.
-func (m *mover) foresee(body *world.Body) (c contact, when float64, ok bool) {
+func (m *mover) foresee(body *body.Body) (c contact, when float64, ok bool) {
 	own := query.Motion{Pose: geom.Pose{Position: m.feet, Rotation: m.body.Rotation}, Displacement: m.velocity().Scale(m.dt).Sub(m.lag)}
 	theirs := query.Motion{Pose: body.Pose(), Center: body.Mass.Center, Displacement: body.Velocity.Scale(m.dt), Rotation: body.Spin.Scale(m.dt)}
 	var impact query.Impact
@@ -92,10 +93,10 @@ func (m *mover) shielded(c *contact, when float64) bool {
 	}
 	path := query.Motion{Pose: body.Pose(), Center: body.Mass.Center, Displacement: body.Velocity.Scale(time), Rotation: body.Spin.Scale(time)}
 	options := query.SweepOptions{Target: -m.skin(), Tolerance: m.touch()} // the floor that it slides on is no shield
-	m.slots = m.world.AppendNear(m.slots[:0], body.Form.Bounds(&body.Frame).Grown(path.Displacement.Len()))
+	m.slots = m.world.Bodies.AppendNear(m.slots[:0], body.Form.Bounds(&body.Frame).Grown(path.Displacement.Len()))
 	for _, slot := range m.slots {
 		wall := m.world.Body(slot)
-		if wall == m.body || wall.Motion == world.Dynamic || !m.collides(body, wall) {
+		if wall == m.body || wall.IsDynamic() || !m.collides(body, wall) {
 			continue
 		}
 		const opposed = -0.5 // a cosine
@@ -132,7 +133,7 @@ func (c *crowd) note(next meeting) {
 }
 
 // collideWith reports whether the character has shared momentum with a body.
-func (m *mover) collideWith(body *world.Body) (met bool, err error) {
+func (m *mover) collideWith(body *body.Body) (met bool, err error) {
 	if !m.world.Awake(body.Slot()) && m.Skid.Add(m.Drift) == (geom.Vec3{}) {
 		return false, nil
 	}
@@ -187,7 +188,7 @@ func (m *mover) closing(velocity, normal geom.Vec3) (speed float64, oncoming boo
 // returns false if the character stands firm, as the solver takes it to.
 func (m *mover) bear(c contact, when, closing, mobility float64, oncoming bool) (geom.Vec3, bool) {
 	bounce := 1.0
-	if closing > world.HitSpeed && oncoming {
+	if closing > tuning.HitSpeed && oncoming {
 		bounce += max(c.body.Restitution, m.body.Restitution)
 	}
 	m.gather(m.Radius)

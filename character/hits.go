@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/event"
+	"github.com/scree3d/scree/internal/motion/tuning"
 )
 
 // hit is a collision of a character that the world's solver does not see.
 type hit struct {
-	character, other *world.Body
+	character, other *body.Body
 	part             int32
 	// The normal points out of the other body.
 	point, normal  geom.Vec3
@@ -27,7 +29,7 @@ type reportedHit struct {
 
 // noteHit keeps a hit that is fast enough. A pair has one in a step, placed where it was hardest.
 func (m *mover) noteHit(c *contact, speed, impulse float64, lost geom.Vec3) {
-	if speed <= world.HitSpeed {
+	if speed <= tuning.HitSpeed {
 		return
 	}
 	next := hit{m.body, c.body, c.part, c.point, c.normal, impulse, speed, lost}
@@ -58,7 +60,7 @@ func (m *mover) meetWalls(walls []contact) {
 			speed = min(speed, -m.Stride.Dot(c.normal))
 		}
 		m.blocked = m.blocked.AddScaled(way, min(m.Stride.Sub(m.blocked).Dot(way), 0))
-		if c.body.Motion == world.Dynamic {
+		if c.body.IsDynamic() {
 			m.noteHit(c, speed, speed*m.Mass/(1+float64(m.Mass*mobilityAt(c.body, c.point, c.normal))), geom.Vec3{})
 			continue
 		}
@@ -72,11 +74,11 @@ func (m *mover) meetWalls(walls []contact) {
 func (c *crowd) reportHits() {
 	c.reported = c.reported[:0]
 	for _, h := range c.hits {
-		event := world.Event{A: h.other.Ref, B: h.character.Ref, PartA: h.part, Point: h.point, Normal: h.normal, Impulse: h.impulse, Speed: h.speed}
-		if h.other.Motion == world.Dynamic {
+		event := event.Event{Kind: event.Hit, A: h.other.Ref, B: h.character.Ref, PartA: h.part, Point: h.point, Normal: h.normal, Impulse: h.impulse, Speed: h.speed}
+		if h.other.IsDynamic() {
 			event.A, event.B, event.PartA, event.PartB, event.Normal = event.B, event.A, 0, h.part, h.normal.Neg()
 		}
-		c.world.ReportHit(event)
+		c.world.Log.Add(event)
 		c.reported = append(c.reported, reportedHit{h.character.ID, h.other.ID, h.impulse, h.lost})
 	}
 	c.hits = c.hits[:0]
@@ -92,7 +94,7 @@ func (c *crowd) SoftenHit(by, target uint64, share float64) {
 		if r.Ground == target {
 			r.leaveGround()
 		}
-		body, _ := c.world.BodyByID(by)
+		body, _ := c.world.Bodies.ByID(by)
 		r.knock(h.lost.Scale(1-share), body.Frame.Rotate(geom.Vec3{Y: 1}), 0)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/world"
 )
 
@@ -14,7 +15,7 @@ import (
 // that no longer close, and after the step for whatever the solver still had to stop.
 
 // mobilityAt returns the speed along a direction that a unit impulse that way gives a point of a body.
-func mobilityAt(body *world.Body, point, direction geom.Vec3) float64 {
+func mobilityAt(body *body.Body, point, direction geom.Vec3) float64 {
 	lever := point.Sub(body.Center).Cross(direction)
 	return direction.Mul(body.InverseMasses()).Dot(direction) + body.InverseInertia().MulVec(lever).Dot(lever)
 }
@@ -44,7 +45,7 @@ func (s *state) knock(change, up geom.Vec3, leastLift float64) {
 
 // footFriction returns the coefficient of friction with the ground, which is zero in the air.
 func (m *mover) footFriction() float64 {
-	if ground, ok := m.world.BodyByID(m.Ground); ok {
+	if ground, ok := m.world.Bodies.ByID(m.Ground); ok {
 		return math.Sqrt(ground.Friction * m.body.Friction)
 	}
 	return 0
@@ -72,7 +73,7 @@ func (m *mover) give(push geom.Vec3) geom.Vec3 {
 	m.normals = m.normals[:0]
 	for _, c := range m.contactsAt(m.capsule(), m.feet, m.touch(), anything) {
 		switch {
-		case c.body.Motion == world.Dynamic:
+		case c.body.IsDynamic():
 		case m.Ground == 0:
 			m.normals = append(m.normals, c.normal)
 		case !m.walkable(c.normal):
@@ -110,7 +111,7 @@ type island struct {
 	seen     map[int32]bool
 }
 
-func (i *island) find(w *world.World, body *world.Body) {
+func (i *island) find(w *world.World, body *body.Body) {
 	clear(i.seen)
 	i.slots, i.mass, i.velocity = w.AppendIsland(i.slots[:0], body.Slot(), i.seen), 0, geom.Vec3{}
 	slices.Sort(i.slots)

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 )
 
 // Options are the settings of a character.
@@ -71,16 +71,16 @@ func (o *Options) settings() settings {
 
 func (s *settings) check() error {
 	return cmp.Or(
-		world.CheckNumber("radius", s.Radius, 1e-3, 1e3),
-		world.CheckNumber("height", s.Height, 2*s.Radius, 1e3*s.Radius),
-		world.CheckNumber("crouch height", s.CrouchHeight, 2*s.Radius, s.Height),
-		world.CheckNumber("step height", s.StepHeight, 0, s.Height),
-		world.CheckNumber("slope limit, in radians,", s.SlopeLimit, 0, 1.5),
-		world.CheckNumber("acceleration", s.Acceleration, 0, 1e9),
-		world.CheckNumber("air acceleration", s.AirAcceleration, 0, 1e9),
-		world.CheckNumber("gravity scale", s.GravityScale, -1e3, 1e3),
-		world.CheckNumber("mass", s.Mass, 0, 1e9),
-		world.CheckNumber("push force", s.PushForce, 0, 1e12),
+		limits.CheckNumber("radius", s.Radius, 1e-3, 1e3),
+		limits.CheckNumber("height", s.Height, 2*s.Radius, 1e3*s.Radius),
+		limits.CheckNumber("crouch height", s.CrouchHeight, 2*s.Radius, s.Height),
+		limits.CheckNumber("step height", s.StepHeight, 0, s.Height),
+		limits.CheckNumber("slope limit, in radians,", s.SlopeLimit, 0, 1.5),
+		limits.CheckNumber("acceleration", s.Acceleration, 0, 1e9),
+		limits.CheckNumber("air acceleration", s.AirAcceleration, 0, 1e9),
+		limits.CheckNumber("gravity scale", s.GravityScale, -1e3, 1e3),
+		limits.CheckNumber("mass", s.Mass, 0, 1e9),
+		limits.CheckNumber("push force", s.PushForce, 0, 1e12),
 	)
 }
 

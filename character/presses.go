@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/event"
+	"github.com/scree3d/scree/internal/motion/tuning"
+	"github.com/scree3d/scree/physics"
 )
 
 // press is what the solver did to stop a dynamic body at a character's. The impulse is on the character.
@@ -18,12 +20,36 @@ type press struct {
 	taken    float64
 }
 
+// limitPush keeps the solver from leaning on a character that has just been knocked into the open air. Immovable,
+// it would jam a wedge against the floor.
+func (m *mover) limitPush() error {
+	if m.Ground != 0 || m.pushedBy == (geom.Vec3{}) {
+		return nil
+	}
+	m.gather(m.Radius)
+	for _, c := range m.contactsAt(m.capsule(), m.feet, m.skin(), anything) {
+		if !c.body.IsDynamic() && !m.walkable(c.normal) {
+			return nil
+		}
+	}
+	own, _ := m.crowd.public.Body(physics.BodyID(m.body.ID))
+	return own.Watch(m.crowd)
+}
+
+// EditContact lets a character give no more than an elastic collision with its mass would.
+func (c *crowd) EditContact(contact physics.ContactEdit) physics.ContactEdit {
+	if r := c.find(uint64(contact.A.ID())); r != nil {
+		contact.MaxImpulse = 2 * r.Mass * (max(contact.Speed, 0) + tuning.HitSpeed)
+	}
+	return contact
+}
+
 // listPresses lists the impacts that the solver had with characters.
 func (c *crowd) listPresses(dt float64) {
 	c.presses = c.presses[:0]
 	for i := range c.meetings {
 		m := &c.meetings[i]
-		if body, ok := c.world.BodyByID(m.other); ok && m.deferred {
+		if body, ok := c.world.Bodies.ByID(m.other); ok && m.deferred {
 			point, free := body.Center.Add(m.arm), m.velocity.AddScaled(c.world.Gravity, body.GravityScale*dt).Add(m.spin.Cross(m.arm))
 			taken := min(max(free.Sub(body.VelocityAt(point)).Dot(m.normal), 0), 2*m.closing)
 			c.presses = append(c.presses, press{m.character, m.other, point, m.normal.Scale(taken / mobilityAt(body, point, m.normal)), m, taken})
@@ -31,7 +57,7 @@ func (c *crowd) listPresses(dt float64) {
 	}
 	for i := range c.world.Events {
 		e := &c.world.Events[i]
-		if e.Kind != world.Hit {
+		if e.Kind != event.Hit {
 			continue
 		}
 		p := press{character: e.A.ID, other: e.B.ID, point: e.Point, impulse: e.Normal.Scale(-e.Impulse)}
@@ -62,7 +88,7 @@ func (m *mover) findPresses() []press {
 		}
 	}
 	hits := len(presses)
-	m.loads = m.world.AppendLoadedContacts(m.loads[:0], m.body.Slot())
+	m.loads = m.world.Contacts.AppendLoaded(m.loads[:0], m.body.Slot())
 	for _, load := range m.loads {
 		other, impulse := load.A.ID, load.Normal.Scale(load.Force*m.dt)
 		if other == m.body.ID {
@@ -70,10 +96,10 @@ func (m *mover) findPresses() []press {
 		}
 		switch at := slices.IndexFunc(presses, func(p press) bool { return p.other == other }); {
 		case at < 0:
-			presses = append(presses, press{character: m.body.ID, other: other, point: load.Point, impulse: impulse})
+			presses = append(presses, press{character: m.body.ID, other: other, point: load.Position, impulse: impulse})
 		case at >= hits:
 			p := &presses[at]
-			p.point, p.impulse = p.point.Lerp(load.Point, impulse.Len()/(impulse.Len()+p.impulse.Len())), p.impulse.Add(impulse)
+			p.point, p.impulse = p.point.Lerp(load.Position, impulse.Len()/(impulse.Len()+p.impulse.Len())), p.impulse.Add(impulse)
 		}
 	}
 	m.presses = presses
@@ -84,9 +110,9 @@ func (m *mover) findPresses() []press {
 // back the impulse that it was wrong to take.
 func (m *mover) giveWay() (err error) {
 	for _, p := range m.findPresses() {
-		body, ok := m.world.BodyByID(p.other)
+		body, ok := m.world.Bodies.ByID(p.other)
 		whole, normal := p.impulse.Len(), p.impulse.Unit()
-		if !ok || body.Motion != world.Dynamic || !m.world.Awake(body.Slot()) || !(whole > 0) {
+		if !ok || !body.IsDynamic() || !m.world.Awake(body.Slot()) || !(whole > 0) {
 			continue
 		}
 		// What the body touches or is joined to was stopped with it, so they all go on together.

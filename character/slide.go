@@ -2,7 +2,6 @@ package character
 
 import (
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
 )
 
 // maxTurns is how many surfaces can turn one move aside. What is left of it then is dropped.
@@ -98,7 +97,7 @@ func (m *mover) separate(among class) (moved bool) {
 			switch {
 			case m.walkable(c.normal): // straight up, or it would creep down a slope
 				depth, way = depth/c.normal.Dot(m.up), m.up
-			case c.body.Motion == world.Dynamic: // which rests against the body, within the skin
+			case c.body.IsDynamic(): // which rests against the body, within the skin
 				depth -= float64(2 * m.skin())
 			}
 			if depth > 4*m.graze() && (by == 0 || c.class == still && by != still || (c.class == still) == (by == still) && depth*depth > worst.LenSq()) {

@@ -5,7 +5,8 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/limits"
 )
 
 const (
@@ -84,8 +85,8 @@ func (m *mover) advance() error {
 
 	travel := m.feet.Sub(m.body.Frame.Position)
 	m.strayed = max(m.strayed, travel.Len())
-	velocity := toward(geom.Vec3{}, travel.Scale(1/m.dt).Add(m.Carry), world.MaxSpeed/2)
-	if grounded && m.Stride.Add(m.Skid) == (geom.Vec3{}) && ground.body.Idle() > 0 && ground.body.Motion == world.Dynamic {
+	velocity := toward(geom.Vec3{}, travel.Scale(1/m.dt).Add(m.Carry), limits.MaxSpeed/2)
+	if grounded && m.Stride.Add(m.Skid) == (geom.Vec3{}) && ground.body.Idle() > 0 && ground.body.IsDynamic() {
 		velocity, spin = geom.Vec3{}, geom.Vec3{} // a body that moves at all would keep the ground awake
 	}
 	return cmp.Or(err, m.world.SetVelocities(m.body.Slot(), velocity, spin))
@@ -100,7 +101,7 @@ func toward(from, target geom.Vec3, distance float64) geom.Vec3 {
 }
 
 // conveyed returns the velocity of a conveyor's surface.
-func (m *mover) conveyed(ground *world.Body, normal geom.Vec3) geom.Vec3 {
+func (m *mover) conveyed(ground *body.Body, normal geom.Vec3) geom.Vec3 {
 	velocity := ground.Frame.Rotate(ground.SurfaceVelocity)
 	return velocity.AddScaled(normal, -velocity.Dot(normal))
 }
@@ -122,7 +123,7 @@ func (m *mover) changeStance() error {
 	traits, f := m.spare, m.bodyForms[m.stance()]
 	if traits == nil || traits.Form != f || traits.Settings != m.body.Settings {
 		var err error
-		if traits, err = world.NewTraits(f, m.body.Settings); err != nil {
+		if traits, err = body.NewTraits(f, m.body.Settings); err != nil {
 			return err
 		}
 	}
@@ -133,13 +134,13 @@ func (m *mover) changeStance() error {
 // weighOn presses on the ground. Standing still lets it sleep.
 func (m *mover) weighOn(ground *contact, gravity geom.Vec3, stirs bool) {
 	body := ground.body
-	if body.Motion != world.Dynamic || m.Mass == 0 {
+	if !body.IsDynamic() || m.Mass == 0 {
 		return
 	}
 	whole, first := gravity.Scale(m.Mass), float64(firstWeight*body.Mass.Mass)
 	borne := min(m.Borne+float64(addedWeight*body.Mass.Mass), max(min(whole.Len(), mostWeight*body.Mass.Mass)-first, 0))
 	if stirs || borne > m.Borne {
-		m.world.Wake(body.Slot())
+		m.world.Islands.Rouse(body.Slot())
 	}
 	m.Borne = borne
 	weight := toward(geom.Vec3{}, whole, first+borne)
@@ -151,24 +152,24 @@ func (m *mover) weighOn(ground *contact, gravity geom.Vec3, stirs bool) {
 func (m *mover) push() {
 	near := false
 	for i := range m.obstacles {
-		near = near || m.obstacles[i].body.Motion == world.Dynamic
+		near = near || m.obstacles[i].body.IsDynamic()
 	}
 	if !near || m.Stride == (geom.Vec3{}) {
 		return
 	}
-	left, last := m.PushForce, (*world.Body)(nil)
+	left, last := m.PushForce, (*body.Body)(nil)
 	for _, c := range m.contactsAt(m.capsule(), m.feet, m.skin(), still|moving) {
 		way := m.level(c.normal).Unit().Neg()
-		if c.body.Motion != world.Dynamic || c.body == last || c.body.ID == m.Ground || m.walkable(c.normal) || way.Dot(m.Stride) <= 0 {
+		if !c.body.IsDynamic() || c.body == last || c.body.ID == m.Ground || m.walkable(c.normal) || way.Dot(m.Stride) <= 0 {
 			continue
 		}
 		point := m.centered(&c)
 		lever, ease := point.Sub(c.body.Center).Cross(way), mobilityAt(c.body, point, way)
 		lag := m.velocity().Sub(c.body.VelocityAt(point)).Dot(way)
 		// An impact's friction does not last, so no more than the body's weight is made up for.
-		drag := min(max(-m.world.FrictionOn(c.body.Slot()).Dot(way), 0), c.body.Mass.Mass*m.world.Gravity.Len())
+		drag := min(max(-m.world.Contacts.FrictionOn(c.body.Slot()).Dot(way), 0), c.body.Mass.Mass*m.world.Gravity.Len())
 		if force := min(lag/(ease*m.dt)+drag, left); force > 0 {
-			m.world.Wake(c.body.Slot())
+			m.world.Islands.Rouse(c.body.Slot())
 			m.world.AddForce(c.body.Slot(), way.Scale(force), lever.Scale(force))
 			left, last = left-force, c.body
 		}
@@ -179,14 +180,14 @@ func (m *mover) push() {
 // moved into it, and lets it give way to what pressed on it.
 func (m *mover) follow() (err error) {
 	var carried geom.Vec3
-	if ground, ok := m.world.BodyByID(m.Ground); ok {
+	if ground, ok := m.world.Bodies.ByID(m.Ground); ok {
 		velocity := m.conveyed(ground, m.GroundNormal)
-		if ground.Motion != world.Static {
+		if !ground.IsStatic() {
 			if moved := ground.Frame.Apply(m.anchor).Sub(m.feet); moved.Len() > m.rounding() {
 				velocity = velocity.AddScaled(moved, 1/m.dt)
 			}
 		}
-		if ground.Motion == world.Dynamic {
+		if ground.IsDynamic() {
 			velocity, err = m.ride(ground, velocity)
 		}
 		m.Carry, carried = velocity, velocity.Scale(m.dt)
@@ -216,7 +217,7 @@ func (m *mover) follow() (err error) {
 
 // ride returns the velocity at which a dynamic ground carries the character. A loose one pays
 // for that with its own momentum, so what the character kicks along does not carry it ever faster.
-func (m *mover) ride(ground *world.Body, velocity geom.Vec3) (geom.Vec3, error) {
+func (m *mover) ride(ground *body.Body, velocity geom.Vec3) (geom.Vec3, error) {
 	slip := velocity.Sub(m.Carry)
 	if slip.Len() > grip*m.dt { // it is giving way
 		m.Borne /= 2

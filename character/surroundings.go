@@ -3,10 +3,13 @@ package character
 import (
 	"math"
 
+	touch "github.com/scree3d/scree/internal/motion/contact"
+
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/collision/narrow"
 	"github.com/scree3d/scree/internal/collision/query"
+	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/world"
 )
 
@@ -15,7 +18,7 @@ type mover struct {
 	*record
 	crowd *crowd
 	world *world.World
-	body  *world.Body
+	body  *body.Body
 	up    geom.Vec3
 	dt    float64
 	// strayed is the farthest that a character has gone from its body in this step.
@@ -35,18 +38,18 @@ type mover struct {
 	met     obstacle
 	coming  []int32
 	island  island
-	loads   []world.Contact
+	loads   []touch.Point
 	presses []press
 }
 
-func (m *mover) take(c *crowd, r *record, body *world.Body, dt float64) {
+func (m *mover) take(c *crowd, r *record, body *body.Body, dt float64) {
 	m.record, m.crowd, m.world, m.body, m.dt = r, c, c.world, body, dt
 	m.up = body.Frame.Rotate(geom.Vec3{Y: 1})
 }
 
 // obstacle is a body near the character.
 type obstacle struct {
-	body  *world.Body
+	body  *body.Body
 	form  *form.Form
 	frame form.Frame
 	class class
@@ -68,7 +71,7 @@ const (
 func (m *mover) gather(reach float64) {
 	frame := m.frameAt(m.feet)
 	box := m.capsules[standing].Bounds(&frame).Grown(reach + float64(2*m.skin()))
-	m.slots = m.world.AppendNear(m.slots[:0], box.Grown(m.strayed))
+	m.slots = m.world.Bodies.AppendNear(m.slots[:0], box.Grown(m.strayed))
 	m.obstacles = m.obstacles[:0]
 	for _, slot := range m.slots {
 		body := m.world.Body(slot)
@@ -79,7 +82,7 @@ func (m *mover) gather(reach float64) {
 		if m.world.Awake(slot) {
 			o.class = moving
 		}
-		if body.Motion == world.Kinematic {
+		if body.IsKinematic() {
 			if other := m.crowd.find(body.ID); other != nil {
 				o.form, o.frame.Position, o.class = other.capsules[other.stance()], other.feet, person
 			}
@@ -94,8 +97,8 @@ func (m *mover) gather(reach float64) {
 	}
 }
 
-func (m *mover) collides(own, other *world.Body) bool {
-	return !other.Sensor && other.Layers&own.Mask != 0 && other.Mask&own.Layers != 0 && !m.world.Ignores(other.Slot(), own.Slot())
+func (m *mover) collides(own, other *body.Body) bool {
+	return !other.Sensor && other.Layers&own.Mask != 0 && other.Mask&own.Layers != 0 && !m.world.Ignored.Has(other.Slot(), own.Slot())
 }
 
 func (m *mover) gravity() geom.Vec3 { return m.world.Gravity.Scale(m.GravityScale) }

@@ -8,15 +8,19 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/joint"
+	"github.com/scree3d/scree/internal/motion/limits"
+	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
 
 // apply cuts a body, which by has hit unless it is nil. On an error nothing is cut.
-func (p *part) apply(r *record, cut Cut, by *world.Body) (Event, error) {
+func (p *part) apply(r *record, cut Cut, by *body.Body) (Event, error) {
 	parent := *p.world.Body(r.slot())
 	event := Event{Parent: p.handle(r.ID), Point: parent.Frame.Apply(cut.point.Sub(r.Origin))}
-	d := division{tools: &p.tools, record: r, cut: cut, held: parent.Motion != world.Dynamic}
+	d := division{tools: &p.tools, record: r, cut: cut, held: !parent.IsDynamic()}
 	hit, err := d.divide()
 	var e estate
 	if hit && err == nil {
@@ -40,7 +44,7 @@ func (p *part) apply(r *record, cut Cut, by *world.Body) (Event, error) {
 
 // estate is a parent's mass and motion, shared out among what a cut makes of it.
 type estate struct {
-	parent *world.Body
+	parent *body.Body
 	// by is the id of what punches through it, or zero.
 	by uint64
 	// origin is that of the parent's frame, in the family's.
@@ -56,7 +60,7 @@ type estate struct {
 
 type heir struct {
 	name   string
-	traits *world.Traits
+	traits *body.Traits
 	at     world.Placement
 }
 
@@ -96,7 +100,7 @@ func (e *estate) weigh(d *division) {
 	}
 	mass := cmp.Or(parent.GivenMass, parent.Density*cmp.Or(parent.Form.Mass.Mass, volume))
 	e.density, e.center, e.spin = mass/volume, parent.Center, parent.Spin
-	if parent.Motion != world.Dynamic {
+	if !parent.IsDynamic() {
 		return
 	}
 	shift := moment.Scale(1 / volume)
@@ -114,18 +118,18 @@ func (e *estate) share(d *division) (err error) {
 
 	s := parent.Settings
 	s.Density, s.GivenMass = e.density, 0
-	if parent.Motion == world.Dynamic {
+	if parent.IsDynamic() {
 		s.HasCenter, s.HasInertia = false, false
 	} else if !s.HasCenter {
 		// A kinematic body turns about its centre, which must not wander.
-		s.HasCenter, s.GivenCenter = parent.Motion == world.Kinematic, parent.Mass.Center
+		s.HasCenter, s.GivenCenter = parent.IsKinematic(), parent.Mass.Center
 	}
 	if d.remainder != nil {
 		if e.remainder, err = e.heir(d.remainder.form, e.origin, parent.Name, s, geom.Vec3{}); err != nil {
 			return err
 		}
 	}
-	s.Motion, s.HasCenter, s.HasInertia, s.SurfaceVelocity = world.Dynamic, false, false, geom.Vec3{}
+	s.Motion, s.HasCenter, s.HasInertia, s.SurfaceVelocity = body.Dynamic, false, false, geom.Vec3{}
 	e.fragments = make([]heir, len(d.fragments))
 	for i, f := range d.fragments {
 		name := ""
@@ -142,8 +146,8 @@ func (e *estate) share(d *division) (err error) {
 	return nil
 }
 
-func (e *estate) heir(f *form.Form, origin geom.Vec3, name string, s world.Settings, push geom.Vec3) (heir, error) {
-	traits, err := world.NewTraits(f, s)
+func (e *estate) heir(f *form.Form, origin geom.Vec3, name string, s body.Settings, push geom.Vec3) (heir, error) {
+	traits, err := body.NewTraits(f, s)
 	if err != nil {
 		return heir{}, err
 	}
@@ -170,7 +174,7 @@ func (d *division) cullExcess(density float64) {
 	if d.remainder != nil && d.Born != 0 {
 		room--
 	}
-	least := 2 * world.MinMass / density
+	least := 2 * limits.MinMass / density
 	if len(d.fragments) > room {
 		volumes := make([]float64, len(d.fragments))
 		for i, f := range d.fragments {
@@ -212,7 +216,7 @@ func (p *part) makeRoom(d *division) (removed []physics.Body) {
 func (p *part) settle(d *division, e *estate) ([]physics.Body, error) {
 	w, slot := p.world, d.slot()
 	// What the user told the parent to ignore is inherited, but not a passing.
-	ignored := slices.DeleteFunc(w.IgnoredBy(slot), func(other int32) bool {
+	ignored := slices.DeleteFunc(w.Ignored.By(slot), func(other int32) bool {
 		id := w.Body(other).ID
 		return d.passes(id) || p.find(id).passes(d.ID)
 	})
@@ -250,8 +254,11 @@ func (p *part) settle(d *division, e *estate) ([]physics.Body, error) {
 // handOverJoints gives each joint of the parent to whatever is now nearest to its anchor.
 func (p *part) handOverJoints(d *division, bodies []physics.Body) {
 	w, slot := p.world, d.slot()
-	for _, joint := range w.JointsOf(slot) {
-		j := w.Joint(joint)
+	for _, at := range w.Joints.Of(slot) {
+		j := &w.Joints.All[at]
+		if j.Kind == joint.Coupling { // it follows the joints that it ties, and may have left already
+			continue
+		}
 		anchor := j.Anchors[slices.Index(j.Bodies[:], slot)].Add(d.Origin)
 		var stays []*piece
 		if d.remainder != nil {
@@ -260,11 +267,11 @@ func (p *part) handOverJoints(d *division, bodies []physics.Body) {
 		nearest, least := slot, height(stays, anchor)
 		for i, f := range d.fragments {
 			if h := height(f.parts, anchor); h < least {
-				nearest, least = world.Ref{ID: uint64(bodies[i].ID())}.Slot(), h
+				nearest, least = table.Ref{ID: uint64(bodies[i].ID())}.Slot(), h
 			}
 		}
 		if nearest != slot {
-			w.HandOverJoint(joint, slot, nearest)
+			w.HandOverJoint(at, slot, nearest)
 		}
 	}
 }

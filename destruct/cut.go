@@ -9,6 +9,7 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/internal/solids/convex"
 	"github.com/scree3d/scree/physics"
@@ -122,7 +123,7 @@ func cuttable(body physics.Body) (*part, *record, error) {
 // [Options.Radius] all of it shatters, even if it is static.
 func Shatter(body physics.Body, point geom.Vec3) (Event, error) {
 	p, r, err := cuttable(body)
-	if err = cmp.Or(err, world.CheckPoint("the point", point)); err != nil {
+	if err = cmp.Or(err, limits.CheckPoint("the point", point)); err != nil {
 		return Event{}, err
 	}
 	return p.apply(r, p.hitCut(r, point, r.family.Radius, r.cells()), nil)

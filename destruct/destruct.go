@@ -8,7 +8,7 @@ import (
 
 	"github.com/scree3d/scree/fracture"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
 )
 
@@ -59,7 +59,7 @@ func Add(body physics.Body, options *Options) error {
 		return physics.ErrStale
 	}
 	p := partOf(body.World())
-	b, _ := p.world.BodyByID(uint64(body.ID()))
+	b, _ := p.world.Bodies.ByID(uint64(body.ID()))
 	r, err := newRecord(b, options)
 	if err != nil {
 		return fmt.Errorf("%s cannot be made breakable: %w", b.Label(), err)
@@ -118,7 +118,7 @@ type Chips struct {
 // Events returns the cuts that hits made in the last step, in order. It is valid until
 // the next step or restore. A call that cuts a body returns its own event.
 func Events(w *physics.World) []Event {
-	if p, ok := world.Of(w).PartIfAny(kind).(*part); ok {
+	if p, ok := w.FindExtension(kind).(*part); ok {
 		return p.events
 	}
 	return nil
@@ -174,16 +174,16 @@ func (s *settings) check() error {
 		return fmt.Errorf("there is no pattern %d", s.Pattern)
 	}
 	return cmp.Or(
-		world.CheckNumber("the impulse", s.Impulse, 0, world.MaxForce),
-		world.CheckNumber("the radius", s.Radius, 0, world.MaxDistance),
-		world.CheckNumber("the least size", s.MinSize, 0, world.MaxDistance),
+		limits.CheckNumber("the impulse", s.Impulse, 0, limits.MaxForce),
+		limits.CheckNumber("the radius", s.Radius, 0, limits.MaxDistance),
+		limits.CheckNumber("the least size", s.MinSize, 0, limits.MaxDistance),
 		checkBudgets(int(s.Pieces), int(s.MaxFragments), int(s.MaxParts)),
 	)
 }
 
 func checkAnchors(anchors []geom.Box) error {
 	if i := slices.IndexFunc(anchors, func(box geom.Box) bool {
-		return box.IsEmpty() || cmp.Or(world.CheckPoint("", box.Min), world.CheckPoint("", box.Max)) != nil
+		return box.IsEmpty() || cmp.Or(limits.CheckPoint("", box.Min), limits.CheckPoint("", box.Max)) != nil
 	}); i >= 0 {
 		return fmt.Errorf("anchor %d, from %v to %v, is not a finite box", i, anchors[i].Min, anchors[i].Max)
 	}

@@ -7,12 +7,15 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
+	"github.com/scree3d/scree/internal/motion/stored"
 	"github.com/scree3d/scree/internal/solids/convex"
+	"github.com/scree3d/scree/physics"
 )
 
 // Encode writes the families, then the records with their parts.
-func (s *state) Encode(e *world.Encoder) {
+func (s *state) Encode(to *physics.Encoder) {
+	e := stored.Writing(to)
 	var (
 		families  []*family
 		lineages  []lineage
@@ -72,12 +75,13 @@ func decodePiece(r *wire.Reader) *piece {
 // mostSlots bounds what a stored id can make the table of records allocate.
 const mostSlots = 1 << 24
 
-func decode(d *world.Decoder) world.PartState {
+func decode(from *physics.Decoder) physics.ExtensionState {
+	d := stored.Reading(from)
 	s := &state{births: d.Uint()}
 	var families []*family
 	for _, l := range wire.ReadTable[lineage](&d.Reader) {
 		f := &family{l, wire.ReadTable[geom.Box](&d.Reader)}
-		if err := cmp.Or(f.check(), checkAnchors(f.anchors), world.CheckNumber("the least thickness", f.Sliver, 0, math.MaxFloat64)); err != nil {
+		if err := cmp.Or(f.check(), checkAnchors(f.anchors), limits.CheckNumber("the least thickness", f.Sliver, 0, math.MaxFloat64)); err != nil {
 			d.Fail("%w", err)
 		}
 		if f.Bounds.IsEmpty() || !form.InRange(f.Bounds.Min) || !form.InRange(f.Bounds.Max) {

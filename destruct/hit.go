@@ -7,26 +7,37 @@ import (
 
 	"github.com/scree3d/scree/fracture"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/event"
+	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/solids/convex"
 )
 
-type motion struct{ velocity, spin geom.Vec3 }
+// motion is how a body moved as the step began.
+type motion struct {
+	slot           int32
+	velocity, spin geom.Vec3
+}
 
 func (p *part) BeforeStep(float64) error {
-	p.events, p.before = nil, p.before[:0]
-	if p.prune() == 0 {
+	p.events, p.before, p.existed = nil, p.before[:0], p.existed[:0]
+	if p.pruneSome(); len(p.records) == 0 {
 		return nil
 	}
 	p.endPassings()
-	for slot := range p.world.BodySlots() {
+	table.Copy(&p.existed, p.world.Bodies.Slots.Used)
+	for slot := range p.world.Bodies.Awake.All() {
 		b := p.world.Body(slot)
-		for len(p.before) < int(slot) {
-			p.before = append(p.before, motion{})
-		}
-		p.before = append(p.before, motion{b.Velocity, b.Spin})
+		p.before = append(p.before, motion{slot, b.Velocity, b.Spin})
 	}
 	return nil
+}
+
+// motionBefore is zero for a body that slept.
+func (p *part) motionBefore(slot int32) motion {
+	if at, ok := slices.BinarySearchFunc(p.before, slot, func(m motion, slot int32) int { return cmp.Compare(m.slot, slot) }); ok {
+		return p.before[at]
+	}
+	return motion{}
 }
 
 // blow is a hit that is hard enough to break one of its bodies.
@@ -62,7 +73,7 @@ func (p *part) AfterStep(dt float64) (err error) {
 			continue // An earlier cut took all that was left of it.
 		}
 		cut.number, cut.seed = r.Cuts, r.nextCut(cut.point).seed
-		by, _ := p.world.BodyByID(uint64(next.By.ID()))
+		by, _ := p.world.Bodies.ByID(uint64(next.By.ID()))
 		event, fault := p.apply(r, cut, by)
 		if err, event.By = cmp.Or(err, fault), next.By; event.Cut.body != 0 {
 			p.events = append(p.events, event)
@@ -73,17 +84,17 @@ func (p *part) AfterStep(dt float64) (err error) {
 
 // blows returns the hits of the step that pass a threshold, hardest first.
 func (p *part) blows() (blows []blow) {
-	if len(p.before) == 0 {
+	if len(p.existed) == 0 {
 		return nil
 	}
 	for i := range p.world.Events {
 		hit := &p.world.Events[i]
-		if hit.Kind != world.Hit {
+		if hit.Kind != event.Hit {
 			continue
 		}
 		for _, ids := range [2][2]uint64{{hit.A.ID, hit.B.ID}, {hit.B.ID, hit.A.ID}} {
 			if r := p.find(ids[0]); r != nil && r.family.Impulse > 0 && hit.Impulse > r.family.Impulse {
-				if _, ok := p.world.BodyByID(ids[1]); ok {
+				if _, ok := p.world.Bodies.ByID(ids[1]); ok {
 					blows = append(blows, blow{ids[0], ids[1], hit.Point, hit.Impulse})
 				}
 			}
@@ -112,10 +123,10 @@ func (p *part) plan(r *record, blow blow, planned map[uint64]int) (Cut, bool) {
 		return Cut{}, false
 	}
 	planned[f.Founder] += cells
-	if p.world.Body(r.slot()).Motion == world.Dynamic {
+	if p.world.Body(r.slot()).IsDynamic() {
 		return p.hitCut(r, blow.point, f.Radius, cells), true
 	}
-	by, _ := p.world.BodyByID(blow.by)
+	by, _ := p.world.Bodies.ByID(blow.by)
 	// Even a bullet's hole is wide enough for the cells to be more than chips.
 	cut := p.hitCut(r, blow.point, cmp.Or(f.Radius, max(3*by.Form.OuterRadius, 1.5*f.MinSize*math.Sqrt(float64(cells)))), cells)
 	if cut.radial {
@@ -146,15 +157,19 @@ func (p *part) hitCut(r *record, point geom.Vec3, radius float64, cells int) Cut
 // which keeps momentum and adds no energy.
 func (p *part) ease(blow blow, share, dt float64, eased map[int32]bool) (err error) {
 	w := p.world
-	target, by := world.Ref{ID: blow.target}.Slot(), world.Ref{ID: blow.by}.Slot()
-	w.SoftenHit(blow.by, blow.target, share)
+	target, by := table.Ref{ID: blow.target}.Slot(), table.Ref{ID: blow.by}.Slot()
+	for extension := range p.face.Extensions() {
+		if softener, ok := extension.(hitSoftener); ok {
+			softener.SoftenHit(blow.by, blow.target, share)
+		}
+	}
 	slots := w.AppendIsland(w.AppendIsland(nil, target, eased), by, eased)
 	slices.Sort(slots)
 	for _, slot := range slots {
-		if int(slot) >= len(p.before) {
+		if !p.existed.Has(slot) {
 			continue // Another part added it in this step.
 		}
-		b, free := w.Body(slot), p.before[slot]
+		b, free := w.Body(slot), p.motionBefore(slot)
 		if slot == target || slot == by {
 			free.velocity = free.velocity.AddScaled(w.Gravity, b.GravityScale*dt)
 		}
@@ -171,4 +186,10 @@ func (p *part) fragmentsOf(f *family) (fragments []*record) {
 		}
 	}
 	return fragments
+}
+
+// A hitSoftener is an extension that stops bodies of its own, and can take some of that back.
+type hitSoftener interface {
+	// SoftenHit keeps only a share of what a hit on target did, in this step, to the body by.
+	SoftenHit(by, target uint64, share float64)
 }

@@ -1,21 +1,23 @@
 package destruct
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/internal/solids/convex"
 	"github.com/scree3d/scree/physics"
 )
 
 // Breaking comes after every other part, so that it sees the velocities that they leave.
-var kind = world.Register(&world.PartKind{
+var kind = physics.RegisterExtension(&physics.ExtensionKind{
 	Name: "destruct", Rank: 1000, Decode: decode,
-	New: func(w *world.World) world.Part { return &part{world: w, face: w.Face.(*physics.World)} },
+	New: func(w *physics.World) physics.Extension { return &part{world: world.Of(w), face: w} },
 })
 
 // part is all the breakable bodies of one world.
@@ -25,9 +27,12 @@ type part struct {
 	state
 	events []Event
 
-	// before holds how each body moved as the step began, by slot.
-	before []motion
-	tools  tools
+	// existed is the bodies that there were as the step began, and before those that were awake, in order of slot.
+	existed table.Set
+	before  []motion
+	// unpruned is the number of records that pruneSome has yet to reach on this round.
+	unpruned int
+	tools    tools
 }
 
 // state is what a snapshot holds.
@@ -35,6 +40,8 @@ type state struct {
 	// records is by slot. One whose body is gone counts as nil.
 	records []*record
 	births  uint64
+	// passing has the slot of every shard that still passes through something, and perhaps others.
+	passing table.Set
 }
 
 // tools is memory that cuts reuse.
@@ -44,14 +51,14 @@ type tools struct {
 	children []*form.Child
 }
 
-func partOf(w *physics.World) *part { return world.Of(w).Part(kind).(*part) }
+func partOf(w *physics.World) *part { return w.Extend(kind).(*part) }
 
 // recordOf returns the record of a breakable body.
 func recordOf(body physics.Body) (*part, *record, error) {
 	if !body.Valid() {
 		return nil, nil, physics.ErrStale
 	}
-	if p, ok := world.Of(body.World()).PartIfAny(kind).(*part); ok {
+	if p, ok := body.World().FindExtension(kind).(*part); ok {
 		if r := p.find(uint64(body.ID())); r != nil {
 			return p, r, nil
 		}
@@ -59,17 +66,25 @@ func recordOf(body physics.Body) (*part, *record, error) {
 	return nil, nil, ErrNotBreakable
 }
 
-func (p *part) find(id uint64) *record {
-	if slot := int((world.Ref{ID: id}).Slot()); slot < len(p.records) {
-		if r := p.records[slot]; r != nil && r.ID == id && p.exists(r) {
+// at returns the record in a slot, if its body exists.
+func (p *part) at(slot int32) *record {
+	if int(slot) < len(p.records) {
+		if r := p.records[slot]; r != nil && p.exists(r) {
 			return r
 		}
 	}
 	return nil
 }
 
+func (p *part) find(id uint64) *record {
+	if r := p.at(table.Ref{ID: id}.Slot()); r != nil && r.ID == id {
+		return r
+	}
+	return nil
+}
+
 func (p *part) exists(r *record) bool {
-	_, ok := p.world.BodyByID(r.ID)
+	_, ok := p.world.Bodies.ByID(r.ID)
 	return ok
 }
 
@@ -78,6 +93,7 @@ func (s *state) put(r *record) {
 		s.records = append(s.records, make([]*record, missing)...)
 	}
 	s.records[r.slot()] = r
+	s.passing.Put(r.slot(), r.Until != 0)
 }
 
 // current returns r, or a fresh start if the user has given the body another shape.
@@ -99,18 +115,24 @@ func (p *part) current(r *record) (*record, error) {
 	return fresh, nil
 }
 
-// prune forgets the bodies that are gone, and returns how many are left.
-func (p *part) prune() (left int) {
-	for slot, r := range p.records {
-		switch {
-		case r == nil:
-		case p.exists(r):
-			left++
-		default:
+// prune forgets the bodies that are gone from a range of slots.
+func (p *part) prune(first, end int) {
+	for slot := first; slot < end; slot++ {
+		if r := p.records[slot]; r != nil && !p.exists(r) {
 			p.records[slot] = nil
 		}
 	}
-	return left
+	for len(p.records) > 0 && p.records[len(p.records)-1] == nil {
+		p.records = p.records[:len(p.records)-1]
+	}
+}
+
+// pruneSome frees the memory of removed bodies a few at a step, so that a step does not pay for every record.
+func (p *part) pruneSome() {
+	const perStep = 16
+	end := min(cmp.Or(p.unpruned, len(p.records)), len(p.records))
+	p.unpruned = max(end-perStep, 0)
+	p.prune(p.unpruned, end)
 }
 
 func (p *part) handle(id uint64) physics.Body {
@@ -118,22 +140,23 @@ func (p *part) handle(id uint64) physics.Body {
 	return body
 }
 
-func (p *part) Save() world.PartState {
-	if p.prune() == 0 {
+func (p *part) Save() physics.ExtensionState {
+	if p.prune(0, len(p.records)); len(p.records) == 0 {
 		return nil
 	}
-	return &state{slices.Clone(p.records), p.births}
+	return &state{slices.Clone(p.records), p.births, slices.Clone(p.passing)}
 }
 
-func (p *part) Restore(saved world.PartState) {
+func (p *part) Restore(saved physics.ExtensionState) {
 	clear(p.records)
-	p.records, p.births, p.events = p.records[:0], 0, nil
+	p.records, p.births, p.passing, p.events = p.records[:0], 0, p.passing[:0], nil
 	if s, ok := saved.(*state); ok {
-		p.records, p.births = append(p.records, s.records...), s.births
+		p.records, p.births, p.passing = append(p.records, s.records...), s.births, append(p.passing, s.passing...)
 	}
 }
 
-func (p *part) Hash(h *wire.Hash) {
+func (p *part) Hash(into *physics.Hash) {
+	h := (*wire.Hash)(into)
 	for _, r := range p.records {
 		if r != nil && p.exists(r) {
 			h.Uint(r.ID)

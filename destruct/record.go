@@ -11,7 +11,8 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
 	"github.com/scree3d/scree/internal/collision/form"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/solids/convex"
 	"github.com/scree3d/scree/mesh"
 )
@@ -63,7 +64,7 @@ type history struct {
 	Mirrored bool
 }
 
-func (r *record) slot() int32 { return world.Ref{ID: r.ID}.Slot() }
+func (r *record) slot() int32 { return table.Ref{ID: r.ID}.Slot() }
 
 // piece is a convex part of a body, in its family's frame.
 type piece struct {
@@ -75,7 +76,7 @@ type piece struct {
 
 func (p *piece) cutTo(solid *convex.Solid) *piece { return &piece{solid, p.source, p.material} }
 
-func newRecord(b *world.Body, o *Options) (*record, error) {
+func newRecord(b *body.Body, o *Options) (*record, error) {
 	if o == nil {
 		o = &Options{}
 	}
@@ -90,7 +91,7 @@ func newRecord(b *world.Body, o *Options) (*record, error) {
 }
 
 // found starts a family with a body as it is now.
-func found(b *world.Body, s settings, anchors []geom.Box) (*record, error) {
+func found(b *body.Body, s settings, anchors []geom.Box) (*record, error) {
 	if b.Sensor {
 		return nil, errors.New("it is a sensor")
 	}

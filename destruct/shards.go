@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/body"
 )
 
 // passingTime is how long the shards of a fixed pane ignore it, and what punched them out.
@@ -15,11 +15,11 @@ const passingTime = 0.25
 // fixed pane. Left to the solver, they would tilt, wedge each other in the hole and stop
 // it. So those in its path leave straight ahead at its speed, and the others more slowly.
 // They are paid from the impulse that broke the pane, and slow it only if they need more.
-func (p *part) punchThrough(d *division, e *estate, by *world.Body) error {
+func (p *part) punchThrough(d *division, e *estate, by *body.Body) error {
 	across := d.middle().Normal
 	normal := e.parent.Frame.Rotate(across)
 	speed := by.Velocity.Sub(e.parent.VelocityAt(e.inWorld(d.cut.point))).Dot(normal)
-	if by.Motion != world.Dynamic || speed*e.inWorld(d.cut.point).Sub(by.Center).Dot(normal) <= 0 {
+	if !by.IsDynamic() || speed*e.inWorld(d.cut.point).Sub(by.Center).Dot(normal) <= 0 {
 		return nil // It has bounced.
 	}
 	mass := by.Mass.Mass
@@ -74,15 +74,18 @@ func (p *part) beginPassing(shard *record, d *division, f *fragment, by uint64) 
 
 func (p *part) ignorePassing(r *record, ignore bool) {
 	for _, id := range r.Passing {
-		if other, ok := p.world.BodyByID(id); ok && id != 0 {
+		if other, ok := p.world.Bodies.ByID(id); ok && id != 0 {
 			p.world.Ignore(r.slot(), other.Slot(), ignore)
 		}
 	}
 }
 
 func (p *part) endPassings() {
-	for _, r := range p.records {
-		if r != nil && r.Until != 0 && r.Until <= p.world.Steps {
+	for slot := range p.passing.All() {
+		switch r := p.at(slot); {
+		case r == nil:
+			p.passing.Remove(slot)
+		case r.Until <= p.world.Steps:
 			ended := *r
 			ended.Passing, ended.Until = [2]uint64{}, 0
 			p.ignorePassing(r, false)

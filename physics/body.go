@@ -6,6 +6,9 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/limits"
+	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/shape"
 )
@@ -22,7 +25,7 @@ type BodyID uint64
 // map keys. The zero Body is no body.
 type Body struct {
 	world *World
-	ref   world.Ref
+	ref   table.Ref
 }
 
 // ID returns the body's id, even if it is gone.
@@ -31,10 +34,10 @@ func (b Body) ID() BodyID { return BodyID(b.ref.ID) }
 // World returns the world that the body is or was in.
 func (b Body) World() *World { return b.world }
 
-func (b Body) find() *world.Body {
+func (b Body) find() *body.Body {
 	if b.world != nil {
-		if body, ok := b.world.core.BodyByID(b.ref.ID); ok && body.Ref == b.ref {
-			return body
+		if own, ok := b.world.core.Bodies.ByID(b.ref.ID); ok && own.Ref == b.ref {
+			return own
 		}
 	}
 	return nil
@@ -43,21 +46,21 @@ func (b Body) find() *world.Body {
 // Valid reports whether the body exists.
 func (b Body) Valid() bool { return b.find() != nil }
 
-func (b Body) read() *world.Body {
-	body := b.find()
-	if body == nil {
+func (b Body) read() *body.Body {
+	own := b.find()
+	if own == nil {
 		panic("physics: " + ErrStale.Error())
 	}
-	return body
+	return own
 }
 
 // change runs an edit on a body that exists, and names the body in its error.
 func (b Body) change(edit func(core *world.World, slot int32) error) error {
-	body := b.find()
-	if body == nil {
+	own := b.find()
+	if own == nil {
 		return ErrStale
 	}
-	return named("body", body.Name, edit(b.world.core, b.ref.Slot()))
+	return named("body", own.Name, edit(b.world.core, b.ref.Slot()))
 }
 
 // Name returns the name that the body was given.
@@ -83,8 +86,8 @@ func (b Body) CenterOfMass() geom.Vec3 { return b.read().Center }
 
 // Bounds returns the box round the body.
 func (b Body) Bounds() geom.Box {
-	body := b.read()
-	return body.Form.Bounds(&body.Frame)
+	own := b.read()
+	return own.Form.Bounds(&own.Frame)
 }
 
 // Mass returns the mass, which is zero unless the body is dynamic.
@@ -107,8 +110,8 @@ func (b Body) VelocityAt(point geom.Vec3) geom.Vec3 { return b.read().VelocityAt
 
 // KineticEnergy returns the energy of moving and turning together.
 func (b Body) KineticEnergy() float64 {
-	body := b.read()
-	return float64((float64(body.Mass.Mass*body.Velocity.LenSq()) + body.Spin.Dot(body.Momentum)) / 2)
+	own := b.read()
+	return float64((float64(own.Mass.Mass*own.Velocity.LenSq()) + own.Spin.Dot(own.Momentum)) / 2)
 }
 
 // SetPose teleports the body, and wakes what it held up. Its velocities stay.
@@ -134,18 +137,18 @@ func (b Body) SetAngularVelocity(spin geom.Vec3) error {
 // how to animate a kinematic body, so that it carries what rests on it.
 func (b Body) MoveTo(pose geom.Pose, dt float64) error {
 	return b.change(func(core *world.World, slot int32) error {
-		if err := cmp.Or(world.CheckPose(pose), world.CheckNumber("the time", dt, world.MinStep, 1e9)); err != nil {
+		if err := cmp.Or(limits.CheckPose(pose), limits.CheckNumber("the time", dt, limits.MinStep, 1e9)); err != nil {
 			return err
 		}
-		body := core.Body(slot)
-		if pose == body.Pose() {
+		own := core.Body(slot)
+		if pose == own.Pose() {
 			return core.SetVelocities(slot, geom.Vec3{}, geom.Vec3{})
 		}
 		pose.Rotation = pose.Rotation.Unit()
-		move, turn := pose.Apply(body.Mass.Center).Sub(body.Center), pose.Rotation.Mul(body.Rotation.Inverse()).RotationVector()
+		move, turn := pose.Apply(own.Mass.Center).Sub(own.Center), pose.Rotation.Mul(own.Rotation.Inverse()).RotationVector()
 		// What is left after arriving is rounding, and would keep the passengers awake.
 		const arrived = 1e-12
-		if move.Len() <= arrived*(1+body.Center.Len()) && turn.Len() <= arrived {
+		if move.Len() <= arrived*(1+own.Center.Len()) && turn.Len() <= arrived {
 			move, turn = geom.Vec3{}, geom.Vec3{}
 		}
 		return core.SetVelocities(slot, move.Scale(1/dt), turn.Scale(1/dt))
@@ -156,8 +159,8 @@ func (b Body) MoveTo(pose geom.Pose, dt float64) error {
 // the velocity at each point stay. The mass follows the shape, unless it was given.
 func (b Body) SetShape(s *shape.Shape) error {
 	return b.change(func(core *world.World, slot int32) error {
-		body := core.Body(slot)
-		traits, err := world.NewTraits(formOf(s), body.Settings)
+		own := core.Body(slot)
+		traits, err := body.NewTraits(formOf(s), own.Settings)
 		if err != nil {
 			return err
 		}
@@ -176,7 +179,7 @@ func (b Body) SetUserData(data uint64) error {
 // Wake wakes a dynamic body, and all that it touches or is joined to.
 func (b Body) Wake() error {
 	return b.change(func(core *world.World, slot int32) error {
-		core.Wake(slot)
+		core.Islands.Rouse(slot)
 		return nil
 	})
 }
@@ -190,7 +193,7 @@ func (b Body) ApplyForce(force geom.Vec3) error {
 // ApplyForceAt pushes on a point through the next step.
 func (b Body) ApplyForceAt(force, point geom.Vec3) error {
 	return b.change(func(core *world.World, slot int32) error {
-		if err := world.CheckPoint("point", point); err != nil {
+		if err := limits.CheckPoint("point", point); err != nil {
 			return err
 		}
 		return core.ApplyForce(slot, force, point.Sub(core.Body(slot).Center).Cross(force))
@@ -210,7 +213,7 @@ func (b Body) ApplyImpulse(impulse geom.Vec3) error {
 // ApplyImpulseAt strikes a point at once.
 func (b Body) ApplyImpulseAt(impulse, point geom.Vec3) error {
 	return b.change(func(core *world.World, slot int32) error {
-		if err := world.CheckPoint("point", point); err != nil {
+		if err := limits.CheckPoint("point", point); err != nil {
 			return err
 		}
 		return core.ApplyImpulse(slot, impulse, point.Sub(core.Body(slot).Center).Cross(impulse))

@@ -108,11 +108,7 @@ func TestRestingBodiesStayStill(t *testing.T) {
 			s.run(1)
 			settled, drift := s.at(b), 0.0
 			s.run(20, func() { drift = max(drift, s.at(b).Dist(settled)) })
-			limit := 1e-4
-			if name == "ellipsoid" { // on one point, it rocks by as much as a contact is reused for
-				limit = 5e-4
-			}
-			below(t, "drift", drift, limit)
+			below(t, "drift", drift, 1e-4)
 			bounds := b.Bounds()
 			below(t, "hover", bounds.Min.Y-s.origin.Y, 1e-5)
 			below(t, "sinking", s.origin.Y-bounds.Min.Y, 0.05*bounds.Size().Y)
@@ -154,23 +150,22 @@ func TestHeavyRestsOnLight(t *testing.T) {
 	})
 }
 
-func TestOnlyLoadedIslandsGetMoreSubsteps(t *testing.T) {
+func TestOnlyLoadedPilesGetMoreSubsteps(t *testing.T) {
 	s := newStage(t, &physics.WorldOptions{NoSleep: true})
-	s.floor()
-	s.add(cube(1), options{Position: vec(0, 0.5, 0)})
+	testworlds.Pyramid(s.World, 8)
 	s.run(1)
 	if got := s.Profile().Substeps; got != 4 {
-		t.Errorf("a lone cube takes %d substeps", got)
+		t.Errorf("a low pile takes %d substeps", got)
 	}
-	heavy := s.add(cube(1), options{Position: vec(0, 1.5, 0), Density: 200000})
+	heavy := s.add(cube(1), options{Position: vec(0, 8.51, 0), Density: 200000})
 	s.run(1)
 	if got := s.Profile().Substeps; got <= 4 {
-		t.Errorf("a crushed cube takes %d substeps", got)
+		t.Errorf("a crushed pile takes %d substeps", got)
 	}
 	s.ok(s.Remove(heavy))
 	s.run(3)
 	if got := s.Profile().Substeps; got != 4 {
-		t.Errorf("a cube that was relieved takes %d substeps", got)
+		t.Errorf("a pile that was relieved takes %d substeps", got)
 	}
 }
 
@@ -223,12 +218,12 @@ func peaks(s *stage, b physics.Body, radius, seconds float64) (heights []float64
 func TestBouncesKeepTheirEnergy(t *testing.T) {
 	s := newStage(t, nil)
 	s.fix(box(50, 1, 50), options{Position: vec(0, -1, 0), Restitution: 1})
-	heights := peaks(s, s.add(ball(0.25), options{Position: vec(0, 2.25, 0), Restitution: 1}), 0.25, 27)
+	heights := peaks(s, s.add(ball(0.25), options{Position: vec(0, 2.25, 0), Restitution: 1}), 0.25, 30)
 	if len(heights) < 20 {
 		t.Fatalf("only %d peaks", len(heights))
 	}
 	for i, height := range heights[:20] {
-		near(t, fmt.Sprint("peak ", i), height, 1.91, 0.11)
+		near(t, fmt.Sprint("peak ", i), height, 1.99, 0.015)
 	}
 }
 

@@ -20,4 +20,5 @@
 //
 // [World.Save] and [World.Restore] rewind everything, including the characters,
 // vehicles, soft bodies and breakable bodies that other packages keep in the world.
+// Each of those is an [Extension], as your own code can be.
 package physics

@@ -2,7 +2,7 @@ package physics
 
 import (
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/event"
 )
 
 // Events is what happened in a step, and between it and the one before. Its lists
@@ -19,6 +19,8 @@ type Events struct {
 	// Moved lists the bodies that were awake in the step.
 	Moved  []Body
 	Broken []Break
+	// Crushed lists, in every step that it lasts, what a kinematic body presses against something that cannot give way.
+	Crushed []Crush
 }
 
 // Touch is a pair of bodies. If only one is dynamic, it is B.
@@ -39,6 +41,15 @@ type Hit struct {
 	Impulse, Speed float64
 }
 
+// Crush is a dynamic body, B, that cannot get out of the way of a kinematic one, A. They overlap until it can.
+type Crush struct {
+	_    [0]func()
+	A, B Body
+	// Normal points from A to B.
+	Point, Normal geom.Vec3
+	Depth         float64
+}
+
 // Break is a joint that was removed because it bore too much.
 type Break struct {
 	_             [0]func()
@@ -51,39 +62,41 @@ type Break struct {
 // Events returns what happened in the last step. It is valid until the next step or restore.
 func (w *World) Events() *Events { return &w.events }
 
-func (w *World) collectEvents(moved []world.Ref) {
+func (w *World) collectEvents() {
 	e := &w.events
 	*e = Events{
 		Began: e.Began[:0], Ended: e.Ended[:0], Hits: e.Hits[:0], Entered: e.Entered[:0], Left: e.Left[:0],
-		Slept: e.Slept[:0], Woke: e.Woke[:0], Moved: e.Moved[:0], Broken: e.Broken[:0],
+		Slept: e.Slept[:0], Woke: e.Woke[:0], Moved: e.Moved[:0], Broken: e.Broken[:0], Crushed: e.Crushed[:0],
 	}
-	for _, ref := range moved {
+	for _, ref := range w.core.Moved {
 		e.Moved = append(e.Moved, Body{w, ref})
 	}
 	for i := range w.core.Events {
-		event := &w.core.Events[i]
-		a, b := w.bodyOf(event.A), w.bodyOf(event.B)
-		switch event.Kind {
-		case world.Began:
+		what := &w.core.Events[i]
+		a, b := w.bodyOf(what.A), w.bodyOf(what.B)
+		switch what.Kind {
+		case event.Began:
 			e.Began = append(e.Began, Touch{A: a, B: b})
-		case world.Ended:
+		case event.Ended:
 			e.Ended = append(e.Ended, Touch{A: a, B: b})
-		case world.Entered:
+		case event.Entered:
 			e.Entered = append(e.Entered, Touch{A: a, B: b})
-		case world.Left:
+		case event.Left:
 			e.Left = append(e.Left, Touch{A: a, B: b})
-		case world.Slept:
+		case event.Slept:
 			e.Slept = append(e.Slept, a)
-		case world.Woke:
+		case event.Woke:
 			e.Woke = append(e.Woke, a)
-		case world.Hit:
+		case event.Hit:
 			e.Hits = append(e.Hits, Hit{
-				A: a, B: b, PartA: int(event.PartA), PartB: int(event.PartB),
-				Point: event.Point, Normal: event.Normal, Impulse: event.Impulse, Speed: event.Speed,
+				A: a, B: b, PartA: int(what.PartA), PartB: int(what.PartB),
+				Point: what.Point, Normal: what.Normal, Impulse: what.Impulse, Speed: what.Speed,
 			})
-		case world.Broke:
+		case event.Crushed:
+			e.Crushed = append(e.Crushed, Crush{A: a, B: b, Point: what.Point, Normal: what.Normal, Depth: what.Depth})
+		case event.Broke:
 			e.Broken = append(e.Broken, Break{
-				Joint: JointID(event.Joint), A: a, B: b, Force: event.Force, Torque: event.Torque, UserData: event.UserData,
+				Joint: JointID(what.Joint), A: a, B: b, Force: what.Force, Torque: what.Torque, UserData: what.UserData,
 			})
 		}
 	}
@@ -101,8 +114,8 @@ type Contact struct {
 
 // AppendContacts appends every point of contact, those of sleeping bodies included.
 func (w *World) AppendContacts(dst []Contact) []Contact {
-	for c := range w.core.Contacts() {
-		dst = append(dst, Contact{A: w.bodyOf(c.A), B: w.bodyOf(c.B), Point: c.Point, Normal: c.Normal, Distance: c.Gap, Force: c.Force})
+	for c := range w.core.Contacts.Points() {
+		dst = append(dst, Contact{A: w.bodyOf(c.A), B: w.bodyOf(c.B), Point: c.Position, Normal: c.Normal, Distance: c.Gap, Force: c.Force})
 	}
 	return dst
 }

@@ -9,7 +9,9 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/optional"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/joint"
+	"github.com/scree3d/scree/internal/motion/limits"
+	"github.com/scree3d/scree/internal/motion/table"
 )
 
 // JointKind says how a joint lets its bodies move.
@@ -30,14 +32,20 @@ const (
 	Distance
 	// Grab is the kind that [World.Grab] makes.
 	Grab
+	// SixAxis leaves each of three moves and three turns free, or limits, locks or drives it.
+	SixAxis
+	// Pulley is a rope that runs from each body's anchor to a wheel that is fixed in the world.
+	Pulley
+	// Coupling is the kind that [World.Couple] makes.
+	Coupling
 )
 
 // String returns the kind's name, as in a scene file.
 func (k JointKind) String() string {
-	if k > Grab {
+	if k > Coupling {
 		return fmt.Sprintf("JointKind(%d)", uint8(k))
 	}
-	return [...]string{"ball", "hinge", "slider", "fixed", "swingTwist", "distance", "grab"}[k]
+	return [...]string{"ball", "hinge", "slider", "fixed", "swingTwist", "distance", "grab", "sixAxis", "pulley", "coupling"}[k]
 }
 
 // Range is the values from Low to High, either of which may be infinite.
@@ -52,18 +60,18 @@ type Motor struct {
 	// MaxForce is a torque for a joint that turns. Nil is no limit, and zero is the same as no motor.
 	MaxForce           *float64
 	Stiffness, Damping float64
-	// Speed and Target are for a Hinge, a Slider or a Distance; see [Joint.Position].
+	// Speed and Target are for a Hinge, a Slider, a Distance, a Pulley or a [Freedom]; see [Joint.Position].
 	Speed, Target float64
 	// Rotation and AngularVelocity are for a Ball or a SwingTwist; see [Joint.Rotation].
 	Rotation        geom.Quat
 	AngularVelocity geom.Vec3
 }
 
-func (m *Motor) filled() world.Motor {
+func (m *Motor) filled() joint.Motor {
 	if m == nil || optional.Or(m.MaxForce, 1) == 0 {
-		return world.Motor{}
+		return joint.Motor{}
 	}
-	return world.Motor{
+	return joint.Motor{
 		On: true, MaxForce: optional.Or(m.MaxForce, 0), Stiffness: m.Stiffness, Damping: m.Damping,
 		Speed: m.Speed, Target: m.Target, Rotation: m.Rotation, Spin: m.AngularVelocity,
 	}
@@ -74,7 +82,7 @@ func (m *Motor) filled() world.Motor {
 type JointOptions struct {
 	_    [0]func()
 	Name string
-	// Anchor is where the bodies are joined. A Distance runs from it, on the first
+	// Anchor is where the bodies are joined. A Distance or a Pulley runs from it, on the first
 	// body, to AnchorB on the second.
 	Anchor, AnchorB geom.Vec3
 	// Axis is that of a Hinge, a Slider or a SwingTwist, at any length.
@@ -89,6 +97,17 @@ type JointOptions struct {
 	// Stiffness, in N/m, and Damping, in N s/m, make a Distance a spring that is at
 	// rest at its first length.
 	Stiffness, Damping float64
+	// Armature is the inertia of a Hinge's rotor, or the mass of a Slider's, as the joint feels it through its gears.
+	Armature float64
+	// Frame gives the axes of a SixAxis, and Moves and Turns what it allows along and about X, Y and Z.
+	// FrameB, if not nil, is where the second body holds its own anchor and axes, which then start off zero.
+	Frame        geom.Quat
+	FrameB       *geom.Pose
+	Moves, Turns [3]Freedom
+	// Wheels are where a Pulley's rope leaves for each anchor. Its length is the first stretch plus Ratio, 1 if
+	// zero, times the second. Unless it has Limits or a Motor, it can go slack but not grow.
+	Wheels [2]geom.Vec3
+	Ratio  float64
 	// BreakForce and BreakTorque, if not zero, remove the joint when it bears more.
 	BreakForce, BreakTorque float64
 	// Collide lets the two bodies touch each other.
@@ -102,41 +121,66 @@ type JointID uint64
 // Joint is a handle to a joint. The zero Joint is no joint.
 type Joint struct {
 	world *World
-	ref   world.Ref
+	ref   table.Ref
 }
 
 // Join joins two bodies, of which one must be dynamic. The zero Body for a stands
 // for the world itself.
 func (w *World) Join(kind JointKind, a, b Body, options *JointOptions) (Joint, error) {
 	o := optional.Or(options, JointOptions{})
-	if kind == Grab {
-		return Joint{}, named("joint", o.Name, errors.New("a grab is made by World.Grab"))
+	frames, errFrames := o.frames(kind)
+	mechanism, err := o.mechanism(kind)
+	switch kind {
+	case Grab:
+		err = errors.New("it is made by World.Grab")
+	case Coupling:
+		err = errors.New("it is made by World.Couple")
 	}
-	limits, anchors := optional.Or(o.Limits, Range{}), [2]geom.Vec3{o.Anchor, o.Anchor}
-	if kind == Distance {
-		anchors[1] = o.AnchorB
+	if err = cmp.Or(err, errFrames); err != nil {
+		return Joint{}, named(kind.String()+" joint", o.Name, err)
 	}
-	return w.join(a, b, o.Name, anchors, o.Axis, world.JointSettings{
-		Kind: uint8(kind), Limited: o.Limits != nil, Low: limits.Low, High: limits.High, Swing: o.Swing,
-		Motor: o.Motor.filled(), Friction: o.Friction, Stiffness: o.Stiffness, Damping: o.Damping,
-		BreakForce: o.BreakForce, BreakTorque: o.BreakTorque, Collide: o.Collide, UserData: o.UserData,
+	freedom, _ := (&Freedom{Limits: o.Limits, Motor: o.Motor, Friction: o.Friction}).filled()
+	return w.join(a, b, o.Name, frames, joint.Settings{
+		Kind: uint8(kind), Freedom: freedom, Swing: o.Swing, Stiffness: o.Stiffness, Damping: o.Damping, Armature: o.Armature,
+		BreakForce: o.BreakForce, BreakTorque: o.BreakTorque, Collide: o.Collide, UserData: o.UserData, Mechanism: mechanism,
 	})
 }
 
-func (w *World) join(a, b Body, name string, anchors [2]geom.Vec3, axis geom.Vec3, settings world.JointSettings) (Joint, error) {
+// frames returns each body's anchor and axes in the world.
+func (o *JointOptions) frames(kind JointKind) (frames [2]geom.Pose, err error) {
+	if err = limits.CheckPoint("axis", o.Axis); err == nil && o.Axis == (geom.Vec3{}) && (kind == Hinge || kind == Slider || kind == SwingTwist) {
+		err = errors.New("its axis is zero")
+	}
+	first := geom.Pose{Position: o.Anchor, Rotation: geom.QuatBetween(geom.Vec3{X: 1}, o.Axis)}
+	second := first
+	switch kind {
+	case Distance, Pulley:
+		second.Position = o.AnchorB
+	case SixAxis:
+		first.Rotation = o.Frame
+		second = optional.Or(o.FrameB, first)
+		if !first.Rotation.IsFinite() || !second.Rotation.IsFinite() {
+			err = errors.New("its frame is not finite")
+		}
+		first.Rotation, second.Rotation = first.Rotation.Unit(), second.Rotation.Unit()
+	}
+	return [2]geom.Pose{first, second}, err
+}
+
+func (w *World) join(a, b Body, name string, frames [2]geom.Pose, settings joint.Settings) (Joint, error) {
 	var bodies [2]int32
 	var err error
 	if bodies[1], err = w.slotOf(b); err == nil && a != (Body{}) {
 		bodies[0], err = w.slotOf(a)
 	}
-	var joint *world.Joint
+	var own *joint.Joint
 	if err == nil {
-		joint, err = w.core.Join(settings, name, bodies, anchors, axis)
+		own, err = w.core.Join(settings, name, bodies, frames)
 	}
 	if err != nil {
 		return Joint{}, named(JointKind(settings.Kind).String()+" joint", name, err)
 	}
-	return Joint{w, joint.Ref}, nil
+	return Joint{w, own.Ref}, nil
 }
 
 // GrabOptions say how firmly a grab holds.
@@ -155,41 +199,50 @@ func (w *World) Grab(b Body, point geom.Vec3, options *GrabOptions) (Joint, erro
 		return Joint{}, err
 	}
 	o, mass := optional.Or(options, GrabOptions{}), b.Mass()
-	if err := world.CheckNumber("a grab's frequency", o.Frequency, 0, 1e3); err != nil {
+	if err := limits.CheckNumber("a grab's frequency", o.Frequency, 0, 1e3); err != nil {
 		return Joint{}, err
 	}
 	rate := 2 * math.Pi * cmp.Or(o.Frequency, 5)
-	return w.join(Body{}, b, "", [2]geom.Vec3{point, point}, geom.Vec3{}, world.JointSettings{
-		Kind: world.Grab, Stiffness: mass * rate * rate, Damping: 2 * mass * rate, MaxForce: cmp.Or(o.MaxForce, 500*mass),
+	frame := geom.Pose{Position: point, Rotation: geom.Quat{W: 1}}
+	return w.join(Body{}, b, "", [2]geom.Pose{frame, frame}, joint.Settings{
+		Kind: joint.Grab, Stiffness: mass * rate * rate, Damping: 2 * mass * rate, MaxForce: cmp.Or(o.MaxForce, 500*mass),
 	})
 }
 
-// RemoveJoint deletes a joint, and wakes its bodies.
+// RemoveJoint deletes a joint with any couplings of it, and wakes its bodies.
 func (w *World) RemoveJoint(j Joint) error {
+	err := w.checkJoint(j)
+	if err == nil {
+		w.core.RemoveJoint(j.ref.Slot())
+	}
+	return err
+}
+
+// checkJoint checks that a joint is one of this world's.
+func (w *World) checkJoint(j Joint) error {
 	switch {
 	case !j.Valid():
 		return ErrStale
 	case j.world != w:
 		return errForeign
 	}
-	w.core.RemoveJoint(j.ref.Slot())
 	return nil
 }
 
 // Joint returns the joint that has an id.
 func (w *World) Joint(id JointID) (Joint, bool) {
-	joint, ok := w.core.JointByID(uint64(id))
+	own, ok := w.core.Joints.ByID(uint64(id))
 	if !ok {
 		return Joint{}, false
 	}
-	return Joint{w, joint.Ref}, true
+	return Joint{w, own.Ref}, true
 }
 
 // FindJoint is [World.FindBody] for a joint.
 func (w *World) FindJoint(name string) (Joint, bool) {
-	for joint := range w.Joints() {
-		if joint.Name() == name {
-			return joint, true
+	for own := range w.Joints() {
+		if own.Name() == name {
+			return own, true
 		}
 	}
 	return Joint{}, false
@@ -198,8 +251,8 @@ func (w *World) FindJoint(name string) (Joint, bool) {
 // Joints yields every joint, in the manner of [World.Bodies].
 func (w *World) Joints() iter.Seq[Joint] {
 	return func(yield func(Joint) bool) {
-		for slot := range w.core.JointSlots() {
-			if !yield(Joint{w, w.core.Joint(slot).Ref}) {
+		for slot := range w.core.Joints.Slots.All() {
+			if !yield(Joint{w, w.core.Joints.All[slot].Ref}) {
 				return
 			}
 		}
@@ -209,10 +262,10 @@ func (w *World) Joints() iter.Seq[Joint] {
 // ID returns the joint's id, even if it is gone.
 func (j Joint) ID() JointID { return JointID(j.ref.ID) }
 
-func (j Joint) find() *world.Joint {
+func (j Joint) find() *joint.Joint {
 	if j.world != nil {
-		if joint, ok := j.world.core.JointByID(j.ref.ID); ok && joint.Ref == j.ref {
-			return joint
+		if own, ok := j.world.core.Joints.ByID(j.ref.ID); ok && own.Ref == j.ref {
+			return own
 		}
 	}
 	return nil
@@ -222,12 +275,12 @@ func (j Joint) find() *world.Joint {
 // body of it was removed.
 func (j Joint) Valid() bool { return j.find() != nil }
 
-func (j Joint) read() *world.Joint {
-	joint := j.find()
-	if joint == nil {
+func (j Joint) read() *joint.Joint {
+	own := j.find()
+	if own == nil {
 		panic("physics: " + ErrStale.Error())
 	}
-	return joint
+	return own
 }
 
 // Kind returns how the joint lets its bodies move.
@@ -241,23 +294,22 @@ func (j Joint) UserData() uint64 { return j.read().UserData }
 
 // Options returns the joint's settings, with its anchors and axis as they are now.
 func (j Joint) Options() JointOptions {
-	joint := j.read()
+	own := j.read()
 	o := JointOptions{
-		Name: joint.Name, Axis: j.Axis(), Swing: joint.Swing, Friction: joint.Friction, Stiffness: joint.Stiffness, Damping: joint.Damping,
-		BreakForce: joint.BreakForce, BreakTorque: joint.BreakTorque, Collide: joint.Collide, UserData: joint.UserData,
+		Name: own.Name, Axis: j.Axis(), Swing: own.Swing, Friction: own.Friction, Stiffness: own.Stiffness, Damping: own.Damping,
+		BreakForce: own.BreakForce, BreakTorque: own.BreakTorque, Collide: own.Collide, UserData: own.UserData,
 	}
 	o.Anchor, o.AnchorB = j.Anchors()
-	if joint.Limited {
-		o.Limits = &Range{joint.Low, joint.High}
-	}
-	if m := &joint.Motor; m.On {
-		o.Motor = &Motor{
-			Stiffness: m.Stiffness, Damping: m.Damping,
-			Speed: m.Speed, Target: m.Target, Rotation: m.Rotation, AngularVelocity: m.Spin,
+	main := freedomOf(&own.Freedom)
+	o.Limits, o.Motor, o.Armature = main.Limits, main.Motor, own.Armature
+	switch m := own.Mechanism; JointKind(own.Kind) {
+	case SixAxis:
+		o.Frame, o.FrameB = j.frame(0).Rotation, new(j.frame(1))
+		for i := range o.Moves {
+			o.Moves[i], o.Turns[i] = freedomOf(&m.Axes[i]), freedomOf(&m.Axes[3+i])
 		}
-		if m.MaxForce > 0 {
-			o.Motor.MaxForce = new(m.MaxForce)
-		}
+	case Pulley, Coupling:
+		o.Wheels, o.Ratio = m.Wheels, m.Ratio
 	}
 	return o
 }
@@ -269,8 +321,8 @@ func (j Joint) Bodies() (a, b Body) {
 }
 
 func (j Joint) frame(side int) geom.Pose {
-	joint := j.read()
-	return j.world.core.JointFrame(joint, side)
+	own := j.read()
+	return j.world.core.Joints.Frame(own, side)
 }
 
 // Anchors returns where each body's anchor is now.
@@ -279,12 +331,12 @@ func (j Joint) Anchors() (a, b geom.Vec3) { return j.frame(0).Position, j.frame(
 // Axis returns the unit axis as the first body now holds it.
 func (j Joint) Axis() geom.Vec3 { return j.frame(0).Rotation.Rotate(geom.Vec3{X: 1}) }
 
-// Position returns the offset of a Slider, the length of a Distance, and otherwise
+// Position returns the offset of a Slider or a Coupling, the length of a Distance or a Pulley, and otherwise
 // the second body's turn relative to the first, right-handed about the axis.
 // A Hinge's angle does not wrap.
 func (j Joint) Position() float64 {
-	joint := j.read()
-	return j.world.core.JointPosition(joint)
+	own := j.read()
+	return j.world.core.Joints.Position(own)
 }
 
 // Rotation returns how the second body has turned since joining, as it would be in
@@ -294,39 +346,31 @@ func (j Joint) Rotation() geom.Quat {
 	return basis.Mul(j.frame(1).RelativeTo(j.frame(0)).Rotation).Mul(basis.Inverse())
 }
 
-// Force returns what the joint did to the second body at the end of the last step,
+// Force returns what the joint did to the second body, on average through the last step,
 // with its limits and motor.
-func (j Joint) Force() geom.Vec3 {
-	joint := j.read()
-	force, _ := j.world.core.JointForces(joint)
-	return force
-}
+func (j Joint) Force() geom.Vec3 { return j.read().Force }
 
 // Torque is as [Joint.Force], about the second body's anchor.
-func (j Joint) Torque() geom.Vec3 {
-	joint := j.read()
-	_, torque := j.world.core.JointForces(joint)
-	return torque
-}
+func (j Joint) Torque() geom.Vec3 { return j.read().Torque }
 
-func (j Joint) change(edit func(*world.JointSettings)) error {
-	joint := j.find()
-	if joint == nil {
+func (j Joint) change(edit func(*joint.Settings)) error {
+	own := j.find()
+	if own == nil {
 		return ErrStale
 	}
-	settings := joint.JointSettings
+	settings := own.Settings
 	edit(&settings)
-	return named("joint", joint.Name, j.world.core.SetJoint(joint, settings))
+	return named("joint", own.Name, j.world.core.SetJoint(own, settings))
 }
 
 // SetMotor replaces the motor, or with nil takes it away.
 func (j Joint) SetMotor(motor *Motor) error {
-	return j.change(func(s *world.JointSettings) { s.Motor = motor.filled() })
+	return j.change(func(s *joint.Settings) { s.Motor = motor.filled() })
 }
 
 // SetLimits replaces the limits, or with nil takes them away.
 func (j Joint) SetLimits(limits *Range) error {
-	return j.change(func(s *world.JointSettings) {
+	return j.change(func(s *joint.Settings) {
 		r := optional.Or(limits, Range{})
 		s.Limited, s.Low, s.High = limits != nil, r.Low, r.High
 	})
@@ -334,12 +378,12 @@ func (j Joint) SetLimits(limits *Range) error {
 
 // SetTarget moves the point towards which a grab pulls.
 func (j Joint) SetTarget(point geom.Vec3) error {
-	switch joint := j.find(); {
-	case joint == nil:
+	switch own := j.find(); {
+	case own == nil:
 		return ErrStale
-	case joint.Kind != world.Grab:
-		return named("joint", joint.Name, errors.New("only a grab has a target point"))
+	case own.Kind != joint.Grab:
+		return named("joint", own.Name, errors.New("only a grab has a target point"))
 	default:
-		return j.world.core.MoveAnchor(joint, point)
+		return j.world.core.MoveAnchor(own, point)
 	}
 }

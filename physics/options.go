@@ -9,6 +9,7 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/optional"
 	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/world"
 )
 
@@ -104,11 +105,11 @@ type BodyOptions struct {
 	UserData uint64
 }
 
-func (o *BodyOptions) traits(f *form.Form) (*world.Traits, error) {
+func (o *BodyOptions) traits(f *form.Form) (*body.Traits, error) {
 	if o.Motion == Static && (o.Velocity != geom.Vec3{} || o.AngularVelocity != geom.Vec3{}) {
 		return nil, errors.New("a static body cannot have a velocity: make it kinematic")
 	}
-	return world.NewTraits(f, world.Settings{
+	return body.NewTraits(f, body.Settings{
 		Motion: uint8(o.Motion), Locked: uint8(o.Locked),
 		Sensor: o.Sensor, NoSleep: o.NoSleep, NoContinuous: o.NoContinuous,
 		Layers: cmp.Or(o.Layers, 1), Mask: optional.Or(o.Mask, math.MaxUint32),
@@ -126,23 +127,23 @@ func (o *BodyOptions) placement() world.Placement {
 
 // Options returns the body as it is now. Adding its shape with them makes a twin.
 func (b Body) Options() BodyOptions {
-	body := b.read()
+	own := b.read()
 	o := BodyOptions{
-		Name: body.Name, Motion: Motion(body.Motion),
-		Position: body.Frame.Position, Rotation: body.Rotation, Velocity: body.Velocity, AngularVelocity: body.Spin,
-		Density: body.Density, Mass: body.GivenMass,
-		Friction: new(body.Friction), Restitution: body.Restitution, RollingResistance: body.Rolling,
-		SurfaceVelocity: body.SurfaceVelocity, LinearDamping: body.LinearDamping, AngularDamping: body.AngularDamping,
-		GravityScale: new(body.GravityScale), Locked: Axes(body.Locked),
-		Layers: body.Layers, Mask: new(body.Mask), Sensor: body.Sensor,
-		NoSleep: body.NoSleep, Asleep: body.Motion == world.Dynamic && !b.Awake(), NoContinuous: body.NoContinuous,
-		UserData: body.UserData,
+		Name: own.Name, Motion: Motion(own.Motion),
+		Position: own.Frame.Position, Rotation: own.Rotation, Velocity: own.Velocity, AngularVelocity: own.Spin,
+		Density: own.Density, Mass: own.GivenMass,
+		Friction: new(own.Friction), Restitution: own.Restitution, RollingResistance: own.Rolling,
+		SurfaceVelocity: own.SurfaceVelocity, LinearDamping: own.LinearDamping, AngularDamping: own.AngularDamping,
+		GravityScale: new(own.GravityScale), Locked: Axes(own.Locked),
+		Layers: own.Layers, Mask: new(own.Mask), Sensor: own.Sensor,
+		NoSleep: own.NoSleep, Asleep: own.IsDynamic() && !b.Awake(), NoContinuous: own.NoContinuous,
+		UserData: own.UserData,
 	}
-	if body.HasCenter {
-		o.CenterOfMass = new(body.GivenCenter)
+	if own.HasCenter {
+		o.CenterOfMass = new(own.GivenCenter)
 	}
-	if body.HasInertia {
-		o.Inertia = new(body.GivenInertia)
+	if own.HasInertia {
+		o.Inertia = new(own.GivenInertia)
 	}
 	return o
 }
@@ -156,11 +157,11 @@ func (b Body) Options() BodyOptions {
 // A body that is made static stops.
 func (b Body) Update(options *BodyOptions) error {
 	return b.change(func(core *world.World, slot int32) error {
-		o, body := optional.Or(options, BodyOptions{}), core.Body(slot)
-		if o.Motion == Static && body.Motion != world.Static {
+		o, own := optional.Or(options, BodyOptions{}), core.Body(slot)
+		if o.Motion == Static && !own.IsStatic() {
 			o.Velocity, o.AngularVelocity = geom.Vec3{}, geom.Vec3{}
 		}
-		traits, err := o.traits(body.Form)
+		traits, err := o.traits(own.Form)
 		at := o.placement()
 		if err = cmp.Or(err, at.Check()); err == nil {
 			err = core.SetTraits(slot, traits)
@@ -168,8 +169,8 @@ func (b Body) Update(options *BodyOptions) error {
 		if err != nil {
 			return err
 		}
-		body.Name, body.UserData = o.Name, o.UserData
-		if at.Velocity != body.Velocity || at.Spin != body.Spin {
+		own.Name, own.UserData = o.Name, o.UserData
+		if at.Velocity != own.Velocity || at.Spin != own.Spin {
 			err = core.SetVelocities(slot, at.Velocity, at.Spin)
 		}
 		return cmp.Or(err, core.SetPose(slot, at.Pose))

@@ -8,8 +8,9 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/collision/query"
+	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/broad"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/shape"
 )
 
@@ -28,14 +29,14 @@ type Filter struct {
 }
 
 func (w *World) sees(f *Filter, slot int32) bool {
-	body := w.core.Body(slot)
+	own := w.core.Body(slot)
 	if f == nil {
-		return !body.Sensor
+		return !own.Sensor
 	}
-	if body.Sensor && !f.Sensors || f.Mask != nil && *f.Mask&body.Layers == 0 {
+	if own.Sensor && !f.Sensors || f.Mask != nil && *f.Mask&own.Layers == 0 {
 		return false
 	}
-	handle := Body{w, body.Ref}
+	handle := Body{w, own.Ref}
 	return !slices.Contains(f.Ignore, handle) && (f.Accept == nil || f.Accept(handle))
 }
 
@@ -48,7 +49,7 @@ func (w *World) appendNear(dst []Body, box geom.Box, filter *Filter, test func(s
 	}
 	slots := slotLists.Get().(*[]int32)
 	defer slotLists.Put(slots)
-	*slots = w.core.AppendNear((*slots)[:0], box)
+	*slots = w.core.Bodies.AppendNear((*slots)[:0], box)
 	for _, slot := range *slots {
 		if w.sees(filter, slot) && test(slot) {
 			dst = append(dst, w.bodyAt(slot))
@@ -60,8 +61,8 @@ func (w *World) appendNear(dst []Body, box geom.Box, filter *Filter, test func(s
 // AppendInBox appends the bodies whose [Body.Bounds] touch a box, in the order of [World.Bodies].
 func (w *World) AppendInBox(dst []Body, box geom.Box, filter *Filter) []Body {
 	return w.appendNear(dst, box, filter, func(slot int32) bool {
-		body := w.core.Body(slot)
-		return body.Form.Bounds(&body.Frame).Overlaps(box)
+		own := w.core.Body(slot)
+		return own.Form.Bounds(&own.Frame).Overlaps(box)
 	})
 }
 
@@ -83,10 +84,10 @@ func usable(ray geom.Ray, limit float64) bool {
 	return ray.Origin.IsFinite() && ray.Direction.IsFinite() && ray.Direction != geom.Vec3{} && limit >= 0
 }
 
-func (w *World) rayHit(body *world.Body, ray geom.Ray, hit *query.Hit) RayHit {
+func (w *World) rayHit(own *body.Body, ray geom.Ray, hit *query.Hit) RayHit {
 	return RayHit{
-		Body: Body{w, body.Ref}, T: hit.T, Point: ray.Origin.AddScaled(ray.Direction, hit.T),
-		Normal: body.Frame.Rotate(hit.Normal), Part: int(hit.Part), Back: hit.Back,
+		Body: Body{w, own.Ref}, T: hit.T, Point: ray.Origin.AddScaled(ray.Direction, hit.T),
+		Normal: own.Frame.Rotate(hit.Normal), Part: int(hit.Part), Back: hit.Back,
 	}
 }
 
@@ -103,14 +104,14 @@ func (w *World) Raycast(ray geom.Ray, limit float64, filter *Filter) (best RayHi
 		return best, false
 	}
 	probe := broad.Probe{Box: geom.BoxOf(ray.Origin), Direction: ray.Direction, Limit: limit}
-	w.core.Search(&probe, func(slot int32) {
+	w.core.Bodies.Search(&probe, func(slot int32) {
 		if !w.sees(filter, slot) {
 			return
 		}
-		body := w.core.Body(slot)
-		hit, ok := query.Ray(body.Form, body.Frame.ApplyInverse(ray.Origin), body.Frame.Unrotate(ray.Direction), probe.Limit)
+		own := w.core.Body(slot)
+		hit, ok := query.Ray(own.Form, own.Frame.ApplyInverse(ray.Origin), own.Frame.Unrotate(ray.Direction), probe.Limit)
 		if ok && nearer(hit.T, slot, best.T, best.Body) {
-			best, found, probe.Limit = w.rayHit(body, ray, &hit), true, hit.T
+			best, found, probe.Limit = w.rayHit(own, ray, &hit), true, hit.T
 		}
 	})
 	return best, found
@@ -122,10 +123,10 @@ func (w *World) AppendRayHits(dst []RayHit, ray geom.Ray, limit float64, filter 
 		return dst
 	}
 	first, probe := len(dst), broad.Probe{Box: geom.BoxOf(ray.Origin), Direction: ray.Direction, Limit: limit}
-	w.core.Search(&probe, func(slot int32) {
-		if body := w.core.Body(slot); w.sees(filter, slot) {
-			query.EachHit(body.Form, body.Frame.ApplyInverse(ray.Origin), body.Frame.Unrotate(ray.Direction), limit, func(hit query.Hit) {
-				dst = append(dst, w.rayHit(body, ray, &hit))
+	w.core.Bodies.Search(&probe, func(slot int32) {
+		if own := w.core.Body(slot); w.sees(filter, slot) {
+			query.EachHit(own.Form, own.Frame.ApplyInverse(ray.Origin), own.Frame.Unrotate(ray.Direction), limit, func(hit query.Hit) {
+				dst = append(dst, w.rayHit(own, ray, &hit))
 			})
 		}
 	})
@@ -151,7 +152,7 @@ type ShapeHit struct {
 
 // placed returns a shape's inside and its frame, or false if there is no sense in them.
 func placed(s *shape.Shape, pose geom.Pose) (*form.Form, form.Frame, bool) {
-	return formOf(s), form.FrameOf(geom.Pose{Position: pose.Position, Rotation: pose.Rotation.Unit()}), s != nil && world.CheckPose(pose) == nil
+	return formOf(s), form.FrameOf(geom.Pose{Position: pose.Position, Rotation: pose.Rotation.Unit()}), s != nil && limits.CheckPose(pose) == nil
 }
 
 // Sweep moves a shape from a pose without turning it, and returns the first body that
@@ -164,15 +165,15 @@ func (w *World) Sweep(s *shape.Shape, pose geom.Pose, displacement geom.Vec3, fi
 	}
 	probe := broad.Probe{Box: f.Bounds(&frame), Direction: displacement, Limit: 1}
 	motion := query.Motion{Pose: geom.Pose{Rotation: pose.Rotation.Unit()}, Displacement: displacement}
-	w.core.Search(&probe, func(slot int32) {
+	w.core.Bodies.Search(&probe, func(slot int32) {
 		if !w.sees(filter, slot) {
 			return
 		}
-		body := w.core.Body(slot)
-		still := query.Motion{Pose: geom.Pose{Position: body.Frame.Position.Sub(pose.Position), Rotation: body.Rotation}}
+		own := w.core.Body(slot)
+		still := query.Motion{Pose: geom.Pose{Position: own.Frame.Position.Sub(pose.Position), Rotation: own.Rotation}}
 		var hit query.Impact
-		if query.Sweep(body.Form, f, &still, &motion, nil, &hit) && nearer(hit.Time, slot, best.T, best.Body) {
-			best = ShapeHit{Body: Body{w, body.Ref}, T: hit.Time, Distance: hit.Distance, Point: hit.PointA.Add(pose.Position), Normal: hit.Normal, Part: int(hit.PartA)}
+		if query.Sweep(own.Form, f, &still, &motion, nil, &hit) && nearer(hit.Time, slot, best.T, best.Body) {
+			best = ShapeHit{Body: Body{w, own.Ref}, T: hit.Time, Distance: hit.Distance, Point: hit.PointA.Add(pose.Position), Normal: hit.Normal, Part: int(hit.PartA)}
 			found, probe.Limit = true, hit.Time
 		}
 	})
@@ -187,15 +188,15 @@ func (w *World) Nearest(s *shape.Shape, pose geom.Pose, limit float64, filter *F
 		return best, false
 	}
 	probe := broad.Probe{Box: f.Bounds(&frame), Limit: limit}
-	w.core.Search(&probe, func(slot int32) {
+	w.core.Bodies.Search(&probe, func(slot int32) {
 		if !w.sees(filter, slot) {
 			return
 		}
-		body := w.core.Body(slot)
-		relative := frame.RelativeTo(&body.Frame)
+		own := w.core.Body(slot)
+		relative := frame.RelativeTo(&own.Frame)
 		var r query.Result
-		if query.Distance(body.Form, f, &relative, probe.Limit, &r) && nearer(r.Distance, slot, best.Distance, best.Body) {
-			best = ShapeHit{Body: Body{w, body.Ref}, Distance: r.Distance, Point: body.Frame.Apply(r.PointA), Normal: body.Frame.Rotate(r.Normal), Part: int(r.PartA)}
+		if query.Distance(own.Form, f, &relative, probe.Limit, &r) && nearer(r.Distance, slot, best.Distance, best.Body) {
+			best = ShapeHit{Body: Body{w, own.Ref}, Distance: r.Distance, Point: own.Frame.Apply(r.PointA), Normal: own.Frame.Rotate(r.Normal), Part: int(r.PartA)}
 			// The slack keeps a tie from depending on which body came first.
 			found, probe.Limit = true, min(limit, float64(max(r.Distance, 0)*(1+1e-6))+1e-9)
 		}
@@ -210,8 +211,8 @@ func (w *World) AppendOverlaps(dst []Body, s *shape.Shape, pose geom.Pose, filte
 		return dst
 	}
 	return w.appendNear(dst, f.Bounds(&frame), filter, func(slot int32) bool {
-		body := w.core.Body(slot)
-		relative := frame.RelativeTo(&body.Frame)
-		return query.Overlap(body.Form, f, &relative)
+		own := w.core.Body(slot)
+		relative := frame.RelativeTo(&own.Frame)
+		return query.Overlap(own.Form, f, &relative)
 	})
 }

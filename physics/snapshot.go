@@ -2,16 +2,26 @@ package physics
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/scree3d/scree/internal/base/optional"
 	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/stored"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/shape"
 )
 
 // Snapshot is a whole world at one moment. Restoring does not change it, so it can
 // be restored many times, and into many worlds at once.
-type Snapshot struct{ saved *world.Snapshot }
+type Snapshot struct {
+	saved      *world.Snapshot
+	extensions []savedExtension
+}
+
+type savedExtension struct {
+	kind  *ExtensionKind
+	state ExtensionState
+}
 
 var errEmptySnapshot = errors.New("the snapshot is empty")
 
@@ -25,6 +35,12 @@ func (w *World) Save(reuse *Snapshot) *Snapshot {
 		reuse.saved = &world.Snapshot{}
 	}
 	w.core.Save(reuse.saved)
+	reuse.extensions = reuse.extensions[:0]
+	for _, e := range w.extensions {
+		if state := e.Save(); state != nil {
+			reuse.extensions = append(reuse.extensions, savedExtension{e.kind, state})
+		}
+	}
 	return reuse
 }
 
@@ -42,7 +58,18 @@ func (w *World) Restore(s *Snapshot) error {
 	if err := w.core.Restore(s.saved); err != nil {
 		return err
 	}
-	w.collectEvents(nil)
+	w.hooks.clear()
+	w.collectEvents()
+	for _, saved := range s.extensions {
+		w.Extend(saved.kind)
+	}
+	for _, e := range w.extensions {
+		var state ExtensionState
+		if at := slices.IndexFunc(s.extensions, func(saved savedExtension) bool { return saved.kind == e.kind }); at >= 0 {
+			state = s.extensions[at].state
+		}
+		e.Restore(state)
+	}
 	return nil
 }
 
@@ -61,7 +88,11 @@ func (s *Snapshot) MarshalBinary() ([]byte, error) {
 	if s.saved == nil {
 		return nil, errEmptySnapshot
 	}
-	return s.saved.Encode()
+	sections := make([]world.Section, len(s.extensions))
+	for i, saved := range s.extensions {
+		sections[i] = world.Section{Name: saved.kind.Name, Encode: func(e *stored.Encoder) { saved.state.Encode(new(Encoder(stored.SealEncoder(e)))) }}
+	}
+	return s.saved.Encode(sections)
 }
 
 // SnapshotOptions help to read a snapshot.
@@ -75,9 +106,19 @@ type SnapshotOptions struct {
 // The program must import the packages whose things are in it, such as soft.
 func UnmarshalSnapshot(data []byte, options *SnapshotOptions) (*Snapshot, error) {
 	shapes := optional.Or(options, SnapshotOptions{}).Shapes
-	saved, err := world.Decode(data, func(key string) (form.Supporter, bool) { return shapes[key], shapes[key] != nil })
+	s := &Snapshot{}
+	custom := func(key string) (form.Supporter, bool) { return shapes[key], shapes[key] != nil }
+	var err error
+	s.saved, err = world.Decode(data, custom, func(name string, d *stored.Decoder) bool {
+		registered, _ := extensionKinds.Load(name)
+		kind, known := registered.(*ExtensionKind)
+		if known = known && kind.Decode != nil; known {
+			s.extensions = append(s.extensions, savedExtension{kind, kind.Decode(new(Decoder(stored.SealDecoder(d))))})
+		}
+		return known
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &Snapshot{saved}, nil
+	return s, nil
 }

@@ -9,7 +9,11 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/optional"
+	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/limits"
+	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/shape"
 )
@@ -21,9 +25,11 @@ type WorldOptions struct {
 	Gravity *geom.Vec3
 	// NoSleep keeps every body awake.
 	NoSleep bool
-	// Substeps is the least number into which the solver cuts a step: 4 if zero, and
-	// at most 64. Heavily loaded islands get up to eight times as many.
+	// Substeps is the least number into which a step is cut where springs, drivers or a large pile need
+	// it: 4 if zero, and at most 64. Other islands take at least a quarter as many, and any takes more as it must.
 	Substeps int
+	// PushSpeed is the fastest that overlapping bodies are moved apart, and 3 m/s if zero. That gives them no velocity.
+	PushSpeed float64
 	// Threads is the most that a step uses, and all cores if zero. It never changes a result.
 	// On a machine so busy that waiting for the others costs more than they bring, a world steps on one.
 	Threads int
@@ -47,12 +53,12 @@ type Water struct {
 	Flow geom.Vec3
 }
 
-func (water *Water) filled() world.Water {
+func (water *Water) filled() body.Water {
 	if water == nil {
-		return world.Water{}
+		return body.Water{}
 	}
 	surface := cmp.Or(water.Surface, geom.Plane{Normal: geom.Vec3{Y: 1}})
-	return world.Water{
+	return body.Water{
 		Surface: geom.Plane{Normal: surface.Normal.Unit(), Offset: surface.Offset / surface.Normal.Len()},
 		Density: cmp.Or(water.Density, 1000),
 		Drag:    optional.Or(water.Drag, 1.5), AngularDrag: optional.Or(water.AngularDrag, 1.5), Flow: water.Flow,
@@ -67,8 +73,10 @@ type World struct {
 	anchor
 	core *world.World
 	// fault is what was wrong with the options.
-	fault  error
-	events Events
+	fault      error
+	events     Events
+	extensions []extension
+	hooks      hooks
 }
 
 // NewWorld returns an empty world. If an option is out of range, [World.Add] and
@@ -76,12 +84,13 @@ type World struct {
 func NewWorld(options *WorldOptions) *World {
 	o := optional.Or(options, WorldOptions{})
 	config := world.Config{
-		Gravity: optional.Or(o.Gravity, geom.Vec3{Y: -9.81}), NoSleep: o.NoSleep, Tag: o.Tag, Water: o.Water.filled(),
+		Gravity: optional.Or(o.Gravity, geom.Vec3{Y: -9.81}), NoSleep: o.NoSleep, Tag: o.Tag, Water: o.Water.filled(), PushSpeed: o.PushSpeed,
 		Substeps: int32(max(-1<<31, min(cmp.Or(o.Substeps, 4), 1<<31-1))),
 	}
-	core := world.New(config, o.Threads)
-	w := &World{anchor: world.Anchored(core), core: core}
-	core.Face, core.OnEvents = w, func() { w.collectEvents(core.Moved()) }
+	w := &World{}
+	w.core = world.New(config, o.Threads, (*host)(w))
+	w.anchor = world.Anchored(w.core)
+	w.hooks.init(w)
 	if err := config.Check(); err != nil {
 		w.fault = fmt.Errorf("world: %w", err)
 	}
@@ -105,7 +114,14 @@ func (w *World) Steps() uint64 { return w.core.Steps }
 
 // Hash digests the state of everything that moves. Two runs of one version of this
 // module with the same input have the same hash after every step.
-func (w *World) Hash() uint64 { return w.core.Hash() }
+func (w *World) Hash() uint64 {
+	var h wire.Hash
+	w.core.Hash(&h)
+	for _, e := range w.extensions {
+		e.Hash((*Hash)(&h))
+	}
+	return h.Sum()
+}
 
 // Gravity returns the acceleration of a falling body.
 func (w *World) Gravity() geom.Vec3 { return w.core.Gravity }
@@ -133,15 +149,15 @@ func (w *World) Add(s *shape.Shape, options *BodyOptions) (Body, error) {
 	}
 	o := optional.Or(options, BodyOptions{})
 	traits, err := o.traits(formOf(s))
-	var body *world.Body
+	var added *body.Body
 	if err == nil {
-		body, err = w.core.Add(o.Name, traits, o.placement(), o.Asleep)
+		added, err = w.core.Add(o.Name, traits, o.placement(), o.Asleep)
 	}
 	if err != nil {
 		return Body{}, named("body", o.Name, err)
 	}
-	body.UserData = o.UserData
-	return Body{w, body.Ref}, nil
+	added.UserData = o.UserData
+	return Body{w, added.Ref}, nil
 }
 
 func named(kind, name string, err error) error {
@@ -172,23 +188,24 @@ func (w *World) Remove(b Body) error {
 	slot, err := w.slotOf(b)
 	if err == nil {
 		w.core.Remove(slot)
+		w.hooks.forget(slot)
 	}
 	return err
 }
 
 // Body returns the body that has an id.
 func (w *World) Body(id BodyID) (Body, bool) {
-	body, ok := w.core.BodyByID(uint64(id))
+	own, ok := w.core.Bodies.ByID(uint64(id))
 	if !ok {
 		return Body{}, false
 	}
-	return Body{w, body.Ref}, true
+	return Body{w, own.Ref}, true
 }
 
 func (w *World) bodyAt(slot int32) Body { return w.bodyOf(w.core.Body(slot).Ref) }
 
 // bodyOf returns the zero Body for the world itself.
-func (w *World) bodyOf(ref world.Ref) Body {
+func (w *World) bodyOf(ref table.Ref) Body {
 	if ref.ID == 0 {
 		return Body{}
 	}
@@ -199,7 +216,7 @@ func (w *World) bodyOf(ref world.Ref) Body {
 // the place of a removed one. Bodies may be removed meanwhile.
 func (w *World) Bodies() iter.Seq[Body] {
 	return func(yield func(Body) bool) {
-		for slot := range w.core.BodySlots() {
+		for slot := range w.core.Bodies.Slots.All() {
 			if !yield(w.bodyAt(slot)) {
 				return
 			}
@@ -209,16 +226,16 @@ func (w *World) Bodies() iter.Seq[Body] {
 
 // FindBody returns the first body that has a name. It looks at every body, so keep the handle.
 func (w *World) FindBody(name string) (Body, bool) {
-	for body := range w.Bodies() {
-		if body.Name() == name {
-			return body, true
+	for own := range w.Bodies() {
+		if own.Name() == name {
+			return own, true
 		}
 	}
 	return Body{}, false
 }
 
 // BodyCount returns the number of bodies.
-func (w *World) BodyCount() int { return w.core.BodyCount() }
+func (w *World) BodyCount() int { return w.core.Bodies.Slots.Count }
 
 // Ignore sets whether two bodies pass through each other, as a rocket and its shooter do.
 func (w *World) Ignore(a, b Body, ignore bool) error {
@@ -236,15 +253,20 @@ func (w *World) Ignore(a, b Body, ignore bool) error {
 // not shield each other, and a negative impulse pulls.
 func (w *World) Explode(center geom.Vec3, radius, impulsePerArea float64, filter *Filter) error {
 	err := errors.Join(
-		world.CheckPoint("the explosion's centre", center),
-		world.CheckNumber("the explosion's radius", radius, 1e-9, world.MaxDistance),
-		world.CheckNumber("the explosion's impulse", impulsePerArea, -world.MaxForce, world.MaxForce),
+		limits.CheckPoint("the explosion's centre", center),
+		limits.CheckNumber("the explosion's radius", radius, 1e-9, limits.MaxDistance),
+		limits.CheckNumber("the explosion's impulse", impulsePerArea, -limits.MaxForce, limits.MaxForce),
 	)
 	if err != nil {
 		return err
 	}
 	for _, b := range w.AppendInBox(nil, geom.BoxOf(center).Grown(radius), filter) {
-		err = errors.Join(err, w.core.Blast(b.ref.Slot(), center, radius, impulsePerArea))
+		if b.Motion() != Dynamic {
+			continue
+		}
+		if velocity, spin, struck := b.read().Blasted(center, radius, impulsePerArea); struck {
+			err = errors.Join(err, w.core.SetVelocities(b.ref.Slot(), velocity, spin))
+		}
 	}
 	return err
 }
@@ -252,9 +274,8 @@ func (w *World) Explode(center geom.Vec3, radius, impulsePerArea float64, filter
 // Profile is what a step cost.
 type Profile struct {
 	_ [0]func()
-	// Broad finds pairs of bodies, Narrow their contacts, and Solve the impulses.
-	// Integrate moves the bodies and reports events. Parts is characters, vehicles,
-	// soft bodies and breaking.
+	// Broad finds pairs of bodies, Narrow their contacts, and Solve the impulses, with the contacts that small
+	// islands find again as they move. Integrate moves the bodies and reports events. Parts is the extensions.
 	Broad, Narrow, Solve, Integrate, Parts, Total time.Duration
 	// Pairs counts the bodies that are near each other, and Patches the areas of contact solved.
 	AwakeBodies, Pairs, Patches int
@@ -267,6 +288,6 @@ func (w *World) Profile() Profile {
 	p := &w.core.Profile
 	return Profile{
 		Broad: p.Broad, Narrow: p.Narrow, Solve: p.Solve, Integrate: p.Integrate, Parts: p.Parts, Total: p.Total,
-		AwakeBodies: p.AwakeBodies, Pairs: p.Pairs, Patches: p.Patches, Substeps: p.Substeps,
+		AwakeBodies: p.AwakeBodies, Pairs: p.Pairs, Patches: p.Manifolds, Substeps: p.Substeps,
 	}
 }

@@ -10,15 +10,21 @@ import (
 	"github.com/scree3d/scree/shape"
 )
 
-// A linkLayer draws each distance joint as a straight cord. Unlike
+// A linkLayer draws each distance joint and pulley as straight cords. Unlike
 // other joints, a rope, a rod or a spring spans a gap that would be empty.
 type linkLayer struct {
 	*Recorder
 	links  []*link
-	latest map[physics.Joint]*link
+	latest map[span]*link
 }
 
-// A link is a run of frames through which a distance joint exists. Its cord runs along Y.
+// A span is one straight stretch of a joint.
+type span struct {
+	joint  physics.Joint
+	number int
+}
+
+// A link is a run of frames through which a span exists. Its cord runs along Y.
 type link struct {
 	name     string
 	radius   float32
@@ -29,20 +35,30 @@ type link struct {
 }
 
 func newLinkLayer(r *Recorder) *linkLayer {
-	return &linkLayer{Recorder: r, latest: map[physics.Joint]*link{}}
+	return &linkLayer{Recorder: r, latest: map[span]*link{}}
 }
 
 func (l *linkLayer) capture(frame int) {
 	for joint := range l.world.Joints() {
-		if joint.Kind() != physics.Distance {
-			continue
+		switch joint.Kind() {
+		case physics.Distance:
+			a, b := joint.Anchors()
+			l.captureCord(frame, joint, a, b)
+		case physics.Pulley:
+			o := joint.Options()
+			l.captureCord(frame, joint, o.Anchor, o.Wheels[0], o.Wheels[1], o.AnchorB)
 		}
-		k := l.latest[joint]
+	}
+}
+
+func (l *linkLayer) captureCord(frame int, joint physics.Joint, points ...geom.Vec3) {
+	for number, a := range points[:len(points)-1] {
+		key, b := span{joint, number}, points[number+1]
+		k := l.latest[key]
 		if k == nil || k.last != frame-1 {
 			k = &link{name: cmp.Or(joint.Name(), "cord"), radius: cordRadius(joint)}
-			l.latest[joint], l.links = k, append(l.links, k)
+			l.latest[key], l.links = k, append(l.links, k)
 		}
-		a, b := joint.Anchors()
 		// Turning on from the last frame keeps the cord from spinning as it passes straight down.
 		k.rotation = geom.QuatBetween(k.rotation.Rotate(geom.Vec3{Y: 1}), b.Sub(a)).Mul(k.rotation).Unit()
 		k.scales = append(k.scales, k.radius, float32(a.Dist(b)), k.radius)

@@ -169,6 +169,27 @@ func TestACordSpansItsAnchorsUntilItIsCut(t *testing.T) {
 	}
 }
 
+func TestAPulleysCordRunsOverItsWheels(t *testing.T) {
+	f := newFilm(t)
+	heavy, light := f.add(cube, physics.BodyOptions{Mass: 2}), f.add(cube, physics.BodyOptions{Mass: 1, Position: geom.Vec3{X: 3}})
+	wheels := [2]geom.Vec3{{Y: 5}, {X: 3, Y: 5}}
+	rope, err := f.Join(physics.Pulley, heavy, light, &physics.JointOptions{Name: "rope", AnchorB: geom.Vec3{X: 3}, Wheels: wheels})
+	check(t, err)
+	end := f.roll(30)
+	a, b := rope.Anchors()
+	p, points := play(t, f.recorder), []geom.Vec3{a, wheels[0], wheels[1], b}
+	spans := p.shown("rope", end)
+	if len(spans) != 3 {
+		t.Fatalf("the rope has %d spans", len(spans))
+	}
+	for i, node := range spans {
+		cord := p.Nodes[node].Children[0]
+		if from, to := p.place(cord, geom.Vec3{Y: -0.5}, end), p.place(cord, geom.Vec3{Y: 0.5}, end); from.Dist(points[i]) > 1e-5 || to.Dist(points[i+1]) > 1e-5 {
+			t.Errorf("span %d runs from %v to %v, want %v", i, from, to, points[i:i+2])
+		}
+	}
+}
+
 func TestAFileHasTheSameBits(t *testing.T) {
 	const want uint32 = 0x29727906
 	world := physics.NewWorld(nil)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/fmath"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
 )
 
@@ -110,7 +110,7 @@ func (a *anatomy) override(part int, j Joint) error {
 	if j.Kind == physics.Hinge {
 		usual = a.hinges[part].Axis
 	}
-	err := world.CheckPoint("its axis", j.Axis)
+	err := limits.CheckPoint("its axis", j.Axis)
 	j.Axis = cmp.Or(j.Axis, usual).Unit()
 	a.parts[part].Joint = j
 	return err

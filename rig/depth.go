@@ -13,7 +13,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/textfile"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
 )
 
@@ -52,10 +52,10 @@ func (c *Camera) filled(size image.Point) (Camera, error) {
 	f.Center = cmp.Or(c.Center, &geom.Vec2{X: float64(size.X-1) / 2, Y: float64(size.Y-1) / 2})
 	f.Pose.Rotation = c.Pose.Rotation.Unit()
 	return f, within("camera", cmp.Or(
-		world.CheckPose(c.Pose),
-		world.CheckNumber("the focal length in X", f.FocalX, 1e-3, 1e9), world.CheckNumber("the focal length in Y", f.FocalY, 1e-3, 1e9),
-		world.CheckNumber("the centre's X", f.Center.X, -1e9, 1e9), world.CheckNumber("the centre's Y", f.Center.Y, -1e9, 1e9),
-		world.CheckNumber("the unit of depth", f.Unit, 1e-9, 1e3),
+		limits.CheckPose(c.Pose),
+		limits.CheckNumber("the focal length in X", f.FocalX, 1e-3, 1e9), limits.CheckNumber("the focal length in Y", f.FocalY, 1e-3, 1e9),
+		limits.CheckNumber("the centre's X", f.Center.X, -1e9, 1e9), limits.CheckNumber("the centre's Y", f.Center.Y, -1e9, 1e9),
+		limits.CheckNumber("the unit of depth", f.Unit, 1e-9, 1e3),
 	))
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/fmath"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
 )
 
@@ -128,7 +128,7 @@ func (f *Figure) resolve(pose []geom.Affine) error {
 		if f.poses[i] = (geom.Pose{Position: pose[p.Bone].Offset, Rotation: turn}); p.Parent >= 0 {
 			f.poses[i].Position = f.poses[p.Parent].Apply(p.Origin.Sub(r.Parts[p.Parent].Origin))
 		}
-		if err := world.CheckPose(f.poses[i]); err != nil {
+		if err := limits.CheckPose(f.poses[i]); err != nil {
 			return fmt.Errorf("bone %q: %w", p.Name, err)
 		}
 	}
@@ -180,7 +180,7 @@ func eachLeft(bodies []physics.Body, change func(i int) error) error {
 // Strength runs from 0, which is limp and needs no pose, to 1, which is stiff enough to stand on.
 // The motors stay as they are until the next call. A joint that is gone is passed over.
 func (f *Figure) Drive(pose []geom.Affine, strength float64) error {
-	err := world.CheckNumber("the strength", strength, 0, 1)
+	err := limits.CheckNumber("the strength", strength, 0, 1)
 	if err == nil && strength > 0 {
 		err = f.resolve(pose)
 	}
@@ -202,7 +202,7 @@ func (f *Figure) Drive(pose []geom.Affine, strength float64) error {
 func (f *Figure) motor(part int, strength float64) physics.Motor {
 	p, l := &f.ragdoll.Parts[part], &f.loads[part]
 	inertia, rate := float64(l.light*fmath.Pow(l.heavy/l.light, strength)), f.rate*strength
-	motor := physics.Motor{Stiffness: min(inertia*rate*rate, world.MaxForce), Damping: min(2*inertia*rate, world.MaxForce)}
+	motor := physics.Motor{Stiffness: min(inertia*rate*rate, limits.MaxForce), Damping: min(2*inertia*rate, limits.MaxForce)}
 	turn := f.poses[p.Parent].Rotation.Inverse().Mul(f.poses[part].Rotation)
 	if p.Joint.Kind != physics.Hinge {
 		motor.Rotation = f.facing.Mul(p.Joint.limited(turn)).Mul(f.facing.Inverse())

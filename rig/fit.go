@@ -10,7 +10,7 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/collision/query"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )
@@ -101,10 +101,10 @@ func NewFitter(bodies []physics.Body, options *FitterOptions) (*Fitter, error) {
 	o.Rounds, o.FirstRounds = cmp.Or(o.Rounds, 3), cmp.Or(o.FirstRounds, 100)
 	o.Reach, o.Tolerance = cmp.Or(o.Reach, t.size), cmp.Or(o.Tolerance, t.size/100)
 	err = cmp.Or(
-		world.CheckNumber("the number of rounds", float64(o.Rounds), 1, mostRounds),
-		world.CheckNumber("the number of first rounds", float64(o.FirstRounds), 1, mostRounds),
-		world.CheckNumber("the reach", o.Reach, 1e-9, world.MaxDistance),
-		world.CheckNumber("the tolerance", o.Tolerance, 1e-9, world.MaxDistance),
+		limits.CheckNumber("the number of rounds", float64(o.Rounds), 1, mostRounds),
+		limits.CheckNumber("the number of first rounds", float64(o.FirstRounds), 1, mostRounds),
+		limits.CheckNumber("the reach", o.Reach, 1e-9, limits.MaxDistance),
+		limits.CheckNumber("the tolerance", o.Tolerance, 1e-9, limits.MaxDistance),
 	)
 	if err != nil {
 		return nil, err
@@ -202,14 +202,14 @@ func (f *Fitter) take(points []geom.Vec3, camera *geom.Vec3) error {
 		return errors.New("there are no points to fit")
 	}
 	if camera != nil {
-		if err := world.CheckPoint("the camera's position", *camera); err != nil {
+		if err := limits.CheckPoint("the camera's position", *camera); err != nil {
 			return err
 		}
 	}
 	f.matches = slices.Grow(f.matches[:0], len(points))
 	for i, p := range points {
-		if !(math.Abs(p.X) <= world.MaxDistance && math.Abs(p.Y) <= world.MaxDistance && math.Abs(p.Z) <= world.MaxDistance) {
-			return fmt.Errorf("point %d is at (%v, %v, %v), which is not finite or over %v m away", i, p.X, p.Y, p.Z, world.MaxDistance)
+		if !(math.Abs(p.X) <= limits.MaxDistance && math.Abs(p.Y) <= limits.MaxDistance && math.Abs(p.Z) <= limits.MaxDistance) {
+			return fmt.Errorf("point %d is at (%v, %v, %v), which is not finite or over %v m away", i, p.X, p.Y, p.Z, limits.MaxDistance)
 		}
 		f.matches = append(f.matches, match{point: p, piece: -1, toScenery: math.Inf(1)})
 	}

@@ -322,7 +322,7 @@ func TestSameBitsForARagdollAndItsFit(t *testing.T) {
 		for _, vertex := range other.Skin().AppendVertices(nil) {
 			hash.Vec3(vertex)
 		}
-		if got := hash.Sum(); got != 0xb0e4b7d1df0b8108 {
+		if got := hash.Sum(); got != 0xca47d00ad67b0c91 {
 			t.Errorf("with %d threads the hash is %#x", threads, got)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/body"
 )
 
 // A screw is a small move of a body's centre of mass and then a small turn about it, or a force and a torque.
@@ -36,7 +36,7 @@ type pull struct {
 	moved, asked, refused screw
 }
 
-func (p *pull) begin(b *world.Body) {
+func (p *pull) begin(b *body.Body) {
 	turn := &b.Frame.Rotation
 	*p = pull{center: b.Center, rotation: b.Rotation, inertia: turn.Mul(b.Mass.Inertia).Mul(turn.Transpose()), mass: b.Mass.Mass, refused: p.refused}
 }
@@ -132,7 +132,7 @@ func (p *pull) ask(tie, reach float64) (linear, angular geom.Vec3) {
 }
 
 // note takes in where the solver left the body.
-func (p *pull) note(b *world.Body) {
+func (p *pull) note(b *body.Body) {
 	p.moved = screwOf(b.Center.Sub(p.center), smallTurn(b.Rotation.Mul(p.rotation.Inverse())))
 	for i := range p.refused {
 		p.refused[i] = p.asked[i] - p.moved[i]

@@ -11,7 +11,7 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
 	"github.com/scree3d/scree/internal/base/jobs"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )
@@ -138,10 +138,10 @@ func (o *RagdollOptions) filled() (RagdollOptions, error) {
 		return f, fmt.Errorf("a hull needs a budget of 8 vertices or more to hold its skin closely, not %d", f.MaxVertices)
 	}
 	return f, cmp.Or(
-		world.CheckNumber("the least share of the volume", *f.MinShare, 0, 1),
-		world.CheckNumber("the joints' friction", *f.Friction, 0, 1e3),
-		world.CheckNumber("the density", f.Density, 1e-6, 1e9),
-		world.CheckNumber("the mass", f.Mass, 0, world.MaxMass),
+		limits.CheckNumber("the least share of the volume", *f.MinShare, 0, 1),
+		limits.CheckNumber("the joints' friction", *f.Friction, 0, 1e3),
+		limits.CheckNumber("the density", f.Density, 1e-6, 1e9),
+		limits.CheckNumber("the mass", f.Mass, 0, limits.MaxMass),
 	)
 }
 

@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/fmath"
+	"github.com/scree3d/scree/internal/motion/joint"
+	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
@@ -31,7 +34,7 @@ type copied struct {
 
 const twinSubsteps = 2
 
-func slotOf(b physics.Body) int32 { return world.Ref{ID: uint64(b.ID())}.Slot() }
+func slotOf(b physics.Body) int32 { return table.Ref{ID: uint64(b.ID())}.Slot() }
 
 func newTwin(bodies []physics.Body) (*twin, error) {
 	t := &twin{world: physics.NewWorld(&physics.WorldOptions{Gravity: &geom.Vec3{}, NoSleep: true, Substeps: twinSubsteps, Threads: 1})}
@@ -74,7 +77,7 @@ func newTwin(bodies []physics.Body) (*twin, error) {
 	for i, a := range t.limbs {
 		for _, others := range [][]copied{t.limbs[:i], t.fixtures} {
 			for _, b := range others {
-				t.core.Ignore(a.slot, b.slot, source.Ignores(slotOf(a.original), slotOf(b.original)))
+				t.core.Ignore(a.slot, b.slot, source.Ignored.Has(slotOf(a.original), slotOf(b.original)))
 			}
 		}
 	}
@@ -113,11 +116,15 @@ func (t *twin) addFixture(b physics.Body, mask *uint32) (physics.Body, error) {
 // copyJoints keeps what a joint forbids, and drops what it only encourages.
 func (t *twin) copyJoints(from *physics.World, copies map[physics.Body]physics.Body) error {
 	isLimb := func(b physics.Body) bool { return copies[b].Valid() && copies[b].Motion() == physics.Dynamic }
-	for joint := range from.Joints() {
-		source, _ := world.Of(from).JointByID(uint64(joint.ID()))
-		stretches := source.Kind == world.Distance && !source.Limited && (source.Stiffness > 0 || source.Damping > 0 || source.Motor.On || source.Friction > 0)
-		a, b := joint.Bodies()
-		if !isLimb(a) && !isLimb(b) || source.Kind == world.Grab || stretches {
+	ids := map[uint64]uint64{}
+	joints := slices.Collect(from.Joints())
+	isCoupling := func(j physics.Joint) int { return int(j.Kind() / physics.Coupling) }
+	slices.SortStableFunc(joints, func(a, b physics.Joint) int { return isCoupling(a) - isCoupling(b) }) // after the joints that they tie
+	for _, original := range joints {
+		source, _ := world.Of(from).Joints.ByID(uint64(original.ID()))
+		stretches := source.Kind == joint.Distance && !source.Limited && (source.Stiffness > 0 || source.Damping > 0 || source.Motor.On || source.Friction > 0)
+		a, b := original.Bodies()
+		if !isLimb(a) && !isLimb(b) || source.Kind == joint.Grab || stretches {
 			continue
 		}
 		var slots [2]int32
@@ -130,13 +137,18 @@ func (t *twin) copyJoints(from *physics.World, copies map[physics.Body]physics.B
 			}
 			slots[side] = slotOf(copies[body])
 		}
-		settings := world.JointSettings{Kind: source.Kind, Limited: source.Limited, Low: source.Low, High: source.High, Swing: source.Swing, Collide: source.Collide}
-		j, err := t.core.Join(settings, source.Name, slots, [2]geom.Vec3{}, up)
+		settings, ok := source.Forbidding(ids)
+		if !ok {
+			continue
+		}
+		unturned := geom.Pose{Rotation: geom.Quat{W: 1}}
+		j, err := t.core.Join(settings, source.Name, slots, [2]geom.Pose{unturned, unturned})
 		if err != nil {
 			return fmt.Errorf("joint %q: %w", source.Name, err)
 		}
 		// Its angles count from when the original was made, not from now.
 		j.Anchors, j.Frames, j.Basis, j.Rest, j.Angle = source.Anchors, source.Frames, source.Basis, source.Rest, source.Angle
+		ids[source.ID] = j.ID
 	}
 	return nil
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/fracture"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
@@ -28,7 +27,7 @@ type Breaks struct {
 	Seed    uint64
 	// Anchors are boxes in the shape's frame, each given by two opposite corners.
 	Anchors      [][2]geom.Vec3
-	MinSize      float64 `is:"positive"`
+	MinSize      float64 `is:"positive" called:"least size"`
 	MaxFragments int     `is:"positive"`
 	MaxParts     int     `is:"positive"`
 	Carves       []Carve
@@ -78,7 +77,7 @@ func (b *worldBuilder) makeBreakable(body physics.Body, d *Breaks) error {
 		o.Anchors = append(o.Anchors, geom.BoxOf(corners[:]...))
 	}
 	if err := destruct.Add(body, &o); err != nil {
-		return err
+		return atOption[Breaks](err)
 	}
 	for i := range d.Carves {
 		if err := b.schedule(body, &d.Carves[i]); err != nil {
@@ -101,9 +100,9 @@ func (b *worldBuilder) schedule(body physics.Body, d *Carve) error {
 	}
 	pose := geom.Pose{Position: d.Position, Rotation: d.Rotation}
 	if err := (&world.Placement{Pose: pose, Velocity: d.Velocity}).Check(); err != nil {
-		return err
+		return atOption[Carve](err)
 	}
-	t := world.Of(b.world).Part(timetableKind).(*timetable)
+	t := b.world.Extend(timetableKind).(*timetable)
 	step := uint64(math.Round(min(d.Time/b.Timestep(), 1<<62)))
 	t.carves[step] = append(t.carves[step], dueCarve{body.ID(), hole, pose, destruct.CarveOptions{Pieces: d.Pieces, Discard: d.Discard, Velocity: d.Velocity}})
 	return nil
@@ -123,8 +122,8 @@ type dueCarve struct {
 	options destruct.CarveOptions
 }
 
-var timetableKind = &world.PartKind{Name: "carves", Rank: -1, New: func(w *world.World) world.Part {
-	return &timetable{w.Face.(*physics.World), map[uint64][]dueCarve{}}
+var timetableKind = &physics.ExtensionKind{Name: "carves", Rank: -1, New: func(w *physics.World) physics.Extension {
+	return &timetable{w, map[uint64][]dueCarve{}}
 }}
 
 func (t *timetable) BeforeStep(float64) error {
@@ -138,10 +137,10 @@ func (t *timetable) BeforeStep(float64) error {
 	return nil
 }
 
-func (*timetable) AfterStep(float64) error { return nil }
-func (*timetable) Save() world.PartState   { return nil }
-func (*timetable) Restore(world.PartState) {}
-func (*timetable) Hash(*wire.Hash)         {}
+func (*timetable) AfterStep(float64) error        { return nil }
+func (*timetable) Save() physics.ExtensionState   { return nil }
+func (*timetable) Restore(physics.ExtensionState) {}
+func (*timetable) Hash(*physics.Hash)             {}
 
 // checkPieceNames refuses a name that a piece of a breakable body may be given.
 func (s *Scene) checkPieceNames() error {

@@ -9,7 +9,7 @@ import (
 	"github.com/scree3d/scree/character"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/optional"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
 )
 
@@ -21,16 +21,16 @@ type Character struct {
 	Position geom.Vec3
 	Rotation geom.Quat
 
-	Radius          float64  `is:"positive"`
-	Height          float64  `is:"positive"`
-	CrouchHeight    float64  `is:"positive"`
-	StepHeight      *float64 `is:"nonnegative"`
-	SlopeLimit      float64  `is:"positive"`
-	Acceleration    float64  `is:"positive"`
-	AirAcceleration float64  `is:"positive"`
+	Radius          float64 `is:"positive"`
+	Height          float64 `is:"positive"`
+	CrouchHeight    float64 `is:"positive"`
+	StepHeight      *float64
+	SlopeLimit      float64 `is:"positive" called:"slope limit, in radians,"`
+	Acceleration    float64 `is:"positive"`
+	AirAcceleration float64 `is:"positive"`
 	GravityScale    *float64
-	Mass            *float64 `is:"nonnegative"`
-	PushForce       *float64 `is:"nonnegative"`
+	Mass            *float64
+	PushForce       *float64
 
 	Layers   []int `is:"nonnegative"`
 	Mask     []int `is:"nonnegative"`
@@ -80,7 +80,7 @@ func (b *worldBuilder) addCharacters() error {
 }
 
 func (b *worldBuilder) addCharacter(d *Character, name string) error {
-	filter, err := (&Body{Layers: d.Layers, Mask: d.Mask}).options(name)
+	layers, mask, err := layersAndMask(d.Layers, d.Mask)
 	if err != nil {
 		return err
 	}
@@ -88,10 +88,10 @@ func (b *worldBuilder) addCharacter(d *Character, name string) error {
 		Name: name, Position: d.Position, Rotation: d.Rotation,
 		Radius: d.Radius, Height: d.Height, CrouchHeight: d.CrouchHeight, StepHeight: d.StepHeight, SlopeLimit: d.SlopeLimit,
 		Acceleration: d.Acceleration, AirAcceleration: d.AirAcceleration, GravityScale: d.GravityScale, Mass: d.Mass, PushForce: d.PushForce,
-		Layers: filter.Layers, Mask: filter.Mask, UserData: d.UserData,
+		Layers: layers, Mask: mask, UserData: d.UserData,
 	})
 	if err != nil {
-		return err
+		return atOption[Character](err)
 	}
 	b.characters = append(b.characters, c.Body())
 	for i := range d.Cues {
@@ -110,9 +110,9 @@ func (b *worldBuilder) addCharacter(d *Character, name string) error {
 func (cue *CharacterCue) check() error {
 	const fastest = 1e3
 	return cmp.Or(
-		at(world.CheckNumber("the speed", optional.Or(cue.Walk, geom.Vec3{}).Len(), 0, fastest), "walk"),
-		at(world.CheckNumber("the speed", cue.Jump, 0, fastest), "jump"),
-		at(world.CheckNumber("the speed", optional.Or(cue.Launch, geom.Vec3{}).Len(), 0, fastest), "launch"),
+		at(limits.CheckNumber("the speed", optional.Or(cue.Walk, geom.Vec3{}).Len(), 0, fastest), "walk"),
+		at(limits.CheckNumber("the speed", cue.Jump, 0, fastest), "jump"),
+		at(limits.CheckNumber("the speed", optional.Or(cue.Launch, geom.Vec3{}).Len(), 0, fastest), "launch"),
 	)
 }
 

@@ -6,8 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/scree3d/scree/internal/base/wire"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
 )
 
@@ -26,9 +25,9 @@ type cue struct {
 }
 
 // The prompter is never in a snapshot, so its kind is not registered.
-var prompterKind = &world.PartKind{
+var prompterKind = &physics.ExtensionKind{
 	Name: "cues",
-	New:  func(w *world.World) world.Part { return &prompter{world: w.Face.(*physics.World)} },
+	New:  func(w *physics.World) physics.Extension { return &prompter{world: w} },
 }
 
 // addCue adds a cue for the step that starts nearest to a time, which must not be
@@ -38,7 +37,7 @@ func (b *worldBuilder) addCue(body physics.Body, time, previous float64, act fun
 	if time < previous {
 		return at(fmt.Errorf("%v is before the cue above it, at %v", time, previous), "time")
 	}
-	if err := world.CheckNumber("the time", time, 0, latest); err != nil {
+	if err := limits.CheckNumber("the time", time, 0, latest); err != nil {
 		return at(err, "time")
 	}
 	b.cues = append(b.cues, cue{uint64(math.Round(time / b.Timestep())), body.ID(), act})
@@ -48,7 +47,7 @@ func (b *worldBuilder) addCue(body physics.Body, time, previous float64, act fun
 func (b *worldBuilder) addPrompter() error {
 	if len(b.cues) > 0 {
 		slices.SortStableFunc(b.cues, func(one, other cue) int { return cmp.Compare(one.step, other.step) })
-		world.Of(b.world).Part(prompterKind).(*prompter).cues = b.cues
+		b.world.Extend(prompterKind).(*prompter).cues = b.cues
 	}
 	return nil
 }
@@ -65,7 +64,7 @@ func (p *prompter) BeforeStep(float64) error {
 	return failure
 }
 
-func (*prompter) AfterStep(float64) error { return nil }
-func (*prompter) Save() world.PartState   { return nil }
-func (*prompter) Restore(world.PartState) {}
-func (*prompter) Hash(*wire.Hash)         {}
+func (*prompter) AfterStep(float64) error        { return nil }
+func (*prompter) Save() physics.ExtensionState   { return nil }
+func (*prompter) Restore(physics.ExtensionState) {}
+func (*prompter) Hash(*physics.Hash)             {}

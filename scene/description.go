@@ -30,10 +30,12 @@ type Description struct {
 	Sleep    *bool
 	// Substeps is the least number of solver substeps in a step.
 	Substeps int `is:"positive"`
-	Water    *Water
-	Shapes   map[string]Shape
-	Bodies   []Body
-	Joints   []Joint
+	// PushSpeed is the fastest that overlapping bodies are moved apart.
+	PushSpeed float64 `is:"positive"`
+	Water     *Water
+	Shapes    map[string]Shape
+	Bodies    []Body
+	Joints    []Joint
 	// Ignore lists pairs of bodies that never collide.
 	Ignore [][2]string
 	Skins  []Skin
@@ -62,9 +64,9 @@ type Water struct {
 	// Level is the surface's distance from the origin along Normal, which is +Y by default.
 	Level       float64
 	Normal      *geom.Vec3
-	Density     float64  `is:"positive"`
-	Drag        *float64 `is:"nonnegative"`
-	AngularDrag *float64 `is:"nonnegative"`
+	Density     float64 `is:"positive"`
+	Drag        *float64
+	AngularDrag *float64
 	Flow        geom.Vec3
 }
 
@@ -80,17 +82,17 @@ type Body struct {
 	Velocity        geom.Vec3
 	AngularVelocity geom.Vec3
 
-	Density      float64 `is:"positive"`
-	Mass         float64 `is:"positive"`
-	CenterOfMass *geom.Vec3
+	Density      float64    `is:"positive"`
+	Mass         float64    `is:"positive"`
+	CenterOfMass *geom.Vec3 `called:"centre of mass"`
 	Inertia      *geom.Mat3
 
-	Friction          *float64 `is:"nonnegative"`
-	Restitution       float64  `is:"fraction"`
-	RollingResistance float64  `is:"nonnegative"`
+	Friction          *float64
+	Restitution       float64
+	RollingResistance float64
 	SurfaceVelocity   geom.Vec3
-	LinearDamping     float64 `is:"nonnegative"`
-	AngularDamping    float64 `is:"nonnegative"`
+	LinearDamping     float64
+	AngularDamping    float64
 	GravityScale      *float64
 	Locked            []string `oneof:"moveX moveY moveZ turnX turnY turnZ"`
 
@@ -107,45 +109,6 @@ type Body struct {
 	// Color is linear red, green and blue, from 0 to 1. It is only for show.
 	Color  *[3]float64 `is:"fraction"`
 	Breaks *Breaks
-}
-
-// A Joint describes a joint. Its points and axis are in world coordinates, as the scene starts.
-type Joint struct {
-	_    [0]func()
-	Type string `need:"*" oneof:"ball fixed hinge slider swingTwist distance"`
-	Name string
-	// A and B name the bodies. With no A, B is joined to the world.
-	A       string
-	B       string    `need:"*"`
-	Anchor  geom.Vec3 `need:"*"`
-	AnchorB geom.Vec3 `need:"distance"`
-	// Axis is allowed on every type, though a ball, fixed or distance joint has no use for it.
-	Axis   geom.Vec3   `need:"hinge slider swingTwist" may:"ball fixed distance"`
-	Limits *[2]float64 `may:"hinge slider distance"`
-	Swing  float64     `need:"swingTwist" is:"nonnegative"`
-	Twist  *[2]float64 `may:"swingTwist"`
-	Motor  *Motor      `may:"ball hinge slider swingTwist distance"`
-
-	Friction    float64 `is:"nonnegative"`
-	Stiffness   float64 `may:"distance" is:"nonnegative"`
-	Damping     float64 `may:"distance" is:"nonnegative"`
-	BreakForce  float64 `is:"positive"`
-	BreakTorque float64 `is:"positive"`
-	Collide     bool
-	UserData    uint64
-}
-
-// A Motor drives a joint to a speed or, with a Stiffness, to a pose. Its fields mean what they do in physics.Motor.
-type Motor struct {
-	_     [0]func()
-	Speed float64
-	// MaxForce is a torque for a joint that turns. Nil is no limit, and 0 switches the motor off.
-	MaxForce        *float64 `is:"nonnegative"`
-	Target          float64
-	Stiffness       float64 `is:"nonnegative"`
-	Damping         float64 `is:"nonnegative"`
-	Rotation        geom.Quat
-	AngularVelocity geom.Vec3
 }
 
 // A Skin ties the bones of a skinned glTF file to bodies, which are then drawn as that skin.

@@ -44,6 +44,7 @@ type Scene struct {
 	softModels      []*soft.Model
 	skinModels      []*rig.Model
 	bodyPlaces      map[string]int // in the description's list, by name
+	jointPlaces     map[string][]int
 	characterPlaces map[string]int
 	tag             func() uint64 // ties snapshots to the scene
 }

@@ -18,25 +18,30 @@ import (
 //
 //	need:"box"        an entry of these types must have it; "*" is every entry
 //	may:"hull mesh"   an entry of these types may have it; with neither tag, any may
-//	is:"positive"     "nonnegative" or "fraction" (0 to 1): the range of each number in it
+//	not:"coupling"    an entry of these types never has it
+//	is:"positive"     "nonzero", "nonnegative" or "fraction" (0 to 1): the range of each number in it
 //	oneof:"a b"       the words that it may be
+//	called:"a wheel"  its name in the library's errors, if that is not its own in plain words
+//
+// The library checks the ranges of its own options. Such a field has an "is" only to refuse
+// a zero, which the library would take for the default.
 //
 // An entry's type is its field named Type. Vectors, quaternions and matrices are lists.
 
 // A field is one member of an object in the file.
 type field struct {
-	name             string
-	index            int
-	need, may, oneOf []string
-	is               string
+	name                  string
+	index                 int
+	need, may, not, oneOf []string
+	is, called            string
 }
 
 func (f *field) neededBy(entryType string) bool {
-	return slices.Contains(f.need, "*") || slices.Contains(f.need, entryType)
+	return slices.Contains(f.need, "*") && !slices.Contains(f.not, entryType) || slices.Contains(f.need, entryType)
 }
 
 func (f *field) allowedIn(entryType string) bool {
-	return len(f.need)+len(f.may) == 0 || f.neededBy(entryType) || slices.Contains(f.may, entryType)
+	return len(f.need)+len(f.may) == 0 && !slices.Contains(f.not, entryType) || f.neededBy(entryType) || slices.Contains(f.may, entryType)
 }
 
 var fieldCache sync.Map // reflect.Type to []field
@@ -50,7 +55,7 @@ func fieldsOf(t reflect.Type) []field {
 		if f := t.Field(i); f.IsExported() {
 			words := func(key string) []string { return strings.Fields(f.Tag.Get(key)) }
 			name := strings.ToLower(f.Name[:1]) + f.Name[1:]
-			fields = append(fields, field{name, i, words("need"), words("may"), words("oneof"), f.Tag.Get("is")})
+			fields = append(fields, field{name, i, words("need"), words("may"), words("not"), words("oneof"), f.Tag.Get("is"), f.Tag.Get("called")})
 		}
 	}
 	fieldCache.Store(t, fields)
@@ -111,6 +116,8 @@ func (f *field) checkNumber(x float64) error {
 		return fmt.Errorf("must be finite, not %v", x)
 	case f.is == "positive" && x <= 0:
 		return fmt.Errorf("must be positive, not %v", x)
+	case f.is == "nonzero" && x == 0:
+		return errors.New("must not be zero")
 	case f.is == "nonnegative" && x < 0:
 		return fmt.Errorf("must not be negative, but is %v", x)
 	case f.is == "fraction" && (x < 0 || x > 1):

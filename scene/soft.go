@@ -39,13 +39,13 @@ type Soft struct {
 	// Mass is the total, shared equally. Masses gives each point its own instead.
 	Mass          float64   `is:"positive"`
 	Masses        []float64 `is:"positive"`
-	Stretch       float64   `is:"nonnegative"`
-	Shear         float64   `is:"nonnegative"`
-	Bend          float64   `is:"nonnegative"`
-	SpringDamping float64   `is:"nonnegative"`
+	Stretch       float64
+	Shear         float64
+	Bend          float64
+	SpringDamping float64
 	// Volume is a bulk modulus, in Pa.
-	Volume     float64 `may:"lattice solid" is:"nonnegative"`
-	Prestretch float64 `is:"nonnegative"`
+	Volume     float64 `may:"lattice solid" called:"bulk modulus"`
+	Prestretch float64
 
 	Position        geom.Vec3
 	Rotation        geom.Quat
@@ -58,16 +58,16 @@ type Soft struct {
 	Solver        string  `oneof:"xpbd implicit explicit"`
 	Substeps      int     `is:"positive"`
 	Tolerance     float64 `is:"positive"`
-	MaxIterations int     `is:"positive"`
+	MaxIterations int     `is:"positive" called:"most iterations"`
 
-	Damping      float64 `is:"nonnegative"`
+	Damping      float64
 	GravityScale *float64
 	Wind         geom.Vec3
-	AirDrag      *float64 `is:"nonnegative"`
-	TearStrain   float64  `is:"positive"`
+	AirDrag      *float64
+	TearStrain   float64 `is:"positive"`
 
-	Friction      *float64 `is:"nonnegative"`
-	Thickness     float64  `is:"positive"`
+	Friction      *float64
+	Thickness     float64 `is:"positive"`
 	SelfCollision bool
 	SoftCollision bool
 	Layers        []int `is:"nonnegative"`
@@ -126,7 +126,7 @@ func (b *worldBuilder) addSoftBody(d *Soft, model *soft.Model, name string) erro
 	}
 	body, err := soft.Add(b.world, model, &options)
 	if err != nil {
-		return err
+		return atOption[Soft](err)
 	}
 	for i := range d.Start {
 		if err := d.Start[i].apply(body); err != nil {

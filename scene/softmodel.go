@@ -8,6 +8,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/motion/elastic"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/soft"
 )
@@ -59,6 +60,9 @@ func (s *Scene) softModel(d *Soft) (model *soft.Model, err error) {
 		if model, err = soft.Network(d.Points, d.Springs, material); err == nil {
 			model.Triangles = d.Triangles
 		}
+	}
+	if fault, ok := errors.AsType[*limits.Fault](err); ok { // of the material, whatever it was to cover
+		return nil, atOption[Soft](fault)
 	}
 	if err != nil || d.Masses == nil {
 		return model, err

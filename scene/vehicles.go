@@ -6,7 +6,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/optional"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/vehicle"
 )
@@ -15,7 +15,7 @@ import (
 type Vehicle struct {
 	_        [0]func()
 	Body     string  `need:"*"`
-	Wheels   []Wheel `need:"*"`
+	Wheels   []Wheel `need:"*" called:"wheel"`
 	TopSpeed float64 `is:"positive"`
 	Cues     []VehicleCue
 }
@@ -29,13 +29,13 @@ type Wheel struct {
 	Travel          float64   `is:"positive"`
 	Mass            float64   `is:"positive"`
 	Stiffness       float64   `is:"positive"`
-	Damping         *float64  `is:"nonnegative"`
-	Friction        *float64  `is:"nonnegative"`
-	Cornering       float64   `is:"positive"`
-	MaxSteer        float64
-	DriveTorque     float64 `is:"nonnegative"`
-	BrakeTorque     float64 `is:"nonnegative"`
-	HandbrakeTorque float64 `is:"nonnegative"`
+	Damping         *float64
+	Friction        *float64
+	Cornering       float64 `is:"positive"`
+	MaxSteer        float64 `called:"steering angle, in radians,"`
+	DriveTorque     float64
+	BrakeTorque     float64
+	HandbrakeTorque float64
 }
 
 // A VehicleCue sets a vehicle's controls from a Time on, in seconds. What it leaves out stays as it was.
@@ -74,7 +74,7 @@ func (b *worldBuilder) addVehicle(d *Vehicle) error {
 		})
 	}
 	if _, err := vehicle.Add(body, &options); err != nil {
-		return err
+		return atOption[Vehicle](err)
 	}
 	for i := range d.Cues {
 		cue := &d.Cues[i]
@@ -88,8 +88,8 @@ func (b *worldBuilder) addVehicle(d *Vehicle) error {
 // check refuses now what the vehicle would refuse when the time came.
 func (cue *VehicleCue) check() error {
 	return cmp.Or(
-		at(world.CheckNumber("the throttle", optional.Or(cue.Throttle, 0), -1, 1), "throttle"),
-		at(world.CheckNumber("the share of full lock", optional.Or(cue.Steer, 0), -1, 1), "steer"),
+		at(limits.CheckNumber("the throttle", optional.Or(cue.Throttle, 0), -1, 1), "throttle"),
+		at(limits.CheckNumber("the share of full lock", optional.Or(cue.Steer, 0), -1, 1), "steer"),
 	)
 }
 

@@ -13,14 +13,12 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/optional"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
 
-const (
-	maxSubsteps = 64
-	layerCount  = 32
-)
+const layerCount = 32
 
 // NewWorld returns a new world that holds the scene as it starts. Step it by [Scene.Timestep].
 // What physics refuses, such as a dynamic body with no volume, is an [*Error].
@@ -30,7 +28,7 @@ const (
 func (s *Scene) NewWorld() (*physics.World, error) {
 	d := s.description
 	b := worldBuilder{Scene: s, world: physics.NewWorld(&physics.WorldOptions{
-		NoSleep: isFalse(d.Sleep), Substeps: d.Substeps, Threads: s.options.Threads, Tag: s.tag(),
+		Gravity: d.Gravity, NoSleep: isFalse(d.Sleep), Substeps: d.Substeps, PushSpeed: d.PushSpeed, Threads: s.options.Threads, Tag: s.tag(),
 	})}
 	// Ids are given out in this order, so a new stage goes last.
 	for _, stage := range []func() error{
@@ -87,11 +85,8 @@ func (s *Scene) bodyName(i int) string {
 // checkReferences finds the faults that need no shape, before the slow work of building them.
 func (s *Scene) checkReferences() error {
 	d := s.description
-	if err := world.CheckNumber("the timestep", s.Timestep(), world.MinStep, world.MaxStep); err != nil {
+	if err := limits.CheckNumber("the timestep", s.Timestep(), limits.MinStep, limits.MaxStep); err != nil {
 		return at(err, "timestep")
-	}
-	if d.Substeps > maxSubsteps {
-		return at(fmt.Errorf("%d is over the limit of %d", d.Substeps, maxSubsteps), "substeps")
 	}
 	s.bodyPlaces = make(map[string]int, len(d.Bodies))
 	for i := range d.Bodies {
@@ -105,16 +100,7 @@ func (s *Scene) checkReferences() error {
 			return at(err, "bodies", i, "shape")
 		}
 	}
-	for i := range d.Joints {
-		joint := &d.Joints[i]
-		if _, err := s.bodyPlace(joint.A); err != nil && joint.A != "" {
-			return at(err, "joints", i, "a")
-		}
-		if _, err := s.bodyPlace(joint.B); err != nil {
-			return at(err, "joints", i, "b")
-		}
-	}
-	if err := cmp.Or(s.placeCharacters(), s.checkPieceNames()); err != nil {
+	if err := cmp.Or(s.checkJoints(), s.placeCharacters(), s.checkPieceNames()); err != nil {
 		return err
 	}
 	for i, pair := range d.Ignore {
@@ -162,10 +148,8 @@ func (b *worldBuilder) bodyNamed(name string) (physics.Body, error) {
 }
 
 func (b *worldBuilder) setSurroundings() error {
-	if gravity := b.description.Gravity; gravity != nil {
-		if err := b.world.SetGravity(*gravity); err != nil {
-			return at(err, "gravity")
-		}
+	if err := world.Of(b.world).Check(); err != nil {
+		return atOption[Description](err)
 	}
 	d := b.description.Water
 	if d == nil {
@@ -175,9 +159,9 @@ func (b *worldBuilder) setSurroundings() error {
 	if normal == (geom.Vec3{}) {
 		return at(errors.New("must not be zero"), "water", "normal")
 	}
-	return at(b.world.SetWater(&physics.Water{
+	return at(atOption[Water](b.world.SetWater(&physics.Water{
 		Surface: geom.Plane{Normal: normal, Offset: d.Level}, Density: d.Density, Drag: d.Drag, AngularDrag: d.AngularDrag, Flow: d.Flow,
-	}), "water")
+	})), "water")
 }
 
 func (b *worldBuilder) addBodies() error {
@@ -189,7 +173,7 @@ func (b *worldBuilder) addBodies() error {
 			b.bodies[i], err = b.world.Add(b.shapes[d.Shape], &options)
 		}
 		if err != nil {
-			return at(err, "bodies", i)
+			return at(atOption[Body](err), "bodies", i)
 		}
 	}
 	return nil
@@ -200,10 +184,6 @@ var (
 	axes    = map[string]physics.Axes{
 		"moveX": physics.MoveX, "moveY": physics.MoveY, "moveZ": physics.MoveZ,
 		"turnX": physics.TurnX, "turnY": physics.TurnY, "turnZ": physics.TurnZ,
-	}
-	jointKinds = map[string]physics.JointKind{
-		"ball": physics.Ball, "fixed": physics.Fixed, "hinge": physics.Hinge, "slider": physics.Slider,
-		"swingTwist": physics.SwingTwist, "distance": physics.Distance,
 	}
 )
 
@@ -244,44 +224,6 @@ func layerBits(layers []int) (bits uint32, err error) {
 		bits |= 1 << layer
 	}
 	return bits, nil
-}
-
-func (b *worldBuilder) addJoints() error {
-	for i := range b.description.Joints {
-		d := &b.description.Joints[i]
-		first, _ := b.bodyNamed(d.A) // With no name, the zero Body is the world.
-		options, err := d.options()
-		if err == nil {
-			_, err = b.world.Join(jointKinds[d.Type], first, b.bodies[b.bodyPlaces[d.B]], &options)
-		}
-		if err != nil {
-			return at(err, "joints", i)
-		}
-	}
-	return nil
-}
-
-func (d *Joint) options() (physics.JointOptions, error) {
-	o := physics.JointOptions{
-		Name: d.Name, Anchor: d.Anchor, AnchorB: d.AnchorB, Axis: d.Axis, Swing: d.Swing,
-		Friction: d.Friction, Stiffness: d.Stiffness, Damping: d.Damping,
-		BreakForce: d.BreakForce, BreakTorque: d.BreakTorque, Collide: d.Collide, UserData: d.UserData,
-	}
-	if limits := cmp.Or(d.Limits, d.Twist); limits != nil {
-		o.Limits = &physics.Range{Low: limits[0], High: limits[1]}
-	}
-	m := d.Motor
-	if m == nil {
-		return o, nil
-	}
-	if d.Type != "ball" && d.Type != "swingTwist" && (m.Rotation != geom.Quat{} || m.AngularVelocity != geom.Vec3{}) {
-		return o, at(fmt.Errorf("the motor of a %s takes a speed and a target, not a rotation or angularVelocity", d.Type), "motor")
-	}
-	o.Motor = &physics.Motor{
-		MaxForce: m.MaxForce, Stiffness: m.Stiffness, Damping: m.Damping,
-		Speed: m.Speed, Target: m.Target, Rotation: m.Rotation, AngularVelocity: m.AngularVelocity,
-	}
-	return o, nil
 }
 
 func (b *worldBuilder) addIgnored() error {

@@ -62,11 +62,12 @@ func jointText(fields string) string {
 }
 
 func TestEveryOptionOfPhysicsHasAField(t *testing.T) {
-	renamed := map[string]string{"NoSleep": "Sleep", "NoContinuous": "Continuous", "Surface": "Level"}
+	renamed := map[string]string{"NoSleep": "Sleep", "NoContinuous": "Continuous", "Surface": "Level", "Moves": "MoveX", "Turns": "TurnX"}
 	notOfTheScene := []string{"Threads", "Tag"}
 	for _, pair := range [][2]any{
 		{physics.WorldOptions{}, scene.Description{}}, {physics.Water{}, scene.Water{}}, {physics.BodyOptions{}, scene.Body{}},
 		{physics.JointOptions{}, scene.Joint{}}, {physics.Motor{}, scene.Motor{}},
+		{physics.Freedom{}, scene.Freedom{}}, {physics.CouplingOptions{}, scene.Joint{}},
 	} {
 		for option := range reflect.TypeOf(pair[0]).Fields() {
 			name := option.Name
@@ -169,20 +170,21 @@ func TestTheWorldsOwnFields(t *testing.T) {
 
 var badWorlds = []struct{ text, want string }{
 	{`{"timestep": 2}`, "timestep: the timestep is 2, not from"},
-	{`{"substeps": 65}`, "substeps: 65 is over the limit of 64"},
+	{`{"substeps": 65}`, "substeps: substeps is 65, not from 1 to 64"},
+	{`{"pushSpeed": 1e9}`, "column 2: pushSpeed: the push speed is 1e+09"},
 	{`{"gravity": [0, 1e300, 0]}`, "column 2: gravity: "},
 	{`{"water": {"normal": [0, 0, 0]}}`, "water.normal: must not be zero"},
-	{`{"water": {"level": 1e300}}`, "column 2: water: "},
+	{`{"water": {"level": 1e300}}`, "column 12: water.level: "},
 	{withCube(`"bodies": [{"shape": "cub"}]`), `line 2, column 13: bodies[0].shape: unknown shape "cub"; did you mean "cube"?`},
 	{withCube(`"bodies": [{"shape": "cube"}, {"shape": "cube", "name": "body0"}]`), `bodies[1].name: the name "body0" is taken by bodies[0]`},
 	{withCube(`"bodies": [{"shape": "cube", "name": "a/0/12"}, {"shape": "cube", "name": "a", "breaks": {"impulse": 1, "pieces": 2}}]`), `bodies[0].name: the name "a/0/12" is kept for a piece of "a"`},
 	{withCube(`"bodies": [{"shape": "dot"}]`), `line 2, column 12: bodies[0]: body "body0": a dynamic body needs mass`},
-	{withCube(`"bodies": [{"shape": "cube", "restitution": 1.5}]`), "bodies[0].restitution: must be from 0 to 1, not 1.5"},
+	{withCube(`"bodies": [{"shape": "cube", "restitution": 1.5}]`), `bodies[0].restitution: body "body0": restitution is 1.5, not from 0 to 1`},
 	{withCube(`"bodies": [{"shape": "cube", "color": [255, 0, 0]}]`), "bodies[0].color[0]: must be from 0 to 1"},
 	{withCube(`"bodies": [{"shape": "cube", "mask": [0, 32]}]`), "bodies[0].mask[1]: layers run from 0 to 31"},
 	{withCube(`"bodies": [{"shape": "cube", "layers": []}]`), "bodies[0].layers: a body must be in a layer"},
 	{withCube(`"bodies": [{"shape": "cube", "motion": "static", "velocity": [1, 0, 0]}]`), "make it kinematic"},
-	{withCube(`"bodies": [{"shape": "cube", "position": [1e300, 0, 0]}]`), `bodies[0]: body "body0": position`},
+	{withCube(`"bodies": [{"shape": "cube", "position": [1e300, 0, 0]}]`), `bodies[0].position: body "body0": position`},
 	{withCube(`"bodies": [{"shape": "cube", "inertia": [[1, 0, 0], [0, -1, 0], [0, 0, 1]]}]`), "principal moments"},
 	{withCube(`"bodies": [{"shape": "cube"}], "ignore": [["body0", "body9"]]`), `ignore[0][1]: unknown body "body9"; did you mean "body0"?`},
 	{withCube(`"bodies": [{"shape": "cube"}], "ignore": [["body0", "body0"]]`), "ignore[0]: \"body0\" is paired with itself"},

@@ -9,7 +9,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/motion/elastic"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
 )
 
@@ -46,7 +46,7 @@ func Add(w *physics.World, model *Model, options *Options) (*Body, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", label(options.Name, 0), err)
 	}
-	b.part = world.Of(w).Part(kind).(*part)
+	b.part = w.Extend(kind).(*part)
 	b.part.lastID++
 	b.id = b.part.lastID
 	b.part.bodies = append(b.part.bodies, b)
@@ -69,7 +69,7 @@ func newBody(model *Model, o *Options) (*Body, error) {
 	}
 	pose := geom.Pose{Position: o.Position, Rotation: o.Rotation}
 	structure := model.structure()
-	if err := cmp.Or(world.CheckPose(pose), checkVelocity("velocity", o.Velocity), checkVelocity("angular velocity", o.AngularVelocity), structure.Finish()); err != nil {
+	if err := cmp.Or(limits.CheckPose(pose), checkVelocity("velocity", o.Velocity), checkVelocity("angular velocity", o.AngularVelocity), structure.Finish()); err != nil {
 		return nil, err
 	}
 	settings, err := o.settings(structure)
@@ -131,7 +131,7 @@ func (b *Body) change(faults ...error) error {
 }
 
 func bodiesOf(w *physics.World) []*Body {
-	if p, ok := world.Of(w).PartIfAny(kind).(*part); ok {
+	if p, ok := w.FindExtension(kind).(*part); ok {
 		return p.bodies
 	}
 	return nil
@@ -245,7 +245,7 @@ func (b *Body) AppendPositions(dst []geom.Vec3) []geom.Vec3 { return append(dst,
 
 // SetPosition teleports a point. If it is pinned, the next step takes it back to its pin.
 func (b *Body) SetPosition(point int, position geom.Vec3) error {
-	if err := b.change(b.checkPoint("point", point), world.CheckPoint("position", position)); err != nil {
+	if err := b.change(b.checkPoint("point", point), limits.CheckPoint("position", position)); err != nil {
 		return err
 	}
 	b.part.wakeNeighbors(b)

@@ -17,7 +17,7 @@ func (p *part) addHeld(first int, contacts bool) {
 	limit := len(p.near) + mostHeld
 	for next := first; next < len(p.near); next++ {
 		slot := p.near[next]
-		if p.core.Body(slot).Motion != world.Dynamic {
+		if !p.core.Body(slot).IsDynamic() {
 			continue
 		}
 		if p.held = append(p.held, slot); contacts {
@@ -25,7 +25,7 @@ func (p *part) addHeld(first int, contacts bool) {
 		}
 		for _, hold := range p.holdsOn(slot, contacts) {
 			other := hold.Bodies[0] + hold.Bodies[1] - slot
-			if len(p.near) < limit && p.core.Body(other).Motion == world.Dynamic && !slices.Contains(p.near[first:], other) {
+			if len(p.near) < limit && p.core.Body(other).IsDynamic() && !slices.Contains(p.near[first:], other) {
 				p.near = append(p.near, other)
 			}
 		}
@@ -52,7 +52,7 @@ func (p *part) linkHolds() {
 		for _, hold := range p.holdsOn(slot, contacts) {
 			// A hold between two dynamic bodies is met from both.
 			other := hold.Bodies[0] + hold.Bodies[1] - slot
-			if p.core.Body(other).Motion != world.Dynamic || other > slot && p.heldProxy(other) != nil {
+			if !p.core.Body(other).IsDynamic() || other > slot && p.heldProxy(other) != nil {
 				p.stepper.Holds = append(p.stepper.Holds, p.proxyHold(&hold))
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/motion/elastic"
+	"github.com/scree3d/scree/internal/motion/limits"
 )
 
 const maxPoints = elastic.MaxPoints
@@ -72,7 +73,7 @@ type Material struct {
 
 func notNegative(name string, value float64) error {
 	if !(value >= 0) || math.IsInf(value, 0) {
-		return fmt.Errorf("%s must be finite and not negative, and is %v", name, value)
+		return &limits.Fault{Name: name, Cause: fmt.Sprintf("must be finite and not negative, and is %v", value)}
 	}
 	return nil
 }

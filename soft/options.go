@@ -8,7 +8,7 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/optional"
 	"github.com/scree3d/scree/internal/motion/elastic"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 )
 
 // Solver says how a body is stepped.
@@ -101,8 +101,8 @@ func (o *Options) settings(s *elastic.Structure) (elastic.Settings, error) {
 		Layers: cmp.Or(o.Layers, 1), Mask: optional.Or(o.Mask, math.MaxUint32),
 	}
 	return settings, cmp.Or(
-		world.CheckNumber("substeps", float64(o.Substeps), 0, elastic.MaxSubsteps),
-		world.CheckNumber("the most iterations", float64(o.MaxIterations), 0, mostIterations),
+		limits.CheckNumber("substeps", float64(o.Substeps), 0, elastic.MaxSubsteps),
+		limits.CheckNumber("the most iterations", float64(o.MaxIterations), 0, mostIterations),
 		checkSettings(&settings))
 }
 
@@ -116,21 +116,21 @@ func checkSettings(s *elastic.Settings) error {
 		return fmt.Errorf("the implicit solver takes no substeps, but %d are asked for: shorten the step instead", s.Substeps)
 	}
 	return cmp.Or(
-		world.CheckNumber("substeps", float64(s.Substeps), 0, elastic.MaxSubsteps),
-		world.CheckNumber("the most iterations", float64(s.MaxIterations), 1, mostIterations),
-		world.CheckNumber("tolerance", s.Tolerance, 1e-12, 1e6),
-		world.CheckNumber("damping", s.Damping, 0, 1e9),
-		world.CheckNumber("gravity scale", s.GravityScale, -1e3, 1e3),
+		limits.CheckNumber("substeps", float64(s.Substeps), 0, elastic.MaxSubsteps),
+		limits.CheckNumber("the most iterations", float64(s.MaxIterations), 1, mostIterations),
+		limits.CheckNumber("tolerance", s.Tolerance, 1e-12, 1e6),
+		limits.CheckNumber("damping", s.Damping, 0, 1e9),
+		limits.CheckNumber("gravity scale", s.GravityScale, -1e3, 1e3),
 		checkVelocity("wind", s.Wind),
-		world.CheckNumber("air drag", s.AirDrag, 0, 1e6),
-		world.CheckNumber("tear strain", s.TearStrain, 0, 1e6),
-		world.CheckNumber("friction", s.Friction, 0, 1e6),
-		world.CheckNumber("thickness", s.Thickness, 1e-9, 1e3))
+		limits.CheckNumber("air drag", s.AirDrag, 0, 1e6),
+		limits.CheckNumber("tear strain", s.TearStrain, 0, 1e6),
+		limits.CheckNumber("friction", s.Friction, 0, 1e6),
+		limits.CheckNumber("thickness", s.Thickness, 1e-9, 1e3))
 }
 
 func checkVelocity(name string, v geom.Vec3) error {
-	if !(v.Len() <= world.MaxSpeed) {
-		return fmt.Errorf("%s is %v, which is not finite or is over %g", name, v, float64(world.MaxSpeed))
+	if !(v.Len() <= limits.MaxSpeed) {
+		return fmt.Errorf("%s is %v, which is not finite or is over %g", name, v, float64(limits.MaxSpeed))
 	}
 	return nil
 }

@@ -7,13 +7,16 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/elastic"
+	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/physics"
 )
 
-var kind = world.Register(&world.PartKind{
+var kind = physics.RegisterExtension(&physics.ExtensionKind{
 	Name: "soft", Rank: 40,
-	New:    func(core *world.World) world.Part { return &part{core: core} },
+	New:    func(w *physics.World) physics.Extension { return &part{core: world.Of(w)} },
 	Decode: decodeState,
 })
 
@@ -74,8 +77,8 @@ func (p *part) CheckStep(dt float64) error {
 
 func (p *part) wakeLoads(b *Body) {
 	for _, l := range b.loads {
-		if rigid, ok := p.core.BodyByID(l.Rigid); ok {
-			p.core.Wake(rigid.Slot())
+		if rigid, ok := p.core.Bodies.ByID(l.Rigid); ok {
+			p.core.Islands.Rouse(rigid.Slot())
 		}
 	}
 }
@@ -104,13 +107,13 @@ func (p *part) BeforeStep(dt float64) error {
 		p.near = p.near[:first+len(slices.DeleteFunc(p.near[first:], func(slot int32) bool { return !b.collidesWith(p.core.Body(slot)) }))]
 		held := len(p.near)
 		for _, l := range b.loads {
-			slot := world.Ref{ID: l.Rigid}.Slot()
+			slot := table.Ref{ID: l.Rigid}.Slot()
 			p.core.AddForce(slot, l.Force, l.Torque)
 			p.near = append(p.near, slot)
 		}
 		for i := range b.inner.Pins {
 			if pin := &b.inner.Pins[i]; pin.Attached {
-				p.near = append(p.near, world.Ref{ID: pin.Rigid}.Slot())
+				p.near = append(p.near, table.Ref{ID: pin.Rigid}.Slot())
 			}
 		}
 		slices.Sort(p.near[held:])
@@ -131,25 +134,25 @@ func (p *part) BeforeStep(dt float64) error {
 	return nil
 }
 
-func (b *Body) collidesWith(rigid *world.Body) bool {
+func (b *Body) collidesWith(rigid *body.Body) bool {
 	return !rigid.Sensor && rigid.Layers&b.inner.Mask != 0 && rigid.Mask&b.inner.Layers != 0
 }
 
 // forgetRemoved drops the loads on rigid bodies that are gone, and the ties to them.
 func (p *part) forgetRemoved(b *Body) {
 	b.loads = slices.DeleteFunc(b.loads, func(l load) bool {
-		rigid, ok := p.core.BodyByID(l.Rigid)
-		return !ok || rigid.Motion != world.Dynamic
+		rigid, ok := p.core.Bodies.ByID(l.Rigid)
+		return !ok || !rigid.IsDynamic()
 	})
 	b.inner.Pins = slices.DeleteFunc(b.inner.Pins, func(pin elastic.Pin) bool {
-		_, ok := p.core.BodyByID(pin.Rigid)
+		_, ok := p.core.Bodies.ByID(pin.Rigid)
 		return pin.Attached && !ok
 	})
 }
 
-func (p *part) startProxy(rigid *world.Body) elastic.Proxy {
+func (p *part) startProxy(rigid *body.Body) elastic.Proxy {
 	proxy := elastic.Proxy{
-		ID: rigid.ID, Form: rigid.Form, Dynamic: rigid.Motion == world.Dynamic, NoSleep: rigid.NoSleep,
+		ID: rigid.ID, Form: rigid.Form, Dynamic: rigid.IsDynamic(), NoSleep: rigid.NoSleep,
 		Start: rigid.Pose(), Center: rigid.Mass.Center, StartVelocity: rigid.Velocity, StartSpin: rigid.Spin,
 		Friction: rigid.Friction, SurfaceVelocity: rigid.Frame.Rotate(rigid.SurfaceVelocity),
 	}
@@ -171,7 +174,7 @@ func (p *part) AfterStep(dt float64) error {
 	for i := range p.proxies {
 		proxy := &p.proxies[i]
 		proxy.End, proxy.Velocity, proxy.Spin = proxy.Start, proxy.StartVelocity, proxy.StartSpin
-		if rigid, ok := p.core.BodyByID(proxy.ID); ok {
+		if rigid, ok := p.core.Bodies.ByID(proxy.ID); ok {
 			proxy.End, proxy.Velocity, proxy.Spin = rigid.Pose(), rigid.Velocity, rigid.Spin
 		} else {
 			proxy.Dynamic = false
@@ -218,7 +221,7 @@ func (p *part) link(b *Body, slots []int32) {
 	for _, slot := range slots {
 		at, _ := slices.BinarySearch(p.slots, slot)
 		link := elastic.Link{Proxy: &p.proxies[at]}
-		if rigid, ok := p.core.BodyByID(link.Proxy.ID); ok {
+		if rigid, ok := p.core.Bodies.ByID(link.Proxy.ID); ok {
 			link.Collides = b.collidesWith(rigid)
 		}
 		if len(loads) > 0 && loads[0].Rigid == link.Proxy.ID {
@@ -240,7 +243,7 @@ func (p *part) keepLoads(b *Body) {
 			b.loads = append(b.loads, load{link.Proxy.ID, link.Force, link.Torque})
 		}
 		if link.Proxy.Pushed && b.inner.StillTime == 0 {
-			p.core.Wake(world.Ref{ID: link.Proxy.ID}.Slot())
+			p.core.Islands.Rouse(table.Ref{ID: link.Proxy.ID}.Slot())
 		}
 	}
 }
@@ -248,7 +251,7 @@ func (p *part) keepLoads(b *Body) {
 // tuckIn puts to sleep what a body that has just dozed off holds up, and notes what is around it.
 func (p *part) tuckIn(b *Body) {
 	for _, l := range b.loads {
-		p.core.Settle(world.Ref{ID: l.Rigid}.Slot())
+		p.core.Settle(table.Ref{ID: l.Rigid}.Slot())
 	}
 	b.neighbors, b.gravity = p.appendNeighbors(b.neighbors, b), p.core.Gravity
 }
@@ -257,7 +260,7 @@ func (p *part) appendNeighbors(dst []neighbor, b *Body) []neighbor {
 	around := b.Bounds().Grown(float64(1.5 * b.inner.Thickness))
 	for i := range b.inner.Links {
 		link := &b.inner.Links[i]
-		rigid, ok := p.core.BodyByID(link.Proxy.ID)
+		rigid, ok := p.core.Bodies.ByID(link.Proxy.ID)
 		if !ok {
 			continue
 		}
@@ -275,7 +278,7 @@ func (p *part) appendNeighbors(dst []neighbor, b *Body) []neighbor {
 func (p *part) disturbed(b *Body) bool {
 	p.watched = p.appendNeighbors(p.watched[:0], b)
 	return p.core.NoSleep || b.gravity != p.core.Gravity || !slices.EqualFunc(p.watched, b.neighbors, func(now, then neighbor) bool {
-		rigid, _ := p.core.BodyByID(now.Rigid)
+		rigid, _ := p.core.Bodies.ByID(now.Rigid)
 		turn := now.Rotation.Mul(then.Rotation.Inverse())
 		moved := now.Center.Dist(then.Center) + float64(2*geom.Vec3{X: turn.X, Y: turn.Y, Z: turn.Z}.Len()*rigid.Form.OuterRadius)
 		return now.Rigid == then.Rigid && now.Build == then.Build && moved < b.inner.Thickness/8

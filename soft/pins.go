@@ -7,6 +7,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/motion/elastic"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
@@ -31,7 +32,7 @@ func (b *Body) Pin(point int, position geom.Vec3) error {
 	if at, ok := b.pinAt(point); ok && b.Valid() && !b.inner.Pins[at].Attached && b.inner.Pins[at].Point == position {
 		return nil
 	}
-	if err := b.change(b.checkPoint("pin", point), world.CheckPoint("position", position)); err != nil {
+	if err := b.change(b.checkPoint("pin", point), limits.CheckPoint("position", position)); err != nil {
 		return err
 	}
 	b.setPin(elastic.Pin{Vertex: int32(point), Point: position})

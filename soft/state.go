@@ -8,8 +8,11 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/optional"
 	"github.com/scree3d/scree/internal/base/wire"
+	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/elastic"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
+	"github.com/scree3d/scree/internal/motion/stored"
+	"github.com/scree3d/scree/physics"
 )
 
 // A state is a part in a snapshot.
@@ -47,7 +50,7 @@ func (m *memory) copyInto(old memory) memory {
 }
 
 // Save copies what changes, and shares each body's structure.
-func (p *part) Save() world.PartState {
+func (p *part) Save() physics.ExtensionState {
 	s := &state{owner: p, lastID: p.lastID, bodies: make([]savedBody, len(p.bodies))}
 	for i, b := range p.bodies {
 		in := b.inner
@@ -61,7 +64,7 @@ func (p *part) Save() world.PartState {
 }
 
 // Restore brings back the handles that this world had. With a snapshot from elsewhere, it keeps those whose id is there.
-func (p *part) Restore(saved world.PartState) {
+func (p *part) Restore(saved physics.ExtensionState) {
 	s, _ := saved.(*state)
 	if s == nil {
 		s = &state{}
@@ -98,7 +101,8 @@ func (p *part) Restore(saved world.PartState) {
 }
 
 // Hash adds everything that later steps depend on, apart from the settings.
-func (p *part) Hash(h *wire.Hash) {
+func (p *part) Hash(into *physics.Hash) {
+	h := (*wire.Hash)(into)
 	for _, b := range p.bodies {
 		h.Uint(uint64(b.id))
 		for i, position := range b.inner.Positions {
@@ -125,7 +129,7 @@ func (p *part) Hash(h *wire.Hash) {
 }
 
 // buildOf digests a rigid body's shape and settings, in a way that lasts through a snapshot on disk.
-func buildOf(rigid *world.Body) uint64 {
+func buildOf(rigid *body.Body) uint64 {
 	var h wire.Hash
 	for _, v := range [...]geom.Vec3{rigid.Form.Box.Min, rigid.Form.Box.Max, rigid.Form.Mass.Center, rigid.SurfaceVelocity} {
 		h.Vec3(v)
@@ -138,7 +142,8 @@ func buildOf(rigid *world.Body) uint64 {
 }
 
 // Encode writes the bodies by value, so that a world that never had them can take them.
-func (s *state) Encode(e *world.Encoder) {
+func (s *state) Encode(to *physics.Encoder) {
+	e := stored.Writing(to)
 	w := &e.Writer
 	w.Uint(uint64(s.lastID))
 	w.Uint(uint64(len(s.bodies)))
@@ -165,7 +170,8 @@ func (s *state) Encode(e *world.Encoder) {
 	}
 }
 
-func decodeState(d *world.Decoder) world.PartState {
+func decodeState(from *physics.Decoder) physics.ExtensionState {
+	d := stored.Reading(from)
 	r := &d.Reader
 	s := &state{lastID: BodyID(r.Uint())}
 	const leastBytes = 16
@@ -210,7 +216,7 @@ func (b *savedBody) check() error {
 	if err := cmp.Or(b.structure.Finish(), checkSettings(&b.Settings)); err != nil {
 		return err
 	}
-	if !(b.Pace >= 0 && b.Pace <= world.MaxStep) {
+	if !(b.Pace >= 0 && b.Pace <= limits.MaxStep) {
 		return errors.New("its pace is out of range")
 	}
 	points := len(b.structure.Rest)

@@ -59,7 +59,7 @@ func TestSoftBodiesAloneSameBits(t *testing.T) {
 }
 
 func TestClothWithJointsAndCurvedShapesSameBits(t *testing.T) {
-	const want uint64 = 0x6f90f6ae21be10a0
+	const want uint64 = 0x8fd92d26da63e7a1
 	if got := hashes(t, menagerie(0), 40)[39]; got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}

@@ -4,7 +4,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/table"
 )
 
 // A soft body turns a rigid one by a model that is linear within a step. That fails, and feeds
@@ -21,7 +22,7 @@ func (p *part) measureTies() {
 	for _, b := range p.bodies {
 		for i := range b.inner.Pins {
 			if pin := &b.inner.Pins[i]; pin.Attached {
-				slot := world.Ref{ID: pin.Rigid}.Slot()
+				slot := table.Ref{ID: pin.Rigid}.Slot()
 				if missing := int(slot) + 1 - len(p.tieArms); missing > 0 {
 					p.tieArms = append(p.tieArms, slices.Repeat([]float64{0}, missing)...)
 				}
@@ -31,7 +32,7 @@ func (p *part) measureTies() {
 	}
 }
 
-func (p *part) tieArm(rigid *world.Body) float64 {
+func (p *part) tieArm(rigid *body.Body) float64 {
 	if slot := int(rigid.Slot()); slot < len(p.tieArms) {
 		return p.tieArms[slot]
 	}
@@ -40,7 +41,7 @@ func (p *part) tieArm(rigid *world.Body) float64 {
 
 // feltShare returns the share of a soft body's torque that turns a rigid one. Thickened is false,
 // and all of it does, unless the body is slender or small beside the arm of its tie.
-func (p *part) feltShare(rigid *world.Body, inverseInertia geom.Mat3) (share geom.Mat3, thickened bool) {
+func (p *part) feltShare(rigid *body.Body, inverseInertia geom.Mat3) (share geom.Mat3, thickened bool) {
 	arm, ratio := p.tieArm(rigid), float64(slenderest)
 	if rigid.Held() {
 		ratio = slenderestHeld
@@ -57,7 +58,7 @@ func (p *part) feltShare(rigid *world.Body, inverseInertia geom.Mat3) (share geo
 func (p *part) tameLoads(b *Body) {
 	for i := range b.loads {
 		torque := &b.loads[i].Torque
-		rigid, ok := p.core.BodyByID(b.loads[i].Rigid)
+		rigid, ok := p.core.Bodies.ByID(b.loads[i].Rigid)
 		if !ok || !rigid.Held() {
 			*torque = geom.Vec3{}
 		} else if share, thickened := p.feltShare(rigid, rigid.InverseInertia()); thickened {

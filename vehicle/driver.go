@@ -9,6 +9,8 @@ import (
 	"github.com/scree3d/scree/internal/base/fmath"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/collision/query"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/internal/motion/world"
 )
 
@@ -26,7 +28,7 @@ const (
 type driver struct {
 	*record
 	world *world.World
-	body  *world.Body
+	body  *body.Body
 	dt    float64
 	up    geom.Vec3
 
@@ -39,7 +41,7 @@ type driver struct {
 	tyres []tyre
 }
 
-func (d *driver) take(w *world.World, r *record, body *world.Body, dt float64) {
+func (d *driver) take(w *world.World, r *record, body *body.Body, dt float64) {
 	d.record, d.world, d.body, d.dt = r, w, body, dt
 	d.up = body.Frame.Rotate(geom.Vec3{Y: 1})
 	d.tyres = slices.Grow(d.tyres[:0], len(r.wheels))[:len(r.wheels)]
@@ -80,7 +82,7 @@ func (d *driver) castAll(time float64) (changed bool) {
 		d.tyres[i] = tyre{wheel: w, length: w.Travel + float64(falling*time)}
 		box = box.Include(top).Include(top.AddScaled(d.up, -d.tyres[i].length-w.Radius))
 	}
-	d.slots = slices.DeleteFunc(d.world.AppendNear(d.slots[:0], box), func(slot int32) bool {
+	d.slots = slices.DeleteFunc(d.world.Bodies.AppendNear(d.slots[:0], box), func(slot int32) bool {
 		return slot == d.body.Slot() || d.world.Body(slot).Sensor || !d.world.MayCollide(d.body.Slot(), slot)
 	})
 	for i := range d.wheels {
@@ -111,7 +113,7 @@ func (d *driver) cast(t *tyre) {
 }
 
 // frictionAt returns the friction of the triangle, the child or else the body that a ray hit.
-func frictionAt(ground *world.Body, hit *query.Hit) float64 {
+func frictionAt(ground *body.Body, hit *query.Hit) float64 {
 	var material *form.Material
 	f := ground.Form
 	if f.Parts != nil {
@@ -130,7 +132,7 @@ func frictionAt(ground *world.Body, hit *query.Hit) float64 {
 func (d *driver) step() error {
 	slot := d.body.Slot()
 	if changed := d.castAll(d.dt); d.Throttle != 0 || d.onMovingGround() || changed && !d.world.Awake(slot) {
-		d.world.Wake(slot)
+		d.world.Islands.Rouse(slot)
 	}
 	b := d.body
 	d.inverseMasses, d.inverseInertia = b.InverseMasses(), b.InverseInertia()
@@ -160,7 +162,7 @@ func (d *driver) step() error {
 			}
 		}
 	}
-	if !(d.velocity.Len() < 1e3*world.MaxSpeed && d.spin.Len() < 1e3*world.MaxSpin) {
+	if !(d.velocity.Len() < 1e3*limits.MaxSpeed && d.spin.Len() < 1e3*limits.MaxSpin) {
 		for i := range d.wheels {
 			w := &d.wheels[i]
 			w.Load, w.Traction, w.Side, w.Spin = 0, 0, 0, 0
@@ -195,11 +197,11 @@ func (d *driver) apply() {
 		grip := t.ahead.way.Scale(t.Traction).AddScaled(t.aside.way, t.Side)
 		force := grip.AddScaled(t.Normal, t.Load)
 		d.world.AddForce(b.Slot(), force, t.Point.Sub(b.Center).Cross(force))
-		if t.ground.Motion != world.Dynamic {
+		if !t.ground.IsDynamic() {
 			continue
 		}
 		if stirs {
-			d.world.Wake(t.ground.Slot())
+			d.world.Islands.Rouse(t.ground.Slot())
 		}
 		// The wheels were solved as if the ground could not give way, so a light body
 		// gets only as much of their grip as it can take without shaking.

@@ -7,7 +7,10 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/wire"
+	"github.com/scree3d/scree/internal/motion/limits"
+	"github.com/scree3d/scree/internal/motion/stored"
 	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/physics"
 )
 
 // state and wheel are what a snapshot stores, by these names.
@@ -43,9 +46,9 @@ type fleet struct {
 	driver  driver
 }
 
-var kind = world.Register(&world.PartKind{
+var kind = physics.RegisterExtension(&physics.ExtensionKind{
 	Name: "vehicle", Rank: 20, Decode: decode,
-	New: func(w *world.World) world.Part { return &fleet{world: w} },
+	New: func(w *physics.World) physics.Extension { return &fleet{world: world.Of(w)} },
 })
 
 func (f *fleet) search(body uint64) (int, bool) {
@@ -55,12 +58,12 @@ func (f *fleet) search(body uint64) (int, bool) {
 // BeforeStep turns the springs and the tyres into forces.
 func (f *fleet) BeforeStep(dt float64) error {
 	f.records = slices.DeleteFunc(f.records, func(r record) bool {
-		_, exists := f.world.BodyByID(r.Body)
+		_, exists := f.world.Bodies.ByID(r.Body)
 		return !exists
 	})
 	var failure error
 	for i := range f.records {
-		if body, _ := f.world.BodyByID(f.records[i].Body); body.Motion == world.Dynamic {
+		if body, _ := f.world.Bodies.ByID(f.records[i].Body); body.IsDynamic() {
 			f.driver.take(f.world, &f.records[i], body, dt)
 			failure = cmp.Or(failure, f.driver.step())
 		}
@@ -71,7 +74,7 @@ func (f *fleet) BeforeStep(dt float64) error {
 // AfterStep puts the wheels back on the ground, so that they are drawn there.
 func (f *fleet) AfterStep(dt float64) error {
 	for i := range f.records {
-		if body, ok := f.world.BodyByID(f.records[i].Body); ok && f.world.Awake(body.Slot()) {
+		if body, ok := f.world.Bodies.ByID(f.records[i].Body); ok && f.world.Awake(body.Slot()) {
 			f.driver.take(f.world, &f.records[i], body, dt)
 			f.driver.castAll(0)
 		}
@@ -90,19 +93,20 @@ func copyRecords(dst, from []record) []record {
 	return dst
 }
 
-func (f *fleet) Save() world.PartState {
+func (f *fleet) Save() physics.ExtensionState {
 	if len(f.records) == 0 {
 		return nil
 	}
 	return savedFleet(copyRecords(nil, f.records))
 }
 
-func (f *fleet) Restore(saved world.PartState) {
+func (f *fleet) Restore(saved physics.ExtensionState) {
 	records, _ := saved.(savedFleet)
 	f.records = copyRecords(f.records, records)
 }
 
-func (f *fleet) Hash(h *wire.Hash) {
+func (f *fleet) Hash(into *physics.Hash) {
+	h := (*wire.Hash)(into)
 	for i := range f.records {
 		r := &f.records[i]
 		h.Uint(r.Body)
@@ -114,7 +118,8 @@ func (f *fleet) Hash(h *wire.Hash) {
 	}
 }
 
-func (s savedFleet) Encode(e *world.Encoder) {
+func (s savedFleet) Encode(to *physics.Encoder) {
+	e := stored.Writing(to)
 	states, counts, wheels := make([]state, len(s)), make([]uint8, len(s)), []wheel{}
 	for i := range s {
 		states[i], counts[i], wheels = s[i].state, uint8(len(s[i].wheels)), append(wheels, s[i].wheels...)
@@ -124,7 +129,8 @@ func (s savedFleet) Encode(e *world.Encoder) {
 	wire.WriteTable(&e.Writer, wheels)
 }
 
-func decode(d *world.Decoder) world.PartState {
+func decode(from *physics.Decoder) physics.ExtensionState {
+	d := stored.Reading(from)
 	states, counts, wheels := wire.ReadTable[state](&d.Reader), d.Bytes(), wire.ReadTable[wheel](&d.Reader)
 	var saved savedFleet
 	for i, s := range states {
@@ -141,7 +147,7 @@ func decode(d *world.Decoder) world.PartState {
 		for k := range r.wheels {
 			w := &r.wheels[k]
 			for _, value := range [...]float64{w.Length, w.Steer, w.Spin, w.Angle, w.Load, w.Traction, w.Side, w.Skid, w.Point.Len(), w.Normal.Len()} {
-				err = cmp.Or(err, world.CheckNumber("a wheel's motion", value, -1e30, 1e30))
+				err = cmp.Or(err, limits.CheckNumber("a wheel's motion", value, -1e30, 1e30))
 			}
 		}
 		if err != nil {

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/limits"
 )
 
 // Options are the settings of a vehicle.
@@ -80,19 +80,19 @@ func (o *WheelOptions) fitted(share float64) fitting {
 func (f *fitting) check() error {
 	const shortest, longest = 1e-4, 1e3
 	return cmp.Or(
-		world.CheckPoint("position", f.Position),
-		world.CheckNumber("radius", f.Radius, shortest, longest),
-		world.CheckNumber("travel", f.Travel, shortest, longest),
-		world.CheckNumber("width", f.Width, shortest/2, longest),
-		world.CheckNumber("mass", f.Mass, world.MinMass/1e4, world.MaxMass),
-		world.CheckNumber("stiffness", f.Stiffness, 0, world.MaxForce),
-		world.CheckNumber("damping", f.Damping, 0, world.MaxForce),
-		world.CheckNumber("friction", f.Friction, 0, 1e6),
-		world.CheckNumber("cornering", f.Cornering, 1e-3, 1e9),
-		world.CheckNumber("the steering angle, in radians,", f.MaxSteer, -1.5, 1.5),
-		world.CheckNumber("drive torque", f.DriveTorque, 0, world.MaxForce),
-		world.CheckNumber("brake torque", f.BrakeTorque, 0, world.MaxForce),
-		world.CheckNumber("handbrake torque", f.HandbrakeTorque, 0, world.MaxForce),
+		limits.CheckPoint("position", f.Position),
+		limits.CheckNumber("radius", f.Radius, shortest, longest),
+		limits.CheckNumber("travel", f.Travel, shortest, longest),
+		limits.CheckNumber("width", f.Width, shortest/2, longest),
+		limits.CheckNumber("mass", f.Mass, limits.MinMass/1e4, limits.MaxMass),
+		limits.CheckNumber("stiffness", f.Stiffness, 0, limits.MaxForce),
+		limits.CheckNumber("damping", f.Damping, 0, limits.MaxForce),
+		limits.CheckNumber("friction", f.Friction, 0, 1e6),
+		limits.CheckNumber("cornering", f.Cornering, 1e-3, 1e9),
+		limits.CheckNumber("the steering angle, in radians,", f.MaxSteer, -1.5, 1.5),
+		limits.CheckNumber("drive torque", f.DriveTorque, 0, limits.MaxForce),
+		limits.CheckNumber("brake torque", f.BrakeTorque, 0, limits.MaxForce),
+		limits.CheckNumber("handbrake torque", f.HandbrakeTorque, 0, limits.MaxForce),
 	)
 }
 
@@ -102,10 +102,10 @@ func (r *record) check() error {
 	}
 	for i := range r.wheels {
 		if err := r.wheels[i].check(); err != nil {
-			return fmt.Errorf("wheel %d: %w", i, err)
+			return &limits.PartFault{Name: "wheel", Number: i, Err: err}
 		}
 	}
-	return cmp.Or(world.CheckNumber("top speed", r.TopSpeed, 0, 1e4), r.controls.check())
+	return cmp.Or(limits.CheckNumber("top speed", r.TopSpeed, 0, 1e4), r.controls.check())
 }
 
 // Controls are what the driver does.
@@ -124,9 +124,9 @@ type controls struct{ Throttle, Steer, Brake, Handbrake float64 }
 
 func (c *controls) check() error {
 	return cmp.Or(
-		world.CheckNumber("throttle", c.Throttle, -1, 1),
-		world.CheckNumber("steer", c.Steer, -1, 1),
-		world.CheckNumber("brake", c.Brake, 0, 1),
-		world.CheckNumber("handbrake", c.Handbrake, 0, 1),
+		limits.CheckNumber("throttle", c.Throttle, -1, 1),
+		limits.CheckNumber("steer", c.Steer, -1, 1),
+		limits.CheckNumber("brake", c.Brake, 0, 1),
+		limits.CheckNumber("handbrake", c.Handbrake, 0, 1),
 	)
 }

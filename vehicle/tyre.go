@@ -5,13 +5,13 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/fmath"
-	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/internal/motion/body"
 )
 
 // tyre is a wheel while its forces are solved. They are held through the step.
 type tyre struct {
 	*wheel
-	ground   *world.Body
+	ground   *body.Body
 	friction float64
 	// length is Length, but negative where the ground has pushed past the stop,
 	// and over Travel where it is yet to be reached.

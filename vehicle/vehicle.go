@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
 
@@ -34,8 +33,8 @@ func Add(body physics.Body, options *Options) (Vehicle, error) {
 	if err := r.check(); err != nil {
 		return Vehicle{}, v.named(err)
 	}
-	f := world.Of(body.World()).Part(kind).(*fleet)
-	if chassis, ok := f.world.BodyByID(r.Body); ok {
+	f := body.World().Extend(kind).(*fleet)
+	if chassis, ok := f.world.Bodies.ByID(r.Body); ok {
 		f.driver.take(f.world, &r, chassis, 0)
 		f.driver.castAll(0)
 	}
@@ -88,7 +87,7 @@ func All(w *physics.World) iter.Seq[Vehicle] {
 }
 
 func fleetOf(w *physics.World) *fleet {
-	f, _ := world.Of(w).PartIfAny(kind).(*fleet)
+	f, _ := w.FindExtension(kind).(*fleet)
 	return f
 }
 

@@ -14,7 +14,7 @@ import (
 func (w *Workspace) againstCompound(a, b *form.Form, bInA *form.Frame) {
 	aInB, outer := bInA.Inverse(), w.view
 	firstChild, firstOwner, firstPatch := len(w.children), len(w.owners), len(w.patches)
-	w.children = b.Parts.AppendOverlaps(w.children, a.QuickBounds(&aInB).Grown(greater(w.margin, 0)))
+	w.children = b.Parts.AppendOverlaps(w.children, a.QuickBounds(&aInB).Grown(greater(w.margin, w.history.reach)))
 	var childInA form.Frame // declared in the loop, it would move to the heap
 	touching := 0
 	for i, end := firstChild, len(w.children); i < end; i++ {

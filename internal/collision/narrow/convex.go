@@ -9,12 +9,15 @@ import (
 )
 
 func (w *Workspace) convexPair(a, b *form.Form, bInA *form.Frame, cache *Cache) {
-	if w.closedForm(a, b, bInA, cache) {
+	gentleA, gentleB := isGentle(a, b) && !w.keepOutlines, isGentle(b, a) && !w.keepOutlines
+	if !gentleA && !gentleB && w.closedForm(a, b, bInA, cache) {
 		return
 	}
 	var along axis
 	if w.findAxis(&along, a, b, bInA, cache) {
-		w.points = w.appendContact(w.points[:0], a, b, bInA, &along)
+		if w.points = w.appendContact(w.points[:0], a, b, bInA, &along); gentleA || gentleB {
+			w.flatten(a, b, bInA, &along, gentleA)
+		}
 		w.emit(along.normal, w.points, pairSize(a, b))
 	}
 }

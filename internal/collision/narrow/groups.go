@@ -12,6 +12,8 @@ const (
 	fewPatches = 4
 	// mostPatches is how many it may have if even that fails; the deepest stay.
 	mostPatches = 8
+	// In detail it has up to mostDetailed normals, which differ by more than sameCosine, a fifth of a degree.
+	mostDetailed, sameCosine = 12, 1 - 6e-6
 )
 
 // groupCosines are for 5, 10, 20 and 35 degrees.
@@ -23,8 +25,11 @@ func (w *Workspace) emitGroups(a *form.Form, s *form.Surface) {
 	m := &w.mesh
 	m.chooseTouches(a.Size)
 	m.dropBuried(a.Size)
-	for _, cosine := range groupCosines {
-		if m.group(s, cosine) {
+	if w.Detailed {
+		m.group(s, sameCosine, mostDetailed)
+	}
+	for i := 0; i < len(groupCosines) && !w.Detailed; i++ {
+		if m.group(s, groupCosines[i], mostPatches); len(m.leaders) <= fewPatches {
 			break
 		}
 	}
@@ -38,14 +43,16 @@ func (w *Workspace) emitGroups(a *form.Form, s *form.Surface) {
 		}
 		t := &m.touches[leader]
 		w.view.enter(sideB, t.triangle, s.Material(t.triangle))
-		w.emit(t.normal, w.points, a.Size)
+		if w.emit(t.normal, w.points, a.Size); w.Detailed && len(w.points) > len(Patch{}.Points) {
+			w.emitBumps(t.normal, a.Size)
+		}
 		w.view.named, w.view.parts, w.view.materials = named, parts, materials
 	}
 }
 
 // chooseTouches lists the touches that count. One that is not sure is left out
-// if it is much deeper than any that is: the form is then beside its triangle,
-// as against the riser of a step, and not sunk into it.
+// if it is much deeper than any that is, and than its own true contact: the form is then
+// beside its triangle, as against the riser of a step, and not sunk into it.
 func (m *meshScratch) chooseTouches(size float64) {
 	deepest := math.Inf(1)
 	for i := range m.touches {
@@ -60,21 +67,20 @@ func (m *meshScratch) chooseTouches(size float64) {
 	m.order = m.order[:0]
 	for i := range m.touches {
 		t := &m.touches[i]
-		if t.count > 0 && (t.sure || t.separation >= floor || t.onRim && t.separation >= t.rim.gap) {
+		if t.count > 0 && (t.sure || t.separation >= floor || t.onRim && t.separation >= t.rim.gap+float64(2*lesser(t.rim.gap, 0))) {
 			m.order = append(m.order, int32(i))
 		}
 	}
 }
 
-// group lets the deepest touch that is left gather those like it, until none is
-// left, and reports whether that made few groups.
-func (m *meshScratch) group(s *form.Surface, cosine float64) bool {
+// group lets the deepest touch that is left gather those like it, until none is left or there are most groups.
+func (m *meshScratch) group(s *form.Surface, cosine float64, most int) {
 	const ungrouped = -1
 	m.leaders = m.leaders[:0]
 	for _, i := range m.order {
 		m.touches[i].group = ungrouped
 	}
-	for len(m.leaders) < mostPatches {
+	for len(m.leaders) < most {
 		var leader *touch
 		var at int32
 		for _, i := range m.order {
@@ -94,7 +100,6 @@ func (m *meshScratch) group(s *form.Surface, cosine float64) bool {
 		}
 		m.leaders = append(m.leaders, at)
 	}
-	return len(m.leaders) <= fewPatches
 }
 
 func sameMaterial(a, b *form.Material) bool { return a == b || a != nil && b != nil && *a == *b }

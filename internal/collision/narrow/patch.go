@@ -53,9 +53,14 @@ func (c *Cache) setNormal(n geom.Vec3) {
 // Workspace holds scratch memory for one goroutine. The zero value is ready,
 // and it stops allocating once its buffers have grown.
 type Workspace struct {
+	// Detailed keeps every point that may bear a load against a surface, each with its own normal. Otherwise
+	// they are merged into a few manifolds, which is cheaper and leaves a body on rough ground less sure of its feet.
+	Detailed bool
+
 	patches []Patch
 	margin  float64
 	view    view
+	history history
 
 	points             []Point // of the patch being made
 	featureA, featureB feature

@@ -14,6 +14,8 @@ const (
 	levelTolerance = 5e-4
 	// mergeTolerance is the distance under which two points are one.
 	mergeTolerance = 2e-3
+	// bumpTolerance is how far a point may stand out from the plane of others, and still be in it.
+	bumpTolerance = 1e-5
 )
 
 // skew breaks ties. It lies along no axis or diagonal of a regular shape, so
@@ -92,6 +94,47 @@ func reduce(dst *[4]Point, points []Point, normal geom.Vec3, size float64) int {
 	}
 	dst[3] = points[pick]
 	return 4
+}
+
+// emitBumps follows emit for w.points. Four points stand for the rest only if all lie in a plane. Where
+// they do not, the nearest of those that were left out may be the ones that bear the load, and are reported too.
+func (w *Workspace) emitBumps(normal geom.Vec3, size float64) {
+	const mostBumps = 8
+	var kept [4]Point
+	count, near := reduce(&kept, w.points, normal, size), mergeTolerance*size
+	if count < 2 {
+		return
+	}
+	// The slope of the separation over the plane of the first three, or along the line of two.
+	first, along := kept[0], kept[1].Position.Sub(kept[0].Position)
+	along = along.AddScaled(normal, -along.Dot(normal))
+	slope := along.Scale((kept[1].Separation - first.Separation) / along.LenSq())
+	if across := normal.Cross(along); count > 2 {
+		if third := kept[2].Position.Sub(first.Position); math.Abs(third.Dot(across)) > near*across.Len() {
+			slope = slope.AddScaled(across, (kept[2].Separation-first.Separation-third.Dot(slope))/third.Dot(across))
+		}
+	}
+	bumps := slices.DeleteFunc(w.points, func(p Point) bool {
+		return !(p.Separation < first.Separation+p.Position.Sub(first.Position).Dot(slope)-float64(bumpTolerance*size))
+	})
+	var chosen [mostBumps]Point
+	taken := 0
+	for done := kept[:count]; taken < len(chosen); done = chosen[taken-1 : taken] {
+		bumps = slices.DeleteFunc(bumps, func(p Point) bool {
+			return slices.ContainsFunc(done, func(q Point) bool {
+				return q.Position.DistSq(p.Position) <= near*near && q.Separation <= p.Separation+float64(bumpTolerance*size)
+			})
+		})
+		if len(bumps) == 0 {
+			break
+		}
+		chosen[taken] = slices.MinFunc(bumps, func(a, b Point) int { return cmp.Compare(a.Separation, b.Separation) })
+		taken++
+	}
+	for from := 0; from < taken; from += len(kept) {
+		w.points = append(w.points[:0], chosen[from:min(from+len(kept), taken)]...)
+		w.emit(normal, w.points, size)
+	}
 }
 
 // distinct copies the points, keeping only the deeper of two that are near.

@@ -40,6 +40,13 @@ type meshScratch struct {
 
 	facing    feature // of the form, along facingDir
 	facingDir geom.Vec3
+
+	// side is a point on the side of the surface where the form belongs, and passed says that its middle is not.
+	side   geom.Vec3
+	passed bool
+	// On uneven ground a long form may lie over a triangle whose plane passes above its middle. Then that triangle is
+	// turned to face the form, unless some other has pierced it: what is underneath must then come back up.
+	turned, pierced bool
 }
 
 var identity = form.IdentityFrame()
@@ -48,11 +55,26 @@ var identity = form.IdentityFrame()
 func (w *Workspace) againstSurface(a *form.Form, s *form.Surface, bInA *form.Frame) {
 	aInB := bInA.Inverse()
 	base := len(w.items)
-	w.items = s.Tree.AppendOverlaps(w.items, a.Bounds(&aInB).Grown(greater(w.margin, 0)))
-	m := &w.mesh
+	m, box := &w.mesh, a.Bounds(&aInB).Grown(greater(w.margin, 0))
 	m.touches, m.points, m.facingDir = m.touches[:0], m.points[:0], geom.Vec3{}
-	for _, triangle := range m.sieve.keepNear(w.items[base:], a, s, bInA, w.margin) {
-		w.tryTriangle(a, s, triangle, bInA)
+	if m.side, m.passed = w.sideOf(a, s, &aInB); m.passed {
+		back := aInB.Rotate(m.side.Sub(a.Middle))
+		box = box.Include(box.Min.Add(back)).Include(box.Max.Add(back))
+	}
+	w.items = s.Tree.AppendOverlaps(w.items, box)
+	near := w.items[base:]
+	if !m.passed {
+		near = m.sieve.keepNear(near, a, s, bInA, w.margin)
+	}
+	m.turned, m.pierced = false, false
+	for _, triangle := range near {
+		w.tryTriangle(a, s, triangle, bInA, false)
+	}
+	if m.turned && m.pierced {
+		m.touches, m.points = m.touches[:0], m.points[:0]
+		for _, triangle := range near {
+			w.tryTriangle(a, s, triangle, bInA, false)
+		}
 	}
 	w.items = w.items[:base]
 	if len(m.touches) > 0 {
@@ -61,8 +83,8 @@ func (w *Workspace) againstSurface(a *form.Form, s *form.Surface, bInA *form.Fra
 	}
 }
 
-// tryTriangle adds a touch unless the triangle is beyond the margin.
-func (w *Workspace) tryTriangle(a *form.Form, s *form.Surface, triangle int32, bInA *form.Frame) {
+// tryTriangle adds a touch unless the triangle is beyond the margin. Turned says to take its other side.
+func (w *Workspace) tryTriangle(a *form.Form, s *form.Surface, triangle int32, bInA *form.Frame, turned bool) {
 	p, q, r := s.Corners(triangle)
 	p, q, r = bInA.Rotate(p).Add(bInA.Position), bInA.Rotate(q).Add(bInA.Position), bInA.Rotate(r).Add(bInA.Position)
 	pq, pr := q.Sub(p), r.Sub(p)
@@ -73,7 +95,7 @@ func (w *Workspace) tryTriangle(a *form.Form, s *form.Surface, triangle int32, b
 	}
 	up = up.Scale(1 / math.Sqrt(area))
 	ridges := s.Ridges[triangle]
-	if up.Dot(a.Middle.Sub(p)) < 0 {
+	if up.Dot(w.mesh.side.Sub(p)) < 0 != turned {
 		// Turning the triangle over swaps its first and last edges.
 		q, r, up, ridges = r, q, up.Neg(), ridges>>5&1|ridges>>3&2|ridges>>1&4
 	}
@@ -93,11 +115,23 @@ func (w *Workspace) tryTriangle(a *form.Form, s *form.Surface, triangle int32, b
 	case t.holds(lowest, height, ridges, a):
 		t.sure = true
 		w.overFace(t, a, lowest, height)
-	case ridges == 0 && height > -shallow*a.InnerRadius:
+	case ridges == 0 && height > -shallow*a.InnerRadius, m.passed:
 		w.overFace(t, a, lowest, height)
 	case !w.touchExactly(t, a, lowest, height):
 		m.touches = m.touches[:len(m.touches)-1]
+	case t.rim.gap < -shallow*a.InnerRadius:
+		m.pierced = true
+	case !turned && !m.pierced && t.liesUnder():
+		m.touches, m.points, m.turned = m.touches[:len(m.touches)-1], m.points[:t.first], true
+		w.tryTriangle(a, s, triangle, bInA, true)
 	}
+}
+
+// liesUnder reports whether the true contact, which is not deep, has the form on the far side of the triangle.
+func (t *touch) liesUnder() bool {
+	const level, slight = 0.9, 1e-3 // cosines
+	under := t.rim.normal.Dot(t.up)
+	return under > level || t.rim.gap > 0 && under > slight
 }
 
 // holds reports whether the form's lowest point is over the triangle, with no
@@ -188,6 +222,11 @@ func (w *Workspace) settleRims(a *form.Form) {
 		if m.covered(i, levelTolerance*a.Size) {
 			lowest := a.CoreSupport(t.up.Neg())
 			w.overFace(t, a, lowest, lowest.Sub(t.corners[0]).Dot(t.up))
+			// A rod that has gone in at a slant has its lowest point under another triangle, which it may not touch.
+			if overlap := t.rim.gap - a.Radius; t.count == 0 && overlap < -shallow*a.InnerRadius {
+				m.points = append(m.points, Point{t.rim.onA, overlap})
+				t.separation, t.count = overlap, 1
+			}
 			continue
 		}
 		m.triangle.SetTriangle(t.corners[0], t.corners[1], t.corners[2])

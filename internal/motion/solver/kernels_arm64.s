@@ -738,8 +738,8 @@ loop:
 done:
 	RET
 
-// func prepareContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, responses []Response, velocities []Velocity, s *settings)
-TEXT ·prepareContactsVector(SB), 0, $1600-176
+// func prepareContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, manifolds []Manifold, responses []Response, velocities []Velocity, s *settings)
+TEXT ·prepareContactsVector(SB), 0, $1632-176
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -764,6 +764,11 @@ TEXT ·prepareContactsVector(SB), 0, $1600-176
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 128(R19)
+	MOVD s+168(FP), R22
+	FMOVS 16(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 160(R19)
 loop:
 	MOVD responses_base+120(FP), R23
 	MOVD $48, R24
@@ -891,16 +896,16 @@ loop:
 	WORD $0x4ed97a73 // zip2.2d v19, v19, v25
 	FMOVQ 16(R0), F24
 	FMOVQ 16(R4), F25
-	FSTPQ (F0, F1), 160(R19)
+	FSTPQ (F0, F1), 192(R19)
 	FMOVQ 16(R1), F0
 	FMOVQ 16(R5), F1
-	FSTPQ (F18, F19), 192(R19)
+	FSTPQ (F18, F19), 224(R19)
 	FMOVQ 16(R2), F18
 	FMOVQ 16(R6), F19
-	FSTPQ (F12, F13), 224(R19)
+	FSTPQ (F12, F13), 256(R19)
 	FMOVQ 16(R3), F12
 	FMOVQ 16(R7), F13
-	FSTPQ (F20, F21), 256(R19)
+	FSTPQ (F20, F21), 288(R19)
 	WORD $0x4e803b14 // zip1.4s v20, v24, v0
 	WORD $0x4e813b35 // zip1.4s v21, v25, v1
 	WORD $0x4e807b00 // zip2.4s v0, v24, v0
@@ -919,13 +924,13 @@ loop:
 	WORD $0x4ecd7821 // zip2.2d v1, v1, v13
 	FMOVQ 32(R0), F12
 	FMOVQ 32(R4), F13
-	FSTPQ (F0, F1), 288(R19)
+	FSTPQ (F0, F1), 320(R19)
 	FMOVQ 32(R1), F0
 	FMOVQ 32(R5), F1
-	FSTPQ (F24, F25), 320(R19)
+	FSTPQ (F24, F25), 352(R19)
 	FMOVQ 32(R2), F24
 	FMOVQ 32(R6), F25
-	FSTPQ (F20, F21), 352(R19)
+	FSTPQ (F20, F21), 384(R19)
 	FMOVQ 32(R3), F20
 	FMOVQ 32(R7), F21
 	WORD $0x4e803980 // zip1.4s v0, v12, v0
@@ -946,25 +951,25 @@ loop:
 	FSTPQ (F10, F11), 32(R10)
 	FSTPQ (F16, F17), 64(R10)
 	FSTPQ (F4, F5), 96(R10)
-	FLDPQ 256(R19), (F2, F3)
+	FLDPQ 288(R19), (F2, F3)
 	FSTPQ (F2, F3), 128(R10)
-	FLDPQ 224(R19), (F2, F3)
+	FLDPQ 256(R19), (F2, F3)
 	FSTPQ (F2, F3), 160(R10)
 	FSTPQ (F18, F19), 192(R10)
-	FLDPQ 352(R19), (F2, F3)
+	FLDPQ 384(R19), (F2, F3)
 	FSTPQ (F2, F3), 224(R10)
-	FLDPQ 320(R19), (F2, F3)
+	FLDPQ 352(R19), (F2, F3)
 	FSTPQ (F2, F3), 256(R10)
-	FLDPQ 288(R19), (F2, F3)
+	FLDPQ 320(R19), (F2, F3)
 	FSTPQ (F2, F3), 288(R10)
 	FSTPQ (F20, F21), 320(R10)
 	FSTPQ (F0, F1), 352(R10)
-	FLDPQ 96(R19), (F0, F1)
-	FLDPQ 128(R19), (F2, F3)
+	FLDPQ 128(R19), (F0, F1)
+	FLDPQ 160(R19), (F2, F3)
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	WORD $0x6e23dc21 // fmul v1, v1, v3
-	FLDPQ 160(R19), (F2, F3)
-	FLDPQ 192(R19), (F4, F5)
+	FLDPQ 192(R19), (F2, F3)
+	FLDPQ 224(R19), (F4, F5)
 	WORD $0x6ea4e45e // fcmgt v30, v2, v4
 	WORD $0x6efe1c82 // bif v2, v4, v30
 	WORD $0x6ea5e47f // fcmgt v31, v3, v5
@@ -975,7 +980,7 @@ loop:
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	WORD $0x6e23dc21 // fmul v1, v1, v3
 	FSTPQ (F0, F1), 320(R9)
-	MOVD patches_base+96(FP), R23
+	MOVD manifolds_base+96(FP), R23
 	MOVD $176, R24
 	MOVW 64(R8), R0
 	MADD R24, R23, R0, R0
@@ -1069,10 +1074,10 @@ loop:
 	FMOVQ 48(R5), F27
 	FMOVQ 48(R2), F28
 	FMOVQ 48(R6), F29
-	FSTPQ (F14, F15), 160(R19)
+	FSTPQ (F14, F15), 192(R19)
 	FMOVQ 48(R3), F14
 	FMOVQ 48(R7), F15
-	FSTPQ (F24, F25), 192(R19)
+	FSTPQ (F24, F25), 224(R19)
 	WORD $0x4e9a3a98 // zip1.4s v24, v20, v26
 	WORD $0x4e9b3ab9 // zip1.4s v25, v21, v27
 	WORD $0x4e9a7a94 // zip2.4s v20, v20, v26
@@ -1091,15 +1096,15 @@ loop:
 	WORD $0x4ecf7aaf // zip2.2d v15, v21, v15
 	FMOVQ 64(R0), F20
 	FMOVQ 64(R4), F21
-	FSTPQ (F18, F19), 224(R19)
+	FSTPQ (F18, F19), 256(R19)
 	FMOVQ 64(R1), F18
 	FMOVQ 64(R5), F19
-	FSTPQ (F22, F23), 256(R19)
+	FSTPQ (F22, F23), 288(R19)
 	FMOVQ 64(R2), F22
 	FMOVQ 64(R6), F23
 	FMOVQ 64(R3), F4
 	FMOVQ 64(R7), F5
-	FSTPQ (F6, F7), 288(R19)
+	FSTPQ (F6, F7), 320(R19)
 	WORD $0x4e923a86 // zip1.4s v6, v20, v18
 	WORD $0x4e933aa7 // zip1.4s v7, v21, v19
 	WORD $0x4e927a92 // zip2.4s v18, v20, v18
@@ -1112,387 +1117,396 @@ loop:
 	WORD $0x4ed538f7 // zip1.2d v23, v7, v21
 	WORD $0x4ed478c6 // zip2.2d v6, v6, v20
 	WORD $0x4ed578e7 // zip2.2d v7, v7, v21
-	WORD $0x4ec43a44 // zip1.2d v4, v18, v4
-	WORD $0x4ec53a65 // zip1.2d v5, v19, v5
-	FMOVQ 80(R0), F18
-	FMOVQ 80(R4), F19
-	FMOVQ 80(R1), F20
-	FMOVQ 80(R5), F21
-	FSTPQ (F12, F13), 320(R19)
-	FMOVQ 80(R2), F12
-	FMOVQ 80(R6), F13
-	FSTPQ (F16, F17), 352(R19)
-	FMOVQ 80(R3), F16
-	FMOVQ 80(R7), F17
-	FSTPQ (F4, F5), 384(R19)
-	WORD $0x4e943a44 // zip1.4s v4, v18, v20
-	WORD $0x4e953a65 // zip1.4s v5, v19, v21
-	WORD $0x4e947a52 // zip2.4s v18, v18, v20
-	WORD $0x4e957a73 // zip2.4s v19, v19, v21
-	WORD $0x4e903994 // zip1.4s v20, v12, v16
-	WORD $0x4e9139b5 // zip1.4s v21, v13, v17
-	WORD $0x4e90798c // zip2.4s v12, v12, v16
-	WORD $0x4e9179ad // zip2.4s v13, v13, v17
-	WORD $0x4ed43890 // zip1.2d v16, v4, v20
-	WORD $0x4ed538b1 // zip1.2d v17, v5, v21
-	WORD $0x4ed47884 // zip2.2d v4, v4, v20
-	WORD $0x4ed578a5 // zip2.2d v5, v5, v21
-	WORD $0x4ecc3a4c // zip1.2d v12, v18, v12
-	WORD $0x4ecd3a6d // zip1.2d v13, v19, v13
-	FMOVQ 96(R0), F18
-	FMOVQ 96(R4), F19
-	FMOVQ 96(R1), F20
-	FMOVQ 96(R5), F21
-	FSTPQ (F12, F13), 416(R19)
-	FMOVQ 96(R2), F12
-	FMOVQ 96(R6), F13
-	FSTPQ (F4, F5), 448(R19)
-	FMOVQ 96(R3), F4
-	FMOVQ 96(R7), F5
-	FSTPQ (F16, F17), 480(R19)
-	WORD $0x4e943a50 // zip1.4s v16, v18, v20
-	WORD $0x4e953a71 // zip1.4s v17, v19, v21
-	WORD $0x4e947a52 // zip2.4s v18, v18, v20
-	WORD $0x4e957a73 // zip2.4s v19, v19, v21
-	WORD $0x4e843994 // zip1.4s v20, v12, v4
-	WORD $0x4e8539b5 // zip1.4s v21, v13, v5
-	WORD $0x4e847984 // zip2.4s v4, v12, v4
-	WORD $0x4e8579a5 // zip2.4s v5, v13, v5
-	WORD $0x4ed43a0c // zip1.2d v12, v16, v20
-	WORD $0x4ed53a2d // zip1.2d v13, v17, v21
-	WORD $0x4ed47a10 // zip2.2d v16, v16, v20
-	WORD $0x4ed57a31 // zip2.2d v17, v17, v21
-	WORD $0x4ec43a44 // zip1.2d v4, v18, v4
-	WORD $0x4ec53a65 // zip1.2d v5, v19, v5
-	FMOVQ 112(R0), F18
-	FMOVQ 112(R4), F19
-	FMOVQ 112(R1), F20
-	FMOVQ 112(R5), F21
-	FSTPQ (F4, F5), 512(R19)
-	FMOVQ 112(R2), F4
-	FMOVQ 112(R6), F5
-	FSTPQ (F16, F17), 544(R19)
-	FMOVQ 112(R3), F16
-	FMOVQ 112(R7), F17
-	FSTPQ (F12, F13), 576(R19)
-	WORD $0x4e943a4c // zip1.4s v12, v18, v20
-	WORD $0x4e953a6d // zip1.4s v13, v19, v21
-	WORD $0x4e947a52 // zip2.4s v18, v18, v20
-	WORD $0x4e957a73 // zip2.4s v19, v19, v21
-	WORD $0x4e903894 // zip1.4s v20, v4, v16
-	WORD $0x4e9138b5 // zip1.4s v21, v5, v17
-	WORD $0x4e907884 // zip2.4s v4, v4, v16
-	WORD $0x4e9178a5 // zip2.4s v5, v5, v17
-	WORD $0x4ed43990 // zip1.2d v16, v12, v20
-	WORD $0x4ed539b1 // zip1.2d v17, v13, v21
-	WORD $0x4ed4798c // zip2.2d v12, v12, v20
-	WORD $0x4ed579ad // zip2.2d v13, v13, v21
 	WORD $0x4ec43a54 // zip1.2d v20, v18, v4
 	WORD $0x4ec53a75 // zip1.2d v21, v19, v5
 	WORD $0x4ec47a44 // zip2.2d v4, v18, v4
 	WORD $0x4ec57a65 // zip2.2d v5, v19, v5
-	FMOVQ 128(R0), F18
-	FMOVQ 128(R4), F19
-	FSTPQ (F6, F7), 608(R19)
-	FMOVQ 128(R1), F6
-	FMOVQ 128(R5), F7
-	FSTPQ (F22, F23), 640(R19)
-	FMOVQ 128(R2), F22
-	FMOVQ 128(R6), F23
-	FSTPQ (F26, F27), 672(R19)
-	FMOVQ 128(R3), F26
-	FMOVQ 128(R7), F27
-	FSTPQ (F24, F25), 704(R19)
-	WORD $0x4e863a58 // zip1.4s v24, v18, v6
-	WORD $0x4e873a79 // zip1.4s v25, v19, v7
-	WORD $0x4e867a46 // zip2.4s v6, v18, v6
-	WORD $0x4e877a67 // zip2.4s v7, v19, v7
-	WORD $0x4e9a3ad2 // zip1.4s v18, v22, v26
-	WORD $0x4e9b3af3 // zip1.4s v19, v23, v27
-	WORD $0x4e9a7ad6 // zip2.4s v22, v22, v26
-	WORD $0x4e9b7af7 // zip2.4s v23, v23, v27
-	WORD $0x4ed23b1a // zip1.2d v26, v24, v18
-	WORD $0x4ed33b3b // zip1.2d v27, v25, v19
-	WORD $0x4ed27b12 // zip2.2d v18, v24, v18
-	WORD $0x4ed37b33 // zip2.2d v19, v25, v19
-	WORD $0x4ed638d8 // zip1.2d v24, v6, v22
-	WORD $0x4ed738f9 // zip1.2d v25, v7, v23
-	WORD $0x4ed678c6 // zip2.2d v6, v6, v22
-	WORD $0x4ed778e7 // zip2.2d v7, v7, v23
-	FMOVQ 144(R0), F22
-	FMOVQ 144(R4), F23
-	FSTPQ (F6, F7), 736(R19)
-	FMOVQ 144(R1), F6
-	FMOVQ 144(R5), F7
-	FSTPQ (F24, F25), 768(R19)
-	FMOVQ 144(R2), F24
-	FMOVQ 144(R6), F25
-	FSTPQ (F18, F19), 800(R19)
-	FMOVQ 144(R3), F18
-	FMOVQ 144(R7), F19
-	FSTPQ (F26, F27), 832(R19)
-	WORD $0x4e863ada // zip1.4s v26, v22, v6
-	WORD $0x4e873afb // zip1.4s v27, v23, v7
-	WORD $0x4e867ac6 // zip2.4s v6, v22, v6
-	WORD $0x4e877ae7 // zip2.4s v7, v23, v7
-	WORD $0x4e923b16 // zip1.4s v22, v24, v18
-	WORD $0x4e933b37 // zip1.4s v23, v25, v19
-	WORD $0x4e927b12 // zip2.4s v18, v24, v18
-	WORD $0x4e937b33 // zip2.4s v19, v25, v19
-	WORD $0x4ed63b58 // zip1.2d v24, v26, v22
-	WORD $0x4ed73b79 // zip1.2d v25, v27, v23
-	WORD $0x4ed67b56 // zip2.2d v22, v26, v22
-	WORD $0x4ed77b77 // zip2.2d v23, v27, v23
-	WORD $0x4ed238da // zip1.2d v26, v6, v18
-	WORD $0x4ed338fb // zip1.2d v27, v7, v19
+	FMOVQ 80(R0), F18
+	FMOVQ 80(R4), F19
+	FSTPQ (F12, F13), 352(R19)
+	FMOVQ 80(R1), F12
+	FMOVQ 80(R5), F13
+	FSTPQ (F16, F17), 384(R19)
+	FMOVQ 80(R2), F16
+	FMOVQ 80(R6), F17
+	FSTPQ (F20, F21), 416(R19)
+	FMOVQ 80(R3), F20
+	FMOVQ 80(R7), F21
+	FSTPQ (F6, F7), 448(R19)
+	WORD $0x4e8c3a46 // zip1.4s v6, v18, v12
+	WORD $0x4e8d3a67 // zip1.4s v7, v19, v13
+	WORD $0x4e8c7a4c // zip2.4s v12, v18, v12
+	WORD $0x4e8d7a6d // zip2.4s v13, v19, v13
+	WORD $0x4e943a12 // zip1.4s v18, v16, v20
+	WORD $0x4e953a33 // zip1.4s v19, v17, v21
+	WORD $0x4e947a10 // zip2.4s v16, v16, v20
+	WORD $0x4e957a31 // zip2.4s v17, v17, v21
+	WORD $0x4ed238d4 // zip1.2d v20, v6, v18
+	WORD $0x4ed338f5 // zip1.2d v21, v7, v19
 	WORD $0x4ed278c6 // zip2.2d v6, v6, v18
 	WORD $0x4ed378e7 // zip2.2d v7, v7, v19
-	FMOVQ 160(R0), F18
-	FMOVQ 160(R4), F19
-	FSTPQ (F6, F7), 864(R19)
-	FMOVQ 160(R1), F6
-	FMOVQ 160(R5), F7
+	WORD $0x4ed0398c // zip1.2d v12, v12, v16
+	WORD $0x4ed139ad // zip1.2d v13, v13, v17
+	FMOVQ 96(R0), F16
+	FMOVQ 96(R4), F17
+	FMOVQ 96(R1), F18
+	FMOVQ 96(R5), F19
+	FSTPQ (F12, F13), 480(R19)
+	FMOVQ 96(R2), F12
+	FMOVQ 96(R6), F13
+	FSTPQ (F6, F7), 512(R19)
+	FMOVQ 96(R3), F6
+	FMOVQ 96(R7), F7
+	FSTPQ (F20, F21), 544(R19)
+	WORD $0x4e923a14 // zip1.4s v20, v16, v18
+	WORD $0x4e933a35 // zip1.4s v21, v17, v19
+	WORD $0x4e927a10 // zip2.4s v16, v16, v18
+	WORD $0x4e937a31 // zip2.4s v17, v17, v19
+	WORD $0x4e863992 // zip1.4s v18, v12, v6
+	WORD $0x4e8739b3 // zip1.4s v19, v13, v7
+	WORD $0x4e867986 // zip2.4s v6, v12, v6
+	WORD $0x4e8779a7 // zip2.4s v7, v13, v7
+	WORD $0x4ed23a8c // zip1.2d v12, v20, v18
+	WORD $0x4ed33aad // zip1.2d v13, v21, v19
+	WORD $0x4ed27a92 // zip2.2d v18, v20, v18
+	WORD $0x4ed37ab3 // zip2.2d v19, v21, v19
+	WORD $0x4ec63a06 // zip1.2d v6, v16, v6
+	WORD $0x4ec73a27 // zip1.2d v7, v17, v7
+	FMOVQ 112(R0), F16
+	FMOVQ 112(R4), F17
+	FMOVQ 112(R1), F20
+	FMOVQ 112(R5), F21
+	FSTPQ (F6, F7), 576(R19)
+	FMOVQ 112(R2), F6
+	FMOVQ 112(R6), F7
+	FSTPQ (F18, F19), 608(R19)
+	FMOVQ 112(R3), F18
+	FMOVQ 112(R7), F19
+	FSTPQ (F12, F13), 640(R19)
+	WORD $0x4e943a0c // zip1.4s v12, v16, v20
+	WORD $0x4e953a2d // zip1.4s v13, v17, v21
+	WORD $0x4e947a10 // zip2.4s v16, v16, v20
+	WORD $0x4e957a31 // zip2.4s v17, v17, v21
+	WORD $0x4e9238d4 // zip1.4s v20, v6, v18
+	WORD $0x4e9338f5 // zip1.4s v21, v7, v19
+	WORD $0x4e9278c6 // zip2.4s v6, v6, v18
+	WORD $0x4e9378e7 // zip2.4s v7, v7, v19
+	WORD $0x4ed43992 // zip1.2d v18, v12, v20
+	WORD $0x4ed539b3 // zip1.2d v19, v13, v21
+	WORD $0x4ed4798c // zip2.2d v12, v12, v20
+	WORD $0x4ed579ad // zip2.2d v13, v13, v21
+	WORD $0x4ec63a14 // zip1.2d v20, v16, v6
+	WORD $0x4ec73a35 // zip1.2d v21, v17, v7
+	WORD $0x4ec67a06 // zip2.2d v6, v16, v6
+	WORD $0x4ec77a27 // zip2.2d v7, v17, v7
+	FMOVQ 128(R0), F16
+	FMOVQ 128(R4), F17
+	FSTPQ (F22, F23), 672(R19)
+	FMOVQ 128(R1), F22
+	FMOVQ 128(R5), F23
+	FSTPQ (F26, F27), 704(R19)
+	FMOVQ 128(R2), F26
+	FMOVQ 128(R6), F27
+	FSTPQ (F24, F25), 736(R19)
+	FMOVQ 128(R3), F24
+	FMOVQ 128(R7), F25
+	FSTPQ (F28, F29), 768(R19)
+	WORD $0x4e963a1c // zip1.4s v28, v16, v22
+	WORD $0x4e973a3d // zip1.4s v29, v17, v23
+	WORD $0x4e967a10 // zip2.4s v16, v16, v22
+	WORD $0x4e977a31 // zip2.4s v17, v17, v23
+	WORD $0x4e983b56 // zip1.4s v22, v26, v24
+	WORD $0x4e993b77 // zip1.4s v23, v27, v25
+	WORD $0x4e987b58 // zip2.4s v24, v26, v24
+	WORD $0x4e997b79 // zip2.4s v25, v27, v25
+	WORD $0x4ed63b9a // zip1.2d v26, v28, v22
+	WORD $0x4ed73bbb // zip1.2d v27, v29, v23
+	WORD $0x4ed67b96 // zip2.2d v22, v28, v22
+	WORD $0x4ed77bb7 // zip2.2d v23, v29, v23
+	WORD $0x4ed83a1c // zip1.2d v28, v16, v24
+	WORD $0x4ed93a3d // zip1.2d v29, v17, v25
+	WORD $0x4ed87a10 // zip2.2d v16, v16, v24
+	WORD $0x4ed97a31 // zip2.2d v17, v17, v25
+	FMOVQ 144(R0), F24
+	FMOVQ 144(R4), F25
+	FSTPQ (F16, F17), 800(R19)
+	FMOVQ 144(R1), F16
+	FMOVQ 144(R5), F17
+	FSTPQ (F28, F29), 832(R19)
+	FMOVQ 144(R2), F28
+	FMOVQ 144(R6), F29
+	FSTPQ (F22, F23), 864(R19)
+	FMOVQ 144(R3), F22
+	FMOVQ 144(R7), F23
 	FSTPQ (F26, F27), 896(R19)
+	WORD $0x4e903b1a // zip1.4s v26, v24, v16
+	WORD $0x4e913b3b // zip1.4s v27, v25, v17
+	WORD $0x4e907b10 // zip2.4s v16, v24, v16
+	WORD $0x4e917b31 // zip2.4s v17, v25, v17
+	WORD $0x4e963b98 // zip1.4s v24, v28, v22
+	WORD $0x4e973bb9 // zip1.4s v25, v29, v23
+	WORD $0x4e967b96 // zip2.4s v22, v28, v22
+	WORD $0x4e977bb7 // zip2.4s v23, v29, v23
+	WORD $0x4ed83b5c // zip1.2d v28, v26, v24
+	WORD $0x4ed93b7d // zip1.2d v29, v27, v25
+	WORD $0x4ed87b58 // zip2.2d v24, v26, v24
+	WORD $0x4ed97b79 // zip2.2d v25, v27, v25
+	WORD $0x4ed63a1a // zip1.2d v26, v16, v22
+	WORD $0x4ed73a3b // zip1.2d v27, v17, v23
+	WORD $0x4ed67a10 // zip2.2d v16, v16, v22
+	WORD $0x4ed77a31 // zip2.2d v17, v17, v23
+	FMOVQ 160(R0), F22
+	FMOVQ 160(R4), F23
+	FSTPQ (F16, F17), 928(R19)
+	FMOVQ 160(R1), F16
+	FMOVQ 160(R5), F17
+	FSTPQ (F26, F27), 960(R19)
 	FMOVQ 160(R2), F26
 	FMOVQ 160(R6), F27
-	FSTPQ (F22, F23), 928(R19)
-	FMOVQ 160(R3), F22
-	FMOVQ 160(R7), F23
-	FSTPQ (F24, F25), 960(R19)
-	WORD $0x4e863a58 // zip1.4s v24, v18, v6
-	WORD $0x4e873a79 // zip1.4s v25, v19, v7
-	WORD $0x4e867a46 // zip2.4s v6, v18, v6
-	WORD $0x4e877a67 // zip2.4s v7, v19, v7
-	WORD $0x4e963b52 // zip1.4s v18, v26, v22
-	WORD $0x4e973b73 // zip1.4s v19, v27, v23
-	WORD $0x4e967b56 // zip2.4s v22, v26, v22
-	WORD $0x4e977b77 // zip2.4s v23, v27, v23
-	WORD $0x4ed23b1a // zip1.2d v26, v24, v18
-	WORD $0x4ed33b3b // zip1.2d v27, v25, v19
-	WORD $0x4ed27b12 // zip2.2d v18, v24, v18
-	WORD $0x4ed37b33 // zip2.2d v19, v25, v19
-	WORD $0x4ed638d8 // zip1.2d v24, v6, v22
-	WORD $0x4ed738f9 // zip1.2d v25, v7, v23
-	WORD $0x4ed678c6 // zip2.2d v6, v6, v22
-	WORD $0x4ed778e7 // zip2.2d v7, v7, v23
+	FSTPQ (F24, F25), 992(R19)
+	FMOVQ 160(R3), F24
+	FMOVQ 160(R7), F25
+	FMOVQ F28, 1024(R19)
+	FMOVQ F29, 1040(R19)
+	WORD $0x4e903adc // zip1.4s v28, v22, v16
+	WORD $0x4e913afd // zip1.4s v29, v23, v17
+	WORD $0x4e907ad0 // zip2.4s v16, v22, v16
+	WORD $0x4e917af1 // zip2.4s v17, v23, v17
+	WORD $0x4e983b56 // zip1.4s v22, v26, v24
+	WORD $0x4e993b77 // zip1.4s v23, v27, v25
+	WORD $0x4e987b58 // zip2.4s v24, v26, v24
+	WORD $0x4e997b79 // zip2.4s v25, v27, v25
+	WORD $0x4ed63b9a // zip1.2d v26, v28, v22
+	WORD $0x4ed73bbb // zip1.2d v27, v29, v23
+	WORD $0x4ed67b96 // zip2.2d v22, v28, v22
+	WORD $0x4ed77bb7 // zip2.2d v23, v29, v23
+	WORD $0x4ed83a1c // zip1.2d v28, v16, v24
+	WORD $0x4ed93a3d // zip1.2d v29, v17, v25
+	WORD $0x4ed87a10 // zip2.2d v16, v16, v24
+	WORD $0x4ed97a31 // zip2.2d v17, v17, v25
 	FSTPQ (F8, F9), 192(R9)
 	FSTPQ (F2, F3), 224(R9)
 	FSTPQ (F10, F11), 256(R9)
 	FSTPQ (F0, F1), 384(R10)
 	FSTPQ (F14, F15), 0(R11)
-	FSTPQ (F6, F7), 32(R11)
+	FLDPQ 96(R19), (F0, F1)
+	WORD $0x6e20dc80 // fmul v0, v4, v0
+	WORD $0x6e21dca1 // fmul v1, v5, v1
+	FSTPQ (F0, F1), 384(R9)
+	FSTPQ (F16, F17), 32(R11)
 	FLDPQ 0(R9), (F0, F1)
 	FLDPQ 32(R9), (F2, F3)
-	WORD $0x4e22d406 // fadd v6, v0, v2
-	WORD $0x4e23d427 // fadd v7, v1, v3
+	WORD $0x4e22d404 // fadd v4, v0, v2
+	WORD $0x4e23d425 // fadd v5, v1, v3
 	FLDPQ 64(R9), (F8, F9)
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
 	FLDPQ 0(R20), (F10, F11)
-	WORD $0x6eaae4c6 // fcmgt v6, v6, v10
-	WORD $0x6eabe4e7 // fcmgt v7, v7, v11
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	WORD $0x6eabe4a5 // fcmgt v5, v5, v11
 	FLDPQ 0(R11), (F14, F15)
-	FLDPQ 224(R20), (F22, F23)
-	WORD $0x6e36ddd6 // fmul v22, v14, v22
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	FSTPQ (F24, F25), 992(R19)
+	FLDPQ 224(R20), (F16, F17)
+	WORD $0x6e30ddd0 // fmul v16, v14, v16
+	WORD $0x6e31ddf1 // fmul v17, v15, v17
 	FLDPQ 256(R20), (F24, F25)
-	WORD $0x6e761f06 // bsl v6, v24, v22
-	WORD $0x6e771f27 // bsl v7, v25, v23
-	FSTPQ (F6, F7), 352(R9)
-	FLDPQ 96(R9), (F6, F7)
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	FLDPQ 128(R9), (F6, F7)
-	WORD $0x4e26d442 // fadd v2, v2, v6
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	FLDPQ 160(R9), (F6, F7)
-	WORD $0x4e26d506 // fadd v6, v8, v6
-	WORD $0x4e27d527 // fadd v7, v9, v7
+	WORD $0x6e701f04 // bsl v4, v24, v16
+	WORD $0x6e711f25 // bsl v5, v25, v17
+	FSTPQ (F4, F5), 352(R9)
+	FLDPQ 96(R9), (F4, F5)
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	FLDPQ 128(R9), (F4, F5)
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	FLDPQ 160(R9), (F4, F5)
+	WORD $0x4e24d504 // fadd v4, v8, v4
+	WORD $0x4e25d525 // fadd v5, v9, v5
 	FLDPQ 192(R9), (F8, F9)
-	WORD $0x6e28dc16 // fmul v22, v0, v8
-	WORD $0x6e29dc37 // fmul v23, v1, v9
+	WORD $0x6e28dc10 // fmul v16, v0, v8
+	WORD $0x6e29dc31 // fmul v17, v1, v9
 	FLDPQ 224(R9), (F24, F25)
-	FMOVQ F18, 1024(R19)
-	FMOVQ F19, 1040(R19)
-	WORD $0x6e38dc52 // fmul v18, v2, v24
-	WORD $0x6e39dc73 // fmul v19, v3, v25
-	FMOVQ F26, 1056(R19)
-	FMOVQ F27, 1072(R19)
-	FLDPQ 256(R9), (F26, F27)
-	WORD $0x6e3adcca // fmul v10, v6, v26
-	WORD $0x6e3bdceb // fmul v11, v7, v27
-	WORD $0x6e28ded6 // fmul v22, v22, v8
-	WORD $0x6e29def7 // fmul v23, v23, v9
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
-	WORD $0x4e32d6d2 // fadd v18, v22, v18
-	WORD $0x4e33d6f3 // fadd v19, v23, v19
-	WORD $0x6e3add4a // fmul v10, v10, v26
-	WORD $0x6e3bdd6b // fmul v11, v11, v27
-	WORD $0x4e2ad64a // fadd v10, v18, v10
-	WORD $0x4e2bd66b // fadd v11, v19, v11
-	FSTPQ (F10, F11), 288(R9)
-	WORD $0x4e22d40a // fadd v10, v0, v2
-	WORD $0x4e23d42b // fadd v11, v1, v3
-	WORD $0x4e26d54a // fadd v10, v10, v6
-	WORD $0x4e27d56b // fadd v11, v11, v7
-	FLDPQ 288(R20), (F18, F19)
-	WORD $0x6e32dd4a // fmul v10, v10, v18
-	WORD $0x6e33dd6b // fmul v11, v11, v19
-	WORD $0x6eb0e59e // fcmgt v30, v12, v16
-	WORD $0x4ebe1fd6 // orr v22, v30, v30
-	WORD $0x6e6c1e16 // bsl v22, v16, v12
-	WORD $0x6eb1e5bf // fcmgt v31, v13, v17
-	WORD $0x4ebf1ff7 // orr v23, v31, v31
-	WORD $0x6e6d1e37 // bsl v23, v17, v13
-	WORD $0x6eb4e49e // fcmgt v30, v4, v20
-	WORD $0x4ebe1fd2 // orr v18, v30, v30
-	WORD $0x6e641e92 // bsl v18, v20, v4
-	WORD $0x6eb5e4bf // fcmgt v31, v5, v21
-	WORD $0x4ebf1ff3 // orr v19, v31, v31
-	WORD $0x6e651eb3 // bsl v19, v21, v5
-	WORD $0x6eb6e65e // fcmgt v30, v18, v22
-	WORD $0x6ebe1ed2 // bit v18, v22, v30
-	WORD $0x6eb7e67f // fcmgt v31, v19, v23
-	WORD $0x6ebf1ef3 // bit v19, v23, v31
-	WORD $0x4eb2d616 // fsub v22, v16, v18
-	WORD $0x4eb3d637 // fsub v23, v17, v19
+	FMOVQ F28, 1056(R19)
+	FMOVQ F29, 1072(R19)
+	WORD $0x6e38dc5c // fmul v28, v2, v24
+	WORD $0x6e39dc7d // fmul v29, v3, v25
+	FMOVQ F22, 1088(R19)
+	FMOVQ F23, 1104(R19)
+	FLDPQ 256(R9), (F22, F23)
+	FMOVQ F26, 1120(R19)
+	FMOVQ F27, 1136(R19)
+	WORD $0x6e36dc9a // fmul v26, v4, v22
+	WORD $0x6e37dcbb // fmul v27, v5, v23
+	WORD $0x6e28de10 // fmul v16, v16, v8
+	WORD $0x6e29de31 // fmul v17, v17, v9
+	WORD $0x6e38df9c // fmul v28, v28, v24
+	WORD $0x6e39dfbd // fmul v29, v29, v25
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x6e36df5a // fmul v26, v26, v22
+	WORD $0x6e37df7b // fmul v27, v27, v23
+	WORD $0x4e3ad610 // fadd v16, v16, v26
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	FSTPQ (F16, F17), 288(R9)
+	WORD $0x4e22d410 // fadd v16, v0, v2
+	WORD $0x4e23d431 // fadd v17, v1, v3
+	WORD $0x4e24d610 // fadd v16, v16, v4
+	WORD $0x4e25d631 // fadd v17, v17, v5
+	FLDPQ 288(R20), (F26, F27)
+	WORD $0x6e3ade10 // fmul v16, v16, v26
+	WORD $0x6e3bde31 // fmul v17, v17, v27
+	WORD $0x6eb2e59e // fcmgt v30, v12, v18
+	WORD $0x4ebe1fdc // orr v28, v30, v30
+	WORD $0x6e6c1e5c // bsl v28, v18, v12
+	WORD $0x6eb3e5bf // fcmgt v31, v13, v19
+	WORD $0x4ebf1ffd // orr v29, v31, v31
+	WORD $0x6e6d1e7d // bsl v29, v19, v13
+	WORD $0x6eb4e4de // fcmgt v30, v6, v20
+	WORD $0x4ebe1fda // orr v26, v30, v30
+	WORD $0x6e661e9a // bsl v26, v20, v6
+	WORD $0x6eb5e4ff // fcmgt v31, v7, v21
+	WORD $0x4ebf1ffb // orr v27, v31, v31
+	WORD $0x6e671ebb // bsl v27, v21, v7
+	WORD $0x6ebce75e // fcmgt v30, v26, v28
+	WORD $0x6ebe1f9a // bit v26, v28, v30
+	WORD $0x6ebde77f // fcmgt v31, v27, v29
+	WORD $0x6ebf1fbb // bit v27, v29, v31
+	WORD $0x4ebad65c // fsub v28, v18, v26
+	WORD $0x4ebbd67d // fsub v29, v19, v27
+	WORD $0x4ebcd5dc // fsub v28, v14, v28
+	WORD $0x4ebdd5fd // fsub v29, v15, v29
+	WORD $0x6eaae79e // fcmgt v30, v28, v10
+	WORD $0x6efe1d5c // bif v28, v10, v30
+	WORD $0x6eabe7bf // fcmgt v31, v29, v11
+	WORD $0x6eff1d7d // bif v29, v11, v31
+	FMOVQ F4, 1152(R19)
+	FMOVQ F5, 1168(R19)
+	FLDPQ 768(R19), (F4, F5)
+	FMOVQ F2, 1184(R19)
+	FMOVQ F3, 1200(R19)
+	WORD $0x6e24df82 // fmul v2, v28, v4
+	WORD $0x6e25dfa3 // fmul v3, v29, v5
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	WORD $0x4e23d563 // fadd v3, v11, v3
+	FMOVQ F0, 1216(R19)
+	FMOVQ F1, 1232(R19)
+	FLDPQ 736(R19), (F0, F1)
+	WORD $0x6e20df80 // fmul v0, v28, v0
+	WORD $0x6e21dfa1 // fmul v1, v29, v1
+	WORD $0x4e20d540 // fadd v0, v10, v0
+	WORD $0x4e21d561 // fadd v1, v11, v1
+	FLDPQ 704(R19), (F4, F5)
+	WORD $0x6e24df84 // fmul v4, v28, v4
+	WORD $0x6e25dfa5 // fmul v5, v29, v5
+	WORD $0x4e24d544 // fadd v4, v10, v4
+	WORD $0x4e25d565 // fadd v5, v11, v5
+	WORD $0x4e3cd55c // fadd v28, v10, v28
+	WORD $0x4e3dd57d // fadd v29, v11, v29
+	WORD $0x4ebad596 // fsub v22, v12, v26
+	WORD $0x4ebbd5b7 // fsub v23, v13, v27
 	WORD $0x4eb6d5d6 // fsub v22, v14, v22
 	WORD $0x4eb7d5f7 // fsub v23, v15, v23
-	FMOVQ F6, 1088(R19)
-	FMOVQ F7, 1104(R19)
-	FLDPQ 0(R20), (F6, F7)
-	WORD $0x6ea6e6de // fcmgt v30, v22, v6
-	WORD $0x6efe1cd6 // bif v22, v6, v30
-	WORD $0x6ea7e6ff // fcmgt v31, v23, v7
-	WORD $0x6eff1cf7 // bif v23, v7, v31
-	FMOVQ F2, 1120(R19)
-	FMOVQ F3, 1136(R19)
-	WORD $0x6e36df82 // fmul v2, v28, v22
-	WORD $0x6e37dfa3 // fmul v3, v29, v23
-	WORD $0x4e22d4c2 // fadd v2, v6, v2
-	WORD $0x4e23d4e3 // fadd v3, v7, v3
-	FMOVQ F0, 1152(R19)
-	FMOVQ F1, 1168(R19)
-	FLDPQ 704(R19), (F0, F1)
-	WORD $0x6e20dec0 // fmul v0, v22, v0
-	WORD $0x6e21dee1 // fmul v1, v23, v1
-	WORD $0x4e20d4c0 // fadd v0, v6, v0
-	WORD $0x4e21d4e1 // fadd v1, v7, v1
-	FLDPQ 672(R19), (F26, F27)
-	WORD $0x6e3adeda // fmul v26, v22, v26
-	WORD $0x6e3bdefb // fmul v27, v23, v27
-	WORD $0x4e3ad4da // fadd v26, v6, v26
-	WORD $0x4e3bd4fb // fadd v27, v7, v27
-	WORD $0x4e36d4d6 // fadd v22, v6, v22
-	WORD $0x4e37d4f7 // fadd v23, v7, v23
-	WORD $0x4eb2d598 // fsub v24, v12, v18
-	WORD $0x4eb3d5b9 // fsub v25, v13, v19
-	WORD $0x4eb8d5d8 // fsub v24, v14, v24
-	WORD $0x4eb9d5f9 // fsub v25, v15, v25
-	WORD $0x6ea6e71e // fcmgt v30, v24, v6
-	WORD $0x6efe1cd8 // bif v24, v6, v30
-	WORD $0x6ea7e73f // fcmgt v31, v25, v7
-	WORD $0x6eff1cf9 // bif v25, v7, v31
-	FLDPQ 640(R19), (F8, F9)
-	WORD $0x6e28df08 // fmul v8, v24, v8
-	WORD $0x6e29df29 // fmul v9, v25, v9
-	WORD $0x4e28d442 // fadd v2, v2, v8
-	WORD $0x4e29d463 // fadd v3, v3, v9
-	FLDPQ 608(R19), (F8, F9)
-	WORD $0x6e28df08 // fmul v8, v24, v8
-	WORD $0x6e29df29 // fmul v9, v25, v9
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	FLDPQ 384(R19), (F8, F9)
-	WORD $0x6e28df08 // fmul v8, v24, v8
-	WORD $0x6e29df29 // fmul v9, v25, v9
-	WORD $0x4e28d748 // fadd v8, v26, v8
-	WORD $0x4e29d769 // fadd v9, v27, v9
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x4eb2d698 // fsub v24, v20, v18
-	WORD $0x4eb3d6b9 // fsub v25, v21, v19
-	WORD $0x4eb8d5d8 // fsub v24, v14, v24
-	WORD $0x4eb9d5f9 // fsub v25, v15, v25
-	WORD $0x6ea6e71e // fcmgt v30, v24, v6
-	WORD $0x6efe1cd8 // bif v24, v6, v30
-	WORD $0x6ea7e73f // fcmgt v31, v25, v7
-	WORD $0x6eff1cf9 // bif v25, v7, v31
-	FLDPQ 480(R19), (F26, F27)
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4e3ad442 // fadd v2, v2, v26
-	WORD $0x4e3bd463 // fadd v3, v3, v27
-	FLDPQ 448(R19), (F26, F27)
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4e3ad400 // fadd v0, v0, v26
-	WORD $0x4e3bd421 // fadd v1, v1, v27
-	FLDPQ 416(R19), (F26, F27)
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4e3ad508 // fadd v8, v8, v26
-	WORD $0x4e3bd529 // fadd v9, v9, v27
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x4eb2d492 // fsub v18, v4, v18
-	WORD $0x4eb3d4b3 // fsub v19, v5, v19
-	WORD $0x4eb2d5ce // fsub v14, v14, v18
-	WORD $0x4eb3d5ef // fsub v15, v15, v19
-	WORD $0x6ea6e5de // fcmgt v30, v14, v6
-	WORD $0x6efe1cce // bif v14, v6, v30
-	WORD $0x6ea7e5ff // fcmgt v31, v15, v7
-	WORD $0x6eff1cef // bif v15, v7, v31
-	FLDPQ 576(R19), (F18, F19)
-	WORD $0x6e32ddd8 // fmul v24, v14, v18
-	WORD $0x6e33ddf9 // fmul v25, v15, v19
+	WORD $0x6eaae6de // fcmgt v30, v22, v10
+	WORD $0x6efe1d56 // bif v22, v10, v30
+	WORD $0x6eabe6ff // fcmgt v31, v23, v11
+	WORD $0x6eff1d77 // bif v23, v11, v31
+	FLDPQ 672(R19), (F24, F25)
+	WORD $0x6e38ded8 // fmul v24, v22, v24
+	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4e39d463 // fadd v3, v3, v25
-	FLDPQ 544(R19), (F24, F25)
+	FLDPQ 448(R19), (F24, F25)
+	WORD $0x6e38ded8 // fmul v24, v22, v24
+	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x4e38d400 // fadd v0, v0, v24
+	WORD $0x4e39d421 // fadd v1, v1, v25
+	FLDPQ 416(R19), (F24, F25)
+	WORD $0x6e38ded8 // fmul v24, v22, v24
+	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x4e36d796 // fadd v22, v28, v22
+	WORD $0x4e37d7b7 // fadd v23, v29, v23
+	WORD $0x4ebad698 // fsub v24, v20, v26
+	WORD $0x4ebbd6b9 // fsub v25, v21, v27
+	WORD $0x4eb8d5d8 // fsub v24, v14, v24
+	WORD $0x4eb9d5f9 // fsub v25, v15, v25
+	WORD $0x6eaae71e // fcmgt v30, v24, v10
+	WORD $0x6efe1d58 // bif v24, v10, v30
+	WORD $0x6eabe73f // fcmgt v31, v25, v11
+	WORD $0x6eff1d79 // bif v25, v11, v31
+	FLDPQ 544(R19), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	FLDPQ 512(R19), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd400 // fadd v0, v0, v28
+	WORD $0x4e3dd421 // fadd v1, v1, v29
+	FLDPQ 480(R19), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd484 // fadd v4, v4, v28
+	WORD $0x4e3dd4a5 // fadd v5, v5, v29
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x4ebad4d8 // fsub v24, v6, v26
+	WORD $0x4ebbd4f9 // fsub v25, v7, v27
+	WORD $0x4eb8d5ce // fsub v14, v14, v24
+	WORD $0x4eb9d5ef // fsub v15, v15, v25
+	WORD $0x6eaae5de // fcmgt v30, v14, v10
+	WORD $0x6efe1d4e // bif v14, v10, v30
+	WORD $0x6eabe5ff // fcmgt v31, v15, v11
+	WORD $0x6eff1d6f // bif v15, v11, v31
+	FLDPQ 640(R19), (F24, F25)
 	WORD $0x6e38ddda // fmul v26, v14, v24
 	WORD $0x6e39ddfb // fmul v27, v15, v25
-	WORD $0x4e3ad400 // fadd v0, v0, v26
-	WORD $0x4e3bd421 // fadd v1, v1, v27
-	FLDPQ 512(R19), (F26, F27)
-	WORD $0x6e3addda // fmul v26, v14, v26
-	WORD $0x6e3bddfb // fmul v27, v15, v27
-	WORD $0x4e3ad508 // fadd v8, v8, v26
-	WORD $0x4e3bd529 // fadd v9, v9, v27
+	WORD $0x4e3ad442 // fadd v2, v2, v26
+	WORD $0x4e3bd463 // fadd v3, v3, v27
+	FLDPQ 608(R19), (F26, F27)
+	WORD $0x6e3adddc // fmul v28, v14, v26
+	WORD $0x6e3bddfd // fmul v29, v15, v27
+	WORD $0x4e3cd400 // fadd v0, v0, v28
+	WORD $0x4e3dd421 // fadd v1, v1, v29
+	FLDPQ 576(R19), (F28, F29)
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
+	WORD $0x4e3cd484 // fadd v4, v4, v28
+	WORD $0x4e3dd4a5 // fadd v5, v5, v29
 	WORD $0x4e2ed6ce // fadd v14, v22, v14
 	WORD $0x4e2fd6ef // fadd v15, v23, v15
 	FLDPQ 192(R20), (F22, F23)
-	WORD $0x6e2efeda // fdiv v26, v22, v14
-	WORD $0x6e2ffefb // fdiv v27, v23, v15
-	WORD $0x6ea6e5ce // fcmgt v14, v14, v6
-	WORD $0x6ea7e5ef // fcmgt v15, v15, v7
-	WORD $0x4e3a1dce // and v14, v14, v26
-	WORD $0x4e3b1def // and v15, v15, v27
+	WORD $0x6e2efedc // fdiv v28, v22, v14
+	WORD $0x6e2ffefd // fdiv v29, v23, v15
+	WORD $0x6eaae5ce // fcmgt v14, v14, v10
+	WORD $0x6eabe5ef // fcmgt v15, v15, v11
+	WORD $0x4e3c1dce // and v14, v14, v28
+	WORD $0x4e3d1def // and v15, v15, v29
 	WORD $0x6e2edc42 // fmul v2, v2, v14
 	WORD $0x6e2fdc63 // fmul v3, v3, v15
 	WORD $0x6e2edc00 // fmul v0, v0, v14
 	WORD $0x6e2fdc21 // fmul v1, v1, v15
-	WORD $0x6e2edd08 // fmul v8, v8, v14
-	WORD $0x6e2fdd29 // fmul v9, v9, v15
+	WORD $0x6e2edc84 // fmul v4, v4, v14
+	WORD $0x6e2fdca5 // fmul v5, v5, v15
 	FSTPQ (F2, F3), 512(R10)
 	FSTPQ (F0, F1), 544(R10)
-	FSTPQ (F8, F9), 576(R10)
-	FLDPQ 352(R19), (F0, F1)
+	FSTPQ (F4, F5), 576(R10)
+	FLDPQ 384(R19), (F0, F1)
 	FLDPQ 512(R10), (F2, F3)
-	WORD $0x4e22d408 // fadd v8, v0, v2
-	WORD $0x4e23d429 // fadd v9, v1, v3
-	FLDPQ 320(R19), (F14, F15)
-	FLDPQ 544(R10), (F26, F27)
-	WORD $0x4e3ad5d8 // fadd v24, v14, v26
-	WORD $0x4e3bd5f9 // fadd v25, v15, v27
-	FLDPQ 288(R19), (F18, F19)
-	FLDPQ 576(R10), (F6, F7)
-	WORD $0x4e26d646 // fadd v6, v18, v6
-	WORD $0x4e27d667 // fadd v7, v19, v7
-	FSTPQ (F8, F9), 416(R10)
-	FSTPQ (F24, F25), 448(R10)
-	FSTPQ (F6, F7), 480(R10)
+	WORD $0x4e22d404 // fadd v4, v0, v2
+	WORD $0x4e23d425 // fadd v5, v1, v3
+	FLDPQ 352(R19), (F14, F15)
+	FLDPQ 544(R10), (F28, F29)
+	WORD $0x4e3cd5da // fadd v26, v14, v28
+	WORD $0x4e3dd5fb // fadd v27, v15, v29
+	FLDPQ 320(R19), (F24, F25)
+	FLDPQ 576(R10), (F10, F11)
+	WORD $0x4e2ad70a // fadd v10, v24, v10
+	WORD $0x4e2bd72b // fadd v11, v25, v11
+	FSTPQ (F4, F5), 416(R10)
+	FSTPQ (F26, F27), 448(R10)
+	FSTPQ (F10, F11), 480(R10)
 	MOVD velocities_base+144(FP), R23
 	MOVD $32, R24
 	MOVW 0(R8), R0
@@ -1511,54 +1525,54 @@ loop:
 	MADD R24, R23, R6, R6
 	MOVW 28(R8), R7
 	MADD R24, R23, R7, R7
-	FMOVQ 0(R0), F6
-	FMOVQ 0(R4), F7
-	FMOVQ 0(R1), F8
-	FMOVQ 0(R5), F9
-	FMOVQ 0(R2), F24
-	FMOVQ 0(R6), F25
-	FMOVQ 0(R3), F26
-	FMOVQ 0(R7), F27
-	WORD $0x4e8838c2 // zip1.4s v2, v6, v8
-	WORD $0x4e8938e3 // zip1.4s v3, v7, v9
-	WORD $0x4e8878c6 // zip2.4s v6, v6, v8
-	WORD $0x4e8978e7 // zip2.4s v7, v7, v9
-	WORD $0x4e9a3b08 // zip1.4s v8, v24, v26
-	WORD $0x4e9b3b29 // zip1.4s v9, v25, v27
-	WORD $0x4e9a7b18 // zip2.4s v24, v24, v26
-	WORD $0x4e9b7b39 // zip2.4s v25, v25, v27
-	WORD $0x4ec8385a // zip1.2d v26, v2, v8
-	WORD $0x4ec9387b // zip1.2d v27, v3, v9
-	WORD $0x4ec87842 // zip2.2d v2, v2, v8
-	WORD $0x4ec97863 // zip2.2d v3, v3, v9
-	WORD $0x4ed838c6 // zip1.2d v6, v6, v24
-	WORD $0x4ed938e7 // zip1.2d v7, v7, v25
-	FMOVQ 16(R0), F8
-	FMOVQ 16(R4), F9
-	FMOVQ 16(R1), F24
-	FMOVQ 16(R5), F25
+	FMOVQ 0(R0), F4
+	FMOVQ 0(R4), F5
+	FMOVQ 0(R1), F10
+	FMOVQ 0(R5), F11
+	FMOVQ 0(R2), F26
+	FMOVQ 0(R6), F27
+	FMOVQ 0(R3), F28
+	FMOVQ 0(R7), F29
+	WORD $0x4e8a3882 // zip1.4s v2, v4, v10
+	WORD $0x4e8b38a3 // zip1.4s v3, v5, v11
+	WORD $0x4e8a7884 // zip2.4s v4, v4, v10
+	WORD $0x4e8b78a5 // zip2.4s v5, v5, v11
+	WORD $0x4e9c3b4a // zip1.4s v10, v26, v28
+	WORD $0x4e9d3b6b // zip1.4s v11, v27, v29
+	WORD $0x4e9c7b5a // zip2.4s v26, v26, v28
+	WORD $0x4e9d7b7b // zip2.4s v27, v27, v29
+	WORD $0x4eca385c // zip1.2d v28, v2, v10
+	WORD $0x4ecb387d // zip1.2d v29, v3, v11
+	WORD $0x4eca7842 // zip2.2d v2, v2, v10
+	WORD $0x4ecb7863 // zip2.2d v3, v3, v11
+	WORD $0x4eda3884 // zip1.2d v4, v4, v26
+	WORD $0x4edb38a5 // zip1.2d v5, v5, v27
+	FMOVQ 16(R0), F10
+	FMOVQ 16(R4), F11
+	FMOVQ 16(R1), F26
+	FMOVQ 16(R5), F27
 	FMOVQ 16(R2), F22
 	FMOVQ 16(R6), F23
-	FMOVQ F4, 1184(R19)
-	FMOVQ F5, 1200(R19)
-	FMOVQ 16(R3), F4
-	FMOVQ 16(R7), F5
-	FMOVQ F20, 1216(R19)
-	FMOVQ F21, 1232(R19)
-	WORD $0x4e983914 // zip1.4s v20, v8, v24
-	WORD $0x4e993935 // zip1.4s v21, v9, v25
-	WORD $0x4e987908 // zip2.4s v8, v8, v24
-	WORD $0x4e997929 // zip2.4s v9, v9, v25
-	WORD $0x4e843ad8 // zip1.4s v24, v22, v4
-	WORD $0x4e853af9 // zip1.4s v25, v23, v5
-	WORD $0x4e847ac4 // zip2.4s v4, v22, v4
-	WORD $0x4e857ae5 // zip2.4s v5, v23, v5
-	WORD $0x4ed83a96 // zip1.2d v22, v20, v24
-	WORD $0x4ed93ab7 // zip1.2d v23, v21, v25
-	WORD $0x4ed87a94 // zip2.2d v20, v20, v24
-	WORD $0x4ed97ab5 // zip2.2d v21, v21, v25
-	WORD $0x4ec43904 // zip1.2d v4, v8, v4
-	WORD $0x4ec53925 // zip1.2d v5, v9, v5
+	FMOVQ F6, 1248(R19)
+	FMOVQ F7, 1264(R19)
+	FMOVQ 16(R3), F6
+	FMOVQ 16(R7), F7
+	FMOVQ F20, 1280(R19)
+	FMOVQ F21, 1296(R19)
+	WORD $0x4e9a3954 // zip1.4s v20, v10, v26
+	WORD $0x4e9b3975 // zip1.4s v21, v11, v27
+	WORD $0x4e9a794a // zip2.4s v10, v10, v26
+	WORD $0x4e9b796b // zip2.4s v11, v11, v27
+	WORD $0x4e863ada // zip1.4s v26, v22, v6
+	WORD $0x4e873afb // zip1.4s v27, v23, v7
+	WORD $0x4e867ac6 // zip2.4s v6, v22, v6
+	WORD $0x4e877ae7 // zip2.4s v7, v23, v7
+	WORD $0x4eda3a96 // zip1.2d v22, v20, v26
+	WORD $0x4edb3ab7 // zip1.2d v23, v21, v27
+	WORD $0x4eda7a94 // zip2.2d v20, v20, v26
+	WORD $0x4edb7ab5 // zip2.2d v21, v21, v27
+	WORD $0x4ec63946 // zip1.2d v6, v10, v6
+	WORD $0x4ec73967 // zip1.2d v7, v11, v7
 	MOVD velocities_base+144(FP), R23
 	MOVD $32, R24
 	MOVW 32(R8), R0
@@ -1577,245 +1591,243 @@ loop:
 	MADD R24, R23, R6, R6
 	MOVW 60(R8), R7
 	MADD R24, R23, R7, R7
-	FMOVQ 0(R0), F8
-	FMOVQ 0(R4), F9
-	FMOVQ 0(R1), F24
-	FMOVQ 0(R5), F25
-	FMOVQ F12, 1248(R19)
-	FMOVQ F13, 1264(R19)
+	FMOVQ 0(R0), F10
+	FMOVQ 0(R4), F11
+	FMOVQ 0(R1), F26
+	FMOVQ 0(R5), F27
+	FMOVQ F12, 1312(R19)
+	FMOVQ F13, 1328(R19)
 	FMOVQ 0(R2), F12
 	FMOVQ 0(R6), F13
-	FMOVQ F4, 1280(R19)
-	FMOVQ F5, 1296(R19)
-	FMOVQ 0(R3), F4
-	FMOVQ 0(R7), F5
-	FMOVQ F20, 1312(R19)
-	FMOVQ F21, 1328(R19)
-	WORD $0x4e983914 // zip1.4s v20, v8, v24
-	WORD $0x4e993935 // zip1.4s v21, v9, v25
-	WORD $0x4e987908 // zip2.4s v8, v8, v24
-	WORD $0x4e997929 // zip2.4s v9, v9, v25
-	WORD $0x4e843998 // zip1.4s v24, v12, v4
-	WORD $0x4e8539b9 // zip1.4s v25, v13, v5
-	WORD $0x4e847984 // zip2.4s v4, v12, v4
-	WORD $0x4e8579a5 // zip2.4s v5, v13, v5
-	WORD $0x4ed83a8c // zip1.2d v12, v20, v24
-	WORD $0x4ed93aad // zip1.2d v13, v21, v25
-	WORD $0x4ed87a94 // zip2.2d v20, v20, v24
-	WORD $0x4ed97ab5 // zip2.2d v21, v21, v25
-	WORD $0x4ec43904 // zip1.2d v4, v8, v4
-	WORD $0x4ec53925 // zip1.2d v5, v9, v5
-	FMOVQ 16(R0), F8
-	FMOVQ 16(R4), F9
-	FMOVQ 16(R1), F24
-	FMOVQ 16(R5), F25
-	FMOVQ F22, 1344(R19)
-	FMOVQ F23, 1360(R19)
+	FMOVQ F6, 1344(R19)
+	FMOVQ F7, 1360(R19)
+	FMOVQ 0(R3), F6
+	FMOVQ 0(R7), F7
+	FMOVQ F20, 1376(R19)
+	FMOVQ F21, 1392(R19)
+	WORD $0x4e9a3954 // zip1.4s v20, v10, v26
+	WORD $0x4e9b3975 // zip1.4s v21, v11, v27
+	WORD $0x4e9a794a // zip2.4s v10, v10, v26
+	WORD $0x4e9b796b // zip2.4s v11, v11, v27
+	WORD $0x4e86399a // zip1.4s v26, v12, v6
+	WORD $0x4e8739bb // zip1.4s v27, v13, v7
+	WORD $0x4e867986 // zip2.4s v6, v12, v6
+	WORD $0x4e8779a7 // zip2.4s v7, v13, v7
+	WORD $0x4eda3a8c // zip1.2d v12, v20, v26
+	WORD $0x4edb3aad // zip1.2d v13, v21, v27
+	WORD $0x4eda7a94 // zip2.2d v20, v20, v26
+	WORD $0x4edb7ab5 // zip2.2d v21, v21, v27
+	WORD $0x4ec63946 // zip1.2d v6, v10, v6
+	WORD $0x4ec73967 // zip1.2d v7, v11, v7
+	FMOVQ 16(R0), F10
+	FMOVQ 16(R4), F11
+	FMOVQ 16(R1), F26
+	FMOVQ 16(R5), F27
+	FMOVQ F22, 1408(R19)
+	FMOVQ F23, 1424(R19)
 	FMOVQ 16(R2), F22
 	FMOVQ 16(R6), F23
-	FMOVQ F16, 1376(R19)
-	FMOVQ F17, 1392(R19)
-	FMOVQ 16(R3), F16
-	FMOVQ 16(R7), F17
-	FMOVQ F10, 1408(R19)
-	FMOVQ F11, 1424(R19)
-	WORD $0x4e98390a // zip1.4s v10, v8, v24
-	WORD $0x4e99392b // zip1.4s v11, v9, v25
-	WORD $0x4e987908 // zip2.4s v8, v8, v24
-	WORD $0x4e997929 // zip2.4s v9, v9, v25
-	WORD $0x4e903ad8 // zip1.4s v24, v22, v16
-	WORD $0x4e913af9 // zip1.4s v25, v23, v17
-	WORD $0x4e907ad0 // zip2.4s v16, v22, v16
-	WORD $0x4e917af1 // zip2.4s v17, v23, v17
-	WORD $0x4ed83956 // zip1.2d v22, v10, v24
-	WORD $0x4ed93977 // zip1.2d v23, v11, v25
-	WORD $0x4ed8794a // zip2.2d v10, v10, v24
-	WORD $0x4ed9796b // zip2.2d v11, v11, v25
-	WORD $0x4ed03908 // zip1.2d v8, v8, v16
-	WORD $0x4ed13929 // zip1.2d v9, v9, v17
-	WORD $0x4ebad58c // fsub v12, v12, v26
-	WORD $0x4ebbd5ad // fsub v13, v13, v27
+	FMOVQ F18, 1440(R19)
+	FMOVQ F19, 1456(R19)
+	FMOVQ 16(R3), F18
+	FMOVQ 16(R7), F19
+	FMOVQ F16, 1472(R19)
+	FMOVQ F17, 1488(R19)
+	WORD $0x4e9a3950 // zip1.4s v16, v10, v26
+	WORD $0x4e9b3971 // zip1.4s v17, v11, v27
+	WORD $0x4e9a794a // zip2.4s v10, v10, v26
+	WORD $0x4e9b796b // zip2.4s v11, v11, v27
+	WORD $0x4e923ada // zip1.4s v26, v22, v18
+	WORD $0x4e933afb // zip1.4s v27, v23, v19
+	WORD $0x4e927ad2 // zip2.4s v18, v22, v18
+	WORD $0x4e937af3 // zip2.4s v19, v23, v19
+	WORD $0x4eda3a16 // zip1.2d v22, v16, v26
+	WORD $0x4edb3a37 // zip1.2d v23, v17, v27
+	WORD $0x4eda7a10 // zip2.2d v16, v16, v26
+	WORD $0x4edb7a31 // zip2.2d v17, v17, v27
+	WORD $0x4ed2394a // zip1.2d v10, v10, v18
+	WORD $0x4ed3396b // zip1.2d v11, v11, v19
+	WORD $0x4ebcd58c // fsub v12, v12, v28
+	WORD $0x4ebdd5ad // fsub v13, v13, v29
 	WORD $0x4ea2d682 // fsub v2, v20, v2
 	WORD $0x4ea3d6a3 // fsub v3, v21, v3
-	WORD $0x4ea6d484 // fsub v4, v4, v6
-	WORD $0x4ea7d4a5 // fsub v5, v5, v7
-	FLDPQ 192(R9), (F6, F7)
-	WORD $0x6e26dd8c // fmul v12, v12, v6
-	WORD $0x6e27ddad // fmul v13, v13, v7
-	FLDPQ 224(R9), (F16, F17)
-	WORD $0x6e30dc42 // fmul v2, v2, v16
-	WORD $0x6e31dc63 // fmul v3, v3, v17
-	WORD $0x4e22d582 // fadd v2, v12, v2
-	WORD $0x4e23d5a3 // fadd v3, v13, v3
-	FLDPQ 256(R9), (F12, F13)
-	WORD $0x6e2cdc84 // fmul v4, v4, v12
-	WORD $0x6e2ddca5 // fmul v5, v5, v13
+	WORD $0x4ea4d4c4 // fsub v4, v6, v4
+	WORD $0x4ea5d4e5 // fsub v5, v7, v5
+	WORD $0x6e2cdd06 // fmul v6, v8, v12
+	WORD $0x6e2ddd27 // fmul v7, v9, v13
+	FLDPQ 224(R9), (F12, F13)
+	WORD $0x6e2cdc42 // fmul v2, v2, v12
+	WORD $0x6e2ddc63 // fmul v3, v3, v13
+	WORD $0x4e22d4c2 // fadd v2, v6, v2
+	WORD $0x4e23d4e3 // fadd v3, v7, v3
+	FLDPQ 256(R9), (F6, F7)
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x6e27dca5 // fmul v5, v5, v7
 	WORD $0x4e24d442 // fadd v2, v2, v4
 	WORD $0x4e25d463 // fadd v3, v3, v5
-	WORD $0x4e20d784 // fadd v4, v28, v0
-	WORD $0x4e21d7a5 // fadd v5, v29, v1
-	FLDPQ 704(R19), (F20, F21)
-	WORD $0x4e34d5d8 // fadd v24, v14, v20
-	WORD $0x4e35d5f9 // fadd v25, v15, v21
-	FLDPQ 672(R19), (F26, F27)
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	WORD $0x6e2cdf0e // fmul v14, v24, v12
-	WORD $0x6e2ddf2f // fmul v15, v25, v13
-	WORD $0x6e30de40 // fmul v0, v18, v16
-	WORD $0x6e31de61 // fmul v1, v19, v17
+	FLDPQ 768(R19), (F4, F5)
+	WORD $0x4e24d412 // fadd v18, v0, v4
+	WORD $0x4e25d433 // fadd v19, v1, v5
+	FLDPQ 736(R19), (F20, F21)
+	WORD $0x4e34d5da // fadd v26, v14, v20
+	WORD $0x4e35d5fb // fadd v27, v15, v21
+	FLDPQ 704(R19), (F28, F29)
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6e26df4e // fmul v14, v26, v6
+	WORD $0x6e27df6f // fmul v15, v27, v7
+	WORD $0x6e2cdf00 // fmul v0, v24, v12
+	WORD $0x6e2ddf21 // fmul v1, v25, v13
 	WORD $0x4ea0d5c0 // fsub v0, v14, v0
 	WORD $0x4ea1d5e1 // fsub v1, v15, v1
-	WORD $0x6e26de4e // fmul v14, v18, v6
-	WORD $0x6e27de6f // fmul v15, v19, v7
-	WORD $0x6e2cdc92 // fmul v18, v4, v12
-	WORD $0x6e2ddcb3 // fmul v19, v5, v13
-	WORD $0x4eb2d5ce // fsub v14, v14, v18
-	WORD $0x4eb3d5ef // fsub v15, v15, v19
-	WORD $0x6e30dc84 // fmul v4, v4, v16
-	WORD $0x6e31dca5 // fmul v5, v5, v17
-	WORD $0x6e26df12 // fmul v18, v24, v6
-	WORD $0x6e27df33 // fmul v19, v25, v7
-	WORD $0x4eb2d484 // fsub v4, v4, v18
-	WORD $0x4eb3d4a5 // fsub v5, v5, v19
-	WORD $0x6e2cde92 // fmul v18, v20, v12
-	WORD $0x6e2ddeb3 // fmul v19, v21, v13
-	WORD $0x6e30df58 // fmul v24, v26, v16
-	WORD $0x6e31df79 // fmul v25, v27, v17
+	WORD $0x6e28df0e // fmul v14, v24, v8
+	WORD $0x6e29df2f // fmul v15, v25, v9
+	WORD $0x6e26de58 // fmul v24, v18, v6
+	WORD $0x6e27de79 // fmul v25, v19, v7
+	WORD $0x4eb8d5ce // fsub v14, v14, v24
+	WORD $0x4eb9d5ef // fsub v15, v15, v25
+	WORD $0x6e2cde52 // fmul v18, v18, v12
+	WORD $0x6e2dde73 // fmul v19, v19, v13
+	WORD $0x6e28df58 // fmul v24, v26, v8
+	WORD $0x6e29df79 // fmul v25, v27, v9
 	WORD $0x4eb8d652 // fsub v18, v18, v24
 	WORD $0x4eb9d673 // fsub v19, v19, v25
-	WORD $0x6e26df58 // fmul v24, v26, v6
-	WORD $0x6e27df79 // fmul v25, v27, v7
-	WORD $0x6e2cdf8c // fmul v12, v28, v12
-	WORD $0x6e2ddfad // fmul v13, v29, v13
-	WORD $0x4eacd70c // fsub v12, v24, v12
-	WORD $0x4eadd72d // fsub v13, v25, v13
-	WORD $0x6e30df98 // fmul v24, v28, v16
-	WORD $0x6e31dfb9 // fmul v25, v29, v17
-	WORD $0x6e26de86 // fmul v6, v20, v6
-	WORD $0x6e27dea7 // fmul v7, v21, v7
-	WORD $0x4ea6d706 // fsub v6, v24, v6
-	WORD $0x4ea7d727 // fsub v7, v25, v7
-	FLDPQ 0(R10), (F24, F25)
-	WORD $0x6e38dc18 // fmul v24, v0, v24
-	WORD $0x6e39dc39 // fmul v25, v1, v25
-	FLDPQ 32(R10), (F16, F17)
-	WORD $0x6e30ddda // fmul v26, v14, v16
-	WORD $0x6e31ddfb // fmul v27, v15, v17
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 64(R10), (F26, F27)
-	WORD $0x6e3adc94 // fmul v20, v4, v26
-	WORD $0x6e3bdcb5 // fmul v21, v5, v27
-	WORD $0x4e34d714 // fadd v20, v24, v20
-	WORD $0x4e35d735 // fadd v21, v25, v21
-	WORD $0x6e20de18 // fmul v24, v16, v0
-	WORD $0x6e21de39 // fmul v25, v17, v1
-	FLDPQ 96(R10), (F16, F17)
-	WORD $0x6e30ddd0 // fmul v16, v14, v16
-	WORD $0x6e31ddf1 // fmul v17, v15, v17
-	WORD $0x4e30d710 // fadd v16, v24, v16
-	WORD $0x4e31d731 // fadd v17, v25, v17
-	FLDPQ 128(R10), (F24, F25)
-	FMOVQ F2, 1440(R19)
-	FMOVQ F3, 1456(R19)
-	WORD $0x6e38dc82 // fmul v2, v4, v24
-	WORD $0x6e39dca3 // fmul v3, v5, v25
-	WORD $0x4e22d602 // fadd v2, v16, v2
-	WORD $0x4e23d623 // fadd v3, v17, v3
-	WORD $0x6e20df50 // fmul v16, v26, v0
-	WORD $0x6e21df71 // fmul v17, v27, v1
-	WORD $0x6e2edf18 // fmul v24, v24, v14
-	WORD $0x6e2fdf39 // fmul v25, v25, v15
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	FLDPQ 160(R10), (F24, F25)
-	WORD $0x6e38dc98 // fmul v24, v4, v24
-	WORD $0x6e39dcb9 // fmul v25, v5, v25
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	FLDPQ 192(R10), (F24, F25)
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FLDPQ 224(R10), (F26, F27)
-	FMOVQ F8, 1472(R19)
-	FMOVQ F9, 1488(R19)
-	WORD $0x6e3add88 // fmul v8, v12, v26
-	WORD $0x6e3bdda9 // fmul v9, v13, v27
-	WORD $0x4e28d708 // fadd v8, v24, v8
-	WORD $0x4e29d729 // fadd v9, v25, v9
-	FLDPQ 256(R10), (F24, F25)
-	FMOVQ F10, 1504(R19)
-	FMOVQ F11, 1520(R19)
-	WORD $0x6e38dcca // fmul v10, v6, v24
-	WORD $0x6e39dceb // fmul v11, v7, v25
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
-	WORD $0x6e32df4a // fmul v10, v26, v18
-	WORD $0x6e33df6b // fmul v11, v27, v19
-	FLDPQ 288(R10), (F26, F27)
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	WORD $0x4e3ad54a // fadd v10, v10, v26
-	WORD $0x4e3bd56b // fadd v11, v11, v27
-	FLDPQ 320(R10), (F26, F27)
-	FMOVQ F22, 1536(R19)
-	FMOVQ F23, 1552(R19)
-	WORD $0x6e3adcd6 // fmul v22, v6, v26
-	WORD $0x6e3bdcf7 // fmul v23, v7, v27
-	WORD $0x4e36d54a // fadd v10, v10, v22
-	WORD $0x4e37d56b // fadd v11, v11, v23
-	WORD $0x6e32df16 // fmul v22, v24, v18
-	WORD $0x6e33df37 // fmul v23, v25, v19
-	WORD $0x6e2cdf5a // fmul v26, v26, v12
-	WORD $0x6e2ddf7b // fmul v27, v27, v13
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FLDPQ 352(R10), (F26, F27)
-	WORD $0x6e3adcda // fmul v26, v6, v26
-	WORD $0x6e3bdcfb // fmul v27, v7, v27
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FSTPQ (F0, F1), 384(R9)
-	FSTPQ (F14, F15), 416(R9)
-	FSTPQ (F4, F5), 448(R9)
+	WORD $0x6e26de98 // fmul v24, v20, v6
+	WORD $0x6e27deb9 // fmul v25, v21, v7
+	WORD $0x6e2cdf9a // fmul v26, v28, v12
+	WORD $0x6e2ddfbb // fmul v27, v29, v13
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	WORD $0x4ebbd739 // fsub v25, v25, v27
+	WORD $0x6e28df9a // fmul v26, v28, v8
+	WORD $0x6e29dfbb // fmul v27, v29, v9
+	WORD $0x6e26dc86 // fmul v6, v4, v6
+	WORD $0x6e27dca7 // fmul v7, v5, v7
+	WORD $0x4ea6d746 // fsub v6, v26, v6
+	WORD $0x4ea7d767 // fsub v7, v27, v7
+	WORD $0x6e2cdc9a // fmul v26, v4, v12
+	WORD $0x6e2ddcbb // fmul v27, v5, v13
+	WORD $0x6e28de88 // fmul v8, v20, v8
+	WORD $0x6e29dea9 // fmul v9, v21, v9
+	WORD $0x4ea8d748 // fsub v8, v26, v8
+	WORD $0x4ea9d769 // fsub v9, v27, v9
+	FLDPQ 0(R10), (F26, F27)
+	WORD $0x6e3adc1a // fmul v26, v0, v26
+	WORD $0x6e3bdc3b // fmul v27, v1, v27
+	FLDPQ 32(R10), (F12, F13)
+	WORD $0x6e2cdddc // fmul v28, v14, v12
+	WORD $0x6e2dddfd // fmul v29, v15, v13
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 64(R10), (F28, F29)
+	WORD $0x6e3cde54 // fmul v20, v18, v28
+	WORD $0x6e3dde75 // fmul v21, v19, v29
+	WORD $0x4e34d754 // fadd v20, v26, v20
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	WORD $0x6e20dd9a // fmul v26, v12, v0
+	WORD $0x6e21ddbb // fmul v27, v13, v1
+	FLDPQ 96(R10), (F12, F13)
+	WORD $0x6e2cddcc // fmul v12, v14, v12
+	WORD $0x6e2ddded // fmul v13, v15, v13
+	WORD $0x4e2cd74c // fadd v12, v26, v12
+	WORD $0x4e2dd76d // fadd v13, v27, v13
+	FLDPQ 128(R10), (F26, F27)
+	WORD $0x6e3ade44 // fmul v4, v18, v26
+	WORD $0x6e3bde65 // fmul v5, v19, v27
+	WORD $0x4e24d584 // fadd v4, v12, v4
+	WORD $0x4e25d5a5 // fadd v5, v13, v5
+	WORD $0x6e20df8c // fmul v12, v28, v0
+	WORD $0x6e21dfad // fmul v13, v29, v1
+	WORD $0x6e2edf5a // fmul v26, v26, v14
+	WORD $0x6e2fdf7b // fmul v27, v27, v15
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FLDPQ 160(R10), (F26, F27)
+	WORD $0x6e3ade5a // fmul v26, v18, v26
+	WORD $0x6e3bde7b // fmul v27, v19, v27
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FLDPQ 192(R10), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	FLDPQ 224(R10), (F28, F29)
+	FMOVQ F2, 1504(R19)
+	FMOVQ F3, 1520(R19)
+	WORD $0x6e3cdcc2 // fmul v2, v6, v28
+	WORD $0x6e3ddce3 // fmul v3, v7, v29
+	WORD $0x4e22d742 // fadd v2, v26, v2
+	WORD $0x4e23d763 // fadd v3, v27, v3
+	FLDPQ 256(R10), (F26, F27)
+	FMOVQ F10, 1536(R19)
+	FMOVQ F11, 1552(R19)
+	WORD $0x6e3add0a // fmul v10, v8, v26
+	WORD $0x6e3bdd2b // fmul v11, v9, v27
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x6e38df8a // fmul v10, v28, v24
+	WORD $0x6e39dfab // fmul v11, v29, v25
+	FLDPQ 288(R10), (F28, F29)
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	FLDPQ 320(R10), (F28, F29)
+	FMOVQ F16, 1568(R19)
+	FMOVQ F17, 1584(R19)
+	WORD $0x6e3cdd10 // fmul v16, v8, v28
+	WORD $0x6e3ddd31 // fmul v17, v9, v29
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x6e38df50 // fmul v16, v26, v24
+	WORD $0x6e39df71 // fmul v17, v27, v25
+	WORD $0x6e26df9c // fmul v28, v28, v6
+	WORD $0x6e27dfbd // fmul v29, v29, v7
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FLDPQ 352(R10), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FSTPQ (F0, F1), 416(R9)
+	FSTPQ (F14, F15), 448(R9)
 	FSTPQ (F18, F19), 480(R9)
-	FSTPQ (F12, F13), 512(R9)
+	FSTPQ (F24, F25), 512(R9)
 	FSTPQ (F6, F7), 544(R9)
-	FSTPQ (F20, F21), 576(R9)
-	FSTPQ (F2, F3), 608(R9)
-	FSTPQ (F16, F17), 640(R9)
-	FSTPQ (F8, F9), 672(R9)
-	FSTPQ (F10, F11), 704(R9)
-	FSTPQ (F22, F23), 736(R9)
-	FLDPQ 384(R9), (F0, F1)
-	FLDPQ 576(R9), (F2, F3)
+	FSTPQ (F8, F9), 576(R9)
+	FSTPQ (F20, F21), 608(R9)
+	FSTPQ (F4, F5), 640(R9)
+	FSTPQ (F12, F13), 672(R9)
+	FSTPQ (F2, F3), 704(R9)
+	FSTPQ (F10, F11), 736(R9)
+	FSTPQ (F16, F17), 768(R9)
+	FLDPQ 416(R9), (F0, F1)
+	FLDPQ 608(R9), (F2, F3)
 	WORD $0x6e22dc02 // fmul v2, v0, v2
 	WORD $0x6e23dc23 // fmul v3, v1, v3
-	FLDPQ 416(R9), (F4, F5)
-	FLDPQ 608(R9), (F6, F7)
+	FLDPQ 448(R9), (F4, F5)
+	FLDPQ 640(R9), (F6, F7)
 	WORD $0x6e26dc86 // fmul v6, v4, v6
 	WORD $0x6e27dca7 // fmul v7, v5, v7
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	FLDPQ 448(R9), (F6, F7)
-	FLDPQ 640(R9), (F8, F9)
+	FLDPQ 480(R9), (F6, F7)
+	FLDPQ 672(R9), (F8, F9)
 	WORD $0x6e28dcc8 // fmul v8, v6, v8
 	WORD $0x6e29dce9 // fmul v9, v7, v9
 	WORD $0x4e28d442 // fadd v2, v2, v8
 	WORD $0x4e29d463 // fadd v3, v3, v9
-	FLDPQ 480(R9), (F8, F9)
-	FLDPQ 672(R9), (F10, F11)
+	FLDPQ 512(R9), (F8, F9)
+	FLDPQ 704(R9), (F10, F11)
 	WORD $0x6e2add0a // fmul v10, v8, v10
 	WORD $0x6e2bdd2b // fmul v11, v9, v11
-	FLDPQ 512(R9), (F12, F13)
-	FLDPQ 704(R9), (F14, F15)
+	FLDPQ 544(R9), (F12, F13)
+	FLDPQ 736(R9), (F14, F15)
 	WORD $0x6e2edd8e // fmul v14, v12, v14
 	WORD $0x6e2fddaf // fmul v15, v13, v15
 	WORD $0x4e2ed54a // fadd v10, v10, v14
 	WORD $0x4e2fd56b // fadd v11, v11, v15
-	FLDPQ 544(R9), (F14, F15)
-	FLDPQ 736(R9), (F16, F17)
+	FLDPQ 576(R9), (F14, F15)
+	FLDPQ 768(R9), (F16, F17)
 	WORD $0x6e30ddd0 // fmul v16, v14, v16
 	WORD $0x6e31ddf1 // fmul v17, v15, v17
 	WORD $0x4e30d54a // fadd v10, v10, v16
@@ -1828,84 +1840,83 @@ loop:
 	FLDPQ 192(R20), (F16, F17)
 	WORD $0x6e22fe12 // fdiv v18, v16, v2
 	WORD $0x6e23fe33 // fdiv v19, v17, v3
-	FMOVQ 1408(R19), F20
-	FMOVQ 1424(R19), F21
+	FMOVQ 1472(R19), F20
+	FMOVQ 1488(R19), F21
 	WORD $0x6eb4e442 // fcmgt v2, v2, v20
 	WORD $0x6eb5e463 // fcmgt v3, v3, v21
 	WORD $0x4e321c42 // and v2, v2, v18
 	WORD $0x4e331c63 // and v3, v3, v19
-	FSTPQ (F2, F3), 768(R9)
-	FMOVQ 1376(R19), F2
-	FMOVQ 1392(R19), F3
 	FSTPQ (F2, F3), 800(R9)
-	FSTPQ (F2, F3), 864(R9)
+	FMOVQ 1440(R19), F2
+	FMOVQ 1456(R19), F3
+	FSTPQ (F2, F3), 832(R9)
+	FSTPQ (F2, F3), 896(R9)
 	FLDPQ 64(R19), (F2, F3)
-	FLDPQ 832(R19), (F18, F19)
+	FLDPQ 896(R19), (F18, F19)
 	WORD $0x6e32dc52 // fmul v18, v2, v18
 	WORD $0x6e33dc73 // fmul v19, v3, v19
-	FSTPQ (F18, F19), 832(R9)
-	FLDPQ 512(R10), (F18, F19)
-	WORD $0x4eb2d796 // fsub v22, v28, v18
-	WORD $0x4eb3d7b7 // fsub v23, v29, v19
-	FLDPQ 704(R19), (F26, F27)
-	FLDPQ 544(R10), (F28, F29)
-	WORD $0x4ebcd75a // fsub v26, v26, v28
-	WORD $0x4ebdd77b // fsub v27, v27, v29
-	FLDPQ 672(R19), (F28, F29)
-	FLDPQ 576(R10), (F18, F19)
-	WORD $0x4eb2d79c // fsub v28, v28, v18
-	WORD $0x4eb3d7bd // fsub v29, v29, v19
-	WORD $0x6e36ded6 // fmul v22, v22, v22
-	WORD $0x6e37def7 // fmul v23, v23, v23
-	WORD $0x6e3adf5a // fmul v26, v26, v26
-	WORD $0x6e3bdf7b // fmul v27, v27, v27
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e3cdf9a // fmul v26, v28, v28
-	WORD $0x6e3ddfbb // fmul v27, v29, v29
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6ea1fad6 // fsqrt v22, v22, v0
-	WORD $0x6ea1faf7 // fsqrt v23, v23, v0
-	FSTPQ (F22, F23), 896(R9)
-	FLDPQ 0(R20), (F22, F23)
-	FSTPQ (F22, F23), 928(R9)
-	FMOVQ 1536(R19), F26
-	FMOVQ 1552(R19), F27
-	WORD $0x6e3add08 // fmul v8, v8, v26
-	WORD $0x6e3bdd29 // fmul v9, v9, v27
-	FMOVQ 1504(R19), F28
-	FMOVQ 1520(R19), F29
-	WORD $0x6e3cdd8c // fmul v12, v12, v28
-	WORD $0x6e3dddad // fmul v13, v13, v29
+	FSTPQ (F18, F19), 864(R9)
+	FLDPQ 768(R19), (F18, F19)
+	FLDPQ 512(R10), (F24, F25)
+	WORD $0x4eb8d652 // fsub v18, v18, v24
+	WORD $0x4eb9d673 // fsub v19, v19, v25
+	FLDPQ 736(R19), (F28, F29)
+	FLDPQ 544(R10), (F24, F25)
+	WORD $0x4eb8d79c // fsub v28, v28, v24
+	WORD $0x4eb9d7bd // fsub v29, v29, v25
+	FLDPQ 704(R19), (F24, F25)
+	FLDPQ 576(R10), (F2, F3)
+	WORD $0x4ea2d718 // fsub v24, v24, v2
+	WORD $0x4ea3d739 // fsub v25, v25, v3
+	WORD $0x6e32de52 // fmul v18, v18, v18
+	WORD $0x6e33de73 // fmul v19, v19, v19
+	WORD $0x6e3cdf9c // fmul v28, v28, v28
+	WORD $0x6e3ddfbd // fmul v29, v29, v29
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x6e38df18 // fmul v24, v24, v24
+	WORD $0x6e39df39 // fmul v25, v25, v25
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x6ea1fa52 // fsqrt v18, v18, v0
+	WORD $0x6ea1fa73 // fsqrt v19, v19, v0
+	FSTPQ (F18, F19), 928(R9)
+	FLDPQ 0(R20), (F18, F19)
+	FSTPQ (F18, F19), 960(R9)
+	WORD $0x6e36dd08 // fmul v8, v8, v22
+	WORD $0x6e37dd29 // fmul v9, v9, v23
+	FMOVQ 1568(R19), F24
+	FMOVQ 1584(R19), F25
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e39ddad // fmul v13, v13, v25
 	WORD $0x4e2cd508 // fadd v8, v8, v12
 	WORD $0x4e2dd529 // fadd v9, v9, v13
-	FMOVQ 1472(R19), F12
-	FMOVQ 1488(R19), F13
+	FMOVQ 1536(R19), F12
+	FMOVQ 1552(R19), F13
 	WORD $0x6e2cddce // fmul v14, v14, v12
 	WORD $0x6e2dddef // fmul v15, v15, v13
 	WORD $0x4e2ed508 // fadd v8, v8, v14
 	WORD $0x4e2fd529 // fadd v9, v9, v15
-	FMOVQ 1344(R19), F14
-	FMOVQ 1360(R19), F15
+	FMOVQ 1408(R19), F14
+	FMOVQ 1424(R19), F15
 	WORD $0x6e2edc00 // fmul v0, v0, v14
 	WORD $0x6e2fdc21 // fmul v1, v1, v15
-	FMOVQ 1312(R19), F14
-	FMOVQ 1328(R19), F15
-	WORD $0x6e2edc84 // fmul v4, v4, v14
-	WORD $0x6e2fdca5 // fmul v5, v5, v15
+	FMOVQ 1376(R19), F28
+	FMOVQ 1392(R19), F29
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x6e3ddca5 // fmul v5, v5, v29
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ 1280(R19), F4
-	FMOVQ 1296(R19), F5
+	FMOVQ 1344(R19), F4
+	FMOVQ 1360(R19), F5
 	WORD $0x6e24dcc6 // fmul v6, v6, v4
 	WORD $0x6e25dce7 // fmul v7, v7, v5
 	WORD $0x4e26d400 // fadd v0, v0, v6
 	WORD $0x4e27d421 // fadd v1, v1, v7
 	WORD $0x4ea0d500 // fsub v0, v8, v0
 	WORD $0x4ea1d521 // fsub v1, v9, v1
-	FMOVQ 1440(R19), F6
-	FMOVQ 1456(R19), F7
+	FMOVQ 1504(R19), F6
+	FMOVQ 1520(R19), F7
 	WORD $0x4e26d400 // fadd v0, v0, v6
 	WORD $0x4e27d421 // fadd v1, v1, v7
 	FLDPQ 320(R20), (F8, F9)
@@ -1915,140 +1926,140 @@ loop:
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip1
-	FLDPQ 640(R19), (F0, F1)
-	FLDPQ 352(R19), (F8, F9)
+	FLDPQ 672(R19), (F0, F1)
+	FLDPQ 384(R19), (F8, F9)
 	WORD $0x4e28d408 // fadd v8, v0, v8
 	WORD $0x4e29d429 // fadd v9, v1, v9
-	FLDPQ 608(R19), (F6, F7)
-	FLDPQ 320(R19), (F4, F5)
+	FLDPQ 448(R19), (F6, F7)
+	FLDPQ 352(R19), (F4, F5)
 	WORD $0x4e24d4c4 // fadd v4, v6, v4
 	WORD $0x4e25d4e5 // fadd v5, v7, v5
-	FLDPQ 384(R19), (F14, F15)
-	FLDPQ 288(R19), (F12, F13)
-	WORD $0x4e2cd5cc // fadd v12, v14, v12
-	WORD $0x4e2dd5ed // fadd v13, v15, v13
-	FLDPQ 256(R9), (F28, F29)
-	WORD $0x6e3cdc9a // fmul v26, v4, v28
-	WORD $0x6e3ddcbb // fmul v27, v5, v29
-	FLDPQ 224(R9), (F22, F23)
-	WORD $0x6e36dd92 // fmul v18, v12, v22
-	WORD $0x6e37ddb3 // fmul v19, v13, v23
-	WORD $0x4eb2d752 // fsub v18, v26, v18
-	WORD $0x4eb3d773 // fsub v19, v27, v19
-	FLDPQ 192(R9), (F26, F27)
-	WORD $0x6e3add8c // fmul v12, v12, v26
-	WORD $0x6e3bddad // fmul v13, v13, v27
-	WORD $0x6e3cdd02 // fmul v2, v8, v28
-	WORD $0x6e3ddd23 // fmul v3, v9, v29
-	WORD $0x4ea2d582 // fsub v2, v12, v2
-	WORD $0x4ea3d5a3 // fsub v3, v13, v3
-	WORD $0x6e36dd08 // fmul v8, v8, v22
-	WORD $0x6e37dd29 // fmul v9, v9, v23
-	WORD $0x6e3adc84 // fmul v4, v4, v26
-	WORD $0x6e3bdca5 // fmul v5, v5, v27
-	WORD $0x4ea4d504 // fsub v4, v8, v4
-	WORD $0x4ea5d525 // fsub v5, v9, v5
-	WORD $0x6e3cdcc8 // fmul v8, v6, v28
-	WORD $0x6e3ddce9 // fmul v9, v7, v29
-	WORD $0x6e36ddcc // fmul v12, v14, v22
-	WORD $0x6e37dded // fmul v13, v15, v23
-	WORD $0x4eacd508 // fsub v8, v8, v12
-	WORD $0x4eadd529 // fsub v9, v9, v13
-	WORD $0x6e3addcc // fmul v12, v14, v26
-	WORD $0x6e3bdded // fmul v13, v15, v27
-	WORD $0x6e3cdc1c // fmul v28, v0, v28
-	WORD $0x6e3ddc3d // fmul v29, v1, v29
-	WORD $0x4ebcd58c // fsub v12, v12, v28
-	WORD $0x4ebdd5ad // fsub v13, v13, v29
-	WORD $0x6e36dc1c // fmul v28, v0, v22
-	WORD $0x6e37dc3d // fmul v29, v1, v23
-	WORD $0x6e3adcda // fmul v26, v6, v26
-	WORD $0x6e3bdcfb // fmul v27, v7, v27
-	WORD $0x4ebad79a // fsub v26, v28, v26
-	WORD $0x4ebbd7bb // fsub v27, v29, v27
-	FLDPQ 0(R10), (F28, F29)
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	FLDPQ 32(R10), (F22, F23)
-	WORD $0x6e36dc4e // fmul v14, v2, v22
-	WORD $0x6e37dc6f // fmul v15, v3, v23
+	FLDPQ 416(R19), (F28, F29)
+	FLDPQ 320(R19), (F14, F15)
 	WORD $0x4e2ed78e // fadd v14, v28, v14
 	WORD $0x4e2fd7af // fadd v15, v29, v15
+	FLDPQ 256(R9), (F12, F13)
+	WORD $0x6e2cdc98 // fmul v24, v4, v12
+	WORD $0x6e2ddcb9 // fmul v25, v5, v13
+	FLDPQ 224(R9), (F18, F19)
+	WORD $0x6e32ddc2 // fmul v2, v14, v18
+	WORD $0x6e33dde3 // fmul v3, v15, v19
+	WORD $0x4ea2d702 // fsub v2, v24, v2
+	WORD $0x4ea3d723 // fsub v3, v25, v3
+	FLDPQ 192(R9), (F24, F25)
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x6e2cdd14 // fmul v20, v8, v12
+	WORD $0x6e2ddd35 // fmul v21, v9, v13
+	WORD $0x4eb4d5ce // fsub v14, v14, v20
+	WORD $0x4eb5d5ef // fsub v15, v15, v21
+	WORD $0x6e32dd08 // fmul v8, v8, v18
+	WORD $0x6e33dd29 // fmul v9, v9, v19
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x4ea4d504 // fsub v4, v8, v4
+	WORD $0x4ea5d525 // fsub v5, v9, v5
+	WORD $0x6e2cdcc8 // fmul v8, v6, v12
+	WORD $0x6e2ddce9 // fmul v9, v7, v13
+	WORD $0x6e32df94 // fmul v20, v28, v18
+	WORD $0x6e33dfb5 // fmul v21, v29, v19
+	WORD $0x4eb4d508 // fsub v8, v8, v20
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	WORD $0x6e38df94 // fmul v20, v28, v24
+	WORD $0x6e39dfb5 // fmul v21, v29, v25
+	WORD $0x6e2cdc0c // fmul v12, v0, v12
+	WORD $0x6e2ddc2d // fmul v13, v1, v13
+	WORD $0x4eacd68c // fsub v12, v20, v12
+	WORD $0x4eadd6ad // fsub v13, v21, v13
+	WORD $0x6e32dc14 // fmul v20, v0, v18
+	WORD $0x6e33dc35 // fmul v21, v1, v19
+	WORD $0x6e38dcd8 // fmul v24, v6, v24
+	WORD $0x6e39dcf9 // fmul v25, v7, v25
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	FLDPQ 0(R10), (F24, F25)
+	WORD $0x6e38dc58 // fmul v24, v2, v24
+	WORD $0x6e39dc79 // fmul v25, v3, v25
+	FLDPQ 32(R10), (F18, F19)
+	WORD $0x6e32dddc // fmul v28, v14, v18
+	WORD $0x6e33ddfd // fmul v29, v15, v19
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 64(R10), (F28, F29)
 	WORD $0x6e3cdc86 // fmul v6, v4, v28
 	WORD $0x6e3ddca7 // fmul v7, v5, v29
-	WORD $0x4e26d5c6 // fadd v6, v14, v6
-	WORD $0x4e27d5e7 // fadd v7, v15, v7
-	WORD $0x6e32dece // fmul v14, v22, v18
-	WORD $0x6e33deef // fmul v15, v23, v19
-	FLDPQ 96(R10), (F22, F23)
-	WORD $0x6e36dc56 // fmul v22, v2, v22
-	WORD $0x6e37dc77 // fmul v23, v3, v23
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FLDPQ 128(R10), (F22, F23)
-	WORD $0x6e36dc80 // fmul v0, v4, v22
-	WORD $0x6e37dca1 // fmul v1, v5, v23
-	WORD $0x4e20d5c0 // fadd v0, v14, v0
-	WORD $0x4e21d5e1 // fadd v1, v15, v1
-	WORD $0x6e32df8e // fmul v14, v28, v18
-	WORD $0x6e33dfaf // fmul v15, v29, v19
-	WORD $0x6e22ded6 // fmul v22, v22, v2
-	WORD $0x6e23def7 // fmul v23, v23, v3
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FLDPQ 160(R10), (F22, F23)
-	WORD $0x6e36dc96 // fmul v22, v4, v22
-	WORD $0x6e37dcb7 // fmul v23, v5, v23
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FLDPQ 192(R10), (F22, F23)
-	WORD $0x6e36dd16 // fmul v22, v8, v22
-	WORD $0x6e37dd37 // fmul v23, v9, v23
+	WORD $0x4e26d706 // fadd v6, v24, v6
+	WORD $0x4e27d727 // fadd v7, v25, v7
+	WORD $0x6e22de58 // fmul v24, v18, v2
+	WORD $0x6e23de79 // fmul v25, v19, v3
+	FLDPQ 96(R10), (F18, F19)
+	WORD $0x6e32ddd2 // fmul v18, v14, v18
+	WORD $0x6e33ddf3 // fmul v19, v15, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FLDPQ 128(R10), (F24, F25)
+	WORD $0x6e38dc80 // fmul v0, v4, v24
+	WORD $0x6e39dca1 // fmul v1, v5, v25
+	WORD $0x4e20d640 // fadd v0, v18, v0
+	WORD $0x4e21d661 // fadd v1, v19, v1
+	WORD $0x6e22df92 // fmul v18, v28, v2
+	WORD $0x6e23dfb3 // fmul v19, v29, v3
+	WORD $0x6e2edf18 // fmul v24, v24, v14
+	WORD $0x6e2fdf39 // fmul v25, v25, v15
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	FLDPQ 160(R10), (F24, F25)
+	WORD $0x6e38dc98 // fmul v24, v4, v24
+	WORD $0x6e39dcb9 // fmul v25, v5, v25
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	FLDPQ 192(R10), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
 	FLDPQ 224(R10), (F28, F29)
-	WORD $0x6e3cdd94 // fmul v20, v12, v28
-	WORD $0x6e3dddb5 // fmul v21, v13, v29
-	WORD $0x4e34d6d4 // fadd v20, v22, v20
-	WORD $0x4e35d6f5 // fadd v21, v23, v21
-	WORD $0x6e3adf16 // fmul v22, v24, v26
-	WORD $0x6e3bdf37 // fmul v23, v25, v27
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	WORD $0x6e28df96 // fmul v22, v28, v8
-	WORD $0x6e29dfb7 // fmul v23, v29, v9
+	WORD $0x6e3cdd90 // fmul v16, v12, v28
+	WORD $0x6e3dddb1 // fmul v17, v13, v29
+	WORD $0x4e30d710 // fadd v16, v24, v16
+	WORD $0x4e31d731 // fadd v17, v25, v17
+	WORD $0x6e34df58 // fmul v24, v26, v20
+	WORD $0x6e35df79 // fmul v25, v27, v21
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	WORD $0x6e28df98 // fmul v24, v28, v8
+	WORD $0x6e29dfb9 // fmul v25, v29, v9
 	FLDPQ 288(R10), (F28, F29)
 	WORD $0x6e3cdd9c // fmul v28, v12, v28
 	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 320(R10), (F28, F29)
-	WORD $0x6e3cdf50 // fmul v16, v26, v28
-	WORD $0x6e3ddf71 // fmul v17, v27, v29
-	WORD $0x4e30d6d0 // fadd v16, v22, v16
-	WORD $0x4e31d6f1 // fadd v17, v23, v17
-	WORD $0x6e28df16 // fmul v22, v24, v8
-	WORD $0x6e29df37 // fmul v23, v25, v9
+	WORD $0x6e3cde8a // fmul v10, v20, v28
+	WORD $0x6e3ddeab // fmul v11, v21, v29
+	WORD $0x4e2ad70a // fadd v10, v24, v10
+	WORD $0x4e2bd72b // fadd v11, v25, v11
+	WORD $0x6e28df58 // fmul v24, v26, v8
+	WORD $0x6e29df79 // fmul v25, v27, v9
 	WORD $0x6e2cdf9c // fmul v28, v28, v12
 	WORD $0x6e2ddfbd // fmul v29, v29, v13
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 352(R10), (F28, F29)
-	WORD $0x6e3cdf5c // fmul v28, v26, v28
-	WORD $0x6e3ddf7d // fmul v29, v27, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FSTPQ (F18, F19), 192(R11)
-	FSTPQ (F2, F3), 224(R11)
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FSTPQ (F2, F3), 192(R11)
+	FSTPQ (F14, F15), 224(R11)
 	FSTPQ (F4, F5), 256(R11)
 	FSTPQ (F8, F9), 288(R11)
 	FSTPQ (F12, F13), 320(R11)
-	FSTPQ (F26, F27), 352(R11)
+	FSTPQ (F20, F21), 352(R11)
 	FSTPQ (F6, F7), 384(R11)
 	FSTPQ (F0, F1), 416(R11)
-	FSTPQ (F14, F15), 448(R11)
-	FSTPQ (F20, F21), 480(R11)
-	FSTPQ (F16, F17), 512(R11)
-	FSTPQ (F22, F23), 544(R11)
+	FSTPQ (F18, F19), 448(R11)
+	FSTPQ (F16, F17), 480(R11)
+	FSTPQ (F10, F11), 512(R11)
+	FSTPQ (F24, F25), 544(R11)
 	FLDPQ 192(R11), (F0, F1)
 	FLDPQ 384(R11), (F2, F3)
 	WORD $0x6e22dc02 // fmul v2, v0, v2
@@ -2066,107 +2077,106 @@ loop:
 	WORD $0x4e28d442 // fadd v2, v2, v8
 	WORD $0x4e29d463 // fadd v3, v3, v9
 	FLDPQ 288(R11), (F8, F9)
-	FLDPQ 480(R11), (F12, F13)
-	WORD $0x6e2cdd0c // fmul v12, v8, v12
-	WORD $0x6e2ddd2d // fmul v13, v9, v13
-	FLDPQ 320(R11), (F14, F15)
-	FLDPQ 512(R11), (F16, F17)
+	FLDPQ 480(R11), (F10, F11)
+	WORD $0x6e2add0a // fmul v10, v8, v10
+	WORD $0x6e2bdd2b // fmul v11, v9, v11
+	FLDPQ 320(R11), (F12, F13)
+	FLDPQ 512(R11), (F14, F15)
+	WORD $0x6e2edd8e // fmul v14, v12, v14
+	WORD $0x6e2fddaf // fmul v15, v13, v15
+	WORD $0x4e2ed54a // fadd v10, v10, v14
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	FLDPQ 352(R11), (F14, F15)
+	FLDPQ 544(R11), (F16, F17)
 	WORD $0x6e30ddd0 // fmul v16, v14, v16
 	WORD $0x6e31ddf1 // fmul v17, v15, v17
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FLDPQ 352(R11), (F16, F17)
-	FLDPQ 544(R11), (F18, F19)
-	WORD $0x6e32de12 // fmul v18, v16, v18
-	WORD $0x6e33de33 // fmul v19, v17, v19
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x4e2dd463 // fadd v3, v3, v13
-	WORD $0x4e22d542 // fadd v2, v10, v2
-	WORD $0x4e23d563 // fadd v3, v11, v3
-	FLDPQ 192(R20), (F12, F13)
-	WORD $0x6e22fd92 // fdiv v18, v12, v2
-	WORD $0x6e23fdb3 // fdiv v19, v13, v3
-	FMOVQ 1408(R19), F20
-	FMOVQ 1424(R19), F21
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FLDPQ 288(R9), (F10, F11)
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FLDPQ 192(R20), (F16, F17)
+	WORD $0x6e22fe12 // fdiv v18, v16, v2
+	WORD $0x6e23fe33 // fdiv v19, v17, v3
+	FMOVQ 1472(R19), F20
+	FMOVQ 1488(R19), F21
 	WORD $0x6eb4e442 // fcmgt v2, v2, v20
 	WORD $0x6eb5e463 // fcmgt v3, v3, v21
 	WORD $0x4e321c42 // and v2, v2, v18
 	WORD $0x4e331c63 // and v3, v3, v19
 	FSTPQ (F2, F3), 576(R11)
-	FMOVQ 1248(R19), F2
-	FMOVQ 1264(R19), F3
+	FMOVQ 1312(R19), F2
+	FMOVQ 1328(R19), F3
 	FSTPQ (F2, F3), 608(R11)
 	FSTPQ (F2, F3), 672(R11)
 	FLDPQ 64(R19), (F2, F3)
-	FLDPQ 800(R19), (F18, F19)
+	FLDPQ 864(R19), (F18, F19)
 	WORD $0x6e32dc52 // fmul v18, v2, v18
 	WORD $0x6e33dc73 // fmul v19, v3, v19
 	FSTPQ (F18, F19), 640(R11)
-	FLDPQ 640(R19), (F18, F19)
-	FLDPQ 512(R10), (F22, F23)
-	WORD $0x4eb6d652 // fsub v18, v18, v22
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	FLDPQ 608(R19), (F26, F27)
-	FLDPQ 544(R10), (F28, F29)
-	WORD $0x4ebcd75a // fsub v26, v26, v28
-	WORD $0x4ebdd77b // fsub v27, v27, v29
-	FLDPQ 384(R19), (F28, F29)
-	FLDPQ 576(R10), (F22, F23)
-	WORD $0x4eb6d79c // fsub v28, v28, v22
-	WORD $0x4eb7d7bd // fsub v29, v29, v23
+	FLDPQ 672(R19), (F18, F19)
+	FLDPQ 512(R10), (F24, F25)
+	WORD $0x4eb8d652 // fsub v18, v18, v24
+	WORD $0x4eb9d673 // fsub v19, v19, v25
+	FLDPQ 448(R19), (F28, F29)
+	FLDPQ 544(R10), (F24, F25)
+	WORD $0x4eb8d79c // fsub v28, v28, v24
+	WORD $0x4eb9d7bd // fsub v29, v29, v25
+	FLDPQ 416(R19), (F24, F25)
+	FLDPQ 576(R10), (F2, F3)
+	WORD $0x4ea2d718 // fsub v24, v24, v2
+	WORD $0x4ea3d739 // fsub v25, v25, v3
 	WORD $0x6e32de52 // fmul v18, v18, v18
 	WORD $0x6e33de73 // fmul v19, v19, v19
-	WORD $0x6e3adf5a // fmul v26, v26, v26
-	WORD $0x6e3bdf7b // fmul v27, v27, v27
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	WORD $0x6e3cdf9a // fmul v26, v28, v28
-	WORD $0x6e3ddfbb // fmul v27, v29, v29
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
+	WORD $0x6e3cdf9c // fmul v28, v28, v28
+	WORD $0x6e3ddfbd // fmul v29, v29, v29
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x6e38df18 // fmul v24, v24, v24
+	WORD $0x6e39df39 // fmul v25, v25, v25
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
 	WORD $0x6ea1fa52 // fsqrt v18, v18, v0
 	WORD $0x6ea1fa73 // fsqrt v19, v19, v0
 	FSTPQ (F18, F19), 704(R11)
 	FLDPQ 0(R20), (F18, F19)
 	FSTPQ (F18, F19), 736(R11)
-	FMOVQ 1536(R19), F26
-	FMOVQ 1552(R19), F27
-	WORD $0x6e3add08 // fmul v8, v8, v26
-	WORD $0x6e3bdd29 // fmul v9, v9, v27
-	FMOVQ 1504(R19), F28
-	FMOVQ 1520(R19), F29
-	WORD $0x6e3cddce // fmul v14, v14, v28
-	WORD $0x6e3dddef // fmul v15, v15, v29
+	WORD $0x6e36dd08 // fmul v8, v8, v22
+	WORD $0x6e37dd29 // fmul v9, v9, v23
+	FMOVQ 1568(R19), F24
+	FMOVQ 1584(R19), F25
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	FMOVQ 1536(R19), F12
+	FMOVQ 1552(R19), F13
+	WORD $0x6e2cddce // fmul v14, v14, v12
+	WORD $0x6e2dddef // fmul v15, v15, v13
 	WORD $0x4e2ed508 // fadd v8, v8, v14
 	WORD $0x4e2fd529 // fadd v9, v9, v15
-	FMOVQ 1472(R19), F14
-	FMOVQ 1488(R19), F15
-	WORD $0x6e2ede10 // fmul v16, v16, v14
-	WORD $0x6e2fde31 // fmul v17, v17, v15
-	WORD $0x4e30d508 // fadd v8, v8, v16
-	WORD $0x4e31d529 // fadd v9, v9, v17
-	FMOVQ 1344(R19), F16
-	FMOVQ 1360(R19), F17
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	FMOVQ 1312(R19), F16
-	FMOVQ 1328(R19), F17
-	WORD $0x6e30dc84 // fmul v4, v4, v16
-	WORD $0x6e31dca5 // fmul v5, v5, v17
+	FMOVQ 1408(R19), F14
+	FMOVQ 1424(R19), F15
+	WORD $0x6e2edc00 // fmul v0, v0, v14
+	WORD $0x6e2fdc21 // fmul v1, v1, v15
+	FMOVQ 1376(R19), F28
+	FMOVQ 1392(R19), F29
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x6e3ddca5 // fmul v5, v5, v29
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ 1280(R19), F4
-	FMOVQ 1296(R19), F5
+	FMOVQ 1344(R19), F4
+	FMOVQ 1360(R19), F5
 	WORD $0x6e24dcc6 // fmul v6, v6, v4
 	WORD $0x6e25dce7 // fmul v7, v7, v5
 	WORD $0x4e26d400 // fadd v0, v0, v6
 	WORD $0x4e27d421 // fadd v1, v1, v7
 	WORD $0x4ea0d500 // fsub v0, v8, v0
 	WORD $0x4ea1d521 // fsub v1, v9, v1
-	FMOVQ 1440(R19), F6
-	FMOVQ 1456(R19), F7
+	FMOVQ 1504(R19), F6
+	FMOVQ 1520(R19), F7
 	WORD $0x4e26d400 // fadd v0, v0, v6
 	WORD $0x4e27d421 // fadd v1, v1, v7
 	FLDPQ 320(R20), (F8, F9)
@@ -2176,144 +2186,144 @@ loop:
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip2
-	FLDPQ 480(R19), (F0, F1)
-	FLDPQ 352(R19), (F8, F9)
+	FLDPQ 544(R19), (F0, F1)
+	FLDPQ 384(R19), (F8, F9)
 	WORD $0x4e28d408 // fadd v8, v0, v8
 	WORD $0x4e29d429 // fadd v9, v1, v9
-	FLDPQ 448(R19), (F6, F7)
-	FLDPQ 320(R19), (F4, F5)
+	FLDPQ 512(R19), (F6, F7)
+	FLDPQ 352(R19), (F4, F5)
 	WORD $0x4e24d4c4 // fadd v4, v6, v4
 	WORD $0x4e25d4e5 // fadd v5, v7, v5
-	FLDPQ 416(R19), (F16, F17)
-	FLDPQ 288(R19), (F14, F15)
-	WORD $0x4e2ed60e // fadd v14, v16, v14
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	FLDPQ 256(R9), (F28, F29)
-	WORD $0x6e3cdc9a // fmul v26, v4, v28
-	WORD $0x6e3ddcbb // fmul v27, v5, v29
+	FLDPQ 480(R19), (F28, F29)
+	FLDPQ 320(R19), (F14, F15)
+	WORD $0x4e2ed78e // fadd v14, v28, v14
+	WORD $0x4e2fd7af // fadd v15, v29, v15
+	FLDPQ 256(R9), (F12, F13)
+	WORD $0x6e2cdc98 // fmul v24, v4, v12
+	WORD $0x6e2ddcb9 // fmul v25, v5, v13
 	FLDPQ 224(R9), (F18, F19)
-	WORD $0x6e32ddd6 // fmul v22, v14, v18
-	WORD $0x6e33ddf7 // fmul v23, v15, v19
-	WORD $0x4eb6d756 // fsub v22, v26, v22
-	WORD $0x4eb7d777 // fsub v23, v27, v23
-	FLDPQ 192(R9), (F26, F27)
-	WORD $0x6e3addce // fmul v14, v14, v26
-	WORD $0x6e3bddef // fmul v15, v15, v27
-	WORD $0x6e3cdd02 // fmul v2, v8, v28
-	WORD $0x6e3ddd23 // fmul v3, v9, v29
-	WORD $0x4ea2d5c2 // fsub v2, v14, v2
-	WORD $0x4ea3d5e3 // fsub v3, v15, v3
+	WORD $0x6e32ddc2 // fmul v2, v14, v18
+	WORD $0x6e33dde3 // fmul v3, v15, v19
+	WORD $0x4ea2d702 // fsub v2, v24, v2
+	WORD $0x4ea3d723 // fsub v3, v25, v3
+	FLDPQ 192(R9), (F24, F25)
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x6e2cdd14 // fmul v20, v8, v12
+	WORD $0x6e2ddd35 // fmul v21, v9, v13
+	WORD $0x4eb4d5ce // fsub v14, v14, v20
+	WORD $0x4eb5d5ef // fsub v15, v15, v21
 	WORD $0x6e32dd08 // fmul v8, v8, v18
 	WORD $0x6e33dd29 // fmul v9, v9, v19
-	WORD $0x6e3adc84 // fmul v4, v4, v26
-	WORD $0x6e3bdca5 // fmul v5, v5, v27
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e39dca5 // fmul v5, v5, v25
 	WORD $0x4ea4d504 // fsub v4, v8, v4
 	WORD $0x4ea5d525 // fsub v5, v9, v5
-	WORD $0x6e3cdcc8 // fmul v8, v6, v28
-	WORD $0x6e3ddce9 // fmul v9, v7, v29
-	WORD $0x6e32de0e // fmul v14, v16, v18
-	WORD $0x6e33de2f // fmul v15, v17, v19
-	WORD $0x4eaed508 // fsub v8, v8, v14
-	WORD $0x4eafd529 // fsub v9, v9, v15
-	WORD $0x6e3ade0e // fmul v14, v16, v26
-	WORD $0x6e3bde2f // fmul v15, v17, v27
-	WORD $0x6e3cdc1c // fmul v28, v0, v28
-	WORD $0x6e3ddc3d // fmul v29, v1, v29
-	WORD $0x4ebcd5ce // fsub v14, v14, v28
-	WORD $0x4ebdd5ef // fsub v15, v15, v29
-	WORD $0x6e32dc1c // fmul v28, v0, v18
-	WORD $0x6e33dc3d // fmul v29, v1, v19
-	WORD $0x6e3adcda // fmul v26, v6, v26
-	WORD $0x6e3bdcfb // fmul v27, v7, v27
-	WORD $0x4ebad79a // fsub v26, v28, v26
-	WORD $0x4ebbd7bb // fsub v27, v29, v27
-	FLDPQ 0(R10), (F28, F29)
-	WORD $0x6e3cdedc // fmul v28, v22, v28
-	WORD $0x6e3ddefd // fmul v29, v23, v29
+	WORD $0x6e2cdcc8 // fmul v8, v6, v12
+	WORD $0x6e2ddce9 // fmul v9, v7, v13
+	WORD $0x6e32df94 // fmul v20, v28, v18
+	WORD $0x6e33dfb5 // fmul v21, v29, v19
+	WORD $0x4eb4d508 // fsub v8, v8, v20
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	WORD $0x6e38df94 // fmul v20, v28, v24
+	WORD $0x6e39dfb5 // fmul v21, v29, v25
+	WORD $0x6e2cdc0c // fmul v12, v0, v12
+	WORD $0x6e2ddc2d // fmul v13, v1, v13
+	WORD $0x4eacd68c // fsub v12, v20, v12
+	WORD $0x4eadd6ad // fsub v13, v21, v13
+	WORD $0x6e32dc14 // fmul v20, v0, v18
+	WORD $0x6e33dc35 // fmul v21, v1, v19
+	WORD $0x6e38dcd8 // fmul v24, v6, v24
+	WORD $0x6e39dcf9 // fmul v25, v7, v25
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	FLDPQ 0(R10), (F24, F25)
+	WORD $0x6e38dc58 // fmul v24, v2, v24
+	WORD $0x6e39dc79 // fmul v25, v3, v25
 	FLDPQ 32(R10), (F18, F19)
-	WORD $0x6e32dc50 // fmul v16, v2, v18
-	WORD $0x6e33dc71 // fmul v17, v3, v19
-	WORD $0x4e30d790 // fadd v16, v28, v16
-	WORD $0x4e31d7b1 // fadd v17, v29, v17
+	WORD $0x6e32dddc // fmul v28, v14, v18
+	WORD $0x6e33ddfd // fmul v29, v15, v19
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 64(R10), (F28, F29)
 	WORD $0x6e3cdc86 // fmul v6, v4, v28
 	WORD $0x6e3ddca7 // fmul v7, v5, v29
-	WORD $0x4e26d606 // fadd v6, v16, v6
-	WORD $0x4e27d627 // fadd v7, v17, v7
-	WORD $0x6e36de50 // fmul v16, v18, v22
-	WORD $0x6e37de71 // fmul v17, v19, v23
+	WORD $0x4e26d706 // fadd v6, v24, v6
+	WORD $0x4e27d727 // fadd v7, v25, v7
+	WORD $0x6e22de58 // fmul v24, v18, v2
+	WORD $0x6e23de79 // fmul v25, v19, v3
 	FLDPQ 96(R10), (F18, F19)
-	WORD $0x6e32dc52 // fmul v18, v2, v18
-	WORD $0x6e33dc73 // fmul v19, v3, v19
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	FLDPQ 128(R10), (F18, F19)
-	WORD $0x6e32dc80 // fmul v0, v4, v18
-	WORD $0x6e33dca1 // fmul v1, v5, v19
-	WORD $0x4e20d600 // fadd v0, v16, v0
-	WORD $0x4e21d621 // fadd v1, v17, v1
-	WORD $0x6e36df90 // fmul v16, v28, v22
-	WORD $0x6e37dfb1 // fmul v17, v29, v23
-	WORD $0x6e22de52 // fmul v18, v18, v2
-	WORD $0x6e23de73 // fmul v19, v19, v3
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	FLDPQ 160(R10), (F18, F19)
-	WORD $0x6e32dc92 // fmul v18, v4, v18
-	WORD $0x6e33dcb3 // fmul v19, v5, v19
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	FLDPQ 192(R10), (F18, F19)
-	WORD $0x6e32dd12 // fmul v18, v8, v18
-	WORD $0x6e33dd33 // fmul v19, v9, v19
+	WORD $0x6e32ddd2 // fmul v18, v14, v18
+	WORD $0x6e33ddf3 // fmul v19, v15, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FLDPQ 128(R10), (F24, F25)
+	WORD $0x6e38dc80 // fmul v0, v4, v24
+	WORD $0x6e39dca1 // fmul v1, v5, v25
+	WORD $0x4e20d640 // fadd v0, v18, v0
+	WORD $0x4e21d661 // fadd v1, v19, v1
+	WORD $0x6e22df92 // fmul v18, v28, v2
+	WORD $0x6e23dfb3 // fmul v19, v29, v3
+	WORD $0x6e2edf18 // fmul v24, v24, v14
+	WORD $0x6e2fdf39 // fmul v25, v25, v15
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	FLDPQ 160(R10), (F24, F25)
+	WORD $0x6e38dc98 // fmul v24, v4, v24
+	WORD $0x6e39dcb9 // fmul v25, v5, v25
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	FLDPQ 192(R10), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
 	FLDPQ 224(R10), (F28, F29)
-	WORD $0x6e3cddd4 // fmul v20, v14, v28
-	WORD $0x6e3dddf5 // fmul v21, v15, v29
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x4e35d673 // fadd v19, v19, v21
-	WORD $0x6e3adf14 // fmul v20, v24, v26
-	WORD $0x6e3bdf35 // fmul v21, v25, v27
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x4e35d673 // fadd v19, v19, v21
-	WORD $0x6e28df94 // fmul v20, v28, v8
-	WORD $0x6e29dfb5 // fmul v21, v29, v9
+	WORD $0x6e3cdd90 // fmul v16, v12, v28
+	WORD $0x6e3dddb1 // fmul v17, v13, v29
+	WORD $0x4e30d710 // fadd v16, v24, v16
+	WORD $0x4e31d731 // fadd v17, v25, v17
+	WORD $0x6e34df58 // fmul v24, v26, v20
+	WORD $0x6e35df79 // fmul v25, v27, v21
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	WORD $0x6e28df98 // fmul v24, v28, v8
+	WORD $0x6e29dfb9 // fmul v25, v29, v9
 	FLDPQ 288(R10), (F28, F29)
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 320(R10), (F28, F29)
-	WORD $0x6e3cdf4c // fmul v12, v26, v28
-	WORD $0x6e3ddf6d // fmul v13, v27, v29
-	WORD $0x4e2cd68c // fadd v12, v20, v12
-	WORD $0x4e2dd6ad // fadd v13, v21, v13
-	WORD $0x6e28df14 // fmul v20, v24, v8
-	WORD $0x6e29df35 // fmul v21, v25, v9
-	WORD $0x6e2edf9c // fmul v28, v28, v14
-	WORD $0x6e2fdfbd // fmul v29, v29, v15
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	WORD $0x6e3cde8a // fmul v10, v20, v28
+	WORD $0x6e3ddeab // fmul v11, v21, v29
+	WORD $0x4e2ad70a // fadd v10, v24, v10
+	WORD $0x4e2bd72b // fadd v11, v25, v11
+	WORD $0x6e28df58 // fmul v24, v26, v8
+	WORD $0x6e29df79 // fmul v25, v27, v9
+	WORD $0x6e2cdf9c // fmul v28, v28, v12
+	WORD $0x6e2ddfbd // fmul v29, v29, v13
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 352(R10), (F28, F29)
-	WORD $0x6e3cdf5c // fmul v28, v26, v28
-	WORD $0x6e3ddf7d // fmul v29, v27, v29
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FSTPQ (F22, F23), 768(R11)
-	FSTPQ (F2, F3), 800(R11)
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FSTPQ (F2, F3), 768(R11)
+	FSTPQ (F14, F15), 800(R11)
 	FSTPQ (F4, F5), 832(R11)
 	FSTPQ (F8, F9), 864(R11)
-	FSTPQ (F14, F15), 896(R11)
-	FSTPQ (F26, F27), 928(R11)
+	FSTPQ (F12, F13), 896(R11)
+	FSTPQ (F20, F21), 928(R11)
 	FSTPQ (F6, F7), 960(R11)
 	FSTPQ (F0, F1), 992(R11)
-	FMOVQ F16, 1024(R11)
-	FMOVQ F17, 1040(R11)
-	FMOVQ F18, 1056(R11)
-	FMOVQ F19, 1072(R11)
-	FMOVQ F12, 1088(R11)
-	FMOVQ F13, 1104(R11)
-	FMOVQ F20, 1120(R11)
-	FMOVQ F21, 1136(R11)
+	FMOVQ F18, 1024(R11)
+	FMOVQ F19, 1040(R11)
+	FMOVQ F16, 1056(R11)
+	FMOVQ F17, 1072(R11)
+	FMOVQ F10, 1088(R11)
+	FMOVQ F11, 1104(R11)
+	FMOVQ F24, 1120(R11)
+	FMOVQ F25, 1136(R11)
 	FLDPQ 768(R11), (F0, F1)
 	FLDPQ 960(R11), (F2, F3)
 	WORD $0x6e22dc02 // fmul v2, v0, v2
@@ -2332,73 +2342,74 @@ loop:
 	WORD $0x4e28d442 // fadd v2, v2, v8
 	WORD $0x4e29d463 // fadd v3, v3, v9
 	FLDPQ 864(R11), (F8, F9)
-	FMOVQ 1056(R11), F12
-	FMOVQ 1072(R11), F13
-	WORD $0x6e2cdd0c // fmul v12, v8, v12
-	WORD $0x6e2ddd2d // fmul v13, v9, v13
-	FLDPQ 896(R11), (F14, F15)
-	FMOVQ 1088(R11), F16
-	FMOVQ 1104(R11), F17
+	FMOVQ 1056(R11), F10
+	FMOVQ 1072(R11), F11
+	WORD $0x6e2add0a // fmul v10, v8, v10
+	WORD $0x6e2bdd2b // fmul v11, v9, v11
+	FLDPQ 896(R11), (F12, F13)
+	FMOVQ 1088(R11), F14
+	FMOVQ 1104(R11), F15
+	WORD $0x6e2edd8e // fmul v14, v12, v14
+	WORD $0x6e2fddaf // fmul v15, v13, v15
+	WORD $0x4e2ed54a // fadd v10, v10, v14
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	FLDPQ 928(R11), (F14, F15)
+	FMOVQ 1120(R11), F16
+	FMOVQ 1136(R11), F17
 	WORD $0x6e30ddd0 // fmul v16, v14, v16
 	WORD $0x6e31ddf1 // fmul v17, v15, v17
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FLDPQ 928(R11), (F16, F17)
-	FMOVQ 1120(R11), F18
-	FMOVQ 1136(R11), F19
-	WORD $0x6e32de12 // fmul v18, v16, v18
-	WORD $0x6e33de33 // fmul v19, v17, v19
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x4e2dd463 // fadd v3, v3, v13
-	WORD $0x4e22d542 // fadd v2, v10, v2
-	WORD $0x4e23d563 // fadd v3, v11, v3
-	FLDPQ 192(R20), (F12, F13)
-	WORD $0x6e22fd92 // fdiv v18, v12, v2
-	WORD $0x6e23fdb3 // fdiv v19, v13, v3
-	FMOVQ 1408(R19), F20
-	FMOVQ 1424(R19), F21
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FLDPQ 288(R9), (F10, F11)
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FLDPQ 192(R20), (F16, F17)
+	WORD $0x6e22fe12 // fdiv v18, v16, v2
+	WORD $0x6e23fe33 // fdiv v19, v17, v3
+	FMOVQ 1472(R19), F20
+	FMOVQ 1488(R19), F21
 	WORD $0x6eb4e442 // fcmgt v2, v2, v20
 	WORD $0x6eb5e463 // fcmgt v3, v3, v21
 	WORD $0x4e321c42 // and v2, v2, v18
 	WORD $0x4e331c63 // and v3, v3, v19
 	FMOVQ F2, 1152(R11)
 	FMOVQ F3, 1168(R11)
-	FMOVQ 1216(R19), F2
-	FMOVQ 1232(R19), F3
+	FMOVQ 1280(R19), F2
+	FMOVQ 1296(R19), F3
 	FMOVQ F2, 1184(R11)
 	FMOVQ F3, 1200(R11)
 	FMOVQ F2, 1248(R11)
 	FMOVQ F3, 1264(R11)
 	FLDPQ 64(R19), (F2, F3)
-	FLDPQ 768(R19), (F18, F19)
+	FLDPQ 832(R19), (F18, F19)
 	WORD $0x6e32dc52 // fmul v18, v2, v18
 	WORD $0x6e33dc73 // fmul v19, v3, v19
 	FMOVQ F18, 1216(R11)
 	FMOVQ F19, 1232(R11)
-	FLDPQ 480(R19), (F18, F19)
-	FLDPQ 512(R10), (F22, F23)
-	WORD $0x4eb6d652 // fsub v18, v18, v22
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	FLDPQ 448(R19), (F26, F27)
-	FLDPQ 544(R10), (F28, F29)
-	WORD $0x4ebcd75a // fsub v26, v26, v28
-	WORD $0x4ebdd77b // fsub v27, v27, v29
-	FLDPQ 416(R19), (F28, F29)
-	FLDPQ 576(R10), (F22, F23)
-	WORD $0x4eb6d79c // fsub v28, v28, v22
-	WORD $0x4eb7d7bd // fsub v29, v29, v23
+	FLDPQ 544(R19), (F18, F19)
+	FLDPQ 512(R10), (F24, F25)
+	WORD $0x4eb8d652 // fsub v18, v18, v24
+	WORD $0x4eb9d673 // fsub v19, v19, v25
+	FLDPQ 512(R19), (F28, F29)
+	FLDPQ 544(R10), (F24, F25)
+	WORD $0x4eb8d79c // fsub v28, v28, v24
+	WORD $0x4eb9d7bd // fsub v29, v29, v25
+	FLDPQ 480(R19), (F24, F25)
+	FLDPQ 576(R10), (F2, F3)
+	WORD $0x4ea2d718 // fsub v24, v24, v2
+	WORD $0x4ea3d739 // fsub v25, v25, v3
 	WORD $0x6e32de52 // fmul v18, v18, v18
 	WORD $0x6e33de73 // fmul v19, v19, v19
-	WORD $0x6e3adf5a // fmul v26, v26, v26
-	WORD $0x6e3bdf7b // fmul v27, v27, v27
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	WORD $0x6e3cdf9a // fmul v26, v28, v28
-	WORD $0x6e3ddfbb // fmul v27, v29, v29
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
+	WORD $0x6e3cdf9c // fmul v28, v28, v28
+	WORD $0x6e3ddfbd // fmul v29, v29, v29
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x6e38df18 // fmul v24, v24, v24
+	WORD $0x6e39df39 // fmul v25, v25, v25
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
 	WORD $0x6ea1fa52 // fsqrt v18, v18, v0
 	WORD $0x6ea1fa73 // fsqrt v19, v19, v0
 	FMOVQ F18, 1280(R11)
@@ -2406,42 +2417,40 @@ loop:
 	FLDPQ 0(R20), (F18, F19)
 	FMOVQ F18, 1312(R11)
 	FMOVQ F19, 1328(R11)
-	FMOVQ 1536(R19), F26
-	FMOVQ 1552(R19), F27
-	WORD $0x6e3add08 // fmul v8, v8, v26
-	WORD $0x6e3bdd29 // fmul v9, v9, v27
-	FMOVQ 1504(R19), F28
-	FMOVQ 1520(R19), F29
-	WORD $0x6e3cddce // fmul v14, v14, v28
-	WORD $0x6e3dddef // fmul v15, v15, v29
+	WORD $0x6e36dd08 // fmul v8, v8, v22
+	WORD $0x6e37dd29 // fmul v9, v9, v23
+	FMOVQ 1568(R19), F24
+	FMOVQ 1584(R19), F25
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	FMOVQ 1536(R19), F12
+	FMOVQ 1552(R19), F13
+	WORD $0x6e2cddce // fmul v14, v14, v12
+	WORD $0x6e2dddef // fmul v15, v15, v13
 	WORD $0x4e2ed508 // fadd v8, v8, v14
 	WORD $0x4e2fd529 // fadd v9, v9, v15
-	FMOVQ 1472(R19), F14
-	FMOVQ 1488(R19), F15
-	WORD $0x6e2ede10 // fmul v16, v16, v14
-	WORD $0x6e2fde31 // fmul v17, v17, v15
-	WORD $0x4e30d508 // fadd v8, v8, v16
-	WORD $0x4e31d529 // fadd v9, v9, v17
-	FMOVQ 1344(R19), F16
-	FMOVQ 1360(R19), F17
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	FMOVQ 1312(R19), F16
-	FMOVQ 1328(R19), F17
-	WORD $0x6e30dc84 // fmul v4, v4, v16
-	WORD $0x6e31dca5 // fmul v5, v5, v17
+	FMOVQ 1408(R19), F14
+	FMOVQ 1424(R19), F15
+	WORD $0x6e2edc00 // fmul v0, v0, v14
+	WORD $0x6e2fdc21 // fmul v1, v1, v15
+	FMOVQ 1376(R19), F28
+	FMOVQ 1392(R19), F29
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x6e3ddca5 // fmul v5, v5, v29
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ 1280(R19), F4
-	FMOVQ 1296(R19), F5
+	FMOVQ 1344(R19), F4
+	FMOVQ 1360(R19), F5
 	WORD $0x6e24dcc6 // fmul v6, v6, v4
 	WORD $0x6e25dce7 // fmul v7, v7, v5
 	WORD $0x4e26d400 // fadd v0, v0, v6
 	WORD $0x4e27d421 // fadd v1, v1, v7
 	WORD $0x4ea0d500 // fsub v0, v8, v0
 	WORD $0x4ea1d521 // fsub v1, v9, v1
-	FMOVQ 1440(R19), F6
-	FMOVQ 1456(R19), F7
+	FMOVQ 1504(R19), F6
+	FMOVQ 1520(R19), F7
 	WORD $0x4e26d400 // fadd v0, v0, v6
 	WORD $0x4e27d421 // fadd v1, v1, v7
 	FLDPQ 320(R20), (F8, F9)
@@ -2451,152 +2460,152 @@ loop:
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip3
-	FLDPQ 576(R19), (F0, F1)
-	FLDPQ 352(R19), (F8, F9)
+	FLDPQ 640(R19), (F0, F1)
+	FLDPQ 384(R19), (F8, F9)
 	WORD $0x4e28d408 // fadd v8, v0, v8
 	WORD $0x4e29d429 // fadd v9, v1, v9
-	FLDPQ 544(R19), (F6, F7)
-	FLDPQ 320(R19), (F4, F5)
+	FLDPQ 608(R19), (F6, F7)
+	FLDPQ 352(R19), (F4, F5)
 	WORD $0x4e24d4c4 // fadd v4, v6, v4
 	WORD $0x4e25d4e5 // fadd v5, v7, v5
-	FLDPQ 512(R19), (F16, F17)
-	FLDPQ 288(R19), (F14, F15)
-	WORD $0x4e2ed60e // fadd v14, v16, v14
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	FLDPQ 256(R9), (F28, F29)
-	WORD $0x6e3cdc9a // fmul v26, v4, v28
-	WORD $0x6e3ddcbb // fmul v27, v5, v29
+	FLDPQ 576(R19), (F28, F29)
+	FLDPQ 320(R19), (F14, F15)
+	WORD $0x4e2ed78e // fadd v14, v28, v14
+	WORD $0x4e2fd7af // fadd v15, v29, v15
+	FLDPQ 256(R9), (F12, F13)
+	WORD $0x6e2cdc98 // fmul v24, v4, v12
+	WORD $0x6e2ddcb9 // fmul v25, v5, v13
 	FLDPQ 224(R9), (F18, F19)
-	WORD $0x6e32ddd6 // fmul v22, v14, v18
-	WORD $0x6e33ddf7 // fmul v23, v15, v19
-	WORD $0x4eb6d756 // fsub v22, v26, v22
-	WORD $0x4eb7d777 // fsub v23, v27, v23
-	FLDPQ 192(R9), (F26, F27)
-	WORD $0x6e3addce // fmul v14, v14, v26
-	WORD $0x6e3bddef // fmul v15, v15, v27
-	WORD $0x6e3cdd02 // fmul v2, v8, v28
-	WORD $0x6e3ddd23 // fmul v3, v9, v29
-	WORD $0x4ea2d5c2 // fsub v2, v14, v2
-	WORD $0x4ea3d5e3 // fsub v3, v15, v3
+	WORD $0x6e32ddc2 // fmul v2, v14, v18
+	WORD $0x6e33dde3 // fmul v3, v15, v19
+	WORD $0x4ea2d702 // fsub v2, v24, v2
+	WORD $0x4ea3d723 // fsub v3, v25, v3
+	FLDPQ 192(R9), (F24, F25)
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x6e2cdd14 // fmul v20, v8, v12
+	WORD $0x6e2ddd35 // fmul v21, v9, v13
+	WORD $0x4eb4d5ce // fsub v14, v14, v20
+	WORD $0x4eb5d5ef // fsub v15, v15, v21
 	WORD $0x6e32dd08 // fmul v8, v8, v18
 	WORD $0x6e33dd29 // fmul v9, v9, v19
-	WORD $0x6e3adc84 // fmul v4, v4, v26
-	WORD $0x6e3bdca5 // fmul v5, v5, v27
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e39dca5 // fmul v5, v5, v25
 	WORD $0x4ea4d504 // fsub v4, v8, v4
 	WORD $0x4ea5d525 // fsub v5, v9, v5
-	WORD $0x6e3cdcc8 // fmul v8, v6, v28
-	WORD $0x6e3ddce9 // fmul v9, v7, v29
-	WORD $0x6e32de0e // fmul v14, v16, v18
-	WORD $0x6e33de2f // fmul v15, v17, v19
-	WORD $0x4eaed508 // fsub v8, v8, v14
-	WORD $0x4eafd529 // fsub v9, v9, v15
-	WORD $0x6e3ade0e // fmul v14, v16, v26
-	WORD $0x6e3bde2f // fmul v15, v17, v27
-	WORD $0x6e3cdc1c // fmul v28, v0, v28
-	WORD $0x6e3ddc3d // fmul v29, v1, v29
-	WORD $0x4ebcd5ce // fsub v14, v14, v28
-	WORD $0x4ebdd5ef // fsub v15, v15, v29
-	WORD $0x6e32dc1c // fmul v28, v0, v18
-	WORD $0x6e33dc3d // fmul v29, v1, v19
-	WORD $0x6e3adcd2 // fmul v18, v6, v26
-	WORD $0x6e3bdcf3 // fmul v19, v7, v27
-	WORD $0x4eb2d792 // fsub v18, v28, v18
-	WORD $0x4eb3d7b3 // fsub v19, v29, v19
-	FLDPQ 0(R10), (F28, F29)
-	WORD $0x6e3cdedc // fmul v28, v22, v28
-	WORD $0x6e3ddefd // fmul v29, v23, v29
-	FLDPQ 32(R10), (F26, F27)
-	WORD $0x6e3adc50 // fmul v16, v2, v26
-	WORD $0x6e3bdc71 // fmul v17, v3, v27
-	WORD $0x4e30d790 // fadd v16, v28, v16
-	WORD $0x4e31d7b1 // fadd v17, v29, v17
+	WORD $0x6e2cdcc8 // fmul v8, v6, v12
+	WORD $0x6e2ddce9 // fmul v9, v7, v13
+	WORD $0x6e32df94 // fmul v20, v28, v18
+	WORD $0x6e33dfb5 // fmul v21, v29, v19
+	WORD $0x4eb4d508 // fsub v8, v8, v20
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	WORD $0x6e38df94 // fmul v20, v28, v24
+	WORD $0x6e39dfb5 // fmul v21, v29, v25
+	WORD $0x6e2cdc0c // fmul v12, v0, v12
+	WORD $0x6e2ddc2d // fmul v13, v1, v13
+	WORD $0x4eacd68c // fsub v12, v20, v12
+	WORD $0x4eadd6ad // fsub v13, v21, v13
+	WORD $0x6e32dc14 // fmul v20, v0, v18
+	WORD $0x6e33dc35 // fmul v21, v1, v19
+	WORD $0x6e38dcd2 // fmul v18, v6, v24
+	WORD $0x6e39dcf3 // fmul v19, v7, v25
+	WORD $0x4eb2d692 // fsub v18, v20, v18
+	WORD $0x4eb3d6b3 // fsub v19, v21, v19
+	FLDPQ 0(R10), (F20, F21)
+	WORD $0x6e34dc54 // fmul v20, v2, v20
+	WORD $0x6e35dc75 // fmul v21, v3, v21
+	FLDPQ 32(R10), (F24, F25)
+	WORD $0x6e38dddc // fmul v28, v14, v24
+	WORD $0x6e39ddfd // fmul v29, v15, v25
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	FLDPQ 64(R10), (F28, F29)
 	WORD $0x6e3cdc86 // fmul v6, v4, v28
 	WORD $0x6e3ddca7 // fmul v7, v5, v29
-	WORD $0x4e26d606 // fadd v6, v16, v6
-	WORD $0x4e27d627 // fadd v7, v17, v7
-	WORD $0x6e36df50 // fmul v16, v26, v22
-	WORD $0x6e37df71 // fmul v17, v27, v23
-	FLDPQ 96(R10), (F26, F27)
-	WORD $0x6e3adc5a // fmul v26, v2, v26
-	WORD $0x6e3bdc7b // fmul v27, v3, v27
-	WORD $0x4e3ad610 // fadd v16, v16, v26
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FLDPQ 128(R10), (F26, F27)
-	WORD $0x6e3adc80 // fmul v0, v4, v26
-	WORD $0x6e3bdca1 // fmul v1, v5, v27
-	WORD $0x4e20d600 // fadd v0, v16, v0
-	WORD $0x4e21d621 // fadd v1, v17, v1
-	WORD $0x6e36df90 // fmul v16, v28, v22
-	WORD $0x6e37dfb1 // fmul v17, v29, v23
-	WORD $0x6e22df5a // fmul v26, v26, v2
-	WORD $0x6e23df7b // fmul v27, v27, v3
-	WORD $0x4e3ad610 // fadd v16, v16, v26
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FLDPQ 160(R10), (F26, F27)
-	WORD $0x6e3adc9a // fmul v26, v4, v26
-	WORD $0x6e3bdcbb // fmul v27, v5, v27
-	WORD $0x4e3ad610 // fadd v16, v16, v26
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FLDPQ 192(R10), (F26, F27)
-	WORD $0x6e3add1a // fmul v26, v8, v26
-	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	WORD $0x4e26d686 // fadd v6, v20, v6
+	WORD $0x4e27d6a7 // fadd v7, v21, v7
+	WORD $0x6e22df14 // fmul v20, v24, v2
+	WORD $0x6e23df35 // fmul v21, v25, v3
+	FLDPQ 96(R10), (F24, F25)
+	WORD $0x6e38ddd8 // fmul v24, v14, v24
+	WORD $0x6e39ddf9 // fmul v25, v15, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 128(R10), (F24, F25)
+	WORD $0x6e38dc80 // fmul v0, v4, v24
+	WORD $0x6e39dca1 // fmul v1, v5, v25
+	WORD $0x4e20d680 // fadd v0, v20, v0
+	WORD $0x4e21d6a1 // fadd v1, v21, v1
+	WORD $0x6e22df94 // fmul v20, v28, v2
+	WORD $0x6e23dfb5 // fmul v21, v29, v3
+	WORD $0x6e2edf18 // fmul v24, v24, v14
+	WORD $0x6e2fdf39 // fmul v25, v25, v15
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 160(R10), (F24, F25)
+	WORD $0x6e38dc98 // fmul v24, v4, v24
+	WORD $0x6e39dcb9 // fmul v25, v5, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 192(R10), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
 	FLDPQ 224(R10), (F28, F29)
-	WORD $0x6e3cddd4 // fmul v20, v14, v28
-	WORD $0x6e3dddf5 // fmul v21, v15, v29
-	WORD $0x4e34d754 // fadd v20, v26, v20
-	WORD $0x4e35d775 // fadd v21, v27, v21
-	WORD $0x6e32df1a // fmul v26, v24, v18
-	WORD $0x6e33df3b // fmul v27, v25, v19
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	WORD $0x6e28df9a // fmul v26, v28, v8
-	WORD $0x6e29dfbb // fmul v27, v29, v9
+	WORD $0x6e3cdd90 // fmul v16, v12, v28
+	WORD $0x6e3dddb1 // fmul v17, v13, v29
+	WORD $0x4e30d710 // fadd v16, v24, v16
+	WORD $0x4e31d731 // fadd v17, v25, v17
+	WORD $0x6e32df58 // fmul v24, v26, v18
+	WORD $0x6e33df79 // fmul v25, v27, v19
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	WORD $0x6e28df98 // fmul v24, v28, v8
+	WORD $0x6e29dfb9 // fmul v25, v29, v9
 	FLDPQ 288(R10), (F28, F29)
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 320(R10), (F28, F29)
-	WORD $0x6e3cde4c // fmul v12, v18, v28
-	WORD $0x6e3dde6d // fmul v13, v19, v29
-	WORD $0x4e2cd74c // fadd v12, v26, v12
-	WORD $0x4e2dd76d // fadd v13, v27, v13
-	WORD $0x6e28df1a // fmul v26, v24, v8
-	WORD $0x6e29df3b // fmul v27, v25, v9
-	WORD $0x6e2edf9c // fmul v28, v28, v14
-	WORD $0x6e2fdfbd // fmul v29, v29, v15
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x6e3cde4a // fmul v10, v18, v28
+	WORD $0x6e3dde6b // fmul v11, v19, v29
+	WORD $0x4e2ad70a // fadd v10, v24, v10
+	WORD $0x4e2bd72b // fadd v11, v25, v11
+	WORD $0x6e28df58 // fmul v24, v26, v8
+	WORD $0x6e29df79 // fmul v25, v27, v9
+	WORD $0x6e2cdf9c // fmul v28, v28, v12
+	WORD $0x6e2ddfbd // fmul v29, v29, v13
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 352(R10), (F28, F29)
 	WORD $0x6e3cde5c // fmul v28, v18, v28
 	WORD $0x6e3dde7d // fmul v29, v19, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FMOVQ F22, 1344(R11)
-	FMOVQ F23, 1360(R11)
-	FMOVQ F2, 1376(R11)
-	FMOVQ F3, 1392(R11)
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FMOVQ F2, 1344(R11)
+	FMOVQ F3, 1360(R11)
+	FMOVQ F14, 1376(R11)
+	FMOVQ F15, 1392(R11)
 	FMOVQ F4, 1408(R11)
 	FMOVQ F5, 1424(R11)
 	FMOVQ F8, 1440(R11)
 	FMOVQ F9, 1456(R11)
-	FMOVQ F14, 1472(R11)
-	FMOVQ F15, 1488(R11)
+	FMOVQ F12, 1472(R11)
+	FMOVQ F13, 1488(R11)
 	FMOVQ F18, 1504(R11)
 	FMOVQ F19, 1520(R11)
 	FMOVQ F6, 1536(R11)
 	FMOVQ F7, 1552(R11)
 	FMOVQ F0, 1568(R11)
 	FMOVQ F1, 1584(R11)
-	FMOVQ F16, 1600(R11)
-	FMOVQ F17, 1616(R11)
-	FMOVQ F20, 1632(R11)
-	FMOVQ F21, 1648(R11)
-	FMOVQ F12, 1664(R11)
-	FMOVQ F13, 1680(R11)
-	FMOVQ F26, 1696(R11)
-	FMOVQ F27, 1712(R11)
+	FMOVQ F20, 1600(R11)
+	FMOVQ F21, 1616(R11)
+	FMOVQ F16, 1632(R11)
+	FMOVQ F17, 1648(R11)
+	FMOVQ F10, 1664(R11)
+	FMOVQ F11, 1680(R11)
+	FMOVQ F24, 1696(R11)
+	FMOVQ F25, 1712(R11)
 	FMOVQ 1344(R11), F0
 	FMOVQ 1360(R11), F1
 	FMOVQ 1536(R11), F2
@@ -2621,118 +2630,117 @@ loop:
 	WORD $0x4e29d463 // fadd v3, v3, v9
 	FMOVQ 1440(R11), F8
 	FMOVQ 1456(R11), F9
-	FMOVQ 1632(R11), F12
-	FMOVQ 1648(R11), F13
-	WORD $0x6e2cdd0c // fmul v12, v8, v12
-	WORD $0x6e2ddd2d // fmul v13, v9, v13
-	FMOVQ 1472(R11), F14
-	FMOVQ 1488(R11), F15
-	FMOVQ 1664(R11), F16
-	FMOVQ 1680(R11), F17
+	FMOVQ 1632(R11), F10
+	FMOVQ 1648(R11), F11
+	WORD $0x6e2add0a // fmul v10, v8, v10
+	WORD $0x6e2bdd2b // fmul v11, v9, v11
+	FMOVQ 1472(R11), F12
+	FMOVQ 1488(R11), F13
+	FMOVQ 1664(R11), F14
+	FMOVQ 1680(R11), F15
+	WORD $0x6e2edd8e // fmul v14, v12, v14
+	WORD $0x6e2fddaf // fmul v15, v13, v15
+	WORD $0x4e2ed54a // fadd v10, v10, v14
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	FMOVQ 1504(R11), F14
+	FMOVQ 1520(R11), F15
+	FMOVQ 1696(R11), F16
+	FMOVQ 1712(R11), F17
 	WORD $0x6e30ddd0 // fmul v16, v14, v16
 	WORD $0x6e31ddf1 // fmul v17, v15, v17
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FMOVQ 1504(R11), F16
-	FMOVQ 1520(R11), F17
-	FMOVQ 1696(R11), F18
-	FMOVQ 1712(R11), F19
-	WORD $0x6e32de12 // fmul v18, v16, v18
-	WORD $0x6e33de33 // fmul v19, v17, v19
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x4e2dd463 // fadd v3, v3, v13
-	WORD $0x4e22d542 // fadd v2, v10, v2
-	WORD $0x4e23d563 // fadd v3, v11, v3
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FLDPQ 288(R9), (F10, F11)
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
 	FLDPQ 192(R20), (F10, F11)
-	WORD $0x6e22fd4c // fdiv v12, v10, v2
-	WORD $0x6e23fd6d // fdiv v13, v11, v3
-	FMOVQ 1408(R19), F18
-	FMOVQ 1424(R19), F19
+	WORD $0x6e22fd50 // fdiv v16, v10, v2
+	WORD $0x6e23fd71 // fdiv v17, v11, v3
+	FMOVQ 1472(R19), F18
+	FMOVQ 1488(R19), F19
 	WORD $0x6eb2e442 // fcmgt v2, v2, v18
 	WORD $0x6eb3e463 // fcmgt v3, v3, v19
-	WORD $0x4e2c1c42 // and v2, v2, v12
-	WORD $0x4e2d1c63 // and v3, v3, v13
+	WORD $0x4e301c42 // and v2, v2, v16
+	WORD $0x4e311c63 // and v3, v3, v17
 	FMOVQ F2, 1728(R11)
 	FMOVQ F3, 1744(R11)
-	FMOVQ 1184(R19), F2
-	FMOVQ 1200(R19), F3
+	FMOVQ 1248(R19), F2
+	FMOVQ 1264(R19), F3
 	FMOVQ F2, 1760(R11)
 	FMOVQ F3, 1776(R11)
 	FMOVQ F2, 1824(R11)
 	FMOVQ F3, 1840(R11)
 	FLDPQ 64(R19), (F2, F3)
-	FLDPQ 736(R19), (F12, F13)
-	WORD $0x6e2cdc4c // fmul v12, v2, v12
-	WORD $0x6e2ddc6d // fmul v13, v3, v13
-	FMOVQ F12, 1792(R11)
-	FMOVQ F13, 1808(R11)
-	FLDPQ 576(R19), (F12, F13)
+	FLDPQ 800(R19), (F16, F17)
+	WORD $0x6e30dc50 // fmul v16, v2, v16
+	WORD $0x6e31dc71 // fmul v17, v3, v17
+	FMOVQ F16, 1792(R11)
+	FMOVQ F17, 1808(R11)
+	FLDPQ 640(R19), (F16, F17)
 	FLDPQ 512(R10), (F18, F19)
-	WORD $0x4eb2d58c // fsub v12, v12, v18
-	WORD $0x4eb3d5ad // fsub v13, v13, v19
-	FLDPQ 544(R19), (F20, F21)
-	FLDPQ 544(R10), (F22, F23)
-	WORD $0x4eb6d694 // fsub v20, v20, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	FLDPQ 512(R19), (F26, F27)
-	FLDPQ 576(R10), (F28, F29)
-	WORD $0x4ebcd75a // fsub v26, v26, v28
-	WORD $0x4ebdd77b // fsub v27, v27, v29
-	WORD $0x6e2cdd8c // fmul v12, v12, v12
-	WORD $0x6e2dddad // fmul v13, v13, v13
+	WORD $0x4eb2d610 // fsub v16, v16, v18
+	WORD $0x4eb3d631 // fsub v17, v17, v19
+	FLDPQ 608(R19), (F20, F21)
+	FLDPQ 544(R10), (F24, F25)
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	FLDPQ 576(R19), (F28, F29)
+	FLDPQ 576(R10), (F26, F27)
+	WORD $0x4ebad79c // fsub v28, v28, v26
+	WORD $0x4ebbd7bd // fsub v29, v29, v27
+	WORD $0x6e30de10 // fmul v16, v16, v16
+	WORD $0x6e31de31 // fmul v17, v17, v17
 	WORD $0x6e34de94 // fmul v20, v20, v20
 	WORD $0x6e35deb5 // fmul v21, v21, v21
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	WORD $0x4e35d5ad // fadd v13, v13, v21
-	WORD $0x6e3adf54 // fmul v20, v26, v26
-	WORD $0x6e3bdf75 // fmul v21, v27, v27
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	WORD $0x4e35d5ad // fadd v13, v13, v21
-	WORD $0x6ea1f98c // fsqrt v12, v12, v0
-	WORD $0x6ea1f9ad // fsqrt v13, v13, v0
-	FMOVQ F12, 1856(R11)
-	FMOVQ F13, 1872(R11)
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ F12, 1888(R11)
-	FMOVQ F13, 1904(R11)
-	FMOVQ 1536(R19), F20
-	FMOVQ 1552(R19), F21
-	WORD $0x6e34dd08 // fmul v8, v8, v20
-	WORD $0x6e35dd29 // fmul v9, v9, v21
-	FMOVQ 1504(R19), F20
-	FMOVQ 1520(R19), F21
-	WORD $0x6e34ddce // fmul v14, v14, v20
-	WORD $0x6e35ddef // fmul v15, v15, v21
-	WORD $0x4e2ed508 // fadd v8, v8, v14
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	FMOVQ 1472(R19), F14
-	FMOVQ 1488(R19), F15
-	WORD $0x6e2ede0e // fmul v14, v16, v14
-	WORD $0x6e2fde2f // fmul v15, v17, v15
-	WORD $0x4e2ed508 // fadd v8, v8, v14
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	FMOVQ 1344(R19), F14
-	FMOVQ 1360(R19), F15
-	WORD $0x6e2edc00 // fmul v0, v0, v14
-	WORD $0x6e2fdc21 // fmul v1, v1, v15
-	FMOVQ 1312(R19), F14
-	FMOVQ 1328(R19), F15
-	WORD $0x6e2edc84 // fmul v4, v4, v14
-	WORD $0x6e2fdca5 // fmul v5, v5, v15
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x6e3cdf94 // fmul v20, v28, v28
+	WORD $0x6e3ddfb5 // fmul v21, v29, v29
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x6ea1fa10 // fsqrt v16, v16, v0
+	WORD $0x6ea1fa31 // fsqrt v17, v17, v0
+	FMOVQ F16, 1856(R11)
+	FMOVQ F17, 1872(R11)
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ F16, 1888(R11)
+	FMOVQ F17, 1904(R11)
+	WORD $0x6e36dd08 // fmul v8, v8, v22
+	WORD $0x6e37dd29 // fmul v9, v9, v23
+	FMOVQ 1568(R19), F20
+	FMOVQ 1584(R19), F21
+	WORD $0x6e34dd8c // fmul v12, v12, v20
+	WORD $0x6e35ddad // fmul v13, v13, v21
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	FMOVQ 1536(R19), F12
+	FMOVQ 1552(R19), F13
+	WORD $0x6e2cddcc // fmul v12, v14, v12
+	WORD $0x6e2ddded // fmul v13, v15, v13
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	FMOVQ 1408(R19), F12
+	FMOVQ 1424(R19), F13
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	WORD $0x6e2ddc21 // fmul v1, v1, v13
+	FMOVQ 1376(R19), F12
+	FMOVQ 1392(R19), F13
+	WORD $0x6e2cdc84 // fmul v4, v4, v12
+	WORD $0x6e2ddca5 // fmul v5, v5, v13
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ 1280(R19), F4
-	FMOVQ 1296(R19), F5
+	FMOVQ 1344(R19), F4
+	FMOVQ 1360(R19), F5
 	WORD $0x6e24dcc4 // fmul v4, v6, v4
 	WORD $0x6e25dce5 // fmul v5, v7, v5
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
 	WORD $0x4ea0d500 // fsub v0, v8, v0
 	WORD $0x4ea1d521 // fsub v1, v9, v1
-	FMOVQ 1440(R19), F4
-	FMOVQ 1456(R19), F5
+	FMOVQ 1504(R19), F4
+	FMOVQ 1520(R19), F5
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
 	FLDPQ 320(R20), (F4, F5)
@@ -2743,513 +2751,515 @@ join3:
 join2:
 join1:
 	FLDPQ 256(R9), (F0, F1)
-	FLDPQ 0(R20), (F4, F5)
-	WORD $0x6ea0e486 // fcmgt v6, v4, v0
-	WORD $0x6ea1e4a7 // fcmgt v7, v5, v1
-	FLDPQ 192(R20), (F8, F9)
-	FLDPQ 352(R20), (F10, F11)
-	WORD $0x6e681d46 // bsl v6, v10, v8
-	WORD $0x6e691d67 // bsl v7, v11, v9
-	WORD $0x4e20d4ca // fadd v10, v6, v0
-	WORD $0x4e21d4eb // fadd v11, v7, v1
-	WORD $0x6e2afd0a // fdiv v10, v8, v10
-	WORD $0x6e2bfd2b // fdiv v11, v9, v11
-	FLDPQ 320(R20), (F12, F13)
-	WORD $0x6e2c1d4a // eor v10, v10, v12
-	WORD $0x6e2d1d6b // eor v11, v11, v13
-	FLDPQ 192(R9), (F14, F15)
-	FLDPQ 224(R9), (F16, F17)
-	WORD $0x6e30ddd2 // fmul v18, v14, v16
-	WORD $0x6e31ddf3 // fmul v19, v15, v17
-	WORD $0x6e2ade52 // fmul v18, v18, v10
-	WORD $0x6e2bde73 // fmul v19, v19, v11
-	WORD $0x6e2edcd4 // fmul v20, v6, v14
-	WORD $0x6e2fdcf5 // fmul v21, v7, v15
-	WORD $0x6e2ede96 // fmul v22, v20, v14
-	WORD $0x6e2fdeb7 // fmul v23, v21, v15
-	WORD $0x6e2aded6 // fmul v22, v22, v10
-	WORD $0x6e2bdef7 // fmul v23, v23, v11
-	WORD $0x4e36d516 // fadd v22, v8, v22
-	WORD $0x4e37d537 // fadd v23, v9, v23
-	WORD $0x6e32dcda // fmul v26, v6, v18
-	WORD $0x6e33dcfb // fmul v27, v7, v19
-	WORD $0x6e2c1e94 // eor v20, v20, v12
-	WORD $0x6e2d1eb5 // eor v21, v21, v13
-	WORD $0x6e30de1c // fmul v28, v16, v16
-	WORD $0x6e31de3d // fmul v29, v17, v17
-	WORD $0x6e2adf8a // fmul v10, v28, v10
-	WORD $0x6e2bdfab // fmul v11, v29, v11
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e2c1e0a // eor v10, v16, v12
-	WORD $0x6e2d1e2b // eor v11, v17, v13
-	FSTPQ (F22, F23), 608(R10)
-	FSTPQ (F26, F27), 640(R10)
-	FSTPQ (F20, F21), 672(R10)
-	FSTPQ (F18, F19), 704(R10)
-	FSTPQ (F6, F7), 736(R10)
-	FSTPQ (F10, F11), 768(R10)
-	FLDPQ 608(R10), (F6, F7)
-	FLDPQ 960(R19), (F10, F11)
-	WORD $0x6e2adcd2 // fmul v18, v6, v10
-	WORD $0x6e2bdcf3 // fmul v19, v7, v11
-	FLDPQ 640(R10), (F20, F21)
-	FLDPQ 928(R19), (F22, F23)
-	WORD $0x6e36de9a // fmul v26, v20, v22
-	WORD $0x6e37debb // fmul v27, v21, v23
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 672(R10), (F26, F27)
-	FLDPQ 896(R19), (F28, F29)
-	WORD $0x6e3cdf40 // fmul v0, v26, v28
-	WORD $0x6e3ddf61 // fmul v1, v27, v29
-	WORD $0x4e20d640 // fadd v0, v18, v0
-	WORD $0x4e21d661 // fadd v1, v19, v1
-	WORD $0x6e22dc00 // fmul v0, v0, v2
-	WORD $0x6e23dc21 // fmul v1, v1, v3
-	FSTPQ (F0, F1), 864(R10)
+	FLDPQ 0(R20), (F2, F3)
+	WORD $0x6ea0e444 // fcmgt v4, v2, v0
+	WORD $0x6ea1e465 // fcmgt v5, v3, v1
+	FLDPQ 192(R20), (F6, F7)
+	FLDPQ 352(R20), (F8, F9)
+	WORD $0x6e661d04 // bsl v4, v8, v6
+	WORD $0x6e671d25 // bsl v5, v9, v7
+	WORD $0x4e20d488 // fadd v8, v4, v0
+	WORD $0x4e21d4a9 // fadd v9, v5, v1
+	WORD $0x6e28fcc8 // fdiv v8, v6, v8
+	WORD $0x6e29fce9 // fdiv v9, v7, v9
+	FLDPQ 320(R20), (F10, F11)
+	WORD $0x6e2a1d08 // eor v8, v8, v10
+	WORD $0x6e2b1d29 // eor v9, v9, v11
+	FLDPQ 192(R9), (F12, F13)
+	FLDPQ 224(R9), (F14, F15)
+	WORD $0x6e2edd90 // fmul v16, v12, v14
+	WORD $0x6e2fddb1 // fmul v17, v13, v15
+	WORD $0x6e28de10 // fmul v16, v16, v8
+	WORD $0x6e29de31 // fmul v17, v17, v9
+	WORD $0x6e2cdc92 // fmul v18, v4, v12
+	WORD $0x6e2ddcb3 // fmul v19, v5, v13
+	WORD $0x6e2cde54 // fmul v20, v18, v12
+	WORD $0x6e2dde75 // fmul v21, v19, v13
+	WORD $0x6e28de94 // fmul v20, v20, v8
+	WORD $0x6e29deb5 // fmul v21, v21, v9
+	WORD $0x4e34d4d4 // fadd v20, v6, v20
+	WORD $0x4e35d4f5 // fadd v21, v7, v21
+	WORD $0x6e30dc96 // fmul v22, v4, v16
+	WORD $0x6e31dcb7 // fmul v23, v5, v17
+	WORD $0x6e2a1e52 // eor v18, v18, v10
+	WORD $0x6e2b1e73 // eor v19, v19, v11
+	WORD $0x6e2eddd8 // fmul v24, v14, v14
+	WORD $0x6e2fddf9 // fmul v25, v15, v15
+	WORD $0x6e28df08 // fmul v8, v24, v8
+	WORD $0x6e29df29 // fmul v9, v25, v9
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x6e2a1dc8 // eor v8, v14, v10
+	WORD $0x6e2b1de9 // eor v9, v15, v11
+	FSTPQ (F20, F21), 608(R10)
+	FSTPQ (F22, F23), 640(R10)
+	FSTPQ (F18, F19), 672(R10)
+	FSTPQ (F16, F17), 704(R10)
+	FSTPQ (F4, F5), 736(R10)
+	FSTPQ (F8, F9), 768(R10)
+	FLDPQ 608(R10), (F4, F5)
+	FMOVQ 1024(R19), F8
+	FMOVQ 1040(R19), F9
+	WORD $0x6e28dc90 // fmul v16, v4, v8
+	WORD $0x6e29dcb1 // fmul v17, v5, v9
+	FLDPQ 640(R10), (F18, F19)
+	FLDPQ 992(R19), (F20, F21)
+	WORD $0x6e34de56 // fmul v22, v18, v20
+	WORD $0x6e35de77 // fmul v23, v19, v21
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	FLDPQ 672(R10), (F22, F23)
+	FLDPQ 960(R19), (F24, F25)
+	WORD $0x6e38deda // fmul v26, v22, v24
+	WORD $0x6e39defb // fmul v27, v23, v25
+	WORD $0x4e3ad610 // fadd v16, v16, v26
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	FLDPQ 64(R19), (F26, F27)
+	WORD $0x6e3ade10 // fmul v16, v16, v26
+	WORD $0x6e3bde31 // fmul v17, v17, v27
+	FSTPQ (F16, F17), 864(R10)
+	FLDPQ 288(R19), (F16, F17)
+	WORD $0x6e30dc9c // fmul v28, v4, v16
+	WORD $0x6e31dcbd // fmul v29, v5, v17
 	FLDPQ 256(R19), (F0, F1)
-	WORD $0x6e20dcd2 // fmul v18, v6, v0
-	WORD $0x6e21dcf3 // fmul v19, v7, v1
-	FLDPQ 224(R19), (F16, F17)
-	WORD $0x6e30de8e // fmul v14, v20, v16
-	WORD $0x6e31deaf // fmul v15, v21, v17
-	WORD $0x4e2ed64e // fadd v14, v18, v14
-	WORD $0x4e2fd66f // fadd v15, v19, v15
-	FLDPQ 192(R19), (F18, F19)
-	WORD $0x6e32df4c // fmul v12, v26, v18
-	WORD $0x6e33df6d // fmul v13, v27, v19
+	WORD $0x6e20de4e // fmul v14, v18, v0
+	WORD $0x6e21de6f // fmul v15, v19, v1
+	WORD $0x4e2ed78e // fadd v14, v28, v14
+	WORD $0x4e2fd7af // fadd v15, v29, v15
+	FLDPQ 224(R19), (F28, F29)
+	WORD $0x6e3cdecc // fmul v12, v22, v28
+	WORD $0x6e3ddeed // fmul v13, v23, v29
 	WORD $0x4e2cd5cc // fadd v12, v14, v12
 	WORD $0x4e2dd5ed // fadd v13, v15, v13
 	FSTPQ (F12, F13), 800(R10)
 	FLDPQ 448(R10), (F12, F13)
-	WORD $0x6e2cdf4e // fmul v14, v26, v12
-	WORD $0x6e2ddf6f // fmul v15, v27, v13
-	FLDPQ 480(R10), (F4, F5)
-	WORD $0x6e24de88 // fmul v8, v20, v4
-	WORD $0x6e25dea9 // fmul v9, v21, v5
-	WORD $0x4ea8d5c8 // fsub v8, v14, v8
-	WORD $0x4ea9d5e9 // fsub v9, v15, v9
-	WORD $0x6e26dc8e // fmul v14, v4, v6
-	WORD $0x6e27dcaf // fmul v15, v5, v7
-	FLDPQ 416(R10), (F4, F5)
-	WORD $0x6e24df52 // fmul v18, v26, v4
-	WORD $0x6e25df73 // fmul v19, v27, v5
-	WORD $0x4eb2d5ce // fsub v14, v14, v18
-	WORD $0x4eb3d5ef // fsub v15, v15, v19
-	WORD $0x6e34dc92 // fmul v18, v4, v20
-	WORD $0x6e35dcb3 // fmul v19, v5, v21
-	WORD $0x6e26dd84 // fmul v4, v12, v6
-	WORD $0x6e27dda5 // fmul v5, v13, v7
-	WORD $0x4ea4d644 // fsub v4, v18, v4
-	WORD $0x4ea5d665 // fsub v5, v19, v5
-	FLDPQ 544(R10), (F18, F19)
-	WORD $0x6e32df4c // fmul v12, v26, v18
-	WORD $0x6e33df6d // fmul v13, v27, v19
-	FLDPQ 576(R10), (F16, F17)
-	WORD $0x6e30de80 // fmul v0, v20, v16
-	WORD $0x6e31dea1 // fmul v1, v21, v17
+	WORD $0x6e2cdece // fmul v14, v22, v12
+	WORD $0x6e2ddeef // fmul v15, v23, v13
+	FLDPQ 480(R10), (F10, F11)
+	WORD $0x6e2ade42 // fmul v2, v18, v10
+	WORD $0x6e2bde63 // fmul v3, v19, v11
+	WORD $0x4ea2d5c2 // fsub v2, v14, v2
+	WORD $0x4ea3d5e3 // fsub v3, v15, v3
+	WORD $0x6e24dd4e // fmul v14, v10, v4
+	WORD $0x6e25dd6f // fmul v15, v11, v5
+	FLDPQ 416(R10), (F6, F7)
+	WORD $0x6e26deca // fmul v10, v22, v6
+	WORD $0x6e27deeb // fmul v11, v23, v7
+	WORD $0x4eaad5ca // fsub v10, v14, v10
+	WORD $0x4eabd5eb // fsub v11, v15, v11
+	WORD $0x6e32dcce // fmul v14, v6, v18
+	WORD $0x6e33dcef // fmul v15, v7, v19
+	WORD $0x6e24dd86 // fmul v6, v12, v4
+	WORD $0x6e25dda7 // fmul v7, v13, v5
+	WORD $0x4ea6d5c6 // fsub v6, v14, v6
+	WORD $0x4ea7d5e7 // fsub v7, v15, v7
+	FLDPQ 544(R10), (F14, F15)
+	WORD $0x6e2edecc // fmul v12, v22, v14
+	WORD $0x6e2fdeed // fmul v13, v23, v15
+	FLDPQ 576(R10), (F28, F29)
+	WORD $0x6e3cde40 // fmul v0, v18, v28
+	WORD $0x6e3dde61 // fmul v1, v19, v29
 	WORD $0x4ea0d580 // fsub v0, v12, v0
 	WORD $0x4ea1d5a1 // fsub v1, v13, v1
-	WORD $0x6e26de0c // fmul v12, v16, v6
-	WORD $0x6e27de2d // fmul v13, v17, v7
-	FLDPQ 512(R10), (F16, F17)
-	WORD $0x6e30df5a // fmul v26, v26, v16
-	WORD $0x6e31df7b // fmul v27, v27, v17
-	WORD $0x4ebad58c // fsub v12, v12, v26
-	WORD $0x4ebbd5ad // fsub v13, v13, v27
-	WORD $0x6e34de1a // fmul v26, v16, v20
-	WORD $0x6e35de3b // fmul v27, v17, v21
-	WORD $0x6e26de54 // fmul v20, v18, v6
-	WORD $0x6e27de75 // fmul v21, v19, v7
-	WORD $0x4eb4d754 // fsub v20, v26, v20
-	WORD $0x4eb5d775 // fsub v21, v27, v21
-	FLDPQ 0(R10), (F26, F27)
-	WORD $0x6e3add06 // fmul v6, v8, v26
-	WORD $0x6e3bdd27 // fmul v7, v9, v27
-	FLDPQ 32(R10), (F26, F27)
-	WORD $0x6e3addd0 // fmul v16, v14, v26
-	WORD $0x6e3bddf1 // fmul v17, v15, v27
-	WORD $0x4e30d4c6 // fadd v6, v6, v16
-	WORD $0x4e31d4e7 // fadd v7, v7, v17
-	FLDPQ 64(R10), (F16, F17)
-	WORD $0x6e30dc92 // fmul v18, v4, v16
-	WORD $0x6e31dcb3 // fmul v19, v5, v17
-	WORD $0x4e32d4c6 // fadd v6, v6, v18
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	WORD $0x6e28df52 // fmul v18, v26, v8
-	WORD $0x6e29df73 // fmul v19, v27, v9
-	FLDPQ 96(R10), (F26, F27)
-	WORD $0x6e3addda // fmul v26, v14, v26
-	WORD $0x6e3bddfb // fmul v27, v15, v27
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 128(R10), (F26, F27)
-	WORD $0x6e3adc82 // fmul v2, v4, v26
-	WORD $0x6e3bdca3 // fmul v3, v5, v27
-	WORD $0x4e22d642 // fadd v2, v18, v2
-	WORD $0x4e23d663 // fadd v3, v19, v3
-	WORD $0x6e28de12 // fmul v18, v16, v8
-	WORD $0x6e29de33 // fmul v19, v17, v9
-	WORD $0x6e2edf5a // fmul v26, v26, v14
-	WORD $0x6e2fdf7b // fmul v27, v27, v15
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 160(R10), (F26, F27)
-	WORD $0x6e3adc9a // fmul v26, v4, v26
-	WORD $0x6e3bdcbb // fmul v27, v5, v27
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 192(R10), (F26, F27)
-	WORD $0x6e3adc1a // fmul v26, v0, v26
-	WORD $0x6e3bdc3b // fmul v27, v1, v27
-	FLDPQ 224(R10), (F16, F17)
-	FSTPQ (F4, F5), 288(R19)
-	WORD $0x6e30dd84 // fmul v4, v12, v16
-	WORD $0x6e31dda5 // fmul v5, v13, v17
-	WORD $0x4e24d744 // fadd v4, v26, v4
-	WORD $0x4e25d765 // fadd v5, v27, v5
-	WORD $0x6e34df1a // fmul v26, v24, v20
-	WORD $0x6e35df3b // fmul v27, v25, v21
-	WORD $0x4e3ad484 // fadd v4, v4, v26
-	WORD $0x4e3bd4a5 // fadd v5, v5, v27
-	WORD $0x6e20de1a // fmul v26, v16, v0
-	WORD $0x6e21de3b // fmul v27, v17, v1
-	FLDPQ 288(R10), (F16, F17)
-	WORD $0x6e30dd90 // fmul v16, v12, v16
-	WORD $0x6e31ddb1 // fmul v17, v13, v17
-	WORD $0x4e30d750 // fadd v16, v26, v16
-	WORD $0x4e31d771 // fadd v17, v27, v17
-	FLDPQ 320(R10), (F26, F27)
-	FSTPQ (F4, F5), 320(R19)
-	WORD $0x6e3ade84 // fmul v4, v20, v26
-	WORD $0x6e3bdea5 // fmul v5, v21, v27
-	WORD $0x4e24d604 // fadd v4, v16, v4
-	WORD $0x4e25d625 // fadd v5, v17, v5
-	WORD $0x6e20df10 // fmul v16, v24, v0
-	WORD $0x6e21df31 // fmul v17, v25, v1
-	WORD $0x6e2cdf5a // fmul v26, v26, v12
-	WORD $0x6e2ddf7b // fmul v27, v27, v13
-	WORD $0x4e3ad610 // fadd v16, v16, v26
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FLDPQ 352(R10), (F26, F27)
-	WORD $0x6e3ade9a // fmul v26, v20, v26
-	WORD $0x6e3bdebb // fmul v27, v21, v27
-	WORD $0x4e3ad610 // fadd v16, v16, v26
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FLDPQ 704(R10), (F26, F27)
-	WORD $0x6e3add4a // fmul v10, v10, v26
-	WORD $0x6e3bdd6b // fmul v11, v11, v27
-	FLDPQ 736(R10), (F24, F25)
-	WORD $0x6e38ded6 // fmul v22, v22, v24
-	WORD $0x6e39def7 // fmul v23, v23, v25
-	WORD $0x4e36d54a // fadd v10, v10, v22
-	WORD $0x4e37d56b // fadd v11, v11, v23
-	FLDPQ 768(R10), (F22, F23)
-	WORD $0x6e36df9c // fmul v28, v28, v22
-	WORD $0x6e37dfbd // fmul v29, v29, v23
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
-	FLDPQ 64(R19), (F28, F29)
-	WORD $0x6e3cdd4a // fmul v10, v10, v28
-	WORD $0x6e3ddd6b // fmul v11, v11, v29
-	FSTPQ (F10, F11), 896(R10)
-	FLDPQ 256(R19), (F10, F11)
-	WORD $0x6e2adf4a // fmul v10, v26, v10
-	WORD $0x6e2bdf6b // fmul v11, v27, v11
-	FLDPQ 224(R19), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
-	FLDPQ 192(R19), (F28, F29)
-	WORD $0x6e3cdedc // fmul v28, v22, v28
-	WORD $0x6e3ddefd // fmul v29, v23, v29
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
-	FSTPQ (F10, F11), 832(R10)
-	FLDPQ 448(R10), (F10, F11)
-	WORD $0x6e2adedc // fmul v28, v22, v10
-	WORD $0x6e2bdefd // fmul v29, v23, v11
-	FSTPQ (F16, F17), 192(R19)
-	FLDPQ 480(R10), (F16, F17)
-	FSTPQ (F20, F21), 224(R19)
-	WORD $0x6e30df14 // fmul v20, v24, v16
-	WORD $0x6e31df35 // fmul v21, v25, v17
-	WORD $0x4eb4d794 // fsub v20, v28, v20
-	WORD $0x4eb5d7b5 // fsub v21, v29, v21
-	WORD $0x6e3ade10 // fmul v16, v16, v26
-	WORD $0x6e3bde31 // fmul v17, v17, v27
-	FLDPQ 416(R10), (F28, F29)
-	FSTPQ (F4, F5), 256(R19)
-	WORD $0x6e3cdec4 // fmul v4, v22, v28
-	WORD $0x6e3ddee5 // fmul v5, v23, v29
-	WORD $0x4ea4d604 // fsub v4, v16, v4
-	WORD $0x4ea5d625 // fsub v5, v17, v5
-	WORD $0x6e38df90 // fmul v16, v28, v24
-	WORD $0x6e39dfb1 // fmul v17, v29, v25
-	WORD $0x6e3add4a // fmul v10, v10, v26
-	WORD $0x6e3bdd6b // fmul v11, v11, v27
-	WORD $0x4eaad60a // fsub v10, v16, v10
-	WORD $0x4eabd62b // fsub v11, v17, v11
-	FLDPQ 544(R10), (F16, F17)
-	WORD $0x6e30dedc // fmul v28, v22, v16
-	WORD $0x6e31defd // fmul v29, v23, v17
-	FSTPQ (F12, F13), 352(R19)
-	FLDPQ 576(R10), (F12, F13)
-	FSTPQ (F0, F1), 384(R19)
-	WORD $0x6e2cdf00 // fmul v0, v24, v12
-	WORD $0x6e2ddf21 // fmul v1, v25, v13
-	WORD $0x4ea0d780 // fsub v0, v28, v0
-	WORD $0x4ea1d7a1 // fsub v1, v29, v1
-	WORD $0x6e3add8c // fmul v12, v12, v26
-	WORD $0x6e3bddad // fmul v13, v13, v27
+	WORD $0x6e24df8c // fmul v12, v28, v4
+	WORD $0x6e25dfad // fmul v13, v29, v5
 	FLDPQ 512(R10), (F28, F29)
 	WORD $0x6e3cded6 // fmul v22, v22, v28
 	WORD $0x6e3ddef7 // fmul v23, v23, v29
 	WORD $0x4eb6d58c // fsub v12, v12, v22
 	WORD $0x4eb7d5ad // fsub v13, v13, v23
-	WORD $0x6e38df96 // fmul v22, v28, v24
-	WORD $0x6e39dfb7 // fmul v23, v29, v25
-	WORD $0x6e3ade10 // fmul v16, v16, v26
-	WORD $0x6e3bde31 // fmul v17, v17, v27
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
+	WORD $0x6e32df96 // fmul v22, v28, v18
+	WORD $0x6e33dfb7 // fmul v23, v29, v19
+	WORD $0x6e24ddd2 // fmul v18, v14, v4
+	WORD $0x6e25ddf3 // fmul v19, v15, v5
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
 	FLDPQ 0(R10), (F22, F23)
-	WORD $0x6e36de9c // fmul v28, v20, v22
-	WORD $0x6e37debd // fmul v29, v21, v23
+	WORD $0x6e36dc44 // fmul v4, v2, v22
+	WORD $0x6e37dc65 // fmul v5, v3, v23
 	FLDPQ 32(R10), (F22, F23)
-	WORD $0x6e36dc98 // fmul v24, v4, v22
-	WORD $0x6e37dcb9 // fmul v25, v5, v23
-	WORD $0x4e38d798 // fadd v24, v28, v24
-	WORD $0x4e39d7b9 // fadd v25, v29, v25
+	WORD $0x6e36dd5c // fmul v28, v10, v22
+	WORD $0x6e37dd7d // fmul v29, v11, v23
+	WORD $0x4e3cd484 // fadd v4, v4, v28
+	WORD $0x4e3dd4a5 // fadd v5, v5, v29
 	FLDPQ 64(R10), (F28, F29)
-	WORD $0x6e3cdd5a // fmul v26, v10, v28
-	WORD $0x6e3ddd7b // fmul v27, v11, v29
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	WORD $0x6e34deda // fmul v26, v22, v20
-	WORD $0x6e35defb // fmul v27, v23, v21
+	WORD $0x6e3cdcce // fmul v14, v6, v28
+	WORD $0x6e3ddcef // fmul v15, v7, v29
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	WORD $0x6e22dece // fmul v14, v22, v2
+	WORD $0x6e23deef // fmul v15, v23, v3
 	FLDPQ 96(R10), (F22, F23)
-	WORD $0x6e36dc96 // fmul v22, v4, v22
-	WORD $0x6e37dcb7 // fmul v23, v5, v23
-	WORD $0x4e36d756 // fadd v22, v26, v22
-	WORD $0x4e37d777 // fadd v23, v27, v23
-	FLDPQ 128(R10), (F26, F27)
-	FSTPQ (F24, F25), 416(R19)
-	WORD $0x6e3add58 // fmul v24, v10, v26
-	WORD $0x6e3bdd79 // fmul v25, v11, v27
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x6e34df98 // fmul v24, v28, v20
-	WORD $0x6e35dfb9 // fmul v25, v29, v21
-	WORD $0x6e24df5a // fmul v26, v26, v4
-	WORD $0x6e25df7b // fmul v27, v27, v5
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 160(R10), (F26, F27)
-	WORD $0x6e3add5a // fmul v26, v10, v26
-	WORD $0x6e3bdd7b // fmul v27, v11, v27
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 192(R10), (F26, F27)
-	WORD $0x6e3adc1a // fmul v26, v0, v26
-	WORD $0x6e3bdc3b // fmul v27, v1, v27
+	WORD $0x6e36dd56 // fmul v22, v10, v22
+	WORD $0x6e37dd77 // fmul v23, v11, v23
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	FLDPQ 128(R10), (F22, F23)
+	WORD $0x6e36dcd0 // fmul v16, v6, v22
+	WORD $0x6e37dcf1 // fmul v17, v7, v23
+	WORD $0x4e30d5ce // fadd v14, v14, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6e22df90 // fmul v16, v28, v2
+	WORD $0x6e23dfb1 // fmul v17, v29, v3
+	WORD $0x6e2aded6 // fmul v22, v22, v10
+	WORD $0x6e2bdef7 // fmul v23, v23, v11
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	FLDPQ 160(R10), (F22, F23)
+	WORD $0x6e36dcd6 // fmul v22, v6, v22
+	WORD $0x6e37dcf7 // fmul v23, v7, v23
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	FLDPQ 192(R10), (F22, F23)
+	WORD $0x6e36dc16 // fmul v22, v0, v22
+	WORD $0x6e37dc37 // fmul v23, v1, v23
 	FLDPQ 224(R10), (F28, F29)
-	FSTPQ (F10, F11), 448(R19)
-	WORD $0x6e3cdd8a // fmul v10, v12, v28
-	WORD $0x6e3dddab // fmul v11, v13, v29
-	WORD $0x4e2ad74a // fadd v10, v26, v10
-	WORD $0x4e2bd76b // fadd v11, v27, v11
-	FLDPQ 256(R10), (F26, F27)
-	FSTPQ (F4, F5), 480(R19)
-	WORD $0x6e3ade04 // fmul v4, v16, v26
-	WORD $0x6e3bde25 // fmul v5, v17, v27
-	WORD $0x4e24d544 // fadd v4, v10, v4
-	WORD $0x4e25d565 // fadd v5, v11, v5
-	WORD $0x6e20df8a // fmul v10, v28, v0
-	WORD $0x6e21dfab // fmul v11, v29, v1
+	FSTPQ (F6, F7), 320(R19)
+	WORD $0x6e3cdd86 // fmul v6, v12, v28
+	WORD $0x6e3ddda7 // fmul v7, v13, v29
+	WORD $0x4e26d6c6 // fadd v6, v22, v6
+	WORD $0x4e27d6e7 // fadd v7, v23, v7
+	FLDPQ 256(R10), (F22, F23)
+	FSTPQ (F16, F17), 352(R19)
+	WORD $0x6e36de50 // fmul v16, v18, v22
+	WORD $0x6e37de71 // fmul v17, v19, v23
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	WORD $0x6e20df90 // fmul v16, v28, v0
+	WORD $0x6e21dfb1 // fmul v17, v29, v1
 	FLDPQ 288(R10), (F28, F29)
 	WORD $0x6e3cdd9c // fmul v28, v12, v28
 	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
 	FLDPQ 320(R10), (F28, F29)
-	FSTPQ (F20, F21), 512(R19)
-	WORD $0x6e3cde14 // fmul v20, v16, v28
-	WORD $0x6e3dde35 // fmul v21, v17, v29
-	WORD $0x4e34d54a // fadd v10, v10, v20
-	WORD $0x4e35d56b // fadd v11, v11, v21
-	WORD $0x6e20df54 // fmul v20, v26, v0
-	WORD $0x6e21df75 // fmul v21, v27, v1
+	FSTPQ (F6, F7), 384(R19)
+	WORD $0x6e3cde46 // fmul v6, v18, v28
+	WORD $0x6e3dde67 // fmul v7, v19, v29
+	WORD $0x4e26d606 // fadd v6, v16, v6
+	WORD $0x4e27d627 // fadd v7, v17, v7
+	WORD $0x6e20ded0 // fmul v16, v22, v0
+	WORD $0x6e21def1 // fmul v17, v23, v1
 	WORD $0x6e2cdf9c // fmul v28, v28, v12
 	WORD $0x6e2ddfbd // fmul v29, v29, v13
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
 	FLDPQ 352(R10), (F28, F29)
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FLDPQ 608(R10), (F28, F29)
-	FMOVQ 1152(R19), F26
-	FMOVQ 1168(R19), F27
-	WORD $0x6e3adf9a // fmul v26, v28, v26
-	WORD $0x6e3bdfbb // fmul v27, v29, v27
-	FSTPQ (F16, F17), 544(R19)
-	FLDPQ 640(R10), (F16, F17)
-	FSTPQ (F12, F13), 576(R19)
-	FMOVQ 1120(R19), F12
-	FMOVQ 1136(R19), F13
-	WORD $0x6e2cde0c // fmul v12, v16, v12
-	WORD $0x6e2dde2d // fmul v13, v17, v13
-	FSTPQ (F0, F1), 608(R19)
-	FLDPQ 672(R10), (F0, F1)
-	FSTPQ (F20, F21), 640(R19)
-	FMOVQ 1088(R19), F20
-	FMOVQ 1104(R19), F21
-	WORD $0x6e34dc14 // fmul v20, v0, v20
-	WORD $0x6e35dc35 // fmul v21, v1, v21
-	WORD $0x6e3cdf5c // fmul v28, v26, v28
-	WORD $0x6e3ddf7d // fmul v29, v27, v29
-	WORD $0x6e30dd90 // fmul v16, v12, v16
-	WORD $0x6e31ddb1 // fmul v17, v13, v17
-	WORD $0x4e30d790 // fadd v16, v28, v16
-	WORD $0x4e31d7b1 // fadd v17, v29, v17
-	WORD $0x6e20de80 // fmul v0, v20, v0
-	WORD $0x6e21dea1 // fmul v1, v21, v1
-	WORD $0x4e20d600 // fadd v0, v16, v0
-	WORD $0x4e21d621 // fadd v1, v17, v1
-	WORD $0x6e26dd06 // fmul v6, v8, v6
-	WORD $0x6e27dd27 // fmul v7, v9, v7
-	WORD $0x6e22ddc2 // fmul v2, v14, v2
-	WORD $0x6e23dde3 // fmul v3, v15, v3
-	WORD $0x4e22d4c2 // fadd v2, v6, v2
-	WORD $0x4e23d4e3 // fadd v3, v7, v3
-	FLDPQ 288(R19), (F6, F7)
-	WORD $0x6e26de50 // fmul v16, v18, v6
-	WORD $0x6e27de71 // fmul v17, v19, v7
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	FLDPQ 384(R19), (F2, F3)
-	FLDPQ 320(R19), (F16, F17)
-	WORD $0x6e30dc50 // fmul v16, v2, v16
-	WORD $0x6e31dc71 // fmul v17, v3, v17
-	FLDPQ 352(R19), (F18, F19)
-	FLDPQ 256(R19), (F28, F29)
 	WORD $0x6e3cde5c // fmul v28, v18, v28
 	WORD $0x6e3dde7d // fmul v29, v19, v29
 	WORD $0x4e3cd610 // fadd v16, v16, v28
 	WORD $0x4e3dd631 // fadd v17, v17, v29
-	FLDPQ 224(R19), (F28, F29)
-	FLDPQ 192(R19), (F18, F19)
-	WORD $0x6e32df92 // fmul v18, v28, v18
-	WORD $0x6e33dfb3 // fmul v19, v29, v19
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x4e30d400 // fadd v0, v0, v16
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	FLDPQ 704(R10), (F16, F17)
-	WORD $0x6e30df52 // fmul v18, v26, v16
-	WORD $0x6e31df73 // fmul v19, v27, v17
-	FLDPQ 736(R10), (F26, F27)
-	WORD $0x6e3add8c // fmul v12, v12, v26
-	WORD $0x6e3bddad // fmul v13, v13, v27
-	WORD $0x4e2cd64c // fadd v12, v18, v12
-	WORD $0x4e2dd66d // fadd v13, v19, v13
-	FLDPQ 768(R10), (F18, F19)
-	WORD $0x6e32de94 // fmul v20, v20, v18
-	WORD $0x6e33deb5 // fmul v21, v21, v19
+	FLDPQ 704(R10), (F28, F29)
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x6e3ddd29 // fmul v9, v9, v29
+	FLDPQ 736(R10), (F22, F23)
+	WORD $0x6e36de94 // fmul v20, v20, v22
+	WORD $0x6e37deb5 // fmul v21, v21, v23
+	WORD $0x4e34d508 // fadd v8, v8, v20
+	WORD $0x4e35d529 // fadd v9, v9, v21
+	FLDPQ 768(R10), (F20, F21)
+	WORD $0x6e34df18 // fmul v24, v24, v20
+	WORD $0x6e35df39 // fmul v25, v25, v21
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	WORD $0x6e3add08 // fmul v8, v8, v26
+	WORD $0x6e3bdd29 // fmul v9, v9, v27
+	FSTPQ (F8, F9), 896(R10)
+	FLDPQ 288(R19), (F8, F9)
+	WORD $0x6e28df88 // fmul v8, v28, v8
+	WORD $0x6e29dfa9 // fmul v9, v29, v9
+	FLDPQ 256(R19), (F24, F25)
+	WORD $0x6e38ded8 // fmul v24, v22, v24
+	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	FLDPQ 224(R19), (F24, F25)
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	FSTPQ (F8, F9), 832(R10)
+	FLDPQ 448(R10), (F8, F9)
+	WORD $0x6e28de98 // fmul v24, v20, v8
+	WORD $0x6e29deb9 // fmul v25, v21, v9
+	FLDPQ 480(R10), (F26, F27)
+	FSTPQ (F16, F17), 224(R19)
+	WORD $0x6e3aded0 // fmul v16, v22, v26
+	WORD $0x6e3bdef1 // fmul v17, v23, v27
+	WORD $0x4eb0d710 // fsub v16, v24, v16
+	WORD $0x4eb1d731 // fsub v17, v25, v17
+	WORD $0x6e3cdf58 // fmul v24, v26, v28
+	WORD $0x6e3ddf79 // fmul v25, v27, v29
+	FLDPQ 416(R10), (F26, F27)
+	FSTPQ (F18, F19), 256(R19)
+	WORD $0x6e3ade92 // fmul v18, v20, v26
+	WORD $0x6e3bdeb3 // fmul v19, v21, v27
+	WORD $0x4eb2d712 // fsub v18, v24, v18
+	WORD $0x4eb3d733 // fsub v19, v25, v19
+	WORD $0x6e36df58 // fmul v24, v26, v22
+	WORD $0x6e37df79 // fmul v25, v27, v23
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x6e3ddd29 // fmul v9, v9, v29
+	WORD $0x4ea8d708 // fsub v8, v24, v8
+	WORD $0x4ea9d729 // fsub v9, v25, v9
+	FLDPQ 544(R10), (F24, F25)
+	WORD $0x6e38de9a // fmul v26, v20, v24
+	WORD $0x6e39debb // fmul v27, v21, v25
+	FSTPQ (F6, F7), 288(R19)
+	FLDPQ 576(R10), (F6, F7)
+	FSTPQ (F12, F13), 416(R19)
+	WORD $0x6e26decc // fmul v12, v22, v6
+	WORD $0x6e27deed // fmul v13, v23, v7
+	WORD $0x4eacd74c // fsub v12, v26, v12
+	WORD $0x4eadd76d // fsub v13, v27, v13
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x6e3ddce7 // fmul v7, v7, v29
+	FLDPQ 512(R10), (F26, F27)
+	WORD $0x6e3ade94 // fmul v20, v20, v26
+	WORD $0x6e3bdeb5 // fmul v21, v21, v27
+	WORD $0x4eb4d4c6 // fsub v6, v6, v20
+	WORD $0x4eb5d4e7 // fsub v7, v7, v21
+	WORD $0x6e36df54 // fmul v20, v26, v22
+	WORD $0x6e37df75 // fmul v21, v27, v23
+	WORD $0x6e3cdf18 // fmul v24, v24, v28
+	WORD $0x6e3ddf39 // fmul v25, v25, v29
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	FLDPQ 0(R10), (F24, F25)
+	WORD $0x6e38de1a // fmul v26, v16, v24
+	WORD $0x6e39de3b // fmul v27, v17, v25
+	FLDPQ 32(R10), (F24, F25)
+	WORD $0x6e38de56 // fmul v22, v18, v24
+	WORD $0x6e39de77 // fmul v23, v19, v25
+	WORD $0x4e36d756 // fadd v22, v26, v22
+	WORD $0x4e37d777 // fadd v23, v27, v23
+	FLDPQ 64(R10), (F26, F27)
+	WORD $0x6e3add1c // fmul v28, v8, v26
+	WORD $0x6e3bdd3d // fmul v29, v9, v27
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x6e30df1c // fmul v28, v24, v16
+	WORD $0x6e31df3d // fmul v29, v25, v17
+	FLDPQ 96(R10), (F24, F25)
+	WORD $0x6e38de58 // fmul v24, v18, v24
+	WORD $0x6e39de79 // fmul v25, v19, v25
+	WORD $0x4e38d798 // fadd v24, v28, v24
+	WORD $0x4e39d7b9 // fadd v25, v29, v25
+	FLDPQ 128(R10), (F28, F29)
+	FSTPQ (F22, F23), 448(R19)
+	WORD $0x6e3cdd16 // fmul v22, v8, v28
+	WORD $0x6e3ddd37 // fmul v23, v9, v29
+	WORD $0x4e36d716 // fadd v22, v24, v22
+	WORD $0x4e37d737 // fadd v23, v25, v23
+	WORD $0x6e30df58 // fmul v24, v26, v16
+	WORD $0x6e31df79 // fmul v25, v27, v17
+	WORD $0x6e32df9c // fmul v28, v28, v18
+	WORD $0x6e33dfbd // fmul v29, v29, v19
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FLDPQ 160(R10), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FLDPQ 192(R10), (F28, F29)
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	FLDPQ 224(R10), (F26, F27)
+	FSTPQ (F8, F9), 480(R19)
+	WORD $0x6e3adcc8 // fmul v8, v6, v26
+	WORD $0x6e3bdce9 // fmul v9, v7, v27
+	WORD $0x4e28d788 // fadd v8, v28, v8
+	WORD $0x4e29d7a9 // fadd v9, v29, v9
+	FLDPQ 256(R10), (F28, F29)
+	FSTPQ (F18, F19), 512(R19)
+	WORD $0x6e3cde92 // fmul v18, v20, v28
+	WORD $0x6e3ddeb3 // fmul v19, v21, v29
+	WORD $0x4e32d508 // fadd v8, v8, v18
+	WORD $0x4e33d529 // fadd v9, v9, v19
+	WORD $0x6e2cdf52 // fmul v18, v26, v12
+	WORD $0x6e2ddf73 // fmul v19, v27, v13
+	FLDPQ 288(R10), (F26, F27)
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	WORD $0x4e3ad652 // fadd v18, v18, v26
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+	FLDPQ 320(R10), (F26, F27)
+	FSTPQ (F16, F17), 544(R19)
+	WORD $0x6e3ade90 // fmul v16, v20, v26
+	WORD $0x6e3bdeb1 // fmul v17, v21, v27
+	WORD $0x4e30d650 // fadd v16, v18, v16
+	WORD $0x4e31d671 // fadd v17, v19, v17
+	WORD $0x6e2cdf92 // fmul v18, v28, v12
+	WORD $0x6e2ddfb3 // fmul v19, v29, v13
+	WORD $0x6e26df5a // fmul v26, v26, v6
+	WORD $0x6e27df7b // fmul v27, v27, v7
+	WORD $0x4e3ad652 // fadd v18, v18, v26
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+	FLDPQ 352(R10), (F26, F27)
+	WORD $0x6e3ade9a // fmul v26, v20, v26
+	WORD $0x6e3bdebb // fmul v27, v21, v27
+	WORD $0x4e3ad652 // fadd v18, v18, v26
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+	FLDPQ 608(R10), (F26, F27)
+	FMOVQ 1216(R19), F28
+	FMOVQ 1232(R19), F29
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	FSTPQ (F20, F21), 576(R19)
+	FLDPQ 640(R10), (F20, F21)
+	FSTPQ (F6, F7), 608(R19)
+	FMOVQ 1184(R19), F6
+	FMOVQ 1200(R19), F7
+	WORD $0x6e26de86 // fmul v6, v20, v6
+	WORD $0x6e27dea7 // fmul v7, v21, v7
+	FSTPQ (F12, F13), 640(R19)
+	FLDPQ 672(R10), (F12, F13)
+	FSTPQ (F18, F19), 672(R19)
+	FMOVQ 1152(R19), F18
+	FMOVQ 1168(R19), F19
+	WORD $0x6e32dd92 // fmul v18, v12, v18
+	WORD $0x6e33ddb3 // fmul v19, v13, v19
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x6e34dcd4 // fmul v20, v6, v20
+	WORD $0x6e35dcf5 // fmul v21, v7, v21
+	WORD $0x4e34d754 // fadd v20, v26, v20
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	WORD $0x6e2cde4c // fmul v12, v18, v12
+	WORD $0x6e2dde6d // fmul v13, v19, v13
+	WORD $0x4e2cd68c // fadd v12, v20, v12
+	WORD $0x4e2dd6ad // fadd v13, v21, v13
+	WORD $0x6e24dc44 // fmul v4, v2, v4
+	WORD $0x6e25dc65 // fmul v5, v3, v5
+	WORD $0x6e2edd4e // fmul v14, v10, v14
+	WORD $0x6e2fdd6f // fmul v15, v11, v15
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	FLDPQ 320(R19), (F14, F15)
+	FLDPQ 352(R19), (F20, F21)
+	WORD $0x6e34ddd4 // fmul v20, v14, v20
+	WORD $0x6e35ddf5 // fmul v21, v15, v21
+	WORD $0x4e34d484 // fadd v4, v4, v20
+	WORD $0x4e35d4a5 // fadd v5, v5, v21
+	WORD $0x4e24d584 // fadd v4, v12, v4
+	WORD $0x4e25d5a5 // fadd v5, v13, v5
+	FLDPQ 384(R19), (F12, F13)
+	WORD $0x6e2cdc0c // fmul v12, v0, v12
+	WORD $0x6e2ddc2d // fmul v13, v1, v13
+	FLDPQ 416(R19), (F20, F21)
+	FLDPQ 288(R19), (F26, F27)
+	WORD $0x6e3ade9a // fmul v26, v20, v26
+	WORD $0x6e3bdebb // fmul v27, v21, v27
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FLDPQ 256(R19), (F26, F27)
+	FLDPQ 224(R19), (F20, F21)
+	WORD $0x6e34df54 // fmul v20, v26, v20
+	WORD $0x6e35df75 // fmul v21, v27, v21
 	WORD $0x4e34d58c // fadd v12, v12, v20
 	WORD $0x4e35d5ad // fadd v13, v13, v21
-	FLDPQ 416(R19), (F20, F21)
-	WORD $0x6e34dd08 // fmul v8, v8, v20
-	WORD $0x6e35dd29 // fmul v9, v9, v21
-	WORD $0x6e36ddce // fmul v14, v14, v22
-	WORD $0x6e37ddef // fmul v15, v15, v23
-	WORD $0x4e2ed508 // fadd v8, v8, v14
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	WORD $0x6e38dcc6 // fmul v6, v6, v24
-	WORD $0x6e39dce7 // fmul v7, v7, v25
-	WORD $0x4e26d506 // fadd v6, v8, v6
-	WORD $0x4e27d527 // fadd v7, v9, v7
-	WORD $0x4e26d586 // fadd v6, v12, v6
-	WORD $0x4e27d5a7 // fadd v7, v13, v7
-	WORD $0x6e24dc42 // fmul v2, v2, v4
-	WORD $0x6e25dc63 // fmul v3, v3, v5
-	FLDPQ 352(R19), (F8, F9)
-	WORD $0x6e28dd48 // fmul v8, v10, v8
-	WORD $0x6e29dd69 // fmul v9, v11, v9
-	WORD $0x4e28d442 // fadd v2, v2, v8
-	WORD $0x4e29d463 // fadd v3, v3, v9
-	FLDPQ 640(R19), (F8, F9)
-	WORD $0x6e28df8c // fmul v12, v28, v8
-	WORD $0x6e29dfad // fmul v13, v29, v9
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x4e2dd463 // fadd v3, v3, v13
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	WORD $0x4e2dd4a5 // fadd v5, v5, v13
+	FLDPQ 704(R10), (F12, F13)
+	WORD $0x6e2cdf94 // fmul v20, v28, v12
+	WORD $0x6e2ddfb5 // fmul v21, v29, v13
+	FLDPQ 736(R10), (F28, F29)
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x6e3ddce7 // fmul v7, v7, v29
+	WORD $0x4e26d686 // fadd v6, v20, v6
+	WORD $0x4e27d6a7 // fadd v7, v21, v7
+	FLDPQ 768(R10), (F20, F21)
+	WORD $0x6e34de52 // fmul v18, v18, v20
+	WORD $0x6e35de73 // fmul v19, v19, v21
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	FLDPQ 448(R19), (F18, F19)
+	WORD $0x6e32dc42 // fmul v2, v2, v18
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	WORD $0x6e36dd4a // fmul v10, v10, v22
+	WORD $0x6e37dd6b // fmul v11, v11, v23
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x6e38ddca // fmul v10, v14, v24
+	WORD $0x6e39ddeb // fmul v11, v15, v25
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
 	WORD $0x4e22d4c2 // fadd v2, v6, v2
 	WORD $0x4e23d4e3 // fadd v3, v7, v3
-	FMOVQ 1152(R19), F6
-	FMOVQ 1168(R19), F7
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	WORD $0x6e29dc21 // fmul v1, v1, v9
+	FLDPQ 416(R19), (F6, F7)
 	WORD $0x6e26de06 // fmul v6, v16, v6
 	WORD $0x6e27de27 // fmul v7, v17, v7
-	FMOVQ 1120(R19), F12
-	FMOVQ 1136(R19), F13
-	WORD $0x6e2cdf4c // fmul v12, v26, v12
-	WORD $0x6e2ddf6d // fmul v13, v27, v13
-	FMOVQ 1088(R19), F14
-	FMOVQ 1104(R19), F15
-	WORD $0x6e2ede4e // fmul v14, v18, v14
-	WORD $0x6e2fde6f // fmul v15, v19, v15
-	WORD $0x6e30dcc6 // fmul v6, v6, v16
-	WORD $0x6e31dce7 // fmul v7, v7, v17
-	WORD $0x6e3add8c // fmul v12, v12, v26
-	WORD $0x6e3bddad // fmul v13, v13, v27
-	WORD $0x4e2cd4c6 // fadd v6, v6, v12
-	WORD $0x4e2dd4e7 // fadd v7, v7, v13
-	WORD $0x6e32ddcc // fmul v12, v14, v18
-	WORD $0x6e33dded // fmul v13, v15, v19
-	WORD $0x4e2cd4c6 // fadd v6, v6, v12
-	WORD $0x4e2dd4e7 // fadd v7, v7, v13
-	FLDPQ 512(R19), (F12, F13)
-	WORD $0x6e2cde8c // fmul v12, v20, v12
-	WORD $0x6e2ddead // fmul v13, v21, v13
-	FLDPQ 480(R19), (F14, F15)
-	WORD $0x6e2edece // fmul v14, v22, v14
-	WORD $0x6e2fdeef // fmul v15, v23, v15
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	FLDPQ 448(R19), (F14, F15)
-	WORD $0x6e2edf0e // fmul v14, v24, v14
-	WORD $0x6e2fdf2f // fmul v15, v25, v15
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	WORD $0x4e2cd4c6 // fadd v6, v6, v12
-	WORD $0x4e2dd4e7 // fadd v7, v7, v13
-	FLDPQ 608(R19), (F12, F13)
-	WORD $0x6e2cdc84 // fmul v4, v4, v12
-	WORD $0x6e2ddca5 // fmul v5, v5, v13
-	FLDPQ 576(R19), (F12, F13)
-	WORD $0x6e2cdd4a // fmul v10, v10, v12
-	WORD $0x6e2ddd6b // fmul v11, v11, v13
-	WORD $0x4e2ad484 // fadd v4, v4, v10
-	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	FLDPQ 672(R19), (F6, F7)
+	WORD $0x6e26df4a // fmul v10, v26, v6
+	WORD $0x6e27df6b // fmul v11, v27, v7
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 1216(R19), F2
+	FMOVQ 1232(R19), F3
+	WORD $0x6e22dd82 // fmul v2, v12, v2
+	WORD $0x6e23dda3 // fmul v3, v13, v3
+	FMOVQ 1184(R19), F10
+	FMOVQ 1200(R19), F11
+	WORD $0x6e2adf8a // fmul v10, v28, v10
+	WORD $0x6e2bdfab // fmul v11, v29, v11
+	FMOVQ 1152(R19), F14
+	FMOVQ 1168(R19), F15
+	WORD $0x6e2ede8e // fmul v14, v20, v14
+	WORD $0x6e2fdeaf // fmul v15, v21, v15
+	WORD $0x6e2cdc42 // fmul v2, v2, v12
+	WORD $0x6e2ddc63 // fmul v3, v3, v13
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x6e3ddd6b // fmul v11, v11, v29
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x6e34ddca // fmul v10, v14, v20
+	WORD $0x6e35ddeb // fmul v11, v15, v21
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
 	FLDPQ 544(R19), (F10, F11)
+	WORD $0x6e2ade4a // fmul v10, v18, v10
+	WORD $0x6e2bde6b // fmul v11, v19, v11
+	FLDPQ 512(R19), (F12, F13)
+	WORD $0x6e2cdecc // fmul v12, v22, v12
+	WORD $0x6e2ddeed // fmul v13, v23, v13
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	FLDPQ 480(R19), (F12, F13)
+	WORD $0x6e2cdf0c // fmul v12, v24, v12
+	WORD $0x6e2ddf2d // fmul v13, v25, v13
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FLDPQ 640(R19), (F10, F11)
 	WORD $0x6e2add08 // fmul v8, v8, v10
 	WORD $0x6e2bdd29 // fmul v9, v9, v11
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	WORD $0x4e29d4a5 // fadd v5, v5, v9
-	WORD $0x4e24d4c4 // fadd v4, v6, v4
-	WORD $0x4e25d4e5 // fadd v5, v7, v5
-	WORD $0x4e24d406 // fadd v6, v0, v4
-	WORD $0x4e25d427 // fadd v7, v1, v5
+	FLDPQ 608(R19), (F10, F11)
+	WORD $0x6e2ade0a // fmul v10, v16, v10
+	WORD $0x6e2bde2b // fmul v11, v17, v11
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	FLDPQ 576(R19), (F10, F11)
+	WORD $0x6e2adcc6 // fmul v6, v6, v10
+	WORD $0x6e2bdce7 // fmul v7, v7, v11
+	WORD $0x4e26d506 // fadd v6, v8, v6
+	WORD $0x4e27d527 // fadd v7, v9, v7
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x4e22d486 // fadd v6, v4, v2
+	WORD $0x4e23d4a7 // fadd v7, v5, v3
 	FLDPQ 288(R20), (F8, F9)
 	WORD $0x6e28dcc6 // fmul v6, v6, v8
 	WORD $0x6e29dce7 // fmul v7, v7, v9
-	WORD $0x4e26d40a // fadd v10, v0, v6
-	WORD $0x4e27d42b // fadd v11, v1, v7
+	WORD $0x4e26d48a // fadd v10, v4, v6
+	WORD $0x4e27d4ab // fadd v11, v5, v7
 	FLDPQ 192(R20), (F12, F13)
 	WORD $0x6e2afd8e // fdiv v14, v12, v10
 	WORD $0x6e2bfdaf // fdiv v15, v13, v11
@@ -3258,12 +3268,12 @@ join1:
 	WORD $0x6eb1e56b // fcmgt v11, v11, v17
 	WORD $0x4e2e1d4a // and v10, v10, v14
 	WORD $0x4e2f1d6b // and v11, v11, v15
-	WORD $0x6e2adc4e // fmul v14, v2, v10
-	WORD $0x6e2bdc6f // fmul v15, v3, v11
-	WORD $0x4e26d486 // fadd v6, v4, v6
-	WORD $0x4e27d4a7 // fadd v7, v5, v7
-	WORD $0x6e22ddd2 // fmul v18, v14, v2
-	WORD $0x6e23ddf3 // fmul v19, v15, v3
+	WORD $0x6e2adc0e // fmul v14, v0, v10
+	WORD $0x6e2bdc2f // fmul v15, v1, v11
+	WORD $0x4e26d446 // fadd v6, v2, v6
+	WORD $0x4e27d467 // fadd v7, v3, v7
+	WORD $0x6e20ddd2 // fmul v18, v14, v0
+	WORD $0x6e21ddf3 // fmul v19, v15, v1
 	WORD $0x4eb2d4c6 // fsub v6, v6, v18
 	WORD $0x4eb3d4e7 // fsub v7, v7, v19
 	WORD $0x6e26fd92 // fdiv v18, v12, v6
@@ -3286,15 +3296,15 @@ join1:
 	FSTPQ (F10, F11), 928(R10)
 	FSTPQ (F14, F15), 960(R10)
 	FSTPQ (F6, F7), 992(R10)
-	WORD $0x6ea4e41e // fcmgt v30, v0, v4
-	WORD $0x6efe1c80 // bif v0, v4, v30
-	WORD $0x6ea5e43f // fcmgt v31, v1, v5
-	WORD $0x6eff1ca1 // bif v1, v5, v31
+	WORD $0x6ea2e49e // fcmgt v30, v4, v2
+	WORD $0x6ebe1c82 // bit v2, v4, v30
+	WORD $0x6ea3e4bf // fcmgt v31, v5, v3
+	WORD $0x6ebf1ca3 // bit v3, v5, v31
 	FLDPQ 32(R20), (F4, F5)
-	WORD $0x4e241c42 // and v2, v2, v4
-	WORD $0x4e251c63 // and v3, v3, v5
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4e241c00 // and v0, v0, v4
+	WORD $0x4e251c21 // and v1, v1, v5
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e21d461 // fadd v1, v3, v1
 	WORD $0x6e20fd82 // fdiv v2, v12, v0
 	WORD $0x6e21fda3 // fdiv v3, v13, v1
 	WORD $0x6eb0e400 // fcmgt v0, v0, v16
@@ -3304,7 +3314,7 @@ join1:
 	FMOVQ F0, 1024(R10)
 	FMOVQ F1, 1040(R10)
 	FLDPQ 64(R19), (F0, F1)
-	FLDPQ 864(R19), (F2, F3)
+	FLDPQ 928(R19), (F2, F3)
 	WORD $0x6e22dc02 // fmul v2, v0, v2
 	WORD $0x6e23dc23 // fmul v3, v1, v3
 	FMOVQ F2, 1056(R10)
@@ -3451,18 +3461,19 @@ join1:
 	MOVW 100(R8), R22
 	CMP $0, R22
 	BLE skip4
-	FLDPQ 160(R19), (F2, F3)
+	FLDPQ 192(R19), (F2, F3)
 	FMOVQ F2, 1920(R11)
 	FMOVQ F3, 1936(R11)
-	FMOVQ 1056(R19), F2
-	FMOVQ 1072(R19), F3
+	FMOVQ 1120(R19), F2
+	FMOVQ 1136(R19), F3
 	WORD $0x6e22dc02 // fmul v2, v0, v2
 	WORD $0x6e23dc23 // fmul v3, v1, v3
-	FMOVQ 1024(R19), F4
-	FMOVQ 1040(R19), F5
+	FMOVQ 1088(R19), F4
+	FMOVQ 1104(R19), F5
 	WORD $0x6e24dc04 // fmul v4, v0, v4
 	WORD $0x6e25dc25 // fmul v5, v1, v5
-	FLDPQ 992(R19), (F14, F15)
+	FMOVQ 1056(R19), F14
+	FMOVQ 1072(R19), F15
 	WORD $0x6e2edc00 // fmul v0, v0, v14
 	WORD $0x6e2fdc21 // fmul v1, v1, v15
 	FMOVQ F2, 1952(R11)
@@ -3599,7 +3610,7 @@ join1:
 	FMOVQ F3, 2224(R11)
 join4:
 	ADD $128, R8
-	ADD $960, R9
+	ADD $992, R9
 	ADD $1344, R10
 	ADD $2240, R11
 	SUB $1, R21
@@ -3751,33 +3762,33 @@ loop:
 	WORD $0x4ed57b75 // zip2.2d v21, v27, v21
 	WORD $0x4ed63a10 // zip1.2d v16, v16, v22
 	WORD $0x4ed73a31 // zip1.2d v17, v17, v23
-	FLDPQ 832(R9), (F22, F23)
-	FLDPQ 576(R9), (F26, F27)
+	FLDPQ 864(R9), (F22, F23)
+	FLDPQ 608(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4ebad58c // fsub v12, v12, v26
 	WORD $0x4ebbd5ad // fsub v13, v13, v27
-	FLDPQ 608(R9), (F26, F27)
+	FLDPQ 640(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4ebad508 // fsub v8, v8, v26
 	WORD $0x4ebbd529 // fsub v9, v9, v27
-	FLDPQ 640(R9), (F26, F27)
+	FLDPQ 672(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4ebad484 // fsub v4, v4, v26
 	WORD $0x4ebbd4a5 // fsub v5, v5, v27
-	FLDPQ 672(R9), (F26, F27)
+	FLDPQ 704(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 704(R9), (F26, F27)
+	FLDPQ 736(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4e3ad694 // fadd v20, v20, v26
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	FLDPQ 736(R9), (F26, F27)
+	FLDPQ 768(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
 	WORD $0x4e3ad610 // fadd v16, v16, v26
@@ -4258,7 +4269,7 @@ join4:
 	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
 	MOVD s+120(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 0(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -4345,7 +4356,7 @@ join4:
 	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
 	MOVD s+120(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 32(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -4411,7 +4422,7 @@ join4:
 	FMOVQ F0, 16(R3)
 	FMOVQ F1, 16(R7)
 	ADD $128, R8
-	ADD $960, R9
+	ADD $992, R9
 	ADD $1344, R10
 	ADD $2240, R11
 	SUB $1, R21
@@ -4448,12 +4459,12 @@ TEXT ·solveContactsVector(SB), 0, $512-128
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 96(R19)
 	MOVD s+120(FP), R22
-	FMOVS 16(R22), F0
+	FMOVS 20(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 128(R19)
 	MOVD s+120(FP), R22
-	FMOVS 32(R22), F0
+	FMOVS 36(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 160(R19)
@@ -4609,30 +4620,30 @@ loop:
 	WORD $0x4e2ad6ca // fadd v10, v22, v10
 	WORD $0x4e2bd6eb // fadd v11, v23, v11
 	FSTPQ (F14, F15), 224(R19)
-	FLDPQ 480(R9), (F14, F15)
+	FLDPQ 512(R9), (F14, F15)
 	WORD $0x6e2edf0e // fmul v14, v24, v14
 	WORD $0x6e2fdf2f // fmul v15, v25, v15
 	FSTPQ (F18, F19), 256(R19)
-	FLDPQ 512(R9), (F18, F19)
+	FLDPQ 544(R9), (F18, F19)
 	WORD $0x6e32de92 // fmul v18, v20, v18
 	WORD $0x6e33deb3 // fmul v19, v21, v19
 	WORD $0x4e32d5ce // fadd v14, v14, v18
 	WORD $0x4e33d5ef // fadd v15, v15, v19
-	FLDPQ 544(R9), (F18, F19)
+	FLDPQ 576(R9), (F18, F19)
 	WORD $0x6e32de12 // fmul v18, v16, v18
 	WORD $0x6e33de33 // fmul v19, v17, v19
 	WORD $0x4e32d5ce // fadd v14, v14, v18
 	WORD $0x4e33d5ef // fadd v15, v15, v19
-	FLDPQ 384(R9), (F18, F19)
+	FLDPQ 416(R9), (F18, F19)
 	WORD $0x6e32dd92 // fmul v18, v12, v18
 	WORD $0x6e33ddb3 // fmul v19, v13, v19
 	FSTPQ (F0, F1), 288(R19)
-	FLDPQ 416(R9), (F0, F1)
+	FLDPQ 448(R9), (F0, F1)
 	WORD $0x6e20dd00 // fmul v0, v8, v0
 	WORD $0x6e21dd21 // fmul v1, v9, v1
 	WORD $0x4e20d640 // fadd v0, v18, v0
 	WORD $0x4e21d661 // fadd v1, v19, v1
-	FLDPQ 448(R9), (F18, F19)
+	FLDPQ 480(R9), (F18, F19)
 	WORD $0x6e32dc92 // fmul v18, v4, v18
 	WORD $0x6e33dcb3 // fmul v19, v5, v19
 	WORD $0x4e32d400 // fadd v0, v0, v18
@@ -4641,7 +4652,7 @@ loop:
 	WORD $0x4ea1d5e1 // fsub v1, v15, v1
 	WORD $0x4e20d540 // fadd v0, v10, v0
 	WORD $0x4e21d561 // fadd v1, v11, v1
-	FLDPQ 800(R9), (F10, F11)
+	FLDPQ 832(R9), (F10, F11)
 	FLDPQ 352(R9), (F14, F15)
 	WORD $0x4e2ed552 // fadd v18, v10, v14
 	WORD $0x4e2fd573 // fadd v19, v11, v15
@@ -4664,10 +4675,10 @@ loop:
 	WORD $0x6ef31ce3 // bif v3, v7, v19
 	WORD $0x6e22dd42 // fmul v2, v10, v2
 	WORD $0x6e23dd63 // fmul v3, v11, v3
-	FLDPQ 768(R9), (F10, F11)
+	FLDPQ 800(R9), (F10, F11)
 	WORD $0x6e2adc42 // fmul v2, v2, v10
 	WORD $0x6e2bdc63 // fmul v3, v3, v11
-	FLDPQ 832(R9), (F6, F7)
+	FLDPQ 864(R9), (F6, F7)
 	FLDPQ 128(R19), (F14, F15)
 	WORD $0x6e2edcce // fmul v14, v6, v14
 	WORD $0x6e2fdcef // fmul v15, v7, v15
@@ -4695,71 +4706,76 @@ loop:
 	WORD $0x6efe1f80 // bif v0, v28, v30
 	WORD $0x6ebde43f // fcmgt v31, v1, v29
 	WORD $0x6eff1fa1 // bif v1, v29, v31
-	WORD $0x4ea6d402 // fsub v2, v0, v6
-	WORD $0x4ea7d423 // fsub v3, v1, v7
-	FSTPQ (F0, F1), 832(R9)
-	FLDPQ 576(R9), (F6, F7)
-	WORD $0x6e26dc46 // fmul v6, v2, v6
-	WORD $0x6e27dc67 // fmul v7, v3, v7
-	WORD $0x4ea6d586 // fsub v6, v12, v6
-	WORD $0x4ea7d5a7 // fsub v7, v13, v7
+	FLDPQ 384(R9), (F2, F3)
+	WORD $0x6ea0e45e // fcmgt v30, v2, v0
+	WORD $0x6efe1c40 // bif v0, v2, v30
+	WORD $0x6ea1e47f // fcmgt v31, v3, v1
+	WORD $0x6eff1c61 // bif v1, v3, v31
+	WORD $0x4ea6d406 // fsub v6, v0, v6
+	WORD $0x4ea7d427 // fsub v7, v1, v7
+	FSTPQ (F0, F1), 864(R9)
 	FLDPQ 608(R9), (F10, F11)
-	WORD $0x6e2adc4a // fmul v10, v2, v10
-	WORD $0x6e2bdc6b // fmul v11, v3, v11
-	WORD $0x4eaad508 // fsub v8, v8, v10
-	WORD $0x4eabd529 // fsub v9, v9, v11
-	FLDPQ 640(R9), (F10, F11)
-	WORD $0x6e2adc4a // fmul v10, v2, v10
-	WORD $0x6e2bdc6b // fmul v11, v3, v11
-	WORD $0x4eaad484 // fsub v4, v4, v10
-	WORD $0x4eabd4a5 // fsub v5, v5, v11
-	FLDPQ 672(R9), (F10, F11)
-	WORD $0x6e2adc4a // fmul v10, v2, v10
-	WORD $0x6e2bdc6b // fmul v11, v3, v11
-	WORD $0x4e2ad70a // fadd v10, v24, v10
-	WORD $0x4e2bd72b // fadd v11, v25, v11
+	WORD $0x6e2adcca // fmul v10, v6, v10
+	WORD $0x6e2bdceb // fmul v11, v7, v11
+	WORD $0x4eaad58a // fsub v10, v12, v10
+	WORD $0x4eabd5ab // fsub v11, v13, v11
+	FLDPQ 640(R9), (F12, F13)
+	WORD $0x6e2cdccc // fmul v12, v6, v12
+	WORD $0x6e2ddced // fmul v13, v7, v13
+	WORD $0x4eacd508 // fsub v8, v8, v12
+	WORD $0x4eadd529 // fsub v9, v9, v13
+	FLDPQ 672(R9), (F12, F13)
+	WORD $0x6e2cdccc // fmul v12, v6, v12
+	WORD $0x6e2ddced // fmul v13, v7, v13
+	WORD $0x4eacd484 // fsub v4, v4, v12
+	WORD $0x4eadd4a5 // fsub v5, v5, v13
 	FLDPQ 704(R9), (F12, F13)
-	WORD $0x6e2cdc4c // fmul v12, v2, v12
-	WORD $0x6e2ddc6d // fmul v13, v3, v13
-	WORD $0x4e2cd68c // fadd v12, v20, v12
-	WORD $0x4e2dd6ad // fadd v13, v21, v13
+	WORD $0x6e2cdccc // fmul v12, v6, v12
+	WORD $0x6e2ddced // fmul v13, v7, v13
+	WORD $0x4e2cd70c // fadd v12, v24, v12
+	WORD $0x4e2dd72d // fadd v13, v25, v13
 	FLDPQ 736(R9), (F18, F19)
-	WORD $0x6e32dc52 // fmul v18, v2, v18
-	WORD $0x6e33dc73 // fmul v19, v3, v19
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x4e22d782 // fadd v2, v28, v2
-	WORD $0x4e23d7a3 // fadd v3, v29, v3
-	WORD $0x4e20d792 // fadd v18, v28, v0
-	WORD $0x4e21d7b3 // fadd v19, v29, v1
-	FLDPQ 896(R9), (F20, F21)
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e35dc21 // fmul v1, v1, v21
+	WORD $0x6e32dcd2 // fmul v18, v6, v18
+	WORD $0x6e33dcf3 // fmul v19, v7, v19
+	WORD $0x4e32d692 // fadd v18, v20, v18
+	WORD $0x4e33d6b3 // fadd v19, v21, v19
+	FLDPQ 768(R9), (F20, F21)
+	WORD $0x6e34dcd4 // fmul v20, v6, v20
+	WORD $0x6e35dcf5 // fmul v21, v7, v21
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x4e26d786 // fadd v6, v28, v6
+	WORD $0x4e27d7a7 // fadd v7, v29, v7
+	WORD $0x4e20d794 // fadd v20, v28, v0
+	WORD $0x4e21d7b5 // fadd v21, v29, v1
+	FLDPQ 928(R9), (F24, F25)
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x4e20d780 // fadd v0, v28, v0
 	WORD $0x4e21d7a1 // fadd v1, v29, v1
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip1
-	WORD $0x6e3adc54 // fmul v20, v2, v26
-	WORD $0x6e3bdc75 // fmul v21, v3, v27
-	WORD $0x4e34d6d4 // fadd v20, v22, v20
-	WORD $0x4e35d6f5 // fadd v21, v23, v21
-	FLDPQ 288(R11), (F24, F25)
-	WORD $0x6e38dd58 // fmul v24, v10, v24
-	WORD $0x6e39dd79 // fmul v25, v11, v25
-	FLDPQ 320(R11), (F26, F27)
+	WORD $0x6e3adcd8 // fmul v24, v6, v26
+	WORD $0x6e3bdcf9 // fmul v25, v7, v27
+	WORD $0x4e38d6d8 // fadd v24, v22, v24
+	WORD $0x4e39d6f9 // fadd v25, v23, v25
+	FLDPQ 288(R11), (F26, F27)
 	WORD $0x6e3add9a // fmul v26, v12, v26
 	WORD $0x6e3bddbb // fmul v27, v13, v27
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 320(R11), (F2, F3)
+	WORD $0x6e22de42 // fmul v2, v18, v2
+	WORD $0x6e23de63 // fmul v3, v19, v3
+	WORD $0x4e22d742 // fadd v2, v26, v2
+	WORD $0x4e23d763 // fadd v3, v27, v3
 	FLDPQ 352(R11), (F26, F27)
 	WORD $0x6e3ade1a // fmul v26, v16, v26
 	WORD $0x6e3bde3b // fmul v27, v17, v27
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x4e3ad442 // fadd v2, v2, v26
+	WORD $0x4e3bd463 // fadd v3, v3, v27
 	FLDPQ 192(R11), (F26, F27)
-	WORD $0x6e3adcda // fmul v26, v6, v26
-	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
 	FLDPQ 224(R11), (F14, F15)
 	WORD $0x6e2edd0e // fmul v14, v8, v14
 	WORD $0x6e2fdd2f // fmul v15, v9, v15
@@ -4770,14 +4786,14 @@ loop:
 	WORD $0x6e3bdcbb // fmul v27, v5, v27
 	WORD $0x4e3ad5ce // fadd v14, v14, v26
 	WORD $0x4e3bd5ef // fadd v15, v15, v27
-	WORD $0x4eaed70e // fsub v14, v24, v14
-	WORD $0x4eafd72f // fsub v15, v25, v15
-	WORD $0x4e2ed68e // fadd v14, v20, v14
-	WORD $0x4e2fd6af // fadd v15, v21, v15
-	FLDPQ 608(R11), (F20, F21)
+	WORD $0x4eaed442 // fsub v2, v2, v14
+	WORD $0x4eafd463 // fsub v3, v3, v15
+	WORD $0x4e22d702 // fadd v2, v24, v2
+	WORD $0x4e23d723 // fadd v3, v25, v3
+	FLDPQ 608(R11), (F14, F15)
 	FLDPQ 352(R9), (F24, F25)
-	WORD $0x4e38d69a // fadd v26, v20, v24
-	WORD $0x4e39d6bb // fadd v27, v21, v25
+	WORD $0x4e38d5da // fadd v26, v14, v24
+	WORD $0x4e39d5fb // fadd v27, v15, v25
 	WORD $0x6ebae79e // fcmgt v30, v28, v26
 	WORD $0x6efe1f9a // bif v26, v28, v30
 	WORD $0x6ebbe7bf // fcmgt v31, v29, v27
@@ -4785,19 +4801,19 @@ loop:
 	FLDPQ 384(R20), (F24, F25)
 	WORD $0x6e38df5a // fmul v26, v26, v24
 	WORD $0x6e39df7b // fmul v27, v27, v25
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	WORD $0x6ebce69a // fcmgt v26, v20, v28
-	WORD $0x6ebde6bb // fcmgt v27, v21, v29
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	WORD $0x6ebce5da // fcmgt v26, v14, v28
+	WORD $0x6ebde5fb // fcmgt v27, v15, v29
 	FLDPQ 320(R9), (F24, F25)
 	FLDPQ 96(R19), (F28, F29)
 	WORD $0x6eba1f98 // bit v24, v28, v26
 	WORD $0x6ebb1fb9 // bit v25, v29, v27
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
 	FLDPQ 576(R11), (F24, F25)
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
 	FLDPQ 640(R11), (F28, F29)
 	FSTPQ (F22, F23), 384(R19)
 	FLDPQ 128(R19), (F22, F23)
@@ -4805,136 +4821,141 @@ loop:
 	WORD $0x6e37dfb7 // fmul v23, v29, v23
 	WORD $0x4e7a1ed6 // bic v22, v22, v26
 	WORD $0x4e7b1ef7 // bic v23, v23, v27
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x4e37d5ef // fadd v15, v15, v23
 	FLDPQ 160(R19), (F22, F23)
 	WORD $0x6e36df1a // fmul v26, v24, v22
 	WORD $0x6e37df3b // fmul v27, v25, v23
 	FLDPQ 320(R20), (F22, F23)
 	WORD $0x6e361f5a // eor v26, v26, v22
 	WORD $0x6e371f7b // eor v27, v27, v23
-	WORD $0x6ebae69e // fcmgt v30, v20, v26
-	WORD $0x6efe1f54 // bif v20, v26, v30
-	WORD $0x6ebbe6bf // fcmgt v31, v21, v27
-	WORD $0x6eff1f75 // bif v21, v27, v31
-	WORD $0x4eb4d794 // fsub v20, v28, v20
-	WORD $0x4eb5d7b5 // fsub v21, v29, v21
-	WORD $0x6e2edf0e // fmul v14, v24, v14
-	WORD $0x6e2fdf2f // fmul v15, v25, v15
-	WORD $0x4eaed68e // fsub v14, v20, v14
-	WORD $0x4eafd6af // fsub v15, v21, v15
-	FLDPQ 0(R20), (F20, F21)
-	WORD $0x6eb4e5de // fcmgt v30, v14, v20
-	WORD $0x6efe1e8e // bif v14, v20, v30
-	WORD $0x6eb5e5ff // fcmgt v31, v15, v21
-	WORD $0x6eff1eaf // bif v15, v21, v31
-	WORD $0x4ebcd5d8 // fsub v24, v14, v28
-	WORD $0x4ebdd5f9 // fsub v25, v15, v29
-	FSTPQ (F14, F15), 640(R11)
-	FLDPQ 384(R11), (F26, F27)
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4ebad4c6 // fsub v6, v6, v26
-	WORD $0x4ebbd4e7 // fsub v7, v7, v27
-	FLDPQ 416(R11), (F26, F27)
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4ebad508 // fsub v8, v8, v26
-	WORD $0x4ebbd529 // fsub v9, v9, v27
-	FLDPQ 448(R11), (F26, F27)
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4ebad484 // fsub v4, v4, v26
-	WORD $0x4ebbd4a5 // fsub v5, v5, v27
-	FLDPQ 480(R11), (F26, F27)
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4e3ad54a // fadd v10, v10, v26
-	WORD $0x4e3bd56b // fadd v11, v11, v27
-	FLDPQ 512(R11), (F26, F27)
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4e3ad58c // fadd v12, v12, v26
-	WORD $0x4e3bd5ad // fadd v13, v13, v27
-	FLDPQ 544(R11), (F26, F27)
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4e3ad610 // fadd v16, v16, v26
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	WORD $0x4e39d463 // fadd v3, v3, v25
-	WORD $0x4e2ed652 // fadd v18, v18, v14
-	WORD $0x4e2fd673 // fadd v19, v19, v15
-	FLDPQ 704(R11), (F24, F25)
-	WORD $0x6e38ddce // fmul v14, v14, v24
-	WORD $0x6e39ddef // fmul v15, v15, v25
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x6ebae5de // fcmgt v30, v14, v26
+	WORD $0x6efe1f4e // bif v14, v26, v30
+	WORD $0x6ebbe5ff // fcmgt v31, v15, v27
+	WORD $0x6eff1f6f // bif v15, v27, v31
+	WORD $0x4eaed78e // fsub v14, v28, v14
+	WORD $0x4eafd7af // fsub v15, v29, v15
+	WORD $0x6e22df02 // fmul v2, v24, v2
+	WORD $0x6e23df23 // fmul v3, v25, v3
+	WORD $0x4ea2d5c2 // fsub v2, v14, v2
+	WORD $0x4ea3d5e3 // fsub v3, v15, v3
+	FLDPQ 0(R20), (F14, F15)
+	WORD $0x6eaee45e // fcmgt v30, v2, v14
+	WORD $0x6efe1dc2 // bif v2, v14, v30
+	WORD $0x6eafe47f // fcmgt v31, v3, v15
+	WORD $0x6eff1de3 // bif v3, v15, v31
+	FLDPQ 384(R9), (F24, F25)
+	WORD $0x6ea2e71e // fcmgt v30, v24, v2
+	WORD $0x6efe1f02 // bif v2, v24, v30
+	WORD $0x6ea3e73f // fcmgt v31, v25, v3
+	WORD $0x6eff1f23 // bif v3, v25, v31
+	WORD $0x4ebcd45a // fsub v26, v2, v28
+	WORD $0x4ebdd47b // fsub v27, v3, v29
+	FSTPQ (F2, F3), 640(R11)
+	FLDPQ 384(R11), (F28, F29)
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4ebcd54a // fsub v10, v10, v28
+	WORD $0x4ebdd56b // fsub v11, v11, v29
+	FLDPQ 416(R11), (F28, F29)
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4ebcd508 // fsub v8, v8, v28
+	WORD $0x4ebdd529 // fsub v9, v9, v29
+	FLDPQ 448(R11), (F28, F29)
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4ebcd484 // fsub v4, v4, v28
+	WORD $0x4ebdd4a5 // fsub v5, v5, v29
+	FLDPQ 480(R11), (F28, F29)
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FLDPQ 512(R11), (F28, F29)
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FLDPQ 544(R11), (F28, F29)
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	WORD $0x4e22d694 // fadd v20, v20, v2
+	WORD $0x4e23d6b5 // fadd v21, v21, v3
+	FLDPQ 704(R11), (F26, F27)
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip2
-	FLDPQ 288(R9), (F14, F15)
-	WORD $0x6e2edc58 // fmul v24, v2, v14
-	WORD $0x6e2fdc79 // fmul v25, v3, v15
-	FLDPQ 384(R19), (F26, F27)
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 288(R9), (F2, F3)
+	WORD $0x6e22dcda // fmul v26, v6, v2
+	WORD $0x6e23dcfb // fmul v27, v7, v3
+	FLDPQ 384(R19), (F28, F29)
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
 	FLDPQ 864(R11), (F28, F29)
-	WORD $0x6e3cdd5c // fmul v28, v10, v28
-	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	FLDPQ 896(R11), (F26, F27)
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	WORD $0x4e3ad79a // fadd v26, v28, v26
-	WORD $0x4e3bd7bb // fadd v27, v29, v27
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	FLDPQ 896(R11), (F2, F3)
+	WORD $0x6e22de42 // fmul v2, v18, v2
+	WORD $0x6e23de63 // fmul v3, v19, v3
+	WORD $0x4e22d782 // fadd v2, v28, v2
+	WORD $0x4e23d7a3 // fadd v3, v29, v3
 	FLDPQ 928(R11), (F28, F29)
 	WORD $0x6e3cde1c // fmul v28, v16, v28
 	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
 	FLDPQ 768(R11), (F28, F29)
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	FLDPQ 800(R11), (F14, F15)
-	WORD $0x6e2edd0e // fmul v14, v8, v14
-	WORD $0x6e2fdd2f // fmul v15, v9, v15
-	WORD $0x4e2ed78e // fadd v14, v28, v14
-	WORD $0x4e2fd7af // fadd v15, v29, v15
+	WORD $0x6e3cdd5c // fmul v28, v10, v28
+	WORD $0x6e3ddd7d // fmul v29, v11, v29
+	FLDPQ 800(R11), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	WORD $0x4e38d798 // fadd v24, v28, v24
+	WORD $0x4e39d7b9 // fadd v25, v29, v25
 	FLDPQ 832(R11), (F28, F29)
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	WORD $0x4eaed74e // fsub v14, v26, v14
-	WORD $0x4eafd76f // fsub v15, v27, v15
-	WORD $0x4e2ed70e // fadd v14, v24, v14
-	WORD $0x4e2fd72f // fadd v15, v25, v15
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x4eb8d442 // fsub v2, v2, v24
+	WORD $0x4eb9d463 // fsub v3, v3, v25
+	WORD $0x4e22d742 // fadd v2, v26, v2
+	WORD $0x4e23d763 // fadd v3, v27, v3
 	FMOVQ 1184(R11), F24
 	FMOVQ 1200(R11), F25
 	FLDPQ 352(R9), (F26, F27)
 	WORD $0x4e3ad71c // fadd v28, v24, v26
 	WORD $0x4e3bd73d // fadd v29, v25, v27
-	WORD $0x6ebce69e // fcmgt v30, v20, v28
-	WORD $0x6efe1e9c // bif v28, v20, v30
-	WORD $0x6ebde6bf // fcmgt v31, v21, v29
-	WORD $0x6eff1ebd // bif v29, v21, v31
+	WORD $0x6ebce5de // fcmgt v30, v14, v28
+	WORD $0x6efe1ddc // bif v28, v14, v30
+	WORD $0x6ebde5ff // fcmgt v31, v15, v29
+	WORD $0x6eff1dfd // bif v29, v15, v31
 	FLDPQ 384(R20), (F26, F27)
 	WORD $0x6e3adf9c // fmul v28, v28, v26
 	WORD $0x6e3bdfbd // fmul v29, v29, v27
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
-	WORD $0x6eb4e71c // fcmgt v28, v24, v20
-	WORD $0x6eb5e73d // fcmgt v29, v25, v21
+	WORD $0x6eaee71c // fcmgt v28, v24, v14
+	WORD $0x6eafe73d // fcmgt v29, v25, v15
 	FLDPQ 320(R9), (F26, F27)
-	FLDPQ 96(R19), (F20, F21)
-	WORD $0x6efc1f54 // bif v20, v26, v28
-	WORD $0x6efd1f75 // bif v21, v27, v29
-	WORD $0x6e34df14 // fmul v20, v24, v20
-	WORD $0x6e35df35 // fmul v21, v25, v21
+	FLDPQ 96(R19), (F14, F15)
+	WORD $0x6efc1f4e // bif v14, v26, v28
+	WORD $0x6efd1f6f // bif v15, v27, v29
+	WORD $0x6e2edf0e // fmul v14, v24, v14
+	WORD $0x6e2fdf2f // fmul v15, v25, v15
 	FMOVQ 1152(R11), F24
 	FMOVQ 1168(R11), F25
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
 	FMOVQ 1216(R11), F26
 	FMOVQ 1232(R11), F27
 	FSTPQ (F0, F1), 416(R19)
@@ -4943,11 +4964,11 @@ loop:
 	WORD $0x6e21df61 // fmul v1, v27, v1
 	WORD $0x4e7c1c00 // bic v0, v0, v28
 	WORD $0x4e7d1c21 // bic v1, v1, v29
-	WORD $0x4e20d680 // fadd v0, v20, v0
-	WORD $0x4e21d6a1 // fadd v1, v21, v1
-	FLDPQ 160(R19), (F20, F21)
-	WORD $0x6e34df1c // fmul v28, v24, v20
-	WORD $0x6e35df3d // fmul v29, v25, v21
+	WORD $0x4e20d5c0 // fadd v0, v14, v0
+	WORD $0x4e21d5e1 // fadd v1, v15, v1
+	FLDPQ 160(R19), (F14, F15)
+	WORD $0x6e2edf1c // fmul v28, v24, v14
+	WORD $0x6e2fdf3d // fmul v29, v25, v15
 	WORD $0x6e361f9c // eor v28, v28, v22
 	WORD $0x6e371fbd // eor v29, v29, v23
 	WORD $0x6ebce41e // fcmgt v30, v0, v28
@@ -4956,93 +4977,98 @@ loop:
 	WORD $0x6eff1fa1 // bif v1, v29, v31
 	WORD $0x4ea0d740 // fsub v0, v26, v0
 	WORD $0x4ea1d761 // fsub v1, v27, v1
-	WORD $0x6e2edf0e // fmul v14, v24, v14
-	WORD $0x6e2fdf2f // fmul v15, v25, v15
-	WORD $0x4eaed400 // fsub v0, v0, v14
-	WORD $0x4eafd421 // fsub v1, v1, v15
-	FLDPQ 0(R20), (F14, F15)
-	WORD $0x6eaee41e // fcmgt v30, v0, v14
-	WORD $0x6efe1dc0 // bif v0, v14, v30
-	WORD $0x6eafe43f // fcmgt v31, v1, v15
-	WORD $0x6eff1de1 // bif v1, v15, v31
-	WORD $0x4ebad418 // fsub v24, v0, v26
-	WORD $0x4ebbd439 // fsub v25, v1, v27
+	WORD $0x6e22df02 // fmul v2, v24, v2
+	WORD $0x6e23df23 // fmul v3, v25, v3
+	WORD $0x4ea2d400 // fsub v0, v0, v2
+	WORD $0x4ea3d421 // fsub v1, v1, v3
+	FLDPQ 0(R20), (F2, F3)
+	WORD $0x6ea2e41e // fcmgt v30, v0, v2
+	WORD $0x6efe1c40 // bif v0, v2, v30
+	WORD $0x6ea3e43f // fcmgt v31, v1, v3
+	WORD $0x6eff1c61 // bif v1, v3, v31
+	FLDPQ 384(R9), (F24, F25)
+	WORD $0x6ea0e71e // fcmgt v30, v24, v0
+	WORD $0x6efe1f00 // bif v0, v24, v30
+	WORD $0x6ea1e73f // fcmgt v31, v25, v1
+	WORD $0x6eff1f21 // bif v1, v25, v31
+	WORD $0x4ebad41a // fsub v26, v0, v26
+	WORD $0x4ebbd43b // fsub v27, v1, v27
 	FMOVQ F0, 1216(R11)
 	FMOVQ F1, 1232(R11)
-	FLDPQ 960(R11), (F26, F27)
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4ebad4c6 // fsub v6, v6, v26
-	WORD $0x4ebbd4e7 // fsub v7, v7, v27
-	FLDPQ 992(R11), (F26, F27)
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4ebad508 // fsub v8, v8, v26
-	WORD $0x4ebbd529 // fsub v9, v9, v27
-	FMOVQ 1024(R11), F26
-	FMOVQ 1040(R11), F27
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4ebad484 // fsub v4, v4, v26
-	WORD $0x4ebbd4a5 // fsub v5, v5, v27
-	FMOVQ 1056(R11), F26
-	FMOVQ 1072(R11), F27
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4e3ad54a // fadd v10, v10, v26
-	WORD $0x4e3bd56b // fadd v11, v11, v27
-	FMOVQ 1088(R11), F26
-	FMOVQ 1104(R11), F27
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4e3ad58c // fadd v12, v12, v26
-	WORD $0x4e3bd5ad // fadd v13, v13, v27
-	FMOVQ 1120(R11), F26
-	FMOVQ 1136(R11), F27
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4e3ad610 // fadd v16, v16, v26
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	WORD $0x4e39d463 // fadd v3, v3, v25
-	WORD $0x4e20d652 // fadd v18, v18, v0
-	WORD $0x4e21d673 // fadd v19, v19, v1
-	FMOVQ 1280(R11), F24
-	FMOVQ 1296(R11), F25
-	WORD $0x6e38dc00 // fmul v0, v0, v24
-	WORD $0x6e39dc21 // fmul v1, v1, v25
-	FLDPQ 416(R19), (F24, F25)
-	WORD $0x4e38d400 // fadd v0, v0, v24
-	WORD $0x4e39d421 // fadd v1, v1, v25
+	FLDPQ 960(R11), (F28, F29)
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4ebcd54a // fsub v10, v10, v28
+	WORD $0x4ebdd56b // fsub v11, v11, v29
+	FLDPQ 992(R11), (F28, F29)
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4ebcd508 // fsub v8, v8, v28
+	WORD $0x4ebdd529 // fsub v9, v9, v29
+	FMOVQ 1024(R11), F28
+	FMOVQ 1040(R11), F29
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4ebcd484 // fsub v4, v4, v28
+	WORD $0x4ebdd4a5 // fsub v5, v5, v29
+	FMOVQ 1056(R11), F28
+	FMOVQ 1072(R11), F29
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FMOVQ 1088(R11), F28
+	FMOVQ 1104(R11), F29
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FMOVQ 1120(R11), F28
+	FMOVQ 1136(R11), F29
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	WORD $0x4e20d694 // fadd v20, v20, v0
+	WORD $0x4e21d6b5 // fadd v21, v21, v1
+	FMOVQ 1280(R11), F26
+	FMOVQ 1296(R11), F27
+	WORD $0x6e3adc00 // fmul v0, v0, v26
+	WORD $0x6e3bdc21 // fmul v1, v1, v27
+	FLDPQ 416(R19), (F26, F27)
+	WORD $0x4e3ad400 // fadd v0, v0, v26
+	WORD $0x4e3bd421 // fadd v1, v1, v27
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip3
-	FLDPQ 288(R9), (F24, F25)
-	WORD $0x6e38dc58 // fmul v24, v2, v24
-	WORD $0x6e39dc79 // fmul v25, v3, v25
-	FLDPQ 384(R19), (F26, F27)
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FMOVQ 1440(R11), F26
-	FMOVQ 1456(R11), F27
-	WORD $0x6e3add5a // fmul v26, v10, v26
-	WORD $0x6e3bdd7b // fmul v27, v11, v27
-	FMOVQ 1472(R11), F28
-	FMOVQ 1488(R11), F29
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
+	FLDPQ 288(R9), (F26, F27)
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	FLDPQ 384(R19), (F28, F29)
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FMOVQ 1440(R11), F28
+	FMOVQ 1456(R11), F29
+	WORD $0x6e3cdd9c // fmul v28, v12, v28
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	FMOVQ 1472(R11), F24
+	FMOVQ 1488(R11), F25
+	WORD $0x6e38de58 // fmul v24, v18, v24
+	WORD $0x6e39de79 // fmul v25, v19, v25
+	WORD $0x4e38d798 // fadd v24, v28, v24
+	WORD $0x4e39d7b9 // fadd v25, v29, v25
 	FMOVQ 1504(R11), F28
 	FMOVQ 1520(R11), F29
 	WORD $0x6e3cde1c // fmul v28, v16, v28
 	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FMOVQ 1344(R11), F28
 	FMOVQ 1360(R11), F29
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x6e3cdd5c // fmul v28, v10, v28
+	WORD $0x6e3ddd7d // fmul v29, v11, v29
 	FMOVQ 1376(R11), F22
 	FMOVQ 1392(R11), F23
 	WORD $0x6e36dd16 // fmul v22, v8, v22
@@ -5055,36 +5081,36 @@ loop:
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x4eb6d756 // fsub v22, v26, v22
-	WORD $0x4eb7d777 // fsub v23, v27, v23
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
+	WORD $0x4eb6d716 // fsub v22, v24, v22
+	WORD $0x4eb7d737 // fsub v23, v25, v23
+	WORD $0x4e36d756 // fadd v22, v26, v22
+	WORD $0x4e37d777 // fadd v23, v27, v23
 	FMOVQ 1760(R11), F24
 	FMOVQ 1776(R11), F25
 	FLDPQ 352(R9), (F26, F27)
 	WORD $0x4e3ad71a // fadd v26, v24, v26
 	WORD $0x4e3bd73b // fadd v27, v25, v27
-	WORD $0x6ebae5de // fcmgt v30, v14, v26
-	WORD $0x6efe1dda // bif v26, v14, v30
-	WORD $0x6ebbe5ff // fcmgt v31, v15, v27
-	WORD $0x6eff1dfb // bif v27, v15, v31
+	WORD $0x6ebae45e // fcmgt v30, v2, v26
+	WORD $0x6efe1c5a // bif v26, v2, v30
+	WORD $0x6ebbe47f // fcmgt v31, v3, v27
+	WORD $0x6eff1c7b // bif v27, v3, v31
 	FLDPQ 384(R20), (F28, F29)
 	WORD $0x6e3cdf5a // fmul v26, v26, v28
 	WORD $0x6e3ddf7b // fmul v27, v27, v29
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	WORD $0x6eaee71a // fcmgt v26, v24, v14
-	WORD $0x6eafe73b // fcmgt v27, v25, v15
+	WORD $0x6ea2e71a // fcmgt v26, v24, v2
+	WORD $0x6ea3e73b // fcmgt v27, v25, v3
 	FLDPQ 320(R9), (F28, F29)
-	FLDPQ 96(R19), (F14, F15)
-	WORD $0x6efa1f8e // bif v14, v28, v26
-	WORD $0x6efb1faf // bif v15, v29, v27
-	WORD $0x6e2edf0e // fmul v14, v24, v14
-	WORD $0x6e2fdf2f // fmul v15, v25, v15
+	FLDPQ 96(R19), (F2, F3)
+	WORD $0x6efa1f82 // bif v2, v28, v26
+	WORD $0x6efb1fa3 // bif v3, v29, v27
+	WORD $0x6e22df02 // fmul v2, v24, v2
+	WORD $0x6e23df23 // fmul v3, v25, v3
 	FMOVQ 1728(R11), F24
 	FMOVQ 1744(R11), F25
-	WORD $0x6e38ddce // fmul v14, v14, v24
-	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x6e38dc42 // fmul v2, v2, v24
+	WORD $0x6e39dc63 // fmul v3, v3, v25
 	FMOVQ 1792(R11), F28
 	FMOVQ 1808(R11), F29
 	FSTPQ (F0, F1), 416(R19)
@@ -5093,28 +5119,33 @@ loop:
 	WORD $0x6e21dfa1 // fmul v1, v29, v1
 	WORD $0x4e7a1c00 // bic v0, v0, v26
 	WORD $0x4e7b1c21 // bic v1, v1, v27
-	WORD $0x4e20d5c0 // fadd v0, v14, v0
-	WORD $0x4e21d5e1 // fadd v1, v15, v1
-	WORD $0x6e34df0e // fmul v14, v24, v20
-	WORD $0x6e35df2f // fmul v15, v25, v21
-	FLDPQ 320(R20), (F20, F21)
-	WORD $0x6e341dce // eor v14, v14, v20
-	WORD $0x6e351def // eor v15, v15, v21
-	WORD $0x6eaee41e // fcmgt v30, v0, v14
-	WORD $0x6efe1dc0 // bif v0, v14, v30
-	WORD $0x6eafe43f // fcmgt v31, v1, v15
-	WORD $0x6eff1de1 // bif v1, v15, v31
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	WORD $0x6e2edf02 // fmul v2, v24, v14
+	WORD $0x6e2fdf23 // fmul v3, v25, v15
+	FLDPQ 320(R20), (F14, F15)
+	WORD $0x6e2e1c42 // eor v2, v2, v14
+	WORD $0x6e2f1c63 // eor v3, v3, v15
+	WORD $0x6ea2e41e // fcmgt v30, v0, v2
+	WORD $0x6efe1c40 // bif v0, v2, v30
+	WORD $0x6ea3e43f // fcmgt v31, v1, v3
+	WORD $0x6eff1c61 // bif v1, v3, v31
 	WORD $0x4ea0d780 // fsub v0, v28, v0
 	WORD $0x4ea1d7a1 // fsub v1, v29, v1
-	WORD $0x6e36df0e // fmul v14, v24, v22
-	WORD $0x6e37df2f // fmul v15, v25, v23
-	WORD $0x4eaed400 // fsub v0, v0, v14
-	WORD $0x4eafd421 // fsub v1, v1, v15
-	FLDPQ 0(R20), (F14, F15)
-	WORD $0x6eaee41e // fcmgt v30, v0, v14
-	WORD $0x6efe1dc0 // bif v0, v14, v30
-	WORD $0x6eafe43f // fcmgt v31, v1, v15
-	WORD $0x6eff1de1 // bif v1, v15, v31
+	WORD $0x6e36df02 // fmul v2, v24, v22
+	WORD $0x6e37df23 // fmul v3, v25, v23
+	WORD $0x4ea2d400 // fsub v0, v0, v2
+	WORD $0x4ea3d421 // fsub v1, v1, v3
+	FLDPQ 0(R20), (F2, F3)
+	WORD $0x6ea2e41e // fcmgt v30, v0, v2
+	WORD $0x6efe1c40 // bif v0, v2, v30
+	WORD $0x6ea3e43f // fcmgt v31, v1, v3
+	WORD $0x6eff1c61 // bif v1, v3, v31
+	FLDPQ 384(R9), (F22, F23)
+	WORD $0x6ea0e6de // fcmgt v30, v22, v0
+	WORD $0x6efe1ec0 // bif v0, v22, v30
+	WORD $0x6ea1e6ff // fcmgt v31, v23, v1
+	WORD $0x6eff1ee1 // bif v1, v23, v31
 	WORD $0x4ebcd416 // fsub v22, v0, v28
 	WORD $0x4ebdd437 // fsub v23, v1, v29
 	FMOVQ F0, 1792(R11)
@@ -5123,8 +5154,8 @@ loop:
 	FMOVQ 1552(R11), F25
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d4c6 // fsub v6, v6, v24
-	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	WORD $0x4eb8d54a // fsub v10, v10, v24
+	WORD $0x4eb9d56b // fsub v11, v11, v25
 	FMOVQ 1568(R11), F24
 	FMOVQ 1584(R11), F25
 	WORD $0x6e38ded8 // fmul v24, v22, v24
@@ -5141,24 +5172,24 @@ loop:
 	FMOVQ 1648(R11), F25
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
 	FMOVQ 1664(R11), F24
 	FMOVQ 1680(R11), F25
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
 	FMOVQ 1696(R11), F24
 	FMOVQ 1712(R11), F25
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4e38d610 // fadd v16, v16, v24
 	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x4e36d442 // fadd v2, v2, v22
-	WORD $0x4e37d463 // fadd v3, v3, v23
-	WORD $0x4e20d652 // fadd v18, v18, v0
-	WORD $0x4e21d673 // fadd v19, v19, v1
+	WORD $0x4e36d4c6 // fadd v6, v6, v22
+	WORD $0x4e37d4e7 // fadd v7, v7, v23
+	WORD $0x4e20d694 // fadd v20, v20, v0
+	WORD $0x4e21d6b5 // fadd v21, v21, v1
 	FMOVQ 1856(R11), F22
 	FMOVQ 1872(R11), F23
 	WORD $0x6e36dc00 // fmul v0, v0, v22
@@ -5169,27 +5200,27 @@ loop:
 join3:
 join2:
 join1:
-	FLDPQ 192(R9), (F14, F15)
-	WORD $0x6e2edc54 // fmul v20, v2, v14
-	WORD $0x6e2fdc75 // fmul v21, v3, v15
+	FLDPQ 192(R9), (F2, F3)
+	WORD $0x6e22dcce // fmul v14, v6, v2
+	WORD $0x6e23dcef // fmul v15, v7, v3
 	FLDPQ 224(R9), (F22, F23)
-	WORD $0x6e36dc58 // fmul v24, v2, v22
-	WORD $0x6e37dc79 // fmul v25, v3, v23
+	WORD $0x6e36dcd8 // fmul v24, v6, v22
+	WORD $0x6e37dcf9 // fmul v25, v7, v23
 	FLDPQ 256(R9), (F26, F27)
-	WORD $0x6e3adc42 // fmul v2, v2, v26
-	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
 	FLDPQ 0(R9), (F28, F29)
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	FLDPQ 32(R9), (F26, F27)
 	WORD $0x6e3adf1a // fmul v26, v24, v26
 	WORD $0x6e3bdf3b // fmul v27, v25, v27
 	FLDPQ 64(R9), (F22, F23)
-	WORD $0x6e36dc56 // fmul v22, v2, v22
-	WORD $0x6e37dc77 // fmul v23, v3, v23
-	FLDPQ 352(R19), (F14, F15)
-	WORD $0x4ebcd5ce // fsub v14, v14, v28
-	WORD $0x4ebdd5ef // fsub v15, v15, v29
+	WORD $0x6e36dcd6 // fmul v22, v6, v22
+	WORD $0x6e37dcf7 // fmul v23, v7, v23
+	FLDPQ 352(R19), (F2, F3)
+	WORD $0x4ebcd442 // fsub v2, v2, v28
+	WORD $0x4ebdd463 // fsub v3, v3, v29
 	FLDPQ 320(R19), (F28, F29)
 	WORD $0x4ebad79a // fsub v26, v28, v26
 	WORD $0x4ebbd7bb // fsub v27, v29, v27
@@ -5197,155 +5228,155 @@ join1:
 	WORD $0x4eb6d796 // fsub v22, v28, v22
 	WORD $0x4eb7d7b7 // fsub v23, v29, v23
 	FLDPQ 96(R9), (F28, F29)
-	WORD $0x6e3cde94 // fmul v20, v20, v28
-	WORD $0x6e3ddeb5 // fmul v21, v21, v29
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x6e3dddef // fmul v15, v15, v29
 	FLDPQ 128(R9), (F28, F29)
 	WORD $0x6e3cdf18 // fmul v24, v24, v28
 	WORD $0x6e3ddf39 // fmul v25, v25, v29
 	FLDPQ 160(R9), (F28, F29)
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
-	WORD $0x6e3ddc63 // fmul v3, v3, v29
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x6e3ddce7 // fmul v7, v7, v29
 	FLDPQ 256(R19), (F28, F29)
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
 	FLDPQ 224(R19), (F28, F29)
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 192(R19), (F28, F29)
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x4e3dd463 // fadd v3, v3, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
 	MOVD s+120(FP), R22
-	MOVW 52(R22), R22
+	MOVW 56(R22), R22
 	CMP $0, R22
 	BLE skip4
 	MOVW 100(R8), R22
 	CMP $0, R22
 	BLE skip5
-	WORD $0x4ea6d55c // fsub v28, v10, v6
-	WORD $0x4ea7d57d // fsub v29, v11, v7
+	WORD $0x4eaad59c // fsub v28, v12, v10
+	WORD $0x4eabd5bd // fsub v29, v13, v11
 	FSTPQ (F22, F23), 192(R19)
-	WORD $0x4ea8d596 // fsub v22, v12, v8
-	WORD $0x4ea9d5b7 // fsub v23, v13, v9
+	WORD $0x4ea8d656 // fsub v22, v18, v8
+	WORD $0x4ea9d677 // fsub v23, v19, v9
 	FSTPQ (F26, F27), 224(R19)
 	WORD $0x4ea4d61a // fsub v26, v16, v4
 	WORD $0x4ea5d63b // fsub v27, v17, v5
-	FSTPQ (F14, F15), 256(R19)
-	FMOVQ 2048(R11), F14
-	FMOVQ 2064(R11), F15
-	WORD $0x6e2edf8e // fmul v14, v28, v14
-	WORD $0x6e2fdfaf // fmul v15, v29, v15
-	FSTPQ (F2, F3), 288(R19)
-	FMOVQ 2080(R11), F2
-	FMOVQ 2096(R11), F3
+	FSTPQ (F2, F3), 256(R19)
+	FMOVQ 2048(R11), F2
+	FMOVQ 2064(R11), F3
+	WORD $0x6e22df82 // fmul v2, v28, v2
+	WORD $0x6e23dfa3 // fmul v3, v29, v3
+	FSTPQ (F6, F7), 288(R19)
+	FMOVQ 2080(R11), F6
+	FMOVQ 2096(R11), F7
 	FSTPQ (F24, F25), 320(R19)
-	WORD $0x6e22ded8 // fmul v24, v22, v2
-	WORD $0x6e23def9 // fmul v25, v23, v3
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x6e26ded8 // fmul v24, v22, v6
+	WORD $0x6e27def9 // fmul v25, v23, v7
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
 	FMOVQ 2112(R11), F24
 	FMOVQ 2128(R11), F25
-	FSTPQ (F20, F21), 352(R19)
-	WORD $0x6e38df54 // fmul v20, v26, v24
-	WORD $0x6e39df75 // fmul v21, v27, v25
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
-	WORD $0x6e3ddc63 // fmul v3, v3, v29
-	FMOVQ 2144(R11), F20
-	FMOVQ 2160(R11), F21
-	WORD $0x6e34ded4 // fmul v20, v22, v20
-	WORD $0x6e35def5 // fmul v21, v23, v21
-	WORD $0x4e34d442 // fadd v2, v2, v20
-	WORD $0x4e35d463 // fadd v3, v3, v21
-	FMOVQ 2176(R11), F20
-	FMOVQ 2192(R11), F21
+	FSTPQ (F14, F15), 352(R19)
+	WORD $0x6e38df4e // fmul v14, v26, v24
+	WORD $0x6e39df6f // fmul v15, v27, v25
+	WORD $0x4e2ed442 // fadd v2, v2, v14
+	WORD $0x4e2fd463 // fadd v3, v3, v15
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x6e3ddce7 // fmul v7, v7, v29
+	FMOVQ 2144(R11), F14
+	FMOVQ 2160(R11), F15
+	WORD $0x6e2edece // fmul v14, v22, v14
+	WORD $0x6e2fdeef // fmul v15, v23, v15
+	WORD $0x4e2ed4c6 // fadd v6, v6, v14
+	WORD $0x4e2fd4e7 // fadd v7, v7, v15
+	FMOVQ 2176(R11), F14
+	FMOVQ 2192(R11), F15
 	FSTPQ (F0, F1), 384(R19)
-	WORD $0x6e34df40 // fmul v0, v26, v20
-	WORD $0x6e35df61 // fmul v1, v27, v21
-	WORD $0x4e20d440 // fadd v0, v2, v0
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	WORD $0x6e3cdf02 // fmul v2, v24, v28
-	WORD $0x6e3ddf23 // fmul v3, v25, v29
-	WORD $0x6e36de94 // fmul v20, v20, v22
-	WORD $0x6e37deb5 // fmul v21, v21, v23
-	WORD $0x4e34d442 // fadd v2, v2, v20
-	WORD $0x4e35d463 // fadd v3, v3, v21
-	FMOVQ 2208(R11), F20
-	FMOVQ 2224(R11), F21
-	WORD $0x6e34df54 // fmul v20, v26, v20
-	WORD $0x6e35df75 // fmul v21, v27, v21
-	WORD $0x4e34d442 // fadd v2, v2, v20
-	WORD $0x4e35d463 // fadd v3, v3, v21
-	FMOVQ 1952(R11), F20
-	FMOVQ 1968(R11), F21
-	WORD $0x4eaed68e // fsub v14, v20, v14
-	WORD $0x4eafd6af // fsub v15, v21, v15
+	WORD $0x6e2edf40 // fmul v0, v26, v14
+	WORD $0x6e2fdf61 // fmul v1, v27, v15
+	WORD $0x4e20d4c0 // fadd v0, v6, v0
+	WORD $0x4e21d4e1 // fadd v1, v7, v1
+	WORD $0x6e3cdf06 // fmul v6, v24, v28
+	WORD $0x6e3ddf27 // fmul v7, v25, v29
+	WORD $0x6e36ddce // fmul v14, v14, v22
+	WORD $0x6e37ddef // fmul v15, v15, v23
+	WORD $0x4e2ed4c6 // fadd v6, v6, v14
+	WORD $0x4e2fd4e7 // fadd v7, v7, v15
+	FMOVQ 2208(R11), F14
+	FMOVQ 2224(R11), F15
+	WORD $0x6e2edf4e // fmul v14, v26, v14
+	WORD $0x6e2fdf6f // fmul v15, v27, v15
+	WORD $0x4e2ed4c6 // fadd v6, v6, v14
+	WORD $0x4e2fd4e7 // fadd v7, v7, v15
+	FMOVQ 1952(R11), F14
+	FMOVQ 1968(R11), F15
+	WORD $0x4ea2d5c2 // fsub v2, v14, v2
+	WORD $0x4ea3d5e3 // fsub v3, v15, v3
 	FMOVQ 1984(R11), F22
 	FMOVQ 2000(R11), F23
 	WORD $0x4ea0d6c0 // fsub v0, v22, v0
 	WORD $0x4ea1d6e1 // fsub v1, v23, v1
 	FMOVQ 2016(R11), F24
 	FMOVQ 2032(R11), F25
-	WORD $0x4ea2d702 // fsub v2, v24, v2
-	WORD $0x4ea3d723 // fsub v3, v25, v3
-	WORD $0x6e2eddda // fmul v26, v14, v14
-	WORD $0x6e2fddfb // fmul v27, v15, v15
+	WORD $0x4ea6d706 // fsub v6, v24, v6
+	WORD $0x4ea7d727 // fsub v7, v25, v7
+	WORD $0x6e22dc5a // fmul v26, v2, v2
+	WORD $0x6e23dc7b // fmul v27, v3, v3
 	WORD $0x6e20dc1c // fmul v28, v0, v0
 	WORD $0x6e21dc3d // fmul v29, v1, v1
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x6e22dc5c // fmul v28, v2, v2
-	WORD $0x6e23dc7d // fmul v29, v3, v3
+	WORD $0x6e26dcdc // fmul v28, v6, v6
+	WORD $0x6e27dcfd // fmul v29, v7, v7
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
 	WORD $0x6ea1fb5a // fsqrt v26, v26, v0
 	WORD $0x6ea1fb7b // fsqrt v27, v27, v0
 	FMOVQ 1920(R11), F28
 	FMOVQ 1936(R11), F29
-	FSTPQ (F18, F19), 416(R19)
-	WORD $0x6e3cde52 // fmul v18, v18, v28
-	WORD $0x6e3dde73 // fmul v19, v19, v29
+	FSTPQ (F20, F21), 416(R19)
+	WORD $0x6e3cde94 // fmul v20, v20, v28
+	WORD $0x6e3ddeb5 // fmul v21, v21, v29
 	FSTPQ (F16, F17), 448(R19)
-	WORD $0x6eb2e750 // fcmgt v16, v26, v18
-	WORD $0x6eb3e771 // fcmgt v17, v27, v19
-	WORD $0x6e3afe52 // fdiv v18, v18, v26
-	WORD $0x6e3bfe73 // fdiv v19, v19, v27
+	WORD $0x6eb4e750 // fcmgt v16, v26, v20
+	WORD $0x6eb5e771 // fcmgt v17, v27, v21
+	WORD $0x6e3afe94 // fdiv v20, v20, v26
+	WORD $0x6e3bfeb5 // fdiv v21, v21, v27
 	FLDPQ 192(R20), (F26, F27)
-	WORD $0x6e7a1e50 // bsl v16, v18, v26
-	WORD $0x6e7b1e71 // bsl v17, v19, v27
-	WORD $0x6e30ddce // fmul v14, v14, v16
-	WORD $0x6e31ddef // fmul v15, v15, v17
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e31dc21 // fmul v1, v1, v17
+	WORD $0x6e7a1e90 // bsl v16, v20, v26
+	WORD $0x6e7b1eb1 // bsl v17, v21, v27
 	WORD $0x6e30dc42 // fmul v2, v2, v16
 	WORD $0x6e31dc63 // fmul v3, v3, v17
+	WORD $0x6e30dc00 // fmul v0, v0, v16
+	WORD $0x6e31dc21 // fmul v1, v1, v17
+	WORD $0x6e30dcc6 // fmul v6, v6, v16
+	WORD $0x6e31dce7 // fmul v7, v7, v17
 	FLDPQ 0(R20), (F16, F17)
-	WORD $0x6eb0e792 // fcmgt v18, v28, v16
-	WORD $0x6eb1e7b3 // fcmgt v19, v29, v17
-	WORD $0x4e2e1e4e // and v14, v18, v14
-	WORD $0x4e2f1e6f // and v15, v19, v15
-	WORD $0x4e201e40 // and v0, v18, v0
-	WORD $0x4e211e61 // and v1, v19, v1
-	WORD $0x4e221e42 // and v2, v18, v2
-	WORD $0x4e231e63 // and v3, v19, v3
-	WORD $0x4eb4d5d2 // fsub v18, v14, v20
-	WORD $0x4eb5d5f3 // fsub v19, v15, v21
+	WORD $0x6eb0e794 // fcmgt v20, v28, v16
+	WORD $0x6eb1e7b5 // fcmgt v21, v29, v17
+	WORD $0x4e221e82 // and v2, v20, v2
+	WORD $0x4e231ea3 // and v3, v21, v3
+	WORD $0x4e201e80 // and v0, v20, v0
+	WORD $0x4e211ea1 // and v1, v21, v1
+	WORD $0x4e261e86 // and v6, v20, v6
+	WORD $0x4e271ea7 // and v7, v21, v7
+	WORD $0x4eaed44e // fsub v14, v2, v14
+	WORD $0x4eafd46f // fsub v15, v3, v15
 	WORD $0x4eb6d414 // fsub v20, v0, v22
 	WORD $0x4eb7d435 // fsub v21, v1, v23
-	WORD $0x4eb8d456 // fsub v22, v2, v24
-	WORD $0x4eb9d477 // fsub v23, v3, v25
-	FMOVQ F14, 1952(R11)
-	FMOVQ F15, 1968(R11)
+	WORD $0x4eb8d4d6 // fsub v22, v6, v24
+	WORD $0x4eb9d4f7 // fsub v23, v7, v25
+	FMOVQ F2, 1952(R11)
+	FMOVQ F3, 1968(R11)
 	FMOVQ F0, 1984(R11)
 	FMOVQ F1, 2000(R11)
-	FMOVQ F2, 2016(R11)
-	FMOVQ F3, 2032(R11)
+	FMOVQ F6, 2016(R11)
+	FMOVQ F7, 2032(R11)
 	FLDPQ 0(R10), (F0, F1)
-	WORD $0x6e20de42 // fmul v2, v18, v0
-	WORD $0x6e21de63 // fmul v3, v19, v1
-	FLDPQ 32(R10), (F14, F15)
-	WORD $0x6e2ede98 // fmul v24, v20, v14
-	WORD $0x6e2fdeb9 // fmul v25, v21, v15
+	WORD $0x6e20ddc2 // fmul v2, v14, v0
+	WORD $0x6e21dde3 // fmul v3, v15, v1
+	FLDPQ 32(R10), (F6, F7)
+	WORD $0x6e26de98 // fmul v24, v20, v6
+	WORD $0x6e27deb9 // fmul v25, v21, v7
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4e39d463 // fadd v3, v3, v25
 	FLDPQ 64(R10), (F24, F25)
@@ -5353,20 +5384,20 @@ join1:
 	WORD $0x6e39defd // fmul v29, v23, v25
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
-	WORD $0x6e32dddc // fmul v28, v14, v18
-	WORD $0x6e33ddfd // fmul v29, v15, v19
+	WORD $0x6e2edcdc // fmul v28, v6, v14
+	WORD $0x6e2fdcfd // fmul v29, v7, v15
 	FLDPQ 96(R10), (F16, F17)
 	WORD $0x6e30de90 // fmul v16, v20, v16
 	WORD $0x6e31deb1 // fmul v17, v21, v17
 	WORD $0x4e30d790 // fadd v16, v28, v16
 	WORD $0x4e31d7b1 // fadd v17, v29, v17
 	FLDPQ 128(R10), (F28, F29)
-	WORD $0x6e3cdece // fmul v14, v22, v28
-	WORD $0x6e3ddeef // fmul v15, v23, v29
-	WORD $0x4e2ed60e // fadd v14, v16, v14
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	WORD $0x6e32df10 // fmul v16, v24, v18
-	WORD $0x6e33df31 // fmul v17, v25, v19
+	WORD $0x6e3cdec6 // fmul v6, v22, v28
+	WORD $0x6e3ddee7 // fmul v7, v23, v29
+	WORD $0x4e26d606 // fadd v6, v16, v6
+	WORD $0x4e27d627 // fadd v7, v17, v7
+	WORD $0x6e2edf10 // fmul v16, v24, v14
+	WORD $0x6e2fdf31 // fmul v17, v25, v15
 	WORD $0x6e34df9c // fmul v28, v28, v20
 	WORD $0x6e35dfbd // fmul v29, v29, v21
 	WORD $0x4e3cd610 // fadd v16, v16, v28
@@ -5376,55 +5407,55 @@ join1:
 	WORD $0x6e3ddefd // fmul v29, v23, v29
 	WORD $0x4e3cd610 // fadd v16, v16, v28
 	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x4ea2d4c2 // fsub v2, v6, v2
-	WORD $0x4ea3d4e3 // fsub v3, v7, v3
-	WORD $0x4eaed506 // fsub v6, v8, v14
-	WORD $0x4eafd527 // fsub v7, v9, v15
+	WORD $0x4ea2d542 // fsub v2, v10, v2
+	WORD $0x4ea3d563 // fsub v3, v11, v3
+	WORD $0x4ea6d506 // fsub v6, v8, v6
+	WORD $0x4ea7d527 // fsub v7, v9, v7
 	WORD $0x4eb0d484 // fsub v4, v4, v16
 	WORD $0x4eb1d4a5 // fsub v5, v5, v17
 	FLDPQ 192(R10), (F8, F9)
-	WORD $0x6e28de4e // fmul v14, v18, v8
-	WORD $0x6e29de6f // fmul v15, v19, v9
+	WORD $0x6e28ddca // fmul v10, v14, v8
+	WORD $0x6e29ddeb // fmul v11, v15, v9
 	FLDPQ 224(R10), (F16, F17)
 	WORD $0x6e30de9c // fmul v28, v20, v16
 	WORD $0x6e31debd // fmul v29, v21, v17
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
 	FLDPQ 256(R10), (F28, F29)
 	WORD $0x6e3cdec8 // fmul v8, v22, v28
 	WORD $0x6e3ddee9 // fmul v9, v23, v29
-	WORD $0x4e28d5c8 // fadd v8, v14, v8
-	WORD $0x4e29d5e9 // fadd v9, v15, v9
-	WORD $0x6e32de0e // fmul v14, v16, v18
-	WORD $0x6e33de2f // fmul v15, v17, v19
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	WORD $0x4e29d569 // fadd v9, v11, v9
+	WORD $0x6e2ede0a // fmul v10, v16, v14
+	WORD $0x6e2fde2b // fmul v11, v17, v15
 	FLDPQ 288(R10), (F16, F17)
 	WORD $0x6e30de90 // fmul v16, v20, v16
 	WORD $0x6e31deb1 // fmul v17, v21, v17
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
 	FLDPQ 320(R10), (F16, F17)
 	WORD $0x6e30ded8 // fmul v24, v22, v16
 	WORD $0x6e31def9 // fmul v25, v23, v17
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	WORD $0x6e32df92 // fmul v18, v28, v18
-	WORD $0x6e33dfb3 // fmul v19, v29, v19
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x6e2edf8e // fmul v14, v28, v14
+	WORD $0x6e2fdfaf // fmul v15, v29, v15
 	WORD $0x6e34de14 // fmul v20, v16, v20
 	WORD $0x6e35de35 // fmul v21, v17, v21
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x4e35d673 // fadd v19, v19, v21
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4e35d5ef // fadd v15, v15, v21
 	FLDPQ 352(R10), (F20, F21)
 	WORD $0x6e34ded6 // fmul v22, v22, v20
 	WORD $0x6e35def7 // fmul v23, v23, v21
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	WORD $0x4e28d548 // fadd v8, v10, v8
-	WORD $0x4e29d569 // fadd v9, v11, v9
-	WORD $0x4e2ed58a // fadd v10, v12, v14
-	WORD $0x4e2fd5ab // fadd v11, v13, v15
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
+	WORD $0x4e2ad64a // fadd v10, v18, v10
+	WORD $0x4e2bd66b // fadd v11, v19, v11
 	FLDPQ 448(R19), (F12, F13)
-	WORD $0x4e2cd64c // fadd v12, v18, v12
-	WORD $0x4e2dd66d // fadd v13, v19, v13
+	WORD $0x4e2cd5cc // fadd v12, v14, v12
+	WORD $0x4e2dd5ed // fadd v13, v15, v13
 join5:
 	FLDPQ 384(R10), (F0, F1)
 	FLDPQ 384(R19), (F14, F15)
@@ -5897,7 +5928,7 @@ join4:
 	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
 	MOVD s+120(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 0(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -5984,7 +6015,7 @@ join4:
 	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
 	MOVD s+120(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 32(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -6050,7 +6081,7 @@ join4:
 	FMOVQ F2, 16(R3)
 	FMOVQ F3, 16(R7)
 	ADD $128, R8
-	ADD $960, R9
+	ADD $992, R9
 	ADD $1344, R10
 	ADD $2240, R11
 	SUB $1, R21
@@ -6066,37 +6097,41 @@ skip1:
 skip5:
 	FSTPQ (F22, F23), 192(R19)
 	FSTPQ (F26, F27), 224(R19)
-	FSTPQ (F14, F15), 256(R19)
-	FSTPQ (F2, F3), 288(R19)
+	FSTPQ (F2, F3), 256(R19)
+	FSTPQ (F6, F7), 288(R19)
 	FSTPQ (F24, F25), 320(R19)
-	FSTPQ (F20, F21), 352(R19)
+	FSTPQ (F14, F15), 352(R19)
 	FSTPQ (F0, F1), 384(R19)
-	FSTPQ (F18, F19), 416(R19)
-	WORD $0x4ea61cc2 // orr v2, v6, v6
-	WORD $0x4ea71ce3 // orr v3, v7, v7
+	FSTPQ (F20, F21), 416(R19)
+	WORD $0x4eaa1d42 // orr v2, v10, v10
+	WORD $0x4eab1d63 // orr v3, v11, v11
 	WORD $0x4ea81d06 // orr v6, v8, v8
 	WORD $0x4ea91d27 // orr v7, v9, v9
-	WORD $0x4eaa1d48 // orr v8, v10, v10
-	WORD $0x4eab1d69 // orr v9, v11, v11
-	WORD $0x4eac1d8a // orr v10, v12, v12
-	WORD $0x4ead1dab // orr v11, v13, v13
+	WORD $0x4eac1d88 // orr v8, v12, v12
+	WORD $0x4ead1da9 // orr v9, v13, v13
+	WORD $0x4eb21e4a // orr v10, v18, v18
+	WORD $0x4eb31e6b // orr v11, v19, v19
 	WORD $0x4eb01e0c // orr v12, v16, v16
 	WORD $0x4eb11e2d // orr v13, v17, v17
 	JMP join5
 skip4:
-	FSTPQ (F2, F3), 192(R19)
+	FSTPQ (F6, F7), 192(R19)
 	FSTPQ (F24, F25), 224(R19)
-	FSTPQ (F20, F21), 256(R19)
+	FSTPQ (F14, F15), 256(R19)
 	FSTPQ (F22, F23), 288(R19)
 	FSTPQ (F26, F27), 320(R19)
-	WORD $0x4eae1dc0 // orr v0, v14, v14
-	WORD $0x4eaf1de1 // orr v1, v15, v15
-	WORD $0x4ea61cc2 // orr v2, v6, v6
-	WORD $0x4ea71ce3 // orr v3, v7, v7
+	WORD $0x4ea21c40 // orr v0, v2, v2
+	WORD $0x4ea31c61 // orr v1, v3, v3
+	WORD $0x4eaa1d42 // orr v2, v10, v10
+	WORD $0x4eab1d63 // orr v3, v11, v11
 	WORD $0x4ea81d06 // orr v6, v8, v8
 	WORD $0x4ea91d27 // orr v7, v9, v9
 	WORD $0x4eb01e08 // orr v8, v16, v16
 	WORD $0x4eb11e29 // orr v9, v17, v17
+	WORD $0x4eac1d8a // orr v10, v12, v12
+	WORD $0x4ead1dab // orr v11, v13, v13
+	WORD $0x4eb21e4c // orr v12, v18, v18
+	WORD $0x4eb31e6d // orr v13, v19, v19
 	JMP join4
 
 // func relaxContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, shifts []Shift, s *settings)
@@ -6259,28 +6294,28 @@ loop:
 	WORD $0x6e27dc21 // fmul v1, v1, v7
 	WORD $0x4e20d440 // fadd v0, v2, v0
 	WORD $0x4e21d461 // fadd v1, v3, v1
-	FLDPQ 480(R9), (F2, F3)
+	FLDPQ 512(R9), (F2, F3)
 	WORD $0x6e22df12 // fmul v18, v24, v2
 	WORD $0x6e23df33 // fmul v19, v25, v3
-	FLDPQ 512(R9), (F22, F23)
+	FLDPQ 544(R9), (F22, F23)
 	WORD $0x6e36de9a // fmul v26, v20, v22
 	WORD $0x6e37debb // fmul v27, v21, v23
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 544(R9), (F26, F27)
+	FLDPQ 576(R9), (F26, F27)
 	WORD $0x6e3ade1c // fmul v28, v16, v26
 	WORD $0x6e3bde3d // fmul v29, v17, v27
 	WORD $0x4e3cd652 // fadd v18, v18, v28
 	WORD $0x4e3dd673 // fadd v19, v19, v29
-	FLDPQ 384(R9), (F28, F29)
+	FLDPQ 416(R9), (F28, F29)
 	WORD $0x6e3cdd9c // fmul v28, v12, v28
 	WORD $0x6e3dddbd // fmul v29, v13, v29
-	FLDPQ 416(R9), (F26, F27)
+	FLDPQ 448(R9), (F26, F27)
 	WORD $0x6e3add1a // fmul v26, v8, v26
 	WORD $0x6e3bdd3b // fmul v27, v9, v27
 	WORD $0x4e3ad79a // fadd v26, v28, v26
 	WORD $0x4e3bd7bb // fadd v27, v29, v27
-	FLDPQ 448(R9), (F28, F29)
+	FLDPQ 480(R9), (F28, F29)
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
@@ -6289,10 +6324,10 @@ loop:
 	WORD $0x4ebbd673 // fsub v19, v19, v27
 	WORD $0x4e32d412 // fadd v18, v0, v18
 	WORD $0x4e33d433 // fadd v19, v1, v19
-	FLDPQ 864(R9), (F26, F27)
+	FLDPQ 896(R9), (F26, F27)
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FSTPQ (F18, F19), 800(R9)
+	FSTPQ (F18, F19), 832(R9)
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip1
@@ -6639,188 +6674,198 @@ join1:
 	WORD $0x6efe1ec0 // bif v0, v22, v30
 	WORD $0x6eb7e43f // fcmgt v31, v1, v23
 	WORD $0x6eff1ee1 // bif v1, v23, v31
-	FMOVQ 1888(R11), F10
-	FMOVQ 1904(R11), F11
-	WORD $0x4e2ad40a // fadd v10, v0, v10
-	WORD $0x4e2bd42b // fadd v11, v1, v11
-	FMOVQ F10, 1888(R11)
-	FMOVQ F11, 1904(R11)
-	WORD $0x4ebad40a // fsub v10, v0, v26
-	WORD $0x4ebbd42b // fsub v11, v1, v27
+	FLDPQ 384(R9), (F10, F11)
+	WORD $0x6ea0e55e // fcmgt v30, v10, v0
+	WORD $0x6efe1d40 // bif v0, v10, v30
+	WORD $0x6ea1e57f // fcmgt v31, v11, v1
+	WORD $0x6eff1d61 // bif v1, v11, v31
+	FMOVQ 1888(R11), F20
+	FMOVQ 1904(R11), F21
+	WORD $0x4e34d414 // fadd v20, v0, v20
+	WORD $0x4e35d435 // fadd v21, v1, v21
+	FMOVQ F20, 1888(R11)
+	FMOVQ F21, 1904(R11)
+	WORD $0x4ebad414 // fsub v20, v0, v26
+	WORD $0x4ebbd435 // fsub v21, v1, v27
 	FMOVQ F0, 1792(R11)
 	FMOVQ F1, 1808(R11)
-	FMOVQ 1536(R11), F20
-	FMOVQ 1552(R11), F21
-	WORD $0x6e34dd54 // fmul v20, v10, v20
-	WORD $0x6e35dd75 // fmul v21, v11, v21
-	WORD $0x4eb4d652 // fsub v18, v18, v20
-	WORD $0x4eb5d673 // fsub v19, v19, v21
-	FMOVQ 1568(R11), F20
-	FMOVQ 1584(R11), F21
-	WORD $0x6e34dd54 // fmul v20, v10, v20
-	WORD $0x6e35dd75 // fmul v21, v11, v21
-	WORD $0x4eb4d58c // fsub v12, v12, v20
-	WORD $0x4eb5d5ad // fsub v13, v13, v21
-	FMOVQ 1600(R11), F20
-	FMOVQ 1616(R11), F21
-	WORD $0x6e34dd54 // fmul v20, v10, v20
-	WORD $0x6e35dd75 // fmul v21, v11, v21
-	WORD $0x4eb4d484 // fsub v4, v4, v20
-	WORD $0x4eb5d4a5 // fsub v5, v5, v21
-	FMOVQ 1632(R11), F20
-	FMOVQ 1648(R11), F21
-	WORD $0x6e34dd54 // fmul v20, v10, v20
-	WORD $0x6e35dd75 // fmul v21, v11, v21
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FMOVQ 1664(R11), F26
-	FMOVQ 1680(R11), F27
-	WORD $0x6e3add5a // fmul v26, v10, v26
-	WORD $0x6e3bdd7b // fmul v27, v11, v27
-	WORD $0x4e3ad5ce // fadd v14, v14, v26
-	WORD $0x4e3bd5ef // fadd v15, v15, v27
-	FMOVQ 1696(R11), F26
-	FMOVQ 1712(R11), F27
-	WORD $0x6e3add5a // fmul v26, v10, v26
-	WORD $0x6e3bdd7b // fmul v27, v11, v27
-	WORD $0x4e3ad4c6 // fadd v6, v6, v26
-	WORD $0x4e3bd4e7 // fadd v7, v7, v27
-	WORD $0x4e2ad6ca // fadd v10, v22, v10
-	WORD $0x4e2bd6eb // fadd v11, v23, v11
-	WORD $0x4e20d6da // fadd v26, v22, v0
-	WORD $0x4e21d6fb // fadd v27, v23, v1
-	FMOVQ 1856(R11), F28
-	FMOVQ 1872(R11), F29
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
-	WORD $0x6e3ddc21 // fmul v1, v1, v29
+	FMOVQ 1536(R11), F26
+	FMOVQ 1552(R11), F27
+	WORD $0x6e3ade9a // fmul v26, v20, v26
+	WORD $0x6e3bdebb // fmul v27, v21, v27
+	WORD $0x4ebad652 // fsub v18, v18, v26
+	WORD $0x4ebbd673 // fsub v19, v19, v27
+	FMOVQ 1568(R11), F26
+	FMOVQ 1584(R11), F27
+	WORD $0x6e3ade9a // fmul v26, v20, v26
+	WORD $0x6e3bdebb // fmul v27, v21, v27
+	WORD $0x4ebad58c // fsub v12, v12, v26
+	WORD $0x4ebbd5ad // fsub v13, v13, v27
+	FMOVQ 1600(R11), F26
+	FMOVQ 1616(R11), F27
+	WORD $0x6e3ade9a // fmul v26, v20, v26
+	WORD $0x6e3bdebb // fmul v27, v21, v27
+	WORD $0x4ebad484 // fsub v4, v4, v26
+	WORD $0x4ebbd4a5 // fsub v5, v5, v27
+	FMOVQ 1632(R11), F26
+	FMOVQ 1648(R11), F27
+	WORD $0x6e3ade9a // fmul v26, v20, v26
+	WORD $0x6e3bdebb // fmul v27, v21, v27
+	WORD $0x4e3ad79a // fadd v26, v28, v26
+	WORD $0x4e3bd7bb // fadd v27, v29, v27
+	FMOVQ 1664(R11), F28
+	FMOVQ 1680(R11), F29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	FMOVQ 1696(R11), F28
+	FMOVQ 1712(R11), F29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	WORD $0x4e34d6d4 // fadd v20, v22, v20
+	WORD $0x4e35d6f5 // fadd v21, v23, v21
+	WORD $0x4e20d6dc // fadd v28, v22, v0
+	WORD $0x4e21d6fd // fadd v29, v23, v1
+	FSTPQ (F2, F3), 256(R19)
+	FMOVQ 1856(R11), F2
+	FMOVQ 1872(R11), F3
+	WORD $0x6e22dc00 // fmul v0, v0, v2
+	WORD $0x6e23dc21 // fmul v1, v1, v3
 	WORD $0x4e20d6c0 // fadd v0, v22, v0
 	WORD $0x4e21d6e1 // fadd v1, v23, v1
 join4:
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip5
-	FLDPQ 288(R9), (F22, F23)
-	WORD $0x6e36dd58 // fmul v24, v10, v22
-	WORD $0x6e37dd79 // fmul v25, v11, v23
-	WORD $0x4e38d618 // fadd v24, v16, v24
-	WORD $0x4e39d639 // fadd v25, v17, v25
-	FLDPQ 864(R11), (F28, F29)
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	FLDPQ 896(R11), (F22, F23)
-	WORD $0x6e36ddd6 // fmul v22, v14, v22
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 928(R11), (F28, F29)
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 768(R11), (F28, F29)
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	FSTPQ (F2, F3), 256(R19)
+	FLDPQ 288(R9), (F2, F3)
+	WORD $0x6e22de8a // fmul v10, v20, v2
+	WORD $0x6e23deab // fmul v11, v21, v3
+	WORD $0x4e2ad60a // fadd v10, v16, v10
+	WORD $0x4e2bd62b // fadd v11, v17, v11
+	FLDPQ 864(R11), (F22, F23)
+	WORD $0x6e36df56 // fmul v22, v26, v22
+	WORD $0x6e37df77 // fmul v23, v27, v23
+	FLDPQ 896(R11), (F24, F25)
+	WORD $0x6e38ddd8 // fmul v24, v14, v24
+	WORD $0x6e39ddf9 // fmul v25, v15, v25
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FLDPQ 928(R11), (F24, F25)
+	WORD $0x6e38dcd8 // fmul v24, v6, v24
+	WORD $0x6e39dcf9 // fmul v25, v7, v25
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FLDPQ 768(R11), (F24, F25)
+	WORD $0x6e38de58 // fmul v24, v18, v24
+	WORD $0x6e39de79 // fmul v25, v19, v25
 	FLDPQ 800(R11), (F2, F3)
 	WORD $0x6e22dd82 // fmul v2, v12, v2
 	WORD $0x6e23dda3 // fmul v3, v13, v3
-	WORD $0x4e22d782 // fadd v2, v28, v2
-	WORD $0x4e23d7a3 // fadd v3, v29, v3
-	FLDPQ 832(R11), (F28, F29)
-	WORD $0x6e3cdc9c // fmul v28, v4, v28
-	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x4e3dd463 // fadd v3, v3, v29
-	WORD $0x4ea2d6c2 // fsub v2, v22, v2
-	WORD $0x4ea3d6e3 // fsub v3, v23, v3
 	WORD $0x4e22d702 // fadd v2, v24, v2
 	WORD $0x4e23d723 // fadd v3, v25, v3
-	FLDPQ 0(R20), (F22, F23)
-	FMOVQ 1184(R11), F24
-	FMOVQ 1200(R11), F25
-	WORD $0x6eb6e71c // fcmgt v28, v24, v22
-	WORD $0x6eb7e73d // fcmgt v29, v25, v23
+	FLDPQ 832(R11), (F24, F25)
+	WORD $0x6e38dc98 // fmul v24, v4, v24
+	WORD $0x6e39dcb9 // fmul v25, v5, v25
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	WORD $0x4ea2d6c2 // fsub v2, v22, v2
+	WORD $0x4ea3d6e3 // fsub v3, v23, v3
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	WORD $0x4e23d563 // fadd v3, v11, v3
+	FLDPQ 0(R20), (F10, F11)
+	FMOVQ 1184(R11), F22
+	FMOVQ 1200(R11), F23
+	WORD $0x6eaae6d8 // fcmgt v24, v22, v10
+	WORD $0x6eabe6f9 // fcmgt v25, v23, v11
 	FSTPQ (F8, F9), 288(R19)
 	FMOVQ 1216(R11), F8
 	FMOVQ 1232(R11), F9
 	FSTPQ (F16, F17), 320(R19)
-	WORD $0x6e28e6d0 // fcmge v16, v22, v8
-	WORD $0x6e29e6f1 // fcmge v17, v23, v9
-	WORD $0x4e301f90 // and v16, v28, v16
-	WORD $0x4e311fb1 // and v17, v29, v17
-	FMOVQ 1152(R11), F28
-	FMOVQ 1168(R11), F29
-	WORD $0x4e701f90 // bic v16, v28, v16
-	WORD $0x4e711fb1 // bic v17, v29, v17
-	WORD $0x6eb6e71e // fcmgt v30, v24, v22
-	WORD $0x6efe1ed8 // bif v24, v22, v30
-	WORD $0x6eb7e73f // fcmgt v31, v25, v23
-	WORD $0x6eff1ef9 // bif v25, v23, v31
-	FLDPQ 96(R19), (F28, F29)
-	WORD $0x6e3cdf18 // fmul v24, v24, v28
-	WORD $0x6e3ddf39 // fmul v25, v25, v29
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	WORD $0x4e39d463 // fadd v3, v3, v25
+	WORD $0x6e28e550 // fcmge v16, v10, v8
+	WORD $0x6e29e571 // fcmge v17, v11, v9
+	WORD $0x4e301f10 // and v16, v24, v16
+	WORD $0x4e311f31 // and v17, v25, v17
+	FMOVQ 1152(R11), F24
+	FMOVQ 1168(R11), F25
+	WORD $0x4e701f10 // bic v16, v24, v16
+	WORD $0x4e711f31 // bic v17, v25, v17
+	WORD $0x6eaae6de // fcmgt v30, v22, v10
+	WORD $0x6efe1d56 // bif v22, v10, v30
+	WORD $0x6eabe6ff // fcmgt v31, v23, v11
+	WORD $0x6eff1d77 // bif v23, v11, v31
+	FLDPQ 96(R19), (F24, F25)
+	WORD $0x6e38ded6 // fmul v22, v22, v24
+	WORD $0x6e39def7 // fmul v23, v23, v25
+	WORD $0x4e36d442 // fadd v2, v2, v22
+	WORD $0x4e37d463 // fadd v3, v3, v23
 	WORD $0x6e22de02 // fmul v2, v16, v2
 	WORD $0x6e23de23 // fmul v3, v17, v3
 	WORD $0x4ea2d502 // fsub v2, v8, v2
 	WORD $0x4ea3d523 // fsub v3, v9, v3
-	WORD $0x6eb6e45e // fcmgt v30, v2, v22
-	WORD $0x6efe1ec2 // bif v2, v22, v30
-	WORD $0x6eb7e47f // fcmgt v31, v3, v23
-	WORD $0x6eff1ee3 // bif v3, v23, v31
-	FMOVQ 1312(R11), F16
-	FMOVQ 1328(R11), F17
-	WORD $0x4e30d450 // fadd v16, v2, v16
-	WORD $0x4e31d471 // fadd v17, v3, v17
-	FMOVQ F16, 1312(R11)
-	FMOVQ F17, 1328(R11)
+	WORD $0x6eaae45e // fcmgt v30, v2, v10
+	WORD $0x6efe1d42 // bif v2, v10, v30
+	WORD $0x6eabe47f // fcmgt v31, v3, v11
+	WORD $0x6eff1d63 // bif v3, v11, v31
+	FLDPQ 384(R9), (F16, F17)
+	WORD $0x6ea2e61e // fcmgt v30, v16, v2
+	WORD $0x6efe1e02 // bif v2, v16, v30
+	WORD $0x6ea3e63f // fcmgt v31, v17, v3
+	WORD $0x6eff1e23 // bif v3, v17, v31
+	FMOVQ 1312(R11), F22
+	FMOVQ 1328(R11), F23
+	WORD $0x4e36d456 // fadd v22, v2, v22
+	WORD $0x4e37d477 // fadd v23, v3, v23
+	FMOVQ F22, 1312(R11)
+	FMOVQ F23, 1328(R11)
 	WORD $0x4ea8d448 // fsub v8, v2, v8
 	WORD $0x4ea9d469 // fsub v9, v3, v9
 	FMOVQ F2, 1216(R11)
 	FMOVQ F3, 1232(R11)
-	FLDPQ 960(R11), (F16, F17)
-	WORD $0x6e30dd10 // fmul v16, v8, v16
-	WORD $0x6e31dd31 // fmul v17, v9, v17
-	WORD $0x4eb0d650 // fsub v16, v18, v16
-	WORD $0x4eb1d671 // fsub v17, v19, v17
-	FLDPQ 992(R11), (F18, F19)
-	WORD $0x6e32dd12 // fmul v18, v8, v18
-	WORD $0x6e33dd33 // fmul v19, v9, v19
-	WORD $0x4eb2d58c // fsub v12, v12, v18
-	WORD $0x4eb3d5ad // fsub v13, v13, v19
-	FMOVQ 1024(R11), F18
-	FMOVQ 1040(R11), F19
-	WORD $0x6e32dd12 // fmul v18, v8, v18
-	WORD $0x6e33dd33 // fmul v19, v9, v19
-	WORD $0x4eb2d484 // fsub v4, v4, v18
-	WORD $0x4eb3d4a5 // fsub v5, v5, v19
-	FMOVQ 1056(R11), F18
-	FMOVQ 1072(R11), F19
-	WORD $0x6e32dd12 // fmul v18, v8, v18
-	WORD $0x6e33dd33 // fmul v19, v9, v19
-	WORD $0x4e32d692 // fadd v18, v20, v18
-	WORD $0x4e33d6b3 // fadd v19, v21, v19
-	FMOVQ 1088(R11), F20
-	FMOVQ 1104(R11), F21
-	WORD $0x6e34dd14 // fmul v20, v8, v20
-	WORD $0x6e35dd35 // fmul v21, v9, v21
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FMOVQ 1120(R11), F20
-	FMOVQ 1136(R11), F21
-	WORD $0x6e34dd14 // fmul v20, v8, v20
-	WORD $0x6e35dd35 // fmul v21, v9, v21
-	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	WORD $0x4e35d4e7 // fadd v7, v7, v21
-	WORD $0x4e28d548 // fadd v8, v10, v8
-	WORD $0x4e29d569 // fadd v9, v11, v9
-	WORD $0x4e22d74a // fadd v10, v26, v2
-	WORD $0x4e23d76b // fadd v11, v27, v3
-	FMOVQ 1280(R11), F20
-	FMOVQ 1296(R11), F21
-	WORD $0x6e34dc42 // fmul v2, v2, v20
-	WORD $0x6e35dc63 // fmul v3, v3, v21
+	FLDPQ 960(R11), (F22, F23)
+	WORD $0x6e36dd16 // fmul v22, v8, v22
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	WORD $0x4eb6d652 // fsub v18, v18, v22
+	WORD $0x4eb7d673 // fsub v19, v19, v23
+	FLDPQ 992(R11), (F22, F23)
+	WORD $0x6e36dd16 // fmul v22, v8, v22
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	WORD $0x4eb6d58c // fsub v12, v12, v22
+	WORD $0x4eb7d5ad // fsub v13, v13, v23
+	FMOVQ 1024(R11), F22
+	FMOVQ 1040(R11), F23
+	WORD $0x6e36dd16 // fmul v22, v8, v22
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	WORD $0x4eb6d484 // fsub v4, v4, v22
+	WORD $0x4eb7d4a5 // fsub v5, v5, v23
+	FMOVQ 1056(R11), F22
+	FMOVQ 1072(R11), F23
+	WORD $0x6e36dd16 // fmul v22, v8, v22
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	WORD $0x4e36d756 // fadd v22, v26, v22
+	WORD $0x4e37d777 // fadd v23, v27, v23
+	FMOVQ 1088(R11), F26
+	FMOVQ 1104(R11), F27
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	FMOVQ 1120(R11), F26
+	FMOVQ 1136(R11), F27
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	WORD $0x4e28d688 // fadd v8, v20, v8
+	WORD $0x4e29d6a9 // fadd v9, v21, v9
+	WORD $0x4e22d794 // fadd v20, v28, v2
+	WORD $0x4e23d7b5 // fadd v21, v29, v3
+	FMOVQ 1280(R11), F26
+	FMOVQ 1296(R11), F27
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x4e23d421 // fadd v1, v1, v3
 join5:
@@ -6828,14 +6873,14 @@ join5:
 	CMP $1, R22
 	BLE skip6
 	FLDPQ 288(R9), (F2, F3)
-	WORD $0x6e22dd14 // fmul v20, v8, v2
-	WORD $0x6e23dd35 // fmul v21, v9, v3
-	FLDPQ 320(R19), (F22, F23)
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	WORD $0x6e22dd0a // fmul v10, v8, v2
+	WORD $0x6e23dd2b // fmul v11, v9, v3
+	FLDPQ 320(R19), (F16, F17)
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
 	FLDPQ 288(R11), (F24, F25)
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
+	WORD $0x6e38ded8 // fmul v24, v22, v24
+	WORD $0x6e39def9 // fmul v25, v23, v25
 	FLDPQ 320(R11), (F26, F27)
 	WORD $0x6e3addda // fmul v26, v14, v26
 	WORD $0x6e3bddfb // fmul v27, v15, v27
@@ -6847,8 +6892,8 @@ join5:
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
 	FLDPQ 192(R11), (F26, F27)
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x6e3ade5a // fmul v26, v18, v26
+	WORD $0x6e3bde7b // fmul v27, v19, v27
 	FLDPQ 224(R11), (F28, F29)
 	WORD $0x6e3cdd9c // fmul v28, v12, v28
 	WORD $0x6e3dddbd // fmul v29, v13, v29
@@ -6861,15 +6906,15 @@ join5:
 	WORD $0x4e3dd77b // fadd v27, v27, v29
 	WORD $0x4ebad718 // fsub v24, v24, v26
 	WORD $0x4ebbd739 // fsub v25, v25, v27
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
 	FLDPQ 0(R20), (F24, F25)
 	FLDPQ 608(R11), (F26, F27)
 	WORD $0x6eb8e75c // fcmgt v28, v26, v24
 	WORD $0x6eb9e77d // fcmgt v29, v27, v25
-	FLDPQ 640(R11), (F22, F23)
-	WORD $0x6e36e702 // fcmge v2, v24, v22
-	WORD $0x6e37e723 // fcmge v3, v25, v23
+	FLDPQ 640(R11), (F16, F17)
+	WORD $0x6e30e702 // fcmge v2, v24, v16
+	WORD $0x6e31e723 // fcmge v3, v25, v17
 	WORD $0x4e221f82 // and v2, v28, v2
 	WORD $0x4e231fa3 // and v3, v29, v3
 	FLDPQ 576(R11), (F28, F29)
@@ -6882,57 +6927,62 @@ join5:
 	FLDPQ 96(R19), (F28, F29)
 	WORD $0x6e3cdf5a // fmul v26, v26, v28
 	WORD $0x6e3ddf7b // fmul v27, v27, v29
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	WORD $0x6e34dc42 // fmul v2, v2, v20
-	WORD $0x6e35dc63 // fmul v3, v3, v21
-	WORD $0x4ea2d6c2 // fsub v2, v22, v2
-	WORD $0x4ea3d6e3 // fsub v3, v23, v3
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	WORD $0x6e2adc42 // fmul v2, v2, v10
+	WORD $0x6e2bdc63 // fmul v3, v3, v11
+	WORD $0x4ea2d602 // fsub v2, v16, v2
+	WORD $0x4ea3d623 // fsub v3, v17, v3
 	WORD $0x6eb8e45e // fcmgt v30, v2, v24
 	WORD $0x6efe1f02 // bif v2, v24, v30
 	WORD $0x6eb9e47f // fcmgt v31, v3, v25
 	WORD $0x6eff1f23 // bif v3, v25, v31
-	FLDPQ 736(R11), (F20, F21)
-	WORD $0x4e34d454 // fadd v20, v2, v20
-	WORD $0x4e35d475 // fadd v21, v3, v21
-	FSTPQ (F20, F21), 736(R11)
-	WORD $0x4eb6d454 // fsub v20, v2, v22
-	WORD $0x4eb7d475 // fsub v21, v3, v23
+	FLDPQ 384(R9), (F10, F11)
+	WORD $0x6ea2e55e // fcmgt v30, v10, v2
+	WORD $0x6efe1d42 // bif v2, v10, v30
+	WORD $0x6ea3e57f // fcmgt v31, v11, v3
+	WORD $0x6eff1d63 // bif v3, v11, v31
+	FLDPQ 736(R11), (F26, F27)
+	WORD $0x4e3ad45a // fadd v26, v2, v26
+	WORD $0x4e3bd47b // fadd v27, v3, v27
+	FSTPQ (F26, F27), 736(R11)
+	WORD $0x4eb0d450 // fsub v16, v2, v16
+	WORD $0x4eb1d471 // fsub v17, v3, v17
 	FSTPQ (F2, F3), 640(R11)
-	FLDPQ 384(R11), (F22, F23)
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4eb6d610 // fsub v16, v16, v22
-	WORD $0x4eb7d631 // fsub v17, v17, v23
-	FLDPQ 416(R11), (F22, F23)
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4eb6d58c // fsub v12, v12, v22
-	WORD $0x4eb7d5ad // fsub v13, v13, v23
-	FLDPQ 448(R11), (F22, F23)
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4eb6d484 // fsub v4, v4, v22
-	WORD $0x4eb7d4a5 // fsub v5, v5, v23
-	FLDPQ 480(R11), (F22, F23)
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 512(R11), (F22, F23)
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FLDPQ 544(R11), (F22, F23)
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
-	WORD $0x4e34d508 // fadd v8, v8, v20
-	WORD $0x4e35d529 // fadd v9, v9, v21
-	WORD $0x4e22d54a // fadd v10, v10, v2
-	WORD $0x4e23d56b // fadd v11, v11, v3
+	FLDPQ 384(R11), (F26, F27)
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4ebad652 // fsub v18, v18, v26
+	WORD $0x4ebbd673 // fsub v19, v19, v27
+	FLDPQ 416(R11), (F26, F27)
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4ebad58c // fsub v12, v12, v26
+	WORD $0x4ebbd5ad // fsub v13, v13, v27
+	FLDPQ 448(R11), (F26, F27)
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4ebad484 // fsub v4, v4, v26
+	WORD $0x4ebbd4a5 // fsub v5, v5, v27
+	FLDPQ 480(R11), (F26, F27)
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	FLDPQ 512(R11), (F26, F27)
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	FLDPQ 544(R11), (F26, F27)
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	WORD $0x4e30d508 // fadd v8, v8, v16
+	WORD $0x4e31d529 // fadd v9, v9, v17
+	WORD $0x4e22d690 // fadd v16, v20, v2
+	WORD $0x4e23d6b1 // fadd v17, v21, v3
 	FLDPQ 704(R11), (F20, F21)
 	WORD $0x6e34dc42 // fmul v2, v2, v20
 	WORD $0x6e35dc63 // fmul v3, v3, v21
@@ -6942,117 +6992,122 @@ join6:
 	FLDPQ 288(R9), (F2, F3)
 	WORD $0x6e22dd02 // fmul v2, v8, v2
 	WORD $0x6e23dd23 // fmul v3, v9, v3
-	FLDPQ 320(R19), (F20, F21)
-	WORD $0x4e34d442 // fadd v2, v2, v20
-	WORD $0x4e35d463 // fadd v3, v3, v21
-	FLDPQ 480(R9), (F20, F21)
+	FLDPQ 320(R19), (F10, F11)
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FLDPQ 512(R9), (F10, F11)
+	WORD $0x6e2adeca // fmul v10, v22, v10
+	WORD $0x6e2bdeeb // fmul v11, v23, v11
+	FLDPQ 544(R9), (F20, F21)
+	WORD $0x6e34ddd4 // fmul v20, v14, v20
+	WORD $0x6e35ddf5 // fmul v21, v15, v21
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
+	FLDPQ 576(R9), (F20, F21)
+	WORD $0x6e34dcd4 // fmul v20, v6, v20
+	WORD $0x6e35dcf5 // fmul v21, v7, v21
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
+	FLDPQ 416(R9), (F20, F21)
 	WORD $0x6e34de54 // fmul v20, v18, v20
 	WORD $0x6e35de75 // fmul v21, v19, v21
-	FLDPQ 512(R9), (F22, F23)
-	WORD $0x6e36ddd6 // fmul v22, v14, v22
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FLDPQ 544(R9), (F22, F23)
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FLDPQ 384(R9), (F22, F23)
-	WORD $0x6e36de16 // fmul v22, v16, v22
-	WORD $0x6e37de37 // fmul v23, v17, v23
-	FLDPQ 416(R9), (F24, F25)
+	FLDPQ 448(R9), (F24, F25)
 	WORD $0x6e38dd98 // fmul v24, v12, v24
 	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FLDPQ 448(R9), (F24, F25)
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 480(R9), (F24, F25)
 	WORD $0x6e38dc98 // fmul v24, v4, v24
 	WORD $0x6e39dcb9 // fmul v25, v5, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x4eb6d694 // fsub v20, v20, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	WORD $0x4e34d442 // fadd v2, v2, v20
-	WORD $0x4e35d463 // fadd v3, v3, v21
-	FLDPQ 0(R20), (F20, F21)
-	FLDPQ 800(R9), (F22, F23)
-	WORD $0x6eb4e6d8 // fcmgt v24, v22, v20
-	WORD $0x6eb5e6f9 // fcmgt v25, v23, v21
-	FLDPQ 832(R9), (F26, F27)
-	WORD $0x6e3ae69c // fcmge v28, v20, v26
-	WORD $0x6e3be6bd // fcmge v29, v21, v27
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x4eb4d54a // fsub v10, v10, v20
+	WORD $0x4eb5d56b // fsub v11, v11, v21
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FLDPQ 0(R20), (F10, F11)
+	FLDPQ 832(R9), (F20, F21)
+	WORD $0x6eaae698 // fcmgt v24, v20, v10
+	WORD $0x6eabe6b9 // fcmgt v25, v21, v11
+	FLDPQ 864(R9), (F26, F27)
+	WORD $0x6e3ae55c // fcmge v28, v10, v26
+	WORD $0x6e3be57d // fcmge v29, v11, v27
 	WORD $0x4e3c1f18 // and v24, v24, v28
 	WORD $0x4e3d1f39 // and v25, v25, v29
-	FLDPQ 768(R9), (F28, F29)
+	FLDPQ 800(R9), (F28, F29)
 	WORD $0x4e781f98 // bic v24, v28, v24
 	WORD $0x4e791fb9 // bic v25, v29, v25
-	WORD $0x6eb4e6de // fcmgt v30, v22, v20
-	WORD $0x6efe1e96 // bif v22, v20, v30
-	WORD $0x6eb5e6ff // fcmgt v31, v23, v21
-	WORD $0x6eff1eb7 // bif v23, v21, v31
+	WORD $0x6eaae69e // fcmgt v30, v20, v10
+	WORD $0x6efe1d54 // bif v20, v10, v30
+	WORD $0x6eabe6bf // fcmgt v31, v21, v11
+	WORD $0x6eff1d75 // bif v21, v11, v31
 	FLDPQ 96(R19), (F28, F29)
-	WORD $0x6e3cded6 // fmul v22, v22, v28
-	WORD $0x6e3ddef7 // fmul v23, v23, v29
-	WORD $0x4e36d442 // fadd v2, v2, v22
-	WORD $0x4e37d463 // fadd v3, v3, v23
+	WORD $0x6e3cde94 // fmul v20, v20, v28
+	WORD $0x6e3ddeb5 // fmul v21, v21, v29
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	WORD $0x4e35d463 // fadd v3, v3, v21
 	WORD $0x6e22df02 // fmul v2, v24, v2
 	WORD $0x6e23df23 // fmul v3, v25, v3
 	WORD $0x4ea2d742 // fsub v2, v26, v2
 	WORD $0x4ea3d763 // fsub v3, v27, v3
-	WORD $0x6eb4e45e // fcmgt v30, v2, v20
+	WORD $0x6eaae45e // fcmgt v30, v2, v10
+	WORD $0x6efe1d42 // bif v2, v10, v30
+	WORD $0x6eabe47f // fcmgt v31, v3, v11
+	WORD $0x6eff1d63 // bif v3, v11, v31
+	FLDPQ 384(R9), (F20, F21)
+	WORD $0x6ea2e69e // fcmgt v30, v20, v2
 	WORD $0x6efe1e82 // bif v2, v20, v30
-	WORD $0x6eb5e47f // fcmgt v31, v3, v21
+	WORD $0x6ea3e6bf // fcmgt v31, v21, v3
 	WORD $0x6eff1ea3 // bif v3, v21, v31
-	FLDPQ 928(R9), (F22, F23)
-	WORD $0x4e36d456 // fadd v22, v2, v22
-	WORD $0x4e37d477 // fadd v23, v3, v23
-	FSTPQ (F22, F23), 928(R9)
-	WORD $0x4ebad456 // fsub v22, v2, v26
-	WORD $0x4ebbd477 // fsub v23, v3, v27
-	FSTPQ (F2, F3), 832(R9)
-	FLDPQ 576(R9), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d610 // fsub v16, v16, v24
-	WORD $0x4eb9d631 // fsub v17, v17, v25
+	FLDPQ 960(R9), (F20, F21)
+	WORD $0x4e34d454 // fadd v20, v2, v20
+	WORD $0x4e35d475 // fadd v21, v3, v21
+	FSTPQ (F20, F21), 960(R9)
+	WORD $0x4ebad454 // fsub v20, v2, v26
+	WORD $0x4ebbd475 // fsub v21, v3, v27
+	FSTPQ (F2, F3), 864(R9)
 	FLDPQ 608(R9), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
+	WORD $0x4eb8d652 // fsub v18, v18, v24
+	WORD $0x4eb9d673 // fsub v19, v19, v25
+	FLDPQ 640(R9), (F24, F25)
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
 	WORD $0x4eb8d58c // fsub v12, v12, v24
 	WORD $0x4eb9d5ad // fsub v13, v13, v25
-	FLDPQ 640(R9), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
+	FLDPQ 672(R9), (F24, F25)
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
 	WORD $0x4eb8d484 // fsub v4, v4, v24
 	WORD $0x4eb9d4a5 // fsub v5, v5, v25
-	FLDPQ 672(R9), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x4e39d673 // fadd v19, v19, v25
 	FLDPQ 704(R9), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FLDPQ 736(R9), (F24, F25)
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
 	WORD $0x4e38d5ce // fadd v14, v14, v24
 	WORD $0x4e39d5ef // fadd v15, v15, v25
-	FLDPQ 736(R9), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
+	FLDPQ 768(R9), (F24, F25)
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
 	WORD $0x4e38d4c6 // fadd v6, v6, v24
 	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	WORD $0x4e36d508 // fadd v8, v8, v22
-	WORD $0x4e37d529 // fadd v9, v9, v23
-	WORD $0x4e22d54a // fadd v10, v10, v2
-	WORD $0x4e23d56b // fadd v11, v11, v3
-	FLDPQ 896(R9), (F22, F23)
-	WORD $0x6e36dc42 // fmul v2, v2, v22
-	WORD $0x6e37dc63 // fmul v3, v3, v23
+	WORD $0x4e34d508 // fadd v8, v8, v20
+	WORD $0x4e35d529 // fadd v9, v9, v21
+	WORD $0x4e22d610 // fadd v16, v16, v2
+	WORD $0x4e23d631 // fadd v17, v17, v3
+	FLDPQ 928(R9), (F20, F21)
+	WORD $0x6e34dc42 // fmul v2, v2, v20
+	WORD $0x6e35dc63 // fmul v3, v3, v21
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x4e23d421 // fadd v1, v1, v3
 	FLDPQ 192(R9), (F2, F3)
-	WORD $0x6e22dd16 // fmul v22, v8, v2
-	WORD $0x6e23dd37 // fmul v23, v9, v3
+	WORD $0x6e22dd14 // fmul v20, v8, v2
+	WORD $0x6e23dd35 // fmul v21, v9, v3
 	FLDPQ 224(R9), (F24, F25)
 	WORD $0x6e38dd1a // fmul v26, v8, v24
 	WORD $0x6e39dd3b // fmul v27, v9, v25
@@ -7060,17 +7115,17 @@ join6:
 	WORD $0x6e3cdd08 // fmul v8, v8, v28
 	WORD $0x6e3ddd29 // fmul v9, v9, v29
 	FLDPQ 0(R9), (F28, F29)
-	WORD $0x6e3cdedc // fmul v28, v22, v28
-	WORD $0x6e3ddefd // fmul v29, v23, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	FLDPQ 32(R9), (F24, F25)
 	WORD $0x6e38df58 // fmul v24, v26, v24
 	WORD $0x6e39df79 // fmul v25, v27, v25
 	FLDPQ 64(R9), (F2, F3)
 	WORD $0x6e22dd02 // fmul v2, v8, v2
 	WORD $0x6e23dd23 // fmul v3, v9, v3
-	FLDPQ 288(R19), (F20, F21)
-	WORD $0x4ebcd694 // fsub v20, v20, v28
-	WORD $0x4ebdd6b5 // fsub v21, v21, v29
+	FLDPQ 288(R19), (F10, F11)
+	WORD $0x4ebcd54a // fsub v10, v10, v28
+	WORD $0x4ebdd56b // fsub v11, v11, v29
 	FLDPQ 256(R19), (F28, F29)
 	WORD $0x4eb8d798 // fsub v24, v28, v24
 	WORD $0x4eb9d7b9 // fsub v25, v29, v25
@@ -7078,8 +7133,8 @@ join6:
 	WORD $0x4ea2d782 // fsub v2, v28, v2
 	WORD $0x4ea3d7a3 // fsub v3, v29, v3
 	FLDPQ 96(R9), (F28, F29)
-	WORD $0x6e3cded6 // fmul v22, v22, v28
-	WORD $0x6e3ddef7 // fmul v23, v23, v29
+	WORD $0x6e3cde94 // fmul v20, v20, v28
+	WORD $0x6e3ddeb5 // fmul v21, v21, v29
 	FLDPQ 128(R9), (F28, F29)
 	WORD $0x6e3cdf5a // fmul v26, v26, v28
 	WORD $0x6e3ddf7b // fmul v27, v27, v29
@@ -7087,8 +7142,8 @@ join6:
 	WORD $0x6e3cdd08 // fmul v8, v8, v28
 	WORD $0x6e3ddd29 // fmul v9, v9, v29
 	FLDPQ 192(R19), (F28, F29)
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	FLDPQ 160(R19), (F28, F29)
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
@@ -7098,53 +7153,53 @@ join6:
 	MOVW 100(R8), R22
 	CMP $0, R22
 	BLE skip7
-	WORD $0x4eb0d65c // fsub v28, v18, v16
-	WORD $0x4eb1d67d // fsub v29, v19, v17
+	WORD $0x4eb2d6dc // fsub v28, v22, v18
+	WORD $0x4eb3d6fd // fsub v29, v23, v19
 	FSTPQ (F2, F3), 128(R19)
 	WORD $0x4eacd5c2 // fsub v2, v14, v12
 	WORD $0x4eadd5e3 // fsub v3, v15, v13
 	FSTPQ (F24, F25), 160(R19)
 	WORD $0x4ea4d4d8 // fsub v24, v6, v4
 	WORD $0x4ea5d4f9 // fsub v25, v7, v5
-	FSTPQ (F20, F21), 192(R19)
-	FMOVQ 2048(R11), F20
-	FMOVQ 2064(R11), F21
-	WORD $0x6e34df94 // fmul v20, v28, v20
-	WORD $0x6e35dfb5 // fmul v21, v29, v21
+	FSTPQ (F10, F11), 192(R19)
+	FMOVQ 2048(R11), F10
+	FMOVQ 2064(R11), F11
+	WORD $0x6e2adf8a // fmul v10, v28, v10
+	WORD $0x6e2bdfab // fmul v11, v29, v11
 	FSTPQ (F8, F9), 224(R19)
 	FMOVQ 2080(R11), F8
 	FMOVQ 2096(R11), F9
 	FSTPQ (F26, F27), 256(R19)
 	WORD $0x6e28dc5a // fmul v26, v2, v8
 	WORD $0x6e29dc7b // fmul v27, v3, v9
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
 	FMOVQ 2112(R11), F26
 	FMOVQ 2128(R11), F27
-	FSTPQ (F22, F23), 288(R19)
-	WORD $0x6e3adf16 // fmul v22, v24, v26
-	WORD $0x6e3bdf37 // fmul v23, v25, v27
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	FSTPQ (F20, F21), 288(R19)
+	WORD $0x6e3adf14 // fmul v20, v24, v26
+	WORD $0x6e3bdf35 // fmul v21, v25, v27
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
 	WORD $0x6e3cdd08 // fmul v8, v8, v28
 	WORD $0x6e3ddd29 // fmul v9, v9, v29
-	FMOVQ 2144(R11), F22
-	FMOVQ 2160(R11), F23
-	WORD $0x6e36dc56 // fmul v22, v2, v22
-	WORD $0x6e37dc77 // fmul v23, v3, v23
-	WORD $0x4e36d508 // fadd v8, v8, v22
-	WORD $0x4e37d529 // fadd v9, v9, v23
-	FMOVQ 2176(R11), F22
-	FMOVQ 2192(R11), F23
+	FMOVQ 2144(R11), F20
+	FMOVQ 2160(R11), F21
+	WORD $0x6e34dc54 // fmul v20, v2, v20
+	WORD $0x6e35dc75 // fmul v21, v3, v21
+	WORD $0x4e34d508 // fadd v8, v8, v20
+	WORD $0x4e35d529 // fadd v9, v9, v21
+	FMOVQ 2176(R11), F20
+	FMOVQ 2192(R11), F21
 	FSTPQ (F0, F1), 320(R19)
-	WORD $0x6e36df00 // fmul v0, v24, v22
-	WORD $0x6e37df21 // fmul v1, v25, v23
+	WORD $0x6e34df00 // fmul v0, v24, v20
+	WORD $0x6e35df21 // fmul v1, v25, v21
 	WORD $0x4e20d500 // fadd v0, v8, v0
 	WORD $0x4e21d521 // fadd v1, v9, v1
 	WORD $0x6e3cdf48 // fmul v8, v26, v28
 	WORD $0x6e3ddf69 // fmul v9, v27, v29
-	WORD $0x6e22dec2 // fmul v2, v22, v2
-	WORD $0x6e23dee3 // fmul v3, v23, v3
+	WORD $0x6e22de82 // fmul v2, v20, v2
+	WORD $0x6e23dea3 // fmul v3, v21, v3
 	WORD $0x4e22d502 // fadd v2, v8, v2
 	WORD $0x4e23d523 // fadd v3, v9, v3
 	FMOVQ 2208(R11), F8
@@ -7155,18 +7210,18 @@ join6:
 	WORD $0x4e29d463 // fadd v3, v3, v9
 	FMOVQ 1952(R11), F8
 	FMOVQ 1968(R11), F9
-	WORD $0x4eb4d514 // fsub v20, v8, v20
-	WORD $0x4eb5d535 // fsub v21, v9, v21
-	FMOVQ 1984(R11), F22
-	FMOVQ 2000(R11), F23
-	WORD $0x4ea0d6c0 // fsub v0, v22, v0
-	WORD $0x4ea1d6e1 // fsub v1, v23, v1
+	WORD $0x4eaad50a // fsub v10, v8, v10
+	WORD $0x4eabd52b // fsub v11, v9, v11
+	FMOVQ 1984(R11), F20
+	FMOVQ 2000(R11), F21
+	WORD $0x4ea0d680 // fsub v0, v20, v0
+	WORD $0x4ea1d6a1 // fsub v1, v21, v1
 	FMOVQ 2016(R11), F24
 	FMOVQ 2032(R11), F25
 	WORD $0x4ea2d702 // fsub v2, v24, v2
 	WORD $0x4ea3d723 // fsub v3, v25, v3
-	WORD $0x6e34de9a // fmul v26, v20, v20
-	WORD $0x6e35debb // fmul v27, v21, v21
+	WORD $0x6e2add5a // fmul v26, v10, v10
+	WORD $0x6e2bdd7b // fmul v27, v11, v11
 	WORD $0x6e20dc1c // fmul v28, v0, v0
 	WORD $0x6e21dc3d // fmul v29, v1, v1
 	WORD $0x4e3cd75a // fadd v26, v26, v28
@@ -7179,38 +7234,38 @@ join6:
 	WORD $0x6ea1fb7b // fsqrt v27, v27, v0
 	FMOVQ 1920(R11), F28
 	FMOVQ 1936(R11), F29
-	FSTPQ (F10, F11), 352(R19)
-	WORD $0x6e3cdd4a // fmul v10, v10, v28
-	WORD $0x6e3ddd6b // fmul v11, v11, v29
+	FSTPQ (F16, F17), 352(R19)
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x6e3dde31 // fmul v17, v17, v29
 	FSTPQ (F6, F7), 384(R19)
-	WORD $0x6eaae746 // fcmgt v6, v26, v10
-	WORD $0x6eabe767 // fcmgt v7, v27, v11
-	WORD $0x6e3afd4a // fdiv v10, v10, v26
-	WORD $0x6e3bfd6b // fdiv v11, v11, v27
+	WORD $0x6eb0e746 // fcmgt v6, v26, v16
+	WORD $0x6eb1e767 // fcmgt v7, v27, v17
+	WORD $0x6e3afe10 // fdiv v16, v16, v26
+	WORD $0x6e3bfe31 // fdiv v17, v17, v27
 	FLDPQ 192(R20), (F26, F27)
-	WORD $0x6e7a1d46 // bsl v6, v10, v26
-	WORD $0x6e7b1d67 // bsl v7, v11, v27
-	WORD $0x6e26de8a // fmul v10, v20, v6
-	WORD $0x6e27deab // fmul v11, v21, v7
+	WORD $0x6e7a1e06 // bsl v6, v16, v26
+	WORD $0x6e7b1e27 // bsl v7, v17, v27
+	WORD $0x6e26dd4a // fmul v10, v10, v6
+	WORD $0x6e27dd6b // fmul v11, v11, v7
 	WORD $0x6e26dc00 // fmul v0, v0, v6
 	WORD $0x6e27dc21 // fmul v1, v1, v7
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	WORD $0x6e27dc63 // fmul v3, v3, v7
 	FLDPQ 0(R20), (F6, F7)
-	WORD $0x6ea6e794 // fcmgt v20, v28, v6
-	WORD $0x6ea7e7b5 // fcmgt v21, v29, v7
-	WORD $0x4e2a1e8a // and v10, v20, v10
-	WORD $0x4e2b1eab // and v11, v21, v11
-	WORD $0x4e201e80 // and v0, v20, v0
-	WORD $0x4e211ea1 // and v1, v21, v1
-	WORD $0x4e221e82 // and v2, v20, v2
-	WORD $0x4e231ea3 // and v3, v21, v3
+	WORD $0x6ea6e790 // fcmgt v16, v28, v6
+	WORD $0x6ea7e7b1 // fcmgt v17, v29, v7
+	WORD $0x4e2a1e0a // and v10, v16, v10
+	WORD $0x4e2b1e2b // and v11, v17, v11
+	WORD $0x4e201e00 // and v0, v16, v0
+	WORD $0x4e211e21 // and v1, v17, v1
+	WORD $0x4e221e02 // and v2, v16, v2
+	WORD $0x4e231e23 // and v3, v17, v3
 	WORD $0x4ea8d548 // fsub v8, v10, v8
 	WORD $0x4ea9d569 // fsub v9, v11, v9
-	WORD $0x4eb6d414 // fsub v20, v0, v22
-	WORD $0x4eb7d435 // fsub v21, v1, v23
-	WORD $0x4eb8d456 // fsub v22, v2, v24
-	WORD $0x4eb9d477 // fsub v23, v3, v25
+	WORD $0x4eb4d410 // fsub v16, v0, v20
+	WORD $0x4eb5d431 // fsub v17, v1, v21
+	WORD $0x4eb8d454 // fsub v20, v2, v24
+	WORD $0x4eb9d475 // fsub v21, v3, v25
 	FMOVQ F10, 1952(R11)
 	FMOVQ F11, 1968(R11)
 	FMOVQ F0, 1984(R11)
@@ -7221,40 +7276,40 @@ join6:
 	WORD $0x6e20dd02 // fmul v2, v8, v0
 	WORD $0x6e21dd23 // fmul v3, v9, v1
 	FLDPQ 32(R10), (F10, F11)
-	WORD $0x6e2ade98 // fmul v24, v20, v10
-	WORD $0x6e2bdeb9 // fmul v25, v21, v11
+	WORD $0x6e2ade18 // fmul v24, v16, v10
+	WORD $0x6e2bde39 // fmul v25, v17, v11
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4e39d463 // fadd v3, v3, v25
 	FLDPQ 64(R10), (F24, F25)
-	WORD $0x6e38dedc // fmul v28, v22, v24
-	WORD $0x6e39defd // fmul v29, v23, v25
+	WORD $0x6e38de9c // fmul v28, v20, v24
+	WORD $0x6e39debd // fmul v29, v21, v25
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
 	WORD $0x6e28dd5c // fmul v28, v10, v8
 	WORD $0x6e29dd7d // fmul v29, v11, v9
 	FLDPQ 96(R10), (F6, F7)
-	WORD $0x6e26de86 // fmul v6, v20, v6
-	WORD $0x6e27dea7 // fmul v7, v21, v7
+	WORD $0x6e26de06 // fmul v6, v16, v6
+	WORD $0x6e27de27 // fmul v7, v17, v7
 	WORD $0x4e26d786 // fadd v6, v28, v6
 	WORD $0x4e27d7a7 // fadd v7, v29, v7
 	FLDPQ 128(R10), (F28, F29)
-	WORD $0x6e3cdeca // fmul v10, v22, v28
-	WORD $0x6e3ddeeb // fmul v11, v23, v29
+	WORD $0x6e3cde8a // fmul v10, v20, v28
+	WORD $0x6e3ddeab // fmul v11, v21, v29
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	WORD $0x4e2bd4e7 // fadd v7, v7, v11
 	WORD $0x6e28df0a // fmul v10, v24, v8
 	WORD $0x6e29df2b // fmul v11, v25, v9
-	WORD $0x6e34df9c // fmul v28, v28, v20
-	WORD $0x6e35dfbd // fmul v29, v29, v21
+	WORD $0x6e30df9c // fmul v28, v28, v16
+	WORD $0x6e31dfbd // fmul v29, v29, v17
 	WORD $0x4e3cd54a // fadd v10, v10, v28
 	WORD $0x4e3dd56b // fadd v11, v11, v29
 	FLDPQ 160(R10), (F28, F29)
-	WORD $0x6e3cdedc // fmul v28, v22, v28
-	WORD $0x6e3ddefd // fmul v29, v23, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd54a // fadd v10, v10, v28
 	WORD $0x4e3dd56b // fadd v11, v11, v29
-	WORD $0x4ea2d602 // fsub v2, v16, v2
-	WORD $0x4ea3d623 // fsub v3, v17, v3
+	WORD $0x4ea2d642 // fsub v2, v18, v2
+	WORD $0x4ea3d663 // fsub v3, v19, v3
 	WORD $0x4ea6d586 // fsub v6, v12, v6
 	WORD $0x4ea7d5a7 // fsub v7, v13, v7
 	WORD $0x4eaad484 // fsub v4, v4, v10
@@ -7262,41 +7317,41 @@ join6:
 	FLDPQ 192(R10), (F10, F11)
 	WORD $0x6e2add0c // fmul v12, v8, v10
 	WORD $0x6e2bdd2d // fmul v13, v9, v11
-	FLDPQ 224(R10), (F16, F17)
-	WORD $0x6e30de9c // fmul v28, v20, v16
-	WORD $0x6e31debd // fmul v29, v21, v17
+	FLDPQ 224(R10), (F18, F19)
+	WORD $0x6e32de1c // fmul v28, v16, v18
+	WORD $0x6e33de3d // fmul v29, v17, v19
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
 	FLDPQ 256(R10), (F28, F29)
-	WORD $0x6e3cdeca // fmul v10, v22, v28
-	WORD $0x6e3ddeeb // fmul v11, v23, v29
+	WORD $0x6e3cde8a // fmul v10, v20, v28
+	WORD $0x6e3ddeab // fmul v11, v21, v29
 	WORD $0x4e2ad58a // fadd v10, v12, v10
 	WORD $0x4e2bd5ab // fadd v11, v13, v11
-	WORD $0x6e28de0c // fmul v12, v16, v8
-	WORD $0x6e29de2d // fmul v13, v17, v9
-	FLDPQ 288(R10), (F16, F17)
-	WORD $0x6e30de90 // fmul v16, v20, v16
-	WORD $0x6e31deb1 // fmul v17, v21, v17
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FLDPQ 320(R10), (F16, F17)
-	WORD $0x6e30ded8 // fmul v24, v22, v16
-	WORD $0x6e31def9 // fmul v25, v23, v17
+	WORD $0x6e28de4c // fmul v12, v18, v8
+	WORD $0x6e29de6d // fmul v13, v19, v9
+	FLDPQ 288(R10), (F18, F19)
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	FLDPQ 320(R10), (F18, F19)
+	WORD $0x6e32de98 // fmul v24, v20, v18
+	WORD $0x6e33deb9 // fmul v25, v21, v19
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
 	WORD $0x6e28df88 // fmul v8, v28, v8
 	WORD $0x6e29dfa9 // fmul v9, v29, v9
-	WORD $0x6e34de14 // fmul v20, v16, v20
-	WORD $0x6e35de35 // fmul v21, v17, v21
+	WORD $0x6e30de50 // fmul v16, v18, v16
+	WORD $0x6e31de71 // fmul v17, v19, v17
+	WORD $0x4e30d508 // fadd v8, v8, v16
+	WORD $0x4e31d529 // fadd v9, v9, v17
+	FLDPQ 352(R10), (F16, F17)
+	WORD $0x6e30de94 // fmul v20, v20, v16
+	WORD $0x6e31deb5 // fmul v21, v21, v17
 	WORD $0x4e34d508 // fadd v8, v8, v20
 	WORD $0x4e35d529 // fadd v9, v9, v21
-	FLDPQ 352(R10), (F20, F21)
-	WORD $0x6e34ded6 // fmul v22, v22, v20
-	WORD $0x6e35def7 // fmul v23, v23, v21
-	WORD $0x4e36d508 // fadd v8, v8, v22
-	WORD $0x4e37d529 // fadd v9, v9, v23
-	WORD $0x4e2ad64a // fadd v10, v18, v10
-	WORD $0x4e2bd66b // fadd v11, v19, v11
+	WORD $0x4e2ad6ca // fadd v10, v22, v10
+	WORD $0x4e2bd6eb // fadd v11, v23, v11
 	WORD $0x4e2cd5cc // fadd v12, v14, v12
 	WORD $0x4e2dd5ed // fadd v13, v15, v13
 	FLDPQ 384(R19), (F14, F15)
@@ -7775,7 +7830,7 @@ join7:
 	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
 	MOVD s+144(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 0(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -7862,7 +7917,7 @@ join7:
 	MOVD velocities_base+96(FP), R23
 	MOVD $32, R24
 	MOVD s+144(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 32(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -7928,7 +7983,7 @@ join7:
 	FMOVQ F2, 16(R3)
 	FMOVQ F3, 16(R7)
 	ADD $128, R8
-	ADD $960, R9
+	ADD $992, R9
 	ADD $1344, R10
 	ADD $2240, R11
 	SUB $1, R21
@@ -7945,50 +8000,50 @@ skip4:
 	FSTPQ (F20, F21), 160(R19)
 	FSTPQ (F24, F25), 192(R19)
 	FSTPQ (F0, F1), 224(R19)
+	FSTPQ (F2, F3), 256(R19)
 	FLDPQ 0(R20), (F0, F1)
-	FLDPQ 0(R20), (F10, F11)
-	WORD $0x4ebc1f94 // orr v20, v28, v28
-	WORD $0x4ebd1fb5 // orr v21, v29, v29
-	FLDPQ 0(R20), (F26, F27)
+	FLDPQ 0(R20), (F20, F21)
+	WORD $0x4ebc1f9a // orr v26, v28, v28
+	WORD $0x4ebd1fbb // orr v27, v29, v29
+	FLDPQ 0(R20), (F28, F29)
 	JMP join4
 skip5:
-	FSTPQ (F2, F3), 256(R19)
 	FSTPQ (F8, F9), 288(R19)
 	FSTPQ (F16, F17), 320(R19)
-	WORD $0x4eaa1d48 // orr v8, v10, v10
-	WORD $0x4eab1d69 // orr v9, v11, v11
-	WORD $0x4eba1f4a // orr v10, v26, v26
-	WORD $0x4ebb1f6b // orr v11, v27, v27
-	WORD $0x4eb21e50 // orr v16, v18, v18
-	WORD $0x4eb31e71 // orr v17, v19, v19
-	WORD $0x4eb41e92 // orr v18, v20, v20
-	WORD $0x4eb51eb3 // orr v19, v21, v21
+	WORD $0x4eb41e88 // orr v8, v20, v20
+	WORD $0x4eb51ea9 // orr v9, v21, v21
+	WORD $0x4ebc1f94 // orr v20, v28, v28
+	WORD $0x4ebd1fb5 // orr v21, v29, v29
+	WORD $0x4eba1f56 // orr v22, v26, v26
+	WORD $0x4ebb1f77 // orr v23, v27, v27
 	JMP join5
 skip6:
+	WORD $0x4eb41e90 // orr v16, v20, v20
+	WORD $0x4eb51eb1 // orr v17, v21, v21
 	JMP join6
 skip7:
 	FSTPQ (F2, F3), 128(R19)
 	FSTPQ (F24, F25), 160(R19)
-	FSTPQ (F20, F21), 192(R19)
+	FSTPQ (F10, F11), 192(R19)
 	FSTPQ (F8, F9), 224(R19)
 	FSTPQ (F26, F27), 256(R19)
-	FSTPQ (F22, F23), 288(R19)
+	FSTPQ (F20, F21), 288(R19)
 	FSTPQ (F0, F1), 320(R19)
-	FSTPQ (F10, F11), 352(R19)
-	WORD $0x4eb01e02 // orr v2, v16, v16
-	WORD $0x4eb11e23 // orr v3, v17, v17
+	FSTPQ (F16, F17), 352(R19)
+	WORD $0x4eb21e42 // orr v2, v18, v18
+	WORD $0x4eb31e63 // orr v3, v19, v19
 	WORD $0x4ea61cc8 // orr v8, v6, v6
 	WORD $0x4ea71ce9 // orr v9, v7, v7
 	WORD $0x4eac1d86 // orr v6, v12, v12
 	WORD $0x4ead1da7 // orr v7, v13, v13
-	WORD $0x4eb21e4a // orr v10, v18, v18
-	WORD $0x4eb31e6b // orr v11, v19, v19
+	WORD $0x4eb61eca // orr v10, v22, v22
+	WORD $0x4eb71eeb // orr v11, v23, v23
 	WORD $0x4eae1dcc // orr v12, v14, v14
 	WORD $0x4eaf1ded // orr v13, v15, v15
 	JMP join7
 
-// func bounceContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, pushes []Push, velocities []Velocity, s *settings)
-TEXT ·bounceContactsVector(SB), 0, $608-176
+// func bounceContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, manifolds []Manifold, pushes []Push, velocities []Velocity, s *settings)
+TEXT ·bounceContactsVector(SB), 0, $736-176
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -7999,12 +8054,17 @@ TEXT ·bounceContactsVector(SB), 0, $608-176
 	MOVD lanes_len+8(FP), R21
 	CBZ R21, done
 	MOVD s+168(FP), R22
-	FMOVS 36(R22), F0
+	FMOVS 8(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 96(R19)
+	MOVD s+168(FP), R22
+	FMOVS 40(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 128(R19)
 loop:
-	MOVD patches_base+96(FP), R23
+	MOVD manifolds_base+96(FP), R23
 	MOVD $176, R24
 	MOVW 64(R8), R0
 	MADD R24, R23, R0, R0
@@ -8140,8 +8200,8 @@ loop:
 	WORD $0x6e25dcad // fmul v13, v5, v5
 	WORD $0x4e22d442 // fadd v2, v2, v2
 	WORD $0x4e23d463 // fadd v3, v3, v3
-	FLDPQ 864(R9), (F14, F15)
-	FLDPQ 800(R9), (F16, F17)
+	FLDPQ 896(R9), (F14, F15)
+	FLDPQ 832(R9), (F16, F17)
 	WORD $0x4eb0d5ce // fsub v14, v14, v16
 	WORD $0x4eb1d5ef // fsub v15, v15, v17
 	WORD $0x6e2edc4e // fmul v14, v2, v14
@@ -8155,14 +8215,14 @@ loop:
 	WORD $0x6eff1ded // bif v13, v15, v31
 	WORD $0x6ea1f98c // fsqrt v12, v12, v0
 	WORD $0x6ea1f9ad // fsqrt v13, v13, v0
-	FLDPQ 928(R9), (F16, F17)
+	FLDPQ 960(R9), (F16, F17)
 	WORD $0x6eaee612 // fcmgt v18, v16, v14
 	WORD $0x6eafe633 // fcmgt v19, v17, v15
 	WORD $0x6eaee484 // fcmgt v4, v4, v14
 	WORD $0x6eafe4a5 // fcmgt v5, v5, v15
 	WORD $0x4e241e44 // and v4, v18, v4
 	WORD $0x4e251e65 // and v5, v19, v5
-	FLDPQ 96(R19), (F18, F19)
+	FLDPQ 128(R19), (F18, F19)
 	WORD $0x6eb2e594 // fcmgt v20, v12, v18
 	WORD $0x6eb3e5b5 // fcmgt v21, v13, v19
 	WORD $0x4e341c84 // and v4, v4, v20
@@ -8345,7 +8405,7 @@ join1:
 	FMOVQ 16(R6), F29
 	FMOVQ 16(R3), F16
 	FMOVQ 16(R7), F17
-	FSTPQ (F0, F1), 128(R19)
+	FSTPQ (F0, F1), 160(R19)
 	WORD $0x4e9a3ac0 // zip1.4s v0, v22, v26
 	WORD $0x4e9b3ae1 // zip1.4s v1, v23, v27
 	WORD $0x4e9a7ad6 // zip2.4s v22, v22, v26
@@ -8382,19 +8442,19 @@ join1:
 	FMOVQ 0(R4), F23
 	FMOVQ 0(R1), F26
 	FMOVQ 0(R5), F27
-	FMOVQ 0(R2), F14
-	FMOVQ 0(R6), F15
-	FSTPQ (F20, F21), 160(R19)
-	FMOVQ 0(R3), F20
-	FMOVQ 0(R7), F21
+	FSTPQ (F20, F21), 192(R19)
+	FMOVQ 0(R2), F20
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R3), F14
+	FMOVQ 0(R7), F15
 	WORD $0x4e9a3ac8 // zip1.4s v8, v22, v26
 	WORD $0x4e9b3ae9 // zip1.4s v9, v23, v27
 	WORD $0x4e9a7ad6 // zip2.4s v22, v22, v26
 	WORD $0x4e9b7af7 // zip2.4s v23, v23, v27
-	WORD $0x4e9439da // zip1.4s v26, v14, v20
-	WORD $0x4e9539fb // zip1.4s v27, v15, v21
-	WORD $0x4e9479ce // zip2.4s v14, v14, v20
-	WORD $0x4e9579ef // zip2.4s v15, v15, v21
+	WORD $0x4e8e3a9a // zip1.4s v26, v20, v14
+	WORD $0x4e8f3abb // zip1.4s v27, v21, v15
+	WORD $0x4e8e7a8e // zip2.4s v14, v20, v14
+	WORD $0x4e8f7aaf // zip2.4s v15, v21, v15
 	WORD $0x4eda3914 // zip1.2d v20, v8, v26
 	WORD $0x4edb3935 // zip1.2d v21, v9, v27
 	WORD $0x4eda7908 // zip2.2d v8, v8, v26
@@ -8405,7 +8465,7 @@ join1:
 	FMOVQ 16(R4), F23
 	FMOVQ 16(R1), F26
 	FMOVQ 16(R5), F27
-	FSTPQ (F12, F13), 192(R19)
+	FSTPQ (F12, F13), 224(R19)
 	FMOVQ 16(R2), F12
 	FMOVQ 16(R6), F13
 	FMOVQ 16(R3), F10
@@ -8428,10 +8488,10 @@ join1:
 	WORD $0x4eb9d6b7 // fsub v23, v21, v25
 	WORD $0x4eb2d51a // fsub v26, v8, v18
 	WORD $0x4eb3d53b // fsub v27, v9, v19
-	FSTPQ (F14, F15), 224(R19)
+	FSTPQ (F14, F15), 256(R19)
 	WORD $0x4ea2d5ce // fsub v14, v14, v2
 	WORD $0x4ea3d5ef // fsub v15, v15, v3
-	FSTPQ (F8, F9), 256(R19)
+	FSTPQ (F8, F9), 288(R19)
 	FLDPQ 192(R9), (F8, F9)
 	WORD $0x6e28ded6 // fmul v22, v22, v8
 	WORD $0x6e29def7 // fmul v23, v23, v9
@@ -8451,32 +8511,32 @@ join1:
 	WORD $0x6e3bdee9 // fmul v9, v23, v27
 	WORD $0x4e28d5c8 // fadd v8, v14, v8
 	WORD $0x4e29d5e9 // fadd v9, v15, v9
-	FSTPQ (F20, F21), 288(R19)
-	FLDPQ 480(R9), (F20, F21)
-	FSTPQ (F2, F3), 320(R19)
+	FSTPQ (F20, F21), 320(R19)
+	FLDPQ 512(R9), (F20, F21)
+	FSTPQ (F2, F3), 352(R19)
 	WORD $0x6e34dd82 // fmul v2, v12, v20
 	WORD $0x6e35dda3 // fmul v3, v13, v21
-	FSTPQ (F18, F19), 352(R19)
-	FLDPQ 512(R9), (F18, F19)
-	FSTPQ (F24, F25), 384(R19)
+	FSTPQ (F18, F19), 384(R19)
+	FLDPQ 544(R9), (F18, F19)
+	FSTPQ (F24, F25), 416(R19)
 	WORD $0x6e32dcd8 // fmul v24, v6, v18
 	WORD $0x6e33dcf9 // fmul v25, v7, v19
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4e39d463 // fadd v3, v3, v25
-	FLDPQ 544(R9), (F24, F25)
+	FLDPQ 576(R9), (F24, F25)
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4e39d463 // fadd v3, v3, v25
-	FLDPQ 384(R9), (F24, F25)
+	FLDPQ 416(R9), (F24, F25)
 	WORD $0x6e38df98 // fmul v24, v28, v24
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	FLDPQ 416(R9), (F18, F19)
+	FLDPQ 448(R9), (F18, F19)
 	WORD $0x6e32dc12 // fmul v18, v0, v18
 	WORD $0x6e33dc33 // fmul v19, v1, v19
 	WORD $0x4e32d712 // fadd v18, v24, v18
 	WORD $0x4e33d733 // fadd v19, v25, v19
-	FLDPQ 448(R9), (F24, F25)
+	FLDPQ 480(R9), (F24, F25)
 	WORD $0x6e38de18 // fmul v24, v16, v24
 	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d652 // fadd v18, v18, v24
@@ -8487,142 +8547,162 @@ join1:
 	WORD $0x4e23d523 // fadd v3, v9, v3
 	WORD $0x4ea2d482 // fsub v2, v4, v2
 	WORD $0x4ea3d4a3 // fsub v3, v5, v3
-	FLDPQ 768(R9), (F8, F9)
+	FLDPQ 800(R9), (F8, F9)
 	WORD $0x6e28dc42 // fmul v2, v2, v8
 	WORD $0x6e29dc63 // fmul v3, v3, v9
 	WORD $0x4e22d6c2 // fadd v2, v22, v2
 	WORD $0x4e23d6e3 // fadd v3, v23, v3
+	FLDPQ 384(R9), (F18, F19)
+	FLDPQ 96(R19), (F24, F25)
+	WORD $0x6e38fe52 // fdiv v18, v18, v24
+	WORD $0x6e39fe73 // fdiv v19, v19, v25
+	FLDPQ 960(R9), (F24, F25)
+	WORD $0x4eb8d658 // fsub v24, v18, v24
+	WORD $0x4eb9d679 // fsub v25, v19, v25
+	WORD $0x6ea2e71e // fcmgt v30, v24, v2
+	WORD $0x6efe1f02 // bif v2, v24, v30
+	WORD $0x6ea3e73f // fcmgt v31, v25, v3
+	WORD $0x6eff1f23 // bif v3, v25, v31
 	WORD $0x6eb6e45e // fcmgt v30, v2, v22
 	WORD $0x6efe1ec2 // bif v2, v22, v30
 	WORD $0x6eb7e47f // fcmgt v31, v3, v23
 	WORD $0x6eff1ee3 // bif v3, v23, v31
-	WORD $0x6eb6e492 // fcmgt v18, v4, v22
-	WORD $0x6eb7e4b3 // fcmgt v19, v5, v23
-	WORD $0x4e221e42 // and v2, v18, v2
-	WORD $0x4e231e63 // and v3, v19, v3
-	WORD $0x4eb6d458 // fsub v24, v2, v22
-	WORD $0x4eb7d479 // fsub v25, v3, v23
-	FLDPQ 576(R9), (F8, F9)
-	WORD $0x6e28df08 // fmul v8, v24, v8
-	WORD $0x6e29df29 // fmul v9, v25, v9
+	WORD $0x6eb6e488 // fcmgt v8, v4, v22
+	WORD $0x6eb7e4a9 // fcmgt v9, v5, v23
+	WORD $0x4e221d02 // and v2, v8, v2
+	WORD $0x4e231d23 // and v3, v9, v3
+	WORD $0x4eb6d454 // fsub v20, v2, v22
+	WORD $0x4eb7d475 // fsub v21, v3, v23
+	FSTPQ (F8, F9), 448(R19)
+	FLDPQ 608(R9), (F8, F9)
+	WORD $0x6e28de88 // fmul v8, v20, v8
+	WORD $0x6e29dea9 // fmul v9, v21, v9
 	WORD $0x4ea8d788 // fsub v8, v28, v8
 	WORD $0x4ea9d7a9 // fsub v9, v29, v9
-	FLDPQ 608(R9), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	FLDPQ 640(R9), (F28, F29)
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd400 // fsub v0, v0, v28
 	WORD $0x4ebdd421 // fsub v1, v1, v29
-	FLDPQ 640(R9), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	FLDPQ 672(R9), (F28, F29)
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd610 // fsub v16, v16, v28
 	WORD $0x4ebdd631 // fsub v17, v17, v29
-	FLDPQ 672(R9), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	FLDPQ 704(R9), (F28, F29)
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FLDPQ 704(R9), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	FLDPQ 736(R9), (F28, F29)
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd4c6 // fadd v6, v6, v28
 	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FLDPQ 736(R9), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	FLDPQ 768(R9), (F28, F29)
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd54a // fadd v10, v10, v28
 	WORD $0x4e3dd56b // fadd v11, v11, v29
-	WORD $0x4e38d6d8 // fadd v24, v22, v24
-	WORD $0x4e39d6f9 // fadd v25, v23, v25
+	WORD $0x4e34d6d4 // fadd v20, v22, v20
+	WORD $0x4e35d6f5 // fadd v21, v23, v21
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip5
-	WORD $0x6e3adf1c // fmul v28, v24, v26
-	WORD $0x6e3bdf3d // fmul v29, v25, v27
+	WORD $0x6e3ade9c // fmul v28, v20, v26
+	WORD $0x6e3bdebd // fmul v29, v21, v27
 	WORD $0x4e3cd5dc // fadd v28, v14, v28
 	WORD $0x4e3dd5fd // fadd v29, v15, v29
-	FLDPQ 288(R11), (F20, F21)
-	WORD $0x6e34dd94 // fmul v20, v12, v20
-	WORD $0x6e35ddb5 // fmul v21, v13, v21
-	FSTPQ (F18, F19), 416(R19)
-	FLDPQ 320(R11), (F18, F19)
-	WORD $0x6e32dcd2 // fmul v18, v6, v18
-	WORD $0x6e33dcf3 // fmul v19, v7, v19
-	WORD $0x4e32d692 // fadd v18, v20, v18
-	WORD $0x4e33d6b3 // fadd v19, v21, v19
-	FLDPQ 352(R11), (F20, F21)
-	WORD $0x6e34dd54 // fmul v20, v10, v20
-	WORD $0x6e35dd75 // fmul v21, v11, v21
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x4e35d673 // fadd v19, v19, v21
-	FLDPQ 192(R11), (F20, F21)
-	WORD $0x6e34dd14 // fmul v20, v8, v20
-	WORD $0x6e35dd35 // fmul v21, v9, v21
-	FSTPQ (F2, F3), 448(R19)
-	FLDPQ 224(R11), (F2, F3)
-	WORD $0x6e22dc02 // fmul v2, v0, v2
-	WORD $0x6e23dc23 // fmul v3, v1, v3
-	WORD $0x4e22d682 // fadd v2, v20, v2
-	WORD $0x4e23d6a3 // fadd v3, v21, v3
-	FLDPQ 256(R11), (F20, F21)
-	WORD $0x6e34de14 // fmul v20, v16, v20
-	WORD $0x6e35de35 // fmul v21, v17, v21
-	WORD $0x4e34d442 // fadd v2, v2, v20
-	WORD $0x4e35d463 // fadd v3, v3, v21
-	WORD $0x4ea2d642 // fsub v2, v18, v2
-	WORD $0x4ea3d663 // fsub v3, v19, v3
+	FSTPQ (F24, F25), 480(R19)
+	FLDPQ 288(R11), (F24, F25)
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FSTPQ (F2, F3), 512(R19)
+	FLDPQ 320(R11), (F2, F3)
+	WORD $0x6e22dcc2 // fmul v2, v6, v2
+	WORD $0x6e23dce3 // fmul v3, v7, v3
+	WORD $0x4e22d702 // fadd v2, v24, v2
+	WORD $0x4e23d723 // fadd v3, v25, v3
+	FLDPQ 352(R11), (F24, F25)
+	WORD $0x6e38dd58 // fmul v24, v10, v24
+	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	FLDPQ 192(R11), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FSTPQ (F4, F5), 544(R19)
+	FLDPQ 224(R11), (F4, F5)
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x4e24d704 // fadd v4, v24, v4
+	WORD $0x4e25d725 // fadd v5, v25, v5
+	FLDPQ 256(R11), (F24, F25)
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x4ea4d442 // fsub v2, v2, v4
+	WORD $0x4ea5d463 // fsub v3, v3, v5
 	WORD $0x4e22d782 // fadd v2, v28, v2
 	WORD $0x4e23d7a3 // fadd v3, v29, v3
-	FLDPQ 192(R19), (F18, F19)
-	WORD $0x4ea2d642 // fsub v2, v18, v2
-	WORD $0x4ea3d663 // fsub v3, v19, v3
-	FLDPQ 576(R11), (F20, F21)
-	WORD $0x6e34dc42 // fmul v2, v2, v20
-	WORD $0x6e35dc63 // fmul v3, v3, v21
+	FLDPQ 224(R19), (F4, F5)
+	WORD $0x4ea2d482 // fsub v2, v4, v2
+	WORD $0x4ea3d4a3 // fsub v3, v5, v3
+	FLDPQ 576(R11), (F24, F25)
+	WORD $0x6e38dc42 // fmul v2, v2, v24
+	WORD $0x6e39dc63 // fmul v3, v3, v25
 	WORD $0x4e22d6c2 // fadd v2, v22, v2
 	WORD $0x4e23d6e3 // fadd v3, v23, v3
+	FLDPQ 736(R11), (F28, F29)
+	WORD $0x4ebcd65c // fsub v28, v18, v28
+	WORD $0x4ebdd67d // fsub v29, v19, v29
+	WORD $0x6ea2e79e // fcmgt v30, v28, v2
+	WORD $0x6efe1f82 // bif v2, v28, v30
+	WORD $0x6ea3e7bf // fcmgt v31, v29, v3
+	WORD $0x6eff1fa3 // bif v3, v29, v31
 	WORD $0x6eb6e45e // fcmgt v30, v2, v22
 	WORD $0x6efe1ec2 // bif v2, v22, v30
 	WORD $0x6eb7e47f // fcmgt v31, v3, v23
 	WORD $0x6eff1ee3 // bif v3, v23, v31
-	WORD $0x6eb6e65c // fcmgt v28, v18, v22
-	WORD $0x6eb7e67d // fcmgt v29, v19, v23
+	WORD $0x6eb6e49c // fcmgt v28, v4, v22
+	WORD $0x6eb7e4bd // fcmgt v29, v5, v23
 	WORD $0x4e221f82 // and v2, v28, v2
 	WORD $0x4e231fa3 // and v3, v29, v3
 	WORD $0x4eb6d45c // fsub v28, v2, v22
 	WORD $0x4eb7d47d // fsub v29, v3, v23
-	FLDPQ 384(R11), (F20, F21)
-	WORD $0x6e34df94 // fmul v20, v28, v20
-	WORD $0x6e35dfb5 // fmul v21, v29, v21
-	WORD $0x4eb4d508 // fsub v8, v8, v20
-	WORD $0x4eb5d529 // fsub v9, v9, v21
-	FLDPQ 416(R11), (F20, F21)
-	WORD $0x6e34df94 // fmul v20, v28, v20
-	WORD $0x6e35dfb5 // fmul v21, v29, v21
-	WORD $0x4eb4d400 // fsub v0, v0, v20
-	WORD $0x4eb5d421 // fsub v1, v1, v21
-	FLDPQ 448(R11), (F20, F21)
-	WORD $0x6e34df94 // fmul v20, v28, v20
-	WORD $0x6e35dfb5 // fmul v21, v29, v21
-	WORD $0x4eb4d610 // fsub v16, v16, v20
-	WORD $0x4eb5d631 // fsub v17, v17, v21
-	FLDPQ 480(R11), (F20, F21)
-	WORD $0x6e34df94 // fmul v20, v28, v20
-	WORD $0x6e35dfb5 // fmul v21, v29, v21
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	WORD $0x4e35d5ad // fadd v13, v13, v21
-	FLDPQ 512(R11), (F20, F21)
-	WORD $0x6e34df94 // fmul v20, v28, v20
-	WORD $0x6e35dfb5 // fmul v21, v29, v21
-	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	WORD $0x4e35d4e7 // fadd v7, v7, v21
-	FLDPQ 544(R11), (F20, F21)
-	WORD $0x6e34df94 // fmul v20, v28, v20
-	WORD $0x6e35dfb5 // fmul v21, v29, v21
-	WORD $0x4e34d54a // fadd v10, v10, v20
-	WORD $0x4e35d56b // fadd v11, v11, v21
-	WORD $0x4e3cd714 // fadd v20, v24, v28
-	WORD $0x4e3dd735 // fadd v21, v25, v29
+	FLDPQ 384(R11), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4eb8d508 // fsub v8, v8, v24
+	WORD $0x4eb9d529 // fsub v9, v9, v25
+	FLDPQ 416(R11), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4eb8d400 // fsub v0, v0, v24
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	FLDPQ 448(R11), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4eb8d610 // fsub v16, v16, v24
+	WORD $0x4eb9d631 // fsub v17, v17, v25
+	FLDPQ 480(R11), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	FLDPQ 512(R11), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d4c6 // fadd v6, v6, v24
+	WORD $0x4e39d4e7 // fadd v7, v7, v25
+	FLDPQ 544(R11), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip6
@@ -8633,151 +8713,168 @@ join1:
 	FLDPQ 864(R11), (F28, F29)
 	WORD $0x6e3cdd9c // fmul v28, v12, v28
 	WORD $0x6e3dddbd // fmul v29, v13, v29
-	FLDPQ 896(R11), (F18, F19)
-	WORD $0x6e32dcd2 // fmul v18, v6, v18
-	WORD $0x6e33dcf3 // fmul v19, v7, v19
-	WORD $0x4e32d792 // fadd v18, v28, v18
-	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 896(R11), (F4, F5)
+	WORD $0x6e24dcc4 // fmul v4, v6, v4
+	WORD $0x6e25dce5 // fmul v5, v7, v5
+	WORD $0x4e24d784 // fadd v4, v28, v4
+	WORD $0x4e25d7a5 // fadd v5, v29, v5
 	FLDPQ 928(R11), (F28, F29)
 	WORD $0x6e3cdd5c // fmul v28, v10, v28
 	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x4e3cd484 // fadd v4, v4, v28
+	WORD $0x4e3dd4a5 // fadd v5, v5, v29
 	FLDPQ 768(R11), (F28, F29)
 	WORD $0x6e3cdd1c // fmul v28, v8, v28
 	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	FSTPQ (F4, F5), 480(R19)
-	FLDPQ 800(R11), (F4, F5)
-	WORD $0x6e24dc04 // fmul v4, v0, v4
-	WORD $0x6e25dc25 // fmul v5, v1, v5
-	WORD $0x4e24d784 // fadd v4, v28, v4
-	WORD $0x4e25d7a5 // fadd v5, v29, v5
+	FLDPQ 800(R11), (F26, F27)
+	WORD $0x6e3adc1a // fmul v26, v0, v26
+	WORD $0x6e3bdc3b // fmul v27, v1, v27
+	WORD $0x4e3ad79a // fadd v26, v28, v26
+	WORD $0x4e3bd7bb // fadd v27, v29, v27
 	FLDPQ 832(R11), (F28, F29)
 	WORD $0x6e3cde1c // fmul v28, v16, v28
 	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd484 // fadd v4, v4, v28
-	WORD $0x4e3dd4a5 // fadd v5, v5, v29
-	WORD $0x4ea4d644 // fsub v4, v18, v4
-	WORD $0x4ea5d665 // fsub v5, v19, v5
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x4ebad484 // fsub v4, v4, v26
+	WORD $0x4ebbd4a5 // fsub v5, v5, v27
 	WORD $0x4e24d704 // fadd v4, v24, v4
 	WORD $0x4e25d725 // fadd v5, v25, v5
-	FLDPQ 160(R19), (F18, F19)
-	WORD $0x4ea4d644 // fsub v4, v18, v4
-	WORD $0x4ea5d665 // fsub v5, v19, v5
-	FMOVQ 1152(R11), F24
-	FMOVQ 1168(R11), F25
-	WORD $0x6e38dc84 // fmul v4, v4, v24
-	WORD $0x6e39dca5 // fmul v5, v5, v25
+	FLDPQ 192(R19), (F24, F25)
+	WORD $0x4ea4d704 // fsub v4, v24, v4
+	WORD $0x4ea5d725 // fsub v5, v25, v5
+	FMOVQ 1152(R11), F26
+	FMOVQ 1168(R11), F27
+	WORD $0x6e3adc84 // fmul v4, v4, v26
+	WORD $0x6e3bdca5 // fmul v5, v5, v27
 	WORD $0x4e24d6c4 // fadd v4, v22, v4
 	WORD $0x4e25d6e5 // fadd v5, v23, v5
+	FMOVQ 1312(R11), F28
+	FMOVQ 1328(R11), F29
+	WORD $0x4ebcd65c // fsub v28, v18, v28
+	WORD $0x4ebdd67d // fsub v29, v19, v29
+	WORD $0x6ea4e79e // fcmgt v30, v28, v4
+	WORD $0x6efe1f84 // bif v4, v28, v30
+	WORD $0x6ea5e7bf // fcmgt v31, v29, v5
+	WORD $0x6eff1fa5 // bif v5, v29, v31
 	WORD $0x6eb6e49e // fcmgt v30, v4, v22
 	WORD $0x6efe1ec4 // bif v4, v22, v30
 	WORD $0x6eb7e4bf // fcmgt v31, v5, v23
 	WORD $0x6eff1ee5 // bif v5, v23, v31
-	WORD $0x6eb6e65c // fcmgt v28, v18, v22
-	WORD $0x6eb7e67d // fcmgt v29, v19, v23
+	WORD $0x6eb6e71c // fcmgt v28, v24, v22
+	WORD $0x6eb7e73d // fcmgt v29, v25, v23
 	WORD $0x4e241f84 // and v4, v28, v4
 	WORD $0x4e251fa5 // and v5, v29, v5
 	WORD $0x4eb6d49c // fsub v28, v4, v22
 	WORD $0x4eb7d4bd // fsub v29, v5, v23
-	FLDPQ 960(R11), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d508 // fsub v8, v8, v24
-	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FLDPQ 992(R11), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d400 // fsub v0, v0, v24
-	WORD $0x4eb9d421 // fsub v1, v1, v25
-	FMOVQ 1024(R11), F24
-	FMOVQ 1040(R11), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d610 // fsub v16, v16, v24
-	WORD $0x4eb9d631 // fsub v17, v17, v25
-	FMOVQ 1056(R11), F24
-	FMOVQ 1072(R11), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	FMOVQ 1088(R11), F24
-	FMOVQ 1104(R11), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FMOVQ 1120(R11), F24
-	FMOVQ 1136(R11), F25
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
+	FLDPQ 960(R11), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad508 // fsub v8, v8, v26
+	WORD $0x4ebbd529 // fsub v9, v9, v27
+	FLDPQ 992(R11), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x4ebbd421 // fsub v1, v1, v27
+	FMOVQ 1024(R11), F26
+	FMOVQ 1040(R11), F27
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad610 // fsub v16, v16, v26
+	WORD $0x4ebbd631 // fsub v17, v17, v27
+	FMOVQ 1056(R11), F26
+	FMOVQ 1072(R11), F27
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FMOVQ 1088(R11), F26
+	FMOVQ 1104(R11), F27
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	FMOVQ 1120(R11), F26
+	FMOVQ 1136(R11), F27
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip7
-	WORD $0x6e3ade98 // fmul v24, v20, v26
-	WORD $0x6e3bdeb9 // fmul v25, v21, v27
-	WORD $0x4e38d5d8 // fadd v24, v14, v24
-	WORD $0x4e39d5f9 // fadd v25, v15, v25
-	FMOVQ 1440(R11), F28
-	FMOVQ 1456(R11), F29
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	FMOVQ 1472(R11), F18
-	FMOVQ 1488(R11), F19
-	WORD $0x6e32dcd2 // fmul v18, v6, v18
-	WORD $0x6e33dcf3 // fmul v19, v7, v19
-	WORD $0x4e32d792 // fadd v18, v28, v18
-	WORD $0x4e33d7b3 // fadd v19, v29, v19
-	FMOVQ 1504(R11), F28
-	FMOVQ 1520(R11), F29
-	WORD $0x6e3cdd5c // fmul v28, v10, v28
-	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x4e3dd673 // fadd v19, v19, v29
-	FMOVQ 1344(R11), F28
-	FMOVQ 1360(R11), F29
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	FMOVQ 1376(R11), F26
-	FMOVQ 1392(R11), F27
-	WORD $0x6e3adc1a // fmul v26, v0, v26
-	WORD $0x6e3bdc3b // fmul v27, v1, v27
-	WORD $0x4e3ad79a // fadd v26, v28, v26
-	WORD $0x4e3bd7bb // fadd v27, v29, v27
-	FMOVQ 1408(R11), F28
-	FMOVQ 1424(R11), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x4ebad652 // fsub v18, v18, v26
-	WORD $0x4ebbd673 // fsub v19, v19, v27
-	WORD $0x4e32d712 // fadd v18, v24, v18
-	WORD $0x4e33d733 // fadd v19, v25, v19
-	FLDPQ 128(R19), (F24, F25)
-	WORD $0x4eb2d712 // fsub v18, v24, v18
-	WORD $0x4eb3d733 // fsub v19, v25, v19
+	FLDPQ 288(R9), (F26, F27)
+	WORD $0x6e3ade9c // fmul v28, v20, v26
+	WORD $0x6e3bdebd // fmul v29, v21, v27
+	WORD $0x4e3cd5dc // fadd v28, v14, v28
+	WORD $0x4e3dd5fd // fadd v29, v15, v29
+	FMOVQ 1440(R11), F24
+	FMOVQ 1456(R11), F25
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FMOVQ 1472(R11), F26
+	FMOVQ 1488(R11), F27
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FMOVQ 1504(R11), F26
+	FMOVQ 1520(R11), F27
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FMOVQ 1344(R11), F26
+	FMOVQ 1360(R11), F27
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	FSTPQ (F14, F15), 576(R19)
+	FMOVQ 1376(R11), F14
+	FMOVQ 1392(R11), F15
+	WORD $0x6e2edc0e // fmul v14, v0, v14
+	WORD $0x6e2fdc2f // fmul v15, v1, v15
+	WORD $0x4e2ed74e // fadd v14, v26, v14
+	WORD $0x4e2fd76f // fadd v15, v27, v15
+	FMOVQ 1408(R11), F26
+	FMOVQ 1424(R11), F27
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	WORD $0x4eaed70e // fsub v14, v24, v14
+	WORD $0x4eafd72f // fsub v15, v25, v15
+	WORD $0x4e2ed78e // fadd v14, v28, v14
+	WORD $0x4e2fd7af // fadd v15, v29, v15
+	FLDPQ 160(R19), (F24, F25)
+	WORD $0x4eaed70e // fsub v14, v24, v14
+	WORD $0x4eafd72f // fsub v15, v25, v15
 	FMOVQ 1728(R11), F26
 	FMOVQ 1744(R11), F27
-	WORD $0x6e3ade52 // fmul v18, v18, v26
-	WORD $0x6e3bde73 // fmul v19, v19, v27
-	WORD $0x4e32d6d2 // fadd v18, v22, v18
-	WORD $0x4e33d6f3 // fadd v19, v23, v19
-	WORD $0x6eb6e65e // fcmgt v30, v18, v22
-	WORD $0x6efe1ed2 // bif v18, v22, v30
-	WORD $0x6eb7e67f // fcmgt v31, v19, v23
-	WORD $0x6eff1ef3 // bif v19, v23, v31
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3bddef // fmul v15, v15, v27
+	WORD $0x4e2ed6ce // fadd v14, v22, v14
+	WORD $0x4e2fd6ef // fadd v15, v23, v15
+	FMOVQ 1888(R11), F28
+	FMOVQ 1904(R11), F29
+	WORD $0x4ebcd65c // fsub v28, v18, v28
+	WORD $0x4ebdd67d // fsub v29, v19, v29
+	WORD $0x6eaee79e // fcmgt v30, v28, v14
+	WORD $0x6efe1f8e // bif v14, v28, v30
+	WORD $0x6eafe7bf // fcmgt v31, v29, v15
+	WORD $0x6eff1faf // bif v15, v29, v31
+	WORD $0x6eb6e5de // fcmgt v30, v14, v22
+	WORD $0x6efe1ece // bif v14, v22, v30
+	WORD $0x6eb7e5ff // fcmgt v31, v15, v23
+	WORD $0x6eff1eef // bif v15, v23, v31
 	WORD $0x6eb6e71c // fcmgt v28, v24, v22
 	WORD $0x6eb7e73d // fcmgt v29, v25, v23
-	WORD $0x4e321f92 // and v18, v28, v18
-	WORD $0x4e331fb3 // and v19, v29, v19
-	WORD $0x4eb6d65c // fsub v28, v18, v22
-	WORD $0x4eb7d67d // fsub v29, v19, v23
+	WORD $0x4e2e1f8e // and v14, v28, v14
+	WORD $0x4e2f1faf // and v15, v29, v15
+	WORD $0x4eb6d5dc // fsub v28, v14, v22
+	WORD $0x4eb7d5fd // fsub v29, v15, v23
 	FMOVQ 1536(R11), F26
 	FMOVQ 1552(R11), F27
 	WORD $0x6e3adf9a // fmul v26, v28, v26
@@ -8822,111 +8919,118 @@ join5:
 	FLDPQ 288(R9), (F26, F27)
 	WORD $0x6e3ade9c // fmul v28, v20, v26
 	WORD $0x6e3bdebd // fmul v29, v21, v27
-	WORD $0x4e3cd5dc // fadd v28, v14, v28
-	WORD $0x4e3dd5fd // fadd v29, v15, v29
-	FLDPQ 480(R9), (F24, F25)
+	FLDPQ 576(R19), (F24, F25)
+	WORD $0x4e38d79c // fadd v28, v28, v24
+	WORD $0x4e39d7bd // fadd v29, v29, v25
+	FLDPQ 512(R9), (F24, F25)
 	WORD $0x6e38dd98 // fmul v24, v12, v24
 	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	FLDPQ 512(R9), (F26, F27)
+	FLDPQ 544(R9), (F26, F27)
 	WORD $0x6e3adcda // fmul v26, v6, v26
 	WORD $0x6e3bdcfb // fmul v27, v7, v27
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 544(R9), (F26, F27)
+	FLDPQ 576(R9), (F26, F27)
 	WORD $0x6e3add5a // fmul v26, v10, v26
 	WORD $0x6e3bdd7b // fmul v27, v11, v27
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 384(R9), (F26, F27)
+	FLDPQ 416(R9), (F26, F27)
 	WORD $0x6e3add1a // fmul v26, v8, v26
 	WORD $0x6e3bdd3b // fmul v27, v9, v27
-	FLDPQ 416(R9), (F22, F23)
-	WORD $0x6e36dc16 // fmul v22, v0, v22
-	WORD $0x6e37dc37 // fmul v23, v1, v23
-	WORD $0x4e36d756 // fadd v22, v26, v22
-	WORD $0x4e37d777 // fadd v23, v27, v23
-	FLDPQ 448(R9), (F26, F27)
+	FSTPQ (F18, F19), 608(R19)
+	FLDPQ 448(R9), (F18, F19)
+	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e33dc33 // fmul v19, v1, v19
+	WORD $0x4e32d752 // fadd v18, v26, v18
+	WORD $0x4e33d773 // fadd v19, v27, v19
+	FLDPQ 480(R9), (F26, F27)
 	WORD $0x6e3ade1a // fmul v26, v16, v26
 	WORD $0x6e3bde3b // fmul v27, v17, v27
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x4eb6d716 // fsub v22, v24, v22
-	WORD $0x4eb7d737 // fsub v23, v25, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 480(R19), (F24, F25)
-	WORD $0x4eb6d716 // fsub v22, v24, v22
-	WORD $0x4eb7d737 // fsub v23, v25, v23
+	WORD $0x4e3ad652 // fadd v18, v18, v26
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+	WORD $0x4eb2d712 // fsub v18, v24, v18
+	WORD $0x4eb3d733 // fsub v19, v25, v19
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 544(R19), (F24, F25)
+	WORD $0x4eb2d712 // fsub v18, v24, v18
+	WORD $0x4eb3d733 // fsub v19, v25, v19
+	FLDPQ 800(R9), (F26, F27)
+	WORD $0x6e3ade52 // fmul v18, v18, v26
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	FLDPQ 512(R19), (F28, F29)
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FLDPQ 480(R19), (F26, F27)
+	WORD $0x6eb2e75e // fcmgt v30, v26, v18
+	WORD $0x6efe1f52 // bif v18, v26, v30
+	WORD $0x6eb3e77f // fcmgt v31, v27, v19
+	WORD $0x6eff1f73 // bif v19, v27, v31
+	WORD $0x6eb6e65e // fcmgt v30, v18, v22
+	WORD $0x6efe1ed2 // bif v18, v22, v30
+	WORD $0x6eb7e67f // fcmgt v31, v19, v23
+	WORD $0x6eff1ef3 // bif v19, v23, v31
+	FLDPQ 448(R19), (F26, F27)
+	WORD $0x4e3a1e52 // and v18, v18, v26
+	WORD $0x4e3b1e73 // and v19, v19, v27
+	WORD $0x4ebcd65c // fsub v28, v18, v28
+	WORD $0x4ebdd67d // fsub v29, v19, v29
+	FLDPQ 608(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad508 // fsub v8, v8, v26
+	WORD $0x4ebbd529 // fsub v9, v9, v27
+	FLDPQ 640(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x4ebbd421 // fsub v1, v1, v27
+	FLDPQ 672(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad610 // fsub v16, v16, v26
+	WORD $0x4ebbd631 // fsub v17, v17, v27
+	FLDPQ 704(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FLDPQ 736(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
 	FLDPQ 768(R9), (F26, F27)
-	WORD $0x6e3aded6 // fmul v22, v22, v26
-	WORD $0x6e3bdef7 // fmul v23, v23, v27
-	FLDPQ 448(R19), (F28, F29)
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 0(R20), (F26, F27)
-	WORD $0x6ebae6de // fcmgt v30, v22, v26
-	WORD $0x6efe1f56 // bif v22, v26, v30
-	WORD $0x6ebbe6ff // fcmgt v31, v23, v27
-	WORD $0x6eff1f77 // bif v23, v27, v31
-	FLDPQ 416(R19), (F24, F25)
-	WORD $0x4e381ed6 // and v22, v22, v24
-	WORD $0x4e391ef7 // and v23, v23, v25
-	WORD $0x4ebcd6dc // fsub v28, v22, v28
-	WORD $0x4ebdd6fd // fsub v29, v23, v29
-	FLDPQ 576(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d508 // fsub v8, v8, v24
-	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FLDPQ 608(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d400 // fsub v0, v0, v24
-	WORD $0x4eb9d421 // fsub v1, v1, v25
-	FLDPQ 640(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d610 // fsub v16, v16, v24
-	WORD $0x4eb9d631 // fsub v17, v17, v25
-	FLDPQ 672(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	FLDPQ 704(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FLDPQ 736(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
 	WORD $0x4e3cd694 // fadd v20, v20, v28
 	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip8
-	FLDPQ 288(R9), (F24, F25)
-	WORD $0x6e38de9c // fmul v28, v20, v24
-	WORD $0x6e39debd // fmul v29, v21, v25
-	WORD $0x4e3cd5dc // fadd v28, v14, v28
-	WORD $0x4e3dd5fd // fadd v29, v15, v29
-	FSTPQ (F22, F23), 448(R19)
-	FLDPQ 288(R11), (F22, F23)
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
+	FLDPQ 288(R9), (F26, F27)
+	WORD $0x6e3ade9c // fmul v28, v20, v26
+	WORD $0x6e3bdebd // fmul v29, v21, v27
+	FLDPQ 576(R19), (F24, F25)
+	WORD $0x4e38d79c // fadd v28, v28, v24
+	WORD $0x4e39d7bd // fadd v29, v29, v25
+	FSTPQ (F18, F19), 512(R19)
+	FLDPQ 288(R11), (F18, F19)
+	WORD $0x6e32dd92 // fmul v18, v12, v18
+	WORD $0x6e33ddb3 // fmul v19, v13, v19
 	FLDPQ 320(R11), (F24, F25)
 	WORD $0x6e38dcd8 // fmul v24, v6, v24
 	WORD $0x6e39dcf9 // fmul v25, v7, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
 	FLDPQ 352(R11), (F24, F25)
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
 	FLDPQ 192(R11), (F24, F25)
 	WORD $0x6e38dd18 // fmul v24, v8, v24
 	WORD $0x6e39dd39 // fmul v25, v9, v25
@@ -8940,29 +9044,36 @@ join5:
 	WORD $0x6e3bde3b // fmul v27, v17, v27
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	WORD $0x4eb8d6d6 // fsub v22, v22, v24
-	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 192(R19), (F24, F25)
-	WORD $0x4eb6d716 // fsub v22, v24, v22
-	WORD $0x4eb7d737 // fsub v23, v25, v23
+	WORD $0x4eb8d652 // fsub v18, v18, v24
+	WORD $0x4eb9d673 // fsub v19, v19, v25
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 224(R19), (F24, F25)
+	WORD $0x4eb2d712 // fsub v18, v24, v18
+	WORD $0x4eb3d733 // fsub v19, v25, v19
 	FLDPQ 576(R11), (F26, F27)
-	WORD $0x6e3aded6 // fmul v22, v22, v26
-	WORD $0x6e3bdef7 // fmul v23, v23, v27
-	WORD $0x4e36d456 // fadd v22, v2, v22
-	WORD $0x4e37d477 // fadd v23, v3, v23
-	FLDPQ 0(R20), (F28, F29)
-	WORD $0x6ebce6de // fcmgt v30, v22, v28
-	WORD $0x6efe1f96 // bif v22, v28, v30
-	WORD $0x6ebde6ff // fcmgt v31, v23, v29
-	WORD $0x6eff1fb7 // bif v23, v29, v31
-	WORD $0x6ebce71a // fcmgt v26, v24, v28
-	WORD $0x6ebde73b // fcmgt v27, v25, v29
-	WORD $0x4e361f56 // and v22, v26, v22
-	WORD $0x4e371f77 // and v23, v27, v23
-	WORD $0x4ea2d6c2 // fsub v2, v22, v2
-	WORD $0x4ea3d6e3 // fsub v3, v23, v3
+	WORD $0x6e3ade52 // fmul v18, v18, v26
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	WORD $0x4e32d452 // fadd v18, v2, v18
+	WORD $0x4e33d473 // fadd v19, v3, v19
+	FLDPQ 608(R19), (F28, F29)
+	FLDPQ 736(R11), (F26, F27)
+	WORD $0x4ebad79a // fsub v26, v28, v26
+	WORD $0x4ebbd7bb // fsub v27, v29, v27
+	WORD $0x6eb2e75e // fcmgt v30, v26, v18
+	WORD $0x6efe1f52 // bif v18, v26, v30
+	WORD $0x6eb3e77f // fcmgt v31, v27, v19
+	WORD $0x6eff1f73 // bif v19, v27, v31
+	WORD $0x6eb6e65e // fcmgt v30, v18, v22
+	WORD $0x6efe1ed2 // bif v18, v22, v30
+	WORD $0x6eb7e67f // fcmgt v31, v19, v23
+	WORD $0x6eff1ef3 // bif v19, v23, v31
+	WORD $0x6eb6e71a // fcmgt v26, v24, v22
+	WORD $0x6eb7e73b // fcmgt v27, v25, v23
+	WORD $0x4e321f52 // and v18, v26, v18
+	WORD $0x4e331f73 // and v19, v27, v19
+	WORD $0x4ea2d642 // fsub v2, v18, v2
+	WORD $0x4ea3d663 // fsub v3, v19, v3
 	FLDPQ 384(R11), (F26, F27)
 	WORD $0x6e3adc5a // fmul v26, v2, v26
 	WORD $0x6e3bdc7b // fmul v27, v3, v27
@@ -9001,8 +9112,9 @@ join5:
 	FLDPQ 288(R9), (F20, F21)
 	WORD $0x6e34dc5a // fmul v26, v2, v20
 	WORD $0x6e35dc7b // fmul v27, v3, v21
-	WORD $0x4e3ad5da // fadd v26, v14, v26
-	WORD $0x4e3bd5fb // fadd v27, v15, v27
+	FLDPQ 576(R19), (F24, F25)
+	WORD $0x4e38d75a // fadd v26, v26, v24
+	WORD $0x4e39d77b // fadd v27, v27, v25
 	FLDPQ 864(R11), (F24, F25)
 	WORD $0x6e38dd98 // fmul v24, v12, v24
 	WORD $0x6e39ddb9 // fmul v25, v13, v25
@@ -9019,40 +9131,48 @@ join5:
 	FLDPQ 768(R11), (F24, F25)
 	WORD $0x6e38dd18 // fmul v24, v8, v24
 	WORD $0x6e39dd39 // fmul v25, v9, v25
-	FSTPQ (F22, F23), 512(R19)
-	FLDPQ 800(R11), (F22, F23)
-	WORD $0x6e36dc16 // fmul v22, v0, v22
-	WORD $0x6e37dc37 // fmul v23, v1, v23
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
+	FSTPQ (F18, F19), 640(R19)
+	FLDPQ 800(R11), (F18, F19)
+	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e33dc33 // fmul v19, v1, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
 	FLDPQ 832(R11), (F24, F25)
 	WORD $0x6e38de18 // fmul v24, v16, v24
 	WORD $0x6e39de39 // fmul v25, v17, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x4eb6d694 // fsub v20, v20, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	WORD $0x4e34d754 // fadd v20, v26, v20
-	WORD $0x4e35d775 // fadd v21, v27, v21
-	FLDPQ 160(R19), (F22, F23)
-	WORD $0x4eb4d6d4 // fsub v20, v22, v20
-	WORD $0x4eb5d6f5 // fsub v21, v23, v21
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x4eb2d692 // fsub v18, v20, v18
+	WORD $0x4eb3d6b3 // fsub v19, v21, v19
+	WORD $0x4e32d752 // fadd v18, v26, v18
+	WORD $0x4e33d773 // fadd v19, v27, v19
+	FLDPQ 192(R19), (F20, F21)
+	WORD $0x4eb2d692 // fsub v18, v20, v18
+	WORD $0x4eb3d6b3 // fsub v19, v21, v19
 	FMOVQ 1152(R11), F24
 	FMOVQ 1168(R11), F25
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	WORD $0x4e34d494 // fadd v20, v4, v20
-	WORD $0x4e35d4b5 // fadd v21, v5, v21
-	WORD $0x6ebce69e // fcmgt v30, v20, v28
-	WORD $0x6efe1f94 // bif v20, v28, v30
-	WORD $0x6ebde6bf // fcmgt v31, v21, v29
-	WORD $0x6eff1fb5 // bif v21, v29, v31
-	WORD $0x6ebce6da // fcmgt v26, v22, v28
-	WORD $0x6ebde6fb // fcmgt v27, v23, v29
-	WORD $0x4e341f54 // and v20, v26, v20
-	WORD $0x4e351f75 // and v21, v27, v21
-	WORD $0x4ea4d684 // fsub v4, v20, v4
-	WORD $0x4ea5d6a5 // fsub v5, v21, v5
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x4e32d492 // fadd v18, v4, v18
+	WORD $0x4e33d4b3 // fadd v19, v5, v19
+	FMOVQ 1312(R11), F26
+	FMOVQ 1328(R11), F27
+	WORD $0x4ebad79a // fsub v26, v28, v26
+	WORD $0x4ebbd7bb // fsub v27, v29, v27
+	WORD $0x6eb2e75e // fcmgt v30, v26, v18
+	WORD $0x6efe1f52 // bif v18, v26, v30
+	WORD $0x6eb3e77f // fcmgt v31, v27, v19
+	WORD $0x6eff1f73 // bif v19, v27, v31
+	WORD $0x6eb6e65e // fcmgt v30, v18, v22
+	WORD $0x6efe1ed2 // bif v18, v22, v30
+	WORD $0x6eb7e67f // fcmgt v31, v19, v23
+	WORD $0x6eff1ef3 // bif v19, v23, v31
+	WORD $0x6eb6e69a // fcmgt v26, v20, v22
+	WORD $0x6eb7e6bb // fcmgt v27, v21, v23
+	WORD $0x4e321f52 // and v18, v26, v18
+	WORD $0x4e331f73 // and v19, v27, v19
+	WORD $0x4ea4d644 // fsub v4, v18, v4
+	WORD $0x4ea5d665 // fsub v5, v19, v5
 	FLDPQ 960(R11), (F26, F27)
 	WORD $0x6e3adc9a // fmul v26, v4, v26
 	WORD $0x6e3bdcbb // fmul v27, v5, v27
@@ -9095,24 +9215,25 @@ join5:
 	FLDPQ 288(R9), (F4, F5)
 	WORD $0x6e24dc5a // fmul v26, v2, v4
 	WORD $0x6e25dc7b // fmul v27, v3, v5
-	WORD $0x4e3ad5da // fadd v26, v14, v26
-	WORD $0x4e3bd5fb // fadd v27, v15, v27
-	FMOVQ 1440(R11), F24
-	FMOVQ 1456(R11), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	FMOVQ 1472(R11), F22
-	FMOVQ 1488(R11), F23
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
+	FLDPQ 576(R19), (F24, F25)
+	WORD $0x4e38d75a // fadd v26, v26, v24
+	WORD $0x4e39d77b // fadd v27, v27, v25
+	FMOVQ 1440(R11), F20
+	FMOVQ 1456(R11), F21
+	WORD $0x6e34dd94 // fmul v20, v12, v20
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	FMOVQ 1472(R11), F24
+	FMOVQ 1488(R11), F25
+	WORD $0x6e38dcd8 // fmul v24, v6, v24
+	WORD $0x6e39dcf9 // fmul v25, v7, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	FMOVQ 1504(R11), F24
 	FMOVQ 1520(R11), F25
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	FMOVQ 1344(R11), F24
 	FMOVQ 1360(R11), F25
 	WORD $0x6e38dd18 // fmul v24, v8, v24
@@ -9129,333 +9250,261 @@ join5:
 	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d484 // fadd v4, v4, v24
 	WORD $0x4e39d4a5 // fadd v5, v5, v25
-	WORD $0x4ea4d6c4 // fsub v4, v22, v4
-	WORD $0x4ea5d6e5 // fsub v5, v23, v5
+	WORD $0x4ea4d684 // fsub v4, v20, v4
+	WORD $0x4ea5d6a5 // fsub v5, v21, v5
 	WORD $0x4e24d744 // fadd v4, v26, v4
 	WORD $0x4e25d765 // fadd v5, v27, v5
-	FLDPQ 128(R19), (F22, F23)
-	WORD $0x4ea4d6c4 // fsub v4, v22, v4
-	WORD $0x4ea5d6e5 // fsub v5, v23, v5
+	FLDPQ 160(R19), (F20, F21)
+	WORD $0x4ea4d684 // fsub v4, v20, v4
+	WORD $0x4ea5d6a5 // fsub v5, v21, v5
 	FMOVQ 1728(R11), F24
 	FMOVQ 1744(R11), F25
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e39dca5 // fmul v5, v5, v25
-	WORD $0x4e24d644 // fadd v4, v18, v4
-	WORD $0x4e25d665 // fadd v5, v19, v5
-	WORD $0x6ebce49e // fcmgt v30, v4, v28
-	WORD $0x6efe1f84 // bif v4, v28, v30
-	WORD $0x6ebde4bf // fcmgt v31, v5, v29
-	WORD $0x6eff1fa5 // bif v5, v29, v31
-	WORD $0x6ebce6da // fcmgt v26, v22, v28
-	WORD $0x6ebde6fb // fcmgt v27, v23, v29
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e25d5e5 // fadd v5, v15, v5
+	FMOVQ 1888(R11), F26
+	FMOVQ 1904(R11), F27
+	WORD $0x4ebad79a // fsub v26, v28, v26
+	WORD $0x4ebbd7bb // fsub v27, v29, v27
+	WORD $0x6ea4e75e // fcmgt v30, v26, v4
+	WORD $0x6efe1f44 // bif v4, v26, v30
+	WORD $0x6ea5e77f // fcmgt v31, v27, v5
+	WORD $0x6eff1f65 // bif v5, v27, v31
+	WORD $0x6eb6e49e // fcmgt v30, v4, v22
+	WORD $0x6efe1ec4 // bif v4, v22, v30
+	WORD $0x6eb7e4bf // fcmgt v31, v5, v23
+	WORD $0x6eff1ee5 // bif v5, v23, v31
+	WORD $0x6eb6e69a // fcmgt v26, v20, v22
+	WORD $0x6eb7e6bb // fcmgt v27, v21, v23
 	WORD $0x4e241f44 // and v4, v26, v4
 	WORD $0x4e251f65 // and v5, v27, v5
-	WORD $0x4eb2d492 // fsub v18, v4, v18
-	WORD $0x4eb3d4b3 // fsub v19, v5, v19
+	WORD $0x4eaed48e // fsub v14, v4, v14
+	WORD $0x4eafd4af // fsub v15, v5, v15
 	FMOVQ 1536(R11), F26
 	FMOVQ 1552(R11), F27
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
+	WORD $0x6e3addda // fmul v26, v14, v26
+	WORD $0x6e3bddfb // fmul v27, v15, v27
 	WORD $0x4ebad508 // fsub v8, v8, v26
 	WORD $0x4ebbd529 // fsub v9, v9, v27
 	FMOVQ 1568(R11), F26
 	FMOVQ 1584(R11), F27
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
+	WORD $0x6e3addda // fmul v26, v14, v26
+	WORD $0x6e3bddfb // fmul v27, v15, v27
 	WORD $0x4ebad400 // fsub v0, v0, v26
 	WORD $0x4ebbd421 // fsub v1, v1, v27
 	FMOVQ 1600(R11), F26
 	FMOVQ 1616(R11), F27
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
+	WORD $0x6e3addda // fmul v26, v14, v26
+	WORD $0x6e3bddfb // fmul v27, v15, v27
 	WORD $0x4ebad610 // fsub v16, v16, v26
 	WORD $0x4ebbd631 // fsub v17, v17, v27
 	FMOVQ 1632(R11), F26
 	FMOVQ 1648(R11), F27
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
+	WORD $0x6e3addda // fmul v26, v14, v26
+	WORD $0x6e3bddfb // fmul v27, v15, v27
 	WORD $0x4e3ad58c // fadd v12, v12, v26
 	WORD $0x4e3bd5ad // fadd v13, v13, v27
 	FMOVQ 1664(R11), F26
 	FMOVQ 1680(R11), F27
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
+	WORD $0x6e3addda // fmul v26, v14, v26
+	WORD $0x6e3bddfb // fmul v27, v15, v27
 	WORD $0x4e3ad4c6 // fadd v6, v6, v26
 	WORD $0x4e3bd4e7 // fadd v7, v7, v27
 	FMOVQ 1696(R11), F26
 	FMOVQ 1712(R11), F27
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
+	WORD $0x6e3addda // fmul v26, v14, v26
+	WORD $0x6e3bddfb // fmul v27, v15, v27
 	WORD $0x4e3ad54a // fadd v10, v10, v26
 	WORD $0x4e3bd56b // fadd v11, v11, v27
-	WORD $0x4e32d442 // fadd v2, v2, v18
-	WORD $0x4e33d463 // fadd v3, v3, v19
+	WORD $0x4e2ed442 // fadd v2, v2, v14
+	WORD $0x4e2fd463 // fadd v3, v3, v15
 join10:
 join9:
 join8:
-	FLDPQ 288(R9), (F18, F19)
-	WORD $0x6e32dc58 // fmul v24, v2, v18
-	WORD $0x6e33dc79 // fmul v25, v3, v19
-	WORD $0x4e38d5d8 // fadd v24, v14, v24
-	WORD $0x4e39d5f9 // fadd v25, v15, v25
-	FLDPQ 480(R9), (F26, F27)
-	WORD $0x6e3add9c // fmul v28, v12, v26
-	WORD $0x6e3bddbd // fmul v29, v13, v27
-	FLDPQ 512(R9), (F26, F27)
-	WORD $0x6e3adcda // fmul v26, v6, v26
-	WORD $0x6e3bdcfb // fmul v27, v7, v27
-	WORD $0x4e3ad79a // fadd v26, v28, v26
-	WORD $0x4e3bd7bb // fadd v27, v29, v27
+	FLDPQ 288(R9), (F14, F15)
+	WORD $0x6e2edc58 // fmul v24, v2, v14
+	WORD $0x6e2fdc79 // fmul v25, v3, v15
+	FLDPQ 576(R19), (F26, F27)
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 512(R9), (F20, F21)
+	WORD $0x6e34dd94 // fmul v20, v12, v20
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
 	FLDPQ 544(R9), (F28, F29)
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FLDPQ 576(R9), (F28, F29)
 	WORD $0x6e3cdd5c // fmul v28, v10, v28
 	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FLDPQ 384(R9), (F28, F29)
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FLDPQ 416(R9), (F28, F29)
 	WORD $0x6e3cdd1c // fmul v28, v8, v28
 	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	FLDPQ 416(R9), (F22, F23)
-	WORD $0x6e36dc16 // fmul v22, v0, v22
-	WORD $0x6e37dc37 // fmul v23, v1, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 448(R9), (F28, F29)
+	FLDPQ 448(R9), (F26, F27)
+	WORD $0x6e3adc1a // fmul v26, v0, v26
+	WORD $0x6e3bdc3b // fmul v27, v1, v27
+	WORD $0x4e3ad79a // fadd v26, v28, v26
+	WORD $0x4e3bd7bb // fadd v27, v29, v27
+	FLDPQ 480(R9), (F28, F29)
 	WORD $0x6e3cde1c // fmul v28, v16, v28
 	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x4eb6d756 // fsub v22, v26, v22
-	WORD $0x4eb7d777 // fsub v23, v27, v23
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
-	FLDPQ 480(R19), (F24, F25)
-	WORD $0x4eb6d716 // fsub v22, v24, v22
-	WORD $0x4eb7d737 // fsub v23, v25, v23
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x4ebad694 // fsub v20, v20, v26
+	WORD $0x4ebbd6b5 // fsub v21, v21, v27
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FLDPQ 544(R19), (F24, F25)
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
+	FLDPQ 800(R9), (F26, F27)
+	WORD $0x6e3ade94 // fmul v20, v20, v26
+	WORD $0x6e3bdeb5 // fmul v21, v21, v27
+	FLDPQ 512(R19), (F28, F29)
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FLDPQ 480(R19), (F26, F27)
+	WORD $0x6eb4e75e // fcmgt v30, v26, v20
+	WORD $0x6efe1f54 // bif v20, v26, v30
+	WORD $0x6eb5e77f // fcmgt v31, v27, v21
+	WORD $0x6eff1f75 // bif v21, v27, v31
+	WORD $0x6eb6e69e // fcmgt v30, v20, v22
+	WORD $0x6efe1ed4 // bif v20, v22, v30
+	WORD $0x6eb7e6bf // fcmgt v31, v21, v23
+	WORD $0x6eff1ef5 // bif v21, v23, v31
+	FLDPQ 448(R19), (F26, F27)
+	WORD $0x4e3a1e94 // and v20, v20, v26
+	WORD $0x4e3b1eb5 // and v21, v21, v27
+	WORD $0x4ebcd69c // fsub v28, v20, v28
+	WORD $0x4ebdd6bd // fsub v29, v21, v29
+	FLDPQ 608(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad508 // fsub v8, v8, v26
+	WORD $0x4ebbd529 // fsub v9, v9, v27
+	FLDPQ 640(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x4ebbd421 // fsub v1, v1, v27
+	FLDPQ 672(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad610 // fsub v16, v16, v26
+	WORD $0x4ebbd631 // fsub v17, v17, v27
+	FLDPQ 704(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FLDPQ 736(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
 	FLDPQ 768(R9), (F26, F27)
-	WORD $0x6e3aded6 // fmul v22, v22, v26
-	WORD $0x6e3bdef7 // fmul v23, v23, v27
-	FLDPQ 448(R19), (F28, F29)
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 0(R20), (F26, F27)
-	WORD $0x6ebae6de // fcmgt v30, v22, v26
-	WORD $0x6efe1f56 // bif v22, v26, v30
-	WORD $0x6ebbe6ff // fcmgt v31, v23, v27
-	WORD $0x6eff1f77 // bif v23, v27, v31
-	FLDPQ 416(R19), (F24, F25)
-	WORD $0x4e381ed6 // and v22, v22, v24
-	WORD $0x4e391ef7 // and v23, v23, v25
-	WORD $0x4ebcd6dc // fsub v28, v22, v28
-	WORD $0x4ebdd6fd // fsub v29, v23, v29
-	FLDPQ 576(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d508 // fsub v8, v8, v24
-	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FLDPQ 608(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d400 // fsub v0, v0, v24
-	WORD $0x4eb9d421 // fsub v1, v1, v25
-	FLDPQ 640(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d610 // fsub v16, v16, v24
-	WORD $0x4eb9d631 // fsub v17, v17, v25
-	FLDPQ 672(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	FLDPQ 704(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FLDPQ 736(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip11
-	WORD $0x6e32dc58 // fmul v24, v2, v18
-	WORD $0x6e33dc79 // fmul v25, v3, v19
-	WORD $0x4e38d5d8 // fadd v24, v14, v24
-	WORD $0x4e39d5f9 // fadd v25, v15, v25
-	FLDPQ 288(R11), (F28, F29)
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	FSTPQ (F22, F23), 448(R19)
-	FLDPQ 320(R11), (F22, F23)
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 352(R11), (F28, F29)
-	WORD $0x6e3cdd5c // fmul v28, v10, v28
-	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 192(R11), (F28, F29)
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	FLDPQ 224(R11), (F18, F19)
-	WORD $0x6e32dc12 // fmul v18, v0, v18
-	WORD $0x6e33dc33 // fmul v19, v1, v19
-	WORD $0x4e32d792 // fadd v18, v28, v18
-	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	WORD $0x6e2edc5a // fmul v26, v2, v14
+	WORD $0x6e2fdc7b // fmul v27, v3, v15
+	FLDPQ 576(R19), (F28, F29)
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 288(R11), (F24, F25)
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FSTPQ (F20, F21), 512(R19)
+	FLDPQ 320(R11), (F20, F21)
+	WORD $0x6e34dcd4 // fmul v20, v6, v20
+	WORD $0x6e35dcf5 // fmul v21, v7, v21
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FLDPQ 352(R11), (F24, F25)
+	WORD $0x6e38dd58 // fmul v24, v10, v24
+	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 192(R11), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FLDPQ 224(R11), (F28, F29)
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 256(R11), (F28, F29)
 	WORD $0x6e3cde1c // fmul v28, v16, v28
 	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x4e3dd673 // fadd v19, v19, v29
-	WORD $0x4eb2d6d2 // fsub v18, v22, v18
-	WORD $0x4eb3d6f3 // fsub v19, v23, v19
-	WORD $0x4e32d712 // fadd v18, v24, v18
-	WORD $0x4e33d733 // fadd v19, v25, v19
-	FLDPQ 192(R19), (F22, F23)
-	WORD $0x4eb2d6d2 // fsub v18, v22, v18
-	WORD $0x4eb3d6f3 // fsub v19, v23, v19
-	FLDPQ 576(R11), (F24, F25)
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
-	FLDPQ 512(R19), (F28, F29)
-	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x4e3dd673 // fadd v19, v19, v29
-	WORD $0x6ebae65e // fcmgt v30, v18, v26
-	WORD $0x6efe1f52 // bif v18, v26, v30
-	WORD $0x6ebbe67f // fcmgt v31, v19, v27
-	WORD $0x6eff1f73 // bif v19, v27, v31
-	WORD $0x6ebae6d8 // fcmgt v24, v22, v26
-	WORD $0x6ebbe6f9 // fcmgt v25, v23, v27
-	WORD $0x4e321f12 // and v18, v24, v18
-	WORD $0x4e331f33 // and v19, v25, v19
-	WORD $0x4ebcd658 // fsub v24, v18, v28
-	WORD $0x4ebdd679 // fsub v25, v19, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	WORD $0x4e34d754 // fadd v20, v26, v20
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	FLDPQ 224(R19), (F24, F25)
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
+	FLDPQ 576(R11), (F26, F27)
+	WORD $0x6e3ade94 // fmul v20, v20, v26
+	WORD $0x6e3bdeb5 // fmul v21, v21, v27
+	FLDPQ 640(R19), (F28, F29)
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FLDPQ 608(R19), (F26, F27)
+	FLDPQ 736(R11), (F14, F15)
+	WORD $0x4eaed74e // fsub v14, v26, v14
+	WORD $0x4eafd76f // fsub v15, v27, v15
+	WORD $0x6eb4e5de // fcmgt v30, v14, v20
+	WORD $0x6ebe1e8e // bit v14, v20, v30
+	WORD $0x6eb5e5ff // fcmgt v31, v15, v21
+	WORD $0x6ebf1eaf // bit v15, v21, v31
+	WORD $0x6eb6e5de // fcmgt v30, v14, v22
+	WORD $0x6efe1ece // bif v14, v22, v30
+	WORD $0x6eb7e5ff // fcmgt v31, v15, v23
+	WORD $0x6eff1eef // bif v15, v23, v31
+	WORD $0x6eb6e714 // fcmgt v20, v24, v22
+	WORD $0x6eb7e735 // fcmgt v21, v25, v23
+	WORD $0x4e2e1e8e // and v14, v20, v14
+	WORD $0x4e2f1eaf // and v15, v21, v15
+	WORD $0x4ebcd5d4 // fsub v20, v14, v28
+	WORD $0x4ebdd5f5 // fsub v21, v15, v29
 	FLDPQ 384(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
 	FLDPQ 416(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd400 // fsub v0, v0, v28
 	WORD $0x4ebdd421 // fsub v1, v1, v29
 	FLDPQ 448(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd610 // fsub v16, v16, v28
 	WORD $0x4ebdd631 // fsub v17, v17, v29
 	FLDPQ 480(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
 	FLDPQ 512(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd4c6 // fadd v6, v6, v28
 	WORD $0x4e3dd4e7 // fadd v7, v7, v29
 	FLDPQ 544(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	WORD $0x4e39d463 // fadd v3, v3, v25
-	MOVW 96(R8), R22
-	CMP $2, R22
-	BLE skip12
-	FLDPQ 288(R9), (F24, F25)
-	WORD $0x6e38dc5c // fmul v28, v2, v24
-	WORD $0x6e39dc7d // fmul v29, v3, v25
-	WORD $0x4e3cd5dc // fadd v28, v14, v28
-	WORD $0x4e3dd5fd // fadd v29, v15, v29
-	FLDPQ 864(R11), (F22, F23)
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	FLDPQ 896(R11), (F24, F25)
-	WORD $0x6e38dcd8 // fmul v24, v6, v24
-	WORD $0x6e39dcf9 // fmul v25, v7, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FLDPQ 928(R11), (F24, F25)
-	WORD $0x6e38dd58 // fmul v24, v10, v24
-	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FLDPQ 768(R11), (F24, F25)
-	WORD $0x6e38dd18 // fmul v24, v8, v24
-	WORD $0x6e39dd39 // fmul v25, v9, v25
-	FSTPQ (F18, F19), 544(R19)
-	FLDPQ 800(R11), (F18, F19)
-	WORD $0x6e32dc12 // fmul v18, v0, v18
-	WORD $0x6e33dc33 // fmul v19, v1, v19
-	WORD $0x4e32d712 // fadd v18, v24, v18
-	WORD $0x4e33d733 // fadd v19, v25, v19
-	FLDPQ 832(R11), (F24, F25)
-	WORD $0x6e38de18 // fmul v24, v16, v24
-	WORD $0x6e39de39 // fmul v25, v17, v25
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x4eb2d6d2 // fsub v18, v22, v18
-	WORD $0x4eb3d6f3 // fsub v19, v23, v19
-	WORD $0x4e32d792 // fadd v18, v28, v18
-	WORD $0x4e33d7b3 // fadd v19, v29, v19
-	FLDPQ 160(R19), (F22, F23)
-	WORD $0x4eb2d6d2 // fsub v18, v22, v18
-	WORD $0x4eb3d6f3 // fsub v19, v23, v19
-	FMOVQ 1152(R11), F24
-	FMOVQ 1168(R11), F25
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
-	WORD $0x4e32d692 // fadd v18, v20, v18
-	WORD $0x4e33d6b3 // fadd v19, v21, v19
-	WORD $0x6ebae65e // fcmgt v30, v18, v26
-	WORD $0x6efe1f52 // bif v18, v26, v30
-	WORD $0x6ebbe67f // fcmgt v31, v19, v27
-	WORD $0x6eff1f73 // bif v19, v27, v31
-	WORD $0x6ebae6dc // fcmgt v28, v22, v26
-	WORD $0x6ebbe6fd // fcmgt v29, v23, v27
-	WORD $0x4e321f92 // and v18, v28, v18
-	WORD $0x4e331fb3 // and v19, v29, v19
-	WORD $0x4eb4d654 // fsub v20, v18, v20
-	WORD $0x4eb5d675 // fsub v21, v19, v21
-	FLDPQ 960(R11), (F28, F29)
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4ebcd508 // fsub v8, v8, v28
-	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FLDPQ 992(R11), (F28, F29)
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4ebcd400 // fsub v0, v0, v28
-	WORD $0x4ebdd421 // fsub v1, v1, v29
-	FMOVQ 1024(R11), F28
-	FMOVQ 1040(R11), F29
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4ebcd610 // fsub v16, v16, v28
-	WORD $0x4ebdd631 // fsub v17, v17, v29
-	FMOVQ 1056(R11), F28
-	FMOVQ 1072(R11), F29
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FMOVQ 1088(R11), F28
-	FMOVQ 1104(R11), F29
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FMOVQ 1120(R11), F28
-	FMOVQ 1136(R11), F29
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd54a // fadd v10, v10, v28
@@ -9463,68 +9512,180 @@ join8:
 	WORD $0x4e34d442 // fadd v2, v2, v20
 	WORD $0x4e35d463 // fadd v3, v3, v21
 	MOVW 96(R8), R22
-	CMP $3, R22
-	BLE skip13
+	CMP $2, R22
+	BLE skip12
 	FLDPQ 288(R9), (F20, F21)
 	WORD $0x6e34dc5c // fmul v28, v2, v20
 	WORD $0x6e35dc7d // fmul v29, v3, v21
-	WORD $0x4e3cd5dc // fadd v28, v14, v28
-	WORD $0x4e3dd5fd // fadd v29, v15, v29
-	FMOVQ 1440(R11), F24
-	FMOVQ 1456(R11), F25
+	FLDPQ 576(R19), (F24, F25)
+	WORD $0x4e38d79c // fadd v28, v28, v24
+	WORD $0x4e39d7bd // fadd v29, v29, v25
+	FLDPQ 864(R11), (F24, F25)
 	WORD $0x6e38dd98 // fmul v24, v12, v24
 	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	FMOVQ 1472(R11), F22
-	FMOVQ 1488(R11), F23
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
+	FLDPQ 896(R11), (F20, F21)
+	WORD $0x6e34dcd4 // fmul v20, v6, v20
+	WORD $0x6e35dcf5 // fmul v21, v7, v21
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FLDPQ 928(R11), (F24, F25)
+	WORD $0x6e38dd58 // fmul v24, v10, v24
+	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 768(R11), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FSTPQ (F14, F15), 672(R19)
+	FLDPQ 800(R11), (F14, F15)
+	WORD $0x6e2edc0e // fmul v14, v0, v14
+	WORD $0x6e2fdc2f // fmul v15, v1, v15
+	WORD $0x4e2ed70e // fadd v14, v24, v14
+	WORD $0x4e2fd72f // fadd v15, v25, v15
+	FLDPQ 832(R11), (F24, F25)
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x4eaed68e // fsub v14, v20, v14
+	WORD $0x4eafd6af // fsub v15, v21, v15
+	WORD $0x4e2ed78e // fadd v14, v28, v14
+	WORD $0x4e2fd7af // fadd v15, v29, v15
+	FLDPQ 192(R19), (F20, F21)
+	WORD $0x4eaed68e // fsub v14, v20, v14
+	WORD $0x4eafd6af // fsub v15, v21, v15
+	FMOVQ 1152(R11), F24
+	FMOVQ 1168(R11), F25
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x4e2ed64e // fadd v14, v18, v14
+	WORD $0x4e2fd66f // fadd v15, v19, v15
+	FMOVQ 1312(R11), F28
+	FMOVQ 1328(R11), F29
+	WORD $0x4ebcd75c // fsub v28, v26, v28
+	WORD $0x4ebdd77d // fsub v29, v27, v29
+	WORD $0x6eaee79e // fcmgt v30, v28, v14
+	WORD $0x6efe1f8e // bif v14, v28, v30
+	WORD $0x6eafe7bf // fcmgt v31, v29, v15
+	WORD $0x6eff1faf // bif v15, v29, v31
+	WORD $0x6eb6e5de // fcmgt v30, v14, v22
+	WORD $0x6efe1ece // bif v14, v22, v30
+	WORD $0x6eb7e5ff // fcmgt v31, v15, v23
+	WORD $0x6eff1eef // bif v15, v23, v31
+	WORD $0x6eb6e69c // fcmgt v28, v20, v22
+	WORD $0x6eb7e6bd // fcmgt v29, v21, v23
+	WORD $0x4e2e1f8e // and v14, v28, v14
+	WORD $0x4e2f1faf // and v15, v29, v15
+	WORD $0x4eb2d5d2 // fsub v18, v14, v18
+	WORD $0x4eb3d5f3 // fsub v19, v15, v19
+	FLDPQ 960(R11), (F28, F29)
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4ebcd508 // fsub v8, v8, v28
+	WORD $0x4ebdd529 // fsub v9, v9, v29
+	FLDPQ 992(R11), (F28, F29)
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4ebcd400 // fsub v0, v0, v28
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	FMOVQ 1024(R11), F28
+	FMOVQ 1040(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	FMOVQ 1056(R11), F28
+	FMOVQ 1072(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FMOVQ 1088(R11), F28
+	FMOVQ 1104(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FMOVQ 1120(R11), F28
+	FMOVQ 1136(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	WORD $0x4e33d463 // fadd v3, v3, v19
+	MOVW 96(R8), R22
+	CMP $3, R22
+	BLE skip13
+	FLDPQ 288(R9), (F18, F19)
+	WORD $0x6e32dc5c // fmul v28, v2, v18
+	WORD $0x6e33dc7d // fmul v29, v3, v19
+	FLDPQ 576(R19), (F24, F25)
+	WORD $0x4e38d79c // fadd v28, v28, v24
+	WORD $0x4e39d7bd // fadd v29, v29, v25
+	FMOVQ 1440(R11), F20
+	FMOVQ 1456(R11), F21
+	WORD $0x6e34dd94 // fmul v20, v12, v20
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	FMOVQ 1472(R11), F24
+	FMOVQ 1488(R11), F25
+	WORD $0x6e38dcd8 // fmul v24, v6, v24
+	WORD $0x6e39dcf9 // fmul v25, v7, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	FMOVQ 1504(R11), F24
 	FMOVQ 1520(R11), F25
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	FMOVQ 1344(R11), F24
 	FMOVQ 1360(R11), F25
 	WORD $0x6e38dd18 // fmul v24, v8, v24
 	WORD $0x6e39dd39 // fmul v25, v9, v25
-	FMOVQ 1376(R11), F20
-	FMOVQ 1392(R11), F21
-	WORD $0x6e34dc14 // fmul v20, v0, v20
-	WORD $0x6e35dc35 // fmul v21, v1, v21
-	WORD $0x4e34d714 // fadd v20, v24, v20
-	WORD $0x4e35d735 // fadd v21, v25, v21
+	FMOVQ 1376(R11), F18
+	FMOVQ 1392(R11), F19
+	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e33dc33 // fmul v19, v1, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
 	FMOVQ 1408(R11), F24
 	FMOVQ 1424(R11), F25
 	WORD $0x6e38de18 // fmul v24, v16, v24
 	WORD $0x6e39de39 // fmul v25, v17, v25
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	WORD $0x4eb4d6d4 // fsub v20, v22, v20
-	WORD $0x4eb5d6f5 // fsub v21, v23, v21
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FLDPQ 128(R19), (F22, F23)
-	WORD $0x4eb4d6d4 // fsub v20, v22, v20
-	WORD $0x4eb5d6f5 // fsub v21, v23, v21
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x4eb2d692 // fsub v18, v20, v18
+	WORD $0x4eb3d6b3 // fsub v19, v21, v19
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 160(R19), (F20, F21)
+	WORD $0x4eb2d692 // fsub v18, v20, v18
+	WORD $0x4eb3d6b3 // fsub v19, v21, v19
 	FMOVQ 1728(R11), F24
 	FMOVQ 1744(R11), F25
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	WORD $0x4e34d494 // fadd v20, v4, v20
-	WORD $0x4e35d4b5 // fadd v21, v5, v21
-	WORD $0x6ebae69e // fcmgt v30, v20, v26
-	WORD $0x6efe1f54 // bif v20, v26, v30
-	WORD $0x6ebbe6bf // fcmgt v31, v21, v27
-	WORD $0x6eff1f75 // bif v21, v27, v31
-	WORD $0x6ebae6dc // fcmgt v28, v22, v26
-	WORD $0x6ebbe6fd // fcmgt v29, v23, v27
-	WORD $0x4e341f94 // and v20, v28, v20
-	WORD $0x4e351fb5 // and v21, v29, v21
-	WORD $0x4ea4d684 // fsub v4, v20, v4
-	WORD $0x4ea5d6a5 // fsub v5, v21, v5
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x4e32d492 // fadd v18, v4, v18
+	WORD $0x4e33d4b3 // fadd v19, v5, v19
+	FMOVQ 1888(R11), F28
+	FMOVQ 1904(R11), F29
+	WORD $0x4ebcd75c // fsub v28, v26, v28
+	WORD $0x4ebdd77d // fsub v29, v27, v29
+	WORD $0x6eb2e79e // fcmgt v30, v28, v18
+	WORD $0x6efe1f92 // bif v18, v28, v30
+	WORD $0x6eb3e7bf // fcmgt v31, v29, v19
+	WORD $0x6eff1fb3 // bif v19, v29, v31
+	WORD $0x6eb6e65e // fcmgt v30, v18, v22
+	WORD $0x6efe1ed2 // bif v18, v22, v30
+	WORD $0x6eb7e67f // fcmgt v31, v19, v23
+	WORD $0x6eff1ef3 // bif v19, v23, v31
+	WORD $0x6eb6e69c // fcmgt v28, v20, v22
+	WORD $0x6eb7e6bd // fcmgt v29, v21, v23
+	WORD $0x4e321f92 // and v18, v28, v18
+	WORD $0x4e331fb3 // and v19, v29, v19
+	WORD $0x4ea4d644 // fsub v4, v18, v4
+	WORD $0x4ea5d665 // fsub v5, v19, v5
 	FMOVQ 1536(R11), F28
 	FMOVQ 1552(R11), F29
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
@@ -9569,203 +9730,218 @@ join11:
 	FLDPQ 288(R9), (F4, F5)
 	WORD $0x6e24dc58 // fmul v24, v2, v4
 	WORD $0x6e25dc79 // fmul v25, v3, v5
-	WORD $0x4e38d5d8 // fadd v24, v14, v24
-	WORD $0x4e39d5f9 // fadd v25, v15, v25
-	FLDPQ 480(R9), (F28, F29)
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	FLDPQ 512(R9), (F22, F23)
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 544(R9), (F28, F29)
-	WORD $0x6e3cdd5c // fmul v28, v10, v28
-	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 384(R9), (F28, F29)
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	FLDPQ 416(R9), (F4, F5)
-	WORD $0x6e24dc04 // fmul v4, v0, v4
-	WORD $0x6e25dc25 // fmul v5, v1, v5
-	WORD $0x4e24d784 // fadd v4, v28, v4
-	WORD $0x4e25d7a5 // fadd v5, v29, v5
+	FLDPQ 576(R19), (F28, F29)
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FLDPQ 512(R9), (F20, F21)
+	WORD $0x6e34dd94 // fmul v20, v12, v20
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	FLDPQ 544(R9), (F26, F27)
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FLDPQ 576(R9), (F26, F27)
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FLDPQ 416(R9), (F26, F27)
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
 	FLDPQ 448(R9), (F28, F29)
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 480(R9), (F28, F29)
 	WORD $0x6e3cde1c // fmul v28, v16, v28
 	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd484 // fadd v4, v4, v28
-	WORD $0x4e3dd4a5 // fadd v5, v5, v29
-	WORD $0x4ea4d6c4 // fsub v4, v22, v4
-	WORD $0x4ea5d6e5 // fsub v5, v23, v5
-	WORD $0x4e24d704 // fadd v4, v24, v4
-	WORD $0x4e25d725 // fadd v5, v25, v5
-	FLDPQ 480(R19), (F22, F23)
-	WORD $0x4ea4d6c4 // fsub v4, v22, v4
-	WORD $0x4ea5d6e5 // fsub v5, v23, v5
-	FLDPQ 768(R9), (F24, F25)
-	WORD $0x6e38dc84 // fmul v4, v4, v24
-	WORD $0x6e39dca5 // fmul v5, v5, v25
-	FLDPQ 448(R19), (F28, F29)
-	WORD $0x4e3cd484 // fadd v4, v4, v28
-	WORD $0x4e3dd4a5 // fadd v5, v5, v29
-	WORD $0x6ebae49e // fcmgt v30, v4, v26
-	WORD $0x6efe1f44 // bif v4, v26, v30
-	WORD $0x6ebbe4bf // fcmgt v31, v5, v27
-	WORD $0x6eff1f65 // bif v5, v27, v31
-	FLDPQ 416(R19), (F24, F25)
-	WORD $0x4e381c84 // and v4, v4, v24
-	WORD $0x4e391ca5 // and v5, v5, v25
-	WORD $0x4ebcd49c // fsub v28, v4, v28
-	WORD $0x4ebdd4bd // fsub v29, v5, v29
-	FLDPQ 576(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d508 // fsub v8, v8, v24
-	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FLDPQ 608(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d400 // fsub v0, v0, v24
-	WORD $0x4eb9d421 // fsub v1, v1, v25
-	FLDPQ 640(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d610 // fsub v16, v16, v24
-	WORD $0x4eb9d631 // fsub v17, v17, v25
-	FLDPQ 672(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	FLDPQ 704(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FLDPQ 736(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x4ebad694 // fsub v20, v20, v26
+	WORD $0x4ebbd6b5 // fsub v21, v21, v27
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FLDPQ 544(R19), (F24, F25)
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
+	FLDPQ 800(R9), (F26, F27)
+	WORD $0x6e3ade94 // fmul v20, v20, v26
+	WORD $0x6e3bdeb5 // fmul v21, v21, v27
+	FLDPQ 512(R19), (F28, F29)
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FLDPQ 480(R19), (F26, F27)
+	WORD $0x6eb4e75e // fcmgt v30, v26, v20
+	WORD $0x6efe1f54 // bif v20, v26, v30
+	WORD $0x6eb5e77f // fcmgt v31, v27, v21
+	WORD $0x6eff1f75 // bif v21, v27, v31
+	WORD $0x6eb6e69e // fcmgt v30, v20, v22
+	WORD $0x6efe1ed4 // bif v20, v22, v30
+	WORD $0x6eb7e6bf // fcmgt v31, v21, v23
+	WORD $0x6eff1ef5 // bif v21, v23, v31
+	FLDPQ 448(R19), (F26, F27)
+	WORD $0x4e3a1e94 // and v20, v20, v26
+	WORD $0x4e3b1eb5 // and v21, v21, v27
+	WORD $0x4ebcd69c // fsub v28, v20, v28
+	WORD $0x4ebdd6bd // fsub v29, v21, v29
+	FLDPQ 608(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad508 // fsub v8, v8, v26
+	WORD $0x4ebbd529 // fsub v9, v9, v27
+	FLDPQ 640(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x4ebbd421 // fsub v1, v1, v27
+	FLDPQ 672(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad610 // fsub v16, v16, v26
+	WORD $0x4ebbd631 // fsub v17, v17, v27
+	FLDPQ 704(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FLDPQ 736(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	FLDPQ 768(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip14
-	FLDPQ 288(R9), (F24, F25)
-	WORD $0x6e38dc5c // fmul v28, v2, v24
-	WORD $0x6e39dc7d // fmul v29, v3, v25
-	WORD $0x4e3cd5dc // fadd v28, v14, v28
-	WORD $0x4e3dd5fd // fadd v29, v15, v29
-	FLDPQ 288(R11), (F22, F23)
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	FSTPQ (F4, F5), 448(R19)
-	FLDPQ 320(R11), (F4, F5)
-	WORD $0x6e24dcc4 // fmul v4, v6, v4
-	WORD $0x6e25dce5 // fmul v5, v7, v5
-	WORD $0x4e24d6c4 // fadd v4, v22, v4
-	WORD $0x4e25d6e5 // fadd v5, v23, v5
-	FLDPQ 352(R11), (F22, F23)
-	WORD $0x6e36dd56 // fmul v22, v10, v22
-	WORD $0x6e37dd77 // fmul v23, v11, v23
-	WORD $0x4e36d484 // fadd v4, v4, v22
-	WORD $0x4e37d4a5 // fadd v5, v5, v23
-	FLDPQ 192(R11), (F22, F23)
-	WORD $0x6e36dd16 // fmul v22, v8, v22
-	WORD $0x6e37dd37 // fmul v23, v9, v23
-	FLDPQ 224(R11), (F24, F25)
-	WORD $0x6e38dc18 // fmul v24, v0, v24
-	WORD $0x6e39dc39 // fmul v25, v1, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FLDPQ 256(R11), (F24, F25)
-	WORD $0x6e38de18 // fmul v24, v16, v24
-	WORD $0x6e39de39 // fmul v25, v17, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x4eb6d484 // fsub v4, v4, v22
-	WORD $0x4eb7d4a5 // fsub v5, v5, v23
-	WORD $0x4e24d784 // fadd v4, v28, v4
-	WORD $0x4e25d7a5 // fadd v5, v29, v5
-	FLDPQ 192(R19), (F22, F23)
-	WORD $0x4ea4d6c4 // fsub v4, v22, v4
-	WORD $0x4ea5d6e5 // fsub v5, v23, v5
-	FLDPQ 576(R11), (F24, F25)
-	WORD $0x6e38dc84 // fmul v4, v4, v24
-	WORD $0x6e39dca5 // fmul v5, v5, v25
-	FLDPQ 544(R19), (F28, F29)
-	WORD $0x4e3cd484 // fadd v4, v4, v28
-	WORD $0x4e3dd4a5 // fadd v5, v5, v29
-	WORD $0x6ebae49e // fcmgt v30, v4, v26
-	WORD $0x6efe1f44 // bif v4, v26, v30
-	WORD $0x6ebbe4bf // fcmgt v31, v5, v27
-	WORD $0x6eff1f65 // bif v5, v27, v31
-	WORD $0x6ebae6d8 // fcmgt v24, v22, v26
-	WORD $0x6ebbe6f9 // fcmgt v25, v23, v27
-	WORD $0x4e241f04 // and v4, v24, v4
-	WORD $0x4e251f25 // and v5, v25, v5
-	WORD $0x4ebcd498 // fsub v24, v4, v28
-	WORD $0x4ebdd4b9 // fsub v25, v5, v29
+	WORD $0x6e24dc5a // fmul v26, v2, v4
+	WORD $0x6e25dc7b // fmul v27, v3, v5
+	FLDPQ 576(R19), (F28, F29)
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 288(R11), (F24, F25)
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FSTPQ (F20, F21), 512(R19)
+	FLDPQ 320(R11), (F20, F21)
+	WORD $0x6e34dcd4 // fmul v20, v6, v20
+	WORD $0x6e35dcf5 // fmul v21, v7, v21
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FLDPQ 352(R11), (F24, F25)
+	WORD $0x6e38dd58 // fmul v24, v10, v24
+	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 192(R11), (F24, F25)
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FLDPQ 224(R11), (F28, F29)
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FLDPQ 256(R11), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	WORD $0x4e34d754 // fadd v20, v26, v20
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	FLDPQ 224(R19), (F24, F25)
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
+	FLDPQ 576(R11), (F26, F27)
+	WORD $0x6e3ade94 // fmul v20, v20, v26
+	WORD $0x6e3bdeb5 // fmul v21, v21, v27
+	FLDPQ 672(R19), (F28, F29)
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FLDPQ 608(R19), (F26, F27)
+	FLDPQ 736(R11), (F4, F5)
+	WORD $0x4ea4d744 // fsub v4, v26, v4
+	WORD $0x4ea5d765 // fsub v5, v27, v5
+	WORD $0x6eb4e49e // fcmgt v30, v4, v20
+	WORD $0x6ebe1e84 // bit v4, v20, v30
+	WORD $0x6eb5e4bf // fcmgt v31, v5, v21
+	WORD $0x6ebf1ea5 // bit v5, v21, v31
+	WORD $0x6eb6e49e // fcmgt v30, v4, v22
+	WORD $0x6efe1ec4 // bif v4, v22, v30
+	WORD $0x6eb7e4bf // fcmgt v31, v5, v23
+	WORD $0x6eff1ee5 // bif v5, v23, v31
+	WORD $0x6eb6e714 // fcmgt v20, v24, v22
+	WORD $0x6eb7e735 // fcmgt v21, v25, v23
+	WORD $0x4e241e84 // and v4, v20, v4
+	WORD $0x4e251ea5 // and v5, v21, v5
+	WORD $0x4ebcd494 // fsub v20, v4, v28
+	WORD $0x4ebdd4b5 // fsub v21, v5, v29
 	FLDPQ 384(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
 	FLDPQ 416(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd400 // fsub v0, v0, v28
 	WORD $0x4ebdd421 // fsub v1, v1, v29
 	FLDPQ 448(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd610 // fsub v16, v16, v28
 	WORD $0x4ebdd631 // fsub v17, v17, v29
 	FLDPQ 480(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
 	FLDPQ 512(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd4c6 // fadd v6, v6, v28
 	WORD $0x4e3dd4e7 // fadd v7, v7, v29
 	FLDPQ 544(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd54a // fadd v10, v10, v28
 	WORD $0x4e3dd56b // fadd v11, v11, v29
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	WORD $0x4e39d463 // fadd v3, v3, v25
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	WORD $0x4e35d463 // fadd v3, v3, v21
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip15
-	FLDPQ 288(R9), (F24, F25)
-	WORD $0x6e38dc5c // fmul v28, v2, v24
-	WORD $0x6e39dc7d // fmul v29, v3, v25
-	WORD $0x4e3cd5dc // fadd v28, v14, v28
-	WORD $0x4e3dd5fd // fadd v29, v15, v29
-	FLDPQ 864(R11), (F22, F23)
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	FLDPQ 896(R11), (F24, F25)
-	WORD $0x6e38dcd8 // fmul v24, v6, v24
-	WORD $0x6e39dcf9 // fmul v25, v7, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FLDPQ 288(R9), (F20, F21)
+	WORD $0x6e34dc5c // fmul v28, v2, v20
+	WORD $0x6e35dc7d // fmul v29, v3, v21
+	FLDPQ 576(R19), (F24, F25)
+	WORD $0x4e38d79c // fadd v28, v28, v24
+	WORD $0x4e39d7bd // fadd v29, v29, v25
+	FLDPQ 864(R11), (F24, F25)
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FLDPQ 896(R11), (F20, F21)
+	WORD $0x6e34dcd4 // fmul v20, v6, v20
+	WORD $0x6e35dcf5 // fmul v21, v7, v21
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
 	FLDPQ 928(R11), (F24, F25)
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	FLDPQ 768(R11), (F24, F25)
 	WORD $0x6e38dd18 // fmul v24, v8, v24
 	WORD $0x6e39dd39 // fmul v25, v9, v25
-	FSTPQ (F4, F5), 512(R19)
+	FSTPQ (F4, F5), 640(R19)
 	FLDPQ 800(R11), (F4, F5)
 	WORD $0x6e24dc04 // fmul v4, v0, v4
 	WORD $0x6e25dc25 // fmul v5, v1, v5
@@ -9776,402 +9952,442 @@ join11:
 	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d484 // fadd v4, v4, v24
 	WORD $0x4e39d4a5 // fadd v5, v5, v25
-	WORD $0x4ea4d6c4 // fsub v4, v22, v4
-	WORD $0x4ea5d6e5 // fsub v5, v23, v5
+	WORD $0x4ea4d684 // fsub v4, v20, v4
+	WORD $0x4ea5d6a5 // fsub v5, v21, v5
 	WORD $0x4e24d784 // fadd v4, v28, v4
 	WORD $0x4e25d7a5 // fadd v5, v29, v5
-	FLDPQ 160(R19), (F22, F23)
-	WORD $0x4ea4d6c4 // fsub v4, v22, v4
-	WORD $0x4ea5d6e5 // fsub v5, v23, v5
+	FLDPQ 192(R19), (F20, F21)
+	WORD $0x4ea4d684 // fsub v4, v20, v4
+	WORD $0x4ea5d6a5 // fsub v5, v21, v5
 	FMOVQ 1152(R11), F24
 	FMOVQ 1168(R11), F25
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e39dca5 // fmul v5, v5, v25
-	WORD $0x4e24d644 // fadd v4, v18, v4
-	WORD $0x4e25d665 // fadd v5, v19, v5
-	WORD $0x6ebae49e // fcmgt v30, v4, v26
-	WORD $0x6efe1f44 // bif v4, v26, v30
-	WORD $0x6ebbe4bf // fcmgt v31, v5, v27
-	WORD $0x6eff1f65 // bif v5, v27, v31
-	WORD $0x6ebae6dc // fcmgt v28, v22, v26
-	WORD $0x6ebbe6fd // fcmgt v29, v23, v27
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e25d5e5 // fadd v5, v15, v5
+	FMOVQ 1312(R11), F28
+	FMOVQ 1328(R11), F29
+	WORD $0x4ebcd75c // fsub v28, v26, v28
+	WORD $0x4ebdd77d // fsub v29, v27, v29
+	WORD $0x6ea4e79e // fcmgt v30, v28, v4
+	WORD $0x6efe1f84 // bif v4, v28, v30
+	WORD $0x6ea5e7bf // fcmgt v31, v29, v5
+	WORD $0x6eff1fa5 // bif v5, v29, v31
+	WORD $0x6eb6e49e // fcmgt v30, v4, v22
+	WORD $0x6efe1ec4 // bif v4, v22, v30
+	WORD $0x6eb7e4bf // fcmgt v31, v5, v23
+	WORD $0x6eff1ee5 // bif v5, v23, v31
+	WORD $0x6eb6e69c // fcmgt v28, v20, v22
+	WORD $0x6eb7e6bd // fcmgt v29, v21, v23
 	WORD $0x4e241f84 // and v4, v28, v4
 	WORD $0x4e251fa5 // and v5, v29, v5
-	WORD $0x4eb2d492 // fsub v18, v4, v18
-	WORD $0x4eb3d4b3 // fsub v19, v5, v19
+	WORD $0x4eaed48e // fsub v14, v4, v14
+	WORD $0x4eafd4af // fsub v15, v5, v15
 	FLDPQ 960(R11), (F28, F29)
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
 	FLDPQ 992(R11), (F28, F29)
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4ebcd400 // fsub v0, v0, v28
 	WORD $0x4ebdd421 // fsub v1, v1, v29
 	FMOVQ 1024(R11), F28
 	FMOVQ 1040(R11), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4ebcd610 // fsub v16, v16, v28
 	WORD $0x4ebdd631 // fsub v17, v17, v29
 	FMOVQ 1056(R11), F28
 	FMOVQ 1072(R11), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
 	FMOVQ 1088(R11), F28
 	FMOVQ 1104(R11), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4e3cd4c6 // fadd v6, v6, v28
 	WORD $0x4e3dd4e7 // fadd v7, v7, v29
 	FMOVQ 1120(R11), F28
 	FMOVQ 1136(R11), F29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x4e2ed442 // fadd v2, v2, v14
+	WORD $0x4e2fd463 // fadd v3, v3, v15
+	MOVW 96(R8), R22
+	CMP $3, R22
+	BLE skip16
+	FLDPQ 288(R9), (F14, F15)
+	WORD $0x6e2edc5c // fmul v28, v2, v14
+	WORD $0x6e2fdc7d // fmul v29, v3, v15
+	FLDPQ 576(R19), (F24, F25)
+	WORD $0x4e38d79c // fadd v28, v28, v24
+	WORD $0x4e39d7bd // fadd v29, v29, v25
+	FMOVQ 1440(R11), F20
+	FMOVQ 1456(R11), F21
+	WORD $0x6e34dd94 // fmul v20, v12, v20
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	FMOVQ 1472(R11), F24
+	FMOVQ 1488(R11), F25
+	WORD $0x6e38dcd8 // fmul v24, v6, v24
+	WORD $0x6e39dcf9 // fmul v25, v7, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FMOVQ 1504(R11), F24
+	FMOVQ 1520(R11), F25
+	WORD $0x6e38dd58 // fmul v24, v10, v24
+	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FMOVQ 1344(R11), F24
+	FMOVQ 1360(R11), F25
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	FMOVQ 1376(R11), F14
+	FMOVQ 1392(R11), F15
+	WORD $0x6e2edc0e // fmul v14, v0, v14
+	WORD $0x6e2fdc2f // fmul v15, v1, v15
+	WORD $0x4e2ed70e // fadd v14, v24, v14
+	WORD $0x4e2fd72f // fadd v15, v25, v15
+	FMOVQ 1408(R11), F24
+	FMOVQ 1424(R11), F25
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x4eaed68e // fsub v14, v20, v14
+	WORD $0x4eafd6af // fsub v15, v21, v15
+	WORD $0x4e2ed78e // fadd v14, v28, v14
+	WORD $0x4e2fd7af // fadd v15, v29, v15
+	FLDPQ 160(R19), (F20, F21)
+	WORD $0x4eaed68e // fsub v14, v20, v14
+	WORD $0x4eafd6af // fsub v15, v21, v15
+	FMOVQ 1728(R11), F24
+	FMOVQ 1744(R11), F25
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x4e2ed64e // fadd v14, v18, v14
+	WORD $0x4e2fd66f // fadd v15, v19, v15
+	FMOVQ 1888(R11), F28
+	FMOVQ 1904(R11), F29
+	WORD $0x4ebcd75c // fsub v28, v26, v28
+	WORD $0x4ebdd77d // fsub v29, v27, v29
+	WORD $0x6eaee79e // fcmgt v30, v28, v14
+	WORD $0x6efe1f8e // bif v14, v28, v30
+	WORD $0x6eafe7bf // fcmgt v31, v29, v15
+	WORD $0x6eff1faf // bif v15, v29, v31
+	WORD $0x6eb6e5de // fcmgt v30, v14, v22
+	WORD $0x6efe1ece // bif v14, v22, v30
+	WORD $0x6eb7e5ff // fcmgt v31, v15, v23
+	WORD $0x6eff1eef // bif v15, v23, v31
+	WORD $0x6eb6e69c // fcmgt v28, v20, v22
+	WORD $0x6eb7e6bd // fcmgt v29, v21, v23
+	WORD $0x4e2e1f8e // and v14, v28, v14
+	WORD $0x4e2f1faf // and v15, v29, v15
+	WORD $0x4eb2d5d2 // fsub v18, v14, v18
+	WORD $0x4eb3d5f3 // fsub v19, v15, v19
+	FMOVQ 1536(R11), F28
+	FMOVQ 1552(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4ebcd508 // fsub v8, v8, v28
+	WORD $0x4ebdd529 // fsub v9, v9, v29
+	FMOVQ 1568(R11), F28
+	FMOVQ 1584(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4ebcd400 // fsub v0, v0, v28
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	FMOVQ 1600(R11), F28
+	FMOVQ 1616(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	FMOVQ 1632(R11), F28
+	FMOVQ 1648(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FMOVQ 1664(R11), F28
+	FMOVQ 1680(R11), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FMOVQ 1696(R11), F28
+	FMOVQ 1712(R11), F29
 	WORD $0x6e3cde5c // fmul v28, v18, v28
 	WORD $0x6e3dde7d // fmul v29, v19, v29
 	WORD $0x4e3cd54a // fadd v10, v10, v28
 	WORD $0x4e3dd56b // fadd v11, v11, v29
 	WORD $0x4e32d442 // fadd v2, v2, v18
 	WORD $0x4e33d463 // fadd v3, v3, v19
-	MOVW 96(R8), R22
-	CMP $3, R22
-	BLE skip16
+join16:
+join15:
+join14:
 	FLDPQ 288(R9), (F18, F19)
-	WORD $0x6e32dc5c // fmul v28, v2, v18
-	WORD $0x6e33dc7d // fmul v29, v3, v19
-	WORD $0x4e3cd5dc // fadd v28, v14, v28
-	WORD $0x4e3dd5fd // fadd v29, v15, v29
-	FMOVQ 1440(R11), F24
-	FMOVQ 1456(R11), F25
+	WORD $0x6e32dc58 // fmul v24, v2, v18
+	WORD $0x6e33dc79 // fmul v25, v3, v19
+	FLDPQ 576(R19), (F28, F29)
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FLDPQ 512(R9), (F20, F21)
+	WORD $0x6e34dd94 // fmul v20, v12, v20
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	FLDPQ 544(R9), (F26, F27)
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FLDPQ 576(R9), (F26, F27)
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FLDPQ 416(R9), (F26, F27)
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	FLDPQ 448(R9), (F28, F29)
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 480(R9), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x4ebad694 // fsub v20, v20, v26
+	WORD $0x4ebbd6b5 // fsub v21, v21, v27
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FLDPQ 544(R19), (F24, F25)
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
+	FLDPQ 800(R9), (F26, F27)
+	WORD $0x6e3ade94 // fmul v20, v20, v26
+	WORD $0x6e3bdeb5 // fmul v21, v21, v27
+	FLDPQ 512(R19), (F28, F29)
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FLDPQ 480(R19), (F26, F27)
+	WORD $0x6eb4e75e // fcmgt v30, v26, v20
+	WORD $0x6efe1f54 // bif v20, v26, v30
+	WORD $0x6eb5e77f // fcmgt v31, v27, v21
+	WORD $0x6eff1f75 // bif v21, v27, v31
+	WORD $0x6eb6e69e // fcmgt v30, v20, v22
+	WORD $0x6efe1ed4 // bif v20, v22, v30
+	WORD $0x6eb7e6bf // fcmgt v31, v21, v23
+	WORD $0x6eff1ef5 // bif v21, v23, v31
+	FLDPQ 448(R19), (F26, F27)
+	WORD $0x4e3a1e94 // and v20, v20, v26
+	WORD $0x4e3b1eb5 // and v21, v21, v27
+	WORD $0x4ebcd69c // fsub v28, v20, v28
+	WORD $0x4ebdd6bd // fsub v29, v21, v29
+	FLDPQ 608(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad508 // fsub v8, v8, v26
+	WORD $0x4ebbd529 // fsub v9, v9, v27
+	FLDPQ 640(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x4ebbd421 // fsub v1, v1, v27
+	FLDPQ 672(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebad610 // fsub v16, v16, v26
+	WORD $0x4ebbd631 // fsub v17, v17, v27
+	FLDPQ 704(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FLDPQ 736(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	FLDPQ 768(R9), (F26, F27)
+	WORD $0x6e3adf9a // fmul v26, v28, v26
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	MOVW 96(R8), R22
+	CMP $1, R22
+	BLE skip17
+	WORD $0x6e32dc5a // fmul v26, v2, v18
+	WORD $0x6e33dc7b // fmul v27, v3, v19
+	FLDPQ 576(R19), (F28, F29)
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 288(R11), (F24, F25)
 	WORD $0x6e38dd98 // fmul v24, v12, v24
 	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	FMOVQ 1472(R11), F22
-	FMOVQ 1488(R11), F23
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
-	FMOVQ 1504(R11), F24
-	FMOVQ 1520(R11), F25
+	FSTPQ (F20, F21), 512(R19)
+	FLDPQ 320(R11), (F20, F21)
+	WORD $0x6e34dcd4 // fmul v20, v6, v20
+	WORD $0x6e35dcf5 // fmul v21, v7, v21
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FLDPQ 352(R11), (F24, F25)
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 1344(R11), F24
-	FMOVQ 1360(R11), F25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 192(R11), (F24, F25)
 	WORD $0x6e38dd18 // fmul v24, v8, v24
 	WORD $0x6e39dd39 // fmul v25, v9, v25
-	FMOVQ 1376(R11), F18
-	FMOVQ 1392(R11), F19
-	WORD $0x6e32dc12 // fmul v18, v0, v18
-	WORD $0x6e33dc33 // fmul v19, v1, v19
-	WORD $0x4e32d712 // fadd v18, v24, v18
-	WORD $0x4e33d733 // fadd v19, v25, v19
-	FMOVQ 1408(R11), F24
-	FMOVQ 1424(R11), F25
-	WORD $0x6e38de18 // fmul v24, v16, v24
-	WORD $0x6e39de39 // fmul v25, v17, v25
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x4eb2d6d2 // fsub v18, v22, v18
-	WORD $0x4eb3d6f3 // fsub v19, v23, v19
-	WORD $0x4e32d792 // fadd v18, v28, v18
-	WORD $0x4e33d7b3 // fadd v19, v29, v19
-	FLDPQ 128(R19), (F22, F23)
-	WORD $0x4eb2d6d2 // fsub v18, v22, v18
-	WORD $0x4eb3d6f3 // fsub v19, v23, v19
-	FMOVQ 1728(R11), F24
-	FMOVQ 1744(R11), F25
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
-	WORD $0x4e32d692 // fadd v18, v20, v18
-	WORD $0x4e33d6b3 // fadd v19, v21, v19
-	WORD $0x6ebae65e // fcmgt v30, v18, v26
-	WORD $0x6efe1f52 // bif v18, v26, v30
-	WORD $0x6ebbe67f // fcmgt v31, v19, v27
-	WORD $0x6eff1f73 // bif v19, v27, v31
-	WORD $0x6ebae6dc // fcmgt v28, v22, v26
-	WORD $0x6ebbe6fd // fcmgt v29, v23, v27
-	WORD $0x4e321f92 // and v18, v28, v18
-	WORD $0x4e331fb3 // and v19, v29, v19
-	WORD $0x4eb4d654 // fsub v20, v18, v20
-	WORD $0x4eb5d675 // fsub v21, v19, v21
-	FMOVQ 1536(R11), F28
-	FMOVQ 1552(R11), F29
+	FLDPQ 224(R11), (F28, F29)
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FLDPQ 256(R11), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	WORD $0x4e34d754 // fadd v20, v26, v20
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	FLDPQ 224(R19), (F24, F25)
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
+	FLDPQ 576(R11), (F26, F27)
+	WORD $0x6e3ade94 // fmul v20, v20, v26
+	WORD $0x6e3bdeb5 // fmul v21, v21, v27
+	FLDPQ 640(R19), (F28, F29)
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FLDPQ 608(R19), (F26, F27)
+	FLDPQ 736(R11), (F18, F19)
+	WORD $0x4eb2d752 // fsub v18, v26, v18
+	WORD $0x4eb3d773 // fsub v19, v27, v19
+	WORD $0x6eb4e65e // fcmgt v30, v18, v20
+	WORD $0x6ebe1e92 // bit v18, v20, v30
+	WORD $0x6eb5e67f // fcmgt v31, v19, v21
+	WORD $0x6ebf1eb3 // bit v19, v21, v31
+	WORD $0x6eb6e65e // fcmgt v30, v18, v22
+	WORD $0x6efe1ed2 // bif v18, v22, v30
+	WORD $0x6eb7e67f // fcmgt v31, v19, v23
+	WORD $0x6eff1ef3 // bif v19, v23, v31
+	WORD $0x6eb6e714 // fcmgt v20, v24, v22
+	WORD $0x6eb7e735 // fcmgt v21, v25, v23
+	WORD $0x4e321e92 // and v18, v20, v18
+	WORD $0x4e331eb3 // and v19, v21, v19
+	WORD $0x4ebcd654 // fsub v20, v18, v28
+	WORD $0x4ebdd675 // fsub v21, v19, v29
+	FLDPQ 384(R11), (F28, F29)
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FMOVQ 1568(R11), F28
-	FMOVQ 1584(R11), F29
+	FLDPQ 416(R11), (F28, F29)
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd400 // fsub v0, v0, v28
 	WORD $0x4ebdd421 // fsub v1, v1, v29
-	FMOVQ 1600(R11), F28
-	FMOVQ 1616(R11), F29
+	FLDPQ 448(R11), (F28, F29)
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4ebcd610 // fsub v16, v16, v28
 	WORD $0x4ebdd631 // fsub v17, v17, v29
-	FMOVQ 1632(R11), F28
-	FMOVQ 1648(R11), F29
+	FLDPQ 480(R11), (F28, F29)
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FMOVQ 1664(R11), F28
-	FMOVQ 1680(R11), F29
+	FLDPQ 512(R11), (F28, F29)
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd4c6 // fadd v6, v6, v28
 	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FMOVQ 1696(R11), F28
-	FMOVQ 1712(R11), F29
+	FLDPQ 544(R11), (F28, F29)
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd54a // fadd v10, v10, v28
 	WORD $0x4e3dd56b // fadd v11, v11, v29
 	WORD $0x4e34d442 // fadd v2, v2, v20
 	WORD $0x4e35d463 // fadd v3, v3, v21
-join16:
-join15:
-join14:
-	FLDPQ 288(R9), (F20, F21)
-	WORD $0x6e34dc58 // fmul v24, v2, v20
-	WORD $0x6e35dc79 // fmul v25, v3, v21
-	WORD $0x4e38d5d8 // fadd v24, v14, v24
-	WORD $0x4e39d5f9 // fadd v25, v15, v25
-	FLDPQ 480(R9), (F28, F29)
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	FLDPQ 512(R9), (F22, F23)
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 544(R9), (F28, F29)
-	WORD $0x6e3cdd5c // fmul v28, v10, v28
-	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 384(R9), (F28, F29)
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	FLDPQ 416(R9), (F20, F21)
-	WORD $0x6e34dc14 // fmul v20, v0, v20
-	WORD $0x6e35dc35 // fmul v21, v1, v21
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FLDPQ 448(R9), (F28, F29)
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	WORD $0x4eb4d6d4 // fsub v20, v22, v20
-	WORD $0x4eb5d6f5 // fsub v21, v23, v21
-	WORD $0x4e34d714 // fadd v20, v24, v20
-	WORD $0x4e35d735 // fadd v21, v25, v21
-	FLDPQ 480(R19), (F22, F23)
-	WORD $0x4eb4d6d4 // fsub v20, v22, v20
-	WORD $0x4eb5d6f5 // fsub v21, v23, v21
-	FLDPQ 768(R9), (F24, F25)
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	FLDPQ 448(R19), (F28, F29)
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	WORD $0x6ebae69e // fcmgt v30, v20, v26
-	WORD $0x6efe1f54 // bif v20, v26, v30
-	WORD $0x6ebbe6bf // fcmgt v31, v21, v27
-	WORD $0x6eff1f75 // bif v21, v27, v31
-	FLDPQ 416(R19), (F24, F25)
-	WORD $0x4e381e94 // and v20, v20, v24
-	WORD $0x4e391eb5 // and v21, v21, v25
-	WORD $0x4ebcd69c // fsub v28, v20, v28
-	WORD $0x4ebdd6bd // fsub v29, v21, v29
-	FLDPQ 576(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d508 // fsub v8, v8, v24
-	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FLDPQ 608(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d400 // fsub v0, v0, v24
-	WORD $0x4eb9d421 // fsub v1, v1, v25
-	FLDPQ 640(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4eb8d610 // fsub v16, v16, v24
-	WORD $0x4eb9d631 // fsub v17, v17, v25
-	FLDPQ 672(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	FLDPQ 704(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FLDPQ 736(R9), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x4e3dd463 // fadd v3, v3, v29
-	MOVW 96(R8), R22
-	CMP $1, R22
-	BLE skip17
-	FLDPQ 288(R9), (F24, F25)
-	WORD $0x6e38dc5c // fmul v28, v2, v24
-	WORD $0x6e39dc7d // fmul v29, v3, v25
-	WORD $0x4e3cd5dc // fadd v28, v14, v28
-	WORD $0x4e3dd5fd // fadd v29, v15, v29
-	FLDPQ 288(R11), (F22, F23)
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	FSTPQ (F20, F21), 448(R19)
-	FLDPQ 320(R11), (F20, F21)
-	WORD $0x6e34dcd4 // fmul v20, v6, v20
-	WORD $0x6e35dcf5 // fmul v21, v7, v21
-	WORD $0x4e34d6d4 // fadd v20, v22, v20
-	WORD $0x4e35d6f5 // fadd v21, v23, v21
-	FLDPQ 352(R11), (F22, F23)
-	WORD $0x6e36dd56 // fmul v22, v10, v22
-	WORD $0x6e37dd77 // fmul v23, v11, v23
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FLDPQ 192(R11), (F22, F23)
-	WORD $0x6e36dd16 // fmul v22, v8, v22
-	WORD $0x6e37dd37 // fmul v23, v9, v23
-	FLDPQ 224(R11), (F24, F25)
-	WORD $0x6e38dc18 // fmul v24, v0, v24
-	WORD $0x6e39dc39 // fmul v25, v1, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FLDPQ 256(R11), (F24, F25)
-	WORD $0x6e38de18 // fmul v24, v16, v24
-	WORD $0x6e39de39 // fmul v25, v17, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x4eb6d694 // fsub v20, v20, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FLDPQ 192(R19), (F22, F23)
-	WORD $0x4eb4d6d4 // fsub v20, v22, v20
-	WORD $0x4eb5d6f5 // fsub v21, v23, v21
-	FLDPQ 576(R11), (F24, F25)
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	FLDPQ 512(R19), (F28, F29)
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	WORD $0x6ebae69e // fcmgt v30, v20, v26
-	WORD $0x6efe1f54 // bif v20, v26, v30
-	WORD $0x6ebbe6bf // fcmgt v31, v21, v27
-	WORD $0x6eff1f75 // bif v21, v27, v31
-	WORD $0x6ebae6d8 // fcmgt v24, v22, v26
-	WORD $0x6ebbe6f9 // fcmgt v25, v23, v27
-	WORD $0x4e341f14 // and v20, v24, v20
-	WORD $0x4e351f35 // and v21, v25, v21
-	WORD $0x4ebcd698 // fsub v24, v20, v28
-	WORD $0x4ebdd6b9 // fsub v25, v21, v29
-	FLDPQ 384(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4ebcd508 // fsub v8, v8, v28
-	WORD $0x4ebdd529 // fsub v9, v9, v29
-	FLDPQ 416(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4ebcd400 // fsub v0, v0, v28
-	WORD $0x4ebdd421 // fsub v1, v1, v29
-	FLDPQ 448(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4ebcd610 // fsub v16, v16, v28
-	WORD $0x4ebdd631 // fsub v17, v17, v29
-	FLDPQ 480(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FLDPQ 512(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	FLDPQ 544(R11), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	WORD $0x4e39d463 // fadd v3, v3, v25
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip18
-	FLDPQ 288(R9), (F24, F25)
-	WORD $0x6e38dc5c // fmul v28, v2, v24
-	WORD $0x6e39dc7d // fmul v29, v3, v25
-	WORD $0x4e3cd5dc // fadd v28, v14, v28
-	WORD $0x4e3dd5fd // fadd v29, v15, v29
-	FLDPQ 864(R11), (F22, F23)
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	FLDPQ 896(R11), (F24, F25)
-	WORD $0x6e38dcd8 // fmul v24, v6, v24
-	WORD $0x6e39dcf9 // fmul v25, v7, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FLDPQ 288(R9), (F20, F21)
+	WORD $0x6e34dc5c // fmul v28, v2, v20
+	WORD $0x6e35dc7d // fmul v29, v3, v21
+	FLDPQ 576(R19), (F24, F25)
+	WORD $0x4e38d79c // fadd v28, v28, v24
+	WORD $0x4e39d7bd // fadd v29, v29, v25
+	FLDPQ 864(R11), (F24, F25)
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FLDPQ 896(R11), (F20, F21)
+	WORD $0x6e34dcd4 // fmul v20, v6, v20
+	WORD $0x6e35dcf5 // fmul v21, v7, v21
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
 	FLDPQ 928(R11), (F24, F25)
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	FLDPQ 768(R11), (F24, F25)
 	WORD $0x6e38dd18 // fmul v24, v8, v24
 	WORD $0x6e39dd39 // fmul v25, v9, v25
-	FSTPQ (F20, F21), 544(R19)
-	FLDPQ 800(R11), (F20, F21)
-	WORD $0x6e34dc14 // fmul v20, v0, v20
-	WORD $0x6e35dc35 // fmul v21, v1, v21
-	WORD $0x4e34d714 // fadd v20, v24, v20
-	WORD $0x4e35d735 // fadd v21, v25, v21
+	FSTPQ (F18, F19), 672(R19)
+	FLDPQ 800(R11), (F18, F19)
+	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e33dc33 // fmul v19, v1, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
 	FLDPQ 832(R11), (F24, F25)
 	WORD $0x6e38de18 // fmul v24, v16, v24
 	WORD $0x6e39de39 // fmul v25, v17, v25
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	WORD $0x4eb4d6d4 // fsub v20, v22, v20
-	WORD $0x4eb5d6f5 // fsub v21, v23, v21
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FLDPQ 160(R19), (F22, F23)
-	WORD $0x4eb4d6d4 // fsub v20, v22, v20
-	WORD $0x4eb5d6f5 // fsub v21, v23, v21
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x4eb2d692 // fsub v18, v20, v18
+	WORD $0x4eb3d6b3 // fsub v19, v21, v19
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 192(R19), (F20, F21)
+	WORD $0x4eb2d692 // fsub v18, v20, v18
+	WORD $0x4eb3d6b3 // fsub v19, v21, v19
 	FMOVQ 1152(R11), F24
 	FMOVQ 1168(R11), F25
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	WORD $0x4e34d494 // fadd v20, v4, v20
-	WORD $0x4e35d4b5 // fadd v21, v5, v21
-	WORD $0x6ebae69e // fcmgt v30, v20, v26
-	WORD $0x6efe1f54 // bif v20, v26, v30
-	WORD $0x6ebbe6bf // fcmgt v31, v21, v27
-	WORD $0x6eff1f75 // bif v21, v27, v31
-	WORD $0x6ebae6dc // fcmgt v28, v22, v26
-	WORD $0x6ebbe6fd // fcmgt v29, v23, v27
-	WORD $0x4e341f94 // and v20, v28, v20
-	WORD $0x4e351fb5 // and v21, v29, v21
-	WORD $0x4ea4d684 // fsub v4, v20, v4
-	WORD $0x4ea5d6a5 // fsub v5, v21, v5
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x4e32d492 // fadd v18, v4, v18
+	WORD $0x4e33d4b3 // fadd v19, v5, v19
+	FMOVQ 1312(R11), F28
+	FMOVQ 1328(R11), F29
+	WORD $0x4ebcd75c // fsub v28, v26, v28
+	WORD $0x4ebdd77d // fsub v29, v27, v29
+	WORD $0x6eb2e79e // fcmgt v30, v28, v18
+	WORD $0x6efe1f92 // bif v18, v28, v30
+	WORD $0x6eb3e7bf // fcmgt v31, v29, v19
+	WORD $0x6eff1fb3 // bif v19, v29, v31
+	WORD $0x6eb6e65e // fcmgt v30, v18, v22
+	WORD $0x6efe1ed2 // bif v18, v22, v30
+	WORD $0x6eb7e67f // fcmgt v31, v19, v23
+	WORD $0x6eff1ef3 // bif v19, v23, v31
+	WORD $0x6eb6e69c // fcmgt v28, v20, v22
+	WORD $0x6eb7e6bd // fcmgt v29, v21, v23
+	WORD $0x4e321f92 // and v18, v28, v18
+	WORD $0x4e331fb3 // and v19, v29, v19
+	WORD $0x4ea4d644 // fsub v4, v18, v4
+	WORD $0x4ea5d665 // fsub v5, v19, v5
 	FLDPQ 960(R11), (F28, F29)
 	WORD $0x6e3cdc9c // fmul v28, v4, v28
 	WORD $0x6e3ddcbd // fmul v29, v5, v29
@@ -10214,24 +10430,25 @@ join14:
 	FLDPQ 288(R9), (F4, F5)
 	WORD $0x6e24dc5c // fmul v28, v2, v4
 	WORD $0x6e25dc7d // fmul v29, v3, v5
-	WORD $0x4e3cd5dc // fadd v28, v14, v28
-	WORD $0x4e3dd5fd // fadd v29, v15, v29
-	FMOVQ 1440(R11), F24
-	FMOVQ 1456(R11), F25
-	WORD $0x6e38dd98 // fmul v24, v12, v24
-	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	FMOVQ 1472(R11), F22
-	FMOVQ 1488(R11), F23
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
+	FLDPQ 576(R19), (F24, F25)
+	WORD $0x4e38d79c // fadd v28, v28, v24
+	WORD $0x4e39d7bd // fadd v29, v29, v25
+	FMOVQ 1440(R11), F20
+	FMOVQ 1456(R11), F21
+	WORD $0x6e34dd94 // fmul v20, v12, v20
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	FMOVQ 1472(R11), F24
+	FMOVQ 1488(R11), F25
+	WORD $0x6e38dcd8 // fmul v24, v6, v24
+	WORD $0x6e39dcf9 // fmul v25, v7, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	FMOVQ 1504(R11), F24
 	FMOVQ 1520(R11), F25
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	FMOVQ 1344(R11), F24
 	FMOVQ 1360(R11), F25
 	WORD $0x6e38dd18 // fmul v24, v8, v24
@@ -10248,402 +10465,442 @@ join14:
 	WORD $0x6e39de39 // fmul v25, v17, v25
 	WORD $0x4e38d484 // fadd v4, v4, v24
 	WORD $0x4e39d4a5 // fadd v5, v5, v25
-	WORD $0x4ea4d6c4 // fsub v4, v22, v4
-	WORD $0x4ea5d6e5 // fsub v5, v23, v5
+	WORD $0x4ea4d684 // fsub v4, v20, v4
+	WORD $0x4ea5d6a5 // fsub v5, v21, v5
 	WORD $0x4e24d784 // fadd v4, v28, v4
 	WORD $0x4e25d7a5 // fadd v5, v29, v5
-	FLDPQ 128(R19), (F22, F23)
-	WORD $0x4ea4d6c4 // fsub v4, v22, v4
-	WORD $0x4ea5d6e5 // fsub v5, v23, v5
+	FLDPQ 160(R19), (F20, F21)
+	WORD $0x4ea4d684 // fsub v4, v20, v4
+	WORD $0x4ea5d6a5 // fsub v5, v21, v5
 	FMOVQ 1728(R11), F24
 	FMOVQ 1744(R11), F25
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e39dca5 // fmul v5, v5, v25
-	WORD $0x4e24d644 // fadd v4, v18, v4
-	WORD $0x4e25d665 // fadd v5, v19, v5
-	WORD $0x6ebae49e // fcmgt v30, v4, v26
-	WORD $0x6efe1f44 // bif v4, v26, v30
-	WORD $0x6ebbe4bf // fcmgt v31, v5, v27
-	WORD $0x6eff1f65 // bif v5, v27, v31
-	WORD $0x6ebae6dc // fcmgt v28, v22, v26
-	WORD $0x6ebbe6fd // fcmgt v29, v23, v27
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e25d5e5 // fadd v5, v15, v5
+	FMOVQ 1888(R11), F28
+	FMOVQ 1904(R11), F29
+	WORD $0x4ebcd75c // fsub v28, v26, v28
+	WORD $0x4ebdd77d // fsub v29, v27, v29
+	WORD $0x6ea4e79e // fcmgt v30, v28, v4
+	WORD $0x6efe1f84 // bif v4, v28, v30
+	WORD $0x6ea5e7bf // fcmgt v31, v29, v5
+	WORD $0x6eff1fa5 // bif v5, v29, v31
+	WORD $0x6eb6e49e // fcmgt v30, v4, v22
+	WORD $0x6efe1ec4 // bif v4, v22, v30
+	WORD $0x6eb7e4bf // fcmgt v31, v5, v23
+	WORD $0x6eff1ee5 // bif v5, v23, v31
+	WORD $0x6eb6e69c // fcmgt v28, v20, v22
+	WORD $0x6eb7e6bd // fcmgt v29, v21, v23
 	WORD $0x4e241f84 // and v4, v28, v4
 	WORD $0x4e251fa5 // and v5, v29, v5
-	WORD $0x4eb2d492 // fsub v18, v4, v18
-	WORD $0x4eb3d4b3 // fsub v19, v5, v19
+	WORD $0x4eaed48e // fsub v14, v4, v14
+	WORD $0x4eafd4af // fsub v15, v5, v15
 	FMOVQ 1536(R11), F28
 	FMOVQ 1552(R11), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4ebcd508 // fsub v8, v8, v28
 	WORD $0x4ebdd529 // fsub v9, v9, v29
 	FMOVQ 1568(R11), F28
 	FMOVQ 1584(R11), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4ebcd400 // fsub v0, v0, v28
 	WORD $0x4ebdd421 // fsub v1, v1, v29
 	FMOVQ 1600(R11), F28
 	FMOVQ 1616(R11), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4ebcd610 // fsub v16, v16, v28
 	WORD $0x4ebdd631 // fsub v17, v17, v29
 	FMOVQ 1632(R11), F28
 	FMOVQ 1648(R11), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4e3cd58c // fadd v12, v12, v28
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
 	FMOVQ 1664(R11), F28
 	FMOVQ 1680(R11), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4e3cd4c6 // fadd v6, v6, v28
 	WORD $0x4e3dd4e7 // fadd v7, v7, v29
 	FMOVQ 1696(R11), F28
 	FMOVQ 1712(R11), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
 	WORD $0x4e3cd54a // fadd v10, v10, v28
 	WORD $0x4e3dd56b // fadd v11, v11, v29
-	WORD $0x4e32d442 // fadd v2, v2, v18
-	WORD $0x4e33d463 // fadd v3, v3, v19
+	WORD $0x4e2ed442 // fadd v2, v2, v14
+	WORD $0x4e2fd463 // fadd v3, v3, v15
 join19:
 join18:
 join17:
-	FLDPQ 288(R9), (F18, F19)
-	WORD $0x6e32dc58 // fmul v24, v2, v18
-	WORD $0x6e33dc79 // fmul v25, v3, v19
-	WORD $0x4e38d5d8 // fadd v24, v14, v24
-	WORD $0x4e39d5f9 // fadd v25, v15, v25
-	FLDPQ 480(R9), (F28, F29)
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	FLDPQ 512(R9), (F22, F23)
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 544(R9), (F28, F29)
-	WORD $0x6e3cdd5c // fmul v28, v10, v28
-	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 384(R9), (F28, F29)
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	FLDPQ 416(R9), (F18, F19)
-	WORD $0x6e32dc12 // fmul v18, v0, v18
-	WORD $0x6e33dc33 // fmul v19, v1, v19
-	WORD $0x4e32d792 // fadd v18, v28, v18
-	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 288(R9), (F14, F15)
+	WORD $0x6e2edc58 // fmul v24, v2, v14
+	WORD $0x6e2fdc79 // fmul v25, v3, v15
+	FLDPQ 576(R19), (F28, F29)
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FLDPQ 512(R9), (F20, F21)
+	WORD $0x6e34dd94 // fmul v20, v12, v20
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	FLDPQ 544(R9), (F26, F27)
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FLDPQ 576(R9), (F26, F27)
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FLDPQ 416(R9), (F26, F27)
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
 	FLDPQ 448(R9), (F28, F29)
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 480(R9), (F28, F29)
 	WORD $0x6e3cde1c // fmul v28, v16, v28
 	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x4e3dd673 // fadd v19, v19, v29
-	WORD $0x4eb2d6d2 // fsub v18, v22, v18
-	WORD $0x4eb3d6f3 // fsub v19, v23, v19
-	WORD $0x4e32d712 // fadd v18, v24, v18
-	WORD $0x4e33d733 // fadd v19, v25, v19
-	FLDPQ 480(R19), (F22, F23)
-	WORD $0x4eb2d6d2 // fsub v18, v22, v18
-	WORD $0x4eb3d6f3 // fsub v19, v23, v19
-	FLDPQ 768(R9), (F22, F23)
-	WORD $0x6e36de52 // fmul v18, v18, v22
-	WORD $0x6e37de73 // fmul v19, v19, v23
-	FLDPQ 448(R19), (F22, F23)
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	WORD $0x6ebae65e // fcmgt v30, v18, v26
-	WORD $0x6efe1f52 // bif v18, v26, v30
-	WORD $0x6ebbe67f // fcmgt v31, v19, v27
-	WORD $0x6eff1f73 // bif v19, v27, v31
-	FLDPQ 416(R19), (F24, F25)
-	WORD $0x4e381e52 // and v18, v18, v24
-	WORD $0x4e391e73 // and v19, v19, v25
-	WORD $0x4eb6d656 // fsub v22, v18, v22
-	WORD $0x4eb7d677 // fsub v23, v19, v23
-	FLDPQ 576(R9), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d508 // fsub v8, v8, v24
-	WORD $0x4eb9d529 // fsub v9, v9, v25
-	FLDPQ 608(R9), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d400 // fsub v0, v0, v24
-	WORD $0x4eb9d421 // fsub v1, v1, v25
-	FLDPQ 640(R9), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d610 // fsub v16, v16, v24
-	WORD $0x4eb9d631 // fsub v17, v17, v25
-	FLDPQ 672(R9), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	FLDPQ 704(R9), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FLDPQ 736(R9), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
-	WORD $0x4e36d442 // fadd v2, v2, v22
-	WORD $0x4e37d463 // fadd v3, v3, v23
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x4ebad694 // fsub v20, v20, v26
+	WORD $0x4ebbd6b5 // fsub v21, v21, v27
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FLDPQ 544(R19), (F24, F25)
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
+	FLDPQ 800(R9), (F24, F25)
+	WORD $0x6e38de94 // fmul v20, v20, v24
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	FLDPQ 512(R19), (F24, F25)
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 480(R19), (F26, F27)
+	WORD $0x6eb4e75e // fcmgt v30, v26, v20
+	WORD $0x6efe1f54 // bif v20, v26, v30
+	WORD $0x6eb5e77f // fcmgt v31, v27, v21
+	WORD $0x6eff1f75 // bif v21, v27, v31
+	WORD $0x6eb6e69e // fcmgt v30, v20, v22
+	WORD $0x6efe1ed4 // bif v20, v22, v30
+	WORD $0x6eb7e6bf // fcmgt v31, v21, v23
+	WORD $0x6eff1ef5 // bif v21, v23, v31
+	FLDPQ 448(R19), (F26, F27)
+	WORD $0x4e3a1e94 // and v20, v20, v26
+	WORD $0x4e3b1eb5 // and v21, v21, v27
+	WORD $0x4eb8d698 // fsub v24, v20, v24
+	WORD $0x4eb9d6b9 // fsub v25, v21, v25
+	FLDPQ 608(R9), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4ebad508 // fsub v8, v8, v26
+	WORD $0x4ebbd529 // fsub v9, v9, v27
+	FLDPQ 640(R9), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x4ebbd421 // fsub v1, v1, v27
+	FLDPQ 672(R9), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4ebad610 // fsub v16, v16, v26
+	WORD $0x4ebbd631 // fsub v17, v17, v27
+	FLDPQ 704(R9), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	FLDPQ 736(R9), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	FLDPQ 768(R9), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip20
-	FLDPQ 288(R9), (F22, F23)
-	WORD $0x6e36dc58 // fmul v24, v2, v22
-	WORD $0x6e37dc79 // fmul v25, v3, v23
-	WORD $0x4e38d5d8 // fadd v24, v14, v24
-	WORD $0x4e39d5f9 // fadd v25, v15, v25
+	WORD $0x6e2edc58 // fmul v24, v2, v14
+	WORD $0x6e2fdc79 // fmul v25, v3, v15
+	FLDPQ 576(R19), (F26, F27)
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
 	FLDPQ 288(R11), (F28, F29)
 	WORD $0x6e3cdd9c // fmul v28, v12, v28
 	WORD $0x6e3dddbd // fmul v29, v13, v29
-	FSTPQ (F18, F19), 416(R19)
-	FLDPQ 320(R11), (F18, F19)
-	WORD $0x6e32dcd2 // fmul v18, v6, v18
-	WORD $0x6e33dcf3 // fmul v19, v7, v19
-	WORD $0x4e32d792 // fadd v18, v28, v18
-	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FSTPQ (F20, F21), 448(R19)
+	FLDPQ 320(R11), (F20, F21)
+	WORD $0x6e34dcd4 // fmul v20, v6, v20
+	WORD $0x6e35dcf5 // fmul v21, v7, v21
+	WORD $0x4e34d794 // fadd v20, v28, v20
+	WORD $0x4e35d7b5 // fadd v21, v29, v21
 	FLDPQ 352(R11), (F28, F29)
 	WORD $0x6e3cdd5c // fmul v28, v10, v28
 	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
 	FLDPQ 192(R11), (F28, F29)
 	WORD $0x6e3cdd1c // fmul v28, v8, v28
 	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	FLDPQ 224(R11), (F22, F23)
-	WORD $0x6e36dc16 // fmul v22, v0, v22
-	WORD $0x6e37dc37 // fmul v23, v1, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
+	FLDPQ 224(R11), (F26, F27)
+	WORD $0x6e3adc1a // fmul v26, v0, v26
+	WORD $0x6e3bdc3b // fmul v27, v1, v27
+	WORD $0x4e3ad79a // fadd v26, v28, v26
+	WORD $0x4e3bd7bb // fadd v27, v29, v27
 	FLDPQ 256(R11), (F28, F29)
 	WORD $0x6e3cde1c // fmul v28, v16, v28
 	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x4eb6d652 // fsub v18, v18, v22
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	WORD $0x4e32d712 // fadd v18, v24, v18
-	WORD $0x4e33d733 // fadd v19, v25, v19
-	FLDPQ 192(R19), (F22, F23)
-	WORD $0x4eb2d6d2 // fsub v18, v22, v18
-	WORD $0x4eb3d6f3 // fsub v19, v23, v19
-	FLDPQ 576(R11), (F24, F25)
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
-	FLDPQ 544(R19), (F24, F25)
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x6ebae65e // fcmgt v30, v18, v26
-	WORD $0x6efe1f52 // bif v18, v26, v30
-	WORD $0x6ebbe67f // fcmgt v31, v19, v27
-	WORD $0x6eff1f73 // bif v19, v27, v31
-	WORD $0x6ebae6d6 // fcmgt v22, v22, v26
-	WORD $0x6ebbe6f7 // fcmgt v23, v23, v27
-	WORD $0x4e321ed2 // and v18, v22, v18
-	WORD $0x4e331ef3 // and v19, v23, v19
-	WORD $0x4eb8d656 // fsub v22, v18, v24
-	WORD $0x4eb9d677 // fsub v23, v19, v25
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x4ebad694 // fsub v20, v20, v26
+	WORD $0x4ebbd6b5 // fsub v21, v21, v27
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	FLDPQ 224(R19), (F24, F25)
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
+	FLDPQ 576(R11), (F26, F27)
+	WORD $0x6e3ade94 // fmul v20, v20, v26
+	WORD $0x6e3bdeb5 // fmul v21, v21, v27
+	FLDPQ 672(R19), (F26, F27)
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FLDPQ 608(R19), (F28, F29)
+	FLDPQ 736(R11), (F14, F15)
+	WORD $0x4eaed78e // fsub v14, v28, v14
+	WORD $0x4eafd7af // fsub v15, v29, v15
+	WORD $0x6eb4e5de // fcmgt v30, v14, v20
+	WORD $0x6ebe1e8e // bit v14, v20, v30
+	WORD $0x6eb5e5ff // fcmgt v31, v15, v21
+	WORD $0x6ebf1eaf // bit v15, v21, v31
+	WORD $0x6eb6e5de // fcmgt v30, v14, v22
+	WORD $0x6efe1ece // bif v14, v22, v30
+	WORD $0x6eb7e5ff // fcmgt v31, v15, v23
+	WORD $0x6eff1eef // bif v15, v23, v31
+	WORD $0x6eb6e714 // fcmgt v20, v24, v22
+	WORD $0x6eb7e735 // fcmgt v21, v25, v23
+	WORD $0x4e2e1e8e // and v14, v20, v14
+	WORD $0x4e2f1eaf // and v15, v21, v15
+	WORD $0x4ebad5d4 // fsub v20, v14, v26
+	WORD $0x4ebbd5f5 // fsub v21, v15, v27
 	FLDPQ 384(R11), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
 	WORD $0x4eb8d508 // fsub v8, v8, v24
 	WORD $0x4eb9d529 // fsub v9, v9, v25
 	FLDPQ 416(R11), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
 	WORD $0x4eb8d400 // fsub v0, v0, v24
 	WORD $0x4eb9d421 // fsub v1, v1, v25
 	FLDPQ 448(R11), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
 	WORD $0x4eb8d610 // fsub v16, v16, v24
 	WORD $0x4eb9d631 // fsub v17, v17, v25
 	FLDPQ 480(R11), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
 	FLDPQ 512(R11), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
 	WORD $0x4e38d4c6 // fadd v6, v6, v24
 	WORD $0x4e39d4e7 // fadd v7, v7, v25
 	FLDPQ 544(R11), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
 	WORD $0x4e38d54a // fadd v10, v10, v24
 	WORD $0x4e39d56b // fadd v11, v11, v25
-	WORD $0x4e36d442 // fadd v2, v2, v22
-	WORD $0x4e37d463 // fadd v3, v3, v23
-	MOVW 96(R8), R22
-	CMP $2, R22
-	BLE skip21
-	FLDPQ 288(R9), (F22, F23)
-	WORD $0x6e36dc58 // fmul v24, v2, v22
-	WORD $0x6e37dc79 // fmul v25, v3, v23
-	WORD $0x4e38d5d8 // fadd v24, v14, v24
-	WORD $0x4e39d5f9 // fadd v25, v15, v25
-	FLDPQ 864(R11), (F28, F29)
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	FLDPQ 896(R11), (F22, F23)
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 928(R11), (F28, F29)
-	WORD $0x6e3cdd5c // fmul v28, v10, v28
-	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 768(R11), (F28, F29)
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	FSTPQ (F18, F19), 448(R19)
-	FLDPQ 800(R11), (F18, F19)
-	WORD $0x6e32dc12 // fmul v18, v0, v18
-	WORD $0x6e33dc33 // fmul v19, v1, v19
-	WORD $0x4e32d792 // fadd v18, v28, v18
-	WORD $0x4e33d7b3 // fadd v19, v29, v19
-	FLDPQ 832(R11), (F28, F29)
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x4e3dd673 // fadd v19, v19, v29
-	WORD $0x4eb2d6d2 // fsub v18, v22, v18
-	WORD $0x4eb3d6f3 // fsub v19, v23, v19
-	WORD $0x4e32d712 // fadd v18, v24, v18
-	WORD $0x4e33d733 // fadd v19, v25, v19
-	FLDPQ 160(R19), (F22, F23)
-	WORD $0x4eb2d6d2 // fsub v18, v22, v18
-	WORD $0x4eb3d6f3 // fsub v19, v23, v19
-	FMOVQ 1152(R11), F24
-	FMOVQ 1168(R11), F25
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
-	WORD $0x4e32d692 // fadd v18, v20, v18
-	WORD $0x4e33d6b3 // fadd v19, v21, v19
-	WORD $0x6ebae65e // fcmgt v30, v18, v26
-	WORD $0x6efe1f52 // bif v18, v26, v30
-	WORD $0x6ebbe67f // fcmgt v31, v19, v27
-	WORD $0x6eff1f73 // bif v19, v27, v31
-	WORD $0x6ebae6d6 // fcmgt v22, v22, v26
-	WORD $0x6ebbe6f7 // fcmgt v23, v23, v27
-	WORD $0x4e321ed2 // and v18, v22, v18
-	WORD $0x4e331ef3 // and v19, v23, v19
-	WORD $0x4eb4d654 // fsub v20, v18, v20
-	WORD $0x4eb5d675 // fsub v21, v19, v21
-	FLDPQ 960(R11), (F22, F23)
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4eb6d508 // fsub v8, v8, v22
-	WORD $0x4eb7d529 // fsub v9, v9, v23
-	FLDPQ 992(R11), (F22, F23)
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4eb6d400 // fsub v0, v0, v22
-	WORD $0x4eb7d421 // fsub v1, v1, v23
-	FMOVQ 1024(R11), F22
-	FMOVQ 1040(R11), F23
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4eb6d610 // fsub v16, v16, v22
-	WORD $0x4eb7d631 // fsub v17, v17, v23
-	FMOVQ 1056(R11), F22
-	FMOVQ 1072(R11), F23
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	FMOVQ 1088(R11), F22
-	FMOVQ 1104(R11), F23
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
-	FMOVQ 1120(R11), F22
-	FMOVQ 1136(R11), F23
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4e36d54a // fadd v10, v10, v22
-	WORD $0x4e37d56b // fadd v11, v11, v23
 	WORD $0x4e34d442 // fadd v2, v2, v20
 	WORD $0x4e35d463 // fadd v3, v3, v21
 	MOVW 96(R8), R22
+	CMP $2, R22
+	BLE skip21
+	FLDPQ 288(R9), (F20, F21)
+	WORD $0x6e34dc58 // fmul v24, v2, v20
+	WORD $0x6e35dc79 // fmul v25, v3, v21
+	FLDPQ 576(R19), (F26, F27)
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 864(R11), (F26, F27)
+	WORD $0x6e3add9a // fmul v26, v12, v26
+	WORD $0x6e3bddbb // fmul v27, v13, v27
+	FLDPQ 896(R11), (F20, F21)
+	WORD $0x6e34dcd4 // fmul v20, v6, v20
+	WORD $0x6e35dcf5 // fmul v21, v7, v21
+	WORD $0x4e34d754 // fadd v20, v26, v20
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	FLDPQ 928(R11), (F26, F27)
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FLDPQ 768(R11), (F26, F27)
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	FSTPQ (F14, F15), 480(R19)
+	FLDPQ 800(R11), (F14, F15)
+	WORD $0x6e2edc0e // fmul v14, v0, v14
+	WORD $0x6e2fdc2f // fmul v15, v1, v15
+	WORD $0x4e2ed74e // fadd v14, v26, v14
+	WORD $0x4e2fd76f // fadd v15, v27, v15
+	FLDPQ 832(R11), (F26, F27)
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	WORD $0x4eaed68e // fsub v14, v20, v14
+	WORD $0x4eafd6af // fsub v15, v21, v15
+	WORD $0x4e2ed70e // fadd v14, v24, v14
+	WORD $0x4e2fd72f // fadd v15, v25, v15
+	FLDPQ 192(R19), (F20, F21)
+	WORD $0x4eaed68e // fsub v14, v20, v14
+	WORD $0x4eafd6af // fsub v15, v21, v15
+	FMOVQ 1152(R11), F24
+	FMOVQ 1168(R11), F25
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x4e2ed64e // fadd v14, v18, v14
+	WORD $0x4e2fd66f // fadd v15, v19, v15
+	FMOVQ 1312(R11), F24
+	FMOVQ 1328(R11), F25
+	WORD $0x4eb8d79a // fsub v26, v28, v24
+	WORD $0x4eb9d7bb // fsub v27, v29, v25
+	WORD $0x6eaee75e // fcmgt v30, v26, v14
+	WORD $0x6efe1f4e // bif v14, v26, v30
+	WORD $0x6eafe77f // fcmgt v31, v27, v15
+	WORD $0x6eff1f6f // bif v15, v27, v31
+	WORD $0x6eb6e5de // fcmgt v30, v14, v22
+	WORD $0x6efe1ece // bif v14, v22, v30
+	WORD $0x6eb7e5ff // fcmgt v31, v15, v23
+	WORD $0x6eff1eef // bif v15, v23, v31
+	WORD $0x6eb6e694 // fcmgt v20, v20, v22
+	WORD $0x6eb7e6b5 // fcmgt v21, v21, v23
+	WORD $0x4e2e1e8e // and v14, v20, v14
+	WORD $0x4e2f1eaf // and v15, v21, v15
+	WORD $0x4eb2d5d2 // fsub v18, v14, v18
+	WORD $0x4eb3d5f3 // fsub v19, v15, v19
+	FLDPQ 960(R11), (F20, F21)
+	WORD $0x6e34de54 // fmul v20, v18, v20
+	WORD $0x6e35de75 // fmul v21, v19, v21
+	WORD $0x4eb4d508 // fsub v8, v8, v20
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	FLDPQ 992(R11), (F20, F21)
+	WORD $0x6e34de54 // fmul v20, v18, v20
+	WORD $0x6e35de75 // fmul v21, v19, v21
+	WORD $0x4eb4d400 // fsub v0, v0, v20
+	WORD $0x4eb5d421 // fsub v1, v1, v21
+	FMOVQ 1024(R11), F20
+	FMOVQ 1040(R11), F21
+	WORD $0x6e34de54 // fmul v20, v18, v20
+	WORD $0x6e35de75 // fmul v21, v19, v21
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x4eb5d631 // fsub v17, v17, v21
+	FMOVQ 1056(R11), F20
+	FMOVQ 1072(R11), F21
+	WORD $0x6e34de54 // fmul v20, v18, v20
+	WORD $0x6e35de75 // fmul v21, v19, v21
+	WORD $0x4e34d58c // fadd v12, v12, v20
+	WORD $0x4e35d5ad // fadd v13, v13, v21
+	FMOVQ 1088(R11), F20
+	FMOVQ 1104(R11), F21
+	WORD $0x6e34de54 // fmul v20, v18, v20
+	WORD $0x6e35de75 // fmul v21, v19, v21
+	WORD $0x4e34d4c6 // fadd v6, v6, v20
+	WORD $0x4e35d4e7 // fadd v7, v7, v21
+	FMOVQ 1120(R11), F20
+	FMOVQ 1136(R11), F21
+	WORD $0x6e34de54 // fmul v20, v18, v20
+	WORD $0x6e35de75 // fmul v21, v19, v21
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	WORD $0x4e33d463 // fadd v3, v3, v19
+	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip22
-	FLDPQ 288(R9), (F20, F21)
-	WORD $0x6e34dc54 // fmul v20, v2, v20
-	WORD $0x6e35dc75 // fmul v21, v3, v21
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
+	FLDPQ 288(R9), (F18, F19)
+	WORD $0x6e32dc52 // fmul v18, v2, v18
+	WORD $0x6e33dc73 // fmul v19, v3, v19
+	FLDPQ 576(R19), (F20, F21)
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	WORD $0x4e35d673 // fadd v19, v19, v21
 	FMOVQ 1440(R11), F20
 	FMOVQ 1456(R11), F21
 	WORD $0x6e34dd94 // fmul v20, v12, v20
 	WORD $0x6e35ddb5 // fmul v21, v13, v21
-	FMOVQ 1472(R11), F22
-	FMOVQ 1488(R11), F23
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FMOVQ 1504(R11), F22
-	FMOVQ 1520(R11), F23
-	WORD $0x6e36dd56 // fmul v22, v10, v22
-	WORD $0x6e37dd77 // fmul v23, v11, v23
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FMOVQ 1344(R11), F22
-	FMOVQ 1360(R11), F23
-	WORD $0x6e36dd16 // fmul v22, v8, v22
-	WORD $0x6e37dd37 // fmul v23, v9, v23
+	FMOVQ 1472(R11), F26
+	FMOVQ 1488(R11), F27
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FMOVQ 1504(R11), F26
+	FMOVQ 1520(R11), F27
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FMOVQ 1344(R11), F26
+	FMOVQ 1360(R11), F27
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
 	FMOVQ 1376(R11), F24
 	FMOVQ 1392(R11), F25
 	WORD $0x6e38dc18 // fmul v24, v0, v24
 	WORD $0x6e39dc39 // fmul v25, v1, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 1408(R11), F24
-	FMOVQ 1424(R11), F25
-	WORD $0x6e38de18 // fmul v24, v16, v24
-	WORD $0x6e39de39 // fmul v25, v17, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x4eb6d694 // fsub v20, v20, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FLDPQ 128(R19), (F20, F21)
-	WORD $0x4eaed68e // fsub v14, v20, v14
-	WORD $0x4eafd6af // fsub v15, v21, v15
-	FMOVQ 1728(R11), F22
-	FMOVQ 1744(R11), F23
-	WORD $0x6e36ddce // fmul v14, v14, v22
-	WORD $0x6e37ddef // fmul v15, v15, v23
-	WORD $0x4e2ed48e // fadd v14, v4, v14
-	WORD $0x4e2fd4af // fadd v15, v5, v15
-	WORD $0x6ebae5de // fcmgt v30, v14, v26
-	WORD $0x6efe1f4e // bif v14, v26, v30
-	WORD $0x6ebbe5ff // fcmgt v31, v15, v27
-	WORD $0x6eff1f6f // bif v15, v27, v31
-	WORD $0x6ebae694 // fcmgt v20, v20, v26
-	WORD $0x6ebbe6b5 // fcmgt v21, v21, v27
-	WORD $0x4e2e1e8e // and v14, v20, v14
-	WORD $0x4e2f1eaf // and v15, v21, v15
-	WORD $0x4ea4d5c4 // fsub v4, v14, v4
-	WORD $0x4ea5d5e5 // fsub v5, v15, v5
+	WORD $0x4e38d758 // fadd v24, v26, v24
+	WORD $0x4e39d779 // fadd v25, v27, v25
+	FMOVQ 1408(R11), F26
+	FMOVQ 1424(R11), F27
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	FLDPQ 160(R19), (F20, F21)
+	WORD $0x4eb2d692 // fsub v18, v20, v18
+	WORD $0x4eb3d6b3 // fsub v19, v21, v19
+	FMOVQ 1728(R11), F24
+	FMOVQ 1744(R11), F25
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x4e32d492 // fadd v18, v4, v18
+	WORD $0x4e33d4b3 // fadd v19, v5, v19
+	FMOVQ 1888(R11), F24
+	FMOVQ 1904(R11), F25
+	WORD $0x4eb8d79a // fsub v26, v28, v24
+	WORD $0x4eb9d7bb // fsub v27, v29, v25
+	WORD $0x6eb2e75e // fcmgt v30, v26, v18
+	WORD $0x6efe1f52 // bif v18, v26, v30
+	WORD $0x6eb3e77f // fcmgt v31, v27, v19
+	WORD $0x6eff1f73 // bif v19, v27, v31
+	WORD $0x6eb6e65e // fcmgt v30, v18, v22
+	WORD $0x6efe1ed2 // bif v18, v22, v30
+	WORD $0x6eb7e67f // fcmgt v31, v19, v23
+	WORD $0x6eff1ef3 // bif v19, v23, v31
+	WORD $0x6eb6e694 // fcmgt v20, v20, v22
+	WORD $0x6eb7e6b5 // fcmgt v21, v21, v23
+	WORD $0x4e321e92 // and v18, v20, v18
+	WORD $0x4e331eb3 // and v19, v21, v19
+	WORD $0x4ea4d644 // fsub v4, v18, v4
+	WORD $0x4ea5d665 // fsub v5, v19, v5
 	FMOVQ 1536(R11), F20
 	FMOVQ 1552(R11), F21
 	WORD $0x6e34dc94 // fmul v20, v4, v20
@@ -10685,16 +10942,16 @@ join17:
 join22:
 join21:
 join20:
-	FLDPQ 928(R9), (F4, F5)
-	FLDPQ 416(R19), (F20, F21)
+	FLDPQ 960(R9), (F4, F5)
+	FLDPQ 448(R19), (F20, F21)
 	WORD $0x4e34d484 // fadd v4, v4, v20
 	WORD $0x4e35d4a5 // fadd v5, v5, v21
-	FSTPQ (F4, F5), 928(R9)
+	FSTPQ (F4, F5), 960(R9)
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip23
 	FLDPQ 736(R11), (F4, F5)
-	FLDPQ 448(R19), (F20, F21)
+	FLDPQ 480(R19), (F20, F21)
 	WORD $0x4e34d484 // fadd v4, v4, v20
 	WORD $0x4e35d4a5 // fadd v5, v5, v21
 	FSTPQ (F4, F5), 736(R11)
@@ -10703,8 +10960,8 @@ join20:
 	BLE skip24
 	FMOVQ 1312(R11), F4
 	FMOVQ 1328(R11), F5
-	WORD $0x4e24d644 // fadd v4, v18, v4
-	WORD $0x4e25d665 // fadd v5, v19, v5
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e25d5e5 // fadd v5, v15, v5
 	FMOVQ F4, 1312(R11)
 	FMOVQ F5, 1328(R11)
 	MOVW 96(R8), R22
@@ -10712,8 +10969,8 @@ join20:
 	BLE skip25
 	FMOVQ 1888(R11), F4
 	FMOVQ 1904(R11), F5
-	WORD $0x4e24d5c4 // fadd v4, v14, v4
-	WORD $0x4e25d5e5 // fadd v5, v15, v5
+	WORD $0x4e24d644 // fadd v4, v18, v4
+	WORD $0x4e25d665 // fadd v5, v19, v5
 	FMOVQ F4, 1888(R11)
 	FMOVQ F5, 1904(R11)
 join25:
@@ -10734,56 +10991,56 @@ join23:
 	FLDPQ 32(R9), (F20, F21)
 	WORD $0x6e34ddd4 // fmul v20, v14, v20
 	WORD $0x6e35ddf5 // fmul v21, v15, v21
-	FLDPQ 64(R9), (F22, F23)
-	WORD $0x6e36dc56 // fmul v22, v2, v22
-	WORD $0x6e37dc77 // fmul v23, v3, v23
-	FLDPQ 384(R19), (F24, F25)
-	WORD $0x4eb2d712 // fsub v18, v24, v18
-	WORD $0x4eb3d733 // fsub v19, v25, v19
-	FLDPQ 352(R19), (F24, F25)
-	WORD $0x4eb4d714 // fsub v20, v24, v20
-	WORD $0x4eb5d735 // fsub v21, v25, v21
-	FLDPQ 320(R19), (F24, F25)
-	WORD $0x4eb6d716 // fsub v22, v24, v22
-	WORD $0x4eb7d737 // fsub v23, v25, v23
-	FLDPQ 96(R9), (F24, F25)
-	WORD $0x6e38dc84 // fmul v4, v4, v24
-	WORD $0x6e39dca5 // fmul v5, v5, v25
-	FLDPQ 128(R9), (F24, F25)
-	WORD $0x6e38ddce // fmul v14, v14, v24
-	WORD $0x6e39ddef // fmul v15, v15, v25
-	FLDPQ 160(R9), (F24, F25)
-	WORD $0x6e38dc42 // fmul v2, v2, v24
-	WORD $0x6e39dc63 // fmul v3, v3, v25
-	FLDPQ 288(R19), (F24, F25)
-	WORD $0x4e38d484 // fadd v4, v4, v24
-	WORD $0x4e39d4a5 // fadd v5, v5, v25
-	FLDPQ 256(R19), (F24, F25)
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	FLDPQ 224(R19), (F24, F25)
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	WORD $0x4e39d463 // fadd v3, v3, v25
-	WORD $0x4e943a58 // zip1.4s v24, v18, v20
-	WORD $0x4e953a79 // zip1.4s v25, v19, v21
+	FLDPQ 64(R9), (F24, F25)
+	WORD $0x6e38dc58 // fmul v24, v2, v24
+	WORD $0x6e39dc79 // fmul v25, v3, v25
+	FLDPQ 416(R19), (F26, F27)
+	WORD $0x4eb2d752 // fsub v18, v26, v18
+	WORD $0x4eb3d773 // fsub v19, v27, v19
+	FLDPQ 384(R19), (F26, F27)
+	WORD $0x4eb4d754 // fsub v20, v26, v20
+	WORD $0x4eb5d775 // fsub v21, v27, v21
+	FLDPQ 352(R19), (F26, F27)
+	WORD $0x4eb8d758 // fsub v24, v26, v24
+	WORD $0x4eb9d779 // fsub v25, v27, v25
+	FLDPQ 96(R9), (F26, F27)
+	WORD $0x6e3adc84 // fmul v4, v4, v26
+	WORD $0x6e3bdca5 // fmul v5, v5, v27
+	FLDPQ 128(R9), (F26, F27)
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3bddef // fmul v15, v15, v27
+	FLDPQ 160(R9), (F26, F27)
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	FLDPQ 320(R19), (F26, F27)
+	WORD $0x4e3ad484 // fadd v4, v4, v26
+	WORD $0x4e3bd4a5 // fadd v5, v5, v27
+	FLDPQ 288(R19), (F26, F27)
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	FLDPQ 256(R19), (F26, F27)
+	WORD $0x4e3ad442 // fadd v2, v2, v26
+	WORD $0x4e3bd463 // fadd v3, v3, v27
+	WORD $0x4e943a5a // zip1.4s v26, v18, v20
+	WORD $0x4e953a7b // zip1.4s v27, v19, v21
 	WORD $0x4e947a52 // zip2.4s v18, v18, v20
 	WORD $0x4e957a73 // zip2.4s v19, v19, v21
-	WORD $0x4e9a3ad4 // zip1.4s v20, v22, v26
-	WORD $0x4e9b3af5 // zip1.4s v21, v23, v27
-	WORD $0x4e9a7ad6 // zip2.4s v22, v22, v26
-	WORD $0x4e9b7af7 // zip2.4s v23, v23, v27
-	WORD $0x4ed43b1c // zip1.2d v28, v24, v20
-	WORD $0x4ed53b3d // zip1.2d v29, v25, v21
-	WORD $0x4ed47b14 // zip2.2d v20, v24, v20
-	WORD $0x4ed57b35 // zip2.2d v21, v25, v21
-	WORD $0x4ed63a58 // zip1.2d v24, v18, v22
-	WORD $0x4ed73a79 // zip1.2d v25, v19, v23
-	WORD $0x4ed67a52 // zip2.2d v18, v18, v22
-	WORD $0x4ed77a73 // zip2.2d v19, v19, v23
+	WORD $0x4e963b14 // zip1.4s v20, v24, v22
+	WORD $0x4e973b35 // zip1.4s v21, v25, v23
+	WORD $0x4e967b18 // zip2.4s v24, v24, v22
+	WORD $0x4e977b39 // zip2.4s v25, v25, v23
+	WORD $0x4ed43b5c // zip1.2d v28, v26, v20
+	WORD $0x4ed53b7d // zip1.2d v29, v27, v21
+	WORD $0x4ed47b54 // zip2.2d v20, v26, v20
+	WORD $0x4ed57b75 // zip2.2d v21, v27, v21
+	WORD $0x4ed83a5a // zip1.2d v26, v18, v24
+	WORD $0x4ed93a7b // zip1.2d v27, v19, v25
+	WORD $0x4ed87a52 // zip2.2d v18, v18, v24
+	WORD $0x4ed97a73 // zip2.2d v19, v19, v25
 	MOVD velocities_base+144(FP), R23
 	MOVD $32, R24
 	MOVD s+168(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 0(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -10820,18 +11077,18 @@ join23:
 	FMOVQ F29, 0(R4)
 	FMOVQ F20, 0(R1)
 	FMOVQ F21, 0(R5)
-	FMOVQ F24, 0(R2)
-	FMOVQ F25, 0(R6)
+	FMOVQ F26, 0(R2)
+	FMOVQ F27, 0(R6)
 	FMOVQ F18, 0(R3)
 	FMOVQ F19, 0(R7)
 	WORD $0x4e803912 // zip1.4s v18, v8, v0
 	WORD $0x4e813933 // zip1.4s v19, v9, v1
 	WORD $0x4e807900 // zip2.4s v0, v8, v0
 	WORD $0x4e817921 // zip2.4s v1, v9, v1
-	WORD $0x4e9a3a08 // zip1.4s v8, v16, v26
-	WORD $0x4e9b3a29 // zip1.4s v9, v17, v27
-	WORD $0x4e9a7a10 // zip2.4s v16, v16, v26
-	WORD $0x4e9b7a31 // zip2.4s v17, v17, v27
+	WORD $0x4e963a08 // zip1.4s v8, v16, v22
+	WORD $0x4e973a29 // zip1.4s v9, v17, v23
+	WORD $0x4e967a10 // zip2.4s v16, v16, v22
+	WORD $0x4e977a31 // zip2.4s v17, v17, v23
 	WORD $0x4ec83a54 // zip1.2d v20, v18, v8
 	WORD $0x4ec93a75 // zip1.2d v21, v19, v9
 	WORD $0x4ec87a48 // zip2.2d v8, v18, v8
@@ -10852,10 +11109,10 @@ join23:
 	WORD $0x4e8f38a1 // zip1.4s v1, v5, v15
 	WORD $0x4e8e7884 // zip2.4s v4, v4, v14
 	WORD $0x4e8f78a5 // zip2.4s v5, v5, v15
-	WORD $0x4e9a3848 // zip1.4s v8, v2, v26
-	WORD $0x4e9b3869 // zip1.4s v9, v3, v27
-	WORD $0x4e9a7842 // zip2.4s v2, v2, v26
-	WORD $0x4e9b7863 // zip2.4s v3, v3, v27
+	WORD $0x4e963848 // zip1.4s v8, v2, v22
+	WORD $0x4e973869 // zip1.4s v9, v3, v23
+	WORD $0x4e967842 // zip2.4s v2, v2, v22
+	WORD $0x4e977863 // zip2.4s v3, v3, v23
 	WORD $0x4ec8380e // zip1.2d v14, v0, v8
 	WORD $0x4ec9382f // zip1.2d v15, v1, v9
 	WORD $0x4ec87800 // zip2.2d v0, v0, v8
@@ -10867,7 +11124,7 @@ join23:
 	MOVD velocities_base+144(FP), R23
 	MOVD $32, R24
 	MOVD s+168(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 32(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -10912,10 +11169,10 @@ join23:
 	WORD $0x4e8739a1 // zip1.4s v1, v13, v7
 	WORD $0x4e867982 // zip2.4s v2, v12, v6
 	WORD $0x4e8779a3 // zip2.4s v3, v13, v7
-	WORD $0x4e9a3944 // zip1.4s v4, v10, v26
-	WORD $0x4e9b3965 // zip1.4s v5, v11, v27
-	WORD $0x4e9a7946 // zip2.4s v6, v10, v26
-	WORD $0x4e9b7967 // zip2.4s v7, v11, v27
+	WORD $0x4e963944 // zip1.4s v4, v10, v22
+	WORD $0x4e973965 // zip1.4s v5, v11, v23
+	WORD $0x4e967946 // zip2.4s v6, v10, v22
+	WORD $0x4e977967 // zip2.4s v7, v11, v23
 	WORD $0x4ec43808 // zip1.2d v8, v0, v4
 	WORD $0x4ec53829 // zip1.2d v9, v1, v5
 	WORD $0x4ec47800 // zip2.2d v0, v0, v4
@@ -10934,7 +11191,7 @@ join23:
 	FMOVQ F3, 16(R7)
 join4:
 	ADD $128, R8
-	ADD $960, R9
+	ADD $992, R9
 	ADD $1344, R10
 	ADD $2240, R11
 	SUB $1, R21
@@ -10960,152 +11217,156 @@ skip1:
 	WORD $0x4eaf1df5 // orr v21, v15, v15
 	JMP join1
 skip7:
-	WORD $0x4eb61ed2 // orr v18, v22, v22
-	WORD $0x4eb71ef3 // orr v19, v23, v23
-	FLDPQ 128(R19), (F24, F25)
+	FSTPQ (F14, F15), 576(R19)
+	WORD $0x4eb61ece // orr v14, v22, v22
+	WORD $0x4eb71eef // orr v15, v23, v23
+	FLDPQ 160(R19), (F24, F25)
 	JMP join7
 skip6:
-	FSTPQ (F4, F5), 480(R19)
+	FSTPQ (F14, F15), 576(R19)
 	WORD $0x4eb61ec4 // orr v4, v22, v22
 	WORD $0x4eb71ee5 // orr v5, v23, v23
-	WORD $0x4eb61ed2 // orr v18, v22, v22
-	WORD $0x4eb71ef3 // orr v19, v23, v23
-	FLDPQ 128(R19), (F24, F25)
+	WORD $0x4eb61ece // orr v14, v22, v22
+	WORD $0x4eb71eef // orr v15, v23, v23
+	FLDPQ 160(R19), (F24, F25)
 	JMP join6
 skip5:
-	FSTPQ (F18, F19), 416(R19)
-	FSTPQ (F2, F3), 448(R19)
-	FSTPQ (F4, F5), 480(R19)
+	FSTPQ (F24, F25), 480(R19)
+	FSTPQ (F2, F3), 512(R19)
+	FSTPQ (F4, F5), 544(R19)
+	FSTPQ (F14, F15), 576(R19)
 	WORD $0x4eb61ec2 // orr v2, v22, v22
 	WORD $0x4eb71ee3 // orr v3, v23, v23
 	WORD $0x4eb61ec4 // orr v4, v22, v22
 	WORD $0x4eb71ee5 // orr v5, v23, v23
-	WORD $0x4eb61ed2 // orr v18, v22, v22
-	WORD $0x4eb71ef3 // orr v19, v23, v23
-	WORD $0x4eb81f14 // orr v20, v24, v24
-	WORD $0x4eb91f35 // orr v21, v25, v25
-	FLDPQ 128(R19), (F24, F25)
+	WORD $0x4eb61ece // orr v14, v22, v22
+	WORD $0x4eb71eef // orr v15, v23, v23
+	FLDPQ 160(R19), (F24, F25)
 	JMP join5
 skip10:
-	WORD $0x4eb21e44 // orr v4, v18, v18
-	WORD $0x4eb31e65 // orr v5, v19, v19
-	FLDPQ 128(R19), (F22, F23)
+	WORD $0x4eae1dc4 // orr v4, v14, v14
+	WORD $0x4eaf1de5 // orr v5, v15, v15
+	FLDPQ 160(R19), (F20, F21)
 	JMP join10
 skip9:
-	FSTPQ (F22, F23), 512(R19)
-	WORD $0x4ea41c94 // orr v20, v4, v4
-	WORD $0x4ea51cb5 // orr v21, v5, v5
-	WORD $0x4eb21e44 // orr v4, v18, v18
-	WORD $0x4eb31e65 // orr v5, v19, v19
-	FLDPQ 128(R19), (F22, F23)
+	FSTPQ (F18, F19), 640(R19)
+	WORD $0x4ea41c92 // orr v18, v4, v4
+	WORD $0x4ea51cb3 // orr v19, v5, v5
+	WORD $0x4eae1dc4 // orr v4, v14, v14
+	WORD $0x4eaf1de5 // orr v5, v15, v15
+	FLDPQ 160(R19), (F20, F21)
 	JMP join9
 skip8:
-	FSTPQ (F22, F23), 448(R19)
-	FSTPQ (F2, F3), 512(R19)
+	FSTPQ (F18, F19), 512(R19)
+	FSTPQ (F2, F3), 640(R19)
 	WORD $0x4eb41e82 // orr v2, v20, v20
 	WORD $0x4eb51ea3 // orr v3, v21, v21
-	WORD $0x4ea41c94 // orr v20, v4, v4
-	WORD $0x4ea51cb5 // orr v21, v5, v5
-	WORD $0x4eb21e44 // orr v4, v18, v18
-	WORD $0x4eb31e65 // orr v5, v19, v19
-	FLDPQ 128(R19), (F22, F23)
+	WORD $0x4ea41c92 // orr v18, v4, v4
+	WORD $0x4ea51cb3 // orr v19, v5, v5
+	WORD $0x4eae1dc4 // orr v4, v14, v14
+	WORD $0x4eaf1de5 // orr v5, v15, v15
+	FLDPQ 160(R19), (F20, F21)
+	FLDPQ 608(R19), (F28, F29)
 	JMP join8
 skip13:
-	WORD $0x4ea41c94 // orr v20, v4, v4
-	WORD $0x4ea51cb5 // orr v21, v5, v5
-	FLDPQ 128(R19), (F22, F23)
+	WORD $0x4ea41c92 // orr v18, v4, v4
+	WORD $0x4ea51cb3 // orr v19, v5, v5
+	FLDPQ 160(R19), (F20, F21)
 	JMP join13
 skip12:
-	FSTPQ (F18, F19), 544(R19)
-	WORD $0x4eb41e92 // orr v18, v20, v20
-	WORD $0x4eb51eb3 // orr v19, v21, v21
-	WORD $0x4ea41c94 // orr v20, v4, v4
-	WORD $0x4ea51cb5 // orr v21, v5, v5
-	FLDPQ 128(R19), (F22, F23)
+	FSTPQ (F14, F15), 672(R19)
+	WORD $0x4eb21e4e // orr v14, v18, v18
+	WORD $0x4eb31e6f // orr v15, v19, v19
+	WORD $0x4ea41c92 // orr v18, v4, v4
+	WORD $0x4ea51cb3 // orr v19, v5, v5
+	FLDPQ 160(R19), (F20, F21)
 	JMP join12
 skip11:
-	FSTPQ (F22, F23), 448(R19)
+	FSTPQ (F20, F21), 512(R19)
 	FSTPQ (F0, F1), 32(R19)
-	FLDPQ 512(R19), (F0, F1)
-	FSTPQ (F0, F1), 544(R19)
+	FLDPQ 640(R19), (F0, F1)
+	FSTPQ (F0, F1), 672(R19)
 	FLDPQ 32(R19), (F0, F1)
-	WORD $0x4eb41e92 // orr v18, v20, v20
-	WORD $0x4eb51eb3 // orr v19, v21, v21
-	WORD $0x4ea41c94 // orr v20, v4, v4
-	WORD $0x4ea51cb5 // orr v21, v5, v5
-	FLDPQ 128(R19), (F22, F23)
+	WORD $0x4eb21e4e // orr v14, v18, v18
+	WORD $0x4eb31e6f // orr v15, v19, v19
+	WORD $0x4ea41c92 // orr v18, v4, v4
+	WORD $0x4ea51cb3 // orr v19, v5, v5
+	FLDPQ 160(R19), (F20, F21)
+	FLDPQ 608(R19), (F26, F27)
 	JMP join11
 skip16:
-	WORD $0x4eb41e92 // orr v18, v20, v20
-	WORD $0x4eb51eb3 // orr v19, v21, v21
-	FLDPQ 128(R19), (F22, F23)
+	WORD $0x4eb21e4e // orr v14, v18, v18
+	WORD $0x4eb31e6f // orr v15, v19, v19
+	FLDPQ 160(R19), (F20, F21)
 	JMP join16
 skip15:
-	FSTPQ (F4, F5), 512(R19)
-	WORD $0x4eb21e44 // orr v4, v18, v18
-	WORD $0x4eb31e65 // orr v5, v19, v19
-	WORD $0x4eb41e92 // orr v18, v20, v20
-	WORD $0x4eb51eb3 // orr v19, v21, v21
-	FLDPQ 128(R19), (F22, F23)
+	FSTPQ (F4, F5), 640(R19)
+	WORD $0x4eae1dc4 // orr v4, v14, v14
+	WORD $0x4eaf1de5 // orr v5, v15, v15
+	WORD $0x4eb21e4e // orr v14, v18, v18
+	WORD $0x4eb31e6f // orr v15, v19, v19
+	FLDPQ 160(R19), (F20, F21)
 	JMP join15
 skip14:
-	FSTPQ (F4, F5), 448(R19)
+	FSTPQ (F20, F21), 512(R19)
 	FSTPQ (F0, F1), 32(R19)
-	FLDPQ 544(R19), (F0, F1)
-	FSTPQ (F0, F1), 512(R19)
+	FLDPQ 672(R19), (F0, F1)
+	FSTPQ (F0, F1), 640(R19)
 	FLDPQ 32(R19), (F0, F1)
-	WORD $0x4eb21e44 // orr v4, v18, v18
-	WORD $0x4eb31e65 // orr v5, v19, v19
-	WORD $0x4eb41e92 // orr v18, v20, v20
-	WORD $0x4eb51eb3 // orr v19, v21, v21
-	FLDPQ 128(R19), (F22, F23)
+	WORD $0x4eae1dc4 // orr v4, v14, v14
+	WORD $0x4eaf1de5 // orr v5, v15, v15
+	WORD $0x4eb21e4e // orr v14, v18, v18
+	WORD $0x4eb31e6f // orr v15, v19, v19
+	FLDPQ 160(R19), (F20, F21)
+	FLDPQ 608(R19), (F26, F27)
 	JMP join14
 skip19:
-	WORD $0x4eb21e44 // orr v4, v18, v18
-	WORD $0x4eb31e65 // orr v5, v19, v19
-	FLDPQ 128(R19), (F22, F23)
+	WORD $0x4eae1dc4 // orr v4, v14, v14
+	WORD $0x4eaf1de5 // orr v5, v15, v15
+	FLDPQ 160(R19), (F20, F21)
 	JMP join19
 skip18:
-	FSTPQ (F20, F21), 544(R19)
-	WORD $0x4ea41c94 // orr v20, v4, v4
-	WORD $0x4ea51cb5 // orr v21, v5, v5
-	WORD $0x4eb21e44 // orr v4, v18, v18
-	WORD $0x4eb31e65 // orr v5, v19, v19
-	FLDPQ 128(R19), (F22, F23)
+	FSTPQ (F18, F19), 672(R19)
+	WORD $0x4ea41c92 // orr v18, v4, v4
+	WORD $0x4ea51cb3 // orr v19, v5, v5
+	WORD $0x4eae1dc4 // orr v4, v14, v14
+	WORD $0x4eaf1de5 // orr v5, v15, v15
+	FLDPQ 160(R19), (F20, F21)
 	JMP join18
 skip17:
-	FSTPQ (F20, F21), 448(R19)
+	FSTPQ (F20, F21), 512(R19)
 	FSTPQ (F0, F1), 32(R19)
-	FLDPQ 512(R19), (F0, F1)
-	FSTPQ (F0, F1), 544(R19)
+	FLDPQ 640(R19), (F0, F1)
+	FSTPQ (F0, F1), 672(R19)
 	FLDPQ 32(R19), (F0, F1)
-	WORD $0x4ea41c94 // orr v20, v4, v4
-	WORD $0x4ea51cb5 // orr v21, v5, v5
-	WORD $0x4eb21e44 // orr v4, v18, v18
-	WORD $0x4eb31e65 // orr v5, v19, v19
-	FLDPQ 128(R19), (F22, F23)
+	WORD $0x4ea41c92 // orr v18, v4, v4
+	WORD $0x4ea51cb3 // orr v19, v5, v5
+	WORD $0x4eae1dc4 // orr v4, v14, v14
+	WORD $0x4eaf1de5 // orr v5, v15, v15
+	FLDPQ 160(R19), (F20, F21)
+	FLDPQ 608(R19), (F26, F27)
 	JMP join17
 skip22:
-	WORD $0x4ea41c8e // orr v14, v4, v4
-	WORD $0x4ea51caf // orr v15, v5, v5
+	WORD $0x4ea41c92 // orr v18, v4, v4
+	WORD $0x4ea51cb3 // orr v19, v5, v5
 	JMP join22
 skip21:
-	FSTPQ (F18, F19), 448(R19)
-	WORD $0x4ea41c8e // orr v14, v4, v4
-	WORD $0x4ea51caf // orr v15, v5, v5
-	WORD $0x4eb41e92 // orr v18, v20, v20
-	WORD $0x4eb51eb3 // orr v19, v21, v21
+	FSTPQ (F14, F15), 480(R19)
+	WORD $0x4eb21e4e // orr v14, v18, v18
+	WORD $0x4eb31e6f // orr v15, v19, v19
+	WORD $0x4ea41c92 // orr v18, v4, v4
+	WORD $0x4ea51cb3 // orr v19, v5, v5
 	JMP join21
 skip20:
-	FSTPQ (F18, F19), 416(R19)
+	FSTPQ (F20, F21), 448(R19)
 	FSTPQ (F0, F1), 32(R19)
-	FLDPQ 544(R19), (F0, F1)
-	FSTPQ (F0, F1), 448(R19)
+	FLDPQ 672(R19), (F0, F1)
+	FSTPQ (F0, F1), 480(R19)
 	FLDPQ 32(R19), (F0, F1)
-	WORD $0x4ea41c8e // orr v14, v4, v4
-	WORD $0x4ea51caf // orr v15, v5, v5
-	WORD $0x4eb41e92 // orr v18, v20, v20
-	WORD $0x4eb51eb3 // orr v19, v21, v21
+	WORD $0x4eb21e4e // orr v14, v18, v18
+	WORD $0x4eb31e6f // orr v15, v19, v19
+	WORD $0x4ea41c92 // orr v18, v4, v4
+	WORD $0x4ea51cb3 // orr v19, v5, v5
 	JMP join20
 skip25:
 	JMP join25
@@ -11116,8 +11377,8 @@ skip23:
 skip4:
 	JMP join4
 
-// func finishContactsVector(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, s *settings)
-TEXT ·finishContactsVector(SB), 0, $576-152
+// func finishContactsVector(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, manifolds []Manifold, s *settings)
+TEXT ·finishContactsVector(SB), 0, $544-152
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -11134,307 +11395,273 @@ TEXT ·finishContactsVector(SB), 0, $576-152
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 256(R19)
 	MOVD s+144(FP), R22
-	FMOVS 40(R22), F0
+	FMOVS 44(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 288(R19)
 loop:
 	FLDPQ 256(R20), (F0, F1)
-	FLDPQ 864(R10), (F2, F3)
-	WORD $0x6ea2e404 // fcmgt v4, v0, v2
-	WORD $0x6ea3e425 // fcmgt v5, v1, v3
-	FLDPQ 800(R10), (F6, F7)
-	WORD $0x6e601cc4 // bsl v4, v6, v0
-	WORD $0x6e611ce5 // bsl v5, v7, v1
-	FLDPQ 256(R19), (F8, F9)
-	FLDPQ 832(R10), (F10, F11)
-	WORD $0x6e2add0a // fmul v10, v8, v10
-	WORD $0x6e2bdd2b // fmul v11, v9, v11
-	FLDPQ 0(R20), (F12, F13)
-	FLDPQ 928(R10), (F14, F15)
-	WORD $0x4e2ed590 // fadd v16, v12, v14
-	WORD $0x4e2fd5b1 // fadd v17, v13, v15
-	WORD $0x6eace5ce // fcmgt v14, v14, v12
-	WORD $0x6eade5ef // fcmgt v15, v15, v13
-	FLDPQ 64(R12), (F18, F19)
-	WORD $0x4e321dd2 // and v18, v14, v18
-	WORD $0x4e331df3 // and v19, v15, v19
-	WORD $0x6eb2e59e // fcmgt v30, v12, v18
-	WORD $0x6ebe1d92 // bit v18, v12, v30
-	WORD $0x6eb3e5bf // fcmgt v31, v13, v19
-	WORD $0x6ebf1db3 // bit v19, v13, v31
-	WORD $0x4ea2d4c2 // fsub v2, v6, v2
-	WORD $0x4ea3d4e3 // fsub v3, v7, v3
-	WORD $0x4e221dc2 // and v2, v14, v2
-	WORD $0x4e231de3 // and v3, v15, v3
-	WORD $0x6ea2e59e // fcmgt v30, v12, v2
-	WORD $0x6ebe1d82 // bit v2, v12, v30
-	WORD $0x6ea3e5bf // fcmgt v31, v13, v3
-	WORD $0x6ebf1da3 // bit v3, v13, v31
+	FLDPQ 896(R10), (F2, F3)
+	WORD $0x6ea2e402 // fcmgt v2, v0, v2
+	WORD $0x6ea3e423 // fcmgt v3, v1, v3
+	FLDPQ 832(R10), (F4, F5)
+	WORD $0x6e601c82 // bsl v2, v4, v0
+	WORD $0x6e611ca3 // bsl v3, v5, v1
+	FLDPQ 256(R19), (F4, F5)
+	FLDPQ 864(R10), (F6, F7)
+	WORD $0x6e26dc86 // fmul v6, v4, v6
+	WORD $0x6e27dca7 // fmul v7, v5, v7
+	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 960(R10), (F10, F11)
+	WORD $0x4e2ad50c // fadd v12, v8, v10
+	WORD $0x4e2bd52d // fadd v13, v9, v11
+	WORD $0x6ea8e54a // fcmgt v10, v10, v8
+	WORD $0x6ea9e56b // fcmgt v11, v11, v9
+	FLDPQ 64(R12), (F14, F15)
+	WORD $0x4e2e1d4a // and v10, v10, v14
+	WORD $0x4e2f1d6b // and v11, v11, v15
+	WORD $0x6eaae51e // fcmgt v30, v8, v10
+	WORD $0x6ebe1d0a // bit v10, v8, v30
+	WORD $0x6eabe53f // fcmgt v31, v9, v11
+	WORD $0x6ebf1d2b // bit v11, v9, v31
 	MOVW 96(R8), R22
 	CMP $1, R22
 	BLE skip1
-	FLDPQ 672(R12), (F6, F7)
-	WORD $0x6ea6e40e // fcmgt v14, v0, v6
-	WORD $0x6ea7e42f // fcmgt v15, v1, v7
-	FLDPQ 608(R12), (F20, F21)
-	WORD $0x6e601e8e // bsl v14, v20, v0
-	WORD $0x6e611eaf // bsl v15, v21, v1
-	FLDPQ 640(R12), (F22, F23)
-	WORD $0x6e36dd16 // fmul v22, v8, v22
-	WORD $0x6e37dd37 // fmul v23, v9, v23
-	FLDPQ 736(R12), (F24, F25)
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x6eace718 // fcmgt v24, v24, v12
-	WORD $0x6eade739 // fcmgt v25, v25, v13
-	FLDPQ 96(R12), (F26, F27)
-	WORD $0x4e3a1f1a // and v26, v24, v26
-	WORD $0x4e3b1f3b // and v27, v25, v27
-	WORD $0x6ebae65e // fcmgt v30, v18, v26
-	WORD $0x6efe1f52 // bif v18, v26, v30
-	WORD $0x6ebbe67f // fcmgt v31, v19, v27
-	WORD $0x6eff1f73 // bif v19, v27, v31
-	WORD $0x4ea6d686 // fsub v6, v20, v6
-	WORD $0x4ea7d6a7 // fsub v7, v21, v7
-	WORD $0x4e261f06 // and v6, v24, v6
-	WORD $0x4e271f27 // and v7, v25, v7
-	WORD $0x6ea6e45e // fcmgt v30, v2, v6
-	WORD $0x6efe1cc2 // bif v2, v6, v30
-	WORD $0x6ea7e47f // fcmgt v31, v3, v7
-	WORD $0x6eff1ce3 // bif v3, v7, v31
+	FLDPQ 672(R12), (F14, F15)
+	WORD $0x6eaee40e // fcmgt v14, v0, v14
+	WORD $0x6eafe42f // fcmgt v15, v1, v15
+	FLDPQ 608(R12), (F16, F17)
+	WORD $0x6e601e0e // bsl v14, v16, v0
+	WORD $0x6e611e2f // bsl v15, v17, v1
+	FLDPQ 640(R12), (F16, F17)
+	WORD $0x6e30dc90 // fmul v16, v4, v16
+	WORD $0x6e31dcb1 // fmul v17, v5, v17
+	FLDPQ 736(R12), (F18, F19)
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x6ea8e652 // fcmgt v18, v18, v8
+	WORD $0x6ea9e673 // fcmgt v19, v19, v9
+	FLDPQ 96(R12), (F20, F21)
+	WORD $0x4e341e52 // and v18, v18, v20
+	WORD $0x4e351e73 // and v19, v19, v21
+	WORD $0x6eb2e55e // fcmgt v30, v10, v18
+	WORD $0x6efe1e4a // bif v10, v18, v30
+	WORD $0x6eb3e57f // fcmgt v31, v11, v19
+	WORD $0x6eff1e6b // bif v11, v19, v31
 	MOVW 96(R8), R22
 	CMP $2, R22
 	BLE skip2
-	FMOVQ 1248(R12), F6
-	FMOVQ 1264(R12), F7
-	WORD $0x6ea6e414 // fcmgt v20, v0, v6
-	WORD $0x6ea7e435 // fcmgt v21, v1, v7
-	FMOVQ 1184(R12), F24
-	FMOVQ 1200(R12), F25
-	WORD $0x6e601f14 // bsl v20, v24, v0
-	WORD $0x6e611f35 // bsl v21, v25, v1
-	FMOVQ 1216(R12), F26
-	FMOVQ 1232(R12), F27
-	WORD $0x6e3add1a // fmul v26, v8, v26
-	WORD $0x6e3bdd3b // fmul v27, v9, v27
-	FMOVQ 1312(R12), F28
-	FMOVQ 1328(R12), F29
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x6eace79c // fcmgt v28, v28, v12
-	WORD $0x6eade7bd // fcmgt v29, v29, v13
-	FSTPQ (F10, F11), 320(R19)
-	FLDPQ 128(R12), (F10, F11)
-	WORD $0x4e2a1f8a // and v10, v28, v10
-	WORD $0x4e2b1fab // and v11, v29, v11
-	WORD $0x6eaae65e // fcmgt v30, v18, v10
-	WORD $0x6ebe1e4a // bit v10, v18, v30
-	WORD $0x6eabe67f // fcmgt v31, v19, v11
-	WORD $0x6ebf1e6b // bit v11, v19, v31
-	WORD $0x4ea6d706 // fsub v6, v24, v6
-	WORD $0x4ea7d727 // fsub v7, v25, v7
-	WORD $0x4e261f86 // and v6, v28, v6
-	WORD $0x4e271fa7 // and v7, v29, v7
-	WORD $0x6ea6e45e // fcmgt v30, v2, v6
-	WORD $0x6efe1cc2 // bif v2, v6, v30
-	WORD $0x6ea7e47f // fcmgt v31, v3, v7
-	WORD $0x6eff1ce3 // bif v3, v7, v31
+	FMOVQ 1248(R12), F18
+	FMOVQ 1264(R12), F19
+	WORD $0x6eb2e412 // fcmgt v18, v0, v18
+	WORD $0x6eb3e433 // fcmgt v19, v1, v19
+	FMOVQ 1184(R12), F20
+	FMOVQ 1200(R12), F21
+	WORD $0x6e601e92 // bsl v18, v20, v0
+	WORD $0x6e611eb3 // bsl v19, v21, v1
+	FMOVQ 1216(R12), F20
+	FMOVQ 1232(R12), F21
+	WORD $0x6e34dc94 // fmul v20, v4, v20
+	WORD $0x6e35dcb5 // fmul v21, v5, v21
+	FMOVQ 1312(R12), F22
+	FMOVQ 1328(R12), F23
+	WORD $0x4e36d58c // fadd v12, v12, v22
+	WORD $0x4e37d5ad // fadd v13, v13, v23
+	WORD $0x6ea8e6d6 // fcmgt v22, v22, v8
+	WORD $0x6ea9e6f7 // fcmgt v23, v23, v9
+	FLDPQ 128(R12), (F24, F25)
+	WORD $0x4e381ed6 // and v22, v22, v24
+	WORD $0x4e391ef7 // and v23, v23, v25
+	WORD $0x6eb6e55e // fcmgt v30, v10, v22
+	WORD $0x6efe1eca // bif v10, v22, v30
+	WORD $0x6eb7e57f // fcmgt v31, v11, v23
+	WORD $0x6eff1eeb // bif v11, v23, v31
 	MOVW 96(R8), R22
 	CMP $3, R22
 	BLE skip3
-	FMOVQ 1824(R12), F6
-	FMOVQ 1840(R12), F7
-	WORD $0x6ea6e412 // fcmgt v18, v0, v6
-	WORD $0x6ea7e433 // fcmgt v19, v1, v7
+	FMOVQ 1824(R12), F22
+	FMOVQ 1840(R12), F23
+	WORD $0x6eb6e416 // fcmgt v22, v0, v22
+	WORD $0x6eb7e437 // fcmgt v23, v1, v23
 	FMOVQ 1760(R12), F24
 	FMOVQ 1776(R12), F25
-	WORD $0x6eb21f00 // bit v0, v24, v18
-	WORD $0x6eb31f21 // bit v1, v25, v19
-	FMOVQ 1792(R12), F18
-	FMOVQ 1808(R12), F19
-	WORD $0x6e32dd12 // fmul v18, v8, v18
-	WORD $0x6e33dd33 // fmul v19, v9, v19
-	FMOVQ 1888(R12), F28
-	FMOVQ 1904(R12), F29
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x6eace79c // fcmgt v28, v28, v12
-	WORD $0x6eade7bd // fcmgt v29, v29, v13
-	FLDPQ 160(R12), (F8, F9)
-	WORD $0x4e281f88 // and v8, v28, v8
-	WORD $0x4e291fa9 // and v9, v29, v9
-	WORD $0x6ea8e55e // fcmgt v30, v10, v8
-	WORD $0x6ebe1d48 // bit v8, v10, v30
-	WORD $0x6ea9e57f // fcmgt v31, v11, v9
-	WORD $0x6ebf1d69 // bit v9, v11, v31
-	WORD $0x4ea6d706 // fsub v6, v24, v6
-	WORD $0x4ea7d727 // fsub v7, v25, v7
-	WORD $0x4e261f86 // and v6, v28, v6
-	WORD $0x4e271fa7 // and v7, v29, v7
-	WORD $0x6ea6e45e // fcmgt v30, v2, v6
-	WORD $0x6efe1cc2 // bif v2, v6, v30
-	WORD $0x6ea7e47f // fcmgt v31, v3, v7
-	WORD $0x6eff1ce3 // bif v3, v7, v31
+	WORD $0x6eb61f00 // bit v0, v24, v22
+	WORD $0x6eb71f21 // bit v1, v25, v23
+	FMOVQ 1792(R12), F22
+	FMOVQ 1808(R12), F23
+	WORD $0x6e36dc96 // fmul v22, v4, v22
+	WORD $0x6e37dcb7 // fmul v23, v5, v23
+	FMOVQ 1888(R12), F24
+	FMOVQ 1904(R12), F25
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x6ea8e718 // fcmgt v24, v24, v8
+	WORD $0x6ea9e739 // fcmgt v25, v25, v9
+	FLDPQ 160(R12), (F26, F27)
+	WORD $0x4e3a1f18 // and v24, v24, v26
+	WORD $0x4e3b1f39 // and v25, v25, v27
+	WORD $0x6eb8e55e // fcmgt v30, v10, v24
+	WORD $0x6efe1f0a // bif v10, v24, v30
+	WORD $0x6eb9e57f // fcmgt v31, v11, v25
+	WORD $0x6eff1f2b // bif v11, v25, v31
 join3:
 join2:
 join1:
 	MOVW 100(R8), R22
 	CMP $0, R22
 	BLE skip4
-	FLDPQ 256(R19), (F6, F7)
-	FMOVQ 1952(R12), F10
-	FMOVQ 1968(R12), F11
-	WORD $0x6e2adcca // fmul v10, v6, v10
-	WORD $0x6e2bdceb // fmul v11, v7, v11
-	FMOVQ 1984(R12), F24
-	FMOVQ 2000(R12), F25
-	WORD $0x6e38dcd8 // fmul v24, v6, v24
-	WORD $0x6e39dcf9 // fmul v25, v7, v25
+	FMOVQ 1952(R12), F24
+	FMOVQ 1968(R12), F25
+	WORD $0x6e38dc98 // fmul v24, v4, v24
+	WORD $0x6e39dcb9 // fmul v25, v5, v25
+	FMOVQ 1984(R12), F26
+	FMOVQ 2000(R12), F27
+	WORD $0x6e3adc9a // fmul v26, v4, v26
+	WORD $0x6e3bdcbb // fmul v27, v5, v27
 	FMOVQ 2016(R12), F28
 	FMOVQ 2032(R12), F29
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	FLDPQ 32(R20), (F12, F13)
-	FSTPQ (F2, F3), 352(R19)
-	WORD $0x4e2c1d42 // and v2, v10, v12
-	WORD $0x4e2d1d63 // and v3, v11, v13
-	FSTPQ (F8, F9), 384(R19)
-	FLDPQ 64(R20), (F8, F9)
-	WORD $0x6ea2e502 // fcmgt v2, v8, v2
-	WORD $0x6ea3e523 // fcmgt v3, v9, v3
-	WORD $0x4e621d42 // bic v2, v10, v2
-	WORD $0x4e631d63 // bic v3, v11, v3
-	WORD $0x4e2c1f0a // and v10, v24, v12
-	WORD $0x4e2d1f2b // and v11, v25, v13
-	WORD $0x6eaae50a // fcmgt v10, v8, v10
-	WORD $0x6eabe52b // fcmgt v11, v9, v11
+	WORD $0x6e3cdc9c // fmul v28, v4, v28
+	WORD $0x6e3ddcbd // fmul v29, v5, v29
+	FLDPQ 32(R20), (F8, F9)
+	FSTPQ (F10, F11), 320(R19)
+	WORD $0x4e281f0a // and v10, v24, v8
+	WORD $0x4e291f2b // and v11, v25, v9
+	FLDPQ 64(R20), (F4, F5)
+	WORD $0x6eaae48a // fcmgt v10, v4, v10
+	WORD $0x6eabe4ab // fcmgt v11, v5, v11
 	WORD $0x4e6a1f0a // bic v10, v24, v10
 	WORD $0x4e6b1f2b // bic v11, v25, v11
-	WORD $0x4e2c1f98 // and v24, v28, v12
-	WORD $0x4e2d1fb9 // and v25, v29, v13
-	WORD $0x6eb8e518 // fcmgt v24, v8, v24
-	WORD $0x6eb9e539 // fcmgt v25, v9, v25
-	WORD $0x4e781f98 // bic v24, v28, v24
-	WORD $0x4e791fb9 // bic v25, v29, v25
+	WORD $0x4e281f58 // and v24, v26, v8
+	WORD $0x4e291f79 // and v25, v27, v9
+	WORD $0x6eb8e498 // fcmgt v24, v4, v24
+	WORD $0x6eb9e4b9 // fcmgt v25, v5, v25
+	WORD $0x4e781f58 // bic v24, v26, v24
+	WORD $0x4e791f79 // bic v25, v27, v25
+	WORD $0x4e281f9a // and v26, v28, v8
+	WORD $0x4e291fbb // and v27, v29, v9
+	WORD $0x6ebae49a // fcmgt v26, v4, v26
+	WORD $0x6ebbe4bb // fcmgt v27, v5, v27
+	WORD $0x4e7a1f9a // bic v26, v28, v26
+	WORD $0x4e7b1fbb // bic v27, v29, v27
 join4:
-	FLDPQ 864(R11), (F6, F7)
+	FLDPQ 864(R11), (F4, F5)
 	FLDPQ 608(R11), (F8, F9)
-	WORD $0x6e28dcc8 // fmul v8, v6, v8
-	WORD $0x6e29dce9 // fmul v9, v7, v9
-	FLDPQ 640(R11), (F12, F13)
-	WORD $0x6e2cdccc // fmul v12, v6, v12
-	WORD $0x6e2ddced // fmul v13, v7, v13
-	FLDPQ 672(R11), (F28, F29)
-	WORD $0x6e3cdcc6 // fmul v6, v6, v28
-	WORD $0x6e3ddce7 // fmul v7, v7, v29
-	FLDPQ 896(R11), (F28, F29)
-	FSTPQ (F24, F25), 416(R19)
-	FLDPQ 704(R11), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d508 // fadd v8, v8, v24
-	WORD $0x4e39d529 // fadd v9, v9, v25
-	FLDPQ 736(R11), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	FLDPQ 768(R11), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FLDPQ 256(R19), (F24, F25)
-	WORD $0x6e38dd08 // fmul v8, v8, v24
-	WORD $0x6e39dd29 // fmul v9, v9, v25
-	WORD $0x6e38dd8c // fmul v12, v12, v24
-	WORD $0x6e39ddad // fmul v13, v13, v25
-	WORD $0x6e38dcc6 // fmul v6, v6, v24
-	WORD $0x6e39dce7 // fmul v7, v7, v25
+	WORD $0x6e28dc88 // fmul v8, v4, v8
+	WORD $0x6e29dca9 // fmul v9, v5, v9
+	FLDPQ 640(R11), (F28, F29)
+	WORD $0x6e3cdc9c // fmul v28, v4, v28
+	WORD $0x6e3ddcbd // fmul v29, v5, v29
+	FSTPQ (F26, F27), 352(R19)
+	FLDPQ 672(R11), (F26, F27)
+	WORD $0x6e3adc84 // fmul v4, v4, v26
+	WORD $0x6e3bdca5 // fmul v5, v5, v27
+	FLDPQ 896(R11), (F26, F27)
+	FSTPQ (F10, F11), 384(R19)
+	FLDPQ 704(R11), (F10, F11)
+	WORD $0x6e2adf4a // fmul v10, v26, v10
+	WORD $0x6e2bdf6b // fmul v11, v27, v11
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	FLDPQ 736(R11), (F10, F11)
+	WORD $0x6e2adf4a // fmul v10, v26, v10
+	WORD $0x6e2bdf6b // fmul v11, v27, v11
+	WORD $0x4e2ad78a // fadd v10, v28, v10
+	WORD $0x4e2bd7ab // fadd v11, v29, v11
+	FLDPQ 768(R11), (F28, F29)
+	WORD $0x6e3cdf5a // fmul v26, v26, v28
+	WORD $0x6e3ddf7b // fmul v27, v27, v29
+	WORD $0x4e3ad484 // fadd v4, v4, v26
+	WORD $0x4e3bd4a5 // fadd v5, v5, v27
+	FLDPQ 256(R19), (F26, F27)
+	WORD $0x6e3add08 // fmul v8, v8, v26
+	WORD $0x6e3bdd29 // fmul v9, v9, v27
+	WORD $0x6e3add4a // fmul v10, v10, v26
+	WORD $0x6e3bdd6b // fmul v11, v11, v27
+	WORD $0x6e3adc84 // fmul v4, v4, v26
+	WORD $0x6e3bdca5 // fmul v5, v5, v27
 	FLDPQ 32(R20), (F28, F29)
-	FSTPQ (F2, F3), 448(R19)
-	WORD $0x4e3c1d02 // and v2, v8, v28
-	WORD $0x4e3d1d23 // and v3, v9, v29
-	FSTPQ (F10, F11), 480(R19)
-	FLDPQ 64(R20), (F10, F11)
-	WORD $0x6ea2e542 // fcmgt v2, v10, v2
-	WORD $0x6ea3e563 // fcmgt v3, v11, v3
-	WORD $0x4e621d02 // bic v2, v8, v2
-	WORD $0x4e631d23 // bic v3, v9, v3
-	WORD $0x4e3c1d88 // and v8, v12, v28
-	WORD $0x4e3d1da9 // and v9, v13, v29
-	WORD $0x6ea8e548 // fcmgt v8, v10, v8
-	WORD $0x6ea9e569 // fcmgt v9, v11, v9
-	WORD $0x4e681d88 // bic v8, v12, v8
-	WORD $0x4e691da9 // bic v9, v13, v9
-	WORD $0x4e3c1ccc // and v12, v6, v28
-	WORD $0x4e3d1ced // and v13, v7, v29
-	WORD $0x6eace54c // fcmgt v12, v10, v12
-	WORD $0x6eade56d // fcmgt v13, v11, v13
-	WORD $0x4e6c1cc6 // bic v6, v6, v12
-	WORD $0x4e6d1ce7 // bic v7, v7, v13
-	FMOVQ 1056(R11), F12
-	FMOVQ 1072(R11), F13
-	WORD $0x6e2cdf0c // fmul v12, v24, v12
-	WORD $0x6e2ddf2d // fmul v13, v25, v13
-	WORD $0x4e3c1d98 // and v24, v12, v28
-	WORD $0x4e3d1db9 // and v25, v13, v29
-	WORD $0x6eb8e54a // fcmgt v10, v10, v24
-	WORD $0x6eb9e56b // fcmgt v11, v11, v25
-	WORD $0x4e6a1d8a // bic v10, v12, v10
-	WORD $0x4e6b1dab // bic v11, v13, v11
-	WORD $0x6ea4e5de // fcmgt v30, v14, v4
-	WORD $0x4ebe1fcc // orr v12, v30, v30
-	WORD $0x6e6e1c8c // bsl v12, v4, v14
-	WORD $0x6ea5e5ff // fcmgt v31, v15, v5
-	WORD $0x4ebf1fed // orr v13, v31, v31
-	WORD $0x6e6f1cad // bsl v13, v5, v15
-	WORD $0x6eb4e41e // fcmgt v30, v0, v20
+	FSTPQ (F24, F25), 416(R19)
+	WORD $0x4e3c1d18 // and v24, v8, v28
+	WORD $0x4e3d1d39 // and v25, v9, v29
+	FSTPQ (F20, F21), 448(R19)
+	FLDPQ 64(R20), (F20, F21)
+	WORD $0x6eb8e698 // fcmgt v24, v20, v24
+	WORD $0x6eb9e6b9 // fcmgt v25, v21, v25
+	WORD $0x4e781d08 // bic v8, v8, v24
+	WORD $0x4e791d29 // bic v9, v9, v25
+	WORD $0x4e3c1d58 // and v24, v10, v28
+	WORD $0x4e3d1d79 // and v25, v11, v29
+	WORD $0x6eb8e698 // fcmgt v24, v20, v24
+	WORD $0x6eb9e6b9 // fcmgt v25, v21, v25
+	WORD $0x4e781d4a // bic v10, v10, v24
+	WORD $0x4e791d6b // bic v11, v11, v25
+	WORD $0x4e3c1c98 // and v24, v4, v28
+	WORD $0x4e3d1cb9 // and v25, v5, v29
+	WORD $0x6eb8e698 // fcmgt v24, v20, v24
+	WORD $0x6eb9e6b9 // fcmgt v25, v21, v25
+	WORD $0x4e781c84 // bic v4, v4, v24
+	WORD $0x4e791ca5 // bic v5, v5, v25
+	FMOVQ 1056(R11), F24
+	FMOVQ 1072(R11), F25
+	WORD $0x6e38df58 // fmul v24, v26, v24
+	WORD $0x6e39df79 // fmul v25, v27, v25
+	WORD $0x4e3c1f1a // and v26, v24, v28
+	WORD $0x4e3d1f3b // and v27, v25, v29
+	WORD $0x6ebae694 // fcmgt v20, v20, v26
+	WORD $0x6ebbe6b5 // fcmgt v21, v21, v27
+	WORD $0x4e741f14 // bic v20, v24, v20
+	WORD $0x4e751f35 // bic v21, v25, v21
+	WORD $0x6ea2e5de // fcmgt v30, v14, v2
 	WORD $0x4ebe1fd8 // orr v24, v30, v30
-	WORD $0x6e601e98 // bsl v24, v20, v0
-	WORD $0x6eb5e43f // fcmgt v31, v1, v21
+	WORD $0x6e6e1c58 // bsl v24, v2, v14
+	WORD $0x6ea3e5ff // fcmgt v31, v15, v3
 	WORD $0x4ebf1ff9 // orr v25, v31, v31
-	WORD $0x6e611eb9 // bsl v25, v21, v1
-	WORD $0x6eace71e // fcmgt v30, v24, v12
-	WORD $0x6efe1f0c // bif v12, v24, v30
-	WORD $0x6eade73f // fcmgt v31, v25, v13
-	WORD $0x6eff1f2d // bif v13, v25, v31
-	FLDPQ 0(R20), (F24, F25)
-	WORD $0x6eb8e618 // fcmgt v24, v16, v24
-	WORD $0x6eb9e639 // fcmgt v25, v17, v25
+	WORD $0x6e6f1c79 // bsl v25, v3, v15
+	WORD $0x6eb2e41e // fcmgt v30, v0, v18
+	WORD $0x4ebe1fda // orr v26, v30, v30
+	WORD $0x6e601e5a // bsl v26, v18, v0
+	WORD $0x6eb3e43f // fcmgt v31, v1, v19
+	WORD $0x4ebf1ffb // orr v27, v31, v31
+	WORD $0x6e611e7b // bsl v27, v19, v1
+	WORD $0x6eb8e75e // fcmgt v30, v26, v24
+	WORD $0x6efe1f58 // bif v24, v26, v30
+	WORD $0x6eb9e77f // fcmgt v31, v27, v25
+	WORD $0x6eff1f79 // bif v25, v27, v31
+	FLDPQ 0(R20), (F26, F27)
+	WORD $0x6ebae59a // fcmgt v26, v12, v26
+	WORD $0x6ebbe5bb // fcmgt v27, v13, v27
 	FLDPQ 32(R12), (F28, F29)
-	FSTPQ (F16, F17), 512(R19)
-	FLDPQ 0(R12), (F16, F17)
-	WORD $0x6e30df90 // fmul v16, v28, v16
-	WORD $0x6e31dfb1 // fmul v17, v29, v17
-	WORD $0x6e2ce60c // fcmge v12, v16, v12
-	WORD $0x6e2de62d // fcmge v13, v17, v13
-	WORD $0x4eac1f0c // orr v12, v24, v12
-	WORD $0x4ead1f2d // orr v13, v25, v13
-	FLDPQ 192(R20), (F16, F17)
-	WORD $0x4e301d8c // and v12, v12, v16
-	WORD $0x4e311dad // and v13, v13, v17
-	WORD $0x4e8e3890 // zip1.4s v16, v4, v14
-	WORD $0x4e8f38b1 // zip1.4s v17, v5, v15
-	WORD $0x4e8e7884 // zip2.4s v4, v4, v14
-	WORD $0x4e8f78a5 // zip2.4s v5, v5, v15
-	WORD $0x4e803a8e // zip1.4s v14, v20, v0
-	WORD $0x4e813aaf // zip1.4s v15, v21, v1
-	WORD $0x4e807a80 // zip2.4s v0, v20, v0
-	WORD $0x4e817aa1 // zip2.4s v1, v21, v1
-	WORD $0x4ece3a14 // zip1.2d v20, v16, v14
-	WORD $0x4ecf3a35 // zip1.2d v21, v17, v15
-	WORD $0x4ece7a0e // zip2.2d v14, v16, v14
-	WORD $0x4ecf7a2f // zip2.2d v15, v17, v15
-	WORD $0x4ec03890 // zip1.2d v16, v4, v0
-	WORD $0x4ec138b1 // zip1.2d v17, v5, v1
-	WORD $0x4ec07880 // zip2.2d v0, v4, v0
-	WORD $0x4ec178a1 // zip2.2d v1, v5, v1
-	MOVD patches_base+120(FP), R23
+	FSTPQ (F12, F13), 480(R19)
+	FLDPQ 0(R12), (F12, F13)
+	WORD $0x6e2cdf8c // fmul v12, v28, v12
+	WORD $0x6e2ddfad // fmul v13, v29, v13
+	WORD $0x6e38e58c // fcmge v12, v12, v24
+	WORD $0x6e39e5ad // fcmge v13, v13, v25
+	WORD $0x4eac1f4c // orr v12, v26, v12
+	WORD $0x4ead1f6d // orr v13, v27, v13
+	FLDPQ 192(R20), (F24, F25)
+	WORD $0x4e381d8c // and v12, v12, v24
+	WORD $0x4e391dad // and v13, v13, v25
+	WORD $0x4e8e3858 // zip1.4s v24, v2, v14
+	WORD $0x4e8f3879 // zip1.4s v25, v3, v15
+	WORD $0x4e8e7842 // zip2.4s v2, v2, v14
+	WORD $0x4e8f7863 // zip2.4s v3, v3, v15
+	WORD $0x4e803a4e // zip1.4s v14, v18, v0
+	WORD $0x4e813a6f // zip1.4s v15, v19, v1
+	WORD $0x4e807a40 // zip2.4s v0, v18, v0
+	WORD $0x4e817a61 // zip2.4s v1, v19, v1
+	WORD $0x4ece3b12 // zip1.2d v18, v24, v14
+	WORD $0x4ecf3b33 // zip1.2d v19, v25, v15
+	WORD $0x4ece7b0e // zip2.2d v14, v24, v14
+	WORD $0x4ecf7b2f // zip2.2d v15, v25, v15
+	WORD $0x4ec03858 // zip1.2d v24, v2, v0
+	WORD $0x4ec13879 // zip1.2d v25, v3, v1
+	WORD $0x4ec07840 // zip2.2d v0, v2, v0
+	WORD $0x4ec17861 // zip2.2d v1, v3, v1
+	MOVD manifolds_base+120(FP), R23
 	MOVD $176, R24
 	MOVD s+144(FP), R22
-	MOVW 48(R22), R25
+	MOVW 52(R22), R25
 	MOVW 64(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -11467,103 +11694,103 @@ join4:
 	CMP R25, R7
 	MADD R24, R23, R7, R7
 	CSEL LT, R19, R7, R7
-	FMOVQ F20, 112(R0)
-	FMOVQ F21, 112(R4)
+	FMOVQ F18, 112(R0)
+	FMOVQ F19, 112(R4)
 	FMOVQ F14, 112(R1)
 	FMOVQ F15, 112(R5)
-	FMOVQ F16, 112(R2)
-	FMOVQ F17, 112(R6)
+	FMOVQ F24, 112(R2)
+	FMOVQ F25, 112(R6)
 	FMOVQ F0, 112(R3)
 	FMOVQ F1, 112(R7)
-	FLDPQ 320(R19), (F0, F1)
-	WORD $0x4e963804 // zip1.4s v4, v0, v22
-	WORD $0x4e973825 // zip1.4s v5, v1, v23
-	WORD $0x4e96780e // zip2.4s v14, v0, v22
-	WORD $0x4e97782f // zip2.4s v15, v1, v23
-	WORD $0x4e923b50 // zip1.4s v16, v26, v18
-	WORD $0x4e933b71 // zip1.4s v17, v27, v19
-	WORD $0x4e927b54 // zip2.4s v20, v26, v18
-	WORD $0x4e937b75 // zip2.4s v21, v27, v19
-	WORD $0x4ed03898 // zip1.2d v24, v4, v16
-	WORD $0x4ed138b9 // zip1.2d v25, v5, v17
-	WORD $0x4ed07884 // zip2.2d v4, v4, v16
-	WORD $0x4ed178a5 // zip2.2d v5, v5, v17
-	WORD $0x4ed439d0 // zip1.2d v16, v14, v20
-	WORD $0x4ed539f1 // zip1.2d v17, v15, v21
-	WORD $0x4ed479ce // zip2.2d v14, v14, v20
-	WORD $0x4ed579ef // zip2.2d v15, v15, v21
-	FMOVQ F24, 128(R0)
-	FMOVQ F25, 128(R4)
-	FMOVQ F4, 128(R1)
-	FMOVQ F5, 128(R5)
-	FMOVQ F16, 128(R2)
-	FMOVQ F17, 128(R6)
-	FMOVQ F14, 128(R3)
-	FMOVQ F15, 128(R7)
-	WORD $0x4e883844 // zip1.4s v4, v2, v8
-	WORD $0x4e893865 // zip1.4s v5, v3, v9
-	WORD $0x4e887842 // zip2.4s v2, v2, v8
-	WORD $0x4e897863 // zip2.4s v3, v3, v9
-	WORD $0x4e8a38c8 // zip1.4s v8, v6, v10
-	WORD $0x4e8b38e9 // zip1.4s v9, v7, v11
-	WORD $0x4e8a78c6 // zip2.4s v6, v6, v10
-	WORD $0x4e8b78e7 // zip2.4s v7, v7, v11
-	WORD $0x4ec8388a // zip1.2d v10, v4, v8
-	WORD $0x4ec938ab // zip1.2d v11, v5, v9
-	WORD $0x4ec87884 // zip2.2d v4, v4, v8
-	WORD $0x4ec978a5 // zip2.2d v5, v5, v9
-	WORD $0x4ec63848 // zip1.2d v8, v2, v6
-	WORD $0x4ec73869 // zip1.2d v9, v3, v7
-	WORD $0x4ec67842 // zip2.2d v2, v2, v6
-	WORD $0x4ec77863 // zip2.2d v3, v3, v7
-	FMOVQ F10, 144(R0)
-	FMOVQ F11, 144(R4)
-	FMOVQ F4, 144(R1)
-	FMOVQ F5, 144(R5)
-	FMOVQ F8, 144(R2)
-	FMOVQ F9, 144(R6)
-	FMOVQ F2, 144(R3)
-	FMOVQ F3, 144(R7)
-	FLDPQ 448(R19), (F2, F3)
-	FLDPQ 480(R19), (F4, F5)
-	WORD $0x4e843846 // zip1.4s v6, v2, v4
-	WORD $0x4e853867 // zip1.4s v7, v3, v5
-	WORD $0x4e847842 // zip2.4s v2, v2, v4
-	WORD $0x4e857863 // zip2.4s v3, v3, v5
-	FLDPQ 416(R19), (F4, F5)
-	WORD $0x4e8c3888 // zip1.4s v8, v4, v12
-	WORD $0x4e8d38a9 // zip1.4s v9, v5, v13
-	WORD $0x4e8c7884 // zip2.4s v4, v4, v12
-	WORD $0x4e8d78a5 // zip2.4s v5, v5, v13
-	WORD $0x4ec838ca // zip1.2d v10, v6, v8
-	WORD $0x4ec938eb // zip1.2d v11, v7, v9
-	WORD $0x4ec878c6 // zip2.2d v6, v6, v8
-	WORD $0x4ec978e7 // zip2.2d v7, v7, v9
+	WORD $0x4e9038c0 // zip1.4s v0, v6, v16
+	WORD $0x4e9138e1 // zip1.4s v1, v7, v17
+	WORD $0x4e9078c2 // zip2.4s v2, v6, v16
+	WORD $0x4e9178e3 // zip2.4s v3, v7, v17
+	FLDPQ 448(R19), (F14, F15)
+	WORD $0x4e9639d2 // zip1.4s v18, v14, v22
+	WORD $0x4e9739f3 // zip1.4s v19, v15, v23
+	WORD $0x4e9679d8 // zip2.4s v24, v14, v22
+	WORD $0x4e9779f9 // zip2.4s v25, v15, v23
+	WORD $0x4ed2381a // zip1.2d v26, v0, v18
+	WORD $0x4ed3383b // zip1.2d v27, v1, v19
+	WORD $0x4ed27800 // zip2.2d v0, v0, v18
+	WORD $0x4ed37821 // zip2.2d v1, v1, v19
+	WORD $0x4ed83852 // zip1.2d v18, v2, v24
+	WORD $0x4ed93873 // zip1.2d v19, v3, v25
+	WORD $0x4ed87842 // zip2.2d v2, v2, v24
+	WORD $0x4ed97863 // zip2.2d v3, v3, v25
+	FMOVQ F26, 128(R0)
+	FMOVQ F27, 128(R4)
+	FMOVQ F0, 128(R1)
+	FMOVQ F1, 128(R5)
+	FMOVQ F18, 128(R2)
+	FMOVQ F19, 128(R6)
+	FMOVQ F2, 128(R3)
+	FMOVQ F3, 128(R7)
+	WORD $0x4e8a3900 // zip1.4s v0, v8, v10
+	WORD $0x4e8b3921 // zip1.4s v1, v9, v11
+	WORD $0x4e8a7902 // zip2.4s v2, v8, v10
+	WORD $0x4e8b7923 // zip2.4s v3, v9, v11
+	WORD $0x4e943888 // zip1.4s v8, v4, v20
+	WORD $0x4e9538a9 // zip1.4s v9, v5, v21
+	WORD $0x4e947884 // zip2.4s v4, v4, v20
+	WORD $0x4e9578a5 // zip2.4s v5, v5, v21
+	WORD $0x4ec8380a // zip1.2d v10, v0, v8
+	WORD $0x4ec9382b // zip1.2d v11, v1, v9
+	WORD $0x4ec87800 // zip2.2d v0, v0, v8
+	WORD $0x4ec97821 // zip2.2d v1, v1, v9
 	WORD $0x4ec43848 // zip1.2d v8, v2, v4
 	WORD $0x4ec53869 // zip1.2d v9, v3, v5
 	WORD $0x4ec47842 // zip2.2d v2, v2, v4
 	WORD $0x4ec57863 // zip2.2d v3, v3, v5
+	FMOVQ F10, 144(R0)
+	FMOVQ F11, 144(R4)
+	FMOVQ F0, 144(R1)
+	FMOVQ F1, 144(R5)
+	FMOVQ F8, 144(R2)
+	FMOVQ F9, 144(R6)
+	FMOVQ F2, 144(R3)
+	FMOVQ F3, 144(R7)
+	FLDPQ 384(R19), (F0, F1)
+	FLDPQ 416(R19), (F2, F3)
+	WORD $0x4e823804 // zip1.4s v4, v0, v2
+	WORD $0x4e833825 // zip1.4s v5, v1, v3
+	WORD $0x4e827800 // zip2.4s v0, v0, v2
+	WORD $0x4e837821 // zip2.4s v1, v1, v3
+	FLDPQ 352(R19), (F2, F3)
+	WORD $0x4e8c3848 // zip1.4s v8, v2, v12
+	WORD $0x4e8d3869 // zip1.4s v9, v3, v13
+	WORD $0x4e8c7842 // zip2.4s v2, v2, v12
+	WORD $0x4e8d7863 // zip2.4s v3, v3, v13
+	WORD $0x4ec8388a // zip1.2d v10, v4, v8
+	WORD $0x4ec938ab // zip1.2d v11, v5, v9
+	WORD $0x4ec87884 // zip2.2d v4, v4, v8
+	WORD $0x4ec978a5 // zip2.2d v5, v5, v9
+	WORD $0x4ec23808 // zip1.2d v8, v0, v2
+	WORD $0x4ec33829 // zip1.2d v9, v1, v3
+	WORD $0x4ec27800 // zip2.2d v0, v0, v2
+	WORD $0x4ec37821 // zip2.2d v1, v1, v3
 	FMOVQ F10, 160(R0)
 	FMOVQ F11, 160(R4)
-	FMOVQ F6, 160(R1)
-	FMOVQ F7, 160(R5)
+	FMOVQ F4, 160(R1)
+	FMOVQ F5, 160(R5)
 	FMOVQ F8, 160(R2)
 	FMOVQ F9, 160(R6)
-	FMOVQ F2, 160(R3)
-	FMOVQ F3, 160(R7)
+	FMOVQ F0, 160(R3)
+	FMOVQ F1, 160(R7)
+	WORD $0x4e30d4c0 // fadd v0, v6, v16
+	WORD $0x4e31d4e1 // fadd v1, v7, v17
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x4e2fd421 // fadd v1, v1, v15
 	WORD $0x4e36d400 // fadd v0, v0, v22
 	WORD $0x4e37d421 // fadd v1, v1, v23
-	WORD $0x4e3ad400 // fadd v0, v0, v26
-	WORD $0x4e3bd421 // fadd v1, v1, v27
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	WORD $0x4e33d421 // fadd v1, v1, v19
 	FLDPQ 288(R10), (F2, F3)
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	WORD $0x6e23dc21 // fmul v1, v1, v3
 	FSTPQ (F0, F1), 0(R9)
-	FLDPQ 512(R19), (F0, F1)
+	FLDPQ 480(R19), (F0, F1)
 	FSTPQ (F0, F1), 32(R9)
-	FLDPQ 384(R19), (F0, F1)
+	FLDPQ 320(R19), (F0, F1)
 	FSTPQ (F0, F1), 64(R9)
 	WORD $0x4e3ce582 // fcmeq v2, v12, v28
 	WORD $0x4e3de5a3 // fcmeq v3, v13, v29
@@ -11579,28 +11806,8 @@ join4:
 	LSR $56, R22
 	MOVW R22, 96(R9)
 	FLDPQ 288(R19), (F2, F3)
-	WORD $0x6ea2e402 // fcmgt v2, v0, v2
-	WORD $0x6ea3e423 // fcmgt v3, v1, v3
-	VUZP1 V3.H8, V2.H8, V30.H8
-	VUZP1 V30.B16, V30.B16, V30.B16
-	FMOVD F30, R22
-	AND $0x0101010101010101, R22
-	MOVD $0x0102040810204080, R23
-	MUL R23, R22
-	LSR $56, R22
-	MOVW R22, 100(R9)
-	FLDPQ 448(R20), (F2, F3)
 	WORD $0x6ea2e400 // fcmgt v0, v0, v2
 	WORD $0x6ea3e421 // fcmgt v1, v1, v3
-	FLDPQ 0(R12), (F2, F3)
-	FLDPQ 480(R20), (F4, F5)
-	WORD $0x6e24dc42 // fmul v2, v2, v4
-	WORD $0x6e25dc63 // fmul v3, v3, v5
-	FLDPQ 352(R19), (F4, F5)
-	WORD $0x6ea2e482 // fcmgt v2, v4, v2
-	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
 	VUZP1 V1.H8, V0.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
@@ -11608,10 +11815,10 @@ join4:
 	MOVD $0x0102040810204080, R23
 	MUL R23, R22
 	LSR $56, R22
-	MOVW R22, 104(R9)
+	MOVW R22, 100(R9)
 	ADD $128, R8
 	ADD $128, R9
-	ADD $960, R10
+	ADD $992, R10
 	ADD $1344, R11
 	ADD $2240, R12
 	SUB $1, R21
@@ -11619,46 +11826,37 @@ join4:
 done:
 	RET
 skip3:
-	WORD $0x4eaa1d48 // orr v8, v10, v10
-	WORD $0x4eab1d69 // orr v9, v11, v11
-	WORD $0x4eac1d92 // orr v18, v12, v12
-	WORD $0x4ead1db3 // orr v19, v13, v13
+	WORD $0x4ea81d16 // orr v22, v8, v8
+	WORD $0x4ea91d37 // orr v23, v9, v9
 	JMP join3
 skip2:
-	FSTPQ (F10, F11), 320(R19)
-	WORD $0x4eb21e48 // orr v8, v18, v18
-	WORD $0x4eb31e69 // orr v9, v19, v19
-	WORD $0x4eac1d92 // orr v18, v12, v12
-	WORD $0x4ead1db3 // orr v19, v13, v13
-	WORD $0x4ea01c14 // orr v20, v0, v0
-	WORD $0x4ea11c35 // orr v21, v1, v1
-	WORD $0x4eac1d9a // orr v26, v12, v12
-	WORD $0x4ead1dbb // orr v27, v13, v13
+	WORD $0x4ea01c12 // orr v18, v0, v0
+	WORD $0x4ea11c33 // orr v19, v1, v1
+	WORD $0x4ea81d14 // orr v20, v8, v8
+	WORD $0x4ea91d35 // orr v21, v9, v9
+	WORD $0x4ea81d16 // orr v22, v8, v8
+	WORD $0x4ea91d37 // orr v23, v9, v9
 	JMP join2
 skip1:
-	FSTPQ (F10, F11), 320(R19)
-	WORD $0x4eb21e48 // orr v8, v18, v18
-	WORD $0x4eb31e69 // orr v9, v19, v19
 	WORD $0x4ea01c0e // orr v14, v0, v0
 	WORD $0x4ea11c2f // orr v15, v1, v1
-	WORD $0x4eac1d92 // orr v18, v12, v12
-	WORD $0x4ead1db3 // orr v19, v13, v13
-	WORD $0x4ea01c14 // orr v20, v0, v0
-	WORD $0x4ea11c35 // orr v21, v1, v1
-	WORD $0x4eac1d96 // orr v22, v12, v12
-	WORD $0x4ead1db7 // orr v23, v13, v13
-	WORD $0x4eac1d9a // orr v26, v12, v12
-	WORD $0x4ead1dbb // orr v27, v13, v13
+	WORD $0x4ea81d10 // orr v16, v8, v8
+	WORD $0x4ea91d31 // orr v17, v9, v9
+	WORD $0x4ea01c12 // orr v18, v0, v0
+	WORD $0x4ea11c33 // orr v19, v1, v1
+	WORD $0x4ea81d14 // orr v20, v8, v8
+	WORD $0x4ea91d35 // orr v21, v9, v9
+	WORD $0x4ea81d16 // orr v22, v8, v8
+	WORD $0x4ea91d37 // orr v23, v9, v9
 	JMP join1
 skip4:
-	FSTPQ (F2, F3), 352(R19)
-	FSTPQ (F8, F9), 384(R19)
-	WORD $0x4eac1d82 // orr v2, v12, v12
-	WORD $0x4ead1da3 // orr v3, v13, v13
-	WORD $0x4eac1d8a // orr v10, v12, v12
-	WORD $0x4ead1dab // orr v11, v13, v13
-	WORD $0x4eac1d98 // orr v24, v12, v12
-	WORD $0x4ead1db9 // orr v25, v13, v13
+	FSTPQ (F10, F11), 320(R19)
+	WORD $0x4ea81d0a // orr v10, v8, v8
+	WORD $0x4ea91d2b // orr v11, v9, v9
+	WORD $0x4ea81d18 // orr v24, v8, v8
+	WORD $0x4ea91d39 // orr v25, v9, v9
+	WORD $0x4ea81d1a // orr v26, v8, v8
+	WORD $0x4ea91d3b // orr v27, v9, v9
 	JMP join4
 
 // func prepareJointsVector(lanes []lanes, batches []jointBatch, joints []Joint, responses []Response, shifts []Shift, s *settings)
@@ -11676,12 +11874,12 @@ TEXT ·prepareJointsVector(SB), 0, $1664-128
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 64(R19)
 	MOVD s+120(FP), R22
-	FMOVS 20(R22), F0
+	FMOVS 24(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 96(R19)
 	MOVD s+120(FP), R22
-	FMOVS 24(R22), F0
+	FMOVS 28(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 128(R19)
@@ -13812,7 +14010,7 @@ loop:
 	WORD $0x6ea2e482 // fcmgt v2, v4, v2
 	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
 	FLDPQ 224(R20), (F8, F9)
-	FLDPQ 512(R20), (F14, F15)
+	FLDPQ 448(R20), (F14, F15)
 	WORD $0x6e681dc2 // bsl v2, v14, v8
 	WORD $0x6e691de3 // bsl v3, v15, v9
 	WORD $0x6e22dcc6 // fmul v6, v6, v2
@@ -14236,35 +14434,35 @@ join1:
 	WORD $0x6e27dce9 // fmul v9, v7, v7
 	WORD $0x6e221d08 // eor v8, v8, v2
 	WORD $0x6e231d29 // eor v9, v9, v3
-	FLDPQ 544(R20), (F14, F15)
+	FLDPQ 480(R20), (F14, F15)
 	WORD $0x6e2edd16 // fmul v22, v8, v14
 	WORD $0x6e2fdd37 // fmul v23, v9, v15
-	FLDPQ 576(R20), (F24, F25)
+	FLDPQ 512(R20), (F24, F25)
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
 	WORD $0x6e28ded6 // fmul v22, v22, v8
 	WORD $0x6e29def7 // fmul v23, v23, v9
-	FLDPQ 608(R20), (F26, F27)
+	FLDPQ 544(R20), (F26, F27)
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e28ded6 // fmul v22, v22, v8
+	WORD $0x6e29def7 // fmul v23, v23, v9
+	FLDPQ 576(R20), (F28, F29)
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x6e28ded6 // fmul v22, v22, v8
+	WORD $0x6e29def7 // fmul v23, v23, v9
+	FLDPQ 608(R20), (F28, F29)
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
 	WORD $0x6e28ded6 // fmul v22, v22, v8
 	WORD $0x6e29def7 // fmul v23, v23, v9
 	FLDPQ 640(R20), (F28, F29)
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e28ded6 // fmul v22, v22, v8
-	WORD $0x6e29def7 // fmul v23, v23, v9
-	FLDPQ 672(R20), (F28, F29)
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e28ded6 // fmul v22, v22, v8
-	WORD $0x6e29def7 // fmul v23, v23, v9
-	FLDPQ 704(R20), (F28, F29)
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
 	WORD $0x6e28dec8 // fmul v8, v22, v8
 	WORD $0x6e29dee9 // fmul v9, v23, v9
-	FLDPQ 736(R20), (F22, F23)
+	FLDPQ 672(R20), (F22, F23)
 	WORD $0x4e36d508 // fadd v8, v8, v22
 	WORD $0x4e37d529 // fadd v9, v9, v23
 	WORD $0x6e26dd06 // fmul v6, v8, v6
@@ -14315,15 +14513,15 @@ join1:
 	WORD $0x4ea6d54a // fsub v10, v10, v6
 	WORD $0x4ea7d56b // fsub v11, v11, v7
 	FSTPQ (F18, F19), 224(R19)
-	FLDPQ 768(R20), (F18, F19)
+	FLDPQ 704(R20), (F18, F19)
 	WORD $0x6e32dd4a // fmul v10, v10, v18
 	WORD $0x6e33dd6b // fmul v11, v11, v19
-	FLDPQ 800(R20), (F18, F19)
+	FLDPQ 736(R20), (F18, F19)
 	WORD $0x4e32d54a // fadd v10, v10, v18
 	WORD $0x4e33d56b // fadd v11, v11, v19
 	WORD $0x4eb2d54a // fsub v10, v10, v18
 	WORD $0x4eb3d56b // fsub v11, v11, v19
-	FLDPQ 832(R20), (F18, F19)
+	FLDPQ 768(R20), (F18, F19)
 	WORD $0x6e32dd4a // fmul v10, v10, v18
 	WORD $0x6e33dd6b // fmul v11, v11, v19
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
@@ -14339,7 +14537,7 @@ join1:
 	BLE skip2
 	WORD $0x6e36fd80 // fdiv v0, v12, v22
 	WORD $0x6e37fda1 // fdiv v1, v13, v23
-	FLDPQ 864(R20), (F6, F7)
+	FLDPQ 800(R20), (F6, F7)
 	WORD $0x6ea6e6ca // fcmgt v10, v22, v6
 	WORD $0x6ea7e6eb // fcmgt v11, v23, v7
 	WORD $0x4e201d40 // and v0, v10, v0
@@ -14392,7 +14590,7 @@ join1:
 	WORD $0x4e3dd4e7 // fadd v7, v7, v29
 	WORD $0x4e2cd4c6 // fadd v6, v6, v12
 	WORD $0x4e2dd4e7 // fadd v7, v7, v13
-	FLDPQ 896(R20), (F28, F29)
+	FLDPQ 832(R20), (F28, F29)
 	WORD $0x6ebce4de // fcmgt v30, v6, v28
 	WORD $0x6efe1f86 // bif v6, v28, v30
 	WORD $0x6ebde4ff // fcmgt v31, v7, v29
@@ -14733,9 +14931,19 @@ join2:
 	FLDPQ 320(R20), (F6, F7)
 	WORD $0x6e261c42 // eor v2, v2, v6
 	WORD $0x6e271c63 // eor v3, v3, v7
-	FLDPQ 544(R20), (F6, F7)
+	FLDPQ 480(R20), (F6, F7)
 	WORD $0x6e26dc46 // fmul v6, v2, v6
 	WORD $0x6e27dc67 // fmul v7, v3, v7
+	FLDPQ 512(R20), (F10, F11)
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e22dcc6 // fmul v6, v6, v2
+	WORD $0x6e23dce7 // fmul v7, v7, v3
+	FLDPQ 544(R20), (F10, F11)
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e22dcc6 // fmul v6, v6, v2
+	WORD $0x6e23dce7 // fmul v7, v7, v3
 	FLDPQ 576(R20), (F10, F11)
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	WORD $0x4e2bd4e7 // fadd v7, v7, v11
@@ -14749,19 +14957,9 @@ join2:
 	FLDPQ 640(R20), (F10, F11)
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e22dcc6 // fmul v6, v6, v2
-	WORD $0x6e23dce7 // fmul v7, v7, v3
-	FLDPQ 672(R20), (F10, F11)
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e22dcc6 // fmul v6, v6, v2
-	WORD $0x6e23dce7 // fmul v7, v7, v3
-	FLDPQ 704(R20), (F10, F11)
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
 	WORD $0x6e22dcc2 // fmul v2, v6, v2
 	WORD $0x6e23dce3 // fmul v3, v7, v3
-	FLDPQ 736(R20), (F6, F7)
+	FLDPQ 672(R20), (F6, F7)
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
 	WORD $0x6e20dc40 // fmul v0, v2, v0
@@ -14810,7 +15008,7 @@ join2:
 	WORD $0x6ea1f96b // fsqrt v11, v11, v0
 	WORD $0x6e2afc8c // fdiv v12, v4, v10
 	WORD $0x6e2bfcad // fdiv v13, v5, v11
-	FLDPQ 864(R20), (F14, F15)
+	FLDPQ 800(R20), (F14, F15)
 	WORD $0x6eaee54a // fcmgt v10, v10, v14
 	WORD $0x6eafe56b // fcmgt v11, v11, v15
 	WORD $0x4e2c1d4a // and v10, v10, v12
@@ -15501,7 +15699,7 @@ loop:
 	MOVD velocities_base+48(FP), R23
 	MOVD $32, R24
 	MOVD s+72(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 0(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -15587,7 +15785,7 @@ loop:
 	MOVD velocities_base+48(FP), R23
 	MOVD $32, R24
 	MOVD s+72(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 32(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -15679,12 +15877,12 @@ TEXT ·solveJointsVector(SB), 0, $640-80
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 128(R19)
 	MOVD s+72(FP), R22
-	FMOVS 28(R22), F0
+	FMOVS 32(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 160(R19)
 	MOVD s+72(FP), R22
-	FMOVS 32(R22), F0
+	FMOVS 36(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 192(R19)
@@ -17341,7 +17539,7 @@ join3:
 	MOVD velocities_base+48(FP), R23
 	MOVD $32, R24
 	MOVD s+72(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 0(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -17428,7 +17626,7 @@ join3:
 	MOVD velocities_base+48(FP), R23
 	MOVD $32, R24
 	MOVD s+72(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 32(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -18974,7 +19172,7 @@ join2:
 	WORD $0x6ea2e482 // fcmgt v2, v4, v2
 	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
 	FLDPQ 224(R20), (F8, F9)
-	FLDPQ 512(R20), (F14, F15)
+	FLDPQ 448(R20), (F14, F15)
 	WORD $0x6e681dc2 // bsl v2, v14, v8
 	WORD $0x6e691de3 // bsl v3, v15, v9
 	WORD $0x6e22dcc6 // fmul v6, v6, v2
@@ -19398,35 +19596,35 @@ join3:
 	WORD $0x6e27dced // fmul v13, v7, v7
 	WORD $0x6e221d8c // eor v12, v12, v2
 	WORD $0x6e231dad // eor v13, v13, v3
-	FLDPQ 544(R20), (F20, F21)
+	FLDPQ 480(R20), (F20, F21)
 	WORD $0x6e34dd98 // fmul v24, v12, v20
 	WORD $0x6e35ddb9 // fmul v25, v13, v21
-	FLDPQ 576(R20), (F26, F27)
+	FLDPQ 512(R20), (F26, F27)
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
 	WORD $0x6e2cdf18 // fmul v24, v24, v12
 	WORD $0x6e2ddf39 // fmul v25, v25, v13
-	FLDPQ 608(R20), (F28, F29)
+	FLDPQ 544(R20), (F28, F29)
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6e2cdf18 // fmul v24, v24, v12
+	WORD $0x6e2ddf39 // fmul v25, v25, v13
+	FLDPQ 576(R20), (F8, F9)
+	WORD $0x4e28d718 // fadd v24, v24, v8
+	WORD $0x4e29d739 // fadd v25, v25, v9
+	WORD $0x6e2cdf18 // fmul v24, v24, v12
+	WORD $0x6e2ddf39 // fmul v25, v25, v13
+	FLDPQ 608(R20), (F8, F9)
+	WORD $0x4e28d718 // fadd v24, v24, v8
+	WORD $0x4e29d739 // fadd v25, v25, v9
 	WORD $0x6e2cdf18 // fmul v24, v24, v12
 	WORD $0x6e2ddf39 // fmul v25, v25, v13
 	FLDPQ 640(R20), (F8, F9)
 	WORD $0x4e28d718 // fadd v24, v24, v8
 	WORD $0x4e29d739 // fadd v25, v25, v9
-	WORD $0x6e2cdf18 // fmul v24, v24, v12
-	WORD $0x6e2ddf39 // fmul v25, v25, v13
-	FLDPQ 672(R20), (F8, F9)
-	WORD $0x4e28d718 // fadd v24, v24, v8
-	WORD $0x4e29d739 // fadd v25, v25, v9
-	WORD $0x6e2cdf18 // fmul v24, v24, v12
-	WORD $0x6e2ddf39 // fmul v25, v25, v13
-	FLDPQ 704(R20), (F8, F9)
-	WORD $0x4e28d718 // fadd v24, v24, v8
-	WORD $0x4e29d739 // fadd v25, v25, v9
 	WORD $0x6e2cdf0c // fmul v12, v24, v12
 	WORD $0x6e2ddf2d // fmul v13, v25, v13
-	FLDPQ 736(R20), (F24, F25)
+	FLDPQ 672(R20), (F24, F25)
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
 	WORD $0x6e26dd86 // fmul v6, v12, v6
@@ -19477,15 +19675,15 @@ join3:
 	WORD $0x4ea6d54a // fsub v10, v10, v6
 	WORD $0x4ea7d56b // fsub v11, v11, v7
 	FSTPQ (F18, F19), 224(R19)
-	FLDPQ 768(R20), (F18, F19)
+	FLDPQ 704(R20), (F18, F19)
 	WORD $0x6e32dd4a // fmul v10, v10, v18
 	WORD $0x6e33dd6b // fmul v11, v11, v19
-	FLDPQ 800(R20), (F18, F19)
+	FLDPQ 736(R20), (F18, F19)
 	WORD $0x4e32d54a // fadd v10, v10, v18
 	WORD $0x4e33d56b // fadd v11, v11, v19
 	WORD $0x4eb2d54a // fsub v10, v10, v18
 	WORD $0x4eb3d56b // fsub v11, v11, v19
-	FLDPQ 832(R20), (F18, F19)
+	FLDPQ 768(R20), (F18, F19)
 	WORD $0x6e32dd4a // fmul v10, v10, v18
 	WORD $0x6e33dd6b // fmul v11, v11, v19
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
@@ -19501,7 +19699,7 @@ join3:
 	BLE skip4
 	WORD $0x6e38fdc0 // fdiv v0, v14, v24
 	WORD $0x6e39fde1 // fdiv v1, v15, v25
-	FLDPQ 864(R20), (F6, F7)
+	FLDPQ 800(R20), (F6, F7)
 	WORD $0x6ea6e70a // fcmgt v10, v24, v6
 	WORD $0x6ea7e72b // fcmgt v11, v25, v7
 	WORD $0x4e201d40 // and v0, v10, v0
@@ -19554,7 +19752,7 @@ join3:
 	WORD $0x4e3dd4e7 // fadd v7, v7, v29
 	WORD $0x4e2ed4c6 // fadd v6, v6, v14
 	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	FLDPQ 896(R20), (F28, F29)
+	FLDPQ 832(R20), (F28, F29)
 	WORD $0x6ebce4de // fcmgt v30, v6, v28
 	WORD $0x6efe1f86 // bif v6, v28, v30
 	WORD $0x6ebde4ff // fcmgt v31, v7, v29
@@ -19895,9 +20093,19 @@ join4:
 	FLDPQ 320(R20), (F6, F7)
 	WORD $0x6e261c42 // eor v2, v2, v6
 	WORD $0x6e271c63 // eor v3, v3, v7
-	FLDPQ 544(R20), (F10, F11)
+	FLDPQ 480(R20), (F10, F11)
 	WORD $0x6e2adc4a // fmul v10, v2, v10
 	WORD $0x6e2bdc6b // fmul v11, v3, v11
+	FLDPQ 512(R20), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	FLDPQ 544(R20), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	WORD $0x6e23dd6b // fmul v11, v11, v3
 	FLDPQ 576(R20), (F12, F13)
 	WORD $0x4e2cd54a // fadd v10, v10, v12
 	WORD $0x4e2dd56b // fadd v11, v11, v13
@@ -19911,19 +20119,9 @@ join4:
 	FLDPQ 640(R20), (F12, F13)
 	WORD $0x4e2cd54a // fadd v10, v10, v12
 	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e22dd4a // fmul v10, v10, v2
-	WORD $0x6e23dd6b // fmul v11, v11, v3
-	FLDPQ 672(R20), (F12, F13)
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e22dd4a // fmul v10, v10, v2
-	WORD $0x6e23dd6b // fmul v11, v11, v3
-	FLDPQ 704(R20), (F12, F13)
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
 	WORD $0x6e22dd42 // fmul v2, v10, v2
 	WORD $0x6e23dd63 // fmul v3, v11, v3
-	FLDPQ 736(R20), (F10, F11)
+	FLDPQ 672(R20), (F10, F11)
 	WORD $0x4e2ad442 // fadd v2, v2, v10
 	WORD $0x4e2bd463 // fadd v3, v3, v11
 	WORD $0x6e20dc40 // fmul v0, v2, v0
@@ -19972,7 +20170,7 @@ join4:
 	WORD $0x6ea1f9ad // fsqrt v13, v13, v0
 	WORD $0x6e2cfc8e // fdiv v14, v4, v12
 	WORD $0x6e2dfcaf // fdiv v15, v5, v13
-	FLDPQ 864(R20), (F16, F17)
+	FLDPQ 800(R20), (F16, F17)
 	WORD $0x6eb0e58c // fcmgt v12, v12, v16
 	WORD $0x6eb1e5ad // fcmgt v13, v13, v17
 	WORD $0x4e2e1d8c // and v12, v12, v14
@@ -20446,7 +20644,7 @@ join7:
 	WORD $0x6e23dc21 // fmul v1, v1, v3
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	WORD $0x6e23dc21 // fmul v1, v1, v3
-	FLDPQ 928(R20), (F2, F3)
+	FLDPQ 864(R20), (F2, F3)
 	WORD $0x6ea2e406 // fcmgt v6, v0, v2
 	WORD $0x6ea3e427 // fcmgt v7, v1, v3
 	WORD $0x6e20fc40 // fdiv v0, v2, v0
@@ -21792,7 +21990,7 @@ join10:
 	MOVD velocities_base+48(FP), R23
 	MOVD $32, R24
 	MOVD s+96(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 0(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -21879,7 +22077,7 @@ join10:
 	MOVD velocities_base+48(FP), R23
 	MOVD $32, R24
 	MOVD s+96(FP), R22
-	MOVW 44(R22), R25
+	MOVW 48(R22), R25
 	MOVW 32(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -22308,7 +22506,7 @@ join2:
 	MOVD joints_base+72(FP), R23
 	MOVD $272, R24
 	MOVD s+96(FP), R22
-	MOVW 48(R22), R25
+	MOVW 52(R22), R25
 	MOVW 64(R8), R0
 	CMP R25, R0
 	MADD R24, R23, R0, R0
@@ -22560,68 +22758,60 @@ DATA constants<>+416(SB)/8, $0xffffffffffffffff
 DATA constants<>+424(SB)/8, $0xffffffffffffffff
 DATA constants<>+432(SB)/8, $0xffffffffffffffff
 DATA constants<>+440(SB)/8, $0xffffffffffffffff
-DATA constants<>+448(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+456(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+464(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+472(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+480(SB)/8, $0x3e0000003e000000
-DATA constants<>+488(SB)/8, $0x3e0000003e000000
-DATA constants<>+496(SB)/8, $0x3e0000003e000000
-DATA constants<>+504(SB)/8, $0x3e0000003e000000
-DATA constants<>+512(SB)/8, $0xc0000000c0000000
-DATA constants<>+520(SB)/8, $0xc0000000c0000000
-DATA constants<>+528(SB)/8, $0xc0000000c0000000
-DATA constants<>+536(SB)/8, $0xc0000000c0000000
-DATA constants<>+544(SB)/8, $0x3f1d89d93f1d89d9
-DATA constants<>+552(SB)/8, $0x3f1d89d93f1d89d9
-DATA constants<>+560(SB)/8, $0x3f1d89d93f1d89d9
-DATA constants<>+568(SB)/8, $0x3f1d89d93f1d89d9
-DATA constants<>+576(SB)/8, $0x3f3a2e8c3f3a2e8c
-DATA constants<>+584(SB)/8, $0x3f3a2e8c3f3a2e8c
-DATA constants<>+592(SB)/8, $0x3f3a2e8c3f3a2e8c
-DATA constants<>+600(SB)/8, $0x3f3a2e8c3f3a2e8c
-DATA constants<>+608(SB)/8, $0x3f638e393f638e39
-DATA constants<>+616(SB)/8, $0x3f638e393f638e39
-DATA constants<>+624(SB)/8, $0x3f638e393f638e39
-DATA constants<>+632(SB)/8, $0x3f638e393f638e39
-DATA constants<>+640(SB)/8, $0x3f9249253f924925
-DATA constants<>+648(SB)/8, $0x3f9249253f924925
-DATA constants<>+656(SB)/8, $0x3f9249253f924925
-DATA constants<>+664(SB)/8, $0x3f9249253f924925
-DATA constants<>+672(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+680(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+688(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+696(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+704(SB)/8, $0x402aaaab402aaaab
-DATA constants<>+712(SB)/8, $0x402aaaab402aaaab
-DATA constants<>+720(SB)/8, $0x402aaaab402aaaab
-DATA constants<>+728(SB)/8, $0x402aaaab402aaaab
-DATA constants<>+736(SB)/8, $0x4100000041000000
-DATA constants<>+744(SB)/8, $0x4100000041000000
-DATA constants<>+752(SB)/8, $0x4100000041000000
-DATA constants<>+760(SB)/8, $0x4100000041000000
-DATA constants<>+768(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+776(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+784(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+792(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+800(SB)/8, $0x4b4000004b400000
-DATA constants<>+808(SB)/8, $0x4b4000004b400000
-DATA constants<>+816(SB)/8, $0x4b4000004b400000
-DATA constants<>+824(SB)/8, $0x4b4000004b400000
-DATA constants<>+832(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+840(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+848(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+856(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+864(SB)/8, $0x358637bd358637bd
-DATA constants<>+872(SB)/8, $0x358637bd358637bd
-DATA constants<>+880(SB)/8, $0x358637bd358637bd
-DATA constants<>+888(SB)/8, $0x358637bd358637bd
-DATA constants<>+896(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+904(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+912(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+920(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+928(SB)/8, $0x3e8000003e800000
-DATA constants<>+936(SB)/8, $0x3e8000003e800000
-DATA constants<>+944(SB)/8, $0x3e8000003e800000
-DATA constants<>+952(SB)/8, $0x3e8000003e800000
-GLOBL constants<>(SB), RODATA|NOPTR, $960
+DATA constants<>+448(SB)/8, $0xc0000000c0000000
+DATA constants<>+456(SB)/8, $0xc0000000c0000000
+DATA constants<>+464(SB)/8, $0xc0000000c0000000
+DATA constants<>+472(SB)/8, $0xc0000000c0000000
+DATA constants<>+480(SB)/8, $0x3f1d89d93f1d89d9
+DATA constants<>+488(SB)/8, $0x3f1d89d93f1d89d9
+DATA constants<>+496(SB)/8, $0x3f1d89d93f1d89d9
+DATA constants<>+504(SB)/8, $0x3f1d89d93f1d89d9
+DATA constants<>+512(SB)/8, $0x3f3a2e8c3f3a2e8c
+DATA constants<>+520(SB)/8, $0x3f3a2e8c3f3a2e8c
+DATA constants<>+528(SB)/8, $0x3f3a2e8c3f3a2e8c
+DATA constants<>+536(SB)/8, $0x3f3a2e8c3f3a2e8c
+DATA constants<>+544(SB)/8, $0x3f638e393f638e39
+DATA constants<>+552(SB)/8, $0x3f638e393f638e39
+DATA constants<>+560(SB)/8, $0x3f638e393f638e39
+DATA constants<>+568(SB)/8, $0x3f638e393f638e39
+DATA constants<>+576(SB)/8, $0x3f9249253f924925
+DATA constants<>+584(SB)/8, $0x3f9249253f924925
+DATA constants<>+592(SB)/8, $0x3f9249253f924925
+DATA constants<>+600(SB)/8, $0x3f9249253f924925
+DATA constants<>+608(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+616(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+624(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+632(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+640(SB)/8, $0x402aaaab402aaaab
+DATA constants<>+648(SB)/8, $0x402aaaab402aaaab
+DATA constants<>+656(SB)/8, $0x402aaaab402aaaab
+DATA constants<>+664(SB)/8, $0x402aaaab402aaaab
+DATA constants<>+672(SB)/8, $0x4100000041000000
+DATA constants<>+680(SB)/8, $0x4100000041000000
+DATA constants<>+688(SB)/8, $0x4100000041000000
+DATA constants<>+696(SB)/8, $0x4100000041000000
+DATA constants<>+704(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+712(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+720(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+728(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+736(SB)/8, $0x4b4000004b400000
+DATA constants<>+744(SB)/8, $0x4b4000004b400000
+DATA constants<>+752(SB)/8, $0x4b4000004b400000
+DATA constants<>+760(SB)/8, $0x4b4000004b400000
+DATA constants<>+768(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+776(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+784(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+792(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+800(SB)/8, $0x358637bd358637bd
+DATA constants<>+808(SB)/8, $0x358637bd358637bd
+DATA constants<>+816(SB)/8, $0x358637bd358637bd
+DATA constants<>+824(SB)/8, $0x358637bd358637bd
+DATA constants<>+832(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+840(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+848(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+856(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+864(SB)/8, $0x3e8000003e800000
+DATA constants<>+872(SB)/8, $0x3e8000003e800000
+DATA constants<>+880(SB)/8, $0x3e8000003e800000
+DATA constants<>+888(SB)/8, $0x3e8000003e800000
+GLOBL constants<>(SB), RODATA|NOPTR, $896

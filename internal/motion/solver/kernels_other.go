@@ -14,9 +14,9 @@ func advance(velocities []Velocity, shifts []Shift, s *settings) {
 	advanceGo(velocities, shifts, s)
 }
 
-// prepareContacts works out what stays fixed for a patch during a step.
-func prepareContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, responses []Response, velocities []Velocity, s *settings) {
-	prepareContactsGo(lanes, contacts, frictions, extras, patches, responses, velocities, s)
+// prepareContacts works out what stays fixed for a manifold during a step.
+func prepareContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, manifolds []Manifold, responses []Response, velocities []Velocity, s *settings) {
+	prepareContactsGo(lanes, contacts, frictions, extras, manifolds, responses, velocities, s)
 }
 
 // warmContacts applies the impulses that the last step ended with.
@@ -35,13 +35,13 @@ func relaxContacts(lanes []lanes, contacts []contactBatch, frictions []frictionB
 }
 
 // bounceContacts sends bodies away at a share of the speed at which they met.
-func bounceContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, pushes []Push, velocities []Velocity, s *settings) {
-	bounceContactsGo(lanes, contacts, frictions, extras, patches, pushes, velocities, s)
+func bounceContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, manifolds []Manifold, pushes []Push, velocities []Velocity, s *settings) {
+	bounceContactsGo(lanes, contacts, frictions, extras, manifolds, pushes, velocities, s)
 }
 
-// finishContacts writes the results back to the patches, and reports on them.
-func finishContacts(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, s *settings) {
-	finishContactsGo(lanes, reports, contacts, frictions, extras, patches, s)
+// finishContacts writes the results back to the manifolds, and reports on them.
+func finishContacts(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, manifolds []Manifold, s *settings) {
+	finishContactsGo(lanes, reports, contacts, frictions, extras, manifolds, s)
 }
 
 // prepareJoints loads joints and finds their Jacobians.

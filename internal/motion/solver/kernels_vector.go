@@ -38,20 +38,20 @@ func advance(velocities []Velocity, shifts []Shift, s *settings) {
 //go:noescape
 func advanceVector(velocities []Velocity, shifts []Shift, s *settings)
 
-// prepareContacts works out what stays fixed for a patch during a step.
-func prepareContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, responses []Response, velocities []Velocity, s *settings) {
+// prepareContacts works out what stays fixed for a manifold during a step.
+func prepareContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, manifolds []Manifold, responses []Response, velocities []Velocity, s *settings) {
 	if !kernel.Vector {
-		prepareContactsGo(lanes, contacts, frictions, extras, patches, responses, velocities, s)
+		prepareContactsGo(lanes, contacts, frictions, extras, manifolds, responses, velocities, s)
 		return
 	}
 	if len(contacts) < len(lanes) || len(frictions) < len(lanes) || len(extras) < len(lanes) {
 		panic("prepareContacts: slices of the wrong length")
 	}
-	prepareContactsVector(lanes, contacts, frictions, extras, patches, responses, velocities, s)
+	prepareContactsVector(lanes, contacts, frictions, extras, manifolds, responses, velocities, s)
 }
 
 //go:noescape
-func prepareContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, responses []Response, velocities []Velocity, s *settings)
+func prepareContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, manifolds []Manifold, responses []Response, velocities []Velocity, s *settings)
 
 // warmContacts applies the impulses that the last step ended with.
 func warmContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, s *settings) {
@@ -99,34 +99,34 @@ func relaxContacts(lanes []lanes, contacts []contactBatch, frictions []frictionB
 func relaxContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, velocities []Velocity, shifts []Shift, s *settings)
 
 // bounceContacts sends bodies away at a share of the speed at which they met.
-func bounceContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, pushes []Push, velocities []Velocity, s *settings) {
+func bounceContacts(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, manifolds []Manifold, pushes []Push, velocities []Velocity, s *settings) {
 	if !kernel.Vector {
-		bounceContactsGo(lanes, contacts, frictions, extras, patches, pushes, velocities, s)
+		bounceContactsGo(lanes, contacts, frictions, extras, manifolds, pushes, velocities, s)
 		return
 	}
 	if len(contacts) < len(lanes) || len(frictions) < len(lanes) || len(extras) < len(lanes) {
 		panic("bounceContacts: slices of the wrong length")
 	}
-	bounceContactsVector(lanes, contacts, frictions, extras, patches, pushes, velocities, s)
+	bounceContactsVector(lanes, contacts, frictions, extras, manifolds, pushes, velocities, s)
 }
 
 //go:noescape
-func bounceContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, pushes []Push, velocities []Velocity, s *settings)
+func bounceContactsVector(lanes []lanes, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, manifolds []Manifold, pushes []Push, velocities []Velocity, s *settings)
 
-// finishContacts writes the results back to the patches, and reports on them.
-func finishContacts(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, s *settings) {
+// finishContacts writes the results back to the manifolds, and reports on them.
+func finishContacts(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, manifolds []Manifold, s *settings) {
 	if !kernel.Vector {
-		finishContactsGo(lanes, reports, contacts, frictions, extras, patches, s)
+		finishContactsGo(lanes, reports, contacts, frictions, extras, manifolds, s)
 		return
 	}
 	if len(reports) < len(lanes) || len(contacts) < len(lanes) || len(frictions) < len(lanes) || len(extras) < len(lanes) {
 		panic("finishContacts: slices of the wrong length")
 	}
-	finishContactsVector(lanes, reports, contacts, frictions, extras, patches, s)
+	finishContactsVector(lanes, reports, contacts, frictions, extras, manifolds, s)
 }
 
 //go:noescape
-func finishContactsVector(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, patches []Patch, s *settings)
+func finishContactsVector(lanes []lanes, reports []report, contacts []contactBatch, frictions []frictionBatch, extras []extraBatch, manifolds []Manifold, s *settings)
 
 // prepareJoints loads joints and finds their Jacobians.
 func prepareJoints(lanes []lanes, batches []jointBatch, joints []Joint, responses []Response, shifts []Shift, s *settings) {

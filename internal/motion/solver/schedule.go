@@ -26,7 +26,7 @@ type Group struct {
 // Needs says which optional parts of a kernel a constraint uses.
 type Needs uint8
 
-// A patch needs its number of points less one, and perhaps Rolling or Bouncy. A
+// A manifold needs its number of points less one, and perhaps Rolling or Bouncy. A
 // joint needs any of Axial, Angular and Swing.
 const (
 	Axial Needs = 1 << iota
@@ -40,7 +40,7 @@ const (
 
 // Link places a constraint.
 type Link struct {
-	Item  int32 // in the table of patches or joints
+	Item  int32 // in the table of manifolds or joints
 	A, B  int32 // rows of bodies; B is dynamic
 	Color uint8
 	Needs Needs
@@ -186,25 +186,23 @@ func (l *lanes) put(lane uint32, link *Link) {
 	l.swing |= needs & int32(Swing)
 }
 
-// Outcome is what happened at a patch in the last step.
+// Outcome is what happened at a manifold in the last step.
 type Outcome struct {
 	Item int32
-	// Changed says that the patch began or ceased to touch.
+	// Changed says that the manifold began or ceased to touch.
 	Changed bool
-	// Hit says that it was struck at over HitSpeed.
-	Hit bool
-	// Jolted says that it pushed while its gap was closing or opening, as in any hit.
-	Jolted         bool
+	// Hit says that it was struck at over tuning.HitSpeed.
+	Hit            bool
 	Impulse, Speed float32
 }
 
-// appendOutcomes appends the patches of some batches that were jolted or changed.
+// appendOutcomes appends the manifolds of some batches that were hit or changed.
 func (s *Schedule) appendOutcomes(dst []Outcome, first, end int) []Outcome {
 	for i := first; i < end; i++ {
 		r := &s.reports[i]
-		for mask := uint8(r.changed | r.jolted); mask != 0; mask &= mask - 1 {
+		for mask := uint8(r.changed | r.hit); mask != 0; mask &= mask - 1 {
 			lane := bits.TrailingZeros8(mask)
-			dst = append(dst, Outcome{s.lanes[i].item[lane], r.changed>>lane&1 != 0, r.hit>>lane&1 != 0, r.jolted>>lane&1 != 0, r.impulse[lane], r.speed[lane]})
+			dst = append(dst, Outcome{s.lanes[i].item[lane], r.changed>>lane&1 != 0, r.hit>>lane&1 != 0, r.impulse[lane], r.speed[lane]})
 		}
 	}
 	return dst

@@ -3,6 +3,7 @@ package solver
 import (
 	"github.com/scree3d/scree/internal/base/jobs"
 	"github.com/scree3d/scree/internal/base/kernel"
+	"github.com/scree3d/scree/internal/motion/tuning"
 )
 
 const (
@@ -10,11 +11,6 @@ const (
 	NoGap = 1e9
 	// Unlimited stands for a limit or a greatest impulse that is never reached.
 	Unlimited = 1e24
-	// HitSpeed is the least speed of approach that is reported as a hit.
-	HitSpeed = 1
-
-	maxPush     = 3
-	bounceSpeed = 0.5
 )
 
 // Solver holds the tables that the kernels work on. The world fills them before
@@ -28,12 +24,16 @@ type Solver struct {
 	Responses    []Response
 	Pushes       []Push
 	FirstDynamic int32
+	// PushSpeed is the fastest that an overlap is undone.
+	PushSpeed float64
+	// BeforeSubstep, if not nil, runs alone before each substep but the first, and may change Pushes.
+	BeforeSubstep func(group *Group, substep int)
 
 	// Item 0 of each table is blank, and pads batches.
-	Patches []Patch
-	Joints  []Joint
+	Manifolds []Manifold
+	Joints    []Joint
 
-	// Outcomes gains the patches that were jolted or changed, in no fixed order.
+	// Outcomes gains the manifolds that were hit or changed, in no fixed order.
 	Outcomes []Outcome
 
 	unconstrained []Velocity
@@ -44,6 +44,7 @@ type Solver struct {
 	// settings holds those of the first substep, and those of the rest.
 	settings [2]settings
 	group    *Group
+	substep  int
 
 	stages   []stage
 	weave    jobs.Weave
@@ -55,9 +56,6 @@ type strandOutcomes struct {
 	list []Outcome
 	_    [104]byte // so that two strands share no cache line
 }
-
-// BlankPatch returns a patch with no points.
-func BlankPatch() Patch { return Patch{Gaps: [4]float32{NoGap, NoGap, NoGap, NoGap}} }
 
 // Resize makes room for the rows of bodies, which the caller then fills.
 func (s *Solver) Resize(rows int) {
@@ -103,14 +101,14 @@ func (s *Solver) Run(group *Group, dt, stiffness float64, team *jobs.Team) {
 	s.settings[1] = settings{
 		h: float32(h), perH: float32(1 / h),
 		contact: softnessOf(contactDamping, h), joint: softnessOf(jointDamping, h),
-		maxPush: maxPush, bounceSpeed: bounceSpeed, hitSpeed: HitSpeed,
+		substepShare: 1 / float32(group.Substeps), maxPush: float32(s.PushSpeed), bounceSpeed: tuning.BounceSpeed, hitSpeed: tuning.HitSpeed,
 		firstDynamic: s.FirstDynamic, firstItem: 1,
 	}
 	s.settings[1].contact.rate *= float32(stiffness)
 	s.settings[1].joint.rate *= float32(stiffness)
 	s.settings[0] = s.settings[1]
 	s.settings[0].firstSubstep = 1
-	s.group = group
+	s.group, s.substep = group, 0
 	batches := len(group.Contacts.lanes)
 	s.contacts, s.frictions, s.extras = kernel.Grow(s.contacts, batches), kernel.Grow(s.frictions, batches), kernel.Grow(s.extras, batches)
 	s.joints = kernel.Grow(s.joints, len(group.Joints.lanes))

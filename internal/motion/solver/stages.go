@@ -9,6 +9,7 @@ const (
 	passAccelerate
 	passAdvance
 	passAdvanceKinematic
+	passRenewPushes
 	passPrepareContacts
 	passWarmContacts
 	passSolveContacts
@@ -48,6 +49,9 @@ func (s *Solver) plan() {
 	s.addPass(passPrepareContacts, 0, false)
 	for substep := range s.group.Substeps {
 		settings := uint8(min(substep, 1))
+		if substep > 0 && s.BeforeSubstep != nil {
+			s.addSerial(passRenewPushes, 0)
+		}
 		s.stages = append(s.stages, stage{pass: passAccelerate})
 		if substep == 0 {
 			s.addPass(passWarmJoints, 0, true)
@@ -106,6 +110,9 @@ func (s *Solver) doAll(st stage) {
 	case passNothing:
 	case passAdvanceKinematic:
 		s.doBodies(passAdvance, 0, int(s.FirstDynamic))
+	case passRenewPushes:
+		s.substep++
+		s.BeforeSubstep(s.group, s.substep)
 	default:
 		s.doBatches(st, 0, 0, len(s.scheduleOf(st.pass).lanes))
 	}
@@ -116,7 +123,7 @@ func (s *Solver) doStage(strand, number int, edge bool) {
 	schedule := s.scheduleOf(st.pass)
 	switch {
 	case st.pass == passNothing, st.color == noColor && (strand != 0 || !edge):
-	case st.pass == passAdvanceKinematic:
+	case st.pass == passAdvanceKinematic, st.pass == passRenewPushes:
 		s.doAll(st)
 	case st.color == noColor:
 		s.doBatches(st, 0, schedule.alone, len(schedule.lanes))
@@ -160,7 +167,7 @@ func (s *Solver) doContacts(p pass, settings *settings, strand, first, end int) 
 	lanes, contacts, frictions, extras := schedule.lanes[first:end], s.contacts[first:end], s.frictions[first:end], s.extras[first:end]
 	switch p {
 	case passPrepareContacts:
-		prepareContacts(lanes, contacts, frictions, extras, s.Patches, s.Responses, s.Velocities, settings)
+		prepareContacts(lanes, contacts, frictions, extras, s.Manifolds, s.Responses, s.Velocities, settings)
 	case passWarmContacts:
 		warmContacts(lanes, contacts, frictions, extras, s.Velocities, settings)
 	case passSolveContacts:
@@ -168,9 +175,9 @@ func (s *Solver) doContacts(p pass, settings *settings, strand, first, end int) 
 	case passRelaxContacts:
 		relaxContacts(lanes, contacts, frictions, extras, s.Velocities, s.Shifts, settings)
 	case passBounce:
-		bounceContacts(lanes, contacts, frictions, extras, s.Patches, s.Pushes, s.Velocities, settings)
+		bounceContacts(lanes, contacts, frictions, extras, s.Manifolds, s.Pushes, s.Velocities, settings)
 	default:
-		finishContacts(lanes, schedule.reports[first:end], contacts, frictions, extras, s.Patches, settings)
+		finishContacts(lanes, schedule.reports[first:end], contacts, frictions, extras, s.Manifolds, settings)
 		s.found[strand].list = schedule.appendOutcomes(s.found[strand].list, first, end)
 	}
 }

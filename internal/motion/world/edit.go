@@ -1,12 +1,13 @@
 package world
 
 import (
+	"cmp"
 	"errors"
-	"iter"
-	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/solver"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/joint"
+	"github.com/scree3d/scree/internal/motion/limits"
 )
 
 // Placement is where a body is and how it moves.
@@ -17,164 +18,109 @@ type Placement struct {
 
 // Check says what is wrong with the placement.
 func (p *Placement) Check() error {
-	return first(CheckPose(p.Pose), checkVelocities(p.Velocity, p.Spin))
+	return cmp.Or(limits.CheckPose(p.Pose), limits.CheckVelocities(p.Velocity, p.Spin))
 }
-
-// Body returns the body in a slot. The pointer lasts until a body is added or the world restored.
-func (w *World) Body(slot int32) *Body { return &w.bodies[slot] }
-
-// BodyByID returns a body that exists.
-func (w *World) BodyByID(id uint64) (*Body, bool) {
-	if slot := (Ref{ID: id}).Slot(); w.bodySlots.used.has(slot) && w.bodies[slot].ID == id {
-		return &w.bodies[slot], true
-	}
-	return nil, false
-}
-
-// BodySlots yields the slot of every body. Bodies may be removed meanwhile.
-func (w *World) BodySlots() iter.Seq[int32] { return existing(&w.bodySlots) }
-
-func existing(s *slots) iter.Seq[int32] {
-	return func(yield func(int32) bool) {
-		for slot := int32(1); int(slot>>6) < len(s.used); slot++ {
-			if s.used.has(slot) && !yield(slot) {
-				return
-			}
-		}
-	}
-}
-
-// BodyCount returns the number of bodies.
-func (w *World) BodyCount() int { return w.bodySlots.count }
-
-// Awake reports whether the next step moves a body.
-func (w *World) Awake(slot int32) bool { return w.awake.has(slot) }
-
-// Jointed reports whether a body has a joint.
-func (w *World) Jointed(slot int32) bool { return w.links[slot].firstJoint != 0 }
 
 // Add makes a body.
-func (w *World) Add(name string, traits *Traits, at Placement, asleep bool) (*Body, error) {
+func (w *World) Add(name string, traits *body.Traits, at Placement, asleep bool) (*body.Body, error) {
 	if err := at.Check(); err != nil {
 		return nil, err
 	}
-	slot := w.bodySlots.take()
-	w.growBodies(slot)
-	b := &w.bodies[slot]
-	*b = Body{Traits: w.share(traits), Ref: w.renew(b.Ref, slot), Name: name}
-	w.links[slot], w.reaches[slot] = bodyLinks{dynamic: traits.Motion == Dynamic}, 0
-	b.place(geom.Pose{Position: at.Pose.Position, Rotation: at.Pose.Rotation.Unit()})
-	b.setVelocities(at.Velocity, at.Spin)
-	w.boxAfresh(slot)
-	if b.Motion == Dynamic && (!asleep || w.NoSleep) || b.moves() {
-		w.setAwake(slot, true)
-		w.stirred.add(slot)
+	b := w.Bodies.Add(traits, at.Pose, w.nextGeneration())
+	b.Name = name
+	b.SetVelocities(at.Velocity, at.Spin)
+	w.Bodies.BoxAfresh(b.Slot(), w.Gravity, w.dt)
+	if b.IsDynamic() && (!asleep || w.NoSleep) || b.Moves() {
+		w.Islands.SetAwake(b.Slot(), true)
+		w.Bodies.Stirred.Add(b.Slot())
 	}
 	return b, nil
 }
 
-func (s *state) growBodies(slot int32) {
-	extend(&s.bodies, slot)
-	extend(&s.links, slot)
-	extend(&s.boxes, slot)
-	extend(&s.reaches, slot)
-}
-
-func (b *Body) moves() bool { return b.Velocity != geom.Vec3{} || b.Spin != geom.Vec3{} }
-
 // Remove deletes a body and its joints, and wakes what it held up.
 func (w *World) Remove(slot int32) {
-	for w.links[slot].firstJoint != 0 {
-		w.RemoveJoint(w.links[slot].firstJoint.slot())
+	for w.Joints.Edges.Degree(slot) > 0 {
+		w.RemoveJoint(w.Joints.Edges.First(slot).Slot())
 	}
-	w.detach(slot)
-	w.ignored = slices.DeleteFunc(w.ignored, func(key uint64) bool { return int32(key>>32) == slot || int32(key) == slot })
-	delete(w.lastTraits, w.bodies[slot].Form)
-	w.bodies[slot] = Body{Ref: Ref{ID: w.bodies[slot].ID}}
-	w.bodySlots.release(slot)
+	w.detach(slot, false)
+	w.Ignored.RemoveBody(slot)
+	w.Bodies.Remove(slot)
 }
 
-// detach takes a body out of the step and the trees, and ends its contacts.
-func (w *World) detach(slot int32) {
-	w.wakePartners(slot)
-	for w.links[slot].firstPair != 0 {
-		w.removePair(w.links[slot].firstPair.slot())
+// detach takes a body out of the step, and ends its pairs, or all but those in which it visits a sensor.
+func (w *World) detach(slot int32, keepVisits bool) {
+	w.Islands.RousePartners(slot)
+	for e := range w.Contacts.Edges.Of(slot) {
+		if !keepVisits || !w.Contacts.Sensors.Has(e.Slot()) {
+			w.Contacts.Remove(e.Slot())
+		}
 	}
-	w.setAwake(slot, false)
-	w.stirred.remove(slot)
-	w.reboxed.remove(slot)
-	w.treeOf(slot).Remove(slot)
+	w.Islands.SetAwake(slot, false)
 }
 
 // SetPose teleports a body.
 func (w *World) SetPose(slot int32, pose geom.Pose) error {
-	if err := CheckPose(pose); err != nil {
+	if err := limits.CheckPose(pose); err != nil {
 		return err
 	}
-	b := &w.bodies[slot]
+	b := w.Body(slot)
 	if pose == b.Pose() {
 		return nil
 	}
-	b.place(geom.Pose{Position: pose.Position, Rotation: pose.Rotation.Unit()})
-	b.setVelocities(b.Velocity, b.Spin)
-	w.wakePartners(slot)
-	w.Wake(slot)
-	w.displaced(slot)
-	for e := range w.jointEnds(slot) {
-		w.jointRows[e.slot()].Forces.Rows = solver.JointRows{}
+	b.Place(geom.Pose{Position: pose.Position, Rotation: pose.Rotation.Unit()})
+	b.SetVelocities(b.Velocity, b.Spin)
+	w.Islands.RousePartners(slot)
+	w.Islands.Rouse(slot)
+	w.Bodies.Displace(slot, w.Gravity, w.dt)
+	for e := range w.Contacts.Edges.Of(slot) {
+		w.Contacts.Forget(e.Slot())
+	}
+	for e := range w.Joints.Edges.Of(slot) {
+		w.Joints.ClearForces(&w.Joints.All[e.Slot()])
 	}
 	return nil
 }
 
-// Correct gives an awake dynamic body a slightly different pose and velocity,
+// Correct gives an awake body a slightly different pose and velocity,
 // without resetting the time until it sleeps. The values must be finite.
 func (w *World) Correct(slot int32, center geom.Vec3, rotation geom.Quat, velocity, spin geom.Vec3) {
-	b := &w.bodies[slot]
-	if move := center.Sub(b.Center); move.Len() > MaxSpeed*w.dt {
-		center = b.Center.Add(shortened(move, MaxSpeed*w.dt))
+	b := w.Body(slot)
+	if move := center.Sub(b.Center); move.Len() > limits.MaxSpeed*w.dt {
+		center = b.Center.Add(body.Shortened(move, limits.MaxSpeed*w.dt))
 	}
-	b.centerAt(center, rotation.Unit())
-	b.setVelocities(shortened(velocity, MaxSpeed), shortened(spin, MaxSpin))
-	w.stirred.add(slot)
-	w.displaced(slot)
-}
-
-// displaced makes the next step look at a body's surroundings anew.
-func (w *World) displaced(slot int32) {
-	b := &w.bodies[slot]
-	b.lastMove, b.boxDue = geom.Vec3{}, -1
-	if w.forecast(slot) {
-		w.rebox(slot)
-	}
-	for e := range w.pairEnds(slot) {
-		w.outdate(e.slot())
+	b.CenterAt(center, rotation.Unit())
+	b.SetVelocities(body.Shortened(velocity, limits.MaxSpeed), body.Shortened(spin, limits.MaxSpin))
+	w.Bodies.Stirred.Add(slot)
+	w.Bodies.Displace(slot, w.Gravity, w.dt)
+	for e := range w.Contacts.Edges.Of(slot) {
+		w.Contacts.Outdate(e.Slot())
 	}
 }
 
 // SetVelocities sets how a body moves.
 func (w *World) SetVelocities(slot int32, velocity, spin geom.Vec3) error {
-	if err := checkVelocities(velocity, spin); err != nil {
+	if err := limits.CheckVelocities(velocity, spin); err != nil {
 		return err
 	}
-	b := &w.bodies[slot]
-	if b.Motion == Static && (velocity != geom.Vec3{} || spin != geom.Vec3{}) {
+	b := w.Body(slot)
+	if b.IsStatic() && (velocity != geom.Vec3{} || spin != geom.Vec3{}) {
 		return errors.New("a static body cannot have a velocity")
 	}
-	if b.setVelocities(velocity, spin); b.moves() {
-		w.Wake(slot)
-	} else if w.awake.has(slot) {
-		w.stirred.add(slot)
+	if b.SetVelocities(velocity, spin); b.Moves() {
+		w.Islands.Rouse(slot)
+	} else if w.Awake(slot) {
+		w.Bodies.Stirred.Add(slot)
 	}
 	return nil
 }
 
 // ApplyImpulse changes a dynamic body's momentum and angular momentum.
 func (w *World) ApplyImpulse(slot int32, linear, angular geom.Vec3) error {
-	if err := first(checkVector("impulse", linear, MaxForce), checkVector("angular impulse", angular, MaxForce)); err != nil {
+	if err := cmp.Or(limits.CheckVector("impulse", linear, limits.MaxForce), limits.CheckVector("angular impulse", angular, limits.MaxForce)); err != nil {
 		return err
 	}
-	b := &w.bodies[slot]
-	if b.Motion != Dynamic {
+	b := w.Body(slot)
+	if !b.IsDynamic() {
 		return nil
 	}
 	return w.SetVelocities(slot, b.Velocity.AddScaled(linear, b.InverseMass), b.Spin.Add(b.InverseInertia().MulVec(angular)))
@@ -182,68 +128,108 @@ func (w *World) ApplyImpulse(slot int32, linear, angular geom.Vec3) error {
 
 // ApplyForce adds to what acts on a dynamic body through the next step.
 func (w *World) ApplyForce(slot int32, force, torque geom.Vec3) error {
-	b := &w.bodies[slot]
-	if err := first(checkVector("force", b.Force.Add(force), MaxForce), checkVector("torque", b.Torque.Add(torque), MaxForce)); err != nil {
+	b := w.Body(slot)
+	if err := cmp.Or(limits.CheckVector("force", b.Force.Add(force), limits.MaxForce), limits.CheckVector("torque", b.Torque.Add(torque), limits.MaxForce)); err != nil {
 		return err
 	}
-	if b.Motion == Dynamic && (force != geom.Vec3{} || torque != geom.Vec3{}) {
-		w.Wake(slot)
+	if b.IsDynamic() && (force != geom.Vec3{} || torque != geom.Vec3{}) {
+		w.Islands.Rouse(slot)
 		w.AddForce(slot, force, torque)
 	}
 	return nil
 }
 
-// AddForce is ApplyForce for a finite force that should neither wake a body nor
-// keep it awake.
+// AddForce is ApplyForce for a finite force that should neither wake a body nor keep it awake.
 func (w *World) AddForce(slot int32, force, torque geom.Vec3) {
-	if b := &w.bodies[slot]; b.Motion == Dynamic && w.awake.has(slot) {
+	if b := w.Body(slot); b.IsDynamic() && w.Awake(slot) {
 		b.Force, b.Torque = b.Force.Add(force), b.Torque.Add(torque)
-		w.stirred.add(slot)
+		w.Bodies.Stirred.Add(slot)
+	}
+}
+
+// Settle puts a body's island to sleep at once, if all of it is nearly still.
+func (w *World) Settle(slot int32) {
+	if !w.NoSleep {
+		w.Islands.Settle(slot)
 	}
 }
 
 // SetTraits gives a body another shape or other settings. The form stays where
 // it is, and each point of it keeps its velocity.
-func (w *World) SetTraits(slot int32, traits *Traits) error {
-	b := &w.bodies[slot]
+func (w *World) SetTraits(slot int32, traits *body.Traits) error {
+	b := w.Body(slot)
 	if traits.Form == b.Form && traits.Settings == b.Settings {
 		return nil
 	}
-	velocity, moved := b.Velocity, traits.Mass.Center != b.Mass.Center
-	if moved && traits.Motion != Static {
+	velocity := b.Velocity
+	if traits.Mass.Center != b.Mass.Center && !traits.IsStatic() {
 		velocity = b.VelocityAt(b.Frame.Apply(traits.Mass.Center))
-		if err := checkVector("the velocity of its new centre of mass", velocity, MaxSpeed); err != nil {
+		if err := limits.CheckVector("the velocity of its new centre of mass", velocity, limits.MaxSpeed); err != nil {
 			return err
 		}
 	}
-	recast := traits.Motion != b.Motion || traits.Sensor != b.Sensor
-	if recast {
-		for e := range w.jointEnds(slot) {
-			if j := &w.joints[e.slot()]; traits.Motion != Dynamic && !w.links[j.Bodies[1-e.side()]].dynamic {
+	var joints []int32
+	if traits.Motion != b.Motion || traits.Sensor != b.Sensor {
+		for e := range w.Joints.Edges.Of(slot) {
+			if !traits.IsDynamic() && !w.Bodies.Nodes[w.Joints.Edges.Other(e)].Dynamic && w.Joints.All[e.Slot()].Kind != joint.Coupling {
 				return errors.New("it has a joint that would be left with no dynamic body")
 			}
 		}
-		w.detach(slot)
-		w.recolorJoints(slot, traits.Motion == Dynamic)
+		w.detach(slot, traits.Sensor == b.Sensor)
+		w.Bodies.Withdraw(slot)
+		joints = w.Joints.Relink(w.Joints.Of(slot), func() { w.Bodies.SetTraits(slot, traits) })
+	} else {
+		w.Islands.RousePartners(slot)
+		w.Bodies.SetTraits(slot, traits)
 	}
-	w.wakePartners(slot)
-
-	delete(w.lastTraits, b.Form)
-	if b.Traits = traits; moved {
-		b.place(b.Pose())
-	}
-	b.setVelocities(velocity, b.Spin)
-	if b.Motion != Dynamic {
+	if b.SetVelocities(velocity, b.Spin); !b.IsDynamic() {
 		b.Force, b.Torque = geom.Vec3{}, geom.Vec3{}
 	}
-	w.boxAfresh(slot)
-	w.refilter(slot)
-	for e := range w.pairEnds(slot) {
-		w.forget(e.slot())
+	w.Bodies.BoxAfresh(slot, w.Gravity, w.dt)
+	for e := range w.Contacts.Edges.Of(slot) {
+		if w.refilterPair(e.Slot()) {
+			w.Contacts.Forget(e.Slot())
+		}
 	}
-	w.Wake(slot)
-	for e := range w.jointEnds(slot) {
-		w.connectJoint(e.slot())
+	w.Islands.Rouse(slot)
+	w.Islands.Outdate()
+	for _, at := range joints {
+		w.rouseJoined(w.Joints.All[at].Bodies)
 	}
 	return nil
+}
+
+// Ignore sets whether two bodies pass through each other.
+func (w *World) Ignore(a, b int32, ignore bool) {
+	if w.Ignored.Put(a, b, ignore) {
+		w.refilter(a, b)
+	}
+}
+
+// refilter applies a change in whether two bodies may collide.
+func (w *World) refilter(a, b int32) {
+	if a == 0 || b == 0 {
+		return
+	}
+	for pair := range w.Contacts.Edges.Between(a, b) {
+		w.refilterPair(pair)
+	}
+	if w.Contacts.Edges.Degree(b) < w.Contacts.Edges.Degree(a) {
+		a = b
+	}
+	w.Bodies.Reboxed.Add(a)
+}
+
+// refilterPair ends a pair whose bodies may no longer collide, and reports whether it stays.
+func (w *World) refilterPair(pair int32) bool {
+	head := w.Contacts.Heads[pair]
+	if w.MayCollide(head.A, head.B) {
+		return true
+	}
+	if w.Contacts.Pairs[pair].First != 0 {
+		w.Islands.Wake(head.A)
+		w.Islands.Wake(head.B)
+	}
+	w.Contacts.Remove(pair)
+	return false
 }

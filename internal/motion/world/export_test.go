@@ -3,15 +3,17 @@ package world
 import (
 	"encoding/binary"
 	"hash/crc64"
+
+	"github.com/scree3d/scree/internal/motion/stored"
 )
 
 // AsOfAnotherSolver returns a world's stored form with caches that this version must drop.
 func AsOfAnotherSolver(w *World) ([]byte, error) {
 	var s Snapshot
-	var caches Encoder
+	var caches stored.Encoder
 	w.Save(&s)
-	s.state.encodeCaches(&caches)
-	data, err := s.Encode()
+	s.encodeCaches(&caches)
+	data, err := s.Encode(nil)
 	if err != nil {
 		return nil, err
 	}

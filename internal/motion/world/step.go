@@ -1,60 +1,51 @@
 package world
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
-	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/collision/narrow"
-	"github.com/scree3d/scree/internal/motion/solver"
+	"github.com/scree3d/scree/internal/motion/batch"
+	"github.com/scree3d/scree/internal/motion/contact"
+	"github.com/scree3d/scree/internal/motion/direct"
+	"github.com/scree3d/scree/internal/motion/limits"
 )
 
 // Profile is what the last step cost.
 type Profile struct {
 	Broad, Narrow, Solve, Integrate, Parts, Total time.Duration
-	AwakeBodies, Pairs, Patches, Substeps         int
+	AwakeBodies, Pairs, Manifolds, Substeps       int
 }
 
 // worker is one thread's memory.
 type worker struct {
-	number  int32
-	reboxed []int32
-	failed  []int32
-	strays  []stray
+	contacts contact.Worker
+	stepper  direct.Stepper
+	pairs    pairFinder
 
-	// known[slot] == stamp marks the bodies that already have a pair with the one in hand.
-	known []uint64
-	stamp uint64
-	near  []int32
-	keys  []uint64
-
-	due          []duePair
-	dormant      []int32 // pairs whose bodies both sleep
-	narrow       narrow.Workspace
-	found        []narrow.Patch
-	patches      []freshPatch
-	changes      []pairChange
-	needsChanged bool
-	links        [levels][]solver.Link
-	_            [64]byte // so that two workers share no cache line
+	reboxed, failed []int32
+	overshot        []overshoot
+	reassigned      bool
+	_               [64]byte // so that two workers share no cache line
 }
 
 // stages holds the parallel stages as values, which are costly to make at every call.
 type stages struct {
-	predict, findPairs, findDuePairs, updatePairs, listLinks, loadRows, loadJoints, moveBodies, joinStrand, weighBodies, noteIslands func(worker, block int)
+	predict, findPairs, findDuePairs, updatePairs, stepIslands, moveBatched, moveOthers func(worker, block int)
 }
 
 // scratch is memory for the serial parts of a step.
 type scratch struct {
-	slots, flood   []int32
-	keys           []uint64
-	changes, found []pairChange
-	seen           bitset
-	// changeOf gives the place in found of each pair in changed.
-	changed  bitset
-	changeOf []int32
+	// slots is the list that the stage in hand works through.
+	slots []int32
+	keys  []uint64
+	// changed is the pairs whose manifolds the narrow phase has replaced.
+	changed  []int32
+	contacts []*contact.Worker
+	// firstAttempt is that of the direct solver in this step.
+	firstAttempt uint64
+	knocked      []int32
+	overshot     []overshoot
 }
 
 // Step advances the world by dt seconds. If it refuses dt, nothing has changed.
@@ -62,51 +53,55 @@ func (w *World) Step(dt float64) error {
 	if w.stepping {
 		return errors.New("a step is already running")
 	}
-	if err := CheckNumber("the timestep", dt, MinStep, MaxStep); err != nil {
+	if err := limits.CheckNumber("the timestep", dt, limits.MinStep, limits.MaxStep); err != nil {
 		return err
 	}
-	if err := w.checkParts(dt); err != nil {
+	if err := w.host.CheckStep(dt); err != nil {
 		return err
 	}
-	resized := dt != w.dt
-	w.stepping, w.dt = true, dt
-	w.Team.Begin(w.threadsWorthUsing())
+	resized, lastPace := dt != w.dt, w.pace
+	w.stepping, w.dt, w.pace = true, dt, batch.NextPace(w.pace, dt)
+	w.beginTeam()
 	defer w.endStep()
-	for len(w.workers) < w.Team.Size() {
-		w.workers = append(w.workers, &worker{number: int32(len(w.workers))})
-	}
 
 	clock := stopwatch{start: time.Now()}
 	w.Profile, w.Events = Profile{}, w.Events[:0]
-	err := w.eachPart(Part.BeforeStep, dt)
+	err := w.host.BeforeStep(dt, &w.hooks)
+	w.installHooks()
 	clock.lap(&w.Profile.Parts)
 	w.broadPhase(resized)
 	clock.lap(&w.Profile.Broad)
 	w.narrowPhase()
 	clock.lap(&w.Profile.Narrow)
-	w.solve()
+	w.solve(lastPace)
 	clock.lap(&w.Profile.Solve)
-	err = first(err, w.integrate())
+	err = cmp.Or(err, w.integrate())
 	clock.lap(&w.Profile.Integrate)
-	err = first(err, w.eachPart(Part.AfterStep, dt))
+	err = cmp.Or(err, w.host.AfterStep(dt))
 	clock.lap(&w.Profile.Parts)
 	w.Profile.Total = clock.elapsed
 	w.governor.Note(clock.elapsed, w.Team.Stalled())
 	return err
 }
 
+// beginTeam leaves other cores alone when a step is over before they could help.
+func (w *World) beginTeam() {
+	const fewBodies = 100
+	if len(w.Islands.Awake) < fewBodies && !w.host.Busy() && w.Steps > 0 {
+		w.Team.Begin(1)
+	} else {
+		w.Team.Begin(w.governor.Threads(w.Threads))
+	}
+	for len(w.workers) < w.Team.Size() {
+		fresh := &worker{}
+		fresh.stepper.Step, fresh.stepper.Collider = &w.direct, &fresh.contacts.Collider
+		w.workers, w.scratch.contacts = append(w.workers, fresh), append(w.scratch.contacts, &fresh.contacts)
+	}
+}
+
 func (w *World) endStep() {
 	w.Team.End()
 	w.stepping = false
-}
-
-// threadsWorthUsing leaves other cores alone when a step is over before they could help.
-func (w *World) threadsWorthUsing() int {
-	const fewBodies = 100
-	if len(w.layout.awake) < fewBodies && len(w.parts) == 0 && w.Steps > 0 {
-		return 1
-	}
-	return w.governor.Threads(w.Threads)
 }
 
 type stopwatch struct {
@@ -117,78 +112,4 @@ type stopwatch struct {
 func (s *stopwatch) lap(phase *time.Duration) {
 	now := time.Since(s.start)
 	*phase, s.elapsed = *phase+now-s.elapsed, now
-}
-
-func (w *World) solve() {
-	w.keepPace()
-	w.braceJoints()
-	w.arrange()
-	w.solver.Patches, w.solver.Joints, w.solver.Outcomes = w.patches, w.jointRows, w.solver.Outcomes[:0]
-	w.Team.Do(blocksOf(w.layout.joints), w.stages.loadJoints)
-	for level := range w.layout.groups {
-		if group := &w.layout.groups[level]; group.EndRow > group.FirstRow {
-			w.solver.Run(group, w.dt, w.stiffness(), &w.Team)
-			w.Profile.Substeps = group.Substeps
-			w.Profile.Patches += len(group.Contacts.Links)
-		}
-	}
-	w.dampRebounds()
-	w.blendForces()
-	w.Profile.AwakeBodies, w.Profile.Pairs = len(w.layout.awake), w.pairSlots.count
-}
-
-func (w *World) integrate() error {
-	w.Team.Do(blocksOf(w.layout.rows), w.stages.moveBodies)
-	w.moveStrays()
-	w.applyBoxes()
-	w.Steps++
-	w.reportContacts()
-	w.sense()
-	if w.Steps%reviewPeriod == 0 {
-		w.review()
-	}
-	for _, slot := range w.layout.rows[:w.solver.FirstDynamic] {
-		if slot != 0 && !w.bodies[slot].moves() {
-			w.setAwake(slot, false)
-		}
-	}
-	err := w.recoverFailed()
-	w.breakJoints()
-	w.publishEvents()
-	return err
-}
-
-// Moved returns the bodies that the last step moved.
-func (w *World) Moved() []Ref { return w.layout.moved }
-
-// recoverFailed clears the forces on bodies whose numbers overflowed, which
-// moveBodies has stopped where they were.
-func (w *World) recoverFailed() error {
-	failed := w.scratch.slots[:0]
-	for _, worker := range w.workers {
-		failed, worker.failed = append(failed, worker.failed...), worker.failed[:0]
-	}
-	if len(failed) == 0 {
-		return nil
-	}
-	slices.Sort(failed)
-	for _, slot := range failed {
-		for e := range w.pairEnds(slot) {
-			w.removePatches(e.slot())
-			w.forget(e.slot())
-		}
-		for e := range w.jointEnds(slot) {
-			w.jointRows[e.slot()] = solver.Joint{}
-		}
-		w.bodies[slot].setVelocities(geom.Vec3{}, geom.Vec3{})
-	}
-	return fmt.Errorf("%s was stopped, as its forces overflowed (%d bodies in all)", w.bodies[failed[0]].Label(), len(failed))
-}
-
-// Label names a body in a message.
-func (b *Body) Label() string {
-	if b.Name != "" {
-		return fmt.Sprintf("body %q", b.Name)
-	}
-	return fmt.Sprintf("body %d", b.ID)
 }

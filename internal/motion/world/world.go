@@ -1,24 +1,30 @@
 package world
 
 import (
-	"fmt"
-	"math"
-	"slices"
+	"cmp"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/jobs"
-	"github.com/scree3d/scree/internal/collision/form"
-	"github.com/scree3d/scree/internal/motion/broad"
-	"github.com/scree3d/scree/internal/motion/solver"
+	"github.com/scree3d/scree/internal/motion/batch"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/contact"
+	"github.com/scree3d/scree/internal/motion/direct"
+	"github.com/scree3d/scree/internal/motion/event"
+	"github.com/scree3d/scree/internal/motion/island"
+	"github.com/scree3d/scree/internal/motion/joint"
+	"github.com/scree3d/scree/internal/motion/limits"
+	"github.com/scree3d/scree/internal/motion/table"
 )
 
 // Config is the settings of a whole world. It is stored in snapshots.
 type Config struct {
-	Gravity  geom.Vec3
-	NoSleep  bool
-	Substeps int32
-	Tag      uint64
-	Water    Water
+	Gravity  geom.Vec3  `wire:"Gravity"`
+	NoSleep  bool       `wire:"NoSleep"`
+	Substeps int32      `wire:"Substeps"`
+	Tag      uint64     `wire:"Tag"`
+	Water    body.Water `wire:"Water"`
+	// PushSpeed is zero for the default.
+	PushSpeed float64 `wire:"PushSpeed"`
 }
 
 // MaxSubsteps bounds Config.Substeps.
@@ -26,85 +32,54 @@ const MaxSubsteps = 64
 
 // Check says what is wrong with the settings.
 func (c *Config) Check() error {
-	if c.Substeps < 1 || c.Substeps > MaxSubsteps {
-		return fmt.Errorf("substeps is %d, not from 1 to %d", c.Substeps, MaxSubsteps)
+	if err := limits.CheckNumber("substeps", float64(c.Substeps), 1, MaxSubsteps); err != nil {
+		return err
 	}
-	return first(checkVector("gravity", c.Gravity, MaxSpeed), c.Water.check())
+	return cmp.Or(limits.CheckVector("gravity", c.Gravity, limits.MaxSpeed), c.Water.Check(), limits.CheckNumber("the push speed", c.PushSpeed, 0, limits.MaxSpeed))
 }
 
-// state is everything that a snapshot holds, apart from the parts.
-type state struct {
-	Config
+// clock is how far a world has come.
+type clock struct {
 	Steps uint64
-	// dt is the length of the step that is running, or else of the last.
-	dt float64
-	// pace is the length of recent steps; see keepPace.
-	pace float64
-
-	// Body 0 is the static, shapeless world, to which joints can hold.
-	bodies    []Body
-	links     []bodyLinks
-	boxes     []broad.Box
-	reaches   []float64 // each body's travel, plus what is expected of the next step
-	bodySlots slots
-	awake     bitset
-	stirred   bitset // bodies changed between steps, whose motion must be predicted again
-	reboxed   bitset // bodies that may have new neighbours
-	trees     [2]broad.Tree
-	ignored   []uint64 // sorted keys of pairs of bodies
-
-	pairs       []pair
-	pairHeads   []pairHead
-	pairRings   [][2]ringEntry
-	pairSlots   slots
-	activePairs bitset
-	sensorPairs bitset
-
-	patches       []solver.Patch
-	patchLinks    []patchLink
-	patchSlots    slots
-	activePatches bitset
-
-	joints       []Joint
-	jointRows    []solver.Joint
-	jointSlots   slots
-	activeJoints bitset
-
-	// pending holds what happened between steps, for the next one to report.
-	pending []Event
+	// dt is the length of the step that is running, or else of the last, and pace that of recent ones.
+	dt, pace float64
 }
 
 // World is one simulation.
 type World struct {
-	state
-	// Face is the *physics.World that this is the inside of.
-	Face    any
+	Config
+	clock
+	// Other packages read the stores, and change them through the World.
+	Bodies   body.Store
+	Contacts contact.Store
+	Joints   joint.Store
+	Ignored  contact.Ignored
+	Islands  island.Store
+	// Log holds what has happened since the last step's Events.
+	Log    event.Log
+	Events []event.Event
+	// Moved lists the bodies that the last step moved.
+	Moved   []table.Ref
+	Profile Profile
+
 	Threads int
 	// Team is begun while a step runs.
-	Team   jobs.Team
-	Events []Event
-	// OnEvents lets the face copy the events, before the parts read them.
-	OnEvents func()
-	Profile  Profile
+	Team jobs.Team
 
 	// generations counts the handles given out. No restore rewinds it.
 	generations uint64
 	identity    *identity
-	parts       []registeredPart
+	host        Host
+	hooks       Hooks
 	stepping    bool
-	// lastTraits has entries only for shapes in use; see share.
-	lastTraits map[*form.Form]*Traits
 
-	governor jobs.Governor
-	solver   solver.Solver
-	layout   layout
-	islands  islands
-	rebounds rebounds
-	paced    paced
-	due      duePairs
-	workers  []*worker
-	stages   stages
-	scratch  scratch
+	surroundings body.Surroundings
+	direct       direct.Step
+	batch        batch.Solver
+	governor     jobs.Governor
+	workers      []*worker
+	stages       stages
+	scratch      scratch
 }
 
 // Anchor lets a public type carry a World that only this module can reach.
@@ -119,24 +94,18 @@ func (a *Anchor) inside() *World { return a.core }
 func Of(face interface{ inside() *World }) *World { return face.inside() }
 
 // New returns an empty world.
-func New(config Config, threads int) *World {
-	w := &World{Threads: threads, identity: new(identity), lastTraits: map[*form.Form]*Traits{}}
-	w.reset(config)
-	w.layout.staleRows = true
-	w.stages = stages{w.predictStirred, w.findPairs, w.findDuePairs, w.updatePairs, w.listLinks, w.loadRows, w.loadJoints, w.moveBodies, w.joinStrand, w.weighBodies, w.noteIslands}
+func New(config Config, threads int, host Host) *World {
+	w := &World{Config: config, Threads: threads, host: host, identity: new(identity)}
+	w.Bodies.Reset()
+	w.Contacts.Reset()
+	w.Joints.Reset()
+	w.Contacts.Bodies, w.Contacts.Log, w.Joints.Bodies = &w.Bodies, &w.Log, &w.Bodies
+	w.Islands = island.Store{Bodies: &w.Bodies, Contacts: &w.Contacts, Joints: &w.Joints, Log: &w.Log}
+	w.direct = direct.Step{Bodies: &w.Bodies, Contacts: &w.Contacts, Joints: &w.Joints, Surroundings: &w.surroundings}
+	w.batch = batch.Solver{Bodies: &w.Bodies, Contacts: &w.Contacts, Joints: &w.Joints, Islands: &w.Islands, Team: &w.Team}
+	w.batch.Init()
+	w.stages = stages{w.predictStirred, w.findPairs, w.findDuePairs, w.updatePairs, w.stepIslands, w.moveBatched, w.moveOthers}
 	return w
-}
-
-func (s *state) reset(config Config) {
-	ground := Body{Traits: &Traits{Settings: Settings{Motion: Static}, size: math.Inf(1)}}
-	ground.place(geom.Pose{Rotation: geom.Quat{W: 1}})
-	*s = state{
-		Config: config,
-		bodies: []Body{ground}, links: make([]bodyLinks, 1), boxes: make([]broad.Box, 1), reaches: make([]float64, 1),
-		pairs: make([]pair, 1), pairHeads: make([]pairHead, 1), pairRings: make([][2]ringEntry, 1),
-		patches: []solver.Patch{solver.BlankPatch()}, patchLinks: make([]patchLink, 1),
-		joints: make([]Joint, 1), jointRows: make([]solver.Joint, 1),
-	}
 }
 
 // Configure changes the settings, and wakes every body to feel them.
@@ -145,50 +114,16 @@ func (w *World) Configure(config Config) error {
 		return err
 	}
 	w.Config = config
-	for slot := range w.bodySlots.used.all() {
-		w.Wake(slot)
+	for slot := range w.Bodies.Slots.All() {
+		w.Islands.Rouse(slot)
 	}
 	return nil
 }
 
-// Ref names one body or joint for as long as it exists.
-type Ref struct {
-	// ID is the slot in its low half, and how often the slot was used before in its high half.
-	ID uint64
-	// Generation tells apart those that got one ID before and after a restore.
-	Generation uint64 `wire:"-"`
-}
+// LastTimestep returns the length of the step that is running, or else of the last, or zero.
+func (w *World) LastTimestep() float64 { return w.dt }
 
-// Slot returns the place in the table.
-func (r Ref) Slot() int32 { return int32(r.ID & (1<<31 - 1)) }
-
-// renew returns the name of the next occupant of a slot.
-func (w *World) renew(last Ref, slot int32) Ref {
+func (w *World) nextGeneration() uint64 {
 	w.generations++
-	if last.ID == 0 {
-		return Ref{uint64(slot), w.generations}
-	}
-	return Ref{last.ID + 1<<32, w.generations}
-}
-
-func pairKey(a, b int32) uint64 { return uint64(min(a, b))<<32 | uint64(max(a, b)) }
-
-// Ignore sets whether two bodies pass through each other.
-func (w *World) Ignore(a, b int32, ignore bool) {
-	at, found := slices.BinarySearch(w.ignored, pairKey(a, b))
-	switch {
-	case found == ignore:
-		return
-	case ignore:
-		w.ignored = slices.Insert(w.ignored, at, pairKey(a, b))
-	default:
-		w.ignored = slices.Delete(w.ignored, at, at+1)
-	}
-	w.refilter(a)
-}
-
-// Ignores reports whether two bodies were told to pass through each other.
-func (w *World) Ignores(a, b int32) bool {
-	_, found := slices.BinarySearch(w.ignored, pairKey(a, b))
-	return found
+	return w.generations
 }

@@ -22,7 +22,7 @@ type Shift struct {
 // Response is how a body answers an impulse, in world axes.
 type Response struct {
 	InverseMass    gen.Vec3  `doc:"zero along a locked axis"`
-	Ease           gen.Value `doc:"share of their stiffness that its constraints do without"`
+	Softening      gen.Value `doc:"share of their stiffness that its constraints do without"`
 	InverseInertia gen.Sym3
 	_              [2]gen.Value
 }
@@ -82,9 +82,9 @@ type side struct {
 
 func sideOf(r Response) side { return side{r.InverseMass, r.InverseInertia} }
 
-// eased returns how fast the constraints between two bodies close an error.
-func eased(soft *softness, a, b Response) gen.Value {
-	return soft.rate.Mul(soft.scale).Mul(one.Sub(a.Ease.Max(b.Ease)))
+// softened returns how fast the constraints between two bodies close an error.
+func softened(soft *softness, a, b Response) gen.Value {
+	return soft.rate.Mul(soft.scale).Mul(one.Sub(a.Softening.Max(b.Softening)))
 }
 
 // pair is the velocities of a batch's two bodies while a kernel works on them.

@@ -4,9 +4,9 @@ import "github.com/scree3d/scree/internal/base/kernel/gen"
 
 const maxPoints = 4
 
-// Patch is up to four contact points that share a normal, in world axes. It lasts
+// Manifold is up to four contact points that share a normal, in world axes. It lasts
 // from step to step, and the solver keeps its gaps and forces up to date.
-type Patch struct {
+type Manifold struct {
 	Normal      gen.Vec3 `doc:"from a to b"`
 	Friction    gen.Value
 	Offset      gen.Vec3 `doc:"from a's centre of mass to b's"`
@@ -25,7 +25,7 @@ type Patch struct {
 // Arm leads from b's centre of mass to a contact point.
 type Arm struct {
 	To    gen.Vec3
-	Slack gen.Value `doc:"a gap this small still counts as touching"`
+	Spare gen.Value `doc:"holds one of the manifold's own numbers; see its methods"`
 }
 
 type contactPoint struct {
@@ -47,10 +47,11 @@ type contactBatch struct {
 	normalMass  gen.Value `doc:"inverse, without rotation"`
 	rate        gen.Value
 	knee        gen.Value `doc:"depth beyond which the contact is four times as stiff"`
+	most        gen.Value `doc:"impulse of one point in a substep"`
 	firstPoint  contactPoint
 }
 
-// frictionBatch applies friction once for a patch, at its centre and about its
+// frictionBatch applies friction once for a manifold, at its centre and about its
 // normal, which takes three rows in place of eight.
 type frictionBatch struct {
 	inverseInertia   [2]gen.Sym3
@@ -132,7 +133,7 @@ func tangentsOf(n gen.Vec3) [2]gen.Vec3 {
 
 func prepareContacts(k *gen.Kernel) {
 	l, c := gen.Batches[lanes](k, "lanes"), declareContacts(k)
-	patches := gen.Table[Patch](k, "patches")
+	manifolds := gen.Table[Manifold](k, "manifolds")
 	responses, velocities := gen.Table[Response](k, "responses"), gen.Table[Velocity](k, "velocities")
 	s := gen.Scalars[settings](k, "s")
 
@@ -140,11 +141,12 @@ func prepareContacts(k *gen.Kernel) {
 	gen.Store(&c.inverseMass, [2]gen.Vec3{a.InverseMass, b.InverseMass})
 	gen.Store(&c.inverseInertia, [2]gen.Sym3{a.InverseInertia, b.InverseInertia})
 	c.readSides()
-	gen.Store(&c.rate, eased(&s.contact, a, b))
-	p := patches.Gather(l.item)
+	gen.Store(&c.rate, softened(&s.contact, a, b))
+	p := manifolds.Gather(l.item)
 	gen.Store(&c.normal, p.Normal)
 	gen.Store(&c.friction, p.Friction)
-	gen.Store(&c.slack, p.Arms[0].Slack)
+	gen.Store(&c.slack, p.Arms[0].Spare)
+	gen.Store(&c.most, p.Arms[1].Spare.Mul(s.substepShare))
 	gen.Store(&c.wereTouching, p.Touching)
 	// A corner at the bottom of a pile would otherwise be pressed well into the ground.
 	yielding := c.a.inverseMass.X.Add(c.a.inverseMass.Y).Add(c.a.inverseMass.Z).Greater(zero)
@@ -186,7 +188,7 @@ func prepareContacts(k *gen.Kernel) {
 	})
 }
 
-func prepareFriction(c *contacts, p *Patch, inverseMass gen.Vec3, s *settings) {
+func prepareFriction(c *contacts, p *Manifold, inverseMass gen.Vec3, s *settings) {
 	gen.Store(&c.tangent, tangentsOf(c.normal))
 	var rows [2]levers
 	for i, tangent := range c.tangent {
@@ -257,11 +259,11 @@ func solveContacts(k *gen.Kernel, relax bool) {
 		speed := opening.Add(added.Mul(c.normalMass)).Add(point.levers.rate(v.a.Angular, v.b.Angular))
 		var impulse gen.Value
 		if relax {
-			impulse = settle(point.impulse, speed, point.gap, point.mass, s)
+			impulse = settle(point.impulse, speed, point.gap, point.mass, s).Min(c.most)
 			gen.Store(&point.total, point.total.Add(impulse))
 		} else {
 			gap := point.gap.Add(point.gap.Add(c.knee).Min(zero).Mul(gen.Const(3)))
-			impulse = stop(point.impulse, speed, gap, point.mass, c.rate, &s.contact, s)
+			impulse = stop(point.impulse, speed, gap, point.mass, c.rate, &s.contact, s).Min(c.most)
 		}
 		change := impulse.Sub(point.impulse)
 		gen.Store(&point.impulse, impulse)
@@ -328,10 +330,10 @@ const bounceRounds = 6
 // across the gap added, so that a full bounce keeps the energy.
 func bounceContacts(k *gen.Kernel) {
 	l, c := gen.Batches[lanes](k, "lanes"), declareContacts(k)
-	patches, pushes := gen.Table[Patch](k, "patches"), gen.Table[Push](k, "pushes")
+	manifolds, pushes := gen.Table[Manifold](k, "manifolds"), gen.Table[Push](k, "pushes")
 	velocities, s := gen.Table[Velocity](k, "velocities"), gen.Scalars[settings](k, "s")
 
-	restitution := patches.Gather(l.item).Restitution
+	restitution := manifolds.Gather(l.item).Restitution
 	falling := c.normal.Dot(pushes.Gather(l.a).Linear.Sub(pushes.Gather(l.b).Linear))
 	targets := [maxPoints]gen.Value{zero, zero, zero, zero}
 	eachPoint(k, l, func(i int) {
@@ -349,7 +351,7 @@ func bounceContacts(k *gen.Kernel) {
 			eachPoint(k, l, func(i int) {
 				point := c.points[i]
 				speed := opening.Add(added.Mul(c.normalMass)).Add(point.levers.rate(v.a.Angular, v.b.Angular))
-				impulse := impulses[i].Add(point.mass.Mul(targets[i].Sub(speed))).Max(zero).Where(targets[i].Greater(zero))
+				impulse := impulses[i].Add(point.mass.Mul(targets[i].Sub(speed))).Min(c.most.Div(s.substepShare).Sub(point.total)).Max(zero).Where(targets[i].Greater(zero))
 				change := impulse.Sub(impulses[i])
 				point.levers.apply(&v, change)
 				impulses[i], added = impulse, added.Add(change)
@@ -363,23 +365,22 @@ func bounceContacts(k *gen.Kernel) {
 
 func finishContacts(k *gen.Kernel) {
 	l, r, c := gen.Batches[lanes](k, "lanes"), gen.Batches[report](k, "reports"), declareContacts(k)
-	patches, s := gen.Table[Patch](k, "patches"), gen.Scalars[settings](k, "s")
+	manifolds, s := gen.Table[Manifold](k, "manifolds"), gen.Scalars[settings](k, "s")
 
 	noGap := gen.Const(1e9)
-	p := Patch{
+	p := Manifold{
 		Gaps:   [maxPoints]gen.Value{noGap, noGap, noGap, noGap},
 		Forces: [maxPoints]gen.Value{zero, zero, zero, zero},
 		Roll:   zeroVector,
 	}
-	total, closing, opened := zero, zero, zero
+	total, closing := zero, zero
 	eachPoint(k, l, func(i int) {
 		point := c.points[i]
 		p.Gaps[i] = gen.Select(point.firstGap.Less(noGap), point.gap, noGap)
 		p.Forces[i] = point.impulse.Mul(s.perH)
 		total = total.Add(point.total)
 		closing = closing.Max(c.closing[i].Where(point.total.Greater(zero)))
-		opened = opened.Max(point.gap.Sub(point.firstGap).Where(point.total.Greater(zero)))
-	}, &p.Gaps, &p.Forces, &total, &closing, &opened)
+	}, &p.Gaps, &p.Forces, &total, &closing)
 	k.IfAbove(l.rolling, 0, func() { p.Roll = c.roll.Scale(s.perH).Flush(negligible) }, &p.Roll)
 	p.Grip = c.tangent[0].Scale(c.grip[0]).AddScaled(c.tangent[1], c.grip[1]).Scale(s.perH).Flush(negligible)
 	p.Twist = c.twist.Mul(s.perH).Flush(negligible)
@@ -387,13 +388,11 @@ func finishContacts(k *gen.Kernel) {
 	// A touch begins when the gap closes and ends when it passes the slack, so it does not flicker.
 	nearest := p.Gaps[0].Min(p.Gaps[1]).Min(p.Gaps[2].Min(p.Gaps[3]))
 	p.Touching = one.Where(total.Greater(zero).Or(nearest.LessEq(c.slack.Mul(c.wereTouching))))
-	patches.ScatterFrom(s.firstItem, l.item, p)
+	manifolds.ScatterFrom(s.firstItem, l.item, p)
 
 	gen.Store(&r.load, p.Forces[0].Add(p.Forces[1]).Add(p.Forces[2]).Add(p.Forces[3]).Mul(c.normalMass))
 	gen.Store(&r.impulse, total)
 	gen.Store(&r.speed, closing)
 	k.StoreBits(r.changed, p.Touching.Equal(c.wereTouching).Not())
 	k.StoreBits(r.hit, closing.Greater(s.hitSpeed))
-	const joltSpeed, joltSlack = 0.1, 0.125
-	k.StoreBits(r.jolted, closing.Greater(gen.Const(joltSpeed)).Or(opened.Greater(c.slack.Mul(gen.Const(joltSlack)))))
 }

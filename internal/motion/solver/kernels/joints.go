@@ -100,7 +100,7 @@ func prepareJoints(k *gen.Kernel) {
 	a, b := responses.Gather(l.a), responses.Gather(l.b)
 	gen.Store(&j.a, sideOf(a))
 	gen.Store(&j.b, sideOf(b))
-	gen.Store(&j.limitRate, eased(&s.joint, a, b))
+	gen.Store(&j.limitRate, softened(&s.joint, a, b))
 	joint := joints.Gather(l.item)
 	gen.Store(&j.setup, setupLanes(joint.Setup))
 	gen.Store(&j.linear, springLanes(joint.Linear))

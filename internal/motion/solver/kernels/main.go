@@ -8,12 +8,12 @@ func main() {
 	p.Kernel("accelerate", "starts a substep: it applies forces, and repeats the impulses of the substep before.", accelerate)
 	p.Kernel("advance", "moves bodies through a substep.", advance)
 
-	p.Kernel("prepareContacts", "works out what stays fixed for a patch during a step.", prepareContacts)
+	p.Kernel("prepareContacts", "works out what stays fixed for a manifold during a step.", prepareContacts)
 	p.Kernel("warmContacts", "applies the impulses that the last step ended with.", warmContacts)
 	p.Kernel("solveContacts", "stops approach and pushes overlaps apart.", func(k *gen.Kernel) { solveContacts(k, false) })
 	p.Kernel("relaxContacts", "measures the gaps again, takes back the speed that pushing apart gave, and applies friction.", func(k *gen.Kernel) { solveContacts(k, true) })
 	p.Kernel("bounceContacts", "sends bodies away at a share of the speed at which they met.", bounceContacts)
-	p.Kernel("finishContacts", "writes the results back to the patches, and reports on them.", finishContacts)
+	p.Kernel("finishContacts", "writes the results back to the manifolds, and reports on them.", finishContacts)
 
 	p.Kernel("prepareJoints", "loads joints and finds their Jacobians.", prepareJoints)
 	p.Kernel("warmJoints", "applies the impulses that the last step ended with.", warmJoints)
@@ -44,6 +44,7 @@ type softness struct {
 
 type settings struct {
 	h, perH        gen.Value
+	substepShare   gen.Value `doc:"of the step"`
 	contact, joint softness
 	maxPush        gen.Value `doc:"fastest that an overlap is pushed apart"`
 	bounceSpeed    gen.Value `doc:"slower impacts do not bounce"`
@@ -56,8 +57,8 @@ type settings struct {
 // lanes says which constraints a batch holds.
 type lanes struct {
 	a, b, item gen.Index
-	points     gen.Int `doc:"most points of any patch"`
-	rolling    gen.Int `doc:"whether any patch resists rolling"`
+	points     gen.Int `doc:"most points of any manifold"`
+	rolling    gen.Int `doc:"whether any manifold resists rolling"`
 	axial      gen.Int `doc:"whether any joint has a limit or a drive on its axis"`
 	angular    gen.Int `doc:"whether any joint holds or drives a rotation"`
 	swing      gen.Int `doc:"whether any joint has a cone"`
@@ -71,8 +72,7 @@ type report struct {
 	speed   gen.Value `doc:"of approach, at the start of the step"`
 	changed gen.Int   `doc:"lanes that began or ceased to touch"`
 	hit     gen.Int
-	jolted  gen.Int `doc:"lanes that pushed while their gap was closing or opening"`
-	_       [5]gen.Int
+	_       [6]gen.Int
 }
 
 // reciprocal returns 1/x where x exceeds least, and zero elsewhere.

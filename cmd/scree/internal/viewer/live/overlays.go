@@ -72,11 +72,23 @@ func (s *Sim) drawOverlays(p *stage.Picture) {
 // drawJoint always draws a rod, rope or spring, without which its bodies would hang from nothing.
 func drawJoint(p *stage.Picture, joint physics.Joint, marked bool, size float64) {
 	kind := joint.Kind()
-	if kind == physics.Grab || !marked && kind != physics.Distance {
+	if kind == physics.Grab || !marked && kind != physics.Distance && kind != physics.Pulley {
 		return
 	}
 	a, b := joint.Anchors()
-	p.Line(a, b, 1.5, stage.Slate)
+	switch kind {
+	case physics.Coupling: // it has no place of its own
+		leader, follower := joint.Coupled()
+		_, a = leader.Anchors()
+		_, b = follower.Anchors()
+		p.Line(a, b, 1.5, stage.Violet)
+		return
+	case physics.Pulley:
+		wheels := joint.Options().Wheels
+		p.Path([]geom.Vec3{a, wheels[0], wheels[1], b}, 1.5, stage.Slate)
+	default:
+		p.Line(a, b, 1.5, stage.Slate)
+	}
 	if !marked {
 		return
 	}
@@ -88,7 +100,7 @@ func drawJoint(p *stage.Picture, joint physics.Joint, marked bool, size float64)
 			p.Line(anchor, body.CenterOfMass(), 1.5, stage.Green)
 		}
 	}
-	if kind == physics.Hinge || kind == physics.Slider || kind == physics.SwingTwist {
+	if kind == physics.Hinge || kind == physics.Slider || kind == physics.SwingTwist || kind == physics.SixAxis {
 		p.Arrow(a, joint.Axis().Scale(size), stage.Green)
 	}
 }

@@ -1,0 +1,40 @@
+package body
+
+import (
+	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/motion/limits"
+)
+
+// Blasted returns how a dynamic body moves after a pressure wave from a point. The wave
+// meets the faces that look at the point, and fades to nothing at radius.
+func (b *Body) Blasted(centre geom.Vec3, radius, impulsePerArea float64) (velocity, spin geom.Vec3, struck bool) {
+	skin, source := b.closedSkin(), b.Frame.ApplyInverse(centre)
+	var linear, angular geom.Vec3
+	var strike func(p, q, r geom.Vec3, splits int)
+	strike = func(p, q, r geom.Vec3, splits int) {
+		middle := p.Add(q).Add(r).Scale(1. / 3)
+		away, span := middle.Sub(source), max(p.Dist(q), q.Dist(r), r.Dist(p))
+		if away.Len() > radius+span {
+			return
+		}
+		if splits > 0 && span > radius/4 { // the pressure varies across it
+			pq, qr, rp := p.Lerp(q, 0.5), q.Lerp(r, 0.5), r.Lerp(p, 0.5)
+			for _, part := range [4][3]geom.Vec3{{p, pq, rp}, {pq, q, qr}, {rp, qr, r}, {pq, qr, rp}} {
+				strike(part[0], part[1], part[2], splits-1)
+			}
+			return
+		}
+		facing := -float64(q.Sub(p).Cross(r.Sub(p)).Dot(away.Unit()) / 2)
+		if fade := 1 - away.Len()/radius; facing > 0 && fade > 0 {
+			impulse := away.Unit().Scale(impulsePerArea * facing * fade)
+			linear, angular = linear.Add(impulse), angular.Add(middle.Sub(b.Mass.Center).Cross(impulse))
+		}
+	}
+	const mostSplits = 8
+	for _, t := range skin.Triangles {
+		strike(skin.Vertices[t[0]], skin.Vertices[t[1]], skin.Vertices[t[2]], mostSplits)
+	}
+	velocity = b.Velocity.AddScaled(b.Frame.Rotate(linear), b.InverseMass)
+	spin = b.Spin.Add(b.InverseInertia().MulVec(b.Frame.Rotate(angular)))
+	return Shortened(velocity, limits.MaxSpeed/2), Shortened(spin, limits.MaxSpin/2), linear != geom.Vec3{}
+}

@@ -1,0 +1,139 @@
+package body
+
+import (
+	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/broad"
+	"github.com/scree3d/scree/internal/motion/table"
+	"github.com/scree3d/scree/internal/motion/tuning"
+)
+
+// Store is a world's bodies, by slot. Body 0 is the static, shapeless world, to which joints can hold.
+type Store struct {
+	All   []Body
+	Nodes []Node
+	Slots table.Slots
+	Awake table.Set
+	// Stirred is the bodies that changed between steps, whose motion must be predicted again.
+	Stirred table.Set
+
+	// Boxes hold the bodies and their expected motion.
+	Boxes []broad.Box
+	// Reaches is each body's Travel, plus what is expected of the next step.
+	Reaches []float64
+	// Reboxed is the bodies that may have new neighbours.
+	Reboxed table.Set
+	trees   [2]broad.Tree
+
+	// lastTraits has entries only for shapes in use; see share.
+	lastTraits map[*form.Form]*Traits
+}
+
+// Node is what the serial parts of a step need of a body, kept compact.
+type Node struct {
+	Dynamic bool
+	// Batched says that the batch solver has its island, which then doubles its substeps Doublings times.
+	Batched   bool
+	Doublings uint8
+	// Delicate says that it is too thin, small or bouncy for the batch solver to do it justice.
+	Delicate bool
+	Mass     float32
+	// Effort is a fading mean of the direct solver's work on its island, in a step. It stands still in the batch solver.
+	Effort float32
+}
+
+// Costly reports whether its island has lately been too much work to solve directly.
+func (n *Node) Costly() bool { return n.Effort > tuning.MostEffort }
+
+// Reset empties the store.
+func (s *Store) Reset() {
+	ground := Body{Traits: &Traits{Settings: Settings{Motion: Static}, Size: unbounded}}
+	ground.Place(geom.Pose{Rotation: geom.Quat{W: 1}})
+	*s = Store{All: []Body{ground}}
+	s.grow(0)
+}
+
+func (s *Store) grow(slot int32) {
+	table.Extend(&s.All, slot)
+	table.Extend(&s.Nodes, slot)
+	table.Extend(&s.Boxes, slot)
+	table.Extend(&s.Reaches, slot)
+}
+
+// Add makes a body at rest and asleep. The caller then gives it a box.
+func (s *Store) Add(traits *Traits, pose geom.Pose, generation uint64) *Body {
+	slot := s.Slots.Take()
+	s.grow(slot)
+	b := &s.All[slot]
+	*b = Body{Traits: s.share(traits), Ref: b.Next(slot, generation)}
+	s.Nodes[slot], s.Reaches[slot] = nodeOf(traits), 0
+	b.Place(geom.Pose{Position: pose.Position, Rotation: pose.Rotation.Unit()})
+	return b
+}
+
+func nodeOf(t *Traits) Node {
+	return Node{Dynamic: t.IsDynamic(), Delicate: t.Form.InnerRadius < tuning.DelicateSize || t.Restitution > 0, Mass: float32(t.Mass.Mass)}
+}
+
+// SetTraits gives a body another shape or other settings. The form stays where it is. If
+// the kind of motion changes, the body must have been withdrawn.
+func (s *Store) SetTraits(slot int32, traits *Traits) {
+	b, node := &s.All[slot], &s.Nodes[slot]
+	delete(s.lastTraits, b.Form)
+	fresh := nodeOf(traits)
+	if traits.Motion == b.Motion {
+		fresh.Batched, fresh.Doublings, fresh.Effort = node.Batched, node.Doublings, node.Effort
+	}
+	moved := traits.Mass.Center != b.Mass.Center
+	if b.Traits, *node = traits, fresh; moved {
+		b.Place(b.Pose())
+	}
+}
+
+// Withdraw takes a body out of the trees.
+func (s *Store) Withdraw(slot int32) {
+	s.Stirred.Remove(slot)
+	s.Reboxed.Remove(slot)
+	s.treeOf(slot).Remove(slot)
+}
+
+// Remove frees the slot of a body that is asleep.
+func (s *Store) Remove(slot int32) {
+	s.Withdraw(slot)
+	delete(s.lastTraits, s.All[slot].Form)
+	s.All[slot], s.Nodes[slot] = Body{Ref: table.Ref{ID: s.All[slot].ID}}, Node{}
+	s.Boxes[slot], s.Reaches[slot] = broad.Box{}, 0
+	s.Slots.Release(slot)
+}
+
+// Exists reports whether a slot holds a body other than the world itself.
+func (s *Store) Exists(slot int32) bool { return s.Slots.Used.Has(slot) }
+
+// ByID returns a body that exists.
+func (s *Store) ByID(id uint64) (*Body, bool) {
+	if slot := (table.Ref{ID: id}).Slot(); s.Exists(slot) && s.All[slot].ID == id {
+		return &s.All[slot], true
+	}
+	return nil, false
+}
+
+// CopyFrom makes s equal to other, in its own memory.
+func (s *Store) CopyFrom(other *Store) {
+	table.Copy(&s.All, other.All)
+	table.Copy(&s.Nodes, other.Nodes)
+	s.Slots.CopyFrom(&other.Slots)
+	table.Copy(&s.Awake, other.Awake)
+	table.Copy(&s.Stirred, other.Stirred)
+	table.Copy(&s.Boxes, other.Boxes)
+	table.Copy(&s.Reaches, other.Reaches)
+	table.Copy(&s.Reboxed, other.Reboxed)
+	for i := range s.trees {
+		s.trees[i].CopyFrom(&other.trees[i])
+	}
+	clear(s.lastTraits)
+}
+
+// StepTogether reports whether two bodies may have a constraint between them: no dynamic body sleeps while tied to one that is awake.
+func (s *Store) StepTogether(a, b int32) bool {
+	return !s.Nodes[a].Dynamic || !s.Nodes[b].Dynamic || s.Awake.Has(a) == s.Awake.Has(b)
+}

@@ -1,0 +1,223 @@
+package contact
+
+import (
+	"math"
+
+	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/kernel"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/collision/narrow"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/solver"
+	"github.com/scree3d/scree/internal/motion/table"
+	"github.com/scree3d/scree/internal/motion/tuning"
+)
+
+// Look is how two bodies stood when their manifolds were found.
+type Look struct {
+	offset               geom.Vec3
+	rotationA, rotationB kernel.Quat
+	// Margin is how far the search for points went then. Zero forces a new one.
+	Margin float32
+	// lift would have taken B out of A then. It is in world axes.
+	lift  kernel.Vec3
+	cache narrow.Cache
+	// seen says that the bodies have come from there by their own motion.
+	seen bool
+}
+
+// Drift bounds how far the bodies have moved since the look.
+func (l *Look) Drift(a, b *body.Body) float64 {
+	return b.Center.Sub(a.Center).Dist(l.offset) + turnSince(l.rotationA, a) + turnSince(l.rotationB, b)
+}
+
+// turnSince bounds how far turning has moved a body's outline.
+func turnSince(then kernel.Quat, b *body.Body) float64 {
+	if b.TurnRadius == 0 || b.IsStatic() {
+		return 0
+	}
+	now := body.SingleQuat(b.Rotation)
+	x, y, z, w := float64(now.X-then.X), float64(now.Y-then.Y), float64(now.Z-then.Z), float64(now.W-then.W)
+	return float64(2 * b.TurnRadius * math.Sqrt(float64(x*x)+float64(y*y)+float64(z*z)+float64(w*w)))
+}
+
+// earlier returns the frame of B in that of A as it was at the look, lifted out of any overlap.
+func (l *Look) earlier(a, b *body.Body) form.Frame {
+	var frameA, frameB form.Frame
+	frameA.SetRotation(body.DoubleQuat(l.rotationA))
+	frameB.SetRotation(body.DoubleQuat(l.rotationB))
+	frameA.Position = frameA.Rotate(a.Mass.Center).Neg()
+	frameB.Position = l.offset.Add(body.Double(l.lift)).Sub(frameB.Rotate(b.Mass.Center))
+	return frameB.RelativeTo(&frameA)
+}
+
+// SizeOf returns the length that a pair's tolerances follow: that of its smaller dynamic body.
+func SizeOf(a, b *body.Body) float64 {
+	if a.Size < b.Size {
+		return a.Size
+	}
+	return b.Size
+}
+
+// Found is a manifold that has no slot.
+type Found struct {
+	solver.Manifold
+	PartA, PartB int32
+	Needs        solver.Needs
+}
+
+// An Editor has a say on a manifold as it is found, and returns false to drop it.
+type Editor func(a, b *body.Body, found *Found) (keep bool)
+
+// A Collider finds manifolds. It is memory for one goroutine.
+type Collider struct {
+	// Editor, if not nil, is asked about the pairs of the bodies in Watched.
+	Editor  Editor
+	Watched table.Set
+
+	narrow    narrow.Workspace
+	manifolds []narrow.Patch
+}
+
+// SetDetailed says whether to find every point that may bear a load on rough ground.
+func (c *Collider) SetDetailed(detailed bool) { c.narrow.Detailed = detailed }
+
+// Append appends the manifolds of two bodies with the points that are within a margin, and notes the look.
+func (c *Collider) Append(dst []Found, a, b *body.Body, look *Look, margin float64) []Found {
+	var relative form.Frame
+	relative.SetRelative(&b.Frame, &a.Frame)
+	if look.seen && !a.Form.Convex() && a.Motion != body.Dynamic && !a.NoContinuous && !b.NoContinuous {
+		earlier := look.earlier(a, b)
+		c.manifolds = c.narrow.AppendFrom(c.manifolds[:0], a.Form, b.Form, &earlier, &relative, margin)
+	} else {
+		c.manifolds = c.narrow.AppendPatches(c.manifolds[:0], a.Form, b.Form, &relative, margin, &look.cache)
+	}
+	look.offset, look.rotationA, look.rotationB = b.Center.Sub(a.Center), body.SingleQuat(a.Rotation), body.SingleQuat(b.Rotation)
+	look.Margin, look.lift, look.seen = float32(margin), kernel.Vec3{}, true
+	first := len(dst)
+	dst = c.describeAll(dst, a, b, &a.Frame, look.offset)
+	if !a.Form.Convex() {
+		look.lift = body.Single(liftOf(dst[first:]))
+	}
+	return dst
+}
+
+// liftOf returns a move of B that would undo its overlaps, or most of them.
+func liftOf(found []Found) (lift geom.Vec3) {
+	for i := range found {
+		normal := body.Double(found[i].Normal)
+		if depth := -float64(found[i].Nearest()) - lift.Dot(normal); depth > 0 {
+			lift = lift.AddScaled(normal, depth)
+		}
+	}
+	return lift
+}
+
+// Edits reports whether the Editor has a say on a pair.
+func (c *Collider) Edits(a, b *body.Body) bool {
+	return c.Editor != nil && (c.Watched.Has(a.Slot()) || c.Watched.Has(b.Slot()))
+}
+
+// describeAll appends the manifolds in hand, which are in frameA, in the solvers' form. Offset
+// leads from A's centre of mass to B's.
+func (c *Collider) describeAll(dst []Found, a, b *body.Body, frameA *form.Frame, offset geom.Vec3) []Found {
+	for i := range c.manifolds {
+		dst = append(dst, Found{})
+		found := &dst[len(dst)-1]
+		if describe(found, &c.manifolds[i], a, b, frameA, offset); c.Edits(a, b) && !c.Editor(a, b, found) {
+			dst = dst[:len(dst)-1]
+		}
+	}
+	return dst
+}
+
+func describe(out *Found, in *narrow.Patch, a, b *body.Body, frameA *form.Frame, offset geom.Vec3) {
+	normal := frameA.Rotate(in.Normal)
+	out.Normal, out.Offset = body.Single(normal), body.Single(offset)
+	out.Gaps = [4]float32{solver.NoGap, solver.NoGap, solver.NoGap, solver.NoGap}
+	out.SetSlack(float32(tuning.ContactMargin(SizeOf(a, b)) / 8))
+	out.SetMaxImpulse(solver.Unlimited)
+	towardsB := 0.5 // both bodies push at one point, so that angular momentum is kept
+	if !a.IsDynamic() {
+		towardsB = 1
+	}
+	for i := range in.Count {
+		point := &in.Points[i]
+		arm := frameA.Rotate(point.Position.Sub(a.Mass.Center)).Sub(offset)
+		out.Arms[i].To = body.Single(arm.AddScaled(normal, point.Separation*towardsB))
+		out.Gaps[i] = float32(point.Separation)
+	}
+	out.PartA, out.PartB, out.Needs = in.PartA, in.PartB, solver.Needs(in.Count-1)
+
+	one, other := materialOr(a, in.MaterialA), materialOr(b, in.MaterialB)
+	out.Friction = float32(math.Sqrt(one.Friction * other.Friction))
+	if one.Restitution > 0 || other.Restitution > 0 {
+		out.SetRestitution(max(one.Restitution, other.Restitution))
+	}
+	if a.Rolling > 0 || b.Rolling > 0 {
+		arm := body.Double(out.Arms[0].To)
+		radius := math.Abs(arm.Dot(normal))
+		if a.IsDynamic() {
+			radius = min(radius, math.Abs(arm.Add(offset).Dot(normal)))
+		}
+		out.Rolling = float32(max(a.Rolling, b.Rolling) * radius)
+		out.Needs |= solver.Rolling
+	}
+	if a.SurfaceVelocity != (geom.Vec3{}) || b.SurfaceVelocity != (geom.Vec3{}) {
+		out.Surface = body.Single(frameA.Rotate(a.SurfaceVelocity).Sub(b.Frame.Rotate(b.SurfaceVelocity)))
+	}
+}
+
+// SetRestitution also tells the batch solver to look for a bounce.
+func (f *Found) SetRestitution(restitution float64) {
+	if f.Restitution = float32(restitution); restitution > 0 {
+		f.Needs |= solver.Bouncy
+	}
+}
+
+func materialOr(b *body.Body, part *form.Material) form.Material {
+	if part != nil {
+		return *part
+	}
+	return form.Material{Friction: b.Friction, Restitution: b.Restitution}
+}
+
+// WarmStart hands each of an old manifold's forces to the nearest new point that faces the same way,
+// which keeps the total however the points were chosen.
+func WarmStart(found []Found, old *solver.Manifold) {
+	const leastAgreement = 0.9
+	normal, total := body.Double(old.Normal), old.Forces[0]+old.Forces[1]+old.Forces[2]+old.Forces[3]
+	for k, force := range &old.Forces {
+		if !(force > 0) && (k > 0 || total > 0 || old.Touching == 0) {
+			continue
+		}
+		var heir *Found
+		from, nearest, least := body.Double(old.Arms[k].To), 0, math.Inf(1)
+		for i := range found {
+			f := &found[i]
+			agreement := body.Double(f.Normal).Dot(normal)
+			for j := 0; j < len(f.Gaps) && f.Gaps[j] < solver.NoGap && agreement >= leastAgreement; j++ {
+				if distance := body.Double(f.Arms[j].To).DistSq(from) + float64((1-agreement)*from.LenSq()); distance < least {
+					heir, nearest, least = f, j, distance
+				}
+			}
+		}
+		if heir == nil {
+			return
+		}
+		if heir.Touching = max(heir.Touching, old.Touching); force > 0 {
+			heir.inherit(old, nearest, force, force/total)
+		}
+	}
+}
+
+// inherit gives a point a force, and the manifold that force's share of the friction that went with it.
+func (f *Found) inherit(old *solver.Manifold, point int, force, share float32) {
+	add := func(to *kernel.Vec3, from kernel.Vec3) {
+		to.X, to.Y, to.Z = to.X+float32(from.X*share), to.Y+float32(from.Y*share), to.Z+float32(from.Z*share)
+	}
+	f.Forces[point], f.Twist = f.Forces[point]+force, f.Twist+float32(old.Twist*share)
+	if add(&f.Grip, old.Grip); f.Rolling > 0 {
+		add(&f.Roll, old.Roll)
+	}
+}

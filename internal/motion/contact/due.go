@@ -1,0 +1,85 @@
+package contact
+
+import (
+	"unsafe"
+
+	"github.com/scree3d/scree/internal/base/kernel"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/table"
+)
+
+type duePair struct{ slot, bucket int32 }
+
+const rowsPerBucket = 8
+
+// IsDue reports whether a pair may have moved too far for its manifolds.
+func (s *Store) IsDue(slot int32) bool {
+	head := &s.Heads[slot]
+	return s.Bodies.Reaches[head.A]+s.Bodies.Reaches[head.B] > head.Due
+}
+
+// FindDue leaves with a worker the due pairs of one block of Active. It passes over those that
+// the direct solver will look at for itself. Rows gives the bodies an order in space.
+func (s *Store) FindDue(worker *Worker, block int, rows []int32) {
+	bodies := s.Bodies
+	for slot := range s.Active.Block(block) {
+		if !s.IsDue(slot) {
+			continue
+		}
+		head := &s.Heads[slot]
+		if !bodies.Nodes[head.B].Batched && !bodies.Nodes[head.A].Dynamic && bodies.Awake.Has(head.B) && bodies.Boxes[head.A].Overlaps(&bodies.Boxes[head.B]) {
+			continue
+		}
+		worker.due = append(worker.due, duePair{slot, max(rows[head.A], rows[head.B]) / rowsPerBucket})
+	}
+}
+
+// GatherDue returns the workers' due pairs in the order of the rows, so that a body is read from
+// memory once for all its pairs, and by one thread.
+func (s *Store) GatherDue(workers []*Worker) []int32 {
+	sc, count, buckets := &s.scratch, 0, int32(0)
+	for _, worker := range workers {
+		count += len(worker.due)
+		for _, pair := range worker.due {
+			buckets = max(buckets, pair.bucket+1)
+		}
+	}
+	table.Resize(&sc.due, count)
+	table.Zero(&sc.cursors, int(buckets))
+	for _, worker := range workers {
+		for _, pair := range worker.due {
+			sc.cursors[pair.bucket]++
+		}
+	}
+	next := int32(0)
+	for bucket, size := range sc.cursors {
+		sc.cursors[bucket], next = next, next+size
+	}
+	for _, worker := range workers {
+		for _, pair := range worker.due {
+			sc.due[sc.cursors[pair.bucket]] = pair.slot
+			sc.cursors[pair.bucket]++
+		}
+		worker.due = worker.due[:0]
+	}
+	return sc.due
+}
+
+// FetchAhead asks for what later pairs of a list will read: first their own rows, and nearer the time what those lead to.
+func (s *Store) FetchAhead(slots []int32) {
+	const far, near = 6, 3
+	if len(slots) <= far {
+		return
+	}
+	kernel.Prefetch(&s.Pairs[slots[far]])
+	kernel.Prefetch(&s.Heads[slots[far]])
+	head, bodies := &s.Heads[slots[near]], s.Bodies
+	kernel.PrefetchStart(&bodies.All[head.A], unsafe.Offsetof(body.Body{}.Velocity))
+	kernel.PrefetchStart(&bodies.All[head.B], unsafe.Offsetof(body.Body{}.Velocity))
+	kernel.Prefetch(&bodies.Boxes[head.A])
+	kernel.Prefetch(&bodies.Boxes[head.B])
+	if first := s.Pairs[slots[near]].First; first != 0 {
+		kernel.Prefetch(&s.Manifolds[first])
+		kernel.Prefetch(&s.Links[first])
+	}
+}

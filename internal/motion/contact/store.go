@@ -1,0 +1,246 @@
+// Package contact holds the pairs of bodies that are near each other, and the manifolds of
+// those that touch or may soon.
+//
+// A manifold lasts from step to step. A solver carries its gaps along as the bodies move, and
+// it is found again once they have moved far enough to make it stale.
+package contact
+
+import (
+	"iter"
+
+	"github.com/scree3d/scree/internal/collision/narrow"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/event"
+	"github.com/scree3d/scree/internal/motion/solver"
+	"github.com/scree3d/scree/internal/motion/table"
+)
+
+// State is the part of a Store that a snapshot holds.
+type State struct {
+	Heads []Head
+	Pairs []Pair
+	Edges table.Edges
+	Slots table.Slots
+	// Active is the pairs that a step looks at, and Sensors those whose A is a sensor.
+	Active, Sensors table.Set
+	// staticPairs counts, for each body, its pairs with static bodies.
+	staticPairs []int32
+
+	Manifolds       []solver.Manifold
+	Links           []Link
+	ManifoldSlots   table.Slots
+	ActiveManifolds table.Set
+	colors          solver.Palette
+}
+
+// Store is a world's pairs and manifolds, by slot.
+type Store struct {
+	State
+	Bodies *body.Store
+	Log    *event.Log
+	// Relinked says that manifolds have come, gone or changed their needs since it was last cleared.
+	Relinked bool
+	// Retouched says likewise that dynamic bodies have begun or ceased to touch.
+	Retouched bool
+
+	scratch scratch
+}
+
+// Head is all that a step reads of a pair that has hardly moved. B is dynamic, unless A is a sensor.
+type Head struct {
+	A, B int32
+	// Due is the sum of the bodies' reaches up to which the manifolds hold.
+	Due float64
+}
+
+// Pair is two bodies whose boxes overlap.
+type Pair struct {
+	Look
+	// First starts a list of manifolds in rising order of slot.
+	First int32 `wire:"-"`
+	// Load is the mean of all its normal forces through the last step of the direct solver.
+	Load     float32
+	Touching bool
+	// Crushed says that a kinematic A presses B against something that cannot give way.
+	Crushed bool
+}
+
+// Link is what the store knows of a manifold.
+type Link struct {
+	Pair         int32
+	next         int32 `wire:"-"`
+	A, B         int32 `wire:"-"`
+	PartA, PartB int32
+	Color        uint8
+	Needs        solver.Needs
+}
+
+// IsLast reports whether the manifold ends its pair's list.
+func (l *Link) IsLast() bool { return l.next == 0 }
+
+// Reset empties the state. Manifold 0 is blank, for the batch solver to pad with.
+func (s *State) Reset() {
+	*s = State{Heads: make([]Head, 1), Pairs: make([]Pair, 1), Manifolds: []solver.Manifold{solver.BlankManifold()}, Links: make([]Link, 1)}
+}
+
+// CopyFrom makes s equal to other, in its own memory.
+func (s *State) CopyFrom(other *State) {
+	table.Copy(&s.Heads, other.Heads)
+	table.Copy(&s.Pairs, other.Pairs)
+	s.Edges.CopyFrom(&other.Edges)
+	s.Slots.CopyFrom(&other.Slots)
+	table.Copy(&s.Active, other.Active)
+	table.Copy(&s.Sensors, other.Sensors)
+	table.Copy(&s.staticPairs, other.staticPairs)
+	table.Copy(&s.Manifolds, other.Manifolds)
+	table.Copy(&s.Links, other.Links)
+	s.ManifoldSlots.CopyFrom(&other.ManifoldSlots)
+	table.Copy(&s.ActiveManifolds, other.ActiveManifolds)
+	table.Copy(&s.colors, other.colors)
+}
+
+// Reserve makes room for a burst of new pairs.
+func (s *Store) Reserve(pairs int) {
+	rows := 1 + s.Slots.Count + pairs
+	table.Reserve(&s.Pairs, rows)
+	table.Reserve(&s.Heads, rows)
+	s.Edges.Reserve(rows)
+}
+
+// Add makes a pair of two bodies that have none.
+func (s *Store) Add(a, b int32) (slot int32) {
+	if one, other := &s.Bodies.All[a], &s.Bodies.All[b]; other.Sensor || !one.Sensor && !other.IsDynamic() {
+		a, b = b, a
+	}
+	slot = s.Slots.Take()
+	s.link(slot, a, b)
+	s.Outdate(slot)
+	return slot
+}
+
+func (s *Store) link(slot, a, b int32) {
+	table.Extend(&s.Pairs, slot)
+	table.Extend(&s.Heads, slot)
+	table.Extend(&s.staticPairs, b)
+	s.Heads[slot] = Head{A: a, B: b}
+	s.Edges.Link(slot, a, b)
+	if first := &s.Bodies.All[a]; first.Sensor {
+		s.Sensors.Add(slot)
+	} else if first.IsStatic() {
+		s.staticPairs[b]++
+	}
+}
+
+// Outdate makes the next step look at a pair, even if its bodies sleep.
+func (s *Store) Outdate(slot int32) {
+	s.Heads[slot].Due, s.Pairs[slot].Margin = -1, 0
+	if !s.Sensors.Has(slot) {
+		s.Active.Add(slot)
+	}
+}
+
+// Forget is Outdate for a pair whose shapes may have changed, or whose body was teleported.
+func (s *Store) Forget(slot int32) {
+	s.Pairs[slot].cache, s.Pairs[slot].seen = narrow.Cache{}, false
+	s.Outdate(slot)
+}
+
+// Clear is Forget for a pair whose numbers overflowed.
+func (s *Store) Clear(slot int32) {
+	s.removeManifolds(slot)
+	s.Pairs[slot].Look = Look{}
+	s.Outdate(slot)
+}
+
+// Remove ends a pair.
+func (s *Store) Remove(slot int32) {
+	head := s.Heads[slot]
+	s.removeManifolds(slot)
+	s.SetTouching(slot, false)
+	s.Edges.Unlink(slot)
+	if !s.Sensors.Has(slot) && s.Bodies.All[head.A].IsStatic() {
+		s.staticPairs[head.B]--
+	}
+	s.Pairs[slot], s.Heads[slot] = Pair{}, Head{}
+	s.Active.Remove(slot)
+	s.Sensors.Remove(slot)
+	s.Slots.Release(slot)
+}
+
+// Activate brings a body's pairs and manifolds into the step or out of it, after it has woken or slept.
+func (s *Store) Activate(of int32) {
+	awake := s.Bodies.Awake
+	for e := range s.Edges.Of(of) {
+		slot := e.Slot()
+		if head := &s.Heads[slot]; !s.Sensors.Has(slot) {
+			s.Active.Put(slot, awake.Has(head.A) || awake.Has(head.B) || head.Due < 0)
+			for at := range s.ManifoldsOf(slot) {
+				s.ActiveManifolds.Put(at, awake.Has(head.B))
+			}
+		}
+	}
+}
+
+// setManifolds gives a pair another number of manifolds.
+func (s *Store) setManifolds(slot int32, found []Found) {
+	s.removeManifolds(slot)
+	head, previous := s.Heads[slot], int32(0)
+	for i := range found {
+		at := s.ManifoldSlots.Take()
+		color := s.colors.Free(head.A, head.B, !s.Bodies.Nodes[head.A].Dynamic)
+		s.linkManifold(at, Link{Pair: slot, PartA: found[i].PartA, PartB: found[i].PartB, Color: color, Needs: found[i].Needs})
+		s.Manifolds[at] = found[i].Manifold
+		if previous == 0 {
+			s.Pairs[slot].First = at
+		} else {
+			s.Links[previous].next = at
+		}
+		previous = at
+	}
+}
+
+func (s *Store) linkManifold(slot int32, link Link) {
+	table.Extend(&s.Manifolds, slot)
+	table.Extend(&s.Links, slot)
+	link.A, link.B = s.Heads[link.Pair].A, s.Heads[link.Pair].B
+	s.Links[slot], s.Relinked = link, true
+	s.ActiveManifolds.Put(slot, s.Bodies.Awake.Has(link.B))
+	s.toggleColor(&link)
+}
+
+func (s *Store) toggleColor(link *Link) {
+	if s.colors.Toggle(link.B, link.Color); s.Bodies.Nodes[link.A].Dynamic {
+		s.colors.Toggle(link.A, link.Color)
+	}
+}
+
+// removeManifolds leaves a pair with none.
+func (s *Store) removeManifolds(slot int32) {
+	for at := s.Pairs[slot].First; at != 0; {
+		link := s.Links[at]
+		s.toggleColor(&link)
+		s.Links[at], s.Relinked = Link{}, true
+		s.ActiveManifolds.Remove(at)
+		s.ManifoldSlots.Release(at)
+		at = link.next
+	}
+	s.Pairs[slot].First = 0
+}
+
+// ManifoldsOf yields the slots of a pair's manifolds.
+func (s *State) ManifoldsOf(pair int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for at := s.Pairs[pair].First; at != 0 && yield(at); {
+			at = s.Links[at].next
+		}
+	}
+}
+
+// AppendFound appends copies of a pair's manifolds.
+func (s *State) AppendFound(dst []Found, pair int32) []Found {
+	for at := range s.ManifoldsOf(pair) {
+		link := &s.Links[at]
+		dst = append(dst, Found{s.Manifolds[at], link.PartA, link.PartB, link.Needs})
+	}
+	return dst
+}

@@ -1,0 +1,176 @@
+package contact
+
+import (
+	"slices"
+
+	"github.com/scree3d/scree/internal/base/fmath"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/table"
+	"github.com/scree3d/scree/internal/motion/tuning"
+)
+
+// A Worker is one thread's share of the narrow phase: what it finds waits in it for Apply.
+type Worker struct {
+	Collider
+	due      []duePair
+	found    []Found
+	changes  []change
+	dormant  []int32 // pairs whose bodies both sleep
+	relinked bool
+}
+
+// change is work on a pair that a thread leaves for the serial part.
+type change struct {
+	pair int32
+	kind changeKind
+	// The new manifolds are a run of a worker's list.
+	worker, first, end int32
+}
+
+type changeKind uint8
+
+const (
+	parted    changeKind = iota // the boxes no longer overlap
+	replaced                    // it has another number of manifolds
+	refreshed                   // its manifolds were overwritten in place
+)
+
+// scratch is memory for the serial parts.
+type scratch struct {
+	due     []int32
+	cursors []int32
+	// changeOf gives the place in changes of each pair in changed.
+	changes  []change
+	changed  table.Set
+	changeOf []int32
+	pairs    []int32
+	footings []Footing
+}
+
+// Update brings a pair's manifolds up to date for a step of length dt. Threads may update different pairs at once.
+func (s *Store) Update(worker *Worker, slot int32, dt float64) {
+	head, bodies := &s.Heads[slot], s.Bodies
+	if !bodies.Boxes[head.A].Overlaps(&bodies.Boxes[head.B]) {
+		worker.changes = append(worker.changes, change{pair: slot, kind: parted})
+		return
+	}
+	a, b, p := &bodies.All[head.A], &bodies.All[head.B], &s.Pairs[slot]
+	motion := b.Move.Dist(a.Move) + a.Swing + b.Swing
+	if p.Margin > 0 {
+		if room := p.room(a, b, p.First != 0) - p.Drift(a, b); room > motion {
+			head.Due = a.Travel + b.Travel + room
+			return
+		}
+	}
+
+	first := len(worker.found)
+	if first == cap(worker.found) { // append would grow a long list by little, and often
+		worker.found = slices.Grow(worker.found, first)
+	}
+	if worker.found = worker.appendForStep(worker.found, a, b, &p.Look, motion, dt); worker.Edits(a, b) {
+		p.Margin = 0 // an edit holds for one step
+	}
+	found := worker.found[first:]
+	head.Due = a.Travel + b.Travel + p.room(a, b, len(found) > 0)
+	if !bodies.Awake.Has(head.A) && !bodies.Awake.Has(head.B) {
+		worker.dormant = append(worker.dormant, slot)
+	}
+	for at := range s.ManifoldsOf(slot) {
+		WarmStart(found, &s.Manifolds[at])
+	}
+	bothAwake := bodies.Awake.Has(head.B) && (bodies.Awake.Has(head.A) || !a.IsDynamic())
+	if s.keep(worker, slot, first) && (len(found) > 0 && (!bothAwake || s.mayHaveSeams(head)) || len(found) == 0 && p.Touching) {
+		worker.changes = append(worker.changes, change{pair: slot, kind: refreshed})
+	}
+}
+
+// Put gives a pair the manifolds that another solver has left it with, once its bodies have moved.
+func (s *Store) Put(worker *Worker, slot int32, look *Look, found []Found) {
+	head, p, first := &s.Heads[slot], &s.Pairs[slot], len(worker.found)
+	a, b := &s.Bodies.All[head.A], &s.Bodies.All[head.B]
+	if p.Look = *look; worker.Edits(a, b) {
+		p.Margin = 0
+	}
+	if head.Due = a.Travel + b.Travel + p.room(a, b, len(found) > 0) - p.Drift(a, b); p.Margin == 0 {
+		head.Due = -1
+	}
+	worker.found = append(worker.found, found...)
+	s.keep(worker, slot, first)
+}
+
+// keep makes the worker's manifolds from first on those of a pair, and reports whether that could be done in place.
+func (s *Store) keep(worker *Worker, slot int32, first int) (inPlace bool) {
+	found, count := worker.found[first:], 0
+	for range s.ManifoldsOf(slot) {
+		count++
+	}
+	if count != len(found) {
+		worker.changes = append(worker.changes, change{pair: slot, kind: replaced, first: int32(first), end: int32(len(worker.found))})
+		return false
+	}
+	for at := range s.ManifoldsOf(slot) {
+		link, from := &s.Links[at], &found[0]
+		if link.Needs != from.Needs || link.PartA != from.PartA || link.PartB != from.PartB {
+			worker.relinked = worker.relinked || link.Needs != from.Needs
+			link.PartA, link.PartB, link.Needs = from.PartA, from.PartB, from.Needs
+		}
+		s.Manifolds[at], found = from.Manifold, found[1:]
+	}
+	worker.found = worker.found[:first]
+	return true
+}
+
+// room returns how far the bodies may move from the look before its manifolds are stale, or a point
+// that was not found could come to touch.
+func (l *Look) room(a, b *body.Body, hasManifolds bool) float64 {
+	size := SizeOf(a, b)
+	room := float64(l.Margin) - float64(tuning.ContactMargin(size)/4)
+	if !hasManifolds {
+		return room
+	}
+	reuse := fmath.Clamp(size*tuning.BatchReuse, 0, tuning.BatchReuseDistance)
+	if a.Rocks || b.Rocks { // its point of contact runs along its surface, and one that lags feeds the rocking
+		reuse /= 16
+	}
+	return fmath.Clamp(room, -1, reuse)
+}
+
+// Apply makes the changes that the workers have left, and returns their pairs in rising order,
+// less those that have parted. The list lasts until the next call.
+func (s *Store) Apply(workers []*Worker) []int32 {
+	sc, rows := &s.scratch, 1+s.ManifoldSlots.Count
+	sc.changes, sc.pairs = sc.changes[:0], sc.pairs[:0]
+	for number, worker := range workers {
+		for _, c := range worker.changes {
+			c.worker = int32(number)
+			table.Extend(&sc.changeOf, c.pair)
+			sc.changed.Add(c.pair)
+			sc.changeOf[c.pair], sc.changes = int32(len(sc.changes)), append(sc.changes, c)
+		}
+		for _, slot := range worker.dormant {
+			s.Active.Remove(slot)
+		}
+		s.Relinked, rows = s.Relinked || worker.relinked, rows+len(worker.found)
+		worker.changes, worker.dormant, worker.relinked = worker.changes[:0], worker.dormant[:0], false
+	}
+	if len(sc.changes) == 0 {
+		return nil
+	}
+	table.Reserve(&s.Manifolds, rows)
+	table.Reserve(&s.Links, rows)
+	for slot := range sc.changed.All() {
+		switch c := sc.changes[sc.changeOf[slot]]; c.kind {
+		case parted:
+			s.Remove(slot)
+			continue
+		case replaced:
+			s.setManifolds(slot, workers[c.worker].found[c.first:c.end])
+		}
+		sc.pairs = append(sc.pairs, slot)
+	}
+	clear(sc.changed)
+	for _, worker := range workers {
+		worker.found = worker.found[:0]
+	}
+	return sc.pairs
+}

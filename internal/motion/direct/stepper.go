@@ -1,0 +1,292 @@
+package direct
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/contact"
+	"github.com/scree3d/scree/internal/motion/joint"
+	"github.com/scree3d/scree/internal/motion/newton"
+	"github.com/scree3d/scree/internal/motion/table"
+	"github.com/scree3d/scree/internal/motion/tuning"
+)
+
+// Step is what the steppers of one world share.
+type Step struct {
+	Bodies       *body.Store
+	Contacts     *contact.Store
+	Joints       *joint.Store
+	Surroundings *body.Surroundings
+	// Driven is the bodies on which the surroundings' Field acts.
+	Driven table.Set
+
+	Length, PushSpeed float64
+	Substeps          int
+	// Attempt numbers the rounds of stepping, in all steps together.
+	Attempt uint64
+	// Outcomes is by slot.
+	Outcomes []Outcome
+}
+
+// Outcome is what an attempt did to a body.
+type Outcome struct {
+	body.Advance
+	Attempt uint64
+	// Path holds the body from where it may have left its box, and is empty if it never did.
+	Path     geom.Box
+	spinRate geom.Vec3
+	effort   float32
+}
+
+// A Stepper is memory for one goroutine.
+type Stepper struct {
+	*Step
+	Collider *contact.Collider
+
+	// members has the island's bodies, and after them the immovable ones that it meets.
+	members []member
+	dynamic int
+	// places gives, by slot, one more than a body's place in members.
+	places []int32
+	pairs  []pair
+	links  []link
+	slots  []int32
+
+	problem newton.Problem
+	// points and linkRows say what the problem's rows are. The first contactRows are those of points.
+	points      []point
+	linkRows    []linkRow
+	contactRows int
+	// sweeps says that the island has too many loops to factor.
+	sweeps bool
+	// mass is that of the island, and extent how far it reaches.
+	mass, extent float64
+	// fastestClosing is the greatest speed of any point in the problem.
+	fastestClosing float64
+	// time is how much of the step has passed, and solvedUntil how much the problem's impulses reach to.
+	time, solvedUntil float64
+	substeps          int
+
+	// looks counts the times that manifolds were found, and seamed says that some on static bodies are not yet smoothed.
+	looks    int
+	seamed   bool
+	spare    []contact.Found
+	footings []contact.Footing
+	results
+}
+
+// member is a body while it is being stepped.
+type member struct {
+	body.Body
+	// ahead is where its mean velocity takes it. Only its pose is kept up.
+	ahead body.Body
+	// mean is its velocity through the substep, or the best guess at that.
+	mean newton.Vec6
+	// kicked is its velocity after half a substep of its surroundings alone.
+	kicked    newton.Vec6
+	influence body.Influence
+	// plain is its masses, without the stiffness that its joints add.
+	plain     newton.Body
+	stiffness geom.Mat3
+	turn      geom.Quat
+	spinRate  geom.Vec3
+	travel    float64
+	path      geom.Box
+
+	jointed, driven, floats, supported bool
+}
+
+// Run steps an island, whose slots are in rising order. Sweeps says that it is too tangled to factor.
+func (s *Stepper) Run(island []int32, sweeps bool) {
+	if len(island) == 1 && s.fly(island[0]) {
+		return
+	}
+	s.sweeps = sweeps
+	s.loadBodies(island)
+	s.loadLinks()
+	s.loadPairs()
+	s.integrate()
+}
+
+// Rerun steps a body alone among the immovable ones, after another solver has moved it too far into
+// one of them. It starts with the velocities that would take it, in free flight, to those it was given.
+func (s *Stepper) Rerun(slot int32, given *body.Advance) {
+	s.sweeps, s.links = false, s.links[:0]
+	s.loadBodies([]int32{slot})
+	m := &s.members[0]
+	m.SetVelocities(given.Velocity.AddScaled(m.influence.Acceleration, -s.Length), given.Spin)
+	s.loadPairs()
+	for i := range s.pairs {
+		s.pairs[i].Margin = 0
+	}
+	s.integrate()
+}
+
+// fly moves a body that nothing can touch in this step, and reports whether it is one.
+func (s *Stepper) fly(slot int32) bool {
+	b, out, contacts := &s.Bodies.All[slot], &s.Outcomes[slot], s.Contacts
+	if s.Joints.Edges.Degree(slot) > 0 || b.Locked&body.LockedTurns != 0 || s.Driven.Has(slot) || s.Surroundings.BobbingRate(b, 2*b.Move.Len()) > 0 {
+		return false
+	}
+	for e := range contacts.Edges.Of(slot) {
+		if p := &contacts.Pairs[e.Slot()]; !contacts.Sensors.Has(e.Slot()) && (p.First != 0 || p.Touching) {
+			return false
+		}
+	}
+	s.Surroundings.Fly(&out.Advance, b, s.Length)
+	for e := range contacts.Edges.Of(slot) {
+		other := contacts.Edges.Other(e)
+		if !s.Bodies.Nodes[other].Dynamic && !contacts.Sensors.Has(e.Slot()) && b.Travel+out.Travel+s.Bodies.Reaches[other] > contacts.Heads[e.Slot()].Due {
+			return false
+		}
+	}
+	out.Attempt, out.Path, out.spinRate, out.effort = s.Attempt, geom.EmptyBox(), geom.Vec3{}, 0
+	return true
+}
+
+func (s *Stepper) loadBodies(island []int32) {
+	for i := range s.members {
+		s.places[s.members[i].Slot()] = 0
+	}
+	s.members, s.dynamic, s.mass, s.extent, s.time, s.substeps = s.members[:0], len(island), 0, 0, 0, 0
+	table.Resize(&s.problem.Bodies, len(island))
+	s.problem.Effort = 0
+	for _, slot := range island {
+		m := &s.members[s.place(slot)]
+		m.driven, m.spinRate, m.supported = s.Driven.Has(slot), body.Double(m.SpinRate), m.Held()
+		s.mass, s.extent = s.mass+m.Mass.Mass, max(s.extent, m.Center.Dist(s.members[0].Center)+m.OuterRadius)
+		s.weigh(m)
+		s.Surroundings.FindInfluence(&m.influence, &m.Body, m.driven, 0)
+	}
+}
+
+// place returns a body's place among the members, adding it if need be.
+func (s *Stepper) place(slot int32) int32 {
+	if table.Extend(&s.places, slot); s.places[slot] == 0 {
+		s.members = slices.Grow(s.members, 1)[:len(s.members)+1]
+		m := &s.members[len(s.members)-1]
+		m.Body, m.travel, m.path, m.jointed, m.floats = s.Bodies.All[slot], 0, geom.EmptyBox(), false, false
+		m.mean, m.ahead.Traits, m.turn = newton.Join(m.Velocity, m.Spin), m.Traits, geom.Quat{W: 1}
+		s.places[slot] = int32(len(s.members))
+	}
+	return s.places[slot] - 1
+}
+
+func (s *Stepper) isMember(slot int32) bool { return int(slot) < len(s.places) && s.places[slot] != 0 }
+
+// weigh finds a body's masses as it is now turned.
+func (s *Stepper) weigh(m *member) {
+	plain := &m.plain
+	plain.Mass, plain.InverseMass = m.Mass.Mass, m.InverseMass
+	m.FindInertia(&plain.Inertia)
+	if m.FindInverseInertia(&plain.InverseInertia); m.Locked&body.LockedTurns != 0 {
+		plain.Inertia = m.FreeInertia(plain.Inertia)
+	}
+}
+
+func (s *Stepper) loadPairs() {
+	contacts := s.Contacts
+	s.slots = s.slots[:0]
+	for i := range s.dynamic {
+		for e := range contacts.Edges.Of(s.members[i].Slot()) {
+			if other := contacts.Edges.Other(e); e.Side() == 1 && !contacts.Sensors.Has(e.Slot()) && (!s.Bodies.Nodes[other].Dynamic || s.isMember(other)) {
+				s.slots = append(s.slots, e.Slot())
+			}
+		}
+	}
+	// By their bodies, so that the slots that pairs happened to get do not show in a result.
+	slices.SortFunc(s.slots, func(one, other int32) int {
+		a, b := &contacts.Heads[one], &contacts.Heads[other]
+		return cmp.Compare(uint64(a.B)<<32|uint64(a.A), uint64(b.B)<<32|uint64(b.A))
+	})
+	table.Resize(&s.pairs, len(s.slots))
+	for i, slot := range s.slots {
+		p, head, stored := &s.pairs[i], &contacts.Heads[slot], &contacts.Pairs[slot]
+		*p = pair{slot: slot, a: s.place(head.A), b: s.place(head.B), Look: stored.Look, found: contacts.AppendFound(p.found[:0], slot), crushed: stored.Crushed}
+		p.size(&s.members[p.a], &s.members[p.b])
+	}
+}
+
+func (s *Stepper) loadLinks() {
+	joints := s.Joints
+	s.slots = s.slots[:0]
+	for i := range s.dynamic {
+		for e := range joints.Edges.Of(s.members[i].Slot()) {
+			if s.members[i].jointed = true; e.Side() == 1 || !s.Bodies.Nodes[joints.Edges.Other(e)].Dynamic {
+				s.slots = append(s.slots, e.Slot())
+			}
+		}
+	}
+	slices.Sort(s.slots)
+	table.Resize(&s.links, len(s.slots))
+	for i, slot := range s.slots {
+		l, j := &s.links[i], &joints.All[slot]
+		l.Joint, l.bodies, l.load = j, [2]int32{s.place(j.Bodies[0]), s.place(j.Bodies[1])}, j.Load
+		l.rules, l.present = j.AppendRules(l.rules[:0], &s.members[l.bodies[1]].Body), 0
+		l.load.Force, l.load.Torque = geom.Vec3{}, geom.Vec3{}
+		if j.Kind == joint.Coupling {
+			for side := range l.tied {
+				l.tied[side], _ = slices.BinarySearch(s.slots, j.Tied(side))
+			}
+		}
+		l.at(now).Angle = j.Angle
+	}
+	s.measure(now, false)
+}
+
+// stiffness returns that of a rigid row whose rate is a speed when multiplied by length.
+func (s *Stepper) stiffness(length float64) float64 {
+	return tuning.Rigidity * s.mass * length * length
+}
+
+// addTerm gives the next row a member's term, and returns the rate that the member adds if it is immovable.
+func (s *Stepper) addTerm(place int32, jacobian *newton.Vec6) (given float64) {
+	switch m := &s.members[place]; {
+	case m.IsStatic():
+	case int(place) >= s.dynamic:
+		return jacobian.Dot(&m.mean)
+	case m.Locked != 0:
+		masked := newton.Join(newton.Linear(jacobian).Mul(body.FreeAxes(m.Locked)), newton.Angular(jacobian).Mul(body.FreeAxes(m.Locked>>3)))
+		s.problem.AddTerm(place, &masked)
+	default:
+		s.problem.AddTerm(place, jacobian)
+	}
+	return 0
+}
+
+// begin starts a problem in which the bodies keep their present velocities unless a row acts.
+func (s *Stepper) begin() {
+	s.problem.Truncate(0)
+	s.points, s.problem.HoldFriction = s.points[:0], false
+	for i := range s.dynamic {
+		m, b := &s.members[i], &s.problem.Bodies[i]
+		*b = m.plain
+		b.Free, b.Velocity = newton.Join(m.Velocity, m.Spin), m.mean
+	}
+}
+
+func (s *Stepper) solve() {
+	if s.sweeps {
+		s.problem.Sweep(tuning.Sweeps)
+	} else {
+		fastest := 0.0
+		for i := range s.dynamic {
+			m := &s.members[i]
+			fastest = max(fastest, newton.Angular(&m.mean).Len()*m.OuterRadius)
+		}
+		for i := range s.points {
+			fastest = max(fastest, s.points[i].speed)
+		}
+		s.problem.Solve(tuning.SpeedTolerance, tuning.SpeedShare*fastest)
+	}
+}
+
+// keepVelocities gives the bodies the problem's answer.
+func (s *Stepper) keepVelocities() {
+	for i := range s.dynamic {
+		m, v := &s.members[i], &s.problem.Bodies[i].Velocity
+		m.Velocity, m.Spin, m.mean = newton.Linear(v), newton.Angular(v), *v
+	}
+}
