@@ -136,3 +136,28 @@ func TestLinksOfAnySizeBearAThousandTimesTheirMass(t *testing.T) {
 		t.Run(fmt.Sprintf("a small loop at %g Hz", hz), func(t *testing.T) { swingLinks(t, linkage{"loop", 0.02}, hz) })
 	}
 }
+
+// It has too many loops for the direct solver.
+func TestALargeNetThatCatchesAWeightGainsNoEnergy(t *testing.T) {
+	const side, pitch = 14, 0.4
+	for _, mass := range []float64{100, 1000} {
+		s := newStage(t, nil)
+		var knots []physics.Body
+		for i := range side * side {
+			row, column := i/side, i%side
+			at := vec(float64(row), 0, float64(column)).Scale(pitch)
+			knots = append(knots, s.add(box(0.14, 0.04, 0.14), options{Position: at, Mass: 1}))
+			if column > 0 {
+				s.join(physics.Ball, knots[i-1], knots[i], jointOptions{Anchor: at.Sub(vec(0, 0, pitch/2))})
+			}
+			if row > 0 {
+				s.join(physics.Ball, knots[i-side], knots[i], jointOptions{Anchor: at.Sub(vec(pitch/2, 0, 0))})
+			}
+			if row%(side-1) == 0 && column%(side-1) == 0 {
+				s.join(physics.Ball, ground, knots[i], jointOptions{Anchor: at})
+			}
+		}
+		s.add(ball(0.6), options{Position: vec(2.5, 2.4, 2.8), Mass: mass})
+		s.runPassive(60, 1.5, 0.005*s.energy())
+	}
+}

@@ -81,8 +81,13 @@ func (s *Solver) weighBodies(_, block int) {
 func (s *Solver) doublingsFor(group *island.Island, load float64) uint8 {
 	const smallIsland, largestHanging = 32, 256 // constraints
 	rate, present, size, hysteresis := float64(s.step.Substeps)/s.step.Pace, group.Doublings(), float64(group.Constraints), 0.85
-	if hanging := group.Hanging(); hanging > 0 { // its sag adds up along it, and no friction damps its bouncing
-		load, size, hysteresis = max(load, 2*hanging*s.step.Surroundings.Gravity.Len()), min(size, largestHanging), 0.45
+	// What hangs gets them for its own weight, whatever else it bears: stiffened while stretched, it would gain energy.
+	if hanging := group.Hanging(); hanging > 0 {
+		if len(s.Islands.Members(group)) <= tuning.HardBudget {
+			return tuning.MostDoublings
+		}
+		// Its sag adds up along it, and no friction damps its bouncing.
+		load, size, hysteresis = 2*hanging*s.step.Surroundings.Gravity.Len(), min(size, largestHanging), 0.45
 	}
 	bearable := tuning.BatchYield * rate * rate
 	if size > smallIsland && !group.Hard {
