@@ -88,3 +88,19 @@ func TestABodyMadeStaticInASensorStaysInIt(t *testing.T) {
 	s.ok(b.SetPose(geom.Pose{Position: vec(9, 0, 0)}))
 	expect("moved away", 1)
 }
+
+func TestAPressLeavesAWholePileOnTheFloor(t *testing.T) {
+	s := newStage(t, nil)
+	s.floor()
+	var crates []physics.Body
+	for i := range 50 {
+		crates = append(crates, s.add(cube(0.5), options{Position: vec(float64(i%5)*0.505, 0.25+float64(i/25)*0.5, float64(i/5%5)*0.505)}))
+	}
+	s.add(box(1.3, 0.25, 1.3), options{Motion: physics.Kinematic, Position: vec(1, 1.4, 1), Velocity: vec(0, -1, 0), Rotation: aboutZ(0.02)})
+	s.run(1, func() {
+		for _, crate := range crates {
+			below(t, "a crate's depth in the floor", 0.25-s.at(crate).Y, 0.01)
+			below(t, "its speed", crate.Velocity().Len(), 4)
+		}
+	})
+}

@@ -54,7 +54,9 @@ func (s *Stepper) keepResults() {
 			}
 			held, touching = true, touching || f.Touching != 0
 		}
-		lies = lies || touching
+		if lies = lies || touching; p.crushed { // the batch solver would press it through the level, so no effort is too much
+			s.problem.Effort = 0
+		}
 		p.hit.Impulse = p.impulse
 		first := len(s.manifolds)
 		s.manifolds = append(s.manifolds, p.found...)
