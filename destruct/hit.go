@@ -14,8 +14,8 @@ import (
 
 // motion is how a body moved as the step began.
 type motion struct {
-	slot           int32
-	velocity, spin geom.Vec3
+	slot                   int32
+	center, velocity, spin geom.Vec3
 }
 
 func (p *part) BeforeStep(float64) error {
@@ -27,7 +27,7 @@ func (p *part) BeforeStep(float64) error {
 	table.Copy(&p.existed, p.world.Bodies.Slots.Used)
 	for slot := range p.world.Bodies.Awake.All() {
 		b := p.world.Body(slot)
-		p.before = append(p.before, motion{slot, b.Velocity, b.Spin})
+		p.before = append(p.before, motion{slot, b.Center, b.Velocity, b.Spin})
 	}
 	return nil
 }
@@ -42,9 +42,9 @@ func (p *part) motionBefore(slot int32) motion {
 
 // blow is a hit that is hard enough to break one of its bodies.
 type blow struct {
-	target, by uint64
-	point      geom.Vec3
-	impulse    float64
+	target, by    uint64
+	point, normal geom.Vec3
+	impulse       float64
 }
 
 func (p *part) AfterStep(dt float64) (err error) {
@@ -95,7 +95,7 @@ func (p *part) blows() (blows []blow) {
 		for _, ids := range [2][2]uint64{{hit.A.ID, hit.B.ID}, {hit.B.ID, hit.A.ID}} {
 			if r := p.find(ids[0]); r != nil && r.family.Impulse > 0 && hit.Impulse > r.family.Impulse {
 				if _, ok := p.world.Bodies.ByID(ids[1]); ok {
-					blows = append(blows, blow{ids[0], ids[1], hit.Point, hit.Impulse})
+					blows = append(blows, blow{ids[0], ids[1], hit.Point, hit.Normal, hit.Impulse})
 				}
 			}
 		}
@@ -173,9 +173,23 @@ func (p *part) ease(blow blow, share, dt float64, eased map[int32]bool) (err err
 		if slot == target || slot == by {
 			free.velocity = free.velocity.AddScaled(w.Gravity, b.GravityScale*dt)
 		}
+		if slot == by && len(slots) == 1 && w.Body(target).IsStatic() {
+			p.undoSkid(blow, share, dt)
+		}
 		err = cmp.Or(err, w.SetVelocities(slot, free.velocity.Lerp(b.Velocity, share), free.spin.Lerp(b.Spin, share)))
 	}
 	return err
+}
+
+// undoSkid takes a missile back to where it struck. It spent the rest of the step sliding along a
+// surface that was about to break, and would miss its own hole.
+func (p *part) undoSkid(blow blow, share, dt float64) {
+	slot := table.Ref{ID: blow.by}.Slot()
+	b, free := p.world.Body(slot), p.motionBefore(slot)
+	if time := b.Center.Sub(free.center).Dot(blow.normal) / free.velocity.Dot(blow.normal); time > -dt && time < dt {
+		struck := free.center.AddScaled(free.velocity, max(time, 0))
+		p.world.Correct(slot, struck.Lerp(b.Center, share), b.Rotation, b.Velocity, b.Spin)
+	}
 }
 
 // fragmentsOf returns the fragments of a family that exist.
