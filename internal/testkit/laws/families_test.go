@@ -160,6 +160,14 @@ func (b *builder) droppedChain() {
 	height, along, count := b.addGround()+b.fall()+b.size, b.direction(), 2+b.IntN(9)
 	along.Y = math.Abs(along.Y)
 	b.chain(along.Scale(-b.size*float64(count)/2).With(1, height), along, count)
+	// Without friction, a link that is held clear of the ground swings or spins for ever.
+	if b.chance(0.5) {
+		b.restless = true
+		return
+	}
+	for i := range b.Joints {
+		b.Joints[i].Friction = 0.2 * b.lightest() * b.size
+	}
 }
 
 func (b *builder) hungChain() {
