@@ -67,7 +67,7 @@ func TestTheLibraryKeepsItsListedAPI(t *testing.T) {
 	listing.Check(t, "../../../api/library.txt", entries)
 }
 
-func TestTheLibraryNeedsOnlyTheStandardOneAndSys(t *testing.T) {
+func TestTheLibraryNeedsOnlyTheStandardOneAndItsExtras(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it compiles every package")
 	}
@@ -77,11 +77,15 @@ func TestTheLibraryNeedsOnlyTheStandardOneAndSys(t *testing.T) {
 			switch host, _, _ := strings.Cut(path, "/"); {
 			case strings.HasPrefix(path, module) && !slices.Contains(queue, path):
 				queue = append(queue, path)
-			case path == "C" || strings.Contains(host, ".") && !strings.HasPrefix(path, module) && !strings.HasPrefix(path, "golang.org/x/sys/"):
+			case path == "C" || strings.Contains(host, ".") && !strings.HasPrefix(path, module) && !extra(path):
 				t.Errorf("%s imports %s", queue[i], path)
 			}
 		}
 	}
+}
+
+func extra(path string) bool {
+	return strings.HasPrefix(path, "golang.org/x/sys/") || strings.HasPrefix(path, "golang.org/x/text/")
 }
 
 func describe(object types.Object) []string {
