@@ -23,7 +23,7 @@ func Check(t *testing.T, file string, present []string) {
 	added := without(present, listed)
 	if os.Getenv("SCREE_EXTEND_API") == "" {
 		for _, entry := range added {
-			t.Errorf("not in %s (set SCREE_EXTEND_API=1 to keep it for good): %s", file, entry)
+			t.Errorf("not in %s (set SCREE_EXTEND_API=1 to list it): %s", file, entry)
 		}
 		return
 	}
