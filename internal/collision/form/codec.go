@@ -46,6 +46,15 @@ func (c *codec) word(value *uint64, size int) bool {
 	return true
 }
 
+// bytes transfers a run whose length both sides know.
+func (c *codec) bytes(run []byte) {
+	if !c.reading {
+		c.data = append(c.data, run...)
+	} else if c.check(len(c.data) >= len(run), "it ends too soon") {
+		c.data = c.data[copy(run, c.data):]
+	}
+}
+
 func (c *codec) bool(v *bool) {
 	if word := uint64(bit(*v)); c.word(&word, 1) {
 		*v = word != 0

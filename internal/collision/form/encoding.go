@@ -14,7 +14,12 @@ const encodingVersion = 1
 // is listed or used by others. A user's shape is stored as its key, and it is
 // an error for one to have none.
 func AppendForms(dst []byte, forms []*Form) ([]byte, error) {
-	c := formCodec{codec: codec{data: dst}, numbers: map[*Form]int32{}}
+	return (*Library)(nil).AppendForms(dst, forms)
+}
+
+// AppendForms is the function of that name, but stores only the digest of a form or a part that is in the library.
+func (l *Library) AppendForms(dst []byte, forms []*Form) ([]byte, error) {
+	c := formCodec{codec: codec{data: dst}, numbers: map[*Form]int32{}, library: l}
 	c.list(&forms)
 	return c.data, c.err
 }
@@ -23,7 +28,12 @@ func AppendForms(dst []byte, forms []*Form) ([]byte, error) {
 // forms answer every query with the same bits as the originals, and share what
 // those shared. The function custom, which may be nil, finds users' shapes.
 func DecodeForms(data []byte, custom func(key string) (Supporter, bool)) (forms []*Form, rest []byte, err error) {
-	c := formCodec{codec: codec{data: data, reading: true}, custom: custom}
+	return (*Library)(nil).DecodeForms(data, custom)
+}
+
+// DecodeForms is the function of that name, and finds in the library what is stored as a digest.
+func (l *Library) DecodeForms(data []byte, custom func(key string) (Supporter, bool)) (forms []*Form, rest []byte, err error) {
+	c := formCodec{codec: codec{data: data, reading: true}, custom: custom, library: l}
 	if c.list(&forms); c.err != nil {
 		return nil, nil, fmt.Errorf("shape data at byte %d: %w", len(data)-len(c.data), c.err)
 	}
@@ -36,8 +46,17 @@ type formCodec struct {
 	numbers map[*Form]int32
 	forms   []*Form
 	custom  func(key string) (Supporter, bool)
+	library *Library
 	nesting int
+	// digesting writes each part as its digest.
+	digesting bool
 }
+
+// A reference is the number of an earlier form, or one of these.
+const (
+	byValue  = -1
+	byDigest = -2
+)
 
 func (c *formCodec) list(forms *[]*Form) {
 	version := int32(encodingVersion)
@@ -47,30 +66,53 @@ func (c *formCodec) list(forms *[]*Form) {
 	each(&c.codec, forms, 4, c.reference)
 }
 
-// reference is the number of an earlier form, or -1 and a new one.
 func (c *formCodec) reference(f **Form) {
 	number, known := c.numbers[*f]
-	if !known {
-		number = -1
+	switch {
+	case known || c.reading:
+	case c.digesting || c.library != nil && c.library.Find((*f).Digest()) != nil:
+		number = byDigest
+	default:
+		number = byValue
 	}
 	c.int(&number)
 	switch {
 	case c.err != nil || known:
-	case number >= 0:
-		if c.check(int(number) < len(c.forms), "a shape refers to one that is not there") {
+	case number >= 0 || number < byDigest:
+		if c.check(number >= 0 && int(number) < len(c.forms), "a shape refers to one that is not there") {
 			*f = c.forms[number]
 		}
+	case number == byDigest:
+		c.named(f)
 	case c.check(c.nesting <= MaxDepth, "shapes are nested too deeply"):
 		if c.reading {
 			*f = &Form{}
 		}
 		c.nesting++
 		c.form(*f)
-		if c.nesting--; !c.reading {
-			c.numbers[*f] = int32(len(c.forms))
-		}
-		c.forms = append(c.forms, *f)
+		c.nesting--
+		c.number(*f)
 	}
+}
+
+func (c *formCodec) number(f *Form) {
+	if c.numbers != nil {
+		c.numbers[f] = int32(len(c.forms))
+	}
+	c.forms = append(c.forms, f)
+}
+
+func (c *formCodec) named(f **Form) {
+	var digest Digest
+	if !c.reading {
+		digest = (*f).Digest()
+	}
+	if c.bytes(digest[:]); c.reading && c.err == nil {
+		if *f = c.library.Find(digest); *f == nil {
+			c.fail(fmt.Errorf("the shape %v is not among those provided", digest))
+		}
+	}
+	c.number(*f)
 }
 
 // form transfers a description and then the measurements, which are stored
@@ -168,7 +210,7 @@ func (c *formCodec) derived(f *Form) {
 
 func (c *formCodec) user(f *Form) {
 	c.string(&f.UserKey)
-	if !c.check(f.UserKey != "", "a custom shape has no key to be saved by") || !c.reading {
+	if !c.check(f.UserKey != "" || c.digesting, "a custom shape has no key to be saved by") || !c.reading {
 		return
 	}
 	found := false
