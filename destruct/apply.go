@@ -11,14 +11,13 @@ import (
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/joint"
 	"github.com/scree3d/scree/internal/motion/limits"
-	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
 
 // apply cuts a body, which by has hit unless it is nil. On an error nothing is cut.
 func (p *part) apply(r *record, cut Cut, by *body.Body) (Event, error) {
-	parent := *p.world.Body(r.slot())
+	parent := *p.world.Body(p.slotOf(r))
 	event := Event{Parent: p.handle(r.ID), Point: parent.Frame.Apply(cut.point.Sub(r.Origin))}
 	d := division{tools: &p.tools, record: r, cut: cut, held: !parent.IsDynamic()}
 	hit, err := d.divide()
@@ -206,15 +205,16 @@ func (p *part) makeRoom(d *division) (removed []physics.Body) {
 		r := slices.MinFunc(others, func(a, b *record) int { return cmp.Compare(a.Born, b.Born) })
 		others = slices.DeleteFunc(others, func(other *record) bool { return other == r })
 		removed = append(removed, p.handle(r.ID))
-		p.world.Remove(r.slot())
-		p.records[r.slot()] = nil
+		slot := p.slotOf(r)
+		p.world.Remove(slot)
+		p.records[slot] = nil
 	}
 	return removed
 }
 
 // settle adds the fragments, and reshapes or removes the parent. All that could go wrong was checked before.
 func (p *part) settle(d *division, e *estate) ([]physics.Body, error) {
-	w, slot := p.world, d.slot()
+	w, slot := p.world, p.slotOf(d.record)
 	// What the user told the parent to ignore is inherited, but not a passing.
 	ignored := slices.DeleteFunc(w.Ignored.By(slot), func(other int32) bool {
 		id := w.Body(other).ID
@@ -222,7 +222,7 @@ func (p *part) settle(d *division, e *estate) ([]physics.Body, error) {
 	})
 	bodies := make([]physics.Body, len(d.fragments))
 	for i, f := range d.fragments {
-		b, err := w.Add(e.fragments[i].name, e.fragments[i].traits, e.fragments[i].at, false)
+		b, err := w.Add(0, e.fragments[i].name, e.fragments[i].traits, e.fragments[i].at, false)
 		if err != nil {
 			return bodies[:i], err
 		}
@@ -253,7 +253,7 @@ func (p *part) settle(d *division, e *estate) ([]physics.Body, error) {
 
 // handOverJoints gives each joint of the parent to whatever is now nearest to its anchor.
 func (p *part) handOverJoints(d *division, bodies []physics.Body) {
-	w, slot := p.world, d.slot()
+	w, slot := p.world, p.slotOf(d.record)
 	for _, at := range w.Joints.Of(slot) {
 		j := &w.Joints.All[at]
 		if j.Kind == joint.Coupling { // it follows the joints that it ties, and may have left already
@@ -267,7 +267,7 @@ func (p *part) handOverJoints(d *division, bodies []physics.Body) {
 		nearest, least := slot, height(stays, anchor)
 		for i, f := range d.fragments {
 			if h := height(f.parts, anchor); h < least {
-				nearest, least = table.Ref{ID: uint64(bodies[i].ID())}.Slot(), h
+				nearest, least = p.world.Bodies.SlotOf(uint64(bodies[i].ID())), h
 			}
 		}
 		if nearest != slot {

@@ -106,7 +106,7 @@ func Replay(w *physics.World, cut Cut) (Event, error) {
 		return Event{}, err
 	}
 	if r.Cuts != cut.number {
-		return Event{}, fmt.Errorf("the cut comes after %d others of %s, which has had %d", cut.number, p.world.Body(r.slot()).Label(), r.Cuts)
+		return Event{}, fmt.Errorf("the cut comes after %d others of %s, which has had %d", cut.number, p.world.Body(p.slotOf(r)).Label(), r.Cuts)
 	}
 	return p.apply(r, cut, nil)
 }
@@ -155,7 +155,7 @@ func Carve(body physics.Body, hole *shape.Shape, pose geom.Pose, options *CarveO
 		return Event{}, fmt.Errorf("the hole: %w", err)
 	}
 	pose.Rotation = pose.Rotation.Unit()
-	outer, own := form.FrameOf(pose), &p.world.Body(r.slot()).Frame
+	outer, own := form.FrameOf(pose), &p.world.Body(p.slotOf(r)).Frame
 	frame := outer.RelativeTo(own)
 	frame.Position = frame.Position.Add(r.Origin)
 

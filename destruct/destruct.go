@@ -76,7 +76,7 @@ func Remove(body physics.Body) error {
 	p, r, err := recordOf(body)
 	if err == nil {
 		p.ignorePassing(r, false)
-		p.records[r.slot()] = nil
+		p.records[p.slotOf(r)] = nil
 	}
 	return err
 }

@@ -72,9 +72,6 @@ func decodePiece(r *wire.Reader) *piece {
 	return p
 }
 
-// mostSlots bounds what a stored id can make the table of records allocate.
-const mostSlots = 1 << 24
-
 func decode(from *physics.Decoder) physics.ExtensionState {
 	d := stored.Reading(from)
 	s := &state{births: d.Uint()}
@@ -95,7 +92,7 @@ func decode(from *physics.Decoder) physics.ExtensionState {
 		for i := range r.parts {
 			r.parts[i] = decodePiece(&d.Reader)
 		}
-		if number >= uint64(len(families)) || r.form == nil || len(r.parts) == 0 || r.slot() >= mostSlots || !form.InRange(r.Origin) ||
+		if number >= uint64(len(families)) || r.form == nil || len(r.parts) == 0 || !form.InRange(r.Origin) ||
 			r.Mirrored && (r.form.Parts == nil || len(r.form.Parts.Children) != len(r.parts)) {
 			d.Fail("breakable body %d does not match its shape", r.ID)
 		}
@@ -103,7 +100,7 @@ func decode(from *physics.Decoder) physics.ExtensionState {
 			break
 		}
 		r.family = families[number]
-		s.put(r)
+		s.records = append(s.records, r)
 	}
 	return s
 }

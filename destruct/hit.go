@@ -123,7 +123,7 @@ func (p *part) plan(r *record, blow blow, planned map[uint64]int) (Cut, bool) {
 		return Cut{}, false
 	}
 	planned[f.Founder] += cells
-	if p.world.Body(r.slot()).IsDynamic() {
+	if p.world.Body(p.slotOf(r)).IsDynamic() {
 		return p.hitCut(r, blow.point, f.Radius, cells), true
 	}
 	by, _ := p.world.Bodies.ByID(blow.by)
@@ -140,7 +140,7 @@ const paneThinness = 0.15
 
 // hitCut returns the cut for a hit at a point of the world.
 func (p *part) hitCut(r *record, point geom.Vec3, radius float64, cells int) Cut {
-	local := r.form.Box.ClosestPoint(p.world.Body(r.slot()).Frame.ApplyInverse(point))
+	local := r.form.Box.ClosestPoint(p.world.Body(p.slotOf(r)).Frame.ApplyInverse(point))
 	cut := r.nextCut(local.Add(r.Origin))
 	if cut.cells = cells; radius < r.form.ReachFrom(local) {
 		cut.radius = radius
@@ -157,7 +157,7 @@ func (p *part) hitCut(r *record, point geom.Vec3, radius float64, cells int) Cut
 // which keeps momentum and adds no energy.
 func (p *part) ease(blow blow, share, dt float64, eased map[int32]bool) (err error) {
 	w := p.world
-	target, by := table.Ref{ID: blow.target}.Slot(), table.Ref{ID: blow.by}.Slot()
+	target, by := p.world.Bodies.SlotOf(blow.target), p.world.Bodies.SlotOf(blow.by)
 	for extension := range p.face.Extensions() {
 		if softener, ok := extension.(hitSoftener); ok {
 			softener.SoftenHit(blow.by, blow.target, share)
@@ -184,7 +184,7 @@ func (p *part) ease(blow blow, share, dt float64, eased map[int32]bool) (err err
 // undoSkid takes a missile back to where it struck. It spent the rest of the step sliding along a
 // surface that was about to break, and would miss its own hole.
 func (p *part) undoSkid(blow blow, share, dt float64) {
-	slot := table.Ref{ID: blow.by}.Slot()
+	slot := p.world.Bodies.SlotOf(blow.by)
 	b, free := p.world.Body(slot), p.motionBefore(slot)
 	if time := b.Center.Sub(free.center).Dot(blow.normal) / free.velocity.Dot(blow.normal); time > -dt && time < dt {
 		struck := free.center.AddScaled(free.velocity, max(time, 0))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/internal/testkit/allocs"
 	"github.com/scree3d/scree/internal/testkit/testworlds"
@@ -267,7 +266,7 @@ func TestRocksGetThroughWhatTheyBreak(t *testing.T) {
 		}
 		for _, e := range events {
 			for _, shard := range e.Fragments {
-				if shard.Valid() && world.Of(w).Ignored.Has(table.Ref{ID: uint64(shard.ID())}.Slot(), table.Ref{ID: uint64(rock.ID())}.Slot()) {
+				if shard.Valid() && world.Of(w).Ignored.Has(world.Of(w).Bodies.SlotOf(uint64(shard.ID())), world.Of(w).Bodies.SlotOf(uint64(rock.ID()))) {
 					t.Fatalf("seed %d: a shard still lets the rock through", seed)
 				}
 			}

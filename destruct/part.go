@@ -37,7 +37,7 @@ type part struct {
 
 // state is what a snapshot holds.
 type state struct {
-	// records is by slot. One whose body is gone counts as nil.
+	// records is by slot, unless it was decoded. One whose body is gone counts as nil.
 	records []*record
 	births  uint64
 	// passing has the slot of every shard that still passes through something, and perhaps others.
@@ -77,28 +77,39 @@ func (p *part) at(slot int32) *record {
 }
 
 func (p *part) find(id uint64) *record {
-	if r := p.at(table.Ref{ID: id}.Slot()); r != nil && r.ID == id {
+	if r := p.at(p.world.Bodies.SlotOf(id)); r != nil && r.ID == id {
 		return r
 	}
 	return nil
 }
 
+// slotOf returns the slot of a record's body, or 0 if that is gone.
+func (p *part) slotOf(r *record) int32 { return p.world.Bodies.SlotOf(r.ID) }
+
+// exists reports whether the body of one of the records does, and not merely another with its id.
 func (p *part) exists(r *record) bool {
-	_, ok := p.world.Bodies.ByID(r.ID)
-	return ok
+	slot := p.slotOf(r)
+	return int(slot) < len(p.records) && p.records[slot] == r
 }
 
-func (s *state) put(r *record) {
-	if missing := int(r.slot()) + 1 - len(s.records); missing > 0 {
-		s.records = append(s.records, make([]*record, missing)...)
+// Forget drops the record of a removed body whose id a new one has taken.
+func (p *part) Forget(id physics.BodyID) {
+	if slot := p.world.Bodies.SlotOf(uint64(id)); int(slot) < len(p.records) {
+		p.records[slot] = nil
 	}
-	s.records[r.slot()] = r
-	s.passing.Put(r.slot(), r.Until != 0)
+}
+
+func (p *part) put(r *record) {
+	if slot := p.slotOf(r); slot != 0 {
+		table.Extend(&p.records, slot)
+		p.records[slot] = r
+		p.passing.Put(slot, r.Until != 0)
+	}
 }
 
 // current returns r, or a fresh start if the user has given the body another shape.
 func (p *part) current(r *record) (*record, error) {
-	b := p.world.Body(r.slot())
+	b := p.world.Body(p.slotOf(r))
 	if b.Form == r.form {
 		return r, nil
 	}
@@ -144,14 +155,19 @@ func (p *part) Save() physics.ExtensionState {
 	if p.prune(0, len(p.records)); len(p.records) == 0 {
 		return nil
 	}
-	return &state{slices.Clone(p.records), p.births, slices.Clone(p.passing)}
+	return &state{slices.Clone(p.records), p.births, nil}
 }
 
 func (p *part) Restore(saved physics.ExtensionState) {
 	clear(p.records)
 	p.records, p.births, p.passing, p.events = p.records[:0], 0, p.passing[:0], nil
 	if s, ok := saved.(*state); ok {
-		p.records, p.births, p.passing = append(p.records, s.records...), s.births, append(p.passing, s.passing...)
+		p.births = s.births
+		for _, r := range s.records {
+			if r != nil {
+				p.put(r)
+			}
+		}
 	}
 }
 

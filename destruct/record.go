@@ -12,7 +12,6 @@ import (
 	"github.com/scree3d/scree/hull"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/body"
-	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/solids/convex"
 	"github.com/scree3d/scree/mesh"
 )
@@ -63,8 +62,6 @@ type history struct {
 	// Mirrored says that form is a compound whose children are the parts, in order.
 	Mirrored bool
 }
-
-func (r *record) slot() int32 { return table.Ref{ID: r.ID}.Slot() }
 
 // piece is a convex part of a body, in its family's frame.
 type piece struct {

@@ -75,7 +75,7 @@ func (p *part) beginPassing(shard *record, d *division, f *fragment, by uint64) 
 func (p *part) ignorePassing(r *record, ignore bool) {
 	for _, id := range r.Passing {
 		if other, ok := p.world.Bodies.ByID(id); ok && id != 0 {
-			p.world.Ignore(r.slot(), other.Slot(), ignore)
+			p.world.Ignore(p.slotOf(r), other.Slot(), ignore)
 		}
 	}
 }

@@ -17,10 +17,6 @@ import (
 // after the snapshot that the world has gone back to.
 var ErrStale = errors.New("the handle is stale: what it named was removed, or rolled back")
 
-// BodyID names a body across machines and snapshots. Worlds that are given the same
-// calls give out the same ids. An id is never zero, and comes again only after a restore.
-type BodyID uint64
-
 // Body is a handle to a rigid body. Handles to one body are equal, so they can be
 // map keys. The zero Body is no body.
 type Body struct {
@@ -60,7 +56,7 @@ func (b Body) change(edit func(core *world.World, slot int32) error) error {
 	if own == nil {
 		return ErrStale
 	}
-	return named("body", own.Name, edit(b.world.core, b.ref.Slot()))
+	return named("body", own.Name, edit(b.world.core, own.Slot()))
 }
 
 // Name returns the name that the body was given.

@@ -13,6 +13,7 @@ import (
 // soft bodies and breaking are each one. It should refer to bodies by id, and cope with one that is gone.
 //
 // If it also has a method CheckStep(dt float64) error, that can refuse a step before anything has changed.
+// A method Forget(BodyID) is called when a body has been added with a chosen id, which may have been a removed body's.
 type Extension interface {
 	// BeforeStep runs before collision. It may apply forces, move kinematic bodies, and call [Body.Drive] and [Body.Watch].
 	BeforeStep(dt float64) error

@@ -82,6 +82,9 @@ func (m *Motor) filled() joint.Motor {
 type JointOptions struct {
 	_    [0]func()
 	Name string
+	// ID and Local are as in [BodyOptions]. With neither, a joint is local if one of its bodies is.
+	ID    JointID
+	Local bool
 	// Anchor is where the bodies are joined. A Distance or a Pulley runs from it, on the first
 	// body, to AnchorB on the second.
 	Anchor, AnchorB geom.Vec3
@@ -115,9 +118,6 @@ type JointOptions struct {
 	UserData uint64
 }
 
-// JointID names a joint as a [BodyID] does a body.
-type JointID uint64
-
 // Joint is a handle to a joint. The zero Joint is no joint.
 type Joint struct {
 	world *World
@@ -140,7 +140,7 @@ func (w *World) Join(kind JointKind, a, b Body, options *JointOptions) (Joint, e
 		return Joint{}, named(kind.String()+" joint", o.Name, err)
 	}
 	freedom, _ := (&Freedom{Limits: o.Limits, Motor: o.Motor, Friction: o.Friction}).filled()
-	return w.join(a, b, o.Name, frames, joint.Settings{
+	return w.join(a, b, o.ID, o.Local, o.Name, frames, joint.Settings{
 		Kind: uint8(kind), Freedom: freedom, Swing: o.Swing, Stiffness: o.Stiffness, Damping: o.Damping, Armature: o.Armature,
 		BreakForce: o.BreakForce, BreakTorque: o.BreakTorque, Collide: o.Collide, UserData: o.UserData, Mechanism: mechanism,
 	})
@@ -167,15 +167,16 @@ func (o *JointOptions) frames(kind JointKind) (frames [2]geom.Pose, err error) {
 	return [2]geom.Pose{first, second}, err
 }
 
-func (w *World) join(a, b Body, name string, frames [2]geom.Pose, settings joint.Settings) (Joint, error) {
+func (w *World) join(a, b Body, id JointID, local bool, name string, frames [2]geom.Pose, settings joint.Settings) (Joint, error) {
 	var bodies [2]int32
 	var err error
 	if bodies[1], err = w.slotOf(b); err == nil && a != (Body{}) {
 		bodies[0], err = w.slotOf(a)
 	}
+	request, errID := idRequest(id, local)
 	var own *joint.Joint
-	if err == nil {
-		own, err = w.core.Join(settings, name, bodies, frames)
+	if err = cmp.Or(err, errID); err == nil {
+		own, err = w.core.Join(request, settings, name, bodies, frames)
 	}
 	if err != nil {
 		return Joint{}, named(JointKind(settings.Kind).String()+" joint", name, err)
@@ -190,6 +191,9 @@ type GrabOptions struct {
 	Frequency float64
 	// MaxForce is 500 N for each kilogram of the body if zero.
 	MaxForce float64
+	// ID and Local are as in [JointOptions].
+	ID    JointID
+	Local bool
 }
 
 // Grab holds a point of a dynamic body softly, for dragging with a pointer. Move it
@@ -204,7 +208,7 @@ func (w *World) Grab(b Body, point geom.Vec3, options *GrabOptions) (Joint, erro
 	}
 	rate := 2 * math.Pi * cmp.Or(o.Frequency, 5)
 	frame := geom.Pose{Position: point, Rotation: geom.Quat{W: 1}}
-	return w.join(Body{}, b, "", [2]geom.Pose{frame, frame}, joint.Settings{
+	return w.join(Body{}, b, o.ID, o.Local, "", [2]geom.Pose{frame, frame}, joint.Settings{
 		Kind: joint.Grab, Stiffness: mass * rate * rate, Damping: 2 * mass * rate, MaxForce: cmp.Or(o.MaxForce, 500*mass),
 	})
 }
@@ -213,7 +217,7 @@ func (w *World) Grab(b Body, point geom.Vec3, options *GrabOptions) (Joint, erro
 func (w *World) RemoveJoint(j Joint) error {
 	err := w.checkJoint(j)
 	if err == nil {
-		w.core.RemoveJoint(j.ref.Slot())
+		w.core.RemoveJoint(j.read().Slot())
 	}
 	return err
 }

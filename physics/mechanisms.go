@@ -114,6 +114,9 @@ func (j Joint) SetFreedom(axis Axes, freedom Freedom) error {
 type CouplingOptions struct {
 	_    [0]func()
 	Name string
+	// ID and Local are as in [JointOptions].
+	ID    JointID
+	Local bool
 	// Offset is the follower's position when the leader's is zero. If nil, it is whatever holds at the moment of coupling.
 	Offset *float64
 	// BreakForce and BreakTorque, if not zero, remove the coupling when it puts more on the follower.
@@ -127,11 +130,12 @@ type CouplingOptions struct {
 // pinion, or a robot's mimic joint. Force passes both ways. Removing either joint removes the coupling.
 func (w *World) Couple(leader, follower Joint, ratio float64, options *CouplingOptions) (Joint, error) {
 	o := optional.Or(options, CouplingOptions{})
-	if err := cmp.Or(w.checkJoint(leader), w.checkJoint(follower), checkOffset(o.Offset)); err != nil {
+	id, errID := idRequest(o.ID, o.Local)
+	if err := cmp.Or(errID, w.checkJoint(leader), w.checkJoint(follower), checkOffset(o.Offset)); err != nil {
 		return Joint{}, named("coupling", o.Name, err)
 	}
 	unturned := geom.Pose{Rotation: geom.Quat{W: 1}}
-	made, err := w.core.Join(joint.Settings{
+	made, err := w.core.Join(id, joint.Settings{
 		Kind: joint.Coupling, BreakForce: o.BreakForce, BreakTorque: o.BreakTorque, Collide: o.Collide, UserData: o.UserData,
 		Mechanism: &joint.Mechanism{Joints: [2]uint64{leader.ref.ID, follower.ref.ID}, Ratio: ratio},
 	}, o.Name, [2]int32{}, [2]geom.Pose{unturned, unturned})

@@ -50,7 +50,12 @@ const (
 type BodyOptions struct {
 	_ [0]func()
 	// Name appears in errors and replays. It need not be unique.
-	Name   string
+	Name string
+	// ID, if not zero, is the id that the body gets, as when a server has assigned it. It is at most [MaxID].
+	ID BodyID
+	// Local is for a body that other machines lack, such as a predicted grenade. Its automatic id comes from a range of
+	// its own, so that the next bodies get the ids that they would have had without it.
+	Local  bool
 	Motion Motion
 
 	// Position and Rotation place the shape's origin. The rotation is normalised.
@@ -125,11 +130,11 @@ func (o *BodyOptions) placement() world.Placement {
 	return world.Placement{Pose: geom.Pose{Position: o.Position, Rotation: o.Rotation}, Velocity: o.Velocity, Spin: o.AngularVelocity}
 }
 
-// Options returns the body as it is now. Adding its shape with them makes a twin.
+// Options returns the body as it is now, but for its ID. Adding its shape with them makes a twin.
 func (b Body) Options() BodyOptions {
 	own := b.read()
 	o := BodyOptions{
-		Name: own.Name, Motion: Motion(own.Motion),
+		Name: own.Name, Local: b.ID().Local(), Motion: Motion(own.Motion),
 		Position: own.Frame.Position, Rotation: own.Rotation, Velocity: own.Velocity, AngularVelocity: own.Spin,
 		Density: own.Density, Mass: own.GivenMass,
 		Friction: new(own.Friction), Restitution: own.Restitution, RollingResistance: own.Rolling,
@@ -148,7 +153,7 @@ func (b Body) Options() BodyOptions {
 	return o
 }
 
-// Update changes any of a body's settings but Asleep. Start from [Body.Options]:
+// Update changes any of a body's settings but ID, Local and Asleep. Start from [Body.Options]:
 //
 //	o := body.Options()
 //	o.Motion = physics.Kinematic

@@ -93,7 +93,7 @@ func (w *World) rayHit(own *body.Body, ray geom.Ray, hit *query.Hit) RayHit {
 
 // nearer orders hits, so that the order in which the tree finds them does not show.
 func nearer(value float64, slot int32, best float64, bestBody Body) bool {
-	return bestBody.world == nil || value < best || value == best && slot < bestBody.ref.Slot()
+	return bestBody.world == nil || value < best || value == best && slot < bestBody.read().Slot()
 }
 
 // Raycast returns the first hit with T up to limit, which may be infinite. A ray that
@@ -131,7 +131,7 @@ func (w *World) AppendRayHits(dst []RayHit, ray geom.Ray, limit float64, filter 
 		}
 	})
 	slices.SortStableFunc(dst[first:], func(a, b RayHit) int {
-		return cmp.Or(cmp.Compare(a.T, b.T), cmp.Compare(a.Body.ref.Slot(), b.Body.ref.Slot()), cmp.Compare(a.Part, b.Part))
+		return cmp.Or(cmp.Compare(a.T, b.T), cmp.Compare(a.Body.read().Slot(), b.Body.read().Slot()), cmp.Compare(a.Part, b.Part))
 	})
 	return dst
 }

@@ -149,14 +149,17 @@ func (w *World) Add(s *shape.Shape, options *BodyOptions) (Body, error) {
 	}
 	o := optional.Or(options, BodyOptions{})
 	traits, err := o.traits(formOf(s))
+	id, errID := idRequest(o.ID, o.Local)
 	var added *body.Body
-	if err == nil {
-		added, err = w.core.Add(o.Name, traits, o.placement(), o.Asleep)
+	if err = cmp.Or(err, errID); err == nil {
+		added, err = w.core.Add(id, o.Name, traits, o.placement(), o.Asleep)
 	}
 	if err != nil {
 		return Body{}, named("body", o.Name, err)
 	}
-	added.UserData = o.UserData
+	if added.UserData = o.UserData; o.ID != 0 {
+		w.forgetID(o.ID)
+	}
 	return Body{w, added.Ref}, nil
 }
 
@@ -180,7 +183,7 @@ func (w *World) slotOf(b Body) (int32, error) {
 	case b.world != w:
 		return 0, errForeign
 	}
-	return b.ref.Slot(), nil
+	return b.read().Slot(), nil
 }
 
 // Remove deletes a body with its joints, and wakes what it held up.
@@ -265,7 +268,7 @@ func (w *World) Explode(center geom.Vec3, radius, impulsePerArea float64, filter
 			continue
 		}
 		if velocity, spin, struck := b.read().Blasted(center, radius, impulsePerArea); struck {
-			err = errors.Join(err, w.core.SetVelocities(b.ref.Slot(), velocity, spin))
+			err = errors.Join(err, w.core.SetVelocities(b.read().Slot(), velocity, spin))
 		}
 	}
 	return err

@@ -9,7 +9,6 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/fmath"
 	"github.com/scree3d/scree/internal/motion/joint"
-	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
@@ -34,7 +33,12 @@ type copied struct {
 
 const twinSubsteps = 2
 
-func slotOf(b physics.Body) int32 { return table.Ref{ID: uint64(b.ID())}.Slot() }
+func slotOf(b physics.Body) int32 {
+	if !b.Valid() {
+		return 0
+	}
+	return world.Of(b.World()).Bodies.SlotOf(uint64(b.ID()))
+}
 
 func newTwin(bodies []physics.Body) (*twin, error) {
 	t := &twin{world: physics.NewWorld(&physics.WorldOptions{Gravity: &geom.Vec3{}, NoSleep: true, Substeps: twinSubsteps, Threads: 1})}
@@ -142,7 +146,7 @@ func (t *twin) copyJoints(from *physics.World, copies map[physics.Body]physics.B
 			continue
 		}
 		unturned := geom.Pose{Rotation: geom.Quat{W: 1}}
-		j, err := t.core.Join(settings, source.Name, slots, [2]geom.Pose{unturned, unturned})
+		j, err := t.core.Join(0, settings, source.Name, slots, [2]geom.Pose{unturned, unturned})
 		if err != nil {
 			return fmt.Errorf("joint %q: %w", source.Name, err)
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/elastic"
-	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
@@ -107,13 +106,13 @@ func (p *part) BeforeStep(dt float64) error {
 		p.near = p.near[:first+len(slices.DeleteFunc(p.near[first:], func(slot int32) bool { return !b.collidesWith(p.core.Body(slot)) }))]
 		held := len(p.near)
 		for _, l := range b.loads {
-			slot := table.Ref{ID: l.Rigid}.Slot()
+			slot := p.core.Bodies.SlotOf(l.Rigid)
 			p.core.AddForce(slot, l.Force, l.Torque)
 			p.near = append(p.near, slot)
 		}
 		for i := range b.inner.Pins {
 			if pin := &b.inner.Pins[i]; pin.Attached {
-				p.near = append(p.near, table.Ref{ID: pin.Rigid}.Slot())
+				p.near = append(p.near, p.core.Bodies.SlotOf(pin.Rigid))
 			}
 		}
 		slices.Sort(p.near[held:])
@@ -136,6 +135,14 @@ func (p *part) BeforeStep(dt float64) error {
 
 func (b *Body) collidesWith(rigid *body.Body) bool {
 	return !rigid.Sensor && rigid.Layers&b.inner.Mask != 0 && rigid.Mask&b.inner.Layers != 0
+}
+
+// Forget drops the loads on, and the ties to, a removed body whose id a new one has taken.
+func (p *part) Forget(id physics.BodyID) {
+	for _, b := range p.bodies {
+		b.loads = slices.DeleteFunc(b.loads, func(l load) bool { return l.Rigid == uint64(id) })
+		b.inner.Pins = slices.DeleteFunc(b.inner.Pins, func(pin elastic.Pin) bool { return pin.Attached && pin.Rigid == uint64(id) })
+	}
 }
 
 // forgetRemoved drops the loads on rigid bodies that are gone, and the ties to them.
@@ -243,7 +250,7 @@ func (p *part) keepLoads(b *Body) {
 			b.loads = append(b.loads, load{link.Proxy.ID, link.Force, link.Torque})
 		}
 		if link.Proxy.Pushed && b.inner.StillTime == 0 {
-			p.core.Islands.Rouse(table.Ref{ID: link.Proxy.ID}.Slot())
+			p.core.Islands.Rouse(p.core.Bodies.SlotOf(link.Proxy.ID))
 		}
 	}
 }
@@ -251,7 +258,7 @@ func (p *part) keepLoads(b *Body) {
 // tuckIn puts to sleep what a body that has just dozed off holds up, and notes what is around it.
 func (p *part) tuckIn(b *Body) {
 	for _, l := range b.loads {
-		p.core.Settle(table.Ref{ID: l.Rigid}.Slot())
+		p.core.Settle(p.core.Bodies.SlotOf(l.Rigid))
 	}
 	b.neighbors, b.gravity = p.appendNeighbors(b.neighbors, b), p.core.Gravity
 }

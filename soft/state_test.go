@@ -52,7 +52,7 @@ func TestSoftBodiesAloneSameBits(t *testing.T) {
 		}
 	}
 	fixed(w, must(shape.Cone(0.3, 0.28)), v(0, 0.28, 0))
-	const want uint64 = 0xba5af5065614b674
+	const want uint64 = 0xf7bcc0f160b222d1
 	if got := hashes(t, w, 40)[39]; got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/motion/body"
-	"github.com/scree3d/scree/internal/motion/table"
 )
 
 // A soft body turns a rigid one by a model that is linear within a step. That fails, and feeds
@@ -22,7 +21,7 @@ func (p *part) measureTies() {
 	for _, b := range p.bodies {
 		for i := range b.inner.Pins {
 			if pin := &b.inner.Pins[i]; pin.Attached {
-				slot := table.Ref{ID: pin.Rigid}.Slot()
+				slot := p.core.Bodies.SlotOf(pin.Rigid)
 				if missing := int(slot) + 1 - len(p.tieArms); missing > 0 {
 					p.tieArms = append(p.tieArms, slices.Repeat([]float64{0}, missing)...)
 				}

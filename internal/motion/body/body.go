@@ -27,6 +27,7 @@ type Body struct {
 	// Force and Torque act through the next step.
 	Force, Torque geom.Vec3
 	History
+	slot int32
 	table.Ref
 	UserData uint64
 	Name     string
@@ -59,6 +60,9 @@ type History struct {
 	Softening float32
 	held      bool
 }
+
+// Slot returns the body's place in its store.
+func (b *Body) Slot() int32 { return b.slot }
 
 // Held reports whether the body had a contact or a joint in the last step.
 func (b *Body) Held() bool { return b.held }

@@ -49,7 +49,7 @@ func (s *Store) Encode(e *stored.Encoder) {
 	table.Write(&e.Writer, len(s.All), func(slot int32) durable {
 		b := &s.All[slot]
 		if b.Traits == nil {
-			return durable{ID: b.ID}
+			return durable{}
 		}
 		return durable{
 			b.ID, b.UserData, true, s.Awake.Has(slot), b.Settings,
@@ -84,9 +84,6 @@ func IsUnit(q geom.Quat) bool {
 func (s *Store) decodeBody(d *stored.Decoder, slot int32, row *durable) error {
 	s.grow(slot)
 	b := &s.All[slot]
-	if b.ID = row.ID; b.Slot() != slot {
-		return stored.ErrMisplaced
-	}
 	if !row.Exists {
 		return nil
 	}
@@ -94,7 +91,7 @@ func (s *Store) decodeBody(d *stored.Decoder, slot int32, row *durable) error {
 	traits, err := NewTraits(shape, row.Settings)
 	const farthest = 1e15 // a body may have flown past MaxDistance
 	check := limits.CheckVector
-	err = cmp.Or(err, check("position", row.Origin, farthest), check("centre of mass", row.Center, farthest),
+	err = cmp.Or(err, s.IDs.PutStored(row.ID, slot), check("position", row.Origin, farthest), check("centre of mass", row.Center, farthest),
 		check("velocity", row.Velocity, 2*limits.MaxSpeed), check("angular velocity", row.Spin, 2*limits.MaxSpin),
 		check("angular momentum", row.Momentum, 1e36), check("force", row.Force, 1e30), check("torque", row.Torque, 1e30))
 	if err != nil {
@@ -104,7 +101,7 @@ func (s *Store) decodeBody(d *stored.Decoder, slot int32, row *durable) error {
 		return errors.New("its rotation or motion is impossible")
 	}
 	*b = Body{
-		Traits: s.share(traits), Name: name, Ref: b.Ref, UserData: row.UserData,
+		Traits: s.share(traits), Name: name, slot: slot, Ref: table.Ref{ID: row.ID}, UserData: row.UserData,
 		Center: row.Center, Rotation: row.Rotation, Frame: form.Frame{Rotation: row.Rotation.Mat3(), Position: row.Origin},
 		Velocity: row.Velocity, Spin: row.Spin, Momentum: row.Momentum, Force: row.Force, Torque: row.Torque,
 	}

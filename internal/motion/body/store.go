@@ -13,6 +13,7 @@ type Store struct {
 	All   []Body
 	Nodes []Node
 	Slots table.Slots
+	IDs   table.IDs
 	Awake table.Set
 	// Stirred is the bodies that changed between steps, whose motion must be predicted again.
 	Stirred table.Set
@@ -60,12 +61,12 @@ func (s *Store) grow(slot int32) {
 	table.Extend(&s.Reaches, slot)
 }
 
-// Add makes a body at rest and asleep. The caller then gives it a box.
-func (s *Store) Add(traits *Traits, pose geom.Pose, generation uint64) *Body {
+// Add makes a body at rest and asleep. The caller has checked the request for an id, and then gives it a box.
+func (s *Store) Add(traits *Traits, pose geom.Pose, id, generation uint64) *Body {
 	slot := s.Slots.Take()
 	s.grow(slot)
 	b := &s.All[slot]
-	*b = Body{Traits: s.share(traits), Ref: b.Next(slot, generation)}
+	*b = Body{Traits: s.share(traits), slot: slot, Ref: table.Ref{ID: s.IDs.Grant(id, slot), Generation: generation}}
 	s.Nodes[slot], s.Reaches[slot] = nodeOf(traits), 0
 	b.Place(geom.Pose{Position: pose.Position, Rotation: pose.Rotation.Unit()})
 	return b
@@ -101,7 +102,8 @@ func (s *Store) Withdraw(slot int32) {
 func (s *Store) Remove(slot int32) {
 	s.Withdraw(slot)
 	delete(s.lastTraits, s.All[slot].Form)
-	s.All[slot], s.Nodes[slot] = Body{Ref: table.Ref{ID: s.All[slot].ID}}, Node{}
+	s.IDs.Remove(s.All[slot].ID, slot)
+	s.All[slot], s.Nodes[slot] = Body{}, Node{}
 	s.Boxes[slot], s.Reaches[slot] = broad.Box{}, 0
 	s.Slots.Release(slot)
 }
@@ -109,9 +111,12 @@ func (s *Store) Remove(slot int32) {
 // Exists reports whether a slot holds a body other than the world itself.
 func (s *Store) Exists(slot int32) bool { return s.Slots.Used.Has(slot) }
 
+// SlotOf returns the slot of the body that has an id, or 0.
+func (s *Store) SlotOf(id uint64) int32 { return s.IDs.Slot(id) }
+
 // ByID returns a body that exists.
 func (s *Store) ByID(id uint64) (*Body, bool) {
-	if slot := (table.Ref{ID: id}).Slot(); s.Exists(slot) && s.All[slot].ID == id {
+	if slot := s.IDs.Slot(id); slot != 0 {
 		return &s.All[slot], true
 	}
 	return nil, false
@@ -122,6 +127,7 @@ func (s *Store) CopyFrom(other *Store) {
 	table.Copy(&s.All, other.All)
 	table.Copy(&s.Nodes, other.Nodes)
 	s.Slots.CopyFrom(&other.Slots)
+	s.IDs.CopyFrom(&other.IDs)
 	table.Copy(&s.Awake, other.Awake)
 	table.Copy(&s.Stirred, other.Stirred)
 	table.Copy(&s.Boxes, other.Boxes)

@@ -26,7 +26,7 @@ func addBrick(t *testing.T, s *Store, r *rand.Rand, settings Settings) *Body {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := s.Add(traits, geom.Pose{Position: anyVec(r).Scale(5), Rotation: geom.QuatFromRotationVector(anyVec(r))}, 0)
+	b := s.Add(traits, geom.Pose{Position: anyVec(r).Scale(5), Rotation: geom.QuatFromRotationVector(anyVec(r))}, 0, 0)
 	b.SetVelocities(anyVec(r), anyVec(r))
 	s.Awake.Put(b.Slot(), !b.IsStatic())
 	s.BoxAfresh(b.Slot(), geom.Vec3{}, 0.01)
@@ -69,6 +69,7 @@ func TestACopyAndADecodedStoreAreTheSame(t *testing.T) {
 	if err := decoded.Decode(d, geom.Vec3{}, 0.01); err != nil || !decoded.DecodeCache(&d.Reader) {
 		t.Fatalf("it does not decode: %v", err)
 	}
+	decoded.IDs.Counters = s.IDs.Counters // the world stores them
 	nextID := addBrick(t, s, r, Settings{}).ID
 	for name, other := range map[string]*Store{"copy": copied, "decoded store": decoded} {
 		if !bytes.Equal(encoded(other).Data, want.Data) || addBrick(t, other, r, Settings{}).ID != nextID {
@@ -79,7 +80,7 @@ func TestACopyAndADecodedStoreAreTheSame(t *testing.T) {
 
 func TestARemovedBodysIDFindsNothing(t *testing.T) {
 	r, s := rand.New(rand.NewPCG(2, 2)), emptyStore()
-	old := addBrick(t, s, r, Settings{Motion: Static}).Ref
+	old := *addBrick(t, s, r, Settings{Motion: Static})
 	s.Remove(old.Slot())
 	next := addBrick(t, s, r, Settings{})
 	if _, found := s.ByID(old.ID); found || next.Slot() != old.Slot() {

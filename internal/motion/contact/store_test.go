@@ -31,7 +31,7 @@ func column(t *testing.T, heights ...float64) *Store {
 		if err != nil {
 			t.Fatal(err)
 		}
-		slot := s.Bodies.Add(traits, geom.Pose{Position: geom.Vec3{Y: height}}, 0).Slot()
+		slot := s.Bodies.Add(traits, geom.Pose{Position: geom.Vec3{Y: height}}, 0, 0).Slot()
 		s.Bodies.Awake.Put(slot, i > 0)
 		s.Bodies.BoxAfresh(slot, geom.Vec3{}, dt)
 	}

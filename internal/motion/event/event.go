@@ -54,7 +54,7 @@ func (l *Log) Add(e Event) { l.Pending = append(l.Pending, e) }
 func (l *Log) Drain(dst []Event) []Event {
 	order := l.order[:0]
 	for i := range l.Pending {
-		order = append(order, uint64(l.Pending[i].A.Slot())<<32|uint64(i))
+		order = append(order, l.Pending[i].A.ID<<32|uint64(i))
 	}
 	slices.Sort(order)
 	for first := 0; first < len(order); {
@@ -64,7 +64,8 @@ func (l *Log) Drain(dst []Event) []Event {
 		}
 		if end-first > 1 {
 			slices.SortFunc(order[first:end], func(a, b uint64) int {
-				return cmp.Or(cmp.Compare(l.Pending[uint32(a)].B.ID, l.Pending[uint32(b)].B.ID), cmp.Compare(a, b))
+				x, y := &l.Pending[uint32(a)], &l.Pending[uint32(b)]
+				return cmp.Or(cmp.Compare(x.A.ID, y.A.ID), cmp.Compare(x.B.ID, y.B.ID), cmp.Compare(a, b))
 			})
 		}
 		first = end

@@ -26,7 +26,7 @@ func awakeBalls(t *testing.T, count int32) *Store {
 		t.Fatal(err)
 	}
 	for range count {
-		s.SetAwake(bodies.Add(traits, geom.Pose{}, 0).Slot(), true)
+		s.SetAwake(bodies.Add(traits, geom.Pose{}, 0, 0).Slot(), true)
 	}
 	return s
 }
@@ -34,7 +34,7 @@ func awakeBalls(t *testing.T, count int32) *Store {
 func join(t *testing.T, s *Store, a, b int32, settings joint.Settings) {
 	t.Helper()
 	frame := geom.Pose{Rotation: geom.Quat{W: 1}}
-	if _, err := s.Joints.Add(settings, [2]int32{a, b}, [2]geom.Pose{frame, frame}, 0); err != nil {
+	if _, err := s.Joints.Add(settings, [2]int32{a, b}, [2]geom.Pose{frame, frame}, 0, 0); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -46,11 +46,11 @@ func (s *Store) Decode(d *stored.Decoder) error {
 		slot := int32(i + 1)
 		table.Extend(&s.All, slot)
 		table.Extend(&s.Rows, slot)
-		if s.All[slot].ID = row.ID; row.Slot() != slot {
-			return fmt.Errorf("joint %d: %w", slot, stored.ErrMisplaced)
-		}
 		if row.Exists {
-			s.All[slot] = Joint{Durable: row.Durable, Name: d.Text()}
+			if err := s.IDs.PutStored(row.ID, slot); err != nil {
+				return fmt.Errorf("joint %d: %w", slot, err)
+			}
+			s.All[slot] = Joint{Durable: row.Durable, Name: d.Text(), slot: slot}
 			if s.Slots.Claim(slot); row.Kind >= SixAxis {
 				special = append(special, slot)
 			}
@@ -75,7 +75,7 @@ func (s *Store) Decode(d *stored.Decoder) error {
 			}
 		}
 		s.link(j)
-		s.countTies(j, 1)
+		s.tie(j)
 	}
 	return d.Err()
 }

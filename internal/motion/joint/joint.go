@@ -109,6 +109,9 @@ type Joint struct {
 	Load
 	Name  string
 	color uint8
+	slot  int32
+	// tied is the slots of the joints of a Coupling.
+	tied [2]int32
 	// couplings counts those that tie it.
 	couplings int32
 }
@@ -205,7 +208,10 @@ func (m *Mechanism) check(kind uint8) error {
 }
 
 // Tied returns the slot of one of the joints of a Coupling.
-func (j *Joint) Tied(side int) int32 { return table.Ref{ID: j.Mechanism.Joints[side]}.Slot() }
+func (j *Joint) Tied(side int) int32 { return j.tied[side] }
+
+// Slot returns the joint's place in its store.
+func (j *Joint) Slot() int32 { return j.slot }
 
 // Runs reports whether a motor of the joint has a speed, however slow.
 func (j *Joint) Runs() bool {

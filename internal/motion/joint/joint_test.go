@@ -33,7 +33,7 @@ func storeOf(t *testing.T, r *rand.Rand, bodies int) *Store {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s.Bodies.Add(traits, anyPose(r), 0)
+		s.Bodies.Add(traits, anyPose(r), 0, 0)
 	}
 	return s
 }
@@ -44,7 +44,7 @@ func add(t *testing.T, s *Store, r *rand.Rand, settings Settings, a, b int32) *J
 	if settings.Kind != Distance && settings.Kind != Pulley {
 		frames[1] = frames[0]
 	}
-	j, err := s.Add(settings, [2]int32{a, b}, frames, 0)
+	j, err := s.Add(settings, [2]int32{a, b}, frames, 0, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,6 +20,7 @@ type State struct {
 	Rows  []solver.Joint
 	Edges table.Edges
 	Slots table.Slots
+	IDs   table.IDs
 	// Active is the joints that have a body awake.
 	Active table.Set
 	// Unbatchable is those that the batch solver does not know, and Breakable those that have a strength.
@@ -46,6 +47,7 @@ func (s *State) CopyFrom(other *State) {
 	table.Copy(&s.Rows, other.Rows)
 	s.Edges.CopyFrom(&other.Edges)
 	s.Slots.CopyFrom(&other.Slots)
+	s.IDs.CopyFrom(&other.IDs)
 	table.Copy(&s.Active, other.Active)
 	table.Copy(&s.Unbatchable, other.Unbatchable)
 	table.Copy(&s.Limp, other.Limp)
@@ -55,7 +57,7 @@ func (s *State) CopyFrom(other *State) {
 
 // ByID returns a joint that exists.
 func (s *State) ByID(id uint64) (*Joint, bool) {
-	if slot := (table.Ref{ID: id}).Slot(); s.Slots.Used.Has(slot) && s.All[slot].ID == id {
+	if slot := s.IDs.Slot(id); slot != 0 {
 		return &s.All[slot], true
 	}
 	return nil, false
@@ -63,18 +65,23 @@ func (s *State) ByID(id uint64) (*Joint, bool) {
 
 // Add makes a joint between two frames that are given in the world. Slot 0 is the world itself.
 // A Coupling finds its own bodies.
-func (s *Store) Add(settings Settings, bodies [2]int32, frames [2]geom.Pose, generation uint64) (*Joint, error) {
+func (s *Store) Add(settings Settings, bodies [2]int32, frames [2]geom.Pose, id, generation uint64) (*Joint, error) {
 	err := settings.Check()
 	if err == nil && settings.Kind == Coupling {
 		bodies, err = s.bodiesToCouple(settings.Mechanism)
 	}
-	if err = cmp.Or(err, s.checkBodies(bodies), limits.CheckPoint("anchor", frames[0].Position), limits.CheckPoint("anchor", frames[1].Position)); err != nil {
+	if err = cmp.Or(err, s.IDs.Check(id), s.checkBodies(bodies), limits.CheckPoint("anchor", frames[0].Position), limits.CheckPoint("anchor", frames[1].Position)); err != nil {
 		return nil, err
 	}
 	slot := s.Slots.Take()
 	table.Extend(&s.All, slot)
 	j := &s.All[slot]
-	*j = Joint{Durable: Durable{Ref: j.Next(slot, generation), Settings: settings, Bodies: bodies, Basis: frames[0].Rotation}}
+	if id == 0 && s.holdsLocal(&settings, bodies) {
+		id = table.Local
+	}
+	ref := table.Ref{ID: s.IDs.Grant(id, slot), Generation: generation}
+	*j = Joint{Durable: Durable{Ref: ref, Settings: settings, Bodies: bodies, Basis: frames[0].Rotation}, slot: slot}
+	s.tie(j)
 	for side, at := range bodies {
 		b := &s.Bodies.All[at]
 		j.Anchors[side], j.Frames[side] = b.Frame.ApplyInverse(frames[side].Position), b.Rotation.Inverse().Mul(frames[side].Rotation)
@@ -83,8 +90,16 @@ func (s *Store) Add(settings Settings, bodies [2]int32, frames [2]geom.Pose, gen
 		j.Rest = s.Position(j)
 	}
 	s.link(j)
-	s.countTies(j, 1)
 	return j, nil
+}
+
+// holdsLocal reports whether a joint would hold something that other machines lack.
+func (s *Store) holdsLocal(settings *Settings, bodies [2]int32) bool {
+	ids := s.Bodies.All[bodies[0]].ID | s.Bodies.All[bodies[1]].ID
+	if settings.Kind == Coupling {
+		ids |= settings.Mechanism.Joints[0] | settings.Mechanism.Joints[1]
+	}
+	return ids&table.Local != 0
 }
 
 func (s *Store) checkBodies(bodies [2]int32) error {
@@ -113,6 +128,14 @@ func (s *Store) bodiesToCouple(m *Mechanism) (bodies [2]int32, err error) {
 		bodies = tied[1].Bodies
 	}
 	return bodies, nil
+}
+
+// tie makes a Coupling and its joints know each other.
+func (s *Store) tie(j *Joint) {
+	if j.Kind == Coupling {
+		j.tied = [2]int32{s.IDs.Slot(j.Mechanism.Joints[0]), s.IDs.Slot(j.Mechanism.Joints[1])}
+	}
+	s.countTies(j, 1)
 }
 
 func (s *Store) countTies(j *Joint, change int32) {
@@ -176,7 +199,8 @@ func (s *Store) Remove(slot int32) {
 	j := &s.All[slot]
 	s.unlink(j)
 	s.countTies(j, -1)
-	*j = Joint{Durable: Durable{Ref: table.Ref{ID: j.ID}}}
+	s.IDs.Remove(j.ID, slot)
+	*j = Joint{}
 	s.Slots.Release(slot)
 }
 

@@ -2,14 +2,9 @@
 package stored
 
 import (
-	"errors"
-
 	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
 )
-
-// ErrMisplaced is the error for a row whose id names another slot.
-var ErrMisplaced = errors.New("its id does not match its place")
 
 // Encoder writes a section of a snapshot.
 type Encoder struct {

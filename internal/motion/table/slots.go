@@ -62,22 +62,3 @@ func (s *Slots) CopyFrom(other *Slots) {
 	Copy(&s.Used, other.Used)
 	s.full, s.Count = other.full, other.Count
 }
-
-// Ref names one body or joint for as long as it exists.
-type Ref struct {
-	// ID is the slot in its low half, and how often the slot was used before in its high half.
-	ID uint64 `wire:"ID"`
-	// Generation tells apart those that got one ID before and after a restore.
-	Generation uint64 `wire:"-"`
-}
-
-// Slot returns the place in the table.
-func (r Ref) Slot() int32 { return int32(r.ID & (1<<31 - 1)) }
-
-// Next returns the name of the next occupant of a slot, of which r named the last.
-func (r Ref) Next(slot int32, generation uint64) Ref {
-	if r.ID == 0 {
-		return Ref{uint64(slot), generation}
-	}
-	return Ref{r.ID + 1<<32, generation}
-}

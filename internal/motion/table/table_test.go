@@ -107,13 +107,22 @@ func TestSlotsGiveTheLowestThatIsFree(t *testing.T) {
 	}
 }
 
-func TestEachOccupantOfASlotHasItsOwnID(t *testing.T) {
-	seen, ref := map[uint64]bool{0: true}, Ref{}
-	for range 100 {
-		if ref = ref.Next(7, 1); seen[ref.ID] || ref.Slot() != 7 {
-			t.Fatalf("got %+v", ref)
+func TestAutomaticIDsPassOverChosenOnesAndIgnoreLocalOnes(t *testing.T) {
+	var ids IDs
+	var got []uint64
+	for i, request := range []uint64{0, 3, Local, 0, 0, Local, 900} {
+		got = append(got, ids.Grant(request, int32(i+1)))
+	}
+	if want := []uint64{1, 3, Local + 1, 2, 4, Local + 2, 900}; !slices.Equal(got, want) {
+		t.Fatalf("got %v, want %v", got, want)
+	}
+	for i, id := range got {
+		if ids.Slot(id) != int32(i+1) || ids.Check(id) == nil {
+			t.Errorf("id %d is in slot %d", id, ids.Slot(id))
 		}
-		seen[ref.ID] = true
+		if ids.Remove(id, int32(i+1)); ids.Slot(id) != 0 {
+			t.Errorf("id %d is left", id)
+		}
 	}
 }
 

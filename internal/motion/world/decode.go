@@ -27,7 +27,8 @@ func Decode(data []byte, custom func(key string) (form.Supporter, bool), extensi
 		return nil, errors.New("the snapshot is damaged or cut short: its checksum does not match")
 	}
 	d := &stored.Decoder{Reader: wire.Reader{Data: data[len(magic):end]}}
-	if version := d.Uint(); version < 1 || version > formatVersion {
+	version := d.Uint()
+	if version < 1 || version > formatVersion {
 		return nil, fmt.Errorf("the snapshot has format version %d, and this program reads up to %d", version, formatVersion)
 	}
 	var err error
@@ -48,6 +49,9 @@ func Decode(data []byte, custom func(key string) (form.Supporter, bool), extensi
 	}
 	caches, w := d.Section(), New(Config{}, 1, nil)
 	err = cmp.Or(d.Err(), w.decodeDurable(durable))
+	if version < 3 { // its ids were made of slots, and none of these can come again
+		w.Bodies.IDs.Shared, w.Joints.IDs.Shared = uint64(len(w.Bodies.All)-1), uint64(len(w.Joints.All)-1)
+	}
 	if err == nil && caches.Uint() == cacheVersion {
 		err = w.decodeCaches(&caches.Reader)
 	}
@@ -69,6 +73,9 @@ func (w *World) decodeDurable(d *stored.Decoder) error {
 	w.Config, w.Steps, w.dt = header[0].Config, header[0].Steps, header[0].Timestep
 	if err := cmp.Or(w.Check(), limits.CheckNumber("the timestep", w.dt, 0, limits.MaxStep)); err != nil {
 		return err
+	}
+	if w.Bodies.IDs.Counters, w.Joints.IDs.Counters = header[0].BodyIDs, header[0].JointIDs; !w.Bodies.IDs.Sound() || !w.Joints.IDs.Sound() {
+		return errors.New("it has run out of ids")
 	}
 	if err := w.Bodies.Decode(d, w.Gravity, w.dt); err != nil {
 		return err

@@ -21,12 +21,12 @@ func (p *Placement) Check() error {
 	return cmp.Or(limits.CheckPose(p.Pose), limits.CheckVelocities(p.Velocity, p.Spin))
 }
 
-// Add makes a body.
-func (w *World) Add(name string, traits *body.Traits, at Placement, asleep bool) (*body.Body, error) {
-	if err := at.Check(); err != nil {
+// Add makes a body. An id of zero or table.Local asks for an automatic one.
+func (w *World) Add(id uint64, name string, traits *body.Traits, at Placement, asleep bool) (*body.Body, error) {
+	if err := cmp.Or(at.Check(), w.Bodies.IDs.Check(id)); err != nil {
 		return nil, err
 	}
-	b := w.Bodies.Add(traits, at.Pose, w.nextGeneration())
+	b := w.Bodies.Add(traits, at.Pose, id, w.nextGeneration())
 	b.Name = name
 	b.SetVelocities(at.Velocity, at.Spin)
 	w.Bodies.BoxAfresh(b.Slot(), w.Gravity, w.dt)

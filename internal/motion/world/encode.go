@@ -9,6 +9,7 @@ import (
 	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/stored"
+	"github.com/scree3d/scree/internal/motion/table"
 )
 
 // A stored snapshot is the magic bytes, the format's version, the shapes, three
@@ -16,10 +17,10 @@ import (
 // extensions, and the caches. Every later version reads the first two. The caches are
 // what an exact continuation needs beyond them, and start with cacheVersion.
 //
-// Version 2 has more columns than version 1, and more kinds of joint.
+// Version 2 has more columns than version 1, and more kinds of joint. In version 3 an id need not follow from its slot.
 const (
 	magic         = "scree snapshot\n"
-	formatVersion = 2
+	formatVersion = 3
 	// cacheVersion must rise with any change to what a step computes or remembers.
 	cacheVersion = 3
 )
@@ -29,8 +30,10 @@ var checksumTable = crc64.MakeTable(crc64.ECMA)
 type (
 	storedWorld struct {
 		Config
-		Steps    uint64  `wire:"Steps"`
-		Timestep float64 `wire:"Timestep"`
+		Steps    uint64         `wire:"Steps"`
+		Timestep float64        `wire:"Timestep"`
+		BodyIDs  table.Counters `wire:"BodyIDs"`
+		JointIDs table.Counters `wire:"JointIDs"`
 	}
 	cachedWorld struct{ pace float64 }
 )
@@ -61,7 +64,7 @@ func (s *Snapshot) Encode(extensions []Section) ([]byte, error) {
 }
 
 func (s *Snapshot) encodeDurable(e *stored.Encoder) {
-	wire.WriteTable(&e.Writer, []storedWorld{{s.config, s.clock.Steps, s.clock.dt}})
+	wire.WriteTable(&e.Writer, []storedWorld{{s.config, s.clock.Steps, s.clock.dt, s.bodies.IDs.Counters, s.joints.IDs.Counters}})
 	s.bodies.Encode(e)
 	s.joints.Encode(e)
 	s.ignored.Encode(&e.Writer)

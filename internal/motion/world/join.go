@@ -9,8 +9,8 @@ import (
 )
 
 // Join makes a joint between two frames that are given in the world. Slot 0 is the world itself.
-func (w *World) Join(settings joint.Settings, name string, bodies [2]int32, frames [2]geom.Pose) (*joint.Joint, error) {
-	j, err := w.Joints.Add(settings, bodies, frames, w.nextGeneration())
+func (w *World) Join(id uint64, settings joint.Settings, name string, bodies [2]int32, frames [2]geom.Pose) (*joint.Joint, error) {
+	j, err := w.Joints.Add(settings, bodies, frames, id, w.nextGeneration())
 	if err != nil {
 		return nil, err
 	}
