@@ -47,6 +47,7 @@ func (s *state) Encode(to *physics.Encoder) {
 			p.encode(&e.Writer)
 		}
 	}
+	encodeModels(e, families)
 }
 
 func (p *piece) encode(w *wire.Writer) {
@@ -77,7 +78,7 @@ func decode(from *physics.Decoder) physics.ExtensionState {
 	s := &state{births: d.Uint()}
 	var families []*family
 	for _, l := range wire.ReadTable[lineage](&d.Reader) {
-		f := &family{l, wire.ReadTable[geom.Box](&d.Reader)}
+		f := &family{lineage: l, anchors: wire.ReadTable[geom.Box](&d.Reader)}
 		if err := cmp.Or(f.check(), checkAnchors(f.anchors), limits.CheckNumber("the least thickness", f.Sliver, 0, math.MaxFloat64)); err != nil {
 			d.Fail("%w", err)
 		}
@@ -102,5 +103,6 @@ func decode(from *physics.Decoder) physics.ExtensionState {
 		r.family = families[number]
 		s.records = append(s.records, r)
 	}
+	decodeModels(d, families, s.records)
 	return s
 }

@@ -1,19 +1,14 @@
 package destruct
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
-	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/hull"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/solids/convex"
-	"github.com/scree3d/scree/mesh"
 )
 
 // family is what a body shares with all its fragments. Their solids stay in the frame
@@ -21,6 +16,7 @@ import (
 type family struct {
 	lineage
 	anchors []geom.Box
+	model   *model
 }
 
 // lineage is the stored part of a family.
@@ -92,90 +88,17 @@ func found(b *body.Body, s settings, anchors []geom.Box) (*record, error) {
 	if b.Sensor {
 		return nil, errors.New("it is a sensor")
 	}
-	f := &family{lineage{settings: s, Founder: b.ID, Bounds: b.Form.Box, Sliver: s.MinSize / 40}, anchors}
-	r := &record{history: history{ID: b.ID}, family: f, form: b.Form}
-	if err := r.addParts(b.Form, form.IdentityFrame(), nil); err != nil {
+	m, err := newModel(b.Form)
+	if err != nil {
 		return nil, err
 	}
-	if len(r.parts) == 0 {
-		return nil, errors.New("its shape has no volume")
-	}
+	f := &family{lineage{settings: s, Founder: b.ID, Bounds: b.Form.Box, Sliver: min(s.MinSize/40, m.innerRadius/10)}, anchors, m}
+	r := &record{history: history{ID: b.ID}, family: f, form: b.Form, parts: slices.Clone(m.parts)}
 	var c convex.Clipper
 	if len(anchors) > 0 && !slices.ContainsFunc(r.parts, func(p *piece) bool { return f.anchored(&c, p) }) {
 		return nil, errors.New("it touches none of its anchors, which are in the frame of its shape")
 	}
 	return r, nil
-}
-
-// curveTolerance, relative to a form's size, is how closely a polyhedron stands in for it.
-const curveTolerance = 0.02
-
-// addParts adds the convex parts of a form that is placed by frame.
-func (r *record) addParts(f *form.Form, frame form.Frame, material *form.Material) error {
-	switch {
-	case f.Kind == form.Compound:
-		for _, child := range f.Parts.Children {
-			inherited := material
-			if child.Material != nil {
-				inherited = child.Material
-			}
-			if err := r.addParts(child.Form, frame.Mul(&child.Frame), inherited); err != nil {
-				return err
-			}
-		}
-		return nil
-	case f.Surface != nil:
-		return r.addSurface(f, frame, material)
-	case !(f.Mass.Volume > 0):
-		return nil
-	case f.Polytope == nil || f.Radius > 0:
-		surface, err := f.Tessellate(min(curveTolerance*f.Size, max(f.InnerRadius/10, curveTolerance*f.Size/20)))
-		if err != nil {
-			return err
-		}
-		if f, err = form.HullOf(surface.Vertices, 0); err != nil || f.Polytope == nil {
-			return err
-		}
-	}
-	planes := make([]convex.Plane, len(f.Polytope.Exact.Faces))
-	for i, face := range f.Polytope.Exact.Faces {
-		planes[i] = convex.NewPlane(placed(face.Plane, &frame))
-	}
-	if solid, ok := convex.New(planes, f.Bounds(&frame)); ok {
-		r.parts = append(r.parts, &piece{solid, int32(len(r.parts)), material})
-		r.family.Sliver = min(r.family.Sliver, f.InnerRadius/10)
-	}
-	return nil
-}
-
-func (r *record) addSurface(f *form.Form, frame form.Frame, material *form.Material) error {
-	surface := &mesh.Mesh{Vertices: f.Surface.Vertices, Triangles: f.Surface.Triangles}
-	if f.Kind == form.HeightField || !surface.Welded(0).Closed() {
-		return fmt.Errorf("its %v is not closed, and so has no volume", f.Kind)
-	}
-	result, err := decompose.Mesh(context.Background(), surface, nil)
-	if err != nil {
-		return err
-	}
-	return r.addHulls(result.Parts, frame, material)
-}
-
-func (r *record) addHulls(hulls []*hull.Hull, frame form.Frame, material *form.Material) error {
-	for _, h := range hulls {
-		f, err := form.FromHull(h, 0)
-		if err == nil {
-			err = r.addParts(f, frame, material)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func placed(p geom.Plane, frame *form.Frame) geom.Plane {
-	normal := frame.Rotate(p.Normal)
-	return geom.Plane{Normal: normal, Offset: p.Offset + normal.Dot(frame.Position)}
 }
 
 // anchored reports whether a part touches an anchor.
