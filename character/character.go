@@ -28,7 +28,7 @@ func Add(w *physics.World, options *Options) (Character, error) {
 	r.makeForms()
 	body, err := w.Add((*shape.Shape)(form.Seal(r.bodyForms[standing])), &physics.BodyOptions{
 		Name: o.Name, Motion: physics.Kinematic, Position: o.Position, Rotation: o.Rotation,
-		Layers: o.Layers, Mask: o.Mask, UserData: o.UserData,
+		ID: o.ID, Local: o.Local, Layers: o.Layers, Mask: o.Mask, UserData: o.UserData,
 	})
 	if err != nil {
 		return Character{}, err
@@ -60,10 +60,12 @@ func Of(body physics.Body) (Character, bool) {
 func All(w *physics.World) iter.Seq[Character] {
 	return func(yield func(Character) bool) {
 		c, _ := w.FindExtension(kind).(*crowd)
-		for i := 0; c != nil && i < len(c.records); i++ {
-			if body, ok := w.Body(physics.BodyID(c.records[i].Body)); ok && !yield(Character{body}) {
+		for at := 0; c != nil && at < len(c.records); {
+			id := c.records[at].Body
+			if body, ok := w.Body(physics.BodyID(id)); ok && !yield(Character{body}) {
 				return
 			}
+			at, _ = c.search(id + 1)
 		}
 	}
 }

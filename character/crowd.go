@@ -3,7 +3,6 @@ package character
 import (
 	"cmp"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
@@ -11,7 +10,6 @@ import (
 	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/body"
-	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/internal/motion/stored"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
@@ -194,6 +192,34 @@ func (c *crowd) Restore(saved physics.ExtensionState) {
 	c.records = append(c.records[:0], records...)
 }
 
+// Take replaces the records of some bodies with those in a saved crowd.
+func (c *crowd) Take(from physics.ExtensionState, of func(physics.BodyID) bool) {
+	c.records = slices.DeleteFunc(c.records, func(r record) bool { return of(physics.BodyID(r.Body)) })
+	saved, _ := from.(savedCrowd)
+	for i := range saved {
+		if of(physics.BodyID(saved[i].Body)) {
+			c.insert(saved[i])
+		}
+	}
+}
+
+// Forget drops the character of a removed body, whose id has come back.
+func (c *crowd) Forget(id physics.BodyID) {
+	if at, found := c.search(uint64(id)); found {
+		c.records = slices.Delete(c.records, at, at+1)
+	}
+}
+
+// Reach returns how far outside its body a character feels for steps and walls. Its body's velocity
+// does not yet show a jump or a new walk, so that is allowed for too.
+func (c *crowd) Reach(id physics.BodyID) float64 {
+	r := c.find(uint64(id))
+	if r == nil {
+		return 0
+	}
+	return r.StepHeight + r.Radius + r.Height - r.CrouchHeight + float64((r.Walk.Len()+r.velocity().Len())*c.world.LastTimestep())
+}
+
 func (c *crowd) Hash(into *physics.Hash) {
 	h := (*wire.Hash)(into)
 	for i := range c.records {
@@ -222,10 +248,7 @@ func decode(from *physics.Decoder) physics.ExtensionState {
 	d := stored.Reading(from)
 	var saved savedCrowd
 	for i, s := range wire.ReadTable[state](&d.Reader) {
-		err := cmp.Or(s.check(), checkSpeed(s.Walk), limits.CheckNumber("the weight borne", s.Borne, 0, math.MaxFloat64))
-		for _, v := range [...]geom.Vec3{s.Stride, s.Carry, s.Drift, s.Skid, s.Blocked, s.GroundOffset, s.GroundNormal} {
-			err = cmp.Or(err, limits.CheckPoint("its motion", v))
-		}
+		err := cmp.Or(s.check(), s.checkMotion())
 		if s.Body == 0 || i > 0 && s.Body <= saved[i-1].Body {
 			err = errors.New("its id is out of order")
 		}

@@ -54,11 +54,11 @@ func (m *mover) footFriction() float64 {
 // brake slows a skid, and leaves in traction what the feet can resist besides in this step.
 func (m *mover) brake() {
 	m.traction = 0
-	if m.Ground == 0 || m.Mass == 0 {
+	if m.Ground == 0 {
 		return
 	}
 	most := float64(m.footFriction() * math.Abs(m.gravity().Dot(m.up)))
-	if m.Walk != (geom.Vec3{}) { // it can walk on ice, so it can stop there too
+	if m.Walk != (geom.Vec3{}) && m.Mass > 0 { // it can walk on ice, so it can stop there too
 		most = max(most, m.PushForce/m.Mass)
 	}
 	m.traction = max(float64(most*m.dt)-m.Skid.Len(), 0)

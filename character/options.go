@@ -6,6 +6,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/motion/limits"
+	"github.com/scree3d/scree/physics"
 )
 
 // Options are the settings of a character.
@@ -38,7 +39,9 @@ type Options struct {
 	// PushForce is the most with which it pushes dynamic bodies. It is 500 N if nil.
 	PushForce *float64
 
-	// Layers, Mask and UserData are as for any body.
+	// ID, Local, Layers, Mask and UserData are as for any body.
+	ID       physics.BodyID
+	Local    bool
 	Layers   uint32
 	Mask     *uint32
 	UserData uint64

@@ -7,6 +7,7 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/limits"
+	"github.com/scree3d/scree/internal/motion/world"
 )
 
 const (
@@ -120,15 +121,20 @@ func (m *mover) changeStance() error {
 		}
 	}
 	m.Crouching = m.WantsCrouch
-	traits, f := m.spare, m.bodyForms[m.stance()]
-	if traits == nil || traits.Form != f || traits.Settings != m.body.Settings {
+	return m.takeStance(m.world, m.body)
+}
+
+// takeStance gives the character's body the shape of its stance.
+func (r *record) takeStance(w *world.World, own *body.Body) error {
+	traits, f := r.spare, r.bodyForms[r.stance()]
+	if traits == nil || traits.Form != f || traits.Settings != own.Settings {
 		var err error
-		if traits, err = body.NewTraits(f, m.body.Settings); err != nil {
+		if traits, err = body.NewTraits(f, own.Settings); err != nil {
 			return err
 		}
 	}
-	m.spare = m.body.Traits
-	return m.world.SetTraits(m.body.Slot(), traits)
+	r.spare = own.Traits
+	return w.SetTraits(own.Slot(), traits)
 }
 
 // weighOn presses on the ground. Standing still lets it sleep.

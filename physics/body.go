@@ -115,10 +115,14 @@ func (b Body) SetPose(pose geom.Pose) error {
 	return b.change(func(core *world.World, slot int32) error { return core.SetPose(slot, pose) })
 }
 
-// SetVelocity sets the velocity of the centre of mass.
+// SetVelocity sets the velocity of the centre of mass. A character goes on at it, as after a push.
 func (b Body) SetVelocity(velocity geom.Vec3) error {
 	return b.change(func(core *world.World, slot int32) error {
-		return core.SetVelocities(slot, velocity, core.Body(slot).Spin)
+		err := core.SetVelocities(slot, velocity, core.Body(slot).Spin)
+		if err == nil {
+			b.announceVelocity()
+		}
+		return err
 	})
 }
 

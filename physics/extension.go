@@ -14,6 +14,7 @@ import (
 //
 // If it also has a method CheckStep(dt float64) error, that can refuse a step before anything has changed.
 // A method Forget(BodyID) is called when a body has been added with a chosen id, which may have been a removed body's.
+// A method VelocitySet(Body) is called when a kinematic body has been given a velocity, or a state with another one.
 type Extension interface {
 	// BeforeStep runs before collision. It may apply forces, move kinematic bodies, and call [Body.Drive] and [Body.Watch].
 	BeforeStep(dt float64) error

@@ -55,6 +55,22 @@ func (f *fleet) search(body uint64) (int, bool) {
 	return slices.BinarySearchFunc(f.records, body, func(r record, body uint64) int { return cmp.Compare(r.Body, body) })
 }
 
+func (f *fleet) put(r record) {
+	if at, found := f.search(r.Body); found {
+		f.records[at] = r
+	} else {
+		f.records = slices.Insert(f.records, at, r)
+	}
+}
+
+// findGround puts a vehicle's wheels on what is under them.
+func (f *fleet) findGround(r *record) {
+	if body, ok := f.world.Bodies.ByID(r.Body); ok {
+		f.driver.take(f.world, r, body, 0)
+		f.driver.castAll(0)
+	}
+}
+
 // BeforeStep turns the springs and the tyres into forces.
 func (f *fleet) BeforeStep(dt float64) error {
 	f.records = slices.DeleteFunc(f.records, func(r record) bool {
@@ -72,11 +88,10 @@ func (f *fleet) BeforeStep(dt float64) error {
 }
 
 // AfterStep puts the wheels back on the ground, so that they are drawn there.
-func (f *fleet) AfterStep(dt float64) error {
+func (f *fleet) AfterStep(float64) error {
 	for i := range f.records {
 		if body, ok := f.world.Bodies.ByID(f.records[i].Body); ok && f.world.Awake(body.Slot()) {
-			f.driver.take(f.world, &f.records[i], body, dt)
-			f.driver.castAll(0)
+			f.findGround(&f.records[i])
 		}
 	}
 	return nil
@@ -103,6 +118,36 @@ func (f *fleet) Save() physics.ExtensionState {
 func (f *fleet) Restore(saved physics.ExtensionState) {
 	records, _ := saved.(savedFleet)
 	f.records = copyRecords(f.records, records)
+}
+
+// Take replaces the records of some bodies with those in a saved fleet.
+func (f *fleet) Take(from physics.ExtensionState, of func(physics.BodyID) bool) {
+	f.records = slices.DeleteFunc(f.records, func(r record) bool { return of(physics.BodyID(r.Body)) })
+	saved, _ := from.(savedFleet)
+	for _, r := range saved {
+		if of(physics.BodyID(r.Body)) {
+			f.put(record{r.state, slices.Clone(r.wheels)})
+		}
+	}
+}
+
+// Forget drops a body's wheels.
+func (f *fleet) Forget(id physics.BodyID) {
+	if at, found := f.search(uint64(id)); found {
+		f.records = slices.Delete(f.records, at, at+1)
+	}
+}
+
+// Reach returns how far outside its body's shape a vehicle's wheels can touch.
+func (f *fleet) Reach(id physics.BodyID) (reach float64) {
+	at, found := f.search(uint64(id))
+	if body, exists := f.world.Bodies.ByID(uint64(id)); found && exists {
+		for i := range f.records[at].wheels {
+			w := &f.records[at].wheels[i]
+			reach = max(reach, body.Form.Box.ClosestPoint(w.Position).Dist(w.Position)+w.Travel+w.Radius)
+		}
+	}
+	return reach
 }
 
 func (f *fleet) Hash(into *physics.Hash) {
@@ -146,7 +191,8 @@ func decode(from *physics.Decoder) physics.ExtensionState {
 		}
 		for k := range r.wheels {
 			w := &r.wheels[k]
-			for _, value := range [...]float64{w.Length, w.Steer, w.Spin, w.Angle, w.Load, w.Traction, w.Side, w.Skid, w.Point.Len(), w.Normal.Len()} {
+			err = cmp.Or(err, new(w.state()).check())
+			for _, value := range [...]float64{w.Length, w.Steer, w.Point.Len(), w.Normal.Len()} {
 				err = cmp.Or(err, limits.CheckNumber("a wheel's motion", value, -1e30, 1e30))
 			}
 		}

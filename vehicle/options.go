@@ -122,6 +122,8 @@ type Controls struct {
 // controls is Controls as snapshots store it.
 type controls struct{ Throttle, Steer, Brake, Handbrake float64 }
 
+func (c *Controls) stored() controls { return controls{c.Throttle, c.Steer, c.Brake, c.Handbrake} }
+
 func (c *controls) check() error {
 	return cmp.Or(
 		limits.CheckNumber("throttle", c.Throttle, -1, 1),

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/physics"
@@ -34,15 +33,8 @@ func Add(body physics.Body, options *Options) (Vehicle, error) {
 		return Vehicle{}, v.named(err)
 	}
 	f := body.World().Extend(kind).(*fleet)
-	if chassis, ok := f.world.Bodies.ByID(r.Body); ok {
-		f.driver.take(f.world, &r, chassis, 0)
-		f.driver.castAll(0)
-	}
-	if at, found := f.search(r.Body); found {
-		f.records[at] = r
-	} else {
-		f.records = slices.Insert(f.records, at, r)
-	}
+	f.findGround(&r)
+	f.put(r)
 	return v, body.Wake()
 }
 
@@ -51,9 +43,7 @@ func (v Vehicle) Remove() error {
 	if !v.Valid() {
 		return physics.ErrStale
 	}
-	f := fleetOf(v.body.World())
-	at, _ := f.search(uint64(v.body.ID()))
-	f.records = slices.Delete(f.records, at, at+1)
+	fleetOf(v.body.World()).Forget(v.body.ID())
 	return v.body.Wake()
 }
 
@@ -124,7 +114,7 @@ func (v Vehicle) Speed() float64 {
 
 // Drive sets the controls, which hold until it is called again. A change wakes the body.
 func (v Vehicle) Drive(c Controls) error {
-	r, wanted := v.find(), controls{c.Throttle, c.Steer, c.Brake, c.Handbrake}
+	r, wanted := v.find(), c.stored()
 	if r == nil {
 		return physics.ErrStale
 	}
