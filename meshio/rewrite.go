@@ -27,6 +27,8 @@ type RewriteOptions struct {
 	Edit func(m *mesh.Mesh, world geom.Affine, bends bool) (*mesh.Mesh, error)
 	// Scale multiplies the whole.
 	Scale float64
+	// Up, if not nil, is the axis that is up in the file, whatever that declares. The model is stood upright by it.
+	Up *model.Axis
 }
 
 // Rewrite writes the file to a .glb, .gltf or .3mf path with its tree, and each mesh edited where it stands. It returns the
@@ -37,7 +39,7 @@ func (f *File) Rewrite(path string, options *RewriteOptions) (dropped []string, 
 	if o.Scale = cmp.Or(o.Scale, 1); !(o.Scale > 0 && o.Scale <= maxCoordinate) {
 		return nil, fmt.Errorf("the scale is %v: it must be above 0, and at most %.2g", o.Scale, maxCoordinate)
 	}
-	changed, inPlace := o.Scale != 1, f.onDisk && isSameFile(f.name, path)
+	changed, inPlace := o.Scale != 1 || o.Up != nil, f.onDisk && isSameFile(f.name, path)
 	edit := func(m *mesh.Mesh, world geom.Affine, bends bool) (result *mesh.Mesh, err error) {
 		if o.Edit != nil {
 			if result, err = o.Edit(m, world, bends); err == nil && result != nil {
@@ -53,9 +55,9 @@ func (f *File) Rewrite(path string, options *RewriteOptions) (dropped []string, 
 	case f.IsGLTF() && format != ThreeMF:
 		isBeside := f.onDisk && isSameFile(filepath.Dir(f.name), filepath.Dir(path))
 		alone := !inPlace && (format == GLB || !isBeside)
-		write, dropped, err = rewriteGLTF(f.content.(*treeModel).gltf, format, edit, o.Scale, alone)
+		write, dropped, err = rewriteGLTF(f.content.(*treeModel).gltf, format, edit, o.placement(), alone)
 	default:
-		write, dropped, err = f.rewriteTree(format, edit, o.Scale)
+		write, dropped, err = f.rewriteTree(format, edit, o)
 	}
 	if err != nil {
 		return nil, f.blame(err)
@@ -70,6 +72,16 @@ func (f *File) Rewrite(path string, options *RewriteOptions) (dropped []string, 
 	return dropped, atomicfile.Write(path, write)
 }
 
+// placement returns what scales a glTF scene and stands it upright.
+func (o *RewriteOptions) placement() model.Transform {
+	place := model.Identity()
+	place.Scale = place.Scale.Scale(o.Scale)
+	if o.Up != nil {
+		place.Rotation = geom.QuatBetween((&model.Tree{Up: *o.Up}).Frame().Linear.Y, geom.Vec3{Y: 1})
+	}
+	return place
+}
+
 // HasTree reports whether the format places its meshes by nodes.
 func (f Format) HasTree() bool { return f == GLB || f == GLTF || f == ThreeMF }
 
@@ -79,8 +91,8 @@ func isSameFile(a, b string) bool {
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
-func rewriteGLTF(file *gltf.File, format Format, edit gltf.Editor, scale float64, alone bool) (write func(io.Writer) error, dropped []string, err error) {
-	edited, err := file.Edit(edit, scale, alone)
+func rewriteGLTF(file *gltf.File, format Format, edit gltf.Editor, place model.Transform, alone bool) (write func(io.Writer) error, dropped []string, err error) {
+	edited, err := file.Edit(edit, place, alone)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -90,7 +102,7 @@ func rewriteGLTF(file *gltf.File, format Format, edit gltf.Editor, scale float64
 	return edited.WriteGLB, dropped, nil
 }
 
-func (f *File) rewriteTree(format Format, edit gltf.Editor, scale float64) (write func(io.Writer) error, dropped []string, err error) {
+func (f *File) rewriteTree(format Format, edit gltf.Editor, o RewriteOptions) (write func(io.Writer) error, dropped []string, err error) {
 	source, err := f.tree()
 	if err != nil {
 		return nil, nil, err
@@ -99,7 +111,10 @@ func (f *File) rewriteTree(format Format, edit gltf.Editor, scale float64) (writ
 	if err != nil {
 		return nil, nil, err
 	}
-	t.Unit = cmp.Or(t.Unit, 1) * scale
+	t.Unit = cmp.Or(t.Unit, 1) * o.Scale
+	if o.Up != nil {
+		t.Up = *o.Up
+	}
 	edited, world := map[*model.Mesh]*model.Mesh{nil: nil}, t.World(nil)
 	var surfaces []*mesh.Mesh
 	for i := range t.Nodes {

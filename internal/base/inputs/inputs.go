@@ -17,6 +17,7 @@ var ledger struct {
 	read     []string
 	isRead   map[string]bool
 	released []string
+	watchers map[*func(string)]bool
 }
 
 // Guard protects every file that the process reads from now until stop is called.
@@ -41,9 +42,28 @@ func Protect(paths ...string) {
 	ledger.Lock()
 	defer ledger.Unlock()
 	for _, path := range paths {
+		for watcher := range ledger.watchers {
+			(*watcher)(path)
+		}
 		if ledger.guarding && !ledger.isRead[path] {
 			ledger.read, ledger.isRead[path] = append(ledger.read, path), true
 		}
+	}
+}
+
+// Watch tells a function of every file that the process is about to read, or looks for in vain, until stop is called.
+// The calls come one at a time, and must read nothing through this package.
+func Watch(note func(path string)) (stop func()) {
+	ledger.Lock()
+	defer ledger.Unlock()
+	if ledger.watchers == nil {
+		ledger.watchers = map[*func(string)]bool{}
+	}
+	ledger.watchers[&note] = true
+	return func() {
+		ledger.Lock()
+		defer ledger.Unlock()
+		delete(ledger.watchers, &note)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/scree3d/scree/internal/base/inputs"
 	"github.com/scree3d/scree/internal/base/textfile"
 )
 
@@ -36,6 +37,7 @@ var errOutside = errors.New("it is outside the model's folder")
 func OnDisk(model string) *Folder {
 	folder, _ := filepath.Split(model)
 	return &Folder{files: map[string]file{}, read: func(name string) ([]byte, error) {
+		inputs.Protect(folder + filepath.FromSlash(name))
 		// Join would cancel ".." against the folder, which is wrong where that is a link.
 		target, err := realPath(folder + filepath.FromSlash(name))
 		if err != nil {

@@ -38,9 +38,9 @@ type changedPrimitive struct {
 	geometry Primitive
 }
 
-// Edit passes the triangles of each mesh to an editor, and scales the scenes. All else stays as it is, known or not,
+// Edit passes the triangles of each mesh to an editor, and scales and turns the scenes. All else stays as it is, known or not,
 // and so does every index. Buffers are taken into the file, and if it is to stand alone, so are the other files that it names.
-func (f *File) Edit(edit Editor, scale float64, alone bool) (*Edited, error) {
+func (f *File) Edit(edit Editor, place model.Transform, alone bool) (*Edited, error) {
 	e := &Edited{file: f, replaced: map[int]bool{}, views: map[int][]byte{}}
 	if err := decodeUntyped(f.text, &e.doc); err != nil {
 		return nil, err
@@ -73,12 +73,12 @@ func (f *File) Edit(edit Editor, scale float64, alone bool) (*Edited, error) {
 		worlds[t.meshOf[i]] = world
 	}
 	for i := range f.Meshes {
-		if err := e.editMesh(i, geom.ScalingAffine(scale).Mul(worlds[i]), edit); err != nil {
+		if err := e.editMesh(i, place.Affine().Mul(worlds[i]), edit); err != nil {
 			return nil, fmt.Errorf("meshes[%d]: %w", i, err)
 		}
 	}
-	if scale != 1 {
-		e.scale(scale, t)
+	if place.Affine() != geom.IdentityAffine() {
+		e.place(place, t)
 	}
 	e.adoptAccessors()
 	if alone {
@@ -87,8 +87,8 @@ func (f *File) Edit(edit Editor, scale float64, alone bool) (*Edited, error) {
 	return e, cmp.Or(e.added.err, e.pack())
 }
 
-// scale puts the top nodes under one that scales them. Scenes may share nodes, so each gets its own.
-func (e *Edited) scale(scale float64, t bareTree) {
+// place puts the top nodes under one that scales and turns them. Scenes may share nodes, so each gets its own.
+func (e *Edited) place(place model.Transform, t bareTree) {
 	nodes, _ := e.doc["nodes"].([]any)
 	for i := len(e.file.Nodes); i < len(t.Nodes); i++ {
 		nodes = append(nodes, object{"mesh": t.meshOf[i]})
@@ -96,7 +96,11 @@ func (e *Edited) scale(scale float64, t bareTree) {
 	wrappers := map[int]any{}
 	for i, parent := range t.Parents() {
 		if parent < 0 {
-			wrappers[i], nodes = len(nodes), append(nodes, object{"children": []any{i}, "scale": []any{scale, scale, scale}})
+			wrapper := object{"children": []any{i}, "scale": []any{place.Scale.X, place.Scale.Y, place.Scale.Z}}
+			if q := place.Rotation; q != (geom.Quat{W: 1}) {
+				wrapper["rotation"] = []any{q.X, q.Y, q.Z, q.W}
+			}
+			wrappers[i], nodes = len(nodes), append(nodes, wrapper)
 		}
 	}
 	scenes, _ := e.doc["scenes"].([]any)

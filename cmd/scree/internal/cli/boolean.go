@@ -89,14 +89,14 @@ func readOperand(input meshFlags, out *meshOutput, path string) (*mesh.Mesh, err
 	if isEmptyResult(path) {
 		return &mesh.Mesh{}, nil
 	}
-	file, err := meshio.Open(path)
+	model, err := input.open(path)
 	if err == nil {
-		err = out.allowInPlace(path, file, *input.node)
+		err = out.allowInPlace(model)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return input.surfaceOf(file, path)
+	return model.Surface()
 }
 
 // isEmptyResult reports whether a file is just what an empty result is written as. Any

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/scree3d/scree/cmd/scree/internal/workshop"
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/internal/base/atomicfile"
 	"github.com/scree3d/scree/internal/base/inputs"
@@ -29,7 +30,7 @@ type colliderRun struct {
 	input                         meshFlags
 	tolerance, density, mass      *float64
 	maxParts, maxVertices         *int
-	fit, up, engine               *string
+	fit, engine                   *string
 	gltfUp                        *string
 	strict, keepCollisions        bool
 	replacePrimitives, skipUnread bool
@@ -63,7 +64,7 @@ fills in missing inertials, and keeps everything else, such as the primitives
 that the author placed.
 
 Given several files, it does each in turn: put {name} in the output's path.`,
-		Example: `  scree collider gripper.stl --scale 0.001 --tolerance 0.002 --mass 0.35 -o gripper.urdf
+		Example: `  scree collider gripper.stl --unit mm --tolerance 0.002 --mass 0.35 -o gripper.urdf
   scree collider barrel.glb --fit cylinder --up y -o barrel.xml
   scree collider robot.urdf --max-parts 8 -o out.urdf
   scree collider props/*.glb --engine godot -o 'game/{name}.glb'`,
@@ -73,11 +74,10 @@ Given several files, it does each in turn: put {name} in the output's path.`,
 	c := &colliderRun{
 		app: a, given: flags.Changed, input: addMeshFlags(cmd), density: addDensityFlag(cmd),
 		tolerance:   lengthFlag(cmd, "tolerance", "stop at an error of `T` metres (default: 1% of the bounding diagonal)"),
-		maxParts:    countFlag(cmd, "max-parts", 32, 1, "make at most `N` parts"),
-		maxVertices: countFlag(cmd, "max-vertices", 64, 4, "give a part at most `N` vertices"),
+		maxParts:    countFlag(cmd, "max-parts", workshop.DefaultMaxParts, 1, "make at most `N` parts"),
+		maxVertices: countFlag(cmd, "max-vertices", workshop.DefaultMaxVertices, 4, "give a part at most `N` vertices"),
 		mass:        positiveFlag(cmd, "mass", 0, "make the model, or the whole robot, weigh `M` kilograms"),
-		fit:         choiceFlag(cmd, "fit", "", []string{"box", "sphere", "capsule", "cylinder"}, "fit one primitive instead"),
-		up:          choiceFlag(cmd, "up", "z", []string{"y", "z"}, "the file's up axis: y turns the model for URDF and MJCF, which have Z up"),
+		fit:         choiceFlag(cmd, "fit", "", workshop.Fits, "fit one primitive instead"),
 		gltfUp:      choiceFlag(cmd, "gltf-up", "y", []string{"y", "z"}, "the up axis of a robot's glTF meshes: y turns them as Drake and RViz do, z takes them as they are"),
 		engine:      choiceFlag(cmd, "engine", "", []string{"godot", "unreal"}, "write a GLB of the model, with parts that the engine imports as its colliders"),
 	}
@@ -118,11 +118,6 @@ func (c *colliderRun) outputOf(file string) string {
 	return strings.ReplaceAll(c.output, nameMark, modelName(file))
 }
 
-// carriesMass reports whether the output's format has mass properties.
-func (c *colliderRun) carriesMass() bool {
-	return slices.Contains([]string{".json", ".urdf", ".xml"}, extensionOf(c.output))
-}
-
 // check refuses flags that contradict each other or the files, before any work is done.
 func (c *colliderRun) check(files []string) error {
 	extension := extensionOf(c.output)
@@ -130,11 +125,13 @@ func (c *colliderRun) check(files []string) error {
 	switch {
 	case c.given("mass") && c.given("density"):
 		return usagef("give --mass or --density, not both")
+	case c.given("mass") && c.given("material"):
+		return usagef("give --mass or --material, not both")
 	case *c.fit != "" && (c.given("max-parts") || c.given("max-vertices")):
 		return usagef("--fit makes one primitive, so it takes neither --max-parts nor --max-vertices")
 	case len(files) > 1 && c.output != "" && !strings.Contains(c.output, nameMark):
 		return usagef("each of the %d files needs its own output: put %s in its path, as in -o 'out/%[2]s.glb'", len(files), nameMark)
-	case c.output != "" && !isGLTF && extension != ".obj" && !c.carriesMass():
+	case c.output != "" && !isGLTF && extension != ".obj" && !workshop.CarriesMass(c.output):
 		return usagef("%s: the name must end in .obj, .glb, .gltf, .json, .urdf or .xml", c.output)
 	case *c.engine != "" && !isGLTF:
 		return usagef("--engine needs an output that ends in .glb or .gltf")
@@ -167,7 +164,7 @@ func (c *colliderRun) checkKind(file string) error {
 	if c.output != "" && extensionOf(c.output) != ".urdf" {
 		return usagef("%s is a robot, so its output must end in .urdf", file)
 	}
-	for _, flag := range []string{"scale", "node", "up"} {
+	for _, flag := range meshFlagNames {
 		if c.given(flag) {
 			return usagef("--%s is for meshes, and %s is a robot, which places its own", flag, file)
 		}

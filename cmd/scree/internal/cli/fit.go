@@ -148,8 +148,8 @@ func (f cloudFlags) readDepth(path string) ([]geom.Vec3, error) {
 		return nil, usagef("a depth PNG needs its camera's focal length in pixels, as --focal F or --focal FX,FY")
 	case len(center) != 0 && len(center) != 2:
 		return nil, usagef("--center must be two numbers, such as 319.5,239.5")
-	case given("scale") || given("node"):
-		return nil, usagef("--scale and --node are not for a depth PNG: its unit is --depth-unit")
+	case slices.ContainsFunc(meshFlagNames, given):
+		return nil, usagef("--unit, --up, --scale and --node are not for a depth PNG: its unit is --depth-unit")
 	case given("look-at") && *f.lookAt == *f.camera:
 		return nil, usagef("--look-at must not be where the camera is")
 	}

@@ -1,15 +1,14 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/scree3d/scree/cmd/scree/internal/workshop"
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/fracture"
-	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 )
 
@@ -17,8 +16,6 @@ func init() { register(fractureCommand) }
 
 // mostCells is the limit of package fracture, checked before any file is read.
 const mostCells = 10000
-
-var fracturePatterns = map[string]fracture.Pattern{"voronoi": fracture.Voronoi, "radial": fracture.Radial}
 
 func fractureCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -35,7 +32,7 @@ material "interior". In a GLB each piece is a node, pivoted at its centre of mas
 	count := countFlag(cmd, "pieces", 0, 1, "cut along `N` cells")
 	seed := seedFlag(cmd, 0, "pick pattern number `S`")
 	impact := vectorFlag(cmd, "at", "where it was hit, after scaling: pieces are smaller there")
-	pattern := choiceFlag(cmd, "pattern", "voronoi", []string{"voronoi", "radial"}, "chunks like stone, or shards like glass")
+	pattern := choiceFlag(cmd, "pattern", "voronoi", workshop.Patterns.Names(), "chunks like stone, or shards like glass")
 	engine := choiceFlag(cmd, "engine", "", []string{"godot", "unreal"}, "give each piece convex colliders, named for this engine")
 	parts := countFlag(cmd, "max-parts", 1, 1, "with --engine, the most convex parts in a piece's collider")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -60,7 +57,8 @@ material "interior". In a GLB each piece is a node, pivoted at its centre of mas
 		out.carry(m)
 		bar := a.progress("cutting")
 		defer bar.finish()
-		options := fracture.Options{Pieces: *count, Seed: *seed, Pattern: fracturePatterns[*pattern], Threads: a.threads, Progress: bar.set}
+		options := fracture.Options{Pieces: *count, Seed: *seed, Threads: a.threads, Progress: bar.set}
+		options.Pattern, _ = workshop.Patterns.Value(*pattern)
 		if cmd.Flags().Changed("at") {
 			options.Impact = impact
 		}
@@ -72,9 +70,10 @@ material "interior". In a GLB each piece is a node, pivoted at its centre of mas
 		if len(pieces) < *count {
 			a.warnf("%s: only %d of the pattern's %d cells meet the solid; try another --seed, --at or --pattern", args[0], len(pieces), *count)
 		}
-		nodes, volume, err := a.pieceNodes(cmd.Context(), pieces, meshio.Engine(*engine), *parts)
+		bar = a.progress("colliders")
+		nodes, volume, err := workshop.PieceNodes(cmd.Context(), pieces, *engine, decompose.Options{MaxParts: *parts, Threads: a.threads, Progress: bar.set})
 		seconds := time.Since(start).Seconds()
-		if err != nil {
+		if bar.finish(); err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
 		if err := out.writeParts(nodes); err != nil {
@@ -87,27 +86,4 @@ material "interior". In a GLB each piece is a node, pivoted at its centre of mas
 		return a.print(r)
 	}
 	return cmd
-}
-
-// pieceNodes names the pieces, gives them pivots and any colliders, and adds up their volume.
-func (a *app) pieceNodes(ctx context.Context, pieces []*mesh.Mesh, engine meshio.Engine, maxParts int) (nodes []meshio.Part, volume float64, err error) {
-	bar := a.progress("colliders")
-	defer bar.finish()
-	for i, piece := range pieces {
-		group := []meshio.Part{{Name: fmt.Sprintf("piece%d", i), Mesh: piece}}
-		if engine != "" {
-			bar.set(float64(i) / float64(len(pieces)))
-			collider, err := decompose.Mesh(ctx, piece, &decompose.Options{MaxParts: maxParts, Threads: a.threads})
-			if err != nil {
-				return nil, 0, fmt.Errorf("the collider of piece %d: %w", i, err)
-			}
-			group = meshio.ColliderParts(engine, group[0].Name, piece, collider.Meshes())
-		}
-		mass := piece.MassProperties(1)
-		for k := range group {
-			group[k].Pivot = mass.Center
-		}
-		nodes, volume = append(nodes, group...), volume+mass.Volume
-	}
-	return nodes, volume, nil
 }

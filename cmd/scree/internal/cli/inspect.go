@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
 	"github.com/scree3d/scree/mesh"
-	"github.com/scree3d/scree/meshio"
 )
 
 func init() { register(inspectCommand) }
@@ -24,17 +22,17 @@ the box that fit it most tightly, and its problems, with a position for each kin
 
 The mass properties are an estimate unless "exact" says yes. The file may be OBJ,
 STL, PLY, OFF, glTF, GLB, COLLADA, 3MF or a table of points.`,
-		Example: "  scree inspect bracket.stl --scale 0.001 --density 2700\n  scree inspect props.glb --node Barrel --json",
+		Example: "  scree inspect bracket.stl --unit in --material aluminium\n  scree inspect props.glb --node Barrel --json",
 		Args:    operands("MESH"),
 	}
 	input, density := addMeshFlags(cmd), addDensityFlag(cmd)
 	flatten := cmd.Flags().Bool("flatten", false, "check every copy of a mesh against the others, however many there are")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		file, err := meshio.Open(args[0])
+		model, err := input.open(args[0])
 		if err != nil {
 			return err
 		}
-		found, err := surveyFile(file, args[0], input, *density, *flatten)
+		found, err := model.Survey(*density, *flatten)
 		if err != nil {
 			return err
 		}
@@ -45,35 +43,6 @@ STL, PLY, OFF, glTF, GLB, COLLADA, 3MF or a table of points.`,
 		return a.print(r)
 	}
 	return cmd
-}
-
-func addDensityFlag(cmd *cobra.Command) *float64 {
-	return positiveFlag(cmd, "density", 1000, "weigh the solid at `D` kilograms a cubic metre")
-}
-
-// surveyFile measures a file as one mesh, unless that would take many copies of its meshes and flatten does not insist.
-func surveyFile(file *meshio.File, path string, input meshFlags, density float64, flatten bool) (survey.Result, error) {
-	if file.HasTree() && !flatten {
-		instances, err := file.Instances(*input.node)
-		if err != nil {
-			return survey.Result{}, err
-		}
-		if survey.IsWorthSharing(instances) {
-			for i := range instances {
-				instances[i].Transform = geom.ScalingAffine(*input.scale).Mul(instances[i].Transform)
-			}
-			found, err := survey.Instances(instances, density)
-			if err != nil {
-				err = fmt.Errorf("%s: %w", path, err)
-			}
-			return found, err
-		}
-	}
-	m, err := input.pointsOf(file, path)
-	if err != nil {
-		return survey.Result{}, err
-	}
-	return survey.Mesh(m, m.Diagnose(), density), nil
 }
 
 func describe(found survey.Result) (report, error) {
@@ -106,11 +75,11 @@ func describe(found survey.Result) (report, error) {
 	r.add("orientedBox", boxReport)
 	r.add("exact", diagnosis.Exact)
 	r.addProblems("problems", diagnosis.Problems, func(words problemWords) string { return words.effect })
+	if found.SolidParts > 0 {
+		r.addJSON("solidParts", found.SolidParts)
+		r.addText("parts", "%d, each a clean solid: the problems are only where they meet", found.SolidParts)
+	}
 	return r, nil
-}
-
-func problemsOf(diagnosis mesh.Diagnosis, kinds ...mesh.ProblemKind) []mesh.Problem {
-	return slices.DeleteFunc(slices.Clone(diagnosis.Problems), func(p mesh.Problem) bool { return !slices.Contains(kinds, p.Kind) })
 }
 
 // problemWords are how the table speaks of one problem and of many, of what they mean, and of their repair.

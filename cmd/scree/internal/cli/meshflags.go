@@ -1,72 +1,78 @@
 package cli
 
 import (
-	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/scree3d/scree/cmd/scree/internal/workshop"
 	"github.com/scree3d/scree/mesh"
-	"github.com/scree3d/scree/meshio"
 )
 
 // meshFlags are the flags of every command that reads a mesh.
 type meshFlags struct {
-	scale *float64
-	node  *string
+	scale          *float64
+	node, unit, up *string
 }
+
+// meshFlagNames are for a command that refuses them with some other kind of file.
+var meshFlagNames = []string{"scale", "node", "unit", "up"}
 
 func addMeshFlags(cmd *cobra.Command) meshFlags {
 	return meshFlags{
-		scale: positiveFlag(cmd, "scale", 1, "multiply the mesh's coordinates by `S` (0.001 for a file in millimetres)"),
+		scale: positiveFlag(cmd, "scale", 1, "multiply the mesh's coordinates by `S`"),
 		node:  cmd.Flags().String("node", "", "read only the node, OBJ object or group, or STL solid called `NAME`"),
+		unit:  choiceFlag(cmd, "unit", "", workshop.Units.Names(), "the unit of the file's coordinates (default: what it declares, or m)"),
+		up:    choiceFlag(cmd, "up", "", workshop.Axes.Names(), "the file's up axis, which stands the model upright"),
 	}
 }
 
+func (f meshFlags) reading() workshop.Reading {
+	return workshop.Reading{Node: *f.node, Unit: *f.unit, Up: *f.up, Scale: *f.scale}
+}
+
+func (f meshFlags) open(path string) (workshop.Model, error) { return workshop.Open(path, f.reading()) }
+
 // read returns the mesh at path, and refuses one with no triangles.
 func (f meshFlags) read(path string) (*mesh.Mesh, error) {
-	file, err := meshio.Open(path)
+	m, err := f.open(path)
 	if err != nil {
 		return nil, err
 	}
-	return f.surfaceOf(file, path)
+	return m.Surface()
 }
 
 // readPoints returns the mesh at path, which may have only vertices.
 func (f meshFlags) readPoints(path string) (*mesh.Mesh, error) {
-	file, err := meshio.Open(path)
+	m, err := f.open(path)
 	if err != nil {
 		return nil, err
 	}
-	return f.pointsOf(file, path)
+	return m.Points()
 }
 
-func (f meshFlags) surfaceOf(file *meshio.File, path string) (*mesh.Mesh, error) {
-	m, err := f.pointsOf(file, path)
-	if err == nil && len(m.Triangles) == 0 {
-		return nil, fmt.Errorf("%s: the file has %d points but no faces", path, len(m.Vertices))
-	}
-	return m, err
+// addDensityFlag adds --density, and --material, which sets the same number.
+func addDensityFlag(cmd *cobra.Command) *float64 {
+	density := positiveFlag(cmd, "density", workshop.DefaultDensity, "weigh the solid at `D` kilograms a cubic metre")
+	names := workshop.Materials.Names()
+	cmd.Flags().Var(materialValue{choiceValue{new(string), names}, density}, "material", "weigh it at the density of `NAME`: "+strings.Join(names, ", "))
+	_ = cmd.RegisterFlagCompletionFunc("material", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	cmd.MarkFlagsMutuallyExclusive("density", "material")
+	return density
 }
 
-func (f meshFlags) pointsOf(file *meshio.File, path string) (*mesh.Mesh, error) {
-	m, err := file.Mesh(*f.node)
-	if err != nil {
-		return nil, err
-	}
-	return m, f.rescale(m, path)
+type materialValue struct {
+	choiceValue
+	density *float64
 }
 
-// rescale applies --scale in place.
-func (f meshFlags) rescale(m *mesh.Mesh, path string) error {
-	if *f.scale == 1 {
-		return nil
+func (v materialValue) Set(text string) error {
+	if strings.EqualFold(text, "aluminum") {
+		text = "aluminium"
 	}
-	for i, p := range m.Vertices {
-		m.Vertices[i] = p.Scale(*f.scale)
+	err := v.choiceValue.Set(text)
+	if err == nil {
+		*v.density, _ = workshop.Materials.Value(*v.choice)
 	}
-	const limit = 1e39
-	if bounds := m.Bounds(); !(bounds.Min.Abs().Max(bounds.Max.Abs()).MaxComponent() < limit) {
-		return fmt.Errorf("%s: --scale %v takes its coordinates past the limit of %v", path, *f.scale, limit)
-	}
-	return nil
+	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/scree3d/scree/cmd/scree/internal/workshop"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/atomicfile"
 	"github.com/scree3d/scree/internal/base/inputs"
@@ -58,18 +59,19 @@ func (o *meshOutput) check(kept ...string) error {
 
 // allowInPlace lets the output replace an operand that is taken as one mesh, unless part of a tree would be lost with it.
 // Otherwise it leaves a note of what the output will lack.
-func (o *meshOutput) allowInPlace(operand string, file *meshio.File, node string) error {
-	switch omitted := file.Omitted(); {
+func (o *meshOutput) allowInPlace(model workshop.Model) error {
+	operand, node := model.Path, model.Node
+	switch omitted := model.Omitted(); {
 	case !isSamePath(o.path, operand):
 	case node != "":
 		return usagef("%s would be written over with --node %s alone: give the output a name of its own", operand, node)
-	case file.HasTree() && len(omitted) > 0:
+	case model.HasTree() && len(omitted) > 0:
 		return usagef("%s would be written over, and lose its %s: give the output a name of its own", operand, strings.Join(omitted, ", "))
 	default:
 		inputs.Release(o.path)
 	}
 	if node == "" {
-		o.dropped = append(o.dropped, file.Omitted()...)
+		o.dropped = append(o.dropped, model.Omitted()...)
 	}
 	return nil
 }

@@ -30,6 +30,8 @@ type Result struct {
 	Mass      geom.MassProperties
 	// Points have the model's convex hull.
 	Points []geom.Vec3
+	// SolidParts, if not zero, says that the problems lie between this many parts, each a clean solid, as in a collider.
+	SolidParts int
 }
 
 // Mesh surveys one mesh, which has been diagnosed.
@@ -40,7 +42,7 @@ func Mesh(m *mesh.Mesh, diagnosis mesh.Diagnosis, density float64) Result {
 		outside, _ := m.Repaired(nil)
 		mass = outside.MassProperties(density)
 	}
-	return Result{diagnosis, len(m.Triangles), m.Bounds(), m.Area(), mass, m.Vertices}
+	return Result{diagnosis, len(m.Triangles), m.Bounds(), m.Area(), mass, m.Vertices, 0}
 }
 
 func sizeOf(m *mesh.Mesh) int64 { return int64(max(len(m.Triangles), len(m.Vertices)/3, 1)) }
