@@ -76,7 +76,7 @@ func TestMuJoCoFindsEveryMeshOfTheOutput(t *testing.T) {
 				if compiler.get("strippath") != "false" {
 					file = path.Base(file)
 				}
-				if !isFile(filepath.Join(output, "..", compiler.get("meshdir")+compiler.get("assetdir"), file)) || len(meshes) != 3 {
+				if !(finder{}).isFile(filepath.Join(output, "..", compiler.get("meshdir")+compiler.get("assetdir"), file)) || len(meshes) != 3 {
 					t.Errorf("%s leads nowhere in\n%s", file, must(os.ReadFile(output)))
 				}
 			}

@@ -16,10 +16,10 @@ type compiler struct {
 	strips, mayStrip bool
 	// found has the names that lead from the folder of meshes, and not from the URDF's.
 	found map[string]bool
-	home  string
+	home  finder
 }
 
-func compilerOf(d *document, home string) *compiler {
+func compilerOf(d *document, home finder) *compiler {
 	c := &compiler{element: d.Root.Child("mujoco", "compiler"), found: map[string]bool{}, home: home}
 	for _, name := range []string{"assetdir", "meshdir"} {
 		if c.Value(name) != "" {
@@ -29,7 +29,7 @@ func compilerOf(d *document, home string) *compiler {
 	if c.strips, c.mayStrip = c.Value("strippath") == "true", c.Value("strippath") != "false"; c.attribute == "" && !c.strips {
 		return nil
 	}
-	c.folder = finder{folder: home}.local(withSlashes(c.Value(c.attribute)))
+	c.folder = home.local(withSlashes(c.Value(c.attribute)))
 	for _, e := range d.Elements {
 		if e.Name == "mesh" {
 			c.learn(e.Value("filename"))
@@ -43,10 +43,10 @@ func (c *compiler) stripped(name string) string {
 }
 
 func (c *compiler) learn(name string) {
-	if isFile(filepath.Join(c.folder, withSlashes(name))) {
+	if c.home.isFile(filepath.Join(c.folder, withSlashes(name))) {
 		c.found[name] = true
-	} else if c.mayStrip && isFile(c.stripped(name)) {
-		c.strips, c.found[name] = true, !isFile(finder{folder: c.home}.local(withSlashes(name)))
+	} else if c.mayStrip && c.home.isFile(c.stripped(name)) {
+		c.strips, c.found[name] = true, !c.home.isFile(c.home.local(withSlashes(name)))
 	}
 }
 
@@ -56,10 +56,10 @@ func (c *compiler) find(name string) (string, bool) {
 		return "", false
 	}
 	file := filepath.Join(c.folder, withSlashes(name))
-	if c.strips && !isFile(file) {
+	if c.strips && !c.home.isFile(file) {
 		file = c.stripped(name)
 	}
-	return file, isFile(file)
+	return file, c.home.isFile(file)
 }
 
 // isRelativeToMeshes reports whether a name must stay as it is when the URDF moves, since the folder of meshes moves for it.

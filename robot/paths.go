@@ -3,6 +3,7 @@ package robot
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/scree3d/scree/internal/base/textfile"
+	"github.com/scree3d/scree/internal/files/companion"
+	"github.com/scree3d/scree/internal/files/foreign"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/meshio"
 )
@@ -21,16 +24,27 @@ type finder struct {
 	// gltfZUp says that glTF meshes are not to be turned.
 	gltfZUp bool
 	mujoco  *compiler
+	// fsys, if not nil, stands in for the operating system's files.
+	fsys fs.FS
 }
 
-// read returns the geometry of the mesh that a name stands for, as RViz and Drake show it: they
-// ignore the up axis that COLLADA declares, and turn glTF from Y up to Z.
+// read returns the geometry alone of what [finder.readWhole] does.
 func (f finder) read(name string) (*mesh.Mesh, error) {
+	m, err := f.readWhole(name)
+	if err != nil {
+		return nil, err
+	}
+	return &mesh.Mesh{Vertices: m.Vertices, Triangles: m.Triangles}, nil
+}
+
+// readWhole returns the mesh that a name stands for, as RViz and Drake show it: they
+// ignore the up axis that COLLADA declares, and turn glTF from Y up to Z.
+func (f finder) readWhole(name string) (*mesh.Mesh, error) {
 	path, err := f.find(name)
 	if err != nil {
 		return nil, err
 	}
-	file, err := meshio.Open(path)
+	file, err := f.openMesh(path)
 	if err != nil {
 		return nil, err
 	}
@@ -42,10 +56,37 @@ func (f finder) read(name string) (*mesh.Mesh, error) {
 	if len(m.Triangles) == 0 {
 		return nil, fmt.Errorf("%s has no faces", path)
 	}
-	if m = (&mesh.Mesh{Vertices: m.Vertices, Triangles: m.Triangles}); file.IsGLTF() && !f.gltfZUp {
+	if file.IsGLTF() && !f.gltfZUp {
 		m = m.Transformed(standUp)
 	}
 	return m, nil
+}
+
+func (f finder) openMesh(path string) (*meshio.File, error) {
+	if f.fsys != nil {
+		return meshio.OpenFS(f.fsys, filepath.ToSlash(path))
+	}
+	return meshio.Open(path)
+}
+
+// readText returns an XML file's text in UTF-8.
+func (f finder) readText(path string) (text []byte, err error) {
+	if info, err := f.stat(path); err == nil && info.Size() > maxFileSize {
+		return nil, fmt.Errorf("%s: the file has over %d MB, which is the limit", path, maxFileSize>>20)
+	}
+	var raw []byte
+	if f.fsys != nil {
+		raw, err = companion.ReadFS(f.fsys, filepath.ToSlash(path))
+	} else {
+		raw, err = textfile.ReadRaw(path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if text, err = textfile.Decode(raw); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, foreign.Explain(err, path, raw))
+	}
+	return text, nil
 }
 
 func (f finder) find(name string) (string, error) {
@@ -71,7 +112,7 @@ func (f finder) find(name string) (string, error) {
 	if path, ok := f.mujoco.find(name); ok {
 		return path, nil
 	}
-	if i := slices.IndexFunc(candidates, isFile); i >= 0 {
+	if i := slices.IndexFunc(candidates, f.isFile); i >= 0 {
 		return candidates[i], nil
 	}
 	if isURI && scheme != "file" {
@@ -80,8 +121,23 @@ func (f finder) find(name string) (string, error) {
 	return "", fmt.Errorf("there is no file %s", candidates[0])
 }
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
+func (f finder) stat(path string) (fs.FileInfo, error) {
+	if f.fsys != nil {
+		return fs.Stat(f.fsys, filepath.ToSlash(path))
+	}
+	return os.Stat(path)
+}
+
+// fromTop returns a folder's path in a form from which every folder above it can be named.
+func (f finder) fromTop(folder string) string {
+	if f.fsys == nil {
+		folder, _ = filepath.Abs(folder)
+	}
+	return folder
+}
+
+func (f finder) isFile(path string) bool {
+	info, err := f.stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
 
@@ -99,29 +155,27 @@ func (f finder) local(name string) string {
 func (f finder) inPackage(name string) (candidates []string) {
 	pkg, inside, _ := strings.Cut(name, "/")
 	add := func(folder string) {
-		if manifest := manifestName(folder); manifest == pkg || manifest == "" && filepath.Base(folder) == pkg {
+		if manifest := f.manifestName(folder); manifest == pkg || manifest == "" && filepath.Base(folder) == pkg {
 			candidates = append(candidates, filepath.Join(folder, inside))
 		}
 		candidates = append(candidates, filepath.Join(folder, name))
 	}
 	for _, folder := range f.packages {
-		folder, _ = filepath.Abs(folder)
-		add(folder)
+		add(f.fromTop(folder))
 	}
-	here, _ := filepath.Abs(f.folder)
-	for folder, below := here, ""; folder != below; folder, below = filepath.Dir(folder), folder {
+	for folder, below := f.fromTop(f.folder), ""; folder != below; folder, below = filepath.Dir(folder), folder {
 		add(folder)
 	}
 	return candidates
 }
 
 // manifestName returns the name that a folder's package.xml gives it, or "".
-func manifestName(folder string) string {
+func (f finder) manifestName(folder string) string {
 	path := filepath.Join(folder, "package.xml")
-	if !isFile(path) {
+	if !f.isFile(path) {
 		return ""
 	}
-	data, _ := textfile.Read(path) // One that cannot be read names nothing.
+	data, _ := f.readText(path) // One that cannot be read names nothing.
 	d, err := parseDocument(path, data)
 	if err != nil {
 		return ""

@@ -3,7 +3,6 @@ package robot
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/disjoint"
-	"github.com/scree3d/scree/internal/base/textfile"
 	"github.com/scree3d/scree/internal/files/foreign"
 	"github.com/scree3d/scree/mesh"
 )
@@ -68,22 +66,20 @@ type unsupportedError struct{ error }
 // ReadURDF reads a robot and its visual meshes. Those may lie anywhere that the program can read.
 // The file may have 64 MB and a million elements, nested 100 deep.
 func ReadURDF(path string, options *ReadOptions) (*Robot, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
-		return nil, fmt.Errorf("%s: the file has over %d MB, which is the limit", path, maxFileSize>>20)
-	}
-	raw, err := textfile.ReadRaw(path)
+	f := options.finder(path)
+	data, err := f.readText(path)
 	if err != nil {
 		return nil, err
 	}
-	data, err := textfile.Decode(raw)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, foreign.Explain(err, path, raw))
-	}
-	f := finder{folder: filepath.Dir(path)}
-	if options != nil {
-		f.packages, f.gltfZUp = options.PackagePath, options.GLTFZUp
-	}
 	return parseURDF(path, data, f, finder.read)
+}
+
+func (o *ReadOptions) finder(path string) finder {
+	f := finder{folder: filepath.Dir(path)}
+	if o != nil {
+		f.packages, f.gltfZUp = o.PackagePath, o.GLTFZUp
+	}
+	return f
 }
 
 type urdfReader struct {
@@ -94,7 +90,8 @@ type urdfReader struct {
 	triangles int
 }
 
-func parseURDF(path string, data []byte, f finder, readMesh func(finder, string) (*mesh.Mesh, error)) (*Robot, error) {
+// parseRobot parses a URDF or an SRDF, as format says, as far as its XML.
+func parseRobot(format, path string, data []byte) (*document, error) {
 	d, err := parseDocument(path, data)
 	if err != nil {
 		return nil, err
@@ -103,14 +100,22 @@ func parseURDF(path string, data []byte, f finder, readMesh func(finder, string)
 		if kind := foreign.ByContent(data); kind != nil {
 			return nil, fmt.Errorf("%s: %w", path, kind)
 		}
-		return nil, d.errorAt(d.Root.Start, "a URDF starts with <robot>, not <%s>", d.Root.Name)
+		return nil, d.errorAt(d.Root.Start, "%s starts with <robot>, not <%s>", format, d.Root.Name)
 	}
 	for _, e := range d.Elements {
 		if strings.HasPrefix(e.Name, "xacro:") {
 			return nil, d.errorAt(e.Start, "<%s>: %s", e.Name, xacroAdvice)
 		}
 	}
-	f.mujoco = compilerOf(d, f.folder)
+	return d, nil
+}
+
+func parseURDF(path string, data []byte, f finder, readMesh func(finder, string) (*mesh.Mesh, error)) (*Robot, error) {
+	d, err := parseRobot("a URDF", path, data)
+	if err != nil {
+		return nil, err
+	}
+	f.mujoco = compilerOf(d, f)
 	reader := urdfReader{document: d, finder: f, readMesh: readMesh, meshes: map[string]*mesh.Mesh{}}
 	r := &Robot{document: d, folder: f.folder, mujoco: f.mujoco}
 	for _, e := range d.Root.All("link") {
@@ -227,32 +232,32 @@ func (r *urdfReader) figures(elements []*element) (f figures, err error) {
 
 func vec3(values []float64) geom.Vec3 { return geom.Vec3{X: values[0], Y: values[1], Z: values[2]} }
 
-func (r *urdfReader) origin(parent *element) (geom.Pose, error) {
+func (d *document) origin(parent *element) (geom.Pose, error) {
 	e := parent.Child("origin")
 	if e == nil {
 		return geom.Pose{}, nil
 	}
-	xyz, err := r.numbers(e, "xyz", 3, 0, 0, 0)
+	xyz, err := d.numbers(e, "xyz", 3, 0, 0, 0)
 	if err != nil {
 		return geom.Pose{}, err
 	}
 	if _, index := e.Attribute("quat_xyzw"); index >= 0 {
-		rotation, err := r.quaternion(e)
+		rotation, err := d.quaternion(e)
 		return geom.Pose{Position: vec3(xyz), Rotation: rotation}, err
 	}
-	rpy, err := r.numbers(e, "rpy", 3, 0, 0, 0)
+	rpy, err := d.numbers(e, "rpy", 3, 0, 0, 0)
 	if err != nil {
 		return geom.Pose{}, err
 	}
 	return geom.Pose{Position: vec3(xyz), Rotation: fromRollPitchYaw(vec3(rpy))}, nil
 }
 
-func (r *urdfReader) quaternion(origin *element) (geom.Quat, error) {
-	q, err := r.numbers(origin, "quat_xyzw", 4)
+func (d *document) quaternion(origin *element) (geom.Quat, error) {
+	q, err := d.numbers(origin, "quat_xyzw", 4)
 	if _, index := origin.Attribute("rpy"); err == nil && index >= 0 {
-		err = r.errorAt(origin.Start, "<origin> has both rpy and quat_xyzw: give one")
+		err = d.errorAt(origin.Start, "<origin> has both rpy and quat_xyzw: give one")
 	} else if err == nil && slices.Equal(q, []float64{0, 0, 0, 0}) {
-		err = r.errorAt(origin.Start, "a quat_xyzw of length 0 is no rotation; the identity is 0 0 0 1")
+		err = d.errorAt(origin.Start, "a quat_xyzw of length 0 is no rotation; the identity is 0 0 0 1")
 	}
 	if err != nil {
 		return geom.Quat{}, err
@@ -261,25 +266,25 @@ func (r *urdfReader) quaternion(origin *element) (geom.Quat, error) {
 }
 
 // sizes reads numbers that must be there, and cannot be negative.
-func (r *urdfReader) sizes(e *element, name string, count int) ([]float64, error) {
-	values, err := r.numbers(e, name, count)
+func (d *document) sizes(e *element, name string, count int) ([]float64, error) {
+	values, err := d.numbers(e, name, count)
 	if err == nil && slices.Min(values) < 0 {
-		return nil, r.errorAt(e.Start, "the %s of <%s> is negative", name, e.Name)
+		return nil, d.errorAt(e.Start, "the %s of <%s> is negative", name, e.Name)
 	}
 	return values, err
 }
 
-func (r *urdfReader) primitive(e *element, pose geom.Pose) (decompose.Primitive, error) {
+func (d *document) primitive(e *element, pose geom.Pose) (decompose.Primitive, error) {
 	p := decompose.Primitive{Kind: decompose.Kind(e.Name), Pose: pose}
 	switch p.Kind {
 	case decompose.Box:
-		size, err := r.sizes(e, "size", 3)
+		size, err := d.sizes(e, "size", 3)
 		if err == nil {
 			p.HalfExtents = vec3(size).Scale(0.5)
 		}
 		return p, err
 	case decompose.Cylinder, decompose.Capsule:
-		length, err := r.sizes(e, "length", 1)
+		length, err := d.sizes(e, "length", 1)
 		if err != nil {
 			return p, err
 		}
@@ -288,19 +293,28 @@ func (r *urdfReader) primitive(e *element, pose geom.Pose) (decompose.Primitive,
 	default:
 		return p, unsupportedError{fmt.Errorf("<%s> is no geometry that can be read", e.Name)}
 	}
-	radius, err := r.sizes(e, "radius", 1)
+	radius, err := d.sizes(e, "radius", 1)
 	if err == nil {
 		p.Radius = radius[0]
 	}
 	return p, err
 }
 
-func (r *urdfReader) mesh(e *element, pose geom.Pose) (*mesh.Mesh, error) {
+// meshPlacement returns what takes a mesh's file to its link.
+func (d *document) meshPlacement(e *element, pose geom.Pose) (geom.Affine, error) {
 	count := 3
 	if text, _ := e.Attribute("scale"); len(strings.Fields(text)) == 1 {
 		count = 1
 	}
-	scale, err := r.numbers(e, "scale", count, 1, 1, 1)
+	scale, err := d.numbers(e, "scale", count, 1, 1, 1)
+	if err != nil {
+		return geom.Affine{}, err
+	}
+	return pose.Affine().Mul(geom.Affine{Linear: geom.DiagonalMat3(vec3(slices.Repeat(scale, 3)))}), nil
+}
+
+func (r *urdfReader) mesh(e *element, pose geom.Pose) (*mesh.Mesh, error) {
+	placement, err := r.meshPlacement(e, pose)
 	if err != nil {
 		return nil, err
 	}
@@ -321,5 +335,5 @@ func (r *urdfReader) mesh(e *element, pose geom.Pose) (*mesh.Mesh, error) {
 	if r.triangles += len(m.Triangles); r.triangles > maxTriangles {
 		return nil, r.errorAt(e.Start, "the robot has over %d triangles, which is the limit", maxTriangles)
 	}
-	return m.Transformed(pose.Affine().Mul(geom.Affine{Linear: geom.DiagonalMat3(vec3(slices.Repeat(scale, 3)))})), nil
+	return m.Transformed(placement), nil
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/scree3d/scree/internal/base/spelling"
 )
 
 // An Error says what is wrong with a scene, and where.
@@ -173,44 +175,4 @@ func (s source) syntaxError(err *json.SyntaxError) error {
 	return placed
 }
 
-// unknown reports that name is not among the known names of its kind, and suggests the nearest.
-func unknown(kind, name string, known []string) error {
-	const longestCompared, mostListed = 64, 16
-	name = name[:min(len(name), 4*longestCompared)]
-	nearest, least := "", longestCompared
-	for _, candidate := range known {
-		if max(len(name), len(candidate)) > longestCompared {
-			continue
-		}
-		if d := editDistance(strings.ToLower(name), strings.ToLower(candidate)); d < least {
-			nearest, least = candidate, d
-		}
-	}
-	isClose := nearest != "" && 2*least <= max(len(name), len(nearest))
-	switch {
-	case isClose || nearest != "" && len(known) > mostListed:
-		return fmt.Errorf("unknown %s %q; did you mean %q?", kind, name, nearest)
-	case len(known) == 0 || len(known) > mostListed:
-		return fmt.Errorf("unknown %s %q", kind, name)
-	}
-	return fmt.Errorf("unknown %s %q; the choices are %q", kind, name, known)
-}
-
-// editDistance counts the insertions, deletions and replacements that turn a into b.
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
-}
+var unknown = spelling.Unknown

@@ -45,7 +45,7 @@ var kinds = []struct {
 	{Error{"a LAS, E57 or PCD point cloud", byCloud}, starting(`LASF|ASTM-E57|# \.PCD`), ".las .laz .e57 .pcd"},
 	{Error{"a MuJoCo model (MJCF), which is written but not read", "name the mesh files in its <asset>, or the URDF that it was made from"}, xmlRoot(`mujoco`), ".mjcf"},
 	{Error{"a Gazebo model (SDF)", "name the mesh files that it refers to, or the URDF that it was made from"}, xmlRoot(`sdf`), ".sdf"},
-	{Error{"a URDF robot", "give it to `scree collider` under a name that ends in .urdf, or name one of its meshes"}, xmlRoot(`robot`), ""},
+	{Error{"a URDF robot", "give it to `scree inspect`, `simulate` or `collider` under a name that ends in .urdf, or name one of its meshes"}, xmlRoot(`robot`), ""},
 	{Error{"a spreadsheet", "save it as CSV"}, nil, ".xlsx .xls .ods .numbers"},
 	{Error{"a snapshot of a world", "give it to `scree simulate SCENE --resume FILE`"}, starting(`scree snapshot`), ""},
 }

@@ -98,7 +98,7 @@ func Parse(data []byte, maxElements, maxDepth int) (*Document, error) {
 			}
 			e := open[len(open)-1]
 			if e.Name != qualified(t.Name) {
-				return nil, d.Errorf(start, "</%s> comes while the <%s> of line %d is open", qualified(t.Name), e.Name, d.line(e.Start))
+				return nil, d.Errorf(start, "</%s> comes while the <%s> of line %d is open", qualified(t.Name), e.Name, d.Line(e.Start))
 			}
 			e.End, open = end, open[:len(open)-1]
 		}
@@ -151,13 +151,14 @@ func qualified(name xml.Name) string {
 	return name.Space + ":" + name.Local
 }
 
-func (d *Document) line(offset int) int {
+// Line returns the number of the line that an offset is on.
+func (d *Document) Line(offset int) int {
 	return 1 + strings.Count(d.Text[:offset], d.Newline[len(d.Newline)-1:])
 }
 
 // Errorf returns an error that starts with the line of an offset.
 func (d *Document) Errorf(offset int, format string, args ...any) error {
-	return fmt.Errorf("line %d: %w", d.line(offset), fmt.Errorf(format, args...))
+	return fmt.Errorf("line %d: %w", d.Line(offset), fmt.Errorf(format, args...))
 }
 
 // All returns the children with a name. A nil element has none, here and below.

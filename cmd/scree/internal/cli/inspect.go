@@ -16,18 +16,25 @@ func init() { register(inspectCommand) }
 func inspectCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect MESH",
-		Short: "Measure a mesh, and say what is wrong with it and where",
+		Short: "Measure a mesh or a robot, and say what is wrong with it and where",
 		Long: `Inspect reports a mesh's size, volume, centre of mass and inertia, the sphere and
 the box that fit it most tightly, and its problems, with a position for each kind.
 
 The mass properties are an estimate unless "exact" says yes. The file may be OBJ,
-STL, PLY, OFF, glTF, GLB, COLLADA, 3MF or a table of points.`,
-		Example: "  scree inspect bracket.stl --unit in --material aluminium\n  scree inspect props.glb --node Barrel --json",
+STL, PLY, OFF, glTF, GLB, COLLADA, 3MF or a table of points.
+
+Given a .urdf, it lists the robot's joints and links, and names what is wrong with
+them, such as an impossible inertia or a mesh that cannot be found.`,
+		Example: "  scree inspect bracket.stl --unit in --material aluminium\n  scree inspect props.glb --node Barrel --json\n  scree inspect arm.urdf --srdf arm.srdf",
 		Args:    operands("MESH"),
 	}
 	input, density := addMeshFlags(cmd), addDensityFlag(cmd)
+	robotInput := addRobotFlags(cmd)
 	flatten := cmd.Flags().Bool("flatten", false, "check every copy of a mesh against the others, however many there are")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if isURDF(args[0]) {
+			return a.inspectRobot(args[0], robotInput)
+		}
 		model, err := input.open(args[0])
 		if err != nil {
 			return err
