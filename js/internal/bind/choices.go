@@ -1,0 +1,35 @@
+package bind
+
+import "regexp"
+
+// All that is chosen by hand is in this file. The rest follows from the Go API.
+
+const module = "github.com/scree3d/scree/"
+
+// packages are bound whole, less what is omitted.
+var packages = []string{"geom", "shape", "physics", "character", "vehicle", "destruct", "level", "stream", "js/internal/bulk"}
+
+// chosenGeometry is all that is bound of geom: the arithmetic whose bits a client must share with its server.
+var chosenGeometry = regexp.MustCompile(`^geom\.(Quat(FromAxisAngle|FromRotationVector|Between)|Quat\.(Mul|Rotate|Inverse|Slerp|RotationVector)|Pose\.(Apply|ApplyInverse|Mul|Inverse|RelativeTo)|Vec3\.Angle)$`)
+
+// omitted is what JavaScript has no use for, or what would make the download much larger.
+var omitted = regexp.MustCompile(`^(` +
+	`physics\.(World\.(Extend|Extensions|FindExtension)|RegisterExtension|Extension\w*|Encoder|Decoder|Hash)` +
+	`|shape\.(Must|Solid)` +
+	`|\w+\.(\w+\.)?(Read|Write)(File|FS)` +
+	`)(\.|$)`)
+
+// views point into their world. They are classes, so that only the fields that are read cross.
+var views = regexp.MustCompile(`^physics\.Events$`)
+
+// wholeRange names the uint64s that use all their bits, and so are bigints. The others count things.
+var wholeRange = regexp.MustCompile(`(?i)hash|userdata|seed|tag$|digest|checksum`)
+
+// A comment that speaks of these makes its handles' types nullable.
+var (
+	mentionsZero = regexp.MustCompile(`\bzero \[?(physics\.)?[A-Z]`)
+	mentionsNil  = regexp.MustCompile(`\bnil\b`)
+)
+
+// defaulted names the types whose nil stands for their defaults.
+var defaulted = regexp.MustCompile(`^\*.*(Options|Filter)$`)

@@ -1,0 +1,76 @@
+// Build makes the npm package's dist folder from the Go packages as they are now. Run it anywhere in the module.
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/scree3d/scree/js/internal/bind"
+)
+
+// goForWasm runs the go command for WebAssembly.
+func goForWasm(verb string, args ...string) ([]byte, error) {
+	command := exec.Command("go", append([]string{verb, "-trimpath", "-buildvcs=false", "-tags=simd128"}, args...)...)
+	command.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	command.Stderr = os.Stderr
+	return command.Output()
+}
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	if err := build(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func build() error {
+	module, err := goForWasm("list", "-m", "-f={{.Dir}}")
+	if err != nil {
+		return err
+	}
+	if err := os.Chdir(filepath.Join(string(bytes.TrimSpace(module)), "js")); err != nil {
+		return err
+	}
+	binding, err := bind.Generate(goForWasm)
+	if err != nil {
+		return err
+	}
+	if err := writeFiles("_engine", map[string][]byte{"main.go": binding.Go, "omitted.txt": []byte(strings.Join(binding.Omitted, "\n") + "\n")}); err != nil {
+		return err
+	}
+	if _, err := goForWasm("build", "-buildmode=c-shared", "-o=_engine/go.wasm", "./_engine"); err != nil {
+		return err
+	}
+	engine, err := os.ReadFile("_engine/go.wasm")
+	if err != nil {
+		return err
+	}
+	if err := writeFiles("dist", map[string][]byte{"index.js": binding.JavaScript, "index.d.ts": binding.TypeScript, "scree.wasm": engine}); err != nil {
+		return err
+	}
+	fmt.Printf("js/dist/scree.wasm: %.2f MB\n", float64(len(engine))/1e6)
+	return os.CopyFS("dist", os.DirFS("src"))
+}
+
+// writeFiles makes a folder that holds just these files.
+func writeFiles(folder string, files map[string][]byte) error {
+	if err := os.RemoveAll(folder); err != nil {
+		return err
+	}
+	if err := os.Mkdir(folder, 0o755); err != nil {
+		return err
+	}
+	for name, data := range files {
+		if err := os.WriteFile(filepath.Join(folder, name), data, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
