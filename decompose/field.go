@@ -74,13 +74,13 @@ func startField(index *model, bounds geom.Box, parts int, hollow bool) *fieldBui
 	f.values = slices.Repeat([]float32{math.MaxFloat32}, count)
 	b := &fieldBuilder{
 		field:    f,
-		vertices: make([]geom.Vec3, len(index.Vertices)),
+		vertices: make([]geom.Vec3, len(index.Vertices())),
 		sites:    append(make([]site, 0, count/6), site{x: 1e9}), // what a node has until it is given a real one
 		nearest:  make([]int32, count),
 		blocked:  make([]uint8, count),
 		votes:    make([]uint8, count),
 	}
-	for i, v := range index.Vertices {
+	for i, v := range index.Vertices() {
 		b.vertices[i] = f.toGrid(v)
 	}
 	steps := make([]int8, count)

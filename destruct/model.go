@@ -82,7 +82,7 @@ func (s *sources) add(f *form.Form, frame form.Frame, material *form.Material) e
 }
 
 func (s *sources) addSurface(f *form.Form, frame form.Frame, material *form.Material) error {
-	surface := &mesh.Mesh{Vertices: f.Surface.Vertices, Triangles: f.Surface.Triangles}
+	surface := &mesh.Mesh{Vertices: f.Surface.Vertices(), Triangles: f.Surface.Triangles}
 	if f.Kind == form.HeightField || !surface.Welded(0).Closed() {
 		return fmt.Errorf("its %v is not closed, and so has no volume", f.Kind)
 	}

@@ -125,7 +125,8 @@ func (s *Shape) WithMassProperties(mass geom.MassProperties) (*Shape, error) {
 }
 
 // Scaled returns the shape stretched along each of its axes. A negative factor
-// mirrors it, and none may be zero.
+// mirrors it, and none may be zero. A mesh, a height field or a hull shares its
+// tree and tables with the result, so instances at many scales cost little.
 func (s *Shape) Scaled(factors geom.Vec3) (*Shape, error) {
 	if !form.InRange(factors) || !(factors.Abs().MinComponent() >= minLength) {
 		return nil, fmt.Errorf("the scale is %v: each factor must be finite and not 0", factors)

@@ -1,14 +1,15 @@
 package form
 
 import (
-	"crypto/sha256"
 	"encoding/hex"
 	"runtime"
 	"sync"
 	"weak"
+
+	"github.com/scree3d/scree/internal/base/blake2b"
 )
 
-// Digest names a form by its content: the first half of the SHA-256 of its stored form, in which
+// Digest names a form by its content: the BLAKE2b-128 of its stored form, in which
 // the forms that it is built on stand as their own digests.
 type Digest [16]byte
 
@@ -26,8 +27,7 @@ func (f *Form) Digest() Digest {
 	}
 	c := formCodec{digesting: true}
 	c.form(f)
-	sum := sha256.Sum256(c.data)
-	digest := Digest(sum[:len(Digest{})])
+	digest := Digest(blake2b.Sum128(c.data))
 	f.rememberDigest(digest)
 	return digest
 }
@@ -73,6 +73,9 @@ func (l *Library) Find(digest Digest) *Form {
 
 // eachPart visits the forms that f is directly built on.
 func (f *Form) eachPart(visit func(*Form)) {
+	if of := f.instance().of; of != nil {
+		visit(of)
+	}
 	for _, term := range f.Terms {
 		visit(term)
 	}

@@ -33,9 +33,13 @@ func DecodeForms(data []byte, custom func(key string) (Supporter, bool)) (forms 
 
 // DecodeForms is the function of that name, and finds in the library what is stored as a digest.
 func (l *Library) DecodeForms(data []byte, custom func(key string) (Supporter, bool)) (forms []*Form, rest []byte, err error) {
-	c := formCodec{codec: codec{data: data, reading: true}, custom: custom, library: l}
+	return (&formCodec{codec: codec{data: data, reading: true}, custom: custom, library: l}).decode()
+}
+
+func (c *formCodec) decode() (forms []*Form, rest []byte, err error) {
+	size := len(c.data)
 	if c.list(&forms); c.err != nil {
-		return nil, nil, fmt.Errorf("shape data at byte %d: %w", len(data)-len(c.data), c.err)
+		return nil, nil, fmt.Errorf("shape data at byte %d: %w", size-len(c.data), c.err)
 	}
 	return forms, c.data, nil
 }
@@ -50,6 +54,11 @@ type formCodec struct {
 	nesting int
 	// digesting writes each part as its digest.
 	digesting bool
+	// baked is for AppendBaked, and firsts has the forms that it has met.
+	baked  bool
+	firsts map[Digest]*Form
+	// copied adds up the cost of instances.
+	copied int
 }
 
 // A reference is the number of an earlier form, or one of these.
@@ -59,14 +68,21 @@ const (
 )
 
 func (c *formCodec) list(forms *[]*Form) {
-	version := int32(encodingVersion)
-	if c.int(&version); version != encodingVersion {
+	known := int32(encodingVersion)
+	if c.baked {
+		known = bakedVersion
+	}
+	version := known
+	if c.int(&version); version != known {
 		c.fail(fmt.Errorf("version %d is not known", version))
 	}
 	each(&c.codec, forms, 4, c.reference)
 }
 
 func (c *formCodec) reference(f **Form) {
+	if c.firsts != nil {
+		f = new(c.first(*f))
+	}
 	number, known := c.numbers[*f]
 	switch {
 	case known || c.reading:
@@ -90,7 +106,11 @@ func (c *formCodec) reference(f **Form) {
 		}
 		c.nesting++
 		c.form(*f)
-		c.nesting--
+		if c.nesting--; c.baked {
+			if digest := c.digest(*f); c.reading && c.err == nil {
+				(*f).rememberDigest(digest)
+			}
+		}
 		c.number(*f)
 	}
 }
@@ -102,12 +122,16 @@ func (c *formCodec) number(f *Form) {
 	c.forms = append(c.forms, f)
 }
 
-func (c *formCodec) named(f **Form) {
-	var digest Digest
+func (c *formCodec) digest(f *Form) (digest Digest) {
 	if !c.reading {
-		digest = (*f).Digest()
+		digest = f.Digest()
 	}
-	if c.bytes(digest[:]); c.reading && c.err == nil {
+	c.bytes(digest[:])
+	return digest
+}
+
+func (c *formCodec) named(f **Form) {
+	if digest := c.digest(*f); c.reading && c.err == nil {
 		if *f = c.library.Find(digest); *f == nil {
 			c.fail(fmt.Errorf("the shape %v is not among those provided", digest))
 		}
@@ -120,13 +144,18 @@ func (c *formCodec) named(f **Form) {
 // Like all of the codec, it does not write to a form that it is saving.
 func (c *formCodec) form(f *Form) {
 	kind := int32(f.Kind)
-	if c.int(&kind); !c.check(kind >= 0 && kind <= int32(HeightField) && kind != int32(Triangle), "a shape is of no known kind") {
+	if f.instance().of != nil {
+		kind = int32(instanceKind)
+	}
+	if c.int(&kind); !c.check(kind >= 0 && kind <= int32(HeightField) && kind != int32(Triangle) || kind == int32(instanceKind), "a shape is of no known kind") {
 		return
 	}
 	if c.reading {
 		f.Kind = Kind(kind)
 	}
-	switch f.Kind {
+	switch Kind(kind) {
+	case instanceKind:
+		c.instance(f)
 	case Sphere, Capsule:
 		c.point(&f.Corners[0])
 		c.point(&f.Corners[1])
@@ -163,6 +192,26 @@ func (c *formCodec) form(f *Form) {
 	}
 }
 
+// instanceKind is stored in place of Hull or Mesh for one that shares another.
+const instanceKind Kind = 64
+
+// maxCopied bounds the cost of all instances, since each takes few bytes however much it copies.
+const maxCopied = 1 << 22
+
+func (c *formCodec) instance(f *Form) {
+	in := f.instance()
+	c.reference(&in.of)
+	if c.vector(&in.scale); c.err != nil || !c.check(in.possible(), "a shape cannot be scaled so") {
+		return
+	}
+	if c.copied += in.cost(); c.check(c.copied <= maxCopied, "the scaled hulls have over 4,194,304 vertices in all, which is the limit") && c.reading {
+		built, err := in.form(0)
+		c.fail(err)
+		c.check(InRange(built.Box.Min) && InRange(built.Box.Max), "a coordinate is out of range")
+		*f = *built
+	}
+}
+
 func (c *formCodec) polytope(f *Form) {
 	p := f.Polytope
 	if c.reading {
@@ -185,8 +234,11 @@ func (c *formCodec) polytope(f *Form) {
 	})
 	if c.check(total == len(p.Exact.Loops), "a hull's faces do not use its corners") && c.reading {
 		var err error
-		f.Polytope, err = newPolytope(p.Vertices, p.Exact, withTable)
+		f.Polytope, err = newPolytope(p.Vertices, p.Exact, withTable && !c.baked)
 		c.fail(err)
+	}
+	if withTable && c.baked && c.err == nil {
+		c.table(f.Polytope)
 	}
 }
 
@@ -267,36 +319,49 @@ func (c *formCodec) material(m *Material) {
 
 func (c *formCodec) surface(f *Form) {
 	s := f.Surface
+	var vertices []geom.Vec3
+	var triangles [][3]int32
 	if c.reading {
-		s = &Surface{Index: &surface.Index{}}
-	}
-	var triangles int
-	if optional(&c.codec, &s.Grid) {
-		grid := s.Grid
-		columns := int32(grid.Columns)
-		c.int(&columns)
-		c.floats(&grid.Width, &grid.Depth)
-		each(&c.codec, &grid.Heights, 8, c.float)
-		if c.check(columns > 0, "a height field has no columns") && c.reading {
-			grid.Columns, grid.Rows = int(columns), len(grid.Heights)/int(columns)
-		}
-		c.fail(grid.Validate())
-		triangles = 2 * (grid.Columns - 1) * (grid.Rows - 1)
+		s = &Surface{}
 	} else {
-		c.triangles(&s.Vertices, &s.Triangles)
-		triangles = len(s.Triangles)
+		vertices, triangles = s.Vertices(), s.Triangles
+	}
+	switch {
+	case optional(&c.codec, &s.Grid):
+		if c.grid(s.Grid); c.reading && c.err == nil {
+			vertices, triangles = s.Grid.triangulate()
+		}
+	case c.baked:
+		c.packedVertices(&vertices)
+		c.packedTriangles(&triangles, len(vertices))
+	default:
+		c.triangles(&vertices, &triangles)
 	}
 	each(&c.codec, &s.Materials, 16, c.material)
-	each(&c.codec, &s.TriangleMaterials, 4, c.int)
-	c.fail(s.ValidateMaterials(triangles))
-	switch {
-	case !c.check(triangles > 0 && (s.Grid != nil) == (f.Kind == HeightField), "a mesh has no triangles") || !c.reading:
-	case s.Grid != nil:
-		*f = *NewHeightField(s)
-	default:
-		s.Index = surface.New(s.Vertices, s.Triangles)
+	words(&c.codec, &s.TriangleMaterials)
+	c.fail(s.ValidateMaterials(len(triangles)))
+	switch kind := f.Kind; {
+	case !c.check(len(triangles) > 0 && (s.Grid != nil) == (kind == HeightField), "a mesh has no triangles"):
+	case c.baked:
+		if c.index(s, vertices, triangles); c.reading {
+			f.Surface = s
+		}
+	case c.reading:
+		s.Index = surface.New(vertices, triangles)
 		*f = *NewMesh(s)
+		f.Kind = kind
 	}
+}
+
+func (c *formCodec) grid(grid *Grid) {
+	columns := int32(grid.Columns)
+	c.int(&columns)
+	c.floats(&grid.Width, &grid.Depth)
+	each(&c.codec, &grid.Heights, 8, c.float)
+	if c.check(columns > 0, "a height field has no columns") && c.reading {
+		grid.Columns, grid.Rows = int(columns), len(grid.Heights)/int(columns)
+	}
+	c.fail(grid.Validate())
 }
 
 func (c *formCodec) triangles(vertices *[]geom.Vec3, triangles *[][3]int32) {

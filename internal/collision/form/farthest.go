@@ -36,6 +36,9 @@ func (t *directionTable) exists() bool { return t.perFace > 0 }
 func (p *Polytope) Farthest(dir geom.Vec3) int32 {
 	table, vertices := &p.table, p.Vertices
 	if !table.exists() {
+		if in := &p.instance; in.of != nil {
+			return in.of.Polytope.Farthest(dir.Mul(in.scale))
+		}
 		best, height := 0, vertices[0].Dot(dir)
 		for i := 1; i < len(vertices); i++ {
 			h := vertices[i].Dot(dir)
@@ -133,10 +136,15 @@ func (p *Polytope) bridgeClusters() {
 	}
 }
 
+// emptyTable returns the table for a number of vertices, without its cells, and how many go along an edge.
+func emptyTable(vertices int) (t directionTable, side int) {
+	side = min(int(math.Sqrt(3*float64(vertices)))+1, 96)
+	return directionTable{perFace: side * (side + 1) / 2, scale: float64(side) - 1e-6}, side
+}
+
 func (p *Polytope) buildTable() {
-	side := min(int(math.Sqrt(3*float64(len(p.Vertices))))+1, 96)
-	scale, perFace := float64(side)-1e-6, side*(side+1)/2
-	cells := make([]directionCell, 0, 8*perFace)
+	table, side := emptyTable(len(p.Vertices))
+	scale, cells := table.scale, make([]directionCell, 0, 8*table.perFace)
 	for face := range 8 {
 		signs := geom.Vec3{X: float64(1 - face&1*2), Y: float64(1 - face&2), Z: float64(1 - face&4/2)}
 		across, up := geom.Vec3{X: 1, Z: -1}.Mul(signs), geom.Vec3{Y: 1, Z: -1}.Mul(signs)
@@ -152,7 +160,8 @@ func (p *Polytope) buildTable() {
 			}
 		}
 	}
-	p.table = directionTable{cells: cells, perFace: perFace, scale: scale}
+	p.table = table
+	p.table.cells = cells
 	if len(p.Vertices) <= math.MaxInt8+1 {
 		p.table.cells, p.table.smallCells = nil, make([]smallCell, len(cells))
 		for i, cell := range cells {

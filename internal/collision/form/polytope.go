@@ -24,6 +24,8 @@ type Polytope struct {
 	uphill lists
 	spokes []Spoke
 	table  directionTable
+
+	instance instance
 }
 
 // Topology is a closed set of faces.

@@ -1,5 +1,7 @@
 package form
 
+import "github.com/scree3d/scree/geom"
+
 // Spoke is an edge as seen from one end, with all that a contact needs to know
 // of it in one place.
 type Spoke struct {
@@ -8,6 +10,11 @@ type Spoke struct {
 	Far             int32
 	// Faces are the contact faces on either side, which may be one and the same.
 	Faces [2]int32
+}
+
+func (s *Spoke) aim(along geom.Vec3) {
+	unit := along.Unit()
+	s.X, s.Y, s.Z, s.Length = float32(unit.X), float32(unit.Y), float32(unit.Z), float32(along.Dot(unit))
 }
 
 // Spokes returns the edges of Exact that meet at a vertex. It is not for
@@ -21,9 +28,8 @@ func (p *Polytope) findSpokes(merged []int32) {
 	p.spokes = make([]Spoke, 2*len(p.Exact.Edges))
 	filled := make([]int32, len(p.Vertices))
 	for _, edge := range p.Exact.Edges {
-		along := p.Vertices[edge.From].Sub(p.Vertices[edge.To])
-		unit := along.Unit()
-		spoke := Spoke{float32(unit.X), float32(unit.Y), float32(unit.Z), float32(along.Dot(unit)), edge.To, [2]int32{merged[edge.Left], merged[edge.Right]}}
+		spoke := Spoke{Far: edge.To, Faces: [2]int32{merged[edge.Left], merged[edge.Right]}}
+		spoke.aim(p.Vertices[edge.From].Sub(p.Vertices[edge.To]))
 		p.Spokes(edge.From)[filled[edge.From]] = spoke
 		spoke.X, spoke.Y, spoke.Z, spoke.Far = -spoke.X, -spoke.Y, -spoke.Z, edge.From
 		p.Spokes(edge.To)[filled[edge.To]] = spoke

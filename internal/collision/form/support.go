@@ -108,7 +108,7 @@ func (f *Form) Outermost(dir geom.Vec3) geom.Vec3 {
 	}
 	for _, triangle := range f.Surface.Triangles {
 		for _, corner := range triangle {
-			try(f.Surface.Vertices[corner])
+			try(f.Surface.Vertex(corner))
 		}
 	}
 	return best

@@ -2,6 +2,7 @@ package form
 
 import (
 	"math"
+	"sync"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/disjoint"
@@ -12,12 +13,9 @@ import (
 // Edge k of a triangle runs from corner k to the next.
 type Surface struct {
 	*surface.Index
-	// Neighbors gives the triangle across each edge, joined by position, or -1
-	// where there is not exactly one.
-	Neighbors [][3]int32
 	// Ridges has bit k set where edge k sticks out as seen from the front, and
 	// bit 3+k where it does from behind. A flat edge has neither, and one with
-	// no neighbour has both.
+	// other than one neighbour, joined by position, has both.
 	Ridges []uint8
 	// Closed says that every edge is run equally often both ways, so that the
 	// surface has an inside.
@@ -30,6 +28,10 @@ type Surface struct {
 	Materials         []Material
 	// Grid is what a height field was made from.
 	Grid *Grid
+
+	instance   instance
+	mirrorOnce sync.Once
+	mirrored   []uint8
 }
 
 // Grid is a height field centred in XZ. Column i and row k are vertex
@@ -53,11 +55,9 @@ func (s *Surface) Material(triangle int32) *Material {
 // materials are set, and fills in the rest. It needs a triangle or more.
 func NewMesh(s *Surface) *Form {
 	f := &Form{Kind: Mesh, Surface: s}
-	bounds := s.Tree.Bounds()
 	s.link()
 	s.PrepareRays()
-	f.setBox(bounds)
-	f.Middle = bounds.Center()
+	f.measureSurface()
 	var m moments
 	if s.Closed {
 		for i := range int32(len(s.Triangles)) {
@@ -72,50 +72,59 @@ func NewMesh(s *Surface) *Form {
 		m = moments{}
 	}
 	f.Mass = m.properties(f.Middle)
-	f.OuterRadius = f.Mass.Center.Dist(f.Middle) + float64(0.5*bounds.Size().Len())
+	f.measureSurface()
 	return f
+}
+
+// measureSurface finds the box, and the ball about the centre of mass.
+func (f *Form) measureSurface() {
+	f.setBox(f.Surface.Tree.Bounds())
+	f.Middle = f.Box.Center()
+	f.OuterRadius = f.Mass.Center.Dist(f.Middle) + float64(0.5*f.Box.Size().Len())
 }
 
 // NewHeightField is NewMesh for a surface of which Grid is set instead.
 func NewHeightField(s *Surface) *Form {
-	grid := s.Grid
-	columns := int32(grid.Columns)
-	vertices := make([]geom.Vec3, len(grid.Heights))
-	triangles := make([][3]int32, 0, 2*(grid.Columns-1)*(grid.Rows-1))
-	for at, height := range grid.Heights {
-		i, k := at%grid.Columns, at/grid.Columns
-		vertices[at] = geom.Vec3{
-			X: float64(grid.Width * (float64(i)/float64(grid.Columns-1) - 0.5)), Y: height,
-			Z: float64(grid.Depth * (float64(k)/float64(grid.Rows-1) - 0.5)),
-		}
-		if v := int32(at); i+1 < grid.Columns && k+1 < grid.Rows {
-			triangles = append(triangles, [3]int32{v, v + columns, v + columns + 1}, [3]int32{v, v + columns + 1, v + 1})
-		}
-	}
-	s.Index = surface.New(vertices, triangles)
+	s.Index = surface.New(s.Grid.triangulate())
 	f := NewMesh(s)
 	f.Kind = HeightField
 	return f
 }
 
+func (g *Grid) triangulate() ([]geom.Vec3, [][3]int32) {
+	columns := int32(g.Columns)
+	vertices := make([]geom.Vec3, len(g.Heights))
+	triangles := make([][3]int32, 0, 2*(g.Columns-1)*(g.Rows-1))
+	for at, height := range g.Heights {
+		i, k := at%g.Columns, at/g.Columns
+		vertices[at] = geom.Vec3{
+			X: float64(g.Width * (float64(i)/float64(g.Columns-1) - 0.5)), Y: height,
+			Z: float64(g.Depth * (float64(k)/float64(g.Rows-1) - 0.5)),
+		}
+		if v := int32(at); i+1 < g.Columns && k+1 < g.Rows {
+			triangles = append(triangles, [3]int32{v, v + columns, v + columns + 1}, [3]int32{v, v + columns + 1, v + 1})
+		}
+	}
+	return vertices, triangles
+}
+
 // flatSine is the bend under which an edge counts as flat.
 const flatSine = 1e-4
 
-// link finds Neighbors, Ridges, Closed and Seeds.
+// link finds Ridges, Closed and Seeds.
 func (s *Surface) link() {
 	count := len(s.Triangles)
-	s.Neighbors, s.Ridges, s.Closed = make([][3]int32, count), make([]uint8, count), true
+	s.Ridges, s.Closed, s.Seeds = make([]uint8, count), true, nil
 	piece := disjoint.New(count)
 	for i := range piece {
-		s.Neighbors[i], s.Ridges[i] = [3]int32{-1, -1, -1}, 0b111111
+		s.Ridges[i] = 0b111111
 	}
-	surface.EachEdge(s.Vertices, s.Triangles, func(sides []surface.Side) {
+	surface.EachEdge(s.Vertices(), s.Triangles, func(sides []surface.Side) {
 		forwards := 0
 		for i, side := range sides {
 			forwards += bit(s.corner(side, 0) == s.corner(sides[0], 0))
 			piece.Unite(side.Triangle(), sides[0].Triangle())
 			if len(sides) == 2 {
-				s.Neighbors[side.Triangle()][side.Corner()] = sides[1-i].Triangle()
 				s.Ridges[side.Triangle()] &^= (0b1001 &^ s.ridges(side, sides[1-i])) << side.Corner()
 			}
 		}
@@ -129,7 +138,7 @@ func (s *Surface) link() {
 }
 
 func (s *Surface) corner(side surface.Side, step int) geom.Vec3 {
-	return s.Vertices[s.Triangles[side.Triangle()][(side.Corner()+step)%3]]
+	return s.Vertex(s.Triangles[side.Triangle()][(side.Corner()+step)%3])
 }
 
 // ridges returns the bits of Ridges for a side, as if it were edge 0.

@@ -31,7 +31,7 @@ const (
 func (f *Form) Tessellate(tolerance float64) (*mesh.Mesh, error) {
 	switch {
 	case f.Surface != nil:
-		return &mesh.Mesh{Vertices: slices.Clone(f.Surface.Vertices), Triangles: slices.Clone(f.Surface.Triangles)}, nil
+		return &mesh.Mesh{Vertices: slices.Clone(f.Surface.Vertices()), Triangles: slices.Clone(f.Surface.Triangles)}, nil
 	case f.Kind == Compound:
 		return f.Parts.join(func(child *Form) (*mesh.Mesh, error) { return child.Tessellate(tolerance) })
 	case f.Polytope != nil && f.Radius == 0:

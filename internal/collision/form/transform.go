@@ -48,6 +48,11 @@ func (f *Form) image(a geom.Affine) (*Form, error) {
 	aligned := a.Offset == geom.Vec3{} && a.Linear == geom.DiagonalMat3(scales)
 	half, radius := f.HalfExtents.Mul(scales.Abs()), float64(f.Radius*most)
 
+	if aligned && (f.Surface != nil || f.Kind == Hull && (f.Radius == 0 || similar)) {
+		if in := f.scaledFurther(scales); in.possible() {
+			return in.form(radius)
+		}
+	}
 	switch {
 	case f.Kind == Compound:
 		return f.mappedCompound(a, similar && a.Linear.Det() > 0, most)
@@ -97,8 +102,8 @@ func (p *Polytope) mapped(a geom.Affine, radius float64) (*Form, error) {
 }
 
 func (s *Surface) mapped(a geom.Affine) *Form {
-	vertices, triangles := make([]geom.Vec3, len(s.Vertices)), s.Triangles
-	for i, vertex := range s.Vertices {
+	vertices, triangles := slices.Clone(s.Vertices()), s.Triangles
+	for i, vertex := range vertices {
 		vertices[i] = a.Apply(vertex)
 	}
 	if a.Linear.Det() < 0 {
@@ -114,6 +119,11 @@ func (s *Surface) mapped(a geom.Affine) *Form {
 // and one scale. Otherwise the children take the whole linear part.
 func (f *Form) mappedCompound(a geom.Affine, similar bool, scale float64) (*Form, error) {
 	children := make([]Child, len(f.Parts.Children))
+	type scaling struct {
+		form   *Form
+		linear geom.Mat3
+	}
+	images := map[scaling]*Form{} // children that were one form stay so
 	for i, old := range f.Parts.Children {
 		child, linear := *old, a.Linear.Mul(old.Frame.Rotation)
 		child.Pose = geom.Pose{Position: a.Apply(old.Pose.Position)}
@@ -121,9 +131,12 @@ func (f *Form) mappedCompound(a geom.Affine, similar bool, scale float64) (*Form
 			child.Pose.Rotation = geom.QuatFromMat3(linear.Scale(1 / scale)).Unit()
 			linear = geom.IdentityMat3().Scale(scale)
 		}
-		if linear != geom.IdentityMat3() {
+		if key := (scaling{old.Form, linear}); linear != geom.IdentityMat3() {
 			var err error
-			if child.Form, err = old.Form.Mapped(geom.Affine{Linear: linear}); err != nil {
+			if child.Form = images[key]; child.Form == nil {
+				child.Form, err = old.Form.Mapped(geom.Affine{Linear: linear})
+			}
+			if images[key] = child.Form; err != nil {
 				return nil, err
 			}
 		}

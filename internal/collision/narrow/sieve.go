@@ -38,13 +38,12 @@ func (sv *sieve) keepNear(triangles []int32, a *form.Form, s *form.Surface, bInA
 	origin := bInA.ApplyInverse(middle)
 	count := (len(triangles) + kernel.Lanes - 1) / kernel.Lanes
 	sv.batches = slices.Grow(sv.batches[:0], count)[:count]
-	vertices := s.Vertices
 	for i, triangle := range triangles {
 		batch, lane := &sv.batches[uint(i)/kernel.Lanes], int(uint(i)%kernel.Lanes)
 		corners := &s.Triangles[triangle]
-		batch.corners[0].Set(lane, single(vertices[corners[0]].Sub(origin).Scale(scale)))
-		batch.corners[1].Set(lane, single(vertices[corners[1]].Sub(origin).Scale(scale)))
-		batch.corners[2].Set(lane, single(vertices[corners[2]].Sub(origin).Scale(scale)))
+		batch.corners[0].Set(lane, single(s.Vertex(corners[0]).Sub(origin).Scale(scale)))
+		batch.corners[1].Set(lane, single(s.Vertex(corners[1]).Sub(origin).Scale(scale)))
+		batch.corners[2].Set(lane, single(s.Vertex(corners[2]).Sub(origin).Scale(scale)))
 	}
 
 	var settings sieveSettings

@@ -102,12 +102,12 @@ func TestRidgesAndRimsHoldFromBothSides(t *testing.T) {
 
 func TestABoxAgainstAStepIsNotThrownOntoIt(t *testing.T) {
 	step := terrain(8, 0.5, level)
-	for i, v := range step.Surface.Vertices { // fold half of the sheet down into a riser
+	for i, v := range step.Surface.Vertices() { // fold half of the sheet down into a riser
 		if v.X < 0 {
-			step.Surface.Vertices[i] = vec(0, v.X, v.Z)
+			step.Surface.Vertices()[i] = vec(0, v.X, v.Z)
 		}
 	}
-	step = meshOf(step.Surface.Vertices, step.Surface.Triangles)
+	step = meshOf(step.Surface.Vertices(), step.Surface.Triangles)
 	cube, rng := form.NewBox(vec(0.5, 0.5, 0.5), 0), rand.New(rand.NewPCG(6, 6))
 	for range 300 {
 		frame := frameAt(vec(0, between(rng, 0.1, 0.45), between(rng, -1, 1)), geom.QuatFromRotationVector(randomVec(rng, -0.02, 0.02)))

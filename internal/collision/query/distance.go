@@ -171,13 +171,13 @@ func (s *nearestSearch) betweenMeshes(a, b *form.Surface, bInA *form.Frame) {
 	}
 	// The surfaces do not meet, so each connected piece is wholly in or out.
 	for _, seed := range b.Seeds {
-		if r, inside := wayOut(a, bInA.Apply(b.Vertices[b.Triangles[seed][0]])); inside {
+		if r, inside := wayOut(a, bInA.Apply(b.Vertex(b.Triangles[seed][0]))); inside {
 			r.PartB = seed
 			s.offer(&r)
 		}
 	}
 	for _, seed := range a.Seeds {
-		if r, inside := wayOut(b, bInA.ApplyInverse(a.Vertices[a.Triangles[seed][0]])); inside {
+		if r, inside := wayOut(b, bInA.ApplyInverse(a.Vertex(a.Triangles[seed][0]))); inside {
 			r.PartB = seed
 			r.swap()
 			r.move(bInA)

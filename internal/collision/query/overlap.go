@@ -58,7 +58,7 @@ func meshesOverlap(a, b *form.Surface, bInA *form.Frame) (overlap bool) {
 
 func holdsAPiece(a, b *form.Surface, bInA *form.Frame) bool {
 	for _, seed := range b.Seeds {
-		if encloses(a, bInA.Apply(b.Vertices[b.Triangles[seed][0]])) {
+		if encloses(a, bInA.Apply(b.Vertex(b.Triangles[seed][0]))) {
 			return true
 		}
 	}

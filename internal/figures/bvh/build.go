@@ -48,6 +48,25 @@ func BuildTriangles(vertices []geom.Vec3, triangles [][3]int32) *Tree {
 	if len(triangles) == 0 {
 		return &Tree{}
 	}
+	t, points := overVertices(vertices, triangles)
+	b := builder{entries: make([]entry, len(triangles))}
+	for i := range triangles {
+		b.entries[i].item = int32(i)
+		b.entries[i].enclose3(points, &triangles[i])
+	}
+	return b.finish(t)
+}
+
+// enclose3 makes c the box round a triangle.
+func (c *cells) enclose3(points []cells, corners *[3]int32) {
+	p, q, r := &points[corners[0]], &points[corners[1]], &points[corners[2]]
+	c.low[0], c.high[0] = min(p.low[0], q.low[0], r.low[0]), max(p.high[0], q.high[0], r.high[0])
+	c.low[1], c.high[1] = min(p.low[1], q.low[1], r.low[1]), max(p.high[1], q.high[1], r.high[1])
+	c.low[2], c.high[2] = min(p.low[2], q.low[2], r.low[2]), max(p.high[2], q.high[2], r.high[2])
+}
+
+// overVertices returns a tree with no nodes whose grid fits the triangles, and where on it their vertices are.
+func overVertices(vertices []geom.Vec3, triangles [][3]int32) (*Tree, []cells) {
 	used := make([]bool, len(vertices))
 	for _, corners := range triangles {
 		used[corners[0]], used[corners[1]], used[corners[2]] = true, true, true
@@ -67,14 +86,7 @@ func BuildTriangles(vertices []geom.Vec3, triangles [][3]int32) *Tree {
 			points[i] = t.enclose(&geom.Box{Min: v, Max: v})
 		}
 	}
-	b := builder{entries: make([]entry, len(triangles))}
-	for i, corners := range triangles {
-		e := &b.entries[i]
-		e.cells, e.item = points[corners[0]], int32(i)
-		e.grow(&points[corners[1]])
-		e.grow(&points[corners[2]])
-	}
-	return b.finish(t)
+	return t, points
 }
 
 // finish gives t the nodes over the builder's entries.

@@ -20,6 +20,9 @@ func (t *Tree) Sweep(center, halfExtents, direction geom.Vec3, limit float64, vi
 	if len(t.nodes) == 0 || !(limit >= 0) {
 		return
 	}
+	if t.scaled {
+		center, halfExtents, direction = t.Unscale(center), t.Unscale(halfExtents).Abs(), t.Unscale(direction)
+	}
 	var w walk
 	start, rate, ok := w.aim(t, center, halfExtents, direction)
 	for ok {

@@ -13,7 +13,10 @@ func (t *Tree) Nearest(box geom.Box, reach float64, visit func(item int32) float
 	if len(t.nodes) == 0 || !(reach >= 0) || !box.Min.IsFinite() || !box.Max.IsFinite() {
 		return
 	}
-	low, high := t.toGrid(box.Min), t.toGrid(box.Max)
+	if t.scaled {
+		box = t.unscaleBox(box)
+	}
+	low, high, weight := t.toGrid(box.Min), t.toGrid(box.Max), t.scale.Mul(t.scale).Scale(0.25)
 	type pending struct {
 		squared float64
 		ref     Ref
@@ -41,7 +44,7 @@ func (t *Tree) Nearest(box geom.Box, reach float64, visit func(item int32) float
 			x := twiceGap(float64(n.planes[0][slot])-high.X, low.X-float64(n.planes[3][slot]))
 			y := twiceGap(float64(n.planes[1][slot])-high.Y, low.Y-float64(n.planes[4][slot]))
 			z := twiceGap(float64(n.planes[2][slot])-high.Z, low.Z-float64(n.planes[5][slot]))
-			squared := float64(0.25 * (float64(x*x) + float64(y*y) + float64(z*z)))
+			squared := float64(x*x*weight.X) + float64(y*y*weight.Y) + float64(z*z*weight.Z)
 			if !(squared <= limit) {
 				continue
 			}

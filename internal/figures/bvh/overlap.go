@@ -11,6 +11,9 @@ func (t *Tree) AppendOverlaps(dst []int32, box geom.Box) []int32 {
 	if len(t.nodes) == 0 {
 		return dst
 	}
+	if t.scaled {
+		box = t.unscaleBox(box)
+	}
 	// Stored planes are exact in float32 and rounding is monotonic, so rounding
 	// the query cannot carry it past one.
 	low, high := t.toGrid(box.Min), t.toGrid(box.Max)

@@ -21,11 +21,12 @@ func (t *Tree) SiftedPairs(other *Tree, rotation *geom.Mat3, position geom.Vec3,
 		return
 	}
 	s := pairSearch{trees: [2]*Tree{t, other}, reach: reach}
-	offset := rotation.MulVec(other.origin).Add(position).Sub(t.origin)
+	origin, otherOrigin := t.origin.Mul(t.scale), other.origin.Mul(other.scale)
+	offset := rotation.MulVec(otherOrigin).Add(position).Sub(origin)
 	inverse := rotation.Transpose()
 	s.into[0] = newPlacement(rotation, offset)
 	s.into[1] = newPlacement(&inverse, inverse.MulVec(offset).Neg())
-	s.slack = t.cell + other.cell + float64(0x1p-48*(largest(position)+largest(t.origin)+largest(other.origin)))
+	s.slack = float64(t.cell*largest(t.scale)) + float64(other.cell*largest(other.scale)) + float64(0x1p-48*(largest(position)+largest(origin)+largest(otherOrigin)))
 	s.descend(&[2]volume{t.rootVolume(), other.rootVolume()}, keep, visit)
 }
 
@@ -36,14 +37,14 @@ type volume struct {
 }
 
 func (t *Tree) rootVolume() volume {
-	return volume{half: t.bounds.Max.Sub(t.origin)}
+	return volume{half: t.bounds.Max.Sub(t.origin.Mul(t.scale))}
 }
 
 func (t *Tree) slotVolume(n *node, slot int) volume {
 	low := geom.Vec3{X: float64(n.planes[0][slot]), Y: float64(n.planes[1][slot]), Z: float64(n.planes[2][slot])}
 	high := geom.Vec3{X: float64(n.planes[3][slot]), Y: float64(n.planes[4][slot]), Z: float64(n.planes[5][slot])}
-	scale := 0.5 * t.cell
-	return volume{center: high.Add(low).Scale(scale), half: high.Sub(low).Scale(scale), ref: n.children[slot]}
+	scale := t.scale.Scale(0.5 * t.cell)
+	return volume{center: high.Add(low).Mul(scale), half: high.Sub(low).Mul(scale).Abs(), ref: n.children[slot]}
 }
 
 // placement carries volumes from one tree's frame to the other's.

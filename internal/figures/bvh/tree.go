@@ -40,6 +40,9 @@ type Tree struct {
 	origin  geom.Vec3
 	cell    float64 // a power of two
 	perCell float64 // 1/cell
+	// scale takes the space of the grid to that of the queries. It is one unless scaled is set.
+	scale  geom.Vec3
+	scaled bool
 }
 
 // Bounds returns the exact union of the boxes, or a zero box if there are none.
@@ -86,7 +89,7 @@ func (t *Tree) fitGrid() {
 	radius = max(radius, 0x1p-26*largest(t.origin), 0x1p-400)
 	_, exponent := math.Frexp(radius * (1 + 0x1p-16))
 	t.cell = math.Ldexp(1.0/gridRadius, exponent)
-	t.perCell = 1 / t.cell
+	t.perCell, t.scale = 1/t.cell, unscaled
 }
 
 // largest returns the greatest magnitude among the components of v, or NaN if

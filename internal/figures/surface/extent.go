@@ -22,6 +22,9 @@ type Extents struct {
 
 // Extents builds its table on first use.
 func (s *Index) Extents() Extents {
+	if s.original != nil {
+		return Extents{s, s.original.Extents().slabs}
+	}
 	s.slabsOnce.Do(func() {
 		s.slabs = make([]slab, s.Tree.Nodes())
 		if len(s.slabs) > 0 {
@@ -36,7 +39,7 @@ func (e Extents) Along(ref bvh.Ref, dir geom.Vec3) float64 {
 	if triangle, ok := ref.Item(); ok {
 		return e.index.Height(triangle, dir)
 	}
-	box := &e.slabs[ref]
+	box, dir := &e.slabs[ref], dir.Mul(e.index.scale)
 	return box.center.Dot(dir) + math.Abs(box.axes.X.Dot(dir)) + math.Abs(box.axes.Y.Dot(dir)) + math.Abs(box.axes.Z.Dot(dir))
 }
 

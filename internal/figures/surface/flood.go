@@ -71,7 +71,7 @@ func (f *floodTable) build(s *Index) {
 		return
 	}
 	f.single = true
-	for _, v := range s.Vertices {
+	for _, v := range s.vertices {
 		f.single = f.single && float64(float32(v.X)) == v.X && float64(float32(v.Y)) == v.Y && float64(float32(v.Z)) == v.Z
 	}
 	rowWords := doubleRow
@@ -166,7 +166,7 @@ func setBoxes(node *[nodeWords]uint32, planes *[6][bvh.Width]float32, used int, 
 func (f *floodTable) setRow(row []uint32, s *Index, triangle int32) {
 	row[0] = uint32(triangle)
 	for corner, vertex := range s.Triangles[triangle] {
-		v := &s.Vertices[vertex]
+		v := &s.vertices[vertex]
 		if f.single {
 			row[1+corner], row[4+corner], row[7+corner] = math.Float32bits(float32(v.X)), math.Float32bits(float32(v.Y)), math.Float32bits(float32(v.Z))
 			continue

@@ -84,6 +84,12 @@ func (s *Index) Raycast(origin, direction geom.Vec3, limit float64) (hit Hit, fo
 
 // RaycastInto is [Index.Raycast] without the copying. A miss leaves anything in hit.
 func (s *Index) RaycastInto(hit *Hit, origin, direction geom.Vec3, limit float64) (found bool) {
+	if s.original != nil {
+		return s.raycastScaled(hit, origin, direction, limit)
+	}
+	if s.tableOnce != nil {
+		s.tableOnce.Do(func() { s.PrepareRays() })
+	}
 	if s.table.words != nil && limit >= 0 {
 		if outcome := flood(hit, &s.table, origin, direction, limit); outcome != floodGaveUp {
 			return outcome == floodHit

@@ -31,6 +31,9 @@ func (s *Index) WindingNumber(p geom.Vec3) float64 {
 	if s.Tree.Nodes() == 0 || !p.IsFinite() {
 		return 0
 	}
+	if s.original != nil { // exact for a closed surface, which is all that scaled ones are asked about
+		return s.original.WindingNumber(s.Tree.Unscale(p))
+	}
 	s.clustersOnce.Do(s.buildClusters)
 	const sphere = 4 * math.Pi
 	w := float64(s.angleBelow(0, p, roughOpening) / sphere)

@@ -92,9 +92,9 @@ func highestPoint(f *form.Form, part int32, direction geom.Vec3) (geom.Vec3, boo
 		return geom.Vec3{}, false
 	}
 	corners := f.Surface.Triangles[part]
-	top := f.Surface.Vertices[corners[0]]
+	top := f.Surface.Vertex(corners[0])
 	for _, corner := range corners[1:] {
-		if v := f.Surface.Vertices[corner]; v.Dot(direction) > top.Dot(direction) {
+		if v := f.Surface.Vertex(corner); v.Dot(direction) > top.Dot(direction) {
 			top = v
 		}
 	}
