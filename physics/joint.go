@@ -102,6 +102,9 @@ type JointOptions struct {
 	Stiffness, Damping float64
 	// Armature is the inertia of a Hinge's rotor, or the mass of a Slider's, as the joint feels it through its gears.
 	Armature float64
+	// BearingDamping and BearingFriction resist the motion of a Hinge or a Slider, whatever its motor does and beyond
+	// that motor's MaxForce. The first is a force or torque for each unit of speed, and the second a constant one.
+	BearingDamping, BearingFriction float64
 	// Frame gives the axes of a SixAxis, and Moves and Turns what it allows along and about X, Y and Z.
 	// FrameB, if not nil, is where the second body holds its own anchor and axes, which then start off zero.
 	Frame        geom.Quat
@@ -142,6 +145,7 @@ func (w *World) Join(kind JointKind, a, b Body, options *JointOptions) (Joint, e
 	freedom, _ := (&Freedom{Limits: o.Limits, Motor: o.Motor, Friction: o.Friction}).filled()
 	return w.join(a, b, o.ID, o.Local, o.Name, frames, joint.Settings{
 		Kind: uint8(kind), Freedom: freedom, Swing: o.Swing, Stiffness: o.Stiffness, Damping: o.Damping, Armature: o.Armature,
+		BearingDamping: o.BearingDamping, BearingFriction: o.BearingFriction,
 		BreakForce: o.BreakForce, BreakTorque: o.BreakTorque, Collide: o.Collide, UserData: o.UserData, Mechanism: mechanism,
 	})
 }
@@ -306,6 +310,7 @@ func (j Joint) Options() JointOptions {
 	o.Anchor, o.AnchorB = j.Anchors()
 	main := freedomOf(&own.Freedom)
 	o.Limits, o.Motor, o.Armature = main.Limits, main.Motor, own.Armature
+	o.BearingDamping, o.BearingFriction = own.BearingDamping, own.BearingFriction
 	switch m := own.Mechanism; JointKind(own.Kind) {
 	case SixAxis:
 		o.Frame, o.FrameB = j.frame(0).Rotation, new(j.frame(1))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/fmath"
@@ -40,6 +41,10 @@ type Model struct {
 	problems    []Problem
 	// solidAbove has, for each body of the tree, the nearest above it that has a collision shape, or else the root.
 	solidAbove []int
+	welds      []weld
+
+	building sync.Mutex
+	builds   map[build][]part
 }
 
 func init() { multibody.Of = func(model any) *multibody.Tree { return model.(*Model).tree } }

@@ -33,7 +33,7 @@ func ReadModel(path string, options *ModelOptions) (*Model, error) {
 		return nil, err
 	}
 	f.mujoco = compilerOf(d, f)
-	r := modelReader{document: d, Model: &Model{name: d.Root.Value("name"), linkPlaces: map[string]int{}, geometry: &geometry{document: d, finder: f}}}
+	r := modelReader{document: d, Model: &Model{name: d.Root.Value("name"), linkPlaces: map[string]int{}, builds: map[build][]part{}, geometry: &geometry{document: d, finder: f}}}
 	if err := r.read(o.Floating); err != nil {
 		return nil, err
 	}
@@ -41,6 +41,7 @@ func ReadModel(path string, options *ModelOptions) (*Model, error) {
 		return nil, err
 	}
 	r.findNeighbours()
+	r.findWelds()
 	r.reviewMasses()
 	if o.SRDF != "" {
 		if d, err = f.readRobot("an SRDF", o.SRDF); err == nil {

@@ -31,6 +31,8 @@ type Joint struct {
 	Motor    *Motor      `may:"ball hinge slider swingTwist distance pulley"`
 	Armature float64     `may:"hinge slider"`
 
+	BearingDamping, BearingFriction float64 `may:"hinge slider"`
+
 	// Frame gives a sixAxis joint's axes. Each is free unless its field says otherwise.
 	Frame               geom.Quat `may:"sixAxis"`
 	FrameB              *Frame    `may:"sixAxis"`
@@ -177,6 +179,7 @@ func (d *Joint) options() *physics.JointOptions {
 		Name: d.Name, Anchor: d.Anchor, AnchorB: d.AnchorB, Axis: d.Axis, Swing: d.Swing,
 		Limits: rangeOf(cmp.Or(d.Limits, d.Twist)), Motor: d.Motor.options(),
 		Friction: d.Friction, Stiffness: d.Stiffness, Damping: d.Damping, Armature: d.Armature,
+		BearingDamping: d.BearingDamping, BearingFriction: d.BearingFriction,
 		Frame: d.Frame, Wheels: d.Wheels, Ratio: d.Ratio,
 		Moves:      [3]physics.Freedom{d.MoveX.options(), d.MoveY.options(), d.MoveZ.options()},
 		Turns:      [3]physics.Freedom{d.TurnX.options(), d.TurnY.options(), d.TurnZ.options()},

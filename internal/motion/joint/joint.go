@@ -64,6 +64,9 @@ type Settings struct {
 	BreakTorque float64 `wire:"BreakTorque"`
 	Collide     bool    `wire:"Collide"`
 	UserData    uint64  `wire:"UserData"`
+	// BearingDamping and BearingFriction resist a Hinge or a Slider, with or without a motor.
+	BearingDamping  float64 `wire:"BearingDamping"`
+	BearingFriction float64 `wire:"BearingFriction"`
 	// Mechanism is nil unless the kind is SixAxis, Pulley or Coupling. Snapshots share it, so a change makes a new one.
 	Mechanism *Mechanism `wire:"-"`
 }
@@ -123,6 +126,8 @@ func HasAxis(kind uint8) bool {
 
 func (s *Settings) sprung() bool { return s.Stiffness > 0 || s.Damping > 0 }
 
+func (s *Settings) hasBearing() bool { return s.BearingDamping != 0 || s.BearingFriction != 0 }
+
 func (f *Freedom) driven() bool { return f.Motor.On || f.Friction > 0 }
 
 func checkForce(name string, value float64) error {
@@ -151,12 +156,15 @@ func (s *Settings) Check() error {
 		return errors.New("the motor of a ball or swing-twist joint takes a rotation and an angular velocity, not a speed or target")
 	case s.Armature != 0 && s.Kind != Hinge && s.Kind != Slider:
 		return errors.New("only a hinge or a slider has an armature")
+	case s.hasBearing() && s.Kind != Hinge && s.Kind != Slider:
+		return errors.New("only a hinge or a slider has a bearing")
 	}
 	return cmp.Or(
 		s.check(), s.Mechanism.check(s.Kind), limits.CheckNumber("swing", s.Swing, 0, math.Pi+1e-6),
 		checkForce("stiffness", s.Stiffness), checkForce("damping", s.Damping), checkForce("the greatest force", s.MaxForce),
 		checkForce("the breaking force", s.BreakForce), checkForce("the breaking torque", s.BreakTorque),
 		limits.CheckNumber("armature", s.Armature, 0, limits.MaxMass),
+		checkForce("bearing damping", s.BearingDamping), checkForce("bearing friction", s.BearingFriction),
 	)
 }
 

@@ -56,9 +56,11 @@ func (j *Joint) Measure(m *Measurement, a, b *body.Body, angle float64) {
 		m.addTwist(&f)
 		m.addOffset(gap)
 		m.addSwing(&f)
+		j.measureBearing(m)
 	case Slider:
 		m.addOffsetAlong(gap, &f.axes)
 		m.addTurn(&f.axes, f.between(geom.Quat{W: 1}))
+		j.measureBearing(m)
 	case Fixed:
 		m.addOffset(gap)
 		m.addTurn(&f.axes, f.between(geom.Quat{W: 1}))
@@ -74,6 +76,13 @@ func (j *Joint) Measure(m *Measurement, a, b *body.Body, angle float64) {
 		m.addSwing(&f)
 	default:
 		j.measureSocket(m, &f, gap)
+	}
+}
+
+// measureBearing repeats the position for each of the rules that a bearing may add.
+func (j *Joint) measureBearing(m *Measurement) {
+	if j.hasBearing() {
+		m.Coordinates[m.count], m.Coordinates[m.count+1] = m.Coordinates[0], m.Coordinates[0]
 	}
 }
 

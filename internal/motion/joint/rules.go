@@ -79,11 +79,11 @@ func (j *Joint) AppendRules(dst []Rule, b *body.Body) []Rule {
 	case Hinge:
 		twist := j.rule(turning)
 		twist.Armature = j.Armature
-		return append(dst, twist, Rule{}, Rule{}, Rule{}, aligned, aligned)
+		return j.appendBearing(append(dst, twist, Rule{}, Rule{}, Rule{}, aligned, aligned), turning)
 	case Slider:
 		offset := j.rule(free)
 		offset.Armature = j.Armature
-		return append(dst, offset, Rule{}, Rule{}, aligned, aligned, aligned)
+		return j.appendBearing(append(dst, offset, Rule{}, Rule{}, aligned, aligned, aligned), free)
 	case Fixed:
 		return append(dst, Rule{}, Rule{}, Rule{}, aligned, aligned, aligned)
 	case Ball:
@@ -110,6 +110,19 @@ func (j *Joint) AppendRules(dst []Rule, b *body.Body) []Rule {
 		return append(dst, axes[3+twist].rule(turning), axes[3+(twist+1)%3].rule(turning), axes[3+(twist+2)%3].rule(turning))
 	}
 	return append(dst, Rule{Low: j.Rest, High: j.Rest})
+}
+
+// appendBearing gives a bearing's damping and its friction a coordinate each, since the first is the motor's.
+func (j *Joint) appendBearing(dst []Rule, r Rule) []Rule {
+	if j.BearingDamping > 0 {
+		r.Drive = Drive{Width: 1, Damping: j.BearingDamping}
+		dst = append(dst, r)
+	}
+	if j.BearingFriction > 0 {
+		r.Drive = Drive{Width: 1, MaxForce: j.BearingFriction}
+		dst = append(dst, r)
+	}
+	return dst
 }
 
 // pinned reports whether a Distance keeps its ends together.

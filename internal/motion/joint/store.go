@@ -158,7 +158,7 @@ func (s *Store) link(j *Joint) {
 // classify puts a joint in the sets that follow from its settings, and reports whether it has ceased to be limp or become so.
 func (s *Store) classify(j *Joint) (changed bool) {
 	slot, nodes := j.Slot(), s.Bodies.Nodes
-	s.Unbatchable.Put(slot, j.Kind > Grab || j.Armature > 0)
+	s.Unbatchable.Put(slot, j.Kind > Grab || j.Armature > 0 || j.hasBearing())
 	s.Breakable.Put(slot, j.BreakForce > 0 || j.BreakTorque > 0)
 	limp := (j.Kind == SwingTwist || j.Kind == Hinge && j.Limited) && !j.Motor.On && !s.Unbatchable.Has(slot) && nodes[j.Bodies[0]].Dynamic && nodes[j.Bodies[1]].Dynamic
 	changed = limp != s.Limp.Has(slot)

@@ -119,3 +119,14 @@ func (t *Tree) Jacobian(rows []float64, link int, q []float64) {
 func (t *Twist) flat() [6]float64 {
 	return [6]float64{t.Linear.X, t.Linear.Y, t.Linear.Z, t.Angular.X, t.Angular.Y, t.Angular.Z}
 }
+
+// LinkTwist returns the velocity of a link's origin and its angular velocity, in the root's axes.
+func (t *Tree) LinkTwist(link int, q, v []float64) (sum Twist) {
+	w := t.borrow()
+	defer t.workspaces.Put(w)
+	t.setColumns(w.reach.columns, w.frames, t.Links[link].Body, t.placeLink(w.frames, link, q).Position)
+	for i, column := range w.reach.columns {
+		sum = Twist{sum.Linear.AddScaled(column.Linear, v[i]), sum.Angular.AddScaled(column.Angular, v[i])}
+	}
+	return sum
+}
