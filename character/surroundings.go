@@ -98,7 +98,7 @@ func (m *mover) gather(reach float64) {
 }
 
 func (m *mover) collides(own, other *body.Body) bool {
-	return !other.Sensor && other.Layers&own.Mask != 0 && other.Mask&own.Layers != 0 && !m.world.Ignored.Has(other.Slot(), own.Slot())
+	return !other.Sensor && !other.LevelOnly && other.Layers&own.Mask != 0 && other.Mask&own.Layers != 0 && !m.world.Ignored.Has(other.Slot(), own.Slot())
 }
 
 func (m *mover) gravity() geom.Vec3 { return m.world.Gravity.Scale(m.GravityScale) }

@@ -253,7 +253,7 @@ func (w *World) Ignore(a, b Body, ignore bool) error {
 
 // Explode pushes dynamic bodies away from a point. Each square metre that faces the
 // point gets impulsePerArea newton-seconds, fading to nothing at radius. Bodies do
-// not shield each other, and a negative impulse pulls.
+// not shield each other, and a negative impulse pulls. For a blast that cuts and is shielded, see destruct.Explode.
 func (w *World) Explode(center geom.Vec3, radius, impulsePerArea float64, filter *Filter) error {
 	err := errors.Join(
 		limits.CheckPoint("the explosion's centre", center),
@@ -267,7 +267,7 @@ func (w *World) Explode(center geom.Vec3, radius, impulsePerArea float64, filter
 		if b.Motion() != Dynamic {
 			continue
 		}
-		if velocity, spin, struck := b.read().Blasted(center, radius, impulsePerArea); struck {
+		if velocity, spin, struck := b.read().Blasted(&body.Wave{Center: center, Radius: radius, ImpulsePerArea: impulsePerArea}); struck {
 			err = errors.Join(err, w.core.SetVelocities(b.read().Slot(), velocity, spin))
 		}
 	}

@@ -101,6 +101,7 @@ type Body struct {
 	// Mask lists the layers that it collides with. The default is all.
 	Mask       []int `is:"nonnegative"`
 	Sensor     bool
+	LevelOnly  bool
 	Sleep      *bool
 	Asleep     bool
 	Continuous *bool

@@ -134,7 +134,7 @@ func (p *part) BeforeStep(dt float64) error {
 }
 
 func (b *Body) collidesWith(rigid *body.Body) bool {
-	return !rigid.Sensor && rigid.Layers&b.inner.Mask != 0 && rigid.Mask&b.inner.Layers != 0
+	return !rigid.Sensor && !rigid.LevelOnly && rigid.Layers&b.inner.Mask != 0 && rigid.Mask&b.inner.Layers != 0
 }
 
 // Forget drops the loads on, and the ties to, a removed body whose id a new one has taken.

@@ -5,11 +5,24 @@ import (
 	"github.com/scree3d/scree/internal/motion/limits"
 )
 
-// Blasted returns how a dynamic body moves after a pressure wave from a point. The wave
-// meets the faces that look at the point, and fades to nothing at radius.
-func (b *Body) Blasted(centre geom.Vec3, radius, impulsePerArea float64) (velocity, spin geom.Vec3, struck bool) {
-	skin, source := b.closedSkin(), b.Frame.ApplyInverse(centre)
-	var linear, angular geom.Vec3
+// Wave is a pressure wave from a point. It meets the faces that look at the point, and fades to nothing at Radius.
+type Wave struct {
+	Center                 geom.Vec3
+	Radius, ImpulsePerArea float64
+	// Reaches, if not nil, reports whether nothing shields a point of the world.
+	Reaches func(geom.Vec3) bool
+}
+
+// Blasted returns how a dynamic body moves after a wave.
+func (b *Body) Blasted(wave *Wave) (velocity, spin geom.Vec3, struck bool) {
+	linear, angular, _ := b.Catch(wave)
+	velocity, spin = b.Velocity.AddScaled(linear, b.InverseMass), b.Spin.Add(b.InverseInertia().MulVec(angular))
+	return Shortened(velocity, limits.MaxSpeed/2), Shortened(spin, limits.MaxSpin/2), linear != geom.Vec3{}
+}
+
+// Catch returns the impulse of a wave on a body, its moment about the centre of mass, and the sum of its sizes over the faces.
+func (b *Body) Catch(wave *Wave) (linear, angular geom.Vec3, sum float64) {
+	skin, source, radius := b.closedSkin(), b.Frame.ApplyInverse(wave.Center), wave.Radius
 	var strike func(p, q, r geom.Vec3, splits int)
 	strike = func(p, q, r geom.Vec3, splits int) {
 		middle := p.Add(q).Add(r).Scale(1. / 3)
@@ -25,8 +38,9 @@ func (b *Body) Blasted(centre geom.Vec3, radius, impulsePerArea float64) (veloci
 			return
 		}
 		facing := -float64(q.Sub(p).Cross(r.Sub(p)).Dot(away.Unit()) / 2)
-		if fade := 1 - away.Len()/radius; facing > 0 && fade > 0 {
-			impulse := away.Unit().Scale(impulsePerArea * facing * fade)
+		if fade := 1 - away.Len()/radius; facing > 0 && fade > 0 && (wave.Reaches == nil || wave.Reaches(b.Frame.Apply(middle))) {
+			impulse := away.Unit().Scale(wave.ImpulsePerArea * facing * fade)
+			sum += impulse.Len()
 			linear, angular = linear.Add(impulse), angular.Add(middle.Sub(b.Mass.Center).Cross(impulse))
 		}
 	}
@@ -34,7 +48,5 @@ func (b *Body) Blasted(centre geom.Vec3, radius, impulsePerArea float64) (veloci
 	for _, t := range skin.Triangles {
 		strike(skin.Vertices[t[0]], skin.Vertices[t[1]], skin.Vertices[t[2]], mostSplits)
 	}
-	velocity = b.Velocity.AddScaled(b.Frame.Rotate(linear), b.InverseMass)
-	spin = b.Spin.Add(b.InverseInertia().MulVec(b.Frame.Rotate(angular)))
-	return Shortened(velocity, limits.MaxSpeed/2), Shortened(spin, limits.MaxSpin/2), linear != geom.Vec3{}
+	return b.Frame.Rotate(linear), b.Frame.Rotate(angular), sum
 }

@@ -34,6 +34,7 @@ type Settings struct {
 	Sensor       bool   `wire:"Sensor"`
 	NoSleep      bool   `wire:"NoSleep"`
 	NoContinuous bool   `wire:"NoContinuous"`
+	LevelOnly    bool   `wire:"LevelOnly"`
 	Layers       uint32 `wire:"Layers"`
 	Mask         uint32 `wire:"Mask"`
 

@@ -106,6 +106,8 @@ func (w *World) MayCollide(a, b int32) bool {
 		}
 	case !one.IsDynamic() && !other.IsDynamic():
 		return false
+	case one.LevelOnly && !other.IsStatic() || other.LevelOnly && !one.IsStatic():
+		return false
 	}
 	return !w.Joints.Separates(a, b) && !w.Ignored.Has(a, b)
 }

@@ -34,11 +34,13 @@ func (w *World) Add(id uint64, name string, traits *body.Traits, at Placement, a
 		w.Islands.SetAwake(b.Slot(), true)
 		w.Bodies.Stirred.Add(b.Slot())
 	}
+	w.observe(b, Added)
 	return b, nil
 }
 
 // Remove deletes a body and its joints, and wakes what it held up.
 func (w *World) Remove(slot int32) {
+	w.observe(w.Body(slot), Removing)
 	for w.Joints.Edges.Degree(slot) > 0 {
 		w.RemoveJoint(w.Joints.Edges.First(slot).Slot())
 	}
@@ -67,6 +69,8 @@ func (w *World) SetPose(slot int32, pose geom.Pose) error {
 	if pose == b.Pose() {
 		return nil
 	}
+	w.observe(b, Changing)
+	defer w.observe(b, Moved)
 	b.Place(geom.Pose{Position: pose.Position, Rotation: pose.Rotation.Unit()})
 	b.SetVelocities(b.Velocity, b.Spin)
 	w.Islands.RousePartners(slot)
@@ -168,6 +172,8 @@ func (w *World) SetTraits(slot int32, traits *body.Traits) error {
 			return err
 		}
 	}
+	w.observe(b, Changing)
+	defer w.observe(b, Altered)
 	var joints []int32
 	if traits.Motion != b.Motion || traits.Sensor != b.Sensor {
 		for e := range w.Joints.Edges.Of(slot) {

@@ -61,6 +61,8 @@ type World struct {
 	// Moved lists the bodies that the last step moved.
 	Moved   []table.Ref
 	Profile Profile
+	// Observer, if not nil, is told of edits to bodies.
+	Observer func(*body.Body, Edit)
 
 	Threads int
 	// Team is begun while a step runs.
