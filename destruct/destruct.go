@@ -34,6 +34,9 @@ type Options struct {
 	// Anchors are regions, in the shape's frame, where a body that is not dynamic is
 	// held: what is connected to one stays. By default the largest island does.
 	Anchors []geom.Box
+	// Thickness makes the body hollow: its model's faces become walls this thick. Without it only an
+	// open mesh or a hollow house does, with walls of 2% of its length and at most 25 cm.
+	Thickness float64
 
 	// MinSize is the least length of a fragment. Shorter ones are culled as chips, and
 	// one under four times as long does not break again. The default is a hundredth of
@@ -53,14 +56,15 @@ var ErrNotBreakable = errors.New("the body is not breakable: call destruct.Add f
 
 // Add makes a body breakable, or changes how it breaks. Its shape must have volume.
 // A curved shape breaks as a polyhedron within 2% of its size, and a closed mesh as
-// the convex parts that package decompose finds for it.
+// the convex parts that package decompose finds for it. A hollow body is given the
+// shape of its walls at once; see [Options.Thickness].
 func Add(body physics.Body, options *Options) error {
 	if !body.Valid() {
 		return physics.ErrStale
 	}
 	p := partOf(body.World())
 	b, _ := p.world.Bodies.ByID(uint64(body.ID()))
-	r, err := newRecord(b, options)
+	r, err := p.newHollowRecord(b, options)
 	if err != nil {
 		return fmt.Errorf("%s cannot be made breakable: %w", b.Label(), err)
 	}

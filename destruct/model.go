@@ -1,9 +1,9 @@
 package destruct
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/scree3d/scree/decompose"
@@ -20,6 +20,7 @@ type model struct {
 	shape *form.Form
 	// sources are empty if it came from any snapshot.
 	sources
+	drawn
 }
 
 // sources are the convex parts that a shape is cut as.
@@ -27,17 +28,53 @@ type sources struct {
 	parts []*piece
 	// innerRadius is the least of theirs.
 	innerRadius float64
+	// objects divide the parts by what draws them.
+	objects []object
+}
+
+// An object is a form that is drawn as one mesh, with the place after the last of its parts.
+type object struct {
+	form  *form.Form
+	frame form.Frame
+	end   int
 }
 
 func newModel(shape *form.Form) (*model, error) {
-	m := &model{shape: shape, sources: sources{innerRadius: math.Inf(1)}}
-	if err := m.add(shape, form.IdentityFrame(), nil); err != nil {
-		return nil, err
+	s, err := sourcesOf(shape)
+	return &model{shape: shape, sources: s}, err
+}
+
+func sourcesOf(shape *form.Form) (sources, error) {
+	s := sources{innerRadius: math.Inf(1)}
+	err := s.addObjects(shape, form.IdentityFrame(), nil)
+	if err == nil && len(s.parts) == 0 {
+		err = errors.New("its shape has no volume")
 	}
-	if len(m.parts) == 0 {
-		return nil, errors.New("its shape has no volume")
+	return s, err
+}
+
+func isDrawnByChildren(f *form.Form) bool {
+	return f.Kind == form.Compound && f.Display == nil && f.Drawer == nil
+}
+
+type adder func(f *form.Form, frame form.Frame, material *form.Material) error
+
+func (add adder) children(f *form.Form, frame form.Frame, material *form.Material) error {
+	for _, child := range f.Parts.Children {
+		if err := add(child.Form, frame.Mul(&child.Frame), cmp.Or(child.Material, material)); err != nil {
+			return err
+		}
 	}
-	return m, nil
+	return nil
+}
+
+func (s *sources) addObjects(f *form.Form, frame form.Frame, material *form.Material) error {
+	if isDrawnByChildren(f) {
+		return adder(s.addObjects).children(f, frame, material)
+	}
+	err := s.add(f, frame, material)
+	s.objects = append(s.objects, object{f, frame, len(s.parts)})
+	return err
 }
 
 // curveTolerance, relative to a form's size, is how closely a polyhedron stands in for it.
@@ -47,16 +84,7 @@ const curveTolerance = 0.02
 func (s *sources) add(f *form.Form, frame form.Frame, material *form.Material) error {
 	switch {
 	case f.Kind == form.Compound:
-		for _, child := range f.Parts.Children {
-			inherited := material
-			if child.Material != nil {
-				inherited = child.Material
-			}
-			if err := s.add(child.Form, frame.Mul(&child.Frame), inherited); err != nil {
-				return err
-			}
-		}
-		return nil
+		return adder(s.add).children(f, frame, material)
 	case f.Surface != nil:
 		return s.addSurface(f, frame, material)
 	case !(f.Mass.Volume > 0):
@@ -83,8 +111,8 @@ func (s *sources) add(f *form.Form, frame form.Frame, material *form.Material) e
 
 func (s *sources) addSurface(f *form.Form, frame form.Frame, material *form.Material) error {
 	surface := &mesh.Mesh{Vertices: f.Surface.Vertices(), Triangles: f.Surface.Triangles}
-	if f.Kind == form.HeightField || !surface.Welded(0).Closed() {
-		return fmt.Errorf("its %v is not closed, and so has no volume", f.Kind)
+	if f.Kind == form.HeightField {
+		return errors.New("its heightfield is not closed, and so has no volume")
 	}
 	result, err := decompose.Mesh(context.Background(), surface, nil)
 	if err != nil {
@@ -109,7 +137,11 @@ func placed(p geom.Plane, frame *form.Frame) geom.Plane {
 
 func encodeModels(e *stored.Encoder, families []*family) {
 	for _, f := range families {
-		e.Form(f.model.shape)
+		shape, err := f.model.stored()
+		if err != nil {
+			e.Fail(err)
+		}
+		e.Form(shape)
 	}
 }
 
@@ -124,6 +156,9 @@ func decodeModels(d *stored.Decoder, families []*family, records []*record) {
 	for _, r := range records {
 		if r != nil && !stated && r.Born == 0 && !r.Mirrored {
 			r.family.model.shape = r.form
+		}
+		if r != nil {
+			r.dress()
 		}
 	}
 }

@@ -102,6 +102,7 @@ func (p *part) Forget(id physics.BodyID) {
 func (p *part) put(r *record) {
 	if slot := p.slotOf(r); slot != 0 {
 		table.Extend(&p.records, slot)
+		r.dress()
 		p.records[slot] = r
 		p.passing.Put(slot, r.Until != 0)
 	}

@@ -1,10 +1,10 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
-	"sync"
 
-	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/internal/files/look"
 	"github.com/scree3d/scree/physics"
@@ -21,6 +21,7 @@ type rigidLayer struct {
 
 // A stint is a run of frames through which a body exists and keeps one shape. It becomes a node.
 type stint struct {
+	body physics.Body
 	name string
 	costume
 	path
@@ -47,7 +48,7 @@ func (l *rigidLayer) capture(frame int) {
 		}
 		s := l.latest[body]
 		if s == nil || s.shape != body.Shape() || s.last != frame-1 {
-			next := &stint{name: body.Name(), costume: costume{shape: body.Shape()}}
+			next := &stint{body: body, name: body.Name(), costume: costume{shape: body.Shape()}}
 			if s == nil {
 				next.paint = l.palette.Paint(body)
 			} else {
@@ -61,9 +62,19 @@ func (l *rigidLayer) capture(frame int) {
 
 func (l *rigidLayer) write(b *gltf.Builder) ([]gltf.Track, error) {
 	var tracks []gltf.Track
-	w := wardrobe{b, map[*shape.Shape]drawing{}, map[costume]*int{}, sync.OnceValue(func() map[geom.Vec3][]*shape.Shape { return dressedShapesOf(l.options.Scene) })}
+	w, surfaces := newWardrobe(b, l.options.Scene), map[physics.Body]*destruct.Surface{}
 	for _, s := range l.stints {
-		index, err := w.meshFor(s.costume, s.name)
+		var index *int
+		var err error
+		if !look.WasCut(s.shape) {
+			index, err = w.meshFor(s.costume, s.name)
+		} else {
+			surface := cmp.Or(surfaces[s.body], new(destruct.Surface))
+			if surfaces[s.body] = surface; s == l.latest[s.body] {
+				delete(surfaces, s.body)
+			}
+			index, err = w.cutMeshFor(s.costume, s.name, surface)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("body %q cannot be drawn: %w", s.name, err)
 		}

@@ -1,10 +1,9 @@
 package replay
 
 import (
-	"maps"
 	"slices"
+	"sync"
 
-	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/files/gltf"
 	"github.com/scree3d/scree/internal/files/look"
 	"github.com/scree3d/scree/mesh"
@@ -17,8 +16,16 @@ type wardrobe struct {
 	builder  *gltf.Builder
 	drawings map[*shape.Shape]drawing
 	meshes   map[costume]*int
-	// originals returns the scene's shapes that have materials, by the first vertex of each.
-	originals func() map[geom.Vec3][]*shape.Shape
+	patches  map[paintedPatch][]gltf.Primitive
+	// originals returns what the scene knows of materials. A stored snapshot keeps only their names and colours.
+	originals func() *originals
+}
+
+func newWardrobe(b *gltf.Builder, s *scene.Scene) *wardrobe {
+	return &wardrobe{
+		b, map[*shape.Shape]drawing{}, map[costume]*int{}, map[paintedPatch][]gltf.Primitive{},
+		sync.OnceValue(func() *originals { return originalsOf(s) }),
+	}
 }
 
 // A drawing is a shape's mesh in the file, with only its own colours.
@@ -29,48 +36,25 @@ type drawing struct {
 	doubleSided bool
 }
 
-func dressedShapesOf(s *scene.Scene) map[geom.Vec3][]*shape.Shape {
-	shapes := map[geom.Vec3][]*shape.Shape{}
-	if s == nil {
-		return shapes
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Description().Shapes)) {
-		built, _ := s.Shape(name) // The name is the scene's own.
-		if m, err := built.Appearance(); err == nil && m.Materials != nil && len(m.Vertices) > 0 {
-			shapes[m.Vertices[0]] = append(shapes[m.Vertices[0]], built)
-		}
-	}
-	return shapes
-}
-
-// original returns the scene's shape that another is a copy of, or else that other.
-// A stored snapshot keeps only the names and colours of materials.
-func (w wardrobe) original(s *shape.Shape) *shape.Shape {
+// dressed returns the mesh to draw for a shape.
+func (w *wardrobe) dressed(s *shape.Shape) (*mesh.Mesh, error) {
 	m, err := s.Appearance()
-	if err != nil || m.Materials == nil || len(m.Vertices) == 0 {
-		return s
+	if err != nil {
+		return nil, err
 	}
-	candidates := w.originals()[m.Vertices[0]]
-	if slices.Contains(candidates, s) {
-		return s
+	if m.Materials != nil {
+		m = w.originals().restored(s, m)
 	}
-	isAlike := func(a, b mesh.Material) bool { return a.Name == b.Name && a.Color == b.Color }
-	for _, candidate := range candidates {
-		other, _ := candidate.Appearance() // It has been made once.
-		if slices.Equal(m.Vertices, other.Vertices) && slices.Equal(m.Triangles, other.Triangles) && slices.EqualFunc(m.Materials, other.Materials, isAlike) {
-			return candidate
-		}
-	}
-	return s
+	return look.Shaded(m), nil
 }
 
-func (w wardrobe) meshFor(c costume, name string) (*int, error) {
+func (w *wardrobe) meshFor(c costume, name string) (*int, error) {
 	if index, ok := w.meshes[c]; ok {
 		return index, nil
 	}
 	d, ok := w.drawings[c.shape]
 	if !ok {
-		m, err := look.Mesh(w.original(c.shape))
+		m, err := w.dressed(c.shape)
 		if err != nil {
 			return nil, err
 		}

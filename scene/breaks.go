@@ -27,6 +27,7 @@ type Breaks struct {
 	Seed    uint64
 	// Anchors are boxes in the shape's frame, each given by two opposite corners.
 	Anchors      [][2]geom.Vec3
+	Thickness    float64 `is:"positive"`
 	MinSize      float64 `is:"positive" called:"least size"`
 	MaxFragments int     `is:"positive"`
 	MaxParts     int     `is:"positive"`
@@ -71,7 +72,7 @@ func (b *worldBuilder) makeBreakable(body physics.Body, d *Breaks) error {
 	}
 	o := destruct.Options{
 		Impulse: d.Impulse, Pieces: d.Pieces, Radius: d.Radius, Pattern: patterns[d.Pattern], Seed: d.Seed,
-		MinSize: d.MinSize, MaxFragments: d.MaxFragments, MaxParts: d.MaxParts,
+		Thickness: d.Thickness, MinSize: d.MinSize, MaxFragments: d.MaxFragments, MaxParts: d.MaxParts,
 	}
 	for _, corners := range d.Anchors {
 		o.Anchors = append(o.Anchors, geom.BoxOf(corners[:]...))

@@ -40,6 +40,11 @@ type Supporter interface {
 	Support(dir geom.Vec3) geom.Vec3
 }
 
+// A Drawer makes a new mesh to draw for a form.
+type Drawer interface {
+	Draw() (*mesh.Mesh, error)
+}
+
 // Material overrides a body's friction and restitution on one of its parts.
 type Material struct{ Friction, Restitution float64 }
 
@@ -79,6 +84,8 @@ type Form struct {
 	OuterRadius float64
 	// Display, if not nil, is what to draw in place of the form.
 	Display *mesh.Mesh
+	// Drawer, if not nil, makes that when it is asked for. It is not stored.
+	Drawer Drawer
 
 	depth  int // levels of forms below this one
 	weight int // forms below this one, counted as often as they are used

@@ -67,6 +67,8 @@ func (f *Form) Drawing() (*mesh.Mesh, error) {
 	switch {
 	case f.Display != nil:
 		return f.Display, nil
+	case f.Drawer != nil:
+		return f.Drawer.Draw()
 	case f.Kind == Compound:
 		return f.Parts.join((*Form).Drawing)
 	}

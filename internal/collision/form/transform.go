@@ -21,8 +21,12 @@ func (f *Form) Mapped(a geom.Affine) (*Form, error) {
 	} else {
 		image = image.WithMass(mass)
 	}
-	if f.Display != nil {
-		image.Display = f.Display.Transformed(a)
+	if f.Display != nil || f.Drawer != nil {
+		drawing, err := f.Drawing()
+		if err != nil {
+			return nil, err
+		}
+		image.Display = drawing.Transformed(a)
 	}
 	return image, nil
 }

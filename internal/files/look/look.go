@@ -6,7 +6,10 @@ import (
 	"strings"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/figures/surface"
 	"github.com/scree3d/scree/internal/files/gltf"
+	"github.com/scree3d/scree/internal/solids/arrange"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
@@ -18,11 +21,16 @@ func Mesh(s *shape.Shape) (*mesh.Mesh, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Shaded(m), nil
+}
+
+// Shaded returns a shallow copy of a mesh, with normals, and with only [Telling] materials.
+func Shaded(m *mesh.Mesh) *mesh.Mesh {
 	drawn := Telling(m)
 	if m.Normals == nil && len(m.Triangles) > 0 {
 		drawn.Normals = Normals(m)
 	}
-	return drawn, nil
+	return drawn
 }
 
 // Telling returns a shallow copy of a mesh. If its materials say nothing, as those of an
@@ -41,44 +49,7 @@ func isTelling(m mesh.Material) bool {
 }
 
 // Normals returns a normal for each corner: smooth across gentle folds, and sharp across creases.
-func Normals(m *mesh.Mesh) []geom.Vec3 {
-	const (
-		creaseCosine = 0.85 // about 32 degrees
-		// A vertex with more triangles is the middle of a fan, and comparing them all would be slow.
-		mostAround = 64
-	)
-	// Weighing a triangle by its angle at the vertex makes it not matter how a face was split.
-	type wedge struct {
-		triangle int32
-		angle    float64
-	}
-	faces, around := make([]geom.Vec3, len(m.Triangles)), make([][]wedge, len(m.Vertices))
-	for t, corners := range m.Triangles {
-		for k, v := range corners {
-			a, b := m.Vertices[corners[(k+1)%3]].Sub(m.Vertices[v]), m.Vertices[corners[(k+2)%3]].Sub(m.Vertices[v])
-			if around[v] = append(around[v], wedge{int32(t), a.Angle(b)}); k == 0 {
-				faces[t] = a.Cross(b).Unit()
-			}
-		}
-	}
-	normals := make([]geom.Vec3, 0, 3*len(m.Triangles))
-	for t, corners := range m.Triangles {
-		for _, v := range corners {
-			if len(around[v]) > mostAround {
-				normals = append(normals, faces[t])
-				continue
-			}
-			var sum geom.Vec3
-			for _, w := range around[v] {
-				if faces[t].Dot(faces[w.triangle]) > creaseCosine {
-					sum = sum.AddScaled(faces[w.triangle], w.angle)
-				}
-			}
-			normals = append(normals, sum.Unit())
-		}
-	}
-	return normals
-}
+func Normals(m *mesh.Mesh) []geom.Vec3 { return surface.CornerNormals(m.Vertices, m.Triangles) }
 
 // Paint is the colour of a body.
 type Paint struct {
@@ -86,6 +57,42 @@ type Paint struct {
 	Color [4]float32
 	// Covers says that it hides the model's own colours. Otherwise it is for triangles that have none.
 	Covers bool
+}
+
+// WasCut reports whether a shape is that of a broken body or a fragment, whose surface is worked out when it is asked for.
+func WasCut(s *shape.Shape) bool {
+	f := form.Open((*form.Sealed)(s))
+	return f.Drawer != nil && f.Display == nil
+}
+
+// Applied returns a shallow copy of a cut body's surface, in which the paint is the material of all that
+// it covers or that has no colour of its own. It is darker on the faces that cuts made.
+func (p Paint) Applied(m *mesh.Mesh) *mesh.Mesh {
+	outer := mesh.Material{Color: p.Color, Gloss: 0.25, Blend: p.Color[3] < 1}
+	inner := mesh.Material{Name: arrange.Interior.Name, Color: [4]float32{0.6 * p.Color[0], 0.6 * p.Color[1], 0.6 * p.Color[2], p.Color[3]}, Blend: outer.Blend}
+	painted := *m
+	if p.Covers {
+		painted.Colors = nil
+	}
+	if painted.Colors != nil {
+		return &painted
+	}
+	painted.Materials, painted.TriangleMaterials = append(slices.Clone(m.Materials), outer, inner), slices.Clone(m.TriangleMaterials)
+	kept := false
+	for t, i := range m.TriangleMaterials {
+		switch {
+		case i >= 0 && !p.Covers && isTelling(m.Materials[i]):
+			kept = true
+		case i >= 0 && m.Materials[i].Name == inner.Name:
+			painted.TriangleMaterials[t] = int32(len(m.Materials) + 1)
+		default:
+			painted.TriangleMaterials[t] = int32(len(m.Materials))
+		}
+	}
+	if !kept {
+		painted.TexCoords = nil
+	}
+	return &painted
 }
 
 // A Palette gives bodies their paint. The zero value is ready.

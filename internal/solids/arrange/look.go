@@ -102,7 +102,7 @@ func (l *looks) looksAt(f *face, points *[3]geom.Vec3) (result [3]look) {
 		if m.Colors == nil {
 			result[i].color = [4]float32{1, 1, 1, 1}
 		}
-		for k, share := range barycentric(&corners, p) {
+		for k, share := range Barycentric(&corners, p) {
 			corner := 3*int(t) + k
 			if m.Normals != nil {
 				if k == 0 {
@@ -135,7 +135,7 @@ func (l *looks) appendChannel(values []float32, channel *mesh.Channel, f *face, 
 		return append(values, make([]float32, 3*channel.Width)...)
 	}
 	for _, p := range points {
-		shares := barycentric(&corners, p)
+		shares := Barycentric(&corners, p)
 		for c := range channel.Width {
 			sum := 0.0
 			for k, share := range shares {
@@ -157,8 +157,8 @@ func Projection(normal geom.Vec3) (right, up geom.Vec3) {
 	return right, normal.Cross(right)
 }
 
-// barycentric returns the weights of a triangle's corners in p, exactly so at a corner.
-func barycentric(corners *[3]geom.Vec3, p geom.Vec3) (weights [3]float64) {
+// Barycentric returns the weights of a triangle's corners in p, exactly so at a corner.
+func Barycentric(corners *[3]geom.Vec3, p geom.Vec3) (weights [3]float64) {
 	if k := slices.Index(corners[:], p); k >= 0 {
 		weights[k] = 1
 		return weights

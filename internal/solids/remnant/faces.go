@@ -1,0 +1,194 @@
+package remnant
+
+import (
+	"math"
+	"slices"
+
+	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/figures/bvh"
+	"github.com/scree3d/scree/internal/solids/convex"
+	"github.com/scree3d/scree/mesh"
+)
+
+// A cell is a convex region in which a skin is drawn.
+type cell struct {
+	*source
+	region *convex.Solid
+	planes []geom.Plane
+	// bounds are grown by the tolerance.
+	bounds geom.Box
+	// filled says that all of it is matter, even what the skin does not enclose.
+	filled bool
+}
+
+// A face is a flat stretch of surface that is dressed alike all over.
+type face struct {
+	faceKey
+	normal   geom.Vec3
+	outlines []outline
+}
+
+type faceKey struct {
+	skin *skin
+	// leader is a triangle of the skin, or isCap. Only a cap has a plane, which is rounded.
+	leader int32
+	plane  [4]int64
+}
+
+const isCap = -1
+
+// drawing finds the faces of some parts, within a box.
+type drawing struct {
+	*Model
+	knife knife
+	box   geom.Box
+	// sides are those of the box, if it crops anything.
+	sides []geom.Plane
+	cells []cell
+
+	faces  []face
+	places map[faceKey]int
+
+	boundary  convex.Boundary
+	triangles []int32
+	rivals    []rival
+	pieces    []outline
+}
+
+// A rival is a cell that takes from another the polygons that are inside it.
+type rival struct {
+	*cell
+	tie tie
+}
+
+// Draw returns the surface of some parts as one mesh, with a point of the model as its origin.
+func (m *Model) Draw(parts []Part, origin geom.Vec3) *mesh.Mesh {
+	return m.draw(parts, &region{box: m.everywhere()}, origin)
+}
+
+func (m *Model) draw(parts []Part, r *region, origin geom.Vec3) *mesh.Mesh {
+	d := drawing{Model: m, knife: knife{tolerance: m.tolerance}, box: r.box.Grown(m.tolerance), places: map[faceKey]int{}}
+	if r.box != m.everywhere() {
+		d.sides = unitPlanes(convex.NewBox(r.box, 0))
+	}
+	d.findCells(parts)
+	boxes := make([]geom.Box, len(d.cells))
+	for i := range d.cells {
+		boxes[i] = d.cells[i].bounds
+	}
+	tree := bvh.Build(boxes)
+	var near []int32
+	for i := range d.cells {
+		near = tree.AppendOverlaps(near[:0], boxes[i].Intersection(d.box))
+		slices.Sort(near)
+		d.findRivals(i, near, false)
+		d.addSkin(&d.cells[i])
+		d.findRivals(i, near, true)
+		d.addCaps(&d.cells[i])
+	}
+	s := stitch(d.faces, r.seams, m.tolerance)
+	return s.dress(d.faces, origin)
+}
+
+func (d *drawing) findCells(parts []Part) {
+	add := func(s *source, solid *convex.Solid, filled bool) {
+		if bounds := solid.Bounds().Grown(d.tolerance); bounds.Overlaps(d.box) {
+			d.cells = append(d.cells, cell{s, solid, unitPlanes(solid), bounds, filled})
+		}
+	}
+	var clipper convex.Clipper
+	for _, p := range parts {
+		s := d.sourceOf(p)
+		add(s, p.Solid, s.slab)
+		for i := range s.fringes {
+			if share, ok := s.fringes[i].share(&clipper, p.Solid); ok && thicker(share, d.tolerance) {
+				add(s, share, false)
+			}
+		}
+	}
+}
+
+// findRivals lists the cells that hide a cell's skin or caps, or that draw them in its place.
+func (d *drawing) findRivals(place int, near []int32, caps bool) {
+	c := &d.cells[place]
+	d.rivals = d.rivals[:0]
+	for _, i := range near {
+		other, earlier := &d.cells[i], int(i) < place
+		switch alike := other.skin == c.skin; {
+		case other == c:
+		case alike && !caps:
+			if earlier && other.source != c.source { // The cells of one source do not overlap.
+				d.rivals = append(d.rivals, rival{other, owned})
+			}
+		case alike && c.filled && !other.filled:
+		case earlier && (alike || other.skin.hides && c.skin.hides):
+			d.rivals = append(d.rivals, rival{other, touched})
+		case alike || other.skin.hides:
+			d.rivals = append(d.rivals, rival{other, faced})
+		}
+	}
+}
+
+// exposed returns what the box and the rivals leave of a polygon. It is valid until the next call.
+func (d *drawing) exposed(o outline, normal geom.Vec3) []outline {
+	if o = d.knife.clip(o, normal, d.sides, owned); o == nil {
+		return nil
+	}
+	bounds := o.bounds()
+	d.pieces = append(d.pieces[:0], o)
+	for _, r := range d.rivals {
+		if r.bounds.Overlaps(bounds) {
+			d.pieces = d.knife.subtract(d.pieces, normal, r.cell, r.tie)
+		}
+	}
+	return d.pieces
+}
+
+func (d *drawing) add(key faceKey, normal geom.Vec3, o outline) {
+	place, ok := d.places[key]
+	if !ok {
+		place, d.places[key] = len(d.faces), len(d.faces)
+		d.faces = append(d.faces, face{faceKey: key, normal: normal})
+	}
+	d.faces[place].outlines = append(d.faces[place].outlines, slices.Clone(o))
+}
+
+func (d *drawing) addSkin(c *cell) {
+	s := c.skin
+	d.triangles = s.index.Tree.AppendOverlaps(d.triangles[:0], c.bounds.Intersection(d.box))
+	slices.Sort(d.triangles)
+	corners := new([3]geom.Vec3)
+	for _, t := range d.triangles {
+		*corners = s.corners(t)
+		normal := s.areaVector(s.leader[t])
+		if o := d.knife.clip(corners[:], normal, c.planes, owned); o != nil && normal != (geom.Vec3{}) {
+			for _, piece := range d.exposed(o, normal) {
+				d.add(faceKey{skin: s, leader: s.leader[t]}, normal.Unit(), piece)
+			}
+		}
+	}
+}
+
+func (d *drawing) addCaps(c *cell) {
+	d.boundary.Set(c.region)
+	var o outline
+	for _, side := range d.boundary.Faces {
+		if c.skin.flush && side.Plane.Unit == 0 {
+			continue
+		}
+		o = o[:0]
+		for _, v := range side.Vertices {
+			o = append(o, d.boundary.Vertices[v])
+		}
+		plane := side.Plane.Normalized()
+		n, round := plane.Normal.Scale(1<<24), func(x float64) int64 { return int64(math.Round(x)) }
+		key := faceKey{c.skin, isCap, [4]int64{round(n.X), round(n.Y), round(n.Z), round(4 * plane.Offset / d.tolerance)}}
+		for _, piece := range d.exposed(o, plane.Normal) {
+			if c.skin.flush {
+				d.add(key, plane.Normal, piece)
+			} else {
+				d.eachInside(c, piece, plane, func(inside outline) { d.add(key, plane.Normal, inside) })
+			}
+		}
+	}
+}
