@@ -374,7 +374,13 @@ func (j Joint) change(edit func(*joint.Settings)) error {
 
 // SetMotor replaces the motor, or with nil takes it away.
 func (j Joint) SetMotor(motor *Motor) error {
-	return j.change(func(s *joint.Settings) { s.Motor = motor.filled() })
+	own := j.find()
+	if own == nil {
+		return ErrStale
+	}
+	settings := own.Settings // Through change, it would go to the heap at every tick of a controller.
+	settings.Motor = motor.filled()
+	return named("joint", own.Name, j.world.core.SetJoint(own, settings))
 }
 
 // SetLimits replaces the limits, or with nil takes them away.

@@ -83,7 +83,7 @@ func (j InstanceJoint) Velocity() float64 {
 }
 
 // Force returns what the joint did to its child along its axis, on average through the last step. It is
-// what a sensor there would read: the drive's force, with that of the limits, the damping and the friction.
+// the drive's force together with that of the limits, the damping, the friction and any joints that mimic it.
 func (j InstanceJoint) Force() float64 {
 	if j.info().Type == Floating {
 		return 0

@@ -285,6 +285,9 @@ func (r *modelReader) readDynamics(j *JointInfo, e *element) error {
 	return err
 }
 
+// asGoodAsNone is how large a number is that exporters write for no limit.
+const asGoodAsNone = 1e9
+
 func (r *modelReader) readLimits(j *JointInfo, joint *element) error {
 	e := joint.Child("limit")
 	if e == nil && j.Type != Continuous {
@@ -301,9 +304,9 @@ func (r *modelReader) readLimits(j *JointInfo, joint *element) error {
 		name      string
 		value, to *float64
 	}{{"effort", &l.Effort, &j.Effort}, {"velocity", &l.Velocity, &j.Velocity}} {
-		if *bound.value > 0 {
+		if *bound.value > 0 && *bound.value < asGoodAsNone {
 			*bound.to = *bound.value
-		} else if e.Value(bound.name) != "" && joint.Child("mimic") == nil {
+		} else if *bound.value <= 0 && e.Value(bound.name) != "" && joint.Child("mimic") == nil {
 			r.note(e, OddLimits, "the %s limit of joint %q is %v, which is taken for no limit", bound.name, j.Name, *bound.value)
 		}
 	}
@@ -315,15 +318,14 @@ func (r *modelReader) readLimits(j *JointInfo, joint *element) error {
 		if l.Lower == l.Upper && joint.Child("mimic") == nil {
 			r.note(e, OddLimits, "joint %q cannot move, as both its limits are %v", j.Name, l.Lower)
 		}
-		// Exporters write a huge number for no limit.
-		if l.Lower > -limits.MaxDistance {
+		if l.Lower > -asGoodAsNone {
 			j.Lower = l.Lower
 		}
-		if l.Upper < limits.MaxDistance {
+		if l.Upper < asGoodAsNone {
 			j.Upper = l.Upper
 		}
-		if l.Lower > limits.MaxDistance || l.Upper < -limits.MaxDistance {
-			return r.errorAt(e.Start, "the limits of joint %q are beyond %g", j.Name, limits.MaxDistance)
+		if l.Lower > asGoodAsNone || l.Upper < -asGoodAsNone {
+			return r.errorAt(e.Start, "the limits of joint %q are beyond %g", j.Name, asGoodAsNone)
 		}
 	}
 	return nil

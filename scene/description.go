@@ -43,6 +43,7 @@ type Description struct {
 
 	Characters []Character
 	Vehicles   []Vehicle
+	Robots     []Robot
 }
 
 // Write writes the description as a scene file. Its numbers read back bit for bit.

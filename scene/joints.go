@@ -112,11 +112,10 @@ func (s *Scene) checkJoint(d *Joint) error {
 	if d.kind() == physics.Coupling {
 		return cmp.Or(at(s.checkCoupled(d.Joints[0]), "joints", 0), at(s.checkCoupled(d.Joints[1]), "joints", 1))
 	}
-	if _, err := s.bodyPlace(d.A); err != nil && d.A != "" {
+	if err := s.checkBodyName(d.A); err != nil && d.A != "" {
 		return at(err, "a")
 	}
-	_, err := s.bodyPlace(d.B)
-	return at(err, "b")
+	return at(s.checkBodyName(d.B), "b")
 }
 
 func (s *Scene) checkCoupled(name string) error {
@@ -167,7 +166,8 @@ func (b *worldBuilder) join(d *Joint) (physics.Joint, error) {
 		return physics.Joint{}, at(fmt.Errorf("the motor of a %s takes a speed and a target, not a rotation or angularVelocity", d.Type), "motor")
 	}
 	first, _ := b.bodyNamed(d.A) // With no name, the zero Body is the world.
-	joint, err := b.world.Join(kind, first, b.bodies[b.bodyPlaces[d.B]], d.options())
+	second, _ := b.bodyNamed(d.B)
+	joint, err := b.world.Join(kind, first, second, d.options())
 	if fault, ok := errors.AsType[*limits.Fault](err); ok && fault.Name == "limits" && d.Twist != nil {
 		return joint, at(err, "twist")
 	}

@@ -31,6 +31,8 @@ type Options struct {
 	FS fs.FS
 	// Threads is the most that are used, to build shapes and by the scene's worlds. The default is every core.
 	Threads int
+	// PackagePath lists folders in which to look for the "package://" meshes of robots, after those that the scene names.
+	PackagePath []string
 	// Progress, if set, is told the share of the shapes that have been built.
 	Progress func(done float64)
 }
@@ -43,6 +45,8 @@ type Scene struct {
 	shapes          map[string]*shape.Shape
 	softModels      []*soft.Model
 	skinModels      []*rig.Model
+	robots          []loadedRobot
+	linkPlaces      map[string]linkPlace
 	bodyPlaces      map[string]int // in the description's list, by name
 	jointPlaces     map[string][]int
 	characterPlaces map[string]int

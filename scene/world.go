@@ -16,6 +16,7 @@ import (
 	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
+	"github.com/scree3d/scree/robot"
 )
 
 const layerCount = 32
@@ -34,6 +35,7 @@ func (s *Scene) NewWorld() (*physics.World, error) {
 	for _, stage := range []func() error{
 		b.setSurroundings,
 		b.addBodies,
+		b.addRobots,
 		b.addJoints,
 		b.addBreaks,
 		b.addSoft,
@@ -100,7 +102,7 @@ func (s *Scene) checkReferences() error {
 			return at(err, "bodies", i, "shape")
 		}
 	}
-	if err := cmp.Or(s.checkJoints(), s.placeCharacters(), s.checkPieceNames()); err != nil {
+	if err := cmp.Or(s.loadRobots(), s.checkJoints(), s.placeCharacters(), s.checkPieceNames()); err != nil {
 		return err
 	}
 	for i, pair := range d.Ignore {
@@ -108,7 +110,7 @@ func (s *Scene) checkReferences() error {
 			if _, isCharacter := s.characterPlaces[name]; isCharacter {
 				continue
 			}
-			if _, err := s.bodyPlace(name); err != nil {
+			if err := s.checkBodyName(name); err != nil {
 				return at(err, "ignore", i, side)
 			}
 		}
@@ -136,15 +138,19 @@ type worldBuilder struct {
 	world      *physics.World
 	bodies     []physics.Body // in the order of the description
 	characters []physics.Body
+	instances  []*robot.Instance
 	cues       []cue
 }
 
 func (b *worldBuilder) bodyNamed(name string) (physics.Body, error) {
-	i, err := b.bodyPlace(name)
-	if err != nil {
+	if err := b.checkBodyName(name); err != nil {
 		return physics.Body{}, err
 	}
-	return b.bodies[i], nil
+	if place, isLink := b.linkPlaces[name]; isLink {
+		link, err := b.instances[place.robot].Link(place.link)
+		return link.Body(), err
+	}
+	return b.bodies[b.bodyPlaces[name]], nil
 }
 
 func (b *worldBuilder) setSurroundings() error {
@@ -231,7 +237,8 @@ func (b *worldBuilder) addIgnored() error {
 		if i, isCharacter := b.characterPlaces[name]; isCharacter {
 			return b.characters[i]
 		}
-		return b.bodies[b.bodyPlaces[name]]
+		body, _ := b.bodyNamed(name) // The name has been checked.
+		return body
 	}
 	for i, pair := range b.description.Ignore {
 		if err := b.world.Ignore(named(pair[0]), named(pair[1]), true); err != nil {

@@ -27,6 +27,8 @@ type Goal struct {
 const (
 	// An attempt is given up after mostSteps, or when its squared error has not fallen by leastGain in mostStalls steps.
 	mostSteps, mostStalls, leastGain = 100, 4, 0.1
+	// lastGain stands in for leastGain when the nearest attempt is polished.
+	lastGain = 1e-6
 	// The damping of a step is errorDamping times its squared error (Sugihara, 2011), plus leastDamping.
 	errorDamping, leastDamping = 0.05, 1e-10
 	// turnsInReach makes an error of the chain's whole length count as this many radians.
@@ -34,13 +36,13 @@ const (
 )
 
 type reachSpace struct {
-	columns           []Twist
-	trial, best, step []float64
-	moving, free      []int
+	columns                 []Twist
+	trial, last, best, step []float64
+	moving, free            []int
 }
 
 func newReachSpace(n int) reachSpace {
-	return reachSpace{make([]Twist, n), make([]float64, n), make([]float64, n), make([]float64, n), make([]int, 0, n), make([]int, 0, n)}
+	return reachSpace{make([]Twist, n), make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n), make([]int, 0, n), make([]int, 0, n)}
 }
 
 // Reach moves q to a solution within the ranges, first from where it is and then from seeded random
@@ -73,7 +75,7 @@ func (t *Tree) Reach(q []float64, goal *Goal) bool {
 				s.trial[c] = r.Draw(&random, q[c], length)
 			}
 		}
-		square, arrived := t.descend(w, goal, turnsInReach/length)
+		square, arrived := t.descend(w, goal, turnsInReach/length, leastGain)
 		for _, c := range s.moving {
 			s.trial[c] = t.Ranges[c].Nearest(s.trial[c], q[c])
 		}
@@ -86,13 +88,16 @@ func (t *Tree) Reach(q []float64, goal *Goal) bool {
 			copy(s.best, s.trial)
 		}
 	}
-	copy(q, s.best)
-	return false
+	copy(s.trial, s.best)
+	_, arrived := t.descend(w, goal, turnsInReach/length, lastGain)
+	copy(q, s.trial)
+	return arrived && (goal.Accept == nil || goal.Accept(s.trial))
 }
 
 // descend takes damped least-squares steps from the trial. Lengths count as weight radians a metre.
-func (t *Tree) descend(w *workspace, goal *Goal, weight float64) (square float64, arrived bool) {
+func (t *Tree) descend(w *workspace, goal *Goal, weight, gain float64) (square float64, arrived bool) {
 	s, mark, stalls := &w.reach, math.Inf(1), 0
+	last, caution := math.Inf(1), 1.0
 	for step := 0; ; step++ {
 		frame := t.placeLink(w.frames, goal.Link, s.trial)
 		miss := Twist{Linear: goal.Target.Position.Sub(frame.Position)}
@@ -101,10 +106,16 @@ func (t *Tree) descend(w *workspace, goal *Goal, weight float64) (square float64
 		}
 		arrived = max(miss.Linear.LenSq(), miss.Angular.LenSq()) <= goal.Tolerance*goal.Tolerance
 		miss.Linear = miss.Linear.Scale(weight)
-		if square, stalls = miss.Linear.LenSq()+miss.Angular.LenSq(), stalls+1; square < (1-leastGain)*mark {
+		if square = miss.Linear.LenSq() + miss.Angular.LenSq(); square > last && !arrived { // The step went too far.
+			copy(s.trial, s.last)
+			caution *= 8
+			continue
+		}
+		copy(s.last, s.trial)
+		if last, caution, stalls = square, max(caution/2, 1), stalls+1; square < (1-gain)*mark {
 			mark, stalls = square, 0
 		}
-		if arrived || stalls > mostStalls || step == mostSteps {
+		if arrived || stalls > mostStalls || step >= mostSteps {
 			return square, arrived
 		}
 		t.setColumns(s.columns, w.frames, t.Links[goal.Link].Body, frame.Position)
@@ -113,7 +124,7 @@ func (t *Tree) descend(w *workspace, goal *Goal, weight float64) (square float64
 				s.columns[c].Angular = geom.Vec3{}
 			}
 		}
-		if !t.stepWithinRanges(s, miss.flat(), float64(errorDamping*min(square, 1))+leastDamping) {
+		if !t.stepWithinRanges(s, miss.flat(), caution*(float64(errorDamping*min(square, 1))+leastDamping)) {
 			return square, false
 		}
 	}

@@ -90,7 +90,7 @@ of a PNG stands at --camera, and looks along -Z or at --look-at.`,
 		r.addUnit("rms", result.RMS, "m")
 		r.addUnit("inlierRms", result.InlierRMS, "m")
 		r.add("seconds", spent.Seconds())
-		addBodies(&r, world)
+		addBodies(&r, world, nil)
 		if *output != "" {
 			r.addText("replay", "%s", *output)
 		}

@@ -15,11 +15,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/atomicfile"
 	"github.com/scree3d/scree/internal/base/inputs"
 	"github.com/scree3d/scree/meshio"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/replay"
+	"github.com/scree3d/scree/robot"
 	"github.com/scree3d/scree/scene"
 )
 
@@ -33,15 +35,20 @@ func simulateCommand(a *app) *cobra.Command {
 everything ends. The hash is the same on every machine and any number of threads.
 
 --save writes the final state. --resume starts from such a state, of the same
-scene, and ends with the hash of a run that was never broken.`,
+scene, and ends with the hash of a run that was never broken.
+
+A .urdf in place of the scene is that robot alone, held by its root and limp unless
+the flags say otherwise.`,
 		Example: `  scree simulate catapult.json --steps 300 -o catapult.glb
   scree simulate level.json --steps 600 --save ten.state
-  scree simulate level.json --steps 600 --resume ten.state --json`,
+  scree simulate level.json --steps 600 --resume ten.state --json
+  scree simulate dog.urdf --free --stiffness 60 --steps 300 -o dog.glb`,
 		Args: operands("SCENE"),
 	}
 	run := addRunFlags(a, cmd, 0)
 	cmd.Flags().StringVar(&run.savePath, "save", "", "write the final state to `FILE`")
 	resume := cmd.Flags().String("resume", "", "start from the state in `FILE`, saved from the same scene")
+	lone := addLoneRobotFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !cmd.Flags().Changed("steps") {
 			return usagef("--steps is missing: 60 steps are one second, unless the scene sets its own timestep")
@@ -49,7 +56,7 @@ scene, and ends with the hash of a run that was never broken.`,
 		if err := run.checkOutputs(args...); err != nil {
 			return err
 		}
-		s, err := a.readScene(cmd.Context(), args[0])
+		s, err := lone.readScene(cmd.Context(), a, args[0])
 		if err != nil {
 			return err
 		}
@@ -75,7 +82,7 @@ scene, and ends with the hash of a run that was never broken.`,
 func (a *app) readScene(ctx context.Context, path string) (*scene.Scene, error) {
 	bar := a.progress("building shapes")
 	defer bar.finish()
-	return scene.ReadFile(ctx, path, &scene.Options{Threads: a.threads, Progress: bar.set})
+	return scene.ReadFile(ctx, path, &scene.Options{Threads: a.threads, PackagePath: rosPackagePath(), Progress: bar.set})
 }
 
 func restore(world *physics.World, path, scenePath string) error {
@@ -167,10 +174,15 @@ func (run *simulation) simulate(ctx context.Context, name string, world *physics
 	if err := run.writeFiles(world, recorder); err != nil {
 		return err
 	}
+	var robots []*robot.Instance
+	if s != nil {
+		robots = s.Robots(world)
+	}
 	if recorder != nil {
+		run.warnUnseen(robots)
 		run.warnDropped(run.replayPath, append(run.dropped, droppedFromReplay(s)...))
 	}
-	return run.print(run.report(world, dt, spent))
+	return run.print(run.report(world, robots, dt, spent))
 }
 
 // droppedFromReplay names what glTF cannot hold of the files of a scene, which may be nil.
@@ -250,14 +262,15 @@ func (run *simulation) writeFiles(world *physics.World, recorder *replay.Recorde
 	return files.Commit()
 }
 
-func (run *simulation) report(world *physics.World, dt float64, spent time.Duration) report {
+func (run *simulation) report(world *physics.World, robots []*robot.Instance, dt float64, spent time.Duration) report {
 	var r report
 	r.add("steps", *run.steps)
 	r.addUnit("time", float64(world.Steps())*dt, "s in the world")
 	r.add("seconds", spent.Seconds())
 	r.add("hash", fmt.Sprintf("%016x", world.Hash()))
-	addBodies(&r, world)
+	addBodies(&r, world, robots)
 	addSoftBodies(&r, world)
+	addRobots(&r, robots)
 	if run.replayPath != "" {
 		r.addText("replay", "%s", run.replayPath)
 	}
@@ -268,18 +281,17 @@ func (run *simulation) report(world *physics.World, dt float64, spent time.Durat
 }
 
 // addBodies adds every body's state to the JSON. The table counts them, and places the first few that can move.
-func addBodies(r *report, world *physics.World) {
+func addBodies(r *report, world *physics.World, robots []*robot.Instance) {
 	const mostListed = 8
 	bodies := make([]report, 0, world.BodyCount())
 	var movable []physics.Body
-	awake := 0
+	links, awake := linkReports(robots), 0
 	for body := range world.Bodies() {
-		pose := body.Pose()
-		bodies = append(bodies, report{fields: []field{
-			{key: "name", value: body.Name()}, {key: "mass", value: body.Mass()},
-			{key: "position", value: pose.Position}, {key: "rotation", value: pose.Rotation},
-			{key: "velocity", value: body.Velocity()}, {key: "angularVelocity", value: body.AngularVelocity()},
-		}})
+		if entries, isLinks := links[body]; isLinks {
+			bodies = append(bodies, entries...)
+		} else {
+			bodies = append(bodies, bodyReport(body.Name(), body.Mass(), body.Pose(), body.Velocity(), body.AngularVelocity()))
+		}
 		if body.Motion() != physics.Static {
 			movable = append(movable, body)
 			if body.Awake() {
@@ -288,11 +300,18 @@ func addBodies(r *report, world *physics.World) {
 		}
 	}
 	r.addJSON("bodies", bodies)
-	r.addText("bodies", "%d: %d awake, %d asleep, %d static", len(bodies), awake, len(movable)-awake, len(bodies)-len(movable))
+	r.addText("bodies", "%d: %d awake, %d asleep, %d static", world.BodyCount(), awake, len(movable)-awake, world.BodyCount()-len(movable))
 	for _, body := range movable[:min(len(movable), mostListed)] {
 		r.addText("", "%q at %s", body.Name(), readable(body.Pose().Position))
 	}
 	if len(movable) > mostListed {
 		r.addText("", "and %d more: --json lists them all", len(movable)-mostListed)
 	}
+}
+
+func bodyReport(name string, mass float64, pose geom.Pose, velocity, spin geom.Vec3) report {
+	return report{fields: []field{
+		{key: "name", value: name}, {key: "mass", value: mass}, {key: "position", value: pose.Position}, {key: "rotation", value: pose.Rotation},
+		{key: "velocity", value: velocity}, {key: "angularVelocity", value: spin},
+	}}
 }
