@@ -19,6 +19,8 @@ type cell struct {
 	bounds geom.Box
 	// filled says that all of it is matter, even what the skin does not enclose.
 	filled bool
+	// claims are in order of triangle.
+	claims []claim
 }
 
 // A face is a flat stretch of surface that is dressed alike all over.
@@ -40,11 +42,14 @@ const isCap = -1
 // drawing finds the faces of some parts, within a box.
 type drawing struct {
 	*Model
-	knife knife
-	box   geom.Box
+	// The scalpel has no tolerance but for rounding.
+	knife, scalpel knife
+	box            geom.Box
 	// sides are those of the box, if it crops anything.
 	sides []geom.Plane
 	cells []cell
+	// whole marks the triangles that one cell has claimed all of.
+	whole map[skinTriangle]bool
 
 	faces  []face
 	places map[faceKey]int
@@ -67,7 +72,10 @@ func (m *Model) Draw(parts []Part, origin geom.Vec3) *mesh.Mesh {
 }
 
 func (m *Model) draw(parts []Part, r *region, origin geom.Vec3) *mesh.Mesh {
-	d := drawing{Model: m, knife: knife{tolerance: m.tolerance}, box: r.box.Grown(m.tolerance), places: map[faceKey]int{}}
+	d := drawing{
+		Model: m, knife: knife{tolerance: m.tolerance}, scalpel: knife{tolerance: 0x1p-20 * m.tolerance}, box: r.box.Grown(m.tolerance),
+		whole: map[skinTriangle]bool{}, places: map[faceKey]int{},
+	}
 	if r.box != m.everywhere() {
 		d.sides = unitPlanes(convex.NewBox(r.box, 0))
 	}
@@ -75,6 +83,7 @@ func (m *Model) draw(parts []Part, r *region, origin geom.Vec3) *mesh.Mesh {
 	boxes := make([]geom.Box, len(d.cells))
 	for i := range d.cells {
 		boxes[i] = d.cells[i].bounds
+		d.findClaims(&d.cells[i])
 	}
 	tree := bvh.Build(boxes)
 	var near []int32
@@ -82,7 +91,7 @@ func (m *Model) draw(parts []Part, r *region, origin geom.Vec3) *mesh.Mesh {
 		near = tree.AppendOverlaps(near[:0], boxes[i].Intersection(d.box))
 		slices.Sort(near)
 		d.findRivals(i, near, false)
-		d.addSkin(&d.cells[i])
+		d.addSkin(i, near)
 		d.findRivals(i, near, true)
 		d.addCaps(&d.cells[i])
 	}
@@ -93,7 +102,7 @@ func (m *Model) draw(parts []Part, r *region, origin geom.Vec3) *mesh.Mesh {
 func (d *drawing) findCells(parts []Part) {
 	add := func(s *source, solid *convex.Solid, filled bool) {
 		if bounds := solid.Bounds().Grown(d.tolerance); bounds.Overlaps(d.box) {
-			d.cells = append(d.cells, cell{s, solid, unitPlanes(solid), bounds, filled})
+			d.cells = append(d.cells, cell{source: s, region: solid, planes: unitPlanes(solid), bounds: bounds, filled: filled})
 		}
 	}
 	var clipper convex.Clipper
@@ -115,12 +124,7 @@ func (d *drawing) findRivals(place int, near []int32, caps bool) {
 	for _, i := range near {
 		other, earlier := &d.cells[i], int(i) < place
 		switch alike := other.skin == c.skin; {
-		case other == c:
-		case alike && !caps:
-			if earlier && other.source != c.source { // The cells of one source do not overlap.
-				d.rivals = append(d.rivals, rival{other, owned})
-			}
-		case alike && c.filled && !other.filled:
+		case other == c, alike && (!caps || c.filled && !other.filled):
 		case earlier && (alike || other.skin.hides && c.skin.hides):
 			d.rivals = append(d.rivals, rival{other, touched})
 		case alike || other.skin.hides:
@@ -151,22 +155,6 @@ func (d *drawing) add(key faceKey, normal geom.Vec3, o outline) {
 		d.faces = append(d.faces, face{faceKey: key, normal: normal})
 	}
 	d.faces[place].outlines = append(d.faces[place].outlines, slices.Clone(o))
-}
-
-func (d *drawing) addSkin(c *cell) {
-	s := c.skin
-	d.triangles = s.index.Tree.AppendOverlaps(d.triangles[:0], c.bounds.Intersection(d.box))
-	slices.Sort(d.triangles)
-	corners := new([3]geom.Vec3)
-	for _, t := range d.triangles {
-		*corners = s.corners(t)
-		normal := s.areaVector(s.leader[t])
-		if o := d.knife.clip(corners[:], normal, c.planes, owned); o != nil && normal != (geom.Vec3{}) {
-			for _, piece := range d.exposed(o, normal) {
-				d.add(faceKey{skin: s, leader: s.leader[t]}, normal.Unit(), piece)
-			}
-		}
-	}
 }
 
 func (d *drawing) addCaps(c *cell) {

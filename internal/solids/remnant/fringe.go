@@ -68,7 +68,12 @@ func (m *Model) margins(s *skin, sources []source) [][]float64 {
 			}
 		}
 		var left []stray
+		last := &swollen[0]
 		for _, st := range strays {
+			// Mostly the sources cover the skin, and the one that held the last triangle holds this.
+			if swell == 0 && !slices.ContainsFunc(last.planes, func(p geom.Plane) bool { _, high := st.span(&p); return high >= -m.tolerance }) {
+				continue
+			}
 			near, rest = tree.AppendOverlaps(near[:0], st.bounds().Grown(swell+m.tolerance)), append(rest[:0], st.outline)
 			slices.Sort(near)
 			for _, i := range near {
@@ -77,7 +82,10 @@ func (m *Model) margins(s *skin, sources []source) [][]float64 {
 						m.widen(margins[i], planes[i], k.clip(o, st.normal, swollen[i].planes, owned))
 					}
 				}
-				rest = k.subtract(rest, st.normal, &swollen[i], owned)
+				if rest = k.subtract(rest, st.normal, &swollen[i], owned); len(rest) == 0 {
+					last = &swollen[i]
+					break
+				}
 			}
 			for _, o := range rest {
 				left = append(left, stray{o, st.normal})

@@ -43,6 +43,8 @@ type skin struct {
 	index *surface.Index
 	// flush says that it is the very surface of one part, and hides that nothing can be seen through it either.
 	flush, hides bool
+	// closed says that every edge is run once each way.
+	closed bool
 	// leader gives each triangle the largest of those that make one flat face with it, across which all attributes are linear.
 	leader []int32
 	// materials are the mesh's, and among them the interior.
@@ -150,8 +152,12 @@ func (s *skin) isSurfaceOf(solid *convex.Solid, tolerance float64) bool {
 // It returns one more than the triangle beyond each side of each.
 func (s *skin) findLeaders(tolerance float64, continues func(leader, t int32) bool) (across []int32) {
 	across = make([]int32, 3*len(s.Triangles))
+	s.closed = true
+	start := func(side surface.Side) geom.Vec3 { return s.corners(side.Triangle())[side.Corner()] }
 	surface.EachEdge(s.Vertices, s.Triangles, func(sides []surface.Side) {
-		if len(sides) == 2 {
+		if len(sides) != 2 || start(sides[0]) == start(sides[1]) {
+			s.closed = false
+		} else {
 			across[sides[0]], across[sides[1]] = sides[1].Triangle()+1, sides[0].Triangle()+1
 		}
 	})

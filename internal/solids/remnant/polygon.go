@@ -29,8 +29,9 @@ func (o outline) areaVector() (sum geom.Vec3) {
 // span returns the least and the greatest height of a corner over a plane.
 func (o outline) span(plane *geom.Plane) (low, high float64) {
 	low, high = math.Inf(1), math.Inf(-1)
-	for _, p := range o {
-		height := plane.SignedDistance(p)
+	for i := range o {
+		p, n := &o[i], &plane.Normal
+		height := float64(p.X*n.X) + float64(p.Y*n.Y) + float64(p.Z*n.Z) - plane.Offset
 		if height < low {
 			low = height
 		}
@@ -44,6 +45,16 @@ func (o outline) span(plane *geom.Plane) (low, high float64) {
 // fence returns the plane that stands on an edge of a polygon, and faces away from it.
 func fence(from, to, normal geom.Vec3) geom.Plane {
 	return geom.PlaneThrough(from, to.Sub(from).Cross(normal).Unit())
+}
+
+// appendFences appends the fence of each edge that is long enough to have a direction.
+func (k *knife) appendFences(dst []geom.Plane, o outline, normal geom.Vec3) []geom.Plane {
+	for i, from := range o {
+		if to := o[(i+1)%len(o)]; from.Dist(to) > k.tolerance {
+			dst = append(dst, fence(from, to, normal))
+		}
+	}
+	return dst
 }
 
 // A tie says whether a polygon that lies in a face of a convex region counts as inside it.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/figures/surface"
 )
 
 // A trace is where a triangle of a skin meets the plane of a cap.
@@ -19,9 +20,9 @@ type trace struct {
 // traces need not join up, as they do not where the skin is open, and they may cross.
 func (d *drawing) eachInside(c *cell, o outline, plane geom.Plane, visit func(outline)) {
 	traces := d.tracesOn(c.skin, o.bounds(), plane)
-	for i, from := range o {
-		if to := o[(i+1)%len(o)]; len(traces) > 0 && from.Dist(to) > d.tolerance {
-			traces = d.knife.appendBehind(traces[:0], traces, fence(from, to, plane.Normal))
+	if len(traces) > 0 {
+		for _, side := range d.knife.appendFences(nil, o, plane.Normal) {
+			traces = d.knife.appendBehind(traces[:0], traces, side)
 		}
 	}
 	// Neighbours in turn would leave long thin pieces.
@@ -30,7 +31,7 @@ func (d *drawing) eachInside(c *cell, o outline, plane geom.Plane, visit func(ou
 		traces[i], traces[k] = traces[k], traces[i]
 	}
 	d.knife.divide(o, traces, func(piece outline) {
-		if p := piece.middle(); (c.filled || c.skin.index.Contains(p)) && !c.skin.covers(p, plane.Normal, d.tolerance) {
+		if p := piece.middle(); (c.filled || c.skin.contains(p)) && !c.skin.covers(p, plane.Normal, d.tolerance) {
 			visit(piece)
 		}
 	})
@@ -47,6 +48,22 @@ func (k *knife) divide(o outline, traces []trace, visit func(outline)) {
 		}
 	}
 	visit(o)
+}
+
+// contains reports whether the skin winds round a point, either way.
+func (s *skin) contains(p geom.Vec3) bool {
+	if !s.closed {
+		return s.index.Contains(p)
+	}
+	winding := 0 // One ray counts it, in a tenth of the time.
+	s.index.EachHit(p, geom.Vec3{X: 0.5377, Y: 0.6191, Z: 0.5723}, math.Inf(1), func(hit surface.Hit) {
+		if hit.Back {
+			winding++
+		} else {
+			winding--
+		}
+	})
+	return winding != 0
 }
 
 // covers reports whether the skin lies along a cap at a point, and so is drawn in its place.
