@@ -5,7 +5,8 @@
 // ([Floats], [Vec3s]) holds one value for each lane, component by component;
 // its singular ([Vec3]) is the plain value that tables and settings hold.
 //
-// Kernels are written with the gen package. Each has AVX2 and NEON assembly
-// and a pure Go twin, and all three give the same bits. The build tag purego
-// selects the twin.
+// Kernels are written with the gen package. Each has AVX2, NEON and SIMD128
+// assembly and a pure Go twin, and all four give the same bits. The build tag purego
+// selects the twin. So does WebAssembly without the tag simd128: Go cannot assemble
+// that, and with the tag a program imports its kernels, which js/internal/wasm links in.
 package kernel

@@ -49,3 +49,6 @@ func (m *Sym3s) Lane(i int) Sym3 { return Sym3{m.XX[i], m.XY[i], m.XZ[i], m.YY[i
 func (m *Sym3s) Set(i int, a Sym3) {
 	m.XX[i], m.XY[i], m.XZ[i], m.YY[i], m.YZ[i], m.ZZ[i] = a.XX, a.XY, a.XZ, a.YY, a.YZ, a.ZZ
 }
+
+// DumpBytes is the size of the largest row of which a kernel may scatter only some lanes.
+const DumpBytes = 1024

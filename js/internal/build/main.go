@@ -7,20 +7,14 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/scree3d/scree/js/internal/bind"
+	"github.com/scree3d/scree/js/internal/wasm"
 )
 
-// goForWasm runs the go command for WebAssembly.
-func goForWasm(verb string, args ...string) ([]byte, error) {
-	command := exec.Command("go", append([]string{verb, "-trimpath", "-buildvcs=false", "-tags=simd128"}, args...)...)
-	command.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
-	command.Stderr = os.Stderr
-	return command.Output()
-}
+var debug = flag.Bool("debug", false, "keep the names of functions, for profiles and stack traces")
 
 func main() {
 	log.SetFlags(0)
@@ -31,24 +25,21 @@ func main() {
 }
 
 func build() error {
-	module, err := goForWasm("list", "-m", "-f={{.Dir}}")
+	module, err := wasm.Go("list", "-m", "-f={{.Dir}}")
 	if err != nil {
 		return err
 	}
 	if err := os.Chdir(filepath.Join(string(bytes.TrimSpace(module)), "js")); err != nil {
 		return err
 	}
-	binding, err := bind.Generate(goForWasm)
+	binding, err := bind.Generate(wasm.Go)
 	if err != nil {
 		return err
 	}
 	if err := writeFiles("_engine", map[string][]byte{"main.go": binding.Go, "omitted.txt": []byte(strings.Join(binding.Omitted, "\n") + "\n")}); err != nil {
 		return err
 	}
-	if _, err := goForWasm("build", "-buildmode=c-shared", "-o=_engine/go.wasm", "./_engine"); err != nil {
-		return err
-	}
-	engine, err := os.ReadFile("_engine/go.wasm")
+	engine, err := compile()
 	if err != nil {
 		return err
 	}
@@ -57,6 +48,22 @@ func build() error {
 	}
 	fmt.Printf("js/dist/scree.wasm: %.2f MB\n", float64(len(engine))/1e6)
 	return os.CopyFS("dist", os.DirFS("src"))
+}
+
+// compile builds the generated program, and links its kernels into it.
+func compile() ([]byte, error) {
+	if _, err := wasm.Go("build", "-buildmode=c-shared", "-o=_engine/go.wasm", "./_engine"); err != nil {
+		return nil, err
+	}
+	program, err := os.ReadFile("_engine/go.wasm")
+	if err != nil {
+		return nil, err
+	}
+	kernels, err := wasm.KernelsOf("./_engine")
+	if err != nil {
+		return nil, err
+	}
+	return wasm.Link(program, wasm.Options{Kernels: kernels, Debug: *debug})
 }
 
 // writeFiles makes a folder that holds just these files.

@@ -1,5 +1,5 @@
-// Package gen turns a formula, stated once in Go, into a vector kernel: AVX2
-// and NEON assembly, a pure Go twin, the function that picks between them, and
+// Package gen turns a formula, stated once in Go, into a vector kernel: AVX2,
+// NEON and SIMD128 assembly, a pure Go twin, the function that picks between them, and
 // a test that they give the same bits.
 //
 // A package keeps a generator in a directory of its own, and runs it with

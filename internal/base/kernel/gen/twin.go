@@ -8,18 +8,11 @@ import (
 	"strings"
 )
 
-// A twin prints a kernel as Go. It takes one lane at a time through as much of
-// the kernel as it can, so that values stay in registers. A stretch ends where
-// all lanes must be known: at a branch on a mask, and at a mask's bits. Values
-// that outlive their stretch are arrays.
+// A twin prints a kernel as Go, a lane at a time. Values that outlive their stretch are arrays.
 type twin struct {
+	stretches
 	kernel  *Kernel
-	code    []*node
 	text    strings.Builder
-	number  map[*node]int
-	stretch map[*node]int
-	shared  map[*node]bool
-	split   map[*block]bool // the blocks that hold the end of a stretch, or begin with one
 	looping bool
 	rows    []map[rowChoice]string // the row pointers in scope, for each open brace of the lane loop
 	names   int
@@ -34,8 +27,7 @@ var twinOperators = map[op]string{
 }
 
 func printTwin(k *Kernel) string {
-	t := &twin{kernel: k, code: k.live(true), number: map[*node]int{}, stretch: map[*node]int{}, shared: map[*node]bool{}, split: map[*block]bool{}}
-	t.findStretches()
+	t := &twin{stretches: findStretches(k, true), kernel: k}
 	t.print("func %sGo%s {\n%s", k.name, k.signature(), strings.TrimSuffix(k.lengthCheck(), "\n"))
 	if k.returns {
 		t.print("var result uint32")
@@ -72,44 +64,6 @@ func (n *node) goType() string {
 }
 
 func (t *twin) print(format string, args ...any) { fmt.Fprintf(&t.text, format+"\n", args...) }
-
-func (t *twin) findStretches() {
-	for i, n := range t.code {
-		t.number[n] = i + 1
-		var b *block
-		if n.op == opBits {
-			b = n.block
-		} else if n.op == opIf && n.field == nil {
-			b = n.target
-		}
-		for ; b != nil; b = b.parent {
-			t.split[b] = true
-		}
-	}
-	current := 0
-	for _, n := range t.code {
-		t.stretch[n] = current
-		if n.op == opBits || (n.op == opIf || n.op == opEnd) && t.split[n.target] {
-			current++
-		}
-	}
-	use := func(value, at *node) {
-		if !value.leaf() && t.stretch[value] != t.stretch[at] {
-			t.shared[value] = true
-		}
-	}
-	for _, n := range t.code {
-		if n.op == opMerge {
-			use(n.args[0], n.target.begin)
-			use(n.args[1], n.target.end)
-			use(n, n.target.begin)
-			continue
-		}
-		for _, arg := range n.inputs(true) {
-			use(arg, n)
-		}
-	}
-}
 
 // currentElements names this turn's part of each slice that the code uses.
 func (t *twin) currentElements() {
@@ -266,10 +220,6 @@ func (t *twin) bits(n *node) {
 	} else {
 		t.print("%s = int32(%s)", n.field.goName(), name)
 	}
-}
-
-func (t *twin) liveMerges(b *block) []*node {
-	return slices.DeleteFunc(slices.Clone(b.merges), func(n *node) bool { return t.number[n] == 0 })
 }
 
 func (t *twin) openBlock(n *node) {

@@ -1,0 +1,9 @@
+//go:build simd128 && !purego
+
+package kernel
+
+// Vector reports whether kernels run as assembly. It never changes a result.
+const Vector = true
+
+// Dump is where the lanes that a scatter skips are written. WebAssembly has no stack to point into, and one thread.
+var Dump [DumpBytes]byte
