@@ -1,9 +1,11 @@
 package convex
 
 import (
+	"math"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/hull"
 	"github.com/scree3d/scree/mesh"
 )
 
@@ -13,6 +15,7 @@ type Boundary struct {
 	Faces    []Face
 
 	loops, vertexOf, first []int32
+	sides                  []uint64
 }
 
 // Face is one side of a solid.
@@ -34,11 +37,10 @@ func (s *Solid) Sliver() bool {
 	}
 	var b Boundary
 	b.Set(s)
-	m := b.Mesh()
-	return len(b.Faces) < 4 || !(volume > thinnest*m.Area()) || !m.Closed()
+	return len(b.Faces) < 4 || !(volume > thinnest*b.Mesh().Area())
 }
 
-// Set makes b the boundary of s. Edges too short to tell from rounding are drawn
+// Set makes b the boundary of s, which is closed. Edges too short to tell from rounding are drawn
 // together, and a face that this leaves without area is left out, so a solid that
 // thin may have fewer than four faces.
 func (b *Boundary) Set(s *Solid) {
@@ -68,7 +70,57 @@ func (b *Boundary) Set(s *Solid) {
 		}
 	}
 	if len(b.Vertices) < len(s.corners) {
-		b.dropNeedles(weldShare * reachOf(s.bounds))
+		if b.dropNeedles(weldShare * reachOf(s.bounds)); !b.closed() {
+			b.wrap(s)
+		}
+	}
+}
+
+// closed reports whether just two triangles of [Boundary.Mesh] meet at each of its edges.
+// Drawing a ring of vanishing edges together can pinch a surface, or fold two faces onto each other.
+func (b *Boundary) closed() bool {
+	b.sides = b.sides[:0]
+	for _, face := range b.Faces {
+		for i := 2; i < len(face.Vertices); i++ {
+			from := face.Vertices[i]
+			for _, to := range [3]int32{face.Vertices[0], face.Vertices[i-1], from} {
+				key := uint64(min(from, to))<<32 | uint64(max(from, to))<<1
+				if from > to {
+					key++
+				}
+				b.sides, from = append(b.sides, key), to
+			}
+		}
+	}
+	slices.Sort(b.sides)
+	for i := 1; i < len(b.sides); i += 2 {
+		if b.sides[i-1]&1 != 0 || b.sides[i] != b.sides[i-1]+1 {
+			return false
+		}
+	}
+	return len(b.sides) == 6*(len(b.Vertices)-2)
+}
+
+// wrap makes b the hull of its vertices, and gives each face the plane of s that it lies nearest to.
+func (b *Boundary) wrap(s *Solid) {
+	b.Faces = b.Faces[:0]
+	h, err := hull.New(b.Vertices, nil)
+	if err != nil { // They are flat.
+		return
+	}
+	b.Vertices = h.Vertices
+	for _, face := range h.Faces {
+		nearest, least := 0, math.Inf(1)
+		for i := range s.planes {
+			plane, depth := s.planes[i].Normalized(), 0.0
+			for _, v := range face.Vertices {
+				depth = max(depth, -plane.SignedDistance(h.Vertices[v]))
+			}
+			if depth < least {
+				nearest, least = i, depth
+			}
+		}
+		b.Faces = append(b.Faces, Face{Plane: s.planes[nearest], Vertices: face.Vertices})
 	}
 }
 
