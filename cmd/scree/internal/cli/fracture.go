@@ -33,7 +33,7 @@ material "interior". In a GLB each piece is a node, pivoted at its centre of mas
 	seed := seedFlag(cmd, 0, "pick pattern number `S`")
 	impact := vectorFlag(cmd, "at", "where it was hit, after scaling: pieces are smaller there")
 	pattern := choiceFlag(cmd, "pattern", "voronoi", workshop.Patterns.Names(), "chunks like stone, or shards like glass")
-	engine := choiceFlag(cmd, "engine", "", []string{"godot", "unreal"}, "give each piece convex colliders, named for this engine")
+	engine := choiceFlag(cmd, "engine", "", workshop.Engines.Names(), "give each piece convex colliders, named for this engine")
 	parts := countFlag(cmd, "max-parts", 1, 1, "with --engine, the most convex parts in a piece's collider")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		format, _ := meshio.FormatOf(out.path)

@@ -23,10 +23,10 @@ func viewCommand(a *app) *cobra.Command {
 With no file it shows the gallery of demos. A FILE that ends in .json is run as a
 scene, and any other is shown as a model. Either is read again when it changes.
 Ctrl-C stops it.`,
-		Example: "  scree view\n  scree view part.stl --scale 0.001\n  scree view scene.json --port 8000",
+		Example: "  scree view\n  scree view part.stl --unit mm --up z --material steel\n  scree view scene.json --port 8000",
 		Args:    operands("[FILE]"),
 	}
-	input := addMeshFlags(cmd)
+	input, density := addMeshFlags(cmd), addDensityFlag(cmd)
 	port := countFlag(cmd, "port", 0, 0, fmt.Sprintf("listen on port `P`, or with 0 on any (default: %d, or any if that is busy)", usualPort))
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if *port > math.MaxUint16 {
@@ -34,7 +34,7 @@ Ctrl-C stops it.`,
 		}
 		var file *viewer.Source
 		if len(args) > 0 {
-			if file, err = viewer.Open(cmd.Context(), args[0], input.readPoints); err != nil {
+			if file, err = viewer.Open(cmd.Context(), args[0], viewer.Options{Reading: input.reading(), Density: *density}); err != nil {
 				return err
 			}
 		}

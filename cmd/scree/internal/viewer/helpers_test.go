@@ -15,7 +15,6 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
-	"github.com/scree3d/scree/meshio"
 )
 
 // patience is how long a test waits for what should come at once. It is long for the sake of busy machines.
@@ -64,13 +63,18 @@ func writeFile(t *testing.T, folder, name, content string) string {
 // serve starts a server, of the file at path if that is not empty. It returns its host, and a way to stop it early.
 func serve(t *testing.T, path string) (host string, stop func()) {
 	t.Helper()
+	return serveOn(t, 0, path)
+}
+
+func serveOn(t *testing.T, port int, path string) (host string, stop func()) {
+	t.Helper()
 	var file *Source
 	var err error
 	if path != "" {
-		file, err = Open(t.Context(), path, meshio.ReadFile)
+		file, err = Open(t.Context(), path, Options{})
 		check(t, err)
 	}
-	listener, err := Listen(0)
+	listener, err := Listen(port)
 	check(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan struct{})
@@ -106,11 +110,13 @@ type client struct {
 	t    *testing.T
 	ctx  context.Context
 	conn *websocket.Conn
+	sent int
 }
 
 // seenFrame is what tests read of a frame.
 type seenFrame struct {
 	Status   status
+	Busy     string
 	Clock    stage.Clock
 	Controls []stage.Control
 	Readouts []struct{ Name, Value string }
@@ -132,7 +138,7 @@ func connect(t *testing.T, host string) *client {
 	conn, _, err := websocket.Dial(ctx, "ws://"+host+"/socket", &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"http://" + host}}})
 	check(t, err)
 	conn.SetReadLimit(-1)
-	c := &client{t, ctx, conn}
+	c := &client{t: t, ctx: ctx, conn: conn}
 	t.Cleanup(c.hangUp)
 	return c
 }
@@ -141,6 +147,9 @@ func (c *client) hangUp() { _ = c.conn.CloseNow() }
 
 func (c *client) send(format string, values ...any) {
 	c.t.Helper()
+	if !strings.Contains(format, "drawn") {
+		c.sent++
+	}
 	check(c.t, c.conn.Write(c.ctx, websocket.MessageText, fmt.Appendf(nil, format, values...)))
 }
 
@@ -148,8 +157,8 @@ func uploadMessage(list, content string) []byte {
 	return append(binary.LittleEndian.AppendUint32(nil, uint32(len(list))), list+content...)
 }
 
-// drop takes names and contents in turn.
-func (c *client) drop(files ...string) {
+// drop takes names and contents in turn, opens the first, and returns what came of it.
+func (c *client) drop(files ...string) *seenFrame {
 	c.t.Helper()
 	var list []string
 	var content string
@@ -157,6 +166,13 @@ func (c *client) drop(files ...string) {
 		list, content = append(list, fmt.Sprintf(`{"name":%q,"size":%d}`, files[i], len(files[i+1]))), content+files[i+1]
 	}
 	check(c.t, c.conn.Write(c.ctx, websocket.MessageBinary, uploadMessage("["+strings.Join(list, ",")+"]", content)))
+	c.sent++
+	frame := c.outcome()
+	if frame.Status.Uploaded == "" {
+		return frame
+	}
+	c.send(`{"do":"open","name":%q}`, frame.Status.Uploaded)
+	return c.outcome()
 }
 
 // read returns the next frame, and does not say that it was drawn.
@@ -180,10 +196,10 @@ func (c *client) until(holds func(*seenFrame) bool) *seenFrame {
 	}
 }
 
-// outcome waits for something to open, or for an error.
+// outcome waits for the answer to all that was sent.
 func (c *client) outcome() *seenFrame {
 	c.t.Helper()
-	return c.until(func(f *seenFrame) bool { return f.Status.Opened != nil || f.Status.Error != "" })
+	return c.until(func(f *seenFrame) bool { return f.Status.Obeyed == c.sent && f.Busy == "" })
 }
 
 func (c *client) open(id string) {

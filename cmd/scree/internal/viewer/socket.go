@@ -16,10 +16,11 @@ import (
 )
 
 const (
-	maxCommandSize = 4 << 10
+	maxCommandSize = 64 << 10
 	// maxUploadSize is for the files of one drop together, and maxUploadList for their names.
-	maxUploadSize = 128 << 20
-	maxUploadList = 64 << 10
+	maxUploadSize   = 128 << 20
+	maxUploadList   = 1 << 20
+	maxDroppedFiles = 2000
 	// waitingCommands is how many are read ahead of the stage. Past it the page is made to wait.
 	waitingCommands = 32
 	// framesInFlight is how many the page may have been sent and not yet drawn.
@@ -35,6 +36,7 @@ type command struct {
 	Origin    [3]float64 `json:"origin"`
 	Direction [3]float64 `json:"direction"`
 	Keys      [2]float64 `json:"keys"`
+	Memory    memory     `json:"memory"`
 
 	files []stage.File
 }

@@ -1,6 +1,8 @@
 package viewer
 
 import (
+	"archive/zip"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,7 +27,7 @@ func TestATabThatTakesNoFramesDoesNotStallItsWorld(t *testing.T) {
 	check(t, err)
 	frames, commands := make(chan []byte, framesInFlight), make(chan command)
 	slow := newTab(t.Context(), nil, frames)
-	slow.show(showing{stage: sim})
+	slow.show(opening{showing: showing{stage: sim}})
 	go slow.run(commands)
 
 	// Even if it claims to have drawn what it has not read.
@@ -81,14 +83,16 @@ func TestReloadsAFileThatChanges(t *testing.T) {
 	tab := connect(t, host)
 	tab.open(fileID)
 	tab.send(`{"do":"set","name":"Contacts","value":1}`)
-	tab.send(`{"do":"pause","value":1}`)
+	tab.send(`{"do":"toggle"}`)
 	tab.until(func(f *seenFrame) bool { return f.Clock.Paused })
-	tab.drop("a drop that fails does not end the watch.stl", "")
+	tab.drop("../a drop that is refused does not end the watch.stl", "")
+	tab.send(`{"do":"set","name":"Bounds","value":0}`)
 	tab.outcome()
 	// A rename, so that the file is never seen half written.
 	replace := func(name, content string) *seenFrame {
 		check(t, os.Rename(writeFile(t, folder, "next", content), filepath.Join(folder, name)))
-		return tab.outcome()
+		// An error stands in each frame until the file is mended.
+		return tab.until(func(f *seenFrame) bool { return f.Busy == "" && (f.Status.Opened != nil || f.Status.Error != "") })
 	}
 
 	frame := replace("scene.json", cubeScene("a", "b"))
@@ -119,6 +123,36 @@ func TestReloadsAFileThatChanges(t *testing.T) {
 	}
 }
 
+// zipOf takes names and contents in turn.
+func zipOf(t *testing.T, files ...string) string {
+	var data strings.Builder
+	archive := zip.NewWriter(&data)
+	for i := 0; i < len(files); i += 2 {
+		member, err := archive.Create(files[i])
+		check(t, err)
+		_, err = member.Write([]byte(files[i+1]))
+		check(t, err)
+	}
+	check(t, archive.Close())
+	return data.String()
+}
+
+func TestAZipFileIsHeldToTheLimit(t *testing.T) {
+	room := int64(len(boxOBJ))
+	if err := (drop{}).unpack([]byte(zipOf(t, "a.obj", boxOBJ, "b.obj", "v")), &room); err == nil || !strings.Contains(err.Error(), "limit") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestErrorsNameNoTemporaryFolder(t *testing.T) {
+	_, err := pack(t.Context(), stage.Export{Name: "a.stl", Write: func(_ context.Context, path string) ([]string, error) {
+		return nil, fmt.Errorf("%s: no room", path)
+	}})
+	if err == nil || err.Error() != "a.stl: no room" {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestDroppedFiles(t *testing.T) {
 	host, _ := serve(t, "")
 	tab := connect(t, host)
@@ -137,11 +171,15 @@ func TestDroppedFiles(t *testing.T) {
 		{files: []string{"nothing.json", "{}"}, figure: "Bodies", value: "0"},
 		{files: []string{"scene.json", sceneOf(onDisk)}, fault: "scene.json"},
 		{files: []string{"../box.obj", boxOBJ}, fault: "not the name of a file"},
+		{files: []string{"scene.json", sceneOf("meshes/Box.obj"), "box.obj", boxOBJ}, figure: "Bodies", value: "1"},
+		{files: []string{"all.zip", zipOf(t, "a/scene.json", sceneOf("../b/box.obj"), "b/box.obj", boxOBJ)}, figure: "Bodies", value: "1"},
+		{files: []string{"up.zip", zipOf(t, "../box.obj", boxOBJ)}, fault: "up.zip"},
+		{files: []string{"empty.zip", zipOf(t)}, fault: "no file"},
+		{files: []string{"bad.zip", "PK"}, fault: "bad.zip"},
 		{files: []string{"empty.stl", ""}, fault: "empty.stl"},
 		{files: []string{"bad.obj", boxOBJ + "f 1 2 9\n"}, fault: "bad.obj"},
 	} {
-		tab.drop(c.files...)
-		frame := tab.outcome()
+		frame := tab.drop(c.files...)
 		if !strings.Contains(frame.Status.Error, c.fault) || c.fault == "" && frame.figure(c.figure) != c.value {
 			t.Errorf("%s: error %q, %s is %q", c.files[0], frame.Status.Error, c.figure, frame.figure(c.figure))
 		}

@@ -27,6 +27,9 @@ const (
 // Fits are the primitives that can stand in for convex parts.
 var Fits = []string{"box", "sphere", "capsule", "cylinder"}
 
+// Engines are the programs that a GLB's colliders can be written for, and what each is called.
+var Engines = Table[string]{{"godot", "Godot"}, {"unreal", "Unreal"}}
+
 // A Collider covers a model.
 type Collider struct {
 	robot.Body

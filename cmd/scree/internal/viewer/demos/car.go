@@ -40,6 +40,7 @@ func car(context.Context) (stage.Stage, error) {
 				vehicle.WheelOptions{Position: vec(x, -0.05, -1.2), Radius: 0.4, DriveTorque: 450, BrakeTorque: 600})
 		}
 		auto := must(vehicle.Add(body, &vehicle.Options{Wheels: wheels, TopSpeed: 22}))
+		s.fence()
 
 		s.BeforeStep = func(keys *stage.Steering) error {
 			if keys != nil {

@@ -21,6 +21,7 @@ func walker(context.Context) (stage.Stage, error) {
 		s.stack(vec(0, 0, -2.5), 3, 0.5)
 		lift := s.add(box(0.9, 0.1, 0.8), &physics.BodyOptions{Name: "lift", Motion: physics.Kinematic, Position: vec(-0.5, 0.9, 0.75)})
 		hero := must(character.Add(s.World, &character.Options{Name: "walker", Position: vec(-4.6, 0, 2.4), Acceleration: 20, AirAcceleration: 6}))
+		s.fence()
 
 		s.BeforeStep = func(keys *stage.Steering) error {
 			check(lift.MoveTo(geom.Pose{Position: vec(-0.5, 0.9+wave(0.8, s.Time()), 0.75)}, 1.0/60))
@@ -39,6 +40,7 @@ func walker(context.Context) (stage.Stage, error) {
 			}
 			eyes := pose(hero.Body()).Position.Add(vec(0, 1.45, 0)).AddScaled(facing, 0.21)
 			p.Add(visor, geom.Pose{Position: eyes, Rotation: turn(yAxis, math.Copysign(zAxis.Angle(facing), facing.X))}, plain(stage.Coal))
+			p.Follow = new(pose(hero.Body()).Position.With(1, 1))
 			standing := "in the air"
 			if ground, ok := hero.Ground(); ok && ground.Body.Valid() {
 				standing = ground.Body.Name()

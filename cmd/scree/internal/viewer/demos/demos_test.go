@@ -99,8 +99,13 @@ var claims = map[string]func(r run){
 		r.until(1.5).within("the first rock's height", r.body("rock 0").Pose().Position.Y, 0, 4.5)
 	},
 	"tunnelling": func(r run) {
-		r.until(0.2).within("x with continuous collision", r.body("Continuous").Pose().Position.X, -5, 0)
-		r.within("x without", r.body("Step by step").Pose().Position.X, 5, 20)
+		for speed := 30.0; speed <= 300; speed++ {
+			r.set("Speed", speed)
+			_, err := r.stage.Advance(0)
+			r.check(err)
+			r.until(0.2).within("x with continuous collision", r.body("Continuous").Pose().Position.X, -10, 0)
+			r.within("x without", r.body("Step by step").Pose().Position.X, speed/5-5, speed/5)
+		}
 	},
 	"catapult": func(r run) {
 		r.until(2.5).within("the stone's x", r.body("stone").Pose().Position.X, 8, 15)
@@ -177,7 +182,7 @@ var claims = map[string]func(r run){
 		r.set("At most", 128)
 		r.within("the error with more vertices", r.number("Hull", "Error"), 0, coarse/2)
 	},
-	"parts": func(r run) { r.within("the error, against a cavity of 36 mm", r.number("Parts", "Error"), 0, 0.004) },
+	"parts": func(r run) { r.within("the error, against a cavity of 36 mm", r.number("Collider", "Error"), 0, 0.004) },
 	"faults": func(r run) {
 		r.within("the holes", r.number("Faults", "Hole"), 1, 1)
 		r.set("Show", 3)
@@ -245,6 +250,36 @@ func TestKeysTakeOver(t *testing.T) {
 		moved := r.until(1.5).body(name).Pose().Position.Sub(from)
 		r.within(name+" backwards", -moved.X, 1, 10)
 		r.within(name+" to the right", moved.Z, 0.3, 10)
+	}
+}
+
+func TestTheFenceKeepsTheCarOnTheFloor(t *testing.T) {
+	r := start(t, "car")
+	r.stage.(stage.Steerable).Steer(stage.Steering{Forward: 1})
+	at := r.until(20).body("car").Pose().Position
+	r.within("how far it got", max(math.Abs(at.X), math.Abs(at.Z)), 150, floorReach)
+	r.within("its height", at.Y, 0, 3)
+}
+
+func TestEveryPullOfTheSlingshotFires(t *testing.T) {
+	front := func(at geom.Vec3) geom.Ray { return geom.Ray{Origin: at.Add(vec(0, 0, 0.5)), Direction: zAxis.Neg()} }
+	for i, when := range []float64{0, 1, 3.5, 3.5, 5, 5} {
+		r := start(t, "slingshot").until(when)
+		hand, pull := r.stage.(stage.Touchable), along(0.5, 0.2, i)
+		at := r.body("pouch").Pose().Position
+		if held, err := hand.Press(stage.Drag, front(at.Add(vec(along(-0.08, -0.08, i%2), -0.08, 0)))); !held {
+			t.Fatalf("pull %d holds nothing: %v", i, err)
+		}
+		r.check(hand.Move(front(vec(-pull-0.08, along(1.2, -0.1, i), 0))))
+		r.until(when+along(0.2, 0.1, i)).within("how far it is drawn", -r.body("pouch").Pose().Position.X, 0.6*pull, 1.5)
+		stored, most := r.number("Energy", "Stored in the bands"), 0.0
+		r.check(hand.Release())
+		for range 60 {
+			r.check(r.stage.(*live.Sim).StepOnce())
+			most = max(most, r.body("ball").KineticEnergy())
+		}
+		r.within("the share that the ball got", most/stored, 0.4, 5)
+		r.within("how far it flew", r.body("ball").Pose().Position.X, 0.5, 20)
 	}
 }
 

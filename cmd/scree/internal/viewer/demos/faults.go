@@ -35,5 +35,5 @@ func faults(ctx context.Context) (stage.Stage, error) {
 			damaged.Triangles = append(damaged.Triangles, t)
 		}
 	}
-	return model.New(ctx, "damaged knot", damaged.Welded(0), model.ShowAlone), nil
+	return model.OfMesh(ctx, "damaged knot", damaged.Welded(0), model.ShowAlone)
 }

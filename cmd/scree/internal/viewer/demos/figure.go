@@ -72,6 +72,10 @@ func (f *figure) Advance(seconds float64) (bool, error) {
 
 func (f *figure) Draw(p *stage.Picture) error {
 	f.draw(p, f.seconds)
+	p.Extent = f.view.Bounds
+	for _, h := range f.handles {
+		p.Extent = p.Extent.Union(h.shape.Bounds(h.pose))
+	}
 	return nil
 }
 

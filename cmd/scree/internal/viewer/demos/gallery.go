@@ -36,7 +36,7 @@ func All() []Demo {
 	const rigid, pliant, breaking, geometry = "Rigid bodies", "Soft bodies", "Destruction", "Geometry"
 	return []Demo{
 		{"rockslide", rigid, "Rockslide", "Hundreds of convex rocks pour down a height field. Drag one, or scrub back in time and change what happens.", rockslide},
-		{"tunnelling", rigid, "Tunnelling", "Each shot crosses thirty times the wall's thickness in a step. Only the one with continuous collision finds the wall.", tunnelling},
+		{"tunnelling", rigid, "Tunnelling", "Each shot crosses many times the wall's thickness in a step. Only the one with continuous collision finds the wall.", tunnelling},
 		{"catapult", rigid, "Catapult", "One arm swings because its true centre of mass is in the counterweight. The other was given the centre of its box, and lies still.", catapult},
 		{"phone", rigid, "Flipping phone", "Spun about its middle axis, a phone keeps turning over. Scree's keeps its energy; the one stepped by forward Euler gains.", phone},
 		{"momentum", rigid, "One momentum", "Equal boxes with the same angular momentum, started at different angles. The momentum stands still while the spin wanders round it.", momentum},

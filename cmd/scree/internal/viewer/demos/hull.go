@@ -12,5 +12,5 @@ import (
 //	h, err := hull.New(m.Vertices, &hull.Options{MaxVertices: 32})
 //	fmt.Println(len(h.Faces), h.Volume(), h.Error)
 func hullBudgets(ctx context.Context) (stage.Stage, error) {
-	return model.New(ctx, "knot", knot(), model.ShowHull), nil
+	return model.OfMesh(ctx, "knot", knot(), model.ShowHull)
 }

@@ -56,6 +56,9 @@ func plain(color stage.Color) stage.Look { return stage.Look{Color: color} }
 // dragAndThrow are the tools of a demo that keeps handles to its bodies, which carving could remove.
 var dragAndThrow = []stage.Tool{stage.Drag, stage.Throw}
 
+// floorReach is from the middle of the floor to its edge.
+const floorReach = 200
+
 // A set is the world of a demo, as it is being put together.
 type set struct{ live.Setup }
 
@@ -64,7 +67,7 @@ type set struct{ live.Setup }
 func simulation(arrange func(*set), settings ...*stage.Control) (stage.Stage, error) {
 	return live.New(func() (*live.Setup, error) {
 		s := &set{live.Setup{World: physics.NewWorld(nil), Looks: map[string]stage.Look{}}}
-		s.fix("floor", box(200, 0.5, 200), vec(0, -0.5, 0))
+		s.fix("floor", box(floorReach, 0.5, floorReach), vec(0, -0.5, 0))
 		arrange(s)
 		return &s.Setup, nil
 	}, settings...)
@@ -76,6 +79,15 @@ func (s *set) add(form *shape.Shape, options *physics.BodyOptions) physics.Body 
 
 func (s *set) fix(name string, form *shape.Shape, at geom.Vec3) physics.Body {
 	return s.add(form, &physics.BodyOptions{Name: name, Motion: physics.Static, Position: at})
+}
+
+// fence puts walls round the edge of the floor, for what can be steered that far.
+func (s *set) fence() {
+	s.Looks["fence"] = plain(stage.Sand)
+	for _, side := range []float64{-1, 1} {
+		s.fix("fence", box(1, 1.5, floorReach), vec(side*floorReach, 1.5, 0))
+		s.fix("fence", box(floorReach, 1.5, 1), vec(0, 1.5, side*floorReach))
+	}
 }
 
 // stack builds a triangle of light cubes that stands across X.

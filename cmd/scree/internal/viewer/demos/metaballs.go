@@ -36,7 +36,7 @@ func metaballs(ctx context.Context) (stage.Stage, error) {
 		p.Report("Surface", "Triangles", strconv.Itoa(len(surface.Triangles)))
 		p.Report("Surface", "Volume", fmt.Sprintf("%.3f m³", surface.Volume()))
 
-		skin, look := stage.NewSheet(surface.Triangles), plain(stage.Rose)
+		skin, look := stage.NewSheet(surface.Triangles, nil), plain(stage.Rose)
 		skin.Place(surface.Vertices)
 		if wire.On() {
 			look.Style = stage.Outlined

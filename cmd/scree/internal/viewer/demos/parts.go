@@ -22,5 +22,5 @@ func convexParts(ctx context.Context) (stage.Stage, error) {
 	}
 	grip := moved(torus(0.03, 0.007, 32, 12), vec(0.045, 0.052, 0), turn(xAxis, math.Pi/2))
 	mug := must(csg.Subtract(context.Background(), must(csg.Union(context.Background(), cylinder(0.042, 0.05), grip, nil)), cylinder(0.036, 0.058), nil))
-	return model.New(ctx, "mug", mug, model.ShowParts), nil
+	return model.OfMesh(ctx, "mug", mug, model.ShowParts)
 }

@@ -49,13 +49,20 @@ func slingshot(context.Context) (stage.Stage, error) {
 			bands = append(bands, band)
 		}
 
+		// The pouch is small, so its bands and a ball that lies in it will do as well. It takes a firm hand to stretch them.
+		s.Handle = func(name string) (physics.Body, *physics.GrabOptions) {
+			if name == "pouch" || name == "band" || name == "ball" && shot.Pose().Position.Dist(pouch.Pose().Position) < radius {
+				return pouch, &physics.GrabOptions{Frequency: 25, MaxForce: 1500}
+			}
+			return physics.Body{}, nil
+		}
 		s.BeforeStep = func(*stage.Steering) error {
-			if s.reached(2.2) { // The first shot draws itself.
+			held := s.isHeld(pouch)
+			if held || s.reached(2.2) { // The first shot draws itself.
 				check(rail.SetMotor(nil))
 			}
-			// A pouch that is held back gets the ball again.
-			if at := pouch.Pose().Position; rail.Position() < -0.5 && pouch.Velocity().Len() < 1 && shot.Pose().Position.Dist(at) > 1 {
-				return errors.Join(shot.SetPose(geom.Pose{Position: at}), shot.SetVelocity(pouch.Velocity()), shot.SetAngularVelocity(geom.Vec3{}))
+			if held || rail.Options().Motor != nil { // While it is drawn, it has the ball.
+				return errors.Join(shot.SetPose(geom.Pose{Position: pouch.Pose().Position}), shot.SetVelocity(pouch.Velocity()), shot.SetAngularVelocity(geom.Vec3{}))
 			}
 			return nil
 		}
@@ -64,4 +71,13 @@ func slingshot(context.Context) (stage.Stage, error) {
 			p.ReportKeyed("Energy", "In the ball", fmt.Sprintf("%.1f J", shot.KineticEnergy()), stage.Blue)
 		}
 	})
+}
+
+func (s *set) isHeld(body physics.Body) bool {
+	for joint := range s.World.Joints() {
+		if _, held := joint.Bodies(); joint.Kind() == physics.Grab && held == body {
+			return true
+		}
+	}
+	return false
 }

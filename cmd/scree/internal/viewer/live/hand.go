@@ -2,6 +2,7 @@ package live
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -21,19 +22,22 @@ const (
 )
 
 // A hand is what the pointer holds: a rigid body by a grab, or one point of a soft body by a pin.
+// Neither is made until the world steps, so a press on a paused world changes nothing.
 type hand struct {
-	grab  physics.Joint
-	soft  *soft.Body
-	point int
-	grip  stage.Grip
-	// target is where the pointer has taken the grip.
-	target geom.Vec3
+	body    physics.Body
+	options *physics.GrabOptions
+	grab    physics.Joint
+	soft    *soft.Body
+	point   int
+	pinned  bool
+	grip    stage.Grip
+	// anchor is where the body was taken, and target where the pointer has gone since.
+	anchor, target geom.Vec3
 	// picked is the body that was last pressed.
 	picked physics.Body
-	ball   *shape.Shape
 }
 
-func (h *hand) holding() bool { return h.grab.Valid() || h.soft != nil }
+func (h *hand) holding() bool { return h.body.Valid() || h.soft != nil }
 
 // Press implements [stage.Touchable].
 func (s *Sim) Press(tool stage.Tool, ray geom.Ray) (bool, error) {
@@ -54,52 +58,60 @@ func (s *Sim) Press(tool stage.Tool, ray geom.Ray) (bool, error) {
 	case tool == stage.Throw:
 		return false, s.throw(ray, reach)
 	case tool == stage.Drag && onSoft:
-		if _, pinned := softHit.Body.PinForce(softHit.Nearest); pinned {
-			return false, nil
+		if !s.takeHandle(softHit.Body.Name()) {
+			if _, pinned := softHit.Body.PinForce(softHit.Nearest); !pinned {
+				s.hand.soft, s.hand.point = softHit.Body, softHit.Nearest
+			}
 		}
-		s.hand.soft, s.hand.point = softHit.Body, softHit.Nearest
-		s.hold(ray, softHit.Point)
-		return true, nil
 	case onSoft || !onRigid || hit.Body.ID() == s.layout.floor:
-		return false, nil
 	case tool == stage.Carve:
-		return false, s.carve(hit.Body, hit.Point, ray.Direction)
+		return false, s.carve(hit.Body, ray, reach)
+	default:
+		if s.hand.picked = hit.Body; !s.takeHandle(hit.Body.Name()) && hit.Body.Motion() == physics.Dynamic {
+			s.hand.body = hit.Body
+		}
 	}
-	s.hand.picked = hit.Body
-	if hit.Body.Motion() != physics.Dynamic {
-		return false, nil
+	if s.hand.holding() {
+		point := ray.At(reach)
+		s.hand.grip, s.hand.anchor, s.hand.target = stage.GripAt(ray, point), point, point
 	}
-	var err error
-	if s.hand.grab, err = s.World.Grab(hit.Body, hit.Point, nil); err != nil {
-		return false, err
-	}
-	s.hold(ray, hit.Point)
-	return true, nil
+	return s.hand.holding(), nil
 }
 
-func (s *Sim) hold(ray geom.Ray, point geom.Vec3) {
-	s.hand.grip, s.hand.target = stage.GripAt(ray, point), point
-	s.joined = true
+func (s *Sim) takeHandle(name string) bool {
+	if s.Handle != nil {
+		s.hand.body, s.hand.options = s.Handle(name)
+	}
+	return s.hand.body.Valid()
 }
 
 // Move implements [stage.Touchable]. Dragging plays a world that was paused.
 func (s *Sim) Move(ray geom.Ray) error {
-	target, ok := s.hand.grip.Follow(ray)
-	if !ok || !s.hand.holding() {
-		return nil
-	}
-	s.paused, s.hand.target = false, target
-	if s.hand.grab.Valid() {
-		return s.hand.grab.SetTarget(target)
+	if target, ok := s.hand.grip.Follow(ray); ok && s.hand.holding() {
+		s.paused, s.hand.target = false, target
 	}
 	return nil
 }
 
-// pullSoftBody moves the pin at a bounded speed, since a pin gives way to nothing.
-func (s *Sim) pullSoftBody() error {
-	if s.hand.soft == nil {
+// pull draws what is held towards the pointer, before a step.
+func (s *Sim) pull() (err error) {
+	if !s.hand.holding() {
 		return nil
 	}
+	if s.joined = true; s.hand.soft != nil {
+		return s.pullSoftBody()
+	}
+	if !s.hand.grab.Valid() {
+		if s.hand.grab, err = s.World.Grab(s.hand.body, s.hand.anchor, s.hand.options); err != nil {
+			return err
+		}
+	}
+	return s.hand.grab.SetTarget(s.hand.target)
+}
+
+// pullSoftBody moves the pin at a bounded speed, since a pin gives way to nothing.
+func (s *Sim) pullSoftBody() error {
+	s.hand.pinned = true
 	from, to := s.hand.soft.Position(s.hand.point), s.hand.target
 	if floor, ok := s.World.Body(s.layout.floor); ok {
 		to.Y = max(to.Y, min(from.Y, floor.Bounds().Max.Y+float64(s.layout.size()/200)))
@@ -110,30 +122,35 @@ func (s *Sim) pullSoftBody() error {
 
 // Release implements [stage.Touchable].
 func (s *Sim) Release() error {
-	grab, held := s.hand.grab, s.hand.soft
-	s.hand.grab, s.hand.soft = physics.Joint{}, nil
+	held := s.hand
+	s.hand = hand{picked: held.picked}
 	switch {
-	case grab.Valid():
-		return s.World.RemoveJoint(grab)
-	case held != nil:
-		return held.Release(s.hand.point)
+	case held.grab.Valid():
+		return s.World.RemoveJoint(held.grab)
+	case held.pinned:
+		return held.soft.Release(held.point)
 	}
 	return nil
 }
 
+// toolSize is the length that a tool is in proportion to: that of the whole world, or less from close by.
+func (s *Sim) toolSize(reach float64) float64 {
+	return max(min(s.layout.size(), 0.7*reach), s.layout.size()/1000)
+}
+
 // throw sends a ball along a ray, aimed high enough to land at reach.
-func (s *Sim) throw(ray geom.Ray, reach float64) (err error) {
-	size := s.layout.size()
-	if s.hand.ball == nil {
-		if s.hand.ball, err = shape.Sphere(size / 60); err != nil {
-			return err
-		}
+func (s *Sim) throw(ray geom.Ray, reach float64) error {
+	size := s.toolSize(reach)
+	ball, err := shape.Sphere(size / 60)
+	if err != nil {
+		return err
 	}
 	reach = min(reach, ray.Origin.Dist(s.layout.framed.Center())+size)
 	from, to := ray.At(max(0, reach-size)), ray.At(reach)
 	velocity := to.Sub(from).Scale(1/flightSeconds).AddScaled(s.World.Gravity(), -flightSeconds/2)
 	s.paused, s.joined = false, true
-	_, err = s.World.Add(s.hand.ball, &physics.BodyOptions{
+	defer s.timeline.rewrite(s.World)
+	_, err = s.World.Add(ball, &physics.BodyOptions{
 		Name: ballName, Position: from, Velocity: velocity, Density: 2500, Restitution: 0.2, RollingResistance: 0.05,
 	})
 	if err != nil {
@@ -155,17 +172,18 @@ func (s *Sim) throw(ray geom.Ray, reach float64) (err error) {
 }
 
 // carve bores a short hole into a body, which becomes breakable if it was not.
-func (s *Sim) carve(body physics.Body, point, direction geom.Vec3) error {
-	radius := min(s.layout.size()/30, body.Bounds().Size().Len()/7)
+func (s *Sim) carve(body physics.Body, ray geom.Ray, reach float64) error {
+	radius := min(s.toolSize(reach)/30, body.Bounds().Size().Len()/7)
 	drill, err := shape.Cylinder(radius, 2.5*radius)
 	if err == nil && !destruct.Breakable(body) {
 		err = destruct.Add(body, nil)
 	}
 	if err != nil {
-		return err
+		return fmt.Errorf("%s cannot be carved: %w", cmp.Or(body.Name(), "that body"), err)
 	}
 	s.joined = true
-	pose := geom.Pose{Position: point, Rotation: geom.QuatBetween(geom.Vec3{Y: 1}, direction)}
+	defer s.timeline.rewrite(s.World)
+	pose := geom.Pose{Position: ray.At(reach), Rotation: geom.QuatBetween(geom.Vec3{Y: 1}, ray.Direction)}
 	_, err = destruct.Carve(body, drill, pose, &destruct.CarveOptions{Discard: true})
 	return err
 }
@@ -182,7 +200,14 @@ func (s *Sim) drawHand(p *stage.Picture) {
 		const group = "Picked body"
 		p.Report(group, "Name", cmp.Or(body.Name(), "none"))
 		p.Report(group, "Shape", body.Shape().String())
-		p.Report(group, "Mass", stage.Number(body.Mass(), "kg"))
+		switch body.Motion() {
+		case physics.Dynamic:
+			p.Report(group, "Mass", stage.Number(body.Mass(), "kg"))
+		case physics.Static:
+			p.Report(group, "Motion", "static")
+		default:
+			p.Report(group, "Motion", "kinematic")
+		}
 		p.Report(group, "Position", stage.Vector(body.Pose().Position, s.layout.size(), "m"))
 		p.Report(group, "Speed", stage.Number(math.Round(body.Velocity().Len()*1e3)/1e3, "m/s"))
 	}

@@ -12,7 +12,6 @@ import (
 type layout struct {
 	// floor is the body that is drawn as the ground, or zero.
 	floor  physics.BodyID
-	bottom float64
 	framed geom.Box
 	// from points towards the camera, or is zero for the usual way.
 	from geom.Vec3
@@ -40,18 +39,13 @@ func layOut(setup *Setup) layout {
 	if all.IsEmpty() {
 		all = geom.Box{Min: geom.Vec3{X: -1, Z: -1}, Max: geom.Vec3{X: 1, Y: 1, Z: 1}}
 	}
-	// With no floor, what moves is left room to swing.
-	l := layout{floor: floor.ID(), bottom: min(all.Min.Y, moving.Min.Y-float64(moving.Size().Len()/4)), framed: all}
+	l := layout{floor: floor.ID(), framed: all}
 	const sceneryRatio = 2.5
-	if moving.IsEmpty() {
-		l.bottom = all.Min.Y
-	} else if reach := moving.Size().Len(); all.Size().Len() > sceneryRatio*reach {
+	if reach := moving.Size().Len(); !moving.IsEmpty() && all.Size().Len() > sceneryRatio*reach {
 		l.framed = moving.Grown(float64(reach / 3)).Intersection(all)
 	}
 	if floor.Valid() {
-		slab := floor.Bounds()
-		l.bottom = min(all.Min.Y, slab.Min.Y)
-		l.framed.Min.Y = min(l.framed.Min.Y, slab.Max.Y)
+		l.framed.Min.Y = min(l.framed.Min.Y, floor.Bounds().Max.Y)
 	}
 	l.framed = l.framed.Grown(float64(l.size() / 10))
 	if setup.View.Bounds != (geom.Box{}) {
@@ -63,6 +57,27 @@ func layOut(setup *Setup) layout {
 		l.framed = l.framed.Grown(1)
 	}
 	return l
+}
+
+// extent returns what was framed at the start, and all that has moved out of it since, but for what is lost from the scene.
+func (s *Sim) extent() geom.Box {
+	const lostInSizes = 10
+	extent, near := s.layout.framed, s.layout.framed.Grown(float64(lostInSizes*s.layout.size()))
+	near.Min.Y = extent.Min.Y - s.layout.size()
+	include := func(bounds geom.Box) {
+		if near.Contains(bounds.Center()) {
+			extent = extent.Union(bounds)
+		}
+	}
+	for body := range s.World.Bodies() {
+		if body.Motion() != physics.Static && body.Name() != ballName {
+			include(body.Bounds())
+		}
+	}
+	for body := range soft.All(s.World) {
+		include(body.Bounds())
+	}
+	return extent
 }
 
 // clearView returns the lowest direction from which nothing static hides the near side of some bounds.

@@ -42,7 +42,7 @@ func check(err error) {
 }
 
 func openYard(t *testing.T) *Sim {
-	return must(FromScene(must(scene.Parse(t.Context(), []byte(yard), nil))))
+	return must(FromScene("scene", must(scene.Parse(t.Context(), []byte(yard), nil))))
 }
 
 func run(s *Sim, steps int) {
@@ -73,12 +73,12 @@ func TestScrubbingBackAndPlayingGivesTheSameBits(t *testing.T) {
 		step    uint64
 	}{{0.5, 30}, {-1, 0}, {99, 61}, {0.24, 12}} {
 		check(s.Seek(c.seconds))
-		if clock := s.clock(); clock.Step != c.step || !clock.Paused || s.World.Hash() != hashes[c.step] || math.Round(clock.End*60) != 61 {
+		if clock := s.Clock(); clock.Step != c.step || !clock.Paused || s.World.Hash() != hashes[c.step] || math.Round(clock.End*60) != 61 {
 			t.Errorf("seeking %v: %+v", c.seconds, clock)
 		}
 	}
 	run(s, 20)
-	if clock := s.clock(); s.World.Hash() != hashes[32] || clock.End != clock.Time {
+	if clock := s.Clock(); s.World.Hash() != hashes[32] || clock.End != clock.Time {
 		t.Errorf("playing on: %+v", clock)
 	}
 	if check(s.Reset()); s.World.Hash() != hashes[0] {
@@ -228,7 +228,7 @@ func TestEveryExampleDrawsWithEveryOverlay(t *testing.T) {
 		paths = paths[:2]
 	}
 	for _, path := range paths {
-		s := must(FromScene(must(scene.ReadFile(t.Context(), path, nil))))
+		s := must(FromScene("scene", must(scene.ReadFile(t.Context(), path, nil))))
 		run(s, 3)
 		size := func() int {
 			var p stage.Picture

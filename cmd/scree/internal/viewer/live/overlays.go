@@ -37,7 +37,6 @@ func sleepColor(awake bool) stage.Color {
 func (s *Sim) drawOverlays(p *stage.Picture) {
 	mark := float64(s.layout.size() / 80)
 	if s.overlays.contacts.On() {
-		s.painter.contacts = s.World.AppendContacts(s.painter.contacts[:0])
 		for _, contact := range s.painter.contacts {
 			p.Line(contact.Point, contact.Point.AddScaled(contact.Normal, mark), 1.5, stage.Red)
 			p.Dot(contact.Point, 5, stage.Red)

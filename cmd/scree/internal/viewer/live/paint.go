@@ -8,6 +8,7 @@ import (
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 	"github.com/scree3d/scree/soft"
@@ -42,6 +43,7 @@ type softArt struct {
 	points, before []geom.Vec3
 	triangles      [][3]int32
 	segments       [][2]int32
+	colored        bool
 	lastFrame      int
 }
 
@@ -120,21 +122,33 @@ func (s *Sim) Draw(p *stage.Picture) (err error) {
 	if s.Decorate != nil {
 		s.Decorate(p, s.poseOf)
 	}
+	s.painter.contacts = s.World.AppendContacts(s.painter.contacts[:0])
 	s.drawOverlays(p)
 	s.drawHand(p)
 
-	p.Clock = s.clock()
+	p.Clock = s.Clock()
 	for i, name := range phaseNames {
 		p.Phases = append(p.Phases, stage.Phase{Name: name, Time: s.cost[i]})
 	}
-	profile := s.World.Profile()
+	p.Extent = s.extent()
+	s.reportWorld(p)
+	return err
+}
+
+// reportWorld counts afresh, since the world's profile is of its last step, which a scrub does not bring back.
+func (s *Sim) reportWorld(p *stage.Picture) {
+	awake := 0
+	for body := range s.World.Bodies() {
+		if body.Motion() != physics.Static && body.Awake() {
+			awake++
+		}
+	}
 	p.Report("World", "Bodies", strconv.Itoa(s.World.BodyCount()))
 	if len(s.painter.sheets) > 0 {
 		p.Report("World", "Soft bodies", strconv.Itoa(len(s.painter.sheets)))
 	}
-	p.Report("World", "Awake", strconv.Itoa(profile.AwakeBodies))
-	p.Report("World", "Areas of contact", strconv.Itoa(profile.Patches))
-	return err
+	p.Report("World", "Awake", strconv.Itoa(awake))
+	p.Report("World", "Points of contact", strconv.Itoa(len(s.painter.contacts)))
 }
 
 func (s *Sim) drawBody(p *stage.Picture, body physics.Body) (err error) {
@@ -158,11 +172,11 @@ func (s *Sim) drawBody(p *stage.Picture, body physics.Body) (err error) {
 	look, given := s.lookOf(body.Name())
 	switch {
 	case given:
+	case art.colored:
+		look.Color = stage.Own
 	case body.ID() == s.layout.floor:
 		p.Add(art.appearance, pose, stage.Look{Style: stage.Ground})
 		return err
-	case art.colored:
-		look.Color = stage.Own
 	case body.Motion() == physics.Static:
 		look.Color = stage.Slate.Mix(stage.Chalk, 0.45)
 	}
@@ -213,11 +227,19 @@ func (s *Sim) drawSoftBody(p *stage.Picture, body *soft.Body) {
 	s.blend(art.points, art.before)
 	art.triangles = body.AppendTriangles(art.triangles[:0])
 	if art.sheet == nil || !art.sheet.Has(art.triangles) { // It has torn.
-		art.sheet = stage.NewSheet(art.triangles)
+		var like *mesh.Mesh
+		if s.Scene != nil {
+			like = s.Scene.SoftAppearance(body.Name())
+		}
+		art.sheet = stage.NewSheet(art.triangles, like)
+		art.colored = art.sheet.Colored()
 	}
 	art.sheet.Place(art.points)
 
-	look, _ := s.lookOf(body.Name())
+	look, given := s.lookOf(body.Name())
+	if !given && art.colored {
+		look.Color = stage.Own
+	}
 	if s.overlays.sleep.On() {
 		look.Color = sleepColor(body.Awake())
 	}

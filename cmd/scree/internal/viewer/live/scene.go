@@ -9,13 +9,13 @@ import (
 )
 
 // FromScene returns the stage of a scene file.
-func FromScene(s *scene.Scene) (*Sim, error) {
+func FromScene(name string, s *scene.Scene) (*Sim, error) {
 	return New(func() (*Setup, error) {
 		w, err := s.NewWorld()
 		if err != nil {
 			return nil, err
 		}
-		setup := &Setup{World: w, Timestep: s.Timestep(), Skins: s.Skins(w), Looks: map[string]stage.Look{}}
+		setup := &Setup{World: w, Name: name, Scene: s, Timestep: s.Timestep(), Skins: s.Skins(w), Looks: map[string]stage.Look{}}
 		for body := range w.Bodies() {
 			look := stage.Look{Color: stage.Sky}
 			color, given := s.Color(body.Name())

@@ -10,14 +10,18 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
+	"github.com/scree3d/scree/scene"
 )
 
 // A Setup is a world as it starts, and how to run and show it.
 type Setup struct {
 	World *physics.World
+	// Name, if not empty, lets the run be downloaded under it. Scene is the file's, if it has one.
+	Name  string
+	Scene *scene.Scene
 	// Timestep is 1/60 s if zero.
 	Timestep float64
-	// View frames what moves if its Bounds are zero. Its Ground is worked out.
+	// View frames what moves if its Bounds are zero.
 	View stage.View
 	// Looks are by the name of a body, rigid or soft. A piece such as "pane/3" has that of "pane".
 	Looks map[string]stage.Look
@@ -31,6 +35,8 @@ type Setup struct {
 	// BeforeStep, if not nil, acts on the world. So that the timeline can rewind it, it should keep no state
 	// outside the world. It is given nil until the user steers.
 	BeforeStep func(steering *stage.Steering) error
+	// Handle, if not nil, may give the body to take hold of, and how firmly, when something of a name is pressed.
+	Handle func(name string) (physics.Body, *physics.GrabOptions)
 	// Decorate, if not nil, adds to each picture.
 	Decorate func(p *stage.Picture, pose Poser)
 }
@@ -96,9 +102,12 @@ func (s *Sim) Reset() error {
 // View implements [stage.Stage].
 func (s *Sim) View() stage.View {
 	view := s.Setup.View
-	view.Bounds, view.From, view.Ground = s.layout.framed, s.layout.from, s.layout.bottom
+	view.Bounds, view.From, view.NoGrid = s.layout.framed, s.layout.from, true
 	if view.Tools == nil {
 		view.Tools = []stage.Tool{stage.Drag, stage.Throw, stage.Carve}
+	}
+	if s.Name != "" {
+		view.Formats = []stage.Format{{Name: replayFormat}, {Name: stateFormat}}
 	}
 	return view
 }
@@ -138,13 +147,13 @@ func (s *Sim) step() error {
 	s.timeline.dropFuture(s.World)
 	s.painter.remember(s.World, s.speed < 1 && !s.paused)
 	err := stage.Guard(func() error {
+		if err := s.pull(); err != nil {
+			return err
+		}
 		if s.BeforeStep != nil {
 			if err := s.BeforeStep(s.steering); err != nil {
 				return err
 			}
-		}
-		if err := s.pullSoftBody(); err != nil {
-			return err
 		}
 		return s.World.Step(s.timestep())
 	})
@@ -196,7 +205,8 @@ func (s *Sim) Seek(seconds float64) error {
 // Steer implements [stage.Steerable].
 func (s *Sim) Steer(steering stage.Steering) { s.steering, s.joined = &steering, true }
 
-func (s *Sim) clock() *stage.Clock {
+// Clock implements [stage.Timed].
+func (s *Sim) Clock() *stage.Clock {
 	end := float64(s.timeline.end(s.World)) * s.timestep()
 	return &stage.Clock{Time: s.Time(), End: end, Step: s.World.Steps(), Speed: s.speed, Paused: s.paused}
 }

@@ -19,9 +19,7 @@ type skinArt struct {
 
 func newSkinArt(skin *rig.Skin) *skinArt {
 	rest := skin.Model().Mesh
-	art := &skinArt{skin: skin, bodies: skin.Bodies(), sheet: stage.NewSheet(rest.Triangles)}
-	art.sheet.TakeColors(rest)
-	return art
+	return &skinArt{skin: skin, bodies: skin.Bodies(), sheet: stage.NewSheet(rest.Triangles, rest)}
 }
 
 // whole reports whether none of its bodies has been carved away.

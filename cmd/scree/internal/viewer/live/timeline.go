@@ -43,6 +43,14 @@ func (t *timeline) keepPresent(w *physics.World) {
 	}
 }
 
+// rewrite takes in a change to the world that no step made. The future that did not have it is forgotten.
+func (t *timeline) rewrite(w *physics.World) {
+	if t.dropFuture(w); t.last() == w.Steps() {
+		t.snapshots = t.snapshots[:len(t.snapshots)-1]
+	}
+	t.save(w)
+}
+
 func (t *timeline) save(w *physics.World) {
 	var spare *physics.Snapshot
 	for most := capacity(w); len(t.snapshots) >= most; {

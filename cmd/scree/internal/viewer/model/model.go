@@ -1,19 +1,17 @@
-// Package model is the stage of one mesh: its measures and faults, and a collider over it.
+// Package model is the stage of one model: how it looks, its measures and faults, and what the commands make of it.
 package model
 
 import (
+	"bytes"
+	"cmp"
 	"context"
-	"strconv"
-	"strings"
-	"unicode"
+	"slices"
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
-	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/cmd/scree/internal/workshop"
 	"github.com/scree3d/scree/mesh"
+	"github.com/scree3d/scree/meshio"
 )
-
-// density is that of the mass and inertia shown, in kg/m³.
-const density = 1000
 
 // A Show is what is drawn with the model.
 type Show int
@@ -24,61 +22,127 @@ const (
 	ShowHull
 	ShowParts
 	ShowRepaired
+	ShowPieces
 )
 
-// Stage shows a mesh, which may be only points.
-type Stage struct {
-	ctx       context.Context
-	name      string
-	mesh      *mesh.Mesh
-	bounds    geom.Box
-	geometry  *stage.Geometry
-	mass      geom.MassProperties
-	arrows    [3]geom.Vec3
-	area      float64
-	diagnosis mesh.Diagnosis
-	badEdges  []geom.Segment
-
-	show, axes, faults, wire *stage.Control
-	budgets                  budgets
-	job                      stage.Job[*result]
-	result                   *result
+// Options say how a model is first shown.
+type Options struct {
+	Show Show
+	// Density is that of water if zero.
+	Density float64
+	// Settings are those that the user has changed since.
+	Settings stage.Settings
+	// Generated says that no file holds the model, so no command could read it.
+	Generated bool
 }
 
-// New measures a mesh, which it does not change. Work in the background ends with ctx.
-func New(ctx context.Context, name string, m *mesh.Mesh, show Show) *Stage {
+// Stage shows a model, which may be only points.
+type Stage struct {
+	ctx       context.Context
+	generated bool
+
+	form                             form
+	show, spread                     *stage.Control
+	axes, faults, wire, ownMaterials *stage.Control
+	// tools has one for each [Show] but the first.
+	tools []tool
+
+	subject   *subject
+	measuring stage.Job[*subject]
+	result    *result
+	working   stage.Job[*result]
+	failure   error
+}
+
+// Open measures a model. Work in the background ends with ctx.
+func Open(ctx context.Context, m workshop.Model, o Options) (*Stage, error) {
+	overlay := func(label string, on bool) *stage.Control { return stage.Switch(label, on).In("Overlays") }
 	s := &Stage{
-		ctx: ctx, name: name, mesh: m, bounds: m.Bounds(),
-		// The file's own normals and colours could hide what is wrong with it.
-		geometry: stage.Smooth(&mesh.Mesh{Vertices: m.Vertices, Triangles: m.Triangles}),
-		mass:     m.MassProperties(density), area: m.Area(),
-		show:    stage.Choice("Show", int(show), "Model", "Hull", "Parts", "Repair"),
-		axes:    stage.Switch("Centre and axes of inertia", show == ShowAlone).In("Overlays"),
-		faults:  stage.Switch("Faults", true).In("Overlays"),
-		wire:    stage.Switch("Wireframe", false).In("Overlays"),
-		budgets: newBudgets(),
+		ctx: ctx, generated: o.Generated, form: newForm(m, cmp.Or(o.Density, workshop.DefaultDensity)),
+		show:   stage.Choice("Show", int(o.Show), "Model", "Hull", "Parts", "Repair", "Pieces"),
+		spread: stage.Slider("Pull apart", 0, 0, 100, 1, "%"),
+		axes:   overlay("Centre and axes of inertia", o.Show == ShowAlone), faults: overlay("Faults", true),
+		wire: overlay("Wireframe", false), ownMaterials: overlay("Own materials and normals", true),
+		tools: []tool{newHullTool(), newPartsTool(), newRepairTool(), newPiecesTool()},
 	}
-	if len(m.Triangles) > 0 {
-		s.diagnosis, s.badEdges = m.Diagnose(), badEdges(m)
-		s.arrows = principalArrows(m, s.mass)
+	o.Settings.Apply(s.controls())
+	stage.Changed(s.controls()...)
+	var err error
+	if s.subject, err = measure(s.form.model()); err != nil {
+		return nil, err
 	}
 	s.start()
-	return s
+	return s, nil
+}
+
+// OfMesh is [Open] for a mesh that has been generated.
+func OfMesh(ctx context.Context, name string, m *mesh.Mesh, show Show) (*Stage, error) {
+	var text bytes.Buffer
+	if err := meshio.Write(&text, meshio.OBJ, m); err != nil {
+		return nil, err
+	}
+	file, err := meshio.Decode(&text)
+	if err != nil {
+		return nil, err
+	}
+	return Open(ctx, workshop.Of(file, name, workshop.Reading{}), Options{Show: show, Generated: true})
+}
+
+// tool returns the one that is chosen, or nil.
+func (s *Stage) tool() tool {
+	if s.show.Int() == int(ShowAlone) {
+		return nil
+	}
+	return s.tools[s.show.Int()-1]
+}
+
+// pieces are what can be pulled apart.
+func (s *Stage) pieces() []piece {
+	if s.result != nil {
+		return s.result.pieces
+	}
+	return s.subject.parts
+}
+
+func (s *Stage) apart() float64 {
+	if len(s.pieces()) < 2 {
+		return 0
+	}
+	return s.spread.Value / 100
 }
 
 // View implements [stage.Stage].
 func (s *Stage) View() stage.View {
-	size := s.bounds.Size().Len()
-	return stage.View{
-		Bounds: s.bounds.Grown(float64(size / 16)), Ground: s.bounds.Min.Y - float64(size/500),
-		Formats: []string{"obj", "glb", "stl", "ply"},
+	bounds, size := s.subject.core, s.subject.core.Size().Len()
+	if apart := s.apart(); apart > 0 {
+		for _, piece := range s.pieces() {
+			bounds = bounds.Union(piece.boundsAt(apart))
+		}
 	}
+	view := stage.View{Bounds: bounds.Grown(float64(size / 16)), Ground: s.subject.found.Bounds.Min.Y - float64(size/500)}
+	for _, out := range s.outputs() {
+		view.Formats = append(view.Formats, stage.Format{Name: out.format, Command: s.commandFor(out)})
+	}
+	return view
+}
+
+func (s *Stage) controls() []*stage.Control {
+	controls := []*stage.Control{s.show}
+	for _, t := range s.tools {
+		controls = append(controls, t.controls()...)
+	}
+	return slices.Concat(controls, []*stage.Control{s.spread}, s.form.controls(), []*stage.Control{s.axes, s.faults, s.wire, s.ownMaterials})
 }
 
 // Controls implements [stage.Stage].
 func (s *Stage) Controls() []*stage.Control {
-	controls := append([]*stage.Control{s.show}, s.budgets.of(Show(s.show.Int()))...)
-	return append(controls, s.axes, s.faults, s.wire)
+	for _, t := range s.tools {
+		for _, c := range t.controls() {
+			c.Hidden = t != s.tool() || !t.heeds(c, s.subject.model)
+		}
+	}
+	s.spread.Hidden, s.ownMaterials.Hidden = len(s.pieces()) < 2, !s.subject.hasOwnLook
+	return s.controls()
 }
 
 // Advance implements [stage.Stage].
@@ -87,131 +151,63 @@ func (s *Stage) Advance(float64) (bool, error) {
 		s.result = nil
 		s.start()
 	}
-	if s.budgets.changed() {
+	if t := s.tool(); t != nil && stage.Changed(t.controls()...) {
 		s.start()
 	}
-	busy := s.job.Busy()
-	result, ready, err := s.job.Poll()
-	if ready {
-		s.result = result
+	if s.form.readingChanged() {
+		m := s.form.model()
+		s.working.Cancel()
+		s.measuring.Start(s.ctx, func(context.Context, func(float64)) (*subject, error) { return measure(m) })
 	}
-	return busy, err
+	busy := s.busy()
+	if measured, ready, err := s.measuring.Poll(); err != nil {
+		s.failure = err
+	} else if ready {
+		s.subject, s.result = measured, nil
+		s.start()
+	}
+	if made, ready, err := s.working.Poll(); ready {
+		s.result, s.failure = made, err
+	}
+	return busy, nil
+}
+
+func (s *Stage) busy() bool { return s.measuring.Busy() || s.working.Busy() }
+
+// start begins to work out what the controls ask for.
+func (s *Stage) start() {
+	s.failure = nil
+	if t := s.tool(); t != nil {
+		s.working.Start(s.ctx, t.work(s.subject))
+	} else {
+		s.working.Cancel()
+	}
 }
 
 // Close stops the work in the background.
-func (s *Stage) Close() { s.job.Cancel() }
+func (s *Stage) Close() { s.working.Cancel() }
 
 // Draw implements [stage.Stage].
 func (s *Stage) Draw(p *stage.Picture) error {
-	if s.job.Busy() {
-		p.Busy, p.Progress = "Working", s.job.Progress()
+	if s.busy() {
+		p.Busy, p.Progress = "Working", s.working.Progress()
 	}
-	if s.result != nil {
-		s.result.draw(p, s.budgets.spread.Value/100)
+	if s.failure != nil {
+		p.Fault = s.failure.Error()
 	}
-	if s.result == nil || !s.result.hidesModel {
-		s.drawModel(p)
+	look := subjectLook{own: s.ownMaterials.On(), wire: s.wire.On(), faults: s.faults.On(), apart: s.apart()}
+	drawn := s.subject
+	if r := s.result; r != nil {
+		if r.draw(p, look.apart); r.replaces {
+			drawn = r.mended
+		}
 	}
-	s.report(p)
-	if s.axes.On() && s.mass.Mass > 0 {
-		s.drawAxes(p)
+	if drawn != nil {
+		drawn.draw(p, look)
 	}
-	if s.faults.On() && (s.result == nil || !s.result.hidesModel) {
-		s.drawFaults(p)
+	if s.axes.On() && look.apart == 0 {
+		s.subject.drawAxes(p)
 	}
+	s.subject.report(p, s.form.density())
 	return nil
-}
-
-func (s *Stage) drawModel(p *stage.Picture) {
-	look := stage.Look{Color: stage.Sand}
-	if s.wire.On() {
-		look.Style = stage.Outlined
-	}
-	p.Add(s.geometry, geom.Pose{}, look)
-	if len(s.mesh.Triangles) == 0 {
-		const mostDots = 100_000
-		for i := 0; i < len(s.mesh.Vertices); i += 1 + len(s.mesh.Vertices)/mostDots {
-			p.Dot(s.mesh.Vertices[i], 3, stage.Clay)
-		}
-	}
-}
-
-var axisColors = [3]stage.Color{stage.Clay, stage.Green, stage.Blue}
-
-// principalArrows returns the axes of inertia, each long enough to come out of the mesh.
-func principalArrows(m *mesh.Mesh, mass geom.MassProperties) (arrows [3]geom.Vec3) {
-	_, axes := mass.Principal()
-	for axis := range arrows {
-		direction, reach := axes.Mat3().Column(axis), 0.0
-		if direction.At(direction.Abs().MaxAxis()) < 0 {
-			direction = direction.Neg()
-		}
-		for _, v := range m.Vertices {
-			reach = max(reach, v.Sub(mass.Center).Dot(direction))
-		}
-		arrows[axis] = direction.Scale(reach + float64(m.Bounds().Size().Len()/12))
-	}
-	return arrows
-}
-
-func (s *Stage) drawAxes(p *stage.Picture) {
-	for axis, color := range axisColors {
-		p.Arrow(s.mass.Center, s.arrows[axis], color)
-	}
-	p.Dot(s.mass.Center, 11, stage.Ink)
-}
-
-func (s *Stage) drawFaults(p *stage.Picture) {
-	for _, edge := range s.badEdges {
-		p.Line(edge.A, edge.B, 2.5, stage.Red)
-	}
-	for _, problem := range s.diagnosis.Problems {
-		p.Dot(problem.At, 10, stage.Red)
-		p.Label(problem.At, spell(problem.Kind))
-	}
-}
-
-func (s *Stage) report(p *stage.Picture) {
-	size := s.bounds.Size()
-	p.Report("Model", "Size", stage.Vector(size, 0, "m"))
-	if len(s.mesh.Triangles) == 0 {
-		p.Report("Model", "Points", strconv.Itoa(len(s.mesh.Vertices)))
-		return
-	}
-	p.Report("Model", "Triangles", strconv.Itoa(len(s.mesh.Triangles)))
-	p.Report("Model", "Area", stage.Number(s.area, "m²"))
-	volume := stage.Number(s.mass.Volume, "m³")
-	if !s.diagnosis.Exact {
-		volume = "about " + volume
-	}
-	p.Report("Model", "Volume", volume)
-	for _, problem := range s.diagnosis.Problems {
-		p.ReportKeyed("Faults", spell(problem.Kind), strconv.Itoa(problem.Count), stage.Red)
-	}
-	if len(s.diagnosis.Problems) == 0 {
-		p.Report("Model", "Faults", "none")
-	}
-	const group = "At 1000 kg/m³"
-	p.Report(group, "Mass", stage.Number(s.mass.Mass, "kg"))
-	p.Report(group, "Centre", stage.Vector(s.mass.Center, size.Len(), "m"))
-	moments, _ := s.mass.Principal()
-	for axis, color := range axisColors {
-		p.ReportKeyed(group, "Inertia", stage.Number(moments.At(axis), "kg m²"), color)
-	}
-}
-
-// spell turns "selfIntersection" into "Self intersection".
-func spell(kind mesh.ProblemKind) string {
-	var words strings.Builder
-	for i, letter := range kind {
-		switch {
-		case i == 0:
-			letter = unicode.ToUpper(letter)
-		case unicode.IsUpper(letter):
-			words.WriteByte(' ')
-			letter = unicode.ToLower(letter)
-		}
-		words.WriteRune(letter)
-	}
-	return words.String()
 }

@@ -1,8 +1,9 @@
 package model
 
 import (
-	"bytes"
+	"cmp"
 	"math"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -26,14 +27,21 @@ func ell(t *testing.T) *mesh.Mesh {
 func settle(s *Stage) (*stage.Picture, error) {
 	for {
 		var p stage.Picture
-		if _, err := s.Advance(0); err != nil {
-			return nil, err
-		}
-		if err := s.Draw(&p); err != nil || p.Busy == "" {
+		_, err := s.Advance(0)
+		if err = cmp.Or(err, s.Draw(&p), s.failure); err != nil || p.Busy == "" {
 			return &p, err
 		}
 		time.Sleep(time.Millisecond)
 	}
+}
+
+func open(t *testing.T, name string, m *mesh.Mesh, show Show) *Stage {
+	t.Helper()
+	s, err := OfMesh(t.Context(), name, m, show)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
 }
 
 func expect(t *testing.T, s *Stage, group, name, want string) {
@@ -48,11 +56,11 @@ func expect(t *testing.T, s *Stage, group, name, want string) {
 }
 
 func TestMeasuresAndResults(t *testing.T) {
-	s := New(t.Context(), "ell.stl", ell(t), ShowAlone)
+	s := open(t, "ell.stl", ell(t), ShowAlone)
 	expect(t, s, "Model", "Volume", "5 m³")
 	expect(t, s, "Model", "Faults", "none")
 	expect(t, s, "At 1000 kg/m³", "Centre", "1.1, 0, 1.1 m")
-	if upright := s.arrows[2].Unit(); upright.Dist(geom.Vec3{Y: 1}) > 1e-9 {
+	if upright := s.subject.arrows[2].Unit(); upright.Dist(geom.Vec3{Y: 1}) > 1e-9 {
 		t.Errorf("the axis of the greatest moment is %v", upright)
 	}
 
@@ -60,19 +68,26 @@ func TestMeasuresAndResults(t *testing.T) {
 		show   Show
 		name   string
 		volume float64
-	}{{ShowHull, "ell-hull", 7}, {ShowParts, "ell-parts", 5}, {ShowRepaired, "ell-repair", 5}, {ShowAlone, "ell", 5}} {
+	}{{ShowHull, "ell-hull", 7}, {ShowParts, "ell-parts", 5}, {ShowRepaired, "ell-repair", 5}, {ShowPieces, "ell-pieces", 5}, {ShowAlone, "ell", 5}} {
 		s.show.Set(float64(c.show))
 		if _, err := settle(s); err != nil {
 			t.Fatal(err)
 		}
 		for _, format := range s.View().Formats {
-			file, err := s.Export(format)
+			file, err := s.Export(format.Name)
+			path := filepath.Join(t.TempDir(), file.Name)
+			if err == nil {
+				_, err = file.Write(t.Context(), path)
+			}
 			if err != nil {
 				t.Fatal(err)
 			}
-			m, err := meshio.Read(bytes.NewReader(file.Data))
-			if err != nil || file.Name != c.name+"."+format || math.Abs(m.Volume()-c.volume) > 0.05 {
-				t.Errorf("%s as %s: %s, %v", c.name, format, file.Name, err)
+			if _, err := meshio.FormatOf(path); err != nil || strings.Contains(format.Name, " for ") {
+				continue // Package cli compares these with the command's.
+			}
+			m, err := meshio.ReadFile(path)
+			if err != nil || file.Name != c.name+"."+strings.ToLower(format.Name) || math.Abs(m.Volume()-c.volume) > 0.05 {
+				t.Errorf("%s as %s: %s, %v", c.name, format.Name, file.Name, err)
 			}
 		}
 	}
@@ -82,17 +97,17 @@ func TestMeasuresAndResults(t *testing.T) {
 }
 
 func TestBudgetsBind(t *testing.T) {
-	s := New(t.Context(), "ell", ell(t), ShowHull)
+	s := open(t, "ell", ell(t), ShowHull)
 	expect(t, s, "Hull", "Error", "0 m (0.00%)")
-	s.budgets.most.Set(5)
+	stage.Settings{"At most": "5"}.Apply(s.Controls())
 	expect(t, s, "Hull", "Vertices", "5")
-	s.budgets.limit.Set(limitPlanes)
+	stage.Settings{"Limit": "Planes"}.Apply(s.Controls())
 	expect(t, s, "Hull", "Planes", "5")
 
 	s.show.Set(float64(ShowParts))
-	expect(t, s, "Parts", "Parts", "2")
-	s.budgets.parts.Set(1)
-	expect(t, s, "Parts", "Tolerance", "not reached")
+	expect(t, s, "Collider", "Parts", "2")
+	stage.Settings{"Most parts": "1"}.Apply(s.Controls())
+	expect(t, s, "Collider", "Tolerance", "not reached")
 }
 
 func TestMarksEveryBadEdge(t *testing.T) {
@@ -109,18 +124,19 @@ func TestMarksEveryBadEdge(t *testing.T) {
 	if edges := badEdges(m); len(edges) != 3 {
 		t.Errorf("a hole has %v", edges)
 	}
-	s := New(t.Context(), "open", m, ShowAlone)
+	s := open(t, "open", m, ShowAlone)
 	expect(t, s, "Faults", "Hole", "1")
 	expect(t, s, "Model", "Volume", "about 5 m³")
 }
 
 func TestAModelWithNoVolumeSaysSoAndLivesOn(t *testing.T) {
-	s := New(t.Context(), "flat.obj", &mesh.Mesh{Vertices: []geom.Vec3{{}, {X: 1}, {Y: 1}}}, ShowAlone)
-	for _, show := range []Show{ShowHull, ShowParts, ShowRepaired} {
+	s := open(t, "flat.obj", &mesh.Mesh{Vertices: []geom.Vec3{{}, {X: 1}, {Y: 1}}}, ShowAlone)
+	for _, show := range []Show{ShowHull, ShowParts, ShowRepaired, ShowPieces} {
 		s.show.Set(float64(show))
 		if _, err := settle(s); err == nil || !strings.HasPrefix(err.Error(), "flat.obj: ") {
 			t.Errorf("show %d: %v", show, err)
 		}
-		expect(t, s, "Model", "Points", "3")
 	}
+	s.show.Set(float64(ShowAlone))
+	expect(t, s, "Model", "Points", "3")
 }

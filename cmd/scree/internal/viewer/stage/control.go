@@ -1,8 +1,11 @@
 package stage
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// A Control is a slider, a switch or a choice that the page shows beside the picture.
+// A Control is a slider, a field, a switch or a choice that the page shows beside the picture.
 type Control struct {
 	Kind string `json:"kind"`
 	// Label tells it from the stage's other controls.
@@ -14,8 +17,13 @@ type Control struct {
 	Max     float64  `json:"max"`
 	Step    float64  `json:"step"`
 	Choices []string `json:"choices,omitempty"`
-	Value   float64  `json:"value"`
+	// Captions, if not nil, are shown in place of the choices.
+	Captions []string `json:"captions,omitempty"`
+	Value    float64  `json:"value"`
+	// Hidden keeps it off the page while it bears on nothing.
+	Hidden bool `json:"-"`
 
+	initial float64
 	changed bool
 }
 
@@ -23,21 +31,44 @@ const defaultGroup = "Settings"
 
 // Slider returns a control for a number.
 func Slider(label string, value, low, high, step float64, unit string) *Control {
-	return &Control{Kind: "slider", Label: label, Group: defaultGroup, Value: value, Min: low, Max: high, Step: step, Unit: unit}
+	return &Control{Kind: "slider", Label: label, Group: defaultGroup, Value: value, initial: value, Min: low, Max: high, Step: step, Unit: unit}
 }
 
 // Switch returns a control that is on or off.
 func Switch(label string, on bool) *Control {
 	c := &Control{Kind: "switch", Label: label, Group: defaultGroup, Max: 1, Step: 1}
 	if on {
-		c.Value = 1
+		c.Value, c.initial = 1, 1
 	}
 	return c
 }
 
 // Choice returns a control whose value is the place of one of its choices.
 func Choice(label string, chosen int, choices ...string) *Control {
-	return &Control{Kind: "choice", Label: label, Group: defaultGroup, Value: float64(chosen), Max: float64(len(choices) - 1), Step: 1, Choices: choices}
+	c := Slider(label, float64(chosen), 0, float64(len(choices)-1), 1, "")
+	c.Kind, c.Choices = "choice", choices
+	return c
+}
+
+// Menu is a [Choice] that shows only the one that is chosen, which at first is the one with some text, or else the first.
+func Menu(label, chosen string, choices ...string) *Control {
+	c := Choice(label, max(slices.Index(choices, chosen), 0), choices...)
+	c.Kind = "menu"
+	return c
+}
+
+// List is a [Menu] that is open, and scrolls.
+func List(label, chosen string, choices ...string) *Control {
+	c := Menu(label, chosen, choices...)
+	c.Kind = "list"
+	return c
+}
+
+// Field returns a control for a number that is typed.
+func Field(label string, value, low, high float64, unit string) *Control {
+	c := Slider(label, value, low, high, 0, unit)
+	c.Kind = "field"
+	return c
 }
 
 // In moves the control under another heading, and returns it.
@@ -60,6 +91,13 @@ func (c *Control) Set(value float64) {
 	value = max(c.Min, min(value, c.Max))
 	c.changed = c.changed || value != c.Value
 	c.Value = value
+}
+
+// Show takes a value that the stage has worked out itself, which is no change to answer.
+func (c *Control) Show(value float64) {
+	changed := c.changed
+	c.Set(value)
+	c.changed = changed
 }
 
 // Changed reports whether any of the controls was given a new value since it was last asked.

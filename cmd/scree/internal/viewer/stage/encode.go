@@ -10,11 +10,12 @@ import (
 	"github.com/scree3d/scree/geom"
 )
 
-// An Encoder packs pictures for one page, and remembers which geometries that page has.
+// An Encoder packs pictures for one page, and remembers what that page has.
 //
 // A frame is the length of a JSON header, the header, and then in little-endian 32-bit words:
 //
-//	each geometry in the header: its vertices (position, normal, colour), triangles and edges
+//	each geometry in the header: its vertices (position, normal, texture coordinates, colour), triangles and edges
+//	each texture in the header:  its image file, padded to a whole word
 //	batches:                     geometry id, style, number of instances
 //	instances, batch by batch:   position, rotation, colour
 //	strokes:                     from, to, width, colour
@@ -23,18 +24,8 @@ import (
 type Encoder struct {
 	// origin is taken from every position before it is rounded to 32 bits.
 	origin geom.Vec3
-	known  map[*Geometry]*sentGeometry
-	lastID uint32
-	frames int
+	store  store
 }
-
-type sentGeometry struct {
-	id                 uint32
-	version, lastFrame int
-}
-
-// keptFrames is how long the page keeps a geometry that is no longer drawn.
-const keptFrames = 30
 
 type header struct {
 	Status     any              `json:"status"`
@@ -44,10 +35,12 @@ type header struct {
 	Busy       string           `json:"busy,omitempty"`
 	Progress   float64          `json:"progress"`
 	Follow     *[3]float64      `json:"follow,omitempty"`
+	Extent     *[2][3]float64   `json:"extent,omitempty"`
 	Controls   []*Control       `json:"controls,omitempty"`
 	Readouts   []Readout        `json:"readouts,omitempty"`
 	Labels     []labelHeader    `json:"labels,omitempty"`
 	Geometries []geometryHeader `json:"geometries,omitempty"`
+	Textures   []textureHeader  `json:"textures,omitempty"`
 	Dropped    []uint32         `json:"dropped,omitempty"`
 	Batches    int              `json:"batches"`
 	Instances  int              `json:"instances"`
@@ -60,10 +53,10 @@ type viewHeader struct {
 	Min     [3]float64 `json:"min"`
 	Max     [3]float64 `json:"max"`
 	From    [3]float64 `json:"from"`
-	Ground  float64    `json:"ground"`
+	Ground  *float64   `json:"ground,omitempty"`
 	Tools   []Tool     `json:"tools,omitempty"`
 	Action  string     `json:"action,omitempty"`
-	Formats []string   `json:"formats,omitempty"`
+	Formats []Format   `json:"formats,omitempty"`
 }
 
 type labelHeader struct {
@@ -71,19 +64,11 @@ type labelHeader struct {
 	Text string     `json:"text"`
 }
 
-// A geometryHeader has counts of words for its indices. With none, only the vertices have changed.
-type geometryHeader struct {
-	ID        uint32 `json:"id"`
-	Vertices  int    `json:"vertices"`
-	Triangles int    `json:"triangles"`
-	Edges     int    `json:"edges"`
-}
-
 // A Frame is all that one message tells the page.
 type Frame struct {
 	// Status is passed on as JSON.
 	Status any
-	// View is set in the first frame of a stage.
+	// View is set in the first frame of a stage, and when it has changed.
 	View     *View
 	Picture  *Picture
 	Controls []*Control
@@ -96,8 +81,13 @@ func triple(v geom.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
 func (e *Encoder) Encode(f Frame) ([]byte, error) {
 	p := f.Picture
 	h := header{
-		Status: f.Status, Clock: p.Clock, Phases: p.Phases, Busy: p.Busy, Progress: p.Progress, Controls: f.Controls,
+		Status: f.Status, Clock: p.Clock, Phases: p.Phases, Busy: p.Busy, Progress: p.Progress,
 		Readouts: p.Readouts, Instances: len(p.instances), Strokes: len(p.strokes), Download: f.Download.Name,
+	}
+	for _, c := range f.Controls {
+		if !c.Hidden {
+			h.Controls = append(h.Controls, c)
+		}
 	}
 	if f.View != nil {
 		h.View = e.open(f.View)
@@ -105,13 +95,16 @@ func (e *Encoder) Encode(f Frame) ([]byte, error) {
 	if p.Follow != nil && p.Follow.IsFinite() {
 		h.Follow = new(triple(p.Follow.Sub(e.origin)))
 	}
+	if box := p.Extent; box != (geom.Box{}) && !box.IsEmpty() && box.Size().IsFinite() {
+		h.Extent = &[2][3]float64{triple(box.Min.Sub(e.origin)), triple(box.Max.Sub(e.origin))}
+	}
 	for _, l := range p.labels {
 		if l.at.IsFinite() {
 			h.Labels = append(h.Labels, labelHeader{triple(l.at.Sub(e.origin)), l.text})
 		}
 	}
 	var body words
-	e.writeGeometries(&body, &h, p.instances)
+	e.store.write(&body, &h, p.instances)
 	e.writeInstances(&body, &h, p.instances)
 	for _, s := range p.strokes {
 		body.vector(s.from.Sub(e.origin))
@@ -142,44 +135,15 @@ func (e *Encoder) open(v *View) *viewHeader {
 	if e.origin = bounds.Center(); e.origin.Len() < farInSizes*bounds.Size().Len() {
 		e.origin = geom.Vec3{}
 	}
-	return &viewHeader{
+	h := &viewHeader{
 		Origin: triple(e.origin), Min: triple(bounds.Min.Sub(e.origin)), Max: triple(bounds.Max.Sub(e.origin)),
-		From: triple(cmp.Or(v.From, geom.Vec3{X: 0.55, Y: 0.5, Z: 1})), Ground: v.Ground - e.origin.Y,
+		From:  triple(cmp.Or(v.From, geom.Vec3{X: 0.55, Y: 0.5, Z: 1})),
 		Tools: v.Tools, Action: v.Action, Formats: v.Formats,
 	}
-}
-
-// writeGeometries sends those that the page lacks or has stale, and drops those that it is done with.
-func (e *Encoder) writeGeometries(body *words, h *header, instances []instance) {
-	if e.known == nil {
-		e.known = map[*Geometry]*sentGeometry{}
+	if !v.NoGrid {
+		h.Ground = new(v.Ground - e.origin.Y)
 	}
-	e.frames++
-	for i := range instances {
-		g := instances[i].geometry
-		sent := e.known[g]
-		switch {
-		case sent == nil:
-			e.lastID++
-			sent = &sentGeometry{id: e.lastID}
-			e.known[g] = sent
-			h.Geometries = append(h.Geometries, geometryHeader{sent.id, len(g.vertices), len(g.triangles), len(g.edges)})
-			body.vertices(g.vertices)
-			body.integers(g.triangles...)
-			body.integers(g.edges...)
-		case sent.version != g.version:
-			h.Geometries = append(h.Geometries, geometryHeader{ID: sent.id, Vertices: len(g.vertices)})
-			body.vertices(g.vertices)
-		}
-		sent.version, sent.lastFrame = g.version, e.frames
-	}
-	for g, sent := range e.known {
-		if age := e.frames - sent.lastFrame; age > keptFrames || age > 0 && h.View != nil {
-			h.Dropped = append(h.Dropped, sent.id)
-			delete(e.known, g)
-		}
-	}
-	slices.Sort(h.Dropped)
+	return h
 }
 
 // writeInstances groups instances by geometry and style, so that the page draws each group in one call.
@@ -190,7 +154,7 @@ func (e *Encoder) writeInstances(body *words, h *header, instances []instance) {
 	}
 	entries := make([]entry, len(instances))
 	for i := range instances {
-		entries[i] = entry{e.known[instances[i].geometry].id, uint32(instances[i].look.Style), i}
+		entries[i] = entry{e.store.geometries[instances[i].geometry].id, uint32(instances[i].look.Style), i}
 	}
 	slices.SortFunc(entries, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.id, b.id), cmp.Compare(a.style, b.style), cmp.Compare(a.place, b.place))
@@ -232,6 +196,7 @@ func (w *words) vertices(vertices []vertex) {
 	for i := range vertices {
 		w.floats(vertices[i].position[:]...)
 		w.floats(vertices[i].normal[:]...)
+		w.floats(vertices[i].texCoord[:]...)
 		w.integers(vertices[i].color)
 	}
 }

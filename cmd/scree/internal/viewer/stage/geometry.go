@@ -2,7 +2,6 @@ package stage
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
@@ -27,16 +26,16 @@ type Geometry struct {
 	vertices  []vertex
 	triangles []uint32
 	edges     []uint32
+	patches   []patch
 	// version counts the times that the vertices have moved.
 	version int
 }
 
 type vertex struct {
 	position, normal [3]float32
+	texCoord         [2]float32
 	color            uint32
 }
-
-const white = math.MaxUint32
 
 func rounded(v geom.Vec3) [3]float32 { return [3]float32{float32(v.X), float32(v.Y), float32(v.Z)} }
 
@@ -54,11 +53,11 @@ func Faceted(m *mesh.Mesh) *Geometry { return newGeometry(m, nil) }
 
 // OfShape returns the geometry of a shape's appearance.
 func OfShape(s *shape.Shape) (*Geometry, error) {
-	m, err := look.Mesh(s)
+	m, err := s.Appearance()
 	if err != nil {
 		return nil, err
 	}
-	return ofMesh(m), nil
+	return OfMesh(m), nil
 }
 
 // OfShapeInCrowd is OfShape with fewer triangles for what is round, and has no appearance of its own.
@@ -74,13 +73,14 @@ func OfShapeInCrowd(s *shape.Shape) (*Geometry, error) {
 		len(coarse.Triangles) >= len(fine.Triangles) {
 		return OfShape(s)
 	}
-	return ofMesh(coarse), nil
+	return OfMesh(coarse), nil
 }
 
-func ofMesh(m *mesh.Mesh) *Geometry {
+// OfMesh returns the geometry of a mesh as its author made it look.
+func OfMesh(m *mesh.Mesh) *Geometry {
 	// So few are the faces of a rock, and not the samples of a curve.
 	const fewTriangles = 64
-	if len(m.Triangles) <= fewTriangles {
+	if m = look.Telling(m); m.Normals == nil && len(m.Triangles) <= fewTriangles {
 		return Faceted(m)
 	}
 	return Smooth(m)
@@ -92,15 +92,16 @@ func newGeometry(m *mesh.Mesh, cornerNormals []geom.Vec3) *Geometry {
 		return g
 	}
 	g.center = m.Bounds().Center()
-	faces := newFaces(m)
+	faces, dye := newFaces(m), newDye(m)
 	for v, position := range m.Vertices {
 		first := len(g.vertices)
 		for _, corner := range faces.cornersAt(v) {
 			normal := faces.normals[corner/3]
-			if cornerNormals != nil {
+			if cornerNormals != nil && cornerNormals[corner] != (geom.Vec3{}) {
 				normal = cornerNormals[corner]
 			}
-			next := vertex{rounded(position.Sub(g.center)), rounded(normal), cornerColor(m, corner)}
+			next := dye.at(corner)
+			next.position, next.normal = rounded(position.Sub(g.center)), rounded(normal)
 			g.triangles[corner] = g.share(next, max(first, len(g.vertices)-maxCompared))
 		}
 	}
@@ -109,6 +110,7 @@ func newGeometry(m *mesh.Mesh, cornerNormals []geom.Vec3) *Geometry {
 			g.edges = append(g.edges, g.triangles[corner], g.triangles[nextCorner(corner)])
 		}
 	}
+	g.sortByFinish(m)
 	return g
 }
 
@@ -116,35 +118,12 @@ func newGeometry(m *mesh.Mesh, cornerNormals []geom.Vec3) *Geometry {
 func (g *Geometry) share(v vertex, first int) uint32 {
 	widen := func(n [3]float32) geom.Vec3 { return geom.Vec3{X: float64(n[0]), Y: float64(n[1]), Z: float64(n[2])} }
 	for i, other := range g.vertices[first:] {
-		if other.color == v.color && widen(other.normal).Dot(widen(v.normal)) > sameNormalCosine {
+		if other.color == v.color && other.texCoord == v.texCoord && widen(other.normal).Dot(widen(v.normal)) > sameNormalCosine {
 			return uint32(first + i)
 		}
 	}
 	g.vertices = append(g.vertices, v)
 	return uint32(len(g.vertices) - 1)
-}
-
-func cornerColor(m *mesh.Mesh, corner int32) uint32 {
-	var linear [4]float32
-	switch {
-	case m.Colors != nil:
-		linear = m.Colors[corner]
-	case m.TriangleMaterials != nil && m.TriangleMaterials[corner/3] >= 0:
-		linear = m.Materials[m.TriangleMaterials[corner/3]].Color
-	default:
-		return white
-	}
-	return FromLinear(float64(linear[0]), float64(linear[1]), float64(linear[2])).packed()
-}
-
-// Colored reports whether the mesh had colours of its own. [Own] shows them.
-func (g *Geometry) Colored() bool {
-	for _, v := range g.vertices {
-		if v.color != white {
-			return true
-		}
-	}
-	return false
 }
 
 // faces knows which corners meet at each vertex of a mesh.
@@ -192,54 +171,4 @@ func (f *faces) showsEdge(corner int32) bool {
 		}
 	}
 	return true
-}
-
-// A Sheet is a smooth geometry whose vertices move, such as cloth.
-type Sheet struct {
-	Geometry
-	faces   [][3]int32
-	normals []geom.Vec3
-	colors  []uint32
-}
-
-// NewSheet returns a sheet of triangles. Place it before drawing it.
-func NewSheet(triangles [][3]int32) *Sheet {
-	s := &Sheet{faces: slices.Clone(triangles)}
-	for _, t := range triangles {
-		for k, v := range t {
-			s.triangles = append(s.triangles, uint32(v))
-			s.edges = append(s.edges, uint32(v), uint32(t[(k+1)%3]))
-		}
-	}
-	return s
-}
-
-// TakeColors gives each vertex the colour of one of its corners in a mesh with the same triangles.
-func (s *Sheet) TakeColors(m *mesh.Mesh) {
-	s.colors = slices.Repeat([]uint32{white}, len(m.Vertices))
-	for corner, v := range s.triangles {
-		s.colors[v] = cornerColor(m, int32(corner))
-	}
-}
-
-// Has reports whether the sheet is of these triangles.
-func (s *Sheet) Has(triangles [][3]int32) bool { return slices.Equal(s.faces, triangles) }
-
-// Place moves the vertices, of which there must always be the same number.
-func (s *Sheet) Place(points []geom.Vec3) {
-	s.normals = append(s.normals[:0], make([]geom.Vec3, len(points))...)
-	for _, t := range s.faces {
-		area := areaVector(points, t)
-		for _, v := range t {
-			s.normals[v] = s.normals[v].Add(area)
-		}
-	}
-	s.center, s.vertices = geom.BoxOf(points...).Center(), s.vertices[:0]
-	for i, point := range points {
-		s.vertices = append(s.vertices, vertex{rounded(point.Sub(s.center)), rounded(s.normals[i].Unit()), white})
-	}
-	for i, color := range s.colors {
-		s.vertices[i].color = color
-	}
-	s.version++
 }

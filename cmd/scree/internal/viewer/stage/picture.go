@@ -48,6 +48,10 @@ type Picture struct {
 	Progress float64
 	// Follow, if not nil, is a point that the camera keeps up with.
 	Follow *geom.Vec3
+	// Extent, if not zero, is where things are now, which the camera frames when it is asked to.
+	Extent geom.Box
+	// Fault and Notice, if not empty, stand over the picture for as long as they are given.
+	Fault, Notice string
 	// Readouts are the figures beside the picture.
 	Readouts []Readout
 

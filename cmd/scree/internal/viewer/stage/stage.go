@@ -5,13 +5,16 @@
 // encoder sends a [Geometry] only the first time that it appears.
 package stage
 
-import "github.com/scree3d/scree/geom"
+import (
+	"context"
+
+	"github.com/scree3d/scree/geom"
+)
 
 // A Stage is one model, scene or demo. One goroutine makes all its calls.
 type Stage interface {
-	// View is asked once, when the stage opens.
+	// View and Controls are asked for every frame, so they may change.
 	View() View
-	// Controls are asked for every frame, so they may come and go.
 	Controls() []*Control
 	// Advance lets real time pass, and reports whether there is anything new to draw.
 	// After an error the stage is still drawn, and advanced again.
@@ -39,6 +42,7 @@ type Touchable interface {
 
 // Timed is a stage with a clock, which it shows in [Picture.Clock].
 type Timed interface {
+	Clock() *Clock
 	SetPaused(paused bool)
 	SetSpeed(speed float64)
 	StepOnce() error
@@ -63,8 +67,22 @@ type Steering struct {
 
 // Exporter is a stage with a result to download.
 type Exporter interface {
-	// Export takes one of [View.Formats].
-	Export(format string) (File, error)
+	// Export takes the name of one of [View.Formats].
+	Export(format string) (Export, error)
+}
+
+// An Export is a file that is yet to be written.
+type Export struct {
+	Name string
+	// Write runs in the background. It may put other files beside the path, and names what the format cannot hold.
+	Write func(ctx context.Context, path string) (dropped []string, err error)
+}
+
+// A Format is something that can be downloaded.
+type Format struct {
+	Name string `json:"name"`
+	// Command, if not empty, is the command line that writes the same.
+	Command string `json:"command,omitempty"`
 }
 
 // A File is one that was dropped on the page, or is handed to it.
@@ -73,7 +91,7 @@ type File struct {
 	Data []byte
 }
 
-// View is how a stage is first seen, and what can be done to it.
+// View is how a stage is seen, and what can be done to it.
 type View struct {
 	// Bounds is what the camera frames.
 	Bounds geom.Box
@@ -81,10 +99,12 @@ type View struct {
 	From geom.Vec3
 	// Ground is the height of the grid.
 	Ground float64
+	// NoGrid is for a world, where a grid would be taken for something to stand on.
+	NoGrid bool
 	// Tools has the one that starts in hand first.
 	Tools []Tool
 	// Action, if not empty, says that the stage is steered, and names what [Steering.Action] does.
 	Action string
-	// Formats are the extensions, with no dot, that an [Exporter] writes.
-	Formats []string
+	// Formats are what an [Exporter] writes.
+	Formats []Format
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/shape"
 )
 
@@ -39,7 +40,10 @@ func send(t *testing.T, e *Encoder, view *View, p *Picture) (h header, rest []ui
 		rest = append(rest, binary.LittleEndian.Uint32(word))
 	}
 	for _, g := range h.Geometries {
-		rest = rest[7*g.Vertices+g.Triangles+g.Edges:]
+		rest = rest[9*g.Vertices+g.Triangles+g.Edges:]
+	}
+	for _, texture := range h.Textures {
+		rest = rest[(texture.Size+3)/4:]
 	}
 	if want := 3*h.Batches + 8*h.Instances + 8*h.Strokes; len(rest) != want {
 		t.Fatalf("%d words follow the geometries, and the header says %d", len(rest), want)
@@ -94,16 +98,50 @@ func TestGeometryIsSentOnceAndDrawnInBatches(t *testing.T) {
 func TestASheetSendsOnlyItsVerticesAgain(t *testing.T) {
 	var e Encoder
 	var p Picture
-	sheet := NewSheet([][3]int32{{0, 1, 2}})
+	sheet := NewSheet([][3]int32{{0, 1, 2}}, nil)
 	p.Add(&sheet.Geometry, geom.Pose{}, Look{})
-	for _, want := range []geometryHeader{{1, 3, 3, 6}, {1, 3, 0, 0}} {
+	for _, want := range [][3]int{{3, 3, 6}, {3, 0, 0}} {
 		sheet.Place([]geom.Vec3{{}, {Z: 1}, {X: 1}})
-		if h, _ := send(t, &e, nil, &p); !slices.Equal(h.Geometries, []geometryHeader{want}) {
+		if h, _ := send(t, &e, nil, &p); len(h.Geometries) != 1 || want != [3]int{h.Geometries[0].Vertices, h.Geometries[0].Triangles, h.Geometries[0].Edges} {
 			t.Errorf("sent %v, want %v", h.Geometries, want)
 		}
 	}
 	if normal := sheet.vertices[0].normal; normal != [3]float32{0, 1, 0} {
 		t.Errorf("normal %v", normal)
+	}
+}
+
+func TestATextureIsSentOnceForAllThatShareIt(t *testing.T) {
+	image := &mesh.Texture{Data: []byte("image")}
+	m := &mesh.Mesh{
+		Vertices: []geom.Vec3{{}, {X: 1}, {Y: 1}, {X: 1, Y: 1}, {X: 2}}, Triangles: [][3]int32{{0, 1, 2}, {1, 3, 2}, {1, 4, 3}},
+		TexCoords: make([]geom.Vec2, 9), TriangleMaterials: []int32{0, -1, 1},
+		Materials: []mesh.Material{{Color: [4]float32{1, 0, 0, 1}, ColorMap: image}, {Color: [4]float32{0, 1, 0, 1}, ColorMap: image}},
+	}
+	var e Encoder
+	var p Picture
+	p.Add(OfMesh(m), geom.Pose{}, Look{Color: Own})
+	p.Add(OfMesh(m), geom.Pose{}, Look{Color: Own})
+	h, _ := send(t, &e, nil, &p)
+	patches := h.Geometries[1].Patches
+	if len(h.Textures) != 1 || len(patches) != 2 || patches[0].Corners != 6 || patches[0].Maps[0] != h.Textures[0].ID || patches[1].Maps[0] != 0 {
+		t.Fatalf("textures %v, patches %+v", h.Textures, patches)
+	}
+	p.Clear()
+	if next, _ := send(t, &e, &View{}, &p); !slices.Contains(next.Dropped, h.Textures[0].ID) {
+		t.Errorf("dropped only %v", next.Dropped)
+	}
+}
+
+func TestSettingsGoByTextAndOutliveTheirControls(t *testing.T) {
+	unit, size, settings := Menu("Unit", "m", "m", "in"), Slider("Size", 1, 0, 9, 1, ""), Settings{"Other": "5"}
+	unit.Choose("in")
+	if controls := []*Control{unit, size}; !settings.Note(controls) || settings.Note(controls) || len(settings) != 2 {
+		t.Errorf("noted %v", settings)
+	}
+	reordered := Menu("Unit", "m", "in", "ft", "m")
+	if settings.Apply([]*Control{reordered}); reordered.Text() != "in" {
+		t.Errorf("the unit is %s", reordered.Text())
 	}
 }
 

@@ -4,54 +4,74 @@ import { Hand } from "./input/hand.js";
 import { watchKeyboard } from "./input/keyboard.js";
 import { watchPointer } from "./input/pointer.js";
 import { Steering } from "./input/steering.js";
+import { Opener } from "./opener.js";
 import { Connection } from "./protocol.js";
 import { Camera } from "./render/camera.js";
 import { Renderer, gridCell } from "./render/renderer.js";
+import { saveSession, session } from "./session.js";
+import { Banner } from "./ui/banner.js";
 import { Controls } from "./ui/controls.js";
 import { byID, expands, setText } from "./ui/dom.js";
-import { Figures, placeLabels, showPhases, showScale } from "./ui/figures.js";
-import { offerDownloads, save, watchForFiles } from "./ui/files.js";
+import { Downloads, save } from "./ui/downloads.js";
+import { Figures, showPhases, showScale } from "./ui/figures.js";
+import { watchForFiles } from "./ui/files.js";
 import { Gallery } from "./ui/gallery.js";
+import { placeLabels } from "./ui/labels.js";
 import { watchTheme } from "./ui/theme.js";
 import { Transport } from "./ui/transport.js";
 
 /** @import { Entry, Frame, Header, Send, View } from "./protocol.js" */
 /** @import { Palette } from "./render/renderer.js" */
 
-/** @param {string} text or "" for none */
-function showError(text) {
-  setText(byID("error-text"), text);
-  byID("error").hidden = !text;
-}
+const errors = new Banner("error");
+const notices = new Banner("notice");
 
 class Page {
   #canvas = byID("canvas", HTMLCanvasElement);
-  #renderer = new Renderer(this.#canvas);
+  #renderer = new Renderer(this.#canvas, () => this.#redraw());
   #connection = new Connection({
     opened: () => {
       this.#renderer.clear();
       this.#undrawn = 0;
-      showError("");
+      this.#resuming = true;
+      this.#fail("");
     },
     frame: (frame) => this.#receive(frame),
-    lost: (reason) => showError(reason || "scree view has stopped. This page goes on when it starts again."),
+    lost: (reason) => {
+      this.#remember();
+      this.#fail(reason || "scree view has stopped. This page goes on when it starts again.");
+    },
   });
   /** @type {Send} */
-  #send = (command) => this.#connection.send(command);
-  #camera = new Camera(() => this.#redraw());
-  #hand = new Hand(this.#camera, this.#send);
-  #steering = new Steering(this.#camera, this.#send);
+  #send = (command) => {
+    if (["open", "download", "press"].includes(command.do)) errors.rearm();
+    if (command.do !== "drawn" && this.#connection.connected) this.#failure = "";
+    this.#connection.send(command);
+  };
+  camera = new Camera(() => {
+    this.#steering.turn();
+    this.#redraw();
+  });
+  hand = new Hand(this.camera, this.#send);
+  #steering = new Steering(this.camera, this.#send);
   #gallery = new Gallery(this.#send);
   #controls = new Controls(this.#send);
   #transport = new Transport(this.#send);
   #figures = new Figures();
+  #downloads = new Downloads(this.#send);
+  #opener = new Opener(this.#connection, this.#gallery, (text) => this.#fail(text));
 
   /** @type {Palette | undefined} */
   #palette;
   /** @type {Header | undefined} */
   #latest;
-  #showing = "";
-  #maxUpload = 0;
+  /** @type {Entry | undefined} */
+  #showing;
+  /** Nothing has opened since the page or the server started. */
+  #resuming = true;
+  #failure = "";
+  /** @type {number | undefined} how many commands the picture answers, unless work is going on */
+  #drawn;
   #undrawn = 0;
   #pictureStale = false;
   #refreshRequested = false;
@@ -61,15 +81,15 @@ class Page {
       this.#palette = palette;
       this.#redraw();
     });
-    watchPointer(this.#canvas, this.#camera, this.#hand);
-    watchKeyboard({ camera: this.#camera, hand: this.#hand, transport: this.#transport, gallery: this.#gallery });
-    watchForFiles((files) => this.#upload(files));
+    watchPointer(this.#canvas, this.camera, this.hand);
+    watchKeyboard({ camera: this.camera, hand: this.hand, transport: this.#transport, gallery: this.#gallery });
+    watchForFiles((files) => this.#opener.take(files));
     expands(byID("fold"));
-    byID("dismiss").onclick = () => showError("");
+    addEventListener("pagehide", () => this.#remember());
     new ResizeObserver(() => this.#measure()).observe(this.#canvas);
     this.#canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
     this.#canvas.addEventListener("webglcontextrestored", () => {
-      this.#renderer = new Renderer(this.#canvas);
+      this.#renderer = new Renderer(this.#canvas, () => this.#redraw());
       this.#connection.restart();
     });
     this.#connection.open();
@@ -77,43 +97,49 @@ class Page {
 
   #measure() {
     const { top, width, height } = this.#canvas.getBoundingClientRect();
-    this.#camera.resize(width, height, {
+    this.camera.resize(width, height, {
       top: Math.max(byID("note").getBoundingClientRect().bottom - top, 0),
       bottom: byID("dock").offsetHeight + 14,
     });
   }
 
-  /** @param {File[]} files */
-  async #upload(files) {
-    const names = files.map((file) => file.name).join(", ");
-    if (files.reduce((sum, file) => sum + file.size, 0) > this.#maxUpload) {
-      showError(`${names}: over the limit of ${this.#maxUpload >> 20} MiB for dropped files. Use scree view FILE.`);
-      return;
-    }
-    try {
-      await this.#connection.upload(files);
-    } catch {
-      showError(`${names}: cannot be read. Drop the files themselves, not their folder.`);
-    }
+  /** @param {string} text of what has gone wrong in the page itself, or "" */
+  #fail(text) {
+    this.#failure = text;
+    errors.show(text);
+  }
+
+  #remember() {
+    if (this.#showing) session.last = { key: this.#showing.key, stance: this.camera.stance, tool: this.hand.tool };
+    saveSession();
   }
 
   /** @param {Frame} frame */
   #receive(frame) {
     const { header } = frame;
-    const { gallery, maxUpload, opened, reloaded, error, held } = header.status;
-    this.#maxUpload = maxUpload ?? this.#maxUpload;
+    const { opened, reloaded, memory, held, obeyed } = header.status;
+    const current = obeyed === this.#connection.sent;
     if (this.#renderer.update(frame)) this.#pictureStale = true;
-    this.#controls.show(header.controls ?? [], Boolean(opened));
-    this.#transport.show(header.clock, Boolean(opened));
-    if (gallery) this.#gallery.list(gallery);
+    this.#controls.show(header.controls ?? [], current || Boolean(opened));
+    this.#transport.show(header.clock, current || Boolean(opened));
+    this.#opener.hear(header.status);
+    if (header.view) this.#offer(header.view);
     if (opened && header.view) this.#open(opened, header.view, Boolean(reloaded));
-    if (error) showError(error);
-    if (held !== undefined) this.#hand.answer(held);
+    else if (header.view) this.camera.review(header.view);
+    if (memory && this.#showing) session.memories[this.#showing.key] = memory;
+    if (held !== undefined) this.hand.answer(held);
     if (header.download) save(header.download, frame.download);
-    this.#camera.follow(header.follow);
+    this.camera.follow(header.follow, header.extent);
     this.#latest = header;
     this.#undrawn++;
     this.#refresh();
+  }
+
+  /** @param {View} view */
+  #offer(view) {
+    this.hand.offer(view.tools ?? []);
+    this.#steering.offer(view.action);
+    this.#downloads.offer(view.formats ?? []);
   }
 
   /**
@@ -122,13 +148,13 @@ class Page {
    * @param {boolean} reloaded
    */
   #open(entry, view, reloaded) {
-    showError("");
-    this.#showing = entry.id;
+    const last = this.#resuming && session.last?.key === entry.key ? session.last : undefined;
+    this.#resuming = false;
+    this.#failure = "";
+    this.#showing = entry;
     this.#gallery.opened(entry);
-    this.#hand.offer(view.tools ?? []);
-    this.#steering.offer(view.action);
-    offerDownloads(view.formats ?? [], this.#send);
-    this.#camera.open(view, reloaded);
+    this.hand.restart(reloaded ? this.hand.tool : last?.tool);
+    this.camera.open(view, reloaded ? { ...this.camera.stance, framed: false } : last?.stance);
     this.#measure();
   }
 
@@ -147,28 +173,42 @@ class Page {
         return;
       }
       for (; this.#undrawn > 0; this.#undrawn--) this.#send({ do: "drawn" });
-      if (this.#pictureStale && this.#palette) this.#renderer.draw(this.#camera, this.#palette);
+      if (this.#pictureStale && this.#palette) this.#renderer.draw(this.camera, this.#palette);
       this.#pictureStale = false;
       if (this.#latest) this.#annotate(this.#latest);
     });
   }
 
   /** @param {Header} header */
-  #annotate({ labels = [], readouts = [], phases = [], busy = "", progress }) {
-    placeLabels(labels, this.#camera);
-    showScale(gridCell(this.#camera));
+  #annotate({ status, labels = [], readouts = [], phases = [], busy = "", progress }) {
+    const { decoding, unreadable } = this.#renderer.textures;
+    placeLabels(labels, this.camera);
+    showScale(this.#renderer.showsGrid(this.camera) ? gridCell(this.camera) : 0);
     this.#figures.show(readouts);
     showPhases(phases);
+    errors.show(this.#failure || (status.error ?? ""));
+    notices.show(status.notice ?? (unreadable.length ? `This browser cannot read ${[...new Set(unreadable)].join(", ")}.` : ""));
+    byID("caption").classList.toggle("lacking", Boolean(status.missing));
     byID("busy").hidden = !busy;
     setText(byID("busy-text"), busy);
     byID("progress", HTMLProgressElement).value = progress;
-    document.body.dataset.showing = this.#showing;
+    this.#downloads.wait(Boolean(busy));
+    this.#drawn = busy || decoding ? undefined : status.obeyed;
+    document.body.dataset.showing = this.#showing?.id ?? "";
+  }
+
+  /** Whether what is on the screen answers all that the user has done. */
+  get settled() {
+    return this.#drawn === this.#connection.sent && !this.#pictureStale;
   }
 }
 
+/** @type {Page} */
+export let page;
 try {
-  new Page().start();
+  page = new Page();
+  page.start();
 } catch (error) {
-  showError(error instanceof Error ? error.message : String(error));
+  errors.show(error instanceof Error ? error.message : String(error));
   throw error;
 }

@@ -26,14 +26,19 @@ export class Hand {
     for (const button of this.#buttons) button.onclick = () => this.choose(button.dataset.tool ?? "");
   }
 
-  /** @param {string[]} tools those of a new stage */
+  /** @param {string[]} tools those that the stage has now */
   offer(tools) {
     this.#tools = tools;
-    this.state = "empty";
-    this.tool = "";
     byID("tools").hidden = tools.length < 2;
     for (const button of this.#buttons) button.hidden = !tools.includes(button.dataset.tool ?? "");
-    this.choose(tools[0]);
+    if (!tools.includes(this.tool)) this.restart();
+  }
+
+  /** @param {string} [tool] to begin a stage with, if it has it */
+  restart(tool = "") {
+    this.state = "empty";
+    this.tool = this.#tools[0] ?? "";
+    this.choose(tool);
   }
 
   /** @param {string} tool */

@@ -1,4 +1,5 @@
 import { byID } from "../ui/dom.js";
+import { isForControl } from "./focus.js";
 
 /** @import { Camera } from "../render/camera.js" */
 /** @import { Gallery } from "../ui/gallery.js" */
@@ -44,14 +45,14 @@ export function watchKeyboard({ camera, hand, transport, gallery }) {
   };
 
   /**
-   * The keys that a focused button or slider would want for itself.
+   * The keys that do what a pointer does in the picture.
    * @param {KeyboardEvent} event
    */
   const onPicture = (event) => {
     const arrow = ARROWS[event.key];
     const center = /** @type {const} */ ([camera.width / 2, camera.height / 2]);
     if (event.key === " ") {
-      transport.togglePause();
+      if (!event.repeat) transport.togglePause();
       return true;
     }
     if (!arrow && event.key !== "Enter") return false;
@@ -68,10 +69,11 @@ export function watchKeyboard({ camera, hand, transport, gallery }) {
   };
 
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || help.open || event.target instanceof HTMLSelectElement) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || help.open || isForControl(event)) return;
     const action = anywhere[event.key.toLowerCase()];
     action?.();
-    const free = event.target === canvas || event.target === document.body;
-    if (action || (free && onPicture(event))) event.preventDefault();
+    if (action || onPicture(event)) event.preventDefault();
   });
+  // Some browsers press a button as Space comes up.
+  addEventListener("keyup", (event) => event.key === " " && !help.open && !isForControl(event) && event.preventDefault());
 }

@@ -42,7 +42,7 @@ export function watchPointer(canvas, camera, hand) {
       camera.pan(dx / 2, dy / 2);
     } else if (panning) camera.pan(dx, dy);
     else if (hand.state === "empty") camera.orbit(dx, dy);
-    else hand.move(now.x, now.y);
+    else if (travelled >= CLICK_SLOP) hand.move(now.x, now.y);
   };
 
   canvas.onpointerup = canvas.onpointercancel = (event) => {

@@ -1,5 +1,6 @@
 import { scale } from "../render/math.js";
 import { byID } from "../ui/dom.js";
+import { isForControl } from "./focus.js";
 
 /** @import { Send } from "../protocol.js" */
 /** @import { Camera } from "../render/camera.js" */
@@ -20,7 +21,11 @@ export class Steering {
   constructor(camera, send) {
     this.#camera = camera;
     this.#send = send;
-    addEventListener("keydown", (event) => this.#set(event.code, !event.ctrlKey && !event.metaKey));
+    addEventListener("keydown", (event) => {
+      if (event.ctrlKey || event.metaKey || isForControl(event) || this.#pad.hidden || !this.#buttons.has(event.code)) return;
+      event.preventDefault();
+      this.#set(event.code, true);
+    });
     addEventListener("keyup", (event) => this.#set(event.code, false));
     addEventListener("blur", () => this.#held.forEach((key) => this.#set(key, false)));
     for (const [key, button] of this.#buttons) {
@@ -30,7 +35,7 @@ export class Steering {
     }
   }
 
-  /** @param {string | undefined} action what the new stage's action key does, if it is steered */
+  /** @param {string | undefined} action what the stage's action key does, if it is steered */
   offer(action) {
     this.#held.forEach((key) => this.#set(key, false));
     this.#pad.hidden = !action;
@@ -44,6 +49,15 @@ export class Steering {
     if (down) this.#held.add(key);
     else this.#held.delete(key);
     button.classList.toggle("held", down);
+    this.#tell();
+  }
+
+  /** Forward is where the camera looks, so it changes as that turns. */
+  turn() {
+    if (this.#held.size > 0) this.#tell();
+  }
+
+  #tell() {
     const level = (/** @type {string} */ code) => Number(this.#held.has(code));
     this.#send({
       do: "steer",

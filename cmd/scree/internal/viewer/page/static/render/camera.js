@@ -3,6 +3,8 @@ import { add, axesFacing, clamp, dot, perspective, scale, subtract, unit } from 
 /** @import { Vec3 } from "./math.js" */
 /** @import { View } from "../protocol.js" */
 
+/** @typedef {{ target: Vec3, distance: number, yaw: number, pitch: number, framed: boolean }} Stance */
+
 /** Half the height of the view at a depth of one. */
 const SLOPE = Math.tan((17 * Math.PI) / 180);
 const MAX_PITCH = 1.55;
@@ -25,6 +27,10 @@ export class Camera {
   #framed = true;
   /** @type {Vec3 | undefined} */
   #followed;
+  /** @type {[Vec3, Vec3] | undefined} */
+  #extent;
+  /** @type {[Vec3, Vec3]} what is framed */
+  #box = [this.view.min, this.view.max];
   #changed;
 
   /** @param {() => void} changed */
@@ -55,16 +61,39 @@ export class Camera {
     return perspective(this.eye, this.axes, this.#slopes, this.distance / 40, 60 * this.distance + 2 * this.size);
   }
 
+  /** @returns {Stance} */
+  get stance() {
+    return { target: add(this.target, this.view.origin), distance: this.distance, yaw: this.#yaw, pitch: this.#pitch, framed: this.#framed };
+  }
+
   /**
+   * Starts on a stage.
    * @param {View} view
-   * @param {boolean} stay whether to go on looking from the same place
+   * @param {Stance} [stance] to look from, if it is not to be framed
    */
-  open(view, stay) {
-    this.target = add(this.target, subtract(this.view.origin, view.origin));
+  open(view, stance) {
     this.view = view;
-    this.#followed = undefined;
-    if (stay) this.#framed = false;
-    else this.frame();
+    this.#followed = this.#extent = undefined;
+    this.frame();
+    if (!stance || stance.framed) return;
+    this.target = subtract(stance.target, view.origin);
+    [this.distance, this.#yaw, this.#pitch, this.#framed] = [stance.distance, stance.yaw, stance.pitch, false];
+  }
+
+  /**
+   * Takes a new view of the same stage. After a change of unit, say, the old place would show nothing.
+   * @param {View} view
+   */
+  review(view) {
+    const [size, middle] = [this.size, add(scale(add(this.view.min, this.view.max), 0.5), this.view.origin)];
+    const shift = subtract(this.view.origin, view.origin);
+    this.target = add(this.target, shift);
+    this.#followed &&= add(this.#followed, shift);
+    this.view = view;
+    this.#box = [view.min, view.max];
+    const moved = Math.hypot(...subtract(add(scale(add(view.min, view.max), 0.5), view.origin), middle));
+    if (this.#framed || Math.max(size / this.size, this.size / size) > 2 || moved > this.size / 2) this.#fit();
+    this.#changed();
   }
 
   /**
@@ -76,15 +105,22 @@ export class Camera {
     this.width = Math.max(width, 1);
     this.height = Math.max(height, 1);
     this.#margins = margins;
-    if (this.#framed) this.frame();
+    if (this.#framed) this.#fit();
     this.#changed();
   }
 
-  /** Comes as near as shows all of the view, between the margins. */
+  /** Looks from the first direction at all that there is now, or at what is followed. */
   frame() {
     const { min, max, from } = this.view;
     this.#yaw = Math.atan2(from[0], from[2]);
     this.#pitch = clamp(Math.asin(unit(from)[1]), -MAX_PITCH, MAX_PITCH);
+    this.#box = this.#extent && !this.#followed ? this.#extent : [min, max];
+    this.#fit();
+  }
+
+  /** Comes as near as shows all of the box, between the margins. */
+  #fit() {
+    const [min, max] = this.#box;
     const { right, up, back } = this.axes;
     const { top, bottom } = this.#margins;
     const free = Math.max(1 - (top + bottom) / this.height, 0.5);
@@ -104,13 +140,16 @@ export class Camera {
   /**
    * Moves along with a point.
    * @param {Vec3 | undefined} point
+   * @param {[Vec3, Vec3] | undefined} extent where things are now
    */
-  follow(point) {
+  follow(point, extent) {
+    this.#extent = extent;
     const last = this.#followed;
     this.#followed = point;
     if (!point) return;
     if (last) this.target = add(this.target, subtract(point, last));
-    else if (this.#framed) this.frame();
+    else if (this.#framed) this.#fit();
+    else this.target = point;
   }
 
   /** The size of a pixel at the target. */

@@ -2,13 +2,13 @@ import { STYLE, WORDS } from "../protocol.js";
 import { fill, pointAttributes } from "./gl.js";
 import { INSTANCE_LAYOUT, VERTEX_LAYOUT } from "./shaders.js";
 
-/** @import { Frame, GeometryData } from "../protocol.js" */
+/** @import { Frame, GeometryData, Patch } from "../protocol.js" */
 /** @import { GL } from "./gl.js" */
 /** @import { Vec3 } from "./math.js" */
 
 /**
  * @typedef {{ array: WebGLVertexArrayObject, vertices: WebGLBuffer, indices: WebGLBuffer,
- *   triangles: number, edges: number }} Geometry
+ *   triangles: number, edges: number, patches: Patch[] }} Geometry
  */
 
 /** The server's ids start at 1. */
@@ -46,13 +46,13 @@ export class Geometries {
   }
 
   /** @param {GeometryData} data */
-  #store({ id, vertices, indices, triangles }) {
+  #store({ id, vertices, indices, triangles, patches }) {
     const gl = this.#gl;
     let geometry = this.#byID.get(id);
     if (!geometry) {
       geometry = {
         array: gl.createVertexArray(), vertices: gl.createBuffer(), indices: gl.createBuffer(),
-        triangles, edges: indices.length - triangles,
+        patches, triangles, edges: indices.length - triangles,
       };
       this.#byID.set(id, geometry);
       gl.bindVertexArray(geometry.array);
@@ -61,6 +61,7 @@ export class Geometries {
       pointAttributes(gl, geometry.vertices, VERTEX_LAYOUT);
     }
     fill(gl, geometry.vertices, vertices);
+    return geometry;
   }
 
   /** @param {number} id */
@@ -73,18 +74,36 @@ export class Geometries {
     this.#byID.delete(id);
   }
 
+  /** Whether any has a material that lets light through. */
+  get blends() {
+    return [...this.#byID.values()].some(({ patches }) => patches.some(({ blend }) => blend));
+  }
+
+  /** @param {keyof STYLE} style */
+  has(style) {
+    return this.#batches.some((word, i) => i % WORDS.batch === 1 && word === STYLE[style]);
+  }
+
   /**
-   * Draws the batches of some styles, each in one call.
-   * @param {"triangles" | "edges"} part
+   * Draws the triangles of some styles, with one call for each patch of a batch.
    * @param {(keyof STYLE)[]} styles
+   * @param {(patch: Patch) => boolean} prepare which may leave a patch out
    */
-  draw(part, styles) {
-    const wanted = styles.map((name) => STYLE[name]);
-    for (let i = 0, first = 0; i < this.#batches.length; i += WORDS.batch) {
-      const count = this.#batches[i + 2];
-      if (wanted.includes(this.#batches[i + 1])) this.#drawBatch(part, this.#batches[i], this.#instances, first, count);
-      first += count;
-    }
+  drawPatches(styles, prepare) {
+    const gl = this.#gl;
+    this.#eachBatch(styles, ({ patches }, count) => {
+      let first = 0;
+      for (const patch of patches) {
+        if (prepare(patch)) gl.drawElementsInstanced(gl.TRIANGLES, patch.corners, gl.UNSIGNED_INT, 4 * first, count);
+        first += patch.corners;
+      }
+    });
+  }
+
+  /** @param {(keyof STYLE)[]} styles */
+  drawEdges(styles) {
+    const gl = this.#gl;
+    this.#eachBatch(styles, ({ edges, triangles }, count) => gl.drawElementsInstanced(gl.LINES, edges, gl.UNSIGNED_INT, 4 * triangles, count));
   }
 
   /**
@@ -93,27 +112,30 @@ export class Geometries {
    * @param {number} halfWidth
    */
   drawFloor(center, halfWidth) {
-    const corners = [[-1, -1], [-1, 1], [1, 1], [1, -1]].flatMap(([x, z]) => [x * halfWidth, 0, z * halfWidth, 0, 1, 0, 0]);
+    const gl = this.#gl;
+    const corners = [[-1, -1], [-1, 1], [1, 1], [1, -1]].flatMap(([x, z]) => [x * halfWidth, 0, z * halfWidth, 0, 1, 0, 0, 0, 0]);
     const vertices = new Uint32Array(Float32Array.from(corners).buffer);
-    this.#store({ id: FLOOR_ID, vertices, indices: Uint32Array.of(0, 1, 2, 0, 2, 3), triangles: 6 });
-    fill(this.#gl, this.#floorInstance, Float32Array.of(...center, 0, 0, 0, 1, 0));
-    this.#drawBatch("triangles", FLOOR_ID, this.#floorInstance, 0, 1);
+    const { array } = this.#store({ id: FLOOR_ID, vertices, indices: Uint32Array.of(0, 1, 2, 0, 2, 3), triangles: 6, patches: [] });
+    fill(gl, this.#floorInstance, Float32Array.of(...center, 0, 0, 0, 1, 0));
+    gl.bindVertexArray(array);
+    pointAttributes(gl, this.#floorInstance, INSTANCE_LAYOUT);
+    gl.drawElementsInstanced(gl.TRIANGLES, 6, gl.UNSIGNED_INT, 0, 1);
   }
 
   /**
-   * @param {"triangles" | "edges"} part
-   * @param {number} id
-   * @param {WebGLBuffer} instances
-   * @param {number} first
-   * @param {number} count
+   * @param {(keyof STYLE)[]} styles
+   * @param {(geometry: Geometry, count: number) => void} draw with the batch bound
    */
-  #drawBatch(part, id, instances, first, count) {
-    const gl = this.#gl;
-    const geometry = this.#byID.get(id);
-    if (!geometry) return;
-    gl.bindVertexArray(geometry.array);
-    pointAttributes(gl, instances, INSTANCE_LAYOUT, first);
-    if (part === "triangles") gl.drawElementsInstanced(gl.TRIANGLES, geometry.triangles, gl.UNSIGNED_INT, 0, count);
-    else gl.drawElementsInstanced(gl.LINES, geometry.edges, gl.UNSIGNED_INT, 4 * geometry.triangles, count);
+  #eachBatch(styles, draw) {
+    const wanted = styles.map((name) => STYLE[name]);
+    for (let i = 0, first = 0; i < this.#batches.length; i += WORDS.batch) {
+      const [geometry, count] = [this.#byID.get(this.#batches[i]), this.#batches[i + 2]];
+      if (geometry && wanted.includes(this.#batches[i + 1])) {
+        this.#gl.bindVertexArray(geometry.array);
+        pointAttributes(this.#gl, this.#instances, INSTANCE_LAYOUT, first);
+        draw(geometry, count);
+      }
+      first += count;
+    }
   }
 }

@@ -1,7 +1,9 @@
 import { Geometries } from "./geometries.js";
 import { Program, ShadowMap, fill, pointAttributes } from "./gl.js";
 import { axesFacing, clamp, orthographic } from "./math.js";
-import { DEPTH, EDGES, GROUND, STROKES, STROKE_LAYOUT, SURFACE } from "./shaders.js";
+import { DEPTH, EDGES, GROUND, STROKES, STROKE_LAYOUT } from "./shaders.js";
+import { Surfaces } from "./surfaces.js";
+import { Textures } from "./textures.js";
 
 /** @import { Frame } from "../protocol.js" */
 /** @import { Camera } from "./camera.js" */
@@ -14,6 +16,8 @@ const SUN = axesFacing([-0.5, 0.85, 0.45]);
 const SKY = axesFacing([0, 1, 1e-3]);
 const SKY_TEXELS = 160;
 const MAX_PIXEL_RATIO = 2;
+/** @type {["solid", "outlined"]} */
+const OPAQUE = ["solid", "outlined"];
 
 /**
  * The spacing of the ground's grid: a power of ten.
@@ -32,6 +36,8 @@ export class Renderer {
   #canvas;
   #geometries;
   #programs;
+  #surfaces;
+  textures;
   #sunMap;
   #skyMap;
   #strokes;
@@ -40,23 +46,26 @@ export class Renderer {
   /** @type {WebGLSync | null} */
   #fence = null;
 
-  /** @param {HTMLCanvasElement} canvas */
-  constructor(canvas) {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {() => void} changed called when the last frame would look different
+   */
+  constructor(canvas, changed) {
     const gl = canvas.getContext("webgl2", { alpha: false, antialias: true });
     if (!gl) throw new Error("This browser has no WebGL 2, which the sandbox needs.");
     this.#gl = gl;
     this.#canvas = canvas;
     this.#geometries = new Geometries(gl);
+    this.textures = new Textures(gl, changed);
+    this.#surfaces = new Surfaces(gl, this.textures);
     this.#programs = {
       depth: new Program(gl, DEPTH),
-      surface: new Program(gl, SURFACE),
       ground: new Program(gl, GROUND),
       edges: new Program(gl, EDGES),
       strokes: new Program(gl, STROKES),
     };
     this.#sunMap = new ShadowMap(gl, 0);
     this.#skyMap = new ShadowMap(gl, 1);
-    this.#programs.surface.assignUnits(["sunMap", "skyMap"]);
     this.#programs.ground.assignUnits(["sunMap", "skyMap"]);
     this.#strokes = { array: gl.createVertexArray(), buffer: gl.createBuffer(), count: 0 };
     gl.bindVertexArray(this.#strokes.array);
@@ -69,6 +78,7 @@ export class Renderer {
 
   clear() {
     this.#geometries.clear();
+    this.textures.clear();
     this.#strokes.count = 0;
     this.#lastFrame = undefined;
   }
@@ -81,10 +91,16 @@ export class Renderer {
     const last = this.#lastFrame;
     this.#lastFrame = frame;
     this.#geometries.update(frame);
+    this.textures.update(frame);
     fill(this.#gl, this.#strokes.buffer, frame.strokes);
     this.#strokes.count = frame.header.strokes;
     const parts = /** @type {const} */ (["batches", "instances", "strokes"]);
     return !last || frame.geometries.length > 0 || parts.some((part) => !same(frame[part], last[part]));
+  }
+
+  /** @param {Camera} camera */
+  showsGrid(camera) {
+    return camera.view.ground !== undefined || this.#geometries.has("ground");
   }
 
   /** Whether the graphics card is still at the last picture. Giving it more would only build up a delay. */
@@ -119,8 +135,8 @@ export class Renderer {
     const bounce = palette.ground.map((level) => 0.12 + 0.17 * level);
     const lit = { ...seen, toSun, sunBlur, toSky, skyBlur, bounce, sun: SUN.back };
 
-    this.#programs.surface.use({ ...lit, opacity: 1 });
-    this.#geometries.draw("triangles", ["solid", "outlined"]);
+    this.#surfaces.light(lit);
+    this.#geometries.drawPatches(OPAQUE, (patch) => !patch.blend && this.#surfaces.use(patch, 1));
     this.#drawGround(camera, { ...lit, ...palette });
     gl.enable(gl.BLEND);
     gl.depthMask(false);
@@ -145,7 +161,7 @@ export class Renderer {
     const toScreen = orthographic(camera.target, light, halfWidth, 4 * halfWidth + camera.size, texels);
     map.begin(texels);
     this.#programs.depth.use({ toScreen });
-    this.#geometries.draw("triangles", ["solid", "outlined"]);
+    this.#geometries.drawPatches(OPAQUE, (patch) => !patch.blend);
     const blur = 1.2 / texels;
     return [toScreen, [blur, 2 * halfWidth * blur]];
   }
@@ -162,8 +178,8 @@ export class Renderer {
     gl.enable(gl.CULL_FACE); // From below, the ground is not in the way.
     gl.cullFace(gl.BACK);
     gl.polygonOffset(2, 4);
-    this.#geometries.draw("triangles", ["ground"]);
-    this.#geometries.drawFloor([focus[0], camera.view.ground, focus[2]], horizon);
+    this.#geometries.drawPatches(["ground"], () => true);
+    if (camera.view.ground !== undefined) this.#geometries.drawFloor([focus[0], camera.view.ground, focus[2]], horizon);
     gl.polygonOffset(0, 0);
     gl.disable(gl.CULL_FACE);
   }
@@ -174,10 +190,9 @@ export class Renderer {
     gl.enable(gl.CULL_FACE);
     for (const hidden of [gl.FRONT, gl.BACK]) {
       gl.cullFace(hidden);
-      this.#programs.surface.use({ opacity: hidden === gl.FRONT ? 0.12 : 0.28 });
-      this.#geometries.draw("triangles", ["glass", "ghost"]);
-      this.#programs.surface.use({ opacity: hidden === gl.FRONT ? 0.3 : 0.68 });
-      this.#geometries.draw("triangles", ["liquid"]);
+      if (this.#geometries.blends) this.#geometries.drawPatches(OPAQUE, (patch) => patch.blend && this.#surfaces.use(patch, 1));
+      this.#geometries.drawPatches(["glass", "ghost"], (patch) => this.#surfaces.use(patch, hidden === gl.FRONT ? 0.12 : 0.28));
+      this.#geometries.drawPatches(["liquid"], (patch) => this.#surfaces.use(patch, hidden === gl.FRONT ? 0.3 : 0.68));
     }
     gl.disable(gl.CULL_FACE);
   }
@@ -185,9 +200,9 @@ export class Renderer {
   /** @param {Uniforms} uniforms */
   #drawEdges(uniforms) {
     this.#programs.edges.use({ ...uniforms, brightness: 0.35, opacity: 0.5 });
-    this.#geometries.draw("edges", ["outlined"]);
+    this.#geometries.drawEdges(["outlined"]);
     this.#programs.edges.use({ brightness: 0.92, opacity: 0.8 });
-    this.#geometries.draw("edges", ["glass", "wire"]);
+    this.#geometries.drawEdges(["glass", "wire"]);
   }
 
   /** @param {Uniforms} uniforms */

@@ -1,8 +1,8 @@
 // Colours come in and go out as sRGB, and are lit as linear.
 // Black stands for the colour of the page's text, and white for a geometry's own colours.
 
-export const VERTEX_LAYOUT = { first: 0, sizes: [3, 3], instanced: false };
-export const INSTANCE_LAYOUT = { first: 3, sizes: [3, 4], instanced: true };
+export const VERTEX_LAYOUT = { first: 0, sizes: [3, 3, 2], instanced: false };
+export const INSTANCE_LAYOUT = { first: 4, sizes: [3, 4], instanced: true };
 export const STROKE_LAYOUT = { first: 0, sizes: [3, 3, 1], instanced: true };
 
 const INK = `
@@ -13,10 +13,11 @@ vec3 inked(vec3 color) { return color == vec3(0) ? ink : color; }
 const PLACED = `${INK}
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
-layout(location = 2) in vec4 vertexColor;
-layout(location = 3) in vec3 place;
-layout(location = 4) in vec4 rotation;
-layout(location = 5) in vec4 color;
+layout(location = 2) in vec2 texCoord;
+layout(location = 3) in vec4 vertexColor;
+layout(location = 4) in vec3 place;
+layout(location = 5) in vec4 rotation;
+layout(location = 6) in vec4 color;
 uniform mat4 toScreen;
 vec3 painted() { return color.rgb == vec3(1) ? vertexColor.rgb : inked(color.rgb); }
 vec3 turned(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
@@ -29,17 +30,22 @@ void main() { gl_Position = toScreen * vec4(place + turned(position), 1); }`,
 };
 
 const SURFACE_VERTEX = `${PLACED}
-out vec3 point, facing, albedo;
+out vec3 point, facing;
+out vec4 albedo;
+out vec2 uv;
+flat out float own;
 void main() {
+  own = float(color.rgb == vec3(1));
+  uv = texCoord;
   point = place + turned(position);
   facing = turned(normal);
-  albedo = pow(painted(), vec3(2.2));
+  albedo = vec4(pow(painted(), vec3(2.2)), mix(1.0, vertexColor.a, own));
   gl_Position = toScreen * vec4(point, 1);
 }`;
 
 // Two lights cast shadows: the sun, and the sky from straight above, whose wide blur darkens where things meet.
 const LIT = `
-in vec3 point, facing, albedo;
+in vec3 point, facing;
 out vec4 pixel;
 uniform vec3 eye, sun, bounce;
 uniform mat4 toSun, toSky;
@@ -67,25 +73,69 @@ vec3 outwards() {
 vec3 sRGB(vec3 linear) { return pow(linear, vec3(1.0 / 2.2)); }
 `;
 
-export const SURFACE = {
+// Texture coordinates start at the bottom of an image. Tangents come from how they change across the screen.
+const MAPS = `
+uniform sampler2D colorMap, normalMap, metalMap, occlusionMap, emissiveMap;
+uniform float hasColor, hasNormal, hasMetal, hasOcclusion, hasEmissive;
+
+vec3 bumped(vec3 n, vec3 bump) {
+  vec3 acrossX = cross(n, dFdx(point)), acrossY = cross(dFdy(point), n);
+  vec2 x = dFdx(uv), y = dFdy(uv);
+  float hand = sign(dot(acrossY, dFdx(point)));
+  vec3 u = (acrossY * x.x + acrossX * y.x) * hand, v = (acrossY * x.y + acrossX * y.y) * hand;
+  if (min(dot(u, u), dot(v, v)) < 1e-36) return n;
+  return normalize(normalize(u) * bump.x + normalize(v) * bump.y + n * bump.z);
+}
+
+void applyMaps(inout vec4 base, inout vec3 n, inout vec2 finish, inout float open, inout vec3 glow) {
+  vec2 at = vec2(uv.x, 1.0 - uv.y);
+  if (hasColor > 0.0) base *= mix(vec4(1), pow(texture(colorMap, at), vec4(2.2, 2.2, 2.2, 1)), own);
+  if (hasNormal > 0.0) n = bumped(n, texture(normalMap, at).xyz * 2.0 - 1.0);
+  if (hasMetal > 0.0) {
+    vec2 factors = texture(metalMap, at).bg;
+    finish = vec2(finish.x * factors.x, 1.0 - (1.0 - finish.y) * factors.y);
+  }
+  if (hasOcclusion > 0.0) open *= mix(1.0, texture(occlusionMap, at).r, own);
+  if (hasEmissive > 0.0) glow *= pow(texture(emissiveMap, at).rgb, vec3(2.2));
+}
+`;
+
+/** @param {boolean} mapped whether it has textures */
+export const surface = (mapped) => ({
   vertex: SURFACE_VERTEX,
   fragment: `${LIT}
+in vec4 albedo;
+in vec2 uv;
+flat in float own;
 uniform float opacity;
+uniform vec2 ownFinish; // metallic, and gloss
+uniform vec2 clearness; // the alpha below which there is a hole, and 1 if it blends
+uniform vec3 emissive;
+${mapped ? MAPS : ""}
+vec3 sky(vec3 direction) { return mix(bounce, vec3(0.42, 0.46, 0.53), direction.y * 0.5 + 0.5); }
+
 void main() {
-  vec3 n = outwards(), view = normalize(eye - point);
-  float toward = max(dot(n, sun), 0.0), grazing = pow(1.0 - min(abs(dot(n, view)), 1.0), 3.0);
-  float sunlit = reaches(sunMap, toSun, sunBlur, n) * smoothstep(0.0, 0.12, toward);
+  vec3 flatN = outwards(), n = flatN, view = normalize(eye - point), glow = emissive * own;
+  vec4 base = albedo;
+  vec2 finish = ownFinish;
   float open = mix(0.72, 1.0, reaches(skyMap, toSky, skyBlur, n));
-  vec3 ambient = mix(bounce, vec3(0.42, 0.46, 0.53), n.y * 0.5 + 0.5) * open + 0.13 * max(dot(n, view), 0.0);
-  vec3 light = ambient + vec3(0.74, 0.68, 0.58) * toward * sunlit;
-  float glint = pow(max(dot(n, normalize(sun + view)), 0.0), mix(120.0, 36.0, opacity)) * sunlit;
-  vec3 color = albedo * light + mix(0.9, 0.1, opacity) * glint + 0.05 * grazing * open;
+  ${mapped ? "applyMaps(base, n, finish, open, glow);\n  if (base.a < clearness.x) discard;" : ""}
+  finish = mix(vec2(0, 0.4), finish, own);
+  float toward = max(dot(n, sun), 0.0), grazing = pow(1.0 - min(abs(dot(n, view)), 1.0), 3.0);
+  float sunlit = reaches(sunMap, toSun, sunBlur, flatN) * smoothstep(0.0, 0.12, dot(flatN, sun));
+  vec3 light = sky(n) * open + 0.13 * max(dot(n, view), 0.0) + vec3(0.74, 0.68, 0.58) * toward * sunlit;
+  vec3 mirrored = reflect(-view, n);
+  // Polished metal shows only what it mirrors. Rough metal scatters that much as paint does.
+  light = mix(light, (1.2 * sky(mirrored) + 0.55 * smoothstep(-0.1, 0.5, mirrored.y)) * open, 0.8 * finish.x * finish.y);
+  float polish = max(finish.y * finish.y, 1.0 - opacity);
+  float glint = pow(max(dot(n, normalize(sun + view)), 0.0), mix(12.0, 160.0, polish)) * sunlit * polish;
+  vec3 color = base.rgb * light + mix(vec3(0.65), 1.5 * base.rgb, finish.x) * glint + 0.05 * grazing * open + glow;
   // What is see-through also mirrors a bright sky, which is what shows a ripple.
-  color += (1.0 - opacity) * 0.5 * smoothstep(0.55, 0.0, reflect(-view, n).y) * max(n.y, 0.0);
+  color += (1.0 - opacity) * 0.5 * smoothstep(0.55, 0.0, mirrored.y) * max(n.y, 0.0);
   color /= pow(1.0 + pow(color, vec3(6)), vec3(1.0 / 6.0)); // Highlights roll off, and do not clip.
-  pixel = vec4(sRGB(color), min(opacity + 0.45 * grazing + 0.5 * glint, 1.0));
+  pixel = vec4(sRGB(color), min(opacity + 0.45 * grazing + 0.5 * glint, 1.0) * mix(1.0, base.a, clearness.y));
 }`,
-};
+});
 
 export const GROUND = {
   vertex: SURFACE_VERTEX,

@@ -2,43 +2,75 @@ import { byID, make, paintTrack, sections } from "./dom.js";
 
 /** @import { Control, Send } from "../protocol.js" */
 
-/** @typedef {(control: Control, set: (value: number) => void) => HTMLElement} Builder */
+/** @typedef {{ element: HTMLElement, show: (value: number) => void }} Widget */
+/** @typedef {(control: Control, set: (value: number) => void) => Widget} Builder */
+
+const MOST_ROWS = 6;
+
+/**
+ * @param {Control} control
+ * @param {(value: number) => void} set
+ * @param {number} size how many rows show, or 0 for a menu
+ * @returns {Widget}
+ */
+function selector({ kind, label, choices = [], captions = choices }, set, size) {
+  const select = make("select", { ariaLabel: label, size }, ...choices.map((value, i) => make("option", { value }, captions[i])));
+  select.onchange = () => set(select.selectedIndex);
+  const show = (/** @type {number} */ value) => {
+    if (select.selectedIndex !== value) select.selectedIndex = value;
+  };
+  return { element: make("label", { className: kind }, label, select), show };
+}
 
 /** @type {Record<Control["kind"], Builder>} */
 const BUILDERS = {
-  slider({ label, min, max, step, value, unit }, set) {
-    const input = make("input", { type: "range", min: `${min}`, max: `${max}`, step: `${step}`, value: `${value}`, ariaLabel: label });
+  slider({ label, min, max, step, unit }, set) {
+    const input = make("input", { type: "range", min: `${min}`, max: `${max}`, step: `${step}`, ariaLabel: label });
     const output = make("span", {});
-    const show = () => {
+    const show = (/** @type {number} */ value) => {
+      input.valueAsNumber = value;
       output.textContent = `${input.value} ${unit ?? ""}`.trim();
       paintTrack(input);
     };
     input.oninput = () => {
-      show();
+      show(input.valueAsNumber);
       set(input.valueAsNumber);
     };
-    show();
-    return make("label", { className: "slider" }, label, output, input);
+    return { element: make("label", { className: "slider" }, make("div", {}, label), output, input), show };
   },
 
-  switch({ label, value }, set) {
-    const input = make("input", { type: "checkbox", role: "switch", checked: value !== 0, ariaLabel: label });
+  field({ label, min, max, unit }, set) {
+    const input = make("input", { type: "number", min: `${min}`, max: `${max}`, step: "any", ariaLabel: label });
+    input.onchange = () => Number.isFinite(input.valueAsNumber) && set(input.valueAsNumber);
+    const show = (/** @type {number} */ value) => {
+      if (document.activeElement !== input) input.valueAsNumber = value;
+    };
+    return { element: make("label", { className: "field" }, unit ? `${label}, ${unit}` : label, input), show };
+  },
+
+  switch({ label }, set) {
+    const input = make("input", { type: "checkbox", role: "switch", ariaLabel: label });
     input.onchange = () => set(Number(input.checked));
-    return make("label", { className: "switch" }, label, input);
+    return { element: make("label", { className: "switch" }, label, input), show: (value) => (input.checked = value !== 0) };
   },
 
-  choice({ label, value, choices = [] }, set) {
-    const options = choices.map((text, i) => {
-      const input = make("input", { type: "radio", name: label, value: text, checked: i === value, onchange: () => set(i) });
-      return make("label", {}, input, text);
-    });
-    return make("fieldset", {}, make("legend", {}, label), make("div", { className: "choices" }, ...options));
+  choice({ label, choices = [] }, set) {
+    const inputs = choices.map((value, i) => make("input", { type: "radio", name: label, value, onchange: () => set(i) }));
+    const options = inputs.map((input) => make("label", {}, input, input.value));
+    return {
+      element: make("fieldset", {}, make("legend", {}, label), make("div", { className: "choices" }, ...options)),
+      show: (value) => (inputs[value].checked = true),
+    };
   },
+
+  menu: (control, set) => selector(control, set, 0),
+  list: (control, set) => selector(control, set, Math.min(control.max + 1, MOST_ROWS)),
 };
 
-/** A stage's sliders, switches and choices. Once they are built, the page has the say on their values. */
+/** A stage's sliders, switches and choices. One that stays is left in place, with its focus and its scrolling. */
 export class Controls {
-  #built = "";
+  /** @type {Map<string, Widget>} by all of the control but its value */
+  #widgets = new Map();
   #send;
 
   /** @param {Send} send */
@@ -48,22 +80,33 @@ export class Controls {
 
   /**
    * @param {Control[]} controls
-   * @param {boolean} fresh whether they are those of a new stage
+   * @param {boolean} current whether they have heard all that the user has done. If not, their values would undo it.
    */
-  show(controls, fresh) {
-    const labels = JSON.stringify(controls.map(({ label }) => label));
-    if (labels === this.#built && !fresh) return;
-    this.#built = labels;
+  show(controls, current) {
+    const keys = controls.map((control) => JSON.stringify({ ...control, value: 0 }));
+    if (keys.join() !== [...this.#widgets.keys()].join()) this.#arrange(controls, keys);
+    if (current) controls.forEach(({ value }, i) => this.#widgets.get(keys[i])?.show(value));
+  }
+
+  /**
+   * @param {Control[]} controls
+   * @param {string[]} keys
+   */
+  #arrange(controls, keys) {
+    const rows = controls.map((control, i) => ({ group: control.group, widget: this.#widgets.get(keys[i]) ?? this.#build(control) }));
+    this.#widgets = new Map(rows.map(({ widget }, i) => [keys[i], widget]));
     const panel = byID("controls");
-    const inputs = () => [...panel.querySelectorAll("input")];
-    const identity = (/** @type {HTMLInputElement} */ input) => input.ariaLabel ?? `${input.name} ${input.value}`;
-    const focused = inputs().find((input) => input === document.activeElement);
-    panel.replaceChildren(...sections(controls, (members) => members.map((control) => this.#build(control))));
-    if (focused) inputs().find((input) => identity(input) === identity(focused))?.focus();
+    const focused = document.activeElement;
+    const scrolled = [...panel.querySelectorAll("select")].map((list) => ({ list, top: list.scrollTop }));
+    panel.replaceChildren(...sections(rows, (members) => members.map(({ widget }) => widget.element)));
+    for (const { list, top } of scrolled) list.scrollTop = top;
+    if (focused instanceof HTMLElement && panel.contains(focused)) focused.focus({ preventScroll: true });
   }
 
   /** @param {Control} control */
   #build(control) {
-    return BUILDERS[control.kind](control, (value) => this.#send({ do: "set", name: control.label, value }));
+    const widget = BUILDERS[control.kind](control, (value) => this.#send({ do: "set", name: control.label, value }));
+    widget.show(control.value);
+    return widget;
   }
 }

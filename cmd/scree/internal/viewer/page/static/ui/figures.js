@@ -1,7 +1,6 @@
 import { byID, make, sections, setText } from "./dom.js";
 
-/** @import { Label, Phase, Readout } from "../protocol.js" */
-/** @import { Camera } from "../render/camera.js" */
+/** @import { Phase, Readout } from "../protocol.js" */
 
 const PHASE_COLORS = [0x4a7fcb, 0x2e9e98, 0xe2703f, 0xedb348, 0xa065a8];
 
@@ -59,27 +58,11 @@ export function showPhases(phases) {
 }
 
 /**
- * Puts each label just above its point in the picture.
- * @param {Label[]} labels
- * @param {Camera} camera
- */
-export function placeLabels(labels, camera) {
-  const layer = byID("labels");
-  if (layer.childElementCount !== labels.length) layer.replaceChildren(...labels.map(() => make("span", {})));
-  layer.querySelectorAll("span").forEach((span, i) => {
-    const at = camera.project(labels[i].at);
-    setText(span, labels[i].text);
-    span.hidden = !at;
-    if (at) span.style.transform = `translate(${Math.round(at[0])}px, ${Math.round(at[1]) - 9}px) translate(-50%, -100%)`;
-  });
-}
-
-/**
- * @param {number} metres a power of ten
+ * @param {number} metres a power of ten, or 0 if there is no grid
  */
 export function showScale(metres) {
   /** @type {[number, string][]} */
   const units = [[1e3, "km"], [1, "m"], [1e-2, "cm"], [1e-3, "mm"]];
   const [size, name] = units.find(([size]) => metres > 0.99 * size) ?? [1e-6, "µm"];
-  setText(byID("scale"), `grid ${Number((metres / size).toPrecision(1))} ${name}`);
+  setText(byID("scale"), metres ? `grid ${Number((metres / size).toPrecision(1))} ${name}` : "");
 }

@@ -30,7 +30,7 @@ export class Transport {
   }
 
   togglePause() {
-    if (this.#clock) this.#send({ do: "pause", value: this.#clock.paused ? 0 : 1 });
+    this.#send({ do: "toggle" });
   }
 
   step() {
@@ -49,13 +49,13 @@ export class Transport {
 
   /**
    * @param {Clock | undefined} clock
-   * @param {boolean} fresh whether it is that of a new stage
+   * @param {boolean} current whether it has heard all that the user has done
    */
-  show(clock, fresh) {
+  show(clock, current) {
     this.#clock = clock;
     byID("transport").hidden = !clock;
     if (!clock) return;
-    if (fresh) this.#speed.value = `${clock.speed}`;
+    if (current && this.#speed.value !== `${clock.speed}`) this.#speed.value = `${clock.speed}`;
     byID("pause").ariaPressed = `${clock.paused}`;
     setText(byID("time"), `${clock.time.toFixed(2)} s`);
     this.#timeline.max = `${clock.end}`;

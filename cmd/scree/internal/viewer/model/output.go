@@ -1,0 +1,86 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
+	"github.com/scree3d/scree/cmd/scree/internal/workshop"
+)
+
+// An output is a file that can be downloaded.
+type output struct {
+	format string
+	// ending follows the model's name in that of the file.
+	ending string
+	// command, if not nil, is the one that writes the same, with those of its flags that are not about reading or weighing.
+	command flags
+	write   writer
+}
+
+type writer func(ctx context.Context, path string, density float64) (dropped []string, err error)
+
+var (
+	meshExtensions = []string{"obj", "glb", "gltf", "stl", "ply", "off", "3mf"}
+	treeExtensions = []string{"glb", "gltf", "3mf"}
+)
+
+// outputsAs returns an output for each of some extensions.
+func outputsAs(extensions []string, suffix string, command flags, write writer) (outputs []output) {
+	for _, extension := range extensions {
+		format := strings.NewReplacer("GLTF", "glTF", "XML", "MJCF", "JSON", "Scene").Replace(strings.ToUpper(extension))
+		outputs = append(outputs, output{format, suffix + "." + extension, command, write})
+	}
+	return outputs
+}
+
+// engineOutputs returns a GLB for each game engine.
+func engineOutputs(suffix string, command flags, writerFor func(engine string) writer) (outputs []output) {
+	for _, engine := range workshop.Engines {
+		outputs = append(outputs, output{"GLB for " + engine.Value, suffix + "-" + engine.Name + ".glb", command.word("engine", engine.Name, ""), writerFor(engine.Name)})
+	}
+	return outputs
+}
+
+// outputs are those of what is shown: the result, or with none the model itself.
+func (s *Stage) outputs() []output {
+	if s.result != nil {
+		return s.result.outputs
+	}
+	m := s.subject.model
+	return outputsAs(meshExtensions, "", nil, func(_ context.Context, path string, _ float64) ([]string, error) { return m.Write(path) })
+}
+
+func (s *Stage) nameOf(out output) string {
+	return stage.FileName(s.subject.model.Name()) + out.ending
+}
+
+func (s *Stage) commandFor(out output) string {
+	if out.command == nil || s.generated {
+		return ""
+	}
+	m := s.subject.model
+	line := slices.Concat(flags{"scree", out.command[0], m.Path}, readingFlags(m.Reading), out.command[1:])
+	if workshop.CarriesMass(out.ending) {
+		line = append(line, s.form.densityFlags()...)
+	}
+	return append(line, "-o", s.nameOf(out)).String()
+}
+
+// Export implements [stage.Exporter].
+func (s *Stage) Export(format string) (stage.Export, error) {
+	if s.busy() {
+		return stage.Export{}, errors.New("the result is still being worked out")
+	}
+	for _, out := range s.outputs() {
+		if density := s.form.density(); out.format == format {
+			return stage.Export{Name: s.nameOf(out), Write: func(ctx context.Context, path string) ([]string, error) {
+				return out.write(ctx, path, density)
+			}}, nil
+		}
+	}
+	return stage.Export{}, fmt.Errorf("there is no format %q", format)
+}
