@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/collision/obb"
 )
 
 // Limits on forms made of forms. Sharing could otherwise make a small file
@@ -28,6 +29,8 @@ type Parts struct {
 
 	layers []layer
 	tally  tally
+	// Boxes has the children's own boxes, as they are turned. It is nil unless they are few.
+	Boxes *obb.Set
 }
 
 // tally is what edits keep up to date without visiting every child.
@@ -138,6 +141,12 @@ func (f *Form) recount() {
 	}
 	t.widen(f.Parts.Children)
 	f.setTally(t)
+	if children := f.Parts.Children; len(children) <= obb.Most {
+		f.Parts.Boxes = obb.NewSet(len(children), f.Middle)
+		for _, child := range children {
+			f.Parts.Boxes.Add(&child.Form.Box, &child.Frame.Rotation, child.Frame.Position)
+		}
+	}
 }
 
 func (t *tally) widen(children []*Child) {

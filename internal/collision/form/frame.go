@@ -79,3 +79,19 @@ func (f *Frame) SetRelative(g, base *Frame) {
 	f.Rotation.Z = g.Unrotate(geom.Vec3{X: m.X.Z, Y: m.Y.Z, Z: m.Z.Z})
 	f.Position = base.Unrotate(g.Position.Sub(base.Position))
 }
+
+// SetProduct makes the frame outer.Mul(inner).
+func (f *Frame) SetProduct(outer, inner *Frame) {
+	m := &outer.Rotation
+	f.Rotation.X, f.Rotation.Y, f.Rotation.Z = inner.Unrotate(m.X), inner.Unrotate(m.Y), inner.Unrotate(m.Z)
+	f.Position = outer.Rotate(inner.Position).Add(outer.Position)
+}
+
+// SetInverse makes the frame g.Inverse().
+func (f *Frame) SetInverse(g *Frame) {
+	m := &g.Rotation
+	f.Rotation.X = geom.Vec3{X: m.X.X, Y: m.Y.X, Z: m.Z.X}
+	f.Rotation.Y = geom.Vec3{X: m.X.Y, Y: m.Y.Y, Z: m.Z.Y}
+	f.Rotation.Z = geom.Vec3{X: m.X.Z, Y: m.Y.Z, Z: m.Z.Z}
+	f.Position = g.Unrotate(g.Position).Neg()
+}

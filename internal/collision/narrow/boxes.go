@@ -27,12 +27,14 @@ func (w *Workspace) betweenBoxes(a, b *form.Form, bInA *form.Frame, cache *Cache
 	face := gapsA.MaxAxis()
 	gap := gapsA.At(face)
 	if gap > reach {
+		w.Clearance = gap - radii
 		return true
 	}
 	centerA := bInA.Unrotate(bInA.Position).Neg()
 	gapsB := centerA.Abs().Sub(halfB).Sub(spanX.Scale(halfA.X).AddScaled(spanY, halfA.Y).AddScaled(spanZ, halfA.Z))
 	faceB := gapsB.MaxAxis()
 	if gapsB.At(faceB) > reach {
+		w.Clearance = gapsB.At(faceB) - radii
 		return true
 	}
 

@@ -2,6 +2,8 @@ package narrow
 
 import (
 	"cmp"
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
@@ -12,14 +14,19 @@ import (
 
 // againstCompound handles any form and a compound.
 func (w *Workspace) againstCompound(a, b *form.Form, bInA *form.Frame) {
-	aInB, outer := bInA.Inverse(), w.view
+	if a.Surface != nil && w.isClear(a.Surface, b, bInA) {
+		return
+	}
 	firstChild, firstOwner, firstPatch := len(w.children), len(w.owners), len(w.patches)
-	w.children = b.Parts.AppendOverlaps(w.children, a.QuickBounds(&aInB).Grown(greater(w.margin, w.history.reach)))
+	if w.appendNearChildren(b.Parts, a, bInA); len(w.children) == firstChild {
+		return
+	}
+	outer := w.view
 	var childInA form.Frame // declared in the loop, it would move to the heap
 	touching := 0
 	for i, end := firstChild, len(w.children); i < end; i++ {
 		child, before := w.children[i], len(w.patches)
-		childInA = bInA.Mul(&child.Frame)
+		childInA.SetProduct(bInA, &child.Frame)
 		w.view.enter(sideB, child.ID, child.Material)
 		w.pair(a, child.Form, &childInA)
 		w.view = outer
@@ -32,6 +39,27 @@ func (w *Workspace) againstCompound(a, b *form.Form, bInA *form.Frame) {
 		w.dropSeams(w.owners[firstOwner:], firstPatch, bInA, pairSize(a, b))
 	}
 	w.children, w.owners = w.children[:firstChild], w.owners[:firstOwner]
+}
+
+// reach is how far apart two pieces may be and still have points.
+func (w *Workspace) reach() float64 { return greater(w.margin, w.history.reach) }
+
+// isClear reports whether a form's box meets no triangle's.
+func (w *Workspace) isClear(s *form.Surface, f *form.Form, placed *form.Frame) bool {
+	return !s.Meets(f.QuickBounds(placed).Grown(w.reach()))
+}
+
+// appendNearChildren adds to w.children, in order of id.
+func (w *Workspace) appendNearChildren(parts *form.Parts, a *form.Form, partsInA *form.Frame) {
+	var placed form.Frame
+	placed.SetInverse(partsInA)
+	if parts.Boxes == nil || a.Kind == form.Triangle {
+		w.children = parts.AppendOverlaps(w.children, a.QuickBounds(&placed).Grown(w.reach()))
+		return
+	}
+	for near := parts.Boxes.Near(&a.Box, &placed.Rotation, placed.Position, w.reach()); near != 0; near &= near - 1 {
+		w.children = append(w.children, parts.Children[bits.TrailingZeros32(near)])
+	}
 }
 
 // dropSeams removes the patches of a compound's children that another child
@@ -52,10 +80,7 @@ func (w *Workspace) dropSeams(owners []*form.Child, firstPatch int, bInA *form.F
 			if !w.view.swapped {
 				p.Position = p.Position.AddScaled(patch.Normal, p.Separation)
 			}
-			at := toCaller.ApplyInverse(p.Position)
-			if !slices.ContainsFunc(owners, func(other *form.Child) bool {
-				return other != nil && other != owners[i] && w.childHides(other, at, outward, near)
-			}) {
+			if !w.siblingHides(owners, owners[i], toCaller.ApplyInverse(p.Position), outward, near) {
 				return false
 			}
 		}
@@ -82,13 +107,26 @@ func (w *Workspace) dropSeams(owners []*form.Child, firstPatch int, bInA *form.F
 	w.patches = w.patches[:firstPatch+kept]
 }
 
+// siblingHides reports whether any of the owners but one hides a point. Those that are the same stand together.
+func (w *Workspace) siblingHides(owners []*form.Child, own *form.Child, at, outward geom.Vec3, near float64) bool {
+	around, last := geom.Box{Min: at, Max: at}.Grown(near), own
+	for _, other := range owners {
+		if other == nil || other == own || other == last {
+			continue
+		}
+		if last = other; other.Box.Overlaps(around) && w.childHides(other, at, outward, near) {
+			return true
+		}
+	}
+	return false
+}
+
 // SeamTolerance returns how nearly two surfaces must meet to be one to a body
 // of the given Size.
 func SeamTolerance(size float64) float64 { return float64(4 * levelTolerance * size) }
 
 func (w *Workspace) childHides(child *form.Child, at, outward geom.Vec3, near float64) bool {
-	return child.Box.Grown(near).Contains(at) &&
-		w.Hides(child.Form, child.Frame.ApplyInverse(at), child.Frame.Unrotate(outward), near)
+	return w.Hides(child.Form, child.Frame.ApplyInverse(at), child.Frame.Unrotate(outward), near)
 }
 
 // Hides reports whether f makes a seam of a contact on some other form: whether
@@ -118,6 +156,11 @@ func (w *Workspace) Hides(f *form.Form, at, outward geom.Vec3, near float64) boo
 	if f.Support(outward).Sub(at).Dot(outward) <= 1e-6*near {
 		return false
 	}
+	if f.Kind == form.Hull && len(f.Polytope.Faces) <= mostFencePlanes {
+		if height := heightOver(f.Polytope, at) - f.Radius; height > 2*near || height < -near {
+			return height < 0
+		}
+	}
 	foot := w.nearestIn(f, at)
 	if foot.DistSq(at) > near*near {
 		return false
@@ -125,6 +168,15 @@ func (w *Workspace) Hides(f *form.Form, at, outward geom.Vec3, near float64) boo
 	// If nothing rose along the normal, the foot would be nearest to every point above it.
 	above := foot.AddScaled(outward, 16*near)
 	return w.nearestIn(f, above).DistSq(above) < 256*near*near*(1-4*coverSlope*coverSlope)
+}
+
+// heightOver returns how far a point is beyond the plane of any face.
+func heightOver(p *form.Polytope, at geom.Vec3) float64 {
+	height := math.Inf(-1)
+	for i := range p.Faces {
+		height = greater(height, p.Faces[i].Plane.SignedDistance(at))
+	}
+	return height
 }
 
 // nearestIn returns the point of a solid convex form that is nearest to p.

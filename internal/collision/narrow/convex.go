@@ -58,10 +58,15 @@ func (w *Workspace) findAxis(result *axis, a, b *form.Form, bInA *form.Frame, ca
 	if polytopal(a) && polytopal(b) {
 		var k walk
 		k.a, k.b, k.bInA, k.verticesA, k.verticesB = a, b, bInA, coreVertices(a), coreVertices(b)
-		if found := k.run(result, guess, reach, cache); found != undecided {
-			return found == near
+		switch k.run(result, guess, reach, cache) {
+		case apart:
+			w.Clearance = result.gap - (a.Radius + b.Radius)
+			return false
+		case near:
+			return true
 		}
-	} else if gapAlong(a, b, bInA, guess) > reach {
+	} else if gap := gapAlong(a, b, bInA, guess); gap > reach {
+		w.Clearance = gap - (a.Radius + b.Radius)
 		return false
 	}
 	var exact gjk.Result

@@ -57,6 +57,9 @@ type Workspace struct {
 	// they are merged into a few manifolds, which is cheaper and leaves a body on rough ground less sure of its feet.
 	Detailed bool
 
+	// Clearance is how far apart the last two forms were known to be, if they had no patch. It is at least the margin.
+	Clearance float64
+
 	patches []Patch
 	margin  float64
 	view    view
@@ -92,11 +95,12 @@ func (w *Workspace) AppendPatches(dst []Patch, a, b *form.Form, bInA *form.Frame
 	if cache == nil {
 		cache = &Cache{}
 	}
-	w.patches, w.margin = dst, margin
+	w.patches, w.margin, w.Clearance = dst, margin, margin
 	if a.Convex() && b.Convex() {
 		w.convexPair(a, b, bInA, cache)
 	} else {
 		w.pair(a, b, bInA)
+		w.Clearance = margin
 	}
 	return w.patches
 }
@@ -119,7 +123,8 @@ func (w *Workspace) pair(a, b *form.Form, bInA *form.Frame) {
 	case a.Kind == form.Compound, !a.Convex() && b.Convex():
 		outer := w.view
 		w.view.swap(bInA)
-		aInB := bInA.Inverse()
+		var aInB form.Frame
+		aInB.SetInverse(bInA)
 		w.pair(b, a, &aInB)
 		w.view = outer
 	case b.Convex():
@@ -134,7 +139,8 @@ func (w *Workspace) pair(a, b *form.Form, bInA *form.Frame) {
 // swap makes B the A in hand.
 func (v *view) swap(bInA *form.Frame) {
 	if v.moved {
-		v.frame = v.frame.Mul(bInA)
+		outer := v.frame
+		v.frame.SetProduct(&outer, bInA)
 	} else {
 		v.frame, v.moved = *bInA, true
 	}

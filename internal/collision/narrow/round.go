@@ -16,6 +16,7 @@ func (w *Workspace) betweenSegments(a, b *form.Form, bInA *form.Frame) {
 	normal := b0.AddScaled(edgeB, t).Sub(onA)
 	radii, gap := a.Radius+b.Radius, normal.Len()
 	if gap-radii > w.margin {
+		w.Clearance = gap - radii
 		return
 	}
 	if gap > 1e-12*(a.Size+b.Size) {
@@ -94,6 +95,7 @@ func (w *Workspace) boxAndSegment(box *form.Form, from, to geom.Vec3, radius flo
 		if gap-radii <= w.margin {
 			w.points = append(w.points, Point{onBox.AddScaled(normal, box.Radius), gap - radii})
 		}
+		w.Clearance = greater(gap-radii, w.margin)
 		return normal, true
 	}
 
@@ -102,6 +104,7 @@ func (w *Workspace) boxAndSegment(box *form.Form, from, to geom.Vec3, radius flo
 	face := outside.Sub(reach).MaxAxis()
 	gap := outside.Sub(reach).At(face)
 	if gap-radii > w.margin {
+		w.Clearance = gap - radii
 		return normal, true
 	}
 	if beyond := outside.Add(reach).With(face, 0); gap < 0 || beyond.X > 0 || beyond.Y > 0 || beyond.Z > 0 {

@@ -2,6 +2,7 @@ package narrow
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
@@ -12,9 +13,15 @@ import (
 // form's frame. The form is A and the triangle B.
 type touch struct {
 	corners  [3]geom.Vec3 // counter-clockwise seen from the form's side
+	inward   [3]geom.Vec3 // from each edge, once it has been located
 	up       geom.Vec3    // the unit normal on that side
 	height   float64      // of the form's lowest point above the triangle's plane
+	lowest   geom.Vec3    // the point of the core that has that height
+	vertex   knownVertex  // which that is
 	triangle int32
+	// ridges has a bit for each edge that sticks out on the form's side, and rims for each that does on both.
+	ridges, rims uint8
+	progress     progress
 
 	normal       geom.Vec3
 	separation   float64 // the least among its points
@@ -26,7 +33,9 @@ type touch struct {
 	// only if no other triangle covers it.
 	rim   axis
 	onRim bool
-	group int
+	// covered holds once it has been judged.
+	judged, covered bool
+	group           int
 }
 
 type meshScratch struct {
@@ -35,6 +44,7 @@ type meshScratch struct {
 	points   []Point
 	order    []int32
 	leaders  []int32
+	edges    []int32
 	triangle form.Form
 	piece    form.Form // a triangle that plays the convex form
 
@@ -53,7 +63,8 @@ var identity = form.IdentityFrame()
 
 // againstSurface handles a convex form and a mesh or height field.
 func (w *Workspace) againstSurface(a *form.Form, s *form.Surface, bInA *form.Frame) {
-	aInB := bInA.Inverse()
+	var aInB form.Frame
+	aInB.SetInverse(bInA)
 	base := len(w.items)
 	m, box := &w.mesh, a.Bounds(&aInB).Grown(greater(w.margin, 0))
 	m.touches, m.points, m.facingDir = m.touches[:0], m.points[:0], geom.Vec3{}
@@ -66,14 +77,10 @@ func (w *Workspace) againstSurface(a *form.Form, s *form.Surface, bInA *form.Fra
 	if !m.passed {
 		near = m.sieve.keepNear(near, a, s, bInA, w.margin)
 	}
-	m.turned, m.pierced = false, false
-	for _, triangle := range near {
-		w.tryTriangle(a, s, triangle, bInA, false)
-	}
-	if m.turned && m.pierced {
-		m.touches, m.points = m.touches[:0], m.points[:0]
-		for _, triangle := range near {
-			w.tryTriangle(a, s, triangle, bInA, false)
+	if m.passed || a.Kind == form.Triangle || !w.touchGently(a, s, near, bInA) {
+		m.turned, m.pierced = false, false
+		if w.touchEach(a, s, near, bInA); m.turned && m.pierced {
+			w.touchEach(a, s, near, bInA)
 		}
 	}
 	w.items = w.items[:base]
@@ -83,39 +90,65 @@ func (w *Workspace) againstSurface(a *form.Form, s *form.Surface, bInA *form.Fra
 	}
 }
 
-// tryTriangle adds a touch unless the triangle is beyond the margin. Turned says to take its other side.
-func (w *Workspace) tryTriangle(a *form.Form, s *form.Surface, triangle int32, bInA *form.Frame, turned bool) {
+// touchEach makes the touches of triangles, each by itself.
+func (w *Workspace) touchEach(a *form.Form, s *form.Surface, near []int32, bInA *form.Frame) {
+	w.mesh.touches, w.mesh.points = w.mesh.touches[:0], w.mesh.points[:0]
+	for _, triangle := range near {
+		w.tryTriangle(a, s, triangle, bInA, false)
+	}
+}
+
+// layTriangle adds a touch with no points, unless the triangle's plane is beyond the margin. Turned says to take its other side.
+func (w *Workspace) layTriangle(a *form.Form, s *form.Surface, triangle int32, bInA *form.Frame, turned bool) *touch {
 	p, q, r := s.Corners(triangle)
 	p, q, r = bInA.Rotate(p).Add(bInA.Position), bInA.Rotate(q).Add(bInA.Position), bInA.Rotate(r).Add(bInA.Position)
 	pq, pr := q.Sub(p), r.Sub(p)
 	up := pq.Cross(pr)
 	area := up.LenSq()
 	if !(area > 1e-24*pq.LenSq()*pr.LenSq()) {
-		return
+		return nil
 	}
 	up = up.Scale(1 / math.Sqrt(area))
 	ridges := s.Ridges[triangle]
 	if up.Dot(w.mesh.side.Sub(p)) < 0 != turned {
-		// Turning the triangle over swaps its first and last edges.
-		q, r, up, ridges = r, q, up.Neg(), ridges>>5&1|ridges>>3&2|ridges>>1&4
+		// Turning the triangle over swaps its sides, and its first and last edges.
+		q, r, up, ridges = r, q, up.Neg(), bits.Reverse8(ridges)>>2
 	}
-	ridges &= 7
-	lowest := a.CoreSupport(up.Neg())
+	lowest, vertex := lowestOf(a, up)
 	height, reach := lowest.Sub(p).Dot(up), w.margin+a.Radius
 	if height > reach {
-		return
+		return nil
 	}
 
 	m := &w.mesh
 	m.touches = append(m.touches, touch{})
 	t := &m.touches[len(m.touches)-1]
 	t.corners[0], t.corners[1], t.corners[2], t.up, t.triangle = p, q, r, up, triangle
-	t.first, t.height = len(m.points), height-a.Radius
-	switch {
-	case t.holds(lowest, height, ridges, a):
+	t.first, t.height, t.lowest, t.vertex = len(m.points), height-a.Radius, lowest, vertex
+	t.ridges, t.rims = ridges&7, ridges&(ridges>>3)
+	return t
+}
+
+func lowestOf(a *form.Form, up geom.Vec3) (geom.Vec3, knownVertex) {
+	if a.Kind != form.Hull {
+		return a.CoreSupport(up.Neg()), 0
+	}
+	vertex := a.Polytope.Farthest(up.Neg())
+	return a.Polytope.Vertices[vertex], knownVertex(vertex + 1)
+}
+
+// tryTriangle adds a touch unless the triangle is beyond the margin.
+func (w *Workspace) tryTriangle(a *form.Form, s *form.Surface, triangle int32, bInA *form.Frame, turned bool) {
+	m, t := &w.mesh, w.layTriangle(a, s, triangle, bInA, turned)
+	if t == nil {
+		return
+	}
+	lowest, height := t.lowest, t.height+a.Radius
+	switch _, holds := t.locate(a); {
+	case holds:
 		t.sure = true
 		w.overFace(t, a, lowest, height)
-	case ridges == 0 && height > -shallow*a.InnerRadius, m.passed:
+	case t.ridges == 0 && height > -shallow*a.InnerRadius, m.passed:
 		w.overFace(t, a, lowest, height)
 	case !w.touchExactly(t, a, lowest, height):
 		m.touches = m.touches[:len(m.touches)-1]
@@ -134,19 +167,22 @@ func (t *touch) liesUnder() bool {
 	return under > level || t.rim.gap > 0 && under > slight
 }
 
-// holds reports whether the form's lowest point is over the triangle, with no
-// ridge so near that it would be a shorter way out than upwards.
-func (t *touch) holds(lowest geom.Vec3, height float64, ridges uint8, a *form.Form) bool {
-	from := t.corners[0]
-	for k, to := range [3]geom.Vec3{t.corners[1], t.corners[2], from} {
+// locate returns a bit for each edge that the form's lowest point is beyond. It reports whether that
+// point is over the triangle, with no ridge so near that it would be a shorter way out than upwards.
+func (t *touch) locate(a *form.Form) (beyond uint8, holds bool) {
+	from, height := t.corners[0], t.height+a.Radius
+	holds = height >= -shallow*a.InnerRadius
+	for k := range t.corners {
+		to := t.corners[(k+1)%3]
 		inward := t.up.Cross(to.Sub(from))
-		inset := lowest.Sub(from).Dot(inward)
-		if inset < 0 || height < 0 && ridges>>k&1 != 0 && inset*inset < height*height*inward.LenSq() {
-			return false
+		inset := t.lowest.Sub(from).Dot(inward)
+		t.inward[k] = inward
+		if beyond |= uint8(bit(inset < 0)) << k; height < 0 && t.ridges>>k&1 != 0 && inset*inset < height*height*inward.LenSq() {
+			holds = false
 		}
 		from = to
 	}
-	return height >= -shallow*a.InnerRadius
+	return beyond, holds && beyond == 0
 }
 
 // overFace gives a touch the points of the form that are over the triangle's face.
@@ -155,7 +191,7 @@ func (w *Workspace) overFace(t *touch, a *form.Form, lowest geom.Vec3, height fl
 	reach, level := w.margin+a.Radius, float64(levelTolerance*a.Size)
 	// On flat ground the form presents the same feature to every triangle.
 	if down.DistSq(m.facingDir) > 1e-24 {
-		m.facing.find(a, down, reach-height+level)
+		m.facing.findAt(a, t.vertex, down, reach-height+level)
 		m.facingDir = down
 	}
 	t.normal, t.first, t.separation = down, len(m.points), math.Inf(1)
@@ -164,7 +200,7 @@ func (w *Workspace) overFace(t *touch, a *form.Form, lowest geom.Vec3, height fl
 		t.separation = lesser(t.separation, separation)
 	}
 	if !t.sure || len(m.facing.points) > 1 {
-		for _, p := range w.clip(m.facing.points, t.corners[:], t.up) {
+		for _, p := range w.clipToTriangle(m.facing.points, t) {
 			if separation := p.Sub(t.corners[0]).Dot(t.up) - a.Radius; separation <= w.margin {
 				add(p, separation)
 			}
@@ -174,6 +210,22 @@ func (w *Workspace) overFace(t *touch, a *form.Form, lowest geom.Vec3, height fl
 		add(lowest, lesser(height-a.Radius, w.margin))
 	}
 	t.count = len(m.points) - t.first
+}
+
+// clipToTriangle is clip for a located touch. Most features lie wholly over its triangle, or beyond one edge.
+func (w *Workspace) clipToTriangle(subject []geom.Vec3, t *touch) []geom.Vec3 {
+	all, some := 0b111, 0
+	for _, p := range subject {
+		beyond := bit(p.Sub(t.corners[0]).Dot(t.inward[0]) < 0) | bit(p.Sub(t.corners[1]).Dot(t.inward[1]) < 0)<<1 | bit(p.Sub(t.corners[2]).Dot(t.inward[2]) < 0)<<2
+		all, some = all&beyond, some|beyond
+	}
+	switch {
+	case all != 0:
+		return nil
+	case some == 0:
+		return subject
+	}
+	return w.clip(subject, t.corners[:], t.up)
 }
 
 // touchExactly finds the true axis of the form and the triangle, and reports
@@ -219,9 +271,8 @@ func (w *Workspace) settleRims(a *form.Form) {
 		if !t.onRim {
 			continue
 		}
-		if m.covered(i, levelTolerance*a.Size) {
-			lowest := a.CoreSupport(t.up.Neg())
-			w.overFace(t, a, lowest, lowest.Sub(t.corners[0]).Dot(t.up))
+		if t.covered || !t.judged && m.covered(i, levelTolerance*a.Size) {
+			w.overFace(t, a, t.lowest, t.height+a.Radius)
 			// A rod that has gone in at a slant has its lowest point under another triangle, which it may not touch.
 			if overlap := t.rim.gap - a.Radius; t.count == 0 && overlap < -shallow*a.InnerRadius {
 				m.points = append(m.points, Point{t.rim.onA, overlap})

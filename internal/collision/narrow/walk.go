@@ -97,7 +97,7 @@ const (
 )
 
 // run starts from the cache's simplex and the guess, a unit vector, and updates
-// the cache. The pair is apart if the gap exceeds reach.
+// the cache. The pair is apart if the gap exceeds reach, and the result then has only a lower bound on it.
 func (k *walk) run(result *axis, guess geom.Vec3, reach float64, cache *Cache) outcome {
 	a, b := k.a, k.b
 	for i := range min(cache.Count, 3) {
@@ -111,6 +111,7 @@ func (k *walk) run(result *axis, guess geom.Vec3, reach float64, cache *Cache) o
 		k.support(&k.corners[0], guess)
 		if k.count, bestHeight = 1, k.corners[0].at.Dot(guess); -bestHeight > reach {
 			cache.setNormal(guess)
+			result.gap = -bestHeight
 			return apart
 		}
 	}
@@ -137,7 +138,7 @@ func (k *walk) run(result *axis, guess geom.Vec3, reach float64, cache *Cache) o
 		height = next.at.Dot(normal)
 		if -height > reach {
 			cache.setNormal(normal)
-			cache.Count = 0
+			cache.Count, result.gap = 0, -height
 			return apart
 		}
 		if height-k.corners[0].at.Dot(normal) > tolerance {

@@ -38,6 +38,8 @@ func sweepConvex(a, b *mover, options SweepOptions, limit float64, out *Impact) 
 	start.SetRelative(&b.start, &a.start)
 	noise := float64(2*gjk.Tolerance(a.form, b.form, &start)) + float64(1e-12*(travel+min(a.form.Size, b.form.Size)))
 	target, tolerance := options.Target, max(options.Tolerance, noise)
+	// Each probe closes in on a level, and may stop this near to it.
+	near := max(noise, float64(tolerance/16))
 	advances := maxAdvances
 	if a.turns() || b.turns() {
 		advances = maxTurningAdvances
@@ -45,7 +47,7 @@ func sweepConvex(a, b *mover, options SweepOptions, limit float64, out *Impact) 
 
 	var touch Impact
 	var touching bool
-	var deep float64
+	var deep, deepEnough float64
 	for advance := range advances {
 		before, beforeOnB := s.now.Normal, s.normalOnB()
 		if advance > 0 {
@@ -66,6 +68,7 @@ func sweepConvex(a, b *mover, options SweepOptions, limit float64, out *Impact) 
 				return false
 			}
 			touch, touching, deep = s.impact(), true, min(target-tolerance, gap-noise)-noise
+			deepEnough = deep + max(noise, min(near, float64((gap-deep)/4)))
 			if advance > 0 && (s.closing(&touch) <= 0 || math.Abs(gap+a.form.Radius+b.form.Radius) <= noise) {
 				// Cores that touch have many normals. The one that led here is among them.
 				led := s.ledHere(before, beforeOnB)
@@ -84,17 +87,17 @@ func sweepConvex(a, b *mover, options SweepOptions, limit float64, out *Impact) 
 					return false
 				}
 			}
-		case gap <= deep+noise:
+		case gap <= deepEnough:
 			s.settle(&touch)
 			*out = touch
 			return touch.Time <= limit
 		}
 
-		level, end := target, limit
+		level, within, end := target, tolerance, limit
 		if touching {
-			level, end = deep, 1
+			level, within, end = deep, deepEnough-deep, 1
 		}
-		if s.time = s.safeUntil(level, noise); s.time > end {
+		if s.time = s.safeUntil(level, within); s.time > end {
 			return false
 		}
 	}
@@ -190,7 +193,7 @@ func (s *advancer) settle(touch *Impact) {
 
 // safeUntil returns a time before which the gap stays above level. The gap
 // along any one direction is a lower bound on it.
-func (s *advancer) safeUntil(level, noise float64) float64 {
+func (s *advancer) safeUntil(level, within float64) float64 {
 	normal, room := s.frameA.Rotate(s.now.Normal), s.now.Distance-level
 	closing := s.a.displacement.Sub(s.b.displacement).Dot(normal)
 	if !s.a.turns() && !s.b.turns() {
@@ -205,10 +208,10 @@ func (s *advancer) safeUntil(level, noise float64) float64 {
 	}
 	// A direction that turns with a face stays good for longest, and either form may have one.
 	onA := newParting(s.a, s.b, s.now.Normal, level)
-	safe := onA.holdsUntil(s.time, room, noise)
+	safe := onA.holdsUntil(s.time, room, within)
 	if safe <= 1 {
 		onB := newParting(s.b, s.a, s.normalOnB().Neg(), level)
-		safe = max(safe, onB.holdsUntil(s.time, room, noise))
+		safe = max(safe, onB.holdsUntil(s.time, room, within))
 	}
 	return max(safe, s.time+room/closing)
 }
@@ -223,8 +226,7 @@ type parting struct {
 
 func newParting(owner, other *mover, normal geom.Vec3, level float64) parting {
 	offset := owner.form.CoreSupport(normal).Dot(normal) + owner.form.Radius + other.form.Radius + level
-	spin := other.rotation.DistSq(owner.rotation) + owner.rotation.Cross(other.rotation).Len()
-	return parting{owner, other, geom.Plane{Normal: normal, Offset: offset}, owner.pivotBend(other) + float64(spin*other.lever())}
+	return parting{owner, other, geom.Plane{Normal: normal, Offset: offset}, owner.bendOf(other)}
 }
 
 func (p *parting) clearance(t float64) float64 {
@@ -235,14 +237,14 @@ func (p *parting) clearance(t float64) float64 {
 }
 
 // holdsUntil returns a time up to which the plane is not crossed, or infinity,
-// given the clearance at t.
+// given the clearance at t. It stops well within a distance of the plane.
 //
 // The clearance is the least of many smooth functions, one for each point. So
 // between two times it is above their chord, less a parabola that follows from bend.
-func (p *parting) holdsUntil(t, clearance, noise float64) float64 {
+func (p *parting) holdsUntil(t, clearance, within float64) float64 {
 	brief := slightTurn / (p.owner.rotation.Len() + p.other.rotation.Len())
 	span := 1 - t
-	for probe := 0; probe < maxProbes && clearance > 0.25*noise; probe++ {
+	for probe := 0; probe < maxProbes && clearance > 0.25*within; probe++ {
 		span = min(span, 1-t)
 		ahead, sag := p.clearance(t+span), float64(0.5*p.bend*span*span)
 		// The bound is clearance - fall*s + sag*s², for s from 0 to 1.

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"math/bits"
+
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
 )
@@ -135,22 +137,17 @@ func (m *mover) pivotBend(other *mover) float64 {
 	return float64(m.rotation.Len()*farthest) + float64(2*m.rotation.Cross(velocity).Len())
 }
 
-// track returns a box in m's frame, and a straight move that keeps other inside it.
-func (m *mover) track(other *mover) (box geom.Box, move geom.Vec3) {
-	var placed form.Frame
-	placed.SetRelative(&other.start, &m.start)
-	if m.form.Kind == form.Compound {
-		box = other.form.QuickBounds(&placed)
-	} else { // a loose box would take in many triangles
-		box = other.form.Bounds(&placed)
-	}
-	if !m.turns() && !other.turns() {
-		return box, m.start.Unrotate(other.displacement.Sub(m.displacement))
-	}
-	pivot, end, lever := m.start.ApplyInverse(other.pivot), m.at(1, nil), other.lever()
-	box = box.Grown(float64(lever * other.rotation.Dist(m.rotation)))
-	box = box.Intersection(geom.Box{Min: pivot, Max: pivot}.Grown(float64(lever*(1+1e-9)) + other.form.Radius))
-	return box.Grown(float64(m.pivotBend(other) / 8)), end.ApplyInverse(other.pivot.Add(other.displacement)).Sub(pivot)
+// bendOf bounds the acceleration of any point of other's core, as seen by one who rides on m.
+func (m *mover) bendOf(other *mover) float64 {
+	spin := other.rotation.DistSq(m.rotation) + m.rotation.Cross(other.rotation).Len()
+	return m.pivotBend(other) + float64(spin*other.lever())
+}
+
+// become makes m a child of its parent, which moves with it.
+func (m *mover) become(parent *mover, child *form.Child) {
+	m.form, m.pivot, m.displacement, m.rotation, m.ended = child.Form, parent.pivot, parent.displacement, parent.rotation, true
+	m.start.SetProduct(&parent.start, &child.Frame)
+	m.end.SetProduct(parent.at(1, nil), &child.Frame)
 }
 
 // sweep finds the first impact that is no later than limit.
@@ -165,32 +162,52 @@ func sweep(a, b *mover, options SweepOptions, limit float64, out *Impact) (found
 		return found
 	}
 
-	box, move := a.track(b)
-	box = box.Grown(max(options.Target, 0) + options.Tolerance + float64(1e-6*min(a.form.Size, b.form.Size)))
-	center, half := box.Center(), box.Size().Scale(0.5)
+	reach := max(options.Target, 0) + options.Tolerance + float64(1e-6*min(a.form.Size, b.form.Size))
+	var way track
+	if a.form.Kind == form.Compound && b.form.Surface != nil { // one look at the whole often saves one for each child
+		way.set(b, a)
+		if box, move := way.corridor(b, a, false); !b.form.Surface.MeetsOnPath(box.Grown(reach), move) {
+			return false
+		}
+	}
+	way.set(a, b)
 	var impact Impact
-	piece := *a
-	keep := func(part int32) {
+	var piece mover
+	try := func(part int32) float64 {
+		if !sweep(&piece, b, options, limit, &impact) {
+			return limit
+		}
 		if impact.PartA = part; !found || impact.Time < limit || lowerParts(part, impact.PartB, out.PartA, out.PartB) {
 			*out, found, limit = impact, true, impact.Time
 		}
-	}
-	if a.form.Kind == form.Compound {
-		a.form.Parts.Sweep(center, half, move, limit, func(child *form.Child) float64 {
-			if piece.form, piece.start, piece.ended = child.Form, a.start.Mul(&child.Frame), false; sweep(&piece, b, options, limit, &impact) {
-				keep(child.ID)
-			}
-			return limit
-		})
-		return found
-	}
-	var triangle form.Form
-	piece.form, piece.ofSurface = &triangle, true
-	a.form.Surface.Tree.Sweep(center, half, move, limit, func(item int32) float64 {
-		if triangle.SetTriangle(a.form.Surface.Corners(item)); sweep(&piece, b, options, limit, &impact) {
-			keep(item)
-		}
 		return limit
-	})
+	}
+	tryChild := func(child *form.Child) float64 {
+		piece.become(a, child)
+		return try(child.ID)
+	}
+	switch parts := a.form.Parts; {
+	case parts != nil && parts.Boxes != nil && b.form.Kind != form.Triangle && way.sag < b.form.Size:
+		rotations := [2]*geom.Mat3{&way.start.Rotation, &way.end.Rotation}
+		for near := parts.Boxes.NearPath(&b.form.Box, rotations, way.start.Position, way.end.Position, reach+way.sag); near != 0; near &= near - 1 {
+			tryChild(parts.Children[bits.TrailingZeros32(near)])
+		}
+	case parts != nil:
+		box, move := way.corridor(a, b, false)
+		parts.Sweep(box.Center(), box.Grown(reach).Size().Scale(0.5), move, limit, tryChild)
+	default:
+		var triangle form.Form
+		piece = *a
+		piece.form, piece.ofSurface = &triangle, true
+		box, move := way.corridor(a, b, true) // a loose box would take in many triangles
+		a.form.Surface.Tree.Sweep(box.Center(), box.Grown(reach).Size().Scale(0.5), move, limit, func(item int32) float64 {
+			p, q, r := a.form.Surface.Corners(item)
+			if way.clears(b.form, p, q, r, reach) {
+				return limit
+			}
+			triangle.SetTriangle(p, q, r)
+			return try(item)
+		})
+	}
 	return found
 }

@@ -99,7 +99,20 @@ func (c *Collider) Append(dst []Found, a, b *body.Body, look *Look, margin float
 	if !a.Form.Convex() {
 		look.lift = body.Single(liftOf(dst[first:]))
 	}
+	if len(c.manifolds) == 0 {
+		look.Margin = float32(c.clearance(a, b, &relative, margin))
+	}
 	return dst
+}
+
+// clearance returns a distance within which two bodies that have just been found to have no points have none.
+func (c *Collider) clearance(a, b *body.Body, relative *form.Frame, margin float64) float64 {
+	if surface := a.Form.Surface; surface != nil { // a body high over the ground need not look again soon
+		if far := float64(2*b.OuterRadius) + float64(4*margin); !surface.Meets(b.Form.QuickBounds(relative).Grown(far)) {
+			return far
+		}
+	}
+	return c.narrow.Clearance
 }
 
 // liftOf returns a move of B that would undo its overlaps, or most of them.

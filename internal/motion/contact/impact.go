@@ -42,8 +42,8 @@ func (c *Collider) appendForStep(dst []Found, a, b *body.Body, look *Look, motio
 			return dst
 		}
 		dst = dst[:first]
-	} else {
-		dst = c.Append(dst, a, b, look, still)
+	} else if dst = c.Append(dst, a, b, look, still); float64(look.Margin) > still+motion {
+		return dst
 	}
 	look.Margin = 0
 	return c.appendImpact(dst, first, a, b, look, dt)
