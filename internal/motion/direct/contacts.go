@@ -68,10 +68,18 @@ func (t *touch) closed(k int) bool {
 	return float64(t.Gaps[k]) <= t.pair.slop || t.Forces[k] > 0 && t.Gaps[k] <= t.Slack()
 }
 
+// loaded reports whether a point bears a force that matters in a step.
+func (t *touch) loaded(k int, step float64) bool {
+	return float64(t.Forces[k])*step*max(t.a.InverseMass, t.b.InverseMass) > tuning.LoadedSpeed
+}
+
 // addAlong adds a row for the velocity of a point of B relative to A, along a direction.
 func (s *Stepper) addAlong(t *touch, arm, along geom.Vec3, stiffness float64) *newton.Row {
-	onA, onB := newton.Join(along.Neg(), along.Cross(arm.Add(t.offset))), newton.Join(along, arm.Cross(along))
-	given := s.addTerm(t.pair.a, &onA) + s.addTerm(t.pair.b, &onB)
+	given := 0.0
+	if !t.a.IsStatic() {
+		given = s.addPush(t.pair.a, arm.Add(t.offset), along.Neg())
+	}
+	given += s.addPush(t.pair.b, arm, along)
 	r := s.problem.Add(stiffness, 1)
 	r.Target, r.Rigid = -given, true
 	return r

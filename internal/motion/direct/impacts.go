@@ -88,8 +88,7 @@ func (s *Stepper) impact(bouncing bool) {
 			s.touchOf(&t, p, &p.found[j])
 			for k := range t.Count() {
 				speed := t.speed(k)
-				loaded := float64(t.Forces[k])*s.Length*max(t.a.InverseMass, t.b.InverseMass) > tuning.LoadedSpeed
-				if bouncing && s.strikes(&t, k, speed) || t.closed(k) && (t.Restitution == 0 || !t.bounces(speed) && (loaded || speed > tuning.LoadedSpeed)) {
+				if bouncing && s.strikes(&t, k, speed) || t.closed(k) && (t.Restitution == 0 || !t.bounces(speed) && (t.loaded(k, s.Length) || speed > tuning.LoadedSpeed)) {
 					s.addPoint(&t, k, 0, speed, 0, geom.Vec3{}, true)
 				}
 			}

@@ -225,7 +225,7 @@ func (s *Stepper) seemsToGraze(p *pair, h float64) (closes bool) {
 				return false
 			}
 			speed := t.speed(k)
-			closes = closes || speed*h > max(float64(t.Gaps[k]), 0)+float64(p.slop/16) && 2*velocity.Cross(t.normal).Len() > speed
+			closes = closes || speed*h > max(float64(t.Gaps[k])-p.slop, p.slop/16) && 2*velocity.Cross(t.normal).Len() > speed
 		}
 	}
 	return closes

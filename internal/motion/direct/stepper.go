@@ -2,6 +2,7 @@ package direct
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
@@ -61,6 +62,8 @@ type Stepper struct {
 	contactRows int
 	// sweeps says that the island has too many loops to factor.
 	sweeps bool
+	// alike says that its masses are near enough to each other for one row at a time.
+	alike bool
 	// mass is that of the island, and extent how far it reaches.
 	mass, extent float64
 	// fastestClosing is the greatest speed of any point in the problem.
@@ -153,13 +156,16 @@ func (s *Stepper) loadBodies(island []int32) {
 	s.members, s.dynamic, s.mass, s.extent, s.time, s.substeps = s.members[:0], len(island), 0, 0, 0, 0
 	table.Resize(&s.problem.Bodies, len(island))
 	s.problem.Effort = 0
+	lightest, heaviest := math.Inf(1), 0.0
 	for _, slot := range island {
 		m := &s.members[s.place(slot)]
 		m.driven, m.spinRate, m.supported = s.Driven.Has(slot), body.Double(m.SpinRate), m.Held()
 		s.mass, s.extent = s.mass+m.Mass.Mass, max(s.extent, m.Center.Dist(s.members[0].Center)+m.OuterRadius)
 		s.weigh(m)
 		s.Surroundings.FindInfluence(&m.influence, &m.Body, m.driven, 0)
+		lightest, heaviest = min(lightest, m.Mass.Mass), max(heaviest, m.Mass.Mass)
 	}
+	s.alike = heaviest <= tuning.AlikeRatio*lightest
 }
 
 // place returns a body's place among the members, adding it if need be.
@@ -256,6 +262,18 @@ func (s *Stepper) addTerm(place int32, jacobian *newton.Vec6) (given float64) {
 	return 0
 }
 
+// addPush is addTerm for a force at an arm, in a row that does not have the member yet.
+func (s *Stepper) addPush(place int32, arm, force geom.Vec3) (given float64) {
+	torque := arm.Cross(force)
+	if int(place) >= s.dynamic || s.members[place].Locked != 0 {
+		jacobian := newton.Join(force, torque)
+		return s.addTerm(place, &jacobian)
+	}
+	j := s.problem.NewTerm(place)
+	j[0], j[1], j[2], j[3], j[4], j[5] = force.X, force.Y, force.Z, torque.X, torque.Y, torque.Z
+	return 0
+}
+
 // begin starts a problem in which the bodies keep their present velocities unless a row acts.
 func (s *Stepper) begin() {
 	s.problem.Truncate(0)
@@ -270,17 +288,37 @@ func (s *Stepper) begin() {
 func (s *Stepper) solve() {
 	if s.sweeps {
 		s.problem.Sweep(tuning.Sweeps)
-	} else {
-		fastest := 0.0
-		for i := range s.dynamic {
-			m := &s.members[i]
-			fastest = max(fastest, newton.Angular(&m.mean).Len()*m.OuterRadius)
-		}
-		for i := range s.points {
-			fastest = max(fastest, s.points[i].speed)
-		}
-		s.problem.Solve(tuning.SpeedTolerance, tuning.SpeedShare*fastest)
+		return
 	}
+	fastest := 0.0
+	for i := range s.dynamic {
+		m := &s.members[i]
+		fastest = max(fastest, newton.Angular(&m.mean).Len()*m.OuterRadius)
+	}
+	// Relaxing uses up its leeway, where Newton's steps mostly land exactly. So a body that only slides or rides gets none.
+	if s.isLoose() && s.problem.Relax(tuning.SpeedTolerance, tuning.SpeedShare*fastest) {
+		return
+	}
+	for i := range s.points {
+		fastest = max(fastest, s.points[i].speed)
+	}
+	s.problem.Solve(tuning.SpeedTolerance, tuning.SpeedShare*fastest)
+}
+
+// isLoose reports whether the island may be solved one row at a time. That is slow to carry a load through a stack, which
+// would then sway more at each step. So it must be a few bodies, or ones that mostly tumble over each other.
+func (s *Stepper) isLoose() bool {
+	if len(s.links) > 0 || !s.alike || s.dynamic <= tuning.LooseIsland {
+		return len(s.links) == 0 && s.alike
+	}
+	tumbling := 0
+	for i := range s.points {
+		a, b := &s.members[s.points[i].pair.a], &s.members[s.points[i].pair.b]
+		if radius := min(a.OuterRadius, b.OuterRadius); a.Spin.DistSq(b.Spin)*radius*radius > tuning.TumblingSpeed*tuning.TumblingSpeed {
+			tumbling++
+		}
+	}
+	return 2*tumbling > len(s.points)
 }
 
 // keepVelocities gives the bodies the problem's answer.

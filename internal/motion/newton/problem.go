@@ -17,6 +17,7 @@ package newton
 
 import (
 	"math"
+	"slices"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/fmath"
@@ -48,9 +49,15 @@ type Body struct {
 }
 
 // Response returns the velocity that an impulse gives.
-func (b *Body) Response(impulse *Vec6) Vec6 {
+func (b *Body) Response(impulse *Vec6) (velocity Vec6) {
+	b.respond(&velocity, impulse)
+	return velocity
+}
+
+func (b *Body) respond(out, impulse *Vec6) {
 	m, angular := &b.InverseInertia, Angular(impulse)
-	return Vec6{impulse[0] * b.InverseMass, impulse[1] * b.InverseMass, impulse[2] * b.InverseMass, m.X.Dot(angular), m.Y.Dot(angular), m.Z.Dot(angular)}
+	out[0], out[1], out[2] = impulse[0]*b.InverseMass, impulse[1]*b.InverseMass, impulse[2]*b.InverseMass
+	out[3], out[4], out[5] = m.X.Dot(angular), m.Y.Dot(angular), m.Z.Dot(angular)
 }
 
 // Change returns twice the kinetic energy of the difference that the rows have made to the velocity.
@@ -72,6 +79,8 @@ func (b *Body) Restrain(inertia geom.Mat3, spin geom.Vec3) {
 // Term is one body's part in a row.
 type Term struct {
 	Jacobian Vec6
+	// response is the velocity that a unit of the row's impulse gives the body, as its masses were when the row was added.
+	response Vec6
 	Body     int32
 }
 
@@ -94,6 +103,8 @@ type Row struct {
 	Ratio  float64
 	Rigid  bool
 
+	// inverse is that of Mass, before any Bundle.
+	inverse       float64
 	fullStiffness float64
 	state         state
 	first, end    int32 // its terms
@@ -150,7 +161,15 @@ func (p *Problem) AddTerm(body int32, jacobian *Vec6) {
 			return
 		}
 	}
-	p.terms = append(p.terms, Term{*jacobian, body})
+	*p.NewTerm(body) = *jacobian
+}
+
+// NewTerm is AddTerm for a body that the row does not have yet. The caller fills in all of the Jacobian.
+func (p *Problem) NewTerm(body int32) *Vec6 {
+	at := len(p.terms)
+	p.terms = slices.Grow(p.terms, 1)[:at+1]
+	p.terms[at].Body = body
+	return &p.terms[at].Jacobian
 }
 
 // Add makes an unbounded row of the terms since the last. Its stiffness is kept to what float64 can
@@ -163,12 +182,17 @@ func (p *Problem) Add(stiffness, length float64) *Row {
 	inverse := 0.0
 	for i := r.first; i < r.end; i++ {
 		t := &p.terms[i]
-		response := p.Bodies[t.Body].Response(&t.Jacobian)
-		inverse += response.Dot(&t.Jacobian)
+		p.Bodies[t.Body].respond(&t.response, &t.Jacobian)
+		inverse += t.response.Dot(&t.Jacobian)
 	}
 	// A row that no body can answer is left with its own stiffness for a mass.
-	r.Mass = 1 / max(inverse, 1e-8/stiffness)
-	r.Stiffness, r.Length, r.Low, r.High, r.Width = min(stiffness, mostRatio*r.Mass), length, -Unbounded, Unbounded, 1
+	if r.inverse, r.Mass = inverse, 1/inverse; !(inverse*stiffness > 1e-8) {
+		r.Mass = 1e8 * stiffness
+	}
+	if r.Stiffness = stiffness; stiffness > mostRatio*r.Mass {
+		r.Stiffness = mostRatio * r.Mass
+	}
+	r.Length, r.Low, r.High, r.Width = length, -Unbounded, Unbounded, 1
 	return r
 }
 
@@ -219,7 +243,7 @@ func (p *Problem) applyImpulses() {
 	}
 	for i := range p.Bodies {
 		b := &p.Bodies[i]
-		b.Velocity = b.Response(&p.step[i])
+		b.respond(&b.Velocity, &p.step[i])
 		b.Velocity.AddScaled(&b.Free, 1)
 	}
 }

@@ -104,6 +104,9 @@ const (
 	SpeedTolerance = 1e-6
 	// SpeedShare is what is added to that for each unit of the speeds within an island.
 	SpeedShare = 1e-4
+	// AlikeRatio is the most by which the masses of loose bodies differ if they are first tried one row at a time.
+	// Over LooseIsland of them must also turn against each other at TumblingSpeed, in m/s.
+	AlikeRatio, LooseIsland, TumblingSpeed = 16, 3, 0.05
 	// LoadedSpeed, in m/s, is the least that a contact or a joint must change in a step to count in an impact.
 	LoadedSpeed = 1e-3
 	// ImpactWaves, with two more for each body, is how many bounces are followed at one instant. The rest are inelastic.
