@@ -223,15 +223,7 @@ func (c *crowd) Reach(id physics.BodyID) float64 {
 func (c *crowd) Hash(into *physics.Hash) {
 	h := (*wire.Hash)(into)
 	for i := range c.records {
-		s := &c.records[i].state
-		h.Uint(s.Body)
-		h.Uint(s.Ground)
-		h.Uint(uint64(s.stance()))
-		h.Vec3(s.Stride)
-		h.Vec3(s.Carry)
-		h.Vec3(s.Drift)
-		h.Vec3(s.Skid)
-		h.Float(s.Borne)
+		wire.HashRow(h, &c.records[i].state)
 	}
 }
 

@@ -74,7 +74,7 @@ func TestSameBits(t *testing.T) {
 			check(w.Remove(body))
 		}
 	}
-	if play(w, 200); w.Hash() != 0x790755c53cd75aa3 {
+	if play(w, 200); w.Hash() != 0x7315166e565b90be {
 		t.Errorf("the hash is %#x", w.Hash())
 	}
 }

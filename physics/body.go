@@ -56,6 +56,7 @@ func (b Body) change(edit func(core *world.World, slot int32) error) error {
 	if own == nil {
 		return ErrStale
 	}
+	b.world.core.Bodies.Slots.Touch(own.Slot())
 	return named("body", own.Name, edit(b.world.core, own.Slot()))
 }
 

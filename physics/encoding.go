@@ -20,6 +20,9 @@ func (h *Hash) Float(v float64) { (*wire.Hash)(h).Float(v) }
 // Vec3 adds a vector.
 func (h *Hash) Vec3(v geom.Vec3) { (*wire.Hash)(h).Vec3(v) }
 
+// HashRow adds every field of a row that [EncodeRows] could write.
+func HashRow[T any](h *Hash, row *T) { wire.HashRow((*wire.Hash)(h), row) }
+
 // An Encoder writes an [ExtensionState] into a snapshot's bytes.
 type Encoder stored.SealedEncoder
 

@@ -104,7 +104,9 @@ func (w *World) Extensions() iter.Seq[Extension] {
 // host is a World as its step sees it.
 type host World
 
-func (h *host) Busy() bool { return len(h.extensions) > 0 }
+func (h *host) Busy() bool {
+	return len(h.extensions) > 1 || len(h.extensions) == 1 && h.extensions[0].kind != gameKind
+}
 
 func (h *host) CheckStep(dt float64) error {
 	for _, e := range h.extensions {

@@ -112,11 +112,11 @@ func (w *World) Step(dt float64) error {
 // Steps returns how many steps the world has taken.
 func (w *World) Steps() uint64 { return w.core.Steps }
 
-// Hash digests the state of everything that moves. Two runs of one version of this
-// module with the same input have the same hash after every step.
+// Hash digests all that can affect a later step: all that a snapshot holds. Two runs of one version of this
+// module with the same input have the same hash after every step. Where they do not, [Diff] says what differs.
 func (w *World) Hash() uint64 {
 	var h wire.Hash
-	w.core.Hash(&h)
+	h.Uint(w.core.Hash())
 	for _, e := range w.extensions {
 		e.Hash((*Hash)(&h))
 	}

@@ -44,6 +44,11 @@ type status struct {
 	Pace      float64
 }
 
+func (b *Body) status() status {
+	in := b.inner
+	return status{in.Settings, in.Report, in.Failures, in.Asleep, in.StillTime, b.gravity, in.Pace}
+}
+
 // copyInto returns a copy that reuses the lists of another.
 func (m *memory) copyInto(old memory) memory {
 	return memory{append(old.loads[:0], m.loads...), append(old.neighbors[:0], m.neighbors...), m.gravity}
@@ -51,12 +56,15 @@ func (m *memory) copyInto(old memory) memory {
 
 // Save copies what changes, and shares each body's structure.
 func (p *part) Save() physics.ExtensionState {
+	if p.lastID == 0 {
+		return nil
+	}
 	s := &state{owner: p, lastID: p.lastID, bodies: make([]savedBody, len(p.bodies))}
 	for i, b := range p.bodies {
 		in := b.inner
 		s.bodies[i] = savedBody{
 			handle: b, identity: b.identity, memory: b.copyInto(memory{}), structure: in.Structure,
-			status:    status{in.Settings, in.Report, in.Failures, in.Asleep, in.StillTime, b.gravity, in.Pace},
+			status:    b.status(),
 			positions: slices.Clone(in.Positions), velocities: slices.Clone(in.Velocities), pins: slices.Clone(in.Pins), torn: slices.Clone(in.Torn()),
 		}
 	}
@@ -100,31 +108,23 @@ func (p *part) Restore(saved physics.ExtensionState) {
 	}
 }
 
-// Hash adds everything that later steps depend on, apart from the settings.
+// Hash adds everything that later steps depend on.
 func (p *part) Hash(into *physics.Hash) {
 	h := (*wire.Hash)(into)
+	if p.lastID != 0 {
+		h.Uint(uint64(p.lastID))
+	}
 	for _, b := range p.bodies {
+		in := b.inner
 		h.Uint(uint64(b.id))
-		for i, position := range b.inner.Positions {
-			h.Vec3(position)
-			h.Vec3(b.inner.Velocities[i])
-		}
-		for _, pin := range b.inner.Pins {
-			h.Uint(uint64(pin.Vertex))
-			h.Uint(pin.Rigid)
-			h.Vec3(pin.Point)
-		}
-		for i, torn := range b.inner.Torn() {
-			if torn {
-				h.Uint(uint64(i))
-			}
-		}
-		for _, l := range b.loads {
-			h.Uint(l.Rigid)
-			h.Vec3(l.Force)
-			h.Vec3(l.Torque)
-		}
-		h.Float(b.inner.StillTime)
+		h.Uint(in.Structure.Digest())
+		wire.HashRow(h, new(b.status()))
+		wire.HashRows(h, in.Positions)
+		wire.HashRows(h, in.Velocities)
+		wire.HashRows(h, in.Pins)
+		wire.HashRows(h, in.Torn())
+		wire.HashRows(h, b.loads)
+		wire.HashRows(h, b.neighbors)
 	}
 }
 

@@ -153,13 +153,8 @@ func (f *fleet) Reach(id physics.BodyID) (reach float64) {
 func (f *fleet) Hash(into *physics.Hash) {
 	h := (*wire.Hash)(into)
 	for i := range f.records {
-		r := &f.records[i]
-		h.Uint(r.Body)
-		for k := range r.wheels {
-			w := &r.wheels[k]
-			h.Vec3(geom.Vec3{X: w.Length, Y: w.Spin, Z: w.Angle})
-			h.Vec3(geom.Vec3{X: w.Load, Y: w.Traction, Z: w.Side})
-		}
+		wire.HashRow(h, &f.records[i].state)
+		wire.HashRows(h, f.records[i].wheels)
 	}
 }
 

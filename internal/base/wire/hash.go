@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 
@@ -38,6 +39,37 @@ func (h *Hash) Float32s(values []float32) {
 	for _, v := range values {
 		h.Float(float64(v))
 	}
+}
+
+// Text adds a string.
+func (h *Hash) Text(v string) {
+	h.Uint(uint64(len(v)))
+	for ; v != ""; v = v[min(8, len(v)):] {
+		var word [8]byte
+		copy(word[:], v)
+		h.Uint(binary.LittleEndian.Uint64(word[:]))
+	}
+}
+
+// HashRow adds all that WriteTable would write of a row.
+func HashRow[T any](h *Hash, row *T) { h.Uint(ColumnsOf[T]().Digest(row)) }
+
+// HashRows is HashRow for a list.
+func HashRows[T any](h *Hash, rows []T) {
+	columns := ColumnsOf[T]()
+	h.Uint(uint64(len(rows)))
+	for i := range rows {
+		h.Uint(columns.Digest(&rows[i]))
+	}
+}
+
+// Mix returns the digest of a few numbers. Those of things that have no order can be summed.
+func Mix(values ...uint64) uint64 {
+	var h Hash
+	for _, v := range values {
+		h.Uint(v)
+	}
+	return h.Sum()
 }
 
 // Sum returns the digest so far.

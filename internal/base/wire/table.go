@@ -2,114 +2,34 @@ package wire
 
 import (
 	"encoding/binary"
-	"math"
-	"reflect"
 	"slices"
-	"strconv"
 	"unsafe"
 )
-
-// column is one number inside a row.
-type column struct {
-	name   string
-	offset uintptr
-	// code is 'b' for a bool, 'i' for a whole number and 'f' for a float.
-	code byte
-	size int
-}
-
-func appendColumns(columns []column, t reflect.Type, name string, offset uintptr) []column {
-	leaf := column{name: name, offset: offset, size: int(t.Size())}
-	switch t.Kind() {
-	case reflect.Struct:
-		for field := range t.Fields() {
-			label, tagged := field.Tag.Lookup("wire")
-			if !tagged {
-				label = field.Name
-			}
-			switch {
-			case label == "-" || label == "_":
-			case field.Anonymous && !tagged:
-				columns = appendColumns(columns, field.Type, name, offset+field.Offset)
-			default:
-				columns = appendColumns(columns, field.Type, name+"."+label, offset+field.Offset)
-			}
-		}
-		return columns
-	case reflect.Array:
-		for i := range t.Len() {
-			columns = appendColumns(columns, t.Elem(), name+"."+strconv.Itoa(i), offset+uintptr(i)*t.Elem().Size())
-		}
-		return columns
-	case reflect.Bool:
-		leaf.code = 'b'
-	case reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
-		leaf.code = 'i'
-	case reflect.Float32, reflect.Float64:
-		leaf.code = 'f'
-	default:
-		panic("wire: " + name + " is a " + t.String() + ", which has no fixed size")
-	}
-	return append(columns, leaf)
-}
-
-func (c *column) load(row unsafe.Pointer) uint64 {
-	switch at := unsafe.Add(row, c.offset); c.size {
-	case 1:
-		return uint64(*(*uint8)(at))
-	case 2:
-		return uint64(*(*uint16)(at))
-	case 4:
-		return uint64(*(*uint32)(at))
-	default:
-		return *(*uint64)(at)
-	}
-}
-
-func (c *column) store(row unsafe.Pointer, bits uint64) {
-	switch at := unsafe.Add(row, c.offset); c.size {
-	case 1:
-		*(*uint8)(at) = uint8(bits)
-	case 2:
-		*(*uint16)(at) = uint16(bits)
-	case 4:
-		*(*uint32)(at) = uint32(bits)
-	default:
-		*(*uint64)(at) = bits
-	}
-}
-
-func (c *column) allows(bits uint64) bool {
-	switch {
-	case c.code == 'b':
-		return bits <= 1
-	case c.code == 'f' && c.size == 4:
-		return !math.IsNaN(float64(math.Float32frombits(uint32(bits))))
-	case c.code == 'f':
-		return !math.IsNaN(math.Float64frombits(bits))
-	}
-	return true
-}
 
 // WriteTable writes rows of a type made of fixed-size numbers, bools, arrays and
 // structs, after the names of its columns. A field's name is its `wire` tag if it
 // has one, and "-" leaves it out. The names are part of the stored format: keep a
 // renamed field's old name in its tag.
 func WriteTable[T any](w *Writer, rows []T) {
-	w.Uint(uint64(len(rows)))
-	if len(rows) == 0 {
+	start, columns := len(w.Data), columnsOf[T]()
+	if w.Uint(uint64(len(rows))); len(rows) == 0 {
+		w.noteTable(start, columns, 0)
 		return
 	}
-	columns := appendColumns(nil, reflect.TypeFor[T](), "", 0)
 	w.Uint(uint64(len(columns)))
 	for _, c := range columns {
 		w.Text(c.name)
 		w.Data = append(w.Data, c.code, byte(c.size))
 	}
+	w.noteTable(start, columns, len(rows))
 	for i := range rows {
 		for k := range columns {
-			end := len(w.Data) + columns[k].size
-			w.Data = binary.LittleEndian.AppendUint64(w.Data, columns[k].load(unsafe.Pointer(&rows[i])))[:end]
+			c := &columns[k]
+			value, end := c.load(unsafe.Pointer(&rows[i])), len(w.Data)+c.size
+			if w.Comparing {
+				value = c.plain(value)
+			}
+			w.Data = binary.LittleEndian.AppendUint64(w.Data, value)[:end]
 		}
 	}
 }
@@ -121,10 +41,10 @@ func ReadTable[T any](r *Reader) []T {
 	if count == 0 {
 		return nil
 	}
-	columns, rowSize := readColumns(r, appendColumns(nil, reflect.TypeFor[T](), "", 0))
+	columns, rowSize := readColumns(r, columnsOf[T]())
 	// A table written before T grew is narrower than T, but never by this much.
 	const mostGrowth = 16
-	if rowSize == 0 || count > len(r.Data)/rowSize || int(reflect.TypeFor[T]().Size()) > mostGrowth*rowSize {
+	if rowSize == 0 || count > len(r.Data)/rowSize || int(unsafe.Sizeof(*new(T))) > mostGrowth*rowSize {
 		r.Fail("a table claims %d rows, more than it holds", count)
 		return nil
 	}

@@ -14,7 +14,10 @@ import (
 // Writer appends values to Data.
 type Writer struct {
 	Data []byte
-	err  error
+	// Comparing makes the data the same on every machine, by dropping the sign of a zero, and readies it for Compare.
+	Comparing bool
+	tables    []tableNote
+	err       error
 }
 
 // Fail records the first reason why the data is not whole.
@@ -35,6 +38,9 @@ func (w *Writer) Int(v int64) { w.Data = binary.AppendVarint(w.Data, v) }
 
 // Float writes every bit of v.
 func (w *Writer) Float(v float64) {
+	if w.Comparing && v == 0 {
+		v = 0
+	}
 	w.Data = binary.LittleEndian.AppendUint64(w.Data, math.Float64bits(v))
 }
 
@@ -89,10 +95,7 @@ func (r *Reader) Uint() uint64 {
 }
 
 // Int reads a signed number.
-func (r *Reader) Int() int64 {
-	v := r.Uint()
-	return int64(v>>1) ^ -int64(v&1)
-}
+func (r *Reader) Int() int64 { return unzigzag(r.Uint()) }
 
 // Float reads a number, which may be infinite but not NaN.
 func (r *Reader) Float() float64 {

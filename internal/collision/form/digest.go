@@ -44,7 +44,11 @@ func (f *Form) rememberDigest(digest Digest) {
 type Library struct {
 	lock  sync.RWMutex
 	forms map[Digest]*Form
+	under *Library
 }
+
+// LibraryOver returns an empty library that also finds what another does.
+func LibraryOver(under *Library) *Library { return &Library{under: under} }
 
 // Add makes a form findable, and all that it is built on.
 func (l *Library) Add(f *Form) {
@@ -68,7 +72,10 @@ func (l *Library) Find(digest Digest) *Form {
 	}
 	l.lock.RLock()
 	defer l.lock.RUnlock()
-	return l.forms[digest]
+	if f := l.forms[digest]; f != nil {
+		return f
+	}
+	return l.under.Find(digest)
 }
 
 // eachPart visits the forms that f is directly built on.

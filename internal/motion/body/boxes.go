@@ -73,11 +73,14 @@ func swept(box geom.Box, move geom.Vec3) geom.Box {
 func (s *Store) Rebox(slot int32) {
 	s.treeOf(slot).Set(slot, &s.Boxes[slot])
 	s.Reboxed.Add(slot)
+	s.Slots.Touch(slot)
+	s.treeEdits++
 }
 
 // Displace renews the forecast of a body that was moved by other means than a step.
 func (s *Store) Displace(slot int32, gravity geom.Vec3, dt float64) {
 	b := &s.All[slot]
+	s.Slots.Touch(slot)
 	if b.LastMove, b.boxDue = Single(geom.Vec3{}), -1; s.Predict(slot, gravity, dt) {
 		s.Rebox(slot)
 	}

@@ -2,6 +2,7 @@ package body
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -44,33 +45,89 @@ type cached struct {
 	batched, stirred, reboxed bool
 }
 
-// Encode writes the durable state.
-func (s *Store) Encode(e *stored.Encoder) {
-	table.Write(&e.Writer, len(s.All), func(slot int32) durable {
-		b := &s.All[slot]
-		if b.Traits == nil {
-			return durable{}
+var (
+	durables = stored.Sheet[Saved, durable]{
+		Of: func(b *Saved) durable {
+			return durable{
+				b.ID, b.UserData, true, b.Awake, b.Settings,
+				b.Frame.Position, b.Center, b.Rotation, b.Velocity, b.Spin, b.Momentum, b.Force, b.Torque,
+			}
+		},
+		Differs: func(a, b *Saved) bool { return !alike(a, b) },
+	}
+	caches = stored.Sheet[Saved, cached]{Of: func(b *Saved) cached {
+		return cached{b.Forecast, b.History, b.Box, b.reach, b.node.Effort, b.node.Doublings, b.node.Batched, b.stirred, b.reboxed}
+	}}
+)
+
+// alike reports whether two bodies have one name and one shape.
+func alike(a, b *Saved) bool { return a.Name == b.Name && sameForm(a.Traits, b.Traits) }
+
+func sameForm(a, b *Traits) bool { return a == b || a.Form == b.Form || a.formHash() == b.formHash() }
+
+func (t *Traits) formHash() uint64 {
+	hash := t.hashOfForm.Load()
+	if hash == 0 {
+		digest := t.Form.Digest()
+		hash = binary.LittleEndian.Uint64(digest[:])
+		t.hashOfForm.Store(hash)
+	}
+	return hash
+}
+
+// Hash digests a body. Deltas store the durable part, so that must stay as it is.
+func Hash(slot int32, b *Saved) table.Digest {
+	var name wire.Hash
+	name.Text(b.Name)
+	return table.Digest{Durable: wire.Mix(uint64(slot), durables.Digest(b), b.formHash(), name.Sum()), Cached: wire.Mix(uint64(slot), caches.Digest(b))}
+}
+
+// Compare returns the first thing in which two bodies differ, apart from their caches.
+func Compare(a, b *Saved) (wire.Mismatch, bool) {
+	switch {
+	case a.Name != b.Name:
+		return wire.Mismatch{Field: "Name", A: a.Name, B: b.Name}, true
+	case !sameForm(a.Traits, b.Traits):
+		describe := func(f *form.Form) string { return f.Kind.String() + " " + f.Digest().String() }
+		return wire.Mismatch{Field: "Shape", A: describe(a.Form), B: describe(b.Form)}, true
+	}
+	// Whether it sleeps is seldom a cause, so it comes last.
+	same := *b
+	same.Awake = a.Awake
+	if m, differ := durables.Compare(a, &same); differ {
+		return m, true
+	}
+	return durables.Compare(a, b)
+}
+
+// CompareCaches is Compare for the rest.
+func CompareCaches(a, b *Saved) (wire.Mismatch, bool) { return caches.Compare(a, b) }
+
+// Encode writes the durable state: a table, and then each body's shape and name.
+func Encode(e *stored.Encoder, now, base *Pages) {
+	for _, slot := range durables.Write(e, now, base, nil) {
+		if b, prior := now.At(slot), base.At(slot); b != nil && e.Changed(prior == nil || !alike(b, prior)) {
+			e.Form(b.Form)
+			e.Text(b.Name)
 		}
-		return durable{
-			b.ID, b.UserData, true, s.Awake.Has(slot), b.Settings,
-			b.Frame.Position, b.Center, b.Rotation, b.Velocity, b.Spin, b.Momentum, b.Force, b.Torque,
-		}
-	})
-	for slot := range s.Slots.All() {
-		e.Form(s.All[slot].Form)
-		e.Text(s.All[slot].Name)
 	}
 }
 
-// Decode fills an empty store, as if its bodies were new.
-func (s *Store) Decode(d *stored.Decoder, gravity geom.Vec3, dt float64) error {
-	for i, row := range wire.ReadTable[durable](&d.Reader) {
-		slot := int32(i + 1)
-		if err := s.decodeBody(d, slot, &row); err != nil {
-			return fmt.Errorf("body %d: %w", slot, cmp.Or(d.Err(), err))
+// Decode changes pages that share the base into those that were encoded. A new body has no caches.
+func Decode(d *stored.Decoder, into, base *Pages) error {
+	var kinds Store
+	slots, rows := durables.Read(d, base, nil)
+	for i, slot := range slots {
+		if !rows[i].Exists {
+			into.Delete(slot)
+		} else if err := kinds.decodeBody(d, into.Edit(slot), slot, &rows[i]); err != nil {
+			return fmt.Errorf("body %d: %w", rows[i].ID, cmp.Or(d.Err(), err))
 		}
-		if row.Exists {
-			s.BoxAfresh(slot, gravity, dt)
+	}
+	var ids table.IDs
+	for slot, b := range into.All() {
+		if err := ids.PutStored(b.ID, slot); err != nil {
+			return fmt.Errorf("body %d: %w", b.ID, err)
 		}
 	}
 	return d.Err()
@@ -81,17 +138,23 @@ func IsUnit(q geom.Quat) bool {
 	return math.Abs(geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}.LenSq()+float64(q.W*q.W)-1) < 1e-6
 }
 
-func (s *Store) decodeBody(d *stored.Decoder, slot int32, row *durable) error {
-	s.grow(slot)
-	b := &s.All[slot]
-	if !row.Exists {
-		return nil
+// decodeBody uses the store only to share traits.
+func (s *Store) decodeBody(d *stored.Decoder, b *Saved, slot int32, row *durable) (err error) {
+	var shape *form.Form
+	if d.Changed() {
+		shape, b.Name = d.Form(), d.Text()
+	} else if b.Traits != nil {
+		shape = b.Form
 	}
-	shape, name := d.Form(), d.Text()
-	traits, err := NewTraits(shape, row.Settings)
+	if b.Traits == nil || b.Form != shape || !b.same(&row.Settings) {
+		if b.Traits, err = NewTraits(shape, row.Settings); err != nil {
+			return err
+		}
+		b.Traits = s.share(b.Traits)
+	}
 	const farthest = 1e15 // a body may have flown past MaxDistance
 	check := limits.CheckVector
-	err = cmp.Or(err, s.IDs.PutStored(row.ID, slot), check("position", row.Origin, farthest), check("centre of mass", row.Center, farthest),
+	err = cmp.Or(check("position", row.Origin, farthest), check("centre of mass", row.Center, farthest),
 		check("velocity", row.Velocity, 2*limits.MaxSpeed), check("angular velocity", row.Spin, 2*limits.MaxSpin),
 		check("angular momentum", row.Momentum, 1e36), check("force", row.Force, 1e30), check("torque", row.Torque, 1e30))
 	if err != nil {
@@ -100,43 +163,58 @@ func (s *Store) decodeBody(d *stored.Decoder, slot int32, row *durable) error {
 	if !IsUnit(row.Rotation) || row.Motion == Static && (row.Awake || row.Velocity != geom.Vec3{} || row.Spin != geom.Vec3{}) {
 		return errors.New("its rotation or motion is impossible")
 	}
-	*b = Body{
-		Traits: s.share(traits), Name: name, slot: slot, Ref: table.Ref{ID: row.ID}, UserData: row.UserData,
+	b.Body = Body{
+		Traits: b.Traits, Name: b.Name, slot: slot, Ref: table.Ref{ID: row.ID}, UserData: row.UserData, Forecast: b.Forecast, History: b.History,
 		Center: row.Center, Rotation: row.Rotation, Frame: form.Frame{Rotation: row.Rotation.Mat3(), Position: row.Origin},
 		Velocity: row.Velocity, Spin: row.Spin, Momentum: row.Momentum, Force: row.Force, Torque: row.Torque,
 	}
-	s.Slots.Claim(slot)
-	s.Nodes[slot] = nodeOf(traits)
-	s.Awake.Put(slot, row.Awake)
+	b.node, b.Awake = b.node.recast(b.Traits), row.Awake
 	return nil
 }
 
+// guessCache uses that most of a forecast follows from the body's motion.
+func guessCache(bodies *Pages, dt float64) stored.Hint[cached] {
+	return func(slot int32, _, guess *cached) {
+		if b := bodies.At(slot); b != nil && b.Awake {
+			guess.Move, guess.Swing = b.Velocity.Scale(dt), b.SwingIn(dt)
+			guess.LastMove = Single(guess.Move)
+		}
+	}
+}
+
 // EncodeCache writes the rest.
-func (s *Store) EncodeCache(w *wire.Writer) {
-	table.Write(w, len(s.All), func(slot int32) cached {
-		b, node := &s.All[slot], s.Nodes[slot]
-		return cached{b.Forecast, b.History, s.Boxes[slot], s.Reaches[slot], node.Effort, node.Doublings, node.Batched, s.Stirred.Has(slot), s.Reboxed.Has(slot)}
-	})
+func EncodeCache(e *stored.Encoder, now, base *Pages, dt float64) {
+	caches.Write(e, now, base, guessCache(now, dt))
 }
 
 // DecodeCache follows Decode, and reports whether the cache fits.
-func (s *Store) DecodeCache(r *wire.Reader) bool {
-	rows := wire.ReadTable[cached](r)
-	if len(rows) != len(s.All)-1 {
-		return false
-	}
-	for slot := range s.Slots.All() {
-		row, b, node := &rows[slot-1], &s.All[slot], &s.Nodes[slot]
+func DecodeCache(d *stored.Decoder, into, base *Pages, dt float64) bool {
+	slots, rows := caches.Read(d, base, guessCache(into, dt))
+	for i, slot := range slots {
+		if into.At(slot) == nil {
+			continue
+		}
+		row, b := &rows[i], into.Edit(slot)
 		box := row.box.Exact()
 		if row.doublings > tuning.MostDoublings || !box.Min.IsFinite() || !box.Max.IsFinite() ||
 			!row.Move.IsFinite() || !Double(row.LastMove).IsFinite() || limits.CheckNumber("", row.Swing, 0, 1e30) != nil {
 			return false
 		}
-		b.Forecast, b.History, s.Boxes[slot], s.Reaches[slot] = row.Forecast, row.History, row.box, row.reach
-		node.Effort, node.Doublings, node.Batched = row.effort, row.doublings, row.batched
-		s.treeOf(slot).Set(slot, &row.box)
-		s.Stirred.Put(slot, row.stirred)
-		s.Reboxed.Put(slot, row.reboxed)
+		b.Forecast, b.History, b.Box, b.reach, b.stirred, b.reboxed = row.Forecast, row.History, row.box, row.reach, row.stirred, row.reboxed
+		b.node.Effort, b.node.Doublings, b.node.Batched = row.effort, row.doublings, row.batched
 	}
-	return true
+	for _, b := range into.All() {
+		if b.node.Batched && !b.node.Dynamic {
+			return false
+		}
+	}
+	return d.Err() == nil && (d.Delta || len(slots) >= int(into.End()-1))
+}
+
+// Renew drops a body's caches, as if it had just been added.
+func (s *Store) Renew(slot int32, gravity geom.Vec3, dt float64) {
+	b := &s.All[slot]
+	b.Forecast, b.History, s.Nodes[slot] = Forecast{}, History{}, nodeOf(b.Traits)
+	s.Stirred.Remove(slot)
+	s.BoxAfresh(slot, gravity, dt)
 }

@@ -1,6 +1,8 @@
 package body
 
 import (
+	"slices"
+
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/broad"
@@ -25,6 +27,9 @@ type Store struct {
 	// Reboxed is the bodies that may have new neighbours.
 	Reboxed table.Set
 	trees   [2]broad.Tree
+	// treeEdits counts the changes to the trees.
+	treeEdits uint64
+	mirror    table.Mirror[Saved]
 
 	// lastTraits has entries only for shapes in use; see share.
 	lastTraits map[*form.Form]*Traits
@@ -76,14 +81,22 @@ func nodeOf(t *Traits) Node {
 	return Node{Dynamic: t.IsDynamic(), Delicate: t.Form.InnerRadius < tuning.DelicateSize || t.Restitution > 0, Mass: float32(t.Mass.Mass)}
 }
 
+// recast returns the node of other traits, with what the solvers remember in this one.
+func (n *Node) recast(t *Traits) Node {
+	fresh := nodeOf(t)
+	fresh.Batched, fresh.Doublings, fresh.Effort = n.Batched, n.Doublings, n.Effort
+	return fresh
+}
+
 // SetTraits gives a body another shape or other settings. The form stays where it is. If
 // the kind of motion changes, the body must have been withdrawn.
 func (s *Store) SetTraits(slot int32, traits *Traits) {
 	b, node := &s.All[slot], &s.Nodes[slot]
 	delete(s.lastTraits, b.Form)
+	s.Slots.Touch(slot)
 	fresh := nodeOf(traits)
 	if traits.Motion == b.Motion {
-		fresh.Batched, fresh.Doublings, fresh.Effort = node.Batched, node.Doublings, node.Effort
+		fresh = node.recast(traits)
 	}
 	moved := traits.Mass.Center != b.Mass.Center
 	if b.Traits, *node = traits, fresh; moved {
@@ -96,6 +109,7 @@ func (s *Store) Withdraw(slot int32) {
 	s.Stirred.Remove(slot)
 	s.Reboxed.Remove(slot)
 	s.treeOf(slot).Remove(slot)
+	s.treeEdits++
 }
 
 // Remove frees the slot of a body that is asleep.
@@ -122,24 +136,14 @@ func (s *Store) ByID(id uint64) (*Body, bool) {
 	return nil, false
 }
 
-// CopyFrom makes s equal to other, in its own memory.
-func (s *Store) CopyFrom(other *Store) {
-	table.Copy(&s.All, other.All)
-	table.Copy(&s.Nodes, other.Nodes)
-	s.Slots.CopyFrom(&other.Slots)
-	s.IDs.CopyFrom(&other.IDs)
-	table.Copy(&s.Awake, other.Awake)
-	table.Copy(&s.Stirred, other.Stirred)
-	table.Copy(&s.Boxes, other.Boxes)
-	table.Copy(&s.Reaches, other.Reaches)
-	table.Copy(&s.Reboxed, other.Reboxed)
-	for i := range s.trees {
-		s.trees[i].CopyFrom(&other.trees[i])
+// AppendAwake appends the bodies that are awake just after a save or a restore, in rising order.
+func (s *Store) AppendAwake(dst []int32) []int32 {
+	first := len(dst)
+	for slot := range s.Slots.Touched() {
+		if s.Awake.Has(slot) {
+			dst = append(dst, slot)
+		}
 	}
-	clear(s.lastTraits)
-}
-
-// StepTogether reports whether two bodies may have a constraint between them: no dynamic body sleeps while tied to one that is awake.
-func (s *Store) StepTogether(a, b int32) bool {
-	return !s.Nodes[a].Dynamic || !s.Nodes[b].Dynamic || s.Awake.Has(a) == s.Awake.Has(b)
+	slices.Sort(dst[first:])
+	return dst
 }

@@ -1,16 +1,13 @@
 package body
 
 import (
-	"bytes"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
-	"github.com/scree3d/scree/internal/motion/stored"
 )
 
 var brick = form.NewBox(geom.Vec3{X: 0.5, Y: 1, Z: 1.5}, 0)
@@ -51,31 +48,6 @@ func churned(t *testing.T, r *rand.Rand) *Store {
 		}
 	}
 	return s
-}
-
-func encoded(s *Store) *stored.Encoder {
-	var e stored.Encoder
-	s.Encode(&e)
-	s.EncodeCache(&e.Writer)
-	return &e
-}
-
-func TestACopyAndADecodedStoreAreTheSame(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 1))
-	s, copied, decoded := churned(t, r), churned(t, r), emptyStore()
-	want := encoded(s)
-	copied.CopyFrom(s)
-	d := &stored.Decoder{Reader: wire.Reader{Data: want.Data}, Forms: want.Forms}
-	if err := decoded.Decode(d, geom.Vec3{}, 0.01); err != nil || !decoded.DecodeCache(&d.Reader) {
-		t.Fatalf("it does not decode: %v", err)
-	}
-	decoded.IDs.Counters = s.IDs.Counters // the world stores them
-	nextID := addBrick(t, s, r, Settings{}).ID
-	for name, other := range map[string]*Store{"copy": copied, "decoded store": decoded} {
-		if !bytes.Equal(encoded(other).Data, want.Data) || addBrick(t, other, r, Settings{}).ID != nextID {
-			t.Errorf("the %s differs", name)
-		}
-	}
 }
 
 func TestARemovedBodysIDFindsNothing(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/scree3d/scree/geom"
@@ -84,6 +85,8 @@ type Traits struct {
 
 	skinOnce sync.Once
 	skin     *mesh.Mesh
+	// hashOfForm is zero until it is asked for.
+	hashOfForm atomic.Uint64
 }
 
 func (s *Settings) check() error {
@@ -143,11 +146,16 @@ func NewTraits(f *form.Form, settings Settings) (*Traits, error) {
 	return t, t.weigh()
 }
 
+// same is ==, but does not take -0 for 0.
+func (s *Settings) same(other *Settings) bool {
+	type bits = [unsafe.Sizeof(Settings{})]byte
+	return *(*bits)(unsafe.Pointer(s)) == *(*bits)(unsafe.Pointer(other))
+}
+
 // share returns the traits of a body that is just the same, if the last of that shape is. A
 // large pile of a few kinds then has far less to read.
 func (s *Store) share(t *Traits) *Traits {
-	type bits = [unsafe.Sizeof(Settings{})]byte // == would take -0 for 0
-	if last := s.lastTraits[t.Form]; last != nil && *(*bits)(unsafe.Pointer(&last.Settings)) == *(*bits)(unsafe.Pointer(&t.Settings)) {
+	if last := s.lastTraits[t.Form]; last != nil && last.same(&t.Settings) {
 		return last
 	}
 	if s.lastTraits == nil {

@@ -58,14 +58,6 @@ type Tree struct {
 	builder builder
 }
 
-// CopyFrom makes t the same as other.
-func (t *Tree) CopyFrom(other *Tree) {
-	t.nodes = kernel.Grow(t.nodes[:0], len(other.nodes))
-	copy(t.nodes, other.nodes)
-	t.places, t.waiting = append(t.places[:0], other.places...), append(t.waiting[:0], other.waiting...)
-	t.count, t.wear = other.count, other.wear
-}
-
 // Set adds an item, or gives it a new box.
 func (t *Tree) Set(item int32, box *Box) {
 	for int(item) >= len(t.places) {

@@ -44,10 +44,8 @@ func TestFindsWhatTryingEveryBoxFinds(t *testing.T) {
 				passes = append(passes, item)
 			}
 		}
-		var twin Tree
-		twin.CopyFrom(&tree)
-		twin.Search(&probe, func(item int32) { found = append(found, item) })
-		for _, lists := range [][2][]int32{{twin.AppendOverlaps(nil, &box), overlaps}, {found, passes}} {
+		tree.Search(&probe, func(item int32) { found = append(found, item) })
+		for _, lists := range [][2][]int32{{tree.AppendOverlaps(nil, &box), overlaps}, {found, passes}} {
 			slices.Sort(lists[0])
 			if slices.Sort(lists[1]); !slices.Equal(lists[0], lists[1]) {
 				t.Fatalf("turn %d: found %v, want %v", turn, lists[0], lists[1])

@@ -6,13 +6,15 @@ import (
 
 	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/stored"
 	"github.com/scree3d/scree/internal/motion/table"
 )
 
 // Ignored is the pairs of bodies that were told to pass through each other.
 type Ignored struct {
-	edges table.Edges
-	slots table.Slots
+	edges  table.Edges
+	slots  table.Slots
+	mirror table.Mirror[uint64]
 }
 
 func (s *Ignored) find(a, b int32) int32 {
@@ -59,30 +61,81 @@ func (s *Ignored) By(slot int32) (others []int32) {
 	return others
 }
 
-// CopyFrom makes s equal to other, in its own memory.
-func (s *Ignored) CopyFrom(other *Ignored) {
-	s.edges.CopyFrom(&other.edges)
-	s.slots.CopyFrom(&other.slots)
+// IgnoredPages is the keys of those pairs at one moment. Their slots mean nothing.
+type IgnoredPages = table.Pages[uint64]
+
+func (s *Ignored) read(slot int32, key *uint64) { *key = table.Key(s.edges.Bodies(slot)) }
+
+func never(int32) bool { return false }
+
+// Save makes into the pairs as they are now.
+func (s *Ignored) Save(into *IgnoredPages) { s.mirror.Save(into, &s.slots, s.read, never) }
+
+// Restore makes the pairs those of the pages.
+func (s *Ignored) Restore(from *IgnoredPages) {
+	s.mirror.Compare(from, &s.slots)
+	for slot := range s.slots.Touched() {
+		if s.slots.Used.Has(slot) {
+			s.remove(slot)
+		}
+		if key := from.At(slot); key != nil {
+			a, b := table.Bodies(*key)
+			s.slots.Claim(slot)
+			s.edges.Link(slot, a, b)
+		}
+	}
+	s.mirror.Adopt(from, &s.slots, never)
 }
 
-// Encode writes the pairs as sorted keys.
-func (s *Ignored) Encode(w *wire.Writer) {
-	var keys []uint64
-	for slot := range s.slots.All() {
-		keys = append(keys, table.Key(s.edges.Bodies(slot)))
+// Digest hashes the pairs.
+func (s *Ignored) Digest() table.Digest { return s.mirror.Digest(&s.slots, s.read, HashIgnored) }
+
+// HashIgnored digests one pair.
+func HashIgnored(_ int32, key *uint64) table.Digest { return table.Digest{Durable: wire.Mix(*key)} }
+
+// IgnoredKeys returns the pairs in rising order.
+func IgnoredKeys(pages *IgnoredPages) (keys []uint64) {
+	for _, key := range pages.All() {
+		keys = append(keys, *key)
 	}
 	slices.Sort(keys)
-	wire.WriteTable(w, keys)
+	return keys
 }
 
-// Decode fills an empty set.
-func (s *Ignored) Decode(r *wire.Reader, bodies *body.Store) error {
-	for _, key := range wire.ReadTable[uint64](r) {
-		a, b := table.Bodies(key)
-		if a < 0 || b < 0 || int(max(a, b)) >= len(bodies.All) {
+// eitherAlone returns, in order, the keys that just one of two sorted lists has.
+func eitherAlone(a, b []uint64) (keys []uint64) {
+	for len(a) > 0 && len(b) > 0 {
+		switch {
+		case a[0] < b[0]:
+			keys, a = append(keys, a[0]), a[1:]
+		case b[0] < a[0]:
+			keys, b = append(keys, b[0]), b[1:]
+		default:
+			a, b = a[1:], b[1:]
+		}
+	}
+	return slices.Concat(keys, a, b)
+}
+
+// EncodeIgnored writes the keys in which some pairs differ from a base.
+func EncodeIgnored(e *stored.Encoder, now, base *IgnoredPages) {
+	stored.WriteList(e, eitherAlone(IgnoredKeys(now), IgnoredKeys(base)))
+}
+
+// DecodeIgnored fills empty pages.
+func DecodeIgnored(d *stored.Decoder, into, base *IgnoredPages, bodies *body.Pages) error {
+	if changed := stored.ReadList[uint64](d); len(changed) == 0 {
+		into.Share(base)
+	} else {
+		slices.Sort(changed)
+		for i, key := range eitherAlone(slices.Compact(changed), IgnoredKeys(base)) {
+			*into.Edit(int32(i + 1)) = key
+		}
+	}
+	for _, key := range into.All() {
+		if a, b := table.Bodies(*key); a >= b || bodies.At(a) == nil || bodies.At(b) == nil {
 			return errors.New("an ignored pair names a body that is missing")
 		}
-		s.Put(a, b, true)
 	}
-	return r.Err()
+	return d.Err()
 }

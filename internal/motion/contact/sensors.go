@@ -16,6 +16,7 @@ func (s *Store) Sense() {
 			continue
 		}
 		head.Due = 0
+		s.Slots.Touch(slot)
 		sensor, visitor := &bodies.All[head.A], &bodies.All[head.B]
 		relative, near := visitor.Frame.RelativeTo(&sensor.Frame), bodies.Boxes[head.A].Overlaps(&bodies.Boxes[head.B])
 		inside := near && query.Overlap(sensor.Form, visitor.Form, &relative)

@@ -15,7 +15,7 @@ import (
 	"github.com/scree3d/scree/internal/motion/table"
 )
 
-// State is the part of a Store that a snapshot holds.
+// State is the tables of a Store. A snapshot holds their rows, and the rest follows from those.
 type State struct {
 	Heads []Head
 	Pairs []Pair
@@ -43,7 +43,9 @@ type Store struct {
 	// Retouched says likewise that dynamic bodies have begun or ceased to touch.
 	Retouched bool
 
-	scratch scratch
+	pairMirror     table.Mirror[savedPair]
+	manifoldMirror table.Mirror[savedManifold]
+	scratch        scratch
 }
 
 // Head is all that a step reads of a pair that has hardly moved. B is dynamic, unless A is a sensor.
@@ -83,22 +85,6 @@ func (s *State) Reset() {
 	*s = State{Heads: make([]Head, 1), Pairs: make([]Pair, 1), Manifolds: []solver.Manifold{solver.BlankManifold()}, Links: make([]Link, 1)}
 }
 
-// CopyFrom makes s equal to other, in its own memory.
-func (s *State) CopyFrom(other *State) {
-	table.Copy(&s.Heads, other.Heads)
-	table.Copy(&s.Pairs, other.Pairs)
-	s.Edges.CopyFrom(&other.Edges)
-	s.Slots.CopyFrom(&other.Slots)
-	table.Copy(&s.Active, other.Active)
-	table.Copy(&s.Sensors, other.Sensors)
-	table.Copy(&s.staticPairs, other.staticPairs)
-	table.Copy(&s.Manifolds, other.Manifolds)
-	table.Copy(&s.Links, other.Links)
-	s.ManifoldSlots.CopyFrom(&other.ManifoldSlots)
-	table.Copy(&s.ActiveManifolds, other.ActiveManifolds)
-	table.Copy(&s.colors, other.colors)
-}
-
 // Reserve makes room for a burst of new pairs.
 func (s *Store) Reserve(pairs int) {
 	rows := 1 + s.Slots.Count + pairs
@@ -134,6 +120,7 @@ func (s *Store) link(slot, a, b int32) {
 // Outdate makes the next step look at a pair, even if its bodies sleep.
 func (s *Store) Outdate(slot int32) {
 	s.Heads[slot].Due, s.Pairs[slot].Margin = -1, 0
+	s.touch(slot)
 	if !s.Sensors.Has(slot) {
 		s.Active.Add(slot)
 	}
@@ -154,9 +141,13 @@ func (s *Store) Clear(slot int32) {
 
 // Remove ends a pair.
 func (s *Store) Remove(slot int32) {
-	head := s.Heads[slot]
 	s.removeManifolds(slot)
 	s.SetTouching(slot, false)
+	s.unlink(slot)
+}
+
+func (s *Store) unlink(slot int32) {
+	head := s.Heads[slot]
 	s.Edges.Unlink(slot)
 	if !s.Sensors.Has(slot) && s.Bodies.All[head.A].IsStatic() {
 		s.staticPairs[head.B]--
@@ -174,6 +165,7 @@ func (s *Store) Activate(of int32) {
 		slot := e.Slot()
 		if head := &s.Heads[slot]; !s.Sensors.Has(slot) {
 			s.Active.Put(slot, awake.Has(head.A) || awake.Has(head.B) || head.Due < 0)
+			s.touch(slot)
 			for at := range s.ManifoldsOf(slot) {
 				s.ActiveManifolds.Put(at, awake.Has(head.B))
 			}
@@ -188,7 +180,7 @@ func (s *Store) setManifolds(slot int32, found []Found) {
 	for i := range found {
 		at := s.ManifoldSlots.Take()
 		color := s.colors.Free(head.A, head.B, !s.Bodies.Nodes[head.A].Dynamic)
-		s.linkManifold(at, Link{Pair: slot, PartA: found[i].PartA, PartB: found[i].PartB, Color: color, Needs: found[i].Needs})
+		s.linkManifold(at, Link{Pair: slot, A: head.A, B: head.B, PartA: found[i].PartA, PartB: found[i].PartB, Color: color, Needs: found[i].Needs})
 		s.Manifolds[at] = found[i].Manifold
 		if previous == 0 {
 			s.Pairs[slot].First = at
@@ -202,7 +194,6 @@ func (s *Store) setManifolds(slot int32, found []Found) {
 func (s *Store) linkManifold(slot int32, link Link) {
 	table.Extend(&s.Manifolds, slot)
 	table.Extend(&s.Links, slot)
-	link.A, link.B = s.Heads[link.Pair].A, s.Heads[link.Pair].B
 	s.Links[slot], s.Relinked = link, true
 	s.ActiveManifolds.Put(slot, s.Bodies.Awake.Has(link.B))
 	s.toggleColor(&link)
@@ -217,14 +208,18 @@ func (s *Store) toggleColor(link *Link) {
 // removeManifolds leaves a pair with none.
 func (s *Store) removeManifolds(slot int32) {
 	for at := s.Pairs[slot].First; at != 0; {
-		link := s.Links[at]
-		s.toggleColor(&link)
-		s.Links[at], s.Relinked = Link{}, true
-		s.ActiveManifolds.Remove(at)
-		s.ManifoldSlots.Release(at)
-		at = link.next
+		next := s.Links[at].next
+		s.unlinkManifold(at)
+		at = next
 	}
 	s.Pairs[slot].First = 0
+}
+
+func (s *Store) unlinkManifold(slot int32) {
+	s.toggleColor(&s.Links[slot])
+	s.Links[slot], s.Relinked = Link{}, true
+	s.ActiveManifolds.Remove(slot)
+	s.ManifoldSlots.Release(slot)
 }
 
 // ManifoldsOf yields the slots of a pair's manifolds.

@@ -1,14 +1,12 @@
 package contact
 
 import (
-	"bytes"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/event"
@@ -71,39 +69,11 @@ func TestAPairLivesAsLongAsItsBodiesAreNear(t *testing.T) {
 	}
 }
 
-func encoded(s *State) []byte {
-	var w wire.Writer
-	s.EncodeCache(&w)
-	return w.Data
-}
-
-func TestACopyAndADecodedStoreAreTheSame(t *testing.T) {
-	s := column(t, 0, 1, 2, 3, 4)
-	for slot := range int32(4) {
-		s.Add(slot+1, slot+2)
-	}
-	updateAll(s)
-	s.Remove(2)
-	want, copied, decoded := encoded(&s.State), &Store{}, &Store{Bodies: s.Bodies}
-	copied.CopyFrom(&s.State)
-	if decoded.Reset(); !decoded.DecodeCache(&wire.Reader{Data: want}) {
-		t.Fatal("it does not decode")
-	}
-	s.Remove(3)
-	for name, other := range map[string]*Store{"copy": copied, "decoded store": decoded} {
-		if !bytes.Equal(encoded(&other.State), want) || other.ManifoldSlots.Count != 3 || other.Edges.Degree(4) != 2 {
-			t.Errorf("the %s differs", name)
-		}
-	}
-	if column(t, 0, 1).DecodeCache(&wire.Reader{Data: want}) {
-		t.Error("pairs of missing bodies were accepted")
-	}
-}
-
 func TestIgnoredAgreesWithAMap(t *testing.T) {
 	const bodies = 8
-	r, want, store := rand.New(rand.NewPCG(1, 1)), map[uint64]bool{}, column(t, make([]float64, bodies)...).Bodies
-	var s Ignored
+	r, want := rand.New(rand.NewPCG(1, 1)), map[uint64]bool{}
+	var s, restored Ignored
+	var saved IgnoredPages
 	for range 500 {
 		a, b, ignore := 1+r.Int32N(bodies), 1+r.Int32N(bodies), r.IntN(3) > 0
 		if changed := s.Put(a, b, ignore); changed != (a != b && want[table.Key(a, b)] != ignore) {
@@ -115,15 +85,10 @@ func TestIgnoredAgreesWithAMap(t *testing.T) {
 				delete(want, table.Key(b, other))
 			}
 		}
-		var w wire.Writer
-		var copied, decoded Ignored
-		copied.CopyFrom(&s)
-		copied.Encode(&w)
-		if err := decoded.Decode(&wire.Reader{Data: w.Data}, store); err != nil {
-			t.Fatal(err)
-		}
+		s.Save(&saved)
+		restored.Restore(&saved)
 		for other := range int32(bodies + 1) {
-			if is := want[table.Key(a, other)]; s.Has(other, a) != is || slices.Contains(decoded.By(a), other) != is {
+			if is := want[table.Key(a, other)]; s.Has(other, a) != is || slices.Contains(restored.By(a), other) != is {
 				t.Fatalf("that %d ignores %d is not %v", a, other, is)
 			}
 		}

@@ -237,7 +237,7 @@ func (s *Stepper) loadLinks() {
 				l.tied[side], _ = slices.BinarySearch(s.slots, j.Tied(side))
 			}
 		}
-		l.at(now).Angle = j.Angle
+		l.at(now).Angle, l.at(next).Angle = j.Angle, j.Angle // nothing measures a coupling, so both must be set
 	}
 	s.measure(now, false)
 }

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/kernel"
+	"github.com/scree3d/scree/internal/base/wire"
 )
 
 // Limits on a structure. Within them no product in the float32 kernels overflows.
@@ -58,6 +60,22 @@ type Structure struct {
 	thin         bool // it suits the direct solver
 	meanEdge     float64
 	size         float64
+	// digest is zero until it is asked for.
+	digest atomic.Uint64
+}
+
+// Digest hashes the description.
+func (s *Structure) Digest() uint64 {
+	if s.digest.Load() == 0 {
+		var h wire.Hash
+		wire.HashRows(&h, s.Rest)
+		wire.HashRows(&h, s.Masses)
+		wire.HashRows(&h, s.Springs)
+		wire.HashRows(&h, s.Cells)
+		wire.HashRows(&h, s.Triangles)
+		s.digest.Store(h.Sum())
+	}
+	return s.digest.Load()
 }
 
 // A face is a triangle that collides, or a spring that does, with its last

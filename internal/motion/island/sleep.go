@@ -46,6 +46,7 @@ func (s *Store) Walk(from int32, enter func(slot int32) bool) {
 func (s *Store) SetAwake(slot int32, awake bool) {
 	if s.Bodies.Awake.Has(slot) != awake {
 		s.Bodies.Awake.Put(slot, awake)
+		s.Bodies.Slots.Touch(slot)
 		s.Contacts.Activate(slot)
 		s.Joints.Activate(slot)
 		s.Outdate()

@@ -115,8 +115,6 @@ type Joint struct {
 	slot  int32
 	// tied is the slots of the joints of a Coupling.
 	tied [2]int32
-	// couplings counts those that tie it.
-	couplings int32
 }
 
 // HasAxis reports whether a kind of joint has one coordinate that can be limited, driven and read.

@@ -1,18 +1,15 @@
 package joint
 
 import (
-	"bytes"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/newton"
-	"github.com/scree3d/scree/internal/motion/stored"
 )
 
 func anyVec(r *rand.Rand) geom.Vec3 {
@@ -114,55 +111,6 @@ func TestJacobiansAreTheSlopesOfTheirCoordinates(t *testing.T) {
 					}
 				}
 			}
-		}
-	}
-}
-
-func encoded(s *State) []byte {
-	var e stored.Encoder
-	s.Encode(&e)
-	s.EncodeCache(&e.Writer)
-	return e.Data
-}
-
-func TestACopyAndADecodedStoreAreTheSame(t *testing.T) {
-	r := rand.New(rand.NewPCG(2, 2))
-	s := storeOf(t, r, 6)
-	for i, kind := range kinds {
-		j := add(t, s, r, kind.Settings, int32(i%3), int32(3+i%4))
-		j.Name, j.Angle, j.Force = kind.name, r.Float64(), anyVec(r)
-	}
-	s.Remove(1)
-	s.Remove(6)
-	const hinge, slider = 3, 5
-	coupling := add(t, s, r, Settings{Kind: Coupling, Mechanism: &Mechanism{Joints: [2]uint64{hinge, slider}, Ratio: 2}}, 0, 0).Slot()
-	want, copied, decoded := encoded(&s.State), &Store{Bodies: s.Bodies}, &Store{Bodies: s.Bodies}
-	copied.CopyFrom(&s.State)
-	decoded.Reset()
-	d := &stored.Decoder{Reader: wire.Reader{Data: want}}
-	if err := decoded.Decode(d); err != nil || !decoded.DecodeCache(&d.Reader) {
-		t.Fatalf("it does not decode: %v", err)
-	}
-	if s.Remove(coupling); s.CouplingsOf(&s.All[hinge]) != nil {
-		t.Error("a removed coupling still ties its joint")
-	}
-	for name, other := range map[string]*Store{"copy": copied, "decoded store": decoded} {
-		if !bytes.Equal(encoded(&other.State), want) || !slices.Equal(other.CouplingsOf(&other.All[slider]), []int32{coupling}) {
-			t.Errorf("the %s differs", name)
-		}
-	}
-}
-
-func TestCutBytesAreRefused(t *testing.T) {
-	r := rand.New(rand.NewPCG(3, 3))
-	s := storeOf(t, r, 1)
-	add(t, s, r, sixAxesTwisting(1), 0, 1)
-	var e stored.Encoder
-	s.Encode(&e)
-	for length := range len(e.Data) {
-		s.Reset()
-		if s.Decode(&stored.Decoder{Reader: wire.Reader{Data: e.Data[:length]}}) == nil {
-			t.Fatalf("%d of %d bytes were accepted", length, len(e.Data))
 		}
 	}
 }

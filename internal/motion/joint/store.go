@@ -13,7 +13,7 @@ import (
 	"github.com/scree3d/scree/internal/motion/table"
 )
 
-// State is the part of a Store that a snapshot holds.
+// State is the tables of a Store. A snapshot holds their rows, and the rest follows from those.
 type State struct {
 	All []Joint
 	// Rows is each joint in the batch solver's form.
@@ -28,6 +28,8 @@ type State struct {
 	// Limp is those that a fallen figure has: limited turns between dynamic bodies, with no motor.
 	Limp   table.Set
 	colors solver.Palette
+	// couplings counts, for each joint, those that tie it.
+	couplings []int32
 }
 
 // Store is a world's joints, by slot.
@@ -36,24 +38,11 @@ type Store struct {
 	Bodies *body.Store
 	// Relinked says that joints have come, gone or changed their needs since it was last cleared.
 	Relinked bool
+	mirror   table.Mirror[Saved]
 }
 
 // Reset empties the state.
 func (s *State) Reset() { *s = State{All: make([]Joint, 1), Rows: make([]solver.Joint, 1)} }
-
-// CopyFrom makes s equal to other, in its own memory.
-func (s *State) CopyFrom(other *State) {
-	table.Copy(&s.All, other.All)
-	table.Copy(&s.Rows, other.Rows)
-	s.Edges.CopyFrom(&other.Edges)
-	s.Slots.CopyFrom(&other.Slots)
-	s.IDs.CopyFrom(&other.IDs)
-	table.Copy(&s.Active, other.Active)
-	table.Copy(&s.Unbatchable, other.Unbatchable)
-	table.Copy(&s.Limp, other.Limp)
-	table.Copy(&s.Breakable, other.Breakable)
-	table.Copy(&s.colors, other.colors)
-}
 
 // ByID returns a joint that exists.
 func (s *State) ByID(id uint64) (*Joint, bool) {
@@ -70,7 +59,7 @@ func (s *Store) Add(settings Settings, bodies [2]int32, frames [2]geom.Pose, id,
 	if err == nil && settings.Kind == Coupling {
 		bodies, err = s.bodiesToCouple(settings.Mechanism)
 	}
-	if err = cmp.Or(err, s.IDs.Check(id), s.checkBodies(bodies), limits.CheckPoint("anchor", frames[0].Position), limits.CheckPoint("anchor", frames[1].Position)); err != nil {
+	if err = cmp.Or(err, s.IDs.Check(id), checkEnds(bodies, s.isDynamic(bodies[0]) || s.isDynamic(bodies[1])), limits.CheckPoint("anchor", frames[0].Position), limits.CheckPoint("anchor", frames[1].Position)); err != nil {
 		return nil, err
 	}
 	slot := s.Slots.Take()
@@ -102,25 +91,33 @@ func (s *Store) holdsLocal(settings *Settings, bodies [2]int32) bool {
 	return ids&table.Local != 0
 }
 
-func (s *Store) checkBodies(bodies [2]int32) error {
+func (s *Store) isDynamic(at int32) bool { return s.Bodies.Nodes[at].Dynamic }
+
+func checkEnds(bodies [2]int32, eitherDynamic bool) error {
 	switch {
 	case bodies[0] == bodies[1]:
 		return errors.New("it joins a body to itself")
-	case !s.Bodies.Nodes[bodies[0]].Dynamic && !s.Bodies.Nodes[bodies[1]].Dynamic:
+	case !eitherDynamic:
 		return errors.New("neither of its bodies is dynamic")
 	}
 	return nil
 }
 
 // bodiesToCouple returns a dynamic body of each of a Coupling's joints, so that they are one island.
-func (s *Store) bodiesToCouple(m *Mechanism) (bodies [2]int32, err error) {
+func (s *Store) bodiesToCouple(m *Mechanism) ([2]int32, error) {
 	var tied [2]*Joint
 	for side, id := range m.Joints {
-		j, ok := s.ByID(id)
-		if !ok || j.Kind != Hinge && j.Kind != Slider || m.Joints[0] == m.Joints[1] {
+		tied[side], _ = s.ByID(id)
+	}
+	return endsToCouple(tied, s.isDynamic)
+}
+
+func endsToCouple(tied [2]*Joint, isDynamic func(at int32) bool) (bodies [2]int32, err error) {
+	for side, j := range tied {
+		if j == nil || j.Kind != Hinge && j.Kind != Slider || tied[0] == tied[1] {
 			return bodies, errors.New("it needs two different joints, each a hinge or a slider")
 		}
-		if tied[side], bodies[side] = j, j.Bodies[1]; !s.Bodies.Nodes[bodies[side]].Dynamic {
+		if bodies[side] = j.Bodies[1]; !isDynamic(bodies[side]) {
 			bodies[side] = j.Bodies[0]
 		}
 	}
@@ -140,18 +137,23 @@ func (s *Store) tie(j *Joint) {
 
 func (s *Store) countTies(j *Joint, change int32) {
 	if j.Kind == Coupling {
-		s.All[j.Tied(0)].couplings += change
-		s.All[j.Tied(1)].couplings += change
+		s.couplings[j.Tied(0)] += change
+		s.couplings[j.Tied(1)] += change
 	}
 }
 
 func (s *Store) link(j *Joint) {
-	table.Extend(&s.Rows, j.Slot())
-	s.Edges.Link(j.Slot(), j.Bodies[0], j.Bodies[1])
 	j.color = s.colors.Free(j.Bodies[0], j.Bodies[1], false)
+	s.linkColored(j)
+	s.ClearForces(j)
+}
+
+func (s *Store) linkColored(j *Joint) {
+	table.Extend(&s.Rows, j.Slot())
+	table.Extend(&s.couplings, j.Slot())
+	s.Edges.Link(j.Slot(), j.Bodies[0], j.Bodies[1])
 	s.toggleColor(j)
 	s.classify(j)
-	s.ClearForces(j)
 	s.activate(j)
 }
 
@@ -171,6 +173,7 @@ func (s *Store) unlink(j *Joint) {
 	s.toggleColor(j)
 	s.Active.Remove(j.Slot())
 	s.Breakable.Remove(j.Slot())
+	s.Unbatchable.Remove(j.Slot())
 	s.Relinked = true
 }
 
@@ -185,6 +188,7 @@ func (s *Store) toggleColor(j *Joint) {
 // ClearForces makes the solvers start a joint afresh.
 func (s *Store) ClearForces(j *Joint) {
 	j.Holding, j.Driving, s.Rows[j.Slot()].Forces = [MostCoordinates]float32{}, [MostCoordinates]float32{}, solver.JointForces{}
+	s.Slots.Touch(j.Slot())
 }
 
 // Recover clears what a step left in a joint whose bodies' numbers overflowed.
@@ -215,7 +219,7 @@ func (s *State) Of(at int32) (slots []int32) {
 
 // CouplingsOf returns the slots of the couplings that tie a joint, in rising order.
 func (s *Store) CouplingsOf(j *Joint) (slots []int32) {
-	if j.couplings == 0 {
+	if s.couplings[j.Slot()] == 0 {
 		return nil
 	}
 	for slot := range s.Slots.All() {
@@ -250,6 +254,7 @@ func (s *Store) Relink(slots []int32, change func()) []int32 {
 // Set changes a joint's settings, which must be sound and of the same kind.
 func (s *Store) Set(j *Joint, settings Settings) {
 	before := Joint{Durable: j.Durable}
+	s.Slots.Touch(j.Slot())
 	if j.Settings = settings; s.classify(j) || j.Needs() != before.Needs() {
 		s.ClearForces(j)
 		s.Relinked = true
@@ -270,6 +275,7 @@ func (s *Store) Activate(of int32) {
 func (s *Store) activate(j *Joint) {
 	moves := func(at int32) bool { return s.Bodies.Nodes[at].Dynamic && s.Bodies.Awake.Has(at) }
 	s.Active.Put(j.Slot(), moves(j.Bodies[0]) || moves(j.Bodies[1]))
+	s.Slots.Touch(j.Slot())
 	s.Relinked = true
 }
 

@@ -110,12 +110,6 @@ func (g *Edges) Between(a, b int32) iter.Seq[int32] {
 	}
 }
 
-// CopyFrom makes g equal to other, in its own memory.
-func (g *Edges) CopyFrom(other *Edges) {
-	Copy(&g.heads, other.heads)
-	Copy(&g.entries, other.entries)
-}
-
 // Key orders unordered pairs of bodies.
 func Key(a, b int32) uint64 { return uint64(min(a, b))<<32 | uint64(max(a, b)) }
 

@@ -104,13 +104,3 @@ func (t *IDs) PutStored(id uint64, slot int32) error {
 	t.Put(id, slot)
 	return nil
 }
-
-// CopyFrom makes t equal to other, in its own memory.
-func (t *IDs) CopyFrom(other *IDs) {
-	t.Counters = other.Counters
-	Copy(&t.inPlace, other.inPlace)
-	clear(t.elsewhere)
-	for id, slot := range other.elsewhere {
-		t.Put(id, slot)
-	}
-}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/internal/base/pages"
-	"github.com/scree3d/scree/internal/base/wire"
 )
 
 // Copy makes dst equal to src, in its own memory.
@@ -35,15 +34,6 @@ func Resize[S ~[]T, T any](scratch *S, length int) {
 func Zero[S ~[]T, T any](scratch *S, length int) {
 	Resize(scratch, length)
 	clear(*scratch)
-}
-
-// Write writes a row for every slot of a table but slot 0.
-func Write[T any](w *wire.Writer, length int, rowOf func(slot int32) T) {
-	rows := make([]T, max(length-1, 0))
-	for i := range rows {
-		rows[i] = rowOf(int32(i + 1))
-	}
-	wire.WriteTable(w, rows)
 }
 
 // PerBlock is the length of the runs into which a parallel stage cuts a list.

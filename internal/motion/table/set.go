@@ -1,5 +1,5 @@
 // Package table holds the containers that a world's stores are made of. All are flat
-// arrays linked by index, so that a copy is a few moves of memory.
+// arrays linked by index, and a snapshot holds their rows in shared [Pages].
 package table
 
 import (
@@ -12,6 +12,13 @@ type Set []uint64
 
 // Has reports whether i is a member.
 func (s Set) Has(i int32) bool { return uint(i>>6) < uint(len(s)) && s[i>>6]>>(i&63)&1 != 0 }
+
+func (s Set) word(number int) uint64 {
+	if number < len(s) {
+		return s[number]
+	}
+	return 0
+}
 
 // Add makes i a member.
 func (s *Set) Add(i int32) {

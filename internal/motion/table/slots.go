@@ -10,7 +10,8 @@ type Slots struct {
 	Used  Set
 	Count int
 	// full counts the leading words that are known to have no free slot.
-	full int
+	full    int
+	changed changes
 }
 
 // Take claims the lowest free slot.
@@ -36,12 +37,14 @@ func (s *Slots) Take() int32 {
 // Claim takes a slot that is free.
 func (s *Slots) Claim(slot int32) {
 	s.Used.Add(slot)
+	s.Touch(slot)
 	s.Count++
 }
 
 // Release frees a slot that is in use.
 func (s *Slots) Release(slot int32) {
 	s.Used.Remove(slot)
+	s.Touch(slot)
 	s.full = min(s.full, int(slot>>6))
 	s.Count--
 }
@@ -55,10 +58,4 @@ func (s *Slots) All() iter.Seq[int32] {
 			}
 		}
 	}
-}
-
-// CopyFrom makes s equal to other, in its own memory.
-func (s *Slots) CopyFrom(other *Slots) {
-	Copy(&s.Used, other.Used)
-	s.full, s.Count = other.full, other.Count
 }

@@ -38,10 +38,8 @@ func checkEdges(t *testing.T, g *Edges, want map[int32][2]int32, bodies int32) {
 func TestEdgesAgreeWithAMap(t *testing.T) {
 	const bodies = 9
 	r, want := rand.New(rand.NewPCG(1, 1)), map[int32][2]int32{}
-	var g, copied Edges
+	var g Edges
 	for range 30 {
-		copied.CopyFrom(&g)
-		then := maps.Clone(want)
 		for range 40 {
 			slot, a := 1+r.Int32N(60), r.Int32N(bodies)
 			if _, linked := want[slot]; linked {
@@ -53,7 +51,6 @@ func TestEdgesAgreeWithAMap(t *testing.T) {
 			}
 			checkEdges(t, &g, want, bodies)
 		}
-		checkEdges(t, &copied, then, bodies)
 	}
 	for e := range g.Of(0) {
 		g.Unlink(e.Slot())
@@ -96,9 +93,7 @@ func TestSlotsGiveTheLowestThatIsFree(t *testing.T) {
 		for used[want] {
 			want++
 		}
-		var copied Slots
-		copied.CopyFrom(&s)
-		if used[want] = true; copied.Take() != want || s.Take() != want {
+		if used[want] = true; s.Take() != want {
 			t.Fatalf("slot %d was passed over", want)
 		}
 	}

@@ -31,7 +31,7 @@ func TestASnapshotOpensWithoutItsCaches(t *testing.T) {
 		saved, err := physics.UnmarshalSnapshot(data, nil)
 		check(err)
 		check(fresh.Restore(saved))
-		if fresh.Hash() != old.Hash() || len(fresh.AppendContacts(nil)) != 0 {
+		if world.DurablyDiffer(world.Of(old), world.Of(fresh)) || len(fresh.AppendContacts(nil)) != 0 {
 			t.Fatalf("after %d steps: the state differs, or the caches were kept", steps)
 		}
 		run(old, 20)

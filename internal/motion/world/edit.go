@@ -110,6 +110,7 @@ func (w *World) SetVelocities(slot int32, velocity, spin geom.Vec3) error {
 	if b.IsStatic() && (velocity != geom.Vec3{} || spin != geom.Vec3{}) {
 		return errors.New("a static body cannot have a velocity")
 	}
+	w.Bodies.Slots.Touch(slot)
 	if b.SetVelocities(velocity, spin); b.Moves() {
 		w.Islands.Rouse(slot)
 	} else if w.Awake(slot) {
@@ -224,6 +225,7 @@ func (w *World) refilter(a, b int32) {
 		a = b
 	}
 	w.Bodies.Reboxed.Add(a)
+	w.Bodies.Slots.Touch(a)
 }
 
 // refilterPair ends a pair whose bodies may no longer collide, and reports whether it stays.

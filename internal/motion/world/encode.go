@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"hash/crc64"
 
-	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/contact"
+	"github.com/scree3d/scree/internal/motion/joint"
 	"github.com/scree3d/scree/internal/motion/stored"
-	"github.com/scree3d/scree/internal/motion/table"
 )
 
 // A stored snapshot is the magic bytes, the format's version, the shapes, three
@@ -27,17 +28,6 @@ const (
 
 var checksumTable = crc64.MakeTable(crc64.ECMA)
 
-type (
-	storedWorld struct {
-		Config
-		Steps    uint64         `wire:"Steps"`
-		Timestep float64        `wire:"Timestep"`
-		BodyIDs  table.Counters `wire:"BodyIDs"`
-		JointIDs table.Counters `wire:"JointIDs"`
-	}
-	cachedWorld struct{ pace float64 }
-)
-
 // A Section is what one extension stores.
 type Section struct {
 	Name   string
@@ -46,35 +36,40 @@ type Section struct {
 
 // Encode returns the stored form of the snapshot.
 func (s *Snapshot) Encode(extensions []Section) ([]byte, error) {
-	e := &stored.Encoder{}
-	e.Section(s.encodeDurable)
+	e, none := &stored.Encoder{}, &Snapshot{}
+	e.Section(func(e *stored.Encoder) { s.encodeDurable(e, none) })
 	e.Uint(uint64(len(extensions)))
 	for _, extension := range extensions {
 		e.Text(extension.Name)
 		e.Section(extension.Encode)
 	}
-	e.Section(s.encodeCaches)
+	e.Section(func(e *stored.Encoder) {
+		e.Uint(cacheVersion)
+		s.encodeCaches(e, none)
+	})
 
 	data, err := form.AppendForms(binary.AppendUvarint([]byte(magic), formatVersion), e.Forms)
-	if err := cmp.Or(e.Err(), err); err != nil {
+	return seal(append(data, e.Data...), cmp.Or(e.Err(), err))
+}
+
+func seal(data []byte, err error) ([]byte, error) {
+	if err != nil {
 		return nil, fmt.Errorf("the snapshot cannot be stored: %w", err)
 	}
-	data = append(data, e.Data...)
 	return binary.LittleEndian.AppendUint64(data, crc64.Checksum(data, checksumTable)), nil
 }
 
-func (s *Snapshot) encodeDurable(e *stored.Encoder) {
-	wire.WriteTable(&e.Writer, []storedWorld{{s.config, s.clock.Steps, s.clock.dt, s.bodies.IDs.Counters, s.joints.IDs.Counters}})
-	s.bodies.Encode(e)
-	s.joints.Encode(e)
-	s.ignored.Encode(&e.Writer)
+func (s *Snapshot) encodeDurable(e *stored.Encoder, base *Snapshot) {
+	stored.WriteOne(e, s.header, base.header)
+	body.Encode(e, &s.bodies, &base.bodies)
+	joint.Encode(e, &s.joints, &base.joints)
+	contact.EncodeIgnored(e, &s.ignored, &base.ignored)
 }
 
-func (s *Snapshot) encodeCaches(e *stored.Encoder) {
-	e.Uint(cacheVersion)
-	wire.WriteTable(&e.Writer, []cachedWorld{{s.clock.pace}})
-	s.bodies.EncodeCache(&e.Writer)
-	s.joints.EncodeCache(&e.Writer)
-	s.contacts.EncodeCache(&e.Writer)
-	wire.WriteTable(&e.Writer, s.pending)
+func (s *Snapshot) encodeCaches(e *stored.Encoder, base *Snapshot) {
+	stored.WriteOne(e, s.cached, base.cached)
+	body.EncodeCache(e, &s.bodies, &base.bodies, s.header.Timestep)
+	joint.EncodeCache(e, &s.joints, &base.joints)
+	contact.EncodeCache(e, &s.contacts, &base.contacts, &s.bodies)
+	stored.WriteList(e, s.pending)
 }

@@ -55,6 +55,7 @@ func (w *World) MoveAnchor(j *joint.Joint, point geom.Vec3) error {
 		return err
 	}
 	j.Anchors[0] = w.Body(j.Bodies[0]).Frame.ApplyInverse(point)
+	w.Joints.Slots.Touch(j.Slot())
 	w.Islands.Rouse(j.Bodies[1])
 	return nil
 }
