@@ -30,7 +30,7 @@ type geometry struct {
 type linkGeometry struct {
 	*element
 	visuals, collisions []*figure
-	shapes              func() ([]*shape.Shape, error)
+	shapes, hulls       func() ([]*shape.Shape, error)
 	appearance          func() (*mesh.Mesh, error)
 }
 
@@ -50,6 +50,14 @@ func (m *Model) CollisionShapes(link int) ([]*shape.Shape, error) {
 		return nil, err
 	}
 	return m.geometry.links[link].shapes()
+}
+
+// CollisionHulls returns the convex hull of each of [Model.CollisionShapes]. The caller must not change the slice.
+func (m *Model) CollisionHulls(link int) ([]*shape.Shape, error) {
+	if err := m.checkLink(link); err != nil {
+		return nil, err
+	}
+	return m.geometry.links[link].hulls()
 }
 
 // Appearance returns a link's visuals as one mesh in its own frame, with their colours, or nil
@@ -110,6 +118,7 @@ func (g *geometry) readLink(e *element, note noter) error {
 		}
 	}
 	l.shapes = sync.OnceValues(func() ([]*shape.Shape, error) { return eachFigure(g, l.collisions, (*figure).shape) })
+	l.hulls = sync.OnceValues(func() ([]*shape.Shape, error) { return eachFigure(g, l.collisions, (*figure).hull) })
 	l.appearance = sync.OnceValues(func() (*mesh.Mesh, error) {
 		meshes, err := eachFigure(g, l.visuals, (*figure).drawn)
 		if meshes == nil {
@@ -197,6 +206,17 @@ func (f *figure) shape() (*shape.Shape, error) {
 		return nil, err
 	}
 	return shape.Mesh(&mesh.Mesh{Vertices: m.Vertices, Triangles: m.Triangles}, nil)
+}
+
+func (f *figure) hull() (*shape.Shape, error) {
+	if f.mesh == nil {
+		return f.shape()
+	}
+	m, err := f.mesh()
+	if err != nil {
+		return nil, err
+	}
+	return shape.Hull(m.Vertices)
 }
 
 func (f *figure) triangles() (*mesh.Mesh, error) {
