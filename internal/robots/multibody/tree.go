@@ -5,7 +5,10 @@
 // So each algorithm has one case, and one loop.
 package multibody
 
+//go:generate go run ./kernels
+
 import (
+	"math"
 	"sync"
 
 	"github.com/scree3d/scree/geom"
@@ -50,6 +53,7 @@ type Tree struct {
 
 	// chains has, for each body, those that lead to it from the root, without the root.
 	chains     [][]int
+	steps      steps
 	workspaces sync.Pool
 }
 
@@ -82,6 +86,7 @@ func (t *Tree) Finish() {
 		above := t.chains[t.Bodies[i].Parent]
 		t.chains[i] = append(above[:len(above):len(above)], i)
 	}
+	t.steps = t.newSteps()
 	t.workspaces.New = func() any { return t.newWorkspace() }
 }
 
@@ -90,21 +95,41 @@ func (t *Tree) Chain(body int) []int { return t.chains[body] }
 
 // PoseOf returns a frame as a pose.
 func PoseOf(f *form.Frame) geom.Pose {
-	q := geom.QuatFromMat3(f.Rotation)
-	if q.W < 0 {
-		q = geom.Quat{X: -q.X, Y: -q.Y, Z: -q.Z, W: -q.W}
-	}
-	return geom.Pose{Position: f.Position, Rotation: q}
+	pose := geom.Pose{Position: f.Position}
+	setRotation(&pose.Rotation, &f.Rotation, &geom.Quat{W: 1})
+	return pose
+}
+
+// setRotation makes q the rotation that applies r and then m, with its real part not negative. Unlike
+// [geom.QuatFromMat3] it takes no branch, which in a batch would be mispredicted.
+func setRotation(q *geom.Quat, m *geom.Mat3, r *geom.Quat) {
+	xy, xz, yz, wx, wy, wz := m.X.Y+m.Y.X, m.X.Z+m.Z.X, m.Y.Z+m.Z.Y, m.Z.Y-m.Y.Z, m.X.Z-m.Z.X, m.Y.X-m.X.Y
+	// Each row is the quaternion times one of its components. The signs pick one that is at least a half.
+	var rows [4][4]float64
+	rows[0][0], rows[0][1], rows[0][2], rows[0][3] = wx, wy, wz, 1+m.X.X+m.Y.Y+m.Z.Z
+	rows[1][0], rows[1][1], rows[1][2], rows[1][3] = xz, yz, 1-m.X.X-m.Y.Y+m.Z.Z, wz
+	rows[2][0], rows[2][1], rows[2][2], rows[2][3] = 1+m.X.X-m.Y.Y-m.Z.Z, xy, xz, wx
+	rows[3][0], rows[3][1], rows[3][2], rows[3][3] = xy, 1-m.X.X+m.Y.Y-m.Z.Z, yz, wy
+	flipped := math.Float64bits(m.Z.Z) >> 63
+	row := &rows[(2*flipped+math.Float64bits(m.X.X+math.Float64frombits(math.Float64bits(m.Y.Y)^flipped<<63))>>63)&3]
+	a, b := geom.Vec3{X: row[0], Y: row[1], Z: row[2]}, geom.Vec3{X: r.X, Y: r.Y, Z: r.Z}
+	v, w := a.Cross(b).AddScaled(b, row[3]).AddScaled(a, r.W), float64(row[3]*r.W)-a.Dot(b)
+	scale := math.Copysign(1/math.Sqrt(a.LenSq()+float64(row[3]*row[3])), w)
+	q.X, q.Y, q.Z, q.W = v.X*scale, v.Y*scale, v.Z*scale, w*scale
 }
 
 // A workspace is the memory of one call.
 type workspace struct {
 	frames []form.Frame
 	reach  reachSpace
+	lanes
+	// composites and matrix are for the mass matrix.
+	composites []geom.MassProperties
+	matrix     []float64
 }
 
 func (t *Tree) newWorkspace() *workspace {
-	w := &workspace{frames: make([]form.Frame, len(t.Bodies)), reach: newReachSpace(len(t.Ranges))}
+	w := &workspace{frames: make([]form.Frame, len(t.Bodies)), reach: newReachSpace(len(t.Ranges)), lanes: t.newLanes()}
 	w.frames[0] = form.IdentityFrame()
 	return w
 }

@@ -35,8 +35,8 @@ const (
 )
 
 func queryCommand(a *app) *cobra.Command {
-	cmd := &cobra.Command{Use: "query", Short: "Answer a CSV file of distance or ray queries"}
-	cmd.AddCommand(distanceCommand(a), raysCommand(a))
+	cmd := &cobra.Command{Use: "query", Short: "Answer a CSV file of queries about shapes, rays or a robot"}
+	cmd.AddCommand(distanceCommand(a), raysCommand(a), posesCommand(a), torquesCommand(a), accelerationsCommand(a), collisionsCommand(a))
 	return cmd
 }
 
@@ -230,8 +230,8 @@ func (b *batch) checkOutput(operands []string) error {
 func (b *batch) run(ctx context.Context, count int, answer func(from, to int)) (seconds float64, err error) {
 	bar := b.app.progress("answering")
 	defer bar.finish()
-	runtime.GC() // or the reader's garbage would be collected on the queries' time
-	size := min(max(count/64, 1), 1024)
+	runtime.GC()                      // or the reader's garbage would be collected on the queries' time
+	size := min(count/256+1, 256) * 4 // whole vectors, for the queries that use them
 	blocks, start := (count+size-1)/size, time.Now()
 	for pass := 0; pass < *b.repeat && count > 0 && ctx.Err() == nil; pass++ {
 		jobs.For(b.app.threads, blocks, func(worker, block int) {

@@ -11,10 +11,10 @@ var sprintf = fmt.Sprintf
 // A constantPool holds the constants of one assembly file, each as a whole vector.
 type constantPool struct {
 	symbol string
-	values []uint32
+	values []uint64
 }
 
-func (c *constantPool) offset(bits uint32) int {
+func (c *constantPool) offset(bits uint64) int {
 	if !slices.Contains(c.values, bits) {
 		c.values = append(c.values, bits)
 	}
@@ -28,7 +28,7 @@ func (c *constantPool) String() string {
 	var text strings.Builder
 	for i, bits := range c.values {
 		for at := 0; at < vectorBytes; at += 8 {
-			fmt.Fprintf(&text, "DATA %s+%d(SB)/8, $0x%08x%08x\n", c.symbol, i*vectorBytes+at, bits, bits)
+			fmt.Fprintf(&text, "DATA %s+%d(SB)/8, $0x%016x\n", c.symbol, i*vectorBytes+at, bits)
 		}
 	}
 	fmt.Fprintf(&text, "GLOBL %s(SB), RODATA|NOPTR, $%d\n", c.symbol, len(c.values)*vectorBytes)

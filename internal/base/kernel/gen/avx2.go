@@ -32,6 +32,9 @@ func printAVX2(k *Kernel, constants *constantPool) string {
 		free = append(free, avx2Lanes[:]...)
 	}
 	m := &avx2{newAssembler(k, constants, free), map[field]bool{}}
+	if k.pkg.double {
+		return doubleAVX2.Replace(m.function(m))
+	}
 	return m.function(m)
 }
 
@@ -66,7 +69,7 @@ func (m *avx2) name(o operand) string {
 	case o.kind == inSlot:
 		return sprintf("%d(%s)", m.slotOffset(o.index), avx2Frame)
 	case o.leaf.op == opConst:
-		return sprintf("%s+%d(SB)", m.constants.symbol, m.constants.offset(o.leaf.bits))
+		return sprintf("%s+%d(SB)", m.constants.symbol, m.constants.offset(o.leaf.word()))
 	}
 	return m.address(o.leaf.field)
 }
@@ -75,7 +78,7 @@ func (m *avx2) move(to, from operand) {
 	switch {
 	case from.kind == inLeaf && from.leaf.op == opScalar:
 		m.print("VBROADCASTSS %s, %s", m.name(from), m.name(to))
-	case from.kind == inLeaf && from.leaf.op == opConst && from.leaf.bits == 0:
+	case from.kind == inLeaf && from.leaf.op == opConst && from.leaf.word() == 0:
 		m.print("VXORPS %[1]s, %[1]s, %[1]s", m.name(to))
 	default:
 		m.print("VMOVUPS %s, %s", m.name(from), m.name(to))

@@ -65,6 +65,8 @@
 // of 32 bytes, with its Ints last, and allocate with kernel.Grow. Rows move in
 // quads of four floats, so put what changes together in one quad.
 //
+// A package from [NewDoublePackage] has four lanes of float64 instead, and a Value is a kernel.Doubles.
+//
 // # Order and registers
 //
 // Operations run in the order in which they are stated, less those that are

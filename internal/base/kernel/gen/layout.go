@@ -64,6 +64,8 @@ func symbolic(t reflect.Type) bool {
 // and declares it if it is new.
 func (p *Package) layOut(t reflect.Type, wide bool) layout {
 	switch {
+	case t == valueType && p.double:
+		return layout{"kernel.Doubles", vectorBytes, 2 * floatBytes, []member{{kind: t}}}
 	case t == valueType && wide:
 		return layout{"kernel.Floats", vectorBytes, floatBytes, []member{{kind: t}}}
 	case t == valueType:
@@ -110,6 +112,9 @@ func (p *Package) layOutStruct(t reflect.Type, wide bool) layout {
 	l.size = roundUp(l.size, l.align)
 
 	if t.PkgPath() == valueType.PkgPath() {
+		if p.double {
+			l.name = "Double" + l.name
+		}
 		if l.name = "kernel." + l.name; wide {
 			l.name += "s"
 		}

@@ -58,6 +58,9 @@ func (m *neon) registers() int { return neonSpare / 2 }
 func (m *neon) folds(*node, int, operand) bool { return false }
 
 func (m *neon) word(i neonInstruction, to, first, second int) {
+	if m.kernel.pkg.double {
+		i = i.doubled()
+	}
 	if i.swapped {
 		first, second = second, first
 	}
@@ -79,7 +82,7 @@ func (m *neon) memory(o operand) (offset int, base string) {
 	case o.kind == inSlot:
 		return m.slotOffset(o.index), neonFrame
 	case o.leaf.op == opConst:
-		return m.constants.offset(o.leaf.bits), neonConstants
+		return m.constants.offset(o.leaf.word()), neonConstants
 	}
 	return m.address(o.leaf.field)
 }

@@ -66,6 +66,7 @@ type node struct {
 	mask   bool
 
 	bits   uint32     // opConst
+	bits64 uint64     // the same in float64
 	field  *field     // what it reads or writes; for opIf, the count that it tests
 	rows   *rowAccess // set on every node that reads or writes a row
 	lane   int        // opLoadRows, opStoreRows
@@ -98,7 +99,7 @@ func (n *node) float() float32 { return math.Float32frombits(n.bits) }
 type expression struct {
 	op   op
 	args [3]*node
-	bits uint32
+	bits uint64
 }
 
 // apply returns the node for a pure operation.
@@ -129,20 +130,24 @@ func apply(o op, args ...*node) *node {
 }
 
 func foldConstants(o op, args []*node) *node {
-	a, b := args[0].float(), args[len(args)-1].float()
+	a, b := args[0], args[len(args)-1]
+	return &node{op: opConst, bits: math.Float32bits(fold(o, a.float(), b.float())), bits64: math.Float64bits(fold(o, a.float64(), b.float64()))}
+}
+
+func fold[T float32 | float64](o op, a, b T) T {
 	switch o {
 	case opAdd:
-		return Const(a + b).n
+		return a + b
 	case opSub:
-		return Const(a - b).n
+		return a - b
 	case opMul:
-		return Const(a * b).n
+		return a * b
 	case opDiv:
-		return Const(a / b).n
+		return a / b
 	case opNeg:
-		return Const(-a).n
+		return -a
 	case opSqrt:
-		return Const(float32(math.Sqrt(float64(a)))).n
+		return T(math.Sqrt(float64(a)))
 	}
 	panic("gen: this operation needs an argument that is not a constant")
 }
@@ -153,9 +158,10 @@ func (k *Kernel) adopt(n *node) *node {
 	case n == nil:
 		panic("gen: " + k.name + " uses a value that was never set")
 	case n.kernel == nil:
-		key := expression{op: opConst, bits: n.bits}
+		own := &node{op: opConst, bits: n.bits, bits64: n.bits64, kernel: k}
+		key := expression{op: opConst, bits: own.word()}
 		if k.known[key] == nil {
-			k.known[key] = k.add(&node{op: opConst, bits: n.bits})
+			k.known[key] = k.add(own)
 			k.known[key].block = nil
 		}
 		return k.known[key]

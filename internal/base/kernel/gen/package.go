@@ -16,11 +16,14 @@ const (
 	vectorBuild = "//go:build (amd64 || arm64) && !purego\n\n"
 	wasmBuild   = "//go:build wasm && simd128 && !purego\n\n"
 	otherBuild  = "//go:build purego || !(amd64 || arm64 || (wasm && simd128))\n\n"
+
+	otherDoubleBuild = "//go:build purego || !(amd64 || arm64)\n\n"
 )
 
 // A Package collects the kernels of one Go package.
 type Package struct {
 	name     string
+	double   bool
 	kernels  []*Kernel
 	imports  map[string]bool
 	declared map[reflect.Type]string
@@ -45,6 +48,9 @@ func (p *Package) Kernel(name, doc string, describe func(k *Kernel)) {
 		if (*place).op != opField || (*place).field != f {
 			panic("gen: " + name + " assigns to " + f.goName() + "; use Store")
 		}
+	}
+	if p.double {
+		k.checkDouble()
 	}
 	k.keepOverwritten()
 	p.kernels = append(p.kernels, k)
@@ -77,7 +83,7 @@ func (p *Package) Files(prefix string) map[string][]byte {
 		functions.WriteString(printSIMD128(k))
 		tests.WriteString(k.test())
 	}
-	return map[string][]byte{
+	files := map[string][]byte{
 		prefix + "_twin.go":      p.goFile("", p.types.String()+twins.String()),
 		prefix + "_vector.go":    p.goFile(vectorBuild, vector.String()),
 		prefix + "_other.go":     p.goFile(otherBuild, other.String()),
@@ -87,6 +93,12 @@ func (p *Package) Files(prefix string) map[string][]byte {
 		prefix + "_simd128.go":   p.goFile(wasmBuild, imported.String()),
 		prefix + "_simd128.wat":  watFile(functions.String()),
 	}
+	if p.double {
+		delete(files, prefix+"_simd128.go")
+		delete(files, prefix+"_simd128.wat")
+		files[prefix+"_other.go"] = p.goFile(otherDoubleBuild, other.String())
+	}
+	return files
 }
 
 func (k *Kernel) test() string {

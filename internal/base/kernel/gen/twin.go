@@ -53,7 +53,11 @@ func printTwin(k *Kernel) string {
 		t.print("return result")
 	}
 	t.print("}\n")
-	return strings.Replace(t.text.String(), "{\n\n", "{\n", 1)
+	text := strings.Replace(t.text.String(), "{\n\n", "{\n", 1)
+	if k.pkg.double {
+		return doubleTwin.Replace(text)
+	}
+	return text
 }
 
 func (n *node) goType() string {
@@ -102,6 +106,11 @@ func (f *field) goName() string { return f.param.name + f.path }
 // value returns the expression that reads n in the current lane.
 func (t *twin) value(n *node) string {
 	switch {
+	case n.op == opConst && t.kernel.pkg.double:
+		if x := n.float64(); math.IsInf(x, 0) || math.IsNaN(x) || n.bits64 == signBit<<32 {
+			return sprintf("math.Float64frombits(%#x)", n.bits64)
+		}
+		return "float64(" + strconv.FormatFloat(n.float64(), 'g', -1, 64) + ")"
 	case n.op == opConst:
 		if x := float64(n.float()); math.IsInf(x, 0) || math.IsNaN(x) || n.bits == signBit {
 			return sprintf("math.Float32frombits(%#x)", n.bits)

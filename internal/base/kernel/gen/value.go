@@ -18,9 +18,12 @@ type Int struct{ field *field }
 const signBit = 1 << 31
 
 // Const returns x in every lane.
-func Const(x float32) Value { return Value{pattern(math.Float32bits(x))} }
+func Const(x float32) Value { return Const64(float64(x)) }
 
-func pattern(bits uint32) *node { return &node{op: opConst, bits: bits} }
+// pattern is a constant of raw bits. In float64, its lowest bit fills the rest.
+func pattern(bits uint32) *node {
+	return &node{op: opConst, bits: bits, bits64: uint64(bits)<<32 | uint64(-(bits & 1))}
+}
 
 // Add returns a + b.
 func (a Value) Add(b Value) Value { return Value{apply(opAdd, a.n, b.n)} }

@@ -137,6 +137,8 @@ func (f *filler) fill(v reflect.Value) {
 		*(*kernel.Floats)(at) = kernel.Splat(f.float())
 	case v.Kind() == reflect.Float32:
 		*(*float32)(at) = f.float()
+	case v.Kind() == reflect.Float64:
+		*(*float64)(at) = float64(f.float()) / 3
 	case v.Kind() == reflect.Int32 && f.picks:
 		f.last = (f.last + 1) % shelfSize
 		*(*int32)(at) = f.last
@@ -174,7 +176,7 @@ func difference(got, want reflect.Value) string {
 			}
 		}
 		return ""
-	case reflect.Float32:
+	case reflect.Float32, reflect.Float64:
 		a, b := got.Float(), want.Float()
 		if math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b) {
 			return ""
