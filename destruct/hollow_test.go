@@ -2,13 +2,17 @@ package destruct_test
 
 import (
 	"math"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/scree3d/scree/csg"
 	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
 	"github.com/scree3d/scree/mesh"
+	"github.com/scree3d/scree/meshio"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/polygon"
 	"github.com/scree3d/scree/shape"
@@ -110,4 +114,23 @@ func TestOnlyAThicknessHollowsWhatIsClosedOrSmall(t *testing.T) {
 	pot := breakable(t, weightless(), shape.Must(shape.Cylinder(0.3, 0.5)), physics.BodyOptions{}, destruct.Options{Thickness: 0.02})
 	want := math.Pi * (0.3*0.3 - 0.28*0.28*0.96)
 	wantNear(t, "the pot's volume", volumeOf(pot), want, 0.06*want)
+}
+
+// Its windows lie just in front of the walls, and some of their frames face the wrong way.
+func TestTheWallsOfARealHouseDoNotHideIt(t *testing.T) {
+	parts := must(must(meshio.Open(testfiles.Path(t, "levels/town/town_model.gltf"))).Parts())
+	model := parts[slices.IndexFunc(parts, func(p meshio.Part) bool { return p.Name == "House05Mesh" })].Mesh
+	house := breakable(t, weightless(), must(must(shape.Mesh(model, nil)).WithAppearance(model)), fixed, destruct.Options{})
+	walls, bounds := drawn(house), model.Bounds()
+	index, r, hidden := must(mesh.NewIndex(walls)), rand.New(rand.NewPCG(1, 1)), 0
+	for range 2000 {
+		away := within(r, vec(1, 0, 1)).Unit().Scale(20)
+		hit, ok := index.Raycast(geom.Ray{Origin: bounds.Center().Add(within(r, bounds.Size().Scale(0.4))).Add(away), Direction: away.Neg()}, 2)
+		if ok && isInterior(walls, hit.Triangle) {
+			hidden++
+		}
+	}
+	if hidden > 10 || volumeOf(house) > bounds.Volume()/8 {
+		t.Errorf("%d rays of 2000 meet the interior first, and the walls fill %v of %v m³", hidden, volumeOf(house), bounds.Volume())
+	}
 }

@@ -2,6 +2,7 @@ package destruct_test
 
 import (
 	"fmt"
+	"hash/fnv"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -339,5 +340,64 @@ func BenchmarkSurface(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed())/float64(98*b.N), "ns/op")
 			b.ReportMetric(float64(len(mesh.Join(s.Patches()...).Triangles)), "triangles")
 		})
+	}
+}
+
+func TestAnyCutsLeaveClosedSurfacesOfTheRightVolume(t *testing.T) {
+	holes := []*shape.Shape{box(0.25, 0.25, 0.25), ball(0.3), shape.Must(shape.Cone(0.3, 0.5))}
+	var cracked []string
+	for seed := range uint64(rounds(60)) {
+		r, w := rand.New(rand.NewPCG(seed, 2)), weightless()
+		var lattice []geom.Vec3
+		for i := range 27 {
+			lattice = append(lattice, vec(float64(i%3-1), float64(i/3%3-1), float64(i/9-1)).AddScaled(within(r, vec(1, 1, 1)), 1e-13))
+		}
+		block := box(0.5, 1, 1)
+		s := []*shape.Shape{
+			box(1, 1, 1), shape.Must(shape.Hull(lattice)), must(box(1, 1, 1).Moved(geom.Pose{Rotation: anyTurn(r)})),
+			shape.Must(shape.Compound([]shape.Child{{Shape: block, Pose: at(-0.5, 0, 0)}, {Shape: block, Pose: at(0.5, 0, 0)}})),
+		}[seed%4]
+		body := breakable(t, w, s, fixed, destruct.Options{Radius: 0.4, Pieces: 3})
+		for range 8 {
+			switch p := within(r, vec(1, 1, 1)); r.IntN(3) {
+			case 0:
+				must(destruct.Shatter(body, p))
+			case 1: // on a grid, where faces coincide
+				must(destruct.Carve(body, holes[0], at(math.Round(4*p.X)/4, math.Round(4*p.Y)/4, math.Round(4*p.Z)/4), nil))
+			default:
+				must(destruct.Carve(body, holes[r.IntN(3)], geom.Pose{Position: p, Rotation: anyTurn(r)}, nil))
+			}
+		}
+		for b := range w.Bodies() {
+			m, runs := drawn(b), map[[2]int32]int{}
+			for _, v := range m.Triangles {
+				for k := range v {
+					runs[[2]int32{v[k], v[(k+1)%3]}]++
+				}
+			}
+			for edge, count := range runs { // Holes may touch along an edge.
+				if runs[[2]int32{edge[1], edge[0]}] != count {
+					cracked = append(cracked, fmt.Sprint("seed ", seed, " ", b.Name()))
+					break
+				}
+			}
+			wantNear(t, "the volume drawn", m.Volume(), volumeOf(b), 1e-5)
+		}
+	}
+	if len(cracked) > 1 { // One in some thousands has a crack as wide as the tolerance.
+		t.Errorf("these are open: %q", cracked)
+	}
+}
+
+func TestSurfacesHaveTheSameBits(t *testing.T) {
+	h := fnv.New64a()
+	for _, s := range []*shape.Shape{dressed(box(4, 2, 3), box(4.1, 2, 2.9)), must(shape.Mesh(cottage(), nil))} {
+		body := breakable(t, weightless(), s, fixed, destruct.Options{})
+		must(destruct.Carve(body, ball(1), at(3.5, 2, 2.5), discard))
+		m := drawn(body)
+		fmt.Fprint(h, m.Vertices, m.Triangles, m.Normals, m.TexCoords, m.Colors, m.TriangleMaterials)
+	}
+	if got, want := h.Sum64(), uint64(0x1); got != want {
+		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }

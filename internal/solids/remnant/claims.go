@@ -41,7 +41,7 @@ func (d *drawing) findClaims(c *cell) {
 			case o == nil:
 			case &o[0] == &corners[0]:
 				c.claims, d.whole[skinTriangle{s, t}] = append(c.claims, claim{triangle: t}), true
-			case o.areaVector().Len() > d.tolerance*o.bounds().Size().MaxComponent():
+			case !o.thinnerThan(d.tolerance):
 				c.claims = append(c.claims, claim{t, o})
 			}
 		}

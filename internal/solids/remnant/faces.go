@@ -16,9 +16,8 @@ type cell struct {
 	region *convex.Solid
 	planes []geom.Plane
 	// bounds are grown by the tolerance.
-	bounds geom.Box
-	// filled says that all of it is matter, even what the skin does not enclose.
-	filled bool
+	bounds  geom.Box
+	filling filling
 	// claims are in order of triangle.
 	claims []claim
 }
@@ -92,26 +91,45 @@ func (m *Model) draw(parts []Part, r *region, origin geom.Vec3) *mesh.Mesh {
 		slices.Sort(near)
 		d.findRivals(i, near, false)
 		d.addSkin(i, near)
-		d.findRivals(i, near, true)
-		d.addCaps(&d.cells[i])
+		if d.cells[i].filling != empty {
+			d.findRivals(i, near, true)
+			d.addCaps(&d.cells[i])
+		}
 	}
-	s := stitch(d.faces, r.seams, m.tolerance)
-	return s.dress(d.faces, origin)
+	return d.stitched(r).dress(d.faces, origin)
+}
+
+// stitched closes the cracks that features as small as the tolerance can leave, by trying coarser ones that swallow them.
+func (d *drawing) stitched(r *region) *stitching {
+	first := stitch(d.faces, r.seams, d.tolerance)
+	if slices.ContainsFunc(d.cells, func(c cell) bool { return !c.skin.closed }) || first.closedWithin(r.box) {
+		return first
+	}
+	for _, factor := range [...]float64{4, 16, 64} {
+		if s := stitch(d.faces, r.seams, float64(factor*d.tolerance)); s.closedWithin(r.box) {
+			return s
+		}
+	}
+	return first
 }
 
 func (d *drawing) findCells(parts []Part) {
-	add := func(s *source, solid *convex.Solid, filled bool) {
+	add := func(s *source, solid *convex.Solid, matter filling) {
 		if bounds := solid.Bounds().Grown(d.tolerance); bounds.Overlaps(d.box) {
-			d.cells = append(d.cells, cell{source: s, region: solid, planes: unitPlanes(solid), bounds: bounds, filled: filled})
+			d.cells = append(d.cells, cell{source: s, region: solid, planes: unitPlanes(solid), bounds: bounds, filling: matter})
 		}
 	}
 	var clipper convex.Clipper
 	for _, p := range parts {
 		s := d.sourceOf(p)
-		add(s, p.Solid, s.slab)
+		add(s, p.Solid, s.filling)
+		beyond := s.filling
+		if beyond == full {
+			beyond = empty
+		}
 		for i := range s.fringes {
 			if share, ok := s.fringes[i].share(&clipper, p.Solid); ok && thicker(share, d.tolerance) {
-				add(s, share, false)
+				add(s, share, beyond)
 			}
 		}
 	}
@@ -124,7 +142,7 @@ func (d *drawing) findRivals(place int, near []int32, caps bool) {
 	for _, i := range near {
 		other, earlier := &d.cells[i], int(i) < place
 		switch alike := other.skin == c.skin; {
-		case other == c, alike && (!caps || c.filled && !other.filled):
+		case other == c, alike && (!caps || other.filling == empty):
 		case earlier && (alike || other.skin.hides && c.skin.hides):
 			d.rivals = append(d.rivals, rival{other, touched})
 		case alike || other.skin.hides:
@@ -157,18 +175,29 @@ func (d *drawing) add(key faceKey, normal geom.Vec3, o outline) {
 	d.faces[place].outlines = append(d.faces[place].outlines, slices.Clone(o))
 }
 
+// liesOn reports whether a polygon is part of a face of a solid, as that of a cut which only shaved it is.
+func (d *drawing) liesOn(solid *convex.Solid, o outline, normal geom.Vec3) bool {
+	return slices.ContainsFunc(solid.Planes(), func(p convex.Plane) bool {
+		if along := p.Normal.Dot(normal); along <= 0 || along*along < 0.99*p.Normal.LenSq() {
+			return false
+		}
+		low, _ := o.span(new(p.Normalized()))
+		return low >= -d.tolerance
+	})
+}
+
 func (d *drawing) addCaps(c *cell) {
 	d.boundary.Set(c.region)
 	var o outline
 	for _, side := range d.boundary.Faces {
-		if c.skin.flush && side.Plane.Unit == 0 {
-			continue
-		}
 		o = o[:0]
 		for _, v := range side.Vertices {
 			o = append(o, d.boundary.Vertices[v])
 		}
 		plane := side.Plane.Normalized()
+		if c.skin.flush && (side.Plane.Unit == 0 || d.liesOn(c.solid, o, plane.Normal)) {
+			continue
+		}
 		n, round := plane.Normal.Scale(1<<24), func(x float64) int64 { return int64(math.Round(x)) }
 		key := faceKey{c.skin, isCap, [4]int64{round(n.X), round(n.Y), round(n.Z), round(4 * plane.Offset / d.tolerance)}}
 		for _, piece := range d.exposed(o, plane.Normal) {

@@ -135,11 +135,7 @@ func (m *Model) fringesOf(solid *convex.Solid, margins []float64) (fringes []fri
 		inner = inner.Lerp(v, weight/total)
 	}
 	add := func(base outline, along geom.Mat3, planes ...geom.Plane) {
-		exact := make([]convex.Plane, len(planes))
-		for i, p := range planes {
-			exact[i] = convex.NewPlane(p)
-		}
-		if region, ok := convex.New(exact, m.bounds); ok && thicker(region, m.tolerance) {
+		if region, ok := solidOf(planes, m.bounds); ok && thicker(region, m.tolerance) {
 			anchor := base.middle()
 			fringes = append(fringes, fringe{region, base.bounds().Grown(m.tolerance), anchor, along, inner.Sub(anchor)})
 		}

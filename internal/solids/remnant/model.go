@@ -17,8 +17,27 @@ type Object struct {
 	// Mesh must have normals.
 	Mesh  *mesh.Mesh
 	Parts []*convex.Solid
-	// Slabs counts the first parts that are solid throughout, whether or not the mesh encloses them.
+	// Slabs, if not zero, counts the first parts, which are then solid throughout. Nothing else is.
 	Slabs int
+}
+
+// filling says what of a cell is matter.
+type filling uint8
+
+const (
+	enclosed filling = iota // by the skin
+	full
+	empty
+)
+
+func (o *Object) fillingOf(part int) filling {
+	switch {
+	case o.Slabs == 0:
+		return enclosed
+	case part < o.Slabs:
+		return full
+	}
+	return empty
 }
 
 // A Part is what cuts by snapped planes have left of an uncut one.
@@ -43,8 +62,8 @@ type skin struct {
 	index *surface.Index
 	// flush says that it is the very surface of one part, and hides that nothing can be seen through it either.
 	flush, hides bool
-	// closed says that every edge is run once each way.
-	closed bool
+	// closed says that every edge is run once each way, and inverted that most faces face in.
+	closed, inverted bool
 	// leader gives each triangle the largest of those that make one flat face with it, across which all attributes are linear.
 	leader []int32
 	// materials are the mesh's, and among them the interior.
@@ -54,9 +73,9 @@ type skin struct {
 
 // source is an uncut part.
 type source struct {
-	skin  *skin
-	solid *convex.Solid
-	slab  bool
+	skin    *skin
+	solid   *convex.Solid
+	filling filling
 	// fringes are where the skin sticks out of it, by no more than reach.
 	fringes []fringe
 	reach   float64
@@ -75,7 +94,7 @@ func NewModel(objects []Object) *Model {
 	for _, o := range objects {
 		s, first := newSkin(o, m.tolerance), len(m.sources)
 		for i, part := range o.Parts {
-			m.sources = append(m.sources, source{skin: s, solid: part, slab: i < o.Slabs})
+			m.sources = append(m.sources, source{skin: s, solid: part, filling: o.fillingOf(i)})
 		}
 		if !s.flush && len(o.Parts) > 0 {
 			m.addFringes(s, m.sources[first:])
@@ -105,6 +124,7 @@ func newSkin(o Object, tolerance float64) *skin {
 	s.flush = len(o.Parts) == 1 && s.isSurfaceOf(o.Parts[0], tolerance)
 	s.hides = s.flush && !slices.ContainsFunc(s.Materials, func(m mesh.Material) bool { return m.Blend || m.Cutoff > 0 })
 	s.findLeaders(tolerance, s.continues)
+	s.inverted = s.Volume() < 0
 	return s
 }
 
@@ -196,6 +216,14 @@ func (s *skin) findLeaders(tolerance float64, continues func(leader, t int32) bo
 func toleranceFor(bounds geom.Box) float64 {
 	reach := bounds.Min.Abs().Max(bounds.Max.Abs()).MaxComponent()
 	return max(0x1p-20*min(reach, 8*bounds.Size().MaxComponent()), 0x1p-44*reach)
+}
+
+func solidOf(planes []geom.Plane, around geom.Box) (*convex.Solid, bool) {
+	exact := make([]convex.Plane, len(planes))
+	for i, p := range planes {
+		exact[i] = convex.NewPlane(p)
+	}
+	return convex.New(exact, around)
 }
 
 func unitPlanes(solid *convex.Solid) []geom.Plane {

@@ -26,6 +26,10 @@ func (o outline) areaVector() (sum geom.Vec3) {
 	return sum
 }
 
+func (o outline) thinnerThan(width float64) bool {
+	return o.areaVector().Len() <= width*o.bounds().Size().MaxComponent()
+}
+
 // span returns the least and the greatest height of a corner over a plane.
 func (o outline) span(plane *geom.Plane) (low, high float64) {
 	low, high = math.Inf(1), math.Inf(-1)

@@ -31,7 +31,7 @@ func (d *drawing) eachInside(c *cell, o outline, plane geom.Plane, visit func(ou
 		traces[i], traces[k] = traces[k], traces[i]
 	}
 	d.knife.divide(o, traces, func(piece outline) {
-		if p := piece.middle(); (c.filled || c.skin.contains(p)) && !c.skin.covers(p, plane.Normal, d.tolerance) {
+		if p := piece.middle(); (c.filling == full || c.skin.contains(p)) && !c.skin.covers(p, plane.Normal, d.tolerance) {
 			visit(piece)
 		}
 	})
@@ -52,8 +52,16 @@ func (k *knife) divide(o outline, traces []trace, visit func(outline)) {
 
 // contains reports whether the skin winds round a point, either way.
 func (s *skin) contains(p geom.Vec3) bool {
+	if !s.index.Tree.Bounds().Contains(p) {
+		return false
+	}
 	if !s.closed {
-		return s.index.Contains(p)
+		// Stray faces that are the wrong way round pull it below zero outside, but less than a whole shell does inside.
+		winding := s.index.WindingNumber(p)
+		if s.inverted {
+			winding = -winding
+		}
+		return winding > 0.5 || winding < -0.9
 	}
 	winding := 0 // One ray counts it, in a tenth of the time.
 	s.index.EachHit(p, geom.Vec3{X: 0.5377, Y: 0.6191, Z: 0.5723}, math.Inf(1), func(hit surface.Hit) {

@@ -19,6 +19,9 @@ type stitching struct {
 	triangles [][3]int32
 	ends      []int
 
+	// frayed says that some edges had no match at first, or that a face could not be filled as one.
+	frayed bool
+
 	// slack is how far from an edge a vertex on it may be, now that welding has moved both.
 	slack        float64
 	triangulator polygon.Triangulator
@@ -44,7 +47,7 @@ func stitch(faces []face, seams []geom.Box, tolerance float64) *stitching {
 			}
 			rest = rest[len(o):]
 		}
-		if len(faces[i].outlines) > 1 {
+		if len(faces[i].outlines) > 1 || faces[i].outlines[0].thinnerThan(s.slack) {
 			rim := s.unmatched(all[start:])
 			all = append(all[:start], s.straightened(s.unmatched(split(rim, s.stops(rim))))...)
 		}
@@ -52,6 +55,7 @@ func stitch(faces []face, seams []geom.Box, tolerance float64) *stitching {
 	}
 	open := s.unmatched(all)
 	stops := s.stops(open)
+	s.frayed = len(open) > 0
 	s.addSeamStops(stops, open, seams)
 	for i := range faces {
 		rim := rims[i]
@@ -61,6 +65,7 @@ func stitch(faces []face, seams []geom.Box, tolerance float64) *stitching {
 			}
 		}
 		filled := s.fill(rim, faces[i].normal)
+		s.frayed = s.frayed || !filled
 		for _, o := range faces[i].outlines {
 			if !filled {
 				s.fan(numbers[:len(o)])
@@ -70,6 +75,19 @@ func stitch(faces []face, seams []geom.Box, tolerance float64) *stitching {
 		s.ends = append(s.ends, len(s.triangles))
 	}
 	return s
+}
+
+// closedWithin reports whether the triangles have no open edge, except in the sides of a box.
+func (s *stitching) closedWithin(box geom.Box) bool {
+	if !s.frayed {
+		return true
+	}
+	edges := make([]edge, 0, 3*len(s.triangles))
+	for _, t := range s.triangles {
+		edges = append(edges, edge{t[0], t[1]}, edge{t[1], t[2]}, edge{t[2], t[0]})
+	}
+	inner := box.Grown(-s.slack)
+	return !slices.ContainsFunc(s.unmatched(edges), func(e edge) bool { return inner.Contains(s.vertices[e[0]].Lerp(s.vertices[e[1]], 0.5)) })
 }
 
 // weld makes the vertices, and returns that of each corner of each outline in turn.

@@ -165,6 +165,9 @@ func (w *masonry) back(o outline, plane geom.Plane) {
 		}
 	}
 	for _, o := range rest {
+		if o.thinnerThan(64 * w.knife.tolerance) {
+			continue
+		}
 		depth, middle := w.Thickness, o.middle()
 		start := float64(4 * w.knife.tolerance)
 		if hit, ok := w.index.Raycast(middle.AddScaled(plane.Normal, -start), plane.Normal.Neg(), w.Thickest); ok && hit.Back {
@@ -176,14 +179,31 @@ func (w *masonry) back(o outline, plane geom.Plane) {
 				planes = append(planes, w.sideAt(from, to, plane.Normal))
 			}
 		}
-		exact := make([]convex.Plane, len(planes))
-		for i, p := range planes {
-			exact[i] = convex.NewPlane(p)
-		}
-		if solid, ok := convex.New(exact, o.bounds().Grown(float64(2*depth))); ok && thicker(solid, 64*w.knife.tolerance) {
+		around := o.bounds().Grown(float64(2 * depth))
+		planes = w.appendExits(planes, o, around)
+		if solid, ok := solidOf(planes, around); ok && thicker(solid, 64*w.knife.tolerance) {
 			w.slabs = append(w.slabs, cell{region: solid, planes: planes, bounds: solid.Bounds().Grown(w.knife.tolerance)})
 		}
 	}
+}
+
+// appendExits adds to the planes of a slab those of faces through which it would come out into the open, and hide them.
+func (w *masonry) appendExits(planes []geom.Plane, face outline, around geom.Box) []geom.Plane {
+	w.near = w.index.Tree.AppendOverlaps(w.near[:0], around)
+	slices.Sort(w.near)
+	for _, t := range w.near {
+		corners := w.corners(t)
+		exit := geom.PlaneThrough(w.corners(w.leader[t])[0], w.areaVector(w.leader[t]).Unit())
+		if low, high := face.span(&exit); low >= -w.knife.tolerance || high > w.Thickness/16 {
+			continue
+		}
+		crossing := w.knife.clip(corners[:], exit.Normal, planes, tie{})
+		// A house with no floor still winds over a quarter of the way round its rooms.
+		if crossing != nil && w.index.WindingNumber(crossing.middle().AddScaled(exit.Normal, float64(4*w.knife.tolerance))) < 0.25 {
+			planes = append(planes, exit)
+		}
+	}
+	return planes
 }
 
 // sideAt returns the side of a slab at an edge of its face. It is square to the face, unless
