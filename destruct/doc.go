@@ -15,6 +15,9 @@
 // frame, so no error builds up however often it is cut. Mass, momentum and angular
 // momentum are kept, with [Event.Chips] counted.
 //
+// What is left keeps the model's own surface, as the Appearance of its shape. A
+// [Surface] gives a renderer only the patches that a cut changed.
+//
 // Breaking is part of the world's state: snapshots hold it, and the same input gives the
 // same fragments on every machine. A server that does not run its clients in step sends
 // them each [Event.Cut], for [Replay].

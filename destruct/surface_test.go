@@ -397,7 +397,7 @@ func TestSurfacesHaveTheSameBits(t *testing.T) {
 		m := drawn(body)
 		fmt.Fprint(h, m.Vertices, m.Triangles, m.Normals, m.TexCoords, m.Colors, m.TriangleMaterials)
 	}
-	if got, want := h.Sum64(), uint64(0x1); got != want {
+	if got, want := h.Sum64(), uint64(0x7c65d740c29cd435); got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }
