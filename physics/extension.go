@@ -14,6 +14,9 @@ import (
 //
 // If it also has a method CheckStep(dt float64) error, that can refuse a step before anything has changed.
 // A method Forget(BodyID) is called when a body has been added with a chosen id, which may have been a removed body's.
+//
+// It takes part in a [Prediction] if it has Take(from ExtensionState, of func(BodyID) bool), which replaces what it holds
+// of some bodies with what a saved state, or nil, does. Reach(BodyID) float64 then says how far outside its bounds a body feels.
 // A method VelocitySet(Body) is called when a kinematic body has been given a velocity, or a state with another one.
 type Extension interface {
 	// BeforeStep runs before collision. It may apply forces, move kinematic bodies, and call [Body.Drive] and [Body.Watch].

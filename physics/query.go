@@ -28,31 +28,56 @@ type Filter struct {
 	Accept func(Body) bool
 }
 
-func (w *World) sees(f *Filter, slot int32) bool {
-	own := w.core.Body(slot)
+// A scope is the bodies that a query goes through: a world's own, or with past those of an earlier tick.
+type scope struct {
+	world *World
+	past  *body.Past
+}
+
+func (in scope) body(slot int32) *body.Body {
+	if in.past != nil {
+		return in.past.Body(slot)
+	}
+	return in.world.core.Body(slot)
+}
+
+func (in scope) search(probe *broad.Probe, visit func(slot int32)) {
+	if in.past != nil {
+		in.past.Search(probe, visit)
+	} else {
+		in.world.core.Bodies.Search(probe, visit)
+	}
+}
+
+func (in scope) sees(f *Filter, slot int32) bool {
+	own := in.body(slot)
 	if f == nil {
 		return !own.Sensor
 	}
 	if own.Sensor && !f.Sensors || f.Mask != nil && *f.Mask&own.Layers == 0 {
 		return false
 	}
-	handle := Body{w, own.Ref}
+	handle := Body{in.world, own.Ref}
 	return !slices.Contains(f.Ignore, handle) && (f.Accept == nil || f.Accept(handle))
 }
 
 var slotLists = sync.Pool{New: func() any { return new([]int32) }}
 
 // appendNear appends the bodies near a box that the filter sees and that pass a test.
-func (w *World) appendNear(dst []Body, box geom.Box, filter *Filter, test func(slot int32) bool) []Body {
+func (in scope) appendNear(dst []Body, box geom.Box, filter *Filter, test func(slot int32) bool) []Body {
 	if box.IsEmpty() {
 		return dst
 	}
 	slots := slotLists.Get().(*[]int32)
 	defer slotLists.Put(slots)
-	*slots = w.core.Bodies.AppendNear((*slots)[:0], box)
+	if in.past != nil {
+		*slots = in.past.AppendNear((*slots)[:0], box)
+	} else {
+		*slots = in.world.core.Bodies.AppendNear((*slots)[:0], box)
+	}
 	for _, slot := range *slots {
-		if w.sees(filter, slot) && test(slot) {
-			dst = append(dst, w.bodyAt(slot))
+		if in.sees(filter, slot) && test(slot) {
+			dst = append(dst, Body{in.world, in.body(slot).Ref})
 		}
 	}
 	return dst
@@ -60,8 +85,12 @@ func (w *World) appendNear(dst []Body, box geom.Box, filter *Filter, test func(s
 
 // AppendInBox appends the bodies whose [Body.Bounds] touch a box, in the order of [World.Bodies].
 func (w *World) AppendInBox(dst []Body, box geom.Box, filter *Filter) []Body {
-	return w.appendNear(dst, box, filter, func(slot int32) bool {
-		own := w.core.Body(slot)
+	return scope{world: w}.appendInBox(dst, box, filter)
+}
+
+func (in scope) appendInBox(dst []Body, box geom.Box, filter *Filter) []Body {
+	return in.appendNear(dst, box, filter, func(slot int32) bool {
+		own := in.body(slot)
 		return own.Form.Bounds(&own.Frame).Overlaps(box)
 	})
 }
@@ -84,34 +113,38 @@ func usable(ray geom.Ray, limit float64) bool {
 	return ray.Origin.IsFinite() && ray.Direction.IsFinite() && ray.Direction != geom.Vec3{} && limit >= 0
 }
 
-func (w *World) rayHit(own *body.Body, ray geom.Ray, hit *query.Hit) RayHit {
+func (in scope) rayHit(own *body.Body, ray geom.Ray, hit *query.Hit) RayHit {
 	return RayHit{
-		Body: Body{w, own.Ref}, T: hit.T, Point: ray.Origin.AddScaled(ray.Direction, hit.T),
+		Body: Body{in.world, own.Ref}, T: hit.T, Point: ray.Origin.AddScaled(ray.Direction, hit.T),
 		Normal: own.Frame.Rotate(hit.Normal), Part: int(hit.Part), Back: hit.Back,
 	}
 }
 
 // nearer orders hits, so that the order in which the tree finds them does not show.
-func nearer(value float64, slot int32, best float64, bestBody Body) bool {
-	return bestBody.world == nil || value < best || value == best && slot < bestBody.read().Slot()
+func nearer(value float64, own *body.Body, best float64, bestBody Body) bool {
+	return bestBody.world == nil || value < best || value == best && own.ID < bestBody.ref.ID
 }
 
 // Raycast returns the first hit with T up to limit, which may be infinite. A ray that
 // starts inside a body meets it on the way out. One with no direction, or with a
 // number that is not finite, meets nothing.
 func (w *World) Raycast(ray geom.Ray, limit float64, filter *Filter) (best RayHit, found bool) {
+	return scope{world: w}.raycast(ray, limit, filter)
+}
+
+func (in scope) raycast(ray geom.Ray, limit float64, filter *Filter) (best RayHit, found bool) {
 	if !usable(ray, limit) {
 		return best, false
 	}
 	probe := broad.Probe{Box: geom.BoxOf(ray.Origin), Direction: ray.Direction, Limit: limit}
-	w.core.Bodies.Search(&probe, func(slot int32) {
-		if !w.sees(filter, slot) {
+	in.search(&probe, func(slot int32) {
+		if !in.sees(filter, slot) {
 			return
 		}
-		own := w.core.Body(slot)
+		own := in.body(slot)
 		hit, ok := query.Ray(own.Form, own.Frame.ApplyInverse(ray.Origin), own.Frame.Unrotate(ray.Direction), probe.Limit)
-		if ok && nearer(hit.T, slot, best.T, best.Body) {
-			best, found, probe.Limit = w.rayHit(own, ray, &hit), true, hit.T
+		if ok && nearer(hit.T, own, best.T, best.Body) {
+			best, found, probe.Limit = in.rayHit(own, ray, &hit), true, hit.T
 		}
 	})
 	return best, found
@@ -119,19 +152,23 @@ func (w *World) Raycast(ray geom.Ray, limit float64, filter *Filter) (best RayHi
 
 // AppendRayHits appends every place where a ray goes into or out of a body, nearest first.
 func (w *World) AppendRayHits(dst []RayHit, ray geom.Ray, limit float64, filter *Filter) []RayHit {
+	return scope{world: w}.appendRayHits(dst, ray, limit, filter)
+}
+
+func (in scope) appendRayHits(dst []RayHit, ray geom.Ray, limit float64, filter *Filter) []RayHit {
 	if !usable(ray, limit) {
 		return dst
 	}
 	first, probe := len(dst), broad.Probe{Box: geom.BoxOf(ray.Origin), Direction: ray.Direction, Limit: limit}
-	w.core.Bodies.Search(&probe, func(slot int32) {
-		if own := w.core.Body(slot); w.sees(filter, slot) {
+	in.search(&probe, func(slot int32) {
+		if own := in.body(slot); in.sees(filter, slot) {
 			query.EachHit(own.Form, own.Frame.ApplyInverse(ray.Origin), own.Frame.Unrotate(ray.Direction), limit, func(hit query.Hit) {
-				dst = append(dst, w.rayHit(own, ray, &hit))
+				dst = append(dst, in.rayHit(own, ray, &hit))
 			})
 		}
 	})
 	slices.SortStableFunc(dst[first:], func(a, b RayHit) int {
-		return cmp.Or(cmp.Compare(a.T, b.T), cmp.Compare(a.Body.read().Slot(), b.Body.read().Slot()), cmp.Compare(a.Part, b.Part))
+		return cmp.Or(cmp.Compare(a.T, b.T), cmp.Compare(a.Body.ref.ID, b.Body.ref.ID), cmp.Compare(a.Part, b.Part))
 	})
 	return dst
 }
@@ -159,21 +196,25 @@ func placed(s *shape.Shape, pose geom.Pose) (*form.Form, form.Frame, bool) {
 // it runs into. A shape that starts touching hits at 0 only if it is going in, and is
 // free to slide or leave. A number that is not finite meets nothing.
 func (w *World) Sweep(s *shape.Shape, pose geom.Pose, displacement geom.Vec3, filter *Filter) (best ShapeHit, found bool) {
+	return scope{world: w}.sweep(s, pose, displacement, filter)
+}
+
+func (in scope) sweep(s *shape.Shape, pose geom.Pose, displacement geom.Vec3, filter *Filter) (best ShapeHit, found bool) {
 	f, frame, ok := placed(s, pose)
 	if !ok || !displacement.IsFinite() || displacement == (geom.Vec3{}) {
 		return best, false
 	}
 	probe := broad.Probe{Box: f.Bounds(&frame), Direction: displacement, Limit: 1}
 	motion := query.Motion{Pose: geom.Pose{Rotation: pose.Rotation.Unit()}, Displacement: displacement}
-	w.core.Bodies.Search(&probe, func(slot int32) {
-		if !w.sees(filter, slot) {
+	in.search(&probe, func(slot int32) {
+		if !in.sees(filter, slot) {
 			return
 		}
-		own := w.core.Body(slot)
+		own := in.body(slot)
 		still := query.Motion{Pose: geom.Pose{Position: own.Frame.Position.Sub(pose.Position), Rotation: own.Rotation}}
 		var hit query.Impact
-		if query.Sweep(own.Form, f, &still, &motion, nil, &hit) && nearer(hit.Time, slot, best.T, best.Body) {
-			best = ShapeHit{Body: Body{w, own.Ref}, T: hit.Time, Distance: hit.Distance, Point: hit.PointA.Add(pose.Position), Normal: hit.Normal, Part: int(hit.PartA)}
+		if query.Sweep(own.Form, f, &still, &motion, nil, &hit) && nearer(hit.Time, own, best.T, best.Body) {
+			best = ShapeHit{Body: Body{in.world, own.Ref}, T: hit.Time, Distance: hit.Distance, Point: hit.PointA.Add(pose.Position), Normal: hit.Normal, Part: int(hit.PartA)}
 			found, probe.Limit = true, hit.Time
 		}
 	})
@@ -183,20 +224,24 @@ func (w *World) Sweep(s *shape.Shape, pose geom.Pose, displacement geom.Vec3, fi
 // Nearest returns the body that is nearest to a shape, or that it is deepest in, if
 // one is within limit. For a point, use [shape.Point].
 func (w *World) Nearest(s *shape.Shape, pose geom.Pose, limit float64, filter *Filter) (best ShapeHit, found bool) {
+	return scope{world: w}.nearest(s, pose, limit, filter)
+}
+
+func (in scope) nearest(s *shape.Shape, pose geom.Pose, limit float64, filter *Filter) (best ShapeHit, found bool) {
 	f, frame, ok := placed(s, pose)
 	if !ok || !(limit >= 0) {
 		return best, false
 	}
 	probe := broad.Probe{Box: f.Bounds(&frame), Limit: limit}
-	w.core.Bodies.Search(&probe, func(slot int32) {
-		if !w.sees(filter, slot) {
+	in.search(&probe, func(slot int32) {
+		if !in.sees(filter, slot) {
 			return
 		}
-		own := w.core.Body(slot)
+		own := in.body(slot)
 		relative := frame.RelativeTo(&own.Frame)
 		var r query.Result
-		if query.Distance(own.Form, f, &relative, probe.Limit, &r) && nearer(r.Distance, slot, best.Distance, best.Body) {
-			best = ShapeHit{Body: Body{w, own.Ref}, Distance: r.Distance, Point: own.Frame.Apply(r.PointA), Normal: own.Frame.Rotate(r.Normal), Part: int(r.PartA)}
+		if query.Distance(own.Form, f, &relative, probe.Limit, &r) && nearer(r.Distance, own, best.Distance, best.Body) {
+			best = ShapeHit{Body: Body{in.world, own.Ref}, Distance: r.Distance, Point: own.Frame.Apply(r.PointA), Normal: own.Frame.Rotate(r.Normal), Part: int(r.PartA)}
 			// The slack keeps a tie from depending on which body came first.
 			found, probe.Limit = true, min(limit, float64(max(r.Distance, 0)*(1+1e-6))+1e-9)
 		}
@@ -206,12 +251,16 @@ func (w *World) Nearest(s *shape.Shape, pose geom.Pose, limit float64, filter *F
 
 // AppendOverlaps appends the bodies that a shape touches or overlaps, in the order of [World.Bodies].
 func (w *World) AppendOverlaps(dst []Body, s *shape.Shape, pose geom.Pose, filter *Filter) []Body {
+	return scope{world: w}.appendOverlaps(dst, s, pose, filter)
+}
+
+func (in scope) appendOverlaps(dst []Body, s *shape.Shape, pose geom.Pose, filter *Filter) []Body {
 	f, frame, ok := placed(s, pose)
 	if !ok {
 		return dst
 	}
-	return w.appendNear(dst, f.Bounds(&frame), filter, func(slot int32) bool {
-		own := w.core.Body(slot)
+	return in.appendNear(dst, f.Bounds(&frame), filter, func(slot int32) bool {
+		own := in.body(slot)
 		relative := frame.RelativeTo(&own.Frame)
 		return query.Overlap(own.Form, f, &relative)
 	})

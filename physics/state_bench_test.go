@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/scree3d/scree/character"
+	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/testkit/testworlds"
 	"github.com/scree3d/scree/physics"
 )
@@ -82,4 +84,38 @@ func BenchmarkHash(b *testing.B) {
 		hashing += timeOf(func() { s.Hash() })
 	}
 	b.ReportMetric(hashing/stepping, "of-a-step")
+}
+
+// BenchmarkPrediction reports what rewinding a player by eight ticks, stepping it again and committing cost, as a share
+// of one step of 2,000 rocks that are falling into a pile. The player walks on a ledge beside them, or is buried among them.
+func BenchmarkPrediction(b *testing.B) {
+	for _, place := range []struct {
+		name string
+		at   geom.Vec3
+	}{{"beside", vec(0, 20, 18)}, {"among", vec(0, 0.5, 0)}} {
+		b.Run(place.name, func(b *testing.B) {
+			const ticks = 8
+			var stepping, recording, predicting float64
+			for b.Loop() {
+				s := rubble(b, 2000)
+				s.fix(box(9, 0.5, 2), options{Position: vec(0, 19.5, 18)})
+				player, history := must(character.Add(s.World, &character.Options{Position: place.at})), physics.NewHistory(s.World, ticks)
+				s.ok(player.Walk(xAxis))
+				s.run(1, history.Record)
+				for range 60 {
+					stepping += timeOf(func() { s.run(dt) })
+					recording += timeOf(history.Record)
+					predicting += timeOf(func() {
+						p := must(history.Rewind(s.Steps()-ticks, player.Body()))
+						for !p.Done() {
+							s.ok(p.Step(dt))
+						}
+						s.ok(p.Commit())
+					})
+				}
+			}
+			b.ReportMetric(predicting/stepping, "of-a-step")
+			b.ReportMetric(recording/stepping, "record-of-a-step")
+		})
+	}
 }

@@ -53,15 +53,12 @@ var (
 				b.Frame.Position, b.Center, b.Rotation, b.Velocity, b.Spin, b.Momentum, b.Force, b.Torque,
 			}
 		},
-		Differs: func(a, b *Saved) bool { return !alike(a, b) },
+		Differs: func(a, b *Saved) bool { return !Alike(&a.Body, &b.Body) },
 	}
 	caches = stored.Sheet[Saved, cached]{Of: func(b *Saved) cached {
 		return cached{b.Forecast, b.History, b.Box, b.reach, b.node.Effort, b.node.Doublings, b.node.Batched, b.stirred, b.reboxed}
 	}}
 )
-
-// alike reports whether two bodies have one name and one shape.
-func alike(a, b *Saved) bool { return a.Name == b.Name && sameForm(a.Traits, b.Traits) }
 
 func sameForm(a, b *Traits) bool { return a == b || a.Form == b.Form || a.formHash() == b.formHash() }
 
@@ -106,7 +103,7 @@ func CompareCaches(a, b *Saved) (wire.Mismatch, bool) { return caches.Compare(a,
 // Encode writes the durable state: a table, and then each body's shape and name.
 func Encode(e *stored.Encoder, now, base *Pages) {
 	for _, slot := range durables.Write(e, now, base, nil) {
-		if b, prior := now.At(slot), base.At(slot); b != nil && e.Changed(prior == nil || !alike(b, prior)) {
+		if b, prior := now.At(slot), base.At(slot); b != nil && e.Changed(prior == nil || !Alike(&b.Body, &prior.Body)) {
 			e.Form(b.Form)
 			e.Text(b.Name)
 		}

@@ -92,6 +92,9 @@ func (s *Store) write(slot int32, row *Saved) {
 	s.Reboxed.Put(slot, row.reboxed)
 }
 
+// Node returns what the solvers knew of the body.
+func (b *Saved) Node() Node { return b.node }
+
 // Movable reports whether a body, which is nil for the world itself, is dynamic.
 func (b *Saved) Movable() bool { return b != nil && b.IsDynamic() }
 

@@ -58,12 +58,28 @@ type Tree struct {
 	builder builder
 }
 
-// Set adds an item, or gives it a new box.
-func (t *Tree) Set(item int32, box *Box) {
+// Clear empties the tree, and keeps its memory.
+func (t *Tree) Clear() {
+	t.nodes, t.places, t.waiting, t.count, t.wear = t.nodes[:0], t.places[:0], t.waiting[:0], 0, 0
+}
+
+// Append adds an item that the tree does not have. It is searched by itself until Tidy.
+func (t *Tree) Append(item int32, box Box) {
 	for int(item) >= len(t.places) {
 		t.places = append(t.places, place{})
 	}
-	switch p := &t.places[item]; p.state {
+	t.places[item] = place{int32(len(t.waiting)), waiting}
+	t.waiting = append(t.waiting, entry{box, item})
+	t.count++
+}
+
+// Set adds an item, or gives it a new box.
+func (t *Tree) Set(item int32, box *Box) {
+	var p place
+	if int(item) < len(t.places) {
+		p = t.places[item]
+	}
+	switch p.state {
 	case placed:
 		node, lane := slot(p.at).split()
 		t.nodes[node].slots.set(lane, box)
@@ -72,9 +88,7 @@ func (t *Tree) Set(item int32, box *Box) {
 	case waiting:
 		t.waiting[p.at].box = *box
 	default:
-		*p = place{int32(len(t.waiting)), waiting}
-		t.waiting = append(t.waiting, entry{*box, item})
-		if t.count++; len(t.waiting) > 32+t.count/8 {
+		if t.Append(item, *box); len(t.waiting) > 32+t.count/8 {
 			t.rebuild()
 		}
 	}

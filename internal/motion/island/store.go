@@ -63,6 +63,9 @@ type Store struct {
 	// AwakeChanged says likewise that Awake may have.
 	AwakeChanged bool
 
+	// KeepBatched leaves with the batch solver any island that it has a body of: a few bodies may stand for a whole pile.
+	KeepBatched bool
+
 	stale bool
 	// joints counts those of all the islands.
 	joints  int32
@@ -226,6 +229,8 @@ func (s *Store) assign(island *Island) {
 		loops = island.contacts
 	}
 	switch {
+	case s.KeepBatched && island.batched > 0 && !island.unbatchable:
+		island.Solver = Batch
 	case int32(len(s.Awake))+s.joints > crowd && bodies > tuning.CrowdIsland && !island.Hard && !island.needy:
 		island.Solver = Batch
 	case bodies > small && 2*island.costly > bodies && !island.unbatchable && 4*island.firm < bodies:

@@ -78,3 +78,8 @@ func (s *Store) tieAll() {
 		s.tie(&s.All[slot])
 	}
 }
+
+// StandAs gives a joint the anchors, angle and load of one between like bodies.
+func (j *Joint) StandAs(other *Joint) {
+	j.Anchors, j.Frames, j.Basis, j.Rest, j.Angle, j.Load = other.Anchors, other.Frames, other.Basis, other.Rest, other.Angle, other.Load
+}

@@ -31,7 +31,12 @@ type Counters struct {
 }
 
 // Sound reports whether stored counters leave room to go on counting.
-func (c Counters) Sound() bool { return c.Shared < Derived/2 && c.Local < Derived/2 }
+func (c *Counters) Sound() bool { return c.Shared < Derived/2 && c.Local < Derived/2 }
+
+// CatchUp makes the counters no lower than others.
+func (c *Counters) CatchUp(other Counters) {
+	c.Shared, c.Local = max(c.Shared, other.Shared), max(c.Local, other.Local)
+}
 
 // IDs finds the slots of a table by id. The counters aside, it follows from the table.
 type IDs struct {

@@ -65,6 +65,9 @@ func (w *World) SaveMotion(s *Snapshot) {
 // Steps returns the number of steps that the world had taken.
 func (s *Snapshot) Steps() uint64 { return s.header.Steps }
 
+// Bodies returns the bodies, which must not be changed.
+func (s *Snapshot) Bodies() *body.Pages { return &s.bodies }
+
 // Restore makes the world what it was in s. With a snapshot from elsewhere, handles stay good where their ids still exist.
 func (w *World) Restore(s *Snapshot) error {
 	switch {
