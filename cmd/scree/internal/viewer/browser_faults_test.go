@@ -50,8 +50,8 @@ func testSpace(b browser) {
 	b.keys(" ")
 
 	// A button that was reached by keys is still pressed by Space.
-	b.run(`pause.focus()`)
-	b.do(chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(kb.ModifierShift)))
+	b.run(`document.querySelector('[data-tool="carve"]').focus()`)
+	b.keys(kb.Tab)
 	b.keys(" ")
 	b.waitFor(seconds + " === 0")
 	b.paused(true)

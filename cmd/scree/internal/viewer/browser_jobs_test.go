@@ -112,3 +112,22 @@ func testTextures(b browser) {
 	b.download("STL", "wall.stl")
 	b.says("notice", "written without")
 }
+
+func testCarving(b browser) {
+	const scene = `{"shapes": {"wall": {"type": "hull", "file": "wall.obj"}}, "bodies": [{"name": "wall", "shape": "wall", "motion": "static"}]}`
+	b.show(append([]string{"wall.json", scene}, texturedWall(b)...)...)
+	b.seesPaint()
+	hole := b.at(1, 1.5, 0)
+	b.keys("3")
+	if b.click(hole); b.sees(reddish, hole) {
+		b.t.Error("there is no hole")
+	}
+	b.seesPaint()
+
+	b.keys("...")
+	b.settle()
+	m, err := meshio.Read(bytes.NewReader(b.download("Replay (GLB)", "wall-replay.glb")))
+	if check(b.t, err); m.Volume() > 0.399 || m.Volume() < 0.38 {
+		b.t.Errorf("the replay's wall has a volume of %v", m.Volume())
+	}
+}

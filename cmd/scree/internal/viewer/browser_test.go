@@ -49,6 +49,7 @@ func TestInBrowser(t *testing.T) {
 	run("a part in inches and aluminium is weighed", testWeighing)
 	run("a collider is made, downloaded and reopened", testCollider)
 	run("a textured model is drawn and downloaded", testTextures)
+	run("a textured wall is carved", testCarving)
 
 	for _, demo := range demos.All() {
 		run("demo "+demo.ID, func(b browser) { testDemo(b, demo) })

@@ -46,6 +46,13 @@ func (m Model) Nodes() (nodes []Node) {
 		if meshes[i] == 0 || meshes[i] == total && (total == 1 || tree.Nodes[i].Mesh == nil) {
 			continue
 		}
+		// Nor does one with no name add anything to the only mesh below it.
+		if meshes[i] == 1 && tree.Nodes[i].Mesh == nil && tree.Nodes[i].Name == "" {
+			for _, child := range tree.Nodes[i].Children {
+				depths[child] = depths[i]
+			}
+			continue
+		}
 		node := Node{Name: tree.Nodes[i].Label(), Label: tree.Nodes[i].Label(), Depth: depths[i]}
 		if node.Label == "" || uses[node.Label] > 1 {
 			node.Name = "#" + strconv.Itoa(i)

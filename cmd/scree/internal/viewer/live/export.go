@@ -3,33 +3,38 @@ package live
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"slices"
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
 	"github.com/scree3d/scree/replay"
 )
 
-const (
-	replayFormat = "Replay (GLB)"
-	stateFormat  = "State, for --resume"
-)
+func (s *Sim) outputs() (outputs stage.Outputs) {
+	if s.Name != "" {
+		outputs = append(outputs, stage.Output{Format: stage.Format{Name: "Replay (GLB)"}, Export: s.exportReplay})
+	}
+	if s.Scene != nil {
+		outputs = append(outputs, stage.Output{Format: stage.Format{Name: "State, for --resume"}, Export: s.exportState})
+	}
+	return append(outputs, s.Outputs...)
+}
 
 // Export implements [stage.Exporter].
 func (s *Sim) Export(format string) (stage.Export, error) {
-	if !slices.Contains(s.View().Formats, stage.Format{Name: format}) {
-		return stage.Export{}, fmt.Errorf("there is no format %q", format)
-	}
 	if err := s.Release(); err != nil {
 		return stage.Export{}, err
 	}
-	if format == stateFormat {
-		data, err := s.World.Save(nil).MarshalBinary()
-		return stage.Export{Name: s.Name + ".state", Write: func(_ context.Context, path string) ([]string, error) {
-			return nil, os.WriteFile(path, data, 0o600)
-		}}, err
-	}
+	return s.outputs().Export(format)
+}
+
+func (s *Sim) exportState() (stage.Export, error) {
+	data, err := s.World.Save(nil).MarshalBinary()
+	return stage.Export{Name: s.Name + ".state", Write: func(_ context.Context, path string) ([]string, error) {
+		return nil, os.WriteFile(path, data, 0o600)
+	}}, err
+}
+
+func (s *Sim) exportReplay() (stage.Export, error) {
 	recorder, err := s.recordTimeline()
 	return stage.Export{Name: s.Name + "-replay.glb", Write: func(_ context.Context, path string) ([]string, error) {
 		return nil, recorder.WriteFile(path)

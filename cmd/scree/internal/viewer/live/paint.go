@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"strconv"
-	"strings"
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
 	"github.com/scree3d/scree/geom"
@@ -14,28 +13,21 @@ import (
 	"github.com/scree3d/scree/soft"
 )
 
-// crowd is the number of bodies past which each is small on the screen, and their triangles add up.
-const crowd = 200
-
 // A painter keeps what drawing a world needs from one frame to the next.
 type painter struct {
 	frame  int
 	shapes map[*shape.Shape]*shapeArt
+	cuts   map[physics.BodyID]*cutArt
 	sheets map[soft.BodyID]*softArt
 	skins  []*skinArt
 	// covered has the bodies that a skin stands in for.
 	covered map[physics.BodyID]bool
-	// families numbers the names that have been given a colour.
-	families map[string]int
+	// families has the colour of each name, and colors counts those that were taken in turn.
+	families map[string]stage.Color
+	colors   int
 	// before has the poses of the step before, in slow motion.
 	before   map[physics.BodyID]geom.Pose
 	contacts []physics.Contact
-}
-
-type shapeArt struct {
-	appearance, collider *stage.Geometry
-	colored              bool
-	lastFrame            int
 }
 
 type softArt struct {
@@ -56,7 +48,8 @@ func (p *painter) open(setup *Setup) {
 	if p.shapes == nil {
 		p.shapes = map[*shape.Shape]*shapeArt{}
 	}
-	p.sheets, p.families, p.before = map[soft.BodyID]*softArt{}, map[string]int{}, map[physics.BodyID]geom.Pose{}
+	p.sheets, p.families, p.before = map[soft.BodyID]*softArt{}, map[string]stage.Color{}, map[physics.BodyID]geom.Pose{}
+	p.cuts, p.colors = map[physics.BodyID]*cutArt{}, 0
 }
 
 // remember notes where things are before a step, if they will be drawn between there and the next.
@@ -118,6 +111,7 @@ func (s *Sim) Draw(p *stage.Picture) (err error) {
 		s.drawSoftBody(p, body)
 	}
 	maps.DeleteFunc(s.painter.shapes, func(_ *shape.Shape, art *shapeArt) bool { return art.lastFrame < s.painter.frame })
+	maps.DeleteFunc(s.painter.cuts, func(_ physics.BodyID, art *cutArt) bool { return art.lastFrame < s.painter.frame })
 	maps.DeleteFunc(s.painter.sheets, func(_ soft.BodyID, art *softArt) bool { return art.lastFrame < s.painter.frame })
 	if s.Decorate != nil {
 		s.Decorate(p, s.poseOf)
@@ -151,71 +145,6 @@ func (s *Sim) reportWorld(p *stage.Picture) {
 	p.Report("World", "Points of contact", strconv.Itoa(len(s.painter.contacts)))
 }
 
-func (s *Sim) drawBody(p *stage.Picture, body physics.Body) (err error) {
-	art := s.painter.shapes[body.Shape()]
-	if art == nil {
-		// A shape that fails is left empty, so that it is reported once.
-		art = &shapeArt{appearance: &stage.Geometry{}}
-		s.painter.shapes[body.Shape()] = art
-		geometryOf := stage.OfShape
-		if s.World.BodyCount() > crowd {
-			geometryOf = stage.OfShapeInCrowd
-		}
-		if g, failure := geometryOf(body.Shape()); failure == nil {
-			art.appearance, art.colored = g, g.Colored()
-		} else {
-			err = failure
-		}
-	}
-	art.lastFrame = s.painter.frame
-	pose := s.poseOf(body)
-	look, given := s.lookOf(body.Name())
-	switch {
-	case given:
-	case art.colored:
-		look.Color = stage.Own
-	case body.ID() == s.layout.floor:
-		p.Add(art.appearance, pose, stage.Look{Style: stage.Ground})
-		return err
-	case body.Motion() == physics.Static:
-		look.Color = stage.Slate.Mix(stage.Chalk, 0.45)
-	}
-	if s.overlays.sleep.On() && body.Motion() == physics.Dynamic {
-		look.Color = sleepColor(body.Awake())
-	}
-	if s.overlays.colliders.On() {
-		if art.collider == nil {
-			art.collider = &stage.Geometry{}
-			if m, failure := body.Shape().Tessellate(0); failure == nil {
-				art.collider = stage.Smooth(m)
-			}
-		}
-		p.Add(art.collider, pose, stage.Look{Color: stage.Ink, Style: stage.Wire})
-	}
-	p.Add(art.appearance, pose, look)
-	return err
-}
-
-// lookOf returns the look that the setup gives a name, or else the next colour.
-func (s *Sim) lookOf(name string) (look stage.Look, given bool) {
-	family, _, _ := strings.Cut(name, "/")
-	if look, given = s.Looks[name]; given {
-		return look, true
-	}
-	if look, given = s.Looks[family]; given {
-		return look, true
-	}
-	if name == ballName {
-		return stage.Look{Color: stage.Slate}, true
-	}
-	number, known := s.painter.families[family]
-	if !known {
-		number = len(s.painter.families)
-		s.painter.families[family] = number
-	}
-	return stage.Look{Color: stage.Nth(number)}, false
-}
-
 func (s *Sim) drawSoftBody(p *stage.Picture, body *soft.Body) {
 	art := s.painter.sheets[body.ID()]
 	if art == nil {
@@ -236,7 +165,7 @@ func (s *Sim) drawSoftBody(p *stage.Picture, body *soft.Body) {
 	}
 	art.sheet.Place(art.points)
 
-	look, given := s.lookOf(body.Name())
+	look, given := s.lookOf(body.Name(), false)
 	if !given && art.colored {
 		look.Color = stage.Own
 	}

@@ -4,6 +4,7 @@ package live
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
@@ -19,6 +20,8 @@ type Setup struct {
 	// Name, if not empty, lets the run be downloaded under it. Scene is the file's, if it has one.
 	Name  string
 	Scene *scene.Scene
+	// Outputs are what else can be downloaded.
+	Outputs stage.Outputs
 	// Timestep is 1/60 s if zero.
 	Timestep float64
 	// View frames what moves if its Bounds are zero.
@@ -31,6 +34,9 @@ type Setup struct {
 	Speed float64
 	// Repeat, if not zero, is the time at which it starts again, unless the user has joined in.
 	Repeat float64
+
+	// Controls are shown with the settings, but a change to one does not start the world again.
+	Controls []*stage.Control
 
 	// BeforeStep, if not nil, acts on the world. So that the timeline can rewind it, it should keep no state
 	// outside the world. It is given nil until the user steers.
@@ -106,15 +112,13 @@ func (s *Sim) View() stage.View {
 	if view.Tools == nil {
 		view.Tools = []stage.Tool{stage.Drag, stage.Throw, stage.Carve}
 	}
-	if s.Name != "" {
-		view.Formats = []stage.Format{{Name: replayFormat}, {Name: stateFormat}}
-	}
+	view.Formats = s.outputs().Formats()
 	return view
 }
 
 // Controls implements [stage.Stage].
 func (s *Sim) Controls() []*stage.Control {
-	return append(s.settings[:len(s.settings):len(s.settings)], s.overlays.all()...)
+	return slices.Concat(s.settings, s.Setup.Controls, s.overlays.all())
 }
 
 // Advance implements [stage.Stage]. An error pauses.

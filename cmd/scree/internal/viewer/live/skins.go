@@ -37,7 +37,7 @@ func (s *Sim) drawSkins(p *stage.Picture) {
 		art.points = art.skin.AppendVertices(art.points[:0])
 		s.blend(art.points, art.before)
 		art.sheet.Place(art.points)
-		look, given := s.lookOf(art.bodies[0].Name())
+		look, given := s.lookOf(art.bodies[0].Name(), false)
 		if !given && art.sheet.Colored() {
 			look.Color = stage.Own
 		}

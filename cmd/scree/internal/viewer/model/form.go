@@ -87,47 +87,15 @@ func (f *form) density() float64 {
 	return cmp.Or(density, f.ownDensity.Value)
 }
 
-func (f *form) densityFlags() flags {
+func (f *form) densityFlags() stage.Flags {
 	if f.material.Text() == otherMaterial {
-		return flags{}.number("density", f.density(), workshop.DefaultDensity)
+		return stage.Flags{}.Number("density", f.density(), workshop.DefaultDensity)
 	}
-	return flags{}.word("material", f.material.Text(), workshop.Materials[0].Name)
+	return stage.Flags{}.Word("material", f.material.Text(), workshop.Materials[0].Name)
 }
 
-// flags are the words of a command line. Its methods add a flag unless the command would take that value unasked.
-type flags []string
-
-func (f flags) word(name, value, unasked string) flags {
-	if value == unasked {
-		return f
-	}
-	return append(slices.Clip(f), "--"+name, value)
-}
-
-func (f flags) number(name string, value, unasked float64) flags {
-	return f.word(name, strconv.FormatFloat(value, 'g', -1, 64), strconv.FormatFloat(unasked, 'g', -1, 64))
-}
-
-func (f flags) toggle(name string, on bool) flags {
-	if on {
-		return append(slices.Clip(f), "--"+name)
-	}
-	return f
-}
-
-func readingFlags(r workshop.Reading) flags {
-	return flags{}.word("node", r.Node, "").word("unit", r.Unit, "").number("scale", r.Scale, 1).word("up", r.Up, "")
-}
-
-// String quotes the words for a shell.
-func (f flags) String() string {
-	words := slices.Clone(f)
-	for i, word := range words {
-		if strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz0123456789+-_./") != "" {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+func readingFlags(r workshop.Reading) stage.Flags {
+	return stage.Flags{}.Word("node", r.Node, "").Word("unit", r.Unit, "").Number("scale", r.Scale, 1).Word("up", r.Up, "")
 }
 
 // toThreeDigits keeps a length that was worked out short enough to type.

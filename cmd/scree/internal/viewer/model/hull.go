@@ -42,14 +42,14 @@ func (t *hullTool) work(s *subject) work {
 	case limitPlanes:
 		o.MaxPlanes = t.most.Int()
 	}
-	command := flags{"hull"}.number("max-vertices", float64(o.MaxVertices), 0).number("max-planes", float64(o.MaxPlanes), 0).toggle("enclose", o.Enclose)
+	command := stage.Flags{"hull"}.Number("max-vertices", float64(o.MaxVertices), 0).Number("max-planes", float64(o.MaxPlanes), 0).Toggle("enclose", o.Enclose)
 	return func(context.Context, func(float64)) (*result, error) {
 		h, err := hull.New(s.mesh.Vertices, &o)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.model.Path, err)
 		}
 		surface := h.Mesh()
-		r := &result{title: "Hull", pieces: []piece{{geometry: stage.Faceted(surface), look: stage.Look{Color: stage.Teal, Style: stage.Glass}}}}
+		r := &result{title: "Hull", headline: []string{"Vertices", "Planes", "Error"}, pieces: []piece{{geometry: stage.Faceted(surface), look: stage.Look{Color: stage.Teal, Style: stage.Glass}}}}
 		const mostCorners = 256
 		if len(h.Vertices) <= mostCorners {
 			r.corners = h.Vertices

@@ -119,11 +119,7 @@ func (s *Stage) View() stage.View {
 			bounds = bounds.Union(piece.boundsAt(apart))
 		}
 	}
-	view := stage.View{Bounds: bounds.Grown(float64(size / 16)), Ground: s.subject.found.Bounds.Min.Y - float64(size/500)}
-	for _, out := range s.outputs() {
-		view.Formats = append(view.Formats, stage.Format{Name: out.format, Command: s.commandFor(out)})
-	}
-	return view
+	return stage.View{Bounds: bounds.Grown(float64(size / 16)), Ground: s.subject.found.Bounds.Min.Y - float64(size/500), Formats: s.outputs().Formats()}
 }
 
 func (s *Stage) controls() []*stage.Control {
@@ -209,5 +205,10 @@ func (s *Stage) Draw(p *stage.Picture) error {
 		s.subject.drawAxes(p)
 	}
 	s.subject.report(p, s.form.density())
+	if s.result != nil {
+		p.Headline(s.result.title, s.result.headline...)
+	} else {
+		p.Headline("Model", "Size", "Mass")
+	}
 	return nil
 }

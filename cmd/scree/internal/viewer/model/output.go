@@ -3,7 +3,6 @@ package model
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ type output struct {
 	// ending follows the model's name in that of the file.
 	ending string
 	// command, if not nil, is the one that writes the same, with those of its flags that are not about reading or weighing.
-	command flags
+	command stage.Flags
 	write   writer
 }
 
@@ -29,7 +28,7 @@ var (
 )
 
 // outputsAs returns an output for each of some extensions.
-func outputsAs(extensions []string, suffix string, command flags, write writer) (outputs []output) {
+func outputsAs(extensions []string, suffix string, command stage.Flags, write writer) (outputs []output) {
 	for _, extension := range extensions {
 		format := strings.NewReplacer("GLTF", "glTF", "XML", "MJCF", "JSON", "Scene").Replace(strings.ToUpper(extension))
 		outputs = append(outputs, output{format, suffix + "." + extension, command, write})
@@ -38,36 +37,39 @@ func outputsAs(extensions []string, suffix string, command flags, write writer) 
 }
 
 // engineOutputs returns a GLB for each game engine.
-func engineOutputs(suffix string, command flags, writerFor func(engine string) writer) (outputs []output) {
+func engineOutputs(suffix string, command stage.Flags, writerFor func(engine string) writer) (outputs []output) {
 	for _, engine := range workshop.Engines {
-		outputs = append(outputs, output{"GLB for " + engine.Value, suffix + "-" + engine.Name + ".glb", command.word("engine", engine.Name, ""), writerFor(engine.Name)})
+		outputs = append(outputs, output{"GLB for " + engine.Value, suffix + "-" + engine.Name + ".glb", command.Word("engine", engine.Name, ""), writerFor(engine.Name)})
 	}
 	return outputs
 }
 
 // outputs are those of what is shown: the result, or with none the model itself.
-func (s *Stage) outputs() []output {
+func (s *Stage) outputs() (outputs stage.Outputs) {
+	m, density := s.subject.model, s.form.density()
+	kinds := outputsAs(meshExtensions, "", nil, func(_ context.Context, path string, _ float64) ([]string, error) { return m.Write(path) })
 	if s.result != nil {
-		return s.result.outputs
+		kinds = s.result.outputs
 	}
-	m := s.subject.model
-	return outputsAs(meshExtensions, "", nil, func(_ context.Context, path string, _ float64) ([]string, error) { return m.Write(path) })
+	for _, out := range kinds {
+		export := stage.Export{Name: stage.FileName(m.Name()) + out.ending, Write: func(ctx context.Context, path string) ([]string, error) {
+			return out.write(ctx, path, density)
+		}}
+		outputs = append(outputs, export.Fixed(out.format, s.commandFor(out)))
+	}
+	return outputs
 }
 
-func (s *Stage) nameOf(out output) string {
-	return stage.FileName(s.subject.model.Name()) + out.ending
-}
-
-func (s *Stage) commandFor(out output) string {
+func (s *Stage) commandFor(out output) stage.Flags {
 	if out.command == nil || s.generated {
-		return ""
+		return nil
 	}
 	m := s.subject.model
-	line := slices.Concat(flags{"scree", out.command[0], m.Path}, readingFlags(m.Reading), out.command[1:])
+	line := slices.Concat(stage.Flags{out.command[0], m.Path}, readingFlags(m.Reading), out.command[1:])
 	if workshop.CarriesMass(out.ending) {
 		line = append(line, s.form.densityFlags()...)
 	}
-	return append(line, "-o", s.nameOf(out)).String()
+	return line
 }
 
 // Export implements [stage.Exporter].
@@ -75,12 +77,5 @@ func (s *Stage) Export(format string) (stage.Export, error) {
 	if s.busy() {
 		return stage.Export{}, errors.New("the result is still being worked out")
 	}
-	for _, out := range s.outputs() {
-		if density := s.form.density(); out.format == format {
-			return stage.Export{Name: s.nameOf(out), Write: func(ctx context.Context, path string) ([]string, error) {
-				return out.write(ctx, path, density)
-			}}, nil
-		}
-	}
-	return stage.Export{}, fmt.Errorf("there is no format %q", format)
+	return s.outputs().Export(format)
 }

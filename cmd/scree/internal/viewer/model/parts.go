@@ -39,13 +39,13 @@ func (t *partsTool) heeds(c *stage.Control, _ workshop.Model) bool {
 func (t *partsTool) work(s *subject) work {
 	var limits decompose.Options
 	fit := strings.TrimPrefix(t.fit.Text(), convexParts)
-	command := flags{"collider"}.word("fit", fit, "")
+	command := stage.Flags{"collider"}.Word("fit", fit, "")
 	if fit == "" {
 		limits.MaxParts, limits.MaxVertices = t.parts.Int(), t.vertices.Int()
-		command = command.number("max-parts", t.parts.Value, workshop.DefaultMaxParts).number("max-vertices", t.vertices.Value, workshop.DefaultMaxVertices)
+		command = command.Number("max-parts", t.parts.Value, workshop.DefaultMaxParts).Number("max-vertices", t.vertices.Value, workshop.DefaultMaxVertices)
 		if t.tolerance.Value != usualTolerance {
 			limits.Tolerance = new(toThreeDigits(t.tolerance.Value / 100 * s.found.Bounds.Size().Len()))
-			command = command.number("tolerance", *limits.Tolerance, -1)
+			command = command.Number("tolerance", *limits.Tolerance, -1)
 		}
 	}
 	return func(ctx context.Context, progress func(float64)) (*result, error) {
@@ -62,12 +62,12 @@ func (t *partsTool) work(s *subject) work {
 	}
 }
 
-func colliderResult(collider *workshop.Collider, s *subject, command flags) (*result, error) {
+func colliderResult(collider *workshop.Collider, s *subject, command stage.Flags) (*result, error) {
 	parts, err := collider.Pieces()
 	if err != nil {
 		return nil, err
 	}
-	r, vertices := &result{title: "Collider", replaces: collider.Parts != nil, pieces: piecesOf(parts, s.found.Bounds, stage.Outlined)}, 0
+	r, vertices := &result{title: "Collider", headline: []string{"Parts", "Error"}, replaces: collider.Parts != nil, pieces: piecesOf(parts, s.found.Bounds, stage.Outlined)}, 0
 	for i, part := range collider.Parts {
 		r.pieces[i].geometry, vertices = stage.Faceted(part), vertices+len(part.Vertices)
 	}

@@ -30,7 +30,7 @@ func (t *piecesTool) heeds(*stage.Control, workshop.Model) bool { return true }
 
 func (t *piecesTool) work(s *subject) work {
 	o := fracture.Options{Pieces: t.count.Int(), Seed: uint64(t.seed.Int()), Pattern: workshop.Patterns[t.pattern.Int()].Value}
-	command := flags{"fracture"}.number("pieces", t.count.Value, 0).word("pattern", t.pattern.Text(), workshop.Patterns[0].Name).number("seed", t.seed.Value, 0)
+	command := stage.Flags{"fracture"}.Number("pieces", t.count.Value, 0).Word("pattern", t.pattern.Text(), workshop.Patterns[0].Name).Number("seed", t.seed.Value, 0)
 	return func(ctx context.Context, progress func(float64)) (*result, error) {
 		surface, err := s.model.Surface()
 		if err != nil {
@@ -44,7 +44,7 @@ func (t *piecesTool) work(s *subject) work {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.model.Path, err)
 		}
-		r := &result{title: "Pieces", replaces: true, pieces: piecesOf(pieces, s.found.Bounds, stage.Solid)}
+		r := &result{title: "Pieces", headline: []string{"Pieces"}, replaces: true, pieces: piecesOf(pieces, s.found.Bounds, stage.Solid)}
 		if !s.colored { // The material of the cut faces is all that they have.
 			for i := range r.pieces {
 				r.pieces[i].look.Color = stage.Nth(i)

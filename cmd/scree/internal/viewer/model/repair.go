@@ -29,7 +29,7 @@ func (t *repairTool) heeds(c *stage.Control, m workshop.Model) bool {
 
 func (t *repairTool) work(s *subject) work {
 	o := workshop.RepairOptions{Flatten: t.flatten.On() && t.heeds(t.flatten, s.model), KeepOpen: t.keepOpen.On(), KeepOverlaps: t.keepOverlaps.On()}
-	command := flags{"repair"}.toggle("flatten", o.Flatten).toggle("keep-open", o.KeepOpen).toggle("keep-overlaps", o.KeepOverlaps)
+	command := stage.Flags{"repair"}.Toggle("flatten", o.Flatten).Toggle("keep-open", o.KeepOpen).Toggle("keep-overlaps", o.KeepOverlaps)
 	repair, extensions := repairWhole, meshExtensions
 	if s.model.KeepsTree(meshio.GLB, o) {
 		repair, extensions = repairEach, treeExtensions
@@ -40,7 +40,7 @@ func (t *repairTool) work(s *subject) work {
 			return nil, err
 		}
 		mended.color = stage.Sage
-		r := &result{title: "Repair", replaces: true, mended: mended, outputs: outputsAs(extensions, "-repair", command, write)}
+		r := &result{title: "Repair", headline: []string{"Closed", "Volume"}, replaces: true, mended: mended, outputs: outputsAs(extensions, "-repair", command, write)}
 		r.compare(s, mended)
 		return r, nil
 	}

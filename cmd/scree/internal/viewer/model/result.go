@@ -26,8 +26,10 @@ type result struct {
 	// title heads its figures.
 	title   string
 	figures [][2]string
-	pieces  []piece
-	corners []geom.Vec3
+	// headline names those that matter most.
+	headline []string
+	pieces   []piece
+	corners  []geom.Vec3
 	// replaces hides the model. Mended, if not nil, is drawn in its place.
 	replaces bool
 	mended   *subject

@@ -100,6 +100,8 @@ type Readout struct {
 	Value string `json:"value"`
 	// Color, if not Ink, keys the figure to something in the picture.
 	Color Color `json:"color,omitempty"`
+	// Headline shows it over the picture too, since the list may be folded away or scrolled.
+	Headline bool `json:"headline,omitempty"`
 }
 
 // Clear empties the picture, and keeps its memory.
@@ -155,8 +157,15 @@ func (p *Picture) Report(group, name, value string) { p.ReportKeyed(group, name,
 
 // ReportKeyed is Report with a spot of colour before the name.
 func (p *Picture) ReportKeyed(group, name, value string, color Color) {
-	if next := (Readout{group, name, value, color}); !slices.Contains(p.Readouts, next) {
+	if next := (Readout{Group: group, Name: name, Value: value, Color: color}); !slices.Contains(p.Readouts, next) {
 		p.Readouts = append(p.Readouts, next)
+	}
+}
+
+// Headline marks some figures of a group, which have been reported, as those that matter most.
+func (p *Picture) Headline(group string, names ...string) {
+	for i, r := range p.Readouts {
+		p.Readouts[i].Headline = r.Headline || r.Group == group && slices.Contains(names, r.Name)
 	}
 }
 

@@ -5,11 +5,7 @@
 // encoder sends a [Geometry] only the first time that it appears.
 package stage
 
-import (
-	"context"
-
-	"github.com/scree3d/scree/geom"
-)
+import "github.com/scree3d/scree/geom"
 
 // A Stage is one model, scene or demo. One goroutine makes all its calls.
 type Stage interface {
@@ -63,26 +59,6 @@ type Steering struct {
 	Action bool
 	// Heading is the level unit direction in which the camera looks.
 	Heading geom.Vec3
-}
-
-// Exporter is a stage with a result to download.
-type Exporter interface {
-	// Export takes the name of one of [View.Formats].
-	Export(format string) (Export, error)
-}
-
-// An Export is a file that is yet to be written.
-type Export struct {
-	Name string
-	// Write runs in the background. It may put other files beside the path, and names what the format cannot hold.
-	Write func(ctx context.Context, path string) (dropped []string, err error)
-}
-
-// A Format is something that can be downloaded.
-type Format struct {
-	Name string `json:"name"`
-	// Command, if not empty, is the command line that writes the same.
-	Command string `json:"command,omitempty"`
 }
 
 // A File is one that was dropped on the page, or is handed to it.

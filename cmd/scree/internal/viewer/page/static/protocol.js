@@ -10,7 +10,7 @@
  *   tools?: string[], action?: string, formats?: Format[] }} View
  * @typedef {{ kind: "slider" | "field" | "switch" | "choice" | "menu" | "list", label: string, group: string, unit?: string,
  *   min: number, max: number, step: number, choices?: string[], captions?: string[], value: number }} Control
- * @typedef {{ group: string, name: string, value: string, color?: number }} Readout
+ * @typedef {{ group: string, name: string, value: string, color?: number, headline?: boolean }} Readout
  * @typedef {{ time: number, end: number, step: number, speed: number, paused: boolean }} Clock
  * @typedef {{ name: string, time: number }} Phase
  * @typedef {{ at: Vec3, text: string }} Label

@@ -21,6 +21,7 @@ export class Figures {
   #names = "";
   /** @type {HTMLElement[]} */
   #values = [];
+  #headline = "";
 
   /** @param {Readout[]} readouts */
   show(readouts) {
@@ -35,6 +36,10 @@ export class Figures {
       byID("readouts").replaceChildren(...sections(rows, (members) => [make("dl", {}, ...members.flatMap((row) => row.cells))]));
     }
     readouts.forEach(({ value }, i) => setText(this.#values[i], value));
+    const main = readouts.filter(({ headline }) => headline);
+    if (JSON.stringify(main) === this.#headline) return;
+    this.#headline = JSON.stringify(main);
+    byID("headline").replaceChildren(...main.map(({ name, value }) => make("span", {}, `${name} `, make("b", {}, value))));
   }
 }
 

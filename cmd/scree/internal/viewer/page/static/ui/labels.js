@@ -35,6 +35,7 @@ export function placeLabels(labels, camera) {
     const box = { left: Math.max(0, Math.min(x - (width >> 1), camera.width - width)), top: y - LIFT - height, width, height };
     for (let other; (other = taken.find((placed) => overlap(placed, box))); ) box.top = other.top - height - GAP;
     taken.push(box);
+    span.style.zIndex = `${-taken.length}`;
     span.style.transform = `translate(${box.left}px, ${box.top}px)`;
     span.style.setProperty("--stem-at", `${x - box.left}px`);
     span.style.setProperty("--stem", `${y - LIFT - height === box.top ? 0 : y - box.top - height}px`);

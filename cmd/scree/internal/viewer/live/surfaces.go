@@ -1,0 +1,36 @@
+package live
+
+import (
+	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
+	"github.com/scree3d/scree/destruct"
+	"github.com/scree3d/scree/internal/files/look"
+	"github.com/scree3d/scree/mesh"
+	"github.com/scree3d/scree/shape"
+)
+
+// A cutArt is the surface of a body that has been cut. It is in patches, so a new cut sends the page only those near it.
+type cutArt struct {
+	surface   destruct.Surface
+	patches   map[*mesh.Mesh]*stage.Geometry
+	paint     look.Paint
+	lastFrame int
+}
+
+// geometries returns the patches of a shape, with a paint on what has no colour of its own.
+func (a *cutArt) geometries(of *shape.Shape, paint look.Paint) ([]*stage.Geometry, error) {
+	_, removed, err := a.surface.Update(of)
+	if a.patches == nil || paint != a.paint {
+		a.patches, a.paint = map[*mesh.Mesh]*stage.Geometry{}, paint
+	}
+	for _, patch := range removed {
+		delete(a.patches, patch)
+	}
+	geometries := make([]*stage.Geometry, 0, len(a.surface.Patches()))
+	for _, patch := range a.surface.Patches() {
+		if a.patches[patch] == nil {
+			a.patches[patch] = stage.Smooth(paint.Applied(patch))
+		}
+		geometries = append(geometries, a.patches[patch])
+	}
+	return geometries, err
+}
