@@ -34,6 +34,8 @@ type WriteOptions struct {
 	// MeshPrefix stands before the path of each mesh that is written, which is otherwise relative
 	// to the output. ROS needs the output's folder there, as in "package://arm/urdf".
 	MeshPrefix string
+	// Folder, if not empty, is where a robot's file is going to be moved, with its new meshes. Relative names lead from there.
+	Folder string
 }
 
 // yToZ is the quarter turn about X that takes Y to Z.

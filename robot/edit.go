@@ -1,7 +1,6 @@
 package robot
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
@@ -31,7 +30,7 @@ func (r *Robot) text(out *output) string {
 		shapes := slices.Concat(l.All("visual"), l.All("collision"))
 		edits = append(edits, d.insertion(l.element, shapes[len(shapes)-1], l.newCollisions(out)...))
 	}
-	from, to, skipTo := resolved(r.folder), resolved(filepath.Dir(out.path)), 0
+	from, to, skipTo := resolved(r.folder), resolved(out.home), 0
 	for _, e := range d.Elements {
 		if removed[e] {
 			skipTo = e.End

@@ -18,12 +18,17 @@ type output struct {
 	folder, lead, mark string
 	// prefix leads to the model's own folder, and comes before all that.
 	prefix string
+	// home is the folder that the model will lie in.
+	home   string
 	meshes []meshio.Part
 	stems  map[string]bool
 }
 
 func newOutput(path string, options *WriteOptions) *output {
 	o := &output{path: path, folder: path + ".parts", lead: filepath.Base(path) + ".parts/", stems: map[string]bool{}}
+	if o.home = filepath.Dir(path); options != nil && options.Folder != "" {
+		o.home = options.Folder
+	}
 	if options != nil && options.MeshPrefix != "" {
 		o.prefix = strings.TrimSuffix(options.MeshPrefix, "/") + "/"
 	}

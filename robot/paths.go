@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/scree3d/scree/internal/base/inputs"
 	"github.com/scree3d/scree/internal/base/textfile"
 	"github.com/scree3d/scree/internal/files/companion"
 	"github.com/scree3d/scree/internal/files/foreign"
@@ -125,6 +126,7 @@ func (f finder) stat(path string) (fs.FileInfo, error) {
 	if f.fsys != nil {
 		return fs.Stat(f.fsys, filepath.ToSlash(path))
 	}
+	inputs.Protect(path)
 	return os.Stat(path)
 }
 

@@ -17,16 +17,16 @@ const usualPort = 7333
 func viewCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "view [FILE]",
-		Short: "See and touch a model, a scene or the demos in a browser",
+		Short: "See and touch a model, a level, a robot, a scene or the demos in a browser",
 		Long: `View serves the sandbox page to this machine alone, and prints its address.
 
 With no file it shows the gallery of demos. A FILE that ends in .json is run as a
-scene, and any other is shown as a model. Either is read again when it changes.
-Ctrl-C stops it.`,
-		Example: "  scree view\n  scree view part.stl --unit mm --up z --material steel\n  scree view scene.json --port 8000",
+scene, a .urdf is a robot to pose, a glTF file is a level or a model, and any
+other is a model. It is read again when it changes. Ctrl-C stops it.`,
+		Example: "  scree view\n  scree view part.stl --unit mm --up z --material steel\n  scree view panda.urdf\n  scree view scene.json --port 8000",
 		Args:    operands("[FILE]"),
 	}
-	input, density := addMeshFlags(cmd), addDensityFlag(cmd)
+	input, density, robots := addMeshFlags(cmd), addDensityFlag(cmd), addRobotFlags(cmd)
 	port := countFlag(cmd, "port", 0, 0, fmt.Sprintf("listen on port `P`, or with 0 on any (default: %d, or any if that is busy)", usualPort))
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if *port > math.MaxUint16 {
@@ -34,7 +34,7 @@ Ctrl-C stops it.`,
 		}
 		var file *viewer.Source
 		if len(args) > 0 {
-			if file, err = viewer.Open(cmd.Context(), args[0], viewer.Options{Reading: input.reading(), Density: *density}); err != nil {
+			if file, err = viewer.Open(cmd.Context(), args[0], viewer.Options{Reading: input.reading(), Density: *density, SRDF: *robots.srdf, PackagePath: robots.packages()}); err != nil {
 				return err
 			}
 		}

@@ -45,13 +45,12 @@ func testSpace(b browser) {
 	}
 	b.set("Colliders", false)
 	b.run(`speed.focus()`)
-	b.keys(" ")
-	b.paused(false)
-	b.keys(" ")
+	b.play(fmt.Sprintf("%s > %v", seconds, evaluate[float64](b, seconds)))
 
 	// A button that was reached by keys is still pressed by Space.
 	b.run(`document.querySelector('[data-tool="carve"]').focus()`)
 	b.keys(kb.Tab)
+	b.waitFor(`document.activeElement === reset`)
 	b.keys(" ")
 	b.waitFor(seconds + " === 0")
 	b.paused(true)

@@ -131,3 +131,38 @@ func testCarving(b browser) {
 		b.t.Errorf("the replay's wall has a volume of %v", m.Volume())
 	}
 }
+
+// hingeURDF has an arm 1 m long that starts level along X, 1 m above its root.
+const hingeURDF = `<robot name="hinge">
+	<link name="post"><visual><geometry><mesh filename="package://parts/meshes/post.obj" scale="0.05 0.05 0.25"/></geometry></visual></link>
+	<link name="arm">
+		<inertial><origin xyz="0.5 0 0"/><mass value="1"/><inertia ixx="0.01" iyy="0.1" izz="0.1" ixy="0" ixz="0" iyz="0"/></inertial>
+		<collision><origin xyz="0.5 0 0"/><geometry><box size="1 0.2 0.2"/></geometry></collision>
+	</link>
+	<link name="tip"/>
+	<joint name="lift" type="revolute">
+		<parent link="post"/><child link="arm"/><origin xyz="0 0 1"/><axis xyz="0 -1 0"/><limit lower="-1" upper="2" effort="50" velocity="1"/>
+	</joint>
+	<joint name="weld" type="fixed"><parent link="arm"/><child link="tip"/><origin xyz="1 0 0"/></joint>
+</robot>`
+
+func testRobot(b browser) {
+	b.show("hinge.urdf", hingeURDF)
+	b.says("notice", "without post.obj")
+	b.drop("post.obj", boxOBJ)
+	b.isQuiet()
+	b.expect("Hand at", "1, 0, 1 m")
+	b.set("Plan a path from here", true)
+	b.set("lift", 90)
+	b.expect("Hand at", "0, 0, 2 m")
+	b.waitFor(figure("Path") + `.startsWith("clear")`)
+	b.set("Along the path", 50)
+	b.expect("Hand at", "0.707, 0, 1.707 m")
+	b.set("Plan a path from here", false)
+
+	b.drag(b.at(0, 1.9, 0), b.at(0.9, 1.4, 0), "Math.abs("+control("lift")+".value - 30) < 10")
+	lift := evaluate[string](b, control("lift")+".value")
+	b.set("Open as", "Simulate")
+	b.expect("lift", lift+" °")
+	b.play(number("lift") + " < 0")
+}

@@ -50,6 +50,7 @@ func TestInBrowser(t *testing.T) {
 	run("a collider is made, downloaded and reopened", testCollider)
 	run("a textured model is drawn and downloaded", testTextures)
 	run("a textured wall is carved", testCarving)
+	run("a robot is posed, given a path and let go", testRobot)
 
 	for _, demo := range demos.All() {
 		run("demo "+demo.ID, func(b browser) { testDemo(b, demo) })

@@ -9,9 +9,11 @@ import (
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/live"
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/model"
+	"github.com/scree3d/scree/cmd/scree/internal/viewer/posing"
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
 	"github.com/scree3d/scree/cmd/scree/internal/workshop"
 	"github.com/scree3d/scree/meshio"
+	"github.com/scree3d/scree/robot"
 	"github.com/scree3d/scree/scene"
 )
 
@@ -19,6 +21,9 @@ import (
 type Options struct {
 	Reading workshop.Reading
 	Density float64
+	// SRDF and PackagePath are as for any command that reads a robot.
+	SRDF        string
+	PackagePath []string
 }
 
 // A place is where a file lies: on the disk, or among some that were dropped.
@@ -48,6 +53,7 @@ type kind struct {
 // kinds has those that name other files before those that they name. The last also takes any other extension.
 var kinds = []kind{
 	{[]string{".json"}, readScene},
+	{[]string{".urdf", ".xacro"}, readRobot},
 	{strings.Fields(".glb .gltf .obj .stl .ply .off .3mf .dae .zae"), readModel},
 }
 
@@ -82,8 +88,20 @@ func (at place) stem() string {
 }
 
 func readScene(ctx context.Context, at place, progress func(float64)) ([]mode, error) {
-	s, err := scene.ReadFile(ctx, at.path, &scene.Options{FS: at.files, Progress: progress})
+	s, err := scene.ReadFile(ctx, at.path, &scene.Options{FS: at.files, PackagePath: at.PackagePath, Progress: progress})
 	return []mode{{"Scene", func(context.Context, stage.Settings) (stage.Stage, error) { return live.FromScene(at.stem(), s) }}}, err
+}
+
+func readRobot(_ context.Context, at place, _ func(float64)) ([]mode, error) {
+	r, err := posing.Read(at.path, robot.ModelOptions{ReadOptions: robot.ReadOptions{PackagePath: at.PackagePath}, SRDF: at.SRDF, FS: at.files})
+	return []mode{
+		{"Pose", func(ctx context.Context, settings stage.Settings) (stage.Stage, error) {
+			return posing.NewPose(ctx, r, settings), nil
+		}},
+		{"Simulate", func(_ context.Context, settings stage.Settings) (stage.Stage, error) {
+			return posing.Simulate(r, settings)
+		}},
+	}, err
 }
 
 func readModel(_ context.Context, at place, _ func(float64)) ([]mode, error) {

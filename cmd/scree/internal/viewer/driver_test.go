@@ -20,6 +20,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // The window is a phone's, with each pixel drawn two wide, which keeps drawing without a graphics card quick.
@@ -198,9 +199,18 @@ func (b browser) expect(name, value string) {
 // number is a script for the number that a readout starts with.
 func number(name string) string { return "parseFloat(" + figure(name) + ")" }
 
+// keys sends each one's text with its going down, as a keyboard does, so that the page can refuse both.
 func (b browser) keys(keys string) {
 	b.t.Helper()
-	b.do(chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		known := kb.Keys[key]
+		for _, kind := range []input.DispatchKeyEventType{input.DispatchKeyEventTypeKeyDown, input.DispatchKeyEventTypeKeyUp} {
+			_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{
+				Type: kind, Code: known.Code, Key: known.Key, Text: known.Text, WindowsVirtualKeyCode: int64(known.Windows),
+			})
+			check(b.t, err)
+		}
+	}
 }
 
 // hold presses one of the keys that steer, until a condition holds.

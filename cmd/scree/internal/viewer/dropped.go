@@ -97,7 +97,7 @@ type search struct {
 // Open takes a file that is not where it is said to be from the folder whose name is most alike, since a file chooser gives no folders.
 func (s *search) Open(name string) (fs.File, error) {
 	file, err := fstest.MapFS(s.drop).Open(name)
-	if err == nil || slices.Contains(probedNames, path.Base(name)) {
+	if err == nil || path.Base(name) == "package.xml" { // That names the folder which it is in.
 		return file, err
 	}
 	best, most := "", 0
@@ -111,14 +111,11 @@ func (s *search) Open(name string) (fs.File, error) {
 	}
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if !slices.Contains(s.missing, path.Base(name)) {
+	if path.Ext(name) != ".srdf" && !slices.Contains(s.missing, path.Base(name)) {
 		s.missing = append(s.missing, path.Base(name))
 	}
 	return nil, err
 }
-
-// probedNames are those that a reader looks for in many folders, and does without.
-var probedNames = []string{"package.xml"}
 
 // sharedEnding counts the elements that two paths end in alike.
 func sharedEnding(a, b string) (count int) {

@@ -181,6 +181,9 @@ func (p *Picture) Figure(group, name string) string {
 
 // Number returns a value to six digits, with its unit.
 func Number(value float64, unit string) string {
+	if value == 0 {
+		value = 0 // Not -0.
+	}
 	text := strconv.FormatFloat(value, 'g', 6, 64)
 	if unit == "" {
 		return text
