@@ -314,13 +314,9 @@ func (l *lanes) loadPlanes(dt float64, substeps int) {
 func (l *lanes) wipe() {
 	rows := int(l.body.stack.rows)
 	clear(l.rows[rows:][:spareRows])
-	for v := len(l.body.Rest); v < len(l.points); v++ {
-		at := v
-		if v < rows*kernel.Lanes {
-			at = v%rows*kernel.Lanes + v/rows
-		}
+	for _, at := range l.body.stack.unused {
 		l.points[at], l.before[at], l.older[at] = point{}, point{}, point{}
-		l.rowsBefore[at/kernel.Lanes].Set(at%kernel.Lanes, kernel.Vec3{})
+		l.rowsBefore[at/kernel.Lanes].Set(int(at%kernel.Lanes), kernel.Vec3{})
 	}
 }
 

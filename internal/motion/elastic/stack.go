@@ -1,6 +1,7 @@
 package elastic
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
 
@@ -16,6 +17,7 @@ import (
 type stack struct {
 	rows, ghosts int32
 	at           []int32 // each vertex's place in the tables: eight times its row, plus its lane
+	unused       []int32 // the places that hold none, those of the spare rows included
 	// The batches within the runs come first, up to within. Then come the other stacked ones, and then the loose.
 	pairs  []rowPair
 	within int
@@ -24,35 +26,89 @@ type stack struct {
 // abreast is how many stacked batches a kernel takes at once.
 const abreast = 2
 
-// A gathered batch costs about four stacked ones, so fewer lanes than this are no gain.
-const leastStackedLanes = 3
+// A gathered batch costs about looseCost stacked ones, so fewer lanes than leastStackedLanes are no gain.
+const looseCost, leastStackedLanes = 4, 3
 
-// colorSprings sorts the springs into batches, stacked where that pays.
+// colorSprings sorts the springs into batches, stacked where that pays. If the order of the vertices leaves many loose, it looks for a better one.
 func (s *Structure) colorSprings() {
-	rows := int32(len(s.Rest)+kernel.Lanes-1) / kernel.Lanes
+	places, order := make([]int32, len(s.Rest)), make([]int32, len(s.Springs))
+	for v := range places {
+		places[v] = int32(v)
+	}
+	for i := range order {
+		order[i] = int32(i)
+	}
+	s.stackBy(places, order)
+	if loose := s.springColors.batches() - len(s.stack.pairs); len(s.Cells) > 0 || len(s.Triangles) == 0 || looseCost*loose < len(s.stack.pairs)/4 {
+		return
+	}
+	best, colors, least := s.stack, s.springColors, s.substepCost()
+	try := func(places []int32, key func(a, b int32) uint64) bool {
+		keys := make([]uint64, len(s.Springs))
+		for i, spring := range s.Springs {
+			if keys[i] = key(min(places[spring.A], places[spring.B]), max(places[spring.A], places[spring.B])); spring.Brace {
+				keys[i] |= 1 << 63
+			}
+		}
+		slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), cmp.Compare(a, b)) })
+		s.stackBy(places, order)
+		return s.substepCost() < least
+	}
+	// Like springs together, row by row, take the fewest colors and read memory in order.
+	if woven := s.weavePlaces(); woven != nil && try(woven, func(a, b int32) uint64 { return uint64(b-a)<<32 | uint64(a) }) {
+		return
+	}
+	// An irregular sheet must be gathered, and that is quickest if neighbours lie together in the table.
+	at := int32(0)
+	for i := range s.clusters {
+		for _, v := range s.clusters[i].vertices {
+			places[v], at = at%kernel.Lanes*best.rows+at/kernel.Lanes, at+1
+		}
+	}
+	if least += least / 16; !try(places, func(a, b int32) uint64 { return uint64(min(a%best.rows, b%best.rows)) }) {
+		s.stack, s.springColors = best, colors
+	}
+}
+
+// substepCost is in stacked batches.
+func (s *Structure) substepCost() int {
+	return len(s.stack.pairs) + looseCost*(s.springColors.batches()-len(s.stack.pairs)) + 2*int(s.stack.rows)
+}
+
+// A strand is a spring, with the places of its ends in rising order.
+type strand struct{ spring, a, b int32 }
+
+// stackBy puts each vertex at a place along the runs, and takes the springs in some order.
+func (s *Structure) stackBy(places, order []int32) {
+	rows := slices.Max(places)/kernel.Lanes + 1
 	s.stack = stack{rows: rows, at: make([]int32, len(s.Rest))}
-	for v := range int32(len(s.Rest)) {
-		s.stack.at[v] = v%rows*kernel.Lanes + v/rows
+	used := make([]bool, (rows+spareRows)*kernel.Lanes)
+	for v, place := range places {
+		s.stack.at[v] = place%rows*kernel.Lanes + place/rows
+		used[s.stack.at[v]] = true
+	}
+	for at := range used {
+		if !used[at] {
+			s.stack.unused = append(s.stack.unused, int32(at))
+		}
+	}
+	strands := make([]strand, len(order))
+	for i, spring := range order {
+		a, b := places[s.Springs[spring].A], places[s.Springs[spring].B]
+		strands[i] = strand{spring, min(a, b), max(a, b)}
 	}
 	s.springColors = coloring{slots: slices.Repeat([]int32{-1}, len(s.Springs))}
-	s.stackSprings(func(spring *Spring) (rowPair, bool) {
-		return rowPair{spring.A % rows, spring.B % rows}, spring.A/rows == spring.B/rows
-	})
+	s.stackSprings(strands, func(st strand) (rowPair, bool) { return rowPair{st.a % rows, st.b % rows}, st.a/rows == st.b/rows })
 	s.stack.within = len(s.stack.pairs)
-	s.stackSprings(func(spring *Spring) (rowPair, bool) {
-		a, b := spring.A%rows, spring.B%rows
-		return rowPair{a, rows + spareRows + b}, spring.A/rows+1 == spring.B/rows && b < rows/2 && a > rows/2
+	s.stackSprings(strands, func(st strand) (rowPair, bool) {
+		a, b := st.a%rows, st.b%rows
+		return rowPair{a, rows + spareRows + b}, st.a/rows+1 == st.b/rows && b < rows/2 && a > rows/2
 	})
 	for _, pair := range s.stack.pairs[s.stack.within:] {
 		s.stack.ghosts = max(s.stack.ghosts, pair.b-rows-spareRows+1)
 	}
 
-	var loose []int32
-	for i, slot := range s.springColors.slots {
-		if slot < 0 {
-			loose = append(loose, int32(i))
-		}
-	}
+	loose := slices.DeleteFunc(slices.Clone(order), func(spring int32) bool { return s.springColors.slots[spring] >= 0 })
 	colors := color(len(s.Rest), len(loose), kernel.Lanes, func(i int) ([4]int32, int) {
 		return [4]int32{s.Springs[loose[i]].A, s.Springs[loose[i]].B}, 2
 	})
@@ -65,9 +121,9 @@ func (s *Structure) colorSprings() {
 }
 
 // stackSprings adds colors of stacked batches, for the springs that rowsOf accepts.
-func (s *Structure) stackSprings(rowsOf func(*Spring) (rowPair, bool)) {
+func (s *Structure) stackSprings(strands []strand, rowsOf func(strand) (rowPair, bool)) {
 	rows, first := s.stack.rows, len(s.stack.pairs)
-	pairs, pairOf := s.findStacked(rowsOf)
+	pairs, pairOf := s.findStacked(strands, rowsOf)
 	colors := color(int(2*rows+spareRows), len(pairs), abreast, func(i int) ([4]int32, int) { return [4]int32{pairs[i].a, pairs[i].b}, 2 })
 	// What fills out a color joins two spare rows.
 	s.stack.pairs = append(s.stack.pairs, slices.Repeat([]rowPair{{rows, rows + 1}}, colors.batches()*abreast)...)
@@ -79,7 +135,7 @@ func (s *Structure) stackSprings(rowsOf func(*Spring) (rowPair, bool)) {
 	}
 	for i, pair := range pairOf {
 		if pair >= 0 {
-			s.springColors.slots[i] = (int32(first)+colors.slots[pair])*kernel.Lanes + s.Springs[i].A/rows
+			s.springColors.slots[strands[i].spring] = (int32(first)+colors.slots[pair])*kernel.Lanes + strands[i].a/rows
 		}
 	}
 }
@@ -94,8 +150,8 @@ func ghostViews[T any](s *stack, rows []T) (ghosts, early []float32) {
 
 func makeGhosts[T any](s *stack, rows []T) { copy(ghostViews(s, rows)) }
 
-// findStacked returns the pairs of rows that enough springs join, and each spring's pair or -1.
-func (s *Structure) findStacked(rowsOf func(*Spring) (rowPair, bool)) (pairs []rowPair, pairOf []int32) {
+// findStacked returns the pairs of rows that enough springs join, and each strand's pair or -1.
+func (s *Structure) findStacked(strands []strand, rowsOf func(strand) (rowPair, bool)) (pairs []rowPair, pairOf []int32) {
 	type candidate struct {
 		rowPair
 		lanes, count uint8
@@ -104,9 +160,9 @@ func (s *Structure) findStacked(rowsOf func(*Spring) (rowPair, bool)) (pairs []r
 	var candidates []candidate
 	known := map[rowPair]int32{}
 	pairOf = make([]int32, len(s.Springs))
-	for i := range s.Springs {
-		lane := s.Springs[i].A / s.stack.rows
-		pair, ok := rowsOf(&s.Springs[i])
+	for i, st := range strands {
+		lane := st.a / s.stack.rows
+		pair, ok := rowsOf(st)
 		if pairOf[i] = -1; !ok {
 			continue
 		}

@@ -126,7 +126,7 @@ func TestNoColorUsesAVertexTwice(t *testing.T) {
 			}
 			slots[s.springColors.slots[i]], uses[a], uses[b] = true, true, true
 			if pairs := s.stack.pairs; batch < s.stack.within &&
-				(s.stack.at[spring.A] != pairs[batch].a*kernel.Lanes+int32(lane) || s.stack.at[spring.B] != pairs[batch].b*kernel.Lanes+int32(lane)) {
+				(s.stack.at[min(spring.A, spring.B)] != pairs[batch].a*kernel.Lanes+int32(lane) || s.stack.at[max(spring.A, spring.B)] != pairs[batch].b*kernel.Lanes+int32(lane)) {
 				t.Fatalf("spring %d of %d vertices is stacked on the wrong rows", i, count)
 			}
 		}
