@@ -3,42 +3,91 @@ package destruct
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/joint"
-	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
+	"github.com/scree3d/scree/shape"
 )
 
-// apply cuts a body, which by has hit unless it is nil. On an error nothing is cut.
-func (p *part) apply(r *record, cut Cut, by *body.Body) (Event, error) {
+// apply makes a cut, and reports it. The blow is nil unless a hit in this world made it. On an error nothing is cut.
+func (p *part) apply(r *record, cut Cut, blow *blow) (Event, error) {
 	parent := *p.world.Body(p.slotOf(r))
-	event := Event{Parent: p.handle(r.ID), Point: parent.Frame.Apply(cut.point.Sub(r.Origin))}
-	d := division{tools: &p.tools, record: r, cut: cut, held: !parent.IsDynamic()}
-	hit, err := d.divide()
-	var e estate
-	if hit && err == nil {
-		e.parent, e.origin = &parent, d.Origin
-		if e.weigh(&d); by != nil && cut.path > 0 {
-			e.by, err = by.ID, p.punchThrough(&d, &e, by)
-		}
-		err = cmp.Or(err, e.share(&d))
+	event := Event{Cause: cut.cause, Parent: p.handle(r.ID), Shape: (*shape.Shape)(form.Seal(parent.Form)), Point: parent.Frame.Apply(cut.point.Sub(r.Origin))}
+	if blow != nil {
+		event.By = p.handle(blow.by)
+	}
+	p.cutting = true
+	defer func() { p.cutting = false }()
+	made, err := true, error(nil)
+	if cut.whole() {
+		err = p.applyWhole(r, &cut, &event)
+	} else {
+		made, err = p.applyDivision(r, &parent, &cut, blow, &event)
 	}
 	if err != nil {
 		return Event{}, fmt.Errorf("%s cannot be cut: %w", parent.Label(), err)
 	}
-	if !hit {
-		return event, nil
+	if cut.decided = true; made {
+		event.Cut = cut
+		p.report(event)
 	}
-	event.Cut, event.Chips = d.cut, e.chips
-	event.Removed = p.makeRoom(&d)
+	return event, nil
+}
+
+// applyDivision returns false if the cut misses.
+func (p *part) applyDivision(r *record, parent *body.Body, cut *Cut, blow *blow, event *Event) (bool, error) {
+	d := division{tools: &p.tools, record: r, cut: *cut, held: !parent.IsDynamic()}
+	if d.standing = parent.IsStatic() && r.Born == 0 && !r.Frozen && len(r.family.anchors) == 0; d.standing && !cut.decided {
+		if others := p.appendFixed(nil, parent, p.reachOf(r, parent)); len(others) > 0 {
+			d.touches = func(piece *piece) bool { return p.touches(r, piece, others) }
+		}
+	}
+	if hit, err := d.divide(); !hit || err != nil {
+		return false, err
+	}
+	e := estate{parent: parent, origin: d.Origin}
+	e.weigh(&d)
+	if d.cullLight(e.density); !cut.decided {
+		p.budget(&d)
+	}
+	d.cullSmallest()
+	if blow != nil && cut.path > 0 {
+		if err := p.punchThrough(&d, &e, blow); err != nil {
+			return false, err
+		}
+	}
+	if err := e.share(&d); err != nil {
+		return false, err
+	}
+	*cut, event.Chips = d.cut, e.chips
+	p.makeRoom(&d, event)
+	beside := parent.IsStatic() && p.disturb(d.changed(parent), parent.Slot(), r.Frozen)
+	var err error
 	event.Fragments, err = p.settle(&d, &e)
-	return event, err
+	if left := p.find(r.ID); left != nil && !parent.IsDynamic() && !p.replica && (beside || left.bears() || left.Frozen) {
+		p.book(parent.Slot(), 0, true)
+	}
+	return true, err
+}
+
+// changed returns a box of the world round all that the cut has taken from the body.
+func (d *division) changed(parent *body.Body) geom.Box {
+	if d.remainder == nil {
+		return parent.Form.Bounds(&parent.Frame).Grown(margin)
+	}
+	taken := boundsOf(d.lost)
+	for _, f := range d.fragments {
+		taken = taken.Union(boundsOf(f.parts))
+	}
+	return placedBox(taken, new(familyFrame(d.record, parent))).Grown(margin)
 }
 
 // estate is a parent's mass and motion, shared out among what a cut makes of it.
@@ -113,8 +162,6 @@ func (e *estate) weigh(d *division) {
 
 func (e *estate) share(d *division) (err error) {
 	parent := e.parent
-	d.cullExcess(e.density)
-
 	s := parent.Settings
 	s.Density, s.GivenMass = e.density, 0
 	if parent.IsDynamic() {
@@ -135,6 +182,7 @@ func (e *estate) share(d *division) (err error) {
 		if parent.Name != "" {
 			name = parent.Name + "/" + strconv.FormatUint(d.Named+uint64(i), 10)
 		}
+		s.LevelOnly = parent.LevelOnly || f.rubble || d.family.Debris.LevelOnly && d.family.Debris.includes(f.form)
 		if e.fragments[i], err = e.heir(f.form, f.origin, name, s, d.pushOn(&f)); err != nil {
 			return err
 		}
@@ -166,52 +214,6 @@ func (e *estate) addChip(chip geom.MassProperties) {
 	c.Momentum, c.AngularMomentum = c.Momentum.Add(momentum), c.AngularMomentum.Add(center.Cross(momentum)).AddScaled(own, e.density)
 }
 
-// cullExcess makes chips of the fragments that are too light for the world, and of the
-// smallest if this cut alone makes more than the budget.
-func (d *division) cullExcess(density float64) {
-	room := int(d.family.MaxFragments)
-	if d.remainder != nil && d.Born != 0 {
-		room--
-	}
-	least := 2 * limits.MinMass / density
-	if len(d.fragments) > room {
-		volumes := make([]float64, len(d.fragments))
-		for i, f := range d.fragments {
-			volumes[i] = f.form.Mass.Volume
-		}
-		slices.Sort(volumes)
-		least = max(least, volumes[len(volumes)-room-1])
-	}
-	d.fragments = slices.DeleteFunc(d.fragments, func(f fragment) bool {
-		culled := f.form.Mass.Volume <= least
-		if culled {
-			d.chips = append(d.chips, massAt(f.form, f.origin))
-		}
-		return culled
-	})
-}
-
-// makeRoom removes the oldest fragments of the family, as far as the budget demands.
-func (p *part) makeRoom(d *division) (removed []physics.Body) {
-	if len(d.fragments) == 0 {
-		return nil
-	}
-	excess := len(d.fragments) - int(d.family.MaxFragments)
-	if d.remainder != nil && d.Born != 0 {
-		excess++
-	}
-	others := slices.DeleteFunc(p.fragmentsOf(d.family), func(r *record) bool { return r.ID == d.ID })
-	for excess += len(others); excess > 0; excess-- {
-		r := slices.MinFunc(others, func(a, b *record) int { return cmp.Compare(a.Born, b.Born) })
-		others = slices.DeleteFunc(others, func(other *record) bool { return other == r })
-		removed = append(removed, p.handle(r.ID))
-		slot := p.slotOf(r)
-		p.world.Remove(slot)
-		p.records[slot] = nil
-	}
-	return removed
-}
-
 // settle adds the fragments, and reshapes or removes the parent. All that could go wrong was checked before.
 func (p *part) settle(d *division, e *estate) ([]physics.Body, error) {
 	w, slot := p.world, p.slotOf(d.record)
@@ -220,16 +222,20 @@ func (p *part) settle(d *division, e *estate) ([]physics.Body, error) {
 		id := w.Body(other).ID
 		return d.passes(id) || p.find(id).passes(d.ID)
 	})
-	bodies := make([]physics.Body, len(d.fragments))
+	slices.Sort(ignored)
+	bodies, chain := make([]physics.Body, len(d.fragments)), wire.Mix(d.Chain, d.cut.digest())
 	for i, f := range d.fragments {
-		b, err := w.Add(0, e.fragments[i].name, e.fragments[i].traits, e.fragments[i].at, false)
+		b, err := w.Add(freeID(d.ID, chain, uint64(i), w.Bodies.SlotOf), e.fragments[i].name, e.fragments[i].traits, e.fragments[i].at, false)
 		if err != nil {
 			return bodies[:i], err
 		}
 		p.births++
 		b.UserData, bodies[i] = e.parent.UserData, p.handle(b.ID)
-		r := &record{history{ID: b.ID, Origin: f.origin, Born: p.births, Mirrored: f.form.Parts != nil}, d.family, f.form, f.parts}
+		r := &record{family: d.family, form: f.form, parts: f.parts, history: history{
+			ID: b.ID, Origin: f.origin, Born: p.births, Chain: wire.Mix(chain, uint64(i)), Mirrored: f.form.Parts != nil, Surveyed: true, Rubble: f.rubble || d.Rubble,
+		}}
 		p.beginPassing(r, d, &f, e.by)
+		p.startLife(r)
 		p.put(r)
 		for _, other := range ignored {
 			w.Ignore(b.Slot(), other, true)
@@ -238,10 +244,10 @@ func (p *part) settle(d *division, e *estate) ([]physics.Body, error) {
 	p.handOverJoints(d, bodies)
 	if d.remainder == nil {
 		w.Remove(slot)
-		p.records[slot] = nil
 		return bodies, nil
 	}
-	d.remainder.Cuts++
+	d.remainder.Cuts, d.remainder.Chain = d.Cuts+1, chain
+	d.remainder.dents = slices.DeleteFunc(slices.Clone(d.dents), func(own dent) bool { return own.At.Dist(d.cut.point) <= d.cut.radius })
 	d.remainder.Named += uint64(len(bodies))
 	p.put(d.remainder)
 	err := w.SetTraits(slot, e.remainder.traits)
@@ -266,7 +272,7 @@ func (p *part) handOverJoints(d *division, bodies []physics.Body) {
 		}
 		nearest, least := slot, height(stays, anchor)
 		for i, f := range d.fragments {
-			if h := height(f.parts, anchor); h < least {
+			if h := height(f.parts, anchor); h < least && (!f.rubble || math.IsInf(least, 1)) {
 				nearest, least = p.world.Bodies.SlotOf(uint64(bodies[i].ID())), h
 			}
 		}

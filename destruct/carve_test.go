@@ -2,7 +2,6 @@ package destruct_test
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -198,26 +197,42 @@ func TestAClosedMeshCanBeCarved(t *testing.T) {
 	wantNear(t, "the plug's mass", e.Fragments[0].Mass(), 2000, 1e-3)
 }
 
-func TestBudgetsHold(t *testing.T) {
+func TestBudgetsDropTheSmallest(t *testing.T) {
 	w, r := weightless(), rand.New(rand.NewPCG(3, 3))
 	wall := breakable(t, w, box(8, 4, 0.2), fixed, destruct.Options{MaxFragments: 12, MaxParts: 100})
-	oldest, removed := 0, 0
+	removed := 0
 	for range 60 {
+		volumes := map[physics.Body]float64{}
+		for b := range w.Bodies() {
+			volumes[b] = volumeOf(b)
+		}
 		e := must(destruct.Carve(wall, box(0.2, 0.2, 1), geom.Pose{Position: within(r, vec(7, 3, 0)), Rotation: anyTurn(r)}, &destruct.CarveOptions{Pieces: 5}))
 		if removed += len(e.Removed); w.BodyCount() > 13 || len(wall.Shape().Children()) > 100 {
 			t.Fatalf("%d bodies, and %d parts in the wall", w.BodyCount(), len(wall.Shape().Children()))
 		}
-		oldest += len(e.Removed)
-	}
-	for b := range w.Bodies() {
-		var number int
-		if _, err := fmt.Sscanf(b.Name(), "wall/%d", &number); err == nil && number < oldest {
-			t.Errorf("%s outlived %d others", b.Name(), oldest)
+		var mass float64
+		for _, gone := range e.Removed {
+			mass += 1000 * volumes[gone]
+			for b := range w.Bodies() {
+				if volumeOf(b) < volumes[gone] {
+					t.Errorf("%s has outlived a larger one", b.Name())
+				}
+			}
 		}
+		wantNear(t, "the mass removed", e.RemovedMass, mass, 1e-6)
 	}
 	if removed == 0 {
 		t.Error("the budget was never reached")
 	}
+}
+
+func TestNoBudgetDropsALargeFragment(t *testing.T) {
+	w := weightless()
+	tower := breakable(t, w, box(2, 10, 2), fixed, destruct.Options{Pieces: 2, MaxFragments: 2, Anchors: []geom.Box{geom.BoxOf(vec(0, -10, 0))}})
+	for i := range 5 {
+		must(destruct.Carve(tower, box(3, 0.01, 3), at(0, float64(7-3*i), 0), discard))
+	}
+	wantNear(t, "the mass of the storeys", totalsOf(w).mass, 1000*16*(15-0.09), 1)
 }
 
 func TestJointsAndIgnoredPairsPassToFragments(t *testing.T) {
@@ -259,6 +274,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		_, err := destruct.Carve(wall, hole, pose, &destruct.CarveOptions{Pieces: pieces})
 		return err
 	}
+	point := must(weightless().Add(shape.Point(), &fixed))
 	hash := w.Hash()
 	for want, err := range map[string]error{
 		"the impulse is NaN":         destruct.Add(plain, &destruct.Options{Impulse: math.NaN()}),
@@ -269,7 +285,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		"anchor 0":                   destruct.Add(plain, &destruct.Options{Anchors: []geom.Box{geom.EmptyBox()}}),
 		"touches none":               destruct.Add(plain, &destruct.Options{Anchors: []geom.Box{geom.BoxOf(vec(5, 0, 0))}}),
 		"heightfield is not closed":  destruct.Add(flat, nil),
-		"has no volume":              destruct.Add(must(weightless().Add(shape.Point(), &fixed)), nil),
+		"has no volume":              destruct.Add(point, nil),
 		"stale":                      destruct.Add(physics.Body{}, nil),
 		"convex shape with volume":   carve(nil, geom.Pose{}, 0),
 		"is not finite":              carve(ball(1), at(math.Inf(1), 0, 0), 0),

@@ -18,8 +18,10 @@ import (
 
 // Cut records how a body was cut, in the body's own frame. The zero Cut cuts nothing.
 type Cut struct {
-	// body is the id of what was cut, and number counts its earlier cuts.
+	// body is the id of what was cut, number counts its earlier cuts, and check digests them and its first shape.
 	body, number uint64
+	check        uint32
+	cause        Cause
 	seed         uint64
 	point        geom.Vec3
 	// A carve has a hole. A hit has a radius, or none if it shatters the whole.
@@ -32,89 +34,58 @@ type Cut struct {
 	// fades beyond that distance from the point.
 	push geom.Vec3
 	path float64
+	// A failure has partings, unless the body comes loose whole. A freezing has a pose.
+	partings []parting
+	pose     geom.Pose
+
+	// The rest depends on the world round the body, and is filled in as the cut is first made.
+	decided bool
+	// footings numbers, in rising order, the questions whether a part touches the ground that were answered yes.
+	footings []int
+	// The budget took culled of the new fragments, and the older ones in removed.
+	culled  int
+	removed []uint64
 }
 
 // Body returns the id of the body that was cut, or zero.
 func (c Cut) Body() physics.BodyID { return physics.BodyID(c.body) }
 
-const cutVersion = 1
+// whole reports whether the cut divides nothing.
+func (c *Cut) whole() bool { return c.cause >= ByLoad && c.partings == nil }
 
-// MarshalBinary returns under 90 bytes for a hit, and a dozen more for each face of a hole.
-func (c Cut) MarshalBinary() ([]byte, error) {
-	var w wire.Writer
-	radial := uint64(0)
-	if c.radial {
-		radial = 1
-	}
-	for _, n := range []uint64{cutVersion, c.body, c.number, c.seed, uint64(c.cells)<<1 | radial, uint64(len(c.hole))} {
-		w.Uint(n)
-	}
-	for i := range c.hole {
-		c.hole[i].Encode(&w)
-	}
-	for _, x := range []float64{c.point.X, c.point.Y, c.point.Z, c.radius, c.push.X, c.push.Y, c.push.Z, c.path} {
-		w.Float(x)
-	}
-	return w.Data, nil
-}
+// ErrWrongBody is the error for a cut whose body is missing, or is not as it was where the cut was made.
+var ErrWrongBody = errors.New("the cut is for another body")
 
-// UnmarshalBinary reads what [Cut.MarshalBinary] wrote. On an error c is unchanged.
-func (c *Cut) UnmarshalBinary(data []byte) error {
-	r := wire.Reader{Data: data}
-	if version := r.Uint(); version != cutVersion {
-		r.Fail("it has version %d, and this program reads %d", version, cutVersion)
-	}
-	read := Cut{body: r.Uint(), number: r.Uint(), seed: r.Uint()}
-	cells, faces := r.Uint(), r.Count(6)
-	if cells>>1 > maxPieces || faces > mostHoleFaces {
-		r.Fail("it has %d cells and %d faces, and the limits are %d and %d", cells>>1, faces, maxPieces, mostHoleFaces)
-		faces = 0
-	}
-	read.cells, read.radial = int(cells>>1), cells&1 != 0
-	for range faces {
-		read.hole = append(read.hole, convex.DecodePlane(&r))
-	}
-	read.point, read.radius = geom.Vec3{X: r.Float(), Y: r.Float(), Z: r.Float()}, r.Float()
-	read.push, read.path = geom.Vec3{X: r.Float(), Y: r.Float(), Z: r.Float()}, r.Float()
-	if !form.InRange(read.point) || !form.InRange(read.push) || min(read.radius, read.path) < 0 || max(read.radius, read.path) > form.MaxCoordinate {
-		r.Fail("a length or a speed is out of range")
-	}
-	if len(r.Data) > 0 {
-		r.Fail("%d bytes follow its end", len(r.Data))
-	}
-	if err := r.Err(); err != nil {
-		return fmt.Errorf("the cut cannot be read: %w", err)
-	}
-	*c = read
-	return nil
-}
-
-// Replay makes a cut that was made in another world. The body must have been given to
-// [Add] with the same shape and options, apart from Impulse, and have had the same
-// cuts before. Its fragments then have the same shapes, masses and names, to the bit,
-// and move as the body does here.
+// Replay makes a cut that was made in another world. The body must have been given to [Add] with the same
+// id, shape, Anchors, MinSize and MaxParts, and have had the same cuts before; if not, the error is [ErrWrongBody]
+// and nothing changes. Its fragments then have the same ids, shapes, masses and names, to the bit, and move as the body does here.
 func Replay(w *physics.World, cut Cut) (Event, error) {
 	if cut.body == 0 {
 		return Event{}, nil
 	}
 	body, ok := w.Body(cut.Body())
 	if !ok {
-		return Event{}, fmt.Errorf("the cut is of body %d, which is not in the world", cut.body)
+		return Event{}, fmt.Errorf("%w: body %d is not in the world", ErrWrongBody, cut.body)
 	}
 	p, r, err := cuttable(body)
 	if err != nil {
 		return Event{}, err
 	}
-	if r.Cuts != cut.number {
-		return Event{}, fmt.Errorf("the cut comes after %d others of %s, which has had %d", cut.number, p.world.Body(p.slotOf(r)).Label(), r.Cuts)
+	switch label := p.world.Body(p.slotOf(r)).Label(); {
+	case r.Cuts != cut.number:
+		return Event{}, fmt.Errorf("%w: it comes after %d others of %s, which has had %d", ErrWrongBody, cut.number, label, r.Cuts)
+	case uint32(r.Chain) != cut.check || !cut.planesFit(r.family.grid().Snap(geom.Vec3{}, geom.Vec3{X: 1}).Unit):
+		return Event{}, fmt.Errorf("%w: %s has another shape or other options here, or has had other cuts", ErrWrongBody, label)
 	}
+	defer p.announce()
 	return p.apply(r, cut, nil)
 }
 
 func cuttable(body physics.Body) (*part, *record, error) {
 	p, r, err := recordOf(body)
 	if err == nil {
-		r, err = p.current(r)
+		p.survey()
+		r, err = p.current(p.find(r.ID))
 	}
 	return p, r, err
 }
@@ -122,11 +93,15 @@ func cuttable(body physics.Body) (*part, *record, error) {
 // Shatter breaks a body as a hit at a point of the world would. With no
 // [Options.Radius] all of it shatters, even if it is static.
 func Shatter(body physics.Body, point geom.Vec3) (Event, error) {
-	p, r, err := cuttable(body)
-	if err = cmp.Or(err, limits.CheckPoint("the point", point)); err != nil {
+	if err := limits.CheckPoint("the point", point); err != nil {
 		return Event{}, err
 	}
-	return p.apply(r, p.hitCut(r, point, r.family.Radius, r.cells()), nil)
+	p, r, err := cuttable(body)
+	if err != nil {
+		return Event{}, err
+	}
+	defer p.announce()
+	return p.apply(r, p.hitCut(r, ByCall, point, r.family.Radius), nil)
 }
 
 // CarveOptions say what becomes of the matter in a hole. By default it is one loose plug.
@@ -143,10 +118,6 @@ type CarveOptions struct {
 // Carve cuts a hole, a convex shape at a pose in the world, out of a body. A curved
 // hole is cut as a polyhedron round it. If it misses, the event has no cut.
 func Carve(body physics.Body, hole *shape.Shape, pose geom.Pose, options *CarveOptions) (Event, error) {
-	p, r, err := cuttable(body)
-	if err != nil {
-		return Event{}, err
-	}
 	o, f := cmp.Or(options, &CarveOptions{}), form.Open((*form.Sealed)(hole))
 	if f == nil || !f.Convex() || !(f.Mass.Volume > 0) {
 		return Event{}, errors.New("a hole must be a convex shape with volume")
@@ -154,12 +125,16 @@ func Carve(body physics.Body, hole *shape.Shape, pose geom.Pose, options *CarveO
 	if err := cmp.Or((&world.Placement{Pose: pose, Velocity: o.Velocity}).Check(), checkCount("the number of pieces", o.Pieces, 0, maxPieces)); err != nil {
 		return Event{}, fmt.Errorf("the hole: %w", err)
 	}
+	p, r, err := cuttable(body)
+	if err != nil {
+		return Event{}, err
+	}
 	pose.Rotation = pose.Rotation.Unit()
 	outer, own := form.FrameOf(pose), &p.world.Body(p.slotOf(r)).Frame
 	frame := outer.RelativeTo(own)
 	frame.Position = frame.Position.Add(r.Origin)
 
-	cut := r.nextCut(frame.Apply(f.Mass.Center))
+	cut := r.nextCut(ByCall, frame.Apply(f.Mass.Center))
 	if cut.cells, cut.push = max(o.Pieces, 1), own.Unrotate(o.Velocity); o.Discard {
 		cut.cells = 0
 	}
@@ -173,16 +148,22 @@ func Carve(body physics.Body, hole *shape.Shape, pose geom.Pose, options *CarveO
 		face = placed(face, &frame)
 		cut.hole = append(cut.hole, grid.Snap(face.Project(overlap.Center()), face.Normal))
 	}
+	defer p.announce()
 	return p.apply(r, cut, nil)
 }
 
 // nextCut starts the record of a cut at a point in the family's frame.
-func (r *record) nextCut(point geom.Vec3) Cut {
-	var h wire.Hash
-	h.Uint(r.family.Seed)
-	h.Uint(r.ID)
-	h.Uint(r.Cuts)
-	return Cut{body: r.ID, number: r.Cuts, seed: h.Sum() >> 36, point: point}
+func (r *record) nextCut(cause Cause, point geom.Vec3) Cut {
+	return Cut{body: r.ID, number: r.Cuts, check: uint32(r.Chain), cause: cause, seed: wire.Mix(r.family.Seed, r.ID, r.Cuts) >> 36, point: point}
+}
+
+// freeID returns the id of a child of a body that nothing in a table has yet.
+func freeID(parent, cut, piece uint64, slotOf func(id uint64) int32) uint64 {
+	id := physics.BodyID(parent).Child(cut, piece)
+	for slotOf(uint64(id)) != 0 {
+		id = id.Child(0, 0)
+	}
+	return uint64(id)
 }
 
 // mostHoleFaces is the most faces that a hole is cut with. Each makes parts.

@@ -18,9 +18,22 @@ const maxPieces = 10000
 // Options say how a body breaks. Nil or zero means the default. Its fragments inherit them.
 type Options struct {
 	_ [0]func()
-	// Impulse is what a hit must exceed to break the body, in newton-seconds. If it
-	// is zero, only [Shatter], [Carve] and [Replay] cut it.
+	// Impulse is what a hit must exceed to break the body, in newton-seconds. With neither
+	// it nor a Strength, only calls cut it.
 	Impulse float64
+	// Strength, if not nil, makes the body bear its own weight and its loads, and fail where they are too much.
+	Strength *Strength
+	// Bond, if not nil, weakens its bonds with other bodies and the ground, as mortar is weaker than stone.
+	Bond *Strength
+	// CellSize is how far apart the planes are at which stress is found and the body can fail. By default
+	// a beam has up to 16 cells, a plate about 36, and a brick one.
+	CellSize float64
+	// Endurance is the share of its Impulse and its Strength that the body bears for ever, 1 by default.
+	// Above that it takes damage, which adds up and lowers both: as far as to that share.
+	Endurance float64
+	// FatigueTime is the seconds in which a stress at the limit would do all that damage, 1 by default.
+	FatigueTime float64
+
 	// Pieces is the number of cells that a hit cuts, 10 by default and up to 10,000. A fragment that
 	// breaks again is cut into a quarter as many, and at least two.
 	Pieces int
@@ -32,7 +45,8 @@ type Options struct {
 	// Seed picks one of the possible patterns. Each body and each hit has its own anyway.
 	Seed uint64
 	// Anchors are regions, in the shape's frame, where a body that is not dynamic is
-	// held: what is connected to one stays. By default the largest island does.
+	// held: what is connected to one stays. By default a static body is held where it
+	// touches other static ones. If it touches none, it falls if it has a Strength, and otherwise its largest island stays.
 	Anchors []geom.Box
 	// Thickness makes the body hollow: its model's faces become walls this thick. Without it only an
 	// open mesh or a hollow house does, with walls of 2% of its length and at most 25 cm.
@@ -43,12 +57,13 @@ type Options struct {
 	// the body's length, and at most 2 cm.
 	MinSize float64
 	// MaxFragments is the most fragments of the body that exist at once: by default 256,
-	// or twice Pieces if that is more. At the limit fragments stop breaking, and a cut
-	// of the body itself removes the oldest.
+	// or twice Pieces if that is more. At the limit hits stop breaking fragments, and other cuts
+	// drop the smallest: never one over a hundredth of the body, or over a cubic metre.
 	MaxFragments int
 	// MaxParts is the most convex parts that a cut leaves in the body, 16,384 by default.
 	// Past it the smallest crumble away as chips.
 	MaxParts int
+	Debris   Debris
 }
 
 // ErrNotBreakable is the error for a body that was not given to [Add], and is no fragment.
@@ -68,64 +83,57 @@ func Add(body physics.Body, options *Options) error {
 	if err != nil {
 		return fmt.Errorf("%s cannot be made breakable: %w", b.Label(), err)
 	}
-	if old := p.find(b.ID); old != nil {
+	if old := p.stored(b.Slot()); old != nil {
 		r.Cuts, r.Named, r.Passing, r.Until = old.Cuts, old.Named, old.Passing, old.Until
 	}
 	p.put(r)
+	if b.IsStatic() {
+		p.moveGround(b)
+	}
 	return nil
 }
 
-// Remove makes a body unbreakable again. Fragments that it has lost stay breakable.
+// Remove makes a body unbreakable again, and so ground for others if it is static. Fragments that it has lost stay breakable.
 func Remove(body physics.Body) error {
 	p, r, err := recordOf(body)
-	if err == nil {
-		p.ignorePassing(r, false)
-		p.records[p.slotOf(r)] = nil
+	if err != nil {
+		return err
 	}
-	return err
+	b := p.world.Body(p.slotOf(r))
+	if b.IsStatic() {
+		p.moveGround(b)
+	}
+	p.edit(r, func(r *record) {
+		p.endPassing(r)
+		r.Unbreakable = true
+	})
+	return nil
+}
+
+// OptionsOf returns how a body breaks, with the defaults filled in, and whether it is as it was given to [Add]. If
+// so, adding its shape with them makes a twin on which its cuts replay. They are zero for a body that is not breakable.
+func OptionsOf(body physics.Body) (options Options, uncut bool) {
+	_, r, err := recordOf(body)
+	if err != nil {
+		return options, false
+	}
+	f := r.family
+	options = Options{
+		Impulse: f.Impulse, Strength: f.Strength.public(), Bond: f.Bond.public(), CellSize: f.CellSize, Endurance: f.Endurance, FatigueTime: f.FatigueTime,
+		Pieces: int(f.Pieces), Radius: f.Radius, Seed: f.Seed, Anchors: slices.Clone(f.anchors),
+		MinSize: f.MinSize, MaxFragments: int(f.MaxFragments), MaxParts: int(f.MaxParts),
+		Debris: Debris{Size: f.Debris.Size, Lifetime: f.Debris.Lifetime, LevelOnly: f.Debris.LevelOnly, Freeze: f.Debris.Freeze},
+	}
+	if f.HasPattern {
+		options.Pattern = new(fracture.Pattern(f.Pattern))
+	}
+	return options, r.Cuts == 0 && r.Born == 0
 }
 
 // Breakable reports whether a body was given to [Add], or is a fragment of one.
 func Breakable(body physics.Body) bool {
 	_, _, err := recordOf(body)
 	return err == nil
-}
-
-// Event is one cut of one body.
-type Event struct {
-	_ [0]func()
-	// Parent is the body that was cut. It is still valid if any of it remains.
-	Parent physics.Body
-	// By is what hit it, or the zero Body if a call made the cut.
-	By physics.Body
-	// Point is where, in the world.
-	Point geom.Vec3
-	// Fragments are the new bodies: what was knocked out, and then what fell off.
-	Fragments []physics.Body
-	// Removed are the older fragments that made room for them.
-	Removed []physics.Body
-	// Chips is what of the parent became no body.
-	Chips Chips
-	// Cut makes the same cut on another machine; see [Replay].
-	Cut Cut
-}
-
-// Chips adds up the matter that a cut culled or discarded.
-type Chips struct {
-	_            [0]func()
-	Count        int
-	Volume, Mass float64
-	// AngularMomentum is about the world's origin.
-	Momentum, AngularMomentum geom.Vec3
-}
-
-// Events returns the cuts that hits made in the last step, in order. It is valid until
-// the next step or restore. A call that cuts a body returns its own event.
-func Events(w *physics.World) []Event {
-	if p, ok := w.FindExtension(kind).(*part); ok {
-		return p.events
-	}
-	return nil
 }
 
 // settings are Options with the defaults filled in. The names are stored in snapshots.
@@ -136,6 +144,10 @@ type settings struct {
 	Pattern    int64
 	HasPattern bool
 	Seed       uint64
+	// The numbers here are zero for their defaults.
+	Strength, Bond                   strength
+	CellSize, Endurance, FatigueTime float64
+	Debris                           debris
 }
 
 const (
@@ -158,6 +170,8 @@ func (o *Options) settings(length float64) (settings, error) {
 	s := settings{
 		Impulse: o.Impulse, Radius: o.Radius, MinSize: cmp.Or(o.MinSize, min(length/100, 0.02)), Seed: o.Seed,
 		Pieces: int32(pieces), MaxFragments: int32(fragments), MaxParts: int32(parts),
+		Strength: o.Strength.stored(), Bond: o.Bond.stored(), CellSize: o.CellSize, Endurance: o.Endurance, FatigueTime: o.FatigueTime,
+		Debris: debris{o.Debris.Size, o.Debris.Lifetime, o.Debris.LevelOnly, o.Debris.Freeze},
 	}
 	if o.Pattern != nil {
 		s.Pattern, s.HasPattern = int64(*o.Pattern), true
@@ -181,6 +195,12 @@ func (s *settings) check() error {
 		limits.CheckNumber("the impulse", s.Impulse, 0, limits.MaxForce),
 		limits.CheckNumber("the radius", s.Radius, 0, limits.MaxDistance),
 		limits.CheckNumber("the least size", s.MinSize, 0, limits.MaxDistance),
+		s.Strength.check("the strength"),
+		s.Bond.check("the bond"),
+		limits.CheckNumber("the cell size", s.CellSize, 0, limits.MaxDistance),
+		limits.CheckNumber("the endurance", s.Endurance, 0, 1),
+		limits.CheckNumber("the fatigue time", s.FatigueTime, 0, 1e6),
+		s.Debris.check(),
 		checkBudgets(int(s.Pieces), int(s.MaxFragments), int(s.MaxParts)),
 	)
 }

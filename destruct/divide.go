@@ -21,6 +21,10 @@ type division struct {
 	random *rand.Rand
 	// held says that the body is not dynamic, so that its anchors count.
 	held bool
+	// standing says that it is held where it touches other static bodies. Touches, unless it is nil, says where that is, and asked counts the questions.
+	standing bool
+	touches  func(*piece) bool
+	asked    int
 
 	// compound has the body's parts as its children, in order. It is nil if all shatters.
 	compound *form.Form
@@ -39,6 +43,9 @@ type division struct {
 // divide returns false if the cut misses.
 func (d *division) divide() (bool, error) {
 	d.random = rand.New(rand.NewPCG(d.cut.seed, 0))
+	if d.cut.partings != nil {
+		return true, d.part()
+	}
 	if d.cut.hole == nil && d.cut.radius == 0 {
 		d.knockOut(d.parts)
 		d.sharePush()
@@ -71,11 +78,9 @@ func around(x, y geom.Vec3, turns float64) geom.Vec3 {
 	return x.Scale(cos).AddScaled(y, sin)
 }
 
-// middle returns the plane that the body lies along.
+// middle returns the plane that the body lies along where it is cut.
 func (d *division) middle() geom.Plane {
-	mass := d.form.Mass
-	mass.Center = mass.Center.Add(d.Origin)
-	middle, _ := convex.MiddlePlane(mass)
+	middle, _ := d.middleAt(d.cut.point, d.cut.radius)
 	return middle
 }
 

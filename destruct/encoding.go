@@ -3,6 +3,7 @@ package destruct
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/wire"
@@ -23,10 +24,7 @@ func (s *state) Encode(to *physics.Encoder) {
 		histories []history
 	)
 	numbers := map[*family]int{}
-	for _, r := range s.records {
-		if r == nil {
-			continue
-		}
+	for r := range s.records() {
 		if _, known := numbers[r.family]; !known {
 			numbers[r.family] = len(families)
 			families, lineages = append(families, r.family), append(lineages, r.family.lineage)
@@ -42,12 +40,26 @@ func (s *state) Encode(to *physics.Encoder) {
 	for _, r := range records {
 		e.Uint(uint64(numbers[r.family]))
 		e.Form(r.form)
+		if r.partsFollow() {
+			e.Uint(0)
+			continue
+		}
 		e.Uint(uint64(len(r.parts)))
 		for _, p := range r.parts {
 			p.encode(&e.Writer)
 		}
 	}
 	encodeModels(e, families)
+	s.encodeStructures(&e.Writer, families, records)
+}
+
+// partsFollow reports whether a body's parts are those of its shape, and quick to find again.
+func (r *record) partsFollow() bool {
+	return r.Born == 0 && !r.Mirrored && r.form == r.family.model.shape && r.family.Volume != 0 && !hasSurface(r.form)
+}
+
+func hasSurface(f *form.Form) bool {
+	return f.Surface != nil || f.Parts != nil && slices.ContainsFunc(f.Parts.Children, func(c *form.Child) bool { return hasSurface(c.Form) })
 }
 
 func (p *piece) encode(w *wire.Writer) {
@@ -79,7 +91,8 @@ func decode(from *physics.Decoder) physics.ExtensionState {
 	var families []*family
 	for _, l := range wire.ReadTable[lineage](&d.Reader) {
 		f := &family{lineage: l, anchors: wire.ReadTable[geom.Box](&d.Reader)}
-		if err := cmp.Or(f.check(), checkAnchors(f.anchors), limits.CheckNumber("the least thickness", f.Sliver, 0, math.MaxFloat64)); err != nil {
+		if err := cmp.Or(f.check(), checkAnchors(f.anchors), limits.CheckNumber("the least thickness", f.Sliver, 0, math.MaxFloat64),
+			limits.CheckNumber("the volume", f.Volume, 0, math.MaxFloat64), limits.CheckNumber("the thickness", f.Thinnest, 0, math.MaxFloat64)); err != nil {
 			d.Fail("%w", err)
 		}
 		if f.Bounds.IsEmpty() || !form.InRange(f.Bounds.Min) || !form.InRange(f.Bounds.Max) {
@@ -87,11 +100,20 @@ func decode(from *physics.Decoder) physics.ExtensionState {
 		}
 		families = append(families, f)
 	}
+	models := map[*form.Form]*model{}
 	for _, h := range wire.ReadTable[history](&d.Reader) {
 		number := d.Uint()
 		r := &record{history: h, form: d.Form(), parts: make([]*piece, d.Count(100))}
 		for i := range r.parts {
 			r.parts[i] = decodePiece(&d.Reader)
+		}
+		if len(r.parts) == 0 && r.form != nil && !hasSurface(r.form) && d.Err() == nil {
+			if models[r.form] == nil {
+				models[r.form], _ = newModel(r.form) // one with no volume is refused below
+			}
+			if m := models[r.form]; m != nil {
+				r.parts = m.parts
+			}
 		}
 		if number >= uint64(len(families)) || r.form == nil || len(r.parts) == 0 || !form.InRange(r.Origin) ||
 			r.Mirrored && (r.form.Parts == nil || len(r.form.Parts.Children) != len(r.parts)) {
@@ -101,8 +123,14 @@ func decode(from *physics.Decoder) physics.ExtensionState {
 			break
 		}
 		r.family = families[number]
-		s.records = append(s.records, r)
+		s.decoded = append(s.decoded, r)
 	}
-	decodeModels(d, families, s.records)
+	decodeModels(d, families, s.decoded)
+	if len(d.Data) > 0 { // an old snapshot ends here
+		s.decodeStructures(&d.Reader, families)
+	}
+	for _, f := range families {
+		f.seal()
+	}
 	return s
 }

@@ -77,5 +77,5 @@ func ExampleReplay() {
 		log.Fatal(err)
 	}
 	fmt.Println(len(packet), "bytes,", client.BodyCount(), "bodies, the same:", client.Hash() == server.Hash())
-	// Output: 73 bytes, 40 bodies, the same: true
+	// Output: 43 bytes, 40 bodies, the same: true
 }

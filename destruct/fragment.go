@@ -54,6 +54,8 @@ type fragment struct {
 	origin geom.Vec3
 	// pushed is its share of the cut's push.
 	pushed float64
+	// rubble says that it was ground up by a failure, and is to be in nothing's way.
+	rubble bool
 }
 
 // loosen makes a fragment of each island among parts.

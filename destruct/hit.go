@@ -7,203 +7,177 @@ import (
 
 	"github.com/scree3d/scree/fracture"
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/collision/query"
+	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/event"
-	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/solids/convex"
 )
-
-// motion is how a body moved as the step began.
-type motion struct {
-	slot                   int32
-	center, velocity, spin geom.Vec3
-}
-
-func (p *part) BeforeStep(float64) error {
-	p.events, p.before, p.existed = nil, p.before[:0], p.existed[:0]
-	if p.pruneSome(); len(p.records) == 0 {
-		return nil
-	}
-	p.endPassings()
-	table.Copy(&p.existed, p.world.Bodies.Slots.Used)
-	for slot := range p.world.Bodies.Awake.All() {
-		b := p.world.Body(slot)
-		p.before = append(p.before, motion{slot, b.Center, b.Velocity, b.Spin})
-	}
-	return nil
-}
-
-// motionBefore is zero for a body that slept.
-func (p *part) motionBefore(slot int32) motion {
-	if at, ok := slices.BinarySearchFunc(p.before, slot, func(m motion, slot int32) int { return cmp.Compare(m.slot, slot) }); ok {
-		return p.before[at]
-	}
-	return motion{}
-}
 
 // blow is a hit that is hard enough to break one of its bodies.
 type blow struct {
 	target, by    uint64
-	point, normal geom.Vec3
-	impulse       float64
+	hit           *event.Event
+	point, inward geom.Vec3
+	// threshold is the impulse that breaking takes, and radius that of the hole.
+	threshold, radius float64
+	// clears says that what hit goes on through.
+	clears bool
+	// path is the radius within which that carries shards along.
+	path float64
 }
 
-func (p *part) AfterStep(dt float64) (err error) {
+// answerHits breaks what the step's hits were too much for, hardest first.
+func (p *part) answerHits() (err error) {
 	blows := p.blows()
-	if len(blows) == 0 {
-		return nil
-	}
-	// Every hit is eased before any body is cut, while the contacts of the step still stand.
-	eased, planned := map[int32]bool{}, map[uint64]int{}
-	var due []Event
-	for _, blow := range blows {
-		r, fault := p.current(p.find(blow.target))
-		if err = cmp.Or(err, fault); fault != nil {
-			continue
+	for i := range blows {
+		blow := &blows[i]
+		r := p.find(blow.target)
+		if r == nil || !p.mayBreak(r) {
+			continue // An earlier cut took all that was left of it, or of the budget.
 		}
-		p.put(r)
-		if cut, ok := p.plan(r, blow, planned); ok {
-			err = cmp.Or(err, p.ease(blow, r.family.Impulse/blow.impulse, dt, eased))
-			due = append(due, Event{By: p.handle(blow.by), Cut: cut})
+		r, fault := p.current(r)
+		if fault == nil {
+			p.softenHit(blow)
+			cut := p.hitCut(r, ByHit, blow.point, blow.radius)
+			if target := p.world.Body(p.slotOf(r)); target.IsDynamic() {
+				cut.push = p.carryOn(target, blow, &cut)
+			} else if cut.radial || blow.clears {
+				cut.path = blow.path
+			}
+			_, fault = p.apply(r, cut, blow)
+			p.meetings[[2]uint64{blow.hit.A.ID, blow.hit.B.ID}] = &spent
 		}
-	}
-	for _, next := range due {
-		cut := next.Cut
-		r := p.find(cut.body)
-		if r == nil {
-			continue // An earlier cut took all that was left of it.
-		}
-		cut.number, cut.seed = r.Cuts, r.nextCut(cut.point).seed
-		by, _ := p.world.Bodies.ByID(uint64(next.By.ID()))
-		event, fault := p.apply(r, cut, by)
-		if err, event.By = cmp.Or(err, fault), next.By; event.Cut.body != 0 {
-			p.events = append(p.events, event)
-		}
+		err = cmp.Or(err, fault)
 	}
 	return err
 }
 
-// blows returns the hits of the step that pass a threshold, hardest first.
+// blows returns the hits of the step that reach a threshold, and notes the damage of the others.
 func (p *part) blows() (blows []blow) {
-	if len(p.existed) == 0 {
-		return nil
-	}
 	for i := range p.world.Events {
 		hit := &p.world.Events[i]
 		if hit.Kind != event.Hit {
 			continue
 		}
-		for _, ids := range [2][2]uint64{{hit.A.ID, hit.B.ID}, {hit.B.ID, hit.A.ID}} {
-			if r := p.find(ids[0]); r != nil && r.family.Impulse > 0 && hit.Impulse > r.family.Impulse {
-				if _, ok := p.world.Bodies.ByID(ids[1]); ok {
-					blows = append(blows, blow{ids[0], ids[1], hit.Point, hit.Normal, hit.Impulse})
-				}
+		a, b := p.world.Bodies.SlotOf(hit.A.ID), p.world.Bodies.SlotOf(hit.B.ID)
+		if a == 0 || b == 0 {
+			continue
+		}
+		for side, slots := range [2][2]int32{{a, b}, {b, a}} {
+			if !p.yielder.Bodies.Has(slots[0]) {
+				continue
+			}
+			s := strike{p.at(slots[0]), p.world.Body(slots[0]), p.world.Body(slots[1]), hit.Point, hit.Normal.Scale(float64(2*side - 1)), false}
+			asked := hit.Impulse + s.owed()
+			if p.world.Bodies.Nodes[slots[1]].Batched {
+				s.retrace(p.world.LastTimestep())
+			}
+			// A cap is kept in float32.
+			if threshold := s.threshold(); asked >= threshold*(1-1e-5) {
+				blows = append(blows, blow{s.ID, s.by.ID, hit, s.point, s.inward, threshold, s.radius(), s.clears(), 1.25 * s.by.Form.OuterRadius})
+			} else {
+				p.dent(&s, hit.Impulse)
 			}
 		}
 	}
-	slices.SortStableFunc(blows, func(a, b blow) int { return cmp.Compare(b.impulse, a.impulse) })
+	slices.SortStableFunc(blows, func(a, b blow) int { return cmp.Compare(b.hit.Impulse, a.hit.Impulse) })
 	return blows
 }
 
-// cells returns how many cells a hit cuts the body into.
-func (r *record) cells() int {
-	if r.Born == 0 {
-		return int(r.family.Pieces)
+// owed returns the impulse that it would still take to stop a strike, which a cap has withheld.
+func (s *strike) owed() float64 {
+	if !s.by.IsDynamic() {
+		return 0
 	}
-	return min(max(int(r.family.Pieces)/4, 2), int(r.family.MaxFragments))
+	arm, own := body.Shortened(s.point.Sub(s.by.Center), s.by.OuterRadius), s.point.Sub(s.target.Center)
+	closing := s.by.Velocity.Add(s.by.Spin.Cross(arm)).Sub(s.target.VelocityAt(s.point)).Dot(s.inward)
+	if ease := mobility(s.by, arm, s.inward) + mobility(s.target, own, s.inward); closing > 0 && ease > 0 {
+		return closing / ease
+	}
+	return 0
 }
 
-// plan returns the cut that a blow makes, unless the body is too small or its family
-// too large. planned counts the fragments that each family is about to have.
-func (p *part) plan(r *record, blow blow, planned map[uint64]int) (Cut, bool) {
-	f, cells := r.family, r.cells()
-	if _, counted := planned[f.Founder]; !counted {
-		planned[f.Founder] = len(p.fragmentsOf(f))
+// retrace moves a point that has gone on with what hit, as the batch solver reports it, back to where that went in.
+func (s *strike) retrace(dt float64) {
+	back, farthest := s.target.Velocity.Sub(s.by.Velocity).Scale(dt), 0.0
+	if back.Dot(s.inward) >= 0 {
+		return
 	}
-	if r.Born != 0 && (r.form.Box.Size().MaxComponent() < 4*f.MinSize || planned[f.Founder]+cells > int(f.MaxFragments)) {
-		return Cut{}, false
+	query.EachHit(s.target.Form, s.target.Frame.ApplyInverse(s.point), s.target.Frame.Unrotate(back), 1, func(hit query.Hit) { farthest = max(farthest, hit.T) })
+	s.point = s.point.AddScaled(back, farthest)
+}
+
+// carryOn returns the push, in its own frame, that the shards of a body keep when it shatters against something immovable. No cap
+// can give them that, as the body would end its step inside. It adds less energy than the stop took away.
+func (p *part) carryOn(target *body.Body, blow *blow, cut *Cut) geom.Vec3 {
+	by, ok := p.world.Bodies.ByID(blow.by)
+	if !ok || by.IsDynamic() || by.Moves() || cut.radius > 0 || blow.hit.Impulse <= blow.threshold {
+		return geom.Vec3{}
 	}
-	planned[f.Founder] += cells
-	if p.world.Body(p.slotOf(r)).IsDynamic() {
-		return p.hitCut(r, blow.point, f.Radius, cells), true
+	onward := blow.inward.Neg()
+	speed, spare := target.Velocity.Dot(onward), (blow.hit.Impulse-blow.threshold)*target.InverseMass
+	taken := float64(spare * blow.hit.Speed * (1 - max(target.Restitution, by.Restitution)))
+	if speed < 0 { // it has bounced
+		return geom.Vec3{}
 	}
-	by, _ := p.world.Bodies.ByID(blow.by)
-	// Even a bullet's hole is wide enough for the cells to be more than chips.
-	cut := p.hitCut(r, blow.point, cmp.Or(f.Radius, max(3*by.Form.OuterRadius, 1.5*f.MinSize*math.Sqrt(float64(cells)))), cells)
-	if cut.radial {
-		cut.path = 1.25 * by.Form.OuterRadius
-	}
-	return cut, true
+	regained := min(math.Sqrt(float64(speed*speed)+taken), speed+spare, blow.hit.Speed)
+	return target.Frame.Unrotate(onward).Scale(max(regained-speed, 0))
 }
 
 // paneThinness is the ratio of thickness to width under which a body counts as a pane.
 const paneThinness = 0.15
 
 // hitCut returns the cut for a hit at a point of the world.
-func (p *part) hitCut(r *record, point geom.Vec3, radius float64, cells int) Cut {
+func (p *part) hitCut(r *record, cause Cause, point geom.Vec3, radius float64) Cut {
 	local := r.form.Box.ClosestPoint(p.world.Body(p.slotOf(r)).Frame.ApplyInverse(point))
-	cut := r.nextCut(local.Add(r.Origin))
-	if cut.cells = cells; radius < r.form.ReachFrom(local) {
+	cut := r.nextCut(cause, local.Add(r.Origin))
+	if cut.cells = r.cells(); radius < r.form.ReachFrom(local) {
 		cut.radius = radius
 	}
 	if cut.radial = r.family.Pattern == int64(fracture.Radial); !r.family.HasPattern {
-		middle, thinness := convex.MiddlePlane(r.form.Mass)
-		cut.radial = thinness < paneThinness && (cut.radius == 0 || 2*math.Abs(middle.SignedDistance(local)) < cut.radius)
+		middle, thinness := r.middleAt(cut.point, cut.radius)
+		cut.radial = thinness < paneThinness && (cut.radius == 0 || 2*math.Abs(middle.SignedDistance(cut.point)) < cut.radius)
 	}
 	return cut
 }
 
-// ease keeps only a share of what the step did to the bodies in a blow: the solver has
-// stopped them as if neither could break. It does the same to all that they pushed on,
-// which keeps momentum and adds no energy.
-func (p *part) ease(blow blow, share, dt float64, eased map[int32]bool) (err error) {
-	w := p.world
-	target, by := p.world.Bodies.SlotOf(blow.target), p.world.Bodies.SlotOf(blow.by)
-	for extension := range p.face.Extensions() {
-		if softener, ok := extension.(hitSoftener); ok {
-			softener.SoftenHit(blow.by, blow.target, share)
+// middleAt returns the plane that a body lies along, in the family's frame, and its thickness as a share of its width. For
+// a hole in something like a house, they are those of the wall that is nearest.
+func (r *record) middleAt(point geom.Vec3, radius float64) (middle geom.Plane, thinness float64) {
+	middle, thinness = convex.MiddlePlane(massAt(r.form, r.Origin))
+	if thinness < paneThinness || radius == 0 || !slices.ContainsFunc(r.parts, func(p *piece) bool { return p.source != r.parts[0].source }) {
+		return middle, thinness
+	}
+	source, least := int32(0), math.Inf(1)
+	for i, p := range r.parts {
+		if p.solid.Bounds().ClosestPoint(point).Dist(point) < least {
+			if h := height(r.parts[i:i+1], point); h < least {
+				source, least = p.source, h
+			}
 		}
 	}
-	slots := w.AppendIsland(w.AppendIsland(nil, target, eased), by, eased)
-	slices.Sort(slots)
-	for _, slot := range slots {
-		if !p.existed.Has(slot) {
-			continue // Another part added it in this step.
+	var wall geom.MassProperties
+	for _, p := range r.parts {
+		if p.source == source {
+			wall = wall.Add(p.solid.MassProperties())
 		}
-		b, free := w.Body(slot), p.motionBefore(slot)
-		if slot == target || slot == by {
-			free.velocity = free.velocity.AddScaled(w.Gravity, b.GravityScale*dt)
-		}
-		if slot == by && len(slots) == 1 && w.Body(target).IsStatic() {
-			p.undoSkid(blow, share, dt)
-		}
-		err = cmp.Or(err, w.SetVelocities(slot, free.velocity.Lerp(b.Velocity, share), free.spin.Lerp(b.Spin, share)))
 	}
-	return err
+	if own, ownThinness := convex.MiddlePlane(wall); ownThinness < paneThinness {
+		return own, ownThinness
+	}
+	return middle, thinness
 }
 
-// undoSkid takes a missile back to where it struck. It spent the rest of the step sliding along a
-// surface that was about to break, and would miss its own hole.
-func (p *part) undoSkid(blow blow, share, dt float64) {
-	slot := p.world.Bodies.SlotOf(blow.by)
-	b, free := p.world.Body(slot), p.motionBefore(slot)
-	if time := b.Center.Sub(free.center).Dot(blow.normal) / free.velocity.Dot(blow.normal); time > -dt && time < dt {
-		struck := free.center.AddScaled(free.velocity, max(time, 0))
-		p.world.Correct(slot, struck.Lerp(b.Center, share), b.Rotation, b.Velocity, b.Spin)
-	}
-}
-
-// fragmentsOf returns the fragments of a family that exist.
-func (p *part) fragmentsOf(f *family) (fragments []*record) {
-	for _, r := range p.records {
-		if r != nil && r.Born != 0 && r.family.Founder == f.Founder && p.exists(r) {
-			fragments = append(fragments, r)
-		}
-	}
-	return fragments
-}
-
-// A hitSoftener is an extension that stops bodies of its own, and can take some of that back.
+// A hitSoftener is an extension that stops bodies of its own, which the solver does not see, and can take some of that back.
 type hitSoftener interface {
 	// SoftenHit keeps only a share of what a hit on target did, in this step, to the body by.
 	SoftenHit(by, target uint64, share float64)
+}
+
+func (p *part) softenHit(blow *blow) {
+	for extension := range p.face.Extensions() {
+		if softener, ok := extension.(hitSoftener); ok {
+			softener.SoftenHit(blow.by, blow.target, min(blow.threshold/blow.hit.Impulse, 1))
+		}
+	}
 }

@@ -192,7 +192,7 @@ func TestAnotherMachineReplaysCutsToTheSameBits(t *testing.T) {
 	client, _ := window(t, 1, 0)
 	replay := func(e destruct.Event, mostBytes int) {
 		cut, size := sent(e.Cut)
-		if size > mostBytes {
+		if size > mostBytes+8*len(e.Removed) {
 			t.Errorf("a cut takes %d bytes", size)
 		}
 		twins := must(destruct.Replay(client, cut)).Fragments

@@ -51,7 +51,7 @@ func (s *search) join(a, b int) {
 func (s *search) reach(node, root int) {
 	s.groupOf[node], s.queue = root, append(s.queue, node)
 	s.pend(root, 1)
-	if s.anchors && s.family.anchored(&s.clipper, s.pieceOf(node)) {
+	if s.anchors && s.holds(s.pieceOf(node)) {
 		s.join(root, ground)
 		s.grounded = true
 	}
@@ -88,7 +88,7 @@ func (s *search) plantSeeds() {
 	}
 	var near []int
 	for _, lost := range s.lost {
-		s.grounded = s.grounded || s.anchors && s.family.anchored(&s.clipper, lost)
+		s.grounded = s.grounded || s.anchors && s.holds(lost)
 		near = s.near(near[:0], lost.solid.Bounds())
 		for _, node := range near {
 			if _, reached := s.groupOf[node]; !reached && s.family.attached(&s.clipper, lost, s.parts[node]) {
@@ -142,12 +142,35 @@ func (s *search) islands() [][]int {
 	return islands
 }
 
+// holds reports whether a part touches an anchor, or with none, the ground.
+func (d *division) holds(p *piece) bool {
+	if !d.standing {
+		return d.family.anchored(&d.clipper, p)
+	}
+	return d.ask(func() bool { return d.touches(p) })
+}
+
+func (d *division) standsElsewhere() bool {
+	return d.ask(func() bool { return slices.ContainsFunc(d.parts, d.touches) })
+}
+
+// ask keeps the answer to a question about the ground in the cut, or takes it from there. So a replay does not depend on the ground.
+func (d *division) ask(question func() bool) (yes bool) {
+	if d.cut.decided {
+		_, yes = slices.BinarySearch(d.cut.footings, d.asked)
+	} else if yes = d.touches != nil && question(); yes {
+		d.cut.footings = append(d.cut.footings, d.asked)
+	}
+	d.asked++
+	return yes
+}
+
 // dropIslands makes fragments of what is no longer attached.
 func (d *division) dropIslands() {
-	s := search{division: d, anchors: d.held && d.Born == 0 && len(d.family.anchors) > 0, groups: disjoint.New(1), pending: []int{0}, groupOf: map[int]int{}}
+	s := search{division: d, anchors: d.standing || d.held && d.Born == 0 && len(d.family.anchors) > 0, groups: disjoint.New(1), pending: []int{0}, groupOf: map[int]int{}}
 	s.run()
 	islands := s.islands()
-	if !s.anchors && len(islands) > 0 {
+	if len(islands) > 0 && (!s.anchors || d.standing && !s.grounded && !d.standsElsewhere()) {
 		d.spareLargest(islands)
 	}
 	for _, island := range islands {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/solids/convex"
@@ -17,6 +18,10 @@ type family struct {
 	lineage
 	anchors []geom.Box
 	model   *model
+	// lattices is by source, and empty if the body has no strength.
+	lattices []*lattice
+	// digest is that of all but the model.
+	digest uint64
 }
 
 // lineage is the stored part of a family.
@@ -27,6 +32,23 @@ type lineage struct {
 	Bounds  geom.Box
 	// Sliver is the inner radius under which a part is culled.
 	Sliver float64
+	// Volume is that of the first shape, and Thinnest the thickness of its thinnest part. An old snapshot has neither.
+	Volume, Thinnest float64
+}
+
+// seal sets the digest of a family that is not yet shared.
+func (f *family) seal() {
+	var h wire.Hash
+	wire.HashRow(&h, &f.lineage)
+	wire.HashRows(&h, f.anchors)
+	for _, l := range f.lattices {
+		for i := 0; l != nil && i < len(l.lines); i++ {
+			for _, line := range l.lines[i] {
+				h.Float(line)
+			}
+		}
+	}
+	f.digest = h.Sum()
 }
 
 func (f *family) grid() convex.Grid { return convex.NewGrid(f.Bounds) }
@@ -41,6 +63,9 @@ type record struct {
 	// form is the shape that parts describe. The user may have given the body another since.
 	form  *form.Form
 	parts []*piece
+	// wounds are in order of key.
+	wounds []wound
+	dents  []dent
 }
 
 // history is the stored part of a record.
@@ -57,6 +82,20 @@ type history struct {
 	Until   uint64
 	// Mirrored says that form is a compound whose children are the parts, in order.
 	Mirrored bool
+	// Chain digests all that its shape follows from: the first one, and every cut since.
+	Chain uint64
+	// Unbreakable says that it was given to Remove. The record stays, since it says how the body looks.
+	Unbreakable bool
+
+	// Surveyed says that the two flags after it are up to date. They are for a static body with no strength of its own.
+	Surveyed bool
+	// Bears says that it is bonded to one that has, and Grounded that it has stood on something, and so falls without.
+	Bears, Grounded bool
+
+	// Fallen says that it is a founder which has come loose whole, and Rubble that it was ground up by a failure.
+	Fallen, Rubble, Frozen bool
+	// Expires is the step after which it is removed, or zero.
+	Expires uint64
 }
 
 // piece is a convex part of a body, in its family's frame.
@@ -92,13 +131,26 @@ func found(b *body.Body, s settings, anchors []geom.Box) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &family{lineage{settings: s, Founder: b.ID, Bounds: b.Form.Box, Sliver: min(s.MinSize/40, m.innerRadius/10)}, anchors, m}
-	r := &record{history: history{ID: b.ID}, family: f, form: b.Form, parts: slices.Clone(m.parts)}
-	var c convex.Clipper
-	if len(anchors) > 0 && !slices.ContainsFunc(r.parts, func(p *piece) bool { return f.anchored(&c, p) }) {
+	f := &family{anchors: anchors, model: m, lineage: lineage{
+		settings: s, Founder: b.ID, Bounds: b.Form.Box, Sliver: min(s.MinSize/40, m.innerRadius/10), Thinnest: 2 * m.innerRadius,
+	}}
+	r := &record{history: history{ID: b.ID, Surveyed: b.IsDynamic()}, family: f, form: b.Form, parts: slices.Clone(m.parts)}
+	var t tools
+	if len(anchors) > 0 && !slices.ContainsFunc(r.parts, func(p *piece) bool { return f.anchored(&t.clipper, p) }) {
 		return nil, errors.New("it touches none of its anchors, which are in the frame of its shape")
 	}
-	return r, nil
+	var h wire.Hash
+	for _, p := range r.parts {
+		center, volume := p.solid.Centroid()
+		h.Vec3(center)
+		h.Float(volume)
+		f.Volume += volume
+	}
+	wire.HashRows(&h, anchors)
+	r.Chain = wire.Mix(h.Sum(), math.Float64bits(s.MinSize), uint64(s.MaxParts))
+	err = t.layLattices(f, r.parts)
+	f.seal()
+	return r, err
 }
 
 // anchored reports whether a part touches an anchor.
@@ -155,4 +207,13 @@ func boundsOf(parts []*piece) geom.Box {
 
 func shifted(box geom.Box, by geom.Vec3) geom.Box {
 	return geom.Box{Min: box.Min.Add(by), Max: box.Max.Add(by)}
+}
+
+// placedBox returns a box round one that is placed by a frame.
+func placedBox(box geom.Box, frame *form.Frame) geom.Box {
+	placed := geom.EmptyBox()
+	for _, corner := range box.Corners() {
+		placed = placed.Include(frame.Apply(corner))
+	}
+	return placed
 }

@@ -1,11 +1,9 @@
 package destruct
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/motion/body"
 )
 
 // passingTime is how long the shards of a fixed pane ignore it, and what punched them out.
@@ -15,18 +13,25 @@ const passingTime = 0.25
 // fixed pane. Left to the solver, they would tilt, wedge each other in the hole and stop
 // it. So those in its path leave straight ahead at its speed, and the others more slowly.
 // They are paid from the impulse that broke the pane, and slow it only if they need more.
-func (p *part) punchThrough(d *division, e *estate, by *body.Body) error {
-	across := d.middle().Normal
+func (p *part) punchThrough(d *division, e *estate, blow *blow) error {
+	by, ok := p.world.Bodies.ByID(blow.by)
+	if !ok {
+		return nil
+	}
+	across := e.parent.Frame.Unrotate(blow.inward)
+	if d.cut.radial {
+		across = d.middle().Normal
+	}
 	normal := e.parent.Frame.Rotate(across)
 	speed := by.Velocity.Sub(e.parent.VelocityAt(e.inWorld(d.cut.point))).Dot(normal)
-	if !by.IsDynamic() || speed*e.inWorld(d.cut.point).Sub(by.Center).Dot(normal) <= 0 {
+	if e.by = by.ID; !by.IsDynamic() || speed*blow.inward.Dot(normal) <= 0 {
 		return nil // It has bounced.
 	}
 	mass := by.Mass.Mass
 	for _, f := range d.fragments {
 		mass += float64(f.pushed * f.form.Mass.Mass * e.density)
 	}
-	shared := math.Copysign(min(math.Abs(speed), (math.Abs(float64(speed*by.Mass.Mass))+d.family.Impulse)/mass), speed)
+	shared := math.Copysign(min(math.Abs(speed), (math.Abs(float64(speed*by.Mass.Mass))+blow.threshold)/mass), speed)
 	d.cut.push = across.Scale(shared)
 	return p.world.SetVelocities(by.Slot(), by.Velocity.AddScaled(normal, shared-speed), by.Spin)
 }
@@ -64,7 +69,7 @@ func (p *part) beginPassing(shard *record, d *division, f *fragment, by uint64) 
 	if d.cut.path == 0 || speed == 0 || f.pushed == 0 {
 		return
 	}
-	shard.Until = p.world.Steps + uint64(math.Ceil(passingTime/cmp.Or(p.world.LastTimestep(), 1.0/60)))
+	shard.Until = p.stepAfter(passingTime)
 	// A slower one would sink into the pane.
 	if shard.Passing[0] = by; speed >= d.leavingSpeed(f) {
 		shard.Passing[1] = d.ID
@@ -82,16 +87,15 @@ func (p *part) ignorePassing(r *record, ignore bool) {
 
 func (p *part) endPassings() {
 	for slot := range p.passing.All() {
-		switch r := p.at(slot); {
-		case r == nil:
-			p.passing.Remove(slot)
-		case r.Until <= p.world.Steps:
-			ended := *r
-			ended.Passing, ended.Until = [2]uint64{}, 0
-			p.ignorePassing(r, false)
-			p.put(&ended)
+		if r := p.at(slot); r.Until <= p.world.Steps {
+			p.edit(r, p.endPassing)
 		}
 	}
+}
+
+func (p *part) endPassing(r *record) {
+	p.ignorePassing(r, false)
+	r.Passing, r.Until = [2]uint64{}, 0
 }
 
 func (r *record) passes(id uint64) bool {

@@ -43,6 +43,7 @@ type Description struct {
 
 	Characters []Character
 	Vehicles   []Vehicle
+	Explosions []Explosion
 	Robots     []Robot
 }
 

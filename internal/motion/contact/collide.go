@@ -74,6 +74,7 @@ type Collider struct {
 	// Editor, if not nil, is asked about the pairs of the bodies in Watched.
 	Editor  Editor
 	Watched table.Set
+	Yielder *Yielder
 
 	narrow    narrow.Workspace
 	manifolds []narrow.Patch
@@ -134,6 +135,7 @@ func (c *Collider) Edits(a, b *body.Body) bool {
 // describeAll appends the manifolds in hand, which are in frameA, in the solvers' form. Offset
 // leads from A's centre of mass to B's.
 func (c *Collider) describeAll(dst []Found, a, b *body.Body, frameA *form.Frame, offset geom.Vec3) []Found {
+	first := len(dst)
 	for i := range c.manifolds {
 		dst = append(dst, Found{})
 		found := &dst[len(dst)-1]
@@ -141,6 +143,7 @@ func (c *Collider) describeAll(dst []Found, a, b *body.Body, frameA *form.Frame,
 			dst = dst[:len(dst)-1]
 		}
 	}
+	c.Yielder.apply(a, b, dst[first:])
 	return dst
 }
 

@@ -35,6 +35,7 @@ func (w *World) installHooks() {
 	w.surroundings = body.Surroundings{Gravity: w.Gravity, Water: w.Water, Field: w.hooks.Field}
 	for _, worker := range w.workers {
 		worker.contacts.Editor, worker.contacts.Watched = w.hooks.Editor, w.hooks.Watched
+		worker.contacts.Yielder = w.Yielder
 	}
 	for slot := range w.hooks.Watched.All() {
 		for e := range w.Contacts.Edges.Of(slot) {

@@ -63,6 +63,8 @@ type World struct {
 	Profile Profile
 	// Observer, if not nil, is told of edits to bodies.
 	Observer func(*body.Body, Edit)
+	// Yielder, if not nil, caps the impulses on what can break.
+	Yielder *contact.Yielder
 
 	Threads int
 	// Team is begun while a step runs.
