@@ -176,6 +176,7 @@ func (e *estate) share(d *division) (err error) {
 		}
 	}
 	s.Motion, s.HasCenter, s.HasInertia, s.SurfaceVelocity = body.Dynamic, false, false, geom.Vec3{}
+	s.Debris = true
 	e.fragments = make([]heir, len(d.fragments))
 	for i, f := range d.fragments {
 		name := ""

@@ -113,7 +113,7 @@ func (p *part) change(r *record, cause Cause) error {
 // loosened returns the traits of a static body once it is dynamic.
 func loosened(b *body.Body, levelOnly bool) (*body.Traits, error) {
 	s := b.Settings
-	s.Motion, s.SurfaceVelocity, s.LevelOnly = body.Dynamic, geom.Vec3{}, s.LevelOnly || levelOnly
+	s.Motion, s.SurfaceVelocity, s.LevelOnly, s.Debris = body.Dynamic, geom.Vec3{}, s.LevelOnly || levelOnly, true
 	return body.NewTraits(b.Form, s)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/scree3d/scree/internal/collision/query"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/event"
+	"github.com/scree3d/scree/internal/motion/tuning"
 	"github.com/scree3d/scree/internal/solids/convex"
 )
 
@@ -117,7 +118,7 @@ func (p *part) carryOn(target *body.Body, blow *blow, cut *Cut) geom.Vec3 {
 	onward := blow.inward.Neg()
 	speed, spare := target.Velocity.Dot(onward), (blow.hit.Impulse-blow.threshold)*target.InverseMass
 	taken := float64(spare * blow.hit.Speed * (1 - max(target.Restitution, by.Restitution)))
-	if speed < 0 { // it has bounced
+	if speed < -tuning.BounceSpeed/10 { // it has bounced
 		return geom.Vec3{}
 	}
 	regained := min(math.Sqrt(float64(speed*speed)+taken), speed+spare, blow.hit.Speed)

@@ -42,7 +42,9 @@ func (p *part) mayBreak(r *record) bool {
 }
 
 // narrowestHole is wide enough for its cells to be more than chips.
-func (r *record) narrowestHole() float64 { return 1.5 * r.family.MinSize * math.Sqrt(float64(r.cells())) }
+func (r *record) narrowestHole() float64 {
+	return 1.5 * r.family.MinSize * math.Sqrt(float64(r.cells()))
+}
 
 // radius returns that of the hole, or zero if all would shatter.
 func (s *strike) radius() float64 {
@@ -151,11 +153,13 @@ func (p *part) capContact(a, b *body.Body, manifolds []contact.Found) {
 			capped = manifolds
 		}
 		// The cap is for each point. They share it only if it is sure to be reached, since one of them may have to bear it all.
+		each := most
 		if sure {
-			most /= float64(touchingPoints(capped, found))
+			each /= float64(touchingPoints(capped, found))
 		}
 		for k := range capped {
-			capped[k].SetMaxImpulse(min(capped[k].MaxImpulse(), float32(most)))
+			capped[k].SetMaxImpulse(min(capped[k].MaxImpulse(), float32(each)))
+			capped[k].SetBudget(float32(most))
 		}
 		if swallows {
 			return

@@ -97,6 +97,8 @@ type BodyOptions struct {
 	// one for each that it collides with, and is all if nil. Both bodies must agree.
 	Layers uint32
 	Mask   *uint32
+	// Debris has a heap of such bodies solved quickly rather than exactly. Fragments have it.
+	Debris bool
 	// LevelOnly makes a body collide with static bodies alone, as cheap debris does.
 	LevelOnly bool
 	// A Sensor touches nothing, and reports the bodies that enter and leave it.
@@ -118,7 +120,7 @@ func (o *BodyOptions) traits(f *form.Form) (*body.Traits, error) {
 	}
 	return body.NewTraits(f, body.Settings{
 		Motion: uint8(o.Motion), Locked: uint8(o.Locked),
-		Sensor: o.Sensor, LevelOnly: o.LevelOnly, NoSleep: o.NoSleep, NoContinuous: o.NoContinuous,
+		Sensor: o.Sensor, LevelOnly: o.LevelOnly, Debris: o.Debris, NoSleep: o.NoSleep, NoContinuous: o.NoContinuous,
 		Layers: cmp.Or(o.Layers, 1), Mask: optional.Or(o.Mask, math.MaxUint32),
 		Friction: optional.Or(o.Friction, 0.6), Restitution: o.Restitution, Rolling: o.RollingResistance,
 		SurfaceVelocity: o.SurfaceVelocity, LinearDamping: o.LinearDamping, AngularDamping: o.AngularDamping,
@@ -142,7 +144,7 @@ func (b Body) Options() BodyOptions {
 		Friction: new(own.Friction), Restitution: own.Restitution, RollingResistance: own.Rolling,
 		SurfaceVelocity: own.SurfaceVelocity, LinearDamping: own.LinearDamping, AngularDamping: own.AngularDamping,
 		GravityScale: new(own.GravityScale), Locked: Axes(own.Locked),
-		Layers: own.Layers, Mask: new(own.Mask), Sensor: own.Sensor, LevelOnly: own.LevelOnly,
+		Layers: own.Layers, Mask: new(own.Mask), Sensor: own.Sensor, LevelOnly: own.LevelOnly, Debris: own.Debris,
 		NoSleep: own.NoSleep, Asleep: own.IsDynamic() && !b.Awake(), NoContinuous: own.NoContinuous,
 		UserData: own.UserData,
 	}

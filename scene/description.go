@@ -103,6 +103,7 @@ type Body struct {
 	// Mask lists the layers that it collides with. The default is all.
 	Mask       []int `is:"nonnegative"`
 	Sensor     bool
+	Debris     bool
 	LevelOnly  bool
 	Sleep      *bool
 	Asleep     bool

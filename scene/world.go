@@ -200,7 +200,7 @@ func (d *Body) options(name string) (physics.BodyOptions, error) {
 		Density: d.Density, Mass: d.Mass, CenterOfMass: d.CenterOfMass, Inertia: d.Inertia,
 		Friction: d.Friction, Restitution: d.Restitution, RollingResistance: d.RollingResistance, SurfaceVelocity: d.SurfaceVelocity,
 		LinearDamping: d.LinearDamping, AngularDamping: d.AngularDamping, GravityScale: d.GravityScale,
-		Sensor: d.Sensor, LevelOnly: d.LevelOnly, NoSleep: isFalse(d.Sleep), Asleep: d.Asleep, NoContinuous: isFalse(d.Continuous), UserData: d.UserData,
+		Sensor: d.Sensor, LevelOnly: d.LevelOnly, Debris: d.Debris, NoSleep: isFalse(d.Sleep), Asleep: d.Asleep, NoContinuous: isFalse(d.Continuous), UserData: d.UserData,
 	}
 	for _, axis := range d.Locked {
 		o.Locked |= axes[axis]

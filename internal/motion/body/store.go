@@ -43,7 +43,9 @@ type Node struct {
 	Doublings uint8
 	// Delicate says that it is too thin, small or bouncy for the batch solver to do it justice.
 	Delicate bool
-	Mass     float32
+	// Debris says that it is to be quick rather than exact.
+	Debris bool
+	Mass   float32
 	// Effort is a fading mean of the direct solver's work on its island, in a step. It stands still in the batch solver.
 	Effort float32
 }
@@ -78,7 +80,7 @@ func (s *Store) Add(traits *Traits, pose geom.Pose, id, generation uint64) *Body
 }
 
 func nodeOf(t *Traits) Node {
-	return Node{Dynamic: t.IsDynamic(), Delicate: t.Form.InnerRadius < tuning.DelicateSize || t.Restitution > 0, Mass: float32(t.Mass.Mass)}
+	return Node{Dynamic: t.IsDynamic(), Debris: t.Debris, Delicate: t.Form.InnerRadius < tuning.DelicateSize || t.Restitution > 0, Mass: float32(t.Mass.Mass)}
 }
 
 // recast returns the node of other traits, with what the solvers remember in this one.

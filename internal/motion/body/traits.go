@@ -36,6 +36,7 @@ type Settings struct {
 	NoSleep      bool   `wire:"NoSleep"`
 	NoContinuous bool   `wire:"NoContinuous"`
 	LevelOnly    bool   `wire:"LevelOnly"`
+	Debris       bool   `wire:"Debris"`
 	Layers       uint32 `wire:"Layers"`
 	Mask         uint32 `wire:"Mask"`
 

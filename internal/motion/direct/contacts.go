@@ -98,7 +98,7 @@ func (s *Stepper) addPoint(t *touch, k int, least, speed, time float64, bias geo
 		if t.Forces[k] > 0 && time > 0 { // a lasting load is borne evenly through the step
 			share = min(s.solvedUntil/s.Length, 1)
 		}
-		r.High = max(float64(float64(most)*share)-t.pair.impulse/float64(t.Count()), 0)
+		r.High = max(min(float64(float64(most)*share)-t.pair.impulse/float64(t.Count()), float64(t.Budget())-t.pair.impulse), 0)
 	}
 	if !rubs {
 		return

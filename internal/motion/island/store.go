@@ -39,9 +39,9 @@ type Island struct {
 	// These count the pairs with manifolds, those of them that touch, and the joints, between two of its bodies.
 	contacts, touches, joints int32
 	// anchors counts its joints to immovable bodies, and firm those that are not limp.
-	anchors, firm, batched, costly int32
-	lightest, heaviest             float32
-	doublings                      uint8
+	anchors, firm, batched, costly, debris int32
+	lightest, heaviest                     float32
+	doublings                              uint8
 	// needy says that it has a delicate body, or a joint that is not limp.
 	unbatchable, needy bool
 }
@@ -158,6 +158,9 @@ func (s *Store) gather() {
 		island := &s.All[s.of[slot]]
 		island.end, island.needy = island.end+1, island.needy || node.Delicate
 		island.lightest, island.heaviest = min(island.lightest, node.Mass), max(island.heaviest, node.Mass)
+		if node.Debris {
+			island.debris++
+		}
 		if node.Costly() {
 			island.costly++
 		}
@@ -230,6 +233,8 @@ func (s *Store) assign(island *Island) {
 	}
 	switch {
 	case s.KeepBatched && island.batched > 0 && !island.unbatchable:
+		island.Solver = Batch
+	case 2*island.debris > bodies && bodies > tuning.DebrisIsland && !island.unbatchable:
 		island.Solver = Batch
 	case int32(len(s.Awake))+s.joints > crowd && bodies > tuning.CrowdIsland && !island.Hard && !island.needy:
 		island.Solver = Batch

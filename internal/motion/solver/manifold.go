@@ -25,3 +25,14 @@ func (m *Manifold) SetSlack(slack float32) { m.Arms[0].Spare = slack }
 
 // SetMaxImpulse sets MaxImpulse.
 func (m *Manifold) SetMaxImpulse(impulse float32) { m.Arms[1].Spare = impulse }
+
+// Budget is the most that the whole pair has to give in a step of the direct solver, where MaxImpulse is set too.
+func (m *Manifold) Budget() float32 {
+	if m.Arms[2].Spare == 0 {
+		return Unlimited
+	}
+	return m.Arms[2].Spare
+}
+
+// SetBudget sets Budget.
+func (m *Manifold) SetBudget(impulse float32) { m.Arms[2].Spare = impulse }

@@ -73,6 +73,9 @@ const (
 	Crowd        = 1024
 	CrowdIsland  = 3
 	DelicateSize = 0.015
+	// An island that is mostly debris passes to the batch solver from over DebrisIsland bodies. Fragments fit each
+	// other exactly, and so wedge with forces that nothing determines, which takes Newton's method hundreds of steps.
+	DebrisIsland = 2
 	// MostEffort is how many rows, times Newton's steps, a pile may keep costing in a step: some 7 ms. One
 	// that churns needs a hundred times the work of one that stands. EffortShare is each step's share in the mean.
 	MostEffort  = 20000
