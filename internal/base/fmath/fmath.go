@@ -16,9 +16,9 @@ func horner(x float64, coefficients []float64) float64 {
 
 // Taylor series, cut where the next term is below rounding on the reduced range.
 var (
-	sinSeries = []float64{1. / 355687428096000, -1. / 1307674368000, 1. / 6227020800, -1. / 39916800,
+	sinSeries = [...]float64{1. / 355687428096000, -1. / 1307674368000, 1. / 6227020800, -1. / 39916800,
 		1. / 362880, -1. / 5040, 1. / 120, -1. / 6}
-	cosSeries = []float64{1. / 20922789888000, -1. / 87178291200, 1. / 479001600, -1. / 3628800,
+	cosSeries = [...]float64{1. / 20922789888000, -1. / 87178291200, 1. / 479001600, -1. / 3628800,
 		1. / 40320, -1. / 720, 1. / 24, -1. / 2, 1}
 	expSeries = []float64{1. / 6227020800, 1. / 479001600, 1. / 39916800, 1. / 3628800, 1. / 362880,
 		1. / 40320, 1. / 5040, 1. / 720, 1. / 120, 1. / 24, 1. / 6, 1. / 2, 1, 1}
@@ -46,7 +46,11 @@ func SinCos(x float64) (sin, cos float64) {
 	quarters := math.Floor(float64(x*(2/math.Pi)) + 0.5)
 	x = x - float64(quarters*quarter1) - float64(quarters*quarter2) - float64(quarters*quarter3) - float64(quarters*quarter4)
 	square := x * x
-	sin, cos = x+float64(x*square*horner(square, sinSeries)), horner(square, cosSeries)
+	sin, cos = sinSeries[0], float64(cosSeries[0]*square)+cosSeries[1]
+	for i := 1; i < len(sinSeries); i++ { // side by side, so that neither waits for the other
+		sin, cos = float64(sin*square)+sinSeries[i], float64(cos*square)+cosSeries[i+1]
+	}
+	sin = x + float64(x*square*sin)
 	switch int32(quarters) & 3 {
 	case 1:
 		return cos, -sin

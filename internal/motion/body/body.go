@@ -129,10 +129,10 @@ func (b *Body) FindInverseInertia(out *geom.Mat3) {
 	case locked == 0 && b.Isotropic:
 		*out = b.inverseInertia
 	case locked == 0:
-		turnTensor(out, &b.inverseInertia, &b.Frame.Rotation)
+		TurnTensor(out, &b.inverseInertia, &b.Frame.Rotation)
 	default:
 		var inertia geom.Mat3
-		turnTensor(&inertia, &b.Mass.Inertia, &b.Frame.Rotation)
+		TurnTensor(&inertia, &b.Mass.Inertia, &b.Frame.Rotation)
 		free := geom.DiagonalMat3(FreeAxes(b.Locked >> 3))
 		inverse, _ := b.FreeInertia(inertia).Inverse()
 		*out = free.Mul(inverse).Mul(free)
@@ -140,7 +140,7 @@ func (b *Body) FindInverseInertia(out *geom.Mat3) {
 }
 
 // FindInertia gives the inertia in world axes.
-func (b *Body) FindInertia(out *geom.Mat3) { turnTensor(out, &b.Mass.Inertia, &b.Frame.Rotation) }
+func (b *Body) FindInertia(out *geom.Mat3) { TurnTensor(out, &b.Mass.Inertia, &b.Frame.Rotation) }
 
 // FreeInertia returns the part of an inertia that is free to turn, with the locked part stood in for by its trace.
 func (b *Body) FreeInertia(inertia geom.Mat3) geom.Mat3 {
@@ -183,8 +183,8 @@ func mulVec(m *geom.Mat3, v geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: m.X.Dot(v), Y: m.Y.Dot(v), Z: m.Z.Dot(v)}
 }
 
-// turnTensor gives a symmetric tensor in the outer axes of a rotation.
-func turnTensor(out, tensor, rotation *geom.Mat3) {
+// TurnTensor gives a symmetric tensor in the outer axes of a rotation.
+func TurnTensor(out, tensor, rotation *geom.Mat3) {
 	x, y, z := mulVec(tensor, rotation.X), mulVec(tensor, rotation.Y), mulVec(tensor, rotation.Z)
 	xy, xz, yz := x.Dot(rotation.Y), x.Dot(rotation.Z), y.Dot(rotation.Z)
 	out.X = geom.Vec3{X: x.Dot(rotation.X), Y: xy, Z: xz}

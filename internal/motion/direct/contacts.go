@@ -73,6 +73,15 @@ func (t *touch) loaded(k int, step float64) bool {
 	return float64(t.Forces[k])*step*max(t.a.InverseMass, t.b.InverseMass) > tuning.LoadedSpeed
 }
 
+// room returns how much of a gap may still close. What rounding leaves does not count: where more
+// points touch than are needed, as in a grip, it would choose those that bear the load.
+func (p *pair) room(gap float32) float64 {
+	if float64(gap) < p.slop/tuning.GapNoise {
+		return 0
+	}
+	return float64(gap)
+}
+
 // addAlong adds a row for the velocity of a point of B relative to A, along a direction.
 func (s *Stepper) addAlong(t *touch, arm, along geom.Vec3, stiffness float64) *newton.Row {
 	given := 0.0
@@ -169,7 +178,7 @@ func (s *Stepper) addContacts(h float64, when moment) {
 		for j := range p.found {
 			s.touchOf(&t, p, &p.found[j])
 			for k := range t.Count() {
-				gap, speed := max(float64(t.Gaps[k]), 0), t.speed(k)
+				gap, speed := p.room(t.Gaps[k]), t.speed(k)
 				switch {
 				case when == opening:
 					likely := t.closed(k) || gap < 2*h*(speed+float64(h*t.b.influence.Acceleration.Len()))
@@ -216,7 +225,7 @@ func (s *Stepper) carryGaps(h float64) {
 		p := &s.points[i]
 		r := &s.problem.Rows[p.row]
 		gap := float64(p.found.Gaps[p.k])
-		p.found.Gaps[p.k] = float32(min(gap, 0) + float64(h*(s.problem.Rate(r)-r.Target)))
+		p.found.Gaps[p.k] = float32(gap - p.pair.room(float32(gap)) + float64(h*(s.problem.Rate(r)-r.Target)))
 	}
 }
 

@@ -15,6 +15,8 @@
 //
 // Overlap is undone by moving the bodies, which gives them no velocity.
 //
+// A robot takes the same substeps in its joints' own coordinates, while nothing unusual happens to it; see tree.
+//
 // A Stepper changes no store, so that islands can go on any thread, and be stepped again if it turns
 // out that they met. Commit applies what it found.
 package direct

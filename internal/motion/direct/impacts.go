@@ -157,10 +157,8 @@ func (s *Stepper) keepImpact(share float64) float64 {
 	return energy
 }
 
-// separate moves the bodies out of any overlap, at no more than the world's speed for that.
-func (s *Stepper) separate(h float64) {
-	s.releaseCrushed()
-	depth := 0.0
+// overlap returns the greatest depth that is to be undone.
+func (s *Stepper) overlap() (depth float64) {
 	for i := range s.pairs {
 		p := &s.pairs[i]
 		for j := range p.found {
@@ -169,6 +167,13 @@ func (s *Stepper) separate(h float64) {
 			}
 		}
 	}
+	return depth
+}
+
+// separate moves the bodies out of any overlap, at no more than the world's speed for that.
+func (s *Stepper) separate(h float64) {
+	s.releaseCrushed()
+	depth := s.overlap()
 	if depth == 0 {
 		return
 	}

@@ -20,6 +20,7 @@ type link struct {
 	measurements [3]joint.Measurement
 	present      int
 	coordinates  [joint.MostCoordinates]coordinate
+	treeJoint
 	// load adds up impulses in Force and Torque, until the step is over.
 	load joint.Load
 }

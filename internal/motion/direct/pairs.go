@@ -23,6 +23,9 @@ type pair struct {
 	still, slop float64
 	// reuse is how far the bodies may move before their manifolds are stale.
 	reuse float64
+	// drift is how far they had moved at the stepper's count of poses.
+	drift   float64
+	driftAt int
 	// allowance is how far the bodies may move past each other in a substep.
 	allowance float64
 	convex    bool
@@ -170,10 +173,14 @@ func (s *Stepper) reach(p *pair, distance float64) {
 		return
 	}
 	if p.Margin > 0 {
-		if drift := p.Drift(&a.Body, &b.Body); float64(p.Margin)-drift >= distance+float64(p.still/4) && (len(p.found) == 0 || drift <= p.reuse) {
+		if p.driftAt != s.poses {
+			p.drift, p.driftAt = p.Drift(&a.Body, &b.Body), s.poses
+		}
+		if float64(p.Margin)-p.drift >= distance+float64(p.still/4) && (len(p.found) == 0 || p.drift <= p.reuse) {
 			return
 		}
 	}
+	p.drift, p.driftAt = 0, s.poses
 	old, first := p.found, len(p.found) == 0
 	s.spare = s.Collider.Append(s.spare[:0], &a.Body, &b.Body, &p.Look, p.still+float64(1.25*distance))
 	for i := range old {

@@ -56,6 +56,7 @@ type Stepper struct {
 	slots  []int32
 
 	problem newton.Problem
+	tree    tree
 	// points and linkRows say what the problem's rows are. The first contactRows are those of points.
 	points      []point
 	linkRows    []linkRow
@@ -71,6 +72,8 @@ type Stepper struct {
 	// time is how much of the step has passed, and solvedUntil how much the problem's impulses reach to.
 	time, solvedUntil float64
 	substeps          int
+	// poses changes whenever a member moves.
+	poses int
 
 	// looks counts the times that manifolds were found, and seamed says that some on static bodies are not yet smoothed.
 	looks    int
@@ -107,10 +110,19 @@ func (s *Stepper) Run(island []int32, sweeps bool) {
 		return
 	}
 	s.sweeps = sweeps
+	if s.load(island); s.isRobot() && s.plant() {
+		if s.integrateTree() {
+			return
+		}
+		s.load(island)
+	}
+	s.integrate()
+}
+
+func (s *Stepper) load(island []int32) {
 	s.loadBodies(island)
 	s.loadLinks()
 	s.loadPairs()
-	s.integrate()
 }
 
 // Rerun steps a body alone among the immovable ones, after another solver has moved it too far into
@@ -154,14 +166,12 @@ func (s *Stepper) loadBodies(island []int32) {
 		s.places[s.members[i].Slot()] = 0
 	}
 	s.members, s.dynamic, s.mass, s.extent, s.time, s.substeps = s.members[:0], len(island), 0, 0, 0, 0
-	table.Resize(&s.problem.Bodies, len(island))
 	s.problem.Effort = 0
 	lightest, heaviest := math.Inf(1), 0.0
 	for _, slot := range island {
 		m := &s.members[s.place(slot)]
 		m.driven, m.spinRate, m.supported = s.Driven.Has(slot), body.Double(m.SpinRate), m.Held()
 		s.mass, s.extent = s.mass+m.Mass.Mass, max(s.extent, m.Center.Dist(s.members[0].Center)+m.OuterRadius)
-		s.weigh(m)
 		s.Surroundings.FindInfluence(&m.influence, &m.Body, m.driven, 0)
 		lightest, heaviest = min(lightest, m.Mass.Mass), max(heaviest, m.Mass.Mass)
 	}
@@ -208,6 +218,7 @@ func (s *Stepper) loadPairs() {
 		return cmp.Compare(uint64(a.B)<<32|uint64(a.A), uint64(b.B)<<32|uint64(b.A))
 	})
 	table.Resize(&s.pairs, len(s.slots))
+	s.poses++
 	for i, slot := range s.slots {
 		p, head, stored := &s.pairs[i], &contacts.Heads[slot], &contacts.Pairs[slot]
 		*p = pair{slot: slot, a: s.place(head.A), b: s.place(head.B), Look: stored.Look, found: contacts.AppendFound(p.found[:0], slot), crushed: stored.Crushed}
@@ -239,7 +250,6 @@ func (s *Stepper) loadLinks() {
 		}
 		l.at(now).Angle, l.at(next).Angle = j.Angle, j.Angle // nothing measures a coupling, so both must be set
 	}
-	s.measure(now, false)
 }
 
 // stiffness returns that of a rigid row whose rate is a speed when multiplied by length.
@@ -253,6 +263,8 @@ func (s *Stepper) addTerm(place int32, jacobian *newton.Vec6) (given float64) {
 	case m.IsStatic():
 	case int(place) >= s.dynamic:
 		return jacobian.Dot(&m.mean)
+	case s.tree.active:
+		return s.addTreePush(place, newton.Linear(jacobian), newton.Angular(jacobian))
 	case m.Locked != 0:
 		masked := newton.Join(newton.Linear(jacobian).Mul(body.FreeAxes(m.Locked)), newton.Angular(jacobian).Mul(body.FreeAxes(m.Locked>>3)))
 		s.problem.AddTerm(place, &masked)
@@ -265,6 +277,9 @@ func (s *Stepper) addTerm(place int32, jacobian *newton.Vec6) (given float64) {
 // addPush is addTerm for a force at an arm, in a row that does not have the member yet.
 func (s *Stepper) addPush(place int32, arm, force geom.Vec3) (given float64) {
 	torque := arm.Cross(force)
+	if s.tree.active && int(place) < s.dynamic {
+		return s.addTreePush(place, force, torque)
+	}
 	if int(place) >= s.dynamic || s.members[place].Locked != 0 {
 		jacobian := newton.Join(force, torque)
 		return s.addTerm(place, &jacobian)
@@ -290,11 +305,7 @@ func (s *Stepper) solve() {
 		s.problem.Sweep(tuning.Sweeps)
 		return
 	}
-	fastest := 0.0
-	for i := range s.dynamic {
-		m := &s.members[i]
-		fastest = max(fastest, newton.Angular(&m.mean).Len()*m.OuterRadius)
-	}
+	fastest := s.fastestTurning()
 	// Relaxing uses up its leeway, where Newton's steps mostly land exactly. So a body that only slides or rides gets none.
 	if s.isLoose() && s.problem.Relax(tuning.SpeedTolerance, tuning.SpeedShare*fastest) {
 		return
@@ -303,6 +314,15 @@ func (s *Stepper) solve() {
 		fastest = max(fastest, s.points[i].speed)
 	}
 	s.problem.Solve(tuning.SpeedTolerance, tuning.SpeedShare*fastest)
+}
+
+// fastestTurning returns the greatest speed of a body's outline about its centre.
+func (s *Stepper) fastestTurning() (fastest float64) {
+	for i := range s.dynamic {
+		m := &s.members[i]
+		fastest = max(fastest, newton.Angular(&m.mean).Len()*m.OuterRadius)
+	}
+	return fastest
 }
 
 // isLoose reports whether the island may be solved one row at a time. That is slow to carry a load through a stack, which

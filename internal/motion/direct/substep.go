@@ -7,6 +7,7 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/newton"
+	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/tuning"
 )
 
@@ -14,6 +15,11 @@ import (
 func (s *Stepper) integrate() {
 	s.Collider.SetDetailed(true)
 	defer s.Collider.SetDetailed(false)
+	table.Resize(&s.problem.Bodies, s.dynamic)
+	for i := range s.dynamic {
+		s.weigh(&s.members[i])
+	}
+	s.measure(now, false)
 	longest := s.longestSubstep()
 	// trusted is how long a substep the joints' iteration has lately converged on.
 	trusted := longest
@@ -268,11 +274,7 @@ func (s *Stepper) move(h float64) {
 	s.readContacts(h, opening)
 	s.carryGaps(h)
 	s.findJointKicks(h)
-	if s.substeps++; s.Length-s.time-h < 1e-9*s.Length {
-		s.time = s.Length
-	} else {
-		s.time += h
-	}
+	s.pass(h)
 	for i := range s.members {
 		m := &s.members[i]
 		if i >= s.dynamic {
@@ -309,6 +311,15 @@ func (s *Stepper) move(h float64) {
 	}
 }
 
+// pass moves the clock on by a substep.
+func (s *Stepper) pass(h float64) {
+	if s.substeps++; s.Length-s.time-h < 1e-9*s.Length {
+		s.time = s.Length
+	} else {
+		s.time += h
+	}
+}
+
 // meanSpinNow returns the mean spin as it is once the body has moved. A loose body's has changed with its turning.
 func (m *member) meanSpinNow(flown geom.Vec3) geom.Vec3 {
 	if m.jointed {
@@ -324,8 +335,14 @@ func (m *member) withMeanVelocity() *body.Body {
 
 // shift moves a dynamic member, whose outline turns by an angle on the way.
 func (s *Stepper) shift(m *member, move geom.Vec3, rotation geom.Quat, swing float64) {
-	m.CenterAt(m.Center.Add(move), body.Normalized(rotation))
+	s.carry(m, move, rotation, swing)
 	s.weigh(m)
+}
+
+// carry is shift for a member whose masses are not in use.
+func (s *Stepper) carry(m *member, move geom.Vec3, rotation geom.Quat, swing float64) {
+	m.CenterAt(m.Center.Add(move), body.Normalized(rotation))
+	s.poses++
 	if m.travel += move.Len() + float64(swing*m.TurnRadius); m.Outruns(m.travel) {
 		m.path = m.path.Union(m.Form.Bounds(&m.Frame))
 	}

@@ -173,10 +173,15 @@ func (m *Measurement) addTurn(axes *geom.Mat3, turn geom.Vec3) {
 	m.addAngle(axes.Z, turn.Z)
 }
 
+// Twist returns the angle about X of a rotation with those parts. Of the angles that fit, it takes the one nearest to another.
+func Twist(x, w, near float64) float64 {
+	twist := float64(2 * fmath.Atan2(x, w))
+	return twist + wholeTurns(near-twist)
+}
+
 func (m *Measurement) addTwist(f *frames) {
 	relative, axis := f.a.Inverse().Mul(f.b), f.axisB()
-	twist := float64(2 * fmath.Atan2(relative.X, relative.W))
-	m.Angle = twist + wholeTurns(m.Angle-twist)
+	m.Angle = Twist(relative.X, relative.W, m.Angle)
 	// Twist has no direction at a half turn of swing; the floor keeps it finite there.
 	m.addAngle(f.axes.X.Add(axis).Scale(1/max(1+f.axes.X.Dot(axis), 0.05)), m.Angle)
 }

@@ -143,6 +143,7 @@ type Problem struct {
 	matrix                        sparse.Matrix
 	edges                         []sparse.Edge
 	step                          []Vec6
+	along                         []Term
 }
 
 // Truncate drops all but the first rows.

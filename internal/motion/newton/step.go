@@ -2,6 +2,7 @@ package newton
 
 import (
 	"github.com/scree3d/scree/internal/motion/sparse"
+	"github.com/scree3d/scree/internal/motion/table"
 )
 
 // findStep solves the linear system that the rows' states make.
@@ -91,10 +92,11 @@ func (p *Problem) addSquare(terms []Term, weight float64) {
 
 // loosen takes back the stiffness of a sliding vector along its direction.
 func (p *Problem) loosen(rows []Row) {
-	var room [4]Term
-	along := room[:rows[0].end-rows[0].first]
+	table.Zero(&p.along, int(rows[0].end-rows[0].first))
+	along := p.along
 	for k := range rows {
-		for j, t := range p.Terms(&rows[k]) {
+		for j := range along {
+			t := &p.terms[int(rows[k].first)+j]
 			along[j].Body = t.Body
 			along[j].Jacobian.AddScaled(&t.Jacobian, rows[k].direction)
 		}

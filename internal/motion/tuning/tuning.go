@@ -22,6 +22,9 @@ func ContactMargin(size float64) float64 { return fmath.Clamp(size/4, 0.002, 0.0
 // has the given half thickness. It is too little to see, and keeps rounding from being corrected.
 func Slop(thickness float64) float64 { return fmath.Clamp(thickness/100, 1e-6, 2e-4) }
 
+// GapNoise is how many times less than Slop a gap is that the direct solver takes to be closed.
+const GapNoise = 256
+
 // Sleep.
 const (
 	// SleepTime, in seconds, is how long every body of an island must keep to one place.
@@ -126,6 +129,17 @@ const (
 	// A motor with no limit can give its whole island MotorAcceleration, in m/s², and at once MotorRatio times its own speed.
 	MotorAcceleration = 1e4
 	MotorRatio        = 100
+)
+
+// Robots, in their joints' own coordinates.
+const (
+	// LeastTree is the fewest joints for which that is worth it, and MostTree the most coordinates, as rows get longer with them.
+	LeastTree, MostTree = 3, 96
+	// TreeTurn, in radians, is the most that a link turns in a substep, and MostTreeSubsteps how many there may be.
+	// The rule is of the second order, like that for bodies, but does not keep energy by its nature.
+	TreeTurn, MostTreeSubsteps = 0.05, 32
+	// TreeGap is how far a joint may be open, as a share of the island's size, or past its limit.
+	TreeGap = 2e-5
 )
 
 // Allowance is how far two bodies may move past each other in a substep, given the lesser of their half
