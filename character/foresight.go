@@ -76,7 +76,8 @@ func (m *mover) foresee(body *body.Body) (c contact, when float64, ok bool) {
 	own := query.Motion{Pose: geom.Pose{Position: m.feet, Rotation: m.body.Rotation}, Displacement: m.velocity().Scale(m.dt).Sub(m.lag)}
 	theirs := query.Motion{Pose: body.Pose(), Center: body.Mass.Center, Displacement: body.Velocity.Scale(m.dt), Rotation: body.Spin.Scale(m.dt)}
 	var impact query.Impact
-	if !query.Sweep(m.capsule(), body.Form, &own, &theirs, &query.SweepOptions{Tolerance: m.graze()}, &impact) {
+	if !query.Sweep(m.capsule(), body.Form, &own, &theirs, &query.SweepOptions{Tolerance: m.graze()}, &impact) ||
+		!body.Stops(impact.Normal.Neg(), impact.Distance, m.Radius, 0) {
 		return c, 0, false
 	}
 	m.met = obstacle{body: body}

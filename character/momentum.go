@@ -46,7 +46,7 @@ func (s *state) knock(change, up geom.Vec3, leastLift float64) {
 // footFriction returns the coefficient of friction with the ground, which is zero in the air.
 func (m *mover) footFriction() float64 {
 	if ground, ok := m.world.Bodies.ByID(m.Ground); ok {
-		return math.Sqrt(ground.Friction * m.body.Friction)
+		return body.FrictionBetween(ground, m.body)
 	}
 	return 0
 }

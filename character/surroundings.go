@@ -35,6 +35,7 @@ type mover struct {
 	walls     []contact // that the last level move met
 	passed    []contact // the same, of a move that is being compared with another
 
+	ball    form.Form // see partThatLands
 	met     obstacle
 	coming  []int32
 	island  island
@@ -130,7 +131,8 @@ func (m *mover) sweepTo(f *form.Form, from, move geom.Vec3, among class) (share 
 		o := &m.obstacles[i]
 		theirs := query.Motion{Pose: geom.Pose{Position: o.frame.Position, Rotation: o.body.Rotation}, Displacement: o.travel}
 		var impact query.Impact
-		if o.class&among != 0 && query.Sweep(f, o.form, &own, &theirs, &options, &impact) && (!stopped || impact.Time < share) {
+		if o.class&among != 0 && query.Sweep(m.partThatLands(f, o), o.form, &own, &theirs, &options, &impact) &&
+			m.isStopped(o, impact.Normal.Neg(), impact.Distance) && (!stopped || impact.Time < share) {
 			share, c, stopped = impact.Time, contact{obstacle: o, point: impact.PointB, normal: impact.Normal.Neg(), part: impact.PartB}, true
 		}
 	}
@@ -167,7 +169,9 @@ func (m *mover) contactsAt(capsule *form.Form, feet geom.Vec3, margin float64, a
 				}
 			}
 			point := frame.Apply(nearest.Position.AddScaled(patch.Normal, nearest.Separation))
-			m.contacts = append(m.contacts, contact{o, point, frame.Rotate(patch.Normal).Neg(), nearest.Separation, patch.PartB})
+			if normal := frame.Rotate(patch.Normal).Neg(); m.isStopped(o, normal, nearest.Separation) {
+				m.contacts = append(m.contacts, contact{o, point, normal, nearest.Separation, patch.PartB})
+			}
 		}
 	}
 	return m.contacts

@@ -107,6 +107,7 @@ type JointOptions struct {
 	BearingDamping, BearingFriction float64
 	// Frame gives the axes of a SixAxis, and Moves and Turns what it allows along and about X, Y and Z.
 	// FrameB, if not nil, is where the second body holds its own anchor and axes, which then start off zero.
+	// A SwingTwist that has a FrameB takes both in place of Axis, which is then their X.
 	Frame        geom.Quat
 	FrameB       *geom.Pose
 	Moves, Turns [3]Freedom
@@ -150,17 +151,21 @@ func (w *World) Join(kind JointKind, a, b Body, options *JointOptions) (Joint, e
 	})
 }
 
+func (o *JointOptions) isFramed(kind JointKind) bool {
+	return kind == SixAxis || kind == SwingTwist && o.FrameB != nil
+}
+
 // frames returns each body's anchor and axes in the world.
 func (o *JointOptions) frames(kind JointKind) (frames [2]geom.Pose, err error) {
-	if err = limits.CheckPoint("axis", o.Axis); err == nil && o.Axis == (geom.Vec3{}) && (kind == Hinge || kind == Slider || kind == SwingTwist) {
+	if err = limits.CheckPoint("axis", o.Axis); err == nil && o.Axis == (geom.Vec3{}) && (kind == Hinge || kind == Slider || kind == SwingTwist && o.FrameB == nil) {
 		err = errors.New("its axis is zero")
 	}
 	first := geom.Pose{Position: o.Anchor, Rotation: geom.QuatBetween(geom.Vec3{X: 1}, o.Axis)}
 	second := first
-	switch kind {
-	case Distance, Pulley:
+	switch {
+	case kind == Distance || kind == Pulley:
 		second.Position = o.AnchorB
-	case SixAxis:
+	case o.isFramed(kind):
 		first.Rotation = o.Frame
 		second = optional.Or(o.FrameB, first)
 		if !first.Rotation.IsFinite() || !second.Rotation.IsFinite() {

@@ -58,7 +58,7 @@ func (o *JointOptions) mechanism(kind JointKind) (*joint.Mechanism, error) {
 		}
 	}
 	switch {
-	case kind != SixAxis && (m != joint.Mechanism{} || o.Frame != geom.Quat{} || o.FrameB != nil):
+	case kind != SixAxis && m != joint.Mechanism{}, !o.isFramed(kind) && (o.Frame != geom.Quat{} || o.FrameB != nil):
 		return nil, errors.New("only a six-axis joint has frames, moves and turns")
 	case kind != Pulley && (o.Wheels != [2]geom.Vec3{} || o.Ratio != 0):
 		return nil, errors.New("only a pulley has wheels and a ratio")

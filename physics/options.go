@@ -78,6 +78,8 @@ type BodyOptions struct {
 	// Restitution is the share of its speed with which a body bounces, from 0 to 1.
 	// A pair has the larger. Impacts slower than 0.5 m/s do not bounce.
 	Restitution float64
+	// FrictionCombine and RestitutionCombine choose other rules for a pair.
+	FrictionCombine, RestitutionCombine Combine
 	// RollingResistance is the torque against rolling, as a share of the normal force
 	// times the rolling radius: the lesser height of the two centres of mass over the
 	// contact. A pair has the larger.
@@ -101,6 +103,9 @@ type BodyOptions struct {
 	Debris bool
 	// LevelOnly makes a body collide with static bodies alone, as cheap debris does.
 	LevelOnly bool
+	// OneWay, if not zero, makes a platform that is solid only from within 60 degrees of that direction, in
+	// the shape's frame. Bodies and characters pass through from any other, and queries and soft bodies meet it from all.
+	OneWay geom.Vec3
 	// A Sensor touches nothing, and reports the bodies that enter and leave it.
 	Sensor bool
 
@@ -123,6 +128,7 @@ func (o *BodyOptions) traits(f *form.Form) (*body.Traits, error) {
 		Sensor: o.Sensor, LevelOnly: o.LevelOnly, Debris: o.Debris, NoSleep: o.NoSleep, NoContinuous: o.NoContinuous,
 		Layers: cmp.Or(o.Layers, 1), Mask: optional.Or(o.Mask, math.MaxUint32),
 		Friction: optional.Or(o.Friction, 0.6), Restitution: o.Restitution, Rolling: o.RollingResistance,
+		FrictionCombine: body.Combine(o.FrictionCombine), RestitutionCombine: body.Combine(o.RestitutionCombine), OneWay: o.OneWay,
 		SurfaceVelocity: o.SurfaceVelocity, LinearDamping: o.LinearDamping, AngularDamping: o.AngularDamping,
 		GravityScale: optional.Or(o.GravityScale, 1), Density: cmp.Or(o.Density, 1000), GivenMass: o.Mass,
 		HasCenter: o.CenterOfMass != nil, GivenCenter: optional.Or(o.CenterOfMass, geom.Vec3{}),
@@ -142,6 +148,7 @@ func (b Body) Options() BodyOptions {
 		Position: own.Frame.Position, Rotation: own.Rotation, Velocity: own.Velocity, AngularVelocity: own.Spin,
 		Density: own.Density, Mass: own.GivenMass,
 		Friction: new(own.Friction), Restitution: own.Restitution, RollingResistance: own.Rolling,
+		FrictionCombine: Combine(own.FrictionCombine), RestitutionCombine: Combine(own.RestitutionCombine), OneWay: own.OneWay,
 		SurfaceVelocity: own.SurfaceVelocity, LinearDamping: own.LinearDamping, AngularDamping: own.AngularDamping,
 		GravityScale: new(own.GravityScale), Locked: Axes(own.Locked),
 		Layers: own.Layers, Mask: new(own.Mask), Sensor: own.Sensor, LevelOnly: own.LevelOnly, Debris: own.Debris,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/scree3d/scree/internal/base/atomicfile"
 	"github.com/scree3d/scree/internal/files/gltf"
+	"github.com/scree3d/scree/internal/files/rigid"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 	"github.com/scree3d/scree/scene"
@@ -27,6 +28,8 @@ type Options struct {
 	Scene *scene.Scene
 	// Skins are drawn in place of their bodies, as those of the scene are.
 	Skins []*rig.Skin
+	// Physics also writes the bodies and joints of the first frame as KHR_physics_rigid_bodies, so that the file is a level.
+	Physics bool
 }
 
 // A Recorder gathers the frames of one world. Use it from one goroutine, between steps.
@@ -40,6 +43,11 @@ type Recorder struct {
 	bytes int64
 	// undrawn holds the bodies that another layer shows, as a skin does.
 	undrawn map[physics.Body]bool
+
+	// While a file is written, looks adds those of levels, and firstNodes has the node of each body that the first frame shows.
+	looks      rigid.Looks
+	firstNodes map[physics.BodyID]int
+	dropped    []string
 }
 
 // A layer records one kind of thing in the world.
@@ -62,6 +70,7 @@ func NewRecorder(world *physics.World, options *Options) *Recorder {
 		newWheelLayer(r),
 		newSoftLayer(r),
 		newSkinLayer(r),
+		newLevelLayer(r),
 	}
 	r.capture(0)
 	return r
@@ -92,6 +101,7 @@ func (r *Recorder) capture(seconds float32) {
 func (r *Recorder) Write(w io.Writer) error {
 	var b gltf.Builder
 	var tracks []gltf.Track
+	r.looks, r.firstNodes = rigid.Looks{Builder: &b}, map[physics.BodyID]int{}
 	for _, l := range r.layers {
 		more, err := l.write(&b)
 		if err != nil {

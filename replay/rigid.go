@@ -66,9 +66,12 @@ func (l *rigidLayer) write(b *gltf.Builder) ([]gltf.Track, error) {
 	for _, s := range l.stints {
 		var index *int
 		var err error
-		if !look.WasCut(s.shape) {
+		children, dressed := l.levelLooks(s)
+		switch {
+		case dressed:
+		case !look.WasCut(s.shape):
 			index, err = w.meshFor(s.costume, s.name)
-		} else {
+		default:
 			surface := cmp.Or(surfaces[s.body], new(destruct.Surface))
 			if surfaces[s.body] = surface; s == l.latest[s.body] {
 				delete(surfaces, s.body)
@@ -78,7 +81,10 @@ func (l *rigidLayer) write(b *gltf.Builder) ([]gltf.Track, error) {
 		if err != nil {
 			return nil, fmt.Errorf("body %q cannot be drawn: %w", s.name, err)
 		}
-		node, moves := l.addMoving(b, gltf.Node{Name: s.name, Mesh: index}, &s.path)
+		node, moves := l.addMoving(b, gltf.Node{Name: s.name, Mesh: index, Children: children}, &s.path)
+		if s.first == 0 {
+			l.firstNodes[s.body.ID()] = node
+		}
 		tracks = append(append(tracks, moves...), l.showDuring(b, node, s.first, s.last)...)
 	}
 	return tracks, nil

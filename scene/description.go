@@ -45,6 +45,7 @@ type Description struct {
 	Vehicles   []Vehicle
 	Explosions []Explosion
 	Robots     []Robot
+	Levels     []Level
 }
 
 // Write writes the description as a scene file. Its numbers read back bit for bit.
@@ -89,14 +90,16 @@ type Body struct {
 	CenterOfMass *geom.Vec3 `called:"centre of mass"`
 	Inertia      *geom.Mat3
 
-	Friction          *float64
-	Restitution       float64
-	RollingResistance float64
-	SurfaceVelocity   geom.Vec3
-	LinearDamping     float64
-	AngularDamping    float64
-	GravityScale      *float64
-	Locked            []string `oneof:"moveX moveY moveZ turnX turnY turnZ"`
+	Friction           *float64
+	Restitution        float64
+	FrictionCombine    string `oneof:"yielding default multiply maximum minimum average"`
+	RestitutionCombine string `oneof:"yielding default multiply maximum minimum average"`
+	RollingResistance  float64
+	SurfaceVelocity    geom.Vec3
+	LinearDamping      float64
+	AngularDamping     float64
+	GravityScale       *float64
+	Locked             []string `oneof:"moveX moveY moveZ turnX turnY turnZ"`
 
 	// Layers are those that the body is in, from 0 to 31. The default is layer 0.
 	Layers []int `is:"nonnegative"`
@@ -105,6 +108,7 @@ type Body struct {
 	Sensor     bool
 	Debris     bool
 	LevelOnly  bool
+	OneWay     geom.Vec3
 	Sleep      *bool
 	Asleep     bool
 	Continuous *bool

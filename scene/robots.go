@@ -161,12 +161,13 @@ func eachJoint[T any](m *robot.Model, table map[string]T, field string, visit fu
 
 // checkBodyName accepts the name of a body, or of a robot's link.
 func (s *Scene) checkBodyName(name string) error {
-	if _, isLink := s.linkPlaces[name]; isLink {
+	_, inLevel := s.levelPlaces[name]
+	if _, isLink := s.linkPlaces[name]; isLink || inLevel {
 		return nil
 	}
 	_, err := s.bodyPlace(name)
-	if err != nil && name != "" && len(s.linkPlaces) > 0 {
-		return unknown("body", name, append(slices.Sorted(maps.Keys(s.bodyPlaces)), slices.Sorted(maps.Keys(s.linkPlaces))...))
+	if err != nil && name != "" && len(s.linkPlaces)+len(s.levelPlaces) > 0 {
+		return unknown("body", name, slices.Concat(slices.Sorted(maps.Keys(s.bodyPlaces)), slices.Sorted(maps.Keys(s.linkPlaces)), slices.Sorted(maps.Keys(s.levelPlaces))))
 	}
 	return err
 }

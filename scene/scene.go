@@ -14,11 +14,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/scree3d/scree/internal/base/inputs"
 	"github.com/scree3d/scree/internal/base/textfile"
 	"github.com/scree3d/scree/internal/files/foreign"
-	"github.com/scree3d/scree/internal/files/gltf"
+	"github.com/scree3d/scree/level"
+	"github.com/scree3d/scree/levelio"
+	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 	"github.com/scree3d/scree/shape"
 	"github.com/scree3d/scree/soft"
@@ -47,6 +50,9 @@ type Scene struct {
 	skinModels      []*rig.Model
 	robots          []loadedRobot
 	linkPlaces      map[string]linkPlace
+	levels          []*level.Level
+	levelPlaces     map[string]levelPlace // the first body with each name
+	levelBodies     atomic.Pointer[map[physics.BodyID]*level.Body]
 	bodyPlaces      map[string]int // in the description's list, by name
 	jointPlaces     map[string][]int
 	characterPlaces map[string]int
@@ -54,6 +60,7 @@ type Scene struct {
 }
 
 // ReadFile reads a scene file, and the files that it names, which are relative to it.
+// A glTF file or a baked level is read as a scene with just that level.
 func ReadFile(ctx context.Context, name string, options *Options) (*Scene, error) {
 	s := newScene(options)
 	s.source.file = name
@@ -120,12 +127,15 @@ func (s *Scene) readSource() ([]byte, error) {
 }
 
 func (s *Scene) parse(ctx context.Context, data []byte) (*Scene, error) {
+	if levelio.IsLevel(data) {
+		return s.parseLevel(ctx, data)
+	}
 	if len(data) > maxFileSize {
 		return nil, s.source.blame(errTooLarge)
 	}
 	text, err := textfile.Decode(data)
 	if err != nil {
-		return nil, s.source.blame(foreign.Explain(notText(data, err), s.source.file, data))
+		return nil, s.source.blame(foreign.Explain(err, s.source.file, data))
 	}
 	if err := foreign.ByContent(text); err != nil {
 		return nil, s.source.blame(err)
@@ -137,16 +147,11 @@ func (s *Scene) parse(ctx context.Context, data []byte) (*Scene, error) {
 	return s.load(ctx)
 }
 
-// notText explains the likeliest binary file to be given for a scene.
-func notText(data []byte, err error) error {
-	if gltf.IsGLB(data) {
-		return errors.New("this is a glTF model, and not a scene: name it as the file of a shape in one")
-	}
-	return err
-}
-
 func (s *Scene) load(ctx context.Context) (*Scene, error) {
-	err := s.checkReferences()
+	err := s.loadLevels(ctx)
+	if err == nil {
+		err = s.checkReferences()
+	}
 	if err == nil {
 		err = s.loadSkins()
 	}

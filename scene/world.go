@@ -15,6 +15,7 @@ import (
 	"github.com/scree3d/scree/internal/base/optional"
 	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/level"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/robot"
 )
@@ -36,6 +37,7 @@ func (s *Scene) NewWorld() (*physics.World, error) {
 		b.setSurroundings,
 		b.addBodies,
 		b.addRobots,
+		b.addLevels,
 		b.addJoints,
 		b.addBreaks,
 		b.addSoft,
@@ -139,6 +141,7 @@ type worldBuilder struct {
 	bodies     []physics.Body // in the order of the description
 	characters []physics.Body
 	instances  []*robot.Instance
+	added      []*level.Added
 	cues       []cue
 }
 
@@ -150,7 +153,11 @@ func (b *worldBuilder) bodyNamed(name string) (physics.Body, error) {
 		link, err := b.instances[place.robot].Link(place.link)
 		return link.Body(), err
 	}
-	return b.bodies[b.bodyPlaces[name]], nil
+	if i, ok := b.bodyPlaces[name]; ok {
+		return b.bodies[i], nil
+	}
+	place := b.levelPlaces[name]
+	return b.added[place.level].Bodies[place.body], nil
 }
 
 func (b *worldBuilder) setSurroundings() error {
@@ -186,8 +193,12 @@ func (b *worldBuilder) addBodies() error {
 }
 
 var (
-	motions = map[string]physics.Motion{"static": physics.Static, "kinematic": physics.Kinematic}
-	axes    = map[string]physics.Axes{
+	motions  = map[string]physics.Motion{"static": physics.Static, "kinematic": physics.Kinematic}
+	combines = map[string]physics.Combine{
+		"yielding": physics.CombineYielding, "multiply": physics.CombineMultiply, "maximum": physics.CombineMaximum,
+		"minimum": physics.CombineMinimum, "average": physics.CombineAverage,
+	}
+	axes = map[string]physics.Axes{
 		"moveX": physics.MoveX, "moveY": physics.MoveY, "moveZ": physics.MoveZ,
 		"turnX": physics.TurnX, "turnY": physics.TurnY, "turnZ": physics.TurnZ,
 	}
@@ -199,6 +210,7 @@ func (d *Body) options(name string) (physics.BodyOptions, error) {
 		Position: d.Position, Rotation: d.Rotation, Velocity: d.Velocity, AngularVelocity: d.AngularVelocity,
 		Density: d.Density, Mass: d.Mass, CenterOfMass: d.CenterOfMass, Inertia: d.Inertia,
 		Friction: d.Friction, Restitution: d.Restitution, RollingResistance: d.RollingResistance, SurfaceVelocity: d.SurfaceVelocity,
+		FrictionCombine: combines[d.FrictionCombine], RestitutionCombine: combines[d.RestitutionCombine], OneWay: d.OneWay,
 		LinearDamping: d.LinearDamping, AngularDamping: d.AngularDamping, GravityScale: d.GravityScale,
 		Sensor: d.Sensor, LevelOnly: d.LevelOnly, Debris: d.Debris, NoSleep: isFalse(d.Sleep), Asleep: d.Asleep, NoContinuous: isFalse(d.Continuous), UserData: d.UserData,
 	}

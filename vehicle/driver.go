@@ -103,12 +103,12 @@ func (d *driver) cast(t *tyre) {
 		hit, ok := query.Ray(ground.Form, ground.Frame.ApplyInverse(top), ground.Frame.Unrotate(d.up).Neg(), reach)
 		normal := ground.Frame.Rotate(hit.Normal)
 		leaving := hit.Back && hit.Triangle < 0
-		if !ok || leaving || normal.Dot(d.up) < leastFacing || t.ground != nil && hit.T == reach {
+		if !ok || leaving || normal.Dot(d.up) < leastFacing || !ground.Stops(normal, 0, 0, 0) || t.ground != nil && hit.T == reach {
 			continue
 		}
 		reach = hit.T
 		w.Ground, w.Length, w.Point, w.Normal = ground.ID, clamp(reach-w.Radius, 0, w.Travel), top.AddScaled(d.up, -reach), normal
-		t.ground, t.length, t.friction = ground, reach-w.Radius, math.Sqrt(w.Friction*frictionAt(ground, &hit))
+		t.ground, t.length, t.friction = ground, reach-w.Radius, max(ground.FrictionCombine, body.Usual).Friction(w.Friction, frictionAt(ground, &hit))
 	}
 }
 

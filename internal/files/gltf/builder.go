@@ -18,11 +18,14 @@ import (
 // Every node that is no other's child goes at the top of the one scene.
 type Builder struct {
 	Document
+	// Physics goes among the extensions of the document.
+	Physics Physics
 
 	data     []byte
 	err      error
 	wardrobe wardrobe
 	times    map[timesKey]int
+	loose    []int
 }
 
 // timesKey identifies a slice, so that tracks which share their times share an accessor.
@@ -194,6 +197,9 @@ func (b *Builder) encode(bufferURI string) ([]byte, error) {
 			isChild[child] = true
 		}
 	}
+	for _, node := range b.loose {
+		isChild[node] = true
+	}
 	var scene Scene
 	for i := range doc.Nodes {
 		if !isChild[i] {
@@ -207,5 +213,5 @@ func (b *Builder) encode(bufferURI string) ([]byte, error) {
 		Textures   []object `json:"textures,omitempty"`
 		Samplers   []object `json:"samplers,omitempty"`
 		Extensions object   `json:"extensions,omitempty"`
-	}{doc, b.wardrobe.materials.items, b.wardrobe.textures.items, b.wardrobe.samplers.items, b.wardrobe.extensions()})
+	}{doc, b.wardrobe.materials.items, b.wardrobe.textures.items, b.wardrobe.samplers.items, b.Physics.addTo(b.wardrobe.extensions())})
 }

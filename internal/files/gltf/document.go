@@ -4,21 +4,22 @@ import "encoding/json"
 
 // Document is the JSON of a glTF file. An index that may be absent is a pointer.
 type Document struct {
-	Asset              Asset        `json:"asset"`
-	ExtensionsUsed     []string     `json:"extensionsUsed,omitempty"`
-	ExtensionsRequired []string     `json:"extensionsRequired,omitempty"`
-	Scene              *int         `json:"scene,omitempty"`
-	Scenes             []Scene      `json:"scenes,omitempty"`
-	Nodes              []Node       `json:"nodes,omitempty"`
-	Meshes             []Mesh       `json:"meshes,omitempty"`
-	Skins              []Skin       `json:"skins,omitempty"`
-	Animations         []Animation  `json:"animations,omitempty"`
-	Materials          []Material   `json:"materials,omitempty"`
-	Images             []Image      `json:"images,omitempty"`
-	Accessors          []Accessor   `json:"accessors,omitempty"`
-	BufferViews        []BufferView `json:"bufferViews,omitempty"`
-	Buffers            []Buffer     `json:"buffers,omitempty"`
-	Cameras            []struct{}   `json:"cameras,omitempty"`
+	Asset              Asset           `json:"asset"`
+	ExtensionsUsed     []string        `json:"extensionsUsed,omitempty"`
+	ExtensionsRequired []string        `json:"extensionsRequired,omitempty"`
+	Scene              *int            `json:"scene,omitempty"`
+	Scenes             []Scene         `json:"scenes,omitempty"`
+	Nodes              []Node          `json:"nodes,omitempty"`
+	Meshes             []Mesh          `json:"meshes,omitempty"`
+	Skins              []Skin          `json:"skins,omitempty"`
+	Animations         []Animation     `json:"animations,omitempty"`
+	Materials          []Material      `json:"materials,omitempty"`
+	Images             []Image         `json:"images,omitempty"`
+	Accessors          []Accessor      `json:"accessors,omitempty"`
+	BufferViews        []BufferView    `json:"bufferViews,omitempty"`
+	Buffers            []Buffer        `json:"buffers,omitempty"`
+	Cameras            []struct{}      `json:"cameras,omitempty"`
+	Extensions         json.RawMessage `json:"extensions,omitempty"`
 }
 
 // Asset says which version of glTF a file is, and what wrote it.
@@ -48,8 +49,9 @@ type Node struct {
 	Extras      json.RawMessage `json:"extras,omitempty"`
 }
 
-// NodeExtensions place many copies of a node's mesh, or hide the node.
+// NodeExtensions place many copies of a node's mesh, hide the node, or give it physics.
 type NodeExtensions struct {
+	Physics
 	Instancing *struct {
 		Attributes map[string]int `json:"attributes"`
 	} `json:"EXT_mesh_gpu_instancing,omitempty"`

@@ -21,6 +21,8 @@ type File struct {
 	Document
 	// Parents has each node's parent, or -1.
 	Parents []int
+	// Bare, if set, leaves out the normals and the appearance of meshes.
+	Bare bool
 
 	text, chunk []byte // the JSON, and a GLB's buffer
 	folder      *companion.Folder

@@ -66,7 +66,7 @@ func (f *File) readMesh(index int, use *meshUse, m *model.Mesh) error {
 	var primitives []*primitive
 	for i := range f.Meshes[index].Primitives {
 		p, err := f.readPrimitive(&f.Meshes[index].Primitives[i])
-		if err == nil && len(p.mesh.Triangles) > 0 {
+		if err == nil && len(p.mesh.Triangles) > 0 && !f.Bare {
 			err = f.readAppearance(p)
 		}
 		if err == nil {
@@ -140,6 +140,9 @@ func (f *File) readPrimitive(source *Primitive) (*primitive, error) {
 		if !position.IsFinite() {
 			return nil, fmt.Errorf("POSITION %d is not finite", p.entries[v])
 		}
+	}
+	if f.Bare {
+		return p, nil
 	}
 	normals, err := f.attribute(source.Attributes, "NORMAL", p.count, "VEC3")
 	if normals.width > 0 && len(p.mesh.Triangles) > 0 {

@@ -48,6 +48,10 @@ type Settings struct {
 	AngularDamping  float64   `wire:"AngularDamping"`
 	GravityScale    float64   `wire:"GravityScale"`
 
+	FrictionCombine    Combine   `wire:"FrictionCombine"`
+	RestitutionCombine Combine   `wire:"RestitutionCombine"`
+	OneWay             geom.Vec3 `wire:"OneWay"`
+
 	Density      float64   `wire:"Density"`
 	GivenMass    float64   `wire:"GivenMass"` // or zero
 	HasCenter    bool      `wire:"HasCenter"`
@@ -97,6 +101,9 @@ func (s *Settings) check() error {
 	if s.Locked >= 1<<6 {
 		return fmt.Errorf("locked axes %#b has more than six bits", s.Locked)
 	}
+	if !s.FrictionCombine.valid() || !s.RestitutionCombine.valid() {
+		return fmt.Errorf("%d and %d are not both ways to combine materials", s.FrictionCombine, s.RestitutionCombine)
+	}
 	if s.HasInertia {
 		if err := checkInertia(s.GivenInertia); err != nil {
 			return err
@@ -108,6 +115,7 @@ func (s *Settings) check() error {
 		limits.CheckNumber("restitution", s.Restitution, 0, 1),
 		limits.CheckNumber("rolling resistance", s.Rolling, 0, 1e6),
 		limits.CheckVector("surface velocity", s.SurfaceVelocity, limits.MaxSpeed),
+		limits.CheckPoint("one way", s.OneWay),
 		limits.CheckNumber("linear damping", s.LinearDamping, 0, mostRate),
 		limits.CheckNumber("angular damping", s.AngularDamping, 0, mostRate),
 		limits.CheckNumber("gravity scale", s.GravityScale, -1e3, 1e3),

@@ -127,8 +127,22 @@ func liftOf(found []Found) (lift geom.Vec3) {
 	return lift
 }
 
-// Edits reports whether the Editor has a say on a pair.
+// Edits reports whether a pair's manifolds hold for one step only, as a one-way body or the Editor has a say on them.
 func (c *Collider) Edits(a, b *body.Body) bool {
+	return a.IsOneWay() || b.IsOneWay() || c.watches(a, b)
+}
+
+// keeps gives them that say.
+func (c *Collider) keeps(a, b *body.Body, found *Found) bool {
+	normal, gap, size, leaving := body.Double(found.Normal), float64(found.Nearest()), SizeOf(a, b), math.Inf(1)
+	for i := range found.Count() {
+		point := b.Center.Add(body.Double(found.Arms[i].To))
+		leaving = min(leaving, b.VelocityAt(point).Sub(a.VelocityAt(point)).Dot(normal))
+	}
+	return a.Stops(normal, gap, size, leaving) && b.Stops(normal.Neg(), gap, size, leaving) && (!c.watches(a, b) || c.Editor(a, b, found))
+}
+
+func (c *Collider) watches(a, b *body.Body) bool {
 	return c.Editor != nil && (c.Watched.Has(a.Slot()) || c.Watched.Has(b.Slot()))
 }
 
@@ -139,7 +153,7 @@ func (c *Collider) describeAll(dst []Found, a, b *body.Body, frameA *form.Frame,
 	for i := range c.manifolds {
 		dst = append(dst, Found{})
 		found := &dst[len(dst)-1]
-		if describe(found, &c.manifolds[i], a, b, frameA, offset); c.Edits(a, b) && !c.Editor(a, b, found) {
+		if describe(found, &c.manifolds[i], a, b, frameA, offset); c.Edits(a, b) && !c.keeps(a, b, found) {
 			dst = dst[:len(dst)-1]
 		}
 	}
@@ -166,9 +180,9 @@ func describe(out *Found, in *narrow.Patch, a, b *body.Body, frameA *form.Frame,
 	out.PartA, out.PartB, out.Needs = in.PartA, in.PartB, solver.Needs(in.Count-1)
 
 	one, other := materialOr(a, in.MaterialA), materialOr(b, in.MaterialB)
-	out.Friction = float32(math.Sqrt(one.Friction * other.Friction))
+	out.Friction = float32(max(a.FrictionCombine, b.FrictionCombine).Friction(one.Friction, other.Friction))
 	if one.Restitution > 0 || other.Restitution > 0 {
-		out.SetRestitution(max(one.Restitution, other.Restitution))
+		out.SetRestitution(max(a.RestitutionCombine, b.RestitutionCombine).Restitution(one.Restitution, other.Restitution))
 	}
 	if a.Rolling > 0 || b.Rolling > 0 {
 		arm := body.Double(out.Arms[0].To)

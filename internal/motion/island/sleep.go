@@ -2,6 +2,7 @@ package island
 
 import (
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
@@ -128,9 +129,20 @@ func (s *Store) SleepIdle() {
 
 // Settle puts a body's island to sleep at once, if all of it is nearly still. It is
 // for a body that an extension holds up by forces, which would not doze off by itself.
-func (s *Store) Settle(from int32) {
+func (s *Store) Settle(from int32) { s.sleepIfSlower(from, tuning.SleepSpeed) }
+
+// Halt is Settle however fast the island moves. It drops the forces that were applied for the next step.
+func (s *Store) Halt(from int32) {
+	if s.sleepIfSlower(from, math.Inf(1)) {
+		for _, slot := range s.settling {
+			s.Bodies.All[slot].Force, s.Bodies.All[slot].Torque = geom.Vec3{}, geom.Vec3{}
+		}
+	}
+}
+
+func (s *Store) sleepIfSlower(from int32, speed float64) bool {
 	if !s.Bodies.Awake.Has(from) {
-		return
+		return false
 	}
 	still := true
 	s.settling = s.settling[:0]
@@ -141,7 +153,7 @@ func (s *Store) Settle(from int32) {
 		b := &s.Bodies.All[slot]
 		s.seen.Add(slot)
 		s.settling = append(s.settling, slot)
-		still = !b.NoSleep && b.Velocity.Len()+float64(b.Spin.Len()*b.OuterRadius) < tuning.SleepSpeed && !s.isDriven(slot)
+		still = !b.NoSleep && b.Velocity.Len()+float64(b.Spin.Len()*b.OuterRadius) < speed && !s.isDriven(slot)
 		return still
 	})
 	for _, slot := range s.settling {
@@ -150,6 +162,7 @@ func (s *Store) Settle(from int32) {
 	if still {
 		s.sleep(s.settling)
 	}
+	return still
 }
 
 func (s *Store) sleep(slots []int32) {

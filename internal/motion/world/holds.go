@@ -131,7 +131,7 @@ func (w *World) AppendContactHolds(dst []Hold, of int32) []Hold {
 			hold := Hold{Bodies: [2]int32{link.A, link.B}, Points: [2]geom.Vec3{point, point}, Axes: axesAlong(body.Double(p.Normal))}
 			hold.Moves[0] = Grip{Stiffness: math.Inf(1), Least: -float64(force), Most: math.Inf(1)}
 			if b.VelocityAt(point).Sub(a.VelocityAt(point)).Cross(hold.Axes.X).Len() < stuck {
-				most := math.Sqrt(a.Friction*b.Friction) * float64(force)
+				most := body.FrictionBetween(a, b) * float64(force)
 				hold.Moves[1] = Grip{Damping: math.Inf(1), Least: -most, Most: most}
 				hold.Moves[2] = hold.Moves[1]
 			}

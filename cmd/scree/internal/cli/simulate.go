@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/pprof"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +34,7 @@ func simulateCommand(a *app) *cobra.Command {
 		Short: "Run a scene file, and record it as an animated glTF",
 		Long: `Simulate steps the world that a scene file describes, and reports where
 everything ends. The hash is the same on every machine and any number of threads.
+A glTF file or a baked level runs as a scene with just that level.
 
 --save writes the final state. --resume starts from such a state, of the same
 scene, and ends with the hash of a run that was never broken.
@@ -82,7 +84,14 @@ the flags say otherwise.`,
 func (a *app) readScene(ctx context.Context, path string) (*scene.Scene, error) {
 	bar := a.progress("building shapes")
 	defer bar.finish()
-	return scene.ReadFile(ctx, path, &scene.Options{Threads: a.threads, PackagePath: rosPackagePath(), Progress: bar.set})
+	s, err := scene.ReadFile(ctx, path, &scene.Options{Threads: a.threads, PackagePath: rosPackagePath(), Progress: bar.set})
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range s.LevelWarnings() {
+		a.warnf("%s", warning)
+	}
+	return s, nil
 }
 
 func restore(world *physics.World, path, scenePath string) error {
@@ -122,6 +131,7 @@ type simulation struct {
 	*app
 	steps, every                      *int
 	replayPath, savePath, profilePath string
+	physics                           bool
 	// dropped names what the replay cannot show of the models.
 	dropped []string
 }
@@ -133,6 +143,7 @@ func addRunFlags(a *app, cmd *cobra.Command, steps int) *simulation {
 		every: countFlag(cmd, "every", 0, 1, "record one step in `N` (default: about 60 frames a second)"),
 	}
 	cmd.Flags().StringVarP(&run.replayPath, "output", "o", "", "write an animated replay to `FILE`.glb")
+	cmd.Flags().BoolVar(&run.physics, "physics", false, "put the bodies and joints in the replay too, as KHR_physics_rigid_bodies")
 	cmd.Flags().StringVar(&run.profilePath, "cpuprofile", "", "write a processor profile of the steps to `FILE`")
 	cmd.Flags().Lookup("cpuprofile").Hidden = true
 	return run
@@ -142,6 +153,9 @@ func addRunFlags(a *app, cmd *cobra.Command, steps int) *simulation {
 func (run *simulation) checkOutputs(operands ...string) error {
 	if run.replayPath != "" && !strings.EqualFold(filepath.Ext(run.replayPath), ".glb") {
 		return usagef("%s: a replay is binary glTF, so its name must end in .glb", run.replayPath)
+	}
+	if run.physics && run.replayPath == "" {
+		return usagef("--physics is for a replay: give one with -o")
 	}
 	if run.savePath != "" && isSamePath(run.savePath, run.replayPath) {
 		return usagef("%s would be written over the replay: give it a name of its own", run.savePath)
@@ -159,7 +173,7 @@ func (run *simulation) checkOutputs(operands ...string) error {
 func (run *simulation) simulate(ctx context.Context, name string, world *physics.World, dt float64, s *scene.Scene) error {
 	var recorder *replay.Recorder
 	if run.replayPath != "" {
-		recorder = replay.NewRecorder(world, &replay.Options{Scene: s})
+		recorder = replay.NewRecorder(world, &replay.Options{Scene: s, Physics: run.physics})
 	}
 	stopProfile, err := startProfile(run.profilePath)
 	if err != nil {
@@ -180,7 +194,7 @@ func (run *simulation) simulate(ctx context.Context, name string, world *physics
 	}
 	if recorder != nil {
 		run.warnUnseen(robots)
-		run.warnDropped(run.replayPath, append(run.dropped, droppedFromReplay(s)...))
+		run.warnDropped(run.replayPath, slices.Concat(run.dropped, droppedFromReplay(s), recorder.Dropped()))
 	}
 	return run.print(run.report(world, robots, dt, spent))
 }

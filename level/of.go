@@ -1,0 +1,67 @@
+package level
+
+import (
+	"fmt"
+
+	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/motion/world"
+	"github.com/scree3d/scree/physics"
+)
+
+// Of returns a world's bodies and joints as they are now, to be baked or written as glTF. A character or a vehicle
+// is its body alone, and grabs and couplings are left out with a warning. A snapshot keeps more.
+func Of(w *physics.World) *Level {
+	l, places := &Level{}, map[physics.BodyID]int{0: -1}
+	for body := range w.Bodies() {
+		o := body.Options()
+		o.ID, o.Local = 0, false
+		places[body.ID()], l.Bodies = len(l.Bodies), append(l.Bodies, Body{Shape: body.Shape(), Options: o, Node: len(l.Bodies)})
+	}
+	for joint := range w.Joints() {
+		if kind := joint.Kind(); kind == physics.Grab || kind == physics.Coupling {
+			l.Warnings = append(l.Warnings, fmt.Sprintf("joint %q is a %v, which a level cannot hold", joint.Name(), kind))
+			continue
+		}
+		a, b := joint.Bodies()
+		l.Joints = append(l.Joints, Joint{Kind: joint.Kind(), A: places[a.ID()], B: places[b.ID()], Options: optionsNow(w, joint)})
+	}
+	if k, ok := w.FindExtension(keeperKind).(*keeper); ok {
+		k.describe(l, places)
+	}
+	return l
+}
+
+// optionsNow returns the options that make the same joint between its bodies as they stand.
+func optionsNow(w *physics.World, joint physics.Joint) physics.JointOptions {
+	o := joint.Options()
+	o.ID, o.Local = 0, false
+	switch joint.Kind() {
+	case physics.Hinge, physics.Slider:
+		position := joint.Position()
+		if o.Limits != nil {
+			o.Limits = &physics.Range{Low: o.Limits.Low - position, High: o.Limits.High - position}
+		}
+		if o.Motor != nil {
+			o.Motor.Target -= position
+		}
+	case physics.SwingTwist:
+		joints := &world.Of(w).Joints
+		own, _ := joints.ByID(uint64(joint.ID()))
+		o.Axis, o.Frame, o.FrameB = geom.Vec3{}, joints.Frame(own, 0).Rotation, new(joints.Frame(own, 1))
+	}
+	return o
+}
+
+func (f *fittings) describe(l *Level, places map[physics.BodyID]int) {
+	for _, filter := range f.filters {
+		if place, ok := places[filter.Body]; ok && place >= 0 {
+			l.Bodies[place].Filters = append(l.Bodies[place].Filters, Filter{Layers: filter.Layers, Mask: filter.Mask})
+		}
+	}
+	for _, r := range f.riders {
+		place, there := places[r.Body]
+		if carrier, ok := places[r.Carrier]; ok && there && place >= 0 {
+			l.Bodies[place].Carrier = &carrier
+		}
+	}
+}
