@@ -35,6 +35,8 @@ func Of(w *physics.World) *Level {
 func optionsNow(w *physics.World, joint physics.Joint) physics.JointOptions {
 	o := joint.Options()
 	o.ID, o.Local = 0, false
+	joints := &world.Of(w).Joints
+	own, _ := joints.ByID(uint64(joint.ID()))
 	switch joint.Kind() {
 	case physics.Hinge, physics.Slider:
 		position := joint.Position()
@@ -44,9 +46,15 @@ func optionsNow(w *physics.World, joint physics.Joint) physics.JointOptions {
 		if o.Motor != nil {
 			o.Motor.Target -= position
 		}
+	case physics.Distance:
+		if (o.Stiffness > 0 || o.Damping > 0) && own.Rest != joint.Position() { // a spring would be at rest where it is now
+			o.Motor, o.Stiffness, o.Damping = &physics.Motor{Stiffness: o.Stiffness, Damping: o.Damping, Target: own.Rest}, 0, 0
+		}
+	case physics.Pulley:
+		if o.Limits == nil && o.Motor == nil && o.Friction == 0 { // its rope may be slack
+			o.Limits = &physics.Range{High: own.Rest}
+		}
 	case physics.SwingTwist:
-		joints := &world.Of(w).Joints
-		own, _ := joints.ByID(uint64(joint.ID()))
 		o.Axis, o.Frame, o.FrameB = geom.Vec3{}, joints.Frame(own, 0).Rotation, new(joints.Frame(own, 1))
 	}
 	return o

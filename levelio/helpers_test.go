@@ -76,7 +76,9 @@ func (s stage) run(seconds float64, each ...func()) {
 }
 
 // document returns glTF with the members in text, and two meshes: a cube of side 1, and a tetrahedron on the unit axes.
-func document(text string) []byte {
+func document(text string) []byte { return must(documentOf(text)) }
+
+func documentOf(text string) ([]byte, error) {
 	var b gltf.Builder
 	b.AddMesh("cube", must(must(shape.Box(vec(0.5, 0.5, 0.5))).Tessellate(0)), nil)
 	b.AddMesh("corner", &mesh.Mesh{
@@ -87,8 +89,10 @@ func document(text string) []byte {
 	members := map[string]json.RawMessage{}
 	must(0, json.Unmarshal(file.Bytes(), &members))
 	delete(members, "scenes")
-	must(0, json.Unmarshal([]byte("{"+text+"}"), &members))
-	return must(json.Marshal(members))
+	if err := json.Unmarshal([]byte("{"+text+"}"), &members); err != nil {
+		return nil, err
+	}
+	return json.Marshal(members)
 }
 
 func parsed(text string) stage {

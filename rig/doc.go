@@ -6,6 +6,8 @@
 //	Ragdoll.Add   the Ragdoll in a world, as a Figure
 //	Figure.Skin   bone matrices and vertices from the bodies
 //	Figure.Drive  motors that turn the bodies towards bone matrices
+//	Figure.Play   the same through a clip of the model's file, blending in and out
+//	Ragdoll.Find  the Figure again, in a world that came from a snapshot
 //	NewFitter     any jointed bodies, posed to match points frame after frame
 //	Camera        points from a depth image, and a depth image of a world
 //

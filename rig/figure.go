@@ -9,6 +9,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/fmath"
+	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
 )
@@ -26,65 +27,96 @@ type AddOptions struct {
 	Layers   uint32
 	Mask     *uint32
 	UserData uint64
+	// FirstID, if not zero, is the id of the first part. Each other, and the joint that holds it, counts on from that.
+	FirstID physics.BodyID
+	// Local is as in [physics.BodyOptions].
+	Local bool
 }
 
 // A Figure is a ragdoll in a world. It holds only handles, so the world's snapshots cover it.
 type Figure struct {
 	ragdoll *Ragdoll
-	bodies  []physics.Body
+	world   *physics.World
+	// first is the id of the first part, or zero if it was gone when the figure was found.
+	first  physics.BodyID
+	bodies []physics.Body
 	// joints has the zero Joint for a part with no parent.
 	joints []physics.Joint
 	skin   *Skin
 	loads  []load
-	// facing is how the model was turned when it was joined, and so takes its axes to the motors'.
-	facing geom.Quat
 	// rate is that of the motors at full strength, in radians a second.
-	rate  float64
-	poses []geom.Pose
+	rate float64
+
+	// size is the diagonal of the ragdoll's bounds.
+	size      float64
+	colliding [][2]int
+
+	// The rest is memory for one call: the parts' poses, and for Play its clip's.
+	earlier, poses []geom.Pose
+	from, to       []geom.Affine
+	between        form.Frame
+	clip           string
+	sampler        *Sampler
 }
 
 // Add puts the ragdoll in a world, limp and in its pose at rest. On an error none of it is left there.
 func (r *Ragdoll) Add(w *physics.World, options *AddOptions) (*Figure, error) {
 	o := *cmp.Or(options, &AddOptions{})
-	// A body of this size topples at about the root of gravity over it. Motors must be well faster.
-	const overToppling = 16
-	f := &Figure{
-		ragdoll: r, loads: r.loads(), facing: o.Rotation.Unit(), poses: make([]geom.Pose, len(r.Parts)),
-		rate: overToppling * math.Sqrt(earthGravity/r.Bounds().Size().Len()),
-	}
+	f := r.newFigure(w)
 	if err := f.build(w, &o); err != nil {
 		_ = f.Remove() // It may have no body yet.
 		return nil, err
 	}
+	f.dress()
+	return f, nil
+}
+
+// newFigure returns one that has no bodies yet.
+func (r *Ragdoll) newFigure(w *physics.World) *Figure {
+	// A body of this size topples at about the root of gravity over it. Motors must be well faster.
+	const overToppling = 16
+	parts, size := len(r.Parts), r.Bounds().Size().Len()
+	return &Figure{
+		ragdoll: r, world: w, bodies: make([]physics.Body, parts), joints: make([]physics.Joint, parts),
+		loads: r.loads(), earlier: make([]geom.Pose, parts), poses: make([]geom.Pose, parts),
+		rate: overToppling * math.Sqrt(earthGravity/size), size: size,
+	}
+}
+
+// dress ties the skin to the bodies.
+func (f *Figure) dress() {
+	r := f.ragdoll
 	bindings := make([]*Binding, len(r.PartOf))
 	for bone, part := range r.PartOf {
 		if part >= 0 {
 			bindings[bone] = &Binding{Body: f.bodies[part], Rest: geom.Pose{Position: r.Parts[part].Origin}}
 		}
 	}
-	f.skin = newSkin(r.Model, bindings)
-	return f, nil
+	f.skin, f.first = newSkin(r.Model, bindings), f.bodies[0].ID()
 }
 
 func (f *Figure) build(w *physics.World, o *AddOptions) error {
-	at := geom.Pose{Position: o.Position, Rotation: f.facing}
+	at := geom.Pose{Position: o.Position, Rotation: o.Rotation.Unit()}
 	for i := range f.ragdoll.Parts {
 		p := &f.ragdoll.Parts[i]
 		name, origin := o.Prefix+p.Name, at.Apply(p.Origin)
+		id := o.FirstID
+		if id != 0 {
+			id += physics.BodyID(i)
+		}
 		body, err := w.Add(p.Shape, &physics.BodyOptions{
-			Name: name, Position: origin, Rotation: f.facing, Velocity: o.Velocity,
+			Name: name, ID: id, Local: o.Local, Position: origin, Rotation: at.Rotation, Velocity: o.Velocity,
 			Mass: p.MassProperties.Mass, CenterOfMass: &p.MassProperties.Center, Inertia: &p.MassProperties.Inertia,
 			RollingResistance: p.RollingResistance, Layers: o.Layers, Mask: o.Mask, UserData: o.UserData,
 		})
 		if err != nil {
 			return err
 		}
-		f.bodies, f.joints = append(f.bodies, body), append(f.joints, physics.Joint{})
-		if p.Parent < 0 {
+		if f.bodies[i] = body; p.Parent < 0 {
 			continue
 		}
 		f.joints[i], err = w.Join(p.Joint.Kind, f.bodies[p.Parent], body, &physics.JointOptions{
-			Name: name, Anchor: origin, Axis: f.facing.Rotate(p.Joint.Axis), Swing: p.Joint.Swing, Limits: p.Joint.Limits, Friction: p.Friction,
+			Name: name, ID: physics.JointID(id), Anchor: origin, Axis: at.Rotation.Rotate(p.Joint.Axis), Swing: p.Joint.Swing, Limits: p.Joint.Limits, Friction: p.Friction,
 		})
 		if err != nil {
 			return err
@@ -109,7 +141,7 @@ func (f *Figure) Skin() *Skin { return f.skin }
 
 // Remove takes what is left of the figure out of its world, and returns [physics.ErrStale] if nothing is.
 func (f *Figure) Remove() error {
-	return eachLeft(f.bodies, func(i int) error { return f.bodies[i].World().Remove(f.bodies[i]) })
+	return cmp.Or(f.setHold(0, geom.Pose{}), eachLeft(f.bodies, func(i int) error { return f.world.Remove(f.bodies[i]) }))
 }
 
 // resolve sets f.poses from a matrix for each bone. Only a top part takes its bone's
@@ -197,15 +229,20 @@ func (f *Figure) Drive(pose []geom.Affine, strength float64) error {
 	return err
 }
 
-// motor is a critically damped spring. A weak one is sized to swing the lighter side of
+// spring is critically damped. A weak one is sized to swing the lighter side of
 // its joint, and a strong one to bear the heavier, as an ankle bears all above it.
-func (f *Figure) motor(part int, strength float64) physics.Motor {
-	p, l := &f.ragdoll.Parts[part], &f.loads[part]
+func (f *Figure) spring(part int, strength float64) physics.Motor {
+	l := &f.loads[part]
 	inertia, rate := float64(l.light*fmath.Pow(l.heavy/l.light, strength)), f.rate*strength
-	motor := physics.Motor{Stiffness: min(inertia*rate*rate, limits.MaxForce), Damping: min(2*inertia*rate, limits.MaxForce)}
+	return physics.Motor{Stiffness: min(inertia*rate*rate, limits.MaxForce), Damping: min(2*inertia*rate, limits.MaxForce)}
+}
+
+func (f *Figure) motor(part int, strength float64) physics.Motor {
+	p, motor := &f.ragdoll.Parts[part], f.spring(part, strength)
 	turn := f.poses[p.Parent].Rotation.Inverse().Mul(f.poses[part].Rotation)
-	if p.Joint.Kind != physics.Hinge {
-		motor.Rotation = f.facing.Mul(p.Joint.limited(turn)).Mul(f.facing.Inverse())
+	if f.joints[part].Kind() != physics.Hinge {
+		facing := facingOf(f.coreJoint(part))
+		motor.Rotation = facing.Mul(p.Joint.limited(turn)).Mul(facing.Inverse())
 	} else {
 		motor.Target = p.Joint.twistOf(turn)
 	}
@@ -214,6 +251,14 @@ func (f *Figure) motor(part int, strength float64) physics.Motor {
 
 // twistOf returns the angle of a turn about the joint's axis, or the nearest that its limits allow.
 func (j *Joint) twistOf(turn geom.Quat) float64 {
+	if j.Limits == nil {
+		return j.angleOf(turn)
+	}
+	return min(max(j.angleOf(turn), j.Limits.Low), j.Limits.High)
+}
+
+// angleOf returns that angle within half a turn of the middle of the limits.
+func (j *Joint) angleOf(turn geom.Quat) float64 {
 	if turn.W < 0 {
 		turn = geom.Quat{X: -turn.X, Y: -turn.Y, Z: -turn.Z, W: -turn.W}
 	}
@@ -222,13 +267,12 @@ func (j *Joint) twistOf(turn geom.Quat) float64 {
 		return angle
 	}
 	middle := float64((j.Limits.Low + j.Limits.High) / 2)
-	angle += float64(2 * math.Pi * math.Round(float64((middle-angle)/(2*math.Pi))))
-	return min(max(angle, j.Limits.Low), j.Limits.High)
+	return angle + float64(2*math.Pi*math.Round(float64((middle-angle)/(2*math.Pi))))
 }
 
 // limited brings a turn within a cone's limits, or a stiff motor would strain against them for ever.
 func (j *Joint) limited(turn geom.Quat) geom.Quat {
-	if j.Kind != physics.SwingTwist {
+	if j.Kind == physics.Ball {
 		return turn
 	}
 	swing := geom.QuatBetween(j.Axis, turn.Rotate(j.Axis))

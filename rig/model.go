@@ -11,6 +11,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/mesh"
+	"github.com/scree3d/scree/model"
 )
 
 // maxBones is several times what a film character has. It bounds the work over pairs of bones.
@@ -25,6 +26,10 @@ type Model struct {
 	Bones []Bone
 	// Influences has an entry for each vertex.
 	Influences []Influence
+
+	// tree is nil, or has the nodes and clips of its file, which frame takes to the model's space.
+	tree  *model.Tree
+	frame geom.Affine
 }
 
 // A Bone is one node of a skeleton.
@@ -115,7 +120,7 @@ func isInvertible(a geom.Affine) bool {
 
 // Transformed returns the image of the model, mesh and bones alike. Use it to change the unit or the way up.
 func (m *Model) Transformed(a geom.Affine) *Model {
-	image := &Model{Mesh: m.Mesh.Transformed(a), Bones: slices.Clone(m.Bones), Influences: m.Influences}
+	image := &Model{Mesh: m.Mesh.Transformed(a), Bones: slices.Clone(m.Bones), Influences: m.Influences, tree: m.tree, frame: a.Mul(m.frame)}
 	for i := range image.Bones {
 		image.Bones[i].Rest = a.Mul(image.Bones[i].Rest)
 	}

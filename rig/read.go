@@ -69,6 +69,9 @@ func NewModel(tree *model.Tree) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{}
+	if len(tree.Clips) > 0 {
+		m.tree, m.frame = tree, tree.Frame()
+	}
 	boneOf := m.readBones(tree, instances)
 	if len(m.Bones) == 0 {
 		return nil, ErrNoSkin

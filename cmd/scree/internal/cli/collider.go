@@ -79,7 +79,7 @@ Given several files, it does each in turn: put {name} in the output's path.`,
 		mass:        positiveFlag(cmd, "mass", 0, "make the model, or the whole robot, weigh `M` kilograms"),
 		fit:         choiceFlag(cmd, "fit", "", workshop.Fits, "fit one primitive instead"),
 		gltfUp:      choiceFlag(cmd, "gltf-up", "y", []string{"y", "z"}, "the up axis of a robot's glTF meshes: y turns them as Drake and RViz do, z takes them as they are"),
-		engine:      choiceFlag(cmd, "engine", "", workshop.Engines.Names(), "write a GLB of the model, with parts that the engine imports as its colliders"),
+		engine:      choiceFlag(cmd, "engine", "", append(workshop.Engines.Names(), workshop.Khronos), "write a GLB of the model, with parts that the engine imports as its colliders; khronos is KHR_physics_rigid_bodies"),
 	}
 	flags.StringVarP(&c.output, "output", "o", "", "write the result to `OUT`, in which "+nameMark+" stands for the input's name")
 	flags.BoolVar(&c.strict, "strict", false, "fail, and write nothing, if a limit comes before the tolerance")

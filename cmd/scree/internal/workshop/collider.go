@@ -118,6 +118,9 @@ func (c *Collider) Write(path, engine string, options *robot.WriteOptions) (drop
 	case ".json":
 		return nil, colliderScene(body).WriteFile(path)
 	}
+	if engine == Khronos {
+		return c.writeKhronos(path)
+	}
 	pieces, err := c.Pieces()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
