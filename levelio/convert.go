@@ -32,10 +32,11 @@ type converter struct {
 	// meshes are those that are referred to by index.
 	meshes map[int]*mesh.Mesh
 
-	plans  []*plan
-	pieces int
-	shapes shapeMaker
-	level  level.Level
+	plans    []*plan
+	pieces   int
+	shapes   shapeMaker
+	warnings []warning
+	level    level.Level
 }
 
 // A node is what is known of one besides the file's own words.
@@ -110,6 +111,7 @@ func convert(ctx context.Context, file *gltf.File, o Options) (*level.Level, err
 	if o.Looks {
 		c.addLooks()
 	}
+	c.listWarnings()
 	return new(c.level), nil
 }
 
@@ -121,8 +123,29 @@ func (c *converter) at(node int, err error) error {
 	return fmt.Errorf("%s: %w", rigid.Place(&c.file.Document, node), err)
 }
 
+// A warning is given once, with the first of the nodes that it is for.
+type warning struct {
+	text  string
+	nodes []int
+}
+
 func (c *converter) warn(node int, format string, args ...any) {
-	c.level.Warnings = append(c.level.Warnings, c.at(node, fmt.Errorf(format, args...)).Error())
+	text := fmt.Sprintf(format, args...)
+	at := slices.IndexFunc(c.warnings, func(w warning) bool { return w.text == text })
+	if at < 0 {
+		at, c.warnings = len(c.warnings), append(c.warnings, warning{text: text})
+	}
+	c.warnings[at].nodes = append(c.warnings[at].nodes, node)
+}
+
+func (c *converter) listWarnings() {
+	for _, w := range c.warnings {
+		place := rigid.Place(&c.file.Document, w.nodes[0])
+		if others := len(slices.Compact(w.nodes)) - 1; others > 0 {
+			place += fmt.Sprintf(" and %d more", others)
+		}
+		c.level.Warnings = append(c.level.Warnings, place+": "+w.text)
+	}
 }
 
 func (c *converter) nameOf(node int) string {

@@ -125,7 +125,11 @@ func (w *writer) addBody(body *level.Body, node int) {
 	w.eachPart(form.Open((*form.Sealed)(body.Shape)), geom.Pose{}, -1, own, func(p part) {
 		at, filter := node, whole
 		if p.child >= 0 || p.pose != (geom.Pose{}) || p.scale != nil {
-			at = w.addChild(node, o.Name+" collider", p.pose)
+			name := o.Name // which a reader gives to the body that it makes of a static collider
+			if o.Motion != physics.Static || o.Sensor {
+				name += " collider"
+			}
+			at = w.addChild(node, name, p.pose)
 			w.Nodes[at].Scale, parts = p.scale, append(parts, Index(at))
 		}
 		if p.child >= 0 && p.child < len(body.Filters) {
