@@ -107,15 +107,32 @@ func (s *simplifier) add(in instruction) {
 	takes, leaves := s.arity(in)
 	operands := s.stack[len(s.stack)-takes:]
 	if in.op.loads() || in.op.stores() {
-		if address := &s.out[operands[0]]; address.op == opFrame32 && address.n > 0 {
-			in.n, address.n = in.n+address.n, 0
-		}
+		in.n += s.takeOffset(operands[0])
 	}
 	s.stack = s.stack[:len(s.stack)-takes]
 	if leaves > 0 {
 		s.stack = append(s.stack, len(s.out))
 	}
 	s.out = append(s.out, in)
+}
+
+// firstAddress is below all of Go's memory, so an address less this much does not wrap round.
+const firstAddress = 4096
+
+// takeOffset removes a constant from the sum that makes an address, and returns it for the access itself to add.
+func (s *simplifier) takeOffset(at int) int64 {
+	if address := &s.out[at]; address.op == opFrame32 && address.n > 0 {
+		offset := address.n
+		address.n = 0
+		return offset
+	}
+	if ends(s.out[:at+1], some(opI64Const), bare(opI64Add), bare(opWrap)) {
+		if offset := s.out[at-2].n; offset >= 0 && offset <= firstAddress {
+			s.out[at-2], s.out[at-1] = bare(opNop), bare(opNop)
+			return offset
+		}
+	}
+	return 0
 }
 
 // fold merges an instruction into those before it, if it can.
