@@ -93,6 +93,10 @@ func (b *binder) bind(c call, label string) (boundCall, error) {
 		return bound, err
 	}
 
+	if name == "Step" {
+		statements = append(statements, "bridge.Yield()")
+	}
+
 	required := len(inputs)
 	for required > 0 && inputs[required-1].optional {
 		required--

@@ -5,6 +5,7 @@ package bridge
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"weak"
@@ -30,6 +31,10 @@ func Check(err error) {
 		panic(err)
 	}
 }
+
+// Yield lets the collector and the cleanups have their turn, as nothing preempts here. A collection that
+// began would otherwise last, with its write barriers, for as long as steps allocate nothing.
+func Yield() { runtime.Gosched() }
 
 // run makes a call whose arguments are the words from start to end. The results follow
 // them or, if the call failed, a code and a message do.

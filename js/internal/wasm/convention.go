@@ -165,9 +165,11 @@ func (m *module) endCall(f *function, out, check []instruction, leaves leaves) [
 	return nil
 }
 
+const lastPrefix = "last."
+
 // lastCall returns a helper that takes the stack pointer and a return address, and makes a call that will not return.
 func (m *module) lastCall(call instruction) int {
-	return m.helper("last."+m.functions[call.n].name, signature{string([]byte{i32, i64}), goCall.results}, func(*function) []instruction {
+	return m.helper(lastPrefix+m.functions[call.n].name, signature{string([]byte{i32, i64}), goCall.results}, func(*function) []instruction {
 		return []instruction{
 			with(opLocalGet, 0), with(opI32Const, 8), bare(opI32Sub), with(opLocalTee, 0), with(opLocalGet, 1), with(opI64Store, 0),
 			zero, with(opLocalGet, 0), call, bare(opIf), bare(opUnreachable), bare(opEnd), zero,
@@ -177,17 +179,18 @@ func (m *module) lastCall(call instruction) int {
 
 // An extreme is Go's min or max of two floats, which is a call there and one instruction here.
 type extreme struct {
-	op, load, store opcode
-	size            int
+	op, splat, extract, load, store opcode
+	size                            int
 }
 
 var extremes = map[string]extreme{
-	"runtime.fmin32": {opF32Min, opF32Load, opF32Store, 4}, "runtime.fmax32": {opF32Max, opF32Load, opF32Store, 4},
-	"runtime.fmin64": {opF64Min, opF64Load, opF64Store, 8}, "runtime.fmax64": {opF64Max, opF64Load, opF64Store, 8},
+	"runtime.fmin32": {opF32Min, opF32Splat, opF32Extract, opF32Load, opF32Store, 4}, "runtime.fmax32": {opF32Max, opF32Splat, opF32Extract, opF32Load, opF32Store, 4},
+	"runtime.fmin64": {opF64Min, opF64Splat, opF64Extract, opF64Load, opF64Store, 8}, "runtime.fmax64": {opF64Max, opF64Splat, opF64Extract, opF64Load, opF64Store, 8},
 }
 
 func (e extreme) code() []instruction {
-	return []instruction{getSP, getSP, with(e.load, 0), getSP, with(e.load, e.size), bare(e.op), with(e.store, 2*e.size)}
+	// V8 branches for one number, and not for a vector.
+	return []instruction{getSP, getSP, with(e.load, 0), bare(e.splat), getSP, with(e.load, e.size), bare(e.splat), bare(e.op), bare(e.extract), with(e.store, 2*e.size)}
 }
 
 // adaptCalls lets a function that has no frame, and so keeps to the global, call those that have.

@@ -7,6 +7,7 @@
 //
 //	convention.go  passes the stack pointer as a parameter and a result
 //	flow.go        finds a function's true branches, and the places where it resumes
+//	places.go      numbers those places afresh
 //	structure.go   prints those as nested loops and blocks
 //	simplify.go    folds addresses, and turns small copies into vector moves
 //	tables.go      drops the names, files and lines that only a stack trace uses

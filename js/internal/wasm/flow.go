@@ -28,7 +28,7 @@ type graph struct {
 var jump = []instruction{some(opI32Const), with(opLocalSet, pcLocal), some(opBr)}
 
 // flowOf reads the loop and the jump table that Go compiles a function to. It fails on one that has none, or whose loops have several entries.
-func (m *module) flowOf(f *function) (*graph, bool) {
+func flowOf(f *function, p *places) (*graph, bool) {
 	code := f.code
 	if starts(code, bare(opLoop), bare(opBlock)) {
 		code = code[1 : len(code)-2]
@@ -47,7 +47,6 @@ func (m *module) flowOf(f *function) (*graph, bool) {
 	segments[count].code = []instruction{bare(opUnreachable)}
 	target := func(place int64) *node { return segments[segmentOf[min(int(place), len(segmentOf)-1)]] }
 
-	resumes := map[*node]bool{}
 	segment, depth, n := 0, 0, segments[0]
 	// finish ends the current node. What follows a return or a jump is kept in a node that nothing reaches.
 	finish := func(next ...*node) { n.next, n = next, &node{} }
@@ -56,7 +55,6 @@ func (m *module) flowOf(f *function) (*graph, bool) {
 		switch in := code[0]; {
 		case depth == 0 && in.op == opEnd:
 			segment++
-			resumes[segments[segment]] = ends(n.code, unwindIfZero...)
 			finish(segments[segment])
 			n = segments[segment]
 		case depth == 0 && starts(code, jump...):
@@ -75,10 +73,6 @@ func (m *module) flowOf(f *function) (*graph, bool) {
 			} else if in.op == opEnd {
 				depth--
 			}
-			if in.op == opCall && m.functions[in.n].name == "runtime.deferreturn" {
-				// Recovery from a panic goes on from this call, which starts a segment.
-				resumes[segments[segment]] = true
-			}
 			if depth == 0 && (in.op == opReturn || in.op == opUnreachable) {
 				finish()
 			}
@@ -90,30 +84,22 @@ func (m *module) flowOf(f *function) (*graph, bool) {
 	entry := &node{next: segments[:1]}
 	g := &graph{root: &node{next: []*node{entry}}}
 	for place, segment := range segmentOf {
-		if at := segments[segment]; segment == 0 {
+		if renumbered, ok := p.resumed[place]; ok && segment > 0 {
+			segments[segment].places = append(segments[segment].places, renumbered)
+		} else if segment == 0 && p.kept {
 			entry.places = append(entry.places, place)
-		} else if resumes[at] {
-			at.places = append(at.places, place)
 		}
 	}
-	// Only recovery reaches some code, so that counts as another entry.
+	// Where nothing but recovery from a panic leads, that is another entry.
 	g.analyse()
-	for _, at := range segments {
-		if at.places != nil && at.order == 0 && m.callsDeferred(at) {
-			g.root.next = append(g.root.next, at)
-		}
+	if at := target(int64(p.recovery)); p.recovery > 0 && at.order == 0 {
+		g.root.next = append(g.root.next, at)
 	}
 	if !g.analyse() {
 		return nil, false
 	}
 	g.addResumption(f, entry)
 	return g, g.analyse()
-}
-
-func (m *module) callsDeferred(n *node) bool {
-	return slices.ContainsFunc(n.code, func(in instruction) bool {
-		return in.op == opCall && m.functions[in.n].name == "runtime.deferreturn"
-	})
 }
 
 // past returns the first node from n on that does anything.
@@ -246,10 +232,11 @@ func (g *graph) addResumption(f *function, entry *node) {
 			routes[nil][place] = doors[to]
 		}
 	}
-	if resumption := dispatch(pcLocal, routes[nil]); resumption != entry {
-		g.root = &node{code: []instruction{with(opLocalGet, pcLocal)}, next: []*node{resumption, entry}}
-	} else {
-		g.root = entry
+	g.root = entry
+	if len(routes[nil]) > 0 {
+		if resumption := dispatch(pcLocal, routes[nil]); resumption != entry {
+			g.root = &node{code: []instruction{with(opLocalGet, pcLocal)}, next: []*node{resumption, entry}}
+		}
 	}
 	for _, n := range g.nodes {
 		n.places = nil
@@ -258,7 +245,7 @@ func (g *graph) addResumption(f *function, entry *node) {
 
 // dispatch returns a node that goes where routes say for the value of a variable.
 func dispatch(variable int, routes map[int]*node) *node {
-	low, high := 1<<16, 0
+	low, high := placeMask, 0
 	for place := range routes {
 		low, high = min(low, place), max(high, place)
 	}

@@ -51,10 +51,6 @@ const (
 	opI32Add        opcode = 0x6a
 	opI32Sub        opcode = 0x6b
 	opI64Add        opcode = 0x7c
-	opF32Min        opcode = 0x96
-	opF32Max        opcode = 0x97
-	opF64Min        opcode = 0xa4
-	opF64Max        opcode = 0xa5
 	opWrap          opcode = 0xa7
 	opExtend        opcode = 0xad // i64.extend_i32_u
 	opMemoryCopy    opcode = 0xfc0a
@@ -64,6 +60,14 @@ const (
 	opVectorSplat   opcode = 0xfd09
 	opVectorConst   opcode = 0xfd0c // as an instruction, always zero
 	opVectorShuffle opcode = 0xfd0d
+	opF32Splat      opcode = 0xfd13
+	opF64Splat      opcode = 0xfd14
+	opF32Extract    opcode = 0xfd1f // as an instruction, always of the first lane
+	opF64Extract    opcode = 0xfd21
+	opF32Min        opcode = 0xfde8 // of vectors
+	opF32Max        opcode = 0xfde9
+	opF64Min        opcode = 0xfdf4
+	opF64Max        opcode = 0xfdf5
 )
 
 // The types of values.
@@ -168,7 +172,7 @@ func (w *writer) instruction(in instruction) {
 		*w = binary.LittleEndian.AppendUint32(*w, uint32(in.n))
 	case op == opF64Const:
 		*w = binary.LittleEndian.AppendUint64(*w, uint64(in.n))
-	case op == opMemorySize || op == opMemoryGrow || op == opMemoryFill:
+	case op == opMemorySize || op == opMemoryGrow || op == opMemoryFill || op == opF32Extract || op == opF64Extract:
 		w.bytes(0)
 	case op == opMemoryCopy:
 		w.bytes(0, 0)

@@ -48,17 +48,36 @@ func Link(program []byte, options Options) (linked []byte, err error) {
 	for _, f := range compiled {
 		m.changeConvention(f, leaves)
 	}
+	t := m.findTables()
 	for _, f := range compiled {
-		// Only assembly by hand has blocks with results.
-		if f.framed && !slices.ContainsFunc(f.code, func(in instruction) bool { return in.op.opens() && in.n != 0 }) {
-			if g, ok := m.flowOf(f); ok {
-				f.code = g.structured()
-			}
-			m.simplify(f)
-		}
+		m.improve(f, t, options.Debug)
 	}
 	if !options.Debug {
-		stripTables(m.memory)
+		t.strip()
 	}
 	return m.encode(options.Debug), nil
+}
+
+func (m *module) improve(f *function, t *tables, debug bool) {
+	record := t.recordOf[f]
+	if record == nil {
+		return
+	}
+	frameField, pointersField := valueFields(record)
+	frame, pointers := t.read(frameField), t.read(pointersField)
+	// Only assembly by hand has blocks with results.
+	if f.framed && !slices.ContainsFunc(f.code, func(in instruction) bool { return in.op.opens() && in.n != 0 }) {
+		p := m.placesIn(f, record, frame, pointers, debug || record[flagField]&assemblyFlag != 0)
+		if g, ok := flowOf(f, p); ok {
+			f.code = g.structured()
+			if !p.kept {
+				frame, pointers = p.renumber(m, f, record)
+			}
+		}
+		m.simplify(f)
+	}
+	if !debug {
+		t.write(frameField, frame)
+		t.write(pointersField, pointers)
+	}
 }

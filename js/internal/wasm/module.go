@@ -32,6 +32,8 @@ type function struct {
 	code   []instruction
 	// assembled stands for the locals and code of a kernel.
 	assembled []byte
+	// address is its place in the table.
+	address int64
 	// framed is true of a function that has a frame on Go's stack, as all but a few of the runtime's do.
 	framed bool
 }
@@ -101,6 +103,7 @@ func decode(data []byte) *module {
 			m.tableStart = section.placement()
 			for range section.count() {
 				m.table = append(m.table, section.count())
+				m.functions[m.table[len(m.table)-1]].address = m.tableStart + int64(len(m.table)-1)
 			}
 		case codeSection:
 			for i := range section.count() {

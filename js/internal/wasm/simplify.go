@@ -19,12 +19,17 @@ type simplifier struct {
 	// stack holds, for each value, the place in out of the instruction that made it.
 	stack       []int
 	temporaries []int
+	// frameAddress holds, for each load or store through the stack pointer, the place of the instruction that gets that.
+	frameAddress map[int]int
 }
 
 func (m *module) simplify(f *function) {
-	s := &simplifier{module: m, f: f}
+	s := &simplifier{module: m, f: f, frameAddress: map[int]int{}}
 	for _, in := range f.code {
 		s.add(in)
+	}
+	if hot(f) {
+		s.forwardSlots()
 	}
 	f.code = nil
 	for _, in := range s.out {
@@ -72,7 +77,7 @@ func (m *module) arity(in instruction) (takes, leaves int) {
 		return 3, 1
 	case op == opMemoryCopy, op == opMemoryFill:
 		return 3, 0
-	case between(opI32Eq, opI32GeU), between(opI64Eq, opF64Ge), between(opI32Add, 0x78), between(opI64Add, 0x8a), between(0x92, 0x98), between(0xa0, 0xa6):
+	case between(opI32Eq, opI32GeU), between(opI64Eq, opF64Ge), between(opI32Add, 0x78), between(opI64Add, 0x8a), between(0x92, 0x98), between(0xa0, 0xa6), between(opF32Min, opF64Max):
 		return 2, 1
 	}
 	return 1, 1
@@ -107,7 +112,9 @@ func (s *simplifier) add(in instruction) {
 	takes, leaves := s.arity(in)
 	operands := s.stack[len(s.stack)-takes:]
 	if in.op.loads() || in.op.stores() {
-		in.n += s.takeOffset(operands[0])
+		if in.n += s.takeOffset(operands[0]); starts(s.out[operands[0]:], with(opFrame32, 0)) {
+			s.frameAddress[len(s.out)] = operands[0]
+		}
 	}
 	s.stack = s.stack[:len(s.stack)-takes]
 	if leaves > 0 {
@@ -139,6 +146,8 @@ func (s *simplifier) takeOffset(at int) int64 {
 func (s *simplifier) fold(in instruction, last *instruction) bool {
 	inverse, comparison := opposite(last.op)
 	switch {
+	case in.op == opLocalSet && last.op == opLocalGet && in.n == last.n:
+		s.undo()
 	case in.op == opExtend && last.op == opFrame32:
 		last.op = opFrame64
 	case in.op == opWrap && last.op == opFrame64:

@@ -14,11 +14,13 @@ const (
 
 	// Words of runtime.moduledata. Each slice takes three.
 	namesWord, unitsWord, filesWord, valuesWord, recordsWord, indexWord = 1, 4, 7, 10, 13, 16
-	blobsWord                                                           = 40
+	textWord, blobsWord                                                 = 22, 40
 
 	// Offsets in runtime._func, which its pcdata and funcdata follow.
 	nameField, frameField, fileField, lineField, valueCountField, unitField, startLineField = 4, 16, 20, 24, 28, 32, 36
-	blobCountField, recordBytes                                                             = 43, 44
+	recoveryField, flagField, blobCountField, recordBytes                                   = 12, 41, 43, 44
+
+	assemblyFlag = 4
 
 	stackMapValues = 1
 	noBlob         = 1<<32 - 1
@@ -29,29 +31,94 @@ var keptBlobs = []int{0, 1, 2, 4}
 
 var order = binary.LittleEndian
 
-// stripTables clears what only stack traces, profiles and preemption by signals read.
-func stripTables(memory []byte) {
-	header := bytes.Index(memory, []byte(tablesMagic))
+// tables are the runtime's, in the module's memory.
+type tables struct {
+	memory, moduleData []byte
+	// records holds each function's runtime._func, and all that follows it.
+	records  [][]byte
+	recordOf map[*function][]byte
+	// values is where the values that vary along each function are encoded again, and placed where each encoding is.
+	values []byte
+	placed map[string]uint32
+}
+
+func (t *tables) word(i int) uint64  { return order.Uint64(t.moduleData[8*i:]) }
+func (t *tables) slice(i int) []byte { return t.memory[t.word(i):][:t.word(i+1)] }
+
+func (m *module) findTables() *tables {
+	header := bytes.Index(m.memory, []byte(tablesMagic))
 	if header < 0 {
 		fail("it has no table of functions")
 	}
-	names := uint64(header) + order.Uint64(memory[header+32:])
-	at := bytes.Index(memory, order.AppendUint64(order.AppendUint64(nil, uint64(header)), names))
+	names := uint64(header) + order.Uint64(m.memory[header+32:])
+	at := bytes.Index(m.memory, order.AppendUint64(order.AppendUint64(nil, uint64(header)), names))
 	if at < 0 {
 		fail("nothing points to its table of functions")
 	}
-	word := func(i int) uint64 { return order.Uint64(memory[at+8*i:]) }
-	slice := func(i int) []byte { return memory[word(i):][:word(i+1)] }
-
-	var records [][]byte
-	for i := range word(indexWord+1) - 1 {
-		records = append(records, slice(recordsWord)[order.Uint32(memory[word(indexWord)+8*i+4:]):])
+	t := &tables{memory: m.memory, moduleData: m.memory[at:], recordOf: map[*function][]byte{}, values: []byte{0}, placed: map[string]uint32{"": 0}}
+	for i := range t.word(indexWord+1) - 1 {
+		record := t.slice(recordsWord)[order.Uint32(t.memory[t.word(indexWord)+8*i+4:]):]
+		address := int64(t.word(textWord)) + int64(order.Uint32(record))
+		t.records, t.recordOf[m.functions[m.table[address-m.tableStart]]] = append(t.records, record), record
 	}
-	stripNames(records, slice(namesWord))
-	stripValues(records, slice(valuesWord))
-	stripBlobs(records, memory[word(blobsWord):])
-	clear(memory[word(unitsWord):][:4*word(unitsWord+1)])
-	clear(slice(filesWord))
+	return t
+}
+
+// valueFields returns where a record points to the two values that running needs: the size of its frame,
+// and which map of pointers holds. A function may have no maps.
+func valueFields(record []byte) (frame, pointers []byte) {
+	if order.Uint32(record[valueCountField:]) <= stackMapValues {
+		return record[frameField:], make([]byte, 4)
+	}
+	return record[frameField:], record[recordBytes+4*stackMapValues:]
+}
+
+// read returns the value at each place in a function. The encoding is pairs of a change and the length of its run.
+func (t *tables) read(field []byte) (values []int64) {
+	if order.Uint32(field) == 0 {
+		return nil
+	}
+	r, value := reader(t.slice(valuesWord)[order.Uint32(field):]), int64(-1)
+	for first := true; r[0] != 0 || first; first = false {
+		change := int64(r.count())
+		value += change>>1 ^ -(change & 1)
+		values = append(values, slices.Repeat([]int64{value}, r.count())...)
+	}
+	return values
+}
+
+func (t *tables) write(field []byte, values []int64) {
+	var w writer
+	for last := int64(-1); len(values) > 0; {
+		run := slices.IndexFunc(append(values[:len(values):len(values)], values[0]+1), func(v int64) bool { return v != values[0] })
+		w = binary.AppendVarint(w, values[0]-last)
+		w.count(run)
+		last, values = values[0], values[run:]
+	}
+	if _, ok := t.placed[string(w)]; !ok {
+		t.placed[string(w)], t.values = uint32(len(t.values)), append(append(t.values, w...), 0)
+	}
+	order.PutUint32(field, t.placed[string(w)])
+}
+
+// strip clears what only stack traces, profiles and preemption by signals read. Each function's values have been written again.
+func (t *tables) strip() {
+	for _, record := range t.records {
+		for _, field := range []int{fileField, lineField, unitField, startLineField} {
+			order.PutUint32(record[field:], 0)
+		}
+		for i := range int(order.Uint32(record[valueCountField:])) {
+			if i != stackMapValues {
+				order.PutUint32(record[recordBytes+4*i:], 0)
+			}
+		}
+	}
+	clear(t.slice(valuesWord))
+	copy(t.slice(valuesWord), t.values)
+	stripNames(t.records, t.slice(namesWord))
+	stripBlobs(t.records, t.memory[t.word(blobsWord):])
+	clear(t.memory[t.word(unitsWord):][:4*t.word(unitsWord+1)])
+	clear(t.slice(filesWord))
 }
 
 func stripNames(records [][]byte, names []byte) {
@@ -66,38 +133,6 @@ func stripNames(records [][]byte, names []byte) {
 			order.PutUint32(record[nameField:], 0)
 		}
 	}
-}
-
-// stripValues keeps, of the values that vary along a function, the size of its frame and which map of pointers holds.
-func stripValues(records [][]byte, values []byte) {
-	kept, moved := []byte{0}, map[uint32]uint32{0: 0}
-	keep := func(field []byte) {
-		offset := order.Uint32(field)
-		if _, ok := moved[offset]; !ok {
-			// Pairs of numbers, until a zero in place of any but the first.
-			r := reader(values[offset:])
-			for first := true; r.count() != 0 || first; first = false {
-				r.count()
-			}
-			moved[offset], kept = uint32(len(kept)), append(kept, values[offset:len(values)-len(r)]...)
-		}
-		order.PutUint32(field, moved[offset])
-	}
-	for _, record := range records {
-		keep(record[frameField:])
-		for _, field := range []int{fileField, lineField, unitField, startLineField} {
-			order.PutUint32(record[field:], 0)
-		}
-		for i := range int(order.Uint32(record[valueCountField:])) {
-			if field := record[recordBytes+4*i:]; i == stackMapValues {
-				keep(field)
-			} else {
-				order.PutUint32(field, 0)
-			}
-		}
-	}
-	clear(values)
-	copy(values, kept)
 }
 
 // stripBlobs closes up the funcdata that is kept. Each piece ends where the next begins, so the last stays as it is.
