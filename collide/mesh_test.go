@@ -96,6 +96,36 @@ func TestDistanceBetweenRobotLinks(t *testing.T) {
 	}
 }
 
+// Sweeping two meshes is sweeping each triangle of one, as a mesh by itself, past the other.
+func TestMeshSweepIsThatOfEveryTriangle(t *testing.T) {
+	r, hits := rand.New(rand.NewPCG(11, 11)), 0
+	blob := ft.Must(shape.Must(shape.Ellipsoid(ft.Vec(0.3, 0.1, 0.2))).Tessellate(0.02))
+	whole, trials := shape.Must(shape.Mesh(blob, nil)), ft.Trials(24)
+	for i := range trials {
+		pose := standOff(whole, whole, r)
+		first := collide.Motion{Turn: ft.RandomVec(r).Scale(float64(i % 2))}
+		second := collide.Motion{Pose: pose, Displacement: ft.RandomVec(r).Scale(0.3).Sub(pose.Position), Turn: ft.RandomVec(r).Scale(float64(i % 3))}
+		options, want := &collide.SweepOptions{Margin: 0.002 * float64(i%4)}, never
+		for _, corners := range blob.Triangles {
+			triangle := shape.Must(shape.Hull([]geom.Vec3{blob.Vertices[corners[0]], blob.Vertices[corners[1]], blob.Vertices[corners[2]]}))
+			if impact, hit, _ := collide.Sweep(whole, first, triangle, second, options); hit {
+				want = min(want, impact.T)
+			}
+		}
+		impact, hit, err := collide.Sweep(whole, first, whole, second, options)
+		if err != nil || hit != (want <= 1) {
+			t.Fatalf("whether they hit is %v, with the error %v, and a triangle hits at %v", hit, err, want)
+		}
+		if hit {
+			hits++
+			checkNumber(t, "the time", impact.T, want, 1e-6)
+		}
+	}
+	if hits < trials/2 {
+		t.Errorf("only %d of %d hit", hits, trials)
+	}
+}
+
 // BenchmarkRobotLinks times whole meshes that are 1 to 5 cm apart. Each pair creeps along, as between two steps of a plan.
 func BenchmarkRobotLinks(b *testing.B) {
 	r := rand.New(rand.NewPCG(10, 10))
@@ -123,6 +153,17 @@ func BenchmarkRobotLinks(b *testing.B) {
 	run("sweep", func(a, b *shape.Shape, pose geom.Pose, _ *collide.Cache) {
 		_, _, _ = collide.Sweep(a, collide.Motion{}, b, collide.Motion{Pose: pose, Displacement: pose.Position.Scale(-0.3)}, nil)
 	})
+	swing := func(a, b *shape.Shape, pose geom.Pose, _ *collide.Cache) {
+		_, _, _ = collide.Sweep(a, collide.Motion{}, b, collide.Motion{Pose: pose, Turn: geom.Vec3{X: 0.6, Z: 0.8}, Center: geom.Vec3{Y: 0.2}}, nil)
+	}
+	run("swing", swing)
+	meshes, _ := robotLinks(b)
+	hulls := map[*shape.Shape]*shape.Shape{}
+	for i, link := range links {
+		hulls[link] = shape.Must(shape.Hull(meshes[i].Vertices))
+	}
+	run("swingHull", func(a, b *shape.Shape, pose geom.Pose, _ *collide.Cache) { swing(a, hulls[b], pose, nil) })
+	run("distanceHull", func(a, b *shape.Shape, pose geom.Pose, _ *collide.Cache) { _, _ = collide.Distance(a, origin, hulls[b], pose) })
 }
 
 func TestThinShapesDoNotSlipBetweenTriangles(t *testing.T) {

@@ -116,7 +116,7 @@ func TestSameBitsFromManyGoroutines(t *testing.T) {
 	var group sync.WaitGroup
 	for range 3 {
 		group.Go(func() {
-			if got, want := digest(), uint64(0x6f587db2f233a503); got != want {
+			if got, want := digest(), uint64(0xd72a022edd7f215f); got != want {
 				t.Errorf("the hash is %#x, want %#x", got, want)
 			}
 		})

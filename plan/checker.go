@@ -79,8 +79,10 @@ type Checker struct {
 	firstObstacle int32
 	obstacles     *bvh.Tree
 	ignored       map[[2]int32]bool
-	selfPairs     []pair
-	routes        []route
+	// allPairs are those of the robot's own pieces. Those from firstGrip on are of fingers that one coordinate moves.
+	allPairs  []pair
+	firstGrip int
+	routes    []route
 	// margins are for obstacles, and for the robot itself.
 	margins [2]float64
 	// size is about how far the robot reaches.

@@ -70,6 +70,7 @@ type planner struct {
 }
 
 // Plan returns a short path between two configurations, within the joints' limits and proved to keep the margins.
+// A gripper's fingers, which follow one coordinate, may touch each other.
 // The error is a [*CollisionError] if either end does not keep them, and wraps [ErrNoPath] if the search fails.
 func (c *Checker) Plan(ctx context.Context, start, goal []float64, options *SearchOptions) (Path, error) {
 	s := c.borrow()
@@ -138,6 +139,7 @@ func (p *planner) explainMiss(link int, target geom.Pose, nearest, blocked []flo
 }
 
 func newPlanner(s *search, start []float64, options *SearchOptions) (*planner, error) {
+	s.selfPairs = s.allPairs[:s.firstGrip]
 	p := &planner{search: s, SearchOptions: optional.Or(options, SearchOptions{}), start: slices.Clone(start)}
 	if err := cmp.Or(
 		limits.CheckNumber("the most samples", float64(p.MaxSamples), 0, 1e9), limits.CheckNumber("the number of shortcuts", float64(optional.Or(p.Shortcuts, 0)), 0, 1e9),

@@ -30,6 +30,7 @@ func (c *Checker) findRoutes(withSelf bool) {
 		}
 		return place
 	}
+	var grips []pair
 	for i := range own {
 		own[i].route = between(0, own[i].body)
 		c.size = max(c.size, own[i].radius)
@@ -39,13 +40,23 @@ func (c *Checker) findRoutes(withSelf bool) {
 		for k := 0; k < i && withSelf; k++ {
 			if p := (pair{a: int32(k), b: int32(i)}); c.mayCollide(&own[k], &own[i]) {
 				p.route = between(own[k].body, own[i].body)
-				c.selfPairs = append(c.selfPairs, p)
+				if c.isGrip(c.routes[p.route]) {
+					grips = append(grips, p)
+				} else {
+					c.allPairs = append(c.allPairs, p)
+				}
 			}
 		}
 	}
+	c.firstGrip, c.allPairs = len(c.allPairs), append(c.allPairs, grips...)
 	if c.size == 0 {
 		c.size = 1
 	}
+}
+
+// isGrip reports whether a route is several joints that all follow one coordinate.
+func (c *Checker) isGrip(r route) bool {
+	return len(r) > 1 && !slices.ContainsFunc(r, func(l leg) bool { return c.tree.Bodies[l.body].Coordinate != c.tree.Bodies[r[0].body].Coordinate })
 }
 
 func (c *Checker) newRoute(from, watched int) route {

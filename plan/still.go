@@ -33,6 +33,7 @@ func (c Contact) String() string {
 // A search is the memory of one query.
 type search struct {
 	*Checker
+	selfPairs []pair
 	// knots has the two ends of a span of a motion, and then its middles at each depth.
 	knots   []*knot
 	q       []float64
@@ -42,7 +43,11 @@ type search struct {
 	proof
 }
 
-func (c *Checker) borrow() *search { return c.searches.Get().(*search) }
+func (c *Checker) borrow() *search {
+	s := c.searches.Get().(*search)
+	s.selfPairs = c.allPairs
+	return s
+}
 
 func (s *search) knot(i int) *knot {
 	for len(s.knots) <= i {

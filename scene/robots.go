@@ -80,6 +80,14 @@ func (s *Scene) Robots(w *physics.World) (robots []*robot.Instance) {
 	return robots
 }
 
+// RobotPose returns the configuration in which the robot with a name starts, or nil if there is no such robot.
+func (s *Scene) RobotPose(name string) []float64 {
+	if i := slices.IndexFunc(s.robots, func(r loadedRobot) bool { return r.options.Name == name }); i >= 0 {
+		return slices.Clone(s.robots[i].options.Pose)
+	}
+	return nil
+}
+
 func (s *Scene) loadRobots() error {
 	s.linkPlaces = map[string]linkPlace{}
 	for i := range s.description.Robots {

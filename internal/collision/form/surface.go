@@ -6,6 +6,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/disjoint"
+	"github.com/scree3d/scree/internal/figures/obb"
 	"github.com/scree3d/scree/internal/figures/surface"
 )
 
@@ -32,6 +33,14 @@ type Surface struct {
 	instance   instance
 	mirrorOnce sync.Once
 	mirrored   []uint8
+	boxesOnce  sync.Once
+	boxes      *obb.Tree
+}
+
+// Boxes returns the tree for queries against another mesh, which it builds on first use.
+func (s *Surface) Boxes() *obb.Tree {
+	s.boxesOnce.Do(func() { s.boxes = obb.Build(s.Index) })
+	return s.boxes
 }
 
 // Grid is a height field centred in XZ. Column i and row k are vertex

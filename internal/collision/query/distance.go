@@ -6,7 +6,6 @@ import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/collision/gjk"
-	"github.com/scree3d/scree/internal/figures/bvh"
 )
 
 // Result is how two forms stand to each other, in the first one's frame.
@@ -146,42 +145,3 @@ func wayOut(mesh *form.Surface, point geom.Vec3) (r Result, inside bool) {
 }
 
 func encloses(mesh *form.Surface, point geom.Vec3) bool { return mesh.Closed && mesh.Contains(point) }
-
-func (s *nearestSearch) betweenMeshes(a, b *form.Surface, bInA *form.Frame) {
-	// Boxes are loose by their own width, which leaves thousands of pairs in doubt.
-	// Along the best direction so far, slabs rule out all but a few.
-	extentsA, extentsB := a.Extents(), b.Extents()
-	back, offset := bInA.Unrotate(s.best.Normal.Neg()), bInA.Position.Dot(s.best.Normal)
-	keep := func(ref, other bvh.Ref) bool {
-		return offset-extentsA.Along(ref, s.best.Normal)-extentsB.Along(other, back) <= s.reach()
-	}
-	var first, second form.Form
-	var r Result
-	a.Tree.SiftedPairs(b.Tree, &bInA.Rotation, bInA.Position, s.reach(), keep, func(item, other int32) float64 {
-		first.SetTriangle(a.Corners(item))
-		second.SetTriangle(b.Corners(other))
-		if r.PartA, r.PartB = item, other; gjk.Distance(&first, &second, bInA, s.cutoff(), geom.Vec3{}, &r.Result) {
-			s.offer(&r)
-			back, offset = bInA.Unrotate(s.best.Normal.Neg()), bInA.Position.Dot(s.best.Normal)
-		}
-		return s.reach()
-	})
-	if s.found && s.best.Distance <= 0 {
-		return
-	}
-	// The surfaces do not meet, so each connected piece is wholly in or out.
-	for _, seed := range b.Seeds {
-		if r, inside := wayOut(a, bInA.Apply(b.Vertex(b.Triangles[seed][0]))); inside {
-			r.PartB = seed
-			s.offer(&r)
-		}
-	}
-	for _, seed := range a.Seeds {
-		if r, inside := wayOut(b, bInA.ApplyInverse(a.Vertex(a.Triangles[seed][0]))); inside {
-			r.PartB = seed
-			r.swap()
-			r.move(bInA)
-			s.offer(&r)
-		}
-	}
-}

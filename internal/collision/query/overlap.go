@@ -43,24 +43,3 @@ func stopIf(done bool) float64 {
 	}
 	return 0
 }
-
-func meshesOverlap(a, b *form.Surface, bInA *form.Frame) (overlap bool) {
-	var first, second form.Form
-	a.Tree.Pairs(b.Tree, &bInA.Rotation, bInA.Position, 0, func(item, other int32) float64 {
-		first.SetTriangle(a.Corners(item))
-		second.SetTriangle(b.Corners(other))
-		overlap = gjk.Overlap(&first, &second, bInA)
-		return stopIf(overlap)
-	})
-	aInB := bInA.Inverse()
-	return overlap || holdsAPiece(a, b, bInA) || holdsAPiece(b, a, &aInB)
-}
-
-func holdsAPiece(a, b *form.Surface, bInA *form.Frame) bool {
-	for _, seed := range b.Seeds {
-		if encloses(a, bInA.Apply(b.Vertex(b.Triangles[seed][0]))) {
-			return true
-		}
-	}
-	return false
-}

@@ -163,6 +163,9 @@ func sweep(a, b *mover, options SweepOptions, limit float64, out *Impact) (found
 	}
 
 	reach := max(options.Target, 0) + options.Tolerance + float64(1e-6*min(a.form.Size, b.form.Size))
+	if a.form.Surface != nil && b.form.Surface != nil {
+		return sweepInWindows(a, b, options, reach, limit, out)
+	}
 	var way track
 	if a.form.Kind == form.Compound && b.form.Surface != nil { // one look at the whole often saves one for each child
 		way.set(b, a)
@@ -170,7 +173,9 @@ func sweep(a, b *mover, options SweepOptions, limit float64, out *Impact) (found
 			return false
 		}
 	}
-	way.set(a, b)
+	if way.set(a, b); a.form.Surface != nil && way.sag > max(triangleSize(a.form), b.form.Size/16) { // a corridor would take in most of the mesh
+		return sweepInWindows(a, b, options, reach, limit, out)
+	}
 	var impact Impact
 	var piece mover
 	try := func(part int32) float64 {

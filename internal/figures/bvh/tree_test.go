@@ -150,36 +150,6 @@ func TestNearestFindsTheClosestBox(t *testing.T) {
 	}
 }
 
-func TestPairsFindTheClosestPointsOfTwoClouds(t *testing.T) {
-	rng := rand.New(rand.NewPCG(9, 10))
-	for range 20 {
-		var clouds [2][]geom.Box
-		for side := range clouds {
-			for range 1 + rng.IntN(200) {
-				clouds[side] = append(clouds[side], boxAround(randomVec(rng, 1).Add(geom.Vec3{X: 3}), geom.Vec3{}))
-			}
-		}
-		rotation, position := geom.QuatFromAxisAngle(randomVec(rng, 1), 3*rng.Float64()).Mat3(), randomVec(rng, 2)
-		apart := func(i, j int32) float64 {
-			d := rotation.MulVec(clouds[1][j].Min).Add(position).Sub(clouds[0][i].Min)
-			return math.Sqrt(d.Dot(d))
-		}
-		want, got := math.Inf(1), math.Inf(1)
-		for i := range clouds[0] {
-			for j := range clouds[1] {
-				want = min(want, apart(int32(i), int32(j)))
-			}
-		}
-		Build(clouds[0]).Pairs(Build(clouds[1]), &rotation, position, got, func(i, j int32) float64 {
-			got = min(got, apart(i, j))
-			return got
-		})
-		if got != want {
-			t.Fatalf("closest pair at %g, want %g", got, want)
-		}
-	}
-}
-
 func TestUnusableBoxesAreLeftOut(t *testing.T) {
 	unit := geom.Vec3{X: 1, Y: 1, Z: 1}
 	boxes := []geom.Box{{Min: unit}, {Max: geom.Vec3{X: math.NaN()}}, {Max: unit}, {Max: geom.Vec3{Y: math.Inf(1)}}}
@@ -193,13 +163,12 @@ func TestUnusableBoxesAreLeftOut(t *testing.T) {
 
 func TestQueriesDoNotAllocate(t *testing.T) {
 	tree, found := Build(layouts()[2].boxes), make([]int32, 0, 2000)
-	rotation, box := geom.Quat{}.Mat3(), geom.Box{Max: geom.Vec3{X: 1, Y: 1, Z: 1}}
+	box := geom.Box{Max: geom.Vec3{X: 1, Y: 1, Z: 1}}
 	visits := 0
 	if n := allocs.Warm(func() {
 		tree.AppendOverlaps(found, box)
 		tree.Ray(geom.Vec3{}, box.Max, 9, func(int32) float64 { visits++; return 9 })
 		tree.Nearest(box, 1, func(int32) float64 { visits++; return 1 })
-		tree.Pairs(tree, &rotation, geom.Vec3{X: 18}, 0, func(_, _ int32) float64 { visits++; return 0 })
 	}); n != 0 || visits == 0 {
 		t.Errorf("%v allocations in %d visits", n, visits)
 	}

@@ -24,8 +24,6 @@ type Index struct {
 
 	clustersOnce sync.Once
 	clusters     []cluster
-	slabsOnce    sync.Once
-	slabs        []slab
 	rewoundOnce  sync.Once
 	rewound      [][3]int32
 }
@@ -66,6 +64,12 @@ func (s *Index) Vertices() []geom.Vec3 {
 		vertices[i] = s.Vertex(int32(i))
 	}
 	return vertices
+}
+
+// Height returns how far a triangle reaches along dir.
+func (s *Index) Height(triangle int32, dir geom.Vec3) float64 {
+	a, b, c := s.Corners(triangle)
+	return max(a.Dot(dir), b.Dot(dir), c.Dot(dir))
 }
 
 // Corners returns the corners of a triangle.

@@ -3,11 +3,10 @@ package testrobots
 
 import (
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"testing"
 	"testing/fstest"
 
+	"github.com/scree3d/scree/examples/robots"
 	"github.com/scree3d/scree/internal/testkit/testfiles"
 	"github.com/scree3d/scree/robot"
 )
@@ -33,13 +32,7 @@ func Real(t testing.TB, path string) *robot.Model {
 
 // Arm returns the examples' own arm, with its SRDF.
 func Arm() *robot.Model {
-	for folder := Must(os.Getwd()); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		stem := filepath.Join(folder, "examples", "robots", "arm")
-		if _, err := os.Stat(stem + ".urdf"); err == nil {
-			return Must(robot.ReadModel(stem+".urdf", &robot.ModelOptions{SRDF: stem + ".srdf"}))
-		}
-	}
-	panic("testrobots: the working folder is not in the repository")
+	return Must(robot.ReadModel("arm.urdf", &robot.ModelOptions{SRDF: "arm.srdf", FS: robots.Files}))
 }
 
 // Parse reads a robot from what stands inside its <robot>.

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/scree3d/scree/examples/robots"
 )
 
 func TestMain(m *testing.M) {
@@ -30,6 +32,9 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", os.Getenv("GORACE"))
 			env.Setenv("SCREE_DATA", os.Getenv("SCREE_DATA"))
+			if err := os.CopyFS(filepath.Join(env.WorkDir, "robots"), robots.Files); err != nil {
+				return err
+			}
 			return os.CopyFS(filepath.Join(env.WorkDir, "models"), os.DirFS(filepath.Join("testdata", "models")))
 		},
 		Condition: func(name string) (bool, error) {

@@ -17,23 +17,22 @@ import (
 type loneRobot struct {
 	robotFlags
 	cmd                *cobra.Command
-	state              *string
-	free               *bool
-	stiffness, damping *float64
+	state              string
+	free               bool
+	stiffness, damping float64
 }
 
-func addLoneRobotFlags(cmd *cobra.Command) loneRobot {
-	return loneRobot{
-		robotFlags: addRobotFlags(cmd), cmd: cmd,
-		state:     cmd.Flags().String("state", "", "start a URDF's robot in the SRDF's state called `NAME`"),
-		free:      cmd.Flags().Bool("free", false, "stand a URDF's robot on a floor, and do not hold its root"),
-		stiffness: positiveFlag(cmd, "stiffness", 0, "give a URDF's joints servos of `K` N m/rad or N/m (default: limp)"),
-		damping:   positiveFlag(cmd, "damping", 0, "give those servos a damping of `D` (default: K/20)"),
-	}
+func addLoneRobotFlags(cmd *cobra.Command) *loneRobot {
+	l, flags := &loneRobot{robotFlags: addRobotFlags(cmd), cmd: cmd}, cmd.Flags()
+	flags.StringVar(&l.state, "state", "", "start a URDF's robot in the SRDF's state called `NAME`")
+	flags.BoolVar(&l.free, "free", false, "stand a URDF's robot on a floor, and do not hold its root")
+	flags.Var(positiveValue{&l.stiffness}, "stiffness", "give a URDF's joints servos of `K` N m/rad or N/m (default: limp)")
+	flags.Var(positiveValue{&l.damping}, "damping", "give those servos a damping of `D` (default: K/20)")
+	return l
 }
 
 // readScene reads a scene file, or makes the scene of a URDF.
-func (l loneRobot) readScene(ctx context.Context, a *app, path string) (*scene.Scene, error) {
+func (l *loneRobot) readScene(ctx context.Context, a *app, path string) (*scene.Scene, error) {
 	if !isURDF(path) {
 		if err := refuseFlags(l.cmd, "a scene says that of each robot itself", "srdf", "package-path", "state", "free", "stiffness", "damping"); err != nil {
 			return nil, err
@@ -45,16 +44,16 @@ func (l loneRobot) readScene(ctx context.Context, a *app, path string) (*scene.S
 		return nil, err
 	}
 	d := &scene.Description{Robots: []scene.Robot{{
-		Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), File: path, Srdf: *l.srdf, State: *l.state, Stiffness: *l.stiffness, Damping: *l.damping,
+		Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), File: path, Srdf: *l.srdf, State: l.state, Stiffness: l.stiffness, Damping: l.damping,
 	}}}
 	if model.Name() != "" {
 		d.Robots[0].Name = model.Name()
 	}
-	if *l.damping == 0 {
-		d.Robots[0].Damping = *l.stiffness / 20
+	if l.damping == 0 {
+		d.Robots[0].Damping = l.stiffness / 20
 	}
-	if *l.free {
-		lowest, err := lowestPoint(model, *l.state)
+	if l.free {
+		lowest, err := lowestPoint(model, l.state)
 		if err != nil {
 			return nil, err
 		}
