@@ -230,7 +230,7 @@ func (f *figure) triangles() (*mesh.Mesh, error) {
 	return s.Appearance()
 }
 
-// drawn returns a visual with normals. The URDF's colour is for a mesh that has none of its own.
+// drawn returns a visual with normals. The URDF's colour replaces a mesh's own, unless that has several or a texture.
 func (f *figure) drawn() (*mesh.Mesh, error) {
 	m, err := f.triangles()
 	if err != nil {
@@ -239,7 +239,8 @@ func (f *figure) drawn() (*mesh.Mesh, error) {
 	if m = look.Telling(m); m.Normals == nil {
 		m.Normals = look.Normals(m)
 	}
-	if m.Materials == nil && m.Colors == nil && f.material != nil {
+	isPlain := m.Colors == nil && (m.Materials == nil || len(m.Materials) == 1 && m.Materials[0].ColorMap == nil)
+	if isPlain && f.material != nil {
 		m.Materials, m.TriangleMaterials = []mesh.Material{*f.material}, slices.Repeat([]int32{0}, len(m.Triangles))
 	}
 	return m, nil
