@@ -191,7 +191,7 @@ func (r *Robot) colliderOutput() stage.Output {
 			return nil, err
 		}
 		return nil, file.WriteFile(path, &robot.WriteOptions{Folder: filepath.Dir(r.path)})
-	}}.Fixed("URDF with new colliders", command)
+	}}.Fixed("URDF, new colliders", command)
 }
 
 func (r *Robot) stem() string {

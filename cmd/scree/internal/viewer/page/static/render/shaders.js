@@ -127,6 +127,7 @@ void main() {
   vec3 mirrored = reflect(-view, n);
   // Polished metal shows only what it mirrors. Rough metal scatters that much as paint does.
   light = mix(light, (1.2 * sky(mirrored) + 0.55 * smoothstep(-0.1, 0.5, mirrored.y)) * open, 0.8 * finish.x * finish.y);
+  light *= 1.0 - 0.45 * grazing * min(base.r, min(base.g, base.b)); // What is white keeps its outline on a light page.
   float polish = max(finish.y * finish.y, 1.0 - opacity);
   float glint = pow(max(dot(n, normalize(sun + view)), 0.0), mix(12.0, 160.0, polish)) * sunlit * polish;
   vec3 color = base.rgb * light + mix(vec3(0.65), 1.5 * base.rgb, finish.x) * glint + 0.05 * grazing * open + glow;
