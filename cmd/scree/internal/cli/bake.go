@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/scree3d/scree/cmd/scree/internal/workshop"
 	"github.com/scree3d/scree/level"
 	"github.com/scree3d/scree/levelio"
 	"github.com/scree3d/scree/physics"
@@ -79,27 +80,7 @@ func (a *app) readLevel(cmd *cobra.Command, path string, looks bool) (*level.Lev
 	if err != nil {
 		return nil, err
 	}
-	world, err := s.NewWorld()
-	if err != nil {
-		return nil, err
-	}
-	l, d := level.Of(world), s.Description()
-	l.Source, l.Scenery = "scene", s.Scenery()
-	place := 0
-	for body := range world.Bodies() {
-		if from := s.LevelBody(body.ID()); from != nil {
-			l.Bodies[place].Looks, l.Bodies[place].Invisible = from.Looks, from.Invisible
-		}
-		place++
-	}
-	breaks := false
-	for i := range d.Bodies {
-		breaks = breaks || d.Bodies[i].Breaks != nil
-	}
-	if breaks || len(d.Soft)+len(d.Characters)+len(d.Vehicles)+len(d.Ignore)+len(d.Robots) > 0 || d.Water != nil || d.Gravity != nil {
-		l.Warnings = append(l.Warnings, "a level holds plain bodies and joints, so the rest of the scene is left out")
-	}
-	return l, nil
+	return workshop.LevelOf(s)
 }
 
 func describeLevel(l *level.Level) (r report) {

@@ -131,7 +131,7 @@ func (c *colliderRun) check(files []string) error {
 		return usagef("--fit makes one primitive, so it takes neither --max-parts nor --max-vertices")
 	case len(files) > 1 && c.output != "" && !strings.Contains(c.output, nameMark):
 		return usagef("each of the %d files needs its own output: put %s in its path, as in -o 'out/%[2]s.glb'", len(files), nameMark)
-	case c.output != "" && !isGLTF && extension != ".obj" && !workshop.CarriesMass(c.output):
+	case c.output != "" && !isGLTF && extension != ".obj" && !workshop.CarriesMass(c.output, ""):
 		return usagef("%s: the name must end in .obj, .glb, .gltf, .json, .urdf or .xml", c.output)
 	case *c.engine != "" && !isGLTF:
 		return usagef("--engine needs an output that ends in .glb or .gltf")

@@ -25,7 +25,7 @@ func (c *colliderRun) doMesh(ctx context.Context, file string, bar *progress) (o
 	if err != nil {
 		return outcome, err
 	}
-	weighs, exact := workshop.CarriesMass(c.output) || *c.engine == workshop.Khronos || c.given("mass") || c.given("density") || c.given("material"), true
+	weighs, exact := workshop.CarriesMass(c.output, *c.engine) || c.given("mass") || c.given("density") || c.given("material"), true
 	if weighs {
 		if exact, err = collider.Weigh(ctx, *c.density, *c.mass); err != nil {
 			return outcome, fmt.Errorf("%s: %w", file, err)

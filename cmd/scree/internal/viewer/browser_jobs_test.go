@@ -166,3 +166,38 @@ func testRobot(b browser) {
 	b.expect("lift", lift+" °")
 	b.play(number("lift") + " < 0")
 }
+
+func testLevel(b browser) {
+	b.show("yard.json", yard)
+	b.show("level.glb", string(b.download("GLB with physics", "yard-physics.glb")))
+	b.expect("Bodies", "3")
+	b.play(figure("Points of contact") + ` === "4"`)
+	b.set("Walk", true)
+	b.expect("Bodies", "4")
+	start := evaluate[float64](b, "page.camera.target[2]")
+	b.keys(" ")
+	b.hold("KeyS", fmt.Sprint("page.camera.target[2] > ", start+0.5))
+	b.keys(" ")
+
+	b.set("Open as", "Model")
+	b.expect("Parts", "3")
+	b.set("Open as", "Level")
+	b.show("yard.level", string(b.download("Baked level", "level-baked.level")))
+	b.expect("Bodies", "3")
+}
+
+func testLoads(b browser) {
+	// A cantilever's greatest tension is 3ρgL²/h, here 0.59 MPa.
+	b.show("beam.json", `{
+		"shapes": {"beam": {"type": "box", "halfExtents": [1, 0.1, 0.1]}, "wall": {"type": "box", "halfExtents": [0.2, 0.5, 0.5]}},
+		"bodies": [
+			{"name": "wall", "shape": "wall", "motion": "static", "position": [-1.2, 0, 0]},
+			{"name": "beam", "shape": "beam", "motion": "static", "breaks": {"strength": {"tension": 7e5}}}
+		]}`)
+	b.keys("..")
+	b.set("Loads", true)
+	b.waitFor(fmt.Sprintf("Math.abs(%s - 84) < 17", number("Most strength used")))
+	if b.share(colorful) == 0 {
+		b.t.Error("no load is drawn")
+	}
+}

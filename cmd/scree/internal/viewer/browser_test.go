@@ -50,6 +50,8 @@ func TestInBrowser(t *testing.T) {
 	run("a collider is made, downloaded and reopened", testCollider)
 	run("a textured model is drawn and downloaded", testTextures)
 	run("a textured wall is carved", testCarving)
+	run("a level is played, walked in and baked", testLevel)
+	run("loads are shown", testLoads)
 	run("a robot is posed, given a path and let go", testRobot)
 
 	for _, demo := range demos.All() {

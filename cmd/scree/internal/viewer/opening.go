@@ -66,6 +66,8 @@ type showing struct {
 	stage stage.Stage
 	// mode is nil for a demo.
 	mode *stage.Control
+	// notice says why it is not in its usual mode.
+	notice string
 }
 
 func (s *showing) controls() []*stage.Control {

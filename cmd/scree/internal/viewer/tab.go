@@ -201,7 +201,7 @@ func (t *tab) send() error {
 		t.picture.Busy, t.picture.Progress = "Writing", 0
 	}
 	fault, notice := t.last.trouble()
-	t.status.Error, t.status.Notice = cmp.Or(t.failure, fault, t.picture.Fault), cmp.Or(t.notice, notice, t.picture.Notice)
+	t.status.Error, t.status.Notice = cmp.Or(t.failure, fault, t.picture.Fault), cmp.Or(t.notice, notice, t.showing.notice, t.picture.Notice)
 	t.status.Missing, t.status.Obeyed = t.last.missing, t.obeyed
 	frame.Status = t.status
 	message, err := t.encoder.Encode(frame)

@@ -81,9 +81,9 @@ func (c *Collider) Weigh(ctx context.Context, density, mass float64) (exact bool
 
 func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
-// CarriesMass reports whether a collider that is written to a path must have been weighed.
-func CarriesMass(path string) bool {
-	return slices.Contains([]string{".json", ".urdf", ".xml"}, extensionOf(path))
+// CarriesMass reports whether a collider that is written to a path, for an engine or for none, must have been weighed.
+func CarriesMass(path, engine string) bool {
+	return engine == Khronos || slices.Contains([]string{".json", ".urdf", ".xml"}, extensionOf(path))
 }
 
 // BodyFor returns the collider as it stands in the file at a path: URDF and MJCF have Z up.

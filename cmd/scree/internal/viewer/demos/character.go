@@ -31,7 +31,7 @@ func walker(context.Context) (stage.Stage, error) {
 			if keys.Action {
 				check(hero.Jump(5))
 			}
-			return hero.Walk(keys.Heading.Scale(keys.Forward).AddScaled(keys.Heading.Cross(yAxis), keys.Right).Unit().Scale(3.5))
+			return hero.Walk(keys.Direction().Scale(3.5))
 		}
 		facing := xAxis
 		s.Decorate = func(p *stage.Picture, pose live.Poser) {

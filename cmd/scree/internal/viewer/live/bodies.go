@@ -11,6 +11,8 @@ import (
 // crowd is the number of bodies past which each is small on the screen, and their triangles add up.
 const crowd = 200
 
+var sceneryColor = stage.Slate.Mix(stage.Chalk, 0.45)
+
 // A shapeArt is made a part at a time, as each is first drawn.
 type shapeArt struct {
 	appearance, collider *stage.Geometry
@@ -36,6 +38,11 @@ func (s *Sim) drawBody(p *stage.Picture, body physics.Body) error {
 		p.Add(art.collider, pose, stage.Look{Color: stage.Ink, Style: stage.Wire})
 	}
 	paint, given := s.lookOf(body.Name(), body.Motion() == physics.Static)
+	if from := s.fromLevel(body); from != nil && (from.Looks != nil || from.Invisible) {
+		overlaid := s.overlaid(body, paint)
+		s.drawLooks(p, from.Looks, pose, overlaid, overlaid.Color == paint.Color)
+		return nil
+	}
 	geometries, colored, err := s.surfaceOf(body, art, paint, given)
 	if colored {
 		paint.Color = stage.Own
@@ -81,6 +88,9 @@ func (s *Sim) overlaid(body physics.Body, paint stage.Look) stage.Look {
 	if s.overlays.sleep.On() && body.Motion() == physics.Dynamic {
 		paint.Color = sleepColor(body.Awake())
 	}
+	if s.painter.loaded[body.ID()] {
+		paint.Style = stage.Ghost
+	}
 	return paint
 }
 
@@ -99,7 +109,7 @@ func (s *Sim) lookOf(name string, static bool) (paint stage.Look, given bool) {
 	case name == ballName:
 		color = stage.Slate
 	case static && !(known && isPiece):
-		color = stage.Slate.Mix(stage.Chalk, 0.45)
+		color = sceneryColor
 	case !known:
 		color = stage.Nth(s.painter.colors)
 		s.painter.colors++

@@ -176,7 +176,9 @@ func (s *Sim) carve(body physics.Body, ray geom.Ray, reach float64) error {
 	radius := min(s.toolSize(reach)/30, body.Bounds().Size().Len()/7)
 	drill, err := shape.Cylinder(radius, 2.5*radius)
 	if err == nil && !destruct.Breakable(body) {
-		err = destruct.Add(body, nil)
+		if err = s.dress(body); err == nil {
+			err = destruct.Add(body, nil)
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("%s cannot be carved: %w", cmp.Or(body.Name(), "that body"), err)

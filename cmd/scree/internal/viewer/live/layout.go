@@ -35,6 +35,9 @@ func layOut(setup *Setup) layout {
 	for body := range soft.All(setup.World) {
 		moving = moving.Union(body.Bounds())
 	}
+	if setup.still != (geom.Box{}) {
+		fixed = setup.still
+	}
 	all := moving.Union(fixed)
 	if all.IsEmpty() {
 		all = geom.Box{Min: geom.Vec3{X: -1, Z: -1}, Max: geom.Vec3{X: 1, Y: 1, Z: 1}}
@@ -97,7 +100,7 @@ func clearView(w *physics.World, bounds geom.Box) geom.Vec3 {
 func findFloor(setup *Setup) (floor physics.Body) {
 	widest := 0.0
 	for body := range setup.World.Bodies() {
-		if _, hasLook := setup.Looks[body.Name()]; hasLook || body.Motion() != physics.Static || body.Options().Sensor {
+		if _, hasLook := setup.Looks[body.Name()]; hasLook || setup.fromLevel(body) != nil || body.Motion() != physics.Static || body.Options().Sensor {
 			continue
 		}
 		size := body.Bounds().Size()

@@ -15,16 +15,16 @@ const (
 )
 
 type overlays struct {
-	colliders, contacts, joints, bounds, sleep, spin *stage.Control
+	colliders, contacts, joints, bounds, loads, sleep, spin *stage.Control
 }
 
 func newOverlays() overlays {
 	off := func(label string) *stage.Control { return stage.Switch(label, false).In("Overlays") }
-	return overlays{off("Colliders"), off("Contacts"), off("Joints"), off("Bounds"), off("Sleep"), off("Spin and momentum")}
+	return overlays{off("Colliders"), off("Contacts"), off("Joints"), off("Bounds"), off("Loads"), off("Sleep"), off("Spin and momentum")}
 }
 
 func (o *overlays) all() []*stage.Control {
-	return []*stage.Control{o.colliders, o.contacts, o.joints, o.bounds, o.sleep, o.spin}
+	return []*stage.Control{o.colliders, o.contacts, o.joints, o.bounds, o.loads, o.sleep, o.spin}
 }
 
 func sleepColor(awake bool) stage.Color {
@@ -52,6 +52,9 @@ func (s *Sim) drawOverlays(p *stage.Picture) {
 		for body := range soft.All(s.World) {
 			p.Box(body.Bounds(), stage.Blue)
 		}
+	}
+	if s.overlays.loads.On() {
+		s.drawLoads(p)
 	}
 	if s.overlays.sleep.On() {
 		p.ReportKeyed("Key", "Awake", "", sleepColor(true))

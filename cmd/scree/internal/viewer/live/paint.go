@@ -6,7 +6,9 @@ import (
 	"strconv"
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
+	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/level"
 	"github.com/scree3d/scree/mesh"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
@@ -28,6 +30,12 @@ type painter struct {
 	// before has the poses of the step before, in slow motion.
 	before   map[physics.BodyID]geom.Pose
 	contacts []physics.Contact
+	// loaded has the bodies that the loads are in.
+	loads  []destruct.Load
+	loaded map[physics.BodyID]bool
+	// The looks of levels never change, so they are kept for good.
+	wardrobe stage.Wardrobe
+	looks    map[*level.Look]stage.Placed
 }
 
 type softArt struct {
@@ -39,7 +47,7 @@ type softArt struct {
 	lastFrame      int
 }
 
-// open starts on a new world. It keeps only the shapes, which that may share with the last.
+// open starts on a new world. It keeps only the shapes and looks, which that may share with the last.
 func (p *painter) open(setup *Setup) {
 	p.skins, p.covered = nil, map[physics.BodyID]bool{}
 	for _, skin := range setup.Skins {
@@ -47,6 +55,7 @@ func (p *painter) open(setup *Setup) {
 	}
 	if p.shapes == nil {
 		p.shapes = map[*shape.Shape]*shapeArt{}
+		p.loaded, p.wardrobe, p.looks = map[physics.BodyID]bool{}, stage.Wardrobe{}, map[*level.Look]stage.Placed{}
 	}
 	p.sheets, p.families, p.before = map[soft.BodyID]*softArt{}, map[string]stage.Color{}, map[physics.BodyID]geom.Pose{}
 	p.cuts, p.colors = map[physics.BodyID]*cutArt{}, 0
@@ -98,7 +107,9 @@ func (s *Sim) poseOf(body physics.Body) geom.Pose {
 // Draw implements [stage.Stage].
 func (s *Sim) Draw(p *stage.Picture) (err error) {
 	s.painter.frame++
+	s.gatherLoads()
 	s.drawSkins(p)
+	s.drawLooks(p, s.scenery, geom.Pose{}, stage.Look{Color: sceneryColor}, true)
 	for body := range s.World.Bodies() {
 		if s.painter.covered[body.ID()] {
 			continue
@@ -124,7 +135,9 @@ func (s *Sim) Draw(p *stage.Picture) (err error) {
 	for i, name := range phaseNames {
 		p.Phases = append(p.Phases, stage.Phase{Name: name, Time: s.cost[i]})
 	}
-	p.Extent = s.extent()
+	if p.Extent = s.extent(); s.Follow.Valid() {
+		p.Follow = new(s.poseOf(s.Follow).Apply(s.Follow.Shape().Bounds(geom.Pose{}).Center()))
+	}
 	s.reportWorld(p)
 	return err
 }

@@ -1,6 +1,8 @@
 package live
 
 import (
+	"strings"
+
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/mesh"
@@ -8,14 +10,16 @@ import (
 	"github.com/scree3d/scree/soft"
 )
 
-// FromScene returns the stage of a scene file.
-func FromScene(name string, s *scene.Scene) (*Sim, error) {
+// FromScene returns the stage of a scene file, which can be downloaded under a name.
+func FromScene(name string, s *scene.Scene, outputs ...stage.Output) (*Sim, error) {
+	scenery, walk := s.Scenery(), stage.Switch("Walk", false)
+	walk.Hidden = len(s.Description().Levels) == 0
 	return New(func() (*Setup, error) {
 		w, err := s.NewWorld()
 		if err != nil {
 			return nil, err
 		}
-		setup := &Setup{World: w, Name: name, Scene: s, Timestep: s.Timestep(), Skins: s.Skins(w), Looks: map[string]stage.Look{}}
+		setup := &Setup{World: w, Name: name, Scene: s, Outputs: outputs, scenery: scenery, Timestep: s.Timestep(), Skins: s.Skins(w), Looks: map[string]stage.Look{}}
 		for body := range w.Bodies() {
 			look := stage.Look{Color: stage.Sky}
 			color, given := s.Color(body.Name())
@@ -34,14 +38,23 @@ func FromScene(name string, s *scene.Scene) (*Sim, error) {
 				setup.Looks[body.Name()] = stage.Look{Color: stage.FromLinear(color[0], color[1], color[2])}
 			}
 		}
-		if water := s.Description().Water; water != nil {
-			surface := waterSurface(water, layOut(setup).framed)
-			setup.Decorate = func(p *stage.Picture, _ Poser) {
-				p.Add(surface, geom.Pose{}, stage.Look{Color: stage.Sky, Style: stage.Liquid})
-			}
+		if !walk.Hidden {
+			setup.still = sceneryBounds(s, w)
 		}
-		return setup, nil
-	})
+		surface := &stage.Geometry{}
+		if water := s.Description().Water; water != nil {
+			surface = waterSurface(water, layOut(setup).framed)
+		}
+		warnings := strings.Join(s.LevelWarnings(), "\n")
+		setup.Decorate = func(p *stage.Picture, _ Poser) {
+			p.Add(surface, geom.Pose{}, stage.Look{Color: stage.Sky, Style: stage.Liquid})
+			p.Notice = warnings
+		}
+		if walk.On() && !walk.Hidden {
+			err = addWalker(setup, layOut(setup).framed)
+		}
+		return setup, err
+	}, walk)
 }
 
 // waterSurface returns the square of a water's plane that is near some bounds.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/level"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/rig"
 	"github.com/scree3d/scree/scene"
@@ -30,6 +31,8 @@ type Setup struct {
 	Looks map[string]stage.Look
 	// Skins are drawn in place of their bodies, with the look of the first.
 	Skins []*rig.Skin
+	// Follow, if valid, is a body that the camera keeps up with.
+	Follow physics.Body
 	// Speed is the slow motion to start in, if not zero.
 	Speed float64
 	// Repeat, if not zero, is the time at which it starts again, unless the user has joined in.
@@ -45,6 +48,11 @@ type Setup struct {
 	Handle func(name string) (physics.Body, *physics.GrabOptions)
 	// Decorate, if not nil, adds to each picture.
 	Decorate func(p *stage.Picture, pose Poser)
+
+	// scenery is what a scene's levels show that belongs to no body.
+	scenery []level.Look
+	// still, if not zero, is framed in place of the bounds of the static bodies.
+	still geom.Box
 }
 
 // A Poser says where a body is drawn, which in slow motion is between two steps.

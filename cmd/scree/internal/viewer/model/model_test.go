@@ -82,7 +82,7 @@ func TestMeasuresAndResults(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if _, err := meshio.FormatOf(path); err != nil || strings.Contains(format.Name, " for ") {
+			if _, err := meshio.FormatOf(path); err != nil || strings.HasPrefix(format.Name, "GLB ") {
 				continue // Package cli compares these with the command's.
 			}
 			m, err := meshio.ReadFile(path)

@@ -66,7 +66,7 @@ func (s *Stage) commandFor(out output) stage.Flags {
 	}
 	m := s.subject.model
 	line := slices.Concat(stage.Flags{out.command[0], m.Path}, readingFlags(m.Reading), out.command[1:])
-	if workshop.CarriesMass(out.ending) {
+	if workshop.CarriesMass(out.ending, out.command[len(out.command)-1]) { // An engine is named last.
 		line = append(line, s.form.densityFlags()...)
 	}
 	return line

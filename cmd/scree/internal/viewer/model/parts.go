@@ -82,7 +82,7 @@ func colliderResult(collider *workshop.Collider, s *subject, command stage.Flags
 	writerFor := func(engine string) writer {
 		return func(ctx context.Context, path string, density float64) ([]string, error) {
 			weighed := *collider
-			if workshop.CarriesMass(path) {
+			if workshop.CarriesMass(path, engine) {
 				if _, err := weighed.Weigh(ctx, density, 0); err != nil {
 					return nil, err
 				}
@@ -92,6 +92,7 @@ func colliderResult(collider *workshop.Collider, s *subject, command stage.Flags
 	}
 	r.outputs = slices.Concat(
 		outputsAs([]string{"obj", "glb", "gltf", "urdf", "xml", "json"}, "-parts", command, writerFor("")),
-		engineOutputs("", command, writerFor))
+		engineOutputs("", command, writerFor),
+		[]output{{"GLB with physics", "-physics.glb", command.Word("engine", workshop.Khronos, ""), writerFor(workshop.Khronos)}})
 	return r, nil
 }

@@ -61,6 +61,11 @@ type Steering struct {
 	Heading geom.Vec3
 }
 
+// Direction returns the level unit direction that the keys ask for, or zero.
+func (s *Steering) Direction() geom.Vec3 {
+	return s.Heading.Scale(s.Forward).AddScaled(s.Heading.Cross(geom.Vec3{Y: 1}), s.Right).Unit()
+}
+
 // A File is one that was dropped on the page, or is handed to it.
 type File struct {
 	Name string

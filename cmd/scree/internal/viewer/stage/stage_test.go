@@ -145,6 +145,24 @@ func TestSettingsGoByTextAndOutliveTheirControls(t *testing.T) {
 	}
 }
 
+func TestCopiesShareAGeometryHoweverTheyAreTurned(t *testing.T) {
+	m := &mesh.Mesh{Vertices: []geom.Vec3{{X: 1}, {Y: 2}, {Z: 3}}, Triangles: [][3]int32{{0, 1, 2}}}
+	wardrobe := Wardrobe{}
+	for i := range 40 {
+		turn := geom.Pose{Position: geom.Vec3{X: 5}, Rotation: geom.QuatFromAxisAngle(geom.Vec3{X: 1, Y: 2, Z: 3}.Unit(), float64(i))}
+		at := turn.Affine().Mul(geom.Affine{Linear: geom.DiagonalMat3(geom.Vec3{X: 2, Y: 1, Z: []float64{3, -3}[i%2]})})
+		placed := wardrobe.Place(m, at)
+		v := placed.Geometry.vertices[2].position
+		got := placed.Pose.Apply(placed.Geometry.center.Add(geom.Vec3{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}))
+		if want := at.Apply(m.Vertices[2]); got.Dist(want) > 1e-5 {
+			t.Errorf("copy %d has a corner at %v, not %v", i, got, want)
+		}
+	}
+	if len(wardrobe) != 2 {
+		t.Errorf("%d geometries for a mesh and its mirror image", len(wardrobe))
+	}
+}
+
 func TestAMillimetreSurvivesFarFromTheOrigin(t *testing.T) {
 	var p Picture
 	far := geom.Vec3{X: 1e7}
