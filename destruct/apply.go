@@ -20,7 +20,7 @@ import (
 // apply makes a cut, and reports it. The blow is nil unless a hit in this world made it. On an error nothing is cut.
 func (p *part) apply(r *record, cut Cut, blow *blow) (Event, error) {
 	parent := *p.world.Body(p.slotOf(r))
-	event := Event{Cause: cut.cause, Parent: p.handle(r.ID), Shape: (*shape.Shape)(form.Seal(parent.Form)), Point: parent.Frame.Apply(cut.point.Sub(r.Origin))}
+	event := Event{former: body.FormerOf(parent.Traits), Cause: cut.cause, Parent: p.handle(r.ID), Shape: (*shape.Shape)(form.Seal(parent.Form)), Point: parent.Frame.Apply(cut.point.Sub(r.Origin))}
 	if blow != nil {
 		event.By = p.handle(blow.by)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
 )
@@ -36,9 +37,13 @@ func (c Cause) String() string {
 	return [...]string{"call", "hit", "blast", "load", "expired", "frozen", "thawed"}[c]
 }
 
+// former is how package stream learns what the parent was like before the cut.
+type former = body.Former
+
 // Event is one cut of one body.
 type Event struct {
-	_     [0]func()
+	_ [0]func()
+	former
 	Cause Cause
 	// Parent is the body that was cut. It is still valid if any of it remains.
 	Parent physics.Body

@@ -331,6 +331,8 @@ func (p *Part) surround(at int, travel, dt float64) {
 	slot, margin, reach := b.Slot(), float64(2*tuning.ContactMargin(b.Form.InnerRadius)), p.Reach(m.ID)
 	if b.IsDynamic() { // what it feels, it pushes, as a car does with its wheels
 		margin, reach = margin+reach, 0
+	} else { // a character pushes what its body is just short of
+		margin += float64(reach / 8)
 	}
 	p.near = p.past.AppendNear(p.near[:0], b.Form.Bounds(&b.Frame).Grown(travel+b.SwingIn(dt)+margin+reach))
 	for _, source := range p.near {
