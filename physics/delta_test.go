@@ -232,3 +232,19 @@ func FuzzUnmarshalDelta(f *testing.F) {
 		}
 	})
 }
+
+func TestWorldsShareASnapshotAtOnce(t *testing.T) {
+	source := village(t)
+	shared := source.Save(nil)
+	want := hashes(source, 5)
+	together([]*stage{source, newStage(t, nil), newStage(t, nil)}, func(s *stage) {
+		var own *physics.Snapshot
+		for range 3 {
+			if s.ok(s.Restore(shared)); !slices.Equal(hashes(s, 5), want) {
+				t.Error("a world drifts")
+			}
+			own = s.Save(own)
+			must(own.MarshalDelta(shared, nil))
+		}
+	})
+}

@@ -95,7 +95,7 @@ func newPredictor(h *History) *predictor {
 	return p
 }
 
-// takeExtensions gives bodies that have come to be simulated their recorded characters, vehicles and the like.
+// takeExtensions gives some bodies of the small world their recorded characters, vehicles and the like.
 func (p *predictor) takeExtensions(ids []uint64) {
 	enlisted := func(id BodyID) bool { return slices.Contains(ids, uint64(id)) }
 	f := p.history.ring(p.Recorded())

@@ -16,7 +16,8 @@ import (
 // touch is simulated with them.
 type Part struct {
 	Whole, Small *World
-	// Enlisted is told of bodies that have come to be simulated, and Reach says how far outside itself one of those feels.
+	// Enlisted is told of bodies that have come to be simulated, and of static obstacles, which need their extensions too.
+	// Reach says how far outside itself a simulated body feels.
 	Enlisted func(ids []uint64)
 	Reach    func(id uint64) float64
 
@@ -38,12 +39,12 @@ type Part struct {
 	trail               trail
 
 	// jointsAt lists the record's joints round each body, once a body has needed it.
-	jointsAt     table.Edges
-	linked       []int32
-	kinematic    map[*body.Traits]*body.Traits
-	near, others []int32
-	ids          []uint64
-	empty        Snapshot
+	jointsAt       table.Edges
+	linked         []int32
+	kinematic      map[*body.Traits]*body.Traits
+	near, others   []int32
+	ids, obstacles []uint64
+	empty          Snapshot
 }
 
 // A role is what a body of the small world is there for.
@@ -85,6 +86,7 @@ func (p *Part) Begin(record *Snapshot, slots []int32) {
 	small.restore(&p.empty)
 	small.Islands.KeepBatched = true
 	p.members, p.awaited, p.joints, p.ignored, p.touched = p.members[:0], p.awaited[:0], p.joints[:0], p.ignored[:0], 0
+	p.obstacles = p.obstacles[:0]
 	p.trail.clear()
 	if clear(p.byID); p.byID == nil {
 		p.byID = map[uint64]int{}
@@ -174,7 +176,9 @@ func (p *Part) copyBody(source int32) int {
 	}
 	small := p.Small
 	b := small.Bodies.Add(p.followerTraits(row.Traits), row.Pose(), row.ID, small.nextGeneration())
-	b.Name, b.UserData = row.Name, row.UserData
+	if b.Name, b.UserData = row.Name, row.UserData; b.IsStatic() && !b.Sensor {
+		p.obstacles = append(p.obstacles, b.ID)
+	}
 	p.place(b, row)
 	b.SetVelocities(geom.Vec3{}, geom.Vec3{})
 	b.Force, b.Torque = geom.Vec3{}, geom.Vec3{}
@@ -319,7 +323,10 @@ func (p *Part) gather(dt float64) {
 			break
 		}
 	}
-	p.copyIgnored()
+	if p.copyIgnored(); len(p.obstacles) > 0 {
+		p.Enlisted(p.obstacles)
+		p.obstacles = p.obstacles[:0]
+	}
 }
 
 func (p *Part) surround(at int, travel, dt float64) {

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -37,7 +35,8 @@ everything ends. The hash is the same on every machine and any number of threads
 A glTF file or a baked level runs as a scene with just that level.
 
 --save writes the final state. --resume starts from such a state, of the same
-scene, and ends with the hash of a run that was never broken.
+scene, and ends with the hash of a run that was never broken. With --lean, the
+state leaves out all that the scene gives, and is far smaller.
 
 A .urdf in place of the scene is that robot alone, held by its root and limp unless
 the flags say otherwise.`,
@@ -49,11 +48,15 @@ the flags say otherwise.`,
 	}
 	run := addRunFlags(a, cmd, 0)
 	cmd.Flags().StringVar(&run.savePath, "save", "", "write the final state to `FILE`")
+	lean := cmd.Flags().Bool("lean", false, "leave out of the saved state all that the scene gives")
 	resume := cmd.Flags().String("resume", "", "start from the state in `FILE`, saved from the same scene")
 	lone := addLoneRobotFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !cmd.Flags().Changed("steps") {
 			return usagef("--steps is missing: 60 steps are one second, unless the scene sets its own timestep")
+		}
+		if *lean && run.savePath == "" {
+			return usagef("--lean needs --save, whose state it makes small")
 		}
 		if err := run.checkOutputs(args...); err != nil {
 			return err
@@ -66,6 +69,9 @@ the flags say otherwise.`,
 			return err
 		}
 		world, err := s.NewWorld()
+		if err == nil && *lean {
+			run.leanFrom = world.Save(nil)
+		}
 		if err == nil && cmd.Flags().Changed("resume") {
 			err = restore(world, *resume, args[0])
 			if err == nil && isSamePath(*resume, run.savePath) {
@@ -94,38 +100,6 @@ func (a *app) readScene(ctx context.Context, path string) (*scene.Scene, error) 
 	return s, nil
 }
 
-func restore(world *physics.World, path, scenePath string) error {
-	data, err := readSnapshot(path)
-	if err != nil {
-		return err
-	}
-	snapshot, err := physics.UnmarshalSnapshot(data, nil)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	if err := world.Restore(snapshot); err != nil {
-		return fmt.Errorf("%s was not saved from %s as it is now: %w", path, scenePath, err)
-	}
-	return nil
-}
-
-// readSnapshot looks at the first bytes before it reads on, since the wrong file may be huge or endless.
-func readSnapshot(path string) ([]byte, error) {
-	const mark = "scree snapshot"
-	file, err := inputs.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	reader := bufio.NewReader(file)
-	if head, err := reader.Peek(len(mark)); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	} else if string(head) != mark {
-		return nil, fmt.Errorf("%s: this is not a snapshot: --resume takes a file that --save wrote", path)
-	}
-	return io.ReadAll(reader)
-}
-
 // A simulation is the flags and the work that simulate and drop share.
 type simulation struct {
 	*app
@@ -134,6 +108,8 @@ type simulation struct {
 	physics                           bool
 	// dropped names what the replay cannot show of the models.
 	dropped []string
+	// leanFrom, if not nil, is the start that the saved state leaves out.
+	leanFrom *physics.Snapshot
 }
 
 func addRunFlags(a *app, cmd *cobra.Command, steps int) *simulation {
@@ -233,9 +209,11 @@ func (run *simulation) advance(ctx context.Context, world *physics.World, dt flo
 	}
 	bar := run.progress("simulating")
 	defer bar.finish()
+	tidy := collectEagerly(world)
 	for step := 1; step <= steps; step++ {
 		start := time.Now()
 		err := world.Step(dt)
+		tidy()
 		spent += time.Since(start)
 		if err != nil {
 			return spent, fmt.Errorf("step %d: %w", step, err)
@@ -263,7 +241,7 @@ func (run *simulation) writeFiles(world *physics.World, recorder *replay.Recorde
 	}
 	if run.savePath != "" {
 		err := files.Add(run.savePath, func(w io.Writer) error {
-			data, err := world.Save(nil).MarshalBinary()
+			data, err := marshalState(world, run.leanFrom)
 			if err == nil {
 				_, err = w.Write(data)
 			}
