@@ -196,7 +196,14 @@ func (s *search) collectPairs(first, last *knot) {
 		}
 	}
 	for i := range s.selfPairs {
-		offer(&s.selfPairs[i], reachOf(&s.selfPairs[i]))
+		p := &s.selfPairs[i]
+		reach := reachOf(p)
+		// Seen from a, the other centre keeps near a chord, whose middle cannot come much nearer than its ends.
+		apart, chord := reach+s.pieces[p.a].radius, s.motions[p.route].speed*(last.time-first.time)
+		least := float64(apart*apart) + float64(chord*chord/4)
+		if first.centers[p.a].DistSq(first.centers[p.b]) <= least || last.centers[p.a].DistSq(last.centers[p.b]) <= least {
+			offer(p, reach)
+		}
 	}
 }
 
@@ -253,14 +260,14 @@ func (s *search) examine(p *pair, knots [3]*knot) (before, after bool) {
 	if a.hull != nil && b.hull != nil {
 		alarm := s.floorOf(p) + s.slack
 		gap := hullGap(a.hull, b.hull, &frames[1], alarm+sag+float64(s.motions[p.route].speed*half/4), p)
-		if gap <= alarm && a.hull == a.exact && b.hull == b.exact {
+		if gap <= alarm && a.isConvex() && b.isConvex() {
 			s.report(p, knots[1].time, gap)
 		}
 		if floor := s.floorOf(p) + sag; gap > floor {
 			height := a.hull.CoreSupport(p.normal).Dot(p.normal) + a.hull.Radius
 			before, after = gapAlong(b.hull, &frames[0], p.normal, height) > floor, gapAlong(b.hull, &frames[2], p.normal, height) > floor
 		}
-		if gap > alarm || a.hull == a.exact && b.hull == b.exact {
+		if gap > alarm || a.isConvex() && b.isConvex() {
 			return before, after
 		}
 	}

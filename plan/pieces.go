@@ -25,6 +25,8 @@ type piece struct {
 	owner int32
 	// hull is exact itself if that is convex, and nil for an obstacle's mesh.
 	exact, hull *form.Form
+	// core, if not nil, is convex and within exact.
+	core *form.Form
 	// frame is in that of its body, or of the base.
 	frame form.Frame
 }
@@ -56,7 +58,7 @@ func (c *Checker) addPiece(exact, hull *form.Form, body int, frame form.Frame) {
 	if exact.Convex() {
 		hull = exact
 	}
-	p := piece{box: exact.Box, body: body, owner: int32(len(c.names) - 1), exact: exact, hull: hull, frame: frame}
+	p := piece{box: exact.Box, body: body, owner: int32(len(c.names) - 1), exact: exact, hull: hull, core: coreOf(exact, hull), frame: frame}
 	if body != noBody {
 		outer := p.outer()
 		p.center, p.radius, p.box = frame.Apply(outer.Mass.Center), outer.OuterRadius, outer.Bounds(&frame)
@@ -72,6 +74,30 @@ func (c *Checker) addPiece(exact, hull *form.Form, body int, frame form.Frame) {
 	}
 	c.pieces = append(c.pieces, p)
 }
+
+// coreOf returns a convex form itself, or a mesh's hull shrunk until it is behind all the mesh's triangles. Most
+// collision meshes are all but convex, and so most overlaps need never look at those.
+func coreOf(exact, hull *form.Form) *form.Form {
+	if hull == exact || hull == nil {
+		return hull
+	}
+	const leastScale, rounding = 0.5, 1e-6
+	center, scale := hull.Mass.Center, 1.0
+	for triangle := int32(0); int(triangle) < len(exact.Surface.Triangles) && scale > leastScale; triangle++ {
+		a, b, c := exact.Surface.Corners(triangle)
+		normal := b.Sub(a).Cross(c.Sub(a))
+		if height := hull.Support(normal).Sub(center).Dot(normal); height > 0 {
+			scale = min(scale, a.Sub(center).Dot(normal)/height)
+		}
+	}
+	if scale -= rounding; !exact.Surface.Closed || exact.Mass.Volume == 0 || scale < leastScale {
+		return nil
+	}
+	shrink := &geom.Affine{Linear: geom.IdentityMat3().Scale(scale), Offset: center.Scale(1 - scale)}
+	return &form.Form{Kind: form.Transformed, Terms: []*form.Form{hull}, Map: shrink, Middle: center, Size: hull.Size, Box: hull.Box}
+}
+
+func (p *piece) isConvex() bool { return p.hull == p.exact }
 
 func (p *piece) outer() *form.Form {
 	if p.hull != nil {
@@ -159,7 +185,8 @@ func within(a, b *piece, bInA *form.Frame, gap float64) bool {
 		var r query.Result
 		return query.Overlap(a, b, bInA) || gap > 0 && query.Distance(a, b, bInA, gap, &r)
 	}
-	return isNear(a.outer(), b.outer()) && (a.outer() == a.exact && b.outer() == b.exact || isNear(a.exact, b.exact))
+	return isNear(a.outer(), b.outer()) &&
+		(a.outer() == a.exact && b.outer() == b.exact || a.core != nil && b.core != nil && isNear(a.core, b.core) || isNear(a.exact, b.exact))
 }
 
 // distance is [query.Distance] for pieces.

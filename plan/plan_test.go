@@ -201,7 +201,7 @@ func TestPlanSameBits(t *testing.T) {
 	for _, path := range paths {
 		digest := fnv.New64()
 		fmt.Fprint(digest, path)
-		if got, want := digest.Sum64(), uint64(0x1b22c76f27fc7787); got != want {
+		if got, want := digest.Sum64(), uint64(0x563cf0af214dff08); got != want {
 			t.Errorf("hash %#x, want %#x", got, want)
 		}
 	}

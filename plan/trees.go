@@ -11,9 +11,8 @@ import (
 )
 
 const (
-	// A node's stride is how far it reaches towards a sample. It starts at longestStride, and shrinks when it is blocked and
-	// grows when it is not, so that a tree creeps out of a tight place and bounds across open space.
-	longestStride, shortestStride = 1.0, 0.02
+	// stride is how far a tree reaches towards a sample. One step in shortInterval is of a random lesser length, for tight places.
+	stride, shortInterval = 0.4, 5
 	// Another goal is sought after every goalInterval samples.
 	goalInterval = 64
 )
@@ -22,38 +21,41 @@ const (
 type tree struct {
 	// positions has those of each node in turn.
 	positions []float64
-	nodes     []node
-}
-
-type node struct {
-	parent int
-	stride float64
+	parents   []int
 }
 
 const noNode = -1
 
-func (t *tree) add(q []float64, parent int, stride float64) int {
-	t.positions, t.nodes = append(t.positions, q...), append(t.nodes, node{parent, stride})
-	return len(t.nodes) - 1
+func (t *tree) add(q []float64, parent int) int {
+	t.positions, t.parents = append(t.positions, q...), append(t.parents, parent)
+	return len(t.parents) - 1
 }
 
 func (t *tree) at(i int) []float64 {
-	n := len(t.positions) / len(t.nodes)
+	n := len(t.positions) / len(t.parents)
 	return t.positions[i*n:][:n:n]
 }
 
 // appendBranch appends the way from a node to its root.
 func (t *tree) appendBranch(path Path, i int) Path {
-	for ; i != noNode; i = t.nodes[i].parent {
+	for ; i != noNode; i = t.parents[i] {
 		path = append(path, slices.Clone(t.at(i)))
 	}
 	return path
 }
 
 func (p *planner) nearest(t *tree, q []float64) (nearest int) {
-	least := math.Inf(1)
-	for i := range t.nodes {
-		if square := p.distanceSquared(q, t.positions[i*len(q):]); square < least {
+	least, weights := math.Inf(1), p.weights[:len(q)]
+nodes:
+	for i := range t.parents {
+		square := 0.0
+		for k, x := range t.positions[i*len(q):][:len(q)] {
+			d := weights[k] * (x - q[k])
+			if square += float64(d * d); k%4 == 3 && square >= least {
+				continue nodes
+			}
+		}
+		if square < least {
 			nearest, least = i, square
 		}
 	}
@@ -71,8 +73,8 @@ func (p *planner) sample(q []float64) []float64 {
 // connect grows a tree from each end, the smaller first, until one sees the other: RRT-Connect (Kuffner and LaValle, 2000).
 func (p *planner) connect(ctx context.Context, goal []float64) (Path, error) {
 	var trees [2]tree
-	trees[0].add(p.start, noNode, longestStride)
-	trees[1].add(goal, noNode, longestStride)
+	trees[0].add(p.start, noNode)
+	trees[1].add(goal, noNode)
 	p.roam = 2 * p.size
 	for _, i := range p.Moving {
 		p.roam = max(p.roam, math.Abs(goal[i]-p.start[i]))
@@ -86,30 +88,28 @@ func (p *planner) connect(ctx context.Context, goal []float64) (Path, error) {
 			}
 			if p.findGoal != nil {
 				if another := p.findGoal(); another != nil {
-					trees[1].add(another, noNode, longestStride)
+					trees[1].add(another, noNode)
 				}
 			}
 		}
-		side := 0
-		if len(trees[1].nodes) < len(trees[0].nodes) || len(trees[1].nodes) == len(trees[0].nodes) && sample%2 == 1 {
-			side = 1
+		side := sample % 2
+		if len(trees[1-side].parents) < len(trees[side].parents) {
+			side = 1 - side
 		}
 		own, other := &trees[side], &trees[1-side]
 		// Coordinates with no limits are drawn round the ends, by turns.
 		target = p.sample(append(target[:0], trees[sample/2%2].at(0)...))
-		from := p.nearest(own, target)
-		if sample%2 == 0 {
-			from = int(float64(len(own.nodes)) * multibody.Uniform(&p.random))
+		from, length := p.nearest(own, target), stride
+		if sample%shortInterval == shortInterval-1 {
+			length *= multibody.Uniform(&p.random) * multibody.Uniform(&p.random)
 		}
-		stride := own.nodes[from].stride
-		step = appendBetween(step[:0], own.at(from), target, min(stride/p.distance(own.at(from), target), 1))
+		step = appendBetween(step[:0], own.at(from), target, min(length/p.distance(own.at(from), target), 1))
 		if !p.canStep(own.at(from), step) {
-			own.nodes[from].stride = max(stride*0.8, shortestStride)
 			continue
 		}
-		reached := own.add(step, from, min(2*stride, longestStride))
+		reached := own.add(step, from)
 		for near := p.nearest(other, step); ; {
-			share := min(longestStride/p.distance(other.at(near), step), 1)
+			share := min(stride/p.distance(other.at(near), step), 1)
 			if target = appendBetween(target[:0], other.at(near), step, share); !p.canStep(other.at(near), target) {
 				break
 			}
@@ -121,7 +121,7 @@ func (p *planner) connect(ctx context.Context, goal []float64) (Path, error) {
 				}
 				return path, nil
 			}
-			near = other.add(target, near, longestStride)
+			near = other.add(target, near)
 		}
 	}
 	return nil, fmt.Errorf("%w in %d samples", ErrNoPath, most)
