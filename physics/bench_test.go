@@ -19,30 +19,52 @@ var largeScenes = []struct {
 	{"rubble", 600, func(w *physics.World) { testworlds.Rubble(w, 2000, 1) }},
 	{"ragdolls", 600, func(w *physics.World) { testworlds.Ragdolls(w, 100, 1) }},
 	{"twenty", 600, func(w *physics.World) { testworlds.Rubble(w, 20, 1) }},
+	{"drum", 480, func(w *physics.World) { testworlds.Drum(w, 14, 1) }},
+	{"handful", 6000, func(w *physics.World) { testworlds.Handful(w, 1) }},
+	{"timber", 600, func(w *physics.World) { testworlds.Timber(w, 1) }},
+	{"furniture", 480, func(w *physics.World) { testworlds.Furniture(w, 600, 1) }},
+	{"slide", 480, func(w *physics.World) { testworlds.Slide(w, 12, 1) }},
+	{"net", 300, func(w *physics.World) { testworlds.Net(w, 70) }},
 }
 
-// BenchmarkScene runs each scene from its start, and reports the mean step by phase.
+// BenchmarkScene runs each scene from its start, and reports the mean step by phase, and its worst spike.
 func BenchmarkScene(b *testing.B) {
 	for _, scene := range largeScenes {
 		for _, threads := range []int{1, 2} {
 			b.Run(fmt.Sprintf("%s/threads=%d", scene.name, threads), func(b *testing.B) {
 				var broad, narrow, solve, integrate time.Duration
+				var times []time.Duration
 				for b.Loop() {
 					b.StopTimer()
 					s := newStage(b, &physics.WorldOptions{NoSleep: true, Threads: threads})
 					scene.build(s.World)
 					b.StartTimer()
+					times = times[:0]
 					s.run(float64(scene.steps)*dt, func() {
 						p := s.Profile()
+						times = append(times, p.Total)
 						broad, narrow, solve, integrate = broad+p.Broad, narrow+p.Narrow, solve+p.Solve, integrate+p.Integrate
 					})
 				}
 				for name, sum := range map[string]time.Duration{"broad": broad, "narrow": narrow, "solve": solve, "integrate": integrate} {
 					b.ReportMetric(sum.Seconds()*1e6/float64(b.N*scene.steps), name+"-µs/step")
 				}
+				b.ReportMetric(worstSpike(times), "worst-step/mean")
 			})
 		}
 	}
+}
+
+// worstSpike returns the most that a step took over the mean of the 60 round it. The first step also finds every pair.
+func worstSpike(times []time.Duration) (worst float64) {
+	for i := 1; i < len(times); i++ {
+		var sum time.Duration
+		for _, each := range times[min(max(i-30, 0), len(times)-60):][:60] {
+			sum += each
+		}
+		worst = max(worst, 60*times[i].Seconds()/sum.Seconds())
+	}
+	return worst
 }
 
 func timeOf(f func()) float64 {

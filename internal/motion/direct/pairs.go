@@ -48,8 +48,8 @@ func (p *pair) size(a, b *member) {
 		thickness, radius = min(thickness, a.Form.InnerRadius), min(radius, a.OuterRadius)
 	}
 	p.still, p.slop = tuning.ContactMargin(contact.SizeOf(&a.Body, &b.Body)), tuning.Slop(thickness)
-	if p.reuse = p.slop; a.Rocks || b.Rocks { // its point of contact runs along its surface, and one that lags feeds the rocking
-		p.reuse /= 64
+	if p.reuse = tuning.Reuse(thickness); a.Rocks || b.Rocks { // its point of contact runs along its surface, and one that lags feeds the rocking
+		p.reuse = p.slop / 64
 	}
 	p.allowance, p.convex = tuning.Allowance(thickness, radius), a.Form.Convex() && b.Form.Convex()
 }

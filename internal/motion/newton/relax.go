@@ -14,8 +14,8 @@ import (
 func (p *Problem) Relax(tolerance, leeway float64) bool {
 	const (
 		// Lenience grows after strictSweeps. What is still hopeless times too far off after trialSweeps is given up.
-		strictSweeps, trialSweeps, mostSweeps = 3, 8, 48
-		lenienceGrowth, hopeless              = 1.5, 64
+		strictSweeps, trialSweeps, mostSweeps  = 3, 8, 48
+		lenienceGrowth, lastLenience, hopeless = 1.5, 8 * mostLenience, 64
 		// rowsPerEffort is how many rows of a sweep cost as much as one of Newton's step.
 		rowsPerEffort = 10
 	)
@@ -39,7 +39,10 @@ func (p *Problem) Relax(tolerance, leeway float64) bool {
 			leeway += float64(violationShare * change)
 		}
 		if sweep >= trialSweeps && !(change <= hopeless*(tolerance+float64(mostLenience*leeway))) {
-			break
+			return false
+		}
+		if sweep == mostSweeps-1 { // what is left is friction that creeps from point to point, and Newton's steps would circle on it
+			return change <= tolerance+float64(lastLenience*leeway)
 		}
 	}
 	return false

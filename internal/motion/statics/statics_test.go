@@ -69,9 +69,15 @@ func TestASectionHasTheStressOfBeamTheory(t *testing.T) {
 }
 
 var grids = map[string]func(func(x, y, z int) bool) *Frame{
-	"wall":  func(w func(x, y, z int) bool) *Frame { return grid([3]int{40, 40, 1}, geom.Vec3{X: 0.4, Y: 0.2, Z: 0.2}, 1, w) },
-	"plate": func(w func(x, y, z int) bool) *Frame { return grid([3]int{30, 1, 30}, geom.Vec3{X: 0.8, Y: 0.2, Z: 0.8}, 0, w) },
-	"block": func(w func(x, y, z int) bool) *Frame { return grid([3]int{9, 12, 9}, geom.Vec3{X: 1, Y: 1, Z: 1}, 0, w) },
+	"wall": func(w func(x, y, z int) bool) *Frame {
+		return grid([3]int{40, 40, 1}, geom.Vec3{X: 0.4, Y: 0.2, Z: 0.2}, 1, w)
+	},
+	"plate": func(w func(x, y, z int) bool) *Frame {
+		return grid([3]int{30, 1, 30}, geom.Vec3{X: 0.8, Y: 0.2, Z: 0.8}, 0, w)
+	},
+	"block": func(w func(x, y, z int) bool) *Frame {
+		return grid([3]int{9, 12, 9}, geom.Vec3{X: 1, Y: 1, Z: 1}, 0, w)
+	},
 }
 
 func TestMultigridAgreesWithTheDirectSolver(t *testing.T) {
@@ -92,4 +98,3 @@ func TestMultigridAgreesWithTheDirectSolver(t *testing.T) {
 		}
 	}
 }
-

@@ -22,6 +22,10 @@ func ContactMargin(size float64) float64 { return fmath.Clamp(size/4, 0.002, 0.0
 // has the given half thickness. It is too little to see, and keeps rounding from being corrected.
 func Slop(thickness float64) float64 { return fmath.Clamp(thickness/100, 1e-6, 2e-4) }
 
+// Reuse is how far the direct solver lets such a pair move before it finds their points again. Their gaps
+// follow the motion meanwhile, and their levers are off by a hundredth of the thickness.
+func Reuse(thickness float64) float64 { return fmath.Clamp(thickness/100, 1e-6, 2e-3) }
+
 // GapNoise is how many times less than Slop a gap is that the direct solver takes to be closed.
 const GapNoise = 256
 
