@@ -62,6 +62,9 @@ func Sweep(a, b *form.Form, motionA, motionB *Motion, options *SweepOptions, out
 	var first, second mover
 	first.set(a, motionA, origin)
 	second.set(b, motionB, origin)
+	if (!a.Convex() || !b.Convex()) && (first.turns() || second.turns()) {
+		first.sag, second.sag = float64(second.bendOf(&first)/8), float64(first.bendOf(&second)/8)
+	}
 	if !sweep(&first, &second, settings, 1, out) {
 		return false
 	}
@@ -78,6 +81,8 @@ type mover struct {
 	// end is the frame at time 1, once ended is set.
 	end   form.Frame
 	ended bool
+	// sag bounds how far any point of it strays from a straight line, as the other sees it. Only a pair that is taken apart needs it.
+	sag float64
 	// ofSurface says that the form is one triangle of a mesh.
 	ofSurface bool
 }
@@ -146,6 +151,7 @@ func (m *mover) bendOf(other *mover) float64 {
 // become makes m a child of its parent, which moves with it.
 func (m *mover) become(parent *mover, child *form.Child) {
 	m.form, m.pivot, m.displacement, m.rotation, m.ended = child.Form, parent.pivot, parent.displacement, parent.rotation, true
+	m.sag = parent.sag
 	m.start.SetProduct(&parent.start, &child.Frame)
 	m.end.SetProduct(parent.at(1, nil), &child.Frame)
 }
@@ -173,7 +179,7 @@ func sweep(a, b *mover, options SweepOptions, limit float64, out *Impact) (found
 			return false
 		}
 	}
-	if way.set(a, b); a.form.Surface != nil && way.sag > max(triangleSize(a.form), b.form.Size/16) { // a corridor would take in most of the mesh
+	if way.set(a, b); a.form.Surface != nil && b.sag > max(triangleSize(a.form), b.form.Size/16) { // a corridor would take in most of the mesh
 		return sweepInWindows(a, b, options, reach, limit, out)
 	}
 	var impact Impact
@@ -192,9 +198,9 @@ func sweep(a, b *mover, options SweepOptions, limit float64, out *Impact) (found
 		return try(child.ID)
 	}
 	switch parts := a.form.Parts; {
-	case parts != nil && parts.Boxes != nil && b.form.Kind != form.Triangle && way.sag < b.form.Size:
+	case parts != nil && parts.Boxes != nil && b.form.Kind != form.Triangle && b.sag < b.form.Size:
 		rotations := [2]*geom.Mat3{&way.start.Rotation, &way.end.Rotation}
-		for near := parts.Boxes.NearPath(&b.form.Box, rotations, way.start.Position, way.end.Position, reach+way.sag); near != 0; near &= near - 1 {
+		for near := parts.Boxes.NearPath(&b.form.Box, rotations, way.start.Position, way.end.Position, reach+b.sag); near != 0; near &= near - 1 {
 			tryChild(parts.Children[bits.TrailingZeros32(near)])
 		}
 	case parts != nil:
@@ -207,7 +213,7 @@ func sweep(a, b *mover, options SweepOptions, limit float64, out *Impact) (found
 		box, move := way.corridor(a, b, true) // a loose box would take in many triangles
 		a.form.Surface.Tree.Sweep(box.Center(), box.Grown(reach).Size().Scale(0.5), move, limit, func(item int32) float64 {
 			p, q, r := a.form.Surface.Corners(item)
-			if way.clears(b.form, p, q, r, reach) {
+			if way.clears(b, p, q, r, reach) {
 				return limit
 			}
 			triangle.SetTriangle(p, q, r)

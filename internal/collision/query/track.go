@@ -5,18 +5,14 @@ import (
 	"github.com/scree3d/scree/internal/collision/form"
 )
 
-// A track is the way of one form as another sees it. No point strays by more than sag from the straight line between its ends.
+// A track is the way of one form as another sees it.
 type track struct {
 	start, end form.Frame
-	sag        float64
 }
 
 func (t *track) set(viewer, other *mover) {
-	t.sag = 0
 	t.start.SetRelative(&other.start, &viewer.start)
-	if t.end.SetRelative(other.at(1, nil), viewer.at(1, nil)); viewer.turns() || other.turns() {
-		t.sag = float64(viewer.bendOf(other) / 8)
-	}
+	t.end.SetRelative(other.at(1, nil), viewer.at(1, nil))
 }
 
 func (m *mover) bounds(frame *form.Frame, tight bool) geom.Box {
@@ -31,20 +27,20 @@ func (t *track) corridor(viewer, other *mover, tight bool) (box geom.Box, move g
 	if box = other.bounds(&t.start, tight); !viewer.turns() && !other.turns() {
 		return box, viewer.start.Unrotate(other.displacement.Sub(viewer.displacement))
 	}
-	if lever := other.lever(); t.sag > lever/2 { // it spins so fast that a ball holds it better
+	if lever := other.lever(); other.sag > lever/2 { // it spins so fast that a ball holds it better
 		pivot := viewer.start.ApplyInverse(other.pivot)
 		box = geom.Box{Min: pivot, Max: pivot}.Grown(float64(lever*(1+1e-9)) + other.form.Radius + float64(viewer.pivotBend(other)/8))
 		return box, viewer.at(1, nil).ApplyInverse(other.pivot.Add(other.displacement)).Sub(pivot)
 	}
 	last := other.bounds(&t.end, tight)
 	move = last.Center().Sub(box.Center())
-	return box.Union(geom.Box{Min: last.Min.Sub(move), Max: last.Max.Sub(move)}).Grown(t.sag), move
+	return box.Union(geom.Box{Min: last.Min.Sub(move), Max: last.Max.Sub(move)}).Grown(other.sag), move
 }
 
 // clears reports whether a convex form stays beyond reach of a triangle's plane.
-func (t *track) clears(f *form.Form, a, b, c geom.Vec3, reach float64) bool {
+func (t *track) clears(other *mover, a, b, c geom.Vec3, reach float64) bool {
 	const leastSine = 1e-6 // rounding decides a sliver's plane
-	ab, ac := b.Sub(a), c.Sub(a)
+	f, ab, ac := other.form, b.Sub(a), c.Sub(a)
 	up := ab.Cross(ac)
 	if !f.Convex() || !(up.LenSq() > leastSine*leastSine*ab.LenSq()*ac.LenSq()) {
 		return false
@@ -52,7 +48,7 @@ func (t *track) clears(f *form.Form, a, b, c geom.Vec3, reach float64) bool {
 	if up.Dot(t.start.Apply(f.Middle).Sub(a)) < 0 {
 		up = up.Neg()
 	}
-	least := (reach + t.sag + f.Radius) * up.Len()
+	least := (reach + other.sag + f.Radius) * up.Len()
 	above := func(frame *form.Frame) bool {
 		return frame.Apply(f.CoreSupport(frame.Unrotate(up).Neg())).Sub(a).Dot(up) > least
 	}

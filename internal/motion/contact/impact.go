@@ -27,8 +27,11 @@ func Path(b *body.Body, origin, move, turn geom.Vec3) query.Motion {
 // whole plane, which would also stop a fast body that is about to miss. So points
 // reach only a fraction of the bodies' size, and a faster pair is swept.
 func (c *Collider) appendForStep(dst []Found, a, b *body.Body, look *Look, motion, dt float64) []Found {
-	size := SizeOf(a, b)
-	still, reach := tuning.ContactMargin(size), max(fmath.Clamp(size/2, 0, 0.03), float64(size/4))
+	size, radius := SizeOf(a, b), b.OuterRadius
+	if a.IsDynamic() && a.OuterRadius < radius {
+		radius = a.OuterRadius
+	}
+	still, reach := tuning.ContactMargin(size), tuning.BatchAllowance(size, radius)
 	if motion <= reach || a.NoContinuous || b.NoContinuous {
 		return c.Append(dst, a, b, look, still+fmath.Clamp(motion, 0, reach))
 	}

@@ -79,6 +79,14 @@ func (s *Stepper) keepResults() {
 	}
 }
 
+// yield leaves the island to the batch solver.
+func (s *Stepper) yield() {
+	for i := range s.dynamic {
+		slot := s.members[i].Slot()
+		s.Outcomes[slot].Attempt, s.Bodies.Nodes[slot].Effort = 0, 2*tuning.MostEffort
+	}
+}
+
 // restRule returns the Rest and the Rocking of the island's advances.
 func (s *Stepper) restRule(lies bool) (radius float64, rocking *tuning.Rocking) {
 	limp, figure := true, false

@@ -63,6 +63,8 @@ type Stepper struct {
 	contactRows int
 	// sweeps says that the island has too many loops to factor.
 	sweeps bool
+	// mayYield says that the batch solver could take the island, and yielded that it will have to.
+	mayYield, yielded bool
 	// alike says that its masses are near enough to each other for one row at a time.
 	alike bool
 	// mass is that of the island, and extent how far it reaches.
@@ -104,12 +106,24 @@ type member struct {
 	jointed, driven, floats, supported bool
 }
 
-// Run steps an island, whose slots are in rising order. Sweeps says that it is too tangled to factor.
-func (s *Stepper) Run(island []int32, sweeps bool) {
+// Method says how an island is to be solved.
+type Method uint8
+
+const (
+	// Exactly is the usual way.
+	Exactly Method = iota
+	// UnlessChurning gives up on a pile that tumbles and proves costly. Its bodies are then left with no outcome, but with its effort.
+	UnlessChurning
+	// BySweeps is for an island that is too tangled to factor.
+	BySweeps
+)
+
+// Run steps an island, whose slots are in rising order.
+func (s *Stepper) Run(island []int32, method Method) {
 	if len(island) == 1 && s.fly(island[0]) {
 		return
 	}
-	s.sweeps = sweeps
+	s.sweeps, s.mayYield, s.yielded = method == BySweeps, method == UnlessChurning, false
 	if s.load(island); s.isRobot() && s.plant() {
 		if s.integrateTree() {
 			return
@@ -128,7 +142,7 @@ func (s *Stepper) load(island []int32) {
 // Rerun steps a body alone among the immovable ones, after another solver has moved it too far into
 // one of them. It starts with the velocities that would take it, in free flight, to those it was given.
 func (s *Stepper) Rerun(slot int32, given *body.Advance) {
-	s.sweeps, s.links = false, s.links[:0]
+	s.sweeps, s.mayYield, s.yielded, s.links = false, false, false, s.links[:0]
 	s.loadBodies([]int32{slot})
 	m := &s.members[0]
 	m.SetVelocities(given.Velocity.AddScaled(m.influence.Acceleration, -s.Length), given.Spin)
@@ -307,8 +321,16 @@ func (s *Stepper) solve() {
 	}
 	fastest := s.fastestTurning()
 	// Relaxing uses up its leeway, where Newton's steps mostly land exactly. So a body that only slides or rides gets none.
-	if s.isLoose() && s.problem.Relax(tuning.SpeedTolerance, tuning.SpeedShare*fastest) {
-		return
+	if s.isLoose() {
+		const likelySteps = 16
+		relaxed := s.problem.Relax(tuning.SpeedTolerance, tuning.SpeedShare*fastest)
+		effort := s.problem.Effort
+		if !relaxed {
+			effort += likelySteps * len(s.problem.Rows)
+		}
+		if s.yielded = s.yielded || s.mayYield && effort > tuning.MostEffort; relaxed || s.yielded {
+			return
+		}
 	}
 	for i := range s.points {
 		fastest = max(fastest, s.points[i].speed)

@@ -23,7 +23,7 @@ func (s *Stepper) integrate() {
 	longest := s.longestSubstep()
 	// trusted is how long a substep the joints' iteration has lately converged on.
 	trusted := longest
-	for s.time < s.Length && s.finite() {
+	for s.time < s.Length && s.finite() && !s.yielded {
 		s.guessMeans(0)
 		h := s.fit(s.evenly(min(longest, trusted, s.bodiesAllow())))
 		if s.resolveImpacts() {
@@ -37,7 +37,11 @@ func (s *Stepper) integrate() {
 		s.findVelocities(h)
 		s.separate(h)
 	}
-	s.keepResults()
+	if s.yielded {
+		s.yield()
+	} else {
+		s.keepResults()
+	}
 }
 
 func (s *Stepper) finite() bool {

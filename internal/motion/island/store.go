@@ -238,7 +238,7 @@ func (s *Store) assign(island *Island) {
 		island.Solver = Batch
 	case int32(len(s.Awake))+s.joints > crowd && bodies > tuning.CrowdIsland && !island.Hard && !island.needy:
 		island.Solver = Batch
-	case bodies > small && 2*island.costly > bodies && !island.unbatchable && 4*island.firm < bodies:
+	case bodies > small && 2*island.costly > bodies && island.isPile():
 		island.Solver = Batch
 	case bodies <= small || bodies+tuning.LoopCost*loops <= budget && loops <= mostLoops:
 		island.Solver = Direct
@@ -248,6 +248,16 @@ func (s *Store) assign(island *Island) {
 		island.Solver = Batch
 	}
 	s.SetDoublings(island, island.doublings)
+}
+
+// isPile reports whether it is of a kind that the batch solver takes if it proves costly.
+func (island *Island) isPile() bool {
+	return !island.unbatchable && 4*island.firm < island.end-island.first
+}
+
+// MayYield reports whether it would pass to the batch solver if it proved costly.
+func (island *Island) MayYield() bool {
+	return island.end-island.first > tuning.SmallIsland && island.isPile()
 }
 
 // Hanging returns how many bodies each of a mechanism's anchors must bear, and 0 for any other island.

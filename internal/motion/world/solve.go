@@ -9,6 +9,7 @@ import (
 	"github.com/scree3d/scree/internal/motion/batch"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/contact"
+	"github.com/scree3d/scree/internal/motion/direct"
 	"github.com/scree3d/scree/internal/motion/island"
 	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/tuning"
@@ -74,15 +75,27 @@ func (w *World) stepIslands(number, block int) {
 	list := w.scratch.slots
 	for _, i := range list[block*islandsPerBlock : min((block+1)*islandsPerBlock, len(list))] {
 		group := &w.Islands.All[i]
-		w.workers[number].stepper.Run(w.Islands.Members(group), group.Solver == island.Swept)
+		method := direct.Exactly
+		if group.Solver == island.Swept {
+			method = direct.BySweeps
+		} else if group.MayYield() && w.direct.Attempt+1 < w.scratch.firstAttempt+tuning.MostAttempts {
+			method = direct.UnlessChurning
+		}
+		w.workers[number].stepper.Run(w.Islands.Members(group), method)
 	}
 }
 
-// findSurprises drops the outcomes of the bodies that met something outside their islands, and reports whether any did.
+// findSurprises drops the outcomes of the bodies that met something outside their islands. It reports whether any did, or any island yielded.
 func (w *World) findSurprises() (found bool) {
 	knocked := w.scratch.knocked[:0]
 	for _, i := range w.scratch.slots {
-		for _, slot := range w.Islands.Members(&w.Islands.All[i]) {
+		members := w.Islands.Members(&w.Islands.All[i])
+		if !w.hasOutcome(members[0]) {
+			w.Islands.Outdate()
+			found = true
+			continue
+		}
+		for _, slot := range members {
 			b, out := &w.Bodies.All[slot], &w.direct.Outcomes[slot]
 			if margin := tuning.ContactMargin(b.Size); !b.NoContinuous && (out.Move.Dist(b.Move) > margin || out.Travel > b.Move.Len()+b.Swing+margin) {
 				knocked = append(knocked, slot)
