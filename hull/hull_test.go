@@ -12,6 +12,8 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/hull"
+	"github.com/scree3d/scree/internal/testkit/testfiles"
+	"github.com/scree3d/scree/meshio"
 )
 
 var tilt = geom.QuatFromAxisAngle(vec(1, 2, 3), 0.7)
@@ -300,6 +302,21 @@ func BenchmarkNew(b *testing.B) {
 				if _, err := hull.New(c.points, &c.options); err != nil {
 					b.Fatal(err)
 				}
+			}
+		})
+	}
+}
+
+// BenchmarkModel needs SCREE_DATA.
+func BenchmarkModel(b *testing.B) {
+	for _, name := range []string{"spot.obj", "igea.ply"} {
+		b.Run(name, func(b *testing.B) {
+			m, err := meshio.ReadFile(testfiles.Path(b, "meshes/"+name))
+			for err == nil && b.Loop() {
+				_, err = hull.New(m.Vertices, nil)
+			}
+			if err != nil {
+				b.Fatal(err)
 			}
 		})
 	}

@@ -22,7 +22,7 @@ func closedForm(a, b *form.Form, bInA *form.Frame, cutoff float64, guess *geom.V
 		out.Distance, out.Normal, out.PointA = distance, bInA.Rotate(normal.Neg()), a.Corners[0]
 		return true
 	case a.Kind == form.Box && b.Kind == form.Box:
-		return boxes(a.HalfExtents, b.HalfExtents, bInA, cutoff, guess, out)
+		return boxes(&a.HalfExtents, &b.HalfExtents, bInA, cutoff, guess, out)
 	case a.Kind == form.Capsule && b.Kind == form.Capsule:
 	case isQuadric(a) && isQuadric(b):
 		return newton(a, b, bInA, cutoff, *guess, out)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/disjoint"
+	"github.com/scree3d/scree/internal/figures/weld"
 	"github.com/scree3d/scree/mesh"
 )
 
@@ -46,7 +47,6 @@ type arrangement struct {
 	contacts     []contact
 	firstContact []int32 // for each triangle, one more than a contact, or zero
 	touched      []int32 // the triangles that have contacts
-	pierced      map[[3]int32]int32
 
 	faces   []face  // what the touched triangles were split into
 	patchOf []int32 // for each untouched triangle, then for each face
@@ -133,18 +133,18 @@ func (r *arrangement) gather(pairs [][2]int32) {
 	a, b := r.operands[0], r.operands[1]
 	inputs := len(a.vertices) + len(b.vertices)
 	r.points = points{
-		positions:  append(append(make([]geom.Vec3, 0, inputs+len(pairs)+8), a.vertices...), b.vertices...),
-		inputs:     int32(inputs),
-		recipes:    make([]recipe, 0, len(pairs)),
-		doubt:      0x1p-51 * r.reach,
-		byPosition: make(map[[3]uint64]int32, 2*len(pairs)),
-		sameSpot:   map[int32]int32{},
-		rationals:  map[int32]*rational{},
+		positions: append(append(make([]geom.Vec3, 0, inputs+len(pairs)+8), a.vertices...), b.vertices...),
+		inputs:    int32(inputs),
+		recipes:   make([]recipe, 0, len(pairs)),
+		doubt:     0x1p-51 * r.reach,
+		spots:     weld.NewSet(2 * len(pairs)),
+		firstAt:   make([]int32, 0, 2*len(pairs)),
+		sameSpot:  map[int32]int32{},
+		rationals: map[int32]*rational{},
 	}
 	r.reset()
 	r.firstContact = make([]int32, len(a.triangles)+len(b.triangles))
 	r.contacts = make([]contact, 0, 2*len(pairs))
-	r.pierced = make(map[[3]int32]int32, len(pairs))
 	r.alias = disjoint.New(inputs)
 	registered := make([]bool, inputs)
 	for _, pair := range pairs {

@@ -60,16 +60,20 @@ func (f facing) seenBy() facing { return f >> 6 & viewBits }
 func facingOf(a, b, c *geom.Vec3) facing {
 	u, v := b.Sub(*a), c.Sub(*a)
 	n := u.Cross(v)
-	x, y, z := math.Abs(n.X), math.Abs(n.Y), math.Abs(n.Z)
-	vx, vy, vz := signBit(n.X), 2+signBit(n.Y), 4+signBit(n.Z)
-	// Positive floats order as their bits do, and the low bits can carry the view.
-	top := max(math.Float64bits(x)&^7|vx, math.Float64bits(y)&^7|vy, math.Float64bits(z)&^7|vz)
-	least := float64(grazing * math.Float64frombits(top))
-	doubt := float64(0x1p-48*norm1(u)*norm1(v)) + 0x1p-900
+	// Floats that are not negative are in the order of their bits, and the low ones can carry the view.
+	x, y, z := math.Float64bits(n.X), math.Float64bits(n.Y), math.Float64bits(n.Z)
+	sx, sy, sz := x>>63, y>>63, z>>63
+	x, y, z = x&^(1<<63), y&^(1<<63), z&^(1<<63)
+	top := max(x&^7|sx, y&^7|(2+sy), z&^7|(4+sz))
+	least := math.Float64bits(grazing * math.Float64frombits(top))
+	// The product of the 1-norms is at most one and a half times the sum of the squares.
+	doubt := math.Float64bits(float64(0x1.8p-48*(u.LenSq()+v.LenSq())) + 0x1p-900)
 	if least <= doubt {
 		return sliverFacing(a, b, c)
 	}
-	return facing(top&7<<12 | (signBit(least-x)|signBit(doubt-x)<<6)<<vx | (signBit(least-y)|signBit(doubt-y)<<6)<<vy | (signBit(least-z)|signBit(doubt-z)<<6)<<vz)
+	passes := func(component uint64) uint64 { return (least-component)>>63 | (doubt-component)>>63<<6 }
+	both, fronts := (passes(x)|passes(y)<<2|passes(z)<<4)*3, 0b010101+sx+sy<<2+sz<<4
+	return facing(top&7<<12 | both&(fronts|fronts<<6))
 }
 
 func signBit(x float64) uint64 { return math.Float64bits(x) >> 63 }
@@ -91,7 +95,9 @@ func orient2(a, b, c geom.Vec2) int { return exact.Orient2D(a.X, a.Y, b.X, b.Y, 
 type block struct {
 	start, end int32
 	chart      int32
-	box        smallBox
+	// parent is a triangle of an earlier block of the chart that shares an edge with this one, or none.
+	parent int32
+	box    smallBox
 }
 
 const (
@@ -124,16 +130,18 @@ type rimEdge struct {
 	a, b      geom.Vec2
 }
 
-func (o *Operand) growCharts() {
+func (o *Operand) growCharts(spare *scratch) {
+	defer spare.release()
 	count := len(o.triangles)
 	c := charter{
 		Operand: o,
-		states:  make([]uint32, count+1),
-		leaving: make([]int32, len(o.vertices)),
-		depth:   make([]int32, len(o.vertices)),
+		states:  viewAs[uint32](spare.any(count + 1)),
+		leaving: spare.zeros(len(o.vertices)),
+		depth:   spare.zeros(len(o.vertices)),
 		border:  make([]int32, 3*min(count, chartSize+blockSize)+1),
 	}
 	c.waiting = make([]int32, len(c.border))
+	c.states[0] = 0
 	for t, f := range o.facing {
 		c.states[t+1] = uint32(f & viewBits)
 	}
@@ -149,6 +157,9 @@ func (o *Operand) growCharts() {
 			members := o.order[start:]
 			if len(members) <= 2 || c.oneToOne(border, v) {
 				limit = min(chartSize, limit+2*len(members))
+				for i := 0; i < len(border); i += 1 + len(border)/8 {
+					o.bridges = append(o.bridges, border[i])
+				}
 				break
 			}
 			for _, t := range members {
@@ -167,7 +178,7 @@ func (c *charter) grow(seed, chart int32, v view, limit int) []int32 {
 	order, states, twins, border, waiting := c.order[:cap(c.order)], c.states, c.twins, c.border, c.waiting
 	taken, borders, waiters, next := len(c.order), 0, 0, 0
 	stop, mine := taken+limit, uint32(chart)<<8
-	for seed != none {
+	for parent := int32(none); seed != none; {
 		start := taken
 		full := min(start+blockSize, stop)
 		states[seed+1], order[taken] = mine, seed
@@ -192,10 +203,10 @@ func (c *charter) grow(seed, chart int32, v view, limit int) []int32 {
 				waiters, borders = waiters+free, borders+differ(state, mine)-free
 			}
 		}
-		c.blocks = append(c.blocks, block{start: int32(start), end: int32(taken), chart: chart})
+		c.blocks = append(c.blocks, block{start: int32(start), end: int32(taken), chart: chart, parent: parent})
 		for seed = none; seed == none && next < waiters && taken < stop; next++ {
 			if t := twins[waiting[next]] / 3; states[t+1] != mine {
-				seed = t
+				seed, parent = t, waiting[next]/3
 			}
 		}
 	}

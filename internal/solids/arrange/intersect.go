@@ -126,13 +126,17 @@ func (m *meeting) piercing(side, k int, edges edgeSet) int32 {
 		}
 	}
 	from, to := m.ids[side][k], m.ids[side][following[k]]
-	key := [3]int32{min(from, to), max(from, to), m.triangle[1-side]}
-	id, known := m.pierced[key]
-	if !known {
-		id = m.construct(recipe{kind: piercing, from: [5]int32{key[0], key[1], other[0], other[1], other[2]}})
-		m.pierced[key] = id
+	wanted := recipe{kind: piercing, from: [5]int32{min(from, to), max(from, to), other[0], other[1], other[2]}}
+	// The triangle across the edge has mostly just found it. If not, making it again gives the same number.
+	const recent = 6
+	for i, at := 0, m.firstContact[m.triangle[1-side]]; i < recent && at != 0; i, at = i+1, m.contacts[at-1].next {
+		for _, id := range m.contacts[at-1].ends {
+			if id >= m.inputs && m.recipes[id-m.inputs].from[0] == wanted.from[0] && m.recipes[id-m.inputs] == wanted {
+				return id
+			}
+		}
 	}
-	return id
+	return m.construct(wanted)
 }
 
 // turns returns where a corner in the other side's plane is against each of its edges: 1 is inside.

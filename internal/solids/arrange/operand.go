@@ -3,11 +3,14 @@ package arrange
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/disjoint"
+	"github.com/scree3d/scree/internal/base/pages"
 	"github.com/scree3d/scree/internal/figures/bvh"
 	"github.com/scree3d/scree/mesh"
 )
@@ -55,7 +58,9 @@ type Operand struct {
 	order  []int32    // the triangles that have area, block by block
 	boxes  []smallBox // of each in order
 	blocks []block
-	tree   *bvh.Tree // over the blocks, in the grid's coordinates
+	// bridges are a few half-edges from each chart's rim.
+	bridges []int32
+	tree    *bvh.Tree // over the blocks, in the grid's coordinates
 
 	suspects [][2]int32 // pairs of its own triangles that may meet
 }
@@ -77,14 +82,16 @@ func Prepare(ctx context.Context, m *mesh.Mesh) (*Operand, error) {
 	if err := m.Validate(); err != nil {
 		return nil, err
 	}
-	twins, open := pairEdges(m)
+	spare := borrowScratch(m)
+	defer scratches.Put(spare)
+	twins, open := pairEdges(m, spare)
 	if open != nil {
 		m = m.Welded(0)
-		twins, open = pairEdges(m)
+		twins, open = pairEdges(m, spare)
 	}
 	if open != nil {
 		m = m.Welded(seamShare * m.Bounds().Size().Len())
-		twins, open = pairEdges(m)
+		twins, open = pairEdges(m, spare)
 	}
 	if open != nil {
 		return nil, open
@@ -94,7 +101,7 @@ func Prepare(ctx context.Context, m *mesh.Mesh) (*Operand, error) {
 	if o.reach > greatestReach || o.reach != 0 && o.reach < leastReach {
 		return nil, fmt.Errorf("its largest coordinate, %g, is outside the range %g to %g", o.reach, leastReach, greatestReach)
 	}
-	if o.index(ctx); ctx.Err() != nil {
+	if o.index(ctx, spare); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	return o, nil
@@ -104,7 +111,7 @@ func Prepare(ctx context.Context, m *mesh.Mesh) (*Operand, error) {
 func Empty() *Operand {
 	o := &Operand{source: &mesh.Mesh{}}
 	o.measure()
-	o.index(context.Background())
+	o.index(context.Background(), new(scratch))
 	return o
 }
 
@@ -113,7 +120,8 @@ func (o *Operand) Bounds() geom.Box { return o.bounds }
 
 func (o *Operand) measure() {
 	used := make([]bool, len(o.vertices))
-	for _, t := range o.triangles {
+	for i := range o.triangles {
+		t := &o.triangles[i]
 		used[t[0]], used[t[1]], used[t[2]] = true, true, true
 	}
 	o.bounds, o.reach = geom.EmptyBox(), 0
@@ -128,9 +136,10 @@ func (o *Operand) measure() {
 }
 
 // index builds all that depends on where the vertices are.
-func (o *Operand) index(ctx context.Context) {
+func (o *Operand) index(ctx context.Context, spare *scratch) {
 	o.facing = make([]facing, len(o.triangles))
-	for t, corners := range o.triangles {
+	for t := range o.triangles {
+		corners := &o.triangles[t]
 		o.facing[t] = facingOf(&o.vertices[corners[0]], &o.vertices[corners[1]], &o.vertices[corners[2]])
 		if o.facing[t] != noArea {
 			continue
@@ -142,17 +151,19 @@ func (o *Operand) index(ctx context.Context) {
 			}
 		}
 	}
-	o.growCharts()
-	o.buildTree()
+	o.growCharts(spare)
+	o.buildTree(spare)
 	o.suspects = o.searchSelf(ctx)
 }
 
 // moved returns the operand with other positions for its vertices.
 func (o *Operand) moved(ctx context.Context, vertices []geom.Vec3) *Operand {
 	m := &Operand{source: o.source, vertices: vertices, triangles: o.triangles}
-	m.twins, _ = pairEdges(o.source)
+	spare := borrowScratch(o.source)
+	defer scratches.Put(spare)
+	m.twins, _ = pairEdges(o.source, spare)
 	m.measure()
-	m.index(ctx)
+	m.index(ctx, spare)
 	return m
 }
 
@@ -174,9 +185,9 @@ func (o *Operand) shells() []int32 {
 	return sets
 }
 
-func pairEdges(m *mesh.Mesh) ([]int32, *OpenError) {
-	twins := make([]int32, 3*len(m.Triangles))
-	if pairManifoldEdges(twins, m) {
+func pairEdges(m *mesh.Mesh, spare *scratch) ([]int32, *OpenError) {
+	twins := pages.Make[int32](3*len(m.Triangles), 3*len(m.Triangles))
+	if pairManifoldEdges(twins, m, spare) {
 		return twins, nil
 	}
 	var open *OpenError
@@ -202,15 +213,19 @@ func pairEdges(m *mesh.Mesh) ([]int32, *OpenError) {
 
 // pairManifoldEdges is the quick way for the usual surface. It gives up unless
 // every edge has two faces and no vertex has hundreds.
-func pairManifoldEdges(twins []int32, m *mesh.Mesh) bool {
+//
+// Each rising half-edge is filed under its start, and each falling one looks there. Which a
+// half-edge is, and where in the file its twin lies, cannot be predicted, so neither takes a branch.
+func pairManifoldEdges(twins []int32, m *mesh.Mesh, spare *scratch) bool {
 	const mostEdges = 512
-	type entry struct{ to, half int32 }
-	// Each rising half-edge is filed under its start, and each falling one looks there.
-	starts := make([]int32, len(m.Vertices)+1)
-	for _, t := range m.Triangles {
-		starts[t[0]] += int32(uint32(t[0]-t[1]) >> 31)
-		starts[t[1]] += int32(uint32(t[1]-t[2]) >> 31)
-		starts[t[2]] += int32(uint32(t[2]-t[0]) >> 31)
+	defer spare.release()
+	rises := func(from, to int32) int32 { return int32(uint32(from-to) >> 31) }
+	starts := spare.zeros(len(m.Vertices) + 1)
+	for i := range m.Triangles {
+		t := &m.Triangles[i]
+		starts[t[0]] += rises(t[0], t[1])
+		starts[t[1]] += rises(t[1], t[2])
+		starts[t[2]] += rises(t[2], t[0])
 	}
 	var total int32
 	for v, count := range starts {
@@ -223,30 +238,58 @@ func pairManifoldEdges(twins []int32, m *mesh.Mesh) bool {
 	if 2*int(total) != len(twins) {
 		return false
 	}
-	entries := make([]entry, total)
-	for i, t := range m.Triangles {
-		for k, to := range [3]int32{t[1], t[2], t[0]} {
-			if from := t[k]; from < to {
-				starts[from]--
-				entries[starts[from]] = entry{to, int32(3*i + k)}
-			}
-		}
+	// An entry is an end and a half-edge, and its tag is the low byte of that end. The last one takes what does not rise.
+	type entry struct{ to, half int32 }
+	entries, tags := viewAs[entry](spare.any(2*int(total)+2)), viewAs[byte](spare.any(int(total)/4+3))
+	file := func(from, to, half int32) {
+		rising := rises(from, to)
+		starts[from] -= rising
+		at := total ^ (starts[from]^total)&-rising
+		entries[at], tags[at] = entry{to, half}, byte(to)
 	}
-	for i, t := range m.Triangles {
-		for k, to := range [3]int32{t[1], t[2], t[0]} {
-			from := t[k]
-			if from < to {
-				continue
-			}
-			at, end := starts[to], starts[to+1]
-			for at < end && entries[at].to != from {
+	for i := range m.Triangles {
+		t, half := &m.Triangles[i], int32(3*i)
+		file(t[0], t[1], half)
+		file(t[1], t[2], half+1)
+		file(t[2], t[0], half+2)
+	}
+	const batch, ones = 128, 0x0101010101010101
+	var falling [4 * batch]edgeUse
+	var places, ends [4 * batch]int32
+	for first := 0; first < len(m.Triangles); first += batch {
+		count := int32(0)
+		note := func(from, to, half int32) {
+			falling[count&(4*batch-1)] = edgeUse{from, to, half}
+			count += 1 - rises(from, to)
+		}
+		for i := first; i < min(first+batch, len(m.Triangles)); i++ {
+			t, half := &m.Triangles[i], int32(3*i)
+			note(t[0], t[1], half)
+			note(t[1], t[2], half+1)
+			note(t[2], t[0], half+2)
+		}
+		// Each look needs the last and may miss the cache. In short loops many wait at once.
+		for i := range falling[:count] {
+			places[i] = starts[falling[i].to]
+		}
+		for i, at := range places[:count] {
+			differences := binary.LittleEndian.Uint64(tags[at:]) ^ ones*uint64(byte(falling[i].from))
+			places[i] = min(at+int32(bits.TrailingZeros64((differences-ones)&^differences&(ones<<7))/8), total)
+		}
+		for i, at := range places[:count] {
+			ends[i] = entries[at].to
+		}
+		for i, at := range places[:count] {
+			use := &falling[i]
+			end := starts[use.to+1]
+			for to := ends[i]; at < end && to != use.from; to = entries[at].to {
 				at++
 			}
-			if at == end || entries[at].half == none {
+			if at >= end || entries[at].half == none {
 				return false
 			}
-			half, twin := int32(3*i+k), entries[at].half
-			twins[half], twins[twin], entries[at].half = twin, half, none
+			twin := entries[at].half
+			twins[use.half], twins[twin], entries[at].half = twin, use.half, none
 		}
 	}
 	return true

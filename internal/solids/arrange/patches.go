@@ -36,8 +36,8 @@ const noPatch = 0
 func (r *arrangement) findPatches() {
 	slices.Sort(r.touched)
 	r.patchOf = make([]int32, len(r.firstContact), len(r.firstContact)+6*len(r.touched))
-	seeds := r.floodUntouched()
-	groups := r.splitTouched(disjoint.New(len(seeds)))
+	seeds, groups := r.groupUntouched()
+	groups = r.splitTouched(groups)
 	if r.ctx.Err() != nil {
 		return
 	}
@@ -67,34 +67,63 @@ func (r *arrangement) findPatches() {
 	}
 }
 
-// floodUntouched numbers the connected groups of untouched triangles in patchOf, and
-// returns a triangle of each.
-func (r *arrangement) floodUntouched() (seeds []int32) {
-	seeds = []int32{noPatch: none}
-	var pending []int32
+// groupUntouched numbers connected groups of untouched triangles in patchOf, and returns a triangle of
+// each, and which of them are known to meet. A block that no cut reaches goes whole into the group of
+// its parent. Groups that meet and are not joined cost only a ray.
+func (r *arrangement) groupUntouched() (seeds []int32, groups disjoint.Sets) {
+	seeds, groups = []int32{noPatch: none}, disjoint.New(1)
 	for side, o := range r.operands {
 		_, first := r.offsets(side)
 		groupOf, contacts := r.patchOf[first:], r.firstContact[first:]
-		for seed := range int32(len(o.triangles)) {
-			if groupOf[seed]|contacts[seed] != 0 || o.facing[seed] == noArea {
-				continue
+		// groupBeside returns that of a neighbour, or else a new one.
+		groupBeside := func(t, neighbour int32) int32 {
+			if neighbour != none && groupOf[neighbour] != noPatch {
+				return groupOf[neighbour]
 			}
-			group := int32(len(seeds))
-			seeds = append(seeds, first+seed)
-			groupOf[seed] = group
-			for pending = append(pending, seed); len(pending) > 0; {
-				t := pending[len(pending)-1]
-				pending = pending[:len(pending)-1]
-				for _, twin := range (*[3]int32)(o.twins[3*t:]) {
-					if u := uint32(twin) / 3; twin != none && groupOf[u]|contacts[u] == 0 {
-						groupOf[u] = group
-						pending = append(pending, int32(u))
-					}
-				}
+			seeds, groups = append(seeds, first+t), append(groups, int32(len(groups)))
+			return int32(len(seeds) - 1)
+		}
+		join := func(t, twin int32) {
+			if mine, theirs := groupOf[t], groupOf[twin/3]; twin != none && mine != theirs && mine != noPatch && theirs != noPatch {
+				groups.Unite(mine, theirs)
 			}
 		}
+		var scattered []int32
+		for i := range o.blocks {
+			b := &o.blocks[i]
+			members, touched := o.order[b.start:b.end], int32(0)
+			for _, t := range members {
+				touched |= contacts[t]
+			}
+			if touched != 0 {
+				scattered = append(scattered, members...)
+				continue
+			}
+			group := groupBeside(members[0], b.parent)
+			for _, t := range members {
+				groupOf[t] = group
+			}
+		}
+		for _, t := range scattered {
+			if contacts[t] != 0 {
+				continue
+			}
+			twins, beside := (*[3]int32)(o.twins[3*t:]), int32(none)
+			for _, twin := range twins {
+				if twin != none && groupOf[twin/3] != noPatch {
+					beside = twin / 3
+				}
+			}
+			groupOf[t] = groupBeside(t, beside)
+			for _, twin := range twins {
+				join(t, twin)
+			}
+		}
+		for _, half := range o.bridges {
+			join(half/3, o.twins[half])
+		}
 	}
-	return seeds
+	return seeds, groups
 }
 
 // splitTouched makes the faces, adds a group for each, and joins the groups that

@@ -77,7 +77,7 @@ func smallestAround(solids []*shell, cavity *shell) (host *shell) {
 // shellsOf groups the triangles that face each other across their edges.
 func shellsOf(m *mesh.Mesh) (shells [][]int32) {
 	groups := disjoint.New(len(m.Triangles))
-	if twins := make([]int32, 3*len(m.Triangles)); pairManifoldEdges(twins, m) {
+	if twins := make([]int32, 3*len(m.Triangles)); pairManifoldEdges(twins, m, new(scratch)) {
 		for half, twin := range twins {
 			groups.Unite(int32(half/3), twin/3)
 		}

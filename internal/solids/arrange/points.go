@@ -2,9 +2,11 @@ package arrange
 
 import (
 	"math"
+	"slices"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/exact"
+	"github.com/scree3d/scree/internal/figures/weld"
 )
 
 // points numbers the vertices of both operands, and after them the points made
@@ -17,9 +19,11 @@ type points struct {
 	// doubt bounds the error of any coordinate, a sample's included.
 	doubt float64
 
-	byPosition map[[3]uint64]int32
-	sameSpot   map[int32]int32 // the next point that rounds to the same position
-	rationals  map[int32]*rational
+	// spots numbers the positions of registered points, and firstAt has the first point at each.
+	spots     *weld.Set
+	firstAt   []int32
+	sameSpot  map[int32]int32 // the next point that rounds to the same position
+	rationals map[int32]*rational
 	arithmetic
 }
 
@@ -44,24 +48,14 @@ const (
 // sampleWeights are uneven, so that a sample seldom lines up with anything on a grid.
 var sampleWeights = [3]float64{1237.0 / 4096, 1361.0 / 4096, 1498.0 / 4096}
 
-func positionKey(p geom.Vec3) [3]uint64 {
-	bits := func(x float64) uint64 {
-		if x == 0 {
-			return 0
-		}
-		return math.Float64bits(x)
-	}
-	return [3]uint64{bits(p.X), bits(p.Y), bits(p.Z)}
-}
-
 // register returns the first registered point that equals this one, which may be itself.
 func (p *points) register(id int32) int32 {
-	key := positionKey(p.positions[id])
-	other, taken := p.byPosition[key]
-	if !taken {
-		p.byPosition[key] = id
+	spot := p.spots.Add(p.positions[id])
+	if int(spot) == len(p.firstAt) {
+		p.firstAt = append(p.firstAt, id)
 		return id
 	}
+	other := p.firstAt[spot]
 	for !p.equal(id, other) {
 		next, more := p.sameSpot[other]
 		if !more {
@@ -141,6 +135,34 @@ func (p *points) exactTurn(a, b, c int32, v view) int {
 		return orient2(v.project(&p.positions[a]), v.project(&p.positions[b]), v.project(&p.positions[c]))
 	}
 	return p.area(p.rational(a), p.rational(b), p.rational(c), v).Sign()
+}
+
+// onOneCut reports whether three points of a host triangle were all made from one other plane, and so are in line.
+// That is how a flat face of many triangles crosses it, and is far quicker to prove than by their coordinates.
+func (p *points) onOneCut(ids, host [3]int32) bool {
+	var buffer [9]int32
+	from := buffer[:0]
+	for _, id := range ids {
+		if id < p.inputs {
+			from = append(from, id)
+		} else if r := &p.recipes[id-p.inputs]; r.kind != piercing {
+			return false
+		} else if [3]int32(r.from[2:]) == host {
+			from = append(from, r.from[:2]...)
+		} else {
+			from = append(from, r.from[2:]...)
+		}
+	}
+	slices.Sort(from)
+	from = slices.Compact(from)
+	for third := 2; third < len(from); third++ {
+		a, b, c := &p.positions[from[0]], &p.positions[from[1]], &p.positions[from[third]]
+		isOff := func(id int32) bool { return orient3(a, b, c, &p.positions[id]) != 0 }
+		if slices.ContainsFunc(host[:], isOff) {
+			return !slices.ContainsFunc(from[2:third], isOff) && !slices.ContainsFunc(from[third+1:], isOff)
+		}
+	}
+	return false
 }
 
 // isFloat reports whether a point is exactly at its position.

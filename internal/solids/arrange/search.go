@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/pages"
 	"github.com/scree3d/scree/internal/figures/bvh"
 )
 
@@ -85,21 +86,34 @@ func (g *grid) extent(b smallBox) geom.Box {
 	return box.Grown(g.size)
 }
 
-func (o *Operand) buildTree() {
+func (o *Operand) buildTree(spare *scratch) {
+	defer spare.release()
 	o.grid = newGrid(o.bounds, o.reach)
-	cells := make([]cell, len(o.vertices))
+	cells := viewAs[cell](spare.any(2 * len(o.vertices)))
 	for i, v := range o.vertices {
 		cells[i] = o.grid.cellOf(v)
 	}
-	o.boxes = make([]smallBox, len(o.order))
+	o.boxes = pages.Make[smallBox](len(o.order), len(o.order))
+	// The corners of a block are fetched in short loops, so that many misses of the cache wait at once.
+	var triangles [2 * blockSize][3]int32
+	var corners [2 * blockSize][3]cell
 	for i := range o.blocks {
 		b := &o.blocks[i]
+		members := o.order[b.start:b.end]
+		for k, t := range members {
+			from, to := &o.triangles[t], &triangles[k]
+			to[0], to[1], to[2] = from[0], from[1], from[2]
+		}
+		for k := range members {
+			from, to := &triangles[k], &corners[k]
+			to[0], to[1], to[2] = cells[from[0]], cells[from[1]], cells[from[2]]
+		}
 		all := smallBox{low: guards - cellOnes}
-		for at := b.start; at < b.end; at++ {
-			t := &o.triangles[o.order[at]]
-			low, high := sortCells(cells[t[0]], cells[t[1]])
-			low, _ = sortCells(low, cells[t[2]])
-			_, high = sortCells(high, cells[t[2]])
+		for k := range members {
+			at, c := int(b.start)+k, &corners[k]
+			low, high := sortCells(c[0], c[1])
+			low, _ = sortCells(low, c[2])
+			_, high = sortCells(high, c[2])
 			high += cellOnes
 			o.boxes[at] = smallBox{low, high}
 			all.low, _ = sortCells(all.low, low)

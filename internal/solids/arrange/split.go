@@ -89,6 +89,9 @@ func (s *splitter) turn(a, b, c int32) int {
 	if turn := s.roughTurn(p.at, q.at, r.at); turn != 0 {
 		return turn
 	}
+	if s.onOneCut([3]int32{p.id, q.id, r.id}, [3]int32{s.nodes[0].id, s.nodes[1].id, s.nodes[2].id}) {
+		return 0
+	}
 	return s.exactTurn(p.id, q.id, r.id, s.view)
 }
 

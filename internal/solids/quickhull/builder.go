@@ -75,7 +75,7 @@ type coneFace struct {
 	replaced int32 // the visible face that had its base edge
 	outside  int32 // its list of nodes so far, without the highest
 	highest  int32
-	top      float64 // the height of the highest
+	top      int64 // the rank of the highest, or none
 }
 
 // above reports whether a node is strictly outside a face's plane.
@@ -171,7 +171,7 @@ func (b *Builder) addFace(n0, n1, n2, replaced int32) int32 {
 	b.cone = append(b.cone, coneFace{})
 	c := &b.cone[len(b.cone)-1]
 	c.normal, c.offset, c.face, c.replaced = normal, offset, index, replaced
-	c.outside, c.highest = none, none
+	c.outside, c.highest, c.top = none, none, none
 	return index
 }
 

@@ -131,10 +131,10 @@ nodes:
 				if height <= doubt && !b.exactlyAbove(&b.faces[c.face], n) {
 					continue
 				}
-				if c.highest == none || height > c.top {
-					n, c.highest, c.top = c.highest, n, height
-				}
-				if n != none {
+				// The higher of the two is kept back. Adding the doubt puts heights in the order of their bits.
+				rank := int64(math.Float64bits(height + doubt))
+				swap := (c.highest ^ n) & int32((c.top-rank)>>63)
+				if n, c.highest, c.top = n^swap, c.highest^swap, max(c.top, rank); n != none {
 					b.push(c, n)
 				}
 				continue nodes

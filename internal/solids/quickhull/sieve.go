@@ -106,15 +106,11 @@ func (s *sieve) appendOuter(outer []int32, points []geom.Vec3) []int32 {
 	for i := range points {
 		p := points[i].Sub(center).Mul(scale)
 		q := [5]float64{p.X, p.Y, p.Z, p.X, p.Y}
-		// Compared as integers, the choice of a face needs no branch.
-		x, y, z := math.Float64bits(p.X)<<1, math.Float64bits(p.Y)<<1, math.Float64bits(p.Z)<<1
-		axis := 0
-		if y > x {
-			axis = 1
-		}
-		if z > max(x, y) {
-			axis = 2
-		}
+		// Neither the face nor the answer can be predicted, so both are found by arithmetic.
+		x, y, z := math.Float64bits(p.X)&^(1<<63), math.Float64bits(p.Y)&^(1<<63), math.Float64bits(p.Z)&^(1<<63)
+		second := (x - y) >> 63
+		third := ((x ^ (x^y)&-second) - z) >> 63
+		axis := int(second&^third | third<<1)
 		reach := math.Abs(q[axis]) + 1e-100
 		perReach := half / reach
 		u, v := float64(q[axis+1]*perReach)+half, float64(q[axis+2]*perReach)+half
@@ -123,9 +119,9 @@ func (s *sieve) appendOuter(outer []int32, points []geom.Vec3) []int32 {
 		down, across := float32(u-float64(row)), float32(v-float64(column))
 		near := corners[0] + float32((corners[1]-corners[0])*across)
 		far := corners[width] + float32((corners[width+1]-corners[width])*across)
-		if float64(near+float32((far-near)*down))*reach >= 1 {
-			outer = append(outer, int32(i))
-		}
+		inside := math.Float64bits(float64(float64(near+float32((far-near)*down))*reach)-1) >> 63
+		outer = append(outer, int32(i))
+		outer = outer[:len(outer)-int(inside)]
 	}
 	return outer
 }
