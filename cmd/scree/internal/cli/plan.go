@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/scree3d/scree/cmd/scree/internal/workshop"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/spelling"
 	"github.com/scree3d/scree/physics"
@@ -70,7 +71,7 @@ the SRDF's states. The CSV has time, each joint's position, and NAME.velocity.`,
 	flags.StringArrayVar(&p.ignored, "ignore", nil, "let two links or bodies touch: `NAME=NAME`")
 	p.margin = positiveFlag(cmd, "margin", 0, "keep `M` metres from the scene's bodies")
 	p.speed = positiveFlag(cmd, "speed", 1, "use the share `S` of the joints' velocity limits")
-	p.rate = positiveFlag(cmd, "rate", 100, "write `N` rows and frames a second, besides those at the corners")
+	p.rate = positiveFlag(cmd, "rate", workshop.DefaultRate, "write `N` rows and frames a second, besides those at the corners")
 	p.seed, p.samples = seedFlag(cmd, 0, "seed the search"), countFlag(cmd, "max-samples", 50_000, 1, "give up after `N` samples")
 	flags.StringVarP(&p.tablePath, "output", "o", "", "write the path to `FILE`.csv")
 	flags.StringVar(&p.replayPath, "replay", "", "write the path as an animated `FILE`.glb")

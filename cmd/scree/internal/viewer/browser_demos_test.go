@@ -74,6 +74,12 @@ var gestures = map[string]func(b browser){
 		b.keys(" ")
 		b.hold("KeyS", number("Speed")+" < -5")
 	},
+	"arm": func(b browser) {
+		hand := evaluate[[3]float64](b, figure("Hand at")+`.split(",").map(parseFloat)`)
+		x, y, z := hand[0], hand[2]+0.09, -hand[1] // That is the palm, with Y up.
+		b.drag(b.at(x, y, z), b.at(x, y+0.2, z), fmt.Sprintf(`parseFloat(%s.split(",")[2]) > %v`, figure("Hand at"), hand[2]+0.1))
+		b.waitFor(figure("Path") + `?.startsWith("clear")`)
+	},
 	"glass": func(b browser) {
 		b.set("Slow motion", "1")
 		b.click(b.at(1, 0.8, 0))

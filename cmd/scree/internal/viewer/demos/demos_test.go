@@ -133,6 +133,7 @@ var claims = map[string]func(r run){
 		r.until(9).within("z on the far straight", r.body("car").Pose().Position.Z, -13, -7)
 		r.within("its uprightness", r.body("car").Pose().Rotation.Rotate(yAxis).Y, 0.9, 1)
 	},
+	"arm": func(r run) { r.within("the waypoints of a path round the block", r.number("Path", "Waypoints"), 3, 10) },
 	"glass": func(r run) {
 		r.until(0.8).within("the rock's z", r.body("rock").Pose().Position.Z, 1, 5)
 		r.within("the share of the pane left", r.body("pane").Shape().MassProperties(1).Volume/(3.6*2.36*0.01), 0.8, 0.95)

@@ -44,6 +44,7 @@ func All() []Demo {
 		{"character", rigid, "Walking character", "It climbs steps, keeps to the ground going down, and pushes crates. Take over with W, A, S and D.", walker},
 		{"car", rigid, "Car", "Four wheels on ray casts: watch the springs as it lands. Take over with W, A, S and D.", car},
 		{"hand", rigid, "Tracked hand", "The dots are all that a simulated depth camera sees. A jointed hand is fitted to them in each frame, and pushes the blocks.", trackedHand},
+		{"arm", rigid, "Robot arm", "Drag the hand or the block. The path from where the arm began is planned again, and proved clear of both the block and the arm.", arm},
 
 		{"glass", breaking, "Breaking glass", "Only the glass near a hit breaks, and the rock goes on through. Click to throw another.", glass},
 		{"carving", breaking, "Carving", "Click to bore holes in the arch. Whatever is no longer attached falls.", carving},

@@ -92,9 +92,9 @@ func addWalker(setup *Setup, near geom.Box) error {
 	if err != nil {
 		return err
 	}
-	room := geom.Vec3{X: 6, Y: 3, Z: 6}
+	room := geom.Vec3{X: 5, Y: 2.5, Z: 5}
 	setup.Looks[name] = stage.Look{Color: stage.Clay}
-	setup.View = stage.View{Bounds: geom.Box{Min: start.Sub(room), Max: start.Add(room)}, From: geom.Vec3{X: 0.4, Y: 0.5, Z: 1}, Action: "jump"}
+	setup.View = stage.View{Bounds: geom.Box{Min: start.Sub(room), Max: start.Add(room)}, From: walkerFrom, Action: "jump"}
 	setup.BeforeStep = func(keys *stage.Steering) error {
 		switch {
 		case keys == nil || !walker.Body().Valid():
@@ -112,18 +112,36 @@ func addWalker(setup *Setup, near geom.Box) error {
 	return nil
 }
 
-// standingPlace tries points on a spiral, and takes the lowest of the first few that are level, which is seldom a roof.
+// walkerFrom points from a walker to the camera.
+var walkerFrom = geom.Vec3{X: 0.4, Y: 0.45, Z: 1}
+
+// standingPlace tries points on a spiral for one that has level ground all round, and that the camera can see.
 func standingPlace(w *physics.World, near geom.Box) geom.Vec3 {
-	const tries, enough, goldenAngle = 400, 8, 2.39996
-	top := near.Center().With(1, near.Max.Y+2)
-	best, found := top, 0
-	for i := 0; i < tries && found < enough; i++ {
+	const tries, goldenAngle, elbowRoom = 400, 2.39996, 4
+	top, up := near.Center().With(1, near.Max.Y+2), geom.Vec3{Y: 1}
+	below := func(from geom.Vec3) (geom.Vec3, bool) {
+		hit, found := w.Raycast(geom.Ray{Origin: from, Direction: up.Neg()}, math.Inf(1), nil)
+		return hit.Point, found && hit.Normal.Y > 0.95
+	}
+	best, most := top, -1
+	for i := range tries {
 		radius := near.Size().With(1, 0).Len() / 2 * math.Sqrt(float64(i)/tries)
-		from := top.Add(geom.QuatFromAxisAngle(geom.Vec3{Y: 1}, goldenAngle*float64(i)).Rotate(geom.Vec3{X: radius}))
-		if hit, ok := w.Raycast(geom.Ray{Origin: from, Direction: geom.Vec3{Y: -1}}, math.Inf(1), nil); ok && hit.Normal.Y > 0.95 {
-			if found++; hit.Point.Y < best.Y-0.3 {
-				best = hit.Point.Add(geom.Vec3{Y: 0.1})
+		from := top.Add(geom.QuatFromAxisAngle(up, goldenAngle*float64(i)).Rotate(geom.Vec3{X: radius}))
+		ground, isLevel := below(from)
+		if !isLevel {
+			continue
+		}
+		merit := 0
+		if _, hidden := w.Raycast(geom.Ray{Origin: ground.Add(up), Direction: walkerFrom}, math.Inf(1), nil); !hidden {
+			merit += 5
+		}
+		for _, side := range []geom.Vec3{{X: elbowRoom}, {X: -elbowRoom}, {Z: elbowRoom}, {Z: -elbowRoom}} {
+			if beside, isLevel := below(from.Add(side)); isLevel && math.Abs(beside.Y-ground.Y) < 0.5 {
+				merit++
 			}
+		}
+		if merit > most {
+			best, most = ground.AddScaled(up, 0.1), merit
 		}
 	}
 	return best

@@ -137,6 +137,7 @@ func (s *Sim) Draw(p *stage.Picture) (err error) {
 	}
 	if p.Extent = s.extent(); s.Follow.Valid() {
 		p.Follow = new(s.poseOf(s.Follow).Apply(s.Follow.Shape().Bounds(geom.Pose{}).Center()))
+		p.Dot(*p.Follow, 9, stage.Clay) // It shows through whatever hides the body.
 	}
 	s.reportWorld(p)
 	return err

@@ -38,13 +38,14 @@ func NewPose(ctx context.Context, r *Robot, settings stage.Settings) *Pose {
 		names = append(names, l.Name)
 	}
 	overlay := func(label string, on bool) *stage.Control { return stage.Switch(label, on).In("Overlays") }
+	usual := newJoints(r, nil).q
 	s := &Pose{
-		robot: r, joints: newJoints(r, settings), view: r.viewAt(newJoints(r, nil).q), route: newRoute(ctx),
+		robot: r, joints: newJoints(r, settings), view: r.viewAt(usual), route: newRoute(ctx),
 		hand: stage.Menu("Hand", names[r.hand()], names...), steady: stage.Switch("Keep the hand's direction", false),
 		colliders: overlay("Colliders", false), clearance: overlay("Clearance", false), axes: overlay("Joint axes", false),
 	}
 	s.view.Tools = []stage.Tool{stage.Drag}
-	s.surroundings = newSurroundings(r, s.view)
+	s.surroundings = newSurroundings(r, s.view, usual)
 	for _, l := range r.links {
 		art := linkArt{color: stage.Sand}
 		if l.surface != nil {
@@ -68,7 +69,7 @@ func (s *Pose) View() stage.View {
 }
 
 func (s *Pose) outputs() stage.Outputs {
-	outputs := s.route.outputs(s.robot)
+	outputs := s.route.outputs(s.robot, s.surroundings)
 	if s.robot.options.FS == nil {
 		outputs = append(outputs, s.robot.colliderOutput())
 	}

@@ -82,6 +82,12 @@ func TestAPathGoesRoundTheBlock(t *testing.T) {
 	if p := settle(s, stage.Settings{"waist": "60", "Clearance": "1"}); must(strconv.Atoi(p.Figure("Path", "Waypoints"))) < 3 {
 		t.Errorf("beyond the block: %v", p.Readouts)
 	}
+	for format, start := range map[string]string{"Path (CSV)": "time,waist,", "Path (GLB)": "glTF"} {
+		path := filepath.Join(t.TempDir(), "path.glb")
+		if must(must(s.Export(format)).Write(t.Context(), path)); !strings.HasPrefix(string(must(os.ReadFile(path))), start) {
+			t.Errorf("%s does not start with %s", format, start)
+		}
+	}
 	for share := range 101 {
 		p := settle(s, stage.Settings{"Along the path": strconv.Itoa(share)})
 		if gap := p.Figure("Clearance", "From the block"); p.Figure("Clearance", "Collides") != "no" || gap == "" || gap[0] == '-' {

@@ -8,7 +8,9 @@ import (
 	"strconv"
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
+	"github.com/scree3d/scree/cmd/scree/internal/workshop"
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/atomicfile"
 	"github.com/scree3d/scree/plan"
 )
 
@@ -27,6 +29,7 @@ type route struct {
 type found struct {
 	path       plan.Path
 	trajectory *plan.Trajectory
+	sampled    *workshop.Path
 }
 
 func newRoute(ctx context.Context) route {
@@ -63,7 +66,11 @@ func (r *route) update(robot *Robot, around *surroundings, goal []float64, chang
 					return nil, err
 				}
 				trajectory, err := plan.NewTrajectory(robot.Model, path, nil)
-				return &found{path, trajectory}, err
+				if err != nil {
+					return nil, err
+				}
+				sampled, err := workshop.Sample(robot.Model, trajectory, workshop.DefaultRate)
+				return &found{path, trajectory, sampled}, err
 			})
 		}
 	}
@@ -125,4 +132,25 @@ func (r *route) draw(p *stage.Picture, s *Pose) {
 	p.Headline(group, "Path")
 }
 
-func (r *route) outputs(*Robot) stage.Outputs { return nil }
+// outputs are the files that scree plan writes of a path.
+func (r *route) outputs(robot *Robot, around *surroundings) stage.Outputs {
+	if r.found == nil {
+		return nil
+	}
+	found, obstacles := r.found, around.obstacles()
+	table := stage.Export{Name: robot.stem() + "-path.csv", Write: func(_ context.Context, path string) ([]string, error) {
+		return nil, atomicfile.Write(path, found.sampled.WriteCSV)
+	}}
+	animation := stage.Export{Name: robot.stem() + "-path.glb", Write: func(ctx context.Context, path string) ([]string, error) {
+		world, instance, err := robot.among(obstacles, found.path[0], false)
+		if err != nil {
+			return nil, err
+		}
+		recorder, err := found.sampled.Record(ctx, world, instance, nil, nil)
+		if err != nil {
+			return nil, err
+		}
+		return nil, recorder.WriteFile(path)
+	}}
+	return stage.Outputs{table.Fixed("Path (CSV)", nil), animation.Fixed("Path (GLB)", nil)}
+}

@@ -6,10 +6,9 @@ import (
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/live"
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
-	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/physics"
+	"github.com/scree3d/scree/plan"
 	"github.com/scree3d/scree/robot"
-	"github.com/scree3d/scree/shape"
 )
 
 // Simulate returns the stage on which a robot is let go from its pose, over a floor.
@@ -17,16 +16,8 @@ func Simulate(r *Robot, settings stage.Settings) (*live.Sim, error) {
 	joints, servos, free := newJoints(r, settings), stage.Switch("Servos follow the sliders", false), stage.Switch("Free root", false)
 	return live.New(func() (*live.Setup, error) {
 		joints.update()
-		world, view := physics.NewWorld(nil), r.viewAt(joints.q)
-		size := view.Bounds.Size().Len()
-		floor, err := shape.Box(geom.Vec3{X: 50, Y: 0.5, Z: 50}.Scale(size))
-		if err != nil {
-			return nil, err
-		}
-		if _, err := world.Add(floor, &physics.BodyOptions{Name: "floor", Motion: physics.Static, Position: geom.Vec3{Y: view.Ground - float64(size/2)}}); err != nil {
-			return nil, err
-		}
-		instance, err := robot.Add(world, r.Model, &robot.AddOptions{Free: free.On(), Pose: slices.Clone(joints.q)})
+		view := r.viewAt(joints.q)
+		world, instance, err := r.among([]plan.Obstacle{floorOf(view)}, joints.q, free.On())
 		if err != nil {
 			return nil, err
 		}
@@ -46,6 +37,18 @@ func Simulate(r *Robot, settings stage.Settings) (*live.Sim, error) {
 			},
 		}, nil
 	}, free)
+}
+
+// among returns a world with the robot and some obstacles.
+func (r *Robot) among(obstacles []plan.Obstacle, q []float64, free bool) (*physics.World, *robot.Instance, error) {
+	world := physics.NewWorld(nil)
+	for _, o := range obstacles {
+		if _, err := world.Add(o.Shape, &physics.BodyOptions{Name: o.Name, Motion: physics.Static, Position: o.Pose.Position}); err != nil {
+			return nil, nil, err
+		}
+	}
+	instance, err := robot.Add(world, r.Model, &robot.AddOptions{Free: free, Pose: slices.Clone(q)})
+	return world, instance, err
 }
 
 // drive gives each joint a servo that reaches its effort limit a little way from its target, or lets it go limp.

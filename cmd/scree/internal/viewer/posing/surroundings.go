@@ -22,20 +22,26 @@ type surroundings struct {
 	failure                error
 }
 
-func newSurroundings(r *Robot, view stage.View) *surroundings {
+// floorOf is a little under the ground of a view, so that a robot which stands there is clear of it.
+func floorOf(view stage.View) plan.Obstacle {
 	size := view.Bounds.Size().Len()
-	half := geom.Vec3{X: size / 30, Y: size / 9, Z: size / 30}
+	return plan.Obstacle{
+		Name: "the floor", Shape: shape.Must(shape.Box(geom.Vec3{X: 10, Y: 0.5, Z: 10}.Scale(size))),
+		Pose: geom.Pose{Position: geom.Vec3{Y: view.Ground - float64(0.5002*size)}},
+	}
+}
+
+// newSurroundings stands the block where the hand would swing to from a configuration, or further out if the robot is there.
+func newSurroundings(r *Robot, view stage.View, q []float64) *surroundings {
+	size, hand := view.Bounds.Size().Len(), r.posesAt(q)[r.hand()].Position
+	half := geom.Vec3{X: size / 40, Y: max(size/16, float64((hand.Y-view.Ground)/2)+float64(size/40)), Z: size / 40}
+	place := geom.QuatFromAxisAngle(geom.Vec3{Y: 1}, -1).Rotate(hand).With(1, view.Ground+half.Y)
+	if bounds := r.boundsAt(q); bounds.Overlaps(geom.Box{Min: place.Sub(half), Max: place.Add(half)}) {
+		place.Z = bounds.Max.Z + float64(3*half.Z)
+	}
 	s := &surroundings{
-		robot: r, blocked: stage.Switch("A block in the way", false),
-		// It is a little low, so that a robot which stands on it is clear of it.
-		floor: plan.Obstacle{
-			Name: "the floor", Shape: shape.Must(shape.Box(geom.Vec3{X: 10, Y: 1, Z: 10}.Scale(size))),
-			Pose: geom.Pose{Position: geom.Vec3{Y: view.Ground - float64(1.001*size)}},
-		},
-		block: plan.Obstacle{
-			Name: "the block", Shape: shape.Must(shape.Box(half)),
-			Pose: geom.Pose{Position: view.Bounds.Center().With(1, view.Ground+half.Y).Add(geom.Vec3{X: size / 16, Z: size / 7})},
-		},
+		robot: r, floor: floorOf(view), blocked: stage.Switch("A block in the way", false),
+		block: plan.Obstacle{Name: "the block", Shape: shape.Must(shape.Box(half)), Pose: geom.Pose{Position: place}},
 	}
 	if s.geometry, s.failure = stage.OfShape(s.block.Shape); s.failure == nil {
 		s.self, s.failure = plan.NewChecker(r.Model, &plan.Options{Base: base})
