@@ -10,6 +10,7 @@ import (
 	"github.com/scree3d/scree/decompose"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/mesh"
+	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/robot"
 )
 
@@ -72,4 +73,33 @@ func ExampleRobot_MakeColliders() {
 	check(cart.WriteFile(path, nil))
 	fmt.Printf("%s: %d part, %.0f kg\n", links[0].Name, links[0].Parts, links[0].Mass)
 	// Output: base: 1 part, 24 kg
+}
+
+func ExampleModel_InverseKinematics() {
+	model, err := robot.ReadModel("../examples/robots/arm.urdf", nil)
+	check(err)
+	tool, err := model.Link("tool")
+	check(err)
+	q, pointingDown := model.Neutral(), geom.Quat{Y: 1}
+	check(model.InverseKinematics(q, tool, geom.Pose{Position: geom.Vec3{X: 0.3, Y: 0.2, Z: 0.1}, Rotation: pointingDown}, nil))
+	pose, err := model.Pose(tool, q)
+	check(err)
+	fmt.Printf("%.3f\n", pose.Position)
+	// Output: {0.300 0.200 0.100}
+}
+
+func ExampleAdd() {
+	model, err := robot.ReadModel("../examples/robots/arm.urdf", nil)
+	check(err)
+	world := physics.NewWorld(nil)
+	arm, err := robot.Add(world, model, &robot.AddOptions{Servo: robot.Servo{Stiffness: 3000, Damping: 100}})
+	check(err)
+	elbow, err := arm.Joint("elbow")
+	check(err)
+	check(elbow.SetTarget(1.2, 0))
+	for range 120 {
+		check(world.Step(1.0 / 60))
+	}
+	fmt.Printf("%.2f rad, held by %.1f N m\n", elbow.Position(), elbow.Force())
+	// Output: 1.20 rad, held by -4.3 N m
 }

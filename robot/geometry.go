@@ -70,34 +70,33 @@ func (m *Model) Appearance(link int) (*mesh.Mesh, error) {
 }
 
 // readMaterials reads those that are named at the top of the file.
-func (g *geometry) readMaterials(note noter) error {
+func (g *geometry) readMaterials(note noter) {
 	g.materials, g.files = map[string]*mesh.Material{}, map[string]func() (*mesh.Mesh, error){}
 	for _, e := range g.Root.All("material") {
-		if g.materials[e.Value("name")] != nil {
+		if _, known := g.materials[e.Value("name")]; known {
 			note(e, Nonstandard, "there are two materials called %q", e.Value("name"))
 		}
-		if _, err := g.readMaterial(e); err != nil {
-			return err
-		}
+		g.readMaterial(e, note)
 	}
-	return nil
 }
 
 // readMaterial returns the colour that an element states or names, or nil. The first statement of a name stands for the uses after it.
-func (g *geometry) readMaterial(e *element) (*mesh.Material, error) {
+func (g *geometry) readMaterial(e *element, note noter) *mesh.Material {
 	name, color := e.Value("name"), e.Child("color")
+	material, known := g.materials[name]
 	if color.Value("rgba") == "" {
-		return g.materials[name], nil
+		if e != nil && !known && e.Child("texture") == nil {
+			note(e, Nonstandard, "the material %q has no colour", name)
+		}
+	} else if rgba, err := g.numbers(color, "rgba", 4); err != nil || slices.Min(rgba) < 0 || slices.Max(rgba) > 1 {
+		note(color, Nonstandard, "the colour %q is not four numbers from 0 to 1", color.Value("rgba"))
+	} else {
+		material = &mesh.Material{Name: name, Color: srgb.Decode([4]float64(rgba), 1), Gloss: 0.25, Blend: rgba[3] < 1}
 	}
-	rgba, err := g.numbers(color, "rgba", 4)
-	if err != nil {
-		return nil, err
-	}
-	material := &mesh.Material{Name: name, Color: srgb.Decode([4]float64(rgba), 1), Gloss: 0.25, Blend: rgba[3] < 1}
 	if g.materials[name] == nil && name != "" {
 		g.materials[name] = material
 	}
-	return material, nil
+	return material
 }
 
 func (g *geometry) readLink(e *element, note noter) error {
@@ -153,10 +152,7 @@ func (g *geometry) readFigure(e *element, note noter) (*figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &figure{element: holder.Children[0]}
-	if f.material, err = g.readMaterial(e.Child("material")); err != nil {
-		return nil, err
-	}
+	f := &figure{element: holder.Children[0], material: g.readMaterial(e.Child("material"), note)}
 	if f.Name == "mesh" {
 		placement, err := g.meshPlacement(f.element, pose)
 		f.mesh = g.placed(f.Value("filename"), placement)

@@ -88,6 +88,7 @@ func TestLesserFaultsAreListed(t *testing.T) {
 	for text, want := range map[string]robot.ProblemKind{
 		inertial(`ixx="1" iyy="1" izz="2.1"`) + "</link>":                                                            robot.ImpossibleInertia,
 		inertial(`ixx="-1" iyy="1" izz="1"`) + "</link>":                                                             robot.ImpossibleInertia,
+		`<material name="m"><color rgba="255 0 0"/></material><link name="a"/>`:                                      robot.Nonstandard,
 		inertial(`ixx="1" iyy="1"`) + "</link>":                                                                      robot.Nonstandard,
 		inertial(`ixx="1" iyy="1" izz="1"`) + `<visual><geometry><sphere radius="0.01"/></geometry></visual></link>`: robot.UnlikelyInertia,
 		`<link name="a"><collision><geometry><mesh filename="package://p/gone.stl"/></geometry></collision></link>`:  robot.UnreadGeometry,
@@ -100,6 +101,10 @@ func TestLesserFaultsAreListed(t *testing.T) {
 		if got := must(testrobots.Parse(text, false)).Problems(); len(got) != 1 || got[0].Kind != want {
 			t.Errorf("%s: got %v, want one %s", text, got, want)
 		}
+	}
+	endless := must(testrobots.Parse(joint("revolute", `<limit lower="-1.79769e+308" upper="inf" effort="3.4e38" velocity="1e9"/>`), false))
+	if c := endless.Coordinates()[0]; !math.IsInf(min(-c.Lower, c.Upper, c.Effort, c.Velocity), 1) {
+		t.Errorf("huge limits are read as %+v", c.Limits)
 	}
 	if got := testrobots.Arm().Problems(); got != nil {
 		t.Errorf("the arm has the problems %v", got)

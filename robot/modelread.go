@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/optional"
@@ -95,9 +97,10 @@ func (r *modelReader) named(kind string) (map[string]*element, error) {
 func (r *modelReader) read(floating bool) error {
 	links, errLinks := r.named("link")
 	joints, errJoints := r.named("joint")
-	if err := cmp.Or(errLinks, errJoints, r.geometry.readMaterials(r.note)); err != nil {
+	if err := cmp.Or(errLinks, errJoints); err != nil {
 		return err
 	}
+	r.geometry.readMaterials(r.note)
 	if len(links) == 0 {
 		return r.errorAt(r.Root.Start, "the robot has no <link>")
 	}
@@ -253,6 +256,10 @@ func (r *modelReader) readJoint(e *element, parent int) (err error) {
 	if j.isSimple() {
 		err = cmp.Or(err, r.readLimits(&j, e))
 	}
+	if dynamics := e.Child("dynamics"); dynamics != nil && dynamics.Value("damping")+dynamics.Value("friction") == "" {
+		r.note(dynamics, Nonstandard, "the <dynamics> of joint %q has neither damping nor friction", j.Name)
+	}
+	r.require(e.Child("limit"), fmt.Sprintf("joint %q", j.Name), "it counts as having no such limit", "effort", "velocity")
 	r.require(e.Child("safety_controller"), fmt.Sprintf("joint %q", j.Name), "it is not used here", "k_velocity")
 	r.joints, r.jointElements = append(r.joints, j), append(r.jointElements, e)
 	return err
@@ -279,14 +286,20 @@ func (r *modelReader) readDynamics(j *JointInfo, e *element) error {
 	if err == nil && min(j.Damping, j.Friction) < 0 {
 		return r.errorAt(e.Start, "the damping or friction of joint %q is negative", j.Name)
 	}
-	if e != nil && e.Value("damping")+e.Value("friction") == "" {
-		r.note(e, Nonstandard, "the <dynamics> of joint %q has neither damping nor friction", j.Name)
-	}
 	return err
 }
 
 // asGoodAsNone is how large a number is that exporters write for no limit.
 const asGoodAsNone = 1e9
+
+// limit is [document.number] for one that may be as large as any.
+func (d *document) limit(e *element, name string, to *float64) error {
+	if x, _ := strconv.ParseFloat(strings.TrimSpace(e.Value(name)), 64); math.Abs(x) > asGoodAsNone { // One that overflows is infinite.
+		*to = x
+		return nil
+	}
+	return d.number(e, name, to)
+}
 
 func (r *modelReader) readLimits(j *JointInfo, joint *element) error {
 	e := joint.Child("limit")
@@ -296,10 +309,9 @@ func (r *modelReader) readLimits(j *JointInfo, joint *element) error {
 		return nil
 	}
 	var l Limits
-	if err := cmp.Or(r.number(e, "lower", &l.Lower), r.number(e, "upper", &l.Upper), r.number(e, "velocity", &l.Velocity), r.number(e, "effort", &l.Effort)); err != nil {
+	if err := cmp.Or(r.limit(e, "lower", &l.Lower), r.limit(e, "upper", &l.Upper), r.limit(e, "velocity", &l.Velocity), r.limit(e, "effort", &l.Effort)); err != nil {
 		return err
 	}
-	r.require(e, fmt.Sprintf("joint %q", j.Name), "it counts as having no such limit", "effort", "velocity")
 	for _, bound := range [2]struct {
 		name      string
 		value, to *float64
