@@ -73,6 +73,8 @@ func decodeFittings(d *physics.Decoder) physics.ExtensionState {
 type keeper struct {
 	world *physics.World
 	*fittings
+	// astray lists the riders that a prediction has taken without their carriers, which are elsewhere and not gone.
+	astray []physics.BodyID
 }
 
 func (k *keeper) merge(more fittings) {
@@ -102,8 +104,10 @@ func (k *keeper) carry() (err error) {
 			continue
 		}
 		carrier, ok := k.world.Body(r.Carrier)
-		if !ok {
+		if !ok && !slices.Contains(k.astray, r.Body) {
 			err = cmp.Or(err, k.world.Remove(sensor))
+		}
+		if !ok {
 			continue
 		}
 		// A pose does not read back to the bit, and setting it again for ever would keep the sensor's pairs busy.
@@ -138,6 +142,7 @@ func (k *keeper) Save() physics.ExtensionState {
 }
 
 func (k *keeper) Restore(saved physics.ExtensionState) {
+	k.astray = nil
 	if k.fittings, _ = saved.(*fittings); k.fittings == nil {
 		k.fittings = &fittings{}
 	}
@@ -153,8 +158,17 @@ func (k *keeper) Forget(id physics.BodyID) {
 // Take replaces the fittings of some bodies with those in a saved state.
 func (k *keeper) Take(from physics.ExtensionState, of func(physics.BodyID) bool) {
 	k.fittings = new(k.only(func(id physics.BodyID) bool { return !of(id) }))
-	if saved, ok := from.(*fittings); ok {
-		k.merge(saved.only(of))
+	k.astray = slices.DeleteFunc(k.astray, of)
+	saved, ok := from.(*fittings)
+	if !ok {
+		return
+	}
+	taken := saved.only(of)
+	k.merge(taken)
+	for _, r := range taken.riders {
+		if _, there := k.world.Body(r.Carrier); !there {
+			k.astray = append(k.astray, r.Body)
+		}
 	}
 }
 

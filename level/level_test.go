@@ -86,6 +86,27 @@ func TestASnapshotKeepsFiltersAndRiders(t *testing.T) {
 	}
 }
 
+func TestAPredictionNearARiderLeavesItOnItsCarrier(t *testing.T) {
+	w, l := physics.NewWorld(nil), yard()
+	l.Bodies[4].Options.Position = vec(0, 9, 0)
+	added := must(l.AddTo(w, nil))
+	ball := must(w.Add(must(shape.Sphere(0.2)), &physics.BodyOptions{Position: vec(0, 9, 0)}))
+	history := physics.NewHistory(w, 8)
+	for range 6 {
+		run(w, 1)
+		history.Record()
+	}
+	p := must(history.Rewind(w.Steps()-4, ball, added.Bodies[4]))
+	for !p.Done() {
+		must(0, p.Step(1.0/60))
+	}
+	must(0, p.Commit())
+	run(w, 90)
+	if seat := added.Bodies[4]; !seat.Valid() || seat.Pose().RelativeTo(added.Bodies[3].Pose()).Position.Dist(vec(0, 7.5, 0)) > 1e-9 {
+		t.Error("the rider has left its carrier")
+	}
+}
+
 func TestAFaultAddsNothing(t *testing.T) {
 	for want, spoil := range map[string]func(*level.Level){
 		"its axis is zero":       func(l *level.Level) { l.Joints[0].Options.Axis = geom.Vec3{} },

@@ -95,7 +95,7 @@ func taperedCapsule(bottom, top, half float64) (*shape.Shape, error) {
 	points := []geom.Vec3{{Y: -wide}, {Y: wide - rest}, {Y: wide + rest}}
 	for ring := 1; ring < rings; ring++ {
 		sin, cos := fmath.SinCos(float64(ring) * math.Pi / rings)
-		points = appendRing(points, rest*sin, wide+float64(rest*cos), 2*rings)
+		points = appendRing(points, float64(rest*sin), wide+float64(rest*cos), 2*rings)
 	}
 	core, err := shape.Hull(points)
 	if err != nil || min(bottom, top) == 0 {
@@ -109,7 +109,7 @@ func taperedCapsule(bottom, top, half float64) (*shape.Shape, error) {
 }
 
 func plane(s *rigid.Shape) (*shape.Shape, error) {
-	x, z := optional.Or(s.SizeX, 2*planeReach)/2, optional.Or(s.SizeZ, 2*planeReach)/2
+	x, z := float64(optional.Or(s.SizeX, 2*planeReach)/2), float64(optional.Or(s.SizeZ, 2*planeReach)/2)
 	if !(x > 0 && z > 0) {
 		return nil, fmt.Errorf("the size is %v by %v: both must be above 0", 2*x, 2*z)
 	}

@@ -121,6 +121,9 @@ func (s *Scene) readSource() ([]byte, error) {
 	}
 	defer file.Close()
 	if info, err := file.Stat(); err == nil && info.Size() > maxFileSize {
+		if head, _ := io.ReadAll(io.LimitReader(file, 64)); levelio.IsLevel(head) {
+			return head, nil // A level has limits of its own, and is read by its name.
+		}
 		return nil, errTooLarge
 	}
 	return io.ReadAll(io.LimitReader(file, maxFileSize+1))

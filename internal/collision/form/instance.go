@@ -118,7 +118,7 @@ func (in instance) polytope() *Polytope {
 	}
 	p.Exact = from.Exact.scaled(in.scale)
 	if p.Topology = p.Exact; &from.Faces[0] != &from.Exact.Faces[0] {
-		p.Topology = from.Topology.scaled(in.scale)
+		p.Topology = from.scaled(in.scale)
 	}
 	p.spokes = slices.Clone(from.spokes)
 	for vertex, end := range p.Vertices {
