@@ -18,4 +18,5 @@ export default [
       ],
     },
   },
+  { files: ["js/bench/*.js", "js/test/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -1,4 +1,5 @@
-import init from "jolt-physics";
+// Only the build for threads has SIMD. It is given no workers.
+import init from "jolt-physics/wasm-multithread";
 import { friction, shared, timestep } from "./scenes.js";
 
 const Jolt = await init();
@@ -49,6 +50,7 @@ function newWorld() {
   settings.mObjectLayerPairFilter = pairs;
   settings.mBroadPhaseLayerInterface = layers;
   settings.mObjectVsBroadPhaseLayerFilter = new Jolt.ObjectVsBroadPhaseLayerFilterTable(layers, 2, pairs, 2);
+  settings.mMaxWorkerThreads = 0;
   // The default is too few for these scenes, and contacts past it are dropped.
   settings.mMaxContactConstraints = 16384;
   return new Jolt.JoltInterface(settings);

@@ -1,7 +1,7 @@
 // Readers of what Go has written.
 
-import { Mismatch, ScreeError, block, readNumber, readText, take, words } from "./channel.js";
-import { wrap } from "./handles.js";
+import { Mismatch, ScreeError, block, call, readNumber, readText, take, words } from "./channel.js";
+import { Handle, wrap } from "./handles.js";
 
 /** @typedef {import("./channel.js").Reader} Reader */
 
@@ -76,5 +76,13 @@ export function handle(Type) {
   return () => {
     const place = take(2);
     return words[place] === 0 ? null : wrap(Type, words[place], words[place + 1]);
+  };
+}
+
+/** @param {number} index of the call that runs a function of Go's */
+export function action(index) {
+  return () => {
+    const held = handle(Handle)();
+    return held && (() => call(index, held));
   };
 }

@@ -22,6 +22,7 @@ type Binding struct {
 }
 
 type binder struct {
+	importer types.Importer
 	packages []*types.Package
 	comments map[string]string
 

@@ -111,8 +111,8 @@ func (b *binder) bind(c call, label string) (boundCall, error) {
 			bound.declared = append(bound.declared, bound.names[i]+": "+input.script)
 		}
 	}
-	if result.typedArray && !strings.HasPrefix(result.script, "Uint8Array") {
-		bound.names, bound.declared = append(bound.names, "into"), append(bound.declared, "into?: Float32Array | "+result.script)
+	if result.typedArray && strings.HasPrefix(result.script, "Float") {
+		bound.names, bound.declared = append(bound.names, "into"), append(bound.declared, "into?: "+strings.Join(slices.Compact([]string{"Float32Array", result.script}), " | "))
 	}
 	bound.index, bound.result = len(b.goCalls), result.script
 	b.goCalls = append(b.goCalls, "// "+c.key+"\nfunc() {\n"+strings.Join(append(body, statements...), "\n")+"\n},\n")

@@ -42,7 +42,7 @@ func (b *binder) kindOf(t *types.Named) kind {
 		return object
 	case !hidden:
 		return data
-	case method(t, "Valid") != nil && types.Comparable(t):
+	case (method(t, "Valid") != nil || t.Obj().Pkg().Name() == bulk) && types.Comparable(t):
 		return handle
 	case method(t, "MarshalBinary") != nil && method(t, "UnmarshalBinary") != nil:
 		return encoded

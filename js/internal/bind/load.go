@@ -53,12 +53,12 @@ func (b *binder) load(run GoCommand) error {
 			b.noteComments(file)
 		}
 	}
-	reader := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	b.importer = importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
 	for _, path := range packages {
 		if exports[module+path] == "" {
 			continue
 		}
-		pkg, err := reader.Import(module + path)
+		pkg, err := b.importer.Import(module + path)
 		if err != nil {
 			return err
 		}

@@ -61,6 +61,9 @@ func (b *binder) add(to *class, name string, r role, c call) {
 	if r == getter {
 		arguments, bound.names, bound.declared = arguments[:2], nil, nil
 	}
+	if r == setter {
+		bound.declared[0] = strings.Replace(bound.declared[0], "?:", ":", 1)
+	}
 	prefix, result := map[role]string{static: "static ", getter: "get ", setter: "set "}[r], ": "+bound.result
 	if r == constructor || r == setter {
 		result = ""
@@ -85,7 +88,7 @@ func (b *binder) addFunction(f *types.Func) {
 		b.imports[f.Pkg().Path()] = f.Pkg().Name()
 		return key(f) + "(" + strings.Join(arguments, ", ") + ")"
 	}}
-	if f.Pkg().Name() == "bulk" {
+	if f.Pkg().Name() == bulk {
 		n, _ := named(s.Params().At(0).Type())
 		b.add(b.classNamed(typeName(n)), camel(name), instance, c)
 		return

@@ -41,7 +41,7 @@ func variable(name string) string {
 // packages begin with the package's own: character.Options is CharacterOptions.
 func typeName(t *types.Named) string {
 	name, pkg := t.Obj().Name(), t.Obj().Pkg().Name()
-	if pkg == "physics" || pkg == "geom" || strings.HasPrefix(name, title(pkg)) {
+	if pkg == "physics" || pkg == "geom" || pkg == bulk || strings.HasPrefix(name, title(pkg)) {
 		return name
 	}
 	return title(pkg) + name
@@ -49,7 +49,7 @@ func typeName(t *types.Named) string {
 
 var (
 	docLink = regexp.MustCompile(`\[([\w.]+)\]`)
-	docNil  = regexp.MustCompile(`\bnil\b|\b[Tt]he zero (Body|Joint)\b`)
+	docNil  = regexp.MustCompile(`\b[Nn]il\b|\b[Tt]he zero (Body|Joint)\b`)
 )
 
 // doc returns the comment on a Go name as JSDoc, in which that name is spelt as JavaScript has it.

@@ -27,6 +27,9 @@ func (b *binder) record(t *types.Named, s *types.Struct, d direction) (recipe, e
 	var statements, members []string
 	for _, f := range fieldsOf(s) {
 		place := key(t.Obj()) + "." + f.Name()
+		if n, ok := named(f.Type()); ok && omitted.MatchString(key(n.Obj())) {
+			continue
+		}
 		c, err := b.cross(f.Type(), use{d, f.Name(), b.comments[place]})
 		if err != nil {
 			b.omit(place+pick(d, " (in)", " (out)"), err)
@@ -107,6 +110,10 @@ func (b *binder) declareRecord(r *record) string {
 
 // enumeration returns the TypeScript for a named number, and declares its constants if it has any.
 func (b *binder) enumeration(t *types.Named, script string) string {
+	// Until a package is imported itself, its scope holds only what the others mention.
+	if _, err := b.importer.Import(t.Obj().Pkg().Path()); err != nil {
+		return script
+	}
 	constants, name := constantsOf(t), typeName(t)
 	if len(constants) < 2 || script != "number" {
 		return script

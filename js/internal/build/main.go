@@ -4,11 +4,9 @@ package main
 import (
 	"bytes"
 	"flag"
-	"fmt"
 	"log"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/scree3d/scree/js/internal/bind"
 	"github.com/scree3d/scree/js/internal/wasm"
@@ -36,17 +34,24 @@ func build() error {
 	if err != nil {
 		return err
 	}
-	if err := writeFiles("_engine", map[string][]byte{"main.go": binding.Go, "omitted.txt": []byte(strings.Join(binding.Omitted, "\n") + "\n")}); err != nil {
+	if err := writeFiles("_engine", map[string][]byte{"main.go": binding.Go}); err != nil {
+		return err
+	}
+	for _, omission := range binding.Omitted {
+		log.Print("not bound: ", omission)
+	}
+	license, err := os.ReadFile("../LICENSE")
+	if err != nil {
 		return err
 	}
 	engine, err := compile()
 	if err != nil {
 		return err
 	}
-	if err := writeFiles("dist", map[string][]byte{"index.js": binding.JavaScript, "index.d.ts": binding.TypeScript, "scree.wasm": engine}); err != nil {
+	if err := writeFiles("dist", map[string][]byte{"index.js": binding.JavaScript, "index.d.ts": binding.TypeScript, "scree.wasm": engine, "LICENSE": license}); err != nil {
 		return err
 	}
-	fmt.Printf("js/dist/scree.wasm: %.2f MB\n", float64(len(engine))/1e6)
+
 	return os.CopyFS("dist", os.DirFS("src"))
 }
 

@@ -1,4 +1,4 @@
-// Package bulk holds the calls that only JavaScript needs, because there a call for each body is slow.
+// Package bulk holds the calls that only JavaScript needs, where a call for each body is slow and a pointer is no key.
 // Each becomes a method of the class of its first parameter.
 package bulk
 
@@ -72,8 +72,7 @@ func Corners(s *shape.Shape, tolerance float64) ([][3]float32, error) {
 	corners := make([][3]float32, 0, 3*len(m.Triangles))
 	for _, triangle := range m.Triangles {
 		for _, v := range triangle {
-			p := m.Vertices[v]
-			corners = append(corners, [3]float32{float32(p.X), float32(p.Y), float32(p.Z)})
+			corners = append(corners, narrowed(m.Vertices[v]))
 		}
 	}
 	return corners, nil
