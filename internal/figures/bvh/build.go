@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/pages"
 )
 
 // Build returns a tree over boxes. A box that is inverted or not finite is left
@@ -49,7 +50,7 @@ func BuildTriangles(vertices []geom.Vec3, triangles [][3]int32) *Tree {
 		return &Tree{}
 	}
 	t, points := overVertices(vertices, triangles)
-	b := builder{entries: make([]entry, len(triangles))}
+	b := builder{entries: pages.Make[entry](len(triangles), len(triangles))}
 	for i := range triangles {
 		b.entries[i].item = int32(i)
 		b.entries[i].enclose3(points, &triangles[i])
@@ -80,7 +81,7 @@ func overVertices(vertices []geom.Vec3, triangles [][3]int32) (*Tree, []cells) {
 	}
 	t := &Tree{bounds: geom.Box{Min: low, Max: high}}
 	t.fitGrid()
-	points := make([]cells, len(vertices))
+	points := pages.Make[cells](len(vertices), len(vertices))
 	for i, v := range vertices {
 		if used[i] {
 			points[i] = t.enclose(&geom.Box{Min: v, Max: v})
@@ -94,14 +95,14 @@ func (b *builder) finish(t *Tree) *Tree {
 	if len(b.entries) == 0 {
 		return &Tree{}
 	}
-	b.branches = make([]branch, 0, len(b.entries)*3/8+1)
+	b.branches = pages.Make[branch](0, len(b.entries)*3/8+1)
 	if t.nodes = b.build(); b.pending > stackSize {
 		b.balanced = true
 		t.nodes = b.build()
 	}
 	// A ray through the root meets a node with a chance in proportion to its area.
 	root := &b.branches[0]
-	t.shallow = !b.balanced && root.cost[0] <= shallowNodes*b.weight(root)
+	t.shallow = !b.balanced && root.cost[0] <= ShallowNodes*b.weight(root)
 	return t
 }
 
@@ -175,7 +176,7 @@ type builder struct {
 func (b *builder) build() []node {
 	b.branches, b.pending = b.branches[:0], 0
 	b.divide(0, int32(len(b.entries)), 0)
-	b.nodes = make([]node, 0, len(b.branches)*5/8+1)
+	b.nodes = pages.Make[node](0, len(b.branches)*5/8+1)
 	b.emit(0, 0)
 	return b.nodes
 }

@@ -2,8 +2,10 @@ package bvh
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/kernel"
 )
 
 // Ray calls visit for each item whose box is met by origin + t*direction for
@@ -34,7 +36,7 @@ func (t *Tree) Sweep(center, halfExtents, direction geom.Vec3, limit float64, vi
 				w.limit = float32(reach)
 			}
 		}
-		ref := advance(t.nodes, &w)
+		ref := w.advance(t.nodes)
 		if ref == 0 {
 			return
 		}
@@ -52,14 +54,10 @@ const (
 	signBit        = 1 << 63
 )
 
-// walk is a ray on its way through a tree. The assembly knows its layout.
+// walk is a ray on its way through a tree.
 type walk struct {
-	nearOrigin [3]float32 // the origin, moved by the padding towards the near planes
-	farOrigin  [3]float32
-	inverse    [3]float32
-	limit      float32
-	nearPlane  [3]uint32 // the row of node.planes that the ray meets first
-	depth      uint32
+	probe
+	depth uint32
 	// stack holds the bits of the entry distance above those of a Ref. The
 	// distance is never negative, so entries order as integers.
 	stack [stackSize]uint64
@@ -103,53 +101,48 @@ func (w *walk) aim(t *Tree, center, halfExtents, direction geom.Vec3) (start, ra
 }
 
 func (w *walk) aimAxis(axis uint32, origin, pad, slope float64) {
-	// Signs are moved as bits: they are as likely one way as the other.
-	pad = math.Float64frombits(math.Float64bits(pad) | math.Float64bits(slope)&signBit)
-	w.nearOrigin[axis], w.farOrigin[axis] = float32(origin+pad), float32(origin-pad)
+	w.fromLow[axis], w.fromHigh[axis] = float32(origin+pad), float32(origin-pad)
+	// The sign is moved as a bit: it is as likely one way as the other.
 	w.inverse[axis] = 1 / float32(slope+math.Float64frombits(leastSlopeBits|math.Float64bits(slope)&signBit))
-	w.nearPlane[axis] = axis + 3*uint32(math.Float64bits(slope)>>63)
 }
 
-// advanceGo walks on to the next item that the ray meets, or returns 0.
-func advanceGo(nodes []node, w *walk) Ref {
-	depth, limit := w.depth, w.limit
-	for depth > 0 {
+// advance walks on to the next item that the ray meets, or returns 0.
+func (w *walk) advance(nodes []node) Ref {
+	var met distances
+	for depth := w.depth; depth > 0; {
 		depth--
-		top := w.stack[depth]
-		if math.Float32frombits(uint32(top>>32)) > limit {
+		if math.Float32frombits(uint32(w.stack[depth]>>32)) > w.limit {
 			continue
 		}
-		ref := Ref(top)
-		if ref < 0 {
-			w.depth = depth
-			return ref
-		}
-		n, base := &nodes[ref], depth
-		nearX, nearY, nearZ := &n.planes[w.nearPlane[0]], &n.planes[w.nearPlane[1]], &n.planes[w.nearPlane[2]]
-		farX, farY, farZ := &n.planes[3-w.nearPlane[0]], &n.planes[5-w.nearPlane[1]], &n.planes[7-w.nearPlane[2]]
-		for slot := range Width {
-			// As integers, the bits of floats order rightly unless both are negative,
-			// and then the slot is missed whichever wins.
-			enter := max(0, crossing(nearX[slot], w.nearOrigin[0], w.inverse[0]),
-				crossing(nearY[slot], w.nearOrigin[1], w.inverse[1]), crossing(nearZ[slot], w.nearOrigin[2], w.inverse[2]))
-			leave := min(int32(math.Float32bits(limit)), crossing(farX[slot], w.farOrigin[0], w.inverse[0]),
-				crossing(farY[slot], w.farOrigin[1], w.inverse[1]), crossing(farZ[slot], w.farOrigin[2], w.inverse[2]))
-			if enter > leave {
-				continue
+		for ref := Ref(w.stack[depth]); ; {
+			if ref < 0 {
+				w.depth = depth
+				return ref
 			}
-			key, at := uint64(enter)<<32|uint64(uint32(n.children[slot])), depth
-			for ; at > base && w.stack[at-1] < key; at-- {
-				w.stack[at] = w.stack[at-1]
+			n := &nodes[ref]
+			mask := crossSlots(n.boxes(), &w.probe, &met)
+			if mask == 0 {
+				break
 			}
-			w.stack[at] = key
-			depth++
+			entry := func(mask uint32) uint64 {
+				slot := bits.TrailingZeros32(mask) % Width
+				return uint64(math.Float32bits(met.enter[slot]))<<32 | uint64(uint32(n.children[slot]))
+			}
+			// The nearest is visited next. The rest sink into the stack with no branch on their values.
+			nearest, base := entry(mask), depth
+			for mask &= mask - 1; mask != 0; mask &= mask - 1 {
+				other := entry(mask)
+				nearest, other = min(nearest, other), max(nearest, other)
+				kernel.Prefetch(&nodes[max(Ref(other), 0)])
+				for at := base; at < depth; at++ {
+					w.stack[at], other = max(w.stack[at], other), min(w.stack[at], other)
+				}
+				w.stack[depth] = other
+				depth++
+			}
+			ref = Ref(nearest)
 		}
 	}
 	w.depth = 0
 	return 0
-}
-
-// crossing returns the bits of the distance at which a ray crosses a plane.
-func crossing(plane, origin, inverse float32) int32 {
-	return int32(math.Float32bits((plane - origin) * inverse))
 }

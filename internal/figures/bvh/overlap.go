@@ -17,12 +17,12 @@ func (t *Tree) AppendOverlaps(dst []int32, box geom.Box) []int32 {
 	// Stored planes are exact in float32 and rounding is monotonic, so rounding
 	// the query cannot carry it past one.
 	low, high := t.toGrid(box.Min), t.toGrid(box.Max)
-	query := [6]float32{onGrid(low.X), onGrid(low.Y), onGrid(low.Z), onGrid(high.X), onGrid(high.Y), onGrid(high.Z)}
+	query := queryBox{[3]float32{onGrid(low.X), onGrid(low.Y), onGrid(low.Z)}, [3]float32{onGrid(high.X), onGrid(high.Y), onGrid(high.Z)}}
 	var stack [stackSize]Ref
 	for depth := 1; depth > 0; {
 		depth--
 		n := &t.nodes[stack[depth]]
-		for mask := overlapMask(n, &query); mask != 0; mask &= mask - 1 {
+		for mask := overlapSlots(n.boxes(), &query); mask != 0; mask &= mask - 1 {
 			if child := n.children[bits.TrailingZeros32(mask)%Width]; child < 0 {
 				dst = append(dst, int32(^child))
 			} else {
@@ -44,18 +44,4 @@ func onGrid(x float64) float32 {
 		return -limit
 	}
 	return float32(x)
-}
-
-// overlapMaskGo has a bit for each slot that overlaps the box from query[:3] to query[3:].
-func overlapMaskGo(n *node, query *[6]float32) uint32 {
-	var mask uint32
-	p := &n.planes
-	for slot := range Width {
-		if p[0][slot] <= query[3] && p[3][slot] >= query[0] &&
-			p[2][slot] <= query[5] && p[5][slot] >= query[2] &&
-			p[1][slot] <= query[4] && p[4][slot] >= query[1] {
-			mask |= 1 << slot
-		}
-	}
-	return mask
 }

@@ -2,20 +2,24 @@ package bvh
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/scree3d/scree/geom"
 )
 
+//go:generate go run ./kernels
+
 // Width is the number of slots in a node.
 const Width = 8
+
+// ShallowNodes is the most nodes that a ray through a shallow tree meets on average.
+const ShallowNodes = 32
 
 const (
 	// gridRadius bounds the coordinates of every stored box, in cells.
 	gridRadius = 1 << 23
 	// stackSize bounds the slots that a traversal has pending. Build sees to it.
 	stackSize = 96
-	// shallowNodes is the most nodes that a ray through a shallow tree meets on average.
-	shallowNodes = 32
 )
 
 // node holds eight boxes side by side, so that one vector tests a plane of all.
@@ -24,6 +28,8 @@ type node struct {
 	planes   [6][Width]float32 // low x, y, z, then high x, y, z, in cells
 	children [Width]Ref
 }
+
+func (n *node) boxes() *slotBoxes { return (*slotBoxes)(unsafe.Pointer(&n.planes)) }
 
 // Ref is the content of a slot: a node's number if positive, or the complement
 // of an item if negative. Zero marks an unused slot, as node 0 is the root.

@@ -8,7 +8,7 @@ import (
 	"github.com/scree3d/scree/internal/figures/bvh"
 )
 
-// floodTable is the tree and its triangles laid out for flood, a shortcut that
+// floodTable is a tree, or a district of one, and its triangles laid out for flood, a shortcut that
 // finds the very hit that raycastInOrder does.
 //
 // A ray through a single object meets few boxes, and spends its time on branches
@@ -65,96 +65,66 @@ var slotLists = func() (lists [1 << bvh.Width][bvh.Width]uint8) {
 	return lists
 }()
 
-func (f *floodTable) build(s *Index) {
-	perStep, ok := f.fitGrid(s)
-	if !ok {
-		return
-	}
-	f.single = true
-	for _, v := range s.vertices {
-		f.single = f.single && float64(float32(v.X)) == v.X && float64(float32(v.Y)) == v.Y && float64(float32(v.Z)) == v.Z
-	}
+// A floodRow is where a triangle is, by the number of its table and its first word. No triangle is at zero.
+type floodRow struct{ table, at int32 }
+
+// build lays out a part of the tree, whose nodes are listed with the top one first. It notes in places where
+// each node goes, and in rows where each triangle is to.
+func (f *floodTable) build(s *Index, nodes []bvh.Ref, steps stepGrid, number int32, places []int32, rows []floodRow) {
+	origin, perCell := s.Tree.Grid()
+	f.origin = origin.AddScaled(geom.Vec3{X: float64(steps.center[0]), Y: float64(steps.center[1]), Z: float64(steps.center[2])}, 1/perCell)
+	f.perCell = float64(perCell*float64(steps.perCell)) * (1 << 16)
 	rowWords := doubleRow
 	if f.single {
 		rowWords = singleRow
 	}
 
 	// An empty node comes first. Those with no triangles follow, so that the top of the tree is on few pages.
-	places, counts := make([]int32, s.Tree.Nodes()), make([]uint8, s.Tree.Nodes())
-	for node := range counts {
-		for _, child := range s.Tree.Children(bvh.Ref(node)) {
-			counts[node] += uint8(uint32(child) >> 31)
+	counts := make([]uint8, len(nodes))
+	for i, node := range nodes {
+		for _, child := range s.Tree.Children(node) {
+			counts[i] += uint8(uint32(child) >> 31)
 		}
 	}
 	size := func(count uint8) int { return (nodeWords + int(count)*rowWords + lineWords - 1) &^ (lineWords - 1) }
 	end, laden := size(0), 0
 	for _, bare := range []bool{true, false} {
 		laden = end
-		for node, count := range counts {
+		for i, count := range counts {
 			if count == 0 == bare {
-				places[node], end = int32(end), end+size(count)
+				places[nodes[i]], end = int32(end), end+size(count)
 			}
 		}
 	}
-	f.words, f.root = pages.Make[uint32](int(end+lineWords), int(end+lineWords)), int(places[0]) // a vector may be read past the last corner
+	f.words, f.root = pages.Make[uint32](int(end+lineWords), int(end+lineWords)), int(places[nodes[0]]) // a vector may be read past the last corner
 	f.laden = &f.words[laden]
-	setBoxes((*[nodeWords]uint32)(f.words), nil, 0, 0)
+	setBoxes((*[nodeWords]uint32)(f.words), nil, 0, &steps)
 
-	rows := make([]int32, len(s.Triangles))
-	for node, place := range places {
-		words, row, children := (*[nodeWords]uint32)(f.words[place:]), int(place)+nodeWords, s.Tree.Children(bvh.Ref(node))
-		setBoxes(words, s.Tree.Planes(bvh.Ref(node)), len(children), perStep)
+	for _, node := range nodes {
+		place := places[node]
+		words, row, children := (*[nodeWords]uint32)(f.words[place:]), int(place)+nodeWords, s.Tree.Children(node)
+		setBoxes(words, s.Tree.Planes(node), len(children), &steps)
 		for slot, child := range children {
 			if triangle, ok := child.Item(); ok {
-				rows[triangle] = int32(row)
+				rows[triangle] = floodRow{number, int32(row)}
 				words[slot], row = ^uint32(row), row+rowWords
 			} else {
 				words[slot] = uint32(places[child])
 			}
 		}
 	}
-	for triangle, row := range rows { // in this order only the stores are scattered, and nothing waits for those
-		f.setRow(f.words[row:int(row)+rowWords], s, int32(triangle))
-	}
-}
-
-// mostSteps keeps a plane within 16 bits, with room to round it outwards.
-const mostSteps = 1<<15 - 8
-
-// fitGrid spreads the steps of 16-bit planes over the tree, and returns how many make one of its
-// cells. It reports false if they are too coarse to tell most of the triangles apart.
-func (f *floodTable) fitGrid(s *Index) (perStep float32, ok bool) {
-	reach := float32(1)
-	for _, plane := range s.Tree.Planes(0) {
-		for _, cell := range plane[:len(s.Tree.Children(0))] {
-			reach = max(reach, cell, -cell)
-		}
-	}
-	perStep = mostSteps / reach
-	origin, perCell := s.Tree.Grid()
-	stepsPerUnit := float64(perCell * float64(perStep))
-	f.origin, f.perCell = origin, stepsPerUnit*(1<<16)
-
-	const samples, leastSteps = 64, 4
-	fine := 0
-	for i := range samples {
-		a, b, c := s.Corners(int32(i * len(s.Triangles) / samples))
-		if size := geom.BoxOf(a, b, c).Size().MaxComponent(); size > 0 && size*stepsPerUnit < leastSteps {
-			fine++
-		}
-	}
-	return perStep, fine < samples/2
 }
 
 // setBoxes gives each slot a word for each axis, with its high plane in the upper half and its low
 // plane in the lower. Read from two bytes earlier, the low plane is uppermost. Either way the
 // assembly takes the whole word for the plane, which puts it up to one step too high.
-func setBoxes(node *[nodeWords]uint32, planes *[6][bvh.Width]float32, used int, perStep float32) {
+func setBoxes(node *[nodeWords]uint32, planes *[6][bvh.Width]float32, used int, steps *stepGrid) {
 	const shift, inverted = 1 << 15, 0x8000_7fff // shifted, a conversion rounds down
 	for axis := range 3 {
 		words := node[(1+axis)*bvh.Width:][:bvh.Width]
 		for slot := range used {
-			low, high := int32(float32(planes[axis][slot]*perStep)+shift)-shift-2, int32(float32(planes[axis+3][slot]*perStep)+shift)-shift+2
+			low := int32(float32((planes[axis][slot]-steps.center[axis])*steps.perCell)+shift) - shift - 2
+			high := int32(float32((planes[axis+3][slot]-steps.center[axis])*steps.perCell)+shift) - shift + 2
 			words[slot] = uint32(high)<<16 | uint32(uint16(low))
 		}
 		for slot := used; slot < bvh.Width; slot++ {
@@ -163,7 +133,8 @@ func setBoxes(node *[nodeWords]uint32, planes *[6][bvh.Width]float32, used int, 
 	}
 }
 
-func (f *floodTable) setRow(row []uint32, s *Index, triangle int32) {
+func (f *floodTable) setRow(at int32, s *Index, triangle int32) {
+	row := f.words[at:]
 	row[0] = uint32(triangle)
 	for corner, vertex := range s.Triangles[triangle] {
 		v := &s.vertices[vertex]

@@ -37,7 +37,7 @@ func TestFloodFindsTheSameHitAsTheOrderedWalk(t *testing.T) {
 			vertices[i] = vertices[i].Scale(scale).Add(shift)
 		}
 		s := New(vertices, triangles).PrepareRays()
-		if s.table.words == nil {
+		if len(s.floods.tables) != 1 {
 			t.Fatalf("round %d has no table", round)
 		}
 		point := func() geom.Vec3 {
@@ -51,7 +51,7 @@ func TestFloodFindsTheSameHitAsTheOrderedWalk(t *testing.T) {
 			direction := point().Sub(origin).Scale([]float64{1, 1, 1, -1, 1e-5, 1e5, 1e-300, math.NaN()}[rng.IntN(8)])
 			limit := []float64{math.Inf(1), math.Inf(1), 1, 0.5, 0, math.Copysign(0, -1), 1e300}[rng.IntN(7)]
 			var got Hit
-			outcome := flood(&got, &s.table, origin, direction, limit)
+			outcome := flood(&got, &s.floods.tables[0], origin, direction, limit)
 			outcomes[outcome]++
 			want, found := s.raycastInOrder(origin, direction, limit)
 			if outcome != floodGaveUp && (found != (outcome == floodHit) || found && got != want) {
@@ -61,5 +61,48 @@ func TestFloodFindsTheSameHitAsTheOrderedWalk(t *testing.T) {
 	}
 	if min(outcomes[0], outcomes[1], outcomes[2]) < 4000 {
 		t.Errorf("the misses, hits and refusals are %v", outcomes)
+	}
+}
+
+func TestDistrictsFindTheSameHitAsTheOrderedWalk(t *testing.T) {
+	if !canFlood {
+		t.Skip("this build has no flood")
+	}
+	rng := rand.New(rand.NewPCG(5, 5))
+	for name, spread := range map[string]float64{"props far apart": 900, "a thicket": 2} {
+		ground := 2 * spread
+		vertices, triangles := []geom.Vec3{{X: -ground, Z: -ground}, {Z: ground}, {X: ground, Z: -ground}}, [][3]int32{{0, 1, 2}}
+		for range 150 {
+			prop, faces := torus(10)
+			if spread < 10 {
+				prop, faces = lattice(rng, 100)
+			}
+			at, first := randomVec(rng, spread), int32(len(vertices))
+			for _, v := range prop {
+				vertices = append(vertices, v.Scale(min(0.6, 90/spread)).Add(at))
+			}
+			for _, f := range faces {
+				triangles = append(triangles, [3]int32{f[0] + first, f[1] + first, f[2] + first})
+			}
+		}
+		s := New(vertices, triangles).PrepareRays()
+		if len(s.floods.tables) < 2 {
+			t.Fatalf("%s has %d tables", name, len(s.floods.tables))
+		}
+		var outcomes [3]int
+		for range 4000 {
+			target := vertices[rng.IntN(len(vertices))].Lerp(vertices[rng.IntN(len(vertices))], float64(rng.IntN(2))*1e-6)
+			direction, limit := randomVec(rng, 10), []float64{math.Inf(1), 1, 0.7}[rng.IntN(3)]
+			origin := target.Sub(direction)
+			var got Hit
+			outcome := s.floodDistricts(&got, origin, direction, limit)
+			outcomes[outcome]++
+			if want, found := s.raycastInOrder(origin, direction, limit); outcome != floodGaveUp && (found != (outcome == floodHit) || found && got != want) {
+				t.Fatalf("%s, from %v along %v to %v: outcome %d, %+v; want %+v, %v", name, origin, direction, limit, outcome, got, want, found)
+			}
+		}
+		if min(outcomes[floodHit], outcomes[floodMissed]) < 400 {
+			t.Errorf("%s: the misses, hits and refusals are %v", name, outcomes)
+		}
 	}
 }

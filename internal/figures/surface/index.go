@@ -18,7 +18,7 @@ type Index struct {
 	original *Index
 	mirrored bool
 
-	table floodTable
+	floods floods
 	// tableOnce is nil unless the first ray is to build the table.
 	tableOnce *sync.Once
 
@@ -45,8 +45,8 @@ func Restore(vertices []geom.Vec3, triangles [][3]int32, layout bvh.Layout) (*In
 // PrepareRays makes rays faster, for 60 to 110 bytes a triangle, and returns s. It
 // changes no answer. Call it before s is shared.
 func (s *Index) PrepareRays() *Index {
-	if canFlood && s.table.words == nil && s.Tree.Shallow() && len(s.Triangles) <= mostFlooded {
-		s.table.build(s)
+	if canFlood && s.floods.tables == nil && len(s.Triangles) > 0 && len(s.Triangles) <= mostFlooded {
+		s.floods.build(s)
 	}
 	return s
 }

@@ -90,8 +90,14 @@ func (s *Index) RaycastInto(hit *Hit, origin, direction geom.Vec3, limit float64
 	if s.tableOnce != nil {
 		s.tableOnce.Do(func() { s.PrepareRays() })
 	}
-	if s.table.words != nil && limit >= 0 {
-		if outcome := flood(hit, &s.table, origin, direction, limit); outcome != floodGaveUp {
+	if f := &s.floods; f.tables != nil && limit >= 0 {
+		var outcome int
+		if f.districts == nil {
+			outcome = flood(hit, &f.tables[0], origin, direction, limit)
+		} else {
+			outcome = s.floodDistricts(hit, origin, direction, limit)
+		}
+		if outcome != floodGaveUp {
 			return outcome == floodHit
 		}
 	}

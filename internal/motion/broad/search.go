@@ -18,18 +18,22 @@ type Probe struct {
 
 // Search calls visit for each item whose box the probe reaches within its limit,
 // roughly nearest first.
-func (t *Tree) Search(p *Probe, visit func(item int32)) {
+func (t *Tree) Search(probe *Probe, visit func(item int32)) {
+	if t.count == 0 {
+		return
+	}
+	p := probe.course()
 	for i := range t.waiting {
-		if p.reach(t.waiting[i].box) <= p.Limit {
+		if box := &t.waiting[i].box; p.reach(box.Min, box.Max) <= p.Limit {
 			visit(t.waiting[i].item)
 		}
 	}
 	if len(t.nodes) > 0 {
-		t.searchBelow(&t.nodes[0], p, visit)
+		t.searchBelow(&t.nodes[0], &p, visit)
 	}
 }
 
-func (t *Tree) searchBelow(n *node, p *Probe, visit func(item int32)) {
+func (t *Tree) searchBelow(n *node, p *course, visit func(item int32)) {
 	var reaches [kernel.Lanes]float64
 	var children [kernel.Lanes]int32
 	count := 0
@@ -37,7 +41,7 @@ func (t *Tree) searchBelow(n *node, p *Probe, visit func(item int32)) {
 		if child == 0 {
 			continue
 		}
-		reach := p.reach(n.slots.at(lane))
+		reach := p.reach(n.slots.min.Lane(lane), n.slots.max.Lane(lane))
 		if !(reach <= p.Limit) {
 			continue
 		}
@@ -57,27 +61,52 @@ func (t *Tree) searchBelow(n *node, p *Probe, visit func(item int32)) {
 	}
 }
 
-// reach returns how far the probe has to go to touch box, and NaN if it never does.
-func (p *Probe) reach(box Box) float64 {
-	exact := box.Exact()
-	near, far := exact.Min.Sub(p.Box.Max), exact.Max.Sub(p.Box.Min)
-	if p.Direction == (geom.Vec3{}) {
+// A course is a probe made ready for many boxes.
+type course struct {
+	*Probe
+	still bool
+	// inverse is zero along an axis that the probe does not move on.
+	inverse geom.Vec3
+}
+
+func (p *Probe) course() course {
+	invert := func(rate float64) float64 {
+		if rate == 0 {
+			return 0
+		}
+		return math.Copysign(min(1/math.Abs(rate), math.MaxFloat64), rate)
+	}
+	return course{p, p.Direction == geom.Vec3{}, geom.Vec3{X: invert(p.Direction.X), Y: invert(p.Direction.Y), Z: invert(p.Direction.Z)}}
+}
+
+// slab returns when the probe enters and leaves the gaps low to high along one axis. Its branches go the same way for every box.
+func slab(low, high, inverse float64) (enter, leave float64) {
+	switch {
+	case inverse > 0:
+		return float64(low * inverse), float64(high * inverse)
+	case inverse < 0:
+		return float64(high * inverse), float64(low * inverse)
+	case low > 0 || high < 0:
+		return 0, -1
+	}
+	return 0, math.MaxFloat64
+}
+
+// reach returns how far the probe has to go to touch a box, or a few last places less, and NaN if it never does.
+func (c *course) reach(low, high kernel.Vec3) float64 {
+	near := geom.Vec3{X: float64(low.X), Y: float64(low.Y), Z: float64(low.Z)}.Sub(c.Box.Max)
+	far := geom.Vec3{X: float64(high.X), Y: float64(high.Y), Z: float64(high.Z)}.Sub(c.Box.Min)
+	if c.still {
 		return near.Max(far.Neg()).Max(geom.Vec3{}).Len()
 	}
-	enter, leave := 0.0, math.Inf(1)
-	for _, slab := range [3][3]float64{{near.X, far.X, p.Direction.X}, {near.Y, far.Y, p.Direction.Y}, {near.Z, far.Z, p.Direction.Z}} {
-		low, high, rate := slab[0], slab[1], slab[2]
-		if rate < 0 {
-			low, high, rate = -high, -low, -rate
-		}
-		if high < 0 || rate == 0 && low > 0 {
-			return math.NaN()
-		}
-		if rate > 0 {
-			enter, leave = max(enter, low/rate), min(leave, high/rate)
-		}
-	}
-	if enter > leave {
+	enterX, leaveX := slab(near.X, far.X, c.inverse.X)
+	enterY, leaveY := slab(near.Y, far.Y, c.inverse.Y)
+	enterZ, leaveZ := slab(near.Z, far.Z, c.inverse.Z)
+	// The bits of numbers order as they do unless both are negative, and then either will serve. Integers compare without branching.
+	bits := func(x float64) int64 { return int64(math.Float64bits(x)) }
+	const rounding = 8
+	enter := math.Float64frombits(uint64(max(bits(enterX), bits(enterY), bits(enterZ), rounding) - rounding))
+	if enter > math.Float64frombits(uint64(min(bits(leaveX+0), bits(leaveY+0), bits(leaveZ+0)))) {
 		return math.NaN()
 	}
 	return enter

@@ -40,7 +40,7 @@ func TestFindsWhatTryingEveryBoxFinds(t *testing.T) {
 			if other.Overlaps(&box) {
 				overlaps = append(overlaps, item)
 			}
-			if probe.reach(other) <= probe.Limit {
+			if new(probe.course()).reach(other.Min, other.Max) <= probe.Limit {
 				passes = append(passes, item)
 			}
 		}
@@ -57,7 +57,7 @@ func TestFindsWhatTryingEveryBoxFinds(t *testing.T) {
 func TestProbeReach(t *testing.T) {
 	box := Enclosing(geom.BoxOf(geom.Vec3{X: 3, Y: 4}, geom.Vec3{X: 5, Y: 6}))
 	for direction, want := range map[geom.Vec3]float64{{}: 5, {X: 2, Y: 2}: 2, {X: 1}: math.NaN(), {X: -1, Y: -1}: math.NaN(), {X: 9, Y: 1}: math.NaN()} {
-		if got := (&Probe{Direction: direction}).reach(box); math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > 1e-5 {
+		if got := new((&Probe{Direction: direction}).course()).reach(box.Min, box.Max); math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > 1e-5 {
 			t.Errorf("along %v: %v, want %v", direction, got, want)
 		}
 	}
