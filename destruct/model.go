@@ -158,7 +158,7 @@ func decodeModels(d *stored.Decoder, families []*family, records []*record) {
 			r.family.model.shape = r.form
 		}
 		if r != nil {
-			r.dress()
+			r.giveDrawer()
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/wire"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/figures/surface"
 	"github.com/scree3d/scree/internal/solids/remnant"
@@ -86,9 +87,22 @@ func remainsOf(s *shape.Shape) *remains {
 
 // dress tells a form that a cut has made, and nobody else has yet, how it looks.
 func (r *record) dress() {
-	if m := r.family.model; m.shape != nil && r.form != m.shape && r.form.Drawer == nil {
+	if r.giveDrawer() {
+		var h wire.Hash
+		h.Uint(r.family.Founder)
+		wire.HashRow(&h, &r.Origin)
+		r.form.Look = h.Sum() | 1
+	}
+}
+
+// giveDrawer is all that a form from a snapshot needs. It reports whether it lacked one.
+func (r *record) giveDrawer() bool {
+	m := r.family.model
+	lacks := m.shape != nil && r.form != m.shape && r.form.Drawer == nil
+	if lacks {
 		r.form.Drawer = &remains{m, r.parts, r.Origin}
 	}
+	return lacks
 }
 
 func (r *remains) Draw() (*mesh.Mesh, error) {

@@ -401,3 +401,29 @@ func TestSurfacesHaveTheSameBits(t *testing.T) {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }
+
+func TestFragmentsOfOneShapeKeepTheirOwnSurfacesThroughBytes(t *testing.T) {
+	w, slab := weightless(), box(4, 2, 0.25)
+	wall := breakable(t, w, dressed(slab, slab), fixed, destruct.Options{})
+	var plugs []physics.Body
+	var want [][]geom.Vec2
+	var base *physics.Snapshot
+	for _, x := range []float64{-2, 0, 2} {
+		base = w.Save(nil)
+		other := breakable(t, w, dressed(slab, slab), fixed, destruct.Options{})
+		for _, b := range []physics.Body{wall, other} {
+			plug := must(destruct.Carve(b, box(0.5, 0.5, 1), at(x, 0, 0), nil)).Fragments[0]
+			plugs, want = append(plugs, plug), append(want, drawn(plug).TexCoords)
+		}
+	}
+	for _, from := range []*physics.Snapshot{nil, base} {
+		if err := w.Restore(must(physics.UnmarshalDelta(from, must(w.Save(nil).MarshalDelta(from, nil)), nil))); err != nil {
+			t.Fatal(err)
+		}
+		for i, plug := range plugs {
+			if !slices.Equal(drawn(plug).TexCoords, want[i]) {
+				t.Errorf("plug %d has another's texture coordinates", i)
+			}
+		}
+	}
+}

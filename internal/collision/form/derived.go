@@ -116,7 +116,7 @@ func NewSum(forms []*Form) (*Form, error) {
 	sum := &Form{Kind: Sum, Terms: terms}
 	if len(terms) == 1 {
 		*sum = *terms[0]
-		sum.Display, sum.Drawer = nil, nil
+		sum.Display, sum.Drawer, sum.Look = nil, nil, 0
 	} else {
 		for _, term := range terms {
 			sum.Middle, sum.Curved = sum.Middle.Add(term.Middle), sum.Curved || term.Curved

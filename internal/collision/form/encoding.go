@@ -187,8 +187,28 @@ func (c *formCodec) form(f *Form) {
 	if c.reading {
 		f.setBox(f.Box)
 	}
-	if optional(&c.codec, &f.Display) {
+	c.appearance(f)
+}
+
+// appearance is a byte that says whether a Display follows, or a Look, or neither.
+func (c *formCodec) appearance(f *Form) {
+	const display, look = 1, 2
+	var follows uint64
+	if f.Display != nil {
+		follows = display
+	} else if f.Look != 0 {
+		follows = look
+	}
+	switch c.word(&follows, 1); follows {
+	case 0:
+	case display:
+		if c.reading {
+			f.Display = new(mesh.Mesh)
+		}
 		c.mesh(f.Display)
+	default:
+		c.word(&f.Look, 8)
+		c.check(follows == look && f.Look != 0, "a shape's appearance is of no known kind")
 	}
 }
 

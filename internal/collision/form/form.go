@@ -86,6 +86,8 @@ type Form struct {
 	Display *mesh.Mesh
 	// Drawer, if not nil, makes that when it is asked for. It is not stored.
 	Drawer Drawer
+	// Look is stored, and tells apart forms that differ only in their Drawers, so that a snapshot does not make them one.
+	Look uint64
 
 	depth  int // levels of forms below this one
 	weight int // forms below this one, counted as often as they are used
