@@ -7,9 +7,9 @@ import (
 	"github.com/scree3d/scree/internal/motion/limits"
 )
 
-// large reports whether a fragment is one that no budget drops: over a hundredth of the first shape, or over a cubic metre.
+// large reports whether a fragment is one that no budget drops: over a hundredth of the first shape, or over a tenth of a cubic metre.
 func (f *family) large(volume float64) bool {
-	return volume > min(cmp.Or(f.Volume, f.Bounds.Volume())/100, 1)
+	return volume > min(cmp.Or(f.Volume, f.Bounds.Volume())/100, 0.1)
 }
 
 // cullLight makes chips of the fragments that are too light for the world.

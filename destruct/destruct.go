@@ -58,7 +58,7 @@ type Options struct {
 	MinSize float64
 	// MaxFragments is the most fragments of the body that exist at once: by default 256,
 	// or twice Pieces if that is more. At the limit hits stop breaking fragments, and other cuts
-	// drop the smallest: never one over a hundredth of the body, or over a cubic metre.
+	// drop the smallest: never one over a hundredth of the body, or over 0.1 m³.
 	MaxFragments int
 	// MaxParts is the most convex parts that a cut leaves in the body, 16,384 by default.
 	// Past it the smallest crumble away as chips.

@@ -48,6 +48,8 @@ type explosion struct {
 	// clear has the bodies that shield nothing: what holds the charge, and what the blast has knocked out.
 	clear  map[physics.BodyID]bool
 	events []Event
+	// left is by event.
+	left []float64
 }
 
 // place moves a centre that is on a wall, or just in it, out to the nearer side.
@@ -117,33 +119,40 @@ func (e *explosion) strike(r *record, point geom.Vec3, distance float64) (err er
 	b := e.world.Body(e.slotOf(r))
 	_, _, caught := b.Catch(e.waveAt(b))
 	if caught > 0 && r.Frozen {
-		if err := e.cutBy(r, r.nextCut(Thawed, b.Mass.Center.Add(r.Origin))); err != nil {
+		if err := e.cutBy(r, r.nextCut(Thawed, b.Mass.Center.Add(r.Origin)), 0); err != nil {
 			return err
 		}
 		r = e.find(r.ID)
 	}
-	s := strike{r, b, b, point, point.Sub(e.Center).Unit(), false}
-	threshold := r.family.Impulse
-	if threshold == 0 && r.family.Strength.Given {
-		threshold = s.punching()
+	threshold, depth := r.family.Impulse, 0.0
+	if threshold == 0 && r.family.Strength.Given && caught > 0 {
+		depth = max(thicknessOf(r.wallAt(b.Frame.ApplyInverse(point).Add(r.Origin))), r.family.Thinnest)
+		threshold = r.family.Strength.punching(depth)
 	}
 	if !(caught > threshold) || !e.mayBreak(r) {
 		return nil
 	}
-	// The crater is a ball about the centre, which reaches at most half way from the body to where the blast ends.
-	reach := distance + float64((e.Radius-distance)*(1-threshold/caught)/2)
+	// The crater is a ball about the centre, which reaches up to half way from the body to where the blast ends, and through a wall that it is too strong for.
+	reach := distance + max(float64((e.Radius-distance)*(1-threshold/caught)/2), float64(1.2*depth))
 	local := b.Frame.ApplyInverse(e.Center)
 	radius := max(math.Sqrt(max(float64(reach*reach)-b.Form.Box.ClosestPoint(local).DistSq(local), 0)), r.narrowestHole())
 	if r.family.Radius > 0 {
-		return e.cutBy(r, e.hitCut(r, ByBlast, point, r.family.Radius))
+		return e.cutBy(r, e.hitCut(r, ByBlast, point, r.family.Radius), caught-threshold)
 	}
-	return e.cutBy(r, e.hitCut(r, ByBlast, e.Center, radius))
+	return e.cutBy(r, e.hitCut(r, ByBlast, e.Center, radius), caught-threshold)
 }
 
-func (e *explosion) cutBy(r *record, cut Cut) error {
+// thicknessOf returns the least side of the box that has the same inertia.
+func thicknessOf(m geom.MassProperties) float64 {
+	moments, _ := m.Principal()
+	return math.Sqrt(max(6*(moments.X+moments.Y+moments.Z-float64(2*moments.MaxComponent()))/m.Mass, 0))
+}
+
+// cutBy makes a cut, after which some of the impulse is left for its fragments.
+func (e *explosion) cutBy(r *record, cut Cut, left float64) error {
 	event, err := e.apply(r, cut, nil)
 	if event.Cut.body != 0 {
-		e.events = append(e.events, event)
+		e.events, e.left = append(e.events, event), append(e.left, left)
 	}
 	for _, fragment := range event.Fragments {
 		e.clear[fragment.ID()] = true
@@ -156,11 +165,34 @@ type knocker interface {
 	Knock(id uint64, impulse geom.Vec3)
 }
 
+// shares returns how much of the wave each new fragment gets. They do not shield each other, so together they would get more than their parent had left.
+func (e *explosion) shares() map[physics.BodyID]float64 {
+	shares := map[physics.BodyID]float64{}
+	for i, event := range e.events {
+		var sum float64
+		for _, fragment := range event.Fragments {
+			if b, ok := e.world.Bodies.ByID(uint64(fragment.ID())); ok {
+				_, _, caught := b.Catch(e.waveAt(b))
+				sum += caught
+			}
+		}
+		for _, fragment := range event.Fragments {
+			shares[fragment.ID()] = min(e.left[i]/sum, 1)
+		}
+	}
+	return shares
+}
+
 func (e *explosion) push() (err error) {
+	shares := e.shares()
 	for _, near := range e.inReach() {
 		switch b, _ := e.world.Bodies.ByID(uint64(near.ID())); {
 		case b.IsDynamic():
-			if velocity, spin, struck := b.Blasted(e.waveAt(b)); struck {
+			wave := e.waveAt(b)
+			if share, fresh := shares[near.ID()]; fresh {
+				wave.ImpulsePerArea *= share
+			}
+			if velocity, spin, struck := b.Blasted(wave); struck {
 				err = cmp.Or(err, e.world.SetVelocities(b.Slot(), velocity, spin))
 			}
 		case b.IsKinematic():

@@ -149,6 +149,14 @@ func (r *record) middleAt(point geom.Vec3, radius float64) (middle geom.Plane, t
 	if thinness < paneThinness || radius == 0 || !slices.ContainsFunc(r.parts, func(p *piece) bool { return p.source != r.parts[0].source }) {
 		return middle, thinness
 	}
+	if own, ownThinness := convex.MiddlePlane(r.wallAt(point)); ownThinness < paneThinness {
+		return own, ownThinness
+	}
+	return middle, thinness
+}
+
+// wallAt returns, at density 1, what is left of the part of the first shape that is nearest to a point.
+func (r *record) wallAt(point geom.Vec3) (wall geom.MassProperties) {
 	source, least := int32(0), math.Inf(1)
 	for i, p := range r.parts {
 		if p.solid.Bounds().ClosestPoint(point).Dist(point) < least {
@@ -157,16 +165,12 @@ func (r *record) middleAt(point geom.Vec3, radius float64) (middle geom.Plane, t
 			}
 		}
 	}
-	var wall geom.MassProperties
 	for _, p := range r.parts {
 		if p.source == source {
 			wall = wall.Add(p.solid.MassProperties())
 		}
 	}
-	if own, ownThinness := convex.MiddlePlane(wall); ownThinness < paneThinness {
-		return own, ownThinness
-	}
-	return middle, thinness
+	return wall
 }
 
 // A hitSoftener is an extension that stops bodies of its own, which the solver does not see, and can take some of that back.

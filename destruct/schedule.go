@@ -234,10 +234,8 @@ func (p *part) round(s *structure, t *ticket) (verdict statics.Verdict, solved b
 		return statics.Stands, false
 	}
 	p.read(s)
-	verdict = s.Review(int(t.Rounds))
-	if t.Rounds, t.Changed = t.Rounds+1, true; verdict != statics.Shifted {
-		t.Rounds = 0
-	}
+	verdict = s.Review(&t.Rounds)
+	t.Changed = true
 	return verdict, true
 }
 

@@ -98,11 +98,10 @@ func (s *strike) thickness() float64 {
 	return 0
 }
 
-// punching returns the impulse that drives through the target, by its strength: a plate gives way under a point load of twice its
+// punching returns the impulse that drives through a thickness of a material: a plate gives way under a point load of twice its
 // strength times the square of its thickness, whatever its span.
-func (s *strike) punching() float64 {
-	thickness := s.thickness()
-	return 2 * min(s.family.Strength.Tension, s.family.Strength.Compression) * thickness * thickness * impactTime
+func (s *strength) punching(thickness float64) float64 {
+	return 2 * min(s.Tension, s.Compression) * thickness * thickness * impactTime
 }
 
 // fullThreshold returns what a hit must exceed if the target has no damage. It is infinite if none would do.
@@ -113,7 +112,7 @@ func (s *strike) fullThreshold() float64 {
 	if !s.yields() || s.target.IsDynamic() {
 		return math.Inf(1)
 	}
-	return cmp.Or(s.punching(), math.Inf(1)) // what has no cohesion stands by its weight, which its loads see to
+	return cmp.Or(s.family.Strength.punching(s.thickness()), math.Inf(1)) // what has no cohesion stands by its weight, which its loads see to
 }
 
 func (s *strike) threshold() float64 {

@@ -2,6 +2,7 @@ package statics
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/scree3d/scree/geom"
 )
@@ -96,37 +97,35 @@ func (b *Bond) spring(origin geom.Vec3, whole bool) (s spring, shear float64) {
 	return s, max(math.Ldexp(1, -2*int(b.Slip)), trace)
 }
 
-// shift opens and closes the corners of a crack, and lets it slip, to suit how its second cell has moved and its load. Forces under least
-// are passed over. A settling crack can only give way, which ends any cycle.
-func (b *Bond) shift(move geom.Vec3, turn geom.Vec3, load *Screw, least float64, settling bool) {
-	before, closed := b.Open, 0.0
+// shiftCorners opens the corners of a crack, and if it may closes them, to suit how its second cell has moved. Forces under least are passed over.
+func (b *Bond) shiftCorners(move, turn geom.Vec3, least float64, mayClose bool) {
 	for i := range 4 {
 		switch pull := move.Add(turn.Cross(b.cornerOffset(i))).Dot(b.Normal) * b.Stiffness; {
 		case pull > least:
 			b.Open |= 1 << i
-		case pull < -least && !settling:
+		case pull < -least && mayClose:
 			b.Open &^= 1 << i
 		}
-		closed += float64(^before>>i&1) / 4
 	}
-	if b.Open != before || b.Open == allOpen {
-		return
-	}
+}
+
+// shiftSlip softens a crack in shear until friction can bear its load, and if it may, stiffens one that has friction to spare.
+func (b *Bond) shiftSlip(load *Screw, least float64, mayGrip, leans bool) {
 	pull := load.Linear.Dot(b.Normal)
 	slide, most := load.Linear.AddScaled(b.Normal, -pull).Len(), float64(b.Limits.Friction*max(-pull, 0))+least
 	if b.State == Sound {
-		most = max(most, b.Limits.Shear*b.Area*closed)
+		most = max(most, b.Limits.Shear*b.Area*float64(4-bits.OnesCount8(b.Open))/4)
 	}
-	_, exponent := math.Frexp(slide / most)
 	if slide > 1.1*most {
+		_, exponent := math.Frexp(slide / most)
 		b.Slip = uint8(min(int(b.Slip)+(exponent+1)/2, mostSlip))
-	} else if 16*slide < most && !settling {
+	} else if mayGrip && (16*slide < most || leans && slide < most) {
 		b.Slip -= min(b.Slip, 2)
 	}
 }
 
 // leans reports whether a crack holds by the trace of its stiffness.
-func (b *Bond) leans(move geom.Vec3, turn geom.Vec3, least float64) bool {
+func (b *Bond) leans(move, turn geom.Vec3, least float64) bool {
 	return trace*b.Stiffness*(move.Len()+turn.Len()*b.length()/2) > least
 }
 

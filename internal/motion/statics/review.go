@@ -2,6 +2,7 @@ package statics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/motion/table"
@@ -13,26 +14,44 @@ type Verdict uint8
 const (
 	// Stands says that no wound has changed.
 	Stands Verdict = iota
-	// Shifted says that cracks have opened, closed or slipped, so that the readings were not yet true.
+	// Shifted says that cracks have opened, closed or slipped.
 	Shifted
 	// Broke says that bonds have failed.
 	Broke
 )
 
-// patience is the number of rounds in which cracks may close as well as open.
-const patience = 30
+// These count the rounds since the cracks last stood still.
+const (
+	// From hurry on, bonds break although some cracks still shift: a few always do, and matter little.
+	hurry = 2
+	// From patience on, cracks can only give way, which ends any cycle.
+	patience = 30
+)
 
-// Review changes the wounds to suit the Readings. Rounds counts the reviews in a row that have found them Shifted.
-func (f *Frame) Review(rounds int) (verdict Verdict) {
+// Review changes the wounds to suit the Readings. It keeps in rounds the count of reviews since the cracks stood still.
+func (f *Frame) Review(rounds *uint32) Verdict {
+	shifted, leaning, caught := f.shiftCracks(*rounds)
+	broke := false
 	switch {
-	case f.shiftCracks(rounds >= patience):
-		verdict = Shifted
-		f.ready = false
-	case f.severMechanisms() || f.breakPeaks():
-		verdict = Broke
-		f.Changed()
+	case leaning && !caught:
+		f.severMechanisms()
+		broke = true
+	case !leaning && (!shifted || *rounds >= hurry):
+		broke = f.breakPeaks()
 	}
-	return verdict
+	if *rounds++; !shifted {
+		*rounds = 0
+	}
+	switch {
+	case broke:
+		*rounds = min(*rounds, hurry-1)
+		f.Changed()
+		return Broke
+	case shifted:
+		f.ready = false
+		return Shifted
+	}
+	return Stands
 }
 
 // opening returns how a bond's second cell has moved at its centre, and turned, as the first sees it.
@@ -41,27 +60,33 @@ func (f *Frame) opening(b *Bond) (move, turn geom.Vec3) {
 	return relative.moveAt(b.Center.Sub(f.Origin)), relative.Angular
 }
 
-func (f *Frame) shiftCracks(settling bool) (shifted bool) {
+// shiftCracks also reports whether there is a mechanism, and whether a crack has caught it by closing or gripping.
+func (f *Frame) shiftCracks(rounds uint32) (shifted, leaning, caught bool) {
 	for i := range f.Bonds {
-		if b := &f.Bonds[i]; !f.whole(b) && b.State != Severed {
-			before := b.Wound
-			move, turn := f.opening(b)
-			b.shift(move, turn, &f.Readings[i].Load, f.leastFor(b), settling)
-			shifted = shifted || b.Wound != before
+		b := &f.Bonds[i]
+		if f.whole(b) || b.State == Severed {
+			continue
 		}
+		before, least := b.Wound, f.leastFor(b)
+		move, turn := f.opening(b)
+		leans := b.leans(move, turn, least)
+		if b.shiftCorners(move, turn, least, rounds < patience); b.Open == before.Open && b.Open != allOpen {
+			b.shiftSlip(&f.Readings[i].Load, least, rounds < hurry || leans && rounds < patience, leans)
+		}
+		shifted, leaning = shifted || b.Wound != before, leaning || leans
+		caught = caught || leans && (before.Open&^b.Open != 0 || b.Slip < before.Slip)
 	}
-	return shifted
+	return shifted, leaning, caught
 }
 
-func (f *Frame) severMechanisms() (severed bool) {
+func (f *Frame) severMechanisms() {
 	for i := range f.Bonds {
 		if b := &f.Bonds[i]; !f.whole(b) && b.State != Severed {
 			if move, turn := f.opening(b); b.leans(move, turn, f.leastFor(b)) {
-				b.Wound, severed = Wound{State: Severed}, true
+				b.Wound = Wound{State: Severed}
 			}
 		}
 	}
-	return severed
 }
 
 // breakPeaks breaks the overloaded bonds that are nearly the worst, and the worst of both their cells. The rest wait, since one crack relieves those beside it.
@@ -90,7 +115,7 @@ func (f *Frame) breakPeaks() bool {
 	}
 	for i := range f.Bonds {
 		b, own := &f.Bonds[i], int32(i+1)
-		if (b.A == 0 || f.peaks[b.A] == own) && (b.B == 0 || f.peaks[b.B] == own) {
+		if b.State != Severed && (b.A == 0 || f.peaks[b.A] == own) && (b.B == 0 || f.peaks[b.B] == own) {
 			f.fail(b, &f.Readings[i])
 		}
 	}
@@ -104,7 +129,7 @@ func (f *Frame) fail(b *Bond, r *Reading) {
 	case r.pressing || f.Free:
 		b.Wound, b.Crushed = Wound{State: Severed}, r.pressing
 		if f.Free && !r.pressing {
-			f.runCrack(b)
+			f.runCrack(b, r.Usage)
 		}
 	case b.Limits.Tension*b.Area <= -cohesionToPressure*r.Load.Linear.Dot(b.Normal):
 		b.Wound = Wound{State: Dry}
@@ -113,21 +138,35 @@ func (f *Frame) fail(b *Bond, r *Reading) {
 	}
 }
 
-// runCrack severs the bonds that go on from one in its plane, as a crack runs through something brittle.
-func (f *Frame) runCrack(from *Bond) {
-	var plane []*Bond
+// runCrack severs the strained bonds that go on from one in its plane, as a crack runs through something brittle.
+// If that takes it half way, it goes right through.
+func (f *Frame) runCrack(from *Bond, usage float64) {
+	var plane []int
 	for i := range f.Bonds {
 		b := &f.Bonds[i]
 		if b.State != Severed && math.Abs(b.Normal.Dot(from.Normal)) > 0.999 && math.Abs(b.Center.Sub(from.Center).Dot(from.Normal)) < from.Width()/100 {
-			plane = append(plane, b)
+			plane = append(plane, i)
 		}
 	}
-	for front := []*Bond{from}; len(front) > 0; front = front[1:] {
-		for _, b := range plane {
-			if b.State != Severed && b.Center.Dist(front[0].Center) < 0.75*(b.length()+front[0].length()) {
-				b.Wound, front = Wound{State: Severed}, append(front, b)
+	reach := func(least float64) (reached []*Bond, area float64) {
+		reached = []*Bond{from}
+		for next := 0; next < len(reached); next++ {
+			last := reached[next]
+			area += last.Area
+			for _, i := range plane {
+				if b := &f.Bonds[i]; f.Readings[i].Usage >= least && b.Center.Dist(last.Center) < 0.75*(b.length()+last.length()) && !slices.Contains(reached, b) {
+					reached = append(reached, b)
+				}
 			}
 		}
+		return reached, area
+	}
+	cracked, area := reach(usage / 4)
+	if all, whole := reach(0); 2*area >= whole*(1-1e-6) {
+		cracked = all
+	}
+	for _, b := range cracked {
+		b.Wound = Wound{State: Severed}
 	}
 }
 
