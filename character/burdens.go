@@ -23,6 +23,7 @@ func (c *crowd) AppendBurdens(dst []world.Burden) []world.Burden {
 func (c *crowd) Knock(id uint64, impulse geom.Vec3) {
 	r := c.find(id)
 	if own, ok := c.world.Bodies.ByID(id); ok && r != nil && r.Mass > 0 {
+		r.Fresh = false
 		r.knock(body.Shortened(impulse.Scale(1/r.Mass), limits.MaxSpeed/2), own.Frame.Rotate(geom.Vec3{Y: 1}), 0)
 	}
 }

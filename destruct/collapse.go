@@ -113,7 +113,7 @@ func (c *collapse) findSpalls() {
 		b := &c.Bonds[i]
 		switch {
 		case b.Crushed:
-			c.spall(c.crushedSide(i), b, b.Width())
+			c.spall(c.crushedSide(i), b, b.Width()*max(c.Readings[i].Usage, 1))
 		case c.Free || b.Limits.Tension == 0 || c.lumps.Root(b.A) == c.lumps.Root(b.B) || math.Abs(b.Normal.Dot(down)) > 0.5:
 		case b.A != 0 && c.memberOf(b.A) != c.memberOf(b.B):
 		case c.lumps.Root(b.B) == 0:
@@ -137,13 +137,13 @@ func (c *collapse) crushedSide(bond int) int32 {
 	return b.B
 }
 
-// spall marks a cell to lose what is within a depth of a bond, or up to a little past its middle.
+// spall marks a cell to lose what is within a depth of a bond, which may be all of it.
 func (c *collapse) spall(number int32, b *statics.Bond, depth float64) {
 	m, outwards := c.memberOf(number), b.Normal
 	if number == b.B {
 		outwards = outwards.Neg()
 	}
-	depth = min(depth, 1.2*math.Abs(b.Center.Sub(c.cell(number).center).Dot(outwards)))
+	depth = min(depth, 2*math.Abs(b.Center.Sub(c.cell(number).center).Dot(outwards)))
 	plane := m.family.grid().Snap(m.frame.ApplyInverse(b.Center.AddScaled(outwards, -depth)), m.frame.Unrotate(outwards))
 	const most = 8
 	if planes := c.spalls[number]; len(planes) < most && !slices.ContainsFunc(planes, func(p convex.Plane) bool { return p.Normal == plane.Normal }) {

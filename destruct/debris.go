@@ -139,6 +139,7 @@ func (p *part) applyWhole(r *record, cut *Cut, event *Event) error {
 	case Frozen:
 		s := b.Settings
 		s.Motion, next.Frozen = body.Static, true
+		p.unbook(slot) // a ticket would thaw it
 		if traits, err = body.NewTraits(b.Form, s); err == nil {
 			err = w.SetPose(slot, cut.pose)
 		}

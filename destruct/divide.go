@@ -112,7 +112,7 @@ func (d *division) crater() (faces []convex.Plane) {
 
 // mirror finds a compound of the parts, making it for a body that was never holed.
 func (d *division) mirror() (err error) {
-	if d.gone, d.compound = map[int]bool{}, d.form; d.Mirrored {
+	if d.gone, d.compound = map[int]bool{}, d.form; d.Mirrored || d.isOwnMirror() {
 		return nil
 	}
 	r, all := *d.record, d.parts
@@ -125,6 +125,14 @@ func (d *division) mirror() (err error) {
 	}
 	d.compound, err = form.NewCompound(children, 0)
 	return err
+}
+
+// isOwnMirror reports whether an uncut body is a compound of just its parts already, which saves making thousands of shapes again.
+func (r *record) isOwnMirror() bool {
+	f := r.form
+	return r.Born == 0 && f.Parts != nil && f.Display == nil && len(f.Parts.Children) == len(r.parts) &&
+		math.Abs(f.Mass.Mass-r.family.Volume) <= 1e-9*r.family.Volume &&
+		!slices.ContainsFunc(f.Parts.Children, func(c *form.Child) bool { return c.Form.Polytope == nil || c.Form.Radius > 0 })
 }
 
 // near returns the places of the parts that are not gone, and whose bounds meet a box.

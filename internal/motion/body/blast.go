@@ -1,6 +1,8 @@
 package body
 
 import (
+	"math"
+
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/motion/limits"
 )
@@ -20,7 +22,8 @@ func (b *Body) Blasted(wave *Wave) (velocity, spin geom.Vec3, struck bool) {
 	return Shortened(velocity, limits.MaxSpeed/2), Shortened(spin, limits.MaxSpin/2), linear != geom.Vec3{}
 }
 
-// Catch returns the impulse of a wave on a body, its moment about the centre of mass, and the sum of its sizes over the faces.
+// Catch returns the impulse of a wave on a body, its moment about the centre of mass, and its sum over the whole area of
+// the faces that it meets, at whatever angle, which is what presses on a wall beside it.
 func (b *Body) Catch(wave *Wave) (linear, angular geom.Vec3, sum float64) {
 	skin, source, radius := b.closedSkin(), b.Frame.ApplyInverse(wave.Center), wave.Radius
 	var strike func(p, q, r geom.Vec3, splits int)
@@ -40,7 +43,7 @@ func (b *Body) Catch(wave *Wave) (linear, angular geom.Vec3, sum float64) {
 		facing := -float64(q.Sub(p).Cross(r.Sub(p)).Dot(away.Unit()) / 2)
 		if fade := 1 - away.Len()/radius; facing > 0 && fade > 0 && (wave.Reaches == nil || wave.Reaches(b.Frame.Apply(middle))) {
 			impulse := away.Unit().Scale(wave.ImpulsePerArea * facing * fade)
-			sum += impulse.Len()
+			sum += float64(math.Abs(wave.ImpulsePerArea) * fade * q.Sub(p).Cross(r.Sub(p)).Len() / 2)
 			linear, angular = linear.Add(impulse), angular.Add(middle.Sub(b.Mass.Center).Cross(impulse))
 		}
 	}
