@@ -67,7 +67,10 @@ func Replay(w *physics.World, cut Cut) (Event, error) {
 	if !ok {
 		return Event{}, fmt.Errorf("%w: body %d is not in the world", ErrWrongBody, cut.body)
 	}
-	p, r, err := cuttable(body)
+	p, r, err := recordOf(body)
+	if err == nil {
+		r, err = p.current(r)
+	}
 	if err != nil {
 		return Event{}, err
 	}
@@ -77,10 +80,14 @@ func Replay(w *physics.World, cut Cut) (Event, error) {
 	case uint32(r.Chain) != cut.check || !cut.planesFit(r.family.grid().Snap(geom.Vec3{}, geom.Vec3{X: 1}).Unit):
 		return Event{}, fmt.Errorf("%w: %s has another shape or other options here, or has had other cuts", ErrWrongBody, label)
 	}
+	if _, r, err = cuttable(body); err != nil {
+		return Event{}, err
+	}
 	defer p.announce()
 	return p.apply(r, cut, nil)
 }
 
+// cuttable returns a body's record, once all that a cut needs to know of its surroundings is known.
 func cuttable(body physics.Body) (*part, *record, error) {
 	p, r, err := recordOf(body)
 	if err == nil {

@@ -6,6 +6,10 @@
 // is still the same body with another shape, and whatever is no longer attached to it
 // falls. Whatever broke it goes on, less the impulse that this took.
 //
+// A body with a [Strength] also bears its own weight and its loads, and fails where the
+// stress is too great. Static ones are bonded where they touch, so a building can be one
+// body or many. [AppendLoads] reads the stress, and [Explode] cuts and pushes in one call.
+//
 // The fragments of "pane" are named "pane/0", "pane/1" and so on, and those of "pane/1"
 // are "pane/1/0" and so on. Each has its origin at its centre of mass. They inherit the
 // parent's settings and user data, and a joint passes to the one nearest its anchor.
@@ -20,7 +24,7 @@
 //
 // Breaking is part of the world's state: snapshots hold it, and the same input gives the
 // same fragments on every machine. A server that does not run its clients in step sends
-// them each [Event.Cut], for [Replay].
+// them the [Event.Cut] of all that [Listen] hears, for [Replay]; see [SetReplica].
 //
 // Like a world's methods, these functions must not be called from two goroutines at once.
 package destruct

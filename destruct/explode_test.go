@@ -42,6 +42,7 @@ func TestAWallShieldsWhatIsBehindItUnlessItIsBreached(t *testing.T) {
 				crates = append(crates, must(w.Add(box(0.2, 0.2, 0.2), &physics.BodyOptions{Mass: 20, Position: vec(side, 1, 0.5)})))
 				people = append(people, must(character.Add(w, &character.Options{Position: vec(side, 0, -0.5)})))
 			}
+			run(t, w, 1)
 			events := must(destruct.Explode(w, vec(x, 1, 0), &destruct.Blast{Radius: 5, Impulse: 1000}))
 			behind, before := crates[0].Velocity().X, crates[1].Velocity().X
 			run(t, w, 1)

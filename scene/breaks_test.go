@@ -52,10 +52,14 @@ func TestTheTunnelIsDugOnTimeEvenAfterAResume(t *testing.T) {
 
 func TestFaultsInBreaksAreNamed(t *testing.T) {
 	for breaks, want := range map[string]string{
-		`{}`:                             "nothing would break it",
-		`{"impulse": 1, "pieces": 0}`:    "pieces",
-		`{"impulse": 1, "pieces": 1e5}`:  "not from 1 to 10000",
-		`{"impulse": 1, "pattern": "x"}`: "radial",
+		`{"strength": {"material": "concret"}}`:               `"concrete"`,
+		`{"strength": {"tension": -1}}`:                       "must not be negative",
+		`{"strength": {}, "endurance": 2}`:                    "endurance",
+		`{"strength": {}, "cellSize": 0.001}`:                 "cells of one part",
+		`{}`:                                                  "nothing would break it",
+		`{"impulse": 1, "pieces": 0}`:                         "pieces",
+		`{"impulse": 1, "pieces": 1e5}`:                       "not from 1 to 10000",
+		`{"impulse": 1, "pattern": "x"}`:                      "radial",
 		`{"impulse": 1, "anchors": [[[5, 5, 5], [6, 6, 6]]]}`: "touches none of its anchors",
 		`{"carves": [{"shape": "cub"}]}`:                      "cube",
 		`{"carves": [{"shape": "dot"}]}`:                      "has no volume",
@@ -68,6 +72,24 @@ func TestFaultsInBreaksAreNamed(t *testing.T) {
 		}
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "bodies[0].breaks") {
 			t.Errorf("%s gives the error %v, want one with %q", breaks, err, want)
+		}
+	}
+}
+
+func TestTheBridgeBearsTheCarAndNotTheLorry(t *testing.T) {
+	s, world := readExample(t, "lorry")
+	advance(t, s, world, 420)
+	if car, lorry := bodyCalled(t, world, "car").CenterOfMass(), bodyCalled(t, world, "lorry").CenterOfMass(); car.Z < 10 || car.Y < 0 || lorry.Y > 0 {
+		t.Errorf("the car is at %v, and the lorry at %v", car, lorry)
+	}
+}
+
+func TestAStrengthThatIsLeftOutHasNoLimit(t *testing.T) {
+	for strength, falls := range map[string]bool{`{"compression": 1e6}`: false, `{"tension": 0}`: true, `{"material": "steel"}`: false, `{"material": "steel", "shear": 100}`: true} {
+		s := parse(t, withCube(`"bodies": [{"shape": "cube", "motion": "static"},
+			{"name": "bracket", "shape": "cube", "motion": "static", "position": [1, 0, 0], "breaks": {"strength": `+strength+`}}]`))
+		if fell := bodyCalled(t, advance(t, s, startWorld(t, s), 3), "bracket").Mass() > 0; fell != falls {
+			t.Errorf("with the strength %s, it fell: %v", strength, fell)
 		}
 	}
 }

@@ -138,6 +138,20 @@ var claims = map[string]func(r run){
 		r.until(0.8).within("the rock's z", r.body("rock").Pose().Position.Z, 1, 5)
 		r.within("the share of the pane left", r.body("pane").Shape().MassProperties(1).Volume/(3.6*2.36*0.01), 0.8, 0.95)
 	},
+	"house": func(r run) {
+		r.until(2.9).within("the tonnes loose without one column", r.number("Structure", "Loose"), 0.1, 1.2)
+		r.until(4).within("the tonnes loose without three", r.number("Structure", "Loose"), 50, 80)
+	},
+	"tower": func(r run) {
+		r.until(0.5).within("the strength used", r.number("Structure", "Strength used"), 1, 20)
+		r.until(2.5).within("the tonnes loose", r.number("Structure", "Loose"), 80, 110)
+	},
+	"lorry": func(r run) {
+		r.until(5.5).within("the heavy lorry's height", r.body("lorry").CenterOfMass().Y, 0, 6)
+		r.set("Lorry", 5)
+		r.picture()
+		r.until(6.5).within("how far the light one got", r.body("lorry").CenterOfMass().X, 10, 40)
+	},
 	"carving": func(r run) {
 		lowest := math.Inf(1)
 		for body := range r.until(3.2).stage.(*live.Sim).World.Bodies() {

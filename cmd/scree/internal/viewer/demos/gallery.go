@@ -48,6 +48,9 @@ func All() []Demo {
 
 		{"glass", breaking, "Breaking glass", "Only the glass near a hit breaks, and the rock goes on through. Click to throw another.", glass},
 		{"carving", breaking, "Carving", "Click to bore holes in the arch. Whatever is no longer attached falls.", carving},
+		{"house", breaking, "House on columns", "It stands without one column, and comes down without three. The Loads overlay shows where the weight goes.", house},
+		{"tower", breaking, "Felled tower", "Two charges undercut one body of masonry. Nothing was cut beforehand: it breaks wherever the stress is too great.", tower},
+		{"lorry", breaking, "Bridge and lorry", "The middle span bears a light lorry, and breaks under a heavy one. The Loads overlay shows the stress follow its wheels.", lorry},
 
 		{"cloth", pliant, "Cloth, two solvers", "The same springs hang the same way under the fast solver and the implicit one. Drag either sheet.", cloth},
 		{"slingshot", pliant, "Slingshot", "The energy stored in the bands goes into the ball. Drag the pouch back, and let go.", slingshot},

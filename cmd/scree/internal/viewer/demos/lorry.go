@@ -14,7 +14,7 @@ import (
 )
 
 func lorry(context.Context) (stage.Stage, error) {
-	tonnes := stage.Slider("Lorry, in tonnes", 2, 40, 1, 26)
+	tonnes := stage.Slider("Lorry", 26, 2, 40, 1, "t")
 	hull := must(shape.Compound([]shape.Child{
 		{Shape: box(1.1, 0.2, 3.2)},
 		{Shape: box(1.15, 0.9, 0.8), Pose: geom.Pose{Position: vec(0, 1.1, 2.4)}},
