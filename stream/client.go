@@ -97,8 +97,12 @@ func (c *Client) World() *physics.World { return c.world }
 // Timestep returns the length of the server's steps, which is how often to call [Client.Predict].
 func (c *Client) Timestep() float64 { return c.timestep }
 
-// ServerStep returns how many steps the server's world had taken at the newest packet.
+// ServerStep returns how many steps the server's world had taken at the newest packet. It counts on if that world is restored to an earlier step.
 func (c *Client) ServerStep() uint64 { return c.step }
+
+// DrawnStep returns the server's step at which the bodies that are not predicted are drawn. Put it in the input for a shot, and
+// the server can judge that as the player saw it, by [physics.History.At].
+func (c *Client) DrawnStep() uint64 { return uint64(max(round(c.clock.now), 0)) }
 
 // Events is what a packet did to the mirror, besides moving its bodies.
 type Events struct {

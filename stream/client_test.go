@@ -130,6 +130,22 @@ func TestAFlightIsDrawnOnItsParabolaThroughLoss(t *testing.T) {
 	}
 }
 
+func TestTheDrawnStepIsTheOneThatIsDrawnEvenAfterARestore(t *testing.T) {
+	w := physics.NewWorld(nil)
+	must(w.Add(crate, &physics.BodyOptions{Motion: physics.Kinematic, Velocity: vec(60, 0, 0)}))
+	s, start := serve(w, nil, wire{delay: 3}), w.Save(nil)
+	p := s.join(physics.Body{})
+	s.run(200)
+	if x, step := p.client.AppendDrawn(nil, 1)[0].Pose.Position.X, p.client.DrawnStep(); math.Abs(x-float64(step)) > 0.51 || step > 194 || step < 188 {
+		t.Errorf("at step %d it is drawn at %v", step, x)
+	}
+	check(w.Restore(start))
+	s.run(100)
+	if x := p.client.AppendDrawn(nil, 1)[0].Pose.Position.X; x > 94 || x < 88 {
+		t.Errorf("100 steps after a restore it is drawn at %v", x)
+	}
+}
+
 func TestATeleportIsNotDrawnOnTheWay(t *testing.T) {
 	w := floored()
 	box := must(w.Add(crate, &physics.BodyOptions{Position: vec(0, 0.4, 0), Asleep: true}))

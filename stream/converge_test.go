@@ -102,6 +102,46 @@ func TestThreeClientsConvergeThroughLossReorderingAndLateJoins(t *testing.T) {
 	}
 }
 
+// Its parts come loose, fall joined together, break, expire and freeze, and a blast thaws them.
+func TestClientsFollowACollapse(t *testing.T) {
+	w := floored()
+	s := serve(w, nil, badNetwork(4))
+	near, far := s.join(physics.Body{}), s.join(physics.Body{})
+	far.view = stream.View{Center: vec(6, 0, 0), Radius: 4}
+	part := func(half, at geom.Vec3) physics.Body {
+		b := must(w.Add(must(shape.Box(half)), &physics.BodyOptions{Name: "part", Motion: physics.Static, Position: at, Density: 1900}))
+		check(destruct.Add(b, &destruct.Options{
+			Strength: destruct.Brick(), Pieces: 4, MinSize: 0.3, MaxFragments: 10, Debris: destruct.Debris{Size: 0.7, Lifetime: 1, Freeze: true},
+		}))
+		return b
+	}
+	leg := part(vec(0.3, 1, 0.3), vec(-1, 1, 0))
+	part(vec(0.3, 1, 0.3), vec(1, 1, 0))
+	part(vec(1.3, 0.3, 0.3), vec(0, 2.3, 0))
+	part(vec(0.3, 1, 0.3), vec(-1, 3.6, 0))
+	causes := map[destruct.Cause]int{}
+	destruct.Listen(w, func(e destruct.Event) { causes[e.Cause]++ })
+	settle := func() {
+		for s.run(30); len(w.Events().Moved) > 0 && w.Steps() < 4000; {
+			s.run(30)
+		}
+		s.run(90)
+	}
+	s.run(10)
+	must(destruct.Shatter(leg, vec(-1, 1, 0)))
+	s.run(50)
+	late := s.join(physics.Body{})
+	settle()
+	must(destruct.Explode(w, vec(0, 2, 2), &destruct.Blast{Radius: 6, Impulse: 2000}))
+	settle()
+	for _, p := range []*player{near, far, late} {
+		agree(t, w, p)
+	}
+	if causes[destruct.ByLoad] == 0 || causes[destruct.Frozen] == 0 || causes[destruct.Thawed] == 0 || near.cuts == 0 {
+		t.Errorf("the cuts were %v, and %d were replayed", causes, near.cuts)
+	}
+}
+
 // Each change is made on the server between steps, and the client must end with the same world.
 func TestAClientFollowsEveryKindOfChange(t *testing.T) {
 	w := floored()

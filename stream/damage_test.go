@@ -134,7 +134,10 @@ func FuzzWelcome(f *testing.F) {
 }
 
 func FuzzPacket(f *testing.F) {
-	f.Add(unsealed(newExchange().packet))
+	packet := unsealed(newExchange().packet)
+	for _, data := range append(spoilings(packet, 37), packet) {
+		f.Add(data)
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		e := newExchange()
 		before := e.client.World().Hash()

@@ -42,8 +42,14 @@ func (c *Client) adopt(start *welcome) error {
 		c.core.Contacts.Remove(pair)
 	}
 	c.core.Islands.Outdate()
+	// Nothing more will be heard of what is the server's own.
+	for slot := range c.core.Joints.Slots.All() {
+		if physics.JointID(c.core.Joints.All[slot].ID).Local() {
+			c.core.RemoveJoint(slot)
+		}
+	}
 	for b := range c.world.Bodies() {
-		if b.ID().Local() { // the server's own, of which nothing more will be heard
+		if b.ID().Local() {
 			c.core.Remove(c.inside(b).Slot())
 		}
 	}

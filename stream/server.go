@@ -44,9 +44,9 @@ type Server struct {
 	// heirs is by id, and heirOrder has them as they were heard of.
 	heirs     map[physics.BodyID]*heir
 	heirOrder []*heir
-	// step is the world's at the last Record, but never goes back.
-	step     uint64
-	numbered uint64
+	// step is the world's at the last Record, plus those that it has been rewound by, so that it never goes back.
+	step, rewound uint64
+	numbered      uint64
 
 	peers  []*Peer
 	joined uint64
@@ -79,7 +79,10 @@ func (s *Server) Close() {
 // Record notes how the world is now. Call it after a step, just before making the peers' packets; every second or
 // third step is usual. Its error is for a body whose shape cannot be sent, and all else has been noted.
 func (s *Server) Record() error {
-	s.step = max(s.step, s.world.Steps())
+	if s.world.Steps()+s.rewound < s.step {
+		s.rewound = s.step + 1 - s.world.Steps()
+	}
+	s.step = s.world.Steps() + s.rewound
 	if climate := (climateEntry{s.core.Gravity, s.core.Water}); climate != s.climate {
 		s.climate = climate
 		s.announce(&climate)

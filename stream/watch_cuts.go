@@ -69,6 +69,9 @@ func (s *Server) hearCut(event destruct.Event) {
 		}
 		return
 	}
+	if event.Cause == destruct.Frozen { // a joint that has gone here must not keep it from freezing there
+		s.noteLostJoints()
+	}
 	s.announce(&cutEntry{data})
 	for _, b := range left {
 		h := s.heirs[b.ID()]
