@@ -91,6 +91,14 @@ var gestures = map[string]func(b browser){
 			b.t.Error("the face of the arch is still there")
 		}
 	},
+	"house": func(b browser) {
+		b.set("Loads", true)
+		b.waitFor(number("Most strength used") + " > 0")
+	},
+	"lorry": func(b browser) {
+		b.set("Loads", true)
+		b.waitFor(number("Most strength used") + " > 0")
+	},
 	"cloth": func(b browser) {
 		b.drag(b.at(-0.95, 2, 0.5), b.at(-0.95, 0.2, 0.9), number("Position-based")+" > 10")
 	},

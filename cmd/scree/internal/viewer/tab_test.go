@@ -176,6 +176,9 @@ func TestDroppedFiles(t *testing.T) {
 		{files: []string{"up.zip", zipOf(t, "../box.obj", boxOBJ)}, fault: "up.zip"},
 		{files: []string{"empty.zip", zipOf(t)}, fault: "no file"},
 		{files: []string{"bad.zip", "PK"}, fault: "bad.zip"},
+		// Its physics is wrong, but it is still a model.
+		{files: []string{"level.gltf", strings.Replace(triangleGLTF, `{"mesh": 0}`, `{"mesh": 0, "extensions": {"KHR_physics_rigid_bodies": {"collider": {"geometry": {"shape": 5}}}}}`, 1),
+			"triangle.bin", triangleBuffer(0x40)}, figure: "Area", value: "2 m²"},
 		{files: []string{"empty.stl", ""}, fault: "empty.stl"},
 		{files: []string{"bad.obj", boxOBJ + "f 1 2 9\n"}, fault: "bad.obj"},
 	} {

@@ -3,6 +3,7 @@ package live
 import (
 	"math"
 
+	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/soft"
@@ -21,12 +22,12 @@ type layout struct {
 func (l *layout) size() float64 { return l.framed.Size().Len() }
 
 func layOut(setup *Setup) layout {
-	floor := findFloor(setup)
+	floor := findSlab(setup.World)
 	moving, fixed := geom.EmptyBox(), geom.EmptyBox()
 	for body := range setup.World.Bodies() {
 		switch {
 		case body == floor:
-		case body.Motion() == physics.Static:
+		case body.Motion() == physics.Static && !destruct.Breakable(body):
 			fixed = fixed.Union(body.Bounds())
 		default:
 			moving = moving.Union(body.Bounds())
@@ -38,12 +39,20 @@ func layOut(setup *Setup) layout {
 	if setup.still != (geom.Box{}) {
 		fixed = setup.still
 	}
+	const sceneryRatio = 2.5
 	all := moving.Union(fixed)
+	// A slab with a look of its own is drawn so, and framed too unless it is far larger than all the rest.
+	hasLook := floor.Valid() && setup.hasLook(floor)
+	if hasLook && (all.IsEmpty() || floor.Bounds().Size().Len() < sceneryRatio*all.Size().Len()) {
+		all = all.Union(floor.Bounds())
+	}
 	if all.IsEmpty() {
 		all = geom.Box{Min: geom.Vec3{X: -1, Z: -1}, Max: geom.Vec3{X: 1, Y: 1, Z: 1}}
 	}
-	l := layout{floor: floor.ID(), framed: all}
-	const sceneryRatio = 2.5
+	l := layout{framed: all}
+	if !hasLook {
+		l.floor = floor.ID()
+	}
 	if reach := moving.Size().Len(); !moving.IsEmpty() && all.Size().Len() > sceneryRatio*reach {
 		l.framed = moving.Grown(float64(reach / 3)).Intersection(all)
 	}
@@ -62,7 +71,7 @@ func layOut(setup *Setup) layout {
 	return l
 }
 
-// extent returns what was framed at the start, and all that has moved out of it since, but for what is lost from the scene.
+// extent returns what was framed at the start, and all that has moved out of it since, but for chips and what is lost from the scene.
 func (s *Sim) extent() geom.Box {
 	const lostInSizes = 10
 	extent, near := s.layout.framed, s.layout.framed.Grown(float64(lostInSizes*s.layout.size()))
@@ -73,7 +82,8 @@ func (s *Sim) extent() geom.Box {
 		}
 	}
 	for body := range s.World.Bodies() {
-		if body.Motion() != physics.Static && body.Name() != ballName {
+		isChip := destruct.Breakable(body) && body.Bounds().Size().Len() < s.layout.size()/20
+		if body.Motion() != physics.Static && body.Name() != ballName && !isChip {
 			include(body.Bounds())
 		}
 	}
@@ -85,7 +95,7 @@ func (s *Sim) extent() geom.Box {
 
 // clearView returns the lowest direction from which nothing static hides the near side of some bounds.
 func clearView(w *physics.World, bounds geom.Box) geom.Vec3 {
-	scenery := &physics.Filter{Accept: func(body physics.Body) bool { return body.Motion() == physics.Static }}
+	scenery := &physics.Filter{Accept: func(body physics.Body) bool { return body.Motion() == physics.Static && !destruct.Breakable(body) }}
 	near := bounds.Center().Lerp(bounds.Max.With(1, bounds.Center().Y), 0.5)
 	for _, height := range []float64{0.5, 0.9, 1.5, 2.5} {
 		direction := geom.Vec3{X: 0.55, Y: height, Z: 1}
@@ -96,11 +106,16 @@ func clearView(w *physics.World, bounds geom.Box) geom.Vec3 {
 	return geom.Vec3{}
 }
 
-// findFloor returns the widest static slab that is level and has no look of its own, if there is one.
-func findFloor(setup *Setup) (floor physics.Body) {
+func (s *Setup) hasLook(body physics.Body) bool {
+	_, given := s.Looks[body.Name()]
+	return given || s.fromLevel(body) != nil
+}
+
+// findSlab returns the widest static slab that is level and does not break, if there is one.
+func findSlab(w *physics.World) (floor physics.Body) {
 	widest := 0.0
-	for body := range setup.World.Bodies() {
-		if _, hasLook := setup.Looks[body.Name()]; hasLook || setup.fromLevel(body) != nil || body.Motion() != physics.Static || body.Options().Sensor {
+	for body := range w.Bodies() {
+		if body.Motion() != physics.Static || body.Options().Sensor || destruct.Breakable(body) {
 			continue
 		}
 		size := body.Bounds().Size()

@@ -3,6 +3,7 @@ package live
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/scree3d/scree/character"
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
@@ -84,7 +85,7 @@ func sceneryBounds(s *scene.Scene, w *physics.World) geom.Box {
 	return stage.Core(points)
 }
 
-// addWalker puts a character on level ground near the middle of some bounds, and has the keys and the camera follow it.
+// addWalker puts a character on level ground near the middle of a level within some bounds, and has the keys and the camera follow it.
 func addWalker(setup *Setup, near geom.Box) error {
 	const name, pace, leap = "walker", 4.5, 5
 	start := standingPlace(setup.World, near)
@@ -115,25 +116,41 @@ func addWalker(setup *Setup, near geom.Box) error {
 // walkerFrom points from a walker to the camera.
 var walkerFrom = geom.Vec3{X: 0.4, Y: 0.45, Z: 1}
 
+// middleOf returns the median of the places of a world's bodies, which is where most of it is.
+func middleOf(w *physics.World) (middle geom.Vec3) {
+	for axis := range 3 {
+		var places []float64
+		for body := range w.Bodies() {
+			places = append(places, body.Bounds().Center().At(axis))
+		}
+		if slices.Sort(places); places != nil {
+			middle = middle.With(axis, places[len(places)/2])
+		}
+	}
+	return middle
+}
+
 // standingPlace tries points on a spiral for one that has level ground all round, and that the camera can see.
 func standingPlace(w *physics.World, near geom.Box) geom.Vec3 {
 	const tries, goldenAngle, elbowRoom = 400, 2.39996, 4
-	top, up := near.Center().With(1, near.Max.Y+2), geom.Vec3{Y: 1}
+	top, up := middleOf(w).With(1, near.Max.Y+2), geom.Vec3{Y: 1}
 	below := func(from geom.Vec3) (geom.Vec3, bool) {
 		hit, found := w.Raycast(geom.Ray{Origin: from, Direction: up.Neg()}, math.Inf(1), nil)
 		return hit.Point, found && hit.Normal.Y > 0.95
 	}
 	best, most := top, -1
 	for i := range tries {
-		radius := near.Size().With(1, 0).Len() / 2 * math.Sqrt(float64(i)/tries)
+		radius := float64(near.Size().With(1, 0).Len() / 2 * math.Sqrt(float64(i)/tries))
 		from := top.Add(geom.QuatFromAxisAngle(up, goldenAngle*float64(i)).Rotate(geom.Vec3{X: radius}))
 		ground, isLevel := below(from)
 		if !isLevel {
 			continue
 		}
 		merit := 0
-		if _, hidden := w.Raycast(geom.Ray{Origin: ground.Add(up), Direction: walkerFrom}, math.Inf(1), nil); !hidden {
-			merit += 5
+		for _, aside := range []geom.Vec3{{X: -0.2, Y: -0.15}, {X: 0.2, Y: -0.15}} {
+			if _, hidden := w.Raycast(geom.Ray{Origin: ground.AddScaled(up, 0.3), Direction: walkerFrom.Add(aside)}, math.Inf(1), nil); !hidden {
+				merit += 5
+			}
 		}
 		for _, side := range []geom.Vec3{{X: elbowRoom}, {X: -elbowRoom}, {Z: elbowRoom}, {Z: -elbowRoom}} {
 			if beside, isLevel := below(from.Add(side)); isLevel && math.Abs(beside.Y-ground.Y) < 0.5 {

@@ -219,6 +219,13 @@ func TestTheFloorIsNotFramed(t *testing.T) {
 	}
 }
 
+func TestNorIsWideGroundWithAColour(t *testing.T) {
+	s := must(FromScene("house", must(scene.ReadFile(t.Context(), "../../../../../examples/scenes/house.json", nil))))
+	if size := s.View().Bounds.Size(); s.layout.floor != 0 || size.X < 8 || size.X > 15 {
+		t.Errorf("floor %v, and a view of %v", s.layout.floor, size)
+	}
+}
+
 func TestEveryExampleDrawsWithEveryOverlay(t *testing.T) {
 	paths := must(filepath.Glob("../../../../../examples/scenes/*.json"))
 	if len(paths) == 0 {

@@ -10,7 +10,7 @@ import (
 
 // usageColor goes by the root of the share of strength, since most of a sound structure uses little.
 func usageColor(usage float64) stage.Color {
-	heat := 2 * math.Sqrt(max(0, min(usage, 1)))
+	heat := float64(2 * math.Sqrt(max(0, min(usage, 1))))
 	if heat < 1 {
 		return stage.Green.Mix(stage.Ochre, heat)
 	}

@@ -130,10 +130,9 @@ func (r *Robot) boundsAt(q []float64) geom.Box {
 // viewAt leaves the robot room to swing round.
 func (r *Robot) viewAt(q []float64) stage.View {
 	bounds := r.boundsAt(q)
-	room := float64(0.22 * bounds.Size().Len())
-	floor := bounds.Min.Y
-	bounds = bounds.Grown(room)
-	bounds.Min.Y, bounds.Max.Y = floor, bounds.Max.Y-float64(room/2)
+	floor, far := bounds.Min.Y, bounds.Min.Abs().Max(bounds.Max.Abs())
+	reach := max(float64(0.9*max(far.X, far.Z)), float64(bounds.Size().Y/4))
+	bounds = bounds.Include(geom.Vec3{X: -reach, Y: floor, Z: -reach}).Include(geom.Vec3{X: reach, Y: floor + float64(1.2*bounds.Size().Y), Z: reach})
 	return stage.View{Bounds: bounds, From: geom.Vec3{X: 0.8, Y: 0.45, Z: 1}, Ground: floor}
 }
 

@@ -89,10 +89,13 @@ export class Camera {
     const shift = subtract(this.view.origin, view.origin);
     this.target = add(this.target, shift);
     this.#followed &&= add(this.#followed, shift);
+    const turned = view.from.join() !== this.view.from.join();
     this.view = view;
+    this.#extent = undefined;
     this.#box = [view.min, view.max];
     const moved = Math.hypot(...subtract(add(scale(add(view.min, view.max), 0.5), view.origin), middle));
-    if (this.#framed || Math.max(size / this.size, this.size / size) > 2 || moved > this.size / 2) this.#fit();
+    if (turned && view.action) this.frame();
+    else if (this.#framed || Math.max(size / this.size, this.size / size) > 2 || moved > this.size / 2) this.#fit();
     this.#changed();
   }
 
