@@ -11,7 +11,7 @@ import (
 	"github.com/scree3d/scree/internal/motion/limits"
 )
 
-// Tolerance, in metres, is how far outside its margin a motion may pass and yet be said to touch.
+// Tolerance is how many metres outside its margin a motion may pass and yet be said to touch.
 const Tolerance = 1e-5
 
 const (
@@ -72,9 +72,9 @@ func (c *Checker) LeastClearance(from, to []float64, precision float64) (Contact
 	return s.describe(s.placeAt(0, s.time), &s.culprit), nil
 }
 
-// isClear reports whether a motion from a clear configuration keeps its margins, and some extra.
-func (s *search) isClear(from, to []float64, extra float64) bool {
-	if s.begin(from, to, findAny, [2]float64{s.margins[0] + extra, s.margins[1] + extra}) != nil {
+// isClear reports whether a motion from a clear configuration keeps its margins, and extraGap.
+func (s *search) isClear(from, to []float64) bool {
+	if s.begin(from, to, findAny, [2]float64{s.margins[0] + extraGap, s.margins[1] + extraGap}) != nil {
 		return false
 	}
 	// Most motions that fail do so for long, and a few samples, coarse to fine, show it soonest.
@@ -218,7 +218,7 @@ func (s *search) halve(first, last *knot, from, to, depth int) {
 	for i := from; i < to && !s.isOver(); i++ {
 		p := s.pairs[i]
 		before, after := s.examine(&p, [3]*knot{first, middle, last})
-		if depth == mostHalvings && !(before && after) {
+		if depth == mostHalvings && (!before || !after) {
 			s.report(&p, middle.time, 0)
 			continue
 		}
@@ -233,7 +233,7 @@ func (s *search) halve(first, last *knot, from, to, depth int) {
 	if !s.isOver() {
 		s.halve(first, middle, top, len(s.pairs), depth+1)
 	}
-	if s.pairs = s.pairs[:top]; !s.isOver() && !(s.found && s.time <= middle.time) {
+	if s.pairs = s.pairs[:top]; !s.isOver() && (!s.found || s.time > middle.time) {
 		s.halve(middle, last, from, later, depth+1)
 	}
 }

@@ -221,7 +221,7 @@ func (p *planner) distanceSquared(a, b []float64) (sum float64) {
 func (p *planner) distance(a, b []float64) float64 { return math.Sqrt(p.distanceSquared(a, b)) }
 
 func (p *planner) plan(ctx context.Context, goal []float64) (Path, error) {
-	if p.isClear(p.start, goal, extraGap) {
+	if p.isClear(p.start, goal) {
 		return Path{p.start, goal}, nil
 	}
 	path, err := p.connect(ctx, goal)

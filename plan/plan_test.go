@@ -125,7 +125,7 @@ func TestChecksAgreeWithBruteForce(t *testing.T) {
 }
 
 func agreeWithBruteForce(t *testing.T, m *robot.Model, rounds int) {
-	random, clear, blocked := seeded(4), 0, 0
+	random, free, blocked := seeded(4), 0, 0
 	for round := range rounds {
 		o := clutter(random, 0.6)
 		o.Margin = 0.01 * float64(round%2)
@@ -147,7 +147,7 @@ func agreeWithBruteForce(t *testing.T, m *robot.Model, rounds int) {
 			}
 			blocked++
 		} else {
-			clear++
+			free++
 		}
 		least := math.Inf(1)
 		for k := 0; k < 300 && end > 0; k++ {
@@ -160,8 +160,8 @@ func agreeWithBruteForce(t *testing.T, m *robot.Model, rounds int) {
 			t.Fatalf("round %d: the least clearance is %v, and samples give %v", round, got.Distance, least)
 		}
 	}
-	if min(clear, blocked) < rounds/15 {
-		t.Errorf("%d motions were clear and %d were not, which tests too little", clear, blocked)
+	if min(free, blocked) < rounds/15 {
+		t.Errorf("%d motions were clear and %d were not, which tests too little", free, blocked)
 	}
 }
 

@@ -27,9 +27,9 @@ func (p *planner) shorten(ctx context.Context, path Path) (Path, error) {
 
 // prune goes from each waypoint to the last that it can see.
 func (p *planner) prune(path Path) Path {
-	for from := 0; from < len(path)-2; from++ {
+	for from := 0; from+2 < len(path); from++ {
 		for to := len(path) - 1; to > from+1; to-- {
-			if p.isClear(path[from], path[to], extraGap) {
+			if p.isClear(path[from], path[to]) {
 				path = slices.Delete(path, from+1, to)
 				break
 			}
@@ -48,7 +48,7 @@ func (p *planner) cutCorners(path Path) Path {
 	}
 	from, to := placeFrom(path[first], path[first-1]), placeFrom(path[last], path[last+1])
 	cut := slices.CompactFunc(Path{path[first-1], from, to, path[last+1]}, slices.Equal)
-	if len(cut) < 2 || p.cost(cut) >= p.cost(path[first-1:last+2]) || !p.isClear(from, to, extraGap) {
+	if len(cut) < 2 || p.cost(cut) >= p.cost(path[first-1:last+2]) || !p.isClear(from, to) {
 		return path
 	}
 	return slices.Replace(path, first-1, last+2, cut...)

@@ -129,5 +129,5 @@ func (p *planner) connect(ctx context.Context, goal []float64) (Path, error) {
 
 func (p *planner) canStep(from, to []float64) bool {
 	_, collides := p.findNear(p.at(to), 0)
-	return !collides && p.isClear(from, to, extraGap)
+	return !collides && p.isClear(from, to)
 }

@@ -20,7 +20,8 @@ import (
 // oddities has trees with and without a mimic, whose forward dynamics differ in method.
 func oddities() []*robot.Model {
 	free := strings.Replace(testrobots.Oddity, `<mimic joint="tilt" multiplier="-0.5" offset="0.1"/>`, "", 1)
-	return []*robot.Model{oddity(), must(testrobots.Parse(free, false)), must(testrobots.Parse(free[:strings.Index(free, `<link name="drone">`)], false)), testrobots.Arm()}
+	grounded, _, _ := strings.Cut(free, `<link name="drone">`)
+	return []*robot.Model{oddity(), must(testrobots.Parse(free, false)), must(testrobots.Parse(grounded, false)), testrobots.Arm()}
 }
 
 func randomStates(m *robot.Model, seed uint64, count int) (states []float64) {

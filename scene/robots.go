@@ -173,7 +173,7 @@ func (s *Scene) checkBodyName(name string) error {
 	if _, isLink := s.linkPlaces[name]; isLink || inLevel {
 		return nil
 	}
-	_, err := s.bodyPlace(name)
+	err := s.checkListedBody(name)
 	if err != nil && name != "" && len(s.linkPlaces)+len(s.levelPlaces) > 0 {
 		return unknown("body", name, slices.Concat(slices.Sorted(maps.Keys(s.bodyPlaces)), slices.Sorted(maps.Keys(s.linkPlaces)), slices.Sorted(maps.Keys(s.levelPlaces))))
 	}

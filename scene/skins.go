@@ -58,7 +58,7 @@ func (s *Scene) loadSkin(d *Skin, files map[wornModel]*rig.Model) (model *rig.Mo
 		if !slices.Contains(names, bone) {
 			return nil, at(unknown("bone", bone, names), "bones", bone)
 		}
-		if _, err := s.bodyPlace(d.Bones[bone]); err != nil {
+		if err := s.checkListedBody(d.Bones[bone]); err != nil {
 			return nil, at(err, "bones", bone)
 		}
 	}

@@ -123,15 +123,15 @@ func (s *Scene) checkReferences() error {
 	return nil
 }
 
-// bodyPlace returns where a body is in the description's list, or an error that suggests the nearest name.
-func (s *Scene) bodyPlace(name string) (int, error) {
-	if i, ok := s.bodyPlaces[name]; ok {
-		return i, nil
+// checkListedBody accepts the name of one of the description's bodies, or suggests the nearest.
+func (s *Scene) checkListedBody(name string) error {
+	if _, ok := s.bodyPlaces[name]; ok {
+		return nil
 	}
 	if name == "" {
-		return 0, errors.New("the body's name is empty")
+		return errors.New("the body's name is empty")
 	}
-	return 0, unknown("body", name, slices.Sorted(maps.Keys(s.bodyPlaces)))
+	return unknown("body", name, slices.Sorted(maps.Keys(s.bodyPlaces)))
 }
 
 // A worldBuilder fills one world. Each of its stages returns an error made by at.
