@@ -6,7 +6,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import * as scree from "../dist/index.js";
 
-const { Axes, Destruct, DestructSurface, History, JointKind, Motion, Quat, ScreeError, Shape, Snapshot, World } = scree;
+const { Axes, Destruct, DestructSurface, History, JointKind, Level, Motion, Physics, Quat, ScreeError, Shape, Snapshot, World } = scree;
 
 const vec = (x, y, z) => ({ x, y, z });
 const down = (x, z) => ({ origin: vec(x, 10, z), direction: vec(0, -1, 0) });
@@ -186,6 +186,16 @@ test("a prediction with the same inputs ends where the world is", () => {
   const prediction = history.rewind(4, [ball]);
   while (!prediction.done()) prediction.step(1 / 60);
   near(prediction.world().body(ball.id()).pose().position.y, ball.pose().position.y);
+});
+
+test("a level bakes and loads, and a delta needs no base", () => {
+  const baked = Level.of(floored().world).marshalBinary();
+  const world = new World();
+  Level.unmarshal(baked.buffer).addTo(world);
+  near(world.raycast(down(3, 4), 20).t, 10);
+  const late = new World();
+  late.restore(Physics.unmarshalDelta(null, world.save().marshalDelta(null)));
+  assert.equal(late.hash(), world.hash());
 });
 
 function crowded() {

@@ -20,6 +20,7 @@ var omitted = regexp.MustCompile(`^(` +
 	`physics\.(World\.(Extend|Extensions|FindExtension)|RegisterExtension|Extension\w*|Encoder|Decoder|Hash|\w+Rows?)` +
 	`|shape\.(Must|Solid)` +
 	`|mesh\.Original` +
+	`|stream\.(NewServer|Server\w*|Peer|View)` +
 	`|destruct\.Surface\.(Update|Patches)` + // package bulk has these
 	`|\w+\.(\w+\.)?(Read|Write)(File|FS)` +
 	`)(\.|$)`)
@@ -38,3 +39,6 @@ var (
 
 // defaulted names the types whose nil stands for their defaults.
 var defaulted = regexp.MustCompile(`^\*.*(Options|Filter)$`)
+
+// mayBeNil names, after their functions, the parameters that take nil though their own comments do not say so.
+var mayBeNil = regexp.MustCompile(`^UnmarshalDelta base$`)

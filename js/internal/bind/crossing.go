@@ -174,7 +174,7 @@ func (b *binder) class(t types.Type, n *types.Named, k kind, u use) (recipe, err
 	}
 	name, goType := typeName(n), b.spell(t)
 	r := recipe{script: name, jsValue: "read.handle(" + name + ")"}
-	nullable := k == handle && mentionsZero.MatchString(u.comment) || k == object && t != n && mentionsNil.MatchString(u.comment)
+	nullable := k == handle && mentionsZero.MatchString(u.comment) || k == object && t != n && (mentionsNil.MatchString(u.comment) || mayBeNil.MatchString(u.name))
 	if nullable {
 		r.script += " | null"
 		r.optional = k == object

@@ -38,7 +38,7 @@ func (b *binder) load(run GoCommand) error {
 		if err := decoder.Decode(&p); err != nil {
 			return err
 		}
-		if p.Error != nil && p.Dir != "" {
+		if p.Error != nil {
 			return fmt.Errorf("%s: %s", p.ImportPath, p.Error.Err)
 		}
 		exports[p.ImportPath] = p.Export
@@ -55,9 +55,6 @@ func (b *binder) load(run GoCommand) error {
 	}
 	b.importer = importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
 	for _, path := range packages {
-		if exports[module+path] == "" {
-			continue
-		}
 		pkg, err := b.importer.Import(module + path)
 		if err != nil {
 			return err

@@ -15,9 +15,11 @@ var (
 )
 
 const (
-	pcLocal  = 0
-	spLocal  = 1
-	spGlobal = 0
+	pcLocal = 0
+	spLocal = 1
+	// baseLocal is added to each function, to hold its own address.
+	baseLocal = 2
+	spGlobal  = 0
 )
 
 var (
@@ -86,7 +88,12 @@ func (m *module) changeConvention(f *function, leaves leaves) {
 		m.adaptCalls(f)
 		return
 	}
-	f.signature, f.locals = newCall, f.locals[1:]
+	f.signature, f.locals = newCall, append([]byte{i64}, f.locals[1:]...)
+	for i, in := range f.code {
+		if in.op >= opLocalGet && in.op <= opLocalTee && in.n >= baseLocal {
+			f.code[i].n++
+		}
+	}
 	code := f.code[len(reloadSP):]
 	if ends(code, bare(opEnd), one) {
 		// The block that a call branches out of to unwind.

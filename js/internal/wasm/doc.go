@@ -10,6 +10,8 @@
 //	places.go      numbers those places afresh
 //	structure.go   prints those as nested loops and blocks
 //	simplify.go    folds addresses, and turns small copies into vector moves
+//	slots.go       keeps values from the frame in variables
+//	variables.go   drops the variables that nothing reads
 //	tables.go      drops the names, files and lines that only a stack trace uses
 //
 // Goroutines, growing stacks, the collector, panics and recovery all work as before.

@@ -86,17 +86,25 @@ func (m *module) placesIn(f *function, record []byte, frame, pointers []int64, k
 	return p
 }
 
-// renumber changes the function's return addresses, and returns its new tables.
+// renumber changes the function's return addresses, and returns its new tables. Each address becomes
+// a variable plus a small number, so that calls look alike from function to function and compress.
 func (p *places) renumber(m *module, f *function, record []byte) (frame, pointers []int64) {
+	var code []instruction
 	for i, in := range f.code {
-		if found, resumed := m.returnAddress(f, i); found {
-			numbers := p.left
-			if resumed {
-				numbers = p.resumed
-			}
-			f.code[i].n = in.n&^placeMask | int64(numbers[int(in.n&placeMask)])
+		found, resumed := m.returnAddress(f, i)
+		if !found {
+			code = append(code, in)
+			continue
+		}
+		numbers := p.left
+		if resumed {
+			numbers = p.resumed
+		}
+		if code = append(code, with(opLocalGet, baseLocal)); in.n&placeMask > 0 {
+			code = append(code, with(opI64Const, numbers[int(in.n&placeMask)]), bare(opI64Add))
 		}
 	}
+	f.code = append([]instruction{with(opI64Const, f.address<<placeBits), with(opLocalSet, baseLocal)}, code...)
 	order.PutUint32(record[recoveryField:], uint32(p.resumed[p.recovery]))
 	return p.frame, p.pointers
 }

@@ -25,7 +25,7 @@ type simplifier struct {
 
 func (m *module) simplify(f *function) {
 	s := &simplifier{module: m, f: f, frameAddress: map[int]int{}}
-	for _, in := range f.code {
+	for _, in := range dropDeadVariables(f.code) {
 		s.add(in)
 	}
 	if hot(f) {
@@ -47,6 +47,7 @@ func (m *module) simplify(f *function) {
 			f.emit(in)
 		}
 	}
+	f.code = dropDeadVariables(f.code)
 }
 
 func (f *function) emit(in instruction) {
