@@ -48,7 +48,7 @@ func (h *History) Record() {
 	f.corrections = f.corrections[:0]
 	f.recorded = true
 	if f.past.Outdate(); h.prediction != nil {
-		h.prediction.Outdate()
+		h.prediction.part.Outdate()
 	}
 }
 

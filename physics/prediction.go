@@ -29,7 +29,7 @@ type correction struct {
 
 // predictor is the memory that a history's predictions share.
 type predictor struct {
-	world.Part
+	part    world.Part
 	history *History
 	small   *World
 	// serial counts the predictions begun and ended.
@@ -84,21 +84,21 @@ func (h *History) Rewind(tick uint64, chosen ...Body) (*Prediction, error) {
 	for _, e := range p.small.extensions {
 		e.Restore(nil)
 	}
-	p.Begin(&h.frame(tick).motion, p.slots)
+	p.part.Begin(&h.frame(tick).motion, p.slots)
 	p.small.collectEvents()
 	return &Prediction{p, p.serial}, nil
 }
 
 func newPredictor(h *History) *predictor {
 	p := &predictor{history: h, small: NewWorld(&WorldOptions{Threads: 1})}
-	p.Part = world.Part{Whole: h.world.core, Small: p.small.core, Enlisted: p.takeExtensions, Reach: p.reach}
+	p.part = world.Part{Whole: h.world.core, Small: p.small.core, Enlisted: p.takeExtensions, Reach: p.reach}
 	return p
 }
 
 // takeExtensions gives some bodies of the small world their recorded characters, vehicles and the like.
 func (p *predictor) takeExtensions(ids []uint64) {
 	enlisted := func(id BodyID) bool { return slices.Contains(ids, uint64(id)) }
-	f := p.history.ring(p.Recorded())
+	f := p.history.ring(p.part.Recorded())
 	for _, saved := range f.extensions {
 		p.small.Extend(saved.kind).(taker).Take(saved.state, enlisted)
 	}
@@ -131,7 +131,7 @@ func (p *predictor) reach(id uint64) (reach float64) {
 func (p *predictor) correction() correction {
 	c := correction{tick: p.small.Steps(), extensions: p.small.appendSavedExtensions(nil, isTaker)}
 	for b := range p.small.Bodies() {
-		if p.Simulates(b.ref.ID) {
+		if p.part.Simulates(b.ref.ID) {
 			c.bodies = append(c.bodies, b.ID())
 		}
 	}
@@ -149,7 +149,7 @@ func (p *Prediction) Done() bool {
 }
 
 // Simulates reports whether a body is stepped in the prediction, and does not merely follow its record.
-func (p *Prediction) Simulates(id BodyID) bool { return p.own.Simulates(uint64(id)) }
+func (p *Prediction) Simulates(id BodyID) bool { return p.own.part.Simulates(uint64(id)) }
 
 // Step is [World.Step] for the part. Give it the timestep with which the tick was recorded.
 func (p *Prediction) Step(dt float64) error {
@@ -157,14 +157,14 @@ func (p *Prediction) Step(dt float64) error {
 	if p.serial != own.serial {
 		return errPredictionOver
 	}
-	if own.history.frame(own.Recorded()) == nil {
-		return fmt.Errorf("tick %d, which the prediction follows, has left the history", own.Recorded())
+	if own.history.frame(own.part.Recorded()) == nil {
+		return fmt.Errorf("tick %d, which the prediction follows, has left the history", own.part.Recorded())
 	}
 	next := own.history.frame(tick + 1)
 	if next == nil {
-		return own.Part.Step(dt, nil)
+		return own.part.Step(dt, nil)
 	}
-	err := own.Part.Step(dt, &next.motion)
+	err := own.part.Step(dt, &next.motion)
 	if own.small.Steps() > tick && len(own.small.extensions) > 0 {
 		own.corrections = append(own.corrections, own.correction())
 	}
@@ -181,14 +181,14 @@ func (p *Prediction) Commit() error {
 	if !p.Done() {
 		return fmt.Errorf("the prediction is at tick %d, and the world at %d", own.small.Steps(), h.world.Steps())
 	}
-	if err := own.Check(); err != nil {
+	if err := own.part.Check(); err != nil {
 		return err
 	}
 	own.serial++
 	last := own.correction()
-	own.Part.Commit(func(slot int32) { _ = h.world.Remove(h.world.bodyAt(slot)) })
+	own.part.Commit(func(slot int32) { _ = h.world.Remove(h.world.bodyAt(slot)) })
 	h.world.take(last.extensions, func(id BodyID) bool { return slices.Contains(last.bodies, id) })
-	own.Rewrite(func(tick uint64) *world.Snapshot {
+	own.part.Rewrite(func(tick uint64) *world.Snapshot {
 		f := h.frame(tick)
 		if f == nil {
 			return nil

@@ -23,16 +23,42 @@ type column struct {
 	minusZero uint64
 }
 
-// layouts maps a nil *T to the columns of T.
+// A layout is the columns of a type, and the same again by size, for tight loops.
+type layout struct {
+	columns       []column
+	eights, fours []word
+	narrow        []column
+}
+
+type word struct{ offset, key, minusZero uint64 }
+
+// layouts maps a nil *T to the layout of T.
 var layouts sync.Map
 
-func columnsOf[T any]() []column {
+func layoutOf[T any]() *layout {
 	known, ok := layouts.Load((*T)(nil))
 	if !ok {
-		known, _ = layouts.LoadOrStore((*T)(nil), appendColumns(nil, reflect.TypeFor[T](), "", 0))
+		known, _ = layouts.LoadOrStore((*T)(nil), newLayout(reflect.TypeFor[T]()))
 	}
-	return known.([]column)
+	return known.(*layout)
 }
+
+func newLayout(t reflect.Type) *layout {
+	l := &layout{columns: appendColumns(nil, t, "", 0)}
+	for _, c := range l.columns {
+		switch w := (word{uint64(c.offset), c.key, c.minusZero}); c.size {
+		case 8:
+			l.eights = append(l.eights, w)
+		case 4:
+			l.fours = append(l.fours, w)
+		default:
+			l.narrow = append(l.narrow, c)
+		}
+	}
+	return l
+}
+
+func columnsOf[T any]() []column { return layoutOf[T]().columns }
 
 func appendColumns(columns []column, t reflect.Type, name string, offset uintptr) []column {
 	leaf := column{name: name, offset: offset, size: int(t.Size())}
@@ -137,26 +163,40 @@ func (c *column) format(value uint64) string {
 }
 
 // Columns is the numbers in a row of type T, as WriteTable has them.
-type Columns[T any] []column
+type Columns[T any] struct{ layout *layout }
 
 // ColumnsOf returns the columns of a type.
-func ColumnsOf[T any]() Columns[T] { return columnsOf[T]() }
+func ColumnsOf[T any]() Columns[T] { return Columns[T]{layoutOf[T]()} }
 
 // Digest hashes a row. A column counts by its name, and not at all while it is zero of either sign,
 // so a digest outlasts the adding of columns to T.
-func (columns Columns[T]) Digest(row *T) (sum uint64) {
-	for i := range columns {
-		c := &columns[i]
-		high, low := bits.Mul64(c.plain(c.load(unsafe.Pointer(row))), c.key)
-		sum += high ^ low
+func (of Columns[T]) Digest(row *T) uint64 { return of.layout.digest(unsafe.Pointer(row)) }
+
+func (l *layout) digest(row unsafe.Pointer) (sum uint64) {
+	for _, w := range l.eights {
+		sum += w.digest(*(*uint64)(unsafe.Add(row, w.offset)))
+	}
+	for _, w := range l.fours {
+		sum += w.digest(uint64(*(*uint32)(unsafe.Add(row, w.offset))))
+	}
+	for i := range l.narrow {
+		sum += word{key: l.narrow[i].key}.digest(l.narrow[i].load(row))
 	}
 	return sum
 }
 
+func (w word) digest(value uint64) uint64 {
+	if value == w.minusZero {
+		value = 0
+	}
+	high, low := bits.Mul64(value, w.key)
+	return high ^ low
+}
+
 // Equal reports whether two rows have the same bits.
-func (columns Columns[T]) Equal(a, b *T) bool {
-	for i := range columns {
-		if columns[i].load(unsafe.Pointer(a)) != columns[i].load(unsafe.Pointer(b)) {
+func (of Columns[T]) Equal(a, b *T) bool {
+	for i := range of.layout.columns {
+		if c := &of.layout.columns[i]; c.load(unsafe.Pointer(a)) != c.load(unsafe.Pointer(b)) {
 			return false
 		}
 	}
@@ -172,9 +212,9 @@ func Existence(inFirst bool) Mismatch {
 }
 
 // Compare returns the first column in which two rows have other values.
-func (columns Columns[T]) Compare(a, b *T) (Mismatch, bool) {
-	for i := range columns {
-		c := &columns[i]
+func (of Columns[T]) Compare(a, b *T) (Mismatch, bool) {
+	for i := range of.layout.columns {
+		c := &of.layout.columns[i]
 		if m, differ := c.compare(c.load(unsafe.Pointer(a)), c.load(unsafe.Pointer(b))); differ {
 			return m, true
 		}

@@ -18,11 +18,11 @@ var (
 )
 
 func hashPair(slot int32, row *savedPair) table.Digest {
-	return table.Digest{Cached: wire.Mix(uint64(slot), pairSheet.Digest(row))}
+	return table.Digest{Cached: wire.Mix(uint64(slot), pairSheet.DigestPart(row))}
 }
 
 func hashManifold(slot int32, row *savedManifold) table.Digest {
-	return table.Digest{Cached: wire.Mix(uint64(slot), manifoldSheet.Digest(row))}
+	return table.Digest{Cached: wire.Mix(uint64(slot), manifoldSheet.DigestPart(row))}
 }
 
 // Digest hashes the contacts.

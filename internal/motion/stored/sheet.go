@@ -47,6 +47,9 @@ func (s *Sheet[R, T]) Digest(row *R) uint64 {
 	return s.layout().Digest(&part)
 }
 
+// DigestPart is Digest for a part in hand.
+func (s *Sheet[R, T]) DigestPart(part *T) uint64 { return s.layout().Digest(part) }
+
 // Compare returns the first field in which the parts of two rows differ.
 func (s *Sheet[R, T]) Compare(a, b *R) (wire.Mismatch, bool) {
 	x, y := s.part(a), s.part(b)

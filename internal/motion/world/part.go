@@ -213,7 +213,7 @@ func (p *Part) enlist(first int, as role) {
 		return
 	}
 	p.simulate(first, as)
-	for next := 0; next < len(p.ids); next++ {
+	for next := 0; next < len(p.ids); next++ { //nolint:intrange // The list grows on the way.
 		for _, slot := range p.jointsOf(p.members[p.byID[p.ids[next]]].source) {
 			p.others = append(p.others, slot)
 			for _, end := range p.record.joints.At(slot).Bodies {
@@ -313,7 +313,7 @@ func (p *Part) gather(dt float64) {
 	// A follower that is enlisted may lie before the one in hand, so it takes another pass.
 	for done := map[int]bool{}; ; {
 		count := len(done)
-		for i := 0; i < len(p.members); i++ {
+		for i := 0; i < len(p.members); i++ { //nolint:intrange // The list grows on the way.
 			if p.members[i].role != follower && !done[i] {
 				done[i] = true
 				p.surround(i, float64(2*speed*dt), dt)

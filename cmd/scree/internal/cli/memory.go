@@ -15,6 +15,7 @@ func collectEagerly(world *physics.World) (tidy func()) {
 		return func() {}
 	}
 	debug.SetGCPercent(sparePercent)
+	world.Hash() // the first takes memory to digest the shapes, which is better spent before the tables have grown
 	allocated, released := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}, uint64(0)
 	return func() {
 		if metrics.Read(allocated); allocated[0].Value.Uint64()-released > mostOutgrown {
