@@ -26,7 +26,8 @@ func (p *part) apply(r *record, cut Cut, blow *blow) (Event, error) {
 	}
 	p.cutting = true
 	defer func() { p.cutting = false }()
-	made, err := true, error(nil)
+	var err error
+	made := true
 	if cut.whole() {
 		err = p.applyWhole(r, &cut, &event)
 	} else {
@@ -46,7 +47,7 @@ func (p *part) apply(r *record, cut Cut, blow *blow) (Event, error) {
 func (p *part) applyDivision(r *record, parent *body.Body, cut *Cut, blow *blow, event *Event) (bool, error) {
 	d := division{tools: &p.tools, record: r, cut: *cut, held: !parent.IsDynamic()}
 	if d.standing = parent.IsStatic() && r.Born == 0 && !r.Frozen && len(r.family.anchors) == 0; d.standing && !cut.decided {
-		if others := p.appendFixed(nil, parent, p.reachOf(r, parent)); len(others) > 0 {
+		if others := p.fixedIn(p.reachOf(r, parent), parent); len(others) > 0 {
 			d.touches = func(piece *piece) bool { return p.touches(r, piece, others) }
 		}
 	}

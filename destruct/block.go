@@ -132,7 +132,7 @@ func (t *tools) newCell(solid *convex.Solid, m *member) cell {
 
 // rounded is a point in whole units. The offset keeps round numbers away from where it jumps.
 func rounded(v geom.Vec3, unit float64) geom.Vec3 {
-	whole := func(x float64) float64 { return math.Floor(x/unit + 0.318) }
+	whole := func(x float64) float64 { return math.Floor(float64(x/unit) + 0.318) }
 	return geom.Vec3{X: whole(v.X), Y: whole(v.Y), Z: whole(v.Z)}
 }
 
@@ -162,7 +162,8 @@ func (t *tools) appendSeams(dst []seam, a, b *block, forkA, forkB int32, limits 
 	from, to := &a.cells[one.first], &b.cells[other.first]
 	// A snapped plane is a little askew, which leaves slivers where it was meant to meet an edge.
 	least := max(2*gap, a.member.family.gap())
-	s, touches := seam{cells: [2]int32{one.first, other.first}, limits: limits}, false
+	s := seam{cells: [2]int32{one.first, other.first}, limits: limits}
+	var touches bool
 	if a.member == b.member && a.piece.source == b.piece.source {
 		s.Section, touches, _ = t.abut(&from.facets, &to.facets, gap, least)
 	} else {

@@ -129,7 +129,7 @@ func (p *part) survey() {
 		if r == nil || done[p.cached(slot)] {
 			continue
 		}
-		if b := p.world.Body(slot); len(p.appendFixed(nil, b, p.reachOf(r, b))) == 0 && len(r.family.anchors) == 0 {
+		if b := p.world.Body(slot); len(p.fixedIn(p.reachOf(r, b), b)) == 0 && len(r.family.anchors) == 0 {
 			continue
 		}
 		s := p.structureOf(slot)

@@ -24,8 +24,9 @@ const (
 	ByLoad
 	// Expired is debris that has had its time, and is now chips.
 	Expired
-	// Frozen is debris that has become static, and Thawed such debris that can move again.
+	// Frozen is debris that has become static.
 	Frozen
+	// Thawed is frozen debris that can move again.
 	Thawed
 )
 
@@ -126,9 +127,9 @@ func (n *news) announce() {
 	}
 	n.announcing = true
 	defer func() { n.unheard, n.announcing = nil, false }()
-	for i := 0; i < len(n.unheard); i++ {
+	for ; len(n.unheard) > 0; n.unheard = n.unheard[1:] {
 		for _, hear := range n.listeners {
-			(*hear)(n.unheard[i])
+			(*hear)(n.unheard[0])
 		}
 	}
 }

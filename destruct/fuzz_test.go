@@ -21,7 +21,7 @@ func quarry(t testing.TB) (*physics.World, physics.Body) {
 }
 
 // storedCuts are of version 2, one a line in hexadecimal, in the order in which a quarry had them.
-func storedCuts(t testing.TB) (cuts [][]byte) {
+func storedCuts() (cuts [][]byte) {
 	for line := range strings.FieldsSeq(string(must(os.ReadFile("testdata/cuts2.txt")))) {
 		cuts = append(cuts, must(hex.DecodeString(line)))
 	}
@@ -29,7 +29,7 @@ func storedCuts(t testing.TB) (cuts [][]byte) {
 }
 
 func TestStoredCutsAreRead(t *testing.T) {
-	for i, data := range storedCuts(t) {
+	for i, data := range storedCuts() {
 		var cut destruct.Cut
 		if err := cut.UnmarshalBinary(data); err != nil || cut.Body() == 0 {
 			t.Errorf("cut %d: %v", i, err)
@@ -45,7 +45,7 @@ func TestStoredCutsAreRead(t *testing.T) {
 
 // FuzzCut checks that whatever is read is written back the same, and that replaying it either changes nothing or loses no matter.
 func FuzzCut(f *testing.F) {
-	for _, data := range storedCuts(f) {
+	for _, data := range storedCuts() {
 		f.Add(data)
 	}
 	for _, first := range []func(physics.Body) (destruct.Event, error){

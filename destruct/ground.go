@@ -19,18 +19,16 @@ func familyFrame(r *record, b *body.Body) form.Frame {
 	return form.Frame{Rotation: b.Frame.Rotation, Position: b.Frame.Apply(r.Origin.Neg())}
 }
 
-// appendFixed appends the static bodies that a body may be bonded to within a box. Frozen rubble holds nothing up.
-func (p *part) appendFixed(dst []int32, own *body.Body, box geom.Box) []int32 {
-	first := len(dst)
-	dst = p.world.Bodies.AppendNear(dst, box)
-	return dst[:first+len(slices.DeleteFunc(dst[first:], func(slot int32) bool {
+// fixedIn returns the static bodies that a body may be bonded to within a box. Frozen rubble holds nothing up.
+func (p *part) fixedIn(box geom.Box, own *body.Body) []int32 {
+	return slices.DeleteFunc(p.world.Bodies.AppendNear(nil, box), func(slot int32) bool {
 		b := p.world.Body(slot)
 		if !b.IsStatic() || b.Sensor || b.ID == own.ID || b.Layers&own.Mask == 0 || own.Layers&b.Mask == 0 {
 			return true
 		}
 		r := p.at(slot)
 		return r != nil && r.Frozen || !b.Form.Bounds(&b.Frame).Overlaps(box)
-	}))]
+	})
 }
 
 // footing is the shapes of some bodies near one place, as polygons in the world.

@@ -181,7 +181,7 @@ func (p *part) aligned(r *record) *family {
 		solid := p.tools.facetsOf(piece.solid, &frame)
 		box := solid.box.Grown(gap)
 		var marks []geom.Vec3
-		for _, other := range p.footingOf(append(p.appendFixed(nil, own, box), slot), box).solids {
+		for _, other := range p.footingOf(append(p.fixedIn(box, own), slot), box).solids {
 			if _, touches, _ := p.tools.abut(&solid, &other.facets, gap, 2*gap); touches {
 				for _, point := range p.tools.patch.Points {
 					marks = append(marks, frame.ApplyInverse(point))

@@ -78,7 +78,7 @@ func (p *part) reachOf(r *record, b *body.Body) geom.Box {
 
 // neighbours returns the static bodies near one: those that can break, and those that are ground.
 func (p *part) neighbours(r *record, b *body.Body) (breakable, ground []int32) {
-	for _, slot := range p.appendFixed(nil, b, p.reachOf(r, b)) {
+	for _, slot := range p.fixedIn(p.reachOf(r, b), b) {
 		if p.bonded(slot) != nil {
 			breakable = append(breakable, slot)
 		} else {
@@ -227,7 +227,7 @@ func (t *tools) anchorsOf(m *member) (f footing) {
 	for _, anchor := range m.family.anchors {
 		sides := anchor.Size()
 		line := sides.X+sides.Y+sides.Z-sides.MaxComponent()-sides.MinComponent() < 4*m.family.seamGap()
-		f.solids = append(f.solids, foothold{t.facetsOf(convex.NewBox(anchor.Grown(gap/2), 0), &m.frame), m.outer.Friction, line})
+		f.solids = append(f.solids, foothold{t.facetsOf(convex.NewBox(anchor.Grown(float64(gap/2)), 0), &m.frame), m.outer.Friction, line})
 	}
 	return f
 }

@@ -42,8 +42,8 @@ func tension(stress float64) destruct.Options {
 	return destruct.Options{Strength: &destruct.Strength{Tension: &stress}}
 }
 
-// wantLimit checks that a structure stands if its strength is a tenth over a stress, and fails if it is a tenth under. It returns how it failed.
-func wantLimit(t *testing.T, stress float64, build func(w *physics.World, strength float64)) (*physics.World, []destruct.Event) {
+// wantLimit checks that a structure stands if its strength is a tenth over a stress, and fails if it is a tenth under. It returns the weak one.
+func wantLimit(t *testing.T, stress float64, build func(w *physics.World, strength float64)) *physics.World {
 	t.Helper()
 	strong, weak := earth(), earth()
 	build(strong, 1.1*stress)
@@ -51,11 +51,10 @@ func wantLimit(t *testing.T, stress float64, build func(w *physics.World, streng
 		t.Errorf("it fails at %v with a tenth to spare", events[0].Point)
 	}
 	build(weak, 0.9*stress)
-	events := run(t, weak, 20)
-	if len(events) == 0 {
+	if len(run(t, weak, 20)) == 0 {
 		t.Fatal("it stands with a tenth too little")
 	}
-	return weak, events
+	return weak
 }
 
 func atEverySize(t *testing.T, test func(t *testing.T, size float64)) {
@@ -114,7 +113,7 @@ func TestACantileverFailsAtItsRoot(t *testing.T) {
 			atEverySize(t, func(t *testing.T, s float64) {
 				length, depth := 4*s, 0.3*s
 				stress := 3 * density * gravity * length * length / depth
-				w, _ := wantLimit(t, stress, func(w *physics.World, strength float64) {
+				w := wantLimit(t, stress, func(w *physics.World, strength float64) {
 					o := tension(strength)
 					back := hold(w, s, &o)
 					worst := mostUsed(built(t, w, vec(-back, 0, 0), vec(length, depth, 0.4*s), o))
@@ -133,7 +132,7 @@ func TestASpanFailsInItsMiddle(t *testing.T) {
 		t.Run(motion.String(), func(t *testing.T) {
 			atEverySize(t, func(t *testing.T, s float64) {
 				length, depth, seat := 6*s, 0.25*s, 0.1*s
-				w, _ := wantLimit(t, 0.75*density*gravity*length*length/depth, func(w *physics.World, strength float64) {
+				w := wantLimit(t, 0.75*density*gravity*length*length/depth, func(w *physics.World, strength float64) {
 					ground(w, vec(-length/2-s, -s, -s), vec(-length/2, 0, s))
 					ground(w, vec(length/2, -s, -s), vec(length/2+s, 0, s))
 					beam, body := between(vec(-length/2-seat, 0, 0), vec(length/2+seat, depth, 0.4*s))
@@ -156,7 +155,7 @@ func TestASpanFailsInItsMiddle(t *testing.T) {
 
 func TestABeamClampedAtBothEndsFallsAndDoesNotJam(t *testing.T) {
 	const length, depth = 6, 0.4
-	w, _ := wantLimit(t, 0.5*density*gravity*length*length/depth, func(w *physics.World, strength float64) {
+	w := wantLimit(t, 0.5*density*gravity*length*length/depth, func(w *physics.World, strength float64) {
 		ground(w, vec(-4, -9, -1), vec(-3, 1, 1))
 		ground(w, vec(3, -9, -1), vec(4, 1, 1))
 		built(t, w, vec(-3, 0, 0), vec(3, depth, 0.4), tension(strength))
@@ -169,7 +168,7 @@ func TestAColumnFailsAtLoadOverArea(t *testing.T) {
 	atEverySize(t, func(t *testing.T, s float64) {
 		side, height, load := 0.3*s, 3*s, 20000*s*s*s
 		var weight physics.Body
-		w, _ := wantLimit(t, (load/(side*side)+density*height)*gravity, func(w *physics.World, strength float64) {
+		w := wantLimit(t, (load/(side*side)+density*height)*gravity, func(w *physics.World, strength float64) {
 			ground(w, vec(-9*s, -s, -9*s), vec(9*s, 0, 9*s))
 			built(t, w, vec(-side/2, 0, -side/2), vec(side/2, height, side/2), destruct.Options{Strength: &destruct.Strength{Compression: &strength}})
 			weight = must(w.Add(box(s/2, s/2, s/2), &physics.BodyOptions{Mass: load, Position: vec(0, height+s/2, 0)}))
@@ -286,7 +285,8 @@ func TestDamageAddsUpUnderALoad(t *testing.T) {
 	beam := built(t, w, vec(0, 0, 0), vec(4, 0.3, 0.3), o)
 	run(t, w, 24)
 	wantNear(t, "the damage half way", mostUsed(beam).Damage, 0.25, 0.02)
-	for w.Steps() < 200 && len(run(t, w, 1)) == 0 {
+	for w.Steps() < 200 && beam.Motion() == physics.Static {
+		run(t, w, 1)
 	}
 	wantNear(t, "the time to failure", float64(w.Steps())*dt, life*(1-usage)/(usage-endurance), 2*dt)
 }
@@ -377,5 +377,23 @@ func TestARockGoesThroughGlassThatHasOnlyAStrength(t *testing.T) {
 		if events := run(t, w, 30); len(events) > 0 != through || rock.Velocity().Z > 3 != through {
 			t.Errorf("at %g m/s there are %d cuts, and it ends at %v", speed, len(events), rock.Velocity())
 		}
+	}
+}
+
+func TestACollapseGivesTheSameBits(t *testing.T) {
+	w, o := earth(), destruct.Options{Strength: destruct.Brick()}
+	ground(w, vec(-9, -1, -9), vec(9, 0, 9))
+	built(t, w, vec(0, 0, 0), vec(0.25, 2, 3), o)
+	built(t, w, vec(4.75, 0, 0), vec(5, 2, 1), o)
+	built(t, w, vec(0, 2, 0), vec(5, 2.25, 3), o)
+	// This one has enough cells for multigrid.
+	o.CellSize = 0.125
+	built(t, w, vec(-6, 0, -4), vec(-3, 3, -3.875), o)
+	must(destruct.Explode(w, vec(-4, 1, -3.5), &destruct.Blast{Radius: 1, Impulse: 500}))
+	if cuts := len(run(t, w, 20)); cuts < 2 {
+		t.Errorf("there are only %d cuts", cuts)
+	}
+	if got, want := w.Hash(), uint64(0xe9e4fb095c8c6a03); got != want {
+		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }

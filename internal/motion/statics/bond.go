@@ -126,7 +126,7 @@ func (b *Bond) shiftSlip(load *Screw, least float64, mayGrip, leans bool) {
 
 // leans reports whether a crack holds by the trace of its stiffness.
 func (b *Bond) leans(move, turn geom.Vec3, least float64) bool {
-	return trace*b.Stiffness*(move.Len()+turn.Len()*b.length()/2) > least
+	return trace*b.Stiffness*(move.Len()+float64(turn.Len()*b.length()/2)) > least
 }
 
 // usage returns the greatest share of a limit that a stress takes up, and whether that is of compression.

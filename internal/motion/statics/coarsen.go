@@ -4,12 +4,11 @@ import "github.com/scree3d/scree/internal/motion/table"
 
 // coarsener makes the next level of a network. It is memory for that.
 type coarsener struct {
-	places, members, firsts, seen []int32
-	firmest                       []float64
-	sizes                         []int32
-	edges                         []edge
-	grips                         []float64
-	sorted                        level
+	places, members, seen []int32
+	firmest               []float64
+	sizes                 []int32
+	edges                 []edge
+	grips                 []float64
 }
 
 // sortInto makes a level of edges, and returns where each went.

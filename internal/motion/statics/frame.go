@@ -35,8 +35,9 @@ type solver struct {
 	edges []edge
 	grips []float64
 	slips []slip
-	direct
-	multigrid
+
+	direct    direct
+	multigrid multigrid
 }
 
 // Reading is what a bond bears.
