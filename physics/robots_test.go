@@ -87,3 +87,21 @@ func TestARobotKeepsItsWayAtSixtySteps(t *testing.T) {
 		}
 	}
 }
+
+func TestARobotsJointForgetsAMotorThatIsGone(t *testing.T) {
+	s := newStage(t, &physics.WorldOptions{NoSleep: true})
+	var last physics.Joint
+	parent, axis := physics.Body{}, vec(0, 0, 1)
+	for i := range 3 {
+		link := s.add(box(0.2, 0.02, 0.02), options{Position: vec(0.4*float64(i)+0.2, 0, 0)})
+		last, parent = s.join(physics.Hinge, parent, link, jointOptions{
+			Anchor: vec(0.4*float64(i), 0, 0), Axis: axis, Limits: &physics.Range{Low: -3, High: 3},
+			BearingDamping: 0.5, Motor: &physics.Motor{Stiffness: 1e4, Damping: 100},
+		}), link
+	}
+	s.run(1)
+	near(t, "the torque that holds the last link level", last.Torque().Dot(axis), 0.64*9.81*0.2, 1e-3)
+	s.ok(last.SetMotor(nil))
+	s.run(6)
+	near(t, "its torque when it hangs", last.Torque().Dot(axis), 0, 1e-3)
+}

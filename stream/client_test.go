@@ -285,3 +285,21 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		t.Error("a long input, or a step with no input, is taken")
 	}
 }
+
+func TestTheHeldEndOfAJointMayChangeWithinATick(t *testing.T) {
+	w := floored()
+	first := must(w.Add(crate, &physics.BodyOptions{Position: vec(0, 3, 0)}))
+	second := must(w.Add(crate, &physics.BodyOptions{Position: vec(0, 5, 0), Motion: physics.Kinematic}))
+	must(w.Join(physics.Ball, first, second, &physics.JointOptions{Anchor: vec(0, 4, 0)}))
+	s := serve(w, nil, wire{delay: 2})
+	p := s.join(physics.Body{})
+	s.run(10)
+	loose, held := second.Options(), first.Options()
+	loose.Motion, held.Motion = physics.Dynamic, physics.Kinematic
+	check(second.Update(&loose))
+	check(first.Update(&held))
+	s.run(20)
+	if a, b := p.mirrored(first).Options().Motion, p.mirrored(second).Options().Motion; a != physics.Kinematic || b != physics.Dynamic {
+		t.Errorf("the client has them as %v and %v", a, b)
+	}
+}

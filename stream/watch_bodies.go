@@ -76,28 +76,39 @@ func (s *Server) lose(known *knownBody) {
 }
 
 func (s *Server) noteBodies() (err error) {
+	// Those that cease to be dynamic go last, so that no joint is left for a moment with none that is.
+	var halted []int32
 	for slot := range s.core.Bodies.Slots.All() {
-		own := s.core.Body(slot)
-		if physics.BodyID(own.ID).Local() {
-			continue
-		}
-		known := s.known(slot)
-		touched := known.traits != own.Traits || known.outdated || known.name != own.Name || known.userData != own.UserData || known.pose != own.Pose()
-		if !touched && known.rests(s.core.Awake(slot)) {
-			continue
-		}
-		if known.differs(own) {
-			if fault := s.describe(known, own); fault != nil {
-				err = cmp.Or(err, fmt.Errorf("stream: %s cannot be sent: %w", own.Label(), fault))
-				continue
-			}
-		}
-		known.traits, known.name, known.userData, known.pose, known.outdated = own.Traits, own.Name, own.UserData, own.Pose(), false
-		if known.track != nil {
-			s.recapture(known.track, own)
+		switch own := s.core.Body(slot); {
+		case physics.BodyID(own.ID).Local():
+		case !own.IsDynamic() && s.known(slot).traits != nil && s.known(slot).traits.IsDynamic():
+			halted = append(halted, slot)
+		default:
+			err = cmp.Or(err, s.noteBody(slot))
 		}
 	}
+	for _, slot := range halted {
+		err = cmp.Or(err, s.noteBody(slot))
+	}
 	return err
+}
+
+func (s *Server) noteBody(slot int32) error {
+	own, known := s.core.Body(slot), s.known(slot)
+	touched := known.traits != own.Traits || known.outdated || known.name != own.Name || known.userData != own.UserData || known.pose != own.Pose()
+	if !touched && known.rests(s.core.Awake(slot)) {
+		return nil
+	}
+	if known.differs(own) {
+		if err := s.describe(known, own); err != nil {
+			return fmt.Errorf("stream: %s cannot be sent: %w", own.Label(), err)
+		}
+	}
+	known.traits, known.name, known.userData, known.pose, known.outdated = own.Traits, own.Name, own.UserData, own.Pose(), false
+	if known.track != nil {
+		s.recapture(known.track, own)
+	}
+	return nil
 }
 
 // rests reports whether a body that has not been touched still has the state that it had. A character or a vehicle can change while still.

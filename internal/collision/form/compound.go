@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/collision/obb"
+	"github.com/scree3d/scree/internal/collision/boxset"
 )
 
 // Limits on forms made of forms. Sharing could otherwise make a small file
@@ -30,7 +30,7 @@ type Parts struct {
 	layers []layer
 	tally  tally
 	// Boxes has the children's own boxes, as they are turned. It is nil unless they are few.
-	Boxes *obb.Set
+	Boxes *boxset.Set
 }
 
 // tally is what edits keep up to date without visiting every child.
@@ -141,8 +141,8 @@ func (f *Form) recount() {
 	}
 	t.widen(f.Parts.Children)
 	f.setTally(t)
-	if children := f.Parts.Children; len(children) <= obb.Most {
-		f.Parts.Boxes = obb.NewSet(len(children), f.Middle)
+	if children := f.Parts.Children; len(children) <= boxset.Most {
+		f.Parts.Boxes = boxset.New(len(children), f.Middle)
 		for _, child := range children {
 			f.Parts.Boxes.Add(&child.Form.Box, &child.Frame.Rotation, child.Frame.Position)
 		}

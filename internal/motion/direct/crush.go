@@ -58,6 +58,18 @@ func (s *Stepper) isHemmedIn() bool {
 	return false
 }
 
+// mayBeCrushed reports whether a kinematic body presses the island, or could, against something immovable.
+func (s *Stepper) mayBeCrushed() bool {
+	pushed := false
+	for i := range s.pairs {
+		p := &s.pairs[i]
+		if pushed = pushed || len(p.found) > 0 && s.pushes(p); p.crushed {
+			return true
+		}
+	}
+	return pushed && s.isHemmedIn()
+}
+
 // pushes reports whether a pair's A is kinematic and moves.
 func (s *Stepper) pushes(p *pair) bool {
 	a := &s.members[p.a]

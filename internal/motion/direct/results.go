@@ -82,8 +82,7 @@ func (s *Stepper) keepResults() {
 // yield leaves the island to the batch solver.
 func (s *Stepper) yield() {
 	for i := range s.dynamic {
-		slot := s.members[i].Slot()
-		s.Outcomes[slot].Attempt, s.Bodies.Nodes[slot].Effort = 0, 2*tuning.MostEffort
+		s.Outcomes[s.members[i].Slot()].Attempt = 0
 	}
 }
 

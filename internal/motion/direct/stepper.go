@@ -112,7 +112,7 @@ type Method uint8
 const (
 	// Exactly is the usual way.
 	Exactly Method = iota
-	// UnlessChurning gives up on a pile that tumbles and proves costly. Its bodies are then left with no outcome, but with its effort.
+	// UnlessChurning gives up on a pile that tumbles and proves costly. Its bodies are then left with no outcome.
 	UnlessChurning
 	// BySweeps is for an island that is too tangled to factor.
 	BySweeps
@@ -328,7 +328,7 @@ func (s *Stepper) solve() {
 		if !relaxed {
 			effort += likelySteps * len(s.problem.Rows)
 		}
-		if s.yielded = s.yielded || s.mayYield && effort > tuning.MostEffort; relaxed || s.yielded {
+		if s.yielded = s.yielded || s.mayYield && effort > tuning.MostEffort && !s.mayBeCrushed(); relaxed || s.yielded {
 			return
 		}
 	}

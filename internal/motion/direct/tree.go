@@ -66,18 +66,26 @@ func (s *Stepper) isRobot() bool {
 	if len(s.links) < tuning.LeastTree || s.sweeps || s.Surroundings.Water.Density > 0 {
 		return false
 	}
-	coupled := 0
 	for i := range s.links {
 		switch l := &s.links[i]; {
 		case l.Kind == joint.Coupling:
-			coupled++
 		case l.Kind != joint.Hinge && l.Kind != joint.Slider, l.rules[0].Locked(), l.Motor.On && l.rules[0].Exact() && l.Motor.MaxForce == 0:
 			return false
-		case !l.Motor.On && l.BearingDamping == 0:
-			coupled-- // the exact keeping of energy is for bodies
+		case !l.Motor.On && l.BearingDamping == 0 && !s.isCoupled(i): // only bodies keep a free joint's energy exactly
+			return false
 		}
 	}
-	return coupled >= 0
+	return true
+}
+
+// isCoupled reports whether a coupling ties the joint at a place among the links.
+func (s *Stepper) isCoupled(place int) bool {
+	for i := range s.links {
+		if l := &s.links[i]; l.Kind == joint.Coupling && slices.Contains(l.tied[:], place) {
+			return true
+		}
+	}
+	return false
 }
 
 // plant makes the forest, and reports whether the island is one, with its joints closed.

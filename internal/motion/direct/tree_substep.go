@@ -231,13 +231,16 @@ func (s *Stepper) keepTreeLoads(h float64) {
 			own = &s.links[l.tied[1]]
 		}
 		branch := &t.Links[own.branch]
-		if l.Kind != joint.Coupling {
-			l.coordinates[0].driving -= float64(l.lateness * (t.rates[branch.First] - t.means[branch.First]) / 2)
+		if len(l.springs) > 0 && l.Kind != joint.Coupling {
+			l.coordinates[l.springs[len(l.springs)-1]].driving -= float64(l.lateness * (t.rates[branch.First] - t.means[branch.First]) / 2)
 		}
 		for k := range l.rules {
 			c := &l.coordinates[k]
 			if k > 0 { // what a lock bore when the island last went by bodies
 				c.holding = 0
+			}
+			if l.rules[k].Width == 0 { // what a motor gave before it was taken away
+				c.driving = 0
 			}
 			l.load.Holding[k], l.load.Driving[k], along = float32(2*c.holding/h), float32(2*c.driving/h), along+float64(2*(c.holding+c.driving))
 		}

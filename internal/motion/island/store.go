@@ -260,6 +260,14 @@ func (island *Island) MayYield() bool {
 	return island.end-island.first > tuning.SmallIsland && island.isPile()
 }
 
+// MarkCostly says that the direct solver has given up on an island's bodies.
+func (s *Store) MarkCostly(members []int32) {
+	for _, slot := range members {
+		s.Bodies.Nodes[slot].Effort = 2 * tuning.MostEffort
+	}
+	s.Outdate()
+}
+
 // Hanging returns how many bodies each of a mechanism's anchors must bear, and 0 for any other island.
 func (island *Island) Hanging() float64 {
 	if island.anchors == 0 || !island.isMechanism() {

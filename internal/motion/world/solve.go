@@ -91,7 +91,7 @@ func (w *World) findSurprises() (found bool) {
 	for _, i := range w.scratch.slots {
 		members := w.Islands.Members(&w.Islands.All[i])
 		if !w.hasOutcome(members[0]) {
-			w.Islands.Outdate()
+			w.Islands.MarkCostly(members)
 			found = true
 			continue
 		}

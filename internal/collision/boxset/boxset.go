@@ -1,6 +1,6 @@
-// Package obb tests an oriented box against a few others, eight at a time. It works in
+// Package boxset tests an oriented box against a few others, eight at a time. It works in
 // float32, and errs on the side of finding them near.
-package obb
+package boxset
 
 import (
 	"github.com/scree3d/scree/geom"
@@ -21,8 +21,8 @@ type Set struct {
 	batches []boxBatch
 }
 
-// NewSet makes room for boxes that lie round an origin.
-func NewSet(count int, origin geom.Vec3) *Set {
+// New makes room for boxes that lie round an origin.
+func New(count int, origin geom.Vec3) *Set {
 	s := &Set{origin: origin, batches: make([]boxBatch, (count+kernel.Lanes-1)/kernel.Lanes)}
 	for i := range len(s.batches) * kernel.Lanes { // a lane that is not used is out of reach, and so ends no test late
 		batch := &s.batches[i/kernel.Lanes]

@@ -3,7 +3,7 @@
 (module
 (import "go" "memory" (memory 0))
 
-(func (export "obb.siftStill") (param $boxes i32) (param $verdicts i32) (param $probe i32) (param $.turns i32)
+(func (export "boxset.siftStill") (param $boxes i32) (param $verdicts i32) (param $probe i32) (param $.turns i32)
 (local $.lane i32) (local $boxes.half i32) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128)
 (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128)
 (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128)
@@ -680,7 +680,7 @@
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
-(func (export "obb.siftMoving") (param $boxes i32) (param $verdicts i32) (param $probe i32) (param $.turns i32)
+(func (export "boxset.siftMoving") (param $boxes i32) (param $verdicts i32) (param $probe i32) (param $.turns i32)
 (local $.lane i32) (local $boxes.half i32) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128)
 (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128)
 (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128)

@@ -2,7 +2,7 @@
 
 //go:build wasm && simd128 && !purego
 
-package obb
+package boxset
 
 import (
 	"unsafe"
@@ -16,7 +16,7 @@ func siftStill(boxes []boxBatch, verdicts []verdict, probe *probe) {
 	siftStillVector(unsafe.Pointer(unsafe.SliceData(boxes)), unsafe.Pointer(unsafe.SliceData(verdicts)), unsafe.Pointer(probe), int32(len(boxes)))
 }
 
-//go:wasmimport kernels obb.siftStill
+//go:wasmimport kernels boxset.siftStill
 //go:noescape
 func siftStillVector(boxes unsafe.Pointer, verdicts unsafe.Pointer, probe unsafe.Pointer, _ int32)
 
@@ -28,6 +28,6 @@ func siftMoving(boxes []boxBatch, verdicts []verdict, probe *probe) {
 	siftMovingVector(unsafe.Pointer(unsafe.SliceData(boxes)), unsafe.Pointer(unsafe.SliceData(verdicts)), unsafe.Pointer(probe), int32(len(boxes)))
 }
 
-//go:wasmimport kernels obb.siftMoving
+//go:wasmimport kernels boxset.siftMoving
 //go:noescape
 func siftMovingVector(boxes unsafe.Pointer, verdicts unsafe.Pointer, probe unsafe.Pointer, _ int32)

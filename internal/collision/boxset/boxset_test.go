@@ -1,4 +1,4 @@
-package obb
+package boxset
 
 import (
 	"math"
@@ -56,7 +56,7 @@ func TestASetAgreesWithProjectedCorners(t *testing.T) {
 	const reach = 0.1
 	r := rand.New(rand.NewPCG(1, 2))
 	for count := 1; count <= Most; count++ {
-		set, boxes := NewSet(count, geom.Vec3{X: 1}), make([]placed, count)
+		set, boxes := New(count, geom.Vec3{X: 1}), make([]placed, count)
 		for i := range boxes {
 			boxes[i] = randomBox(r)
 			set.Add(&boxes[i].box, &boxes[i].rotation, boxes[i].position)

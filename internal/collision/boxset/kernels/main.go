@@ -1,4 +1,4 @@
-// Command kernels generates the vector kernels of package obb.
+// Command kernels generates the vector kernels of package boxset.
 package main
 
 import "github.com/scree3d/scree/internal/base/kernel/gen"
@@ -117,7 +117,7 @@ func sift(k *gen.Kernel, places int) {
 }
 
 func main() {
-	p := gen.NewPackage("obb")
+	p := gen.NewPackage("boxset")
 	p.Kernel("siftStill", "marks the boxes that are out of reach of a probe where it starts.", func(k *gen.Kernel) { sift(k, 1) })
 	p.Kernel("siftMoving", "marks the boxes that are out of reach of a probe all the way to its end.", func(k *gen.Kernel) { sift(k, 2) })
 	p.Write("kernels")

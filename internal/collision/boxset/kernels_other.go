@@ -2,7 +2,7 @@
 
 //go:build purego || !(amd64 || arm64 || (wasm && simd128))
 
-package obb
+package boxset
 
 // siftStill marks the boxes that are out of reach of a probe where it starts.
 func siftStill(boxes []boxBatch, verdicts []verdict, probe *probe) {

@@ -2,7 +2,7 @@
 
 //go:build (amd64 || arm64) && !purego
 
-package obb
+package boxset
 
 import (
 	"github.com/scree3d/scree/internal/base/kernel"
