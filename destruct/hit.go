@@ -116,7 +116,7 @@ func (p *part) carryOn(target *body.Body, blow *blow, cut *Cut) geom.Vec3 {
 		return geom.Vec3{}
 	}
 	onward := blow.inward.Neg()
-	speed, spare := target.Velocity.Dot(onward), (blow.hit.Impulse-blow.threshold)*target.InverseMass
+	speed, spare := target.Velocity.Dot(onward), float64((blow.hit.Impulse-blow.threshold)*target.InverseMass)
 	taken := float64(spare * blow.hit.Speed * (1 - max(target.Restitution, by.Restitution)))
 	if speed < -tuning.BounceSpeed/10 { // it has bounced
 		return geom.Vec3{}
