@@ -23,8 +23,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// The window is a phone's, with each pixel drawn two wide, which keeps drawing without a graphics card quick.
-const windowWidth, windowHeight, coarseness = 360, 560, 2
+// The window is a phone's, with each pixel drawn four wide, which keeps drawing without a graphics card quick.
+const windowWidth, windowHeight, coarseness = 360, 560, 4
 
 func findChromium(t *testing.T) string {
 	if testing.Short() {

@@ -123,7 +123,7 @@ export class Renderer {
     gl.depthMask(true);
     gl.disable(gl.BLEND);
     gl.polygonOffset(1, 1);
-    const sunTexels = clamp(2 ** Math.round(Math.log2(1.8 * Math.max(width, height))), 512, 2048);
+    const sunTexels = clamp(2 ** Math.round(Math.log2(1.8 * Math.max(width, height))), 256, 2048);
     const [toSun, sunBlur] = this.#castShadows(this.#sunMap, sunTexels, SUN, camera);
     const [toSky, skyBlur] = this.#castShadows(this.#skyMap, SKY_TEXELS, SKY, camera);
 
