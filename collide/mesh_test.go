@@ -163,7 +163,9 @@ func BenchmarkRobotLinks(b *testing.B) {
 		hulls[link] = shape.Must(shape.Hull(meshes[i].Vertices))
 	}
 	run("swingHull", func(a, b *shape.Shape, pose geom.Pose, _ *collide.Cache) { swing(a, hulls[b], pose, nil) })
-	run("distanceHull", func(a, b *shape.Shape, pose geom.Pose, _ *collide.Cache) { _, _ = collide.Distance(a, origin, hulls[b], pose) })
+	run("distanceHull", func(a, b *shape.Shape, pose geom.Pose, _ *collide.Cache) {
+		_, _ = collide.Distance(a, origin, hulls[b], pose)
+	})
 }
 
 func TestThinShapesDoNotSlipBetweenTriangles(t *testing.T) {

@@ -23,13 +23,13 @@ type Breaks struct {
 	Impulse float64 `is:"positive"`
 	// Strength and Bond have no limit where they say nothing.
 	Strength, Bond *Strength
-	CellSize float64 `is:"positive"`
-	Endurance float64 `is:"positive"`
-	FatigueTime float64 `is:"positive"`
-	Pieces  int     `is:"positive"`
-	Radius  float64 `is:"positive"`
-	Pattern string  `oneof:"auto voronoi radial"`
-	Seed    uint64
+	CellSize       float64 `is:"positive"`
+	Endurance      float64 `is:"positive"`
+	FatigueTime    float64 `is:"positive"`
+	Pieces         int     `is:"positive"`
+	Radius         float64 `is:"positive"`
+	Pattern        string  `oneof:"auto voronoi radial"`
+	Seed           uint64
 	// Anchors are boxes in the shape's frame, each given by two opposite corners.
 	Anchors      [][2]geom.Vec3
 	Thickness    float64 `is:"positive"`

@@ -52,7 +52,7 @@ func TestTheTunnelIsDugOnTimeEvenAfterAResume(t *testing.T) {
 
 func TestFaultsInBreaksAreNamed(t *testing.T) {
 	for breaks, want := range map[string]string{
-		`{"strength": {"material": "concret"}}`:               `"concrete"`,
+		`{"strength": {"material": "concrite"}}`:              `"concrete"`,
 		`{"strength": {"tension": -1}}`:                       "must not be negative",
 		`{"strength": {}, "endurance": 2}`:                    "endurance",
 		`{"strength": {}, "cellSize": 0.001}`:                 "cells of one part",

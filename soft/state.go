@@ -117,7 +117,7 @@ func (p *part) Hash(into *physics.Hash) {
 	for _, b := range p.bodies {
 		in := b.inner
 		h.Uint(uint64(b.id))
-		h.Uint(in.Structure.Digest())
+		h.Uint(in.Digest())
 		wire.HashRow(h, new(b.status()))
 		wire.HashRows(h, in.Positions)
 		wire.HashRows(h, in.Velocities)

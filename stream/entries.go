@@ -57,11 +57,11 @@ func newEntry(kind entryKind) entry {
 	return nil
 }
 
-func appendEntry(log []byte, e entry) []byte {
+func encodeEntry(e entry) []byte {
 	var c fieldCoder
 	c.Uint(uint64(e.kind()))
 	e.code(&c)
-	framed := wire.Writer{Data: log}
+	var framed wire.Writer
 	framed.Bytes(c.Data)
 	return framed.Data
 }

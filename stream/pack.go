@@ -76,7 +76,7 @@ func (p *Peer) AppendPacket(dst []byte, view *View) ([]byte, error) {
 	room := p.server.options.PacketSize - mostHeader
 	piece := p.log.next(room/2, p.logUnderWay())
 	sure := piece.first(room / 2)
-	arriving := append(p.packer.underWay[:0], p.log.arrived...)
+	arriving := p.arrived()
 	arriving.add(sure)
 	p.packer.underWay = arriving
 
@@ -96,9 +96,12 @@ func (p *Peer) AppendPacket(dst []byte, view *View) ([]byte, error) {
 	return seal(w.Data, len(dst), p.key), nil
 }
 
+// arrived returns a copy of what the client has of the log, in the packer's memory.
+func (p *Peer) arrived() spans { return append(p.packer.underWay[:0], p.log.arrived...) }
+
 // logUnderWay returns the bytes that have arrived or may yet. A client takes no packet that is older than one it has.
 func (p *Peer) logUnderWay() spans {
-	set := append(p.packer.underWay[:0], p.log.arrived...)
+	set := p.arrived()
 	for i := range p.flights {
 		if f := &p.flights[i]; f.sequence > p.acknowledged {
 			set.add(f.log)

@@ -100,7 +100,7 @@ func (p *Peer) Send(message []byte) error {
 		return fmt.Errorf("stream: the message has %d bytes, and the limit is %d", len(message), MaxBacklog/2)
 	}
 	if p.server != nil {
-		p.log.append(appendEntry(nil, &messageEntry{message}))
+		p.log.append(encodeEntry(&messageEntry{message}))
 	}
 	return p.fault()
 }

@@ -129,7 +129,7 @@ func (s *Server) announce(e entry) {
 	if len(s.peers) == 0 {
 		return
 	}
-	data := appendEntry(nil, e)
+	data := encodeEntry(e)
 	for _, p := range s.peers {
 		p.log.append(data)
 	}

@@ -199,10 +199,10 @@ func (s *Server) announceBody(e *bodyEntry, shape *form.Form) (err error) {
 				}
 			}
 			place = p.shapes.add(shape.Digest())
-			p.log.append(appendEntry(nil, &shapeEntry{place, data}))
+			p.log.append(encodeEntry(&shapeEntry{place, data}))
 		}
 		e.shape = &place
-		p.log.append(appendEntry(nil, e))
+		p.log.append(encodeEntry(e))
 	}
 	return nil
 }

@@ -44,7 +44,8 @@ func (s *Server) traitsOf(b physics.Body) *body.Traits {
 // The cuts of a step are heard when all have been made, so the bodies may be further on than the event says.
 func (s *Server) hearCut(event destruct.Event) {
 	id, before := event.Parent.ID(), body.Before(event)
-	parent, inStep := s.heirs[id], false
+	parent := s.heirs[id]
+	var inStep bool
 	var known *knownBody
 	if slot, found := s.slots[id]; found && s.bodies[slot].handle == event.Parent {
 		known = &s.bodies[slot]

@@ -55,7 +55,8 @@ func (s *server) play(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	defer socket.CloseNow()
+	hangUp := func() { _ = socket.CloseNow() } // it may be closed already
+	defer hangUp()
 	socket.SetReadLimit(stream.MaxReply)
 
 	var p *player
@@ -66,7 +67,7 @@ func (s *server) play(w http.ResponseWriter, r *http.Request) {
 	defer s.locked(func() error { return s.game.leave(p) }) //nolint:errcheck // there is nobody left to tell
 
 	go func() {
-		defer socket.CloseNow()
+		defer hangUp()
 		for packet := range p.outbox {
 			if patiently(r, func(ctx context.Context) error { return socket.Write(ctx, websocket.MessageBinary, packet) }) != nil {
 				return

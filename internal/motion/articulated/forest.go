@@ -19,7 +19,9 @@ type Kind uint8
 const (
 	// Floating has the velocity of its centre and then its spin for rates.
 	Floating Kind = iota
+	// Hinge has an angle.
 	Hinge
+	// Slider has an offset.
 	Slider
 )
 

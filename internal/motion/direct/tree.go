@@ -161,7 +161,7 @@ func (s *Stepper) graft(l *link, side int, parent int32) bool {
 	axis, turn := articulated.AxisOf(frame).Scale(branch.Sign), frame.Inverse().Mul(to.Rotation.Mul(far.Frame))
 	gap := to.Center.Sub(from.Center).Add(farArm).Sub(nearArm)
 	slip, spin := to.Velocity.Add(to.Spin.Cross(farArm)).Sub(from.Velocity).Sub(from.Spin.Cross(nearArm.Add(gap))), to.Spin.Sub(from.Spin)
-	rate := 0.0
+	var rate float64
 	if kind == articulated.Slider {
 		branch.Position, rate = gap.Dot(axis), slip.Dot(axis)
 		gap, slip = gap.AddScaled(axis, -branch.Position), slip.AddScaled(axis, -rate)

@@ -115,8 +115,10 @@ const (
 	// SpeedShare is what is added to that for each unit of the speeds within an island.
 	SpeedShare = 1e-4
 	// AlikeRatio is the most by which the masses of loose bodies differ if they are first tried one row at a time.
+	AlikeRatio = 16
 	// Over LooseIsland of them must also turn against each other at TumblingSpeed, in m/s.
-	AlikeRatio, LooseIsland, TumblingSpeed = 16, 3, 0.05
+	LooseIsland   = 3
+	TumblingSpeed = 0.05
 	// LoadedSpeed, in m/s, is the least that a contact or a joint must change in a step to count in an impact.
 	LoadedSpeed = 1e-3
 	// ImpactWaves, with two more for each body, is how many bounces are followed at one instant. The rest are inelastic.
@@ -138,10 +140,12 @@ const (
 // Robots, in their joints' own coordinates.
 const (
 	// LeastTree is the fewest joints for which that is worth it, and MostTree the most coordinates, as rows get longer with them.
-	LeastTree, MostTree = 3, 96
+	LeastTree = 3
+	MostTree  = 96
 	// TreeTurn, in radians, is the most that a link turns in a substep, and MostTreeSubsteps how many there may be.
 	// The rule is of the second order, like that for bodies, but does not keep energy by its nature.
-	TreeTurn, MostTreeSubsteps = 0.05, 32
+	TreeTurn         = 0.05
+	MostTreeSubsteps = 32
 	// TreeGap is how far a joint may be open, as a share of the island's size, or past its limit.
 	TreeGap = 2e-5
 )

@@ -74,8 +74,8 @@ func (r *record) inputName() string {
 // declareRecord returns the record's interfaces.
 func (b *binder) declareRecord(r *record) string {
 	var text strings.Builder
-	declare := func(name string, d direction, prefix string) {
-		fmt.Fprintf(&text, "%s%s %s {\n", b.doc(key(r.t.Obj()), name, ""), prefix, name)
+	declare := func(name string, d direction) {
+		fmt.Fprintf(&text, "%sexport interface %s {\n", b.doc(key(r.t.Obj()), name, ""), name)
 		for _, f := range fieldsOf(r.t.Underlying().(*types.Struct)) {
 			c, ok := r.fields[d][f.Name()]
 			if !ok {
@@ -95,14 +95,14 @@ func (b *binder) declareRecord(r *record) string {
 	name := typeName(r.t)
 	switch {
 	case vector(r.t) && r.fields[out] != nil:
-		declare(name, out, "export interface")
+		declare(name, out)
 	case r.fields[in] == nil && r.fields[out] == nil:
 	case settings(r.t) && r.fields[in] != nil || r.fields[out] == nil:
-		declare(name, in, "export interface")
+		declare(name, in)
 	default:
-		declare(name, out, "export interface")
+		declare(name, out)
 		if r.fields[in] != nil {
-			declare(r.inputName(), in, "export interface")
+			declare(r.inputName(), in)
 		}
 	}
 	return text.String()

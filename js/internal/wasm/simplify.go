@@ -33,9 +33,9 @@ func (m *module) simplify(f *function) {
 	}
 	f.code = nil
 	for _, in := range s.out {
-		switch {
-		case in.op == opNop:
-		case in.op == opFrame32 || in.op == opFrame64:
+		switch in.op {
+		case opNop:
+		case opFrame32, opFrame64:
 			f.emit(getSP)
 			if in.n != 0 {
 				f.code = append(f.code, with(opI32Const, in.n), bare(opI32Add))

@@ -37,7 +37,7 @@ func testSpace(b browser) {
 		b.click(b.centerOf(clicked))
 		state := `[timeline.max > 0 || ` + strconv.FormatBool(clicked == "#reset") + `, fold.ariaExpanded, ` + control("Colliders") + `.checked].join()`
 		before := evaluate[string](b, state)
-		b.paused(true)
+		b.isPaused()
 		b.play(fmt.Sprintf("%s > %v", seconds, evaluate[float64](b, seconds)))
 		if after := evaluate[string](b, state); after != before {
 			b.t.Errorf("after a click on %s, Space took the page from %s to %s", clicked, before, after)
@@ -53,7 +53,7 @@ func testSpace(b browser) {
 	b.waitFor(`document.activeElement === reset`)
 	b.keys(" ")
 	b.waitFor(seconds + " === 0")
-	b.paused(true)
+	b.isPaused()
 	b.click(b.centerOf("#reset"))
 }
 
@@ -67,7 +67,7 @@ func testSlip(b browser) {
 	at[0] += 2
 	b.mouse(input.DispatchMouseEventTypeMouseMoved, at)
 	b.mouse(input.DispatchMouseEventTypeMouseReleased, at)
-	b.paused(true)
+	b.isPaused()
 	if clock := evaluate[string](b, `time.textContent + " of " + Number(timeline.max).toFixed(2)`); clock != "0.05 s of 0.20" {
 		b.t.Errorf("the clock says %s", clock)
 	}
@@ -130,7 +130,7 @@ func testFraming(b browser) {
 }
 
 // twoBoxes is boxOBJ, and a copy that is 8 further along X.
-var twoBoxes = "o left\n" + boxOBJ + "o right\n" + strings.NewReplacer("v 0", "v 8", "v 2", "v 10").Replace(boxOBJ[:strings.Index(boxOBJ, "f")]) +
+var twoBoxes = "o left\n" + boxOBJ + "o right\n" + strings.NewReplacer("v 0", "v 8", "v 2", "v 10").Replace(strings.Split(boxOBJ, "f")[0]) +
 	"f 9 12 11 10\nf 13 14 15 16\nf 9 10 14 13\nf 10 11 15 14\nf 11 12 16 15\nf 12 9 13 16\n"
 
 func (b browser) says(banner, words string) {

@@ -78,7 +78,7 @@ func texturedWall(b browser) []string {
 			obj += fmt.Sprintf("v %d %d %v\nvt %d %d\n", 2*corner[0], 2*corner[1], z, corner[0], corner[1])
 		}
 	}
-	for face := range strings.Lines(boxOBJ[strings.Index(boxOBJ, "f"):]) {
+	for face := range strings.Lines(strings.TrimPrefix(boxOBJ, strings.Split(boxOBJ, "f")[0])) {
 		obj += "f"
 		for _, corner := range strings.Fields(face)[1:] {
 			obj += " " + corner + "/" + corner

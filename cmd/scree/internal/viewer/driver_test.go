@@ -227,10 +227,10 @@ func (b browser) hold(code, condition string) {
 // seconds is a script for the time on the clock.
 const seconds = `parseFloat(time.textContent)`
 
-func (b browser) paused(want bool) {
+func (b browser) isPaused() {
 	b.t.Helper()
 	b.settle()
-	if got := evaluate[string](b, `pause.ariaPressed`); got != strconv.FormatBool(want) {
+	if got := evaluate[string](b, `pause.ariaPressed`); got != "true" {
 		b.t.Fatalf("paused is %s", got)
 	}
 }
@@ -241,7 +241,7 @@ func (b browser) play(condition string) {
 	b.keys(" ")
 	b.waitFor(condition)
 	b.keys(" ")
-	b.paused(true)
+	b.isPaused()
 }
 
 func (b browser) scrub(to float64) {

@@ -48,10 +48,9 @@ func house(context.Context) (stage.Stage, error) {
 }
 
 // build adds a static body that bears its loads.
-func (s *set) build(name string, form *shape.Shape, at geom.Vec3, density float64, options *destruct.Options) physics.Body {
+func (s *set) build(name string, form *shape.Shape, at geom.Vec3, density float64, options *destruct.Options) {
 	body := s.add(form, &physics.BodyOptions{Name: name, Motion: physics.Static, Position: at, Density: density})
 	check(destruct.Add(body, options))
-	return body
 }
 
 // reportStress says how near what still stands is to failing, and how much has fallen.

@@ -108,7 +108,7 @@ func (s *Sim) lookOf(name string, static bool) (paint stage.Look, given bool) {
 	switch {
 	case name == ballName:
 		color = stage.Slate
-	case static && !(known && isPiece):
+	case static && (!known || !isPiece):
 		color = sceneryColor
 	case !known:
 		color = stage.Nth(s.painter.colors)
