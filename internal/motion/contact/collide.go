@@ -108,10 +108,13 @@ func (c *Collider) Append(dst []Found, a, b *body.Body, look *Look, margin float
 
 // clearance returns a distance within which two bodies that have just been found to have no points have none.
 func (c *Collider) clearance(a, b *body.Body, relative *form.Frame, margin float64) float64 {
-	if surface := a.Form.Surface; surface != nil { // a body high over the ground need not look again soon
-		if far := float64(2*b.OuterRadius) + float64(4*margin); !surface.Meets(b.Form.QuickBounds(relative).Grown(far)) {
-			return far
-		}
+	// A body that is well away from the level need not look again soon.
+	far := float64(2*b.OuterRadius) + float64(4*margin)
+	if surface := a.Form.Surface; surface != nil && !surface.Meets(b.Form.QuickBounds(relative).Grown(far)) {
+		return far
+	}
+	if parts := a.Form.Parts; parts != nil && parts.Boxes != nil && !a.IsDynamic() && parts.Boxes.Near(&b.Form.Box, &relative.Rotation, relative.Position, far) == 0 {
+		return far
 	}
 	return c.narrow.Clearance
 }

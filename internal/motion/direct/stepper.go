@@ -321,7 +321,8 @@ func (s *Stepper) solve() {
 	}
 	fastest := s.fastestTurning()
 	// Relaxing uses up its leeway, where Newton's steps mostly land exactly. So a body that only slides or rides gets none.
-	if s.isLoose() {
+	loose := s.isLoose()
+	if s.problem.MayRelax = !loose && s.alike && len(s.links) == 0; loose {
 		const likelySteps = 16
 		relaxed := s.problem.Relax(tuning.SpeedTolerance, tuning.SpeedShare*fastest)
 		effort := s.problem.Effort

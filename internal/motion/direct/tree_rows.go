@@ -73,7 +73,7 @@ func (s *Stepper) beginTree(rates []float64) {
 
 // solveTree solves the problem, and gives its answer as rates.
 func (s *Stepper) solveTree(rates []float64) {
-	if !s.problem.Relax(tuning.SpeedTolerance, 0) {
+	if s.problem.MayRelax = false; !s.problem.Relax(tuning.SpeedTolerance, 0) {
 		s.problem.Solve(tuning.SpeedTolerance, tuning.SpeedShare*s.fastestTurning())
 	}
 	for i := range rates {

@@ -104,7 +104,9 @@ type Row struct {
 	Rigid  bool
 
 	// inverse is that of Mass, before any Bundle.
-	inverse       float64
+	inverse float64
+	// guess is the impulse that Solve began with.
+	guess         float64
 	fullStiffness float64
 	state         state
 	first, end    int32 // its terms
@@ -134,6 +136,8 @@ type Problem struct {
 	Rows   []Row
 	// HoldFriction keeps its bounds as the last Solve left them, so that a problem which has changed a little has an answer near by.
 	HoldFriction bool
+	// MayRelax lets Solve try Relax, where its first steps go round in a circle.
+	MayRelax bool
 	// Effort adds up the rows of each of Newton's steps.
 	Effort int
 	terms  []Term

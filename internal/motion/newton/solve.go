@@ -28,6 +28,9 @@ const (
 func (p *Problem) Solve(tolerance, leeway float64) bool {
 	p.tolerance, p.mostPressing = tolerance+float64(leeway/16), Unbounded
 	table.Resize(&p.step, len(p.Bodies))
+	for i := range p.Rows {
+		p.Rows[i].guess = p.Rows[i].Impulse
+	}
 	violation := p.guessStates()
 	leeway += float64(violationShare * violation)
 	p.applyImpulses()
@@ -47,6 +50,14 @@ func (p *Problem) Solve(tolerance, leeway float64) bool {
 		}
 		p.findStep()
 		if p.take(1); p.satisfied(lenience*frictionShare, false) {
+			return true
+		}
+	}
+	if p.MayRelax {
+		for i := range p.Rows {
+			p.Rows[i].Impulse = p.Rows[i].guess
+		}
+		if p.Relax(tolerance, leeway) {
 			return true
 		}
 	}
