@@ -6,7 +6,7 @@ import (
 	"sync"
 	"weak"
 
-	"github.com/scree3d/scree/internal/base/blake2b"
+	"golang.org/x/crypto/blake2b"
 )
 
 // Digest names a form by its content: the BLAKE2b-128 of its stored form, in which
@@ -27,7 +27,10 @@ func (f *Form) Digest() Digest {
 	}
 	c := formCodec{digesting: true}
 	c.form(f)
-	digest := Digest(blake2b.Sum128(c.data))
+	// The standard library's hashes would bring its whole cryptographic module into the browser package.
+	hash, _ := blake2b.New(len(Digest{}), nil) // It refuses only a bad size or key.
+	hash.Write(c.data)
+	digest := Digest(hash.Sum(nil))
 	f.rememberDigest(digest)
 	return digest
 }

@@ -85,7 +85,7 @@ func TestTheLibraryNeedsOnlyTheStandardOneAndItsExtras(t *testing.T) {
 }
 
 func extra(path string) bool {
-	return strings.HasPrefix(path, "golang.org/x/sys/") || strings.HasPrefix(path, "golang.org/x/text/")
+	return strings.HasPrefix(path, "golang.org/x/sys/") || strings.HasPrefix(path, "golang.org/x/text/") || path == "golang.org/x/crypto/blake2b"
 }
 
 func describe(object types.Object) []string {
