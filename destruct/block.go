@@ -23,9 +23,10 @@ type block struct {
 	// seams are those within it, and to the ground.
 	seams []seam
 	links []*link
-	// unsorted says that links have been added. first is the number of its first cell in its structure.
-	unsorted bool
-	first    int32
+	// listedIn is the structure that last listed it, unless its links have changed since.
+	listedIn *structure
+	// first is the number of its first cell there, and its bonds are from firstBond to endBond.
+	first, firstBond, endBond int32
 }
 
 type fork struct {
@@ -76,7 +77,7 @@ func (t *tools) newBlock(m *member, piece *piece, place int) *block {
 	t.divide(b, piece.solid, m.family.latticeOf(piece))
 	for i, f := range b.forks {
 		if f.outer != 0 {
-			b.seams = t.appendSeams(b.seams, b, b, int32(i+1), f.outer, &m.inner)
+			b.seams = t.appendSeams(b.seams, b, b, int32(i+1), f.outer, m.inner)
 		}
 	}
 	return b
@@ -197,17 +198,20 @@ func (t *tools) connect(a, b *block) {
 	if compareBlocks(a, b) > 0 {
 		a, b = b, a
 	}
-	limits := &a.member.inner
+	limits := a.member.inner
 	if a.member != b.member {
-		if limits = &a.member.outer; a.member.outer != b.member.outer {
-			limits = new(between(&a.member.outer, &b.member.outer))
+		if limits = a.member.outer; *limits != *b.member.outer {
+			limits = t.shareLimits(between(limits, b.member.outer))
 		}
 	}
 	if seams := t.appendSeams(nil, a, b, 0, 0, limits); len(seams) > 0 {
 		l := &link{[2]*block{a, b}, seams}
 		for _, end := range l.blocks {
-			end.links, end.unsorted = append(end.links, l), true
+			end.links, end.listedIn = append(end.links, l), nil
 			end.member.outdate()
+		}
+		if a.member != b.member {
+			a.member.beside, b.member.beside = append(a.member.beside, b.member.slot), append(b.member.beside, a.member.slot)
 		}
 	}
 }
@@ -220,9 +224,26 @@ func (b *block) disconnect() {
 			other = l.blocks[1]
 		}
 		other.links = slices.DeleteFunc(other.links, func(own *link) bool { return own == l })
+		other.listedIn = nil
 		other.member.outdate()
+		if other.member != b.member {
+			other.member.unlink(b.member)
+			b.member.unlink(other.member)
+		}
 	}
 	b.links = nil
+}
+
+// shareLimits returns one copy for limits that recur, so that a pass over many bonds finds them in the cache.
+func (t *tools) shareLimits(limits statics.Limits) *statics.Limits {
+	for _, known := range t.limits {
+		if known != nil && *known == limits {
+			return known
+		}
+	}
+	copy(t.limits[1:], t.limits[:])
+	t.limits[0] = new(limits)
+	return t.limits[0]
 }
 
 // rooted are the limits of the ground's hold on what is buried in it.
@@ -247,14 +268,14 @@ func (t *tools) ground(b *block, f *footing) {
 			continue
 		}
 		t.eachHold(f, &c.facets, gap, func(s statics.Section, friction float64) bool {
-			limits := m.outer
+			limits := *m.outer
 			limits.Friction = math.Sqrt(limits.Friction * friction)
-			add(s, &limits, 1)
+			add(s, t.shareLimits(limits), 1)
 			return true
 		})
 		if count == 0 && len(m.family.anchors) > 0 {
 			if s, ok := t.pin(c, f); ok {
-				add(s, &m.outer, 1)
+				add(s, m.outer, 1)
 			}
 		}
 	}

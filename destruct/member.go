@@ -26,17 +26,25 @@ type member struct {
 	id     uint64
 	slot   int32
 	motion uint8
-	record *record
-	family *family
-	// frame leads there from the family's.
-	frame        form.Frame
-	inner, outer statics.Limits
-	blocks       []*block
 	// explored says that every body which it may be bonded to is a member too.
 	explored  bool
+	record    *record
 	structure *structure
+	blocks    []*block
+	// beside has the slot of the other member for each link that it has with one.
+	beside []int32
 	// Its cells in the structure are from firstCell to endCell, and likewise the bonds whose wounds it keeps.
 	firstCell, endCell, firstBond, endBond int32
+	family                                 *family
+	// frame leads there from the family's.
+	frame        form.Frame
+	inner, outer *statics.Limits
+}
+
+// unlink forgets one link with another member.
+func (m *member) unlink(other *member) {
+	at := slices.Index(m.beside, other.slot)
+	m.beside = slices.Delete(m.beside, at, at+1)
 }
 
 func (m *member) outdate() {
@@ -125,7 +133,7 @@ func (p *part) memberAt(slot int32) *member {
 	p.dropMember(slot)
 	m := &member{
 		id: r.ID, slot: slot, motion: b.Motion, family: r.family, frame: form.IdentityFrame(),
-		inner: r.family.innerLimits(b.Friction), outer: r.family.outerLimits(b.Friction),
+		inner: p.tools.shareLimits(r.family.innerLimits(b.Friction)), outer: p.tools.shareLimits(r.family.outerLimits(b.Friction)),
 	}
 	if b.IsStatic() {
 		m.frame = familyFrame(r, b)
@@ -195,6 +203,10 @@ func (p *part) bond(m *member, fresh []*block) {
 	for _, b := range fresh {
 		isFresh[b.place] = true
 	}
+	boxes := make([]geom.Box, len(m.blocks))
+	for i, b := range m.blocks {
+		boxes[i] = b.box()
+	}
 	for _, b := range fresh {
 		box := b.box().Grown(gap)
 		f := anchors
@@ -204,8 +216,8 @@ func (p *part) bond(m *member, fresh []*block) {
 		if len(f.solids)+len(f.triangles) > 0 {
 			p.tools.ground(b, &f)
 		}
-		for _, other := range m.blocks {
-			if (!isFresh[other.place] || other.place < b.place) && other.box().Overlaps(box) {
+		for place, other := range m.blocks {
+			if (!isFresh[place] || place < int(b.place)) && boxes[place].Overlaps(box) {
 				p.tools.connect(b, other)
 			}
 		}

@@ -49,6 +49,8 @@ type tools struct {
 	clipper  convex.Clipper
 	boundary convex.Boundary
 	children []*form.Child
+	// limits are the last that were shared.
+	limits [8]*statics.Limits
 	toucher
 }
 
@@ -60,6 +62,7 @@ type scratch struct {
 	wounds                   []wound
 	known                    []bool
 	found                    table.Set
+	listing                  listing
 }
 
 func newPart(w *physics.World) physics.Extension {

@@ -53,7 +53,7 @@ func (p *part) recallSag(s *structure) {
 	table.Zero(known, len(s.Cells))
 	for number := int32(1); int(number) < len(s.Cells); number++ {
 		// A cut keeps the order of the cells that stay.
-		key := s.cell(number).key
+		key := s.keys[number]
 		if skipped := slices.IndexFunc(g.cells[next:], func(c cellMove) bool { return c.Key == key }); skipped >= 0 {
 			move := g.cells[next+skipped].Move
 			move.Linear = move.Linear.Add(move.Angular.Cross(shift))
@@ -91,6 +91,6 @@ func (p *part) keepSag(s *structure) {
 	}
 	table.Resize(&g.cells, len(s.Cells)-1)
 	for i := range g.cells {
-		g.cells[i] = cellMove{s.cell(int32(i + 1)).key, s.Moves[i+1]}
+		g.cells[i].Key, g.cells[i].Move = s.keys[i+1], s.Moves[i+1]
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/statics"
-	"github.com/scree3d/scree/internal/motion/table"
 )
 
 // structure is the static bodies that are bonded together, or else one body that moves.
@@ -14,8 +13,9 @@ type structure struct {
 	statics.Frame
 	// members are in order of slot.
 	members []*member
-	// blockOf is by cell, and seams by bond.
+	// blockOf and keys are by cell, and seams by bond.
 	blockOf []*block
+	keys    []uint64
 	seams   []*seam
 	// stressed says that some member has a strength.
 	stressed bool
@@ -54,7 +54,7 @@ func (p *part) structureOf(slot int32) *structure {
 		}
 	}
 	p.gatherMembers(s, start)
-	s.number()
+	p.scratch.listing.number(s)
 	return s
 }
 
@@ -71,14 +71,10 @@ func (p *part) gatherMembers(s *structure, start *member) {
 			}
 		}
 		m.explored = true
-		for _, b := range m.blocks {
-			for _, l := range b.links {
-				for _, end := range l.blocks {
-					if other := end.member; !found.Has(other.slot) {
-						found.Add(other.slot)
-						s.members = append(s.members, other)
-					}
-				}
+		for _, slot := range m.beside {
+			if !found.Has(slot) {
+				found.Add(slot)
+				s.members = append(s.members, p.members[slot])
 			}
 		}
 	}
@@ -91,62 +87,6 @@ func (p *part) gatherMembers(s *structure, start *member) {
 		s.members = append(s.members, p.members[slot])
 	}
 	clear(*found)
-}
-
-// number lists the cells and the bonds of the members.
-func (s *structure) number() {
-	s.Cells, s.blockOf, s.Bonds, s.seams = append(s.Cells[:0], statics.Site{}), append(s.blockOf[:0], nil), s.Bonds[:0], s.seams[:0]
-	s.Origin, s.Free, s.stressed = s.members[0].blocks[0].cells[0].center, s.members[0].motion == body.Dynamic, false
-	for _, m := range s.members {
-		m.outdate()
-		m.structure, m.firstCell, s.stressed = s, int32(len(s.Cells)), s.stressed || m.family.stressed()
-		for _, b := range m.blocks {
-			b.first = int32(len(s.Cells))
-			for i := range b.cells {
-				c := &b.cells[i]
-				s.Cells = append(s.Cells, statics.Site{Cell: int32(len(s.Cells)), At: c.center.Sub(s.Origin), Weight: c.volume, Gyration: c.gyration})
-				s.blockOf = append(s.blockOf, b)
-			}
-		}
-		m.endCell = int32(len(s.Cells))
-	}
-	for _, m := range s.members {
-		m.firstBond = int32(len(s.Bonds))
-		for _, b := range m.blocks {
-			if b.unsorted {
-				slices.SortFunc(b.links, func(x, y *link) int { return compareBlocks(x.blocks[1], y.blocks[1]) })
-				b.unsorted = false
-			}
-			s.addBonds(b.seams, b, b)
-			for _, l := range b.links {
-				if l.blocks[0] == b {
-					s.addBonds(l.seams, b, l.blocks[1])
-				}
-			}
-		}
-		m.endBond = int32(len(s.Bonds))
-	}
-	table.Resize(&s.Loads, len(s.Cells))
-	table.Resize(&s.Moves, len(s.Cells))
-	s.outdated, s.readAt = false, 0
-	s.Changed()
-}
-
-func (s *structure) addBonds(seams []seam, from, to *block) {
-	wounds := from.member.record.wounds
-	for i := range seams {
-		seam := &seams[i]
-		bond := statics.Bond{B: to.first + seam.cells[1], Section: &seam.Section, Limits: seam.limits, Stiffness: seam.stiffness}
-		if seam.cells[0] != groundCell {
-			bond.A = from.first + seam.cells[0]
-		}
-		if len(wounds) > 0 {
-			if at, ok := slices.BinarySearchFunc(wounds, seam.key, func(w wound, key uint64) int { return cmp.Compare(w.Key, key) }); ok {
-				bond.Wound = wounds[at].Wound
-			}
-		}
-		s.Bonds, s.seams = append(s.Bonds, bond), append(s.seams, seam)
-	}
 }
 
 // keepWounds puts the wounds of a structure's bonds into its members' records.

@@ -75,18 +75,13 @@ func (b *Bond) cornerOffset(i int) geom.Vec3 {
 	return b.corner(i)
 }
 
-// spring returns a bond's, about an origin, and the share of its stiffness that it has in shear.
-func (b *Bond) spring(origin geom.Vec3, whole bool) (s spring, shear float64) {
-	s.stiffness, s.at = b.Stiffness, b.Center.Sub(origin)
-	turning := b.turning()
-	if whole {
-		s.turning.addScaled(&turning, b.Stiffness)
-		return s, 1
+// setSpring sets a blank spring to the bond's, about an origin, and returns the share of its stiffness that it has in shear.
+func (b *Bond) setSpring(s *spring, origin geom.Vec3, whole bool) (shear float64) {
+	if s.stiffness, s.at = b.Stiffness, b.Center.Sub(origin); !whole {
+		s.stiffness *= trace
 	}
-	s.stiffness *= trace
-	s.turning.addScaled(&turning, s.stiffness)
-	if b.Open == allOpen {
-		return s, 1
+	if b.addTurning(&s.turning, s.stiffness); whole || b.Open == allOpen {
+		return 1
 	}
 	center := s.at
 	for i := range 4 {
@@ -94,7 +89,7 @@ func (b *Bond) spring(origin geom.Vec3, whole bool) (s spring, shear float64) {
 			s.add(&spring{stiffness: b.Stiffness / 4, at: center.Add(b.cornerOffset(i))})
 		}
 	}
-	return s, max(math.Ldexp(1, -2*int(b.Slip)), trace)
+	return max(math.Ldexp(1, -2*int(b.Slip)), trace)
 }
 
 // shiftCorners opens the corners of a crack, and if it may closes them, to suit how its second cell has moved. Forces under least are passed over.

@@ -4,29 +4,27 @@ import "github.com/scree3d/scree/internal/motion/table"
 
 // coarsener makes the next level of a network. It is memory for that.
 type coarsener struct {
+	// lower has the lower node of each edge that is to be sorted.
+	lower                 []int32
+	crossing, order       []int32
 	places, members, seen []int32
 	firmest               []float64
 	sizes                 []int32
-	edges                 []edge
-	grips                 []float64
 }
 
-// sortInto makes a level of edges, and returns where each went.
-func (c *coarsener) sortInto(l *level, nodes int, edges []edge, grips []float64) []int32 {
+// sort sets a level's starts to suit lower, and returns where each edge goes.
+func (c *coarsener) sort(l *level, nodes int) []int32 {
 	table.Zero(&l.starts, nodes+2)
-	for i := range edges {
-		l.starts[edges[i].a+2]++
+	for _, node := range c.lower {
+		l.starts[node+2]++
 	}
 	for i := 2; i < len(l.starts); i++ {
 		l.starts[i] += l.starts[i-1]
 	}
-	table.Resize(&l.edges, len(edges))
-	table.Resize(&l.grips, len(edges))
-	table.Resize(&c.places, len(edges))
-	for i := range edges {
-		at := &l.starts[edges[i].a+1]
-		l.edges[*at], l.grips[*at], c.places[i] = edges[i], grips[i], *at
-		*at++
+	table.Resize(&c.places, len(c.lower))
+	for i, node := range c.lower {
+		c.places[i] = l.starts[node+1]
+		l.starts[node+1]++
 	}
 	l.starts = l.starts[:nodes+1]
 	return c.places
@@ -47,37 +45,41 @@ func (c *coarsener) coarsen(fine, coarse *level) {
 		}
 		nodes = nodes/2 + 1
 	}
-	c.edges, c.grips = c.edges[:0], c.grips[:0]
+	c.lower, c.crossing = c.lower[:0], c.crossing[:0]
 	for i := range fine.edges {
 		e := &fine.edges[i]
 		if a, b := fine.cluster[e.a], fine.cluster[e.b]; a != b {
-			c.edges, c.grips = append(c.edges, edge{min(a, b), max(a, b), e.spring}), append(c.grips, fine.grips[i])
+			c.lower, c.crossing = append(c.lower, min(a, b)), append(c.crossing, int32(i))
 		}
 	}
-	c.sortInto(coarse, nodes, c.edges, c.grips)
-	c.mergeParallel(coarse)
+	table.Resize(&c.order, len(c.crossing))
+	for i, at := range c.sort(coarse, nodes) {
+		c.order[at] = c.crossing[i]
+	}
+	c.mergeParallel(fine, coarse)
 }
 
-// mergeParallel makes one edge of those between the same two nodes.
-func (c *coarsener) mergeParallel(l *level) {
+// mergeParallel gives a coarse level one edge for all the fine ones, taken in order, between the same two clusters.
+func (c *coarsener) mergeParallel(fine, l *level) {
 	table.Zero(&c.seen, l.nodes())
-	count := int32(0)
-	for node := range l.nodes() {
-		first, from, end := count, l.starts[node], l.starts[node+1]
-		for k := from; k < end; k++ {
+	l.edges, l.grips = l.edges[:0], l.grips[:0]
+	for node := range int32(l.nodes()) {
+		first := int32(len(l.edges))
+		for _, k := range c.order[l.starts[node]:l.starts[node+1]] {
+			e := &fine.edges[k]
+			other := max(fine.cluster[e.a], fine.cluster[e.b])
 			// seen is one more than the place of the last edge to a node.
-			if at := c.seen[l.edges[k].b] - 1; at >= first {
-				l.edges[at].add(&l.edges[k].spring)
-				l.grips[at] += l.grips[k]
+			if at := c.seen[other] - 1; at >= first {
+				l.edges[at].add(&e.spring)
+				l.grips[at] += fine.grips[k]
 				continue
 			}
-			l.edges[count], l.grips[count] = l.edges[k], l.grips[k]
-			count++
-			c.seen[l.edges[k].b] = count
+			l.edges, l.grips = append(l.edges, edge{node, other, e.spring}), append(l.grips, fine.grips[k])
+			c.seen[other] = int32(len(l.edges))
 		}
 		l.starts[node] = first
 	}
-	l.starts[l.nodes()], l.edges, l.grips = count, l.edges[:count], l.grips[:count]
+	l.starts[l.nodes()] = int32(len(l.edges))
 }
 
 // gather gives each node a cluster, and returns their number with the ground. A cluster is a node with the

@@ -3,6 +3,7 @@ package statics
 import (
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/disjoint"
+	"github.com/scree3d/scree/internal/base/kernel"
 	"github.com/scree3d/scree/internal/motion/table"
 )
 
@@ -78,6 +79,14 @@ func (f *Frame) Islands() disjoint.Sets {
 // whole reports whether a bond acts as a spring in every way.
 func (f *Frame) whole(b *Bond) bool { return f.Free || !b.Cracked() }
 
+// prefetchAfter asks for the section of a bond that soon follows one, as sections lie all over memory.
+func (f *Frame) prefetchAfter(bond int) {
+	const ahead = 12
+	if bond+ahead < len(f.Bonds) {
+		kernel.Prefetch(f.Bonds[bond+ahead].Section)
+	}
+}
+
 func (f *Frame) prepare() {
 	if f.solver == nil {
 		f.solver = new(solver)
@@ -90,15 +99,19 @@ func (f *Frame) prepare() {
 		if b.State == Severed {
 			continue
 		}
-		spring, shear := b.spring(f.Origin, f.whole(b))
-		if shear < 1 {
-			s.slips = append(s.slips, slip{int32(len(s.edges)), b.Normal, shear})
+		f.prefetchAfter(i)
+		at := len(s.edges)
+		s.edges = append(s.edges, edge{})
+		e := &s.edges[at]
+		e.a, e.b = min(b.A, b.B), max(b.A, b.B)
+		if shear := b.setSpring(&e.spring, f.Origin, f.whole(b)); shear < 1 {
+			s.slips = append(s.slips, slip{int32(at), b.Normal, shear})
 		}
 		grip := b.Stiffness
 		if !f.whole(b) && (b.State == Hinged || b.Open != 0 || b.Slip != 0) {
 			grip = 0
 		}
-		s.edges, s.grips = append(s.edges, edge{min(b.A, b.B), max(b.A, b.B), spring}), append(s.grips, grip)
+		s.grips = append(s.grips, grip)
 		stiffest = max(stiffest, b.Stiffness)
 	}
 	// What nothing holds is pinned by one cell, which takes no load if the loads balance.
@@ -146,13 +159,16 @@ func (f *Frame) Read() {
 		if *r = (Reading{}); b.State == Severed {
 			continue
 		}
-		e, move := &edges[next], difference(&f.Moves[b.B], &f.Moves[b.A])
+		f.prefetchAfter(i)
+		var move Screw
+		move.setDifference(&f.Moves[b.B], &f.Moves[b.A])
+		e := &edges[next]
 		force := move.moveAt(e.at).Scale(e.stiffness)
 		if len(slips) > 0 && int(slips[0].edge) == next {
 			force, slips = force.Sub(slips[0].lost(e, &move)), slips[1:]
 		}
 		next++
-		r.Load = Screw{force, e.turning.apply(move.Angular).Add(e.at.Sub(b.Center.Sub(f.Origin)).Cross(force))}
+		r.Load.Linear, r.Load.Angular = force, e.turning.apply(move.Angular).Add(e.at.Sub(b.Center.Sub(f.Origin)).Cross(force))
 		if r.Stress = b.Stress(&r.Load); !f.whole(b) {
 			r.Tension = 0
 		}

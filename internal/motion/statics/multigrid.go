@@ -15,6 +15,7 @@ type multigrid struct {
 	bottom direct
 	slips  []slip
 	coarsener
+	focus *focus
 
 	residual, guess, direction, image []Screw
 }
@@ -49,7 +50,16 @@ func (m *multigrid) level(depth int) *level {
 
 func (m *multigrid) prepare(nodes int, edges []edge, grips []float64, slips []slip) {
 	top := m.level(0)
-	places := m.sortInto(top, nodes, edges, grips)
+	table.Resize(&m.lower, len(edges))
+	for i := range edges {
+		m.lower[i] = edges[i].a
+	}
+	places := m.sort(top, nodes)
+	table.Resize(&top.edges, len(edges))
+	table.Resize(&top.grips, len(edges))
+	for i, at := range places {
+		top.edges[at], top.grips[at] = edges[i], grips[i]
+	}
 	m.slips = append(m.slips[:0], slips...)
 	for i := range m.slips {
 		m.slips[i].edge = places[m.slips[i].edge]
@@ -85,18 +95,19 @@ func (l *level) multiply(loads *[]Screw, moves []Screw, slips []slip) {
 	out := *loads
 	for i := range l.edges {
 		e := &l.edges[i]
-		var load Screw
-		move := difference(&moves[e.b], &moves[e.a])
+		var load, move Screw
+		move.setDifference(&moves[e.b], &moves[e.a])
 		e.push(&load, &move)
 		out[e.b].Add(&load)
-		out[e.a] = difference(&out[e.a], &load)
+		out[e.a].setDifference(&out[e.a], &load)
 	}
 	for i := range slips {
 		e := &l.edges[slips[i].edge]
-		move := difference(&moves[e.b], &moves[e.a])
+		var move Screw
+		move.setDifference(&moves[e.b], &moves[e.a])
 		load := ForceAt(slips[i].lost(e, &move), e.at)
 		out[e.a].Add(&load)
-		out[e.b] = difference(&out[e.b], &load)
+		out[e.b].setDifference(&out[e.b], &load)
 	}
 	out[0] = Screw{}
 }
@@ -170,9 +181,14 @@ func addScaled(to, from []Screw, scale float64) {
 	}
 }
 
-// closeEnough is the energy that may still be missing, as a share of the mean energy of one node. The more steps
-// it has taken, the less of that each finds.
-const closeEnough = 0.3
+const (
+	// closeEnough is the energy that may still be missing, as a share of the mean energy of one node. The more steps
+	// it has taken, the less of that each finds.
+	closeEnough = 0.3
+	// A plate gains little more from its first step than from its tenth. So until the gains have fallen to a share
+	// quickFall of the greatest, each counts as though slowSteps had been taken.
+	quickFall, slowSteps = 0.15, 10
+)
 
 // solve improves moves by at most some steps, and reports how many it took and whether that was enough.
 func (m *multigrid) solve(moves, loads []Screw, most int) (steps int, done bool) {
@@ -180,11 +196,32 @@ func (m *multigrid) solve(moves, loads []Screw, most int) (steps int, done bool)
 		clear(moves)
 		return 0, true
 	}
+	if m.focus == nil {
+		m.focus = new(focus)
+	}
+	m.findResidual(moves, loads)
+	if m.focus.improve(m, moves, dot(moves, loads)/float64(len(moves))) {
+		m.findResidual(moves, loads)
+	}
+	var greatest float64
+	return m.iterate(moves, most, func(gain float64, steps int) bool {
+		if greatest = max(greatest, gain); gain > quickFall*greatest {
+			steps = max(steps, slowSteps)
+		}
+		return gain*float64(len(moves)*steps) <= closeEnough*dot(moves, loads)
+	})
+}
+
+func (m *multigrid) findResidual(moves, loads []Screw) {
+	m.levels[0].multiply(&m.residual, moves, m.slips)
+	for i := 1; i < len(loads); i++ {
+		m.residual[i].setDifference(&loads[i], &m.residual[i])
+	}
+}
+
+// iterate adds the answer to the residual to moves, by at most some steps, until the energy that one gains is small enough.
+func (m *multigrid) iterate(moves []Screw, most int, enough func(gain float64, steps int) bool) (steps int, done bool) {
 	top := m.levels[0]
-	top.multiply(&m.image, moves, m.slips)
-	table.Copy(&m.residual, loads)
-	addScaled(m.residual, m.image, -1)
-	m.residual[0] = Screw{}
 	var curvature float64
 	for steps < most {
 		m.cycle(0, &m.guess, m.residual)
@@ -199,7 +236,7 @@ func (m *multigrid) solve(moves, loads []Screw, most int) (steps int, done bool)
 		slope := dot(m.direction, m.residual)
 		addScaled(moves, m.direction, slope/curvature)
 		addScaled(m.residual, m.image, -slope/curvature)
-		if slope*slope/curvature*float64(len(moves)*steps) <= closeEnough*dot(moves, loads) {
+		if enough(slope*slope/curvature, steps) {
 			return steps, true
 		}
 	}

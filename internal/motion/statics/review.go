@@ -56,7 +56,8 @@ func (f *Frame) Review(rounds *uint32) Verdict {
 
 // opening returns how a bond's second cell has moved at its centre, and turned, as the first sees it.
 func (f *Frame) opening(b *Bond) (move, turn geom.Vec3) {
-	relative := difference(&f.Moves[b.B], &f.Moves[b.A])
+	var relative Screw
+	relative.setDifference(&f.Moves[b.B], &f.Moves[b.A])
 	return relative.moveAt(b.Center.Sub(f.Origin)), relative.Angular
 }
 

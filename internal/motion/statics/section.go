@@ -113,14 +113,13 @@ func (s *Section) corner(i int) geom.Vec3 {
 	return s.u.Scale(s.half[0]*float64(i&1*2-1)).AddScaled(s.v(), s.half[1]*float64(i&2-1))
 }
 
-// turning returns the stiffness against turning, for a unit of that against moving. That against twisting
+// addTurning adds the stiffness against turning that goes with one against moving. That against twisting
 // is Saint-Venant's: by the polar moment, a thin plate would be far too stiff.
-func (s *Section) turning() (t tensor) {
+func (s *Section) addTurning(t *tensor, stiffness float64) {
 	uu, vv := s.half[0]*s.half[0]/3, s.half[1]*s.half[1]/3
-	t.addSquare(s.u, vv)
-	t.addSquare(s.v(), uu)
-	t.addSquare(s.Normal, 2*uu*vv/(uu+vv))
-	return t
+	t.addSquare(s.u, stiffness*vv)
+	t.addSquare(s.v(), stiffness*uu)
+	t.addSquare(s.Normal, stiffness*2*uu*vv/(uu+vv))
 }
 
 // Stress is the greatest of each kind in a section, in pascals. None is negative.

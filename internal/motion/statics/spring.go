@@ -21,7 +21,14 @@ func ForceAt(force, point geom.Vec3) Screw { return Screw{force, point.Cross(for
 // moveAt returns how far a point goes.
 func (s *Screw) moveAt(point geom.Vec3) geom.Vec3 { return s.Linear.Add(s.Angular.Cross(point)) }
 
-func difference(a, b *Screw) Screw { return Screw{a.Linear.Sub(b.Linear), a.Angular.Sub(b.Angular)} }
+// setDifference sets s to a less b. A screw is too large for registers, so returning one would stall on its copy.
+func (s *Screw) setDifference(a, b *Screw) {
+	s.Linear, s.Angular = a.Linear.Sub(b.Linear), a.Angular.Sub(b.Angular)
+}
+
+func (s *Screw) dot(other *Screw) float64 {
+	return s.Linear.Dot(other.Linear) + s.Angular.Dot(other.Angular)
+}
 
 func dot(a, b []Screw) (sum float64) {
 	for i := range a {
@@ -48,13 +55,8 @@ func (t *tensor) addScaled(o *tensor, s float64) {
 
 // addSquare adds weight times the outer product of v with itself.
 func (t *tensor) addSquare(v geom.Vec3, weight float64) {
-	t.addScaled(&tensor{v.X * v.X, v.Y * v.Y, v.Z * v.Z, v.X * v.Y, v.X * v.Z, v.Y * v.Z}, weight)
-}
-
-// addLever adds the stiffness against turning of a spring at the end of an arm.
-func (t *tensor) addLever(arm geom.Vec3, stiffness float64) {
-	x, y, z := float64(arm.X*arm.X), float64(arm.Y*arm.Y), float64(arm.Z*arm.Z)
-	t.addScaled(&tensor{y + z, x + z, x + y, -arm.X * arm.Y, -arm.X * arm.Z, -arm.Y * arm.Z}, stiffness)
+	t.xx, t.yy, t.zz = t.xx+float64(v.X*v.X*weight), t.yy+float64(v.Y*v.Y*weight), t.zz+float64(v.Z*v.Z*weight)
+	t.xy, t.xz, t.yz = t.xy+float64(v.X*v.Y*weight), t.xz+float64(v.X*v.Z*weight), t.yz+float64(v.Y*v.Z*weight)
 }
 
 func (t *tensor) matrix() geom.Mat3 {
@@ -91,8 +93,15 @@ func (s *spring) add(other *spring) {
 		return
 	}
 	apart, share := other.at.Sub(s.at), other.stiffness/(s.stiffness+other.stiffness)
-	s.turning.addScaled(&other.turning, 1)
-	s.turning.addLever(apart, s.stiffness*share)
+	// Each is at the end of an arm from where they act together, which resists turning too.
+	t, o, lever := &s.turning, &other.turning, s.stiffness*share
+	x, y, z := float64(apart.X*apart.X), float64(apart.Y*apart.Y), float64(apart.Z*apart.Z)
+	t.xx = t.xx + o.xx + float64((y+z)*lever)
+	t.yy = t.yy + o.yy + float64((x+z)*lever)
+	t.zz = t.zz + o.zz + float64((x+y)*lever)
+	t.xy = t.xy + o.xy - float64(apart.X*apart.Y*lever)
+	t.xz = t.xz + o.xz - float64(apart.X*apart.Z*lever)
+	t.yz = t.yz + o.yz - float64(apart.Y*apart.Z*lever)
 	s.stiffness, s.at = s.stiffness+other.stiffness, s.at.AddScaled(apart, share)
 }
 

@@ -2,6 +2,7 @@ package statics
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/scree3d/scree/geom"
@@ -80,21 +81,48 @@ var grids = map[string]func(func(x, y, z int) bool) *Frame{
 	},
 }
 
+// stressError returns how far a solved frame's stresses are from the direct solver's, as a share of the greatest.
+func stressError(f *Frame) float64 {
+	f.Read()
+	got := slices.Clone(f.Readings)
+	f.solver.direct.factor(len(f.Cells), f.solver.edges, nil)
+	f.solver.direct.solve(f.Moves, f.Loads)
+	f.Read()
+	var worst, most float64
+	for i, want := range f.Readings {
+		worst, most = max(worst, math.Abs(got[i].Compression-want.Compression), math.Abs(got[i].Tension-want.Tension)), max(most, want.Compression)
+	}
+	return worst / most
+}
+
 func TestMultigridAgreesWithTheDirectSolver(t *testing.T) {
 	for name, build := range grids {
 		f := build(func(x, y, z int) bool { return x%9 == 4 && (y+z)%7 == 3 })
 		steps, done := f.Solve(100)
-		f.Read()
-		got := append([]Reading(nil), f.Readings...)
-		f.solver.direct.factor(len(f.Cells), f.solver.edges, nil)
-		f.solver.direct.solve(f.Moves, f.Loads)
-		f.Read()
-		var worst, most float64
-		for i, want := range f.Readings {
-			worst, most = max(worst, math.Abs(got[i].Compression-want.Compression), math.Abs(got[i].Tension-want.Tension)), max(most, want.Compression)
+		if off := stressError(f); !done || steps > 40 || off > 0.02 {
+			t.Errorf("%s: after %d steps the stress is off by %g of the greatest", name, steps, off)
 		}
-		if !done || steps > 40 || worst > 0.02*most {
-			t.Errorf("%s: after %d steps the stress is off by %g of the greatest", name, steps, worst/most)
+	}
+}
+
+func TestACutIsSolvedFromTheAnswerBeforeIt(t *testing.T) {
+	for name, build := range grids {
+		whole, before := build(nil), map[geom.Vec3]Screw{}
+		whole.Solve(100)
+		for i, cell := range whole.Cells[1:] {
+			before[cell.At] = whole.Moves[i+1]
+		}
+		for _, hole := range [][4]int{{1, 3, 1, 12}, {4, 5, 2, 2}, {6, 0, 1, 1}, {15, 15, 2, 2}, {5, 20, 8, 1}} { // a corner and a size
+			f := build(func(x, y, z int) bool {
+				return x >= hole[0] && x < hole[0]+hole[2] && y+z >= hole[1] && y+z < hole[1]+hole[3]
+			})
+			for i, cell := range f.Cells {
+				f.Moves[i] = before[cell.At]
+			}
+			steps, done := f.Solve(100)
+			if off := stressError(f); !done || off > 0.03 {
+				t.Errorf("%s without %v: after %d steps the stress is off by %g of the greatest", name, hole, steps, off)
+			}
 		}
 	}
 }
