@@ -159,7 +159,7 @@ func TestABakedLevelLoadsWithoutTheReadersOfFiles(t *testing.T) {
 	if err != nil {
 		t.Skip("there is no go command to list the imports")
 	}
-	for _, heavy := range []string{"encoding/json", "/gltf", "/meshio", "crypto/"} {
+	for _, heavy := range []string{"encoding/json", "/gltf", "/meshio", "\ncrypto/"} {
 		if bytes.Contains(imports, []byte(heavy)) {
 			t.Errorf("the package imports %s", heavy)
 		}

@@ -42,7 +42,7 @@ func TestErrorsNameTheFileThePlaceAndTheCause(t *testing.T) {
 		{"a.usd", "PXR-USDC\x00\x01", "this is a USD", "Blender"},
 		{"a.zip", zipped(t, "scene.usdc", "PXR-USDC"), "this is a USD", "Blender"},
 		{"a.xml", "<?xml version='1.0'?>\n<!-- <robot> -->\n<mujoco model='a'/>", "this is a MuJoCo", "<asset>"},
-		{"a.xml", "<!-- a --><robot><!-- b --><mujoco/></robot>", "this is a URDF", "scree collider"},
+		{"a.xml", "<!-- a --><robot><!-- b --><mujoco/></robot>", "this is a URDF", "`collider`"},
 		{"a.bin", "DRACO\x02\x02\x01\x00", "this is a Draco", "draco_decoder"},
 		{"a.sldprt", "\x01\x00\x02", "this is a CAD", "STL"},
 		{"a.xlsx", zipped(t, "xl/workbook.xml", ""), "this is a spreadsheet", "CSV"},

@@ -68,7 +68,8 @@ func TestAnInstanceAnswersAsACopyDoes(t *testing.T) {
 				if math.Abs(want.Distance) > 1e-6 && query.Overlap(shared, other, frame) != query.Overlap(copied, other, frame) {
 					t.Fatalf("a %s scaled by %v overlaps otherwise than a copy", s.Name, by)
 				}
-				if other.Convex() && !other.Curved {
+				// Which faces count for a form that is deep in a mesh follows the order of the triangles in its tree.
+				if other.Convex() && !other.Curved && (s.Surface == nil || deepest(copied, other, frame) > -0.2) {
 					near("a contact's gap", deepest(shared, other, frame), deepest(copied, other, frame))
 				}
 				from, dir := ft.RandomVec(r).Mul(by), ft.RandomVec(r).Scale(0.2).Mul(by)

@@ -32,7 +32,7 @@ func libraries(t *testing.T) (public []string, all map[string]compiled) {
 	for line := range strings.Lines(string(out)) {
 		fields := strings.Split(line, "|")
 		all[fields[0]] = compiled{fields[2], strings.Fields(fields[3])}
-		if strings.HasPrefix(fields[0], module) && fields[1] != "main" && !strings.Contains(fields[0], "/internal/") {
+		if strings.HasPrefix(fields[0], module) && fields[1] != "main" && fields[2] != "" && !strings.Contains(fields[0], "/internal/") {
 			public = append(public, fields[0])
 		}
 	}
