@@ -5,6 +5,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/atomicfile"
+	"github.com/scree3d/scree/physics"
 )
 
 const formatVersion = 1
@@ -113,6 +114,8 @@ type Body struct {
 	Asleep     bool
 	Continuous *bool
 	UserData   uint64
+	ID         physics.BodyID
+	Local      bool
 
 	// Color is linear red, green and blue, from 0 to 1. It is only for show.
 	Color  *[3]float64 `is:"fraction"`

@@ -52,6 +52,8 @@ type Joint struct {
 	BreakTorque float64 `is:"positive" called:"breaking torque"`
 	Collide     bool
 	UserData    uint64
+	ID          physics.JointID
+	Local       bool
 }
 
 // A Frame is where the second body holds its end of a sixAxis joint. What it leaves out is as for the first.
@@ -154,7 +156,7 @@ func (b *worldBuilder) addJoints() error {
 
 func (b *worldBuilder) couple(d *Joint, leader, follower physics.Joint) error {
 	_, err := b.world.Couple(leader, follower, d.Ratio, &physics.CouplingOptions{
-		Name: d.Name, Offset: &d.Offset, BreakForce: d.BreakForce, BreakTorque: d.BreakTorque, Collide: d.Collide, UserData: d.UserData,
+		Name: d.Name, Offset: &d.Offset, BreakForce: d.BreakForce, BreakTorque: d.BreakTorque, Collide: d.Collide, UserData: d.UserData, ID: d.ID, Local: d.Local,
 	})
 	return atOption[Joint](err)
 }
@@ -183,7 +185,7 @@ func (d *Joint) options() *physics.JointOptions {
 		Frame: d.Frame, Wheels: d.Wheels, Ratio: d.Ratio,
 		Moves:      [3]physics.Freedom{d.MoveX.options(), d.MoveY.options(), d.MoveZ.options()},
 		Turns:      [3]physics.Freedom{d.TurnX.options(), d.TurnY.options(), d.TurnZ.options()},
-		BreakForce: d.BreakForce, BreakTorque: d.BreakTorque, Collide: d.Collide, UserData: d.UserData,
+		BreakForce: d.BreakForce, BreakTorque: d.BreakTorque, Collide: d.Collide, UserData: d.UserData, ID: d.ID, Local: d.Local,
 	}
 	if f := d.FrameB; f != nil {
 		o.FrameB = &geom.Pose{Position: optional.Or(f.Position, d.Anchor), Rotation: cmp.Or(f.Rotation, d.Frame)}

@@ -55,6 +55,9 @@ func fieldsOf(t reflect.Type) []field {
 		if f := t.Field(i); f.IsExported() {
 			words := func(key string) []string { return strings.Fields(f.Tag.Get(key)) }
 			name := strings.ToLower(f.Name[:1]) + f.Name[1:]
+			if f.Name == "ID" {
+				name = "id"
+			}
 			fields = append(fields, field{name, i, words("need"), words("may"), words("not"), words("oneof"), f.Tag.Get("is"), f.Tag.Get("called")})
 		}
 	}

@@ -213,6 +213,7 @@ func (d *Body) options(name string) (physics.BodyOptions, error) {
 		FrictionCombine: combines[d.FrictionCombine], RestitutionCombine: combines[d.RestitutionCombine], OneWay: d.OneWay,
 		LinearDamping: d.LinearDamping, AngularDamping: d.AngularDamping, GravityScale: d.GravityScale,
 		Sensor: d.Sensor, LevelOnly: d.LevelOnly, Debris: d.Debris, NoSleep: isFalse(d.Sleep), Asleep: d.Asleep, NoContinuous: isFalse(d.Continuous), UserData: d.UserData,
+		ID: d.ID, Local: d.Local,
 	}
 	for _, axis := range d.Locked {
 		o.Locked |= axes[axis]

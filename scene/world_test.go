@@ -81,6 +81,23 @@ func TestEveryOptionOfPhysicsHasAField(t *testing.T) {
 	}
 }
 
+func TestBodiesAndJointsTakeChosenIDs(t *testing.T) {
+	s, err := scene.Parse(t.Context(), []byte(withCube(`"bodies": [{"name": "a", "shape": "cube", "id": 70}, {"name": "b", "shape": "cube", "local": true}],
+		"joints": [{"name": "j", "type": "ball", "b": "a", "anchor": [0, 1, 0], "id": 9}]`)), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := s.NewWorld()
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, _ := w.FindBody("a")
+	b, _ := w.FindBody("b")
+	if j, _ := w.FindJoint("j"); a.ID() != 70 || !b.ID().Local() || j.ID() != 9 {
+		t.Errorf("the ids are %d, %d and %d", a.ID(), b.ID(), j.ID())
+	}
+}
+
 func TestEveryFieldReachesItsBody(t *testing.T) {
 	world := startWorld(t, parse(t, withCube(`"bodies": [
 		{"name": "all", "shape": "cube", "position": [1, 2, 3], "rotation": [0, 2, 0, 0], "velocity": [0, 4, 5], "angularVelocity": [6, 7, 0],
