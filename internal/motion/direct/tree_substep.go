@@ -15,7 +15,7 @@ func (s *Stepper) coordinateOf(l *link) int32 { return s.tree.Links[l.branch].Fi
 // spring returns the impulse of a soft drive through half a substep, were the mean rate zero, and how much each unit of that rate takes off.
 func (s *Stepper) spring(l *link, rule *joint.Rule, h float64) (impulse, weight float64) {
 	pull := float64(rule.Damping*rule.Speed) + float64(rule.Stiffness*(rule.Target-s.tree.Links[l.branch].Position))
-	return pull * h / 2, (float64(rule.Stiffness*h/2) + rule.Damping) * h / 2
+	return float64(pull * h / 2), float64((float64(rule.Stiffness*h/2) + rule.Damping) * h / 2)
 }
 
 // weighTree finds the masses and forces midway through a substep, and the mean rates that they give if no row acts.
