@@ -46,6 +46,9 @@ func (s *scratch) release() { s.used = 0 }
 
 // viewAs returns the same memory as a list of something that holds no pointer.
 func viewAs[T any](words []int32) []T {
+	if len(words) == 0 { // its pointer may have less than one element behind it
+		return nil
+	}
 	var element T
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words)/int(unsafe.Sizeof(element)))
 }
