@@ -2,7 +2,6 @@ package robot
 
 import (
 	"fmt"
-	"io/fs"
 	"slices"
 	"sync"
 
@@ -22,8 +21,6 @@ type ModelOptions struct {
 	Floating bool
 	// Gravity is in the URDF's axes, and (0, 0, -9.81) if nil.
 	Gravity *geom.Vec3
-	// FS holds all the files. The default is the operating system's.
-	FS fs.FS
 }
 
 // A Model is a robot's links and joints. It never changes, and any number of goroutines may use it.

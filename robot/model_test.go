@@ -120,11 +120,11 @@ func TestFilesComeOnlyFromTheGivenSystem(t *testing.T) {
 		"p/urdf/beyond.urdf": {Data: []byte(link("../../../../examples/scenes/mug.obj"))},
 		"p/meshes/t.obj":     {Data: []byte("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")},
 	}
-	drawn := must(must(robot.ReadModel("p/urdf/inside.urdf", &robot.ModelOptions{FS: files})).Appearance(0))
+	drawn := must(must(robot.ReadModel("p/urdf/inside.urdf", &robot.ModelOptions{ReadOptions: robot.ReadOptions{FS: files}})).Appearance(0))
 	if drawn.Bounds().Max != (geom.Vec3{X: 2, Y: 2}) || drawn.Materials[0].Color != [4]float32{1, 0, 0, 1} {
 		t.Errorf("the link reaches %v, in %v", drawn.Bounds().Max, drawn.Materials)
 	}
-	if _, err := must(robot.ReadModel("p/urdf/beyond.urdf", &robot.ModelOptions{FS: files})).Appearance(0); err == nil {
+	if _, err := must(robot.ReadModel("p/urdf/beyond.urdf", &robot.ModelOptions{ReadOptions: robot.ReadOptions{FS: files}})).Appearance(0); err == nil {
 		t.Error("a mesh was read from outside")
 	}
 }
@@ -260,7 +260,7 @@ func FuzzReadModel(f *testing.F) {
 	f.Add(testrobots.Oddity, `<group name="g"><chain base_link="base" tip_link="tip"/><group name="g"/></group><group_state name="s"><joint name="loose" value="0 0 0 0 0 0 1"/></group_state>`)
 	f.Fuzz(func(t *testing.T, urdf, srdf string) {
 		files := fstest.MapFS{"u": {Data: []byte("<robot>" + urdf + "</robot>")}, "s": {Data: []byte("<robot>" + srdf + "</robot>")}}
-		m, err := robot.ReadModel("u", &robot.ModelOptions{FS: files, SRDF: "s"})
+		m, err := robot.ReadModel("u", &robot.ModelOptions{ReadOptions: robot.ReadOptions{FS: files}, SRDF: "s"})
 		if err != nil {
 			return
 		}

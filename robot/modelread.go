@@ -29,7 +29,6 @@ func ReadModel(path string, options *ModelOptions) (*Model, error) {
 		return nil, err
 	}
 	f := o.finder(path)
-	f.fsys = o.FS
 	d, err := f.readRobot("a URDF", path)
 	if err != nil {
 		return nil, err

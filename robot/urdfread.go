@@ -3,6 +3,7 @@ package robot
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,6 +29,8 @@ type ReadOptions struct {
 	PackagePath []string
 	// GLTFZUp takes glTF meshes in their own axes, as some viewers do. Otherwise they are turned from Y up, as by Drake and RViz.
 	GLTFZUp bool
+	// FS holds all the files. The default is the operating system's.
+	FS fs.FS
 }
 
 // A Robot is a URDF file, with the meshes that it names.
@@ -63,7 +66,7 @@ type link struct {
 // An unsupportedError is geometry that is fair in a URDF, but cannot be read here.
 type unsupportedError struct{ error }
 
-// ReadURDF reads a robot and its visual meshes. Those may lie anywhere that the program can read.
+// ReadURDF reads a robot and its visual meshes. Without [ReadOptions.FS], those may lie anywhere that the program can read.
 // The file may have 64 MB and a million elements, nested 100 deep.
 func ReadURDF(path string, options *ReadOptions) (*Robot, error) {
 	f := options.finder(path)
@@ -77,7 +80,7 @@ func ReadURDF(path string, options *ReadOptions) (*Robot, error) {
 func (o *ReadOptions) finder(path string) finder {
 	f := finder{folder: filepath.Dir(path)}
 	if o != nil {
-		f.packages, f.gltfZUp = o.PackagePath, o.GLTFZUp
+		f.packages, f.gltfZUp, f.fsys = o.PackagePath, o.GLTFZUp, o.FS
 	}
 	return f
 }

@@ -115,7 +115,7 @@ func (s *Scene) loadRobot(d *Robot, name string) (loaded loadedRobot, err error)
 	if d.File == "" {
 		return loaded, at(errors.New("the name is empty"), "file")
 	}
-	reading := robot.ModelOptions{FS: s.options.FS}
+	reading := robot.ModelOptions{ReadOptions: robot.ReadOptions{FS: s.options.FS}}
 	if d.Srdf != "" {
 		reading.SRDF = s.locate(d.Srdf)
 	}

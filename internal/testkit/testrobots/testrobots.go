@@ -32,13 +32,13 @@ func Real(t testing.TB, path string) *robot.Model {
 
 // Arm returns the examples' own arm, with its SRDF.
 func Arm() *robot.Model {
-	return Must(robot.ReadModel("arm.urdf", &robot.ModelOptions{SRDF: "arm.srdf", FS: robots.Files}))
+	return Must(robot.ReadModel("arm.urdf", &robot.ModelOptions{SRDF: "arm.srdf", ReadOptions: robot.ReadOptions{FS: robots.Files}}))
 }
 
 // Parse reads a robot from what stands inside its <robot>.
 func Parse(inside string, floating bool) (*robot.Model, error) {
 	files := fstest.MapFS{"r.urdf": {Data: []byte(`<robot name="r">` + inside + `</robot>`)}}
-	return robot.ReadModel("r.urdf", &robot.ModelOptions{FS: files, Floating: floating})
+	return robot.ReadModel("r.urdf", &robot.ModelOptions{ReadOptions: robot.ReadOptions{FS: files}, Floating: floating})
 }
 
 // Random returns a configuration within the limits, and within 1.5 of zero on a side that has none.

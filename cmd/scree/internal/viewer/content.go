@@ -163,7 +163,7 @@ func (at place) deferred(name string, read reader) mode {
 }
 
 func readRobot(_ context.Context, at place, _ func(float64)) ([]mode, error) {
-	r, err := posing.Read(at.path, robot.ModelOptions{ReadOptions: robot.ReadOptions{PackagePath: at.PackagePath}, SRDF: at.SRDF, FS: at.files})
+	r, err := posing.Read(at.path, robot.ModelOptions{ReadOptions: robot.ReadOptions{PackagePath: at.PackagePath, FS: at.files}, SRDF: at.SRDF})
 	return []mode{
 		{"Pose", func(ctx context.Context, settings stage.Settings) (stage.Stage, error) {
 			return posing.NewPose(ctx, r, settings), nil

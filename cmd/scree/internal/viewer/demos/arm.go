@@ -16,7 +16,7 @@ import (
 //	checker, err := plan.NewChecker(model, &plan.Options{Obstacles: obstacles})
 //	path, err := checker.Plan(ctx, start, goal, nil)
 func arm(ctx context.Context) (stage.Stage, error) {
-	s := posing.NewPose(ctx, must(posing.Read("arm.urdf", robot.ModelOptions{FS: robots.Files})), nil)
+	s := posing.NewPose(ctx, must(posing.Read("arm.urdf", robot.ModelOptions{ReadOptions: robot.ReadOptions{FS: robots.Files}})), nil)
 	for _, settings := range []stage.Settings{{"waist": "0", "A block in the way": "1", "Plan a path from here": "1"}, {"waist": "-115"}} {
 		settings.Apply(s.Controls())
 		must(s.Advance(0))

@@ -2,12 +2,10 @@ package live
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
-	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/physics"
 	"github.com/scree3d/scree/shape"
@@ -41,7 +39,7 @@ func (h *hand) holding() bool { return h.body.Valid() || h.soft != nil }
 
 // Press implements [stage.Touchable].
 func (s *Sim) Press(tool stage.Tool, ray geom.Ray) (bool, error) {
-	if err := s.Release(); err != nil || !slices.Contains(s.View().Tools, tool) || !(ray.Direction.Len() > 0.5) {
+	if err := s.Release(); err != nil || s.carving.Busy() || !slices.Contains(s.View().Tools, tool) || !(ray.Direction.Len() > 0.5) {
 		return false, err
 	}
 	hit, onRigid := s.World.Raycast(ray, math.Inf(1), nil)
@@ -169,25 +167,6 @@ func (s *Sim) throw(ray geom.Ray, reach float64) error {
 		return s.World.Remove(oldest)
 	}
 	return nil
-}
-
-// carve bores a short hole into a body, which becomes breakable if it was not.
-func (s *Sim) carve(body physics.Body, ray geom.Ray, reach float64) error {
-	radius := min(s.toolSize(reach)/30, body.Bounds().Size().Len()/7)
-	drill, err := shape.Cylinder(radius, 2.5*radius)
-	if err == nil && !destruct.Breakable(body) {
-		if err = s.dress(body); err == nil {
-			err = destruct.Add(body, nil)
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("%s cannot be carved: %w", cmp.Or(body.Name(), "that body"), err)
-	}
-	s.joined = true
-	defer s.timeline.rewrite(s.World)
-	pose := geom.Pose{Position: ray.At(reach), Rotation: geom.QuatBetween(geom.Vec3{Y: 1}, ray.Direction)}
-	_, err = destruct.Carve(body, drill, pose, &destruct.CarveOptions{Discard: true})
-	return err
 }
 
 func (s *Sim) drawHand(p *stage.Picture) {

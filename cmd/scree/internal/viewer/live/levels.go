@@ -42,7 +42,7 @@ func (s *Sim) drawLooks(p *stage.Picture, looks []level.Look, pose geom.Pose, pa
 }
 
 // dress makes a level's looks the appearance of a body's own shape, which is what survives a cut.
-func (s *Sim) dress(body physics.Body) error {
+func (s *Setup) dress(body physics.Body) error {
 	from := s.fromLevel(body)
 	switch {
 	case from == nil || from.Looks == nil && !from.Invisible:

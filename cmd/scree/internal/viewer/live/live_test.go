@@ -4,7 +4,9 @@ import (
 	"errors"
 	"math"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
 	"github.com/scree3d/scree/geom"
@@ -209,6 +211,31 @@ func TestCarvingOpensAHoleThatRewinds(t *testing.T) {
 	}
 	if check(s.Seek(0.05)); !blocked() {
 		t.Error("the hole was there before it was carved")
+	}
+}
+
+func TestAConcaveBodyIsCarvedInTheBackground(t *testing.T) {
+	text := strings.Replace(yard, `"wall": {`, `"wall": {"type": "compound", "children": [{"shape": "slab"}, {"shape": "cube", "position": [0, 2, 0]}]}, "slab": {`, 1)
+	for _, cancelled := range []bool{false, true} {
+		s := must(FromScene("scene", must(scene.Parse(t.Context(), []byte(text), nil))))
+		run(s, 6)
+		cube, before := bodyNamed(s, "cube"), s.World.Hash()
+		must(s.Press(stage.Carve, facing(4, 1)))
+		var picture stage.Picture
+		if check(s.Draw(&picture)); picture.Busy == "" || s.World.Hash() != before {
+			t.Fatal("the press did the work itself")
+		}
+		if cancelled {
+			run(s, 1)
+		}
+		for s.carving.Busy() {
+			must(s.Advance(0))
+			time.Sleep(time.Millisecond)
+		}
+		if _, blocked := s.World.Raycast(facing(4, 1), 20, nil); blocked != cancelled || !cube.Valid() {
+			t.Errorf("cancelled %v: the wall blocks %v, and the cube is there %v", cancelled, blocked, cube.Valid())
+		}
+		check(s.Draw(&picture))
 	}
 }
 

@@ -131,7 +131,9 @@ func (s *Sim) Draw(p *stage.Picture) (err error) {
 	s.drawOverlays(p)
 	s.drawHand(p)
 
-	p.Clock = s.Clock()
+	if p.Clock = s.Clock(); s.carving.Busy() {
+		p.Busy = "Carving"
+	}
 	for i, name := range phaseNames {
 		p.Phases = append(p.Phases, stage.Phase{Name: name, Time: s.cost[i]})
 	}

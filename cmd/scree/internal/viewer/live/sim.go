@@ -88,6 +88,7 @@ type Sim struct {
 	timeline timeline
 	painter  painter
 	hand     hand
+	carving  stage.Job[carving]
 }
 
 // New returns the stage of what build makes. It calls build again to reset, and whenever a setting changes.
@@ -106,6 +107,7 @@ func (s *Sim) Reset() error {
 	if err != nil {
 		return err
 	}
+	s.carving.Cancel()
 	s.Setup, s.owed, s.joined, s.steering = setup, 0, false, nil
 	s.layout, s.timeline, s.hand = layOut(setup), timeline{}, hand{}
 	s.painter.open(setup)
@@ -133,6 +135,9 @@ func (s *Sim) Controls() []*stage.Control {
 func (s *Sim) Advance(seconds float64) (bool, error) {
 	if stage.Changed(s.settings...) || !s.paused && !s.joined && s.Repeat > 0 && s.Time() >= s.Repeat {
 		return true, s.Reset()
+	}
+	if s.carving.Busy() {
+		return true, s.takeCarving()
 	}
 	if s.paused {
 		return false, nil
@@ -199,12 +204,14 @@ func (s *Sim) SetSpeed(speed float64) { s.speed, s.owed = max(minSpeed, min(spee
 // StepOnce implements [stage.Timed].
 func (s *Sim) StepOnce() error {
 	s.SetPaused(true)
+	s.carving.Cancel()
 	return s.step()
 }
 
 // Seek pauses at the last snapshot up to a time. What came after stays until the world steps again.
 func (s *Sim) Seek(seconds float64) error {
 	s.SetPaused(true)
+	s.carving.Cancel()
 	s.joined = true
 	if err := s.Release(); err != nil {
 		return err

@@ -1,6 +1,9 @@
 package live
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/scree3d/scree/cmd/scree/internal/viewer/stage"
 	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/internal/files/look"
@@ -14,16 +17,18 @@ type cutArt struct {
 	patches   map[*mesh.Mesh]*stage.Geometry
 	paint     look.Paint
 	lastFrame int
+	// slow says that the body is carved in the background.
+	slow bool
 }
 
 // geometries returns the patches of a shape, with a paint on what has no colour of its own.
 func (a *cutArt) geometries(of *shape.Shape, paint look.Paint) ([]*stage.Geometry, error) {
-	_, removed, err := a.surface.Update(of)
+	_, _, err := a.surface.Update(of)
 	if a.patches == nil || paint != a.paint {
 		a.patches, a.paint = map[*mesh.Mesh]*stage.Geometry{}, paint
 	}
-	for _, patch := range removed {
-		delete(a.patches, patch)
+	if len(a.patches) > len(a.surface.Patches()) {
+		maps.DeleteFunc(a.patches, func(patch *mesh.Mesh, _ *stage.Geometry) bool { return !slices.Contains(a.surface.Patches(), patch) })
 	}
 	geometries := make([]*stage.Geometry, 0, len(a.surface.Patches()))
 	for _, patch := range a.surface.Patches() {

@@ -69,11 +69,7 @@ func (s *Pose) View() stage.View {
 }
 
 func (s *Pose) outputs() stage.Outputs {
-	outputs := s.route.outputs(s.robot, s.surroundings)
-	if s.robot.options.FS == nil {
-		outputs = append(outputs, s.robot.colliderOutput())
-	}
-	return outputs
+	return append(s.route.outputs(s.robot, s.surroundings), s.robot.colliderOutput())
 }
 
 // Export implements [stage.Exporter].

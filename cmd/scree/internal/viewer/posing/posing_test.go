@@ -117,10 +117,13 @@ func TestNewCollidersLeaveTheNamesOfMeshesAlone(t *testing.T) {
 	home, elsewhere := t.TempDir(), t.TempDir()
 	check(os.WriteFile(filepath.Join(home, "tip.obj"), []byte("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n"), 0o600))
 	check(os.WriteFile(filepath.Join(home, "tip.urdf"), []byte(`<robot name="r"><link name="a"><visual><geometry><mesh filename="tip.obj"/></geometry></visual></link></robot>`), 0o600))
-	s := NewPose(t.Context(), must(Read(filepath.Join(home, "tip.urdf"), robot.ModelOptions{})), nil)
-	export := must(s.Export("URDF, new colliders"))
-	must(export.Write(t.Context(), filepath.Join(elsewhere, export.Name)))
-	if text := string(must(os.ReadFile(filepath.Join(elsewhere, export.Name)))); !strings.Contains(text, `"tip.obj"`) || !strings.Contains(text, "<collision") {
-		t.Error(text)
+	named := must(Read(filepath.Join(home, "tip.urdf"), robot.ModelOptions{}))
+	dropped := must(Read("tip.urdf", robot.ModelOptions{ReadOptions: robot.ReadOptions{FS: os.DirFS(home)}}))
+	for _, r := range []*Robot{named, dropped} {
+		export := must(NewPose(t.Context(), r, nil).Export("URDF, new colliders"))
+		must(export.Write(t.Context(), filepath.Join(elsewhere, export.Name)))
+		if text := string(must(os.ReadFile(filepath.Join(elsewhere, export.Name)))); !strings.Contains(text, `"tip.obj"`) || !strings.Contains(text, "<collision") {
+			t.Error(text)
+		}
 	}
 }
