@@ -7,7 +7,6 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
-	"github.com/scree3d/scree/internal/collision/query"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/event"
 	"github.com/scree3d/scree/internal/motion/joint"
@@ -217,17 +216,6 @@ func (l *loader) addManifold(patch *pressure, at int32, center geom.Vec3, scale 
 	}
 }
 
-// dot is a shape with no size.
-var dot = form.NewSphere(geom.Vec3{}, 0)
-
-// distanceTo returns how a point of the world stands to a body, in the body's frame, if it is within reach.
-func distanceTo(b *body.Body, point geom.Vec3, reach float64) (r query.Result, near bool) {
-	frame := form.IdentityFrame()
-	frame.Position = b.Frame.ApplyInverse(point)
-	near = query.Distance(b.Form, dot, &frame, reach, &r)
-	return r, near
-}
-
 // press spreads a pressure over the cells that it lies on. The solver has it at the corners, and a slab that stood on those would break.
 func (l *loader) press(patch *pressure, normal geom.Vec3, other *body.Body) {
 	s, sites := l.structure, l.scratch.sites[:0]
@@ -252,7 +240,7 @@ func (l *loader) press(patch *pressure, normal geom.Vec3, other *body.Body) {
 				if c.height(point) > patch.depth {
 					continue
 				}
-				if _, touches := distanceTo(other, l.view.ApplyInverse(point), 2*patch.depth); touches {
+				if _, touches := other.DistanceTo(l.view.ApplyInverse(point), 2*patch.depth); touches {
 					add(b.first+int32(i), point, 1)
 				}
 			}

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/collision/query"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/limits"
 	"github.com/scree3d/scree/physics"
@@ -57,15 +59,32 @@ func (e *explosion) place() {
 	standoff := e.Radius / 200
 	for _, near := range e.face.AppendInBox(nil, geom.BoxOf(e.Center).Grown(standoff), e.filter) {
 		b, _ := e.world.Bodies.ByID(uint64(near.ID()))
-		r, touches := distanceTo(b, e.Center, standoff)
+		r, touches := b.DistanceTo(e.Center, standoff)
 		switch {
 		case !touches:
-		case !b.IsStatic() && r.Distance < -b.Form.InnerRadius/2:
+		case b.Holds(&r):
 			e.clear[near.ID()] = true
 		case r.Normal != geom.Vec3{}:
+			if front, ok := frontAt(b.Form, r.PointA, standoff); ok && math.Abs(r.Distance) < standoff/10 {
+				r.Normal, r.Distance = front, 0
+			}
 			e.Center = e.Center.AddScaled(b.Frame.Rotate(r.Normal), standoff-r.Distance)
 		}
 	}
+}
+
+// frontAt returns the normal of the triangle that a point of a form lies in, whose side would otherwise be left to rounding.
+func frontAt(f *form.Form, point geom.Vec3, reach float64) (front geom.Vec3, ok bool) {
+	for axis := range 3 {
+		along := geom.Vec3{}.With(axis, reach)
+		if hit, found := query.Ray(f, point.Sub(along), along, 2); found && hit.Triangle >= 0 {
+			if hit.Back {
+				return hit.Normal.Neg(), true
+			}
+			return hit.Normal, true
+		}
+	}
+	return front, false
 }
 
 // waveAt returns the wave as one body gets it.
@@ -73,12 +92,11 @@ func (e *explosion) waveAt(b *body.Body) *body.Wave {
 	sight := *cmp.Or(e.filter, &physics.Filter{})
 	accept := sight.Accept
 	sight.Sensors, sight.Accept = false, func(other physics.Body) bool {
-		return !e.clear[other.ID()] && (uint64(other.ID()) != b.ID || !b.Form.Convex()) && (accept == nil || accept(other))
+		return !e.clear[other.ID()] && uint64(other.ID()) != b.ID && (accept == nil || accept(other))
 	}
 	wave := e.Wave
 	wave.Reaches = func(point geom.Vec3) bool {
-		const nearly = 0.99 // so that a surface does not shade itself
-		_, shielded := e.face.Raycast(geom.Ray{Origin: e.Center, Direction: point.Sub(e.Center)}, nearly, &sight)
+		_, shielded := e.face.Raycast(geom.Ray{Origin: e.Center, Direction: point.Sub(e.Center)}, body.Nearly, &sight)
 		return !shielded
 	}
 	return &wave
@@ -97,7 +115,7 @@ func (e *explosion) cut() (err error) {
 	var targets []target
 	for _, near := range e.inReach() {
 		if b, _ := e.world.Bodies.ByID(uint64(near.ID())); e.at(b.Slot()) != nil {
-			if r, ok := distanceTo(b, e.Center, e.Radius); ok {
+			if r, ok := b.DistanceTo(e.Center, e.Radius); ok {
 				targets = append(targets, target{b.ID, max(r.Distance, 0), b.Frame.Apply(r.PointA)})
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/physics"
+	"github.com/scree3d/scree/shape"
 )
 
 func TestABlastPushesByTheAreaThatFacesIt(t *testing.T) {
@@ -97,5 +98,58 @@ func TestOneStreamHasEveryCutInOrder(t *testing.T) {
 	stop()
 	if must(destruct.Shatter(crate(50), geom.Vec3{})); len(causes) > len(want) {
 		t.Error("it is heard after stop")
+	}
+}
+
+func TestABlastOnASurfaceDoesNoLessThanOneBesideIt(t *testing.T) {
+	slab := must(shape.Mesh(must(box(1, 2, 2).Tessellate(0)), nil))
+	pose := geom.Pose{Position: vec(1.3, 0.7, -2), Rotation: geom.QuatFromAxisAngle(vec(0, 1, 0), 0.3)}
+	for name, s := range map[string]*shape.Shape{"ball": ball(1), "column": must(shape.Cylinder(1, 2)), "block": box(1, 1, 1), "mesh": slab} {
+		for i := range 4 {
+			blast := func(gap float64, motion physics.Motion) (cut, speed float64) {
+				w := weightless()
+				b := must(w.Add(s, &physics.BodyOptions{Motion: motion, Position: pose.Position, Rotation: pose.Rotation}))
+				hit, _ := w.Raycast(geom.Ray{Origin: pose.Apply(vec(5, 0.1*float64(i), 0.07*float64(i))), Direction: pose.Rotation.Rotate(vec(-1, 0, 0))}, 9, nil)
+				center := hit.Point.AddScaled(hit.Normal, gap)
+				if motion == physics.Dynamic {
+					if err := w.Explode(center, 2, 3000, nil); err != nil {
+						t.Fatal(err)
+					}
+					return 0, -b.Velocity().Dot(hit.Normal)
+				}
+				if err := destruct.Add(b, &destruct.Options{Impulse: 500}); err != nil {
+					t.Fatal(err)
+				}
+				for _, event := range must(destruct.Explode(w, center, &destruct.Blast{Radius: 2, Impulse: 3000})) {
+					for _, fragment := range event.Fragments {
+						cut += fragment.Mass()
+					}
+				}
+				return cut, 0
+			}
+			on, _ := blast(0, physics.Static)
+			if beside, _ := blast(0.3, physics.Static); on < beside/2 || beside == 0 {
+				t.Errorf("%s: a blast on it cuts %g kg, and one beside it %g", name, on, beside)
+			}
+			if s != slab {
+				_, on := blast(0, physics.Dynamic)
+				if _, beside := blast(0.5, physics.Dynamic); on < 0.99*beside || beside <= 0 {
+					t.Errorf("%s: a blast on it gives %g m/s, and one beside it %g", name, on, beside)
+				}
+			}
+		}
+	}
+}
+
+func TestABlastOnOpenGroundIsAboveIt(t *testing.T) {
+	slope := must(shape.HeightField(geom.Vec2{X: 20, Y: 20}, 2, 2, []float64{0, 1, 2, 3}, nil))
+	for i := range 12 {
+		w := weightless()
+		must(w.Add(slope, &physics.BodyOptions{Motion: physics.Static}))
+		hit, _ := w.Raycast(geom.Ray{Origin: vec(0.37*float64(i), 9, -0.29*float64(i)), Direction: vec(0, -1, 0)}, 20, nil)
+		crate := must(w.Add(box(0.2, 0.2, 0.2), &physics.BodyOptions{Position: hit.Point.Add(vec(0, 2, 0))}))
+		if must(destruct.Explode(w, hit.Point, &destruct.Blast{Radius: 5, Impulse: 1000})); crate.Velocity().Y < 1 {
+			t.Errorf("over a blast at %v the crate moves at %v", hit.Point, crate.Velocity())
+		}
 	}
 }

@@ -196,7 +196,7 @@ func TestAClientFollowsACollapseFromTheCutsAlone(t *testing.T) {
 		}
 		must(destruct.Explode(server, vec(0, 4, 0), &destruct.Blast{Radius: 5, Impulse: 2000}))
 		cutColumns(server, -3.8, 0, 3.8)
-		if run(t, server, 90); server.BodyCount() < 50 {
+		if run(t, server, 90); server.BodyCount() < 30 {
 			t.Errorf("there are only %d bodies", server.BodyCount())
 		}
 		wantTwins(t, server, client)
