@@ -13,6 +13,7 @@
 //	slots.go       keeps values from the frame in variables
 //	variables.go   drops the variables that nothing reads
 //	tables.go      drops the names, files and lines that only a stack trace uses
+//	unused.go      drops the tracer, and other code that never runs
 //
 // Goroutines, growing stacks, the collector, panics and recovery all work as before.
 package wasm

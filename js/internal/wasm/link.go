@@ -54,6 +54,7 @@ func Link(program []byte, options Options) (linked []byte, err error) {
 	}
 	if !options.Debug {
 		t.strip()
+		m.dropUnused()
 	}
 	return m.encode(options.Debug), nil
 }
