@@ -6,7 +6,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import * as scree from "../dist/index.js";
 
-const { Axes, Destruct, DestructSurface, History, JointKind, Level, Motion, Physics, Quat, ScreeError, Shape, Snapshot, World } = scree;
+const { Axes, Character, Destruct, DestructSurface, History, JointKind, Level, Motion, Physics, Quat, ScreeError, Shape, Snapshot, Stream, Vehicle, World } = scree;
 
 const vec = (x, y, z) => ({ x, y, z });
 const down = (x, z) => ({ origin: vec(x, 10, z), direction: vec(0, -1, 0) });
@@ -196,6 +196,40 @@ test("a level bakes and loads, and a delta needs no base", () => {
   const late = new World();
   late.restore(Physics.unmarshalDelta(null, world.save().marshalDelta(null)));
   assert.equal(late.hash(), world.hash());
+});
+
+test("a client follows a Go server's stream, answers as Go does, and predicts its walker", () => {
+  const recording = JSON.parse(readFileSync(new URL("../../stream/testdata/v1.json", import.meta.url), "utf8"));
+  const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  assert.throws(() => Stream.join(new World(), bytes(recording.welcome).subarray(1)), ScreeError);
+  const client = Stream.join(new World(), bytes(recording.welcome));
+  const heard = { added: [], removed: [], cuts: [], messages: [] };
+  for (const { packets, input, reply } of recording.ticks) {
+    for (const packet of packets.map(bytes)) {
+      assert.throws(() => client.receive(packet.subarray(1)), /damaged/);
+      client.receive(packet);
+      for (const [kind, list] of Object.entries(heard)) list.push(...client.events()[kind]);
+    }
+    for (const [speed] of client.predict(bytes(input))) {
+      for (const own of client.own()) Character.of(client.predicted().body(own.id())).walk(vec(speed, 0, 0));
+      client.step();
+    }
+    assert.deepEqual(client.packet(), bytes(reply));
+  }
+  const mirror = client.world();
+  for (const [name, at] of Object.entries(recording.bodies)) {
+    Object.values(mirror.findBody(name).pose().position).forEach((got, axis) => near(got, at[axis], 0.002));
+  }
+  assert.deepEqual(heard.messages.map((message) => new TextDecoder().decode(message)), ["hello"]);
+  assert.ok(heard.cuts.length === 1 && heard.cuts[0].parent === mirror.findBody("wall") && heard.added.includes(mirror.findBody("wall/0")));
+  assert.ok(heard.removed.length === 1 && heard.added.includes(heard.removed[0]) && !heard.removed[0].valid());
+  assert.equal(Vehicle.of(mirror.findBody("car")).controls().throttle, 1);
+
+  // The server has yet to play seven inputs, of 2 m/s.
+  const [walker] = client.own();
+  const drawn = (body) => client.drawn(1).find((each) => each.body === body);
+  assert.ok(drawn(walker).predicted && !drawn(mirror.findBody("car")).predicted);
+  near(client.predicted().body(walker.id()).pose().position.x - walker.pose().position.x, (7 * 2) / 60, 1e-4);
 });
 
 function crowded() {
