@@ -54,8 +54,11 @@ func ReadFile(ctx context.Context, name string, options *Options) (*level.Level,
 		return nil, err
 	}
 	l, err := parse(ctx, data, folder, o)
+	if err != nil && !level.IsBaked(data) {
+		err = foreign.Explain(err, name, data)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, foreign.Explain(err, name, data))
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return l, nil
 }

@@ -270,6 +270,24 @@ func TestFailuresSayWhy(t *testing.T) {
 	}
 }
 
+func TestAccelerationsAreTheRatesOfTheVelocities(t *testing.T) {
+	m, random := testrobots.Arm(), seeded(5)
+	far := testrobots.Random(m, random)
+	trajectory := must(plan.NewTrajectory(m, plan.Path{far, m.Neutral(), between(m.Neutral(), far, 0.01)}, nil))
+	const dt = 1e-7
+	before, now, got := m.Neutral(), m.Neutral(), m.Neutral()
+	for time := -0.02; time < trajectory.Duration()+0.1; time += 0.0137 {
+		trajectory.At(time-dt, nil, before)
+		trajectory.At(time, nil, now)
+		trajectory.Accelerations(time, got)
+		for i := range got {
+			if want := (now[i] - before[i]) / dt; math.Abs(got[i]-want) > 1e-5 {
+				t.Fatalf("at %v s joint %d accelerates by %v, and not %v", time, i, got[i], want)
+			}
+		}
+	}
+}
+
 func TestTrajectoriesKeepTheirLimits(t *testing.T) {
 	m, random := testrobots.Arm(), seeded(5)
 	first := testrobots.Random(m, random)

@@ -97,3 +97,24 @@ func (t *Trajectory) At(time float64, positions, velocities []float64) {
 		}
 	}
 }
+
+// Accelerations sets the joints' accelerations just before a time, as [robot.Model.InverseDynamics] takes them.
+func (t *Trajectory) Accelerations(time float64, accelerations []float64) {
+	clear(accelerations)
+	next, _ := slices.BinarySearch(t.times, time)
+	if next == 0 || next == len(t.times) {
+		return
+	}
+	ramp := t.ramps[next-1]
+	gain := 1 / (t.times[next] - t.times[next-1] - ramp) / ramp
+	switch {
+	case time-t.times[next-1] <= ramp:
+	case t.times[next]-time < ramp:
+		gain = -gain
+	default:
+		return
+	}
+	for i, from := range t.path[next-1] {
+		accelerations[i] = gain * (t.path[next][i] - from)
+	}
+}

@@ -18,6 +18,9 @@ func (s source) decode() (*Description, error) {
 		return nil, s.blame(errors.New("the file is empty"))
 	}
 	if !json.Valid(s.text) {
+		if !bytes.ContainsRune(s.text[:min(len(s.text), 4096)], '{') {
+			return nil, s.blame(errors.New("this is no scene, which is JSON, nor a glTF or baked level; to simulate a mesh, name it in a scene or use `scree drop`"))
+		}
 		var syntax *json.SyntaxError
 		if errors.As(json.Unmarshal(s.text, new(json.RawMessage)), &syntax) {
 			return nil, s.syntaxError(syntax)

@@ -45,8 +45,9 @@ var kinds = []struct {
 	{Error{"a LAS, E57 or PCD point cloud", byCloud}, starting(`LASF|ASTM-E57|# \.PCD`), ".las .laz .e57 .pcd"},
 	{Error{"a MuJoCo model (MJCF), which is written but not read", "name the mesh files in its <asset>, or the URDF that it was made from"}, xmlRoot(`mujoco`), ".mjcf"},
 	{Error{"a Gazebo model (SDF)", "name the mesh files that it refers to, or the URDF that it was made from"}, xmlRoot(`sdf`), ".sdf"},
-	{Error{"a URDF robot", "give it to `scree inspect`, `simulate` or `collider` under a name that ends in .urdf, or name one of its meshes"}, xmlRoot(`robot`), ""},
+	{Error{"a URDF robot, or its SRDF", "name one of its meshes, or give the URDF to `scree inspect`, `simulate`, `plan` or `collider` under a name that ends in .urdf"}, xmlRoot(`robot`), ""},
 	{Error{"a spreadsheet", "save it as CSV"}, nil, ".xlsx .xls .ods .numbers"},
+	{Error{"a baked level", "give it to `scree simulate` or `view`, or make glTF of it with `scree bake FILE -o out.glb`"}, starting(`scree baked level\x00`), ""},
 	{Error{"a snapshot of a world", "give it to `scree simulate SCENE --resume FILE`"}, starting(`scree snapshot`), ""},
 }
 

@@ -53,7 +53,8 @@ itself, shortened, and timed within the velocity limits. A seed gives the same p
 on every machine. A .urdf in place of the scene is that robot alone, in its own axes.
 
 JOINTS is a list such as waist=1.2,elbow=0.5, which may begin with the name of one of
-the SRDF's states. The CSV has time, each joint's position, and NAME.velocity.`,
+the SRDF's states. The CSV has time, each joint's position, NAME.velocity and
+NAME.acceleration, so "scree query torques" reads it.`,
 		Example: `  scree plan cell.json --to waist=2 -o path.csv --replay path.glb
   scree plan cell.json --link tool --position 0,0.35,-0.5 --margin 0.01 -o path.csv
   scree plan arm.urdf --srdf arm.srdf --to ready,grip=0`,

@@ -139,7 +139,9 @@ func addRobots(r *report, robots []*robot.Instance) {
 		entries[i].add("joints", byName(positions))
 		entries[i].add("velocities", byName(instance.AppendVelocities(nil)))
 		entries[i].add("forces", byName(instance.AppendForces(nil)))
-		r.addText("robot "+instance.Name(), "joints at %s", readable(positions))
+		if len(positions) > 0 {
+			r.addText("robot "+instance.Name(), "joints at %s", readable(positions))
+		}
 	}
 	r.addJSON("robots", entries)
 }

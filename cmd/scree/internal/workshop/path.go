@@ -39,10 +39,10 @@ func Sample(model *robot.Model, trajectory *plan.Trajectory, rate float64) (*Pat
 	return &Path{model, trajectory, slices.Compact(times)}, nil
 }
 
-// WriteCSV writes the time, and each joint's position and velocity.
+// WriteCSV writes the time, and each joint's position, velocity and acceleration.
 func (p *Path) WriteCSV(w io.Writer) error {
 	row := []string{"time"}
-	for _, suffix := range []string{"", ".velocity"} {
+	for _, suffix := range []string{"", ".velocity", ".acceleration"} {
 		for _, c := range p.model.Coordinates() {
 			row = append(row, c.Name+suffix)
 		}
@@ -51,7 +51,8 @@ func (p *Path) WriteCSV(w io.Writer) error {
 	err := table.Write(row)
 	for i := 0; i < len(p.times) && err == nil; i++ {
 		numbers[0] = p.times[i]
-		p.trajectory.At(p.times[i], numbers[1:1+n], numbers[1+n:])
+		p.trajectory.At(p.times[i], numbers[1:1+n], numbers[1+n:1+2*n])
+		p.trajectory.Accelerations(p.times[i], numbers[1+2*n:])
 		for k, x := range numbers {
 			row[k] = strconv.FormatFloat(x+0, 'g', -1, 64) // The sum is never -0.
 		}
