@@ -50,5 +50,5 @@ func (m *Sym3s) Set(i int, a Sym3) {
 	m.XX[i], m.XY[i], m.XZ[i], m.YY[i], m.YZ[i], m.ZZ[i] = a.XX, a.XY, a.XZ, a.YY, a.YZ, a.ZZ
 }
 
-// DumpBytes is the size of the largest row of which a kernel may scatter only some lanes.
+// DumpBytes is the size of the largest row of which a kernel may scatter only some lanes, and of all its own lists.
 const DumpBytes = 1024

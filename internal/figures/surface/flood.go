@@ -2,149 +2,146 @@ package surface
 
 import (
 	"math"
+	"runtime"
 
 	"github.com/scree3d/scree/geom"
-	"github.com/scree3d/scree/internal/base/pages"
-	"github.com/scree3d/scree/internal/figures/bvh"
+	"github.com/scree3d/scree/internal/base/kernel"
 )
 
-// floodTable is a tree, or a district of one, and its triangles laid out for flood, a shortcut that
-// finds the very hit that raycastInOrder does.
-//
-// A ray through a single object meets few boxes, and spends its time on branches
-// that it mispredicts and on waiting for memory. So flood does not stop at the first
-// hit. It takes the tree a level at a time, four nodes at once, and then tests every
-// triangle that it met, four at once. Each node is followed by its own triangles,
-// which arrive in the cache with it.
-type floodTable struct {
-	// words holds nodes, each starting on a cache line: for each slot the place of a node or the
-	// complement of that of a triangle, and then the slots' boxes; see setBoxes. A triangle is
-	// its number, then the X of its corners, their Y and their Z.
-	words []uint32
-	root  int
-	// laden is the address from which nodes have triangles.
-	laden *uint32
-	// single says that float32 holds the corners exactly, as it does those of most
-	// files. Otherwise they are float64.
-	single  bool
-	origin  geom.Vec3
-	perCell float64
-}
+//go:generate go run ./kernels
 
-const (
-	// Sizes in words.
-	nodeWords            = 4 * bvh.Width
-	lineWords            = 16
-	singleRow, doubleRow = 1 + 9, 1 + 18
-	// mostFlooded triangles take a table of up to 110 MB.
-	mostFlooded = 1 << 20
-	// A flood gives up once it has met more nodes or triangles than these.
-	floodNodes, floodTriangles = 96, 48 //nolint:unused // the assembly reads them
-)
+// canFlood is false with no vector unit, where a flood is the slower, and in a browser, which is spared its code and tables.
+func canFlood() bool { return runtime.GOARCH != "wasm" && kernel.Vector }
 
-// What flood returns.
+// What a flood comes to.
 const (
 	floodMissed = iota
 	floodHit
 	floodGaveUp
 )
 
-// slotLists holds, for each mask of slots, their numbers in rising order.
+// nearCells is how far from the table's origin a probe may start. The boxes' padding covers its rounding from there.
+const nearCells = 1 << 26
+
+// A flood is a shortcut that finds the very hit that raycastInOrder does.
 //
-//nolint:unused // the assembly reads it
-var slotLists = func() (lists [1 << bvh.Width][bvh.Width]uint8) {
-	for mask := range lists {
-		count := 0
-		for slot := range uint8(bvh.Width) {
-			if mask>>slot&1 != 0 {
-				lists[mask][count] = slot
-				count++
-			}
+// A ray through a single object meets few boxes, and spends its time on branches that it mispredicts
+// and on waiting for memory. So a flood does not stop at the first hit. Its kernel takes the tree a level at
+// a time, and then sifts the triangles of every leaf that it met. Mostly one is left to be tested in float64.
+type flood struct {
+	probe floodRay
+	ray   Ray
+	// The probe starts at this T, in cells. Along the ray's z it is then at depth, and moves at speed.
+	skipped, depth, speed float64
+	limit                 float64
+	outcome               int
+	found                 [32]int32
+}
+
+// flood gives up on a ray that starts very far away, has an extreme length or meets too much. The limit must not be negative.
+func (s *Index) flood(hit *Hit, origin, direction *geom.Vec3, limit float64) int {
+	const (
+		// Within these bounds float32 does not overflow, and float64 errs by less than a cell.
+		mostCells             = 0x1p46
+		leastSpeed, mostSpeed = 0x1p-20, 0x1p20
+		// leastSlope bends the ray by far less than a cell, and lets one along an axis miss the boxes beside it.
+		leastSlope = 0x1p-60
+	)
+	var f flood
+	table, p, r := &s.table, &f.probe, &f.ray
+	p.inverse.X, p.inverse.Y, p.inverse.Z = 1/float32(direction.X+leastSlope), 1/float32(direction.Y+leastSlope), 1/float32(direction.Z+leastSlope)
+	from, square := origin.Sub(table.origin).Scale(table.perCell), direction.LenSq()
+	if !(square > leastSpeed*leastSpeed && square < mostSpeed*mostSpeed) {
+		return floodGaveUp
+	}
+	if distance := from.LenSq(); !(distance < nearCells*nearCells) {
+		if !(distance < mostCells*mostCells) {
+			return floodGaveUp
+		}
+		// The triangles lie within half of nearCells, so the probe can skip ahead to there.
+		f.skipped = max(0, -from.Dot(*direction)/square-nearCells/2/math.Sqrt(square))
+		if from = from.AddScaled(*direction, f.skipped); from.LenSq() >= nearCells*nearCells {
+			return floodMissed
 		}
 	}
-	return lists
-}()
+	p.origin.X, p.origin.Y, p.origin.Z = float32(from.X), float32(from.Y), float32(from.Z)
+	r.aim(origin, direction)
+	cells := from
+	f.depth, f.speed, f.limit = along(&cells, r.z), along(direction, r.z), limit
+	p.axes[0], p.axes[1], p.axes[2], p.cold = r.x, r.y, r.z, table.cold
+	p.slope[0], p.intercept[0] = float32(r.shearX), float32(along(&cells, r.x)-float64(r.shearX*f.depth))
+	p.slope[1], p.intercept[1] = float32(r.shearY), float32(along(&cells, r.y)-float64(r.shearY*f.depth))
 
-// A floodRow is where a triangle is, by the number of its table and its first word. No triangle is at zero.
-type floodRow struct{ table, at int32 }
+	if table.districts == nil {
+		f.cover(hit, s, 0)
+		return f.outcome
+	}
+	table.districts.Ray(*origin, *direction, limit, func(district int32) float64 {
+		f.cover(hit, s, district)
+		return f.limit
+	})
+	return f.outcome
+}
 
-// build lays out a part of the tree, whose nodes are listed with the top one first. It notes in places where
-// each node goes, and in rows where each triangle is to.
-func (f *floodTable) build(s *Index, nodes []bvh.Ref, steps stepGrid, number int32, places []int32, rows []floodRow) {
-	origin, perCell := s.Tree.Grid()
-	f.origin = origin.AddScaled(geom.Vec3{X: float64(steps.center[0]), Y: float64(steps.center[1]), Z: float64(steps.center[2])}, 1/perCell)
-	f.perCell = float64(perCell*float64(steps.perCell)) * (1 << 16)
-	rowWords := doubleRow
-	if f.single {
-		rowWords = singleRow
+// reach returns the limit as the probe's T.
+func (f *flood) reach(table *floodTable) float64 { return float64(f.limit*table.perCell) - f.skipped }
+
+// cover floods a district.
+func (f *flood) cover(hit *Hit, s *Index, district int32) {
+	table, r := &s.table, &f.ray
+	f.probe.limit = float32(f.reach(table))
+	count := siftDistrict(&f.found, &table.tops[district], &f.probe, table.nodes, table.leaves)
+	if count == 0 {
+		return
+	} else if count == kernel.Overflow {
+		f.outcome, f.limit = floodGaveUp, -1
+		return
 	}
 
-	// An empty node comes first. Those with no triangles follow, so that the top of the tree is on few pages.
-	counts := make([]uint8, len(nodes))
-	for i, node := range nodes {
-		for _, child := range s.Tree.Children(node) {
-			counts[i] += uint8(uint32(child) >> 31)
+	// Depths are in whole cells, and grow along the ray.
+	backward := int64(math.Float64bits(f.speed)) >> 63
+	depth := func(cells float32) int64 { return int64(cells) ^ backward }
+
+	// The one whose first corner is nearest goes first. Which that is cannot be predicted, so this takes no branch, as min would.
+	found, z, first := f.found[:count], r.z, int64(1<<62)
+	for i, place := range found {
+		leaf, lane := table.at(place)
+		lead := depth(leaf.corners[z][0][lane])<<32 + int64(int(place)<<8+i) - first
+		first += lead & (lead >> 63)
+	}
+	found[uint8(first)] = found[0]
+	f.test(hit, s, int32(uint32(first)>>8))
+
+	const rounding = 8
+	for _, place := range found[1:] {
+		leaf, lane := table.at(place)
+		corners, beyond := &leaf.corners[z], int64(1<<62)
+		if f.outcome == floodHit {
+			beyond = depth(float32(f.depth+float64(f.reach(table)*f.speed))) + rounding
 		}
-	}
-	size := func(count uint8) int { return (nodeWords + int(count)*rowWords + lineWords - 1) &^ (lineWords - 1) }
-	end, laden := size(0), 0
-	for _, bare := range []bool{true, false} {
-		laden = end
-		for i, count := range counts {
-			if count == 0 == bare {
-				places[nodes[i]], end = int32(end), end+size(count)
-			}
-		}
-	}
-	f.words, f.root = pages.Make[uint32](int(end+lineWords), int(end+lineWords)), int(places[nodes[0]]) // a vector may be read past the last corner
-	f.laden = &f.words[laden]
-	setBoxes((*[nodeWords]uint32)(f.words), nil, 0, &steps)
-
-	for _, node := range nodes {
-		place := places[node]
-		words, row, children := (*[nodeWords]uint32)(f.words[place:]), int(place)+nodeWords, s.Tree.Children(node)
-		setBoxes(words, s.Tree.Planes(node), len(children), &steps)
-		for slot, child := range children {
-			if triangle, ok := child.Item(); ok {
-				rows[triangle] = floodRow{number, int32(row)}
-				words[slot], row = ^uint32(row), row+rowWords
-			} else {
-				words[slot] = uint32(places[child])
-			}
+		if min(depth(corners[0][lane]), depth(corners[1][lane]), depth(corners[2][lane])) <= beyond {
+			f.test(hit, s, place)
 		}
 	}
 }
 
-// setBoxes gives each slot a word for each axis, with its high plane in the upper half and its low
-// plane in the lower. Read from two bytes earlier, the low plane is uppermost. Either way the
-// assembly takes the whole word for the plane, which puts it up to one step too high.
-func setBoxes(node *[nodeWords]uint32, planes *[6][bvh.Width]float32, used int, steps *stepGrid) {
-	const shift, inverted = 1 << 15, 0x8000_7fff // shifted, a conversion rounds down
-	for axis := range 3 {
-		words := node[(1+axis)*bvh.Width:][:bvh.Width]
-		for slot := range used {
-			low := int32(float32((planes[axis][slot]-steps.center[axis])*steps.perCell)+shift) - shift - 2
-			high := int32(float32((planes[axis+3][slot]-steps.center[axis])*steps.perCell)+shift) - shift + 2
-			words[slot] = uint32(high)<<16 | uint32(uint16(low))
+// test is Ray.Intersect for a triangle of the table, which becomes the hit if it is the nearest so far.
+func (f *flood) test(hit *Hit, s *Index, place int32) {
+	table, r := &s.table, &f.ray
+	leaf, lane := table.at(place)
+	triangle := leaf.triangle(lane)
+	var a, b, c sheared
+	if table.exact {
+		at := func(axis uint8, corner int) float64 {
+			return float64(float64(leaf.corners[axis][corner][lane])*table.cell) + along(&table.origin, axis)
 		}
-		for slot := used; slot < bvh.Width; slot++ {
-			words[slot] = inverted
-		}
+		a, b, c = r.shear(at(r.x, 0), at(r.y, 0), at(r.z, 0)), r.shear(at(r.x, 1), at(r.y, 1), at(r.z, 1)), r.shear(at(r.x, 2), at(r.y, 2), at(r.z, 2))
+	} else {
+		t := &s.Triangles[triangle]
+		a, b, c = r.place(&s.vertices[t[0]]), r.place(&s.vertices[t[1]]), r.place(&s.vertices[t[2]])
 	}
-}
-
-func (f *floodTable) setRow(at int32, s *Index, triangle int32) {
-	row := f.words[at:]
-	row[0] = uint32(triangle)
-	for corner, vertex := range s.Triangles[triangle] {
-		v := &s.vertices[vertex]
-		if f.single {
-			row[1+corner], row[4+corner], row[7+corner] = math.Float32bits(float32(v.X)), math.Float32bits(float32(v.Y)), math.Float32bits(float32(v.Z))
-			continue
-		}
-		for axis, value := range [3]float64{v.X, v.Y, v.Z} {
-			at, bits := 1+2*(3*axis+corner), math.Float64bits(value)
-			row[at], row[at+1] = uint32(bits), uint32(bits>>32)
-		}
+	if x := r.cross(a, b, c); x.within(f.limit) && (f.outcome == floodMissed || x.t < f.limit || triangle < hit.Triangle) {
+		x.fill(hit, r)
+		hit.Triangle, f.limit, f.outcome = triangle, x.t, floodHit
 	}
 }

@@ -22,7 +22,7 @@ func lattice(rng *rand.Rand, count int) (vertices []geom.Vec3, triangles [][3]in
 }
 
 func TestFloodFindsTheSameHitAsTheOrderedWalk(t *testing.T) {
-	if !canFlood {
+	if !canFlood() {
 		t.Skip("this build has no flood")
 	}
 	rng := rand.New(rand.NewPCG(4, 4))
@@ -37,9 +37,6 @@ func TestFloodFindsTheSameHitAsTheOrderedWalk(t *testing.T) {
 			vertices[i] = vertices[i].Scale(scale).Add(shift)
 		}
 		s := New(vertices, triangles).PrepareRays()
-		if len(s.floods.tables) != 1 {
-			t.Fatalf("round %d has no table", round)
-		}
 		point := func() geom.Vec3 {
 			if rng.IntN(3) == 0 {
 				return randomVec(rng, scale*math.Pow(4, 1+4*rng.Float64())).Add(shift)
@@ -51,7 +48,7 @@ func TestFloodFindsTheSameHitAsTheOrderedWalk(t *testing.T) {
 			direction := point().Sub(origin).Scale([]float64{1, 1, 1, -1, 1e-5, 1e5, 1e-300, math.NaN()}[rng.IntN(8)])
 			limit := []float64{math.Inf(1), math.Inf(1), 1, 0.5, 0, math.Copysign(0, -1), 1e300}[rng.IntN(7)]
 			var got Hit
-			outcome := flood(&got, &s.floods.tables[0], origin, direction, limit)
+			outcome := s.flood(&got, &origin, &direction, limit)
 			outcomes[outcome]++
 			want, found := s.raycastInOrder(origin, direction, limit)
 			if outcome != floodGaveUp && (found != (outcome == floodHit) || found && got != want) {
@@ -65,7 +62,7 @@ func TestFloodFindsTheSameHitAsTheOrderedWalk(t *testing.T) {
 }
 
 func TestDistrictsFindTheSameHitAsTheOrderedWalk(t *testing.T) {
-	if !canFlood {
+	if !canFlood() {
 		t.Skip("this build has no flood")
 	}
 	rng := rand.New(rand.NewPCG(5, 5))
@@ -86,8 +83,8 @@ func TestDistrictsFindTheSameHitAsTheOrderedWalk(t *testing.T) {
 			}
 		}
 		s := New(vertices, triangles).PrepareRays()
-		if len(s.floods.tables) < 2 {
-			t.Fatalf("%s has %d tables", name, len(s.floods.tables))
+		if spread < 10 && len(s.table.tops) < 2 {
+			t.Fatalf("%s has %d districts", name, len(s.table.tops))
 		}
 		var outcomes [3]int
 		for range 4000 {
@@ -95,7 +92,7 @@ func TestDistrictsFindTheSameHitAsTheOrderedWalk(t *testing.T) {
 			direction, limit := randomVec(rng, 10), []float64{math.Inf(1), 1, 0.7}[rng.IntN(3)]
 			origin := target.Sub(direction)
 			var got Hit
-			outcome := s.floodDistricts(&got, origin, direction, limit)
+			outcome := s.flood(&got, &origin, &direction, limit)
 			outcomes[outcome]++
 			if want, found := s.raycastInOrder(origin, direction, limit); outcome != floodGaveUp && (found != (outcome == floodHit) || found && got != want) {
 				t.Fatalf("%s, from %v along %v to %v: outcome %d, %+v; want %+v, %v", name, origin, direction, limit, outcome, got, want, found)
@@ -104,5 +101,42 @@ func TestDistrictsFindTheSameHitAsTheOrderedWalk(t *testing.T) {
 		if min(outcomes[floodHit], outcomes[floodMissed]) < 400 {
 			t.Errorf("%s: the misses, hits and refusals are %v", name, outcomes)
 		}
+	}
+}
+
+// Rounding leaves such a ray just off the plane, where the weights of every triangle are mostly noise.
+func TestRayAlongATiltedFloorHitsOnlyWhereItIs(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	hits := 0
+	for range 20 {
+		u, v := randomVec(rng, 1), randomVec(rng, 1)
+		on := func(x, y float64) geom.Vec3 { return u.Scale(x).AddScaled(v, y) }
+		var vertices []geom.Vec3
+		var triangles [][3]int32
+		for i := range int32(36) {
+			x, y := float64(i%6), float64(i/6)
+			vertices, triangles = append(vertices, on(x, y), on(x+0.5, y), on(x, y+0.5)), append(triangles, [3]int32{3 * i, 3*i + 1, 3*i + 2})
+		}
+		s := New(vertices, triangles).PrepareRays()
+		for range 500 {
+			origin, direction := on(6*rng.Float64(), -1), on(rng.NormFloat64(), 1)
+			ray := NewRay(origin, direction)
+			for triangle := range int32(len(triangles)) {
+				a, b, c := s.Corners(triangle)
+				if hit, ok := ray.Intersect(a, b, c, math.Inf(1)); ok {
+					hits++
+					if at := a.AddScaled(b.Sub(a), hit.U).AddScaled(c.Sub(a), hit.V); at.Dist(origin.AddScaled(direction, hit.T)) > 1e-8 {
+						t.Fatalf("from %v along %v, the hit %+v is not on the ray", origin, direction, hit)
+					}
+				}
+			}
+			got, _ := s.Raycast(origin, direction, math.Inf(1))
+			if want, _ := s.raycastInOrder(origin, direction, math.Inf(1)); got != want {
+				t.Fatalf("from %v along %v: %+v, want %+v", origin, direction, got, want)
+			}
+		}
+	}
+	if hits < 100 {
+		t.Errorf("only %d hits", hits)
 	}
 }

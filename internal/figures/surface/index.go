@@ -18,7 +18,7 @@ type Index struct {
 	original *Index
 	mirrored bool
 
-	floods floods
+	table floodTable
 	// tableOnce is nil unless the first ray is to build the table.
 	tableOnce *sync.Once
 
@@ -42,11 +42,11 @@ func Restore(vertices []geom.Vec3, triangles [][3]int32, layout bvh.Layout) (*In
 	return &Index{vertices: vertices, scale: unscaled, Triangles: triangles, Tree: tree, tableOnce: new(sync.Once)}, err
 }
 
-// PrepareRays makes rays faster, for 60 to 110 bytes a triangle, and returns s. It
+// PrepareRays makes rays faster, for about 60 bytes a triangle, and returns s. It
 // changes no answer. Call it before s is shared.
 func (s *Index) PrepareRays() *Index {
-	if canFlood && s.floods.tables == nil && len(s.Triangles) > 0 && len(s.Triangles) <= mostFlooded {
-		s.floods.build(s)
+	if canFlood() && s.table.nodes == nil && len(s.Triangles) > 0 && len(s.Triangles) <= mostFlooded {
+		s.table.build(s)
 	}
 	return s
 }

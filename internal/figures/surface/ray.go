@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/scree3d/scree/geom"
 )
@@ -21,57 +22,100 @@ type Hit struct {
 // origin. Each vertex is sheared alike for all its triangles and each edge gets
 // one sign, so no ray passes between two triangles that share an edge.
 type Ray struct {
-	origin         [3]float64
-	x, y, z        uint8 // z is the axis of fastest travel
-	shearX, shearY float64
-	scaleZ         float64
+	originX, originY, originZ float64 // along its own axes
+	x, y, z                   uint8   // z is the axis of fastest travel
+	shearX, shearY            float64
+	scaleZ                    float64
 }
 
 // NewRay prepares a ray. One with a zero direction hits nothing.
 func NewRay(origin, direction geom.Vec3) Ray {
 	var r Ray
-	r.aim(origin, direction)
+	r.aim(&origin, &direction)
 	return r
 }
 
-func (r *Ray) aim(origin, direction geom.Vec3) {
-	// The bits of magnitudes order as they do, so the axis is chosen without a branch.
-	rank := func(x float64, axis uint64) uint64 { return math.Float64bits(x)<<1&^3 | axis }
-	r.z = uint8(max(rank(direction.X, 0), rank(direction.Y, 1), rank(direction.Z, 2)) & 3)
-	r.x, r.y = 0b00_10_01>>(2*r.z&7)&3, 0b01_00_10>>(2*r.z&7)&3 // the two that follow it
-	d := [3]float64{direction.X, direction.Y, direction.Z}
-	r.origin[0], r.origin[1], r.origin[2] = origin.X, origin.Y, origin.Z
-	r.shearX, r.shearY, r.scaleZ = d[r.x]/d[r.z], d[r.y]/d[r.z], 1/d[r.z]
+func (r *Ray) aim(origin, direction *geom.Vec3) {
+	// The bits of magnitudes order as they do, so the axis is chosen without a branch. Of near equals it is the last.
+	rank := func(x float64) int64 { return int64(math.Float64bits(x) << 1 >> 2) }
+	rankX, rankY, rankZ := rank(direction.X), rank(direction.Y), rank(direction.Z)
+	isZ := ^((rankZ - rankX) | (rankZ - rankY)) >> 63
+	z := uint8(isZ&2 | ^(isZ|(rankY-rankX)>>63)&1)
+	x, y := (z+1+z>>1)&3, (z+2+(z+1)>>1)&3 // the two that follow it
+	r.x, r.y, r.z = x, y, z
+	r.originX, r.originY, r.originZ = along(origin, x), along(origin, y), along(origin, z)
+	speed := along(direction, z)
+	r.shearX, r.shearY, r.scaleZ = along(direction, x)/speed, along(direction, y)/speed, 1/speed
 }
 
-func (r *Ray) shear(p geom.Vec3) (x, y, z float64) {
-	q := [3]float64{p.X - r.origin[0], p.Y - r.origin[1], p.Z - r.origin[2]}
-	z = q[r.z]
-	return q[r.x] - float64(r.shearX*z), q[r.y] - float64(r.shearY*z), z
+// A sheared point has its x and y measured from the ray, and its z along it.
+type sheared struct{ x, y, z float64 }
+
+// shear takes a point's coordinates in the order of the ray's axes.
+func (r *Ray) shear(x, y, z float64) sheared {
+	z -= r.originZ
+	return sheared{x - r.originX - float64(r.shearX*z), y - r.originY - float64(r.shearY*z), z}
+}
+
+// along is [geom.Vec3.At] with no branch, for an axis that cannot be predicted.
+func along(v *geom.Vec3, axis uint8) float64 {
+	return *(*float64)(unsafe.Add(unsafe.Pointer(v), uintptr(axis)*unsafe.Sizeof(v.X)))
+}
+
+func (r *Ray) place(p *geom.Vec3) sheared {
+	return r.shear(along(p, r.x), along(p, r.y), along(p, r.z))
+}
+
+// A crossing is where a ray's line meets a triangle. If it does not, t is negative or NaN.
+type crossing struct{ t, second, third, area float64 }
+
+func (r *Ray) cross(a, b, c sheared) crossing {
+	// Rounding is monotonic, so each weight has its true sign or is zero.
+	pa, pb, pc := float64(b.x*c.y), float64(c.x*a.y), float64(a.x*b.y)
+	wa, wb, wc := pa-float64(b.y*c.x), pb-float64(c.y*a.x), pc-float64(a.y*b.x)
+	if (math.Float64bits(wa)^math.Float64bits(wb)|(math.Float64bits(wa)^math.Float64bits(wc)))>>63 != 0 && signsDiffer(wa, wb, wc) {
+		return crossing{t: -1}
+	}
+	// Seen edge on, the weights are mostly rounding, and could put a hit beside the triangle.
+	area := wa + wb + wc
+	if area*area < 0x1p-48*(float64(pa*pa)+float64(pb*pb)+float64(pc*pc)) {
+		if wa, wb, wc = fineWeight(b, c), fineWeight(c, a), fineWeight(a, b); signsDiffer(wa, wb, wc) {
+			return crossing{t: -1}
+		}
+		area = wa + wb + wc
+	}
+	return crossing{(float64(wa*a.z) + float64(wb*b.z) + float64(wc*c.z)) / area * r.scaleZ, wb, wc, area}
+}
+
+func (x crossing) within(limit float64) bool {
+	return x.t >= 0 && x.t <= limit && x.t <= math.MaxFloat64
+}
+
+func signsDiffer(a, b, c float64) bool {
+	// Adding zero turns -0 into 0, whichever way a weight is facing.
+	negative := math.Float64bits(a+0) | math.Float64bits(b+0) | math.Float64bits(c+0)
+	positive := math.Float64bits(0-a) | math.Float64bits(0-b) | math.Float64bits(0-c)
+	return int64(negative&positive) < 0
+}
+
+// fineWeight is Kahan's determinant, which is right to two units in the last place however much cancels.
+func fineWeight(a, b sheared) float64 {
+	product := float64(a.y * b.x)
+	return math.FMA(a.x, b.y, -product) - math.FMA(a.y, b.x, -product)
+}
+
+func (x crossing) fill(hit *Hit, r *Ray) {
+	hit.T, hit.U, hit.V, hit.Back = math.Abs(x.t), math.Abs(x.second/x.area), math.Abs(x.third/x.area), x.area > 0 == (r.scaleZ > 0)
 }
 
 // Intersect tests one triangle, edges included, for T from 0 to limit. A ray
 // within the triangle's plane misses it. The hit's Triangle is left zero.
-func (r *Ray) Intersect(a, b, c geom.Vec3, limit float64) (Hit, bool) {
-	ax, ay, az := r.shear(a)
-	bx, by, bz := r.shear(b)
-	cx, cy, cz := r.shear(c)
-	// Rounding is monotonic, so each of these has its true sign or is zero.
-	wa := float64(bx*cy) - float64(by*cx)
-	wb := float64(cx*ay) - float64(cy*ax)
-	wc := float64(ax*by) - float64(ay*bx)
-	// Adding zero turns -0 into 0, whichever way a weight is facing.
-	negative := math.Float64bits(wa+0) | math.Float64bits(wb+0) | math.Float64bits(wc+0)
-	positive := math.Float64bits(0-wa) | math.Float64bits(0-wb) | math.Float64bits(0-wc)
-	if int64(negative&positive) < 0 {
-		return Hit{}, false
+func (r *Ray) Intersect(a, b, c geom.Vec3, limit float64) (hit Hit, ok bool) {
+	x := r.cross(r.place(&a), r.place(&b), r.place(&c))
+	if ok = x.within(limit); ok {
+		x.fill(&hit, r)
 	}
-	area := wa + wb + wc
-	t := (float64(wa*az) + float64(wb*bz) + float64(wc*cz)) / area * r.scaleZ
-	if !(t >= 0 && t <= limit && t <= math.MaxFloat64) {
-		return Hit{}, false
-	}
-	return Hit{T: math.Abs(t), U: math.Abs(wb / area), V: math.Abs(wc / area), Back: area > 0 == (r.scaleZ > 0)}, true
+	return hit, ok
 }
 
 // Raycast returns the nearest hit with T from 0 to limit.
@@ -90,14 +134,8 @@ func (s *Index) RaycastInto(hit *Hit, origin, direction geom.Vec3, limit float64
 	if s.tableOnce != nil {
 		s.tableOnce.Do(func() { s.PrepareRays() })
 	}
-	if f := &s.floods; f.tables != nil && limit >= 0 {
-		var outcome int
-		if f.districts == nil {
-			outcome = flood(hit, &f.tables[0], origin, direction, limit)
-		} else {
-			outcome = s.floodDistricts(hit, origin, direction, limit)
-		}
-		if outcome != floodGaveUp {
+	if canFlood() && s.table.nodes != nil && limit >= 0 {
+		if outcome := s.flood(hit, &origin, &direction, limit); outcome != floodGaveUp {
 			return outcome == floodHit
 		}
 	}
@@ -108,7 +146,7 @@ func (s *Index) RaycastInto(hit *Hit, origin, direction geom.Vec3, limit float64
 // raycastInOrder visits near boxes first, and stops beyond the nearest hit.
 func (s *Index) raycastInOrder(origin, direction geom.Vec3, limit float64) (nearest Hit, found bool) {
 	var ray Ray
-	ray.aim(origin, direction)
+	ray.aim(&origin, &direction)
 	s.Tree.Ray(origin, direction, limit, func(triangle int32) float64 {
 		a, b, c := s.Corners(triangle)
 		if hit, ok := ray.Intersect(a, b, c, limit); ok && (!found || hit.T < limit || triangle < nearest.Triangle) {

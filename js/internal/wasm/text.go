@@ -9,10 +9,10 @@ import (
 
 // mnemonics are the instructions that the kernel generator prints.
 var mnemonics = map[string]opcode{
-	"loop": opLoop, "if": opIf, "end": opEnd, "br_if": opBrIf, "select": opSelect,
+	"loop": opLoop, "if": opIf, "end": opEnd, "br_if": opBrIf, "select": opSelect, "return": opReturn,
 	"local.get": opLocalGet, "local.set": opLocalSet, "local.tee": opLocalTee,
-	"i32.const": opI32Const, "i32.load": opI32Load, "i32.store": opI32Store, "i32.gt_s": 0x4a, "i32.ge_s": 0x4e,
-	"i32.add": opI32Add, "i32.sub": opI32Sub, "i32.mul": 0x6c, "i32.or": 0x72, "i32.xor": 0x73, "i32.shl": 0x74, "i32.shr_u": 0x76,
+	"i32.const": opI32Const, "i32.load": opI32Load, "i32.store": opI32Store, "i32.gt_s": 0x4a, "i32.ge_s": 0x4e, "i32.gt_u": 0x4b, "i32.load8_u": 0x2d,
+	"i32.add": opI32Add, "i32.sub": opI32Sub, "i32.mul": 0x6c, "i32.and": 0x71, "i32.or": 0x72, "i32.xor": 0x73, "i32.shl": 0x74, "i32.shr_u": 0x76,
 	"v128.load": opVectorLoad, "v128.load32_splat": opVectorSplat, "v128.store": opVectorStore, "v128.const": opVectorConst, "i8x16.shuffle": opVectorShuffle,
 	"f32x4.eq": 0xfd41, "f32x4.lt": 0xfd43, "f32x4.gt": 0xfd44, "f32x4.le": 0xfd45, "f32x4.ge": 0xfd46,
 	"v128.not": 0xfd4d, "v128.and": 0xfd4e, "v128.andnot": 0xfd4f, "v128.or": 0xfd50, "v128.bitselect": 0xfd52, "i32x4.bitmask": 0xfda4,

@@ -27,6 +27,7 @@ func slot(i int) operand     { return operand{kind: inSlot, index: i} }
 
 // A machine prints the instructions of one architecture.
 type machine interface {
+	listMachine
 	registers() int
 	// folds reports whether argument i of n can be read straight from the operand.
 	folds(n *node, i int, from operand) bool
@@ -125,6 +126,8 @@ func (a *allocator) run() {
 			labels = labels[:len(labels)-1]
 		case n.op == opCopy:
 			a.duplicate(n)
+		case n.onLists():
+			a.listNode(n)
 		default:
 			a.instruction(n)
 		}

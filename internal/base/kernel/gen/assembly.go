@@ -38,19 +38,30 @@ func (c *constantPool) String() string {
 // assembler is what the architectures' printers have in common.
 //
 // The frame is a run of vectors aligned to their size: first the space to which
-// skipped lanes scatter, then the allocator's slots.
+// skipped lanes scatter or the kernel's own lists, then the allocator's slots.
 type assembler struct {
 	kernel     *Kernel
 	constants  *constantPool
 	text, tail *strings.Builder
 	pointers   map[*parameter]string // the register of each parameter that keeps one
+	free       []string              // the registers that are left
+	passing    []*parameter          // the turns and picks that have one of those for now
 	dumpBytes  int
 	chosen     rowChoice // the rows that the lane registers point to
 }
 
+// gathers reports whether the kernel needs a register for each lane's row.
+func (k *Kernel) gathers() bool {
+	return slices.ContainsFunc(k.params, func(p *parameter) bool { return p.kind == rowTable })
+}
+
 func newAssembler(k *Kernel, constants *constantPool, free []string) assembler {
 	s := assembler{kernel: k, constants: constants, text: new(strings.Builder), tail: new(strings.Builder), pointers: map[*parameter]string{}}
-	for _, p := range slices.Concat(k.params, k.picks) {
+	pointed := slices.Concat(k.params, k.picks, k.lists)
+	if k.found != nil {
+		pointed = append(pointed, laneLists)
+	}
+	for _, p := range pointed {
 		if p.kind == rowTable || p.kind == batchShelf || p.kind == scalarPointer && k.driver() != nil {
 			continue
 		}
@@ -62,6 +73,7 @@ func newAssembler(k *Kernel, constants *constantPool, free []string) assembler {
 		}
 		s.pointers[p] = free[len(s.pointers)]
 	}
+	s.free, s.dumpBytes = free[len(s.pointers):], k.listBytes
 	for _, n := range k.nodes {
 		if n.op == opStoreRows && n.rows.first != nil {
 			s.dumpBytes = max(s.dumpBytes, roundUp(n.rows.offset+quadBytes, vectorBytes))
@@ -94,7 +106,6 @@ type architecture interface {
 	machine
 	enter(framed bool)
 	beginLoop(driver *parameter)
-	pick(p *parameter)
 	endLoop()
 	leave()
 }
@@ -111,7 +122,13 @@ func (s *assembler) function(m architecture) string {
 			m.pick(p)
 		}
 	}
+	if k.found != nil {
+		m.openLists()
+	}
 	a.run()
+	if k.found != nil {
+		m.returnCount()
+	}
 	if driver != nil {
 		m.endLoop()
 		m.label("done")

@@ -1,9 +1,6 @@
 package gen
 
-import (
-	"cmp"
-	"slices"
-)
+import "cmp"
 
 // avx2 prints amd64 assembly. A value is one Y register.
 type avx2 struct {
@@ -28,7 +25,7 @@ var avx2Names = map[op]string{
 
 func printAVX2(k *Kernel, constants *constantPool) string {
 	free := []string{"AX", "BX", "CX", "DX"}
-	if !slices.ContainsFunc(k.params, func(p *parameter) bool { return p.kind == rowTable }) {
+	if !k.gathers() {
 		free = append(free, avx2Lanes[:]...)
 	}
 	m := &avx2{newAssembler(k, constants, free), map[field]bool{}}
@@ -54,7 +51,6 @@ func (m *avx2) address(f *field) string {
 		base = avx2Scratch
 		m.print("MOVQ %s, %s", f.param.argument(), base)
 	}
-	const lineBytes = 64
 	if line := (field{param: f.param, offset: f.offset &^ (lineBytes - 1)}); f.param.streamed && !m.fetched[line] {
 		m.fetched[line] = true
 		m.print("PREFETCHT0 %d(%s)", line.offset+f.param.stride(), base)
@@ -141,7 +137,13 @@ func (m *avx2) pointAt(table *parameter, index, r string) {
 	m.print("ADDQ %s, %s", table.argument(), r)
 }
 
-func (m *avx2) pick(p *parameter) { m.pointAt(p.shelf, m.address(p.number), m.pointers[p]) }
+func (m *avx2) pick(p *parameter) {
+	if p.array != nil {
+		m.chooseElement(p)
+	} else {
+		m.pointAt(p.shelf, m.address(p.number), m.pointers[p])
+	}
+}
 
 func exactLog2(n int) (int, bool) {
 	shift := 0

@@ -67,6 +67,11 @@
 //
 // A package from [NewDoublePackage] has four lanes of float64 instead, and a Value is a kernel.Doubles.
 //
+// # Walking a tree
+//
+// A kernel may append numbers to a [List], and loop over it with [List.Each] to pick a batch
+// for each and append more. So one call takes a whole tree, with no branch on what it meets.
+//
 // # Order and registers
 //
 // Operations run in the order in which they are stated, less those that are

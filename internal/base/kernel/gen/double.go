@@ -30,8 +30,8 @@ func (n *node) word() uint64 {
 }
 
 func (k *Kernel) checkDouble() {
-	if slices.ContainsFunc(k.nodes, func(n *node) bool { return n.op == opBits || n.op == opScalar || n.rows != nil }) {
-		panic("gen: " + k.name + " is in float64, so it can have no scalars, rows or bits")
+	if slices.ContainsFunc(k.nodes, func(n *node) bool { return n.op == opBits || n.onLists() || n.op == opScalar || n.rows != nil }) {
+		panic("gen: " + k.name + " is in float64, so it can have no scalars, rows, lists or bits")
 	}
 }
 

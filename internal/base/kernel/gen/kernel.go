@@ -7,13 +7,17 @@ import (
 )
 
 // A Kernel is a function being described. Its parameters are those declared by
-// [Batches], [One], [Scalars], [Table], [Consecutive] and [Picked], in the order of the calls.
+// [Batches], [One], [Scalars], [Table], [Consecutive], [Picked] and [Found], in the order of the calls.
 type Kernel struct {
 	pkg       *Package
 	name, doc string
 	params    []*parameter
 	picks     []*parameter // the batches taken from shelves in each turn
 	returns   bool
+
+	found     *parameter   // the list whose length it returns
+	lists     []*parameter // its own
+	listBytes int
 
 	nodes  []*node
 	block  *block
@@ -30,22 +34,29 @@ const (
 	rowTable
 	rowSequence
 	batchShelf
+	foundList
+	ownList
+	listTurn
 )
 
 type parameter struct {
 	name    string
 	kind    parameterKind
 	element layout
-	offset  int // in the assembly's arguments
+	offset  int // in the assembly's arguments, or for a kernel's own list in the frame
+	room    int // the numbers that a list holds, or that a turn takes from one
 	// streamed asks for the next element to be fetched into the cache during the work on this one.
 	streamed bool
 
-	// A pick is no argument, but the batch of shelf that number names.
+	// A pick is no argument, but the batch of shelf, or the element of array, that number names.
 	shelf  *parameter
+	array  *field
 	number *field
 }
 
-func (p *parameter) slice() bool { return p.kind != batchPointer && p.kind != scalarPointer }
+func (p *parameter) slice() bool {
+	return p.kind != batchPointer && p.kind != scalarPointer && p.kind != foundList
+}
 
 // stride returns the bytes by which the parameter moves on in each turn of the loop.
 func (p *parameter) stride() int {
@@ -125,7 +136,7 @@ func bindFields[T any](k *Kernel, p *parameter) *T {
 		f, v := &field{p, m.path, m.offset}, m.value(unsafe.Pointer(element))
 		switch {
 		case m.kind != valueType:
-			(*Int)(unsafe.Pointer(v)).field = f // an Index has the same form
+			(*Int)(unsafe.Pointer(v)).field = f // an Index and a Choice have the same form
 		case p.kind == scalarPointer:
 			v.n = k.add(&node{op: opScalar, field: f})
 		default:

@@ -15,10 +15,11 @@ const (
 )
 
 var (
-	valueType = reflect.TypeFor[Value]()
-	maskType  = reflect.TypeFor[Mask]()
-	indexType = reflect.TypeFor[Index]()
-	intType   = reflect.TypeFor[Int]()
+	valueType  = reflect.TypeFor[Value]()
+	maskType   = reflect.TypeFor[Mask]()
+	indexType  = reflect.TypeFor[Index]()
+	intType    = reflect.TypeFor[Int]()
+	choiceType = reflect.TypeFor[Choice]()
 )
 
 // A field is a Value, Index or Int in the element of a parameter.
@@ -74,7 +75,9 @@ func (p *Package) layOut(t reflect.Type, wide bool) layout {
 		return layout{"kernel.Indices", vectorBytes, floatBytes, []member{{kind: t}}}
 	case t == intType:
 		return layout{"int32", floatBytes, floatBytes, []member{{kind: t}}}
-	case t == indexType || t == maskType:
+	case t == choiceType && !wide:
+		return layout{"uint8", 1, 1, []member{{kind: t}}}
+	case t == indexType || t == maskType || t == choiceType:
 		panic(fmt.Sprintf("gen: a %v cannot be a field here", t))
 	case t.Kind() == reflect.Array:
 		element := p.layOut(t.Elem(), wide)

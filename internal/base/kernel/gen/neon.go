@@ -49,7 +49,11 @@ var neonInstructions = map[op]neonInstruction{
 }
 
 func printNEON(k *Kernel, constants *constantPool) string {
-	m := &neon{newAssembler(k, constants, []string{"R8", "R9", "R10", "R11", "R12", "R13", "R14", "R15", "R16", "R17", "R26"})}
+	free := []string{"R8", "R9", "R10", "R11", "R12", "R13", "R14", "R15", "R16", "R17", "R26"}
+	if !k.gathers() {
+		free = append(free, neonLanes[:]...)
+	}
+	m := &neon{newAssembler(k, constants, free)}
 	return m.function(m)
 }
 
@@ -175,13 +179,18 @@ func (m *neon) narrow(low int) {
 	m.print("FMOVD F%d, %s", neonSpare, neonScratch)
 }
 
-func (m *neon) bits(n *node, low int) {
+// gatherBits leaves a mask's bits in one of neonScratch and neonBase. If neonScratch is the other, it keeps a bit in each byte.
+func (m *neon) gatherBits(low int, to, other string) {
 	// The product moves the lowest bit of byte i to bit 56+i.
 	m.narrow(low)
 	m.print("AND $0x0101010101010101, %s", neonScratch)
 	m.print("MOVD $0x0102040810204080, %s", neonBase)
-	m.print("MUL %s, %s", neonBase, neonScratch)
-	m.print("LSR $56, %s", neonScratch)
+	m.print("MUL %s, %s", other, to)
+	m.print("LSR $56, %s", to)
+}
+
+func (m *neon) bits(n *node, low int) {
+	m.gatherBits(low, neonScratch, neonBase)
 	if n.field == nil {
 		m.print("MOVW %s, %s", neonScratch, m.resultArgument())
 	} else {
@@ -218,11 +227,19 @@ func (m *neon) row(access *rowAccess, lane int) string {
 }
 
 func (m *neon) pick(p *parameter) {
-	offset, base := m.address(p.number)
-	m.print("MOVD %s, %s", p.shelf.argument(), neonBase)
-	m.print("MOVD $%d, %s", p.element.size, neonStride)
-	m.print("MOVW %d(%s), %s", offset, base, m.pointers[p])
-	m.print("MADD %s, %s, %[3]s, %[3]s", neonStride, neonBase, m.pointers[p])
+	if p.array != nil {
+		m.chooseElement(p)
+	} else {
+		m.pointAt(p.shelf, p.number, m.pointers[p])
+	}
+}
+
+func (m *neon) pointAt(shelf *parameter, number *field, r string) {
+	offset, base := m.address(number)
+	m.print("MOVD %s, %s", shelf.argument(), neonBase)
+	m.print("MOVD $%d, %s", shelf.element.size, neonStride)
+	m.print("MOVW %d(%s), %s", offset, base, r)
+	m.print("MADD %s, %s, %[3]s, %[3]s", neonStride, neonBase, r)
 }
 
 func (m *neon) skip(n *node, args []operand, label string) {

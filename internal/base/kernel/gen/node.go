@@ -49,6 +49,14 @@ const (
 	opIf
 	opEnd
 	opMerge // value if the block was skipped, value if it ran
+
+	// Each of the steps on lists ends a stretch.
+	opAppend // its field is the first lane's number
+	opEach
+	opPass // moves past the numbers of this turn
+	opNext
+	opPick
+	opPrefetch
 )
 
 // mirrored gives the operation that takes the same arguments in the other order.
@@ -69,16 +77,18 @@ type node struct {
 	bits64 uint64     // the same in float64
 	field  *field     // what it reads or writes; for opIf, the count that it tests
 	rows   *rowAccess // set on every node that reads or writes a row
+	param  *parameter // the list, the pick or the shelf of a step on lists
 	lane   int        // opLoadRows, opStoreRows
-	target *block     // opIf, opEnd, opMerge
+	target *block     // opIf, opEnd, opMerge; opEach, opPass, opNext
 }
 
-// A block is a run of nodes that a branch may skip.
+// A block is a run of nodes that a branch may skip, or that a loop over a list repeats.
 type block struct {
 	parent     *block
 	begin, end *node
 	above      int32 // the block runs if begin.field is greater
 	merges     []*node
+	turn       *parameter // set for a loop
 }
 
 // within reports whether b is outer or lies inside it. Nil is the whole kernel.
@@ -92,6 +102,8 @@ func (b *block) within(outer *block) bool {
 }
 
 func (n *node) leaf() bool { return n.op <= opScalar }
+
+func (n *node) onLists() bool { return n.op >= opAppend }
 
 func (n *node) float() float32 { return math.Float32frombits(n.bits) }
 
@@ -251,7 +263,7 @@ func (k *Kernel) live(twin bool) []*node {
 		}
 	}
 	for _, n := range k.nodes {
-		if n.op == opStore || n.op == opBits || n.op == opStoreWord && twin || n.op == opStoreRows && !twin {
+		if n.op == opStore || n.op == opBits || n.onLists() || n.op == opStoreWord && twin || n.op == opStoreRows && !twin {
 			need(n)
 		}
 	}

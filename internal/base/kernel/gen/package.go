@@ -42,7 +42,7 @@ func (p *Package) Kernel(name, doc string, describe func(k *Kernel)) {
 	k := &Kernel{pkg: p, name: name, doc: doc, known: map[expression]*node{}, fields: map[**node]*field{}}
 	describe(k)
 	if k.returns && k.driver() != nil {
-		panic("gen: " + name + " both loops and returns a mask")
+		panic("gen: " + name + " both loops and returns a result")
 	}
 	for place, f := range k.fields {
 		if (*place).op != opField || (*place).field != f {
@@ -52,6 +52,7 @@ func (p *Package) Kernel(name, doc string, describe func(k *Kernel)) {
 	if p.double {
 		k.checkDouble()
 	}
+	k.checkLists()
 	k.keepOverwritten()
 	p.kernels = append(p.kernels, k)
 }
@@ -102,7 +103,7 @@ func (p *Package) Files(prefix string) map[string][]byte {
 }
 
 func (k *Kernel) test() string {
-	roles := map[parameterKind]string{batchSlice: "Batches", batchPointer: "One", scalarPointer: "One", rowTable: "Table", rowSequence: "Consecutive", batchShelf: "Picked"}
+	roles := map[parameterKind]string{batchSlice: "Batches", batchPointer: "One", scalarPointer: "One", rowTable: "Table", rowSequence: "Consecutive", batchShelf: "Picked", foundList: "Found"}
 	text := sprintf("func Test%sSameBits(t *testing.T) {\nkerneltest.SameBits(t, %[2]s, %[2]sGo", strings.ToUpper(k.name[:1])+k.name[1:], k.name)
 	for _, p := range k.params {
 		text += ", kerneltest." + roles[p.kind]

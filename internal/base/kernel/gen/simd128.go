@@ -67,7 +67,7 @@ func (k *Kernel) wasmCaller() string {
 	if driver := k.driver(); driver != nil {
 		declared, passed = append(declared, "_ int32"), append(passed, "int32("+driver.turns()+")")
 	}
-	if k.dumps() {
+	if k.dumps() || k.listBytes > 0 {
 		declared, passed = append(declared, "_ unsafe.Pointer"), append(passed, "unsafe.Pointer(&kernel.Dump)")
 	}
 	call, result := k.name+"Vector("+strings.Join(passed, ", ")+")", ""
@@ -89,11 +89,14 @@ func printSIMD128(k *Kernel) string {
 		head += " (param $.turns i32)"
 		s.print("local.get $.turns if loop")
 		for _, p := range k.picks {
-			s.print("%s local.set %s", s.element(p.shelf, s.integer(p.number)), s.variable(p.name, "i32"))
+			s.pick(p)
 		}
 	}
-	if k.dumps() {
+	if k.dumps() || k.listBytes > 0 {
 		head += " (param $.dump i32)"
+	}
+	if k.found != nil {
+		s.openLists()
 	}
 	for _, n := range s.code {
 		s.node(n)
@@ -109,6 +112,10 @@ func printSIMD128(k *Kernel) string {
 	}
 	if k.returns {
 		head += " (result i32)"
+	}
+	if k.found != nil {
+		s.print("%s i32.const 2 i32.shr_u", s.usedBytes(k.found))
+	} else if k.returns {
 		s.print("local.get $.result")
 	}
 	for chunk := range slices.Chunk(s.variables, 8) {
@@ -179,6 +186,10 @@ func (s *simd128) element(table *parameter, index string) string {
 	return sprintf("local.get $%s %s i32.const %d i32.mul i32.add", table.name, index, table.element.size)
 }
 
+func (s *simd128) pick(p *parameter) {
+	s.print("%s local.set %s", s.element(p.shelf, s.integer(p.number)), s.variable(p.name, "i32"))
+}
+
 // value returns the instructions that put n on the stack.
 func (s *simd128) value(n *node) string {
 	switch n.op {
@@ -216,6 +227,10 @@ func (s *simd128) row(access *rowAccess, lane int) (address string, offset int) 
 
 func (s *simd128) node(n *node) {
 	if n.leaf() || n.op == opMerge {
+		return
+	}
+	if n.onLists() {
+		s.listNode(n)
 		return
 	}
 	if n.op != opIf && n.op != opEnd {

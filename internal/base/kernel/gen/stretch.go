@@ -18,7 +18,7 @@ func findStretches(k *Kernel, twin bool) stretches {
 	for i, n := range s.code {
 		s.number[n] = i + 1
 		var b *block
-		if n.op == opBits {
+		if n.op == opBits || n.onLists() {
 			b = n.block
 		} else if n.op == opIf && n.field == nil {
 			b = n.target
@@ -30,7 +30,7 @@ func findStretches(k *Kernel, twin bool) stretches {
 	current := 0
 	for _, n := range s.code {
 		s.stretch[n] = current
-		if n.op == opBits || (n.op == opIf || n.op == opEnd) && s.split[n.target] {
+		if n.op == opBits || n.onLists() || (n.op == opIf || n.op == opEnd) && s.split[n.target] {
 			current++
 		}
 	}

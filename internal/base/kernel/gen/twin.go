@@ -29,7 +29,9 @@ var twinOperators = map[op]string{
 func printTwin(k *Kernel) string {
 	t := &twin{stretches: findStretches(k, true), kernel: k}
 	t.print("func %sGo%s {\n%s", k.name, k.signature(), strings.TrimSuffix(k.lengthCheck(), "\n"))
-	if k.returns {
+	if k.found != nil {
+		t.openLists()
+	} else if k.returns {
 		t.print("var result uint32")
 	}
 	for _, n := range t.code {
@@ -49,7 +51,9 @@ func printTwin(k *Kernel) string {
 	if driver != nil {
 		t.print("}")
 	}
-	if k.returns {
+	if k.found != nil {
+		t.print("return uint32(len(%s))", k.found.items())
+	} else if k.returns {
 		t.print("return result")
 	}
 	t.print("}\n")
@@ -170,6 +174,9 @@ func (t *twin) node(n *node) {
 		return
 	case n.op == opEnd:
 		t.closeBlock(n.target)
+		return
+	case n.onLists():
+		t.listNode(n)
 		return
 	}
 	if n.op == opBits {

@@ -23,6 +23,7 @@ const (
 	Table
 	Consecutive
 	Picked
+	Found
 )
 
 const (
@@ -46,12 +47,23 @@ func SameBits(t *testing.T, vector, twin any, roles ...Role) {
 		got, want := arguments(signature, roles, round), arguments(signature, roles, round)
 		got = append(got, reflect.ValueOf(vector).Call(got)...)
 		want = append(want, reflect.ValueOf(twin).Call(want)...)
+		if found := slices.Index(roles, Found); found >= 0 {
+			got[found], want[found] = listed(got[found], got[len(roles)]), listed(want[found], got[len(roles)])
+		}
 		for i := range got {
 			if fault := difference(got[i], want[i]); fault != "" {
 				t.Fatalf("round %d: argument %d%s", round, i, fault)
 			}
 		}
 	}
+}
+
+// listed returns the part of a list that a kernel has filled.
+func listed(list, count reflect.Value) reflect.Value {
+	if count.Uint() == kernel.Overflow {
+		return list.Elem().Slice(0, 0)
+	}
+	return list.Elem().Slice(0, int(count.Uint()))
 }
 
 // A filler makes one round's data.
@@ -95,7 +107,9 @@ func arguments(signature reflect.Type, roles []Role, round int) []reflect.Value 
 		case Consecutive:
 			filled(i, turns*kernel.Lanes)
 		case Picked:
-			filled(i, shelfSize)
+			filled(i, shelfSize+kernel.Lanes) // a lane may be added to a number
+		case Found:
+			args[i] = reflect.New(signature.In(i).Elem())
 		case One:
 			args[i] = reflect.New(signature.In(i).Elem())
 			f.fill(args[i].Elem())
@@ -139,6 +153,8 @@ func (f *filler) fill(v reflect.Value) {
 		*(*float32)(at) = f.float()
 	case v.Kind() == reflect.Float64:
 		*(*float64)(at) = float64(f.float()) / 3
+	case v.Kind() == reflect.Uint8: // a choice
+		*(*uint8)(at) = uint8(f.IntN(2))
 	case v.Kind() == reflect.Int32 && f.picks:
 		f.last = (f.last + 1) % shelfSize
 		*(*int32)(at) = f.last
