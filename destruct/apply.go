@@ -20,10 +20,11 @@ import (
 // apply makes a cut, and reports it. The blow is nil unless a hit in this world made it. On an error nothing is cut.
 func (p *part) apply(r *record, cut Cut, blow *blow) (Event, error) {
 	parent := *p.world.Body(p.slotOf(r))
-	event := Event{former: body.FormerOf(parent.Traits), Cause: cut.cause, Parent: p.handle(r.ID), Shape: (*shape.Shape)(form.Seal(parent.Form)), Point: parent.Frame.Apply(cut.point.Sub(r.Origin))}
+	event := Event{Cause: cut.cause, Parent: p.handle(r.ID), Shape: (*shape.Shape)(form.Seal(parent.Form)), Point: parent.Frame.Apply(cut.point.Sub(r.Origin))}
 	if blow != nil {
 		event.By = p.handle(blow.by)
 	}
+	past := body.Parent{Traits: parent.Traits, Lineage: r.lineage()}
 	p.cutting = true
 	defer func() { p.cutting = false }()
 	var err error
@@ -37,11 +38,25 @@ func (p *part) apply(r *record, cut Cut, blow *blow) (Event, error) {
 		return Event{}, fmt.Errorf("%s cannot be cut: %w", parent.Label(), err)
 	}
 	if cut.decided = true; made {
-		event.Cut = cut
+		past.Left = append(past.Left, p.Lineage(parent.ID))
+		for _, fragment := range event.Fragments {
+			past.Left = append(past.Left, p.Lineage(uint64(fragment.ID())))
+		}
+		event.Cut, event.former = cut, body.FormerOf(past)
 		p.report(event)
 	}
 	return event, nil
 }
+
+// Lineage lets package stream tell whether its clients have a body with the same cuts. It is zero for one that is not breakable.
+func (p *part) Lineage(id uint64) uint64 {
+	if r := p.find(id); r != nil {
+		return r.lineage()
+	}
+	return 0
+}
+
+func (r *record) lineage() uint64 { return wire.Mix(r.Chain, r.Cuts) }
 
 // applyDivision returns false if the cut misses.
 func (p *part) applyDivision(r *record, parent *body.Body, cut *Cut, blow *blow, event *Event) (bool, error) {

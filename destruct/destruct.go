@@ -113,7 +113,7 @@ func Remove(body physics.Body) error {
 // OptionsOf returns how a body breaks, with the defaults filled in, and whether it is as it was given to [Add]. If
 // so, adding its shape with them makes a twin on which its cuts replay. They are zero for a body that is not breakable.
 func OptionsOf(body physics.Body) (options Options, uncut bool) {
-	_, r, err := recordOf(body)
+	p, r, err := recordOf(body)
 	if err != nil {
 		return options, false
 	}
@@ -127,7 +127,8 @@ func OptionsOf(body physics.Body) (options Options, uncut bool) {
 	if f.HasPattern {
 		options.Pattern = new(fracture.Pattern(f.Pattern))
 	}
-	return options, r.Cuts == 0 && r.Born == 0
+	b := p.world.Body(p.slotOf(r))
+	return options, r.Cuts == 0 && r.Born == 0 && r.form == b.Form && !b.Sensor
 }
 
 // Breakable reports whether a body was given to [Add], or is a fragment of one.

@@ -201,6 +201,45 @@ func TestAClientFollowsEveryKindOfChange(t *testing.T) {
 		{"a cut after the rollback", func() {
 			must(destruct.Carve(post, crate, geom.Pose{Position: vec(-0.5, 1.5, 8)}, &destruct.CarveOptions{Discard: true}))
 		}},
+		{"geared bodies that can break", func() {
+			var axles [2]physics.Joint
+			for i := range axles {
+				at := vec(float64(4*i), 0.4, -9)
+				box, door = door, addBreakable(w, crate, physics.BodyOptions{Name: "gear", Position: at})
+				axles[i] = must(w.Join(physics.Hinge, physics.Body{}, door, &physics.JointOptions{Anchor: at, Axis: vec(0, 1, 0)}))
+			}
+			must(w.Couple(axles[0], axles[1], 2, nil))
+		}},
+		{"a shatter that is rolled back at once", func() {
+			saved = w.Save(nil)
+			must(destruct.Shatter(box, box.CenterOfMass()))
+			check(w.Restore(saved))
+		}},
+		{"a removal by a cut that is rolled back and made again", func() {
+			saved = w.Save(nil)
+			must(destruct.Carve(door, must(shape.Box(vec(1, 1, 1))), door.Pose(), &destruct.CarveOptions{Discard: true}))
+			check(w.Restore(saved))
+			must(destruct.Carve(door, must(shape.Box(vec(1, 1, 1))), door.Pose(), &destruct.CarveOptions{Discard: true}))
+		}},
+		{"a body that has been cut", func() {
+			post = addBreakable(w, crate, physics.BodyOptions{Motion: physics.Static, Position: vec(9, 2, 8)})
+			s.run(60)
+			must(destruct.Carve(post, crate, geom.Pose{Position: vec(9.5, 2.5, 8)}, &destruct.CarveOptions{Discard: true}))
+		}},
+		{"the same options again, and a cut", func() {
+			options, _ := destruct.OptionsOf(post)
+			check(destruct.Add(post, &options))
+			must(destruct.Carve(post, crate, geom.Pose{Position: vec(8.5, 2.5, 8)}, &destruct.CarveOptions{Discard: true}))
+		}},
+		{"a breakable body that is made a sensor before it is sent", func() {
+			update(addBreakable(w, crate, physics.BodyOptions{Motion: physics.Static, Position: vec(9, 9, 9)}), func(o *physics.BodyOptions) { o.Sensor = true })
+		}},
+		{"a character that becomes a crate", func() {
+			walker := must(character.Add(w, &character.Options{Position: vec(-9, 0, -9)})).Body()
+			s.run(60)
+			update(walker, func(o *physics.BodyOptions) { o.Motion, o.Position.Y = physics.Dynamic, 0.4 })
+			check(walker.SetShape(crate))
+		}},
 		{"more shapes than are kept", func() {
 			for i := range 300 {
 				must(w.Add(must(shape.Sphere(0.1+float64(i%280)/1e3)), &physics.BodyOptions{Motion: physics.Static, Position: vec(float64(i), 9, 0)}))

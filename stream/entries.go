@@ -98,7 +98,7 @@ type bodyEntry struct {
 	id       physics.BodyID
 	name     string
 	settings body.Settings
-	// shape is its place. A character has none, nor has a body that keeps its shape.
+	// shape is its place. A character that walks has none, nor has a body that keeps its shape.
 	shape *uint8
 	// Only a static body has these two. Others have them in their states, which a client gets only if it may see them.
 	pose     geom.Pose

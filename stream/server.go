@@ -110,7 +110,9 @@ func (s *Server) Join() (peer *Peer, welcomeData []byte, err error) {
 	for slot := range s.bodies {
 		known := &s.bodies[slot]
 		if len(s.peers) == 0 && known.handle.Valid() { // every client will have it from a snapshot
-			known.breaking = breakingOf(known.handle)
+			known.breaking, known.lineage = breakingOf(known.handle), s.lineageOf(known.handle)
+		} else if known.breaking != "" && (known.breaking != breakingOf(known.handle) || known.lineage != s.lineageOf(known.handle)) {
+			known.breaking = "" // this one will have it as the others do not
 		}
 		if t := known.track; t != nil {
 			w.bodies = append(w.bodies, numberedBody{t.number, t.handle.ID()})

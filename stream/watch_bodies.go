@@ -29,6 +29,8 @@ type knownBody struct {
 	track *track
 	// breaking is how it breaks, if they can make its cuts. If not, they are sent the shapes that come of one.
 	breaking string
+	// lineage is that of [Server.lineageOf], for the body as they have it.
+	lineage uint64
 	// outdated makes the next Record describe it.
 	outdated bool
 }
@@ -124,7 +126,7 @@ func (known *knownBody) differs(own *body.Body) bool {
 		return true
 	case known.traits.Form != own.Form:
 		_, crouches := character.Of(known.handle)
-		return !crouches
+		return !crouches || !own.IsKinematic()
 	case known.track == nil:
 		return known.pose != own.Pose() || known.userData != own.UserData
 	}
@@ -165,13 +167,15 @@ func (s *Server) describe(known *knownBody, own *body.Body) error {
 	}
 	var shape *form.Form
 	if walker, ok := character.Of(handle); ok {
-		e.character = new(walker.Options())
+		if e.character = new(walker.Options()); !own.IsKinematic() { // it no longer walks, and may have any shape
+			shape = own.Form
+		}
 	} else if known.traits == nil || known.traits.Form != own.Form {
 		shape = own.Form
 	}
 	breaking := known.breaking
 	if options, uncut := destruct.OptionsOf(handle); uncut && known.traits == nil {
-		e.breaking, breaking = &options, breakingOf(handle)
+		e.breaking, breaking, known.lineage = &options, breakingOf(handle), s.lineageOf(handle)
 	} else if shape != nil {
 		breaking = ""
 	}

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"math"
+	"slices"
 
 	"github.com/scree3d/scree/destruct"
 	"github.com/scree3d/scree/internal/motion/body"
@@ -16,6 +17,7 @@ type heir struct {
 	name   string
 	// breaking is empty if it has since had a cut that the clients have not.
 	breaking string
+	lineage  uint64
 	// loose says that it has not been static all along, so only a description says where it is if it is now.
 	loose bool
 }
@@ -31,6 +33,16 @@ func breakingOf(b physics.Body) string {
 	return string(c.Data)
 }
 
+// lineageOf returns a digest of a breakable body's first shape and its cuts.
+func (s *Server) lineageOf(b physics.Body) uint64 {
+	for extension := range s.world.Extensions() {
+		if breaker, ok := extension.(interface{ Lineage(id uint64) uint64 }); ok {
+			return breaker.Lineage(uint64(b.ID()))
+		}
+	}
+	return 0
+}
+
 func (s *Server) traitsOf(b physics.Body) *body.Traits {
 	if !b.Valid() {
 		return nil
@@ -43,7 +55,8 @@ func (s *Server) traitsOf(b physics.Body) *body.Traits {
 //
 // The cuts of a step are heard when all have been made, so the bodies may be further on than the event says.
 func (s *Server) hearCut(event destruct.Event) {
-	id, before := event.Parent.ID(), body.Before(event)
+	id, past := event.Parent.ID(), body.Before(event)
+	before := past.Traits
 	parent := s.heirs[id]
 	var inStep bool
 	var known *knownBody
@@ -54,7 +67,7 @@ func (s *Server) hearCut(event destruct.Event) {
 	case parent != nil && parent.handle == event.Parent:
 		inStep = alike(parent.traits, before) || parent.traits == s.traitsOf(event.Parent)
 	case parent == nil && known != nil:
-		parent, inStep = &heir{handle: event.Parent, breaking: known.breaking}, alike(known.traits, before) && known.name == nameOr(event.Parent, known.name)
+		parent, inStep = &heir{handle: event.Parent, breaking: known.breaking, lineage: known.lineage}, alike(known.traits, before) && known.name == nameOr(event.Parent, known.name)
 	default:
 		return
 	}
@@ -64,7 +77,7 @@ func (s *Server) hearCut(event destruct.Event) {
 		breaking = breakingOf(left[i])
 	}
 	data, err := event.Cut.MarshalBinary()
-	if err != nil || !inStep || breaking == "" || breaking != parent.breaking {
+	if err != nil || !inStep || past.Lineage != parent.lineage || breaking == "" || breaking != parent.breaking {
 		if parent.breaking = ""; known != nil {
 			known.breaking = ""
 		}
@@ -74,19 +87,26 @@ func (s *Server) hearCut(event destruct.Event) {
 		s.noteLostJoints()
 	}
 	s.announce(&cutEntry{data})
-	for _, b := range left {
+	lineages := slices.Concat(past.Left, make([]uint64, len(event.Removed)))
+	for i, b := range append(left, event.Removed...) {
 		h := s.heirs[b.ID()]
 		if h == nil {
 			h = &heir{}
 			s.heirs[b.ID()], s.heirOrder = h, append(s.heirOrder, h)
 		}
-		*h = heir{b, s.traitsOf(b), nameOr(b, ""), parent.breaking, h.loose || b != event.Parent || !before.IsStatic()}
+		*h = heir{b, s.traitsOf(b), nameOr(b, ""), parent.breaking, lineages[i], h.loose || b != event.Parent || !before.IsStatic()}
 	}
 	if known != nil && known.track != nil {
 		for _, p := range s.peers {
 			p.links[known.track.slot].needsLog = math.MaxUint64
 		}
 	}
+}
+
+// undone reports whether a body is no longer as the clients' cuts have left it, as after a Restore.
+func (s *Server) undone(id physics.BodyID) bool {
+	h := s.heirs[id]
+	return h != nil && h.traits != s.traitsOf(h.handle)
 }
 
 func alike(a, b *body.Traits) bool { return a != nil && a.Form == b.Form && a.Settings == b.Settings }
@@ -111,6 +131,9 @@ func (s *Server) noteHeirs() {
 		}
 		own, _ := s.core.Bodies.ByID(uint64(h.handle.ID()))
 		known := s.known(own.Slot())
+		if h.traits == nil && known.track != nil { // a Restore has brought back what the clients have lost, with its number
+			known.track.gone, known.track = true, nil
+		}
 		if h.breaking == "" || h.traits == nil || h.traits.Motion != own.Motion || own.IsStatic() && h.loose {
 			known.outdated = true
 		} else {
@@ -118,7 +141,7 @@ func (s *Server) noteHeirs() {
 			s.retrack(known, h.handle, own)
 		}
 		known.handle, known.ref, s.slots[h.handle.ID()] = h.handle, own.Ref, own.Slot()
-		if known.traits, known.name, known.breaking = h.traits, h.name, h.breaking; h.breaking == "" || h.traits == nil {
+		if known.traits, known.name, known.breaking, known.lineage = h.traits, h.name, h.breaking, h.lineage; h.breaking == "" || h.traits == nil {
 			known.traits = &body.Traits{} // which no shape matches
 		}
 	}

@@ -1,6 +1,8 @@
 package stream
 
 import (
+	"slices"
+
 	"github.com/scree3d/scree/internal/motion/joint"
 	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/physics"
@@ -16,14 +18,25 @@ type knownJoint struct {
 const retuneTime = 0.5
 
 func (s *Server) noteLostJoints() {
+	var lost []uint64
 	for slot := range s.joints {
 		known := &s.joints[slot]
 		if known.id == 0 {
 			continue
 		}
-		if j, exists := s.core.Joints.ByID(known.id); !exists || int(j.Slot()) != slot || s.bodiesOf(j) != known.bodies || s.lostBodyOf(known) {
+		// A cut may have handed it to a fragment there.
+		recut := s.undone(physics.BodyID(known.bodies[0])) || s.undone(physics.BodyID(known.bodies[1]))
+		if j, exists := s.core.Joints.ByID(known.id); !exists || int(j.Slot()) != slot || s.bodiesOf(j) != known.bodies || s.lostBodyOf(known) || recut {
 			s.announce(&jointGoneEntry{physics.JointID(known.id)})
-			*known = knownJoint{}
+			lost, *known = append(lost, known.id), knownJoint{}
+		}
+	}
+	// The clients lose a coupling with either of its joints, which may be sent again.
+	for slot := 0; slot < len(s.joints) && lost != nil; slot++ {
+		if known := &s.joints[slot]; known.settings.Kind == joint.Coupling {
+			if tied := known.settings.Mechanism.Joints; slices.Contains(lost, tied[0]) || slices.Contains(lost, tied[1]) {
+				*known = knownJoint{}
+			}
 		}
 	}
 }
