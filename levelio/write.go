@@ -2,7 +2,6 @@ package levelio
 
 import (
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -24,18 +23,15 @@ func WriteFile(name string, l *level.Level) (dropped []string, err error) {
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".gltf":
 		write = b.WriteJSON
-		fallthrough
 	case ".glb":
-		dropped, err = build(&b, l)
 	default:
-		var data []byte
-		data, err = l.MarshalBinary()
-		write = func(w io.Writer) error {
-			_, err := w.Write(data)
-			return err
+		data, err := l.MarshalBinary()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
+		return nil, atomicfile.WriteBytes(name, data)
 	}
-	if err != nil {
+	if dropped, err = build(&b, l); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return dropped, atomicfile.Write(name, write)

@@ -270,6 +270,18 @@ func TestFailuresSayWhy(t *testing.T) {
 	}
 }
 
+func TestAChainOfMimicsMayNotCurlIntoItsBase(t *testing.T) {
+	const ball = `<collision><origin xyz="1 0 0"/><geometry><sphere radius="0.2"/></geometry></collision>`
+	m := must(testrobots.Parse(`<link name="base"><collision><geometry><sphere radius="0.2"/></geometry></collision></link>
+		<link name="root">`+ball+`</link><link name="tip">`+ball+`</link>
+		<joint name="curl" type="continuous"><parent link="base"/><child link="root"/><axis xyz="0 0 1"/></joint>
+		<joint name="more" type="continuous"><parent link="root"/><child link="tip"/><origin xyz="1 0 0"/><axis xyz="0 0 1"/><mimic joint="curl"/></joint>`, false))
+	_, err := must(plan.NewChecker(m, nil)).Plan(t.Context(), []float64{0}, []float64{math.Pi}, nil)
+	if _, refused := errors.AsType[*plan.CollisionError](err); !refused {
+		t.Errorf("with the tip in the base, the error is %v", err)
+	}
+}
+
 func TestAccelerationsAreTheRatesOfTheVelocities(t *testing.T) {
 	m, random := testrobots.Arm(), seeded(5)
 	far := testrobots.Random(m, random)

@@ -31,6 +31,7 @@ func (c *Checker) findRoutes(withSelf bool) {
 		return place
 	}
 	var grips []pair
+	arm := c.allButGrippers()
 	for i := range own {
 		own[i].route = between(0, own[i].body)
 		c.size = max(c.size, own[i].radius)
@@ -40,7 +41,7 @@ func (c *Checker) findRoutes(withSelf bool) {
 		for k := 0; k < i && withSelf; k++ {
 			if p := (pair{a: int32(k), b: int32(i)}); c.mayCollide(&own[k], &own[i]) {
 				p.route = between(own[k].body, own[i].body)
-				if c.isGrip(c.routes[p.route]) {
+				if c.isGrip(c.routes[p.route], arm) {
 					grips = append(grips, p)
 				} else {
 					c.allPairs = append(c.allPairs, p)
@@ -54,9 +55,16 @@ func (c *Checker) findRoutes(withSelf bool) {
 	}
 }
 
-// isGrip reports whether a route is several joints that all follow one coordinate.
-func (c *Checker) isGrip(r route) bool {
-	return len(r) > 1 && !slices.ContainsFunc(r, func(l leg) bool { return c.tree.Bodies[l.body].Coordinate != c.tree.Bodies[r[0].body].Coordinate })
+// isGrip reports whether a route leads from one finger to another: up one branch and down a second, by joints that
+// all follow one coordinate, which is not the arm's.
+func (c *Checker) isGrip(r route, arm []int) bool {
+	if len(r) < 2 {
+		return false
+	}
+	first, last := r[0].body, r[len(r)-1].body
+	coordinate := c.tree.Bodies[first].Coordinate
+	forks := !slices.Contains(c.tree.Chain(first), last) && !slices.Contains(c.tree.Chain(last), first)
+	return forks && !slices.Contains(arm, coordinate) && !slices.ContainsFunc(r, func(l leg) bool { return c.tree.Bodies[l.body].Coordinate != coordinate })
 }
 
 func (c *Checker) newRoute(from, watched int) route {

@@ -34,13 +34,6 @@ func (h *Hash) Quat(q geom.Quat) {
 	h.Float(q.W)
 }
 
-// Float32s adds a list of numbers.
-func (h *Hash) Float32s(values []float32) {
-	for _, v := range values {
-		h.Float(float64(v))
-	}
-}
-
 // Text adds a string.
 func (h *Hash) Text(v string) {
 	h.Uint(uint64(len(v)))
