@@ -72,7 +72,7 @@ var ErrNotBreakable = errors.New("the body is not breakable: call destruct.Add f
 // Add makes a body breakable, or changes how it breaks. Its shape must have volume.
 // A curved shape breaks as a polyhedron within 2% of its size, and a closed mesh as
 // the convex parts that package decompose finds for it. A hollow body is given the
-// shape of its walls at once; see [Options.Thickness].
+// shape of its walls at once; see [Options.Thickness]. Open terrain that its parts would miss by over 0.5 m is refused.
 func Add(body physics.Body, options *Options) error {
 	if !body.Valid() {
 		return physics.ErrStale

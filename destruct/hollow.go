@@ -146,6 +146,9 @@ func assemble(m *mesh.Mesh, slabs []*convex.Solid, loose []int32, thickness floa
 	}
 	if loose != nil {
 		fittings, err := decompose.Mesh(context.Background(), m.Subset(loose), &decompose.Options{Tolerance: &thickness, MaxParts: mostFittings, MaxVertices: 16})
+		if err == nil && thickness <= thickestWall {
+			err = checkFit(fittings)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -134,3 +134,17 @@ func TestTheWallsOfARealHouseDoNotHideIt(t *testing.T) {
 		t.Errorf("%d rays of 2000 meet the interior first, and the walls fill %v of %v m³", hidden, volumeOf(house), bounds.Volume())
 	}
 }
+
+func TestTerrainThatItsPartsWouldMissIsRefused(t *testing.T) {
+	const side = 50
+	heights := make([]float64, side*side)
+	for i := range heights {
+		heights[i] = 8 * math.Sin(float64(i%side)/3) * math.Cos(float64(i/side)/3)
+	}
+	hills := must(shape.Mesh(must(must(shape.HeightField(geom.Vec2{X: 200, Y: 200}, side, side, heights, nil)).Tessellate(0)), nil))
+	terrain := must(earth().Add(hills, &physics.BodyOptions{Motion: physics.Static}))
+	err := destruct.Add(terrain, nil)
+	if err == nil || !strings.Contains(err.Error(), "out of true") || terrain.Shape() != hills {
+		t.Errorf("the error is %v, and the shape a %v", err, terrain.Shape())
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/scree3d/scree/decompose"
@@ -115,6 +116,9 @@ func (s *sources) addSurface(f *form.Form, frame form.Frame, material *form.Mate
 		return errors.New("its heightfield is not closed, and so has no volume")
 	}
 	result, err := decompose.Mesh(context.Background(), surface, nil)
+	if err == nil && f.Mass.Volume == 0 {
+		err = checkFit(result)
+	}
 	if err != nil {
 		return err
 	}
@@ -126,6 +130,15 @@ func (s *sources) addSurface(f *form.Form, frame form.Frame, material *form.Mate
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// checkFit refuses the parts of an open surface, such as terrain, if things would then stand well clear of what is drawn.
+func checkFit(parts *decompose.Result) error {
+	const farthest = 2 * thickestWall
+	if parts.Error > farthest {
+		return fmt.Errorf("as convex parts its open mesh would be %.2g m out of true, and the limit is %v m: split it into smaller meshes", parts.Error, farthest)
 	}
 	return nil
 }
