@@ -79,3 +79,21 @@ func TestAVeryShortStepThrowsNothingOffACloth(t *testing.T) {
 		near(t, "its speed", brick.Velocity().Len(), 0, 6)
 	}
 }
+
+// The blow sets each spinning, so that one corner after another comes round to the cloth within a step.
+func TestSmallTumblingBodiesStayOnACoarseCloth(t *testing.T) {
+	const height = 1
+	for i, s := range []*shape.Shape{must(shape.Box(v(0.1, 0.06, 0.04))), must(shape.Box(v(0.04, 0.03, 0.02))), must(shape.Capsule(0.02, 0.1))} {
+		for try := range 8 {
+			w := newWorld()
+			must(soft.Add(w, must(soft.Cloth(geom.Vec2{X: 2, Y: 2}, 8, 8, &soft.Material{Mass: 2, Stretch: 2000})), &soft.Options{Pins: corners(8)}))
+			body := must(w.Add(s, &physics.BodyOptions{Mass: 1, Position: v(float64(try)/100, height, 0), Rotation: geom.QuatFromRotationVector(v(float64(try)/3, 2, 3))}))
+			for step := range 90 {
+				check(t, w.Step(frame))
+				if at := body.Pose().Position; at.Y < -1.3 || at.Y+body.Velocity().LenSq()/(2*g) > 1.05*height {
+					t.Fatalf("shape %d, try %d, step %d: it is at %v, going at %v", i, try, step, at, body.Velocity())
+				}
+			}
+		}
+	}
+}

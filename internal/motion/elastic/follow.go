@@ -20,6 +20,39 @@ type source struct {
 	seen geom.Vec3
 	// idle counts the substeps in which a face is still too far from its sphere to touch it.
 	idle int
+	watch
+}
+
+// A watch is kept on a face or an edge near a dynamic piece with corners. As the two turn and slide, a corner that
+// the plane knows nothing of may come nearest, so the plane is found again before any could have got through.
+type watch struct {
+	// spare is how far they may move from where they were, and is zero if there is no watch.
+	spare   float64
+	offsets [3]geom.Vec3 // of the corners, from the rigid body's centre
+	turn    geom.Vec3
+	// planeless is set while the nearest point is on the rim, which has a contact of its own.
+	planeless bool
+}
+
+// spareFor leaves a margin, as the watch is a substep late.
+func spareFor(distance, thickness float64) float64 { return max(0.75*distance, thickness/2) }
+
+// strayed reports whether the watch has run out.
+func (c *contact) strayed(shift, turn geom.Vec3) bool {
+	if c.spare == 0 {
+		return false
+	}
+	var furthest float64
+	for k := range c.corners {
+		furthest = max(furthest, c.lastOffset(k).Sub(shift).DistSq(c.offsets[k]))
+	}
+	return sqrt(furthest)+float64(turn.Dist(c.turn)*c.link.Proxy.Form.OuterRadius) > c.spare
+}
+
+// lastOffset returns how far a corner had moved by the end of the last substep.
+func (c *contact) lastOffset(corner int) geom.Vec3 {
+	b := c.a.body
+	return wide(b.lanes.before[b.stack.at[c.corners[corner]]].offset)
 }
 
 func (p *piece) isBall() bool { return p.convex != nil && p.convex.Kind == form.Sphere }
@@ -70,26 +103,33 @@ func (c *contact) follow(s *scratch, now *instant) bool {
 		c.idle--
 		return false
 	}
-	if !c.piece.isBall() {
-		offset, _, _ := c.a.motion()
-		if otherOffset, _, _ := c.otherSide(now); !c.outdated(now, offset.Sub(otherOffset)) {
-			return true
-		}
-	}
 	// It takes them as the last substep left them, since in this one the springs may have drawn the face right through.
 	shift, turn := p.shift.Scale(now.share-now.stride), p.turn.Scale(now.share-now.stride)
 	if p.Dynamic {
 		shift, turn = p.linear.offset.Sub(p.linear.stride), p.angular.offset.Sub(p.angular.stride)
 	}
-	// A sphere is the same however it turns about its own centre.
-	pivot := c.arm
-	if c.piece.isBall() {
-		pivot = c.piece.frame.Apply(c.piece.convex.Corners[0]).Sub(p.center)
+	if !c.piece.isBall() && !c.strayed(shift, turn) {
+		if c.planeless {
+			return false
+		}
+		offset, _, _ := c.a.motion()
+		if otherOffset, _, _ := c.otherSide(now); !c.outdated(now, offset.Sub(otherOffset)) {
+			return true
+		}
 	}
-	shift = shift.Add(turn.Cross(pivot))
+	// The corners are taken to where they would be if the piece had stayed. A sphere is the same however it turns about its own centre.
+	rotation := geom.Quat{W: 1}
+	if c.piece.isBall() {
+		shift = shift.Add(turn.Cross(c.piece.frame.Apply(c.piece.convex.Corners[0]).Sub(p.center)))
+	} else {
+		rotation = geom.QuatFromRotationVector(turn)
+	}
 	var corners [3]geom.Vec3
 	for k, v := range c.corners {
-		corners[k] = b.Positions[v].Add(wide(b.lanes.before[b.stack.at[v]].offset).Sub(shift))
+		c.offsets[k] = c.lastOffset(k).Sub(shift)
+		if corners[k] = b.Positions[v].Add(c.offsets[k]); !c.piece.isBall() {
+			corners[k] = p.center.Add(rotation.Inverse().Rotate(corners[k].Sub(p.center)))
+		}
 	}
 	apart, u, v, ok := c.piece.fromFeature(s, &corners, math.Inf(1))
 	if !ok {
@@ -106,10 +146,18 @@ func (c *contact) follow(s *scratch, now *instant) bool {
 		lag = c.lastApart(now).Sub(c.anchor)
 	}
 	c.a, c.normal, c.arm = blendSite(b, c.corners, u, v), apart.normal, apart.point.Sub(p.center)
-	c.shift = c.a.blend(b.Positions).Sub(apart.point).Dot(c.normal) - c.distance
-	if c.stuck || !c.piece.isBall() {
-		c.seen = c.lastApart(now)
-		c.anchor = c.seen.Sub(lag)
+	if c.piece.isBall() {
+		c.shift = c.a.blend(b.Positions).Sub(apart.point).Dot(c.normal) - c.distance
+		if c.stuck {
+			c.anchor = c.lastApart(now).Sub(lag)
+		}
+		return p.Dynamic || c.a.movable()
+	}
+	c.normal, c.arm = rotation.Rotate(c.normal), rotation.Rotate(c.arm)
+	c.seen = c.lastApart(now)
+	c.anchor, c.shift = c.seen.Sub(lag), apart.distance-c.distance-c.seen.Dot(c.normal)
+	if c.spare > 0 {
+		c.spare, c.turn, c.planeless = spareFor(apart.distance, b.Thickness), turn, false
 	}
 	return p.Dynamic || c.a.movable()
 }

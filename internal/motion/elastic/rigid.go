@@ -235,11 +235,10 @@ func (f *finder) faceLeaf(s *scratch, leaf int32) {
 		if b.damage.face(int(c.faces[k])) {
 			continue
 		}
-		corners := b.corners(face.corners)
-		box := geom.BoxOf(corners[:]...)
+		first, second, third := &b.Positions[face.corners[0]], &b.Positions[face.corners[1]], &b.Positions[face.corners[2]]
 		for i := range out.pieces {
 			p := &out.pieces[i]
-			if !p.box.Overlaps(box) || !sharp(p) || f.shielded(face, p, longest) {
+			if beside(&p.box, first, second, third) || !sharp(p) || f.shielded(face, p, longest) {
 				continue
 			}
 			if p.isBall() && !f.implicit {
@@ -258,10 +257,19 @@ func (f *finder) faceLeaf(s *scratch, leaf int32) {
 	}
 }
 
+// beside reports whether a triangle lies wholly to one side of a box.
+func beside(box *geom.Box, a, b, c *geom.Vec3) bool {
+	outside := func(low, high, a, b, c float64) bool {
+		return a < low && b < low && c < low || a > high && b > high && c > high
+	}
+	return outside(box.Min.X, box.Max.X, a.X, b.X, c.X) || outside(box.Min.Y, box.Max.Y, a.Y, b.Y, c.Y) || outside(box.Min.Z, box.Max.Z, a.Z, b.Z, c.Z)
+}
+
 func (b *Body) longestEdge(leaf int32) float64 {
 	var most uint64 // as in Refit
-	for _, edge := range b.clusters[leaf].edges {
-		most = max(most, math.Float64bits(b.Positions[edge[0]].DistSq(b.Positions[edge[1]])))
+	edges, positions := b.clusters[leaf].edges, b.Positions
+	for i := range edges {
+		most = max(most, math.Float64bits(positions[edges[i][0]].DistSq(positions[edges[i][1]])))
 	}
 	return sqrt(math.Float64frombits(most))
 }
@@ -333,12 +341,17 @@ func (f *finder) touchFeature(s *scratch, out *leafContacts, vertices [3]int32, 
 		inside = 2
 	}
 	fromPlane := at.blend(b.Positions).Sub(apart.point).Dot(apart.normal)
-	if at.count == inside && (proxy.Dynamic || at.movable()) && !passesBy(fromPlane, distance, shell) {
+	needed := at.count == inside && (proxy.Dynamic || at.movable()) && !passesBy(fromPlane, distance, shell)
+	var kept watch
+	if proxy.Dynamic && p.convex != nil && !f.implicit && !b.solvedWhole && (needed || inside == 3) {
+		kept.spare, kept.planeless = spareFor(distance, b.Thickness), !needed
+	}
+	if needed || kept.planeless {
 		// A face may rest a little way into its shell. Pushing it out in every step would keep it moving.
 		gap := shellGap(fromPlane, distance+float64(shell/2), shell)
 		out.contacts = append(out.contacts, contact{
 			a: at, link: p.link, arm: apart.point.Sub(proxy.center), normal: apart.normal,
-			gap: gap, friction: p.friction, source: source{piece: p, corners: vertices, distance: min(shell+gap, distance)},
+			gap: gap, friction: p.friction, source: source{piece: p, corners: vertices, distance: min(shell+gap, distance), watch: kept},
 		})
 	}
 	return true
