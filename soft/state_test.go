@@ -52,14 +52,14 @@ func TestSoftBodiesAloneSameBits(t *testing.T) {
 		}
 	}
 	fixed(w, must(shape.Cone(0.3, 0.28)), v(0, 0.28, 0))
-	const want uint64 = 0x359080620501c73d
+	const want uint64 = 0x79f08b61026ffa58
 	if got := hashes(t, w, 40)[39]; got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }
 
 func TestClothWithJointsAndCurvedShapesSameBits(t *testing.T) {
-	const want uint64 = 0xdc2e7ac651f950b
+	const want uint64 = 0xa74ac932fc70528
 	if got := hashes(t, menagerie(0), 40)[39]; got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}

@@ -9,6 +9,12 @@ type Floats = [Lanes]float32
 // Indices holds a row number for each lane.
 type Indices = [Lanes]int32
 
+// Offsets holds a row number for each lane, times OffsetScale.
+type Offsets [Lanes]int32
+
+// OffsetScale is the size of the smallest row, in bytes.
+const OffsetScale = 16
+
 // Splat returns x in every lane.
 func Splat(x float32) Floats { return Floats{x, x, x, x, x, x, x, x} }
 

@@ -4,31 +4,108 @@
 
 #include "textflag.h"
 
-// func coastVector(now []pointBatch, before []kernel.Vec3s, kicks []kernel.Vec3s, points []point, s *substep)
-TEXT ·coastVector(SB), 0, $128-104
+// func coastVector(now []pointBatch, before []kernel.Vec3s, kicks []kernel.Vec3s, s *substep)
+TEXT ·coastVector(SB), 0, $128-80
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
 	MOVD now_base+0(FP), R8
 	MOVD before_base+24(FP), R9
 	MOVD kicks_base+48(FP), R10
-	MOVD points_base+72(FP), R11
 	MOVD now_len+8(FP), R21
 	CBZ R21, done
-	MOVD s+96(FP), R22
+	MOVD s+72(FP), R22
 	FMOVS 8(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 64(R19)
 loop:
-	FMOVQ 0(R11), F0
-	FMOVQ 64(R11), F1
-	FMOVQ 16(R11), F2
-	FMOVQ 80(R11), F3
-	FMOVQ 32(R11), F4
-	FMOVQ 96(R11), F5
-	FMOVQ 48(R11), F6
-	FMOVQ 112(R11), F7
+	FLDPQ 0(R8), (F0, F1)
+	FLDPQ 0(R9), (F2, F3)
+	WORD $0x4ea2d402 // fsub v2, v0, v2
+	WORD $0x4ea3d423 // fsub v3, v1, v3
+	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R9), (F6, F7)
+	WORD $0x4ea6d486 // fsub v6, v4, v6
+	WORD $0x4ea7d4a7 // fsub v7, v5, v7
+	FLDPQ 64(R8), (F8, F9)
+	FLDPQ 64(R9), (F10, F11)
+	WORD $0x4eaad50a // fsub v10, v8, v10
+	WORD $0x4eabd52b // fsub v11, v9, v11
+	FLDPQ 64(R19), (F12, F13)
+	WORD $0x6e2cdc42 // fmul v2, v2, v12
+	WORD $0x6e2ddc63 // fmul v3, v3, v13
+	WORD $0x6e2cdcc6 // fmul v6, v6, v12
+	WORD $0x6e2ddce7 // fmul v7, v7, v13
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	FLDPQ 0(R10), (F12, F13)
+	WORD $0x4e2cd442 // fadd v2, v2, v12
+	WORD $0x4e2dd463 // fadd v3, v3, v13
+	FLDPQ 32(R10), (F12, F13)
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	FLDPQ 64(R10), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	FLDPQ 0(R20), (F12, F13)
+	WORD $0x4e2c1c4e // and v14, v2, v12
+	WORD $0x4e2d1c6f // and v15, v3, v13
+	FLDPQ 32(R20), (F16, F17)
+	WORD $0x6eaee60e // fcmgt v14, v16, v14
+	WORD $0x6eafe62f // fcmgt v15, v17, v15
+	WORD $0x4e6e1c42 // bic v2, v2, v14
+	WORD $0x4e6f1c63 // bic v3, v3, v15
+	WORD $0x4e2c1cce // and v14, v6, v12
+	WORD $0x4e2d1cef // and v15, v7, v13
+	WORD $0x6eaee60e // fcmgt v14, v16, v14
+	WORD $0x6eafe62f // fcmgt v15, v17, v15
+	WORD $0x4e6e1cc6 // bic v6, v6, v14
+	WORD $0x4e6f1ce7 // bic v7, v7, v15
+	WORD $0x4e2c1d4c // and v12, v10, v12
+	WORD $0x4e2d1d6d // and v13, v11, v13
+	WORD $0x6eace60c // fcmgt v12, v16, v12
+	WORD $0x6eade62d // fcmgt v13, v17, v13
+	WORD $0x4e6c1d4a // bic v10, v10, v12
+	WORD $0x4e6d1d6b // bic v11, v11, v13
+	WORD $0x4e22d402 // fadd v2, v0, v2
+	WORD $0x4e23d423 // fadd v3, v1, v3
+	WORD $0x4e26d486 // fadd v6, v4, v6
+	WORD $0x4e27d4a7 // fadd v7, v5, v7
+	WORD $0x4e2ad50a // fadd v10, v8, v10
+	WORD $0x4e2bd52b // fadd v11, v9, v11
+	FSTPQ (F2, F3), 0(R8)
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F10, F11), 64(R8)
+	FSTPQ (F0, F1), 0(R9)
+	FSTPQ (F4, F5), 32(R9)
+	FSTPQ (F8, F9), 64(R9)
+	ADD $128, R8
+	ADD $96, R9
+	ADD $96, R10
+	SUB $1, R21
+	CBNZ R21, loop
+done:
+	RET
+
+// func restackVector(now []pointBatch, points []point)
+TEXT ·restackVector(SB), 0, $96-48
+	ADD $32, RSP, R19
+	AND $-32, R19
+	MOVD $constants<>(SB), R20
+	MOVD now_base+0(FP), R8
+	MOVD points_base+24(FP), R9
+	MOVD now_len+8(FP), R21
+	CBZ R21, done
+loop:
+	FMOVQ 0(R9), F0
+	FMOVQ 64(R9), F1
+	FMOVQ 16(R9), F2
+	FMOVQ 80(R9), F3
+	FMOVQ 32(R9), F4
+	FMOVQ 96(R9), F5
+	FMOVQ 48(R9), F6
+	FMOVQ 112(R9), F7
 	WORD $0x4e823808 // zip1.4s v8, v0, v2
 	WORD $0x4e833829 // zip1.4s v9, v1, v3
 	WORD $0x4e827800 // zip2.4s v0, v0, v2
@@ -41,72 +118,13 @@ loop:
 	WORD $0x4ec33927 // zip1.2d v7, v9, v3
 	WORD $0x4ec27902 // zip2.2d v2, v8, v2
 	WORD $0x4ec37923 // zip2.2d v3, v9, v3
-	WORD $0x4ec43808 // zip1.2d v8, v0, v4
-	WORD $0x4ec53829 // zip1.2d v9, v1, v5
-	WORD $0x4ec47800 // zip2.2d v0, v0, v4
-	WORD $0x4ec57821 // zip2.2d v1, v1, v5
-	FLDPQ 0(R9), (F4, F5)
-	WORD $0x4ea4d4c4 // fsub v4, v6, v4
-	WORD $0x4ea5d4e5 // fsub v5, v7, v5
-	FLDPQ 32(R9), (F10, F11)
-	WORD $0x4eaad44a // fsub v10, v2, v10
-	WORD $0x4eabd46b // fsub v11, v3, v11
-	FLDPQ 64(R9), (F12, F13)
-	WORD $0x4eacd50c // fsub v12, v8, v12
-	WORD $0x4eadd52d // fsub v13, v9, v13
-	FLDPQ 64(R19), (F14, F15)
-	WORD $0x6e2edc84 // fmul v4, v4, v14
-	WORD $0x6e2fdca5 // fmul v5, v5, v15
-	WORD $0x6e2edd4a // fmul v10, v10, v14
-	WORD $0x6e2fdd6b // fmul v11, v11, v15
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	WORD $0x6e2fddad // fmul v13, v13, v15
-	FLDPQ 0(R10), (F14, F15)
-	WORD $0x4e2ed484 // fadd v4, v4, v14
-	WORD $0x4e2fd4a5 // fadd v5, v5, v15
-	FLDPQ 32(R10), (F14, F15)
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	WORD $0x4e2fd56b // fadd v11, v11, v15
-	FLDPQ 64(R10), (F14, F15)
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	FLDPQ 0(R20), (F14, F15)
-	WORD $0x4e2e1c90 // and v16, v4, v14
-	WORD $0x4e2f1cb1 // and v17, v5, v15
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x6eb0e650 // fcmgt v16, v18, v16
-	WORD $0x6eb1e671 // fcmgt v17, v19, v17
-	WORD $0x4e701c84 // bic v4, v4, v16
-	WORD $0x4e711ca5 // bic v5, v5, v17
-	WORD $0x4e2e1d50 // and v16, v10, v14
-	WORD $0x4e2f1d71 // and v17, v11, v15
-	WORD $0x6eb0e650 // fcmgt v16, v18, v16
-	WORD $0x6eb1e671 // fcmgt v17, v19, v17
-	WORD $0x4e701d4a // bic v10, v10, v16
-	WORD $0x4e711d6b // bic v11, v11, v17
-	WORD $0x4e2e1d8e // and v14, v12, v14
-	WORD $0x4e2f1daf // and v15, v13, v15
-	WORD $0x6eaee64e // fcmgt v14, v18, v14
-	WORD $0x6eafe66f // fcmgt v15, v19, v15
-	WORD $0x4e6e1d8c // bic v12, v12, v14
-	WORD $0x4e6f1dad // bic v13, v13, v15
-	FSTPQ (F6, F7), 0(R9)
-	FSTPQ (F2, F3), 32(R9)
-	FSTPQ (F8, F9), 64(R9)
-	WORD $0x4e24d4c4 // fadd v4, v6, v4
-	WORD $0x4e25d4e5 // fadd v5, v7, v5
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x4e2cd506 // fadd v6, v8, v12
-	WORD $0x4e2dd527 // fadd v7, v9, v13
-	FSTPQ (F4, F5), 0(R8)
+	WORD $0x4ec43800 // zip1.2d v0, v0, v4
+	WORD $0x4ec53821 // zip1.2d v1, v1, v5
+	FSTPQ (F6, F7), 0(R8)
 	FSTPQ (F2, F3), 32(R8)
-	FSTPQ (F6, F7), 64(R8)
-	FSTPQ (F0, F1), 96(R8)
+	FSTPQ (F0, F1), 64(R8)
 	ADD $128, R8
-	ADD $96, R9
-	ADD $96, R10
-	ADD $128, R11
+	ADD $128, R9
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -201,7 +219,7 @@ TEXT ·shareSpringsVector(SB), 0, $160-104
 	FSTPQ (F0, F1), 96(R19)
 loop:
 	MOVD anchors_base+72(FP), R23
-	MOVD $32, R24
+	MOVD $2, R24
 	MOVW 0(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R10), R1
@@ -233,7 +251,7 @@ loop:
 	WORD $0x4ec27800 // zip2.2d v0, v0, v2
 	WORD $0x4ec37821 // zip2.2d v1, v1, v3
 	MOVD anchors_base+72(FP), R23
-	MOVD $32, R24
+	MOVD $2, R24
 	MOVW 32(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R10), R1
@@ -313,7 +331,7 @@ TEXT ·prepareSpringsVector(SB), 0, $96-96
 	CBZ R21, done
 loop:
 	MOVD anchors_base+72(FP), R23
-	MOVD $32, R24
+	MOVD $2, R24
 	MOVW 0(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R10), R1
@@ -375,7 +393,7 @@ loop:
 	WORD $0x4eca3884 // zip1.2d v4, v4, v10
 	WORD $0x4ecb38a5 // zip1.2d v5, v5, v11
 	MOVD anchors_base+72(FP), R23
-	MOVD $32, R24
+	MOVD $2, R24
 	MOVW 32(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R10), R1
@@ -587,8 +605,8 @@ loop:
 done:
 	RET
 
-// func projectSpringsVector(springs []springBatch, ends []springEnds, points []point)
-TEXT ·projectSpringsVector(SB), 0, $96-72
+// func projectSpringsVector(springs [][2]springBatch, ends [][2]springEnds, points []point)
+TEXT ·projectSpringsVector(SB), 0, $448-72
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -598,7 +616,7 @@ TEXT ·projectSpringsVector(SB), 0, $96-72
 	CBZ R21, done
 loop:
 	MOVD points_base+48(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 0(R9), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R9), R1
@@ -640,7 +658,7 @@ loop:
 	WORD $0x4ec47800 // zip2.2d v0, v0, v4
 	WORD $0x4ec57821 // zip2.2d v1, v1, v5
 	MOVD points_base+48(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 32(R9), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R9), R1
@@ -713,66 +731,342 @@ loop:
 	WORD $0x6eff1f37 // bif v23, v25, v31
 	WORD $0x6ea1fad6 // fsqrt v22, v22, v0
 	WORD $0x6ea1faf7 // fsqrt v23, v23, v0
-	FLDPQ 96(R8), (F24, F25)
-	WORD $0x4eb8d6d8 // fsub v24, v22, v24
-	WORD $0x4eb9d6f9 // fsub v25, v23, v25
-	FLDPQ 128(R8), (F26, F27)
-	WORD $0x6e36ff56 // fdiv v22, v26, v22
-	WORD $0x6e37ff77 // fdiv v23, v27, v23
-	WORD $0x6e36df16 // fmul v22, v24, v22
-	WORD $0x6e37df37 // fmul v23, v25, v23
-	WORD $0x6e24ded8 // fmul v24, v22, v4
-	WORD $0x6e25def9 // fmul v25, v23, v5
-	WORD $0x6e38dd9a // fmul v26, v12, v24
-	WORD $0x6e39ddbb // fmul v27, v13, v25
-	WORD $0x4ebad5ce // fsub v14, v14, v26
-	WORD $0x4ebbd5ef // fsub v15, v15, v27
-	WORD $0x6e38de5a // fmul v26, v18, v24
-	WORD $0x6e39de7b // fmul v27, v19, v25
-	WORD $0x4ebad54a // fsub v10, v10, v26
-	WORD $0x4ebbd56b // fsub v11, v11, v27
-	WORD $0x6e38de98 // fmul v24, v20, v24
-	WORD $0x6e39deb9 // fmul v25, v21, v25
-	WORD $0x4eb8d610 // fsub v16, v16, v24
-	WORD $0x4eb9d631 // fsub v17, v17, v25
-	WORD $0x4e8a39d8 // zip1.4s v24, v14, v10
-	WORD $0x4e8b39f9 // zip1.4s v25, v15, v11
+	MOVD points_base+48(FP), R23
+	MOVD $1, R24
+	MOVW 64(R9), R0
+	MADD R24, R23, R0, R0
+	MOVW 68(R9), R1
+	MADD R24, R23, R1, R1
+	MOVW 72(R9), R2
+	MADD R24, R23, R2, R2
+	MOVW 76(R9), R3
+	MADD R24, R23, R3, R3
+	MOVW 80(R9), R4
+	MADD R24, R23, R4, R4
+	MOVW 84(R9), R5
+	MADD R24, R23, R5, R5
+	MOVW 88(R9), R6
+	MADD R24, R23, R6, R6
+	MOVW 92(R9), R7
+	MADD R24, R23, R7, R7
+	FMOVQ 0(R0), F26
+	FMOVQ 0(R4), F27
+	FMOVQ 0(R1), F28
+	FMOVQ 0(R5), F29
+	FMOVQ 0(R2), F24
+	FMOVQ 0(R6), F25
+	FSTPQ (F8, F9), 64(R19)
+	FMOVQ 0(R3), F8
+	FMOVQ 0(R7), F9
+	FSTPQ (F2, F3), 96(R19)
+	WORD $0x4e9c3b42 // zip1.4s v2, v26, v28
+	WORD $0x4e9d3b63 // zip1.4s v3, v27, v29
+	WORD $0x4e9c7b5a // zip2.4s v26, v26, v28
+	WORD $0x4e9d7b7b // zip2.4s v27, v27, v29
+	WORD $0x4e883b1c // zip1.4s v28, v24, v8
+	WORD $0x4e893b3d // zip1.4s v29, v25, v9
+	WORD $0x4e887b08 // zip2.4s v8, v24, v8
+	WORD $0x4e897b29 // zip2.4s v9, v25, v9
+	WORD $0x4edc3858 // zip1.2d v24, v2, v28
+	WORD $0x4edd3879 // zip1.2d v25, v3, v29
+	WORD $0x4edc7842 // zip2.2d v2, v2, v28
+	WORD $0x4edd7863 // zip2.2d v3, v3, v29
+	WORD $0x4ec83b5c // zip1.2d v28, v26, v8
+	WORD $0x4ec93b7d // zip1.2d v29, v27, v9
+	WORD $0x4ec87b48 // zip2.2d v8, v26, v8
+	WORD $0x4ec97b69 // zip2.2d v9, v27, v9
+	MOVD points_base+48(FP), R23
+	MOVD $1, R24
+	MOVW 96(R9), R0
+	MADD R24, R23, R0, R0
+	MOVW 100(R9), R1
+	MADD R24, R23, R1, R1
+	MOVW 104(R9), R2
+	MADD R24, R23, R2, R2
+	MOVW 108(R9), R3
+	MADD R24, R23, R3, R3
+	MOVW 112(R9), R4
+	MADD R24, R23, R4, R4
+	MOVW 116(R9), R5
+	MADD R24, R23, R5, R5
+	MOVW 120(R9), R6
+	MADD R24, R23, R6, R6
+	MOVW 124(R9), R7
+	MADD R24, R23, R7, R7
+	FMOVQ 0(R0), F26
+	FMOVQ 0(R4), F27
+	FSTPQ (F8, F9), 128(R19)
+	FMOVQ 0(R1), F8
+	FMOVQ 0(R5), F9
+	FSTPQ (F6, F7), 160(R19)
+	FMOVQ 0(R2), F6
+	FMOVQ 0(R6), F7
+	FSTPQ (F0, F1), 192(R19)
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R7), F1
+	FSTPQ (F16, F17), 224(R19)
+	WORD $0x4e883b50 // zip1.4s v16, v26, v8
+	WORD $0x4e893b71 // zip1.4s v17, v27, v9
+	WORD $0x4e887b48 // zip2.4s v8, v26, v8
+	WORD $0x4e897b69 // zip2.4s v9, v27, v9
+	WORD $0x4e8038da // zip1.4s v26, v6, v0
+	WORD $0x4e8138fb // zip1.4s v27, v7, v1
+	WORD $0x4e8078c0 // zip2.4s v0, v6, v0
+	WORD $0x4e8178e1 // zip2.4s v1, v7, v1
+	WORD $0x4eda3a06 // zip1.2d v6, v16, v26
+	WORD $0x4edb3a27 // zip1.2d v7, v17, v27
+	WORD $0x4eda7a10 // zip2.2d v16, v16, v26
+	WORD $0x4edb7a31 // zip2.2d v17, v17, v27
+	WORD $0x4ec0391a // zip1.2d v26, v8, v0
+	WORD $0x4ec1393b // zip1.2d v27, v9, v1
+	WORD $0x4ec07900 // zip2.2d v0, v8, v0
+	WORD $0x4ec17921 // zip2.2d v1, v9, v1
+	WORD $0x4eb8d4c8 // fsub v8, v6, v24
+	WORD $0x4eb9d4e9 // fsub v9, v7, v25
+	FSTPQ (F2, F3), 256(R19)
+	WORD $0x4ea2d602 // fsub v2, v16, v2
+	WORD $0x4ea3d623 // fsub v3, v17, v3
+	FSTPQ (F28, F29), 288(R19)
+	WORD $0x4ebcd75c // fsub v28, v26, v28
+	WORD $0x4ebdd77d // fsub v29, v27, v29
+	FSTPQ (F24, F25), 320(R19)
+	FLDPQ 160(R8), (F24, F25)
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	FLDPQ 192(R8), (F24, F25)
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	FLDPQ 224(R8), (F24, F25)
+	WORD $0x4e38d798 // fadd v24, v28, v24
+	WORD $0x4e39d7b9 // fadd v25, v29, v25
+	WORD $0x6e28dd1c // fmul v28, v8, v8
+	WORD $0x6e29dd3d // fmul v29, v9, v9
+	FSTPQ (F26, F27), 352(R19)
+	WORD $0x6e22dc5a // fmul v26, v2, v2
+	WORD $0x6e23dc7b // fmul v27, v3, v3
+	WORD $0x4e3ad79a // fadd v26, v28, v26
+	WORD $0x4e3bd7bb // fadd v27, v29, v27
+	WORD $0x6e38df1c // fmul v28, v24, v24
+	WORD $0x6e39df3d // fmul v29, v25, v25
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 96(R20), (F28, F29)
+	WORD $0x6ebce75e // fcmgt v30, v26, v28
+	WORD $0x6efe1f9a // bif v26, v28, v30
+	WORD $0x6ebde77f // fcmgt v31, v27, v29
+	WORD $0x6eff1fbb // bif v27, v29, v31
+	WORD $0x6ea1fb5a // fsqrt v26, v26, v0
+	WORD $0x6ea1fb7b // fsqrt v27, v27, v0
+	FLDPQ 96(R8), (F28, F29)
+	WORD $0x4ebcd6dc // fsub v28, v22, v28
+	WORD $0x4ebdd6fd // fsub v29, v23, v29
+	FSTPQ (F24, F25), 384(R19)
+	FLDPQ 128(R8), (F24, F25)
+	WORD $0x6e36ff16 // fdiv v22, v24, v22
+	WORD $0x6e37ff37 // fdiv v23, v25, v23
+	WORD $0x6e36df96 // fmul v22, v28, v22
+	WORD $0x6e37dfb7 // fmul v23, v29, v23
+	FLDPQ 256(R8), (F24, F25)
+	WORD $0x4eb8d758 // fsub v24, v26, v24
+	WORD $0x4eb9d779 // fsub v25, v27, v25
+	FLDPQ 288(R8), (F28, F29)
+	WORD $0x6e3aff9a // fdiv v26, v28, v26
+	WORD $0x6e3bffbb // fdiv v27, v29, v27
+	WORD $0x6e3adf18 // fmul v24, v24, v26
+	WORD $0x6e3bdf39 // fmul v25, v25, v27
+	WORD $0x6e24deda // fmul v26, v22, v4
+	WORD $0x6e25defb // fmul v27, v23, v5
+	WORD $0x6e3add9c // fmul v28, v12, v26
+	WORD $0x6e3bddbd // fmul v29, v13, v27
+	WORD $0x4ebcd5ce // fsub v14, v14, v28
+	WORD $0x4ebdd5ef // fsub v15, v15, v29
+	WORD $0x6e3ade5c // fmul v28, v18, v26
+	WORD $0x6e3bde7d // fmul v29, v19, v27
+	WORD $0x4ebcd54a // fsub v10, v10, v28
+	WORD $0x4ebdd56b // fsub v11, v11, v29
+	WORD $0x6e3ade9a // fmul v26, v20, v26
+	WORD $0x6e3bdebb // fmul v27, v21, v27
+	FLDPQ 224(R19), (F28, F29)
+	WORD $0x4ebad79a // fsub v26, v28, v26
+	WORD $0x4ebbd7bb // fsub v27, v29, v27
+	WORD $0x4e8a39dc // zip1.4s v28, v14, v10
+	WORD $0x4e8b39fd // zip1.4s v29, v15, v11
 	WORD $0x4e8a79ca // zip2.4s v10, v14, v10
 	WORD $0x4e8b79eb // zip2.4s v11, v15, v11
-	WORD $0x4e843a0e // zip1.4s v14, v16, v4
-	WORD $0x4e853a2f // zip1.4s v15, v17, v5
-	WORD $0x4e847a04 // zip2.4s v4, v16, v4
-	WORD $0x4e857a25 // zip2.4s v5, v17, v5
-	WORD $0x4ece3b10 // zip1.2d v16, v24, v14
-	WORD $0x4ecf3b31 // zip1.2d v17, v25, v15
-	WORD $0x4ece7b0e // zip2.2d v14, v24, v14
-	WORD $0x4ecf7b2f // zip2.2d v15, v25, v15
-	WORD $0x4ec43958 // zip1.2d v24, v10, v4
-	WORD $0x4ec53979 // zip1.2d v25, v11, v5
+	WORD $0x4e843b4e // zip1.4s v14, v26, v4
+	WORD $0x4e853b6f // zip1.4s v15, v27, v5
+	WORD $0x4e847b44 // zip2.4s v4, v26, v4
+	WORD $0x4e857b65 // zip2.4s v5, v27, v5
+	WORD $0x4ece3b9a // zip1.2d v26, v28, v14
+	WORD $0x4ecf3bbb // zip1.2d v27, v29, v15
+	WORD $0x4ece7b8e // zip2.2d v14, v28, v14
+	WORD $0x4ecf7baf // zip2.2d v15, v29, v15
+	WORD $0x4ec4395c // zip1.2d v28, v10, v4
+	WORD $0x4ec5397d // zip1.2d v29, v11, v5
 	WORD $0x4ec47944 // zip2.2d v4, v10, v4
 	WORD $0x4ec57965 // zip2.2d v5, v11, v5
-	FMOVQ F16, 0(R0)
-	FMOVQ F17, 0(R4)
+	MOVD points_base+48(FP), R23
+	MOVD $1, R24
+	MOVW 32(R9), R0
+	MADD R24, R23, R0, R0
+	MOVW 36(R9), R1
+	MADD R24, R23, R1, R1
+	MOVW 40(R9), R2
+	MADD R24, R23, R2, R2
+	MOVW 44(R9), R3
+	MADD R24, R23, R3, R3
+	MOVW 48(R9), R4
+	MADD R24, R23, R4, R4
+	MOVW 52(R9), R5
+	MADD R24, R23, R5, R5
+	MOVW 56(R9), R6
+	MADD R24, R23, R6, R6
+	MOVW 60(R9), R7
+	MADD R24, R23, R7, R7
+	FMOVQ F26, 0(R0)
+	FMOVQ F27, 0(R4)
 	FMOVQ F14, 0(R1)
 	FMOVQ F15, 0(R5)
-	FMOVQ F24, 0(R2)
-	FMOVQ F25, 0(R6)
+	FMOVQ F28, 0(R2)
+	FMOVQ F29, 0(R6)
 	FMOVQ F4, 0(R3)
 	FMOVQ F5, 0(R7)
-	WORD $0x6e20dec4 // fmul v4, v22, v0
-	WORD $0x6e21dee5 // fmul v5, v23, v1
-	WORD $0x6e24dd8a // fmul v10, v12, v4
-	WORD $0x6e25ddab // fmul v11, v13, v5
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e24de4a // fmul v10, v18, v4
-	WORD $0x6e25de6b // fmul v11, v19, v5
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6e24de84 // fmul v4, v20, v4
-	WORD $0x6e25dea5 // fmul v5, v21, v5
-	WORD $0x4e24d504 // fadd v4, v8, v4
-	WORD $0x4e25d525 // fadd v5, v9, v5
+	FLDPQ 192(R19), (F4, F5)
+	WORD $0x6e24deca // fmul v10, v22, v4
+	WORD $0x6e25deeb // fmul v11, v23, v5
+	WORD $0x6e2add8c // fmul v12, v12, v10
+	WORD $0x6e2bddad // fmul v13, v13, v11
+	FLDPQ 160(R19), (F14, F15)
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6e2ade4e // fmul v14, v18, v10
+	WORD $0x6e2bde6f // fmul v15, v19, v11
+	FLDPQ 96(R19), (F18, F19)
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	WORD $0x6e2ade8a // fmul v10, v20, v10
+	WORD $0x6e2bdeab // fmul v11, v21, v11
+	FLDPQ 64(R19), (F18, F19)
+	WORD $0x4e32d54a // fadd v10, v10, v18
+	WORD $0x4e33d56b // fadd v11, v11, v19
+	WORD $0x4e8e3992 // zip1.4s v18, v12, v14
+	WORD $0x4e8f39b3 // zip1.4s v19, v13, v15
+	WORD $0x4e8e798c // zip2.4s v12, v12, v14
+	WORD $0x4e8f79ad // zip2.4s v13, v13, v15
+	WORD $0x4e84394e // zip1.4s v14, v10, v4
+	WORD $0x4e85396f // zip1.4s v15, v11, v5
+	WORD $0x4e847944 // zip2.4s v4, v10, v4
+	WORD $0x4e857965 // zip2.4s v5, v11, v5
+	WORD $0x4ece3a4a // zip1.2d v10, v18, v14
+	WORD $0x4ecf3a6b // zip1.2d v11, v19, v15
+	WORD $0x4ece7a4e // zip2.2d v14, v18, v14
+	WORD $0x4ecf7a6f // zip2.2d v15, v19, v15
+	WORD $0x4ec43992 // zip1.2d v18, v12, v4
+	WORD $0x4ec539b3 // zip1.2d v19, v13, v5
+	WORD $0x4ec47984 // zip2.2d v4, v12, v4
+	WORD $0x4ec579a5 // zip2.2d v5, v13, v5
+	MOVD points_base+48(FP), R23
+	MOVD $1, R24
+	MOVW 0(R9), R0
+	MADD R24, R23, R0, R0
+	MOVW 4(R9), R1
+	MADD R24, R23, R1, R1
+	MOVW 8(R9), R2
+	MADD R24, R23, R2, R2
+	MOVW 12(R9), R3
+	MADD R24, R23, R3, R3
+	MOVW 16(R9), R4
+	MADD R24, R23, R4, R4
+	MOVW 20(R9), R5
+	MADD R24, R23, R5, R5
+	MOVW 24(R9), R6
+	MADD R24, R23, R6, R6
+	MOVW 28(R9), R7
+	MADD R24, R23, R7, R7
+	FMOVQ F10, 0(R0)
+	FMOVQ F11, 0(R4)
+	FMOVQ F14, 0(R1)
+	FMOVQ F15, 0(R5)
+	FMOVQ F18, 0(R2)
+	FMOVQ F19, 0(R6)
+	FMOVQ F4, 0(R3)
+	FMOVQ F5, 0(R7)
+	WORD $0x6e20df04 // fmul v4, v24, v0
+	WORD $0x6e21df25 // fmul v5, v25, v1
+	WORD $0x6e24dd0a // fmul v10, v8, v4
+	WORD $0x6e25dd2b // fmul v11, v9, v5
+	WORD $0x4eaad4c6 // fsub v6, v6, v10
+	WORD $0x4eabd4e7 // fsub v7, v7, v11
+	WORD $0x6e24dc4a // fmul v10, v2, v4
+	WORD $0x6e25dc6b // fmul v11, v3, v5
+	WORD $0x4eaad60a // fsub v10, v16, v10
+	WORD $0x4eabd62b // fsub v11, v17, v11
+	FLDPQ 384(R19), (F12, F13)
+	WORD $0x6e2cdc84 // fmul v4, v4, v12
+	WORD $0x6e2ddca5 // fmul v5, v5, v13
+	FLDPQ 352(R19), (F14, F15)
+	WORD $0x4ea4d5c4 // fsub v4, v14, v4
+	WORD $0x4ea5d5e5 // fsub v5, v15, v5
+	WORD $0x4e8a38ce // zip1.4s v14, v6, v10
+	WORD $0x4e8b38ef // zip1.4s v15, v7, v11
+	WORD $0x4e8a78c6 // zip2.4s v6, v6, v10
+	WORD $0x4e8b78e7 // zip2.4s v7, v7, v11
+	WORD $0x4e80388a // zip1.4s v10, v4, v0
+	WORD $0x4e8138ab // zip1.4s v11, v5, v1
+	WORD $0x4e807880 // zip2.4s v0, v4, v0
+	WORD $0x4e8178a1 // zip2.4s v1, v5, v1
+	WORD $0x4eca39c4 // zip1.2d v4, v14, v10
+	WORD $0x4ecb39e5 // zip1.2d v5, v15, v11
+	WORD $0x4eca79ca // zip2.2d v10, v14, v10
+	WORD $0x4ecb79eb // zip2.2d v11, v15, v11
+	WORD $0x4ec038ce // zip1.2d v14, v6, v0
+	WORD $0x4ec138ef // zip1.2d v15, v7, v1
+	WORD $0x4ec078c0 // zip2.2d v0, v6, v0
+	WORD $0x4ec178e1 // zip2.2d v1, v7, v1
+	MOVD points_base+48(FP), R23
+	MOVD $1, R24
+	MOVW 96(R9), R0
+	MADD R24, R23, R0, R0
+	MOVW 100(R9), R1
+	MADD R24, R23, R1, R1
+	MOVW 104(R9), R2
+	MADD R24, R23, R2, R2
+	MOVW 108(R9), R3
+	MADD R24, R23, R3, R3
+	MOVW 112(R9), R4
+	MADD R24, R23, R4, R4
+	MOVW 116(R9), R5
+	MADD R24, R23, R5, R5
+	MOVW 120(R9), R6
+	MADD R24, R23, R6, R6
+	MOVW 124(R9), R7
+	MADD R24, R23, R7, R7
+	FMOVQ F4, 0(R0)
+	FMOVQ F5, 0(R4)
+	FMOVQ F10, 0(R1)
+	FMOVQ F11, 0(R5)
+	FMOVQ F14, 0(R2)
+	FMOVQ F15, 0(R6)
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 0(R7)
+	FLDPQ 128(R19), (F0, F1)
+	WORD $0x6e20df04 // fmul v4, v24, v0
+	WORD $0x6e21df25 // fmul v5, v25, v1
+	WORD $0x6e24dd06 // fmul v6, v8, v4
+	WORD $0x6e25dd27 // fmul v7, v9, v5
+	FLDPQ 320(R19), (F8, F9)
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	WORD $0x6e24dc42 // fmul v2, v2, v4
+	WORD $0x6e25dc63 // fmul v3, v3, v5
+	FLDPQ 256(R19), (F8, F9)
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	WORD $0x6e24dd84 // fmul v4, v12, v4
+	WORD $0x6e25dda5 // fmul v5, v13, v5
+	FLDPQ 288(R19), (F8, F9)
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
 	WORD $0x4e8238c8 // zip1.4s v8, v6, v2
 	WORD $0x4e8338e9 // zip1.4s v9, v7, v3
 	WORD $0x4e8278c2 // zip2.4s v2, v6, v2
@@ -790,22 +1084,22 @@ loop:
 	WORD $0x4ec07840 // zip2.2d v0, v2, v0
 	WORD $0x4ec17861 // zip2.2d v1, v3, v1
 	MOVD points_base+48(FP), R23
-	MOVD $16, R24
-	MOVW 0(R9), R0
+	MOVD $1, R24
+	MOVW 64(R9), R0
 	MADD R24, R23, R0, R0
-	MOVW 4(R9), R1
+	MOVW 68(R9), R1
 	MADD R24, R23, R1, R1
-	MOVW 8(R9), R2
+	MOVW 72(R9), R2
 	MADD R24, R23, R2, R2
-	MOVW 12(R9), R3
+	MOVW 76(R9), R3
 	MADD R24, R23, R3, R3
-	MOVW 16(R9), R4
+	MOVW 80(R9), R4
 	MADD R24, R23, R4, R4
-	MOVW 20(R9), R5
+	MOVW 84(R9), R5
 	MADD R24, R23, R5, R5
-	MOVW 24(R9), R6
+	MOVW 88(R9), R6
 	MADD R24, R23, R6, R6
-	MOVW 28(R9), R7
+	MOVW 92(R9), R7
 	MADD R24, R23, R7, R7
 	FMOVQ F4, 0(R0)
 	FMOVQ F5, 0(R4)
@@ -815,8 +1109,8 @@ loop:
 	FMOVQ F9, 0(R6)
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
-	ADD $160, R8
-	ADD $64, R9
+	ADD $320, R8
+	ADD $128, R9
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -834,7 +1128,7 @@ TEXT ·projectDampedSpringsVector(SB), 0, $320-120
 	CBZ R21, done
 loop:
 	MOVD before_base+96(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 32(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R10), R1
@@ -874,7 +1168,7 @@ loop:
 	WORD $0x4ec43800 // zip1.2d v0, v0, v4
 	WORD $0x4ec53821 // zip1.2d v1, v1, v5
 	MOVD before_base+96(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 0(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R10), R1
@@ -920,7 +1214,7 @@ loop:
 	WORD $0x4ea4d400 // fsub v0, v0, v4
 	WORD $0x4ea5d421 // fsub v1, v1, v5
 	MOVD points_base+72(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 0(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R10), R1
@@ -962,7 +1256,7 @@ loop:
 	WORD $0x4eca7884 // zip2.2d v4, v4, v10
 	WORD $0x4ecb78a5 // zip2.2d v5, v5, v11
 	MOVD points_base+72(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 32(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R10), R1
@@ -1179,7 +1473,7 @@ loop:
 	WORD $0x4ec07880 // zip2.2d v0, v4, v0
 	WORD $0x4ec178a1 // zip2.2d v1, v5, v1
 	MOVD points_base+72(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 0(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R10), R1
@@ -1257,8 +1551,8 @@ loop:
 done:
 	RET
 
-// func projectStackedSpringsVector(springs [][2]springBatch, pairs [][2]rowPair, points []pointBatch)
-TEXT ·projectStackedSpringsVector(SB), 0, $96-72
+// func projectStackedSpringsVector(springs [][4]springBatch, pairs [][4]rowPair, points []pointBatch)
+TEXT ·projectStackedSpringsVector(SB), 0, $256-72
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -1283,6 +1577,22 @@ loop:
 	MOVD $128, R24
 	MOVW 12(R9), R13
 	MADD R24, R23, R13, R13
+	MOVD points_base+48(FP), R23
+	MOVD $128, R24
+	MOVW 16(R9), R14
+	MADD R24, R23, R14, R14
+	MOVD points_base+48(FP), R23
+	MOVD $128, R24
+	MOVW 20(R9), R15
+	MADD R24, R23, R15, R15
+	MOVD points_base+48(FP), R23
+	MOVD $128, R24
+	MOVW 24(R9), R16
+	MADD R24, R23, R16, R16
+	MOVD points_base+48(FP), R23
+	MOVD $128, R24
+	MOVW 28(R9), R17
+	MADD R24, R23, R17, R17
 	FLDPQ 0(R11), (F0, F1)
 	FLDPQ 0(R10), (F2, F3)
 	WORD $0x4ea2d404 // fsub v4, v0, v2
@@ -1358,104 +1668,292 @@ loop:
 	WORD $0x6eff1eaf // bif v15, v21, v31
 	WORD $0x6ea1f9ce // fsqrt v14, v14, v0
 	WORD $0x6ea1f9ef // fsqrt v15, v15, v0
-	FLDPQ 128(R8), (F20, F21)
-	WORD $0x6e32fe94 // fdiv v20, v20, v18
-	WORD $0x6e33feb5 // fdiv v21, v21, v19
-	FLDPQ 288(R8), (F28, F29)
-	WORD $0x6e2eff9c // fdiv v28, v28, v14
-	WORD $0x6e2fffbd // fdiv v29, v29, v15
-	FLDPQ 96(R8), (F8, F9)
-	WORD $0x4ea8d648 // fsub v8, v18, v8
-	WORD $0x4ea9d669 // fsub v9, v19, v9
-	WORD $0x6e34dd08 // fmul v8, v8, v20
-	WORD $0x6e35dd29 // fmul v9, v9, v21
-	FLDPQ 256(R8), (F18, F19)
-	WORD $0x4eb2d5ce // fsub v14, v14, v18
-	WORD $0x4eb3d5ef // fsub v15, v15, v19
-	WORD $0x6e3cddce // fmul v14, v14, v28
-	WORD $0x6e3dddef // fmul v15, v15, v29
-	FLDPQ 96(R11), (F18, F19)
-	WORD $0x6e32dd12 // fmul v18, v8, v18
-	WORD $0x6e33dd33 // fmul v19, v9, v19
-	WORD $0x6e32dc94 // fmul v20, v4, v18
-	WORD $0x6e33dcb5 // fmul v21, v5, v19
-	WORD $0x4eb4d400 // fsub v0, v0, v20
-	WORD $0x4eb5d421 // fsub v1, v1, v21
-	WORD $0x6e32dd54 // fmul v20, v10, v18
-	WORD $0x6e33dd75 // fmul v21, v11, v19
-	WORD $0x4eb4d4c6 // fsub v6, v6, v20
-	WORD $0x4eb5d4e7 // fsub v7, v7, v21
-	WORD $0x6e32de12 // fmul v18, v16, v18
-	WORD $0x6e33de33 // fmul v19, v17, v19
-	WORD $0x4eb2d58c // fsub v12, v12, v18
-	WORD $0x4eb3d5ad // fsub v13, v13, v19
-	FSTPQ (F0, F1), 0(R11)
-	FSTPQ (F6, F7), 32(R11)
-	FSTPQ (F12, F13), 64(R11)
-	FLDPQ 96(R10), (F0, F1)
-	WORD $0x6e20dd00 // fmul v0, v8, v0
-	WORD $0x6e21dd21 // fmul v1, v9, v1
-	WORD $0x6e20dc84 // fmul v4, v4, v0
-	WORD $0x6e21dca5 // fmul v5, v5, v1
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	WORD $0x6e20dd44 // fmul v4, v10, v0
-	WORD $0x6e21dd65 // fmul v5, v11, v1
-	FLDPQ 32(R10), (F6, F7)
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	WORD $0x6e20de00 // fmul v0, v16, v0
-	WORD $0x6e21de21 // fmul v1, v17, v1
-	FLDPQ 64(R10), (F6, F7)
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	FSTPQ (F2, F3), 0(R10)
-	FSTPQ (F4, F5), 32(R10)
-	FSTPQ (F0, F1), 64(R10)
-	FLDPQ 96(R13), (F0, F1)
-	WORD $0x6e20ddc0 // fmul v0, v14, v0
-	WORD $0x6e21dde1 // fmul v1, v15, v1
-	WORD $0x6e20df42 // fmul v2, v26, v0
-	WORD $0x6e21df63 // fmul v3, v27, v1
-	FLDPQ 0(R13), (F4, F5)
-	WORD $0x4ea2d482 // fsub v2, v4, v2
-	WORD $0x4ea3d4a3 // fsub v3, v5, v3
-	WORD $0x6e20df04 // fmul v4, v24, v0
-	WORD $0x6e21df25 // fmul v5, v25, v1
-	FLDPQ 32(R13), (F6, F7)
-	WORD $0x4ea4d4c4 // fsub v4, v6, v4
-	WORD $0x4ea5d4e5 // fsub v5, v7, v5
+	FLDPQ 96(R8), (F28, F29)
+	WORD $0x4ebcd65c // fsub v28, v18, v28
+	WORD $0x4ebdd67d // fsub v29, v19, v29
+	FLDPQ 128(R8), (F8, F9)
+	WORD $0x6e32fd08 // fdiv v8, v8, v18
+	WORD $0x6e33fd29 // fdiv v9, v9, v19
+	WORD $0x6e28df88 // fmul v8, v28, v8
+	WORD $0x6e29dfa9 // fmul v9, v29, v9
+	FLDPQ 0(R15), (F18, F19)
+	FLDPQ 0(R14), (F28, F29)
+	WORD $0x4ebcd65c // fsub v28, v18, v28
+	WORD $0x4ebdd67d // fsub v29, v19, v29
+	FLDPQ 32(R15), (F18, F19)
+	FLDPQ 32(R14), (F2, F3)
+	WORD $0x4ea2d642 // fsub v2, v18, v2
+	WORD $0x4ea3d663 // fsub v3, v19, v3
+	FLDPQ 64(R15), (F18, F19)
+	FLDPQ 64(R14), (F12, F13)
+	WORD $0x4eacd64c // fsub v12, v18, v12
+	WORD $0x4eadd66d // fsub v13, v19, v13
+	FLDPQ 320(R8), (F18, F19)
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FLDPQ 352(R8), (F28, F29)
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	FLDPQ 384(R8), (F28, F29)
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	WORD $0x6e32de5c // fmul v28, v18, v18
+	WORD $0x6e33de7d // fmul v29, v19, v19
+	WORD $0x6e22dc46 // fmul v6, v2, v2
+	WORD $0x6e23dc67 // fmul v7, v3, v3
+	WORD $0x4e26d786 // fadd v6, v28, v6
+	WORD $0x4e27d7a7 // fadd v7, v29, v7
+	WORD $0x6e2cdd9c // fmul v28, v12, v12
+	WORD $0x6e2dddbd // fmul v29, v13, v13
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	WORD $0x6eb4e4de // fcmgt v30, v6, v20
+	WORD $0x6efe1e86 // bif v6, v20, v30
+	WORD $0x6eb5e4ff // fcmgt v31, v7, v21
+	WORD $0x6eff1ea7 // bif v7, v21, v31
+	WORD $0x6ea1f8c6 // fsqrt v6, v6, v0
+	WORD $0x6ea1f8e7 // fsqrt v7, v7, v0
+	FLDPQ 256(R8), (F28, F29)
+	WORD $0x4ebcd5dc // fsub v28, v14, v28
+	WORD $0x4ebdd5fd // fsub v29, v15, v29
+	FLDPQ 288(R8), (F0, F1)
+	WORD $0x6e2efc00 // fdiv v0, v0, v14
+	WORD $0x6e2ffc21 // fdiv v1, v1, v15
+	WORD $0x6e20df80 // fmul v0, v28, v0
+	WORD $0x6e21dfa1 // fmul v1, v29, v1
+	FLDPQ 0(R17), (F14, F15)
+	FLDPQ 0(R16), (F28, F29)
+	WORD $0x4ebcd5dc // fsub v28, v14, v28
+	WORD $0x4ebdd5fd // fsub v29, v15, v29
+	FLDPQ 32(R17), (F14, F15)
+	FSTPQ (F12, F13), 64(R19)
+	FLDPQ 32(R16), (F12, F13)
+	WORD $0x4eacd5cc // fsub v12, v14, v12
+	WORD $0x4eadd5ed // fsub v13, v15, v13
+	FLDPQ 64(R17), (F14, F15)
+	FSTPQ (F2, F3), 96(R19)
+	FLDPQ 64(R16), (F2, F3)
+	WORD $0x4ea2d5c2 // fsub v2, v14, v2
+	WORD $0x4ea3d5e3 // fsub v3, v15, v3
+	FLDPQ 480(R8), (F14, F15)
+	WORD $0x4e2ed78e // fadd v14, v28, v14
+	WORD $0x4e2fd7af // fadd v15, v29, v15
+	FLDPQ 512(R8), (F28, F29)
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	FLDPQ 544(R8), (F28, F29)
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	WORD $0x6e2edddc // fmul v28, v14, v14
+	WORD $0x6e2fddfd // fmul v29, v15, v15
+	FSTPQ (F12, F13), 128(R19)
+	WORD $0x6e2cdd8c // fmul v12, v12, v12
+	WORD $0x6e2dddad // fmul v13, v13, v13
+	WORD $0x4e2cd78c // fadd v12, v28, v12
+	WORD $0x4e2dd7ad // fadd v13, v29, v13
+	WORD $0x6e22dc5c // fmul v28, v2, v2
+	WORD $0x6e23dc7d // fmul v29, v3, v3
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	WORD $0x6eb4e59e // fcmgt v30, v12, v20
+	WORD $0x6efe1e8c // bif v12, v20, v30
+	WORD $0x6eb5e5bf // fcmgt v31, v13, v21
+	WORD $0x6eff1ead // bif v13, v21, v31
+	WORD $0x6ea1f98c // fsqrt v12, v12, v0
+	WORD $0x6ea1f9ad // fsqrt v13, v13, v0
+	FLDPQ 416(R8), (F20, F21)
+	WORD $0x4eb4d4d4 // fsub v20, v6, v20
+	WORD $0x4eb5d4f5 // fsub v21, v7, v21
+	FLDPQ 448(R8), (F28, F29)
+	WORD $0x6e26ff86 // fdiv v6, v28, v6
+	WORD $0x6e27ffa7 // fdiv v7, v29, v7
+	WORD $0x6e26de86 // fmul v6, v20, v6
+	WORD $0x6e27dea7 // fmul v7, v21, v7
+	FLDPQ 96(R11), (F20, F21)
+	WORD $0x6e34dd14 // fmul v20, v8, v20
+	WORD $0x6e35dd35 // fmul v21, v9, v21
+	WORD $0x6e34dc9c // fmul v28, v4, v20
+	WORD $0x6e35dcbd // fmul v29, v5, v21
+	FSTPQ (F2, F3), 160(R19)
+	FLDPQ 0(R11), (F2, F3)
+	WORD $0x4ebcd442 // fsub v2, v2, v28
+	WORD $0x4ebdd463 // fsub v3, v3, v29
+	WORD $0x6e34dd5c // fmul v28, v10, v20
+	WORD $0x6e35dd7d // fmul v29, v11, v21
+	FSTPQ (F14, F15), 192(R19)
+	FLDPQ 32(R11), (F14, F15)
+	WORD $0x4ebcd5ce // fsub v14, v14, v28
+	WORD $0x4ebdd5ef // fsub v15, v15, v29
+	WORD $0x6e34de14 // fmul v20, v16, v20
+	WORD $0x6e35de35 // fmul v21, v17, v21
+	FLDPQ 64(R11), (F28, F29)
+	WORD $0x4eb4d794 // fsub v20, v28, v20
+	WORD $0x4eb5d7b5 // fsub v21, v29, v21
+	FSTPQ (F2, F3), 0(R11)
+	FSTPQ (F14, F15), 32(R11)
+	FSTPQ (F20, F21), 64(R11)
+	FLDPQ 96(R10), (F2, F3)
+	WORD $0x6e22dd02 // fmul v2, v8, v2
+	WORD $0x6e23dd23 // fmul v3, v9, v3
+	WORD $0x6e22dc84 // fmul v4, v4, v2
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	FLDPQ 0(R10), (F8, F9)
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x6e22dd48 // fmul v8, v10, v2
+	WORD $0x6e23dd69 // fmul v9, v11, v3
+	FLDPQ 32(R10), (F10, F11)
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	WORD $0x6e22de02 // fmul v2, v16, v2
+	WORD $0x6e23de23 // fmul v3, v17, v3
+	FLDPQ 64(R10), (F10, F11)
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F8, F9), 32(R10)
+	FSTPQ (F2, F3), 64(R10)
+	FLDPQ 576(R8), (F2, F3)
+	WORD $0x4ea2d582 // fsub v2, v12, v2
+	WORD $0x4ea3d5a3 // fsub v3, v13, v3
+	FLDPQ 608(R8), (F4, F5)
+	WORD $0x6e2cfc84 // fdiv v4, v4, v12
+	WORD $0x6e2dfca5 // fdiv v5, v5, v13
+	WORD $0x6e24dc42 // fmul v2, v2, v4
+	WORD $0x6e25dc63 // fmul v3, v3, v5
+	FLDPQ 96(R13), (F4, F5)
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x6e24df48 // fmul v8, v26, v4
+	WORD $0x6e25df69 // fmul v9, v27, v5
+	FLDPQ 0(R13), (F10, F11)
+	WORD $0x4ea8d548 // fsub v8, v10, v8
+	WORD $0x4ea9d569 // fsub v9, v11, v9
+	WORD $0x6e24df0a // fmul v10, v24, v4
+	WORD $0x6e25df2b // fmul v11, v25, v5
+	FLDPQ 32(R13), (F12, F13)
+	WORD $0x4eaad58a // fsub v10, v12, v10
+	WORD $0x4eabd5ab // fsub v11, v13, v11
+	WORD $0x6e24dec4 // fmul v4, v22, v4
+	WORD $0x6e25dee5 // fmul v5, v23, v5
+	FLDPQ 64(R13), (F12, F13)
+	WORD $0x4ea4d584 // fsub v4, v12, v4
+	WORD $0x4ea5d5a5 // fsub v5, v13, v5
+	FSTPQ (F8, F9), 0(R13)
+	FSTPQ (F10, F11), 32(R13)
+	FSTPQ (F4, F5), 64(R13)
+	FLDPQ 96(R12), (F4, F5)
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x6e25dc21 // fmul v1, v1, v5
+	WORD $0x6e20df44 // fmul v4, v26, v0
+	WORD $0x6e21df65 // fmul v5, v27, v1
+	FLDPQ 0(R12), (F8, F9)
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x6e20df08 // fmul v8, v24, v0
+	WORD $0x6e21df29 // fmul v9, v25, v1
+	FLDPQ 32(R12), (F10, F11)
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
 	WORD $0x6e20dec0 // fmul v0, v22, v0
 	WORD $0x6e21dee1 // fmul v1, v23, v1
-	FLDPQ 64(R13), (F6, F7)
-	WORD $0x4ea0d4c0 // fsub v0, v6, v0
-	WORD $0x4ea1d4e1 // fsub v1, v7, v1
-	FSTPQ (F2, F3), 0(R13)
-	FSTPQ (F4, F5), 32(R13)
-	FSTPQ (F0, F1), 64(R13)
-	FLDPQ 96(R12), (F0, F1)
-	WORD $0x6e20ddc0 // fmul v0, v14, v0
-	WORD $0x6e21dde1 // fmul v1, v15, v1
-	WORD $0x6e20df42 // fmul v2, v26, v0
-	WORD $0x6e21df63 // fmul v3, v27, v1
-	FLDPQ 0(R12), (F4, F5)
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	WORD $0x6e20df04 // fmul v4, v24, v0
-	WORD $0x6e21df25 // fmul v5, v25, v1
-	FLDPQ 32(R12), (F6, F7)
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	WORD $0x6e20dec0 // fmul v0, v22, v0
-	WORD $0x6e21dee1 // fmul v1, v23, v1
-	FLDPQ 64(R12), (F6, F7)
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	FSTPQ (F2, F3), 0(R12)
-	FSTPQ (F4, F5), 32(R12)
+	FLDPQ 64(R12), (F10, F11)
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	FSTPQ (F4, F5), 0(R12)
+	FSTPQ (F8, F9), 32(R12)
 	FSTPQ (F0, F1), 64(R12)
-	ADD $320, R8
-	ADD $16, R9
+	FLDPQ 96(R15), (F0, F1)
+	WORD $0x6e20dcc0 // fmul v0, v6, v0
+	WORD $0x6e21dce1 // fmul v1, v7, v1
+	WORD $0x6e20de44 // fmul v4, v18, v0
+	WORD $0x6e21de65 // fmul v5, v19, v1
+	FLDPQ 0(R15), (F8, F9)
+	WORD $0x4ea4d504 // fsub v4, v8, v4
+	WORD $0x4ea5d525 // fsub v5, v9, v5
+	FLDPQ 96(R19), (F8, F9)
+	WORD $0x6e28dc0a // fmul v10, v0, v8
+	WORD $0x6e29dc2b // fmul v11, v1, v9
+	FLDPQ 32(R15), (F12, F13)
+	WORD $0x4eaad58a // fsub v10, v12, v10
+	WORD $0x4eabd5ab // fsub v11, v13, v11
+	FLDPQ 64(R19), (F12, F13)
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	WORD $0x6e2ddc21 // fmul v1, v1, v13
+	FLDPQ 64(R15), (F14, F15)
+	WORD $0x4ea0d5c0 // fsub v0, v14, v0
+	WORD $0x4ea1d5e1 // fsub v1, v15, v1
+	FSTPQ (F4, F5), 0(R15)
+	FSTPQ (F10, F11), 32(R15)
+	FSTPQ (F0, F1), 64(R15)
+	FLDPQ 96(R14), (F0, F1)
+	WORD $0x6e20dcc0 // fmul v0, v6, v0
+	WORD $0x6e21dce1 // fmul v1, v7, v1
+	WORD $0x6e20de44 // fmul v4, v18, v0
+	WORD $0x6e21de65 // fmul v5, v19, v1
+	FLDPQ 0(R14), (F6, F7)
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6e20dd06 // fmul v6, v8, v0
+	WORD $0x6e21dd27 // fmul v7, v9, v1
+	FLDPQ 32(R14), (F8, F9)
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	WORD $0x6e20dd80 // fmul v0, v12, v0
+	WORD $0x6e21dda1 // fmul v1, v13, v1
+	FLDPQ 64(R14), (F8, F9)
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x4e29d421 // fadd v1, v1, v9
+	FSTPQ (F4, F5), 0(R14)
+	FSTPQ (F6, F7), 32(R14)
+	FSTPQ (F0, F1), 64(R14)
+	FLDPQ 96(R17), (F0, F1)
+	WORD $0x6e20dc40 // fmul v0, v2, v0
+	WORD $0x6e21dc61 // fmul v1, v3, v1
+	FLDPQ 192(R19), (F4, F5)
+	WORD $0x6e24dc06 // fmul v6, v0, v4
+	WORD $0x6e25dc27 // fmul v7, v1, v5
+	FLDPQ 0(R17), (F8, F9)
+	WORD $0x4ea6d506 // fsub v6, v8, v6
+	WORD $0x4ea7d527 // fsub v7, v9, v7
+	FLDPQ 128(R19), (F8, F9)
+	WORD $0x6e28dc0a // fmul v10, v0, v8
+	WORD $0x6e29dc2b // fmul v11, v1, v9
+	FLDPQ 32(R17), (F12, F13)
+	WORD $0x4eaad58a // fsub v10, v12, v10
+	WORD $0x4eabd5ab // fsub v11, v13, v11
+	FLDPQ 160(R19), (F12, F13)
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	WORD $0x6e2ddc21 // fmul v1, v1, v13
+	FLDPQ 64(R17), (F14, F15)
+	WORD $0x4ea0d5c0 // fsub v0, v14, v0
+	WORD $0x4ea1d5e1 // fsub v1, v15, v1
+	FSTPQ (F6, F7), 0(R17)
+	FSTPQ (F10, F11), 32(R17)
+	FSTPQ (F0, F1), 64(R17)
+	FLDPQ 96(R16), (F0, F1)
+	WORD $0x6e20dc40 // fmul v0, v2, v0
+	WORD $0x6e21dc61 // fmul v1, v3, v1
+	WORD $0x6e20dc82 // fmul v2, v4, v0
+	WORD $0x6e21dca3 // fmul v3, v5, v1
+	FLDPQ 0(R16), (F4, F5)
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e20dd04 // fmul v4, v8, v0
+	WORD $0x6e21dd25 // fmul v5, v9, v1
+	FLDPQ 32(R16), (F6, F7)
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6e20dd80 // fmul v0, v12, v0
+	WORD $0x6e21dda1 // fmul v1, v13, v1
+	FLDPQ 64(R16), (F6, F7)
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	FSTPQ (F2, F3), 0(R16)
+	FSTPQ (F4, F5), 32(R16)
+	FSTPQ (F0, F1), 64(R16)
+	ADD $640, R8
+	ADD $32, R9
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -1657,7 +2155,7 @@ TEXT ·pullSpringsVector(SB), 0, $96-144
 	CBZ R21, done
 loop:
 	MOVD older_base+120(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 32(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R10), R1
@@ -1697,7 +2195,7 @@ loop:
 	WORD $0x4ec43800 // zip1.2d v0, v0, v4
 	WORD $0x4ec53821 // zip1.2d v1, v1, v5
 	MOVD older_base+120(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 0(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R10), R1
@@ -1743,7 +2241,7 @@ loop:
 	WORD $0x4ea4d400 // fsub v0, v0, v4
 	WORD $0x4ea5d421 // fsub v1, v1, v5
 	MOVD before_base+96(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 0(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R10), R1
@@ -1783,7 +2281,7 @@ loop:
 	WORD $0x4eca3884 // zip1.2d v4, v4, v10
 	WORD $0x4ecb38a5 // zip1.2d v5, v5, v11
 	MOVD before_base+96(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 32(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R10), R1
@@ -1887,7 +2385,7 @@ loop:
 	WORD $0x6e32fc00 // fdiv v0, v0, v18
 	WORD $0x6e33fc21 // fdiv v1, v1, v19
 	MOVD points_base+72(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 0(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R10), R1
@@ -1929,7 +2427,7 @@ loop:
 	WORD $0x4ec67842 // zip2.2d v2, v2, v6
 	WORD $0x4ec77863 // zip2.2d v3, v3, v7
 	MOVD points_base+72(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 32(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R10), R1
@@ -2039,7 +2537,7 @@ loop:
 	WORD $0x4ec07880 // zip2.2d v0, v4, v0
 	WORD $0x4ec178a1 // zip2.2d v1, v5, v1
 	MOVD points_base+72(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 0(R10), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R10), R1
@@ -2249,7 +2747,7 @@ TEXT ·prepareCellsVector(SB), 0, $96-48
 	CBZ R21, done
 loop:
 	MOVD anchors_base+24(FP), R23
-	MOVD $32, R24
+	MOVD $2, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R8), R1
@@ -2311,7 +2809,7 @@ loop:
 	WORD $0x4eca3884 // zip1.2d v4, v4, v10
 	WORD $0x4ecb38a5 // zip1.2d v5, v5, v11
 	MOVD anchors_base+24(FP), R23
-	MOVD $32, R24
+	MOVD $2, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R8), R1
@@ -2394,7 +2892,7 @@ loop:
 	FSTPQ (F14, F15), 160(R8)
 	FSTPQ (F10, F11), 192(R8)
 	MOVD anchors_base+24(FP), R23
-	MOVD $32, R24
+	MOVD $2, R24
 	MOVW 64(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 68(R8), R1
@@ -2477,7 +2975,7 @@ loop:
 	FSTPQ (F14, F15), 256(R8)
 	FSTPQ (F10, F11), 288(R8)
 	MOVD anchors_base+24(FP), R23
-	MOVD $32, R24
+	MOVD $2, R24
 	MOVW 96(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 100(R8), R1
@@ -2580,7 +3078,7 @@ TEXT ·projectCellsVector(SB), 0, $736-56
 	FSTPQ (F0, F1), 64(R19)
 loop:
 	MOVD points_base+24(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R8), R1
@@ -2622,7 +3120,7 @@ loop:
 	WORD $0x4ec47800 // zip2.2d v0, v0, v4
 	WORD $0x4ec57821 // zip2.2d v1, v1, v5
 	MOVD points_base+24(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R8), R1
@@ -2679,7 +3177,7 @@ loop:
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x4e37d6b5 // fadd v21, v21, v23
 	MOVD points_base+24(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 64(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 68(R8), R1
@@ -2740,7 +3238,7 @@ loop:
 	WORD $0x4e3ad5ce // fadd v14, v14, v26
 	WORD $0x4e3bd5ef // fadd v15, v15, v27
 	MOVD points_base+24(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 96(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 100(R8), R1
@@ -3064,7 +3562,7 @@ loop:
 	WORD $0x4ec67906 // zip2.2d v6, v8, v6
 	WORD $0x4ec77927 // zip2.2d v7, v9, v7
 	MOVD points_base+24(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 64(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 68(R8), R1
@@ -3124,7 +3622,7 @@ loop:
 	WORD $0x4ec67884 // zip2.2d v4, v4, v6
 	WORD $0x4ec778a5 // zip2.2d v5, v5, v7
 	MOVD points_base+24(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R8), R1
@@ -3185,7 +3683,7 @@ loop:
 	WORD $0x4ec07880 // zip2.2d v0, v4, v0
 	WORD $0x4ec178a1 // zip2.2d v1, v5, v1
 	MOVD points_base+24(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R8), R1
@@ -3231,7 +3729,7 @@ TEXT ·pullCellsVector(SB), 0, $224-80
 	FSTPQ (F0, F1), 64(R19)
 loop:
 	MOVD before_base+48(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R8), R1
@@ -3271,7 +3769,7 @@ loop:
 	WORD $0x4ec43800 // zip1.2d v0, v0, v4
 	WORD $0x4ec53821 // zip1.2d v1, v1, v5
 	MOVD before_base+48(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R8), R1
@@ -3326,7 +3824,7 @@ loop:
 	WORD $0x4e2cd484 // fadd v4, v4, v12
 	WORD $0x4e2dd4a5 // fadd v5, v5, v13
 	MOVD before_base+48(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 64(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 68(R8), R1
@@ -3381,7 +3879,7 @@ loop:
 	WORD $0x4e32d58c // fadd v12, v12, v18
 	WORD $0x4e33d5ad // fadd v13, v13, v19
 	MOVD before_base+48(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 96(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 100(R8), R1
@@ -3544,7 +4042,7 @@ loop:
 	WORD $0x6e29dca5 // fmul v5, v5, v9
 	FSTPQ (F4, F5), 480(R8)
 	MOVD points_base+24(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 96(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 100(R8), R1
@@ -3626,7 +4124,7 @@ loop:
 	FMOVQ F2, 0(R3)
 	FMOVQ F3, 0(R7)
 	MOVD points_base+24(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 64(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 68(R8), R1
@@ -3707,7 +4205,7 @@ loop:
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
 	MOVD points_base+24(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 32(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 36(R8), R1
@@ -3787,7 +4285,7 @@ loop:
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
 	MOVD points_base+24(FP), R23
-	MOVD $16, R24
+	MOVD $1, R24
 	MOVW 0(R8), R0
 	MADD R24, R23, R0, R0
 	MOVW 4(R8), R1
@@ -3874,7 +4372,7 @@ loop:
 done:
 	RET
 
-// func projectPlanesVector(planes []planeBatch, points []point, before []point, s *substep)
+// func projectPlanesVector(planes []planeBatch, rows []pointBatch, before []kernel.Vec3s, s *substep)
 TEXT ·projectPlanesVector(SB), 0, $128-80
 	ADD $32, RSP, R19
 	AND $-32, R19
@@ -3888,251 +4386,144 @@ TEXT ·projectPlanesVector(SB), 0, $128-80
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 64(R19)
 loop:
-	MOVD points_base+24(FP), R23
-	MOVD $16, R24
-	MOVW 0(R8), R0
-	MADD R24, R23, R0, R0
-	MOVW 4(R8), R1
-	MADD R24, R23, R1, R1
-	MOVW 8(R8), R2
-	MADD R24, R23, R2, R2
-	MOVW 12(R8), R3
-	MADD R24, R23, R3, R3
-	MOVW 16(R8), R4
-	MADD R24, R23, R4, R4
-	MOVW 20(R8), R5
-	MADD R24, R23, R5, R5
-	MOVW 24(R8), R6
-	MADD R24, R23, R6, R6
-	MOVW 28(R8), R7
-	MADD R24, R23, R7, R7
-	FMOVQ 0(R0), F0
-	FMOVQ 0(R4), F1
-	FMOVQ 0(R1), F2
-	FMOVQ 0(R5), F3
-	FMOVQ 0(R2), F4
-	FMOVQ 0(R6), F5
-	FMOVQ 0(R3), F6
-	FMOVQ 0(R7), F7
-	WORD $0x4e823808 // zip1.4s v8, v0, v2
-	WORD $0x4e833829 // zip1.4s v9, v1, v3
-	WORD $0x4e827800 // zip2.4s v0, v0, v2
-	WORD $0x4e837821 // zip2.4s v1, v1, v3
-	WORD $0x4e863882 // zip1.4s v2, v4, v6
-	WORD $0x4e8738a3 // zip1.4s v3, v5, v7
-	WORD $0x4e867884 // zip2.4s v4, v4, v6
-	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
-	WORD $0x4ec23906 // zip1.2d v6, v8, v2
-	WORD $0x4ec33927 // zip1.2d v7, v9, v3
-	WORD $0x4ec27902 // zip2.2d v2, v8, v2
-	WORD $0x4ec37923 // zip2.2d v3, v9, v3
-	WORD $0x4ec43808 // zip1.2d v8, v0, v4
-	WORD $0x4ec53829 // zip1.2d v9, v1, v5
-	WORD $0x4ec47800 // zip2.2d v0, v0, v4
-	WORD $0x4ec57821 // zip2.2d v1, v1, v5
-	FLDPQ 160(R8), (F4, F5)
-	FLDPQ 64(R19), (F10, F11)
-	WORD $0x6e2adc84 // fmul v4, v4, v10
-	WORD $0x6e2bdca5 // fmul v5, v5, v11
-	FLDPQ 128(R8), (F10, F11)
-	WORD $0x4eaad484 // fsub v4, v4, v10
-	WORD $0x4eabd4a5 // fsub v5, v5, v11
+	MOVD rows_base+24(FP), R23
+	MOVD $128, R24
+	MOVW 288(R8), R9
+	MADD R24, R23, R9, R9
+	MOVD before_base+48(FP), R23
+	MOVD $96, R24
+	MOVW 288(R8), R10
+	MADD R24, R23, R10, R10
+	FLDPQ 128(R8), (F0, F1)
+	FLDPQ 64(R19), (F2, F3)
+	WORD $0x6e22dc00 // fmul v0, v0, v2
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	FLDPQ 96(R8), (F2, F3)
+	WORD $0x4ea2d400 // fsub v0, v0, v2
+	WORD $0x4ea3d421 // fsub v1, v1, v3
+	FLDPQ 0(R9), (F2, F3)
+	FLDPQ 0(R8), (F4, F5)
+	WORD $0x6e24dc46 // fmul v6, v2, v4
+	WORD $0x6e25dc67 // fmul v7, v3, v5
+	FLDPQ 32(R9), (F8, F9)
 	FLDPQ 32(R8), (F10, F11)
-	WORD $0x6e2adccc // fmul v12, v6, v10
-	WORD $0x6e2bdced // fmul v13, v7, v11
+	WORD $0x6e2add0c // fmul v12, v8, v10
+	WORD $0x6e2bdd2d // fmul v13, v9, v11
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	FLDPQ 64(R9), (F12, F13)
 	FLDPQ 64(R8), (F14, F15)
-	WORD $0x6e2edc50 // fmul v16, v2, v14
-	WORD $0x6e2fdc71 // fmul v17, v3, v15
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FLDPQ 96(R8), (F16, F17)
-	WORD $0x6e30dd12 // fmul v18, v8, v16
-	WORD $0x6e31dd33 // fmul v19, v9, v17
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x4eacd484 // fsub v4, v4, v12
-	WORD $0x4eadd4a5 // fsub v5, v5, v13
-	FLDPQ 224(R20), (F12, F13)
-	WORD $0x6eace49e // fcmgt v30, v4, v12
-	WORD $0x6efe1d84 // bif v4, v12, v30
-	WORD $0x6eade4bf // fcmgt v31, v5, v13
-	WORD $0x6eff1da5 // bif v5, v13, v31
-	WORD $0x6eace48c // fcmgt v12, v4, v12
-	WORD $0x6eade4ad // fcmgt v13, v5, v13
-	VUZP1 V13.H8, V12.H8, V30.H8
+	WORD $0x6e2edd90 // fmul v16, v12, v14
+	WORD $0x6e2fddb1 // fmul v17, v13, v15
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	WORD $0x4ea6d400 // fsub v0, v0, v6
+	WORD $0x4ea7d421 // fsub v1, v1, v7
+	FLDPQ 224(R20), (F6, F7)
+	WORD $0x6ea6e41e // fcmgt v30, v0, v6
+	WORD $0x6efe1cc0 // bif v0, v6, v30
+	WORD $0x6ea7e43f // fcmgt v31, v1, v7
+	WORD $0x6eff1ce1 // bif v1, v7, v31
+	WORD $0x6ea6e406 // fcmgt v6, v0, v6
+	WORD $0x6ea7e427 // fcmgt v7, v1, v7
+	VUZP1 V7.H8, V6.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
 	CBZ R22, skip1
-	MOVD before_base+48(FP), R23
-	MOVD $16, R24
-	MOVW 0(R8), R0
-	MADD R24, R23, R0, R0
-	MOVW 4(R8), R1
-	MADD R24, R23, R1, R1
-	MOVW 8(R8), R2
-	MADD R24, R23, R2, R2
-	MOVW 12(R8), R3
-	MADD R24, R23, R3, R3
-	MOVW 16(R8), R4
-	MADD R24, R23, R4, R4
-	MOVW 20(R8), R5
-	MADD R24, R23, R5, R5
-	MOVW 24(R8), R6
-	MADD R24, R23, R6, R6
-	MOVW 28(R8), R7
-	MADD R24, R23, R7, R7
-	FMOVQ 0(R0), F12
-	FMOVQ 0(R4), F13
-	FMOVQ 0(R1), F18
-	FMOVQ 0(R5), F19
-	FMOVQ 0(R2), F20
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R3), F22
-	FMOVQ 0(R7), F23
-	WORD $0x4e923998 // zip1.4s v24, v12, v18
-	WORD $0x4e9339b9 // zip1.4s v25, v13, v19
-	WORD $0x4e92798c // zip2.4s v12, v12, v18
-	WORD $0x4e9379ad // zip2.4s v13, v13, v19
-	WORD $0x4e963a92 // zip1.4s v18, v20, v22
-	WORD $0x4e973ab3 // zip1.4s v19, v21, v23
-	WORD $0x4e967a94 // zip2.4s v20, v20, v22
-	WORD $0x4e977ab5 // zip2.4s v21, v21, v23
-	WORD $0x4ed23b16 // zip1.2d v22, v24, v18
-	WORD $0x4ed33b37 // zip1.2d v23, v25, v19
-	WORD $0x4ed27b12 // zip2.2d v18, v24, v18
-	WORD $0x4ed37b33 // zip2.2d v19, v25, v19
-	WORD $0x4ed4398c // zip1.2d v12, v12, v20
-	WORD $0x4ed539ad // zip1.2d v13, v13, v21
-	WORD $0x4eb6d4d4 // fsub v20, v6, v22
-	WORD $0x4eb7d4f5 // fsub v21, v7, v23
-	WORD $0x4eb2d452 // fsub v18, v2, v18
-	WORD $0x4eb3d473 // fsub v19, v3, v19
-	WORD $0x4eacd50c // fsub v12, v8, v12
-	WORD $0x4eadd52d // fsub v13, v9, v13
-	FLDPQ 192(R8), (F22, F23)
-	WORD $0x4eb6d694 // fsub v20, v20, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	FLDPQ 224(R8), (F22, F23)
-	WORD $0x4eb6d652 // fsub v18, v18, v22
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	FLDPQ 256(R8), (F22, F23)
-	WORD $0x4eb6d58c // fsub v12, v12, v22
-	WORD $0x4eb7d5ad // fsub v13, v13, v23
-	WORD $0x6e2ade96 // fmul v22, v20, v10
-	WORD $0x6e2bdeb7 // fmul v23, v21, v11
-	WORD $0x6e2ede58 // fmul v24, v18, v14
-	WORD $0x6e2fde79 // fmul v25, v19, v15
+	FLDPQ 0(R10), (F6, F7)
+	WORD $0x4ea6d446 // fsub v6, v2, v6
+	WORD $0x4ea7d467 // fsub v7, v3, v7
+	FLDPQ 32(R10), (F16, F17)
+	WORD $0x4eb0d510 // fsub v16, v8, v16
+	WORD $0x4eb1d531 // fsub v17, v9, v17
+	FLDPQ 64(R10), (F18, F19)
+	WORD $0x4eb2d592 // fsub v18, v12, v18
+	WORD $0x4eb3d5b3 // fsub v19, v13, v19
+	FLDPQ 160(R8), (F20, F21)
+	WORD $0x4eb4d4c6 // fsub v6, v6, v20
+	WORD $0x4eb5d4e7 // fsub v7, v7, v21
+	FLDPQ 192(R8), (F20, F21)
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x4eb5d631 // fsub v17, v17, v21
+	FLDPQ 224(R8), (F20, F21)
+	WORD $0x4eb4d652 // fsub v18, v18, v20
+	WORD $0x4eb5d673 // fsub v19, v19, v21
+	WORD $0x6e24dcd4 // fmul v20, v6, v4
+	WORD $0x6e25dcf5 // fmul v21, v7, v5
+	WORD $0x6e2ade16 // fmul v22, v16, v10
+	WORD $0x6e2bde37 // fmul v23, v17, v11
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	WORD $0x6e2ede56 // fmul v22, v18, v14
+	WORD $0x6e2fde77 // fmul v23, v19, v15
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	WORD $0x6e34dc96 // fmul v22, v4, v20
+	WORD $0x6e35dcb7 // fmul v23, v5, v21
+	WORD $0x4eb6d4c6 // fsub v6, v6, v22
+	WORD $0x4eb7d4e7 // fsub v7, v7, v23
+	WORD $0x6e34dd56 // fmul v22, v10, v20
+	WORD $0x6e35dd77 // fmul v23, v11, v21
+	WORD $0x4eb6d610 // fsub v16, v16, v22
+	WORD $0x4eb7d631 // fsub v17, v17, v23
+	WORD $0x6e34ddd4 // fmul v20, v14, v20
+	WORD $0x6e35ddf5 // fmul v21, v15, v21
+	WORD $0x4eb4d652 // fsub v18, v18, v20
+	WORD $0x4eb5d673 // fsub v19, v19, v21
+	FLDPQ 256(R8), (F20, F21)
+	WORD $0x6e34dc14 // fmul v20, v0, v20
+	WORD $0x6e35dc35 // fmul v21, v1, v21
+	WORD $0x6e26dcd6 // fmul v22, v6, v6
+	WORD $0x6e27dcf7 // fmul v23, v7, v7
+	WORD $0x6e30de18 // fmul v24, v16, v16
+	WORD $0x6e31de39 // fmul v25, v17, v17
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x6e30dd98 // fmul v24, v12, v16
-	WORD $0x6e31ddb9 // fmul v25, v13, v17
+	WORD $0x6e32de58 // fmul v24, v18, v18
+	WORD $0x6e33de79 // fmul v25, v19, v19
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x6e36dd58 // fmul v24, v10, v22
-	WORD $0x6e37dd79 // fmul v25, v11, v23
-	WORD $0x4eb8d694 // fsub v20, v20, v24
-	WORD $0x4eb9d6b5 // fsub v21, v21, v25
-	WORD $0x6e36ddd8 // fmul v24, v14, v22
-	WORD $0x6e37ddf9 // fmul v25, v15, v23
-	WORD $0x4eb8d652 // fsub v18, v18, v24
-	WORD $0x4eb9d673 // fsub v19, v19, v25
-	WORD $0x6e36de16 // fmul v22, v16, v22
-	WORD $0x6e37de37 // fmul v23, v17, v23
-	WORD $0x4eb6d58c // fsub v12, v12, v22
-	WORD $0x4eb7d5ad // fsub v13, v13, v23
-	FLDPQ 288(R8), (F22, F23)
-	WORD $0x6e36dc96 // fmul v22, v4, v22
-	WORD $0x6e37dcb7 // fmul v23, v5, v23
-	WORD $0x6e34de98 // fmul v24, v20, v20
-	WORD $0x6e35deb9 // fmul v25, v21, v21
-	WORD $0x6e32de5a // fmul v26, v18, v18
-	WORD $0x6e33de7b // fmul v27, v19, v19
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	WORD $0x6e2cdd9a // fmul v26, v12, v12
-	WORD $0x6e2dddbb // fmul v27, v13, v13
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 96(R20), (F26, F27)
-	WORD $0x6ebae71e // fcmgt v30, v24, v26
-	WORD $0x6efe1f58 // bif v24, v26, v30
-	WORD $0x6ebbe73f // fcmgt v31, v25, v27
-	WORD $0x6eff1f79 // bif v25, v27, v31
-	WORD $0x6ea1fb18 // fsqrt v24, v24, v0
-	WORD $0x6ea1fb39 // fsqrt v25, v25, v0
-	WORD $0x6e38fed6 // fdiv v22, v22, v24
-	WORD $0x6e39fef7 // fdiv v23, v23, v25
-	FLDPQ 64(R20), (F24, F25)
-	WORD $0x6eb6e71e // fcmgt v30, v24, v22
+	FLDPQ 96(R20), (F24, F25)
+	WORD $0x6eb8e6de // fcmgt v30, v22, v24
 	WORD $0x6efe1f16 // bif v22, v24, v30
-	WORD $0x6eb7e73f // fcmgt v31, v25, v23
+	WORD $0x6eb9e6ff // fcmgt v31, v23, v25
 	WORD $0x6eff1f37 // bif v23, v25, v31
-	WORD $0x6e24dd4a // fmul v10, v10, v4
-	WORD $0x6e25dd6b // fmul v11, v11, v5
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e24ddca // fmul v10, v14, v4
-	WORD $0x6e25ddeb // fmul v11, v15, v5
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6e24de04 // fmul v4, v16, v4
-	WORD $0x6e25de25 // fmul v5, v17, v5
+	WORD $0x6ea1fad6 // fsqrt v22, v22, v0
+	WORD $0x6ea1faf7 // fsqrt v23, v23, v0
+	WORD $0x6e36fe94 // fdiv v20, v20, v22
+	WORD $0x6e37feb5 // fdiv v21, v21, v23
+	FLDPQ 64(R20), (F22, F23)
+	WORD $0x6eb4e6de // fcmgt v30, v22, v20
+	WORD $0x6efe1ed4 // bif v20, v22, v30
+	WORD $0x6eb5e6ff // fcmgt v31, v23, v21
+	WORD $0x6eff1ef5 // bif v21, v23, v31
+	WORD $0x6e20dc84 // fmul v4, v4, v0
+	WORD $0x6e21dca5 // fmul v5, v5, v1
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e20dd44 // fmul v4, v10, v0
+	WORD $0x6e21dd65 // fmul v5, v11, v1
 	WORD $0x4e24d504 // fadd v4, v8, v4
 	WORD $0x4e25d525 // fadd v5, v9, v5
-	WORD $0x6e36de88 // fmul v8, v20, v22
-	WORD $0x6e37dea9 // fmul v9, v21, v23
-	WORD $0x4ea8d4c6 // fsub v6, v6, v8
-	WORD $0x4ea9d4e7 // fsub v7, v7, v9
-	WORD $0x6e36de48 // fmul v8, v18, v22
-	WORD $0x6e37de69 // fmul v9, v19, v23
-	WORD $0x4ea8d442 // fsub v2, v2, v8
-	WORD $0x4ea9d463 // fsub v3, v3, v9
-	WORD $0x6e36dd88 // fmul v8, v12, v22
-	WORD $0x6e37dda9 // fmul v9, v13, v23
-	WORD $0x4ea8d484 // fsub v4, v4, v8
-	WORD $0x4ea9d4a5 // fsub v5, v5, v9
-	WORD $0x4e8238c8 // zip1.4s v8, v6, v2
-	WORD $0x4e8338e9 // zip1.4s v9, v7, v3
-	WORD $0x4e8278c2 // zip2.4s v2, v6, v2
-	WORD $0x4e8378e3 // zip2.4s v3, v7, v3
-	WORD $0x4e803886 // zip1.4s v6, v4, v0
-	WORD $0x4e8138a7 // zip1.4s v7, v5, v1
-	WORD $0x4e807880 // zip2.4s v0, v4, v0
-	WORD $0x4e8178a1 // zip2.4s v1, v5, v1
-	WORD $0x4ec63904 // zip1.2d v4, v8, v6
-	WORD $0x4ec73925 // zip1.2d v5, v9, v7
-	WORD $0x4ec67906 // zip2.2d v6, v8, v6
-	WORD $0x4ec77927 // zip2.2d v7, v9, v7
-	WORD $0x4ec03848 // zip1.2d v8, v2, v0
-	WORD $0x4ec13869 // zip1.2d v9, v3, v1
-	WORD $0x4ec07840 // zip2.2d v0, v2, v0
-	WORD $0x4ec17861 // zip2.2d v1, v3, v1
-	MOVD points_base+24(FP), R23
-	MOVD $16, R24
-	MOVW 0(R8), R0
-	MADD R24, R23, R0, R0
-	MOVW 4(R8), R1
-	MADD R24, R23, R1, R1
-	MOVW 8(R8), R2
-	MADD R24, R23, R2, R2
-	MOVW 12(R8), R3
-	MADD R24, R23, R3, R3
-	MOVW 16(R8), R4
-	MADD R24, R23, R4, R4
-	MOVW 20(R8), R5
-	MADD R24, R23, R5, R5
-	MOVW 24(R8), R6
-	MADD R24, R23, R6, R6
-	MOVW 28(R8), R7
-	MADD R24, R23, R7, R7
-	FMOVQ F4, 0(R0)
-	FMOVQ F5, 0(R4)
-	FMOVQ F6, 0(R1)
-	FMOVQ F7, 0(R5)
-	FMOVQ F8, 0(R2)
-	FMOVQ F9, 0(R6)
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 0(R7)
+	WORD $0x6e20ddc0 // fmul v0, v14, v0
+	WORD $0x6e21dde1 // fmul v1, v15, v1
+	WORD $0x4e20d580 // fadd v0, v12, v0
+	WORD $0x4e21d5a1 // fadd v1, v13, v1
+	WORD $0x6e34dcc6 // fmul v6, v6, v20
+	WORD $0x6e35dce7 // fmul v7, v7, v21
+	WORD $0x4ea6d442 // fsub v2, v2, v6
+	WORD $0x4ea7d463 // fsub v3, v3, v7
+	WORD $0x6e34de06 // fmul v6, v16, v20
+	WORD $0x6e35de27 // fmul v7, v17, v21
+	WORD $0x4ea6d484 // fsub v4, v4, v6
+	WORD $0x4ea7d4a5 // fsub v5, v5, v7
+	WORD $0x6e34de46 // fmul v6, v18, v20
+	WORD $0x6e35de67 // fmul v7, v19, v21
+	WORD $0x4ea6d400 // fsub v0, v0, v6
+	WORD $0x4ea7d421 // fsub v1, v1, v7
+	FSTPQ (F2, F3), 0(R9)
+	FSTPQ (F4, F5), 32(R9)
+	FSTPQ (F0, F1), 64(R9)
 join1:
 	ADD $320, R8
 	SUB $1, R21

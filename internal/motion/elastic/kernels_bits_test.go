@@ -9,7 +9,11 @@ import (
 )
 
 func TestCoastSameBits(t *testing.T) {
-	kerneltest.SameBits(t, coast, coastGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Consecutive, kerneltest.One)
+	kerneltest.SameBits(t, coast, coastGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.One)
+}
+
+func TestRestackSameBits(t *testing.T) {
+	kerneltest.SameBits(t, restack, restackGo, kerneltest.Batches, kerneltest.Consecutive)
 }
 
 func TestStackAnchorsSameBits(t *testing.T) {
@@ -69,5 +73,5 @@ func TestPullCellsSameBits(t *testing.T) {
 }
 
 func TestProjectPlanesSameBits(t *testing.T) {
-	kerneltest.SameBits(t, projectPlanes, projectPlanesGo, kerneltest.Batches, kerneltest.Table, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBits(t, projectPlanes, projectPlanesGo, kerneltest.Batches, kerneltest.Picked, kerneltest.Picked, kerneltest.One)
 }

@@ -8,9 +8,14 @@ import (
 	"github.com/scree3d/scree/internal/base/kernel"
 )
 
-// coast sets now to where the points' last stride and a kick take them, and then before to the points.
-func coast(now []pointBatch, before []kernel.Vec3s, kicks []kernel.Vec3s, points []point, s *substep) {
-	coastGo(now, before, kicks, points, s)
+// coast moves now on by its last stride and a kick, and sets before to where it was.
+func coast(now []pointBatch, before []kernel.Vec3s, kicks []kernel.Vec3s, s *substep) {
+	coastGo(now, before, kicks, s)
+}
+
+// restack copies the points to rows of eight.
+func restack(now []pointBatch, points []point) {
+	restackGo(now, points)
 }
 
 // stackAnchors copies anchors to rows of eight.
@@ -34,7 +39,7 @@ func prepareStackedSprings(springs []springBatch, rests []springRest, pairs []ro
 }
 
 // projectSprings solves each spring, without its dashpot.
-func projectSprings(springs []springBatch, ends []springEnds, points []point) {
+func projectSprings(springs [][2]springBatch, ends [][2]springEnds, points []point) {
 	projectSpringsGo(springs, ends, points)
 }
 
@@ -49,7 +54,7 @@ func unstack(now []pointBatch, points []point) {
 }
 
 // projectStackedSprings is projectSprings for batches that each join two rows.
-func projectStackedSprings(springs [][2]springBatch, pairs [][2]rowPair, points []pointBatch) {
+func projectStackedSprings(springs [][4]springBatch, pairs [][4]rowPair, points []pointBatch) {
 	projectStackedSpringsGo(springs, pairs, points)
 }
 
@@ -83,7 +88,7 @@ func pullCells(cells []cellBatch, points []point, before []point, s *substep) {
 	pullCellsGo(cells, points, before, s)
 }
 
-// projectPlanes keeps points in front of planes, with friction.
-func projectPlanes(planes []planeBatch, points []point, before []point, s *substep) {
-	projectPlanesGo(planes, points, before, s)
+// projectPlanes keeps rows in front of planes, with friction.
+func projectPlanes(planes []planeBatch, rows []pointBatch, before []kernel.Vec3s, s *substep) {
+	projectPlanesGo(planes, rows, before, s)
 }

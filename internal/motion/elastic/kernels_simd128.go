@@ -10,17 +10,29 @@ import (
 	"github.com/scree3d/scree/internal/base/kernel"
 )
 
-// coast sets now to where the points' last stride and a kick take them, and then before to the points.
-func coast(now []pointBatch, before []kernel.Vec3s, kicks []kernel.Vec3s, points []point, s *substep) {
-	if len(before) < len(now) || len(kicks) < len(now) || len(points)/kernel.Lanes < len(now) {
+// coast moves now on by its last stride and a kick, and sets before to where it was.
+func coast(now []pointBatch, before []kernel.Vec3s, kicks []kernel.Vec3s, s *substep) {
+	if len(before) < len(now) || len(kicks) < len(now) {
 		panic("coast: slices of the wrong length")
 	}
-	coastVector(unsafe.Pointer(unsafe.SliceData(now)), unsafe.Pointer(unsafe.SliceData(before)), unsafe.Pointer(unsafe.SliceData(kicks)), unsafe.Pointer(unsafe.SliceData(points)), unsafe.Pointer(s), int32(len(now)))
+	coastVector(unsafe.Pointer(unsafe.SliceData(now)), unsafe.Pointer(unsafe.SliceData(before)), unsafe.Pointer(unsafe.SliceData(kicks)), unsafe.Pointer(s), int32(len(now)))
 }
 
 //go:wasmimport kernels elastic.coast
 //go:noescape
-func coastVector(now unsafe.Pointer, before unsafe.Pointer, kicks unsafe.Pointer, points unsafe.Pointer, s unsafe.Pointer, _ int32)
+func coastVector(now unsafe.Pointer, before unsafe.Pointer, kicks unsafe.Pointer, s unsafe.Pointer, _ int32)
+
+// restack copies the points to rows of eight.
+func restack(now []pointBatch, points []point) {
+	if len(points)/kernel.Lanes < len(now) {
+		panic("restack: slices of the wrong length")
+	}
+	restackVector(unsafe.Pointer(unsafe.SliceData(now)), unsafe.Pointer(unsafe.SliceData(points)), int32(len(now)))
+}
+
+//go:wasmimport kernels elastic.restack
+//go:noescape
+func restackVector(now unsafe.Pointer, points unsafe.Pointer, _ int32)
 
 // stackAnchors copies anchors to rows of eight.
 func stackAnchors(rows []anchorBatch, anchors []anchor) {
@@ -71,7 +83,7 @@ func prepareStackedSprings(springs []springBatch, rests []springRest, pairs []ro
 func prepareStackedSpringsVector(springs unsafe.Pointer, rests unsafe.Pointer, pairs unsafe.Pointer, anchors unsafe.Pointer, _ int32)
 
 // projectSprings solves each spring, without its dashpot.
-func projectSprings(springs []springBatch, ends []springEnds, points []point) {
+func projectSprings(springs [][2]springBatch, ends [][2]springEnds, points []point) {
 	if len(ends) < len(springs) {
 		panic("projectSprings: slices of the wrong length")
 	}
@@ -107,7 +119,7 @@ func unstack(now []pointBatch, points []point) {
 func unstackVector(now unsafe.Pointer, points unsafe.Pointer, _ int32)
 
 // projectStackedSprings is projectSprings for batches that each join two rows.
-func projectStackedSprings(springs [][2]springBatch, pairs [][2]rowPair, points []pointBatch) {
+func projectStackedSprings(springs [][4]springBatch, pairs [][4]rowPair, points []pointBatch) {
 	if len(pairs) < len(springs) {
 		panic("projectStackedSprings: slices of the wrong length")
 	}
@@ -181,11 +193,11 @@ func pullCells(cells []cellBatch, points []point, before []point, s *substep) {
 //go:noescape
 func pullCellsVector(cells unsafe.Pointer, points unsafe.Pointer, before unsafe.Pointer, s unsafe.Pointer, _ int32)
 
-// projectPlanes keeps points in front of planes, with friction.
-func projectPlanes(planes []planeBatch, points []point, before []point, s *substep) {
-	projectPlanesVector(unsafe.Pointer(unsafe.SliceData(planes)), unsafe.Pointer(unsafe.SliceData(points)), unsafe.Pointer(unsafe.SliceData(before)), unsafe.Pointer(s), int32(len(planes)))
+// projectPlanes keeps rows in front of planes, with friction.
+func projectPlanes(planes []planeBatch, rows []pointBatch, before []kernel.Vec3s, s *substep) {
+	projectPlanesVector(unsafe.Pointer(unsafe.SliceData(planes)), unsafe.Pointer(unsafe.SliceData(rows)), unsafe.Pointer(unsafe.SliceData(before)), unsafe.Pointer(s), int32(len(planes)))
 }
 
 //go:wasmimport kernels elastic.projectPlanes
 //go:noescape
-func projectPlanesVector(planes unsafe.Pointer, points unsafe.Pointer, before unsafe.Pointer, s unsafe.Pointer, _ int32)
+func projectPlanesVector(planes unsafe.Pointer, rows unsafe.Pointer, before unsafe.Pointer, s unsafe.Pointer, _ int32)

@@ -3,62 +3,76 @@
 (module
 (import "go" "memory" (memory 0))
 
-(func (export "elastic.coast") (param $now i32) (param $before i32) (param $kicks i32) (param $points i32) (param $s i32) (param $.turns i32)
-(local $.lane i32) (local $points.half i32) (local $7 v128) (local $8 v128) (local $9 v128) (local $10 v128) (local $11 v128) (local $12 v128)
-(local $13 v128) (local $14 v128) (local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $before.half i32) (local $20 v128)
-(local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $kicks.half i32) (local $26 v128) (local $27 v128)
-(local $28 v128) (local $30 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128)
-(local $38 v128) (local $39 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $now.half i32)
+(func (export "elastic.coast") (param $now i32) (param $before i32) (param $kicks i32) (param $s i32) (param $.turns i32)
+(local $.lane i32) (local $now.half i32) (local $before.half i32) (local $11 v128) (local $12 v128) (local $13 v128) (local $14 v128) (local $15 v128)
+(local $16 v128) (local $kicks.half i32) (local $17 v128) (local $18 v128) (local $19 v128) (local $21 v128) (local $23 v128) (local $24 v128)
+(local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128)
+(local $33 v128) (local $34 v128) (local $36 v128) (local $38 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
-	local.get $points local.get $.lane i32.const 16 i32.mul i32.add local.set $points.half
+	local.get $now local.get $.lane i32.const 4 i32.mul i32.add local.set $now.half
 	local.get $before local.get $.lane i32.const 4 i32.mul i32.add local.set $before.half
 	local.get $kicks local.get $.lane i32.const 4 i32.mul i32.add local.set $kicks.half
-	local.get $now local.get $.lane i32.const 4 i32.mul i32.add local.set $now.half
-	local.get $points.half v128.load offset=0 local.set $7
-	local.get $points.half v128.load offset=16 local.set $8
-	local.get $points.half v128.load offset=32 local.set $9
-	local.get $points.half v128.load offset=48 local.set $10
-	local.get $7 local.get $8 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $11
-	local.get $7 local.get $8 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $12
-	local.get $9 local.get $10 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $13
-	local.get $9 local.get $10 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $14
-	local.get $11 local.get $13 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $15
-	local.get $11 local.get $13 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $16
-	local.get $12 local.get $14 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $17
-	local.get $12 local.get $14 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $18
-	local.get $15 local.get $before.half v128.load offset=0 f32x4.sub local.set $20
-	local.get $16 local.get $before.half v128.load offset=32 f32x4.sub local.set $21
-	local.get $17 local.get $before.half v128.load offset=64 f32x4.sub local.set $22
-	local.get $20 local.get $s v128.load32_splat offset=8 f32x4.mul local.set $23
-	local.get $21 local.get $s v128.load32_splat offset=8 f32x4.mul local.set $24
-	local.get $22 local.get $s v128.load32_splat offset=8 f32x4.mul local.set $25
-	local.get $23 local.get $kicks.half v128.load offset=0 f32x4.add local.set $26
-	local.get $24 local.get $kicks.half v128.load offset=32 f32x4.add local.set $27
-	local.get $25 local.get $kicks.half v128.load offset=64 f32x4.add local.set $28
-	local.get $26 f32x4.abs local.set $30
-	local.get $30 v128.const i32x4 0x26901d7d 0x26901d7d 0x26901d7d 0x26901d7d f32x4.lt local.set $32
-	local.get $26 local.get $32 v128.andnot local.set $33
-	local.get $27 f32x4.abs local.set $34
-	local.get $34 v128.const i32x4 0x26901d7d 0x26901d7d 0x26901d7d 0x26901d7d f32x4.lt local.set $35
-	local.get $27 local.get $35 v128.andnot local.set $36
-	local.get $28 f32x4.abs local.set $37
-	local.get $37 v128.const i32x4 0x26901d7d 0x26901d7d 0x26901d7d 0x26901d7d f32x4.lt local.set $38
-	local.get $28 local.get $38 v128.andnot local.set $39
-	local.get $before.half local.get $15 v128.store offset=0
-	local.get $before.half local.get $16 v128.store offset=32
-	local.get $before.half local.get $17 v128.store offset=64
-	local.get $15 local.get $33 f32x4.add local.set $43
-	local.get $16 local.get $36 f32x4.add local.set $44
-	local.get $17 local.get $39 f32x4.add local.set $45
-	local.get $now.half local.get $43 v128.store offset=0
-	local.get $now.half local.get $44 v128.store offset=32
-	local.get $now.half local.get $45 v128.store offset=64
-	local.get $now.half local.get $18 v128.store offset=96
+	local.get $now.half v128.load offset=0 local.get $before.half v128.load offset=0 f32x4.sub local.set $11
+	local.get $now.half v128.load offset=32 local.get $before.half v128.load offset=32 f32x4.sub local.set $12
+	local.get $now.half v128.load offset=64 local.get $before.half v128.load offset=64 f32x4.sub local.set $13
+	local.get $11 local.get $s v128.load32_splat offset=8 f32x4.mul local.set $14
+	local.get $12 local.get $s v128.load32_splat offset=8 f32x4.mul local.set $15
+	local.get $13 local.get $s v128.load32_splat offset=8 f32x4.mul local.set $16
+	local.get $14 local.get $kicks.half v128.load offset=0 f32x4.add local.set $17
+	local.get $15 local.get $kicks.half v128.load offset=32 f32x4.add local.set $18
+	local.get $16 local.get $kicks.half v128.load offset=64 f32x4.add local.set $19
+	local.get $17 f32x4.abs local.set $21
+	local.get $21 v128.const i32x4 0x26901d7d 0x26901d7d 0x26901d7d 0x26901d7d f32x4.lt local.set $23
+	local.get $17 local.get $23 v128.andnot local.set $24
+	local.get $18 f32x4.abs local.set $25
+	local.get $25 v128.const i32x4 0x26901d7d 0x26901d7d 0x26901d7d 0x26901d7d f32x4.lt local.set $26
+	local.get $18 local.get $26 v128.andnot local.set $27
+	local.get $19 f32x4.abs local.set $28
+	local.get $28 v128.const i32x4 0x26901d7d 0x26901d7d 0x26901d7d 0x26901d7d f32x4.lt local.set $29
+	local.get $19 local.get $29 v128.andnot local.set $30
+	local.get $now.half v128.load offset=0 local.get $24 f32x4.add local.set $31
+	local.get $now.half v128.load offset=32 local.get $27 f32x4.add local.set $32
+	local.get $now.half v128.load offset=64 local.get $30 f32x4.add local.set $33
+	local.get $now.half v128.load offset=0 local.set $34
+	local.get $now.half local.get $31 v128.store offset=0
+	local.get $now.half v128.load offset=32 local.set $36
+	local.get $now.half local.get $32 v128.store offset=32
+	local.get $now.half v128.load offset=64 local.set $38
+	local.get $now.half local.get $33 v128.store offset=64
+	local.get $before.half local.get $34 v128.store offset=0
+	local.get $before.half local.get $36 v128.store offset=32
+	local.get $before.half local.get $38 v128.store offset=64
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $now i32.const 128 i32.add local.set $now
 	local.get $before i32.const 96 i32.add local.set $before
 	local.get $kicks i32.const 96 i32.add local.set $kicks
+	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
+)
+
+(func (export "elastic.restack") (param $now i32) (param $points i32) (param $.turns i32)
+(local $.lane i32) (local $points.half i32) (local $1 v128) (local $2 v128) (local $3 v128) (local $4 v128) (local $5 v128) (local $6 v128)
+(local $7 v128) (local $8 v128) (local $9 v128) (local $10 v128) (local $11 v128) (local $now.half i32)
+	local.get $.turns if loop
+	i32.const 0 local.set $.lane loop
+	local.get $points local.get $.lane i32.const 16 i32.mul i32.add local.set $points.half
+	local.get $now local.get $.lane i32.const 4 i32.mul i32.add local.set $now.half
+	local.get $points.half v128.load offset=0 local.set $1
+	local.get $points.half v128.load offset=16 local.set $2
+	local.get $points.half v128.load offset=32 local.set $3
+	local.get $points.half v128.load offset=48 local.set $4
+	local.get $1 local.get $2 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $5
+	local.get $1 local.get $2 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $6
+	local.get $3 local.get $4 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $7
+	local.get $3 local.get $4 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $8
+	local.get $5 local.get $7 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $9
+	local.get $5 local.get $7 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $10
+	local.get $6 local.get $8 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $11
+	local.get $now.half local.get $9 v128.store offset=0
+	local.get $now.half local.get $10 v128.store offset=32
+	local.get $now.half local.get $11 v128.store offset=64
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $now i32.const 128 i32.add local.set $now
 	local.get $points i32.const 128 i32.add local.set $points
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
@@ -117,10 +131,10 @@
 	local.get $ends local.get $.lane i32.const 4 i32.mul i32.add local.set $ends.half
 	local.get $details local.get $.lane i32.const 4 i32.mul i32.add local.set $details.half
 	local.get $springs local.get $.lane i32.const 4 i32.mul i32.add local.set $springs.half
-	local.get $anchors local.get $ends.half i32.load offset=0 i32.const 32 i32.mul i32.add local.set $.row0
-	local.get $anchors local.get $ends.half i32.load offset=4 i32.const 32 i32.mul i32.add local.set $.row1
-	local.get $anchors local.get $ends.half i32.load offset=8 i32.const 32 i32.mul i32.add local.set $.row2
-	local.get $anchors local.get $ends.half i32.load offset=12 i32.const 32 i32.mul i32.add local.set $.row3
+	local.get $anchors local.get $ends.half i32.load offset=0 i32.const 2 i32.mul i32.add local.set $.row0
+	local.get $anchors local.get $ends.half i32.load offset=4 i32.const 2 i32.mul i32.add local.set $.row1
+	local.get $anchors local.get $ends.half i32.load offset=8 i32.const 2 i32.mul i32.add local.set $.row2
+	local.get $anchors local.get $ends.half i32.load offset=12 i32.const 2 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $5
 	local.get $.row1 v128.load offset=0 local.set $6
 	local.get $.row2 v128.load offset=0 local.set $7
@@ -128,10 +142,10 @@
 	local.get $5 local.get $6 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $9
 	local.get $7 local.get $8 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $10
 	local.get $9 local.get $10 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $11
-	local.get $anchors local.get $ends.half i32.load offset=32 i32.const 32 i32.mul i32.add local.set $.row0
-	local.get $anchors local.get $ends.half i32.load offset=36 i32.const 32 i32.mul i32.add local.set $.row1
-	local.get $anchors local.get $ends.half i32.load offset=40 i32.const 32 i32.mul i32.add local.set $.row2
-	local.get $anchors local.get $ends.half i32.load offset=44 i32.const 32 i32.mul i32.add local.set $.row3
+	local.get $anchors local.get $ends.half i32.load offset=32 i32.const 2 i32.mul i32.add local.set $.row0
+	local.get $anchors local.get $ends.half i32.load offset=36 i32.const 2 i32.mul i32.add local.set $.row1
+	local.get $anchors local.get $ends.half i32.load offset=40 i32.const 2 i32.mul i32.add local.set $.row2
+	local.get $anchors local.get $ends.half i32.load offset=44 i32.const 2 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $12
 	local.get $.row1 v128.load offset=0 local.set $13
 	local.get $.row2 v128.load offset=0 local.set $14
@@ -175,10 +189,10 @@
 	local.get $ends local.get $.lane i32.const 4 i32.mul i32.add local.set $ends.half
 	local.get $springs local.get $.lane i32.const 4 i32.mul i32.add local.set $springs.half
 	local.get $rests local.get $.lane i32.const 4 i32.mul i32.add local.set $rests.half
-	local.get $anchors local.get $ends.half i32.load offset=0 i32.const 32 i32.mul i32.add local.set $.row0
-	local.get $anchors local.get $ends.half i32.load offset=4 i32.const 32 i32.mul i32.add local.set $.row1
-	local.get $anchors local.get $ends.half i32.load offset=8 i32.const 32 i32.mul i32.add local.set $.row2
-	local.get $anchors local.get $ends.half i32.load offset=12 i32.const 32 i32.mul i32.add local.set $.row3
+	local.get $anchors local.get $ends.half i32.load offset=0 i32.const 2 i32.mul i32.add local.set $.row0
+	local.get $anchors local.get $ends.half i32.load offset=4 i32.const 2 i32.mul i32.add local.set $.row1
+	local.get $anchors local.get $ends.half i32.load offset=8 i32.const 2 i32.mul i32.add local.set $.row2
+	local.get $anchors local.get $ends.half i32.load offset=12 i32.const 2 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $2
 	local.get $.row1 v128.load offset=0 local.set $3
 	local.get $.row2 v128.load offset=0 local.set $4
@@ -201,10 +215,10 @@
 	local.get $17 local.get $19 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $21
 	local.get $17 local.get $19 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $22
 	local.get $18 local.get $20 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $23
-	local.get $anchors local.get $ends.half i32.load offset=32 i32.const 32 i32.mul i32.add local.set $.row0
-	local.get $anchors local.get $ends.half i32.load offset=36 i32.const 32 i32.mul i32.add local.set $.row1
-	local.get $anchors local.get $ends.half i32.load offset=40 i32.const 32 i32.mul i32.add local.set $.row2
-	local.get $anchors local.get $ends.half i32.load offset=44 i32.const 32 i32.mul i32.add local.set $.row3
+	local.get $anchors local.get $ends.half i32.load offset=32 i32.const 2 i32.mul i32.add local.set $.row0
+	local.get $anchors local.get $ends.half i32.load offset=36 i32.const 2 i32.mul i32.add local.set $.row1
+	local.get $anchors local.get $ends.half i32.load offset=40 i32.const 2 i32.mul i32.add local.set $.row2
+	local.get $anchors local.get $ends.half i32.load offset=44 i32.const 2 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $24
 	local.get $.row1 v128.load offset=0 local.set $25
 	local.get $.row2 v128.load offset=0 local.set $26
@@ -305,113 +319,220 @@
 )
 
 (func (export "elastic.projectSprings") (param $springs i32) (param $ends i32) (param $points i32) (param $.turns i32)
-(local $.lane i32) (local $ends.half i32) (local $.row0 i32) (local $.row1 i32) (local $.row2 i32) (local $.row3 i32) (local $6 v128) (local $7 v128)
-(local $8 v128) (local $9 v128) (local $10 v128) (local $11 v128) (local $12 v128) (local $13 v128) (local $14 v128) (local $15 v128)
-(local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128) (local $21 v128) (local $22 v128) (local $23 v128)
-(local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128)
-(local $32 v128) (local $springs.half i32) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128)
-(local $39 v128) (local $40 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128)
-(local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128)
-(local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $66 v128) (local $67 v128)
-(local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128)
-(local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128)
+(local $.lane i32) (local $ends.half i32) (local $.row0 i32) (local $.row1 i32) (local $.row2 i32) (local $.row3 i32) (local $11 v128) (local $12 v128)
+(local $13 v128) (local $14 v128) (local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128)
+(local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128)
+(local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128)
+(local $37 v128) (local $springs.half i32) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128)
+(local $44 v128) (local $45 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128)
+(local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128)
+(local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128)
+(local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128)
+(local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128)
+(local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128)
+(local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128)
+(local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $111 v128) (local $112 v128)
+(local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128)
+(local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $130 v128) (local $131 v128) (local $132 v128)
+(local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128)
+(local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128)
+(local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128)
+(local $161 v128) (local $162 v128) (local $163 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $ends local.get $.lane i32.const 4 i32.mul i32.add local.set $ends.half
 	local.get $springs local.get $.lane i32.const 4 i32.mul i32.add local.set $springs.half
-	local.get $points local.get $ends.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $ends.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $ends.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $ends.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
-	local.get $.row0 v128.load offset=0 local.set $6
-	local.get $.row1 v128.load offset=0 local.set $7
-	local.get $.row2 v128.load offset=0 local.set $8
-	local.get $.row3 v128.load offset=0 local.set $9
-	local.get $6 local.get $7 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $10
-	local.get $6 local.get $7 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $11
-	local.get $8 local.get $9 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $12
-	local.get $8 local.get $9 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $13
-	local.get $10 local.get $12 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $14
-	local.get $10 local.get $12 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $15
-	local.get $11 local.get $13 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $16
-	local.get $11 local.get $13 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $17
-	local.get $points local.get $ends.half i32.load offset=32 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $ends.half i32.load offset=36 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $ends.half i32.load offset=40 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $ends.half i32.load offset=44 i32.const 16 i32.mul i32.add local.set $.row3
-	local.get $.row0 v128.load offset=0 local.set $18
-	local.get $.row1 v128.load offset=0 local.set $19
-	local.get $.row2 v128.load offset=0 local.set $20
-	local.get $.row3 v128.load offset=0 local.set $21
-	local.get $18 local.get $19 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $22
-	local.get $18 local.get $19 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $23
-	local.get $20 local.get $21 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $24
-	local.get $20 local.get $21 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $25
-	local.get $22 local.get $24 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $26
-	local.get $22 local.get $24 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $27
-	local.get $23 local.get $25 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $28
-	local.get $23 local.get $25 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $29
-	local.get $26 local.get $14 f32x4.sub local.set $30
-	local.get $27 local.get $15 f32x4.sub local.set $31
-	local.get $28 local.get $16 f32x4.sub local.set $32
-	local.get $30 local.get $springs.half v128.load offset=0 f32x4.add local.set $33
-	local.get $31 local.get $springs.half v128.load offset=32 f32x4.add local.set $34
-	local.get $32 local.get $springs.half v128.load offset=64 f32x4.add local.set $35
-	local.get $33 local.get $33 f32x4.mul local.set $36
-	local.get $34 local.get $34 f32x4.mul local.set $37
-	local.get $36 local.get $37 f32x4.add local.set $38
-	local.get $35 local.get $35 f32x4.mul local.set $39
-	local.get $38 local.get $39 f32x4.add local.set $40
-	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $40 f32x4.pmax local.set $42
-	local.get $42 f32x4.sqrt local.set $43
-	local.get $43 local.get $springs.half v128.load offset=96 f32x4.sub local.set $44
-	local.get $springs.half v128.load offset=128 local.get $43 f32x4.div local.set $45
-	local.get $44 local.get $45 f32x4.mul local.set $46
-	local.get $46 local.get $29 f32x4.mul local.set $47
-	local.get $33 local.get $47 f32x4.mul local.set $48
-	local.get $26 local.get $48 f32x4.sub local.set $49
-	local.get $34 local.get $47 f32x4.mul local.set $50
-	local.get $27 local.get $50 f32x4.sub local.set $51
-	local.get $35 local.get $47 f32x4.mul local.set $52
-	local.get $28 local.get $52 f32x4.sub local.set $53
-	local.get $49 local.get $51 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $54
-	local.get $49 local.get $51 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $55
-	local.get $53 local.get $29 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $56
-	local.get $53 local.get $29 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $57
-	local.get $54 local.get $56 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $58
-	local.get $54 local.get $56 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $59
-	local.get $55 local.get $57 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $60
-	local.get $55 local.get $57 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $61
-	local.get $.row0 local.get $58 v128.store offset=0
-	local.get $.row1 local.get $59 v128.store offset=0
-	local.get $.row2 local.get $60 v128.store offset=0
-	local.get $.row3 local.get $61 v128.store offset=0
-	local.get $46 local.get $17 f32x4.mul local.set $66
-	local.get $33 local.get $66 f32x4.mul local.set $67
-	local.get $14 local.get $67 f32x4.add local.set $68
-	local.get $34 local.get $66 f32x4.mul local.set $69
-	local.get $15 local.get $69 f32x4.add local.set $70
-	local.get $35 local.get $66 f32x4.mul local.set $71
-	local.get $16 local.get $71 f32x4.add local.set $72
-	local.get $68 local.get $70 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $73
-	local.get $68 local.get $70 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $74
-	local.get $72 local.get $17 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $75
-	local.get $72 local.get $17 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $76
-	local.get $73 local.get $75 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $77
-	local.get $73 local.get $75 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $78
-	local.get $74 local.get $76 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $79
-	local.get $74 local.get $76 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $80
-	local.get $points local.get $ends.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $ends.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $ends.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $ends.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
-	local.get $.row0 local.get $77 v128.store offset=0
-	local.get $.row1 local.get $78 v128.store offset=0
-	local.get $.row2 local.get $79 v128.store offset=0
-	local.get $.row3 local.get $80 v128.store offset=0
+	local.get $points local.get $ends.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
+	local.get $.row0 v128.load offset=0 local.set $11
+	local.get $.row1 v128.load offset=0 local.set $12
+	local.get $.row2 v128.load offset=0 local.set $13
+	local.get $.row3 v128.load offset=0 local.set $14
+	local.get $11 local.get $12 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $15
+	local.get $11 local.get $12 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $16
+	local.get $13 local.get $14 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $17
+	local.get $13 local.get $14 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $18
+	local.get $15 local.get $17 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $19
+	local.get $15 local.get $17 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $20
+	local.get $16 local.get $18 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $21
+	local.get $16 local.get $18 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $22
+	local.get $points local.get $ends.half i32.load offset=32 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=36 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=40 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=44 i32.const 1 i32.mul i32.add local.set $.row3
+	local.get $.row0 v128.load offset=0 local.set $23
+	local.get $.row1 v128.load offset=0 local.set $24
+	local.get $.row2 v128.load offset=0 local.set $25
+	local.get $.row3 v128.load offset=0 local.set $26
+	local.get $23 local.get $24 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $27
+	local.get $23 local.get $24 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $28
+	local.get $25 local.get $26 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $29
+	local.get $25 local.get $26 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $30
+	local.get $27 local.get $29 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $31
+	local.get $27 local.get $29 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $32
+	local.get $28 local.get $30 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $33
+	local.get $28 local.get $30 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $34
+	local.get $31 local.get $19 f32x4.sub local.set $35
+	local.get $32 local.get $20 f32x4.sub local.set $36
+	local.get $33 local.get $21 f32x4.sub local.set $37
+	local.get $35 local.get $springs.half v128.load offset=0 f32x4.add local.set $38
+	local.get $36 local.get $springs.half v128.load offset=32 f32x4.add local.set $39
+	local.get $37 local.get $springs.half v128.load offset=64 f32x4.add local.set $40
+	local.get $38 local.get $38 f32x4.mul local.set $41
+	local.get $39 local.get $39 f32x4.mul local.set $42
+	local.get $41 local.get $42 f32x4.add local.set $43
+	local.get $40 local.get $40 f32x4.mul local.set $44
+	local.get $43 local.get $44 f32x4.add local.set $45
+	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $45 f32x4.pmax local.set $47
+	local.get $47 f32x4.sqrt local.set $48
+	local.get $points local.get $ends.half i32.load offset=64 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=68 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=72 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=76 i32.const 1 i32.mul i32.add local.set $.row3
+	local.get $.row0 v128.load offset=0 local.set $49
+	local.get $.row1 v128.load offset=0 local.set $50
+	local.get $.row2 v128.load offset=0 local.set $51
+	local.get $.row3 v128.load offset=0 local.set $52
+	local.get $49 local.get $50 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $53
+	local.get $49 local.get $50 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $54
+	local.get $51 local.get $52 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $55
+	local.get $51 local.get $52 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $56
+	local.get $53 local.get $55 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $57
+	local.get $53 local.get $55 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $58
+	local.get $54 local.get $56 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $59
+	local.get $54 local.get $56 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $60
+	local.get $points local.get $ends.half i32.load offset=96 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=100 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=104 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=108 i32.const 1 i32.mul i32.add local.set $.row3
+	local.get $.row0 v128.load offset=0 local.set $61
+	local.get $.row1 v128.load offset=0 local.set $62
+	local.get $.row2 v128.load offset=0 local.set $63
+	local.get $.row3 v128.load offset=0 local.set $64
+	local.get $61 local.get $62 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $65
+	local.get $61 local.get $62 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $66
+	local.get $63 local.get $64 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $67
+	local.get $63 local.get $64 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $68
+	local.get $65 local.get $67 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $69
+	local.get $65 local.get $67 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $70
+	local.get $66 local.get $68 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $71
+	local.get $66 local.get $68 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $72
+	local.get $69 local.get $57 f32x4.sub local.set $73
+	local.get $70 local.get $58 f32x4.sub local.set $74
+	local.get $71 local.get $59 f32x4.sub local.set $75
+	local.get $73 local.get $springs.half v128.load offset=160 f32x4.add local.set $76
+	local.get $74 local.get $springs.half v128.load offset=192 f32x4.add local.set $77
+	local.get $75 local.get $springs.half v128.load offset=224 f32x4.add local.set $78
+	local.get $76 local.get $76 f32x4.mul local.set $79
+	local.get $77 local.get $77 f32x4.mul local.set $80
+	local.get $79 local.get $80 f32x4.add local.set $81
+	local.get $78 local.get $78 f32x4.mul local.set $82
+	local.get $81 local.get $82 f32x4.add local.set $83
+	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $83 f32x4.pmax local.set $84
+	local.get $84 f32x4.sqrt local.set $85
+	local.get $48 local.get $springs.half v128.load offset=96 f32x4.sub local.set $86
+	local.get $springs.half v128.load offset=128 local.get $48 f32x4.div local.set $87
+	local.get $86 local.get $87 f32x4.mul local.set $88
+	local.get $85 local.get $springs.half v128.load offset=256 f32x4.sub local.set $89
+	local.get $springs.half v128.load offset=288 local.get $85 f32x4.div local.set $90
+	local.get $89 local.get $90 f32x4.mul local.set $91
+	local.get $88 local.get $34 f32x4.mul local.set $92
+	local.get $38 local.get $92 f32x4.mul local.set $93
+	local.get $31 local.get $93 f32x4.sub local.set $94
+	local.get $39 local.get $92 f32x4.mul local.set $95
+	local.get $32 local.get $95 f32x4.sub local.set $96
+	local.get $40 local.get $92 f32x4.mul local.set $97
+	local.get $33 local.get $97 f32x4.sub local.set $98
+	local.get $94 local.get $96 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $99
+	local.get $94 local.get $96 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $100
+	local.get $98 local.get $34 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $101
+	local.get $98 local.get $34 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $102
+	local.get $99 local.get $101 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $103
+	local.get $99 local.get $101 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $104
+	local.get $100 local.get $102 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $105
+	local.get $100 local.get $102 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $106
+	local.get $points local.get $ends.half i32.load offset=32 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=36 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=40 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=44 i32.const 1 i32.mul i32.add local.set $.row3
+	local.get $.row0 local.get $103 v128.store offset=0
+	local.get $.row1 local.get $104 v128.store offset=0
+	local.get $.row2 local.get $105 v128.store offset=0
+	local.get $.row3 local.get $106 v128.store offset=0
+	local.get $88 local.get $22 f32x4.mul local.set $111
+	local.get $38 local.get $111 f32x4.mul local.set $112
+	local.get $19 local.get $112 f32x4.add local.set $113
+	local.get $39 local.get $111 f32x4.mul local.set $114
+	local.get $20 local.get $114 f32x4.add local.set $115
+	local.get $40 local.get $111 f32x4.mul local.set $116
+	local.get $21 local.get $116 f32x4.add local.set $117
+	local.get $113 local.get $115 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $118
+	local.get $113 local.get $115 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $119
+	local.get $117 local.get $22 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $120
+	local.get $117 local.get $22 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $121
+	local.get $118 local.get $120 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $122
+	local.get $118 local.get $120 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $123
+	local.get $119 local.get $121 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $124
+	local.get $119 local.get $121 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $125
+	local.get $points local.get $ends.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
+	local.get $.row0 local.get $122 v128.store offset=0
+	local.get $.row1 local.get $123 v128.store offset=0
+	local.get $.row2 local.get $124 v128.store offset=0
+	local.get $.row3 local.get $125 v128.store offset=0
+	local.get $91 local.get $72 f32x4.mul local.set $130
+	local.get $76 local.get $130 f32x4.mul local.set $131
+	local.get $69 local.get $131 f32x4.sub local.set $132
+	local.get $77 local.get $130 f32x4.mul local.set $133
+	local.get $70 local.get $133 f32x4.sub local.set $134
+	local.get $78 local.get $130 f32x4.mul local.set $135
+	local.get $71 local.get $135 f32x4.sub local.set $136
+	local.get $132 local.get $134 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $137
+	local.get $132 local.get $134 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $138
+	local.get $136 local.get $72 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $139
+	local.get $136 local.get $72 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $140
+	local.get $137 local.get $139 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $141
+	local.get $137 local.get $139 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $142
+	local.get $138 local.get $140 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $143
+	local.get $138 local.get $140 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $144
+	local.get $points local.get $ends.half i32.load offset=96 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=100 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=104 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=108 i32.const 1 i32.mul i32.add local.set $.row3
+	local.get $.row0 local.get $141 v128.store offset=0
+	local.get $.row1 local.get $142 v128.store offset=0
+	local.get $.row2 local.get $143 v128.store offset=0
+	local.get $.row3 local.get $144 v128.store offset=0
+	local.get $91 local.get $60 f32x4.mul local.set $149
+	local.get $76 local.get $149 f32x4.mul local.set $150
+	local.get $57 local.get $150 f32x4.add local.set $151
+	local.get $77 local.get $149 f32x4.mul local.set $152
+	local.get $58 local.get $152 f32x4.add local.set $153
+	local.get $78 local.get $149 f32x4.mul local.set $154
+	local.get $59 local.get $154 f32x4.add local.set $155
+	local.get $151 local.get $153 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $156
+	local.get $151 local.get $153 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $157
+	local.get $155 local.get $60 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $158
+	local.get $155 local.get $60 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $159
+	local.get $156 local.get $158 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $160
+	local.get $156 local.get $158 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $161
+	local.get $157 local.get $159 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $162
+	local.get $157 local.get $159 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $163
+	local.get $points local.get $ends.half i32.load offset=64 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=68 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=72 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=76 i32.const 1 i32.mul i32.add local.set $.row3
+	local.get $.row0 local.get $160 v128.store offset=0
+	local.get $.row1 local.get $161 v128.store offset=0
+	local.get $.row2 local.get $162 v128.store offset=0
+	local.get $.row3 local.get $163 v128.store offset=0
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $springs i32.const 160 i32.add local.set $springs
-	local.get $ends i32.const 64 i32.add local.set $ends
+	local.get $springs i32.const 320 i32.add local.set $springs
+	local.get $ends i32.const 128 i32.add local.set $ends
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
@@ -437,10 +558,10 @@
 	local.get $ends local.get $.lane i32.const 4 i32.mul i32.add local.set $ends.half
 	local.get $springs local.get $.lane i32.const 4 i32.mul i32.add local.set $springs.half
 	local.get $details local.get $.lane i32.const 4 i32.mul i32.add local.set $details.half
-	local.get $before local.get $ends.half i32.load offset=32 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $before local.get $ends.half i32.load offset=36 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $before local.get $ends.half i32.load offset=40 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $before local.get $ends.half i32.load offset=44 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $before local.get $ends.half i32.load offset=32 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $before local.get $ends.half i32.load offset=36 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $before local.get $ends.half i32.load offset=40 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $before local.get $ends.half i32.load offset=44 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $7
 	local.get $.row1 v128.load offset=0 local.set $8
 	local.get $.row2 v128.load offset=0 local.set $9
@@ -452,10 +573,10 @@
 	local.get $11 local.get $13 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $15
 	local.get $11 local.get $13 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $16
 	local.get $12 local.get $14 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $17
-	local.get $before local.get $ends.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $before local.get $ends.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $before local.get $ends.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $before local.get $ends.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $before local.get $ends.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $before local.get $ends.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $before local.get $ends.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $before local.get $ends.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $18
 	local.get $.row1 v128.load offset=0 local.set $19
 	local.get $.row2 v128.load offset=0 local.set $20
@@ -470,10 +591,10 @@
 	local.get $15 local.get $26 f32x4.sub local.set $29
 	local.get $16 local.get $27 f32x4.sub local.set $30
 	local.get $17 local.get $28 f32x4.sub local.set $31
-	local.get $points local.get $ends.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $ends.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $ends.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $ends.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $ends.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $32
 	local.get $.row1 v128.load offset=0 local.set $33
 	local.get $.row2 v128.load offset=0 local.set $34
@@ -486,10 +607,10 @@
 	local.get $36 local.get $38 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $41
 	local.get $37 local.get $39 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $42
 	local.get $37 local.get $39 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $43
-	local.get $points local.get $ends.half i32.load offset=32 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $ends.half i32.load offset=36 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $ends.half i32.load offset=40 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $ends.half i32.load offset=44 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $ends.half i32.load offset=32 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=36 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=40 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=44 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $44
 	local.get $.row1 v128.load offset=0 local.set $45
 	local.get $.row2 v128.load offset=0 local.set $46
@@ -577,10 +698,10 @@
 	local.get $124 local.get $126 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $129
 	local.get $125 local.get $127 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $130
 	local.get $125 local.get $127 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $131
-	local.get $points local.get $ends.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $ends.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $ends.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $ends.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $ends.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 local.get $128 v128.store offset=0
 	local.get $.row1 local.get $129 v128.store offset=0
 	local.get $.row2 local.get $130 v128.store offset=0
@@ -618,101 +739,190 @@
 )
 
 (func (export "elastic.projectStackedSprings") (param $springs i32) (param $pairs i32) (param $points i32) (param $.turns i32)
-(local $points0 i32) (local $points1 i32) (local $points2 i32) (local $points3 i32) (local $.lane i32) (local $points1.half i32) (local $points0.half i32) (local $19 v128)
-(local $20 v128) (local $21 v128) (local $springs.half i32) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128)
-(local $27 v128) (local $28 v128) (local $29 v128) (local $31 v128) (local $32 v128) (local $points3.half i32) (local $points2.half i32) (local $41 v128)
-(local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128)
-(local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128)
-(local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128)
-(local $66 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128)
-(local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $90 v128)
-(local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128)
+(local $points0 i32) (local $points1 i32) (local $points2 i32) (local $points3 i32) (local $points4 i32) (local $points5 i32) (local $points6 i32) (local $points7 i32)
+(local $.lane i32) (local $points1.half i32) (local $points0.half i32) (local $29 v128) (local $30 v128) (local $31 v128) (local $springs.half i32) (local $32 v128)
+(local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $41 v128)
+(local $42 v128) (local $points3.half i32) (local $points2.half i32) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128)
+(local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128)
+(local $64 v128) (local $65 v128) (local $66 v128) (local $points5.half i32) (local $points4.half i32) (local $75 v128) (local $76 v128) (local $77 v128)
+(local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128)
+(local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $points7.half i32) (local $points6.half i32) (local $99 v128)
+(local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128)
+(local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128)
+(local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $125 v128) (local $126 v128)
+(local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $135 v128) (local $136 v128) (local $137 v128)
+(local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $148 v128)
+(local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $158 v128) (local $159 v128)
+(local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $168 v128) (local $169 v128) (local $170 v128)
+(local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128)
+(local $182 v128) (local $183 v128) (local $184 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128)
+(local $193 v128) (local $194 v128)
 	local.get $.turns if loop
 	local.get $points local.get $pairs i32.load offset=0 i32.const 128 i32.mul i32.add local.set $points0
 	local.get $points local.get $pairs i32.load offset=4 i32.const 128 i32.mul i32.add local.set $points1
 	local.get $points local.get $pairs i32.load offset=8 i32.const 128 i32.mul i32.add local.set $points2
 	local.get $points local.get $pairs i32.load offset=12 i32.const 128 i32.mul i32.add local.set $points3
+	local.get $points local.get $pairs i32.load offset=16 i32.const 128 i32.mul i32.add local.set $points4
+	local.get $points local.get $pairs i32.load offset=20 i32.const 128 i32.mul i32.add local.set $points5
+	local.get $points local.get $pairs i32.load offset=24 i32.const 128 i32.mul i32.add local.set $points6
+	local.get $points local.get $pairs i32.load offset=28 i32.const 128 i32.mul i32.add local.set $points7
 	i32.const 0 local.set $.lane loop
 	local.get $points1 local.get $.lane i32.const 4 i32.mul i32.add local.set $points1.half
 	local.get $points0 local.get $.lane i32.const 4 i32.mul i32.add local.set $points0.half
 	local.get $springs local.get $.lane i32.const 4 i32.mul i32.add local.set $springs.half
 	local.get $points3 local.get $.lane i32.const 4 i32.mul i32.add local.set $points3.half
 	local.get $points2 local.get $.lane i32.const 4 i32.mul i32.add local.set $points2.half
-	local.get $points1.half v128.load offset=0 local.get $points0.half v128.load offset=0 f32x4.sub local.set $19
-	local.get $points1.half v128.load offset=32 local.get $points0.half v128.load offset=32 f32x4.sub local.set $20
-	local.get $points1.half v128.load offset=64 local.get $points0.half v128.load offset=64 f32x4.sub local.set $21
-	local.get $19 local.get $springs.half v128.load offset=0 f32x4.add local.set $22
-	local.get $20 local.get $springs.half v128.load offset=32 f32x4.add local.set $23
-	local.get $21 local.get $springs.half v128.load offset=64 f32x4.add local.set $24
-	local.get $22 local.get $22 f32x4.mul local.set $25
-	local.get $23 local.get $23 f32x4.mul local.set $26
-	local.get $25 local.get $26 f32x4.add local.set $27
-	local.get $24 local.get $24 f32x4.mul local.set $28
-	local.get $27 local.get $28 f32x4.add local.set $29
-	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $29 f32x4.pmax local.set $31
-	local.get $31 f32x4.sqrt local.set $32
-	local.get $points3.half v128.load offset=0 local.get $points2.half v128.load offset=0 f32x4.sub local.set $41
-	local.get $points3.half v128.load offset=32 local.get $points2.half v128.load offset=32 f32x4.sub local.set $42
-	local.get $points3.half v128.load offset=64 local.get $points2.half v128.load offset=64 f32x4.sub local.set $43
-	local.get $41 local.get $springs.half v128.load offset=160 f32x4.add local.set $44
-	local.get $42 local.get $springs.half v128.load offset=192 f32x4.add local.set $45
-	local.get $43 local.get $springs.half v128.load offset=224 f32x4.add local.set $46
-	local.get $44 local.get $44 f32x4.mul local.set $47
-	local.get $45 local.get $45 f32x4.mul local.set $48
-	local.get $47 local.get $48 f32x4.add local.set $49
-	local.get $46 local.get $46 f32x4.mul local.set $50
-	local.get $49 local.get $50 f32x4.add local.set $51
-	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $51 f32x4.pmax local.set $52
-	local.get $52 f32x4.sqrt local.set $53
-	local.get $springs.half v128.load offset=128 local.get $32 f32x4.div local.set $54
-	local.get $springs.half v128.load offset=288 local.get $53 f32x4.div local.set $55
-	local.get $32 local.get $springs.half v128.load offset=96 f32x4.sub local.set $56
-	local.get $56 local.get $54 f32x4.mul local.set $57
-	local.get $53 local.get $springs.half v128.load offset=256 f32x4.sub local.set $58
-	local.get $58 local.get $55 f32x4.mul local.set $59
-	local.get $57 local.get $points1.half v128.load offset=96 f32x4.mul local.set $60
-	local.get $22 local.get $60 f32x4.mul local.set $61
-	local.get $points1.half v128.load offset=0 local.get $61 f32x4.sub local.set $62
-	local.get $23 local.get $60 f32x4.mul local.set $63
-	local.get $points1.half v128.load offset=32 local.get $63 f32x4.sub local.set $64
-	local.get $24 local.get $60 f32x4.mul local.set $65
-	local.get $points1.half v128.load offset=64 local.get $65 f32x4.sub local.set $66
-	local.get $points1.half local.get $62 v128.store offset=0
-	local.get $points1.half local.get $64 v128.store offset=32
-	local.get $points1.half local.get $66 v128.store offset=64
-	local.get $57 local.get $points0.half v128.load offset=96 f32x4.mul local.set $70
-	local.get $22 local.get $70 f32x4.mul local.set $71
-	local.get $points0.half v128.load offset=0 local.get $71 f32x4.add local.set $72
-	local.get $23 local.get $70 f32x4.mul local.set $73
-	local.get $points0.half v128.load offset=32 local.get $73 f32x4.add local.set $74
-	local.get $24 local.get $70 f32x4.mul local.set $75
-	local.get $points0.half v128.load offset=64 local.get $75 f32x4.add local.set $76
-	local.get $points0.half local.get $72 v128.store offset=0
-	local.get $points0.half local.get $74 v128.store offset=32
-	local.get $points0.half local.get $76 v128.store offset=64
-	local.get $59 local.get $points3.half v128.load offset=96 f32x4.mul local.set $80
-	local.get $44 local.get $80 f32x4.mul local.set $81
-	local.get $points3.half v128.load offset=0 local.get $81 f32x4.sub local.set $82
-	local.get $45 local.get $80 f32x4.mul local.set $83
-	local.get $points3.half v128.load offset=32 local.get $83 f32x4.sub local.set $84
-	local.get $46 local.get $80 f32x4.mul local.set $85
-	local.get $points3.half v128.load offset=64 local.get $85 f32x4.sub local.set $86
-	local.get $points3.half local.get $82 v128.store offset=0
-	local.get $points3.half local.get $84 v128.store offset=32
-	local.get $points3.half local.get $86 v128.store offset=64
-	local.get $59 local.get $points2.half v128.load offset=96 f32x4.mul local.set $90
-	local.get $44 local.get $90 f32x4.mul local.set $91
-	local.get $points2.half v128.load offset=0 local.get $91 f32x4.add local.set $92
-	local.get $45 local.get $90 f32x4.mul local.set $93
-	local.get $points2.half v128.load offset=32 local.get $93 f32x4.add local.set $94
-	local.get $46 local.get $90 f32x4.mul local.set $95
-	local.get $points2.half v128.load offset=64 local.get $95 f32x4.add local.set $96
-	local.get $points2.half local.get $92 v128.store offset=0
-	local.get $points2.half local.get $94 v128.store offset=32
-	local.get $points2.half local.get $96 v128.store offset=64
+	local.get $points5 local.get $.lane i32.const 4 i32.mul i32.add local.set $points5.half
+	local.get $points4 local.get $.lane i32.const 4 i32.mul i32.add local.set $points4.half
+	local.get $points7 local.get $.lane i32.const 4 i32.mul i32.add local.set $points7.half
+	local.get $points6 local.get $.lane i32.const 4 i32.mul i32.add local.set $points6.half
+	local.get $points1.half v128.load offset=0 local.get $points0.half v128.load offset=0 f32x4.sub local.set $29
+	local.get $points1.half v128.load offset=32 local.get $points0.half v128.load offset=32 f32x4.sub local.set $30
+	local.get $points1.half v128.load offset=64 local.get $points0.half v128.load offset=64 f32x4.sub local.set $31
+	local.get $29 local.get $springs.half v128.load offset=0 f32x4.add local.set $32
+	local.get $30 local.get $springs.half v128.load offset=32 f32x4.add local.set $33
+	local.get $31 local.get $springs.half v128.load offset=64 f32x4.add local.set $34
+	local.get $32 local.get $32 f32x4.mul local.set $35
+	local.get $33 local.get $33 f32x4.mul local.set $36
+	local.get $35 local.get $36 f32x4.add local.set $37
+	local.get $34 local.get $34 f32x4.mul local.set $38
+	local.get $37 local.get $38 f32x4.add local.set $39
+	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $39 f32x4.pmax local.set $41
+	local.get $41 f32x4.sqrt local.set $42
+	local.get $points3.half v128.load offset=0 local.get $points2.half v128.load offset=0 f32x4.sub local.set $51
+	local.get $points3.half v128.load offset=32 local.get $points2.half v128.load offset=32 f32x4.sub local.set $52
+	local.get $points3.half v128.load offset=64 local.get $points2.half v128.load offset=64 f32x4.sub local.set $53
+	local.get $51 local.get $springs.half v128.load offset=160 f32x4.add local.set $54
+	local.get $52 local.get $springs.half v128.load offset=192 f32x4.add local.set $55
+	local.get $53 local.get $springs.half v128.load offset=224 f32x4.add local.set $56
+	local.get $54 local.get $54 f32x4.mul local.set $57
+	local.get $55 local.get $55 f32x4.mul local.set $58
+	local.get $57 local.get $58 f32x4.add local.set $59
+	local.get $56 local.get $56 f32x4.mul local.set $60
+	local.get $59 local.get $60 f32x4.add local.set $61
+	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $61 f32x4.pmax local.set $62
+	local.get $62 f32x4.sqrt local.set $63
+	local.get $42 local.get $springs.half v128.load offset=96 f32x4.sub local.set $64
+	local.get $springs.half v128.load offset=128 local.get $42 f32x4.div local.set $65
+	local.get $64 local.get $65 f32x4.mul local.set $66
+	local.get $points5.half v128.load offset=0 local.get $points4.half v128.load offset=0 f32x4.sub local.set $75
+	local.get $points5.half v128.load offset=32 local.get $points4.half v128.load offset=32 f32x4.sub local.set $76
+	local.get $points5.half v128.load offset=64 local.get $points4.half v128.load offset=64 f32x4.sub local.set $77
+	local.get $75 local.get $springs.half v128.load offset=320 f32x4.add local.set $78
+	local.get $76 local.get $springs.half v128.load offset=352 f32x4.add local.set $79
+	local.get $77 local.get $springs.half v128.load offset=384 f32x4.add local.set $80
+	local.get $78 local.get $78 f32x4.mul local.set $81
+	local.get $79 local.get $79 f32x4.mul local.set $82
+	local.get $81 local.get $82 f32x4.add local.set $83
+	local.get $80 local.get $80 f32x4.mul local.set $84
+	local.get $83 local.get $84 f32x4.add local.set $85
+	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $85 f32x4.pmax local.set $86
+	local.get $86 f32x4.sqrt local.set $87
+	local.get $63 local.get $springs.half v128.load offset=256 f32x4.sub local.set $88
+	local.get $springs.half v128.load offset=288 local.get $63 f32x4.div local.set $89
+	local.get $88 local.get $89 f32x4.mul local.set $90
+	local.get $points7.half v128.load offset=0 local.get $points6.half v128.load offset=0 f32x4.sub local.set $99
+	local.get $points7.half v128.load offset=32 local.get $points6.half v128.load offset=32 f32x4.sub local.set $100
+	local.get $points7.half v128.load offset=64 local.get $points6.half v128.load offset=64 f32x4.sub local.set $101
+	local.get $99 local.get $springs.half v128.load offset=480 f32x4.add local.set $102
+	local.get $100 local.get $springs.half v128.load offset=512 f32x4.add local.set $103
+	local.get $101 local.get $springs.half v128.load offset=544 f32x4.add local.set $104
+	local.get $102 local.get $102 f32x4.mul local.set $105
+	local.get $103 local.get $103 f32x4.mul local.set $106
+	local.get $105 local.get $106 f32x4.add local.set $107
+	local.get $104 local.get $104 f32x4.mul local.set $108
+	local.get $107 local.get $108 f32x4.add local.set $109
+	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $109 f32x4.pmax local.set $110
+	local.get $110 f32x4.sqrt local.set $111
+	local.get $87 local.get $springs.half v128.load offset=416 f32x4.sub local.set $112
+	local.get $springs.half v128.load offset=448 local.get $87 f32x4.div local.set $113
+	local.get $112 local.get $113 f32x4.mul local.set $114
+	local.get $66 local.get $points1.half v128.load offset=96 f32x4.mul local.set $115
+	local.get $32 local.get $115 f32x4.mul local.set $116
+	local.get $points1.half v128.load offset=0 local.get $116 f32x4.sub local.set $117
+	local.get $33 local.get $115 f32x4.mul local.set $118
+	local.get $points1.half v128.load offset=32 local.get $118 f32x4.sub local.set $119
+	local.get $34 local.get $115 f32x4.mul local.set $120
+	local.get $points1.half v128.load offset=64 local.get $120 f32x4.sub local.set $121
+	local.get $points1.half local.get $117 v128.store offset=0
+	local.get $points1.half local.get $119 v128.store offset=32
+	local.get $points1.half local.get $121 v128.store offset=64
+	local.get $66 local.get $points0.half v128.load offset=96 f32x4.mul local.set $125
+	local.get $32 local.get $125 f32x4.mul local.set $126
+	local.get $points0.half v128.load offset=0 local.get $126 f32x4.add local.set $127
+	local.get $33 local.get $125 f32x4.mul local.set $128
+	local.get $points0.half v128.load offset=32 local.get $128 f32x4.add local.set $129
+	local.get $34 local.get $125 f32x4.mul local.set $130
+	local.get $points0.half v128.load offset=64 local.get $130 f32x4.add local.set $131
+	local.get $points0.half local.get $127 v128.store offset=0
+	local.get $points0.half local.get $129 v128.store offset=32
+	local.get $points0.half local.get $131 v128.store offset=64
+	local.get $111 local.get $springs.half v128.load offset=576 f32x4.sub local.set $135
+	local.get $springs.half v128.load offset=608 local.get $111 f32x4.div local.set $136
+	local.get $135 local.get $136 f32x4.mul local.set $137
+	local.get $90 local.get $points3.half v128.load offset=96 f32x4.mul local.set $138
+	local.get $54 local.get $138 f32x4.mul local.set $139
+	local.get $points3.half v128.load offset=0 local.get $139 f32x4.sub local.set $140
+	local.get $55 local.get $138 f32x4.mul local.set $141
+	local.get $points3.half v128.load offset=32 local.get $141 f32x4.sub local.set $142
+	local.get $56 local.get $138 f32x4.mul local.set $143
+	local.get $points3.half v128.load offset=64 local.get $143 f32x4.sub local.set $144
+	local.get $points3.half local.get $140 v128.store offset=0
+	local.get $points3.half local.get $142 v128.store offset=32
+	local.get $points3.half local.get $144 v128.store offset=64
+	local.get $90 local.get $points2.half v128.load offset=96 f32x4.mul local.set $148
+	local.get $54 local.get $148 f32x4.mul local.set $149
+	local.get $points2.half v128.load offset=0 local.get $149 f32x4.add local.set $150
+	local.get $55 local.get $148 f32x4.mul local.set $151
+	local.get $points2.half v128.load offset=32 local.get $151 f32x4.add local.set $152
+	local.get $56 local.get $148 f32x4.mul local.set $153
+	local.get $points2.half v128.load offset=64 local.get $153 f32x4.add local.set $154
+	local.get $points2.half local.get $150 v128.store offset=0
+	local.get $points2.half local.get $152 v128.store offset=32
+	local.get $points2.half local.get $154 v128.store offset=64
+	local.get $114 local.get $points5.half v128.load offset=96 f32x4.mul local.set $158
+	local.get $78 local.get $158 f32x4.mul local.set $159
+	local.get $points5.half v128.load offset=0 local.get $159 f32x4.sub local.set $160
+	local.get $79 local.get $158 f32x4.mul local.set $161
+	local.get $points5.half v128.load offset=32 local.get $161 f32x4.sub local.set $162
+	local.get $80 local.get $158 f32x4.mul local.set $163
+	local.get $points5.half v128.load offset=64 local.get $163 f32x4.sub local.set $164
+	local.get $points5.half local.get $160 v128.store offset=0
+	local.get $points5.half local.get $162 v128.store offset=32
+	local.get $points5.half local.get $164 v128.store offset=64
+	local.get $114 local.get $points4.half v128.load offset=96 f32x4.mul local.set $168
+	local.get $78 local.get $168 f32x4.mul local.set $169
+	local.get $points4.half v128.load offset=0 local.get $169 f32x4.add local.set $170
+	local.get $79 local.get $168 f32x4.mul local.set $171
+	local.get $points4.half v128.load offset=32 local.get $171 f32x4.add local.set $172
+	local.get $80 local.get $168 f32x4.mul local.set $173
+	local.get $points4.half v128.load offset=64 local.get $173 f32x4.add local.set $174
+	local.get $points4.half local.get $170 v128.store offset=0
+	local.get $points4.half local.get $172 v128.store offset=32
+	local.get $points4.half local.get $174 v128.store offset=64
+	local.get $137 local.get $points7.half v128.load offset=96 f32x4.mul local.set $178
+	local.get $102 local.get $178 f32x4.mul local.set $179
+	local.get $points7.half v128.load offset=0 local.get $179 f32x4.sub local.set $180
+	local.get $103 local.get $178 f32x4.mul local.set $181
+	local.get $points7.half v128.load offset=32 local.get $181 f32x4.sub local.set $182
+	local.get $104 local.get $178 f32x4.mul local.set $183
+	local.get $points7.half v128.load offset=64 local.get $183 f32x4.sub local.set $184
+	local.get $points7.half local.get $180 v128.store offset=0
+	local.get $points7.half local.get $182 v128.store offset=32
+	local.get $points7.half local.get $184 v128.store offset=64
+	local.get $137 local.get $points6.half v128.load offset=96 f32x4.mul local.set $188
+	local.get $102 local.get $188 f32x4.mul local.set $189
+	local.get $points6.half v128.load offset=0 local.get $189 f32x4.add local.set $190
+	local.get $103 local.get $188 f32x4.mul local.set $191
+	local.get $points6.half v128.load offset=32 local.get $191 f32x4.add local.set $192
+	local.get $104 local.get $188 f32x4.mul local.set $193
+	local.get $points6.half v128.load offset=64 local.get $193 f32x4.add local.set $194
+	local.get $points6.half local.get $190 v128.store offset=0
+	local.get $points6.half local.get $192 v128.store offset=32
+	local.get $points6.half local.get $194 v128.store offset=64
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $springs i32.const 320 i32.add local.set $springs
-	local.get $pairs i32.const 16 i32.add local.set $pairs
+	local.get $springs i32.const 640 i32.add local.set $springs
+	local.get $pairs i32.const 32 i32.add local.set $pairs
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
@@ -832,10 +1042,10 @@
 	local.get $ends local.get $.lane i32.const 4 i32.mul i32.add local.set $ends.half
 	local.get $springs local.get $.lane i32.const 4 i32.mul i32.add local.set $springs.half
 	local.get $details local.get $.lane i32.const 4 i32.mul i32.add local.set $details.half
-	local.get $older local.get $ends.half i32.load offset=32 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $older local.get $ends.half i32.load offset=36 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $older local.get $ends.half i32.load offset=40 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $older local.get $ends.half i32.load offset=44 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $older local.get $ends.half i32.load offset=32 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $older local.get $ends.half i32.load offset=36 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $older local.get $ends.half i32.load offset=40 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $older local.get $ends.half i32.load offset=44 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $7
 	local.get $.row1 v128.load offset=0 local.set $8
 	local.get $.row2 v128.load offset=0 local.set $9
@@ -847,10 +1057,10 @@
 	local.get $11 local.get $13 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $15
 	local.get $11 local.get $13 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $16
 	local.get $12 local.get $14 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $17
-	local.get $older local.get $ends.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $older local.get $ends.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $older local.get $ends.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $older local.get $ends.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $older local.get $ends.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $older local.get $ends.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $older local.get $ends.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $older local.get $ends.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $18
 	local.get $.row1 v128.load offset=0 local.set $19
 	local.get $.row2 v128.load offset=0 local.set $20
@@ -865,10 +1075,10 @@
 	local.get $15 local.get $26 f32x4.sub local.set $29
 	local.get $16 local.get $27 f32x4.sub local.set $30
 	local.get $17 local.get $28 f32x4.sub local.set $31
-	local.get $before local.get $ends.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $before local.get $ends.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $before local.get $ends.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $before local.get $ends.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $before local.get $ends.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $before local.get $ends.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $before local.get $ends.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $before local.get $ends.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $32
 	local.get $.row1 v128.load offset=0 local.set $33
 	local.get $.row2 v128.load offset=0 local.set $34
@@ -880,10 +1090,10 @@
 	local.get $36 local.get $38 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $40
 	local.get $36 local.get $38 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $41
 	local.get $37 local.get $39 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $42
-	local.get $before local.get $ends.half i32.load offset=32 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $before local.get $ends.half i32.load offset=36 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $before local.get $ends.half i32.load offset=40 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $before local.get $ends.half i32.load offset=44 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $before local.get $ends.half i32.load offset=32 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $before local.get $ends.half i32.load offset=36 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $before local.get $ends.half i32.load offset=40 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $before local.get $ends.half i32.load offset=44 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $43
 	local.get $.row1 v128.load offset=0 local.set $44
 	local.get $.row2 v128.load offset=0 local.set $45
@@ -923,10 +1133,10 @@
 	local.get $78 local.get $79 f32x4.add local.set $80
 	local.get $details.half local.get $80 v128.store offset=96
 	local.get $80 local.get $67 f32x4.div local.set $82
-	local.get $points local.get $ends.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $ends.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $ends.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $ends.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $ends.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $83
 	local.get $.row1 v128.load offset=0 local.set $84
 	local.get $.row2 v128.load offset=0 local.set $85
@@ -939,10 +1149,10 @@
 	local.get $87 local.get $89 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $92
 	local.get $88 local.get $90 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $93
 	local.get $88 local.get $90 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $94
-	local.get $points local.get $ends.half i32.load offset=32 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $ends.half i32.load offset=36 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $ends.half i32.load offset=40 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $ends.half i32.load offset=44 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $ends.half i32.load offset=32 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=36 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=40 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=44 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $95
 	local.get $.row1 v128.load offset=0 local.set $96
 	local.get $.row2 v128.load offset=0 local.set $97
@@ -989,10 +1199,10 @@
 	local.get $133 local.get $135 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $138
 	local.get $134 local.get $136 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $139
 	local.get $134 local.get $136 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $140
-	local.get $points local.get $ends.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $ends.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $ends.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $ends.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $ends.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $ends.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $ends.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $ends.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 local.get $137 v128.store offset=0
 	local.get $.row1 local.get $138 v128.store offset=0
 	local.get $.row2 local.get $139 v128.store offset=0
@@ -1107,10 +1317,10 @@
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $cells local.get $.lane i32.const 4 i32.mul i32.add local.set $cells.half
-	local.get $anchors local.get $cells.half i32.load offset=0 i32.const 32 i32.mul i32.add local.set $.row0
-	local.get $anchors local.get $cells.half i32.load offset=4 i32.const 32 i32.mul i32.add local.set $.row1
-	local.get $anchors local.get $cells.half i32.load offset=8 i32.const 32 i32.mul i32.add local.set $.row2
-	local.get $anchors local.get $cells.half i32.load offset=12 i32.const 32 i32.mul i32.add local.set $.row3
+	local.get $anchors local.get $cells.half i32.load offset=0 i32.const 2 i32.mul i32.add local.set $.row0
+	local.get $anchors local.get $cells.half i32.load offset=4 i32.const 2 i32.mul i32.add local.set $.row1
+	local.get $anchors local.get $cells.half i32.load offset=8 i32.const 2 i32.mul i32.add local.set $.row2
+	local.get $anchors local.get $cells.half i32.load offset=12 i32.const 2 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $1
 	local.get $.row1 v128.load offset=0 local.set $2
 	local.get $.row2 v128.load offset=0 local.set $3
@@ -1133,10 +1343,10 @@
 	local.get $16 local.get $18 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $20
 	local.get $16 local.get $18 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $21
 	local.get $17 local.get $19 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $22
-	local.get $anchors local.get $cells.half i32.load offset=32 i32.const 32 i32.mul i32.add local.set $.row0
-	local.get $anchors local.get $cells.half i32.load offset=36 i32.const 32 i32.mul i32.add local.set $.row1
-	local.get $anchors local.get $cells.half i32.load offset=40 i32.const 32 i32.mul i32.add local.set $.row2
-	local.get $anchors local.get $cells.half i32.load offset=44 i32.const 32 i32.mul i32.add local.set $.row3
+	local.get $anchors local.get $cells.half i32.load offset=32 i32.const 2 i32.mul i32.add local.set $.row0
+	local.get $anchors local.get $cells.half i32.load offset=36 i32.const 2 i32.mul i32.add local.set $.row1
+	local.get $anchors local.get $cells.half i32.load offset=40 i32.const 2 i32.mul i32.add local.set $.row2
+	local.get $anchors local.get $cells.half i32.load offset=44 i32.const 2 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $23
 	local.get $.row1 v128.load offset=0 local.set $24
 	local.get $.row2 v128.load offset=0 local.set $25
@@ -1171,10 +1381,10 @@
 	local.get $cells.half local.get $51 v128.store offset=128
 	local.get $cells.half local.get $52 v128.store offset=160
 	local.get $cells.half local.get $53 v128.store offset=192
-	local.get $anchors local.get $cells.half i32.load offset=64 i32.const 32 i32.mul i32.add local.set $.row0
-	local.get $anchors local.get $cells.half i32.load offset=68 i32.const 32 i32.mul i32.add local.set $.row1
-	local.get $anchors local.get $cells.half i32.load offset=72 i32.const 32 i32.mul i32.add local.set $.row2
-	local.get $anchors local.get $cells.half i32.load offset=76 i32.const 32 i32.mul i32.add local.set $.row3
+	local.get $anchors local.get $cells.half i32.load offset=64 i32.const 2 i32.mul i32.add local.set $.row0
+	local.get $anchors local.get $cells.half i32.load offset=68 i32.const 2 i32.mul i32.add local.set $.row1
+	local.get $anchors local.get $cells.half i32.load offset=72 i32.const 2 i32.mul i32.add local.set $.row2
+	local.get $anchors local.get $cells.half i32.load offset=76 i32.const 2 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $57
 	local.get $.row1 v128.load offset=0 local.set $58
 	local.get $.row2 v128.load offset=0 local.set $59
@@ -1209,10 +1419,10 @@
 	local.get $cells.half local.get $85 v128.store offset=224
 	local.get $cells.half local.get $86 v128.store offset=256
 	local.get $cells.half local.get $87 v128.store offset=288
-	local.get $anchors local.get $cells.half i32.load offset=96 i32.const 32 i32.mul i32.add local.set $.row0
-	local.get $anchors local.get $cells.half i32.load offset=100 i32.const 32 i32.mul i32.add local.set $.row1
-	local.get $anchors local.get $cells.half i32.load offset=104 i32.const 32 i32.mul i32.add local.set $.row2
-	local.get $anchors local.get $cells.half i32.load offset=108 i32.const 32 i32.mul i32.add local.set $.row3
+	local.get $anchors local.get $cells.half i32.load offset=96 i32.const 2 i32.mul i32.add local.set $.row0
+	local.get $anchors local.get $cells.half i32.load offset=100 i32.const 2 i32.mul i32.add local.set $.row1
+	local.get $anchors local.get $cells.half i32.load offset=104 i32.const 2 i32.mul i32.add local.set $.row2
+	local.get $anchors local.get $cells.half i32.load offset=108 i32.const 2 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $91
 	local.get $.row1 v128.load offset=0 local.set $92
 	local.get $.row2 v128.load offset=0 local.set $93
@@ -1283,10 +1493,10 @@
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $cells local.get $.lane i32.const 4 i32.mul i32.add local.set $cells.half
-	local.get $points local.get $cells.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $cells.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $cells.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $cells.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $cells.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $cells.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $cells.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $cells.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $13
 	local.get $.row1 v128.load offset=0 local.set $14
 	local.get $.row2 v128.load offset=0 local.set $15
@@ -1299,10 +1509,10 @@
 	local.get $17 local.get $19 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $22
 	local.get $18 local.get $20 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $23
 	local.get $18 local.get $20 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $24
-	local.get $points local.get $cells.half i32.load offset=32 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $cells.half i32.load offset=36 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $cells.half i32.load offset=40 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $cells.half i32.load offset=44 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $cells.half i32.load offset=32 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $cells.half i32.load offset=36 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $cells.half i32.load offset=40 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $cells.half i32.load offset=44 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $25
 	local.get $.row1 v128.load offset=0 local.set $26
 	local.get $.row2 v128.load offset=0 local.set $27
@@ -1321,10 +1531,10 @@
 	local.get $37 local.get $cells.half v128.load offset=128 f32x4.add local.set $40
 	local.get $38 local.get $cells.half v128.load offset=160 f32x4.add local.set $41
 	local.get $39 local.get $cells.half v128.load offset=192 f32x4.add local.set $42
-	local.get $points local.get $cells.half i32.load offset=64 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $cells.half i32.load offset=68 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $cells.half i32.load offset=72 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $cells.half i32.load offset=76 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $cells.half i32.load offset=64 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $cells.half i32.load offset=68 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $cells.half i32.load offset=72 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $cells.half i32.load offset=76 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $43
 	local.get $.row1 v128.load offset=0 local.set $44
 	local.get $.row2 v128.load offset=0 local.set $45
@@ -1343,10 +1553,10 @@
 	local.get $55 local.get $cells.half v128.load offset=224 f32x4.add local.set $58
 	local.get $56 local.get $cells.half v128.load offset=256 f32x4.add local.set $59
 	local.get $57 local.get $cells.half v128.load offset=288 f32x4.add local.set $60
-	local.get $points local.get $cells.half i32.load offset=96 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $cells.half i32.load offset=100 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $cells.half i32.load offset=104 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $cells.half i32.load offset=108 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $cells.half i32.load offset=96 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $cells.half i32.load offset=100 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $cells.half i32.load offset=104 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $cells.half i32.load offset=108 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $61
 	local.get $.row1 v128.load offset=0 local.set $62
 	local.get $.row2 v128.load offset=0 local.set $63
@@ -1481,10 +1691,10 @@
 	local.get $192 local.get $194 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $197
 	local.get $193 local.get $195 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $198
 	local.get $193 local.get $195 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $199
-	local.get $points local.get $cells.half i32.load offset=64 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $cells.half i32.load offset=68 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $cells.half i32.load offset=72 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $cells.half i32.load offset=76 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $cells.half i32.load offset=64 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $cells.half i32.load offset=68 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $cells.half i32.load offset=72 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $cells.half i32.load offset=76 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 local.get $196 v128.store offset=0
 	local.get $.row1 local.get $197 v128.store offset=0
 	local.get $.row2 local.get $198 v128.store offset=0
@@ -1504,10 +1714,10 @@
 	local.get $211 local.get $213 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $216
 	local.get $212 local.get $214 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $217
 	local.get $212 local.get $214 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $218
-	local.get $points local.get $cells.half i32.load offset=32 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $cells.half i32.load offset=36 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $cells.half i32.load offset=40 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $cells.half i32.load offset=44 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $cells.half i32.load offset=32 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $cells.half i32.load offset=36 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $cells.half i32.load offset=40 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $cells.half i32.load offset=44 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 local.get $215 v128.store offset=0
 	local.get $.row1 local.get $216 v128.store offset=0
 	local.get $.row2 local.get $217 v128.store offset=0
@@ -1527,10 +1737,10 @@
 	local.get $230 local.get $232 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $235
 	local.get $231 local.get $233 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $236
 	local.get $231 local.get $233 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $237
-	local.get $points local.get $cells.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $cells.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $cells.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $cells.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $cells.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $cells.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $cells.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $cells.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 local.get $234 v128.store offset=0
 	local.get $.row1 local.get $235 v128.store offset=0
 	local.get $.row2 local.get $236 v128.store offset=0
@@ -1573,10 +1783,10 @@
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $cells local.get $.lane i32.const 4 i32.mul i32.add local.set $cells.half
-	local.get $before local.get $cells.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $before local.get $cells.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $before local.get $cells.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $before local.get $cells.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $before local.get $cells.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $before local.get $cells.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $before local.get $cells.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $before local.get $cells.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $13
 	local.get $.row1 v128.load offset=0 local.set $14
 	local.get $.row2 v128.load offset=0 local.set $15
@@ -1588,10 +1798,10 @@
 	local.get $17 local.get $19 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $21
 	local.get $17 local.get $19 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $22
 	local.get $18 local.get $20 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $23
-	local.get $before local.get $cells.half i32.load offset=32 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $before local.get $cells.half i32.load offset=36 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $before local.get $cells.half i32.load offset=40 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $before local.get $cells.half i32.load offset=44 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $before local.get $cells.half i32.load offset=32 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $before local.get $cells.half i32.load offset=36 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $before local.get $cells.half i32.load offset=40 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $before local.get $cells.half i32.load offset=44 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $24
 	local.get $.row1 v128.load offset=0 local.set $25
 	local.get $.row2 v128.load offset=0 local.set $26
@@ -1609,10 +1819,10 @@
 	local.get $35 local.get $cells.half v128.load offset=128 f32x4.add local.set $38
 	local.get $36 local.get $cells.half v128.load offset=160 f32x4.add local.set $39
 	local.get $37 local.get $cells.half v128.load offset=192 f32x4.add local.set $40
-	local.get $before local.get $cells.half i32.load offset=64 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $before local.get $cells.half i32.load offset=68 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $before local.get $cells.half i32.load offset=72 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $before local.get $cells.half i32.load offset=76 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $before local.get $cells.half i32.load offset=64 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $before local.get $cells.half i32.load offset=68 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $before local.get $cells.half i32.load offset=72 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $before local.get $cells.half i32.load offset=76 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $41
 	local.get $.row1 v128.load offset=0 local.set $42
 	local.get $.row2 v128.load offset=0 local.set $43
@@ -1630,10 +1840,10 @@
 	local.get $52 local.get $cells.half v128.load offset=224 f32x4.add local.set $55
 	local.get $53 local.get $cells.half v128.load offset=256 f32x4.add local.set $56
 	local.get $54 local.get $cells.half v128.load offset=288 f32x4.add local.set $57
-	local.get $before local.get $cells.half i32.load offset=96 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $before local.get $cells.half i32.load offset=100 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $before local.get $cells.half i32.load offset=104 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $before local.get $cells.half i32.load offset=108 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $before local.get $cells.half i32.load offset=96 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $before local.get $cells.half i32.load offset=100 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $before local.get $cells.half i32.load offset=104 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $before local.get $cells.half i32.load offset=108 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $58
 	local.get $.row1 v128.load offset=0 local.set $59
 	local.get $.row2 v128.load offset=0 local.set $60
@@ -1702,10 +1912,10 @@
 	local.get $cells.half v128.load offset=448 local.get $125 f32x4.mul local.set $126
 	local.get $124 local.get $126 f32x4.mul local.set $127
 	local.get $cells.half local.get $127 v128.store offset=480
-	local.get $points local.get $cells.half i32.load offset=96 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $cells.half i32.load offset=100 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $cells.half i32.load offset=104 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $cells.half i32.load offset=108 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $cells.half i32.load offset=96 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $cells.half i32.load offset=100 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $cells.half i32.load offset=104 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $cells.half i32.load offset=108 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $129
 	local.get $.row1 v128.load offset=0 local.set $130
 	local.get $.row2 v128.load offset=0 local.set $131
@@ -1737,10 +1947,10 @@
 	local.get $.row1 local.get $153 v128.store offset=0
 	local.get $.row2 local.get $154 v128.store offset=0
 	local.get $.row3 local.get $155 v128.store offset=0
-	local.get $points local.get $cells.half i32.load offset=64 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $cells.half i32.load offset=68 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $cells.half i32.load offset=72 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $cells.half i32.load offset=76 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $cells.half i32.load offset=64 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $cells.half i32.load offset=68 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $cells.half i32.load offset=72 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $cells.half i32.load offset=76 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $160
 	local.get $.row1 v128.load offset=0 local.set $161
 	local.get $.row2 v128.load offset=0 local.set $162
@@ -1772,10 +1982,10 @@
 	local.get $.row1 local.get $184 v128.store offset=0
 	local.get $.row2 local.get $185 v128.store offset=0
 	local.get $.row3 local.get $186 v128.store offset=0
-	local.get $points local.get $cells.half i32.load offset=32 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $cells.half i32.load offset=36 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $cells.half i32.load offset=40 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $cells.half i32.load offset=44 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $cells.half i32.load offset=32 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $cells.half i32.load offset=36 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $cells.half i32.load offset=40 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $cells.half i32.load offset=44 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $191
 	local.get $.row1 v128.load offset=0 local.set $192
 	local.get $.row2 v128.load offset=0 local.set $193
@@ -1807,10 +2017,10 @@
 	local.get $.row1 local.get $215 v128.store offset=0
 	local.get $.row2 local.get $216 v128.store offset=0
 	local.get $.row3 local.get $217 v128.store offset=0
-	local.get $points local.get $cells.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $cells.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $cells.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $cells.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $points local.get $cells.half i32.load offset=0 i32.const 1 i32.mul i32.add local.set $.row0
+	local.get $points local.get $cells.half i32.load offset=4 i32.const 1 i32.mul i32.add local.set $.row1
+	local.get $points local.get $cells.half i32.load offset=8 i32.const 1 i32.mul i32.add local.set $.row2
+	local.get $points local.get $cells.half i32.load offset=12 i32.const 1 i32.mul i32.add local.set $.row3
 	local.get $.row0 v128.load offset=0 local.set $222
 	local.get $.row1 v128.load offset=0 local.set $223
 	local.get $.row2 v128.load offset=0 local.set $224
@@ -1847,133 +2057,82 @@
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
-(func (export "elastic.projectPlanes") (param $planes i32) (param $points i32) (param $before i32) (param $s i32) (param $.turns i32)
-(local $.lane i32) (local $planes.half i32) (local $.row0 i32) (local $.row1 i32) (local $.row2 i32) (local $.row3 i32) (local $11 v128) (local $12 v128)
-(local $13 v128) (local $14 v128) (local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128)
-(local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128)
-(local $29 v128) (local $30 v128) (local $32 v128) (local $33 v128) (local $.bits i32) (local $19.other v128) (local $20.other v128) (local $21.other v128)
-(local $22.other v128) (local $32.other v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128)
-(local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128)
-(local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128)
-(local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128)
-(local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $74 v128)
-(local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128)
-(local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128)
-(local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128)
+(func (export "elastic.projectPlanes") (param $planes i32) (param $rows i32) (param $before i32) (param $s i32) (param $.turns i32)
+(local $rows0 i32) (local $before1 i32) (local $.lane i32) (local $planes.half i32) (local $14 v128) (local $15 v128) (local $rows0.half i32) (local $16 v128)
+(local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128) (local $21 v128) (local $23 v128) (local $24 v128) (local $.bits i32)
+(local $23.other v128) (local $before1.half i32) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128)
+(local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128)
+(local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128)
+(local $51 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128)
+(local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128)
+(local $69 v128)
 	local.get $.turns if loop
+	local.get $rows local.get $planes i32.load offset=288 i32.const 128 i32.mul i32.add local.set $rows0
+	local.get $before local.get $planes i32.load offset=288 i32.const 96 i32.mul i32.add local.set $before1
 	i32.const 0 local.set $.lane loop
 	local.get $planes local.get $.lane i32.const 4 i32.mul i32.add local.set $planes.half
-	local.get $points local.get $planes.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $planes.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $planes.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $planes.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
-	local.get $.row0 v128.load offset=0 local.set $11
-	local.get $.row1 v128.load offset=0 local.set $12
-	local.get $.row2 v128.load offset=0 local.set $13
-	local.get $.row3 v128.load offset=0 local.set $14
-	local.get $11 local.get $12 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $15
-	local.get $11 local.get $12 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $16
-	local.get $13 local.get $14 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $17
-	local.get $13 local.get $14 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $18
-	local.get $15 local.get $17 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $19
-	local.get $15 local.get $17 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $20
-	local.get $16 local.get $18 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $21
-	local.get $16 local.get $18 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $22
-	local.get $planes.half v128.load offset=160 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $23
-	local.get $23 local.get $planes.half v128.load offset=128 f32x4.sub local.set $24
-	local.get $19 local.get $planes.half v128.load offset=32 f32x4.mul local.set $25
-	local.get $20 local.get $planes.half v128.load offset=64 f32x4.mul local.set $26
-	local.get $25 local.get $26 f32x4.add local.set $27
-	local.get $21 local.get $planes.half v128.load offset=96 f32x4.mul local.set $28
-	local.get $27 local.get $28 f32x4.add local.set $29
-	local.get $24 local.get $29 f32x4.sub local.set $30
-	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $30 f32x4.pmax local.set $32
-	local.get $32 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $33
-	local.get $.bits i32.const 4 i32.shr_u local.get $33 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $19 local.get $19.other local.set $19 local.set $19.other
-	local.get $20 local.get $20.other local.set $20 local.set $20.other
-	local.get $21 local.get $21.other local.set $21 local.set $21.other
-	local.get $22 local.get $22.other local.set $22 local.set $22.other
-	local.get $32 local.get $32.other local.set $32 local.set $32.other
+	local.get $rows0 local.get $.lane i32.const 4 i32.mul i32.add local.set $rows0.half
+	local.get $planes.half v128.load offset=128 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $14
+	local.get $14 local.get $planes.half v128.load offset=96 f32x4.sub local.set $15
+	local.get $rows0.half v128.load offset=0 local.get $planes.half v128.load offset=0 f32x4.mul local.set $16
+	local.get $rows0.half v128.load offset=32 local.get $planes.half v128.load offset=32 f32x4.mul local.set $17
+	local.get $16 local.get $17 f32x4.add local.set $18
+	local.get $rows0.half v128.load offset=64 local.get $planes.half v128.load offset=64 f32x4.mul local.set $19
+	local.get $18 local.get $19 f32x4.add local.set $20
+	local.get $15 local.get $20 f32x4.sub local.set $21
+	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $21 f32x4.pmax local.set $23
+	local.get $23 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $24
+	local.get $.bits i32.const 4 i32.shr_u local.get $24 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $23 local.get $23.other local.set $23 local.set $23.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $.bits if
 	i32.const 0 local.set $.lane loop
+	local.get $rows0 local.get $.lane i32.const 4 i32.mul i32.add local.set $rows0.half
+	local.get $before1 local.get $.lane i32.const 4 i32.mul i32.add local.set $before1.half
 	local.get $planes local.get $.lane i32.const 4 i32.mul i32.add local.set $planes.half
-	local.get $before local.get $planes.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $before local.get $planes.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $before local.get $planes.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $before local.get $planes.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
-	local.get $.row0 v128.load offset=0 local.set $35
-	local.get $.row1 v128.load offset=0 local.set $36
-	local.get $.row2 v128.load offset=0 local.set $37
-	local.get $.row3 v128.load offset=0 local.set $38
-	local.get $35 local.get $36 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $39
-	local.get $35 local.get $36 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $40
-	local.get $37 local.get $38 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $41
-	local.get $37 local.get $38 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $42
-	local.get $39 local.get $41 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $43
-	local.get $39 local.get $41 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $44
-	local.get $40 local.get $42 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $45
-	local.get $19 local.get $43 f32x4.sub local.set $46
-	local.get $20 local.get $44 f32x4.sub local.set $47
-	local.get $21 local.get $45 f32x4.sub local.set $48
-	local.get $46 local.get $planes.half v128.load offset=192 f32x4.sub local.set $49
-	local.get $47 local.get $planes.half v128.load offset=224 f32x4.sub local.set $50
-	local.get $48 local.get $planes.half v128.load offset=256 f32x4.sub local.set $51
-	local.get $49 local.get $planes.half v128.load offset=32 f32x4.mul local.set $52
-	local.get $50 local.get $planes.half v128.load offset=64 f32x4.mul local.set $53
-	local.get $52 local.get $53 f32x4.add local.set $54
-	local.get $51 local.get $planes.half v128.load offset=96 f32x4.mul local.set $55
-	local.get $54 local.get $55 f32x4.add local.set $56
-	local.get $planes.half v128.load offset=32 local.get $56 f32x4.mul local.set $57
-	local.get $49 local.get $57 f32x4.sub local.set $58
-	local.get $planes.half v128.load offset=64 local.get $56 f32x4.mul local.set $59
-	local.get $50 local.get $59 f32x4.sub local.set $60
-	local.get $planes.half v128.load offset=96 local.get $56 f32x4.mul local.set $61
-	local.get $51 local.get $61 f32x4.sub local.set $62
-	local.get $planes.half v128.load offset=288 local.get $32 f32x4.mul local.set $63
-	local.get $58 local.get $58 f32x4.mul local.set $64
-	local.get $60 local.get $60 f32x4.mul local.set $65
-	local.get $64 local.get $65 f32x4.add local.set $66
-	local.get $62 local.get $62 f32x4.mul local.set $67
-	local.get $66 local.get $67 f32x4.add local.set $68
-	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $68 f32x4.pmax local.set $70
-	local.get $70 f32x4.sqrt local.set $71
-	local.get $63 local.get $71 f32x4.div local.set $72
-	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $72 f32x4.pmin local.set $74
-	local.get $planes.half v128.load offset=32 local.get $32 f32x4.mul local.set $75
-	local.get $19 local.get $75 f32x4.add local.set $76
-	local.get $planes.half v128.load offset=64 local.get $32 f32x4.mul local.set $77
-	local.get $20 local.get $77 f32x4.add local.set $78
-	local.get $planes.half v128.load offset=96 local.get $32 f32x4.mul local.set $79
-	local.get $21 local.get $79 f32x4.add local.set $80
-	local.get $58 local.get $74 f32x4.mul local.set $81
-	local.get $76 local.get $81 f32x4.sub local.set $82
-	local.get $60 local.get $74 f32x4.mul local.set $83
-	local.get $78 local.get $83 f32x4.sub local.set $84
-	local.get $62 local.get $74 f32x4.mul local.set $85
-	local.get $80 local.get $85 f32x4.sub local.set $86
-	local.get $82 local.get $84 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $87
-	local.get $82 local.get $84 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $88
-	local.get $86 local.get $22 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $89
-	local.get $86 local.get $22 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $90
-	local.get $87 local.get $89 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $91
-	local.get $87 local.get $89 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $92
-	local.get $88 local.get $90 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $93
-	local.get $88 local.get $90 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $94
-	local.get $points local.get $planes.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
-	local.get $points local.get $planes.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
-	local.get $points local.get $planes.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
-	local.get $points local.get $planes.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
-	local.get $.row0 local.get $91 v128.store offset=0
-	local.get $.row1 local.get $92 v128.store offset=0
-	local.get $.row2 local.get $93 v128.store offset=0
-	local.get $.row3 local.get $94 v128.store offset=0
-	local.get $19 local.get $19.other local.set $19 local.set $19.other
-	local.get $20 local.get $20.other local.set $20 local.set $20.other
-	local.get $21 local.get $21.other local.set $21 local.set $21.other
-	local.get $32 local.get $32.other local.set $32 local.set $32.other
-	local.get $22 local.get $22.other local.set $22 local.set $22.other
+	local.get $rows0.half v128.load offset=0 local.get $before1.half v128.load offset=0 f32x4.sub local.set $29
+	local.get $rows0.half v128.load offset=32 local.get $before1.half v128.load offset=32 f32x4.sub local.set $30
+	local.get $rows0.half v128.load offset=64 local.get $before1.half v128.load offset=64 f32x4.sub local.set $31
+	local.get $29 local.get $planes.half v128.load offset=160 f32x4.sub local.set $32
+	local.get $30 local.get $planes.half v128.load offset=192 f32x4.sub local.set $33
+	local.get $31 local.get $planes.half v128.load offset=224 f32x4.sub local.set $34
+	local.get $32 local.get $planes.half v128.load offset=0 f32x4.mul local.set $35
+	local.get $33 local.get $planes.half v128.load offset=32 f32x4.mul local.set $36
+	local.get $35 local.get $36 f32x4.add local.set $37
+	local.get $34 local.get $planes.half v128.load offset=64 f32x4.mul local.set $38
+	local.get $37 local.get $38 f32x4.add local.set $39
+	local.get $planes.half v128.load offset=0 local.get $39 f32x4.mul local.set $40
+	local.get $32 local.get $40 f32x4.sub local.set $41
+	local.get $planes.half v128.load offset=32 local.get $39 f32x4.mul local.set $42
+	local.get $33 local.get $42 f32x4.sub local.set $43
+	local.get $planes.half v128.load offset=64 local.get $39 f32x4.mul local.set $44
+	local.get $34 local.get $44 f32x4.sub local.set $45
+	local.get $planes.half v128.load offset=256 local.get $23 f32x4.mul local.set $46
+	local.get $41 local.get $41 f32x4.mul local.set $47
+	local.get $43 local.get $43 f32x4.mul local.set $48
+	local.get $47 local.get $48 f32x4.add local.set $49
+	local.get $45 local.get $45 f32x4.mul local.set $50
+	local.get $49 local.get $50 f32x4.add local.set $51
+	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $51 f32x4.pmax local.set $53
+	local.get $53 f32x4.sqrt local.set $54
+	local.get $46 local.get $54 f32x4.div local.set $55
+	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $55 f32x4.pmin local.set $57
+	local.get $planes.half v128.load offset=0 local.get $23 f32x4.mul local.set $58
+	local.get $rows0.half v128.load offset=0 local.get $58 f32x4.add local.set $59
+	local.get $planes.half v128.load offset=32 local.get $23 f32x4.mul local.set $60
+	local.get $rows0.half v128.load offset=32 local.get $60 f32x4.add local.set $61
+	local.get $planes.half v128.load offset=64 local.get $23 f32x4.mul local.set $62
+	local.get $rows0.half v128.load offset=64 local.get $62 f32x4.add local.set $63
+	local.get $41 local.get $57 f32x4.mul local.set $64
+	local.get $59 local.get $64 f32x4.sub local.set $65
+	local.get $43 local.get $57 f32x4.mul local.set $66
+	local.get $61 local.get $66 f32x4.sub local.set $67
+	local.get $45 local.get $57 f32x4.mul local.set $68
+	local.get $63 local.get $68 f32x4.sub local.set $69
+	local.get $rows0.half local.get $65 v128.store offset=0
+	local.get $rows0.half local.get $67 v128.store offset=32
+	local.get $rows0.half local.get $69 v128.store offset=64
+	local.get $23 local.get $23.other local.set $23 local.set $23.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
 	local.get $planes i32.const 320 i32.add local.set $planes

@@ -13,16 +13,16 @@ type pointBatch struct {
 	inverseMass kernel.Floats
 }
 
-type point struct {
-	offset      kernel.Vec3 // from the position at the start of the step
-	inverseMass float32
-}
-
 type substep struct {
 	duration float32
 	number   float32 // from 1
 	keep     float32 // the share of the velocity that drag leaves
 	yielding float32 // 1 for the position-based solver, and 0 for the explicit
+}
+
+type point struct {
+	offset      kernel.Vec3 // from the position at the start of the step
+	inverseMass float32
 }
 
 type anchorBatch struct {
@@ -51,8 +51,8 @@ type springDetail struct {
 }
 
 type springEnds struct {
-	a kernel.Indices
-	b kernel.Indices
+	a kernel.Offsets
+	b kernel.Offsets
 }
 
 type springRest struct {
@@ -65,7 +65,7 @@ type rowPair struct {
 }
 
 type cellBatch struct {
-	corners     [4]kernel.Indices
+	corners     [4]kernel.Offsets
 	edges       [3]kernel.Vec3s // from the first corner at the start of the step
 	determinant kernel.Floats   // six times the signed volume at rest
 	stiffness   kernel.Floats   // of the determinant
@@ -73,66 +73,82 @@ type cellBatch struct {
 }
 
 type planeBatch struct {
-	vertex   kernel.Indices
 	normal   kernel.Vec3s
 	gap      kernel.Floats
 	rise     kernel.Floats // how far the plane advances in a substep
 	slide    kernel.Vec3s  // how far its surface moves in a substep
 	friction kernel.Floats
+	row      int32
+	_        [7]int32
 }
 
-func coastGo(now []pointBatch, before []kernel.Vec3s, kicks []kernel.Vec3s, points []point, s *substep) {
-	if len(before) < len(now) || len(kicks) < len(now) || len(points)/kernel.Lanes < len(now) {
+func coastGo(now []pointBatch, before []kernel.Vec3s, kicks []kernel.Vec3s, s *substep) {
+	if len(before) < len(now) || len(kicks) < len(now) {
 		panic("coast: slices of the wrong length")
 	}
 	for turn := range len(now) {
 		now := &now[turn]
 		before := &before[turn]
 		kicks := &kicks[turn]
+		for lane := range kernel.Lanes {
+			v11 := now.offset.X[lane] - before.X[lane]
+			v12 := now.offset.Y[lane] - before.Y[lane]
+			v13 := now.offset.Z[lane] - before.Z[lane]
+			v14 := float32(v11 * s.keep)
+			v15 := float32(v12 * s.keep)
+			v16 := float32(v13 * s.keep)
+			v17 := v14 + kicks.X[lane]
+			v18 := v15 + kicks.Y[lane]
+			v19 := v16 + kicks.Z[lane]
+			v20 := math.Float32frombits(math.Float32bits(v17) &^ (1 << 31))
+			v22 := v20 < float32(1e-15)
+			v23 := v17
+			if v22 {
+				v23 = float32(0)
+			}
+			v24 := math.Float32frombits(math.Float32bits(v18) &^ (1 << 31))
+			v25 := v24 < float32(1e-15)
+			v26 := v18
+			if v25 {
+				v26 = float32(0)
+			}
+			v27 := math.Float32frombits(math.Float32bits(v19) &^ (1 << 31))
+			v28 := v27 < float32(1e-15)
+			v29 := v19
+			if v28 {
+				v29 = float32(0)
+			}
+			v30 := now.offset.X[lane] + v23
+			v31 := now.offset.Y[lane] + v26
+			v32 := now.offset.Z[lane] + v29
+			v33 := now.offset.X[lane]
+			now.offset.X[lane] = v30
+			v35 := now.offset.Y[lane]
+			now.offset.Y[lane] = v31
+			v37 := now.offset.Z[lane]
+			now.offset.Z[lane] = v32
+			before.X[lane] = v33
+			before.Y[lane] = v35
+			before.Z[lane] = v37
+		}
+	}
+}
+
+func restackGo(now []pointBatch, points []point) {
+	if len(points)/kernel.Lanes < len(now) {
+		panic("restack: slices of the wrong length")
+	}
+	for turn := range len(now) {
+		now := &now[turn]
 		points := (*[kernel.Lanes]point)(points[turn*kernel.Lanes:])
 		for lane := range kernel.Lanes {
 			row1 := &points[lane]
-			v7 := row1.offset.X
-			v8 := row1.offset.Y
-			v9 := row1.offset.Z
-			v10 := row1.inverseMass
-			v12 := v7 - before.X[lane]
-			v13 := v8 - before.Y[lane]
-			v14 := v9 - before.Z[lane]
-			v15 := float32(v12 * s.keep)
-			v16 := float32(v13 * s.keep)
-			v17 := float32(v14 * s.keep)
-			v18 := v15 + kicks.X[lane]
-			v19 := v16 + kicks.Y[lane]
-			v20 := v17 + kicks.Z[lane]
-			v21 := math.Float32frombits(math.Float32bits(v18) &^ (1 << 31))
-			v23 := v21 < float32(1e-15)
-			v24 := v18
-			if v23 {
-				v24 = float32(0)
-			}
-			v25 := math.Float32frombits(math.Float32bits(v19) &^ (1 << 31))
-			v26 := v25 < float32(1e-15)
-			v27 := v19
-			if v26 {
-				v27 = float32(0)
-			}
-			v28 := math.Float32frombits(math.Float32bits(v20) &^ (1 << 31))
-			v29 := v28 < float32(1e-15)
-			v30 := v20
-			if v29 {
-				v30 = float32(0)
-			}
-			before.X[lane] = v7
-			before.Y[lane] = v8
-			before.Z[lane] = v9
-			v34 := v7 + v24
-			v35 := v8 + v27
-			v36 := v9 + v30
-			now.offset.X[lane] = v34
-			now.offset.Y[lane] = v35
-			now.offset.Z[lane] = v36
-			now.inverseMass[lane] = v10
+			v1 := row1.offset.X
+			v2 := row1.offset.Y
+			v3 := row1.offset.Z
+			now.offset.X[lane] = v1
+			now.offset.Y[lane] = v2
+			now.offset.Z[lane] = v3
 		}
 	}
 }
@@ -171,9 +187,9 @@ func shareSpringsGo(springs []springBatch, details []springDetail, ends []spring
 		details := &details[turn]
 		ends := &ends[turn]
 		for lane := range kernel.Lanes {
-			row1 := &anchors[ends.a[lane]]
+			row1 := &anchors[uint32(ends.a[lane])/kernel.OffsetScale]
 			v5 := row1.inverseMass
-			row2 := &anchors[ends.b[lane]]
+			row2 := &anchors[uint32(ends.b[lane])/kernel.OffsetScale]
 			v6 := row2.inverseMass
 			v7 := v5 + v6
 			v8 := float32(s.duration * s.duration)
@@ -201,14 +217,14 @@ func prepareSpringsGo(springs []springBatch, rests []springRest, ends []springEn
 		rests := &rests[turn]
 		ends := &ends[turn]
 		for lane := range kernel.Lanes {
-			row1 := &anchors[ends.a[lane]]
+			row1 := &anchors[uint32(ends.a[lane])/kernel.OffsetScale]
 			v2 := row1.high.X
 			v3 := row1.high.Y
 			v4 := row1.high.Z
 			v5 := row1.low.X
 			v6 := row1.low.Y
 			v7 := row1.low.Z
-			row2 := &anchors[ends.b[lane]]
+			row2 := &anchors[uint32(ends.b[lane])/kernel.OffsetScale]
 			v8 := row2.high.X
 			v9 := row2.high.Y
 			v10 := row2.high.Z
@@ -296,7 +312,7 @@ func prepareStackedSpringsGo(springs []springBatch, rests []springRest, pairs []
 	}
 }
 
-func projectSpringsGo(springs []springBatch, ends []springEnds, points []point) {
+func projectSpringsGo(springs [][2]springBatch, ends [][2]springEnds, points []point) {
 	if len(ends) < len(springs) {
 		panic("projectSprings: slices of the wrong length")
 	}
@@ -304,57 +320,108 @@ func projectSpringsGo(springs []springBatch, ends []springEnds, points []point) 
 		springs := &springs[turn]
 		ends := &ends[turn]
 		for lane := range kernel.Lanes {
-			row1 := &points[ends.a[lane]]
-			v6 := row1.offset.X
-			v7 := row1.offset.Y
-			v8 := row1.offset.Z
-			v9 := row1.inverseMass
-			row2 := &points[ends.b[lane]]
-			v10 := row2.offset.X
-			v11 := row2.offset.Y
-			v12 := row2.offset.Z
-			v13 := row2.inverseMass
-			v14 := v10 - v6
-			v15 := v11 - v7
-			v16 := v12 - v8
-			v17 := v14 + springs.base.X[lane]
-			v18 := v15 + springs.base.Y[lane]
-			v19 := v16 + springs.base.Z[lane]
-			v20 := float32(v17 * v17)
-			v21 := float32(v18 * v18)
-			v22 := v20 + v21
-			v23 := float32(v19 * v19)
-			v24 := v22 + v23
-			v26 := float32(1e-30)
-			if v24 > float32(1e-30) {
-				v26 = v24
+			row1 := &points[uint32(ends[0].a[lane])/kernel.OffsetScale]
+			v11 := row1.offset.X
+			v12 := row1.offset.Y
+			v13 := row1.offset.Z
+			v14 := row1.inverseMass
+			row2 := &points[uint32(ends[0].b[lane])/kernel.OffsetScale]
+			v15 := row2.offset.X
+			v16 := row2.offset.Y
+			v17 := row2.offset.Z
+			v18 := row2.inverseMass
+			v19 := v15 - v11
+			v20 := v16 - v12
+			v21 := v17 - v13
+			v22 := v19 + springs[0].base.X[lane]
+			v23 := v20 + springs[0].base.Y[lane]
+			v24 := v21 + springs[0].base.Z[lane]
+			v25 := float32(v22 * v22)
+			v26 := float32(v23 * v23)
+			v27 := v25 + v26
+			v28 := float32(v24 * v24)
+			v29 := v27 + v28
+			v31 := float32(1e-30)
+			if v29 > float32(1e-30) {
+				v31 = v29
 			}
-			v27 := float32(math.Sqrt(float64(v26)))
-			v28 := v27 - springs.length[lane]
-			v29 := float32(springs.share[lane] / v27)
-			v30 := float32(v28 * v29)
-			v31 := float32(v30 * v13)
-			v32 := float32(v17 * v31)
-			v33 := v10 - v32
-			v34 := float32(v18 * v31)
-			v35 := v11 - v34
-			v36 := float32(v19 * v31)
-			v37 := v12 - v36
-			row2.offset.X = v33
-			row2.offset.Y = v35
-			row2.offset.Z = v37
-			row2.inverseMass = v13
-			v42 := float32(v30 * v9)
-			v43 := float32(v17 * v42)
-			v44 := v6 + v43
-			v45 := float32(v18 * v42)
-			v46 := v7 + v45
-			v47 := float32(v19 * v42)
-			v48 := v8 + v47
-			row1.offset.X = v44
-			row1.offset.Y = v46
-			row1.offset.Z = v48
-			row1.inverseMass = v9
+			v32 := float32(math.Sqrt(float64(v31)))
+			row3 := &points[uint32(ends[1].a[lane])/kernel.OffsetScale]
+			v33 := row3.offset.X
+			v34 := row3.offset.Y
+			v35 := row3.offset.Z
+			v36 := row3.inverseMass
+			row4 := &points[uint32(ends[1].b[lane])/kernel.OffsetScale]
+			v37 := row4.offset.X
+			v38 := row4.offset.Y
+			v39 := row4.offset.Z
+			v40 := row4.inverseMass
+			v41 := v37 - v33
+			v42 := v38 - v34
+			v43 := v39 - v35
+			v44 := v41 + springs[1].base.X[lane]
+			v45 := v42 + springs[1].base.Y[lane]
+			v46 := v43 + springs[1].base.Z[lane]
+			v47 := float32(v44 * v44)
+			v48 := float32(v45 * v45)
+			v49 := v47 + v48
+			v50 := float32(v46 * v46)
+			v51 := v49 + v50
+			v52 := float32(1e-30)
+			if v51 > float32(1e-30) {
+				v52 = v51
+			}
+			v53 := float32(math.Sqrt(float64(v52)))
+			v54 := v32 - springs[0].length[lane]
+			v55 := float32(springs[0].share[lane] / v32)
+			v56 := float32(v54 * v55)
+			v57 := v53 - springs[1].length[lane]
+			v58 := float32(springs[1].share[lane] / v53)
+			v59 := float32(v57 * v58)
+			v60 := float32(v56 * v18)
+			v61 := float32(v22 * v60)
+			v62 := v15 - v61
+			v63 := float32(v23 * v60)
+			v64 := v16 - v63
+			v65 := float32(v24 * v60)
+			v66 := v17 - v65
+			row2.offset.X = v62
+			row2.offset.Y = v64
+			row2.offset.Z = v66
+			row2.inverseMass = v18
+			v71 := float32(v56 * v14)
+			v72 := float32(v22 * v71)
+			v73 := v11 + v72
+			v74 := float32(v23 * v71)
+			v75 := v12 + v74
+			v76 := float32(v24 * v71)
+			v77 := v13 + v76
+			row1.offset.X = v73
+			row1.offset.Y = v75
+			row1.offset.Z = v77
+			row1.inverseMass = v14
+			v82 := float32(v59 * v40)
+			v83 := float32(v44 * v82)
+			v84 := v37 - v83
+			v85 := float32(v45 * v82)
+			v86 := v38 - v85
+			v87 := float32(v46 * v82)
+			v88 := v39 - v87
+			row4.offset.X = v84
+			row4.offset.Y = v86
+			row4.offset.Z = v88
+			row4.inverseMass = v40
+			v93 := float32(v59 * v36)
+			v94 := float32(v44 * v93)
+			v95 := v33 + v94
+			v96 := float32(v45 * v93)
+			v97 := v34 + v96
+			v98 := float32(v46 * v93)
+			v99 := v35 + v98
+			row3.offset.X = v95
+			row3.offset.Y = v97
+			row3.offset.Z = v99
+			row3.inverseMass = v36
 		}
 	}
 }
@@ -368,23 +435,23 @@ func projectDampedSpringsGo(springs []springBatch, details []springDetail, ends 
 		details := &details[turn]
 		ends := &ends[turn]
 		for lane := range kernel.Lanes {
-			row1 := &before[ends.b[lane]]
+			row1 := &before[uint32(ends.b[lane])/kernel.OffsetScale]
 			v7 := row1.offset.X
 			v8 := row1.offset.Y
 			v9 := row1.offset.Z
-			row2 := &before[ends.a[lane]]
+			row2 := &before[uint32(ends.a[lane])/kernel.OffsetScale]
 			v10 := row2.offset.X
 			v11 := row2.offset.Y
 			v12 := row2.offset.Z
 			v13 := v7 - v10
 			v14 := v8 - v11
 			v15 := v9 - v12
-			row3 := &points[ends.a[lane]]
+			row3 := &points[uint32(ends.a[lane])/kernel.OffsetScale]
 			v16 := row3.offset.X
 			v17 := row3.offset.Y
 			v18 := row3.offset.Z
 			v19 := row3.inverseMass
-			row4 := &points[ends.b[lane]]
+			row4 := &points[uint32(ends.b[lane])/kernel.OffsetScale]
 			v20 := row4.offset.X
 			v21 := row4.offset.Y
 			v22 := row4.offset.Z
@@ -476,7 +543,7 @@ func unstackGo(now []pointBatch, points []point) {
 	}
 }
 
-func projectStackedSpringsGo(springs [][2]springBatch, pairs [][2]rowPair, points []pointBatch) {
+func projectStackedSpringsGo(springs [][4]springBatch, pairs [][4]rowPair, points []pointBatch) {
 	if len(pairs) < len(springs) {
 		panic("projectStackedSprings: slices of the wrong length")
 	}
@@ -487,85 +554,167 @@ func projectStackedSpringsGo(springs [][2]springBatch, pairs [][2]rowPair, point
 		points1 := &points[pairs[0].b]
 		points2 := &points[pairs[1].a]
 		points3 := &points[pairs[1].b]
+		points4 := &points[pairs[2].a]
+		points5 := &points[pairs[2].b]
+		points6 := &points[pairs[3].a]
+		points7 := &points[pairs[3].b]
 		for lane := range kernel.Lanes {
-			v19 := points1.offset.X[lane] - points0.offset.X[lane]
-			v20 := points1.offset.Y[lane] - points0.offset.Y[lane]
-			v21 := points1.offset.Z[lane] - points0.offset.Z[lane]
-			v22 := v19 + springs[0].base.X[lane]
-			v23 := v20 + springs[0].base.Y[lane]
-			v24 := v21 + springs[0].base.Z[lane]
-			v25 := float32(v22 * v22)
-			v26 := float32(v23 * v23)
-			v27 := v25 + v26
-			v28 := float32(v24 * v24)
-			v29 := v27 + v28
-			v31 := float32(1e-30)
-			if v29 > float32(1e-30) {
-				v31 = v29
+			v29 := points1.offset.X[lane] - points0.offset.X[lane]
+			v30 := points1.offset.Y[lane] - points0.offset.Y[lane]
+			v31 := points1.offset.Z[lane] - points0.offset.Z[lane]
+			v32 := v29 + springs[0].base.X[lane]
+			v33 := v30 + springs[0].base.Y[lane]
+			v34 := v31 + springs[0].base.Z[lane]
+			v35 := float32(v32 * v32)
+			v36 := float32(v33 * v33)
+			v37 := v35 + v36
+			v38 := float32(v34 * v34)
+			v39 := v37 + v38
+			v41 := float32(1e-30)
+			if v39 > float32(1e-30) {
+				v41 = v39
 			}
-			v32 := float32(math.Sqrt(float64(v31)))
-			v41 := points3.offset.X[lane] - points2.offset.X[lane]
-			v42 := points3.offset.Y[lane] - points2.offset.Y[lane]
-			v43 := points3.offset.Z[lane] - points2.offset.Z[lane]
-			v44 := v41 + springs[1].base.X[lane]
-			v45 := v42 + springs[1].base.Y[lane]
-			v46 := v43 + springs[1].base.Z[lane]
-			v47 := float32(v44 * v44)
-			v48 := float32(v45 * v45)
-			v49 := v47 + v48
-			v50 := float32(v46 * v46)
-			v51 := v49 + v50
-			v52 := float32(1e-30)
-			if v51 > float32(1e-30) {
-				v52 = v51
+			v42 := float32(math.Sqrt(float64(v41)))
+			v51 := points3.offset.X[lane] - points2.offset.X[lane]
+			v52 := points3.offset.Y[lane] - points2.offset.Y[lane]
+			v53 := points3.offset.Z[lane] - points2.offset.Z[lane]
+			v54 := v51 + springs[1].base.X[lane]
+			v55 := v52 + springs[1].base.Y[lane]
+			v56 := v53 + springs[1].base.Z[lane]
+			v57 := float32(v54 * v54)
+			v58 := float32(v55 * v55)
+			v59 := v57 + v58
+			v60 := float32(v56 * v56)
+			v61 := v59 + v60
+			v62 := float32(1e-30)
+			if v61 > float32(1e-30) {
+				v62 = v61
 			}
-			v53 := float32(math.Sqrt(float64(v52)))
-			v54 := float32(springs[0].share[lane] / v32)
-			v55 := float32(springs[1].share[lane] / v53)
-			v56 := v32 - springs[0].length[lane]
-			v57 := float32(v56 * v54)
-			v58 := v53 - springs[1].length[lane]
-			v59 := float32(v58 * v55)
-			v60 := float32(v57 * points1.inverseMass[lane])
-			v61 := float32(v22 * v60)
-			v62 := points1.offset.X[lane] - v61
-			v63 := float32(v23 * v60)
-			v64 := points1.offset.Y[lane] - v63
-			v65 := float32(v24 * v60)
-			v66 := points1.offset.Z[lane] - v65
-			points1.offset.X[lane] = v62
-			points1.offset.Y[lane] = v64
-			points1.offset.Z[lane] = v66
-			v70 := float32(v57 * points0.inverseMass[lane])
-			v71 := float32(v22 * v70)
-			v72 := points0.offset.X[lane] + v71
-			v73 := float32(v23 * v70)
-			v74 := points0.offset.Y[lane] + v73
-			v75 := float32(v24 * v70)
-			v76 := points0.offset.Z[lane] + v75
-			points0.offset.X[lane] = v72
-			points0.offset.Y[lane] = v74
-			points0.offset.Z[lane] = v76
-			v80 := float32(v59 * points3.inverseMass[lane])
-			v81 := float32(v44 * v80)
-			v82 := points3.offset.X[lane] - v81
-			v83 := float32(v45 * v80)
-			v84 := points3.offset.Y[lane] - v83
-			v85 := float32(v46 * v80)
-			v86 := points3.offset.Z[lane] - v85
-			points3.offset.X[lane] = v82
-			points3.offset.Y[lane] = v84
-			points3.offset.Z[lane] = v86
-			v90 := float32(v59 * points2.inverseMass[lane])
-			v91 := float32(v44 * v90)
-			v92 := points2.offset.X[lane] + v91
-			v93 := float32(v45 * v90)
-			v94 := points2.offset.Y[lane] + v93
-			v95 := float32(v46 * v90)
-			v96 := points2.offset.Z[lane] + v95
-			points2.offset.X[lane] = v92
-			points2.offset.Y[lane] = v94
-			points2.offset.Z[lane] = v96
+			v63 := float32(math.Sqrt(float64(v62)))
+			v64 := v42 - springs[0].length[lane]
+			v65 := float32(springs[0].share[lane] / v42)
+			v66 := float32(v64 * v65)
+			v75 := points5.offset.X[lane] - points4.offset.X[lane]
+			v76 := points5.offset.Y[lane] - points4.offset.Y[lane]
+			v77 := points5.offset.Z[lane] - points4.offset.Z[lane]
+			v78 := v75 + springs[2].base.X[lane]
+			v79 := v76 + springs[2].base.Y[lane]
+			v80 := v77 + springs[2].base.Z[lane]
+			v81 := float32(v78 * v78)
+			v82 := float32(v79 * v79)
+			v83 := v81 + v82
+			v84 := float32(v80 * v80)
+			v85 := v83 + v84
+			v86 := float32(1e-30)
+			if v85 > float32(1e-30) {
+				v86 = v85
+			}
+			v87 := float32(math.Sqrt(float64(v86)))
+			v88 := v63 - springs[1].length[lane]
+			v89 := float32(springs[1].share[lane] / v63)
+			v90 := float32(v88 * v89)
+			v99 := points7.offset.X[lane] - points6.offset.X[lane]
+			v100 := points7.offset.Y[lane] - points6.offset.Y[lane]
+			v101 := points7.offset.Z[lane] - points6.offset.Z[lane]
+			v102 := v99 + springs[3].base.X[lane]
+			v103 := v100 + springs[3].base.Y[lane]
+			v104 := v101 + springs[3].base.Z[lane]
+			v105 := float32(v102 * v102)
+			v106 := float32(v103 * v103)
+			v107 := v105 + v106
+			v108 := float32(v104 * v104)
+			v109 := v107 + v108
+			v110 := float32(1e-30)
+			if v109 > float32(1e-30) {
+				v110 = v109
+			}
+			v111 := float32(math.Sqrt(float64(v110)))
+			v112 := v87 - springs[2].length[lane]
+			v113 := float32(springs[2].share[lane] / v87)
+			v114 := float32(v112 * v113)
+			v115 := float32(v66 * points1.inverseMass[lane])
+			v116 := float32(v32 * v115)
+			v117 := points1.offset.X[lane] - v116
+			v118 := float32(v33 * v115)
+			v119 := points1.offset.Y[lane] - v118
+			v120 := float32(v34 * v115)
+			v121 := points1.offset.Z[lane] - v120
+			points1.offset.X[lane] = v117
+			points1.offset.Y[lane] = v119
+			points1.offset.Z[lane] = v121
+			v125 := float32(v66 * points0.inverseMass[lane])
+			v126 := float32(v32 * v125)
+			v127 := points0.offset.X[lane] + v126
+			v128 := float32(v33 * v125)
+			v129 := points0.offset.Y[lane] + v128
+			v130 := float32(v34 * v125)
+			v131 := points0.offset.Z[lane] + v130
+			points0.offset.X[lane] = v127
+			points0.offset.Y[lane] = v129
+			points0.offset.Z[lane] = v131
+			v135 := v111 - springs[3].length[lane]
+			v136 := float32(springs[3].share[lane] / v111)
+			v137 := float32(v135 * v136)
+			v138 := float32(v90 * points3.inverseMass[lane])
+			v139 := float32(v54 * v138)
+			v140 := points3.offset.X[lane] - v139
+			v141 := float32(v55 * v138)
+			v142 := points3.offset.Y[lane] - v141
+			v143 := float32(v56 * v138)
+			v144 := points3.offset.Z[lane] - v143
+			points3.offset.X[lane] = v140
+			points3.offset.Y[lane] = v142
+			points3.offset.Z[lane] = v144
+			v148 := float32(v90 * points2.inverseMass[lane])
+			v149 := float32(v54 * v148)
+			v150 := points2.offset.X[lane] + v149
+			v151 := float32(v55 * v148)
+			v152 := points2.offset.Y[lane] + v151
+			v153 := float32(v56 * v148)
+			v154 := points2.offset.Z[lane] + v153
+			points2.offset.X[lane] = v150
+			points2.offset.Y[lane] = v152
+			points2.offset.Z[lane] = v154
+			v158 := float32(v114 * points5.inverseMass[lane])
+			v159 := float32(v78 * v158)
+			v160 := points5.offset.X[lane] - v159
+			v161 := float32(v79 * v158)
+			v162 := points5.offset.Y[lane] - v161
+			v163 := float32(v80 * v158)
+			v164 := points5.offset.Z[lane] - v163
+			points5.offset.X[lane] = v160
+			points5.offset.Y[lane] = v162
+			points5.offset.Z[lane] = v164
+			v168 := float32(v114 * points4.inverseMass[lane])
+			v169 := float32(v78 * v168)
+			v170 := points4.offset.X[lane] + v169
+			v171 := float32(v79 * v168)
+			v172 := points4.offset.Y[lane] + v171
+			v173 := float32(v80 * v168)
+			v174 := points4.offset.Z[lane] + v173
+			points4.offset.X[lane] = v170
+			points4.offset.Y[lane] = v172
+			points4.offset.Z[lane] = v174
+			v178 := float32(v137 * points7.inverseMass[lane])
+			v179 := float32(v102 * v178)
+			v180 := points7.offset.X[lane] - v179
+			v181 := float32(v103 * v178)
+			v182 := points7.offset.Y[lane] - v181
+			v183 := float32(v104 * v178)
+			v184 := points7.offset.Z[lane] - v183
+			points7.offset.X[lane] = v180
+			points7.offset.Y[lane] = v182
+			points7.offset.Z[lane] = v184
+			v188 := float32(v137 * points6.inverseMass[lane])
+			v189 := float32(v102 * v188)
+			v190 := points6.offset.X[lane] + v189
+			v191 := float32(v103 * v188)
+			v192 := points6.offset.Y[lane] + v191
+			v193 := float32(v104 * v188)
+			v194 := points6.offset.Z[lane] + v193
+			points6.offset.X[lane] = v190
+			points6.offset.Y[lane] = v192
+			points6.offset.Z[lane] = v194
 		}
 	}
 }
@@ -663,22 +812,22 @@ func pullSpringsGo(springs []springBatch, details []springDetail, ends []springE
 		details := &details[turn]
 		ends := &ends[turn]
 		for lane := range kernel.Lanes {
-			row1 := &older[ends.b[lane]]
+			row1 := &older[uint32(ends.b[lane])/kernel.OffsetScale]
 			v7 := row1.offset.X
 			v8 := row1.offset.Y
 			v9 := row1.offset.Z
-			row2 := &older[ends.a[lane]]
+			row2 := &older[uint32(ends.a[lane])/kernel.OffsetScale]
 			v10 := row2.offset.X
 			v11 := row2.offset.Y
 			v12 := row2.offset.Z
 			v13 := v7 - v10
 			v14 := v8 - v11
 			v15 := v9 - v12
-			row3 := &before[ends.a[lane]]
+			row3 := &before[uint32(ends.a[lane])/kernel.OffsetScale]
 			v16 := row3.offset.X
 			v17 := row3.offset.Y
 			v18 := row3.offset.Z
-			row4 := &before[ends.b[lane]]
+			row4 := &before[uint32(ends.b[lane])/kernel.OffsetScale]
 			v19 := row4.offset.X
 			v20 := row4.offset.Y
 			v21 := row4.offset.Z
@@ -713,12 +862,12 @@ func pullSpringsGo(springs []springBatch, details []springDetail, ends []springE
 			v48 := v46 + v47
 			details.pull[lane] = v48
 			v50 := float32(v48 / v35)
-			row5 := &points[ends.a[lane]]
+			row5 := &points[uint32(ends.a[lane])/kernel.OffsetScale]
 			v51 := row5.offset.X
 			v52 := row5.offset.Y
 			v53 := row5.offset.Z
 			v54 := row5.inverseMass
-			row6 := &points[ends.b[lane]]
+			row6 := &points[uint32(ends.b[lane])/kernel.OffsetScale]
 			v55 := row6.offset.X
 			v56 := row6.offset.Y
 			v57 := row6.offset.Z
@@ -826,14 +975,14 @@ func prepareCellsGo(cells []cellBatch, anchors []anchor) {
 	for turn := range len(cells) {
 		cells := &cells[turn]
 		for lane := range kernel.Lanes {
-			row1 := &anchors[cells.corners[0][lane]]
+			row1 := &anchors[uint32(cells.corners[0][lane])/kernel.OffsetScale]
 			v1 := row1.high.X
 			v2 := row1.high.Y
 			v3 := row1.high.Z
 			v4 := row1.low.X
 			v5 := row1.low.Y
 			v6 := row1.low.Z
-			row2 := &anchors[cells.corners[1][lane]]
+			row2 := &anchors[uint32(cells.corners[1][lane])/kernel.OffsetScale]
 			v7 := row2.high.X
 			v8 := row2.high.Y
 			v9 := row2.high.Z
@@ -852,7 +1001,7 @@ func prepareCellsGo(cells []cellBatch, anchors []anchor) {
 			cells.edges[0].X[lane] = v19
 			cells.edges[0].Y[lane] = v20
 			cells.edges[0].Z[lane] = v21
-			row3 := &anchors[cells.corners[2][lane]]
+			row3 := &anchors[uint32(cells.corners[2][lane])/kernel.OffsetScale]
 			v25 := row3.high.X
 			v26 := row3.high.Y
 			v27 := row3.high.Z
@@ -871,7 +1020,7 @@ func prepareCellsGo(cells []cellBatch, anchors []anchor) {
 			cells.edges[1].X[lane] = v37
 			cells.edges[1].Y[lane] = v38
 			cells.edges[1].Z[lane] = v39
-			row4 := &anchors[cells.corners[3][lane]]
+			row4 := &anchors[uint32(cells.corners[3][lane])/kernel.OffsetScale]
 			v43 := row4.high.X
 			v44 := row4.high.Y
 			v45 := row4.high.Z
@@ -898,12 +1047,12 @@ func projectCellsGo(cells []cellBatch, points []point, s *substep) {
 	for turn := range len(cells) {
 		cells := &cells[turn]
 		for lane := range kernel.Lanes {
-			row1 := &points[cells.corners[0][lane]]
+			row1 := &points[uint32(cells.corners[0][lane])/kernel.OffsetScale]
 			v13 := row1.offset.X
 			v14 := row1.offset.Y
 			v15 := row1.offset.Z
 			v16 := row1.inverseMass
-			row2 := &points[cells.corners[1][lane]]
+			row2 := &points[uint32(cells.corners[1][lane])/kernel.OffsetScale]
 			v17 := row2.offset.X
 			v18 := row2.offset.Y
 			v19 := row2.offset.Z
@@ -914,7 +1063,7 @@ func projectCellsGo(cells []cellBatch, points []point, s *substep) {
 			v24 := v21 + cells.edges[0].X[lane]
 			v25 := v22 + cells.edges[0].Y[lane]
 			v26 := v23 + cells.edges[0].Z[lane]
-			row3 := &points[cells.corners[2][lane]]
+			row3 := &points[uint32(cells.corners[2][lane])/kernel.OffsetScale]
 			v27 := row3.offset.X
 			v28 := row3.offset.Y
 			v29 := row3.offset.Z
@@ -925,7 +1074,7 @@ func projectCellsGo(cells []cellBatch, points []point, s *substep) {
 			v34 := v31 + cells.edges[1].X[lane]
 			v35 := v32 + cells.edges[1].Y[lane]
 			v36 := v33 + cells.edges[1].Z[lane]
-			row4 := &points[cells.corners[3][lane]]
+			row4 := &points[uint32(cells.corners[3][lane])/kernel.OffsetScale]
 			v37 := row4.offset.X
 			v38 := row4.offset.Y
 			v39 := row4.offset.Z
@@ -1073,11 +1222,11 @@ func pullCellsGo(cells []cellBatch, points []point, before []point, s *substep) 
 	for turn := range len(cells) {
 		cells := &cells[turn]
 		for lane := range kernel.Lanes {
-			row1 := &before[cells.corners[0][lane]]
+			row1 := &before[uint32(cells.corners[0][lane])/kernel.OffsetScale]
 			v13 := row1.offset.X
 			v14 := row1.offset.Y
 			v15 := row1.offset.Z
-			row2 := &before[cells.corners[1][lane]]
+			row2 := &before[uint32(cells.corners[1][lane])/kernel.OffsetScale]
 			v16 := row2.offset.X
 			v17 := row2.offset.Y
 			v18 := row2.offset.Z
@@ -1087,7 +1236,7 @@ func pullCellsGo(cells []cellBatch, points []point, before []point, s *substep) 
 			v22 := v19 + cells.edges[0].X[lane]
 			v23 := v20 + cells.edges[0].Y[lane]
 			v24 := v21 + cells.edges[0].Z[lane]
-			row3 := &before[cells.corners[2][lane]]
+			row3 := &before[uint32(cells.corners[2][lane])/kernel.OffsetScale]
 			v25 := row3.offset.X
 			v26 := row3.offset.Y
 			v27 := row3.offset.Z
@@ -1097,7 +1246,7 @@ func pullCellsGo(cells []cellBatch, points []point, before []point, s *substep) 
 			v31 := v28 + cells.edges[1].X[lane]
 			v32 := v29 + cells.edges[1].Y[lane]
 			v33 := v30 + cells.edges[1].Z[lane]
-			row4 := &before[cells.corners[3][lane]]
+			row4 := &before[uint32(cells.corners[3][lane])/kernel.OffsetScale]
 			v34 := row4.offset.X
 			v35 := row4.offset.Y
 			v36 := row4.offset.Z
@@ -1161,7 +1310,7 @@ func pullCellsGo(cells []cellBatch, points []point, before []point, s *substep) 
 			v92 := float32(cells.stiffness[lane] * v91)
 			v93 := float32(v90 * v92)
 			cells.pull[lane] = v93
-			row5 := &points[cells.corners[3][lane]]
+			row5 := &points[uint32(cells.corners[3][lane])/kernel.OffsetScale]
 			v95 := row5.offset.X
 			v96 := row5.offset.Y
 			v97 := row5.offset.Z
@@ -1177,7 +1326,7 @@ func pullCellsGo(cells []cellBatch, points []point, before []point, s *substep) 
 			row5.offset.Y = v103
 			row5.offset.Z = v105
 			row5.inverseMass = v98
-			row6 := &points[cells.corners[2][lane]]
+			row6 := &points[uint32(cells.corners[2][lane])/kernel.OffsetScale]
 			v110 := row6.offset.X
 			v111 := row6.offset.Y
 			v112 := row6.offset.Z
@@ -1193,7 +1342,7 @@ func pullCellsGo(cells []cellBatch, points []point, before []point, s *substep) 
 			row6.offset.Y = v118
 			row6.offset.Z = v120
 			row6.inverseMass = v113
-			row7 := &points[cells.corners[1][lane]]
+			row7 := &points[uint32(cells.corners[1][lane])/kernel.OffsetScale]
 			v125 := row7.offset.X
 			v126 := row7.offset.Y
 			v127 := row7.offset.Z
@@ -1209,7 +1358,7 @@ func pullCellsGo(cells []cellBatch, points []point, before []point, s *substep) 
 			row7.offset.Y = v133
 			row7.offset.Z = v135
 			row7.inverseMass = v128
-			row8 := &points[cells.corners[0][lane]]
+			row8 := &points[uint32(cells.corners[0][lane])/kernel.OffsetScale]
 			v140 := row8.offset.X
 			v141 := row8.offset.Y
 			v142 := row8.offset.Z
@@ -1229,94 +1378,81 @@ func pullCellsGo(cells []cellBatch, points []point, before []point, s *substep) 
 	}
 }
 
-func projectPlanesGo(planes []planeBatch, points []point, before []point, s *substep) {
-	var v11 [kernel.Lanes]float32
-	var v12 [kernel.Lanes]float32
-	var v13 [kernel.Lanes]float32
-	var v14 [kernel.Lanes]float32
-	var v24 [kernel.Lanes]float32
+func projectPlanesGo(planes []planeBatch, rows []pointBatch, before []kernel.Vec3s, s *substep) {
+	var v23 [kernel.Lanes]float32
 	for turn := range len(planes) {
 		planes := &planes[turn]
-		var bits2 uint32
+		rows0 := &rows[planes.row]
+		before1 := &before[planes.row]
+		var bits1 uint32
 		for lane := range kernel.Lanes {
-			row1 := &points[planes.vertex[lane]]
-			v11[lane] = row1.offset.X
-			v12[lane] = row1.offset.Y
-			v13[lane] = row1.offset.Z
-			v14[lane] = row1.inverseMass
-			v15 := float32(planes.rise[lane] * s.number)
-			v16 := v15 - planes.gap[lane]
-			v17 := float32(v11[lane] * planes.normal.X[lane])
-			v18 := float32(v12[lane] * planes.normal.Y[lane])
-			v19 := v17 + v18
-			v20 := float32(v13[lane] * planes.normal.Z[lane])
-			v21 := v19 + v20
-			v22 := v16 - v21
-			v24[lane] = float32(0)
-			if v22 > float32(0) {
-				v24[lane] = v22
+			v14 := float32(planes.rise[lane] * s.number)
+			v15 := v14 - planes.gap[lane]
+			v16 := float32(rows0.offset.X[lane] * planes.normal.X[lane])
+			v17 := float32(rows0.offset.Y[lane] * planes.normal.Y[lane])
+			v18 := v16 + v17
+			v19 := float32(rows0.offset.Z[lane] * planes.normal.Z[lane])
+			v20 := v18 + v19
+			v21 := v15 - v20
+			v23[lane] = float32(0)
+			if v21 > float32(0) {
+				v23[lane] = v21
 			}
-			v25 := v24[lane] > float32(0)
-			if v25 {
-				bits2 |= 1 << lane
+			v24 := v23[lane] > float32(0)
+			if v24 {
+				bits1 |= 1 << lane
 			}
 		}
-		if bits2 != 0 {
+		if bits1 != 0 {
 			for lane := range kernel.Lanes {
-				row3 := &before[planes.vertex[lane]]
-				v27 := row3.offset.X
-				v28 := row3.offset.Y
-				v29 := row3.offset.Z
-				v30 := v11[lane] - v27
-				v31 := v12[lane] - v28
-				v32 := v13[lane] - v29
-				v33 := v30 - planes.slide.X[lane]
-				v34 := v31 - planes.slide.Y[lane]
-				v35 := v32 - planes.slide.Z[lane]
-				v36 := float32(v33 * planes.normal.X[lane])
-				v37 := float32(v34 * planes.normal.Y[lane])
-				v38 := v36 + v37
-				v39 := float32(v35 * planes.normal.Z[lane])
-				v40 := v38 + v39
-				v41 := float32(planes.normal.X[lane] * v40)
-				v42 := v33 - v41
-				v43 := float32(planes.normal.Y[lane] * v40)
-				v44 := v34 - v43
-				v45 := float32(planes.normal.Z[lane] * v40)
-				v46 := v35 - v45
-				v47 := float32(planes.friction[lane] * v24[lane])
-				v48 := float32(v42 * v42)
-				v49 := float32(v44 * v44)
-				v50 := v48 + v49
-				v51 := float32(v46 * v46)
-				v52 := v50 + v51
-				v54 := float32(1e-30)
-				if v52 > float32(1e-30) {
-					v54 = v52
+				v29 := rows0.offset.X[lane] - before1.X[lane]
+				v30 := rows0.offset.Y[lane] - before1.Y[lane]
+				v31 := rows0.offset.Z[lane] - before1.Z[lane]
+				v32 := v29 - planes.slide.X[lane]
+				v33 := v30 - planes.slide.Y[lane]
+				v34 := v31 - planes.slide.Z[lane]
+				v35 := float32(v32 * planes.normal.X[lane])
+				v36 := float32(v33 * planes.normal.Y[lane])
+				v37 := v35 + v36
+				v38 := float32(v34 * planes.normal.Z[lane])
+				v39 := v37 + v38
+				v40 := float32(planes.normal.X[lane] * v39)
+				v41 := v32 - v40
+				v42 := float32(planes.normal.Y[lane] * v39)
+				v43 := v33 - v42
+				v44 := float32(planes.normal.Z[lane] * v39)
+				v45 := v34 - v44
+				v46 := float32(planes.friction[lane] * v23[lane])
+				v47 := float32(v41 * v41)
+				v48 := float32(v43 * v43)
+				v49 := v47 + v48
+				v50 := float32(v45 * v45)
+				v51 := v49 + v50
+				v53 := float32(1e-30)
+				if v51 > float32(1e-30) {
+					v53 = v51
 				}
-				v55 := float32(math.Sqrt(float64(v54)))
-				v56 := float32(v47 / v55)
-				v58 := float32(1)
-				if v56 < float32(1) {
-					v58 = v56
+				v54 := float32(math.Sqrt(float64(v53)))
+				v55 := float32(v46 / v54)
+				v57 := float32(1)
+				if v55 < float32(1) {
+					v57 = v55
 				}
-				v59 := float32(planes.normal.X[lane] * v24[lane])
-				v60 := v11[lane] + v59
-				v61 := float32(planes.normal.Y[lane] * v24[lane])
-				v62 := v12[lane] + v61
-				v63 := float32(planes.normal.Z[lane] * v24[lane])
-				v64 := v13[lane] + v63
-				v65 := float32(v42 * v58)
-				v66 := v60 - v65
-				v67 := float32(v44 * v58)
-				v68 := v62 - v67
-				v69 := float32(v46 * v58)
-				v70 := v64 - v69
-				row4 := &points[planes.vertex[lane]]
-				row4.offset.X = v66
-				row4.offset.Y = v68
-				row4.offset.Z = v70
-				row4.inverseMass = v14[lane]
+				v58 := float32(planes.normal.X[lane] * v23[lane])
+				v59 := rows0.offset.X[lane] + v58
+				v60 := float32(planes.normal.Y[lane] * v23[lane])
+				v61 := rows0.offset.Y[lane] + v60
+				v62 := float32(planes.normal.Z[lane] * v23[lane])
+				v63 := rows0.offset.Z[lane] + v62
+				v64 := float32(v41 * v57)
+				v65 := v59 - v64
+				v66 := float32(v43 * v57)
+				v67 := v61 - v66
+				v68 := float32(v45 * v57)
+				v69 := v63 - v68
+				rows0.offset.X[lane] = v65
+				rows0.offset.Y[lane] = v67
+				rows0.offset.Z[lane] = v69
 			}
 		}
 	}

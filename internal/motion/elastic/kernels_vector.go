@@ -8,20 +8,35 @@ import (
 	"github.com/scree3d/scree/internal/base/kernel"
 )
 
-// coast sets now to where the points' last stride and a kick take them, and then before to the points.
-func coast(now []pointBatch, before []kernel.Vec3s, kicks []kernel.Vec3s, points []point, s *substep) {
+// coast moves now on by its last stride and a kick, and sets before to where it was.
+func coast(now []pointBatch, before []kernel.Vec3s, kicks []kernel.Vec3s, s *substep) {
 	if !kernel.Vector {
-		coastGo(now, before, kicks, points, s)
+		coastGo(now, before, kicks, s)
 		return
 	}
-	if len(before) < len(now) || len(kicks) < len(now) || len(points)/kernel.Lanes < len(now) {
+	if len(before) < len(now) || len(kicks) < len(now) {
 		panic("coast: slices of the wrong length")
 	}
-	coastVector(now, before, kicks, points, s)
+	coastVector(now, before, kicks, s)
 }
 
 //go:noescape
-func coastVector(now []pointBatch, before []kernel.Vec3s, kicks []kernel.Vec3s, points []point, s *substep)
+func coastVector(now []pointBatch, before []kernel.Vec3s, kicks []kernel.Vec3s, s *substep)
+
+// restack copies the points to rows of eight.
+func restack(now []pointBatch, points []point) {
+	if !kernel.Vector {
+		restackGo(now, points)
+		return
+	}
+	if len(points)/kernel.Lanes < len(now) {
+		panic("restack: slices of the wrong length")
+	}
+	restackVector(now, points)
+}
+
+//go:noescape
+func restackVector(now []pointBatch, points []point)
 
 // stackAnchors copies anchors to rows of eight.
 func stackAnchors(rows []anchorBatch, anchors []anchor) {
@@ -84,7 +99,7 @@ func prepareStackedSprings(springs []springBatch, rests []springRest, pairs []ro
 func prepareStackedSpringsVector(springs []springBatch, rests []springRest, pairs []rowPair, anchors []anchorBatch)
 
 // projectSprings solves each spring, without its dashpot.
-func projectSprings(springs []springBatch, ends []springEnds, points []point) {
+func projectSprings(springs [][2]springBatch, ends [][2]springEnds, points []point) {
 	if !kernel.Vector {
 		projectSpringsGo(springs, ends, points)
 		return
@@ -96,7 +111,7 @@ func projectSprings(springs []springBatch, ends []springEnds, points []point) {
 }
 
 //go:noescape
-func projectSpringsVector(springs []springBatch, ends []springEnds, points []point)
+func projectSpringsVector(springs [][2]springBatch, ends [][2]springEnds, points []point)
 
 // projectDampedSprings solves each spring with its dashpot, and records its pull.
 func projectDampedSprings(springs []springBatch, details []springDetail, ends []springEnds, points []point, before []point) {
@@ -129,7 +144,7 @@ func unstack(now []pointBatch, points []point) {
 func unstackVector(now []pointBatch, points []point)
 
 // projectStackedSprings is projectSprings for batches that each join two rows.
-func projectStackedSprings(springs [][2]springBatch, pairs [][2]rowPair, points []pointBatch) {
+func projectStackedSprings(springs [][4]springBatch, pairs [][4]rowPair, points []pointBatch) {
 	if !kernel.Vector {
 		projectStackedSpringsGo(springs, pairs, points)
 		return
@@ -141,7 +156,7 @@ func projectStackedSprings(springs [][2]springBatch, pairs [][2]rowPair, points 
 }
 
 //go:noescape
-func projectStackedSpringsVector(springs [][2]springBatch, pairs [][2]rowPair, points []pointBatch)
+func projectStackedSpringsVector(springs [][4]springBatch, pairs [][4]rowPair, points []pointBatch)
 
 // projectStackedDampedSprings is projectDampedSprings for such batches.
 func projectStackedDampedSprings(springs []springBatch, details []springDetail, pairs []rowPair, points []pointBatch, before []kernel.Vec3s) {
@@ -224,14 +239,14 @@ func pullCells(cells []cellBatch, points []point, before []point, s *substep) {
 //go:noescape
 func pullCellsVector(cells []cellBatch, points []point, before []point, s *substep)
 
-// projectPlanes keeps points in front of planes, with friction.
-func projectPlanes(planes []planeBatch, points []point, before []point, s *substep) {
+// projectPlanes keeps rows in front of planes, with friction.
+func projectPlanes(planes []planeBatch, rows []pointBatch, before []kernel.Vec3s, s *substep) {
 	if !kernel.Vector {
-		projectPlanesGo(planes, points, before, s)
+		projectPlanesGo(planes, rows, before, s)
 		return
 	}
-	projectPlanesVector(planes, points, before, s)
+	projectPlanesVector(planes, rows, before, s)
 }
 
 //go:noescape
-func projectPlanesVector(planes []planeBatch, points []point, before []point, s *substep)
+func projectPlanesVector(planes []planeBatch, rows []pointBatch, before []kernel.Vec3s, s *substep)

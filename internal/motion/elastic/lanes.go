@@ -14,7 +14,7 @@ const (
 	// An unused lane works on spare rows past the vertices.
 	spareRows = 4
 	// blockBatches is a worker's share: less would take about as long as handing it over.
-	blockBatches = 96 * abreast
+	blockBatches = 192
 )
 
 // lanes is a body's data in the form that the kernels take, for the two solvers that
@@ -30,14 +30,17 @@ type lanes struct {
 	rowsBefore, rowsOlder []kernel.Vec3s
 	kicks                 []kernel.Vec3s
 
-	watched []int // in order: the groups of stacked batches that pull on a pin
+	watched []int // in order: the groups of batches that pull on a pin
 	springs []springBatch
 	ends    []springEnds
 	rests   []springRest
 	details []springDetail
 	cells   []cellBatch
 	planes  []planeBatch
+	planeAt []int32 // for each row, one more than its batch in the round of planes at hand
 	substep substep
+	// scattered says that something in this step takes a point at a time, so that those tables are kept up.
+	scattered bool
 	// shared says that the springs' shares suit their stiffness, the masses and the substep.
 	shared bool
 
@@ -52,6 +55,7 @@ type stage uint8
 const (
 	coasting stage = iota
 	unstacking
+	restacking
 	preparingSprings
 	preparingCells
 	solvingSprings
@@ -67,14 +71,15 @@ func wide(v kernel.Vec3) geom.Vec3 {
 	return geom.Vec3{X: float64(v.X), Y: float64(v.Y), Z: float64(v.Z)}
 }
 
-// inGroups views a list, whose length abreast divides, as groups of that many.
-func inGroups[T any](list []T) [][abreast]T {
-	return unsafe.Slice((*[abreast]T)(list), len(list)/abreast)
+// inGroups views a list as arrays of its elements.
+func inGroups[Group, T any](list []T) []Group {
+	var group Group
+	return unsafe.Slice((*Group)(unsafe.Pointer(&list[0])), uintptr(len(list))/(unsafe.Sizeof(group)/unsafe.Sizeof(list[0])))
 }
 
-func (l *lanes) spare(corner int) (rows kernel.Indices) {
+func (l *lanes) spare(corner int) (rows kernel.Offsets) {
 	for lane := range rows {
-		rows[lane] = l.body.stack.rows*kernel.Lanes + int32(corner*kernel.Lanes+lane)
+		rows[lane] = (l.body.stack.rows*kernel.Lanes + int32(corner*kernel.Lanes+lane)) * kernel.OffsetScale
 	}
 	return rows
 }
@@ -90,6 +95,7 @@ func (l *lanes) init(b *Body) {
 	for _, table := range []*[]point{&l.points, &l.before, &l.older} {
 		*table = kernel.Grow(*table, rows*kernel.Lanes)
 	}
+	l.planeAt = make([]int32, rows)
 	rows += int(b.stack.ghosts)
 	l.anchorRows, l.rows = kernel.Grow(l.anchorRows, rows), kernel.Grow(l.rows, rows)
 	l.rowsBefore, l.rowsOlder = kernel.Grow(l.rowsBefore, rows), kernel.Grow(l.rowsOlder, rows)
@@ -102,17 +108,17 @@ func (l *lanes) init(b *Body) {
 	}
 	for i, spring := range b.Springs {
 		at, lane := b.springColors.place(i)
-		l.ends[at].a[lane], l.ends[at].b[lane] = b.stack.at[spring.A], b.stack.at[spring.B]
+		l.ends[at].a[lane], l.ends[at].b[lane] = b.stack.at[spring.A]*kernel.OffsetScale, b.stack.at[spring.B]*kernel.OffsetScale
 		l.rests[at].length[lane] = float32(spring.Length)
 	}
 	l.cells = kernel.Grow(l.cells, b.cellColors.batches())
 	for i := range l.cells {
-		l.cells[i].corners = [4]kernel.Indices{l.spare(0), l.spare(1), l.spare(2), l.spare(3)}
+		l.cells[i].corners = [4]kernel.Offsets{l.spare(0), l.spare(1), l.spare(2), l.spare(3)}
 	}
 	for i, cell := range b.Cells {
 		at, lane := b.cellColors.place(i)
 		for k, v := range cell.Corners {
-			l.cells[at].corners[k][lane] = b.stack.at[v]
+			l.cells[at].corners[k][lane] = b.stack.at[v] * kernel.OffsetScale
 		}
 		l.cells[at].determinant[lane] = float32(b.determinants[i])
 	}
@@ -142,7 +148,9 @@ func (l *lanes) runStage(first, end int) {
 	explicit := l.body.Method == Explicit
 	switch {
 	case l.stage == coasting:
-		coast(l.rows[first:end], l.rowsBefore[first:], l.kicks[first:], l.before[first*kernel.Lanes:], &l.substep)
+		coast(l.rows[first:end], l.rowsBefore[first:], l.kicks[first:], &l.substep)
+	case l.stage == restacking:
+		restack(l.rows[first:end], l.points[first*kernel.Lanes:])
 	case l.stage == unstacking:
 		unstack(l.rows[first:end], l.points[first*kernel.Lanes:])
 	case l.stage == preparingCells:
@@ -164,18 +172,14 @@ func (l *lanes) runStage(first, end int) {
 
 // weighSprings solves springs that have no dashpots, and records the pull of those at a pin.
 func (l *lanes) weighSprings(first, end int) {
-	if first < len(l.body.stack.pairs) {
-		at, _ := slices.BinarySearch(l.watched, first/abreast)
-		for ; at < len(l.watched) && l.watched[at]*abreast < end; at++ {
-			next := l.watched[at] * abreast
-			l.solveSprings(first, next, false, false)
-			l.solveSprings(next, next+abreast, false, true)
-			first = next + abreast
-		}
-		l.solveSprings(first, end, false, false)
-		return
+	at, _ := slices.BinarySearch(l.watched, first/abreast)
+	for ; at < len(l.watched) && l.watched[at]*abreast < end; at++ {
+		from, to := max(first, l.watched[at]*abreast), min(end, (l.watched[at]+1)*abreast)
+		l.solveSprings(first, from, false, false)
+		l.solveSprings(from, to, false, true)
+		first = to
 	}
-	l.solveSprings(first, end, false, true)
+	l.solveSprings(first, end, false, false)
 }
 
 func (l *lanes) watchPins() {
@@ -200,13 +204,13 @@ func (l *lanes) solveSprings(first, end int, explicit, damped bool) {
 	case stacked && damped:
 		projectStackedDampedSprings(springs, details, pairs[first:], l.rows, l.rowsBefore)
 	case stacked:
-		projectStackedSprings(inGroups(springs), inGroups(pairs[first:]), l.rows)
+		projectStackedSprings(inGroups[[abreast]springBatch](springs), inGroups[[abreast]rowPair](pairs[first:]), l.rows)
 	case explicit:
 		pullSprings(springs, details, ends, l.points, l.before, l.older)
 	case damped:
 		projectDampedSprings(springs, details, ends, l.points, l.before)
 	default:
-		projectSprings(springs, ends, l.points)
+		projectSprings(inGroups[[looseAbreast]springBatch](springs), inGroups[[looseAbreast]springEnds](ends), l.points)
 	}
 }
 
@@ -236,8 +240,8 @@ func (l *lanes) runColors(team *jobs.Team, s stage, colors *coloring, first, las
 	}
 }
 
-// load starts a step of the given number of substeps.
-func (l *lanes) load(team *jobs.Team, dt float64, substeps int) {
+// load starts a step of the given number of substeps. Touched says that a contact other than a plane may push the body.
+func (l *lanes) load(team *jobs.Team, dt float64, substeps int, touched bool) {
 	b, h := l.body, dt/float64(substeps)
 	keep := fmath.Exp(-b.Damping * h)
 	next := substep{duration: float32(h), keep: float32(keep), yielding: 1}
@@ -246,6 +250,7 @@ func (l *lanes) load(team *jobs.Team, dt float64, substeps int) {
 	}
 	shared := l.shared && next.duration == l.substep.duration && next.yielding == l.substep.yielding
 	l.substep = next
+	l.scattered = touched || b.solvedWhole || b.Method == Explicit || len(b.tethers)+len(l.cells) > 0 || len(l.springs) > len(b.stack.pairs)
 	l.wipe()
 	origin := b.Positions[0]
 	for i, position := range b.Positions {
@@ -261,11 +266,14 @@ func (l *lanes) load(team *jobs.Team, dt float64, substeps int) {
 			stride = b.moved[i].Scale(h / dt)
 			kick = stride.Scale(1 - keep)
 		}
-		back := narrow(stride.Neg())
-		l.points[at], l.before[at] = point{inverseMass: w}, point{back, w}
-		l.rowsBefore[at/kernel.Lanes].Set(int(at%kernel.Lanes), back)
-		l.kicks[at/kernel.Lanes].Set(int(at%kernel.Lanes), narrow(kick))
+		back, row, lane := narrow(stride.Neg()), at/kernel.Lanes, int(at%kernel.Lanes)
+		if l.rows[row].inverseMass[lane] = w; b.Method == Explicit {
+			l.before[at].offset = back
+		}
+		l.rowsBefore[row].Set(lane, back)
+		l.kicks[row].Set(lane, narrow(kick))
 	}
+	l.scatter(team)
 	if l.shared = true; !shared {
 		shareSprings(l.springs, l.details, l.ends, l.anchors, &l.substep)
 	}
@@ -279,13 +287,14 @@ func (l *lanes) load(team *jobs.Team, dt float64, substeps int) {
 }
 
 // loadPlanes batches the contacts of vertices with what they cannot move. Each
-// round takes one contact from every vertex that has another.
+// round takes one contact from every vertex that has another, in a batch for each row.
 func (l *lanes) loadPlanes(dt float64, substeps int) {
 	l.planes = l.planes[:0]
+	clear(l.planeAt)
 	f, share := &l.body.finder, 1/float64(substeps)
 	for round, more := int32(0), !l.body.solvedWhole; more; round++ {
 		more = false
-		lane := kernel.Lanes
+		first := int32(len(l.planes))
 		for _, leaf := range f.near {
 			for i := range f.leaves[leaf].touches {
 				t := &f.leaves[leaf].touches[i]
@@ -293,27 +302,28 @@ func (l *lanes) loadPlanes(dt float64, substeps int) {
 				if more = more || t.rank > round; t.rank != round || proxy.Dynamic {
 					continue
 				}
-				if lane == kernel.Lanes {
-					l.planes, lane = kernel.Grow(l.planes, len(l.planes)+1), 0
-					l.planes[len(l.planes)-1] = planeBatch{vertex: l.spare(0)}
+				at := l.body.stack.at[t.vertex]
+				row, lane := at/kernel.Lanes, int(at%kernel.Lanes)
+				if l.planeAt[row] <= first {
+					l.planes = kernel.Grow(l.planes, len(l.planes)+1)
+					l.planes[len(l.planes)-1], l.planeAt[row] = planeBatch{row: row}, int32(len(l.planes))
 				}
-				batch := &l.planes[len(l.planes)-1]
+				batch := &l.planes[l.planeAt[row]-1]
 				path := proxy.path(t.point.Sub(proxy.center))
 				gap, recovery := allowance(t.gap, dt)
-				batch.vertex[lane], batch.gap[lane], batch.friction[lane] = l.body.stack.at[t.vertex], float32(gap), float32(t.friction)
+				batch.gap[lane], batch.friction[lane] = float32(gap), float32(t.friction)
 				batch.rise[lane] = float32((recovery + path.Dot(t.normal)) * share)
 				batch.normal.Set(lane, narrow(t.normal))
 				batch.slide.Set(lane, narrow(path.AddScaled(proxy.SurfaceVelocity, dt).Scale(share)))
-				lane++
 			}
 		}
 	}
 }
 
-// wipe zeroes the lanes that hold no vertex, where an overflow may have left its mark.
+// wipe zeroes the rows, and the lanes that hold no vertex, where an overflow may have left its mark.
 func (l *lanes) wipe() {
 	rows := int(l.body.stack.rows)
-	clear(l.rows[rows:][:spareRows])
+	clear(l.rows[:rows+spareRows])
 	for _, at := range l.body.stack.unused {
 		l.points[at], l.before[at], l.older[at] = point{}, point{}, point{}
 		l.rowsBefore[at/kernel.Lanes].Set(int(at%kernel.Lanes), kernel.Vec3{})
@@ -333,7 +343,7 @@ func (l *lanes) advance(team *jobs.Team, last bool) {
 	l.points, l.before = l.before, l.points
 	l.run(team, coasting, 0, int(stack.rows))
 	if b.solvedWhole {
-		l.run(team, unstacking, 0, int(stack.rows))
+		l.scatter(team)
 		return
 	}
 	springs := solvingSprings
@@ -350,9 +360,27 @@ func (l *lanes) advance(team *jobs.Team, last bool) {
 	copy(ghosts, early)
 	l.runColors(team, springs, &b.springColors, stack.within, len(stack.pairs))
 	copy(early, ghosts)
-	l.run(team, unstacking, 0, int(b.stack.rows))
+	l.scatter(team)
 	l.runColors(team, springs, &b.springColors, len(b.stack.pairs), len(l.springs))
 	l.runColors(team, solvingCells, &b.cellColors, 0, len(l.cells))
+}
+
+// scatter brings the points up to date with the rows, if they are in use.
+func (l *lanes) scatter(team *jobs.Team) {
+	if l.scattered {
+		l.run(team, unstacking, 0, int(l.body.stack.rows))
+	}
+}
+
+// finish ends a substep, after its other contacts.
+func (l *lanes) finish(team *jobs.Team) {
+	if l.scattered {
+		l.run(team, restacking, 0, int(l.body.stack.rows))
+	}
+	if len(l.planes) > 0 {
+		projectPlanes(l.planes, l.rows, l.rowsBefore, &l.substep)
+		l.scatter(team)
+	}
 }
 
 // unload reads the result of the last substep.
@@ -363,9 +391,9 @@ func (l *lanes) unload(dt float64, substeps int) {
 			b.speeds[i] = b.moved[i].Scale(1 / dt)
 			continue
 		}
-		at := b.stack.at[i]
-		moved := wide(l.points[at].offset)
-		b.moved[i], b.speeds[i] = moved, moved.Sub(wide(l.before[at].offset)).Scale(rate)
+		row, lane := uint32(b.stack.at[i])/kernel.Lanes, int(uint32(b.stack.at[i])%kernel.Lanes)
+		moved := wide(l.rows[row].offset.Lane(lane))
+		b.moved[i], b.speeds[i] = moved, moved.Sub(wide(l.rowsBefore[row].Lane(lane))).Scale(rate)
 	}
 	l.readPinForces(rate * rate)
 	b.Report = Report{Iterations: int32(substeps)}

@@ -23,11 +23,11 @@ type stack struct {
 	within int
 }
 
-// abreast is how many stacked batches a kernel takes at once.
-const abreast = 2
+// A kernel takes this many stacked batches at once, or this many loose ones.
+const abreast, looseAbreast = 4, 2
 
 // A gathered batch costs about looseCost stacked ones, so fewer lanes than leastStackedLanes are no gain.
-const looseCost, leastStackedLanes = 4, 3
+const looseCost, leastStackedLanes = 3, 3
 
 // colorSprings sorts the springs into batches, stacked where that pays. If the order of the vertices leaves many loose, it looks for a better one.
 func (s *Structure) colorSprings() {
@@ -58,14 +58,8 @@ func (s *Structure) colorSprings() {
 	if woven := s.weavePlaces(); woven != nil && try(woven, func(a, b int32) uint64 { return uint64(b-a)<<32 | uint64(a) }) {
 		return
 	}
-	// An irregular sheet must be gathered, and that is quickest if neighbours lie together in the table.
-	at := int32(0)
-	for i := range s.clusters {
-		for _, v := range s.clusters[i].vertices {
-			places[v], at = at%kernel.Lanes*best.rows+at/kernel.Lanes, at+1
-		}
-	}
-	if least += least / 16; !try(places, func(a, b int32) uint64 { return uint64(min(a%best.rows, b%best.rows)) }) {
+	// An irregular sheet has no rows, but it has strips.
+	if !try(s.stripPlaces(), func(a, b int32) uint64 { return uint64(min(b-a, stripWidth+1))<<32 | uint64(a%best.rows) }) {
 		s.stack, s.springColors = best, colors
 	}
 }
@@ -109,11 +103,11 @@ func (s *Structure) stackBy(places, order []int32) {
 	}
 
 	loose := slices.DeleteFunc(slices.Clone(order), func(spring int32) bool { return s.springColors.slots[spring] >= 0 })
-	colors := color(len(s.Rest), len(loose), kernel.Lanes, func(i int) ([4]int32, int) {
+	colors := color(len(s.Rest), len(loose), looseAbreast*kernel.Lanes, func(i int) ([4]int32, int) {
 		return [4]int32{s.Springs[loose[i]].A, s.Springs[loose[i]].B}, 2
 	})
 	for _, end := range colors.ends {
-		s.springColors.ends = append(s.springColors.ends, len(s.stack.pairs)+end)
+		s.springColors.ends = append(s.springColors.ends, len(s.stack.pairs)+end*looseAbreast)
 	}
 	for i, spring := range loose {
 		s.springColors.slots[spring] = int32(len(s.stack.pairs)*kernel.Lanes) + colors.slots[i]

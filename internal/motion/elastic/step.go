@@ -306,7 +306,7 @@ func (b *Body) CheckStep(dt float64) error {
 
 func (g *group) substep(team *jobs.Team, dt float64, substeps int) {
 	for _, b := range g.bodies {
-		b.lanes.load(team, dt, substeps)
+		b.lanes.load(team, dt, substeps, len(g.contacts) > 0)
 		for _, t := range b.tethers {
 			t.pin.Force = geom.Vec3{}
 		}
@@ -337,7 +337,7 @@ func (g *group) substep(team *jobs.Team, dt float64, substeps int) {
 		}
 		g.projectRigid(&now)
 		for _, b := range g.bodies {
-			projectPlanes(b.lanes.planes, b.lanes.points, b.lanes.before, &b.lanes.substep)
+			b.lanes.finish(team)
 		}
 	}
 	g.direct.recordPulls()

@@ -111,6 +111,9 @@ func (m *avx2) row(access *rowAccess, lane int) string {
 	if access.index == nil {
 		return sprintf("%d(%s)", lane*table.element.size+access.offset, m.pointers[table])
 	}
+	if access.index.isOffset() {
+		return m.rowAtOffset(access, lane)
+	}
 	if m.chosen != access.rowChoice {
 		m.chosen = access.rowChoice
 		if access.first != nil {
@@ -125,6 +128,20 @@ func (m *avx2) row(access *rowAccess, lane int) string {
 		}
 	}
 	return sprintf("%d(%s)", access.offset, avx2Lanes[lane])
+}
+
+// rowAtOffset is row for lane registers that hold offsets. The lanes of a quad come one after another, from the first.
+func (m *avx2) rowAtOffset(access *rowAccess, lane int) string {
+	if choice := (rowChoice{index: access.index}); m.chosen != choice {
+		m.chosen = choice
+		for i, r := range avx2Lanes {
+			m.print("MOVL %d(%s), %s", access.index.offset+i*floatBytes, m.pointers[access.index.param], r)
+		}
+	}
+	if lane == 0 {
+		m.print("MOVQ %s, %s", access.table.argument(), avx2Scratch)
+	}
+	return sprintf("%d(%s)(%s*%d)", access.offset, avx2Scratch, avx2Lanes[lane], access.stride())
 }
 
 func (m *avx2) pointAt(table *parameter, index, r string) {

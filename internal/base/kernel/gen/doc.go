@@ -58,6 +58,7 @@
 //	Value      [8]float32       float32
 //	Vec3       kernel.Vec3s     kernel.Vec3 (Quat and Sym3 likewise)
 //	Index      [8]int32         not allowed
+//	Offset     kernel.Offsets   not allowed
 //	Int        int32            int32
 //
 // Structs and arrays nest. Fields of plain types (float64, [8]int32, geom.Vec3)

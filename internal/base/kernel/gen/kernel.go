@@ -136,7 +136,7 @@ func bindFields[T any](k *Kernel, p *parameter) *T {
 		f, v := &field{p, m.path, m.offset}, m.value(unsafe.Pointer(element))
 		switch {
 		case m.kind != valueType:
-			(*Int)(unsafe.Pointer(v)).field = f // an Index and a Choice have the same form
+			(*Int)(unsafe.Pointer(v)).field = f // the others have the same form
 		case p.kind == scalarPointer:
 			v.n = k.add(&node{op: opScalar, field: f})
 		default:

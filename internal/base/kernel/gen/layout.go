@@ -18,6 +18,7 @@ var (
 	valueType  = reflect.TypeFor[Value]()
 	maskType   = reflect.TypeFor[Mask]()
 	indexType  = reflect.TypeFor[Index]()
+	offsetType = reflect.TypeFor[Offset]()
 	intType    = reflect.TypeFor[Int]()
 	choiceType = reflect.TypeFor[Choice]()
 )
@@ -30,6 +31,10 @@ type field struct {
 }
 
 func (f *field) blank() bool { return strings.Contains(f.path+".", "._.") }
+
+func (f *field) isOffset() bool {
+	return slices.ContainsFunc(f.param.element.members, func(m member) bool { return m.offset == f.offset && m.kind == offsetType })
+}
 
 // A member is where a field lies, in the generator's struct and in the generated one.
 type member struct {
@@ -73,11 +78,13 @@ func (p *Package) layOut(t reflect.Type, wide bool) layout {
 		return layout{"float32", floatBytes, floatBytes, []member{{kind: t}}}
 	case t == indexType && wide:
 		return layout{"kernel.Indices", vectorBytes, floatBytes, []member{{kind: t}}}
+	case t == offsetType && wide:
+		return layout{"kernel.Offsets", vectorBytes, floatBytes, []member{{kind: t}}}
 	case t == intType:
 		return layout{"int32", floatBytes, floatBytes, []member{{kind: t}}}
 	case t == choiceType && !wide:
 		return layout{"uint8", 1, 1, []member{{kind: t}}}
-	case t == indexType || t == maskType || t == choiceType:
+	case t == indexType || t == offsetType || t == maskType || t == choiceType:
 		panic(fmt.Sprintf("gen: a %v cannot be a field here", t))
 	case t.Kind() == reflect.Array:
 		element := p.layOut(t.Elem(), wide)

@@ -207,7 +207,7 @@ func (m *neon) row(access *rowAccess, lane int) string {
 	if m.chosen != access.rowChoice {
 		m.chosen = access.rowChoice
 		m.print("MOVD %s, %s", table.argument(), neonBase)
-		m.print("MOVD $%d, %s", table.element.size, neonStride)
+		m.print("MOVD $%d, %s", access.stride(), neonStride)
 		if access.first != nil {
 			offset, base := m.address(access.first)
 			m.print("MOVW %d(%s), %s", offset, base, neonFirst)

@@ -3,6 +3,8 @@ package gen
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/scree3d/scree/internal/base/kernel"
 )
 
 // A row is moved in quads: four floats that start on a multiple of 16 bytes.
@@ -16,6 +18,18 @@ type rowChoice struct {
 	table *parameter
 	index *field // nil for consecutive rows
 	first *field // lanes with a lower index write nothing; may be nil
+}
+
+// stride returns the bytes that each unit of the index stands for.
+func (c rowChoice) stride() int {
+	size := c.table.element.size
+	if !c.index.isOffset() {
+		return size
+	}
+	if _, ok := exactLog2(size); !ok || size > 8*kernel.OffsetScale || c.first != nil {
+		panic("gen: an Offset cannot be used so for " + c.table.name)
+	}
+	return size / kernel.OffsetScale
 }
 
 // A rowAccess is a quad of the chosen rows or, where word is set, one float of it.

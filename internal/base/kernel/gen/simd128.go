@@ -182,12 +182,12 @@ func (s *simd128) integer(f *field) string {
 	return sprintf("local.get $%s i32.load offset=%d", f.param.name, f.offset)
 }
 
-func (s *simd128) element(table *parameter, index string) string {
-	return sprintf("local.get $%s %s i32.const %d i32.mul i32.add", table.name, index, table.element.size)
+func (s *simd128) element(table *parameter, index string, stride int) string {
+	return sprintf("local.get $%s %s i32.const %d i32.mul i32.add", table.name, index, stride)
 }
 
 func (s *simd128) pick(p *parameter) {
-	s.print("%s local.set %s", s.element(p.shelf, s.integer(p.number)), s.variable(p.name, "i32"))
+	s.print("%s local.set %s", s.element(p.shelf, s.integer(p.number), p.element.size), s.variable(p.name, "i32"))
 }
 
 // value returns the instructions that put n on the stack.
@@ -215,7 +215,7 @@ func (s *simd128) row(access *rowAccess, lane int) (address string, offset int) 
 		s.chosen = access.rowChoice
 		for i := range quad {
 			index := sprintf("%s i32.load offset=%d", s.half(access.index.param), access.index.offset+i*floatBytes)
-			pointer := s.element(access.table, index)
+			pointer := s.element(access.table, index, access.stride())
 			if access.first != nil {
 				pointer = sprintf("%s local.get $.dump %s %s i32.ge_s select", pointer, index, s.integer(access.first))
 			}

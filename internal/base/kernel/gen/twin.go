@@ -153,7 +153,9 @@ func (t *twin) row(choice rowChoice) string {
 	t.names++
 	name, index := sprintf("row%d", t.names), "lane"
 	if choice.index != nil {
-		index = choice.index.goName() + "[lane]"
+		if index = choice.index.goName() + "[lane]"; choice.index.isOffset() {
+			index = "uint32(" + index + ")/kernel.OffsetScale"
+		}
 	}
 	if choice.first == nil {
 		t.print("%s := &%s[%s]", name, choice.table.name, index)

@@ -12,6 +12,13 @@ type Mask struct{ n *node }
 // An Index field declares a [8]int32 in a batch: a row number for each lane.
 type Index struct{ field *field }
 
+// An Offset field declares a kernel.Offsets in a batch. It is an Index that saves amd64 two instructions
+// in each lane. Its rows must have 16, 32, 64 or 128 bytes, and it cannot serve [Rows.ScatterFrom].
+type Offset struct{ field *field }
+
+// Index returns the row numbers.
+func (o Offset) Index() Index { return Index(o) }
+
 // An Int field declares one int32, in a batch or among scalars.
 type Int struct{ field *field }
 

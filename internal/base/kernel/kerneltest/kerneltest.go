@@ -33,7 +33,8 @@ const (
 	maxCount  = 4 // of an int32 that a kernel branches on, or that bounds a scatter
 )
 
-var indicesType = reflect.TypeFor[kernel.Indices]()
+// scales has the types that hold row numbers.
+var scales = map[reflect.Type]int32{reflect.TypeFor[kernel.Indices](): 1, reflect.TypeFor[kernel.Offsets](): kernel.OffsetScale}
 
 // SameBits calls both functions on equal seeded data and fails unless they leave
 // equal bits. All NaNs count as equal.
@@ -70,7 +71,7 @@ func listed(list, count reflect.Value) reflect.Value {
 type filler struct {
 	*rand.Rand
 	style   int
-	indices []*kernel.Indices
+	indices []*kernel.Indices // each lane holds the scale of its number until it is given one
 	// With picks set, each int32 follows on from the last, so that no turn picks a batch twice.
 	picks bool
 	last  int32
@@ -118,7 +119,7 @@ func arguments(signature reflect.Type, roles []Role, round int) []reflect.Value 
 	// No two lanes share a row.
 	rows := f.Perm(len(f.indices) * kernel.Lanes)
 	for i, row := range rows {
-		f.indices[i/kernel.Lanes][i%kernel.Lanes] = int32(row)
+		f.indices[i/kernel.Lanes][i%kernel.Lanes] *= int32(row)
 	}
 	for i, role := range roles {
 		if role == Table {
@@ -145,8 +146,9 @@ func (f *filler) fill(v reflect.Value) {
 		at = v.Addr().UnsafePointer()
 	}
 	switch {
-	case v.Type() == indicesType:
+	case scales[v.Type()] != 0:
 		f.indices = append(f.indices, (*kernel.Indices)(at))
+		copy((*kernel.Indices)(at)[:], slices.Repeat([]int32{scales[v.Type()]}, kernel.Lanes))
 	case v.Type() == reflect.TypeFor[kernel.Floats]() && (f.style == positiveEqualLanes || f.style == signedEqualLanes):
 		*(*kernel.Floats)(at) = kernel.Splat(f.float())
 	case v.Kind() == reflect.Float32:

@@ -18,7 +18,7 @@ type anchorBatch struct{ high, low gen.Vec3 }
 type rowPair struct{ a, b gen.Int }
 
 // One spring is a long chain of steps that each wait for the last. Taking this many batches side by side hides that.
-const abreast = 2
+const abreast, looseAbreast = 4, 2
 
 type anchor struct {
 	high        gen.Vec3 `doc:"the position at the start of the step is high + low"`
@@ -27,7 +27,7 @@ type anchor struct {
 	_           gen.Value
 }
 
-type springEnds struct{ a, b gen.Index }
+type springEnds struct{ a, b gen.Offset }
 
 type springBatch struct {
 	base   gen.Vec3  `doc:"from a to b at the start of the step"`
@@ -44,7 +44,7 @@ type springDetail struct {
 }
 
 type cellBatch struct {
-	corners     [4]gen.Index
+	corners     [4]gen.Offset
 	edges       [3]gen.Vec3 `doc:"from the first corner at the start of the step"`
 	determinant gen.Value   `doc:"six times the signed volume at rest"`
 	stiffness   gen.Value   `doc:"of the determinant"`
@@ -52,12 +52,13 @@ type cellBatch struct {
 }
 
 type planeBatch struct {
-	vertex   gen.Index
 	normal   gen.Vec3
 	gap      gen.Value
 	rise     gen.Value `doc:"how far the plane advances in a substep"`
 	slide    gen.Vec3  `doc:"how far its surface moves in a substep"`
 	friction gen.Value
+	row      gen.Int
+	_        [7]int32
 }
 
 type substep struct {
@@ -78,7 +79,8 @@ const (
 
 func main() {
 	p := gen.NewPackage("elastic")
-	p.Kernel("coast", "sets now to where the points' last stride and a kick take them, and then before to the points.", coast)
+	p.Kernel("coast", "moves now on by its last stride and a kick, and sets before to where it was.", coast)
+	p.Kernel("restack", "copies the points to rows of eight.", restack)
 	p.Kernel("stackAnchors", "copies anchors to rows of eight.", stackAnchors)
 	p.Kernel("shareSprings", "finds how hard springs pull, for the masses at their ends and the length of a substep.", shareSprings)
 	p.Kernel("prepareSprings", "measures springs at the start of a step.", prepareSprings)
@@ -93,17 +95,21 @@ func main() {
 	p.Kernel("prepareCells", "readies tetrahedra for a step.", prepareCells)
 	p.Kernel("projectCells", "solves each tetrahedron's volume.", solveCells(true))
 	p.Kernel("pullCells", "applies the force that each tetrahedron had when the substep began.", solveCells(false))
-	p.Kernel("projectPlanes", "keeps points in front of planes, with friction.", projectPlanes)
+	p.Kernel("projectPlanes", "keeps rows in front of planes, with friction.", projectPlanes)
 	p.Write("kernels")
 }
 
 func coast(k *gen.Kernel) {
 	now, before := gen.Batches[pointBatch](k, "now"), gen.Batches[gen.Vec3](k, "before")
-	kick, p := gen.Batches[gen.Vec3](k, "kicks"), gen.Consecutive[point](k, "points").Load()
-	s := gen.Scalars[substep](k, "s")
-	stride := p.offset.Sub(*before).Scale(s.keep).Add(*kick).Flush(tinyOffset)
-	gen.Store(before, p.offset)
-	gen.Store(now, pointBatch{p.offset.Add(stride), p.inverseMass})
+	kick, s := gen.Batches[gen.Vec3](k, "kicks"), gen.Scalars[substep](k, "s")
+	was := now.offset
+	gen.Store(&now.offset, was.Add(was.Sub(*before).Scale(s.keep).Add(*kick).Flush(tinyOffset)))
+	gen.Store(before, was)
+}
+
+func restack(k *gen.Kernel) {
+	now := gen.Batches[pointBatch](k, "now")
+	gen.Store(&now.offset, gen.Consecutive[point](k, "points").Load().offset)
 }
 
 func unstack(k *gen.Kernel) {
@@ -123,7 +129,7 @@ func (a *anchorBatch) anchor() anchor { return anchor{high: a.high, low: a.low} 
 func shareSprings(k *gen.Kernel) {
 	spring, detail, ends := gen.Batches[springBatch](k, "springs"), gen.Batches[springDetail](k, "details"), gen.Batches[springEnds](k, "ends")
 	anchors, s := gen.Table[anchor](k, "anchors"), gen.Scalars[substep](k, "s")
-	mobility := anchors.Gather(ends.a).inverseMass.Add(anchors.Gather(ends.b).inverseMass)
+	mobility := anchors.Gather(ends.a.Index()).inverseMass.Add(anchors.Gather(ends.b.Index()).inverseMass)
 	elastic, viscous := detail.stiffness.Mul(s.duration.Mul(s.duration)), detail.damping.Mul(s.duration)
 	one := gen.Const(1)
 	yield := one.Div(one.Add(elastic.Add(viscous).Mul(mobility).Mul(s.yielding)))
@@ -134,7 +140,7 @@ func shareSprings(k *gen.Kernel) {
 func prepareSprings(k *gen.Kernel) {
 	spring, rest, ends := gen.Batches[springBatch](k, "springs"), gen.Batches[springRest](k, "rests"), gen.Batches[springEnds](k, "ends")
 	anchors := gen.Table[anchor](k, "anchors")
-	spring.prepare(rest.length, anchors.Gather(ends.a), anchors.Gather(ends.b))
+	spring.prepare(rest.length, anchors.Gather(ends.a.Index()), anchors.Gather(ends.b.Index()))
 }
 
 func prepareStackedSprings(k *gen.Kernel) {
@@ -191,27 +197,46 @@ func (s *springBatch) explicitPull(detail *springDetail, a, b point, earlier gen
 // draw moves the ends together by their inverse masses times pull times along.
 func (e *springEnds) draw(points *gen.Rows[point], a, b point, along gen.Vec3, pull gen.Value) {
 	b.offset = b.offset.SubScaled(along, pull.Mul(b.inverseMass))
-	points.Scatter(e.b, b)
+	points.Scatter(e.b.Index(), b)
 	a.offset = a.offset.AddScaled(along, pull.Mul(a.inverseMass))
-	points.Scatter(e.a, a)
+	points.Scatter(e.a.Index(), a)
 }
 
 func (e *springEnds) span(points *gen.Rows[point]) gen.Vec3 {
-	return points.Gather(e.b).offset.Sub(points.Gather(e.a).offset)
+	return points.Gather(e.b.Index()).offset.Sub(points.Gather(e.a.Index()).offset)
 }
 
 func projectSprings(k *gen.Kernel) {
-	spring, ends, points := gen.Batches[springBatch](k, "springs"), gen.Batches[springEnds](k, "ends"), gen.Table[point](k, "points")
-	a, b := points.Gather(ends.a), points.Gather(ends.b)
-	along, length, stretch := spring.measure(a, b)
-	ends.draw(points, a, b, along, stretch.Mul(spring.share.Div(length)))
+	springs, ends := gen.Batches[[looseAbreast]springBatch](k, "springs"), gen.Batches[[looseAbreast]springEnds](k, "ends")
+	points := gen.Table[point](k, "points")
+	var a, b [looseAbreast]point
+	solveAbreast(springs[:], func(i int) (point, point) {
+		a[i], b[i] = points.Gather(ends[i].a.Index()), points.Gather(ends[i].b.Index())
+		return a[i], b[i]
+	}, func(i int, along gen.Vec3, pull gen.Value) { ends[i].draw(points, a[i], b[i], along, pull) })
+}
+
+// solveAbreast staggers the batches, so that one waits for its root or its quotient while others are measured and drawn.
+func solveAbreast(springs []springBatch, endsOf func(i int) (a, b point), draw func(i int, along gen.Vec3, pull gen.Value)) {
+	along, length, pull := make([]gen.Vec3, len(springs)), make([]gen.Value, len(springs)), make([]gen.Value, len(springs))
+	for i := range len(springs) + 3 {
+		if i < len(springs) {
+			along[i], length[i] = springs[i].span(endsOf(i))
+		}
+		if i := i - 1; i >= 0 && i < len(springs) {
+			pull[i] = length[i].Sub(springs[i].length).Mul(springs[i].share.Div(length[i]))
+		}
+		if i := i - 3; i >= 0 {
+			draw(i, along[i], pull[i])
+		}
+	}
 }
 
 func projectDampedSprings(k *gen.Kernel) {
 	spring, detail, ends := gen.Batches[springBatch](k, "springs"), gen.Batches[springDetail](k, "details"), gen.Batches[springEnds](k, "ends")
 	points, before := gen.Table[point](k, "points"), gen.Table[point](k, "before")
 	earlier := ends.span(before)
-	a, b := points.Gather(ends.a), points.Gather(ends.b)
+	a, b := points.Gather(ends.a.Index()), points.Gather(ends.b.Index())
 	along, pull := spring.dampedPull(detail, a, b, earlier)
 	ends.draw(points, a, b, along, pull)
 }
@@ -220,8 +245,8 @@ func pullSprings(k *gen.Kernel) {
 	spring, detail, ends := gen.Batches[springBatch](k, "springs"), gen.Batches[springDetail](k, "details"), gen.Batches[springEnds](k, "ends")
 	points, before, older := gen.Table[point](k, "points"), gen.Table[point](k, "before"), gen.Table[point](k, "older")
 	earlier := ends.span(older)
-	along, pull := spring.explicitPull(detail, before.Gather(ends.a), before.Gather(ends.b), earlier)
-	ends.draw(points, points.Gather(ends.a), points.Gather(ends.b), along, pull)
+	along, pull := spring.explicitPull(detail, before.Gather(ends.a.Index()), before.Gather(ends.b.Index()), earlier)
+	ends.draw(points, points.Gather(ends.a.Index()), points.Gather(ends.b.Index()), along, pull)
 }
 
 func drawStacked(a, b *pointBatch, along gen.Vec3, pull gen.Value) {
@@ -237,21 +262,10 @@ func projectStackedSprings(k *gen.Kernel) {
 	springs, pairs := gen.Batches[[abreast]springBatch](k, "springs"), gen.Batches[[abreast]rowPair](k, "pairs")
 	points := gen.Picked[pointBatch](k, "points")
 	var a, b [abreast]*pointBatch
-	var along [abreast]gen.Vec3
-	var length, pull [abreast]gen.Value
-	for i, pair := range pairs {
-		a[i], b[i] = points.At(pair.a), points.At(pair.b)
-		along[i], length[i] = springs[i].span(point(*a[i]), point(*b[i]))
-	}
-	for i := range pairs {
-		pull[i] = springs[i].share.Div(length[i])
-	}
-	for i := range pairs {
-		pull[i] = length[i].Sub(springs[i].length).Mul(pull[i])
-	}
-	for i := range pairs {
-		drawStacked(a[i], b[i], along[i], pull[i])
-	}
+	solveAbreast(springs[:], func(i int) (point, point) {
+		a[i], b[i] = points.At(pairs[i].a), points.At(pairs[i].b)
+		return point(*a[i]), point(*b[i])
+	}, func(i int, along gen.Vec3, pull gen.Value) { drawStacked(a[i], b[i], along, pull) })
 }
 
 func projectStackedDampedSprings(k *gen.Kernel) {
@@ -271,9 +285,9 @@ func pullStackedSprings(k *gen.Kernel) {
 
 func prepareCells(k *gen.Kernel) {
 	cell, anchors := gen.Batches[cellBatch](k, "cells"), gen.Table[anchor](k, "anchors")
-	first := anchors.Gather(cell.corners[0])
+	first := anchors.Gather(cell.corners[0].Index())
 	for i := range cell.edges {
-		gen.Store(&cell.edges[i], first.to(anchors.Gather(cell.corners[i+1])))
+		gen.Store(&cell.edges[i], first.to(anchors.Gather(cell.corners[i+1].Index())))
 	}
 }
 
@@ -288,9 +302,9 @@ func solveCells(projected bool) func(*gen.Kernel) {
 
 		var corners [4]point
 		var edges [3]gen.Vec3
-		corners[0] = source.Gather(cell.corners[0])
+		corners[0] = source.Gather(cell.corners[0].Index())
 		for i := range edges {
-			corners[i+1] = source.Gather(cell.corners[i+1])
+			corners[i+1] = source.Gather(cell.corners[i+1].Index())
 			edges[i] = corners[i+1].offset.Sub(corners[0].offset).Add(cell.edges[i])
 		}
 		gradients := [4]gen.Vec3{1: edges[1].Cross(edges[2]), 2: edges[2].Cross(edges[0]), 3: edges[0].Cross(edges[1])}
@@ -310,25 +324,23 @@ func solveCells(projected bool) func(*gen.Kernel) {
 		for i := len(corners) - 1; i >= 0; i-- {
 			corner := corners[i]
 			if !projected {
-				corner = points.Gather(cell.corners[i])
+				corner = points.Gather(cell.corners[i].Index())
 			}
 			corner.offset = corner.offset.SubScaled(gradients[i], pull.Mul(corner.inverseMass))
-			points.Scatter(cell.corners[i], corner)
+			points.Scatter(cell.corners[i].Index(), corner)
 		}
 	}
 }
 
 func projectPlanes(k *gen.Kernel) {
-	plane, points, before := gen.Batches[planeBatch](k, "planes"), gen.Table[point](k, "points"), gen.Table[point](k, "before")
+	plane, rows, before := gen.Batches[planeBatch](k, "planes"), gen.Picked[pointBatch](k, "rows"), gen.Picked[gen.Vec3](k, "before")
 	s := gen.Scalars[substep](k, "s")
-	zero := gen.Const(0)
-	p := points.Gather(plane.vertex)
+	p, zero := rows.At(plane.row), gen.Const(0)
 	depth := plane.rise.Mul(s.number).Sub(plane.gap).Sub(p.offset.Dot(plane.normal)).Max(zero)
 	k.If(depth.Greater(zero), func() {
-		slip := p.offset.Sub(before.Gather(plane.vertex).offset).Sub(plane.slide)
+		slip := p.offset.Sub(*before.At(plane.row)).Sub(plane.slide)
 		slip = slip.SubScaled(plane.normal, slip.Dot(plane.normal))
 		grip := plane.friction.Mul(depth).Div(slip.Dot(slip).Max(gen.Const(tinySquare)).Sqrt()).Min(gen.Const(1))
-		p.offset = p.offset.AddScaled(plane.normal, depth).SubScaled(slip, grip)
-		points.Scatter(plane.vertex, p)
+		gen.Store(&p.offset, p.offset.AddScaled(plane.normal, depth).SubScaled(slip, grip))
 	})
 }
