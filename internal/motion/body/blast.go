@@ -56,7 +56,9 @@ func (b *Body) DistanceTo(point geom.Vec3, reach float64) (r query.Result, near 
 }
 
 // Holds reports whether a centre at that distance is well inside a body that can move, as a grenade's is.
-func (b *Body) Holds(r *query.Result) bool { return !b.IsStatic() && r.Distance < -b.Form.InnerRadius/2 }
+func (b *Body) Holds(r *query.Result) bool {
+	return !b.IsStatic() && r.Distance < -b.Form.InnerRadius/2
+}
 
 // catchFrom works in the body's frame.
 func (b *Body) catchFrom(source geom.Vec3, wave *Wave) (linear, angular geom.Vec3, sum float64) {
