@@ -53,15 +53,21 @@ func (s *Store) LoadRow(slot int32, h, stiffness float64) {
 	if b.IsStatic() {
 		armB = geom.Vec3{}
 	}
-	frameA := a.Rotation.Mul(j.Frames[0])
 	setup := &row.Setup
 	*setup = solver.JointSetup{}
 	setup.ArmA, setup.ArmB, setup.Gap = body.Single(armA), body.Single(armB), body.Single(gap)
-	setup.FrameA, setup.FrameB, setup.Goal = body.SingleQuat(frameA), body.SingleQuat(b.Rotation.Mul(j.Frames[1])), body.SingleQuat(frameA)
 	setup.Low, setup.High, setup.Swing = -solver.Unlimited, solver.Unlimited, solver.Unlimited
 	setup.Reel = float32(ClosingSpeed(a, b, h))
+	row.Linear = solver.Rigid(h)
+	row.Linear.Rate *= (1 - max(a.Softening, b.Softening)) * float32(stiffness)
+	if j.Needs() == 0 {
+		row.Angular, row.Drive, row.Forces.Position = solver.Spring{}, solver.Spring{}, 0
+		return
+	}
+	frameA := a.Rotation.Mul(j.Frames[0])
+	setup.FrameA, setup.FrameB, setup.Goal = body.SingleQuat(frameA), body.SingleQuat(b.Rotation.Mul(j.Frames[1])), body.SingleQuat(frameA)
 	j.loadAxis(row, h)
-	j.loadBlocks(row, frameA, b, (1-max(a.Softening, b.Softening))*float32(stiffness), h)
+	j.loadBlocks(row, frameA, b, h)
 	if j.Kind == Distance && j.Stiffness > 0 {
 		row.Drive = freeSpring(j.Stiffness, j.Damping, a.InverseMass+b.InverseMass, h)
 	}
@@ -88,10 +94,9 @@ func (j *Joint) loadAxis(row *solver.Joint, h float64) {
 	row.Drive, setup.Target, setup.Speed = rule.spring(h), float32(rule.Target-turns), float32(rule.Speed)
 }
 
-func (j *Joint) loadBlocks(row *solver.Joint, frameA geom.Quat, b *body.Body, stiffness float32, h float64) {
-	setup, rigid := &row.Setup, solver.Rigid(h)
-	rigid.Rate *= stiffness
-	row.Linear, row.Angular = rigid, rigid
+func (j *Joint) loadBlocks(row *solver.Joint, frameA geom.Quat, b *body.Body, h float64) {
+	setup := &row.Setup
+	row.Angular = row.Linear
 	switch j.Kind {
 	case Hinge:
 		setup.Hinged = 1

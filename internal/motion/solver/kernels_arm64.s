@@ -11860,7 +11860,7 @@ skip4:
 	JMP join4
 
 // func prepareJointsVector(lanes []lanes, batches []jointBatch, joints []Joint, responses []Response, shifts []Shift, s *settings)
-TEXT ·prepareJointsVector(SB), 0, $1664-128
+TEXT ·prepareJointsVector(SB), 0, $1248-128
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -12078,23 +12078,6 @@ loop:
 	FSTPQ (F2, F3), 480(R9)
 	FSTPQ (F22, F23), 512(R9)
 	FSTPQ (F0, F1), 544(R9)
-	FLDPQ 96(R19), (F0, F1)
-	FLDPQ 128(R19), (F2, F3)
-	WORD $0x6e22dc00 // fmul v0, v0, v2
-	WORD $0x6e23dc21 // fmul v1, v1, v3
-	FLDPQ 160(R19), (F2, F3)
-	FLDPQ 192(R19), (F4, F5)
-	WORD $0x6ea4e45e // fcmgt v30, v2, v4
-	WORD $0x6efe1c82 // bif v2, v4, v30
-	WORD $0x6ea5e47f // fcmgt v31, v3, v5
-	WORD $0x6eff1ca3 // bif v3, v5, v31
-	FLDPQ 192(R20), (F4, F5)
-	WORD $0x4ea2d482 // fsub v2, v4, v2
-	WORD $0x4ea3d4a3 // fsub v3, v5, v3
-	WORD $0x6e22dc00 // fmul v0, v0, v2
-	WORD $0x6e23dc21 // fmul v1, v1, v3
-	FMOVQ F0, 4064(R9)
-	FMOVQ F1, 4080(R9)
 	MOVD joints_base+48(FP), R23
 	MOVD $272, R24
 	MOVW 64(R8), R0
@@ -12117,677 +12100,786 @@ loop:
 	FMOVQ 0(R4), F1
 	FMOVQ 0(R1), F2
 	FMOVQ 0(R5), F3
-	FMOVQ 0(R2), F6
-	FMOVQ 0(R6), F7
-	FMOVQ 0(R3), F8
-	FMOVQ 0(R7), F9
+	FMOVQ 0(R2), F4
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R3), F6
+	FMOVQ 0(R7), F7
+	WORD $0x4e823808 // zip1.4s v8, v0, v2
+	WORD $0x4e833829 // zip1.4s v9, v1, v3
+	WORD $0x4e827800 // zip2.4s v0, v0, v2
+	WORD $0x4e837821 // zip2.4s v1, v1, v3
+	WORD $0x4e863882 // zip1.4s v2, v4, v6
+	WORD $0x4e8738a3 // zip1.4s v3, v5, v7
+	WORD $0x4e867884 // zip2.4s v4, v4, v6
+	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
+	WORD $0x4ec23906 // zip1.2d v6, v8, v2
+	WORD $0x4ec33927 // zip1.2d v7, v9, v3
+	WORD $0x4ec27902 // zip2.2d v2, v8, v2
+	WORD $0x4ec37923 // zip2.2d v3, v9, v3
+	WORD $0x4ec43808 // zip1.2d v8, v0, v4
+	WORD $0x4ec53829 // zip1.2d v9, v1, v5
+	WORD $0x4ec47800 // zip2.2d v0, v0, v4
+	WORD $0x4ec57821 // zip2.2d v1, v1, v5
+	FMOVQ 16(R0), F4
+	FMOVQ 16(R4), F5
+	FMOVQ 16(R1), F10
+	FMOVQ 16(R5), F11
+	FMOVQ 16(R2), F12
+	FMOVQ 16(R6), F13
+	FMOVQ 16(R3), F14
+	FMOVQ 16(R7), F15
+	WORD $0x4e8a3890 // zip1.4s v16, v4, v10
+	WORD $0x4e8b38b1 // zip1.4s v17, v5, v11
+	WORD $0x4e8a7884 // zip2.4s v4, v4, v10
+	WORD $0x4e8b78a5 // zip2.4s v5, v5, v11
+	WORD $0x4e8e398a // zip1.4s v10, v12, v14
+	WORD $0x4e8f39ab // zip1.4s v11, v13, v15
+	WORD $0x4e8e798c // zip2.4s v12, v12, v14
+	WORD $0x4e8f79ad // zip2.4s v13, v13, v15
+	WORD $0x4eca3a0e // zip1.2d v14, v16, v10
+	WORD $0x4ecb3a2f // zip1.2d v15, v17, v11
+	WORD $0x4eca7a0a // zip2.2d v10, v16, v10
+	WORD $0x4ecb7a2b // zip2.2d v11, v17, v11
+	WORD $0x4ecc3890 // zip1.2d v16, v4, v12
+	WORD $0x4ecd38b1 // zip1.2d v17, v5, v13
+	WORD $0x4ecc7884 // zip2.2d v4, v4, v12
+	WORD $0x4ecd78a5 // zip2.2d v5, v5, v13
+	FMOVQ 32(R0), F12
+	FMOVQ 32(R4), F13
+	FMOVQ 32(R1), F18
+	FMOVQ 32(R5), F19
+	FMOVQ 32(R2), F20
+	FMOVQ 32(R6), F21
+	FMOVQ 32(R3), F22
+	FMOVQ 32(R7), F23
+	WORD $0x4e92398c // zip1.4s v12, v12, v18
+	WORD $0x4e9339ad // zip1.4s v13, v13, v19
+	WORD $0x4e963a92 // zip1.4s v18, v20, v22
+	WORD $0x4e973ab3 // zip1.4s v19, v21, v23
+	WORD $0x4ed23994 // zip1.2d v20, v12, v18
+	WORD $0x4ed339b5 // zip1.2d v21, v13, v19
+	WORD $0x4ed2798c // zip2.2d v12, v12, v18
+	WORD $0x4ed379ad // zip2.2d v13, v13, v19
+	FMOVQ 128(R0), F18
+	FMOVQ 128(R4), F19
+	FMOVQ 128(R1), F22
+	FMOVQ 128(R5), F23
+	FMOVQ 128(R2), F24
+	FMOVQ 128(R6), F25
+	FMOVQ 128(R3), F26
+	FMOVQ 128(R7), F27
+	WORD $0x4e963a5c // zip1.4s v28, v18, v22
+	WORD $0x4e973a7d // zip1.4s v29, v19, v23
+	WORD $0x4e967a52 // zip2.4s v18, v18, v22
+	WORD $0x4e977a73 // zip2.4s v19, v19, v23
+	WORD $0x4e9a3b16 // zip1.4s v22, v24, v26
+	WORD $0x4e9b3b37 // zip1.4s v23, v25, v27
+	WORD $0x4e9a7b18 // zip2.4s v24, v24, v26
+	WORD $0x4e9b7b39 // zip2.4s v25, v25, v27
+	WORD $0x4ed67b96 // zip2.2d v22, v28, v22
+	WORD $0x4ed77bb7 // zip2.2d v23, v29, v23
+	WORD $0x4ed83a5a // zip1.2d v26, v18, v24
+	WORD $0x4ed93a7b // zip1.2d v27, v19, v25
+	WORD $0x4ed87a52 // zip2.2d v18, v18, v24
+	WORD $0x4ed97a73 // zip2.2d v19, v19, v25
+	FMOVQ 144(R0), F24
+	FMOVQ 144(R4), F25
+	FMOVQ 144(R1), F28
+	FMOVQ 144(R5), F29
+	FSTPQ (F18, F19), 224(R19)
+	FMOVQ 144(R2), F18
+	FMOVQ 144(R6), F19
+	FSTPQ (F26, F27), 256(R19)
+	FMOVQ 144(R3), F26
+	FMOVQ 144(R7), F27
+	WORD $0x4e9c3b18 // zip1.4s v24, v24, v28
+	WORD $0x4e9d3b39 // zip1.4s v25, v25, v29
+	WORD $0x4e9a3a52 // zip1.4s v18, v18, v26
+	WORD $0x4e9b3a73 // zip1.4s v19, v19, v27
+	WORD $0x4ed23b1a // zip1.2d v26, v24, v18
+	WORD $0x4ed33b3b // zip1.2d v27, v25, v19
+	WORD $0x4ed27b12 // zip2.2d v18, v24, v18
+	WORD $0x4ed37b33 // zip2.2d v19, v25, v19
+	FMOVQ 192(R0), F24
+	FMOVQ 192(R4), F25
+	FMOVQ 192(R1), F28
+	FMOVQ 192(R5), F29
+	FSTPQ (F18, F19), 288(R19)
+	FMOVQ 192(R2), F18
+	FMOVQ 192(R6), F19
+	FSTPQ (F26, F27), 320(R19)
+	FMOVQ 192(R3), F26
+	FMOVQ 192(R7), F27
+	FSTPQ (F22, F23), 352(R19)
+	WORD $0x4e9c3b16 // zip1.4s v22, v24, v28
+	WORD $0x4e9d3b37 // zip1.4s v23, v25, v29
+	WORD $0x4e9c7b18 // zip2.4s v24, v24, v28
+	WORD $0x4e9d7b39 // zip2.4s v25, v25, v29
+	WORD $0x4e9a3a5c // zip1.4s v28, v18, v26
+	WORD $0x4e9b3a7d // zip1.4s v29, v19, v27
+	WORD $0x4e9a7a52 // zip2.4s v18, v18, v26
+	WORD $0x4e9b7a73 // zip2.4s v19, v19, v27
+	WORD $0x4edc3ada // zip1.2d v26, v22, v28
+	WORD $0x4edd3afb // zip1.2d v27, v23, v29
+	WORD $0x4edc7ad6 // zip2.2d v22, v22, v28
+	WORD $0x4edd7af7 // zip2.2d v23, v23, v29
+	WORD $0x4ed23b1c // zip1.2d v28, v24, v18
+	WORD $0x4ed33b3d // zip1.2d v29, v25, v19
+	WORD $0x4ed27b12 // zip2.2d v18, v24, v18
+	WORD $0x4ed37b33 // zip2.2d v19, v25, v19
+	FMOVQ 208(R0), F24
+	FMOVQ 208(R4), F25
+	FSTPQ (F18, F19), 384(R19)
+	FMOVQ 208(R1), F18
+	FMOVQ 208(R5), F19
+	FSTPQ (F28, F29), 416(R19)
+	FMOVQ 208(R2), F28
+	FMOVQ 208(R6), F29
+	FSTPQ (F22, F23), 448(R19)
+	FMOVQ 208(R3), F22
+	FMOVQ 208(R7), F23
+	FSTPQ (F26, F27), 480(R19)
+	WORD $0x4e923b1a // zip1.4s v26, v24, v18
+	WORD $0x4e933b3b // zip1.4s v27, v25, v19
+	WORD $0x4e927b12 // zip2.4s v18, v24, v18
+	WORD $0x4e937b33 // zip2.4s v19, v25, v19
+	WORD $0x4e963b98 // zip1.4s v24, v28, v22
+	WORD $0x4e973bb9 // zip1.4s v25, v29, v23
+	WORD $0x4e967b96 // zip2.4s v22, v28, v22
+	WORD $0x4e977bb7 // zip2.4s v23, v29, v23
+	WORD $0x4ed83b5c // zip1.2d v28, v26, v24
+	WORD $0x4ed93b7d // zip1.2d v29, v27, v25
+	WORD $0x4ed87b58 // zip2.2d v24, v26, v24
+	WORD $0x4ed97b79 // zip2.2d v25, v27, v25
+	WORD $0x4ed63a5a // zip1.2d v26, v18, v22
+	WORD $0x4ed73a7b // zip1.2d v27, v19, v23
+	WORD $0x4ed67a52 // zip2.2d v18, v18, v22
+	WORD $0x4ed77a73 // zip2.2d v19, v19, v23
+	FMOVQ 224(R0), F22
+	FMOVQ 224(R4), F23
+	FSTPQ (F18, F19), 512(R19)
+	FMOVQ 224(R1), F18
+	FMOVQ 224(R5), F19
+	FSTPQ (F26, F27), 544(R19)
+	FMOVQ 224(R2), F26
+	FMOVQ 224(R6), F27
+	FSTPQ (F24, F25), 576(R19)
+	FMOVQ 224(R3), F24
+	FMOVQ 224(R7), F25
+	FSTPQ (F28, F29), 608(R19)
+	WORD $0x4e923adc // zip1.4s v28, v22, v18
+	WORD $0x4e933afd // zip1.4s v29, v23, v19
+	WORD $0x4e927ad2 // zip2.4s v18, v22, v18
+	WORD $0x4e937af3 // zip2.4s v19, v23, v19
+	WORD $0x4e983b56 // zip1.4s v22, v26, v24
+	WORD $0x4e993b77 // zip1.4s v23, v27, v25
+	WORD $0x4e987b58 // zip2.4s v24, v26, v24
+	WORD $0x4e997b79 // zip2.4s v25, v27, v25
+	WORD $0x4ed63b9a // zip1.2d v26, v28, v22
+	WORD $0x4ed73bbb // zip1.2d v27, v29, v23
+	WORD $0x4ed67b96 // zip2.2d v22, v28, v22
+	WORD $0x4ed77bb7 // zip2.2d v23, v29, v23
+	WORD $0x4ed83a52 // zip1.2d v18, v18, v24
+	WORD $0x4ed93a73 // zip1.2d v19, v19, v25
+	FMOVQ F6, 1856(R9)
+	FMOVQ F7, 1872(R9)
+	FMOVQ F2, 1888(R9)
+	FMOVQ F3, 1904(R9)
+	FMOVQ F8, 1920(R9)
+	FMOVQ F9, 1936(R9)
+	FMOVQ F0, 1952(R9)
+	FMOVQ F1, 1968(R9)
+	FMOVQ F14, 1984(R9)
+	FMOVQ F15, 2000(R9)
+	FMOVQ F10, 2016(R9)
+	FMOVQ F11, 2032(R9)
+	FMOVQ F16, 2048(R9)
+	FMOVQ F17, 2064(R9)
+	FMOVQ F4, 2080(R9)
+	FMOVQ F5, 2096(R9)
+	FMOVQ F20, 2112(R9)
+	FMOVQ F21, 2128(R9)
+	FMOVQ F12, 2144(R9)
+	FMOVQ F13, 2160(R9)
+	FLDPQ 352(R19), (F0, F1)
+	FMOVQ F0, 1376(R9)
+	FMOVQ F1, 1392(R9)
+	FLDPQ 256(R19), (F0, F1)
+	FMOVQ F0, 1408(R9)
+	FMOVQ F1, 1424(R9)
+	FLDPQ 224(R19), (F0, F1)
+	FMOVQ F0, 1440(R9)
+	FMOVQ F1, 1456(R9)
+	FLDPQ 320(R19), (F0, F1)
+	FMOVQ F0, 1472(R9)
+	FMOVQ F1, 1488(R9)
+	FLDPQ 288(R19), (F0, F1)
+	FMOVQ F0, 1504(R9)
+	FMOVQ F1, 1520(R9)
+	FLDPQ 64(R19), (F0, F1)
+	FLDPQ 480(R19), (F2, F3)
+	WORD $0x6e22dc02 // fmul v2, v0, v2
+	WORD $0x6e23dc23 // fmul v3, v1, v3
+	FLDPQ 448(R19), (F4, F5)
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	FLDPQ 416(R19), (F6, F7)
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	WORD $0x6e27dc27 // fmul v7, v1, v7
+	FLDPQ 32(R20), (F8, F9)
+	WORD $0x4e281c4a // and v10, v2, v8
+	WORD $0x4e291c6b // and v11, v3, v9
+	FLDPQ 64(R20), (F12, F13)
+	WORD $0x6eaae58a // fcmgt v10, v12, v10
+	WORD $0x6eabe5ab // fcmgt v11, v13, v11
+	WORD $0x4e6a1c42 // bic v2, v2, v10
+	WORD $0x4e6b1c63 // bic v3, v3, v11
+	WORD $0x4e281c8a // and v10, v4, v8
+	WORD $0x4e291cab // and v11, v5, v9
+	WORD $0x6eaae58a // fcmgt v10, v12, v10
+	WORD $0x6eabe5ab // fcmgt v11, v13, v11
+	WORD $0x4e6a1c84 // bic v4, v4, v10
+	WORD $0x4e6b1ca5 // bic v5, v5, v11
+	WORD $0x4e281cca // and v10, v6, v8
+	WORD $0x4e291ceb // and v11, v7, v9
+	WORD $0x6eaae58a // fcmgt v10, v12, v10
+	WORD $0x6eabe5ab // fcmgt v11, v13, v11
+	WORD $0x4e6a1cc6 // bic v6, v6, v10
+	WORD $0x4e6b1ce7 // bic v7, v7, v11
+	FLDPQ 384(R19), (F10, F11)
+	WORD $0x6e2adc0a // fmul v10, v0, v10
+	WORD $0x6e2bdc2b // fmul v11, v1, v11
+	FLDPQ 608(R19), (F14, F15)
+	WORD $0x6e2edc0e // fmul v14, v0, v14
+	WORD $0x6e2fdc2f // fmul v15, v1, v15
+	FLDPQ 576(R19), (F16, F17)
+	WORD $0x6e30dc10 // fmul v16, v0, v16
+	WORD $0x6e31dc31 // fmul v17, v1, v17
+	WORD $0x4e281d54 // and v20, v10, v8
+	WORD $0x4e291d75 // and v21, v11, v9
+	WORD $0x6eb4e594 // fcmgt v20, v12, v20
+	WORD $0x6eb5e5b5 // fcmgt v21, v13, v21
+	WORD $0x4e741d4a // bic v10, v10, v20
+	WORD $0x4e751d6b // bic v11, v11, v21
+	WORD $0x4e281dd4 // and v20, v14, v8
+	WORD $0x4e291df5 // and v21, v15, v9
+	WORD $0x6eb4e594 // fcmgt v20, v12, v20
+	WORD $0x6eb5e5b5 // fcmgt v21, v13, v21
+	WORD $0x4e741dce // bic v14, v14, v20
+	WORD $0x4e751def // bic v15, v15, v21
+	WORD $0x4e281e14 // and v20, v16, v8
+	WORD $0x4e291e35 // and v21, v17, v9
+	WORD $0x6eb4e594 // fcmgt v20, v12, v20
+	WORD $0x6eb5e5b5 // fcmgt v21, v13, v21
+	WORD $0x4e741e10 // bic v16, v16, v20
+	WORD $0x4e751e31 // bic v17, v17, v21
+	FLDPQ 544(R19), (F20, F21)
+	WORD $0x6e34dc14 // fmul v20, v0, v20
+	WORD $0x6e35dc35 // fmul v21, v1, v21
+	WORD $0x4e281e98 // and v24, v20, v8
+	WORD $0x4e291eb9 // and v25, v21, v9
+	WORD $0x6eb8e598 // fcmgt v24, v12, v24
+	WORD $0x6eb9e5b9 // fcmgt v25, v13, v25
+	WORD $0x4e781e94 // bic v20, v20, v24
+	WORD $0x4e791eb5 // bic v21, v21, v25
+	FLDPQ 512(R19), (F24, F25)
+	WORD $0x6e38dc18 // fmul v24, v0, v24
+	WORD $0x6e39dc39 // fmul v25, v1, v25
+	WORD $0x4e281f1c // and v28, v24, v8
+	WORD $0x4e291f3d // and v29, v25, v9
+	WORD $0x6ebce59c // fcmgt v28, v12, v28
+	WORD $0x6ebde5bd // fcmgt v29, v13, v29
+	WORD $0x4e7c1f18 // bic v24, v24, v28
+	WORD $0x4e7d1f39 // bic v25, v25, v29
+	WORD $0x6e20df5a // fmul v26, v26, v0
+	WORD $0x6e21df7b // fmul v27, v27, v1
+	WORD $0x4e281f5c // and v28, v26, v8
+	WORD $0x4e291f7d // and v29, v27, v9
+	WORD $0x6ebce59c // fcmgt v28, v12, v28
+	WORD $0x6ebde5bd // fcmgt v29, v13, v29
+	WORD $0x4e7c1f5a // bic v26, v26, v28
+	WORD $0x4e7d1f7b // bic v27, v27, v29
+	WORD $0x6e20dec0 // fmul v0, v22, v0
+	WORD $0x6e21dee1 // fmul v1, v23, v1
+	WORD $0x4e281c16 // and v22, v0, v8
+	WORD $0x4e291c37 // and v23, v1, v9
+	WORD $0x6eb6e596 // fcmgt v22, v12, v22
+	WORD $0x6eb7e5b7 // fcmgt v23, v13, v23
+	WORD $0x4e761c00 // bic v0, v0, v22
+	WORD $0x4e771c21 // bic v1, v1, v23
+	FMOVQ F2, 1536(R9)
+	FMOVQ F3, 1552(R9)
+	FMOVQ F4, 1568(R9)
+	FMOVQ F5, 1584(R9)
+	FMOVQ F6, 1600(R9)
+	FMOVQ F7, 1616(R9)
+	FMOVQ F10, 1632(R9)
+	FMOVQ F11, 1648(R9)
+	FMOVQ F14, 1664(R9)
+	FMOVQ F15, 1680(R9)
+	FMOVQ F16, 1696(R9)
+	FMOVQ F17, 1712(R9)
+	FMOVQ F20, 1728(R9)
+	FMOVQ F21, 1744(R9)
+	FMOVQ F24, 1760(R9)
+	FMOVQ F25, 1776(R9)
+	FMOVQ F26, 1792(R9)
+	FMOVQ F27, 1808(R9)
+	FMOVQ F0, 1824(R9)
+	FMOVQ F1, 1840(R9)
+	FMOVQ F18, 4000(R9)
+	FMOVQ F19, 4016(R9)
+	MOVW 116(R8), R22
+	CMP $0, R22
+	BLE skip1
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R4), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R5), F3
+	FMOVQ 0(R2), F4
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R3), F6
+	FMOVQ 0(R7), F7
 	WORD $0x4e82380a // zip1.4s v10, v0, v2
 	WORD $0x4e83382b // zip1.4s v11, v1, v3
 	WORD $0x4e827800 // zip2.4s v0, v0, v2
 	WORD $0x4e837821 // zip2.4s v1, v1, v3
-	WORD $0x4e8838c2 // zip1.4s v2, v6, v8
-	WORD $0x4e8938e3 // zip1.4s v3, v7, v9
-	WORD $0x4e8878c6 // zip2.4s v6, v6, v8
-	WORD $0x4e8978e7 // zip2.4s v7, v7, v9
-	WORD $0x4ec23948 // zip1.2d v8, v10, v2
-	WORD $0x4ec33969 // zip1.2d v9, v11, v3
+	WORD $0x4e863882 // zip1.4s v2, v4, v6
+	WORD $0x4e8738a3 // zip1.4s v3, v5, v7
+	WORD $0x4e867884 // zip2.4s v4, v4, v6
+	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
+	WORD $0x4ec23946 // zip1.2d v6, v10, v2
+	WORD $0x4ec33967 // zip1.2d v7, v11, v3
 	WORD $0x4ec27942 // zip2.2d v2, v10, v2
 	WORD $0x4ec37963 // zip2.2d v3, v11, v3
-	WORD $0x4ec6380a // zip1.2d v10, v0, v6
-	WORD $0x4ec7382b // zip1.2d v11, v1, v7
-	WORD $0x4ec67800 // zip2.2d v0, v0, v6
-	WORD $0x4ec77821 // zip2.2d v1, v1, v7
-	FMOVQ 16(R0), F6
-	FMOVQ 16(R4), F7
-	FMOVQ 16(R1), F12
-	FMOVQ 16(R5), F13
-	FMOVQ 16(R2), F14
-	FMOVQ 16(R6), F15
-	FMOVQ 16(R3), F16
-	FMOVQ 16(R7), F17
-	WORD $0x4e8c38d2 // zip1.4s v18, v6, v12
-	WORD $0x4e8d38f3 // zip1.4s v19, v7, v13
-	WORD $0x4e8c78c6 // zip2.4s v6, v6, v12
-	WORD $0x4e8d78e7 // zip2.4s v7, v7, v13
-	WORD $0x4e9039cc // zip1.4s v12, v14, v16
-	WORD $0x4e9139ed // zip1.4s v13, v15, v17
-	WORD $0x4e9079ce // zip2.4s v14, v14, v16
-	WORD $0x4e9179ef // zip2.4s v15, v15, v17
-	WORD $0x4ecc3a50 // zip1.2d v16, v18, v12
-	WORD $0x4ecd3a71 // zip1.2d v17, v19, v13
-	WORD $0x4ecc7a4c // zip2.2d v12, v18, v12
-	WORD $0x4ecd7a6d // zip2.2d v13, v19, v13
-	WORD $0x4ece38d2 // zip1.2d v18, v6, v14
-	WORD $0x4ecf38f3 // zip1.2d v19, v7, v15
-	WORD $0x4ece78c6 // zip2.2d v6, v6, v14
-	WORD $0x4ecf78e7 // zip2.2d v7, v7, v15
-	FMOVQ 32(R0), F14
-	FMOVQ 32(R4), F15
-	FMOVQ 32(R1), F20
-	FMOVQ 32(R5), F21
-	FMOVQ 32(R2), F22
-	FMOVQ 32(R6), F23
-	FMOVQ 32(R3), F24
-	FMOVQ 32(R7), F25
-	WORD $0x4e9439da // zip1.4s v26, v14, v20
-	WORD $0x4e9539fb // zip1.4s v27, v15, v21
-	WORD $0x4e9479ce // zip2.4s v14, v14, v20
-	WORD $0x4e9579ef // zip2.4s v15, v15, v21
-	WORD $0x4e983ad4 // zip1.4s v20, v22, v24
-	WORD $0x4e993af5 // zip1.4s v21, v23, v25
-	WORD $0x4e987ad6 // zip2.4s v22, v22, v24
-	WORD $0x4e997af7 // zip2.4s v23, v23, v25
-	WORD $0x4ed43b58 // zip1.2d v24, v26, v20
-	WORD $0x4ed53b79 // zip1.2d v25, v27, v21
-	WORD $0x4ed47b54 // zip2.2d v20, v26, v20
-	WORD $0x4ed57b75 // zip2.2d v21, v27, v21
-	WORD $0x4ed639da // zip1.2d v26, v14, v22
-	WORD $0x4ed739fb // zip1.2d v27, v15, v23
-	WORD $0x4ed679ce // zip2.2d v14, v14, v22
-	WORD $0x4ed779ef // zip2.2d v15, v15, v23
-	FMOVQ 48(R0), F22
-	FMOVQ 48(R4), F23
-	FMOVQ 48(R1), F28
-	FMOVQ 48(R5), F29
-	FMOVQ 48(R2), F4
-	FMOVQ 48(R6), F5
-	FSTPQ (F14, F15), 160(R19)
-	FMOVQ 48(R3), F14
-	FMOVQ 48(R7), F15
-	FSTPQ (F26, F27), 192(R19)
-	WORD $0x4e9c3ada // zip1.4s v26, v22, v28
-	WORD $0x4e9d3afb // zip1.4s v27, v23, v29
-	WORD $0x4e9c7ad6 // zip2.4s v22, v22, v28
-	WORD $0x4e9d7af7 // zip2.4s v23, v23, v29
-	WORD $0x4e8e389c // zip1.4s v28, v4, v14
-	WORD $0x4e8f38bd // zip1.4s v29, v5, v15
+	WORD $0x4ec4380a // zip1.2d v10, v0, v4
+	WORD $0x4ec5382b // zip1.2d v11, v1, v5
+	WORD $0x4ec47800 // zip2.2d v0, v0, v4
+	WORD $0x4ec57821 // zip2.2d v1, v1, v5
+	FMOVQ 16(R0), F4
+	FMOVQ 16(R4), F5
+	FMOVQ 16(R1), F14
+	FMOVQ 16(R5), F15
+	FMOVQ 16(R2), F16
+	FMOVQ 16(R6), F17
+	FMOVQ 16(R3), F18
+	FMOVQ 16(R7), F19
+	WORD $0x4e8e3894 // zip1.4s v20, v4, v14
+	WORD $0x4e8f38b5 // zip1.4s v21, v5, v15
 	WORD $0x4e8e7884 // zip2.4s v4, v4, v14
 	WORD $0x4e8f78a5 // zip2.4s v5, v5, v15
-	WORD $0x4edc3b4e // zip1.2d v14, v26, v28
-	WORD $0x4edd3b6f // zip1.2d v15, v27, v29
-	WORD $0x4edc7b5a // zip2.2d v26, v26, v28
-	WORD $0x4edd7b7b // zip2.2d v27, v27, v29
-	WORD $0x4ec43adc // zip1.2d v28, v22, v4
-	WORD $0x4ec53afd // zip1.2d v29, v23, v5
-	WORD $0x4ec47ac4 // zip2.2d v4, v22, v4
-	WORD $0x4ec57ae5 // zip2.2d v5, v23, v5
-	FMOVQ 64(R0), F22
-	FMOVQ 64(R4), F23
-	FSTPQ (F4, F5), 224(R19)
-	FMOVQ 64(R1), F4
-	FMOVQ 64(R5), F5
+	WORD $0x4e923a0e // zip1.4s v14, v16, v18
+	WORD $0x4e933a2f // zip1.4s v15, v17, v19
+	WORD $0x4e927a10 // zip2.4s v16, v16, v18
+	WORD $0x4e937a31 // zip2.4s v17, v17, v19
+	WORD $0x4ece3a92 // zip1.2d v18, v20, v14
+	WORD $0x4ecf3ab3 // zip1.2d v19, v21, v15
+	WORD $0x4ece7a8e // zip2.2d v14, v20, v14
+	WORD $0x4ecf7aaf // zip2.2d v15, v21, v15
+	WORD $0x4ed03894 // zip1.2d v20, v4, v16
+	WORD $0x4ed138b5 // zip1.2d v21, v5, v17
+	WORD $0x4ed07884 // zip2.2d v4, v4, v16
+	WORD $0x4ed178a5 // zip2.2d v5, v5, v17
+	FMOVQ 32(R0), F16
+	FMOVQ 32(R4), F17
+	FMOVQ 32(R1), F22
+	FMOVQ 32(R5), F23
+	FMOVQ 32(R2), F24
+	FMOVQ 32(R6), F25
+	FMOVQ 32(R3), F26
+	FMOVQ 32(R7), F27
+	WORD $0x4e963a1c // zip1.4s v28, v16, v22
+	WORD $0x4e973a3d // zip1.4s v29, v17, v23
+	WORD $0x4e967a10 // zip2.4s v16, v16, v22
+	WORD $0x4e977a31 // zip2.4s v17, v17, v23
+	WORD $0x4e9a3b16 // zip1.4s v22, v24, v26
+	WORD $0x4e9b3b37 // zip1.4s v23, v25, v27
+	WORD $0x4e9a7b18 // zip2.4s v24, v24, v26
+	WORD $0x4e9b7b39 // zip2.4s v25, v25, v27
+	WORD $0x4ed63b9a // zip1.2d v26, v28, v22
+	WORD $0x4ed73bbb // zip1.2d v27, v29, v23
+	WORD $0x4ed67b96 // zip2.2d v22, v28, v22
+	WORD $0x4ed77bb7 // zip2.2d v23, v29, v23
+	WORD $0x4ed83a1c // zip1.2d v28, v16, v24
+	WORD $0x4ed93a3d // zip1.2d v29, v17, v25
+	WORD $0x4ed87a10 // zip2.2d v16, v16, v24
+	WORD $0x4ed97a31 // zip2.2d v17, v17, v25
+	FMOVQ 48(R0), F24
+	FMOVQ 48(R4), F25
+	FMOVQ 48(R1), F12
+	FMOVQ 48(R5), F13
+	FMOVQ 48(R2), F8
+	FMOVQ 48(R6), F9
+	FSTPQ (F16, F17), 224(R19)
+	FMOVQ 48(R3), F16
+	FMOVQ 48(R7), F17
 	FSTPQ (F28, F29), 256(R19)
+	WORD $0x4e8c3b1c // zip1.4s v28, v24, v12
+	WORD $0x4e8d3b3d // zip1.4s v29, v25, v13
+	WORD $0x4e8c7b0c // zip2.4s v12, v24, v12
+	WORD $0x4e8d7b2d // zip2.4s v13, v25, v13
+	WORD $0x4e903918 // zip1.4s v24, v8, v16
+	WORD $0x4e913939 // zip1.4s v25, v9, v17
+	WORD $0x4e907908 // zip2.4s v8, v8, v16
+	WORD $0x4e917929 // zip2.4s v9, v9, v17
+	WORD $0x4ed83b90 // zip1.2d v16, v28, v24
+	WORD $0x4ed93bb1 // zip1.2d v17, v29, v25
+	WORD $0x4ed87b98 // zip2.2d v24, v28, v24
+	WORD $0x4ed97bb9 // zip2.2d v25, v29, v25
+	WORD $0x4ec8399c // zip1.2d v28, v12, v8
+	WORD $0x4ec939bd // zip1.2d v29, v13, v9
+	WORD $0x4ec87988 // zip2.2d v8, v12, v8
+	WORD $0x4ec979a9 // zip2.2d v9, v13, v9
+	FMOVQ 64(R0), F12
+	FMOVQ 64(R4), F13
+	FSTPQ (F8, F9), 288(R19)
+	FMOVQ 64(R1), F8
+	FMOVQ 64(R5), F9
+	FSTPQ (F28, F29), 320(R19)
 	FMOVQ 64(R2), F28
 	FMOVQ 64(R6), F29
-	FSTPQ (F26, F27), 288(R19)
-	FMOVQ 64(R3), F26
-	FMOVQ 64(R7), F27
-	FSTPQ (F14, F15), 320(R19)
-	WORD $0x4e843ace // zip1.4s v14, v22, v4
-	WORD $0x4e853aef // zip1.4s v15, v23, v5
-	WORD $0x4e847ac4 // zip2.4s v4, v22, v4
-	WORD $0x4e857ae5 // zip2.4s v5, v23, v5
-	WORD $0x4e9a3b96 // zip1.4s v22, v28, v26
-	WORD $0x4e9b3bb7 // zip1.4s v23, v29, v27
-	WORD $0x4e9a7b9a // zip2.4s v26, v28, v26
-	WORD $0x4e9b7bbb // zip2.4s v27, v29, v27
-	WORD $0x4ed639dc // zip1.2d v28, v14, v22
-	WORD $0x4ed739fd // zip1.2d v29, v15, v23
-	WORD $0x4ed679ce // zip2.2d v14, v14, v22
-	WORD $0x4ed779ef // zip2.2d v15, v15, v23
-	WORD $0x4eda3896 // zip1.2d v22, v4, v26
-	WORD $0x4edb38b7 // zip1.2d v23, v5, v27
-	WORD $0x4eda7884 // zip2.2d v4, v4, v26
-	WORD $0x4edb78a5 // zip2.2d v5, v5, v27
-	FMOVQ 80(R0), F26
-	FMOVQ 80(R4), F27
-	FSTPQ (F4, F5), 352(R19)
-	FMOVQ 80(R1), F4
-	FMOVQ 80(R5), F5
-	FSTPQ (F22, F23), 384(R19)
-	FMOVQ 80(R2), F22
-	FMOVQ 80(R6), F23
-	FSTPQ (F14, F15), 416(R19)
-	FMOVQ 80(R3), F14
-	FMOVQ 80(R7), F15
-	FSTPQ (F28, F29), 448(R19)
-	WORD $0x4e843b5c // zip1.4s v28, v26, v4
-	WORD $0x4e853b7d // zip1.4s v29, v27, v5
-	WORD $0x4e847b44 // zip2.4s v4, v26, v4
-	WORD $0x4e857b65 // zip2.4s v5, v27, v5
-	WORD $0x4e8e3ada // zip1.4s v26, v22, v14
-	WORD $0x4e8f3afb // zip1.4s v27, v23, v15
-	WORD $0x4e8e7ace // zip2.4s v14, v22, v14
-	WORD $0x4e8f7aef // zip2.4s v15, v23, v15
-	WORD $0x4eda3b96 // zip1.2d v22, v28, v26
-	WORD $0x4edb3bb7 // zip1.2d v23, v29, v27
-	WORD $0x4eda7b9a // zip2.2d v26, v28, v26
-	WORD $0x4edb7bbb // zip2.2d v27, v29, v27
-	WORD $0x4ece389c // zip1.2d v28, v4, v14
-	WORD $0x4ecf38bd // zip1.2d v29, v5, v15
-	WORD $0x4ece7884 // zip2.2d v4, v4, v14
-	WORD $0x4ecf78a5 // zip2.2d v5, v5, v15
-	FMOVQ 96(R0), F14
-	FMOVQ 96(R4), F15
-	FSTPQ (F4, F5), 480(R19)
-	FMOVQ 96(R1), F4
-	FMOVQ 96(R5), F5
+	FSTPQ (F24, F25), 352(R19)
+	FMOVQ 64(R3), F24
+	FMOVQ 64(R7), F25
+	FSTPQ (F16, F17), 384(R19)
+	WORD $0x4e883990 // zip1.4s v16, v12, v8
+	WORD $0x4e8939b1 // zip1.4s v17, v13, v9
+	WORD $0x4e887988 // zip2.4s v8, v12, v8
+	WORD $0x4e8979a9 // zip2.4s v9, v13, v9
+	WORD $0x4e983b8c // zip1.4s v12, v28, v24
+	WORD $0x4e993bad // zip1.4s v13, v29, v25
+	WORD $0x4e987b98 // zip2.4s v24, v28, v24
+	WORD $0x4e997bb9 // zip2.4s v25, v29, v25
+	WORD $0x4ecc3a1c // zip1.2d v28, v16, v12
+	WORD $0x4ecd3a3d // zip1.2d v29, v17, v13
+	WORD $0x4ecc7a0c // zip2.2d v12, v16, v12
+	WORD $0x4ecd7a2d // zip2.2d v13, v17, v13
+	WORD $0x4ed83910 // zip1.2d v16, v8, v24
+	WORD $0x4ed93931 // zip1.2d v17, v9, v25
+	WORD $0x4ed87908 // zip2.2d v8, v8, v24
+	WORD $0x4ed97929 // zip2.2d v9, v9, v25
+	FMOVQ 80(R0), F24
+	FMOVQ 80(R4), F25
+	FSTPQ (F8, F9), 416(R19)
+	FMOVQ 80(R1), F8
+	FMOVQ 80(R5), F9
+	FSTPQ (F16, F17), 448(R19)
+	FMOVQ 80(R2), F16
+	FMOVQ 80(R6), F17
+	FSTPQ (F12, F13), 480(R19)
+	FMOVQ 80(R3), F12
+	FMOVQ 80(R7), F13
 	FSTPQ (F28, F29), 512(R19)
+	WORD $0x4e883b1c // zip1.4s v28, v24, v8
+	WORD $0x4e893b3d // zip1.4s v29, v25, v9
+	WORD $0x4e887b08 // zip2.4s v8, v24, v8
+	WORD $0x4e897b29 // zip2.4s v9, v25, v9
+	WORD $0x4e8c3a18 // zip1.4s v24, v16, v12
+	WORD $0x4e8d3a39 // zip1.4s v25, v17, v13
+	WORD $0x4e8c7a0c // zip2.4s v12, v16, v12
+	WORD $0x4e8d7a2d // zip2.4s v13, v17, v13
+	WORD $0x4ed83b90 // zip1.2d v16, v28, v24
+	WORD $0x4ed93bb1 // zip1.2d v17, v29, v25
+	WORD $0x4ed87b98 // zip2.2d v24, v28, v24
+	WORD $0x4ed97bb9 // zip2.2d v25, v29, v25
+	WORD $0x4ecc391c // zip1.2d v28, v8, v12
+	WORD $0x4ecd393d // zip1.2d v29, v9, v13
+	WORD $0x4ecc7908 // zip2.2d v8, v8, v12
+	WORD $0x4ecd7929 // zip2.2d v9, v9, v13
+	FMOVQ 96(R0), F12
+	FMOVQ 96(R4), F13
+	FSTPQ (F8, F9), 544(R19)
+	FMOVQ 96(R1), F8
+	FMOVQ 96(R5), F9
+	FSTPQ (F28, F29), 576(R19)
 	FMOVQ 96(R2), F28
 	FMOVQ 96(R6), F29
-	FSTPQ (F26, F27), 544(R19)
-	FMOVQ 96(R3), F26
-	FMOVQ 96(R7), F27
-	FSTPQ (F22, F23), 576(R19)
-	WORD $0x4e8439d6 // zip1.4s v22, v14, v4
-	WORD $0x4e8539f7 // zip1.4s v23, v15, v5
-	WORD $0x4e8479c4 // zip2.4s v4, v14, v4
-	WORD $0x4e8579e5 // zip2.4s v5, v15, v5
-	WORD $0x4e9a3b8e // zip1.4s v14, v28, v26
-	WORD $0x4e9b3baf // zip1.4s v15, v29, v27
-	WORD $0x4e9a7b9a // zip2.4s v26, v28, v26
-	WORD $0x4e9b7bbb // zip2.4s v27, v29, v27
-	WORD $0x4ece3adc // zip1.2d v28, v22, v14
-	WORD $0x4ecf3afd // zip1.2d v29, v23, v15
-	WORD $0x4ece7ace // zip2.2d v14, v22, v14
-	WORD $0x4ecf7aef // zip2.2d v15, v23, v15
-	WORD $0x4eda3896 // zip1.2d v22, v4, v26
-	WORD $0x4edb38b7 // zip1.2d v23, v5, v27
-	WORD $0x4eda7884 // zip2.2d v4, v4, v26
-	WORD $0x4edb78a5 // zip2.2d v5, v5, v27
-	FMOVQ 112(R0), F26
-	FMOVQ 112(R4), F27
-	FSTPQ (F4, F5), 608(R19)
-	FMOVQ 112(R1), F4
-	FMOVQ 112(R5), F5
-	FSTPQ (F22, F23), 640(R19)
-	FMOVQ 112(R2), F22
-	FMOVQ 112(R6), F23
-	FSTPQ (F14, F15), 672(R19)
-	FMOVQ 112(R3), F14
-	FMOVQ 112(R7), F15
-	FSTPQ (F28, F29), 704(R19)
-	WORD $0x4e843b5c // zip1.4s v28, v26, v4
-	WORD $0x4e853b7d // zip1.4s v29, v27, v5
-	WORD $0x4e847b44 // zip2.4s v4, v26, v4
-	WORD $0x4e857b65 // zip2.4s v5, v27, v5
-	WORD $0x4e8e3ada // zip1.4s v26, v22, v14
-	WORD $0x4e8f3afb // zip1.4s v27, v23, v15
-	WORD $0x4e8e7ace // zip2.4s v14, v22, v14
-	WORD $0x4e8f7aef // zip2.4s v15, v23, v15
-	WORD $0x4eda3b96 // zip1.2d v22, v28, v26
-	WORD $0x4edb3bb7 // zip1.2d v23, v29, v27
-	WORD $0x4eda7b9a // zip2.2d v26, v28, v26
-	WORD $0x4edb7bbb // zip2.2d v27, v29, v27
-	WORD $0x4ece389c // zip1.2d v28, v4, v14
-	WORD $0x4ecf38bd // zip1.2d v29, v5, v15
-	WORD $0x4ece7884 // zip2.2d v4, v4, v14
-	WORD $0x4ecf78a5 // zip2.2d v5, v5, v15
-	FMOVQ 128(R0), F14
-	FMOVQ 128(R4), F15
-	FSTPQ (F4, F5), 736(R19)
-	FMOVQ 128(R1), F4
-	FMOVQ 128(R5), F5
+	FSTPQ (F24, F25), 608(R19)
+	FMOVQ 96(R3), F24
+	FMOVQ 96(R7), F25
+	FSTPQ (F16, F17), 640(R19)
+	WORD $0x4e883990 // zip1.4s v16, v12, v8
+	WORD $0x4e8939b1 // zip1.4s v17, v13, v9
+	WORD $0x4e887988 // zip2.4s v8, v12, v8
+	WORD $0x4e8979a9 // zip2.4s v9, v13, v9
+	WORD $0x4e983b8c // zip1.4s v12, v28, v24
+	WORD $0x4e993bad // zip1.4s v13, v29, v25
+	WORD $0x4e987b98 // zip2.4s v24, v28, v24
+	WORD $0x4e997bb9 // zip2.4s v25, v29, v25
+	WORD $0x4ecc3a1c // zip1.2d v28, v16, v12
+	WORD $0x4ecd3a3d // zip1.2d v29, v17, v13
+	WORD $0x4ecc7a0c // zip2.2d v12, v16, v12
+	WORD $0x4ecd7a2d // zip2.2d v13, v17, v13
+	WORD $0x4ed83910 // zip1.2d v16, v8, v24
+	WORD $0x4ed93931 // zip1.2d v17, v9, v25
+	WORD $0x4ed87908 // zip2.2d v8, v8, v24
+	WORD $0x4ed97929 // zip2.2d v9, v9, v25
+	FMOVQ 112(R0), F24
+	FMOVQ 112(R4), F25
+	FSTPQ (F8, F9), 672(R19)
+	FMOVQ 112(R1), F8
+	FMOVQ 112(R5), F9
+	FSTPQ (F16, F17), 704(R19)
+	FMOVQ 112(R2), F16
+	FMOVQ 112(R6), F17
+	FSTPQ (F12, F13), 736(R19)
+	FMOVQ 112(R3), F12
+	FMOVQ 112(R7), F13
 	FSTPQ (F28, F29), 768(R19)
+	WORD $0x4e883b1c // zip1.4s v28, v24, v8
+	WORD $0x4e893b3d // zip1.4s v29, v25, v9
+	WORD $0x4e887b08 // zip2.4s v8, v24, v8
+	WORD $0x4e897b29 // zip2.4s v9, v25, v9
+	WORD $0x4e8c3a18 // zip1.4s v24, v16, v12
+	WORD $0x4e8d3a39 // zip1.4s v25, v17, v13
+	WORD $0x4e8c7a0c // zip2.4s v12, v16, v12
+	WORD $0x4e8d7a2d // zip2.4s v13, v17, v13
+	WORD $0x4ed83b90 // zip1.2d v16, v28, v24
+	WORD $0x4ed93bb1 // zip1.2d v17, v29, v25
+	WORD $0x4ed87b98 // zip2.2d v24, v28, v24
+	WORD $0x4ed97bb9 // zip2.2d v25, v29, v25
+	WORD $0x4ecc391c // zip1.2d v28, v8, v12
+	WORD $0x4ecd393d // zip1.2d v29, v9, v13
+	WORD $0x4ecc7908 // zip2.2d v8, v8, v12
+	WORD $0x4ecd7929 // zip2.2d v9, v9, v13
+	FMOVQ 128(R0), F12
+	FMOVQ 128(R4), F13
+	FSTPQ (F8, F9), 800(R19)
+	FMOVQ 128(R1), F8
+	FMOVQ 128(R5), F9
+	FSTPQ (F28, F29), 832(R19)
 	FMOVQ 128(R2), F28
 	FMOVQ 128(R6), F29
-	FSTPQ (F26, F27), 800(R19)
-	FMOVQ 128(R3), F26
-	FMOVQ 128(R7), F27
-	FSTPQ (F22, F23), 832(R19)
-	WORD $0x4e8439d6 // zip1.4s v22, v14, v4
-	WORD $0x4e8539f7 // zip1.4s v23, v15, v5
-	WORD $0x4e8479c4 // zip2.4s v4, v14, v4
-	WORD $0x4e8579e5 // zip2.4s v5, v15, v5
-	WORD $0x4e9a3b8e // zip1.4s v14, v28, v26
-	WORD $0x4e9b3baf // zip1.4s v15, v29, v27
-	WORD $0x4e9a7b9a // zip2.4s v26, v28, v26
-	WORD $0x4e9b7bbb // zip2.4s v27, v29, v27
-	WORD $0x4ece3adc // zip1.2d v28, v22, v14
-	WORD $0x4ecf3afd // zip1.2d v29, v23, v15
-	WORD $0x4ece7ace // zip2.2d v14, v22, v14
-	WORD $0x4ecf7aef // zip2.2d v15, v23, v15
-	WORD $0x4eda3896 // zip1.2d v22, v4, v26
-	WORD $0x4edb38b7 // zip1.2d v23, v5, v27
-	WORD $0x4eda7884 // zip2.2d v4, v4, v26
-	WORD $0x4edb78a5 // zip2.2d v5, v5, v27
-	FMOVQ 144(R0), F26
-	FMOVQ 144(R4), F27
-	FSTPQ (F4, F5), 864(R19)
-	FMOVQ 144(R1), F4
-	FMOVQ 144(R5), F5
-	FSTPQ (F22, F23), 896(R19)
-	FMOVQ 144(R2), F22
-	FMOVQ 144(R6), F23
-	FSTPQ (F14, F15), 928(R19)
-	FMOVQ 144(R3), F14
-	FMOVQ 144(R7), F15
-	FSTPQ (F28, F29), 960(R19)
-	WORD $0x4e843b5c // zip1.4s v28, v26, v4
-	WORD $0x4e853b7d // zip1.4s v29, v27, v5
-	WORD $0x4e847b44 // zip2.4s v4, v26, v4
-	WORD $0x4e857b65 // zip2.4s v5, v27, v5
-	WORD $0x4e8e3ada // zip1.4s v26, v22, v14
-	WORD $0x4e8f3afb // zip1.4s v27, v23, v15
-	WORD $0x4e8e7ace // zip2.4s v14, v22, v14
-	WORD $0x4e8f7aef // zip2.4s v15, v23, v15
-	WORD $0x4eda3b96 // zip1.2d v22, v28, v26
-	WORD $0x4edb3bb7 // zip1.2d v23, v29, v27
-	WORD $0x4eda7b9a // zip2.2d v26, v28, v26
-	WORD $0x4edb7bbb // zip2.2d v27, v29, v27
-	WORD $0x4ece389c // zip1.2d v28, v4, v14
-	WORD $0x4ecf38bd // zip1.2d v29, v5, v15
-	WORD $0x4ece7884 // zip2.2d v4, v4, v14
-	WORD $0x4ecf78a5 // zip2.2d v5, v5, v15
-	FMOVQ 160(R0), F14
-	FMOVQ 160(R4), F15
-	FSTPQ (F4, F5), 992(R19)
-	FMOVQ 160(R1), F4
-	FMOVQ 160(R5), F5
-	FMOVQ F28, 1024(R19)
-	FMOVQ F29, 1040(R19)
-	FMOVQ 160(R2), F28
-	FMOVQ 160(R6), F29
-	FMOVQ F26, 1056(R19)
-	FMOVQ F27, 1072(R19)
-	FMOVQ 160(R3), F26
-	FMOVQ 160(R7), F27
-	FMOVQ F22, 1088(R19)
-	FMOVQ F23, 1104(R19)
-	WORD $0x4e8439d6 // zip1.4s v22, v14, v4
-	WORD $0x4e8539f7 // zip1.4s v23, v15, v5
-	WORD $0x4e8479c4 // zip2.4s v4, v14, v4
-	WORD $0x4e8579e5 // zip2.4s v5, v15, v5
-	WORD $0x4e9a3b8e // zip1.4s v14, v28, v26
-	WORD $0x4e9b3baf // zip1.4s v15, v29, v27
-	WORD $0x4e9a7b9a // zip2.4s v26, v28, v26
-	WORD $0x4e9b7bbb // zip2.4s v27, v29, v27
-	WORD $0x4ece3adc // zip1.2d v28, v22, v14
-	WORD $0x4ecf3afd // zip1.2d v29, v23, v15
-	WORD $0x4ece7ace // zip2.2d v14, v22, v14
-	WORD $0x4ecf7aef // zip2.2d v15, v23, v15
-	WORD $0x4eda3896 // zip1.2d v22, v4, v26
-	WORD $0x4edb38b7 // zip1.2d v23, v5, v27
-	WORD $0x4eda7884 // zip2.2d v4, v4, v26
-	WORD $0x4edb78a5 // zip2.2d v5, v5, v27
-	FMOVQ 176(R0), F26
-	FMOVQ 176(R4), F27
-	FMOVQ F4, 1120(R19)
-	FMOVQ F5, 1136(R19)
-	FMOVQ 176(R1), F4
-	FMOVQ 176(R5), F5
-	FMOVQ F22, 1152(R19)
-	FMOVQ F23, 1168(R19)
-	FMOVQ 176(R2), F22
-	FMOVQ 176(R6), F23
-	FMOVQ F14, 1184(R19)
-	FMOVQ F15, 1200(R19)
-	FMOVQ 176(R3), F14
-	FMOVQ 176(R7), F15
-	FMOVQ F28, 1216(R19)
-	FMOVQ F29, 1232(R19)
-	WORD $0x4e843b5c // zip1.4s v28, v26, v4
-	WORD $0x4e853b7d // zip1.4s v29, v27, v5
-	WORD $0x4e847b44 // zip2.4s v4, v26, v4
-	WORD $0x4e857b65 // zip2.4s v5, v27, v5
-	WORD $0x4e8e3ada // zip1.4s v26, v22, v14
-	WORD $0x4e8f3afb // zip1.4s v27, v23, v15
-	WORD $0x4e8e7ace // zip2.4s v14, v22, v14
-	WORD $0x4e8f7aef // zip2.4s v15, v23, v15
-	WORD $0x4eda3b96 // zip1.2d v22, v28, v26
-	WORD $0x4edb3bb7 // zip1.2d v23, v29, v27
-	WORD $0x4eda7b9a // zip2.2d v26, v28, v26
-	WORD $0x4edb7bbb // zip2.2d v27, v29, v27
-	WORD $0x4ece389c // zip1.2d v28, v4, v14
-	WORD $0x4ecf38bd // zip1.2d v29, v5, v15
-	WORD $0x4ece7884 // zip2.2d v4, v4, v14
-	WORD $0x4ecf78a5 // zip2.2d v5, v5, v15
-	FMOVQ 192(R0), F14
-	FMOVQ 192(R4), F15
-	FMOVQ F4, 1248(R19)
-	FMOVQ F5, 1264(R19)
-	FMOVQ 192(R1), F4
-	FMOVQ 192(R5), F5
-	FMOVQ F28, 1280(R19)
-	FMOVQ F29, 1296(R19)
-	FMOVQ 192(R2), F28
-	FMOVQ 192(R6), F29
-	FMOVQ F26, 1312(R19)
-	FMOVQ F27, 1328(R19)
-	FMOVQ 192(R3), F26
-	FMOVQ 192(R7), F27
-	FMOVQ F22, 1344(R19)
-	FMOVQ F23, 1360(R19)
-	WORD $0x4e8439d6 // zip1.4s v22, v14, v4
-	WORD $0x4e8539f7 // zip1.4s v23, v15, v5
-	WORD $0x4e8479c4 // zip2.4s v4, v14, v4
-	WORD $0x4e8579e5 // zip2.4s v5, v15, v5
-	WORD $0x4e9a3b8e // zip1.4s v14, v28, v26
-	WORD $0x4e9b3baf // zip1.4s v15, v29, v27
-	WORD $0x4e9a7b9a // zip2.4s v26, v28, v26
-	WORD $0x4e9b7bbb // zip2.4s v27, v29, v27
-	WORD $0x4ece3adc // zip1.2d v28, v22, v14
-	WORD $0x4ecf3afd // zip1.2d v29, v23, v15
-	WORD $0x4ece7ace // zip2.2d v14, v22, v14
-	WORD $0x4ecf7aef // zip2.2d v15, v23, v15
-	WORD $0x4eda3896 // zip1.2d v22, v4, v26
-	WORD $0x4edb38b7 // zip1.2d v23, v5, v27
-	WORD $0x4eda7884 // zip2.2d v4, v4, v26
-	WORD $0x4edb78a5 // zip2.2d v5, v5, v27
-	FMOVQ 208(R0), F26
-	FMOVQ 208(R4), F27
-	FMOVQ F4, 1376(R19)
-	FMOVQ F5, 1392(R19)
-	FMOVQ 208(R1), F4
-	FMOVQ 208(R5), F5
-	FMOVQ F22, 1408(R19)
-	FMOVQ F23, 1424(R19)
-	FMOVQ 208(R2), F22
-	FMOVQ 208(R6), F23
-	FMOVQ F14, 1440(R19)
-	FMOVQ F15, 1456(R19)
-	FMOVQ 208(R3), F14
-	FMOVQ 208(R7), F15
-	FMOVQ F28, 1472(R19)
-	FMOVQ F29, 1488(R19)
-	WORD $0x4e843b5c // zip1.4s v28, v26, v4
-	WORD $0x4e853b7d // zip1.4s v29, v27, v5
-	WORD $0x4e847b44 // zip2.4s v4, v26, v4
-	WORD $0x4e857b65 // zip2.4s v5, v27, v5
-	WORD $0x4e8e3ada // zip1.4s v26, v22, v14
-	WORD $0x4e8f3afb // zip1.4s v27, v23, v15
-	WORD $0x4e8e7ace // zip2.4s v14, v22, v14
-	WORD $0x4e8f7aef // zip2.4s v15, v23, v15
-	WORD $0x4eda3b96 // zip1.2d v22, v28, v26
-	WORD $0x4edb3bb7 // zip1.2d v23, v29, v27
-	WORD $0x4eda7b9a // zip2.2d v26, v28, v26
-	WORD $0x4edb7bbb // zip2.2d v27, v29, v27
-	WORD $0x4ece389c // zip1.2d v28, v4, v14
-	WORD $0x4ecf38bd // zip1.2d v29, v5, v15
-	WORD $0x4ece7884 // zip2.2d v4, v4, v14
-	WORD $0x4ecf78a5 // zip2.2d v5, v5, v15
-	FMOVQ 224(R0), F14
-	FMOVQ 224(R4), F15
-	FMOVQ F4, 1504(R19)
-	FMOVQ F5, 1520(R19)
-	FMOVQ 224(R1), F4
-	FMOVQ 224(R5), F5
-	FMOVQ F28, 1536(R19)
-	FMOVQ F29, 1552(R19)
-	FMOVQ 224(R2), F28
-	FMOVQ 224(R6), F29
-	FMOVQ F26, 1568(R19)
-	FMOVQ F27, 1584(R19)
-	FMOVQ 224(R3), F26
-	FMOVQ 224(R7), F27
-	FMOVQ F22, 1600(R19)
-	FMOVQ F23, 1616(R19)
-	WORD $0x4e8439d6 // zip1.4s v22, v14, v4
-	WORD $0x4e8539f7 // zip1.4s v23, v15, v5
-	WORD $0x4e8479c4 // zip2.4s v4, v14, v4
-	WORD $0x4e8579e5 // zip2.4s v5, v15, v5
-	WORD $0x4e9a3b8e // zip1.4s v14, v28, v26
-	WORD $0x4e9b3baf // zip1.4s v15, v29, v27
-	WORD $0x4e9a7b9a // zip2.4s v26, v28, v26
-	WORD $0x4e9b7bbb // zip2.4s v27, v29, v27
-	WORD $0x4ece3adc // zip1.2d v28, v22, v14
-	WORD $0x4ecf3afd // zip1.2d v29, v23, v15
-	WORD $0x4ece7ace // zip2.2d v14, v22, v14
-	WORD $0x4ecf7aef // zip2.2d v15, v23, v15
-	WORD $0x4eda3884 // zip1.2d v4, v4, v26
-	WORD $0x4edb38a5 // zip1.2d v5, v5, v27
-	FSTPQ (F8, F9), 576(R9)
-	FSTPQ (F2, F3), 608(R9)
-	FSTPQ (F10, F11), 640(R9)
-	FSTPQ (F0, F1), 672(R9)
-	FSTPQ (F16, F17), 704(R9)
-	FSTPQ (F12, F13), 736(R9)
-	FSTPQ (F18, F19), 768(R9)
-	FSTPQ (F6, F7), 800(R9)
-	FSTPQ (F24, F25), 832(R9)
-	FSTPQ (F20, F21), 864(R9)
-	FLDPQ 192(R19), (F0, F1)
-	FSTPQ (F0, F1), 896(R9)
-	FLDPQ 160(R19), (F0, F1)
-	FSTPQ (F0, F1), 928(R9)
-	FLDPQ 320(R19), (F0, F1)
-	FSTPQ (F0, F1), 960(R9)
-	FLDPQ 288(R19), (F0, F1)
-	FSTPQ (F0, F1), 992(R9)
-	FLDPQ 256(R19), (F0, F1)
-	FMOVQ F0, 1024(R9)
-	FMOVQ F1, 1040(R9)
-	FLDPQ 224(R19), (F0, F1)
-	FMOVQ F0, 1056(R9)
-	FMOVQ F1, 1072(R9)
-	FLDPQ 448(R19), (F0, F1)
-	FMOVQ F0, 1088(R9)
-	FMOVQ F1, 1104(R9)
-	FLDPQ 416(R19), (F0, F1)
-	FMOVQ F0, 1120(R9)
-	FMOVQ F1, 1136(R9)
-	FLDPQ 384(R19), (F0, F1)
-	FMOVQ F0, 1152(R9)
-	FMOVQ F1, 1168(R9)
-	FLDPQ 352(R19), (F0, F1)
-	FMOVQ F0, 1184(R9)
-	FMOVQ F1, 1200(R9)
-	FLDPQ 576(R19), (F0, F1)
-	FMOVQ F0, 1216(R9)
-	FMOVQ F1, 1232(R9)
-	FLDPQ 544(R19), (F0, F1)
-	FMOVQ F0, 1248(R9)
-	FMOVQ F1, 1264(R9)
-	FLDPQ 512(R19), (F0, F1)
-	FMOVQ F0, 1280(R9)
-	FMOVQ F1, 1296(R9)
-	FLDPQ 480(R19), (F0, F1)
-	FMOVQ F0, 1312(R9)
-	FMOVQ F1, 1328(R9)
-	FLDPQ 704(R19), (F0, F1)
-	FMOVQ F0, 1344(R9)
-	FMOVQ F1, 1360(R9)
-	FLDPQ 672(R19), (F0, F1)
-	FMOVQ F0, 1376(R9)
-	FMOVQ F1, 1392(R9)
-	FLDPQ 640(R19), (F0, F1)
-	FMOVQ F0, 1408(R9)
-	FMOVQ F1, 1424(R9)
-	FLDPQ 608(R19), (F0, F1)
-	FMOVQ F0, 1440(R9)
-	FMOVQ F1, 1456(R9)
-	FLDPQ 832(R19), (F0, F1)
-	FMOVQ F0, 1472(R9)
-	FMOVQ F1, 1488(R9)
-	FLDPQ 800(R19), (F0, F1)
-	FMOVQ F0, 1504(R9)
-	FMOVQ F1, 1520(R9)
-	FLDPQ 768(R19), (F0, F1)
-	FMOVQ F0, 1536(R9)
-	FMOVQ F1, 1552(R9)
-	FLDPQ 736(R19), (F0, F1)
-	FMOVQ F0, 1568(R9)
-	FMOVQ F1, 1584(R9)
-	FLDPQ 960(R19), (F0, F1)
-	FMOVQ F0, 1600(R9)
-	FMOVQ F1, 1616(R9)
-	FLDPQ 928(R19), (F0, F1)
-	FMOVQ F0, 1632(R9)
-	FMOVQ F1, 1648(R9)
-	FLDPQ 896(R19), (F0, F1)
-	FMOVQ F0, 1664(R9)
-	FMOVQ F1, 1680(R9)
-	FLDPQ 864(R19), (F0, F1)
-	FMOVQ F0, 1696(R9)
-	FMOVQ F1, 1712(R9)
-	FMOVQ 1088(R19), F0
-	FMOVQ 1104(R19), F1
-	FMOVQ F0, 1728(R9)
-	FMOVQ F1, 1744(R9)
-	FMOVQ 1056(R19), F0
-	FMOVQ 1072(R19), F1
-	FMOVQ F0, 1760(R9)
-	FMOVQ F1, 1776(R9)
-	FMOVQ 1024(R19), F0
-	FMOVQ 1040(R19), F1
-	FMOVQ F0, 1792(R9)
-	FMOVQ F1, 1808(R9)
-	FLDPQ 992(R19), (F0, F1)
-	FMOVQ F0, 1824(R9)
-	FMOVQ F1, 1840(R9)
-	FMOVQ 1216(R19), F0
-	FMOVQ 1232(R19), F1
-	FMOVQ F0, 1856(R9)
-	FMOVQ F1, 1872(R9)
-	FMOVQ 1184(R19), F0
-	FMOVQ 1200(R19), F1
-	FMOVQ F0, 1888(R9)
-	FMOVQ F1, 1904(R9)
-	FMOVQ 1152(R19), F0
-	FMOVQ 1168(R19), F1
-	FMOVQ F0, 1920(R9)
-	FMOVQ F1, 1936(R9)
-	FMOVQ 1120(R19), F0
-	FMOVQ 1136(R19), F1
+	FSTPQ (F24, F25), 864(R19)
+	FMOVQ 128(R3), F24
+	FMOVQ 128(R7), F25
+	WORD $0x4e883988 // zip1.4s v8, v12, v8
+	WORD $0x4e8939a9 // zip1.4s v9, v13, v9
+	WORD $0x4e983b8c // zip1.4s v12, v28, v24
+	WORD $0x4e993bad // zip1.4s v13, v29, v25
+	WORD $0x4ecc3908 // zip1.2d v8, v8, v12
+	WORD $0x4ecd3929 // zip1.2d v9, v9, v13
+	FMOVQ 144(R0), F12
+	FMOVQ 144(R4), F13
+	FMOVQ 144(R1), F24
+	FMOVQ 144(R5), F25
+	FMOVQ 144(R2), F28
+	FMOVQ 144(R6), F29
+	FSTPQ (F8, F9), 896(R19)
+	FMOVQ 144(R3), F8
+	FMOVQ 144(R7), F9
+	WORD $0x4e98798c // zip2.4s v12, v12, v24
+	WORD $0x4e9979ad // zip2.4s v13, v13, v25
+	WORD $0x4e887b88 // zip2.4s v8, v28, v8
+	WORD $0x4e897ba9 // zip2.4s v9, v29, v9
+	WORD $0x4ec83998 // zip1.2d v24, v12, v8
+	WORD $0x4ec939b9 // zip1.2d v25, v13, v9
+	WORD $0x4ec87988 // zip2.2d v8, v12, v8
+	WORD $0x4ec979a9 // zip2.2d v9, v13, v9
+	FMOVQ 160(R0), F12
+	FMOVQ 160(R4), F13
+	FMOVQ 160(R1), F28
+	FMOVQ 160(R5), F29
+	FSTPQ (F8, F9), 928(R19)
+	FMOVQ 160(R2), F8
+	FMOVQ 160(R6), F9
+	FSTPQ (F24, F25), 960(R19)
+	FMOVQ 160(R3), F24
+	FMOVQ 160(R7), F25
+	FSTPQ (F16, F17), 992(R19)
+	WORD $0x4e9c3990 // zip1.4s v16, v12, v28
+	WORD $0x4e9d39b1 // zip1.4s v17, v13, v29
+	WORD $0x4e9c798c // zip2.4s v12, v12, v28
+	WORD $0x4e9d79ad // zip2.4s v13, v13, v29
+	WORD $0x4e98391c // zip1.4s v28, v8, v24
+	WORD $0x4e99393d // zip1.4s v29, v9, v25
+	WORD $0x4e987908 // zip2.4s v8, v8, v24
+	WORD $0x4e997929 // zip2.4s v9, v9, v25
+	WORD $0x4edc3a18 // zip1.2d v24, v16, v28
+	WORD $0x4edd3a39 // zip1.2d v25, v17, v29
+	WORD $0x4edc7a10 // zip2.2d v16, v16, v28
+	WORD $0x4edd7a31 // zip2.2d v17, v17, v29
+	WORD $0x4ec8399c // zip1.2d v28, v12, v8
+	WORD $0x4ec939bd // zip1.2d v29, v13, v9
+	WORD $0x4ec87988 // zip2.2d v8, v12, v8
+	WORD $0x4ec979a9 // zip2.2d v9, v13, v9
+	FMOVQ 176(R0), F12
+	FMOVQ 176(R4), F13
+	FMOVQ F8, 1024(R19)
+	FMOVQ F9, 1040(R19)
+	FMOVQ 176(R1), F8
+	FMOVQ 176(R5), F9
+	FMOVQ F28, 1056(R19)
+	FMOVQ F29, 1072(R19)
+	FMOVQ 176(R2), F28
+	FMOVQ 176(R6), F29
+	FMOVQ F16, 1088(R19)
+	FMOVQ F17, 1104(R19)
+	FMOVQ 176(R3), F16
+	FMOVQ 176(R7), F17
+	FMOVQ F24, 1120(R19)
+	FMOVQ F25, 1136(R19)
+	WORD $0x4e883998 // zip1.4s v24, v12, v8
+	WORD $0x4e8939b9 // zip1.4s v25, v13, v9
+	WORD $0x4e887988 // zip2.4s v8, v12, v8
+	WORD $0x4e8979a9 // zip2.4s v9, v13, v9
+	WORD $0x4e903b8c // zip1.4s v12, v28, v16
+	WORD $0x4e913bad // zip1.4s v13, v29, v17
+	WORD $0x4e907b90 // zip2.4s v16, v28, v16
+	WORD $0x4e917bb1 // zip2.4s v17, v29, v17
+	WORD $0x4ecc3b1c // zip1.2d v28, v24, v12
+	WORD $0x4ecd3b3d // zip1.2d v29, v25, v13
+	WORD $0x4ecc7b0c // zip2.2d v12, v24, v12
+	WORD $0x4ecd7b2d // zip2.2d v13, v25, v13
+	WORD $0x4ed03918 // zip1.2d v24, v8, v16
+	WORD $0x4ed13939 // zip1.2d v25, v9, v17
+	WORD $0x4ed07908 // zip2.2d v8, v8, v16
+	WORD $0x4ed17929 // zip2.2d v9, v9, v17
+	FLDPQ 96(R19), (F16, F17)
+	FMOVQ F8, 1152(R19)
+	FMOVQ F9, 1168(R19)
+	FLDPQ 128(R19), (F8, F9)
+	WORD $0x6e28de08 // fmul v8, v16, v8
+	WORD $0x6e29de29 // fmul v9, v17, v9
+	FLDPQ 160(R19), (F16, F17)
+	FMOVQ F24, 1184(R19)
+	FMOVQ F25, 1200(R19)
+	FLDPQ 192(R19), (F24, F25)
+	WORD $0x6eb8e61e // fcmgt v30, v16, v24
+	WORD $0x6efe1f10 // bif v16, v24, v30
+	WORD $0x6eb9e63f // fcmgt v31, v17, v25
+	WORD $0x6eff1f31 // bif v17, v25, v31
+	FLDPQ 192(R20), (F24, F25)
+	WORD $0x4eb0d710 // fsub v16, v24, v16
+	WORD $0x4eb1d731 // fsub v17, v25, v17
+	WORD $0x6e30dd08 // fmul v8, v8, v16
+	WORD $0x6e31dd29 // fmul v9, v9, v17
+	FMOVQ F8, 4064(R9)
+	FMOVQ F9, 4080(R9)
+	FMOVQ F6, 1856(R9)
+	FMOVQ F7, 1872(R9)
+	FMOVQ F2, 1888(R9)
+	FMOVQ F3, 1904(R9)
+	FMOVQ F10, 1920(R9)
+	FMOVQ F11, 1936(R9)
 	FMOVQ F0, 1952(R9)
 	FMOVQ F1, 1968(R9)
-	FMOVQ 1344(R19), F0
-	FMOVQ 1360(R19), F1
-	FMOVQ F0, 1984(R9)
-	FMOVQ F1, 2000(R9)
-	FMOVQ 1312(R19), F0
-	FMOVQ 1328(R19), F1
-	FMOVQ F0, 2016(R9)
-	FMOVQ F1, 2032(R9)
-	FMOVQ 1280(R19), F0
-	FMOVQ 1296(R19), F1
-	FMOVQ F0, 2048(R9)
-	FMOVQ F1, 2064(R9)
-	FMOVQ 1248(R19), F0
-	FMOVQ 1264(R19), F1
-	FMOVQ F0, 2080(R9)
-	FMOVQ F1, 2096(R9)
-	FLDPQ 64(R19), (F0, F1)
-	FMOVQ 1472(R19), F2
-	FMOVQ 1488(R19), F3
-	WORD $0x6e22dc02 // fmul v2, v0, v2
-	WORD $0x6e23dc23 // fmul v3, v1, v3
-	FMOVQ 1440(R19), F6
-	FMOVQ 1456(R19), F7
-	WORD $0x6e26dc06 // fmul v6, v0, v6
-	WORD $0x6e27dc27 // fmul v7, v1, v7
-	FMOVQ 1408(R19), F8
-	FMOVQ 1424(R19), F9
-	WORD $0x6e28dc08 // fmul v8, v0, v8
-	WORD $0x6e29dc29 // fmul v9, v1, v9
-	FLDPQ 32(R20), (F10, F11)
-	WORD $0x4e2a1c4c // and v12, v2, v10
-	WORD $0x4e2b1c6d // and v13, v3, v11
-	FLDPQ 64(R20), (F16, F17)
-	WORD $0x6eace60c // fcmgt v12, v16, v12
-	WORD $0x6eade62d // fcmgt v13, v17, v13
-	WORD $0x4e6c1c42 // bic v2, v2, v12
-	WORD $0x4e6d1c63 // bic v3, v3, v13
-	WORD $0x4e2a1ccc // and v12, v6, v10
-	WORD $0x4e2b1ced // and v13, v7, v11
-	WORD $0x6eace60c // fcmgt v12, v16, v12
-	WORD $0x6eade62d // fcmgt v13, v17, v13
-	WORD $0x4e6c1cc6 // bic v6, v6, v12
-	WORD $0x4e6d1ce7 // bic v7, v7, v13
-	WORD $0x4e2a1d0c // and v12, v8, v10
-	WORD $0x4e2b1d2d // and v13, v9, v11
-	WORD $0x6eace60c // fcmgt v12, v16, v12
-	WORD $0x6eade62d // fcmgt v13, v17, v13
-	WORD $0x4e6c1d08 // bic v8, v8, v12
-	WORD $0x4e6d1d29 // bic v9, v9, v13
-	FMOVQ 1376(R19), F12
-	FMOVQ 1392(R19), F13
-	WORD $0x6e2cdc0c // fmul v12, v0, v12
-	WORD $0x6e2ddc2d // fmul v13, v1, v13
-	FMOVQ 1600(R19), F18
-	FMOVQ 1616(R19), F19
-	WORD $0x6e32dc12 // fmul v18, v0, v18
-	WORD $0x6e33dc33 // fmul v19, v1, v19
-	FMOVQ 1568(R19), F20
-	FMOVQ 1584(R19), F21
-	WORD $0x6e34dc14 // fmul v20, v0, v20
-	WORD $0x6e35dc35 // fmul v21, v1, v21
-	WORD $0x4e2a1d96 // and v22, v12, v10
-	WORD $0x4e2b1db7 // and v23, v13, v11
-	WORD $0x6eb6e616 // fcmgt v22, v16, v22
-	WORD $0x6eb7e637 // fcmgt v23, v17, v23
-	WORD $0x4e761d8c // bic v12, v12, v22
-	WORD $0x4e771dad // bic v13, v13, v23
-	WORD $0x4e2a1e56 // and v22, v18, v10
-	WORD $0x4e2b1e77 // and v23, v19, v11
-	WORD $0x6eb6e616 // fcmgt v22, v16, v22
-	WORD $0x6eb7e637 // fcmgt v23, v17, v23
-	WORD $0x4e761e52 // bic v18, v18, v22
-	WORD $0x4e771e73 // bic v19, v19, v23
-	WORD $0x4e2a1e96 // and v22, v20, v10
-	WORD $0x4e2b1eb7 // and v23, v21, v11
-	WORD $0x6eb6e616 // fcmgt v22, v16, v22
-	WORD $0x6eb7e637 // fcmgt v23, v17, v23
-	WORD $0x4e761e94 // bic v20, v20, v22
-	WORD $0x4e771eb5 // bic v21, v21, v23
-	FMOVQ 1536(R19), F22
-	FMOVQ 1552(R19), F23
-	WORD $0x6e36dc16 // fmul v22, v0, v22
-	WORD $0x6e37dc37 // fmul v23, v1, v23
-	WORD $0x4e2a1ed8 // and v24, v22, v10
-	WORD $0x4e2b1ef9 // and v25, v23, v11
-	WORD $0x6eb8e618 // fcmgt v24, v16, v24
-	WORD $0x6eb9e639 // fcmgt v25, v17, v25
-	WORD $0x4e781ed6 // bic v22, v22, v24
-	WORD $0x4e791ef7 // bic v23, v23, v25
-	FMOVQ 1504(R19), F24
-	FMOVQ 1520(R19), F25
-	WORD $0x6e38dc18 // fmul v24, v0, v24
-	WORD $0x6e39dc39 // fmul v25, v1, v25
-	WORD $0x4e2a1f1a // and v26, v24, v10
-	WORD $0x4e2b1f3b // and v27, v25, v11
-	WORD $0x6ebae61a // fcmgt v26, v16, v26
-	WORD $0x6ebbe63b // fcmgt v27, v17, v27
-	WORD $0x4e7a1f18 // bic v24, v24, v26
-	WORD $0x4e7b1f39 // bic v25, v25, v27
-	WORD $0x6e20df9a // fmul v26, v28, v0
-	WORD $0x6e21dfbb // fmul v27, v29, v1
-	WORD $0x4e2a1f5c // and v28, v26, v10
-	WORD $0x4e2b1f7d // and v29, v27, v11
-	WORD $0x6ebce61c // fcmgt v28, v16, v28
-	WORD $0x6ebde63d // fcmgt v29, v17, v29
-	WORD $0x4e7c1f5a // bic v26, v26, v28
-	WORD $0x4e7d1f7b // bic v27, v27, v29
-	WORD $0x6e20ddc0 // fmul v0, v14, v0
-	WORD $0x6e21dde1 // fmul v1, v15, v1
-	WORD $0x4e2a1c0e // and v14, v0, v10
-	WORD $0x4e2b1c2f // and v15, v1, v11
-	WORD $0x6eaee60e // fcmgt v14, v16, v14
-	WORD $0x6eafe62f // fcmgt v15, v17, v15
-	WORD $0x4e6e1c00 // bic v0, v0, v14
-	WORD $0x4e6f1c21 // bic v1, v1, v15
-	FMOVQ F2, 2112(R9)
-	FMOVQ F3, 2128(R9)
-	FMOVQ F6, 2144(R9)
-	FMOVQ F7, 2160(R9)
-	FMOVQ F8, 2176(R9)
-	FMOVQ F9, 2192(R9)
-	FMOVQ F12, 2208(R9)
-	FMOVQ F13, 2224(R9)
-	FMOVQ F18, 2240(R9)
-	FMOVQ F19, 2256(R9)
-	FMOVQ F20, 2272(R9)
-	FMOVQ F21, 2288(R9)
-	FMOVQ F22, 2304(R9)
-	FMOVQ F23, 2320(R9)
-	FMOVQ F24, 2336(R9)
-	FMOVQ F25, 2352(R9)
-	FMOVQ F26, 2368(R9)
-	FMOVQ F27, 2384(R9)
+	FMOVQ F18, 1984(R9)
+	FMOVQ F19, 2000(R9)
+	FMOVQ F14, 2016(R9)
+	FMOVQ F15, 2032(R9)
+	FMOVQ F20, 2048(R9)
+	FMOVQ F21, 2064(R9)
+	FMOVQ F4, 2080(R9)
+	FMOVQ F5, 2096(R9)
+	FMOVQ F26, 2112(R9)
+	FMOVQ F27, 2128(R9)
+	FMOVQ F22, 2144(R9)
+	FMOVQ F23, 2160(R9)
+	FLDPQ 256(R19), (F0, F1)
+	FMOVQ F0, 2176(R9)
+	FMOVQ F1, 2192(R9)
+	FLDPQ 224(R19), (F0, F1)
+	FMOVQ F0, 2208(R9)
+	FMOVQ F1, 2224(R9)
+	FLDPQ 384(R19), (F0, F1)
+	FMOVQ F0, 2240(R9)
+	FMOVQ F1, 2256(R9)
+	FLDPQ 352(R19), (F0, F1)
+	FMOVQ F0, 2272(R9)
+	FMOVQ F1, 2288(R9)
+	FLDPQ 320(R19), (F0, F1)
+	FMOVQ F0, 2304(R9)
+	FMOVQ F1, 2320(R9)
+	FLDPQ 288(R19), (F0, F1)
+	FMOVQ F0, 2336(R9)
+	FMOVQ F1, 2352(R9)
+	FLDPQ 512(R19), (F0, F1)
+	FMOVQ F0, 2368(R9)
+	FMOVQ F1, 2384(R9)
+	FLDPQ 480(R19), (F0, F1)
 	FMOVQ F0, 2400(R9)
 	FMOVQ F1, 2416(R9)
-	FMOVQ F4, 4000(R9)
-	FMOVQ F5, 4016(R9)
+	FLDPQ 448(R19), (F0, F1)
+	FMOVQ F0, 2432(R9)
+	FMOVQ F1, 2448(R9)
+	FLDPQ 416(R19), (F0, F1)
+	FMOVQ F0, 2464(R9)
+	FMOVQ F1, 2480(R9)
+	FLDPQ 640(R19), (F0, F1)
+	FMOVQ F0, 2496(R9)
+	FMOVQ F1, 2512(R9)
+	FLDPQ 608(R19), (F0, F1)
+	FMOVQ F0, 2528(R9)
+	FMOVQ F1, 2544(R9)
+	FLDPQ 576(R19), (F0, F1)
+	FMOVQ F0, 2560(R9)
+	FMOVQ F1, 2576(R9)
+	FLDPQ 544(R19), (F0, F1)
+	FMOVQ F0, 2592(R9)
+	FMOVQ F1, 2608(R9)
+	FLDPQ 768(R19), (F0, F1)
+	FMOVQ F0, 2624(R9)
+	FMOVQ F1, 2640(R9)
+	FLDPQ 736(R19), (F0, F1)
+	FMOVQ F0, 2656(R9)
+	FMOVQ F1, 2672(R9)
+	FLDPQ 704(R19), (F0, F1)
+	FMOVQ F0, 2688(R9)
+	FMOVQ F1, 2704(R9)
+	FLDPQ 672(R19), (F0, F1)
+	FMOVQ F0, 2720(R9)
+	FMOVQ F1, 2736(R9)
+	FLDPQ 992(R19), (F0, F1)
+	FMOVQ F0, 2752(R9)
+	FMOVQ F1, 2768(R9)
+	FLDPQ 864(R19), (F0, F1)
+	FMOVQ F0, 2784(R9)
+	FMOVQ F1, 2800(R9)
+	FLDPQ 832(R19), (F0, F1)
+	FMOVQ F0, 2816(R9)
+	FMOVQ F1, 2832(R9)
+	FLDPQ 800(R19), (F0, F1)
+	FMOVQ F0, 2848(R9)
+	FMOVQ F1, 2864(R9)
+	FLDPQ 896(R19), (F0, F1)
+	FMOVQ F0, 2880(R9)
+	FMOVQ F1, 2896(R9)
+	FLDPQ 960(R19), (F0, F1)
+	FMOVQ F0, 2912(R9)
+	FMOVQ F1, 2928(R9)
+	FLDPQ 928(R19), (F0, F1)
+	FMOVQ F0, 2944(R9)
+	FMOVQ F1, 2960(R9)
+	FMOVQ 1120(R19), F0
+	FMOVQ 1136(R19), F1
+	FMOVQ F0, 2976(R9)
+	FMOVQ F1, 2992(R9)
+	FMOVQ 1088(R19), F0
+	FMOVQ 1104(R19), F1
+	FMOVQ F0, 3008(R9)
+	FMOVQ F1, 3024(R9)
+	FMOVQ 1056(R19), F0
+	FMOVQ 1072(R19), F1
+	FMOVQ F0, 3040(R9)
+	FMOVQ F1, 3056(R9)
+	FMOVQ 1024(R19), F0
+	FMOVQ 1040(R19), F1
+	FMOVQ F0, 3072(R9)
+	FMOVQ F1, 3088(R9)
+	FMOVQ F28, 3104(R9)
+	FMOVQ F29, 3120(R9)
+	FMOVQ F12, 3136(R9)
+	FMOVQ F13, 3152(R9)
+	FMOVQ 1184(R19), F0
+	FMOVQ 1200(R19), F1
+	FMOVQ F0, 3168(R9)
+	FMOVQ F1, 3184(R9)
+	FMOVQ 1152(R19), F0
+	FMOVQ 1168(R19), F1
+	FMOVQ F0, 3200(R9)
+	FMOVQ F1, 3216(R9)
+join1:
 	MOVD shifts_base+96(FP), R23
 	MOVD $48, R24
 	MOVW 0(R8), R0
@@ -12832,26 +12924,26 @@ loop:
 	FMOVQ 32(R4), F5
 	FMOVQ 32(R1), F8
 	FMOVQ 32(R5), F9
-	FMOVQ 32(R2), F12
-	FMOVQ 32(R6), F13
-	FMOVQ 32(R3), F14
-	FMOVQ 32(R7), F15
-	WORD $0x4e883892 // zip1.4s v18, v4, v8
-	WORD $0x4e8938b3 // zip1.4s v19, v5, v9
+	FMOVQ 32(R2), F10
+	FMOVQ 32(R6), F11
+	FMOVQ 32(R3), F12
+	FMOVQ 32(R7), F13
+	WORD $0x4e88388e // zip1.4s v14, v4, v8
+	WORD $0x4e8938af // zip1.4s v15, v5, v9
 	WORD $0x4e887884 // zip2.4s v4, v4, v8
 	WORD $0x4e8978a5 // zip2.4s v5, v5, v9
-	WORD $0x4e8e3988 // zip1.4s v8, v12, v14
-	WORD $0x4e8f39a9 // zip1.4s v9, v13, v15
-	WORD $0x4e8e798c // zip2.4s v12, v12, v14
-	WORD $0x4e8f79ad // zip2.4s v13, v13, v15
-	WORD $0x4ec83a4e // zip1.2d v14, v18, v8
-	WORD $0x4ec93a6f // zip1.2d v15, v19, v9
-	WORD $0x4ec87a48 // zip2.2d v8, v18, v8
-	WORD $0x4ec97a69 // zip2.2d v9, v19, v9
-	WORD $0x4ecc3892 // zip1.2d v18, v4, v12
-	WORD $0x4ecd38b3 // zip1.2d v19, v5, v13
-	WORD $0x4ecc7884 // zip2.2d v4, v4, v12
-	WORD $0x4ecd78a5 // zip2.2d v5, v5, v13
+	WORD $0x4e8c3948 // zip1.4s v8, v10, v12
+	WORD $0x4e8d3969 // zip1.4s v9, v11, v13
+	WORD $0x4e8c794a // zip2.4s v10, v10, v12
+	WORD $0x4e8d796b // zip2.4s v11, v11, v13
+	WORD $0x4ec839cc // zip1.2d v12, v14, v8
+	WORD $0x4ec939ed // zip1.2d v13, v15, v9
+	WORD $0x4ec879c8 // zip2.2d v8, v14, v8
+	WORD $0x4ec979e9 // zip2.2d v9, v15, v9
+	WORD $0x4eca388e // zip1.2d v14, v4, v10
+	WORD $0x4ecb38af // zip1.2d v15, v5, v11
+	WORD $0x4eca7884 // zip2.2d v4, v4, v10
+	WORD $0x4ecb78a5 // zip2.2d v5, v5, v11
 	MOVD shifts_base+96(FP), R23
 	MOVD $48, R24
 	MOVW 32(R8), R0
@@ -12870,106 +12962,109 @@ loop:
 	MADD R24, R23, R6, R6
 	MOVW 60(R8), R7
 	MADD R24, R23, R7, R7
-	FMOVQ 0(R0), F12
-	FMOVQ 0(R4), F13
-	FMOVQ 0(R1), F20
-	FMOVQ 0(R5), F21
-	FMOVQ 0(R2), F22
-	FMOVQ 0(R6), F23
-	FMOVQ 0(R3), F24
-	FMOVQ 0(R7), F25
-	WORD $0x4e94399a // zip1.4s v26, v12, v20
-	WORD $0x4e9539bb // zip1.4s v27, v13, v21
-	WORD $0x4e94798c // zip2.4s v12, v12, v20
-	WORD $0x4e9579ad // zip2.4s v13, v13, v21
-	WORD $0x4e983ad4 // zip1.4s v20, v22, v24
-	WORD $0x4e993af5 // zip1.4s v21, v23, v25
-	WORD $0x4e987ad6 // zip2.4s v22, v22, v24
-	WORD $0x4e997af7 // zip2.4s v23, v23, v25
-	WORD $0x4ed43b58 // zip1.2d v24, v26, v20
-	WORD $0x4ed53b79 // zip1.2d v25, v27, v21
-	WORD $0x4ed47b54 // zip2.2d v20, v26, v20
-	WORD $0x4ed57b75 // zip2.2d v21, v27, v21
-	WORD $0x4ed6398c // zip1.2d v12, v12, v22
-	WORD $0x4ed739ad // zip1.2d v13, v13, v23
-	FMOVQ 32(R0), F22
-	FMOVQ 32(R4), F23
-	FMOVQ 32(R1), F26
-	FMOVQ 32(R5), F27
-	FMOVQ 32(R2), F28
-	FMOVQ 32(R6), F29
-	FMOVQ 32(R3), F16
-	FMOVQ 32(R7), F17
-	WORD $0x4e9a3aca // zip1.4s v10, v22, v26
-	WORD $0x4e9b3aeb // zip1.4s v11, v23, v27
-	WORD $0x4e9a7ad6 // zip2.4s v22, v22, v26
-	WORD $0x4e9b7af7 // zip2.4s v23, v23, v27
-	WORD $0x4e903b9a // zip1.4s v26, v28, v16
-	WORD $0x4e913bbb // zip1.4s v27, v29, v17
-	WORD $0x4e907b90 // zip2.4s v16, v28, v16
-	WORD $0x4e917bb1 // zip2.4s v17, v29, v17
-	WORD $0x4eda395c // zip1.2d v28, v10, v26
-	WORD $0x4edb397d // zip1.2d v29, v11, v27
-	WORD $0x4eda794a // zip2.2d v10, v10, v26
-	WORD $0x4edb796b // zip2.2d v11, v11, v27
-	WORD $0x4ed03ada // zip1.2d v26, v22, v16
-	WORD $0x4ed13afb // zip1.2d v27, v23, v17
+	FMOVQ 0(R0), F10
+	FMOVQ 0(R4), F11
+	FMOVQ 0(R1), F16
+	FMOVQ 0(R5), F17
+	FMOVQ 0(R2), F18
+	FMOVQ 0(R6), F19
+	FMOVQ 0(R3), F20
+	FMOVQ 0(R7), F21
+	WORD $0x4e903956 // zip1.4s v22, v10, v16
+	WORD $0x4e913977 // zip1.4s v23, v11, v17
+	WORD $0x4e90794a // zip2.4s v10, v10, v16
+	WORD $0x4e91796b // zip2.4s v11, v11, v17
+	WORD $0x4e943a50 // zip1.4s v16, v18, v20
+	WORD $0x4e953a71 // zip1.4s v17, v19, v21
+	WORD $0x4e947a52 // zip2.4s v18, v18, v20
+	WORD $0x4e957a73 // zip2.4s v19, v19, v21
+	WORD $0x4ed03ad4 // zip1.2d v20, v22, v16
+	WORD $0x4ed13af5 // zip1.2d v21, v23, v17
 	WORD $0x4ed07ad0 // zip2.2d v16, v22, v16
 	WORD $0x4ed17af1 // zip2.2d v17, v23, v17
-	FLDPQ 640(R9), (F22, F23)
+	WORD $0x4ed2394a // zip1.2d v10, v10, v18
+	WORD $0x4ed3396b // zip1.2d v11, v11, v19
+	FMOVQ 32(R0), F18
+	FMOVQ 32(R4), F19
+	FMOVQ 32(R1), F22
+	FMOVQ 32(R5), F23
+	FMOVQ 32(R2), F24
+	FMOVQ 32(R6), F25
+	FMOVQ 32(R3), F26
+	FMOVQ 32(R7), F27
+	WORD $0x4e963a5c // zip1.4s v28, v18, v22
+	WORD $0x4e973a7d // zip1.4s v29, v19, v23
+	WORD $0x4e967a52 // zip2.4s v18, v18, v22
+	WORD $0x4e977a73 // zip2.4s v19, v19, v23
+	WORD $0x4e9a3b16 // zip1.4s v22, v24, v26
+	WORD $0x4e9b3b37 // zip1.4s v23, v25, v27
+	WORD $0x4e9a7b18 // zip2.4s v24, v24, v26
+	WORD $0x4e9b7b39 // zip2.4s v25, v25, v27
+	WORD $0x4ed63b9a // zip1.2d v26, v28, v22
+	WORD $0x4ed73bbb // zip1.2d v27, v29, v23
+	WORD $0x4ed67b96 // zip2.2d v22, v28, v22
+	WORD $0x4ed77bb7 // zip2.2d v23, v29, v23
+	WORD $0x4ed83a5c // zip1.2d v28, v18, v24
+	WORD $0x4ed93a7d // zip1.2d v29, v19, v25
+	WORD $0x4ed87a52 // zip2.2d v18, v18, v24
+	WORD $0x4ed97a73 // zip2.2d v19, v19, v25
+	FMOVQ 1920(R9), F24
+	FMOVQ 1936(R9), F25
 	FSTPQ (F0, F1), 160(R19)
-	WORD $0x6e36dd00 // fmul v0, v8, v22
-	WORD $0x6e37dd21 // fmul v1, v9, v23
-	FSTPQ (F12, F13), 192(R19)
-	FLDPQ 608(R9), (F12, F13)
+	WORD $0x6e38dd00 // fmul v0, v8, v24
+	WORD $0x6e39dd21 // fmul v1, v9, v25
+	FSTPQ (F10, F11), 192(R19)
+	FMOVQ 1888(R9), F10
+	FMOVQ 1904(R9), F11
 	FSTPQ (F2, F3), 224(R19)
-	WORD $0x6e2cde42 // fmul v2, v18, v12
-	WORD $0x6e2dde63 // fmul v3, v19, v13
+	WORD $0x6e2addc2 // fmul v2, v14, v10
+	WORD $0x6e2bdde3 // fmul v3, v15, v11
 	WORD $0x4ea2d400 // fsub v0, v0, v2
 	WORD $0x4ea3d421 // fsub v1, v1, v3
-	FLDPQ 576(R9), (F2, F3)
-	FSTPQ (F20, F21), 256(R19)
-	WORD $0x6e22de54 // fmul v20, v18, v2
-	WORD $0x6e23de75 // fmul v21, v19, v3
+	FMOVQ 1856(R9), F2
+	FMOVQ 1872(R9), F3
+	FSTPQ (F16, F17), 256(R19)
+	WORD $0x6e22ddd0 // fmul v16, v14, v2
+	WORD $0x6e23ddf1 // fmul v17, v15, v3
 	FSTPQ (F6, F7), 288(R19)
-	WORD $0x6e36ddc6 // fmul v6, v14, v22
-	WORD $0x6e37dde7 // fmul v7, v15, v23
-	WORD $0x4ea6d686 // fsub v6, v20, v6
-	WORD $0x4ea7d6a7 // fsub v7, v21, v7
-	WORD $0x6e2cddd4 // fmul v20, v14, v12
-	WORD $0x6e2dddf5 // fmul v21, v15, v13
-	FSTPQ (F24, F25), 320(R19)
-	WORD $0x6e22dd18 // fmul v24, v8, v2
-	WORD $0x6e23dd39 // fmul v25, v9, v3
-	WORD $0x4eb8d694 // fsub v20, v20, v24
-	WORD $0x4eb9d6b5 // fsub v21, v21, v25
-	WORD $0x6e24dc58 // fmul v24, v2, v4
-	WORD $0x6e25dc79 // fmul v25, v3, v5
-	WORD $0x4e38d400 // fadd v0, v0, v24
-	WORD $0x4e39d421 // fadd v1, v1, v25
-	WORD $0x6e24dd98 // fmul v24, v12, v4
-	WORD $0x6e25ddb9 // fmul v25, v13, v5
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	WORD $0x6e24ded8 // fmul v24, v22, v4
-	WORD $0x6e25def9 // fmul v25, v23, v5
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	WORD $0x6e34dd18 // fmul v24, v8, v20
-	WORD $0x6e35dd39 // fmul v25, v9, v21
+	WORD $0x6e38dd86 // fmul v6, v12, v24
+	WORD $0x6e39dda7 // fmul v7, v13, v25
+	WORD $0x4ea6d606 // fsub v6, v16, v6
+	WORD $0x4ea7d627 // fsub v7, v17, v7
+	WORD $0x6e2add90 // fmul v16, v12, v10
+	WORD $0x6e2bddb1 // fmul v17, v13, v11
+	FSTPQ (F20, F21), 320(R19)
+	WORD $0x6e22dd14 // fmul v20, v8, v2
+	WORD $0x6e23dd35 // fmul v21, v9, v3
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x4eb5d631 // fsub v17, v17, v21
+	WORD $0x6e24dc54 // fmul v20, v2, v4
+	WORD $0x6e25dc75 // fmul v21, v3, v5
+	WORD $0x4e34d400 // fadd v0, v0, v20
+	WORD $0x4e35d421 // fadd v1, v1, v21
+	WORD $0x6e24dd54 // fmul v20, v10, v4
+	WORD $0x6e25dd75 // fmul v21, v11, v5
+	WORD $0x4e34d4c6 // fadd v6, v6, v20
+	WORD $0x4e35d4e7 // fadd v7, v7, v21
+	WORD $0x6e24df14 // fmul v20, v24, v4
+	WORD $0x6e25df35 // fmul v21, v25, v5
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x6e30dd14 // fmul v20, v8, v16
+	WORD $0x6e31dd35 // fmul v21, v9, v17
 	FSTPQ (F4, F5), 352(R19)
-	WORD $0x6e26de44 // fmul v4, v18, v6
-	WORD $0x6e27de65 // fmul v5, v19, v7
-	WORD $0x4ea4d704 // fsub v4, v24, v4
-	WORD $0x4ea5d725 // fsub v5, v25, v5
-	WORD $0x6e20de58 // fmul v24, v18, v0
-	WORD $0x6e21de79 // fmul v25, v19, v1
-	WORD $0x6e34ddd4 // fmul v20, v14, v20
-	WORD $0x6e35ddf5 // fmul v21, v15, v21
-	WORD $0x4eb4d714 // fsub v20, v24, v20
-	WORD $0x4eb5d735 // fsub v21, v25, v21
-	WORD $0x6e26ddc6 // fmul v6, v14, v6
-	WORD $0x6e27dde7 // fmul v7, v15, v7
+	WORD $0x6e26ddc4 // fmul v4, v14, v6
+	WORD $0x6e27dde5 // fmul v5, v15, v7
+	WORD $0x4ea4d684 // fsub v4, v20, v4
+	WORD $0x4ea5d6a5 // fsub v5, v21, v5
+	WORD $0x6e20ddd4 // fmul v20, v14, v0
+	WORD $0x6e21ddf5 // fmul v21, v15, v1
+	WORD $0x6e30dd90 // fmul v16, v12, v16
+	WORD $0x6e31ddb1 // fmul v17, v13, v17
+	WORD $0x4eb0d690 // fsub v16, v20, v16
+	WORD $0x4eb1d6b1 // fsub v17, v21, v17
+	WORD $0x6e26dd86 // fmul v6, v12, v6
+	WORD $0x6e27dda7 // fmul v7, v13, v7
 	WORD $0x6e20dd00 // fmul v0, v8, v0
 	WORD $0x6e21dd21 // fmul v1, v9, v1
 	WORD $0x4ea0d4c0 // fsub v0, v6, v0
@@ -12979,319 +13074,332 @@ loop:
 	WORD $0x6e27dca5 // fmul v5, v5, v7
 	WORD $0x4e24d444 // fadd v4, v2, v4
 	WORD $0x4e25d465 // fadd v5, v3, v5
-	WORD $0x6e26de94 // fmul v20, v20, v6
-	WORD $0x6e27deb5 // fmul v21, v21, v7
-	WORD $0x4e34d594 // fadd v20, v12, v20
-	WORD $0x4e35d5b5 // fadd v21, v13, v21
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6e27dc21 // fmul v1, v1, v7
-	WORD $0x4e20d6c0 // fadd v0, v22, v0
-	WORD $0x4e21d6e1 // fadd v1, v23, v1
-	FLDPQ 736(R9), (F24, F25)
-	WORD $0x6e38dd56 // fmul v22, v10, v24
-	WORD $0x6e39dd77 // fmul v23, v11, v25
-	FLDPQ 704(R9), (F12, F13)
-	WORD $0x6e2cdf42 // fmul v2, v26, v12
-	WORD $0x6e2ddf63 // fmul v3, v27, v13
-	WORD $0x4ea2d6c2 // fsub v2, v22, v2
-	WORD $0x4ea3d6e3 // fsub v3, v23, v3
-	FLDPQ 672(R9), (F22, F23)
-	WORD $0x6e36df46 // fmul v6, v26, v22
-	WORD $0x6e37df67 // fmul v7, v27, v23
-	FSTPQ (F14, F15), 384(R19)
-	WORD $0x6e38df8e // fmul v14, v28, v24
-	WORD $0x6e39dfaf // fmul v15, v29, v25
-	WORD $0x4eaed4c6 // fsub v6, v6, v14
-	WORD $0x4eafd4e7 // fsub v7, v7, v15
-	WORD $0x6e2cdf8e // fmul v14, v28, v12
-	WORD $0x6e2ddfaf // fmul v15, v29, v13
-	FSTPQ (F18, F19), 416(R19)
-	WORD $0x6e36dd52 // fmul v18, v10, v22
-	WORD $0x6e37dd73 // fmul v19, v11, v23
-	WORD $0x4eb2d5ce // fsub v14, v14, v18
-	WORD $0x4eb3d5ef // fsub v15, v15, v19
-	WORD $0x6e30ded2 // fmul v18, v22, v16
-	WORD $0x6e31def3 // fmul v19, v23, v17
-	WORD $0x4e32d442 // fadd v2, v2, v18
-	WORD $0x4e33d463 // fadd v3, v3, v19
-	WORD $0x6e30dd92 // fmul v18, v12, v16
-	WORD $0x6e31ddb3 // fmul v19, v13, v17
-	WORD $0x4e32d4c6 // fadd v6, v6, v18
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	WORD $0x6e30df12 // fmul v18, v24, v16
-	WORD $0x6e31df33 // fmul v19, v25, v17
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	WORD $0x6e2edd52 // fmul v18, v10, v14
-	WORD $0x6e2fdd73 // fmul v19, v11, v15
-	FSTPQ (F16, F17), 448(R19)
-	WORD $0x6e26df50 // fmul v16, v26, v6
-	WORD $0x6e27df71 // fmul v17, v27, v7
-	WORD $0x4eb0d650 // fsub v16, v18, v16
-	WORD $0x4eb1d671 // fsub v17, v19, v17
-	WORD $0x6e22df52 // fmul v18, v26, v2
-	WORD $0x6e23df73 // fmul v19, v27, v3
-	WORD $0x6e2edf8e // fmul v14, v28, v14
-	WORD $0x6e2fdfaf // fmul v15, v29, v15
-	WORD $0x4eaed64e // fsub v14, v18, v14
-	WORD $0x4eafd66f // fsub v15, v19, v15
-	WORD $0x6e26df86 // fmul v6, v28, v6
-	WORD $0x6e27dfa7 // fmul v7, v29, v7
-	WORD $0x6e22dd42 // fmul v2, v10, v2
-	WORD $0x6e23dd63 // fmul v3, v11, v3
-	WORD $0x4ea2d4c2 // fsub v2, v6, v2
-	WORD $0x4ea3d4e3 // fsub v3, v7, v3
-	FLDPQ 224(R20), (F6, F7)
 	WORD $0x6e26de10 // fmul v16, v16, v6
 	WORD $0x6e27de31 // fmul v17, v17, v7
-	WORD $0x4e30d6d0 // fadd v16, v22, v16
-	WORD $0x4e31d6f1 // fadd v17, v23, v17
-	WORD $0x6e26ddce // fmul v14, v14, v6
-	WORD $0x6e27ddef // fmul v15, v15, v7
-	WORD $0x4e2ed58e // fadd v14, v12, v14
-	WORD $0x4e2fd5af // fadd v15, v13, v15
+	WORD $0x4e30d550 // fadd v16, v10, v16
+	WORD $0x4e31d571 // fadd v17, v11, v17
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x6e27dc21 // fmul v1, v1, v7
+	WORD $0x4e20d700 // fadd v0, v24, v0
+	WORD $0x4e21d721 // fadd v1, v25, v1
+	FSTPQ (F4, F5), 864(R9)
+	FSTPQ (F16, F17), 896(R9)
+	FSTPQ (F0, F1), 928(R9)
+	FMOVQ 2016(R9), F0
+	FMOVQ 2032(R9), F1
+	WORD $0x6e20dec4 // fmul v4, v22, v0
+	WORD $0x6e21dee5 // fmul v5, v23, v1
+	FMOVQ 1984(R9), F16
+	FMOVQ 2000(R9), F17
+	WORD $0x6e30df94 // fmul v20, v28, v16
+	WORD $0x6e31dfb5 // fmul v21, v29, v17
+	WORD $0x4eb4d484 // fsub v4, v4, v20
+	WORD $0x4eb5d4a5 // fsub v5, v5, v21
+	FMOVQ 1952(R9), F20
+	FMOVQ 1968(R9), F21
+	WORD $0x6e34df98 // fmul v24, v28, v20
+	WORD $0x6e35dfb9 // fmul v25, v29, v21
+	WORD $0x6e20df4a // fmul v10, v26, v0
+	WORD $0x6e21df6b // fmul v11, v27, v1
+	WORD $0x4eaad70a // fsub v10, v24, v10
+	WORD $0x4eabd72b // fsub v11, v25, v11
+	WORD $0x6e30df58 // fmul v24, v26, v16
+	WORD $0x6e31df79 // fmul v25, v27, v17
+	WORD $0x6e34dec2 // fmul v2, v22, v20
+	WORD $0x6e35dee3 // fmul v3, v23, v21
+	WORD $0x4ea2d702 // fsub v2, v24, v2
+	WORD $0x4ea3d723 // fsub v3, v25, v3
+	WORD $0x6e32de98 // fmul v24, v20, v18
+	WORD $0x6e33deb9 // fmul v25, v21, v19
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x6e32de18 // fmul v24, v16, v18
+	WORD $0x6e33de39 // fmul v25, v17, v19
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x6e32dc18 // fmul v24, v0, v18
+	WORD $0x6e33dc39 // fmul v25, v1, v19
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	WORD $0x6e22ded8 // fmul v24, v22, v2
+	WORD $0x6e23def9 // fmul v25, v23, v3
+	FSTPQ (F18, F19), 384(R19)
+	WORD $0x6e2adf92 // fmul v18, v28, v10
+	WORD $0x6e2bdfb3 // fmul v19, v29, v11
+	WORD $0x4eb2d712 // fsub v18, v24, v18
+	WORD $0x4eb3d733 // fsub v19, v25, v19
+	WORD $0x6e24df98 // fmul v24, v28, v4
+	WORD $0x6e25dfb9 // fmul v25, v29, v5
+	WORD $0x6e22df42 // fmul v2, v26, v2
+	WORD $0x6e23df63 // fmul v3, v27, v3
+	WORD $0x4ea2d702 // fsub v2, v24, v2
+	WORD $0x4ea3d723 // fsub v3, v25, v3
+	WORD $0x6e2adf4a // fmul v10, v26, v10
+	WORD $0x6e2bdf6b // fmul v11, v27, v11
+	WORD $0x6e24dec4 // fmul v4, v22, v4
+	WORD $0x6e25dee5 // fmul v5, v23, v5
+	WORD $0x4ea4d544 // fsub v4, v10, v4
+	WORD $0x4ea5d565 // fsub v5, v11, v5
+	WORD $0x6e26de4a // fmul v10, v18, v6
+	WORD $0x6e27de6b // fmul v11, v19, v7
+	WORD $0x4e2ad68a // fadd v10, v20, v10
+	WORD $0x4e2bd6ab // fadd v11, v21, v11
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	WORD $0x6e27dc63 // fmul v3, v3, v7
-	WORD $0x4e22d702 // fadd v2, v24, v2
-	WORD $0x4e23d723 // fadd v3, v25, v3
-	FMOVQ F16, 2816(R9)
-	FMOVQ F17, 2832(R9)
-	FMOVQ F14, 2848(R9)
-	FMOVQ F15, 2864(R9)
-	FMOVQ F2, 2880(R9)
-	FMOVQ F3, 2896(R9)
+	WORD $0x4e22d602 // fadd v2, v16, v2
+	WORD $0x4e23d623 // fadd v3, v17, v3
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	WORD $0x4e24d404 // fadd v4, v0, v4
+	WORD $0x4e25d425 // fadd v5, v1, v5
+	FSTPQ (F10, F11), 960(R9)
+	FSTPQ (F2, F3), 992(R9)
+	FMOVQ F4, 1024(R9)
+	FMOVQ F5, 1040(R9)
 	FLDPQ 320(R19), (F2, F3)
-	FLDPQ 288(R19), (F14, F15)
-	WORD $0x4eaed442 // fsub v2, v2, v14
-	WORD $0x4eafd463 // fsub v3, v3, v15
-	FLDPQ 256(R19), (F14, F15)
-	FLDPQ 224(R19), (F16, F17)
-	WORD $0x4eb0d5ce // fsub v14, v14, v16
-	WORD $0x4eb1d5ef // fsub v15, v15, v17
-	FLDPQ 192(R19), (F16, F17)
+	FLDPQ 288(R19), (F4, F5)
+	WORD $0x4ea4d442 // fsub v2, v2, v4
+	WORD $0x4ea5d463 // fsub v3, v3, v5
+	FLDPQ 256(R19), (F4, F5)
+	FLDPQ 224(R19), (F10, F11)
+	WORD $0x4eaad484 // fsub v4, v4, v10
+	WORD $0x4eabd4a5 // fsub v5, v5, v11
+	FLDPQ 192(R19), (F10, F11)
 	FLDPQ 160(R19), (F18, F19)
-	WORD $0x4eb2d610 // fsub v16, v16, v18
-	WORD $0x4eb3d631 // fsub v17, v17, v19
-	FLDPQ 768(R9), (F18, F19)
+	WORD $0x4eb2d54a // fsub v10, v10, v18
+	WORD $0x4eb3d56b // fsub v11, v11, v19
+	FMOVQ 2048(R9), F18
+	FMOVQ 2064(R9), F19
 	WORD $0x4e32d442 // fadd v2, v2, v18
 	WORD $0x4e33d463 // fadd v3, v3, v19
-	FLDPQ 800(R9), (F18, F19)
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	FLDPQ 832(R9), (F18, F19)
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	FMOVQ 2816(R9), F18
-	FMOVQ 2832(R9), F19
-	WORD $0x4eb6d656 // fsub v22, v18, v22
-	WORD $0x4eb7d677 // fsub v23, v19, v23
-	FMOVQ 2848(R9), F6
-	FMOVQ 2864(R9), F7
-	WORD $0x4eacd4cc // fsub v12, v6, v12
-	WORD $0x4eadd4ed // fsub v13, v7, v13
-	FMOVQ 2880(R9), F18
-	FMOVQ 2896(R9), F19
-	WORD $0x4eb8d658 // fsub v24, v18, v24
-	WORD $0x4eb9d679 // fsub v25, v19, v25
-	WORD $0x4e36d442 // fadd v2, v2, v22
-	WORD $0x4e37d463 // fadd v3, v3, v23
-	WORD $0x4e2cd5cc // fadd v12, v14, v12
-	WORD $0x4e2dd5ed // fadd v13, v15, v13
-	WORD $0x4e38d60e // fadd v14, v16, v24
-	WORD $0x4e39d62f // fadd v15, v17, v25
-	FLDPQ 576(R9), (F16, F17)
-	WORD $0x4eb0d490 // fsub v16, v4, v16
-	WORD $0x4eb1d4b1 // fsub v17, v5, v17
-	FLDPQ 608(R9), (F22, F23)
-	WORD $0x4eb6d696 // fsub v22, v20, v22
-	WORD $0x4eb7d6b7 // fsub v23, v21, v23
-	FLDPQ 640(R9), (F24, F25)
-	WORD $0x4eb8d418 // fsub v24, v0, v24
-	WORD $0x4eb9d439 // fsub v25, v1, v25
-	WORD $0x4eb0d442 // fsub v2, v2, v16
-	WORD $0x4eb1d463 // fsub v3, v3, v17
-	WORD $0x4eb6d58c // fsub v12, v12, v22
-	WORD $0x4eb7d5ad // fsub v13, v13, v23
-	WORD $0x4eb8d5ce // fsub v14, v14, v24
-	WORD $0x4eb9d5ef // fsub v15, v15, v25
-	FMOVQ F2, 2912(R9)
-	FMOVQ F3, 2928(R9)
-	FMOVQ F12, 2944(R9)
-	FMOVQ F13, 2960(R9)
-	FMOVQ F14, 2976(R9)
-	FMOVQ F15, 2992(R9)
-	FMOVQ 1344(R9), F2
-	FMOVQ 1360(R9), F3
-	FMOVQ 2912(R9), F12
-	FMOVQ 2928(R9), F13
-	WORD $0x6e2cdc4e // fmul v14, v2, v12
-	WORD $0x6e2ddc6f // fmul v15, v3, v13
-	WORD $0x4e2ed484 // fadd v4, v4, v14
-	WORD $0x4e2fd4a5 // fadd v5, v5, v15
-	FMOVQ 2944(R9), F14
-	FMOVQ 2960(R9), F15
-	WORD $0x6e2edc50 // fmul v16, v2, v14
-	WORD $0x6e2fdc71 // fmul v17, v3, v15
-	WORD $0x4e30d690 // fadd v16, v20, v16
-	WORD $0x4e31d6b1 // fadd v17, v21, v17
-	FMOVQ 2976(R9), F20
-	FMOVQ 2992(R9), F21
-	WORD $0x6e34dc56 // fmul v22, v2, v20
-	WORD $0x6e35dc77 // fmul v23, v3, v21
-	WORD $0x4e36d400 // fadd v0, v0, v22
-	WORD $0x4e37d421 // fadd v1, v1, v23
-	FMOVQ F4, 2720(R9)
-	FMOVQ F5, 2736(R9)
-	FMOVQ F16, 2752(R9)
-	FMOVQ F17, 2768(R9)
-	FMOVQ F0, 2784(R9)
-	FMOVQ F1, 2800(R9)
-	FLDPQ 928(R9), (F0, F1)
-	WORD $0x6e20dd04 // fmul v4, v8, v0
-	WORD $0x6e21dd25 // fmul v5, v9, v1
-	FLDPQ 416(R19), (F16, F17)
-	FLDPQ 896(R9), (F22, F23)
-	WORD $0x6e36de18 // fmul v24, v16, v22
-	WORD $0x6e37de39 // fmul v25, v17, v23
-	WORD $0x4eb8d484 // fsub v4, v4, v24
-	WORD $0x4eb9d4a5 // fsub v5, v5, v25
-	FLDPQ 864(R9), (F24, F25)
-	WORD $0x6e38de14 // fmul v20, v16, v24
-	WORD $0x6e39de35 // fmul v21, v17, v25
-	FLDPQ 384(R19), (F14, F15)
-	WORD $0x6e2edc0c // fmul v12, v0, v14
-	WORD $0x6e2fdc2d // fmul v13, v1, v15
-	WORD $0x4eacd68c // fsub v12, v20, v12
-	WORD $0x4eadd6ad // fsub v13, v21, v13
-	WORD $0x6e36ddd4 // fmul v20, v14, v22
-	WORD $0x6e37ddf5 // fmul v21, v15, v23
-	WORD $0x6e38dd06 // fmul v6, v8, v24
-	WORD $0x6e39dd27 // fmul v7, v9, v25
-	WORD $0x4ea6d686 // fsub v6, v20, v6
-	WORD $0x4ea7d6a7 // fsub v7, v21, v7
-	FLDPQ 352(R19), (F20, F21)
-	WORD $0x6e34df12 // fmul v18, v24, v20
-	WORD $0x6e35df33 // fmul v19, v25, v21
+	FMOVQ 2080(R9), F18
+	FMOVQ 2096(R9), F19
 	WORD $0x4e32d484 // fadd v4, v4, v18
 	WORD $0x4e33d4a5 // fadd v5, v5, v19
-	WORD $0x6e34ded2 // fmul v18, v22, v20
-	WORD $0x6e35def3 // fmul v19, v23, v21
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x6e34dc12 // fmul v18, v0, v20
-	WORD $0x6e35dc33 // fmul v19, v1, v21
-	WORD $0x4e32d4c6 // fadd v6, v6, v18
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	FLDPQ 960(R9), (F18, F19)
-	WORD $0x6e32ddc2 // fmul v2, v14, v18
-	WORD $0x6e33dde3 // fmul v3, v15, v19
-	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x4e23d4a3 // fadd v3, v5, v3
-	WORD $0x6e32dd04 // fmul v4, v8, v18
-	WORD $0x6e33dd25 // fmul v5, v9, v19
-	WORD $0x4e24d584 // fadd v4, v12, v4
-	WORD $0x4e25d5a5 // fadd v5, v13, v5
-	WORD $0x6e32de0c // fmul v12, v16, v18
-	WORD $0x6e33de2d // fmul v13, v17, v19
-	WORD $0x4e2cd4c6 // fadd v6, v6, v12
-	WORD $0x4e2dd4e7 // fadd v7, v7, v13
-	WORD $0x6e32de8c // fmul v12, v20, v18
-	WORD $0x6e33dead // fmul v13, v21, v19
-	WORD $0x6e38ddd2 // fmul v18, v14, v24
-	WORD $0x6e39ddf3 // fmul v19, v15, v25
-	WORD $0x6e36dd16 // fmul v22, v8, v22
-	WORD $0x6e37dd37 // fmul v23, v9, v23
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	WORD $0x6e20de00 // fmul v0, v16, v0
-	WORD $0x6e21de21 // fmul v1, v17, v1
-	WORD $0x4e20d640 // fadd v0, v18, v0
-	WORD $0x4e21d661 // fadd v1, v19, v1
-	WORD $0x4ea0d580 // fsub v0, v12, v0
-	WORD $0x4ea1d5a1 // fsub v1, v13, v1
-	FMOVQ 1056(R9), F12
-	FMOVQ 1072(R9), F13
-	WORD $0x6e2cdd52 // fmul v18, v10, v12
-	WORD $0x6e2ddd73 // fmul v19, v11, v13
-	FMOVQ 1024(R9), F22
-	FMOVQ 1040(R9), F23
-	WORD $0x6e36df58 // fmul v24, v26, v22
-	WORD $0x6e37df79 // fmul v25, v27, v23
-	WORD $0x4eb8d652 // fsub v18, v18, v24
-	WORD $0x4eb9d673 // fsub v19, v19, v25
-	FLDPQ 992(R9), (F24, F25)
-	WORD $0x6e38df54 // fmul v20, v26, v24
-	WORD $0x6e39df75 // fmul v21, v27, v25
-	WORD $0x6e2cdf8e // fmul v14, v28, v12
-	WORD $0x6e2ddfaf // fmul v15, v29, v13
-	WORD $0x4eaed68e // fsub v14, v20, v14
-	WORD $0x4eafd6af // fsub v15, v21, v15
-	WORD $0x6e36df94 // fmul v20, v28, v22
-	WORD $0x6e37dfb5 // fmul v21, v29, v23
-	WORD $0x6e38dd50 // fmul v16, v10, v24
-	WORD $0x6e39dd71 // fmul v17, v11, v25
-	WORD $0x4eb0d690 // fsub v16, v20, v16
-	WORD $0x4eb1d6b1 // fsub v17, v21, v17
-	FLDPQ 448(R19), (F20, F21)
-	FSTPQ (F8, F9), 160(R19)
-	WORD $0x6e34df08 // fmul v8, v24, v20
-	WORD $0x6e35df29 // fmul v9, v25, v21
-	WORD $0x4e28d648 // fadd v8, v18, v8
-	WORD $0x4e29d669 // fadd v9, v19, v9
-	WORD $0x6e34ded2 // fmul v18, v22, v20
-	WORD $0x6e35def3 // fmul v19, v23, v21
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	WORD $0x6e34dd92 // fmul v18, v12, v20
-	WORD $0x6e35ddb3 // fmul v19, v13, v21
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	FMOVQ 1088(R9), F18
-	FMOVQ 1104(R9), F19
-	WORD $0x6e32df8c // fmul v12, v28, v18
-	WORD $0x6e33dfad // fmul v13, v29, v19
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x4e2dd529 // fadd v9, v9, v13
-	WORD $0x6e32dd4c // fmul v12, v10, v18
-	WORD $0x6e33dd6d // fmul v13, v11, v19
-	WORD $0x4e2cd5cc // fadd v12, v14, v12
-	WORD $0x4e2dd5ed // fadd v13, v15, v13
-	WORD $0x6e32df4e // fmul v14, v26, v18
-	WORD $0x6e33df6f // fmul v15, v27, v19
-	WORD $0x4e2ed60e // fadd v14, v16, v14
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	WORD $0x6e32de90 // fmul v16, v20, v18
-	WORD $0x6e33deb1 // fmul v17, v21, v19
-	WORD $0x6e38df92 // fmul v18, v28, v24
-	WORD $0x6e39dfb3 // fmul v19, v29, v25
-	WORD $0x6e36dd4a // fmul v10, v10, v22
-	WORD $0x6e37dd6b // fmul v11, v11, v23
-	WORD $0x4e2ad64a // fadd v10, v18, v10
-	WORD $0x4e2bd66b // fadd v11, v19, v11
-	FMOVQ 1056(R9), F18
-	FMOVQ 1072(R9), F19
-	WORD $0x6e32df52 // fmul v18, v26, v18
-	WORD $0x6e33df73 // fmul v19, v27, v19
+	FMOVQ 2112(R9), F18
+	FMOVQ 2128(R9), F19
 	WORD $0x4e32d54a // fadd v10, v10, v18
 	WORD $0x4e33d56b // fadd v11, v11, v19
+	FLDPQ 960(R9), (F18, F19)
+	WORD $0x4eb4d654 // fsub v20, v18, v20
+	WORD $0x4eb5d675 // fsub v21, v19, v21
+	FLDPQ 992(R9), (F24, F25)
+	WORD $0x4eb0d710 // fsub v16, v24, v16
+	WORD $0x4eb1d731 // fsub v17, v25, v17
+	FMOVQ 1024(R9), F18
+	FMOVQ 1040(R9), F19
+	WORD $0x4ea0d640 // fsub v0, v18, v0
+	WORD $0x4ea1d661 // fsub v1, v19, v1
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	WORD $0x4e35d463 // fadd v3, v3, v21
+	WORD $0x4e30d484 // fadd v4, v4, v16
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
+	WORD $0x4e20d540 // fadd v0, v10, v0
+	WORD $0x4e21d561 // fadd v1, v11, v1
+	FLDPQ 864(R9), (F10, F11)
+	FMOVQ 1856(R9), F16
+	FMOVQ 1872(R9), F17
+	WORD $0x4eb0d550 // fsub v16, v10, v16
+	WORD $0x4eb1d571 // fsub v17, v11, v17
+	FLDPQ 896(R9), (F20, F21)
+	FMOVQ 1888(R9), F18
+	FMOVQ 1904(R9), F19
+	WORD $0x4eb2d692 // fsub v18, v20, v18
+	WORD $0x4eb3d6b3 // fsub v19, v21, v19
+	FLDPQ 928(R9), (F24, F25)
+	FMOVQ 1920(R9), F6
+	FMOVQ 1936(R9), F7
+	WORD $0x4ea6d706 // fsub v6, v24, v6
+	WORD $0x4ea7d727 // fsub v7, v25, v7
+	WORD $0x4eb0d442 // fsub v2, v2, v16
+	WORD $0x4eb1d463 // fsub v3, v3, v17
+	WORD $0x4eb2d484 // fsub v4, v4, v18
+	WORD $0x4eb3d4a5 // fsub v5, v5, v19
+	WORD $0x4ea6d400 // fsub v0, v0, v6
+	WORD $0x4ea7d421 // fsub v1, v1, v7
+	FMOVQ F2, 1056(R9)
+	FMOVQ F3, 1072(R9)
+	FMOVQ F4, 1088(R9)
+	FMOVQ F5, 1104(R9)
+	FMOVQ F0, 1120(R9)
+	FMOVQ F1, 1136(R9)
+	MOVW 116(R8), R22
+	CMP $0, R22
+	BLE skip2
+	FMOVQ 2656(R9), F0
+	FMOVQ 2672(R9), F1
+	FMOVQ 1056(R9), F2
+	FMOVQ 1072(R9), F3
+	WORD $0x6e22dc04 // fmul v4, v0, v2
+	WORD $0x6e23dc25 // fmul v5, v1, v3
+	WORD $0x4e24d544 // fadd v4, v10, v4
+	WORD $0x4e25d565 // fadd v5, v11, v5
+	FMOVQ 1088(R9), F6
+	FMOVQ 1104(R9), F7
+	WORD $0x6e26dc0a // fmul v10, v0, v6
+	WORD $0x6e27dc2b // fmul v11, v1, v7
+	WORD $0x4e2ad68a // fadd v10, v20, v10
+	WORD $0x4e2bd6ab // fadd v11, v21, v11
+	FMOVQ 1120(R9), F16
+	FMOVQ 1136(R9), F17
+	WORD $0x6e30dc12 // fmul v18, v0, v16
+	WORD $0x6e31dc33 // fmul v19, v1, v17
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FSTPQ (F4, F5), 864(R9)
+	FSTPQ (F10, F11), 896(R9)
+	FSTPQ (F18, F19), 928(R9)
+	FMOVQ 2240(R9), F4
+	FMOVQ 2256(R9), F5
+	WORD $0x6e24dd0a // fmul v10, v8, v4
+	WORD $0x6e25dd2b // fmul v11, v9, v5
+	FMOVQ 2208(R9), F18
+	FMOVQ 2224(R9), F19
+	WORD $0x6e32ddd4 // fmul v20, v14, v18
+	WORD $0x6e33ddf5 // fmul v21, v15, v19
+	WORD $0x4eb4d54a // fsub v10, v10, v20
+	WORD $0x4eb5d56b // fsub v11, v11, v21
+	FMOVQ 2176(R9), F20
+	FMOVQ 2192(R9), F21
+	WORD $0x6e34ddd8 // fmul v24, v14, v20
+	WORD $0x6e35ddf9 // fmul v25, v15, v21
+	WORD $0x6e24dd90 // fmul v16, v12, v4
+	WORD $0x6e25ddb1 // fmul v17, v13, v5
+	WORD $0x4eb0d710 // fsub v16, v24, v16
+	WORD $0x4eb1d731 // fsub v17, v25, v17
+	WORD $0x6e32dd98 // fmul v24, v12, v18
+	WORD $0x6e33ddb9 // fmul v25, v13, v19
+	WORD $0x6e34dd06 // fmul v6, v8, v20
+	WORD $0x6e35dd27 // fmul v7, v9, v21
+	WORD $0x4ea6d706 // fsub v6, v24, v6
+	WORD $0x4ea7d727 // fsub v7, v25, v7
+	FLDPQ 352(R19), (F24, F25)
+	WORD $0x6e38de82 // fmul v2, v20, v24
+	WORD $0x6e39dea3 // fmul v3, v21, v25
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	WORD $0x4e23d563 // fadd v3, v11, v3
+	WORD $0x6e38de4a // fmul v10, v18, v24
+	WORD $0x6e39de6b // fmul v11, v19, v25
+	WORD $0x4e2ad60a // fadd v10, v16, v10
+	WORD $0x4e2bd62b // fadd v11, v17, v11
+	WORD $0x6e38dc90 // fmul v16, v4, v24
+	WORD $0x6e39dcb1 // fmul v17, v5, v25
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	FMOVQ 2272(R9), F16
+	FMOVQ 2288(R9), F17
+	WORD $0x6e30dd80 // fmul v0, v12, v16
+	WORD $0x6e31dda1 // fmul v1, v13, v17
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	WORD $0x6e30dd02 // fmul v2, v8, v16
+	WORD $0x6e31dd23 // fmul v3, v9, v17
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	WORD $0x4e23d563 // fadd v3, v11, v3
+	WORD $0x6e30ddca // fmul v10, v14, v16
+	WORD $0x6e31ddeb // fmul v11, v15, v17
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e30df0a // fmul v10, v24, v16
+	WORD $0x6e31df2b // fmul v11, v25, v17
+	WORD $0x6e34dd90 // fmul v16, v12, v20
+	WORD $0x6e35ddb1 // fmul v17, v13, v21
+	WORD $0x6e32dd12 // fmul v18, v8, v18
+	WORD $0x6e33dd33 // fmul v19, v9, v19
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	WORD $0x6e24ddc4 // fmul v4, v14, v4
+	WORD $0x6e25dde5 // fmul v5, v15, v5
+	WORD $0x4e24d604 // fadd v4, v16, v4
+	WORD $0x4e25d625 // fadd v5, v17, v5
+	WORD $0x4ea4d544 // fsub v4, v10, v4
+	WORD $0x4ea5d565 // fsub v5, v11, v5
+	FMOVQ 2368(R9), F10
+	FMOVQ 2384(R9), F11
+	WORD $0x6e2aded0 // fmul v16, v22, v10
+	WORD $0x6e2bdef1 // fmul v17, v23, v11
+	FMOVQ 2336(R9), F18
+	FMOVQ 2352(R9), F19
+	WORD $0x6e32df94 // fmul v20, v28, v18
+	WORD $0x6e33dfb5 // fmul v21, v29, v19
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x4eb5d631 // fsub v17, v17, v21
+	FMOVQ 2304(R9), F20
+	FMOVQ 2320(R9), F21
+	WORD $0x6e34df98 // fmul v24, v28, v20
+	WORD $0x6e35dfb9 // fmul v25, v29, v21
+	FSTPQ (F12, F13), 160(R19)
+	WORD $0x6e2adf4c // fmul v12, v26, v10
+	WORD $0x6e2bdf6d // fmul v13, v27, v11
+	WORD $0x4eacd70c // fsub v12, v24, v12
+	WORD $0x4eadd72d // fsub v13, v25, v13
+	WORD $0x6e32df58 // fmul v24, v26, v18
+	WORD $0x6e33df79 // fmul v25, v27, v19
+	FSTPQ (F14, F15), 192(R19)
+	WORD $0x6e34dece // fmul v14, v22, v20
+	WORD $0x6e35deef // fmul v15, v23, v21
+	WORD $0x4eaed70e // fsub v14, v24, v14
+	WORD $0x4eafd72f // fsub v15, v25, v15
+	FLDPQ 384(R19), (F24, F25)
+	WORD $0x6e38de94 // fmul v20, v20, v24
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x6e38de54 // fmul v20, v18, v24
+	WORD $0x6e39de75 // fmul v21, v19, v25
+	WORD $0x4e34d58c // fadd v12, v12, v20
+	WORD $0x4e35d5ad // fadd v13, v13, v21
+	WORD $0x6e38dd54 // fmul v20, v10, v24
+	WORD $0x6e39dd75 // fmul v21, v11, v25
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	FMOVQ 2400(R9), F20
+	FMOVQ 2416(R9), F21
+	FSTPQ (F8, F9), 224(R19)
+	WORD $0x6e34df48 // fmul v8, v26, v20
+	WORD $0x6e35df69 // fmul v9, v27, v21
+	WORD $0x4e28d608 // fadd v8, v16, v8
+	WORD $0x4e29d629 // fadd v9, v17, v9
+	WORD $0x6e34ded0 // fmul v16, v22, v20
+	WORD $0x6e35def1 // fmul v17, v23, v21
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	WORD $0x6e34df90 // fmul v16, v28, v20
+	WORD $0x6e35dfb1 // fmul v17, v29, v21
+	WORD $0x4e30d5ce // fadd v14, v14, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6e34df10 // fmul v16, v24, v20
+	WORD $0x6e35df31 // fmul v17, v25, v21
+	FMOVQ 2304(R9), F20
+	FMOVQ 2320(R9), F21
+	WORD $0x6e34df54 // fmul v20, v26, v20
+	WORD $0x6e35df75 // fmul v21, v27, v21
+	WORD $0x6e32ded2 // fmul v18, v22, v18
+	WORD $0x6e33def3 // fmul v19, v23, v19
+	WORD $0x4e32d692 // fadd v18, v20, v18
+	WORD $0x4e33d6b3 // fadd v19, v21, v19
+	WORD $0x6e2adf8a // fmul v10, v28, v10
+	WORD $0x6e2bdfab // fmul v11, v29, v11
+	WORD $0x4e2ad64a // fadd v10, v18, v10
+	WORD $0x4e2bd66b // fadd v11, v19, v11
 	WORD $0x4eaad60a // fsub v10, v16, v10
 	WORD $0x4eabd62b // fsub v11, v17, v11
-	WORD $0x6e24dc90 // fmul v16, v4, v4
-	WORD $0x6e25dcb1 // fmul v17, v5, v5
+	WORD $0x6e22dc50 // fmul v16, v2, v2
+	WORD $0x6e23dc71 // fmul v17, v3, v3
 	WORD $0x6e26dcd2 // fmul v18, v6, v6
 	WORD $0x6e27dcf3 // fmul v19, v7, v7
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x6e24dc52 // fmul v18, v2, v4
-	WORD $0x6e25dc73 // fmul v19, v3, v5
-	WORD $0x6e26dc14 // fmul v20, v0, v6
-	WORD $0x6e27dc35 // fmul v21, v1, v7
+	WORD $0x6e22dc12 // fmul v18, v0, v2
+	WORD $0x6e23dc33 // fmul v19, v1, v3
+	WORD $0x6e26dc94 // fmul v20, v4, v6
+	WORD $0x6e27dcb5 // fmul v21, v5, v7
 	WORD $0x4e34d652 // fadd v18, v18, v20
 	WORD $0x4e35d673 // fadd v19, v19, v21
-	WORD $0x6e26dc54 // fmul v20, v2, v6
-	WORD $0x6e27dc75 // fmul v21, v3, v7
-	WORD $0x6e24dc16 // fmul v22, v0, v4
-	WORD $0x6e25dc37 // fmul v23, v1, v5
+	WORD $0x6e26dc14 // fmul v20, v0, v6
+	WORD $0x6e27dc35 // fmul v21, v1, v7
+	WORD $0x6e22dc96 // fmul v22, v4, v2
+	WORD $0x6e23dcb7 // fmul v23, v5, v3
 	WORD $0x4eb6d694 // fsub v20, v20, v22
 	WORD $0x4eb7d6b5 // fsub v21, v21, v23
 	WORD $0x4e30d610 // fadd v16, v16, v16
@@ -13317,890 +13425,373 @@ loop:
 	WORD $0x4e3dd77b // fadd v27, v27, v29
 	WORD $0x6e2edd1c // fmul v28, v8, v14
 	WORD $0x6e2fdd3d // fmul v29, v9, v15
-	FSTPQ (F0, F1), 192(R19)
-	WORD $0x6e2cdd40 // fmul v0, v10, v12
-	WORD $0x6e2ddd61 // fmul v1, v11, v13
-	WORD $0x4ea0d780 // fsub v0, v28, v0
-	WORD $0x4ea1d7a1 // fsub v1, v29, v1
+	FSTPQ (F4, F5), 256(R19)
+	WORD $0x6e2cdd44 // fmul v4, v10, v12
+	WORD $0x6e2ddd65 // fmul v5, v11, v13
+	WORD $0x4ea4d784 // fsub v4, v28, v4
+	WORD $0x4ea5d7a5 // fsub v5, v29, v5
 	WORD $0x4e38d718 // fadd v24, v24, v24
 	WORD $0x4e39d739 // fadd v25, v25, v25
 	WORD $0x4eb8d6d8 // fsub v24, v22, v24
 	WORD $0x4eb9d6f9 // fsub v25, v23, v25
 	WORD $0x4e3ad75a // fadd v26, v26, v26
 	WORD $0x4e3bd77b // fadd v27, v27, v27
-	WORD $0x4e20d400 // fadd v0, v0, v0
-	WORD $0x4e21d421 // fadd v1, v1, v1
-	FMOVQ 1344(R9), F28
-	FMOVQ 1360(R9), F29
-	FSTPQ (F6, F7), 224(R19)
-	WORD $0x6e3cde06 // fmul v6, v16, v28
-	WORD $0x6e3dde27 // fmul v7, v17, v29
-	FSTPQ (F4, F5), 256(R19)
-	WORD $0x6e3cde44 // fmul v4, v18, v28
-	WORD $0x6e3dde65 // fmul v5, v19, v29
+	WORD $0x4e24d484 // fadd v4, v4, v4
+	WORD $0x4e25d4a5 // fadd v5, v5, v5
+	FMOVQ 2656(R9), F28
+	FMOVQ 2672(R9), F29
+	WORD $0x6e3cde16 // fmul v22, v16, v28
+	WORD $0x6e3dde37 // fmul v23, v17, v29
+	FSTPQ (F22, F23), 288(R19)
+	WORD $0x6e3cde56 // fmul v22, v18, v28
+	WORD $0x6e3dde77 // fmul v23, v19, v29
 	WORD $0x6e3cde9c // fmul v28, v20, v28
 	WORD $0x6e3ddebd // fmul v29, v21, v29
-	FSTPQ (F2, F3), 288(R19)
-	FMOVQ 2784(R9), F2
-	FMOVQ 2800(R9), F3
-	FLDPQ 128(R9), (F22, F23)
-	FSTPQ (F16, F17), 320(R19)
-	WORD $0x6e36dc50 // fmul v16, v2, v22
-	WORD $0x6e37dc71 // fmul v17, v3, v23
-	FSTPQ (F24, F25), 448(R19)
-	FLDPQ 192(R9), (F24, F25)
-	FSTPQ (F20, F21), 480(R19)
-	WORD $0x6e38dc54 // fmul v20, v2, v24
-	WORD $0x6e39dc75 // fmul v21, v3, v25
-	FSTPQ (F26, F27), 512(R19)
-	FLDPQ 224(R9), (F26, F27)
-	FSTPQ (F0, F1), 544(R19)
-	WORD $0x6e3adc40 // fmul v0, v2, v26
-	WORD $0x6e3bdc61 // fmul v1, v3, v27
-	FSTPQ (F18, F19), 576(R19)
-	FMOVQ 2752(R9), F18
-	FMOVQ 2768(R9), F19
-	FSTPQ (F10, F11), 608(R19)
-	FLDPQ 160(R9), (F10, F11)
-	FSTPQ (F8, F9), 640(R19)
-	WORD $0x6e2ade48 // fmul v8, v18, v10
-	WORD $0x6e2bde69 // fmul v9, v19, v11
-	WORD $0x4ea8d608 // fsub v8, v16, v8
-	WORD $0x4ea9d629 // fsub v9, v17, v9
-	FSTPQ (F14, F15), 672(R19)
-	WORD $0x6e32df4e // fmul v14, v26, v18
-	WORD $0x6e33df6f // fmul v15, v27, v19
-	WORD $0x4eaed68e // fsub v14, v20, v14
-	WORD $0x4eafd6af // fsub v15, v21, v15
-	FLDPQ 256(R9), (F20, F21)
-	FSTPQ (F12, F13), 704(R19)
-	WORD $0x6e34de4c // fmul v12, v18, v20
-	WORD $0x6e35de6d // fmul v13, v19, v21
-	WORD $0x4eacd400 // fsub v0, v0, v12
-	WORD $0x4eadd421 // fsub v1, v1, v13
-	WORD $0x6e22ddcc // fmul v12, v14, v2
-	WORD $0x6e23dded // fmul v13, v15, v3
-	FSTPQ (F28, F29), 736(R19)
-	WORD $0x6e32dc1c // fmul v28, v0, v18
-	WORD $0x6e33dc3d // fmul v29, v1, v19
-	WORD $0x4ebcd58c // fsub v12, v12, v28
-	WORD $0x4ebdd5ad // fsub v13, v13, v29
-	FMOVQ 2720(R9), F28
-	FMOVQ 2736(R9), F29
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
-	WORD $0x6e3ddc21 // fmul v1, v1, v29
-	FSTPQ (F4, F5), 768(R19)
-	WORD $0x6e22dd04 // fmul v4, v8, v2
-	WORD $0x6e23dd25 // fmul v5, v9, v3
-	WORD $0x4ea4d400 // fsub v0, v0, v4
-	WORD $0x4ea5d421 // fsub v1, v1, v5
-	WORD $0x6e32dd04 // fmul v4, v8, v18
-	WORD $0x6e33dd25 // fmul v5, v9, v19
-	WORD $0x6e3cddc8 // fmul v8, v14, v28
-	WORD $0x6e3ddde9 // fmul v9, v15, v29
-	WORD $0x4ea8d484 // fsub v4, v4, v8
-	WORD $0x4ea9d4a5 // fsub v5, v5, v9
-	WORD $0x6e3cdd48 // fmul v8, v10, v28
-	WORD $0x6e3ddd69 // fmul v9, v11, v29
-	WORD $0x6e3cdf4e // fmul v14, v26, v28
-	WORD $0x6e3ddf6f // fmul v15, v27, v29
-	WORD $0x6e3cde94 // fmul v20, v20, v28
-	WORD $0x6e3ddeb5 // fmul v21, v21, v29
-	FLDPQ 96(R9), (F26, F27)
-	FSTPQ (F6, F7), 800(R19)
-	WORD $0x6e3adc46 // fmul v6, v2, v26
-	WORD $0x6e3bdc67 // fmul v7, v3, v27
-	WORD $0x4ea6d506 // fsub v6, v8, v6
-	WORD $0x4ea7d527 // fsub v7, v9, v7
-	WORD $0x4eb0d5c8 // fsub v8, v14, v16
-	WORD $0x4eb1d5e9 // fsub v9, v15, v17
-	WORD $0x6e22dd4e // fmul v14, v10, v2
-	WORD $0x6e23dd6f // fmul v15, v11, v3
-	WORD $0x4eaed68e // fsub v14, v20, v14
-	WORD $0x4eafd6af // fsub v15, v21, v15
-	WORD $0x6e3cddce // fmul v14, v14, v28
-	WORD $0x6e3dddef // fmul v15, v15, v29
-	WORD $0x6e22dcd0 // fmul v16, v6, v2
-	WORD $0x6e23dcf1 // fmul v17, v7, v3
-	WORD $0x4eb0d5ce // fsub v14, v14, v16
-	WORD $0x4eb1d5ef // fsub v15, v15, v17
-	WORD $0x6e32dcc6 // fmul v6, v6, v18
-	WORD $0x6e33dce7 // fmul v7, v7, v19
-	WORD $0x6e3cdd08 // fmul v8, v8, v28
-	WORD $0x6e3ddd29 // fmul v9, v9, v29
-	WORD $0x4ea8d4c6 // fsub v6, v6, v8
-	WORD $0x4ea9d4e7 // fsub v7, v7, v9
-	WORD $0x6e32df48 // fmul v8, v26, v18
-	WORD $0x6e33df69 // fmul v9, v27, v19
-	WORD $0x6e32ded0 // fmul v16, v22, v18
-	WORD $0x6e33def1 // fmul v17, v23, v19
-	WORD $0x6e3cded4 // fmul v20, v22, v28
-	WORD $0x6e3ddef5 // fmul v21, v23, v29
-	WORD $0x4eb4d508 // fsub v8, v8, v20
-	WORD $0x4eb5d529 // fsub v9, v9, v21
-	WORD $0x6e3cdf14 // fmul v20, v24, v28
-	WORD $0x6e3ddf35 // fmul v21, v25, v29
-	WORD $0x4eb4d610 // fsub v16, v16, v20
-	WORD $0x4eb5d631 // fsub v17, v17, v21
-	WORD $0x6e32dd08 // fmul v8, v8, v18
-	WORD $0x6e33dd29 // fmul v9, v9, v19
-	WORD $0x6e3cde10 // fmul v16, v16, v28
-	WORD $0x6e3dde31 // fmul v17, v17, v29
-	WORD $0x4eb0d508 // fsub v8, v8, v16
-	WORD $0x4eb1d529 // fsub v9, v9, v17
-	FLDPQ 0(R9), (F16, F17)
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FLDPQ 32(R9), (F20, F21)
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FLDPQ 64(R9), (F20, F21)
-	WORD $0x4e34d508 // fadd v8, v8, v20
-	WORD $0x4e35d529 // fadd v9, v9, v21
-	FMOVQ 2880(R9), F20
-	FMOVQ 2896(R9), F21
-	FLDPQ 416(R9), (F16, F17)
-	WORD $0x6e30de9c // fmul v28, v20, v16
-	WORD $0x6e31debd // fmul v29, v21, v17
-	FLDPQ 480(R9), (F2, F3)
-	WORD $0x6e22de92 // fmul v18, v20, v2
-	WORD $0x6e23deb3 // fmul v19, v21, v3
-	FLDPQ 512(R9), (F24, F25)
-	WORD $0x6e38de8a // fmul v10, v20, v24
-	WORD $0x6e39deab // fmul v11, v21, v25
-	FMOVQ 2848(R9), F22
-	FMOVQ 2864(R9), F23
-	FLDPQ 448(R9), (F26, F27)
-	WORD $0x6e3adec2 // fmul v2, v22, v26
-	WORD $0x6e3bdee3 // fmul v3, v23, v27
-	WORD $0x4ea2d782 // fsub v2, v28, v2
-	WORD $0x4ea3d7a3 // fsub v3, v29, v3
-	WORD $0x6e36df10 // fmul v16, v24, v22
-	WORD $0x6e37df31 // fmul v17, v25, v23
-	WORD $0x4eb0d650 // fsub v16, v18, v16
-	WORD $0x4eb1d671 // fsub v17, v19, v17
-	FLDPQ 544(R9), (F18, F19)
-	WORD $0x6e32ded2 // fmul v18, v22, v18
-	WORD $0x6e33def3 // fmul v19, v23, v19
-	WORD $0x4eb2d54a // fsub v10, v10, v18
-	WORD $0x4eb3d56b // fsub v11, v11, v19
-	WORD $0x6e34de12 // fmul v18, v16, v20
-	WORD $0x6e35de33 // fmul v19, v17, v21
-	FSTPQ (F8, F9), 832(R19)
-	WORD $0x6e36dd48 // fmul v8, v10, v22
-	WORD $0x6e37dd69 // fmul v9, v11, v23
-	WORD $0x4ea8d648 // fsub v8, v18, v8
-	WORD $0x4ea9d669 // fsub v9, v19, v9
-	FMOVQ 2816(R9), F18
-	FMOVQ 2832(R9), F19
-	WORD $0x6e32dd4a // fmul v10, v10, v18
-	WORD $0x6e33dd6b // fmul v11, v11, v19
-	FSTPQ (F6, F7), 864(R19)
-	WORD $0x6e34dc46 // fmul v6, v2, v20
-	WORD $0x6e35dc67 // fmul v7, v3, v21
-	WORD $0x4ea6d546 // fsub v6, v10, v6
-	WORD $0x4ea7d567 // fsub v7, v11, v7
-	WORD $0x6e36dc42 // fmul v2, v2, v22
-	WORD $0x6e37dc63 // fmul v3, v3, v23
-	WORD $0x6e32de0a // fmul v10, v16, v18
-	WORD $0x6e33de2b // fmul v11, v17, v19
-	WORD $0x4eaad442 // fsub v2, v2, v10
-	WORD $0x4eabd463 // fsub v3, v3, v11
-	WORD $0x6e32df4a // fmul v10, v26, v18
-	WORD $0x6e33df6b // fmul v11, v27, v19
-	WORD $0x6e32df10 // fmul v16, v24, v18
-	WORD $0x6e33df31 // fmul v17, v25, v19
-	FLDPQ 544(R9), (F24, F25)
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FLDPQ 384(R9), (F22, F23)
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4eb6d54a // fsub v10, v10, v22
-	WORD $0x4eb7d56b // fsub v11, v11, v23
-	WORD $0x4ebcd610 // fsub v16, v16, v28
-	WORD $0x4ebdd631 // fsub v17, v17, v29
-	WORD $0x6e34df56 // fmul v22, v26, v20
-	WORD $0x6e35df77 // fmul v23, v27, v21
-	WORD $0x4eb6d716 // fsub v22, v24, v22
-	WORD $0x4eb7d737 // fsub v23, v25, v23
-	WORD $0x6e32ded6 // fmul v22, v22, v18
-	WORD $0x6e33def7 // fmul v23, v23, v19
-	WORD $0x6e34dd58 // fmul v24, v10, v20
-	WORD $0x6e35dd79 // fmul v25, v11, v21
-	WORD $0x4eb8d6d6 // fsub v22, v22, v24
-	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	FMOVQ 2848(R9), F24
-	FMOVQ 2864(R9), F25
-	WORD $0x6e38dd4a // fmul v10, v10, v24
-	WORD $0x6e39dd6b // fmul v11, v11, v25
-	WORD $0x6e32de10 // fmul v16, v16, v18
-	WORD $0x6e33de31 // fmul v17, v17, v19
-	WORD $0x4eb0d54a // fsub v10, v10, v16
-	WORD $0x4eb1d56b // fsub v11, v11, v17
-	FLDPQ 384(R9), (F16, F17)
-	WORD $0x6e30df1c // fmul v28, v24, v16
-	WORD $0x6e31df3d // fmul v29, v25, v17
-	FLDPQ 416(R9), (F20, F21)
-	WORD $0x6e34df1a // fmul v26, v24, v20
-	WORD $0x6e35df3b // fmul v27, v25, v21
-	WORD $0x6e32de94 // fmul v20, v20, v18
-	WORD $0x6e33deb5 // fmul v21, v21, v19
-	WORD $0x4eb4d794 // fsub v20, v28, v20
-	WORD $0x4eb5d7b5 // fsub v21, v29, v21
-	FLDPQ 480(R9), (F28, F29)
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	WORD $0x4ebcd75a // fsub v26, v26, v28
-	WORD $0x4ebdd77b // fsub v27, v27, v29
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	WORD $0x6e32df5a // fmul v26, v26, v18
-	WORD $0x6e33df7b // fmul v27, v27, v19
-	WORD $0x4ebad694 // fsub v20, v20, v26
-	WORD $0x4ebbd6b5 // fsub v21, v21, v27
-	FLDPQ 288(R9), (F26, F27)
-	WORD $0x4e3ad508 // fadd v8, v8, v26
-	WORD $0x4e3bd529 // fadd v9, v9, v27
-	FLDPQ 320(R9), (F28, F29)
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 352(R9), (F28, F29)
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	WORD $0x4e28d588 // fadd v8, v12, v8
-	WORD $0x4e29d5a9 // fadd v9, v13, v9
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x4e23d4a3 // fadd v3, v5, v3
-	WORD $0x4e36d5c4 // fadd v4, v14, v22
-	WORD $0x4e37d5e5 // fadd v5, v15, v23
-	FLDPQ 864(R19), (F6, F7)
-	WORD $0x4e26d546 // fadd v6, v10, v6
-	WORD $0x4e27d567 // fadd v7, v11, v7
-	FLDPQ 832(R19), (F10, F11)
-	WORD $0x4e2ad68a // fadd v10, v20, v10
-	WORD $0x4e2bd6ab // fadd v11, v21, v11
-	WORD $0x4e24d50c // fadd v12, v8, v4
-	WORD $0x4e25d52d // fadd v13, v9, v5
-	WORD $0x4e2ad58c // fadd v12, v12, v10
-	WORD $0x4e2bd5ad // fadd v13, v13, v11
-	FLDPQ 288(R20), (F14, F15)
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	WORD $0x6e2fddad // fmul v13, v13, v15
-	FMOVQ 1728(R9), F20
-	FMOVQ 1744(R9), F21
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	WORD $0x4e35d5ad // fadd v13, v13, v21
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x4e2dd529 // fadd v9, v9, v13
-	FLDPQ 192(R20), (F20, F21)
-	WORD $0x6e28fe96 // fdiv v22, v20, v8
-	WORD $0x6e29feb7 // fdiv v23, v21, v9
-	FLDPQ 0(R20), (F28, F29)
-	WORD $0x6ebce508 // fcmgt v8, v8, v28
-	WORD $0x6ebde529 // fcmgt v9, v9, v29
-	WORD $0x4e361d08 // and v8, v8, v22
-	WORD $0x4e371d29 // and v9, v9, v23
-	WORD $0x6e28dc16 // fmul v22, v0, v8
-	WORD $0x6e29dc37 // fmul v23, v1, v9
-	WORD $0x6e28dc5a // fmul v26, v2, v8
-	WORD $0x6e29dc7b // fmul v27, v3, v9
-	WORD $0x4e2cd484 // fadd v4, v4, v12
-	WORD $0x4e2dd4a5 // fadd v5, v5, v13
-	WORD $0x6e20ded2 // fmul v18, v22, v0
-	WORD $0x6e21def3 // fmul v19, v23, v1
-	WORD $0x4eb2d484 // fsub v4, v4, v18
-	WORD $0x4eb3d4a5 // fsub v5, v5, v19
-	WORD $0x6e24fe92 // fdiv v18, v20, v4
-	WORD $0x6e25feb3 // fdiv v19, v21, v5
-	WORD $0x6ebce484 // fcmgt v4, v4, v28
-	WORD $0x6ebde4a5 // fcmgt v5, v5, v29
-	WORD $0x4e321c84 // and v4, v4, v18
-	WORD $0x4e331ca5 // and v5, v5, v19
-	WORD $0x6e20df40 // fmul v0, v26, v0
-	WORD $0x6e21df61 // fmul v1, v27, v1
-	WORD $0x4ea0d4c0 // fsub v0, v6, v0
-	WORD $0x4ea1d4e1 // fsub v1, v7, v1
-	WORD $0x6e24dc06 // fmul v6, v0, v4
-	WORD $0x6e25dc27 // fmul v7, v1, v5
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e22df42 // fmul v2, v26, v2
-	WORD $0x6e23df63 // fmul v3, v27, v3
-	WORD $0x4ea2d542 // fsub v2, v10, v2
-	WORD $0x4ea3d563 // fsub v3, v11, v3
-	WORD $0x6e20dcc0 // fmul v0, v6, v0
-	WORD $0x6e21dce1 // fmul v1, v7, v1
-	WORD $0x4ea0d440 // fsub v0, v2, v0
-	WORD $0x4ea1d461 // fsub v1, v3, v1
-	WORD $0x6e20fe82 // fdiv v2, v20, v0
-	WORD $0x6e21fea3 // fdiv v3, v21, v1
-	WORD $0x6ebce400 // fcmgt v0, v0, v28
-	WORD $0x6ebde421 // fcmgt v1, v1, v29
-	WORD $0x4e221c00 // and v0, v0, v2
-	WORD $0x4e231c21 // and v1, v1, v3
-	WORD $0x6e26dec2 // fmul v2, v22, v6
-	WORD $0x6e27dee3 // fmul v3, v23, v7
-	WORD $0x4ebad442 // fsub v2, v2, v26
-	WORD $0x4ebbd463 // fsub v3, v3, v27
-	WORD $0x6e36deca // fmul v10, v22, v22
-	WORD $0x6e37deeb // fmul v11, v23, v23
-	WORD $0x6e24dd4a // fmul v10, v10, v4
-	WORD $0x6e25dd6b // fmul v11, v11, v5
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
-	WORD $0x6e22dc4a // fmul v10, v2, v2
-	WORD $0x6e23dc6b // fmul v11, v3, v3
-	WORD $0x6e20dd4a // fmul v10, v10, v0
-	WORD $0x6e21dd6b // fmul v11, v11, v1
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
-	WORD $0x6e24deca // fmul v10, v22, v4
-	WORD $0x6e25deeb // fmul v11, v23, v5
-	WORD $0x6e26dc4c // fmul v12, v2, v6
-	WORD $0x6e27dc6d // fmul v13, v3, v7
-	WORD $0x6e20dd8c // fmul v12, v12, v0
-	WORD $0x6e21ddad // fmul v13, v13, v1
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	FLDPQ 320(R20), (F12, F13)
-	WORD $0x6e2c1d4a // eor v10, v10, v12
-	WORD $0x6e2d1d6b // eor v11, v11, v13
-	WORD $0x6e20dc42 // fmul v2, v2, v0
-	WORD $0x6e21dc63 // fmul v3, v3, v1
-	WORD $0x6e26dcd2 // fmul v18, v6, v6
-	WORD $0x6e27dcf3 // fmul v19, v7, v7
-	WORD $0x6e20de52 // fmul v18, v18, v0
-	WORD $0x6e21de73 // fmul v19, v19, v1
-	WORD $0x4e32d484 // fadd v4, v4, v18
-	WORD $0x4e33d4a5 // fadd v5, v5, v19
-	WORD $0x6e20dcc6 // fmul v6, v6, v0
-	WORD $0x6e21dce7 // fmul v7, v7, v1
-	WORD $0x6e2c1cc6 // eor v6, v6, v12
-	WORD $0x6e2d1ce7 // eor v7, v7, v13
-	FLDPQ 800(R19), (F18, F19)
-	WORD $0x6e32dd16 // fmul v22, v8, v18
-	WORD $0x6e33dd37 // fmul v23, v9, v19
-	FLDPQ 768(R19), (F26, F27)
-	WORD $0x6e3add58 // fmul v24, v10, v26
-	WORD $0x6e3bdd79 // fmul v25, v11, v27
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FLDPQ 736(R19), (F24, F25)
-	WORD $0x6e38dc4e // fmul v14, v2, v24
-	WORD $0x6e39dc6f // fmul v15, v3, v25
-	WORD $0x4e2ed6ce // fadd v14, v22, v14
-	WORD $0x4e2fd6ef // fadd v15, v23, v15
-	WORD $0x6e32dd56 // fmul v22, v10, v18
-	WORD $0x6e33dd77 // fmul v23, v11, v19
-	WORD $0x6e3adc90 // fmul v16, v4, v26
-	WORD $0x6e3bdcb1 // fmul v17, v5, v27
-	WORD $0x4e30d6d0 // fadd v16, v22, v16
-	WORD $0x4e31d6f1 // fadd v17, v23, v17
-	WORD $0x6e38dcd6 // fmul v22, v6, v24
-	WORD $0x6e39dcf7 // fmul v23, v7, v25
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	WORD $0x6e32dc56 // fmul v22, v2, v18
-	WORD $0x6e33dc77 // fmul v23, v3, v19
-	WORD $0x6e3adccc // fmul v12, v6, v26
-	WORD $0x6e3bdced // fmul v13, v7, v27
-	WORD $0x4e2cd6cc // fadd v12, v22, v12
-	WORD $0x4e2dd6ed // fadd v13, v23, v13
-	WORD $0x6e38dc16 // fmul v22, v0, v24
-	WORD $0x6e39dc37 // fmul v23, v1, v25
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	WORD $0x6e32ddd6 // fmul v22, v14, v18
-	WORD $0x6e33ddf7 // fmul v23, v15, v19
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e38dd9a // fmul v26, v12, v24
-	WORD $0x6e39ddbb // fmul v27, v13, v25
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e36fe9a // fdiv v26, v20, v22
-	WORD $0x6e37febb // fdiv v27, v21, v23
-	WORD $0x6ebce6d6 // fcmgt v22, v22, v28
-	WORD $0x6ebde6f7 // fcmgt v23, v23, v29
-	WORD $0x4e3a1ed6 // and v22, v22, v26
-	WORD $0x4e3b1ef7 // and v23, v23, v27
-	WORD $0x6e36ddda // fmul v26, v14, v22
-	WORD $0x6e37ddfb // fmul v27, v15, v23
-	WORD $0x6e36de1c // fmul v28, v16, v22
-	WORD $0x6e37de3d // fmul v29, v17, v23
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	FLDPQ 320(R20), (F20, F21)
-	WORD $0x6e341f5a // eor v26, v26, v20
-	WORD $0x6e351f7b // eor v27, v27, v21
-	WORD $0x6e341f9c // eor v28, v28, v20
-	WORD $0x6e351fbd // eor v29, v29, v21
-	WORD $0x6e341ed6 // eor v22, v22, v20
-	WORD $0x6e351ef7 // eor v23, v23, v21
-	WORD $0x6e3addda // fmul v26, v14, v26
-	WORD $0x6e3bddfb // fmul v27, v15, v27
-	WORD $0x6e3cddd4 // fmul v20, v14, v28
-	WORD $0x6e3dddf5 // fmul v21, v15, v29
-	WORD $0x6e36ddce // fmul v14, v14, v22
-	WORD $0x6e37ddef // fmul v15, v15, v23
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x6e36de10 // fmul v16, v16, v22
-	WORD $0x6e37de31 // fmul v17, v17, v23
-	WORD $0x6e36dd8c // fmul v12, v12, v22
-	WORD $0x6e37ddad // fmul v13, v13, v23
-	WORD $0x4e3ad508 // fadd v8, v8, v26
-	WORD $0x4e3bd529 // fadd v9, v9, v27
-	WORD $0x4e34d54a // fadd v10, v10, v20
-	WORD $0x4e35d56b // fadd v11, v11, v21
-	WORD $0x4e2ed442 // fadd v2, v2, v14
-	WORD $0x4e2fd463 // fadd v3, v3, v15
-	WORD $0x4e3cd484 // fadd v4, v4, v28
-	WORD $0x4e3dd4a5 // fadd v5, v5, v29
-	WORD $0x4e30d4c6 // fadd v6, v6, v16
-	WORD $0x4e31d4e7 // fadd v7, v7, v17
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	WORD $0x4e2dd421 // fadd v1, v1, v13
-	FMOVQ F8, 3136(R9)
-	FMOVQ F9, 3152(R9)
-	FMOVQ F10, 3168(R9)
-	FMOVQ F11, 3184(R9)
-	FMOVQ F2, 3200(R9)
-	FMOVQ F3, 3216(R9)
-	FMOVQ F4, 3232(R9)
-	FMOVQ F5, 3248(R9)
-	FMOVQ F6, 3264(R9)
-	FMOVQ F7, 3280(R9)
-	FMOVQ F0, 3296(R9)
-	FMOVQ F1, 3312(R9)
-	FMOVQ 2112(R9), F0
-	FMOVQ 2128(R9), F1
-	WORD $0x6e20de42 // fmul v2, v18, v0
-	WORD $0x6e21de63 // fmul v3, v19, v1
-	FLDPQ 768(R19), (F4, F5)
-	FMOVQ 2144(R9), F6
-	FMOVQ 2160(R9), F7
-	WORD $0x6e26dc88 // fmul v8, v4, v6
-	WORD $0x6e27dca9 // fmul v9, v5, v7
-	WORD $0x4e28d442 // fadd v2, v2, v8
-	WORD $0x4e29d463 // fadd v3, v3, v9
-	FMOVQ 2176(R9), F8
-	FMOVQ 2192(R9), F9
-	WORD $0x6e28df0a // fmul v10, v24, v8
-	WORD $0x6e29df2b // fmul v11, v25, v9
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6e22de4a // fmul v10, v18, v2
-	WORD $0x6e23de6b // fmul v11, v19, v3
-	WORD $0x4eaad400 // fsub v0, v0, v10
-	WORD $0x4eabd421 // fsub v1, v1, v11
-	WORD $0x6e22dc8a // fmul v10, v4, v2
-	WORD $0x6e23dcab // fmul v11, v5, v3
-	WORD $0x4eaad4c6 // fsub v6, v6, v10
-	WORD $0x4eabd4e7 // fsub v7, v7, v11
-	WORD $0x6e22df02 // fmul v2, v24, v2
-	WORD $0x6e23df23 // fmul v3, v25, v3
-	WORD $0x4ea2d502 // fsub v2, v8, v2
-	WORD $0x4ea3d523 // fsub v3, v9, v3
-	FMOVQ F0, 2112(R9)
-	FMOVQ F1, 2128(R9)
-	FMOVQ F6, 2144(R9)
-	FMOVQ F7, 2160(R9)
-	FMOVQ F2, 2176(R9)
-	FMOVQ F3, 2192(R9)
-	FMOVQ 2912(R9), F0
-	FMOVQ 2928(R9), F1
-	WORD $0x6e20de42 // fmul v2, v18, v0
-	WORD $0x6e21de63 // fmul v3, v19, v1
-	FMOVQ 2944(R9), F6
-	FMOVQ 2960(R9), F7
-	WORD $0x6e26dc88 // fmul v8, v4, v6
-	WORD $0x6e27dca9 // fmul v9, v5, v7
-	WORD $0x4e28d442 // fadd v2, v2, v8
-	WORD $0x4e29d463 // fadd v3, v3, v9
-	FMOVQ 2976(R9), F8
-	FMOVQ 2992(R9), F9
-	WORD $0x6e28df0a // fmul v10, v24, v8
-	WORD $0x6e29df2b // fmul v11, v25, v9
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6e22de4a // fmul v10, v18, v2
-	WORD $0x6e23de6b // fmul v11, v19, v3
-	WORD $0x4eaad40a // fsub v10, v0, v10
-	WORD $0x4eabd42b // fsub v11, v1, v11
-	WORD $0x6e22dc8c // fmul v12, v4, v2
-	WORD $0x6e23dcad // fmul v13, v5, v3
-	WORD $0x4eacd4cc // fsub v12, v6, v12
-	WORD $0x4eadd4ed // fsub v13, v7, v13
-	WORD $0x6e22df02 // fmul v2, v24, v2
-	WORD $0x6e23df23 // fmul v3, v25, v3
-	WORD $0x4ea2d502 // fsub v2, v8, v2
-	WORD $0x4ea3d523 // fsub v3, v9, v3
-	WORD $0x6e2add4a // fmul v10, v10, v10
-	WORD $0x6e2bdd6b // fmul v11, v11, v11
-	WORD $0x6e2cdd8c // fmul v12, v12, v12
-	WORD $0x6e2dddad // fmul v13, v13, v13
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e22dc42 // fmul v2, v2, v2
-	WORD $0x6e23dc63 // fmul v3, v3, v3
-	WORD $0x4e22d542 // fadd v2, v10, v2
-	WORD $0x4e23d563 // fadd v3, v11, v3
-	WORD $0x6ea1f842 // fsqrt v2, v2, v0
-	WORD $0x6ea1f863 // fsqrt v3, v3, v0
-	FMOVQ 1632(R9), F10
-	FMOVQ 1648(R9), F11
-	WORD $0x6e2adc42 // fmul v2, v2, v10
-	WORD $0x6e2bdc63 // fmul v3, v3, v11
-	FMOVQ 1600(R9), F10
-	FMOVQ 1616(R9), F11
-	WORD $0x6eaae44c // fcmgt v12, v2, v10
-	WORD $0x6eabe46d // fcmgt v13, v3, v11
-	WORD $0x6e22fd42 // fdiv v2, v10, v2
-	WORD $0x6e23fd63 // fdiv v3, v11, v3
-	FLDPQ 192(R20), (F10, F11)
-	WORD $0x6eec1d42 // bif v2, v10, v12
-	WORD $0x6eed1d63 // bif v3, v11, v13
-	FMOVQ F2, 3104(R9)
-	FMOVQ F3, 3120(R9)
 	MOVW 108(R8), R22
 	CMP $0, R22
-	BLE skip1
-	FMOVQ 1184(R9), F2
-	FMOVQ 1200(R9), F3
-	FLDPQ 160(R19), (F12, F13)
-	WORD $0x6e2cdc4e // fmul v14, v2, v12
-	WORD $0x6e2ddc6f // fmul v15, v3, v13
-	FLDPQ 416(R19), (F16, F17)
-	FMOVQ 1152(R9), F20
-	FMOVQ 1168(R9), F21
-	WORD $0x6e34de16 // fmul v22, v16, v20
-	WORD $0x6e35de37 // fmul v23, v17, v21
-	WORD $0x4eb6d5ce // fsub v14, v14, v22
-	WORD $0x4eb7d5ef // fsub v15, v15, v23
-	FMOVQ 1120(R9), F22
-	FMOVQ 1136(R9), F23
-	WORD $0x6e36de1a // fmul v26, v16, v22
-	WORD $0x6e37de3b // fmul v27, v17, v23
-	FLDPQ 384(R19), (F28, F29)
-	WORD $0x6e3cdc58 // fmul v24, v2, v28
-	WORD $0x6e3ddc79 // fmul v25, v3, v29
-	WORD $0x4eb8d758 // fsub v24, v26, v24
-	WORD $0x4eb9d779 // fsub v25, v27, v25
+	BLE skip3
+	FSTPQ (F28, F29), 320(R19)
+	FMOVQ 2496(R9), F28
+	FMOVQ 2512(R9), F29
+	FSTPQ (F22, F23), 416(R19)
+	FLDPQ 224(R19), (F22, F23)
+	FSTPQ (F6, F7), 448(R19)
+	WORD $0x6e36df86 // fmul v6, v28, v22
+	WORD $0x6e37dfa7 // fmul v7, v29, v23
+	FSTPQ (F2, F3), 480(R19)
+	FLDPQ 192(R19), (F2, F3)
+	FSTPQ (F0, F1), 512(R19)
+	FMOVQ 2464(R9), F0
+	FMOVQ 2480(R9), F1
+	FSTPQ (F16, F17), 544(R19)
+	WORD $0x6e20dc50 // fmul v16, v2, v0
+	WORD $0x6e21dc71 // fmul v17, v3, v1
+	WORD $0x4eb0d4c6 // fsub v6, v6, v16
+	WORD $0x4eb1d4e7 // fsub v7, v7, v17
+	FMOVQ 2432(R9), F16
+	FMOVQ 2448(R9), F17
+	FSTPQ (F24, F25), 576(R19)
+	WORD $0x6e30dc58 // fmul v24, v2, v16
+	WORD $0x6e31dc79 // fmul v25, v3, v17
+	FSTPQ (F20, F21), 608(R19)
+	FLDPQ 160(R19), (F20, F21)
+	FSTPQ (F26, F27), 640(R19)
 	WORD $0x6e34df9a // fmul v26, v28, v20
 	WORD $0x6e35dfbb // fmul v27, v29, v21
-	WORD $0x6e36dd84 // fmul v4, v12, v22
-	WORD $0x6e37dda5 // fmul v5, v13, v23
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	WORD $0x4ebbd739 // fsub v25, v25, v27
+	WORD $0x6e20de9a // fmul v26, v20, v0
+	WORD $0x6e21debb // fmul v27, v21, v1
+	FSTPQ (F4, F5), 672(R19)
+	WORD $0x6e30dec4 // fmul v4, v22, v16
+	WORD $0x6e31dee5 // fmul v5, v23, v17
 	WORD $0x4ea4d744 // fsub v4, v26, v4
 	WORD $0x4ea5d765 // fsub v5, v27, v5
 	FLDPQ 352(R19), (F26, F27)
-	WORD $0x6e3aded2 // fmul v18, v22, v26
-	WORD $0x6e3bdef3 // fmul v19, v23, v27
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	WORD $0x6e3ade92 // fmul v18, v20, v26
-	WORD $0x6e3bdeb3 // fmul v19, v21, v27
+	FSTPQ (F18, F19), 704(R19)
+	WORD $0x6e3ade12 // fmul v18, v16, v26
+	WORD $0x6e3bde33 // fmul v19, v17, v27
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	WORD $0x6e3adc12 // fmul v18, v0, v26
+	WORD $0x6e3bdc33 // fmul v19, v1, v27
 	WORD $0x4e32d712 // fadd v18, v24, v18
 	WORD $0x4e33d733 // fadd v19, v25, v19
-	WORD $0x6e3adc58 // fmul v24, v2, v26
-	WORD $0x6e3bdc79 // fmul v25, v3, v27
+	WORD $0x6e3adf98 // fmul v24, v28, v26
+	WORD $0x6e3bdfb9 // fmul v25, v29, v27
 	WORD $0x4e38d484 // fadd v4, v4, v24
 	WORD $0x4e39d4a5 // fadd v5, v5, v25
-	FMOVQ 1216(R9), F24
-	FMOVQ 1232(R9), F25
-	WORD $0x6e38df88 // fmul v8, v28, v24
-	WORD $0x6e39dfa9 // fmul v9, v29, v25
-	WORD $0x4e28d5c8 // fadd v8, v14, v8
-	WORD $0x4e29d5e9 // fadd v9, v15, v9
-	WORD $0x6e38dd8e // fmul v14, v12, v24
-	WORD $0x6e39ddaf // fmul v15, v13, v25
-	WORD $0x4e2ed64e // fadd v14, v18, v14
-	WORD $0x4e2fd66f // fadd v15, v19, v15
-	WORD $0x6e38de12 // fmul v18, v16, v24
-	WORD $0x6e39de33 // fmul v19, v17, v25
-	WORD $0x4e32d484 // fadd v4, v4, v18
-	WORD $0x4e33d4a5 // fadd v5, v5, v19
-	WORD $0x6e38df52 // fmul v18, v26, v24
-	WORD $0x6e39df73 // fmul v19, v27, v25
-	WORD $0x6e36df96 // fmul v22, v28, v22
-	WORD $0x6e37dfb7 // fmul v23, v29, v23
-	WORD $0x6e34dd8c // fmul v12, v12, v20
-	WORD $0x6e35ddad // fmul v13, v13, v21
-	WORD $0x4e2cd6cc // fadd v12, v22, v12
-	WORD $0x4e2dd6ed // fadd v13, v23, v13
-	WORD $0x6e22de02 // fmul v2, v16, v2
-	WORD $0x6e23de23 // fmul v3, v17, v3
-	WORD $0x4e22d582 // fadd v2, v12, v2
-	WORD $0x4e23d5a3 // fadd v3, v13, v3
-	WORD $0x4ea2d642 // fsub v2, v18, v2
-	WORD $0x4ea3d663 // fsub v3, v19, v3
-	FLDPQ 320(R20), (F12, F13)
-	WORD $0x6e2c1d08 // eor v8, v8, v12
-	WORD $0x6e2d1d29 // eor v9, v9, v13
-	WORD $0x6e2c1dce // eor v14, v14, v12
-	WORD $0x6e2d1def // eor v15, v15, v13
-	WORD $0x6e2c1c84 // eor v4, v4, v12
-	WORD $0x6e2d1ca5 // eor v5, v5, v13
-	FLDPQ 704(R19), (F16, F17)
-	WORD $0x6e30dc92 // fmul v18, v4, v16
-	WORD $0x6e31dcb3 // fmul v19, v5, v17
-	FLDPQ 672(R19), (F20, F21)
-	WORD $0x6e34ddd6 // fmul v22, v14, v20
-	WORD $0x6e35ddf7 // fmul v23, v15, v21
-	WORD $0x4eb6d652 // fsub v18, v18, v22
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	WORD $0x6e28de96 // fmul v22, v20, v8
-	WORD $0x6e29deb7 // fmul v23, v21, v9
-	FLDPQ 640(R19), (F24, F25)
-	WORD $0x6e38dc9a // fmul v26, v4, v24
-	WORD $0x6e39dcbb // fmul v27, v5, v25
-	WORD $0x4ebad6d6 // fsub v22, v22, v26
-	WORD $0x4ebbd6f7 // fsub v23, v23, v27
-	WORD $0x6e2edf1a // fmul v26, v24, v14
-	WORD $0x6e2fdf3b // fmul v27, v25, v15
-	WORD $0x6e28de1c // fmul v28, v16, v8
-	WORD $0x6e29de3d // fmul v29, v17, v9
-	WORD $0x4ebcd75a // fsub v26, v26, v28
-	WORD $0x4ebdd77b // fsub v27, v27, v29
-	FLDPQ 608(R19), (F28, F29)
-	WORD $0x6e3cdd06 // fmul v6, v8, v28
-	WORD $0x6e3ddd27 // fmul v7, v9, v29
-	WORD $0x4e26d646 // fadd v6, v18, v6
-	WORD $0x4e27d667 // fadd v7, v19, v7
-	WORD $0x6e3cddd2 // fmul v18, v14, v28
-	WORD $0x6e3dddf3 // fmul v19, v15, v29
-	WORD $0x4e32d6d2 // fadd v18, v22, v18
-	WORD $0x4e33d6f3 // fadd v19, v23, v19
-	WORD $0x6e3cdc96 // fmul v22, v4, v28
-	WORD $0x6e3ddcb7 // fmul v23, v5, v29
-	WORD $0x4e36d756 // fadd v22, v26, v22
-	WORD $0x4e37d777 // fadd v23, v27, v23
-	WORD $0x6e22df1a // fmul v26, v24, v2
-	WORD $0x6e23df3b // fmul v27, v25, v3
-	WORD $0x4e3ad4c6 // fadd v6, v6, v26
-	WORD $0x4e3bd4e7 // fadd v7, v7, v27
-	WORD $0x6e22de1a // fmul v26, v16, v2
-	WORD $0x6e23de3b // fmul v27, v17, v3
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	WORD $0x6e22de9a // fmul v26, v20, v2
-	WORD $0x6e23debb // fmul v27, v21, v3
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e22df82 // fmul v2, v28, v2
-	WORD $0x6e23dfa3 // fmul v3, v29, v3
-	WORD $0x6e28df08 // fmul v8, v24, v8
-	WORD $0x6e29df29 // fmul v9, v25, v9
-	WORD $0x6e2ede0e // fmul v14, v16, v14
-	WORD $0x6e2fde2f // fmul v15, v17, v15
-	WORD $0x4e2ed508 // fadd v8, v8, v14
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	WORD $0x6e24de84 // fmul v4, v20, v4
-	WORD $0x6e25dea5 // fmul v5, v21, v5
-	WORD $0x4e24d504 // fadd v4, v8, v4
-	WORD $0x4e25d525 // fadd v5, v9, v5
-	WORD $0x4ea4d442 // fsub v2, v2, v4
-	WORD $0x4ea5d463 // fsub v3, v3, v5
-	FLDPQ 0(R20), (F4, F5)
-	WORD $0x6ea2e482 // fcmgt v2, v4, v2
-	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
-	FLDPQ 224(R20), (F8, F9)
-	FLDPQ 448(R20), (F14, F15)
-	WORD $0x6e681dc2 // bsl v2, v14, v8
-	WORD $0x6e691de3 // bsl v3, v15, v9
-	WORD $0x6e22dcc6 // fmul v6, v6, v2
-	WORD $0x6e23dce7 // fmul v7, v7, v3
-	WORD $0x6e22de48 // fmul v8, v18, v2
-	WORD $0x6e23de69 // fmul v9, v19, v3
-	WORD $0x6e22dec2 // fmul v2, v22, v2
-	WORD $0x6e23dee3 // fmul v3, v23, v3
-	FMOVQ 1376(R9), F14
-	FMOVQ 1392(R9), F15
-	WORD $0x6ea4e5d2 // fcmgt v18, v14, v4
-	WORD $0x6ea5e5f3 // fcmgt v19, v15, v5
-	FLDPQ 544(R19), (F22, F23)
-	FLDPQ 576(R19), (F26, F27)
-	WORD $0x6e3adec0 // fmul v0, v22, v26
-	WORD $0x6e3bdee1 // fmul v1, v23, v27
-	FLDPQ 480(R19), (F28, F29)
-	FLDPQ 512(R19), (F24, F25)
-	WORD $0x6e38df90 // fmul v16, v28, v24
-	WORD $0x6e39dfb1 // fmul v17, v29, v25
-	WORD $0x4eb0d400 // fsub v0, v0, v16
-	WORD $0x4eb1d421 // fsub v1, v1, v17
-	FLDPQ 448(R19), (F16, F17)
-	WORD $0x6e30df94 // fmul v20, v28, v16
-	WORD $0x6e31dfb5 // fmul v21, v29, v17
-	FLDPQ 320(R19), (F12, F13)
-	WORD $0x6e2cded6 // fmul v22, v22, v12
-	WORD $0x6e2ddef7 // fmul v23, v23, v13
+	FMOVQ 2528(R9), F24
+	FMOVQ 2544(R9), F25
+	WORD $0x6e38de9c // fmul v28, v20, v24
+	WORD $0x6e39debd // fmul v29, v21, v25
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	WORD $0x6e38dedc // fmul v28, v22, v24
+	WORD $0x6e39defd // fmul v29, v23, v25
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x6e38dc5c // fmul v28, v2, v24
+	WORD $0x6e39dc7d // fmul v29, v3, v25
+	WORD $0x4e3cd484 // fadd v4, v4, v28
+	WORD $0x4e3dd4a5 // fadd v5, v5, v29
+	WORD $0x6e38df58 // fmul v24, v26, v24
+	WORD $0x6e39df79 // fmul v25, v27, v25
+	WORD $0x6e30de90 // fmul v16, v20, v16
+	WORD $0x6e31deb1 // fmul v17, v21, v17
+	WORD $0x6e20dec0 // fmul v0, v22, v0
+	WORD $0x6e21dee1 // fmul v1, v23, v1
+	WORD $0x4e20d600 // fadd v0, v16, v0
+	WORD $0x4e21d621 // fadd v1, v17, v1
+	FMOVQ 2496(R9), F16
+	FMOVQ 2512(R9), F17
+	WORD $0x6e30dc42 // fmul v2, v2, v16
+	WORD $0x6e31dc63 // fmul v3, v3, v17
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4ea0d700 // fsub v0, v24, v0
+	WORD $0x4ea1d721 // fsub v1, v25, v1
+	FLDPQ 320(R20), (F2, F3)
+	WORD $0x6e221cc6 // eor v6, v6, v2
+	WORD $0x6e231ce7 // eor v7, v7, v3
+	WORD $0x6e221e50 // eor v16, v18, v2
+	WORD $0x6e231e71 // eor v17, v19, v3
+	WORD $0x6e221c84 // eor v4, v4, v2
+	WORD $0x6e231ca5 // eor v5, v5, v3
+	WORD $0x6e24dd92 // fmul v18, v12, v4
+	WORD $0x6e25ddb3 // fmul v19, v13, v5
+	WORD $0x6e30ddd4 // fmul v20, v14, v16
+	WORD $0x6e31ddf5 // fmul v21, v15, v17
+	WORD $0x4eb4d652 // fsub v18, v18, v20
+	WORD $0x4eb5d673 // fsub v19, v19, v21
+	WORD $0x6e26ddd4 // fmul v20, v14, v6
+	WORD $0x6e27ddf5 // fmul v21, v15, v7
+	WORD $0x6e24dd16 // fmul v22, v8, v4
+	WORD $0x6e25dd37 // fmul v23, v9, v5
 	WORD $0x4eb6d694 // fsub v20, v20, v22
 	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	WORD $0x6e38dd96 // fmul v22, v12, v24
-	WORD $0x6e39ddb7 // fmul v23, v13, v25
-	WORD $0x6e30df58 // fmul v24, v26, v16
-	WORD $0x6e31df79 // fmul v25, v27, v17
+	WORD $0x6e30dd16 // fmul v22, v8, v16
+	WORD $0x6e31dd37 // fmul v23, v9, v17
+	WORD $0x6e26dd98 // fmul v24, v12, v6
+	WORD $0x6e27ddb9 // fmul v25, v13, v7
 	WORD $0x4eb8d6d6 // fsub v22, v22, v24
 	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	WORD $0x6ef21cc0 // bif v0, v6, v18
-	WORD $0x6ef31ce1 // bif v1, v7, v19
-	WORD $0x4eb21e46 // orr v6, v18, v18
-	WORD $0x6e681e86 // bsl v6, v20, v8
-	WORD $0x4eb31e67 // orr v7, v19, v19
-	WORD $0x6e691ea7 // bsl v7, v21, v9
-	WORD $0x6eb21ec2 // bit v2, v22, v18
-	WORD $0x6eb31ee3 // bit v3, v23, v19
-	FMOVQ F0, 3008(R9)
-	FMOVQ F1, 3024(R9)
-	FMOVQ F6, 3040(R9)
-	FMOVQ F7, 3056(R9)
-	FMOVQ F2, 3072(R9)
-	FMOVQ F3, 3088(R9)
-	WORD $0x6e2edd80 // fmul v0, v12, v14
-	WORD $0x6e2fdda1 // fmul v1, v13, v15
-	WORD $0x6e2edf42 // fmul v2, v26, v14
-	WORD $0x6e2fdf63 // fmul v3, v27, v15
-	WORD $0x6e2edf86 // fmul v6, v28, v14
-	WORD $0x6e2fdfa7 // fmul v7, v29, v15
+	WORD $0x6e2adcd8 // fmul v24, v6, v10
+	WORD $0x6e2bdcf9 // fmul v25, v7, v11
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x6e2ade18 // fmul v24, v16, v10
+	WORD $0x6e2bde39 // fmul v25, v17, v11
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x6e2adc98 // fmul v24, v4, v10
+	WORD $0x6e2bdcb9 // fmul v25, v5, v11
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e20dd18 // fmul v24, v8, v0
+	WORD $0x6e21dd39 // fmul v25, v9, v1
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x6e20dd98 // fmul v24, v12, v0
+	WORD $0x6e21ddb9 // fmul v25, v13, v1
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x6e20ddd8 // fmul v24, v14, v0
+	WORD $0x6e21ddf9 // fmul v25, v15, v1
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e20dd40 // fmul v0, v10, v0
+	WORD $0x6e21dd61 // fmul v1, v11, v1
+	WORD $0x6e26dd06 // fmul v6, v8, v6
+	WORD $0x6e27dd27 // fmul v7, v9, v7
+	WORD $0x6e30dd90 // fmul v16, v12, v16
+	WORD $0x6e31ddb1 // fmul v17, v13, v17
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	WORD $0x6e24ddc4 // fmul v4, v14, v4
+	WORD $0x6e25dde5 // fmul v5, v15, v5
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
+	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	WORD $0x4ea4d400 // fsub v0, v0, v4
+	WORD $0x4ea5d421 // fsub v1, v1, v5
+	FLDPQ 0(R20), (F4, F5)
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x6ea1e4a1 // fcmgt v1, v5, v1
+	FLDPQ 224(R20), (F6, F7)
+	FLDPQ 448(R20), (F16, F17)
+	WORD $0x6e661e00 // bsl v0, v16, v6
+	WORD $0x6e671e21 // bsl v1, v17, v7
+	WORD $0x6e20de46 // fmul v6, v18, v0
+	WORD $0x6e21de67 // fmul v7, v19, v1
+	WORD $0x6e20de90 // fmul v16, v20, v0
+	WORD $0x6e21deb1 // fmul v17, v21, v1
+	WORD $0x6e20dec0 // fmul v0, v22, v0
+	WORD $0x6e21dee1 // fmul v1, v23, v1
+	FMOVQ 2688(R9), F18
+	FMOVQ 2704(R9), F19
+	WORD $0x6ea4e654 // fcmgt v20, v18, v4
+	WORD $0x6ea5e675 // fcmgt v21, v19, v5
+	FLDPQ 672(R19), (F22, F23)
+	FLDPQ 704(R19), (F24, F25)
+	WORD $0x6e38deda // fmul v26, v22, v24
+	WORD $0x6e39defb // fmul v27, v23, v25
+	FLDPQ 608(R19), (F28, F29)
+	FLDPQ 640(R19), (F2, F3)
+	FSTPQ (F10, F11), 736(R19)
+	WORD $0x6e22df8a // fmul v10, v28, v2
+	WORD $0x6e23dfab // fmul v11, v29, v3
+	WORD $0x4eaad74a // fsub v10, v26, v10
+	WORD $0x4eabd76b // fsub v11, v27, v11
+	FLDPQ 576(R19), (F26, F27)
+	FSTPQ (F8, F9), 768(R19)
+	WORD $0x6e3adf88 // fmul v8, v28, v26
+	WORD $0x6e3bdfa9 // fmul v9, v29, v27
+	FSTPQ (F12, F13), 800(R19)
+	FLDPQ 544(R19), (F12, F13)
+	WORD $0x6e2cded6 // fmul v22, v22, v12
+	WORD $0x6e2ddef7 // fmul v23, v23, v13
+	WORD $0x4eb6d508 // fsub v8, v8, v22
+	WORD $0x4eb7d529 // fsub v9, v9, v23
+	WORD $0x6e22dd96 // fmul v22, v12, v2
+	WORD $0x6e23ddb7 // fmul v23, v13, v3
+	WORD $0x6e3adf02 // fmul v2, v24, v26
+	WORD $0x6e3bdf23 // fmul v3, v25, v27
+	WORD $0x4ea2d6c2 // fsub v2, v22, v2
+	WORD $0x4ea3d6e3 // fsub v3, v23, v3
+	WORD $0x6eb41d46 // bit v6, v10, v20
+	WORD $0x6eb51d67 // bit v7, v11, v21
+	WORD $0x6ef41e08 // bif v8, v16, v20
+	WORD $0x6ef51e29 // bif v9, v17, v21
+	WORD $0x6eb41c40 // bit v0, v2, v20
+	WORD $0x6eb51c61 // bit v1, v3, v21
+	FMOVQ F6, 3232(R9)
+	FMOVQ F7, 3248(R9)
+	FMOVQ F8, 3264(R9)
+	FMOVQ F9, 3280(R9)
+	FMOVQ F0, 3296(R9)
+	FMOVQ F1, 3312(R9)
+	WORD $0x6e32dd80 // fmul v0, v12, v18
+	WORD $0x6e33dda1 // fmul v1, v13, v19
+	WORD $0x6e32df02 // fmul v2, v24, v18
+	WORD $0x6e33df23 // fmul v3, v25, v19
+	WORD $0x6e32df86 // fmul v6, v28, v18
+	WORD $0x6e33dfa7 // fmul v7, v29, v19
 	FLDPQ 96(R9), (F8, F9)
-	FLDPQ 384(R9), (F14, F15)
-	WORD $0x4e2ed512 // fadd v18, v8, v14
-	WORD $0x4e2fd533 // fadd v19, v9, v15
+	FLDPQ 384(R9), (F10, F11)
+	WORD $0x4e2ad510 // fadd v16, v8, v10
+	WORD $0x4e2bd531 // fadd v17, v9, v11
 	FLDPQ 128(R9), (F20, F21)
 	FLDPQ 416(R9), (F22, F23)
-	WORD $0x4e36d698 // fadd v24, v20, v22
-	WORD $0x4e37d6b9 // fadd v25, v21, v23
-	FLDPQ 160(R9), (F22, F23)
-	FLDPQ 448(R9), (F14, F15)
-	WORD $0x4e2ed6ce // fadd v14, v22, v14
-	WORD $0x4e2fd6ef // fadd v15, v23, v15
-	FLDPQ 192(R9), (F22, F23)
-	FLDPQ 480(R9), (F20, F21)
-	WORD $0x4e34d6d4 // fadd v20, v22, v20
-	WORD $0x4e35d6f5 // fadd v21, v23, v21
-	FLDPQ 224(R9), (F22, F23)
-	FLDPQ 512(R9), (F8, F9)
-	WORD $0x4e28d6c8 // fadd v8, v22, v8
-	WORD $0x4e29d6e9 // fadd v9, v23, v9
-	FLDPQ 256(R9), (F22, F23)
-	FLDPQ 544(R9), (F16, F17)
-	WORD $0x4e30d6d0 // fadd v16, v22, v16
-	WORD $0x4e31d6f1 // fadd v17, v23, v17
-	WORD $0x4e34d656 // fadd v22, v18, v20
-	WORD $0x4e35d677 // fadd v23, v19, v21
-	WORD $0x4e30d6d6 // fadd v22, v22, v16
-	WORD $0x4e31d6f7 // fadd v23, v23, v17
-	FLDPQ 288(R20), (F28, F29)
-	WORD $0x6e3cded6 // fmul v22, v22, v28
-	WORD $0x6e3ddef7 // fmul v23, v23, v29
-	FMOVQ 1888(R9), F28
-	FMOVQ 1904(R9), F29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	WORD $0x6e32fd5c // fdiv v28, v10, v18
-	WORD $0x6e33fd7d // fdiv v29, v11, v19
-	WORD $0x6ea4e652 // fcmgt v18, v18, v4
-	WORD $0x6ea5e673 // fcmgt v19, v19, v5
-	WORD $0x4e3c1e52 // and v18, v18, v28
-	WORD $0x4e3d1e73 // and v19, v19, v29
-	WORD $0x6e32df1c // fmul v28, v24, v18
-	WORD $0x6e33df3d // fmul v29, v25, v19
-	WORD $0x6e32ddda // fmul v26, v14, v18
-	WORD $0x6e33ddfb // fmul v27, v15, v19
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	WORD $0x6e38df8c // fmul v12, v28, v24
-	WORD $0x6e39dfad // fmul v13, v29, v25
-	WORD $0x4eacd68c // fsub v12, v20, v12
-	WORD $0x4eadd6ad // fsub v13, v21, v13
-	WORD $0x6e2cfd54 // fdiv v20, v10, v12
-	WORD $0x6e2dfd75 // fdiv v21, v11, v13
-	WORD $0x6ea4e58c // fcmgt v12, v12, v4
-	WORD $0x6ea5e5ad // fcmgt v13, v13, v5
-	WORD $0x4e341d8c // and v12, v12, v20
-	WORD $0x4e351dad // and v13, v13, v21
-	WORD $0x6e38df54 // fmul v20, v26, v24
-	WORD $0x6e39df75 // fmul v21, v27, v25
-	WORD $0x4eb4d508 // fsub v8, v8, v20
-	WORD $0x4eb5d529 // fsub v9, v9, v21
-	WORD $0x6e2cdd14 // fmul v20, v8, v12
-	WORD $0x6e2ddd35 // fmul v21, v9, v13
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	WORD $0x6e2edf4e // fmul v14, v26, v14
-	WORD $0x6e2fdf6f // fmul v15, v27, v15
-	WORD $0x4eaed60e // fsub v14, v16, v14
-	WORD $0x4eafd62f // fsub v15, v17, v15
-	WORD $0x6e28de88 // fmul v8, v20, v8
-	WORD $0x6e29dea9 // fmul v9, v21, v9
-	WORD $0x4ea8d5c8 // fsub v8, v14, v8
-	WORD $0x4ea9d5e9 // fsub v9, v15, v9
-	WORD $0x6e28fd4e // fdiv v14, v10, v8
-	WORD $0x6e29fd6f // fdiv v15, v11, v9
+	WORD $0x4e36d696 // fadd v22, v20, v22
+	WORD $0x4e37d6b7 // fadd v23, v21, v23
+	FLDPQ 160(R9), (F10, F11)
+	FLDPQ 448(R9), (F20, F21)
+	WORD $0x4e34d554 // fadd v20, v10, v20
+	WORD $0x4e35d575 // fadd v21, v11, v21
+	FLDPQ 192(R9), (F10, F11)
+	FLDPQ 480(R9), (F8, F9)
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	WORD $0x4e29d569 // fadd v9, v11, v9
+	FLDPQ 224(R9), (F10, F11)
+	FLDPQ 512(R9), (F26, F27)
+	WORD $0x4e3ad55a // fadd v26, v10, v26
+	WORD $0x4e3bd57b // fadd v27, v11, v27
+	FLDPQ 256(R9), (F10, F11)
+	FLDPQ 544(R9), (F28, F29)
+	WORD $0x4e3cd55c // fadd v28, v10, v28
+	WORD $0x4e3dd57d // fadd v29, v11, v29
+	WORD $0x4e28d60a // fadd v10, v16, v8
+	WORD $0x4e29d62b // fadd v11, v17, v9
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	FLDPQ 288(R20), (F24, F25)
+	WORD $0x6e38dd4a // fmul v10, v10, v24
+	WORD $0x6e39dd6b // fmul v11, v11, v25
+	FMOVQ 3008(R9), F24
+	FMOVQ 3024(R9), F25
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x4e2ad610 // fadd v16, v16, v10
+	WORD $0x4e2bd631 // fadd v17, v17, v11
+	FLDPQ 192(R20), (F24, F25)
+	WORD $0x6e30ff0c // fdiv v12, v24, v16
+	WORD $0x6e31ff2d // fdiv v13, v25, v17
+	WORD $0x6ea4e610 // fcmgt v16, v16, v4
+	WORD $0x6ea5e631 // fcmgt v17, v17, v5
+	WORD $0x4e2c1e0c // and v12, v16, v12
+	WORD $0x4e2d1e2d // and v13, v17, v13
+	WORD $0x6e2cded0 // fmul v16, v22, v12
+	WORD $0x6e2ddef1 // fmul v17, v23, v13
+	WORD $0x6e2cde92 // fmul v18, v20, v12
+	WORD $0x6e2ddeb3 // fmul v19, v21, v13
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	FSTPQ (F14, F15), 832(R19)
+	WORD $0x6e36de0e // fmul v14, v16, v22
+	WORD $0x6e37de2f // fmul v15, v17, v23
+	WORD $0x4eaed508 // fsub v8, v8, v14
+	WORD $0x4eafd529 // fsub v9, v9, v15
+	WORD $0x6e28ff0e // fdiv v14, v24, v8
+	WORD $0x6e29ff2f // fdiv v15, v25, v9
 	WORD $0x6ea4e508 // fcmgt v8, v8, v4
 	WORD $0x6ea5e529 // fcmgt v9, v9, v5
 	WORD $0x4e2e1d08 // and v8, v8, v14
 	WORD $0x4e2f1d29 // and v9, v9, v15
-	WORD $0x6e34df8e // fmul v14, v28, v20
-	WORD $0x6e35dfaf // fmul v15, v29, v21
-	WORD $0x4ebad5ce // fsub v14, v14, v26
-	WORD $0x4ebbd5ef // fsub v15, v15, v27
-	WORD $0x6e3cdf90 // fmul v16, v28, v28
-	WORD $0x6e3ddfb1 // fmul v17, v29, v29
-	WORD $0x6e2cde10 // fmul v16, v16, v12
-	WORD $0x6e2dde31 // fmul v17, v17, v13
-	WORD $0x4e30d650 // fadd v16, v18, v16
-	WORD $0x4e31d671 // fadd v17, v19, v17
-	WORD $0x6e2eddd2 // fmul v18, v14, v14
-	WORD $0x6e2fddf3 // fmul v19, v15, v15
+	WORD $0x6e36de4e // fmul v14, v18, v22
+	WORD $0x6e37de6f // fmul v15, v19, v23
+	WORD $0x4eaed74e // fsub v14, v26, v14
+	WORD $0x4eafd76f // fsub v15, v27, v15
+	WORD $0x6e28ddd6 // fmul v22, v14, v8
+	WORD $0x6e29ddf7 // fmul v23, v15, v9
+	WORD $0x4e2ad78a // fadd v10, v28, v10
+	WORD $0x4e2bd7ab // fadd v11, v29, v11
+	WORD $0x6e34de54 // fmul v20, v18, v20
+	WORD $0x6e35de75 // fmul v21, v19, v21
+	WORD $0x4eb4d54a // fsub v10, v10, v20
+	WORD $0x4eb5d56b // fsub v11, v11, v21
+	WORD $0x6e2edece // fmul v14, v22, v14
+	WORD $0x6e2fdeef // fmul v15, v23, v15
+	WORD $0x4eaed54a // fsub v10, v10, v14
+	WORD $0x4eafd56b // fsub v11, v11, v15
+	WORD $0x6e2aff0e // fdiv v14, v24, v10
+	WORD $0x6e2bff2f // fdiv v15, v25, v11
+	WORD $0x6ea4e54a // fcmgt v10, v10, v4
+	WORD $0x6ea5e56b // fcmgt v11, v11, v5
+	WORD $0x4e2e1d4a // and v10, v10, v14
+	WORD $0x4e2f1d6b // and v11, v11, v15
+	WORD $0x6e36de0e // fmul v14, v16, v22
+	WORD $0x6e37de2f // fmul v15, v17, v23
+	WORD $0x4eb2d5ce // fsub v14, v14, v18
+	WORD $0x4eb3d5ef // fsub v15, v15, v19
+	WORD $0x6e30de12 // fmul v18, v16, v16
+	WORD $0x6e31de33 // fmul v19, v17, v17
 	WORD $0x6e28de52 // fmul v18, v18, v8
 	WORD $0x6e29de73 // fmul v19, v19, v9
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x6e2eddd2 // fmul v18, v14, v14
+	WORD $0x6e2fddf3 // fmul v19, v15, v15
+	WORD $0x6e2ade52 // fmul v18, v18, v10
+	WORD $0x6e2bde73 // fmul v19, v19, v11
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x6e28de10 // fmul v16, v16, v8
+	WORD $0x6e29de31 // fmul v17, v17, v9
+	WORD $0x6e36ddd2 // fmul v18, v14, v22
+	WORD $0x6e37ddf3 // fmul v19, v15, v23
+	WORD $0x6e2ade52 // fmul v18, v18, v10
+	WORD $0x6e2bde73 // fmul v19, v19, v11
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x6e2cdf92 // fmul v18, v28, v12
-	WORD $0x6e2ddfb3 // fmul v19, v29, v13
-	WORD $0x6e34ddd6 // fmul v22, v14, v20
-	WORD $0x6e35ddf7 // fmul v23, v15, v21
-	WORD $0x6e28ded6 // fmul v22, v22, v8
-	WORD $0x6e29def7 // fmul v23, v23, v9
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 320(R20), (F22, F23)
-	WORD $0x6e361e52 // eor v18, v18, v22
-	WORD $0x6e371e73 // eor v19, v19, v23
-	WORD $0x6e28ddce // fmul v14, v14, v8
-	WORD $0x6e29ddef // fmul v15, v15, v9
-	WORD $0x6e34de98 // fmul v24, v20, v20
-	WORD $0x6e35deb9 // fmul v25, v21, v21
-	WORD $0x6e28df18 // fmul v24, v24, v8
-	WORD $0x6e29df39 // fmul v25, v25, v9
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	WORD $0x6e28de94 // fmul v20, v20, v8
-	WORD $0x6e29deb5 // fmul v21, v21, v9
-	WORD $0x6e361e94 // eor v20, v20, v22
-	WORD $0x6e371eb5 // eor v21, v21, v23
-	WORD $0x6e20de18 // fmul v24, v16, v0
-	WORD $0x6e21de39 // fmul v25, v17, v1
-	WORD $0x6e22de5a // fmul v26, v18, v2
-	WORD $0x6e23de7b // fmul v27, v19, v3
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 320(R20), (F18, F19)
+	WORD $0x6e321e10 // eor v16, v16, v18
+	WORD $0x6e331e31 // eor v17, v17, v19
+	WORD $0x6e2addce // fmul v14, v14, v10
+	WORD $0x6e2bddef // fmul v15, v15, v11
+	WORD $0x6e36ded4 // fmul v20, v22, v22
+	WORD $0x6e37def5 // fmul v21, v23, v23
+	WORD $0x6e2ade94 // fmul v20, v20, v10
+	WORD $0x6e2bdeb5 // fmul v21, v21, v11
+	WORD $0x4e34d508 // fadd v8, v8, v20
+	WORD $0x4e35d529 // fadd v9, v9, v21
+	WORD $0x6e2aded4 // fmul v20, v22, v10
+	WORD $0x6e2bdef5 // fmul v21, v23, v11
+	WORD $0x6e321e94 // eor v20, v20, v18
+	WORD $0x6e331eb5 // eor v21, v21, v19
+	WORD $0x6e20dd96 // fmul v22, v12, v0
+	WORD $0x6e21ddb7 // fmul v23, v13, v1
+	WORD $0x6e22de1a // fmul v26, v16, v2
+	WORD $0x6e23de3b // fmul v27, v17, v3
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
 	WORD $0x6e26ddda // fmul v26, v14, v6
 	WORD $0x6e27ddfb // fmul v27, v15, v7
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	WORD $0x6e20de5a // fmul v26, v18, v0
-	WORD $0x6e21de7b // fmul v27, v19, v1
-	WORD $0x6e22dd9c // fmul v28, v12, v2
-	WORD $0x6e23ddbd // fmul v29, v13, v3
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e20de1a // fmul v26, v16, v0
+	WORD $0x6e21de3b // fmul v27, v17, v1
+	WORD $0x6e22dd1c // fmul v28, v8, v2
+	WORD $0x6e23dd3d // fmul v29, v9, v3
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
 	WORD $0x6e26de9c // fmul v28, v20, v6
@@ -14209,93 +13800,93 @@ loop:
 	WORD $0x4e3dd77b // fadd v27, v27, v29
 	WORD $0x6e20dddc // fmul v28, v14, v0
 	WORD $0x6e21ddfd // fmul v29, v15, v1
-	WORD $0x6e22de96 // fmul v22, v20, v2
-	WORD $0x6e23deb7 // fmul v23, v21, v3
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	WORD $0x6e26dd1c // fmul v28, v8, v6
-	WORD $0x6e27dd3d // fmul v29, v9, v7
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e20df1c // fmul v28, v24, v0
-	WORD $0x6e21df3d // fmul v29, v25, v1
-	FSTPQ (F2, F3), 832(R19)
+	WORD $0x6e22de92 // fmul v18, v20, v2
+	WORD $0x6e23deb3 // fmul v19, v21, v3
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	WORD $0x6e26dd5c // fmul v28, v10, v6
+	WORD $0x6e27dd7d // fmul v29, v11, v7
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x6e20dedc // fmul v28, v22, v0
+	WORD $0x6e21defd // fmul v29, v23, v1
+	FSTPQ (F2, F3), 864(R19)
 	WORD $0x6e22df42 // fmul v2, v26, v2
 	WORD $0x6e23df63 // fmul v3, v27, v3
 	WORD $0x4e22d782 // fadd v2, v28, v2
 	WORD $0x4e23d7a3 // fadd v3, v29, v3
-	WORD $0x6e26dedc // fmul v28, v22, v6
-	WORD $0x6e27defd // fmul v29, v23, v7
+	WORD $0x6e26de5c // fmul v28, v18, v6
+	WORD $0x6e27de7d // fmul v29, v19, v7
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
-	WORD $0x6e22fd5c // fdiv v28, v10, v2
-	WORD $0x6e23fd7d // fdiv v29, v11, v3
+	WORD $0x6e22ff1c // fdiv v28, v24, v2
+	WORD $0x6e23ff3d // fdiv v29, v25, v3
 	WORD $0x6ea4e442 // fcmgt v2, v2, v4
 	WORD $0x6ea5e463 // fcmgt v3, v3, v5
 	WORD $0x4e3c1c42 // and v2, v2, v28
 	WORD $0x4e3d1c63 // and v3, v3, v29
-	WORD $0x6e22df1c // fmul v28, v24, v2
-	WORD $0x6e23df3d // fmul v29, v25, v3
-	WORD $0x6e22df4a // fmul v10, v26, v2
-	WORD $0x6e23df6b // fmul v11, v27, v3
-	WORD $0x6e22dec2 // fmul v2, v22, v2
-	WORD $0x6e23dee3 // fmul v3, v23, v3
+	WORD $0x6e22dedc // fmul v28, v22, v2
+	WORD $0x6e23defd // fmul v29, v23, v3
+	WORD $0x6e22df58 // fmul v24, v26, v2
+	WORD $0x6e23df79 // fmul v25, v27, v3
+	WORD $0x6e22de42 // fmul v2, v18, v2
+	WORD $0x6e23de63 // fmul v3, v19, v3
 	FLDPQ 320(R20), (F4, F5)
 	WORD $0x6e241f9c // eor v28, v28, v4
 	WORD $0x6e251fbd // eor v29, v29, v5
-	WORD $0x6e241d4a // eor v10, v10, v4
-	WORD $0x6e251d6b // eor v11, v11, v5
+	WORD $0x6e241f18 // eor v24, v24, v4
+	WORD $0x6e251f39 // eor v25, v25, v5
 	WORD $0x6e241c42 // eor v2, v2, v4
 	WORD $0x6e251c63 // eor v3, v3, v5
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x6e2adf04 // fmul v4, v24, v10
-	WORD $0x6e2bdf25 // fmul v5, v25, v11
-	WORD $0x6e22df18 // fmul v24, v24, v2
-	WORD $0x6e23df39 // fmul v25, v25, v3
-	WORD $0x6e2adf4a // fmul v10, v26, v10
-	WORD $0x6e2bdf6b // fmul v11, v27, v11
+	WORD $0x6e3cdedc // fmul v28, v22, v28
+	WORD $0x6e3ddefd // fmul v29, v23, v29
+	WORD $0x6e38dec4 // fmul v4, v22, v24
+	WORD $0x6e39dee5 // fmul v5, v23, v25
+	WORD $0x6e22ded6 // fmul v22, v22, v2
+	WORD $0x6e23def7 // fmul v23, v23, v3
+	WORD $0x6e38df58 // fmul v24, v26, v24
+	WORD $0x6e39df79 // fmul v25, v27, v25
 	WORD $0x6e22df5a // fmul v26, v26, v2
 	WORD $0x6e23df7b // fmul v27, v27, v3
-	WORD $0x6e22dec2 // fmul v2, v22, v2
-	WORD $0x6e23dee3 // fmul v3, v23, v3
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x4e24d644 // fadd v4, v18, v4
-	WORD $0x4e25d665 // fadd v5, v19, v5
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	WORD $0x4e2ad58a // fadd v10, v12, v10
-	WORD $0x4e2bd5ab // fadd v11, v13, v11
-	WORD $0x4e3ad68c // fadd v12, v20, v26
-	WORD $0x4e3bd6ad // fadd v13, v21, v27
-	WORD $0x4e22d502 // fadd v2, v8, v2
-	WORD $0x4e23d523 // fadd v3, v9, v3
-	FMOVQ F16, 3328(R9)
-	FMOVQ F17, 3344(R9)
+	WORD $0x6e22de42 // fmul v2, v18, v2
+	WORD $0x6e23de63 // fmul v3, v19, v3
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	WORD $0x4e24d604 // fadd v4, v16, v4
+	WORD $0x4e25d625 // fadd v5, v17, v5
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	WORD $0x4e3ad690 // fadd v16, v20, v26
+	WORD $0x4e3bd6b1 // fadd v17, v21, v27
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	WORD $0x4e23d563 // fadd v3, v11, v3
+	FMOVQ F12, 3328(R9)
+	FMOVQ F13, 3344(R9)
 	FMOVQ F4, 3360(R9)
 	FMOVQ F5, 3376(R9)
 	FMOVQ F14, 3392(R9)
 	FMOVQ F15, 3408(R9)
-	FMOVQ F10, 3424(R9)
-	FMOVQ F11, 3440(R9)
-	FMOVQ F12, 3456(R9)
-	FMOVQ F13, 3472(R9)
+	FMOVQ F8, 3424(R9)
+	FMOVQ F9, 3440(R9)
+	FMOVQ F16, 3456(R9)
+	FMOVQ F17, 3472(R9)
 	FMOVQ F2, 3488(R9)
 	FMOVQ F3, 3504(R9)
-	FMOVQ 2208(R9), F2
-	FMOVQ 2224(R9), F3
+	FMOVQ 1632(R9), F2
+	FMOVQ 1648(R9), F3
 	WORD $0x6e22dc04 // fmul v4, v0, v2
 	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FLDPQ 832(R19), (F8, F9)
-	FMOVQ 2240(R9), F10
-	FMOVQ 2256(R9), F11
+	FLDPQ 864(R19), (F8, F9)
+	FMOVQ 1664(R9), F10
+	FMOVQ 1680(R9), F11
 	WORD $0x6e2add0c // fmul v12, v8, v10
 	WORD $0x6e2bdd2d // fmul v13, v9, v11
 	WORD $0x4e2cd484 // fadd v4, v4, v12
 	WORD $0x4e2dd4a5 // fadd v5, v5, v13
-	FMOVQ 2272(R9), F12
-	FMOVQ 2288(R9), F13
+	FMOVQ 1696(R9), F12
+	FMOVQ 1712(R9), F13
 	WORD $0x6e2cdcce // fmul v14, v6, v12
 	WORD $0x6e2ddcef // fmul v15, v7, v13
 	WORD $0x4e2ed484 // fadd v4, v4, v14
@@ -14312,32 +13903,32 @@ loop:
 	WORD $0x6e25dce5 // fmul v5, v7, v5
 	WORD $0x4ea4d584 // fsub v4, v12, v4
 	WORD $0x4ea5d5a5 // fsub v5, v13, v5
-	FMOVQ F0, 2208(R9)
-	FMOVQ F1, 2224(R9)
-	FMOVQ F2, 2240(R9)
-	FMOVQ F3, 2256(R9)
-	FMOVQ F4, 2272(R9)
-	FMOVQ F5, 2288(R9)
-join1:
-	FLDPQ 288(R19), (F0, F1)
+	FMOVQ F0, 1632(R9)
+	FMOVQ F1, 1648(R9)
+	FMOVQ F2, 1664(R9)
+	FMOVQ F3, 1680(R9)
+	FMOVQ F4, 1696(R9)
+	FMOVQ F5, 1712(R9)
+join3:
+	FLDPQ 512(R19), (F0, F1)
 	FLDPQ 320(R20), (F2, F3)
 	WORD $0x6e221c00 // eor v0, v0, v2
 	WORD $0x6e231c21 // eor v1, v1, v3
-	FLDPQ 256(R19), (F4, F5)
+	FLDPQ 480(R19), (F4, F5)
 	WORD $0x6e221c84 // eor v4, v4, v2
 	WORD $0x6e231ca5 // eor v5, v5, v3
-	FLDPQ 224(R19), (F6, F7)
+	FLDPQ 448(R19), (F6, F7)
 	WORD $0x6e221cc6 // eor v6, v6, v2
 	WORD $0x6e231ce7 // eor v7, v7, v3
-	FLDPQ 672(R19), (F8, F9)
+	FLDPQ 832(R19), (F8, F9)
 	WORD $0x6e28dc8a // fmul v10, v4, v8
 	WORD $0x6e29dcab // fmul v11, v5, v9
-	FLDPQ 704(R19), (F12, F13)
+	FLDPQ 800(R19), (F12, F13)
 	WORD $0x6e2cdcce // fmul v14, v6, v12
 	WORD $0x6e2ddcef // fmul v15, v7, v13
 	WORD $0x4eaed54a // fsub v10, v10, v14
 	WORD $0x4eafd56b // fsub v11, v11, v15
-	FLDPQ 640(R19), (F14, F15)
+	FLDPQ 768(R19), (F14, F15)
 	WORD $0x6e2edcd0 // fmul v16, v6, v14
 	WORD $0x6e2fdcf1 // fmul v17, v7, v15
 	WORD $0x6e28dc12 // fmul v18, v0, v8
@@ -14350,7 +13941,7 @@ join1:
 	WORD $0x6e2fdcb5 // fmul v21, v5, v15
 	WORD $0x4eb4d652 // fsub v18, v18, v20
 	WORD $0x4eb5d673 // fsub v19, v19, v21
-	FLDPQ 192(R19), (F20, F21)
+	FLDPQ 256(R19), (F20, F21)
 	WORD $0x6e34ddd6 // fmul v22, v14, v20
 	WORD $0x6e35ddf7 // fmul v23, v15, v21
 	WORD $0x4e36d54a // fadd v10, v10, v22
@@ -14363,7 +13954,7 @@ join1:
 	WORD $0x6e35dd37 // fmul v23, v9, v21
 	WORD $0x4e36d652 // fadd v18, v18, v22
 	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 608(R19), (F22, F23)
+	FLDPQ 736(R19), (F22, F23)
 	WORD $0x6e36dc18 // fmul v24, v0, v22
 	WORD $0x6e37dc39 // fmul v25, v1, v23
 	WORD $0x4e38d54a // fadd v10, v10, v24
@@ -14467,418 +14058,427 @@ join1:
 	WORD $0x4e37d529 // fadd v9, v9, v23
 	WORD $0x6e26dd06 // fmul v6, v8, v6
 	WORD $0x6e27dd27 // fmul v7, v9, v7
-	FMOVQ 2912(R9), F8
-	FMOVQ 2928(R9), F9
+	FMOVQ 1056(R9), F8
+	FMOVQ 1072(R9), F9
 	WORD $0x6e28dd16 // fmul v22, v8, v8
 	WORD $0x6e29dd37 // fmul v23, v9, v9
-	FMOVQ 2944(R9), F28
-	FMOVQ 2960(R9), F29
+	FMOVQ 1088(R9), F28
+	FMOVQ 1104(R9), F29
 	WORD $0x6e3cdf9a // fmul v26, v28, v28
 	WORD $0x6e3ddfbb // fmul v27, v29, v29
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FMOVQ 2976(R9), F26
-	FMOVQ 2992(R9), F27
+	FMOVQ 1120(R9), F26
+	FMOVQ 1136(R9), F27
 	WORD $0x6e3adf58 // fmul v24, v26, v26
 	WORD $0x6e3bdf79 // fmul v25, v27, v27
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
 	WORD $0x6ea1fad6 // fsqrt v22, v22, v0
 	WORD $0x6ea1faf7 // fsqrt v23, v23, v0
-	FMOVQ 1408(R9), F24
-	FMOVQ 1424(R9), F25
+	FMOVQ 2720(R9), F24
+	FMOVQ 2736(R9), F25
 	WORD $0x6ea4e718 // fcmgt v24, v24, v4
 	WORD $0x6ea5e739 // fcmgt v25, v25, v5
-	FMOVQ 1344(R9), F14
-	FMOVQ 1360(R9), F15
-	WORD $0x6ea4e5c4 // fcmgt v4, v14, v4
-	WORD $0x6ea5e5e5 // fcmgt v5, v15, v5
-	FLDPQ 320(R19), (F14, F15)
-	WORD $0x6e2edd02 // fmul v2, v8, v14
-	WORD $0x6e2fdd23 // fmul v3, v9, v15
-	FLDPQ 576(R19), (F20, F21)
+	FMOVQ 2656(R9), F14
+	FMOVQ 2672(R9), F15
+	WORD $0x6ea4e5ce // fcmgt v14, v14, v4
+	WORD $0x6ea5e5ef // fcmgt v15, v15, v5
+	FMOVQ 2688(R9), F2
+	FMOVQ 2704(R9), F3
+	WORD $0x6ea4e442 // fcmgt v2, v2, v4
+	WORD $0x6ea5e463 // fcmgt v3, v3, v5
+	FLDPQ 704(R20), (F4, F5)
+	FMOVQ 2880(R9), F20
+	FMOVQ 2896(R9), F21
+	WORD $0x6eb4e494 // fcmgt v20, v4, v20
+	WORD $0x6eb5e4b5 // fcmgt v21, v5, v21
+	WORD $0x4eb41c42 // orr v2, v2, v20
+	WORD $0x4eb51c63 // orr v3, v3, v21
+	FLDPQ 544(R19), (F20, F21)
 	FSTPQ (F0, F1), 160(R19)
-	WORD $0x6e34df80 // fmul v0, v28, v20
-	WORD $0x6e35dfa1 // fmul v1, v29, v21
-	WORD $0x4e20d440 // fadd v0, v2, v0
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	FLDPQ 480(R19), (F2, F3)
+	WORD $0x6e34dd00 // fmul v0, v8, v20
+	WORD $0x6e35dd21 // fmul v1, v9, v21
 	FSTPQ (F10, F11), 192(R19)
-	WORD $0x6e22df4a // fmul v10, v26, v2
-	WORD $0x6e23df6b // fmul v11, v27, v3
-	WORD $0x4e2ad400 // fadd v0, v0, v10
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	FMOVQ 4000(R9), F10
-	FMOVQ 4016(R9), F11
-	WORD $0x4ea6d54a // fsub v10, v10, v6
-	WORD $0x4ea7d56b // fsub v11, v11, v7
+	FLDPQ 704(R19), (F10, F11)
 	FSTPQ (F18, F19), 224(R19)
-	FLDPQ 704(R20), (F18, F19)
-	WORD $0x6e32dd4a // fmul v10, v10, v18
-	WORD $0x6e33dd6b // fmul v11, v11, v19
-	FLDPQ 736(R20), (F18, F19)
+	WORD $0x6e2adf92 // fmul v18, v28, v10
+	WORD $0x6e2bdfb3 // fmul v19, v29, v11
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x4e33d421 // fadd v1, v1, v19
+	FLDPQ 608(R19), (F18, F19)
+	FSTPQ (F16, F17), 256(R19)
+	WORD $0x6e32df50 // fmul v16, v26, v18
+	WORD $0x6e33df71 // fmul v17, v27, v19
+	WORD $0x4e30d400 // fadd v0, v0, v16
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	FMOVQ 4000(R9), F16
+	FMOVQ 4016(R9), F17
+	WORD $0x4ea6d612 // fsub v18, v16, v6
+	WORD $0x4ea7d633 // fsub v19, v17, v7
+	FLDPQ 736(R20), (F10, F11)
+	WORD $0x6e2ade4a // fmul v10, v18, v10
+	WORD $0x6e2bde6b // fmul v11, v19, v11
+	FLDPQ 768(R20), (F18, F19)
 	WORD $0x4e32d54a // fadd v10, v10, v18
 	WORD $0x4e33d56b // fadd v11, v11, v19
 	WORD $0x4eb2d54a // fsub v10, v10, v18
 	WORD $0x4eb3d56b // fsub v11, v11, v19
-	FLDPQ 768(R20), (F18, F19)
-	WORD $0x6e32dd4a // fmul v10, v10, v18
-	WORD $0x6e33dd6b // fmul v11, v11, v19
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6ee41cc0 // bif v0, v6, v4
-	WORD $0x6ee51ce1 // bif v1, v7, v5
+	WORD $0x6e24dd44 // fmul v4, v10, v4
+	WORD $0x6e25dd65 // fmul v5, v11, v5
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
+	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	WORD $0x6e701c82 // bsl v2, v4, v16
+	WORD $0x6e711ca3 // bsl v3, v5, v17
+	WORD $0x6eee1c40 // bif v0, v2, v14
+	WORD $0x6eef1c61 // bif v1, v3, v15
 	WORD $0x6eb81ec0 // bit v0, v22, v24
 	WORD $0x6eb91ee1 // bit v1, v23, v25
 	FMOVQ F0, 4000(R9)
 	FMOVQ F1, 4016(R9)
 	MOVW 104(R8), R22
 	CMP $0, R22
-	BLE skip2
+	BLE skip4
 	WORD $0x6e36fd80 // fdiv v0, v12, v22
 	WORD $0x6e37fda1 // fdiv v1, v13, v23
-	FLDPQ 800(R20), (F6, F7)
-	WORD $0x6ea6e6ca // fcmgt v10, v22, v6
-	WORD $0x6ea7e6eb // fcmgt v11, v23, v7
-	WORD $0x4e201d40 // and v0, v10, v0
-	WORD $0x4e211d61 // and v1, v11, v1
+	FLDPQ 800(R20), (F2, F3)
+	WORD $0x6ea2e6c4 // fcmgt v4, v22, v2
+	WORD $0x6ea3e6e5 // fcmgt v5, v23, v3
+	WORD $0x4e201c80 // and v0, v4, v0
+	WORD $0x4e211ca1 // and v1, v5, v1
 	WORD $0x4e201f00 // and v0, v24, v0
 	WORD $0x4e211f21 // and v1, v25, v1
 	FMOVQ F0, 4128(R9)
 	FMOVQ F1, 4144(R9)
 	FMOVQ 4128(R9), F0
 	FMOVQ 4144(R9), F1
-	WORD $0x6e20dd08 // fmul v8, v8, v0
-	WORD $0x6e21dd29 // fmul v9, v9, v1
-	FLDPQ 800(R19), (F10, F11)
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
+	WORD $0x6e20dd04 // fmul v4, v8, v0
+	WORD $0x6e21dd25 // fmul v5, v9, v1
+	FLDPQ 288(R19), (F6, F7)
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
 	WORD $0x6e20df8a // fmul v10, v28, v0
 	WORD $0x6e21dfab // fmul v11, v29, v1
-	FLDPQ 768(R19), (F18, F19)
-	WORD $0x4e32d54a // fadd v10, v10, v18
-	WORD $0x4e33d56b // fadd v11, v11, v19
+	FLDPQ 416(R19), (F16, F17)
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
 	WORD $0x6e20df40 // fmul v0, v26, v0
 	WORD $0x6e21df61 // fmul v1, v27, v1
-	FLDPQ 736(R19), (F18, F19)
+	FLDPQ 320(R19), (F18, F19)
 	WORD $0x4e32d400 // fadd v0, v0, v18
 	WORD $0x4e33d421 // fadd v1, v1, v19
-	FMOVQ F8, 3520(R9)
-	FMOVQ F9, 3536(R9)
+	FMOVQ F4, 3520(R9)
+	FMOVQ F5, 3536(R9)
 	FMOVQ F10, 3552(R9)
 	FMOVQ F11, 3568(R9)
 	FMOVQ F0, 3584(R9)
 	FMOVQ F1, 3600(R9)
-	FLDPQ 448(R19), (F0, F1)
-	WORD $0x4e20d5c8 // fadd v8, v14, v0
-	WORD $0x4e21d5e9 // fadd v9, v15, v1
-	FLDPQ 512(R19), (F10, F11)
-	WORD $0x4e2ad692 // fadd v18, v20, v10
-	WORD $0x4e2bd6b3 // fadd v19, v21, v11
-	FLDPQ 544(R19), (F22, F23)
-	WORD $0x4e36d45a // fadd v26, v2, v22
-	WORD $0x4e37d47b // fadd v27, v3, v23
-	WORD $0x6e20dddc // fmul v28, v14, v0
-	WORD $0x6e21ddfd // fmul v29, v15, v1
-	WORD $0x6e2ade86 // fmul v6, v20, v10
-	WORD $0x6e2bdea7 // fmul v7, v21, v11
-	WORD $0x4e26d786 // fadd v6, v28, v6
-	WORD $0x4e27d7a7 // fadd v7, v29, v7
-	WORD $0x6e36dc5c // fmul v28, v2, v22
-	WORD $0x6e37dc7d // fmul v29, v3, v23
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FLDPQ 576(R19), (F0, F1)
+	WORD $0x4e20d684 // fadd v4, v20, v0
+	WORD $0x4e21d6a5 // fadd v5, v21, v1
+	FLDPQ 704(R19), (F10, F11)
+	FLDPQ 640(R19), (F22, F23)
+	WORD $0x4e36d548 // fadd v8, v10, v22
+	WORD $0x4e37d569 // fadd v9, v11, v23
+	FLDPQ 608(R19), (F26, F27)
+	FLDPQ 672(R19), (F28, F29)
+	WORD $0x4e3cd752 // fadd v18, v26, v28
+	WORD $0x4e3dd773 // fadd v19, v27, v29
+	WORD $0x6e20de90 // fmul v16, v20, v0
+	WORD $0x6e21deb1 // fmul v17, v21, v1
+	WORD $0x6e36dd46 // fmul v6, v10, v22
+	WORD $0x6e37dd67 // fmul v7, v11, v23
+	WORD $0x4e26d606 // fadd v6, v16, v6
+	WORD $0x4e27d627 // fadd v7, v17, v7
+	WORD $0x6e3cdf50 // fmul v16, v26, v28
+	WORD $0x6e3ddf71 // fmul v17, v27, v29
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
 	WORD $0x4e2cd4c6 // fadd v6, v6, v12
 	WORD $0x4e2dd4e7 // fadd v7, v7, v13
-	FLDPQ 832(R20), (F28, F29)
-	WORD $0x6ebce4de // fcmgt v30, v6, v28
-	WORD $0x6efe1f86 // bif v6, v28, v30
-	WORD $0x6ebde4ff // fcmgt v31, v7, v29
-	WORD $0x6eff1fa7 // bif v7, v29, v31
+	FLDPQ 832(R20), (F16, F17)
+	WORD $0x6eb0e4de // fcmgt v30, v6, v16
+	WORD $0x6efe1e06 // bif v6, v16, v30
+	WORD $0x6eb1e4ff // fcmgt v31, v7, v17
+	WORD $0x6eff1e27 // bif v7, v17, v31
 	WORD $0x6e26fd86 // fdiv v6, v12, v6
 	WORD $0x6e27fda7 // fdiv v7, v13, v7
-	WORD $0x4ea41f04 // orr v4, v24, v4
-	WORD $0x4ea51f25 // orr v5, v25, v5
-	WORD $0x4e641cc4 // bic v4, v6, v4
-	WORD $0x4e651ce5 // bic v5, v7, v5
-	WORD $0x6e24dd06 // fmul v6, v8, v4
-	WORD $0x6e25dd27 // fmul v7, v9, v5
-	WORD $0x6e24de48 // fmul v8, v18, v4
-	WORD $0x6e25de69 // fmul v9, v19, v5
-	WORD $0x6e24df44 // fmul v4, v26, v4
-	WORD $0x6e25df65 // fmul v5, v27, v5
-	FMOVQ 3584(R9), F18
-	FMOVQ 3600(R9), F19
-	FMOVQ 2752(R9), F24
-	FMOVQ 2768(R9), F25
-	WORD $0x6e38de5a // fmul v26, v18, v24
-	WORD $0x6e39de7b // fmul v27, v19, v25
-	FMOVQ 2784(R9), F28
-	FMOVQ 2800(R9), F29
-	FMOVQ 3552(R9), F0
-	FMOVQ 3568(R9), F1
-	WORD $0x6e20df8e // fmul v14, v28, v0
-	WORD $0x6e21dfaf // fmul v15, v29, v1
-	WORD $0x4eaed74e // fsub v14, v26, v14
-	WORD $0x4eafd76f // fsub v15, v27, v15
-	FMOVQ 3520(R9), F26
-	FMOVQ 3536(R9), F27
-	WORD $0x6e3adf9c // fmul v28, v28, v26
-	WORD $0x6e3bdfbd // fmul v29, v29, v27
-	FMOVQ 2720(R9), F20
-	FMOVQ 2736(R9), F21
-	WORD $0x6e34de56 // fmul v22, v18, v20
-	WORD $0x6e35de77 // fmul v23, v19, v21
-	WORD $0x4eb6d796 // fsub v22, v28, v22
-	WORD $0x4eb7d7b7 // fsub v23, v29, v23
-	WORD $0x6e20de9c // fmul v28, v20, v0
-	WORD $0x6e21debd // fmul v29, v21, v1
-	WORD $0x6e3adf14 // fmul v20, v24, v26
-	WORD $0x6e3bdf35 // fmul v21, v25, v27
-	WORD $0x4eb4d794 // fsub v20, v28, v20
-	WORD $0x4eb5d7b5 // fsub v21, v29, v21
-	WORD $0x4e26d5ce // fadd v14, v14, v6
-	WORD $0x4e27d5ef // fadd v15, v15, v7
-	WORD $0x4e28d6d6 // fadd v22, v22, v8
-	WORD $0x4e29d6f7 // fadd v23, v23, v9
-	WORD $0x4e24d694 // fadd v20, v20, v4
-	WORD $0x4e25d6b5 // fadd v21, v21, v5
-	FMOVQ 2848(R9), F28
-	FMOVQ 2864(R9), F29
-	WORD $0x6e3cde58 // fmul v24, v18, v28
-	WORD $0x6e3dde79 // fmul v25, v19, v29
-	FMOVQ 2880(R9), F2
-	FMOVQ 2896(R9), F3
-	WORD $0x6e22dc0a // fmul v10, v0, v2
-	WORD $0x6e23dc2b // fmul v11, v1, v3
+	WORD $0x4eae1f0e // orr v14, v24, v14
+	WORD $0x4eaf1f2f // orr v15, v25, v15
+	WORD $0x4e6e1cc6 // bic v6, v6, v14
+	WORD $0x4e6f1ce7 // bic v7, v7, v15
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	WORD $0x6e26dd08 // fmul v8, v8, v6
+	WORD $0x6e27dd29 // fmul v9, v9, v7
+	WORD $0x6e26de46 // fmul v6, v18, v6
+	WORD $0x6e27de67 // fmul v7, v19, v7
+	FMOVQ 3584(R9), F14
+	FMOVQ 3600(R9), F15
+	FLDPQ 896(R9), (F16, F17)
+	WORD $0x6e30ddd2 // fmul v18, v14, v16
+	WORD $0x6e31ddf3 // fmul v19, v15, v17
+	FLDPQ 928(R9), (F24, F25)
+	FMOVQ 3552(R9), F2
+	FMOVQ 3568(R9), F3
+	WORD $0x6e22df00 // fmul v0, v24, v2
+	WORD $0x6e23df21 // fmul v1, v25, v3
+	WORD $0x4ea0d640 // fsub v0, v18, v0
+	WORD $0x4ea1d661 // fsub v1, v19, v1
+	FMOVQ 3520(R9), F18
+	FMOVQ 3536(R9), F19
+	WORD $0x6e32df18 // fmul v24, v24, v18
+	WORD $0x6e33df39 // fmul v25, v25, v19
+	FLDPQ 864(R9), (F20, F21)
+	WORD $0x6e34ddca // fmul v10, v14, v20
+	WORD $0x6e35ddeb // fmul v11, v15, v21
 	WORD $0x4eaad70a // fsub v10, v24, v10
 	WORD $0x4eabd72b // fsub v11, v25, v11
-	WORD $0x6e3adc58 // fmul v24, v2, v26
-	WORD $0x6e3bdc79 // fmul v25, v3, v27
-	FMOVQ 2816(R9), F2
-	FMOVQ 2832(R9), F3
-	WORD $0x6e22de4c // fmul v12, v18, v2
-	WORD $0x6e23de6d // fmul v13, v19, v3
-	WORD $0x4eacd70c // fsub v12, v24, v12
-	WORD $0x4eadd72d // fsub v13, v25, v13
-	WORD $0x6e20dc58 // fmul v24, v2, v0
-	WORD $0x6e21dc79 // fmul v25, v3, v1
-	WORD $0x6e3adf82 // fmul v2, v28, v26
-	WORD $0x6e3bdfa3 // fmul v3, v29, v27
-	WORD $0x4ea2d702 // fsub v2, v24, v2
-	WORD $0x4ea3d723 // fsub v3, v25, v3
-	WORD $0x4e26d546 // fadd v6, v10, v6
-	WORD $0x4e27d567 // fadd v7, v11, v7
-	WORD $0x4e28d588 // fadd v8, v12, v8
-	WORD $0x4e29d5a9 // fadd v9, v13, v9
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	FLDPQ 96(R9), (F4, F5)
-	WORD $0x6e24ddca // fmul v10, v14, v4
-	WORD $0x6e25ddeb // fmul v11, v15, v5
-	FLDPQ 128(R9), (F12, F13)
-	WORD $0x6e2cded8 // fmul v24, v22, v12
-	WORD $0x6e2ddef9 // fmul v25, v23, v13
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
-	FLDPQ 160(R9), (F24, F25)
-	WORD $0x6e38de9c // fmul v28, v20, v24
-	WORD $0x6e39debd // fmul v29, v21, v25
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
-	WORD $0x6e2edd9c // fmul v28, v12, v14
-	WORD $0x6e2fddbd // fmul v29, v13, v15
-	FLDPQ 192(R9), (F12, F13)
-	WORD $0x6e2cdecc // fmul v12, v22, v12
-	WORD $0x6e2ddeed // fmul v13, v23, v13
-	WORD $0x4e2cd78c // fadd v12, v28, v12
-	WORD $0x4e2dd7ad // fadd v13, v29, v13
-	FLDPQ 224(R9), (F28, F29)
-	WORD $0x6e3cde84 // fmul v4, v20, v28
-	WORD $0x6e3ddea5 // fmul v5, v21, v29
-	WORD $0x4e24d584 // fadd v4, v12, v4
-	WORD $0x4e25d5a5 // fadd v5, v13, v5
-	WORD $0x6e2edf0c // fmul v12, v24, v14
-	WORD $0x6e2fdf2d // fmul v13, v25, v15
-	WORD $0x6e36df9c // fmul v28, v28, v22
-	WORD $0x6e37dfbd // fmul v29, v29, v23
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FLDPQ 256(R9), (F28, F29)
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FLDPQ 384(R9), (F28, F29)
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	FLDPQ 416(R9), (F24, F25)
-	WORD $0x6e38dd12 // fmul v18, v8, v24
-	WORD $0x6e39dd33 // fmul v19, v9, v25
-	WORD $0x4e32d792 // fadd v18, v28, v18
-	WORD $0x4e33d7b3 // fadd v19, v29, v19
-	FLDPQ 448(R9), (F28, F29)
-	WORD $0x6e3cdc40 // fmul v0, v2, v28
-	WORD $0x6e3ddc61 // fmul v1, v3, v29
-	WORD $0x4e20d640 // fadd v0, v18, v0
-	WORD $0x4e21d661 // fadd v1, v19, v1
-	WORD $0x6e26df12 // fmul v18, v24, v6
-	WORD $0x6e27df33 // fmul v19, v25, v7
-	FLDPQ 480(R9), (F24, F25)
-	WORD $0x6e38dd18 // fmul v24, v8, v24
-	WORD $0x6e39dd39 // fmul v25, v9, v25
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x4e39d673 // fadd v19, v19, v25
-	FLDPQ 512(R9), (F24, F25)
-	WORD $0x6e38dc5a // fmul v26, v2, v24
-	WORD $0x6e39dc7b // fmul v27, v3, v25
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	WORD $0x6e26df9a // fmul v26, v28, v6
-	WORD $0x6e27dfbb // fmul v27, v29, v7
-	WORD $0x6e28df18 // fmul v24, v24, v8
-	WORD $0x6e29df39 // fmul v25, v25, v9
-	WORD $0x4e38d758 // fadd v24, v26, v24
-	WORD $0x4e39d779 // fadd v25, v27, v25
-	FLDPQ 544(R9), (F26, F27)
-	WORD $0x6e3adc5a // fmul v26, v2, v26
-	WORD $0x6e3bdc7b // fmul v27, v3, v27
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FMOVQ F14, 3616(R9)
-	FMOVQ F15, 3632(R9)
-	FMOVQ F22, 3648(R9)
-	FMOVQ F23, 3664(R9)
-	FMOVQ F20, 3680(R9)
-	FMOVQ F21, 3696(R9)
-	FMOVQ F6, 3712(R9)
-	FMOVQ F7, 3728(R9)
-	FMOVQ F8, 3744(R9)
-	FMOVQ F9, 3760(R9)
-	FMOVQ F2, 3776(R9)
-	FMOVQ F3, 3792(R9)
-	FMOVQ F10, 3808(R9)
-	FMOVQ F11, 3824(R9)
-	FMOVQ F4, 3840(R9)
-	FMOVQ F5, 3856(R9)
-	FMOVQ F12, 3872(R9)
-	FMOVQ F13, 3888(R9)
-	FMOVQ F0, 3904(R9)
-	FMOVQ F1, 3920(R9)
-	FMOVQ F18, 3936(R9)
-	FMOVQ F19, 3952(R9)
-	FMOVQ F24, 3968(R9)
-	FMOVQ F25, 3984(R9)
-	FLDPQ 0(R9), (F0, F1)
-	FLDPQ 288(R9), (F2, F3)
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 320(R9), (F4, F5)
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	FLDPQ 64(R9), (F4, F5)
-	FLDPQ 352(R9), (F6, F7)
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	FMOVQ 3520(R9), F6
-	FMOVQ 3536(R9), F7
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6e27dc21 // fmul v1, v1, v7
-	FMOVQ 3552(R9), F8
-	FMOVQ 3568(R9), F9
-	WORD $0x6e28dc42 // fmul v2, v2, v8
-	WORD $0x6e29dc63 // fmul v3, v3, v9
-	FMOVQ 3584(R9), F10
-	FMOVQ 3600(R9), F11
-	WORD $0x6e2adc84 // fmul v4, v4, v10
-	WORD $0x6e2bdca5 // fmul v5, v5, v11
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6e27dc21 // fmul v1, v1, v7
-	WORD $0x6e28dc42 // fmul v2, v2, v8
-	WORD $0x6e29dc63 // fmul v3, v3, v9
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	WORD $0x6e2adc82 // fmul v2, v4, v10
-	WORD $0x6e2bdca3 // fmul v3, v5, v11
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	FMOVQ 3616(R9), F2
-	FMOVQ 3632(R9), F3
-	FMOVQ 3808(R9), F4
-	FMOVQ 3824(R9), F5
-	WORD $0x6e24dc44 // fmul v4, v2, v4
-	WORD $0x6e25dc65 // fmul v5, v3, v5
-	FMOVQ 3648(R9), F12
-	FMOVQ 3664(R9), F13
-	FMOVQ 3840(R9), F14
-	FMOVQ 3856(R9), F15
-	WORD $0x6e2edd8e // fmul v14, v12, v14
-	WORD $0x6e2fddaf // fmul v15, v13, v15
-	WORD $0x4e2ed484 // fadd v4, v4, v14
-	WORD $0x4e2fd4a5 // fadd v5, v5, v15
-	FMOVQ 3680(R9), F14
-	FMOVQ 3696(R9), F15
-	FMOVQ 3872(R9), F18
-	FMOVQ 3888(R9), F19
-	WORD $0x6e32ddd2 // fmul v18, v14, v18
-	WORD $0x6e33ddf3 // fmul v19, v15, v19
-	WORD $0x4e32d484 // fadd v4, v4, v18
-	WORD $0x4e33d4a5 // fadd v5, v5, v19
-	FMOVQ 3712(R9), F18
-	FMOVQ 3728(R9), F19
-	FMOVQ 3904(R9), F20
-	FMOVQ 3920(R9), F21
-	WORD $0x6e34de54 // fmul v20, v18, v20
-	WORD $0x6e35de75 // fmul v21, v19, v21
-	FMOVQ 3744(R9), F22
-	FMOVQ 3760(R9), F23
-	FMOVQ 3936(R9), F24
-	FMOVQ 3952(R9), F25
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	FMOVQ 3776(R9), F24
-	FMOVQ 3792(R9), F25
-	FMOVQ 3968(R9), F26
-	FMOVQ 3984(R9), F27
-	WORD $0x6e3adf1a // fmul v26, v24, v26
-	WORD $0x6e3bdf3b // fmul v27, v25, v27
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	WORD $0x4e34d484 // fadd v4, v4, v20
-	WORD $0x4e35d4a5 // fadd v5, v5, v21
+	WORD $0x6e22de98 // fmul v24, v20, v2
+	WORD $0x6e23deb9 // fmul v25, v21, v3
+	WORD $0x6e32de14 // fmul v20, v16, v18
+	WORD $0x6e33de35 // fmul v21, v17, v19
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	FLDPQ 192(R20), (F4, F5)
-	WORD $0x6e20fc94 // fdiv v20, v4, v0
-	WORD $0x6e21fcb5 // fdiv v21, v5, v1
-	FLDPQ 64(R20), (F26, F27)
-	WORD $0x6ebae418 // fcmgt v24, v0, v26
-	WORD $0x6ebbe439 // fcmgt v25, v1, v27
-	WORD $0x4e341f14 // and v20, v24, v20
-	WORD $0x4e351f35 // and v21, v25, v21
-	FMOVQ F20, 4032(R9)
-	FMOVQ F21, 4048(R9)
-	FMOVQ 2048(R9), F20
-	FMOVQ 2064(R9), F21
-	WORD $0x4e34d400 // fadd v0, v0, v20
-	WORD $0x4e35d421 // fadd v1, v1, v21
-	WORD $0x6e20fc94 // fdiv v20, v4, v0
-	WORD $0x6e21fcb5 // fdiv v21, v5, v1
-	WORD $0x6ebae400 // fcmgt v0, v0, v26
-	WORD $0x6ebbe421 // fcmgt v1, v1, v27
-	WORD $0x4e341c00 // and v0, v0, v20
-	WORD $0x4e351c21 // and v1, v1, v21
-	FMOVQ F0, 4096(R9)
-	FMOVQ F1, 4112(R9)
-join2:
+	WORD $0x4e28d54a // fadd v10, v10, v8
+	WORD $0x4e29d56b // fadd v11, v11, v9
+	WORD $0x4e26d694 // fadd v20, v20, v6
+	WORD $0x4e27d6b5 // fadd v21, v21, v7
+	FLDPQ 992(R9), (F24, F25)
+	WORD $0x6e38ddd0 // fmul v16, v14, v24
+	WORD $0x6e39ddf1 // fmul v17, v15, v25
+	FMOVQ 1024(R9), F28
+	FMOVQ 1040(R9), F29
+	WORD $0x6e3cdc56 // fmul v22, v2, v28
+	WORD $0x6e3ddc77 // fmul v23, v3, v29
+	WORD $0x4eb6d610 // fsub v16, v16, v22
+	WORD $0x4eb7d631 // fsub v17, v17, v23
+	WORD $0x6e32df96 // fmul v22, v28, v18
+	WORD $0x6e33dfb7 // fmul v23, v29, v19
+	FLDPQ 960(R9), (F28, F29)
+	WORD $0x6e3cddda // fmul v26, v14, v28
+	WORD $0x6e3dddfb // fmul v27, v15, v29
+	WORD $0x4ebad6d6 // fsub v22, v22, v26
+	WORD $0x4ebbd6f7 // fsub v23, v23, v27
+	WORD $0x6e22df9a // fmul v26, v28, v2
+	WORD $0x6e23dfbb // fmul v27, v29, v3
+	WORD $0x6e32df1c // fmul v28, v24, v18
+	WORD $0x6e33df3d // fmul v29, v25, v19
+	WORD $0x4ebcd75a // fsub v26, v26, v28
+	WORD $0x4ebdd77b // fsub v27, v27, v29
+	WORD $0x4e24d604 // fadd v4, v16, v4
+	WORD $0x4e25d625 // fadd v5, v17, v5
+	WORD $0x4e28d6c8 // fadd v8, v22, v8
+	WORD $0x4e29d6e9 // fadd v9, v23, v9
+	WORD $0x4e26d746 // fadd v6, v26, v6
+	WORD $0x4e27d767 // fadd v7, v27, v7
+	FLDPQ 96(R9), (F16, F17)
+	WORD $0x6e30dc16 // fmul v22, v0, v16
+	WORD $0x6e31dc37 // fmul v23, v1, v17
+	FLDPQ 128(R9), (F26, F27)
+	WORD $0x6e3add5c // fmul v28, v10, v26
+	WORD $0x6e3bdd7d // fmul v29, v11, v27
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	FLDPQ 160(R9), (F28, F29)
+	WORD $0x6e3cde98 // fmul v24, v20, v28
+	WORD $0x6e3ddeb9 // fmul v25, v21, v29
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e20df58 // fmul v24, v26, v0
+	WORD $0x6e21df79 // fmul v25, v27, v1
+	FLDPQ 192(R9), (F26, F27)
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 224(R9), (F26, F27)
+	WORD $0x6e3ade90 // fmul v16, v20, v26
+	WORD $0x6e3bdeb1 // fmul v17, v21, v27
+	WORD $0x4e30d710 // fadd v16, v24, v16
+	WORD $0x4e31d731 // fadd v17, v25, v17
+	WORD $0x6e20df98 // fmul v24, v28, v0
+	WORD $0x6e21dfb9 // fmul v25, v29, v1
+	WORD $0x6e2adf5a // fmul v26, v26, v10
+	WORD $0x6e2bdf7b // fmul v27, v27, v11
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 256(R9), (F26, F27)
+	WORD $0x6e3ade9a // fmul v26, v20, v26
+	WORD $0x6e3bdebb // fmul v27, v21, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 384(R9), (F26, F27)
+	WORD $0x6e3adc9a // fmul v26, v4, v26
+	WORD $0x6e3bdcbb // fmul v27, v5, v27
+	FLDPQ 416(R9), (F28, F29)
+	WORD $0x6e3cdd0c // fmul v12, v8, v28
+	WORD $0x6e3ddd2d // fmul v13, v9, v29
+	WORD $0x4e2cd74c // fadd v12, v26, v12
+	WORD $0x4e2dd76d // fadd v13, v27, v13
+	FLDPQ 448(R9), (F26, F27)
+	WORD $0x6e3adcce // fmul v14, v6, v26
+	WORD $0x6e3bdcef // fmul v15, v7, v27
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6e24df8e // fmul v14, v28, v4
+	WORD $0x6e25dfaf // fmul v15, v29, v5
+	FLDPQ 480(R9), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	FLDPQ 512(R9), (F28, F29)
+	WORD $0x6e3cdcc2 // fmul v2, v6, v28
+	WORD $0x6e3ddce3 // fmul v3, v7, v29
+	WORD $0x4e22d5c2 // fadd v2, v14, v2
+	WORD $0x4e23d5e3 // fadd v3, v15, v3
+	WORD $0x6e24df4e // fmul v14, v26, v4
+	WORD $0x6e25df6f // fmul v15, v27, v5
+	WORD $0x6e28df9c // fmul v28, v28, v8
+	WORD $0x6e29dfbd // fmul v29, v29, v9
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	FLDPQ 544(R9), (F28, F29)
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	FMOVQ F0, 3616(R9)
+	FMOVQ F1, 3632(R9)
+	FMOVQ F10, 3648(R9)
+	FMOVQ F11, 3664(R9)
+	FMOVQ F20, 3680(R9)
+	FMOVQ F21, 3696(R9)
+	FMOVQ F4, 3712(R9)
+	FMOVQ F5, 3728(R9)
+	FMOVQ F8, 3744(R9)
+	FMOVQ F9, 3760(R9)
+	FMOVQ F6, 3776(R9)
+	FMOVQ F7, 3792(R9)
+	FMOVQ F22, 3808(R9)
+	FMOVQ F23, 3824(R9)
+	FMOVQ F16, 3840(R9)
+	FMOVQ F17, 3856(R9)
+	FMOVQ F24, 3872(R9)
+	FMOVQ F25, 3888(R9)
+	FMOVQ F12, 3904(R9)
+	FMOVQ F13, 3920(R9)
+	FMOVQ F2, 3936(R9)
+	FMOVQ F3, 3952(R9)
+	FMOVQ F14, 3968(R9)
+	FMOVQ F15, 3984(R9)
+	FLDPQ 0(R9), (F0, F1)
+	FLDPQ 288(R9), (F2, F3)
+	WORD $0x4e22d404 // fadd v4, v0, v2
+	WORD $0x4e23d425 // fadd v5, v1, v3
+	FLDPQ 32(R9), (F6, F7)
+	FLDPQ 320(R9), (F8, F9)
+	WORD $0x4e28d4ca // fadd v10, v6, v8
+	WORD $0x4e29d4eb // fadd v11, v7, v9
+	FLDPQ 64(R9), (F12, F13)
+	FLDPQ 352(R9), (F14, F15)
+	WORD $0x4e2ed590 // fadd v16, v12, v14
+	WORD $0x4e2fd5b1 // fadd v17, v13, v15
+	WORD $0x6e32dc84 // fmul v4, v4, v18
+	WORD $0x6e33dca5 // fmul v5, v5, v19
+	FMOVQ 3552(R9), F20
+	FMOVQ 3568(R9), F21
+	WORD $0x6e34dd4a // fmul v10, v10, v20
+	WORD $0x6e35dd6b // fmul v11, v11, v21
+	FMOVQ 3584(R9), F22
+	FMOVQ 3600(R9), F23
+	WORD $0x6e36de10 // fmul v16, v16, v22
+	WORD $0x6e37de31 // fmul v17, v17, v23
+	WORD $0x6e32dc84 // fmul v4, v4, v18
+	WORD $0x6e33dca5 // fmul v5, v5, v19
+	WORD $0x6e34dd4a // fmul v10, v10, v20
+	WORD $0x6e35dd6b // fmul v11, v11, v21
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x6e36de0a // fmul v10, v16, v22
+	WORD $0x6e37de2b // fmul v11, v17, v23
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	FMOVQ 3616(R9), F10
+	FMOVQ 3632(R9), F11
+	FMOVQ 3808(R9), F16
+	FMOVQ 3824(R9), F17
+	WORD $0x6e30dd50 // fmul v16, v10, v16
+	WORD $0x6e31dd71 // fmul v17, v11, v17
+	FMOVQ 3648(R9), F24
+	FMOVQ 3664(R9), F25
+	FMOVQ 3840(R9), F28
+	FMOVQ 3856(R9), F29
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FMOVQ 3680(R9), F28
+	FMOVQ 3696(R9), F29
+	FMOVQ 3872(R9), F24
+	FMOVQ 3888(R9), F25
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	FMOVQ 3712(R9), F24
+	FMOVQ 3728(R9), F25
+	FMOVQ 3904(R9), F28
+	FMOVQ 3920(R9), F29
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	FMOVQ 3744(R9), F24
+	FMOVQ 3760(R9), F25
+	FMOVQ 3936(R9), F10
+	FMOVQ 3952(R9), F11
+	WORD $0x6e2adf0a // fmul v10, v24, v10
+	WORD $0x6e2bdf2b // fmul v11, v25, v11
+	WORD $0x4e2ad78a // fadd v10, v28, v10
+	WORD $0x4e2bd7ab // fadd v11, v29, v11
+	FMOVQ 3776(R9), F28
+	FMOVQ 3792(R9), F29
+	FMOVQ 3968(R9), F24
+	FMOVQ 3984(R9), F25
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x4e2ad60a // fadd v10, v16, v10
+	WORD $0x4e2bd62b // fadd v11, v17, v11
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	FLDPQ 192(R20), (F10, F11)
+	WORD $0x6e24fd50 // fdiv v16, v10, v4
+	WORD $0x6e25fd71 // fdiv v17, v11, v5
+	FLDPQ 64(R20), (F24, F25)
+	WORD $0x6eb8e49c // fcmgt v28, v4, v24
+	WORD $0x6eb9e4bd // fcmgt v29, v5, v25
+	WORD $0x4e301f90 // and v16, v28, v16
+	WORD $0x4e311fb1 // and v17, v29, v17
+	FMOVQ F16, 4032(R9)
+	FMOVQ F17, 4048(R9)
+	FMOVQ 3168(R9), F16
+	FMOVQ 3184(R9), F17
+	WORD $0x4e30d484 // fadd v4, v4, v16
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
+	WORD $0x6e24fd50 // fdiv v16, v10, v4
+	WORD $0x6e25fd71 // fdiv v17, v11, v5
+	WORD $0x6eb8e484 // fcmgt v4, v4, v24
+	WORD $0x6eb9e4a5 // fcmgt v5, v5, v25
+	WORD $0x4e301c84 // and v4, v4, v16
+	WORD $0x4e311ca5 // and v5, v5, v17
+	FMOVQ F4, 4096(R9)
+	FMOVQ F5, 4112(R9)
+join4:
 	MOVW 112(R8), R22
 	CMP $0, R22
-	BLE skip3
-	WORD $0x6e30de00 // fmul v0, v16, v16
-	WORD $0x6e31de21 // fmul v1, v17, v17
+	BLE skip5
+	FLDPQ 256(R19), (F0, F1)
+	WORD $0x6e20dc00 // fmul v0, v0, v0
+	WORD $0x6e21dc21 // fmul v1, v1, v1
 	FLDPQ 224(R19), (F2, F3)
 	WORD $0x6e22dc42 // fmul v2, v2, v2
 	WORD $0x6e23dc63 // fmul v3, v3, v3
@@ -14931,190 +14531,190 @@ join2:
 	FLDPQ 320(R20), (F6, F7)
 	WORD $0x6e261c42 // eor v2, v2, v6
 	WORD $0x6e271c63 // eor v3, v3, v7
-	FLDPQ 480(R20), (F6, F7)
-	WORD $0x6e26dc46 // fmul v6, v2, v6
-	WORD $0x6e27dc67 // fmul v7, v3, v7
-	FLDPQ 512(R20), (F10, F11)
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e22dcc6 // fmul v6, v6, v2
-	WORD $0x6e23dce7 // fmul v7, v7, v3
-	FLDPQ 544(R20), (F10, F11)
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e22dcc6 // fmul v6, v6, v2
-	WORD $0x6e23dce7 // fmul v7, v7, v3
-	FLDPQ 576(R20), (F10, F11)
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e22dcc6 // fmul v6, v6, v2
-	WORD $0x6e23dce7 // fmul v7, v7, v3
-	FLDPQ 608(R20), (F10, F11)
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e22dcc6 // fmul v6, v6, v2
-	WORD $0x6e23dce7 // fmul v7, v7, v3
-	FLDPQ 640(R20), (F10, F11)
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e22dcc2 // fmul v2, v6, v2
-	WORD $0x6e23dce3 // fmul v3, v7, v3
-	FLDPQ 672(R20), (F6, F7)
-	WORD $0x4e26d442 // fadd v2, v2, v6
-	WORD $0x4e27d463 // fadd v3, v3, v7
+	FLDPQ 480(R20), (F10, F11)
+	WORD $0x6e2adc4a // fmul v10, v2, v10
+	WORD $0x6e2bdc6b // fmul v11, v3, v11
+	FLDPQ 512(R20), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	FLDPQ 544(R20), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	FLDPQ 576(R20), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	FLDPQ 608(R20), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	FLDPQ 640(R20), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e22dd42 // fmul v2, v10, v2
+	WORD $0x6e23dd63 // fmul v3, v11, v3
+	FLDPQ 672(R20), (F10, F11)
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
 	WORD $0x6e20dc40 // fmul v0, v2, v0
 	WORD $0x6e21dc61 // fmul v1, v3, v1
-	FMOVQ 1568(R9), F2
-	FMOVQ 1584(R9), F3
+	FMOVQ 2880(R9), F2
+	FMOVQ 2896(R9), F3
 	WORD $0x4ea0d440 // fsub v0, v2, v0
 	WORD $0x4ea1d461 // fsub v1, v3, v1
 	FMOVQ F0, 4544(R9)
 	FMOVQ F1, 4560(R9)
-	FLDPQ 480(R19), (F0, F1)
-	FLDPQ 512(R19), (F2, F3)
-	WORD $0x6e22dc06 // fmul v6, v0, v2
-	WORD $0x6e23dc27 // fmul v7, v1, v3
-	FLDPQ 544(R19), (F10, F11)
-	FLDPQ 576(R19), (F12, F13)
+	FLDPQ 608(R19), (F0, F1)
+	FLDPQ 640(R19), (F2, F3)
+	WORD $0x6e22dc0a // fmul v10, v0, v2
+	WORD $0x6e23dc2b // fmul v11, v1, v3
+	FLDPQ 672(R19), (F12, F13)
+	FLDPQ 704(R19), (F14, F15)
+	WORD $0x6e2edd90 // fmul v16, v12, v14
+	WORD $0x6e2fddb1 // fmul v17, v13, v15
+	WORD $0x4eb0d54a // fsub v10, v10, v16
+	WORD $0x4eb1d56b // fsub v11, v11, v17
+	FLDPQ 544(R19), (F16, F17)
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	FLDPQ 576(R19), (F18, F19)
+	WORD $0x6e32dc00 // fmul v0, v0, v18
+	WORD $0x6e33dc21 // fmul v1, v1, v19
+	WORD $0x4ea0d580 // fsub v0, v12, v0
+	WORD $0x4ea1d5a1 // fsub v1, v13, v1
+	WORD $0x6e2ede4c // fmul v12, v18, v14
+	WORD $0x6e2fde6d // fmul v13, v19, v15
+	WORD $0x6e30dc42 // fmul v2, v2, v16
+	WORD $0x6e31dc63 // fmul v3, v3, v17
+	WORD $0x4ea2d582 // fsub v2, v12, v2
+	WORD $0x4ea3d5a3 // fsub v3, v13, v3
+	WORD $0x6e2add4c // fmul v12, v10, v10
+	WORD $0x6e2bdd6d // fmul v13, v11, v11
+	WORD $0x6e20dc0e // fmul v14, v0, v0
+	WORD $0x6e21dc2f // fmul v15, v1, v1
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6e22dc4e // fmul v14, v2, v2
+	WORD $0x6e23dc6f // fmul v15, v3, v3
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6ea1f98c // fsqrt v12, v12, v0
+	WORD $0x6ea1f9ad // fsqrt v13, v13, v0
+	WORD $0x6e2cfc8e // fdiv v14, v4, v12
+	WORD $0x6e2dfcaf // fdiv v15, v5, v13
+	FLDPQ 800(R20), (F16, F17)
+	WORD $0x6eb0e58c // fcmgt v12, v12, v16
+	WORD $0x6eb1e5ad // fcmgt v13, v13, v17
+	WORD $0x4e2e1d8c // and v12, v12, v14
+	WORD $0x4e2f1dad // and v13, v13, v15
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	WORD $0x6e2ddc21 // fmul v1, v1, v13
+	WORD $0x6e2cdc42 // fmul v2, v2, v12
+	WORD $0x6e2ddc63 // fmul v3, v3, v13
+	FLDPQ 96(R9), (F12, F13)
 	WORD $0x6e2cdd4e // fmul v14, v10, v12
 	WORD $0x6e2ddd6f // fmul v15, v11, v13
-	WORD $0x4eaed4c6 // fsub v6, v6, v14
-	WORD $0x4eafd4e7 // fsub v7, v7, v15
-	FLDPQ 320(R19), (F14, F15)
-	WORD $0x6e2edd4a // fmul v10, v10, v14
-	WORD $0x6e2fdd6b // fmul v11, v11, v15
-	FLDPQ 448(R19), (F16, F17)
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	WORD $0x4ea0d540 // fsub v0, v10, v0
-	WORD $0x4ea1d561 // fsub v1, v11, v1
-	WORD $0x6e2cde0a // fmul v10, v16, v12
-	WORD $0x6e2dde2b // fmul v11, v17, v13
-	WORD $0x6e2edc42 // fmul v2, v2, v14
-	WORD $0x6e2fdc63 // fmul v3, v3, v15
-	WORD $0x4ea2d542 // fsub v2, v10, v2
-	WORD $0x4ea3d563 // fsub v3, v11, v3
-	WORD $0x6e26dcca // fmul v10, v6, v6
-	WORD $0x6e27dceb // fmul v11, v7, v7
-	WORD $0x6e20dc0c // fmul v12, v0, v0
-	WORD $0x6e21dc2d // fmul v13, v1, v1
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e22dc4c // fmul v12, v2, v2
-	WORD $0x6e23dc6d // fmul v13, v3, v3
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6ea1f94a // fsqrt v10, v10, v0
-	WORD $0x6ea1f96b // fsqrt v11, v11, v0
-	WORD $0x6e2afc8c // fdiv v12, v4, v10
-	WORD $0x6e2bfcad // fdiv v13, v5, v11
-	FLDPQ 800(R20), (F14, F15)
-	WORD $0x6eaee54a // fcmgt v10, v10, v14
-	WORD $0x6eafe56b // fcmgt v11, v11, v15
-	WORD $0x4e2c1d4a // and v10, v10, v12
-	WORD $0x4e2d1d6b // and v11, v11, v13
-	WORD $0x6e2adcc6 // fmul v6, v6, v10
-	WORD $0x6e2bdce7 // fmul v7, v7, v11
-	WORD $0x6e2adc00 // fmul v0, v0, v10
-	WORD $0x6e2bdc21 // fmul v1, v1, v11
-	WORD $0x6e2adc42 // fmul v2, v2, v10
-	WORD $0x6e2bdc63 // fmul v3, v3, v11
-	FLDPQ 96(R9), (F10, F11)
-	WORD $0x6e2adcca // fmul v10, v6, v10
-	WORD $0x6e2bdceb // fmul v11, v7, v11
-	FLDPQ 128(R9), (F12, F13)
-	WORD $0x6e2cdc0e // fmul v14, v0, v12
-	WORD $0x6e2ddc2f // fmul v15, v1, v13
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	WORD $0x4e2fd56b // fadd v11, v11, v15
-	FLDPQ 160(R9), (F14, F15)
-	WORD $0x6e2edc50 // fmul v16, v2, v14
-	WORD $0x6e2fdc71 // fmul v17, v3, v15
-	WORD $0x4e30d54a // fadd v10, v10, v16
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	WORD $0x6e26dd8c // fmul v12, v12, v6
-	WORD $0x6e27ddad // fmul v13, v13, v7
-	FLDPQ 192(R9), (F16, F17)
-	WORD $0x6e30dc10 // fmul v16, v0, v16
-	WORD $0x6e31dc31 // fmul v17, v1, v17
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FLDPQ 224(R9), (F16, F17)
-	WORD $0x6e30dc52 // fmul v18, v2, v16
-	WORD $0x6e31dc73 // fmul v19, v3, v17
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x6e26ddce // fmul v14, v14, v6
-	WORD $0x6e27ddef // fmul v15, v15, v7
-	WORD $0x6e20de10 // fmul v16, v16, v0
-	WORD $0x6e21de31 // fmul v17, v17, v1
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	FLDPQ 256(R9), (F16, F17)
-	WORD $0x6e30dc50 // fmul v16, v2, v16
-	WORD $0x6e31dc71 // fmul v17, v3, v17
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	FLDPQ 384(R9), (F16, F17)
-	WORD $0x6e30dcd0 // fmul v16, v6, v16
-	WORD $0x6e31dcf1 // fmul v17, v7, v17
-	FLDPQ 416(R9), (F18, F19)
-	WORD $0x6e32dc14 // fmul v20, v0, v18
-	WORD $0x6e33dc35 // fmul v21, v1, v19
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	FLDPQ 448(R9), (F20, F21)
-	WORD $0x6e34dc56 // fmul v22, v2, v20
-	WORD $0x6e35dc77 // fmul v23, v3, v21
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	WORD $0x6e26de52 // fmul v18, v18, v6
-	WORD $0x6e27de73 // fmul v19, v19, v7
-	FLDPQ 480(R9), (F22, F23)
-	WORD $0x6e36dc16 // fmul v22, v0, v22
-	WORD $0x6e37dc37 // fmul v23, v1, v23
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 512(R9), (F22, F23)
-	WORD $0x6e36dc58 // fmul v24, v2, v22
-	WORD $0x6e37dc79 // fmul v25, v3, v23
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x6e26de94 // fmul v20, v20, v6
-	WORD $0x6e27deb5 // fmul v21, v21, v7
-	WORD $0x6e20ded6 // fmul v22, v22, v0
-	WORD $0x6e21def7 // fmul v23, v23, v1
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FLDPQ 544(R9), (F22, F23)
-	WORD $0x6e36dc56 // fmul v22, v2, v22
-	WORD $0x6e37dc77 // fmul v23, v3, v23
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FMOVQ F6, 4160(R9)
-	FMOVQ F7, 4176(R9)
+	FLDPQ 128(R9), (F16, F17)
+	WORD $0x6e30dc12 // fmul v18, v0, v16
+	WORD $0x6e31dc33 // fmul v19, v1, v17
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	FLDPQ 160(R9), (F18, F19)
+	WORD $0x6e32dc54 // fmul v20, v2, v18
+	WORD $0x6e33dc75 // fmul v21, v3, v19
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	WORD $0x6e2ade14 // fmul v20, v16, v10
+	WORD $0x6e2bde35 // fmul v21, v17, v11
+	FLDPQ 192(R9), (F22, F23)
+	WORD $0x6e36dc18 // fmul v24, v0, v22
+	WORD $0x6e37dc39 // fmul v25, v1, v23
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	FLDPQ 224(R9), (F24, F25)
+	WORD $0x6e38dc5a // fmul v26, v2, v24
+	WORD $0x6e39dc7b // fmul v27, v3, v25
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	WORD $0x6e2ade5a // fmul v26, v18, v10
+	WORD $0x6e2bde7b // fmul v27, v19, v11
+	WORD $0x6e20df1c // fmul v28, v24, v0
+	WORD $0x6e21df3d // fmul v29, v25, v1
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 256(R9), (F28, F29)
+	WORD $0x6e3cdc46 // fmul v6, v2, v28
+	WORD $0x6e3ddc67 // fmul v7, v3, v29
+	WORD $0x4e26d746 // fadd v6, v26, v6
+	WORD $0x4e27d767 // fadd v7, v27, v7
+	FLDPQ 384(R9), (F26, F27)
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	FLDPQ 416(R9), (F12, F13)
+	WORD $0x6e2cdc1c // fmul v28, v0, v12
+	WORD $0x6e2ddc3d // fmul v29, v1, v13
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 448(R9), (F28, F29)
+	WORD $0x6e3cdc52 // fmul v18, v2, v28
+	WORD $0x6e3ddc73 // fmul v19, v3, v29
+	WORD $0x4e32d752 // fadd v18, v26, v18
+	WORD $0x4e33d773 // fadd v19, v27, v19
+	WORD $0x6e2add9a // fmul v26, v12, v10
+	WORD $0x6e2bddbb // fmul v27, v13, v11
+	FLDPQ 480(R9), (F12, F13)
+	WORD $0x6e2cdc0c // fmul v12, v0, v12
+	WORD $0x6e2ddc2d // fmul v13, v1, v13
+	WORD $0x4e2cd74c // fadd v12, v26, v12
+	WORD $0x4e2dd76d // fadd v13, v27, v13
+	FLDPQ 512(R9), (F26, F27)
+	WORD $0x6e3adc58 // fmul v24, v2, v26
+	WORD $0x6e3bdc79 // fmul v25, v3, v27
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x6e2adf98 // fmul v24, v28, v10
+	WORD $0x6e2bdfb9 // fmul v25, v29, v11
+	WORD $0x6e20df5c // fmul v28, v26, v0
+	WORD $0x6e21df7d // fmul v29, v27, v1
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FLDPQ 544(R9), (F28, F29)
+	WORD $0x6e3cdc5c // fmul v28, v2, v28
+	WORD $0x6e3ddc7d // fmul v29, v3, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FMOVQ F10, 4160(R9)
+	FMOVQ F11, 4176(R9)
 	FMOVQ F0, 4192(R9)
 	FMOVQ F1, 4208(R9)
 	FMOVQ F2, 4224(R9)
 	FMOVQ F3, 4240(R9)
-	FMOVQ F6, 4256(R9)
-	FMOVQ F7, 4272(R9)
+	FMOVQ F10, 4256(R9)
+	FMOVQ F11, 4272(R9)
 	FMOVQ F0, 4288(R9)
 	FMOVQ F1, 4304(R9)
 	FMOVQ F2, 4320(R9)
 	FMOVQ F3, 4336(R9)
-	FMOVQ F10, 4352(R9)
-	FMOVQ F11, 4368(R9)
-	FMOVQ F12, 4384(R9)
-	FMOVQ F13, 4400(R9)
-	FMOVQ F14, 4416(R9)
-	FMOVQ F15, 4432(R9)
-	FMOVQ F16, 4448(R9)
-	FMOVQ F17, 4464(R9)
-	FMOVQ F18, 4480(R9)
-	FMOVQ F19, 4496(R9)
-	FMOVQ F20, 4512(R9)
-	FMOVQ F21, 4528(R9)
+	FMOVQ F14, 4352(R9)
+	FMOVQ F15, 4368(R9)
+	FMOVQ F20, 4384(R9)
+	FMOVQ F21, 4400(R9)
+	FMOVQ F6, 4416(R9)
+	FMOVQ F7, 4432(R9)
+	FMOVQ F18, 4448(R9)
+	FMOVQ F19, 4464(R9)
+	FMOVQ F12, 4480(R9)
+	FMOVQ F13, 4496(R9)
+	FMOVQ F24, 4512(R9)
+	FMOVQ F25, 4528(R9)
 	FMOVQ 4160(R9), F0
 	FMOVQ 4176(R9), F1
 	FMOVQ 4352(R9), F2
@@ -15143,53 +14743,591 @@ join2:
 	FMOVQ 4464(R9), F15
 	WORD $0x6e2edd8e // fmul v14, v12, v14
 	WORD $0x6e2fddaf // fmul v15, v13, v15
-	FMOVQ 4288(R9), F16
-	FMOVQ 4304(R9), F17
-	FMOVQ 4480(R9), F18
-	FMOVQ 4496(R9), F19
-	WORD $0x6e32de12 // fmul v18, v16, v18
-	WORD $0x6e33de33 // fmul v19, v17, v19
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	FMOVQ 4320(R9), F18
-	FMOVQ 4336(R9), F19
-	FMOVQ 4512(R9), F20
-	FMOVQ 4528(R9), F21
+	FMOVQ 4288(R9), F18
+	FMOVQ 4304(R9), F19
+	FMOVQ 4480(R9), F20
+	FMOVQ 4496(R9), F21
 	WORD $0x6e34de54 // fmul v20, v18, v20
 	WORD $0x6e35de75 // fmul v21, v19, v21
 	WORD $0x4e34d5ce // fadd v14, v14, v20
 	WORD $0x4e35d5ef // fadd v15, v15, v21
+	FMOVQ 4320(R9), F20
+	FMOVQ 4336(R9), F21
+	FMOVQ 4512(R9), F24
+	FMOVQ 4528(R9), F25
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
 	WORD $0x4e2ed442 // fadd v2, v2, v14
 	WORD $0x4e2fd463 // fadd v3, v3, v15
-	WORD $0x6e22fc84 // fdiv v4, v4, v2
-	WORD $0x6e23fca5 // fdiv v5, v5, v3
+	WORD $0x6e22fc8e // fdiv v14, v4, v2
+	WORD $0x6e23fcaf // fdiv v15, v5, v3
 	WORD $0x6ea8e442 // fcmgt v2, v2, v8
 	WORD $0x6ea9e463 // fcmgt v3, v3, v9
-	WORD $0x4e241c42 // and v2, v2, v4
-	WORD $0x4e251c63 // and v3, v3, v5
+	WORD $0x4e2e1c42 // and v2, v2, v14
+	WORD $0x4e2f1c63 // and v3, v3, v15
 	FMOVQ F2, 4576(R9)
 	FMOVQ F3, 4592(R9)
-join3:
-	FMOVQ 2176(R9), F0
-	FMOVQ 2192(R9), F1
-	FMOVQ 2752(R9), F2
-	FMOVQ 2768(R9), F3
+join5:
+join2:
+	FLDPQ 928(R9), (F0, F1)
+	FLDPQ 128(R9), (F2, F3)
 	WORD $0x6e22dc04 // fmul v4, v0, v2
 	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FMOVQ 2784(R9), F6
-	FMOVQ 2800(R9), F7
-	FMOVQ 2144(R9), F8
-	FMOVQ 2160(R9), F9
+	FLDPQ 192(R9), (F6, F7)
+	WORD $0x6e26dc08 // fmul v8, v0, v6
+	WORD $0x6e27dc29 // fmul v9, v1, v7
+	FLDPQ 224(R9), (F10, F11)
+	WORD $0x6e2adc0c // fmul v12, v0, v10
+	WORD $0x6e2bdc2d // fmul v13, v1, v11
+	FLDPQ 896(R9), (F14, F15)
+	FLDPQ 160(R9), (F16, F17)
+	WORD $0x6e30ddd2 // fmul v18, v14, v16
+	WORD $0x6e31ddf3 // fmul v19, v15, v17
+	WORD $0x4eb2d492 // fsub v18, v4, v18
+	WORD $0x4eb3d4b3 // fsub v19, v5, v19
+	WORD $0x6e2edd54 // fmul v20, v10, v14
+	WORD $0x6e2fdd75 // fmul v21, v11, v15
+	WORD $0x4eb4d508 // fsub v8, v8, v20
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	FLDPQ 256(R9), (F20, F21)
+	WORD $0x6e34ddd6 // fmul v22, v14, v20
+	WORD $0x6e35ddf7 // fmul v23, v15, v21
+	WORD $0x4eb6d58c // fsub v12, v12, v22
+	WORD $0x4eb7d5ad // fsub v13, v13, v23
+	WORD $0x6e20dd16 // fmul v22, v8, v0
+	WORD $0x6e21dd37 // fmul v23, v9, v1
+	WORD $0x6e2edd98 // fmul v24, v12, v14
+	WORD $0x6e2fddb9 // fmul v25, v13, v15
+	WORD $0x4eb8d6d6 // fsub v22, v22, v24
+	WORD $0x4eb9d6f7 // fsub v23, v23, v25
+	FLDPQ 864(R9), (F24, F25)
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x6e20de5a // fmul v26, v18, v0
+	WORD $0x6e21de7b // fmul v27, v19, v1
+	WORD $0x4ebad58c // fsub v12, v12, v26
+	WORD $0x4ebbd5ad // fsub v13, v13, v27
+	WORD $0x6e2ede52 // fmul v18, v18, v14
+	WORD $0x6e2fde73 // fmul v19, v19, v15
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x4ea8d648 // fsub v8, v18, v8
+	WORD $0x4ea9d669 // fsub v9, v19, v9
+	WORD $0x6e38de12 // fmul v18, v16, v24
+	WORD $0x6e39de33 // fmul v19, v17, v25
+	WORD $0x6e38dd4a // fmul v10, v10, v24
+	WORD $0x6e39dd6b // fmul v11, v11, v25
+	WORD $0x6e38de94 // fmul v20, v20, v24
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	FLDPQ 96(R9), (F26, F27)
+	WORD $0x6e3adc1c // fmul v28, v0, v26
+	WORD $0x6e3bdc3d // fmul v29, v1, v27
+	WORD $0x4ebcd652 // fsub v18, v18, v28
+	WORD $0x4ebdd673 // fsub v19, v19, v29
+	WORD $0x4ea4d544 // fsub v4, v10, v4
+	WORD $0x4ea5d565 // fsub v5, v11, v5
+	WORD $0x6e20de0a // fmul v10, v16, v0
+	WORD $0x6e21de2b // fmul v11, v17, v1
+	WORD $0x4eaad68a // fsub v10, v20, v10
+	WORD $0x4eabd6ab // fsub v11, v21, v11
+	WORD $0x6e38dd4a // fmul v10, v10, v24
+	WORD $0x6e39dd6b // fmul v11, v11, v25
+	WORD $0x6e20de50 // fmul v16, v18, v0
+	WORD $0x6e21de71 // fmul v17, v19, v1
+	WORD $0x4eb0d54a // fsub v10, v10, v16
+	WORD $0x4eb1d56b // fsub v11, v11, v17
+	WORD $0x6e2ede50 // fmul v16, v18, v14
+	WORD $0x6e2fde71 // fmul v17, v19, v15
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x4ea4d604 // fsub v4, v16, v4
+	WORD $0x4ea5d625 // fsub v5, v17, v5
+	WORD $0x6e2edf50 // fmul v16, v26, v14
+	WORD $0x6e2fdf71 // fmul v17, v27, v15
+	WORD $0x6e2edc52 // fmul v18, v2, v14
+	WORD $0x6e2fdc73 // fmul v19, v3, v15
+	WORD $0x6e38dc42 // fmul v2, v2, v24
+	WORD $0x6e39dc63 // fmul v3, v3, v25
+	WORD $0x4ea2d602 // fsub v2, v16, v2
+	WORD $0x4ea3d623 // fsub v3, v17, v3
+	WORD $0x6e38dcc6 // fmul v6, v6, v24
+	WORD $0x6e39dce7 // fmul v7, v7, v25
+	WORD $0x4ea6d646 // fsub v6, v18, v6
+	WORD $0x4ea7d667 // fsub v7, v19, v7
+	WORD $0x6e2edc42 // fmul v2, v2, v14
+	WORD $0x6e2fdc63 // fmul v3, v3, v15
+	WORD $0x6e38dcc6 // fmul v6, v6, v24
+	WORD $0x6e39dce7 // fmul v7, v7, v25
+	WORD $0x4ea6d442 // fsub v2, v2, v6
+	WORD $0x4ea7d463 // fsub v3, v3, v7
+	FLDPQ 0(R9), (F6, F7)
+	WORD $0x4e26d6c6 // fadd v6, v22, v6
+	WORD $0x4e27d6e7 // fadd v7, v23, v7
+	FLDPQ 32(R9), (F16, F17)
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	FLDPQ 64(R9), (F16, F17)
+	WORD $0x4e30d442 // fadd v2, v2, v16
+	WORD $0x4e31d463 // fadd v3, v3, v17
+	FMOVQ 1024(R9), F16
+	FMOVQ 1040(R9), F17
+	FLDPQ 416(R9), (F18, F19)
+	WORD $0x6e32de14 // fmul v20, v16, v18
+	WORD $0x6e33de35 // fmul v21, v17, v19
+	FLDPQ 480(R9), (F22, F23)
+	WORD $0x6e36de1a // fmul v26, v16, v22
+	WORD $0x6e37de3b // fmul v27, v17, v23
+	FLDPQ 512(R9), (F28, F29)
+	WORD $0x6e3cde18 // fmul v24, v16, v28
+	WORD $0x6e3dde39 // fmul v25, v17, v29
+	FLDPQ 992(R9), (F0, F1)
+	FLDPQ 448(R9), (F14, F15)
+	WORD $0x6e2edc16 // fmul v22, v0, v14
+	WORD $0x6e2fdc37 // fmul v23, v1, v15
+	WORD $0x4eb6d696 // fsub v22, v20, v22
+	WORD $0x4eb7d6b7 // fsub v23, v21, v23
+	WORD $0x6e20df92 // fmul v18, v28, v0
+	WORD $0x6e21dfb3 // fmul v19, v29, v1
+	WORD $0x4eb2d752 // fsub v18, v26, v18
+	WORD $0x4eb3d773 // fsub v19, v27, v19
+	FLDPQ 544(R9), (F26, F27)
+	WORD $0x6e3adc1a // fmul v26, v0, v26
+	WORD $0x6e3bdc3b // fmul v27, v1, v27
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	WORD $0x4ebbd739 // fsub v25, v25, v27
+	WORD $0x6e30de5a // fmul v26, v18, v16
+	WORD $0x6e31de7b // fmul v27, v19, v17
+	FSTPQ (F2, F3), 160(R19)
+	WORD $0x6e20df02 // fmul v2, v24, v0
+	WORD $0x6e21df23 // fmul v3, v25, v1
+	WORD $0x4ea2d742 // fsub v2, v26, v2
+	WORD $0x4ea3d763 // fsub v3, v27, v3
+	FLDPQ 960(R9), (F26, F27)
+	WORD $0x6e3adf18 // fmul v24, v24, v26
+	WORD $0x6e3bdf39 // fmul v25, v25, v27
+	FSTPQ (F4, F5), 192(R19)
+	WORD $0x6e30dec4 // fmul v4, v22, v16
+	WORD $0x6e31dee5 // fmul v5, v23, v17
+	WORD $0x4ea4d704 // fsub v4, v24, v4
+	WORD $0x4ea5d725 // fsub v5, v25, v5
+	WORD $0x6e20ded6 // fmul v22, v22, v0
+	WORD $0x6e21def7 // fmul v23, v23, v1
+	WORD $0x6e3ade52 // fmul v18, v18, v26
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x6e3addd6 // fmul v22, v14, v26
+	WORD $0x6e3bddf7 // fmul v23, v15, v27
+	WORD $0x6e3adf98 // fmul v24, v28, v26
+	WORD $0x6e3bdfb9 // fmul v25, v29, v27
+	FLDPQ 544(R9), (F28, F29)
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	FLDPQ 384(R9), (F0, F1)
+	WORD $0x6e20de00 // fmul v0, v16, v0
+	WORD $0x6e21de21 // fmul v1, v17, v1
+	WORD $0x4ea0d6c0 // fsub v0, v22, v0
+	WORD $0x4ea1d6e1 // fsub v1, v23, v1
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
+	WORD $0x6e30ddce // fmul v14, v14, v16
+	WORD $0x6e31ddef // fmul v15, v15, v17
+	WORD $0x4eaed78e // fsub v14, v28, v14
+	WORD $0x4eafd7af // fsub v15, v29, v15
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3bddef // fmul v15, v15, v27
+	WORD $0x6e30dc16 // fmul v22, v0, v16
+	WORD $0x6e31dc37 // fmul v23, v1, v17
+	WORD $0x4eb6d5ce // fsub v14, v14, v22
+	WORD $0x4eb7d5ef // fsub v15, v15, v23
+	FLDPQ 992(R9), (F22, F23)
+	WORD $0x6e36dc00 // fmul v0, v0, v22
+	WORD $0x6e37dc21 // fmul v1, v1, v23
+	WORD $0x6e3ade94 // fmul v20, v20, v26
+	WORD $0x6e3bdeb5 // fmul v21, v21, v27
+	WORD $0x4eb4d400 // fsub v0, v0, v20
+	WORD $0x4eb5d421 // fsub v1, v1, v21
+	FLDPQ 384(R9), (F20, F21)
+	WORD $0x6e34ded4 // fmul v20, v22, v20
+	WORD $0x6e35def5 // fmul v21, v23, v21
+	FLDPQ 416(R9), (F24, F25)
+	WORD $0x6e38dedc // fmul v28, v22, v24
+	WORD $0x6e39defd // fmul v29, v23, v25
+	WORD $0x6e3adf18 // fmul v24, v24, v26
+	WORD $0x6e3bdf39 // fmul v25, v25, v27
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	FLDPQ 480(R9), (F24, F25)
+	WORD $0x6e38df58 // fmul v24, v26, v24
+	WORD $0x6e39df79 // fmul v25, v27, v25
+	WORD $0x4eb8d798 // fsub v24, v28, v24
+	WORD $0x4eb9d7b9 // fsub v25, v29, v25
+	WORD $0x6e36de94 // fmul v20, v20, v22
+	WORD $0x6e37deb5 // fmul v21, v21, v23
+	WORD $0x6e3adf18 // fmul v24, v24, v26
+	WORD $0x6e3bdf39 // fmul v25, v25, v27
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	FLDPQ 288(R9), (F24, F25)
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	FLDPQ 320(R9), (F24, F25)
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	FLDPQ 352(R9), (F24, F25)
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x4e22d4c2 // fadd v2, v6, v2
+	WORD $0x4e23d4e3 // fadd v3, v7, v3
+	WORD $0x4e24d584 // fadd v4, v12, v4
+	WORD $0x4e25d5a5 // fadd v5, v13, v5
+	WORD $0x4e32d506 // fadd v6, v8, v18
+	WORD $0x4e33d527 // fadd v7, v9, v19
+	WORD $0x4e2ed548 // fadd v8, v10, v14
+	WORD $0x4e2fd569 // fadd v9, v11, v15
+	FLDPQ 192(R19), (F10, F11)
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	FLDPQ 160(R19), (F10, F11)
+	WORD $0x4e2ad68a // fadd v10, v20, v10
+	WORD $0x4e2bd6ab // fadd v11, v21, v11
+	WORD $0x4e28d44c // fadd v12, v2, v8
+	WORD $0x4e29d46d // fadd v13, v3, v9
+	WORD $0x4e2ad58c // fadd v12, v12, v10
+	WORD $0x4e2bd5ad // fadd v13, v13, v11
+	FLDPQ 288(R20), (F14, F15)
+	WORD $0x6e2edd8c // fmul v12, v12, v14
+	WORD $0x6e2fddad // fmul v13, v13, v15
+	FMOVQ 1472(R9), F14
+	FMOVQ 1488(R9), F15
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x4e2cd442 // fadd v2, v2, v12
+	WORD $0x4e2dd463 // fadd v3, v3, v13
+	FLDPQ 192(R20), (F14, F15)
+	WORD $0x6e22fdd2 // fdiv v18, v14, v2
+	WORD $0x6e23fdf3 // fdiv v19, v15, v3
+	FLDPQ 0(R20), (F20, F21)
+	WORD $0x6eb4e442 // fcmgt v2, v2, v20
+	WORD $0x6eb5e463 // fcmgt v3, v3, v21
+	WORD $0x4e321c42 // and v2, v2, v18
+	WORD $0x4e331c63 // and v3, v3, v19
+	WORD $0x6e22dc92 // fmul v18, v4, v2
+	WORD $0x6e23dcb3 // fmul v19, v5, v3
+	WORD $0x6e22dcd8 // fmul v24, v6, v2
+	WORD $0x6e23dcf9 // fmul v25, v7, v3
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e24de5c // fmul v28, v18, v4
+	WORD $0x6e25de7d // fmul v29, v19, v5
+	WORD $0x4ebcd508 // fsub v8, v8, v28
+	WORD $0x4ebdd529 // fsub v9, v9, v29
+	WORD $0x6e28fddc // fdiv v28, v14, v8
+	WORD $0x6e29fdfd // fdiv v29, v15, v9
+	WORD $0x6eb4e508 // fcmgt v8, v8, v20
+	WORD $0x6eb5e529 // fcmgt v9, v9, v21
+	WORD $0x4e3c1d08 // and v8, v8, v28
+	WORD $0x4e3d1d29 // and v9, v9, v29
+	WORD $0x6e24df04 // fmul v4, v24, v4
+	WORD $0x6e25df25 // fmul v5, v25, v5
+	WORD $0x4ea4d400 // fsub v0, v0, v4
+	WORD $0x4ea5d421 // fsub v1, v1, v5
+	WORD $0x6e28dc04 // fmul v4, v0, v8
+	WORD $0x6e29dc25 // fmul v5, v1, v9
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e26df06 // fmul v6, v24, v6
+	WORD $0x6e27df27 // fmul v7, v25, v7
+	WORD $0x4ea6d546 // fsub v6, v10, v6
+	WORD $0x4ea7d567 // fsub v7, v11, v7
+	WORD $0x6e20dc80 // fmul v0, v4, v0
+	WORD $0x6e21dca1 // fmul v1, v5, v1
+	WORD $0x4ea0d4c0 // fsub v0, v6, v0
+	WORD $0x4ea1d4e1 // fsub v1, v7, v1
+	WORD $0x6e20fdc6 // fdiv v6, v14, v0
+	WORD $0x6e21fde7 // fdiv v7, v15, v1
+	WORD $0x6eb4e400 // fcmgt v0, v0, v20
+	WORD $0x6eb5e421 // fcmgt v1, v1, v21
+	WORD $0x4e261c00 // and v0, v0, v6
+	WORD $0x4e271c21 // and v1, v1, v7
+	WORD $0x6e24de46 // fmul v6, v18, v4
+	WORD $0x6e25de67 // fmul v7, v19, v5
+	WORD $0x4eb8d4c6 // fsub v6, v6, v24
+	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	WORD $0x6e32de4a // fmul v10, v18, v18
+	WORD $0x6e33de6b // fmul v11, v19, v19
+	WORD $0x6e28dd4a // fmul v10, v10, v8
+	WORD $0x6e29dd6b // fmul v11, v11, v9
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x6e26dcca // fmul v10, v6, v6
+	WORD $0x6e27dceb // fmul v11, v7, v7
+	WORD $0x6e20dd4a // fmul v10, v10, v0
+	WORD $0x6e21dd6b // fmul v11, v11, v1
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x6e28de4a // fmul v10, v18, v8
+	WORD $0x6e29de6b // fmul v11, v19, v9
+	WORD $0x6e24dccc // fmul v12, v6, v4
+	WORD $0x6e25dced // fmul v13, v7, v5
+	WORD $0x6e20dd8c // fmul v12, v12, v0
+	WORD $0x6e21ddad // fmul v13, v13, v1
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	FLDPQ 320(R20), (F12, F13)
+	WORD $0x6e2c1d4a // eor v10, v10, v12
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	WORD $0x6e20dcc6 // fmul v6, v6, v0
+	WORD $0x6e21dce7 // fmul v7, v7, v1
+	WORD $0x6e24dc92 // fmul v18, v4, v4
+	WORD $0x6e25dcb3 // fmul v19, v5, v5
+	WORD $0x6e20de52 // fmul v18, v18, v0
+	WORD $0x6e21de73 // fmul v19, v19, v1
+	WORD $0x4e32d508 // fadd v8, v8, v18
+	WORD $0x4e33d529 // fadd v9, v9, v19
+	WORD $0x6e20dc84 // fmul v4, v4, v0
+	WORD $0x6e21dca5 // fmul v5, v5, v1
+	WORD $0x6e2c1c84 // eor v4, v4, v12
+	WORD $0x6e2d1ca5 // eor v5, v5, v13
+	FLDPQ 288(R19), (F18, F19)
+	WORD $0x6e32de58 // fmul v24, v18, v18
+	WORD $0x6e33de79 // fmul v25, v19, v19
+	FLDPQ 416(R19), (F28, F29)
+	WORD $0x6e3cdf9a // fmul v26, v28, v28
+	WORD $0x6e3ddfbb // fmul v27, v29, v29
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 320(R19), (F26, F27)
+	WORD $0x6e3adf50 // fmul v16, v26, v26
+	WORD $0x6e3bdf71 // fmul v17, v27, v27
+	WORD $0x4e30d710 // fadd v16, v24, v16
+	WORD $0x4e31d731 // fadd v17, v25, v17
+	WORD $0x6eb4e610 // fcmgt v16, v16, v20
+	WORD $0x6eb5e631 // fcmgt v17, v17, v21
+	VUZP1 V17.H8, V16.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	CBZ R22, skip6
+	WORD $0x6e32dc50 // fmul v16, v2, v18
+	WORD $0x6e33dc71 // fmul v17, v3, v19
+	WORD $0x6e3cdd58 // fmul v24, v10, v28
+	WORD $0x6e3ddd79 // fmul v25, v11, v29
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	WORD $0x6e3adcd8 // fmul v24, v6, v26
+	WORD $0x6e3bdcf9 // fmul v25, v7, v27
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	WORD $0x6e32dd58 // fmul v24, v10, v18
+	WORD $0x6e33dd79 // fmul v25, v11, v19
+	WORD $0x6e3cdd16 // fmul v22, v8, v28
+	WORD $0x6e3ddd37 // fmul v23, v9, v29
+	WORD $0x4e36d716 // fadd v22, v24, v22
+	WORD $0x4e37d737 // fadd v23, v25, v23
+	WORD $0x6e3adc98 // fmul v24, v4, v26
+	WORD $0x6e3bdcb9 // fmul v25, v5, v27
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e32dcd8 // fmul v24, v6, v18
+	WORD $0x6e33dcf9 // fmul v25, v7, v19
+	WORD $0x6e3cdc8c // fmul v12, v4, v28
+	WORD $0x6e3ddcad // fmul v13, v5, v29
+	WORD $0x4e2cd70c // fadd v12, v24, v12
+	WORD $0x4e2dd72d // fadd v13, v25, v13
+	WORD $0x6e3adc18 // fmul v24, v0, v26
+	WORD $0x6e3bdc39 // fmul v25, v1, v27
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x6e32de18 // fmul v24, v16, v18
+	WORD $0x6e33de39 // fmul v25, v17, v19
+	WORD $0x6e3cdedc // fmul v28, v22, v28
+	WORD $0x6e3ddefd // fmul v29, v23, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6e3add9c // fmul v28, v12, v26
+	WORD $0x6e3bddbd // fmul v29, v13, v27
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6e38fddc // fdiv v28, v14, v24
+	WORD $0x6e39fdfd // fdiv v29, v15, v25
+	WORD $0x6eb4e714 // fcmgt v20, v24, v20
+	WORD $0x6eb5e735 // fcmgt v21, v25, v21
+	WORD $0x4e3c1e94 // and v20, v20, v28
+	WORD $0x4e3d1eb5 // and v21, v21, v29
+	WORD $0x6e34de18 // fmul v24, v16, v20
+	WORD $0x6e35de39 // fmul v25, v17, v21
+	WORD $0x6e34dedc // fmul v28, v22, v20
+	WORD $0x6e35defd // fmul v29, v23, v21
+	WORD $0x6e34dd94 // fmul v20, v12, v20
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	FLDPQ 320(R20), (F14, F15)
+	WORD $0x6e2e1f18 // eor v24, v24, v14
+	WORD $0x6e2f1f39 // eor v25, v25, v15
+	WORD $0x6e2e1f9c // eor v28, v28, v14
+	WORD $0x6e2f1fbd // eor v29, v29, v15
+	WORD $0x6e2e1e8e // eor v14, v20, v14
+	WORD $0x6e2f1eaf // eor v15, v21, v15
+	WORD $0x6e38de14 // fmul v20, v16, v24
+	WORD $0x6e39de35 // fmul v21, v17, v25
+	WORD $0x6e3cde18 // fmul v24, v16, v28
+	WORD $0x6e3dde39 // fmul v25, v17, v29
+	WORD $0x6e2ede10 // fmul v16, v16, v14
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	WORD $0x6e3cdedc // fmul v28, v22, v28
+	WORD $0x6e3ddefd // fmul v29, v23, v29
+	WORD $0x6e2eded6 // fmul v22, v22, v14
+	WORD $0x6e2fdef7 // fmul v23, v23, v15
+	WORD $0x6e2edd8c // fmul v12, v12, v14
+	WORD $0x6e2fddad // fmul v13, v13, v15
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	WORD $0x4e35d463 // fadd v3, v3, v21
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	WORD $0x4e3cd508 // fadd v8, v8, v28
+	WORD $0x4e3dd529 // fadd v9, v9, v29
+	WORD $0x4e36d484 // fadd v4, v4, v22
+	WORD $0x4e37d4a5 // fadd v5, v5, v23
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x4e2dd421 // fadd v1, v1, v13
+	FMOVQ 1056(R9), F12
+	FMOVQ 1072(R9), F13
+	WORD $0x6e2cde4e // fmul v14, v18, v12
+	WORD $0x6e2dde6f // fmul v15, v19, v13
+	FLDPQ 416(R19), (F16, F17)
+	FMOVQ 1088(R9), F20
+	FMOVQ 1104(R9), F21
+	WORD $0x6e34de16 // fmul v22, v16, v20
+	WORD $0x6e35de37 // fmul v23, v17, v21
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	FMOVQ 1120(R9), F22
+	FMOVQ 1136(R9), F23
+	WORD $0x6e36df58 // fmul v24, v26, v22
+	WORD $0x6e37df79 // fmul v25, v27, v23
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x6e2ede58 // fmul v24, v18, v14
+	WORD $0x6e2fde79 // fmul v25, v19, v15
+	WORD $0x4eb8d58c // fsub v12, v12, v24
+	WORD $0x4eb9d5ad // fsub v13, v13, v25
+	WORD $0x6e2ede18 // fmul v24, v16, v14
+	WORD $0x6e2fde39 // fmul v25, v17, v15
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	WORD $0x6e2edf4e // fmul v14, v26, v14
+	WORD $0x6e2fdf6f // fmul v15, v27, v15
+	WORD $0x4eaed6ce // fsub v14, v22, v14
+	WORD $0x4eafd6ef // fsub v15, v23, v15
+	FMOVQ 1536(R9), F22
+	FMOVQ 1552(R9), F23
+	WORD $0x6e36de58 // fmul v24, v18, v22
+	WORD $0x6e37de79 // fmul v25, v19, v23
+	FMOVQ 1568(R9), F28
+	FMOVQ 1584(R9), F29
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FMOVQ 1600(R9), F28
+	FMOVQ 1616(R9), F29
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	FMOVQ 1568(R9), F22
+	FMOVQ 1584(R9), F23
+	WORD $0x4eb0d6d0 // fsub v16, v22, v16
+	WORD $0x4eb1d6f1 // fsub v17, v23, v17
+	WORD $0x6e38df56 // fmul v22, v26, v24
+	WORD $0x6e39df77 // fmul v23, v27, v25
+	FMOVQ 1600(R9), F24
+	FMOVQ 1616(R9), F25
+	WORD $0x4eb6d716 // fsub v22, v24, v22
+	WORD $0x4eb7d737 // fsub v23, v25, v23
+	FMOVQ F18, 1536(R9)
+	FMOVQ F19, 1552(R9)
+	FMOVQ F16, 1568(R9)
+	FMOVQ F17, 1584(R9)
+	FMOVQ F22, 1600(R9)
+	FMOVQ F23, 1616(R9)
+join6:
+	FMOVQ F2, 1184(R9)
+	FMOVQ F3, 1200(R9)
+	FMOVQ F10, 1216(R9)
+	FMOVQ F11, 1232(R9)
+	FMOVQ F6, 1248(R9)
+	FMOVQ F7, 1264(R9)
+	FMOVQ F8, 1280(R9)
+	FMOVQ F9, 1296(R9)
+	FMOVQ F4, 1312(R9)
+	FMOVQ F5, 1328(R9)
+	FMOVQ F0, 1344(R9)
+	FMOVQ F1, 1360(R9)
+	FMOVQ 1376(R9), F0
+	FMOVQ 1392(R9), F1
+	WORD $0x6e20dd82 // fmul v2, v12, v0
+	WORD $0x6e21dda3 // fmul v3, v13, v1
+	WORD $0x6e20de84 // fmul v4, v20, v0
+	WORD $0x6e21dea5 // fmul v5, v21, v1
+	WORD $0x6e20ddc0 // fmul v0, v14, v0
+	WORD $0x6e21dde1 // fmul v1, v15, v1
+	WORD $0x6e22dc42 // fmul v2, v2, v2
+	WORD $0x6e23dc63 // fmul v3, v3, v3
+	WORD $0x6e24dc84 // fmul v4, v4, v4
+	WORD $0x6e25dca5 // fmul v5, v5, v5
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e20dc00 // fmul v0, v0, v0
+	WORD $0x6e21dc21 // fmul v1, v1, v1
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 2144(R9), F2
+	FMOVQ 2160(R9), F3
+	WORD $0x6e22dc44 // fmul v4, v2, v2
+	WORD $0x6e23dc65 // fmul v5, v3, v3
+	WORD $0x6ea4e404 // fcmgt v4, v0, v4
+	WORD $0x6ea5e425 // fcmgt v5, v1, v5
+	VUZP1 V5.H8, V4.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	CBZ R22, skip7
+	WORD $0x6ea1f800 // fsqrt v0, v0, v0
+	WORD $0x6ea1f821 // fsqrt v1, v1, v0
+	WORD $0x6e20fc40 // fdiv v0, v2, v0
+	WORD $0x6e21fc61 // fdiv v1, v3, v1
+	FLDPQ 192(R20), (F2, F3)
+	WORD $0x6ee41c40 // bif v0, v2, v4
+	WORD $0x6ee51c61 // bif v1, v3, v5
+join7:
+	FMOVQ F0, 1152(R9)
+	FMOVQ F1, 1168(R9)
+	FMOVQ 1600(R9), F0
+	FMOVQ 1616(R9), F1
+	FLDPQ 896(R9), (F2, F3)
+	WORD $0x6e22dc04 // fmul v4, v0, v2
+	WORD $0x6e23dc25 // fmul v5, v1, v3
+	FLDPQ 928(R9), (F6, F7)
+	FMOVQ 1568(R9), F8
+	FMOVQ 1584(R9), F9
 	WORD $0x6e28dcca // fmul v10, v6, v8
 	WORD $0x6e29dceb // fmul v11, v7, v9
 	WORD $0x4eaad484 // fsub v4, v4, v10
 	WORD $0x4eabd4a5 // fsub v5, v5, v11
-	FMOVQ 2112(R9), F10
-	FMOVQ 2128(R9), F11
+	FMOVQ 1536(R9), F10
+	FMOVQ 1552(R9), F11
 	WORD $0x6e2adcc6 // fmul v6, v6, v10
 	WORD $0x6e2bdce7 // fmul v7, v7, v11
-	FMOVQ 2720(R9), F12
-	FMOVQ 2736(R9), F13
+	FLDPQ 864(R9), (F12, F13)
 	WORD $0x6e2cdc0e // fmul v14, v0, v12
 	WORD $0x6e2ddc2f // fmul v15, v1, v13
 	WORD $0x4eaed4c6 // fsub v6, v6, v14
@@ -15200,32 +15338,30 @@ join3:
 	WORD $0x6e2bdc63 // fmul v3, v3, v11
 	WORD $0x4ea2d582 // fsub v2, v12, v2
 	WORD $0x4ea3d5a3 // fsub v3, v13, v3
-	FMOVQ 2208(R9), F12
-	FMOVQ 2224(R9), F13
+	FMOVQ 1632(R9), F12
+	FMOVQ 1648(R9), F13
 	WORD $0x4e2cd484 // fadd v4, v4, v12
 	WORD $0x4e2dd4a5 // fadd v5, v5, v13
-	FMOVQ 2240(R9), F14
-	FMOVQ 2256(R9), F15
+	FMOVQ 1664(R9), F14
+	FMOVQ 1680(R9), F15
 	WORD $0x4e2ed4c6 // fadd v6, v6, v14
 	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	FMOVQ 2272(R9), F16
-	FMOVQ 2288(R9), F17
+	FMOVQ 1696(R9), F16
+	FMOVQ 1712(R9), F17
 	WORD $0x4e30d442 // fadd v2, v2, v16
 	WORD $0x4e31d463 // fadd v3, v3, v17
-	FMOVQ 2848(R9), F18
-	FMOVQ 2864(R9), F19
+	FLDPQ 992(R9), (F18, F19)
 	WORD $0x6e32dc14 // fmul v20, v0, v18
 	WORD $0x6e33dc35 // fmul v21, v1, v19
-	FMOVQ 2880(R9), F22
-	FMOVQ 2896(R9), F23
+	FMOVQ 1024(R9), F22
+	FMOVQ 1040(R9), F23
 	WORD $0x6e36dd18 // fmul v24, v8, v22
 	WORD $0x6e37dd39 // fmul v25, v9, v23
 	WORD $0x4eb8d694 // fsub v20, v20, v24
 	WORD $0x4eb9d6b5 // fsub v21, v21, v25
 	WORD $0x6e2aded6 // fmul v22, v22, v10
 	WORD $0x6e2bdef7 // fmul v23, v23, v11
-	FMOVQ 2816(R9), F24
-	FMOVQ 2832(R9), F25
+	FLDPQ 960(R9), (F24, F25)
 	WORD $0x6e38dc1a // fmul v26, v0, v24
 	WORD $0x6e39dc3b // fmul v27, v1, v25
 	WORD $0x4ebad6d6 // fsub v22, v22, v26
@@ -15244,15 +15380,15 @@ join3:
 	WORD $0x4e31d671 // fadd v17, v19, v17
 	MOVW 104(R8), R22
 	CMP $0, R22
-	BLE skip4
-	FMOVQ 2304(R9), F18
-	FMOVQ 2320(R9), F19
-	FMOVQ 2336(R9), F20
-	FMOVQ 2352(R9), F21
+	BLE skip8
+	FMOVQ 1728(R9), F18
+	FMOVQ 1744(R9), F19
+	FMOVQ 1760(R9), F20
+	FMOVQ 1776(R9), F21
 	WORD $0x4e34d652 // fadd v18, v18, v20
 	WORD $0x4e35d673 // fadd v19, v19, v21
-	FMOVQ 2368(R9), F20
-	FMOVQ 2384(R9), F21
+	FMOVQ 1792(R9), F20
+	FMOVQ 1808(R9), F21
 	WORD $0x4eb4d652 // fsub v18, v18, v20
 	WORD $0x4eb5d673 // fsub v19, v19, v21
 	FMOVQ 3520(R9), F20
@@ -15309,12 +15445,12 @@ join3:
 	WORD $0x6e35de73 // fmul v19, v19, v21
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x4e33d631 // fadd v17, v17, v19
-join4:
+join8:
 	MOVW 112(R8), R22
 	CMP $0, R22
-	BLE skip5
-	FMOVQ 2400(R9), F18
-	FMOVQ 2416(R9), F19
+	BLE skip9
+	FMOVQ 1824(R9), F18
+	FMOVQ 1840(R9), F19
 	FMOVQ 4160(R9), F20
 	FMOVQ 4176(R9), F21
 	WORD $0x6e34de54 // fmul v20, v18, v20
@@ -15351,25 +15487,16 @@ join4:
 	WORD $0x6e35de73 // fmul v19, v19, v21
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x4e33d631 // fadd v17, v17, v19
-join5:
-	FMOVQ F10, 2432(R9)
-	FMOVQ F11, 2448(R9)
-	FMOVQ F8, 2464(R9)
-	FMOVQ F9, 2480(R9)
-	FMOVQ F0, 2496(R9)
-	FMOVQ F1, 2512(R9)
-	FMOVQ F4, 2528(R9)
-	FMOVQ F5, 2544(R9)
-	FMOVQ F6, 2560(R9)
-	FMOVQ F7, 2576(R9)
-	FMOVQ F2, 2592(R9)
-	FMOVQ F3, 2608(R9)
-	FMOVQ F12, 2624(R9)
-	FMOVQ F13, 2640(R9)
-	FMOVQ F14, 2656(R9)
-	FMOVQ F15, 2672(R9)
-	FMOVQ F16, 2688(R9)
-	FMOVQ F17, 2704(R9)
+join9:
+	FSTPQ (F10, F11), 576(R9)
+	FSTPQ (F8, F9), 608(R9)
+	FSTPQ (F0, F1), 640(R9)
+	FSTPQ (F4, F5), 672(R9)
+	FSTPQ (F6, F7), 704(R9)
+	FSTPQ (F2, F3), 736(R9)
+	FSTPQ (F12, F13), 768(R9)
+	FSTPQ (F14, F15), 800(R9)
+	FSTPQ (F16, F17), 832(R9)
 	ADD $128, R8
 	ADD $4608, R9
 	SUB $1, R21
@@ -15378,14 +15505,52 @@ done:
 	RET
 skip1:
 	JMP join1
-skip2:
-	JMP join2
 skip3:
+	FSTPQ (F28, F29), 320(R19)
+	FSTPQ (F22, F23), 416(R19)
+	FSTPQ (F6, F7), 448(R19)
+	FSTPQ (F2, F3), 480(R19)
+	FSTPQ (F0, F1), 512(R19)
+	FSTPQ (F16, F17), 544(R19)
+	FSTPQ (F24, F25), 576(R19)
+	FSTPQ (F20, F21), 608(R19)
+	FSTPQ (F26, F27), 640(R19)
+	FSTPQ (F4, F5), 672(R19)
+	FSTPQ (F18, F19), 704(R19)
+	FSTPQ (F10, F11), 736(R19)
+	FSTPQ (F8, F9), 768(R19)
+	FSTPQ (F12, F13), 800(R19)
+	FSTPQ (F14, F15), 832(R19)
 	JMP join3
 skip4:
 	JMP join4
 skip5:
 	JMP join5
+skip2:
+	FSTPQ (F0, F1), 0(R19)
+	FLDPQ 0(R20), (F0, F1)
+	FSTPQ (F0, F1), 288(R19)
+	FLDPQ 0(R20), (F0, F1)
+	FSTPQ (F0, F1), 320(R19)
+	FLDPQ 0(R20), (F0, F1)
+	FSTPQ (F0, F1), 416(R19)
+	FLDPQ 0(R19), (F0, F1)
+	JMP join2
+skip6:
+	FMOVQ 1056(R9), F12
+	FMOVQ 1072(R9), F13
+	FMOVQ 1120(R9), F14
+	FMOVQ 1136(R9), F15
+	FMOVQ 1088(R9), F20
+	FMOVQ 1104(R9), F21
+	JMP join6
+skip7:
+	FLDPQ 192(R20), (F0, F1)
+	JMP join7
+skip8:
+	JMP join8
+skip9:
+	JMP join9
 
 // func warmJointsVector(lanes []lanes, batches []jointBatch, velocities []Velocity, s *settings)
 TEXT ·warmJointsVector(SB), 0, $288-80
@@ -15521,20 +15686,17 @@ loop:
 	WORD $0x4ed57b75 // zip2.2d v21, v27, v21
 	WORD $0x4ed63a10 // zip1.2d v16, v16, v22
 	WORD $0x4ed73a31 // zip1.2d v17, v17, v23
-	FMOVQ 2432(R9), F22
-	FMOVQ 2448(R9), F23
+	FLDPQ 576(R9), (F22, F23)
 	FLDPQ 0(R9), (F26, F27)
 	WORD $0x6e3adeda // fmul v26, v22, v26
 	WORD $0x6e3bdefb // fmul v27, v23, v27
-	FMOVQ 2464(R9), F28
-	FMOVQ 2480(R9), F29
+	FLDPQ 608(R9), (F28, F29)
 	FSTPQ (F16, F17), 96(R19)
 	FLDPQ 32(R9), (F16, F17)
 	WORD $0x6e30df90 // fmul v16, v28, v16
 	WORD $0x6e31dfb1 // fmul v17, v29, v17
 	FSTPQ (F20, F21), 128(R19)
-	FMOVQ 2496(R9), F20
-	FMOVQ 2512(R9), F21
+	FLDPQ 640(R9), (F20, F21)
 	FSTPQ (F24, F25), 160(R19)
 	FLDPQ 64(R9), (F24, F25)
 	WORD $0x6e38de98 // fmul v24, v20, v24
@@ -15560,20 +15722,17 @@ loop:
 	WORD $0x4e37d5ef // fadd v15, v15, v23
 	WORD $0x4e34d54a // fadd v10, v10, v20
 	WORD $0x4e35d56b // fadd v11, v11, v21
-	FMOVQ 2528(R9), F18
-	FMOVQ 2544(R9), F19
+	FLDPQ 672(R9), (F18, F19)
 	FLDPQ 96(R9), (F20, F21)
 	WORD $0x6e34de54 // fmul v20, v18, v20
 	WORD $0x6e35de75 // fmul v21, v19, v21
 	FLDPQ 128(R9), (F22, F23)
-	FMOVQ 2560(R9), F24
-	FMOVQ 2576(R9), F25
+	FLDPQ 704(R9), (F24, F25)
 	WORD $0x6e38deda // fmul v26, v22, v24
 	WORD $0x6e39defb // fmul v27, v23, v25
 	WORD $0x4e3ad694 // fadd v20, v20, v26
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	FMOVQ 2592(R9), F26
-	FMOVQ 2608(R9), F27
+	FLDPQ 736(R9), (F26, F27)
 	FLDPQ 160(R9), (F28, F29)
 	FSTPQ (F10, F11), 192(R19)
 	WORD $0x6e3cdf4a // fmul v10, v26, v28
@@ -15610,20 +15769,17 @@ loop:
 	WORD $0x4eafd529 // fsub v9, v9, v15
 	WORD $0x4eb2d484 // fsub v4, v4, v18
 	WORD $0x4eb3d4a5 // fsub v5, v5, v19
-	FMOVQ 2624(R9), F12
-	FMOVQ 2640(R9), F13
+	FLDPQ 768(R9), (F12, F13)
 	FLDPQ 384(R9), (F14, F15)
 	WORD $0x6e2edd8e // fmul v14, v12, v14
 	WORD $0x6e2fddaf // fmul v15, v13, v15
 	FLDPQ 416(R9), (F18, F19)
-	FMOVQ 2656(R9), F20
-	FMOVQ 2672(R9), F21
+	FLDPQ 800(R9), (F20, F21)
 	WORD $0x6e34de56 // fmul v22, v18, v20
 	WORD $0x6e35de77 // fmul v23, v19, v21
 	WORD $0x4e36d5ce // fadd v14, v14, v22
 	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FMOVQ 2688(R9), F22
-	FMOVQ 2704(R9), F23
+	FLDPQ 832(R9), (F22, F23)
 	FLDPQ 448(R9), (F24, F25)
 	WORD $0x6e38deda // fmul v26, v22, v24
 	WORD $0x6e39defb // fmul v27, v23, v25
@@ -15662,24 +15818,15 @@ loop:
 	WORD $0x4e34d58c // fadd v12, v12, v20
 	WORD $0x4e35d5ad // fadd v13, v13, v21
 	FLDPQ 0(R20), (F20, F21)
-	FMOVQ F20, 2432(R9)
-	FMOVQ F21, 2448(R9)
-	FMOVQ F20, 2464(R9)
-	FMOVQ F21, 2480(R9)
-	FMOVQ F20, 2496(R9)
-	FMOVQ F21, 2512(R9)
-	FMOVQ F20, 2528(R9)
-	FMOVQ F21, 2544(R9)
-	FMOVQ F20, 2560(R9)
-	FMOVQ F21, 2576(R9)
-	FMOVQ F20, 2592(R9)
-	FMOVQ F21, 2608(R9)
-	FMOVQ F20, 2624(R9)
-	FMOVQ F21, 2640(R9)
-	FMOVQ F20, 2656(R9)
-	FMOVQ F21, 2672(R9)
-	FMOVQ F20, 2688(R9)
-	FMOVQ F21, 2704(R9)
+	FSTPQ (F20, F21), 576(R9)
+	FSTPQ (F20, F21), 608(R9)
+	FSTPQ (F20, F21), 640(R9)
+	FSTPQ (F20, F21), 672(R9)
+	FSTPQ (F20, F21), 704(R9)
+	FSTPQ (F20, F21), 736(R9)
+	FSTPQ (F20, F21), 768(R9)
+	FSTPQ (F20, F21), 800(R9)
+	FSTPQ (F20, F21), 832(R9)
 	WORD $0x4e8238d6 // zip1.4s v22, v6, v2
 	WORD $0x4e8338f7 // zip1.4s v23, v7, v3
 	WORD $0x4e8278c2 // zip2.4s v2, v6, v2
@@ -16011,20 +16158,17 @@ loop:
 	WORD $0x4ed57b75 // zip2.2d v21, v27, v21
 	WORD $0x4ed63a10 // zip1.2d v16, v16, v22
 	WORD $0x4ed73a31 // zip1.2d v17, v17, v23
-	FMOVQ 2432(R9), F22
-	FMOVQ 2448(R9), F23
+	FLDPQ 576(R9), (F22, F23)
 	FLDPQ 0(R9), (F26, F27)
 	WORD $0x6e3adedc // fmul v28, v22, v26
 	WORD $0x6e3bdefd // fmul v29, v23, v27
-	FMOVQ 2464(R9), F26
-	FMOVQ 2480(R9), F27
+	FLDPQ 608(R9), (F26, F27)
 	FSTPQ (F16, F17), 224(R19)
 	FLDPQ 32(R9), (F16, F17)
 	WORD $0x6e30df50 // fmul v16, v26, v16
 	WORD $0x6e31df71 // fmul v17, v27, v17
 	FSTPQ (F20, F21), 256(R19)
-	FMOVQ 2496(R9), F20
-	FMOVQ 2512(R9), F21
+	FLDPQ 640(R9), (F20, F21)
 	FSTPQ (F24, F25), 288(R19)
 	FLDPQ 64(R9), (F24, F25)
 	WORD $0x6e38de98 // fmul v24, v20, v24
@@ -16050,20 +16194,17 @@ loop:
 	WORD $0x4e3bd5ef // fadd v15, v15, v27
 	WORD $0x4e34d54a // fadd v10, v10, v20
 	WORD $0x4e35d56b // fadd v11, v11, v21
-	FMOVQ 2528(R9), F20
-	FMOVQ 2544(R9), F21
+	FLDPQ 672(R9), (F20, F21)
 	FLDPQ 96(R9), (F22, F23)
 	WORD $0x6e36de9a // fmul v26, v20, v22
 	WORD $0x6e37debb // fmul v27, v21, v23
 	FLDPQ 128(R9), (F28, F29)
-	FMOVQ 2560(R9), F24
-	FMOVQ 2576(R9), F25
+	FLDPQ 704(R9), (F24, F25)
 	WORD $0x6e38df90 // fmul v16, v28, v24
 	WORD $0x6e39dfb1 // fmul v17, v29, v25
 	WORD $0x4e30d750 // fadd v16, v26, v16
 	WORD $0x4e31d771 // fadd v17, v27, v17
-	FMOVQ 2592(R9), F26
-	FMOVQ 2608(R9), F27
+	FLDPQ 736(R9), (F26, F27)
 	FLDPQ 160(R9), (F22, F23)
 	FSTPQ (F0, F1), 320(R19)
 	WORD $0x6e36df40 // fmul v0, v26, v22
@@ -16100,20 +16241,17 @@ loop:
 	WORD $0x4ea3d523 // fsub v3, v9, v3
 	WORD $0x4eb0d484 // fsub v4, v4, v16
 	WORD $0x4eb1d4a5 // fsub v5, v5, v17
-	FMOVQ 2624(R9), F8
-	FMOVQ 2640(R9), F9
+	FLDPQ 768(R9), (F8, F9)
 	FLDPQ 384(R9), (F12, F13)
 	WORD $0x6e2cdd10 // fmul v16, v8, v12
 	WORD $0x6e2ddd31 // fmul v17, v9, v13
 	FLDPQ 416(R9), (F24, F25)
-	FMOVQ 2656(R9), F26
-	FMOVQ 2672(R9), F27
+	FLDPQ 800(R9), (F26, F27)
 	WORD $0x6e3adf0c // fmul v12, v24, v26
 	WORD $0x6e3bdf2d // fmul v13, v25, v27
 	WORD $0x4e2cd60c // fadd v12, v16, v12
 	WORD $0x4e2dd62d // fadd v13, v17, v13
-	FMOVQ 2688(R9), F16
-	FMOVQ 2704(R9), F17
+	FLDPQ 832(R9), (F16, F17)
 	FLDPQ 448(R9), (F20, F21)
 	WORD $0x6e34de1c // fmul v28, v16, v20
 	WORD $0x6e35de3d // fmul v29, v17, v21
@@ -16160,62 +16298,62 @@ loop:
 	WORD $0x4ea3d63b // fsub v27, v17, v3
 	WORD $0x4ea4d518 // fsub v24, v8, v4
 	WORD $0x4ea5d539 // fsub v25, v9, v5
-	FMOVQ 1248(R9), F28
-	FMOVQ 1264(R9), F29
+	FMOVQ 2560(R9), F28
+	FMOVQ 2576(R9), F29
 	WORD $0x4ebcd6d6 // fsub v22, v22, v28
 	WORD $0x4ebdd6f7 // fsub v23, v23, v29
-	FMOVQ 1280(R9), F28
-	FMOVQ 1296(R9), F29
+	FMOVQ 2592(R9), F28
+	FMOVQ 2608(R9), F29
 	WORD $0x4ebcd75a // fsub v26, v26, v28
 	WORD $0x4ebdd77b // fsub v27, v27, v29
-	FMOVQ 1312(R9), F28
-	FMOVQ 1328(R9), F29
+	FMOVQ 2624(R9), F28
+	FMOVQ 2640(R9), F29
 	WORD $0x4ebcd718 // fsub v24, v24, v28
 	WORD $0x4ebdd739 // fsub v25, v25, v29
-	FMOVQ 1792(R9), F28
-	FMOVQ 1808(R9), F29
-	FMOVQ 3008(R9), F20
-	FMOVQ 3024(R9), F21
+	FMOVQ 2912(R9), F28
+	FMOVQ 2928(R9), F29
+	FMOVQ 3232(R9), F20
+	FMOVQ 3248(R9), F21
 	WORD $0x6e34df94 // fmul v20, v28, v20
 	WORD $0x6e35dfb5 // fmul v21, v29, v21
 	WORD $0x4e34d6d4 // fadd v20, v22, v20
 	WORD $0x4e35d6f5 // fadd v21, v23, v21
-	FMOVQ 3040(R9), F22
-	FMOVQ 3056(R9), F23
+	FMOVQ 3264(R9), F22
+	FMOVQ 3280(R9), F23
 	WORD $0x6e36df96 // fmul v22, v28, v22
 	WORD $0x6e37dfb7 // fmul v23, v29, v23
 	WORD $0x4e36d756 // fadd v22, v26, v22
 	WORD $0x4e37d777 // fadd v23, v27, v23
-	FMOVQ 3072(R9), F26
-	FMOVQ 3088(R9), F27
+	FMOVQ 3296(R9), F26
+	FMOVQ 3312(R9), F27
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FMOVQ 1888(R9), F26
-	FMOVQ 1904(R9), F27
-	FMOVQ 2208(R9), F28
-	FMOVQ 2224(R9), F29
+	FMOVQ 3008(R9), F26
+	FMOVQ 3024(R9), F27
+	FMOVQ 1632(R9), F28
+	FMOVQ 1648(R9), F29
 	FSTPQ (F6, F7), 224(R19)
 	WORD $0x6e3cdf46 // fmul v6, v26, v28
 	WORD $0x6e3ddf67 // fmul v7, v27, v29
 	WORD $0x4e26d686 // fadd v6, v20, v6
 	WORD $0x4e27d6a7 // fadd v7, v21, v7
-	FMOVQ 2240(R9), F20
-	FMOVQ 2256(R9), F21
+	FMOVQ 1664(R9), F20
+	FMOVQ 1680(R9), F21
 	FSTPQ (F10, F11), 256(R19)
 	WORD $0x6e34df4a // fmul v10, v26, v20
 	WORD $0x6e35df6b // fmul v11, v27, v21
 	WORD $0x4e2ad6ca // fadd v10, v22, v10
 	WORD $0x4e2bd6eb // fadd v11, v23, v11
-	FMOVQ 2272(R9), F22
-	FMOVQ 2288(R9), F23
+	FMOVQ 1696(R9), F22
+	FMOVQ 1712(R9), F23
 	WORD $0x6e36df5a // fmul v26, v26, v22
 	WORD $0x6e37df7b // fmul v27, v27, v23
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FMOVQ 1856(R9), F26
-	FMOVQ 1872(R9), F27
+	FMOVQ 2976(R9), F26
+	FMOVQ 2992(R9), F27
 	FSTPQ (F14, F15), 288(R19)
 	WORD $0x6e3adf8e // fmul v14, v28, v26
 	WORD $0x6e3bdfaf // fmul v15, v29, v27
@@ -16274,8 +16412,8 @@ loop:
 	WORD $0x6e2bdf2b // fmul v11, v25, v11
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	FMOVQ 1824(R9), F10
-	FMOVQ 1840(R9), F11
+	FMOVQ 2944(R9), F10
+	FMOVQ 2960(R9), F11
 	WORD $0x6e2add08 // fmul v8, v8, v10
 	WORD $0x6e2bdd29 // fmul v9, v9, v11
 	WORD $0x4ea8d5c8 // fsub v8, v14, v8
@@ -16298,17 +16436,24 @@ loop:
 	WORD $0x6e27dcf1 // fmul v17, v7, v7
 	WORD $0x4e30d54a // fadd v10, v10, v16
 	WORD $0x4e31d56b // fadd v11, v11, v17
+	FMOVQ 3040(R9), F16
+	FMOVQ 3056(R9), F17
+	WORD $0x6e30de12 // fmul v18, v16, v16
+	WORD $0x6e31de33 // fmul v19, v17, v17
+	WORD $0x6eb2e552 // fcmgt v18, v10, v18
+	WORD $0x6eb3e573 // fcmgt v19, v11, v19
+	VUZP1 V19.H8, V18.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	CBZ R22, skip2
 	WORD $0x6ea1f94a // fsqrt v10, v10, v0
 	WORD $0x6ea1f96b // fsqrt v11, v11, v0
-	FMOVQ 1920(R9), F16
-	FMOVQ 1936(R9), F17
-	WORD $0x6eb0e552 // fcmgt v18, v10, v16
-	WORD $0x6eb1e573 // fcmgt v19, v11, v17
 	WORD $0x6e2afe0a // fdiv v10, v16, v10
 	WORD $0x6e2bfe2b // fdiv v11, v17, v11
 	FLDPQ 192(R20), (F20, F21)
 	WORD $0x6ef21e8a // bif v10, v20, v18
 	WORD $0x6ef31eab // bif v11, v21, v19
+join2:
 	WORD $0x6e2add08 // fmul v8, v8, v10
 	WORD $0x6e2bdd29 // fmul v9, v9, v11
 	WORD $0x6e2addce // fmul v14, v14, v10
@@ -16324,91 +16469,91 @@ loop:
 	WORD $0x4e2f1e2f // and v15, v17, v15
 	WORD $0x4e261e06 // and v6, v16, v6
 	WORD $0x4e271e27 // and v7, v17, v7
-	FMOVQ 2208(R9), F16
-	FMOVQ 2224(R9), F17
+	FMOVQ 1632(R9), F16
+	FMOVQ 1648(R9), F17
 	WORD $0x4eb0d510 // fsub v16, v8, v16
 	WORD $0x4eb1d531 // fsub v17, v9, v17
-	FMOVQ 2240(R9), F18
-	FMOVQ 2256(R9), F19
+	FMOVQ 1664(R9), F18
+	FMOVQ 1680(R9), F19
 	WORD $0x4eb2d5d2 // fsub v18, v14, v18
 	WORD $0x4eb3d5f3 // fsub v19, v15, v19
-	FMOVQ 2272(R9), F22
-	FMOVQ 2288(R9), F23
-	WORD $0x4eb6d4d6 // fsub v22, v6, v22
-	WORD $0x4eb7d4f7 // fsub v23, v7, v23
-	FMOVQ F8, 2208(R9)
-	FMOVQ F9, 2224(R9)
-	FMOVQ F14, 2240(R9)
-	FMOVQ F15, 2256(R9)
-	FMOVQ F6, 2272(R9)
-	FMOVQ F7, 2288(R9)
+	FMOVQ 1696(R9), F20
+	FMOVQ 1712(R9), F21
+	WORD $0x4eb4d4d4 // fsub v20, v6, v20
+	WORD $0x4eb5d4f5 // fsub v21, v7, v21
+	FMOVQ F8, 1632(R9)
+	FMOVQ F9, 1648(R9)
+	FMOVQ F14, 1664(R9)
+	FMOVQ F15, 1680(R9)
+	FMOVQ F6, 1696(R9)
+	FMOVQ F7, 1712(R9)
 	FLDPQ 96(R9), (F6, F7)
 	WORD $0x6e26de08 // fmul v8, v16, v6
 	WORD $0x6e27de29 // fmul v9, v17, v7
 	FLDPQ 128(R9), (F14, F15)
-	WORD $0x6e2ede58 // fmul v24, v18, v14
-	WORD $0x6e2fde79 // fmul v25, v19, v15
+	WORD $0x6e2ede56 // fmul v22, v18, v14
+	WORD $0x6e2fde77 // fmul v23, v19, v15
+	WORD $0x4e36d508 // fadd v8, v8, v22
+	WORD $0x4e37d529 // fadd v9, v9, v23
+	FLDPQ 160(R9), (F22, F23)
+	WORD $0x6e36de98 // fmul v24, v20, v22
+	WORD $0x6e37deb9 // fmul v25, v21, v23
 	WORD $0x4e38d508 // fadd v8, v8, v24
 	WORD $0x4e39d529 // fadd v9, v9, v25
-	FLDPQ 160(R9), (F24, F25)
-	WORD $0x6e38deda // fmul v26, v22, v24
-	WORD $0x6e39defb // fmul v27, v23, v25
-	WORD $0x4e3ad508 // fadd v8, v8, v26
-	WORD $0x4e3bd529 // fadd v9, v9, v27
-	WORD $0x6e30ddda // fmul v26, v14, v16
-	WORD $0x6e31ddfb // fmul v27, v15, v17
-	FLDPQ 192(R9), (F28, F29)
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x6e30ddd8 // fmul v24, v14, v16
+	WORD $0x6e31ddf9 // fmul v25, v15, v17
+	FLDPQ 192(R9), (F26, F27)
+	WORD $0x6e3ade5c // fmul v28, v18, v26
+	WORD $0x6e3bde7d // fmul v29, v19, v27
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 224(R9), (F28, F29)
-	WORD $0x6e3cdece // fmul v14, v22, v28
-	WORD $0x6e3ddeef // fmul v15, v23, v29
-	WORD $0x4e2ed74e // fadd v14, v26, v14
-	WORD $0x4e2fd76f // fadd v15, v27, v15
-	WORD $0x6e30df1a // fmul v26, v24, v16
-	WORD $0x6e31df3b // fmul v27, v25, v17
+	WORD $0x6e3cde9a // fmul v26, v20, v28
+	WORD $0x6e3ddebb // fmul v27, v21, v29
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x6e30deda // fmul v26, v22, v16
+	WORD $0x6e31defb // fmul v27, v23, v17
 	WORD $0x6e32df9c // fmul v28, v28, v18
 	WORD $0x6e33dfbd // fmul v29, v29, v19
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
 	FLDPQ 256(R9), (F28, F29)
-	WORD $0x6e3cdedc // fmul v28, v22, v28
-	WORD $0x6e3ddefd // fmul v29, v23, v29
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
 	WORD $0x4ea8d400 // fsub v0, v0, v8
 	WORD $0x4ea9d421 // fsub v1, v1, v9
-	WORD $0x4eaed442 // fsub v2, v2, v14
-	WORD $0x4eafd463 // fsub v3, v3, v15
+	WORD $0x4eb8d442 // fsub v2, v2, v24
+	WORD $0x4eb9d463 // fsub v3, v3, v25
 	WORD $0x4ebad484 // fsub v4, v4, v26
 	WORD $0x4ebbd4a5 // fsub v5, v5, v27
 	FLDPQ 384(R9), (F8, F9)
-	WORD $0x6e28de0e // fmul v14, v16, v8
-	WORD $0x6e29de2f // fmul v15, v17, v9
+	WORD $0x6e28de18 // fmul v24, v16, v8
+	WORD $0x6e29de39 // fmul v25, v17, v9
 	FLDPQ 416(R9), (F26, F27)
 	WORD $0x6e3ade5c // fmul v28, v18, v26
 	WORD $0x6e3bde7d // fmul v29, v19, v27
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 448(R9), (F28, F29)
-	WORD $0x6e3cdec8 // fmul v8, v22, v28
-	WORD $0x6e3ddee9 // fmul v9, v23, v29
-	WORD $0x4e28d5c8 // fadd v8, v14, v8
-	WORD $0x4e29d5e9 // fadd v9, v15, v9
-	WORD $0x6e30df4e // fmul v14, v26, v16
-	WORD $0x6e31df6f // fmul v15, v27, v17
+	WORD $0x6e3cde88 // fmul v8, v20, v28
+	WORD $0x6e3ddea9 // fmul v9, v21, v29
+	WORD $0x4e28d708 // fadd v8, v24, v8
+	WORD $0x4e29d729 // fadd v9, v25, v9
+	WORD $0x6e30df58 // fmul v24, v26, v16
+	WORD $0x6e31df79 // fmul v25, v27, v17
 	FLDPQ 480(R9), (F26, F27)
 	WORD $0x6e3ade5a // fmul v26, v18, v26
 	WORD $0x6e3bde7b // fmul v27, v19, v27
-	WORD $0x4e3ad5ce // fadd v14, v14, v26
-	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
 	FLDPQ 512(R9), (F26, F27)
-	WORD $0x6e3aded8 // fmul v24, v22, v26
-	WORD $0x6e3bdef9 // fmul v25, v23, v27
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x6e3ade96 // fmul v22, v20, v26
+	WORD $0x6e3bdeb7 // fmul v23, v21, v27
+	WORD $0x4e36d716 // fadd v22, v24, v22
+	WORD $0x4e37d737 // fadd v23, v25, v23
 	WORD $0x6e30df90 // fmul v16, v28, v16
 	WORD $0x6e31dfb1 // fmul v17, v29, v17
 	WORD $0x6e32df52 // fmul v18, v26, v18
@@ -16416,26 +16561,26 @@ loop:
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x4e33d631 // fadd v17, v17, v19
 	FLDPQ 544(R9), (F18, F19)
-	WORD $0x6e32ded6 // fmul v22, v22, v18
-	WORD $0x6e33def7 // fmul v23, v23, v19
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x6e32de94 // fmul v20, v20, v18
+	WORD $0x6e33deb5 // fmul v21, v21, v19
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
 	WORD $0x4e28d588 // fadd v8, v12, v8
 	WORD $0x4e29d5a9 // fadd v9, v13, v9
 	FLDPQ 448(R19), (F12, F13)
-	WORD $0x4e2cd5cc // fadd v12, v14, v12
-	WORD $0x4e2dd5ed // fadd v13, v15, v13
-	FLDPQ 416(R19), (F14, F15)
-	WORD $0x4e2ed60e // fadd v14, v16, v14
-	WORD $0x4e2fd62f // fadd v15, v17, v15
+	WORD $0x4e2cd6cc // fadd v12, v22, v12
+	WORD $0x4e2dd6ed // fadd v13, v23, v13
+	FLDPQ 416(R19), (F20, F21)
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
 join1:
 	MOVW 104(R8), R22
 	CMP $0, R22
-	BLE skip2
+	BLE skip3
 	FLDPQ 384(R19), (F6, F7)
 	FLDPQ 224(R19), (F10, F11)
-	WORD $0x4eaad4d0 // fsub v16, v6, v10
-	WORD $0x4eabd4f1 // fsub v17, v7, v11
+	WORD $0x4eaad4ce // fsub v14, v6, v10
+	WORD $0x4eabd4ef // fsub v15, v7, v11
 	FLDPQ 288(R19), (F18, F19)
 	FLDPQ 352(R19), (F20, F21)
 	WORD $0x4eb4d656 // fsub v22, v18, v20
@@ -16446,20 +16591,20 @@ join1:
 	WORD $0x4ebbd73d // fsub v29, v25, v27
 	FMOVQ 3520(R9), F26
 	FMOVQ 3536(R9), F27
-	WORD $0x6e3ade10 // fmul v16, v16, v26
-	WORD $0x6e3bde31 // fmul v17, v17, v27
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3bddef // fmul v15, v15, v27
 	FMOVQ 3552(R9), F26
 	FMOVQ 3568(R9), F27
 	WORD $0x6e3aded6 // fmul v22, v22, v26
 	WORD $0x6e3bdef7 // fmul v23, v23, v27
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x4e37d5ef // fadd v15, v15, v23
 	FMOVQ 3584(R9), F22
 	FMOVQ 3600(R9), F23
 	WORD $0x6e36df9c // fmul v28, v28, v22
 	WORD $0x6e37dfbd // fmul v29, v29, v23
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
 	FMOVQ 3712(R9), F28
 	FMOVQ 3728(R9), F29
 	WORD $0x6e3cdd1c // fmul v28, v8, v28
@@ -16472,8 +16617,8 @@ join1:
 	WORD $0x4e3bd7bb // fadd v27, v29, v27
 	FMOVQ 3776(R9), F28
 	FMOVQ 3792(R9), F29
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
 	FMOVQ 3616(R9), F28
@@ -16494,34 +16639,34 @@ join1:
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
 	WORD $0x4eb6d756 // fsub v22, v26, v22
 	WORD $0x4eb7d777 // fsub v23, v27, v23
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	FMOVQ 1472(R9), F22
-	FMOVQ 1488(R9), F23
-	WORD $0x4eb6d616 // fsub v22, v16, v22
-	WORD $0x4eb7d637 // fsub v23, v17, v23
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	FMOVQ 2784(R9), F22
+	FMOVQ 2800(R9), F23
+	WORD $0x4eb6d5d6 // fsub v22, v14, v22
+	WORD $0x4eb7d5f7 // fsub v23, v15, v23
 	FMOVQ 4000(R9), F26
 	FMOVQ 4016(R9), F27
-	FMOVQ 1440(R9), F28
-	FMOVQ 1456(R9), F29
+	FMOVQ 2752(R9), F28
+	FMOVQ 2768(R9), F29
 	WORD $0x4ebcd75c // fsub v28, v26, v28
 	WORD $0x4ebdd77d // fsub v29, v27, v29
-	FMOVQ 1952(R9), F26
-	FMOVQ 1968(R9), F27
+	FMOVQ 3072(R9), F26
+	FMOVQ 3088(R9), F27
 	WORD $0x6e3adf9a // fmul v26, v28, v26
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FMOVQ 2304(R9), F26
-	FMOVQ 2320(R9), F27
-	FMOVQ 2048(R9), F28
-	FMOVQ 2064(R9), F29
+	FMOVQ 1728(R9), F26
+	FMOVQ 1744(R9), F27
+	FMOVQ 3168(R9), F28
+	FMOVQ 3184(R9), F29
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FMOVQ 2016(R9), F28
-	FMOVQ 2032(R9), F29
+	FMOVQ 3136(R9), F28
+	FMOVQ 3152(R9), F29
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4ebcd75c // fsub v28, v26, v28
@@ -16530,31 +16675,29 @@ join1:
 	FMOVQ 4112(R9), F27
 	WORD $0x6e3aded6 // fmul v22, v22, v26
 	WORD $0x6e3bdef7 // fmul v23, v23, v27
-	FMOVQ 1984(R9), F26
-	FMOVQ 2000(R9), F27
+	FMOVQ 3104(R9), F26
+	FMOVQ 3120(R9), F27
 	WORD $0x6e3aded6 // fmul v22, v22, v26
 	WORD $0x6e3bdef7 // fmul v23, v23, v27
 	WORD $0x4eb6d796 // fsub v22, v28, v22
 	WORD $0x4eb7d7b7 // fsub v23, v29, v23
-	FMOVQ 2880(R9), F26
-	FMOVQ 2896(R9), F27
+	FMOVQ 1024(R9), F26
+	FMOVQ 1040(R9), F27
 	WORD $0x6e3add9c // fmul v28, v12, v26
 	WORD $0x6e3bddbd // fmul v29, v13, v27
-	FMOVQ 2848(R9), F20
-	FMOVQ 2864(R9), F21
-	WORD $0x6e34ddca // fmul v10, v14, v20
-	WORD $0x6e35ddeb // fmul v11, v15, v21
+	FLDPQ 992(R9), (F20, F21)
+	WORD $0x6e34de0a // fmul v10, v16, v20
+	WORD $0x6e35de2b // fmul v11, v17, v21
 	WORD $0x4eaad78a // fsub v10, v28, v10
 	WORD $0x4eabd7ab // fsub v11, v29, v11
-	FMOVQ 2816(R9), F28
-	FMOVQ 2832(R9), F29
-	FSTPQ (F14, F15), 416(R19)
-	WORD $0x6e3cddce // fmul v14, v14, v28
-	WORD $0x6e3dddef // fmul v15, v15, v29
+	FLDPQ 960(R9), (F28, F29)
+	FSTPQ (F16, F17), 416(R19)
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x6e3dde31 // fmul v17, v17, v29
 	WORD $0x6e3add1a // fmul v26, v8, v26
 	WORD $0x6e3bdd3b // fmul v27, v9, v27
-	WORD $0x4ebad5ce // fsub v14, v14, v26
-	WORD $0x4ebbd5ef // fsub v15, v15, v27
+	WORD $0x4ebad610 // fsub v16, v16, v26
+	WORD $0x4ebbd631 // fsub v17, v17, v27
 	WORD $0x6e34dd1a // fmul v26, v8, v20
 	WORD $0x6e35dd3b // fmul v27, v9, v21
 	WORD $0x6e3cdd9c // fmul v28, v12, v28
@@ -16563,22 +16706,19 @@ join1:
 	WORD $0x4ebdd77b // fsub v27, v27, v29
 	WORD $0x4e2ad4ca // fadd v10, v6, v10
 	WORD $0x4e2bd4eb // fadd v11, v7, v11
-	WORD $0x4e2ed64e // fadd v14, v18, v14
-	WORD $0x4e2fd66f // fadd v15, v19, v15
+	WORD $0x4e30d650 // fadd v16, v18, v16
+	WORD $0x4e31d671 // fadd v17, v19, v17
 	WORD $0x4e3ad71a // fadd v26, v24, v26
 	WORD $0x4e3bd73b // fadd v27, v25, v27
-	FMOVQ 2784(R9), F28
-	FMOVQ 2800(R9), F29
+	FLDPQ 928(R9), (F28, F29)
 	WORD $0x6e3cdc54 // fmul v20, v2, v28
 	WORD $0x6e3ddc75 // fmul v21, v3, v29
-	FMOVQ 2752(R9), F24
-	FMOVQ 2768(R9), F25
+	FLDPQ 896(R9), (F24, F25)
 	WORD $0x6e38dc92 // fmul v18, v4, v24
 	WORD $0x6e39dcb3 // fmul v19, v5, v25
 	WORD $0x4eb2d692 // fsub v18, v20, v18
 	WORD $0x4eb3d6b3 // fsub v19, v21, v19
-	FMOVQ 2720(R9), F20
-	FMOVQ 2736(R9), F21
+	FLDPQ 864(R9), (F20, F21)
 	WORD $0x6e34dc86 // fmul v6, v4, v20
 	WORD $0x6e35dca7 // fmul v7, v5, v21
 	WORD $0x6e3cdc1c // fmul v28, v0, v28
@@ -16602,28 +16742,28 @@ join1:
 	WORD $0x4e39d6b5 // fadd v21, v21, v25
 	WORD $0x4eb2d54a // fsub v10, v10, v18
 	WORD $0x4eb3d56b // fsub v11, v11, v19
-	WORD $0x4ea6d5c6 // fsub v6, v14, v6
-	WORD $0x4ea7d5e7 // fsub v7, v15, v7
-	WORD $0x4eb4d74e // fsub v14, v26, v20
-	WORD $0x4eb5d76f // fsub v15, v27, v21
+	WORD $0x4ea6d606 // fsub v6, v16, v6
+	WORD $0x4ea7d627 // fsub v7, v17, v7
+	WORD $0x4eb4d750 // fsub v16, v26, v20
+	WORD $0x4eb5d771 // fsub v17, v27, v21
 	FMOVQ 3584(R9), F18
 	FMOVQ 3600(R9), F19
 	WORD $0x6e32dcd4 // fmul v20, v6, v18
 	WORD $0x6e33dcf5 // fmul v21, v7, v19
 	FMOVQ 3552(R9), F26
 	FMOVQ 3568(R9), F27
-	WORD $0x6e3addd8 // fmul v24, v14, v26
-	WORD $0x6e3bddf9 // fmul v25, v15, v27
+	WORD $0x6e3ade18 // fmul v24, v16, v26
+	WORD $0x6e3bde39 // fmul v25, v17, v27
 	WORD $0x4eb8d694 // fsub v20, v20, v24
 	WORD $0x4eb9d6b5 // fsub v21, v21, v25
 	FMOVQ 3520(R9), F24
 	FMOVQ 3536(R9), F25
-	WORD $0x6e38ddce // fmul v14, v14, v24
-	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e39de31 // fmul v17, v17, v25
 	WORD $0x6e32dd5c // fmul v28, v10, v18
 	WORD $0x6e33dd7d // fmul v29, v11, v19
-	WORD $0x4ebcd5ce // fsub v14, v14, v28
-	WORD $0x4ebdd5ef // fsub v15, v15, v29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
 	WORD $0x6e3add4a // fmul v10, v10, v26
 	WORD $0x6e3bdd6b // fmul v11, v11, v27
 	WORD $0x6e38dcc6 // fmul v6, v6, v24
@@ -16632,10 +16772,10 @@ join1:
 	WORD $0x4ea7d567 // fsub v7, v11, v7
 	WORD $0x6e34de8a // fmul v10, v20, v20
 	WORD $0x6e35deab // fmul v11, v21, v21
-	WORD $0x6e2eddce // fmul v14, v14, v14
-	WORD $0x6e2fddef // fmul v15, v15, v15
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	WORD $0x4e2fd56b // fadd v11, v11, v15
+	WORD $0x6e30de10 // fmul v16, v16, v16
+	WORD $0x6e31de31 // fmul v17, v17, v17
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
 	WORD $0x6e26dcc6 // fmul v6, v6, v6
 	WORD $0x6e27dce7 // fmul v7, v7, v7
 	WORD $0x4e26d546 // fadd v6, v10, v6
@@ -16645,56 +16785,56 @@ join1:
 	WORD $0x6e2adcc6 // fmul v6, v6, v10
 	WORD $0x6e2bdce7 // fmul v7, v7, v11
 	FLDPQ 96(R19), (F10, F11)
-	FLDPQ 160(R20), (F14, F15)
-	WORD $0x6e2edd54 // fmul v20, v10, v14
-	WORD $0x6e2fdd75 // fmul v21, v11, v15
+	FLDPQ 160(R20), (F16, F17)
+	WORD $0x6e30dd54 // fmul v20, v10, v16
+	WORD $0x6e31dd75 // fmul v21, v11, v17
 	WORD $0x6e34dcc6 // fmul v6, v6, v20
 	WORD $0x6e35dce7 // fmul v7, v7, v21
-	FMOVQ 1600(R9), F20
-	FMOVQ 1616(R9), F21
+	FMOVQ 2144(R9), F20
+	FMOVQ 2160(R9), F21
 	WORD $0x6ea6e69e // fcmgt v30, v20, v6
 	WORD $0x6efe1e86 // bif v6, v20, v30
 	WORD $0x6ea7e6bf // fcmgt v31, v21, v7
 	WORD $0x6eff1ea7 // bif v7, v21, v31
-	WORD $0x4e26d606 // fadd v6, v16, v6
-	WORD $0x4e27d627 // fadd v7, v17, v7
-	FMOVQ 2080(R9), F16
-	FMOVQ 2096(R9), F17
+	WORD $0x4e26d5c6 // fadd v6, v14, v6
+	WORD $0x4e27d5e7 // fadd v7, v15, v7
+	FMOVQ 3200(R9), F14
+	FMOVQ 3216(R9), F15
 	FLDPQ 320(R20), (F28, F29)
-	WORD $0x6e3c1e14 // eor v20, v16, v28
-	WORD $0x6e3d1e35 // eor v21, v17, v29
+	WORD $0x6e3c1dd4 // eor v20, v14, v28
+	WORD $0x6e3d1df5 // eor v21, v15, v29
 	WORD $0x6eb4e6de // fcmgt v30, v22, v20
 	WORD $0x6ebe1ed4 // bit v20, v22, v30
 	WORD $0x6eb5e6ff // fcmgt v31, v23, v21
 	WORD $0x6ebf1ef5 // bit v21, v23, v31
-	WORD $0x6eb4e61e // fcmgt v30, v16, v20
-	WORD $0x6ebe1e90 // bit v16, v20, v30
-	WORD $0x6eb5e63f // fcmgt v31, v17, v21
-	WORD $0x6ebf1eb1 // bit v17, v21, v31
-	FMOVQ 2304(R9), F20
-	FMOVQ 2320(R9), F21
-	WORD $0x4eb4d614 // fsub v20, v16, v20
-	WORD $0x4eb5d635 // fsub v21, v17, v21
-	FMOVQ F16, 2304(R9)
-	FMOVQ F17, 2320(R9)
-	FLDPQ 192(R20), (F16, F17)
+	WORD $0x6eb4e5de // fcmgt v30, v14, v20
+	WORD $0x6ebe1e8e // bit v14, v20, v30
+	WORD $0x6eb5e5ff // fcmgt v31, v15, v21
+	WORD $0x6ebf1eaf // bit v15, v21, v31
+	FMOVQ 1728(R9), F20
+	FMOVQ 1744(R9), F21
+	WORD $0x4eb4d5d4 // fsub v20, v14, v20
+	WORD $0x4eb5d5f5 // fsub v21, v15, v21
+	FMOVQ F14, 1728(R9)
+	FMOVQ F15, 1744(R9)
+	FLDPQ 192(R20), (F14, F15)
 	FMOVQ 4032(R9), F22
 	FMOVQ 4048(R9), F23
-	WORD $0x6e36fe10 // fdiv v16, v16, v22
-	WORD $0x6e37fe31 // fdiv v17, v17, v23
+	WORD $0x6e36fdce // fdiv v14, v14, v22
+	WORD $0x6e37fdef // fdiv v15, v15, v23
 	FLDPQ 0(R20), (F10, F11)
-	WORD $0x6eaae6ce // fcmgt v14, v22, v10
-	WORD $0x6eabe6ef // fcmgt v15, v23, v11
-	WORD $0x4e301dce // and v14, v14, v16
-	WORD $0x4e311def // and v15, v15, v17
+	WORD $0x6eaae6d0 // fcmgt v16, v22, v10
+	WORD $0x6eabe6f1 // fcmgt v17, v23, v11
+	WORD $0x4e2e1e0e // and v14, v16, v14
+	WORD $0x4e2f1e2f // and v15, v17, v15
 	WORD $0x6e2ede90 // fmul v16, v20, v14
 	WORD $0x6e2fdeb1 // fmul v17, v21, v15
 	WORD $0x4e30d4d0 // fadd v16, v6, v16
 	WORD $0x4e31d4f1 // fadd v17, v7, v17
 	FMOVQ 4000(R9), F18
 	FMOVQ 4016(R9), F19
-	FMOVQ 1504(R9), F26
-	FMOVQ 1520(R9), F27
+	FMOVQ 2816(R9), F26
+	FMOVQ 2832(R9), F27
 	WORD $0x4ebad65a // fsub v26, v18, v26
 	WORD $0x4ebbd67b // fsub v27, v19, v27
 	WORD $0x6eaae758 // fcmgt v24, v26, v10
@@ -16709,8 +16849,8 @@ join1:
 	WORD $0x6e2ddf6d // fmul v13, v27, v13
 	WORD $0x6e36dd8c // fmul v12, v12, v22
 	WORD $0x6e37ddad // fmul v13, v13, v23
-	FMOVQ 2336(R9), F26
-	FMOVQ 2352(R9), F27
+	FMOVQ 1760(R9), F26
+	FMOVQ 1776(R9), F27
 	FLDPQ 160(R19), (F18, F19)
 	WORD $0x6e32df52 // fmul v18, v26, v18
 	WORD $0x6e33df73 // fmul v19, v27, v19
@@ -16739,8 +16879,8 @@ join1:
 	WORD $0x6eff1d6d // bif v13, v11, v31
 	WORD $0x4ebad590 // fsub v16, v12, v26
 	WORD $0x4ebbd5b1 // fsub v17, v13, v27
-	FMOVQ F12, 2336(R9)
-	FMOVQ F13, 2352(R9)
+	FMOVQ F12, 1760(R9)
+	FMOVQ F13, 1776(R9)
 	WORD $0x4e30d68c // fadd v12, v20, v16
 	WORD $0x4e31d6ad // fadd v13, v21, v17
 	WORD $0x6e2edd8e // fmul v14, v12, v14
@@ -16749,8 +16889,8 @@ join1:
 	WORD $0x4e2fd4e7 // fadd v7, v7, v15
 	WORD $0x6e3c1cc6 // eor v6, v6, v28
 	WORD $0x6e3d1ce7 // eor v7, v7, v29
-	FMOVQ 1536(R9), F14
-	FMOVQ 1552(R9), F15
+	FMOVQ 2848(R9), F14
+	FMOVQ 2864(R9), F15
 	FMOVQ 4000(R9), F16
 	FMOVQ 4016(R9), F17
 	WORD $0x4eb0d5ce // fsub v14, v14, v16
@@ -16768,8 +16908,8 @@ join1:
 	WORD $0x6e3dddef // fmul v15, v15, v29
 	WORD $0x6e36ddce // fmul v14, v14, v22
 	WORD $0x6e37ddef // fmul v15, v15, v23
-	FMOVQ 2368(R9), F28
-	FMOVQ 2384(R9), F29
+	FMOVQ 1792(R9), F28
+	FMOVQ 1808(R9), F29
 	FLDPQ 160(R19), (F18, F19)
 	WORD $0x6e32df92 // fmul v18, v28, v18
 	WORD $0x6e33dfb3 // fmul v19, v29, v19
@@ -16793,8 +16933,8 @@ join1:
 	WORD $0x6eff1d67 // bif v7, v11, v31
 	WORD $0x4ebcd4ce // fsub v14, v6, v28
 	WORD $0x4ebdd4ef // fsub v15, v7, v29
-	FMOVQ F6, 2368(R9)
-	FMOVQ F7, 2384(R9)
+	FMOVQ F6, 1792(R9)
+	FMOVQ F7, 1808(R9)
 	WORD $0x4eaed586 // fsub v6, v12, v14
 	WORD $0x4eafd5a7 // fsub v7, v13, v15
 	FMOVQ 3520(R9), F12
@@ -16883,10 +17023,10 @@ join1:
 	FLDPQ 416(R19), (F28, F29)
 	WORD $0x4e3cd4c6 // fadd v6, v6, v28
 	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-join2:
+join3:
 	MOVW 112(R8), R22
 	CMP $0, R22
-	BLE skip3
+	BLE skip4
 	FMOVQ 4256(R9), F10
 	FMOVQ 4272(R9), F11
 	WORD $0x6e2add0a // fmul v10, v8, v10
@@ -16940,8 +17080,8 @@ join2:
 	FMOVQ 4592(R9), F23
 	WORD $0x6e36de52 // fmul v18, v18, v22
 	WORD $0x6e37de73 // fmul v19, v19, v23
-	FMOVQ 2400(R9), F26
-	FMOVQ 2416(R9), F27
+	FMOVQ 1824(R9), F26
+	FMOVQ 1840(R9), F27
 	FSTPQ (F16, F17), 320(R19)
 	FLDPQ 160(R19), (F16, F17)
 	WORD $0x6e30df50 // fmul v16, v26, v16
@@ -16972,8 +17112,8 @@ join2:
 	WORD $0x6eff1fab // bif v11, v29, v31
 	WORD $0x4ebad550 // fsub v16, v10, v26
 	WORD $0x4ebbd571 // fsub v17, v11, v27
-	FMOVQ F10, 2400(R9)
-	FMOVQ F11, 2416(R9)
+	FMOVQ F10, 1824(R9)
+	FMOVQ F11, 1840(R9)
 	FMOVQ 4352(R9), F10
 	FMOVQ 4368(R9), F11
 	WORD $0x6e2ade0a // fmul v10, v16, v10
@@ -17010,29 +17150,26 @@ join2:
 	WORD $0x6e33de31 // fmul v17, v17, v19
 	WORD $0x4e30d4c6 // fadd v6, v6, v16
 	WORD $0x4e31d4e7 // fadd v7, v7, v17
-join3:
-	FMOVQ 3104(R9), F16
-	FMOVQ 3120(R9), F17
-	FMOVQ 1632(R9), F18
-	FMOVQ 1648(R9), F19
+join4:
+	FMOVQ 1152(R9), F16
+	FMOVQ 1168(R9), F17
+	FMOVQ 1376(R9), F18
+	FMOVQ 1392(R9), F19
 	WORD $0x6e32de12 // fmul v18, v16, v18
 	WORD $0x6e33de33 // fmul v19, v17, v19
-	FMOVQ 1696(R9), F20
-	FMOVQ 1712(R9), F21
+	FMOVQ 1440(R9), F20
+	FMOVQ 1456(R9), F21
 	WORD $0x6e34de10 // fmul v16, v16, v20
 	WORD $0x6e35de31 // fmul v17, v17, v21
-	FMOVQ 2784(R9), F20
-	FMOVQ 2800(R9), F21
+	FLDPQ 928(R9), (F20, F21)
 	WORD $0x6e34dc56 // fmul v22, v2, v20
 	WORD $0x6e35dc77 // fmul v23, v3, v21
-	FMOVQ 2752(R9), F24
-	FMOVQ 2768(R9), F25
+	FLDPQ 896(R9), (F24, F25)
 	WORD $0x6e38dc9a // fmul v26, v4, v24
 	WORD $0x6e39dcbb // fmul v27, v5, v25
 	WORD $0x4ebad6d6 // fsub v22, v22, v26
 	WORD $0x4ebbd6f7 // fsub v23, v23, v27
-	FMOVQ 2720(R9), F26
-	FMOVQ 2736(R9), F27
+	FLDPQ 864(R9), (F26, F27)
 	WORD $0x6e3adc9c // fmul v28, v4, v26
 	WORD $0x6e3bdcbd // fmul v29, v5, v27
 	WORD $0x6e34dc14 // fmul v20, v0, v20
@@ -17045,20 +17182,18 @@ join3:
 	WORD $0x6e3bdc7b // fmul v27, v3, v27
 	WORD $0x4ebad79a // fsub v26, v28, v26
 	WORD $0x4ebbd7bb // fsub v27, v29, v27
-	FMOVQ 2880(R9), F28
-	FMOVQ 2896(R9), F29
+	FMOVQ 1024(R9), F28
+	FMOVQ 1040(R9), F29
 	WORD $0x6e3cdd58 // fmul v24, v10, v28
 	WORD $0x6e3ddd79 // fmul v25, v11, v29
 	FSTPQ (F16, F17), 352(R19)
-	FMOVQ 2848(R9), F16
-	FMOVQ 2864(R9), F17
+	FLDPQ 992(R9), (F16, F17)
 	FSTPQ (F18, F19), 384(R19)
 	WORD $0x6e30dcd2 // fmul v18, v6, v16
 	WORD $0x6e31dcf3 // fmul v19, v7, v17
 	WORD $0x4eb2d712 // fsub v18, v24, v18
 	WORD $0x4eb3d733 // fsub v19, v25, v19
-	FMOVQ 2816(R9), F24
-	FMOVQ 2832(R9), F25
+	FLDPQ 960(R9), (F24, F25)
 	FSTPQ (F14, F15), 416(R19)
 	WORD $0x6e38dcce // fmul v14, v6, v24
 	WORD $0x6e39dcef // fmul v15, v7, v25
@@ -17162,17 +17297,24 @@ join3:
 	WORD $0x6e23dc77 // fmul v23, v3, v3
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	FMOVQ 2144(R9), F22
+	FMOVQ 2160(R9), F23
+	WORD $0x6e36deda // fmul v26, v22, v22
+	WORD $0x6e37defb // fmul v27, v23, v23
+	WORD $0x6ebae69a // fcmgt v26, v20, v26
+	WORD $0x6ebbe6bb // fcmgt v27, v21, v27
+	VUZP1 V27.H8, V26.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	CBZ R22, skip5
 	WORD $0x6ea1fa94 // fsqrt v20, v20, v0
 	WORD $0x6ea1fab5 // fsqrt v21, v21, v0
-	FMOVQ 1600(R9), F22
-	FMOVQ 1616(R9), F23
-	WORD $0x6eb6e69a // fcmgt v26, v20, v22
-	WORD $0x6eb7e6bb // fcmgt v27, v21, v23
 	WORD $0x6e34fed4 // fdiv v20, v22, v20
 	WORD $0x6e35fef5 // fdiv v21, v23, v21
 	FLDPQ 192(R20), (F22, F23)
 	WORD $0x6efa1ed4 // bif v20, v22, v26
 	WORD $0x6efb1ef5 // bif v21, v23, v27
+join5:
 	WORD $0x6e34dd08 // fmul v8, v8, v20
 	WORD $0x6e35dd29 // fmul v9, v9, v21
 	WORD $0x4e28d4c6 // fadd v6, v6, v8
@@ -17186,109 +17328,109 @@ join3:
 	WORD $0x4e22d642 // fadd v2, v18, v2
 	WORD $0x4e23d663 // fadd v3, v19, v3
 	FLDPQ 384(R19), (F8, F9)
-	FMOVQ 2912(R9), F14
-	FMOVQ 2928(R9), F15
+	FMOVQ 1056(R9), F14
+	FMOVQ 1072(R9), F15
 	WORD $0x6e2edd0e // fmul v14, v8, v14
 	WORD $0x6e2fdd2f // fmul v15, v9, v15
 	WORD $0x4e2ed4c6 // fadd v6, v6, v14
 	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	FMOVQ 2944(R9), F14
-	FMOVQ 2960(R9), F15
+	FMOVQ 1088(R9), F14
+	FMOVQ 1104(R9), F15
 	WORD $0x6e2edd0e // fmul v14, v8, v14
 	WORD $0x6e2fdd2f // fmul v15, v9, v15
 	WORD $0x4e2ed484 // fadd v4, v4, v14
 	WORD $0x4e2fd4a5 // fadd v5, v5, v15
-	FMOVQ 2976(R9), F14
-	FMOVQ 2992(R9), F15
+	FMOVQ 1120(R9), F14
+	FMOVQ 1136(R9), F15
 	WORD $0x6e2edd08 // fmul v8, v8, v14
 	WORD $0x6e2fdd29 // fmul v9, v9, v15
 	WORD $0x4e28d442 // fadd v2, v2, v8
 	WORD $0x4e29d463 // fadd v3, v3, v9
-	FMOVQ 1728(R9), F8
-	FMOVQ 1744(R9), F9
-	FMOVQ 2112(R9), F14
-	FMOVQ 2128(R9), F15
+	FMOVQ 1472(R9), F8
+	FMOVQ 1488(R9), F9
+	FMOVQ 1536(R9), F14
+	FMOVQ 1552(R9), F15
 	WORD $0x6e2edd12 // fmul v18, v8, v14
 	WORD $0x6e2fdd33 // fmul v19, v9, v15
 	WORD $0x4e32d4c6 // fadd v6, v6, v18
 	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	FMOVQ 2144(R9), F18
-	FMOVQ 2160(R9), F19
+	FMOVQ 1568(R9), F18
+	FMOVQ 1584(R9), F19
 	WORD $0x6e32dd14 // fmul v20, v8, v18
 	WORD $0x6e33dd35 // fmul v21, v9, v19
 	WORD $0x4e34d484 // fadd v4, v4, v20
 	WORD $0x4e35d4a5 // fadd v5, v5, v21
-	FMOVQ 2176(R9), F20
-	FMOVQ 2192(R9), F21
+	FMOVQ 1600(R9), F20
+	FMOVQ 1616(R9), F21
 	WORD $0x6e34dd08 // fmul v8, v8, v20
 	WORD $0x6e35dd29 // fmul v9, v9, v21
 	WORD $0x4e28d442 // fadd v2, v2, v8
 	WORD $0x4e29d463 // fadd v3, v3, v9
 	FLDPQ 352(R19), (F8, F9)
-	WORD $0x6e28ddda // fmul v26, v14, v8
-	WORD $0x6e29ddfb // fmul v27, v15, v9
-	WORD $0x4ebad5da // fsub v26, v14, v26
-	WORD $0x4ebbd5fb // fsub v27, v15, v27
-	WORD $0x6e28de4a // fmul v10, v18, v8
-	WORD $0x6e29de6b // fmul v11, v19, v9
-	WORD $0x4eaad64a // fsub v10, v18, v10
-	WORD $0x4eabd66b // fsub v11, v19, v11
+	WORD $0x6e28ddd6 // fmul v22, v14, v8
+	WORD $0x6e29ddf7 // fmul v23, v15, v9
+	WORD $0x4eb6d5d6 // fsub v22, v14, v22
+	WORD $0x4eb7d5f7 // fsub v23, v15, v23
+	WORD $0x6e28de5a // fmul v26, v18, v8
+	WORD $0x6e29de7b // fmul v27, v19, v9
+	WORD $0x4ebad65a // fsub v26, v18, v26
+	WORD $0x4ebbd67b // fsub v27, v19, v27
 	WORD $0x6e28de88 // fmul v8, v20, v8
 	WORD $0x6e29dea9 // fmul v9, v21, v9
 	WORD $0x4ea8d688 // fsub v8, v20, v8
 	WORD $0x4ea9d6a9 // fsub v9, v21, v9
-	FMOVQ 3136(R9), F16
-	FMOVQ 3152(R9), F17
-	WORD $0x6e30dcd0 // fmul v16, v6, v16
-	WORD $0x6e31dcf1 // fmul v17, v7, v17
-	FMOVQ 3168(R9), F28
-	FMOVQ 3184(R9), F29
-	WORD $0x6e3cdc98 // fmul v24, v4, v28
-	WORD $0x6e3ddcb9 // fmul v25, v5, v29
+	FMOVQ 1184(R9), F10
+	FMOVQ 1200(R9), F11
+	WORD $0x6e2adcca // fmul v10, v6, v10
+	WORD $0x6e2bdceb // fmul v11, v7, v11
+	FMOVQ 1216(R9), F16
+	FMOVQ 1232(R9), F17
+	WORD $0x6e30dc9c // fmul v28, v4, v16
+	WORD $0x6e31dcbd // fmul v29, v5, v17
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	FMOVQ 1248(R9), F28
+	FMOVQ 1264(R9), F29
+	WORD $0x6e3cdc58 // fmul v24, v2, v28
+	WORD $0x6e3ddc79 // fmul v25, v3, v29
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x6e26de10 // fmul v16, v16, v6
+	WORD $0x6e27de31 // fmul v17, v17, v7
+	FMOVQ 1280(R9), F24
+	FMOVQ 1296(R9), F25
+	WORD $0x6e38dc98 // fmul v24, v4, v24
+	WORD $0x6e39dcb9 // fmul v25, v5, v25
 	WORD $0x4e38d610 // fadd v16, v16, v24
 	WORD $0x4e39d631 // fadd v17, v17, v25
-	FMOVQ 3200(R9), F24
-	FMOVQ 3216(R9), F25
+	FMOVQ 1312(R9), F24
+	FMOVQ 1328(R9), F25
 	WORD $0x6e38dc54 // fmul v20, v2, v24
 	WORD $0x6e39dc75 // fmul v21, v3, v25
 	WORD $0x4e34d610 // fadd v16, v16, v20
 	WORD $0x4e35d631 // fadd v17, v17, v21
-	WORD $0x6e26df94 // fmul v20, v28, v6
-	WORD $0x6e27dfb5 // fmul v21, v29, v7
-	FMOVQ 3232(R9), F28
-	FMOVQ 3248(R9), F29
-	WORD $0x6e3cdc9c // fmul v28, v4, v28
-	WORD $0x6e3ddcbd // fmul v29, v5, v29
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FMOVQ 3264(R9), F28
-	FMOVQ 3280(R9), F29
-	WORD $0x6e3cdc52 // fmul v18, v2, v28
-	WORD $0x6e3ddc73 // fmul v19, v3, v29
-	WORD $0x4e32d692 // fadd v18, v20, v18
-	WORD $0x4e33d6b3 // fadd v19, v21, v19
-	WORD $0x6e26df06 // fmul v6, v24, v6
-	WORD $0x6e27df27 // fmul v7, v25, v7
-	WORD $0x6e24df84 // fmul v4, v28, v4
-	WORD $0x6e25dfa5 // fmul v5, v29, v5
+	WORD $0x6e26df86 // fmul v6, v28, v6
+	WORD $0x6e27dfa7 // fmul v7, v29, v7
+	WORD $0x6e24df04 // fmul v4, v24, v4
+	WORD $0x6e25df25 // fmul v5, v25, v5
 	WORD $0x4e24d4c4 // fadd v4, v6, v4
 	WORD $0x4e25d4e5 // fadd v5, v7, v5
-	FMOVQ 3296(R9), F6
-	FMOVQ 3312(R9), F7
+	FMOVQ 1344(R9), F6
+	FMOVQ 1360(R9), F7
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	WORD $0x6e27dc63 // fmul v3, v3, v7
 	WORD $0x4e22d482 // fadd v2, v4, v2
 	WORD $0x4e23d4a3 // fadd v3, v5, v3
-	FMOVQ 1664(R9), F4
-	FMOVQ 1680(R9), F5
-	WORD $0x6e24de06 // fmul v6, v16, v4
-	WORD $0x6e25de27 // fmul v7, v17, v5
-	WORD $0x4ea6d746 // fsub v6, v26, v6
-	WORD $0x4ea7d767 // fsub v7, v27, v7
-	WORD $0x6e24de50 // fmul v16, v18, v4
-	WORD $0x6e25de71 // fmul v17, v19, v5
-	WORD $0x4eb0d54a // fsub v10, v10, v16
-	WORD $0x4eb1d56b // fsub v11, v11, v17
+	FMOVQ 1408(R9), F4
+	FMOVQ 1424(R9), F5
+	WORD $0x6e24dd46 // fmul v6, v10, v4
+	WORD $0x6e25dd67 // fmul v7, v11, v5
+	WORD $0x4ea6d6c6 // fsub v6, v22, v6
+	WORD $0x4ea7d6e7 // fsub v7, v23, v7
+	WORD $0x6e24de0a // fmul v10, v16, v4
+	WORD $0x6e25de2b // fmul v11, v17, v5
+	WORD $0x4eaad74a // fsub v10, v26, v10
+	WORD $0x4eabd76b // fsub v11, v27, v11
 	WORD $0x6e24dc42 // fmul v2, v2, v4
 	WORD $0x6e25dc63 // fmul v3, v3, v5
 	WORD $0x4ea2d502 // fsub v2, v8, v2
@@ -17303,16 +17445,24 @@ join3:
 	WORD $0x6e23dc69 // fmul v9, v3, v3
 	WORD $0x4e28d484 // fadd v4, v4, v8
 	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	FMOVQ 1504(R9), F8
+	FMOVQ 1520(R9), F9
+	WORD $0x6e28dd10 // fmul v16, v8, v8
+	WORD $0x6e29dd31 // fmul v17, v9, v9
+	WORD $0x6eb0e490 // fcmgt v16, v4, v16
+	WORD $0x6eb1e4b1 // fcmgt v17, v5, v17
+	VUZP1 V17.H8, V16.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	CBZ R22, skip6
 	WORD $0x6ea1f884 // fsqrt v4, v4, v0
 	WORD $0x6ea1f8a5 // fsqrt v5, v5, v0
-	FMOVQ 1760(R9), F8
-	FMOVQ 1776(R9), F9
-	WORD $0x6ea8e490 // fcmgt v16, v4, v8
-	WORD $0x6ea9e4b1 // fcmgt v17, v5, v9
 	WORD $0x6e24fd04 // fdiv v4, v8, v4
 	WORD $0x6e25fd25 // fdiv v5, v9, v5
-	WORD $0x6ef01ec4 // bif v4, v22, v16
-	WORD $0x6ef11ee5 // bif v5, v23, v17
+	FLDPQ 192(R20), (F20, F21)
+	WORD $0x6ef01e84 // bif v4, v20, v16
+	WORD $0x6ef11ea5 // bif v5, v21, v17
+join6:
 	WORD $0x6e24dcc6 // fmul v6, v6, v4
 	WORD $0x6e25dce7 // fmul v7, v7, v5
 	WORD $0x6e24dd4a // fmul v10, v10, v4
@@ -17330,20 +17480,18 @@ join3:
 	WORD $0x4e231d23 // and v3, v9, v3
 	WORD $0x4eaed4c8 // fsub v8, v6, v14
 	WORD $0x4eafd4e9 // fsub v9, v7, v15
-	FMOVQ 2144(R9), F14
-	FMOVQ 2160(R9), F15
-	WORD $0x4eaed54e // fsub v14, v10, v14
-	WORD $0x4eafd56f // fsub v15, v11, v15
-	FMOVQ 2176(R9), F16
-	FMOVQ 2192(R9), F17
+	WORD $0x4eb2d54e // fsub v14, v10, v18
+	WORD $0x4eb3d56f // fsub v15, v11, v19
+	FMOVQ 1600(R9), F16
+	FMOVQ 1616(R9), F17
 	WORD $0x4eb0d450 // fsub v16, v2, v16
 	WORD $0x4eb1d471 // fsub v17, v3, v17
-	FMOVQ F6, 2112(R9)
-	FMOVQ F7, 2128(R9)
-	FMOVQ F10, 2144(R9)
-	FMOVQ F11, 2160(R9)
-	FMOVQ F2, 2176(R9)
-	FMOVQ F3, 2192(R9)
+	FMOVQ F6, 1536(R9)
+	FMOVQ F7, 1552(R9)
+	FMOVQ F10, 1568(R9)
+	FMOVQ F11, 1584(R9)
+	FMOVQ F2, 1600(R9)
+	FMOVQ F3, 1616(R9)
 	FLDPQ 0(R9), (F2, F3)
 	WORD $0x6e22dd02 // fmul v2, v8, v2
 	WORD $0x6e23dd23 // fmul v3, v9, v3
@@ -17379,20 +17527,17 @@ join3:
 	FLDPQ 320(R19), (F20, F21)
 	WORD $0x4e34d6d4 // fadd v20, v22, v20
 	WORD $0x4e35d6f5 // fadd v21, v23, v21
-	FMOVQ 2752(R9), F22
-	FMOVQ 2768(R9), F23
+	FLDPQ 896(R9), (F22, F23)
 	WORD $0x6e36de18 // fmul v24, v16, v22
 	WORD $0x6e37de39 // fmul v25, v17, v23
-	FMOVQ 2784(R9), F26
-	FMOVQ 2800(R9), F27
+	FLDPQ 928(R9), (F26, F27)
 	WORD $0x6e3adddc // fmul v28, v14, v26
 	WORD $0x6e3bddfd // fmul v29, v15, v27
 	WORD $0x4ebcd718 // fsub v24, v24, v28
 	WORD $0x4ebdd739 // fsub v25, v25, v29
 	WORD $0x6e28df5a // fmul v26, v26, v8
 	WORD $0x6e29df7b // fmul v27, v27, v9
-	FMOVQ 2720(R9), F28
-	FMOVQ 2736(R9), F29
+	FLDPQ 864(R9), (F28, F29)
 	WORD $0x6e3cde04 // fmul v4, v16, v28
 	WORD $0x6e3dde25 // fmul v5, v17, v29
 	WORD $0x4ea4d744 // fsub v4, v26, v4
@@ -17403,13 +17548,12 @@ join3:
 	WORD $0x6e29def7 // fmul v23, v23, v9
 	WORD $0x4eb6d756 // fsub v22, v26, v22
 	WORD $0x4eb7d777 // fsub v23, v27, v23
-	FMOVQ 2848(R9), F26
-	FMOVQ 2864(R9), F27
+	FLDPQ 992(R9), (F26, F27)
 	WORD $0x6e3ade1c // fmul v28, v16, v26
 	WORD $0x6e3bde3d // fmul v29, v17, v27
 	FSTPQ (F20, F21), 224(R19)
-	FMOVQ 2880(R9), F20
-	FMOVQ 2896(R9), F21
+	FMOVQ 1024(R9), F20
+	FMOVQ 1040(R9), F21
 	FSTPQ (F12, F13), 256(R19)
 	WORD $0x6e34ddcc // fmul v12, v14, v20
 	WORD $0x6e35dded // fmul v13, v15, v21
@@ -17417,8 +17561,7 @@ join3:
 	WORD $0x4eadd7ad // fsub v13, v29, v13
 	WORD $0x6e28de94 // fmul v20, v20, v8
 	WORD $0x6e29deb5 // fmul v21, v21, v9
-	FMOVQ 2816(R9), F28
-	FMOVQ 2832(R9), F29
+	FLDPQ 960(R9), (F28, F29)
 	WORD $0x6e3cde10 // fmul v16, v16, v28
 	WORD $0x6e3dde31 // fmul v17, v17, v29
 	WORD $0x4eb0d690 // fsub v16, v20, v16
@@ -17697,21 +17840,24 @@ join3:
 	CBNZ R21, loop
 done:
 	RET
+skip2:
+	FLDPQ 192(R20), (F10, F11)
+	JMP join2
 skip1:
 	FSTPQ (F6, F7), 224(R19)
 	FSTPQ (F10, F11), 256(R19)
 	FSTPQ (F14, F15), 288(R19)
 	FSTPQ (F18, F19), 384(R19)
-	WORD $0x4ea81d0e // orr v14, v8, v8
-	WORD $0x4ea91d2f // orr v15, v9, v9
-	WORD $0x4eac1d88 // orr v8, v12, v12
-	WORD $0x4ead1da9 // orr v9, v13, v13
+	FSTPQ (F12, F13), 32(R19)
 	WORD $0x4eb01e0c // orr v12, v16, v16
 	WORD $0x4eb11e2d // orr v13, v17, v17
+	WORD $0x4ea81d10 // orr v16, v8, v8
+	WORD $0x4ea91d31 // orr v17, v9, v9
+	FLDPQ 32(R19), (F8, F9)
 	JMP join1
-skip2:
-	WORD $0x4eae1dc6 // orr v6, v14, v14
-	WORD $0x4eaf1de7 // orr v7, v15, v15
+skip3:
+	WORD $0x4eb01e06 // orr v6, v16, v16
+	WORD $0x4eb11e27 // orr v7, v17, v17
 	FLDPQ 288(R19), (F14, F15)
 	FLDPQ 256(R19), (F16, F17)
 	FLDPQ 224(R19), (F18, F19)
@@ -17720,15 +17866,21 @@ skip2:
 	FLDPQ 384(R19), (F12, F13)
 	FLDPQ 352(R19), (F22, F23)
 	FLDPQ 320(R19), (F24, F25)
-	JMP join2
-skip3:
+	JMP join3
+skip4:
 	FSTPQ (F24, F25), 224(R19)
 	FSTPQ (F22, F23), 256(R19)
 	FSTPQ (F18, F19), 288(R19)
 	FSTPQ (F16, F17), 320(R19)
 	WORD $0x4eb41e8a // orr v10, v20, v20
 	WORD $0x4eb51eab // orr v11, v21, v21
-	JMP join3
+	JMP join4
+skip5:
+	FLDPQ 192(R20), (F20, F21)
+	JMP join5
+skip6:
+	FLDPQ 192(R20), (F4, F5)
+	JMP join6
 
 // func relaxJointsVector(lanes []lanes, batches []jointBatch, velocities []Velocity, shifts []Shift, s *settings)
 TEXT ·relaxJointsVector(SB), 0, $928-104
@@ -17750,26 +17902,23 @@ TEXT ·relaxJointsVector(SB), 0, $928-104
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 128(R19)
 loop:
-	FMOVQ 2176(R9), F0
-	FMOVQ 2192(R9), F1
-	FMOVQ 2752(R9), F2
-	FMOVQ 2768(R9), F3
+	FMOVQ 1600(R9), F0
+	FMOVQ 1616(R9), F1
+	FLDPQ 896(R9), (F2, F3)
 	WORD $0x6e22dc04 // fmul v4, v0, v2
 	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FMOVQ 2784(R9), F6
-	FMOVQ 2800(R9), F7
-	FMOVQ 2144(R9), F8
-	FMOVQ 2160(R9), F9
+	FLDPQ 928(R9), (F6, F7)
+	FMOVQ 1568(R9), F8
+	FMOVQ 1584(R9), F9
 	WORD $0x6e28dcca // fmul v10, v6, v8
 	WORD $0x6e29dceb // fmul v11, v7, v9
 	WORD $0x4eaad484 // fsub v4, v4, v10
 	WORD $0x4eabd4a5 // fsub v5, v5, v11
-	FMOVQ 2112(R9), F10
-	FMOVQ 2128(R9), F11
+	FMOVQ 1536(R9), F10
+	FMOVQ 1552(R9), F11
 	WORD $0x6e2adcc6 // fmul v6, v6, v10
 	WORD $0x6e2bdce7 // fmul v7, v7, v11
-	FMOVQ 2720(R9), F12
-	FMOVQ 2736(R9), F13
+	FLDPQ 864(R9), (F12, F13)
 	WORD $0x6e2cdc0e // fmul v14, v0, v12
 	WORD $0x6e2ddc2f // fmul v15, v1, v13
 	WORD $0x4eaed4c6 // fsub v6, v6, v14
@@ -17780,32 +17929,30 @@ loop:
 	WORD $0x6e2bdc63 // fmul v3, v3, v11
 	WORD $0x4ea2d582 // fsub v2, v12, v2
 	WORD $0x4ea3d5a3 // fsub v3, v13, v3
-	FMOVQ 2208(R9), F12
-	FMOVQ 2224(R9), F13
+	FMOVQ 1632(R9), F12
+	FMOVQ 1648(R9), F13
 	WORD $0x4e2cd484 // fadd v4, v4, v12
 	WORD $0x4e2dd4a5 // fadd v5, v5, v13
-	FMOVQ 2240(R9), F14
-	FMOVQ 2256(R9), F15
+	FMOVQ 1664(R9), F14
+	FMOVQ 1680(R9), F15
 	WORD $0x4e2ed4c6 // fadd v6, v6, v14
 	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	FMOVQ 2272(R9), F16
-	FMOVQ 2288(R9), F17
+	FMOVQ 1696(R9), F16
+	FMOVQ 1712(R9), F17
 	WORD $0x4e30d442 // fadd v2, v2, v16
 	WORD $0x4e31d463 // fadd v3, v3, v17
-	FMOVQ 2848(R9), F18
-	FMOVQ 2864(R9), F19
+	FLDPQ 992(R9), (F18, F19)
 	WORD $0x6e32dc14 // fmul v20, v0, v18
 	WORD $0x6e33dc35 // fmul v21, v1, v19
-	FMOVQ 2880(R9), F22
-	FMOVQ 2896(R9), F23
+	FMOVQ 1024(R9), F22
+	FMOVQ 1040(R9), F23
 	WORD $0x6e36dd18 // fmul v24, v8, v22
 	WORD $0x6e37dd39 // fmul v25, v9, v23
 	WORD $0x4eb8d694 // fsub v20, v20, v24
 	WORD $0x4eb9d6b5 // fsub v21, v21, v25
 	WORD $0x6e2aded6 // fmul v22, v22, v10
 	WORD $0x6e2bdef7 // fmul v23, v23, v11
-	FMOVQ 2816(R9), F24
-	FMOVQ 2832(R9), F25
+	FLDPQ 960(R9), (F24, F25)
 	WORD $0x6e38dc1a // fmul v26, v0, v24
 	WORD $0x6e39dc3b // fmul v27, v1, v25
 	WORD $0x4ebad6d6 // fsub v22, v22, v26
@@ -17825,14 +17972,14 @@ loop:
 	MOVW 104(R8), R22
 	CMP $0, R22
 	BLE skip1
-	FMOVQ 2304(R9), F24
-	FMOVQ 2320(R9), F25
-	FMOVQ 2336(R9), F26
-	FMOVQ 2352(R9), F27
+	FMOVQ 1728(R9), F24
+	FMOVQ 1744(R9), F25
+	FMOVQ 1760(R9), F26
+	FMOVQ 1776(R9), F27
 	WORD $0x4e3ad71c // fadd v28, v24, v26
 	WORD $0x4e3bd73d // fadd v29, v25, v27
-	FMOVQ 2368(R9), F24
-	FMOVQ 2384(R9), F25
+	FMOVQ 1792(R9), F24
+	FMOVQ 1808(R9), F25
 	WORD $0x4eb8d79c // fsub v28, v28, v24
 	WORD $0x4eb9d7bd // fsub v29, v29, v25
 	FMOVQ 3520(R9), F24
@@ -17847,36 +17994,36 @@ loop:
 	WORD $0x6e3bdfbb // fmul v27, v29, v27
 	WORD $0x4e3ad51a // fadd v26, v8, v26
 	WORD $0x4e3bd53b // fadd v27, v9, v27
-	FMOVQ 3584(R9), F16
-	FMOVQ 3600(R9), F17
-	WORD $0x6e30df90 // fmul v16, v28, v16
-	WORD $0x6e31dfb1 // fmul v17, v29, v17
-	WORD $0x4e30d410 // fadd v16, v0, v16
-	WORD $0x4e31d431 // fadd v17, v1, v17
-	FMOVQ 3616(R9), F14
-	FMOVQ 3632(R9), F15
-	WORD $0x6e2edf8e // fmul v14, v28, v14
-	WORD $0x6e2fdfaf // fmul v15, v29, v15
-	WORD $0x4e2ed484 // fadd v4, v4, v14
-	WORD $0x4e2fd4a5 // fadd v5, v5, v15
-	FMOVQ 3648(R9), F14
-	FMOVQ 3664(R9), F15
-	WORD $0x6e2edf8e // fmul v14, v28, v14
-	WORD $0x6e2fdfaf // fmul v15, v29, v15
-	WORD $0x4e2ed4c6 // fadd v6, v6, v14
-	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	FMOVQ 3680(R9), F14
-	FMOVQ 3696(R9), F15
-	WORD $0x6e2edf8e // fmul v14, v28, v14
-	WORD $0x6e2fdfaf // fmul v15, v29, v15
-	WORD $0x4e2ed442 // fadd v2, v2, v14
-	WORD $0x4e2fd463 // fadd v3, v3, v15
-	FMOVQ 3712(R9), F14
-	FMOVQ 3728(R9), F15
-	WORD $0x6e2edf8e // fmul v14, v28, v14
-	WORD $0x6e2fdfaf // fmul v15, v29, v15
-	WORD $0x4e2ed68e // fadd v14, v20, v14
-	WORD $0x4e2fd6af // fadd v15, v21, v15
+	FMOVQ 3584(R9), F8
+	FMOVQ 3600(R9), F9
+	WORD $0x6e28df88 // fmul v8, v28, v8
+	WORD $0x6e29dfa9 // fmul v9, v29, v9
+	WORD $0x4e28d408 // fadd v8, v0, v8
+	WORD $0x4e29d429 // fadd v9, v1, v9
+	FMOVQ 3616(R9), F0
+	FMOVQ 3632(R9), F1
+	WORD $0x6e20df80 // fmul v0, v28, v0
+	WORD $0x6e21dfa1 // fmul v1, v29, v1
+	WORD $0x4e20d480 // fadd v0, v4, v0
+	WORD $0x4e21d4a1 // fadd v1, v5, v1
+	FMOVQ 3648(R9), F4
+	FMOVQ 3664(R9), F5
+	WORD $0x6e24df84 // fmul v4, v28, v4
+	WORD $0x6e25dfa5 // fmul v5, v29, v5
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
+	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	FMOVQ 3680(R9), F6
+	FMOVQ 3696(R9), F7
+	WORD $0x6e26df86 // fmul v6, v28, v6
+	WORD $0x6e27dfa7 // fmul v7, v29, v7
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FMOVQ 3712(R9), F6
+	FMOVQ 3728(R9), F7
+	WORD $0x6e26df86 // fmul v6, v28, v6
+	WORD $0x6e27dfa7 // fmul v7, v29, v7
+	WORD $0x4e26d686 // fadd v6, v20, v6
+	WORD $0x4e27d6a7 // fadd v7, v21, v7
 	FMOVQ 3744(R9), F20
 	FMOVQ 3760(R9), F21
 	WORD $0x6e34df94 // fmul v20, v28, v20
@@ -17893,20 +18040,20 @@ join1:
 	MOVW 112(R8), R22
 	CMP $0, R22
 	BLE skip2
-	FMOVQ 2400(R9), F22
-	FMOVQ 2416(R9), F23
+	FMOVQ 1824(R9), F22
+	FMOVQ 1840(R9), F23
 	FMOVQ 4160(R9), F28
 	FMOVQ 4176(R9), F29
 	WORD $0x6e3cdedc // fmul v28, v22, v28
 	WORD $0x6e3ddefd // fmul v29, v23, v29
-	WORD $0x4e3cd484 // fadd v4, v4, v28
-	WORD $0x4e3dd4a5 // fadd v5, v5, v29
+	WORD $0x4e3cd400 // fadd v0, v0, v28
+	WORD $0x4e3dd421 // fadd v1, v1, v29
 	FMOVQ 4192(R9), F28
 	FMOVQ 4208(R9), F29
 	WORD $0x6e3cdedc // fmul v28, v22, v28
 	WORD $0x6e3ddefd // fmul v29, v23, v29
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	WORD $0x4e3cd484 // fadd v4, v4, v28
+	WORD $0x4e3dd4a5 // fadd v5, v5, v29
 	FMOVQ 4224(R9), F28
 	FMOVQ 4240(R9), F29
 	WORD $0x6e3cdedc // fmul v28, v22, v28
@@ -17917,8 +18064,8 @@ join1:
 	FMOVQ 4272(R9), F29
 	WORD $0x6e3cdedc // fmul v28, v22, v28
 	WORD $0x6e3ddefd // fmul v29, v23, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
 	FMOVQ 4288(R9), F28
 	FMOVQ 4304(R9), F29
 	WORD $0x6e3cdedc // fmul v28, v22, v28
@@ -17932,24 +18079,15 @@ join1:
 	WORD $0x4e3cd652 // fadd v18, v18, v28
 	WORD $0x4e3dd673 // fadd v19, v19, v29
 join2:
-	FMOVQ F24, 2432(R9)
-	FMOVQ F25, 2448(R9)
-	FMOVQ F26, 2464(R9)
-	FMOVQ F27, 2480(R9)
-	FMOVQ F16, 2496(R9)
-	FMOVQ F17, 2512(R9)
-	FMOVQ F4, 2528(R9)
-	FMOVQ F5, 2544(R9)
-	FMOVQ F6, 2560(R9)
-	FMOVQ F7, 2576(R9)
-	FMOVQ F2, 2592(R9)
-	FMOVQ F3, 2608(R9)
-	FMOVQ F14, 2624(R9)
-	FMOVQ F15, 2640(R9)
-	FMOVQ F20, 2656(R9)
-	FMOVQ F21, 2672(R9)
-	FMOVQ F18, 2688(R9)
-	FMOVQ F19, 2704(R9)
+	FSTPQ (F24, F25), 576(R9)
+	FSTPQ (F26, F27), 608(R9)
+	FSTPQ (F8, F9), 640(R9)
+	FSTPQ (F0, F1), 672(R9)
+	FSTPQ (F4, F5), 704(R9)
+	FSTPQ (F2, F3), 736(R9)
+	FSTPQ (F6, F7), 768(R9)
+	FSTPQ (F20, F21), 800(R9)
+	FSTPQ (F18, F19), 832(R9)
 	MOVD shifts_base+72(FP), R23
 	MOVD $48, R24
 	MOVW 0(R8), R0
@@ -17968,52 +18106,52 @@ join2:
 	MADD R24, R23, R6, R6
 	MOVW 28(R8), R7
 	MADD R24, R23, R7, R7
-	FMOVQ 0(R0), F2
-	FMOVQ 0(R4), F3
-	FMOVQ 0(R1), F4
-	FMOVQ 0(R5), F5
-	FMOVQ 0(R2), F6
-	FMOVQ 0(R6), F7
-	FMOVQ 0(R3), F14
-	FMOVQ 0(R7), F15
-	WORD $0x4e843850 // zip1.4s v16, v2, v4
-	WORD $0x4e853871 // zip1.4s v17, v3, v5
-	WORD $0x4e847842 // zip2.4s v2, v2, v4
-	WORD $0x4e857863 // zip2.4s v3, v3, v5
-	WORD $0x4e8e38c4 // zip1.4s v4, v6, v14
-	WORD $0x4e8f38e5 // zip1.4s v5, v7, v15
-	WORD $0x4e8e78c6 // zip2.4s v6, v6, v14
-	WORD $0x4e8f78e7 // zip2.4s v7, v7, v15
-	WORD $0x4ec43a0e // zip1.2d v14, v16, v4
-	WORD $0x4ec53a2f // zip1.2d v15, v17, v5
-	WORD $0x4ec47a04 // zip2.2d v4, v16, v4
-	WORD $0x4ec57a25 // zip2.2d v5, v17, v5
-	WORD $0x4ec63842 // zip1.2d v2, v2, v6
-	WORD $0x4ec73863 // zip1.2d v3, v3, v7
-	FMOVQ 32(R0), F6
-	FMOVQ 32(R4), F7
-	FMOVQ 32(R1), F16
-	FMOVQ 32(R5), F17
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R4), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R5), F3
+	FMOVQ 0(R2), F4
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R3), F6
+	FMOVQ 0(R7), F7
+	WORD $0x4e823808 // zip1.4s v8, v0, v2
+	WORD $0x4e833829 // zip1.4s v9, v1, v3
+	WORD $0x4e827800 // zip2.4s v0, v0, v2
+	WORD $0x4e837821 // zip2.4s v1, v1, v3
+	WORD $0x4e863882 // zip1.4s v2, v4, v6
+	WORD $0x4e8738a3 // zip1.4s v3, v5, v7
+	WORD $0x4e867884 // zip2.4s v4, v4, v6
+	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
+	WORD $0x4ec23906 // zip1.2d v6, v8, v2
+	WORD $0x4ec33927 // zip1.2d v7, v9, v3
+	WORD $0x4ec27902 // zip2.2d v2, v8, v2
+	WORD $0x4ec37923 // zip2.2d v3, v9, v3
+	WORD $0x4ec43800 // zip1.2d v0, v0, v4
+	WORD $0x4ec53821 // zip1.2d v1, v1, v5
+	FMOVQ 32(R0), F4
+	FMOVQ 32(R4), F5
+	FMOVQ 32(R1), F8
+	FMOVQ 32(R5), F9
 	FMOVQ 32(R2), F18
 	FMOVQ 32(R6), F19
 	FMOVQ 32(R3), F20
 	FMOVQ 32(R7), F21
-	WORD $0x4e9038d6 // zip1.4s v22, v6, v16
-	WORD $0x4e9138f7 // zip1.4s v23, v7, v17
-	WORD $0x4e9078c6 // zip2.4s v6, v6, v16
-	WORD $0x4e9178e7 // zip2.4s v7, v7, v17
-	WORD $0x4e943a50 // zip1.4s v16, v18, v20
-	WORD $0x4e953a71 // zip1.4s v17, v19, v21
+	WORD $0x4e883896 // zip1.4s v22, v4, v8
+	WORD $0x4e8938b7 // zip1.4s v23, v5, v9
+	WORD $0x4e887884 // zip2.4s v4, v4, v8
+	WORD $0x4e8978a5 // zip2.4s v5, v5, v9
+	WORD $0x4e943a48 // zip1.4s v8, v18, v20
+	WORD $0x4e953a69 // zip1.4s v9, v19, v21
 	WORD $0x4e947a52 // zip2.4s v18, v18, v20
 	WORD $0x4e957a73 // zip2.4s v19, v19, v21
-	WORD $0x4ed03ad4 // zip1.2d v20, v22, v16
-	WORD $0x4ed13af5 // zip1.2d v21, v23, v17
-	WORD $0x4ed07ad0 // zip2.2d v16, v22, v16
-	WORD $0x4ed17af1 // zip2.2d v17, v23, v17
-	WORD $0x4ed238d6 // zip1.2d v22, v6, v18
-	WORD $0x4ed338f7 // zip1.2d v23, v7, v19
-	WORD $0x4ed278c6 // zip2.2d v6, v6, v18
-	WORD $0x4ed378e7 // zip2.2d v7, v7, v19
+	WORD $0x4ec83ad4 // zip1.2d v20, v22, v8
+	WORD $0x4ec93af5 // zip1.2d v21, v23, v9
+	WORD $0x4ec87ac8 // zip2.2d v8, v22, v8
+	WORD $0x4ec97ae9 // zip2.2d v9, v23, v9
+	WORD $0x4ed23896 // zip1.2d v22, v4, v18
+	WORD $0x4ed338b7 // zip1.2d v23, v5, v19
+	WORD $0x4ed27884 // zip2.2d v4, v4, v18
+	WORD $0x4ed378a5 // zip2.2d v5, v5, v19
 	MOVD shifts_base+72(FP), R23
 	MOVD $48, R24
 	MOVW 32(R8), R0
@@ -18040,1424 +18178,923 @@ join2:
 	FMOVQ 0(R6), F27
 	FMOVQ 0(R3), F28
 	FMOVQ 0(R7), F29
-	WORD $0x4e983a4c // zip1.4s v12, v18, v24
-	WORD $0x4e993a6d // zip1.4s v13, v19, v25
+	WORD $0x4e983a4a // zip1.4s v10, v18, v24
+	WORD $0x4e993a6b // zip1.4s v11, v19, v25
 	WORD $0x4e987a52 // zip2.4s v18, v18, v24
 	WORD $0x4e997a73 // zip2.4s v19, v19, v25
 	WORD $0x4e9c3b58 // zip1.4s v24, v26, v28
 	WORD $0x4e9d3b79 // zip1.4s v25, v27, v29
 	WORD $0x4e9c7b5a // zip2.4s v26, v26, v28
 	WORD $0x4e9d7b7b // zip2.4s v27, v27, v29
-	WORD $0x4ed8399c // zip1.2d v28, v12, v24
-	WORD $0x4ed939bd // zip1.2d v29, v13, v25
-	WORD $0x4ed8798c // zip2.2d v12, v12, v24
-	WORD $0x4ed979ad // zip2.2d v13, v13, v25
+	WORD $0x4ed8395c // zip1.2d v28, v10, v24
+	WORD $0x4ed9397d // zip1.2d v29, v11, v25
+	WORD $0x4ed8794a // zip2.2d v10, v10, v24
+	WORD $0x4ed9796b // zip2.2d v11, v11, v25
 	WORD $0x4eda3a52 // zip1.2d v18, v18, v26
 	WORD $0x4edb3a73 // zip1.2d v19, v19, v27
 	FMOVQ 32(R0), F24
 	FMOVQ 32(R4), F25
 	FMOVQ 32(R1), F26
 	FMOVQ 32(R5), F27
-	FMOVQ 32(R2), F0
-	FMOVQ 32(R6), F1
-	FMOVQ 32(R3), F8
-	FMOVQ 32(R7), F9
-	WORD $0x4e9a3b0a // zip1.4s v10, v24, v26
-	WORD $0x4e9b3b2b // zip1.4s v11, v25, v27
+	FMOVQ 32(R2), F16
+	FMOVQ 32(R6), F17
+	FMOVQ 32(R3), F14
+	FMOVQ 32(R7), F15
+	WORD $0x4e9a3b0c // zip1.4s v12, v24, v26
+	WORD $0x4e9b3b2d // zip1.4s v13, v25, v27
 	WORD $0x4e9a7b18 // zip2.4s v24, v24, v26
 	WORD $0x4e9b7b39 // zip2.4s v25, v25, v27
-	WORD $0x4e88381a // zip1.4s v26, v0, v8
-	WORD $0x4e89383b // zip1.4s v27, v1, v9
-	WORD $0x4e887800 // zip2.4s v0, v0, v8
-	WORD $0x4e897821 // zip2.4s v1, v1, v9
-	WORD $0x4eda3948 // zip1.2d v8, v10, v26
-	WORD $0x4edb3969 // zip1.2d v9, v11, v27
-	WORD $0x4eda794a // zip2.2d v10, v10, v26
-	WORD $0x4edb796b // zip2.2d v11, v11, v27
-	WORD $0x4ec03b1a // zip1.2d v26, v24, v0
-	WORD $0x4ec13b3b // zip1.2d v27, v25, v1
-	WORD $0x4ec07b00 // zip2.2d v0, v24, v0
-	WORD $0x4ec17b21 // zip2.2d v1, v25, v1
-	FLDPQ 640(R9), (F24, F25)
-	FSTPQ (F2, F3), 160(R19)
-	WORD $0x6e38de02 // fmul v2, v16, v24
-	WORD $0x6e39de23 // fmul v3, v17, v25
+	WORD $0x4e8e3a1a // zip1.4s v26, v16, v14
+	WORD $0x4e8f3a3b // zip1.4s v27, v17, v15
+	WORD $0x4e8e7a0e // zip2.4s v14, v16, v14
+	WORD $0x4e8f7a2f // zip2.4s v15, v17, v15
+	WORD $0x4eda3990 // zip1.2d v16, v12, v26
+	WORD $0x4edb39b1 // zip1.2d v17, v13, v27
+	WORD $0x4eda798c // zip2.2d v12, v12, v26
+	WORD $0x4edb79ad // zip2.2d v13, v13, v27
+	WORD $0x4ece3b1a // zip1.2d v26, v24, v14
+	WORD $0x4ecf3b3b // zip1.2d v27, v25, v15
+	WORD $0x4ece7b0e // zip2.2d v14, v24, v14
+	WORD $0x4ecf7b2f // zip2.2d v15, v25, v15
+	FMOVQ 1920(R9), F24
+	FMOVQ 1936(R9), F25
+	FSTPQ (F0, F1), 160(R19)
+	WORD $0x6e38dd00 // fmul v0, v8, v24
+	WORD $0x6e39dd21 // fmul v1, v9, v25
 	FSTPQ (F18, F19), 192(R19)
-	FLDPQ 608(R9), (F18, F19)
-	FSTPQ (F4, F5), 224(R19)
-	WORD $0x6e32dec4 // fmul v4, v22, v18
-	WORD $0x6e33dee5 // fmul v5, v23, v19
-	WORD $0x4ea4d442 // fsub v2, v2, v4
-	WORD $0x4ea5d463 // fsub v3, v3, v5
-	FLDPQ 576(R9), (F4, F5)
-	FSTPQ (F12, F13), 256(R19)
-	WORD $0x6e24decc // fmul v12, v22, v4
-	WORD $0x6e25deed // fmul v13, v23, v5
-	FSTPQ (F14, F15), 288(R19)
-	WORD $0x6e38de8e // fmul v14, v20, v24
-	WORD $0x6e39deaf // fmul v15, v21, v25
-	WORD $0x4eaed58c // fsub v12, v12, v14
-	WORD $0x4eafd5ad // fsub v13, v13, v15
-	WORD $0x6e32de8e // fmul v14, v20, v18
-	WORD $0x6e33deaf // fmul v15, v21, v19
+	FMOVQ 1888(R9), F18
+	FMOVQ 1904(R9), F19
+	FSTPQ (F2, F3), 224(R19)
+	WORD $0x6e32dec2 // fmul v2, v22, v18
+	WORD $0x6e33dee3 // fmul v3, v23, v19
+	WORD $0x4ea2d400 // fsub v0, v0, v2
+	WORD $0x4ea3d421 // fsub v1, v1, v3
+	FMOVQ 1856(R9), F2
+	FMOVQ 1872(R9), F3
+	FSTPQ (F10, F11), 256(R19)
+	WORD $0x6e22deca // fmul v10, v22, v2
+	WORD $0x6e23deeb // fmul v11, v23, v3
+	FSTPQ (F6, F7), 288(R19)
+	WORD $0x6e38de86 // fmul v6, v20, v24
+	WORD $0x6e39dea7 // fmul v7, v21, v25
+	WORD $0x4ea6d546 // fsub v6, v10, v6
+	WORD $0x4ea7d567 // fsub v7, v11, v7
+	WORD $0x6e32de8a // fmul v10, v20, v18
+	WORD $0x6e33deab // fmul v11, v21, v19
 	FSTPQ (F28, F29), 320(R19)
-	WORD $0x6e24de1c // fmul v28, v16, v4
-	WORD $0x6e25de3d // fmul v29, v17, v5
-	WORD $0x4ebcd5ce // fsub v14, v14, v28
-	WORD $0x4ebdd5ef // fsub v15, v15, v29
-	WORD $0x6e26dc9c // fmul v28, v4, v6
-	WORD $0x6e27dcbd // fmul v29, v5, v7
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x4e3dd463 // fadd v3, v3, v29
-	WORD $0x6e26de5c // fmul v28, v18, v6
-	WORD $0x6e27de7d // fmul v29, v19, v7
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x6e26df1c // fmul v28, v24, v6
-	WORD $0x6e27df3d // fmul v29, v25, v7
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	WORD $0x6e2ede1c // fmul v28, v16, v14
-	WORD $0x6e2fde3d // fmul v29, v17, v15
-	FSTPQ (F6, F7), 352(R19)
-	WORD $0x6e2cdec6 // fmul v6, v22, v12
-	WORD $0x6e2ddee7 // fmul v7, v23, v13
-	WORD $0x4ea6d786 // fsub v6, v28, v6
-	WORD $0x4ea7d7a7 // fsub v7, v29, v7
-	WORD $0x6e22dedc // fmul v28, v22, v2
-	WORD $0x6e23defd // fmul v29, v23, v3
-	WORD $0x6e2ede8e // fmul v14, v20, v14
-	WORD $0x6e2fdeaf // fmul v15, v21, v15
-	WORD $0x4eaed78e // fsub v14, v28, v14
-	WORD $0x4eafd7af // fsub v15, v29, v15
-	WORD $0x6e2cde8c // fmul v12, v20, v12
-	WORD $0x6e2ddead // fmul v13, v21, v13
-	WORD $0x6e22de02 // fmul v2, v16, v2
-	WORD $0x6e23de23 // fmul v3, v17, v3
-	WORD $0x4ea2d582 // fsub v2, v12, v2
-	WORD $0x4ea3d5a3 // fsub v3, v13, v3
-	FLDPQ 224(R20), (F12, F13)
-	WORD $0x6e2cdcc6 // fmul v6, v6, v12
-	WORD $0x6e2ddce7 // fmul v7, v7, v13
-	WORD $0x4e26d486 // fadd v6, v4, v6
-	WORD $0x4e27d4a7 // fadd v7, v5, v7
-	WORD $0x6e2cddce // fmul v14, v14, v12
-	WORD $0x6e2dddef // fmul v15, v15, v13
-	WORD $0x4e2ed64e // fadd v14, v18, v14
-	WORD $0x4e2fd66f // fadd v15, v19, v15
-	WORD $0x6e2cdc42 // fmul v2, v2, v12
-	WORD $0x6e2ddc63 // fmul v3, v3, v13
-	WORD $0x4e22d702 // fadd v2, v24, v2
-	WORD $0x4e23d723 // fadd v3, v25, v3
-	FLDPQ 736(R9), (F28, F29)
-	WORD $0x6e3cdd58 // fmul v24, v10, v28
-	WORD $0x6e3ddd79 // fmul v25, v11, v29
-	FLDPQ 704(R9), (F18, F19)
-	WORD $0x6e32df44 // fmul v4, v26, v18
-	WORD $0x6e33df65 // fmul v5, v27, v19
-	WORD $0x4ea4d704 // fsub v4, v24, v4
-	WORD $0x4ea5d725 // fsub v5, v25, v5
-	FLDPQ 672(R9), (F24, F25)
-	WORD $0x6e38df4c // fmul v12, v26, v24
-	WORD $0x6e39df6d // fmul v13, v27, v25
-	FSTPQ (F20, F21), 384(R19)
-	WORD $0x6e3cdd14 // fmul v20, v8, v28
-	WORD $0x6e3ddd35 // fmul v21, v9, v29
-	WORD $0x4eb4d58c // fsub v12, v12, v20
-	WORD $0x4eb5d5ad // fsub v13, v13, v21
-	WORD $0x6e32dd14 // fmul v20, v8, v18
-	WORD $0x6e33dd35 // fmul v21, v9, v19
-	FSTPQ (F22, F23), 416(R19)
-	WORD $0x6e38dd56 // fmul v22, v10, v24
-	WORD $0x6e39dd77 // fmul v23, v11, v25
-	WORD $0x4eb6d694 // fsub v20, v20, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	WORD $0x6e20df16 // fmul v22, v24, v0
-	WORD $0x6e21df37 // fmul v23, v25, v1
-	WORD $0x4e36d484 // fadd v4, v4, v22
-	WORD $0x4e37d4a5 // fadd v5, v5, v23
-	WORD $0x6e20de56 // fmul v22, v18, v0
-	WORD $0x6e21de77 // fmul v23, v19, v1
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	WORD $0x6e20df96 // fmul v22, v28, v0
-	WORD $0x6e21dfb7 // fmul v23, v29, v1
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	WORD $0x6e34dd56 // fmul v22, v10, v20
-	WORD $0x6e35dd77 // fmul v23, v11, v21
-	FSTPQ (F0, F1), 448(R19)
-	WORD $0x6e2cdf40 // fmul v0, v26, v12
-	WORD $0x6e2ddf61 // fmul v1, v27, v13
-	WORD $0x4ea0d6c0 // fsub v0, v22, v0
-	WORD $0x4ea1d6e1 // fsub v1, v23, v1
-	WORD $0x6e24df56 // fmul v22, v26, v4
-	WORD $0x6e25df77 // fmul v23, v27, v5
-	WORD $0x6e34dd14 // fmul v20, v8, v20
-	WORD $0x6e35dd35 // fmul v21, v9, v21
-	WORD $0x4eb4d6d4 // fsub v20, v22, v20
-	WORD $0x4eb5d6f5 // fsub v21, v23, v21
-	WORD $0x6e2cdd0c // fmul v12, v8, v12
-	WORD $0x6e2ddd2d // fmul v13, v9, v13
-	WORD $0x6e24dd44 // fmul v4, v10, v4
-	WORD $0x6e25dd65 // fmul v5, v11, v5
-	WORD $0x4ea4d584 // fsub v4, v12, v4
-	WORD $0x4ea5d5a5 // fsub v5, v13, v5
-	FLDPQ 224(R20), (F12, F13)
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
+	WORD $0x6e22dd1c // fmul v28, v8, v2
+	WORD $0x6e23dd3d // fmul v29, v9, v3
+	WORD $0x4ebcd54a // fsub v10, v10, v28
+	WORD $0x4ebdd56b // fsub v11, v11, v29
+	WORD $0x6e24dc5c // fmul v28, v2, v4
+	WORD $0x6e25dc7d // fmul v29, v3, v5
+	WORD $0x4e3cd400 // fadd v0, v0, v28
+	WORD $0x4e3dd421 // fadd v1, v1, v29
+	WORD $0x6e24de5c // fmul v28, v18, v4
+	WORD $0x6e25de7d // fmul v29, v19, v5
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	WORD $0x6e24df1c // fmul v28, v24, v4
+	WORD $0x6e25df3d // fmul v29, v25, v5
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x6e2add1c // fmul v28, v8, v10
+	WORD $0x6e2bdd3d // fmul v29, v9, v11
+	FSTPQ (F4, F5), 352(R19)
+	WORD $0x6e26dec4 // fmul v4, v22, v6
+	WORD $0x6e27dee5 // fmul v5, v23, v7
+	WORD $0x4ea4d784 // fsub v4, v28, v4
+	WORD $0x4ea5d7a5 // fsub v5, v29, v5
+	WORD $0x6e20dedc // fmul v28, v22, v0
+	WORD $0x6e21defd // fmul v29, v23, v1
+	WORD $0x6e2ade8a // fmul v10, v20, v10
+	WORD $0x6e2bdeab // fmul v11, v21, v11
+	WORD $0x4eaad78a // fsub v10, v28, v10
+	WORD $0x4eabd7ab // fsub v11, v29, v11
+	WORD $0x6e26de86 // fmul v6, v20, v6
+	WORD $0x6e27dea7 // fmul v7, v21, v7
+	WORD $0x6e20dd00 // fmul v0, v8, v0
+	WORD $0x6e21dd21 // fmul v1, v9, v1
+	WORD $0x4ea0d4c0 // fsub v0, v6, v0
+	WORD $0x4ea1d4e1 // fsub v1, v7, v1
+	FLDPQ 224(R20), (F6, F7)
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	WORD $0x4e24d444 // fadd v4, v2, v4
+	WORD $0x4e25d465 // fadd v5, v3, v5
+	WORD $0x6e26dd4a // fmul v10, v10, v6
+	WORD $0x6e27dd6b // fmul v11, v11, v7
+	WORD $0x4e2ad64a // fadd v10, v18, v10
+	WORD $0x4e2bd66b // fadd v11, v19, v11
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x6e27dc21 // fmul v1, v1, v7
 	WORD $0x4e20d700 // fadd v0, v24, v0
 	WORD $0x4e21d721 // fadd v1, v25, v1
-	WORD $0x6e2cde94 // fmul v20, v20, v12
-	WORD $0x6e2ddeb5 // fmul v21, v21, v13
-	WORD $0x4e34d654 // fadd v20, v18, v20
-	WORD $0x4e35d675 // fadd v21, v19, v21
-	WORD $0x6e2cdc84 // fmul v4, v4, v12
-	WORD $0x6e2ddca5 // fmul v5, v5, v13
-	WORD $0x4e24d784 // fadd v4, v28, v4
-	WORD $0x4e25d7a5 // fadd v5, v29, v5
-	FMOVQ F0, 2816(R9)
-	FMOVQ F1, 2832(R9)
-	FMOVQ F20, 2848(R9)
-	FMOVQ F21, 2864(R9)
-	FMOVQ F4, 2880(R9)
-	FMOVQ F5, 2896(R9)
-	FLDPQ 320(R19), (F0, F1)
-	FLDPQ 288(R19), (F4, F5)
-	WORD $0x4ea4d400 // fsub v0, v0, v4
-	WORD $0x4ea5d421 // fsub v1, v1, v5
-	FLDPQ 256(R19), (F4, F5)
-	FLDPQ 224(R19), (F20, F21)
-	WORD $0x4eb4d484 // fsub v4, v4, v20
-	WORD $0x4eb5d4a5 // fsub v5, v5, v21
-	FLDPQ 192(R19), (F20, F21)
-	FLDPQ 160(R19), (F22, F23)
-	WORD $0x4eb6d694 // fsub v20, v20, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	FLDPQ 768(R9), (F22, F23)
-	WORD $0x4e36d400 // fadd v0, v0, v22
-	WORD $0x4e37d421 // fadd v1, v1, v23
-	FLDPQ 800(R9), (F22, F23)
-	WORD $0x4e36d484 // fadd v4, v4, v22
-	WORD $0x4e37d4a5 // fadd v5, v5, v23
-	FLDPQ 832(R9), (F22, F23)
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FMOVQ 2816(R9), F22
-	FMOVQ 2832(R9), F23
-	WORD $0x4eb8d6d8 // fsub v24, v22, v24
-	WORD $0x4eb9d6f9 // fsub v25, v23, v25
-	FMOVQ 2848(R9), F12
-	FMOVQ 2864(R9), F13
-	WORD $0x4eb2d592 // fsub v18, v12, v18
-	WORD $0x4eb3d5b3 // fsub v19, v13, v19
-	FMOVQ 2880(R9), F22
-	FMOVQ 2896(R9), F23
-	WORD $0x4ebcd6dc // fsub v28, v22, v28
-	WORD $0x4ebdd6fd // fsub v29, v23, v29
-	WORD $0x4e38d400 // fadd v0, v0, v24
-	WORD $0x4e39d421 // fadd v1, v1, v25
-	WORD $0x4e32d484 // fadd v4, v4, v18
-	WORD $0x4e33d4a5 // fadd v5, v5, v19
-	WORD $0x4e3cd692 // fadd v18, v20, v28
-	WORD $0x4e3dd6b3 // fadd v19, v21, v29
-	FLDPQ 576(R9), (F20, F21)
-	WORD $0x4eb4d4d4 // fsub v20, v6, v20
-	WORD $0x4eb5d4f5 // fsub v21, v7, v21
-	FLDPQ 608(R9), (F24, F25)
-	WORD $0x4eb8d5d8 // fsub v24, v14, v24
-	WORD $0x4eb9d5f9 // fsub v25, v15, v25
-	FLDPQ 640(R9), (F28, F29)
-	WORD $0x4ebcd45c // fsub v28, v2, v28
-	WORD $0x4ebdd47d // fsub v29, v3, v29
-	WORD $0x4eb4d400 // fsub v0, v0, v20
-	WORD $0x4eb5d421 // fsub v1, v1, v21
-	WORD $0x4eb8d484 // fsub v4, v4, v24
-	WORD $0x4eb9d4a5 // fsub v5, v5, v25
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
-	FMOVQ F0, 2912(R9)
-	FMOVQ F1, 2928(R9)
-	FMOVQ F4, 2944(R9)
-	FMOVQ F5, 2960(R9)
-	FMOVQ F18, 2976(R9)
-	FMOVQ F19, 2992(R9)
-	FMOVQ 1344(R9), F0
-	FMOVQ 1360(R9), F1
-	FMOVQ 2912(R9), F4
-	FMOVQ 2928(R9), F5
-	WORD $0x6e24dc12 // fmul v18, v0, v4
-	WORD $0x6e25dc33 // fmul v19, v1, v5
-	WORD $0x4e32d4c6 // fadd v6, v6, v18
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	FMOVQ 2944(R9), F18
-	FMOVQ 2960(R9), F19
-	WORD $0x6e32dc14 // fmul v20, v0, v18
-	WORD $0x6e33dc35 // fmul v21, v1, v19
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FMOVQ 2976(R9), F20
-	FMOVQ 2992(R9), F21
-	WORD $0x6e34dc18 // fmul v24, v0, v20
-	WORD $0x6e35dc39 // fmul v25, v1, v21
+	FSTPQ (F4, F5), 864(R9)
+	FSTPQ (F10, F11), 896(R9)
+	FSTPQ (F0, F1), 928(R9)
+	FMOVQ 2016(R9), F0
+	FMOVQ 2032(R9), F1
+	WORD $0x6e20dd84 // fmul v4, v12, v0
+	WORD $0x6e21dda5 // fmul v5, v13, v1
+	FMOVQ 1984(R9), F10
+	FMOVQ 2000(R9), F11
+	WORD $0x6e2adf5c // fmul v28, v26, v10
+	WORD $0x6e2bdf7d // fmul v29, v27, v11
+	WORD $0x4ebcd484 // fsub v4, v4, v28
+	WORD $0x4ebdd4a5 // fsub v5, v5, v29
+	FMOVQ 1952(R9), F28
+	FMOVQ 1968(R9), F29
+	WORD $0x6e3cdf58 // fmul v24, v26, v28
+	WORD $0x6e3ddf79 // fmul v25, v27, v29
+	WORD $0x6e20de12 // fmul v18, v16, v0
+	WORD $0x6e21de33 // fmul v19, v17, v1
+	WORD $0x4eb2d712 // fsub v18, v24, v18
+	WORD $0x4eb3d733 // fsub v19, v25, v19
+	WORD $0x6e2ade18 // fmul v24, v16, v10
+	WORD $0x6e2bde39 // fmul v25, v17, v11
+	WORD $0x6e3cdd82 // fmul v2, v12, v28
+	WORD $0x6e3ddda3 // fmul v3, v13, v29
+	WORD $0x4ea2d702 // fsub v2, v24, v2
+	WORD $0x4ea3d723 // fsub v3, v25, v3
+	WORD $0x6e2edf98 // fmul v24, v28, v14
+	WORD $0x6e2fdfb9 // fmul v25, v29, v15
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x6e2edd58 // fmul v24, v10, v14
+	WORD $0x6e2fdd79 // fmul v25, v11, v15
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x6e2edc18 // fmul v24, v0, v14
+	WORD $0x6e2fdc39 // fmul v25, v1, v15
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4e39d463 // fadd v3, v3, v25
-	FMOVQ F6, 2720(R9)
-	FMOVQ F7, 2736(R9)
-	FMOVQ F14, 2752(R9)
-	FMOVQ F15, 2768(R9)
-	FMOVQ F2, 2784(R9)
-	FMOVQ F3, 2800(R9)
-	FLDPQ 928(R9), (F2, F3)
-	WORD $0x6e22de06 // fmul v6, v16, v2
-	WORD $0x6e23de27 // fmul v7, v17, v3
-	FLDPQ 416(R19), (F14, F15)
-	FLDPQ 896(R9), (F24, F25)
-	WORD $0x6e38dddc // fmul v28, v14, v24
-	WORD $0x6e39ddfd // fmul v29, v15, v25
-	WORD $0x4ebcd4c6 // fsub v6, v6, v28
-	WORD $0x4ebdd4e7 // fsub v7, v7, v29
-	FLDPQ 864(R9), (F28, F29)
-	WORD $0x6e3cddd4 // fmul v20, v14, v28
-	WORD $0x6e3dddf5 // fmul v21, v15, v29
-	FLDPQ 384(R19), (F18, F19)
-	WORD $0x6e32dc44 // fmul v4, v2, v18
-	WORD $0x6e33dc65 // fmul v5, v3, v19
-	WORD $0x4ea4d684 // fsub v4, v20, v4
-	WORD $0x4ea5d6a5 // fsub v5, v21, v5
-	WORD $0x6e38de54 // fmul v20, v18, v24
-	WORD $0x6e39de75 // fmul v21, v19, v25
-	WORD $0x6e3cde0c // fmul v12, v16, v28
-	WORD $0x6e3dde2d // fmul v13, v17, v29
-	WORD $0x4eacd68c // fsub v12, v20, v12
-	WORD $0x4eadd6ad // fsub v13, v21, v13
-	FLDPQ 352(R19), (F20, F21)
-	WORD $0x6e34df96 // fmul v22, v28, v20
-	WORD $0x6e35dfb7 // fmul v23, v29, v21
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
-	WORD $0x6e34df16 // fmul v22, v24, v20
-	WORD $0x6e35df37 // fmul v23, v25, v21
-	WORD $0x4e36d484 // fadd v4, v4, v22
-	WORD $0x4e37d4a5 // fadd v5, v5, v23
-	WORD $0x6e34dc56 // fmul v22, v2, v20
-	WORD $0x6e35dc77 // fmul v23, v3, v21
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	FLDPQ 960(R9), (F22, F23)
-	WORD $0x6e36de40 // fmul v0, v18, v22
-	WORD $0x6e37de61 // fmul v1, v19, v23
-	WORD $0x4e20d4c0 // fadd v0, v6, v0
-	WORD $0x4e21d4e1 // fadd v1, v7, v1
-	WORD $0x6e36de06 // fmul v6, v16, v22
-	WORD $0x6e37de27 // fmul v7, v17, v23
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	WORD $0x6e36ddc6 // fmul v6, v14, v22
-	WORD $0x6e37dde7 // fmul v7, v15, v23
-	WORD $0x4e26d586 // fadd v6, v12, v6
-	WORD $0x4e27d5a7 // fadd v7, v13, v7
-	WORD $0x6e36de8c // fmul v12, v20, v22
-	WORD $0x6e37dead // fmul v13, v21, v23
-	WORD $0x6e3cde56 // fmul v22, v18, v28
-	WORD $0x6e3dde77 // fmul v23, v19, v29
-	WORD $0x6e38de18 // fmul v24, v16, v24
-	WORD $0x6e39de39 // fmul v25, v17, v25
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x6e22ddc2 // fmul v2, v14, v2
-	WORD $0x6e23dde3 // fmul v3, v15, v3
-	WORD $0x4e22d6c2 // fadd v2, v22, v2
-	WORD $0x4e23d6e3 // fadd v3, v23, v3
-	WORD $0x4ea2d582 // fsub v2, v12, v2
-	WORD $0x4ea3d5a3 // fsub v3, v13, v3
-	FMOVQ 1056(R9), F12
-	FMOVQ 1072(R9), F13
-	WORD $0x6e2cdd56 // fmul v22, v10, v12
-	WORD $0x6e2ddd77 // fmul v23, v11, v13
-	FMOVQ 1024(R9), F24
-	FMOVQ 1040(R9), F25
-	WORD $0x6e38df5c // fmul v28, v26, v24
-	WORD $0x6e39df7d // fmul v29, v27, v25
-	WORD $0x4ebcd6d6 // fsub v22, v22, v28
-	WORD $0x4ebdd6f7 // fsub v23, v23, v29
-	FLDPQ 992(R9), (F28, F29)
-	WORD $0x6e3cdf54 // fmul v20, v26, v28
-	WORD $0x6e3ddf75 // fmul v21, v27, v29
-	WORD $0x6e2cdd12 // fmul v18, v8, v12
-	WORD $0x6e2ddd33 // fmul v19, v9, v13
-	WORD $0x4eb2d692 // fsub v18, v20, v18
-	WORD $0x4eb3d6b3 // fsub v19, v21, v19
-	WORD $0x6e38dd14 // fmul v20, v8, v24
-	WORD $0x6e39dd35 // fmul v21, v9, v25
-	WORD $0x6e3cdd4e // fmul v14, v10, v28
-	WORD $0x6e3ddd6f // fmul v15, v11, v29
-	WORD $0x4eaed68e // fsub v14, v20, v14
-	WORD $0x4eafd6af // fsub v15, v21, v15
-	FLDPQ 448(R19), (F20, F21)
-	FSTPQ (F16, F17), 160(R19)
-	WORD $0x6e34df90 // fmul v16, v28, v20
-	WORD $0x6e35dfb1 // fmul v17, v29, v21
-	WORD $0x4e30d6d0 // fadd v16, v22, v16
-	WORD $0x4e31d6f1 // fadd v17, v23, v17
-	WORD $0x6e34df16 // fmul v22, v24, v20
-	WORD $0x6e35df37 // fmul v23, v25, v21
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	WORD $0x6e34dd96 // fmul v22, v12, v20
-	WORD $0x6e35ddb7 // fmul v23, v13, v21
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FMOVQ 1088(R9), F22
-	FMOVQ 1104(R9), F23
-	WORD $0x6e36dd0c // fmul v12, v8, v22
-	WORD $0x6e37dd2d // fmul v13, v9, v23
-	WORD $0x4e2cd60c // fadd v12, v16, v12
-	WORD $0x4e2dd62d // fadd v13, v17, v13
-	WORD $0x6e36dd50 // fmul v16, v10, v22
-	WORD $0x6e37dd71 // fmul v17, v11, v23
-	WORD $0x4e30d650 // fadd v16, v18, v16
-	WORD $0x4e31d671 // fadd v17, v19, v17
-	WORD $0x6e36df52 // fmul v18, v26, v22
-	WORD $0x6e37df73 // fmul v19, v27, v23
+	WORD $0x6e22dd98 // fmul v24, v12, v2
+	WORD $0x6e23ddb9 // fmul v25, v13, v3
+	FSTPQ (F14, F15), 384(R19)
+	WORD $0x6e32df4e // fmul v14, v26, v18
+	WORD $0x6e33df6f // fmul v15, v27, v19
+	WORD $0x4eaed70e // fsub v14, v24, v14
+	WORD $0x4eafd72f // fsub v15, v25, v15
+	WORD $0x6e24df58 // fmul v24, v26, v4
+	WORD $0x6e25df79 // fmul v25, v27, v5
+	WORD $0x6e22de02 // fmul v2, v16, v2
+	WORD $0x6e23de23 // fmul v3, v17, v3
+	WORD $0x4ea2d702 // fsub v2, v24, v2
+	WORD $0x4ea3d723 // fsub v3, v25, v3
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
+	WORD $0x6e24dd84 // fmul v4, v12, v4
+	WORD $0x6e25dda5 // fmul v5, v13, v5
+	WORD $0x4ea4d644 // fsub v4, v18, v4
+	WORD $0x4ea5d665 // fsub v5, v19, v5
+	WORD $0x6e26ddce // fmul v14, v14, v6
+	WORD $0x6e27ddef // fmul v15, v15, v7
+	WORD $0x4e2ed78e // fadd v14, v28, v14
+	WORD $0x4e2fd7af // fadd v15, v29, v15
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x6e27dc63 // fmul v3, v3, v7
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	WORD $0x4e23d563 // fadd v3, v11, v3
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	WORD $0x4e24d404 // fadd v4, v0, v4
+	WORD $0x4e25d425 // fadd v5, v1, v5
+	FSTPQ (F14, F15), 960(R9)
+	FSTPQ (F2, F3), 992(R9)
+	FMOVQ F4, 1024(R9)
+	FMOVQ F5, 1040(R9)
+	FLDPQ 320(R19), (F2, F3)
+	FLDPQ 288(R19), (F4, F5)
+	WORD $0x4ea4d442 // fsub v2, v2, v4
+	WORD $0x4ea5d463 // fsub v3, v3, v5
+	FLDPQ 256(R19), (F4, F5)
+	FLDPQ 224(R19), (F14, F15)
+	WORD $0x4eaed484 // fsub v4, v4, v14
+	WORD $0x4eafd4a5 // fsub v5, v5, v15
+	FLDPQ 192(R19), (F14, F15)
+	FLDPQ 160(R19), (F18, F19)
+	WORD $0x4eb2d5ce // fsub v14, v14, v18
+	WORD $0x4eb3d5ef // fsub v15, v15, v19
+	FMOVQ 2048(R9), F18
+	FMOVQ 2064(R9), F19
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	WORD $0x4e33d463 // fadd v3, v3, v19
+	FMOVQ 2080(R9), F18
+	FMOVQ 2096(R9), F19
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x4e33d4a5 // fadd v5, v5, v19
+	FMOVQ 2112(R9), F18
+	FMOVQ 2128(R9), F19
 	WORD $0x4e32d5ce // fadd v14, v14, v18
 	WORD $0x4e33d5ef // fadd v15, v15, v19
-	WORD $0x6e36de92 // fmul v18, v20, v22
-	WORD $0x6e37deb3 // fmul v19, v21, v23
-	WORD $0x6e3cdd08 // fmul v8, v8, v28
-	WORD $0x6e3ddd29 // fmul v9, v9, v29
-	WORD $0x6e38dd4a // fmul v10, v10, v24
-	WORD $0x6e39dd6b // fmul v11, v11, v25
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
-	FMOVQ 1056(R9), F10
-	FMOVQ 1072(R9), F11
+	FLDPQ 960(R9), (F18, F19)
+	WORD $0x4ebcd658 // fsub v24, v18, v28
+	WORD $0x4ebdd679 // fsub v25, v19, v29
+	FLDPQ 992(R9), (F28, F29)
+	WORD $0x4eaad78a // fsub v10, v28, v10
+	WORD $0x4eabd7ab // fsub v11, v29, v11
+	FMOVQ 1024(R9), F18
+	FMOVQ 1040(R9), F19
+	WORD $0x4ea0d640 // fsub v0, v18, v0
+	WORD $0x4ea1d661 // fsub v1, v19, v1
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x4e20d5c0 // fadd v0, v14, v0
+	WORD $0x4e21d5e1 // fadd v1, v15, v1
+	FLDPQ 864(R9), (F10, F11)
+	FMOVQ 1856(R9), F14
+	FMOVQ 1872(R9), F15
+	WORD $0x4eaed54e // fsub v14, v10, v14
+	WORD $0x4eafd56f // fsub v15, v11, v15
+	FLDPQ 896(R9), (F24, F25)
+	FMOVQ 1888(R9), F18
+	FMOVQ 1904(R9), F19
+	WORD $0x4eb2d712 // fsub v18, v24, v18
+	WORD $0x4eb3d733 // fsub v19, v25, v19
+	FLDPQ 928(R9), (F28, F29)
+	FMOVQ 1920(R9), F6
+	FMOVQ 1936(R9), F7
+	WORD $0x4ea6d786 // fsub v6, v28, v6
+	WORD $0x4ea7d7a7 // fsub v7, v29, v7
+	WORD $0x4eaed442 // fsub v2, v2, v14
+	WORD $0x4eafd463 // fsub v3, v3, v15
+	WORD $0x4eb2d484 // fsub v4, v4, v18
+	WORD $0x4eb3d4a5 // fsub v5, v5, v19
+	WORD $0x4ea6d400 // fsub v0, v0, v6
+	WORD $0x4ea7d421 // fsub v1, v1, v7
+	FMOVQ F2, 1056(R9)
+	FMOVQ F3, 1072(R9)
+	FMOVQ F4, 1088(R9)
+	FMOVQ F5, 1104(R9)
+	FMOVQ F0, 1120(R9)
+	FMOVQ F1, 1136(R9)
+	MOVW 116(R8), R22
+	CMP $0, R22
+	BLE skip3
+	FMOVQ 2656(R9), F0
+	FMOVQ 2672(R9), F1
+	FMOVQ 1056(R9), F2
+	FMOVQ 1072(R9), F3
+	WORD $0x6e22dc04 // fmul v4, v0, v2
+	WORD $0x6e23dc25 // fmul v5, v1, v3
+	WORD $0x4e24d544 // fadd v4, v10, v4
+	WORD $0x4e25d565 // fadd v5, v11, v5
+	FMOVQ 1088(R9), F6
+	FMOVQ 1104(R9), F7
+	WORD $0x6e26dc0a // fmul v10, v0, v6
+	WORD $0x6e27dc2b // fmul v11, v1, v7
+	WORD $0x4e2ad70a // fadd v10, v24, v10
+	WORD $0x4e2bd72b // fadd v11, v25, v11
+	FMOVQ 1120(R9), F14
+	FMOVQ 1136(R9), F15
+	WORD $0x6e2edc12 // fmul v18, v0, v14
+	WORD $0x6e2fdc33 // fmul v19, v1, v15
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FSTPQ (F4, F5), 864(R9)
+	FSTPQ (F10, F11), 896(R9)
+	FSTPQ (F18, F19), 928(R9)
+	FMOVQ 2240(R9), F4
+	FMOVQ 2256(R9), F5
+	WORD $0x6e24dd0a // fmul v10, v8, v4
+	WORD $0x6e25dd2b // fmul v11, v9, v5
+	FMOVQ 2208(R9), F18
+	FMOVQ 2224(R9), F19
+	WORD $0x6e32ded8 // fmul v24, v22, v18
+	WORD $0x6e33def9 // fmul v25, v23, v19
+	WORD $0x4eb8d54a // fsub v10, v10, v24
+	WORD $0x4eb9d56b // fsub v11, v11, v25
+	FMOVQ 2176(R9), F24
+	FMOVQ 2192(R9), F25
+	WORD $0x6e38dedc // fmul v28, v22, v24
+	WORD $0x6e39defd // fmul v29, v23, v25
+	WORD $0x6e24de8e // fmul v14, v20, v4
+	WORD $0x6e25deaf // fmul v15, v21, v5
+	WORD $0x4eaed78e // fsub v14, v28, v14
+	WORD $0x4eafd7af // fsub v15, v29, v15
+	WORD $0x6e32de9c // fmul v28, v20, v18
+	WORD $0x6e33debd // fmul v29, v21, v19
+	WORD $0x6e38dd06 // fmul v6, v8, v24
+	WORD $0x6e39dd27 // fmul v7, v9, v25
+	WORD $0x4ea6d786 // fsub v6, v28, v6
+	WORD $0x4ea7d7a7 // fsub v7, v29, v7
+	FLDPQ 352(R19), (F28, F29)
+	WORD $0x6e3cdf02 // fmul v2, v24, v28
+	WORD $0x6e3ddf23 // fmul v3, v25, v29
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	WORD $0x4e23d563 // fadd v3, v11, v3
+	WORD $0x6e3cde4a // fmul v10, v18, v28
+	WORD $0x6e3dde6b // fmul v11, v19, v29
+	WORD $0x4e2ad5ca // fadd v10, v14, v10
+	WORD $0x4e2bd5eb // fadd v11, v15, v11
+	WORD $0x6e3cdc8e // fmul v14, v4, v28
+	WORD $0x6e3ddcaf // fmul v15, v5, v29
+	WORD $0x4e2ed4c6 // fadd v6, v6, v14
+	WORD $0x4e2fd4e7 // fadd v7, v7, v15
+	FMOVQ 2272(R9), F14
+	FMOVQ 2288(R9), F15
+	WORD $0x6e2ede80 // fmul v0, v20, v14
+	WORD $0x6e2fdea1 // fmul v1, v21, v15
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	WORD $0x6e2edd02 // fmul v2, v8, v14
+	WORD $0x6e2fdd23 // fmul v3, v9, v15
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	WORD $0x4e23d563 // fadd v3, v11, v3
+	WORD $0x6e2edeca // fmul v10, v22, v14
+	WORD $0x6e2fdeeb // fmul v11, v23, v15
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e2edf8a // fmul v10, v28, v14
+	WORD $0x6e2fdfab // fmul v11, v29, v15
+	WORD $0x6e38de8e // fmul v14, v20, v24
+	WORD $0x6e39deaf // fmul v15, v21, v25
+	WORD $0x6e32dd12 // fmul v18, v8, v18
+	WORD $0x6e33dd33 // fmul v19, v9, v19
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	WORD $0x6e24dec4 // fmul v4, v22, v4
+	WORD $0x6e25dee5 // fmul v5, v23, v5
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e25d5e5 // fadd v5, v15, v5
+	WORD $0x4ea4d544 // fsub v4, v10, v4
+	WORD $0x4ea5d565 // fsub v5, v11, v5
+	FMOVQ 2368(R9), F10
+	FMOVQ 2384(R9), F11
+	WORD $0x6e2add8e // fmul v14, v12, v10
+	WORD $0x6e2bddaf // fmul v15, v13, v11
+	FMOVQ 2336(R9), F18
+	FMOVQ 2352(R9), F19
+	WORD $0x6e32df58 // fmul v24, v26, v18
+	WORD $0x6e33df79 // fmul v25, v27, v19
+	WORD $0x4eb8d5ce // fsub v14, v14, v24
+	WORD $0x4eb9d5ef // fsub v15, v15, v25
+	FMOVQ 2304(R9), F24
+	FMOVQ 2320(R9), F25
+	WORD $0x6e38df5c // fmul v28, v26, v24
+	WORD $0x6e39df7d // fmul v29, v27, v25
+	FSTPQ (F20, F21), 160(R19)
+	WORD $0x6e2ade14 // fmul v20, v16, v10
+	WORD $0x6e2bde35 // fmul v21, v17, v11
+	WORD $0x4eb4d794 // fsub v20, v28, v20
+	WORD $0x4eb5d7b5 // fsub v21, v29, v21
+	WORD $0x6e32de1c // fmul v28, v16, v18
+	WORD $0x6e33de3d // fmul v29, v17, v19
+	FSTPQ (F22, F23), 192(R19)
+	WORD $0x6e38dd96 // fmul v22, v12, v24
+	WORD $0x6e39ddb7 // fmul v23, v13, v25
+	WORD $0x4eb6d796 // fsub v22, v28, v22
+	WORD $0x4eb7d7b7 // fsub v23, v29, v23
+	FLDPQ 384(R19), (F28, F29)
+	WORD $0x6e3cdf18 // fmul v24, v24, v28
+	WORD $0x6e3ddf39 // fmul v25, v25, v29
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x6e3cde58 // fmul v24, v18, v28
+	WORD $0x6e3dde79 // fmul v25, v19, v29
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x6e3cdd58 // fmul v24, v10, v28
+	WORD $0x6e3ddd79 // fmul v25, v11, v29
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FMOVQ 2400(R9), F24
+	FMOVQ 2416(R9), F25
+	FSTPQ (F8, F9), 224(R19)
+	WORD $0x6e38de08 // fmul v8, v16, v24
+	WORD $0x6e39de29 // fmul v9, v17, v25
+	WORD $0x4e28d5c8 // fadd v8, v14, v8
+	WORD $0x4e29d5e9 // fadd v9, v15, v9
+	WORD $0x6e38dd8e // fmul v14, v12, v24
+	WORD $0x6e39ddaf // fmul v15, v13, v25
+	WORD $0x4e2ed68e // fadd v14, v20, v14
+	WORD $0x4e2fd6af // fadd v15, v21, v15
+	WORD $0x6e38df54 // fmul v20, v26, v24
+	WORD $0x6e39df75 // fmul v21, v27, v25
+	WORD $0x4e34d6d4 // fadd v20, v22, v20
+	WORD $0x4e35d6f5 // fadd v21, v23, v21
+	WORD $0x6e38df96 // fmul v22, v28, v24
+	WORD $0x6e39dfb7 // fmul v23, v29, v25
+	FMOVQ 2304(R9), F24
+	FMOVQ 2320(R9), F25
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	WORD $0x6e32dd8c // fmul v12, v12, v18
+	WORD $0x6e33ddad // fmul v13, v13, v19
+	WORD $0x4e2cd60c // fadd v12, v16, v12
+	WORD $0x4e2dd62d // fadd v13, v17, v13
 	WORD $0x6e2adf4a // fmul v10, v26, v10
 	WORD $0x6e2bdf6b // fmul v11, v27, v11
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
-	WORD $0x4ea8d648 // fsub v8, v18, v8
-	WORD $0x4ea9d669 // fsub v9, v19, v9
-	WORD $0x6e24dc8a // fmul v10, v4, v4
-	WORD $0x6e25dcab // fmul v11, v5, v5
-	WORD $0x6e26dcd2 // fmul v18, v6, v6
-	WORD $0x6e27dcf3 // fmul v19, v7, v7
-	WORD $0x4e32d54a // fadd v10, v10, v18
-	WORD $0x4e33d56b // fadd v11, v11, v19
-	WORD $0x6e24dc12 // fmul v18, v0, v4
-	WORD $0x6e25dc33 // fmul v19, v1, v5
-	WORD $0x6e26dc54 // fmul v20, v2, v6
-	WORD $0x6e27dc75 // fmul v21, v3, v7
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x4e35d673 // fadd v19, v19, v21
-	WORD $0x6e26dc14 // fmul v20, v0, v6
-	WORD $0x6e27dc35 // fmul v21, v1, v7
-	WORD $0x6e24dc56 // fmul v22, v2, v4
-	WORD $0x6e25dc77 // fmul v23, v3, v5
-	WORD $0x4eb6d694 // fsub v20, v20, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	WORD $0x4e2ad54a // fadd v10, v10, v10
-	WORD $0x4e2bd56b // fadd v11, v11, v11
-	FLDPQ 192(R20), (F22, F23)
+	WORD $0x4e2ad58a // fadd v10, v12, v10
+	WORD $0x4e2bd5ab // fadd v11, v13, v11
 	WORD $0x4eaad6ca // fsub v10, v22, v10
 	WORD $0x4eabd6eb // fsub v11, v23, v11
+	WORD $0x6e22dc4c // fmul v12, v2, v2
+	WORD $0x6e23dc6d // fmul v13, v3, v3
+	WORD $0x6e26dcd0 // fmul v16, v6, v6
+	WORD $0x6e27dcf1 // fmul v17, v7, v7
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	WORD $0x6e22dc10 // fmul v16, v0, v2
+	WORD $0x6e23dc31 // fmul v17, v1, v3
+	WORD $0x6e26dc92 // fmul v18, v4, v6
+	WORD $0x6e27dcb3 // fmul v19, v5, v7
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	WORD $0x6e26dc12 // fmul v18, v0, v6
+	WORD $0x6e27dc33 // fmul v19, v1, v7
+	WORD $0x6e22dc96 // fmul v22, v4, v2
+	WORD $0x6e23dcb7 // fmul v23, v5, v3
+	WORD $0x4eb6d652 // fsub v18, v18, v22
+	WORD $0x4eb7d673 // fsub v19, v19, v23
+	WORD $0x4e2cd58c // fadd v12, v12, v12
+	WORD $0x4e2dd5ad // fadd v13, v13, v13
+	FLDPQ 192(R20), (F22, F23)
+	WORD $0x4eacd6cc // fsub v12, v22, v12
+	WORD $0x4eadd6ed // fsub v13, v23, v13
+	WORD $0x4e30d610 // fadd v16, v16, v16
+	WORD $0x4e31d631 // fadd v17, v17, v17
 	WORD $0x4e32d652 // fadd v18, v18, v18
 	WORD $0x4e33d673 // fadd v19, v19, v19
-	WORD $0x4e34d694 // fadd v20, v20, v20
-	WORD $0x4e35d6b5 // fadd v21, v21, v21
-	WORD $0x6e30de18 // fmul v24, v16, v16
-	WORD $0x6e31de39 // fmul v25, v17, v17
-	WORD $0x6e2eddda // fmul v26, v14, v14
-	WORD $0x6e2fddfb // fmul v27, v15, v15
+	WORD $0x6e2eddd8 // fmul v24, v14, v14
+	WORD $0x6e2fddf9 // fmul v25, v15, v15
+	WORD $0x6e34de9a // fmul v26, v20, v20
+	WORD $0x6e35debb // fmul v27, v21, v21
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	WORD $0x6e30dd9a // fmul v26, v12, v16
-	WORD $0x6e31ddbb // fmul v27, v13, v17
-	WORD $0x6e2edd1c // fmul v28, v8, v14
-	WORD $0x6e2fdd3d // fmul v29, v9, v15
+	WORD $0x6e2edd1a // fmul v26, v8, v14
+	WORD $0x6e2fdd3b // fmul v27, v9, v15
+	WORD $0x6e34dd5c // fmul v28, v10, v20
+	WORD $0x6e35dd7d // fmul v29, v11, v21
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x6e2edd9c // fmul v28, v12, v14
-	WORD $0x6e2fddbd // fmul v29, v13, v15
-	FSTPQ (F2, F3), 192(R19)
-	WORD $0x6e30dd02 // fmul v2, v8, v16
-	WORD $0x6e31dd23 // fmul v3, v9, v17
-	WORD $0x4ea2d782 // fsub v2, v28, v2
-	WORD $0x4ea3d7a3 // fsub v3, v29, v3
+	WORD $0x6e34dd1c // fmul v28, v8, v20
+	WORD $0x6e35dd3d // fmul v29, v9, v21
+	FSTPQ (F4, F5), 256(R19)
+	WORD $0x6e2edd44 // fmul v4, v10, v14
+	WORD $0x6e2fdd65 // fmul v5, v11, v15
+	WORD $0x4ea4d784 // fsub v4, v28, v4
+	WORD $0x4ea5d7a5 // fsub v5, v29, v5
 	WORD $0x4e38d718 // fadd v24, v24, v24
 	WORD $0x4e39d739 // fadd v25, v25, v25
 	WORD $0x4eb8d6d8 // fsub v24, v22, v24
 	WORD $0x4eb9d6f9 // fsub v25, v23, v25
 	WORD $0x4e3ad75a // fadd v26, v26, v26
 	WORD $0x4e3bd77b // fadd v27, v27, v27
-	WORD $0x4e22d442 // fadd v2, v2, v2
-	WORD $0x4e23d463 // fadd v3, v3, v3
-	FMOVQ 1344(R9), F28
-	FMOVQ 1360(R9), F29
-	FSTPQ (F6, F7), 224(R19)
-	WORD $0x6e3cdd46 // fmul v6, v10, v28
-	WORD $0x6e3ddd67 // fmul v7, v11, v29
-	FSTPQ (F4, F5), 256(R19)
-	WORD $0x6e3cde44 // fmul v4, v18, v28
-	WORD $0x6e3dde65 // fmul v5, v19, v29
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	FSTPQ (F0, F1), 288(R19)
-	FMOVQ 2784(R9), F0
-	FMOVQ 2800(R9), F1
-	FLDPQ 128(R9), (F22, F23)
-	FSTPQ (F10, F11), 320(R19)
-	WORD $0x6e36dc0a // fmul v10, v0, v22
-	WORD $0x6e37dc2b // fmul v11, v1, v23
-	FSTPQ (F24, F25), 448(R19)
-	FLDPQ 192(R9), (F24, F25)
-	FSTPQ (F20, F21), 480(R19)
-	WORD $0x6e38dc14 // fmul v20, v0, v24
-	WORD $0x6e39dc35 // fmul v21, v1, v25
-	FSTPQ (F26, F27), 512(R19)
-	FLDPQ 224(R9), (F26, F27)
-	FSTPQ (F2, F3), 544(R19)
-	WORD $0x6e3adc02 // fmul v2, v0, v26
-	WORD $0x6e3bdc23 // fmul v3, v1, v27
-	FSTPQ (F18, F19), 576(R19)
-	FMOVQ 2752(R9), F18
-	FMOVQ 2768(R9), F19
-	FSTPQ (F8, F9), 608(R19)
-	FLDPQ 160(R9), (F8, F9)
-	FSTPQ (F12, F13), 640(R19)
-	WORD $0x6e28de4c // fmul v12, v18, v8
-	WORD $0x6e29de6d // fmul v13, v19, v9
-	WORD $0x4eacd54c // fsub v12, v10, v12
-	WORD $0x4eadd56d // fsub v13, v11, v13
-	FSTPQ (F14, F15), 672(R19)
-	WORD $0x6e32df4e // fmul v14, v26, v18
-	WORD $0x6e33df6f // fmul v15, v27, v19
-	WORD $0x4eaed68e // fsub v14, v20, v14
-	WORD $0x4eafd6af // fsub v15, v21, v15
-	FLDPQ 256(R9), (F20, F21)
-	FSTPQ (F16, F17), 704(R19)
-	WORD $0x6e34de50 // fmul v16, v18, v20
-	WORD $0x6e35de71 // fmul v17, v19, v21
-	WORD $0x4eb0d442 // fsub v2, v2, v16
-	WORD $0x4eb1d463 // fsub v3, v3, v17
-	WORD $0x6e20ddd0 // fmul v16, v14, v0
-	WORD $0x6e21ddf1 // fmul v17, v15, v1
-	FSTPQ (F28, F29), 736(R19)
-	WORD $0x6e32dc5c // fmul v28, v2, v18
-	WORD $0x6e33dc7d // fmul v29, v3, v19
-	WORD $0x4ebcd610 // fsub v16, v16, v28
-	WORD $0x4ebdd631 // fsub v17, v17, v29
-	FMOVQ 2720(R9), F28
-	FMOVQ 2736(R9), F29
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
-	WORD $0x6e3ddc63 // fmul v3, v3, v29
-	FSTPQ (F4, F5), 768(R19)
-	WORD $0x6e20dd84 // fmul v4, v12, v0
-	WORD $0x6e21dda5 // fmul v5, v13, v1
-	WORD $0x4ea4d442 // fsub v2, v2, v4
-	WORD $0x4ea5d463 // fsub v3, v3, v5
-	WORD $0x6e32dd84 // fmul v4, v12, v18
-	WORD $0x6e33dda5 // fmul v5, v13, v19
-	WORD $0x6e3cddcc // fmul v12, v14, v28
-	WORD $0x6e3ddded // fmul v13, v15, v29
-	WORD $0x4eacd484 // fsub v4, v4, v12
-	WORD $0x4eadd4a5 // fsub v5, v5, v13
-	WORD $0x6e3cdd0c // fmul v12, v8, v28
-	WORD $0x6e3ddd2d // fmul v13, v9, v29
-	WORD $0x6e3cdf4e // fmul v14, v26, v28
-	WORD $0x6e3ddf6f // fmul v15, v27, v29
-	WORD $0x6e3cde94 // fmul v20, v20, v28
-	WORD $0x6e3ddeb5 // fmul v21, v21, v29
-	FLDPQ 96(R9), (F26, F27)
-	FSTPQ (F6, F7), 800(R19)
-	WORD $0x6e3adc06 // fmul v6, v0, v26
-	WORD $0x6e3bdc27 // fmul v7, v1, v27
-	WORD $0x4ea6d586 // fsub v6, v12, v6
-	WORD $0x4ea7d5a7 // fsub v7, v13, v7
-	WORD $0x4eaad5ca // fsub v10, v14, v10
-	WORD $0x4eabd5eb // fsub v11, v15, v11
-	WORD $0x6e20dd0c // fmul v12, v8, v0
-	WORD $0x6e21dd2d // fmul v13, v9, v1
-	WORD $0x4eacd68c // fsub v12, v20, v12
-	WORD $0x4eadd6ad // fsub v13, v21, v13
-	WORD $0x6e3cdd8c // fmul v12, v12, v28
-	WORD $0x6e3dddad // fmul v13, v13, v29
-	WORD $0x6e20dcce // fmul v14, v6, v0
-	WORD $0x6e21dcef // fmul v15, v7, v1
-	WORD $0x4eaed58c // fsub v12, v12, v14
-	WORD $0x4eafd5ad // fsub v13, v13, v15
-	WORD $0x6e32dcc6 // fmul v6, v6, v18
-	WORD $0x6e33dce7 // fmul v7, v7, v19
-	WORD $0x6e3cdd4a // fmul v10, v10, v28
-	WORD $0x6e3ddd6b // fmul v11, v11, v29
-	WORD $0x4eaad4c6 // fsub v6, v6, v10
-	WORD $0x4eabd4e7 // fsub v7, v7, v11
-	WORD $0x6e32df4a // fmul v10, v26, v18
-	WORD $0x6e33df6b // fmul v11, v27, v19
-	WORD $0x6e32dece // fmul v14, v22, v18
-	WORD $0x6e33deef // fmul v15, v23, v19
-	WORD $0x6e3cded4 // fmul v20, v22, v28
-	WORD $0x6e3ddef5 // fmul v21, v23, v29
-	WORD $0x4eb4d54a // fsub v10, v10, v20
-	WORD $0x4eb5d56b // fsub v11, v11, v21
-	WORD $0x6e3cdf14 // fmul v20, v24, v28
-	WORD $0x6e3ddf35 // fmul v21, v25, v29
-	WORD $0x4eb4d5ce // fsub v14, v14, v20
-	WORD $0x4eb5d5ef // fsub v15, v15, v21
-	WORD $0x6e32dd4a // fmul v10, v10, v18
-	WORD $0x6e33dd6b // fmul v11, v11, v19
-	WORD $0x6e3cddce // fmul v14, v14, v28
-	WORD $0x6e3dddef // fmul v15, v15, v29
-	WORD $0x4eaed54a // fsub v10, v10, v14
-	WORD $0x4eafd56b // fsub v11, v11, v15
-	FLDPQ 0(R9), (F14, F15)
-	WORD $0x4e2ed610 // fadd v16, v16, v14
-	WORD $0x4e2fd631 // fadd v17, v17, v15
-	FLDPQ 32(R9), (F20, F21)
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	WORD $0x4e35d5ad // fadd v13, v13, v21
-	FLDPQ 64(R9), (F20, F21)
-	WORD $0x4e34d54a // fadd v10, v10, v20
-	WORD $0x4e35d56b // fadd v11, v11, v21
-	FMOVQ 2880(R9), F20
-	FMOVQ 2896(R9), F21
-	FLDPQ 416(R9), (F14, F15)
-	WORD $0x6e2ede9c // fmul v28, v20, v14
-	WORD $0x6e2fdebd // fmul v29, v21, v15
-	FLDPQ 480(R9), (F0, F1)
-	WORD $0x6e20de92 // fmul v18, v20, v0
-	WORD $0x6e21deb3 // fmul v19, v21, v1
-	FLDPQ 512(R9), (F24, F25)
-	WORD $0x6e38de88 // fmul v8, v20, v24
-	WORD $0x6e39dea9 // fmul v9, v21, v25
-	FMOVQ 2848(R9), F22
-	FMOVQ 2864(R9), F23
-	FLDPQ 448(R9), (F26, F27)
-	WORD $0x6e3adec0 // fmul v0, v22, v26
-	WORD $0x6e3bdee1 // fmul v1, v23, v27
-	WORD $0x4ea0d780 // fsub v0, v28, v0
-	WORD $0x4ea1d7a1 // fsub v1, v29, v1
-	WORD $0x6e36df0e // fmul v14, v24, v22
-	WORD $0x6e37df2f // fmul v15, v25, v23
-	WORD $0x4eaed64e // fsub v14, v18, v14
-	WORD $0x4eafd66f // fsub v15, v19, v15
-	FLDPQ 544(R9), (F18, F19)
-	WORD $0x6e32ded2 // fmul v18, v22, v18
-	WORD $0x6e33def3 // fmul v19, v23, v19
-	WORD $0x4eb2d508 // fsub v8, v8, v18
-	WORD $0x4eb3d529 // fsub v9, v9, v19
-	WORD $0x6e34ddd2 // fmul v18, v14, v20
-	WORD $0x6e35ddf3 // fmul v19, v15, v21
-	FSTPQ (F10, F11), 832(R19)
-	WORD $0x6e36dd0a // fmul v10, v8, v22
-	WORD $0x6e37dd2b // fmul v11, v9, v23
-	WORD $0x4eaad64a // fsub v10, v18, v10
-	WORD $0x4eabd66b // fsub v11, v19, v11
-	FMOVQ 2816(R9), F18
-	FMOVQ 2832(R9), F19
-	WORD $0x6e32dd08 // fmul v8, v8, v18
-	WORD $0x6e33dd29 // fmul v9, v9, v19
-	FSTPQ (F6, F7), 864(R19)
-	WORD $0x6e34dc06 // fmul v6, v0, v20
-	WORD $0x6e35dc27 // fmul v7, v1, v21
-	WORD $0x4ea6d506 // fsub v6, v8, v6
-	WORD $0x4ea7d527 // fsub v7, v9, v7
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6e37dc21 // fmul v1, v1, v23
-	WORD $0x6e32ddc8 // fmul v8, v14, v18
-	WORD $0x6e33dde9 // fmul v9, v15, v19
-	WORD $0x4ea8d400 // fsub v0, v0, v8
-	WORD $0x4ea9d421 // fsub v1, v1, v9
-	WORD $0x6e32df48 // fmul v8, v26, v18
-	WORD $0x6e33df69 // fmul v9, v27, v19
-	WORD $0x6e32df0e // fmul v14, v24, v18
-	WORD $0x6e33df2f // fmul v15, v25, v19
-	FLDPQ 544(R9), (F24, F25)
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FLDPQ 384(R9), (F22, F23)
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4eb6d508 // fsub v8, v8, v22
-	WORD $0x4eb7d529 // fsub v9, v9, v23
-	WORD $0x4ebcd5ce // fsub v14, v14, v28
-	WORD $0x4ebdd5ef // fsub v15, v15, v29
-	WORD $0x6e34df56 // fmul v22, v26, v20
-	WORD $0x6e35df77 // fmul v23, v27, v21
-	WORD $0x4eb6d716 // fsub v22, v24, v22
-	WORD $0x4eb7d737 // fsub v23, v25, v23
-	WORD $0x6e32ded6 // fmul v22, v22, v18
-	WORD $0x6e33def7 // fmul v23, v23, v19
-	WORD $0x6e34dd18 // fmul v24, v8, v20
-	WORD $0x6e35dd39 // fmul v25, v9, v21
-	WORD $0x4eb8d6d6 // fsub v22, v22, v24
-	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	FMOVQ 2848(R9), F24
-	FMOVQ 2864(R9), F25
-	WORD $0x6e38dd08 // fmul v8, v8, v24
-	WORD $0x6e39dd29 // fmul v9, v9, v25
-	WORD $0x6e32ddce // fmul v14, v14, v18
-	WORD $0x6e33ddef // fmul v15, v15, v19
-	WORD $0x4eaed508 // fsub v8, v8, v14
-	WORD $0x4eafd529 // fsub v9, v9, v15
-	FLDPQ 384(R9), (F14, F15)
-	WORD $0x6e2edf1c // fmul v28, v24, v14
-	WORD $0x6e2fdf3d // fmul v29, v25, v15
-	FLDPQ 416(R9), (F20, F21)
-	WORD $0x6e34df1a // fmul v26, v24, v20
-	WORD $0x6e35df3b // fmul v27, v25, v21
-	WORD $0x6e32de94 // fmul v20, v20, v18
-	WORD $0x6e33deb5 // fmul v21, v21, v19
-	WORD $0x4eb4d794 // fsub v20, v28, v20
-	WORD $0x4eb5d7b5 // fsub v21, v29, v21
-	FLDPQ 480(R9), (F28, F29)
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	WORD $0x4ebcd75a // fsub v26, v26, v28
-	WORD $0x4ebdd77b // fsub v27, v27, v29
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	WORD $0x6e32df5a // fmul v26, v26, v18
-	WORD $0x6e33df7b // fmul v27, v27, v19
-	WORD $0x4ebad694 // fsub v20, v20, v26
-	WORD $0x4ebbd6b5 // fsub v21, v21, v27
-	FLDPQ 288(R9), (F26, F27)
-	WORD $0x4e3ad54a // fadd v10, v10, v26
-	WORD $0x4e3bd56b // fadd v11, v11, v27
-	FLDPQ 320(R9), (F28, F29)
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 352(R9), (F28, F29)
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	WORD $0x4e2ad60a // fadd v10, v16, v10
-	WORD $0x4e2bd62b // fadd v11, v17, v11
-	WORD $0x4e26d442 // fadd v2, v2, v6
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	WORD $0x4e20d480 // fadd v0, v4, v0
-	WORD $0x4e21d4a1 // fadd v1, v5, v1
-	WORD $0x4e36d584 // fadd v4, v12, v22
-	WORD $0x4e37d5a5 // fadd v5, v13, v23
-	FLDPQ 864(R19), (F6, F7)
-	WORD $0x4e26d506 // fadd v6, v8, v6
-	WORD $0x4e27d527 // fadd v7, v9, v7
-	FLDPQ 832(R19), (F8, F9)
-	WORD $0x4e28d688 // fadd v8, v20, v8
-	WORD $0x4e29d6a9 // fadd v9, v21, v9
-	WORD $0x4e24d54c // fadd v12, v10, v4
-	WORD $0x4e25d56d // fadd v13, v11, v5
-	WORD $0x4e28d58c // fadd v12, v12, v8
-	WORD $0x4e29d5ad // fadd v13, v13, v9
-	FLDPQ 288(R20), (F16, F17)
-	WORD $0x6e30dd8c // fmul v12, v12, v16
-	WORD $0x6e31ddad // fmul v13, v13, v17
-	FMOVQ 1728(R9), F20
-	FMOVQ 1744(R9), F21
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	WORD $0x4e35d5ad // fadd v13, v13, v21
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	FLDPQ 192(R20), (F22, F23)
-	WORD $0x6e2afed4 // fdiv v20, v22, v10
-	WORD $0x6e2bfef5 // fdiv v21, v23, v11
-	FLDPQ 0(R20), (F28, F29)
-	WORD $0x6ebce54a // fcmgt v10, v10, v28
-	WORD $0x6ebde56b // fcmgt v11, v11, v29
-	WORD $0x4e341d4a // and v10, v10, v20
-	WORD $0x4e351d6b // and v11, v11, v21
-	WORD $0x6e2adc54 // fmul v20, v2, v10
-	WORD $0x6e2bdc75 // fmul v21, v3, v11
-	WORD $0x6e2adc1a // fmul v26, v0, v10
-	WORD $0x6e2bdc3b // fmul v27, v1, v11
-	WORD $0x4e2cd484 // fadd v4, v4, v12
-	WORD $0x4e2dd4a5 // fadd v5, v5, v13
-	WORD $0x6e22de92 // fmul v18, v20, v2
-	WORD $0x6e23deb3 // fmul v19, v21, v3
-	WORD $0x4eb2d484 // fsub v4, v4, v18
-	WORD $0x4eb3d4a5 // fsub v5, v5, v19
-	WORD $0x6e24fed2 // fdiv v18, v22, v4
-	WORD $0x6e25fef3 // fdiv v19, v23, v5
-	WORD $0x6ebce484 // fcmgt v4, v4, v28
-	WORD $0x6ebde4a5 // fcmgt v5, v5, v29
-	WORD $0x4e321c84 // and v4, v4, v18
-	WORD $0x4e331ca5 // and v5, v5, v19
-	WORD $0x6e22df42 // fmul v2, v26, v2
-	WORD $0x6e23df63 // fmul v3, v27, v3
-	WORD $0x4ea2d4c2 // fsub v2, v6, v2
-	WORD $0x4ea3d4e3 // fsub v3, v7, v3
-	WORD $0x6e24dc46 // fmul v6, v2, v4
-	WORD $0x6e25dc67 // fmul v7, v3, v5
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x4e2dd529 // fadd v9, v9, v13
-	WORD $0x6e20df40 // fmul v0, v26, v0
-	WORD $0x6e21df61 // fmul v1, v27, v1
-	WORD $0x4ea0d500 // fsub v0, v8, v0
-	WORD $0x4ea1d521 // fsub v1, v9, v1
-	WORD $0x6e22dcc2 // fmul v2, v6, v2
-	WORD $0x6e23dce3 // fmul v3, v7, v3
-	WORD $0x4ea2d400 // fsub v0, v0, v2
-	WORD $0x4ea3d421 // fsub v1, v1, v3
-	WORD $0x6e20fec2 // fdiv v2, v22, v0
-	WORD $0x6e21fee3 // fdiv v3, v23, v1
-	WORD $0x6ebce400 // fcmgt v0, v0, v28
-	WORD $0x6ebde421 // fcmgt v1, v1, v29
-	WORD $0x4e221c00 // and v0, v0, v2
-	WORD $0x4e231c21 // and v1, v1, v3
-	WORD $0x6e26de82 // fmul v2, v20, v6
-	WORD $0x6e27dea3 // fmul v3, v21, v7
-	WORD $0x4ebad442 // fsub v2, v2, v26
-	WORD $0x4ebbd463 // fsub v3, v3, v27
-	WORD $0x6e34de88 // fmul v8, v20, v20
-	WORD $0x6e35dea9 // fmul v9, v21, v21
-	WORD $0x6e24dd08 // fmul v8, v8, v4
-	WORD $0x6e25dd29 // fmul v9, v9, v5
-	WORD $0x4e28d548 // fadd v8, v10, v8
-	WORD $0x4e29d569 // fadd v9, v11, v9
-	WORD $0x6e22dc4a // fmul v10, v2, v2
-	WORD $0x6e23dc6b // fmul v11, v3, v3
-	WORD $0x6e20dd4a // fmul v10, v10, v0
-	WORD $0x6e21dd6b // fmul v11, v11, v1
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
-	WORD $0x6e24de8a // fmul v10, v20, v4
-	WORD $0x6e25deab // fmul v11, v21, v5
-	WORD $0x6e26dc4c // fmul v12, v2, v6
-	WORD $0x6e27dc6d // fmul v13, v3, v7
-	WORD $0x6e20dd8c // fmul v12, v12, v0
-	WORD $0x6e21ddad // fmul v13, v13, v1
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	FLDPQ 320(R20), (F12, F13)
-	WORD $0x6e2c1d4a // eor v10, v10, v12
-	WORD $0x6e2d1d6b // eor v11, v11, v13
-	WORD $0x6e20dc42 // fmul v2, v2, v0
-	WORD $0x6e21dc63 // fmul v3, v3, v1
-	WORD $0x6e26dcd2 // fmul v18, v6, v6
-	WORD $0x6e27dcf3 // fmul v19, v7, v7
-	WORD $0x6e20de52 // fmul v18, v18, v0
-	WORD $0x6e21de73 // fmul v19, v19, v1
-	WORD $0x4e32d484 // fadd v4, v4, v18
-	WORD $0x4e33d4a5 // fadd v5, v5, v19
-	WORD $0x6e20dcc6 // fmul v6, v6, v0
-	WORD $0x6e21dce7 // fmul v7, v7, v1
-	WORD $0x6e2c1cc6 // eor v6, v6, v12
-	WORD $0x6e2d1ce7 // eor v7, v7, v13
-	FLDPQ 800(R19), (F18, F19)
-	WORD $0x6e32dd14 // fmul v20, v8, v18
-	WORD $0x6e33dd35 // fmul v21, v9, v19
-	FLDPQ 768(R19), (F26, F27)
-	WORD $0x6e3add58 // fmul v24, v10, v26
-	WORD $0x6e3bdd79 // fmul v25, v11, v27
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	FLDPQ 736(R19), (F24, F25)
-	WORD $0x6e38dc50 // fmul v16, v2, v24
-	WORD $0x6e39dc71 // fmul v17, v3, v25
-	WORD $0x4e30d690 // fadd v16, v20, v16
-	WORD $0x4e31d6b1 // fadd v17, v21, v17
-	WORD $0x6e32dd54 // fmul v20, v10, v18
-	WORD $0x6e33dd75 // fmul v21, v11, v19
-	WORD $0x6e3adc8e // fmul v14, v4, v26
-	WORD $0x6e3bdcaf // fmul v15, v5, v27
-	WORD $0x4e2ed68e // fadd v14, v20, v14
-	WORD $0x4e2fd6af // fadd v15, v21, v15
-	WORD $0x6e38dcd4 // fmul v20, v6, v24
-	WORD $0x6e39dcf5 // fmul v21, v7, v25
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	WORD $0x6e32dc54 // fmul v20, v2, v18
-	WORD $0x6e33dc75 // fmul v21, v3, v19
-	WORD $0x6e3adccc // fmul v12, v6, v26
-	WORD $0x6e3bdced // fmul v13, v7, v27
-	WORD $0x4e2cd68c // fadd v12, v20, v12
-	WORD $0x4e2dd6ad // fadd v13, v21, v13
-	WORD $0x6e38dc14 // fmul v20, v0, v24
-	WORD $0x6e39dc35 // fmul v21, v1, v25
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	WORD $0x4e35d5ad // fadd v13, v13, v21
-	WORD $0x6e32de14 // fmul v20, v16, v18
-	WORD $0x6e33de35 // fmul v21, v17, v19
-	WORD $0x6e3addda // fmul v26, v14, v26
-	WORD $0x6e3bddfb // fmul v27, v15, v27
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	WORD $0x6e38dd9a // fmul v26, v12, v24
-	WORD $0x6e39ddbb // fmul v27, v13, v25
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	WORD $0x6e34feda // fdiv v26, v22, v20
-	WORD $0x6e35fefb // fdiv v27, v23, v21
-	WORD $0x6ebce694 // fcmgt v20, v20, v28
-	WORD $0x6ebde6b5 // fcmgt v21, v21, v29
-	WORD $0x4e3a1e94 // and v20, v20, v26
-	WORD $0x4e3b1eb5 // and v21, v21, v27
-	WORD $0x6e34de1a // fmul v26, v16, v20
-	WORD $0x6e35de3b // fmul v27, v17, v21
-	WORD $0x6e34dddc // fmul v28, v14, v20
-	WORD $0x6e35ddfd // fmul v29, v15, v21
-	WORD $0x6e34dd94 // fmul v20, v12, v20
-	WORD $0x6e35ddb5 // fmul v21, v13, v21
-	FLDPQ 320(R20), (F22, F23)
-	WORD $0x6e361f5a // eor v26, v26, v22
-	WORD $0x6e371f7b // eor v27, v27, v23
-	WORD $0x6e361f9c // eor v28, v28, v22
-	WORD $0x6e371fbd // eor v29, v29, v23
-	WORD $0x6e361e94 // eor v20, v20, v22
-	WORD $0x6e371eb5 // eor v21, v21, v23
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x4e24d484 // fadd v4, v4, v4
+	WORD $0x4e25d4a5 // fadd v5, v5, v5
+	FMOVQ 2656(R9), F28
+	FMOVQ 2672(R9), F29
+	WORD $0x6e3cdd96 // fmul v22, v12, v28
+	WORD $0x6e3dddb7 // fmul v23, v13, v29
+	FSTPQ (F22, F23), 288(R19)
 	WORD $0x6e3cde16 // fmul v22, v16, v28
 	WORD $0x6e3dde37 // fmul v23, v17, v29
-	WORD $0x6e34de10 // fmul v16, v16, v20
-	WORD $0x6e35de31 // fmul v17, v17, v21
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
-	WORD $0x6e34ddce // fmul v14, v14, v20
-	WORD $0x6e35ddef // fmul v15, v15, v21
-	WORD $0x6e34dd8c // fmul v12, v12, v20
-	WORD $0x6e35ddad // fmul v13, v13, v21
-	WORD $0x4e3ad508 // fadd v8, v8, v26
-	WORD $0x4e3bd529 // fadd v9, v9, v27
-	WORD $0x4e36d54a // fadd v10, v10, v22
-	WORD $0x4e37d56b // fadd v11, v11, v23
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
-	WORD $0x4e3cd484 // fadd v4, v4, v28
-	WORD $0x4e3dd4a5 // fadd v5, v5, v29
-	WORD $0x4e2ed4c6 // fadd v6, v6, v14
-	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	WORD $0x4e2dd421 // fadd v1, v1, v13
-	FMOVQ F8, 3136(R9)
-	FMOVQ F9, 3152(R9)
-	FMOVQ F10, 3168(R9)
-	FMOVQ F11, 3184(R9)
-	FMOVQ F2, 3200(R9)
-	FMOVQ F3, 3216(R9)
-	FMOVQ F4, 3232(R9)
-	FMOVQ F5, 3248(R9)
-	FMOVQ F6, 3264(R9)
-	FMOVQ F7, 3280(R9)
-	FMOVQ F0, 3296(R9)
-	FMOVQ F1, 3312(R9)
-	FMOVQ 2112(R9), F0
-	FMOVQ 2128(R9), F1
-	WORD $0x6e20de42 // fmul v2, v18, v0
-	WORD $0x6e21de63 // fmul v3, v19, v1
-	FLDPQ 768(R19), (F4, F5)
-	FMOVQ 2144(R9), F6
-	FMOVQ 2160(R9), F7
-	WORD $0x6e26dc88 // fmul v8, v4, v6
-	WORD $0x6e27dca9 // fmul v9, v5, v7
-	WORD $0x4e28d442 // fadd v2, v2, v8
-	WORD $0x4e29d463 // fadd v3, v3, v9
-	FMOVQ 2176(R9), F8
-	FMOVQ 2192(R9), F9
-	WORD $0x6e28df0a // fmul v10, v24, v8
-	WORD $0x6e29df2b // fmul v11, v25, v9
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6e22de4a // fmul v10, v18, v2
-	WORD $0x6e23de6b // fmul v11, v19, v3
-	WORD $0x4eaad400 // fsub v0, v0, v10
-	WORD $0x4eabd421 // fsub v1, v1, v11
-	WORD $0x6e22dc8a // fmul v10, v4, v2
-	WORD $0x6e23dcab // fmul v11, v5, v3
-	WORD $0x4eaad4c6 // fsub v6, v6, v10
-	WORD $0x4eabd4e7 // fsub v7, v7, v11
-	WORD $0x6e22df02 // fmul v2, v24, v2
-	WORD $0x6e23df23 // fmul v3, v25, v3
-	WORD $0x4ea2d502 // fsub v2, v8, v2
-	WORD $0x4ea3d523 // fsub v3, v9, v3
-	FMOVQ F0, 2112(R9)
-	FMOVQ F1, 2128(R9)
-	FMOVQ F6, 2144(R9)
-	FMOVQ F7, 2160(R9)
-	FMOVQ F2, 2176(R9)
-	FMOVQ F3, 2192(R9)
-	FMOVQ 2912(R9), F0
-	FMOVQ 2928(R9), F1
-	WORD $0x6e20de42 // fmul v2, v18, v0
-	WORD $0x6e21de63 // fmul v3, v19, v1
-	FMOVQ 2944(R9), F6
-	FMOVQ 2960(R9), F7
-	WORD $0x6e26dc88 // fmul v8, v4, v6
-	WORD $0x6e27dca9 // fmul v9, v5, v7
-	WORD $0x4e28d442 // fadd v2, v2, v8
-	WORD $0x4e29d463 // fadd v3, v3, v9
-	FMOVQ 2976(R9), F8
-	FMOVQ 2992(R9), F9
-	WORD $0x6e28df0a // fmul v10, v24, v8
-	WORD $0x6e29df2b // fmul v11, v25, v9
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6e22de4a // fmul v10, v18, v2
-	WORD $0x6e23de6b // fmul v11, v19, v3
-	WORD $0x4eaad40a // fsub v10, v0, v10
-	WORD $0x4eabd42b // fsub v11, v1, v11
-	WORD $0x6e22dc8c // fmul v12, v4, v2
-	WORD $0x6e23dcad // fmul v13, v5, v3
-	WORD $0x4eacd4cc // fsub v12, v6, v12
-	WORD $0x4eadd4ed // fsub v13, v7, v13
-	WORD $0x6e22df02 // fmul v2, v24, v2
-	WORD $0x6e23df23 // fmul v3, v25, v3
-	WORD $0x4ea2d502 // fsub v2, v8, v2
-	WORD $0x4ea3d523 // fsub v3, v9, v3
-	WORD $0x6e2add4a // fmul v10, v10, v10
-	WORD $0x6e2bdd6b // fmul v11, v11, v11
-	WORD $0x6e2cdd8c // fmul v12, v12, v12
-	WORD $0x6e2dddad // fmul v13, v13, v13
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e22dc42 // fmul v2, v2, v2
-	WORD $0x6e23dc63 // fmul v3, v3, v3
-	WORD $0x4e22d542 // fadd v2, v10, v2
-	WORD $0x4e23d563 // fadd v3, v11, v3
-	WORD $0x6ea1f842 // fsqrt v2, v2, v0
-	WORD $0x6ea1f863 // fsqrt v3, v3, v0
-	FMOVQ 1632(R9), F10
-	FMOVQ 1648(R9), F11
-	WORD $0x6e2adc42 // fmul v2, v2, v10
-	WORD $0x6e2bdc63 // fmul v3, v3, v11
-	FMOVQ 1600(R9), F10
-	FMOVQ 1616(R9), F11
-	WORD $0x6eaae44c // fcmgt v12, v2, v10
-	WORD $0x6eabe46d // fcmgt v13, v3, v11
-	WORD $0x6e22fd42 // fdiv v2, v10, v2
-	WORD $0x6e23fd63 // fdiv v3, v11, v3
-	FLDPQ 192(R20), (F10, F11)
-	WORD $0x6eec1d42 // bif v2, v10, v12
-	WORD $0x6eed1d63 // bif v3, v11, v13
-	FMOVQ F2, 3104(R9)
-	FMOVQ F3, 3120(R9)
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
 	MOVW 108(R8), R22
 	CMP $0, R22
-	BLE skip3
-	FMOVQ 1184(R9), F2
-	FMOVQ 1200(R9), F3
-	FLDPQ 160(R19), (F12, F13)
-	WORD $0x6e2cdc4e // fmul v14, v2, v12
-	WORD $0x6e2ddc6f // fmul v15, v3, v13
-	FLDPQ 416(R19), (F16, F17)
-	FMOVQ 1152(R9), F20
-	FMOVQ 1168(R9), F21
-	WORD $0x6e34de16 // fmul v22, v16, v20
-	WORD $0x6e35de37 // fmul v23, v17, v21
-	WORD $0x4eb6d5ce // fsub v14, v14, v22
-	WORD $0x4eb7d5ef // fsub v15, v15, v23
-	FMOVQ 1120(R9), F22
-	FMOVQ 1136(R9), F23
-	WORD $0x6e36de1a // fmul v26, v16, v22
-	WORD $0x6e37de3b // fmul v27, v17, v23
-	FLDPQ 384(R19), (F28, F29)
-	WORD $0x6e3cdc58 // fmul v24, v2, v28
-	WORD $0x6e3ddc79 // fmul v25, v3, v29
-	WORD $0x4eb8d758 // fsub v24, v26, v24
-	WORD $0x4eb9d779 // fsub v25, v27, v25
-	WORD $0x6e34df9a // fmul v26, v28, v20
-	WORD $0x6e35dfbb // fmul v27, v29, v21
-	WORD $0x6e36dd84 // fmul v4, v12, v22
-	WORD $0x6e37dda5 // fmul v5, v13, v23
+	BLE skip4
+	FSTPQ (F28, F29), 320(R19)
+	FMOVQ 2496(R9), F28
+	FMOVQ 2512(R9), F29
+	FSTPQ (F22, F23), 416(R19)
+	FLDPQ 224(R19), (F22, F23)
+	FSTPQ (F6, F7), 448(R19)
+	WORD $0x6e36df86 // fmul v6, v28, v22
+	WORD $0x6e37dfa7 // fmul v7, v29, v23
+	FSTPQ (F2, F3), 480(R19)
+	FLDPQ 192(R19), (F2, F3)
+	FSTPQ (F0, F1), 512(R19)
+	FMOVQ 2464(R9), F0
+	FMOVQ 2480(R9), F1
+	FSTPQ (F12, F13), 544(R19)
+	WORD $0x6e20dc4c // fmul v12, v2, v0
+	WORD $0x6e21dc6d // fmul v13, v3, v1
+	WORD $0x4eacd4c6 // fsub v6, v6, v12
+	WORD $0x4eadd4e7 // fsub v7, v7, v13
+	FMOVQ 2432(R9), F12
+	FMOVQ 2448(R9), F13
+	FSTPQ (F24, F25), 576(R19)
+	WORD $0x6e2cdc58 // fmul v24, v2, v12
+	WORD $0x6e2ddc79 // fmul v25, v3, v13
+	FSTPQ (F18, F19), 608(R19)
+	FLDPQ 160(R19), (F18, F19)
+	FSTPQ (F26, F27), 640(R19)
+	WORD $0x6e32df9a // fmul v26, v28, v18
+	WORD $0x6e33dfbb // fmul v27, v29, v19
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	WORD $0x4ebbd739 // fsub v25, v25, v27
+	WORD $0x6e20de5a // fmul v26, v18, v0
+	WORD $0x6e21de7b // fmul v27, v19, v1
+	FSTPQ (F4, F5), 672(R19)
+	WORD $0x6e2cdec4 // fmul v4, v22, v12
+	WORD $0x6e2ddee5 // fmul v5, v23, v13
 	WORD $0x4ea4d744 // fsub v4, v26, v4
 	WORD $0x4ea5d765 // fsub v5, v27, v5
 	FLDPQ 352(R19), (F26, F27)
-	WORD $0x6e3aded2 // fmul v18, v22, v26
-	WORD $0x6e3bdef3 // fmul v19, v23, v27
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	WORD $0x6e3ade92 // fmul v18, v20, v26
-	WORD $0x6e3bdeb3 // fmul v19, v21, v27
-	WORD $0x4e32d712 // fadd v18, v24, v18
-	WORD $0x4e33d733 // fadd v19, v25, v19
-	WORD $0x6e3adc58 // fmul v24, v2, v26
-	WORD $0x6e3bdc79 // fmul v25, v3, v27
+	FSTPQ (F16, F17), 704(R19)
+	WORD $0x6e3add90 // fmul v16, v12, v26
+	WORD $0x6e3bddb1 // fmul v17, v13, v27
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	WORD $0x6e3adc10 // fmul v16, v0, v26
+	WORD $0x6e3bdc31 // fmul v17, v1, v27
+	WORD $0x4e30d710 // fadd v16, v24, v16
+	WORD $0x4e31d731 // fadd v17, v25, v17
+	WORD $0x6e3adf98 // fmul v24, v28, v26
+	WORD $0x6e3bdfb9 // fmul v25, v29, v27
 	WORD $0x4e38d484 // fadd v4, v4, v24
 	WORD $0x4e39d4a5 // fadd v5, v5, v25
-	FMOVQ 1216(R9), F24
-	FMOVQ 1232(R9), F25
-	WORD $0x6e38df88 // fmul v8, v28, v24
-	WORD $0x6e39dfa9 // fmul v9, v29, v25
-	WORD $0x4e28d5c8 // fadd v8, v14, v8
-	WORD $0x4e29d5e9 // fadd v9, v15, v9
-	WORD $0x6e38dd8e // fmul v14, v12, v24
-	WORD $0x6e39ddaf // fmul v15, v13, v25
-	WORD $0x4e2ed64e // fadd v14, v18, v14
-	WORD $0x4e2fd66f // fadd v15, v19, v15
-	WORD $0x6e38de12 // fmul v18, v16, v24
-	WORD $0x6e39de33 // fmul v19, v17, v25
-	WORD $0x4e32d484 // fadd v4, v4, v18
-	WORD $0x4e33d4a5 // fadd v5, v5, v19
-	WORD $0x6e38df52 // fmul v18, v26, v24
-	WORD $0x6e39df73 // fmul v19, v27, v25
-	WORD $0x6e36df96 // fmul v22, v28, v22
-	WORD $0x6e37dfb7 // fmul v23, v29, v23
-	WORD $0x6e34dd8c // fmul v12, v12, v20
-	WORD $0x6e35ddad // fmul v13, v13, v21
-	WORD $0x4e2cd6cc // fadd v12, v22, v12
-	WORD $0x4e2dd6ed // fadd v13, v23, v13
-	WORD $0x6e22de02 // fmul v2, v16, v2
-	WORD $0x6e23de23 // fmul v3, v17, v3
-	WORD $0x4e22d582 // fadd v2, v12, v2
-	WORD $0x4e23d5a3 // fadd v3, v13, v3
-	WORD $0x4ea2d642 // fsub v2, v18, v2
-	WORD $0x4ea3d663 // fsub v3, v19, v3
-	FLDPQ 320(R20), (F12, F13)
-	WORD $0x6e2c1d08 // eor v8, v8, v12
-	WORD $0x6e2d1d29 // eor v9, v9, v13
-	WORD $0x6e2c1dce // eor v14, v14, v12
-	WORD $0x6e2d1def // eor v15, v15, v13
-	WORD $0x6e2c1c84 // eor v4, v4, v12
-	WORD $0x6e2d1ca5 // eor v5, v5, v13
-	FLDPQ 704(R19), (F16, F17)
-	WORD $0x6e30dc92 // fmul v18, v4, v16
-	WORD $0x6e31dcb3 // fmul v19, v5, v17
-	FLDPQ 672(R19), (F20, F21)
-	WORD $0x6e34ddd6 // fmul v22, v14, v20
-	WORD $0x6e35ddf7 // fmul v23, v15, v21
+	FMOVQ 2528(R9), F24
+	FMOVQ 2544(R9), F25
+	WORD $0x6e38de5c // fmul v28, v18, v24
+	WORD $0x6e39de7d // fmul v29, v19, v25
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	WORD $0x6e38dedc // fmul v28, v22, v24
+	WORD $0x6e39defd // fmul v29, v23, v25
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x6e38dc5c // fmul v28, v2, v24
+	WORD $0x6e39dc7d // fmul v29, v3, v25
+	WORD $0x4e3cd484 // fadd v4, v4, v28
+	WORD $0x4e3dd4a5 // fadd v5, v5, v29
+	WORD $0x6e38df58 // fmul v24, v26, v24
+	WORD $0x6e39df79 // fmul v25, v27, v25
+	WORD $0x6e2cde4c // fmul v12, v18, v12
+	WORD $0x6e2dde6d // fmul v13, v19, v13
+	WORD $0x6e20dec0 // fmul v0, v22, v0
+	WORD $0x6e21dee1 // fmul v1, v23, v1
+	WORD $0x4e20d580 // fadd v0, v12, v0
+	WORD $0x4e21d5a1 // fadd v1, v13, v1
+	FMOVQ 2496(R9), F12
+	FMOVQ 2512(R9), F13
+	WORD $0x6e2cdc42 // fmul v2, v2, v12
+	WORD $0x6e2ddc63 // fmul v3, v3, v13
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4ea0d700 // fsub v0, v24, v0
+	WORD $0x4ea1d721 // fsub v1, v25, v1
+	FLDPQ 320(R20), (F2, F3)
+	WORD $0x6e221cc6 // eor v6, v6, v2
+	WORD $0x6e231ce7 // eor v7, v7, v3
+	WORD $0x6e221e0c // eor v12, v16, v2
+	WORD $0x6e231e2d // eor v13, v17, v3
+	WORD $0x6e221c84 // eor v4, v4, v2
+	WORD $0x6e231ca5 // eor v5, v5, v3
+	WORD $0x6e24ddd0 // fmul v16, v14, v4
+	WORD $0x6e25ddf1 // fmul v17, v15, v5
+	WORD $0x6e2cde92 // fmul v18, v20, v12
+	WORD $0x6e2ddeb3 // fmul v19, v21, v13
+	WORD $0x4eb2d610 // fsub v16, v16, v18
+	WORD $0x4eb3d631 // fsub v17, v17, v19
+	WORD $0x6e26de92 // fmul v18, v20, v6
+	WORD $0x6e27deb3 // fmul v19, v21, v7
+	WORD $0x6e24dd16 // fmul v22, v8, v4
+	WORD $0x6e25dd37 // fmul v23, v9, v5
 	WORD $0x4eb6d652 // fsub v18, v18, v22
 	WORD $0x4eb7d673 // fsub v19, v19, v23
-	WORD $0x6e28de96 // fmul v22, v20, v8
-	WORD $0x6e29deb7 // fmul v23, v21, v9
-	FLDPQ 640(R19), (F24, F25)
-	WORD $0x6e38dc9a // fmul v26, v4, v24
-	WORD $0x6e39dcbb // fmul v27, v5, v25
-	WORD $0x4ebad6d6 // fsub v22, v22, v26
-	WORD $0x4ebbd6f7 // fsub v23, v23, v27
-	WORD $0x6e2edf1a // fmul v26, v24, v14
-	WORD $0x6e2fdf3b // fmul v27, v25, v15
-	WORD $0x6e28de1c // fmul v28, v16, v8
-	WORD $0x6e29de3d // fmul v29, v17, v9
-	WORD $0x4ebcd75a // fsub v26, v26, v28
-	WORD $0x4ebdd77b // fsub v27, v27, v29
-	FLDPQ 608(R19), (F28, F29)
-	WORD $0x6e3cdd06 // fmul v6, v8, v28
-	WORD $0x6e3ddd27 // fmul v7, v9, v29
-	WORD $0x4e26d646 // fadd v6, v18, v6
-	WORD $0x4e27d667 // fadd v7, v19, v7
-	WORD $0x6e3cddd2 // fmul v18, v14, v28
-	WORD $0x6e3dddf3 // fmul v19, v15, v29
-	WORD $0x4e32d6d2 // fadd v18, v22, v18
-	WORD $0x4e33d6f3 // fadd v19, v23, v19
-	WORD $0x6e3cdc96 // fmul v22, v4, v28
-	WORD $0x6e3ddcb7 // fmul v23, v5, v29
-	WORD $0x4e36d756 // fadd v22, v26, v22
-	WORD $0x4e37d777 // fadd v23, v27, v23
-	WORD $0x6e22df1a // fmul v26, v24, v2
-	WORD $0x6e23df3b // fmul v27, v25, v3
-	WORD $0x4e3ad4c6 // fadd v6, v6, v26
-	WORD $0x4e3bd4e7 // fadd v7, v7, v27
-	WORD $0x6e22de1a // fmul v26, v16, v2
-	WORD $0x6e23de3b // fmul v27, v17, v3
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	WORD $0x6e22de9a // fmul v26, v20, v2
-	WORD $0x6e23debb // fmul v27, v21, v3
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e22df82 // fmul v2, v28, v2
-	WORD $0x6e23dfa3 // fmul v3, v29, v3
-	WORD $0x6e28df08 // fmul v8, v24, v8
-	WORD $0x6e29df29 // fmul v9, v25, v9
-	WORD $0x6e2ede0e // fmul v14, v16, v14
-	WORD $0x6e2fde2f // fmul v15, v17, v15
-	WORD $0x4e2ed508 // fadd v8, v8, v14
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	WORD $0x6e24de84 // fmul v4, v20, v4
-	WORD $0x6e25dea5 // fmul v5, v21, v5
-	WORD $0x4e24d504 // fadd v4, v8, v4
-	WORD $0x4e25d525 // fadd v5, v9, v5
-	WORD $0x4ea4d442 // fsub v2, v2, v4
-	WORD $0x4ea5d463 // fsub v3, v3, v5
-	FLDPQ 0(R20), (F4, F5)
-	WORD $0x6ea2e482 // fcmgt v2, v4, v2
-	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
-	FLDPQ 224(R20), (F8, F9)
-	FLDPQ 448(R20), (F14, F15)
-	WORD $0x6e681dc2 // bsl v2, v14, v8
-	WORD $0x6e691de3 // bsl v3, v15, v9
-	WORD $0x6e22dcc6 // fmul v6, v6, v2
-	WORD $0x6e23dce7 // fmul v7, v7, v3
-	WORD $0x6e22de48 // fmul v8, v18, v2
-	WORD $0x6e23de69 // fmul v9, v19, v3
-	WORD $0x6e22dec2 // fmul v2, v22, v2
-	WORD $0x6e23dee3 // fmul v3, v23, v3
-	FMOVQ 1376(R9), F14
-	FMOVQ 1392(R9), F15
-	WORD $0x6ea4e5d2 // fcmgt v18, v14, v4
-	WORD $0x6ea5e5f3 // fcmgt v19, v15, v5
-	FLDPQ 544(R19), (F22, F23)
-	FLDPQ 576(R19), (F26, F27)
-	WORD $0x6e3adec0 // fmul v0, v22, v26
-	WORD $0x6e3bdee1 // fmul v1, v23, v27
-	FLDPQ 480(R19), (F28, F29)
-	FLDPQ 512(R19), (F24, F25)
-	WORD $0x6e38df90 // fmul v16, v28, v24
-	WORD $0x6e39dfb1 // fmul v17, v29, v25
-	WORD $0x4eb0d400 // fsub v0, v0, v16
-	WORD $0x4eb1d421 // fsub v1, v1, v17
-	FLDPQ 448(R19), (F16, F17)
-	WORD $0x6e30df94 // fmul v20, v28, v16
-	WORD $0x6e31dfb5 // fmul v21, v29, v17
-	FLDPQ 320(R19), (F12, F13)
-	WORD $0x6e2cded6 // fmul v22, v22, v12
-	WORD $0x6e2ddef7 // fmul v23, v23, v13
-	WORD $0x4eb6d694 // fsub v20, v20, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	WORD $0x6e38dd96 // fmul v22, v12, v24
-	WORD $0x6e39ddb7 // fmul v23, v13, v25
-	WORD $0x6e30df58 // fmul v24, v26, v16
-	WORD $0x6e31df79 // fmul v25, v27, v17
+	WORD $0x6e2cdd16 // fmul v22, v8, v12
+	WORD $0x6e2ddd37 // fmul v23, v9, v13
+	WORD $0x6e26ddd8 // fmul v24, v14, v6
+	WORD $0x6e27ddf9 // fmul v25, v15, v7
 	WORD $0x4eb8d6d6 // fsub v22, v22, v24
 	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	WORD $0x6ef21cc0 // bif v0, v6, v18
-	WORD $0x6ef31ce1 // bif v1, v7, v19
-	WORD $0x4eb21e46 // orr v6, v18, v18
-	WORD $0x6e681e86 // bsl v6, v20, v8
-	WORD $0x4eb31e67 // orr v7, v19, v19
-	WORD $0x6e691ea7 // bsl v7, v21, v9
-	WORD $0x6eb21ec2 // bit v2, v22, v18
-	WORD $0x6eb31ee3 // bit v3, v23, v19
-	FMOVQ F0, 3008(R9)
-	FMOVQ F1, 3024(R9)
-	FMOVQ F6, 3040(R9)
-	FMOVQ F7, 3056(R9)
-	FMOVQ F2, 3072(R9)
-	FMOVQ F3, 3088(R9)
-	WORD $0x6e2edd80 // fmul v0, v12, v14
-	WORD $0x6e2fdda1 // fmul v1, v13, v15
-	WORD $0x6e2edf42 // fmul v2, v26, v14
-	WORD $0x6e2fdf63 // fmul v3, v27, v15
-	WORD $0x6e2edf86 // fmul v6, v28, v14
-	WORD $0x6e2fdfa7 // fmul v7, v29, v15
+	WORD $0x6e2adcd8 // fmul v24, v6, v10
+	WORD $0x6e2bdcf9 // fmul v25, v7, v11
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	WORD $0x6e2add98 // fmul v24, v12, v10
+	WORD $0x6e2bddb9 // fmul v25, v13, v11
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x6e2adc98 // fmul v24, v4, v10
+	WORD $0x6e2bdcb9 // fmul v25, v5, v11
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e20dd18 // fmul v24, v8, v0
+	WORD $0x6e21dd39 // fmul v25, v9, v1
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	WORD $0x6e20ddd8 // fmul v24, v14, v0
+	WORD $0x6e21ddf9 // fmul v25, v15, v1
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x6e20de98 // fmul v24, v20, v0
+	WORD $0x6e21deb9 // fmul v25, v21, v1
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e20dd40 // fmul v0, v10, v0
+	WORD $0x6e21dd61 // fmul v1, v11, v1
+	WORD $0x6e26dd06 // fmul v6, v8, v6
+	WORD $0x6e27dd27 // fmul v7, v9, v7
+	WORD $0x6e2cddcc // fmul v12, v14, v12
+	WORD $0x6e2ddded // fmul v13, v15, v13
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	WORD $0x6e24de84 // fmul v4, v20, v4
+	WORD $0x6e25dea5 // fmul v5, v21, v5
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
+	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	WORD $0x4ea4d400 // fsub v0, v0, v4
+	WORD $0x4ea5d421 // fsub v1, v1, v5
+	FLDPQ 0(R20), (F4, F5)
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x6ea1e4a1 // fcmgt v1, v5, v1
+	FLDPQ 224(R20), (F6, F7)
+	FLDPQ 448(R20), (F12, F13)
+	WORD $0x6e661d80 // bsl v0, v12, v6
+	WORD $0x6e671da1 // bsl v1, v13, v7
+	WORD $0x6e20de06 // fmul v6, v16, v0
+	WORD $0x6e21de27 // fmul v7, v17, v1
+	WORD $0x6e20de4c // fmul v12, v18, v0
+	WORD $0x6e21de6d // fmul v13, v19, v1
+	WORD $0x6e20dec0 // fmul v0, v22, v0
+	WORD $0x6e21dee1 // fmul v1, v23, v1
+	FMOVQ 2688(R9), F16
+	FMOVQ 2704(R9), F17
+	WORD $0x6ea4e612 // fcmgt v18, v16, v4
+	WORD $0x6ea5e633 // fcmgt v19, v17, v5
+	FLDPQ 672(R19), (F22, F23)
+	FLDPQ 704(R19), (F24, F25)
+	WORD $0x6e38deda // fmul v26, v22, v24
+	WORD $0x6e39defb // fmul v27, v23, v25
+	FLDPQ 608(R19), (F28, F29)
+	FLDPQ 640(R19), (F2, F3)
+	FSTPQ (F10, F11), 736(R19)
+	WORD $0x6e22df8a // fmul v10, v28, v2
+	WORD $0x6e23dfab // fmul v11, v29, v3
+	WORD $0x4eaad74a // fsub v10, v26, v10
+	WORD $0x4eabd76b // fsub v11, v27, v11
+	FLDPQ 576(R19), (F26, F27)
+	FSTPQ (F8, F9), 768(R19)
+	WORD $0x6e3adf88 // fmul v8, v28, v26
+	WORD $0x6e3bdfa9 // fmul v9, v29, v27
+	FSTPQ (F14, F15), 800(R19)
+	FLDPQ 544(R19), (F14, F15)
+	WORD $0x6e2eded6 // fmul v22, v22, v14
+	WORD $0x6e2fdef7 // fmul v23, v23, v15
+	WORD $0x4eb6d508 // fsub v8, v8, v22
+	WORD $0x4eb7d529 // fsub v9, v9, v23
+	WORD $0x6e22ddd6 // fmul v22, v14, v2
+	WORD $0x6e23ddf7 // fmul v23, v15, v3
+	WORD $0x6e3adf02 // fmul v2, v24, v26
+	WORD $0x6e3bdf23 // fmul v3, v25, v27
+	WORD $0x4ea2d6c2 // fsub v2, v22, v2
+	WORD $0x4ea3d6e3 // fsub v3, v23, v3
+	WORD $0x6eb21d46 // bit v6, v10, v18
+	WORD $0x6eb31d67 // bit v7, v11, v19
+	WORD $0x6ef21d88 // bif v8, v12, v18
+	WORD $0x6ef31da9 // bif v9, v13, v19
+	WORD $0x6eb21c40 // bit v0, v2, v18
+	WORD $0x6eb31c61 // bit v1, v3, v19
+	FMOVQ F6, 3232(R9)
+	FMOVQ F7, 3248(R9)
+	FMOVQ F8, 3264(R9)
+	FMOVQ F9, 3280(R9)
+	FMOVQ F0, 3296(R9)
+	FMOVQ F1, 3312(R9)
+	WORD $0x6e30ddc0 // fmul v0, v14, v16
+	WORD $0x6e31dde1 // fmul v1, v15, v17
+	WORD $0x6e30df02 // fmul v2, v24, v16
+	WORD $0x6e31df23 // fmul v3, v25, v17
+	WORD $0x6e30df86 // fmul v6, v28, v16
+	WORD $0x6e31dfa7 // fmul v7, v29, v17
 	FLDPQ 96(R9), (F8, F9)
-	FLDPQ 384(R9), (F14, F15)
-	WORD $0x4e2ed512 // fadd v18, v8, v14
-	WORD $0x4e2fd533 // fadd v19, v9, v15
-	FLDPQ 128(R9), (F20, F21)
+	FLDPQ 384(R9), (F10, F11)
+	WORD $0x4e2ad50c // fadd v12, v8, v10
+	WORD $0x4e2bd52d // fadd v13, v9, v11
+	FLDPQ 128(R9), (F18, F19)
 	FLDPQ 416(R9), (F22, F23)
-	WORD $0x4e36d698 // fadd v24, v20, v22
-	WORD $0x4e37d6b9 // fadd v25, v21, v23
-	FLDPQ 160(R9), (F22, F23)
-	FLDPQ 448(R9), (F14, F15)
-	WORD $0x4e2ed6ce // fadd v14, v22, v14
-	WORD $0x4e2fd6ef // fadd v15, v23, v15
-	FLDPQ 192(R9), (F22, F23)
-	FLDPQ 480(R9), (F20, F21)
-	WORD $0x4e34d6d4 // fadd v20, v22, v20
-	WORD $0x4e35d6f5 // fadd v21, v23, v21
-	FLDPQ 224(R9), (F22, F23)
-	FLDPQ 512(R9), (F8, F9)
-	WORD $0x4e28d6c8 // fadd v8, v22, v8
-	WORD $0x4e29d6e9 // fadd v9, v23, v9
-	FLDPQ 256(R9), (F22, F23)
-	FLDPQ 544(R9), (F16, F17)
-	WORD $0x4e30d6d0 // fadd v16, v22, v16
-	WORD $0x4e31d6f1 // fadd v17, v23, v17
-	WORD $0x4e34d656 // fadd v22, v18, v20
-	WORD $0x4e35d677 // fadd v23, v19, v21
-	WORD $0x4e30d6d6 // fadd v22, v22, v16
-	WORD $0x4e31d6f7 // fadd v23, v23, v17
-	FLDPQ 288(R20), (F28, F29)
-	WORD $0x6e3cded6 // fmul v22, v22, v28
-	WORD $0x6e3ddef7 // fmul v23, v23, v29
-	FMOVQ 1888(R9), F28
-	FMOVQ 1904(R9), F29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	WORD $0x6e32fd5c // fdiv v28, v10, v18
-	WORD $0x6e33fd7d // fdiv v29, v11, v19
-	WORD $0x6ea4e652 // fcmgt v18, v18, v4
-	WORD $0x6ea5e673 // fcmgt v19, v19, v5
-	WORD $0x4e3c1e52 // and v18, v18, v28
-	WORD $0x4e3d1e73 // and v19, v19, v29
-	WORD $0x6e32df1c // fmul v28, v24, v18
-	WORD $0x6e33df3d // fmul v29, v25, v19
-	WORD $0x6e32ddda // fmul v26, v14, v18
-	WORD $0x6e33ddfb // fmul v27, v15, v19
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	WORD $0x6e38df8c // fmul v12, v28, v24
-	WORD $0x6e39dfad // fmul v13, v29, v25
-	WORD $0x4eacd68c // fsub v12, v20, v12
-	WORD $0x4eadd6ad // fsub v13, v21, v13
-	WORD $0x6e2cfd54 // fdiv v20, v10, v12
-	WORD $0x6e2dfd75 // fdiv v21, v11, v13
+	WORD $0x4e36d656 // fadd v22, v18, v22
+	WORD $0x4e37d677 // fadd v23, v19, v23
+	FLDPQ 160(R9), (F10, F11)
+	FLDPQ 448(R9), (F18, F19)
+	WORD $0x4e32d552 // fadd v18, v10, v18
+	WORD $0x4e33d573 // fadd v19, v11, v19
+	FLDPQ 192(R9), (F10, F11)
+	FLDPQ 480(R9), (F8, F9)
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	WORD $0x4e29d569 // fadd v9, v11, v9
+	FLDPQ 224(R9), (F10, F11)
+	FLDPQ 512(R9), (F26, F27)
+	WORD $0x4e3ad55a // fadd v26, v10, v26
+	WORD $0x4e3bd57b // fadd v27, v11, v27
+	FLDPQ 256(R9), (F10, F11)
+	FLDPQ 544(R9), (F28, F29)
+	WORD $0x4e3cd55c // fadd v28, v10, v28
+	WORD $0x4e3dd57d // fadd v29, v11, v29
+	WORD $0x4e28d58a // fadd v10, v12, v8
+	WORD $0x4e29d5ab // fadd v11, v13, v9
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	FLDPQ 288(R20), (F24, F25)
+	WORD $0x6e38dd4a // fmul v10, v10, v24
+	WORD $0x6e39dd6b // fmul v11, v11, v25
+	FMOVQ 3008(R9), F24
+	FMOVQ 3024(R9), F25
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x4e2ad58c // fadd v12, v12, v10
+	WORD $0x4e2bd5ad // fadd v13, v13, v11
+	FLDPQ 192(R20), (F24, F25)
+	WORD $0x6e2cff0e // fdiv v14, v24, v12
+	WORD $0x6e2dff2f // fdiv v15, v25, v13
 	WORD $0x6ea4e58c // fcmgt v12, v12, v4
 	WORD $0x6ea5e5ad // fcmgt v13, v13, v5
-	WORD $0x4e341d8c // and v12, v12, v20
-	WORD $0x4e351dad // and v13, v13, v21
-	WORD $0x6e38df54 // fmul v20, v26, v24
-	WORD $0x6e39df75 // fmul v21, v27, v25
+	WORD $0x4e2e1d8c // and v12, v12, v14
+	WORD $0x4e2f1dad // and v13, v13, v15
+	WORD $0x6e2cdece // fmul v14, v22, v12
+	WORD $0x6e2ddeef // fmul v15, v23, v13
+	WORD $0x6e2cde50 // fmul v16, v18, v12
+	WORD $0x6e2dde71 // fmul v17, v19, v13
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	FSTPQ (F20, F21), 832(R19)
+	WORD $0x6e36ddd4 // fmul v20, v14, v22
+	WORD $0x6e37ddf5 // fmul v21, v15, v23
 	WORD $0x4eb4d508 // fsub v8, v8, v20
 	WORD $0x4eb5d529 // fsub v9, v9, v21
-	WORD $0x6e2cdd14 // fmul v20, v8, v12
-	WORD $0x6e2ddd35 // fmul v21, v9, v13
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	WORD $0x6e2edf4e // fmul v14, v26, v14
-	WORD $0x6e2fdf6f // fmul v15, v27, v15
-	WORD $0x4eaed60e // fsub v14, v16, v14
-	WORD $0x4eafd62f // fsub v15, v17, v15
-	WORD $0x6e28de88 // fmul v8, v20, v8
-	WORD $0x6e29dea9 // fmul v9, v21, v9
-	WORD $0x4ea8d5c8 // fsub v8, v14, v8
-	WORD $0x4ea9d5e9 // fsub v9, v15, v9
-	WORD $0x6e28fd4e // fdiv v14, v10, v8
-	WORD $0x6e29fd6f // fdiv v15, v11, v9
+	WORD $0x6e28ff14 // fdiv v20, v24, v8
+	WORD $0x6e29ff35 // fdiv v21, v25, v9
 	WORD $0x6ea4e508 // fcmgt v8, v8, v4
 	WORD $0x6ea5e529 // fcmgt v9, v9, v5
-	WORD $0x4e2e1d08 // and v8, v8, v14
-	WORD $0x4e2f1d29 // and v9, v9, v15
-	WORD $0x6e34df8e // fmul v14, v28, v20
-	WORD $0x6e35dfaf // fmul v15, v29, v21
-	WORD $0x4ebad5ce // fsub v14, v14, v26
-	WORD $0x4ebbd5ef // fsub v15, v15, v27
-	WORD $0x6e3cdf90 // fmul v16, v28, v28
-	WORD $0x6e3ddfb1 // fmul v17, v29, v29
-	WORD $0x6e2cde10 // fmul v16, v16, v12
-	WORD $0x6e2dde31 // fmul v17, v17, v13
-	WORD $0x4e30d650 // fadd v16, v18, v16
-	WORD $0x4e31d671 // fadd v17, v19, v17
+	WORD $0x4e341d08 // and v8, v8, v20
+	WORD $0x4e351d29 // and v9, v9, v21
+	WORD $0x6e36de14 // fmul v20, v16, v22
+	WORD $0x6e37de35 // fmul v21, v17, v23
+	WORD $0x4eb4d754 // fsub v20, v26, v20
+	WORD $0x4eb5d775 // fsub v21, v27, v21
+	WORD $0x6e28de96 // fmul v22, v20, v8
+	WORD $0x6e29deb7 // fmul v23, v21, v9
+	WORD $0x4e2ad78a // fadd v10, v28, v10
+	WORD $0x4e2bd7ab // fadd v11, v29, v11
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
+	WORD $0x4eb2d54a // fsub v10, v10, v18
+	WORD $0x4eb3d56b // fsub v11, v11, v19
+	WORD $0x6e34ded2 // fmul v18, v22, v20
+	WORD $0x6e35def3 // fmul v19, v23, v21
+	WORD $0x4eb2d54a // fsub v10, v10, v18
+	WORD $0x4eb3d56b // fsub v11, v11, v19
+	WORD $0x6e2aff12 // fdiv v18, v24, v10
+	WORD $0x6e2bff33 // fdiv v19, v25, v11
+	WORD $0x6ea4e54a // fcmgt v10, v10, v4
+	WORD $0x6ea5e56b // fcmgt v11, v11, v5
+	WORD $0x4e321d4a // and v10, v10, v18
+	WORD $0x4e331d6b // and v11, v11, v19
+	WORD $0x6e36ddd2 // fmul v18, v14, v22
+	WORD $0x6e37ddf3 // fmul v19, v15, v23
+	WORD $0x4eb0d650 // fsub v16, v18, v16
+	WORD $0x4eb1d671 // fsub v17, v19, v17
 	WORD $0x6e2eddd2 // fmul v18, v14, v14
 	WORD $0x6e2fddf3 // fmul v19, v15, v15
 	WORD $0x6e28de52 // fmul v18, v18, v8
 	WORD $0x6e29de73 // fmul v19, v19, v9
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x6e2cdf92 // fmul v18, v28, v12
-	WORD $0x6e2ddfb3 // fmul v19, v29, v13
-	WORD $0x6e34ddd6 // fmul v22, v14, v20
-	WORD $0x6e35ddf7 // fmul v23, v15, v21
-	WORD $0x6e28ded6 // fmul v22, v22, v8
-	WORD $0x6e29def7 // fmul v23, v23, v9
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 320(R20), (F22, F23)
-	WORD $0x6e361e52 // eor v18, v18, v22
-	WORD $0x6e371e73 // eor v19, v19, v23
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x6e30de12 // fmul v18, v16, v16
+	WORD $0x6e31de33 // fmul v19, v17, v17
+	WORD $0x6e2ade52 // fmul v18, v18, v10
+	WORD $0x6e2bde73 // fmul v19, v19, v11
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
 	WORD $0x6e28ddce // fmul v14, v14, v8
 	WORD $0x6e29ddef // fmul v15, v15, v9
-	WORD $0x6e34de98 // fmul v24, v20, v20
-	WORD $0x6e35deb9 // fmul v25, v21, v21
-	WORD $0x6e28df18 // fmul v24, v24, v8
-	WORD $0x6e29df39 // fmul v25, v25, v9
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	WORD $0x6e28de94 // fmul v20, v20, v8
-	WORD $0x6e29deb5 // fmul v21, v21, v9
-	WORD $0x6e361e94 // eor v20, v20, v22
-	WORD $0x6e371eb5 // eor v21, v21, v23
-	WORD $0x6e20de18 // fmul v24, v16, v0
-	WORD $0x6e21de39 // fmul v25, v17, v1
-	WORD $0x6e22de5a // fmul v26, v18, v2
-	WORD $0x6e23de7b // fmul v27, v19, v3
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	WORD $0x6e26ddda // fmul v26, v14, v6
-	WORD $0x6e27ddfb // fmul v27, v15, v7
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	WORD $0x6e20de5a // fmul v26, v18, v0
-	WORD $0x6e21de7b // fmul v27, v19, v1
-	WORD $0x6e22dd9c // fmul v28, v12, v2
-	WORD $0x6e23ddbd // fmul v29, v13, v3
+	WORD $0x6e36de12 // fmul v18, v16, v22
+	WORD $0x6e37de33 // fmul v19, v17, v23
+	WORD $0x6e2ade52 // fmul v18, v18, v10
+	WORD $0x6e2bde73 // fmul v19, v19, v11
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	FLDPQ 320(R20), (F18, F19)
+	WORD $0x6e321dce // eor v14, v14, v18
+	WORD $0x6e331def // eor v15, v15, v19
+	WORD $0x6e2ade10 // fmul v16, v16, v10
+	WORD $0x6e2bde31 // fmul v17, v17, v11
+	WORD $0x6e36ded4 // fmul v20, v22, v22
+	WORD $0x6e37def5 // fmul v21, v23, v23
+	WORD $0x6e2ade94 // fmul v20, v20, v10
+	WORD $0x6e2bdeb5 // fmul v21, v21, v11
+	WORD $0x4e34d508 // fadd v8, v8, v20
+	WORD $0x4e35d529 // fadd v9, v9, v21
+	WORD $0x6e2aded4 // fmul v20, v22, v10
+	WORD $0x6e2bdef5 // fmul v21, v23, v11
+	WORD $0x6e321e94 // eor v20, v20, v18
+	WORD $0x6e331eb5 // eor v21, v21, v19
+	WORD $0x6e20dd96 // fmul v22, v12, v0
+	WORD $0x6e21ddb7 // fmul v23, v13, v1
+	WORD $0x6e22ddda // fmul v26, v14, v2
+	WORD $0x6e23ddfb // fmul v27, v15, v3
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e26de1a // fmul v26, v16, v6
+	WORD $0x6e27de3b // fmul v27, v17, v7
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e20ddda // fmul v26, v14, v0
+	WORD $0x6e21ddfb // fmul v27, v15, v1
+	WORD $0x6e22dd1c // fmul v28, v8, v2
+	WORD $0x6e23dd3d // fmul v29, v9, v3
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
 	WORD $0x6e26de9c // fmul v28, v20, v6
 	WORD $0x6e27debd // fmul v29, v21, v7
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x6e20dddc // fmul v28, v14, v0
-	WORD $0x6e21ddfd // fmul v29, v15, v1
-	WORD $0x6e22de96 // fmul v22, v20, v2
-	WORD $0x6e23deb7 // fmul v23, v21, v3
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	WORD $0x6e26dd1c // fmul v28, v8, v6
-	WORD $0x6e27dd3d // fmul v29, v9, v7
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e20df1c // fmul v28, v24, v0
-	WORD $0x6e21df3d // fmul v29, v25, v1
-	FSTPQ (F2, F3), 832(R19)
+	WORD $0x6e20de1c // fmul v28, v16, v0
+	WORD $0x6e21de3d // fmul v29, v17, v1
+	WORD $0x6e22de92 // fmul v18, v20, v2
+	WORD $0x6e23deb3 // fmul v19, v21, v3
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	WORD $0x6e26dd5c // fmul v28, v10, v6
+	WORD $0x6e27dd7d // fmul v29, v11, v7
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x6e20dedc // fmul v28, v22, v0
+	WORD $0x6e21defd // fmul v29, v23, v1
+	FSTPQ (F2, F3), 864(R19)
 	WORD $0x6e22df42 // fmul v2, v26, v2
 	WORD $0x6e23df63 // fmul v3, v27, v3
 	WORD $0x4e22d782 // fadd v2, v28, v2
 	WORD $0x4e23d7a3 // fadd v3, v29, v3
-	WORD $0x6e26dedc // fmul v28, v22, v6
-	WORD $0x6e27defd // fmul v29, v23, v7
+	WORD $0x6e26de5c // fmul v28, v18, v6
+	WORD $0x6e27de7d // fmul v29, v19, v7
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
-	WORD $0x6e22fd5c // fdiv v28, v10, v2
-	WORD $0x6e23fd7d // fdiv v29, v11, v3
+	WORD $0x6e22ff1c // fdiv v28, v24, v2
+	WORD $0x6e23ff3d // fdiv v29, v25, v3
 	WORD $0x6ea4e442 // fcmgt v2, v2, v4
 	WORD $0x6ea5e463 // fcmgt v3, v3, v5
 	WORD $0x4e3c1c42 // and v2, v2, v28
 	WORD $0x4e3d1c63 // and v3, v3, v29
-	WORD $0x6e22df1c // fmul v28, v24, v2
-	WORD $0x6e23df3d // fmul v29, v25, v3
-	WORD $0x6e22df4a // fmul v10, v26, v2
-	WORD $0x6e23df6b // fmul v11, v27, v3
-	WORD $0x6e22dec2 // fmul v2, v22, v2
-	WORD $0x6e23dee3 // fmul v3, v23, v3
+	WORD $0x6e22dedc // fmul v28, v22, v2
+	WORD $0x6e23defd // fmul v29, v23, v3
+	WORD $0x6e22df58 // fmul v24, v26, v2
+	WORD $0x6e23df79 // fmul v25, v27, v3
+	WORD $0x6e22de42 // fmul v2, v18, v2
+	WORD $0x6e23de63 // fmul v3, v19, v3
 	FLDPQ 320(R20), (F4, F5)
 	WORD $0x6e241f9c // eor v28, v28, v4
 	WORD $0x6e251fbd // eor v29, v29, v5
-	WORD $0x6e241d4a // eor v10, v10, v4
-	WORD $0x6e251d6b // eor v11, v11, v5
+	WORD $0x6e241f18 // eor v24, v24, v4
+	WORD $0x6e251f39 // eor v25, v25, v5
 	WORD $0x6e241c42 // eor v2, v2, v4
 	WORD $0x6e251c63 // eor v3, v3, v5
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x6e2adf04 // fmul v4, v24, v10
-	WORD $0x6e2bdf25 // fmul v5, v25, v11
-	WORD $0x6e22df18 // fmul v24, v24, v2
-	WORD $0x6e23df39 // fmul v25, v25, v3
-	WORD $0x6e2adf4a // fmul v10, v26, v10
-	WORD $0x6e2bdf6b // fmul v11, v27, v11
+	WORD $0x6e3cdedc // fmul v28, v22, v28
+	WORD $0x6e3ddefd // fmul v29, v23, v29
+	WORD $0x6e38dec4 // fmul v4, v22, v24
+	WORD $0x6e39dee5 // fmul v5, v23, v25
+	WORD $0x6e22ded6 // fmul v22, v22, v2
+	WORD $0x6e23def7 // fmul v23, v23, v3
+	WORD $0x6e38df58 // fmul v24, v26, v24
+	WORD $0x6e39df79 // fmul v25, v27, v25
 	WORD $0x6e22df5a // fmul v26, v26, v2
 	WORD $0x6e23df7b // fmul v27, v27, v3
-	WORD $0x6e22dec2 // fmul v2, v22, v2
-	WORD $0x6e23dee3 // fmul v3, v23, v3
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x4e24d644 // fadd v4, v18, v4
-	WORD $0x4e25d665 // fadd v5, v19, v5
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	WORD $0x4e2ad58a // fadd v10, v12, v10
-	WORD $0x4e2bd5ab // fadd v11, v13, v11
-	WORD $0x4e3ad68c // fadd v12, v20, v26
-	WORD $0x4e3bd6ad // fadd v13, v21, v27
-	WORD $0x4e22d502 // fadd v2, v8, v2
-	WORD $0x4e23d523 // fadd v3, v9, v3
-	FMOVQ F16, 3328(R9)
-	FMOVQ F17, 3344(R9)
+	WORD $0x6e22de42 // fmul v2, v18, v2
+	WORD $0x6e23de63 // fmul v3, v19, v3
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e25d5e5 // fadd v5, v15, v5
+	WORD $0x4e36d60e // fadd v14, v16, v22
+	WORD $0x4e37d62f // fadd v15, v17, v23
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	WORD $0x4e3ad690 // fadd v16, v20, v26
+	WORD $0x4e3bd6b1 // fadd v17, v21, v27
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	WORD $0x4e23d563 // fadd v3, v11, v3
+	FMOVQ F12, 3328(R9)
+	FMOVQ F13, 3344(R9)
 	FMOVQ F4, 3360(R9)
 	FMOVQ F5, 3376(R9)
 	FMOVQ F14, 3392(R9)
 	FMOVQ F15, 3408(R9)
-	FMOVQ F10, 3424(R9)
-	FMOVQ F11, 3440(R9)
-	FMOVQ F12, 3456(R9)
-	FMOVQ F13, 3472(R9)
+	FMOVQ F8, 3424(R9)
+	FMOVQ F9, 3440(R9)
+	FMOVQ F16, 3456(R9)
+	FMOVQ F17, 3472(R9)
 	FMOVQ F2, 3488(R9)
 	FMOVQ F3, 3504(R9)
-	FMOVQ 2208(R9), F2
-	FMOVQ 2224(R9), F3
+	FMOVQ 1632(R9), F2
+	FMOVQ 1648(R9), F3
 	WORD $0x6e22dc04 // fmul v4, v0, v2
 	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FLDPQ 832(R19), (F8, F9)
-	FMOVQ 2240(R9), F10
-	FMOVQ 2256(R9), F11
+	FLDPQ 864(R19), (F8, F9)
+	FMOVQ 1664(R9), F10
+	FMOVQ 1680(R9), F11
 	WORD $0x6e2add0c // fmul v12, v8, v10
 	WORD $0x6e2bdd2d // fmul v13, v9, v11
 	WORD $0x4e2cd484 // fadd v4, v4, v12
 	WORD $0x4e2dd4a5 // fadd v5, v5, v13
-	FMOVQ 2272(R9), F12
-	FMOVQ 2288(R9), F13
+	FMOVQ 1696(R9), F12
+	FMOVQ 1712(R9), F13
 	WORD $0x6e2cdcce // fmul v14, v6, v12
 	WORD $0x6e2ddcef // fmul v15, v7, v13
 	WORD $0x4e2ed484 // fadd v4, v4, v14
@@ -19474,32 +19111,32 @@ join2:
 	WORD $0x6e25dce5 // fmul v5, v7, v5
 	WORD $0x4ea4d584 // fsub v4, v12, v4
 	WORD $0x4ea5d5a5 // fsub v5, v13, v5
-	FMOVQ F0, 2208(R9)
-	FMOVQ F1, 2224(R9)
-	FMOVQ F2, 2240(R9)
-	FMOVQ F3, 2256(R9)
-	FMOVQ F4, 2272(R9)
-	FMOVQ F5, 2288(R9)
-join3:
-	FLDPQ 288(R19), (F0, F1)
+	FMOVQ F0, 1632(R9)
+	FMOVQ F1, 1648(R9)
+	FMOVQ F2, 1664(R9)
+	FMOVQ F3, 1680(R9)
+	FMOVQ F4, 1696(R9)
+	FMOVQ F5, 1712(R9)
+join4:
+	FLDPQ 512(R19), (F0, F1)
 	FLDPQ 320(R20), (F2, F3)
 	WORD $0x6e221c00 // eor v0, v0, v2
 	WORD $0x6e231c21 // eor v1, v1, v3
-	FLDPQ 256(R19), (F4, F5)
+	FLDPQ 480(R19), (F4, F5)
 	WORD $0x6e221c84 // eor v4, v4, v2
 	WORD $0x6e231ca5 // eor v5, v5, v3
-	FLDPQ 224(R19), (F6, F7)
+	FLDPQ 448(R19), (F6, F7)
 	WORD $0x6e221cc6 // eor v6, v6, v2
 	WORD $0x6e231ce7 // eor v7, v7, v3
-	FLDPQ 672(R19), (F8, F9)
+	FLDPQ 832(R19), (F8, F9)
 	WORD $0x6e28dc8a // fmul v10, v4, v8
 	WORD $0x6e29dcab // fmul v11, v5, v9
-	FLDPQ 704(R19), (F12, F13)
+	FLDPQ 800(R19), (F12, F13)
 	WORD $0x6e2cdcce // fmul v14, v6, v12
 	WORD $0x6e2ddcef // fmul v15, v7, v13
 	WORD $0x4eaed54a // fsub v10, v10, v14
 	WORD $0x4eafd56b // fsub v11, v11, v15
-	FLDPQ 640(R19), (F14, F15)
+	FLDPQ 768(R19), (F14, F15)
 	WORD $0x6e2edcd0 // fmul v16, v6, v14
 	WORD $0x6e2fdcf1 // fmul v17, v7, v15
 	WORD $0x6e28dc12 // fmul v18, v0, v8
@@ -19512,7 +19149,7 @@ join3:
 	WORD $0x6e2fdcb5 // fmul v21, v5, v15
 	WORD $0x4eb4d652 // fsub v18, v18, v20
 	WORD $0x4eb5d673 // fsub v19, v19, v21
-	FLDPQ 192(R19), (F20, F21)
+	FLDPQ 256(R19), (F20, F21)
 	WORD $0x6e34ddd6 // fmul v22, v14, v20
 	WORD $0x6e35ddf7 // fmul v23, v15, v21
 	WORD $0x4e36d54a // fadd v10, v10, v22
@@ -19525,7 +19162,7 @@ join3:
 	WORD $0x6e35dd37 // fmul v23, v9, v21
 	WORD $0x4e36d652 // fadd v18, v18, v22
 	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 608(R19), (F22, F23)
+	FLDPQ 736(R19), (F22, F23)
 	WORD $0x6e36dc18 // fmul v24, v0, v22
 	WORD $0x6e37dc39 // fmul v25, v1, v23
 	WORD $0x4e38d54a // fadd v10, v10, v24
@@ -19629,308 +19266,318 @@ join3:
 	WORD $0x4e39d5ad // fadd v13, v13, v25
 	WORD $0x6e26dd86 // fmul v6, v12, v6
 	WORD $0x6e27dda7 // fmul v7, v13, v7
-	FMOVQ 2912(R9), F12
-	FMOVQ 2928(R9), F13
+	FMOVQ 1056(R9), F12
+	FMOVQ 1072(R9), F13
 	WORD $0x6e2cdd98 // fmul v24, v12, v12
 	WORD $0x6e2dddb9 // fmul v25, v13, v13
-	FMOVQ 2944(R9), F8
-	FMOVQ 2960(R9), F9
+	FMOVQ 1088(R9), F8
+	FMOVQ 1104(R9), F9
 	WORD $0x6e28dd1c // fmul v28, v8, v8
 	WORD $0x6e29dd3d // fmul v29, v9, v9
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FMOVQ 2976(R9), F28
-	FMOVQ 2992(R9), F29
+	FMOVQ 1120(R9), F28
+	FMOVQ 1136(R9), F29
 	WORD $0x6e3cdf9a // fmul v26, v28, v28
 	WORD $0x6e3ddfbb // fmul v27, v29, v29
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
 	WORD $0x6ea1fb18 // fsqrt v24, v24, v0
 	WORD $0x6ea1fb39 // fsqrt v25, v25, v0
-	FMOVQ 1408(R9), F26
-	FMOVQ 1424(R9), F27
+	FMOVQ 2720(R9), F26
+	FMOVQ 2736(R9), F27
 	WORD $0x6ea4e75a // fcmgt v26, v26, v4
 	WORD $0x6ea5e77b // fcmgt v27, v27, v5
-	FMOVQ 1344(R9), F20
-	FMOVQ 1360(R9), F21
+	FMOVQ 2656(R9), F20
+	FMOVQ 2672(R9), F21
 	WORD $0x6ea4e694 // fcmgt v20, v20, v4
 	WORD $0x6ea5e6b5 // fcmgt v21, v21, v5
-	FLDPQ 320(R19), (F4, F5)
-	WORD $0x6e24dd82 // fmul v2, v12, v4
-	WORD $0x6e25dda3 // fmul v3, v13, v5
-	FLDPQ 576(R19), (F22, F23)
+	FMOVQ 2688(R9), F2
+	FMOVQ 2704(R9), F3
+	WORD $0x6ea4e442 // fcmgt v2, v2, v4
+	WORD $0x6ea5e463 // fcmgt v3, v3, v5
+	FLDPQ 704(R20), (F4, F5)
+	FMOVQ 2880(R9), F22
+	FMOVQ 2896(R9), F23
+	WORD $0x6eb6e496 // fcmgt v22, v4, v22
+	WORD $0x6eb7e4b7 // fcmgt v23, v5, v23
+	WORD $0x4eb61c42 // orr v2, v2, v22
+	WORD $0x4eb71c63 // orr v3, v3, v23
+	FLDPQ 544(R19), (F22, F23)
 	FSTPQ (F0, F1), 160(R19)
-	WORD $0x6e36dd00 // fmul v0, v8, v22
-	WORD $0x6e37dd21 // fmul v1, v9, v23
-	WORD $0x4e20d440 // fadd v0, v2, v0
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	FLDPQ 480(R19), (F2, F3)
+	WORD $0x6e36dd80 // fmul v0, v12, v22
+	WORD $0x6e37dda1 // fmul v1, v13, v23
 	FSTPQ (F10, F11), 192(R19)
-	WORD $0x6e22df8a // fmul v10, v28, v2
-	WORD $0x6e23dfab // fmul v11, v29, v3
-	WORD $0x4e2ad400 // fadd v0, v0, v10
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	FMOVQ 4000(R9), F10
-	FMOVQ 4016(R9), F11
-	WORD $0x4ea6d54a // fsub v10, v10, v6
-	WORD $0x4ea7d56b // fsub v11, v11, v7
+	FLDPQ 704(R19), (F10, F11)
 	FSTPQ (F18, F19), 224(R19)
-	FLDPQ 704(R20), (F18, F19)
-	WORD $0x6e32dd4a // fmul v10, v10, v18
-	WORD $0x6e33dd6b // fmul v11, v11, v19
-	FLDPQ 736(R20), (F18, F19)
+	WORD $0x6e2add12 // fmul v18, v8, v10
+	WORD $0x6e2bdd33 // fmul v19, v9, v11
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x4e33d421 // fadd v1, v1, v19
+	FLDPQ 608(R19), (F18, F19)
+	FSTPQ (F16, F17), 256(R19)
+	WORD $0x6e32df90 // fmul v16, v28, v18
+	WORD $0x6e33dfb1 // fmul v17, v29, v19
+	WORD $0x4e30d400 // fadd v0, v0, v16
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	FMOVQ 4000(R9), F16
+	FMOVQ 4016(R9), F17
+	WORD $0x4ea6d612 // fsub v18, v16, v6
+	WORD $0x4ea7d633 // fsub v19, v17, v7
+	FLDPQ 736(R20), (F10, F11)
+	WORD $0x6e2ade4a // fmul v10, v18, v10
+	WORD $0x6e2bde6b // fmul v11, v19, v11
+	FLDPQ 768(R20), (F18, F19)
 	WORD $0x4e32d54a // fadd v10, v10, v18
 	WORD $0x4e33d56b // fadd v11, v11, v19
 	WORD $0x4eb2d54a // fsub v10, v10, v18
 	WORD $0x4eb3d56b // fsub v11, v11, v19
-	FLDPQ 768(R20), (F18, F19)
-	WORD $0x6e32dd4a // fmul v10, v10, v18
-	WORD $0x6e33dd6b // fmul v11, v11, v19
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6ef41cc0 // bif v0, v6, v20
-	WORD $0x6ef51ce1 // bif v1, v7, v21
+	WORD $0x6e24dd44 // fmul v4, v10, v4
+	WORD $0x6e25dd65 // fmul v5, v11, v5
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
+	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	WORD $0x6e701c82 // bsl v2, v4, v16
+	WORD $0x6e711ca3 // bsl v3, v5, v17
+	WORD $0x6ef41c40 // bif v0, v2, v20
+	WORD $0x6ef51c61 // bif v1, v3, v21
 	WORD $0x6eba1f00 // bit v0, v24, v26
 	WORD $0x6ebb1f21 // bit v1, v25, v27
 	FMOVQ F0, 4000(R9)
 	FMOVQ F1, 4016(R9)
 	MOVW 104(R8), R22
 	CMP $0, R22
-	BLE skip4
+	BLE skip5
 	WORD $0x6e38fdc0 // fdiv v0, v14, v24
 	WORD $0x6e39fde1 // fdiv v1, v15, v25
-	FLDPQ 800(R20), (F6, F7)
-	WORD $0x6ea6e70a // fcmgt v10, v24, v6
-	WORD $0x6ea7e72b // fcmgt v11, v25, v7
-	WORD $0x4e201d40 // and v0, v10, v0
-	WORD $0x4e211d61 // and v1, v11, v1
+	FLDPQ 800(R20), (F2, F3)
+	WORD $0x6ea2e704 // fcmgt v4, v24, v2
+	WORD $0x6ea3e725 // fcmgt v5, v25, v3
+	WORD $0x4e201c80 // and v0, v4, v0
+	WORD $0x4e211ca1 // and v1, v5, v1
 	WORD $0x4e201f40 // and v0, v26, v0
 	WORD $0x4e211f61 // and v1, v27, v1
 	FMOVQ F0, 4128(R9)
 	FMOVQ F1, 4144(R9)
 	FMOVQ 4128(R9), F0
 	FMOVQ 4144(R9), F1
-	WORD $0x6e20dd8a // fmul v10, v12, v0
-	WORD $0x6e21ddab // fmul v11, v13, v1
-	FLDPQ 800(R19), (F12, F13)
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e20dd08 // fmul v8, v8, v0
-	WORD $0x6e21dd29 // fmul v9, v9, v1
-	FLDPQ 768(R19), (F12, F13)
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e20dd84 // fmul v4, v12, v0
+	WORD $0x6e21dda5 // fmul v5, v13, v1
+	FLDPQ 288(R19), (F6, F7)
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6e20dd0a // fmul v10, v8, v0
+	WORD $0x6e21dd2b // fmul v11, v9, v1
+	FLDPQ 416(R19), (F16, F17)
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
 	WORD $0x6e20df80 // fmul v0, v28, v0
 	WORD $0x6e21dfa1 // fmul v1, v29, v1
-	FLDPQ 736(R19), (F12, F13)
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	WORD $0x4e2dd421 // fadd v1, v1, v13
-	FMOVQ F10, 3520(R9)
-	FMOVQ F11, 3536(R9)
-	FMOVQ F8, 3552(R9)
-	FMOVQ F9, 3568(R9)
+	FLDPQ 320(R19), (F18, F19)
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x4e33d421 // fadd v1, v1, v19
+	FMOVQ F4, 3520(R9)
+	FMOVQ F5, 3536(R9)
+	FMOVQ F10, 3552(R9)
+	FMOVQ F11, 3568(R9)
 	FMOVQ F0, 3584(R9)
 	FMOVQ F1, 3600(R9)
-	FLDPQ 448(R19), (F0, F1)
-	WORD $0x4e20d488 // fadd v8, v4, v0
-	WORD $0x4e21d4a9 // fadd v9, v5, v1
-	FLDPQ 512(R19), (F10, F11)
-	WORD $0x4e2ad6cc // fadd v12, v22, v10
-	WORD $0x4e2bd6ed // fadd v13, v23, v11
-	FLDPQ 544(R19), (F18, F19)
-	WORD $0x4e32d458 // fadd v24, v2, v18
-	WORD $0x4e33d479 // fadd v25, v3, v19
-	WORD $0x6e20dc9c // fmul v28, v4, v0
-	WORD $0x6e21dcbd // fmul v29, v5, v1
-	WORD $0x6e2adec6 // fmul v6, v22, v10
-	WORD $0x6e2bdee7 // fmul v7, v23, v11
-	WORD $0x4e26d786 // fadd v6, v28, v6
-	WORD $0x4e27d7a7 // fadd v7, v29, v7
-	WORD $0x6e32dc5c // fmul v28, v2, v18
-	WORD $0x6e33dc7d // fmul v29, v3, v19
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FLDPQ 576(R19), (F0, F1)
+	WORD $0x4e20d6c4 // fadd v4, v22, v0
+	WORD $0x4e21d6e5 // fadd v5, v23, v1
+	FLDPQ 704(R19), (F10, F11)
+	FLDPQ 640(R19), (F24, F25)
+	WORD $0x4e38d548 // fadd v8, v10, v24
+	WORD $0x4e39d569 // fadd v9, v11, v25
+	FLDPQ 608(R19), (F12, F13)
+	FLDPQ 672(R19), (F28, F29)
+	WORD $0x4e3cd592 // fadd v18, v12, v28
+	WORD $0x4e3dd5b3 // fadd v19, v13, v29
+	WORD $0x6e20ded0 // fmul v16, v22, v0
+	WORD $0x6e21def1 // fmul v17, v23, v1
+	WORD $0x6e38dd46 // fmul v6, v10, v24
+	WORD $0x6e39dd67 // fmul v7, v11, v25
+	WORD $0x4e26d606 // fadd v6, v16, v6
+	WORD $0x4e27d627 // fadd v7, v17, v7
+	WORD $0x6e3cdd90 // fmul v16, v12, v28
+	WORD $0x6e3dddb1 // fmul v17, v13, v29
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
 	WORD $0x4e2ed4c6 // fadd v6, v6, v14
 	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	FLDPQ 832(R20), (F28, F29)
-	WORD $0x6ebce4de // fcmgt v30, v6, v28
-	WORD $0x6efe1f86 // bif v6, v28, v30
-	WORD $0x6ebde4ff // fcmgt v31, v7, v29
-	WORD $0x6eff1fa7 // bif v7, v29, v31
+	FLDPQ 832(R20), (F16, F17)
+	WORD $0x6eb0e4de // fcmgt v30, v6, v16
+	WORD $0x6efe1e06 // bif v6, v16, v30
+	WORD $0x6eb1e4ff // fcmgt v31, v7, v17
+	WORD $0x6eff1e27 // bif v7, v17, v31
 	WORD $0x6e26fdc6 // fdiv v6, v14, v6
 	WORD $0x6e27fde7 // fdiv v7, v15, v7
-	WORD $0x4eb41f54 // orr v20, v26, v20
-	WORD $0x4eb51f75 // orr v21, v27, v21
-	WORD $0x4e741cc6 // bic v6, v6, v20
-	WORD $0x4e751ce7 // bic v7, v7, v21
+	WORD $0x4eb41f50 // orr v16, v26, v20
+	WORD $0x4eb51f71 // orr v17, v27, v21
+	WORD $0x4e701cc6 // bic v6, v6, v16
+	WORD $0x4e711ce7 // bic v7, v7, v17
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x6e27dca5 // fmul v5, v5, v7
 	WORD $0x6e26dd08 // fmul v8, v8, v6
 	WORD $0x6e27dd29 // fmul v9, v9, v7
-	WORD $0x6e26dd8c // fmul v12, v12, v6
-	WORD $0x6e27ddad // fmul v13, v13, v7
-	WORD $0x6e26df06 // fmul v6, v24, v6
-	WORD $0x6e27df27 // fmul v7, v25, v7
-	FMOVQ 3584(R9), F20
-	FMOVQ 3600(R9), F21
-	FMOVQ 2752(R9), F24
-	FMOVQ 2768(R9), F25
-	WORD $0x6e38de9a // fmul v26, v20, v24
-	WORD $0x6e39debb // fmul v27, v21, v25
-	FMOVQ 2784(R9), F28
-	FMOVQ 2800(R9), F29
-	FMOVQ 3552(R9), F0
-	FMOVQ 3568(R9), F1
-	WORD $0x6e20df84 // fmul v4, v28, v0
-	WORD $0x6e21dfa5 // fmul v5, v29, v1
-	WORD $0x4ea4d744 // fsub v4, v26, v4
-	WORD $0x4ea5d765 // fsub v5, v27, v5
-	FMOVQ 3520(R9), F26
-	FMOVQ 3536(R9), F27
-	WORD $0x6e3adf9c // fmul v28, v28, v26
-	WORD $0x6e3bdfbd // fmul v29, v29, v27
-	FMOVQ 2720(R9), F18
-	FMOVQ 2736(R9), F19
-	WORD $0x6e32de96 // fmul v22, v20, v18
-	WORD $0x6e33deb7 // fmul v23, v21, v19
-	WORD $0x4eb6d796 // fsub v22, v28, v22
-	WORD $0x4eb7d7b7 // fsub v23, v29, v23
-	WORD $0x6e20de5c // fmul v28, v18, v0
-	WORD $0x6e21de7d // fmul v29, v19, v1
-	WORD $0x6e3adf12 // fmul v18, v24, v26
-	WORD $0x6e3bdf33 // fmul v19, v25, v27
-	WORD $0x4eb2d792 // fsub v18, v28, v18
-	WORD $0x4eb3d7b3 // fsub v19, v29, v19
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	WORD $0x4e29d4a5 // fadd v5, v5, v9
-	WORD $0x4e2cd6d6 // fadd v22, v22, v12
-	WORD $0x4e2dd6f7 // fadd v23, v23, v13
-	WORD $0x4e26d652 // fadd v18, v18, v6
-	WORD $0x4e27d673 // fadd v19, v19, v7
-	FMOVQ 2848(R9), F28
-	FMOVQ 2864(R9), F29
-	WORD $0x6e3cde98 // fmul v24, v20, v28
-	WORD $0x6e3ddeb9 // fmul v25, v21, v29
-	FMOVQ 2880(R9), F2
-	FMOVQ 2896(R9), F3
-	WORD $0x6e22dc0a // fmul v10, v0, v2
-	WORD $0x6e23dc2b // fmul v11, v1, v3
-	WORD $0x4eaad70a // fsub v10, v24, v10
-	WORD $0x4eabd72b // fsub v11, v25, v11
-	WORD $0x6e3adc58 // fmul v24, v2, v26
-	WORD $0x6e3bdc79 // fmul v25, v3, v27
-	FMOVQ 2816(R9), F2
-	FMOVQ 2832(R9), F3
-	WORD $0x6e22de8e // fmul v14, v20, v2
-	WORD $0x6e23deaf // fmul v15, v21, v3
-	WORD $0x4eaed70e // fsub v14, v24, v14
-	WORD $0x4eafd72f // fsub v15, v25, v15
-	WORD $0x6e20dc58 // fmul v24, v2, v0
-	WORD $0x6e21dc79 // fmul v25, v3, v1
-	WORD $0x6e3adf82 // fmul v2, v28, v26
-	WORD $0x6e3bdfa3 // fmul v3, v29, v27
-	WORD $0x4ea2d702 // fsub v2, v24, v2
-	WORD $0x4ea3d723 // fsub v3, v25, v3
-	WORD $0x4e28d548 // fadd v8, v10, v8
-	WORD $0x4e29d569 // fadd v9, v11, v9
-	WORD $0x4e2cd5ca // fadd v10, v14, v12
-	WORD $0x4e2dd5eb // fadd v11, v15, v13
-	WORD $0x4e26d442 // fadd v2, v2, v6
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	FLDPQ 96(R9), (F6, F7)
-	WORD $0x6e26dc8c // fmul v12, v4, v6
-	WORD $0x6e27dcad // fmul v13, v5, v7
-	FLDPQ 128(R9), (F14, F15)
-	WORD $0x6e2eded8 // fmul v24, v22, v14
-	WORD $0x6e2fdef9 // fmul v25, v23, v15
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	FLDPQ 160(R9), (F24, F25)
-	WORD $0x6e38de5c // fmul v28, v18, v24
-	WORD $0x6e39de7d // fmul v29, v19, v25
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x6e24dddc // fmul v28, v14, v4
-	WORD $0x6e25ddfd // fmul v29, v15, v5
-	FLDPQ 192(R9), (F14, F15)
-	WORD $0x6e2edece // fmul v14, v22, v14
-	WORD $0x6e2fdeef // fmul v15, v23, v15
-	WORD $0x4e2ed78e // fadd v14, v28, v14
-	WORD $0x4e2fd7af // fadd v15, v29, v15
-	FLDPQ 224(R9), (F28, F29)
-	WORD $0x6e3cde46 // fmul v6, v18, v28
-	WORD $0x6e3dde67 // fmul v7, v19, v29
-	WORD $0x4e26d5c6 // fadd v6, v14, v6
-	WORD $0x4e27d5e7 // fadd v7, v15, v7
-	WORD $0x6e24df0e // fmul v14, v24, v4
-	WORD $0x6e25df2f // fmul v15, v25, v5
-	WORD $0x6e36df9c // fmul v28, v28, v22
-	WORD $0x6e37dfbd // fmul v29, v29, v23
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FLDPQ 256(R9), (F28, F29)
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FLDPQ 384(R9), (F28, F29)
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	FLDPQ 416(R9), (F24, F25)
-	WORD $0x6e38dd54 // fmul v20, v10, v24
-	WORD $0x6e39dd75 // fmul v21, v11, v25
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FLDPQ 448(R9), (F28, F29)
-	WORD $0x6e3cdc40 // fmul v0, v2, v28
-	WORD $0x6e3ddc61 // fmul v1, v3, v29
-	WORD $0x4e20d680 // fadd v0, v20, v0
-	WORD $0x4e21d6a1 // fadd v1, v21, v1
-	WORD $0x6e28df14 // fmul v20, v24, v8
-	WORD $0x6e29df35 // fmul v21, v25, v9
-	FLDPQ 480(R9), (F24, F25)
+	WORD $0x6e26de46 // fmul v6, v18, v6
+	WORD $0x6e27de67 // fmul v7, v19, v7
+	FMOVQ 3584(R9), F16
+	FMOVQ 3600(R9), F17
+	FLDPQ 896(R9), (F18, F19)
+	WORD $0x6e32de14 // fmul v20, v16, v18
+	WORD $0x6e33de35 // fmul v21, v17, v19
+	FLDPQ 928(R9), (F26, F27)
+	FMOVQ 3552(R9), F2
+	FMOVQ 3568(R9), F3
+	WORD $0x6e22df40 // fmul v0, v26, v2
+	WORD $0x6e23df61 // fmul v1, v27, v3
+	WORD $0x4ea0d680 // fsub v0, v20, v0
+	WORD $0x4ea1d6a1 // fsub v1, v21, v1
+	FMOVQ 3520(R9), F20
+	FMOVQ 3536(R9), F21
+	WORD $0x6e34df5a // fmul v26, v26, v20
+	WORD $0x6e35df7b // fmul v27, v27, v21
+	FLDPQ 864(R9), (F22, F23)
+	WORD $0x6e36de0a // fmul v10, v16, v22
+	WORD $0x6e37de2b // fmul v11, v17, v23
+	WORD $0x4eaad74a // fsub v10, v26, v10
+	WORD $0x4eabd76b // fsub v11, v27, v11
+	WORD $0x6e22deda // fmul v26, v22, v2
+	WORD $0x6e23defb // fmul v27, v23, v3
+	WORD $0x6e34de56 // fmul v22, v18, v20
+	WORD $0x6e35de77 // fmul v23, v19, v21
+	WORD $0x4eb6d756 // fsub v22, v26, v22
+	WORD $0x4eb7d777 // fsub v23, v27, v23
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	WORD $0x4e28d54a // fadd v10, v10, v8
+	WORD $0x4e29d56b // fadd v11, v11, v9
+	WORD $0x4e26d6d6 // fadd v22, v22, v6
+	WORD $0x4e27d6f7 // fadd v23, v23, v7
+	FLDPQ 992(R9), (F26, F27)
+	WORD $0x6e3ade12 // fmul v18, v16, v26
+	WORD $0x6e3bde33 // fmul v19, v17, v27
+	FMOVQ 1024(R9), F28
+	FMOVQ 1040(R9), F29
+	WORD $0x6e3cdc4c // fmul v12, v2, v28
+	WORD $0x6e3ddc6d // fmul v13, v3, v29
+	WORD $0x4eacd64c // fsub v12, v18, v12
+	WORD $0x4eadd66d // fsub v13, v19, v13
+	WORD $0x6e34df92 // fmul v18, v28, v20
+	WORD $0x6e35dfb3 // fmul v19, v29, v21
+	FLDPQ 960(R9), (F28, F29)
+	WORD $0x6e3cde18 // fmul v24, v16, v28
+	WORD $0x6e3dde39 // fmul v25, v17, v29
+	WORD $0x4eb8d652 // fsub v18, v18, v24
+	WORD $0x4eb9d673 // fsub v19, v19, v25
+	WORD $0x6e22df98 // fmul v24, v28, v2
+	WORD $0x6e23dfb9 // fmul v25, v29, v3
+	WORD $0x6e34df5c // fmul v28, v26, v20
+	WORD $0x6e35df7d // fmul v29, v27, v21
+	WORD $0x4ebcd718 // fsub v24, v24, v28
+	WORD $0x4ebdd739 // fsub v25, v25, v29
+	WORD $0x4e24d584 // fadd v4, v12, v4
+	WORD $0x4e25d5a5 // fadd v5, v13, v5
+	WORD $0x4e28d648 // fadd v8, v18, v8
+	WORD $0x4e29d669 // fadd v9, v19, v9
+	WORD $0x4e26d706 // fadd v6, v24, v6
+	WORD $0x4e27d727 // fadd v7, v25, v7
+	FLDPQ 96(R9), (F12, F13)
+	WORD $0x6e2cdc12 // fmul v18, v0, v12
+	WORD $0x6e2ddc33 // fmul v19, v1, v13
+	FLDPQ 128(R9), (F24, F25)
+	WORD $0x6e38dd5c // fmul v28, v10, v24
+	WORD $0x6e39dd7d // fmul v29, v11, v25
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FLDPQ 160(R9), (F28, F29)
+	WORD $0x6e3cdeda // fmul v26, v22, v28
+	WORD $0x6e3ddefb // fmul v27, v23, v29
+	WORD $0x4e3ad652 // fadd v18, v18, v26
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+	WORD $0x6e20df1a // fmul v26, v24, v0
+	WORD $0x6e21df3b // fmul v27, v25, v1
+	FLDPQ 192(R9), (F24, F25)
 	WORD $0x6e38dd58 // fmul v24, v10, v24
 	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	FLDPQ 512(R9), (F24, F25)
-	WORD $0x6e38dc5a // fmul v26, v2, v24
-	WORD $0x6e39dc7b // fmul v27, v3, v25
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	WORD $0x6e28df9a // fmul v26, v28, v8
-	WORD $0x6e29dfbb // fmul v27, v29, v9
-	WORD $0x6e2adf18 // fmul v24, v24, v10
-	WORD $0x6e2bdf39 // fmul v25, v25, v11
 	WORD $0x4e38d758 // fadd v24, v26, v24
 	WORD $0x4e39d779 // fadd v25, v27, v25
-	FLDPQ 544(R9), (F26, F27)
-	WORD $0x6e3adc5a // fmul v26, v2, v26
-	WORD $0x6e3bdc7b // fmul v27, v3, v27
+	FLDPQ 224(R9), (F26, F27)
+	WORD $0x6e3adecc // fmul v12, v22, v26
+	WORD $0x6e3bdeed // fmul v13, v23, v27
+	WORD $0x4e2cd70c // fadd v12, v24, v12
+	WORD $0x4e2dd72d // fadd v13, v25, v13
+	WORD $0x6e20df98 // fmul v24, v28, v0
+	WORD $0x6e21dfb9 // fmul v25, v29, v1
+	WORD $0x6e2adf5a // fmul v26, v26, v10
+	WORD $0x6e2bdf7b // fmul v27, v27, v11
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FMOVQ F4, 3616(R9)
-	FMOVQ F5, 3632(R9)
-	FMOVQ F22, 3648(R9)
-	FMOVQ F23, 3664(R9)
-	FMOVQ F18, 3680(R9)
-	FMOVQ F19, 3696(R9)
-	FMOVQ F8, 3712(R9)
-	FMOVQ F9, 3728(R9)
-	FMOVQ F10, 3744(R9)
-	FMOVQ F11, 3760(R9)
-	FMOVQ F2, 3776(R9)
-	FMOVQ F3, 3792(R9)
-	FMOVQ F12, 3808(R9)
-	FMOVQ F13, 3824(R9)
-	FMOVQ F6, 3840(R9)
-	FMOVQ F7, 3856(R9)
-	FMOVQ F14, 3872(R9)
-	FMOVQ F15, 3888(R9)
-	FMOVQ F0, 3904(R9)
-	FMOVQ F1, 3920(R9)
-	FMOVQ F20, 3936(R9)
-	FMOVQ F21, 3952(R9)
-	FMOVQ F24, 3968(R9)
-	FMOVQ F25, 3984(R9)
+	FLDPQ 256(R9), (F26, F27)
+	WORD $0x6e3adeda // fmul v26, v22, v26
+	WORD $0x6e3bdefb // fmul v27, v23, v27
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 384(R9), (F26, F27)
+	WORD $0x6e3adc9a // fmul v26, v4, v26
+	WORD $0x6e3bdcbb // fmul v27, v5, v27
+	FLDPQ 416(R9), (F28, F29)
+	WORD $0x6e3cdd0e // fmul v14, v8, v28
+	WORD $0x6e3ddd2f // fmul v15, v9, v29
+	WORD $0x4e2ed74e // fadd v14, v26, v14
+	WORD $0x4e2fd76f // fadd v15, v27, v15
+	FLDPQ 448(R9), (F26, F27)
+	WORD $0x6e3adcd0 // fmul v16, v6, v26
+	WORD $0x6e3bdcf1 // fmul v17, v7, v27
+	WORD $0x4e30d5ce // fadd v14, v14, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6e24df90 // fmul v16, v28, v4
+	WORD $0x6e25dfb1 // fmul v17, v29, v5
+	FLDPQ 480(R9), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FLDPQ 512(R9), (F28, F29)
+	WORD $0x6e3cdcc2 // fmul v2, v6, v28
+	WORD $0x6e3ddce3 // fmul v3, v7, v29
+	WORD $0x4e22d602 // fadd v2, v16, v2
+	WORD $0x4e23d623 // fadd v3, v17, v3
+	WORD $0x6e24df50 // fmul v16, v26, v4
+	WORD $0x6e25df71 // fmul v17, v27, v5
+	WORD $0x6e28df9c // fmul v28, v28, v8
+	WORD $0x6e29dfbd // fmul v29, v29, v9
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FLDPQ 544(R9), (F28, F29)
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FMOVQ F0, 3616(R9)
+	FMOVQ F1, 3632(R9)
+	FMOVQ F10, 3648(R9)
+	FMOVQ F11, 3664(R9)
+	FMOVQ F22, 3680(R9)
+	FMOVQ F23, 3696(R9)
+	FMOVQ F4, 3712(R9)
+	FMOVQ F5, 3728(R9)
+	FMOVQ F8, 3744(R9)
+	FMOVQ F9, 3760(R9)
+	FMOVQ F6, 3776(R9)
+	FMOVQ F7, 3792(R9)
+	FMOVQ F18, 3808(R9)
+	FMOVQ F19, 3824(R9)
+	FMOVQ F12, 3840(R9)
+	FMOVQ F13, 3856(R9)
+	FMOVQ F24, 3872(R9)
+	FMOVQ F25, 3888(R9)
+	FMOVQ F14, 3904(R9)
+	FMOVQ F15, 3920(R9)
+	FMOVQ F2, 3936(R9)
+	FMOVQ F3, 3952(R9)
+	FMOVQ F16, 3968(R9)
+	FMOVQ F17, 3984(R9)
 	FLDPQ 0(R9), (F0, F1)
 	FLDPQ 288(R9), (F2, F3)
 	WORD $0x4e22d404 // fadd v4, v0, v2
@@ -19941,106 +19588,105 @@ join3:
 	WORD $0x4e29d4eb // fadd v11, v7, v9
 	FLDPQ 64(R9), (F12, F13)
 	FLDPQ 352(R9), (F14, F15)
-	WORD $0x4e2ed592 // fadd v18, v12, v14
-	WORD $0x4e2fd5b3 // fadd v19, v13, v15
-	FMOVQ 3520(R9), F20
-	FMOVQ 3536(R9), F21
+	WORD $0x4e2ed590 // fadd v16, v12, v14
+	WORD $0x4e2fd5b1 // fadd v17, v13, v15
 	WORD $0x6e34dc84 // fmul v4, v4, v20
 	WORD $0x6e35dca5 // fmul v5, v5, v21
-	FMOVQ 3552(R9), F22
-	FMOVQ 3568(R9), F23
-	WORD $0x6e36dd4a // fmul v10, v10, v22
-	WORD $0x6e37dd6b // fmul v11, v11, v23
-	FMOVQ 3584(R9), F24
-	FMOVQ 3600(R9), F25
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
+	FMOVQ 3552(R9), F18
+	FMOVQ 3568(R9), F19
+	WORD $0x6e32dd4a // fmul v10, v10, v18
+	WORD $0x6e33dd6b // fmul v11, v11, v19
+	FMOVQ 3584(R9), F22
+	FMOVQ 3600(R9), F23
+	WORD $0x6e36de10 // fmul v16, v16, v22
+	WORD $0x6e37de31 // fmul v17, v17, v23
 	WORD $0x6e34dc84 // fmul v4, v4, v20
 	WORD $0x6e35dca5 // fmul v5, v5, v21
-	WORD $0x6e36dd4a // fmul v10, v10, v22
-	WORD $0x6e37dd6b // fmul v11, v11, v23
+	WORD $0x6e32dd4a // fmul v10, v10, v18
+	WORD $0x6e33dd6b // fmul v11, v11, v19
 	WORD $0x4e2ad484 // fadd v4, v4, v10
 	WORD $0x4e2bd4a5 // fadd v5, v5, v11
-	WORD $0x6e38de4a // fmul v10, v18, v24
-	WORD $0x6e39de6b // fmul v11, v19, v25
+	WORD $0x6e36de0a // fmul v10, v16, v22
+	WORD $0x6e37de2b // fmul v11, v17, v23
 	WORD $0x4e2ad484 // fadd v4, v4, v10
 	WORD $0x4e2bd4a5 // fadd v5, v5, v11
 	FMOVQ 3616(R9), F10
 	FMOVQ 3632(R9), F11
-	FMOVQ 3808(R9), F18
-	FMOVQ 3824(R9), F19
-	WORD $0x6e32dd5a // fmul v26, v10, v18
-	WORD $0x6e33dd7b // fmul v27, v11, v19
-	FMOVQ 3648(R9), F18
-	FMOVQ 3664(R9), F19
-	FMOVQ 3840(R9), F14
-	FMOVQ 3856(R9), F15
-	WORD $0x6e2ede4e // fmul v14, v18, v14
-	WORD $0x6e2fde6f // fmul v15, v19, v15
-	WORD $0x4e2ed74e // fadd v14, v26, v14
-	WORD $0x4e2fd76f // fadd v15, v27, v15
-	FMOVQ 3680(R9), F26
-	FMOVQ 3696(R9), F27
-	FMOVQ 3872(R9), F8
-	FMOVQ 3888(R9), F9
-	WORD $0x6e28df48 // fmul v8, v26, v8
-	WORD $0x6e29df69 // fmul v9, v27, v9
-	WORD $0x4e28d5c8 // fadd v8, v14, v8
-	WORD $0x4e29d5e9 // fadd v9, v15, v9
-	FMOVQ 3712(R9), F14
-	FMOVQ 3728(R9), F15
-	FMOVQ 3904(R9), F2
-	FMOVQ 3920(R9), F3
-	WORD $0x6e22ddc2 // fmul v2, v14, v2
-	WORD $0x6e23dde3 // fmul v3, v15, v3
-	FMOVQ 3744(R9), F12
-	FMOVQ 3760(R9), F13
-	FMOVQ 3936(R9), F6
-	FMOVQ 3952(R9), F7
-	WORD $0x6e26dd86 // fmul v6, v12, v6
-	WORD $0x6e27dda7 // fmul v7, v13, v7
-	WORD $0x4e26d442 // fadd v2, v2, v6
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	FMOVQ 3776(R9), F6
-	FMOVQ 3792(R9), F7
-	FMOVQ 3968(R9), F0
-	FMOVQ 3984(R9), F1
-	WORD $0x6e20dcc0 // fmul v0, v6, v0
-	WORD $0x6e21dce1 // fmul v1, v7, v1
-	WORD $0x4e20d440 // fadd v0, v2, v0
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	WORD $0x4e20d500 // fadd v0, v8, v0
-	WORD $0x4e21d521 // fadd v1, v9, v1
-	WORD $0x4e20d480 // fadd v0, v4, v0
-	WORD $0x4e21d4a1 // fadd v1, v5, v1
-	FLDPQ 192(R20), (F2, F3)
-	WORD $0x6e20fc44 // fdiv v4, v2, v0
-	WORD $0x6e21fc65 // fdiv v5, v3, v1
-	FLDPQ 64(R20), (F8, F9)
-	WORD $0x6ea8e406 // fcmgt v6, v0, v8
-	WORD $0x6ea9e427 // fcmgt v7, v1, v9
-	WORD $0x4e241cc4 // and v4, v6, v4
-	WORD $0x4e251ce5 // and v5, v7, v5
-	FMOVQ F4, 4032(R9)
-	FMOVQ F5, 4048(R9)
-	FMOVQ 2048(R9), F4
-	FMOVQ 2064(R9), F5
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	WORD $0x6e20fc46 // fdiv v6, v2, v0
-	WORD $0x6e21fc67 // fdiv v7, v3, v1
-	WORD $0x6ea8e400 // fcmgt v0, v0, v8
-	WORD $0x6ea9e421 // fcmgt v1, v1, v9
-	WORD $0x4e261c00 // and v0, v0, v6
-	WORD $0x4e271c21 // and v1, v1, v7
-	FMOVQ F0, 4096(R9)
-	FMOVQ F1, 4112(R9)
-join4:
+	FMOVQ 3808(R9), F16
+	FMOVQ 3824(R9), F17
+	WORD $0x6e30dd58 // fmul v24, v10, v16
+	WORD $0x6e31dd79 // fmul v25, v11, v17
+	FMOVQ 3648(R9), F28
+	FMOVQ 3664(R9), F29
+	FMOVQ 3840(R9), F16
+	FMOVQ 3856(R9), F17
+	WORD $0x6e30df90 // fmul v16, v28, v16
+	WORD $0x6e31dfb1 // fmul v17, v29, v17
+	WORD $0x4e30d710 // fadd v16, v24, v16
+	WORD $0x4e31d731 // fadd v17, v25, v17
+	FMOVQ 3680(R9), F24
+	FMOVQ 3696(R9), F25
+	FMOVQ 3872(R9), F28
+	FMOVQ 3888(R9), F29
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FMOVQ 3712(R9), F28
+	FMOVQ 3728(R9), F29
+	FMOVQ 3904(R9), F24
+	FMOVQ 3920(R9), F25
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	FMOVQ 3744(R9), F28
+	FMOVQ 3760(R9), F29
+	FMOVQ 3936(R9), F10
+	FMOVQ 3952(R9), F11
+	WORD $0x6e2adf8a // fmul v10, v28, v10
+	WORD $0x6e2bdfab // fmul v11, v29, v11
+	WORD $0x4e2ad70a // fadd v10, v24, v10
+	WORD $0x4e2bd72b // fadd v11, v25, v11
+	FMOVQ 3776(R9), F24
+	FMOVQ 3792(R9), F25
+	FMOVQ 3968(R9), F28
+	FMOVQ 3984(R9), F29
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x4e2ad60a // fadd v10, v16, v10
+	WORD $0x4e2bd62b // fadd v11, v17, v11
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	FLDPQ 192(R20), (F10, F11)
+	WORD $0x6e24fd50 // fdiv v16, v10, v4
+	WORD $0x6e25fd71 // fdiv v17, v11, v5
+	FLDPQ 64(R20), (F28, F29)
+	WORD $0x6ebce498 // fcmgt v24, v4, v28
+	WORD $0x6ebde4b9 // fcmgt v25, v5, v29
+	WORD $0x4e301f10 // and v16, v24, v16
+	WORD $0x4e311f31 // and v17, v25, v17
+	FMOVQ F16, 4032(R9)
+	FMOVQ F17, 4048(R9)
+	FMOVQ 3168(R9), F16
+	FMOVQ 3184(R9), F17
+	WORD $0x4e30d484 // fadd v4, v4, v16
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
+	WORD $0x6e24fd58 // fdiv v24, v10, v4
+	WORD $0x6e25fd79 // fdiv v25, v11, v5
+	WORD $0x6ebce484 // fcmgt v4, v4, v28
+	WORD $0x6ebde4a5 // fcmgt v5, v5, v29
+	WORD $0x4e381c84 // and v4, v4, v24
+	WORD $0x4e391ca5 // and v5, v5, v25
+	FMOVQ F4, 4096(R9)
+	FMOVQ F5, 4112(R9)
+join5:
 	MOVW 112(R8), R22
 	CMP $0, R22
-	BLE skip5
-	WORD $0x6e30de00 // fmul v0, v16, v16
-	WORD $0x6e31de21 // fmul v1, v17, v17
+	BLE skip6
+	FLDPQ 256(R19), (F0, F1)
+	WORD $0x6e20dc00 // fmul v0, v0, v0
+	WORD $0x6e21dc21 // fmul v1, v1, v1
 	FLDPQ 224(R19), (F2, F3)
 	WORD $0x6e22dc42 // fmul v2, v2, v2
 	WORD $0x6e23dc63 // fmul v3, v3, v3
@@ -20126,26 +19772,26 @@ join4:
 	WORD $0x4e2bd463 // fadd v3, v3, v11
 	WORD $0x6e20dc40 // fmul v0, v2, v0
 	WORD $0x6e21dc61 // fmul v1, v3, v1
-	FMOVQ 1568(R9), F2
-	FMOVQ 1584(R9), F3
+	FMOVQ 2880(R9), F2
+	FMOVQ 2896(R9), F3
 	WORD $0x4ea0d440 // fsub v0, v2, v0
 	WORD $0x4ea1d461 // fsub v1, v3, v1
 	FMOVQ F0, 4544(R9)
 	FMOVQ F1, 4560(R9)
-	FLDPQ 480(R19), (F0, F1)
-	FLDPQ 512(R19), (F2, F3)
+	FLDPQ 608(R19), (F0, F1)
+	FLDPQ 640(R19), (F2, F3)
 	WORD $0x6e22dc0a // fmul v10, v0, v2
 	WORD $0x6e23dc2b // fmul v11, v1, v3
-	FLDPQ 544(R19), (F12, F13)
-	FLDPQ 576(R19), (F14, F15)
+	FLDPQ 672(R19), (F12, F13)
+	FLDPQ 704(R19), (F14, F15)
 	WORD $0x6e2edd90 // fmul v16, v12, v14
 	WORD $0x6e2fddb1 // fmul v17, v13, v15
 	WORD $0x4eb0d54a // fsub v10, v10, v16
 	WORD $0x4eb1d56b // fsub v11, v11, v17
-	FLDPQ 320(R19), (F16, F17)
+	FLDPQ 544(R19), (F16, F17)
 	WORD $0x6e30dd8c // fmul v12, v12, v16
 	WORD $0x6e31ddad // fmul v13, v13, v17
-	FLDPQ 448(R19), (F18, F19)
+	FLDPQ 576(R19), (F18, F19)
 	WORD $0x6e32dc00 // fmul v0, v0, v18
 	WORD $0x6e33dc21 // fmul v1, v1, v19
 	WORD $0x4ea0d580 // fsub v0, v12, v0
@@ -20220,32 +19866,32 @@ join4:
 	FLDPQ 384(R9), (F26, F27)
 	WORD $0x6e3add5a // fmul v26, v10, v26
 	WORD $0x6e3bdd7b // fmul v27, v11, v27
-	FLDPQ 416(R9), (F28, F29)
-	WORD $0x6e3cdc18 // fmul v24, v0, v28
-	WORD $0x6e3ddc39 // fmul v25, v1, v29
-	WORD $0x4e38d758 // fadd v24, v26, v24
-	WORD $0x4e39d779 // fadd v25, v27, v25
-	FLDPQ 448(R9), (F26, F27)
-	WORD $0x6e3adc56 // fmul v22, v2, v26
-	WORD $0x6e3bdc77 // fmul v23, v3, v27
-	WORD $0x4e36d716 // fadd v22, v24, v22
-	WORD $0x4e37d737 // fadd v23, v25, v23
-	WORD $0x6e2adf98 // fmul v24, v28, v10
-	WORD $0x6e2bdfb9 // fmul v25, v29, v11
-	FLDPQ 480(R9), (F28, F29)
-	WORD $0x6e3cdc1c // fmul v28, v0, v28
-	WORD $0x6e3ddc3d // fmul v29, v1, v29
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FLDPQ 512(R9), (F28, F29)
+	FLDPQ 416(R9), (F12, F13)
+	WORD $0x6e2cdc1c // fmul v28, v0, v12
+	WORD $0x6e2ddc3d // fmul v29, v1, v13
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 448(R9), (F28, F29)
 	WORD $0x6e3cdc52 // fmul v18, v2, v28
 	WORD $0x6e3ddc73 // fmul v19, v3, v29
-	WORD $0x4e32d712 // fadd v18, v24, v18
-	WORD $0x4e33d733 // fadd v19, v25, v19
-	WORD $0x6e2adf58 // fmul v24, v26, v10
-	WORD $0x6e2bdf79 // fmul v25, v27, v11
-	WORD $0x6e20df9c // fmul v28, v28, v0
-	WORD $0x6e21dfbd // fmul v29, v29, v1
+	WORD $0x4e32d752 // fadd v18, v26, v18
+	WORD $0x4e33d773 // fadd v19, v27, v19
+	WORD $0x6e2add9a // fmul v26, v12, v10
+	WORD $0x6e2bddbb // fmul v27, v13, v11
+	FLDPQ 480(R9), (F12, F13)
+	WORD $0x6e2cdc0c // fmul v12, v0, v12
+	WORD $0x6e2ddc2d // fmul v13, v1, v13
+	WORD $0x4e2cd74c // fadd v12, v26, v12
+	WORD $0x4e2dd76d // fadd v13, v27, v13
+	FLDPQ 512(R9), (F26, F27)
+	WORD $0x6e3adc58 // fmul v24, v2, v26
+	WORD $0x6e3bdc79 // fmul v25, v3, v27
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x6e2adf98 // fmul v24, v28, v10
+	WORD $0x6e2bdfb9 // fmul v25, v29, v11
+	WORD $0x6e20df5c // fmul v28, v26, v0
+	WORD $0x6e21df7d // fmul v29, v27, v1
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FLDPQ 544(R9), (F28, F29)
@@ -20271,10 +19917,10 @@ join4:
 	FMOVQ F21, 4400(R9)
 	FMOVQ F6, 4416(R9)
 	FMOVQ F7, 4432(R9)
-	FMOVQ F22, 4448(R9)
-	FMOVQ F23, 4464(R9)
-	FMOVQ F18, 4480(R9)
-	FMOVQ F19, 4496(R9)
+	FMOVQ F18, 4448(R9)
+	FMOVQ F19, 4464(R9)
+	FMOVQ F12, 4480(R9)
+	FMOVQ F13, 4496(R9)
 	FMOVQ F24, 4512(R9)
 	FMOVQ F25, 4528(R9)
 	FMOVQ 4160(R9), F0
@@ -20285,73 +19931,611 @@ join4:
 	WORD $0x6e23dc27 // fmul v7, v1, v3
 	FMOVQ 4192(R9), F10
 	FMOVQ 4208(R9), F11
-	FMOVQ 4384(R9), F14
-	FMOVQ 4400(R9), F15
-	WORD $0x6e2edd52 // fmul v18, v10, v14
-	WORD $0x6e2fdd73 // fmul v19, v11, v15
-	WORD $0x4e32d4c6 // fadd v6, v6, v18
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	FMOVQ 4224(R9), F18
-	FMOVQ 4240(R9), F19
-	FMOVQ 4416(R9), F20
-	FMOVQ 4432(R9), F21
-	WORD $0x6e34de56 // fmul v22, v18, v20
-	WORD $0x6e35de77 // fmul v23, v19, v21
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
-	FMOVQ 4256(R9), F22
-	FMOVQ 4272(R9), F23
-	FMOVQ 4448(R9), F24
-	FMOVQ 4464(R9), F25
-	WORD $0x6e38dedc // fmul v28, v22, v24
-	WORD $0x6e39defd // fmul v29, v23, v25
-	FMOVQ 4288(R9), F24
-	FMOVQ 4304(R9), F25
-	FMOVQ 4480(R9), F20
-	FMOVQ 4496(R9), F21
-	WORD $0x6e34df14 // fmul v20, v24, v20
-	WORD $0x6e35df35 // fmul v21, v25, v21
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FMOVQ 4320(R9), F28
-	FMOVQ 4336(R9), F29
-	FMOVQ 4512(R9), F14
-	FMOVQ 4528(R9), F15
-	WORD $0x6e2edf8e // fmul v14, v28, v14
-	WORD $0x6e2fdfaf // fmul v15, v29, v15
-	WORD $0x4e2ed68e // fadd v14, v20, v14
-	WORD $0x4e2fd6af // fadd v15, v21, v15
+	FMOVQ 4384(R9), F12
+	FMOVQ 4400(R9), F13
+	WORD $0x6e2cdd4e // fmul v14, v10, v12
+	WORD $0x6e2ddd6f // fmul v15, v11, v13
 	WORD $0x4e2ed4c6 // fadd v6, v6, v14
 	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	WORD $0x6e26fc8e // fdiv v14, v4, v6
-	WORD $0x6e27fcaf // fdiv v15, v5, v7
+	FMOVQ 4224(R9), F14
+	FMOVQ 4240(R9), F15
+	FMOVQ 4416(R9), F18
+	FMOVQ 4432(R9), F19
+	WORD $0x6e32ddd4 // fmul v20, v14, v18
+	WORD $0x6e33ddf5 // fmul v21, v15, v19
+	WORD $0x4e34d4c6 // fadd v6, v6, v20
+	WORD $0x4e35d4e7 // fadd v7, v7, v21
+	FMOVQ 4256(R9), F20
+	FMOVQ 4272(R9), F21
+	FMOVQ 4448(R9), F24
+	FMOVQ 4464(R9), F25
+	WORD $0x6e38de9c // fmul v28, v20, v24
+	WORD $0x6e39debd // fmul v29, v21, v25
+	FMOVQ 4288(R9), F24
+	FMOVQ 4304(R9), F25
+	FMOVQ 4480(R9), F18
+	FMOVQ 4496(R9), F19
+	WORD $0x6e32df12 // fmul v18, v24, v18
+	WORD $0x6e33df33 // fmul v19, v25, v19
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	FMOVQ 4320(R9), F28
+	FMOVQ 4336(R9), F29
+	FMOVQ 4512(R9), F12
+	FMOVQ 4528(R9), F13
+	WORD $0x6e2cdf8c // fmul v12, v28, v12
+	WORD $0x6e2ddfad // fmul v13, v29, v13
+	WORD $0x4e2cd64c // fadd v12, v18, v12
+	WORD $0x4e2dd66d // fadd v13, v19, v13
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	WORD $0x6e26fc8c // fdiv v12, v4, v6
+	WORD $0x6e27fcad // fdiv v13, v5, v7
 	WORD $0x6ea8e4c6 // fcmgt v6, v6, v8
 	WORD $0x6ea9e4e7 // fcmgt v7, v7, v9
-	WORD $0x4e2e1cc6 // and v6, v6, v14
-	WORD $0x4e2f1ce7 // and v7, v7, v15
+	WORD $0x4e2c1cc6 // and v6, v6, v12
+	WORD $0x4e2d1ce7 // and v7, v7, v13
 	FMOVQ F6, 4576(R9)
 	FMOVQ F7, 4592(R9)
-join5:
-	FMOVQ 2176(R9), F0
-	FMOVQ 2192(R9), F1
-	FMOVQ 2752(R9), F2
-	FMOVQ 2768(R9), F3
+join6:
+join3:
+	FLDPQ 928(R9), (F0, F1)
+	FLDPQ 128(R9), (F2, F3)
 	WORD $0x6e22dc04 // fmul v4, v0, v2
 	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FMOVQ 2784(R9), F6
-	FMOVQ 2800(R9), F7
-	FMOVQ 2144(R9), F8
-	FMOVQ 2160(R9), F9
+	FLDPQ 192(R9), (F6, F7)
+	WORD $0x6e26dc08 // fmul v8, v0, v6
+	WORD $0x6e27dc29 // fmul v9, v1, v7
+	FLDPQ 224(R9), (F10, F11)
+	WORD $0x6e2adc0c // fmul v12, v0, v10
+	WORD $0x6e2bdc2d // fmul v13, v1, v11
+	FLDPQ 896(R9), (F14, F15)
+	FLDPQ 160(R9), (F16, F17)
+	WORD $0x6e30ddd2 // fmul v18, v14, v16
+	WORD $0x6e31ddf3 // fmul v19, v15, v17
+	WORD $0x4eb2d492 // fsub v18, v4, v18
+	WORD $0x4eb3d4b3 // fsub v19, v5, v19
+	WORD $0x6e2edd54 // fmul v20, v10, v14
+	WORD $0x6e2fdd75 // fmul v21, v11, v15
+	WORD $0x4eb4d508 // fsub v8, v8, v20
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	FLDPQ 256(R9), (F20, F21)
+	WORD $0x6e34ddd6 // fmul v22, v14, v20
+	WORD $0x6e35ddf7 // fmul v23, v15, v21
+	WORD $0x4eb6d58c // fsub v12, v12, v22
+	WORD $0x4eb7d5ad // fsub v13, v13, v23
+	WORD $0x6e20dd16 // fmul v22, v8, v0
+	WORD $0x6e21dd37 // fmul v23, v9, v1
+	WORD $0x6e2edd98 // fmul v24, v12, v14
+	WORD $0x6e2fddb9 // fmul v25, v13, v15
+	WORD $0x4eb8d6d6 // fsub v22, v22, v24
+	WORD $0x4eb9d6f7 // fsub v23, v23, v25
+	FLDPQ 864(R9), (F24, F25)
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x6e20de5a // fmul v26, v18, v0
+	WORD $0x6e21de7b // fmul v27, v19, v1
+	WORD $0x4ebad58c // fsub v12, v12, v26
+	WORD $0x4ebbd5ad // fsub v13, v13, v27
+	WORD $0x6e2ede52 // fmul v18, v18, v14
+	WORD $0x6e2fde73 // fmul v19, v19, v15
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x4ea8d648 // fsub v8, v18, v8
+	WORD $0x4ea9d669 // fsub v9, v19, v9
+	WORD $0x6e38de12 // fmul v18, v16, v24
+	WORD $0x6e39de33 // fmul v19, v17, v25
+	WORD $0x6e38dd5a // fmul v26, v10, v24
+	WORD $0x6e39dd7b // fmul v27, v11, v25
+	WORD $0x6e38de9c // fmul v28, v20, v24
+	WORD $0x6e39debd // fmul v29, v21, v25
+	FLDPQ 96(R9), (F20, F21)
+	WORD $0x6e34dc0a // fmul v10, v0, v20
+	WORD $0x6e35dc2b // fmul v11, v1, v21
+	WORD $0x4eaad64a // fsub v10, v18, v10
+	WORD $0x4eabd66b // fsub v11, v19, v11
+	WORD $0x4ea4d744 // fsub v4, v26, v4
+	WORD $0x4ea5d765 // fsub v5, v27, v5
+	WORD $0x6e20de12 // fmul v18, v16, v0
+	WORD $0x6e21de33 // fmul v19, v17, v1
+	WORD $0x4eb2d792 // fsub v18, v28, v18
+	WORD $0x4eb3d7b3 // fsub v19, v29, v19
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x6e20dd5a // fmul v26, v10, v0
+	WORD $0x6e21dd7b // fmul v27, v11, v1
+	WORD $0x4ebad652 // fsub v18, v18, v26
+	WORD $0x4ebbd673 // fsub v19, v19, v27
+	WORD $0x6e2edd4a // fmul v10, v10, v14
+	WORD $0x6e2fdd6b // fmul v11, v11, v15
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x4ea4d544 // fsub v4, v10, v4
+	WORD $0x4ea5d565 // fsub v5, v11, v5
+	WORD $0x6e2ede8a // fmul v10, v20, v14
+	WORD $0x6e2fdeab // fmul v11, v21, v15
+	WORD $0x6e2edc5a // fmul v26, v2, v14
+	WORD $0x6e2fdc7b // fmul v27, v3, v15
+	WORD $0x6e38dc5c // fmul v28, v2, v24
+	WORD $0x6e39dc7d // fmul v29, v3, v25
+	WORD $0x4ebcd54a // fsub v10, v10, v28
+	WORD $0x4ebdd56b // fsub v11, v11, v29
+	WORD $0x6e38dcdc // fmul v28, v6, v24
+	WORD $0x6e39dcfd // fmul v29, v7, v25
+	WORD $0x4ebcd75a // fsub v26, v26, v28
+	WORD $0x4ebdd77b // fsub v27, v27, v29
+	WORD $0x6e2edd4a // fmul v10, v10, v14
+	WORD $0x6e2fdd6b // fmul v11, v11, v15
+	WORD $0x6e38df5a // fmul v26, v26, v24
+	WORD $0x6e39df7b // fmul v27, v27, v25
+	WORD $0x4ebad54a // fsub v10, v10, v26
+	WORD $0x4ebbd56b // fsub v11, v11, v27
+	FLDPQ 0(R9), (F26, F27)
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	FLDPQ 32(R9), (F28, F29)
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FLDPQ 64(R9), (F28, F29)
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	FMOVQ 1024(R9), F28
+	FMOVQ 1040(R9), F29
+	FLDPQ 416(R9), (F26, F27)
+	WORD $0x6e3adf86 // fmul v6, v28, v26
+	WORD $0x6e3bdfa7 // fmul v7, v29, v27
+	FLDPQ 480(R9), (F16, F17)
+	WORD $0x6e30df82 // fmul v2, v28, v16
+	WORD $0x6e31dfa3 // fmul v3, v29, v17
+	FLDPQ 512(R9), (F20, F21)
+	WORD $0x6e34df98 // fmul v24, v28, v20
+	WORD $0x6e35dfb9 // fmul v25, v29, v21
+	FLDPQ 992(R9), (F0, F1)
+	FLDPQ 448(R9), (F14, F15)
+	WORD $0x6e2edc10 // fmul v16, v0, v14
+	WORD $0x6e2fdc31 // fmul v17, v1, v15
+	WORD $0x4eb0d4d0 // fsub v16, v6, v16
+	WORD $0x4eb1d4f1 // fsub v17, v7, v17
+	WORD $0x6e20de9a // fmul v26, v20, v0
+	WORD $0x6e21debb // fmul v27, v21, v1
+	WORD $0x4ebad442 // fsub v2, v2, v26
+	WORD $0x4ebbd463 // fsub v3, v3, v27
+	FLDPQ 544(R9), (F26, F27)
+	WORD $0x6e3adc1a // fmul v26, v0, v26
+	WORD $0x6e3bdc3b // fmul v27, v1, v27
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	WORD $0x4ebbd739 // fsub v25, v25, v27
+	WORD $0x6e3cdc5a // fmul v26, v2, v28
+	WORD $0x6e3ddc7b // fmul v27, v3, v29
+	FSTPQ (F10, F11), 160(R19)
+	WORD $0x6e20df0a // fmul v10, v24, v0
+	WORD $0x6e21df2b // fmul v11, v25, v1
+	WORD $0x4eaad74a // fsub v10, v26, v10
+	WORD $0x4eabd76b // fsub v11, v27, v11
+	FLDPQ 960(R9), (F26, F27)
+	WORD $0x6e3adf18 // fmul v24, v24, v26
+	WORD $0x6e3bdf39 // fmul v25, v25, v27
+	FSTPQ (F4, F5), 192(R19)
+	WORD $0x6e3cde04 // fmul v4, v16, v28
+	WORD $0x6e3dde25 // fmul v5, v17, v29
+	WORD $0x4ea4d704 // fsub v4, v24, v4
+	WORD $0x4ea5d725 // fsub v5, v25, v5
+	WORD $0x6e20de10 // fmul v16, v16, v0
+	WORD $0x6e21de31 // fmul v17, v17, v1
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x4ea2d602 // fsub v2, v16, v2
+	WORD $0x4ea3d623 // fsub v3, v17, v3
+	WORD $0x6e3addd0 // fmul v16, v14, v26
+	WORD $0x6e3bddf1 // fmul v17, v15, v27
+	WORD $0x6e3ade98 // fmul v24, v20, v26
+	WORD $0x6e3bdeb9 // fmul v25, v21, v27
+	FLDPQ 544(R9), (F20, F21)
+	WORD $0x6e34df54 // fmul v20, v26, v20
+	WORD $0x6e35df75 // fmul v21, v27, v21
+	FLDPQ 384(R9), (F0, F1)
+	WORD $0x6e20df80 // fmul v0, v28, v0
+	WORD $0x6e21dfa1 // fmul v1, v29, v1
+	WORD $0x4ea0d600 // fsub v0, v16, v0
+	WORD $0x4ea1d621 // fsub v1, v17, v1
+	WORD $0x4ea6d706 // fsub v6, v24, v6
+	WORD $0x4ea7d727 // fsub v7, v25, v7
+	WORD $0x6e3cddd0 // fmul v16, v14, v28
+	WORD $0x6e3dddf1 // fmul v17, v15, v29
+	WORD $0x4eb0d690 // fsub v16, v20, v16
+	WORD $0x4eb1d6b1 // fsub v17, v21, v17
+	WORD $0x6e3ade10 // fmul v16, v16, v26
+	WORD $0x6e3bde31 // fmul v17, v17, v27
+	WORD $0x6e3cdc14 // fmul v20, v0, v28
+	WORD $0x6e3ddc35 // fmul v21, v1, v29
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x4eb5d631 // fsub v17, v17, v21
+	FLDPQ 992(R9), (F20, F21)
+	WORD $0x6e34dc00 // fmul v0, v0, v20
+	WORD $0x6e35dc21 // fmul v1, v1, v21
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x4ea6d400 // fsub v0, v0, v6
+	WORD $0x4ea7d421 // fsub v1, v1, v7
+	FLDPQ 384(R9), (F6, F7)
+	WORD $0x6e26de98 // fmul v24, v20, v6
+	WORD $0x6e27deb9 // fmul v25, v21, v7
+	FLDPQ 416(R9), (F14, F15)
+	WORD $0x6e2ede86 // fmul v6, v20, v14
+	WORD $0x6e2fdea7 // fmul v7, v21, v15
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3bddef // fmul v15, v15, v27
+	WORD $0x4eaed70e // fsub v14, v24, v14
+	WORD $0x4eafd72f // fsub v15, v25, v15
+	FLDPQ 480(R9), (F24, F25)
+	WORD $0x6e38df58 // fmul v24, v26, v24
+	WORD $0x6e39df79 // fmul v25, v27, v25
+	WORD $0x4eb8d4c6 // fsub v6, v6, v24
+	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	WORD $0x6e34ddce // fmul v14, v14, v20
+	WORD $0x6e35ddef // fmul v15, v15, v21
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x4ea6d5c6 // fsub v6, v14, v6
+	WORD $0x4ea7d5e7 // fsub v7, v15, v7
+	FLDPQ 288(R9), (F14, F15)
+	WORD $0x4e2ed54a // fadd v10, v10, v14
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	FLDPQ 320(R9), (F24, F25)
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	FLDPQ 352(R9), (F24, F25)
+	WORD $0x4e38d4c6 // fadd v6, v6, v24
+	WORD $0x4e39d4e7 // fadd v7, v7, v25
+	WORD $0x4e2ad6ca // fadd v10, v22, v10
+	WORD $0x4e2bd6eb // fadd v11, v23, v11
+	WORD $0x4e24d584 // fadd v4, v12, v4
+	WORD $0x4e25d5a5 // fadd v5, v13, v5
+	WORD $0x4e22d502 // fadd v2, v8, v2
+	WORD $0x4e23d523 // fadd v3, v9, v3
+	WORD $0x4e30d648 // fadd v8, v18, v16
+	WORD $0x4e31d669 // fadd v9, v19, v17
+	FLDPQ 192(R19), (F12, F13)
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x4e2dd421 // fadd v1, v1, v13
+	FLDPQ 160(R19), (F12, F13)
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	WORD $0x4e28d54c // fadd v12, v10, v8
+	WORD $0x4e29d56d // fadd v13, v11, v9
+	WORD $0x4e26d58c // fadd v12, v12, v6
+	WORD $0x4e27d5ad // fadd v13, v13, v7
+	FLDPQ 288(R20), (F16, F17)
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	FMOVQ 1472(R9), F16
+	FMOVQ 1488(R9), F17
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	FLDPQ 192(R20), (F18, F19)
+	WORD $0x6e2afe56 // fdiv v22, v18, v10
+	WORD $0x6e2bfe77 // fdiv v23, v19, v11
+	FLDPQ 0(R20), (F16, F17)
+	WORD $0x6eb0e54a // fcmgt v10, v10, v16
+	WORD $0x6eb1e56b // fcmgt v11, v11, v17
+	WORD $0x4e361d4a // and v10, v10, v22
+	WORD $0x4e371d6b // and v11, v11, v23
+	WORD $0x6e2adc96 // fmul v22, v4, v10
+	WORD $0x6e2bdcb7 // fmul v23, v5, v11
+	WORD $0x6e2adc58 // fmul v24, v2, v10
+	WORD $0x6e2bdc79 // fmul v25, v3, v11
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e24dece // fmul v14, v22, v4
+	WORD $0x6e25deef // fmul v15, v23, v5
+	WORD $0x4eaed508 // fsub v8, v8, v14
+	WORD $0x4eafd529 // fsub v9, v9, v15
+	WORD $0x6e28fe4e // fdiv v14, v18, v8
+	WORD $0x6e29fe6f // fdiv v15, v19, v9
+	WORD $0x6eb0e508 // fcmgt v8, v8, v16
+	WORD $0x6eb1e529 // fcmgt v9, v9, v17
+	WORD $0x4e2e1d08 // and v8, v8, v14
+	WORD $0x4e2f1d29 // and v9, v9, v15
+	WORD $0x6e24df04 // fmul v4, v24, v4
+	WORD $0x6e25df25 // fmul v5, v25, v5
+	WORD $0x4ea4d400 // fsub v0, v0, v4
+	WORD $0x4ea5d421 // fsub v1, v1, v5
+	WORD $0x6e28dc04 // fmul v4, v0, v8
+	WORD $0x6e29dc25 // fmul v5, v1, v9
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	WORD $0x6e22df02 // fmul v2, v24, v2
+	WORD $0x6e23df23 // fmul v3, v25, v3
+	WORD $0x4ea2d4c2 // fsub v2, v6, v2
+	WORD $0x4ea3d4e3 // fsub v3, v7, v3
+	WORD $0x6e20dc80 // fmul v0, v4, v0
+	WORD $0x6e21dca1 // fmul v1, v5, v1
+	WORD $0x4ea0d440 // fsub v0, v2, v0
+	WORD $0x4ea1d461 // fsub v1, v3, v1
+	WORD $0x6e20fe42 // fdiv v2, v18, v0
+	WORD $0x6e21fe63 // fdiv v3, v19, v1
+	WORD $0x6eb0e400 // fcmgt v0, v0, v16
+	WORD $0x6eb1e421 // fcmgt v1, v1, v17
+	WORD $0x4e221c00 // and v0, v0, v2
+	WORD $0x4e231c21 // and v1, v1, v3
+	WORD $0x6e24dec2 // fmul v2, v22, v4
+	WORD $0x6e25dee3 // fmul v3, v23, v5
+	WORD $0x4eb8d442 // fsub v2, v2, v24
+	WORD $0x4eb9d463 // fsub v3, v3, v25
+	WORD $0x6e36dec6 // fmul v6, v22, v22
+	WORD $0x6e37dee7 // fmul v7, v23, v23
+	WORD $0x6e28dcc6 // fmul v6, v6, v8
+	WORD $0x6e29dce7 // fmul v7, v7, v9
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x6e22dc4a // fmul v10, v2, v2
+	WORD $0x6e23dc6b // fmul v11, v3, v3
+	WORD $0x6e20dd4a // fmul v10, v10, v0
+	WORD $0x6e21dd6b // fmul v11, v11, v1
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e28deca // fmul v10, v22, v8
+	WORD $0x6e29deeb // fmul v11, v23, v9
+	WORD $0x6e24dc4c // fmul v12, v2, v4
+	WORD $0x6e25dc6d // fmul v13, v3, v5
+	WORD $0x6e20dd8c // fmul v12, v12, v0
+	WORD $0x6e21ddad // fmul v13, v13, v1
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	FLDPQ 320(R20), (F12, F13)
+	WORD $0x6e2c1d4a // eor v10, v10, v12
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	WORD $0x6e20dc42 // fmul v2, v2, v0
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	WORD $0x6e24dc8e // fmul v14, v4, v4
+	WORD $0x6e25dcaf // fmul v15, v5, v5
+	WORD $0x6e20ddce // fmul v14, v14, v0
+	WORD $0x6e21ddef // fmul v15, v15, v1
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	WORD $0x6e20dc84 // fmul v4, v4, v0
+	WORD $0x6e21dca5 // fmul v5, v5, v1
+	WORD $0x6e2c1c84 // eor v4, v4, v12
+	WORD $0x6e2d1ca5 // eor v5, v5, v13
+	FLDPQ 288(R19), (F14, F15)
+	WORD $0x6e2eddd6 // fmul v22, v14, v14
+	WORD $0x6e2fddf7 // fmul v23, v15, v15
+	FLDPQ 416(R19), (F24, F25)
+	WORD $0x6e38df1a // fmul v26, v24, v24
+	WORD $0x6e39df3b // fmul v27, v25, v25
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	FLDPQ 320(R19), (F26, F27)
+	WORD $0x6e3adf5c // fmul v28, v26, v26
+	WORD $0x6e3bdf7d // fmul v29, v27, v27
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x6eb0e6d6 // fcmgt v22, v22, v16
+	WORD $0x6eb1e6f7 // fcmgt v23, v23, v17
+	VUZP1 V23.H8, V22.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	CBZ R22, skip7
+	WORD $0x6e2edcd6 // fmul v22, v6, v14
+	WORD $0x6e2fdcf7 // fmul v23, v7, v15
+	WORD $0x6e38dd5c // fmul v28, v10, v24
+	WORD $0x6e39dd7d // fmul v29, v11, v25
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x6e3adc5c // fmul v28, v2, v26
+	WORD $0x6e3bdc7d // fmul v29, v3, v27
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	WORD $0x6e2edd5c // fmul v28, v10, v14
+	WORD $0x6e2fdd7d // fmul v29, v11, v15
+	WORD $0x6e38dd14 // fmul v20, v8, v24
+	WORD $0x6e39dd35 // fmul v21, v9, v25
+	WORD $0x4e34d794 // fadd v20, v28, v20
+	WORD $0x4e35d7b5 // fadd v21, v29, v21
+	WORD $0x6e3adc9c // fmul v28, v4, v26
+	WORD $0x6e3bdcbd // fmul v29, v5, v27
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	WORD $0x6e2edc5c // fmul v28, v2, v14
+	WORD $0x6e2fdc7d // fmul v29, v3, v15
+	WORD $0x6e38dc8c // fmul v12, v4, v24
+	WORD $0x6e39dcad // fmul v13, v5, v25
+	WORD $0x4e2cd78c // fadd v12, v28, v12
+	WORD $0x4e2dd7ad // fadd v13, v29, v13
+	WORD $0x6e3adc1c // fmul v28, v0, v26
+	WORD $0x6e3bdc3d // fmul v29, v1, v27
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	WORD $0x6e2ededc // fmul v28, v22, v14
+	WORD $0x6e2fdefd // fmul v29, v23, v15
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
+	WORD $0x4e38d798 // fadd v24, v28, v24
+	WORD $0x4e39d7b9 // fadd v25, v29, v25
+	WORD $0x6e3add9c // fmul v28, v12, v26
+	WORD $0x6e3bddbd // fmul v29, v13, v27
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6e38fe5c // fdiv v28, v18, v24
+	WORD $0x6e39fe7d // fdiv v29, v19, v25
+	WORD $0x6eb0e718 // fcmgt v24, v24, v16
+	WORD $0x6eb1e739 // fcmgt v25, v25, v17
+	WORD $0x4e3c1f18 // and v24, v24, v28
+	WORD $0x4e3d1f39 // and v25, v25, v29
+	WORD $0x6e38dedc // fmul v28, v22, v24
+	WORD $0x6e39defd // fmul v29, v23, v25
+	WORD $0x6e38de90 // fmul v16, v20, v24
+	WORD $0x6e39deb1 // fmul v17, v21, v25
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FLDPQ 320(R20), (F18, F19)
+	WORD $0x6e321f9c // eor v28, v28, v18
+	WORD $0x6e331fbd // eor v29, v29, v19
+	WORD $0x6e321e10 // eor v16, v16, v18
+	WORD $0x6e331e31 // eor v17, v17, v19
+	WORD $0x6e321f18 // eor v24, v24, v18
+	WORD $0x6e331f39 // eor v25, v25, v19
+	WORD $0x6e3cdedc // fmul v28, v22, v28
+	WORD $0x6e3ddefd // fmul v29, v23, v29
+	WORD $0x6e30ded2 // fmul v18, v22, v16
+	WORD $0x6e31def3 // fmul v19, v23, v17
+	WORD $0x6e38ded6 // fmul v22, v22, v24
+	WORD $0x6e39def7 // fmul v23, v23, v25
+	WORD $0x6e30de90 // fmul v16, v20, v16
+	WORD $0x6e31deb1 // fmul v17, v21, v17
+	WORD $0x6e38de94 // fmul v20, v20, v24
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	WORD $0x4e32d54a // fadd v10, v10, v18
+	WORD $0x4e33d56b // fadd v11, v11, v19
+	WORD $0x4e36d442 // fadd v2, v2, v22
+	WORD $0x4e37d463 // fadd v3, v3, v23
+	WORD $0x4e30d508 // fadd v8, v8, v16
+	WORD $0x4e31d529 // fadd v9, v9, v17
+	WORD $0x4e34d484 // fadd v4, v4, v20
+	WORD $0x4e35d4a5 // fadd v5, v5, v21
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x4e2dd421 // fadd v1, v1, v13
+	FMOVQ 1056(R9), F12
+	FMOVQ 1072(R9), F13
+	WORD $0x6e2cddd0 // fmul v16, v14, v12
+	WORD $0x6e2dddf1 // fmul v17, v15, v13
+	FLDPQ 416(R19), (F18, F19)
+	FMOVQ 1088(R9), F20
+	FMOVQ 1104(R9), F21
+	WORD $0x6e34de56 // fmul v22, v18, v20
+	WORD $0x6e35de77 // fmul v23, v19, v21
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	FMOVQ 1120(R9), F22
+	FMOVQ 1136(R9), F23
+	WORD $0x6e36df58 // fmul v24, v26, v22
+	WORD $0x6e37df79 // fmul v25, v27, v23
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	WORD $0x6e30ddd8 // fmul v24, v14, v16
+	WORD $0x6e31ddf9 // fmul v25, v15, v17
+	WORD $0x4eb8d58c // fsub v12, v12, v24
+	WORD $0x4eb9d5ad // fsub v13, v13, v25
+	WORD $0x6e30de58 // fmul v24, v18, v16
+	WORD $0x6e31de79 // fmul v25, v19, v17
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	WORD $0x6e30df50 // fmul v16, v26, v16
+	WORD $0x6e31df71 // fmul v17, v27, v17
+	WORD $0x4eb0d6d0 // fsub v16, v22, v16
+	WORD $0x4eb1d6f1 // fsub v17, v23, v17
+	FMOVQ 1536(R9), F22
+	FMOVQ 1552(R9), F23
+	WORD $0x6e36ddd8 // fmul v24, v14, v22
+	WORD $0x6e37ddf9 // fmul v25, v15, v23
+	FMOVQ 1568(R9), F28
+	FMOVQ 1584(R9), F29
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FMOVQ 1600(R9), F28
+	FMOVQ 1616(R9), F29
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x4eaed6ce // fsub v14, v22, v14
+	WORD $0x4eafd6ef // fsub v15, v23, v15
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	FMOVQ 1568(R9), F22
+	FMOVQ 1584(R9), F23
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x6e38df56 // fmul v22, v26, v24
+	WORD $0x6e39df77 // fmul v23, v27, v25
+	FMOVQ 1600(R9), F24
+	FMOVQ 1616(R9), F25
+	WORD $0x4eb6d716 // fsub v22, v24, v22
+	WORD $0x4eb7d737 // fsub v23, v25, v23
+	FMOVQ F14, 1536(R9)
+	FMOVQ F15, 1552(R9)
+	FMOVQ F18, 1568(R9)
+	FMOVQ F19, 1584(R9)
+	FMOVQ F22, 1600(R9)
+	FMOVQ F23, 1616(R9)
+join7:
+	FMOVQ F6, 1184(R9)
+	FMOVQ F7, 1200(R9)
+	FMOVQ F10, 1216(R9)
+	FMOVQ F11, 1232(R9)
+	FMOVQ F2, 1248(R9)
+	FMOVQ F3, 1264(R9)
+	FMOVQ F8, 1280(R9)
+	FMOVQ F9, 1296(R9)
+	FMOVQ F4, 1312(R9)
+	FMOVQ F5, 1328(R9)
+	FMOVQ F0, 1344(R9)
+	FMOVQ F1, 1360(R9)
+	FMOVQ 1376(R9), F0
+	FMOVQ 1392(R9), F1
+	WORD $0x6e20dd82 // fmul v2, v12, v0
+	WORD $0x6e21dda3 // fmul v3, v13, v1
+	WORD $0x6e20de84 // fmul v4, v20, v0
+	WORD $0x6e21dea5 // fmul v5, v21, v1
+	WORD $0x6e20de00 // fmul v0, v16, v0
+	WORD $0x6e21de21 // fmul v1, v17, v1
+	WORD $0x6e22dc42 // fmul v2, v2, v2
+	WORD $0x6e23dc63 // fmul v3, v3, v3
+	WORD $0x6e24dc84 // fmul v4, v4, v4
+	WORD $0x6e25dca5 // fmul v5, v5, v5
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e20dc00 // fmul v0, v0, v0
+	WORD $0x6e21dc21 // fmul v1, v1, v1
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 2144(R9), F2
+	FMOVQ 2160(R9), F3
+	WORD $0x6e22dc44 // fmul v4, v2, v2
+	WORD $0x6e23dc65 // fmul v5, v3, v3
+	WORD $0x6ea4e404 // fcmgt v4, v0, v4
+	WORD $0x6ea5e425 // fcmgt v5, v1, v5
+	VUZP1 V5.H8, V4.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	CBZ R22, skip8
+	WORD $0x6ea1f800 // fsqrt v0, v0, v0
+	WORD $0x6ea1f821 // fsqrt v1, v1, v0
+	WORD $0x6e20fc40 // fdiv v0, v2, v0
+	WORD $0x6e21fc61 // fdiv v1, v3, v1
+	FLDPQ 192(R20), (F2, F3)
+	WORD $0x6ee41c40 // bif v0, v2, v4
+	WORD $0x6ee51c61 // bif v1, v3, v5
+join8:
+	FMOVQ F0, 1152(R9)
+	FMOVQ F1, 1168(R9)
+	FMOVQ 1600(R9), F0
+	FMOVQ 1616(R9), F1
+	FLDPQ 896(R9), (F2, F3)
+	WORD $0x6e22dc04 // fmul v4, v0, v2
+	WORD $0x6e23dc25 // fmul v5, v1, v3
+	FLDPQ 928(R9), (F6, F7)
+	FMOVQ 1568(R9), F8
+	FMOVQ 1584(R9), F9
 	WORD $0x6e28dcca // fmul v10, v6, v8
 	WORD $0x6e29dceb // fmul v11, v7, v9
 	WORD $0x4eaad484 // fsub v4, v4, v10
 	WORD $0x4eabd4a5 // fsub v5, v5, v11
-	FMOVQ 2112(R9), F10
-	FMOVQ 2128(R9), F11
+	FMOVQ 1536(R9), F10
+	FMOVQ 1552(R9), F11
 	WORD $0x6e2adccc // fmul v12, v6, v10
 	WORD $0x6e2bdced // fmul v13, v7, v11
-	FMOVQ 2720(R9), F14
-	FMOVQ 2736(R9), F15
+	FLDPQ 864(R9), (F14, F15)
 	WORD $0x6e2edc10 // fmul v16, v0, v14
 	WORD $0x6e2fdc31 // fmul v17, v1, v15
 	WORD $0x4eb0d58c // fsub v12, v12, v16
@@ -20362,32 +20546,30 @@ join5:
 	WORD $0x6e2bdc73 // fmul v19, v3, v11
 	WORD $0x4eb2d610 // fsub v16, v16, v18
 	WORD $0x4eb3d631 // fsub v17, v17, v19
-	FMOVQ 2208(R9), F18
-	FMOVQ 2224(R9), F19
+	FMOVQ 1632(R9), F18
+	FMOVQ 1648(R9), F19
 	WORD $0x4e32d484 // fadd v4, v4, v18
 	WORD $0x4e33d4a5 // fadd v5, v5, v19
-	FMOVQ 2240(R9), F20
-	FMOVQ 2256(R9), F21
+	FMOVQ 1664(R9), F20
+	FMOVQ 1680(R9), F21
 	WORD $0x4e34d58c // fadd v12, v12, v20
 	WORD $0x4e35d5ad // fadd v13, v13, v21
-	FMOVQ 2272(R9), F22
-	FMOVQ 2288(R9), F23
+	FMOVQ 1696(R9), F22
+	FMOVQ 1712(R9), F23
 	WORD $0x4e36d610 // fadd v16, v16, v22
 	WORD $0x4e37d631 // fadd v17, v17, v23
-	FMOVQ 2848(R9), F24
-	FMOVQ 2864(R9), F25
+	FLDPQ 992(R9), (F24, F25)
 	WORD $0x6e38dc1a // fmul v26, v0, v24
 	WORD $0x6e39dc3b // fmul v27, v1, v25
-	FMOVQ 2880(R9), F28
-	FMOVQ 2896(R9), F29
+	FMOVQ 1024(R9), F28
+	FMOVQ 1040(R9), F29
 	WORD $0x6e3cdd0e // fmul v14, v8, v28
 	WORD $0x6e3ddd2f // fmul v15, v9, v29
 	WORD $0x4eaed74e // fsub v14, v26, v14
 	WORD $0x4eafd76f // fsub v15, v27, v15
 	WORD $0x6e2adf9a // fmul v26, v28, v10
 	WORD $0x6e2bdfbb // fmul v27, v29, v11
-	FMOVQ 2816(R9), F2
-	FMOVQ 2832(R9), F3
+	FLDPQ 960(R9), (F2, F3)
 	WORD $0x6e22dc06 // fmul v6, v0, v2
 	WORD $0x6e23dc27 // fmul v7, v1, v3
 	WORD $0x4ea6d746 // fsub v6, v26, v6
@@ -20406,15 +20588,15 @@ join5:
 	WORD $0x4e37d463 // fadd v3, v3, v23
 	MOVW 104(R8), R22
 	CMP $0, R22
-	BLE skip6
-	FMOVQ 2304(R9), F26
-	FMOVQ 2320(R9), F27
-	FMOVQ 2336(R9), F24
-	FMOVQ 2352(R9), F25
+	BLE skip9
+	FMOVQ 1728(R9), F26
+	FMOVQ 1744(R9), F27
+	FMOVQ 1760(R9), F24
+	FMOVQ 1776(R9), F25
 	WORD $0x4e38d75c // fadd v28, v26, v24
 	WORD $0x4e39d77d // fadd v29, v27, v25
-	FMOVQ 2368(R9), F24
-	FMOVQ 2384(R9), F25
+	FMOVQ 1792(R9), F24
+	FMOVQ 1808(R9), F25
 	WORD $0x4eb8d79c // fsub v28, v28, v24
 	WORD $0x4eb9d7bd // fsub v29, v29, v25
 	FMOVQ 3520(R9), F24
@@ -20471,12 +20653,12 @@ join5:
 	WORD $0x6e35dfbd // fmul v29, v29, v21
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
-join6:
+join9:
 	MOVW 112(R8), R22
 	CMP $0, R22
-	BLE skip7
-	FMOVQ 2400(R9), F20
-	FMOVQ 2416(R9), F21
+	BLE skip10
+	FMOVQ 1824(R9), F20
+	FMOVQ 1840(R9), F21
 	FMOVQ 4160(R9), F28
 	FMOVQ 4176(R9), F29
 	WORD $0x6e3cde9c // fmul v28, v20, v28
@@ -20513,29 +20695,23 @@ join6:
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
-join7:
-	FMOVQ 2528(R9), F20
-	FMOVQ 2544(R9), F21
+join10:
+	FLDPQ 672(R9), (F20, F21)
 	WORD $0x4eb4d49c // fsub v28, v4, v20
 	WORD $0x4eb5d4bd // fsub v29, v5, v21
-	FMOVQ 2560(R9), F20
-	FMOVQ 2576(R9), F21
+	FLDPQ 704(R9), (F20, F21)
 	WORD $0x4eb4d594 // fsub v20, v12, v20
 	WORD $0x4eb5d5b5 // fsub v21, v13, v21
-	FMOVQ 2592(R9), F18
-	FMOVQ 2608(R9), F19
+	FLDPQ 736(R9), (F18, F19)
 	WORD $0x4eb2d612 // fsub v18, v16, v18
 	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 2624(R9), F0
-	FMOVQ 2640(R9), F1
+	FLDPQ 768(R9), (F0, F1)
 	WORD $0x4ea0d5c0 // fsub v0, v14, v0
 	WORD $0x4ea1d5e1 // fsub v1, v15, v1
-	FMOVQ 2656(R9), F8
-	FMOVQ 2672(R9), F9
+	FLDPQ 800(R9), (F8, F9)
 	WORD $0x4ea8d4c8 // fsub v8, v6, v8
 	WORD $0x4ea9d4e9 // fsub v9, v7, v9
-	FMOVQ 2688(R9), F10
-	FMOVQ 2704(R9), F11
+	FLDPQ 832(R9), (F10, F11)
 	WORD $0x4eaad44a // fsub v10, v2, v10
 	WORD $0x4eabd46b // fsub v11, v3, v11
 	FSTPQ (F2, F3), 160(R19)
@@ -20652,147 +20828,193 @@ join7:
 	FLDPQ 192(R20), (F2, F3)
 	WORD $0x6ee61c40 // bif v0, v2, v6
 	WORD $0x6ee71c61 // bif v1, v3, v7
-	FMOVQ 2112(R9), F6
-	FMOVQ 2128(R9), F7
-	WORD $0x6e26dc06 // fmul v6, v0, v6
-	WORD $0x6e27dc27 // fmul v7, v1, v7
-	FMOVQ 2144(R9), F10
-	FMOVQ 2160(R9), F11
-	WORD $0x6e2adc0a // fmul v10, v0, v10
-	WORD $0x6e2bdc2b // fmul v11, v1, v11
-	FMOVQ 2176(R9), F12
-	FMOVQ 2192(R9), F13
-	WORD $0x6e2cdc0c // fmul v12, v0, v12
-	WORD $0x6e2ddc2d // fmul v13, v1, v13
-	FLDPQ 32(R20), (F14, F15)
-	WORD $0x4e2e1cd0 // and v16, v6, v14
-	WORD $0x4e2f1cf1 // and v17, v7, v15
-	FLDPQ 64(R20), (F18, F19)
-	WORD $0x6eb0e650 // fcmgt v16, v18, v16
-	WORD $0x6eb1e671 // fcmgt v17, v19, v17
-	WORD $0x4e701cc6 // bic v6, v6, v16
-	WORD $0x4e711ce7 // bic v7, v7, v17
-	WORD $0x4e2e1d50 // and v16, v10, v14
-	WORD $0x4e2f1d71 // and v17, v11, v15
-	WORD $0x6eb0e650 // fcmgt v16, v18, v16
-	WORD $0x6eb1e671 // fcmgt v17, v19, v17
-	WORD $0x4e701d4a // bic v10, v10, v16
-	WORD $0x4e711d6b // bic v11, v11, v17
-	WORD $0x4e2e1d90 // and v16, v12, v14
-	WORD $0x4e2f1db1 // and v17, v13, v15
-	WORD $0x6eb0e650 // fcmgt v16, v18, v16
-	WORD $0x6eb1e671 // fcmgt v17, v19, v17
-	WORD $0x4e701d8c // bic v12, v12, v16
-	WORD $0x4e711dad // bic v13, v13, v17
-	FMOVQ 2208(R9), F16
-	FMOVQ 2224(R9), F17
-	WORD $0x6e30dc10 // fmul v16, v0, v16
-	WORD $0x6e31dc31 // fmul v17, v1, v17
-	FMOVQ 2240(R9), F8
-	FMOVQ 2256(R9), F9
-	WORD $0x6e28dc08 // fmul v8, v0, v8
-	WORD $0x6e29dc29 // fmul v9, v1, v9
-	FMOVQ 2272(R9), F20
-	FMOVQ 2288(R9), F21
-	WORD $0x6e34dc14 // fmul v20, v0, v20
-	WORD $0x6e35dc35 // fmul v21, v1, v21
-	WORD $0x4e2e1e1c // and v28, v16, v14
-	WORD $0x4e2f1e3d // and v29, v17, v15
-	WORD $0x6ebce65c // fcmgt v28, v18, v28
-	WORD $0x6ebde67d // fcmgt v29, v19, v29
+	WORD $0x6ea0e446 // fcmgt v6, v2, v0
+	WORD $0x6ea1e467 // fcmgt v7, v3, v1
+	VUZP1 V7.H8, V6.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	CBZ R22, skip11
+	FMOVQ 1536(R9), F10
+	FMOVQ 1552(R9), F11
+	WORD $0x6e2adc0c // fmul v12, v0, v10
+	WORD $0x6e2bdc2d // fmul v13, v1, v11
+	FMOVQ 1568(R9), F14
+	FMOVQ 1584(R9), F15
+	WORD $0x6e2edc10 // fmul v16, v0, v14
+	WORD $0x6e2fdc31 // fmul v17, v1, v15
+	FMOVQ 1600(R9), F18
+	FMOVQ 1616(R9), F19
+	WORD $0x6e32dc08 // fmul v8, v0, v18
+	WORD $0x6e33dc29 // fmul v9, v1, v19
+	FLDPQ 32(R20), (F20, F21)
+	WORD $0x4e341d9c // and v28, v12, v20
+	WORD $0x4e351dbd // and v29, v13, v21
+	FLDPQ 64(R20), (F2, F3)
+	WORD $0x6ebce45c // fcmgt v28, v2, v28
+	WORD $0x6ebde47d // fcmgt v29, v3, v29
+	WORD $0x4e7c1d8c // bic v12, v12, v28
+	WORD $0x4e7d1dad // bic v13, v13, v29
+	WORD $0x4e341e1c // and v28, v16, v20
+	WORD $0x4e351e3d // and v29, v17, v21
+	WORD $0x6ebce45c // fcmgt v28, v2, v28
+	WORD $0x6ebde47d // fcmgt v29, v3, v29
 	WORD $0x4e7c1e10 // bic v16, v16, v28
 	WORD $0x4e7d1e31 // bic v17, v17, v29
-	WORD $0x4e2e1d1c // and v28, v8, v14
-	WORD $0x4e2f1d3d // and v29, v9, v15
-	WORD $0x6ebce65c // fcmgt v28, v18, v28
-	WORD $0x6ebde67d // fcmgt v29, v19, v29
+	WORD $0x4e341d1c // and v28, v8, v20
+	WORD $0x4e351d3d // and v29, v9, v21
+	WORD $0x6ebce45c // fcmgt v28, v2, v28
+	WORD $0x6ebde47d // fcmgt v29, v3, v29
 	WORD $0x4e7c1d08 // bic v8, v8, v28
 	WORD $0x4e7d1d29 // bic v9, v9, v29
-	WORD $0x4e2e1e9c // and v28, v20, v14
-	WORD $0x4e2f1ebd // and v29, v21, v15
-	WORD $0x6ebce65c // fcmgt v28, v18, v28
-	WORD $0x6ebde67d // fcmgt v29, v19, v29
-	WORD $0x4e7c1e94 // bic v20, v20, v28
-	WORD $0x4e7d1eb5 // bic v21, v21, v29
-	FMOVQ 2304(R9), F28
-	FMOVQ 2320(R9), F29
+	FMOVQ 1632(R9), F28
+	FMOVQ 1648(R9), F29
 	WORD $0x6e3cdc1c // fmul v28, v0, v28
 	WORD $0x6e3ddc3d // fmul v29, v1, v29
-	WORD $0x4e2e1f82 // and v2, v28, v14
-	WORD $0x4e2f1fa3 // and v3, v29, v15
-	WORD $0x6ea2e642 // fcmgt v2, v18, v2
-	WORD $0x6ea3e663 // fcmgt v3, v19, v3
-	WORD $0x4e621f82 // bic v2, v28, v2
-	WORD $0x4e631fa3 // bic v3, v29, v3
-	FMOVQ 2336(R9), F28
-	FMOVQ 2352(R9), F29
+	FMOVQ 1664(R9), F18
+	FMOVQ 1680(R9), F19
+	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e33dc33 // fmul v19, v1, v19
+	FMOVQ 1696(R9), F14
+	FMOVQ 1712(R9), F15
+	WORD $0x6e2edc0e // fmul v14, v0, v14
+	WORD $0x6e2fdc2f // fmul v15, v1, v15
+	WORD $0x4e341f8a // and v10, v28, v20
+	WORD $0x4e351fab // and v11, v29, v21
+	WORD $0x6eaae44a // fcmgt v10, v2, v10
+	WORD $0x6eabe46b // fcmgt v11, v3, v11
+	WORD $0x4e6a1f8a // bic v10, v28, v10
+	WORD $0x4e6b1fab // bic v11, v29, v11
+	WORD $0x4e341e5c // and v28, v18, v20
+	WORD $0x4e351e7d // and v29, v19, v21
+	WORD $0x6ebce45c // fcmgt v28, v2, v28
+	WORD $0x6ebde47d // fcmgt v29, v3, v29
+	WORD $0x4e7c1e52 // bic v18, v18, v28
+	WORD $0x4e7d1e73 // bic v19, v19, v29
+	WORD $0x4e341ddc // and v28, v14, v20
+	WORD $0x4e351dfd // and v29, v15, v21
+	WORD $0x6ebce45c // fcmgt v28, v2, v28
+	WORD $0x6ebde47d // fcmgt v29, v3, v29
+	WORD $0x4e7c1dce // bic v14, v14, v28
+	WORD $0x4e7d1def // bic v15, v15, v29
+	FMOVQ 1728(R9), F28
+	FMOVQ 1744(R9), F29
 	WORD $0x6e3cdc1c // fmul v28, v0, v28
 	WORD $0x6e3ddc3d // fmul v29, v1, v29
 	FSTPQ (F4, F5), 320(R19)
-	WORD $0x4e2e1f84 // and v4, v28, v14
-	WORD $0x4e2f1fa5 // and v5, v29, v15
-	WORD $0x6ea4e644 // fcmgt v4, v18, v4
-	WORD $0x6ea5e665 // fcmgt v5, v19, v5
+	WORD $0x4e341f84 // and v4, v28, v20
+	WORD $0x4e351fa5 // and v5, v29, v21
+	WORD $0x6ea4e444 // fcmgt v4, v2, v4
+	WORD $0x6ea5e465 // fcmgt v5, v3, v5
 	WORD $0x4e641f84 // bic v4, v28, v4
 	WORD $0x4e651fa5 // bic v5, v29, v5
-	FMOVQ 2368(R9), F28
-	FMOVQ 2384(R9), F29
+	FMOVQ 1760(R9), F28
+	FMOVQ 1776(R9), F29
 	WORD $0x6e3cdc1c // fmul v28, v0, v28
 	WORD $0x6e3ddc3d // fmul v29, v1, v29
 	FSTPQ (F22, F23), 352(R19)
-	WORD $0x4e2e1f96 // and v22, v28, v14
-	WORD $0x4e2f1fb7 // and v23, v29, v15
-	WORD $0x6eb6e656 // fcmgt v22, v18, v22
-	WORD $0x6eb7e677 // fcmgt v23, v19, v23
+	WORD $0x4e341f96 // and v22, v28, v20
+	WORD $0x4e351fb7 // and v23, v29, v21
+	WORD $0x6eb6e456 // fcmgt v22, v2, v22
+	WORD $0x6eb7e477 // fcmgt v23, v3, v23
 	WORD $0x4e761f96 // bic v22, v28, v22
 	WORD $0x4e771fb7 // bic v23, v29, v23
-	FMOVQ 2400(R9), F28
-	FMOVQ 2416(R9), F29
+	FMOVQ 1792(R9), F28
+	FMOVQ 1808(R9), F29
 	WORD $0x6e3cdc1c // fmul v28, v0, v28
 	WORD $0x6e3ddc3d // fmul v29, v1, v29
-	WORD $0x4e2e1f8e // and v14, v28, v14
-	WORD $0x4e2f1faf // and v15, v29, v15
-	WORD $0x6eaee64e // fcmgt v14, v18, v14
-	WORD $0x6eafe66f // fcmgt v15, v19, v15
-	WORD $0x4e6e1f8e // bic v14, v28, v14
-	WORD $0x4e6f1faf // bic v15, v29, v15
-	FMOVQ F6, 2112(R9)
-	FMOVQ F7, 2128(R9)
-	FMOVQ F10, 2144(R9)
-	FMOVQ F11, 2160(R9)
-	FMOVQ F12, 2176(R9)
-	FMOVQ F13, 2192(R9)
-	FMOVQ F16, 2208(R9)
-	FMOVQ F17, 2224(R9)
-	FMOVQ F8, 2240(R9)
-	FMOVQ F9, 2256(R9)
-	FMOVQ F20, 2272(R9)
-	FMOVQ F21, 2288(R9)
-	FMOVQ F2, 2304(R9)
-	FMOVQ F3, 2320(R9)
-	FMOVQ F4, 2336(R9)
-	FMOVQ F5, 2352(R9)
-	FMOVQ F22, 2368(R9)
-	FMOVQ F23, 2384(R9)
-	FMOVQ F14, 2400(R9)
-	FMOVQ F15, 2416(R9)
+	FSTPQ (F26, F27), 384(R19)
+	WORD $0x4e341f9a // and v26, v28, v20
+	WORD $0x4e351fbb // and v27, v29, v21
+	WORD $0x6ebae45a // fcmgt v26, v2, v26
+	WORD $0x6ebbe47b // fcmgt v27, v3, v27
+	WORD $0x4e7a1f9a // bic v26, v28, v26
+	WORD $0x4e7b1fbb // bic v27, v29, v27
+	FMOVQ 1824(R9), F28
+	FMOVQ 1840(R9), F29
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	WORD $0x4e341f94 // and v20, v28, v20
+	WORD $0x4e351fb5 // and v21, v29, v21
+	WORD $0x6eb4e442 // fcmgt v2, v2, v20
+	WORD $0x6eb5e463 // fcmgt v3, v3, v21
+	WORD $0x4e621f82 // bic v2, v28, v2
+	WORD $0x4e631fa3 // bic v3, v29, v3
+	FMOVQ 1536(R9), F20
+	FMOVQ 1552(R9), F21
+	WORD $0x6ee61e8c // bif v12, v20, v6
+	WORD $0x6ee71ead // bif v13, v21, v7
+	FMOVQ 1568(R9), F20
+	FMOVQ 1584(R9), F21
+	WORD $0x6ee61e90 // bif v16, v20, v6
+	WORD $0x6ee71eb1 // bif v17, v21, v7
+	FMOVQ 1600(R9), F20
+	FMOVQ 1616(R9), F21
+	WORD $0x6ee61e88 // bif v8, v20, v6
+	WORD $0x6ee71ea9 // bif v9, v21, v7
+	FMOVQ 1632(R9), F20
+	FMOVQ 1648(R9), F21
+	WORD $0x6ee61e8a // bif v10, v20, v6
+	WORD $0x6ee71eab // bif v11, v21, v7
+	FMOVQ 1664(R9), F20
+	FMOVQ 1680(R9), F21
+	WORD $0x6ee61e92 // bif v18, v20, v6
+	WORD $0x6ee71eb3 // bif v19, v21, v7
+	FMOVQ 1696(R9), F20
+	FMOVQ 1712(R9), F21
+	WORD $0x6ee61e8e // bif v14, v20, v6
+	WORD $0x6ee71eaf // bif v15, v21, v7
+	FMOVQ 1728(R9), F20
+	FMOVQ 1744(R9), F21
+	WORD $0x6ee61e84 // bif v4, v20, v6
+	WORD $0x6ee71ea5 // bif v5, v21, v7
+	FMOVQ 1760(R9), F20
+	FMOVQ 1776(R9), F21
+	WORD $0x6ea61ed4 // bit v20, v22, v6
+	WORD $0x6ea71ef5 // bit v21, v23, v7
+	FMOVQ 1792(R9), F22
+	FMOVQ 1808(R9), F23
+	WORD $0x6ea61f56 // bit v22, v26, v6
+	WORD $0x6ea71f77 // bit v23, v27, v7
+	FMOVQ 1824(R9), F26
+	FMOVQ 1840(R9), F27
+	WORD $0x6ee61f42 // bif v2, v26, v6
+	WORD $0x6ee71f63 // bif v3, v27, v7
+	FMOVQ F12, 1536(R9)
+	FMOVQ F13, 1552(R9)
+	FMOVQ F16, 1568(R9)
+	FMOVQ F17, 1584(R9)
+	FMOVQ F8, 1600(R9)
+	FMOVQ F9, 1616(R9)
+	FMOVQ F10, 1632(R9)
+	FMOVQ F11, 1648(R9)
+	FMOVQ F18, 1664(R9)
+	FMOVQ F19, 1680(R9)
+	FMOVQ F14, 1696(R9)
+	FMOVQ F15, 1712(R9)
+	FMOVQ F4, 1728(R9)
+	FMOVQ F5, 1744(R9)
+	FMOVQ F20, 1760(R9)
+	FMOVQ F21, 1776(R9)
+	FMOVQ F22, 1792(R9)
+	FMOVQ F23, 1808(R9)
+	FMOVQ F2, 1824(R9)
+	FMOVQ F3, 1840(R9)
+join11:
 	WORD $0x6e20df02 // fmul v2, v24, v0
 	WORD $0x6e21df23 // fmul v3, v25, v1
-	WORD $0x6e20df44 // fmul v4, v26, v0
-	WORD $0x6e21df65 // fmul v5, v27, v1
+	FLDPQ 384(R19), (F4, F5)
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
 	FLDPQ 352(R19), (F6, F7)
 	WORD $0x6e26dc06 // fmul v6, v0, v6
 	WORD $0x6e27dc27 // fmul v7, v1, v7
-	FMOVQ 2432(R9), F8
-	FMOVQ 2448(R9), F9
+	FLDPQ 576(R9), (F8, F9)
 	WORD $0x4ea8d442 // fsub v2, v2, v8
 	WORD $0x4ea9d463 // fsub v3, v3, v9
-	FMOVQ 2464(R9), F8
-	FMOVQ 2480(R9), F9
+	FLDPQ 608(R9), (F8, F9)
 	WORD $0x4ea8d484 // fsub v4, v4, v8
 	WORD $0x4ea9d4a5 // fsub v5, v5, v9
-	FMOVQ 2496(R9), F8
-	FMOVQ 2512(R9), F9
+	FLDPQ 640(R9), (F8, F9)
 	WORD $0x4ea8d4c6 // fsub v6, v6, v8
 	WORD $0x4ea9d4e7 // fsub v7, v7, v9
 	FLDPQ 320(R19), (F8, F9)
@@ -20804,16 +21026,13 @@ join7:
 	FLDPQ 256(R19), (F12, F13)
 	WORD $0x6e2cdc0c // fmul v12, v0, v12
 	WORD $0x6e2ddc2d // fmul v13, v1, v13
-	FMOVQ 2528(R9), F14
-	FMOVQ 2544(R9), F15
+	FLDPQ 672(R9), (F14, F15)
 	WORD $0x4eaed508 // fsub v8, v8, v14
 	WORD $0x4eafd529 // fsub v9, v9, v15
-	FMOVQ 2560(R9), F14
-	FMOVQ 2576(R9), F15
+	FLDPQ 704(R9), (F14, F15)
 	WORD $0x4eaed54a // fsub v10, v10, v14
 	WORD $0x4eafd56b // fsub v11, v11, v15
-	FMOVQ 2592(R9), F14
-	FMOVQ 2608(R9), F15
+	FLDPQ 736(R9), (F14, F15)
 	WORD $0x4eaed58c // fsub v12, v12, v14
 	WORD $0x4eafd5ad // fsub v13, v13, v15
 	FLDPQ 224(R19), (F14, F15)
@@ -20825,36 +21044,24 @@ join7:
 	FLDPQ 160(R19), (F18, F19)
 	WORD $0x6e32dc00 // fmul v0, v0, v18
 	WORD $0x6e33dc21 // fmul v1, v1, v19
-	FMOVQ 2624(R9), F18
-	FMOVQ 2640(R9), F19
+	FLDPQ 768(R9), (F18, F19)
 	WORD $0x4eb2d5ce // fsub v14, v14, v18
 	WORD $0x4eb3d5ef // fsub v15, v15, v19
-	FMOVQ 2656(R9), F18
-	FMOVQ 2672(R9), F19
+	FLDPQ 800(R9), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16, v16, v18
 	WORD $0x4eb3d631 // fsub v17, v17, v19
-	FMOVQ 2688(R9), F18
-	FMOVQ 2704(R9), F19
+	FLDPQ 832(R9), (F18, F19)
 	WORD $0x4eb2d400 // fsub v0, v0, v18
 	WORD $0x4eb3d421 // fsub v1, v1, v19
-	FMOVQ F2, 2432(R9)
-	FMOVQ F3, 2448(R9)
-	FMOVQ F4, 2464(R9)
-	FMOVQ F5, 2480(R9)
-	FMOVQ F6, 2496(R9)
-	FMOVQ F7, 2512(R9)
-	FMOVQ F8, 2528(R9)
-	FMOVQ F9, 2544(R9)
-	FMOVQ F10, 2560(R9)
-	FMOVQ F11, 2576(R9)
-	FMOVQ F12, 2592(R9)
-	FMOVQ F13, 2608(R9)
-	FMOVQ F14, 2624(R9)
-	FMOVQ F15, 2640(R9)
-	FMOVQ F16, 2656(R9)
-	FMOVQ F17, 2672(R9)
-	FMOVQ F0, 2688(R9)
-	FMOVQ F1, 2704(R9)
+	FSTPQ (F2, F3), 576(R9)
+	FSTPQ (F4, F5), 608(R9)
+	FSTPQ (F6, F7), 640(R9)
+	FSTPQ (F8, F9), 672(R9)
+	FSTPQ (F10, F11), 704(R9)
+	FSTPQ (F12, F13), 736(R9)
+	FSTPQ (F14, F15), 768(R9)
+	FSTPQ (F16, F17), 800(R9)
+	FSTPQ (F0, F1), 832(R9)
 	MOVD velocities_base+48(FP), R23
 	MOVD $32, R24
 	MOVW 0(R8), R0
@@ -20981,7 +21188,7 @@ join7:
 	WORD $0x4ed73a31 // zip1.2d v17, v17, v23
 	MOVW 108(R8), R22
 	CMP $0, R22
-	BLE skip8
+	BLE skip12
 	WORD $0x4eacd716 // fsub v22, v24, v12
 	WORD $0x4eadd737 // fsub v23, v25, v13
 	WORD $0x4ea8d69a // fsub v26, v20, v8
@@ -20989,16 +21196,16 @@ join7:
 	WORD $0x4ea4d61c // fsub v28, v16, v4
 	WORD $0x4ea5d63d // fsub v29, v17, v5
 	FSTPQ (F0, F1), 160(R19)
-	FMOVQ 1248(R9), F0
-	FMOVQ 1264(R9), F1
+	FMOVQ 2560(R9), F0
+	FMOVQ 2576(R9), F1
 	WORD $0x4ea0d6c0 // fsub v0, v22, v0
 	WORD $0x4ea1d6e1 // fsub v1, v23, v1
-	FMOVQ 1280(R9), F22
-	FMOVQ 1296(R9), F23
+	FMOVQ 2592(R9), F22
+	FMOVQ 2608(R9), F23
 	WORD $0x4eb6d756 // fsub v22, v26, v22
 	WORD $0x4eb7d777 // fsub v23, v27, v23
-	FMOVQ 1312(R9), F26
-	FMOVQ 1328(R9), F27
+	FMOVQ 2624(R9), F26
+	FMOVQ 2640(R9), F27
 	WORD $0x4ebad79a // fsub v26, v28, v26
 	WORD $0x4ebbd7bb // fsub v27, v29, v27
 	FMOVQ 3328(R9), F28
@@ -21048,8 +21255,8 @@ join7:
 	WORD $0x4e2ad400 // fadd v0, v0, v10
 	WORD $0x4e2bd421 // fadd v1, v1, v11
 	FLDPQ 0(R20), (F10, F11)
-	FMOVQ 1888(R9), F14
-	FMOVQ 1904(R9), F15
+	FMOVQ 3008(R9), F14
+	FMOVQ 3024(R9), F15
 	WORD $0x6e2ee54e // fcmge v14, v10, v14
 	WORD $0x6e2fe56f // fcmge v15, v11, v15
 	WORD $0x4e261dc6 // and v6, v14, v6
@@ -21058,48 +21265,54 @@ join7:
 	WORD $0x4e231de3 // and v3, v15, v3
 	WORD $0x4e201dc0 // and v0, v14, v0
 	WORD $0x4e211de1 // and v1, v15, v1
-	FMOVQ 2208(R9), F14
-	FMOVQ 2224(R9), F15
+	FMOVQ 1632(R9), F14
+	FMOVQ 1648(R9), F15
 	WORD $0x4ea6d5c6 // fsub v6, v14, v6
 	WORD $0x4ea7d5e7 // fsub v7, v15, v7
-	FMOVQ 2240(R9), F22
-	FMOVQ 2256(R9), F23
+	FMOVQ 1664(R9), F22
+	FMOVQ 1680(R9), F23
 	WORD $0x4ea2d6c2 // fsub v2, v22, v2
 	WORD $0x4ea3d6e3 // fsub v3, v23, v3
-	FMOVQ 2272(R9), F26
-	FMOVQ 2288(R9), F27
+	FMOVQ 1696(R9), F26
+	FMOVQ 1712(R9), F27
 	WORD $0x4ea0d740 // fsub v0, v26, v0
 	WORD $0x4ea1d761 // fsub v1, v27, v1
 	WORD $0x6e26dcdc // fmul v28, v6, v6
 	WORD $0x6e27dcfd // fmul v29, v7, v7
-	FSTPQ (F18, F19), 320(R19)
-	WORD $0x6e22dc52 // fmul v18, v2, v2
-	WORD $0x6e23dc73 // fmul v19, v3, v3
-	WORD $0x4e32d792 // fadd v18, v28, v18
-	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	WORD $0x6e22dc5a // fmul v26, v2, v2
+	WORD $0x6e23dc7b // fmul v27, v3, v3
+	WORD $0x4e3ad79a // fadd v26, v28, v26
+	WORD $0x4e3bd7bb // fadd v27, v29, v27
 	WORD $0x6e20dc1c // fmul v28, v0, v0
 	WORD $0x6e21dc3d // fmul v29, v1, v1
-	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x4e3dd673 // fadd v19, v19, v29
-	WORD $0x6ea1fa52 // fsqrt v18, v18, v0
-	WORD $0x6ea1fa73 // fsqrt v19, v19, v0
-	FMOVQ 1920(R9), F28
-	FMOVQ 1936(R9), F29
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FMOVQ 3040(R9), F28
+	FMOVQ 3056(R9), F29
+	FSTPQ (F18, F19), 320(R19)
+	WORD $0x6e3cdf92 // fmul v18, v28, v28
+	WORD $0x6e3ddfb3 // fmul v19, v29, v29
+	WORD $0x6eb2e752 // fcmgt v18, v26, v18
+	WORD $0x6eb3e773 // fcmgt v19, v27, v19
+	VUZP1 V19.H8, V18.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	CBZ R22, skip13
+	WORD $0x6ea1fb5a // fsqrt v26, v26, v0
+	WORD $0x6ea1fb7b // fsqrt v27, v27, v0
+	WORD $0x6e3aff9a // fdiv v26, v28, v26
+	WORD $0x6e3bffbb // fdiv v27, v29, v27
 	FSTPQ (F16, F17), 352(R19)
-	WORD $0x6ebce650 // fcmgt v16, v18, v28
-	WORD $0x6ebde671 // fcmgt v17, v19, v29
-	WORD $0x6e32ff92 // fdiv v18, v28, v18
-	WORD $0x6e33ffb3 // fdiv v19, v29, v19
-	FSTPQ (F20, F21), 384(R19)
-	FLDPQ 192(R20), (F20, F21)
-	WORD $0x6e741e50 // bsl v16, v18, v20
-	WORD $0x6e751e71 // bsl v17, v19, v21
-	WORD $0x6e30dcc6 // fmul v6, v6, v16
-	WORD $0x6e31dce7 // fmul v7, v7, v17
-	WORD $0x6e30dc42 // fmul v2, v2, v16
-	WORD $0x6e31dc63 // fmul v3, v3, v17
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e31dc21 // fmul v1, v1, v17
+	FLDPQ 192(R20), (F16, F17)
+	WORD $0x6e701f52 // bsl v18, v26, v16
+	WORD $0x6e711f73 // bsl v19, v27, v17
+join13:
+	WORD $0x6e32dcc6 // fmul v6, v6, v18
+	WORD $0x6e33dce7 // fmul v7, v7, v19
+	WORD $0x6e32dc42 // fmul v2, v2, v18
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	WORD $0x6e32dc00 // fmul v0, v0, v18
+	WORD $0x6e33dc21 // fmul v1, v1, v19
 	WORD $0x6eaae790 // fcmgt v16, v28, v10
 	WORD $0x6eabe7b1 // fcmgt v17, v29, v11
 	WORD $0x4e261e06 // and v6, v16, v6
@@ -21112,14 +21325,16 @@ join7:
 	WORD $0x4eafd4ef // fsub v15, v7, v15
 	WORD $0x4eb6d450 // fsub v16, v2, v22
 	WORD $0x4eb7d471 // fsub v17, v3, v23
-	WORD $0x4ebad412 // fsub v18, v0, v26
-	WORD $0x4ebbd433 // fsub v19, v1, v27
-	FMOVQ F6, 2208(R9)
-	FMOVQ F7, 2224(R9)
-	FMOVQ F2, 2240(R9)
-	FMOVQ F3, 2256(R9)
-	FMOVQ F0, 2272(R9)
-	FMOVQ F1, 2288(R9)
+	FMOVQ 1696(R9), F18
+	FMOVQ 1712(R9), F19
+	WORD $0x4eb2d412 // fsub v18, v0, v18
+	WORD $0x4eb3d433 // fsub v19, v1, v19
+	FMOVQ F6, 1632(R9)
+	FMOVQ F7, 1648(R9)
+	FMOVQ F2, 1664(R9)
+	FMOVQ F3, 1680(R9)
+	FMOVQ F0, 1696(R9)
+	FMOVQ F1, 1712(R9)
 	FLDPQ 96(R9), (F0, F1)
 	WORD $0x6e20ddc2 // fmul v2, v14, v0
 	WORD $0x6e21dde3 // fmul v3, v15, v1
@@ -21200,16 +21415,15 @@ join7:
 	WORD $0x4e33d5ef // fadd v15, v15, v19
 	WORD $0x4e28d708 // fadd v8, v24, v8
 	WORD $0x4e29d729 // fadd v9, v25, v9
-	FLDPQ 384(R19), (F18, F19)
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x4e2cd68c // fadd v12, v20, v12
+	WORD $0x4e2dd6ad // fadd v13, v21, v13
 	FLDPQ 352(R19), (F18, F19)
 	WORD $0x4e32d5ce // fadd v14, v14, v18
 	WORD $0x4e33d5ef // fadd v15, v15, v19
-join8:
+join12:
 	MOVW 104(R8), R22
 	CMP $0, R22
-	BLE skip9
+	BLE skip14
 	FLDPQ 320(R19), (F0, F1)
 	FLDPQ 224(R19), (F10, F11)
 	WORD $0x4eaad410 // fsub v16, v0, v10
@@ -21274,8 +21488,8 @@ join8:
 	WORD $0x4ebbd421 // fsub v1, v1, v27
 	WORD $0x4e20d600 // fadd v0, v16, v0
 	WORD $0x4e21d621 // fadd v1, v17, v1
-	FMOVQ 1472(R9), F16
-	FMOVQ 1488(R9), F17
+	FMOVQ 2784(R9), F16
+	FMOVQ 2800(R9), F17
 	WORD $0x4eb0d410 // fsub v16, v0, v16
 	WORD $0x4eb1d431 // fsub v17, v1, v17
 	FMOVQ 4096(R9), F26
@@ -21283,18 +21497,18 @@ join8:
 	WORD $0x6e3ade10 // fmul v16, v16, v26
 	WORD $0x6e3bde31 // fmul v17, v17, v27
 	FLDPQ 0(R20), (F26, F27)
-	FMOVQ 2048(R9), F28
-	FMOVQ 2064(R9), F29
+	FMOVQ 3168(R9), F28
+	FMOVQ 3184(R9), F29
 	WORD $0x6e3ce75c // fcmge v28, v26, v28
 	WORD $0x6e3de77d // fcmge v29, v27, v29
 	WORD $0x4e301f90 // and v16, v28, v16
 	WORD $0x4e311fb1 // and v17, v29, v17
-	FMOVQ 2304(R9), F28
-	FMOVQ 2320(R9), F29
+	FMOVQ 1728(R9), F28
+	FMOVQ 1744(R9), F29
 	WORD $0x4eb0d790 // fsub v16, v28, v16
 	WORD $0x4eb1d7b1 // fsub v17, v29, v17
-	FMOVQ 2080(R9), F20
-	FMOVQ 2096(R9), F21
+	FMOVQ 3200(R9), F20
+	FMOVQ 3216(R9), F21
 	FLDPQ 320(R20), (F10, F11)
 	WORD $0x6e2a1e96 // eor v22, v20, v10
 	WORD $0x6e2b1eb7 // eor v23, v21, v11
@@ -21308,8 +21522,8 @@ join8:
 	WORD $0x6eff1eb1 // bif v17, v21, v31
 	WORD $0x4ebcd614 // fsub v20, v16, v28
 	WORD $0x4ebdd635 // fsub v21, v17, v29
-	FMOVQ F16, 2304(R9)
-	FMOVQ F17, 2320(R9)
+	FMOVQ F16, 1728(R9)
+	FMOVQ F17, 1744(R9)
 	FLDPQ 192(R20), (F16, F17)
 	FMOVQ 4032(R9), F22
 	FMOVQ 4048(R9), F23
@@ -21325,14 +21539,14 @@ join8:
 	WORD $0x4e3dd43d // fadd v29, v1, v29
 	FMOVQ 4000(R9), F18
 	FMOVQ 4016(R9), F19
-	FMOVQ 1504(R9), F24
-	FMOVQ 1520(R9), F25
+	FMOVQ 2816(R9), F24
+	FMOVQ 2832(R9), F25
 	WORD $0x4eb8d658 // fsub v24, v18, v24
 	WORD $0x4eb9d679 // fsub v25, v19, v25
 	WORD $0x6ebae712 // fcmgt v18, v24, v26
 	WORD $0x6ebbe733 // fcmgt v19, v25, v27
-	FMOVQ 2336(R9), F10
-	FMOVQ 2352(R9), F11
+	FMOVQ 1760(R9), F10
+	FMOVQ 1776(R9), F11
 	FSTPQ (F14, F15), 352(R19)
 	WORD $0x6e2ae74e // fcmge v14, v26, v10
 	WORD $0x6e2be76f // fcmge v15, v27, v11
@@ -21361,8 +21575,8 @@ join8:
 	WORD $0x6eff1f6f // bif v15, v27, v31
 	WORD $0x4eaad5ca // fsub v10, v14, v10
 	WORD $0x4eabd5eb // fsub v11, v15, v11
-	FMOVQ F14, 2336(R9)
-	FMOVQ F15, 2352(R9)
+	FMOVQ F14, 1760(R9)
+	FMOVQ F15, 1776(R9)
 	WORD $0x4e2ad68a // fadd v10, v20, v10
 	WORD $0x4e2bd6ab // fadd v11, v21, v11
 	WORD $0x6e30dd4e // fmul v14, v10, v16
@@ -21372,16 +21586,16 @@ join8:
 	FLDPQ 320(R20), (F14, F15)
 	WORD $0x6e2e1c00 // eor v0, v0, v14
 	WORD $0x6e2f1c21 // eor v1, v1, v15
-	FMOVQ 1536(R9), F14
-	FMOVQ 1552(R9), F15
+	FMOVQ 2848(R9), F14
+	FMOVQ 2864(R9), F15
 	FMOVQ 4000(R9), F16
 	FMOVQ 4016(R9), F17
 	WORD $0x4eb0d5ce // fsub v14, v14, v16
 	WORD $0x4eb1d5ef // fsub v15, v15, v17
 	WORD $0x6ebae5d0 // fcmgt v16, v14, v26
 	WORD $0x6ebbe5f1 // fcmgt v17, v15, v27
-	FMOVQ 2368(R9), F18
-	FMOVQ 2384(R9), F19
+	FMOVQ 1792(R9), F18
+	FMOVQ 1808(R9), F19
 	WORD $0x6e32e754 // fcmge v20, v26, v18
 	WORD $0x6e33e775 // fcmge v21, v27, v19
 	WORD $0x4e341e10 // and v16, v16, v20
@@ -21406,8 +21620,8 @@ join8:
 	WORD $0x6eff1f61 // bif v1, v27, v31
 	WORD $0x4eb2d40e // fsub v14, v0, v18
 	WORD $0x4eb3d42f // fsub v15, v1, v19
-	FMOVQ F0, 2368(R9)
-	FMOVQ F1, 2384(R9)
+	FMOVQ F0, 1792(R9)
+	FMOVQ F1, 1808(R9)
 	WORD $0x4eaed540 // fsub v0, v10, v14
 	WORD $0x4eafd561 // fsub v1, v11, v15
 	FMOVQ 3520(R9), F10
@@ -21495,10 +21709,10 @@ join8:
 	FLDPQ 352(R19), (F28, F29)
 	WORD $0x4e3cd400 // fadd v0, v0, v28
 	WORD $0x4e3dd421 // fadd v1, v1, v29
-join9:
+join14:
 	MOVW 112(R8), R22
 	CMP $0, R22
-	BLE skip10
+	BLE skip15
 	FMOVQ 4256(R9), F24
 	FMOVQ 4272(R9), F25
 	WORD $0x6e38dd18 // fmul v24, v8, v24
@@ -21540,8 +21754,8 @@ join9:
 	WORD $0x6ebae796 // fcmgt v22, v28, v26
 	WORD $0x6ebbe7b7 // fcmgt v23, v29, v27
 	FSTPQ (F20, F21), 192(R19)
-	FMOVQ 2400(R9), F20
-	FMOVQ 2416(R9), F21
+	FMOVQ 1824(R9), F20
+	FMOVQ 1840(R9), F21
 	FSTPQ (F18, F19), 224(R19)
 	WORD $0x6e34e752 // fcmge v18, v26, v20
 	WORD $0x6e35e773 // fcmge v19, v27, v21
@@ -21572,8 +21786,8 @@ join9:
 	WORD $0x6eff1f73 // bif v19, v27, v31
 	WORD $0x4eb4d654 // fsub v20, v18, v20
 	WORD $0x4eb5d675 // fsub v21, v19, v21
-	FMOVQ F18, 2400(R9)
-	FMOVQ F19, 2416(R9)
+	FMOVQ F18, 1824(R9)
+	FMOVQ F19, 1840(R9)
 	FMOVQ 4352(R9), F18
 	FMOVQ 4368(R9), F19
 	WORD $0x6e32de92 // fmul v18, v20, v18
@@ -21610,19 +21824,17 @@ join9:
 	WORD $0x6e33deb3 // fmul v19, v21, v19
 	WORD $0x4e32d400 // fadd v0, v0, v18
 	WORD $0x4e33d421 // fadd v1, v1, v19
-join10:
-	FMOVQ 2880(R9), F18
-	FMOVQ 2896(R9), F19
+join15:
+	FMOVQ 1024(R9), F18
+	FMOVQ 1040(R9), F19
 	WORD $0x6e32dd94 // fmul v20, v12, v18
 	WORD $0x6e33ddb5 // fmul v21, v13, v19
-	FMOVQ 2848(R9), F22
-	FMOVQ 2864(R9), F23
+	FLDPQ 992(R9), (F22, F23)
 	WORD $0x6e36dc18 // fmul v24, v0, v22
 	WORD $0x6e37dc39 // fmul v25, v1, v23
 	WORD $0x4eb8d694 // fsub v20, v20, v24
 	WORD $0x4eb9d6b5 // fsub v21, v21, v25
-	FMOVQ 2816(R9), F24
-	FMOVQ 2832(R9), F25
+	FLDPQ 960(R9), (F24, F25)
 	WORD $0x6e38dc1a // fmul v26, v0, v24
 	WORD $0x6e39dc3b // fmul v27, v1, v25
 	WORD $0x6e32dd1c // fmul v28, v8, v18
@@ -21641,19 +21853,16 @@ join10:
 	WORD $0x4e3bd5fb // fadd v27, v15, v27
 	WORD $0x4e38d618 // fadd v24, v16, v24
 	WORD $0x4e39d639 // fadd v25, v17, v25
-	FMOVQ 2784(R9), F28
-	FMOVQ 2800(R9), F29
+	FLDPQ 928(R9), (F28, F29)
 	WORD $0x6e3cdcd2 // fmul v18, v6, v28
 	WORD $0x6e3ddcf3 // fmul v19, v7, v29
-	FMOVQ 2752(R9), F22
-	FMOVQ 2768(R9), F23
+	FLDPQ 896(R9), (F22, F23)
 	FSTPQ (F0, F1), 256(R19)
 	WORD $0x6e36dc80 // fmul v0, v4, v22
 	WORD $0x6e37dca1 // fmul v1, v5, v23
 	WORD $0x4ea0d640 // fsub v0, v18, v0
 	WORD $0x4ea1d661 // fsub v1, v19, v1
-	FMOVQ 2720(R9), F18
-	FMOVQ 2736(R9), F19
+	FLDPQ 864(R9), (F18, F19)
 	FSTPQ (F12, F13), 288(R19)
 	WORD $0x6e32dc8c // fmul v12, v4, v18
 	WORD $0x6e33dcad // fmul v13, v5, v19
@@ -21682,32 +21891,32 @@ join10:
 	WORD $0x4eadd76d // fsub v13, v27, v13
 	WORD $0x4eb2d712 // fsub v18, v24, v18
 	WORD $0x4eb3d733 // fsub v19, v25, v19
-	FMOVQ 3136(R9), F20
-	FMOVQ 3152(R9), F21
+	FMOVQ 1184(R9), F20
+	FMOVQ 1200(R9), F21
 	WORD $0x6e34dc14 // fmul v20, v0, v20
 	WORD $0x6e35dc35 // fmul v21, v1, v21
-	FMOVQ 3168(R9), F24
-	FMOVQ 3184(R9), F25
+	FMOVQ 1216(R9), F24
+	FMOVQ 1232(R9), F25
 	WORD $0x6e38dd9a // fmul v26, v12, v24
 	WORD $0x6e39ddbb // fmul v27, v13, v25
 	WORD $0x4e3ad694 // fadd v20, v20, v26
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	FMOVQ 3200(R9), F26
-	FMOVQ 3216(R9), F27
+	FMOVQ 1248(R9), F26
+	FMOVQ 1264(R9), F27
 	WORD $0x6e3ade56 // fmul v22, v18, v26
 	WORD $0x6e3bde77 // fmul v23, v19, v27
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x4e37d6b5 // fadd v21, v21, v23
 	WORD $0x6e20df16 // fmul v22, v24, v0
 	WORD $0x6e21df37 // fmul v23, v25, v1
-	FMOVQ 3232(R9), F24
-	FMOVQ 3248(R9), F25
+	FMOVQ 1280(R9), F24
+	FMOVQ 1296(R9), F25
 	WORD $0x6e38dd98 // fmul v24, v12, v24
 	WORD $0x6e39ddb9 // fmul v25, v13, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 3264(R9), F24
-	FMOVQ 3280(R9), F25
+	FMOVQ 1312(R9), F24
+	FMOVQ 1328(R9), F25
 	WORD $0x6e38de5c // fmul v28, v18, v24
 	WORD $0x6e39de7d // fmul v29, v19, v25
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
@@ -21718,15 +21927,15 @@ join10:
 	WORD $0x6e2ddf2d // fmul v13, v25, v13
 	WORD $0x4e2cd400 // fadd v0, v0, v12
 	WORD $0x4e2dd421 // fadd v1, v1, v13
-	FMOVQ 3296(R9), F12
-	FMOVQ 3312(R9), F13
+	FMOVQ 1344(R9), F12
+	FMOVQ 1360(R9), F13
 	WORD $0x6e2cde4c // fmul v12, v18, v12
 	WORD $0x6e2dde6d // fmul v13, v19, v13
 	WORD $0x4e2cd400 // fadd v0, v0, v12
 	WORD $0x4e2dd421 // fadd v1, v1, v13
 	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 1728(R9), F18
-	FMOVQ 1744(R9), F19
+	FMOVQ 1472(R9), F18
+	FMOVQ 1488(R9), F19
 	WORD $0x6e32e592 // fcmge v18, v12, v18
 	WORD $0x6e33e5b3 // fcmge v19, v13, v19
 	WORD $0x4e341e54 // and v20, v18, v20
@@ -21735,16 +21944,16 @@ join10:
 	WORD $0x4e371e77 // and v23, v19, v23
 	WORD $0x4e201e40 // and v0, v18, v0
 	WORD $0x4e211e61 // and v1, v19, v1
-	FMOVQ 2112(R9), F18
-	FMOVQ 2128(R9), F19
+	FMOVQ 1536(R9), F18
+	FMOVQ 1552(R9), F19
 	WORD $0x4eb4d654 // fsub v20, v18, v20
 	WORD $0x4eb5d675 // fsub v21, v19, v21
-	FMOVQ 2144(R9), F24
-	FMOVQ 2160(R9), F25
+	FMOVQ 1568(R9), F24
+	FMOVQ 1584(R9), F25
 	WORD $0x4eb6d716 // fsub v22, v24, v22
 	WORD $0x4eb7d737 // fsub v23, v25, v23
-	FMOVQ 2176(R9), F26
-	FMOVQ 2192(R9), F27
+	FMOVQ 1600(R9), F26
+	FMOVQ 1616(R9), F27
 	WORD $0x4ea0d740 // fsub v0, v26, v0
 	WORD $0x4ea1d761 // fsub v1, v27, v1
 	WORD $0x6e34de9c // fmul v28, v20, v20
@@ -21758,122 +21967,126 @@ join10:
 	WORD $0x6e21dc3d // fmul v29, v1, v1
 	WORD $0x4e3cd508 // fadd v8, v8, v28
 	WORD $0x4e3dd529 // fadd v9, v9, v29
+	FMOVQ 1504(R9), F28
+	FMOVQ 1520(R9), F29
+	WORD $0x6e3cdf9a // fmul v26, v28, v28
+	WORD $0x6e3ddfbb // fmul v27, v29, v29
+	WORD $0x6ebae51a // fcmgt v26, v8, v26
+	WORD $0x6ebbe53b // fcmgt v27, v9, v27
+	VUZP1 V27.H8, V26.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	CBZ R22, skip16
 	WORD $0x6ea1f908 // fsqrt v8, v8, v0
 	WORD $0x6ea1f929 // fsqrt v9, v9, v0
-	FMOVQ 1760(R9), F28
-	FMOVQ 1776(R9), F29
-	FSTPQ (F4, F5), 352(R19)
-	WORD $0x6ebce504 // fcmgt v4, v8, v28
-	WORD $0x6ebde525 // fcmgt v5, v9, v29
 	WORD $0x6e28ff88 // fdiv v8, v28, v8
 	WORD $0x6e29ffa9 // fdiv v9, v29, v9
-	FSTPQ (F6, F7), 384(R19)
-	FLDPQ 192(R20), (F6, F7)
-	WORD $0x6e661d04 // bsl v4, v8, v6
-	WORD $0x6e671d25 // bsl v5, v9, v7
-	WORD $0x6e24de86 // fmul v6, v20, v4
-	WORD $0x6e25dea7 // fmul v7, v21, v5
-	WORD $0x6e24dec8 // fmul v8, v22, v4
-	WORD $0x6e25dee9 // fmul v9, v23, v5
+	FSTPQ (F4, F5), 352(R19)
+	FLDPQ 192(R20), (F4, F5)
+	WORD $0x6eba1d04 // bit v4, v8, v26
+	WORD $0x6ebb1d25 // bit v5, v9, v27
+join16:
+	WORD $0x6e24de88 // fmul v8, v20, v4
+	WORD $0x6e25dea9 // fmul v9, v21, v5
+	WORD $0x6e24ded4 // fmul v20, v22, v4
+	WORD $0x6e25def5 // fmul v21, v23, v5
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x6eace784 // fcmgt v4, v28, v12
 	WORD $0x6eade7a5 // fcmgt v5, v29, v13
-	WORD $0x4e261c86 // and v6, v4, v6
-	WORD $0x4e271ca7 // and v7, v5, v7
 	WORD $0x4e281c88 // and v8, v4, v8
 	WORD $0x4e291ca9 // and v9, v5, v9
+	WORD $0x4e341c94 // and v20, v4, v20
+	WORD $0x4e351cb5 // and v21, v5, v21
 	WORD $0x4e201c80 // and v0, v4, v0
 	WORD $0x4e211ca1 // and v1, v5, v1
-	WORD $0x4eb2d4c4 // fsub v4, v6, v18
-	WORD $0x4eb3d4e5 // fsub v5, v7, v19
-	WORD $0x4eb8d512 // fsub v18, v8, v24
-	WORD $0x4eb9d533 // fsub v19, v9, v25
-	WORD $0x4ebad414 // fsub v20, v0, v26
-	WORD $0x4ebbd435 // fsub v21, v1, v27
-	FMOVQ F6, 2112(R9)
-	FMOVQ F7, 2128(R9)
-	FMOVQ F8, 2144(R9)
-	FMOVQ F9, 2160(R9)
-	FMOVQ F0, 2176(R9)
-	FMOVQ F1, 2192(R9)
+	WORD $0x4eb2d504 // fsub v4, v8, v18
+	WORD $0x4eb3d525 // fsub v5, v9, v19
+	WORD $0x4eb8d692 // fsub v18, v20, v24
+	WORD $0x4eb9d6b3 // fsub v19, v21, v25
+	FMOVQ 1600(R9), F22
+	FMOVQ 1616(R9), F23
+	WORD $0x4eb6d416 // fsub v22, v0, v22
+	WORD $0x4eb7d437 // fsub v23, v1, v23
+	FMOVQ F8, 1536(R9)
+	FMOVQ F9, 1552(R9)
+	FMOVQ F20, 1568(R9)
+	FMOVQ F21, 1584(R9)
+	FMOVQ F0, 1600(R9)
+	FMOVQ F1, 1616(R9)
 	FLDPQ 0(R9), (F0, F1)
 	WORD $0x6e20dc80 // fmul v0, v4, v0
 	WORD $0x6e21dca1 // fmul v1, v5, v1
-	FLDPQ 32(R9), (F6, F7)
-	WORD $0x6e26de46 // fmul v6, v18, v6
-	WORD $0x6e27de67 // fmul v7, v19, v7
-	FLDPQ 64(R9), (F8, F9)
-	WORD $0x6e28de88 // fmul v8, v20, v8
-	WORD $0x6e29dea9 // fmul v9, v21, v9
-	FLDPQ 224(R19), (F22, F23)
-	WORD $0x4ea0d6c0 // fsub v0, v22, v0
-	WORD $0x4ea1d6e1 // fsub v1, v23, v1
-	FLDPQ 192(R19), (F22, F23)
-	WORD $0x4ea6d6c6 // fsub v6, v22, v6
-	WORD $0x4ea7d6e7 // fsub v7, v23, v7
-	FLDPQ 160(R19), (F22, F23)
-	WORD $0x4ea8d6c8 // fsub v8, v22, v8
-	WORD $0x4ea9d6e9 // fsub v9, v23, v9
-	FLDPQ 288(R9), (F22, F23)
-	WORD $0x6e36dc96 // fmul v22, v4, v22
-	WORD $0x6e37dcb7 // fmul v23, v5, v23
-	FLDPQ 320(R9), (F24, F25)
-	WORD $0x6e38de58 // fmul v24, v18, v24
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	FLDPQ 352(R9), (F26, F27)
-	WORD $0x6e3ade9a // fmul v26, v20, v26
-	WORD $0x6e3bdebb // fmul v27, v21, v27
-	WORD $0x4e36d54a // fadd v10, v10, v22
-	WORD $0x4e37d56b // fadd v11, v11, v23
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	WORD $0x4e3ad610 // fadd v16, v16, v26
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	FMOVQ 2752(R9), F22
-	FMOVQ 2768(R9), F23
-	WORD $0x6e36de98 // fmul v24, v20, v22
-	WORD $0x6e37deb9 // fmul v25, v21, v23
-	FMOVQ 2784(R9), F26
-	FMOVQ 2800(R9), F27
-	WORD $0x6e3ade5c // fmul v28, v18, v26
-	WORD $0x6e3bde7d // fmul v29, v19, v27
-	WORD $0x4ebcd718 // fsub v24, v24, v28
-	WORD $0x4ebdd739 // fsub v25, v25, v29
-	WORD $0x6e24df5a // fmul v26, v26, v4
-	WORD $0x6e25df7b // fmul v27, v27, v5
-	FMOVQ 2720(R9), F28
-	FMOVQ 2736(R9), F29
-	WORD $0x6e3cde8c // fmul v12, v20, v28
-	WORD $0x6e3ddead // fmul v13, v21, v29
+	FLDPQ 32(R9), (F8, F9)
+	WORD $0x6e28de48 // fmul v8, v18, v8
+	WORD $0x6e29de69 // fmul v9, v19, v9
+	FLDPQ 64(R9), (F20, F21)
+	WORD $0x6e34ded4 // fmul v20, v22, v20
+	WORD $0x6e35def5 // fmul v21, v23, v21
+	FLDPQ 224(R19), (F24, F25)
+	WORD $0x4ea0d700 // fsub v0, v24, v0
+	WORD $0x4ea1d721 // fsub v1, v25, v1
+	FLDPQ 192(R19), (F24, F25)
+	WORD $0x4ea8d708 // fsub v8, v24, v8
+	WORD $0x4ea9d729 // fsub v9, v25, v9
+	FLDPQ 160(R19), (F24, F25)
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
+	FLDPQ 288(R9), (F24, F25)
+	WORD $0x6e38dc98 // fmul v24, v4, v24
+	WORD $0x6e39dcb9 // fmul v25, v5, v25
+	FLDPQ 320(R9), (F26, F27)
+	WORD $0x6e3ade5a // fmul v26, v18, v26
+	WORD $0x6e3bde7b // fmul v27, v19, v27
+	FLDPQ 352(R9), (F28, F29)
+	WORD $0x6e3cdedc // fmul v28, v22, v28
+	WORD $0x6e3ddefd // fmul v29, v23, v29
+	WORD $0x4e38d54a // fadd v10, v10, v24
+	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FLDPQ 896(R9), (F24, F25)
+	WORD $0x6e38deda // fmul v26, v22, v24
+	WORD $0x6e39defb // fmul v27, v23, v25
+	FLDPQ 928(R9), (F28, F29)
+	WORD $0x6e3cde4c // fmul v12, v18, v28
+	WORD $0x6e3dde6d // fmul v13, v19, v29
 	WORD $0x4eacd74c // fsub v12, v26, v12
 	WORD $0x4eadd76d // fsub v13, v27, v13
+	WORD $0x6e24df9a // fmul v26, v28, v4
+	WORD $0x6e25dfbb // fmul v27, v29, v5
+	FLDPQ 864(R9), (F28, F29)
+	FSTPQ (F16, F17), 160(R19)
+	WORD $0x6e3cded0 // fmul v16, v22, v28
+	WORD $0x6e3ddef1 // fmul v17, v23, v29
+	WORD $0x4eb0d750 // fsub v16, v26, v16
+	WORD $0x4eb1d771 // fsub v17, v27, v17
 	WORD $0x6e32df9a // fmul v26, v28, v18
 	WORD $0x6e33dfbb // fmul v27, v29, v19
-	WORD $0x6e24ded6 // fmul v22, v22, v4
-	WORD $0x6e25def7 // fmul v23, v23, v5
-	WORD $0x4eb6d756 // fsub v22, v26, v22
-	WORD $0x4eb7d777 // fsub v23, v27, v23
-	FMOVQ 2848(R9), F26
-	FMOVQ 2864(R9), F27
-	WORD $0x6e3ade9c // fmul v28, v20, v26
-	WORD $0x6e3bdebd // fmul v29, v21, v27
-	FSTPQ (F16, F17), 160(R19)
-	FMOVQ 2880(R9), F16
-	FMOVQ 2896(R9), F17
+	WORD $0x6e24df18 // fmul v24, v24, v4
+	WORD $0x6e25df39 // fmul v25, v25, v5
+	WORD $0x4eb8d758 // fsub v24, v26, v24
+	WORD $0x4eb9d779 // fsub v25, v27, v25
+	FLDPQ 992(R9), (F26, F27)
+	WORD $0x6e3adedc // fmul v28, v22, v26
+	WORD $0x6e3bdefd // fmul v29, v23, v27
 	FSTPQ (F10, F11), 192(R19)
-	WORD $0x6e30de4a // fmul v10, v18, v16
-	WORD $0x6e31de6b // fmul v11, v19, v17
-	WORD $0x4eaad78a // fsub v10, v28, v10
-	WORD $0x4eabd7ab // fsub v11, v29, v11
-	WORD $0x6e24de10 // fmul v16, v16, v4
-	WORD $0x6e25de31 // fmul v17, v17, v5
-	FMOVQ 2816(R9), F28
-	FMOVQ 2832(R9), F29
-	WORD $0x6e3cde94 // fmul v20, v20, v28
-	WORD $0x6e3ddeb5 // fmul v21, v21, v29
-	WORD $0x4eb4d610 // fsub v16, v16, v20
-	WORD $0x4eb5d631 // fsub v17, v17, v21
+	FMOVQ 1024(R9), F10
+	FMOVQ 1040(R9), F11
+	FSTPQ (F14, F15), 224(R19)
+	WORD $0x6e2ade4e // fmul v14, v18, v10
+	WORD $0x6e2bde6f // fmul v15, v19, v11
+	WORD $0x4eaed78e // fsub v14, v28, v14
+	WORD $0x4eafd7af // fsub v15, v29, v15
+	WORD $0x6e24dd4a // fmul v10, v10, v4
+	WORD $0x6e25dd6b // fmul v11, v11, v5
+	FLDPQ 960(R9), (F28, F29)
+	WORD $0x6e3cded6 // fmul v22, v22, v28
+	WORD $0x6e3ddef7 // fmul v23, v23, v29
+	WORD $0x4eb6d54a // fsub v10, v10, v22
+	WORD $0x4eb7d56b // fsub v11, v11, v23
 	WORD $0x6e32df92 // fmul v18, v28, v18
 	WORD $0x6e33dfb3 // fmul v19, v29, v19
 	WORD $0x6e24df44 // fmul v4, v26, v4
@@ -21881,108 +22094,108 @@ join10:
 	WORD $0x4ea4d644 // fsub v4, v18, v4
 	WORD $0x4ea5d665 // fsub v5, v19, v5
 	FLDPQ 96(R9), (F18, F19)
-	WORD $0x6e32df12 // fmul v18, v24, v18
-	WORD $0x6e33df33 // fmul v19, v25, v19
-	FLDPQ 128(R9), (F20, F21)
-	WORD $0x6e34dd9a // fmul v26, v12, v20
-	WORD $0x6e35ddbb // fmul v27, v13, v21
+	WORD $0x6e32dd92 // fmul v18, v12, v18
+	WORD $0x6e33ddb3 // fmul v19, v13, v19
+	FLDPQ 128(R9), (F22, F23)
+	WORD $0x6e36de1a // fmul v26, v16, v22
+	WORD $0x6e37de3b // fmul v27, v17, v23
 	WORD $0x4e3ad652 // fadd v18, v18, v26
 	WORD $0x4e3bd673 // fadd v19, v19, v27
 	FLDPQ 160(R9), (F26, F27)
-	WORD $0x6e3adedc // fmul v28, v22, v26
-	WORD $0x6e3bdefd // fmul v29, v23, v27
+	WORD $0x6e3adf1c // fmul v28, v24, v26
+	WORD $0x6e3bdf3d // fmul v29, v25, v27
 	WORD $0x4e3cd652 // fadd v18, v18, v28
 	WORD $0x4e3dd673 // fadd v19, v19, v29
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x6e2cded6 // fmul v22, v22, v12
+	WORD $0x6e2ddef7 // fmul v23, v23, v13
 	FLDPQ 192(R9), (F28, F29)
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
 	FLDPQ 224(R9), (F28, F29)
-	FSTPQ (F14, F15), 224(R19)
-	WORD $0x6e3cdece // fmul v14, v22, v28
-	WORD $0x6e3ddeef // fmul v15, v23, v29
-	WORD $0x4e2ed68e // fadd v14, v20, v14
-	WORD $0x4e2fd6af // fadd v15, v21, v15
-	WORD $0x6e38df54 // fmul v20, v26, v24
-	WORD $0x6e39df75 // fmul v21, v27, v25
-	WORD $0x6e2cdf8c // fmul v12, v28, v12
-	WORD $0x6e2ddfad // fmul v13, v29, v13
-	WORD $0x4e2cd68c // fadd v12, v20, v12
-	WORD $0x4e2dd6ad // fadd v13, v21, v13
-	FLDPQ 256(R9), (F20, F21)
-	WORD $0x6e34ded4 // fmul v20, v22, v20
-	WORD $0x6e35def5 // fmul v21, v23, v21
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	WORD $0x4e35d5ad // fadd v13, v13, v21
+	FSTPQ (F20, F21), 384(R19)
+	WORD $0x6e3cdf14 // fmul v20, v24, v28
+	WORD $0x6e3ddf35 // fmul v21, v25, v29
+	WORD $0x4e34d6d4 // fadd v20, v22, v20
+	WORD $0x4e35d6f5 // fadd v21, v23, v21
+	WORD $0x6e2cdf4c // fmul v12, v26, v12
+	WORD $0x6e2ddf6d // fmul v13, v27, v13
+	WORD $0x6e30df90 // fmul v16, v28, v16
+	WORD $0x6e31dfb1 // fmul v17, v29, v17
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	FLDPQ 256(R9), (F16, F17)
+	WORD $0x6e30df10 // fmul v16, v24, v16
+	WORD $0x6e31df31 // fmul v17, v25, v17
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x4e31d5ad // fadd v13, v13, v17
 	WORD $0x4eb2d442 // fsub v2, v2, v18
 	WORD $0x4eb3d463 // fsub v3, v3, v19
-	FLDPQ 384(R19), (F18, F19)
-	WORD $0x4eaed64e // fsub v14, v18, v14
-	WORD $0x4eafd66f // fsub v15, v19, v15
-	FLDPQ 352(R19), (F18, F19)
-	WORD $0x4eacd64c // fsub v12, v18, v12
-	WORD $0x4eadd66d // fsub v13, v19, v13
-	FLDPQ 384(R9), (F18, F19)
-	WORD $0x6e32dd52 // fmul v18, v10, v18
-	WORD $0x6e33dd73 // fmul v19, v11, v19
-	FLDPQ 416(R9), (F20, F21)
-	WORD $0x6e34de16 // fmul v22, v16, v20
-	WORD $0x6e35de37 // fmul v23, v17, v21
+	WORD $0x4eb4d4c6 // fsub v6, v6, v20
+	WORD $0x4eb5d4e7 // fsub v7, v7, v21
+	FLDPQ 352(R19), (F16, F17)
+	WORD $0x4eacd60c // fsub v12, v16, v12
+	WORD $0x4eadd62d // fsub v13, v17, v13
+	FLDPQ 384(R9), (F16, F17)
+	WORD $0x6e30ddd0 // fmul v16, v14, v16
+	WORD $0x6e31ddf1 // fmul v17, v15, v17
+	FLDPQ 416(R9), (F18, F19)
+	WORD $0x6e32dd54 // fmul v20, v10, v18
+	WORD $0x6e33dd75 // fmul v21, v11, v19
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	FLDPQ 448(R9), (F20, F21)
+	WORD $0x6e34dc96 // fmul v22, v4, v20
+	WORD $0x6e35dcb7 // fmul v23, v5, v21
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x6e2ede52 // fmul v18, v18, v14
+	WORD $0x6e2fde73 // fmul v19, v19, v15
+	FLDPQ 480(R9), (F22, F23)
+	WORD $0x6e36dd56 // fmul v22, v10, v22
+	WORD $0x6e37dd77 // fmul v23, v11, v23
 	WORD $0x4e36d652 // fadd v18, v18, v22
 	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 448(R9), (F22, F23)
+	FLDPQ 512(R9), (F22, F23)
 	WORD $0x6e36dc98 // fmul v24, v4, v22
 	WORD $0x6e37dcb9 // fmul v25, v5, v23
 	WORD $0x4e38d652 // fadd v18, v18, v24
 	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x6e2ade94 // fmul v20, v20, v10
-	WORD $0x6e2bdeb5 // fmul v21, v21, v11
-	FLDPQ 480(R9), (F24, F25)
-	WORD $0x6e38de18 // fmul v24, v16, v24
-	WORD $0x6e39de39 // fmul v25, v17, v25
-	WORD $0x4e38d694 // fadd v20, v20, v24
-	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	FLDPQ 512(R9), (F24, F25)
-	WORD $0x6e38dc9a // fmul v26, v4, v24
-	WORD $0x6e39dcbb // fmul v27, v5, v25
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	WORD $0x6e2ede8e // fmul v14, v20, v14
+	WORD $0x6e2fdeaf // fmul v15, v21, v15
 	WORD $0x6e2adeca // fmul v10, v22, v10
 	WORD $0x6e2bdeeb // fmul v11, v23, v11
-	WORD $0x6e30df10 // fmul v16, v24, v16
-	WORD $0x6e31df31 // fmul v17, v25, v17
-	WORD $0x4e30d54a // fadd v10, v10, v16
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	FLDPQ 544(R9), (F16, F17)
-	WORD $0x6e30dc84 // fmul v4, v4, v16
-	WORD $0x6e31dca5 // fmul v5, v5, v17
+	WORD $0x4e2ad5ca // fadd v10, v14, v10
+	WORD $0x4e2bd5eb // fadd v11, v15, v11
+	FLDPQ 544(R9), (F14, F15)
+	WORD $0x6e2edc84 // fmul v4, v4, v14
+	WORD $0x6e2fdca5 // fmul v5, v5, v15
 	WORD $0x4e24d544 // fadd v4, v10, v4
 	WORD $0x4e25d565 // fadd v5, v11, v5
 	FLDPQ 320(R19), (F10, F11)
-	WORD $0x4e2ad64a // fadd v10, v18, v10
-	WORD $0x4e2bd66b // fadd v11, v19, v11
-	FLDPQ 288(R19), (F16, F17)
-	WORD $0x4e30d690 // fadd v16, v20, v16
-	WORD $0x4e31d6b1 // fadd v17, v21, v17
-	FLDPQ 256(R19), (F18, F19)
-	WORD $0x4e32d484 // fadd v4, v4, v18
-	WORD $0x4e33d4a5 // fadd v5, v5, v19
-	WORD $0x4e863812 // zip1.4s v18, v0, v6
-	WORD $0x4e873833 // zip1.4s v19, v1, v7
-	WORD $0x4e867800 // zip2.4s v0, v0, v6
-	WORD $0x4e877821 // zip2.4s v1, v1, v7
-	FLDPQ 0(R20), (F6, F7)
-	WORD $0x4e863914 // zip1.4s v20, v8, v6
-	WORD $0x4e873935 // zip1.4s v21, v9, v7
-	WORD $0x4e867908 // zip2.4s v8, v8, v6
-	WORD $0x4e877929 // zip2.4s v9, v9, v7
-	WORD $0x4ed43a56 // zip1.2d v22, v18, v20
-	WORD $0x4ed53a77 // zip1.2d v23, v19, v21
-	WORD $0x4ed47a52 // zip2.2d v18, v18, v20
-	WORD $0x4ed57a73 // zip2.2d v19, v19, v21
+	WORD $0x4e2ad60a // fadd v10, v16, v10
+	WORD $0x4e2bd62b // fadd v11, v17, v11
+	FLDPQ 288(R19), (F14, F15)
+	WORD $0x4e2ed64e // fadd v14, v18, v14
+	WORD $0x4e2fd66f // fadd v15, v19, v15
+	FLDPQ 256(R19), (F16, F17)
+	WORD $0x4e30d484 // fadd v4, v4, v16
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
+	WORD $0x4e883810 // zip1.4s v16, v0, v8
+	WORD $0x4e893831 // zip1.4s v17, v1, v9
+	WORD $0x4e887800 // zip2.4s v0, v0, v8
+	WORD $0x4e897821 // zip2.4s v1, v1, v9
+	FLDPQ 384(R19), (F8, F9)
+	FLDPQ 0(R20), (F18, F19)
+	WORD $0x4e923914 // zip1.4s v20, v8, v18
+	WORD $0x4e933935 // zip1.4s v21, v9, v19
+	WORD $0x4e927908 // zip2.4s v8, v8, v18
+	WORD $0x4e937929 // zip2.4s v9, v9, v19
+	WORD $0x4ed43a16 // zip1.2d v22, v16, v20
+	WORD $0x4ed53a37 // zip1.2d v23, v17, v21
+	WORD $0x4ed47a10 // zip2.2d v16, v16, v20
+	WORD $0x4ed57a31 // zip2.2d v17, v17, v21
 	WORD $0x4ec83814 // zip1.2d v20, v0, v8
 	WORD $0x4ec93835 // zip1.2d v21, v1, v9
 	WORD $0x4ec87800 // zip2.2d v0, v0, v8
@@ -22025,53 +22238,53 @@ join10:
 	CSEL LT, R19, R7, R7
 	FMOVQ F22, 0(R0)
 	FMOVQ F23, 0(R4)
-	FMOVQ F18, 0(R1)
-	FMOVQ F19, 0(R5)
+	FMOVQ F16, 0(R1)
+	FMOVQ F17, 0(R5)
 	FMOVQ F20, 0(R2)
 	FMOVQ F21, 0(R6)
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
-	WORD $0x4e8e3840 // zip1.4s v0, v2, v14
-	WORD $0x4e8f3861 // zip1.4s v1, v3, v15
-	WORD $0x4e8e7842 // zip2.4s v2, v2, v14
-	WORD $0x4e8f7863 // zip2.4s v3, v3, v15
-	WORD $0x4e863988 // zip1.4s v8, v12, v6
-	WORD $0x4e8739a9 // zip1.4s v9, v13, v7
-	WORD $0x4e86798c // zip2.4s v12, v12, v6
-	WORD $0x4e8779ad // zip2.4s v13, v13, v7
-	WORD $0x4ec8380e // zip1.2d v14, v0, v8
-	WORD $0x4ec9382f // zip1.2d v15, v1, v9
-	WORD $0x4ec87800 // zip2.2d v0, v0, v8
-	WORD $0x4ec97821 // zip2.2d v1, v1, v9
-	WORD $0x4ecc3848 // zip1.2d v8, v2, v12
-	WORD $0x4ecd3869 // zip1.2d v9, v3, v13
-	WORD $0x4ecc7842 // zip2.2d v2, v2, v12
-	WORD $0x4ecd7863 // zip2.2d v3, v3, v13
-	FMOVQ F14, 16(R0)
-	FMOVQ F15, 16(R4)
+	WORD $0x4e863840 // zip1.4s v0, v2, v6
+	WORD $0x4e873861 // zip1.4s v1, v3, v7
+	WORD $0x4e867842 // zip2.4s v2, v2, v6
+	WORD $0x4e877863 // zip2.4s v3, v3, v7
+	WORD $0x4e923986 // zip1.4s v6, v12, v18
+	WORD $0x4e9339a7 // zip1.4s v7, v13, v19
+	WORD $0x4e927988 // zip2.4s v8, v12, v18
+	WORD $0x4e9379a9 // zip2.4s v9, v13, v19
+	WORD $0x4ec6380c // zip1.2d v12, v0, v6
+	WORD $0x4ec7382d // zip1.2d v13, v1, v7
+	WORD $0x4ec67800 // zip2.2d v0, v0, v6
+	WORD $0x4ec77821 // zip2.2d v1, v1, v7
+	WORD $0x4ec83846 // zip1.2d v6, v2, v8
+	WORD $0x4ec93867 // zip1.2d v7, v3, v9
+	WORD $0x4ec87842 // zip2.2d v2, v2, v8
+	WORD $0x4ec97863 // zip2.2d v3, v3, v9
+	FMOVQ F12, 16(R0)
+	FMOVQ F13, 16(R4)
 	FMOVQ F0, 16(R1)
 	FMOVQ F1, 16(R5)
-	FMOVQ F8, 16(R2)
-	FMOVQ F9, 16(R6)
+	FMOVQ F6, 16(R2)
+	FMOVQ F7, 16(R6)
 	FMOVQ F2, 16(R3)
 	FMOVQ F3, 16(R7)
 	FLDPQ 192(R19), (F0, F1)
 	FLDPQ 224(R19), (F2, F3)
-	WORD $0x4e823808 // zip1.4s v8, v0, v2
-	WORD $0x4e833829 // zip1.4s v9, v1, v3
+	WORD $0x4e823806 // zip1.4s v6, v0, v2
+	WORD $0x4e833827 // zip1.4s v7, v1, v3
 	WORD $0x4e827800 // zip2.4s v0, v0, v2
 	WORD $0x4e837821 // zip2.4s v1, v1, v3
 	FLDPQ 160(R19), (F2, F3)
-	WORD $0x4e86384c // zip1.4s v12, v2, v6
-	WORD $0x4e87386d // zip1.4s v13, v3, v7
-	WORD $0x4e867842 // zip2.4s v2, v2, v6
-	WORD $0x4e877863 // zip2.4s v3, v3, v7
-	WORD $0x4ecc390e // zip1.2d v14, v8, v12
-	WORD $0x4ecd392f // zip1.2d v15, v9, v13
-	WORD $0x4ecc7908 // zip2.2d v8, v8, v12
-	WORD $0x4ecd7929 // zip2.2d v9, v9, v13
-	WORD $0x4ec2380c // zip1.2d v12, v0, v2
-	WORD $0x4ec3382d // zip1.2d v13, v1, v3
+	WORD $0x4e923848 // zip1.4s v8, v2, v18
+	WORD $0x4e933869 // zip1.4s v9, v3, v19
+	WORD $0x4e927842 // zip2.4s v2, v2, v18
+	WORD $0x4e937863 // zip2.4s v3, v3, v19
+	WORD $0x4ec838cc // zip1.2d v12, v6, v8
+	WORD $0x4ec938ed // zip1.2d v13, v7, v9
+	WORD $0x4ec878c6 // zip2.2d v6, v6, v8
+	WORD $0x4ec978e7 // zip2.2d v7, v7, v9
+	WORD $0x4ec23808 // zip1.2d v8, v0, v2
+	WORD $0x4ec33829 // zip1.2d v9, v1, v3
 	WORD $0x4ec27800 // zip2.2d v0, v0, v2
 	WORD $0x4ec37821 // zip2.2d v1, v1, v3
 	MOVD velocities_base+48(FP), R23
@@ -22110,36 +22323,36 @@ join10:
 	CMP R25, R7
 	MADD R24, R23, R7, R7
 	CSEL LT, R19, R7, R7
-	FMOVQ F14, 0(R0)
-	FMOVQ F15, 0(R4)
-	FMOVQ F8, 0(R1)
-	FMOVQ F9, 0(R5)
-	FMOVQ F12, 0(R2)
-	FMOVQ F13, 0(R6)
+	FMOVQ F12, 0(R0)
+	FMOVQ F13, 0(R4)
+	FMOVQ F6, 0(R1)
+	FMOVQ F7, 0(R5)
+	FMOVQ F8, 0(R2)
+	FMOVQ F9, 0(R6)
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 0(R7)
-	WORD $0x4e903940 // zip1.4s v0, v10, v16
-	WORD $0x4e913961 // zip1.4s v1, v11, v17
-	WORD $0x4e907942 // zip2.4s v2, v10, v16
-	WORD $0x4e917963 // zip2.4s v3, v11, v17
-	WORD $0x4e863888 // zip1.4s v8, v4, v6
-	WORD $0x4e8738a9 // zip1.4s v9, v5, v7
-	WORD $0x4e867884 // zip2.4s v4, v4, v6
-	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
-	WORD $0x4ec83806 // zip1.2d v6, v0, v8
-	WORD $0x4ec93827 // zip1.2d v7, v1, v9
-	WORD $0x4ec87800 // zip2.2d v0, v0, v8
-	WORD $0x4ec97821 // zip2.2d v1, v1, v9
-	WORD $0x4ec43848 // zip1.2d v8, v2, v4
-	WORD $0x4ec53869 // zip1.2d v9, v3, v5
+	WORD $0x4e8e3940 // zip1.4s v0, v10, v14
+	WORD $0x4e8f3961 // zip1.4s v1, v11, v15
+	WORD $0x4e8e7942 // zip2.4s v2, v10, v14
+	WORD $0x4e8f7963 // zip2.4s v3, v11, v15
+	WORD $0x4e923886 // zip1.4s v6, v4, v18
+	WORD $0x4e9338a7 // zip1.4s v7, v5, v19
+	WORD $0x4e927884 // zip2.4s v4, v4, v18
+	WORD $0x4e9378a5 // zip2.4s v5, v5, v19
+	WORD $0x4ec63808 // zip1.2d v8, v0, v6
+	WORD $0x4ec73829 // zip1.2d v9, v1, v7
+	WORD $0x4ec67800 // zip2.2d v0, v0, v6
+	WORD $0x4ec77821 // zip2.2d v1, v1, v7
+	WORD $0x4ec43846 // zip1.2d v6, v2, v4
+	WORD $0x4ec53867 // zip1.2d v7, v3, v5
 	WORD $0x4ec47842 // zip2.2d v2, v2, v4
 	WORD $0x4ec57863 // zip2.2d v3, v3, v5
-	FMOVQ F6, 16(R0)
-	FMOVQ F7, 16(R4)
+	FMOVQ F8, 16(R0)
+	FMOVQ F9, 16(R4)
 	FMOVQ F0, 16(R1)
 	FMOVQ F1, 16(R5)
-	FMOVQ F8, 16(R2)
-	FMOVQ F9, 16(R6)
+	FMOVQ F6, 16(R2)
+	FMOVQ F7, 16(R6)
 	FMOVQ F2, 16(R3)
 	FMOVQ F3, 16(R7)
 	ADD $128, R8
@@ -22149,36 +22362,85 @@ join10:
 done:
 	RET
 skip1:
-	WORD $0x4eb41e8e // orr v14, v20, v20
-	WORD $0x4eb51eaf // orr v15, v21, v21
-	WORD $0x4ea01c10 // orr v16, v0, v0
-	WORD $0x4ea11c31 // orr v17, v1, v1
-	WORD $0x4eb61ed4 // orr v20, v22, v22
-	WORD $0x4eb71ef5 // orr v21, v23, v23
 	WORD $0x4eaa1d58 // orr v24, v10, v10
 	WORD $0x4eab1d79 // orr v25, v11, v11
 	WORD $0x4ea81d1a // orr v26, v8, v8
 	WORD $0x4ea91d3b // orr v27, v9, v9
+	WORD $0x4ea01c08 // orr v8, v0, v0
+	WORD $0x4ea11c29 // orr v9, v1, v1
+	WORD $0x4ea41c80 // orr v0, v4, v4
+	WORD $0x4ea51ca1 // orr v1, v5, v5
+	WORD $0x4ea61cc4 // orr v4, v6, v6
+	WORD $0x4ea71ce5 // orr v5, v7, v7
+	WORD $0x4eb41e86 // orr v6, v20, v20
+	WORD $0x4eb51ea7 // orr v7, v21, v21
+	WORD $0x4eb61ed4 // orr v20, v22, v22
+	WORD $0x4eb71ef5 // orr v21, v23, v23
 	JMP join1
 skip2:
 	JMP join2
-skip3:
-	JMP join3
 skip4:
+	FSTPQ (F28, F29), 320(R19)
+	FSTPQ (F22, F23), 416(R19)
+	FSTPQ (F6, F7), 448(R19)
+	FSTPQ (F2, F3), 480(R19)
+	FSTPQ (F0, F1), 512(R19)
+	FSTPQ (F12, F13), 544(R19)
+	FSTPQ (F24, F25), 576(R19)
+	FSTPQ (F18, F19), 608(R19)
+	FSTPQ (F26, F27), 640(R19)
+	FSTPQ (F4, F5), 672(R19)
+	FSTPQ (F16, F17), 704(R19)
+	FSTPQ (F10, F11), 736(R19)
+	FSTPQ (F8, F9), 768(R19)
+	FSTPQ (F14, F15), 800(R19)
+	FSTPQ (F20, F21), 832(R19)
 	JMP join4
 skip5:
 	JMP join5
 skip6:
+	JMP join6
+skip3:
+	FSTPQ (F0, F1), 32(R19)
+	FLDPQ 0(R20), (F0, F1)
+	FSTPQ (F0, F1), 288(R19)
+	FLDPQ 0(R20), (F0, F1)
+	FSTPQ (F0, F1), 320(R19)
+	FLDPQ 0(R20), (F0, F1)
+	FSTPQ (F0, F1), 416(R19)
+	FLDPQ 32(R19), (F0, F1)
+	JMP join3
+skip7:
+	FMOVQ 1056(R9), F12
+	FMOVQ 1072(R9), F13
+	FMOVQ 1120(R9), F16
+	FMOVQ 1136(R9), F17
+	FMOVQ 1088(R9), F20
+	FMOVQ 1104(R9), F21
+	JMP join7
+skip8:
+	FLDPQ 192(R20), (F0, F1)
+	JMP join8
+skip9:
 	WORD $0x4ea01c16 // orr v22, v0, v0
 	WORD $0x4ea11c37 // orr v23, v1, v1
 	WORD $0x4eaa1d58 // orr v24, v10, v10
 	WORD $0x4eab1d79 // orr v25, v11, v11
 	WORD $0x4ea81d1a // orr v26, v8, v8
 	WORD $0x4ea91d3b // orr v27, v9, v9
-	JMP join6
-skip7:
-	JMP join7
-skip8:
+	JMP join9
+skip10:
+	JMP join10
+skip11:
+	FSTPQ (F4, F5), 320(R19)
+	FSTPQ (F22, F23), 352(R19)
+	FSTPQ (F26, F27), 384(R19)
+	JMP join11
+skip13:
+	FSTPQ (F16, F17), 352(R19)
+	FLDPQ 192(R20), (F18, F19)
+	JMP join13
+skip12:
 	FSTPQ (F0, F1), 160(R19)
 	FSTPQ (F2, F3), 192(R19)
 	FSTPQ (F6, F7), 224(R19)
@@ -22195,8 +22457,8 @@ skip8:
 	WORD $0x4eb51ead // orr v13, v21, v21
 	WORD $0x4eb01e0e // orr v14, v16, v16
 	WORD $0x4eb11e2f // orr v15, v17, v17
-	JMP join8
-skip9:
+	JMP join12
+skip14:
 	WORD $0x4eae1dc0 // orr v0, v14, v14
 	WORD $0x4eaf1de1 // orr v1, v15, v15
 	FLDPQ 320(R19), (F10, F11)
@@ -22205,12 +22467,16 @@ skip9:
 	FLDPQ 224(R19), (F18, F19)
 	FLDPQ 192(R19), (F20, F21)
 	FLDPQ 160(R19), (F22, F23)
-	JMP join9
-skip10:
+	JMP join14
+skip15:
 	FSTPQ (F22, F23), 160(R19)
 	FSTPQ (F20, F21), 192(R19)
 	FSTPQ (F18, F19), 224(R19)
-	JMP join10
+	JMP join15
+skip16:
+	FSTPQ (F4, F5), 352(R19)
+	FLDPQ 192(R20), (F4, F5)
+	JMP join16
 
 // func finishJointsVector(lanes []lanes, batches []jointBatch, reports []report, joints []Joint, s *settings)
 TEXT ·finishJointsVector(SB), 0, $672-104
@@ -22228,26 +22494,24 @@ TEXT ·finishJointsVector(SB), 0, $672-104
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 352(R19)
 loop:
-	FMOVQ 2176(R9), F0
-	FMOVQ 2192(R9), F1
-	FMOVQ 2848(R9), F2
-	FMOVQ 2864(R9), F3
+	FMOVQ 1600(R9), F0
+	FMOVQ 1616(R9), F1
+	FLDPQ 992(R9), (F2, F3)
 	WORD $0x6e22dc04 // fmul v4, v0, v2
 	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FMOVQ 2880(R9), F6
-	FMOVQ 2896(R9), F7
-	FMOVQ 2144(R9), F8
-	FMOVQ 2160(R9), F9
+	FMOVQ 1024(R9), F6
+	FMOVQ 1040(R9), F7
+	FMOVQ 1568(R9), F8
+	FMOVQ 1584(R9), F9
 	WORD $0x6e28dcca // fmul v10, v6, v8
 	WORD $0x6e29dceb // fmul v11, v7, v9
 	WORD $0x4eaad484 // fsub v4, v4, v10
 	WORD $0x4eabd4a5 // fsub v5, v5, v11
-	FMOVQ 2112(R9), F10
-	FMOVQ 2128(R9), F11
+	FMOVQ 1536(R9), F10
+	FMOVQ 1552(R9), F11
 	WORD $0x6e2adccc // fmul v12, v6, v10
 	WORD $0x6e2bdced // fmul v13, v7, v11
-	FMOVQ 2816(R9), F14
-	FMOVQ 2832(R9), F15
+	FLDPQ 960(R9), (F14, F15)
 	WORD $0x6e2edc10 // fmul v16, v0, v14
 	WORD $0x6e2fdc31 // fmul v17, v1, v15
 	WORD $0x4eb0d58c // fsub v12, v12, v16
@@ -22258,29 +22522,29 @@ loop:
 	WORD $0x6e2bdc73 // fmul v19, v3, v11
 	WORD $0x4eb2d610 // fsub v16, v16, v18
 	WORD $0x4eb3d631 // fsub v17, v17, v19
-	FMOVQ 2208(R9), F18
-	FMOVQ 2224(R9), F19
+	FMOVQ 1632(R9), F18
+	FMOVQ 1648(R9), F19
 	WORD $0x4e32d484 // fadd v4, v4, v18
 	WORD $0x4e33d4a5 // fadd v5, v5, v19
-	FMOVQ 2240(R9), F20
-	FMOVQ 2256(R9), F21
+	FMOVQ 1664(R9), F20
+	FMOVQ 1680(R9), F21
 	WORD $0x4e34d58c // fadd v12, v12, v20
 	WORD $0x4e35d5ad // fadd v13, v13, v21
-	FMOVQ 2272(R9), F22
-	FMOVQ 2288(R9), F23
+	FMOVQ 1696(R9), F22
+	FMOVQ 1712(R9), F23
 	WORD $0x4e36d610 // fadd v16, v16, v22
 	WORD $0x4e37d631 // fadd v17, v17, v23
 	MOVW 104(R8), R22
 	CMP $0, R22
 	BLE skip1
-	FMOVQ 2304(R9), F24
-	FMOVQ 2320(R9), F25
-	FMOVQ 2336(R9), F26
-	FMOVQ 2352(R9), F27
+	FMOVQ 1728(R9), F24
+	FMOVQ 1744(R9), F25
+	FMOVQ 1760(R9), F26
+	FMOVQ 1776(R9), F27
 	WORD $0x4e3ad71c // fadd v28, v24, v26
 	WORD $0x4e3bd73d // fadd v29, v25, v27
-	FMOVQ 2368(R9), F14
-	FMOVQ 2384(R9), F15
+	FMOVQ 1792(R9), F14
+	FMOVQ 1808(R9), F15
 	WORD $0x4eaed79c // fsub v28, v28, v14
 	WORD $0x4eafd7bd // fsub v29, v29, v15
 	FMOVQ 3520(R9), F6
@@ -22323,8 +22587,8 @@ join1:
 	MOVW 112(R8), R22
 	CMP $0, R22
 	BLE skip2
-	FMOVQ 2400(R9), F24
-	FMOVQ 2416(R9), F25
+	FMOVQ 1824(R9), F24
+	FMOVQ 1840(R9), F25
 	FMOVQ 4256(R9), F26
 	FMOVQ 4272(R9), F27
 	WORD $0x6e3adf1a // fmul v26, v24, v26
@@ -22405,8 +22669,8 @@ join2:
 	WORD $0x6ebbe63b // fcmgt v27, v17, v27
 	WORD $0x4e7a1ed6 // bic v22, v22, v26
 	WORD $0x4e7b1ef7 // bic v23, v23, v27
-	FMOVQ 2304(R9), F26
-	FMOVQ 2320(R9), F27
+	FMOVQ 1728(R9), F26
+	FMOVQ 1744(R9), F27
 	WORD $0x6e3adf1a // fmul v26, v24, v26
 	WORD $0x6e3bdf3b // fmul v27, v25, v27
 	FSTPQ (F20, F21), 512(R19)
@@ -22416,8 +22680,8 @@ join2:
 	WORD $0x6eb5e635 // fcmgt v21, v17, v21
 	WORD $0x4e741f54 // bic v20, v26, v20
 	WORD $0x4e751f75 // bic v21, v27, v21
-	FMOVQ 2336(R9), F26
-	FMOVQ 2352(R9), F27
+	FMOVQ 1760(R9), F26
+	FMOVQ 1776(R9), F27
 	WORD $0x6e3adf1a // fmul v26, v24, v26
 	WORD $0x6e3bdf3b // fmul v27, v25, v27
 	FSTPQ (F20, F21), 544(R19)
@@ -22427,8 +22691,8 @@ join2:
 	WORD $0x6eb5e635 // fcmgt v21, v17, v21
 	WORD $0x4e741f54 // bic v20, v26, v20
 	WORD $0x4e751f75 // bic v21, v27, v21
-	FMOVQ 2368(R9), F26
-	FMOVQ 2384(R9), F27
+	FMOVQ 1792(R9), F26
+	FMOVQ 1808(R9), F27
 	WORD $0x6e3adf1a // fmul v26, v24, v26
 	WORD $0x6e3bdf3b // fmul v27, v25, v27
 	FSTPQ (F20, F21), 576(R19)
@@ -22438,8 +22702,8 @@ join2:
 	WORD $0x6eb5e635 // fcmgt v21, v17, v21
 	WORD $0x4e741f54 // bic v20, v26, v20
 	WORD $0x4e751f75 // bic v21, v27, v21
-	FMOVQ 2400(R9), F26
-	FMOVQ 2416(R9), F27
+	FMOVQ 1824(R9), F26
+	FMOVQ 1840(R9), F27
 	WORD $0x6e3adf1a // fmul v26, v24, v26
 	WORD $0x6e3bdf3b // fmul v27, v25, v27
 	WORD $0x4e3c1f5c // and v28, v26, v28
@@ -22448,12 +22712,11 @@ join2:
 	WORD $0x6ebde631 // fcmgt v17, v17, v29
 	WORD $0x4e701f50 // bic v16, v26, v16
 	WORD $0x4e711f71 // bic v17, v27, v17
-	FMOVQ 2848(R9), F26
-	FMOVQ 2864(R9), F27
+	FLDPQ 992(R9), (F26, F27)
 	WORD $0x6e3adddc // fmul v28, v14, v26
 	WORD $0x6e3bddfd // fmul v29, v15, v27
-	FMOVQ 2880(R9), F24
-	FMOVQ 2896(R9), F25
+	FMOVQ 1024(R9), F24
+	FMOVQ 1040(R9), F25
 	FSTPQ (F16, F17), 608(R19)
 	WORD $0x6e38dc50 // fmul v16, v2, v24
 	WORD $0x6e39dc71 // fmul v17, v3, v25
@@ -22461,8 +22724,7 @@ join2:
 	WORD $0x4eb1d7b1 // fsub v17, v29, v17
 	WORD $0x6e26df18 // fmul v24, v24, v6
 	WORD $0x6e27df39 // fmul v25, v25, v7
-	FMOVQ 2816(R9), F28
-	FMOVQ 2832(R9), F29
+	FLDPQ 960(R9), (F28, F29)
 	WORD $0x6e3cddce // fmul v14, v14, v28
 	WORD $0x6e3dddef // fmul v15, v15, v29
 	WORD $0x4eaed70e // fsub v14, v24, v14
@@ -22790,18 +23052,18 @@ DATA constants<>+672(SB)/8, $0x4100000041000000
 DATA constants<>+680(SB)/8, $0x4100000041000000
 DATA constants<>+688(SB)/8, $0x4100000041000000
 DATA constants<>+696(SB)/8, $0x4100000041000000
-DATA constants<>+704(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+712(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+720(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+728(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+736(SB)/8, $0x4b4000004b400000
-DATA constants<>+744(SB)/8, $0x4b4000004b400000
-DATA constants<>+752(SB)/8, $0x4b4000004b400000
-DATA constants<>+760(SB)/8, $0x4b4000004b400000
-DATA constants<>+768(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+776(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+784(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+792(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+704(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+712(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+720(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+728(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+736(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+744(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+752(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+760(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+768(SB)/8, $0x4b4000004b400000
+DATA constants<>+776(SB)/8, $0x4b4000004b400000
+DATA constants<>+784(SB)/8, $0x4b4000004b400000
+DATA constants<>+792(SB)/8, $0x4b4000004b400000
 DATA constants<>+800(SB)/8, $0x358637bd358637bd
 DATA constants<>+808(SB)/8, $0x358637bd358637bd
 DATA constants<>+816(SB)/8, $0x358637bd358637bd

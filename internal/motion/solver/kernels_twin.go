@@ -59,7 +59,8 @@ type lanes struct {
 	axial   int32 // whether any joint has a limit or a drive on its axis
 	angular int32 // whether any joint holds or drives a rotation
 	swing   int32 // whether any joint has a cone
-	_       [3]int32
+	framed  int32 // whether any joint is more than a ball joint
+	_       [2]int32
 }
 
 type levers struct {
@@ -158,23 +159,10 @@ type side struct {
 	inverseInertia kernel.Sym3s
 }
 
-type setupLanes struct {
-	ArmA   kernel.Vec3s  // from each centre of mass to its anchor
-	ArmB   kernel.Vec3s  // from each centre of mass to its anchor
-	Gap    kernel.Vec3s  // from a's anchor to b's
-	FrameA kernel.Quats  // X is the axis
-	FrameB kernel.Quats  // X is the axis
-	Goal   kernel.Quats  // where the angular block wants FrameB; it turns with a
-	Spin   kernel.Vec3s  // the angular velocity that the angular block wants
-	Slides kernel.Floats // the linear block leaves the axis free
-	Hinged kernel.Floats // the angular block leaves the axis free
-	Rod    kernel.Floats // the axis runs from anchor to anchor
-	Target kernel.Floats // of the drive
-	Speed  kernel.Floats // of the drive
-	Low    kernel.Floats
-	High   kernel.Floats
-	Swing  kernel.Floats
-	Reel   kernel.Floats // fastest that anchors which were torn apart close again
+type wrench struct {
+	impulse kernel.Vec3s
+	aboutA  kernel.Vec3s
+	aboutB  kernel.Vec3s
 }
 
 type springLanes struct {
@@ -194,27 +182,40 @@ type rowLanes struct {
 	Swing   kernel.Floats
 }
 
-type wrench struct {
-	impulse kernel.Vec3s
-	aboutA  kernel.Vec3s
-	aboutB  kernel.Vec3s
+type setupLanes struct {
+	ArmA   kernel.Vec3s  // from each centre of mass to its anchor
+	ArmB   kernel.Vec3s  // from each centre of mass to its anchor
+	Gap    kernel.Vec3s  // from a's anchor to b's
+	Reel   kernel.Floats // fastest that anchors which were torn apart close again
+	FrameA kernel.Quats  // X is the axis
+	FrameB kernel.Quats  // X is the axis
+	Goal   kernel.Quats  // where the angular block wants FrameB; it turns with a
+	Spin   kernel.Vec3s  // the angular velocity that the angular block wants
+	Slides kernel.Floats // the linear block leaves the axis free
+	Hinged kernel.Floats // the angular block leaves the axis free
+	Rod    kernel.Floats // the axis runs from anchor to anchor
+	Target kernel.Floats // of the drive
+	Speed  kernel.Floats // of the drive
+	Low    kernel.Floats
+	High   kernel.Floats
+	Swing  kernel.Floats
 }
 
 type jointBatch struct {
 	a           side
 	b           side
-	setup       setupLanes
-	linear      springLanes
-	angular     springLanes
-	drive       springLanes
-	impulses    rowLanes
 	pending     wrench // what the impulses add under the new Jacobians
 	armA        kernel.Vec3s
 	armB        kernel.Vec3s
-	gap         kernel.Vec3s  // errors of the two blocks
-	turn        kernel.Vec3s  // errors of the two blocks
+	gap         kernel.Vec3s
 	reeling     kernel.Floats // share of the linear block's spring that acts
 	linearMass  kernel.Sym3s
+	linear      springLanes
+	impulses    rowLanes
+	setup       setupLanes
+	angular     springLanes
+	drive       springLanes
+	turn        kernel.Vec3s // error of the angular block
 	angularMass kernel.Sym3s
 	axis        kernel.Vec3s // linear part of the axial rows
 	axisLevers  levers
@@ -232,6 +233,7 @@ type JointSetup struct {
 	ArmA   kernel.Vec3 // from each centre of mass to its anchor
 	ArmB   kernel.Vec3 // from each centre of mass to its anchor
 	Gap    kernel.Vec3 // from a's anchor to b's
+	Reel   float32     // fastest that anchors which were torn apart close again
 	FrameA kernel.Quat // X is the axis
 	FrameB kernel.Quat // X is the axis
 	Goal   kernel.Quat // where the angular block wants FrameB; it turns with a
@@ -244,7 +246,6 @@ type JointSetup struct {
 	Low    float32
 	High   float32
 	Swing  float32
-	Reel   float32 // fastest that anchors which were torn apart close again
 }
 
 type Spring struct {
@@ -5521,9 +5522,31 @@ func prepareJointsGo(lanes []lanes, batches []jointBatch, joints []Joint, respon
 	if len(batches) < len(lanes) {
 		panic("prepareJoints: slices of the wrong length")
 	}
+	var v1084 [kernel.Lanes]float32
+	var v1085 [kernel.Lanes]float32
+	var v1086 [kernel.Lanes]float32
+	var v1207 [kernel.Lanes]float32
+	var v1215 [kernel.Lanes]float32
+	var v1220 [kernel.Lanes]float32
+	var v1221 [kernel.Lanes]float32
+	var v1224 [kernel.Lanes]float32
+	var v1226 [kernel.Lanes]float32
+	var v1313 [kernel.Lanes]float32
+	var v1314 [kernel.Lanes]float32
+	var v1315 [kernel.Lanes]float32
+	var v1316 [kernel.Lanes]float32
+	var v1317 [kernel.Lanes]float32
+	var v1318 [kernel.Lanes]float32
+	var v1319 [kernel.Lanes]float32
+	var v1320 [kernel.Lanes]float32
+	var v1321 [kernel.Lanes]float32
+	var v1335 [kernel.Lanes]float32
+	var v1337 [kernel.Lanes]bool
+	var v1344 [kernel.Lanes]float32
 	for turn := range len(lanes) {
 		lanes := &lanes[turn]
 		batches := &batches[turn]
+		var bits6 uint32
 		for lane := range kernel.Lanes {
 			row1 := &responses[lanes.a[lane]]
 			v4 := row1.InverseMass.X
@@ -5565,1345 +5588,1446 @@ func prepareJointsGo(lanes []lanes, batches []jointBatch, joints []Joint, respon
 			batches.b.inverseInertia.YY[lane] = v21
 			batches.b.inverseInertia.YZ[lane] = v22
 			batches.b.inverseInertia.ZZ[lane] = v23
-			v60 := float32(s.joint.rate * s.joint.scale)
-			v61 := v17
-			if v7 > v17 {
-				v61 = v7
-			}
-			v63 := float32(1) - v61
-			v64 := float32(v60 * v63)
-			batches.limitRate[lane] = v64
 			row3 := &joints[lanes.item[lane]]
-			v66 := row3.Setup.ArmA.X
-			v67 := row3.Setup.ArmA.Y
-			v68 := row3.Setup.ArmA.Z
-			v69 := row3.Setup.ArmB.X
-			v70 := row3.Setup.ArmB.Y
-			v71 := row3.Setup.ArmB.Z
-			v72 := row3.Setup.Gap.X
-			v73 := row3.Setup.Gap.Y
-			v74 := row3.Setup.Gap.Z
-			v75 := row3.Setup.FrameA.X
-			v76 := row3.Setup.FrameA.Y
-			v77 := row3.Setup.FrameA.Z
-			v78 := row3.Setup.FrameA.W
-			v79 := row3.Setup.FrameB.X
-			v80 := row3.Setup.FrameB.Y
-			v81 := row3.Setup.FrameB.Z
-			v82 := row3.Setup.FrameB.W
-			v83 := row3.Setup.Goal.X
-			v84 := row3.Setup.Goal.Y
-			v85 := row3.Setup.Goal.Z
-			v86 := row3.Setup.Goal.W
-			v87 := row3.Setup.Spin.X
-			v88 := row3.Setup.Spin.Y
-			v89 := row3.Setup.Spin.Z
-			v90 := row3.Setup.Slides
-			v91 := row3.Setup.Hinged
-			v92 := row3.Setup.Rod
-			v93 := row3.Setup.Target
-			v94 := row3.Setup.Speed
-			v95 := row3.Setup.Low
-			v96 := row3.Setup.High
-			v97 := row3.Setup.Swing
-			v98 := row3.Setup.Reel
-			v99 := row3.Linear.Rate
-			v100 := row3.Linear.Scale
-			v101 := row3.Linear.Leak
-			v102 := row3.Linear.Give
-			v103 := row3.Linear.MaxImpulse
-			v104 := row3.Angular.Rate
-			v105 := row3.Angular.Scale
-			v106 := row3.Angular.Leak
-			v107 := row3.Angular.Give
-			v108 := row3.Angular.MaxImpulse
-			v109 := row3.Drive.Rate
-			v110 := row3.Drive.Scale
-			v111 := row3.Drive.Leak
-			v112 := row3.Drive.Give
-			v113 := row3.Drive.MaxImpulse
-			v114 := row3.Forces.Rows.Linear.X
-			v115 := row3.Forces.Rows.Linear.Y
-			v116 := row3.Forces.Rows.Linear.Z
-			v117 := row3.Forces.Rows.Angular.X
-			v118 := row3.Forces.Rows.Angular.Y
-			v119 := row3.Forces.Rows.Angular.Z
-			v120 := row3.Forces.Rows.Drive
-			v121 := row3.Forces.Rows.Low
-			v122 := row3.Forces.Rows.High
-			v123 := row3.Forces.Rows.Swing
-			v124 := row3.Forces.Position
-			batches.setup.ArmA.X[lane] = v66
-			batches.setup.ArmA.Y[lane] = v67
-			batches.setup.ArmA.Z[lane] = v68
-			batches.setup.ArmB.X[lane] = v69
-			batches.setup.ArmB.Y[lane] = v70
-			batches.setup.ArmB.Z[lane] = v71
-			batches.setup.Gap.X[lane] = v72
-			batches.setup.Gap.Y[lane] = v73
-			batches.setup.Gap.Z[lane] = v74
-			batches.setup.FrameA.X[lane] = v75
-			batches.setup.FrameA.Y[lane] = v76
-			batches.setup.FrameA.Z[lane] = v77
-			batches.setup.FrameA.W[lane] = v78
-			batches.setup.FrameB.X[lane] = v79
-			batches.setup.FrameB.Y[lane] = v80
-			batches.setup.FrameB.Z[lane] = v81
-			batches.setup.FrameB.W[lane] = v82
-			batches.setup.Goal.X[lane] = v83
-			batches.setup.Goal.Y[lane] = v84
-			batches.setup.Goal.Z[lane] = v85
-			batches.setup.Goal.W[lane] = v86
-			batches.setup.Spin.X[lane] = v87
-			batches.setup.Spin.Y[lane] = v88
-			batches.setup.Spin.Z[lane] = v89
-			batches.setup.Slides[lane] = v90
-			batches.setup.Hinged[lane] = v91
-			batches.setup.Rod[lane] = v92
-			batches.setup.Target[lane] = v93
-			batches.setup.Speed[lane] = v94
-			batches.setup.Low[lane] = v95
-			batches.setup.High[lane] = v96
-			batches.setup.Swing[lane] = v97
-			batches.setup.Reel[lane] = v98
-			batches.linear.Rate[lane] = v99
-			batches.linear.Scale[lane] = v100
-			batches.linear.Leak[lane] = v101
-			batches.linear.Give[lane] = v102
-			batches.linear.MaxImpulse[lane] = v103
-			batches.angular.Rate[lane] = v104
-			batches.angular.Scale[lane] = v105
-			batches.angular.Leak[lane] = v106
-			batches.angular.Give[lane] = v107
-			batches.angular.MaxImpulse[lane] = v108
-			batches.drive.Rate[lane] = v109
-			batches.drive.Scale[lane] = v110
-			batches.drive.Leak[lane] = v111
-			batches.drive.Give[lane] = v112
-			batches.drive.MaxImpulse[lane] = v113
-			v203 := float32(v114 * s.h)
-			v204 := float32(v115 * s.h)
-			v205 := float32(v116 * s.h)
-			v206 := math.Float32frombits(math.Float32bits(v203) &^ (1 << 31))
-			v208 := v206 < float32(1e-17)
-			v209 := v203
-			if v208 {
-				v209 = float32(0)
+			v60 := row3.Setup.ArmA.X
+			v61 := row3.Setup.ArmA.Y
+			v62 := row3.Setup.ArmA.Z
+			v63 := row3.Setup.ArmB.X
+			v64 := row3.Setup.ArmB.Y
+			v65 := row3.Setup.ArmB.Z
+			v66 := row3.Setup.Gap.X
+			v67 := row3.Setup.Gap.Y
+			v68 := row3.Setup.Gap.Z
+			v69 := row3.Setup.Reel
+			v70 := row3.Linear.Rate
+			v71 := row3.Linear.Scale
+			v72 := row3.Linear.Leak
+			v73 := row3.Linear.Give
+			v74 := row3.Linear.MaxImpulse
+			v75 := row3.Forces.Rows.Linear.X
+			v76 := row3.Forces.Rows.Linear.Y
+			v77 := row3.Forces.Rows.Linear.Z
+			v78 := row3.Forces.Rows.Angular.X
+			v79 := row3.Forces.Rows.Angular.Y
+			v80 := row3.Forces.Rows.Angular.Z
+			v81 := row3.Forces.Rows.Drive
+			v82 := row3.Forces.Rows.Low
+			v83 := row3.Forces.Rows.High
+			v84 := row3.Forces.Rows.Swing
+			v85 := row3.Forces.Position
+			batches.setup.ArmA.X[lane] = v60
+			batches.setup.ArmA.Y[lane] = v61
+			batches.setup.ArmA.Z[lane] = v62
+			batches.setup.ArmB.X[lane] = v63
+			batches.setup.ArmB.Y[lane] = v64
+			batches.setup.ArmB.Z[lane] = v65
+			batches.setup.Gap.X[lane] = v66
+			batches.setup.Gap.Y[lane] = v67
+			batches.setup.Gap.Z[lane] = v68
+			batches.setup.Reel[lane] = v69
+			batches.linear.Rate[lane] = v70
+			batches.linear.Scale[lane] = v71
+			batches.linear.Leak[lane] = v72
+			batches.linear.Give[lane] = v73
+			batches.linear.MaxImpulse[lane] = v74
+			v103 := float32(v75 * s.h)
+			v104 := float32(v76 * s.h)
+			v105 := float32(v77 * s.h)
+			v106 := math.Float32frombits(math.Float32bits(v103) &^ (1 << 31))
+			v108 := v106 < float32(1e-17)
+			v109 := v103
+			if v108 {
+				v109 = float32(0)
 			}
-			v210 := math.Float32frombits(math.Float32bits(v204) &^ (1 << 31))
-			v211 := v210 < float32(1e-17)
-			v212 := v204
-			if v211 {
-				v212 = float32(0)
+			v110 := math.Float32frombits(math.Float32bits(v104) &^ (1 << 31))
+			v111 := v110 < float32(1e-17)
+			v112 := v104
+			if v111 {
+				v112 = float32(0)
 			}
-			v213 := math.Float32frombits(math.Float32bits(v205) &^ (1 << 31))
-			v214 := v213 < float32(1e-17)
-			v215 := v205
-			if v214 {
-				v215 = float32(0)
+			v113 := math.Float32frombits(math.Float32bits(v105) &^ (1 << 31))
+			v114 := v113 < float32(1e-17)
+			v115 := v105
+			if v114 {
+				v115 = float32(0)
 			}
-			v216 := float32(v117 * s.h)
-			v217 := float32(v118 * s.h)
-			v218 := float32(v119 * s.h)
-			v219 := math.Float32frombits(math.Float32bits(v216) &^ (1 << 31))
-			v220 := v219 < float32(1e-17)
-			v221 := v216
-			if v220 {
-				v221 = float32(0)
+			v116 := float32(v78 * s.h)
+			v117 := float32(v79 * s.h)
+			v118 := float32(v80 * s.h)
+			v119 := math.Float32frombits(math.Float32bits(v116) &^ (1 << 31))
+			v120 := v119 < float32(1e-17)
+			v121 := v116
+			if v120 {
+				v121 = float32(0)
 			}
-			v222 := math.Float32frombits(math.Float32bits(v217) &^ (1 << 31))
-			v223 := v222 < float32(1e-17)
-			v224 := v217
-			if v223 {
-				v224 = float32(0)
+			v122 := math.Float32frombits(math.Float32bits(v117) &^ (1 << 31))
+			v123 := v122 < float32(1e-17)
+			v124 := v117
+			if v123 {
+				v124 = float32(0)
 			}
-			v225 := math.Float32frombits(math.Float32bits(v218) &^ (1 << 31))
-			v226 := v225 < float32(1e-17)
-			v227 := v218
-			if v226 {
-				v227 = float32(0)
+			v125 := math.Float32frombits(math.Float32bits(v118) &^ (1 << 31))
+			v126 := v125 < float32(1e-17)
+			v127 := v118
+			if v126 {
+				v127 = float32(0)
 			}
-			v228 := float32(v120 * s.h)
-			v229 := math.Float32frombits(math.Float32bits(v228) &^ (1 << 31))
-			v230 := v229 < float32(1e-17)
-			v231 := v228
-			if v230 {
-				v231 = float32(0)
+			v128 := float32(v81 * s.h)
+			v129 := math.Float32frombits(math.Float32bits(v128) &^ (1 << 31))
+			v130 := v129 < float32(1e-17)
+			v131 := v128
+			if v130 {
+				v131 = float32(0)
 			}
-			v232 := float32(v121 * s.h)
-			v233 := math.Float32frombits(math.Float32bits(v232) &^ (1 << 31))
-			v234 := v233 < float32(1e-17)
-			v235 := v232
-			if v234 {
-				v235 = float32(0)
+			v132 := float32(v82 * s.h)
+			v133 := math.Float32frombits(math.Float32bits(v132) &^ (1 << 31))
+			v134 := v133 < float32(1e-17)
+			v135 := v132
+			if v134 {
+				v135 = float32(0)
 			}
-			v236 := float32(v122 * s.h)
-			v237 := math.Float32frombits(math.Float32bits(v236) &^ (1 << 31))
-			v238 := v237 < float32(1e-17)
-			v239 := v236
-			if v238 {
-				v239 = float32(0)
+			v136 := float32(v83 * s.h)
+			v137 := math.Float32frombits(math.Float32bits(v136) &^ (1 << 31))
+			v138 := v137 < float32(1e-17)
+			v139 := v136
+			if v138 {
+				v139 = float32(0)
 			}
-			v240 := float32(v123 * s.h)
-			v241 := math.Float32frombits(math.Float32bits(v240) &^ (1 << 31))
-			v242 := v241 < float32(1e-17)
-			v243 := v240
-			if v242 {
-				v243 = float32(0)
+			v140 := float32(v84 * s.h)
+			v141 := math.Float32frombits(math.Float32bits(v140) &^ (1 << 31))
+			v142 := v141 < float32(1e-17)
+			v143 := v140
+			if v142 {
+				v143 = float32(0)
 			}
-			batches.impulses.Linear.X[lane] = v209
-			batches.impulses.Linear.Y[lane] = v212
-			batches.impulses.Linear.Z[lane] = v215
-			batches.impulses.Angular.X[lane] = v221
-			batches.impulses.Angular.Y[lane] = v224
-			batches.impulses.Angular.Z[lane] = v227
-			batches.impulses.Drive[lane] = v231
-			batches.impulses.Low[lane] = v235
-			batches.impulses.High[lane] = v239
-			batches.impulses.Swing[lane] = v243
-			batches.position[lane] = v124
+			batches.impulses.Linear.X[lane] = v109
+			batches.impulses.Linear.Y[lane] = v112
+			batches.impulses.Linear.Z[lane] = v115
+			batches.impulses.Angular.X[lane] = v121
+			batches.impulses.Angular.Y[lane] = v124
+			batches.impulses.Angular.Z[lane] = v127
+			batches.impulses.Drive[lane] = v131
+			batches.impulses.Low[lane] = v135
+			batches.impulses.High[lane] = v139
+			batches.impulses.Swing[lane] = v143
+			batches.position[lane] = v85
+			if lanes.framed > 0 {
+				v167 := row3.Setup.ArmA.X
+				v168 := row3.Setup.ArmA.Y
+				v169 := row3.Setup.ArmA.Z
+				v170 := row3.Setup.ArmB.X
+				v171 := row3.Setup.ArmB.Y
+				v172 := row3.Setup.ArmB.Z
+				v173 := row3.Setup.Gap.X
+				v174 := row3.Setup.Gap.Y
+				v175 := row3.Setup.Gap.Z
+				v176 := row3.Setup.Reel
+				v177 := row3.Setup.FrameA.X
+				v178 := row3.Setup.FrameA.Y
+				v179 := row3.Setup.FrameA.Z
+				v180 := row3.Setup.FrameA.W
+				v181 := row3.Setup.FrameB.X
+				v182 := row3.Setup.FrameB.Y
+				v183 := row3.Setup.FrameB.Z
+				v184 := row3.Setup.FrameB.W
+				v185 := row3.Setup.Goal.X
+				v186 := row3.Setup.Goal.Y
+				v187 := row3.Setup.Goal.Z
+				v188 := row3.Setup.Goal.W
+				v189 := row3.Setup.Spin.X
+				v190 := row3.Setup.Spin.Y
+				v191 := row3.Setup.Spin.Z
+				v192 := row3.Setup.Slides
+				v193 := row3.Setup.Hinged
+				v194 := row3.Setup.Rod
+				v195 := row3.Setup.Target
+				v196 := row3.Setup.Speed
+				v197 := row3.Setup.Low
+				v198 := row3.Setup.High
+				v199 := row3.Setup.Swing
+				v200 := row3.Angular.Rate
+				v201 := row3.Angular.Scale
+				v202 := row3.Angular.Leak
+				v203 := row3.Angular.Give
+				v204 := row3.Angular.MaxImpulse
+				v205 := row3.Drive.Rate
+				v206 := row3.Drive.Scale
+				v207 := row3.Drive.Leak
+				v208 := row3.Drive.Give
+				v209 := row3.Drive.MaxImpulse
+				v210 := float32(s.joint.rate * s.joint.scale)
+				v211 := v17
+				if v7 > v17 {
+					v211 = v7
+				}
+				v213 := float32(1) - v211
+				v214 := float32(v210 * v213)
+				batches.limitRate[lane] = v214
+				batches.setup.ArmA.X[lane] = v167
+				batches.setup.ArmA.Y[lane] = v168
+				batches.setup.ArmA.Z[lane] = v169
+				batches.setup.ArmB.X[lane] = v170
+				batches.setup.ArmB.Y[lane] = v171
+				batches.setup.ArmB.Z[lane] = v172
+				batches.setup.Gap.X[lane] = v173
+				batches.setup.Gap.Y[lane] = v174
+				batches.setup.Gap.Z[lane] = v175
+				batches.setup.Reel[lane] = v176
+				batches.setup.FrameA.X[lane] = v177
+				batches.setup.FrameA.Y[lane] = v178
+				batches.setup.FrameA.Z[lane] = v179
+				batches.setup.FrameA.W[lane] = v180
+				batches.setup.FrameB.X[lane] = v181
+				batches.setup.FrameB.Y[lane] = v182
+				batches.setup.FrameB.Z[lane] = v183
+				batches.setup.FrameB.W[lane] = v184
+				batches.setup.Goal.X[lane] = v185
+				batches.setup.Goal.Y[lane] = v186
+				batches.setup.Goal.Z[lane] = v187
+				batches.setup.Goal.W[lane] = v188
+				batches.setup.Spin.X[lane] = v189
+				batches.setup.Spin.Y[lane] = v190
+				batches.setup.Spin.Z[lane] = v191
+				batches.setup.Slides[lane] = v192
+				batches.setup.Hinged[lane] = v193
+				batches.setup.Rod[lane] = v194
+				batches.setup.Target[lane] = v195
+				batches.setup.Speed[lane] = v196
+				batches.setup.Low[lane] = v197
+				batches.setup.High[lane] = v198
+				batches.setup.Swing[lane] = v199
+				batches.angular.Rate[lane] = v200
+				batches.angular.Scale[lane] = v201
+				batches.angular.Leak[lane] = v202
+				batches.angular.Give[lane] = v203
+				batches.angular.MaxImpulse[lane] = v204
+				batches.drive.Rate[lane] = v205
+				batches.drive.Scale[lane] = v206
+				batches.drive.Leak[lane] = v207
+				batches.drive.Give[lane] = v208
+				batches.drive.MaxImpulse[lane] = v209
+			}
 			row4 := &shifts[lanes.a[lane]]
-			v266 := row4.Move.X
-			v267 := row4.Move.Y
-			v268 := row4.Move.Z
-			v269 := row4.Rotation.X
-			v270 := row4.Rotation.Y
-			v271 := row4.Rotation.Z
-			v272 := row4.Rotation.W
+			v288 := row4.Move.X
+			v289 := row4.Move.Y
+			v290 := row4.Move.Z
+			v291 := row4.Rotation.X
+			v292 := row4.Rotation.Y
+			v293 := row4.Rotation.Z
+			v294 := row4.Rotation.W
 			row5 := &shifts[lanes.b[lane]]
-			v273 := row5.Move.X
-			v274 := row5.Move.Y
-			v275 := row5.Move.Z
-			v276 := row5.Rotation.X
-			v277 := row5.Rotation.Y
-			v278 := row5.Rotation.Z
-			v279 := row5.Rotation.W
-			v280 := float32(v270 * batches.setup.ArmA.Z[lane])
-			v281 := float32(v271 * batches.setup.ArmA.Y[lane])
-			v282 := v280 - v281
-			v283 := float32(v271 * batches.setup.ArmA.X[lane])
-			v284 := float32(v269 * batches.setup.ArmA.Z[lane])
-			v285 := v283 - v284
-			v286 := float32(v269 * batches.setup.ArmA.Y[lane])
-			v287 := float32(v270 * batches.setup.ArmA.X[lane])
-			v288 := v286 - v287
-			v289 := float32(batches.setup.ArmA.X[lane] * v272)
-			v290 := v282 + v289
-			v291 := float32(batches.setup.ArmA.Y[lane] * v272)
-			v292 := v285 + v291
-			v293 := float32(batches.setup.ArmA.Z[lane] * v272)
-			v294 := v288 + v293
-			v295 := float32(v270 * v294)
-			v296 := float32(v271 * v292)
-			v297 := v295 - v296
-			v298 := float32(v271 * v290)
-			v299 := float32(v269 * v294)
-			v300 := v298 - v299
-			v301 := float32(v269 * v292)
-			v302 := float32(v270 * v290)
-			v303 := v301 - v302
-			v305 := float32(v297 * float32(2))
-			v306 := batches.setup.ArmA.X[lane] + v305
-			v307 := float32(v300 * float32(2))
-			v308 := batches.setup.ArmA.Y[lane] + v307
-			v309 := float32(v303 * float32(2))
-			v310 := batches.setup.ArmA.Z[lane] + v309
-			v311 := float32(v277 * batches.setup.ArmB.Z[lane])
-			v312 := float32(v278 * batches.setup.ArmB.Y[lane])
-			v313 := v311 - v312
-			v314 := float32(v278 * batches.setup.ArmB.X[lane])
-			v315 := float32(v276 * batches.setup.ArmB.Z[lane])
-			v316 := v314 - v315
-			v317 := float32(v276 * batches.setup.ArmB.Y[lane])
-			v318 := float32(v277 * batches.setup.ArmB.X[lane])
+			v295 := row5.Move.X
+			v296 := row5.Move.Y
+			v297 := row5.Move.Z
+			v298 := row5.Rotation.X
+			v299 := row5.Rotation.Y
+			v300 := row5.Rotation.Z
+			v301 := row5.Rotation.W
+			v302 := float32(v292 * batches.setup.ArmA.Z[lane])
+			v303 := float32(v293 * batches.setup.ArmA.Y[lane])
+			v304 := v302 - v303
+			v305 := float32(v293 * batches.setup.ArmA.X[lane])
+			v306 := float32(v291 * batches.setup.ArmA.Z[lane])
+			v307 := v305 - v306
+			v308 := float32(v291 * batches.setup.ArmA.Y[lane])
+			v309 := float32(v292 * batches.setup.ArmA.X[lane])
+			v310 := v308 - v309
+			v311 := float32(batches.setup.ArmA.X[lane] * v294)
+			v312 := v304 + v311
+			v313 := float32(batches.setup.ArmA.Y[lane] * v294)
+			v314 := v307 + v313
+			v315 := float32(batches.setup.ArmA.Z[lane] * v294)
+			v316 := v310 + v315
+			v317 := float32(v292 * v316)
+			v318 := float32(v293 * v314)
 			v319 := v317 - v318
-			v320 := float32(batches.setup.ArmB.X[lane] * v279)
-			v321 := v313 + v320
-			v322 := float32(batches.setup.ArmB.Y[lane] * v279)
-			v323 := v316 + v322
-			v324 := float32(batches.setup.ArmB.Z[lane] * v279)
-			v325 := v319 + v324
-			v326 := float32(v277 * v325)
-			v327 := float32(v278 * v323)
-			v328 := v326 - v327
-			v329 := float32(v278 * v321)
-			v330 := float32(v276 * v325)
-			v331 := v329 - v330
-			v332 := float32(v276 * v323)
-			v333 := float32(v277 * v321)
-			v334 := v332 - v333
-			v335 := float32(v328 * float32(2))
-			v336 := batches.setup.ArmB.X[lane] + v335
-			v337 := float32(v331 * float32(2))
-			v338 := batches.setup.ArmB.Y[lane] + v337
-			v339 := float32(v334 * float32(2))
-			v340 := batches.setup.ArmB.Z[lane] + v339
-			batches.armB.X[lane] = v336
-			batches.armB.Y[lane] = v338
-			batches.armB.Z[lane] = v340
-			v347 := v273 - v266
-			v348 := v274 - v267
-			v349 := v275 - v268
-			v350 := batches.setup.Gap.X[lane] + v347
-			v351 := batches.setup.Gap.Y[lane] + v348
-			v352 := batches.setup.Gap.Z[lane] + v349
-			v353 := batches.armB.X[lane] - batches.setup.ArmB.X[lane]
-			v354 := batches.armB.Y[lane] - batches.setup.ArmB.Y[lane]
-			v355 := batches.armB.Z[lane] - batches.setup.ArmB.Z[lane]
-			v356 := v350 + v353
-			v357 := v351 + v354
-			v358 := v352 + v355
-			v359 := v306 - batches.setup.ArmA.X[lane]
-			v360 := v308 - batches.setup.ArmA.Y[lane]
-			v361 := v310 - batches.setup.ArmA.Z[lane]
-			v362 := v356 - v359
-			v363 := v357 - v360
-			v364 := v358 - v361
-			batches.gap.X[lane] = v362
-			batches.gap.Y[lane] = v363
-			batches.gap.Z[lane] = v364
-			v371 := float32(batches.gap.X[lane] * batches.setup.Slides[lane])
-			v372 := v306 + v371
-			v373 := float32(batches.gap.Y[lane] * batches.setup.Slides[lane])
-			v374 := v308 + v373
-			v375 := float32(batches.gap.Z[lane] * batches.setup.Slides[lane])
-			v376 := v310 + v375
-			batches.armA.X[lane] = v372
-			batches.armA.Y[lane] = v374
-			batches.armA.Z[lane] = v376
-			v383 := float32(v270 * batches.setup.FrameA.Z[lane])
-			v384 := float32(v271 * batches.setup.FrameA.Y[lane])
-			v385 := v383 - v384
-			v386 := float32(v271 * batches.setup.FrameA.X[lane])
-			v387 := float32(v269 * batches.setup.FrameA.Z[lane])
-			v388 := v386 - v387
-			v389 := float32(v269 * batches.setup.FrameA.Y[lane])
-			v390 := float32(v270 * batches.setup.FrameA.X[lane])
-			v391 := v389 - v390
-			v392 := float32(batches.setup.FrameA.X[lane] * v272)
-			v393 := v385 + v392
-			v394 := float32(batches.setup.FrameA.Y[lane] * v272)
-			v395 := v388 + v394
-			v396 := float32(batches.setup.FrameA.Z[lane] * v272)
-			v397 := v391 + v396
-			v398 := float32(v269 * batches.setup.FrameA.W[lane])
-			v399 := v393 + v398
-			v400 := float32(v270 * batches.setup.FrameA.W[lane])
-			v401 := v395 + v400
-			v402 := float32(v271 * batches.setup.FrameA.W[lane])
-			v403 := v397 + v402
-			v404 := float32(v272 * batches.setup.FrameA.W[lane])
-			v405 := float32(v269 * batches.setup.FrameA.X[lane])
-			v406 := float32(v270 * batches.setup.FrameA.Y[lane])
-			v407 := v405 + v406
-			v408 := float32(v271 * batches.setup.FrameA.Z[lane])
-			v409 := v407 + v408
-			v410 := v404 - v409
-			v411 := float32(v277 * batches.setup.FrameB.Z[lane])
-			v412 := float32(v278 * batches.setup.FrameB.Y[lane])
-			v413 := v411 - v412
-			v414 := float32(v278 * batches.setup.FrameB.X[lane])
-			v415 := float32(v276 * batches.setup.FrameB.Z[lane])
-			v416 := v414 - v415
-			v417 := float32(v276 * batches.setup.FrameB.Y[lane])
-			v418 := float32(v277 * batches.setup.FrameB.X[lane])
-			v419 := v417 - v418
-			v420 := float32(batches.setup.FrameB.X[lane] * v279)
-			v421 := v413 + v420
-			v422 := float32(batches.setup.FrameB.Y[lane] * v279)
-			v423 := v416 + v422
-			v424 := float32(batches.setup.FrameB.Z[lane] * v279)
-			v425 := v419 + v424
-			v426 := float32(v276 * batches.setup.FrameB.W[lane])
-			v427 := v421 + v426
-			v428 := float32(v277 * batches.setup.FrameB.W[lane])
-			v429 := v423 + v428
-			v430 := float32(v278 * batches.setup.FrameB.W[lane])
-			v431 := v425 + v430
-			v432 := float32(v279 * batches.setup.FrameB.W[lane])
-			v433 := float32(v276 * batches.setup.FrameB.X[lane])
-			v434 := float32(v277 * batches.setup.FrameB.Y[lane])
-			v435 := v433 + v434
-			v436 := float32(v278 * batches.setup.FrameB.Z[lane])
-			v437 := v435 + v436
-			v438 := v432 - v437
-			v439 := float32(v401 * v401)
-			v440 := float32(v403 * v403)
-			v441 := v439 + v440
-			v442 := float32(v399 * v401)
-			v443 := float32(v410 * v403)
-			v444 := v442 + v443
-			v445 := float32(v399 * v403)
-			v446 := float32(v410 * v401)
-			v447 := v445 - v446
-			v448 := v441 + v441
-			v449 := float32(1) - v448
-			v450 := v444 + v444
-			v451 := v447 + v447
-			v452 := float32(v429 * v429)
-			v453 := float32(v431 * v431)
-			v454 := v452 + v453
-			v455 := float32(v427 * v429)
-			v456 := float32(v438 * v431)
-			v457 := v455 + v456
-			v458 := float32(v427 * v431)
-			v459 := float32(v438 * v429)
-			v460 := v458 - v459
-			v461 := v454 + v454
-			v462 := float32(1) - v461
-			v463 := v457 + v457
-			v464 := v460 + v460
-			v465 := float32(v449 * batches.setup.Slides[lane])
-			v466 := float32(v450 * batches.setup.Slides[lane])
-			v467 := float32(v451 * batches.setup.Slides[lane])
-			v468 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Z[lane])
-			v469 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.Z[lane])
-			v470 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Z[lane])
-			v471 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Y[lane])
-			v472 := v468 - v471
-			v473 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Y[lane])
-			v474 := v469 - v473
-			v475 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.Y[lane])
-			v476 := v470 - v475
-			v477 := float32(v474 * batches.armA.Z[lane])
-			v478 := float32(v476 * batches.armA.Y[lane])
-			v479 := v477 - v478
-			v480 := float32(v476 * batches.armA.X[lane])
-			v481 := float32(v472 * batches.armA.Z[lane])
-			v482 := v480 - v481
-			v483 := float32(v472 * batches.armA.Y[lane])
-			v484 := float32(v474 * batches.armA.X[lane])
-			v485 := v483 - v484
-			v486 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.X[lane])
-			v487 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.X[lane])
-			v488 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.X[lane])
-			v489 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Z[lane])
-			v490 := v486 - v489
-			v491 := v487 - v468
-			v492 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Z[lane])
-			v493 := v488 - v492
-			v494 := float32(v493 * batches.armA.X[lane])
-			v495 := float32(v490 * batches.armA.Z[lane])
-			v496 := v494 - v495
-			v497 := float32(v490 * batches.armA.Y[lane])
-			v498 := float32(v491 * batches.armA.X[lane])
-			v499 := v497 - v498
-			v500 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Y[lane])
-			v501 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Y[lane])
-			v502 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.X[lane])
-			v503 := v500 - v502
-			v504 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.X[lane])
-			v505 := v501 - v504
-			v506 := float32(v503 * batches.armA.Y[lane])
-			v507 := float32(v505 * batches.armA.X[lane])
-			v508 := v506 - v507
-			v509 := v479 + batches.a.inverseMass.X[lane]
-			v510 := v496 + batches.a.inverseMass.Y[lane]
-			v511 := v508 + batches.a.inverseMass.Z[lane]
-			v512 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Z[lane])
-			v513 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.Z[lane])
-			v514 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Z[lane])
-			v515 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Y[lane])
-			v516 := v512 - v515
-			v517 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Y[lane])
-			v518 := v513 - v517
-			v519 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.Y[lane])
-			v520 := v514 - v519
-			v521 := float32(v518 * batches.armB.Z[lane])
-			v522 := float32(v520 * batches.armB.Y[lane])
-			v523 := v521 - v522
-			v524 := float32(v520 * batches.armB.X[lane])
-			v525 := float32(v516 * batches.armB.Z[lane])
-			v526 := v524 - v525
-			v527 := float32(v516 * batches.armB.Y[lane])
-			v528 := float32(v518 * batches.armB.X[lane])
-			v529 := v527 - v528
-			v530 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.X[lane])
-			v531 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.X[lane])
-			v532 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.X[lane])
-			v533 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Z[lane])
-			v534 := v530 - v533
-			v535 := v531 - v512
-			v536 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Z[lane])
-			v537 := v532 - v536
-			v538 := float32(v537 * batches.armB.X[lane])
-			v539 := float32(v534 * batches.armB.Z[lane])
-			v540 := v538 - v539
-			v541 := float32(v534 * batches.armB.Y[lane])
-			v542 := float32(v535 * batches.armB.X[lane])
-			v543 := v541 - v542
-			v544 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Y[lane])
-			v545 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Y[lane])
-			v546 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.X[lane])
-			v547 := v544 - v546
-			v548 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.X[lane])
-			v549 := v545 - v548
-			v550 := float32(v547 * batches.armB.Y[lane])
-			v551 := float32(v549 * batches.armB.X[lane])
-			v552 := v550 - v551
-			v553 := v523 + batches.b.inverseMass.X[lane]
-			v554 := v540 + batches.b.inverseMass.Y[lane]
-			v555 := v552 + batches.b.inverseMass.Z[lane]
-			v556 := v509 + v553
-			v557 := v482 + v526
-			v558 := v485 + v529
-			v559 := v510 + v554
-			v560 := v499 + v543
-			v561 := v511 + v555
-			v562 := v556 + v559
-			v563 := v562 + v561
-			v565 := float32(v563 * float32(2e-06))
-			v566 := batches.linear.Give[lane] + v565
-			v567 := v556 + v566
-			v568 := float32(float32(1) / v567)
-			v570 := v567 > float32(0)
-			v571 := float32(0)
-			if v570 {
-				v571 = v568
-			}
-			v572 := float32(v557 * v571)
-			v573 := float32(v558 * v571)
-			v574 := v559 + v566
-			v575 := float32(v572 * v557)
-			v576 := v574 - v575
-			v577 := float32(float32(1) / v576)
-			v578 := v576 > float32(0)
-			v579 := float32(0)
-			if v578 {
-				v579 = v577
-			}
-			v580 := float32(v573 * v557)
-			v581 := v560 - v580
-			v582 := float32(v581 * v579)
-			v583 := v561 + v566
-			v584 := float32(v573 * v558)
-			v585 := v583 - v584
-			v586 := float32(v582 * v581)
-			v587 := v585 - v586
-			v588 := float32(float32(1) / v587)
-			v589 := v587 > float32(0)
-			v590 := float32(0)
-			if v589 {
-				v590 = v588
-			}
-			v591 := float32(v572 * v582)
-			v592 := v591 - v573
-			v593 := float32(v572 * v572)
-			v594 := float32(v593 * v579)
-			v595 := v571 + v594
-			v596 := float32(v592 * v592)
-			v597 := float32(v596 * v590)
-			v598 := v595 + v597
-			v599 := float32(v572 * v579)
-			v600 := float32(v592 * v582)
-			v601 := float32(v600 * v590)
-			v602 := v599 + v601
-			v603 := -v602
-			v604 := float32(v592 * v590)
-			v605 := float32(v582 * v582)
-			v606 := float32(v605 * v590)
-			v607 := v579 + v606
-			v608 := float32(v582 * v590)
-			v609 := -v608
-			v610 := float32(v598 * v465)
-			v611 := float32(v603 * v466)
-			v612 := v610 + v611
-			v613 := float32(v604 * v467)
-			v614 := v612 + v613
-			v615 := float32(v603 * v465)
-			v616 := float32(v607 * v466)
-			v617 := v615 + v616
-			v618 := float32(v609 * v467)
-			v619 := v617 + v618
-			v620 := float32(v604 * v465)
-			v621 := float32(v609 * v466)
-			v622 := v620 + v621
-			v623 := float32(v590 * v467)
-			v624 := v622 + v623
-			v625 := float32(v614 * v465)
-			v626 := float32(v619 * v466)
-			v627 := v625 + v626
-			v628 := float32(v624 * v467)
-			v629 := v627 + v628
-			v630 := float32(float32(1) / v629)
-			v631 := v629 > float32(0)
-			v632 := float32(0)
-			if v631 {
-				v632 = v630
-			}
-			v633 := float32(v614 * v632)
-			v634 := float32(v619 * v632)
-			v635 := float32(v624 * v632)
-			v636 := -v633
-			v637 := -v634
-			v638 := -v635
-			v639 := float32(v614 * v636)
-			v640 := float32(v614 * v637)
-			v641 := float32(v614 * v638)
-			v642 := float32(v619 * v637)
-			v643 := float32(v619 * v638)
-			v644 := float32(v624 * v638)
-			v645 := v598 + v639
-			v646 := v603 + v640
-			v647 := v604 + v641
-			v648 := v607 + v642
-			v649 := v609 + v643
-			v650 := v590 + v644
-			batches.linearMass.XX[lane] = v645
-			batches.linearMass.XY[lane] = v646
-			batches.linearMass.XZ[lane] = v647
-			batches.linearMass.YY[lane] = v648
-			batches.linearMass.YZ[lane] = v649
-			batches.linearMass.ZZ[lane] = v650
-			v657 := float32(v465 * batches.impulses.Linear.X[lane])
-			v658 := float32(v466 * batches.impulses.Linear.Y[lane])
-			v659 := v657 + v658
-			v660 := float32(v467 * batches.impulses.Linear.Z[lane])
-			v661 := v659 + v660
-			v662 := float32(v465 * v661)
-			v663 := batches.impulses.Linear.X[lane] - v662
-			v664 := float32(v466 * v661)
-			v665 := batches.impulses.Linear.Y[lane] - v664
-			v666 := float32(v467 * v661)
-			v667 := batches.impulses.Linear.Z[lane] - v666
-			batches.impulses.Linear.X[lane] = v663
-			batches.impulses.Linear.Y[lane] = v665
-			batches.impulses.Linear.Z[lane] = v667
-			v674 := float32(v465 * batches.gap.X[lane])
-			v675 := float32(v466 * batches.gap.Y[lane])
-			v676 := v674 + v675
-			v677 := float32(v467 * batches.gap.Z[lane])
-			v678 := v676 + v677
-			v679 := float32(v465 * v678)
-			v680 := batches.gap.X[lane] - v679
-			v681 := float32(v466 * v678)
-			v682 := batches.gap.Y[lane] - v681
-			v683 := float32(v467 * v678)
-			v684 := batches.gap.Z[lane] - v683
-			v685 := float32(v680 * v680)
-			v686 := float32(v682 * v682)
-			v687 := v685 + v686
-			v688 := float32(v684 * v684)
-			v689 := v687 + v688
-			v690 := float32(math.Sqrt(float64(v689)))
-			v691 := float32(v690 * batches.linear.Rate[lane])
-			v692 := v691 > batches.setup.Reel[lane]
-			v693 := float32(batches.setup.Reel[lane] / v691)
-			v694 := float32(1)
-			if v692 {
-				v694 = v693
-			}
-			batches.reeling[lane] = v694
-			if lanes.angular > 0 {
-				v697 := float32(v270 * batches.setup.Goal.Z[lane])
-				v698 := float32(v271 * batches.setup.Goal.Y[lane])
-				v699 := v697 - v698
-				v700 := float32(v271 * batches.setup.Goal.X[lane])
-				v701 := float32(v269 * batches.setup.Goal.Z[lane])
-				v702 := v700 - v701
-				v703 := float32(v269 * batches.setup.Goal.Y[lane])
-				v704 := float32(v270 * batches.setup.Goal.X[lane])
-				v705 := v703 - v704
-				v706 := float32(batches.setup.Goal.X[lane] * v272)
-				v707 := v699 + v706
-				v708 := float32(batches.setup.Goal.Y[lane] * v272)
-				v709 := v702 + v708
-				v710 := float32(batches.setup.Goal.Z[lane] * v272)
-				v711 := v705 + v710
-				v712 := float32(v269 * batches.setup.Goal.W[lane])
-				v713 := v707 + v712
-				v714 := float32(v270 * batches.setup.Goal.W[lane])
-				v715 := v709 + v714
-				v716 := float32(v271 * batches.setup.Goal.W[lane])
-				v717 := v711 + v716
-				v718 := float32(v272 * batches.setup.Goal.W[lane])
-				v719 := float32(v269 * batches.setup.Goal.X[lane])
-				v720 := float32(v270 * batches.setup.Goal.Y[lane])
-				v721 := v719 + v720
-				v722 := float32(v271 * batches.setup.Goal.Z[lane])
-				v723 := v721 + v722
-				v724 := v718 - v723
-				v725 := -v713
-				v726 := -v715
-				v727 := -v717
-				v728 := float32(v429 * v727)
-				v729 := float32(v431 * v726)
-				v730 := v728 - v729
-				v731 := float32(v431 * v725)
-				v732 := float32(v427 * v727)
-				v733 := v731 - v732
-				v734 := float32(v427 * v726)
-				v735 := float32(v429 * v725)
-				v736 := v734 - v735
-				v737 := float32(v725 * v438)
-				v738 := v730 + v737
-				v739 := float32(v726 * v438)
-				v740 := v733 + v739
-				v741 := float32(v727 * v438)
-				v742 := v736 + v741
-				v743 := float32(v427 * v724)
-				v744 := v738 + v743
-				v745 := float32(v429 * v724)
-				v746 := v740 + v745
-				v747 := float32(v431 * v724)
-				v748 := v742 + v747
-				v749 := float32(v438 * v724)
-				v750 := float32(v427 * v725)
-				v751 := float32(v429 * v726)
-				v752 := v750 + v751
-				v753 := float32(v431 * v727)
-				v754 := v752 + v753
-				v755 := v749 - v754
-				v756 := v755 < float32(0)
-				v758 := float32(2)
-				if v756 {
-					v758 = float32(-2)
+			v320 := float32(v293 * v312)
+			v321 := float32(v291 * v316)
+			v322 := v320 - v321
+			v323 := float32(v291 * v314)
+			v324 := float32(v292 * v312)
+			v325 := v323 - v324
+			v327 := float32(v319 * float32(2))
+			v328 := batches.setup.ArmA.X[lane] + v327
+			v329 := float32(v322 * float32(2))
+			v330 := batches.setup.ArmA.Y[lane] + v329
+			v331 := float32(v325 * float32(2))
+			v332 := batches.setup.ArmA.Z[lane] + v331
+			batches.armA.X[lane] = v328
+			batches.armA.Y[lane] = v330
+			batches.armA.Z[lane] = v332
+			v339 := float32(v299 * batches.setup.ArmB.Z[lane])
+			v340 := float32(v300 * batches.setup.ArmB.Y[lane])
+			v341 := v339 - v340
+			v342 := float32(v300 * batches.setup.ArmB.X[lane])
+			v343 := float32(v298 * batches.setup.ArmB.Z[lane])
+			v344 := v342 - v343
+			v345 := float32(v298 * batches.setup.ArmB.Y[lane])
+			v346 := float32(v299 * batches.setup.ArmB.X[lane])
+			v347 := v345 - v346
+			v348 := float32(batches.setup.ArmB.X[lane] * v301)
+			v349 := v341 + v348
+			v350 := float32(batches.setup.ArmB.Y[lane] * v301)
+			v351 := v344 + v350
+			v352 := float32(batches.setup.ArmB.Z[lane] * v301)
+			v353 := v347 + v352
+			v354 := float32(v299 * v353)
+			v355 := float32(v300 * v351)
+			v356 := v354 - v355
+			v357 := float32(v300 * v349)
+			v358 := float32(v298 * v353)
+			v359 := v357 - v358
+			v360 := float32(v298 * v351)
+			v361 := float32(v299 * v349)
+			v362 := v360 - v361
+			v363 := float32(v356 * float32(2))
+			v364 := batches.setup.ArmB.X[lane] + v363
+			v365 := float32(v359 * float32(2))
+			v366 := batches.setup.ArmB.Y[lane] + v365
+			v367 := float32(v362 * float32(2))
+			v368 := batches.setup.ArmB.Z[lane] + v367
+			batches.armB.X[lane] = v364
+			batches.armB.Y[lane] = v366
+			batches.armB.Z[lane] = v368
+			v375 := v295 - v288
+			v376 := v296 - v289
+			v377 := v297 - v290
+			v378 := batches.setup.Gap.X[lane] + v375
+			v379 := batches.setup.Gap.Y[lane] + v376
+			v380 := batches.setup.Gap.Z[lane] + v377
+			v381 := batches.armB.X[lane] - batches.setup.ArmB.X[lane]
+			v382 := batches.armB.Y[lane] - batches.setup.ArmB.Y[lane]
+			v383 := batches.armB.Z[lane] - batches.setup.ArmB.Z[lane]
+			v384 := v378 + v381
+			v385 := v379 + v382
+			v386 := v380 + v383
+			v387 := batches.armA.X[lane] - batches.setup.ArmA.X[lane]
+			v388 := batches.armA.Y[lane] - batches.setup.ArmA.Y[lane]
+			v389 := batches.armA.Z[lane] - batches.setup.ArmA.Z[lane]
+			v390 := v384 - v387
+			v391 := v385 - v388
+			v392 := v386 - v389
+			batches.gap.X[lane] = v390
+			batches.gap.Y[lane] = v391
+			batches.gap.Z[lane] = v392
+			v1084[lane] = float32(0)
+			v1085[lane] = float32(0)
+			v1086[lane] = float32(0)
+			if lanes.framed > 0 {
+				v400 := float32(batches.gap.X[lane] * batches.setup.Slides[lane])
+				v401 := batches.armA.X[lane] + v400
+				v402 := float32(batches.gap.Y[lane] * batches.setup.Slides[lane])
+				v403 := batches.armA.Y[lane] + v402
+				v404 := float32(batches.gap.Z[lane] * batches.setup.Slides[lane])
+				v405 := batches.armA.Z[lane] + v404
+				batches.armA.X[lane] = v401
+				batches.armA.Y[lane] = v403
+				batches.armA.Z[lane] = v405
+				v412 := float32(v292 * batches.setup.FrameA.Z[lane])
+				v413 := float32(v293 * batches.setup.FrameA.Y[lane])
+				v414 := v412 - v413
+				v415 := float32(v293 * batches.setup.FrameA.X[lane])
+				v416 := float32(v291 * batches.setup.FrameA.Z[lane])
+				v417 := v415 - v416
+				v418 := float32(v291 * batches.setup.FrameA.Y[lane])
+				v419 := float32(v292 * batches.setup.FrameA.X[lane])
+				v420 := v418 - v419
+				v421 := float32(batches.setup.FrameA.X[lane] * v294)
+				v422 := v414 + v421
+				v423 := float32(batches.setup.FrameA.Y[lane] * v294)
+				v424 := v417 + v423
+				v425 := float32(batches.setup.FrameA.Z[lane] * v294)
+				v426 := v420 + v425
+				v427 := float32(v291 * batches.setup.FrameA.W[lane])
+				v428 := v422 + v427
+				v429 := float32(v292 * batches.setup.FrameA.W[lane])
+				v430 := v424 + v429
+				v431 := float32(v293 * batches.setup.FrameA.W[lane])
+				v432 := v426 + v431
+				v433 := float32(v294 * batches.setup.FrameA.W[lane])
+				v434 := float32(v291 * batches.setup.FrameA.X[lane])
+				v435 := float32(v292 * batches.setup.FrameA.Y[lane])
+				v436 := v434 + v435
+				v437 := float32(v293 * batches.setup.FrameA.Z[lane])
+				v438 := v436 + v437
+				v439 := v433 - v438
+				v440 := float32(v299 * batches.setup.FrameB.Z[lane])
+				v441 := float32(v300 * batches.setup.FrameB.Y[lane])
+				v442 := v440 - v441
+				v443 := float32(v300 * batches.setup.FrameB.X[lane])
+				v444 := float32(v298 * batches.setup.FrameB.Z[lane])
+				v445 := v443 - v444
+				v446 := float32(v298 * batches.setup.FrameB.Y[lane])
+				v447 := float32(v299 * batches.setup.FrameB.X[lane])
+				v448 := v446 - v447
+				v449 := float32(batches.setup.FrameB.X[lane] * v301)
+				v450 := v442 + v449
+				v451 := float32(batches.setup.FrameB.Y[lane] * v301)
+				v452 := v445 + v451
+				v453 := float32(batches.setup.FrameB.Z[lane] * v301)
+				v454 := v448 + v453
+				v455 := float32(v298 * batches.setup.FrameB.W[lane])
+				v456 := v450 + v455
+				v457 := float32(v299 * batches.setup.FrameB.W[lane])
+				v458 := v452 + v457
+				v459 := float32(v300 * batches.setup.FrameB.W[lane])
+				v460 := v454 + v459
+				v461 := float32(v301 * batches.setup.FrameB.W[lane])
+				v462 := float32(v298 * batches.setup.FrameB.X[lane])
+				v463 := float32(v299 * batches.setup.FrameB.Y[lane])
+				v464 := v462 + v463
+				v465 := float32(v300 * batches.setup.FrameB.Z[lane])
+				v466 := v464 + v465
+				v467 := v461 - v466
+				v468 := float32(v430 * v430)
+				v469 := float32(v432 * v432)
+				v470 := v468 + v469
+				v471 := float32(v428 * v430)
+				v472 := float32(v439 * v432)
+				v473 := v471 + v472
+				v474 := float32(v428 * v432)
+				v475 := float32(v439 * v430)
+				v476 := v474 - v475
+				v477 := v470 + v470
+				v478 := float32(1) - v477
+				v479 := v473 + v473
+				v480 := v476 + v476
+				v481 := float32(v458 * v458)
+				v482 := float32(v460 * v460)
+				v483 := v481 + v482
+				v484 := float32(v456 * v458)
+				v485 := float32(v467 * v460)
+				v486 := v484 + v485
+				v487 := float32(v456 * v460)
+				v488 := float32(v467 * v458)
+				v489 := v487 - v488
+				v490 := v483 + v483
+				v491 := float32(1) - v490
+				v492 := v486 + v486
+				v493 := v489 + v489
+				v494 := float32(v478 * batches.setup.Slides[lane])
+				v495 := float32(v479 * batches.setup.Slides[lane])
+				v496 := float32(v480 * batches.setup.Slides[lane])
+				if lanes.angular > 0 {
+					v498 := float32(v292 * batches.setup.Goal.Z[lane])
+					v499 := float32(v293 * batches.setup.Goal.Y[lane])
+					v500 := v498 - v499
+					v501 := float32(v293 * batches.setup.Goal.X[lane])
+					v502 := float32(v291 * batches.setup.Goal.Z[lane])
+					v503 := v501 - v502
+					v504 := float32(v291 * batches.setup.Goal.Y[lane])
+					v505 := float32(v292 * batches.setup.Goal.X[lane])
+					v506 := v504 - v505
+					v507 := float32(batches.setup.Goal.X[lane] * v294)
+					v508 := v500 + v507
+					v509 := float32(batches.setup.Goal.Y[lane] * v294)
+					v510 := v503 + v509
+					v511 := float32(batches.setup.Goal.Z[lane] * v294)
+					v512 := v506 + v511
+					v513 := float32(v291 * batches.setup.Goal.W[lane])
+					v514 := v508 + v513
+					v515 := float32(v292 * batches.setup.Goal.W[lane])
+					v516 := v510 + v515
+					v517 := float32(v293 * batches.setup.Goal.W[lane])
+					v518 := v512 + v517
+					v519 := float32(v294 * batches.setup.Goal.W[lane])
+					v520 := float32(v291 * batches.setup.Goal.X[lane])
+					v521 := float32(v292 * batches.setup.Goal.Y[lane])
+					v522 := v520 + v521
+					v523 := float32(v293 * batches.setup.Goal.Z[lane])
+					v524 := v522 + v523
+					v525 := v519 - v524
+					v526 := -v514
+					v527 := -v516
+					v528 := -v518
+					v529 := float32(v458 * v528)
+					v530 := float32(v460 * v527)
+					v531 := v529 - v530
+					v532 := float32(v460 * v526)
+					v533 := float32(v456 * v528)
+					v534 := v532 - v533
+					v535 := float32(v456 * v527)
+					v536 := float32(v458 * v526)
+					v537 := v535 - v536
+					v538 := float32(v526 * v467)
+					v539 := v531 + v538
+					v540 := float32(v527 * v467)
+					v541 := v534 + v540
+					v542 := float32(v528 * v467)
+					v543 := v537 + v542
+					v544 := float32(v456 * v525)
+					v545 := v539 + v544
+					v546 := float32(v458 * v525)
+					v547 := v541 + v546
+					v548 := float32(v460 * v525)
+					v549 := v543 + v548
+					v550 := float32(v467 * v525)
+					v551 := float32(v456 * v526)
+					v552 := float32(v458 * v527)
+					v553 := v551 + v552
+					v554 := float32(v460 * v528)
+					v555 := v553 + v554
+					v556 := v550 - v555
+					v558 := v556 < float32(0)
+					v560 := float32(2)
+					if v558 {
+						v560 = float32(-2)
+					}
+					v561 := float32(v545 * v560)
+					v562 := float32(v547 * v560)
+					v563 := float32(v549 * v560)
+					v564 := batches.setup.Hinged[lane] > float32(0)
+					v565 := float32(v479 * v493)
+					v566 := float32(v480 * v492)
+					v567 := v565 - v566
+					v568 := float32(v480 * v491)
+					v569 := float32(v478 * v493)
+					v570 := v568 - v569
+					v571 := float32(v478 * v492)
+					v572 := float32(v479 * v491)
+					v573 := v571 - v572
+					v574 := v561
+					if v564 {
+						v574 = v567
+					}
+					v575 := v562
+					if v564 {
+						v575 = v570
+					}
+					v576 := v563
+					if v564 {
+						v576 = v573
+					}
+					batches.turn.X[lane] = v574
+					batches.turn.Y[lane] = v575
+					batches.turn.Z[lane] = v576
+					v580 := float32(v478 * batches.setup.Hinged[lane])
+					v581 := float32(v479 * batches.setup.Hinged[lane])
+					v582 := float32(v480 * batches.setup.Hinged[lane])
+					v583 := batches.a.inverseInertia.XX[lane] + batches.b.inverseInertia.XX[lane]
+					v584 := batches.a.inverseInertia.XY[lane] + batches.b.inverseInertia.XY[lane]
+					v585 := batches.a.inverseInertia.XZ[lane] + batches.b.inverseInertia.XZ[lane]
+					v586 := batches.a.inverseInertia.YY[lane] + batches.b.inverseInertia.YY[lane]
+					v587 := batches.a.inverseInertia.YZ[lane] + batches.b.inverseInertia.YZ[lane]
+					v588 := batches.a.inverseInertia.ZZ[lane] + batches.b.inverseInertia.ZZ[lane]
+					v589 := v583 + v586
+					v590 := v589 + v588
+					v592 := float32(v590 * float32(2e-06))
+					v593 := batches.angular.Give[lane] + v592
+					v594 := v583 + v593
+					v595 := float32(float32(1) / v594)
+					v596 := v594 > float32(0)
+					v597 := float32(0)
+					if v596 {
+						v597 = v595
+					}
+					v598 := float32(v584 * v597)
+					v599 := float32(v585 * v597)
+					v600 := v586 + v593
+					v601 := float32(v598 * v584)
+					v602 := v600 - v601
+					v603 := float32(float32(1) / v602)
+					v604 := v602 > float32(0)
+					v605 := float32(0)
+					if v604 {
+						v605 = v603
+					}
+					v606 := float32(v599 * v584)
+					v607 := v587 - v606
+					v608 := float32(v607 * v605)
+					v609 := v588 + v593
+					v610 := float32(v599 * v585)
+					v611 := v609 - v610
+					v612 := float32(v608 * v607)
+					v613 := v611 - v612
+					v614 := float32(float32(1) / v613)
+					v615 := v613 > float32(0)
+					v616 := float32(0)
+					if v615 {
+						v616 = v614
+					}
+					v617 := float32(v598 * v608)
+					v618 := v617 - v599
+					v619 := float32(v598 * v598)
+					v620 := float32(v619 * v605)
+					v621 := v597 + v620
+					v622 := float32(v618 * v618)
+					v623 := float32(v622 * v616)
+					v624 := v621 + v623
+					v625 := float32(v598 * v605)
+					v626 := float32(v618 * v608)
+					v627 := float32(v626 * v616)
+					v628 := v625 + v627
+					v629 := -v628
+					v630 := float32(v618 * v616)
+					v631 := float32(v608 * v608)
+					v632 := float32(v631 * v616)
+					v633 := v605 + v632
+					v634 := float32(v608 * v616)
+					v635 := -v634
+					v636 := float32(v624 * v580)
+					v637 := float32(v629 * v581)
+					v638 := v636 + v637
+					v639 := float32(v630 * v582)
+					v640 := v638 + v639
+					v641 := float32(v629 * v580)
+					v642 := float32(v633 * v581)
+					v643 := v641 + v642
+					v644 := float32(v635 * v582)
+					v645 := v643 + v644
+					v646 := float32(v630 * v580)
+					v647 := float32(v635 * v581)
+					v648 := v646 + v647
+					v649 := float32(v616 * v582)
+					v650 := v648 + v649
+					v651 := float32(v640 * v580)
+					v652 := float32(v645 * v581)
+					v653 := v651 + v652
+					v654 := float32(v650 * v582)
+					v655 := v653 + v654
+					v656 := float32(float32(1) / v655)
+					v657 := v655 > float32(0)
+					v658 := float32(0)
+					if v657 {
+						v658 = v656
+					}
+					v659 := float32(v640 * v658)
+					v660 := float32(v645 * v658)
+					v661 := float32(v650 * v658)
+					v662 := -v659
+					v663 := -v660
+					v664 := -v661
+					v665 := float32(v640 * v662)
+					v666 := float32(v640 * v663)
+					v667 := float32(v640 * v664)
+					v668 := float32(v645 * v663)
+					v669 := float32(v645 * v664)
+					v670 := float32(v650 * v664)
+					v671 := v624 + v665
+					v672 := v629 + v666
+					v673 := v630 + v667
+					v674 := v633 + v668
+					v675 := v635 + v669
+					v676 := v616 + v670
+					batches.angularMass.XX[lane] = v671
+					batches.angularMass.XY[lane] = v672
+					batches.angularMass.XZ[lane] = v673
+					batches.angularMass.YY[lane] = v674
+					batches.angularMass.YZ[lane] = v675
+					batches.angularMass.ZZ[lane] = v676
+					v683 := float32(v580 * batches.impulses.Angular.X[lane])
+					v684 := float32(v581 * batches.impulses.Angular.Y[lane])
+					v685 := v683 + v684
+					v686 := float32(v582 * batches.impulses.Angular.Z[lane])
+					v687 := v685 + v686
+					v688 := float32(v580 * v687)
+					v689 := batches.impulses.Angular.X[lane] - v688
+					v690 := float32(v581 * v687)
+					v691 := batches.impulses.Angular.Y[lane] - v690
+					v692 := float32(v582 * v687)
+					v693 := batches.impulses.Angular.Z[lane] - v692
+					batches.impulses.Angular.X[lane] = v689
+					batches.impulses.Angular.Y[lane] = v691
+					batches.impulses.Angular.Z[lane] = v693
 				}
-				v759 := float32(v744 * v758)
-				v760 := float32(v746 * v758)
-				v761 := float32(v748 * v758)
-				v762 := batches.setup.Hinged[lane] > float32(0)
-				v763 := float32(v450 * v464)
-				v764 := float32(v451 * v463)
-				v765 := v763 - v764
-				v766 := float32(v451 * v462)
-				v767 := float32(v449 * v464)
-				v768 := v766 - v767
-				v769 := float32(v449 * v463)
-				v770 := float32(v450 * v462)
-				v771 := v769 - v770
-				v772 := v759
-				if v762 {
-					v772 = v765
+				v701 := -v428
+				v702 := -v430
+				v703 := -v432
+				v704 := float32(v702 * v460)
+				v705 := float32(v703 * v458)
+				v706 := v704 - v705
+				v707 := float32(v703 * v456)
+				v708 := float32(v701 * v460)
+				v709 := v707 - v708
+				v710 := float32(v701 * v458)
+				v711 := float32(v702 * v456)
+				v712 := v710 - v711
+				v713 := float32(v456 * v439)
+				v714 := v706 + v713
+				v715 := float32(v458 * v439)
+				v716 := v709 + v715
+				v717 := float32(v460 * v439)
+				v718 := v712 + v717
+				v719 := float32(v701 * v467)
+				v720 := v714 + v719
+				v721 := float32(v702 * v467)
+				v722 := v716 + v721
+				v723 := float32(v703 * v467)
+				v724 := v718 + v723
+				v725 := float32(v439 * v467)
+				v726 := float32(v701 * v456)
+				v727 := float32(v702 * v458)
+				v728 := v726 + v727
+				v729 := float32(v703 * v460)
+				v730 := v728 + v729
+				v731 := v725 - v730
+				v732 := v731 < float32(0)
+				v733 := -v720
+				v734 := v720
+				if v732 {
+					v734 = v733
 				}
-				v773 := v760
-				if v762 {
-					v773 = v768
+				v735 := math.Float32frombits(math.Float32bits(v731) &^ (1 << 31))
+				v736 := float32(v734 * v734)
+				v737 := float32(v735 * v735)
+				v738 := v736 + v737
+				v739 := float32(math.Sqrt(float64(v738)))
+				v740 := v739 + v735
+				v741 := float32(float32(1) / v740)
+				v742 := v740 > float32(1e-17)
+				v743 := float32(0)
+				if v742 {
+					v743 = v741
 				}
-				v774 := v761
-				if v762 {
-					v774 = v771
+				v744 := float32(v734 * v743)
+				v745 := float32(v744 * v744)
+				v746 := v745 + float32(1)
+				v747 := float32(math.Sqrt(float64(v746)))
+				v748 := v747 + float32(1)
+				v749 := float32(v744 / v748)
+				v750 := float32(v749 * v749)
+				v751 := -v750
+				v753 := float32(float32(0.61538464) * v751)
+				v755 := v753 + float32(0.72727275)
+				v756 := float32(v755 * v751)
+				v758 := v756 + float32(0.8888889)
+				v759 := float32(v758 * v751)
+				v761 := v759 + float32(1.1428572)
+				v762 := float32(v761 * v751)
+				v764 := v762 + float32(1.6)
+				v765 := float32(v764 * v751)
+				v767 := v765 + float32(2.6666667)
+				v768 := float32(v767 * v751)
+				v770 := v768 + float32(8)
+				v771 := float32(v770 * v749)
+				v772 := float32(batches.gap.X[lane] * batches.gap.X[lane])
+				v773 := float32(batches.gap.Y[lane] * batches.gap.Y[lane])
+				v774 := v772 + v773
+				v775 := float32(batches.gap.Z[lane] * batches.gap.Z[lane])
+				v776 := v774 + v775
+				v777 := float32(math.Sqrt(float64(v776)))
+				v778 := batches.setup.Rod[lane] > float32(0)
+				v779 := batches.setup.Slides[lane] > float32(0)
+				v780 := batches.setup.Hinged[lane] > float32(0)
+				v782 := batches.setup.Swing[lane] < float32(6.2831855)
+				v783 := v780 || v782
+				v784 := float32(v478 * batches.gap.X[lane])
+				v785 := float32(v479 * batches.gap.Y[lane])
+				v786 := v784 + v785
+				v787 := float32(v480 * batches.gap.Z[lane])
+				v788 := v786 + v787
+				v789 := batches.position[lane] - v771
+				v791 := float32(v789 * float32(0.15915494))
+				v793 := v791 + float32(1.2582912e+07)
+				v794 := v793 - float32(1.2582912e+07)
+				v795 := float32(v794 * float32(6.2831855))
+				v796 := v771 + v795
+				v797 := batches.position[lane]
+				if v783 {
+					v797 = v796
 				}
-				batches.turn.X[lane] = v772
-				batches.turn.Y[lane] = v773
-				batches.turn.Z[lane] = v774
-				v778 := float32(v449 * batches.setup.Hinged[lane])
-				v779 := float32(v450 * batches.setup.Hinged[lane])
-				v780 := float32(v451 * batches.setup.Hinged[lane])
-				v781 := batches.a.inverseInertia.XX[lane] + batches.b.inverseInertia.XX[lane]
-				v782 := batches.a.inverseInertia.XY[lane] + batches.b.inverseInertia.XY[lane]
-				v783 := batches.a.inverseInertia.XZ[lane] + batches.b.inverseInertia.XZ[lane]
-				v784 := batches.a.inverseInertia.YY[lane] + batches.b.inverseInertia.YY[lane]
-				v785 := batches.a.inverseInertia.YZ[lane] + batches.b.inverseInertia.YZ[lane]
-				v786 := batches.a.inverseInertia.ZZ[lane] + batches.b.inverseInertia.ZZ[lane]
-				v787 := v781 + v784
-				v788 := v787 + v786
-				v789 := float32(v788 * float32(2e-06))
-				v790 := batches.angular.Give[lane] + v789
-				v791 := v781 + v790
-				v792 := float32(float32(1) / v791)
-				v793 := v791 > float32(0)
-				v794 := float32(0)
-				if v793 {
-					v794 = v792
+				v798 := v797
+				if v779 {
+					v798 = v788
 				}
-				v795 := float32(v782 * v794)
-				v796 := float32(v783 * v794)
-				v797 := v784 + v790
-				v798 := float32(v795 * v782)
-				v799 := v797 - v798
-				v800 := float32(float32(1) / v799)
-				v801 := v799 > float32(0)
-				v802 := float32(0)
-				if v801 {
-					v802 = v800
+				v799 := v798
+				if v778 {
+					v799 = v777
 				}
-				v803 := float32(v796 * v782)
-				v804 := v785 - v803
-				v805 := float32(v804 * v802)
-				v806 := v786 + v790
-				v807 := float32(v796 * v783)
-				v808 := v806 - v807
-				v809 := float32(v805 * v804)
-				v810 := v808 - v809
-				v811 := float32(float32(1) / v810)
-				v812 := v810 > float32(0)
-				v813 := float32(0)
-				if v812 {
-					v813 = v811
+				batches.position[lane] = v799
+				if lanes.axial > 0 {
+					v802 := float32(float32(1) / v777)
+					v804 := v777 > float32(1e-06)
+					v805 := float32(0)
+					if v804 {
+						v805 = v802
+					}
+					v806 := float32(0)
+					if v778 {
+						v806 = v805
+					}
+					batches.curvature[lane] = v806
+					v809 := float32(batches.gap.X[lane] * batches.curvature[lane])
+					v810 := v494 + v809
+					v811 := float32(batches.gap.Y[lane] * batches.curvature[lane])
+					v812 := v495 + v811
+					v813 := float32(batches.gap.Z[lane] * batches.curvature[lane])
+					v814 := v496 + v813
+					batches.axis.X[lane] = v810
+					batches.axis.Y[lane] = v812
+					batches.axis.Z[lane] = v814
+					v821 := v478 + v491
+					v822 := v479 + v492
+					v823 := v480 + v493
+					v824 := float32(v478 * v491)
+					v825 := float32(v479 * v492)
+					v826 := v824 + v825
+					v827 := float32(v480 * v493)
+					v828 := v826 + v827
+					v829 := v828 + float32(1)
+					v831 := float32(0.05)
+					if v829 > float32(0.05) {
+						v831 = v829
+					}
+					v832 := float32(float32(1) / v831)
+					v833 := v778 || v779
+					v834 := v832
+					if v833 {
+						v834 = float32(0)
+					}
+					v835 := float32(v821 * v834)
+					v836 := float32(v822 * v834)
+					v837 := float32(v823 * v834)
+					v838 := float32(batches.armA.Y[lane] * batches.axis.Z[lane])
+					v839 := float32(batches.armA.Z[lane] * batches.axis.Y[lane])
+					v840 := v838 - v839
+					v841 := float32(batches.armA.Z[lane] * batches.axis.X[lane])
+					v842 := float32(batches.armA.X[lane] * batches.axis.Z[lane])
+					v843 := v841 - v842
+					v844 := float32(batches.armA.X[lane] * batches.axis.Y[lane])
+					v845 := float32(batches.armA.Y[lane] * batches.axis.X[lane])
+					v846 := v844 - v845
+					v847 := v840 + v835
+					v848 := v843 + v836
+					v849 := v846 + v837
+					v850 := float32(batches.armB.Y[lane] * batches.axis.Z[lane])
+					v851 := float32(batches.armB.Z[lane] * batches.axis.Y[lane])
+					v852 := v850 - v851
+					v853 := float32(batches.armB.Z[lane] * batches.axis.X[lane])
+					v854 := float32(batches.armB.X[lane] * batches.axis.Z[lane])
+					v855 := v853 - v854
+					v856 := float32(batches.armB.X[lane] * batches.axis.Y[lane])
+					v857 := float32(batches.armB.Y[lane] * batches.axis.X[lane])
+					v858 := v856 - v857
+					v859 := v852 + v835
+					v860 := v855 + v836
+					v861 := v858 + v837
+					v862 := float32(batches.a.inverseInertia.XX[lane] * v847)
+					v863 := float32(batches.a.inverseInertia.XY[lane] * v848)
+					v864 := v862 + v863
+					v865 := float32(batches.a.inverseInertia.XZ[lane] * v849)
+					v866 := v864 + v865
+					v867 := float32(batches.a.inverseInertia.XY[lane] * v847)
+					v868 := float32(batches.a.inverseInertia.YY[lane] * v848)
+					v869 := v867 + v868
+					v870 := float32(batches.a.inverseInertia.YZ[lane] * v849)
+					v871 := v869 + v870
+					v872 := float32(batches.a.inverseInertia.XZ[lane] * v847)
+					v873 := float32(batches.a.inverseInertia.YZ[lane] * v848)
+					v874 := v872 + v873
+					v875 := float32(batches.a.inverseInertia.ZZ[lane] * v849)
+					v876 := v874 + v875
+					v877 := float32(batches.b.inverseInertia.XX[lane] * v859)
+					v878 := float32(batches.b.inverseInertia.XY[lane] * v860)
+					v879 := v877 + v878
+					v880 := float32(batches.b.inverseInertia.XZ[lane] * v861)
+					v881 := v879 + v880
+					v882 := float32(batches.b.inverseInertia.XY[lane] * v859)
+					v883 := float32(batches.b.inverseInertia.YY[lane] * v860)
+					v884 := v882 + v883
+					v885 := float32(batches.b.inverseInertia.YZ[lane] * v861)
+					v886 := v884 + v885
+					v887 := float32(batches.b.inverseInertia.XZ[lane] * v859)
+					v888 := float32(batches.b.inverseInertia.YZ[lane] * v860)
+					v889 := v887 + v888
+					v890 := float32(batches.b.inverseInertia.ZZ[lane] * v861)
+					v891 := v889 + v890
+					batches.axisLevers.a.X[lane] = v847
+					batches.axisLevers.a.Y[lane] = v848
+					batches.axisLevers.a.Z[lane] = v849
+					batches.axisLevers.b.X[lane] = v859
+					batches.axisLevers.b.Y[lane] = v860
+					batches.axisLevers.b.Z[lane] = v861
+					batches.axisLevers.spinA.X[lane] = v866
+					batches.axisLevers.spinA.Y[lane] = v871
+					batches.axisLevers.spinA.Z[lane] = v876
+					batches.axisLevers.spinB.X[lane] = v881
+					batches.axisLevers.spinB.Y[lane] = v886
+					batches.axisLevers.spinB.Z[lane] = v891
+					v916 := batches.a.inverseMass.X[lane] + batches.b.inverseMass.X[lane]
+					v917 := batches.a.inverseMass.Y[lane] + batches.b.inverseMass.Y[lane]
+					v918 := batches.a.inverseMass.Z[lane] + batches.b.inverseMass.Z[lane]
+					v919 := float32(v916 * batches.axis.X[lane])
+					v920 := float32(v917 * batches.axis.Y[lane])
+					v921 := float32(v918 * batches.axis.Z[lane])
+					v922 := float32(v919 * batches.axis.X[lane])
+					v923 := float32(v920 * batches.axis.Y[lane])
+					v924 := v922 + v923
+					v925 := float32(v921 * batches.axis.Z[lane])
+					v926 := v924 + v925
+					v927 := float32(batches.axisLevers.a.X[lane] * batches.axisLevers.spinA.X[lane])
+					v928 := float32(batches.axisLevers.a.Y[lane] * batches.axisLevers.spinA.Y[lane])
+					v929 := v927 + v928
+					v930 := float32(batches.axisLevers.a.Z[lane] * batches.axisLevers.spinA.Z[lane])
+					v931 := v929 + v930
+					v932 := float32(batches.axisLevers.b.X[lane] * batches.axisLevers.spinB.X[lane])
+					v933 := float32(batches.axisLevers.b.Y[lane] * batches.axisLevers.spinB.Y[lane])
+					v934 := v932 + v933
+					v935 := float32(batches.axisLevers.b.Z[lane] * batches.axisLevers.spinB.Z[lane])
+					v936 := v934 + v935
+					v937 := v931 + v936
+					v938 := v926 + v937
+					v939 := float32(float32(1) / v938)
+					v940 := v938 > float32(1e-17)
+					v941 := float32(0)
+					if v940 {
+						v941 = v939
+					}
+					batches.limitMass[lane] = v941
+					v943 := v938 + batches.drive.Give[lane]
+					v944 := float32(float32(1) / v943)
+					v945 := v943 > float32(1e-17)
+					v946 := float32(0)
+					if v945 {
+						v946 = v944
+					}
+					batches.driveMass[lane] = v946
 				}
-				v814 := float32(v795 * v805)
-				v815 := v814 - v796
-				v816 := float32(v795 * v795)
-				v817 := float32(v816 * v802)
-				v818 := v794 + v817
-				v819 := float32(v815 * v815)
-				v820 := float32(v819 * v813)
-				v821 := v818 + v820
-				v822 := float32(v795 * v802)
-				v823 := float32(v815 * v805)
-				v824 := float32(v823 * v813)
-				v825 := v822 + v824
-				v826 := -v825
-				v827 := float32(v815 * v813)
-				v828 := float32(v805 * v805)
-				v829 := float32(v828 * v813)
-				v830 := v802 + v829
-				v831 := float32(v805 * v813)
-				v832 := -v831
-				v833 := float32(v821 * v778)
-				v834 := float32(v826 * v779)
-				v835 := v833 + v834
-				v836 := float32(v827 * v780)
-				v837 := v835 + v836
-				v838 := float32(v826 * v778)
-				v839 := float32(v830 * v779)
-				v840 := v838 + v839
-				v841 := float32(v832 * v780)
-				v842 := v840 + v841
-				v843 := float32(v827 * v778)
-				v844 := float32(v832 * v779)
-				v845 := v843 + v844
-				v846 := float32(v813 * v780)
-				v847 := v845 + v846
-				v848 := float32(v837 * v778)
-				v849 := float32(v842 * v779)
-				v850 := v848 + v849
-				v851 := float32(v847 * v780)
-				v852 := v850 + v851
-				v853 := float32(float32(1) / v852)
-				v854 := v852 > float32(0)
-				v855 := float32(0)
-				if v854 {
-					v855 = v853
+				if lanes.swing > 0 {
+					v950 := float32(v722 * v722)
+					v951 := float32(v724 * v724)
+					v952 := v950 + v951
+					v953 := float32(math.Sqrt(float64(v952)))
+					v954 := float32(v720 * v720)
+					v955 := float32(v731 * v731)
+					v956 := v954 + v955
+					v957 := float32(math.Sqrt(float64(v956)))
+					v958 := float32(v953 * v953)
+					v959 := float32(v957 * v957)
+					v960 := v958 + v959
+					v961 := float32(math.Sqrt(float64(v960)))
+					v962 := v961 + v957
+					v963 := float32(float32(1) / v962)
+					v964 := v962 > float32(1e-17)
+					v965 := float32(0)
+					if v964 {
+						v965 = v963
+					}
+					v966 := float32(v953 * v965)
+					v967 := float32(v966 * v966)
+					v968 := v967 + float32(1)
+					v969 := float32(math.Sqrt(float64(v968)))
+					v970 := v969 + float32(1)
+					v971 := float32(v966 / v970)
+					v972 := float32(v971 * v971)
+					v973 := -v972
+					v974 := float32(float32(0.61538464) * v973)
+					v975 := v974 + float32(0.72727275)
+					v976 := float32(v975 * v973)
+					v977 := v976 + float32(0.8888889)
+					v978 := float32(v977 * v973)
+					v979 := v978 + float32(1.1428572)
+					v980 := float32(v979 * v973)
+					v981 := v980 + float32(1.6)
+					v982 := float32(v981 * v973)
+					v983 := v982 + float32(2.6666667)
+					v984 := float32(v983 * v973)
+					v985 := v984 + float32(8)
+					v986 := float32(v985 * v971)
+					v987 := batches.setup.Swing[lane] - v986
+					batches.coneGap[lane] = v987
+					v989 := float32(v492 * v480)
+					v990 := float32(v493 * v479)
+					v991 := v989 - v990
+					v992 := float32(v493 * v478)
+					v993 := float32(v491 * v480)
+					v994 := v992 - v993
+					v995 := float32(v491 * v479)
+					v996 := float32(v492 * v478)
+					v997 := v995 - v996
+					v998 := float32(v991 * v991)
+					v999 := float32(v994 * v994)
+					v1000 := v998 + v999
+					v1001 := float32(v997 * v997)
+					v1002 := v1000 + v1001
+					v1003 := float32(math.Sqrt(float64(v1002)))
+					v1004 := float32(float32(1) / v1003)
+					v1005 := v1003 > float32(1e-06)
+					v1006 := float32(0)
+					if v1005 {
+						v1006 = v1004
+					}
+					v1007 := float32(v991 * v1006)
+					v1008 := float32(v994 * v1006)
+					v1009 := float32(v997 * v1006)
+					v1010 := float32(batches.a.inverseInertia.XX[lane] * v1007)
+					v1011 := float32(batches.a.inverseInertia.XY[lane] * v1008)
+					v1012 := v1010 + v1011
+					v1013 := float32(batches.a.inverseInertia.XZ[lane] * v1009)
+					v1014 := v1012 + v1013
+					v1015 := float32(batches.a.inverseInertia.XY[lane] * v1007)
+					v1016 := float32(batches.a.inverseInertia.YY[lane] * v1008)
+					v1017 := v1015 + v1016
+					v1018 := float32(batches.a.inverseInertia.YZ[lane] * v1009)
+					v1019 := v1017 + v1018
+					v1020 := float32(batches.a.inverseInertia.XZ[lane] * v1007)
+					v1021 := float32(batches.a.inverseInertia.YZ[lane] * v1008)
+					v1022 := v1020 + v1021
+					v1023 := float32(batches.a.inverseInertia.ZZ[lane] * v1009)
+					v1024 := v1022 + v1023
+					v1025 := float32(batches.b.inverseInertia.XX[lane] * v1007)
+					v1026 := float32(batches.b.inverseInertia.XY[lane] * v1008)
+					v1027 := v1025 + v1026
+					v1028 := float32(batches.b.inverseInertia.XZ[lane] * v1009)
+					v1029 := v1027 + v1028
+					v1030 := float32(batches.b.inverseInertia.XY[lane] * v1007)
+					v1031 := float32(batches.b.inverseInertia.YY[lane] * v1008)
+					v1032 := v1030 + v1031
+					v1033 := float32(batches.b.inverseInertia.YZ[lane] * v1009)
+					v1034 := v1032 + v1033
+					v1035 := float32(batches.b.inverseInertia.XZ[lane] * v1007)
+					v1036 := float32(batches.b.inverseInertia.YZ[lane] * v1008)
+					v1037 := v1035 + v1036
+					v1038 := float32(batches.b.inverseInertia.ZZ[lane] * v1009)
+					v1039 := v1037 + v1038
+					batches.coneLevers.a.X[lane] = v1007
+					batches.coneLevers.a.Y[lane] = v1008
+					batches.coneLevers.a.Z[lane] = v1009
+					batches.coneLevers.b.X[lane] = v1007
+					batches.coneLevers.b.Y[lane] = v1008
+					batches.coneLevers.b.Z[lane] = v1009
+					batches.coneLevers.spinA.X[lane] = v1014
+					batches.coneLevers.spinA.Y[lane] = v1019
+					batches.coneLevers.spinA.Z[lane] = v1024
+					batches.coneLevers.spinB.X[lane] = v1029
+					batches.coneLevers.spinB.Y[lane] = v1034
+					batches.coneLevers.spinB.Z[lane] = v1039
+					v1064 := float32(batches.coneLevers.a.X[lane] * batches.coneLevers.spinA.X[lane])
+					v1065 := float32(batches.coneLevers.a.Y[lane] * batches.coneLevers.spinA.Y[lane])
+					v1066 := v1064 + v1065
+					v1067 := float32(batches.coneLevers.a.Z[lane] * batches.coneLevers.spinA.Z[lane])
+					v1068 := v1066 + v1067
+					v1069 := float32(batches.coneLevers.b.X[lane] * batches.coneLevers.spinB.X[lane])
+					v1070 := float32(batches.coneLevers.b.Y[lane] * batches.coneLevers.spinB.Y[lane])
+					v1071 := v1069 + v1070
+					v1072 := float32(batches.coneLevers.b.Z[lane] * batches.coneLevers.spinB.Z[lane])
+					v1073 := v1071 + v1072
+					v1074 := v1068 + v1073
+					v1075 := float32(float32(1) / v1074)
+					v1076 := v1074 > float32(1e-17)
+					v1077 := float32(0)
+					if v1076 {
+						v1077 = v1075
+					}
+					batches.coneMass[lane] = v1077
 				}
-				v856 := float32(v837 * v855)
-				v857 := float32(v842 * v855)
-				v858 := float32(v847 * v855)
-				v859 := -v856
-				v860 := -v857
-				v861 := -v858
-				v862 := float32(v837 * v859)
-				v863 := float32(v837 * v860)
-				v864 := float32(v837 * v861)
-				v865 := float32(v842 * v860)
-				v866 := float32(v842 * v861)
-				v867 := float32(v847 * v861)
-				v868 := v821 + v862
-				v869 := v826 + v863
-				v870 := v827 + v864
-				v871 := v830 + v865
-				v872 := v832 + v866
-				v873 := v813 + v867
-				batches.angularMass.XX[lane] = v868
-				batches.angularMass.XY[lane] = v869
-				batches.angularMass.XZ[lane] = v870
-				batches.angularMass.YY[lane] = v871
-				batches.angularMass.YZ[lane] = v872
-				batches.angularMass.ZZ[lane] = v873
-				v880 := float32(v778 * batches.impulses.Angular.X[lane])
-				v881 := float32(v779 * batches.impulses.Angular.Y[lane])
-				v882 := v880 + v881
-				v883 := float32(v780 * batches.impulses.Angular.Z[lane])
-				v884 := v882 + v883
-				v885 := float32(v778 * v884)
-				v886 := batches.impulses.Angular.X[lane] - v885
-				v887 := float32(v779 * v884)
-				v888 := batches.impulses.Angular.Y[lane] - v887
-				v889 := float32(v780 * v884)
-				v890 := batches.impulses.Angular.Z[lane] - v889
-				batches.impulses.Angular.X[lane] = v886
-				batches.impulses.Angular.Y[lane] = v888
-				batches.impulses.Angular.Z[lane] = v890
+				v1080 := v494
+				v1081 := v495
+				v1082 := v496
+				v1084[lane] = v1080
+				v1085[lane] = v1081
+				v1086[lane] = v1082
 			}
-			v898 := -v399
-			v899 := -v401
-			v900 := -v403
-			v901 := float32(v899 * v431)
-			v902 := float32(v900 * v429)
-			v903 := v901 - v902
-			v904 := float32(v900 * v427)
-			v905 := float32(v898 * v431)
-			v906 := v904 - v905
-			v907 := float32(v898 * v429)
-			v908 := float32(v899 * v427)
-			v909 := v907 - v908
-			v910 := float32(v427 * v410)
-			v911 := v903 + v910
-			v912 := float32(v429 * v410)
-			v913 := v906 + v912
-			v914 := float32(v431 * v410)
-			v915 := v909 + v914
-			v916 := float32(v898 * v438)
-			v917 := v911 + v916
-			v918 := float32(v899 * v438)
-			v919 := v913 + v918
-			v920 := float32(v900 * v438)
-			v921 := v915 + v920
-			v922 := float32(v410 * v438)
-			v923 := float32(v898 * v427)
-			v924 := float32(v899 * v429)
-			v925 := v923 + v924
-			v926 := float32(v900 * v431)
-			v927 := v925 + v926
-			v928 := v922 - v927
-			v929 := v928 < float32(0)
-			v930 := -v917
-			v931 := v917
-			if v929 {
-				v931 = v930
+			v1087 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Z[lane])
+			v1088 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.Z[lane])
+			v1089 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Z[lane])
+			v1090 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Y[lane])
+			v1091 := v1087 - v1090
+			v1092 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Y[lane])
+			v1093 := v1088 - v1092
+			v1094 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.Y[lane])
+			v1095 := v1089 - v1094
+			v1096 := float32(v1093 * batches.armA.Z[lane])
+			v1097 := float32(v1095 * batches.armA.Y[lane])
+			v1098 := v1096 - v1097
+			v1099 := float32(v1095 * batches.armA.X[lane])
+			v1100 := float32(v1091 * batches.armA.Z[lane])
+			v1101 := v1099 - v1100
+			v1102 := float32(v1091 * batches.armA.Y[lane])
+			v1103 := float32(v1093 * batches.armA.X[lane])
+			v1104 := v1102 - v1103
+			v1105 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.X[lane])
+			v1106 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.X[lane])
+			v1107 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.X[lane])
+			v1108 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Z[lane])
+			v1109 := v1105 - v1108
+			v1110 := v1106 - v1087
+			v1111 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Z[lane])
+			v1112 := v1107 - v1111
+			v1113 := float32(v1112 * batches.armA.X[lane])
+			v1114 := float32(v1109 * batches.armA.Z[lane])
+			v1115 := v1113 - v1114
+			v1116 := float32(v1109 * batches.armA.Y[lane])
+			v1117 := float32(v1110 * batches.armA.X[lane])
+			v1118 := v1116 - v1117
+			v1119 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Y[lane])
+			v1120 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Y[lane])
+			v1121 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.X[lane])
+			v1122 := v1119 - v1121
+			v1123 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.X[lane])
+			v1124 := v1120 - v1123
+			v1125 := float32(v1122 * batches.armA.Y[lane])
+			v1126 := float32(v1124 * batches.armA.X[lane])
+			v1127 := v1125 - v1126
+			v1128 := v1098 + batches.a.inverseMass.X[lane]
+			v1129 := v1115 + batches.a.inverseMass.Y[lane]
+			v1130 := v1127 + batches.a.inverseMass.Z[lane]
+			v1131 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Z[lane])
+			v1132 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.Z[lane])
+			v1133 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Z[lane])
+			v1134 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Y[lane])
+			v1135 := v1131 - v1134
+			v1136 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Y[lane])
+			v1137 := v1132 - v1136
+			v1138 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.Y[lane])
+			v1139 := v1133 - v1138
+			v1140 := float32(v1137 * batches.armB.Z[lane])
+			v1141 := float32(v1139 * batches.armB.Y[lane])
+			v1142 := v1140 - v1141
+			v1143 := float32(v1139 * batches.armB.X[lane])
+			v1144 := float32(v1135 * batches.armB.Z[lane])
+			v1145 := v1143 - v1144
+			v1146 := float32(v1135 * batches.armB.Y[lane])
+			v1147 := float32(v1137 * batches.armB.X[lane])
+			v1148 := v1146 - v1147
+			v1149 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.X[lane])
+			v1150 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.X[lane])
+			v1151 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.X[lane])
+			v1152 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Z[lane])
+			v1153 := v1149 - v1152
+			v1154 := v1150 - v1131
+			v1155 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Z[lane])
+			v1156 := v1151 - v1155
+			v1157 := float32(v1156 * batches.armB.X[lane])
+			v1158 := float32(v1153 * batches.armB.Z[lane])
+			v1159 := v1157 - v1158
+			v1160 := float32(v1153 * batches.armB.Y[lane])
+			v1161 := float32(v1154 * batches.armB.X[lane])
+			v1162 := v1160 - v1161
+			v1163 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Y[lane])
+			v1164 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Y[lane])
+			v1165 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.X[lane])
+			v1166 := v1163 - v1165
+			v1167 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.X[lane])
+			v1168 := v1164 - v1167
+			v1169 := float32(v1166 * batches.armB.Y[lane])
+			v1170 := float32(v1168 * batches.armB.X[lane])
+			v1171 := v1169 - v1170
+			v1172 := v1142 + batches.b.inverseMass.X[lane]
+			v1173 := v1159 + batches.b.inverseMass.Y[lane]
+			v1174 := v1171 + batches.b.inverseMass.Z[lane]
+			v1175 := v1128 + v1172
+			v1176 := v1101 + v1145
+			v1177 := v1104 + v1148
+			v1178 := v1129 + v1173
+			v1179 := v1118 + v1162
+			v1180 := v1130 + v1174
+			v1181 := v1175 + v1178
+			v1182 := v1181 + v1180
+			v1183 := float32(v1182 * float32(2e-06))
+			v1184 := batches.linear.Give[lane] + v1183
+			v1185 := v1175 + v1184
+			v1186 := float32(float32(1) / v1185)
+			v1187 := v1185 > float32(0)
+			v1188 := float32(0)
+			if v1187 {
+				v1188 = v1186
 			}
-			v932 := math.Float32frombits(math.Float32bits(v928) &^ (1 << 31))
-			v933 := float32(v931 * v931)
-			v934 := float32(v932 * v932)
-			v935 := v933 + v934
-			v936 := float32(math.Sqrt(float64(v935)))
-			v937 := v936 + v932
-			v938 := float32(float32(1) / v937)
-			v939 := v937 > float32(1e-17)
-			v940 := float32(0)
-			if v939 {
-				v940 = v938
+			v1189 := float32(v1176 * v1188)
+			v1190 := float32(v1177 * v1188)
+			v1191 := v1178 + v1184
+			v1192 := float32(v1189 * v1176)
+			v1193 := v1191 - v1192
+			v1194 := float32(float32(1) / v1193)
+			v1195 := v1193 > float32(0)
+			v1196 := float32(0)
+			if v1195 {
+				v1196 = v1194
 			}
-			v941 := float32(v931 * v940)
-			v942 := float32(v941 * v941)
-			v943 := v942 + float32(1)
-			v944 := float32(math.Sqrt(float64(v943)))
-			v945 := v944 + float32(1)
-			v946 := float32(v941 / v945)
-			v947 := float32(v946 * v946)
-			v948 := -v947
-			v950 := float32(float32(0.61538464) * v948)
-			v952 := v950 + float32(0.72727275)
-			v953 := float32(v952 * v948)
-			v955 := v953 + float32(0.8888889)
-			v956 := float32(v955 * v948)
-			v958 := v956 + float32(1.1428572)
-			v959 := float32(v958 * v948)
-			v961 := v959 + float32(1.6)
-			v962 := float32(v961 * v948)
-			v964 := v962 + float32(2.6666667)
-			v965 := float32(v964 * v948)
-			v967 := v965 + float32(8)
-			v968 := float32(v967 * v946)
-			v969 := float32(batches.gap.X[lane] * batches.gap.X[lane])
-			v970 := float32(batches.gap.Y[lane] * batches.gap.Y[lane])
-			v971 := v969 + v970
-			v972 := float32(batches.gap.Z[lane] * batches.gap.Z[lane])
-			v973 := v971 + v972
-			v974 := float32(math.Sqrt(float64(v973)))
-			v975 := batches.setup.Rod[lane] > float32(0)
-			v976 := batches.setup.Slides[lane] > float32(0)
-			v977 := float32(v449 * batches.gap.X[lane])
-			v978 := float32(v450 * batches.gap.Y[lane])
-			v979 := v977 + v978
-			v980 := float32(v451 * batches.gap.Z[lane])
-			v981 := v979 + v980
-			v982 := batches.position[lane] - v968
-			v984 := float32(v982 * float32(0.15915494))
-			v986 := v984 + float32(1.2582912e+07)
-			v987 := v986 - float32(1.2582912e+07)
-			v989 := float32(v987 * float32(6.2831855))
-			v990 := v968 + v989
-			v991 := v990
-			if v976 {
-				v991 = v981
+			v1197 := float32(v1190 * v1176)
+			v1198 := v1179 - v1197
+			v1199 := float32(v1198 * v1196)
+			v1200 := v1180 + v1184
+			v1201 := float32(v1190 * v1177)
+			v1202 := v1200 - v1201
+			v1203 := float32(v1199 * v1198)
+			v1204 := v1202 - v1203
+			v1205 := float32(float32(1) / v1204)
+			v1206 := v1204 > float32(0)
+			v1207[lane] = float32(0)
+			if v1206 {
+				v1207[lane] = v1205
 			}
-			v992 := v991
-			if v975 {
-				v992 = v974
+			v1208 := float32(v1189 * v1199)
+			v1209 := v1208 - v1190
+			v1210 := float32(v1189 * v1189)
+			v1211 := float32(v1210 * v1196)
+			v1212 := v1188 + v1211
+			v1213 := float32(v1209 * v1209)
+			v1214 := float32(v1213 * v1207[lane])
+			v1215[lane] = v1212 + v1214
+			v1216 := float32(v1189 * v1196)
+			v1217 := float32(v1209 * v1199)
+			v1218 := float32(v1217 * v1207[lane])
+			v1219 := v1216 + v1218
+			v1220[lane] = -v1219
+			v1221[lane] = float32(v1209 * v1207[lane])
+			v1222 := float32(v1199 * v1199)
+			v1223 := float32(v1222 * v1207[lane])
+			v1224[lane] = v1196 + v1223
+			v1225 := float32(v1199 * v1207[lane])
+			v1226[lane] = -v1225
+			v1227 := float32(v1084[lane] * v1084[lane])
+			v1228 := float32(v1085[lane] * v1085[lane])
+			v1229 := v1227 + v1228
+			v1230 := float32(v1086[lane] * v1086[lane])
+			v1231 := v1229 + v1230
+			v1232 := v1231 > float32(0)
+			v1313[lane] = v1215[lane]
+			v1314[lane] = v1220[lane]
+			v1315[lane] = v1221[lane]
+			v1316[lane] = v1224[lane]
+			v1317[lane] = v1226[lane]
+			v1318[lane] = v1207[lane]
+			v1319[lane] = batches.gap.X[lane]
+			v1320[lane] = batches.gap.Y[lane]
+			v1321[lane] = batches.gap.Z[lane]
+			if v1232 {
+				bits6 |= 1 << lane
 			}
-			batches.position[lane] = v992
+		}
+		if bits6 != 0 {
+			for lane := range kernel.Lanes {
+				v1234 := float32(v1215[lane] * v1084[lane])
+				v1235 := float32(v1220[lane] * v1085[lane])
+				v1236 := v1234 + v1235
+				v1237 := float32(v1221[lane] * v1086[lane])
+				v1238 := v1236 + v1237
+				v1239 := float32(v1220[lane] * v1084[lane])
+				v1240 := float32(v1224[lane] * v1085[lane])
+				v1241 := v1239 + v1240
+				v1242 := float32(v1226[lane] * v1086[lane])
+				v1243 := v1241 + v1242
+				v1244 := float32(v1221[lane] * v1084[lane])
+				v1245 := float32(v1226[lane] * v1085[lane])
+				v1246 := v1244 + v1245
+				v1247 := float32(v1207[lane] * v1086[lane])
+				v1248 := v1246 + v1247
+				v1249 := float32(v1238 * v1084[lane])
+				v1250 := float32(v1243 * v1085[lane])
+				v1251 := v1249 + v1250
+				v1252 := float32(v1248 * v1086[lane])
+				v1253 := v1251 + v1252
+				v1254 := float32(float32(1) / v1253)
+				v1255 := v1253 > float32(0)
+				v1256 := float32(0)
+				if v1255 {
+					v1256 = v1254
+				}
+				v1257 := float32(v1238 * v1256)
+				v1258 := float32(v1243 * v1256)
+				v1259 := float32(v1248 * v1256)
+				v1260 := -v1257
+				v1261 := -v1258
+				v1262 := -v1259
+				v1263 := float32(v1238 * v1260)
+				v1264 := float32(v1238 * v1261)
+				v1265 := float32(v1238 * v1262)
+				v1266 := float32(v1243 * v1261)
+				v1267 := float32(v1243 * v1262)
+				v1268 := float32(v1248 * v1262)
+				v1269 := v1215[lane] + v1263
+				v1270 := v1220[lane] + v1264
+				v1271 := v1221[lane] + v1265
+				v1272 := v1224[lane] + v1266
+				v1273 := v1226[lane] + v1267
+				v1274 := v1207[lane] + v1268
+				v1275 := float32(v1084[lane] * batches.gap.X[lane])
+				v1276 := float32(v1085[lane] * batches.gap.Y[lane])
+				v1277 := v1275 + v1276
+				v1278 := float32(v1086[lane] * batches.gap.Z[lane])
+				v1279 := v1277 + v1278
+				v1280 := float32(v1084[lane] * v1279)
+				v1281 := batches.gap.X[lane] - v1280
+				v1282 := float32(v1085[lane] * v1279)
+				v1283 := batches.gap.Y[lane] - v1282
+				v1284 := float32(v1086[lane] * v1279)
+				v1285 := batches.gap.Z[lane] - v1284
+				v1286 := float32(v1084[lane] * batches.impulses.Linear.X[lane])
+				v1287 := float32(v1085[lane] * batches.impulses.Linear.Y[lane])
+				v1288 := v1286 + v1287
+				v1289 := float32(v1086[lane] * batches.impulses.Linear.Z[lane])
+				v1290 := v1288 + v1289
+				v1291 := float32(v1084[lane] * v1290)
+				v1292 := batches.impulses.Linear.X[lane] - v1291
+				v1293 := float32(v1085[lane] * v1290)
+				v1294 := batches.impulses.Linear.Y[lane] - v1293
+				v1295 := float32(v1086[lane] * v1290)
+				v1296 := batches.impulses.Linear.Z[lane] - v1295
+				batches.impulses.Linear.X[lane] = v1292
+				batches.impulses.Linear.Y[lane] = v1294
+				batches.impulses.Linear.Z[lane] = v1296
+				v1303 := v1269
+				v1304 := v1270
+				v1305 := v1271
+				v1306 := v1272
+				v1307 := v1273
+				v1308 := v1274
+				v1309 := v1281
+				v1310 := v1283
+				v1311 := v1285
+				v1313[lane] = v1303
+				v1314[lane] = v1304
+				v1315[lane] = v1305
+				v1316[lane] = v1306
+				v1317[lane] = v1307
+				v1318[lane] = v1308
+				v1319[lane] = v1309
+				v1320[lane] = v1310
+				v1321[lane] = v1311
+			}
+		}
+		var bits7 uint32
+		for lane := range kernel.Lanes {
+			batches.linearMass.XX[lane] = v1313[lane]
+			batches.linearMass.XY[lane] = v1314[lane]
+			batches.linearMass.XZ[lane] = v1315[lane]
+			batches.linearMass.YY[lane] = v1316[lane]
+			batches.linearMass.YZ[lane] = v1317[lane]
+			batches.linearMass.ZZ[lane] = v1318[lane]
+			v1328 := float32(v1319[lane] * batches.linear.Rate[lane])
+			v1329 := float32(v1320[lane] * batches.linear.Rate[lane])
+			v1330 := float32(v1321[lane] * batches.linear.Rate[lane])
+			v1331 := float32(v1328 * v1328)
+			v1332 := float32(v1329 * v1329)
+			v1333 := v1331 + v1332
+			v1334 := float32(v1330 * v1330)
+			v1335[lane] = v1333 + v1334
+			v1336 := float32(batches.setup.Reel[lane] * batches.setup.Reel[lane])
+			v1337[lane] = v1335[lane] > v1336
+			v1344[lane] = float32(1)
+			if v1337[lane] {
+				bits7 |= 1 << lane
+			}
+		}
+		if bits7 != 0 {
+			for lane := range kernel.Lanes {
+				v1339 := float32(math.Sqrt(float64(v1335[lane])))
+				v1340 := float32(batches.setup.Reel[lane] / v1339)
+				v1341 := float32(1)
+				if v1337[lane] {
+					v1341 = v1340
+				}
+				v1342 := v1341
+				v1344[lane] = v1342
+			}
+		}
+		for lane := range kernel.Lanes {
+			batches.reeling[lane] = v1344[lane]
+			v1346 := float32(batches.armA.Y[lane] * batches.impulses.Linear.Z[lane])
+			v1347 := float32(batches.armA.Z[lane] * batches.impulses.Linear.Y[lane])
+			v1348 := v1346 - v1347
+			v1349 := float32(batches.armA.Z[lane] * batches.impulses.Linear.X[lane])
+			v1350 := float32(batches.armA.X[lane] * batches.impulses.Linear.Z[lane])
+			v1351 := v1349 - v1350
+			v1352 := float32(batches.armA.X[lane] * batches.impulses.Linear.Y[lane])
+			v1353 := float32(batches.armA.Y[lane] * batches.impulses.Linear.X[lane])
+			v1354 := v1352 - v1353
+			v1355 := v1348 + batches.impulses.Angular.X[lane]
+			v1356 := v1351 + batches.impulses.Angular.Y[lane]
+			v1357 := v1354 + batches.impulses.Angular.Z[lane]
+			v1358 := float32(batches.armB.Y[lane] * batches.impulses.Linear.Z[lane])
+			v1359 := float32(batches.armB.Z[lane] * batches.impulses.Linear.Y[lane])
+			v1360 := v1358 - v1359
+			v1361 := float32(batches.armB.Z[lane] * batches.impulses.Linear.X[lane])
+			v1362 := float32(batches.armB.X[lane] * batches.impulses.Linear.Z[lane])
+			v1363 := v1361 - v1362
+			v1364 := float32(batches.armB.X[lane] * batches.impulses.Linear.Y[lane])
+			v1365 := float32(batches.armB.Y[lane] * batches.impulses.Linear.X[lane])
+			v1366 := v1364 - v1365
+			v1367 := v1360 + batches.impulses.Angular.X[lane]
+			v1368 := v1363 + batches.impulses.Angular.Y[lane]
+			v1369 := v1366 + batches.impulses.Angular.Z[lane]
+			v1401 := batches.impulses.Linear.X[lane]
+			v1402 := batches.impulses.Linear.Y[lane]
+			v1403 := batches.impulses.Linear.Z[lane]
+			v1404 := v1355
+			v1405 := v1356
+			v1406 := v1357
+			v1407 := v1367
+			v1408 := v1368
+			v1409 := v1369
 			if lanes.axial > 0 {
-				v995 := float32(float32(1) / v974)
-				v997 := v974 > float32(1e-06)
-				v998 := float32(0)
-				if v997 {
-					v998 = v995
-				}
-				v999 := float32(0)
-				if v975 {
-					v999 = v998
-				}
-				batches.curvature[lane] = v999
-				v1002 := float32(batches.gap.X[lane] * batches.curvature[lane])
-				v1003 := v465 + v1002
-				v1004 := float32(batches.gap.Y[lane] * batches.curvature[lane])
-				v1005 := v466 + v1004
-				v1006 := float32(batches.gap.Z[lane] * batches.curvature[lane])
-				v1007 := v467 + v1006
-				batches.axis.X[lane] = v1003
-				batches.axis.Y[lane] = v1005
-				batches.axis.Z[lane] = v1007
-				v1014 := v449 + v462
-				v1015 := v450 + v463
-				v1016 := v451 + v464
-				v1017 := float32(v449 * v462)
-				v1018 := float32(v450 * v463)
-				v1019 := v1017 + v1018
-				v1020 := float32(v451 * v464)
-				v1021 := v1019 + v1020
-				v1022 := v1021 + float32(1)
-				v1024 := float32(0.05)
-				if v1022 > float32(0.05) {
-					v1024 = v1022
-				}
-				v1025 := float32(float32(1) / v1024)
-				v1026 := v975 || v976
-				v1027 := v1025
-				if v1026 {
-					v1027 = float32(0)
-				}
-				v1028 := float32(v1014 * v1027)
-				v1029 := float32(v1015 * v1027)
-				v1030 := float32(v1016 * v1027)
-				v1031 := float32(batches.armA.Y[lane] * batches.axis.Z[lane])
-				v1032 := float32(batches.armA.Z[lane] * batches.axis.Y[lane])
-				v1033 := v1031 - v1032
-				v1034 := float32(batches.armA.Z[lane] * batches.axis.X[lane])
-				v1035 := float32(batches.armA.X[lane] * batches.axis.Z[lane])
-				v1036 := v1034 - v1035
-				v1037 := float32(batches.armA.X[lane] * batches.axis.Y[lane])
-				v1038 := float32(batches.armA.Y[lane] * batches.axis.X[lane])
-				v1039 := v1037 - v1038
-				v1040 := v1033 + v1028
-				v1041 := v1036 + v1029
-				v1042 := v1039 + v1030
-				v1043 := float32(batches.armB.Y[lane] * batches.axis.Z[lane])
-				v1044 := float32(batches.armB.Z[lane] * batches.axis.Y[lane])
-				v1045 := v1043 - v1044
-				v1046 := float32(batches.armB.Z[lane] * batches.axis.X[lane])
-				v1047 := float32(batches.armB.X[lane] * batches.axis.Z[lane])
-				v1048 := v1046 - v1047
-				v1049 := float32(batches.armB.X[lane] * batches.axis.Y[lane])
-				v1050 := float32(batches.armB.Y[lane] * batches.axis.X[lane])
-				v1051 := v1049 - v1050
-				v1052 := v1045 + v1028
-				v1053 := v1048 + v1029
-				v1054 := v1051 + v1030
-				v1055 := float32(batches.a.inverseInertia.XX[lane] * v1040)
-				v1056 := float32(batches.a.inverseInertia.XY[lane] * v1041)
-				v1057 := v1055 + v1056
-				v1058 := float32(batches.a.inverseInertia.XZ[lane] * v1042)
-				v1059 := v1057 + v1058
-				v1060 := float32(batches.a.inverseInertia.XY[lane] * v1040)
-				v1061 := float32(batches.a.inverseInertia.YY[lane] * v1041)
-				v1062 := v1060 + v1061
-				v1063 := float32(batches.a.inverseInertia.YZ[lane] * v1042)
-				v1064 := v1062 + v1063
-				v1065 := float32(batches.a.inverseInertia.XZ[lane] * v1040)
-				v1066 := float32(batches.a.inverseInertia.YZ[lane] * v1041)
-				v1067 := v1065 + v1066
-				v1068 := float32(batches.a.inverseInertia.ZZ[lane] * v1042)
-				v1069 := v1067 + v1068
-				v1070 := float32(batches.b.inverseInertia.XX[lane] * v1052)
-				v1071 := float32(batches.b.inverseInertia.XY[lane] * v1053)
-				v1072 := v1070 + v1071
-				v1073 := float32(batches.b.inverseInertia.XZ[lane] * v1054)
-				v1074 := v1072 + v1073
-				v1075 := float32(batches.b.inverseInertia.XY[lane] * v1052)
-				v1076 := float32(batches.b.inverseInertia.YY[lane] * v1053)
-				v1077 := v1075 + v1076
-				v1078 := float32(batches.b.inverseInertia.YZ[lane] * v1054)
-				v1079 := v1077 + v1078
-				v1080 := float32(batches.b.inverseInertia.XZ[lane] * v1052)
-				v1081 := float32(batches.b.inverseInertia.YZ[lane] * v1053)
-				v1082 := v1080 + v1081
-				v1083 := float32(batches.b.inverseInertia.ZZ[lane] * v1054)
-				v1084 := v1082 + v1083
-				batches.axisLevers.a.X[lane] = v1040
-				batches.axisLevers.a.Y[lane] = v1041
-				batches.axisLevers.a.Z[lane] = v1042
-				batches.axisLevers.b.X[lane] = v1052
-				batches.axisLevers.b.Y[lane] = v1053
-				batches.axisLevers.b.Z[lane] = v1054
-				batches.axisLevers.spinA.X[lane] = v1059
-				batches.axisLevers.spinA.Y[lane] = v1064
-				batches.axisLevers.spinA.Z[lane] = v1069
-				batches.axisLevers.spinB.X[lane] = v1074
-				batches.axisLevers.spinB.Y[lane] = v1079
-				batches.axisLevers.spinB.Z[lane] = v1084
-				v1109 := batches.a.inverseMass.X[lane] + batches.b.inverseMass.X[lane]
-				v1110 := batches.a.inverseMass.Y[lane] + batches.b.inverseMass.Y[lane]
-				v1111 := batches.a.inverseMass.Z[lane] + batches.b.inverseMass.Z[lane]
-				v1112 := float32(v1109 * batches.axis.X[lane])
-				v1113 := float32(v1110 * batches.axis.Y[lane])
-				v1114 := float32(v1111 * batches.axis.Z[lane])
-				v1115 := float32(v1112 * batches.axis.X[lane])
-				v1116 := float32(v1113 * batches.axis.Y[lane])
-				v1117 := v1115 + v1116
-				v1118 := float32(v1114 * batches.axis.Z[lane])
-				v1119 := v1117 + v1118
-				v1120 := float32(batches.axisLevers.a.X[lane] * batches.axisLevers.spinA.X[lane])
-				v1121 := float32(batches.axisLevers.a.Y[lane] * batches.axisLevers.spinA.Y[lane])
-				v1122 := v1120 + v1121
-				v1123 := float32(batches.axisLevers.a.Z[lane] * batches.axisLevers.spinA.Z[lane])
-				v1124 := v1122 + v1123
-				v1125 := float32(batches.axisLevers.b.X[lane] * batches.axisLevers.spinB.X[lane])
-				v1126 := float32(batches.axisLevers.b.Y[lane] * batches.axisLevers.spinB.Y[lane])
-				v1127 := v1125 + v1126
-				v1128 := float32(batches.axisLevers.b.Z[lane] * batches.axisLevers.spinB.Z[lane])
-				v1129 := v1127 + v1128
-				v1130 := v1124 + v1129
-				v1131 := v1119 + v1130
-				v1132 := float32(float32(1) / v1131)
-				v1133 := v1131 > float32(1e-17)
-				v1134 := float32(0)
-				if v1133 {
-					v1134 = v1132
-				}
-				batches.limitMass[lane] = v1134
-				v1136 := v1131 + batches.drive.Give[lane]
-				v1137 := float32(float32(1) / v1136)
-				v1138 := v1136 > float32(1e-17)
-				v1139 := float32(0)
-				if v1138 {
-					v1139 = v1137
-				}
-				batches.driveMass[lane] = v1139
+				v1371 := batches.impulses.Drive[lane] + batches.impulses.Low[lane]
+				v1372 := v1371 - batches.impulses.High[lane]
+				v1373 := float32(batches.axis.X[lane] * v1372)
+				v1374 := batches.impulses.Linear.X[lane] + v1373
+				v1375 := float32(batches.axis.Y[lane] * v1372)
+				v1376 := batches.impulses.Linear.Y[lane] + v1375
+				v1377 := float32(batches.axis.Z[lane] * v1372)
+				v1378 := batches.impulses.Linear.Z[lane] + v1377
+				v1379 := float32(batches.axisLevers.a.X[lane] * v1372)
+				v1380 := v1355 + v1379
+				v1381 := float32(batches.axisLevers.a.Y[lane] * v1372)
+				v1382 := v1356 + v1381
+				v1383 := float32(batches.axisLevers.a.Z[lane] * v1372)
+				v1384 := v1357 + v1383
+				v1385 := float32(batches.axisLevers.b.X[lane] * v1372)
+				v1386 := v1367 + v1385
+				v1387 := float32(batches.axisLevers.b.Y[lane] * v1372)
+				v1388 := v1368 + v1387
+				v1389 := float32(batches.axisLevers.b.Z[lane] * v1372)
+				v1390 := v1369 + v1389
+				v1391 := v1374
+				v1392 := v1376
+				v1393 := v1378
+				v1394 := v1380
+				v1395 := v1382
+				v1396 := v1384
+				v1397 := v1386
+				v1398 := v1388
+				v1399 := v1390
+				v1401 = v1391
+				v1402 = v1392
+				v1403 = v1393
+				v1404 = v1394
+				v1405 = v1395
+				v1406 = v1396
+				v1407 = v1397
+				v1408 = v1398
+				v1409 = v1399
 			}
+			v1430 := v1404
+			v1431 := v1405
+			v1432 := v1406
+			v1433 := v1407
+			v1434 := v1408
+			v1435 := v1409
 			if lanes.swing > 0 {
-				v1143 := float32(v919 * v919)
-				v1144 := float32(v921 * v921)
-				v1145 := v1143 + v1144
-				v1146 := float32(math.Sqrt(float64(v1145)))
-				v1147 := float32(v917 * v917)
-				v1148 := float32(v928 * v928)
-				v1149 := v1147 + v1148
-				v1150 := float32(math.Sqrt(float64(v1149)))
-				v1151 := float32(v1146 * v1146)
-				v1152 := float32(v1150 * v1150)
-				v1153 := v1151 + v1152
-				v1154 := float32(math.Sqrt(float64(v1153)))
-				v1155 := v1154 + v1150
-				v1156 := float32(float32(1) / v1155)
-				v1157 := v1155 > float32(1e-17)
-				v1158 := float32(0)
-				if v1157 {
-					v1158 = v1156
-				}
-				v1159 := float32(v1146 * v1158)
-				v1160 := float32(v1159 * v1159)
-				v1161 := v1160 + float32(1)
-				v1162 := float32(math.Sqrt(float64(v1161)))
-				v1163 := v1162 + float32(1)
-				v1164 := float32(v1159 / v1163)
-				v1165 := float32(v1164 * v1164)
-				v1166 := -v1165
-				v1167 := float32(float32(0.61538464) * v1166)
-				v1168 := v1167 + float32(0.72727275)
-				v1169 := float32(v1168 * v1166)
-				v1170 := v1169 + float32(0.8888889)
-				v1171 := float32(v1170 * v1166)
-				v1172 := v1171 + float32(1.1428572)
-				v1173 := float32(v1172 * v1166)
-				v1174 := v1173 + float32(1.6)
-				v1175 := float32(v1174 * v1166)
-				v1176 := v1175 + float32(2.6666667)
-				v1177 := float32(v1176 * v1166)
-				v1178 := v1177 + float32(8)
-				v1179 := float32(v1178 * v1164)
-				v1180 := batches.setup.Swing[lane] - v1179
-				batches.coneGap[lane] = v1180
-				v1182 := float32(v463 * v451)
-				v1183 := float32(v464 * v450)
-				v1184 := v1182 - v1183
-				v1185 := float32(v464 * v449)
-				v1186 := float32(v462 * v451)
-				v1187 := v1185 - v1186
-				v1188 := float32(v462 * v450)
-				v1189 := float32(v463 * v449)
-				v1190 := v1188 - v1189
-				v1191 := float32(v1184 * v1184)
-				v1192 := float32(v1187 * v1187)
-				v1193 := v1191 + v1192
-				v1194 := float32(v1190 * v1190)
-				v1195 := v1193 + v1194
-				v1196 := float32(math.Sqrt(float64(v1195)))
-				v1197 := float32(float32(1) / v1196)
-				v1198 := v1196 > float32(1e-06)
-				v1199 := float32(0)
-				if v1198 {
-					v1199 = v1197
-				}
-				v1200 := float32(v1184 * v1199)
-				v1201 := float32(v1187 * v1199)
-				v1202 := float32(v1190 * v1199)
-				v1203 := float32(batches.a.inverseInertia.XX[lane] * v1200)
-				v1204 := float32(batches.a.inverseInertia.XY[lane] * v1201)
-				v1205 := v1203 + v1204
-				v1206 := float32(batches.a.inverseInertia.XZ[lane] * v1202)
-				v1207 := v1205 + v1206
-				v1208 := float32(batches.a.inverseInertia.XY[lane] * v1200)
-				v1209 := float32(batches.a.inverseInertia.YY[lane] * v1201)
-				v1210 := v1208 + v1209
-				v1211 := float32(batches.a.inverseInertia.YZ[lane] * v1202)
-				v1212 := v1210 + v1211
-				v1213 := float32(batches.a.inverseInertia.XZ[lane] * v1200)
-				v1214 := float32(batches.a.inverseInertia.YZ[lane] * v1201)
-				v1215 := v1213 + v1214
-				v1216 := float32(batches.a.inverseInertia.ZZ[lane] * v1202)
-				v1217 := v1215 + v1216
-				v1218 := float32(batches.b.inverseInertia.XX[lane] * v1200)
-				v1219 := float32(batches.b.inverseInertia.XY[lane] * v1201)
-				v1220 := v1218 + v1219
-				v1221 := float32(batches.b.inverseInertia.XZ[lane] * v1202)
-				v1222 := v1220 + v1221
-				v1223 := float32(batches.b.inverseInertia.XY[lane] * v1200)
-				v1224 := float32(batches.b.inverseInertia.YY[lane] * v1201)
-				v1225 := v1223 + v1224
-				v1226 := float32(batches.b.inverseInertia.YZ[lane] * v1202)
-				v1227 := v1225 + v1226
-				v1228 := float32(batches.b.inverseInertia.XZ[lane] * v1200)
-				v1229 := float32(batches.b.inverseInertia.YZ[lane] * v1201)
-				v1230 := v1228 + v1229
-				v1231 := float32(batches.b.inverseInertia.ZZ[lane] * v1202)
-				v1232 := v1230 + v1231
-				batches.coneLevers.a.X[lane] = v1200
-				batches.coneLevers.a.Y[lane] = v1201
-				batches.coneLevers.a.Z[lane] = v1202
-				batches.coneLevers.b.X[lane] = v1200
-				batches.coneLevers.b.Y[lane] = v1201
-				batches.coneLevers.b.Z[lane] = v1202
-				batches.coneLevers.spinA.X[lane] = v1207
-				batches.coneLevers.spinA.Y[lane] = v1212
-				batches.coneLevers.spinA.Z[lane] = v1217
-				batches.coneLevers.spinB.X[lane] = v1222
-				batches.coneLevers.spinB.Y[lane] = v1227
-				batches.coneLevers.spinB.Z[lane] = v1232
-				v1257 := float32(batches.coneLevers.a.X[lane] * batches.coneLevers.spinA.X[lane])
-				v1258 := float32(batches.coneLevers.a.Y[lane] * batches.coneLevers.spinA.Y[lane])
-				v1259 := v1257 + v1258
-				v1260 := float32(batches.coneLevers.a.Z[lane] * batches.coneLevers.spinA.Z[lane])
-				v1261 := v1259 + v1260
-				v1262 := float32(batches.coneLevers.b.X[lane] * batches.coneLevers.spinB.X[lane])
-				v1263 := float32(batches.coneLevers.b.Y[lane] * batches.coneLevers.spinB.Y[lane])
-				v1264 := v1262 + v1263
-				v1265 := float32(batches.coneLevers.b.Z[lane] * batches.coneLevers.spinB.Z[lane])
-				v1266 := v1264 + v1265
-				v1267 := v1261 + v1266
-				v1268 := float32(float32(1) / v1267)
-				v1269 := v1267 > float32(1e-17)
-				v1270 := float32(0)
-				if v1269 {
-					v1270 = v1268
-				}
-				batches.coneMass[lane] = v1270
+				v1411 := float32(batches.coneLevers.a.X[lane] * batches.impulses.Swing[lane])
+				v1412 := v1404 + v1411
+				v1413 := float32(batches.coneLevers.a.Y[lane] * batches.impulses.Swing[lane])
+				v1414 := v1405 + v1413
+				v1415 := float32(batches.coneLevers.a.Z[lane] * batches.impulses.Swing[lane])
+				v1416 := v1406 + v1415
+				v1417 := float32(batches.coneLevers.b.X[lane] * batches.impulses.Swing[lane])
+				v1418 := v1407 + v1417
+				v1419 := float32(batches.coneLevers.b.Y[lane] * batches.impulses.Swing[lane])
+				v1420 := v1408 + v1419
+				v1421 := float32(batches.coneLevers.b.Z[lane] * batches.impulses.Swing[lane])
+				v1422 := v1409 + v1421
+				v1423 := v1412
+				v1424 := v1414
+				v1425 := v1416
+				v1426 := v1418
+				v1427 := v1420
+				v1428 := v1422
+				v1430 = v1423
+				v1431 = v1424
+				v1432 = v1425
+				v1433 = v1426
+				v1434 = v1427
+				v1435 = v1428
 			}
-			v1273 := float32(batches.armA.Y[lane] * batches.impulses.Linear.Z[lane])
-			v1274 := float32(batches.armA.Z[lane] * batches.impulses.Linear.Y[lane])
-			v1275 := v1273 - v1274
-			v1276 := float32(batches.armA.Z[lane] * batches.impulses.Linear.X[lane])
-			v1277 := float32(batches.armA.X[lane] * batches.impulses.Linear.Z[lane])
-			v1278 := v1276 - v1277
-			v1279 := float32(batches.armA.X[lane] * batches.impulses.Linear.Y[lane])
-			v1280 := float32(batches.armA.Y[lane] * batches.impulses.Linear.X[lane])
-			v1281 := v1279 - v1280
-			v1282 := v1275 + batches.impulses.Angular.X[lane]
-			v1283 := v1278 + batches.impulses.Angular.Y[lane]
-			v1284 := v1281 + batches.impulses.Angular.Z[lane]
-			v1285 := float32(batches.armB.Y[lane] * batches.impulses.Linear.Z[lane])
-			v1286 := float32(batches.armB.Z[lane] * batches.impulses.Linear.Y[lane])
-			v1287 := v1285 - v1286
-			v1288 := float32(batches.armB.Z[lane] * batches.impulses.Linear.X[lane])
-			v1289 := float32(batches.armB.X[lane] * batches.impulses.Linear.Z[lane])
-			v1290 := v1288 - v1289
-			v1291 := float32(batches.armB.X[lane] * batches.impulses.Linear.Y[lane])
-			v1292 := float32(batches.armB.Y[lane] * batches.impulses.Linear.X[lane])
-			v1293 := v1291 - v1292
-			v1294 := v1287 + batches.impulses.Angular.X[lane]
-			v1295 := v1290 + batches.impulses.Angular.Y[lane]
-			v1296 := v1293 + batches.impulses.Angular.Z[lane]
-			v1328 := batches.impulses.Linear.X[lane]
-			v1329 := batches.impulses.Linear.Y[lane]
-			v1330 := batches.impulses.Linear.Z[lane]
-			v1331 := v1282
-			v1332 := v1283
-			v1333 := v1284
-			v1334 := v1294
-			v1335 := v1295
-			v1336 := v1296
-			if lanes.axial > 0 {
-				v1298 := batches.impulses.Drive[lane] + batches.impulses.Low[lane]
-				v1299 := v1298 - batches.impulses.High[lane]
-				v1300 := float32(batches.axis.X[lane] * v1299)
-				v1301 := batches.impulses.Linear.X[lane] + v1300
-				v1302 := float32(batches.axis.Y[lane] * v1299)
-				v1303 := batches.impulses.Linear.Y[lane] + v1302
-				v1304 := float32(batches.axis.Z[lane] * v1299)
-				v1305 := batches.impulses.Linear.Z[lane] + v1304
-				v1306 := float32(batches.axisLevers.a.X[lane] * v1299)
-				v1307 := v1282 + v1306
-				v1308 := float32(batches.axisLevers.a.Y[lane] * v1299)
-				v1309 := v1283 + v1308
-				v1310 := float32(batches.axisLevers.a.Z[lane] * v1299)
-				v1311 := v1284 + v1310
-				v1312 := float32(batches.axisLevers.b.X[lane] * v1299)
-				v1313 := v1294 + v1312
-				v1314 := float32(batches.axisLevers.b.Y[lane] * v1299)
-				v1315 := v1295 + v1314
-				v1316 := float32(batches.axisLevers.b.Z[lane] * v1299)
-				v1317 := v1296 + v1316
-				v1318 := v1301
-				v1319 := v1303
-				v1320 := v1305
-				v1321 := v1307
-				v1322 := v1309
-				v1323 := v1311
-				v1324 := v1313
-				v1325 := v1315
-				v1326 := v1317
-				v1328 = v1318
-				v1329 = v1319
-				v1330 = v1320
-				v1331 = v1321
-				v1332 = v1322
-				v1333 = v1323
-				v1334 = v1324
-				v1335 = v1325
-				v1336 = v1326
-			}
-			v1357 := v1331
-			v1358 := v1332
-			v1359 := v1333
-			v1360 := v1334
-			v1361 := v1335
-			v1362 := v1336
-			if lanes.swing > 0 {
-				v1338 := float32(batches.coneLevers.a.X[lane] * batches.impulses.Swing[lane])
-				v1339 := v1331 + v1338
-				v1340 := float32(batches.coneLevers.a.Y[lane] * batches.impulses.Swing[lane])
-				v1341 := v1332 + v1340
-				v1342 := float32(batches.coneLevers.a.Z[lane] * batches.impulses.Swing[lane])
-				v1343 := v1333 + v1342
-				v1344 := float32(batches.coneLevers.b.X[lane] * batches.impulses.Swing[lane])
-				v1345 := v1334 + v1344
-				v1346 := float32(batches.coneLevers.b.Y[lane] * batches.impulses.Swing[lane])
-				v1347 := v1335 + v1346
-				v1348 := float32(batches.coneLevers.b.Z[lane] * batches.impulses.Swing[lane])
-				v1349 := v1336 + v1348
-				v1350 := v1339
-				v1351 := v1341
-				v1352 := v1343
-				v1353 := v1345
-				v1354 := v1347
-				v1355 := v1349
-				v1357 = v1350
-				v1358 = v1351
-				v1359 = v1352
-				v1360 = v1353
-				v1361 = v1354
-				v1362 = v1355
-			}
-			batches.pending.impulse.X[lane] = v1328
-			batches.pending.impulse.Y[lane] = v1329
-			batches.pending.impulse.Z[lane] = v1330
-			batches.pending.aboutA.X[lane] = v1357
-			batches.pending.aboutA.Y[lane] = v1358
-			batches.pending.aboutA.Z[lane] = v1359
-			batches.pending.aboutB.X[lane] = v1360
-			batches.pending.aboutB.Y[lane] = v1361
-			batches.pending.aboutB.Z[lane] = v1362
+			batches.pending.impulse.X[lane] = v1401
+			batches.pending.impulse.Y[lane] = v1402
+			batches.pending.impulse.Z[lane] = v1403
+			batches.pending.aboutA.X[lane] = v1430
+			batches.pending.aboutA.Y[lane] = v1431
+			batches.pending.aboutA.Z[lane] = v1432
+			batches.pending.aboutB.X[lane] = v1433
+			batches.pending.aboutB.Y[lane] = v1434
+			batches.pending.aboutB.Z[lane] = v1435
 		}
 	}
 }
@@ -7015,6 +7139,59 @@ func solveJointsGo(lanes []lanes, batches []jointBatch, velocities []Velocity, s
 	if len(batches) < len(lanes) {
 		panic("solveJoints: slices of the wrong length")
 	}
+	var v139 [kernel.Lanes]float32
+	var v140 [kernel.Lanes]float32
+	var v141 [kernel.Lanes]float32
+	var v145 [kernel.Lanes]float32
+	var v146 [kernel.Lanes]float32
+	var v147 [kernel.Lanes]float32
+	var v163 [kernel.Lanes]float32
+	var v164 [kernel.Lanes]float32
+	var v165 [kernel.Lanes]float32
+	var v181 [kernel.Lanes]float32
+	var v182 [kernel.Lanes]float32
+	var v183 [kernel.Lanes]float32
+	var v225 [kernel.Lanes]float32
+	var v227 [kernel.Lanes]float32
+	var v229 [kernel.Lanes]float32
+	var v234 [kernel.Lanes]float32
+	var v236 [kernel.Lanes]bool
+	var v244 [kernel.Lanes]float32
+	var v302 [kernel.Lanes]float32
+	var v303 [kernel.Lanes]float32
+	var v304 [kernel.Lanes]float32
+	var v305 [kernel.Lanes]float32
+	var v306 [kernel.Lanes]float32
+	var v307 [kernel.Lanes]float32
+	var v474 [kernel.Lanes]float32
+	var v475 [kernel.Lanes]float32
+	var v476 [kernel.Lanes]float32
+	var v480 [kernel.Lanes]float32
+	var v481 [kernel.Lanes]float32
+	var v482 [kernel.Lanes]float32
+	var v533 [kernel.Lanes]float32
+	var v534 [kernel.Lanes]float32
+	var v535 [kernel.Lanes]float32
+	var v536 [kernel.Lanes]float32
+	var v537 [kernel.Lanes]float32
+	var v538 [kernel.Lanes]float32
+	var v539 [kernel.Lanes]float32
+	var v540 [kernel.Lanes]float32
+	var v581 [kernel.Lanes]float32
+	var v582 [kernel.Lanes]float32
+	var v583 [kernel.Lanes]float32
+	var v590 [kernel.Lanes]float32
+	var v591 [kernel.Lanes]float32
+	var v592 [kernel.Lanes]float32
+	var v597 [kernel.Lanes]float32
+	var v599 [kernel.Lanes]bool
+	var v606 [kernel.Lanes]float32
+	var v647 [kernel.Lanes]float32
+	var v649 [kernel.Lanes]float32
+	var v651 [kernel.Lanes]float32
+	var v656 [kernel.Lanes]float32
+	var v658 [kernel.Lanes]bool
+	var v665 [kernel.Lanes]float32
 	for turn := range len(lanes) {
 		lanes := &lanes[turn]
 		batches := &batches[turn]
@@ -7036,15 +7213,15 @@ func solveJointsGo(lanes []lanes, batches []jointBatch, velocities []Velocity, s
 			v136 := float32(batches.a.inverseMass.X[lane] * batches.pending.impulse.X[lane])
 			v137 := float32(batches.a.inverseMass.Y[lane] * batches.pending.impulse.Y[lane])
 			v138 := float32(batches.a.inverseMass.Z[lane] * batches.pending.impulse.Z[lane])
-			v139 := v124 - v136
-			v140 := v125 - v137
-			v141 := v126 - v138
+			v139[lane] = v124 - v136
+			v140[lane] = v125 - v137
+			v141[lane] = v126 - v138
 			v142 := float32(batches.b.inverseMass.X[lane] * batches.pending.impulse.X[lane])
 			v143 := float32(batches.b.inverseMass.Y[lane] * batches.pending.impulse.Y[lane])
 			v144 := float32(batches.b.inverseMass.Z[lane] * batches.pending.impulse.Z[lane])
-			v145 := v130 + v142
-			v146 := v131 + v143
-			v147 := v132 + v144
+			v145[lane] = v130 + v142
+			v146[lane] = v131 + v143
+			v147[lane] = v132 + v144
 			v148 := float32(batches.a.inverseInertia.XX[lane] * batches.pending.aboutA.X[lane])
 			v149 := float32(batches.a.inverseInertia.XY[lane] * batches.pending.aboutA.Y[lane])
 			v150 := v148 + v149
@@ -7060,9 +7237,9 @@ func solveJointsGo(lanes []lanes, batches []jointBatch, velocities []Velocity, s
 			v160 := v158 + v159
 			v161 := float32(batches.a.inverseInertia.ZZ[lane] * batches.pending.aboutA.Z[lane])
 			v162 := v160 + v161
-			v163 := v127 - v152
-			v164 := v128 - v157
-			v165 := v129 - v162
+			v163[lane] = v127 - v152
+			v164[lane] = v128 - v157
+			v165[lane] = v129 - v162
 			v166 := float32(batches.b.inverseInertia.XX[lane] * batches.pending.aboutB.X[lane])
 			v167 := float32(batches.b.inverseInertia.XY[lane] * batches.pending.aboutB.Y[lane])
 			v168 := v166 + v167
@@ -7078,19 +7255,22 @@ func solveJointsGo(lanes []lanes, batches []jointBatch, velocities []Velocity, s
 			v178 := v176 + v177
 			v179 := float32(batches.b.inverseInertia.ZZ[lane] * batches.pending.aboutB.Z[lane])
 			v180 := v178 + v179
-			v181 := v133 + v170
-			v182 := v134 + v175
-			v183 := v135 + v180
-			v297 := v163
-			v298 := v164
-			v299 := v165
-			v300 := v181
-			v301 := v182
-			v302 := v183
-			if lanes.angular > 0 {
-				v185 := v181 - v163
-				v186 := v182 - v164
-				v187 := v183 - v165
+			v181[lane] = v133 + v170
+			v182[lane] = v134 + v175
+			v183[lane] = v135 + v180
+			v302[lane] = v163[lane]
+			v303[lane] = v164[lane]
+			v304[lane] = v165[lane]
+			v305[lane] = v181[lane]
+			v306[lane] = v182[lane]
+			v307[lane] = v183[lane]
+		}
+		if lanes.angular > 0 {
+			var bits3 uint32
+			for lane := range kernel.Lanes {
+				v185 := v181[lane] - v163[lane]
+				v186 := v182[lane] - v164[lane]
+				v187 := v183[lane] - v165[lane]
 				v188 := v185 - batches.setup.Spin.X[lane]
 				v189 := v186 - batches.setup.Spin.Y[lane]
 				v190 := v187 - batches.setup.Spin.Z[lane]
@@ -7128,621 +7308,664 @@ func solveJointsGo(lanes []lanes, batches []jointBatch, velocities []Velocity, s
 				v222 := float32(batches.angularMass.ZZ[lane] * v202)
 				v223 := v221 + v222
 				v224 := float32(v213 * batches.angular.Scale[lane])
-				v225 := v204 - v224
+				v225[lane] = v204 - v224
 				v226 := float32(v218 * batches.angular.Scale[lane])
-				v227 := v206 - v226
+				v227[lane] = v206 - v226
 				v228 := float32(v223 * batches.angular.Scale[lane])
-				v229 := v208 - v228
-				v230 := float32(v225 * v225)
-				v231 := float32(v227 * v227)
+				v229[lane] = v208 - v228
+				v230 := float32(v225[lane] * v225[lane])
+				v231 := float32(v227[lane] * v227[lane])
 				v232 := v230 + v231
-				v233 := float32(v229 * v229)
-				v234 := v232 + v233
-				v235 := float32(math.Sqrt(float64(v234)))
-				v236 := v235 > batches.angular.MaxImpulse[lane]
-				v237 := float32(batches.angular.MaxImpulse[lane] / v235)
-				v239 := float32(1)
-				if v236 {
-					v239 = v237
+				v233 := float32(v229[lane] * v229[lane])
+				v234[lane] = v232 + v233
+				v235 := float32(batches.angular.MaxImpulse[lane] * batches.angular.MaxImpulse[lane])
+				v236[lane] = v234[lane] > v235
+				v244[lane] = float32(1)
+				if v236[lane] {
+					bits3 |= 1 << lane
 				}
-				v240 := float32(v225 * v239)
-				v241 := float32(v227 * v239)
-				v242 := float32(v229 * v239)
-				v244 := batches.angular.MaxImpulse[lane] > float32(0)
-				v245 := float32(0)
-				if v244 {
-					v245 = v240
-				}
-				v246 := float32(0)
-				if v244 {
-					v246 = v241
-				}
-				v247 := float32(0)
-				if v244 {
-					v247 = v242
-				}
-				v248 := v245 - batches.impulses.Angular.X[lane]
-				v249 := v246 - batches.impulses.Angular.Y[lane]
-				v250 := v247 - batches.impulses.Angular.Z[lane]
-				batches.impulses.Angular.X[lane] = v245
-				batches.impulses.Angular.Y[lane] = v246
-				batches.impulses.Angular.Z[lane] = v247
-				v254 := float32(batches.a.inverseInertia.XX[lane] * v248)
-				v255 := float32(batches.a.inverseInertia.XY[lane] * v249)
-				v256 := v254 + v255
-				v257 := float32(batches.a.inverseInertia.XZ[lane] * v250)
-				v258 := v256 + v257
-				v259 := float32(batches.a.inverseInertia.XY[lane] * v248)
-				v260 := float32(batches.a.inverseInertia.YY[lane] * v249)
-				v261 := v259 + v260
-				v262 := float32(batches.a.inverseInertia.YZ[lane] * v250)
-				v263 := v261 + v262
-				v264 := float32(batches.a.inverseInertia.XZ[lane] * v248)
-				v265 := float32(batches.a.inverseInertia.YZ[lane] * v249)
-				v266 := v264 + v265
-				v267 := float32(batches.a.inverseInertia.ZZ[lane] * v250)
-				v268 := v266 + v267
-				v269 := v163 - v258
-				v270 := v164 - v263
-				v271 := v165 - v268
-				v272 := float32(batches.b.inverseInertia.XX[lane] * v248)
-				v273 := float32(batches.b.inverseInertia.XY[lane] * v249)
-				v274 := v272 + v273
-				v275 := float32(batches.b.inverseInertia.XZ[lane] * v250)
-				v276 := v274 + v275
-				v277 := float32(batches.b.inverseInertia.XY[lane] * v248)
-				v278 := float32(batches.b.inverseInertia.YY[lane] * v249)
-				v279 := v277 + v278
-				v280 := float32(batches.b.inverseInertia.YZ[lane] * v250)
-				v281 := v279 + v280
-				v282 := float32(batches.b.inverseInertia.XZ[lane] * v248)
-				v283 := float32(batches.b.inverseInertia.YZ[lane] * v249)
-				v284 := v282 + v283
-				v285 := float32(batches.b.inverseInertia.ZZ[lane] * v250)
-				v286 := v284 + v285
-				v287 := v181 + v276
-				v288 := v182 + v281
-				v289 := v183 + v286
-				v290 := v269
-				v291 := v270
-				v292 := v271
-				v293 := v287
-				v294 := v288
-				v295 := v289
-				v297 = v290
-				v298 = v291
-				v299 = v292
-				v300 = v293
-				v301 = v294
-				v302 = v295
 			}
-			v469 := v139
-			v470 := v140
-			v471 := v141
-			v472 := v297
-			v473 := v298
-			v474 := v299
-			v475 := v145
-			v476 := v146
-			v477 := v147
-			v478 := v300
-			v479 := v301
-			v480 := v302
+			if bits3 != 0 {
+				for lane := range kernel.Lanes {
+					v238 := float32(math.Sqrt(float64(v234[lane])))
+					v239 := float32(batches.angular.MaxImpulse[lane] / v238)
+					v241 := float32(1)
+					if v236[lane] {
+						v241 = v239
+					}
+					v242 := v241
+					v244[lane] = v242
+				}
+			}
+			for lane := range kernel.Lanes {
+				v245 := float32(v225[lane] * v244[lane])
+				v246 := float32(v227[lane] * v244[lane])
+				v247 := float32(v229[lane] * v244[lane])
+				v249 := batches.angular.MaxImpulse[lane] > float32(0)
+				v250 := float32(0)
+				if v249 {
+					v250 = v245
+				}
+				v251 := float32(0)
+				if v249 {
+					v251 = v246
+				}
+				v252 := float32(0)
+				if v249 {
+					v252 = v247
+				}
+				v253 := v250 - batches.impulses.Angular.X[lane]
+				v254 := v251 - batches.impulses.Angular.Y[lane]
+				v255 := v252 - batches.impulses.Angular.Z[lane]
+				batches.impulses.Angular.X[lane] = v250
+				batches.impulses.Angular.Y[lane] = v251
+				batches.impulses.Angular.Z[lane] = v252
+				v259 := float32(batches.a.inverseInertia.XX[lane] * v253)
+				v260 := float32(batches.a.inverseInertia.XY[lane] * v254)
+				v261 := v259 + v260
+				v262 := float32(batches.a.inverseInertia.XZ[lane] * v255)
+				v263 := v261 + v262
+				v264 := float32(batches.a.inverseInertia.XY[lane] * v253)
+				v265 := float32(batches.a.inverseInertia.YY[lane] * v254)
+				v266 := v264 + v265
+				v267 := float32(batches.a.inverseInertia.YZ[lane] * v255)
+				v268 := v266 + v267
+				v269 := float32(batches.a.inverseInertia.XZ[lane] * v253)
+				v270 := float32(batches.a.inverseInertia.YZ[lane] * v254)
+				v271 := v269 + v270
+				v272 := float32(batches.a.inverseInertia.ZZ[lane] * v255)
+				v273 := v271 + v272
+				v274 := v163[lane] - v263
+				v275 := v164[lane] - v268
+				v276 := v165[lane] - v273
+				v277 := float32(batches.b.inverseInertia.XX[lane] * v253)
+				v278 := float32(batches.b.inverseInertia.XY[lane] * v254)
+				v279 := v277 + v278
+				v280 := float32(batches.b.inverseInertia.XZ[lane] * v255)
+				v281 := v279 + v280
+				v282 := float32(batches.b.inverseInertia.XY[lane] * v253)
+				v283 := float32(batches.b.inverseInertia.YY[lane] * v254)
+				v284 := v282 + v283
+				v285 := float32(batches.b.inverseInertia.YZ[lane] * v255)
+				v286 := v284 + v285
+				v287 := float32(batches.b.inverseInertia.XZ[lane] * v253)
+				v288 := float32(batches.b.inverseInertia.YZ[lane] * v254)
+				v289 := v287 + v288
+				v290 := float32(batches.b.inverseInertia.ZZ[lane] * v255)
+				v291 := v289 + v290
+				v292 := v181[lane] + v281
+				v293 := v182[lane] + v286
+				v294 := v183[lane] + v291
+				v295 := v274
+				v296 := v275
+				v297 := v276
+				v298 := v292
+				v299 := v293
+				v300 := v294
+				v302[lane] = v295
+				v303[lane] = v296
+				v304[lane] = v297
+				v305[lane] = v298
+				v306[lane] = v299
+				v307[lane] = v300
+			}
+		}
+		var bits4 uint32
+		for lane := range kernel.Lanes {
+			v474[lane] = v139[lane]
+			v475[lane] = v140[lane]
+			v476[lane] = v141[lane]
+			v477 := v302[lane]
+			v478 := v303[lane]
+			v479 := v304[lane]
+			v480[lane] = v145[lane]
+			v481[lane] = v146[lane]
+			v482[lane] = v147[lane]
+			v483 := v305[lane]
+			v484 := v306[lane]
+			v485 := v307[lane]
 			if lanes.axial > 0 {
-				v304 := v145 - v139
-				v305 := v146 - v140
-				v306 := v147 - v141
-				v307 := float32(batches.axis.X[lane] * v304)
-				v308 := float32(batches.axis.Y[lane] * v305)
-				v309 := v307 + v308
-				v310 := float32(batches.axis.Z[lane] * v306)
-				v311 := v309 + v310
-				v312 := float32(batches.axisLevers.b.X[lane] * v300)
-				v313 := float32(batches.axisLevers.b.Y[lane] * v301)
+				v309 := v145[lane] - v139[lane]
+				v310 := v146[lane] - v140[lane]
+				v311 := v147[lane] - v141[lane]
+				v312 := float32(batches.axis.X[lane] * v309)
+				v313 := float32(batches.axis.Y[lane] * v310)
 				v314 := v312 + v313
-				v315 := float32(batches.axisLevers.b.Z[lane] * v302)
+				v315 := float32(batches.axis.Z[lane] * v311)
 				v316 := v314 + v315
-				v317 := float32(batches.axisLevers.a.X[lane] * v297)
-				v318 := float32(batches.axisLevers.a.Y[lane] * v298)
+				v317 := float32(batches.axisLevers.b.X[lane] * v305[lane])
+				v318 := float32(batches.axisLevers.b.Y[lane] * v306[lane])
 				v319 := v317 + v318
-				v320 := float32(batches.axisLevers.a.Z[lane] * v299)
+				v320 := float32(batches.axisLevers.b.Z[lane] * v307[lane])
 				v321 := v319 + v320
-				v322 := v316 - v321
-				v323 := v311 + v322
-				v324 := v323 - batches.setup.Speed[lane]
-				v325 := batches.position[lane] - batches.setup.Target[lane]
-				v326 := float32(v325 * batches.drive.Rate[lane])
-				v327 := v324 + v326
-				v328 := float32(batches.impulses.Drive[lane] * batches.drive.Give[lane])
-				v329 := v327 + v328
-				v330 := float32(batches.impulses.Drive[lane] * batches.drive.Leak[lane])
-				v331 := batches.impulses.Drive[lane] - v330
-				v332 := float32(batches.driveMass[lane] * v329)
-				v333 := float32(v332 * batches.drive.Scale[lane])
-				v334 := v331 - v333
-				v335 := float32(v301 * batches.armB.Z[lane])
-				v336 := float32(v302 * batches.armB.Y[lane])
-				v337 := v335 - v336
-				v338 := float32(v302 * batches.armB.X[lane])
-				v339 := float32(v300 * batches.armB.Z[lane])
-				v340 := v338 - v339
-				v341 := float32(v300 * batches.armB.Y[lane])
-				v342 := float32(v301 * batches.armB.X[lane])
-				v343 := v341 - v342
-				v344 := v145 + v337
-				v345 := v146 + v340
-				v346 := v147 + v343
-				v347 := float32(v298 * batches.armA.Z[lane])
-				v348 := float32(v299 * batches.armA.Y[lane])
-				v349 := v347 - v348
-				v350 := float32(v299 * batches.armA.X[lane])
-				v351 := float32(v297 * batches.armA.Z[lane])
-				v352 := v350 - v351
-				v353 := float32(v297 * batches.armA.Y[lane])
-				v354 := float32(v298 * batches.armA.X[lane])
-				v355 := v353 - v354
-				v356 := v139 + v349
-				v357 := v140 + v352
-				v358 := v141 + v355
-				v359 := v344 - v356
-				v360 := v345 - v357
-				v361 := v346 - v358
-				v362 := float32(v360 * batches.axis.Z[lane])
-				v363 := float32(v361 * batches.axis.Y[lane])
-				v364 := v362 - v363
-				v365 := float32(v361 * batches.axis.X[lane])
-				v366 := float32(v359 * batches.axis.Z[lane])
-				v367 := v365 - v366
-				v368 := float32(v359 * batches.axis.Y[lane])
-				v369 := float32(v360 * batches.axis.X[lane])
-				v370 := v368 - v369
-				v371 := float32(v364 * v364)
-				v372 := float32(v367 * v367)
-				v373 := v371 + v372
-				v374 := float32(v370 * v370)
-				v375 := v373 + v374
-				v376 := float32(v375 * batches.curvature[lane])
-				v378 := float32(s.h * float32(0.5))
-				v379 := float32(v376 * v378)
-				v380 := batches.setup.Reel[lane]
-				if v379 < batches.setup.Reel[lane] {
-					v380 = v379
+				v322 := float32(batches.axisLevers.a.X[lane] * v302[lane])
+				v323 := float32(batches.axisLevers.a.Y[lane] * v303[lane])
+				v324 := v322 + v323
+				v325 := float32(batches.axisLevers.a.Z[lane] * v304[lane])
+				v326 := v324 + v325
+				v327 := v321 - v326
+				v328 := v316 + v327
+				v329 := v328 - batches.setup.Speed[lane]
+				v330 := batches.position[lane] - batches.setup.Target[lane]
+				v331 := float32(v330 * batches.drive.Rate[lane])
+				v332 := v329 + v331
+				v333 := float32(batches.impulses.Drive[lane] * batches.drive.Give[lane])
+				v334 := v332 + v333
+				v335 := float32(batches.impulses.Drive[lane] * batches.drive.Leak[lane])
+				v336 := batches.impulses.Drive[lane] - v335
+				v337 := float32(batches.driveMass[lane] * v334)
+				v338 := float32(v337 * batches.drive.Scale[lane])
+				v339 := v336 - v338
+				v340 := float32(v306[lane] * batches.armB.Z[lane])
+				v341 := float32(v307[lane] * batches.armB.Y[lane])
+				v342 := v340 - v341
+				v343 := float32(v307[lane] * batches.armB.X[lane])
+				v344 := float32(v305[lane] * batches.armB.Z[lane])
+				v345 := v343 - v344
+				v346 := float32(v305[lane] * batches.armB.Y[lane])
+				v347 := float32(v306[lane] * batches.armB.X[lane])
+				v348 := v346 - v347
+				v349 := v145[lane] + v342
+				v350 := v146[lane] + v345
+				v351 := v147[lane] + v348
+				v352 := float32(v303[lane] * batches.armA.Z[lane])
+				v353 := float32(v304[lane] * batches.armA.Y[lane])
+				v354 := v352 - v353
+				v355 := float32(v304[lane] * batches.armA.X[lane])
+				v356 := float32(v302[lane] * batches.armA.Z[lane])
+				v357 := v355 - v356
+				v358 := float32(v302[lane] * batches.armA.Y[lane])
+				v359 := float32(v303[lane] * batches.armA.X[lane])
+				v360 := v358 - v359
+				v361 := v139[lane] + v354
+				v362 := v140[lane] + v357
+				v363 := v141[lane] + v360
+				v364 := v349 - v361
+				v365 := v350 - v362
+				v366 := v351 - v363
+				v367 := float32(v365 * batches.axis.Z[lane])
+				v368 := float32(v366 * batches.axis.Y[lane])
+				v369 := v367 - v368
+				v370 := float32(v366 * batches.axis.X[lane])
+				v371 := float32(v364 * batches.axis.Z[lane])
+				v372 := v370 - v371
+				v373 := float32(v364 * batches.axis.Y[lane])
+				v374 := float32(v365 * batches.axis.X[lane])
+				v375 := v373 - v374
+				v376 := float32(v369 * v369)
+				v377 := float32(v372 * v372)
+				v378 := v376 + v377
+				v379 := float32(v375 * v375)
+				v380 := v378 + v379
+				v381 := float32(v380 * batches.curvature[lane])
+				v383 := float32(s.h * float32(0.5))
+				v384 := float32(v381 * v383)
+				v385 := batches.setup.Reel[lane]
+				if v384 < batches.setup.Reel[lane] {
+					v385 = v384
 				}
-				v381 := v323 + v380
-				v382 := -batches.drive.MaxImpulse[lane]
-				v383 := v382
-				if v334 > v382 {
-					v383 = v334
+				v386 := v328 + v385
+				v387 := -batches.drive.MaxImpulse[lane]
+				v388 := v387
+				if v339 > v387 {
+					v388 = v339
 				}
-				v384 := batches.drive.MaxImpulse[lane]
-				if v383 < batches.drive.MaxImpulse[lane] {
-					v384 = v383
+				v389 := batches.drive.MaxImpulse[lane]
+				if v388 < batches.drive.MaxImpulse[lane] {
+					v389 = v388
 				}
-				v385 := v384 - batches.impulses.Drive[lane]
-				batches.impulses.Drive[lane] = v384
-				v387 := float32(float32(1) / batches.limitMass[lane])
-				v388 := batches.limitMass[lane] > float32(0)
-				v389 := float32(0)
-				if v388 {
-					v389 = v387
-				}
-				v390 := float32(v385 * v389)
-				v391 := v381 + v390
-				v392 := batches.position[lane] - batches.setup.Low[lane]
-				v393 := v392 > float32(0)
-				v394 := batches.limitRate[lane]
+				v390 := v389 - batches.impulses.Drive[lane]
+				batches.impulses.Drive[lane] = v389
+				v392 := float32(float32(1) / batches.limitMass[lane])
+				v393 := batches.limitMass[lane] > float32(0)
+				v394 := float32(0)
 				if v393 {
-					v394 = s.perH
+					v394 = v392
 				}
-				v395 := float32(v392 * v394)
-				v396 := float32(v395 * batches.limitMass[lane])
-				v397 := float32(batches.impulses.Low[lane] * s.joint.leak)
-				v398 := v397
-				if v393 {
-					v398 = float32(0)
+				v395 := float32(v390 * v394)
+				v396 := v386 + v395
+				v397 := batches.position[lane] - batches.setup.Low[lane]
+				v398 := v397 > float32(0)
+				v399 := batches.limitRate[lane]
+				if v398 {
+					v399 = s.perH
 				}
-				v399 := v396 + v398
-				v400 := float32(batches.limitMass[lane] * s.maxPush)
-				v401 := -v400
-				v402 := v401
-				if v399 > v401 {
-					v402 = v399
+				v400 := float32(v397 * v399)
+				v401 := float32(v400 * batches.limitMass[lane])
+				v402 := float32(batches.impulses.Low[lane] * s.joint.leak)
+				v403 := v402
+				if v398 {
+					v403 = float32(0)
 				}
-				v403 := batches.impulses.Low[lane] - v402
-				v404 := float32(batches.limitMass[lane] * v391)
-				v405 := v403 - v404
-				v406 := float32(0)
-				if v405 > float32(0) {
-					v406 = v405
+				v404 := v401 + v403
+				v405 := float32(batches.limitMass[lane] * s.maxPush)
+				v406 := -v405
+				v407 := v406
+				if v404 > v406 {
+					v407 = v404
 				}
-				v407 := v406 - batches.impulses.Low[lane]
-				batches.impulses.Low[lane] = v406
-				v409 := v385 + v407
-				v410 := float32(v409 * v389)
-				v411 := v381 + v410
-				v412 := -v411
-				v413 := batches.setup.High[lane] - batches.position[lane]
-				v414 := v413 > float32(0)
-				v415 := batches.limitRate[lane]
-				if v414 {
-					v415 = s.perH
+				v408 := batches.impulses.Low[lane] - v407
+				v409 := float32(batches.limitMass[lane] * v396)
+				v410 := v408 - v409
+				v411 := float32(0)
+				if v410 > float32(0) {
+					v411 = v410
 				}
-				v416 := float32(v413 * v415)
-				v417 := float32(v416 * batches.limitMass[lane])
-				v418 := float32(batches.impulses.High[lane] * s.joint.leak)
-				v419 := v418
-				if v414 {
-					v419 = float32(0)
+				v412 := v411 - batches.impulses.Low[lane]
+				batches.impulses.Low[lane] = v411
+				v414 := v390 + v412
+				v415 := float32(v414 * v394)
+				v416 := v386 + v415
+				v417 := -v416
+				v418 := batches.setup.High[lane] - batches.position[lane]
+				v419 := v418 > float32(0)
+				v420 := batches.limitRate[lane]
+				if v419 {
+					v420 = s.perH
 				}
-				v420 := v417 + v419
-				v421 := v401
-				if v420 > v401 {
-					v421 = v420
+				v421 := float32(v418 * v420)
+				v422 := float32(v421 * batches.limitMass[lane])
+				v423 := float32(batches.impulses.High[lane] * s.joint.leak)
+				v424 := v423
+				if v419 {
+					v424 = float32(0)
 				}
-				v422 := batches.impulses.High[lane] - v421
-				v423 := float32(batches.limitMass[lane] * v412)
-				v424 := v422 - v423
-				v425 := float32(0)
-				if v424 > float32(0) {
-					v425 = v424
+				v425 := v422 + v424
+				v426 := v406
+				if v425 > v406 {
+					v426 = v425
 				}
-				v426 := v425 - batches.impulses.High[lane]
-				batches.impulses.High[lane] = v425
-				v428 := v409 - v426
-				v429 := float32(batches.axis.X[lane] * v428)
-				v430 := float32(batches.axis.Y[lane] * v428)
-				v431 := float32(batches.axis.Z[lane] * v428)
-				v432 := float32(batches.a.inverseMass.X[lane] * v429)
-				v433 := float32(batches.a.inverseMass.Y[lane] * v430)
-				v434 := float32(batches.a.inverseMass.Z[lane] * v431)
-				v435 := v139 - v432
-				v436 := v140 - v433
-				v437 := v141 - v434
-				v438 := float32(batches.b.inverseMass.X[lane] * v429)
-				v439 := float32(batches.b.inverseMass.Y[lane] * v430)
-				v440 := float32(batches.b.inverseMass.Z[lane] * v431)
-				v441 := v145 + v438
-				v442 := v146 + v439
-				v443 := v147 + v440
-				v444 := float32(batches.axisLevers.spinA.X[lane] * v428)
-				v445 := v297 - v444
-				v446 := float32(batches.axisLevers.spinA.Y[lane] * v428)
-				v447 := v298 - v446
-				v448 := float32(batches.axisLevers.spinA.Z[lane] * v428)
-				v449 := v299 - v448
-				v450 := float32(batches.axisLevers.spinB.X[lane] * v428)
-				v451 := v300 + v450
-				v452 := float32(batches.axisLevers.spinB.Y[lane] * v428)
-				v453 := v301 + v452
-				v454 := float32(batches.axisLevers.spinB.Z[lane] * v428)
-				v455 := v302 + v454
-				v456 := v435
-				v457 := v436
-				v458 := v437
-				v459 := v445
-				v460 := v447
-				v461 := v449
+				v427 := batches.impulses.High[lane] - v426
+				v428 := float32(batches.limitMass[lane] * v417)
+				v429 := v427 - v428
+				v430 := float32(0)
+				if v429 > float32(0) {
+					v430 = v429
+				}
+				v431 := v430 - batches.impulses.High[lane]
+				batches.impulses.High[lane] = v430
+				v433 := v414 - v431
+				v434 := float32(batches.axis.X[lane] * v433)
+				v435 := float32(batches.axis.Y[lane] * v433)
+				v436 := float32(batches.axis.Z[lane] * v433)
+				v437 := float32(batches.a.inverseMass.X[lane] * v434)
+				v438 := float32(batches.a.inverseMass.Y[lane] * v435)
+				v439 := float32(batches.a.inverseMass.Z[lane] * v436)
+				v440 := v139[lane] - v437
+				v441 := v140[lane] - v438
+				v442 := v141[lane] - v439
+				v443 := float32(batches.b.inverseMass.X[lane] * v434)
+				v444 := float32(batches.b.inverseMass.Y[lane] * v435)
+				v445 := float32(batches.b.inverseMass.Z[lane] * v436)
+				v446 := v145[lane] + v443
+				v447 := v146[lane] + v444
+				v448 := v147[lane] + v445
+				v449 := float32(batches.axisLevers.spinA.X[lane] * v433)
+				v450 := v302[lane] - v449
+				v451 := float32(batches.axisLevers.spinA.Y[lane] * v433)
+				v452 := v303[lane] - v451
+				v453 := float32(batches.axisLevers.spinA.Z[lane] * v433)
+				v454 := v304[lane] - v453
+				v455 := float32(batches.axisLevers.spinB.X[lane] * v433)
+				v456 := v305[lane] + v455
+				v457 := float32(batches.axisLevers.spinB.Y[lane] * v433)
+				v458 := v306[lane] + v457
+				v459 := float32(batches.axisLevers.spinB.Z[lane] * v433)
+				v460 := v307[lane] + v459
+				v461 := v440
 				v462 := v441
 				v463 := v442
-				v464 := v443
-				v465 := v451
-				v466 := v453
-				v467 := v455
-				v469 = v456
-				v470 = v457
-				v471 = v458
-				v472 = v459
-				v473 = v460
-				v474 = v461
-				v475 = v462
-				v476 = v463
+				v464 := v450
+				v465 := v452
+				v466 := v454
+				v467 := v446
+				v468 := v447
+				v469 := v448
+				v470 := v456
+				v471 := v458
+				v472 := v460
+				v474[lane] = v461
+				v475[lane] = v462
+				v476[lane] = v463
 				v477 = v464
 				v478 = v465
 				v479 = v466
-				v480 = v467
+				v480[lane] = v467
+				v481[lane] = v468
+				v482[lane] = v469
+				v483 = v470
+				v484 = v471
+				v485 = v472
 			}
-			v528 := v472
-			v529 := v473
-			v530 := v474
-			v531 := v478
-			v532 := v479
-			v533 := v480
+			v533[lane] = v477
+			v534[lane] = v478
+			v535[lane] = v479
+			v536[lane] = v483
+			v537[lane] = v484
+			v538[lane] = v485
 			if lanes.swing > 0 {
-				v482 := float32(batches.coneLevers.b.X[lane] * v478)
-				v483 := float32(batches.coneLevers.b.Y[lane] * v479)
-				v484 := v482 + v483
-				v485 := float32(batches.coneLevers.b.Z[lane] * v480)
-				v486 := v484 + v485
-				v487 := float32(batches.coneLevers.a.X[lane] * v472)
-				v488 := float32(batches.coneLevers.a.Y[lane] * v473)
+				v487 := float32(batches.coneLevers.b.X[lane] * v483)
+				v488 := float32(batches.coneLevers.b.Y[lane] * v484)
 				v489 := v487 + v488
-				v490 := float32(batches.coneLevers.a.Z[lane] * v474)
+				v490 := float32(batches.coneLevers.b.Z[lane] * v485)
 				v491 := v489 + v490
-				v492 := v486 - v491
-				v493 := batches.coneGap[lane] > float32(0)
-				v494 := batches.limitRate[lane]
-				if v493 {
-					v494 = s.perH
+				v492 := float32(batches.coneLevers.a.X[lane] * v477)
+				v493 := float32(batches.coneLevers.a.Y[lane] * v478)
+				v494 := v492 + v493
+				v495 := float32(batches.coneLevers.a.Z[lane] * v479)
+				v496 := v494 + v495
+				v497 := v491 - v496
+				v498 := batches.coneGap[lane] > float32(0)
+				v499 := batches.limitRate[lane]
+				if v498 {
+					v499 = s.perH
 				}
-				v495 := float32(batches.coneGap[lane] * v494)
-				v496 := float32(v495 * batches.coneMass[lane])
-				v497 := float32(batches.impulses.Swing[lane] * s.joint.leak)
-				v498 := v497
-				if v493 {
-					v498 = float32(0)
+				v500 := float32(batches.coneGap[lane] * v499)
+				v501 := float32(v500 * batches.coneMass[lane])
+				v502 := float32(batches.impulses.Swing[lane] * s.joint.leak)
+				v503 := v502
+				if v498 {
+					v503 = float32(0)
 				}
-				v499 := v496 + v498
-				v500 := float32(batches.coneMass[lane] * s.maxPush)
-				v501 := -v500
-				v502 := v501
-				if v499 > v501 {
-					v502 = v499
+				v504 := v501 + v503
+				v505 := float32(batches.coneMass[lane] * s.maxPush)
+				v506 := -v505
+				v507 := v506
+				if v504 > v506 {
+					v507 = v504
 				}
-				v503 := batches.impulses.Swing[lane] - v502
-				v504 := float32(batches.coneMass[lane] * v492)
-				v505 := v503 - v504
-				v506 := float32(0)
-				if v505 > float32(0) {
-					v506 = v505
+				v508 := batches.impulses.Swing[lane] - v507
+				v509 := float32(batches.coneMass[lane] * v497)
+				v510 := v508 - v509
+				v511 := float32(0)
+				if v510 > float32(0) {
+					v511 = v510
 				}
-				v507 := v506 - batches.impulses.Swing[lane]
-				batches.impulses.Swing[lane] = v506
-				v509 := float32(batches.coneLevers.spinA.X[lane] * v507)
-				v510 := v472 - v509
-				v511 := float32(batches.coneLevers.spinA.Y[lane] * v507)
-				v512 := v473 - v511
-				v513 := float32(batches.coneLevers.spinA.Z[lane] * v507)
-				v514 := v474 - v513
-				v515 := float32(batches.coneLevers.spinB.X[lane] * v507)
-				v516 := v478 + v515
-				v517 := float32(batches.coneLevers.spinB.Y[lane] * v507)
-				v518 := v479 + v517
-				v519 := float32(batches.coneLevers.spinB.Z[lane] * v507)
-				v520 := v480 + v519
-				v521 := v510
-				v522 := v512
-				v523 := v514
-				v524 := v516
-				v525 := v518
-				v526 := v520
-				v528 = v521
-				v529 = v522
-				v530 = v523
-				v531 = v524
-				v532 = v525
-				v533 = v526
+				v512 := v511 - batches.impulses.Swing[lane]
+				batches.impulses.Swing[lane] = v511
+				v514 := float32(batches.coneLevers.spinA.X[lane] * v512)
+				v515 := v477 - v514
+				v516 := float32(batches.coneLevers.spinA.Y[lane] * v512)
+				v517 := v478 - v516
+				v518 := float32(batches.coneLevers.spinA.Z[lane] * v512)
+				v519 := v479 - v518
+				v520 := float32(batches.coneLevers.spinB.X[lane] * v512)
+				v521 := v483 + v520
+				v522 := float32(batches.coneLevers.spinB.Y[lane] * v512)
+				v523 := v484 + v522
+				v524 := float32(batches.coneLevers.spinB.Z[lane] * v512)
+				v525 := v485 + v524
+				v526 := v515
+				v527 := v517
+				v528 := v519
+				v529 := v521
+				v530 := v523
+				v531 := v525
+				v533[lane] = v526
+				v534[lane] = v527
+				v535[lane] = v528
+				v536[lane] = v529
+				v537[lane] = v530
+				v538[lane] = v531
 			}
-			v534 := float32(batches.linear.Rate[lane] * batches.reeling[lane])
-			v535 := float32(batches.linear.Leak[lane] * batches.reeling[lane])
-			v536 := float32(v529 * batches.armA.Z[lane])
-			v537 := float32(v530 * batches.armA.Y[lane])
-			v538 := v536 - v537
-			v539 := float32(v530 * batches.armA.X[lane])
-			v540 := float32(v528 * batches.armA.Z[lane])
-			v541 := v539 - v540
-			v542 := float32(v528 * batches.armA.Y[lane])
-			v543 := float32(v529 * batches.armA.X[lane])
-			v544 := v542 - v543
-			v545 := float32(v532 * batches.armB.Z[lane])
-			v546 := float32(v533 * batches.armB.Y[lane])
-			v547 := v545 - v546
-			v548 := float32(v533 * batches.armB.X[lane])
-			v549 := float32(v531 * batches.armB.Z[lane])
-			v550 := v548 - v549
-			v551 := float32(v531 * batches.armB.Y[lane])
-			v552 := float32(v532 * batches.armB.X[lane])
-			v553 := v551 - v552
-			v554 := float32(v532 * v553)
-			v555 := float32(v533 * v550)
-			v556 := v554 - v555
-			v557 := float32(v533 * v547)
-			v558 := float32(v531 * v553)
-			v559 := v557 - v558
-			v560 := float32(v531 * v550)
-			v561 := float32(v532 * v547)
-			v562 := v560 - v561
-			v563 := float32(v529 * v544)
-			v564 := float32(v530 * v541)
-			v565 := v563 - v564
-			v566 := float32(v530 * v538)
-			v567 := float32(v528 * v544)
-			v568 := v566 - v567
-			v569 := float32(v528 * v541)
-			v570 := float32(v529 * v538)
-			v571 := v569 - v570
-			v572 := v556 - v565
-			v573 := v559 - v568
-			v574 := v562 - v571
-			v575 := float32(s.h * float32(0.5))
-			v576 := float32(v572 * v575)
-			v577 := float32(v573 * v575)
-			v578 := float32(v574 * v575)
-			v579 := v475 + v547
-			v580 := v476 + v550
-			v581 := v477 + v553
-			v582 := v469 + v538
-			v583 := v470 + v541
-			v584 := v471 + v544
-			v585 := v579 - v582
-			v586 := v580 - v583
-			v587 := v581 - v584
-			v588 := float32(v576 * v576)
-			v589 := float32(v577 * v577)
-			v590 := v588 + v589
-			v591 := float32(v578 * v578)
-			v592 := v590 + v591
-			v593 := float32(math.Sqrt(float64(v592)))
-			v594 := v593 > batches.setup.Reel[lane]
-			v595 := float32(batches.setup.Reel[lane] / v593)
-			v596 := float32(1)
-			if v594 {
-				v596 = v595
+			v539[lane] = float32(batches.linear.Rate[lane] * batches.reeling[lane])
+			v540[lane] = float32(batches.linear.Leak[lane] * batches.reeling[lane])
+			v541 := float32(v534[lane] * batches.armA.Z[lane])
+			v542 := float32(v535[lane] * batches.armA.Y[lane])
+			v543 := v541 - v542
+			v544 := float32(v535[lane] * batches.armA.X[lane])
+			v545 := float32(v533[lane] * batches.armA.Z[lane])
+			v546 := v544 - v545
+			v547 := float32(v533[lane] * batches.armA.Y[lane])
+			v548 := float32(v534[lane] * batches.armA.X[lane])
+			v549 := v547 - v548
+			v550 := float32(v537[lane] * batches.armB.Z[lane])
+			v551 := float32(v538[lane] * batches.armB.Y[lane])
+			v552 := v550 - v551
+			v553 := float32(v538[lane] * batches.armB.X[lane])
+			v554 := float32(v536[lane] * batches.armB.Z[lane])
+			v555 := v553 - v554
+			v556 := float32(v536[lane] * batches.armB.Y[lane])
+			v557 := float32(v537[lane] * batches.armB.X[lane])
+			v558 := v556 - v557
+			v559 := float32(v537[lane] * v558)
+			v560 := float32(v538[lane] * v555)
+			v561 := v559 - v560
+			v562 := float32(v538[lane] * v552)
+			v563 := float32(v536[lane] * v558)
+			v564 := v562 - v563
+			v565 := float32(v536[lane] * v555)
+			v566 := float32(v537[lane] * v552)
+			v567 := v565 - v566
+			v568 := float32(v534[lane] * v549)
+			v569 := float32(v535[lane] * v546)
+			v570 := v568 - v569
+			v571 := float32(v535[lane] * v543)
+			v572 := float32(v533[lane] * v549)
+			v573 := v571 - v572
+			v574 := float32(v533[lane] * v546)
+			v575 := float32(v534[lane] * v543)
+			v576 := v574 - v575
+			v577 := v561 - v570
+			v578 := v564 - v573
+			v579 := v567 - v576
+			v580 := float32(s.h * float32(0.5))
+			v581[lane] = float32(v577 * v580)
+			v582[lane] = float32(v578 * v580)
+			v583[lane] = float32(v579 * v580)
+			v584 := v480[lane] + v552
+			v585 := v481[lane] + v555
+			v586 := v482[lane] + v558
+			v587 := v474[lane] + v543
+			v588 := v475[lane] + v546
+			v589 := v476[lane] + v549
+			v590[lane] = v584 - v587
+			v591[lane] = v585 - v588
+			v592[lane] = v586 - v589
+			v593 := float32(v581[lane] * v581[lane])
+			v594 := float32(v582[lane] * v582[lane])
+			v595 := v593 + v594
+			v596 := float32(v583[lane] * v583[lane])
+			v597[lane] = v595 + v596
+			v598 := float32(batches.setup.Reel[lane] * batches.setup.Reel[lane])
+			v599[lane] = v597[lane] > v598
+			v606[lane] = float32(1)
+			if v599[lane] {
+				bits4 |= 1 << lane
 			}
-			v597 := float32(v576 * v596)
-			v598 := v585 + v597
-			v599 := float32(v577 * v596)
-			v600 := v586 + v599
-			v601 := float32(v578 * v596)
-			v602 := v587 + v601
-			v603 := float32(batches.gap.X[lane] * v534)
-			v604 := v598 + v603
-			v605 := float32(batches.gap.Y[lane] * v534)
-			v606 := v600 + v605
-			v607 := float32(batches.gap.Z[lane] * v534)
-			v608 := v602 + v607
-			v609 := float32(batches.impulses.Linear.X[lane] * batches.linear.Give[lane])
-			v610 := v604 + v609
-			v611 := float32(batches.impulses.Linear.Y[lane] * batches.linear.Give[lane])
-			v612 := v606 + v611
-			v613 := float32(batches.impulses.Linear.Z[lane] * batches.linear.Give[lane])
+		}
+		if bits4 != 0 {
+			for lane := range kernel.Lanes {
+				v601 := float32(math.Sqrt(float64(v597[lane])))
+				v602 := float32(batches.setup.Reel[lane] / v601)
+				v603 := float32(1)
+				if v599[lane] {
+					v603 = v602
+				}
+				v604 := v603
+				v606[lane] = v604
+			}
+		}
+		var bits5 uint32
+		for lane := range kernel.Lanes {
+			v607 := float32(v581[lane] * v606[lane])
+			v608 := v590[lane] + v607
+			v609 := float32(v582[lane] * v606[lane])
+			v610 := v591[lane] + v609
+			v611 := float32(v583[lane] * v606[lane])
+			v612 := v592[lane] + v611
+			v613 := float32(batches.gap.X[lane] * v539[lane])
 			v614 := v608 + v613
-			v615 := float32(batches.impulses.Linear.X[lane] * v535)
-			v616 := batches.impulses.Linear.X[lane] - v615
-			v617 := float32(batches.impulses.Linear.Y[lane] * v535)
-			v618 := batches.impulses.Linear.Y[lane] - v617
-			v619 := float32(batches.impulses.Linear.Z[lane] * v535)
-			v620 := batches.impulses.Linear.Z[lane] - v619
-			v621 := float32(batches.linearMass.XX[lane] * v610)
-			v622 := float32(batches.linearMass.XY[lane] * v612)
-			v623 := v621 + v622
-			v624 := float32(batches.linearMass.XZ[lane] * v614)
-			v625 := v623 + v624
-			v626 := float32(batches.linearMass.XY[lane] * v610)
-			v627 := float32(batches.linearMass.YY[lane] * v612)
-			v628 := v626 + v627
-			v629 := float32(batches.linearMass.YZ[lane] * v614)
-			v630 := v628 + v629
-			v631 := float32(batches.linearMass.XZ[lane] * v610)
-			v632 := float32(batches.linearMass.YZ[lane] * v612)
+			v615 := float32(batches.gap.Y[lane] * v539[lane])
+			v616 := v610 + v615
+			v617 := float32(batches.gap.Z[lane] * v539[lane])
+			v618 := v612 + v617
+			v619 := float32(batches.impulses.Linear.X[lane] * batches.linear.Give[lane])
+			v620 := v614 + v619
+			v621 := float32(batches.impulses.Linear.Y[lane] * batches.linear.Give[lane])
+			v622 := v616 + v621
+			v623 := float32(batches.impulses.Linear.Z[lane] * batches.linear.Give[lane])
+			v624 := v618 + v623
+			v625 := float32(batches.impulses.Linear.X[lane] * v540[lane])
+			v626 := batches.impulses.Linear.X[lane] - v625
+			v627 := float32(batches.impulses.Linear.Y[lane] * v540[lane])
+			v628 := batches.impulses.Linear.Y[lane] - v627
+			v629 := float32(batches.impulses.Linear.Z[lane] * v540[lane])
+			v630 := batches.impulses.Linear.Z[lane] - v629
+			v631 := float32(batches.linearMass.XX[lane] * v620)
+			v632 := float32(batches.linearMass.XY[lane] * v622)
 			v633 := v631 + v632
-			v634 := float32(batches.linearMass.ZZ[lane] * v614)
+			v634 := float32(batches.linearMass.XZ[lane] * v624)
 			v635 := v633 + v634
-			v636 := float32(v625 * batches.linear.Scale[lane])
-			v637 := v616 - v636
-			v638 := float32(v630 * batches.linear.Scale[lane])
-			v639 := v618 - v638
-			v640 := float32(v635 * batches.linear.Scale[lane])
-			v641 := v620 - v640
-			v642 := float32(v637 * v637)
-			v643 := float32(v639 * v639)
-			v644 := v642 + v643
-			v645 := float32(v641 * v641)
-			v646 := v644 + v645
-			v647 := float32(math.Sqrt(float64(v646)))
-			v648 := v647 > batches.linear.MaxImpulse[lane]
-			v649 := float32(batches.linear.MaxImpulse[lane] / v647)
-			v650 := float32(1)
-			if v648 {
-				v650 = v649
+			v636 := float32(batches.linearMass.XY[lane] * v620)
+			v637 := float32(batches.linearMass.YY[lane] * v622)
+			v638 := v636 + v637
+			v639 := float32(batches.linearMass.YZ[lane] * v624)
+			v640 := v638 + v639
+			v641 := float32(batches.linearMass.XZ[lane] * v620)
+			v642 := float32(batches.linearMass.YZ[lane] * v622)
+			v643 := v641 + v642
+			v644 := float32(batches.linearMass.ZZ[lane] * v624)
+			v645 := v643 + v644
+			v646 := float32(v635 * batches.linear.Scale[lane])
+			v647[lane] = v626 - v646
+			v648 := float32(v640 * batches.linear.Scale[lane])
+			v649[lane] = v628 - v648
+			v650 := float32(v645 * batches.linear.Scale[lane])
+			v651[lane] = v630 - v650
+			v652 := float32(v647[lane] * v647[lane])
+			v653 := float32(v649[lane] * v649[lane])
+			v654 := v652 + v653
+			v655 := float32(v651[lane] * v651[lane])
+			v656[lane] = v654 + v655
+			v657 := float32(batches.linear.MaxImpulse[lane] * batches.linear.MaxImpulse[lane])
+			v658[lane] = v656[lane] > v657
+			v665[lane] = float32(1)
+			if v658[lane] {
+				bits5 |= 1 << lane
 			}
-			v651 := float32(v637 * v650)
-			v652 := float32(v639 * v650)
-			v653 := float32(v641 * v650)
-			v654 := batches.linear.MaxImpulse[lane] > float32(0)
-			v655 := float32(0)
-			if v654 {
-				v655 = v651
+		}
+		if bits5 != 0 {
+			for lane := range kernel.Lanes {
+				v660 := float32(math.Sqrt(float64(v656[lane])))
+				v661 := float32(batches.linear.MaxImpulse[lane] / v660)
+				v662 := float32(1)
+				if v658[lane] {
+					v662 = v661
+				}
+				v663 := v662
+				v665[lane] = v663
 			}
-			v656 := float32(0)
-			if v654 {
-				v656 = v652
+		}
+		for lane := range kernel.Lanes {
+			v666 := float32(v647[lane] * v665[lane])
+			v667 := float32(v649[lane] * v665[lane])
+			v668 := float32(v651[lane] * v665[lane])
+			v669 := batches.linear.MaxImpulse[lane] > float32(0)
+			v670 := float32(0)
+			if v669 {
+				v670 = v666
 			}
-			v657 := float32(0)
-			if v654 {
-				v657 = v653
+			v671 := float32(0)
+			if v669 {
+				v671 = v667
 			}
-			v658 := v655 - batches.impulses.Linear.X[lane]
-			v659 := v656 - batches.impulses.Linear.Y[lane]
-			v660 := v657 - batches.impulses.Linear.Z[lane]
-			batches.impulses.Linear.X[lane] = v655
-			batches.impulses.Linear.Y[lane] = v656
-			batches.impulses.Linear.Z[lane] = v657
-			v664 := float32(batches.a.inverseMass.X[lane] * v658)
-			v665 := float32(batches.a.inverseMass.Y[lane] * v659)
-			v666 := float32(batches.a.inverseMass.Z[lane] * v660)
-			v667 := v469 - v664
-			v668 := v470 - v665
-			v669 := v471 - v666
-			v670 := float32(batches.b.inverseMass.X[lane] * v658)
-			v671 := float32(batches.b.inverseMass.Y[lane] * v659)
-			v672 := float32(batches.b.inverseMass.Z[lane] * v660)
-			v673 := v475 + v670
-			v674 := v476 + v671
-			v675 := v477 + v672
-			v676 := float32(batches.armA.Y[lane] * v660)
-			v677 := float32(batches.armA.Z[lane] * v659)
-			v678 := v676 - v677
-			v679 := float32(batches.armA.Z[lane] * v658)
-			v680 := float32(batches.armA.X[lane] * v660)
-			v681 := v679 - v680
-			v682 := float32(batches.armA.X[lane] * v659)
-			v683 := float32(batches.armA.Y[lane] * v658)
-			v684 := v682 - v683
-			v685 := float32(batches.armB.Y[lane] * v660)
-			v686 := float32(batches.armB.Z[lane] * v659)
-			v687 := v685 - v686
-			v688 := float32(batches.armB.Z[lane] * v658)
-			v689 := float32(batches.armB.X[lane] * v660)
-			v690 := v688 - v689
-			v691 := float32(batches.armB.X[lane] * v659)
-			v692 := float32(batches.armB.Y[lane] * v658)
+			v672 := float32(0)
+			if v669 {
+				v672 = v668
+			}
+			v673 := v670 - batches.impulses.Linear.X[lane]
+			v674 := v671 - batches.impulses.Linear.Y[lane]
+			v675 := v672 - batches.impulses.Linear.Z[lane]
+			batches.impulses.Linear.X[lane] = v670
+			batches.impulses.Linear.Y[lane] = v671
+			batches.impulses.Linear.Z[lane] = v672
+			v679 := float32(batches.a.inverseMass.X[lane] * v673)
+			v680 := float32(batches.a.inverseMass.Y[lane] * v674)
+			v681 := float32(batches.a.inverseMass.Z[lane] * v675)
+			v682 := v474[lane] - v679
+			v683 := v475[lane] - v680
+			v684 := v476[lane] - v681
+			v685 := float32(batches.b.inverseMass.X[lane] * v673)
+			v686 := float32(batches.b.inverseMass.Y[lane] * v674)
+			v687 := float32(batches.b.inverseMass.Z[lane] * v675)
+			v688 := v480[lane] + v685
+			v689 := v481[lane] + v686
+			v690 := v482[lane] + v687
+			v691 := float32(batches.armA.Y[lane] * v675)
+			v692 := float32(batches.armA.Z[lane] * v674)
 			v693 := v691 - v692
-			v694 := float32(batches.a.inverseInertia.XX[lane] * v678)
-			v695 := float32(batches.a.inverseInertia.XY[lane] * v681)
-			v696 := v694 + v695
-			v697 := float32(batches.a.inverseInertia.XZ[lane] * v684)
-			v698 := v696 + v697
-			v699 := float32(batches.a.inverseInertia.XY[lane] * v678)
-			v700 := float32(batches.a.inverseInertia.YY[lane] * v681)
-			v701 := v699 + v700
-			v702 := float32(batches.a.inverseInertia.YZ[lane] * v684)
-			v703 := v701 + v702
-			v704 := float32(batches.a.inverseInertia.XZ[lane] * v678)
-			v705 := float32(batches.a.inverseInertia.YZ[lane] * v681)
-			v706 := v704 + v705
-			v707 := float32(batches.a.inverseInertia.ZZ[lane] * v684)
-			v708 := v706 + v707
-			v709 := v528 - v698
-			v710 := v529 - v703
-			v711 := v530 - v708
-			v712 := float32(batches.b.inverseInertia.XX[lane] * v687)
-			v713 := float32(batches.b.inverseInertia.XY[lane] * v690)
-			v714 := v712 + v713
-			v715 := float32(batches.b.inverseInertia.XZ[lane] * v693)
+			v694 := float32(batches.armA.Z[lane] * v673)
+			v695 := float32(batches.armA.X[lane] * v675)
+			v696 := v694 - v695
+			v697 := float32(batches.armA.X[lane] * v674)
+			v698 := float32(batches.armA.Y[lane] * v673)
+			v699 := v697 - v698
+			v700 := float32(batches.armB.Y[lane] * v675)
+			v701 := float32(batches.armB.Z[lane] * v674)
+			v702 := v700 - v701
+			v703 := float32(batches.armB.Z[lane] * v673)
+			v704 := float32(batches.armB.X[lane] * v675)
+			v705 := v703 - v704
+			v706 := float32(batches.armB.X[lane] * v674)
+			v707 := float32(batches.armB.Y[lane] * v673)
+			v708 := v706 - v707
+			v709 := float32(batches.a.inverseInertia.XX[lane] * v693)
+			v710 := float32(batches.a.inverseInertia.XY[lane] * v696)
+			v711 := v709 + v710
+			v712 := float32(batches.a.inverseInertia.XZ[lane] * v699)
+			v713 := v711 + v712
+			v714 := float32(batches.a.inverseInertia.XY[lane] * v693)
+			v715 := float32(batches.a.inverseInertia.YY[lane] * v696)
 			v716 := v714 + v715
-			v717 := float32(batches.b.inverseInertia.XY[lane] * v687)
-			v718 := float32(batches.b.inverseInertia.YY[lane] * v690)
-			v719 := v717 + v718
-			v720 := float32(batches.b.inverseInertia.YZ[lane] * v693)
+			v717 := float32(batches.a.inverseInertia.YZ[lane] * v699)
+			v718 := v716 + v717
+			v719 := float32(batches.a.inverseInertia.XZ[lane] * v693)
+			v720 := float32(batches.a.inverseInertia.YZ[lane] * v696)
 			v721 := v719 + v720
-			v722 := float32(batches.b.inverseInertia.XZ[lane] * v687)
-			v723 := float32(batches.b.inverseInertia.YZ[lane] * v690)
-			v724 := v722 + v723
-			v725 := float32(batches.b.inverseInertia.ZZ[lane] * v693)
-			v726 := v724 + v725
-			v727 := v531 + v716
-			v728 := v532 + v721
-			v729 := v533 + v726
-			row3 := new(Velocity)
+			v722 := float32(batches.a.inverseInertia.ZZ[lane] * v699)
+			v723 := v721 + v722
+			v724 := v533[lane] - v713
+			v725 := v534[lane] - v718
+			v726 := v535[lane] - v723
+			v727 := float32(batches.b.inverseInertia.XX[lane] * v702)
+			v728 := float32(batches.b.inverseInertia.XY[lane] * v705)
+			v729 := v727 + v728
+			v730 := float32(batches.b.inverseInertia.XZ[lane] * v708)
+			v731 := v729 + v730
+			v732 := float32(batches.b.inverseInertia.XY[lane] * v702)
+			v733 := float32(batches.b.inverseInertia.YY[lane] * v705)
+			v734 := v732 + v733
+			v735 := float32(batches.b.inverseInertia.YZ[lane] * v708)
+			v736 := v734 + v735
+			v737 := float32(batches.b.inverseInertia.XZ[lane] * v702)
+			v738 := float32(batches.b.inverseInertia.YZ[lane] * v705)
+			v739 := v737 + v738
+			v740 := float32(batches.b.inverseInertia.ZZ[lane] * v708)
+			v741 := v739 + v740
+			v742 := v536[lane] + v731
+			v743 := v537[lane] + v736
+			v744 := v538[lane] + v741
+			row6 := new(Velocity)
 			if lanes.a[lane] >= s.firstDynamic {
-				row3 = &velocities[lanes.a[lane]]
+				row6 = &velocities[lanes.a[lane]]
 			}
-			row3.Linear.X = v667
-			row3.Linear.Y = v668
-			row3.Linear.Z = v669
-			row3.Angular.X = v709
-			row3.Angular.Y = v710
-			row3.Angular.Z = v711
-			row4 := new(Velocity)
+			row6.Linear.X = v682
+			row6.Linear.Y = v683
+			row6.Linear.Z = v684
+			row6.Angular.X = v724
+			row6.Angular.Y = v725
+			row6.Angular.Z = v726
+			row7 := new(Velocity)
 			if lanes.b[lane] >= s.firstDynamic {
-				row4 = &velocities[lanes.b[lane]]
+				row7 = &velocities[lanes.b[lane]]
 			}
-			row4.Linear.X = v673
-			row4.Linear.Y = v674
-			row4.Linear.Z = v675
-			row4.Angular.X = v727
-			row4.Angular.Y = v728
-			row4.Angular.Z = v729
+			row7.Linear.X = v688
+			row7.Linear.Y = v689
+			row7.Linear.Z = v690
+			row7.Angular.X = v742
+			row7.Angular.Y = v743
+			row7.Angular.Z = v744
 		}
 	}
 }
@@ -7751,9 +7974,84 @@ func relaxJointsGo(lanes []lanes, batches []jointBatch, velocities []Velocity, s
 	if len(batches) < len(lanes) {
 		panic("relaxJoints: slices of the wrong length")
 	}
+	var v1009 [kernel.Lanes]float32
+	var v1010 [kernel.Lanes]float32
+	var v1011 [kernel.Lanes]float32
+	var v1132 [kernel.Lanes]float32
+	var v1140 [kernel.Lanes]float32
+	var v1145 [kernel.Lanes]float32
+	var v1146 [kernel.Lanes]float32
+	var v1149 [kernel.Lanes]float32
+	var v1151 [kernel.Lanes]float32
+	var v1238 [kernel.Lanes]float32
+	var v1239 [kernel.Lanes]float32
+	var v1240 [kernel.Lanes]float32
+	var v1241 [kernel.Lanes]float32
+	var v1242 [kernel.Lanes]float32
+	var v1243 [kernel.Lanes]float32
+	var v1244 [kernel.Lanes]float32
+	var v1245 [kernel.Lanes]float32
+	var v1246 [kernel.Lanes]float32
+	var v1266 [kernel.Lanes]float32
+	var v1268 [kernel.Lanes]bool
+	var v1275 [kernel.Lanes]float32
+	var v1332 [kernel.Lanes]float32
+	var v1333 [kernel.Lanes]float32
+	var v1334 [kernel.Lanes]float32
+	var v1361 [kernel.Lanes]float32
+	var v1362 [kernel.Lanes]float32
+	var v1363 [kernel.Lanes]float32
+	var v1364 [kernel.Lanes]float32
+	var v1365 [kernel.Lanes]float32
+	var v1366 [kernel.Lanes]float32
+	var v1419 [kernel.Lanes]float32
+	var v1420 [kernel.Lanes]bool
+	var v1520 [kernel.Lanes]float32
+	var v1521 [kernel.Lanes]float32
+	var v1522 [kernel.Lanes]float32
+	var v1523 [kernel.Lanes]float32
+	var v1524 [kernel.Lanes]float32
+	var v1525 [kernel.Lanes]float32
+	var v1526 [kernel.Lanes]float32
+	var v1527 [kernel.Lanes]float32
+	var v1528 [kernel.Lanes]float32
+	var v1529 [kernel.Lanes]float32
+	var v1530 [kernel.Lanes]float32
+	var v1531 [kernel.Lanes]float32
+	var v1558 [kernel.Lanes]float32
+	var v1559 [kernel.Lanes]float32
+	var v1560 [kernel.Lanes]float32
+	var v1565 [kernel.Lanes]float32
+	var v1567 [kernel.Lanes]bool
+	var v1574 [kernel.Lanes]float32
+	var v1631 [kernel.Lanes]float32
+	var v1632 [kernel.Lanes]float32
+	var v1633 [kernel.Lanes]float32
+	var v1634 [kernel.Lanes]float32
+	var v1635 [kernel.Lanes]float32
+	var v1636 [kernel.Lanes]float32
+	var v1744 [kernel.Lanes]float32
+	var v1745 [kernel.Lanes]float32
+	var v1746 [kernel.Lanes]float32
+	var v1750 [kernel.Lanes]float32
+	var v1751 [kernel.Lanes]float32
+	var v1752 [kernel.Lanes]float32
+	var v1799 [kernel.Lanes]float32
+	var v1800 [kernel.Lanes]float32
+	var v1801 [kernel.Lanes]float32
+	var v1802 [kernel.Lanes]float32
+	var v1803 [kernel.Lanes]float32
+	var v1804 [kernel.Lanes]float32
+	var v1851 [kernel.Lanes]float32
+	var v1852 [kernel.Lanes]float32
+	var v1853 [kernel.Lanes]float32
+	var v1858 [kernel.Lanes]float32
+	var v1860 [kernel.Lanes]bool
+	var v1867 [kernel.Lanes]float32
 	for turn := range len(lanes) {
 		lanes := &lanes[turn]
 		batches := &batches[turn]
+		var bits3 uint32
 		for lane := range kernel.Lanes {
 			v92 := float32(batches.armA.Y[lane] * batches.impulses.Linear.Z[lane])
 			v93 := float32(batches.armA.Z[lane] * batches.impulses.Linear.Y[lane])
@@ -7915,1802 +8213,1964 @@ func relaxJointsGo(lanes []lanes, batches []jointBatch, velocities []Velocity, s
 			v242 := batches.setup.ArmA.Y[lane] + v241
 			v243 := float32(v237 * float32(2))
 			v244 := batches.setup.ArmA.Z[lane] + v243
-			v245 := float32(v211 * batches.setup.ArmB.Z[lane])
-			v246 := float32(v212 * batches.setup.ArmB.Y[lane])
-			v247 := v245 - v246
-			v248 := float32(v212 * batches.setup.ArmB.X[lane])
-			v249 := float32(v210 * batches.setup.ArmB.Z[lane])
-			v250 := v248 - v249
-			v251 := float32(v210 * batches.setup.ArmB.Y[lane])
-			v252 := float32(v211 * batches.setup.ArmB.X[lane])
+			batches.armA.X[lane] = v240
+			batches.armA.Y[lane] = v242
+			batches.armA.Z[lane] = v244
+			v251 := float32(v211 * batches.setup.ArmB.Z[lane])
+			v252 := float32(v212 * batches.setup.ArmB.Y[lane])
 			v253 := v251 - v252
-			v254 := float32(batches.setup.ArmB.X[lane] * v213)
-			v255 := v247 + v254
-			v256 := float32(batches.setup.ArmB.Y[lane] * v213)
-			v257 := v250 + v256
-			v258 := float32(batches.setup.ArmB.Z[lane] * v213)
-			v259 := v253 + v258
-			v260 := float32(v211 * v259)
-			v261 := float32(v212 * v257)
-			v262 := v260 - v261
-			v263 := float32(v212 * v255)
-			v264 := float32(v210 * v259)
-			v265 := v263 - v264
-			v266 := float32(v210 * v257)
-			v267 := float32(v211 * v255)
+			v254 := float32(v212 * batches.setup.ArmB.X[lane])
+			v255 := float32(v210 * batches.setup.ArmB.Z[lane])
+			v256 := v254 - v255
+			v257 := float32(v210 * batches.setup.ArmB.Y[lane])
+			v258 := float32(v211 * batches.setup.ArmB.X[lane])
+			v259 := v257 - v258
+			v260 := float32(batches.setup.ArmB.X[lane] * v213)
+			v261 := v253 + v260
+			v262 := float32(batches.setup.ArmB.Y[lane] * v213)
+			v263 := v256 + v262
+			v264 := float32(batches.setup.ArmB.Z[lane] * v213)
+			v265 := v259 + v264
+			v266 := float32(v211 * v265)
+			v267 := float32(v212 * v263)
 			v268 := v266 - v267
-			v269 := float32(v262 * float32(2))
-			v270 := batches.setup.ArmB.X[lane] + v269
-			v271 := float32(v265 * float32(2))
-			v272 := batches.setup.ArmB.Y[lane] + v271
-			v273 := float32(v268 * float32(2))
-			v274 := batches.setup.ArmB.Z[lane] + v273
-			batches.armB.X[lane] = v270
-			batches.armB.Y[lane] = v272
-			batches.armB.Z[lane] = v274
-			v281 := v207 - v200
-			v282 := v208 - v201
-			v283 := v209 - v202
-			v284 := batches.setup.Gap.X[lane] + v281
-			v285 := batches.setup.Gap.Y[lane] + v282
-			v286 := batches.setup.Gap.Z[lane] + v283
-			v287 := batches.armB.X[lane] - batches.setup.ArmB.X[lane]
-			v288 := batches.armB.Y[lane] - batches.setup.ArmB.Y[lane]
-			v289 := batches.armB.Z[lane] - batches.setup.ArmB.Z[lane]
-			v290 := v284 + v287
-			v291 := v285 + v288
-			v292 := v286 + v289
-			v293 := v240 - batches.setup.ArmA.X[lane]
-			v294 := v242 - batches.setup.ArmA.Y[lane]
-			v295 := v244 - batches.setup.ArmA.Z[lane]
-			v296 := v290 - v293
-			v297 := v291 - v294
-			v298 := v292 - v295
-			batches.gap.X[lane] = v296
-			batches.gap.Y[lane] = v297
-			batches.gap.Z[lane] = v298
-			v305 := float32(batches.gap.X[lane] * batches.setup.Slides[lane])
-			v306 := v240 + v305
-			v307 := float32(batches.gap.Y[lane] * batches.setup.Slides[lane])
-			v308 := v242 + v307
-			v309 := float32(batches.gap.Z[lane] * batches.setup.Slides[lane])
-			v310 := v244 + v309
-			batches.armA.X[lane] = v306
-			batches.armA.Y[lane] = v308
-			batches.armA.Z[lane] = v310
-			v317 := float32(v204 * batches.setup.FrameA.Z[lane])
-			v318 := float32(v205 * batches.setup.FrameA.Y[lane])
-			v319 := v317 - v318
-			v320 := float32(v205 * batches.setup.FrameA.X[lane])
-			v321 := float32(v203 * batches.setup.FrameA.Z[lane])
-			v322 := v320 - v321
-			v323 := float32(v203 * batches.setup.FrameA.Y[lane])
-			v324 := float32(v204 * batches.setup.FrameA.X[lane])
-			v325 := v323 - v324
-			v326 := float32(batches.setup.FrameA.X[lane] * v206)
-			v327 := v319 + v326
-			v328 := float32(batches.setup.FrameA.Y[lane] * v206)
-			v329 := v322 + v328
-			v330 := float32(batches.setup.FrameA.Z[lane] * v206)
-			v331 := v325 + v330
-			v332 := float32(v203 * batches.setup.FrameA.W[lane])
-			v333 := v327 + v332
-			v334 := float32(v204 * batches.setup.FrameA.W[lane])
-			v335 := v329 + v334
-			v336 := float32(v205 * batches.setup.FrameA.W[lane])
-			v337 := v331 + v336
-			v338 := float32(v206 * batches.setup.FrameA.W[lane])
-			v339 := float32(v203 * batches.setup.FrameA.X[lane])
-			v340 := float32(v204 * batches.setup.FrameA.Y[lane])
-			v341 := v339 + v340
-			v342 := float32(v205 * batches.setup.FrameA.Z[lane])
-			v343 := v341 + v342
-			v344 := v338 - v343
-			v345 := float32(v211 * batches.setup.FrameB.Z[lane])
-			v346 := float32(v212 * batches.setup.FrameB.Y[lane])
-			v347 := v345 - v346
-			v348 := float32(v212 * batches.setup.FrameB.X[lane])
-			v349 := float32(v210 * batches.setup.FrameB.Z[lane])
-			v350 := v348 - v349
-			v351 := float32(v210 * batches.setup.FrameB.Y[lane])
-			v352 := float32(v211 * batches.setup.FrameB.X[lane])
-			v353 := v351 - v352
-			v354 := float32(batches.setup.FrameB.X[lane] * v213)
-			v355 := v347 + v354
-			v356 := float32(batches.setup.FrameB.Y[lane] * v213)
-			v357 := v350 + v356
-			v358 := float32(batches.setup.FrameB.Z[lane] * v213)
-			v359 := v353 + v358
-			v360 := float32(v210 * batches.setup.FrameB.W[lane])
-			v361 := v355 + v360
-			v362 := float32(v211 * batches.setup.FrameB.W[lane])
-			v363 := v357 + v362
-			v364 := float32(v212 * batches.setup.FrameB.W[lane])
-			v365 := v359 + v364
-			v366 := float32(v213 * batches.setup.FrameB.W[lane])
-			v367 := float32(v210 * batches.setup.FrameB.X[lane])
-			v368 := float32(v211 * batches.setup.FrameB.Y[lane])
-			v369 := v367 + v368
-			v370 := float32(v212 * batches.setup.FrameB.Z[lane])
-			v371 := v369 + v370
-			v372 := v366 - v371
-			v373 := float32(v335 * v335)
-			v374 := float32(v337 * v337)
-			v375 := v373 + v374
-			v376 := float32(v333 * v335)
-			v377 := float32(v344 * v337)
-			v378 := v376 + v377
-			v379 := float32(v333 * v337)
-			v380 := float32(v344 * v335)
-			v381 := v379 - v380
-			v382 := v375 + v375
-			v384 := float32(1) - v382
-			v385 := v378 + v378
-			v386 := v381 + v381
-			v387 := float32(v363 * v363)
-			v388 := float32(v365 * v365)
-			v389 := v387 + v388
-			v390 := float32(v361 * v363)
-			v391 := float32(v372 * v365)
-			v392 := v390 + v391
-			v393 := float32(v361 * v365)
-			v394 := float32(v372 * v363)
-			v395 := v393 - v394
-			v396 := v389 + v389
-			v397 := float32(1) - v396
-			v398 := v392 + v392
-			v399 := v395 + v395
-			v400 := float32(v384 * batches.setup.Slides[lane])
-			v401 := float32(v385 * batches.setup.Slides[lane])
-			v402 := float32(v386 * batches.setup.Slides[lane])
-			v403 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Z[lane])
-			v404 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.Z[lane])
-			v405 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Z[lane])
-			v406 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Y[lane])
-			v407 := v403 - v406
-			v408 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Y[lane])
-			v409 := v404 - v408
-			v410 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.Y[lane])
-			v411 := v405 - v410
-			v412 := float32(v409 * batches.armA.Z[lane])
-			v413 := float32(v411 * batches.armA.Y[lane])
-			v414 := v412 - v413
-			v415 := float32(v411 * batches.armA.X[lane])
-			v416 := float32(v407 * batches.armA.Z[lane])
-			v417 := v415 - v416
-			v418 := float32(v407 * batches.armA.Y[lane])
-			v419 := float32(v409 * batches.armA.X[lane])
-			v420 := v418 - v419
-			v421 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.X[lane])
-			v422 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.X[lane])
-			v423 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.X[lane])
-			v424 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Z[lane])
-			v425 := v421 - v424
-			v426 := v422 - v403
-			v427 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Z[lane])
-			v428 := v423 - v427
-			v429 := float32(v428 * batches.armA.X[lane])
-			v430 := float32(v425 * batches.armA.Z[lane])
-			v431 := v429 - v430
-			v432 := float32(v425 * batches.armA.Y[lane])
-			v433 := float32(v426 * batches.armA.X[lane])
-			v434 := v432 - v433
-			v435 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Y[lane])
-			v436 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Y[lane])
-			v437 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.X[lane])
-			v438 := v435 - v437
-			v439 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.X[lane])
-			v440 := v436 - v439
-			v441 := float32(v438 * batches.armA.Y[lane])
-			v442 := float32(v440 * batches.armA.X[lane])
-			v443 := v441 - v442
-			v444 := v414 + batches.a.inverseMass.X[lane]
-			v445 := v431 + batches.a.inverseMass.Y[lane]
-			v446 := v443 + batches.a.inverseMass.Z[lane]
-			v447 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Z[lane])
-			v448 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.Z[lane])
-			v449 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Z[lane])
-			v450 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Y[lane])
-			v451 := v447 - v450
-			v452 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Y[lane])
-			v453 := v448 - v452
-			v454 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.Y[lane])
-			v455 := v449 - v454
-			v456 := float32(v453 * batches.armB.Z[lane])
-			v457 := float32(v455 * batches.armB.Y[lane])
-			v458 := v456 - v457
-			v459 := float32(v455 * batches.armB.X[lane])
-			v460 := float32(v451 * batches.armB.Z[lane])
-			v461 := v459 - v460
-			v462 := float32(v451 * batches.armB.Y[lane])
-			v463 := float32(v453 * batches.armB.X[lane])
-			v464 := v462 - v463
-			v465 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.X[lane])
-			v466 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.X[lane])
-			v467 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.X[lane])
-			v468 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Z[lane])
-			v469 := v465 - v468
-			v470 := v466 - v447
-			v471 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Z[lane])
-			v472 := v467 - v471
-			v473 := float32(v472 * batches.armB.X[lane])
-			v474 := float32(v469 * batches.armB.Z[lane])
-			v475 := v473 - v474
-			v476 := float32(v469 * batches.armB.Y[lane])
-			v477 := float32(v470 * batches.armB.X[lane])
-			v478 := v476 - v477
-			v479 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Y[lane])
-			v480 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Y[lane])
-			v481 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.X[lane])
-			v482 := v479 - v481
-			v483 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.X[lane])
-			v484 := v480 - v483
-			v485 := float32(v482 * batches.armB.Y[lane])
-			v486 := float32(v484 * batches.armB.X[lane])
-			v487 := v485 - v486
-			v488 := v458 + batches.b.inverseMass.X[lane]
-			v489 := v475 + batches.b.inverseMass.Y[lane]
-			v490 := v487 + batches.b.inverseMass.Z[lane]
-			v491 := v444 + v488
-			v492 := v417 + v461
-			v493 := v420 + v464
-			v494 := v445 + v489
-			v495 := v434 + v478
-			v496 := v446 + v490
-			v497 := v491 + v494
-			v498 := v497 + v496
-			v500 := float32(v498 * float32(2e-06))
-			v501 := batches.linear.Give[lane] + v500
-			v502 := v491 + v501
-			v503 := float32(float32(1) / v502)
-			v505 := v502 > float32(0)
-			v506 := float32(0)
-			if v505 {
-				v506 = v503
-			}
-			v507 := float32(v492 * v506)
-			v508 := float32(v493 * v506)
-			v509 := v494 + v501
-			v510 := float32(v507 * v492)
-			v511 := v509 - v510
-			v512 := float32(float32(1) / v511)
-			v513 := v511 > float32(0)
-			v514 := float32(0)
-			if v513 {
-				v514 = v512
-			}
-			v515 := float32(v508 * v492)
-			v516 := v495 - v515
-			v517 := float32(v516 * v514)
-			v518 := v496 + v501
-			v519 := float32(v508 * v493)
-			v520 := v518 - v519
-			v521 := float32(v517 * v516)
-			v522 := v520 - v521
-			v523 := float32(float32(1) / v522)
-			v524 := v522 > float32(0)
-			v525 := float32(0)
-			if v524 {
-				v525 = v523
-			}
-			v526 := float32(v507 * v517)
-			v527 := v526 - v508
-			v528 := float32(v507 * v507)
-			v529 := float32(v528 * v514)
-			v530 := v506 + v529
-			v531 := float32(v527 * v527)
-			v532 := float32(v531 * v525)
-			v533 := v530 + v532
-			v534 := float32(v507 * v514)
-			v535 := float32(v527 * v517)
-			v536 := float32(v535 * v525)
-			v537 := v534 + v536
-			v538 := -v537
-			v539 := float32(v527 * v525)
-			v540 := float32(v517 * v517)
-			v541 := float32(v540 * v525)
-			v542 := v514 + v541
-			v543 := float32(v517 * v525)
-			v544 := -v543
-			v545 := float32(v533 * v400)
-			v546 := float32(v538 * v401)
-			v547 := v545 + v546
-			v548 := float32(v539 * v402)
-			v549 := v547 + v548
-			v550 := float32(v538 * v400)
-			v551 := float32(v542 * v401)
-			v552 := v550 + v551
-			v553 := float32(v544 * v402)
-			v554 := v552 + v553
-			v555 := float32(v539 * v400)
-			v556 := float32(v544 * v401)
-			v557 := v555 + v556
-			v558 := float32(v525 * v402)
-			v559 := v557 + v558
-			v560 := float32(v549 * v400)
-			v561 := float32(v554 * v401)
-			v562 := v560 + v561
-			v563 := float32(v559 * v402)
-			v564 := v562 + v563
-			v565 := float32(float32(1) / v564)
-			v566 := v564 > float32(0)
-			v567 := float32(0)
-			if v566 {
-				v567 = v565
-			}
-			v568 := float32(v549 * v567)
-			v569 := float32(v554 * v567)
-			v570 := float32(v559 * v567)
-			v571 := -v568
-			v572 := -v569
-			v573 := -v570
-			v574 := float32(v549 * v571)
-			v575 := float32(v549 * v572)
-			v576 := float32(v549 * v573)
-			v577 := float32(v554 * v572)
-			v578 := float32(v554 * v573)
-			v579 := float32(v559 * v573)
-			v580 := v533 + v574
-			v581 := v538 + v575
-			v582 := v539 + v576
-			v583 := v542 + v577
-			v584 := v544 + v578
-			v585 := v525 + v579
-			batches.linearMass.XX[lane] = v580
-			batches.linearMass.XY[lane] = v581
-			batches.linearMass.XZ[lane] = v582
-			batches.linearMass.YY[lane] = v583
-			batches.linearMass.YZ[lane] = v584
-			batches.linearMass.ZZ[lane] = v585
-			v598 := float32(v400 * batches.impulses.Linear.X[lane])
-			v599 := float32(v401 * batches.impulses.Linear.Y[lane])
-			v600 := v598 + v599
-			v601 := float32(v402 * batches.impulses.Linear.Z[lane])
-			v602 := v600 + v601
-			v603 := float32(v400 * v602)
-			v604 := batches.impulses.Linear.X[lane] - v603
-			v605 := float32(v401 * v602)
-			v606 := batches.impulses.Linear.Y[lane] - v605
-			v607 := float32(v402 * v602)
-			v608 := batches.impulses.Linear.Z[lane] - v607
-			batches.impulses.Linear.X[lane] = v604
-			batches.impulses.Linear.Y[lane] = v606
-			batches.impulses.Linear.Z[lane] = v608
-			v615 := float32(v400 * batches.gap.X[lane])
-			v616 := float32(v401 * batches.gap.Y[lane])
-			v617 := v615 + v616
-			v618 := float32(v402 * batches.gap.Z[lane])
-			v619 := v617 + v618
-			v620 := float32(v400 * v619)
-			v621 := batches.gap.X[lane] - v620
-			v622 := float32(v401 * v619)
-			v623 := batches.gap.Y[lane] - v622
-			v624 := float32(v402 * v619)
-			v625 := batches.gap.Z[lane] - v624
-			v626 := float32(v621 * v621)
-			v627 := float32(v623 * v623)
-			v628 := v626 + v627
-			v629 := float32(v625 * v625)
-			v630 := v628 + v629
-			v631 := float32(math.Sqrt(float64(v630)))
-			v632 := float32(v631 * batches.linear.Rate[lane])
-			v633 := v632 > batches.setup.Reel[lane]
-			v634 := float32(batches.setup.Reel[lane] / v632)
-			v635 := float32(1)
-			if v633 {
-				v635 = v634
-			}
-			batches.reeling[lane] = v635
-			if lanes.angular > 0 {
-				v638 := float32(v204 * batches.setup.Goal.Z[lane])
-				v639 := float32(v205 * batches.setup.Goal.Y[lane])
-				v640 := v638 - v639
-				v641 := float32(v205 * batches.setup.Goal.X[lane])
-				v642 := float32(v203 * batches.setup.Goal.Z[lane])
-				v643 := v641 - v642
-				v644 := float32(v203 * batches.setup.Goal.Y[lane])
-				v645 := float32(v204 * batches.setup.Goal.X[lane])
-				v646 := v644 - v645
-				v647 := float32(batches.setup.Goal.X[lane] * v206)
-				v648 := v640 + v647
-				v649 := float32(batches.setup.Goal.Y[lane] * v206)
-				v650 := v643 + v649
-				v651 := float32(batches.setup.Goal.Z[lane] * v206)
-				v652 := v646 + v651
-				v653 := float32(v203 * batches.setup.Goal.W[lane])
-				v654 := v648 + v653
-				v655 := float32(v204 * batches.setup.Goal.W[lane])
-				v656 := v650 + v655
-				v657 := float32(v205 * batches.setup.Goal.W[lane])
-				v658 := v652 + v657
-				v659 := float32(v206 * batches.setup.Goal.W[lane])
-				v660 := float32(v203 * batches.setup.Goal.X[lane])
-				v661 := float32(v204 * batches.setup.Goal.Y[lane])
-				v662 := v660 + v661
-				v663 := float32(v205 * batches.setup.Goal.Z[lane])
-				v664 := v662 + v663
-				v665 := v659 - v664
-				v666 := -v654
-				v667 := -v656
-				v668 := -v658
-				v669 := float32(v363 * v668)
-				v670 := float32(v365 * v667)
-				v671 := v669 - v670
-				v672 := float32(v365 * v666)
-				v673 := float32(v361 * v668)
-				v674 := v672 - v673
-				v675 := float32(v361 * v667)
-				v676 := float32(v363 * v666)
-				v677 := v675 - v676
-				v678 := float32(v666 * v372)
-				v679 := v671 + v678
-				v680 := float32(v667 * v372)
-				v681 := v674 + v680
-				v682 := float32(v668 * v372)
-				v683 := v677 + v682
-				v684 := float32(v361 * v665)
-				v685 := v679 + v684
-				v686 := float32(v363 * v665)
-				v687 := v681 + v686
-				v688 := float32(v365 * v665)
-				v689 := v683 + v688
-				v690 := float32(v372 * v665)
-				v691 := float32(v361 * v666)
-				v692 := float32(v363 * v667)
-				v693 := v691 + v692
-				v694 := float32(v365 * v668)
-				v695 := v693 + v694
-				v696 := v690 - v695
-				v697 := v696 < float32(0)
-				v699 := float32(2)
-				if v697 {
-					v699 = float32(-2)
+			v269 := float32(v212 * v261)
+			v270 := float32(v210 * v265)
+			v271 := v269 - v270
+			v272 := float32(v210 * v263)
+			v273 := float32(v211 * v261)
+			v274 := v272 - v273
+			v275 := float32(v268 * float32(2))
+			v276 := batches.setup.ArmB.X[lane] + v275
+			v277 := float32(v271 * float32(2))
+			v278 := batches.setup.ArmB.Y[lane] + v277
+			v279 := float32(v274 * float32(2))
+			v280 := batches.setup.ArmB.Z[lane] + v279
+			batches.armB.X[lane] = v276
+			batches.armB.Y[lane] = v278
+			batches.armB.Z[lane] = v280
+			v287 := v207 - v200
+			v288 := v208 - v201
+			v289 := v209 - v202
+			v290 := batches.setup.Gap.X[lane] + v287
+			v291 := batches.setup.Gap.Y[lane] + v288
+			v292 := batches.setup.Gap.Z[lane] + v289
+			v293 := batches.armB.X[lane] - batches.setup.ArmB.X[lane]
+			v294 := batches.armB.Y[lane] - batches.setup.ArmB.Y[lane]
+			v295 := batches.armB.Z[lane] - batches.setup.ArmB.Z[lane]
+			v296 := v290 + v293
+			v297 := v291 + v294
+			v298 := v292 + v295
+			v299 := batches.armA.X[lane] - batches.setup.ArmA.X[lane]
+			v300 := batches.armA.Y[lane] - batches.setup.ArmA.Y[lane]
+			v301 := batches.armA.Z[lane] - batches.setup.ArmA.Z[lane]
+			v302 := v296 - v299
+			v303 := v297 - v300
+			v304 := v298 - v301
+			batches.gap.X[lane] = v302
+			batches.gap.Y[lane] = v303
+			batches.gap.Z[lane] = v304
+			v1009[lane] = float32(0)
+			v1010[lane] = float32(0)
+			v1011[lane] = float32(0)
+			if lanes.framed > 0 {
+				v312 := float32(batches.gap.X[lane] * batches.setup.Slides[lane])
+				v313 := batches.armA.X[lane] + v312
+				v314 := float32(batches.gap.Y[lane] * batches.setup.Slides[lane])
+				v315 := batches.armA.Y[lane] + v314
+				v316 := float32(batches.gap.Z[lane] * batches.setup.Slides[lane])
+				v317 := batches.armA.Z[lane] + v316
+				batches.armA.X[lane] = v313
+				batches.armA.Y[lane] = v315
+				batches.armA.Z[lane] = v317
+				v324 := float32(v204 * batches.setup.FrameA.Z[lane])
+				v325 := float32(v205 * batches.setup.FrameA.Y[lane])
+				v326 := v324 - v325
+				v327 := float32(v205 * batches.setup.FrameA.X[lane])
+				v328 := float32(v203 * batches.setup.FrameA.Z[lane])
+				v329 := v327 - v328
+				v330 := float32(v203 * batches.setup.FrameA.Y[lane])
+				v331 := float32(v204 * batches.setup.FrameA.X[lane])
+				v332 := v330 - v331
+				v333 := float32(batches.setup.FrameA.X[lane] * v206)
+				v334 := v326 + v333
+				v335 := float32(batches.setup.FrameA.Y[lane] * v206)
+				v336 := v329 + v335
+				v337 := float32(batches.setup.FrameA.Z[lane] * v206)
+				v338 := v332 + v337
+				v339 := float32(v203 * batches.setup.FrameA.W[lane])
+				v340 := v334 + v339
+				v341 := float32(v204 * batches.setup.FrameA.W[lane])
+				v342 := v336 + v341
+				v343 := float32(v205 * batches.setup.FrameA.W[lane])
+				v344 := v338 + v343
+				v345 := float32(v206 * batches.setup.FrameA.W[lane])
+				v346 := float32(v203 * batches.setup.FrameA.X[lane])
+				v347 := float32(v204 * batches.setup.FrameA.Y[lane])
+				v348 := v346 + v347
+				v349 := float32(v205 * batches.setup.FrameA.Z[lane])
+				v350 := v348 + v349
+				v351 := v345 - v350
+				v352 := float32(v211 * batches.setup.FrameB.Z[lane])
+				v353 := float32(v212 * batches.setup.FrameB.Y[lane])
+				v354 := v352 - v353
+				v355 := float32(v212 * batches.setup.FrameB.X[lane])
+				v356 := float32(v210 * batches.setup.FrameB.Z[lane])
+				v357 := v355 - v356
+				v358 := float32(v210 * batches.setup.FrameB.Y[lane])
+				v359 := float32(v211 * batches.setup.FrameB.X[lane])
+				v360 := v358 - v359
+				v361 := float32(batches.setup.FrameB.X[lane] * v213)
+				v362 := v354 + v361
+				v363 := float32(batches.setup.FrameB.Y[lane] * v213)
+				v364 := v357 + v363
+				v365 := float32(batches.setup.FrameB.Z[lane] * v213)
+				v366 := v360 + v365
+				v367 := float32(v210 * batches.setup.FrameB.W[lane])
+				v368 := v362 + v367
+				v369 := float32(v211 * batches.setup.FrameB.W[lane])
+				v370 := v364 + v369
+				v371 := float32(v212 * batches.setup.FrameB.W[lane])
+				v372 := v366 + v371
+				v373 := float32(v213 * batches.setup.FrameB.W[lane])
+				v374 := float32(v210 * batches.setup.FrameB.X[lane])
+				v375 := float32(v211 * batches.setup.FrameB.Y[lane])
+				v376 := v374 + v375
+				v377 := float32(v212 * batches.setup.FrameB.Z[lane])
+				v378 := v376 + v377
+				v379 := v373 - v378
+				v380 := float32(v342 * v342)
+				v381 := float32(v344 * v344)
+				v382 := v380 + v381
+				v383 := float32(v340 * v342)
+				v384 := float32(v351 * v344)
+				v385 := v383 + v384
+				v386 := float32(v340 * v344)
+				v387 := float32(v351 * v342)
+				v388 := v386 - v387
+				v389 := v382 + v382
+				v391 := float32(1) - v389
+				v392 := v385 + v385
+				v393 := v388 + v388
+				v394 := float32(v370 * v370)
+				v395 := float32(v372 * v372)
+				v396 := v394 + v395
+				v397 := float32(v368 * v370)
+				v398 := float32(v379 * v372)
+				v399 := v397 + v398
+				v400 := float32(v368 * v372)
+				v401 := float32(v379 * v370)
+				v402 := v400 - v401
+				v403 := v396 + v396
+				v404 := float32(1) - v403
+				v405 := v399 + v399
+				v406 := v402 + v402
+				v407 := float32(v391 * batches.setup.Slides[lane])
+				v408 := float32(v392 * batches.setup.Slides[lane])
+				v409 := float32(v393 * batches.setup.Slides[lane])
+				if lanes.angular > 0 {
+					v411 := float32(v204 * batches.setup.Goal.Z[lane])
+					v412 := float32(v205 * batches.setup.Goal.Y[lane])
+					v413 := v411 - v412
+					v414 := float32(v205 * batches.setup.Goal.X[lane])
+					v415 := float32(v203 * batches.setup.Goal.Z[lane])
+					v416 := v414 - v415
+					v417 := float32(v203 * batches.setup.Goal.Y[lane])
+					v418 := float32(v204 * batches.setup.Goal.X[lane])
+					v419 := v417 - v418
+					v420 := float32(batches.setup.Goal.X[lane] * v206)
+					v421 := v413 + v420
+					v422 := float32(batches.setup.Goal.Y[lane] * v206)
+					v423 := v416 + v422
+					v424 := float32(batches.setup.Goal.Z[lane] * v206)
+					v425 := v419 + v424
+					v426 := float32(v203 * batches.setup.Goal.W[lane])
+					v427 := v421 + v426
+					v428 := float32(v204 * batches.setup.Goal.W[lane])
+					v429 := v423 + v428
+					v430 := float32(v205 * batches.setup.Goal.W[lane])
+					v431 := v425 + v430
+					v432 := float32(v206 * batches.setup.Goal.W[lane])
+					v433 := float32(v203 * batches.setup.Goal.X[lane])
+					v434 := float32(v204 * batches.setup.Goal.Y[lane])
+					v435 := v433 + v434
+					v436 := float32(v205 * batches.setup.Goal.Z[lane])
+					v437 := v435 + v436
+					v438 := v432 - v437
+					v439 := -v427
+					v440 := -v429
+					v441 := -v431
+					v442 := float32(v370 * v441)
+					v443 := float32(v372 * v440)
+					v444 := v442 - v443
+					v445 := float32(v372 * v439)
+					v446 := float32(v368 * v441)
+					v447 := v445 - v446
+					v448 := float32(v368 * v440)
+					v449 := float32(v370 * v439)
+					v450 := v448 - v449
+					v451 := float32(v439 * v379)
+					v452 := v444 + v451
+					v453 := float32(v440 * v379)
+					v454 := v447 + v453
+					v455 := float32(v441 * v379)
+					v456 := v450 + v455
+					v457 := float32(v368 * v438)
+					v458 := v452 + v457
+					v459 := float32(v370 * v438)
+					v460 := v454 + v459
+					v461 := float32(v372 * v438)
+					v462 := v456 + v461
+					v463 := float32(v379 * v438)
+					v464 := float32(v368 * v439)
+					v465 := float32(v370 * v440)
+					v466 := v464 + v465
+					v467 := float32(v372 * v441)
+					v468 := v466 + v467
+					v469 := v463 - v468
+					v471 := v469 < float32(0)
+					v473 := float32(2)
+					if v471 {
+						v473 = float32(-2)
+					}
+					v474 := float32(v458 * v473)
+					v475 := float32(v460 * v473)
+					v476 := float32(v462 * v473)
+					v477 := batches.setup.Hinged[lane] > float32(0)
+					v478 := float32(v392 * v406)
+					v479 := float32(v393 * v405)
+					v480 := v478 - v479
+					v481 := float32(v393 * v404)
+					v482 := float32(v391 * v406)
+					v483 := v481 - v482
+					v484 := float32(v391 * v405)
+					v485 := float32(v392 * v404)
+					v486 := v484 - v485
+					v487 := v474
+					if v477 {
+						v487 = v480
+					}
+					v488 := v475
+					if v477 {
+						v488 = v483
+					}
+					v489 := v476
+					if v477 {
+						v489 = v486
+					}
+					batches.turn.X[lane] = v487
+					batches.turn.Y[lane] = v488
+					batches.turn.Z[lane] = v489
+					v493 := float32(v391 * batches.setup.Hinged[lane])
+					v494 := float32(v392 * batches.setup.Hinged[lane])
+					v495 := float32(v393 * batches.setup.Hinged[lane])
+					v496 := batches.a.inverseInertia.XX[lane] + batches.b.inverseInertia.XX[lane]
+					v497 := batches.a.inverseInertia.XY[lane] + batches.b.inverseInertia.XY[lane]
+					v498 := batches.a.inverseInertia.XZ[lane] + batches.b.inverseInertia.XZ[lane]
+					v499 := batches.a.inverseInertia.YY[lane] + batches.b.inverseInertia.YY[lane]
+					v500 := batches.a.inverseInertia.YZ[lane] + batches.b.inverseInertia.YZ[lane]
+					v501 := batches.a.inverseInertia.ZZ[lane] + batches.b.inverseInertia.ZZ[lane]
+					v502 := v496 + v499
+					v503 := v502 + v501
+					v505 := float32(v503 * float32(2e-06))
+					v506 := batches.angular.Give[lane] + v505
+					v507 := v496 + v506
+					v508 := float32(float32(1) / v507)
+					v509 := v507 > float32(0)
+					v510 := float32(0)
+					if v509 {
+						v510 = v508
+					}
+					v511 := float32(v497 * v510)
+					v512 := float32(v498 * v510)
+					v513 := v499 + v506
+					v514 := float32(v511 * v497)
+					v515 := v513 - v514
+					v516 := float32(float32(1) / v515)
+					v517 := v515 > float32(0)
+					v518 := float32(0)
+					if v517 {
+						v518 = v516
+					}
+					v519 := float32(v512 * v497)
+					v520 := v500 - v519
+					v521 := float32(v520 * v518)
+					v522 := v501 + v506
+					v523 := float32(v512 * v498)
+					v524 := v522 - v523
+					v525 := float32(v521 * v520)
+					v526 := v524 - v525
+					v527 := float32(float32(1) / v526)
+					v528 := v526 > float32(0)
+					v529 := float32(0)
+					if v528 {
+						v529 = v527
+					}
+					v530 := float32(v511 * v521)
+					v531 := v530 - v512
+					v532 := float32(v511 * v511)
+					v533 := float32(v532 * v518)
+					v534 := v510 + v533
+					v535 := float32(v531 * v531)
+					v536 := float32(v535 * v529)
+					v537 := v534 + v536
+					v538 := float32(v511 * v518)
+					v539 := float32(v531 * v521)
+					v540 := float32(v539 * v529)
+					v541 := v538 + v540
+					v542 := -v541
+					v543 := float32(v531 * v529)
+					v544 := float32(v521 * v521)
+					v545 := float32(v544 * v529)
+					v546 := v518 + v545
+					v547 := float32(v521 * v529)
+					v548 := -v547
+					v549 := float32(v537 * v493)
+					v550 := float32(v542 * v494)
+					v551 := v549 + v550
+					v552 := float32(v543 * v495)
+					v553 := v551 + v552
+					v554 := float32(v542 * v493)
+					v555 := float32(v546 * v494)
+					v556 := v554 + v555
+					v557 := float32(v548 * v495)
+					v558 := v556 + v557
+					v559 := float32(v543 * v493)
+					v560 := float32(v548 * v494)
+					v561 := v559 + v560
+					v562 := float32(v529 * v495)
+					v563 := v561 + v562
+					v564 := float32(v553 * v493)
+					v565 := float32(v558 * v494)
+					v566 := v564 + v565
+					v567 := float32(v563 * v495)
+					v568 := v566 + v567
+					v569 := float32(float32(1) / v568)
+					v570 := v568 > float32(0)
+					v571 := float32(0)
+					if v570 {
+						v571 = v569
+					}
+					v572 := float32(v553 * v571)
+					v573 := float32(v558 * v571)
+					v574 := float32(v563 * v571)
+					v575 := -v572
+					v576 := -v573
+					v577 := -v574
+					v578 := float32(v553 * v575)
+					v579 := float32(v553 * v576)
+					v580 := float32(v553 * v577)
+					v581 := float32(v558 * v576)
+					v582 := float32(v558 * v577)
+					v583 := float32(v563 * v577)
+					v584 := v537 + v578
+					v585 := v542 + v579
+					v586 := v543 + v580
+					v587 := v546 + v581
+					v588 := v548 + v582
+					v589 := v529 + v583
+					batches.angularMass.XX[lane] = v584
+					batches.angularMass.XY[lane] = v585
+					batches.angularMass.XZ[lane] = v586
+					batches.angularMass.YY[lane] = v587
+					batches.angularMass.YZ[lane] = v588
+					batches.angularMass.ZZ[lane] = v589
+					v602 := float32(v493 * batches.impulses.Angular.X[lane])
+					v603 := float32(v494 * batches.impulses.Angular.Y[lane])
+					v604 := v602 + v603
+					v605 := float32(v495 * batches.impulses.Angular.Z[lane])
+					v606 := v604 + v605
+					v607 := float32(v493 * v606)
+					v608 := batches.impulses.Angular.X[lane] - v607
+					v609 := float32(v494 * v606)
+					v610 := batches.impulses.Angular.Y[lane] - v609
+					v611 := float32(v495 * v606)
+					v612 := batches.impulses.Angular.Z[lane] - v611
+					batches.impulses.Angular.X[lane] = v608
+					batches.impulses.Angular.Y[lane] = v610
+					batches.impulses.Angular.Z[lane] = v612
 				}
-				v700 := float32(v685 * v699)
-				v701 := float32(v687 * v699)
-				v702 := float32(v689 * v699)
-				v703 := batches.setup.Hinged[lane] > float32(0)
-				v704 := float32(v385 * v399)
-				v705 := float32(v386 * v398)
-				v706 := v704 - v705
-				v707 := float32(v386 * v397)
-				v708 := float32(v384 * v399)
-				v709 := v707 - v708
-				v710 := float32(v384 * v398)
-				v711 := float32(v385 * v397)
-				v712 := v710 - v711
-				v713 := v700
+				v620 := -v340
+				v621 := -v342
+				v622 := -v344
+				v623 := float32(v621 * v372)
+				v624 := float32(v622 * v370)
+				v625 := v623 - v624
+				v626 := float32(v622 * v368)
+				v627 := float32(v620 * v372)
+				v628 := v626 - v627
+				v629 := float32(v620 * v370)
+				v630 := float32(v621 * v368)
+				v631 := v629 - v630
+				v632 := float32(v368 * v351)
+				v633 := v625 + v632
+				v634 := float32(v370 * v351)
+				v635 := v628 + v634
+				v636 := float32(v372 * v351)
+				v637 := v631 + v636
+				v638 := float32(v620 * v379)
+				v639 := v633 + v638
+				v640 := float32(v621 * v379)
+				v641 := v635 + v640
+				v642 := float32(v622 * v379)
+				v643 := v637 + v642
+				v644 := float32(v351 * v379)
+				v645 := float32(v620 * v368)
+				v646 := float32(v621 * v370)
+				v647 := v645 + v646
+				v648 := float32(v622 * v372)
+				v649 := v647 + v648
+				v650 := v644 - v649
+				v651 := v650 < float32(0)
+				v652 := -v639
+				v653 := v639
+				if v651 {
+					v653 = v652
+				}
+				v654 := math.Float32frombits(math.Float32bits(v650) &^ (1 << 31))
+				v655 := float32(v653 * v653)
+				v656 := float32(v654 * v654)
+				v657 := v655 + v656
+				v658 := float32(math.Sqrt(float64(v657)))
+				v659 := v658 + v654
+				v660 := float32(float32(1) / v659)
+				v662 := v659 > float32(1e-17)
+				v663 := float32(0)
+				if v662 {
+					v663 = v660
+				}
+				v664 := float32(v653 * v663)
+				v665 := float32(v664 * v664)
+				v666 := v665 + float32(1)
+				v667 := float32(math.Sqrt(float64(v666)))
+				v668 := v667 + float32(1)
+				v669 := float32(v664 / v668)
+				v670 := float32(v669 * v669)
+				v671 := -v670
+				v673 := float32(float32(0.61538464) * v671)
+				v675 := v673 + float32(0.72727275)
+				v676 := float32(v675 * v671)
+				v678 := v676 + float32(0.8888889)
+				v679 := float32(v678 * v671)
+				v681 := v679 + float32(1.1428572)
+				v682 := float32(v681 * v671)
+				v684 := v682 + float32(1.6)
+				v685 := float32(v684 * v671)
+				v687 := v685 + float32(2.6666667)
+				v688 := float32(v687 * v671)
+				v690 := v688 + float32(8)
+				v691 := float32(v690 * v669)
+				v692 := float32(batches.gap.X[lane] * batches.gap.X[lane])
+				v693 := float32(batches.gap.Y[lane] * batches.gap.Y[lane])
+				v694 := v692 + v693
+				v695 := float32(batches.gap.Z[lane] * batches.gap.Z[lane])
+				v696 := v694 + v695
+				v697 := float32(math.Sqrt(float64(v696)))
+				v698 := batches.setup.Rod[lane] > float32(0)
+				v699 := batches.setup.Slides[lane] > float32(0)
+				v700 := batches.setup.Hinged[lane] > float32(0)
+				v702 := batches.setup.Swing[lane] < float32(6.2831855)
+				v703 := v700 || v702
+				v704 := float32(v391 * batches.gap.X[lane])
+				v705 := float32(v392 * batches.gap.Y[lane])
+				v706 := v704 + v705
+				v707 := float32(v393 * batches.gap.Z[lane])
+				v708 := v706 + v707
+				v709 := batches.position[lane] - v691
+				v711 := float32(v709 * float32(0.15915494))
+				v713 := v711 + float32(1.2582912e+07)
+				v714 := v713 - float32(1.2582912e+07)
+				v715 := float32(v714 * float32(6.2831855))
+				v716 := v691 + v715
+				v717 := batches.position[lane]
 				if v703 {
-					v713 = v706
+					v717 = v716
 				}
-				v714 := v701
-				if v703 {
-					v714 = v709
+				v718 := v717
+				if v699 {
+					v718 = v708
 				}
-				v715 := v702
-				if v703 {
-					v715 = v712
+				v719 := v718
+				if v698 {
+					v719 = v697
 				}
-				batches.turn.X[lane] = v713
-				batches.turn.Y[lane] = v714
-				batches.turn.Z[lane] = v715
-				v719 := float32(v384 * batches.setup.Hinged[lane])
-				v720 := float32(v385 * batches.setup.Hinged[lane])
-				v721 := float32(v386 * batches.setup.Hinged[lane])
-				v722 := batches.a.inverseInertia.XX[lane] + batches.b.inverseInertia.XX[lane]
-				v723 := batches.a.inverseInertia.XY[lane] + batches.b.inverseInertia.XY[lane]
-				v724 := batches.a.inverseInertia.XZ[lane] + batches.b.inverseInertia.XZ[lane]
-				v725 := batches.a.inverseInertia.YY[lane] + batches.b.inverseInertia.YY[lane]
-				v726 := batches.a.inverseInertia.YZ[lane] + batches.b.inverseInertia.YZ[lane]
-				v727 := batches.a.inverseInertia.ZZ[lane] + batches.b.inverseInertia.ZZ[lane]
-				v728 := v722 + v725
-				v729 := v728 + v727
-				v730 := float32(v729 * float32(2e-06))
-				v731 := batches.angular.Give[lane] + v730
-				v732 := v722 + v731
-				v733 := float32(float32(1) / v732)
-				v734 := v732 > float32(0)
-				v735 := float32(0)
-				if v734 {
-					v735 = v733
+				batches.position[lane] = v719
+				if lanes.axial > 0 {
+					v723 := float32(float32(1) / v697)
+					v725 := v697 > float32(1e-06)
+					v726 := float32(0)
+					if v725 {
+						v726 = v723
+					}
+					v727 := float32(0)
+					if v698 {
+						v727 = v726
+					}
+					batches.curvature[lane] = v727
+					v730 := float32(batches.gap.X[lane] * batches.curvature[lane])
+					v731 := v407 + v730
+					v732 := float32(batches.gap.Y[lane] * batches.curvature[lane])
+					v733 := v408 + v732
+					v734 := float32(batches.gap.Z[lane] * batches.curvature[lane])
+					v735 := v409 + v734
+					batches.axis.X[lane] = v731
+					batches.axis.Y[lane] = v733
+					batches.axis.Z[lane] = v735
+					v742 := v391 + v404
+					v743 := v392 + v405
+					v744 := v393 + v406
+					v745 := float32(v391 * v404)
+					v746 := float32(v392 * v405)
+					v747 := v745 + v746
+					v748 := float32(v393 * v406)
+					v749 := v747 + v748
+					v750 := v749 + float32(1)
+					v752 := float32(0.05)
+					if v750 > float32(0.05) {
+						v752 = v750
+					}
+					v753 := float32(float32(1) / v752)
+					v754 := v698 || v699
+					v755 := v753
+					if v754 {
+						v755 = float32(0)
+					}
+					v756 := float32(v742 * v755)
+					v757 := float32(v743 * v755)
+					v758 := float32(v744 * v755)
+					v759 := float32(batches.armA.Y[lane] * batches.axis.Z[lane])
+					v760 := float32(batches.armA.Z[lane] * batches.axis.Y[lane])
+					v761 := v759 - v760
+					v762 := float32(batches.armA.Z[lane] * batches.axis.X[lane])
+					v763 := float32(batches.armA.X[lane] * batches.axis.Z[lane])
+					v764 := v762 - v763
+					v765 := float32(batches.armA.X[lane] * batches.axis.Y[lane])
+					v766 := float32(batches.armA.Y[lane] * batches.axis.X[lane])
+					v767 := v765 - v766
+					v768 := v761 + v756
+					v769 := v764 + v757
+					v770 := v767 + v758
+					v771 := float32(batches.armB.Y[lane] * batches.axis.Z[lane])
+					v772 := float32(batches.armB.Z[lane] * batches.axis.Y[lane])
+					v773 := v771 - v772
+					v774 := float32(batches.armB.Z[lane] * batches.axis.X[lane])
+					v775 := float32(batches.armB.X[lane] * batches.axis.Z[lane])
+					v776 := v774 - v775
+					v777 := float32(batches.armB.X[lane] * batches.axis.Y[lane])
+					v778 := float32(batches.armB.Y[lane] * batches.axis.X[lane])
+					v779 := v777 - v778
+					v780 := v773 + v756
+					v781 := v776 + v757
+					v782 := v779 + v758
+					v783 := float32(batches.a.inverseInertia.XX[lane] * v768)
+					v784 := float32(batches.a.inverseInertia.XY[lane] * v769)
+					v785 := v783 + v784
+					v786 := float32(batches.a.inverseInertia.XZ[lane] * v770)
+					v787 := v785 + v786
+					v788 := float32(batches.a.inverseInertia.XY[lane] * v768)
+					v789 := float32(batches.a.inverseInertia.YY[lane] * v769)
+					v790 := v788 + v789
+					v791 := float32(batches.a.inverseInertia.YZ[lane] * v770)
+					v792 := v790 + v791
+					v793 := float32(batches.a.inverseInertia.XZ[lane] * v768)
+					v794 := float32(batches.a.inverseInertia.YZ[lane] * v769)
+					v795 := v793 + v794
+					v796 := float32(batches.a.inverseInertia.ZZ[lane] * v770)
+					v797 := v795 + v796
+					v798 := float32(batches.b.inverseInertia.XX[lane] * v780)
+					v799 := float32(batches.b.inverseInertia.XY[lane] * v781)
+					v800 := v798 + v799
+					v801 := float32(batches.b.inverseInertia.XZ[lane] * v782)
+					v802 := v800 + v801
+					v803 := float32(batches.b.inverseInertia.XY[lane] * v780)
+					v804 := float32(batches.b.inverseInertia.YY[lane] * v781)
+					v805 := v803 + v804
+					v806 := float32(batches.b.inverseInertia.YZ[lane] * v782)
+					v807 := v805 + v806
+					v808 := float32(batches.b.inverseInertia.XZ[lane] * v780)
+					v809 := float32(batches.b.inverseInertia.YZ[lane] * v781)
+					v810 := v808 + v809
+					v811 := float32(batches.b.inverseInertia.ZZ[lane] * v782)
+					v812 := v810 + v811
+					batches.axisLevers.a.X[lane] = v768
+					batches.axisLevers.a.Y[lane] = v769
+					batches.axisLevers.a.Z[lane] = v770
+					batches.axisLevers.b.X[lane] = v780
+					batches.axisLevers.b.Y[lane] = v781
+					batches.axisLevers.b.Z[lane] = v782
+					batches.axisLevers.spinA.X[lane] = v787
+					batches.axisLevers.spinA.Y[lane] = v792
+					batches.axisLevers.spinA.Z[lane] = v797
+					batches.axisLevers.spinB.X[lane] = v802
+					batches.axisLevers.spinB.Y[lane] = v807
+					batches.axisLevers.spinB.Z[lane] = v812
+					v837 := batches.a.inverseMass.X[lane] + batches.b.inverseMass.X[lane]
+					v838 := batches.a.inverseMass.Y[lane] + batches.b.inverseMass.Y[lane]
+					v839 := batches.a.inverseMass.Z[lane] + batches.b.inverseMass.Z[lane]
+					v840 := float32(v837 * batches.axis.X[lane])
+					v841 := float32(v838 * batches.axis.Y[lane])
+					v842 := float32(v839 * batches.axis.Z[lane])
+					v843 := float32(v840 * batches.axis.X[lane])
+					v844 := float32(v841 * batches.axis.Y[lane])
+					v845 := v843 + v844
+					v846 := float32(v842 * batches.axis.Z[lane])
+					v847 := v845 + v846
+					v848 := float32(batches.axisLevers.a.X[lane] * batches.axisLevers.spinA.X[lane])
+					v849 := float32(batches.axisLevers.a.Y[lane] * batches.axisLevers.spinA.Y[lane])
+					v850 := v848 + v849
+					v851 := float32(batches.axisLevers.a.Z[lane] * batches.axisLevers.spinA.Z[lane])
+					v852 := v850 + v851
+					v853 := float32(batches.axisLevers.b.X[lane] * batches.axisLevers.spinB.X[lane])
+					v854 := float32(batches.axisLevers.b.Y[lane] * batches.axisLevers.spinB.Y[lane])
+					v855 := v853 + v854
+					v856 := float32(batches.axisLevers.b.Z[lane] * batches.axisLevers.spinB.Z[lane])
+					v857 := v855 + v856
+					v858 := v852 + v857
+					v859 := v847 + v858
+					v860 := float32(float32(1) / v859)
+					v861 := v859 > float32(1e-17)
+					v862 := float32(0)
+					if v861 {
+						v862 = v860
+					}
+					batches.limitMass[lane] = v862
+					v865 := v859 + batches.drive.Give[lane]
+					v866 := float32(float32(1) / v865)
+					v867 := v865 > float32(1e-17)
+					v868 := float32(0)
+					if v867 {
+						v868 = v866
+					}
+					batches.driveMass[lane] = v868
 				}
-				v736 := float32(v723 * v735)
-				v737 := float32(v724 * v735)
-				v738 := v725 + v731
-				v739 := float32(v736 * v723)
-				v740 := v738 - v739
-				v741 := float32(float32(1) / v740)
-				v742 := v740 > float32(0)
-				v743 := float32(0)
-				if v742 {
-					v743 = v741
+				if lanes.swing > 0 {
+					v873 := float32(v641 * v641)
+					v874 := float32(v643 * v643)
+					v875 := v873 + v874
+					v876 := float32(math.Sqrt(float64(v875)))
+					v877 := float32(v639 * v639)
+					v878 := float32(v650 * v650)
+					v879 := v877 + v878
+					v880 := float32(math.Sqrt(float64(v879)))
+					v881 := float32(v876 * v876)
+					v882 := float32(v880 * v880)
+					v883 := v881 + v882
+					v884 := float32(math.Sqrt(float64(v883)))
+					v885 := v884 + v880
+					v886 := float32(float32(1) / v885)
+					v887 := v885 > float32(1e-17)
+					v888 := float32(0)
+					if v887 {
+						v888 = v886
+					}
+					v889 := float32(v876 * v888)
+					v890 := float32(v889 * v889)
+					v891 := v890 + float32(1)
+					v892 := float32(math.Sqrt(float64(v891)))
+					v893 := v892 + float32(1)
+					v894 := float32(v889 / v893)
+					v895 := float32(v894 * v894)
+					v896 := -v895
+					v897 := float32(float32(0.61538464) * v896)
+					v898 := v897 + float32(0.72727275)
+					v899 := float32(v898 * v896)
+					v900 := v899 + float32(0.8888889)
+					v901 := float32(v900 * v896)
+					v902 := v901 + float32(1.1428572)
+					v903 := float32(v902 * v896)
+					v904 := v903 + float32(1.6)
+					v905 := float32(v904 * v896)
+					v906 := v905 + float32(2.6666667)
+					v907 := float32(v906 * v896)
+					v908 := v907 + float32(8)
+					v909 := float32(v908 * v894)
+					v910 := batches.setup.Swing[lane] - v909
+					batches.coneGap[lane] = v910
+					v913 := float32(v405 * v393)
+					v914 := float32(v406 * v392)
+					v915 := v913 - v914
+					v916 := float32(v406 * v391)
+					v917 := float32(v404 * v393)
+					v918 := v916 - v917
+					v919 := float32(v404 * v392)
+					v920 := float32(v405 * v391)
+					v921 := v919 - v920
+					v922 := float32(v915 * v915)
+					v923 := float32(v918 * v918)
+					v924 := v922 + v923
+					v925 := float32(v921 * v921)
+					v926 := v924 + v925
+					v927 := float32(math.Sqrt(float64(v926)))
+					v928 := float32(float32(1) / v927)
+					v929 := v927 > float32(1e-06)
+					v930 := float32(0)
+					if v929 {
+						v930 = v928
+					}
+					v931 := float32(v915 * v930)
+					v932 := float32(v918 * v930)
+					v933 := float32(v921 * v930)
+					v934 := float32(batches.a.inverseInertia.XX[lane] * v931)
+					v935 := float32(batches.a.inverseInertia.XY[lane] * v932)
+					v936 := v934 + v935
+					v937 := float32(batches.a.inverseInertia.XZ[lane] * v933)
+					v938 := v936 + v937
+					v939 := float32(batches.a.inverseInertia.XY[lane] * v931)
+					v940 := float32(batches.a.inverseInertia.YY[lane] * v932)
+					v941 := v939 + v940
+					v942 := float32(batches.a.inverseInertia.YZ[lane] * v933)
+					v943 := v941 + v942
+					v944 := float32(batches.a.inverseInertia.XZ[lane] * v931)
+					v945 := float32(batches.a.inverseInertia.YZ[lane] * v932)
+					v946 := v944 + v945
+					v947 := float32(batches.a.inverseInertia.ZZ[lane] * v933)
+					v948 := v946 + v947
+					v949 := float32(batches.b.inverseInertia.XX[lane] * v931)
+					v950 := float32(batches.b.inverseInertia.XY[lane] * v932)
+					v951 := v949 + v950
+					v952 := float32(batches.b.inverseInertia.XZ[lane] * v933)
+					v953 := v951 + v952
+					v954 := float32(batches.b.inverseInertia.XY[lane] * v931)
+					v955 := float32(batches.b.inverseInertia.YY[lane] * v932)
+					v956 := v954 + v955
+					v957 := float32(batches.b.inverseInertia.YZ[lane] * v933)
+					v958 := v956 + v957
+					v959 := float32(batches.b.inverseInertia.XZ[lane] * v931)
+					v960 := float32(batches.b.inverseInertia.YZ[lane] * v932)
+					v961 := v959 + v960
+					v962 := float32(batches.b.inverseInertia.ZZ[lane] * v933)
+					v963 := v961 + v962
+					batches.coneLevers.a.X[lane] = v931
+					batches.coneLevers.a.Y[lane] = v932
+					batches.coneLevers.a.Z[lane] = v933
+					batches.coneLevers.b.X[lane] = v931
+					batches.coneLevers.b.Y[lane] = v932
+					batches.coneLevers.b.Z[lane] = v933
+					batches.coneLevers.spinA.X[lane] = v938
+					batches.coneLevers.spinA.Y[lane] = v943
+					batches.coneLevers.spinA.Z[lane] = v948
+					batches.coneLevers.spinB.X[lane] = v953
+					batches.coneLevers.spinB.Y[lane] = v958
+					batches.coneLevers.spinB.Z[lane] = v963
+					v988 := float32(batches.coneLevers.a.X[lane] * batches.coneLevers.spinA.X[lane])
+					v989 := float32(batches.coneLevers.a.Y[lane] * batches.coneLevers.spinA.Y[lane])
+					v990 := v988 + v989
+					v991 := float32(batches.coneLevers.a.Z[lane] * batches.coneLevers.spinA.Z[lane])
+					v992 := v990 + v991
+					v993 := float32(batches.coneLevers.b.X[lane] * batches.coneLevers.spinB.X[lane])
+					v994 := float32(batches.coneLevers.b.Y[lane] * batches.coneLevers.spinB.Y[lane])
+					v995 := v993 + v994
+					v996 := float32(batches.coneLevers.b.Z[lane] * batches.coneLevers.spinB.Z[lane])
+					v997 := v995 + v996
+					v998 := v992 + v997
+					v999 := float32(float32(1) / v998)
+					v1000 := v998 > float32(1e-17)
+					v1001 := float32(0)
+					if v1000 {
+						v1001 = v999
+					}
+					batches.coneMass[lane] = v1001
 				}
-				v744 := float32(v737 * v723)
-				v745 := v726 - v744
-				v746 := float32(v745 * v743)
-				v747 := v727 + v731
-				v748 := float32(v737 * v724)
-				v749 := v747 - v748
-				v750 := float32(v746 * v745)
-				v751 := v749 - v750
-				v752 := float32(float32(1) / v751)
-				v753 := v751 > float32(0)
-				v754 := float32(0)
-				if v753 {
-					v754 = v752
-				}
-				v755 := float32(v736 * v746)
-				v756 := v755 - v737
-				v757 := float32(v736 * v736)
-				v758 := float32(v757 * v743)
-				v759 := v735 + v758
-				v760 := float32(v756 * v756)
-				v761 := float32(v760 * v754)
-				v762 := v759 + v761
-				v763 := float32(v736 * v743)
-				v764 := float32(v756 * v746)
-				v765 := float32(v764 * v754)
-				v766 := v763 + v765
-				v767 := -v766
-				v768 := float32(v756 * v754)
-				v769 := float32(v746 * v746)
-				v770 := float32(v769 * v754)
-				v771 := v743 + v770
-				v772 := float32(v746 * v754)
-				v773 := -v772
-				v774 := float32(v762 * v719)
-				v775 := float32(v767 * v720)
-				v776 := v774 + v775
-				v777 := float32(v768 * v721)
-				v778 := v776 + v777
-				v779 := float32(v767 * v719)
-				v780 := float32(v771 * v720)
-				v781 := v779 + v780
-				v782 := float32(v773 * v721)
-				v783 := v781 + v782
-				v784 := float32(v768 * v719)
-				v785 := float32(v773 * v720)
-				v786 := v784 + v785
-				v787 := float32(v754 * v721)
-				v788 := v786 + v787
-				v789 := float32(v778 * v719)
-				v790 := float32(v783 * v720)
-				v791 := v789 + v790
-				v792 := float32(v788 * v721)
-				v793 := v791 + v792
-				v794 := float32(float32(1) / v793)
-				v795 := v793 > float32(0)
-				v796 := float32(0)
-				if v795 {
-					v796 = v794
-				}
-				v797 := float32(v778 * v796)
-				v798 := float32(v783 * v796)
-				v799 := float32(v788 * v796)
-				v800 := -v797
-				v801 := -v798
-				v802 := -v799
-				v803 := float32(v778 * v800)
-				v804 := float32(v778 * v801)
-				v805 := float32(v778 * v802)
-				v806 := float32(v783 * v801)
-				v807 := float32(v783 * v802)
-				v808 := float32(v788 * v802)
-				v809 := v762 + v803
-				v810 := v767 + v804
-				v811 := v768 + v805
-				v812 := v771 + v806
-				v813 := v773 + v807
-				v814 := v754 + v808
-				batches.angularMass.XX[lane] = v809
-				batches.angularMass.XY[lane] = v810
-				batches.angularMass.XZ[lane] = v811
-				batches.angularMass.YY[lane] = v812
-				batches.angularMass.YZ[lane] = v813
-				batches.angularMass.ZZ[lane] = v814
-				v827 := float32(v719 * batches.impulses.Angular.X[lane])
-				v828 := float32(v720 * batches.impulses.Angular.Y[lane])
-				v829 := v827 + v828
-				v830 := float32(v721 * batches.impulses.Angular.Z[lane])
-				v831 := v829 + v830
-				v832 := float32(v719 * v831)
-				v833 := batches.impulses.Angular.X[lane] - v832
-				v834 := float32(v720 * v831)
-				v835 := batches.impulses.Angular.Y[lane] - v834
-				v836 := float32(v721 * v831)
-				v837 := batches.impulses.Angular.Z[lane] - v836
-				batches.impulses.Angular.X[lane] = v833
-				batches.impulses.Angular.Y[lane] = v835
-				batches.impulses.Angular.Z[lane] = v837
+				v1005 := v407
+				v1006 := v408
+				v1007 := v409
+				v1009[lane] = v1005
+				v1010[lane] = v1006
+				v1011[lane] = v1007
 			}
-			v845 := -v333
-			v846 := -v335
-			v847 := -v337
-			v848 := float32(v846 * v365)
-			v849 := float32(v847 * v363)
-			v850 := v848 - v849
-			v851 := float32(v847 * v361)
-			v852 := float32(v845 * v365)
-			v853 := v851 - v852
-			v854 := float32(v845 * v363)
-			v855 := float32(v846 * v361)
-			v856 := v854 - v855
-			v857 := float32(v361 * v344)
-			v858 := v850 + v857
-			v859 := float32(v363 * v344)
-			v860 := v853 + v859
-			v861 := float32(v365 * v344)
-			v862 := v856 + v861
-			v863 := float32(v845 * v372)
-			v864 := v858 + v863
-			v865 := float32(v846 * v372)
-			v866 := v860 + v865
-			v867 := float32(v847 * v372)
-			v868 := v862 + v867
-			v869 := float32(v344 * v372)
-			v870 := float32(v845 * v361)
-			v871 := float32(v846 * v363)
-			v872 := v870 + v871
-			v873 := float32(v847 * v365)
-			v874 := v872 + v873
-			v875 := v869 - v874
-			v876 := v875 < float32(0)
-			v877 := -v864
-			v878 := v864
-			if v876 {
-				v878 = v877
+			v1012 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Z[lane])
+			v1013 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.Z[lane])
+			v1014 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Z[lane])
+			v1015 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Y[lane])
+			v1016 := v1012 - v1015
+			v1017 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Y[lane])
+			v1018 := v1013 - v1017
+			v1019 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.Y[lane])
+			v1020 := v1014 - v1019
+			v1021 := float32(v1018 * batches.armA.Z[lane])
+			v1022 := float32(v1020 * batches.armA.Y[lane])
+			v1023 := v1021 - v1022
+			v1024 := float32(v1020 * batches.armA.X[lane])
+			v1025 := float32(v1016 * batches.armA.Z[lane])
+			v1026 := v1024 - v1025
+			v1027 := float32(v1016 * batches.armA.Y[lane])
+			v1028 := float32(v1018 * batches.armA.X[lane])
+			v1029 := v1027 - v1028
+			v1030 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.X[lane])
+			v1031 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.X[lane])
+			v1032 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.X[lane])
+			v1033 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Z[lane])
+			v1034 := v1030 - v1033
+			v1035 := v1031 - v1012
+			v1036 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Z[lane])
+			v1037 := v1032 - v1036
+			v1038 := float32(v1037 * batches.armA.X[lane])
+			v1039 := float32(v1034 * batches.armA.Z[lane])
+			v1040 := v1038 - v1039
+			v1041 := float32(v1034 * batches.armA.Y[lane])
+			v1042 := float32(v1035 * batches.armA.X[lane])
+			v1043 := v1041 - v1042
+			v1044 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Y[lane])
+			v1045 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Y[lane])
+			v1046 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.X[lane])
+			v1047 := v1044 - v1046
+			v1048 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.X[lane])
+			v1049 := v1045 - v1048
+			v1050 := float32(v1047 * batches.armA.Y[lane])
+			v1051 := float32(v1049 * batches.armA.X[lane])
+			v1052 := v1050 - v1051
+			v1053 := v1023 + batches.a.inverseMass.X[lane]
+			v1054 := v1040 + batches.a.inverseMass.Y[lane]
+			v1055 := v1052 + batches.a.inverseMass.Z[lane]
+			v1056 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Z[lane])
+			v1057 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.Z[lane])
+			v1058 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Z[lane])
+			v1059 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Y[lane])
+			v1060 := v1056 - v1059
+			v1061 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Y[lane])
+			v1062 := v1057 - v1061
+			v1063 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.Y[lane])
+			v1064 := v1058 - v1063
+			v1065 := float32(v1062 * batches.armB.Z[lane])
+			v1066 := float32(v1064 * batches.armB.Y[lane])
+			v1067 := v1065 - v1066
+			v1068 := float32(v1064 * batches.armB.X[lane])
+			v1069 := float32(v1060 * batches.armB.Z[lane])
+			v1070 := v1068 - v1069
+			v1071 := float32(v1060 * batches.armB.Y[lane])
+			v1072 := float32(v1062 * batches.armB.X[lane])
+			v1073 := v1071 - v1072
+			v1074 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.X[lane])
+			v1075 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.X[lane])
+			v1076 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.X[lane])
+			v1077 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Z[lane])
+			v1078 := v1074 - v1077
+			v1079 := v1075 - v1056
+			v1080 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Z[lane])
+			v1081 := v1076 - v1080
+			v1082 := float32(v1081 * batches.armB.X[lane])
+			v1083 := float32(v1078 * batches.armB.Z[lane])
+			v1084 := v1082 - v1083
+			v1085 := float32(v1078 * batches.armB.Y[lane])
+			v1086 := float32(v1079 * batches.armB.X[lane])
+			v1087 := v1085 - v1086
+			v1088 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Y[lane])
+			v1089 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Y[lane])
+			v1090 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.X[lane])
+			v1091 := v1088 - v1090
+			v1092 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.X[lane])
+			v1093 := v1089 - v1092
+			v1094 := float32(v1091 * batches.armB.Y[lane])
+			v1095 := float32(v1093 * batches.armB.X[lane])
+			v1096 := v1094 - v1095
+			v1097 := v1067 + batches.b.inverseMass.X[lane]
+			v1098 := v1084 + batches.b.inverseMass.Y[lane]
+			v1099 := v1096 + batches.b.inverseMass.Z[lane]
+			v1100 := v1053 + v1097
+			v1101 := v1026 + v1070
+			v1102 := v1029 + v1073
+			v1103 := v1054 + v1098
+			v1104 := v1043 + v1087
+			v1105 := v1055 + v1099
+			v1106 := v1100 + v1103
+			v1107 := v1106 + v1105
+			v1108 := float32(v1107 * float32(2e-06))
+			v1109 := batches.linear.Give[lane] + v1108
+			v1110 := v1100 + v1109
+			v1111 := float32(float32(1) / v1110)
+			v1112 := v1110 > float32(0)
+			v1113 := float32(0)
+			if v1112 {
+				v1113 = v1111
 			}
-			v879 := math.Float32frombits(math.Float32bits(v875) &^ (1 << 31))
-			v880 := float32(v878 * v878)
-			v881 := float32(v879 * v879)
-			v882 := v880 + v881
-			v883 := float32(math.Sqrt(float64(v882)))
-			v884 := v883 + v879
-			v885 := float32(float32(1) / v884)
-			v887 := v884 > float32(1e-17)
-			v888 := float32(0)
-			if v887 {
-				v888 = v885
+			v1114 := float32(v1101 * v1113)
+			v1115 := float32(v1102 * v1113)
+			v1116 := v1103 + v1109
+			v1117 := float32(v1114 * v1101)
+			v1118 := v1116 - v1117
+			v1119 := float32(float32(1) / v1118)
+			v1120 := v1118 > float32(0)
+			v1121 := float32(0)
+			if v1120 {
+				v1121 = v1119
 			}
-			v889 := float32(v878 * v888)
-			v890 := float32(v889 * v889)
-			v891 := v890 + float32(1)
-			v892 := float32(math.Sqrt(float64(v891)))
-			v893 := v892 + float32(1)
-			v894 := float32(v889 / v893)
-			v895 := float32(v894 * v894)
-			v896 := -v895
-			v898 := float32(float32(0.61538464) * v896)
-			v900 := v898 + float32(0.72727275)
-			v901 := float32(v900 * v896)
-			v903 := v901 + float32(0.8888889)
-			v904 := float32(v903 * v896)
-			v906 := v904 + float32(1.1428572)
-			v907 := float32(v906 * v896)
-			v909 := v907 + float32(1.6)
-			v910 := float32(v909 * v896)
-			v912 := v910 + float32(2.6666667)
-			v913 := float32(v912 * v896)
-			v915 := v913 + float32(8)
-			v916 := float32(v915 * v894)
-			v917 := float32(batches.gap.X[lane] * batches.gap.X[lane])
-			v918 := float32(batches.gap.Y[lane] * batches.gap.Y[lane])
-			v919 := v917 + v918
-			v920 := float32(batches.gap.Z[lane] * batches.gap.Z[lane])
-			v921 := v919 + v920
-			v922 := float32(math.Sqrt(float64(v921)))
-			v923 := batches.setup.Rod[lane] > float32(0)
-			v924 := batches.setup.Slides[lane] > float32(0)
-			v925 := float32(v384 * batches.gap.X[lane])
-			v926 := float32(v385 * batches.gap.Y[lane])
-			v927 := v925 + v926
-			v928 := float32(v386 * batches.gap.Z[lane])
-			v929 := v927 + v928
-			v930 := batches.position[lane] - v916
-			v932 := float32(v930 * float32(0.15915494))
-			v934 := v932 + float32(1.2582912e+07)
-			v935 := v934 - float32(1.2582912e+07)
-			v937 := float32(v935 * float32(6.2831855))
-			v938 := v916 + v937
-			v939 := v938
-			if v924 {
-				v939 = v929
+			v1122 := float32(v1115 * v1101)
+			v1123 := v1104 - v1122
+			v1124 := float32(v1123 * v1121)
+			v1125 := v1105 + v1109
+			v1126 := float32(v1115 * v1102)
+			v1127 := v1125 - v1126
+			v1128 := float32(v1124 * v1123)
+			v1129 := v1127 - v1128
+			v1130 := float32(float32(1) / v1129)
+			v1131 := v1129 > float32(0)
+			v1132[lane] = float32(0)
+			if v1131 {
+				v1132[lane] = v1130
 			}
-			v940 := v939
-			if v923 {
-				v940 = v922
+			v1133 := float32(v1114 * v1124)
+			v1134 := v1133 - v1115
+			v1135 := float32(v1114 * v1114)
+			v1136 := float32(v1135 * v1121)
+			v1137 := v1113 + v1136
+			v1138 := float32(v1134 * v1134)
+			v1139 := float32(v1138 * v1132[lane])
+			v1140[lane] = v1137 + v1139
+			v1141 := float32(v1114 * v1121)
+			v1142 := float32(v1134 * v1124)
+			v1143 := float32(v1142 * v1132[lane])
+			v1144 := v1141 + v1143
+			v1145[lane] = -v1144
+			v1146[lane] = float32(v1134 * v1132[lane])
+			v1147 := float32(v1124 * v1124)
+			v1148 := float32(v1147 * v1132[lane])
+			v1149[lane] = v1121 + v1148
+			v1150 := float32(v1124 * v1132[lane])
+			v1151[lane] = -v1150
+			v1152 := float32(v1009[lane] * v1009[lane])
+			v1153 := float32(v1010[lane] * v1010[lane])
+			v1154 := v1152 + v1153
+			v1155 := float32(v1011[lane] * v1011[lane])
+			v1156 := v1154 + v1155
+			v1157 := v1156 > float32(0)
+			v1238[lane] = v1140[lane]
+			v1239[lane] = v1145[lane]
+			v1240[lane] = v1146[lane]
+			v1241[lane] = v1149[lane]
+			v1242[lane] = v1151[lane]
+			v1243[lane] = v1132[lane]
+			v1244[lane] = batches.gap.X[lane]
+			v1245[lane] = batches.gap.Y[lane]
+			v1246[lane] = batches.gap.Z[lane]
+			if v1157 {
+				bits3 |= 1 << lane
 			}
-			batches.position[lane] = v940
-			if lanes.axial > 0 {
-				v944 := float32(float32(1) / v922)
-				v946 := v922 > float32(1e-06)
-				v947 := float32(0)
-				if v946 {
-					v947 = v944
+		}
+		if bits3 != 0 {
+			for lane := range kernel.Lanes {
+				v1159 := float32(v1140[lane] * v1009[lane])
+				v1160 := float32(v1145[lane] * v1010[lane])
+				v1161 := v1159 + v1160
+				v1162 := float32(v1146[lane] * v1011[lane])
+				v1163 := v1161 + v1162
+				v1164 := float32(v1145[lane] * v1009[lane])
+				v1165 := float32(v1149[lane] * v1010[lane])
+				v1166 := v1164 + v1165
+				v1167 := float32(v1151[lane] * v1011[lane])
+				v1168 := v1166 + v1167
+				v1169 := float32(v1146[lane] * v1009[lane])
+				v1170 := float32(v1151[lane] * v1010[lane])
+				v1171 := v1169 + v1170
+				v1172 := float32(v1132[lane] * v1011[lane])
+				v1173 := v1171 + v1172
+				v1174 := float32(v1163 * v1009[lane])
+				v1175 := float32(v1168 * v1010[lane])
+				v1176 := v1174 + v1175
+				v1177 := float32(v1173 * v1011[lane])
+				v1178 := v1176 + v1177
+				v1179 := float32(float32(1) / v1178)
+				v1180 := v1178 > float32(0)
+				v1181 := float32(0)
+				if v1180 {
+					v1181 = v1179
 				}
-				v948 := float32(0)
-				if v923 {
-					v948 = v947
-				}
-				batches.curvature[lane] = v948
-				v951 := float32(batches.gap.X[lane] * batches.curvature[lane])
-				v952 := v400 + v951
-				v953 := float32(batches.gap.Y[lane] * batches.curvature[lane])
-				v954 := v401 + v953
-				v955 := float32(batches.gap.Z[lane] * batches.curvature[lane])
-				v956 := v402 + v955
-				batches.axis.X[lane] = v952
-				batches.axis.Y[lane] = v954
-				batches.axis.Z[lane] = v956
-				v963 := v384 + v397
-				v964 := v385 + v398
-				v965 := v386 + v399
-				v966 := float32(v384 * v397)
-				v967 := float32(v385 * v398)
-				v968 := v966 + v967
-				v969 := float32(v386 * v399)
-				v970 := v968 + v969
-				v971 := v970 + float32(1)
-				v973 := float32(0.05)
-				if v971 > float32(0.05) {
-					v973 = v971
-				}
-				v974 := float32(float32(1) / v973)
-				v975 := v923 || v924
-				v976 := v974
-				if v975 {
-					v976 = float32(0)
-				}
-				v977 := float32(v963 * v976)
-				v978 := float32(v964 * v976)
-				v979 := float32(v965 * v976)
-				v980 := float32(batches.armA.Y[lane] * batches.axis.Z[lane])
-				v981 := float32(batches.armA.Z[lane] * batches.axis.Y[lane])
-				v982 := v980 - v981
-				v983 := float32(batches.armA.Z[lane] * batches.axis.X[lane])
-				v984 := float32(batches.armA.X[lane] * batches.axis.Z[lane])
-				v985 := v983 - v984
-				v986 := float32(batches.armA.X[lane] * batches.axis.Y[lane])
-				v987 := float32(batches.armA.Y[lane] * batches.axis.X[lane])
-				v988 := v986 - v987
-				v989 := v982 + v977
-				v990 := v985 + v978
-				v991 := v988 + v979
-				v992 := float32(batches.armB.Y[lane] * batches.axis.Z[lane])
-				v993 := float32(batches.armB.Z[lane] * batches.axis.Y[lane])
-				v994 := v992 - v993
-				v995 := float32(batches.armB.Z[lane] * batches.axis.X[lane])
-				v996 := float32(batches.armB.X[lane] * batches.axis.Z[lane])
-				v997 := v995 - v996
-				v998 := float32(batches.armB.X[lane] * batches.axis.Y[lane])
-				v999 := float32(batches.armB.Y[lane] * batches.axis.X[lane])
-				v1000 := v998 - v999
-				v1001 := v994 + v977
-				v1002 := v997 + v978
-				v1003 := v1000 + v979
-				v1004 := float32(batches.a.inverseInertia.XX[lane] * v989)
-				v1005 := float32(batches.a.inverseInertia.XY[lane] * v990)
-				v1006 := v1004 + v1005
-				v1007 := float32(batches.a.inverseInertia.XZ[lane] * v991)
-				v1008 := v1006 + v1007
-				v1009 := float32(batches.a.inverseInertia.XY[lane] * v989)
-				v1010 := float32(batches.a.inverseInertia.YY[lane] * v990)
-				v1011 := v1009 + v1010
-				v1012 := float32(batches.a.inverseInertia.YZ[lane] * v991)
-				v1013 := v1011 + v1012
-				v1014 := float32(batches.a.inverseInertia.XZ[lane] * v989)
-				v1015 := float32(batches.a.inverseInertia.YZ[lane] * v990)
-				v1016 := v1014 + v1015
-				v1017 := float32(batches.a.inverseInertia.ZZ[lane] * v991)
-				v1018 := v1016 + v1017
-				v1019 := float32(batches.b.inverseInertia.XX[lane] * v1001)
-				v1020 := float32(batches.b.inverseInertia.XY[lane] * v1002)
-				v1021 := v1019 + v1020
-				v1022 := float32(batches.b.inverseInertia.XZ[lane] * v1003)
-				v1023 := v1021 + v1022
-				v1024 := float32(batches.b.inverseInertia.XY[lane] * v1001)
-				v1025 := float32(batches.b.inverseInertia.YY[lane] * v1002)
-				v1026 := v1024 + v1025
-				v1027 := float32(batches.b.inverseInertia.YZ[lane] * v1003)
-				v1028 := v1026 + v1027
-				v1029 := float32(batches.b.inverseInertia.XZ[lane] * v1001)
-				v1030 := float32(batches.b.inverseInertia.YZ[lane] * v1002)
-				v1031 := v1029 + v1030
-				v1032 := float32(batches.b.inverseInertia.ZZ[lane] * v1003)
-				v1033 := v1031 + v1032
-				batches.axisLevers.a.X[lane] = v989
-				batches.axisLevers.a.Y[lane] = v990
-				batches.axisLevers.a.Z[lane] = v991
-				batches.axisLevers.b.X[lane] = v1001
-				batches.axisLevers.b.Y[lane] = v1002
-				batches.axisLevers.b.Z[lane] = v1003
-				batches.axisLevers.spinA.X[lane] = v1008
-				batches.axisLevers.spinA.Y[lane] = v1013
-				batches.axisLevers.spinA.Z[lane] = v1018
-				batches.axisLevers.spinB.X[lane] = v1023
-				batches.axisLevers.spinB.Y[lane] = v1028
-				batches.axisLevers.spinB.Z[lane] = v1033
-				v1058 := batches.a.inverseMass.X[lane] + batches.b.inverseMass.X[lane]
-				v1059 := batches.a.inverseMass.Y[lane] + batches.b.inverseMass.Y[lane]
-				v1060 := batches.a.inverseMass.Z[lane] + batches.b.inverseMass.Z[lane]
-				v1061 := float32(v1058 * batches.axis.X[lane])
-				v1062 := float32(v1059 * batches.axis.Y[lane])
-				v1063 := float32(v1060 * batches.axis.Z[lane])
-				v1064 := float32(v1061 * batches.axis.X[lane])
-				v1065 := float32(v1062 * batches.axis.Y[lane])
-				v1066 := v1064 + v1065
-				v1067 := float32(v1063 * batches.axis.Z[lane])
-				v1068 := v1066 + v1067
-				v1069 := float32(batches.axisLevers.a.X[lane] * batches.axisLevers.spinA.X[lane])
-				v1070 := float32(batches.axisLevers.a.Y[lane] * batches.axisLevers.spinA.Y[lane])
-				v1071 := v1069 + v1070
-				v1072 := float32(batches.axisLevers.a.Z[lane] * batches.axisLevers.spinA.Z[lane])
-				v1073 := v1071 + v1072
-				v1074 := float32(batches.axisLevers.b.X[lane] * batches.axisLevers.spinB.X[lane])
-				v1075 := float32(batches.axisLevers.b.Y[lane] * batches.axisLevers.spinB.Y[lane])
-				v1076 := v1074 + v1075
-				v1077 := float32(batches.axisLevers.b.Z[lane] * batches.axisLevers.spinB.Z[lane])
-				v1078 := v1076 + v1077
-				v1079 := v1073 + v1078
-				v1080 := v1068 + v1079
-				v1081 := float32(float32(1) / v1080)
-				v1082 := v1080 > float32(1e-17)
-				v1083 := float32(0)
-				if v1082 {
-					v1083 = v1081
-				}
-				batches.limitMass[lane] = v1083
-				v1086 := v1080 + batches.drive.Give[lane]
-				v1087 := float32(float32(1) / v1086)
-				v1088 := v1086 > float32(1e-17)
-				v1089 := float32(0)
-				if v1088 {
-					v1089 = v1087
-				}
-				batches.driveMass[lane] = v1089
-			}
-			if lanes.swing > 0 {
-				v1094 := float32(v866 * v866)
-				v1095 := float32(v868 * v868)
-				v1096 := v1094 + v1095
-				v1097 := float32(math.Sqrt(float64(v1096)))
-				v1098 := float32(v864 * v864)
-				v1099 := float32(v875 * v875)
-				v1100 := v1098 + v1099
-				v1101 := float32(math.Sqrt(float64(v1100)))
-				v1102 := float32(v1097 * v1097)
-				v1103 := float32(v1101 * v1101)
-				v1104 := v1102 + v1103
-				v1105 := float32(math.Sqrt(float64(v1104)))
-				v1106 := v1105 + v1101
-				v1107 := float32(float32(1) / v1106)
-				v1108 := v1106 > float32(1e-17)
-				v1109 := float32(0)
-				if v1108 {
-					v1109 = v1107
-				}
-				v1110 := float32(v1097 * v1109)
-				v1111 := float32(v1110 * v1110)
-				v1112 := v1111 + float32(1)
-				v1113 := float32(math.Sqrt(float64(v1112)))
-				v1114 := v1113 + float32(1)
-				v1115 := float32(v1110 / v1114)
-				v1116 := float32(v1115 * v1115)
-				v1117 := -v1116
-				v1118 := float32(float32(0.61538464) * v1117)
-				v1119 := v1118 + float32(0.72727275)
-				v1120 := float32(v1119 * v1117)
-				v1121 := v1120 + float32(0.8888889)
-				v1122 := float32(v1121 * v1117)
-				v1123 := v1122 + float32(1.1428572)
-				v1124 := float32(v1123 * v1117)
-				v1125 := v1124 + float32(1.6)
-				v1126 := float32(v1125 * v1117)
-				v1127 := v1126 + float32(2.6666667)
-				v1128 := float32(v1127 * v1117)
-				v1129 := v1128 + float32(8)
-				v1130 := float32(v1129 * v1115)
-				v1131 := batches.setup.Swing[lane] - v1130
-				batches.coneGap[lane] = v1131
-				v1134 := float32(v398 * v386)
-				v1135 := float32(v399 * v385)
-				v1136 := v1134 - v1135
-				v1137 := float32(v399 * v384)
-				v1138 := float32(v397 * v386)
-				v1139 := v1137 - v1138
-				v1140 := float32(v397 * v385)
-				v1141 := float32(v398 * v384)
-				v1142 := v1140 - v1141
-				v1143 := float32(v1136 * v1136)
-				v1144 := float32(v1139 * v1139)
-				v1145 := v1143 + v1144
-				v1146 := float32(v1142 * v1142)
-				v1147 := v1145 + v1146
-				v1148 := float32(math.Sqrt(float64(v1147)))
-				v1149 := float32(float32(1) / v1148)
-				v1150 := v1148 > float32(1e-06)
-				v1151 := float32(0)
-				if v1150 {
-					v1151 = v1149
-				}
-				v1152 := float32(v1136 * v1151)
-				v1153 := float32(v1139 * v1151)
-				v1154 := float32(v1142 * v1151)
-				v1155 := float32(batches.a.inverseInertia.XX[lane] * v1152)
-				v1156 := float32(batches.a.inverseInertia.XY[lane] * v1153)
-				v1157 := v1155 + v1156
-				v1158 := float32(batches.a.inverseInertia.XZ[lane] * v1154)
-				v1159 := v1157 + v1158
-				v1160 := float32(batches.a.inverseInertia.XY[lane] * v1152)
-				v1161 := float32(batches.a.inverseInertia.YY[lane] * v1153)
-				v1162 := v1160 + v1161
-				v1163 := float32(batches.a.inverseInertia.YZ[lane] * v1154)
-				v1164 := v1162 + v1163
-				v1165 := float32(batches.a.inverseInertia.XZ[lane] * v1152)
-				v1166 := float32(batches.a.inverseInertia.YZ[lane] * v1153)
-				v1167 := v1165 + v1166
-				v1168 := float32(batches.a.inverseInertia.ZZ[lane] * v1154)
-				v1169 := v1167 + v1168
-				v1170 := float32(batches.b.inverseInertia.XX[lane] * v1152)
-				v1171 := float32(batches.b.inverseInertia.XY[lane] * v1153)
-				v1172 := v1170 + v1171
-				v1173 := float32(batches.b.inverseInertia.XZ[lane] * v1154)
-				v1174 := v1172 + v1173
-				v1175 := float32(batches.b.inverseInertia.XY[lane] * v1152)
-				v1176 := float32(batches.b.inverseInertia.YY[lane] * v1153)
-				v1177 := v1175 + v1176
-				v1178 := float32(batches.b.inverseInertia.YZ[lane] * v1154)
-				v1179 := v1177 + v1178
-				v1180 := float32(batches.b.inverseInertia.XZ[lane] * v1152)
-				v1181 := float32(batches.b.inverseInertia.YZ[lane] * v1153)
-				v1182 := v1180 + v1181
-				v1183 := float32(batches.b.inverseInertia.ZZ[lane] * v1154)
-				v1184 := v1182 + v1183
-				batches.coneLevers.a.X[lane] = v1152
-				batches.coneLevers.a.Y[lane] = v1153
-				batches.coneLevers.a.Z[lane] = v1154
-				batches.coneLevers.b.X[lane] = v1152
-				batches.coneLevers.b.Y[lane] = v1153
-				batches.coneLevers.b.Z[lane] = v1154
-				batches.coneLevers.spinA.X[lane] = v1159
-				batches.coneLevers.spinA.Y[lane] = v1164
-				batches.coneLevers.spinA.Z[lane] = v1169
-				batches.coneLevers.spinB.X[lane] = v1174
-				batches.coneLevers.spinB.Y[lane] = v1179
-				batches.coneLevers.spinB.Z[lane] = v1184
-				v1209 := float32(batches.coneLevers.a.X[lane] * batches.coneLevers.spinA.X[lane])
-				v1210 := float32(batches.coneLevers.a.Y[lane] * batches.coneLevers.spinA.Y[lane])
-				v1211 := v1209 + v1210
-				v1212 := float32(batches.coneLevers.a.Z[lane] * batches.coneLevers.spinA.Z[lane])
+				v1182 := float32(v1163 * v1181)
+				v1183 := float32(v1168 * v1181)
+				v1184 := float32(v1173 * v1181)
+				v1185 := -v1182
+				v1186 := -v1183
+				v1187 := -v1184
+				v1188 := float32(v1163 * v1185)
+				v1189 := float32(v1163 * v1186)
+				v1190 := float32(v1163 * v1187)
+				v1191 := float32(v1168 * v1186)
+				v1192 := float32(v1168 * v1187)
+				v1193 := float32(v1173 * v1187)
+				v1194 := v1140[lane] + v1188
+				v1195 := v1145[lane] + v1189
+				v1196 := v1146[lane] + v1190
+				v1197 := v1149[lane] + v1191
+				v1198 := v1151[lane] + v1192
+				v1199 := v1132[lane] + v1193
+				v1200 := float32(v1009[lane] * batches.gap.X[lane])
+				v1201 := float32(v1010[lane] * batches.gap.Y[lane])
+				v1202 := v1200 + v1201
+				v1203 := float32(v1011[lane] * batches.gap.Z[lane])
+				v1204 := v1202 + v1203
+				v1205 := float32(v1009[lane] * v1204)
+				v1206 := batches.gap.X[lane] - v1205
+				v1207 := float32(v1010[lane] * v1204)
+				v1208 := batches.gap.Y[lane] - v1207
+				v1209 := float32(v1011[lane] * v1204)
+				v1210 := batches.gap.Z[lane] - v1209
+				v1211 := float32(v1009[lane] * batches.impulses.Linear.X[lane])
+				v1212 := float32(v1010[lane] * batches.impulses.Linear.Y[lane])
 				v1213 := v1211 + v1212
-				v1214 := float32(batches.coneLevers.b.X[lane] * batches.coneLevers.spinB.X[lane])
-				v1215 := float32(batches.coneLevers.b.Y[lane] * batches.coneLevers.spinB.Y[lane])
-				v1216 := v1214 + v1215
-				v1217 := float32(batches.coneLevers.b.Z[lane] * batches.coneLevers.spinB.Z[lane])
-				v1218 := v1216 + v1217
-				v1219 := v1213 + v1218
-				v1220 := float32(float32(1) / v1219)
-				v1221 := v1219 > float32(1e-17)
-				v1222 := float32(0)
-				if v1221 {
-					v1222 = v1220
-				}
-				batches.coneMass[lane] = v1222
+				v1214 := float32(v1011[lane] * batches.impulses.Linear.Z[lane])
+				v1215 := v1213 + v1214
+				v1216 := float32(v1009[lane] * v1215)
+				v1217 := batches.impulses.Linear.X[lane] - v1216
+				v1218 := float32(v1010[lane] * v1215)
+				v1219 := batches.impulses.Linear.Y[lane] - v1218
+				v1220 := float32(v1011[lane] * v1215)
+				v1221 := batches.impulses.Linear.Z[lane] - v1220
+				batches.impulses.Linear.X[lane] = v1217
+				batches.impulses.Linear.Y[lane] = v1219
+				batches.impulses.Linear.Z[lane] = v1221
+				v1228 := v1194
+				v1229 := v1195
+				v1230 := v1196
+				v1231 := v1197
+				v1232 := v1198
+				v1233 := v1199
+				v1234 := v1206
+				v1235 := v1208
+				v1236 := v1210
+				v1238[lane] = v1228
+				v1239[lane] = v1229
+				v1240[lane] = v1230
+				v1241[lane] = v1231
+				v1242[lane] = v1232
+				v1243[lane] = v1233
+				v1244[lane] = v1234
+				v1245[lane] = v1235
+				v1246[lane] = v1236
 			}
-			v1226 := float32(batches.armA.Y[lane] * batches.impulses.Linear.Z[lane])
-			v1227 := float32(batches.armA.Z[lane] * batches.impulses.Linear.Y[lane])
-			v1228 := v1226 - v1227
-			v1229 := float32(batches.armA.Z[lane] * batches.impulses.Linear.X[lane])
-			v1230 := float32(batches.armA.X[lane] * batches.impulses.Linear.Z[lane])
-			v1231 := v1229 - v1230
-			v1232 := float32(batches.armA.X[lane] * batches.impulses.Linear.Y[lane])
-			v1233 := float32(batches.armA.Y[lane] * batches.impulses.Linear.X[lane])
-			v1234 := v1232 - v1233
-			v1235 := v1228 + batches.impulses.Angular.X[lane]
-			v1236 := v1231 + batches.impulses.Angular.Y[lane]
-			v1237 := v1234 + batches.impulses.Angular.Z[lane]
-			v1238 := float32(batches.armB.Y[lane] * batches.impulses.Linear.Z[lane])
-			v1239 := float32(batches.armB.Z[lane] * batches.impulses.Linear.Y[lane])
-			v1240 := v1238 - v1239
-			v1241 := float32(batches.armB.Z[lane] * batches.impulses.Linear.X[lane])
-			v1242 := float32(batches.armB.X[lane] * batches.impulses.Linear.Z[lane])
-			v1243 := v1241 - v1242
-			v1244 := float32(batches.armB.X[lane] * batches.impulses.Linear.Y[lane])
-			v1245 := float32(batches.armB.Y[lane] * batches.impulses.Linear.X[lane])
-			v1246 := v1244 - v1245
-			v1247 := v1240 + batches.impulses.Angular.X[lane]
-			v1248 := v1243 + batches.impulses.Angular.Y[lane]
-			v1249 := v1246 + batches.impulses.Angular.Z[lane]
-			v1281 := batches.impulses.Linear.X[lane]
-			v1282 := batches.impulses.Linear.Y[lane]
-			v1283 := batches.impulses.Linear.Z[lane]
-			v1284 := v1235
-			v1285 := v1236
-			v1286 := v1237
-			v1287 := v1247
-			v1288 := v1248
-			v1289 := v1249
+		}
+		var bits4 uint32
+		for lane := range kernel.Lanes {
+			batches.linearMass.XX[lane] = v1238[lane]
+			batches.linearMass.XY[lane] = v1239[lane]
+			batches.linearMass.XZ[lane] = v1240[lane]
+			batches.linearMass.YY[lane] = v1241[lane]
+			batches.linearMass.YZ[lane] = v1242[lane]
+			batches.linearMass.ZZ[lane] = v1243[lane]
+			v1259 := float32(v1244[lane] * batches.linear.Rate[lane])
+			v1260 := float32(v1245[lane] * batches.linear.Rate[lane])
+			v1261 := float32(v1246[lane] * batches.linear.Rate[lane])
+			v1262 := float32(v1259 * v1259)
+			v1263 := float32(v1260 * v1260)
+			v1264 := v1262 + v1263
+			v1265 := float32(v1261 * v1261)
+			v1266[lane] = v1264 + v1265
+			v1267 := float32(batches.setup.Reel[lane] * batches.setup.Reel[lane])
+			v1268[lane] = v1266[lane] > v1267
+			v1275[lane] = float32(1)
+			if v1268[lane] {
+				bits4 |= 1 << lane
+			}
+		}
+		if bits4 != 0 {
+			for lane := range kernel.Lanes {
+				v1270 := float32(math.Sqrt(float64(v1266[lane])))
+				v1271 := float32(batches.setup.Reel[lane] / v1270)
+				v1272 := float32(1)
+				if v1268[lane] {
+					v1272 = v1271
+				}
+				v1273 := v1272
+				v1275[lane] = v1273
+			}
+		}
+		var bits5 uint32
+		for lane := range kernel.Lanes {
+			batches.reeling[lane] = v1275[lane]
+			v1277 := float32(batches.armA.Y[lane] * batches.impulses.Linear.Z[lane])
+			v1278 := float32(batches.armA.Z[lane] * batches.impulses.Linear.Y[lane])
+			v1279 := v1277 - v1278
+			v1280 := float32(batches.armA.Z[lane] * batches.impulses.Linear.X[lane])
+			v1281 := float32(batches.armA.X[lane] * batches.impulses.Linear.Z[lane])
+			v1282 := v1280 - v1281
+			v1283 := float32(batches.armA.X[lane] * batches.impulses.Linear.Y[lane])
+			v1284 := float32(batches.armA.Y[lane] * batches.impulses.Linear.X[lane])
+			v1285 := v1283 - v1284
+			v1286 := v1279 + batches.impulses.Angular.X[lane]
+			v1287 := v1282 + batches.impulses.Angular.Y[lane]
+			v1288 := v1285 + batches.impulses.Angular.Z[lane]
+			v1289 := float32(batches.armB.Y[lane] * batches.impulses.Linear.Z[lane])
+			v1290 := float32(batches.armB.Z[lane] * batches.impulses.Linear.Y[lane])
+			v1291 := v1289 - v1290
+			v1292 := float32(batches.armB.Z[lane] * batches.impulses.Linear.X[lane])
+			v1293 := float32(batches.armB.X[lane] * batches.impulses.Linear.Z[lane])
+			v1294 := v1292 - v1293
+			v1295 := float32(batches.armB.X[lane] * batches.impulses.Linear.Y[lane])
+			v1296 := float32(batches.armB.Y[lane] * batches.impulses.Linear.X[lane])
+			v1297 := v1295 - v1296
+			v1298 := v1291 + batches.impulses.Angular.X[lane]
+			v1299 := v1294 + batches.impulses.Angular.Y[lane]
+			v1300 := v1297 + batches.impulses.Angular.Z[lane]
+			v1332[lane] = batches.impulses.Linear.X[lane]
+			v1333[lane] = batches.impulses.Linear.Y[lane]
+			v1334[lane] = batches.impulses.Linear.Z[lane]
+			v1335 := v1286
+			v1336 := v1287
+			v1337 := v1288
+			v1338 := v1298
+			v1339 := v1299
+			v1340 := v1300
 			if lanes.axial > 0 {
-				v1251 := batches.impulses.Drive[lane] + batches.impulses.Low[lane]
-				v1252 := v1251 - batches.impulses.High[lane]
-				v1253 := float32(batches.axis.X[lane] * v1252)
-				v1254 := batches.impulses.Linear.X[lane] + v1253
-				v1255 := float32(batches.axis.Y[lane] * v1252)
-				v1256 := batches.impulses.Linear.Y[lane] + v1255
-				v1257 := float32(batches.axis.Z[lane] * v1252)
-				v1258 := batches.impulses.Linear.Z[lane] + v1257
-				v1259 := float32(batches.axisLevers.a.X[lane] * v1252)
-				v1260 := v1235 + v1259
-				v1261 := float32(batches.axisLevers.a.Y[lane] * v1252)
-				v1262 := v1236 + v1261
-				v1263 := float32(batches.axisLevers.a.Z[lane] * v1252)
-				v1264 := v1237 + v1263
-				v1265 := float32(batches.axisLevers.b.X[lane] * v1252)
-				v1266 := v1247 + v1265
-				v1267 := float32(batches.axisLevers.b.Y[lane] * v1252)
-				v1268 := v1248 + v1267
-				v1269 := float32(batches.axisLevers.b.Z[lane] * v1252)
-				v1270 := v1249 + v1269
-				v1271 := v1254
-				v1272 := v1256
-				v1273 := v1258
-				v1274 := v1260
-				v1275 := v1262
-				v1276 := v1264
-				v1277 := v1266
-				v1278 := v1268
-				v1279 := v1270
-				v1281 = v1271
-				v1282 = v1272
-				v1283 = v1273
-				v1284 = v1274
-				v1285 = v1275
-				v1286 = v1276
-				v1287 = v1277
-				v1288 = v1278
-				v1289 = v1279
+				v1302 := batches.impulses.Drive[lane] + batches.impulses.Low[lane]
+				v1303 := v1302 - batches.impulses.High[lane]
+				v1304 := float32(batches.axis.X[lane] * v1303)
+				v1305 := batches.impulses.Linear.X[lane] + v1304
+				v1306 := float32(batches.axis.Y[lane] * v1303)
+				v1307 := batches.impulses.Linear.Y[lane] + v1306
+				v1308 := float32(batches.axis.Z[lane] * v1303)
+				v1309 := batches.impulses.Linear.Z[lane] + v1308
+				v1310 := float32(batches.axisLevers.a.X[lane] * v1303)
+				v1311 := v1286 + v1310
+				v1312 := float32(batches.axisLevers.a.Y[lane] * v1303)
+				v1313 := v1287 + v1312
+				v1314 := float32(batches.axisLevers.a.Z[lane] * v1303)
+				v1315 := v1288 + v1314
+				v1316 := float32(batches.axisLevers.b.X[lane] * v1303)
+				v1317 := v1298 + v1316
+				v1318 := float32(batches.axisLevers.b.Y[lane] * v1303)
+				v1319 := v1299 + v1318
+				v1320 := float32(batches.axisLevers.b.Z[lane] * v1303)
+				v1321 := v1300 + v1320
+				v1322 := v1305
+				v1323 := v1307
+				v1324 := v1309
+				v1325 := v1311
+				v1326 := v1313
+				v1327 := v1315
+				v1328 := v1317
+				v1329 := v1319
+				v1330 := v1321
+				v1332[lane] = v1322
+				v1333[lane] = v1323
+				v1334[lane] = v1324
+				v1335 = v1325
+				v1336 = v1326
+				v1337 = v1327
+				v1338 = v1328
+				v1339 = v1329
+				v1340 = v1330
 			}
-			v1310 := v1284
-			v1311 := v1285
-			v1312 := v1286
-			v1313 := v1287
-			v1314 := v1288
-			v1315 := v1289
+			v1361[lane] = v1335
+			v1362[lane] = v1336
+			v1363[lane] = v1337
+			v1364[lane] = v1338
+			v1365[lane] = v1339
+			v1366[lane] = v1340
 			if lanes.swing > 0 {
-				v1291 := float32(batches.coneLevers.a.X[lane] * batches.impulses.Swing[lane])
-				v1292 := v1284 + v1291
-				v1293 := float32(batches.coneLevers.a.Y[lane] * batches.impulses.Swing[lane])
-				v1294 := v1285 + v1293
-				v1295 := float32(batches.coneLevers.a.Z[lane] * batches.impulses.Swing[lane])
-				v1296 := v1286 + v1295
-				v1297 := float32(batches.coneLevers.b.X[lane] * batches.impulses.Swing[lane])
-				v1298 := v1287 + v1297
-				v1299 := float32(batches.coneLevers.b.Y[lane] * batches.impulses.Swing[lane])
-				v1300 := v1288 + v1299
-				v1301 := float32(batches.coneLevers.b.Z[lane] * batches.impulses.Swing[lane])
-				v1302 := v1289 + v1301
-				v1303 := v1292
-				v1304 := v1294
-				v1305 := v1296
-				v1306 := v1298
-				v1307 := v1300
-				v1308 := v1302
-				v1310 = v1303
-				v1311 = v1304
-				v1312 = v1305
-				v1313 = v1306
-				v1314 = v1307
-				v1315 = v1308
+				v1342 := float32(batches.coneLevers.a.X[lane] * batches.impulses.Swing[lane])
+				v1343 := v1335 + v1342
+				v1344 := float32(batches.coneLevers.a.Y[lane] * batches.impulses.Swing[lane])
+				v1345 := v1336 + v1344
+				v1346 := float32(batches.coneLevers.a.Z[lane] * batches.impulses.Swing[lane])
+				v1347 := v1337 + v1346
+				v1348 := float32(batches.coneLevers.b.X[lane] * batches.impulses.Swing[lane])
+				v1349 := v1338 + v1348
+				v1350 := float32(batches.coneLevers.b.Y[lane] * batches.impulses.Swing[lane])
+				v1351 := v1339 + v1350
+				v1352 := float32(batches.coneLevers.b.Z[lane] * batches.impulses.Swing[lane])
+				v1353 := v1340 + v1352
+				v1354 := v1343
+				v1355 := v1345
+				v1356 := v1347
+				v1357 := v1349
+				v1358 := v1351
+				v1359 := v1353
+				v1361[lane] = v1354
+				v1362[lane] = v1355
+				v1363[lane] = v1356
+				v1364[lane] = v1357
+				v1365[lane] = v1358
+				v1366[lane] = v1359
 			}
-			v1316 := v1310 - batches.pending.aboutA.X[lane]
-			v1317 := v1311 - batches.pending.aboutA.Y[lane]
-			v1318 := v1312 - batches.pending.aboutA.Z[lane]
-			v1319 := v1313 - batches.pending.aboutB.X[lane]
-			v1320 := v1314 - batches.pending.aboutB.Y[lane]
-			v1321 := v1315 - batches.pending.aboutB.Z[lane]
-			v1322 := float32(batches.a.inverseInertia.XX[lane] * v1316)
-			v1323 := float32(batches.a.inverseInertia.XY[lane] * v1317)
-			v1324 := v1322 + v1323
-			v1325 := float32(batches.a.inverseInertia.XZ[lane] * v1318)
-			v1326 := v1324 + v1325
-			v1327 := float32(batches.a.inverseInertia.XY[lane] * v1316)
-			v1328 := float32(batches.a.inverseInertia.YY[lane] * v1317)
-			v1329 := v1327 + v1328
-			v1330 := float32(batches.a.inverseInertia.YZ[lane] * v1318)
-			v1331 := v1329 + v1330
-			v1332 := float32(batches.a.inverseInertia.XZ[lane] * v1316)
-			v1333 := float32(batches.a.inverseInertia.YZ[lane] * v1317)
-			v1334 := v1332 + v1333
-			v1335 := float32(batches.a.inverseInertia.ZZ[lane] * v1318)
-			v1336 := v1334 + v1335
-			v1337 := float32(batches.b.inverseInertia.XX[lane] * v1319)
-			v1338 := float32(batches.b.inverseInertia.XY[lane] * v1320)
-			v1339 := v1337 + v1338
-			v1340 := float32(batches.b.inverseInertia.XZ[lane] * v1321)
-			v1341 := v1339 + v1340
-			v1342 := float32(batches.b.inverseInertia.XY[lane] * v1319)
-			v1343 := float32(batches.b.inverseInertia.YY[lane] * v1320)
-			v1344 := v1342 + v1343
-			v1345 := float32(batches.b.inverseInertia.YZ[lane] * v1321)
-			v1346 := v1344 + v1345
-			v1347 := float32(batches.b.inverseInertia.XZ[lane] * v1319)
-			v1348 := float32(batches.b.inverseInertia.YZ[lane] * v1320)
-			v1349 := v1347 + v1348
-			v1350 := float32(batches.b.inverseInertia.ZZ[lane] * v1321)
-			v1351 := v1349 + v1350
-			v1352 := float32(v1326 * v1326)
-			v1353 := float32(v1331 * v1331)
-			v1354 := v1352 + v1353
-			v1355 := float32(v1336 * v1336)
-			v1356 := v1354 + v1355
-			v1357 := float32(v1341 * v1341)
-			v1358 := float32(v1346 * v1346)
-			v1359 := v1357 + v1358
-			v1360 := float32(v1351 * v1351)
-			v1361 := v1359 + v1360
-			v1362 := v1361
-			if v1356 > v1361 {
-				v1362 = v1356
+			v1367 := v1361[lane] - batches.pending.aboutA.X[lane]
+			v1368 := v1362[lane] - batches.pending.aboutA.Y[lane]
+			v1369 := v1363[lane] - batches.pending.aboutA.Z[lane]
+			v1370 := v1364[lane] - batches.pending.aboutB.X[lane]
+			v1371 := v1365[lane] - batches.pending.aboutB.Y[lane]
+			v1372 := v1366[lane] - batches.pending.aboutB.Z[lane]
+			v1373 := float32(batches.a.inverseInertia.XX[lane] * v1367)
+			v1374 := float32(batches.a.inverseInertia.XY[lane] * v1368)
+			v1375 := v1373 + v1374
+			v1376 := float32(batches.a.inverseInertia.XZ[lane] * v1369)
+			v1377 := v1375 + v1376
+			v1378 := float32(batches.a.inverseInertia.XY[lane] * v1367)
+			v1379 := float32(batches.a.inverseInertia.YY[lane] * v1368)
+			v1380 := v1378 + v1379
+			v1381 := float32(batches.a.inverseInertia.YZ[lane] * v1369)
+			v1382 := v1380 + v1381
+			v1383 := float32(batches.a.inverseInertia.XZ[lane] * v1367)
+			v1384 := float32(batches.a.inverseInertia.YZ[lane] * v1368)
+			v1385 := v1383 + v1384
+			v1386 := float32(batches.a.inverseInertia.ZZ[lane] * v1369)
+			v1387 := v1385 + v1386
+			v1388 := float32(batches.b.inverseInertia.XX[lane] * v1370)
+			v1389 := float32(batches.b.inverseInertia.XY[lane] * v1371)
+			v1390 := v1388 + v1389
+			v1391 := float32(batches.b.inverseInertia.XZ[lane] * v1372)
+			v1392 := v1390 + v1391
+			v1393 := float32(batches.b.inverseInertia.XY[lane] * v1370)
+			v1394 := float32(batches.b.inverseInertia.YY[lane] * v1371)
+			v1395 := v1393 + v1394
+			v1396 := float32(batches.b.inverseInertia.YZ[lane] * v1372)
+			v1397 := v1395 + v1396
+			v1398 := float32(batches.b.inverseInertia.XZ[lane] * v1370)
+			v1399 := float32(batches.b.inverseInertia.YZ[lane] * v1371)
+			v1400 := v1398 + v1399
+			v1401 := float32(batches.b.inverseInertia.ZZ[lane] * v1372)
+			v1402 := v1400 + v1401
+			v1403 := float32(v1377 * v1377)
+			v1404 := float32(v1382 * v1382)
+			v1405 := v1403 + v1404
+			v1406 := float32(v1387 * v1387)
+			v1407 := v1405 + v1406
+			v1408 := float32(v1392 * v1392)
+			v1409 := float32(v1397 * v1397)
+			v1410 := v1408 + v1409
+			v1411 := float32(v1402 * v1402)
+			v1412 := v1410 + v1411
+			v1413 := v1412
+			if v1407 > v1412 {
+				v1413 = v1407
 			}
-			v1363 := float32(v1362 * s.h)
-			v1364 := float32(v1363 * s.h)
-			v1366 := v1364 > float32(0.25)
-			v1367 := float32(float32(0.25) / v1364)
-			v1368 := float32(1)
-			if v1366 {
-				v1368 = v1367
+			v1414 := float32(v1413 * s.h)
+			v1415 := float32(v1414 * s.h)
+			v1417 := v1415 > float32(0.25)
+			v1418 := float32(float32(0.25) / v1415)
+			v1419[lane] = float32(1)
+			if v1417 {
+				v1419[lane] = v1418
 			}
-			v1369 := float32(batches.impulses.Linear.X[lane] * v1368)
-			v1370 := float32(batches.impulses.Linear.Y[lane] * v1368)
-			v1371 := float32(batches.impulses.Linear.Z[lane] * v1368)
-			v1372 := math.Float32frombits(math.Float32bits(v1369) &^ (1 << 31))
-			v1373 := v1372 < float32(1e-17)
-			v1374 := v1369
-			if v1373 {
-				v1374 = float32(0)
+			v1420[lane] = v1419[lane] < float32(1)
+			if v1420[lane] {
+				bits5 |= 1 << lane
 			}
-			v1375 := math.Float32frombits(math.Float32bits(v1370) &^ (1 << 31))
-			v1376 := v1375 < float32(1e-17)
-			v1377 := v1370
-			if v1376 {
-				v1377 = float32(0)
-			}
-			v1378 := math.Float32frombits(math.Float32bits(v1371) &^ (1 << 31))
-			v1379 := v1378 < float32(1e-17)
-			v1380 := v1371
-			if v1379 {
-				v1380 = float32(0)
-			}
-			v1381 := float32(batches.impulses.Angular.X[lane] * v1368)
-			v1382 := float32(batches.impulses.Angular.Y[lane] * v1368)
-			v1383 := float32(batches.impulses.Angular.Z[lane] * v1368)
-			v1384 := math.Float32frombits(math.Float32bits(v1381) &^ (1 << 31))
-			v1385 := v1384 < float32(1e-17)
-			v1386 := v1381
-			if v1385 {
-				v1386 = float32(0)
-			}
-			v1387 := math.Float32frombits(math.Float32bits(v1382) &^ (1 << 31))
-			v1388 := v1387 < float32(1e-17)
-			v1389 := v1382
-			if v1388 {
-				v1389 = float32(0)
-			}
-			v1390 := math.Float32frombits(math.Float32bits(v1383) &^ (1 << 31))
-			v1391 := v1390 < float32(1e-17)
-			v1392 := v1383
-			if v1391 {
-				v1392 = float32(0)
-			}
-			v1393 := float32(batches.impulses.Drive[lane] * v1368)
-			v1394 := math.Float32frombits(math.Float32bits(v1393) &^ (1 << 31))
-			v1395 := v1394 < float32(1e-17)
-			v1396 := v1393
-			if v1395 {
-				v1396 = float32(0)
-			}
-			v1397 := float32(batches.impulses.Low[lane] * v1368)
-			v1398 := math.Float32frombits(math.Float32bits(v1397) &^ (1 << 31))
-			v1399 := v1398 < float32(1e-17)
-			v1400 := v1397
-			if v1399 {
-				v1400 = float32(0)
-			}
-			v1401 := float32(batches.impulses.High[lane] * v1368)
-			v1402 := math.Float32frombits(math.Float32bits(v1401) &^ (1 << 31))
-			v1403 := v1402 < float32(1e-17)
-			v1404 := v1401
-			if v1403 {
-				v1404 = float32(0)
-			}
-			v1405 := float32(batches.impulses.Swing[lane] * v1368)
-			v1406 := math.Float32frombits(math.Float32bits(v1405) &^ (1 << 31))
-			v1407 := v1406 < float32(1e-17)
-			v1408 := v1405
-			if v1407 {
-				v1408 = float32(0)
-			}
-			batches.impulses.Linear.X[lane] = v1374
-			batches.impulses.Linear.Y[lane] = v1377
-			batches.impulses.Linear.Z[lane] = v1380
-			batches.impulses.Angular.X[lane] = v1386
-			batches.impulses.Angular.Y[lane] = v1389
-			batches.impulses.Angular.Z[lane] = v1392
-			batches.impulses.Drive[lane] = v1396
-			batches.impulses.Low[lane] = v1400
-			batches.impulses.High[lane] = v1404
-			batches.impulses.Swing[lane] = v1408
-			v1429 := float32(v1281 * v1368)
-			v1430 := float32(v1282 * v1368)
-			v1431 := float32(v1283 * v1368)
-			v1432 := v1429 - batches.pending.impulse.X[lane]
-			v1433 := v1430 - batches.pending.impulse.Y[lane]
-			v1434 := v1431 - batches.pending.impulse.Z[lane]
-			v1435 := float32(v1310 * v1368)
-			v1436 := float32(v1311 * v1368)
-			v1437 := float32(v1312 * v1368)
-			v1438 := v1435 - batches.pending.aboutA.X[lane]
-			v1439 := v1436 - batches.pending.aboutA.Y[lane]
-			v1440 := v1437 - batches.pending.aboutA.Z[lane]
-			v1441 := float32(v1313 * v1368)
-			v1442 := float32(v1314 * v1368)
-			v1443 := float32(v1315 * v1368)
-			v1444 := v1441 - batches.pending.aboutB.X[lane]
-			v1445 := v1442 - batches.pending.aboutB.Y[lane]
-			v1446 := v1443 - batches.pending.aboutB.Z[lane]
-			batches.pending.impulse.X[lane] = v1432
-			batches.pending.impulse.Y[lane] = v1433
-			batches.pending.impulse.Z[lane] = v1434
-			batches.pending.aboutA.X[lane] = v1438
-			batches.pending.aboutA.Y[lane] = v1439
-			batches.pending.aboutA.Z[lane] = v1440
-			batches.pending.aboutB.X[lane] = v1444
-			batches.pending.aboutB.Y[lane] = v1445
-			batches.pending.aboutB.Z[lane] = v1446
-			row3 := &velocities[lanes.a[lane]]
-			v1456 := row3.Linear.X
-			v1457 := row3.Linear.Y
-			v1458 := row3.Linear.Z
-			v1459 := row3.Angular.X
-			v1460 := row3.Angular.Y
-			v1461 := row3.Angular.Z
-			row4 := &velocities[lanes.b[lane]]
-			v1462 := row4.Linear.X
-			v1463 := row4.Linear.Y
-			v1464 := row4.Linear.Z
-			v1465 := row4.Angular.X
-			v1466 := row4.Angular.Y
-			v1467 := row4.Angular.Z
-			v1562 := v1459
-			v1563 := v1460
-			v1564 := v1461
-			v1565 := v1465
-			v1566 := v1466
-			v1567 := v1467
-			if lanes.angular > 0 {
-				v1469 := v1465 - v1459
-				v1470 := v1466 - v1460
-				v1471 := v1467 - v1461
-				v1472 := v1469 - batches.setup.Spin.X[lane]
-				v1473 := v1470 - batches.setup.Spin.Y[lane]
-				v1474 := v1471 - batches.setup.Spin.Z[lane]
-				v1475 := float32(batches.angularMass.XX[lane] * v1472)
-				v1476 := float32(batches.angularMass.XY[lane] * v1473)
-				v1477 := v1475 + v1476
-				v1478 := float32(batches.angularMass.XZ[lane] * v1474)
-				v1479 := v1477 + v1478
-				v1480 := float32(batches.angularMass.XY[lane] * v1472)
-				v1481 := float32(batches.angularMass.YY[lane] * v1473)
-				v1482 := v1480 + v1481
-				v1483 := float32(batches.angularMass.YZ[lane] * v1474)
-				v1484 := v1482 + v1483
-				v1485 := float32(batches.angularMass.XZ[lane] * v1472)
-				v1486 := float32(batches.angularMass.YZ[lane] * v1473)
-				v1487 := v1485 + v1486
-				v1488 := float32(batches.angularMass.ZZ[lane] * v1474)
-				v1489 := v1487 + v1488
-				v1490 := batches.angular.Give[lane] <= float32(0)
-				v1491 := float32(0)
-				if v1490 {
-					v1491 = v1479
+		}
+		if bits5 != 0 {
+			for lane := range kernel.Lanes {
+				v1422 := float32(batches.impulses.Linear.X[lane] * v1419[lane])
+				v1423 := float32(batches.impulses.Linear.Y[lane] * v1419[lane])
+				v1424 := float32(batches.impulses.Linear.Z[lane] * v1419[lane])
+				v1425 := math.Float32frombits(math.Float32bits(v1422) &^ (1 << 31))
+				v1426 := v1425 < float32(1e-17)
+				v1427 := v1422
+				if v1426 {
+					v1427 = float32(0)
 				}
-				v1492 := float32(0)
-				if v1490 {
-					v1492 = v1484
+				v1428 := math.Float32frombits(math.Float32bits(v1423) &^ (1 << 31))
+				v1429 := v1428 < float32(1e-17)
+				v1430 := v1423
+				if v1429 {
+					v1430 = float32(0)
 				}
-				v1493 := float32(0)
-				if v1490 {
-					v1493 = v1489
+				v1431 := math.Float32frombits(math.Float32bits(v1424) &^ (1 << 31))
+				v1432 := v1431 < float32(1e-17)
+				v1433 := v1424
+				if v1432 {
+					v1433 = float32(0)
 				}
-				v1494 := batches.impulses.Angular.X[lane] - v1491
-				v1495 := batches.impulses.Angular.Y[lane] - v1492
-				v1496 := batches.impulses.Angular.Z[lane] - v1493
-				v1497 := float32(v1494 * v1494)
-				v1498 := float32(v1495 * v1495)
-				v1499 := v1497 + v1498
-				v1500 := float32(v1496 * v1496)
-				v1501 := v1499 + v1500
-				v1502 := float32(math.Sqrt(float64(v1501)))
-				v1503 := v1502 > batches.angular.MaxImpulse[lane]
-				v1504 := float32(batches.angular.MaxImpulse[lane] / v1502)
-				v1505 := float32(1)
-				if v1503 {
-					v1505 = v1504
+				v1434 := float32(batches.impulses.Angular.X[lane] * v1419[lane])
+				v1435 := float32(batches.impulses.Angular.Y[lane] * v1419[lane])
+				v1436 := float32(batches.impulses.Angular.Z[lane] * v1419[lane])
+				v1437 := math.Float32frombits(math.Float32bits(v1434) &^ (1 << 31))
+				v1438 := v1437 < float32(1e-17)
+				v1439 := v1434
+				if v1438 {
+					v1439 = float32(0)
 				}
-				v1506 := float32(v1494 * v1505)
-				v1507 := float32(v1495 * v1505)
-				v1508 := float32(v1496 * v1505)
-				v1509 := batches.angular.MaxImpulse[lane] > float32(0)
-				v1510 := float32(0)
-				if v1509 {
-					v1510 = v1506
+				v1440 := math.Float32frombits(math.Float32bits(v1435) &^ (1 << 31))
+				v1441 := v1440 < float32(1e-17)
+				v1442 := v1435
+				if v1441 {
+					v1442 = float32(0)
 				}
-				v1511 := float32(0)
-				if v1509 {
-					v1511 = v1507
+				v1443 := math.Float32frombits(math.Float32bits(v1436) &^ (1 << 31))
+				v1444 := v1443 < float32(1e-17)
+				v1445 := v1436
+				if v1444 {
+					v1445 = float32(0)
 				}
-				v1512 := float32(0)
-				if v1509 {
-					v1512 = v1508
+				v1446 := float32(batches.impulses.Drive[lane] * v1419[lane])
+				v1447 := math.Float32frombits(math.Float32bits(v1446) &^ (1 << 31))
+				v1448 := v1447 < float32(1e-17)
+				v1449 := v1446
+				if v1448 {
+					v1449 = float32(0)
 				}
-				v1513 := v1510 - batches.impulses.Angular.X[lane]
-				v1514 := v1511 - batches.impulses.Angular.Y[lane]
-				v1515 := v1512 - batches.impulses.Angular.Z[lane]
-				batches.impulses.Angular.X[lane] = v1510
-				batches.impulses.Angular.Y[lane] = v1511
-				batches.impulses.Angular.Z[lane] = v1512
-				v1519 := float32(batches.a.inverseInertia.XX[lane] * v1513)
-				v1520 := float32(batches.a.inverseInertia.XY[lane] * v1514)
-				v1521 := v1519 + v1520
-				v1522 := float32(batches.a.inverseInertia.XZ[lane] * v1515)
-				v1523 := v1521 + v1522
-				v1524 := float32(batches.a.inverseInertia.XY[lane] * v1513)
-				v1525 := float32(batches.a.inverseInertia.YY[lane] * v1514)
-				v1526 := v1524 + v1525
-				v1527 := float32(batches.a.inverseInertia.YZ[lane] * v1515)
-				v1528 := v1526 + v1527
-				v1529 := float32(batches.a.inverseInertia.XZ[lane] * v1513)
-				v1530 := float32(batches.a.inverseInertia.YZ[lane] * v1514)
-				v1531 := v1529 + v1530
-				v1532 := float32(batches.a.inverseInertia.ZZ[lane] * v1515)
-				v1533 := v1531 + v1532
-				v1534 := v1459 - v1523
-				v1535 := v1460 - v1528
-				v1536 := v1461 - v1533
-				v1537 := float32(batches.b.inverseInertia.XX[lane] * v1513)
-				v1538 := float32(batches.b.inverseInertia.XY[lane] * v1514)
-				v1539 := v1537 + v1538
-				v1540 := float32(batches.b.inverseInertia.XZ[lane] * v1515)
+				v1450 := float32(batches.impulses.Low[lane] * v1419[lane])
+				v1451 := math.Float32frombits(math.Float32bits(v1450) &^ (1 << 31))
+				v1452 := v1451 < float32(1e-17)
+				v1453 := v1450
+				if v1452 {
+					v1453 = float32(0)
+				}
+				v1454 := float32(batches.impulses.High[lane] * v1419[lane])
+				v1455 := math.Float32frombits(math.Float32bits(v1454) &^ (1 << 31))
+				v1456 := v1455 < float32(1e-17)
+				v1457 := v1454
+				if v1456 {
+					v1457 = float32(0)
+				}
+				v1458 := float32(batches.impulses.Swing[lane] * v1419[lane])
+				v1459 := math.Float32frombits(math.Float32bits(v1458) &^ (1 << 31))
+				v1460 := v1459 < float32(1e-17)
+				v1461 := v1458
+				if v1460 {
+					v1461 = float32(0)
+				}
+				v1462 := batches.impulses.Linear.X[lane]
+				if v1420[lane] {
+					v1462 = v1427
+				}
+				v1463 := batches.impulses.Linear.Y[lane]
+				if v1420[lane] {
+					v1463 = v1430
+				}
+				v1464 := batches.impulses.Linear.Z[lane]
+				if v1420[lane] {
+					v1464 = v1433
+				}
+				v1465 := batches.impulses.Angular.X[lane]
+				if v1420[lane] {
+					v1465 = v1439
+				}
+				v1466 := batches.impulses.Angular.Y[lane]
+				if v1420[lane] {
+					v1466 = v1442
+				}
+				v1467 := batches.impulses.Angular.Z[lane]
+				if v1420[lane] {
+					v1467 = v1445
+				}
+				v1468 := batches.impulses.Drive[lane]
+				if v1420[lane] {
+					v1468 = v1449
+				}
+				v1469 := batches.impulses.Low[lane]
+				if v1420[lane] {
+					v1469 = v1453
+				}
+				v1470 := batches.impulses.High[lane]
+				if v1420[lane] {
+					v1470 = v1457
+				}
+				v1471 := batches.impulses.Swing[lane]
+				if v1420[lane] {
+					v1471 = v1461
+				}
+				batches.impulses.Linear.X[lane] = v1462
+				batches.impulses.Linear.Y[lane] = v1463
+				batches.impulses.Linear.Z[lane] = v1464
+				batches.impulses.Angular.X[lane] = v1465
+				batches.impulses.Angular.Y[lane] = v1466
+				batches.impulses.Angular.Z[lane] = v1467
+				batches.impulses.Drive[lane] = v1468
+				batches.impulses.Low[lane] = v1469
+				batches.impulses.High[lane] = v1470
+				batches.impulses.Swing[lane] = v1471
+			}
+		}
+		for lane := range kernel.Lanes {
+			v1493 := float32(v1332[lane] * v1419[lane])
+			v1494 := float32(v1333[lane] * v1419[lane])
+			v1495 := float32(v1334[lane] * v1419[lane])
+			v1496 := v1493 - batches.pending.impulse.X[lane]
+			v1497 := v1494 - batches.pending.impulse.Y[lane]
+			v1498 := v1495 - batches.pending.impulse.Z[lane]
+			v1499 := float32(v1361[lane] * v1419[lane])
+			v1500 := float32(v1362[lane] * v1419[lane])
+			v1501 := float32(v1363[lane] * v1419[lane])
+			v1502 := v1499 - batches.pending.aboutA.X[lane]
+			v1503 := v1500 - batches.pending.aboutA.Y[lane]
+			v1504 := v1501 - batches.pending.aboutA.Z[lane]
+			v1505 := float32(v1364[lane] * v1419[lane])
+			v1506 := float32(v1365[lane] * v1419[lane])
+			v1507 := float32(v1366[lane] * v1419[lane])
+			v1508 := v1505 - batches.pending.aboutB.X[lane]
+			v1509 := v1506 - batches.pending.aboutB.Y[lane]
+			v1510 := v1507 - batches.pending.aboutB.Z[lane]
+			batches.pending.impulse.X[lane] = v1496
+			batches.pending.impulse.Y[lane] = v1497
+			batches.pending.impulse.Z[lane] = v1498
+			batches.pending.aboutA.X[lane] = v1502
+			batches.pending.aboutA.Y[lane] = v1503
+			batches.pending.aboutA.Z[lane] = v1504
+			batches.pending.aboutB.X[lane] = v1508
+			batches.pending.aboutB.Y[lane] = v1509
+			batches.pending.aboutB.Z[lane] = v1510
+			row6 := &velocities[lanes.a[lane]]
+			v1520[lane] = row6.Linear.X
+			v1521[lane] = row6.Linear.Y
+			v1522[lane] = row6.Linear.Z
+			v1523[lane] = row6.Angular.X
+			v1524[lane] = row6.Angular.Y
+			v1525[lane] = row6.Angular.Z
+			row7 := &velocities[lanes.b[lane]]
+			v1526[lane] = row7.Linear.X
+			v1527[lane] = row7.Linear.Y
+			v1528[lane] = row7.Linear.Z
+			v1529[lane] = row7.Angular.X
+			v1530[lane] = row7.Angular.Y
+			v1531[lane] = row7.Angular.Z
+			v1631[lane] = v1523[lane]
+			v1632[lane] = v1524[lane]
+			v1633[lane] = v1525[lane]
+			v1634[lane] = v1529[lane]
+			v1635[lane] = v1530[lane]
+			v1636[lane] = v1531[lane]
+		}
+		if lanes.angular > 0 {
+			var bits8 uint32
+			for lane := range kernel.Lanes {
+				v1533 := v1529[lane] - v1523[lane]
+				v1534 := v1530[lane] - v1524[lane]
+				v1535 := v1531[lane] - v1525[lane]
+				v1536 := v1533 - batches.setup.Spin.X[lane]
+				v1537 := v1534 - batches.setup.Spin.Y[lane]
+				v1538 := v1535 - batches.setup.Spin.Z[lane]
+				v1539 := float32(batches.angularMass.XX[lane] * v1536)
+				v1540 := float32(batches.angularMass.XY[lane] * v1537)
 				v1541 := v1539 + v1540
-				v1542 := float32(batches.b.inverseInertia.XY[lane] * v1513)
-				v1543 := float32(batches.b.inverseInertia.YY[lane] * v1514)
-				v1544 := v1542 + v1543
-				v1545 := float32(batches.b.inverseInertia.YZ[lane] * v1515)
+				v1542 := float32(batches.angularMass.XZ[lane] * v1538)
+				v1543 := v1541 + v1542
+				v1544 := float32(batches.angularMass.XY[lane] * v1536)
+				v1545 := float32(batches.angularMass.YY[lane] * v1537)
 				v1546 := v1544 + v1545
-				v1547 := float32(batches.b.inverseInertia.XZ[lane] * v1513)
-				v1548 := float32(batches.b.inverseInertia.YZ[lane] * v1514)
-				v1549 := v1547 + v1548
-				v1550 := float32(batches.b.inverseInertia.ZZ[lane] * v1515)
+				v1547 := float32(batches.angularMass.YZ[lane] * v1538)
+				v1548 := v1546 + v1547
+				v1549 := float32(batches.angularMass.XZ[lane] * v1536)
+				v1550 := float32(batches.angularMass.YZ[lane] * v1537)
 				v1551 := v1549 + v1550
-				v1552 := v1465 + v1541
-				v1553 := v1466 + v1546
-				v1554 := v1467 + v1551
-				v1555 := v1534
-				v1556 := v1535
-				v1557 := v1536
-				v1558 := v1552
-				v1559 := v1553
-				v1560 := v1554
-				v1562 = v1555
-				v1563 = v1556
-				v1564 = v1557
-				v1565 = v1558
-				v1566 = v1559
-				v1567 = v1560
+				v1552 := float32(batches.angularMass.ZZ[lane] * v1538)
+				v1553 := v1551 + v1552
+				v1554 := batches.angular.Give[lane] <= float32(0)
+				v1555 := float32(0)
+				if v1554 {
+					v1555 = v1543
+				}
+				v1556 := float32(0)
+				if v1554 {
+					v1556 = v1548
+				}
+				v1557 := float32(0)
+				if v1554 {
+					v1557 = v1553
+				}
+				v1558[lane] = batches.impulses.Angular.X[lane] - v1555
+				v1559[lane] = batches.impulses.Angular.Y[lane] - v1556
+				v1560[lane] = batches.impulses.Angular.Z[lane] - v1557
+				v1561 := float32(v1558[lane] * v1558[lane])
+				v1562 := float32(v1559[lane] * v1559[lane])
+				v1563 := v1561 + v1562
+				v1564 := float32(v1560[lane] * v1560[lane])
+				v1565[lane] = v1563 + v1564
+				v1566 := float32(batches.angular.MaxImpulse[lane] * batches.angular.MaxImpulse[lane])
+				v1567[lane] = v1565[lane] > v1566
+				v1574[lane] = float32(1)
+				if v1567[lane] {
+					bits8 |= 1 << lane
+				}
 			}
-			v1675 := v1456
-			v1676 := v1457
-			v1677 := v1458
-			v1678 := v1562
-			v1679 := v1563
-			v1680 := v1564
-			v1681 := v1462
-			v1682 := v1463
-			v1683 := v1464
-			v1684 := v1565
-			v1685 := v1566
-			v1686 := v1567
+			if bits8 != 0 {
+				for lane := range kernel.Lanes {
+					v1569 := float32(math.Sqrt(float64(v1565[lane])))
+					v1570 := float32(batches.angular.MaxImpulse[lane] / v1569)
+					v1571 := float32(1)
+					if v1567[lane] {
+						v1571 = v1570
+					}
+					v1572 := v1571
+					v1574[lane] = v1572
+				}
+			}
+			for lane := range kernel.Lanes {
+				v1575 := float32(v1558[lane] * v1574[lane])
+				v1576 := float32(v1559[lane] * v1574[lane])
+				v1577 := float32(v1560[lane] * v1574[lane])
+				v1578 := batches.angular.MaxImpulse[lane] > float32(0)
+				v1579 := float32(0)
+				if v1578 {
+					v1579 = v1575
+				}
+				v1580 := float32(0)
+				if v1578 {
+					v1580 = v1576
+				}
+				v1581 := float32(0)
+				if v1578 {
+					v1581 = v1577
+				}
+				v1582 := v1579 - batches.impulses.Angular.X[lane]
+				v1583 := v1580 - batches.impulses.Angular.Y[lane]
+				v1584 := v1581 - batches.impulses.Angular.Z[lane]
+				batches.impulses.Angular.X[lane] = v1579
+				batches.impulses.Angular.Y[lane] = v1580
+				batches.impulses.Angular.Z[lane] = v1581
+				v1588 := float32(batches.a.inverseInertia.XX[lane] * v1582)
+				v1589 := float32(batches.a.inverseInertia.XY[lane] * v1583)
+				v1590 := v1588 + v1589
+				v1591 := float32(batches.a.inverseInertia.XZ[lane] * v1584)
+				v1592 := v1590 + v1591
+				v1593 := float32(batches.a.inverseInertia.XY[lane] * v1582)
+				v1594 := float32(batches.a.inverseInertia.YY[lane] * v1583)
+				v1595 := v1593 + v1594
+				v1596 := float32(batches.a.inverseInertia.YZ[lane] * v1584)
+				v1597 := v1595 + v1596
+				v1598 := float32(batches.a.inverseInertia.XZ[lane] * v1582)
+				v1599 := float32(batches.a.inverseInertia.YZ[lane] * v1583)
+				v1600 := v1598 + v1599
+				v1601 := float32(batches.a.inverseInertia.ZZ[lane] * v1584)
+				v1602 := v1600 + v1601
+				v1603 := v1523[lane] - v1592
+				v1604 := v1524[lane] - v1597
+				v1605 := v1525[lane] - v1602
+				v1606 := float32(batches.b.inverseInertia.XX[lane] * v1582)
+				v1607 := float32(batches.b.inverseInertia.XY[lane] * v1583)
+				v1608 := v1606 + v1607
+				v1609 := float32(batches.b.inverseInertia.XZ[lane] * v1584)
+				v1610 := v1608 + v1609
+				v1611 := float32(batches.b.inverseInertia.XY[lane] * v1582)
+				v1612 := float32(batches.b.inverseInertia.YY[lane] * v1583)
+				v1613 := v1611 + v1612
+				v1614 := float32(batches.b.inverseInertia.YZ[lane] * v1584)
+				v1615 := v1613 + v1614
+				v1616 := float32(batches.b.inverseInertia.XZ[lane] * v1582)
+				v1617 := float32(batches.b.inverseInertia.YZ[lane] * v1583)
+				v1618 := v1616 + v1617
+				v1619 := float32(batches.b.inverseInertia.ZZ[lane] * v1584)
+				v1620 := v1618 + v1619
+				v1621 := v1529[lane] + v1610
+				v1622 := v1530[lane] + v1615
+				v1623 := v1531[lane] + v1620
+				v1624 := v1603
+				v1625 := v1604
+				v1626 := v1605
+				v1627 := v1621
+				v1628 := v1622
+				v1629 := v1623
+				v1631[lane] = v1624
+				v1632[lane] = v1625
+				v1633[lane] = v1626
+				v1634[lane] = v1627
+				v1635[lane] = v1628
+				v1636[lane] = v1629
+			}
+		}
+		var bits9 uint32
+		for lane := range kernel.Lanes {
+			v1744[lane] = v1520[lane]
+			v1745[lane] = v1521[lane]
+			v1746[lane] = v1522[lane]
+			v1747 := v1631[lane]
+			v1748 := v1632[lane]
+			v1749 := v1633[lane]
+			v1750[lane] = v1526[lane]
+			v1751[lane] = v1527[lane]
+			v1752[lane] = v1528[lane]
+			v1753 := v1634[lane]
+			v1754 := v1635[lane]
+			v1755 := v1636[lane]
 			if lanes.axial > 0 {
-				v1569 := v1462 - v1456
-				v1570 := v1463 - v1457
-				v1571 := v1464 - v1458
-				v1572 := float32(batches.axis.X[lane] * v1569)
-				v1573 := float32(batches.axis.Y[lane] * v1570)
-				v1574 := v1572 + v1573
-				v1575 := float32(batches.axis.Z[lane] * v1571)
-				v1576 := v1574 + v1575
-				v1577 := float32(batches.axisLevers.b.X[lane] * v1565)
-				v1578 := float32(batches.axisLevers.b.Y[lane] * v1566)
-				v1579 := v1577 + v1578
-				v1580 := float32(batches.axisLevers.b.Z[lane] * v1567)
-				v1581 := v1579 + v1580
-				v1582 := float32(batches.axisLevers.a.X[lane] * v1562)
-				v1583 := float32(batches.axisLevers.a.Y[lane] * v1563)
-				v1584 := v1582 + v1583
-				v1585 := float32(batches.axisLevers.a.Z[lane] * v1564)
-				v1586 := v1584 + v1585
-				v1587 := v1581 - v1586
-				v1588 := v1576 + v1587
-				v1589 := v1588 - batches.setup.Speed[lane]
-				v1590 := float32(batches.driveMass[lane] * v1589)
-				v1591 := batches.drive.Give[lane] <= float32(0)
-				v1592 := float32(0)
-				if v1591 {
-					v1592 = v1590
+				v1638 := v1526[lane] - v1520[lane]
+				v1639 := v1527[lane] - v1521[lane]
+				v1640 := v1528[lane] - v1522[lane]
+				v1641 := float32(batches.axis.X[lane] * v1638)
+				v1642 := float32(batches.axis.Y[lane] * v1639)
+				v1643 := v1641 + v1642
+				v1644 := float32(batches.axis.Z[lane] * v1640)
+				v1645 := v1643 + v1644
+				v1646 := float32(batches.axisLevers.b.X[lane] * v1634[lane])
+				v1647 := float32(batches.axisLevers.b.Y[lane] * v1635[lane])
+				v1648 := v1646 + v1647
+				v1649 := float32(batches.axisLevers.b.Z[lane] * v1636[lane])
+				v1650 := v1648 + v1649
+				v1651 := float32(batches.axisLevers.a.X[lane] * v1631[lane])
+				v1652 := float32(batches.axisLevers.a.Y[lane] * v1632[lane])
+				v1653 := v1651 + v1652
+				v1654 := float32(batches.axisLevers.a.Z[lane] * v1633[lane])
+				v1655 := v1653 + v1654
+				v1656 := v1650 - v1655
+				v1657 := v1645 + v1656
+				v1658 := v1657 - batches.setup.Speed[lane]
+				v1659 := float32(batches.driveMass[lane] * v1658)
+				v1660 := batches.drive.Give[lane] <= float32(0)
+				v1661 := float32(0)
+				if v1660 {
+					v1661 = v1659
 				}
-				v1593 := batches.impulses.Drive[lane] - v1592
-				v1594 := -batches.drive.MaxImpulse[lane]
-				v1595 := v1594
-				if v1593 > v1594 {
-					v1595 = v1593
+				v1662 := batches.impulses.Drive[lane] - v1661
+				v1663 := -batches.drive.MaxImpulse[lane]
+				v1664 := v1663
+				if v1662 > v1663 {
+					v1664 = v1662
 				}
-				v1596 := batches.drive.MaxImpulse[lane]
-				if v1595 < batches.drive.MaxImpulse[lane] {
-					v1596 = v1595
+				v1665 := batches.drive.MaxImpulse[lane]
+				if v1664 < batches.drive.MaxImpulse[lane] {
+					v1665 = v1664
 				}
-				v1597 := v1596 - batches.impulses.Drive[lane]
-				batches.impulses.Drive[lane] = v1596
-				v1599 := float32(float32(1) / batches.limitMass[lane])
-				v1600 := batches.limitMass[lane] > float32(0)
-				v1601 := float32(0)
-				if v1600 {
-					v1601 = v1599
+				v1666 := v1665 - batches.impulses.Drive[lane]
+				batches.impulses.Drive[lane] = v1665
+				v1668 := float32(float32(1) / batches.limitMass[lane])
+				v1669 := batches.limitMass[lane] > float32(0)
+				v1670 := float32(0)
+				if v1669 {
+					v1670 = v1668
 				}
-				v1602 := float32(v1597 * v1601)
-				v1603 := v1588 + v1602
-				v1604 := batches.position[lane] - batches.setup.Low[lane]
-				v1605 := v1604 > float32(0)
-				v1606 := batches.impulses.Low[lane] <= float32(0)
-				v1607 := v1605 && v1606
-				v1608 := batches.limitMass[lane]
-				if v1607 {
-					v1608 = float32(0)
+				v1671 := float32(v1666 * v1670)
+				v1672 := v1657 + v1671
+				v1673 := batches.position[lane] - batches.setup.Low[lane]
+				v1674 := v1673 > float32(0)
+				v1675 := batches.impulses.Low[lane] <= float32(0)
+				v1676 := v1674 && v1675
+				v1677 := batches.limitMass[lane]
+				if v1676 {
+					v1677 = float32(0)
 				}
-				v1609 := float32(0)
-				if v1604 > float32(0) {
-					v1609 = v1604
+				v1678 := float32(0)
+				if v1673 > float32(0) {
+					v1678 = v1673
 				}
-				v1610 := float32(v1609 * s.perH)
-				v1611 := v1603 + v1610
-				v1612 := float32(v1608 * v1611)
-				v1613 := batches.impulses.Low[lane] - v1612
-				v1614 := float32(0)
-				if v1613 > float32(0) {
-					v1614 = v1613
+				v1679 := float32(v1678 * s.perH)
+				v1680 := v1672 + v1679
+				v1681 := float32(v1677 * v1680)
+				v1682 := batches.impulses.Low[lane] - v1681
+				v1683 := float32(0)
+				if v1682 > float32(0) {
+					v1683 = v1682
 				}
-				v1615 := v1614 - batches.impulses.Low[lane]
-				batches.impulses.Low[lane] = v1614
-				v1617 := v1597 + v1615
-				v1618 := float32(v1617 * v1601)
-				v1619 := v1588 + v1618
-				v1620 := -v1619
-				v1621 := batches.setup.High[lane] - batches.position[lane]
-				v1622 := v1621 > float32(0)
-				v1623 := batches.impulses.High[lane] <= float32(0)
-				v1624 := v1622 && v1623
-				v1625 := batches.limitMass[lane]
-				if v1624 {
-					v1625 = float32(0)
+				v1684 := v1683 - batches.impulses.Low[lane]
+				batches.impulses.Low[lane] = v1683
+				v1686 := v1666 + v1684
+				v1687 := float32(v1686 * v1670)
+				v1688 := v1657 + v1687
+				v1689 := -v1688
+				v1690 := batches.setup.High[lane] - batches.position[lane]
+				v1691 := v1690 > float32(0)
+				v1692 := batches.impulses.High[lane] <= float32(0)
+				v1693 := v1691 && v1692
+				v1694 := batches.limitMass[lane]
+				if v1693 {
+					v1694 = float32(0)
 				}
-				v1626 := float32(0)
-				if v1621 > float32(0) {
-					v1626 = v1621
+				v1695 := float32(0)
+				if v1690 > float32(0) {
+					v1695 = v1690
 				}
-				v1627 := float32(v1626 * s.perH)
-				v1628 := v1620 + v1627
-				v1629 := float32(v1625 * v1628)
-				v1630 := batches.impulses.High[lane] - v1629
-				v1631 := float32(0)
-				if v1630 > float32(0) {
-					v1631 = v1630
+				v1696 := float32(v1695 * s.perH)
+				v1697 := v1689 + v1696
+				v1698 := float32(v1694 * v1697)
+				v1699 := batches.impulses.High[lane] - v1698
+				v1700 := float32(0)
+				if v1699 > float32(0) {
+					v1700 = v1699
 				}
-				v1632 := v1631 - batches.impulses.High[lane]
-				batches.impulses.High[lane] = v1631
-				v1634 := v1617 - v1632
-				v1635 := float32(batches.axis.X[lane] * v1634)
-				v1636 := float32(batches.axis.Y[lane] * v1634)
-				v1637 := float32(batches.axis.Z[lane] * v1634)
-				v1638 := float32(batches.a.inverseMass.X[lane] * v1635)
-				v1639 := float32(batches.a.inverseMass.Y[lane] * v1636)
-				v1640 := float32(batches.a.inverseMass.Z[lane] * v1637)
-				v1641 := v1456 - v1638
-				v1642 := v1457 - v1639
-				v1643 := v1458 - v1640
-				v1644 := float32(batches.b.inverseMass.X[lane] * v1635)
-				v1645 := float32(batches.b.inverseMass.Y[lane] * v1636)
-				v1646 := float32(batches.b.inverseMass.Z[lane] * v1637)
-				v1647 := v1462 + v1644
-				v1648 := v1463 + v1645
-				v1649 := v1464 + v1646
-				v1650 := float32(batches.axisLevers.spinA.X[lane] * v1634)
-				v1651 := v1562 - v1650
-				v1652 := float32(batches.axisLevers.spinA.Y[lane] * v1634)
-				v1653 := v1563 - v1652
-				v1654 := float32(batches.axisLevers.spinA.Z[lane] * v1634)
-				v1655 := v1564 - v1654
-				v1656 := float32(batches.axisLevers.spinB.X[lane] * v1634)
-				v1657 := v1565 + v1656
-				v1658 := float32(batches.axisLevers.spinB.Y[lane] * v1634)
-				v1659 := v1566 + v1658
-				v1660 := float32(batches.axisLevers.spinB.Z[lane] * v1634)
-				v1661 := v1567 + v1660
-				v1662 := v1641
-				v1663 := v1642
-				v1664 := v1643
-				v1665 := v1651
-				v1666 := v1653
-				v1667 := v1655
-				v1668 := v1647
-				v1669 := v1648
-				v1670 := v1649
-				v1671 := v1657
-				v1672 := v1659
-				v1673 := v1661
-				v1675 = v1662
-				v1676 = v1663
-				v1677 = v1664
-				v1678 = v1665
-				v1679 = v1666
-				v1680 = v1667
-				v1681 = v1668
-				v1682 = v1669
-				v1683 = v1670
-				v1684 = v1671
-				v1685 = v1672
-				v1686 = v1673
+				v1701 := v1700 - batches.impulses.High[lane]
+				batches.impulses.High[lane] = v1700
+				v1703 := v1686 - v1701
+				v1704 := float32(batches.axis.X[lane] * v1703)
+				v1705 := float32(batches.axis.Y[lane] * v1703)
+				v1706 := float32(batches.axis.Z[lane] * v1703)
+				v1707 := float32(batches.a.inverseMass.X[lane] * v1704)
+				v1708 := float32(batches.a.inverseMass.Y[lane] * v1705)
+				v1709 := float32(batches.a.inverseMass.Z[lane] * v1706)
+				v1710 := v1520[lane] - v1707
+				v1711 := v1521[lane] - v1708
+				v1712 := v1522[lane] - v1709
+				v1713 := float32(batches.b.inverseMass.X[lane] * v1704)
+				v1714 := float32(batches.b.inverseMass.Y[lane] * v1705)
+				v1715 := float32(batches.b.inverseMass.Z[lane] * v1706)
+				v1716 := v1526[lane] + v1713
+				v1717 := v1527[lane] + v1714
+				v1718 := v1528[lane] + v1715
+				v1719 := float32(batches.axisLevers.spinA.X[lane] * v1703)
+				v1720 := v1631[lane] - v1719
+				v1721 := float32(batches.axisLevers.spinA.Y[lane] * v1703)
+				v1722 := v1632[lane] - v1721
+				v1723 := float32(batches.axisLevers.spinA.Z[lane] * v1703)
+				v1724 := v1633[lane] - v1723
+				v1725 := float32(batches.axisLevers.spinB.X[lane] * v1703)
+				v1726 := v1634[lane] + v1725
+				v1727 := float32(batches.axisLevers.spinB.Y[lane] * v1703)
+				v1728 := v1635[lane] + v1727
+				v1729 := float32(batches.axisLevers.spinB.Z[lane] * v1703)
+				v1730 := v1636[lane] + v1729
+				v1731 := v1710
+				v1732 := v1711
+				v1733 := v1712
+				v1734 := v1720
+				v1735 := v1722
+				v1736 := v1724
+				v1737 := v1716
+				v1738 := v1717
+				v1739 := v1718
+				v1740 := v1726
+				v1741 := v1728
+				v1742 := v1730
+				v1744[lane] = v1731
+				v1745[lane] = v1732
+				v1746[lane] = v1733
+				v1747 = v1734
+				v1748 = v1735
+				v1749 = v1736
+				v1750[lane] = v1737
+				v1751[lane] = v1738
+				v1752[lane] = v1739
+				v1753 = v1740
+				v1754 = v1741
+				v1755 = v1742
 			}
-			v1730 := v1678
-			v1731 := v1679
-			v1732 := v1680
-			v1733 := v1684
-			v1734 := v1685
-			v1735 := v1686
+			v1799[lane] = v1747
+			v1800[lane] = v1748
+			v1801[lane] = v1749
+			v1802[lane] = v1753
+			v1803[lane] = v1754
+			v1804[lane] = v1755
 			if lanes.swing > 0 {
-				v1688 := float32(batches.coneLevers.b.X[lane] * v1684)
-				v1689 := float32(batches.coneLevers.b.Y[lane] * v1685)
-				v1690 := v1688 + v1689
-				v1691 := float32(batches.coneLevers.b.Z[lane] * v1686)
-				v1692 := v1690 + v1691
-				v1693 := float32(batches.coneLevers.a.X[lane] * v1678)
-				v1694 := float32(batches.coneLevers.a.Y[lane] * v1679)
-				v1695 := v1693 + v1694
-				v1696 := float32(batches.coneLevers.a.Z[lane] * v1680)
-				v1697 := v1695 + v1696
-				v1698 := v1692 - v1697
-				v1699 := batches.coneGap[lane] > float32(0)
-				v1700 := batches.impulses.Swing[lane] <= float32(0)
-				v1701 := v1699 && v1700
-				v1702 := batches.coneMass[lane]
-				if v1701 {
-					v1702 = float32(0)
+				v1757 := float32(batches.coneLevers.b.X[lane] * v1753)
+				v1758 := float32(batches.coneLevers.b.Y[lane] * v1754)
+				v1759 := v1757 + v1758
+				v1760 := float32(batches.coneLevers.b.Z[lane] * v1755)
+				v1761 := v1759 + v1760
+				v1762 := float32(batches.coneLevers.a.X[lane] * v1747)
+				v1763 := float32(batches.coneLevers.a.Y[lane] * v1748)
+				v1764 := v1762 + v1763
+				v1765 := float32(batches.coneLevers.a.Z[lane] * v1749)
+				v1766 := v1764 + v1765
+				v1767 := v1761 - v1766
+				v1768 := batches.coneGap[lane] > float32(0)
+				v1769 := batches.impulses.Swing[lane] <= float32(0)
+				v1770 := v1768 && v1769
+				v1771 := batches.coneMass[lane]
+				if v1770 {
+					v1771 = float32(0)
 				}
-				v1703 := float32(0)
+				v1772 := float32(0)
 				if batches.coneGap[lane] > float32(0) {
-					v1703 = batches.coneGap[lane]
+					v1772 = batches.coneGap[lane]
 				}
-				v1704 := float32(v1703 * s.perH)
-				v1705 := v1698 + v1704
-				v1706 := float32(v1702 * v1705)
-				v1707 := batches.impulses.Swing[lane] - v1706
-				v1708 := float32(0)
-				if v1707 > float32(0) {
-					v1708 = v1707
+				v1773 := float32(v1772 * s.perH)
+				v1774 := v1767 + v1773
+				v1775 := float32(v1771 * v1774)
+				v1776 := batches.impulses.Swing[lane] - v1775
+				v1777 := float32(0)
+				if v1776 > float32(0) {
+					v1777 = v1776
 				}
-				v1709 := v1708 - batches.impulses.Swing[lane]
-				batches.impulses.Swing[lane] = v1708
-				v1711 := float32(batches.coneLevers.spinA.X[lane] * v1709)
-				v1712 := v1678 - v1711
-				v1713 := float32(batches.coneLevers.spinA.Y[lane] * v1709)
-				v1714 := v1679 - v1713
-				v1715 := float32(batches.coneLevers.spinA.Z[lane] * v1709)
-				v1716 := v1680 - v1715
-				v1717 := float32(batches.coneLevers.spinB.X[lane] * v1709)
-				v1718 := v1684 + v1717
-				v1719 := float32(batches.coneLevers.spinB.Y[lane] * v1709)
-				v1720 := v1685 + v1719
-				v1721 := float32(batches.coneLevers.spinB.Z[lane] * v1709)
-				v1722 := v1686 + v1721
-				v1723 := v1712
-				v1724 := v1714
-				v1725 := v1716
-				v1726 := v1718
-				v1727 := v1720
-				v1728 := v1722
-				v1730 = v1723
-				v1731 = v1724
-				v1732 = v1725
-				v1733 = v1726
-				v1734 = v1727
-				v1735 = v1728
+				v1778 := v1777 - batches.impulses.Swing[lane]
+				batches.impulses.Swing[lane] = v1777
+				v1780 := float32(batches.coneLevers.spinA.X[lane] * v1778)
+				v1781 := v1747 - v1780
+				v1782 := float32(batches.coneLevers.spinA.Y[lane] * v1778)
+				v1783 := v1748 - v1782
+				v1784 := float32(batches.coneLevers.spinA.Z[lane] * v1778)
+				v1785 := v1749 - v1784
+				v1786 := float32(batches.coneLevers.spinB.X[lane] * v1778)
+				v1787 := v1753 + v1786
+				v1788 := float32(batches.coneLevers.spinB.Y[lane] * v1778)
+				v1789 := v1754 + v1788
+				v1790 := float32(batches.coneLevers.spinB.Z[lane] * v1778)
+				v1791 := v1755 + v1790
+				v1792 := v1781
+				v1793 := v1783
+				v1794 := v1785
+				v1795 := v1787
+				v1796 := v1789
+				v1797 := v1791
+				v1799[lane] = v1792
+				v1800[lane] = v1793
+				v1801[lane] = v1794
+				v1802[lane] = v1795
+				v1803[lane] = v1796
+				v1804[lane] = v1797
 			}
-			v1736 := float32(v1734 * batches.armB.Z[lane])
-			v1737 := float32(v1735 * batches.armB.Y[lane])
-			v1738 := v1736 - v1737
-			v1739 := float32(v1735 * batches.armB.X[lane])
-			v1740 := float32(v1733 * batches.armB.Z[lane])
-			v1741 := v1739 - v1740
-			v1742 := float32(v1733 * batches.armB.Y[lane])
-			v1743 := float32(v1734 * batches.armB.X[lane])
-			v1744 := v1742 - v1743
-			v1745 := v1681 + v1738
-			v1746 := v1682 + v1741
-			v1747 := v1683 + v1744
-			v1748 := float32(v1731 * batches.armA.Z[lane])
-			v1749 := float32(v1732 * batches.armA.Y[lane])
-			v1750 := v1748 - v1749
-			v1751 := float32(v1732 * batches.armA.X[lane])
-			v1752 := float32(v1730 * batches.armA.Z[lane])
-			v1753 := v1751 - v1752
-			v1754 := float32(v1730 * batches.armA.Y[lane])
-			v1755 := float32(v1731 * batches.armA.X[lane])
-			v1756 := v1754 - v1755
-			v1757 := v1675 + v1750
-			v1758 := v1676 + v1753
-			v1759 := v1677 + v1756
-			v1760 := v1745 - v1757
-			v1761 := v1746 - v1758
-			v1762 := v1747 - v1759
-			v1763 := float32(batches.linearMass.XX[lane] * v1760)
-			v1764 := float32(batches.linearMass.XY[lane] * v1761)
-			v1765 := v1763 + v1764
-			v1766 := float32(batches.linearMass.XZ[lane] * v1762)
-			v1767 := v1765 + v1766
-			v1768 := float32(batches.linearMass.XY[lane] * v1760)
-			v1769 := float32(batches.linearMass.YY[lane] * v1761)
-			v1770 := v1768 + v1769
-			v1771 := float32(batches.linearMass.YZ[lane] * v1762)
-			v1772 := v1770 + v1771
-			v1773 := float32(batches.linearMass.XZ[lane] * v1760)
-			v1774 := float32(batches.linearMass.YZ[lane] * v1761)
-			v1775 := v1773 + v1774
-			v1776 := float32(batches.linearMass.ZZ[lane] * v1762)
-			v1777 := v1775 + v1776
-			v1778 := batches.linear.Give[lane] <= float32(0)
-			v1779 := float32(0)
-			if v1778 {
-				v1779 = v1767
-			}
-			v1780 := float32(0)
-			if v1778 {
-				v1780 = v1772
-			}
-			v1781 := float32(0)
-			if v1778 {
-				v1781 = v1777
-			}
-			v1782 := batches.impulses.Linear.X[lane] - v1779
-			v1783 := batches.impulses.Linear.Y[lane] - v1780
-			v1784 := batches.impulses.Linear.Z[lane] - v1781
-			v1785 := float32(v1782 * v1782)
-			v1786 := float32(v1783 * v1783)
-			v1787 := v1785 + v1786
-			v1788 := float32(v1784 * v1784)
-			v1789 := v1787 + v1788
-			v1790 := float32(math.Sqrt(float64(v1789)))
-			v1791 := v1790 > batches.linear.MaxImpulse[lane]
-			v1792 := float32(batches.linear.MaxImpulse[lane] / v1790)
-			v1793 := float32(1)
-			if v1791 {
-				v1793 = v1792
-			}
-			v1794 := float32(v1782 * v1793)
-			v1795 := float32(v1783 * v1793)
-			v1796 := float32(v1784 * v1793)
-			v1797 := batches.linear.MaxImpulse[lane] > float32(0)
-			v1798 := float32(0)
-			if v1797 {
-				v1798 = v1794
-			}
-			v1799 := float32(0)
-			if v1797 {
-				v1799 = v1795
-			}
-			v1800 := float32(0)
-			if v1797 {
-				v1800 = v1796
-			}
-			v1801 := v1798 - batches.impulses.Linear.X[lane]
-			v1802 := v1799 - batches.impulses.Linear.Y[lane]
-			v1803 := v1800 - batches.impulses.Linear.Z[lane]
-			batches.impulses.Linear.X[lane] = v1798
-			batches.impulses.Linear.Y[lane] = v1799
-			batches.impulses.Linear.Z[lane] = v1800
-			v1807 := float32(batches.a.inverseMass.X[lane] * v1801)
-			v1808 := float32(batches.a.inverseMass.Y[lane] * v1802)
-			v1809 := float32(batches.a.inverseMass.Z[lane] * v1803)
-			v1810 := v1675 - v1807
-			v1811 := v1676 - v1808
-			v1812 := v1677 - v1809
-			v1813 := float32(batches.b.inverseMass.X[lane] * v1801)
-			v1814 := float32(batches.b.inverseMass.Y[lane] * v1802)
-			v1815 := float32(batches.b.inverseMass.Z[lane] * v1803)
-			v1816 := v1681 + v1813
-			v1817 := v1682 + v1814
-			v1818 := v1683 + v1815
-			v1819 := float32(batches.armA.Y[lane] * v1803)
-			v1820 := float32(batches.armA.Z[lane] * v1802)
-			v1821 := v1819 - v1820
-			v1822 := float32(batches.armA.Z[lane] * v1801)
-			v1823 := float32(batches.armA.X[lane] * v1803)
-			v1824 := v1822 - v1823
-			v1825 := float32(batches.armA.X[lane] * v1802)
-			v1826 := float32(batches.armA.Y[lane] * v1801)
-			v1827 := v1825 - v1826
-			v1828 := float32(batches.armB.Y[lane] * v1803)
-			v1829 := float32(batches.armB.Z[lane] * v1802)
-			v1830 := v1828 - v1829
-			v1831 := float32(batches.armB.Z[lane] * v1801)
-			v1832 := float32(batches.armB.X[lane] * v1803)
-			v1833 := v1831 - v1832
-			v1834 := float32(batches.armB.X[lane] * v1802)
-			v1835 := float32(batches.armB.Y[lane] * v1801)
-			v1836 := v1834 - v1835
-			v1837 := float32(batches.a.inverseInertia.XX[lane] * v1821)
-			v1838 := float32(batches.a.inverseInertia.XY[lane] * v1824)
+			v1805 := float32(v1803[lane] * batches.armB.Z[lane])
+			v1806 := float32(v1804[lane] * batches.armB.Y[lane])
+			v1807 := v1805 - v1806
+			v1808 := float32(v1804[lane] * batches.armB.X[lane])
+			v1809 := float32(v1802[lane] * batches.armB.Z[lane])
+			v1810 := v1808 - v1809
+			v1811 := float32(v1802[lane] * batches.armB.Y[lane])
+			v1812 := float32(v1803[lane] * batches.armB.X[lane])
+			v1813 := v1811 - v1812
+			v1814 := v1750[lane] + v1807
+			v1815 := v1751[lane] + v1810
+			v1816 := v1752[lane] + v1813
+			v1817 := float32(v1800[lane] * batches.armA.Z[lane])
+			v1818 := float32(v1801[lane] * batches.armA.Y[lane])
+			v1819 := v1817 - v1818
+			v1820 := float32(v1801[lane] * batches.armA.X[lane])
+			v1821 := float32(v1799[lane] * batches.armA.Z[lane])
+			v1822 := v1820 - v1821
+			v1823 := float32(v1799[lane] * batches.armA.Y[lane])
+			v1824 := float32(v1800[lane] * batches.armA.X[lane])
+			v1825 := v1823 - v1824
+			v1826 := v1744[lane] + v1819
+			v1827 := v1745[lane] + v1822
+			v1828 := v1746[lane] + v1825
+			v1829 := v1814 - v1826
+			v1830 := v1815 - v1827
+			v1831 := v1816 - v1828
+			v1832 := float32(batches.linearMass.XX[lane] * v1829)
+			v1833 := float32(batches.linearMass.XY[lane] * v1830)
+			v1834 := v1832 + v1833
+			v1835 := float32(batches.linearMass.XZ[lane] * v1831)
+			v1836 := v1834 + v1835
+			v1837 := float32(batches.linearMass.XY[lane] * v1829)
+			v1838 := float32(batches.linearMass.YY[lane] * v1830)
 			v1839 := v1837 + v1838
-			v1840 := float32(batches.a.inverseInertia.XZ[lane] * v1827)
+			v1840 := float32(batches.linearMass.YZ[lane] * v1831)
 			v1841 := v1839 + v1840
-			v1842 := float32(batches.a.inverseInertia.XY[lane] * v1821)
-			v1843 := float32(batches.a.inverseInertia.YY[lane] * v1824)
+			v1842 := float32(batches.linearMass.XZ[lane] * v1829)
+			v1843 := float32(batches.linearMass.YZ[lane] * v1830)
 			v1844 := v1842 + v1843
-			v1845 := float32(batches.a.inverseInertia.YZ[lane] * v1827)
+			v1845 := float32(batches.linearMass.ZZ[lane] * v1831)
 			v1846 := v1844 + v1845
-			v1847 := float32(batches.a.inverseInertia.XZ[lane] * v1821)
-			v1848 := float32(batches.a.inverseInertia.YZ[lane] * v1824)
-			v1849 := v1847 + v1848
-			v1850 := float32(batches.a.inverseInertia.ZZ[lane] * v1827)
-			v1851 := v1849 + v1850
-			v1852 := v1730 - v1841
-			v1853 := v1731 - v1846
-			v1854 := v1732 - v1851
-			v1855 := float32(batches.b.inverseInertia.XX[lane] * v1830)
-			v1856 := float32(batches.b.inverseInertia.XY[lane] * v1833)
-			v1857 := v1855 + v1856
-			v1858 := float32(batches.b.inverseInertia.XZ[lane] * v1836)
-			v1859 := v1857 + v1858
-			v1860 := float32(batches.b.inverseInertia.XY[lane] * v1830)
-			v1861 := float32(batches.b.inverseInertia.YY[lane] * v1833)
-			v1862 := v1860 + v1861
-			v1863 := float32(batches.b.inverseInertia.YZ[lane] * v1836)
-			v1864 := v1862 + v1863
-			v1865 := float32(batches.b.inverseInertia.XZ[lane] * v1830)
-			v1866 := float32(batches.b.inverseInertia.YZ[lane] * v1833)
-			v1867 := v1865 + v1866
-			v1868 := float32(batches.b.inverseInertia.ZZ[lane] * v1836)
-			v1869 := v1867 + v1868
-			v1870 := v1733 + v1859
-			v1871 := v1734 + v1864
-			v1872 := v1735 + v1869
-			row5 := new(Velocity)
+			v1847 := batches.linear.Give[lane] <= float32(0)
+			v1848 := float32(0)
+			if v1847 {
+				v1848 = v1836
+			}
+			v1849 := float32(0)
+			if v1847 {
+				v1849 = v1841
+			}
+			v1850 := float32(0)
+			if v1847 {
+				v1850 = v1846
+			}
+			v1851[lane] = batches.impulses.Linear.X[lane] - v1848
+			v1852[lane] = batches.impulses.Linear.Y[lane] - v1849
+			v1853[lane] = batches.impulses.Linear.Z[lane] - v1850
+			v1854 := float32(v1851[lane] * v1851[lane])
+			v1855 := float32(v1852[lane] * v1852[lane])
+			v1856 := v1854 + v1855
+			v1857 := float32(v1853[lane] * v1853[lane])
+			v1858[lane] = v1856 + v1857
+			v1859 := float32(batches.linear.MaxImpulse[lane] * batches.linear.MaxImpulse[lane])
+			v1860[lane] = v1858[lane] > v1859
+			v1867[lane] = float32(1)
+			if v1860[lane] {
+				bits9 |= 1 << lane
+			}
+		}
+		if bits9 != 0 {
+			for lane := range kernel.Lanes {
+				v1862 := float32(math.Sqrt(float64(v1858[lane])))
+				v1863 := float32(batches.linear.MaxImpulse[lane] / v1862)
+				v1864 := float32(1)
+				if v1860[lane] {
+					v1864 = v1863
+				}
+				v1865 := v1864
+				v1867[lane] = v1865
+			}
+		}
+		for lane := range kernel.Lanes {
+			v1868 := float32(v1851[lane] * v1867[lane])
+			v1869 := float32(v1852[lane] * v1867[lane])
+			v1870 := float32(v1853[lane] * v1867[lane])
+			v1871 := batches.linear.MaxImpulse[lane] > float32(0)
+			v1872 := float32(0)
+			if v1871 {
+				v1872 = v1868
+			}
+			v1873 := float32(0)
+			if v1871 {
+				v1873 = v1869
+			}
+			v1874 := float32(0)
+			if v1871 {
+				v1874 = v1870
+			}
+			v1875 := v1872 - batches.impulses.Linear.X[lane]
+			v1876 := v1873 - batches.impulses.Linear.Y[lane]
+			v1877 := v1874 - batches.impulses.Linear.Z[lane]
+			batches.impulses.Linear.X[lane] = v1872
+			batches.impulses.Linear.Y[lane] = v1873
+			batches.impulses.Linear.Z[lane] = v1874
+			v1881 := float32(batches.a.inverseMass.X[lane] * v1875)
+			v1882 := float32(batches.a.inverseMass.Y[lane] * v1876)
+			v1883 := float32(batches.a.inverseMass.Z[lane] * v1877)
+			v1884 := v1744[lane] - v1881
+			v1885 := v1745[lane] - v1882
+			v1886 := v1746[lane] - v1883
+			v1887 := float32(batches.b.inverseMass.X[lane] * v1875)
+			v1888 := float32(batches.b.inverseMass.Y[lane] * v1876)
+			v1889 := float32(batches.b.inverseMass.Z[lane] * v1877)
+			v1890 := v1750[lane] + v1887
+			v1891 := v1751[lane] + v1888
+			v1892 := v1752[lane] + v1889
+			v1893 := float32(batches.armA.Y[lane] * v1877)
+			v1894 := float32(batches.armA.Z[lane] * v1876)
+			v1895 := v1893 - v1894
+			v1896 := float32(batches.armA.Z[lane] * v1875)
+			v1897 := float32(batches.armA.X[lane] * v1877)
+			v1898 := v1896 - v1897
+			v1899 := float32(batches.armA.X[lane] * v1876)
+			v1900 := float32(batches.armA.Y[lane] * v1875)
+			v1901 := v1899 - v1900
+			v1902 := float32(batches.armB.Y[lane] * v1877)
+			v1903 := float32(batches.armB.Z[lane] * v1876)
+			v1904 := v1902 - v1903
+			v1905 := float32(batches.armB.Z[lane] * v1875)
+			v1906 := float32(batches.armB.X[lane] * v1877)
+			v1907 := v1905 - v1906
+			v1908 := float32(batches.armB.X[lane] * v1876)
+			v1909 := float32(batches.armB.Y[lane] * v1875)
+			v1910 := v1908 - v1909
+			v1911 := float32(batches.a.inverseInertia.XX[lane] * v1895)
+			v1912 := float32(batches.a.inverseInertia.XY[lane] * v1898)
+			v1913 := v1911 + v1912
+			v1914 := float32(batches.a.inverseInertia.XZ[lane] * v1901)
+			v1915 := v1913 + v1914
+			v1916 := float32(batches.a.inverseInertia.XY[lane] * v1895)
+			v1917 := float32(batches.a.inverseInertia.YY[lane] * v1898)
+			v1918 := v1916 + v1917
+			v1919 := float32(batches.a.inverseInertia.YZ[lane] * v1901)
+			v1920 := v1918 + v1919
+			v1921 := float32(batches.a.inverseInertia.XZ[lane] * v1895)
+			v1922 := float32(batches.a.inverseInertia.YZ[lane] * v1898)
+			v1923 := v1921 + v1922
+			v1924 := float32(batches.a.inverseInertia.ZZ[lane] * v1901)
+			v1925 := v1923 + v1924
+			v1926 := v1799[lane] - v1915
+			v1927 := v1800[lane] - v1920
+			v1928 := v1801[lane] - v1925
+			v1929 := float32(batches.b.inverseInertia.XX[lane] * v1904)
+			v1930 := float32(batches.b.inverseInertia.XY[lane] * v1907)
+			v1931 := v1929 + v1930
+			v1932 := float32(batches.b.inverseInertia.XZ[lane] * v1910)
+			v1933 := v1931 + v1932
+			v1934 := float32(batches.b.inverseInertia.XY[lane] * v1904)
+			v1935 := float32(batches.b.inverseInertia.YY[lane] * v1907)
+			v1936 := v1934 + v1935
+			v1937 := float32(batches.b.inverseInertia.YZ[lane] * v1910)
+			v1938 := v1936 + v1937
+			v1939 := float32(batches.b.inverseInertia.XZ[lane] * v1904)
+			v1940 := float32(batches.b.inverseInertia.YZ[lane] * v1907)
+			v1941 := v1939 + v1940
+			v1942 := float32(batches.b.inverseInertia.ZZ[lane] * v1910)
+			v1943 := v1941 + v1942
+			v1944 := v1802[lane] + v1933
+			v1945 := v1803[lane] + v1938
+			v1946 := v1804[lane] + v1943
+			row10 := new(Velocity)
 			if lanes.a[lane] >= s.firstDynamic {
-				row5 = &velocities[lanes.a[lane]]
+				row10 = &velocities[lanes.a[lane]]
 			}
-			row5.Linear.X = v1810
-			row5.Linear.Y = v1811
-			row5.Linear.Z = v1812
-			row5.Angular.X = v1852
-			row5.Angular.Y = v1853
-			row5.Angular.Z = v1854
-			row6 := new(Velocity)
+			row10.Linear.X = v1884
+			row10.Linear.Y = v1885
+			row10.Linear.Z = v1886
+			row10.Angular.X = v1926
+			row10.Angular.Y = v1927
+			row10.Angular.Z = v1928
+			row11 := new(Velocity)
 			if lanes.b[lane] >= s.firstDynamic {
-				row6 = &velocities[lanes.b[lane]]
+				row11 = &velocities[lanes.b[lane]]
 			}
-			row6.Linear.X = v1816
-			row6.Linear.Y = v1817
-			row6.Linear.Z = v1818
-			row6.Angular.X = v1870
-			row6.Angular.Y = v1871
-			row6.Angular.Z = v1872
+			row11.Linear.X = v1890
+			row11.Linear.Y = v1891
+			row11.Linear.Z = v1892
+			row11.Angular.X = v1944
+			row11.Angular.Y = v1945
+			row11.Angular.Z = v1946
 		}
 	}
 }

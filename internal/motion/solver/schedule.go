@@ -183,6 +183,7 @@ func (l *lanes) put(lane uint32, link *Link) {
 	l.rolling |= needs & int32(Rolling)
 	l.axial |= needs & int32(Axial)
 	l.angular |= needs & int32(Angular)
+	l.framed |= needs
 	l.swing |= needs & int32(Swing)
 }
 

@@ -6,18 +6,18 @@ import "github.com/scree3d/scree/internal/base/kernel/gen"
 // relaxJoints then makes their velocities agree there. Together that is the RATTLE
 // scheme, so a pendulum does not lose speed at every substep.
 func solveJoints(k *gen.Kernel) {
-	l, j := gen.Batches[lanes](k, "lanes"), gen.Batches[jointBatch](k, "batches")
+	l, j := gen.Batches[lanes](k, "lanes"), gen.Streamed[jointBatch](k, "batches")
 	velocities, s := gen.Table[Velocity](k, "velocities"), gen.Scalars[settings](k, "s")
-	pass := jointPass{jointBatch: j, s: s, v: gatherPair(velocities, l)}
+	pass := jointPass{jointBatch: j, k: k, s: s, v: gatherPair(velocities, l)}
 	j.applyPending(&pass.v)
-	pass.solveRows(k, l)
+	pass.solveRows(l)
 	pass.v.scatter(velocities, l, s)
 }
 
 // The warm start in accelerate repeats the impulses along the old Jacobians, so
 // relaxJoints leaves the difference for the next substep to apply.
 func relaxJoints(k *gen.Kernel) {
-	l, j := gen.Batches[lanes](k, "lanes"), gen.Batches[jointBatch](k, "batches")
+	l, j := gen.Batches[lanes](k, "lanes"), gen.Streamed[jointBatch](k, "batches")
 	velocities, shifts := gen.Table[Velocity](k, "velocities"), gen.Table[Shift](k, "shifts")
 	s := gen.Scalars[settings](k, "s")
 
@@ -25,11 +25,13 @@ func relaxJoints(k *gen.Kernel) {
 	j.measure(k, l, shifts.Gather(l.a), shifts.Gather(l.b))
 	now, old := j.total(k, l), &j.pending
 	kept := j.steadyShare(now.aboutA.Sub(old.aboutA), now.aboutB.Sub(old.aboutB), s)
-	gen.Store(&j.impulses, rowLanes(scaleRows(JointRows(j.impulses), kept)))
+	k.If(kept.Less(one), func() {
+		gen.Store(&j.impulses, gen.Select(kept.Less(one), rowLanes(scaleRows(JointRows(j.impulses), kept)), j.impulses))
+	})
 	gen.Store(&j.pending, wrench{now.impulse.Scale(kept).Sub(old.impulse), now.aboutA.Scale(kept).Sub(old.aboutA), now.aboutB.Scale(kept).Sub(old.aboutB)})
 
-	pass := jointPass{jointBatch: j, s: s, v: gatherPair(velocities, l), relax: true}
-	pass.solveRows(k, l)
+	pass := jointPass{jointBatch: j, k: k, s: s, v: gatherPair(velocities, l), relax: true}
+	pass.solveRows(l)
 	pass.v.scatter(velocities, l, s)
 }
 
@@ -43,13 +45,15 @@ func (j *jointBatch) steadyShare(changeA, changeB gen.Vec3, s *settings) gen.Val
 
 type jointPass struct {
 	*jointBatch
+	k     *gen.Kernel
 	s     *settings
 	v     pair
 	relax bool
 }
 
 // solveRows goes from the rows that may yield to those that must not.
-func (p *jointPass) solveRows(k *gen.Kernel, l *lanes) {
+func (p *jointPass) solveRows(l *lanes) {
+	k := p.k
 	k.IfAbove(l.angular, 0, p.solveAngular, &p.v.a.Angular, &p.v.b.Angular)
 	k.IfAbove(l.axial, 0, p.solveAxial, p.v.variables()...)
 	k.IfAbove(l.swing, 0, p.solveCone, &p.v.a.Angular, &p.v.b.Angular)
@@ -65,7 +69,7 @@ func (p *jointPass) block(accumulated *gen.Vec3, speed, offset gen.Vec3, mass ge
 		speed = speed.AddScaled(offset, spring.Rate).AddScaled(impulse, spring.Give)
 		impulse = impulse.SubScaled(impulse, spring.Leak).SubScaled(mass.Apply(speed), spring.Scale)
 	}
-	impulse = impulse.Scale(shrinkTo(impulse.Length(), spring.MaxImpulse)).Where(spring.MaxImpulse.Greater(zero))
+	impulse = impulse.Scale(shrinkWithin(p.k, impulse, spring.MaxImpulse)).Where(spring.MaxImpulse.Greater(zero))
 	change := impulse.Sub(*accumulated)
 	gen.Store(accumulated, impulse)
 	return change
@@ -86,7 +90,7 @@ func (p *jointPass) anchorVelocity() gen.Vec3 {
 	circlingA, circlingB := v.a.Angular.Cross(p.armA), v.b.Angular.Cross(p.armB)
 	bend := v.b.Angular.Cross(circlingB).Sub(v.a.Angular.Cross(circlingA)).Scale(p.s.h.Mul(half))
 	// Unbounded, the bend of a fast turn would feed on itself.
-	return v.b.Linear.Add(circlingB).Sub(v.a.Linear.Add(circlingA)).AddScaled(bend, shrinkTo(bend.Length(), p.setup.Reel))
+	return v.b.Linear.Add(circlingB).Sub(v.a.Linear.Add(circlingA)).AddScaled(bend, shrinkWithin(p.k, bend, p.setup.Reel))
 }
 
 func (p *jointPass) solveLinear() {

@@ -18,11 +18,12 @@ type Joint struct {
 
 // JointSetup is where a joint stands and what it allows.
 type JointSetup struct {
-	ArmA, ArmB     gen.Vec3 `doc:"from each centre of mass to its anchor"`
-	Gap            gen.Vec3 `doc:"from a's anchor to b's"`
-	FrameA, FrameB gen.Quat `doc:"X is the axis"`
-	Goal           gen.Quat `doc:"where the angular block wants FrameB; it turns with a"`
-	Spin           gen.Vec3 `doc:"the angular velocity that the angular block wants"`
+	ArmA, ArmB     gen.Vec3  `doc:"from each centre of mass to its anchor"`
+	Gap            gen.Vec3  `doc:"from a's anchor to b's"`
+	Reel           gen.Value `doc:"fastest that anchors which were torn apart close again"`
+	FrameA, FrameB gen.Quat  `doc:"X is the axis"`
+	Goal           gen.Quat  `doc:"where the angular block wants FrameB; it turns with a"`
+	Spin           gen.Vec3  `doc:"the angular velocity that the angular block wants"`
 
 	Slides gen.Value `doc:"the linear block leaves the axis free"`
 	Hinged gen.Value `doc:"the angular block leaves the axis free"`
@@ -31,7 +32,6 @@ type JointSetup struct {
 	Target, Speed gen.Value `doc:"of the drive"`
 	Low, High     gen.Value
 	Swing         gen.Value
-	Reel          gen.Value `doc:"fastest that anchors which were torn apart close again"`
 }
 
 // Spring says how firmly rows hold. The zero Spring does not hold at all.
@@ -68,28 +68,30 @@ type (
 	rowLanes    JointRows
 )
 
+// jointBatch starts with all that a ball joint needs.
 type jointBatch struct {
-	a, b                   side
-	setup                  setupLanes
-	linear, angular, drive springLanes
-	impulses               rowLanes
-	pending                wrench `doc:"what the impulses add under the new Jacobians"`
+	a, b            side
+	pending         wrench `doc:"what the impulses add under the new Jacobians"`
+	armA, armB, gap gen.Vec3
+	reeling         gen.Value `doc:"share of the linear block's spring that acts"`
+	linearMass      gen.Sym3
+	linear          springLanes
+	impulses        rowLanes
+	setup           setupLanes
 
-	armA, armB  gen.Vec3
-	gap, turn   gen.Vec3  `doc:"errors of the two blocks"`
-	reeling     gen.Value `doc:"share of the linear block's spring that acts"`
-	linearMass  gen.Sym3
-	angularMass gen.Sym3
-	axis        gen.Vec3 `doc:"linear part of the axial rows"`
-	axisLevers  levers
-	position    gen.Value
-	limitMass   gen.Value
-	limitRate   gen.Value
-	driveMass   gen.Value
-	curvature   gen.Value `doc:"of a rod's path"`
-	coneLevers  levers
-	coneGap     gen.Value
-	coneMass    gen.Value
+	angular, drive springLanes
+	turn           gen.Vec3 `doc:"error of the angular block"`
+	angularMass    gen.Sym3
+	axis           gen.Vec3 `doc:"linear part of the axial rows"`
+	axisLevers     levers
+	position       gen.Value
+	limitMass      gen.Value
+	limitRate      gen.Value
+	driveMass      gen.Value
+	curvature      gen.Value `doc:"of a rod's path"`
+	coneLevers     levers
+	coneGap        gen.Value
+	coneMass       gen.Value
 }
 
 func prepareJoints(k *gen.Kernel) {
@@ -100,14 +102,21 @@ func prepareJoints(k *gen.Kernel) {
 	a, b := responses.Gather(l.a), responses.Gather(l.b)
 	gen.Store(&j.a, sideOf(a))
 	gen.Store(&j.b, sideOf(b))
-	gen.Store(&j.limitRate, softened(&s.joint, a, b))
 	joint := joints.Gather(l.item)
-	gen.Store(&j.setup, setupLanes(joint.Setup))
+	gen.Store(&j.setup.ArmA, joint.Setup.ArmA)
+	gen.Store(&j.setup.ArmB, joint.Setup.ArmB)
+	gen.Store(&j.setup.Gap, joint.Setup.Gap)
+	gen.Store(&j.setup.Reel, joint.Setup.Reel)
 	gen.Store(&j.linear, springLanes(joint.Linear))
-	gen.Store(&j.angular, springLanes(joint.Angular))
-	gen.Store(&j.drive, springLanes(joint.Drive))
 	gen.Store(&j.impulses, rowLanes(scaleRows(joint.Forces.Rows, s.h)))
 	gen.Store(&j.position, joint.Forces.Position)
+	k.IfAbove(l.framed, 0, func() {
+		whole := joints.Gather(l.item)
+		gen.Store(&j.limitRate, softened(&s.joint, a, b))
+		gen.Store(&j.setup, setupLanes(whole.Setup))
+		gen.Store(&j.angular, springLanes(whole.Angular))
+		gen.Store(&j.drive, springLanes(whole.Drive))
+	})
 	j.measure(k, l, shifts.Gather(l.a), shifts.Gather(l.b))
 	gen.Store(&j.pending, j.total(k, l))
 }
@@ -187,17 +196,28 @@ func responseAt(body *side, arm gen.Vec3) gen.Sym3 {
 // measure finds the errors, Jacobians and masses where the bodies now are.
 func (j *jointBatch) measure(k *gen.Kernel, l *lanes, a, b Shift) {
 	setup := &j.setup
-	armA := a.Rotation.Rotate(setup.ArmA)
+	gen.Store(&j.armA, a.Rotation.Rotate(setup.ArmA))
 	gen.Store(&j.armB, b.Rotation.Rotate(setup.ArmB))
-	gen.Store(&j.gap, setup.Gap.Add(b.Move.Sub(a.Move)).Add(j.armB.Sub(setup.ArmB)).Sub(armA.Sub(setup.ArmA)))
-	gen.Store(&j.armA, armA.AddScaled(j.gap, setup.Slides))
+	gen.Store(&j.gap, setup.Gap.Add(b.Move.Sub(a.Move)).Add(j.armB.Sub(setup.ArmB)).Sub(j.armA.Sub(setup.ArmA)))
+	free := zeroVector
+	k.IfAbove(l.framed, 0, func() { free = j.measureFrames(k, l, a, b) }, &free)
+
+	mass, gap := invert(responseAt(&j.a, j.armA).Add(responseAt(&j.b, j.armB)), j.linear.Give), j.gap
+	k.If(free.Dot(free).Greater(zero), func() {
+		mass, gap = freed(mass, free), gap.SubScaled(free, free.Dot(gap))
+		gen.Store(&j.impulses.Linear, j.impulses.Linear.SubScaled(free, free.Dot(j.impulses.Linear)))
+	}, &mass, &gap)
+	gen.Store(&j.linearMass, mass)
+	gen.Store(&j.reeling, shrinkWithin(k, gap.Scale(j.linear.Rate), setup.Reel))
+}
+
+// measureFrames does the rows that a ball joint lacks, and returns the axis that the linear block leaves free, or zero.
+func (j *jointBatch) measureFrames(k *gen.Kernel, l *lanes, a, b Shift) (free gen.Vec3) {
+	setup := &j.setup
+	gen.Store(&j.armA, j.armA.AddScaled(j.gap, setup.Slides))
 	frameA, frameB := a.Rotation.Mul(setup.FrameA), b.Rotation.Mul(setup.FrameB)
 	axisA, axisB := axisOf(frameA), axisOf(frameB)
-
-	free := axisA.Scale(setup.Slides)
-	gen.Store(&j.linearMass, freed(invert(responseAt(&j.a, j.armA).Add(responseAt(&j.b, j.armB)), j.linear.Give), free))
-	gen.Store(&j.impulses.Linear, j.impulses.Linear.SubScaled(free, free.Dot(j.impulses.Linear)))
-	gen.Store(&j.reeling, shrinkTo(j.gap.SubScaled(free, free.Dot(j.gap)).Length().Mul(j.linear.Rate), setup.Reel))
+	free = axisA.Scale(setup.Slides)
 
 	k.IfAbove(l.angular, 0, func() {
 		off := frameB.Mul(a.Rotation.Mul(setup.Goal).Conjugate())
@@ -212,7 +232,8 @@ func (j *jointBatch) measure(k *gen.Kernel, l *lanes, a, b Shift) {
 	twist := angleOf(gen.Select(relative.W.Less(zero), relative.X.Neg(), relative.X), relative.W.Abs())
 	length := j.gap.Length()
 	rod, slides := setup.Rod.Greater(zero), setup.Slides.Greater(zero)
-	gen.Store(&j.position, gen.Select(rod, length, gen.Select(slides, axisA.Dot(j.gap), continued(twist, j.position))))
+	twists := setup.Hinged.Greater(zero).Or(setup.Swing.Less(gen.Const(2 * math.Pi)))
+	gen.Store(&j.position, gen.Select(rod, length, gen.Select(slides, axisA.Dot(j.gap), gen.Select(twists, continued(twist, j.position), j.position))))
 
 	k.IfAbove(l.axial, 0, func() {
 		gen.Store(&j.curvature, reciprocal(length, gen.Const(1e-6)).Where(rod))
@@ -232,6 +253,7 @@ func (j *jointBatch) measure(k *gen.Kernel, l *lanes, a, b Shift) {
 		gen.Store(&j.coneLevers, leversOf(&j.a, &j.b, inwards, inwards))
 		gen.Store(&j.coneMass, reciprocal(j.coneLevers.inverseMass(), gen.Const(negligible)))
 	})
+	return free
 }
 
 func (j *jointBatch) applyPending(v *pair) {

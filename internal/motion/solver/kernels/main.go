@@ -62,7 +62,8 @@ type lanes struct {
 	axial      gen.Int `doc:"whether any joint has a limit or a drive on its axis"`
 	angular    gen.Int `doc:"whether any joint holds or drives a rotation"`
 	swing      gen.Int `doc:"whether any joint has a cone"`
-	_          [3]gen.Int
+	framed     gen.Int `doc:"whether any joint is more than a ball joint"`
+	_          [2]gen.Int
 }
 
 // report is what a batch leaves for the world to read.
@@ -81,6 +82,14 @@ func reciprocal(x, least gen.Value) gen.Value { return one.Div(x).Where(x.Greate
 // shrinkTo returns the factor that brings a length down to limit.
 func shrinkTo(length, limit gen.Value) gen.Value {
 	return gen.Select(length.Greater(limit), limit.Div(length), one)
+}
+
+// shrinkWithin is shrinkTo for a vector that is seldom too long.
+func shrinkWithin(k *gen.Kernel, v gen.Vec3, limit gen.Value) gen.Value {
+	factor, squared := one, v.Dot(v)
+	over := squared.Greater(limit.Mul(limit))
+	k.If(over, func() { factor = gen.Select(over, limit.Div(squared.Sqrt()), one) }, &factor)
+	return factor
 }
 
 // slack is added to the diagonal of a matrix, relative to its trace, so that
