@@ -31,6 +31,8 @@ type Parts struct {
 	tally  tally
 	// Boxes has the children's own boxes, as they are turned. It is nil unless they are few.
 	Boxes *boxset.Set
+	// OnlyBoxes says that they are few, and all sharp boxes.
+	OnlyBoxes bool
 }
 
 // tally is what edits keep up to date without visiting every child.
@@ -142,8 +144,9 @@ func (f *Form) recount() {
 	t.widen(f.Parts.Children)
 	f.setTally(t)
 	if children := f.Parts.Children; len(children) <= boxset.Most {
-		f.Parts.Boxes = boxset.New(len(children), f.Middle)
+		f.Parts.Boxes, f.Parts.OnlyBoxes = boxset.New(len(children), f.Middle), true
 		for _, child := range children {
+			f.Parts.OnlyBoxes = f.Parts.OnlyBoxes && child.Form.IsSharpBox()
 			f.Parts.Boxes.Add(&child.Form.Box, &child.Frame.Rotation, child.Frame.Position)
 		}
 	}

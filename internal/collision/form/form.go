@@ -96,6 +96,9 @@ type Form struct {
 // Convex reports whether the form has a support function.
 func (f *Form) Convex() bool { return f.Kind <= Custom }
 
+// IsSharpBox reports whether the form is a box with no radius.
+func (f *Form) IsSharpBox() bool { return f.Kind == Box && f.Radius == 0 }
+
 // SetTriangle makes a zero Form, or one that is already a triangle, stand for
 // the triangle abc in support and distance queries. It leaves Box and Mass unset.
 func (f *Form) SetTriangle(a, b, c geom.Vec3) {

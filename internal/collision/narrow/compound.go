@@ -109,12 +109,12 @@ func (w *Workspace) dropSeams(owners []*form.Child, firstPatch int, bInA *form.F
 
 // siblingHides reports whether any of the owners but one hides a point. Those that are the same stand together.
 func (w *Workspace) siblingHides(owners []*form.Child, own *form.Child, at, outward geom.Vec3, near float64) bool {
-	around, last := geom.Box{Min: at, Max: at}.Grown(near), own
+	last := own
 	for _, other := range owners {
 		if other == nil || other == own || other == last {
 			continue
 		}
-		if last = other; other.Box.Overlaps(around) && w.childHides(other, at, outward, near) {
+		if last = other; w.ChildHides(other, at, outward, near) {
 			return true
 		}
 	}
@@ -125,8 +125,9 @@ func (w *Workspace) siblingHides(owners []*form.Child, own *form.Child, at, outw
 // of the given Size.
 func SeamTolerance(size float64) float64 { return float64(4 * levelTolerance * size) }
 
-func (w *Workspace) childHides(child *form.Child, at, outward geom.Vec3, near float64) bool {
-	return w.Hides(child.Form, child.Frame.ApplyInverse(at), child.Frame.Unrotate(outward), near)
+// ChildHides is [Workspace.Hides] for a child, in its compound's frame.
+func (w *Workspace) ChildHides(child *form.Child, at, outward geom.Vec3, near float64) bool {
+	return child.Box.Overlaps(geom.Box{Min: at, Max: at}.Grown(near)) && w.Hides(child.Form, child.Frame.ApplyInverse(at), child.Frame.Unrotate(outward), near)
 }
 
 // Hides reports whether f makes a seam of a contact on some other form: whether
@@ -140,7 +141,7 @@ func (w *Workspace) Hides(f *form.Form, at, outward geom.Vec3, near float64) boo
 	case f.Kind == form.Compound:
 		base := len(w.children)
 		w.children = f.Parts.AppendOverlaps(w.children, around)
-		hides := slices.ContainsFunc(w.children[base:], func(child *form.Child) bool { return w.childHides(child, at, outward, near) })
+		hides := slices.ContainsFunc(w.children[base:], func(child *form.Child) bool { return w.ChildHides(child, at, outward, near) })
 		w.children = w.children[:base]
 		return hides
 	case !f.Convex():

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/collision/boxpair"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/motion/broad"
 	"github.com/scree3d/scree/internal/motion/table"
@@ -45,7 +46,9 @@ type Node struct {
 	Delicate bool
 	// Debris says that it is to be quick rather than exact.
 	Debris bool
-	Mass   float32
+	// Boxes says that it is a box, or a few.
+	Boxes bool
+	Mass  float32
 	// Effort is a fading mean of the direct solver's work on its island, in a step. It stands still in the batch solver.
 	Effort float32
 }
@@ -80,7 +83,10 @@ func (s *Store) Add(traits *Traits, pose geom.Pose, id, generation uint64) *Body
 }
 
 func nodeOf(t *Traits) Node {
-	return Node{Dynamic: t.IsDynamic(), Debris: t.Debris, Delicate: t.Form.InnerRadius < tuning.DelicateSize || t.Restitution > 0, Mass: float32(t.Mass.Mass)}
+	return Node{
+		Dynamic: t.IsDynamic(), Debris: t.Debris, Boxes: boxpair.Takes(t.Form), Mass: float32(t.Mass.Mass),
+		Delicate: t.Form.InnerRadius < tuning.DelicateSize || t.Restitution > 0,
+	}
 }
 
 // recast returns the node of other traits, with what the solvers remember in this one.

@@ -164,40 +164,50 @@ func (c *Collider) describeAll(dst []Found, a, b *body.Body, frameA *form.Frame,
 	return dst
 }
 
+// towardsB returns the share of the way across its gap at which a point is put. Both bodies push at one, so that angular momentum is kept.
+func towardsB(dynamicA bool) float64 {
+	if dynamicA {
+		return 0.5
+	}
+	return 1
+}
+
 func describe(out *Found, in *narrow.Patch, a, b *body.Body, frameA *form.Frame, offset geom.Vec3) {
-	normal := frameA.Rotate(in.Normal)
+	normal, share := frameA.Rotate(in.Normal), towardsB(a.IsDynamic())
 	out.Normal, out.Offset = body.Single(normal), body.Single(offset)
 	out.Gaps = [4]float32{solver.NoGap, solver.NoGap, solver.NoGap, solver.NoGap}
-	out.SetSlack(float32(tuning.ContactMargin(SizeOf(a, b)) / 8))
-	out.SetMaxImpulse(solver.Unlimited)
-	towardsB := 0.5 // both bodies push at one point, so that angular momentum is kept
-	if !a.IsDynamic() {
-		towardsB = 1
-	}
 	for i := range in.Count {
 		point := &in.Points[i]
 		arm := frameA.Rotate(point.Position.Sub(a.Mass.Center)).Sub(offset)
-		out.Arms[i].To = body.Single(arm.AddScaled(normal, point.Separation*towardsB))
+		out.Arms[i].To = body.Single(arm.AddScaled(normal, point.Separation*share))
 		out.Gaps[i] = float32(point.Separation)
 	}
-	out.PartA, out.PartB, out.Needs = in.PartA, in.PartB, solver.Needs(in.Count-1)
+	out.PartA, out.PartB = in.PartA, in.PartB
+	out.describeSurfaces(a, b, in.MaterialA, in.MaterialB)
+}
 
-	one, other := materialOr(a, in.MaterialA), materialOr(b, in.MaterialB)
-	out.Friction = float32(max(a.FrictionCombine, b.FrictionCombine).Friction(one.Friction, other.Friction))
+// describeSurfaces completes a manifold that has its points. The materials are those of its parts, or nil.
+func (f *Found) describeSurfaces(a, b *body.Body, ofA, ofB *form.Material) {
+	f.SetSlack(float32(tuning.ContactMargin(SizeOf(a, b)) / 8))
+	f.SetMaxImpulse(solver.Unlimited)
+	f.Needs = solver.Needs(f.Count() - 1)
+
+	one, other := materialOr(a, ofA), materialOr(b, ofB)
+	f.Friction = float32(max(a.FrictionCombine, b.FrictionCombine).Friction(one.Friction, other.Friction))
 	if one.Restitution > 0 || other.Restitution > 0 {
-		out.SetRestitution(max(a.RestitutionCombine, b.RestitutionCombine).Restitution(one.Restitution, other.Restitution))
+		f.SetRestitution(max(a.RestitutionCombine, b.RestitutionCombine).Restitution(one.Restitution, other.Restitution))
 	}
 	if a.Rolling > 0 || b.Rolling > 0 {
-		arm := body.Double(out.Arms[0].To)
+		arm, normal := body.Double(f.Arms[0].To), body.Double(f.Normal)
 		radius := math.Abs(arm.Dot(normal))
 		if a.IsDynamic() {
-			radius = min(radius, math.Abs(arm.Add(offset).Dot(normal)))
+			radius = min(radius, math.Abs(arm.Add(body.Double(f.Offset)).Dot(normal)))
 		}
-		out.Rolling = float32(max(a.Rolling, b.Rolling) * radius)
-		out.Needs |= solver.Rolling
+		f.Rolling = float32(max(a.Rolling, b.Rolling) * radius)
+		f.Needs |= solver.Rolling
 	}
 	if a.SurfaceVelocity != (geom.Vec3{}) || b.SurfaceVelocity != (geom.Vec3{}) {
-		out.Surface = body.Single(frameA.Rotate(a.SurfaceVelocity).Sub(b.Frame.Rotate(b.SurfaceVelocity)))
+		f.Surface = body.Single(a.Frame.Rotate(a.SurfaceVelocity).Sub(b.Frame.Rotate(b.SurfaceVelocity)))
 	}
 }
 
@@ -213,44 +223,4 @@ func materialOr(b *body.Body, part *form.Material) form.Material {
 		return *part
 	}
 	return form.Material{Friction: b.Friction, Restitution: b.Restitution}
-}
-
-// WarmStart hands each of an old manifold's forces to the nearest new point that faces the same way,
-// which keeps the total however the points were chosen.
-func WarmStart(found []Found, old *solver.Manifold) {
-	const leastAgreement = 0.9
-	normal, total := body.Double(old.Normal), old.Forces[0]+old.Forces[1]+old.Forces[2]+old.Forces[3]
-	for k, force := range &old.Forces {
-		if !(force > 0) && (k > 0 || total > 0 || old.Touching == 0) {
-			continue
-		}
-		var heir *Found
-		from, nearest, least := body.Double(old.Arms[k].To), 0, math.Inf(1)
-		for i := range found {
-			f := &found[i]
-			agreement := body.Double(f.Normal).Dot(normal)
-			for j := 0; j < len(f.Gaps) && f.Gaps[j] < solver.NoGap && agreement >= leastAgreement; j++ {
-				if distance := body.Double(f.Arms[j].To).DistSq(from) + float64((1-agreement)*from.LenSq()); distance < least {
-					heir, nearest, least = f, j, distance
-				}
-			}
-		}
-		if heir == nil {
-			return
-		}
-		if heir.Touching = max(heir.Touching, old.Touching); force > 0 {
-			heir.inherit(old, nearest, force, force/total)
-		}
-	}
-}
-
-// inherit gives a point a force, and the manifold that force's share of the friction that went with it.
-func (f *Found) inherit(old *solver.Manifold, point int, force, share float32) {
-	add := func(to *kernel.Vec3, from kernel.Vec3) {
-		to.X, to.Y, to.Z = to.X+float32(from.X*share), to.Y+float32(from.Y*share), to.Z+float32(from.Z*share)
-	}
-	f.Forces[point], f.Twist = f.Forces[point]+force, f.Twist+float32(old.Twist*share)
-	if add(&f.Grip, old.Grip); f.Rolling > 0 {
-		add(&f.Roll, old.Roll)
-	}
 }

@@ -65,19 +65,15 @@ func (s *Store) GatherDue(workers []*Worker) []int32 {
 	return sc.due
 }
 
-// FetchAhead asks for what later pairs of a list will read: first their own rows, and nearer the time what those lead to.
-func (s *Store) FetchAhead(slots []int32) {
-	const far, near = 6, 3
-	if len(slots) <= far {
+// fetchAhead asks for what a later pair of a list will read.
+func (s *Store) fetchAhead(slots []int32) {
+	const near = 3
+	if len(slots) <= near {
 		return
 	}
-	kernel.Prefetch(&s.Pairs[slots[far]])
-	kernel.Prefetch(&s.Heads[slots[far]])
 	head, bodies := &s.Heads[slots[near]], s.Bodies
 	kernel.PrefetchStart(&bodies.All[head.A], unsafe.Offsetof(body.Body{}.Velocity))
 	kernel.PrefetchStart(&bodies.All[head.B], unsafe.Offsetof(body.Body{}.Velocity))
-	kernel.Prefetch(&bodies.Boxes[head.A])
-	kernel.Prefetch(&bodies.Boxes[head.B])
 	if first := s.Pairs[slots[near]].First; first != 0 {
 		kernel.Prefetch(&s.Manifolds[first])
 		kernel.Prefetch(&s.Links[first])

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/internal/base/fmath"
+	"github.com/scree3d/scree/internal/base/kernel"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/tuning"
@@ -12,7 +13,9 @@ import (
 // A Worker is one thread's share of the narrow phase: what it finds waits in it for Apply.
 type Worker struct {
 	Collider
+	boxes    boxQueue
 	due      []duePair
+	others   []int32
 	found    []Found
 	changes  []change
 	dormant  []int32 // pairs whose bodies both sleep
@@ -47,13 +50,29 @@ type scratch struct {
 	footings []Footing
 }
 
-// Update brings a pair's manifolds up to date for a step of length dt. Threads may update different pairs at once.
-func (s *Store) Update(worker *Worker, slot int32, dt float64) {
-	head, bodies := &s.Heads[slot], s.Bodies
-	if !bodies.Boxes[head.A].Overlaps(&bodies.Boxes[head.B]) {
-		worker.changes = append(worker.changes, change{pair: slot, kind: parted})
-		return
+// Update brings some pairs' manifolds up to date for a step of length dt. Threads may update different pairs at once.
+func (s *Store) Update(worker *Worker, slots []int32, dt float64) {
+	boxes := s.Bodies.Boxes
+	for _, slot := range slots {
+		kernel.Prefetch(&s.Pairs[slot])
 	}
+	worker.others = worker.others[:0]
+	for _, slot := range slots {
+		if head := &s.Heads[slot]; !boxes[head.A].Overlaps(&boxes[head.B]) {
+			worker.changes = append(worker.changes, change{pair: slot, kind: parted})
+		} else if !s.queue(worker, slot, dt) {
+			worker.others = append(worker.others, slot)
+		}
+	}
+	s.updateQueued(worker)
+	for i, slot := range worker.others {
+		s.fetchAhead(worker.others[i:])
+		s.update(worker, slot, dt)
+	}
+}
+
+func (s *Store) update(worker *Worker, slot int32, dt float64) {
+	head, bodies := &s.Heads[slot], s.Bodies
 	a, b, p := &bodies.All[head.A], &bodies.All[head.B], &s.Pairs[slot]
 	motion := b.Move.Dist(a.Move) + a.Swing + b.Swing
 	if p.Margin > 0 {
@@ -64,21 +83,43 @@ func (s *Store) Update(worker *Worker, slot int32, dt float64) {
 	}
 
 	first := len(worker.found)
-	if first == cap(worker.found) { // append would grow a long list by little, and often
-		worker.found = slices.Grow(worker.found, first)
-	}
+	worker.reserve()
 	if worker.found = worker.appendForStep(worker.found, a, b, &p.Look, motion, dt); worker.Edits(a, b) {
 		p.Margin = 0 // an edit holds for one step
 	}
-	found := worker.found[first:]
-	head.Due = a.Travel + b.Travel + p.room(a, b, len(found) > 0)
+	head.Due = a.Travel + b.Travel + p.room(a, b, len(worker.found) > first)
+	s.adopt(worker, slot, first)
+}
+
+// reserve makes room for a manifold, as append would grow a long list by little, and often.
+func (w *Worker) reserve() {
+	if len(w.found) == cap(w.found) {
+		w.found = slices.Grow(w.found, len(w.found)+1)
+	}
+}
+
+// grow adds a blank manifold.
+func (w *Worker) grow() *Found {
+	w.reserve()
+	w.found = w.found[:len(w.found)+1]
+	f := &w.found[len(w.found)-1]
+	*f = Found{}
+	return f
+}
+
+// adopt makes the worker's manifolds from first on those of a pair, with the forces of its old ones.
+func (s *Store) adopt(worker *Worker, slot int32, first int) {
+	head, p, bodies, found := &s.Heads[slot], &s.Pairs[slot], s.Bodies, worker.found[first:]
 	if !bodies.Awake.Has(head.A) && !bodies.Awake.Has(head.B) {
 		worker.dormant = append(worker.dormant, slot)
+	}
+	if len(found) == 0 && p.First == 0 && !p.Touching {
+		return
 	}
 	for at := range s.ManifoldsOf(slot) {
 		WarmStart(found, &s.Manifolds[at])
 	}
-	bothAwake := bodies.Awake.Has(head.B) && (bodies.Awake.Has(head.A) || !a.IsDynamic())
+	bothAwake := bodies.Awake.Has(head.B) && (bodies.Awake.Has(head.A) || !bodies.Nodes[head.A].Dynamic)
 	if s.keep(worker, slot, first) && (len(found) > 0 && (!bothAwake || s.mayHaveSeams(head)) || len(found) == 0 && p.Touching) {
 		worker.changes = append(worker.changes, change{pair: slot, kind: refreshed})
 	}
@@ -123,16 +164,20 @@ func (s *Store) keep(worker *Worker, slot int32, first int) (inPlace bool) {
 // room returns how far the bodies may move from the look before its manifolds are stale, or a point
 // that was not found could come to touch.
 func (l *Look) room(a, b *body.Body, hasManifolds bool) float64 {
-	size := SizeOf(a, b)
-	room := float64(l.Margin) - float64(tuning.ContactMargin(size)/4)
+	room := float64(l.Margin) - float64(tuning.ContactMargin(SizeOf(a, b))/4)
 	if !hasManifolds {
 		return room
 	}
-	reuse := fmath.Clamp(size*tuning.BatchReuse, 0, tuning.BatchReuseDistance)
+	return fmath.Clamp(room, -1, batchReuse(a, b))
+}
+
+// batchReuse returns how far two bodies may move before their manifolds are stale.
+func batchReuse(a, b *body.Body) float64 {
+	reuse := fmath.Clamp(SizeOf(a, b)*tuning.BatchReuse, 0, tuning.BatchReuseDistance)
 	if a.Rocks || b.Rocks { // its point of contact runs along its surface, and one that lags feeds the rocking
 		reuse /= 16
 	}
-	return fmath.Clamp(room, -1, reuse)
+	return reuse
 }
 
 // Apply makes the changes that the workers have left, and returns their pairs in rising order,
@@ -147,6 +192,7 @@ func (s *Store) Apply(workers []*Worker) []int32 {
 			sc.changed.Add(c.pair)
 			sc.changeOf[c.pair], sc.changes = int32(len(sc.changes)), append(sc.changes, c)
 		}
+		worker.boxes.forget()
 		for _, slot := range worker.dormant {
 			s.Active.Remove(slot)
 		}

@@ -173,6 +173,8 @@ const (
 	PaceFall = 6
 	// LongestPace, in seconds, keeps one very long step from leaving everything soft for seconds.
 	LongestPace = 1.0 / 30
+	// BatchTurn, in radians, is the most of a turn in a step for which a sweep may go straight and allow for the swing.
+	BatchTurn = 0.5
 	// BatchReuse is the share of their size, and BatchReuseDistance the metres, by which bodies may
 	// move before their manifolds are found again. Gaps follow the motion to first order meanwhile.
 	BatchReuse         = 0.02

@@ -130,7 +130,7 @@ func (w *World) narrowPhase() {
 	w.regroup()
 }
 
-const pairsPerBlock = 32
+const pairsPerBlock = 64
 
 func (w *World) updateManifolds(due []int32) {
 	own := w.scratch.slots
@@ -153,11 +153,8 @@ func (w *World) findDuePairs(number, block int) {
 }
 
 func (w *World) updatePairs(number, block int) {
-	worker, due := &w.workers[number].contacts, w.scratch.slots
-	for i := block * pairsPerBlock; i < min((block+1)*pairsPerBlock, len(due)); i++ {
-		w.Contacts.FetchAhead(due[i:])
-		w.Contacts.Update(worker, due[i], w.dt)
-	}
+	due := w.scratch.slots
+	w.Contacts.Update(&w.workers[number].contacts, due[block*pairsPerBlock:min((block+1)*pairsPerBlock, len(due))], w.dt)
 }
 
 // regroup refreshes the islands. A body that passes to the batch solver needs the manifolds that the direct one would have found for itself.

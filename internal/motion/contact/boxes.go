@@ -1,0 +1,188 @@
+package contact
+
+import (
+	"slices"
+
+	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/kernel"
+	"github.com/scree3d/scree/internal/collision/boxpair"
+	"github.com/scree3d/scree/internal/collision/form"
+	"github.com/scree3d/scree/internal/collision/narrow"
+	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/table"
+	"github.com/scree3d/scree/internal/motion/tuning"
+)
+
+// boxQueue is a worker's pairs whose bodies are made of boxes. They wait to be done together.
+type boxQueue struct {
+	boxpair.Queue
+	pairs    []int32
+	meetings []boxpair.Meeting
+	// placed has the bodies that the queue knows, and placeOf one more than their places in it, by slot.
+	placed  []placedBody
+	placeOf []int32
+}
+
+// placedBody is all that a pair reads of a body, close together.
+type placedBody struct {
+	center, move geom.Vec3
+	turn         kernel.Vec3
+	// These are for a pair in which it is the smaller body, which an immovable one never is.
+	size, radius, margin float32
+	extent               float32
+	slot                 int32
+	place                boxpair.Place
+	// takes says that the kernels can do its pairs.
+	takes  bool
+	travel float64
+}
+
+// forget ends a phase in which no body moves.
+func (q *boxQueue) forget() {
+	for i := range q.placed {
+		q.placeOf[q.placed[i].slot] = 0
+	}
+	q.placed = q.placed[:0]
+	q.Forget()
+}
+
+// place returns where a body is in placed, adding it if need be.
+func (s *Store) place(worker *Worker, slot int32, dt float64) int32 {
+	if q := &worker.boxes; int(slot) < len(q.placeOf) && q.placeOf[slot] != 0 {
+		return q.placeOf[slot] - 1
+	}
+	return worker.addPlace(&s.Bodies.All[slot], dt)
+}
+
+func (w *Worker) addPlace(b *body.Body, dt float64) int32 {
+	q, turn := &w.boxes, b.Spin.Scale(dt)
+	table.Extend(&q.placeOf, b.Slot())
+	q.placed = append(q.placed, placedBody{slot: b.Slot()})
+	q.placeOf[b.Slot()] = int32(len(q.placed))
+	p := &q.placed[len(q.placed)-1]
+	if p.takes = boxpair.Takes(b.Form) && !b.NoContinuous && !w.Edits(b, b) && turn.LenSq() < tuning.BatchTurn*tuning.BatchTurn; p.takes {
+		p.center, p.move, p.turn, p.travel, p.place = b.Center, b.Move, body.Single(turn), b.Travel, q.Place(b.Form, &b.Frame, b.Mass.Center)
+		p.size, p.radius, p.extent, p.margin = float32(b.Size), float32(b.Size), float32(b.OuterRadius), float32(tuning.ContactMargin(b.Size))
+		if b.IsDynamic() {
+			p.radius = p.extent
+		}
+	}
+	return int32(len(q.placed) - 1)
+}
+
+// queue reports whether a pair is one for the kernels, which serve the batch solver, and if so leaves it for them.
+func (s *Store) queue(worker *Worker, slot int32, dt float64) bool {
+	// mostExtent, in margins, keeps what float32 rounds well under what a contact gives.
+	const mostExtent = 1 << 15
+	head, nodes, q := &s.Heads[slot], s.Bodies.Nodes, &worker.boxes
+	if one, other := &nodes[head.A], &nodes[head.B]; !one.Boxes || !other.Boxes || !one.Batched && !other.Batched {
+		return false
+	}
+	first, second := s.place(worker, head.A, dt), s.place(worker, head.B, dt)
+	a, b := &q.placed[first], &q.placed[second]
+	margin := lesser(a.margin, b.margin)
+	if !a.takes || !b.takes || a.extent+b.extent > mostExtent*margin {
+		return false
+	}
+	e := q.Add(a.place, b.place)
+	e.Offset, e.Move, e.TurnA, e.TurnB = body.Single(b.center.Sub(a.center)), body.Single(b.move.Sub(a.move)), a.turn, b.turn
+	e.Margin, e.TowardsB = margin, float32(towardsB(nodes[head.A].Dynamic))
+	e.Reach = float32(tuning.BatchAllowance(float64(lesser(a.size, b.size)), float64(lesser(a.radius, b.radius))))
+	q.pairs = append(q.pairs, slot)
+	return true
+}
+
+func lesser(a, b float32) float32 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+// updateQueued gives the queued pairs their manifolds. Finding them costs less than asking whether the old ones would do, so they keep no look.
+func (s *Store) updateQueued(worker *Worker) {
+	q := &worker.boxes
+	for _, slot := range q.pairs {
+		if first := s.Pairs[slot].First; first != 0 {
+			kernel.Prefetch(&s.Manifolds[first])
+			kernel.Prefetch(&s.Links[first])
+		}
+	}
+	q.Run()
+	for i, slot := range q.pairs {
+		head, p := &s.Heads[slot], &s.Pairs[slot]
+		if p.seen {
+			p.Look = Look{}
+		}
+		one, other := &q.placed[q.placeOf[head.A]-1], &q.placed[q.placeOf[head.B]-1]
+		margin, first := float64(lesser(one.margin, other.margin)), len(worker.found)
+		room := q.Clearance(i) - float64(margin/4)
+		if q.meetings = q.AppendMeetings(q.meetings[:0], i); len(q.meetings) > 0 {
+			room = worker.describeMeetings(&s.Bodies.All[head.A], &s.Bodies.All[head.B])
+		} else if room < margin/8 {
+			room = float64(margin / 8)
+		}
+		head.Due = one.travel + other.travel + room
+		s.adopt(worker, slot, first)
+	}
+	q.pairs = q.pairs[:0]
+	q.Clear()
+}
+
+// describeMeetings appends their manifolds, and returns how far the bodies may move before those are stale.
+func (w *Worker) describeMeetings(a, b *body.Body) (room float64) {
+	q, first := &w.boxes, len(w.found)
+	if len(q.meetings) > 1 {
+		w.dropSeams(a, b)
+	}
+	room = batchReuse(a, b)
+	for _, m := range q.meetings {
+		f := w.grow()
+		f.Normal, f.Offset, f.Gaps = m.Normal, m.Offset, m.Gaps
+		f.Arms[0].To, f.Arms[1].To, f.Arms[2].To, f.Arms[3].To = m.Points[0].Arm, m.Points[1].Arm, m.Points[2].Arm, m.Points[3].Arm
+		var one, other *form.Material
+		if m.A != nil {
+			f.PartA, one = m.A.ID, m.A.Material
+		}
+		if m.B != nil {
+			f.PartB, other = m.B.ID, m.B.Material
+		}
+		if f.describeSurfaces(a, b, one, other); m.Closed != 0 {
+			room = 0
+		}
+	}
+	w.Yielder.apply(a, b, w.found[first:])
+	return room
+}
+
+// dropSeams removes the meetings whose every point another child hides, as the narrow phase does.
+func (w *Worker) dropSeams(a, b *body.Body) {
+	q, share := &w.boxes, towardsB(a.IsDynamic())
+	near := narrow.SeamTolerance(min(a.Form.Size, b.Form.Size))
+	for i := 0; i < len(q.meetings); i++ {
+		m := q.meetings[i]
+		normal := body.Double(m.Normal)
+		hidden := func(owner *body.Body, way float64, arm geom.Vec3, across float64) bool {
+			for k := 0; k < len(m.Gaps) && m.Gaps[k] < boxpair.NoGap; k++ {
+				if !slices.ContainsFunc(q.meetings, func(other boxpair.Meeting) bool {
+					sibling, same := other.A, other.B == m.B && other.A != m.A
+					if owner == b {
+						sibling, same = other.B, other.A == m.A && other.B != m.B
+					}
+					if !same {
+						return false
+					}
+					at := body.Double(m.Points[k].Arm).Add(arm).AddScaled(normal, float64(m.Gaps[k]-m.Closed)*across)
+					return w.narrow.ChildHides(sibling, owner.Frame.Unrotate(at).Add(owner.Mass.Center), owner.Frame.Unrotate(normal.Scale(way)), near)
+				}) {
+					return false
+				}
+			}
+			return true
+		}
+		if m.A != nil && hidden(a, 1, body.Double(m.Offset), -share) || m.B != nil && hidden(b, -1, geom.Vec3{}, 1-share) {
+			q.meetings = slices.Delete(q.meetings, i, i+1)
+			i--
+		}
+	}
+}
