@@ -181,9 +181,11 @@ func (f *Form) QuickBounds(frame *Frame) geom.Box {
 	if f.Kind != Compound && f.Kind != Hull {
 		return f.Bounds(frame)
 	}
-	center := frame.Apply(f.Mass.Center)
-	ball := geom.Box{Min: center, Max: center}.Grown(float64(f.OuterRadius * (1 + 1e-9)))
-	return f.Box.Transformed(geom.Affine{Linear: frame.Rotation, Offset: frame.Position}).Intersection(ball)
+	m, half := &frame.Rotation, f.Box.Size().Scale(0.5*(1+1e-12))
+	reach := geom.Vec3{X: m.X.Abs().Dot(half), Y: m.Y.Abs().Dot(half), Z: m.Z.Abs().Dot(half)}
+	middle, center := frame.Rotate(f.Box.Center()).Add(frame.Position), frame.Rotate(f.Mass.Center).Add(frame.Position)
+	radius := geom.Vec3{X: 1, Y: 1, Z: 1}.Scale(f.OuterRadius * (1 + 1e-9))
+	return geom.Box{Min: middle.Sub(reach).Max(center.Sub(radius)), Max: middle.Add(reach).Min(center.Add(radius))}
 }
 
 func (f *Form) coreReach(dir geom.Vec3) float64 { return f.CoreSupport(dir).Dot(dir) }

@@ -3,6 +3,7 @@ package narrow
 import (
 	"math"
 
+	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/collision/form"
 )
 
@@ -19,12 +20,22 @@ const (
 // groupCosines are for 5, 10, 20 and 35 degrees.
 var groupCosines = [...]float64{0.9962, 0.9848, 0.94, 0.82}
 
-// emitGroups merges the touches that have nearly the same normal and the same
-// material. Each group takes the normal of its deepest touch.
+// facet is points on one triangle that share a normal.
+type facet struct {
+	normal       geom.Vec3
+	separation   float64 // the least among its points
+	first, count int     // its run of meshScratch.points
+	triangle     int32
+	group        int32
+}
+
+// emitGroups merges the facets that have nearly the same normal and the same
+// material. Each group takes the normal of its deepest.
 func (w *Workspace) emitGroups(a *form.Form, s *form.Surface) {
 	m := &w.mesh
-	m.chooseTouches(a.Size)
-	m.dropBuried(a.Size)
+	if len(m.facets) == 0 {
+		return
+	}
 	if w.Detailed {
 		m.group(s, sameCosine, mostDetailed)
 	}
@@ -36,12 +47,12 @@ func (w *Workspace) emitGroups(a *form.Form, s *form.Surface) {
 	named, parts, materials := w.view.named, w.view.parts, w.view.materials
 	for group, leader := range m.leaders {
 		w.points = w.points[:0]
-		for _, i := range m.order {
-			if t := &m.touches[i]; t.group == group {
-				w.points = append(w.points, m.points[t.first:t.first+t.count]...)
+		for i := range m.facets {
+			if f := &m.facets[i]; int(f.group) == group {
+				w.points = append(w.points, m.points[f.first:f.first+f.count]...)
 			}
 		}
-		t := &m.touches[leader]
+		t := &m.facets[leader]
 		w.view.enter(sideB, t.triangle, s.Material(t.triangle))
 		if w.emit(t.normal, w.points, a.Size); w.Detailed && len(w.points) > len(Patch{}.Points) {
 			w.emitBumps(t.normal, a.Size)
@@ -73,32 +84,29 @@ func (m *meshScratch) chooseTouches(size float64) {
 	}
 }
 
-// group lets the deepest touch that is left gather those like it, until none is left or there are most groups.
+// group lets the deepest facet that is left gather those like it, until none is left or there are most groups.
 func (m *meshScratch) group(s *form.Surface, cosine float64, most int) {
 	const ungrouped = -1
 	m.leaders = m.leaders[:0]
-	for _, i := range m.order {
-		m.touches[i].group = ungrouped
+	next := 0
+	for i := range m.facets {
+		if m.facets[i].group = ungrouped; m.facets[i].separation < m.facets[next].separation {
+			next = i
+		}
 	}
-	for len(m.leaders) < most {
-		var leader *touch
-		var at int32
-		for _, i := range m.order {
-			if t := &m.touches[i]; t.group == ungrouped && (leader == nil || t.separation < leader.separation) {
-				leader, at = t, i
-			}
-		}
-		if leader == nil {
-			break
-		}
+	for next >= 0 && len(m.leaders) < most {
+		leader, group := &m.facets[next], int32(len(m.leaders))
 		material := s.Material(leader.triangle)
-		for _, i := range m.order {
-			t := &m.touches[i]
-			if t.group == ungrouped && t.normal.Dot(leader.normal) >= cosine && sameMaterial(s.Material(t.triangle), material) {
-				t.group = len(m.leaders)
+		m.leaders, leader.group, next = append(m.leaders, int32(next)), group, -1
+		for i := range m.facets {
+			switch f := &m.facets[i]; {
+			case f.group != ungrouped:
+			case f.normal.Dot(leader.normal) >= cosine && sameMaterial(s.Material(f.triangle), material):
+				f.group = group
+			case next < 0 || f.separation < m.facets[next].separation:
+				next = i
 			}
 		}
-		m.leaders = append(m.leaders, at)
 	}
 }
 

@@ -4,79 +4,75 @@
 
 #include "textflag.h"
 
-// func sieveByBoxVector(triangles []triangleBatch, settings *sieveSettings)
-TEXT ·sieveByBoxVector(SB), 0, $1376-32
+// func placeTrianglesVector(triangles []triangleBatch, to *placing, total *normalSum)
+TEXT ·placeTrianglesVector(SB), 0, $512-40
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
 	MOVD triangles_base+0(FP), R8
+	MOVD total+32(FP), R9
 	MOVD triangles_len+8(FP), R21
 	CBZ R21, done
-	MOVD settings+24(FP), R22
+	MOVD to+24(FP), R22
 	FMOVS 0(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 64(R19)
-	MOVD settings+24(FP), R22
+	MOVD to+24(FP), R22
 	FMOVS 4(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 96(R19)
-	MOVD settings+24(FP), R22
+	MOVD to+24(FP), R22
 	FMOVS 8(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 128(R19)
-	MOVD settings+24(FP), R22
+	MOVD to+24(FP), R22
 	FMOVS 12(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 160(R19)
-	MOVD settings+24(FP), R22
+	MOVD to+24(FP), R22
 	FMOVS 16(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 192(R19)
-	MOVD settings+24(FP), R22
+	MOVD to+24(FP), R22
 	FMOVS 20(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 224(R19)
-	MOVD settings+24(FP), R22
+	MOVD to+24(FP), R22
 	FMOVS 24(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 256(R19)
-	MOVD settings+24(FP), R22
+	MOVD to+24(FP), R22
 	FMOVS 28(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 288(R19)
-	MOVD settings+24(FP), R22
+	MOVD to+24(FP), R22
 	FMOVS 32(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 320(R19)
-	MOVD settings+24(FP), R22
+	MOVD to+24(FP), R22
 	FMOVS 36(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 352(R19)
-	MOVD settings+24(FP), R22
+	MOVD to+24(FP), R22
 	FMOVS 40(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 384(R19)
-	MOVD settings+24(FP), R22
+	MOVD to+24(FP), R22
 	FMOVS 44(R22), F0
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 416(R19)
-	MOVD settings+24(FP), R22
-	FMOVS 48(R22), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FSTPQ (F0, F1), 448(R19)
 loop:
 	FLDPQ 0(R8), (F0, F1)
 	FLDPQ 64(R19), (F2, F3)
@@ -108,45 +104,45 @@ loop:
 	WORD $0x4e36d610 // fadd v16, v16, v22
 	WORD $0x4e37d631 // fadd v17, v17, v23
 	FLDPQ 256(R19), (F22, F23)
-	WORD $0x6e36dc18 // fmul v24, v0, v22
-	WORD $0x6e37dc39 // fmul v25, v1, v23
-	FLDPQ 288(R19), (F26, F27)
-	WORD $0x6e3adcdc // fmul v28, v6, v26
-	WORD $0x6e3bdcfd // fmul v29, v7, v27
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FLDPQ 320(R19), (F28, F29)
-	WORD $0x6e3cdd5c // fmul v28, v10, v28
-	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FLDPQ 0(R20), (F28, F29)
-	WORD $0x4e3c1c00 // and v0, v0, v28
-	WORD $0x4e3d1c21 // and v1, v1, v29
-	WORD $0x4e3c1cc6 // and v6, v6, v28
-	WORD $0x4e3d1ce7 // and v7, v7, v29
-	WORD $0x4e3c1d4a // and v10, v10, v28
-	WORD $0x4e3d1d6b // and v11, v11, v29
-	FLDPQ 32(R20), (F28, F29)
-	WORD $0x6ea0e79e // fcmgt v30, v28, v0
-	WORD $0x6ebe1f80 // bit v0, v28, v30
-	WORD $0x6ea1e7bf // fcmgt v31, v29, v1
-	WORD $0x6ebf1fa1 // bit v1, v29, v31
-	WORD $0x6ea6e79e // fcmgt v30, v28, v6
-	WORD $0x6ebe1f86 // bit v6, v28, v30
-	WORD $0x6ea7e7bf // fcmgt v31, v29, v7
-	WORD $0x6ebf1fa7 // bit v7, v29, v31
-	WORD $0x6eaae79e // fcmgt v30, v28, v10
-	WORD $0x6ebe1f8a // bit v10, v28, v30
-	WORD $0x6eabe7bf // fcmgt v31, v29, v11
-	WORD $0x6ebf1fab // bit v11, v29, v31
-	FLDPQ 96(R8), (F28, F29)
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
-	WORD $0x6e3ddc63 // fmul v3, v3, v29
-	FSTPQ (F24, F25), 480(R19)
-	FLDPQ 128(R8), (F24, F25)
-	WORD $0x6e38dd08 // fmul v8, v8, v24
-	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e36dc00 // fmul v0, v0, v22
+	WORD $0x6e37dc21 // fmul v1, v1, v23
+	FLDPQ 288(R19), (F24, F25)
+	WORD $0x6e38dcc6 // fmul v6, v6, v24
+	WORD $0x6e39dce7 // fmul v7, v7, v25
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	FLDPQ 320(R19), (F6, F7)
+	WORD $0x6e26dd4a // fmul v10, v10, v6
+	WORD $0x6e27dd6b // fmul v11, v11, v7
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	FLDPQ 0(R20), (F10, F11)
+	WORD $0x4e2a1c9a // and v26, v4, v10
+	WORD $0x4e2b1cbb // and v27, v5, v11
+	WORD $0x4e2a1e1c // and v28, v16, v10
+	WORD $0x4e2b1e3d // and v29, v17, v11
+	WORD $0x4e2a1c0a // and v10, v0, v10
+	WORD $0x4e2b1c2b // and v11, v1, v11
+	FLDPQ 32(R20), (F6, F7)
+	WORD $0x6ebae4de // fcmgt v30, v6, v26
+	WORD $0x6ebe1cda // bit v26, v6, v30
+	WORD $0x6ebbe4ff // fcmgt v31, v7, v27
+	WORD $0x6ebf1cfb // bit v27, v7, v31
+	WORD $0x6ebce4de // fcmgt v30, v6, v28
+	WORD $0x6ebe1cdc // bit v28, v6, v30
+	WORD $0x6ebde4ff // fcmgt v31, v7, v29
+	WORD $0x6ebf1cfd // bit v29, v7, v31
+	WORD $0x6eaae4de // fcmgt v30, v6, v10
+	WORD $0x6ebe1cca // bit v10, v6, v30
+	WORD $0x6eabe4ff // fcmgt v31, v7, v11
+	WORD $0x6ebf1ceb // bit v11, v7, v31
+	FLDPQ 96(R8), (F6, F7)
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x6e27dc63 // fmul v3, v3, v7
+	FSTPQ (F0, F1), 448(R19)
+	FLDPQ 128(R8), (F0, F1)
+	WORD $0x6e20dd08 // fmul v8, v8, v0
+	WORD $0x6e21dd29 // fmul v9, v9, v1
 	WORD $0x4e28d442 // fadd v2, v2, v8
 	WORD $0x4e29d463 // fadd v3, v3, v9
 	FLDPQ 160(R8), (F8, F9)
@@ -154,63 +150,62 @@ loop:
 	WORD $0x6e29ddad // fmul v13, v13, v9
 	WORD $0x4e2cd442 // fadd v2, v2, v12
 	WORD $0x4e2dd463 // fadd v3, v3, v13
-	WORD $0x6e3cddcc // fmul v12, v14, v28
-	WORD $0x6e3ddded // fmul v13, v15, v29
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x6e26ddcc // fmul v12, v14, v6
+	WORD $0x6e27dded // fmul v13, v15, v7
+	WORD $0x6e20de52 // fmul v18, v18, v0
+	WORD $0x6e21de73 // fmul v19, v19, v1
 	WORD $0x4e32d58c // fadd v12, v12, v18
 	WORD $0x4e33d5ad // fadd v13, v13, v19
 	WORD $0x6e28de92 // fmul v18, v20, v8
 	WORD $0x6e29deb3 // fmul v19, v21, v9
 	WORD $0x4e32d58c // fadd v12, v12, v18
 	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x6e3cded2 // fmul v18, v22, v28
-	WORD $0x6e3ddef3 // fmul v19, v23, v29
-	WORD $0x6e38df5a // fmul v26, v26, v24
-	WORD $0x6e39df7b // fmul v27, v27, v25
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 320(R19), (F26, F27)
-	WORD $0x6e3add1a // fmul v26, v8, v26
-	WORD $0x6e3bdd3b // fmul v27, v9, v27
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 0(R20), (F26, F27)
-	WORD $0x4e3a1f9c // and v28, v28, v26
-	WORD $0x4e3b1fbd // and v29, v29, v27
-	WORD $0x4e3a1f18 // and v24, v24, v26
-	WORD $0x4e3b1f39 // and v25, v25, v27
-	WORD $0x4e3a1d08 // and v8, v8, v26
-	WORD $0x4e3b1d29 // and v9, v9, v27
-	WORD $0x6ebce41e // fcmgt v30, v0, v28
-	WORD $0x6efe1f80 // bif v0, v28, v30
-	WORD $0x6ebde43f // fcmgt v31, v1, v29
-	WORD $0x6eff1fa1 // bif v1, v29, v31
-	WORD $0x6eb8e4de // fcmgt v30, v6, v24
-	WORD $0x6efe1f06 // bif v6, v24, v30
-	WORD $0x6eb9e4ff // fcmgt v31, v7, v25
-	WORD $0x6eff1f27 // bif v7, v25, v31
+	WORD $0x6e26dec6 // fmul v6, v22, v6
+	WORD $0x6e27dee7 // fmul v7, v23, v7
+	WORD $0x6e20df00 // fmul v0, v24, v0
+	WORD $0x6e21df21 // fmul v1, v25, v1
+	WORD $0x4e20d4c0 // fadd v0, v6, v0
+	WORD $0x4e21d4e1 // fadd v1, v7, v1
+	FLDPQ 320(R19), (F6, F7)
+	WORD $0x6e26dd08 // fmul v8, v8, v6
+	WORD $0x6e27dd29 // fmul v9, v9, v7
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x4e29d421 // fadd v1, v1, v9
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x4e281c52 // and v18, v2, v8
+	WORD $0x4e291c73 // and v19, v3, v9
+	WORD $0x4e281d86 // and v6, v12, v8
+	WORD $0x4e291da7 // and v7, v13, v9
+	WORD $0x4e281c08 // and v8, v0, v8
+	WORD $0x4e291c29 // and v9, v1, v9
+	WORD $0x6eb2e75e // fcmgt v30, v26, v18
+	WORD $0x6ebe1f52 // bit v18, v26, v30
+	WORD $0x6eb3e77f // fcmgt v31, v27, v19
+	WORD $0x6ebf1f73 // bit v19, v27, v31
+	WORD $0x6ea6e79e // fcmgt v30, v28, v6
+	WORD $0x6ebe1f86 // bit v6, v28, v30
+	WORD $0x6ea7e7bf // fcmgt v31, v29, v7
+	WORD $0x6ebf1fa7 // bit v7, v29, v31
 	WORD $0x6ea8e55e // fcmgt v30, v10, v8
 	WORD $0x6ebe1d48 // bit v8, v10, v30
 	WORD $0x6ea9e57f // fcmgt v31, v11, v9
 	WORD $0x6ebf1d69 // bit v9, v11, v31
 	FLDPQ 192(R8), (F10, F11)
-	FLDPQ 64(R19), (F24, F25)
-	WORD $0x6e38dd58 // fmul v24, v10, v24
-	WORD $0x6e39dd79 // fmul v25, v11, v25
+	FLDPQ 64(R19), (F26, F27)
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
 	FLDPQ 224(R8), (F28, F29)
-	FLDPQ 96(R19), (F26, F27)
-	WORD $0x6e3adf9a // fmul v26, v28, v26
-	WORD $0x6e3bdfbb // fmul v27, v29, v27
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 96(R19), (F24, F25)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d758 // fadd v24, v26, v24
+	WORD $0x4e39d779 // fadd v25, v27, v25
 	FLDPQ 256(R8), (F26, F27)
-	FSTPQ (F18, F19), 512(R19)
-	FLDPQ 128(R19), (F18, F19)
-	WORD $0x6e32df52 // fmul v18, v26, v18
-	WORD $0x6e33df73 // fmul v19, v27, v19
-	WORD $0x4e32d712 // fadd v18, v24, v18
-	WORD $0x4e33d733 // fadd v19, v25, v19
+	FLDPQ 128(R19), (F22, F23)
+	WORD $0x6e36df56 // fmul v22, v26, v22
+	WORD $0x6e37df77 // fmul v23, v27, v23
+	WORD $0x4e36d716 // fadd v22, v24, v22
+	WORD $0x4e37d737 // fadd v23, v25, v23
 	WORD $0x6e2addce // fmul v14, v14, v10
 	WORD $0x6e2bddef // fmul v15, v15, v11
 	FLDPQ 192(R19), (F24, F25)
@@ -222,1025 +217,517 @@ loop:
 	WORD $0x6e3bdeb5 // fmul v21, v21, v27
 	WORD $0x4e34d5ce // fadd v14, v14, v20
 	WORD $0x4e35d5ef // fadd v15, v15, v21
-	WORD $0x6e2aded4 // fmul v20, v22, v10
-	WORD $0x6e2bdef5 // fmul v21, v23, v11
-	FLDPQ 288(R19), (F22, F23)
-	WORD $0x6e36df96 // fmul v22, v28, v22
-	WORD $0x6e37dfb7 // fmul v23, v29, v23
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FLDPQ 320(R19), (F22, F23)
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FLDPQ 0(R20), (F22, F23)
-	WORD $0x4e361d4a // and v10, v10, v22
-	WORD $0x4e371d6b // and v11, v11, v23
-	WORD $0x4e361f98 // and v24, v28, v22
-	WORD $0x4e371fb9 // and v25, v29, v23
-	WORD $0x4e361f5a // and v26, v26, v22
-	WORD $0x4e371f7b // and v27, v27, v23
-	WORD $0x6eaae41e // fcmgt v30, v0, v10
-	WORD $0x6efe1d40 // bif v0, v10, v30
-	WORD $0x6eabe43f // fcmgt v31, v1, v11
-	WORD $0x6eff1d61 // bif v1, v11, v31
-	WORD $0x6eb8e4de // fcmgt v30, v6, v24
-	WORD $0x6efe1f06 // bif v6, v24, v30
-	WORD $0x6eb9e4ff // fcmgt v31, v7, v25
-	WORD $0x6eff1f27 // bif v7, v25, v31
-	WORD $0x6ebae51e // fcmgt v30, v8, v26
-	WORD $0x6efe1f48 // bif v8, v26, v30
-	WORD $0x6ebbe53f // fcmgt v31, v9, v27
-	WORD $0x6eff1f69 // bif v9, v27, v31
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	FLDPQ 64(R20), (F6, F7)
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6e27dc21 // fmul v1, v1, v7
-	FLDPQ 448(R19), (F6, F7)
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
+	FLDPQ 256(R19), (F20, F21)
+	WORD $0x6e34dd4a // fmul v10, v10, v20
+	WORD $0x6e35dd6b // fmul v11, v11, v21
+	FLDPQ 288(R19), (F20, F21)
+	WORD $0x6e34df94 // fmul v20, v28, v20
+	WORD $0x6e35dfb5 // fmul v21, v29, v21
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
+	FLDPQ 320(R19), (F20, F21)
+	WORD $0x6e34df54 // fmul v20, v26, v20
+	WORD $0x6e35df75 // fmul v21, v27, v21
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
+	FLDPQ 0(R20), (F20, F21)
+	WORD $0x4e341ed8 // and v24, v22, v20
+	WORD $0x4e351ef9 // and v25, v23, v21
+	WORD $0x4e341dda // and v26, v14, v20
+	WORD $0x4e351dfb // and v27, v15, v21
+	WORD $0x4e341d54 // and v20, v10, v20
+	WORD $0x4e351d75 // and v21, v11, v21
+	WORD $0x6eb8e65e // fcmgt v30, v18, v24
+	WORD $0x6efe1f12 // bif v18, v24, v30
+	WORD $0x6eb9e67f // fcmgt v31, v19, v25
+	WORD $0x6eff1f33 // bif v19, v25, v31
+	WORD $0x6ebae4de // fcmgt v30, v6, v26
+	WORD $0x6efe1f46 // bif v6, v26, v30
+	WORD $0x6ebbe4ff // fcmgt v31, v7, v27
+	WORD $0x6eff1f67 // bif v7, v27, v31
+	WORD $0x6eb4e51e // fcmgt v30, v8, v20
+	WORD $0x6efe1e88 // bif v8, v20, v30
+	WORD $0x6eb5e53f // fcmgt v31, v9, v21
+	WORD $0x6eff1ea9 // bif v9, v21, v31
 	FSTPQ (F4, F5), 0(R8)
 	FSTPQ (F16, F17), 32(R8)
-	FLDPQ 480(R19), (F6, F7)
-	FSTPQ (F6, F7), 64(R8)
+	FLDPQ 448(R19), (F20, F21)
+	FSTPQ (F20, F21), 64(R8)
 	FSTPQ (F2, F3), 96(R8)
 	FSTPQ (F12, F13), 128(R8)
-	FLDPQ 512(R19), (F8, F9)
-	FSTPQ (F8, F9), 160(R8)
-	FSTPQ (F18, F19), 192(R8)
+	FSTPQ (F0, F1), 160(R8)
+	FSTPQ (F22, F23), 192(R8)
 	FSTPQ (F14, F15), 224(R8)
-	FSTPQ (F20, F21), 256(R8)
-	FSTPQ (F0, F1), 288(R8)
-	WORD $0x4ea4d44a // fsub v10, v2, v4
-	WORD $0x4ea5d46b // fsub v11, v3, v5
-	WORD $0x4eb0d598 // fsub v24, v12, v16
-	WORD $0x4eb1d5b9 // fsub v25, v13, v17
-	WORD $0x4ea6d51a // fsub v26, v8, v6
-	WORD $0x4ea7d53b // fsub v27, v9, v7
-	WORD $0x4ea2d65c // fsub v28, v18, v2
-	WORD $0x4ea3d67d // fsub v29, v19, v3
-	WORD $0x4eacd5d6 // fsub v22, v14, v12
-	WORD $0x4eadd5f7 // fsub v23, v15, v13
-	WORD $0x4ea8d688 // fsub v8, v20, v8
-	WORD $0x4ea9d6a9 // fsub v9, v21, v9
-	FSTPQ (F0, F1), 544(R19)
-	WORD $0x6e28df00 // fmul v0, v24, v8
-	WORD $0x6e29df21 // fmul v1, v25, v9
-	WORD $0x6e36df46 // fmul v6, v26, v22
-	WORD $0x6e37df67 // fmul v7, v27, v23
-	WORD $0x4ea6d400 // fsub v0, v0, v6
-	WORD $0x4ea7d421 // fsub v1, v1, v7
-	WORD $0x6e3cdf46 // fmul v6, v26, v28
-	WORD $0x6e3ddf67 // fmul v7, v27, v29
-	FSTPQ (F8, F9), 576(R19)
-	WORD $0x6e28dd48 // fmul v8, v10, v8
-	WORD $0x6e29dd69 // fmul v9, v11, v9
-	WORD $0x4ea8d4c6 // fsub v6, v6, v8
-	WORD $0x4ea9d4e7 // fsub v7, v7, v9
-	WORD $0x6e36dd48 // fmul v8, v10, v22
-	WORD $0x6e37dd69 // fmul v9, v11, v23
-	FSTPQ (F28, F29), 608(R19)
-	WORD $0x6e3cdf1c // fmul v28, v24, v28
-	WORD $0x6e3ddf3d // fmul v29, v25, v29
-	WORD $0x4ebcd508 // fsub v8, v8, v28
-	WORD $0x4ebdd529 // fsub v9, v9, v29
-	WORD $0x6e20dc9c // fmul v28, v4, v0
-	WORD $0x6e21dcbd // fmul v29, v5, v1
-	FSTPQ (F10, F11), 640(R19)
-	WORD $0x6e26de0a // fmul v10, v16, v6
-	WORD $0x6e27de2b // fmul v11, v17, v7
-	WORD $0x4e2ad78a // fadd v10, v28, v10
-	WORD $0x4e2bd7ab // fadd v11, v29, v11
-	FLDPQ 480(R19), (F28, F29)
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
-	WORD $0x6e20dc5c // fmul v28, v2, v0
-	WORD $0x6e21dc7d // fmul v29, v3, v1
-	FSTPQ (F22, F23), 672(R19)
-	WORD $0x6e26dd96 // fmul v22, v12, v6
-	WORD $0x6e27ddb7 // fmul v23, v13, v7
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 512(R19), (F28, F29)
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e20de5c // fmul v28, v18, v0
-	WORD $0x6e21de7d // fmul v29, v19, v1
-	FSTPQ (F14, F15), 704(R19)
-	WORD $0x6e26ddce // fmul v14, v14, v6
-	WORD $0x6e27ddef // fmul v15, v15, v7
-	WORD $0x4e2ed78e // fadd v14, v28, v14
-	WORD $0x4e2fd7af // fadd v15, v29, v15
-	WORD $0x6e28de9c // fmul v28, v20, v8
-	WORD $0x6e29debd // fmul v29, v21, v9
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FLDPQ 0(R20), (F28, F29)
-	FSTPQ (F20, F21), 736(R19)
-	WORD $0x4e3c1c14 // and v20, v0, v28
-	WORD $0x4e3d1c35 // and v21, v1, v29
-	FSTPQ (F12, F13), 768(R19)
-	WORD $0x4e3c1ccc // and v12, v6, v28
-	WORD $0x4e3d1ced // and v13, v7, v29
-	WORD $0x4e3c1d1c // and v28, v8, v28
-	WORD $0x4e3d1d3d // and v29, v9, v29
-	FSTPQ (F24, F25), 800(R19)
-	FLDPQ 352(R19), (F24, F25)
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	FLDPQ 384(R19), (F24, F25)
-	WORD $0x6e38dd8c // fmul v12, v12, v24
-	WORD $0x6e39ddad // fmul v13, v13, v25
-	WORD $0x4e2cd68c // fadd v12, v20, v12
-	WORD $0x4e2dd6ad // fadd v13, v21, v13
-	FLDPQ 416(R19), (F20, F21)
-	WORD $0x6e34df9c // fmul v28, v28, v20
-	WORD $0x6e35dfbd // fmul v29, v29, v21
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x6e20dc00 // fmul v0, v0, v0
-	WORD $0x6e21dc21 // fmul v1, v1, v1
-	WORD $0x6e26dcc6 // fmul v6, v6, v6
-	WORD $0x6e27dce7 // fmul v7, v7, v7
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	WORD $0x6e28dd06 // fmul v6, v8, v8
-	WORD $0x6e29dd27 // fmul v7, v9, v9
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	WORD $0x6eaae6de // fcmgt v30, v22, v10
-	WORD $0x4ebe1fc6 // orr v6, v30, v30
-	WORD $0x6e761d46 // bsl v6, v10, v22
-	WORD $0x6eabe6ff // fcmgt v31, v23, v11
-	WORD $0x4ebf1fe7 // orr v7, v31, v31
-	WORD $0x6e771d67 // bsl v7, v11, v23
-	WORD $0x6ea6e5de // fcmgt v30, v14, v6
-	WORD $0x6efe1dc6 // bif v6, v14, v30
-	WORD $0x6ea7e5ff // fcmgt v31, v15, v7
-	WORD $0x6eff1de7 // bif v7, v15, v31
-	WORD $0x6eb6e55e // fcmgt v30, v10, v22
-	WORD $0x4ebe1fc8 // orr v8, v30, v30
-	WORD $0x6e761d48 // bsl v8, v10, v22
-	WORD $0x6eb7e57f // fcmgt v31, v11, v23
-	WORD $0x4ebf1fe9 // orr v9, v31, v31
-	WORD $0x6e771d69 // bsl v9, v11, v23
-	WORD $0x6eaee51e // fcmgt v30, v8, v14
-	WORD $0x6efe1dc8 // bif v8, v14, v30
-	WORD $0x6eafe53f // fcmgt v31, v9, v15
-	WORD $0x6eff1de9 // bif v9, v15, v31
-	FLDPQ 96(R20), (F10, F11)
-	WORD $0x4e2ad400 // fadd v0, v0, v10
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	WORD $0x6ea1f800 // fsqrt v0, v0, v0
-	WORD $0x6ea1f821 // fsqrt v1, v1, v0
-	FLDPQ 128(R20), (F14, F15)
-	WORD $0x6e2e1d08 // eor v8, v8, v14
-	WORD $0x6e2f1d29 // eor v9, v9, v15
-	WORD $0x6ea8e4de // fcmgt v30, v6, v8
-	WORD $0x6efe1d06 // bif v6, v8, v30
-	WORD $0x6ea9e4ff // fcmgt v31, v7, v9
-	WORD $0x6eff1d27 // bif v7, v9, v31
-	WORD $0x4eacd4c6 // fsub v6, v6, v12
-	WORD $0x4eadd4e7 // fsub v7, v7, v13
-	FLDPQ 544(R19), (F8, F9)
+	FSTPQ (F10, F11), 256(R8)
+	WORD $0x4e26d646 // fadd v6, v18, v6
+	WORD $0x4e27d667 // fadd v7, v19, v7
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	FLDPQ 64(R20), (F8, F9)
+	WORD $0x6e28dcc6 // fmul v6, v6, v8
+	WORD $0x6e29dce7 // fmul v7, v7, v9
+	FSTPQ (F6, F7), 288(R8)
+	WORD $0x4ea4d442 // fsub v2, v2, v4
+	WORD $0x4ea5d463 // fsub v3, v3, v5
+	WORD $0x4eb0d586 // fsub v6, v12, v16
+	WORD $0x4eb1d5a7 // fsub v7, v13, v17
+	WORD $0x4eb4d400 // fsub v0, v0, v20
+	WORD $0x4eb5d421 // fsub v1, v1, v21
+	WORD $0x4ea4d6c8 // fsub v8, v22, v4
+	WORD $0x4ea5d6e9 // fsub v9, v23, v5
+	WORD $0x4eb0d5cc // fsub v12, v14, v16
+	WORD $0x4eb1d5ed // fsub v13, v15, v17
+	WORD $0x4eb4d54a // fsub v10, v10, v20
+	WORD $0x4eb5d56b // fsub v11, v11, v21
+	WORD $0x6e2adcce // fmul v14, v6, v10
+	WORD $0x6e2bdcef // fmul v15, v7, v11
+	WORD $0x6e2cdc12 // fmul v18, v0, v12
+	WORD $0x6e2ddc33 // fmul v19, v1, v13
+	WORD $0x4eb2d5ce // fsub v14, v14, v18
+	WORD $0x4eb3d5ef // fsub v15, v15, v19
 	WORD $0x6e28dc00 // fmul v0, v0, v8
 	WORD $0x6e29dc21 // fmul v1, v1, v9
-	WORD $0x6ea0e4c0 // fcmgt v0, v6, v0
-	WORD $0x6ea1e4e1 // fcmgt v1, v7, v1
-	WORD $0x6ea4e45e // fcmgt v30, v2, v4
-	WORD $0x4ebe1fc6 // orr v6, v30, v30
-	WORD $0x6e621c86 // bsl v6, v4, v2
-	WORD $0x6ea5e47f // fcmgt v31, v3, v5
-	WORD $0x4ebf1fe7 // orr v7, v31, v31
-	WORD $0x6e631ca7 // bsl v7, v5, v3
-	WORD $0x6ea6e65e // fcmgt v30, v18, v6
-	WORD $0x6efe1e46 // bif v6, v18, v30
-	WORD $0x6ea7e67f // fcmgt v31, v19, v7
-	WORD $0x6eff1e67 // bif v7, v19, v31
-	WORD $0x6ea2e49e // fcmgt v30, v4, v2
-	WORD $0x4ebe1fcc // orr v12, v30, v30
-	WORD $0x6e621c8c // bsl v12, v4, v2
-	WORD $0x6ea3e4bf // fcmgt v31, v5, v3
-	WORD $0x4ebf1fed // orr v13, v31, v31
-	WORD $0x6e631cad // bsl v13, v5, v3
-	WORD $0x6eb2e59e // fcmgt v30, v12, v18
-	WORD $0x6efe1e4c // bif v12, v18, v30
-	WORD $0x6eb3e5bf // fcmgt v31, v13, v19
-	WORD $0x6eff1e6d // bif v13, v19, v31
-	WORD $0x6e2e1d8c // eor v12, v12, v14
-	WORD $0x6e2f1dad // eor v13, v13, v15
-	WORD $0x6eace4de // fcmgt v30, v6, v12
-	WORD $0x6efe1d86 // bif v6, v12, v30
-	WORD $0x6eade4ff // fcmgt v31, v7, v13
-	WORD $0x6eff1da7 // bif v7, v13, v31
-	FLDPQ 352(R19), (F12, F13)
-	WORD $0x4eacd4c6 // fsub v6, v6, v12
-	WORD $0x4eadd4e7 // fsub v7, v7, v13
-	WORD $0x6ea8e4c6 // fcmgt v6, v6, v8
-	WORD $0x6ea9e4e7 // fcmgt v7, v7, v9
-	WORD $0x4ea61c00 // orr v0, v0, v6
-	WORD $0x4ea71c21 // orr v1, v1, v7
-	WORD $0x6e3ade06 // fmul v6, v16, v26
-	WORD $0x6e3bde27 // fmul v7, v17, v27
-	FLDPQ 800(R19), (F22, F23)
-	FLDPQ 480(R19), (F28, F29)
-	WORD $0x6e3cdecc // fmul v12, v22, v28
-	WORD $0x6e3ddeed // fmul v13, v23, v29
-	WORD $0x4eacd4c6 // fsub v6, v6, v12
-	WORD $0x4eadd4e7 // fsub v7, v7, v13
-	FLDPQ 768(R19), (F12, F13)
-	WORD $0x6e2cdf4c // fmul v12, v26, v12
-	WORD $0x6e2ddf6d // fmul v13, v27, v13
-	FLDPQ 512(R19), (F28, F29)
-	WORD $0x6e3cdedc // fmul v28, v22, v28
-	WORD $0x6e3ddefd // fmul v29, v23, v29
-	WORD $0x4ebcd58c // fsub v12, v12, v28
-	WORD $0x4ebdd5ad // fsub v13, v13, v29
-	FLDPQ 704(R19), (F28, F29)
-	WORD $0x6e3cdf5c // fmul v28, v26, v28
-	WORD $0x6e3ddf7d // fmul v29, v27, v29
-	FSTPQ (F2, F3), 832(R19)
-	FLDPQ 736(R19), (F2, F3)
-	WORD $0x6e22dec2 // fmul v2, v22, v2
-	WORD $0x6e23dee3 // fmul v3, v23, v3
-	WORD $0x4ea2d782 // fsub v2, v28, v2
-	WORD $0x4ea3d7a3 // fsub v3, v29, v3
-	FLDPQ 0(R20), (F28, F29)
-	WORD $0x4e3c1f48 // and v8, v26, v28
-	WORD $0x4e3d1f69 // and v9, v27, v29
-	WORD $0x6e28df18 // fmul v24, v24, v8
-	WORD $0x6e29df39 // fmul v25, v25, v9
-	WORD $0x4e3c1edc // and v28, v22, v28
-	WORD $0x4e3d1efd // and v29, v23, v29
-	FSTPQ (F28, F29), 864(R19)
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	WORD $0x6e3adf5c // fmul v28, v26, v26
-	WORD $0x6e3bdf7d // fmul v29, v27, v27
-	WORD $0x6e36ded6 // fmul v22, v22, v22
-	WORD $0x6e37def7 // fmul v23, v23, v23
-	FSTPQ (F22, F23), 896(R19)
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	WORD $0x6ea6e59e // fcmgt v30, v12, v6
-	WORD $0x4ebe1fd4 // orr v20, v30, v30
-	WORD $0x6e6c1cd4 // bsl v20, v6, v12
-	WORD $0x6ea7e5bf // fcmgt v31, v13, v7
-	WORD $0x4ebf1ff5 // orr v21, v31, v31
-	WORD $0x6e6d1cf5 // bsl v21, v7, v13
-	WORD $0x6eb4e45e // fcmgt v30, v2, v20
-	WORD $0x6efe1c54 // bif v20, v2, v30
-	WORD $0x6eb5e47f // fcmgt v31, v3, v21
-	WORD $0x6eff1c75 // bif v21, v3, v31
-	WORD $0x6eace4de // fcmgt v30, v6, v12
-	WORD $0x6efe1d86 // bif v6, v12, v30
-	WORD $0x6eade4ff // fcmgt v31, v7, v13
-	WORD $0x6eff1da7 // bif v7, v13, v31
-	WORD $0x6ea2e4de // fcmgt v30, v6, v2
-	WORD $0x6ebe1cc2 // bit v2, v6, v30
-	WORD $0x6ea3e4ff // fcmgt v31, v7, v3
-	WORD $0x6ebf1ce3 // bit v3, v7, v31
-	WORD $0x4e2ad6c6 // fadd v6, v22, v10
-	WORD $0x4e2bd6e7 // fadd v7, v23, v11
-	WORD $0x6ea1f8c6 // fsqrt v6, v6, v0
-	WORD $0x6ea1f8e7 // fsqrt v7, v7, v0
-	WORD $0x6e2e1c42 // eor v2, v2, v14
-	WORD $0x6e2f1c63 // eor v3, v3, v15
-	WORD $0x6ea2e69e // fcmgt v30, v20, v2
-	WORD $0x6ebe1e82 // bit v2, v20, v30
-	WORD $0x6ea3e6bf // fcmgt v31, v21, v3
-	WORD $0x6ebf1ea3 // bit v3, v21, v31
-	WORD $0x4eb8d442 // fsub v2, v2, v24
-	WORD $0x4eb9d463 // fsub v3, v3, v25
-	FLDPQ 544(R19), (F12, F13)
-	WORD $0x6e2cdcc6 // fmul v6, v6, v12
-	WORD $0x6e2ddce7 // fmul v7, v7, v13
-	WORD $0x6ea6e442 // fcmgt v2, v2, v6
-	WORD $0x6ea7e463 // fcmgt v3, v3, v7
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
-	FLDPQ 576(R19), (F2, F3)
-	WORD $0x6e22de06 // fmul v6, v16, v2
-	WORD $0x6e23de27 // fmul v7, v17, v3
-	FLDPQ 672(R19), (F20, F21)
-	FLDPQ 480(R19), (F22, F23)
-	WORD $0x6e36de98 // fmul v24, v20, v22
-	WORD $0x6e37deb9 // fmul v25, v21, v23
-	WORD $0x4eb8d4c6 // fsub v6, v6, v24
-	WORD $0x4eb9d4e7 // fsub v7, v7, v25
-	FLDPQ 768(R19), (F24, F25)
-	WORD $0x6e38dc58 // fmul v24, v2, v24
-	WORD $0x6e39dc79 // fmul v25, v3, v25
-	FLDPQ 512(R19), (F22, F23)
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	WORD $0x6e37deb7 // fmul v23, v21, v23
-	WORD $0x4eb6d716 // fsub v22, v24, v22
-	WORD $0x4eb7d737 // fsub v23, v25, v23
-	FLDPQ 704(R19), (F24, F25)
-	WORD $0x6e38dc58 // fmul v24, v2, v24
-	WORD $0x6e39dc79 // fmul v25, v3, v25
-	FSTPQ (F28, F29), 928(R19)
-	FLDPQ 736(R19), (F28, F29)
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4ebcd718 // fsub v24, v24, v28
-	WORD $0x4ebdd739 // fsub v25, v25, v29
-	FLDPQ 0(R20), (F28, F29)
-	FSTPQ (F8, F9), 960(R19)
-	WORD $0x4e3c1c48 // and v8, v2, v28
-	WORD $0x4e3d1c69 // and v9, v3, v29
-	FLDPQ 384(R19), (F12, F13)
-	WORD $0x6e2cdd0c // fmul v12, v8, v12
-	WORD $0x6e2ddd2d // fmul v13, v9, v13
-	WORD $0x4e3c1e9c // and v28, v20, v28
-	WORD $0x4e3d1ebd // and v29, v21, v29
-	FSTPQ (F8, F9), 992(R19)
-	FLDPQ 416(R19), (F8, F9)
-	FMOVQ F28, 1024(R19)
-	FMOVQ F29, 1040(R19)
-	WORD $0x6e28df9c // fmul v28, v28, v8
-	WORD $0x6e29dfbd // fmul v29, v29, v9
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x6e22dc5c // fmul v28, v2, v2
-	WORD $0x6e23dc7d // fmul v29, v3, v3
-	WORD $0x6e34de94 // fmul v20, v20, v20
-	WORD $0x6e35deb5 // fmul v21, v21, v21
-	WORD $0x4e34d782 // fadd v2, v28, v20
-	WORD $0x4e35d7a3 // fadd v3, v29, v21
-	FMOVQ F20, 1056(R19)
-	FMOVQ F21, 1072(R19)
-	WORD $0x6ea6e6de // fcmgt v30, v22, v6
-	WORD $0x4ebe1fd4 // orr v20, v30, v30
-	WORD $0x6e761cd4 // bsl v20, v6, v22
-	WORD $0x6ea7e6ff // fcmgt v31, v23, v7
-	WORD $0x4ebf1ff5 // orr v21, v31, v31
-	WORD $0x6e771cf5 // bsl v21, v7, v23
-	WORD $0x6eb4e71e // fcmgt v30, v24, v20
-	WORD $0x6efe1f14 // bif v20, v24, v30
-	WORD $0x6eb5e73f // fcmgt v31, v25, v21
-	WORD $0x6eff1f35 // bif v21, v25, v31
-	WORD $0x6eb6e4de // fcmgt v30, v6, v22
-	WORD $0x6efe1ec6 // bif v6, v22, v30
-	WORD $0x6eb7e4ff // fcmgt v31, v7, v23
-	WORD $0x6eff1ee7 // bif v7, v23, v31
-	WORD $0x6eb8e4de // fcmgt v30, v6, v24
-	WORD $0x6efe1f06 // bif v6, v24, v30
-	WORD $0x6eb9e4ff // fcmgt v31, v7, v25
-	WORD $0x6eff1f27 // bif v7, v25, v31
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6ea1f842 // fsqrt v2, v2, v0
-	WORD $0x6ea1f863 // fsqrt v3, v3, v0
-	WORD $0x6e2e1cc6 // eor v6, v6, v14
-	WORD $0x6e2f1ce7 // eor v7, v7, v15
-	WORD $0x6ea6e69e // fcmgt v30, v20, v6
-	WORD $0x6ebe1e86 // bit v6, v20, v30
-	WORD $0x6ea7e6bf // fcmgt v31, v21, v7
-	WORD $0x6ebf1ea7 // bit v7, v21, v31
-	WORD $0x4eacd4c6 // fsub v6, v6, v12
-	WORD $0x4eadd4e7 // fsub v7, v7, v13
-	FLDPQ 544(R19), (F12, F13)
+	WORD $0x6e2adc4a // fmul v10, v2, v10
+	WORD $0x6e2bdc6b // fmul v11, v3, v11
+	WORD $0x4eaad400 // fsub v0, v0, v10
+	WORD $0x4eabd421 // fsub v1, v1, v11
 	WORD $0x6e2cdc42 // fmul v2, v2, v12
 	WORD $0x6e2ddc63 // fmul v3, v3, v13
-	WORD $0x6ea2e4c2 // fcmgt v2, v6, v2
-	WORD $0x6ea3e4e3 // fcmgt v3, v7, v3
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
-	WORD $0x4eb2d482 // fsub v2, v4, v18
-	WORD $0x4eb3d4a3 // fsub v3, v5, v19
-	FLDPQ 704(R19), (F6, F7)
-	WORD $0x4ea6d614 // fsub v20, v16, v6
-	WORD $0x4ea7d635 // fsub v21, v17, v7
-	FLDPQ 480(R19), (F22, F23)
-	FLDPQ 736(R19), (F24, F25)
-	WORD $0x4eb8d6cc // fsub v12, v22, v24
-	WORD $0x4eb9d6ed // fsub v13, v23, v25
-	FMOVQ F2, 1088(R19)
-	FMOVQ F3, 1104(R19)
-	WORD $0x6e2cde02 // fmul v2, v16, v12
-	WORD $0x6e2dde23 // fmul v3, v17, v13
-	WORD $0x6e34ded6 // fmul v22, v22, v20
-	WORD $0x6e35def7 // fmul v23, v23, v21
-	WORD $0x4eb6d442 // fsub v2, v2, v22
-	WORD $0x4eb7d463 // fsub v3, v3, v23
-	FLDPQ 768(R19), (F22, F23)
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	FLDPQ 512(R19), (F14, F15)
-	WORD $0x6e2ede8e // fmul v14, v20, v14
-	WORD $0x6e2fdeaf // fmul v15, v21, v15
-	WORD $0x4eaed6ce // fsub v14, v22, v14
-	WORD $0x4eafd6ef // fsub v15, v23, v15
-	WORD $0x6e2cdcd6 // fmul v22, v6, v12
-	WORD $0x6e2ddcf7 // fmul v23, v7, v13
-	WORD $0x6e34df18 // fmul v24, v24, v20
-	WORD $0x6e35df39 // fmul v25, v25, v21
-	WORD $0x4eb8d6d6 // fsub v22, v22, v24
-	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	FLDPQ 0(R20), (F24, F25)
-	WORD $0x4e381d86 // and v6, v12, v24
-	WORD $0x4e391da7 // and v7, v13, v25
-	FMOVQ F28, 1120(R19)
-	FMOVQ F29, 1136(R19)
-	FLDPQ 384(R19), (F28, F29)
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	WORD $0x4e381e98 // and v24, v20, v24
-	WORD $0x4e391eb9 // and v25, v21, v25
-	FMOVQ F24, 1152(R19)
-	FMOVQ F25, 1168(R19)
-	WORD $0x6e38dd18 // fmul v24, v8, v24
-	WORD $0x6e39dd39 // fmul v25, v9, v25
-	WORD $0x4e38d798 // fadd v24, v28, v24
-	WORD $0x4e39d7b9 // fadd v25, v29, v25
-	WORD $0x6e2cdd9c // fmul v28, v12, v12
-	WORD $0x6e2dddbd // fmul v29, v13, v13
-	FMOVQ F20, 1184(R19)
-	FMOVQ F21, 1200(R19)
-	WORD $0x6e34de94 // fmul v20, v20, v20
-	WORD $0x6e35deb5 // fmul v21, v21, v21
-	FMOVQ F20, 1216(R19)
-	FMOVQ F21, 1232(R19)
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	WORD $0x6ea2e5de // fcmgt v30, v14, v2
-	WORD $0x4ebe1fc8 // orr v8, v30, v30
-	WORD $0x6e6e1c48 // bsl v8, v2, v14
-	WORD $0x6ea3e5ff // fcmgt v31, v15, v3
-	WORD $0x4ebf1fe9 // orr v9, v31, v31
-	WORD $0x6e6f1c69 // bsl v9, v3, v15
-	WORD $0x6ea8e6de // fcmgt v30, v22, v8
-	WORD $0x6efe1ec8 // bif v8, v22, v30
-	WORD $0x6ea9e6ff // fcmgt v31, v23, v9
-	WORD $0x6eff1ee9 // bif v9, v23, v31
-	WORD $0x6eaee45e // fcmgt v30, v2, v14
-	WORD $0x6efe1dc2 // bif v2, v14, v30
-	WORD $0x6eafe47f // fcmgt v31, v3, v15
-	WORD $0x6eff1de3 // bif v3, v15, v31
-	WORD $0x6eb6e45e // fcmgt v30, v2, v22
-	WORD $0x6efe1ec2 // bif v2, v22, v30
-	WORD $0x6eb7e47f // fcmgt v31, v3, v23
-	WORD $0x6eff1ee3 // bif v3, v23, v31
-	WORD $0x4e2ad68e // fadd v14, v20, v10
-	WORD $0x4e2bd6af // fadd v15, v21, v11
-	WORD $0x6ea1f9ce // fsqrt v14, v14, v0
-	WORD $0x6ea1f9ef // fsqrt v15, v15, v0
-	FLDPQ 128(R20), (F20, F21)
-	WORD $0x6e341c42 // eor v2, v2, v20
-	WORD $0x6e351c63 // eor v3, v3, v21
-	WORD $0x6ea2e51e // fcmgt v30, v8, v2
-	WORD $0x6ebe1d02 // bit v2, v8, v30
-	WORD $0x6ea3e53f // fcmgt v31, v9, v3
-	WORD $0x6ebf1d23 // bit v3, v9, v31
-	WORD $0x4eb8d442 // fsub v2, v2, v24
-	WORD $0x4eb9d463 // fsub v3, v3, v25
-	FLDPQ 544(R19), (F8, F9)
-	WORD $0x6e28ddce // fmul v14, v14, v8
-	WORD $0x6e29ddef // fmul v15, v15, v9
-	WORD $0x6eaee442 // fcmgt v2, v2, v14
-	WORD $0x6eafe463 // fcmgt v3, v3, v15
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
-	FLDPQ 768(R19), (F2, F3)
-	WORD $0x6eb0e45e // fcmgt v30, v2, v16
-	WORD $0x4ebe1fce // orr v14, v30, v30
-	WORD $0x6e621e0e // bsl v14, v16, v2
-	WORD $0x6eb1e47f // fcmgt v31, v3, v17
-	WORD $0x4ebf1fef // orr v15, v31, v31
-	WORD $0x6e631e2f // bsl v15, v17, v3
-	FLDPQ 704(R19), (F22, F23)
-	WORD $0x6eaee6de // fcmgt v30, v22, v14
-	WORD $0x6efe1ece // bif v14, v22, v30
-	WORD $0x6eafe6ff // fcmgt v31, v23, v15
-	WORD $0x6eff1eef // bif v15, v23, v31
-	WORD $0x6ea2e61e // fcmgt v30, v16, v2
-	WORD $0x4ebe1fd8 // orr v24, v30, v30
-	WORD $0x6e621e18 // bsl v24, v16, v2
-	WORD $0x6ea3e63f // fcmgt v31, v17, v3
-	WORD $0x4ebf1ff9 // orr v25, v31, v31
-	WORD $0x6e631e39 // bsl v25, v17, v3
-	WORD $0x6eb6e71e // fcmgt v30, v24, v22
-	WORD $0x6efe1ed8 // bif v24, v22, v30
-	WORD $0x6eb7e73f // fcmgt v31, v25, v23
-	WORD $0x6eff1ef9 // bif v25, v23, v31
-	WORD $0x6e341f18 // eor v24, v24, v20
-	WORD $0x6e351f39 // eor v25, v25, v21
-	WORD $0x6eb8e5de // fcmgt v30, v14, v24
-	WORD $0x6efe1f0e // bif v14, v24, v30
-	WORD $0x6eb9e5ff // fcmgt v31, v15, v25
-	WORD $0x6eff1f2f // bif v15, v25, v31
-	FLDPQ 384(R19), (F24, F25)
-	WORD $0x4eb8d5ce // fsub v14, v14, v24
-	WORD $0x4eb9d5ef // fsub v15, v15, v25
-	WORD $0x6ea8e5ce // fcmgt v14, v14, v8
-	WORD $0x6ea9e5ef // fcmgt v15, v15, v9
-	WORD $0x4eae1c00 // orr v0, v0, v14
-	WORD $0x4eaf1c21 // orr v1, v1, v15
-	FLDPQ 640(R19), (F14, F15)
-	FLDPQ 480(R19), (F24, F25)
-	WORD $0x6e38ddd6 // fmul v22, v14, v24
-	WORD $0x6e39ddf7 // fmul v23, v15, v25
-	WORD $0x6e3adc82 // fmul v2, v4, v26
-	WORD $0x6e3bdca3 // fmul v3, v5, v27
-	WORD $0x4ea2d6c2 // fsub v2, v22, v2
-	WORD $0x4ea3d6e3 // fsub v3, v23, v3
-	FLDPQ 512(R19), (F22, F23)
-	WORD $0x6e36ddd6 // fmul v22, v14, v22
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	FLDPQ 832(R19), (F24, F25)
-	WORD $0x6e38df58 // fmul v24, v26, v24
-	WORD $0x6e39df79 // fmul v25, v27, v25
-	WORD $0x4eb8d6d6 // fsub v22, v22, v24
-	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	FLDPQ 736(R19), (F24, F25)
-	WORD $0x6e38ddd8 // fmul v24, v14, v24
-	WORD $0x6e39ddf9 // fmul v25, v15, v25
-	WORD $0x6e3ade5a // fmul v26, v18, v26
-	WORD $0x6e3bde7b // fmul v27, v19, v27
-	WORD $0x4ebad718 // fsub v24, v24, v26
-	WORD $0x4ebbd739 // fsub v25, v25, v27
-	FLDPQ 0(R20), (F26, F27)
-	WORD $0x4e3a1dda // and v26, v14, v26
-	WORD $0x4e3b1dfb // and v27, v15, v27
-	FMOVQ F16, 1248(R19)
-	FMOVQ F17, 1264(R19)
-	FLDPQ 416(R19), (F16, F17)
-	WORD $0x6e30df50 // fmul v16, v26, v16
-	WORD $0x6e31df71 // fmul v17, v27, v17
-	FMOVQ F26, 1280(R19)
-	FMOVQ F27, 1296(R19)
-	FLDPQ 352(R19), (F26, F27)
-	FMOVQ F28, 1312(R19)
-	FMOVQ F29, 1328(R19)
-	FLDPQ 960(R19), (F28, F29)
-	WORD $0x6e3cdf5c // fmul v28, v26, v28
-	WORD $0x6e3ddf7d // fmul v29, v27, v29
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x6e2edddc // fmul v28, v14, v14
-	WORD $0x6e2fddfd // fmul v29, v15, v15
-	FLDPQ 928(R19), (F14, F15)
-	WORD $0x4e2ed78e // fadd v14, v28, v14
-	WORD $0x4e2fd7af // fadd v15, v29, v15
-	WORD $0x6ea2e6de // fcmgt v30, v22, v2
-	WORD $0x4ebe1fda // orr v26, v30, v30
-	WORD $0x6e761c5a // bsl v26, v2, v22
-	WORD $0x6ea3e6ff // fcmgt v31, v23, v3
-	WORD $0x4ebf1ffb // orr v27, v31, v31
-	WORD $0x6e771c7b // bsl v27, v3, v23
-	WORD $0x6ebae71e // fcmgt v30, v24, v26
-	WORD $0x6efe1f1a // bif v26, v24, v30
-	WORD $0x6ebbe73f // fcmgt v31, v25, v27
-	WORD $0x6eff1f3b // bif v27, v25, v31
-	WORD $0x6eb6e45e // fcmgt v30, v2, v22
-	WORD $0x6efe1ec2 // bif v2, v22, v30
-	WORD $0x6eb7e47f // fcmgt v31, v3, v23
-	WORD $0x6eff1ee3 // bif v3, v23, v31
-	WORD $0x6eb8e45e // fcmgt v30, v2, v24
-	WORD $0x6efe1f02 // bif v2, v24, v30
-	WORD $0x6eb9e47f // fcmgt v31, v3, v25
-	WORD $0x6eff1f23 // bif v3, v25, v31
-	WORD $0x4e2ad5ce // fadd v14, v14, v10
-	WORD $0x4e2bd5ef // fadd v15, v15, v11
-	WORD $0x6ea1f9ce // fsqrt v14, v14, v0
-	WORD $0x6ea1f9ef // fsqrt v15, v15, v0
-	WORD $0x6e341c42 // eor v2, v2, v20
-	WORD $0x6e351c63 // eor v3, v3, v21
-	WORD $0x6ea2e75e // fcmgt v30, v26, v2
-	WORD $0x6ebe1f42 // bit v2, v26, v30
-	WORD $0x6ea3e77f // fcmgt v31, v27, v3
-	WORD $0x6ebf1f63 // bit v3, v27, v31
-	WORD $0x4eb0d442 // fsub v2, v2, v16
-	WORD $0x4eb1d463 // fsub v3, v3, v17
-	WORD $0x6e2edd0e // fmul v14, v8, v14
-	WORD $0x6e2fdd2f // fmul v15, v9, v15
-	WORD $0x6eaee442 // fcmgt v2, v2, v14
-	WORD $0x6eafe463 // fcmgt v3, v3, v15
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
-	FLDPQ 608(R19), (F2, F3)
-	FLDPQ 480(R19), (F14, F15)
-	WORD $0x6e2edc50 // fmul v16, v2, v14
-	WORD $0x6e2fdc71 // fmul v17, v3, v15
-	FLDPQ 576(R19), (F22, F23)
-	WORD $0x6e36dc98 // fmul v24, v4, v22
-	WORD $0x6e37dcb9 // fmul v25, v5, v23
-	WORD $0x4eb8d610 // fsub v16, v16, v24
-	WORD $0x4eb9d631 // fsub v17, v17, v25
-	FLDPQ 512(R19), (F24, F25)
-	WORD $0x6e38dc5a // fmul v26, v2, v24
-	WORD $0x6e39dc7b // fmul v27, v3, v25
-	FLDPQ 832(R19), (F24, F25)
-	WORD $0x6e38ded8 // fmul v24, v22, v24
-	WORD $0x6e39def9 // fmul v25, v23, v25
-	WORD $0x4eb8d758 // fsub v24, v26, v24
-	WORD $0x4eb9d779 // fsub v25, v27, v25
-	FLDPQ 736(R19), (F26, F27)
-	WORD $0x6e3adc5a // fmul v26, v2, v26
-	WORD $0x6e3bdc7b // fmul v27, v3, v27
-	WORD $0x6e36de56 // fmul v22, v18, v22
-	WORD $0x6e37de77 // fmul v23, v19, v23
-	WORD $0x4eb6d756 // fsub v22, v26, v22
-	WORD $0x4eb7d777 // fsub v23, v27, v23
-	FLDPQ 0(R20), (F26, F27)
-	WORD $0x4e3a1c5a // and v26, v2, v26
-	WORD $0x4e3b1c7b // and v27, v3, v27
-	FLDPQ 416(R19), (F14, F15)
-	WORD $0x6e2edf4e // fmul v14, v26, v14
-	WORD $0x6e2fdf6f // fmul v15, v27, v15
-	FSTPQ (F26, F27), 576(R19)
-	FLDPQ 352(R19), (F26, F27)
-	FSTPQ (F28, F29), 928(R19)
-	FLDPQ 992(R19), (F28, F29)
-	WORD $0x6e3cdf5c // fmul v28, v26, v28
-	WORD $0x6e3ddf7d // fmul v29, v27, v29
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	WORD $0x6e22dc5c // fmul v28, v2, v2
-	WORD $0x6e23dc7d // fmul v29, v3, v3
-	FMOVQ 1120(R19), F2
-	FMOVQ 1136(R19), F3
-	WORD $0x4e22d782 // fadd v2, v28, v2
-	WORD $0x4e23d7a3 // fadd v3, v29, v3
-	WORD $0x6eb0e71e // fcmgt v30, v24, v16
-	WORD $0x4ebe1fda // orr v26, v30, v30
-	WORD $0x6e781e1a // bsl v26, v16, v24
-	WORD $0x6eb1e73f // fcmgt v31, v25, v17
-	WORD $0x4ebf1ffb // orr v27, v31, v31
-	WORD $0x6e791e3b // bsl v27, v17, v25
-	WORD $0x6ebae6de // fcmgt v30, v22, v26
-	WORD $0x6efe1eda // bif v26, v22, v30
-	WORD $0x6ebbe6ff // fcmgt v31, v23, v27
-	WORD $0x6eff1efb // bif v27, v23, v31
-	WORD $0x6eb8e61e // fcmgt v30, v16, v24
-	WORD $0x6efe1f10 // bif v16, v24, v30
-	WORD $0x6eb9e63f // fcmgt v31, v17, v25
-	WORD $0x6eff1f31 // bif v17, v25, v31
-	WORD $0x6eb6e61e // fcmgt v30, v16, v22
-	WORD $0x6efe1ed0 // bif v16, v22, v30
-	WORD $0x6eb7e63f // fcmgt v31, v17, v23
-	WORD $0x6eff1ef1 // bif v17, v23, v31
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6ea1f842 // fsqrt v2, v2, v0
-	WORD $0x6ea1f863 // fsqrt v3, v3, v0
-	WORD $0x6e341e10 // eor v16, v16, v20
-	WORD $0x6e351e31 // eor v17, v17, v21
-	WORD $0x6eb0e75e // fcmgt v30, v26, v16
-	WORD $0x6ebe1f50 // bit v16, v26, v30
-	WORD $0x6eb1e77f // fcmgt v31, v27, v17
-	WORD $0x6ebf1f71 // bit v17, v27, v31
-	WORD $0x4eaed60e // fsub v14, v16, v14
-	WORD $0x4eafd62f // fsub v15, v17, v15
-	WORD $0x6e22dd02 // fmul v2, v8, v2
-	WORD $0x6e23dd23 // fmul v3, v9, v3
-	WORD $0x6ea2e5c2 // fcmgt v2, v14, v2
-	WORD $0x6ea3e5e3 // fcmgt v3, v15, v3
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
-	FMOVQ 1088(R19), F2
-	FMOVQ 1104(R19), F3
-	FLDPQ 480(R19), (F14, F15)
-	WORD $0x6e2edc50 // fmul v16, v2, v14
-	WORD $0x6e2fdc71 // fmul v17, v3, v15
-	WORD $0x6e2cdc96 // fmul v22, v4, v12
-	WORD $0x6e2ddcb7 // fmul v23, v5, v13
-	WORD $0x4eb6d610 // fsub v16, v16, v22
-	WORD $0x4eb7d631 // fsub v17, v17, v23
-	FLDPQ 512(R19), (F22, F23)
-	WORD $0x6e36dc58 // fmul v24, v2, v22
-	WORD $0x6e37dc79 // fmul v25, v3, v23
-	FLDPQ 832(R19), (F26, F27)
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	WORD $0x4ebad718 // fsub v24, v24, v26
-	WORD $0x4ebbd739 // fsub v25, v25, v27
-	FLDPQ 736(R19), (F26, F27)
-	WORD $0x6e3adc5a // fmul v26, v2, v26
-	WORD $0x6e3bdc7b // fmul v27, v3, v27
-	WORD $0x6e2cde4c // fmul v12, v18, v12
-	WORD $0x6e2dde6d // fmul v13, v19, v13
-	WORD $0x4eacd74c // fsub v12, v26, v12
-	WORD $0x4eadd76d // fsub v13, v27, v13
-	FLDPQ 0(R20), (F26, F27)
-	WORD $0x4e3a1c5a // and v26, v2, v26
-	WORD $0x4e3b1c7b // and v27, v3, v27
-	FLDPQ 416(R19), (F14, F15)
-	WORD $0x6e2edf4e // fmul v14, v26, v14
-	WORD $0x6e2fdf6f // fmul v15, v27, v15
-	FSTPQ (F26, F27), 960(R19)
-	FLDPQ 352(R19), (F26, F27)
-	WORD $0x6e3adcc6 // fmul v6, v6, v26
-	WORD $0x6e3bdce7 // fmul v7, v7, v27
-	WORD $0x4e26d5c6 // fadd v6, v14, v6
-	WORD $0x4e27d5e7 // fadd v7, v15, v7
-	WORD $0x6e22dc4e // fmul v14, v2, v2
-	WORD $0x6e23dc6f // fmul v15, v3, v3
-	FMOVQ 1312(R19), F2
-	FMOVQ 1328(R19), F3
-	WORD $0x4e22d5c2 // fadd v2, v14, v2
-	WORD $0x4e23d5e3 // fadd v3, v15, v3
-	WORD $0x6eb0e71e // fcmgt v30, v24, v16
-	WORD $0x4ebe1fda // orr v26, v30, v30
-	WORD $0x6e781e1a // bsl v26, v16, v24
-	WORD $0x6eb1e73f // fcmgt v31, v25, v17
-	WORD $0x4ebf1ffb // orr v27, v31, v31
-	WORD $0x6e791e3b // bsl v27, v17, v25
-	WORD $0x6ebae59e // fcmgt v30, v12, v26
-	WORD $0x6efe1d9a // bif v26, v12, v30
-	WORD $0x6ebbe5bf // fcmgt v31, v13, v27
-	WORD $0x6eff1dbb // bif v27, v13, v31
-	WORD $0x6eb8e61e // fcmgt v30, v16, v24
-	WORD $0x6efe1f10 // bif v16, v24, v30
-	WORD $0x6eb9e63f // fcmgt v31, v17, v25
-	WORD $0x6eff1f31 // bif v17, v25, v31
-	WORD $0x6eace61e // fcmgt v30, v16, v12
-	WORD $0x6ebe1e0c // bit v12, v16, v30
-	WORD $0x6eade63f // fcmgt v31, v17, v13
-	WORD $0x6ebf1e2d // bit v13, v17, v31
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6ea1f842 // fsqrt v2, v2, v0
-	WORD $0x6ea1f863 // fsqrt v3, v3, v0
-	WORD $0x6e341d8c // eor v12, v12, v20
-	WORD $0x6e351dad // eor v13, v13, v21
-	WORD $0x6eace75e // fcmgt v30, v26, v12
-	WORD $0x6ebe1f4c // bit v12, v26, v30
-	WORD $0x6eade77f // fcmgt v31, v27, v13
-	WORD $0x6ebf1f6d // bit v13, v27, v31
-	WORD $0x4ea6d586 // fsub v6, v12, v6
-	WORD $0x4ea7d5a7 // fsub v7, v13, v7
-	WORD $0x6e22dd02 // fmul v2, v8, v2
-	WORD $0x6e23dd23 // fmul v3, v9, v3
-	WORD $0x6ea2e4c2 // fcmgt v2, v6, v2
-	WORD $0x6ea3e4e3 // fcmgt v3, v7, v3
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
-	FLDPQ 480(R19), (F2, F3)
-	WORD $0x6ea2e6de // fcmgt v30, v22, v2
-	WORD $0x4ebe1fc6 // orr v6, v30, v30
-	WORD $0x6e761c46 // bsl v6, v2, v22
-	WORD $0x6ea3e6ff // fcmgt v31, v23, v3
-	WORD $0x4ebf1fe7 // orr v7, v31, v31
-	WORD $0x6e771c67 // bsl v7, v3, v23
-	FLDPQ 736(R19), (F12, F13)
-	WORD $0x6ea6e59e // fcmgt v30, v12, v6
-	WORD $0x6efe1d86 // bif v6, v12, v30
-	WORD $0x6ea7e5bf // fcmgt v31, v13, v7
-	WORD $0x6eff1da7 // bif v7, v13, v31
-	WORD $0x6eb6e45e // fcmgt v30, v2, v22
-	WORD $0x6efe1ec2 // bif v2, v22, v30
-	WORD $0x6eb7e47f // fcmgt v31, v3, v23
-	WORD $0x6eff1ee3 // bif v3, v23, v31
-	WORD $0x6eace45e // fcmgt v30, v2, v12
-	WORD $0x6efe1d82 // bif v2, v12, v30
-	WORD $0x6eade47f // fcmgt v31, v3, v13
-	WORD $0x6eff1da3 // bif v3, v13, v31
-	WORD $0x6e341c42 // eor v2, v2, v20
-	WORD $0x6e351c63 // eor v3, v3, v21
-	WORD $0x6ea2e4de // fcmgt v30, v6, v2
-	WORD $0x6ebe1cc2 // bit v2, v6, v30
-	WORD $0x6ea3e4ff // fcmgt v31, v7, v3
-	WORD $0x6ebf1ce3 // bit v3, v7, v31
-	FLDPQ 416(R19), (F6, F7)
+	WORD $0x6e28dcc6 // fmul v6, v6, v8
+	WORD $0x6e29dce7 // fmul v7, v7, v9
 	WORD $0x4ea6d442 // fsub v2, v2, v6
 	WORD $0x4ea7d463 // fsub v3, v3, v7
-	WORD $0x6ea8e442 // fcmgt v2, v2, v8
-	WORD $0x6ea9e463 // fcmgt v3, v3, v9
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
-	FLDPQ 800(R19), (F2, F3)
-	WORD $0x6e22dc86 // fmul v6, v4, v2
-	WORD $0x6e23dca7 // fmul v7, v5, v3
-	FLDPQ 640(R19), (F12, F13)
-	FMOVQ 1248(R19), F16
-	FMOVQ 1264(R19), F17
-	WORD $0x6e30dd96 // fmul v22, v12, v16
-	WORD $0x6e31ddb7 // fmul v23, v13, v17
-	WORD $0x4eb6d4c6 // fsub v6, v6, v22
-	WORD $0x4eb7d4e7 // fsub v7, v7, v23
-	FLDPQ 832(R19), (F22, F23)
-	WORD $0x6e36dc58 // fmul v24, v2, v22
-	WORD $0x6e37dc79 // fmul v25, v3, v23
-	FLDPQ 768(R19), (F26, F27)
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	WORD $0x4ebad718 // fsub v24, v24, v26
-	WORD $0x4ebbd739 // fsub v25, v25, v27
-	WORD $0x6e22de42 // fmul v2, v18, v2
-	WORD $0x6e23de63 // fmul v3, v19, v3
-	FLDPQ 704(R19), (F26, F27)
-	WORD $0x6e3add8c // fmul v12, v12, v26
-	WORD $0x6e3bddad // fmul v13, v13, v27
-	WORD $0x4eacd442 // fsub v2, v2, v12
-	WORD $0x4eadd463 // fsub v3, v3, v13
-	FLDPQ 352(R19), (F12, F13)
-	FLDPQ 864(R19), (F26, F27)
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	FLDPQ 384(R19), (F12, F13)
-	FMOVQ 1280(R19), F22
-	FMOVQ 1296(R19), F23
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	WORD $0x4e36d756 // fadd v22, v26, v22
-	WORD $0x4e37d777 // fadd v23, v27, v23
-	FLDPQ 896(R19), (F26, F27)
-	FLDPQ 928(R19), (F12, F13)
-	WORD $0x4e2cd74c // fadd v12, v26, v12
-	WORD $0x4e2dd76d // fadd v13, v27, v13
-	WORD $0x6ea6e71e // fcmgt v30, v24, v6
-	WORD $0x4ebe1fda // orr v26, v30, v30
-	WORD $0x6e781cda // bsl v26, v6, v24
-	WORD $0x6ea7e73f // fcmgt v31, v25, v7
-	WORD $0x4ebf1ffb // orr v27, v31, v31
-	WORD $0x6e791cfb // bsl v27, v7, v25
-	WORD $0x6ebae45e // fcmgt v30, v2, v26
-	WORD $0x6efe1c5a // bif v26, v2, v30
-	WORD $0x6ebbe47f // fcmgt v31, v3, v27
-	WORD $0x6eff1c7b // bif v27, v3, v31
-	WORD $0x6eb8e4de // fcmgt v30, v6, v24
-	WORD $0x6efe1f06 // bif v6, v24, v30
-	WORD $0x6eb9e4ff // fcmgt v31, v7, v25
-	WORD $0x6eff1f27 // bif v7, v25, v31
-	WORD $0x6ea2e4de // fcmgt v30, v6, v2
-	WORD $0x6ebe1cc2 // bit v2, v6, v30
-	WORD $0x6ea3e4ff // fcmgt v31, v7, v3
-	WORD $0x6ebf1ce3 // bit v3, v7, v31
-	WORD $0x4e2ad586 // fadd v6, v12, v10
-	WORD $0x4e2bd5a7 // fadd v7, v13, v11
+	WORD $0x6e2eddc6 // fmul v6, v14, v14
+	WORD $0x6e2fdde7 // fmul v7, v15, v15
+	WORD $0x6e20dc08 // fmul v8, v0, v0
+	WORD $0x6e21dc29 // fmul v9, v1, v1
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	WORD $0x6e22dc48 // fmul v8, v2, v2
+	WORD $0x6e23dc69 // fmul v9, v3, v3
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
 	WORD $0x6ea1f8c6 // fsqrt v6, v6, v0
 	WORD $0x6ea1f8e7 // fsqrt v7, v7, v0
-	WORD $0x6e341c42 // eor v2, v2, v20
-	WORD $0x6e351c63 // eor v3, v3, v21
-	WORD $0x6ea2e75e // fcmgt v30, v26, v2
-	WORD $0x6ebe1f42 // bit v2, v26, v30
-	WORD $0x6ea3e77f // fcmgt v31, v27, v3
-	WORD $0x6ebf1f63 // bit v3, v27, v31
-	WORD $0x4eb6d442 // fsub v2, v2, v22
-	WORD $0x4eb7d463 // fsub v3, v3, v23
-	WORD $0x6e26dd06 // fmul v6, v8, v6
-	WORD $0x6e27dd27 // fmul v7, v9, v7
-	WORD $0x6ea6e442 // fcmgt v2, v2, v6
-	WORD $0x6ea7e463 // fcmgt v3, v3, v7
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
-	FLDPQ 672(R19), (F2, F3)
-	WORD $0x6e22dc86 // fmul v6, v4, v2
-	WORD $0x6e23dca7 // fmul v7, v5, v3
-	FLDPQ 608(R19), (F12, F13)
-	WORD $0x6e2cde16 // fmul v22, v16, v12
-	WORD $0x6e2dde37 // fmul v23, v17, v13
-	WORD $0x4eb6d4c6 // fsub v6, v6, v22
-	WORD $0x4eb7d4e7 // fsub v7, v7, v23
-	FLDPQ 832(R19), (F22, F23)
-	WORD $0x6e36dc58 // fmul v24, v2, v22
-	WORD $0x6e37dc79 // fmul v25, v3, v23
-	FLDPQ 768(R19), (F26, F27)
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	WORD $0x4ebad718 // fsub v24, v24, v26
-	WORD $0x4ebbd739 // fsub v25, v25, v27
-	WORD $0x6e22de42 // fmul v2, v18, v2
-	WORD $0x6e23de63 // fmul v3, v19, v3
-	FLDPQ 704(R19), (F26, F27)
-	WORD $0x6e3add8c // fmul v12, v12, v26
-	WORD $0x6e3bddad // fmul v13, v13, v27
-	WORD $0x4eacd442 // fsub v2, v2, v12
-	WORD $0x4eadd463 // fsub v3, v3, v13
-	FLDPQ 352(R19), (F12, F13)
-	FMOVQ 1024(R19), F26
-	FMOVQ 1040(R19), F27
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	FLDPQ 384(R19), (F12, F13)
-	FLDPQ 576(R19), (F22, F23)
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	WORD $0x4e36d756 // fadd v22, v26, v22
-	WORD $0x4e37d777 // fadd v23, v27, v23
-	FMOVQ 1056(R19), F26
-	FMOVQ 1072(R19), F27
-	WORD $0x4e3ad79a // fadd v26, v28, v26
-	WORD $0x4e3bd7bb // fadd v27, v29, v27
-	WORD $0x6ea6e71e // fcmgt v30, v24, v6
-	WORD $0x4ebe1fdc // orr v28, v30, v30
-	WORD $0x6e781cdc // bsl v28, v6, v24
-	WORD $0x6ea7e73f // fcmgt v31, v25, v7
-	WORD $0x4ebf1ffd // orr v29, v31, v31
-	WORD $0x6e791cfd // bsl v29, v7, v25
-	WORD $0x6ebce45e // fcmgt v30, v2, v28
-	WORD $0x6efe1c5c // bif v28, v2, v30
-	WORD $0x6ebde47f // fcmgt v31, v3, v29
-	WORD $0x6eff1c7d // bif v29, v3, v31
-	WORD $0x6eb8e4de // fcmgt v30, v6, v24
-	WORD $0x6efe1f06 // bif v6, v24, v30
-	WORD $0x6eb9e4ff // fcmgt v31, v7, v25
-	WORD $0x6eff1f27 // bif v7, v25, v31
-	WORD $0x6ea2e4de // fcmgt v30, v6, v2
-	WORD $0x6ebe1cc2 // bit v2, v6, v30
-	WORD $0x6ea3e4ff // fcmgt v31, v7, v3
-	WORD $0x6ebf1ce3 // bit v3, v7, v31
-	WORD $0x4e2ad746 // fadd v6, v26, v10
-	WORD $0x4e2bd767 // fadd v7, v27, v11
-	WORD $0x6ea1f8c6 // fsqrt v6, v6, v0
-	WORD $0x6ea1f8e7 // fsqrt v7, v7, v0
-	WORD $0x6e341c42 // eor v2, v2, v20
-	WORD $0x6e351c63 // eor v3, v3, v21
-	WORD $0x6ea2e79e // fcmgt v30, v28, v2
-	WORD $0x6ebe1f82 // bit v2, v28, v30
-	WORD $0x6ea3e7bf // fcmgt v31, v29, v3
-	WORD $0x6ebf1fa3 // bit v3, v29, v31
-	WORD $0x4eb6d442 // fsub v2, v2, v22
-	WORD $0x4eb7d463 // fsub v3, v3, v23
-	WORD $0x6e26dd06 // fmul v6, v8, v6
-	WORD $0x6e27dd27 // fmul v7, v9, v7
-	WORD $0x6ea6e442 // fcmgt v2, v2, v6
-	WORD $0x6ea7e463 // fcmgt v3, v3, v7
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
-	FMOVQ 1184(R19), F2
-	FMOVQ 1200(R19), F3
-	WORD $0x6e22dc84 // fmul v4, v4, v2
-	WORD $0x6e23dca5 // fmul v5, v5, v3
-	FMOVQ 1088(R19), F6
-	FMOVQ 1104(R19), F7
-	WORD $0x6e26de10 // fmul v16, v16, v6
-	WORD $0x6e27de31 // fmul v17, v17, v7
-	WORD $0x4eb0d484 // fsub v4, v4, v16
-	WORD $0x4eb1d4a5 // fsub v5, v5, v17
-	FLDPQ 832(R19), (F16, F17)
-	WORD $0x6e30dc50 // fmul v16, v2, v16
-	WORD $0x6e31dc71 // fmul v17, v3, v17
-	FLDPQ 768(R19), (F22, F23)
-	WORD $0x6e36dcd6 // fmul v22, v6, v22
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4eb6d610 // fsub v16, v16, v22
-	WORD $0x4eb7d631 // fsub v17, v17, v23
-	WORD $0x6e22de42 // fmul v2, v18, v2
-	WORD $0x6e23de63 // fmul v3, v19, v3
-	FLDPQ 704(R19), (F18, F19)
-	WORD $0x6e32dcc6 // fmul v6, v6, v18
-	WORD $0x6e33dce7 // fmul v7, v7, v19
-	WORD $0x4ea6d442 // fsub v2, v2, v6
-	WORD $0x4ea7d463 // fsub v3, v3, v7
-	FLDPQ 352(R19), (F6, F7)
-	FMOVQ 1152(R19), F18
-	FMOVQ 1168(R19), F19
-	WORD $0x6e32dcc6 // fmul v6, v6, v18
-	WORD $0x6e33dce7 // fmul v7, v7, v19
-	FLDPQ 960(R19), (F18, F19)
-	WORD $0x6e32dd8c // fmul v12, v12, v18
-	WORD $0x6e33ddad // fmul v13, v13, v19
-	WORD $0x4e2cd4c6 // fadd v6, v6, v12
-	WORD $0x4e2dd4e7 // fadd v7, v7, v13
-	FMOVQ 1216(R19), F12
-	FMOVQ 1232(R19), F13
-	WORD $0x4e2cd5cc // fadd v12, v14, v12
-	WORD $0x4e2dd5ed // fadd v13, v15, v13
+	FLDPQ 352(R19), (F8, F9)
+	WORD $0x4ea4d504 // fsub v4, v8, v4
+	WORD $0x4ea5d525 // fsub v5, v9, v5
+	FLDPQ 384(R19), (F8, F9)
+	WORD $0x4eb0d508 // fsub v8, v8, v16
+	WORD $0x4eb1d529 // fsub v9, v9, v17
+	FLDPQ 416(R19), (F10, F11)
+	WORD $0x4eb4d54a // fsub v10, v10, v20
+	WORD $0x4eb5d56b // fsub v11, v11, v21
+	WORD $0x6e24ddc4 // fmul v4, v14, v4
+	WORD $0x6e25dde5 // fmul v5, v15, v5
+	WORD $0x6e28dc08 // fmul v8, v0, v8
+	WORD $0x6e29dc29 // fmul v9, v1, v9
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x6e2adc48 // fmul v8, v2, v10
+	WORD $0x6e2bdc69 // fmul v9, v3, v11
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	FLDPQ 96(R20), (F8, F9)
+	WORD $0x6ea4e504 // fcmgt v4, v8, v4
+	WORD $0x6ea5e525 // fcmgt v5, v9, v5
+	FLDPQ 32(R20), (F10, F11)
+	FLDPQ 128(R20), (F12, F13)
+	WORD $0x6e6a1d84 // bsl v4, v12, v10
+	WORD $0x6e6b1da5 // bsl v5, v13, v11
+	WORD $0x6e26fc84 // fdiv v4, v4, v6
+	WORD $0x6e27fca5 // fdiv v5, v5, v7
+	WORD $0x6e24ddca // fmul v10, v14, v4
+	WORD $0x6e25ddeb // fmul v11, v15, v5
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x6e25dc21 // fmul v1, v1, v5
+	WORD $0x6e24dc42 // fmul v2, v2, v4
+	WORD $0x6e25dc63 // fmul v3, v3, v5
+	WORD $0x6ea8e4c4 // fcmgt v4, v6, v8
+	WORD $0x6ea9e4e5 // fcmgt v5, v7, v9
+	WORD $0x4e2a1c86 // and v6, v4, v10
+	WORD $0x4e2b1ca7 // and v7, v5, v11
+	WORD $0x4e201c80 // and v0, v4, v0
+	WORD $0x4e211ca1 // and v1, v5, v1
+	WORD $0x4e221c82 // and v2, v4, v2
+	WORD $0x4e231ca3 // and v3, v5, v3
+	FSTPQ (F6, F7), 320(R8)
+	FSTPQ (F0, F1), 352(R8)
+	FSTPQ (F2, F3), 384(R8)
+	FLDPQ 0(R9), (F0, F1)
+	FLDPQ 320(R8), (F2, F3)
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 352(R8), (F4, F5)
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	FLDPQ 64(R9), (F4, F5)
+	FLDPQ 384(R8), (F6, F7)
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FSTPQ (F0, F1), 0(R9)
+	FSTPQ (F2, F3), 32(R9)
+	FSTPQ (F4, F5), 64(R9)
+	ADD $608, R8
+	SUB $1, R21
+	CBNZ R21, loop
+done:
+	RET
+
+// func surveyTrianglesVector(triangles []triangleBatch, along *basis, total *slopes)
+TEXT ·surveyTrianglesVector(SB), 0, $384-40
+	ADD $32, RSP, R19
+	AND $-32, R19
+	MOVD $constants<>(SB), R20
+	MOVD triangles_base+0(FP), R8
+	MOVD total+32(FP), R9
+	MOVD triangles_len+8(FP), R21
+	CBZ R21, done
+	MOVD along+24(FP), R22
+	FMOVS 0(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 64(R19)
+	MOVD along+24(FP), R22
+	FMOVS 4(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 96(R19)
+	MOVD along+24(FP), R22
+	FMOVS 8(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 128(R19)
+	MOVD along+24(FP), R22
+	FMOVS 12(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 160(R19)
+	MOVD along+24(FP), R22
+	FMOVS 16(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 192(R19)
+	MOVD along+24(FP), R22
+	FMOVS 20(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 224(R19)
+	MOVD along+24(FP), R22
+	FMOVS 24(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 256(R19)
+	MOVD along+24(FP), R22
+	FMOVS 28(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 288(R19)
+	MOVD along+24(FP), R22
+	FMOVS 32(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 320(R19)
+loop:
+	FLDPQ 64(R19), (F0, F1)
+	FLDPQ 0(R8), (F2, F3)
+	WORD $0x6e22dc04 // fmul v4, v0, v2
+	WORD $0x6e23dc25 // fmul v5, v1, v3
+	FLDPQ 96(R19), (F6, F7)
+	FLDPQ 32(R8), (F8, F9)
+	WORD $0x6e28dcca // fmul v10, v6, v8
+	WORD $0x6e29dceb // fmul v11, v7, v9
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	FLDPQ 128(R19), (F10, F11)
+	FLDPQ 64(R8), (F12, F13)
+	WORD $0x6e2cdd4e // fmul v14, v10, v12
+	WORD $0x6e2ddd6f // fmul v15, v11, v13
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	FLDPQ 96(R8), (F14, F15)
+	WORD $0x6e2edc10 // fmul v16, v0, v14
+	WORD $0x6e2fdc31 // fmul v17, v1, v15
+	FLDPQ 128(R8), (F18, F19)
+	WORD $0x6e32dcd4 // fmul v20, v6, v18
+	WORD $0x6e33dcf5 // fmul v21, v7, v19
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	FLDPQ 160(R8), (F20, F21)
+	WORD $0x6e34dd56 // fmul v22, v10, v20
+	WORD $0x6e35dd77 // fmul v23, v11, v21
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	FLDPQ 192(R8), (F22, F23)
+	WORD $0x6e36dc18 // fmul v24, v0, v22
+	WORD $0x6e37dc39 // fmul v25, v1, v23
+	FLDPQ 224(R8), (F26, F27)
+	WORD $0x6e3adcdc // fmul v28, v6, v26
+	WORD $0x6e3bdcfd // fmul v29, v7, v27
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FLDPQ 256(R8), (F28, F29)
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x6e3ddd6b // fmul v11, v11, v29
+	WORD $0x4e2ad70a // fadd v10, v24, v10
+	WORD $0x4e2bd72b // fadd v11, v25, v11
 	WORD $0x6ea4e61e // fcmgt v30, v16, v4
-	WORD $0x4ebe1fce // orr v14, v30, v30
-	WORD $0x6e701c8e // bsl v14, v4, v16
+	WORD $0x4ebe1fd8 // orr v24, v30, v30
+	WORD $0x6e701c98 // bsl v24, v4, v16
 	WORD $0x6ea5e63f // fcmgt v31, v17, v5
-	WORD $0x4ebf1fef // orr v15, v31, v31
-	WORD $0x6e711caf // bsl v15, v5, v17
-	WORD $0x6eaee45e // fcmgt v30, v2, v14
-	WORD $0x6efe1c4e // bif v14, v2, v30
-	WORD $0x6eafe47f // fcmgt v31, v3, v15
-	WORD $0x6eff1c6f // bif v15, v3, v31
+	WORD $0x4ebf1ff9 // orr v25, v31, v31
+	WORD $0x6e711cb9 // bsl v25, v5, v17
+	WORD $0x6eb8e55e // fcmgt v30, v10, v24
+	WORD $0x6efe1d58 // bif v24, v10, v30
+	WORD $0x6eb9e57f // fcmgt v31, v11, v25
+	WORD $0x6eff1d79 // bif v25, v11, v31
+	FLDPQ 288(R8), (F6, F7)
+	WORD $0x4ea6d718 // fsub v24, v24, v6
+	WORD $0x4ea7d739 // fsub v25, v25, v7
 	WORD $0x6eb0e49e // fcmgt v30, v4, v16
 	WORD $0x6efe1e04 // bif v4, v16, v30
 	WORD $0x6eb1e4bf // fcmgt v31, v5, v17
 	WORD $0x6eff1e25 // bif v5, v17, v31
-	WORD $0x6ea2e49e // fcmgt v30, v4, v2
-	WORD $0x6ebe1c82 // bit v2, v4, v30
-	WORD $0x6ea3e4bf // fcmgt v31, v5, v3
-	WORD $0x6ebf1ca3 // bit v3, v5, v31
-	WORD $0x4e2ad584 // fadd v4, v12, v10
-	WORD $0x4e2bd5a5 // fadd v5, v13, v11
-	WORD $0x6ea1f884 // fsqrt v4, v4, v0
-	WORD $0x6ea1f8a5 // fsqrt v5, v5, v0
-	WORD $0x6e341c42 // eor v2, v2, v20
-	WORD $0x6e351c63 // eor v3, v3, v21
-	WORD $0x6ea2e5de // fcmgt v30, v14, v2
-	WORD $0x6ebe1dc2 // bit v2, v14, v30
-	WORD $0x6ea3e5ff // fcmgt v31, v15, v3
-	WORD $0x6ebf1de3 // bit v3, v15, v31
-	WORD $0x4ea6d442 // fsub v2, v2, v6
-	WORD $0x4ea7d463 // fsub v3, v3, v7
-	WORD $0x6e24dd04 // fmul v4, v8, v4
-	WORD $0x6e25dd25 // fmul v5, v9, v5
+	WORD $0x6eaae49e // fcmgt v30, v4, v10
+	WORD $0x6efe1d44 // bif v4, v10, v30
+	WORD $0x6eabe4bf // fcmgt v31, v5, v11
+	WORD $0x6eff1d65 // bif v5, v11, v31
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FLDPQ 160(R19), (F10, F11)
+	WORD $0x6e2adc50 // fmul v16, v2, v10
+	WORD $0x6e2bdc71 // fmul v17, v3, v11
+	FLDPQ 192(R19), (F0, F1)
+	WORD $0x6e20dd08 // fmul v8, v8, v0
+	WORD $0x6e21dd29 // fmul v9, v9, v1
+	WORD $0x4e28d608 // fadd v8, v16, v8
+	WORD $0x4e29d629 // fadd v9, v17, v9
+	FLDPQ 224(R19), (F16, F17)
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e2edd4c // fmul v12, v10, v14
+	WORD $0x6e2fdd6d // fmul v13, v11, v15
+	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e33dc33 // fmul v19, v1, v19
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x6e34de12 // fmul v18, v16, v20
+	WORD $0x6e35de33 // fmul v19, v17, v21
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x6e36dd52 // fmul v18, v10, v22
+	WORD $0x6e37dd73 // fmul v19, v11, v23
+	WORD $0x6e3adc00 // fmul v0, v0, v26
+	WORD $0x6e3bdc21 // fmul v1, v1, v27
+	WORD $0x4e20d640 // fadd v0, v18, v0
+	WORD $0x4e21d661 // fadd v1, v19, v1
+	WORD $0x6e3cde12 // fmul v18, v16, v28
+	WORD $0x6e3dde33 // fmul v19, v17, v29
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x4e33d421 // fadd v1, v1, v19
+	WORD $0x6ea8e59e // fcmgt v30, v12, v8
+	WORD $0x4ebe1fd2 // orr v18, v30, v30
+	WORD $0x6e6c1d12 // bsl v18, v8, v12
+	WORD $0x6ea9e5bf // fcmgt v31, v13, v9
+	WORD $0x4ebf1ff3 // orr v19, v31, v31
+	WORD $0x6e6d1d33 // bsl v19, v9, v13
+	WORD $0x6eb2e41e // fcmgt v30, v0, v18
+	WORD $0x6efe1c12 // bif v18, v0, v30
+	WORD $0x6eb3e43f // fcmgt v31, v1, v19
+	WORD $0x6eff1c33 // bif v19, v1, v31
+	WORD $0x4ea6d652 // fsub v18, v18, v6
+	WORD $0x4ea7d673 // fsub v19, v19, v7
+	WORD $0x6eace51e // fcmgt v30, v8, v12
+	WORD $0x6efe1d88 // bif v8, v12, v30
+	WORD $0x6eade53f // fcmgt v31, v9, v13
+	WORD $0x6eff1da9 // bif v9, v13, v31
+	WORD $0x6ea0e51e // fcmgt v30, v8, v0
+	WORD $0x6ebe1d00 // bit v0, v8, v30
+	WORD $0x6ea1e53f // fcmgt v31, v9, v1
+	WORD $0x6ebf1d21 // bit v1, v9, v31
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	FLDPQ 256(R19), (F8, F9)
+	WORD $0x6e28dc42 // fmul v2, v2, v8
+	WORD $0x6e29dc63 // fmul v3, v3, v9
+	FLDPQ 288(R19), (F12, F13)
+	FLDPQ 32(R8), (F16, F17)
+	WORD $0x6e30dd90 // fmul v16, v12, v16
+	WORD $0x6e31ddb1 // fmul v17, v13, v17
+	WORD $0x4e30d442 // fadd v2, v2, v16
+	WORD $0x4e31d463 // fadd v3, v3, v17
+	FLDPQ 320(R19), (F16, F17)
+	FLDPQ 64(R8), (F10, F11)
+	WORD $0x6e2ade0a // fmul v10, v16, v10
+	WORD $0x6e2bde2b // fmul v11, v17, v11
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x6e2edd0a // fmul v10, v8, v14
+	WORD $0x6e2fdd2b // fmul v11, v9, v15
+	FLDPQ 128(R8), (F14, F15)
+	WORD $0x6e2edd8e // fmul v14, v12, v14
+	WORD $0x6e2fddaf // fmul v15, v13, v15
+	WORD $0x4e2ed54a // fadd v10, v10, v14
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	WORD $0x6e34de0e // fmul v14, v16, v20
+	WORD $0x6e35de2f // fmul v15, v17, v21
+	WORD $0x4e2ed54a // fadd v10, v10, v14
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	WORD $0x6e36dd0e // fmul v14, v8, v22
+	WORD $0x6e37dd2f // fmul v15, v9, v23
+	WORD $0x6e3add94 // fmul v20, v12, v26
+	WORD $0x6e3bddb5 // fmul v21, v13, v27
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	WORD $0x6e3cde14 // fmul v20, v16, v28
+	WORD $0x6e3dde35 // fmul v21, v17, v29
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	WORD $0x6eaae45e // fcmgt v30, v2, v10
+	WORD $0x6efe1d42 // bif v2, v10, v30
+	WORD $0x6eabe47f // fcmgt v31, v3, v11
+	WORD $0x6eff1d63 // bif v3, v11, v31
+	WORD $0x6eaee45e // fcmgt v30, v2, v14
+	WORD $0x6efe1dc2 // bif v2, v14, v30
+	WORD $0x6eafe47f // fcmgt v31, v3, v15
+	WORD $0x6eff1de3 // bif v3, v15, v31
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FSTPQ (F24, F25), 416(R8)
+	FSTPQ (F18, F19), 448(R8)
+	FSTPQ (F4, F5), 480(R8)
+	FSTPQ (F0, F1), 512(R8)
+	FSTPQ (F2, F3), 544(R8)
+	FLDPQ 320(R8), (F0, F1)
+	FLDPQ 64(R19), (F4, F5)
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	FLDPQ 352(R8), (F6, F7)
+	FLDPQ 96(R19), (F10, F11)
+	WORD $0x6e2adcca // fmul v10, v6, v10
+	WORD $0x6e2bdceb // fmul v11, v7, v11
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	FLDPQ 384(R8), (F10, F11)
+	FLDPQ 128(R19), (F14, F15)
+	WORD $0x6e2edd4e // fmul v14, v10, v14
+	WORD $0x6e2fdd6f // fmul v15, v11, v15
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	FLDPQ 160(R19), (F14, F15)
+	WORD $0x6e2edc0e // fmul v14, v0, v14
+	WORD $0x6e2fdc2f // fmul v15, v1, v15
+	FLDPQ 192(R19), (F18, F19)
+	WORD $0x6e32dcd2 // fmul v18, v6, v18
+	WORD $0x6e33dcf3 // fmul v19, v7, v19
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	FLDPQ 224(R19), (F18, F19)
+	WORD $0x6e32dd52 // fmul v18, v10, v18
+	WORD $0x6e33dd73 // fmul v19, v11, v19
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	WORD $0x6e20dd00 // fmul v0, v8, v0
+	WORD $0x6e21dd21 // fmul v1, v9, v1
+	WORD $0x6e26dd86 // fmul v6, v12, v6
+	WORD $0x6e27dda7 // fmul v7, v13, v7
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	WORD $0x6e2ade06 // fmul v6, v16, v10
+	WORD $0x6e2bde27 // fmul v7, v17, v11
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	FLDPQ 96(R20), (F6, F7)
+	WORD $0x6e26e400 // fcmge v0, v0, v6
+	WORD $0x6e27e421 // fcmge v1, v1, v7
+	WORD $0x6e24dc84 // fmul v4, v4, v4
+	WORD $0x6e25dca5 // fmul v5, v5, v5
+	WORD $0x6e2eddc6 // fmul v6, v14, v14
+	WORD $0x6e2fdde7 // fmul v7, v15, v15
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FLDPQ 160(R20), (F6, F7)
+	WORD $0x6e661c80 // bsl v0, v4, v6
+	WORD $0x6e671ca1 // bsl v1, v5, v7
+	FLDPQ 0(R9), (F4, F5)
+	WORD $0x6ea4e41e // fcmgt v30, v0, v4
+	WORD $0x6efe1c80 // bif v0, v4, v30
+	WORD $0x6ea5e43f // fcmgt v31, v1, v5
+	WORD $0x6eff1ca1 // bif v1, v5, v31
+	FLDPQ 32(R9), (F4, F5)
+	WORD $0x6ea4e45e // fcmgt v30, v2, v4
+	WORD $0x6efe1c82 // bif v2, v4, v30
+	WORD $0x6ea5e47f // fcmgt v31, v3, v5
+	WORD $0x6eff1ca3 // bif v3, v5, v31
+	FSTPQ (F0, F1), 0(R9)
+	FSTPQ (F2, F3), 32(R9)
+	ADD $608, R8
+	SUB $1, R21
+	CBNZ R21, loop
+done:
+	RET
+
+// func sieveByFootprintVector(triangles []triangleBatch, under *footprint)
+TEXT ·sieveByFootprintVector(SB), 0, $256-32
+	ADD $32, RSP, R19
+	AND $-32, R19
+	MOVD $constants<>(SB), R20
+	MOVD triangles_base+0(FP), R8
+	MOVD triangles_len+8(FP), R21
+	CBZ R21, done
+	MOVD under+24(FP), R22
+	FMOVS 0(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 64(R19)
+	MOVD under+24(FP), R22
+	FMOVS 4(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 96(R19)
+	MOVD under+24(FP), R22
+	FMOVS 8(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 128(R19)
+	MOVD under+24(FP), R22
+	FMOVS 12(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 160(R19)
+	MOVD under+24(FP), R22
+	FMOVS 16(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 192(R19)
+loop:
+	FLDPQ 480(R8), (F0, F1)
+	FLDPQ 64(R19), (F2, F3)
+	WORD $0x6ea0e440 // fcmgt v0, v2, v0
+	WORD $0x6ea1e461 // fcmgt v1, v3, v1
+	FLDPQ 512(R8), (F2, F3)
+	FLDPQ 96(R19), (F4, F5)
+	WORD $0x6ea2e482 // fcmgt v2, v4, v2
+	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	WORD $0x4ea31c21 // orr v1, v1, v3
+	FLDPQ 544(R8), (F2, F3)
+	FLDPQ 128(R19), (F4, F5)
+	WORD $0x6ea2e482 // fcmgt v2, v4, v2
+	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	WORD $0x4ea31c21 // orr v1, v1, v3
+	FLDPQ 416(R8), (F2, F3)
+	FLDPQ 160(R19), (F4, F5)
+	WORD $0x6ea4e442 // fcmgt v2, v2, v4
+	WORD $0x6ea5e463 // fcmgt v3, v3, v5
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	WORD $0x4ea31c21 // orr v1, v1, v3
+	FLDPQ 448(R8), (F2, F3)
+	FLDPQ 192(R19), (F4, F5)
 	WORD $0x6ea4e442 // fcmgt v2, v2, v4
 	WORD $0x6ea5e463 // fcmgt v3, v3, v5
 	WORD $0x4ea21c00 // orr v0, v0, v2
@@ -1252,15 +739,15 @@ loop:
 	MOVD $0x0102040810204080, R23
 	MUL R23, R22
 	LSR $56, R22
-	MOVW R22, 320(R8)
-	ADD $352, R8
+	MOVW R22, 576(R8)
+	ADD $608, R8
 	SUB $1, R21
 	CBNZ R21, loop
 done:
 	RET
 
-// func sieveBySegmentVector(triangles []triangleBatch, settings *sieveSettings)
-TEXT ·sieveBySegmentVector(SB), 0, $864-32
+// func sieveByBoxVector(triangles []triangleBatch, settings *sieveSettings)
+TEXT ·sieveByBoxVector(SB), 0, $736-32
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -1287,1081 +774,961 @@ TEXT ·sieveBySegmentVector(SB), 0, $864-32
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 160(R19)
-	MOVD settings+24(FP), R22
-	FMOVS 16(R22), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FSTPQ (F0, F1), 192(R19)
-	MOVD settings+24(FP), R22
-	FMOVS 20(R22), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FSTPQ (F0, F1), 224(R19)
-	MOVD settings+24(FP), R22
-	FMOVS 24(R22), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FSTPQ (F0, F1), 256(R19)
-	MOVD settings+24(FP), R22
-	FMOVS 28(R22), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FSTPQ (F0, F1), 288(R19)
-	MOVD settings+24(FP), R22
-	FMOVS 32(R22), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FSTPQ (F0, F1), 320(R19)
-	MOVD settings+24(FP), R22
-	FMOVS 36(R22), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FSTPQ (F0, F1), 352(R19)
-	MOVD settings+24(FP), R22
-	FMOVS 40(R22), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FSTPQ (F0, F1), 384(R19)
-	MOVD settings+24(FP), R22
-	FMOVS 44(R22), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FSTPQ (F0, F1), 416(R19)
-	MOVD settings+24(FP), R22
-	FMOVS 48(R22), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FSTPQ (F0, F1), 448(R19)
 loop:
-	FLDPQ 0(R8), (F0, F1)
-	FLDPQ 64(R19), (F2, F3)
-	WORD $0x6e22dc04 // fmul v4, v0, v2
-	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FLDPQ 32(R8), (F6, F7)
-	FLDPQ 96(R19), (F8, F9)
-	WORD $0x6e28dcca // fmul v10, v6, v8
-	WORD $0x6e29dceb // fmul v11, v7, v9
-	WORD $0x4e2ad484 // fadd v4, v4, v10
-	WORD $0x4e2bd4a5 // fadd v5, v5, v11
-	FLDPQ 64(R8), (F10, F11)
-	FLDPQ 128(R19), (F12, F13)
-	WORD $0x6e2cdd4e // fmul v14, v10, v12
-	WORD $0x6e2ddd6f // fmul v15, v11, v13
-	WORD $0x4e2ed484 // fadd v4, v4, v14
-	WORD $0x4e2fd4a5 // fadd v5, v5, v15
-	FLDPQ 160(R19), (F14, F15)
-	WORD $0x6e2edc10 // fmul v16, v0, v14
-	WORD $0x6e2fdc31 // fmul v17, v1, v15
-	FLDPQ 192(R19), (F18, F19)
-	WORD $0x6e32dcd4 // fmul v20, v6, v18
-	WORD $0x6e33dcf5 // fmul v21, v7, v19
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	FLDPQ 224(R19), (F20, F21)
-	WORD $0x6e34dd56 // fmul v22, v10, v20
-	WORD $0x6e35dd77 // fmul v23, v11, v21
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	FLDPQ 256(R19), (F22, F23)
-	WORD $0x6e36dc18 // fmul v24, v0, v22
-	WORD $0x6e37dc39 // fmul v25, v1, v23
-	FLDPQ 288(R19), (F26, F27)
+	FLDPQ 160(R19), (F0, F1)
+	FLDPQ 288(R8), (F2, F3)
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	FLDPQ 96(R8), (F2, F3)
+	FLDPQ 0(R8), (F4, F5)
+	WORD $0x4ea4d446 // fsub v6, v2, v4
+	WORD $0x4ea5d467 // fsub v7, v3, v5
+	FLDPQ 128(R8), (F8, F9)
+	FLDPQ 32(R8), (F10, F11)
+	WORD $0x4eaad50c // fsub v12, v8, v10
+	WORD $0x4eabd52d // fsub v13, v9, v11
+	FLDPQ 160(R8), (F14, F15)
+	FLDPQ 64(R8), (F16, F17)
+	WORD $0x4eb0d5d2 // fsub v18, v14, v16
+	WORD $0x4eb1d5f3 // fsub v19, v15, v17
+	FLDPQ 192(R8), (F20, F21)
+	WORD $0x4ea2d696 // fsub v22, v20, v2
+	WORD $0x4ea3d6b7 // fsub v23, v21, v3
+	FLDPQ 224(R8), (F24, F25)
+	WORD $0x4ea8d71a // fsub v26, v24, v8
+	WORD $0x4ea9d73b // fsub v27, v25, v9
+	FLDPQ 256(R8), (F28, F29)
+	WORD $0x4eaed79c // fsub v28, v28, v14
+	WORD $0x4eafd7bd // fsub v29, v29, v15
+	WORD $0x6e3cdd98 // fmul v24, v12, v28
+	WORD $0x6e3dddb9 // fmul v25, v13, v29
+	WORD $0x6e3ade54 // fmul v20, v18, v26
+	WORD $0x6e3bde75 // fmul v21, v19, v27
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
+	WORD $0x6e36de58 // fmul v24, v18, v22
+	WORD $0x6e37de79 // fmul v25, v19, v23
+	FSTPQ (F28, F29), 192(R19)
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4ebcd718 // fsub v24, v24, v28
+	WORD $0x4ebdd739 // fsub v25, v25, v29
 	WORD $0x6e3adcdc // fmul v28, v6, v26
 	WORD $0x6e3bdcfd // fmul v29, v7, v27
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FLDPQ 320(R19), (F28, F29)
-	WORD $0x6e3cdd5c // fmul v28, v10, v28
-	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FLDPQ 0(R20), (F28, F29)
-	WORD $0x4e3c1c00 // and v0, v0, v28
-	WORD $0x4e3d1c21 // and v1, v1, v29
-	WORD $0x4e3c1cc6 // and v6, v6, v28
-	WORD $0x4e3d1ce7 // and v7, v7, v29
-	WORD $0x4e3c1d4a // and v10, v10, v28
-	WORD $0x4e3d1d6b // and v11, v11, v29
-	FLDPQ 32(R20), (F28, F29)
-	WORD $0x6ea0e79e // fcmgt v30, v28, v0
-	WORD $0x6ebe1f80 // bit v0, v28, v30
-	WORD $0x6ea1e7bf // fcmgt v31, v29, v1
-	WORD $0x6ebf1fa1 // bit v1, v29, v31
-	WORD $0x6ea6e79e // fcmgt v30, v28, v6
-	WORD $0x6ebe1f86 // bit v6, v28, v30
-	WORD $0x6ea7e7bf // fcmgt v31, v29, v7
-	WORD $0x6ebf1fa7 // bit v7, v29, v31
-	WORD $0x6eaae79e // fcmgt v30, v28, v10
-	WORD $0x6ebe1f8a // bit v10, v28, v30
-	WORD $0x6eabe7bf // fcmgt v31, v29, v11
-	WORD $0x6ebf1fab // bit v11, v29, v31
-	FLDPQ 96(R8), (F28, F29)
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
-	WORD $0x6e3ddc63 // fmul v3, v3, v29
-	FSTPQ (F24, F25), 480(R19)
-	FLDPQ 128(R8), (F24, F25)
+	FSTPQ (F22, F23), 224(R19)
+	WORD $0x6e36dd96 // fmul v22, v12, v22
+	WORD $0x6e37ddb7 // fmul v23, v13, v23
+	WORD $0x4eb6d796 // fsub v22, v28, v22
+	WORD $0x4eb7d7b7 // fsub v23, v29, v23
+	WORD $0x6e34dc9c // fmul v28, v4, v20
+	WORD $0x6e35dcbd // fmul v29, v5, v21
+	WORD $0x6e38dd4a // fmul v10, v10, v24
+	WORD $0x6e39dd6b // fmul v11, v11, v25
+	WORD $0x4e2ad78a // fadd v10, v28, v10
+	WORD $0x4e2bd7ab // fadd v11, v29, v11
+	WORD $0x6e36de1c // fmul v28, v16, v22
+	WORD $0x6e37de3d // fmul v29, v17, v23
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x6e34dc5c // fmul v28, v2, v20
+	WORD $0x6e35dc7d // fmul v29, v3, v21
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	WORD $0x6e39dd29 // fmul v9, v9, v25
-	WORD $0x4e28d442 // fadd v2, v2, v8
-	WORD $0x4e29d463 // fadd v3, v3, v9
-	FLDPQ 160(R8), (F8, F9)
-	WORD $0x6e28dd8c // fmul v12, v12, v8
-	WORD $0x6e29ddad // fmul v13, v13, v9
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x4e2dd463 // fadd v3, v3, v13
-	WORD $0x6e3cddcc // fmul v12, v14, v28
-	WORD $0x6e3ddded // fmul v13, v15, v29
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x6e28de92 // fmul v18, v20, v8
-	WORD $0x6e29deb3 // fmul v19, v21, v9
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x6e3cded2 // fmul v18, v22, v28
-	WORD $0x6e3ddef3 // fmul v19, v23, v29
-	WORD $0x6e38df5a // fmul v26, v26, v24
-	WORD $0x6e39df7b // fmul v27, v27, v25
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 320(R19), (F26, F27)
-	WORD $0x6e3add1a // fmul v26, v8, v26
-	WORD $0x6e3bdd3b // fmul v27, v9, v27
-	WORD $0x4e3ad652 // fadd v18, v18, v26
-	WORD $0x4e3bd673 // fadd v19, v19, v27
-	FLDPQ 0(R20), (F26, F27)
-	WORD $0x4e3a1f9c // and v28, v28, v26
-	WORD $0x4e3b1fbd // and v29, v29, v27
-	WORD $0x4e3a1f18 // and v24, v24, v26
-	WORD $0x4e3b1f39 // and v25, v25, v27
-	WORD $0x4e3a1d08 // and v8, v8, v26
-	WORD $0x4e3b1d29 // and v9, v9, v27
-	WORD $0x6ebce41e // fcmgt v30, v0, v28
-	WORD $0x6efe1f80 // bif v0, v28, v30
-	WORD $0x6ebde43f // fcmgt v31, v1, v29
-	WORD $0x6eff1fa1 // bif v1, v29, v31
-	WORD $0x6eb8e4de // fcmgt v30, v6, v24
-	WORD $0x6efe1f06 // bif v6, v24, v30
-	WORD $0x6eb9e4ff // fcmgt v31, v7, v25
-	WORD $0x6eff1f27 // bif v7, v25, v31
+	WORD $0x4e28d788 // fadd v8, v28, v8
+	WORD $0x4e29d7a9 // fadd v9, v29, v9
+	WORD $0x6e36dddc // fmul v28, v14, v22
+	WORD $0x6e37ddfd // fmul v29, v15, v23
+	WORD $0x4e3cd508 // fadd v8, v8, v28
+	WORD $0x4e3dd529 // fadd v9, v9, v29
+	FLDPQ 192(R8), (F28, F29)
+	WORD $0x6e3cde8e // fmul v14, v20, v28
+	WORD $0x6e3ddeaf // fmul v15, v21, v29
+	FLDPQ 224(R8), (F16, F17)
+	WORD $0x6e30df10 // fmul v16, v24, v16
+	WORD $0x6e31df31 // fmul v17, v25, v17
+	WORD $0x4e30d5ce // fadd v14, v14, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	FLDPQ 256(R8), (F16, F17)
+	WORD $0x6e30ded0 // fmul v16, v22, v16
+	WORD $0x6e31def1 // fmul v17, v23, v17
+	WORD $0x4e30d5ce // fadd v14, v14, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	FLDPQ 0(R20), (F16, F17)
+	FSTPQ (F6, F7), 256(R19)
+	WORD $0x4e301e86 // and v6, v20, v16
+	WORD $0x4e311ea7 // and v7, v21, v17
+	WORD $0x4e301f1c // and v28, v24, v16
+	WORD $0x4e311f3d // and v29, v25, v17
+	WORD $0x4e301ed0 // and v16, v22, v16
+	WORD $0x4e311ef1 // and v17, v23, v17
+	FLDPQ 64(R19), (F2, F3)
+	WORD $0x6e22dcc6 // fmul v6, v6, v2
+	WORD $0x6e23dce7 // fmul v7, v7, v3
+	FLDPQ 96(R19), (F2, F3)
+	WORD $0x6e22df9c // fmul v28, v28, v2
+	WORD $0x6e23dfbd // fmul v29, v29, v3
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	FLDPQ 128(R19), (F28, F29)
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x6e3dde31 // fmul v17, v17, v29
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	WORD $0x6e34de90 // fmul v16, v20, v20
+	WORD $0x6e35deb1 // fmul v17, v21, v21
+	WORD $0x6e38df14 // fmul v20, v24, v24
+	WORD $0x6e39df35 // fmul v21, v25, v25
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x6e36ded4 // fmul v20, v22, v22
+	WORD $0x6e37def5 // fmul v21, v23, v23
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x6eaae51e // fcmgt v30, v8, v10
+	WORD $0x4ebe1fd4 // orr v20, v30, v30
+	WORD $0x6e681d54 // bsl v20, v10, v8
+	WORD $0x6eabe53f // fcmgt v31, v9, v11
+	WORD $0x4ebf1ff5 // orr v21, v31, v31
+	WORD $0x6e691d75 // bsl v21, v11, v9
+	WORD $0x6eb4e5de // fcmgt v30, v14, v20
+	WORD $0x6efe1dd4 // bif v20, v14, v30
+	WORD $0x6eb5e5ff // fcmgt v31, v15, v21
+	WORD $0x6eff1df5 // bif v21, v15, v31
 	WORD $0x6ea8e55e // fcmgt v30, v10, v8
 	WORD $0x6ebe1d48 // bit v8, v10, v30
 	WORD $0x6ea9e57f // fcmgt v31, v11, v9
 	WORD $0x6ebf1d69 // bit v9, v11, v31
-	FLDPQ 192(R8), (F10, F11)
-	FLDPQ 64(R19), (F24, F25)
-	WORD $0x6e38dd58 // fmul v24, v10, v24
-	WORD $0x6e39dd79 // fmul v25, v11, v25
-	FLDPQ 224(R8), (F28, F29)
-	FLDPQ 96(R19), (F26, F27)
-	WORD $0x6e3adf9a // fmul v26, v28, v26
-	WORD $0x6e3bdfbb // fmul v27, v29, v27
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 256(R8), (F26, F27)
-	FSTPQ (F18, F19), 512(R19)
-	FLDPQ 128(R19), (F18, F19)
-	WORD $0x6e32df52 // fmul v18, v26, v18
-	WORD $0x6e33df73 // fmul v19, v27, v19
-	WORD $0x4e32d712 // fadd v18, v24, v18
-	WORD $0x4e33d733 // fadd v19, v25, v19
-	WORD $0x6e2addce // fmul v14, v14, v10
-	WORD $0x6e2bddef // fmul v15, v15, v11
-	FLDPQ 192(R19), (F24, F25)
-	WORD $0x6e38df98 // fmul v24, v28, v24
-	WORD $0x6e39dfb9 // fmul v25, v29, v25
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	WORD $0x6e3ade94 // fmul v20, v20, v26
-	WORD $0x6e3bdeb5 // fmul v21, v21, v27
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	WORD $0x6e2aded4 // fmul v20, v22, v10
-	WORD $0x6e2bdef5 // fmul v21, v23, v11
-	FLDPQ 288(R19), (F22, F23)
-	WORD $0x6e36df96 // fmul v22, v28, v22
-	WORD $0x6e37dfb7 // fmul v23, v29, v23
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FLDPQ 320(R19), (F22, F23)
-	WORD $0x6e36df56 // fmul v22, v26, v22
-	WORD $0x6e37df77 // fmul v23, v27, v23
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x4e37d6b5 // fadd v21, v21, v23
-	FLDPQ 0(R20), (F22, F23)
-	WORD $0x4e361d4a // and v10, v10, v22
-	WORD $0x4e371d6b // and v11, v11, v23
-	WORD $0x4e361f98 // and v24, v28, v22
-	WORD $0x4e371fb9 // and v25, v29, v23
-	WORD $0x4e361f5a // and v26, v26, v22
-	WORD $0x4e371f7b // and v27, v27, v23
-	WORD $0x6eaae41e // fcmgt v30, v0, v10
-	WORD $0x6efe1d40 // bif v0, v10, v30
-	WORD $0x6eabe43f // fcmgt v31, v1, v11
-	WORD $0x6eff1d61 // bif v1, v11, v31
-	WORD $0x6eb8e4de // fcmgt v30, v6, v24
-	WORD $0x6efe1f06 // bif v6, v24, v30
-	WORD $0x6eb9e4ff // fcmgt v31, v7, v25
-	WORD $0x6eff1f27 // bif v7, v25, v31
-	WORD $0x6ebae51e // fcmgt v30, v8, v26
-	WORD $0x6efe1f48 // bif v8, v26, v30
-	WORD $0x6ebbe53f // fcmgt v31, v9, v27
-	WORD $0x6eff1f69 // bif v9, v27, v31
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	FLDPQ 64(R20), (F6, F7)
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6e27dc21 // fmul v1, v1, v7
-	FLDPQ 448(R19), (F6, F7)
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	FSTPQ (F4, F5), 0(R8)
-	FSTPQ (F16, F17), 32(R8)
-	FLDPQ 480(R19), (F6, F7)
-	FSTPQ (F6, F7), 64(R8)
-	FSTPQ (F2, F3), 96(R8)
-	FSTPQ (F12, F13), 128(R8)
-	FLDPQ 512(R19), (F8, F9)
-	FSTPQ (F8, F9), 160(R8)
-	FSTPQ (F18, F19), 192(R8)
-	FSTPQ (F14, F15), 224(R8)
-	FSTPQ (F20, F21), 256(R8)
-	FSTPQ (F0, F1), 288(R8)
-	WORD $0x4ea4d44a // fsub v10, v2, v4
-	WORD $0x4ea5d46b // fsub v11, v3, v5
-	WORD $0x4eb0d598 // fsub v24, v12, v16
-	WORD $0x4eb1d5b9 // fsub v25, v13, v17
-	WORD $0x4ea6d51a // fsub v26, v8, v6
-	WORD $0x4ea7d53b // fsub v27, v9, v7
-	WORD $0x4ea2d65c // fsub v28, v18, v2
-	WORD $0x4ea3d67d // fsub v29, v19, v3
-	WORD $0x4eacd5d6 // fsub v22, v14, v12
-	WORD $0x4eadd5f7 // fsub v23, v15, v13
-	WORD $0x4ea8d688 // fsub v8, v20, v8
-	WORD $0x4ea9d6a9 // fsub v9, v21, v9
-	WORD $0x6e28df06 // fmul v6, v24, v8
-	WORD $0x6e29df27 // fmul v7, v25, v9
-	FSTPQ (F0, F1), 544(R19)
-	WORD $0x6e36df40 // fmul v0, v26, v22
-	WORD $0x6e37df61 // fmul v1, v27, v23
-	WORD $0x4ea0d4c0 // fsub v0, v6, v0
-	WORD $0x4ea1d4e1 // fsub v1, v7, v1
-	WORD $0x6e3cdf46 // fmul v6, v26, v28
-	WORD $0x6e3ddf67 // fmul v7, v27, v29
-	FSTPQ (F8, F9), 576(R19)
-	WORD $0x6e28dd48 // fmul v8, v10, v8
-	WORD $0x6e29dd69 // fmul v9, v11, v9
-	WORD $0x4ea8d4c6 // fsub v6, v6, v8
-	WORD $0x4ea9d4e7 // fsub v7, v7, v9
-	WORD $0x6e36dd48 // fmul v8, v10, v22
-	WORD $0x6e37dd69 // fmul v9, v11, v23
-	FSTPQ (F22, F23), 608(R19)
-	WORD $0x6e3cdf16 // fmul v22, v24, v28
-	WORD $0x6e3ddf37 // fmul v23, v25, v29
-	WORD $0x4eb6d508 // fsub v8, v8, v22
-	WORD $0x4eb7d529 // fsub v9, v9, v23
-	WORD $0x6e20dc96 // fmul v22, v4, v0
-	WORD $0x6e21dcb7 // fmul v23, v5, v1
-	FSTPQ (F28, F29), 640(R19)
-	WORD $0x6e26de1c // fmul v28, v16, v6
-	WORD $0x6e27de3d // fmul v29, v17, v7
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	FLDPQ 480(R19), (F28, F29)
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e20dc5c // fmul v28, v2, v0
-	WORD $0x6e21dc7d // fmul v29, v3, v1
-	FSTPQ (F12, F13), 672(R19)
-	WORD $0x6e26dd8c // fmul v12, v12, v6
-	WORD $0x6e27ddad // fmul v13, v13, v7
-	WORD $0x4e2cd78c // fadd v12, v28, v12
-	WORD $0x4e2dd7ad // fadd v13, v29, v13
-	FLDPQ 512(R19), (F28, F29)
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x6e20de5c // fmul v28, v18, v0
-	WORD $0x6e21de7d // fmul v29, v19, v1
-	FSTPQ (F14, F15), 704(R19)
-	WORD $0x6e26ddce // fmul v14, v14, v6
-	WORD $0x6e27ddef // fmul v15, v15, v7
-	WORD $0x4e2ed78e // fadd v14, v28, v14
-	WORD $0x4e2fd7af // fadd v15, v29, v15
-	WORD $0x6e28de9c // fmul v28, v20, v8
-	WORD $0x6e29debd // fmul v29, v21, v9
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	FLDPQ 352(R19), (F28, F29)
-	FSTPQ (F20, F21), 736(R19)
-	WORD $0x6e3cdc14 // fmul v20, v0, v28
-	WORD $0x6e3ddc35 // fmul v21, v1, v29
-	FSTPQ (F18, F19), 768(R19)
-	FLDPQ 384(R19), (F18, F19)
-	WORD $0x6e32dcd2 // fmul v18, v6, v18
-	WORD $0x6e33dcf3 // fmul v19, v7, v19
-	WORD $0x4e32d692 // fadd v18, v20, v18
-	WORD $0x4e33d6b3 // fadd v19, v21, v19
-	FLDPQ 416(R19), (F20, F21)
-	WORD $0x6e34dd14 // fmul v20, v8, v20
-	WORD $0x6e35dd35 // fmul v21, v9, v21
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x4e35d673 // fadd v19, v19, v21
-	FLDPQ 0(R20), (F20, F21)
-	WORD $0x4e341e52 // and v18, v18, v20
-	WORD $0x4e351e73 // and v19, v19, v21
-	WORD $0x6e20dc00 // fmul v0, v0, v0
-	WORD $0x6e21dc21 // fmul v1, v1, v1
-	WORD $0x6e26dcc6 // fmul v6, v6, v6
-	WORD $0x6e27dce7 // fmul v7, v7, v7
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	WORD $0x6e28dd06 // fmul v6, v8, v8
-	WORD $0x6e29dd27 // fmul v7, v9, v9
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	WORD $0x6eb6e59e // fcmgt v30, v12, v22
-	WORD $0x4ebe1fc6 // orr v6, v30, v30
-	WORD $0x6e6c1ec6 // bsl v6, v22, v12
-	WORD $0x6eb7e5bf // fcmgt v31, v13, v23
-	WORD $0x4ebf1fe7 // orr v7, v31, v31
-	WORD $0x6e6d1ee7 // bsl v7, v23, v13
-	WORD $0x6ea6e5de // fcmgt v30, v14, v6
-	WORD $0x6efe1dc6 // bif v6, v14, v30
-	WORD $0x6ea7e5ff // fcmgt v31, v15, v7
-	WORD $0x6eff1de7 // bif v7, v15, v31
-	WORD $0x6eace6de // fcmgt v30, v22, v12
-	WORD $0x4ebe1fc8 // orr v8, v30, v30
-	WORD $0x6e6c1ec8 // bsl v8, v22, v12
-	WORD $0x6eade6ff // fcmgt v31, v23, v13
-	WORD $0x4ebf1fe9 // orr v9, v31, v31
-	WORD $0x6e6d1ee9 // bsl v9, v23, v13
 	WORD $0x6eaee51e // fcmgt v30, v8, v14
 	WORD $0x6efe1dc8 // bif v8, v14, v30
 	WORD $0x6eafe53f // fcmgt v31, v9, v15
 	WORD $0x6eff1de9 // bif v9, v15, v31
-	FLDPQ 96(R20), (F12, F13)
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	WORD $0x4e2dd421 // fadd v1, v1, v13
-	WORD $0x6ea1f800 // fsqrt v0, v0, v0
-	WORD $0x6ea1f821 // fsqrt v1, v1, v0
-	FLDPQ 128(R20), (F14, F15)
-	WORD $0x6e2e1d08 // eor v8, v8, v14
-	WORD $0x6e2f1d29 // eor v9, v9, v15
-	WORD $0x6ea8e4de // fcmgt v30, v6, v8
-	WORD $0x6efe1d06 // bif v6, v8, v30
-	WORD $0x6ea9e4ff // fcmgt v31, v7, v9
-	WORD $0x6eff1d27 // bif v7, v9, v31
-	WORD $0x4eb2d4c6 // fsub v6, v6, v18
-	WORD $0x4eb3d4e7 // fsub v7, v7, v19
-	FLDPQ 544(R19), (F8, F9)
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e29dc21 // fmul v1, v1, v9
-	WORD $0x6ea0e4c0 // fcmgt v0, v6, v0
-	WORD $0x6ea1e4e1 // fcmgt v1, v7, v1
-	WORD $0x6e3cdf86 // fmul v6, v28, v28
-	WORD $0x6e3ddfa7 // fmul v7, v29, v29
-	FLDPQ 384(R19), (F18, F19)
-	WORD $0x6e32de56 // fmul v22, v18, v18
-	WORD $0x6e33de77 // fmul v23, v19, v19
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
-	FLDPQ 416(R19), (F22, F23)
-	WORD $0x6e36dec8 // fmul v8, v22, v22
-	WORD $0x6e37dee9 // fmul v9, v23, v23
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	FLDPQ 160(R20), (F8, F9)
-	WORD $0x4e28d4c8 // fadd v8, v6, v8
-	WORD $0x4e29d4e9 // fadd v9, v7, v9
-	FLDPQ 32(R20), (F14, F15)
-	WORD $0x6e28fdc8 // fdiv v8, v14, v8
-	WORD $0x6e29fde9 // fdiv v9, v15, v9
-	WORD $0x6e2add4c // fmul v12, v10, v10
-	WORD $0x6e2bdd6d // fmul v13, v11, v11
-	WORD $0x6e38df14 // fmul v20, v24, v24
-	WORD $0x6e39df35 // fmul v21, v25, v25
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	WORD $0x4e35d5ad // fadd v13, v13, v21
-	WORD $0x6e3adf54 // fmul v20, v26, v26
-	WORD $0x6e3bdf75 // fmul v21, v27, v27
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	WORD $0x4e35d5ad // fadd v13, v13, v21
-	WORD $0x6e2adf94 // fmul v20, v28, v10
-	WORD $0x6e2bdfb5 // fmul v21, v29, v11
-	WORD $0x6e38de4e // fmul v14, v18, v24
-	WORD $0x6e39de6f // fmul v15, v19, v25
-	WORD $0x4e2ed68e // fadd v14, v20, v14
-	WORD $0x4e2fd6af // fadd v15, v21, v15
-	WORD $0x6e3aded4 // fmul v20, v22, v26
-	WORD $0x6e3bdef5 // fmul v21, v23, v27
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	WORD $0x6e3cdc94 // fmul v20, v4, v28
-	WORD $0x6e3ddcb5 // fmul v21, v5, v29
-	WORD $0x6e32de12 // fmul v18, v16, v18
-	WORD $0x6e33de33 // fmul v19, v17, v19
-	WORD $0x4e32d692 // fadd v18, v20, v18
-	WORD $0x4e33d6b3 // fadd v19, v21, v19
-	FLDPQ 480(R19), (F20, F21)
-	WORD $0x6e34ded6 // fmul v22, v22, v20
-	WORD $0x6e35def7 // fmul v23, v23, v21
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	WORD $0x6e2adc96 // fmul v22, v4, v10
-	WORD $0x6e2bdcb7 // fmul v23, v5, v11
-	WORD $0x6e38de1c // fmul v28, v16, v24
-	WORD $0x6e39de3d // fmul v29, v17, v25
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e3ade9c // fmul v28, v20, v26
-	WORD $0x6e3bdebd // fmul v29, v21, v27
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e2cde5c // fmul v28, v18, v12
-	WORD $0x6e2dde7d // fmul v29, v19, v13
-	WORD $0x6e2eded4 // fmul v20, v22, v14
-	WORD $0x6e2fdef5 // fmul v21, v23, v15
-	WORD $0x4eb4d794 // fsub v20, v28, v20
-	WORD $0x4eb5d7b5 // fsub v21, v29, v21
-	WORD $0x6e2cdcdc // fmul v28, v6, v12
-	WORD $0x6e2ddcfd // fmul v29, v7, v13
-	FSTPQ (F6, F7), 800(R19)
-	WORD $0x6e2eddc6 // fmul v6, v14, v14
-	WORD $0x6e2fdde7 // fmul v7, v15, v15
-	WORD $0x4ea6d786 // fsub v6, v28, v6
-	WORD $0x4ea7d7a7 // fsub v7, v29, v7
-	WORD $0x6e26fe86 // fdiv v6, v20, v6
-	WORD $0x6e27fea7 // fdiv v7, v21, v7
-	FLDPQ 192(R20), (F20, F21)
+	FLDPQ 192(R20), (F10, F11)
+	WORD $0x4e2ad60e // fadd v14, v16, v10
+	WORD $0x4e2bd62f // fadd v15, v17, v11
+	WORD $0x6ea1f9ce // fsqrt v14, v14, v0
+	WORD $0x6ea1f9ef // fsqrt v15, v15, v0
+	FLDPQ 224(R20), (F16, F17)
+	WORD $0x6e301d08 // eor v8, v8, v16
+	WORD $0x6e311d29 // eor v9, v9, v17
+	WORD $0x6ea8e69e // fcmgt v30, v20, v8
+	WORD $0x6ebe1e88 // bit v8, v20, v30
+	WORD $0x6ea9e6bf // fcmgt v31, v21, v9
+	WORD $0x6ebf1ea9 // bit v9, v21, v31
+	WORD $0x4ea6d506 // fsub v6, v8, v6
+	WORD $0x4ea7d527 // fsub v7, v9, v7
+	WORD $0x6e2edc08 // fmul v8, v0, v14
+	WORD $0x6e2fdc29 // fmul v9, v1, v15
+	WORD $0x6ea8e4c6 // fcmgt v6, v6, v8
+	WORD $0x6ea9e4e7 // fcmgt v7, v7, v9
+	FLDPQ 96(R8), (F8, F9)
+	WORD $0x6ea4e51e // fcmgt v30, v8, v4
+	WORD $0x4ebe1fce // orr v14, v30, v30
+	WORD $0x6e681c8e // bsl v14, v4, v8
+	WORD $0x6ea5e53f // fcmgt v31, v9, v5
+	WORD $0x4ebf1fef // orr v15, v31, v31
+	WORD $0x6e691caf // bsl v15, v5, v9
+	FLDPQ 192(R8), (F20, F21)
+	WORD $0x6eaee69e // fcmgt v30, v20, v14
+	WORD $0x6efe1e8e // bif v14, v20, v30
+	WORD $0x6eafe6bf // fcmgt v31, v21, v15
+	WORD $0x6eff1eaf // bif v15, v21, v31
+	WORD $0x6ea8e49e // fcmgt v30, v4, v8
+	WORD $0x4ebe1fd6 // orr v22, v30, v30
+	WORD $0x6e681c96 // bsl v22, v4, v8
+	WORD $0x6ea9e4bf // fcmgt v31, v5, v9
+	WORD $0x4ebf1ff7 // orr v23, v31, v31
+	WORD $0x6e691cb7 // bsl v23, v5, v9
+	WORD $0x6eb4e6de // fcmgt v30, v22, v20
+	WORD $0x6efe1e96 // bif v22, v20, v30
+	WORD $0x6eb5e6ff // fcmgt v31, v23, v21
+	WORD $0x6eff1eb7 // bif v23, v21, v31
+	WORD $0x6e301ed6 // eor v22, v22, v16
+	WORD $0x6e311ef7 // eor v23, v23, v17
+	WORD $0x6eb6e5de // fcmgt v30, v14, v22
+	WORD $0x6efe1ece // bif v14, v22, v30
+	WORD $0x6eb7e5ff // fcmgt v31, v15, v23
+	WORD $0x6eff1eef // bif v15, v23, v31
+	FLDPQ 64(R19), (F22, F23)
+	WORD $0x4eb6d5ce // fsub v14, v14, v22
+	WORD $0x4eb7d5ef // fsub v15, v15, v23
+	WORD $0x6ea0e5ce // fcmgt v14, v14, v0
+	WORD $0x6ea1e5ef // fcmgt v15, v15, v1
+	WORD $0x4eae1cc6 // orr v6, v6, v14
+	WORD $0x4eaf1ce7 // orr v7, v7, v15
+	FLDPQ 32(R8), (F14, F15)
+	WORD $0x6e2ede58 // fmul v24, v18, v14
+	WORD $0x6e2fde79 // fmul v25, v19, v15
+	FLDPQ 64(R8), (F22, F23)
+	WORD $0x6e36dd88 // fmul v8, v12, v22
+	WORD $0x6e37dda9 // fmul v9, v13, v23
+	WORD $0x4ea8d708 // fsub v8, v24, v8
+	WORD $0x4ea9d729 // fsub v9, v25, v9
+	FLDPQ 128(R8), (F24, F25)
+	WORD $0x6e38de44 // fmul v4, v18, v24
+	WORD $0x6e39de65 // fmul v5, v19, v25
+	FLDPQ 160(R8), (F20, F21)
+	WORD $0x6e34dd94 // fmul v20, v12, v20
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	WORD $0x4eb4d484 // fsub v4, v4, v20
+	WORD $0x4eb5d4a5 // fsub v5, v5, v21
+	FLDPQ 224(R8), (F20, F21)
+	WORD $0x6e34de54 // fmul v20, v18, v20
+	WORD $0x6e35de75 // fmul v21, v19, v21
+	FLDPQ 256(R8), (F24, F25)
+	WORD $0x6e38dd98 // fmul v24, v12, v24
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	FLDPQ 0(R20), (F24, F25)
+	WORD $0x4e381e56 // and v22, v18, v24
+	WORD $0x4e391e77 // and v23, v19, v25
+	WORD $0x6e36dc42 // fmul v2, v2, v22
+	WORD $0x6e37dc63 // fmul v3, v3, v23
+	WORD $0x4e381d98 // and v24, v12, v24
+	WORD $0x4e391db9 // and v25, v13, v25
+	FSTPQ (F24, F25), 288(R19)
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x6e39dfb9 // fmul v25, v29, v25
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	WORD $0x6e32de58 // fmul v24, v18, v18
+	WORD $0x6e33de79 // fmul v25, v19, v19
+	FSTPQ (F12, F13), 320(R19)
+	WORD $0x6e2cdd8c // fmul v12, v12, v12
+	WORD $0x6e2dddad // fmul v13, v13, v13
+	FSTPQ (F12, F13), 352(R19)
+	WORD $0x4e2cd70c // fadd v12, v24, v12
+	WORD $0x4e2dd72d // fadd v13, v25, v13
+	FSTPQ (F24, F25), 384(R19)
+	WORD $0x6ea8e49e // fcmgt v30, v4, v8
+	WORD $0x4ebe1fd8 // orr v24, v30, v30
+	WORD $0x6e641d18 // bsl v24, v8, v4
+	WORD $0x6ea9e4bf // fcmgt v31, v5, v9
+	WORD $0x4ebf1ff9 // orr v25, v31, v31
+	WORD $0x6e651d39 // bsl v25, v9, v5
+	WORD $0x6eb8e69e // fcmgt v30, v20, v24
+	WORD $0x6efe1e98 // bif v24, v20, v30
+	WORD $0x6eb9e6bf // fcmgt v31, v21, v25
+	WORD $0x6eff1eb9 // bif v25, v21, v31
+	WORD $0x6ea4e51e // fcmgt v30, v8, v4
+	WORD $0x6ebe1d04 // bit v4, v8, v30
+	WORD $0x6ea5e53f // fcmgt v31, v9, v5
+	WORD $0x6ebf1d25 // bit v5, v9, v31
+	WORD $0x6eb4e49e // fcmgt v30, v4, v20
+	WORD $0x6efe1e84 // bif v4, v20, v30
+	WORD $0x6eb5e4bf // fcmgt v31, v5, v21
+	WORD $0x6eff1ea5 // bif v5, v21, v31
+	WORD $0x4e2ad588 // fadd v8, v12, v10
+	WORD $0x4e2bd5a9 // fadd v9, v13, v11
+	WORD $0x6ea1f908 // fsqrt v8, v8, v0
+	WORD $0x6ea1f929 // fsqrt v9, v9, v0
+	WORD $0x6e301c84 // eor v4, v4, v16
+	WORD $0x6e311ca5 // eor v5, v5, v17
+	WORD $0x6ea4e71e // fcmgt v30, v24, v4
+	WORD $0x6ebe1f04 // bit v4, v24, v30
+	WORD $0x6ea5e73f // fcmgt v31, v25, v5
+	WORD $0x6ebf1f25 // bit v5, v25, v31
+	WORD $0x4ea2d482 // fsub v2, v4, v2
+	WORD $0x4ea3d4a3 // fsub v3, v5, v3
+	WORD $0x6e28dc04 // fmul v4, v0, v8
+	WORD $0x6e29dc25 // fmul v5, v1, v9
+	WORD $0x6ea4e442 // fcmgt v2, v2, v4
+	WORD $0x6ea5e463 // fcmgt v3, v3, v5
+	WORD $0x4ea21cc2 // orr v2, v6, v2
+	WORD $0x4ea31ce3 // orr v3, v7, v3
+	FLDPQ 192(R19), (F4, F5)
+	WORD $0x6e24ddc6 // fmul v6, v14, v4
+	WORD $0x6e25dde7 // fmul v7, v15, v5
+	FLDPQ 64(R8), (F8, F9)
+	WORD $0x6e28df4c // fmul v12, v26, v8
+	WORD $0x6e29df6d // fmul v13, v27, v9
+	WORD $0x4eacd4c6 // fsub v6, v6, v12
+	WORD $0x4eadd4e7 // fsub v7, v7, v13
+	FLDPQ 128(R8), (F12, F13)
+	WORD $0x6e2cdc94 // fmul v20, v4, v12
+	WORD $0x6e2ddcb5 // fmul v21, v5, v13
+	FLDPQ 160(R8), (F24, F25)
+	WORD $0x6e38df58 // fmul v24, v26, v24
+	WORD $0x6e39df79 // fmul v25, v27, v25
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	FLDPQ 224(R8), (F24, F25)
+	WORD $0x6e38dc8c // fmul v12, v4, v24
+	WORD $0x6e39dcad // fmul v13, v5, v25
+	FLDPQ 256(R8), (F8, F9)
+	WORD $0x6e28df48 // fmul v8, v26, v8
+	WORD $0x6e29df69 // fmul v9, v27, v9
+	WORD $0x4ea8d588 // fsub v8, v12, v8
+	WORD $0x4ea9d5a9 // fsub v9, v13, v9
+	FLDPQ 0(R20), (F12, F13)
+	WORD $0x4e2c1c8e // and v14, v4, v12
+	WORD $0x4e2d1caf // and v15, v5, v13
+	FLDPQ 96(R19), (F24, F25)
+	WORD $0x6e38ddd8 // fmul v24, v14, v24
+	WORD $0x6e39ddf9 // fmul v25, v15, v25
+	WORD $0x4e2c1f4c // and v12, v26, v12
+	WORD $0x4e2d1f6d // and v13, v27, v13
+	FSTPQ (F12, F13), 416(R19)
+	WORD $0x6e2cdf8c // fmul v12, v28, v12
+	WORD $0x6e2ddfad // fmul v13, v29, v13
+	WORD $0x4e2cd70c // fadd v12, v24, v12
+	WORD $0x4e2dd72d // fadd v13, v25, v13
+	WORD $0x6e24dc98 // fmul v24, v4, v4
+	WORD $0x6e25dcb9 // fmul v25, v5, v5
+	WORD $0x6e3adf44 // fmul v4, v26, v26
+	WORD $0x6e3bdf65 // fmul v5, v27, v27
+	FSTPQ (F4, F5), 448(R19)
+	WORD $0x4e24d704 // fadd v4, v24, v4
+	WORD $0x4e25d725 // fadd v5, v25, v5
+	FSTPQ (F26, F27), 480(R19)
+	WORD $0x6ea6e69e // fcmgt v30, v20, v6
+	WORD $0x4ebe1fda // orr v26, v30, v30
+	WORD $0x6e741cda // bsl v26, v6, v20
+	WORD $0x6ea7e6bf // fcmgt v31, v21, v7
+	WORD $0x4ebf1ffb // orr v27, v31, v31
+	WORD $0x6e751cfb // bsl v27, v7, v21
+	WORD $0x6ebae51e // fcmgt v30, v8, v26
+	WORD $0x6efe1d1a // bif v26, v8, v30
+	WORD $0x6ebbe53f // fcmgt v31, v9, v27
+	WORD $0x6eff1d3b // bif v27, v9, v31
 	WORD $0x6eb4e4de // fcmgt v30, v6, v20
 	WORD $0x6efe1e86 // bif v6, v20, v30
 	WORD $0x6eb5e4ff // fcmgt v31, v7, v21
 	WORD $0x6eff1ea7 // bif v7, v21, v31
-	FLDPQ 32(R20), (F28, F29)
-	WORD $0x6ea6e79e // fcmgt v30, v28, v6
-	WORD $0x6efe1f86 // bif v6, v28, v30
-	WORD $0x6ea7e7bf // fcmgt v31, v29, v7
-	WORD $0x6eff1fa7 // bif v7, v29, v31
-	WORD $0x6e2edcc6 // fmul v6, v6, v14
-	WORD $0x6e2fdce7 // fmul v7, v7, v15
-	WORD $0x4eb6d4c6 // fsub v6, v6, v22
-	WORD $0x4eb7d4e7 // fsub v7, v7, v23
-	WORD $0x6e2cfcc6 // fdiv v6, v6, v12
-	WORD $0x6e2dfce7 // fdiv v7, v7, v13
-	FLDPQ 224(R20), (F12, F13)
-	WORD $0x6eace4de // fcmgt v30, v6, v12
-	WORD $0x6efe1d86 // bif v6, v12, v30
-	WORD $0x6eade4ff // fcmgt v31, v7, v13
-	WORD $0x6eff1da7 // bif v7, v13, v31
-	WORD $0x6ea6e79e // fcmgt v30, v28, v6
-	WORD $0x6efe1f86 // bif v6, v28, v30
-	WORD $0x6ea7e7bf // fcmgt v31, v29, v7
-	WORD $0x6eff1fa7 // bif v7, v29, v31
-	WORD $0x6e2edcce // fmul v14, v6, v14
-	WORD $0x6e2fdcef // fmul v15, v7, v15
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	WORD $0x6e28ddce // fmul v14, v14, v8
-	WORD $0x6e29ddef // fmul v15, v15, v9
-	WORD $0x6eb4e5de // fcmgt v30, v14, v20
-	WORD $0x6efe1e8e // bif v14, v20, v30
-	WORD $0x6eb5e5ff // fcmgt v31, v15, v21
-	WORD $0x6eff1eaf // bif v15, v21, v31
-	WORD $0x6eaee79e // fcmgt v30, v28, v14
-	WORD $0x6efe1f8e // bif v14, v28, v30
-	WORD $0x6eafe7bf // fcmgt v31, v29, v15
-	WORD $0x6eff1faf // bif v15, v29, v31
-	WORD $0x6e26dd4a // fmul v10, v10, v6
-	WORD $0x6e27dd6b // fmul v11, v11, v7
-	WORD $0x4e2ad48a // fadd v10, v4, v10
-	WORD $0x4e2bd4ab // fadd v11, v5, v11
-	WORD $0x6e26df12 // fmul v18, v24, v6
-	WORD $0x6e27df33 // fmul v19, v25, v7
-	WORD $0x4e32d612 // fadd v18, v16, v18
-	WORD $0x4e33d633 // fadd v19, v17, v19
-	WORD $0x6e26df46 // fmul v6, v26, v6
-	WORD $0x6e27df67 // fmul v7, v27, v7
-	FLDPQ 480(R19), (F22, F23)
-	WORD $0x4e36d4c6 // fadd v6, v6, v22
-	WORD $0x4e37d4e7 // fadd v7, v7, v23
-	FLDPQ 352(R19), (F24, F25)
-	WORD $0x6e38ddda // fmul v26, v14, v24
-	WORD $0x6e39ddfb // fmul v27, v15, v25
-	WORD $0x4ebad54a // fsub v10, v10, v26
-	WORD $0x4ebbd56b // fsub v11, v11, v27
-	FLDPQ 384(R19), (F26, F27)
-	WORD $0x6e3addcc // fmul v12, v14, v26
-	WORD $0x6e3bdded // fmul v13, v15, v27
-	WORD $0x4eacd64c // fsub v12, v18, v12
-	WORD $0x4eadd66d // fsub v13, v19, v13
-	FLDPQ 416(R19), (F18, F19)
-	WORD $0x6e32ddce // fmul v14, v14, v18
-	WORD $0x6e33ddef // fmul v15, v15, v19
-	WORD $0x4eaed4c6 // fsub v6, v6, v14
-	WORD $0x4eafd4e7 // fsub v7, v7, v15
-	WORD $0x6e2adc8e // fmul v14, v4, v10
-	WORD $0x6e2bdcaf // fmul v15, v5, v11
-	WORD $0x6e2cde1c // fmul v28, v16, v12
-	WORD $0x6e2dde3d // fmul v29, v17, v13
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	WORD $0x6e26dedc // fmul v28, v22, v6
-	WORD $0x6e27defd // fmul v29, v23, v7
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	WORD $0x6e2adc5c // fmul v28, v2, v10
-	WORD $0x6e2bdc7d // fmul v29, v3, v11
-	FLDPQ 672(R19), (F22, F23)
-	WORD $0x6e36dd94 // fmul v20, v12, v22
-	WORD $0x6e37ddb5 // fmul v21, v13, v23
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FLDPQ 512(R19), (F28, F29)
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FLDPQ 768(R19), (F28, F29)
-	WORD $0x6e3cdd5c // fmul v28, v10, v28
-	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	FLDPQ 704(R19), (F22, F23)
-	WORD $0x6e36dd96 // fmul v22, v12, v22
-	WORD $0x6e37ddb7 // fmul v23, v13, v23
-	WORD $0x4e36d796 // fadd v22, v28, v22
-	WORD $0x4e37d7b7 // fadd v23, v29, v23
-	FLDPQ 736(R19), (F28, F29)
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e38dd5c // fmul v28, v10, v24
-	WORD $0x6e39dd7d // fmul v29, v11, v25
-	WORD $0x6e3add9a // fmul v26, v12, v26
-	WORD $0x6e3bddbb // fmul v27, v13, v27
-	WORD $0x4e3ad79a // fadd v26, v28, v26
-	WORD $0x4e3bd7bb // fadd v27, v29, v27
-	WORD $0x6e32dcdc // fmul v28, v6, v18
-	WORD $0x6e33dcfd // fmul v29, v7, v19
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FLDPQ 0(R20), (F28, F29)
-	WORD $0x4e3c1f5a // and v26, v26, v28
-	WORD $0x4e3d1f7b // and v27, v27, v29
-	WORD $0x6e2add4a // fmul v10, v10, v10
-	WORD $0x6e2bdd6b // fmul v11, v11, v11
-	WORD $0x6e2cdd8c // fmul v12, v12, v12
-	WORD $0x6e2dddad // fmul v13, v13, v13
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e26dcc6 // fmul v6, v6, v6
-	WORD $0x6e27dce7 // fmul v7, v7, v7
-	WORD $0x4e26d546 // fadd v6, v10, v6
-	WORD $0x4e27d567 // fadd v7, v11, v7
-	WORD $0x6eaee69e // fcmgt v30, v20, v14
-	WORD $0x4ebe1fca // orr v10, v30, v30
-	WORD $0x6e741dca // bsl v10, v14, v20
-	WORD $0x6eafe6bf // fcmgt v31, v21, v15
-	WORD $0x4ebf1feb // orr v11, v31, v31
-	WORD $0x6e751deb // bsl v11, v15, v21
-	WORD $0x6eaae6de // fcmgt v30, v22, v10
-	WORD $0x6efe1eca // bif v10, v22, v30
-	WORD $0x6eabe6ff // fcmgt v31, v23, v11
-	WORD $0x6eff1eeb // bif v11, v23, v31
-	WORD $0x6eb4e5de // fcmgt v30, v14, v20
-	WORD $0x4ebe1fcc // orr v12, v30, v30
-	WORD $0x6e741dcc // bsl v12, v14, v20
-	WORD $0x6eb5e5ff // fcmgt v31, v15, v21
-	WORD $0x4ebf1fed // orr v13, v31, v31
-	WORD $0x6e751ded // bsl v13, v15, v21
-	WORD $0x6eb6e59e // fcmgt v30, v12, v22
-	WORD $0x6efe1ecc // bif v12, v22, v30
-	WORD $0x6eb7e5bf // fcmgt v31, v13, v23
-	WORD $0x6eff1eed // bif v13, v23, v31
-	FLDPQ 96(R20), (F14, F15)
-	WORD $0x4e2ed4c6 // fadd v6, v6, v14
-	WORD $0x4e2fd4e7 // fadd v7, v7, v15
+	WORD $0x6ea8e4de // fcmgt v30, v6, v8
+	WORD $0x6efe1d06 // bif v6, v8, v30
+	WORD $0x6ea9e4ff // fcmgt v31, v7, v9
+	WORD $0x6eff1d27 // bif v7, v9, v31
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x6ea1f884 // fsqrt v4, v4, v0
+	WORD $0x6ea1f8a5 // fsqrt v5, v5, v0
+	WORD $0x6e301cc6 // eor v6, v6, v16
+	WORD $0x6e311ce7 // eor v7, v7, v17
+	WORD $0x6ea6e75e // fcmgt v30, v26, v6
+	WORD $0x6ebe1f46 // bit v6, v26, v30
+	WORD $0x6ea7e77f // fcmgt v31, v27, v7
+	WORD $0x6ebf1f67 // bit v7, v27, v31
+	WORD $0x4eacd4c6 // fsub v6, v6, v12
+	WORD $0x4eadd4e7 // fsub v7, v7, v13
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x6ea4e4c4 // fcmgt v4, v6, v4
+	WORD $0x6ea5e4e5 // fcmgt v5, v7, v5
+	WORD $0x4ea41c42 // orr v2, v2, v4
+	WORD $0x4ea51c63 // orr v3, v3, v5
+	FLDPQ 0(R8), (F4, F5)
+	FLDPQ 192(R8), (F6, F7)
+	WORD $0x4ea6d488 // fsub v8, v4, v6
+	WORD $0x4ea7d4a9 // fsub v9, v5, v7
+	FLDPQ 32(R8), (F12, F13)
+	FLDPQ 224(R8), (F20, F21)
+	WORD $0x4eb4d59a // fsub v26, v12, v20
+	WORD $0x4eb5d5bb // fsub v27, v13, v21
+	FLDPQ 64(R8), (F6, F7)
+	FLDPQ 256(R8), (F4, F5)
+	WORD $0x4ea4d4d0 // fsub v16, v6, v4
+	WORD $0x4ea5d4f1 // fsub v17, v7, v5
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x4ea6d586 // fsub v6, v12, v6
+	WORD $0x4ea7d5a7 // fsub v7, v13, v7
+	FLDPQ 128(R8), (F12, F13)
+	WORD $0x6e2cde0c // fmul v12, v16, v12
+	WORD $0x6e2dde2d // fmul v13, v17, v13
+	FSTPQ (F8, F9), 512(R19)
+	FLDPQ 160(R8), (F8, F9)
+	WORD $0x6e28df48 // fmul v8, v26, v8
+	WORD $0x6e29df69 // fmul v9, v27, v9
+	WORD $0x4ea8d588 // fsub v8, v12, v8
+	WORD $0x4ea9d5a9 // fsub v9, v13, v9
+	WORD $0x6e30de8c // fmul v12, v20, v16
+	WORD $0x6e31dead // fmul v13, v21, v17
+	WORD $0x6e3adc84 // fmul v4, v4, v26
+	WORD $0x6e3bdca5 // fmul v5, v5, v27
+	WORD $0x4ea4d584 // fsub v4, v12, v4
+	WORD $0x4ea5d5a5 // fsub v5, v13, v5
+	FLDPQ 0(R20), (F12, F13)
+	WORD $0x4e2c1e14 // and v20, v16, v12
+	WORD $0x4e2d1e35 // and v21, v17, v13
+	FSTPQ (F24, F25), 544(R19)
+	FLDPQ 96(R19), (F24, F25)
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
+	WORD $0x4e2c1f4c // and v12, v26, v12
+	WORD $0x4e2d1f6d // and v13, v27, v13
+	FSTPQ (F12, F13), 576(R19)
+	WORD $0x6e2cdf8c // fmul v12, v28, v12
+	WORD $0x6e2ddfad // fmul v13, v29, v13
+	WORD $0x4e2cd70c // fadd v12, v24, v12
+	WORD $0x4e2dd72d // fadd v13, v25, v13
+	WORD $0x6e30de18 // fmul v24, v16, v16
+	WORD $0x6e31de39 // fmul v25, v17, v17
+	FSTPQ (F26, F27), 608(R19)
+	WORD $0x6e3adf5a // fmul v26, v26, v26
+	WORD $0x6e3bdf7b // fmul v27, v27, v27
+	FSTPQ (F26, F27), 640(R19)
+	WORD $0x4e3ad71a // fadd v26, v24, v26
+	WORD $0x4e3bd73b // fadd v27, v25, v27
+	WORD $0x6ea6e51e // fcmgt v30, v8, v6
+	WORD $0x4ebe1fdc // orr v28, v30, v30
+	WORD $0x6e681cdc // bsl v28, v6, v8
+	WORD $0x6ea7e53f // fcmgt v31, v9, v7
+	WORD $0x4ebf1ffd // orr v29, v31, v31
+	WORD $0x6e691cfd // bsl v29, v7, v9
+	WORD $0x6ebce49e // fcmgt v30, v4, v28
+	WORD $0x6efe1c9c // bif v28, v4, v30
+	WORD $0x6ebde4bf // fcmgt v31, v5, v29
+	WORD $0x6eff1cbd // bif v29, v5, v31
+	WORD $0x6ea8e4de // fcmgt v30, v6, v8
+	WORD $0x6efe1d06 // bif v6, v8, v30
+	WORD $0x6ea9e4ff // fcmgt v31, v7, v9
+	WORD $0x6eff1d27 // bif v7, v9, v31
+	WORD $0x6ea4e4de // fcmgt v30, v6, v4
+	WORD $0x6ebe1cc4 // bit v4, v6, v30
+	WORD $0x6ea5e4ff // fcmgt v31, v7, v5
+	WORD $0x6ebf1ce5 // bit v5, v7, v31
+	WORD $0x4e2ad746 // fadd v6, v26, v10
+	WORD $0x4e2bd767 // fadd v7, v27, v11
 	WORD $0x6ea1f8c6 // fsqrt v6, v6, v0
 	WORD $0x6ea1f8e7 // fsqrt v7, v7, v0
-	FLDPQ 128(R20), (F20, F21)
-	WORD $0x6e341d8c // eor v12, v12, v20
-	WORD $0x6e351dad // eor v13, v13, v21
-	WORD $0x6eace55e // fcmgt v30, v10, v12
-	WORD $0x6efe1d8a // bif v10, v12, v30
-	WORD $0x6eade57f // fcmgt v31, v11, v13
-	WORD $0x6eff1dab // bif v11, v13, v31
-	WORD $0x4ebad54a // fsub v10, v10, v26
-	WORD $0x4ebbd56b // fsub v11, v11, v27
-	FLDPQ 544(R19), (F12, F13)
-	WORD $0x6e2cdcc6 // fmul v6, v6, v12
-	WORD $0x6e2ddce7 // fmul v7, v7, v13
-	WORD $0x6ea6e546 // fcmgt v6, v10, v6
-	WORD $0x6ea7e567 // fcmgt v7, v11, v7
-	WORD $0x4ea61c00 // orr v0, v0, v6
-	WORD $0x4ea71c21 // orr v1, v1, v7
-	FLDPQ 640(R19), (F6, F7)
-	WORD $0x6e26dcca // fmul v10, v6, v6
-	WORD $0x6e27dceb // fmul v11, v7, v7
-	FLDPQ 608(R19), (F22, F23)
-	WORD $0x6e36deda // fmul v26, v22, v22
-	WORD $0x6e37defb // fmul v27, v23, v23
-	WORD $0x4e3ad54a // fadd v10, v10, v26
-	WORD $0x4e3bd56b // fadd v11, v11, v27
-	FLDPQ 576(R19), (F26, F27)
-	WORD $0x6e3adf4c // fmul v12, v26, v26
-	WORD $0x6e3bdf6d // fmul v13, v27, v27
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e26df0c // fmul v12, v24, v6
-	WORD $0x6e27df2d // fmul v13, v25, v7
-	FLDPQ 384(R19), (F20, F21)
-	WORD $0x6e34dece // fmul v14, v22, v20
-	WORD $0x6e35deef // fmul v15, v23, v21
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	WORD $0x6e3ade4e // fmul v14, v18, v26
-	WORD $0x6e3bde6f // fmul v15, v19, v27
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	WORD $0x6e38dc4e // fmul v14, v2, v24
-	WORD $0x6e39dc6f // fmul v15, v3, v25
-	FLDPQ 672(R19), (F28, F29)
-	WORD $0x6e3cde94 // fmul v20, v20, v28
-	WORD $0x6e3ddeb5 // fmul v21, v21, v29
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FLDPQ 512(R19), (F20, F21)
-	WORD $0x6e34de52 // fmul v18, v18, v20
-	WORD $0x6e35de73 // fmul v19, v19, v21
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	WORD $0x6e26dc52 // fmul v18, v2, v6
-	WORD $0x6e27dc73 // fmul v19, v3, v7
-	WORD $0x6e36df98 // fmul v24, v28, v22
-	WORD $0x6e37dfb9 // fmul v25, v29, v23
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x6e3ade98 // fmul v24, v20, v26
-	WORD $0x6e3bdeb9 // fmul v25, v21, v27
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x6e2addd8 // fmul v24, v14, v10
-	WORD $0x6e2bddf9 // fmul v25, v15, v11
-	WORD $0x6e2cde54 // fmul v20, v18, v12
-	WORD $0x6e2dde75 // fmul v21, v19, v13
-	WORD $0x4eb4d714 // fsub v20, v24, v20
-	WORD $0x4eb5d735 // fsub v21, v25, v21
-	FLDPQ 800(R19), (F24, F25)
-	WORD $0x6e38dd58 // fmul v24, v10, v24
-	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x6e2cdd9a // fmul v26, v12, v12
-	WORD $0x6e2dddbb // fmul v27, v13, v13
-	WORD $0x4ebad718 // fsub v24, v24, v26
-	WORD $0x4ebbd739 // fsub v25, v25, v27
-	WORD $0x6e38fe94 // fdiv v20, v20, v24
-	WORD $0x6e39feb5 // fdiv v21, v21, v25
-	FLDPQ 192(R20), (F24, F25)
-	WORD $0x6eb8e69e // fcmgt v30, v20, v24
-	WORD $0x6efe1f14 // bif v20, v24, v30
-	WORD $0x6eb9e6bf // fcmgt v31, v21, v25
-	WORD $0x6eff1f35 // bif v21, v25, v31
-	FLDPQ 32(R20), (F26, F27)
-	WORD $0x6eb4e75e // fcmgt v30, v26, v20
-	WORD $0x6efe1f54 // bif v20, v26, v30
-	WORD $0x6eb5e77f // fcmgt v31, v27, v21
-	WORD $0x6eff1f75 // bif v21, v27, v31
-	WORD $0x6e2cde94 // fmul v20, v20, v12
-	WORD $0x6e2ddeb5 // fmul v21, v21, v13
-	WORD $0x4eb2d692 // fsub v18, v20, v18
-	WORD $0x4eb3d6b3 // fsub v19, v21, v19
-	WORD $0x6e2afe4a // fdiv v10, v18, v10
-	WORD $0x6e2bfe6b // fdiv v11, v19, v11
-	FLDPQ 224(R20), (F18, F19)
-	WORD $0x6eb2e55e // fcmgt v30, v10, v18
-	WORD $0x6efe1e4a // bif v10, v18, v30
-	WORD $0x6eb3e57f // fcmgt v31, v11, v19
-	WORD $0x6eff1e6b // bif v11, v19, v31
-	WORD $0x6eaae75e // fcmgt v30, v26, v10
-	WORD $0x6efe1f4a // bif v10, v26, v30
-	WORD $0x6eabe77f // fcmgt v31, v27, v11
-	WORD $0x6eff1f6b // bif v11, v27, v31
-	WORD $0x6e2cdd4c // fmul v12, v10, v12
-	WORD $0x6e2ddd6d // fmul v13, v11, v13
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	WORD $0x6e28dd8c // fmul v12, v12, v8
-	WORD $0x6e29ddad // fmul v13, v13, v9
-	WORD $0x6eb8e59e // fcmgt v30, v12, v24
-	WORD $0x6efe1f0c // bif v12, v24, v30
-	WORD $0x6eb9e5bf // fcmgt v31, v13, v25
-	WORD $0x6eff1f2d // bif v13, v25, v31
+	FLDPQ 224(R20), (F8, F9)
+	WORD $0x6e281c84 // eor v4, v4, v8
+	WORD $0x6e291ca5 // eor v5, v5, v9
+	WORD $0x6ea4e79e // fcmgt v30, v28, v4
+	WORD $0x6ebe1f84 // bit v4, v28, v30
+	WORD $0x6ea5e7bf // fcmgt v31, v29, v5
+	WORD $0x6ebf1fa5 // bit v5, v29, v31
+	WORD $0x4eacd484 // fsub v4, v4, v12
+	WORD $0x4eadd4a5 // fsub v5, v5, v13
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	WORD $0x6e27dc27 // fmul v7, v1, v7
+	WORD $0x6ea6e484 // fcmgt v4, v4, v6
+	WORD $0x6ea7e4a5 // fcmgt v5, v5, v7
+	WORD $0x4ea41c42 // orr v2, v2, v4
+	WORD $0x4ea51c63 // orr v3, v3, v5
+	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 128(R8), (F6, F7)
+	WORD $0x6ea4e4de // fcmgt v30, v6, v4
+	WORD $0x4ebe1fcc // orr v12, v30, v30
+	WORD $0x6e661c8c // bsl v12, v4, v6
+	WORD $0x6ea5e4ff // fcmgt v31, v7, v5
+	WORD $0x4ebf1fed // orr v13, v31, v31
+	WORD $0x6e671cad // bsl v13, v5, v7
+	FLDPQ 224(R8), (F26, F27)
 	WORD $0x6eace75e // fcmgt v30, v26, v12
 	WORD $0x6efe1f4c // bif v12, v26, v30
 	WORD $0x6eade77f // fcmgt v31, v27, v13
 	WORD $0x6eff1f6d // bif v13, v27, v31
-	WORD $0x6e2adcc6 // fmul v6, v6, v10
-	WORD $0x6e2bdce7 // fmul v7, v7, v11
-	WORD $0x4e26d446 // fadd v6, v2, v6
-	WORD $0x4e27d467 // fadd v7, v3, v7
-	WORD $0x6e2adece // fmul v14, v22, v10
-	WORD $0x6e2bdeef // fmul v15, v23, v11
-	WORD $0x4e2ed78e // fadd v14, v28, v14
-	WORD $0x4e2fd7af // fadd v15, v29, v15
-	FLDPQ 576(R19), (F20, F21)
-	WORD $0x6e34dd4a // fmul v10, v10, v20
-	WORD $0x6e35dd6b // fmul v11, v11, v21
-	FLDPQ 512(R19), (F20, F21)
-	WORD $0x4e34d54a // fadd v10, v10, v20
-	WORD $0x4e35d56b // fadd v11, v11, v21
-	FLDPQ 352(R19), (F22, F23)
-	WORD $0x6e36dd92 // fmul v18, v12, v22
-	WORD $0x6e37ddb3 // fmul v19, v13, v23
-	WORD $0x4eb2d4c6 // fsub v6, v6, v18
-	WORD $0x4eb3d4e7 // fsub v7, v7, v19
-	FLDPQ 384(R19), (F18, F19)
-	WORD $0x6e32dd9a // fmul v26, v12, v18
-	WORD $0x6e33ddbb // fmul v27, v13, v19
-	WORD $0x4ebad5ce // fsub v14, v14, v26
-	WORD $0x4ebbd5ef // fsub v15, v15, v27
-	FLDPQ 416(R19), (F26, F27)
-	WORD $0x6e3add8c // fmul v12, v12, v26
-	WORD $0x6e3bddad // fmul v13, v13, v27
-	WORD $0x4eacd54a // fsub v10, v10, v12
-	WORD $0x4eadd56b // fsub v11, v11, v13
-	WORD $0x6e26dc8c // fmul v12, v4, v6
-	WORD $0x6e27dcad // fmul v13, v5, v7
-	WORD $0x6e2ede18 // fmul v24, v16, v14
-	WORD $0x6e2fde39 // fmul v25, v17, v15
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	FLDPQ 480(R19), (F24, F25)
-	WORD $0x6e38dd58 // fmul v24, v10, v24
-	WORD $0x6e39dd79 // fmul v25, v11, v25
-	WORD $0x4e38d58c // fadd v12, v12, v24
-	WORD $0x4e39d5ad // fadd v13, v13, v25
-	WORD $0x6e26dc58 // fmul v24, v2, v6
-	WORD $0x6e27dc79 // fmul v25, v3, v7
-	WORD $0x6e2edf9c // fmul v28, v28, v14
-	WORD $0x6e2fdfbd // fmul v29, v29, v15
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	WORD $0x6e2ade9c // fmul v28, v20, v10
-	WORD $0x6e2bdebd // fmul v29, v21, v11
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FLDPQ 768(R19), (F28, F29)
-	WORD $0x6e3cdcd4 // fmul v20, v6, v28
-	WORD $0x6e3ddcf5 // fmul v21, v7, v29
-	FLDPQ 704(R19), (F28, F29)
-	WORD $0x6e3cdddc // fmul v28, v14, v28
-	WORD $0x6e3dddfd // fmul v29, v15, v29
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FLDPQ 736(R19), (F28, F29)
-	WORD $0x6e3cdd5c // fmul v28, v10, v28
-	WORD $0x6e3ddd7d // fmul v29, v11, v29
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	WORD $0x6e36dcdc // fmul v28, v6, v22
-	WORD $0x6e37dcfd // fmul v29, v7, v23
-	WORD $0x6e32ddd2 // fmul v18, v14, v18
-	WORD $0x6e33ddf3 // fmul v19, v15, v19
-	WORD $0x4e32d792 // fadd v18, v28, v18
-	WORD $0x4e33d7b3 // fadd v19, v29, v19
-	WORD $0x6e3add5c // fmul v28, v10, v26
-	WORD $0x6e3bdd7d // fmul v29, v11, v27
-	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x4e3dd673 // fadd v19, v19, v29
-	FLDPQ 0(R20), (F28, F29)
-	WORD $0x4e3c1e52 // and v18, v18, v28
-	WORD $0x4e3d1e73 // and v19, v19, v29
-	WORD $0x6e26dcc6 // fmul v6, v6, v6
-	WORD $0x6e27dce7 // fmul v7, v7, v7
-	WORD $0x6e2eddce // fmul v14, v14, v14
-	WORD $0x6e2fddef // fmul v15, v15, v15
-	WORD $0x4e2ed4c6 // fadd v6, v6, v14
-	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	WORD $0x6e2add4a // fmul v10, v10, v10
-	WORD $0x6e2bdd6b // fmul v11, v11, v11
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6eace71e // fcmgt v30, v24, v12
-	WORD $0x4ebe1fca // orr v10, v30, v30
-	WORD $0x6e781d8a // bsl v10, v12, v24
-	WORD $0x6eade73f // fcmgt v31, v25, v13
-	WORD $0x4ebf1feb // orr v11, v31, v31
-	WORD $0x6e791dab // bsl v11, v13, v25
-	WORD $0x6eaae69e // fcmgt v30, v20, v10
-	WORD $0x6efe1e8a // bif v10, v20, v30
-	WORD $0x6eabe6bf // fcmgt v31, v21, v11
-	WORD $0x6eff1eab // bif v11, v21, v31
-	WORD $0x6eb8e59e // fcmgt v30, v12, v24
-	WORD $0x6efe1f0c // bif v12, v24, v30
-	WORD $0x6eb9e5bf // fcmgt v31, v13, v25
-	WORD $0x6eff1f2d // bif v13, v25, v31
-	WORD $0x6eb4e59e // fcmgt v30, v12, v20
-	WORD $0x6efe1e8c // bif v12, v20, v30
-	WORD $0x6eb5e5bf // fcmgt v31, v13, v21
-	WORD $0x6eff1ead // bif v13, v21, v31
-	FLDPQ 96(R20), (F14, F15)
-	WORD $0x4e2ed4c6 // fadd v6, v6, v14
-	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	WORD $0x6ea1f8c6 // fsqrt v6, v6, v0
-	WORD $0x6ea1f8e7 // fsqrt v7, v7, v0
-	FLDPQ 128(R20), (F20, F21)
-	WORD $0x6e341d8c // eor v12, v12, v20
-	WORD $0x6e351dad // eor v13, v13, v21
-	WORD $0x6eace55e // fcmgt v30, v10, v12
-	WORD $0x6efe1d8a // bif v10, v12, v30
-	WORD $0x6eade57f // fcmgt v31, v11, v13
-	WORD $0x6eff1dab // bif v11, v13, v31
-	WORD $0x4eb2d54a // fsub v10, v10, v18
-	WORD $0x4eb3d56b // fsub v11, v11, v19
-	FLDPQ 544(R19), (F12, F13)
-	WORD $0x6e2cdcc6 // fmul v6, v6, v12
-	WORD $0x6e2ddce7 // fmul v7, v7, v13
-	WORD $0x6ea6e546 // fcmgt v6, v10, v6
-	WORD $0x6ea7e567 // fcmgt v7, v11, v7
-	WORD $0x4ea61c00 // orr v0, v0, v6
-	WORD $0x4ea71c21 // orr v1, v1, v7
-	FLDPQ 768(R19), (F6, F7)
-	WORD $0x4ea6d48a // fsub v10, v4, v6
-	WORD $0x4ea7d4ab // fsub v11, v5, v7
-	FLDPQ 704(R19), (F18, F19)
-	WORD $0x4eb2d618 // fsub v24, v16, v18
-	WORD $0x4eb3d639 // fsub v25, v17, v19
-	FLDPQ 480(R19), (F12, F13)
-	FLDPQ 736(R19), (F20, F21)
-	WORD $0x4eb4d58e // fsub v14, v12, v20
-	WORD $0x4eb5d5af // fsub v15, v13, v21
-	WORD $0x6e2add5c // fmul v28, v10, v10
-	WORD $0x6e2bdd7d // fmul v29, v11, v11
-	WORD $0x6e38df0c // fmul v12, v24, v24
-	WORD $0x6e39df2d // fmul v13, v25, v25
+	WORD $0x6ea6e49e // fcmgt v30, v4, v6
+	WORD $0x4ebe1fdc // orr v28, v30, v30
+	WORD $0x6e661c9c // bsl v28, v4, v6
+	WORD $0x6ea7e4bf // fcmgt v31, v5, v7
+	WORD $0x4ebf1ffd // orr v29, v31, v31
+	WORD $0x6e671cbd // bsl v29, v5, v7
+	WORD $0x6ebae79e // fcmgt v30, v28, v26
+	WORD $0x6efe1f5c // bif v28, v26, v30
+	WORD $0x6ebbe7bf // fcmgt v31, v29, v27
+	WORD $0x6eff1f7d // bif v29, v27, v31
+	WORD $0x6e281f9c // eor v28, v28, v8
+	WORD $0x6e291fbd // eor v29, v29, v9
+	WORD $0x6ebce59e // fcmgt v30, v12, v28
+	WORD $0x6efe1f8c // bif v12, v28, v30
+	WORD $0x6ebde5bf // fcmgt v31, v13, v29
+	WORD $0x6eff1fad // bif v13, v29, v31
+	FLDPQ 96(R19), (F28, F29)
+	WORD $0x4ebcd58c // fsub v12, v12, v28
+	WORD $0x4ebdd5ad // fsub v13, v13, v29
+	WORD $0x6ea0e58c // fcmgt v12, v12, v0
+	WORD $0x6ea1e5ad // fcmgt v13, v13, v1
+	WORD $0x4eac1c42 // orr v2, v2, v12
+	WORD $0x4ead1c63 // orr v3, v3, v13
+	FLDPQ 256(R19), (F12, F13)
+	FLDPQ 64(R8), (F28, F29)
+	WORD $0x6e3cdd9a // fmul v26, v12, v28
+	WORD $0x6e3dddbb // fmul v27, v13, v29
+	FLDPQ 0(R8), (F6, F7)
+	WORD $0x6e26de44 // fmul v4, v18, v6
+	WORD $0x6e27de65 // fmul v5, v19, v7
+	WORD $0x4ea4d744 // fsub v4, v26, v4
+	WORD $0x4ea5d765 // fsub v5, v27, v5
+	FLDPQ 160(R8), (F26, F27)
+	WORD $0x6e3add9a // fmul v26, v12, v26
+	WORD $0x6e3bddbb // fmul v27, v13, v27
+	FLDPQ 96(R8), (F6, F7)
+	WORD $0x6e26de46 // fmul v6, v18, v6
+	WORD $0x6e27de67 // fmul v7, v19, v7
+	WORD $0x4ea6d746 // fsub v6, v26, v6
+	WORD $0x4ea7d767 // fsub v7, v27, v7
+	FLDPQ 256(R8), (F26, F27)
+	WORD $0x6e3add9a // fmul v26, v12, v26
+	WORD $0x6e3bddbb // fmul v27, v13, v27
+	FLDPQ 192(R8), (F28, F29)
+	WORD $0x6e3cde52 // fmul v18, v18, v28
+	WORD $0x6e3dde73 // fmul v19, v19, v29
+	WORD $0x4eb2d752 // fsub v18, v26, v18
+	WORD $0x4eb3d773 // fsub v19, v27, v19
+	FLDPQ 0(R20), (F26, F27)
+	WORD $0x4e3a1d9a // and v26, v12, v26
+	WORD $0x4e3b1dbb // and v27, v13, v27
+	FLDPQ 128(R19), (F28, F29)
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	FSTPQ (F26, F27), 672(R19)
+	FLDPQ 64(R19), (F26, F27)
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	WORD $0x6e3bdef7 // fmul v23, v23, v27
+	WORD $0x4e36d796 // fadd v22, v28, v22
+	WORD $0x4e37d7b7 // fadd v23, v29, v23
+	WORD $0x6e2cdd9c // fmul v28, v12, v12
+	WORD $0x6e2dddbd // fmul v29, v13, v13
+	FLDPQ 384(R19), (F12, F13)
 	WORD $0x4e2cd78c // fadd v12, v28, v12
 	WORD $0x4e2dd7ad // fadd v13, v29, v13
-	WORD $0x6e2edddc // fmul v28, v14, v14
-	WORD $0x6e2fddfd // fmul v29, v15, v15
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x6e2adedc // fmul v28, v22, v10
-	WORD $0x6e2bdefd // fmul v29, v23, v11
-	FSTPQ (F0, F1), 576(R19)
-	FLDPQ 384(R19), (F0, F1)
-	FSTPQ (F2, F3), 608(R19)
-	WORD $0x6e20df02 // fmul v2, v24, v0
-	WORD $0x6e21df23 // fmul v3, v25, v1
-	WORD $0x4e22d782 // fadd v2, v28, v2
-	WORD $0x4e23d7a3 // fadd v3, v29, v3
-	WORD $0x6e2edf5c // fmul v28, v26, v14
-	WORD $0x6e2fdf7d // fmul v29, v27, v15
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x4e3dd463 // fadd v3, v3, v29
-	WORD $0x6e36dcdc // fmul v28, v6, v22
-	WORD $0x6e37dcfd // fmul v29, v7, v23
-	WORD $0x6e20de40 // fmul v0, v18, v0
-	WORD $0x6e21de61 // fmul v1, v19, v1
-	WORD $0x4e20d780 // fadd v0, v28, v0
-	WORD $0x4e21d7a1 // fadd v1, v29, v1
-	WORD $0x6e3ade9c // fmul v28, v20, v26
-	WORD $0x6e3bdebd // fmul v29, v21, v27
-	WORD $0x4e3cd400 // fadd v0, v0, v28
-	WORD $0x4e3dd421 // fadd v1, v1, v29
-	WORD $0x6e2adcdc // fmul v28, v6, v10
-	WORD $0x6e2bdcfd // fmul v29, v7, v11
-	WORD $0x6e38de5a // fmul v26, v18, v24
-	WORD $0x6e39de7b // fmul v27, v19, v25
-	WORD $0x4e3ad79a // fadd v26, v28, v26
-	WORD $0x4e3bd7bb // fadd v27, v29, v27
-	WORD $0x6e2ede9c // fmul v28, v20, v14
-	WORD $0x6e2fdebd // fmul v29, v21, v15
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x6e2cdc1c // fmul v28, v0, v12
-	WORD $0x6e2ddc3d // fmul v29, v1, v13
-	WORD $0x6e22df56 // fmul v22, v26, v2
-	WORD $0x6e23df77 // fmul v23, v27, v3
-	WORD $0x4eb6d796 // fsub v22, v28, v22
-	WORD $0x4eb7d7b7 // fsub v23, v29, v23
-	FLDPQ 800(R19), (F28, F29)
-	WORD $0x6e3cdd9c // fmul v28, v12, v28
-	WORD $0x6e3dddbd // fmul v29, v13, v29
-	WORD $0x6e22dc54 // fmul v20, v2, v2
-	WORD $0x6e23dc75 // fmul v21, v3, v3
-	WORD $0x4eb4d794 // fsub v20, v28, v20
-	WORD $0x4eb5d7b5 // fsub v21, v29, v21
-	WORD $0x6e34fed4 // fdiv v20, v22, v20
-	WORD $0x6e35fef5 // fdiv v21, v23, v21
-	FLDPQ 192(R20), (F22, F23)
-	WORD $0x6eb6e69e // fcmgt v30, v20, v22
-	WORD $0x6efe1ed4 // bif v20, v22, v30
-	WORD $0x6eb7e6bf // fcmgt v31, v21, v23
-	WORD $0x6eff1ef5 // bif v21, v23, v31
-	FLDPQ 32(R20), (F28, F29)
-	WORD $0x6eb4e79e // fcmgt v30, v28, v20
-	WORD $0x6efe1f94 // bif v20, v28, v30
-	WORD $0x6eb5e7bf // fcmgt v31, v29, v21
-	WORD $0x6eff1fb5 // bif v21, v29, v31
-	WORD $0x6e22de94 // fmul v20, v20, v2
-	WORD $0x6e23deb5 // fmul v21, v21, v3
-	WORD $0x4ebad694 // fsub v20, v20, v26
-	WORD $0x4ebbd6b5 // fsub v21, v21, v27
-	WORD $0x6e2cfe8c // fdiv v12, v20, v12
-	WORD $0x6e2dfead // fdiv v13, v21, v13
-	FLDPQ 224(R20), (F20, F21)
-	WORD $0x6eb4e59e // fcmgt v30, v12, v20
-	WORD $0x6efe1e8c // bif v12, v20, v30
-	WORD $0x6eb5e5bf // fcmgt v31, v13, v21
-	WORD $0x6eff1ead // bif v13, v21, v31
-	WORD $0x6eace79e // fcmgt v30, v28, v12
-	WORD $0x6efe1f8c // bif v12, v28, v30
-	WORD $0x6eade7bf // fcmgt v31, v29, v13
-	WORD $0x6eff1fad // bif v13, v29, v31
-	WORD $0x6e22dd82 // fmul v2, v12, v2
-	WORD $0x6e23dda3 // fmul v3, v13, v3
-	WORD $0x4e20d440 // fadd v0, v2, v0
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e29dc21 // fmul v1, v1, v9
-	WORD $0x6eb6e41e // fcmgt v30, v0, v22
-	WORD $0x6efe1ec0 // bif v0, v22, v30
-	WORD $0x6eb7e43f // fcmgt v31, v1, v23
-	WORD $0x6eff1ee1 // bif v1, v23, v31
-	WORD $0x6ea0e79e // fcmgt v30, v28, v0
-	WORD $0x6efe1f80 // bif v0, v28, v30
-	WORD $0x6ea1e7bf // fcmgt v31, v29, v1
-	WORD $0x6eff1fa1 // bif v1, v29, v31
-	WORD $0x6e2cdd42 // fmul v2, v10, v12
-	WORD $0x6e2ddd63 // fmul v3, v11, v13
-	WORD $0x4e22d4c2 // fadd v2, v6, v2
-	WORD $0x4e23d4e3 // fadd v3, v7, v3
-	WORD $0x6e2cdf08 // fmul v8, v24, v12
-	WORD $0x6e2ddf29 // fmul v9, v25, v13
-	WORD $0x4e28d648 // fadd v8, v18, v8
-	WORD $0x4e29d669 // fadd v9, v19, v9
-	WORD $0x6e2cddca // fmul v10, v14, v12
-	WORD $0x6e2dddeb // fmul v11, v15, v13
-	FLDPQ 736(R19), (F12, F13)
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	FLDPQ 352(R19), (F14, F15)
-	WORD $0x6e2edc14 // fmul v20, v0, v14
-	WORD $0x6e2fdc35 // fmul v21, v1, v15
-	WORD $0x4eb4d442 // fsub v2, v2, v20
-	WORD $0x4eb5d463 // fsub v3, v3, v21
-	FLDPQ 384(R19), (F20, F21)
-	WORD $0x6e34dc16 // fmul v22, v0, v20
-	WORD $0x6e35dc37 // fmul v23, v1, v21
-	WORD $0x4eb6d508 // fsub v8, v8, v22
-	WORD $0x4eb7d529 // fsub v9, v9, v23
-	FLDPQ 416(R19), (F22, F23)
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6e37dc21 // fmul v1, v1, v23
-	WORD $0x4ea0d540 // fsub v0, v10, v0
-	WORD $0x4ea1d561 // fsub v1, v11, v1
-	WORD $0x6e22dc84 // fmul v4, v4, v2
-	WORD $0x6e23dca5 // fmul v5, v5, v3
-	WORD $0x6e28de0a // fmul v10, v16, v8
-	WORD $0x6e29de2b // fmul v11, v17, v9
-	WORD $0x4e2ad484 // fadd v4, v4, v10
-	WORD $0x4e2bd4a5 // fadd v5, v5, v11
-	FLDPQ 480(R19), (F10, F11)
-	WORD $0x6e2adc0a // fmul v10, v0, v10
-	WORD $0x6e2bdc2b // fmul v11, v1, v11
-	WORD $0x4e2ad484 // fadd v4, v4, v10
-	WORD $0x4e2bd4a5 // fadd v5, v5, v11
-	FLDPQ 608(R19), (F10, F11)
-	WORD $0x6e2adc4a // fmul v10, v2, v10
-	WORD $0x6e2bdc6b // fmul v11, v3, v11
-	FLDPQ 672(R19), (F16, F17)
-	WORD $0x6e30dd10 // fmul v16, v8, v16
-	WORD $0x6e31dd31 // fmul v17, v9, v17
-	WORD $0x4e30d54a // fadd v10, v10, v16
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	FLDPQ 512(R19), (F16, F17)
-	WORD $0x6e30dc10 // fmul v16, v0, v16
-	WORD $0x6e31dc31 // fmul v17, v1, v17
-	WORD $0x4e30d54a // fadd v10, v10, v16
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	WORD $0x6e22dcc6 // fmul v6, v6, v2
-	WORD $0x6e23dce7 // fmul v7, v7, v3
-	WORD $0x6e28de50 // fmul v16, v18, v8
-	WORD $0x6e29de71 // fmul v17, v19, v9
-	WORD $0x4e30d4c6 // fadd v6, v6, v16
-	WORD $0x4e31d4e7 // fadd v7, v7, v17
-	WORD $0x6e20dd8c // fmul v12, v12, v0
-	WORD $0x6e21ddad // fmul v13, v13, v1
-	WORD $0x4e2cd4c6 // fadd v6, v6, v12
-	WORD $0x4e2dd4e7 // fadd v7, v7, v13
-	WORD $0x6e2edc4c // fmul v12, v2, v14
-	WORD $0x6e2fdc6d // fmul v13, v3, v15
-	WORD $0x6e34dd0e // fmul v14, v8, v20
-	WORD $0x6e35dd2f // fmul v15, v9, v21
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	WORD $0x6e36dc0e // fmul v14, v0, v22
-	WORD $0x6e37dc2f // fmul v15, v1, v23
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	FLDPQ 0(R20), (F14, F15)
-	WORD $0x4e2e1d8c // and v12, v12, v14
-	WORD $0x4e2f1dad // and v13, v13, v15
-	WORD $0x6e22dc42 // fmul v2, v2, v2
-	WORD $0x6e23dc63 // fmul v3, v3, v3
-	WORD $0x6e28dd08 // fmul v8, v8, v8
-	WORD $0x6e29dd29 // fmul v9, v9, v9
-	WORD $0x4e28d442 // fadd v2, v2, v8
-	WORD $0x4e29d463 // fadd v3, v3, v9
-	WORD $0x6e20dc00 // fmul v0, v0, v0
-	WORD $0x6e21dc21 // fmul v1, v1, v1
-	WORD $0x4e20d440 // fadd v0, v2, v0
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	WORD $0x6ea4e55e // fcmgt v30, v10, v4
-	WORD $0x4ebe1fc2 // orr v2, v30, v30
-	WORD $0x6e6a1c82 // bsl v2, v4, v10
-	WORD $0x6ea5e57f // fcmgt v31, v11, v5
-	WORD $0x4ebf1fe3 // orr v3, v31, v31
-	WORD $0x6e6b1ca3 // bsl v3, v5, v11
-	WORD $0x6ea2e4de // fcmgt v30, v6, v2
-	WORD $0x6efe1cc2 // bif v2, v6, v30
-	WORD $0x6ea3e4ff // fcmgt v31, v7, v3
-	WORD $0x6eff1ce3 // bif v3, v7, v31
-	WORD $0x6eaae49e // fcmgt v30, v4, v10
-	WORD $0x6efe1d44 // bif v4, v10, v30
-	WORD $0x6eabe4bf // fcmgt v31, v5, v11
-	WORD $0x6eff1d65 // bif v5, v11, v31
+	WORD $0x6ea4e4de // fcmgt v30, v6, v4
+	WORD $0x4ebe1fda // orr v26, v30, v30
+	WORD $0x6e661c9a // bsl v26, v4, v6
+	WORD $0x6ea5e4ff // fcmgt v31, v7, v5
+	WORD $0x4ebf1ffb // orr v27, v31, v31
+	WORD $0x6e671cbb // bsl v27, v5, v7
+	WORD $0x6ebae65e // fcmgt v30, v18, v26
+	WORD $0x6efe1e5a // bif v26, v18, v30
+	WORD $0x6ebbe67f // fcmgt v31, v19, v27
+	WORD $0x6eff1e7b // bif v27, v19, v31
 	WORD $0x6ea6e49e // fcmgt v30, v4, v6
 	WORD $0x6efe1cc4 // bif v4, v6, v30
 	WORD $0x6ea7e4bf // fcmgt v31, v5, v7
 	WORD $0x6eff1ce5 // bif v5, v7, v31
-	FLDPQ 96(R20), (F6, F7)
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	WORD $0x6ea1f800 // fsqrt v0, v0, v0
-	WORD $0x6ea1f821 // fsqrt v1, v1, v0
-	FLDPQ 128(R20), (F6, F7)
-	WORD $0x6e261c84 // eor v4, v4, v6
-	WORD $0x6e271ca5 // eor v5, v5, v7
-	WORD $0x6ea4e45e // fcmgt v30, v2, v4
-	WORD $0x6efe1c82 // bif v2, v4, v30
-	WORD $0x6ea5e47f // fcmgt v31, v3, v5
-	WORD $0x6eff1ca3 // bif v3, v5, v31
-	WORD $0x4eacd442 // fsub v2, v2, v12
-	WORD $0x4eadd463 // fsub v3, v3, v13
+	WORD $0x6eb2e49e // fcmgt v30, v4, v18
+	WORD $0x6efe1e44 // bif v4, v18, v30
+	WORD $0x6eb3e4bf // fcmgt v31, v5, v19
+	WORD $0x6eff1e65 // bif v5, v19, v31
+	WORD $0x4e2ad586 // fadd v6, v12, v10
+	WORD $0x4e2bd5a7 // fadd v7, v13, v11
+	WORD $0x6ea1f8c6 // fsqrt v6, v6, v0
+	WORD $0x6ea1f8e7 // fsqrt v7, v7, v0
+	WORD $0x6e281c84 // eor v4, v4, v8
+	WORD $0x6e291ca5 // eor v5, v5, v9
+	WORD $0x6ea4e75e // fcmgt v30, v26, v4
+	WORD $0x6ebe1f44 // bit v4, v26, v30
+	WORD $0x6ea5e77f // fcmgt v31, v27, v5
+	WORD $0x6ebf1f65 // bit v5, v27, v31
+	WORD $0x4eb6d484 // fsub v4, v4, v22
+	WORD $0x4eb7d4a5 // fsub v5, v5, v23
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	WORD $0x6e27dc27 // fmul v7, v1, v7
+	WORD $0x6ea6e484 // fcmgt v4, v4, v6
+	WORD $0x6ea7e4a5 // fcmgt v5, v5, v7
+	WORD $0x4ea41c42 // orr v2, v2, v4
+	WORD $0x4ea51c63 // orr v3, v3, v5
+	FLDPQ 224(R19), (F4, F5)
+	FLDPQ 64(R8), (F6, F7)
+	WORD $0x6e26dc8c // fmul v12, v4, v6
+	WORD $0x6e27dcad // fmul v13, v5, v7
+	FLDPQ 192(R19), (F18, F19)
+	FLDPQ 0(R8), (F22, F23)
+	WORD $0x6e36de5a // fmul v26, v18, v22
+	WORD $0x6e37de7b // fmul v27, v19, v23
+	WORD $0x4ebad58c // fsub v12, v12, v26
+	WORD $0x4ebbd5ad // fsub v13, v13, v27
+	FLDPQ 160(R8), (F26, F27)
+	WORD $0x6e3adc9a // fmul v26, v4, v26
+	WORD $0x6e3bdcbb // fmul v27, v5, v27
+	FLDPQ 96(R8), (F22, F23)
+	WORD $0x6e36de56 // fmul v22, v18, v22
+	WORD $0x6e37de77 // fmul v23, v19, v23
+	WORD $0x4eb6d756 // fsub v22, v26, v22
+	WORD $0x4eb7d777 // fsub v23, v27, v23
+	FLDPQ 256(R8), (F26, F27)
+	WORD $0x6e3adc9a // fmul v26, v4, v26
+	WORD $0x6e3bdcbb // fmul v27, v5, v27
+	FLDPQ 192(R8), (F6, F7)
+	WORD $0x6e26de52 // fmul v18, v18, v6
+	WORD $0x6e27de73 // fmul v19, v19, v7
+	WORD $0x4eb2d752 // fsub v18, v26, v18
+	WORD $0x4eb3d773 // fsub v19, v27, v19
+	FLDPQ 0(R20), (F26, F27)
+	WORD $0x4e3a1c9a // and v26, v4, v26
+	WORD $0x4e3b1cbb // and v27, v5, v27
+	FLDPQ 128(R19), (F6, F7)
+	WORD $0x6e26df46 // fmul v6, v26, v6
+	WORD $0x6e27df67 // fmul v7, v27, v7
+	FSTPQ (F26, F27), 192(R19)
+	FLDPQ 64(R19), (F26, F27)
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3bddef // fmul v15, v15, v27
+	WORD $0x4e2ed4c6 // fadd v6, v6, v14
+	WORD $0x4e2fd4e7 // fadd v7, v7, v15
+	WORD $0x6e24dc8e // fmul v14, v4, v4
+	WORD $0x6e25dcaf // fmul v15, v5, v5
 	FLDPQ 544(R19), (F4, F5)
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	WORD $0x6e25dc21 // fmul v1, v1, v5
-	WORD $0x6ea0e440 // fcmgt v0, v2, v0
-	WORD $0x6ea1e461 // fcmgt v1, v3, v1
-	FLDPQ 576(R19), (F2, F3)
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e25d5e5 // fadd v5, v15, v5
+	WORD $0x6eace6de // fcmgt v30, v22, v12
+	WORD $0x4ebe1fda // orr v26, v30, v30
+	WORD $0x6e761d9a // bsl v26, v12, v22
+	WORD $0x6eade6ff // fcmgt v31, v23, v13
+	WORD $0x4ebf1ffb // orr v27, v31, v31
+	WORD $0x6e771dbb // bsl v27, v13, v23
+	WORD $0x6ebae65e // fcmgt v30, v18, v26
+	WORD $0x6efe1e5a // bif v26, v18, v30
+	WORD $0x6ebbe67f // fcmgt v31, v19, v27
+	WORD $0x6eff1e7b // bif v27, v19, v31
+	WORD $0x6eb6e59e // fcmgt v30, v12, v22
+	WORD $0x6efe1ecc // bif v12, v22, v30
+	WORD $0x6eb7e5bf // fcmgt v31, v13, v23
+	WORD $0x6eff1eed // bif v13, v23, v31
+	WORD $0x6eb2e59e // fcmgt v30, v12, v18
+	WORD $0x6efe1e4c // bif v12, v18, v30
+	WORD $0x6eb3e5bf // fcmgt v31, v13, v19
+	WORD $0x6eff1e6d // bif v13, v19, v31
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x6ea1f884 // fsqrt v4, v4, v0
+	WORD $0x6ea1f8a5 // fsqrt v5, v5, v0
+	WORD $0x6e281d8c // eor v12, v12, v8
+	WORD $0x6e291dad // eor v13, v13, v9
+	WORD $0x6eace75e // fcmgt v30, v26, v12
+	WORD $0x6ebe1f4c // bit v12, v26, v30
+	WORD $0x6eade77f // fcmgt v31, v27, v13
+	WORD $0x6ebf1f6d // bit v13, v27, v31
+	WORD $0x4ea6d586 // fsub v6, v12, v6
+	WORD $0x4ea7d5a7 // fsub v7, v13, v7
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x6ea4e4c4 // fcmgt v4, v6, v4
+	WORD $0x6ea5e4e5 // fcmgt v5, v7, v5
+	WORD $0x4ea41c42 // orr v2, v2, v4
+	WORD $0x4ea51c63 // orr v3, v3, v5
+	FLDPQ 512(R19), (F4, F5)
+	FLDPQ 64(R8), (F6, F7)
+	WORD $0x6e26dc8c // fmul v12, v4, v6
+	WORD $0x6e27dcad // fmul v13, v5, v7
+	FLDPQ 0(R8), (F18, F19)
+	WORD $0x6e32de16 // fmul v22, v16, v18
+	WORD $0x6e33de37 // fmul v23, v17, v19
+	WORD $0x4eb6d58c // fsub v12, v12, v22
+	WORD $0x4eb7d5ad // fsub v13, v13, v23
+	FLDPQ 160(R8), (F22, F23)
+	WORD $0x6e36dc9a // fmul v26, v4, v22
+	WORD $0x6e37dcbb // fmul v27, v5, v23
+	FLDPQ 96(R8), (F18, F19)
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
+	WORD $0x4eb2d752 // fsub v18, v26, v18
+	WORD $0x4eb3d773 // fsub v19, v27, v19
+	FLDPQ 256(R8), (F26, F27)
+	WORD $0x6e3adc9a // fmul v26, v4, v26
+	WORD $0x6e3bdcbb // fmul v27, v5, v27
+	FLDPQ 192(R8), (F6, F7)
+	WORD $0x6e26de10 // fmul v16, v16, v6
+	WORD $0x6e27de31 // fmul v17, v17, v7
+	WORD $0x4eb0d750 // fsub v16, v26, v16
+	WORD $0x4eb1d771 // fsub v17, v27, v17
+	FLDPQ 0(R20), (F26, F27)
+	WORD $0x4e3a1c9a // and v26, v4, v26
+	WORD $0x4e3b1cbb // and v27, v5, v27
+	FLDPQ 128(R19), (F6, F7)
+	WORD $0x6e26df46 // fmul v6, v26, v6
+	WORD $0x6e27df67 // fmul v7, v27, v7
+	FSTPQ (F26, F27), 384(R19)
+	FLDPQ 64(R19), (F26, F27)
+	WORD $0x6e3ade94 // fmul v20, v20, v26
+	WORD $0x6e3bdeb5 // fmul v21, v21, v27
+	WORD $0x4e34d4c6 // fadd v6, v6, v20
+	WORD $0x4e35d4e7 // fadd v7, v7, v21
+	WORD $0x6e24dc94 // fmul v20, v4, v4
+	WORD $0x6e25dcb5 // fmul v21, v5, v5
+	WORD $0x4e38d698 // fadd v24, v20, v24
+	WORD $0x4e39d6b9 // fadd v25, v21, v25
+	WORD $0x6eace65e // fcmgt v30, v18, v12
+	WORD $0x4ebe1fc4 // orr v4, v30, v30
+	WORD $0x6e721d84 // bsl v4, v12, v18
+	WORD $0x6eade67f // fcmgt v31, v19, v13
+	WORD $0x4ebf1fe5 // orr v5, v31, v31
+	WORD $0x6e731da5 // bsl v5, v13, v19
+	WORD $0x6ea4e61e // fcmgt v30, v16, v4
+	WORD $0x6efe1e04 // bif v4, v16, v30
+	WORD $0x6ea5e63f // fcmgt v31, v17, v5
+	WORD $0x6eff1e25 // bif v5, v17, v31
+	WORD $0x6eb2e59e // fcmgt v30, v12, v18
+	WORD $0x6efe1e4c // bif v12, v18, v30
+	WORD $0x6eb3e5bf // fcmgt v31, v13, v19
+	WORD $0x6eff1e6d // bif v13, v19, v31
+	WORD $0x6eb0e59e // fcmgt v30, v12, v16
+	WORD $0x6efe1e0c // bif v12, v16, v30
+	WORD $0x6eb1e5bf // fcmgt v31, v13, v17
+	WORD $0x6eff1e2d // bif v13, v17, v31
+	WORD $0x4e2ad710 // fadd v16, v24, v10
+	WORD $0x4e2bd731 // fadd v17, v25, v11
+	WORD $0x6ea1fa10 // fsqrt v16, v16, v0
+	WORD $0x6ea1fa31 // fsqrt v17, v17, v0
+	WORD $0x6e281d8c // eor v12, v12, v8
+	WORD $0x6e291dad // eor v13, v13, v9
+	WORD $0x6eace49e // fcmgt v30, v4, v12
+	WORD $0x6efe1d84 // bif v4, v12, v30
+	WORD $0x6eade4bf // fcmgt v31, v5, v13
+	WORD $0x6eff1da5 // bif v5, v13, v31
+	WORD $0x4ea6d484 // fsub v4, v4, v6
+	WORD $0x4ea7d4a5 // fsub v5, v5, v7
+	WORD $0x6e30dc06 // fmul v6, v0, v16
+	WORD $0x6e31dc27 // fmul v7, v1, v17
+	WORD $0x6ea6e484 // fcmgt v4, v4, v6
+	WORD $0x6ea7e4a5 // fcmgt v5, v5, v7
+	WORD $0x4ea41c42 // orr v2, v2, v4
+	WORD $0x4ea51c63 // orr v3, v3, v5
+	FLDPQ 64(R8), (F4, F5)
+	WORD $0x6ea4e6de // fcmgt v30, v22, v4
+	WORD $0x4ebe1fc6 // orr v6, v30, v30
+	WORD $0x6e761c86 // bsl v6, v4, v22
+	WORD $0x6ea5e6ff // fcmgt v31, v23, v5
+	WORD $0x4ebf1fe7 // orr v7, v31, v31
+	WORD $0x6e771ca7 // bsl v7, v5, v23
+	FLDPQ 256(R8), (F12, F13)
+	WORD $0x6ea6e59e // fcmgt v30, v12, v6
+	WORD $0x6efe1d86 // bif v6, v12, v30
+	WORD $0x6ea7e5bf // fcmgt v31, v13, v7
+	WORD $0x6eff1da7 // bif v7, v13, v31
+	WORD $0x6eb6e49e // fcmgt v30, v4, v22
+	WORD $0x6efe1ec4 // bif v4, v22, v30
+	WORD $0x6eb7e4bf // fcmgt v31, v5, v23
+	WORD $0x6eff1ee5 // bif v5, v23, v31
+	WORD $0x6eace49e // fcmgt v30, v4, v12
+	WORD $0x6efe1d84 // bif v4, v12, v30
+	WORD $0x6eade4bf // fcmgt v31, v5, v13
+	WORD $0x6eff1da5 // bif v5, v13, v31
+	WORD $0x6e281c84 // eor v4, v4, v8
+	WORD $0x6e291ca5 // eor v5, v5, v9
+	WORD $0x6ea4e4de // fcmgt v30, v6, v4
+	WORD $0x6ebe1cc4 // bit v4, v6, v30
+	WORD $0x6ea5e4ff // fcmgt v31, v7, v5
+	WORD $0x6ebf1ce5 // bit v5, v7, v31
+	FLDPQ 128(R19), (F6, F7)
+	WORD $0x4ea6d484 // fsub v4, v4, v6
+	WORD $0x4ea7d4a5 // fsub v5, v5, v7
+	WORD $0x6ea0e484 // fcmgt v4, v4, v0
+	WORD $0x6ea1e4a5 // fcmgt v5, v5, v1
+	WORD $0x4ea41c42 // orr v2, v2, v4
+	WORD $0x4ea51c63 // orr v3, v3, v5
+	FLDPQ 320(R19), (F4, F5)
+	FLDPQ 0(R8), (F6, F7)
+	WORD $0x6e26dc8c // fmul v12, v4, v6
+	WORD $0x6e27dcad // fmul v13, v5, v7
+	FLDPQ 256(R19), (F16, F17)
+	FLDPQ 32(R8), (F18, F19)
+	WORD $0x6e32de16 // fmul v22, v16, v18
+	WORD $0x6e33de37 // fmul v23, v17, v19
+	WORD $0x4eb6d58c // fsub v12, v12, v22
+	WORD $0x4eb7d5ad // fsub v13, v13, v23
+	FLDPQ 96(R8), (F22, F23)
+	WORD $0x6e36dc98 // fmul v24, v4, v22
+	WORD $0x6e37dcb9 // fmul v25, v5, v23
+	FLDPQ 128(R8), (F22, F23)
+	WORD $0x6e36de16 // fmul v22, v16, v22
+	WORD $0x6e37de37 // fmul v23, v17, v23
+	WORD $0x4eb6d716 // fsub v22, v24, v22
+	WORD $0x4eb7d737 // fsub v23, v25, v23
+	FLDPQ 192(R8), (F24, F25)
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	FLDPQ 224(R8), (F24, F25)
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	WORD $0x4eb0d484 // fsub v4, v4, v16
+	WORD $0x4eb1d4a5 // fsub v5, v5, v17
+	FLDPQ 288(R19), (F16, F17)
+	WORD $0x6e30df50 // fmul v16, v26, v16
+	WORD $0x6e31df71 // fmul v17, v27, v17
+	FLDPQ 96(R19), (F26, F27)
+	FLDPQ 672(R19), (F24, F25)
+	WORD $0x6e38df58 // fmul v24, v26, v24
+	WORD $0x6e39df79 // fmul v25, v27, v25
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	FLDPQ 352(R19), (F24, F25)
+	WORD $0x4e38d798 // fadd v24, v28, v24
+	WORD $0x4e39d7b9 // fadd v25, v29, v25
+	WORD $0x6eace6de // fcmgt v30, v22, v12
+	WORD $0x4ebe1fdc // orr v28, v30, v30
+	WORD $0x6e761d9c // bsl v28, v12, v22
+	WORD $0x6eade6ff // fcmgt v31, v23, v13
+	WORD $0x4ebf1ffd // orr v29, v31, v31
+	WORD $0x6e771dbd // bsl v29, v13, v23
+	WORD $0x6ebce49e // fcmgt v30, v4, v28
+	WORD $0x6efe1c9c // bif v28, v4, v30
+	WORD $0x6ebde4bf // fcmgt v31, v5, v29
+	WORD $0x6eff1cbd // bif v29, v5, v31
+	WORD $0x6eb6e59e // fcmgt v30, v12, v22
+	WORD $0x6efe1ecc // bif v12, v22, v30
+	WORD $0x6eb7e5bf // fcmgt v31, v13, v23
+	WORD $0x6eff1eed // bif v13, v23, v31
+	WORD $0x6ea4e59e // fcmgt v30, v12, v4
+	WORD $0x6ebe1d84 // bit v4, v12, v30
+	WORD $0x6ea5e5bf // fcmgt v31, v13, v5
+	WORD $0x6ebf1da5 // bit v5, v13, v31
+	WORD $0x4e2ad70c // fadd v12, v24, v10
+	WORD $0x4e2bd72d // fadd v13, v25, v11
+	WORD $0x6ea1f98c // fsqrt v12, v12, v0
+	WORD $0x6ea1f9ad // fsqrt v13, v13, v0
+	WORD $0x6e281c84 // eor v4, v4, v8
+	WORD $0x6e291ca5 // eor v5, v5, v9
+	WORD $0x6ea4e79e // fcmgt v30, v28, v4
+	WORD $0x6ebe1f84 // bit v4, v28, v30
+	WORD $0x6ea5e7bf // fcmgt v31, v29, v5
+	WORD $0x6ebf1fa5 // bit v5, v29, v31
+	WORD $0x4eb0d484 // fsub v4, v4, v16
+	WORD $0x4eb1d4a5 // fsub v5, v5, v17
+	WORD $0x6e2cdc0c // fmul v12, v0, v12
+	WORD $0x6e2ddc2d // fmul v13, v1, v13
+	WORD $0x6eace484 // fcmgt v4, v4, v12
+	WORD $0x6eade4a5 // fcmgt v5, v5, v13
+	WORD $0x4ea41c42 // orr v2, v2, v4
+	WORD $0x4ea51c63 // orr v3, v3, v5
+	FLDPQ 480(R19), (F4, F5)
+	WORD $0x6e24dccc // fmul v12, v6, v4
+	WORD $0x6e25dced // fmul v13, v7, v5
+	FLDPQ 224(R19), (F16, F17)
+	WORD $0x6e30de56 // fmul v22, v18, v16
+	WORD $0x6e31de77 // fmul v23, v19, v17
+	WORD $0x4eb6d58c // fsub v12, v12, v22
+	WORD $0x4eb7d5ad // fsub v13, v13, v23
+	FLDPQ 96(R8), (F22, F23)
+	WORD $0x6e36dc98 // fmul v24, v4, v22
+	WORD $0x6e37dcb9 // fmul v25, v5, v23
+	FLDPQ 128(R8), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
+	WORD $0x4ebcd718 // fsub v24, v24, v28
+	WORD $0x4ebdd739 // fsub v25, v25, v29
+	FLDPQ 192(R8), (F28, F29)
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x6e3ddca5 // fmul v5, v5, v29
+	FLDPQ 224(R8), (F28, F29)
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x6e3dde31 // fmul v17, v17, v29
+	WORD $0x4eb0d484 // fsub v4, v4, v16
+	WORD $0x4eb1d4a5 // fsub v5, v5, v17
+	FLDPQ 64(R19), (F16, F17)
+	FLDPQ 416(R19), (F28, F29)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
+	FLDPQ 192(R19), (F16, F17)
+	WORD $0x6e30df50 // fmul v16, v26, v16
+	WORD $0x6e31df71 // fmul v17, v27, v17
+	WORD $0x4e30d790 // fadd v16, v28, v16
+	WORD $0x4e31d7b1 // fadd v17, v29, v17
+	FLDPQ 448(R19), (F28, F29)
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	WORD $0x6eace71e // fcmgt v30, v24, v12
+	WORD $0x4ebe1fdc // orr v28, v30, v30
+	WORD $0x6e781d9c // bsl v28, v12, v24
+	WORD $0x6eade73f // fcmgt v31, v25, v13
+	WORD $0x4ebf1ffd // orr v29, v31, v31
+	WORD $0x6e791dbd // bsl v29, v13, v25
+	WORD $0x6ebce49e // fcmgt v30, v4, v28
+	WORD $0x6efe1c9c // bif v28, v4, v30
+	WORD $0x6ebde4bf // fcmgt v31, v5, v29
+	WORD $0x6eff1cbd // bif v29, v5, v31
+	WORD $0x6eb8e59e // fcmgt v30, v12, v24
+	WORD $0x6efe1f0c // bif v12, v24, v30
+	WORD $0x6eb9e5bf // fcmgt v31, v13, v25
+	WORD $0x6eff1f2d // bif v13, v25, v31
+	WORD $0x6ea4e59e // fcmgt v30, v12, v4
+	WORD $0x6ebe1d84 // bit v4, v12, v30
+	WORD $0x6ea5e5bf // fcmgt v31, v13, v5
+	WORD $0x6ebf1da5 // bit v5, v13, v31
+	WORD $0x4e2ad5cc // fadd v12, v14, v10
+	WORD $0x4e2bd5ed // fadd v13, v15, v11
+	WORD $0x6ea1f98c // fsqrt v12, v12, v0
+	WORD $0x6ea1f9ad // fsqrt v13, v13, v0
+	WORD $0x6e281c84 // eor v4, v4, v8
+	WORD $0x6e291ca5 // eor v5, v5, v9
+	WORD $0x6ea4e79e // fcmgt v30, v28, v4
+	WORD $0x6ebe1f84 // bit v4, v28, v30
+	WORD $0x6ea5e7bf // fcmgt v31, v29, v5
+	WORD $0x6ebf1fa5 // bit v5, v29, v31
+	WORD $0x4eb0d484 // fsub v4, v4, v16
+	WORD $0x4eb1d4a5 // fsub v5, v5, v17
+	WORD $0x6e2cdc0c // fmul v12, v0, v12
+	WORD $0x6e2ddc2d // fmul v13, v1, v13
+	WORD $0x6eace484 // fcmgt v4, v4, v12
+	WORD $0x6eade4a5 // fcmgt v5, v5, v13
+	WORD $0x4ea41c42 // orr v2, v2, v4
+	WORD $0x4ea51c63 // orr v3, v3, v5
+	FLDPQ 608(R19), (F4, F5)
+	WORD $0x6e24dcc6 // fmul v6, v6, v4
+	WORD $0x6e25dce7 // fmul v7, v7, v5
+	FLDPQ 512(R19), (F12, F13)
+	WORD $0x6e2cde4e // fmul v14, v18, v12
+	WORD $0x6e2dde6f // fmul v15, v19, v13
+	WORD $0x4eaed4c6 // fsub v6, v6, v14
+	WORD $0x4eafd4e7 // fsub v7, v7, v15
+	WORD $0x6e24dece // fmul v14, v22, v4
+	WORD $0x6e25deef // fmul v15, v23, v5
+	FLDPQ 128(R8), (F16, F17)
+	WORD $0x6e30dd90 // fmul v16, v12, v16
+	WORD $0x6e31ddb1 // fmul v17, v13, v17
+	WORD $0x4eb0d5ce // fsub v14, v14, v16
+	WORD $0x4eb1d5ef // fsub v15, v15, v17
+	FLDPQ 192(R8), (F16, F17)
+	WORD $0x6e30dc84 // fmul v4, v4, v16
+	WORD $0x6e31dca5 // fmul v5, v5, v17
+	FLDPQ 224(R8), (F16, F17)
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	WORD $0x4eacd484 // fsub v4, v4, v12
+	WORD $0x4eadd4a5 // fsub v5, v5, v13
+	FLDPQ 64(R19), (F12, F13)
+	FLDPQ 576(R19), (F16, F17)
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	FLDPQ 384(R19), (F16, F17)
+	WORD $0x6e30df50 // fmul v16, v26, v16
+	WORD $0x6e31df71 // fmul v17, v27, v17
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	FLDPQ 640(R19), (F16, F17)
+	WORD $0x4e30d690 // fadd v16, v20, v16
+	WORD $0x4e31d6b1 // fadd v17, v21, v17
+	WORD $0x6ea6e5de // fcmgt v30, v14, v6
+	WORD $0x4ebe1fd2 // orr v18, v30, v30
+	WORD $0x6e6e1cd2 // bsl v18, v6, v14
+	WORD $0x6ea7e5ff // fcmgt v31, v15, v7
+	WORD $0x4ebf1ff3 // orr v19, v31, v31
+	WORD $0x6e6f1cf3 // bsl v19, v7, v15
+	WORD $0x6eb2e49e // fcmgt v30, v4, v18
+	WORD $0x6efe1c92 // bif v18, v4, v30
+	WORD $0x6eb3e4bf // fcmgt v31, v5, v19
+	WORD $0x6eff1cb3 // bif v19, v5, v31
+	WORD $0x6eaee4de // fcmgt v30, v6, v14
+	WORD $0x6efe1dc6 // bif v6, v14, v30
+	WORD $0x6eafe4ff // fcmgt v31, v7, v15
+	WORD $0x6eff1de7 // bif v7, v15, v31
+	WORD $0x6ea4e4de // fcmgt v30, v6, v4
+	WORD $0x6ebe1cc4 // bit v4, v6, v30
+	WORD $0x6ea5e4ff // fcmgt v31, v7, v5
+	WORD $0x6ebf1ce5 // bit v5, v7, v31
+	WORD $0x4e2ad606 // fadd v6, v16, v10
+	WORD $0x4e2bd627 // fadd v7, v17, v11
+	WORD $0x6ea1f8c6 // fsqrt v6, v6, v0
+	WORD $0x6ea1f8e7 // fsqrt v7, v7, v0
+	WORD $0x6e281c84 // eor v4, v4, v8
+	WORD $0x6e291ca5 // eor v5, v5, v9
+	WORD $0x6ea4e65e // fcmgt v30, v18, v4
+	WORD $0x6ebe1e44 // bit v4, v18, v30
+	WORD $0x6ea5e67f // fcmgt v31, v19, v5
+	WORD $0x6ebf1e65 // bit v5, v19, v31
+	WORD $0x4eacd484 // fsub v4, v4, v12
+	WORD $0x4eadd4a5 // fsub v5, v5, v13
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x6e27dc21 // fmul v1, v1, v7
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x6ea1e4a1 // fcmgt v1, v5, v1
+	WORD $0x4ea01c40 // orr v0, v2, v0
+	WORD $0x4ea11c61 // orr v1, v3, v1
 	VUZP1 V1.H8, V0.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
@@ -2369,8 +1736,886 @@ loop:
 	MOVD $0x0102040810204080, R23
 	MUL R23, R22
 	LSR $56, R22
-	MOVW R22, 320(R8)
-	ADD $352, R8
+	MOVW R22, 576(R8)
+	ADD $608, R8
+	SUB $1, R21
+	CBNZ R21, loop
+done:
+	RET
+
+// func sieveBySegmentVector(triangles []triangleBatch, settings *sieveSettings)
+TEXT ·sieveBySegmentVector(SB), 0, $352-32
+	ADD $32, RSP, R19
+	AND $-32, R19
+	MOVD $constants<>(SB), R20
+	MOVD triangles_base+0(FP), R8
+	MOVD triangles_len+8(FP), R21
+	CBZ R21, done
+	MOVD settings+24(FP), R22
+	FMOVS 0(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 64(R19)
+	MOVD settings+24(FP), R22
+	FMOVS 4(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 96(R19)
+	MOVD settings+24(FP), R22
+	FMOVS 8(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 128(R19)
+	MOVD settings+24(FP), R22
+	FMOVS 12(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 160(R19)
+loop:
+	FLDPQ 160(R19), (F0, F1)
+	FLDPQ 288(R8), (F2, F3)
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	FLDPQ 96(R8), (F2, F3)
+	FLDPQ 0(R8), (F4, F5)
+	WORD $0x4ea4d446 // fsub v6, v2, v4
+	WORD $0x4ea5d467 // fsub v7, v3, v5
+	FLDPQ 128(R8), (F8, F9)
+	FLDPQ 32(R8), (F10, F11)
+	WORD $0x4eaad50c // fsub v12, v8, v10
+	WORD $0x4eabd52d // fsub v13, v9, v11
+	FLDPQ 160(R8), (F14, F15)
+	FLDPQ 64(R8), (F16, F17)
+	WORD $0x4eb0d5d2 // fsub v18, v14, v16
+	WORD $0x4eb1d5f3 // fsub v19, v15, v17
+	FLDPQ 192(R8), (F20, F21)
+	WORD $0x4ea2d696 // fsub v22, v20, v2
+	WORD $0x4ea3d6b7 // fsub v23, v21, v3
+	FLDPQ 224(R8), (F24, F25)
+	WORD $0x4ea8d71a // fsub v26, v24, v8
+	WORD $0x4ea9d73b // fsub v27, v25, v9
+	FLDPQ 256(R8), (F28, F29)
+	WORD $0x4eaed79c // fsub v28, v28, v14
+	WORD $0x4eafd7bd // fsub v29, v29, v15
+	WORD $0x6e3cdd98 // fmul v24, v12, v28
+	WORD $0x6e3dddb9 // fmul v25, v13, v29
+	WORD $0x6e3ade54 // fmul v20, v18, v26
+	WORD $0x6e3bde75 // fmul v21, v19, v27
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4eb5d735 // fsub v21, v25, v21
+	WORD $0x6e36de58 // fmul v24, v18, v22
+	WORD $0x6e37de79 // fmul v25, v19, v23
+	FSTPQ (F28, F29), 192(R19)
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4ebcd718 // fsub v24, v24, v28
+	WORD $0x4ebdd739 // fsub v25, v25, v29
+	WORD $0x6e3adcdc // fmul v28, v6, v26
+	WORD $0x6e3bdcfd // fmul v29, v7, v27
+	FSTPQ (F26, F27), 224(R19)
+	WORD $0x6e36dd9a // fmul v26, v12, v22
+	WORD $0x6e37ddbb // fmul v27, v13, v23
+	WORD $0x4ebad79a // fsub v26, v28, v26
+	WORD $0x4ebbd7bb // fsub v27, v29, v27
+	WORD $0x6e34dc9c // fmul v28, v4, v20
+	WORD $0x6e35dcbd // fmul v29, v5, v21
+	WORD $0x6e38dd4a // fmul v10, v10, v24
+	WORD $0x6e39dd6b // fmul v11, v11, v25
+	WORD $0x4e2ad78a // fadd v10, v28, v10
+	WORD $0x4e2bd7ab // fadd v11, v29, v11
+	WORD $0x6e3ade1c // fmul v28, v16, v26
+	WORD $0x6e3bde3d // fmul v29, v17, v27
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x6e34dc5c // fmul v28, v2, v20
+	WORD $0x6e35dc7d // fmul v29, v3, v21
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x4e28d788 // fadd v8, v28, v8
+	WORD $0x4e29d7a9 // fadd v9, v29, v9
+	WORD $0x6e3adddc // fmul v28, v14, v26
+	WORD $0x6e3bddfd // fmul v29, v15, v27
+	WORD $0x4e3cd508 // fadd v8, v8, v28
+	WORD $0x4e3dd529 // fadd v9, v9, v29
+	FLDPQ 192(R8), (F28, F29)
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
+	FLDPQ 224(R8), (F14, F15)
+	WORD $0x6e2edf0e // fmul v14, v24, v14
+	WORD $0x6e2fdf2f // fmul v15, v25, v15
+	WORD $0x4e2ed78e // fadd v14, v28, v14
+	WORD $0x4e2fd7af // fadd v15, v29, v15
+	FLDPQ 256(R8), (F28, F29)
+	WORD $0x6e3cdf5c // fmul v28, v26, v28
+	WORD $0x6e3ddf7d // fmul v29, v27, v29
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	FLDPQ 64(R19), (F28, F29)
+	WORD $0x6e3cde82 // fmul v2, v20, v28
+	WORD $0x6e3ddea3 // fmul v3, v21, v29
+	FLDPQ 96(R19), (F16, F17)
+	WORD $0x6e30df04 // fmul v4, v24, v16
+	WORD $0x6e31df25 // fmul v5, v25, v17
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	FLDPQ 128(R19), (F4, F5)
+	FSTPQ (F22, F23), 256(R19)
+	WORD $0x6e24df56 // fmul v22, v26, v4
+	WORD $0x6e25df77 // fmul v23, v27, v5
+	WORD $0x4e36d442 // fadd v2, v2, v22
+	WORD $0x4e37d463 // fadd v3, v3, v23
+	FLDPQ 0(R20), (F22, F23)
+	WORD $0x4e361c42 // and v2, v2, v22
+	WORD $0x4e371c63 // and v3, v3, v23
+	WORD $0x6e34de94 // fmul v20, v20, v20
+	WORD $0x6e35deb5 // fmul v21, v21, v21
+	WORD $0x6e38df18 // fmul v24, v24, v24
+	WORD $0x6e39df39 // fmul v25, v25, v25
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x6e3adf58 // fmul v24, v26, v26
+	WORD $0x6e3bdf79 // fmul v25, v27, v27
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x6eaae51e // fcmgt v30, v8, v10
+	WORD $0x4ebe1fd8 // orr v24, v30, v30
+	WORD $0x6e681d58 // bsl v24, v10, v8
+	WORD $0x6eabe53f // fcmgt v31, v9, v11
+	WORD $0x4ebf1ff9 // orr v25, v31, v31
+	WORD $0x6e691d79 // bsl v25, v11, v9
+	WORD $0x6eb8e5de // fcmgt v30, v14, v24
+	WORD $0x6efe1dd8 // bif v24, v14, v30
+	WORD $0x6eb9e5ff // fcmgt v31, v15, v25
+	WORD $0x6eff1df9 // bif v25, v15, v31
+	WORD $0x6ea8e55e // fcmgt v30, v10, v8
+	WORD $0x6ebe1d48 // bit v8, v10, v30
+	WORD $0x6ea9e57f // fcmgt v31, v11, v9
+	WORD $0x6ebf1d69 // bit v9, v11, v31
+	WORD $0x6eaee51e // fcmgt v30, v8, v14
+	WORD $0x6efe1dc8 // bif v8, v14, v30
+	WORD $0x6eafe53f // fcmgt v31, v9, v15
+	WORD $0x6eff1de9 // bif v9, v15, v31
+	FLDPQ 192(R20), (F10, F11)
+	WORD $0x4e2ad68e // fadd v14, v20, v10
+	WORD $0x4e2bd6af // fadd v15, v21, v11
+	WORD $0x6ea1f9ce // fsqrt v14, v14, v0
+	WORD $0x6ea1f9ef // fsqrt v15, v15, v0
+	FLDPQ 224(R20), (F20, F21)
+	WORD $0x6e341d08 // eor v8, v8, v20
+	WORD $0x6e351d29 // eor v9, v9, v21
+	WORD $0x6ea8e71e // fcmgt v30, v24, v8
+	WORD $0x6ebe1f08 // bit v8, v24, v30
+	WORD $0x6ea9e73f // fcmgt v31, v25, v9
+	WORD $0x6ebf1f29 // bit v9, v25, v31
+	WORD $0x4ea2d502 // fsub v2, v8, v2
+	WORD $0x4ea3d523 // fsub v3, v9, v3
+	WORD $0x6e2edc08 // fmul v8, v0, v14
+	WORD $0x6e2fdc29 // fmul v9, v1, v15
+	WORD $0x6ea8e442 // fcmgt v2, v2, v8
+	WORD $0x6ea9e463 // fcmgt v3, v3, v9
+	WORD $0x6e3cdf88 // fmul v8, v28, v28
+	WORD $0x6e3ddfa9 // fmul v9, v29, v29
+	WORD $0x6e30de0e // fmul v14, v16, v16
+	WORD $0x6e31de2f // fmul v15, v17, v17
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	WORD $0x6e24dc8e // fmul v14, v4, v4
+	WORD $0x6e25dcaf // fmul v15, v5, v5
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	FLDPQ 256(R20), (F14, F15)
+	WORD $0x4e2ed50e // fadd v14, v8, v14
+	WORD $0x4e2fd52f // fadd v15, v9, v15
+	FLDPQ 32(R20), (F24, F25)
+	WORD $0x6e2eff0e // fdiv v14, v24, v14
+	WORD $0x6e2fff2f // fdiv v15, v25, v15
+	WORD $0x6e26dcda // fmul v26, v6, v6
+	WORD $0x6e27dcfb // fmul v27, v7, v7
+	WORD $0x6e2cdd94 // fmul v20, v12, v12
+	WORD $0x6e2dddb5 // fmul v21, v13, v13
+	WORD $0x4e34d754 // fadd v20, v26, v20
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	WORD $0x6e32de5a // fmul v26, v18, v18
+	WORD $0x6e33de7b // fmul v27, v19, v19
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	WORD $0x6e26df9a // fmul v26, v28, v6
+	WORD $0x6e27dfbb // fmul v27, v29, v7
+	WORD $0x6e2cde0a // fmul v10, v16, v12
+	WORD $0x6e2dde2b // fmul v11, v17, v13
+	WORD $0x4e2ad74a // fadd v10, v26, v10
+	WORD $0x4e2bd76b // fadd v11, v27, v11
+	WORD $0x6e32dc9a // fmul v26, v4, v18
+	WORD $0x6e33dcbb // fmul v27, v5, v19
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	FLDPQ 0(R8), (F26, F27)
+	WORD $0x6e3adf96 // fmul v22, v28, v26
+	WORD $0x6e3bdfb7 // fmul v23, v29, v27
+	FLDPQ 32(R8), (F28, F29)
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x6e3dde31 // fmul v17, v17, v29
+	WORD $0x4e30d6d0 // fadd v16, v22, v16
+	WORD $0x4e31d6f1 // fadd v17, v23, v17
+	FLDPQ 64(R8), (F22, F23)
+	WORD $0x6e36dc84 // fmul v4, v4, v22
+	WORD $0x6e37dca5 // fmul v5, v5, v23
+	WORD $0x4e24d604 // fadd v4, v16, v4
+	WORD $0x4e25d625 // fadd v5, v17, v5
+	WORD $0x6e26df50 // fmul v16, v26, v6
+	WORD $0x6e27df71 // fmul v17, v27, v7
+	WORD $0x6e2cdf9c // fmul v28, v28, v12
+	WORD $0x6e2ddfbd // fmul v29, v29, v13
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x6e32dedc // fmul v28, v22, v18
+	WORD $0x6e33defd // fmul v29, v23, v19
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x6e34dc9c // fmul v28, v4, v20
+	WORD $0x6e35dcbd // fmul v29, v5, v21
+	WORD $0x6e2ade16 // fmul v22, v16, v10
+	WORD $0x6e2bde37 // fmul v23, v17, v11
+	WORD $0x4eb6d796 // fsub v22, v28, v22
+	WORD $0x4eb7d7b7 // fsub v23, v29, v23
+	WORD $0x6e34dd1c // fmul v28, v8, v20
+	WORD $0x6e35dd3d // fmul v29, v9, v21
+	FSTPQ (F8, F9), 288(R19)
+	WORD $0x6e2add48 // fmul v8, v10, v10
+	WORD $0x6e2bdd69 // fmul v9, v11, v11
+	WORD $0x4ea8d788 // fsub v8, v28, v8
+	WORD $0x4ea9d7a9 // fsub v9, v29, v9
+	WORD $0x6e28fec8 // fdiv v8, v22, v8
+	WORD $0x6e29fee9 // fdiv v9, v23, v9
+	FLDPQ 128(R20), (F22, F23)
+	WORD $0x6eb6e51e // fcmgt v30, v8, v22
+	WORD $0x6efe1ec8 // bif v8, v22, v30
+	WORD $0x6eb7e53f // fcmgt v31, v9, v23
+	WORD $0x6eff1ee9 // bif v9, v23, v31
+	WORD $0x6ea8e71e // fcmgt v30, v24, v8
+	WORD $0x6efe1f08 // bif v8, v24, v30
+	WORD $0x6ea9e73f // fcmgt v31, v25, v9
+	WORD $0x6eff1f29 // bif v9, v25, v31
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	WORD $0x6e2bdd29 // fmul v9, v9, v11
+	WORD $0x4eb0d508 // fsub v8, v8, v16
+	WORD $0x4eb1d529 // fsub v9, v9, v17
+	WORD $0x6e34fd08 // fdiv v8, v8, v20
+	WORD $0x6e35fd29 // fdiv v9, v9, v21
+	FLDPQ 96(R20), (F16, F17)
+	WORD $0x6eb0e51e // fcmgt v30, v8, v16
+	WORD $0x6efe1e08 // bif v8, v16, v30
+	WORD $0x6eb1e53f // fcmgt v31, v9, v17
+	WORD $0x6eff1e29 // bif v9, v17, v31
+	WORD $0x6ea8e71e // fcmgt v30, v24, v8
+	WORD $0x6efe1f08 // bif v8, v24, v30
+	WORD $0x6ea9e73f // fcmgt v31, v25, v9
+	WORD $0x6eff1f29 // bif v9, v25, v31
+	WORD $0x6e2add0a // fmul v10, v8, v10
+	WORD $0x6e2bdd2b // fmul v11, v9, v11
+	WORD $0x4e24d544 // fadd v4, v10, v4
+	WORD $0x4e25d565 // fadd v5, v11, v5
+	WORD $0x6e2edc84 // fmul v4, v4, v14
+	WORD $0x6e2fdca5 // fmul v5, v5, v15
+	WORD $0x6eb6e49e // fcmgt v30, v4, v22
+	WORD $0x6efe1ec4 // bif v4, v22, v30
+	WORD $0x6eb7e4bf // fcmgt v31, v5, v23
+	WORD $0x6eff1ee5 // bif v5, v23, v31
+	WORD $0x6ea4e71e // fcmgt v30, v24, v4
+	WORD $0x6efe1f04 // bif v4, v24, v30
+	WORD $0x6ea5e73f // fcmgt v31, v25, v5
+	WORD $0x6eff1f25 // bif v5, v25, v31
+	WORD $0x6e28dcc6 // fmul v6, v6, v8
+	WORD $0x6e29dce7 // fmul v7, v7, v9
+	WORD $0x4e26d746 // fadd v6, v26, v6
+	WORD $0x4e27d767 // fadd v7, v27, v7
+	WORD $0x6e28dd8a // fmul v10, v12, v8
+	WORD $0x6e29ddab // fmul v11, v13, v9
+	FLDPQ 32(R8), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e28de48 // fmul v8, v18, v8
+	WORD $0x6e29de69 // fmul v9, v19, v9
+	FLDPQ 64(R8), (F18, F19)
+	WORD $0x4e32d508 // fadd v8, v8, v18
+	WORD $0x4e33d529 // fadd v9, v9, v19
+	FLDPQ 64(R19), (F20, F21)
+	WORD $0x6e34dc9c // fmul v28, v4, v20
+	WORD $0x6e35dcbd // fmul v29, v5, v21
+	WORD $0x4ebcd4c6 // fsub v6, v6, v28
+	WORD $0x4ebdd4e7 // fsub v7, v7, v29
+	FLDPQ 96(R19), (F28, F29)
+	WORD $0x6e3cdc90 // fmul v16, v4, v28
+	WORD $0x6e3ddcb1 // fmul v17, v5, v29
+	WORD $0x4eb0d54a // fsub v10, v10, v16
+	WORD $0x4eb1d56b // fsub v11, v11, v17
+	FLDPQ 128(R19), (F16, F17)
+	WORD $0x6e30dc84 // fmul v4, v4, v16
+	WORD $0x6e31dca5 // fmul v5, v5, v17
+	WORD $0x4ea4d504 // fsub v4, v8, v4
+	WORD $0x4ea5d525 // fsub v5, v9, v5
+	WORD $0x6e26df48 // fmul v8, v26, v6
+	WORD $0x6e27df69 // fmul v9, v27, v7
+	WORD $0x6e2add8c // fmul v12, v12, v10
+	WORD $0x6e2bddad // fmul v13, v13, v11
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e24de4c // fmul v12, v18, v4
+	WORD $0x6e25de6d // fmul v13, v19, v5
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	FLDPQ 96(R8), (F12, F13)
+	WORD $0x6e2cdcd2 // fmul v18, v6, v12
+	WORD $0x6e2ddcf3 // fmul v19, v7, v13
+	FLDPQ 128(R8), (F26, F27)
+	WORD $0x6e3add58 // fmul v24, v10, v26
+	WORD $0x6e3bdd79 // fmul v25, v11, v27
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	FLDPQ 160(R8), (F24, F25)
+	WORD $0x6e38dc96 // fmul v22, v4, v24
+	WORD $0x6e39dcb7 // fmul v23, v5, v25
+	WORD $0x4e36d652 // fadd v18, v18, v22
+	WORD $0x4e37d673 // fadd v19, v19, v23
+	FLDPQ 192(R8), (F22, F23)
+	WORD $0x6e36dcd6 // fmul v22, v6, v22
+	WORD $0x6e37dcf7 // fmul v23, v7, v23
+	FLDPQ 224(R8), (F24, F25)
+	WORD $0x6e38dd58 // fmul v24, v10, v24
+	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FLDPQ 256(R8), (F24, F25)
+	WORD $0x6e38dc98 // fmul v24, v4, v24
+	WORD $0x6e39dcb9 // fmul v25, v5, v25
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e34dcd8 // fmul v24, v6, v20
+	WORD $0x6e35dcf9 // fmul v25, v7, v21
+	WORD $0x6e3cdd5a // fmul v26, v10, v28
+	WORD $0x6e3ddd7b // fmul v27, v11, v29
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x6e30dc9a // fmul v26, v4, v16
+	WORD $0x6e31dcbb // fmul v27, v5, v17
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 0(R20), (F26, F27)
+	WORD $0x4e3a1f18 // and v24, v24, v26
+	WORD $0x4e3b1f39 // and v25, v25, v27
+	WORD $0x6e26dcc6 // fmul v6, v6, v6
+	WORD $0x6e27dce7 // fmul v7, v7, v7
+	WORD $0x6e2add4a // fmul v10, v10, v10
+	WORD $0x6e2bdd6b // fmul v11, v11, v11
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e24dc84 // fmul v4, v4, v4
+	WORD $0x6e25dca5 // fmul v5, v5, v5
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
+	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	WORD $0x6ea8e65e // fcmgt v30, v18, v8
+	WORD $0x4ebe1fc6 // orr v6, v30, v30
+	WORD $0x6e721d06 // bsl v6, v8, v18
+	WORD $0x6ea9e67f // fcmgt v31, v19, v9
+	WORD $0x4ebf1fe7 // orr v7, v31, v31
+	WORD $0x6e731d27 // bsl v7, v9, v19
+	WORD $0x6ea6e6de // fcmgt v30, v22, v6
+	WORD $0x6efe1ec6 // bif v6, v22, v30
+	WORD $0x6ea7e6ff // fcmgt v31, v23, v7
+	WORD $0x6eff1ee7 // bif v7, v23, v31
+	WORD $0x6eb2e51e // fcmgt v30, v8, v18
+	WORD $0x6efe1e48 // bif v8, v18, v30
+	WORD $0x6eb3e53f // fcmgt v31, v9, v19
+	WORD $0x6eff1e69 // bif v9, v19, v31
+	WORD $0x6eb6e51e // fcmgt v30, v8, v22
+	WORD $0x6efe1ec8 // bif v8, v22, v30
+	WORD $0x6eb7e53f // fcmgt v31, v9, v23
+	WORD $0x6eff1ee9 // bif v9, v23, v31
+	FLDPQ 192(R20), (F10, F11)
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x6ea1f884 // fsqrt v4, v4, v0
+	WORD $0x6ea1f8a5 // fsqrt v5, v5, v0
+	FLDPQ 224(R20), (F18, F19)
+	WORD $0x6e321d08 // eor v8, v8, v18
+	WORD $0x6e331d29 // eor v9, v9, v19
+	WORD $0x6ea8e4de // fcmgt v30, v6, v8
+	WORD $0x6efe1d06 // bif v6, v8, v30
+	WORD $0x6ea9e4ff // fcmgt v31, v7, v9
+	WORD $0x6eff1d27 // bif v7, v9, v31
+	WORD $0x4eb8d4c6 // fsub v6, v6, v24
+	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x6ea4e4c4 // fcmgt v4, v6, v4
+	WORD $0x6ea5e4e5 // fcmgt v5, v7, v5
+	WORD $0x4ea41c42 // orr v2, v2, v4
+	WORD $0x4ea51c63 // orr v3, v3, v5
+	FLDPQ 256(R19), (F4, F5)
+	WORD $0x6e24dc86 // fmul v6, v4, v4
+	WORD $0x6e25dca7 // fmul v7, v5, v5
+	FLDPQ 224(R19), (F8, F9)
+	WORD $0x6e28dd16 // fmul v22, v8, v8
+	WORD $0x6e29dd37 // fmul v23, v9, v9
+	WORD $0x4e36d4c6 // fadd v6, v6, v22
+	WORD $0x4e37d4e7 // fadd v7, v7, v23
+	FLDPQ 192(R19), (F22, F23)
+	WORD $0x6e36ded8 // fmul v24, v22, v22
+	WORD $0x6e37def9 // fmul v25, v23, v23
+	WORD $0x4e38d4c6 // fadd v6, v6, v24
+	WORD $0x4e39d4e7 // fadd v7, v7, v25
+	WORD $0x6e24de98 // fmul v24, v20, v4
+	WORD $0x6e25deb9 // fmul v25, v21, v5
+	WORD $0x6e28df92 // fmul v18, v28, v8
+	WORD $0x6e29dfb3 // fmul v19, v29, v9
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	WORD $0x6e36de18 // fmul v24, v16, v22
+	WORD $0x6e37de39 // fmul v25, v17, v23
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x6e34dd98 // fmul v24, v12, v20
+	WORD $0x6e35ddb9 // fmul v25, v13, v21
+	FLDPQ 128(R8), (F10, F11)
+	WORD $0x6e2adf9a // fmul v26, v28, v10
+	WORD $0x6e2bdfbb // fmul v27, v29, v11
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 160(R8), (F26, F27)
+	WORD $0x6e3ade10 // fmul v16, v16, v26
+	WORD $0x6e3bde31 // fmul v17, v17, v27
+	WORD $0x4e30d710 // fadd v16, v24, v16
+	WORD $0x4e31d731 // fadd v17, v25, v17
+	WORD $0x6e24dd98 // fmul v24, v12, v4
+	WORD $0x6e25ddb9 // fmul v25, v13, v5
+	WORD $0x6e28dd5c // fmul v28, v10, v8
+	WORD $0x6e29dd7d // fmul v29, v11, v9
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6e36df5c // fmul v28, v26, v22
+	WORD $0x6e37df7d // fmul v29, v27, v23
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6e26de1c // fmul v28, v16, v6
+	WORD $0x6e27de3d // fmul v29, v17, v7
+	WORD $0x6e32df14 // fmul v20, v24, v18
+	WORD $0x6e33df35 // fmul v21, v25, v19
+	WORD $0x4eb4d794 // fsub v20, v28, v20
+	WORD $0x4eb5d7b5 // fsub v21, v29, v21
+	FLDPQ 288(R19), (F28, F29)
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x6e32de5a // fmul v26, v18, v18
+	WORD $0x6e33de7b // fmul v27, v19, v19
+	WORD $0x4ebad79a // fsub v26, v28, v26
+	WORD $0x4ebbd7bb // fsub v27, v29, v27
+	WORD $0x6e3afe94 // fdiv v20, v20, v26
+	WORD $0x6e3bfeb5 // fdiv v21, v21, v27
+	FLDPQ 128(R20), (F26, F27)
+	WORD $0x6ebae69e // fcmgt v30, v20, v26
+	WORD $0x6efe1f54 // bif v20, v26, v30
+	WORD $0x6ebbe6bf // fcmgt v31, v21, v27
+	WORD $0x6eff1f75 // bif v21, v27, v31
+	FLDPQ 32(R20), (F28, F29)
+	WORD $0x6eb4e79e // fcmgt v30, v28, v20
+	WORD $0x6efe1f94 // bif v20, v28, v30
+	WORD $0x6eb5e7bf // fcmgt v31, v29, v21
+	WORD $0x6eff1fb5 // bif v21, v29, v31
+	WORD $0x6e32de94 // fmul v20, v20, v18
+	WORD $0x6e33deb5 // fmul v21, v21, v19
+	WORD $0x4eb8d694 // fsub v20, v20, v24
+	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	WORD $0x6e26fe86 // fdiv v6, v20, v6
+	WORD $0x6e27fea7 // fdiv v7, v21, v7
+	FLDPQ 96(R20), (F20, F21)
+	WORD $0x6eb4e4de // fcmgt v30, v6, v20
+	WORD $0x6efe1e86 // bif v6, v20, v30
+	WORD $0x6eb5e4ff // fcmgt v31, v7, v21
+	WORD $0x6eff1ea7 // bif v7, v21, v31
+	WORD $0x6ea6e79e // fcmgt v30, v28, v6
+	WORD $0x6efe1f86 // bif v6, v28, v30
+	WORD $0x6ea7e7bf // fcmgt v31, v29, v7
+	WORD $0x6eff1fa7 // bif v7, v29, v31
+	WORD $0x6e32dcd2 // fmul v18, v6, v18
+	WORD $0x6e33dcf3 // fmul v19, v7, v19
+	WORD $0x4e30d650 // fadd v16, v18, v16
+	WORD $0x4e31d671 // fadd v17, v19, v17
+	WORD $0x6e2ede10 // fmul v16, v16, v14
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	WORD $0x6ebae61e // fcmgt v30, v16, v26
+	WORD $0x6efe1f50 // bif v16, v26, v30
+	WORD $0x6ebbe63f // fcmgt v31, v17, v27
+	WORD $0x6eff1f71 // bif v17, v27, v31
+	WORD $0x6eb0e79e // fcmgt v30, v28, v16
+	WORD $0x6efe1f90 // bif v16, v28, v30
+	WORD $0x6eb1e7bf // fcmgt v31, v29, v17
+	WORD $0x6eff1fb1 // bif v17, v29, v31
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	WORD $0x4e24d584 // fadd v4, v12, v4
+	WORD $0x4e25d5a5 // fadd v5, v13, v5
+	WORD $0x6e26dd08 // fmul v8, v8, v6
+	WORD $0x6e27dd29 // fmul v9, v9, v7
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	WORD $0x4e29d569 // fadd v9, v11, v9
+	WORD $0x6e26dec6 // fmul v6, v22, v6
+	WORD $0x6e27dee7 // fmul v7, v23, v7
+	FLDPQ 160(R8), (F18, F19)
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	FLDPQ 64(R19), (F22, F23)
+	WORD $0x6e36de18 // fmul v24, v16, v22
+	WORD $0x6e37de39 // fmul v25, v17, v23
+	WORD $0x4eb8d484 // fsub v4, v4, v24
+	WORD $0x4eb9d4a5 // fsub v5, v5, v25
+	FLDPQ 96(R19), (F24, F25)
+	WORD $0x6e38de14 // fmul v20, v16, v24
+	WORD $0x6e39de35 // fmul v21, v17, v25
+	WORD $0x4eb4d508 // fsub v8, v8, v20
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	FLDPQ 128(R19), (F20, F21)
+	WORD $0x6e34de10 // fmul v16, v16, v20
+	WORD $0x6e35de31 // fmul v17, v17, v21
+	WORD $0x4eb0d4c6 // fsub v6, v6, v16
+	WORD $0x4eb1d4e7 // fsub v7, v7, v17
+	FLDPQ 0(R8), (F16, F17)
+	WORD $0x6e30dc9c // fmul v28, v4, v16
+	WORD $0x6e31dcbd // fmul v29, v5, v17
+	FLDPQ 32(R8), (F26, F27)
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	WORD $0x4e3ad79a // fadd v26, v28, v26
+	WORD $0x4e3bd7bb // fadd v27, v29, v27
+	FLDPQ 64(R8), (F28, F29)
+	WORD $0x6e3cdcdc // fmul v28, v6, v28
+	WORD $0x6e3ddcfd // fmul v29, v7, v29
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	WORD $0x6e24dd9c // fmul v28, v12, v4
+	WORD $0x6e25ddbd // fmul v29, v13, v5
+	WORD $0x6e28dd4a // fmul v10, v10, v8
+	WORD $0x6e29dd6b // fmul v11, v11, v9
+	WORD $0x4e2ad78a // fadd v10, v28, v10
+	WORD $0x4e2bd7ab // fadd v11, v29, v11
+	WORD $0x6e26de5c // fmul v28, v18, v6
+	WORD $0x6e27de7d // fmul v29, v19, v7
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	FLDPQ 192(R8), (F28, F29)
+	WORD $0x6e3cdc92 // fmul v18, v4, v28
+	WORD $0x6e3ddcb3 // fmul v19, v5, v29
+	FLDPQ 224(R8), (F12, F13)
+	WORD $0x6e2cdd0c // fmul v12, v8, v12
+	WORD $0x6e2ddd2d // fmul v13, v9, v13
+	WORD $0x4e2cd64c // fadd v12, v18, v12
+	WORD $0x4e2dd66d // fadd v13, v19, v13
+	FLDPQ 256(R8), (F18, F19)
+	WORD $0x6e32dcd2 // fmul v18, v6, v18
+	WORD $0x6e33dcf3 // fmul v19, v7, v19
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x6e36dc92 // fmul v18, v4, v22
+	WORD $0x6e37dcb3 // fmul v19, v5, v23
+	WORD $0x6e38dd18 // fmul v24, v8, v24
+	WORD $0x6e39dd39 // fmul v25, v9, v25
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x6e34dcd8 // fmul v24, v6, v20
+	WORD $0x6e35dcf9 // fmul v25, v7, v21
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	FLDPQ 0(R20), (F24, F25)
+	WORD $0x4e381e52 // and v18, v18, v24
+	WORD $0x4e391e73 // and v19, v19, v25
+	WORD $0x6e24dc84 // fmul v4, v4, v4
+	WORD $0x6e25dca5 // fmul v5, v5, v5
+	WORD $0x6e28dd08 // fmul v8, v8, v8
+	WORD $0x6e29dd29 // fmul v9, v9, v9
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x6e26dcc6 // fmul v6, v6, v6
+	WORD $0x6e27dce7 // fmul v7, v7, v7
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6ebae55e // fcmgt v30, v10, v26
+	WORD $0x4ebe1fc6 // orr v6, v30, v30
+	WORD $0x6e6a1f46 // bsl v6, v26, v10
+	WORD $0x6ebbe57f // fcmgt v31, v11, v27
+	WORD $0x4ebf1fe7 // orr v7, v31, v31
+	WORD $0x6e6b1f67 // bsl v7, v27, v11
+	WORD $0x6ea6e59e // fcmgt v30, v12, v6
+	WORD $0x6efe1d86 // bif v6, v12, v30
+	WORD $0x6ea7e5bf // fcmgt v31, v13, v7
+	WORD $0x6eff1da7 // bif v7, v13, v31
+	WORD $0x6eaae75e // fcmgt v30, v26, v10
+	WORD $0x4ebe1fc8 // orr v8, v30, v30
+	WORD $0x6e6a1f48 // bsl v8, v26, v10
+	WORD $0x6eabe77f // fcmgt v31, v27, v11
+	WORD $0x4ebf1fe9 // orr v9, v31, v31
+	WORD $0x6e6b1f69 // bsl v9, v27, v11
+	WORD $0x6eace51e // fcmgt v30, v8, v12
+	WORD $0x6efe1d88 // bif v8, v12, v30
+	WORD $0x6eade53f // fcmgt v31, v9, v13
+	WORD $0x6eff1da9 // bif v9, v13, v31
+	FLDPQ 192(R20), (F10, F11)
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x6ea1f884 // fsqrt v4, v4, v0
+	WORD $0x6ea1f8a5 // fsqrt v5, v5, v0
+	FLDPQ 224(R20), (F12, F13)
+	WORD $0x6e2c1d08 // eor v8, v8, v12
+	WORD $0x6e2d1d29 // eor v9, v9, v13
+	WORD $0x6ea8e4de // fcmgt v30, v6, v8
+	WORD $0x6efe1d06 // bif v6, v8, v30
+	WORD $0x6ea9e4ff // fcmgt v31, v7, v9
+	WORD $0x6eff1d27 // bif v7, v9, v31
+	WORD $0x4eb2d4c6 // fsub v6, v6, v18
+	WORD $0x4eb3d4e7 // fsub v7, v7, v19
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x6ea4e4c4 // fcmgt v4, v6, v4
+	WORD $0x6ea5e4e5 // fcmgt v5, v7, v5
+	WORD $0x4ea41c42 // orr v2, v2, v4
+	WORD $0x4ea51c63 // orr v3, v3, v5
+	WORD $0x4ebcd604 // fsub v4, v16, v28
+	WORD $0x4ebdd625 // fsub v5, v17, v29
+	FLDPQ 32(R8), (F6, F7)
+	FLDPQ 224(R8), (F8, F9)
+	WORD $0x4ea8d4d2 // fsub v18, v6, v8
+	WORD $0x4ea9d4f3 // fsub v19, v7, v9
+	FLDPQ 64(R8), (F26, F27)
+	FLDPQ 256(R8), (F12, F13)
+	WORD $0x4eacd74a // fsub v10, v26, v12
+	WORD $0x4eadd76b // fsub v11, v27, v13
+	WORD $0x6e24dc98 // fmul v24, v4, v4
+	WORD $0x6e25dcb9 // fmul v25, v5, v5
+	WORD $0x6e32de5a // fmul v26, v18, v18
+	WORD $0x6e33de7b // fmul v27, v19, v19
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x6e2add5a // fmul v26, v10, v10
+	WORD $0x6e2bdd7b // fmul v27, v11, v11
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x6e24deda // fmul v26, v22, v4
+	WORD $0x6e25defb // fmul v27, v23, v5
+	FLDPQ 96(R19), (F6, F7)
+	WORD $0x6e26de50 // fmul v16, v18, v6
+	WORD $0x6e27de71 // fmul v17, v19, v7
+	WORD $0x4e30d750 // fadd v16, v26, v16
+	WORD $0x4e31d771 // fadd v17, v27, v17
+	WORD $0x6e2ade9a // fmul v26, v20, v10
+	WORD $0x6e2bdebb // fmul v27, v21, v11
+	WORD $0x4e3ad610 // fadd v16, v16, v26
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	WORD $0x6e36df9a // fmul v26, v28, v22
+	WORD $0x6e37dfbb // fmul v27, v29, v23
+	WORD $0x6e26dd06 // fmul v6, v8, v6
+	WORD $0x6e27dd27 // fmul v7, v9, v7
+	WORD $0x4e26d746 // fadd v6, v26, v6
+	WORD $0x4e27d767 // fadd v7, v27, v7
+	WORD $0x6e34dd9a // fmul v26, v12, v20
+	WORD $0x6e35ddbb // fmul v27, v13, v21
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	WORD $0x6e24df9a // fmul v26, v28, v4
+	WORD $0x6e25dfbb // fmul v27, v29, v5
+	WORD $0x6e32dd14 // fmul v20, v8, v18
+	WORD $0x6e33dd35 // fmul v21, v9, v19
+	WORD $0x4e34d754 // fadd v20, v26, v20
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	WORD $0x6e2add9a // fmul v26, v12, v10
+	WORD $0x6e2bddbb // fmul v27, v13, v11
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	WORD $0x6e38dcda // fmul v26, v6, v24
+	WORD $0x6e39dcfb // fmul v27, v7, v25
+	WORD $0x6e30de96 // fmul v22, v20, v16
+	WORD $0x6e31deb7 // fmul v23, v21, v17
+	WORD $0x4eb6d756 // fsub v22, v26, v22
+	WORD $0x4eb7d777 // fsub v23, v27, v23
+	FLDPQ 288(R19), (F26, F27)
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x6e30de0c // fmul v12, v16, v16
+	WORD $0x6e31de2d // fmul v13, v17, v17
+	WORD $0x4eacd74c // fsub v12, v26, v12
+	WORD $0x4eadd76d // fsub v13, v27, v13
+	WORD $0x6e2cfecc // fdiv v12, v22, v12
+	WORD $0x6e2dfeed // fdiv v13, v23, v13
+	FLDPQ 128(R20), (F22, F23)
+	WORD $0x6eb6e59e // fcmgt v30, v12, v22
+	WORD $0x6efe1ecc // bif v12, v22, v30
+	WORD $0x6eb7e5bf // fcmgt v31, v13, v23
+	WORD $0x6eff1eed // bif v13, v23, v31
+	FLDPQ 32(R20), (F26, F27)
+	WORD $0x6eace75e // fcmgt v30, v26, v12
+	WORD $0x6efe1f4c // bif v12, v26, v30
+	WORD $0x6eade77f // fcmgt v31, v27, v13
+	WORD $0x6eff1f6d // bif v13, v27, v31
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	WORD $0x4eb4d58c // fsub v12, v12, v20
+	WORD $0x4eb5d5ad // fsub v13, v13, v21
+	WORD $0x6e38fd8c // fdiv v12, v12, v24
+	WORD $0x6e39fdad // fdiv v13, v13, v25
+	FLDPQ 96(R20), (F20, F21)
+	WORD $0x6eb4e59e // fcmgt v30, v12, v20
+	WORD $0x6efe1e8c // bif v12, v20, v30
+	WORD $0x6eb5e5bf // fcmgt v31, v13, v21
+	WORD $0x6eff1ead // bif v13, v21, v31
+	WORD $0x6eace75e // fcmgt v30, v26, v12
+	WORD $0x6efe1f4c // bif v12, v26, v30
+	WORD $0x6eade77f // fcmgt v31, v27, v13
+	WORD $0x6eff1f6d // bif v13, v27, v31
+	WORD $0x6e30dd90 // fmul v16, v12, v16
+	WORD $0x6e31ddb1 // fmul v17, v13, v17
+	WORD $0x4e26d606 // fadd v6, v16, v6
+	WORD $0x4e27d627 // fadd v7, v17, v7
+	WORD $0x6e2edcc6 // fmul v6, v6, v14
+	WORD $0x6e2fdce7 // fmul v7, v7, v15
+	WORD $0x6eb6e4de // fcmgt v30, v6, v22
+	WORD $0x6efe1ec6 // bif v6, v22, v30
+	WORD $0x6eb7e4ff // fcmgt v31, v7, v23
+	WORD $0x6eff1ee7 // bif v7, v23, v31
+	WORD $0x6ea6e75e // fcmgt v30, v26, v6
+	WORD $0x6efe1f46 // bif v6, v26, v30
+	WORD $0x6ea7e77f // fcmgt v31, v27, v7
+	WORD $0x6eff1f67 // bif v7, v27, v31
+	WORD $0x6e2cdc84 // fmul v4, v4, v12
+	WORD $0x6e2ddca5 // fmul v5, v5, v13
+	WORD $0x4e24d784 // fadd v4, v28, v4
+	WORD $0x4e25d7a5 // fadd v5, v29, v5
+	WORD $0x6e2cde4e // fmul v14, v18, v12
+	WORD $0x6e2dde6f // fmul v15, v19, v13
+	WORD $0x4e2ed50e // fadd v14, v8, v14
+	WORD $0x4e2fd52f // fadd v15, v9, v15
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	FLDPQ 256(R8), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	FLDPQ 64(R19), (F16, F17)
+	WORD $0x6e30dcd2 // fmul v18, v6, v16
+	WORD $0x6e31dcf3 // fmul v19, v7, v17
+	WORD $0x4eb2d484 // fsub v4, v4, v18
+	WORD $0x4eb3d4a5 // fsub v5, v5, v19
+	FLDPQ 96(R19), (F18, F19)
+	WORD $0x6e32dcd4 // fmul v20, v6, v18
+	WORD $0x6e33dcf5 // fmul v21, v7, v19
+	WORD $0x4eb4d5ce // fsub v14, v14, v20
+	WORD $0x4eb5d5ef // fsub v15, v15, v21
+	FLDPQ 128(R19), (F20, F21)
+	WORD $0x6e34dcc6 // fmul v6, v6, v20
+	WORD $0x6e35dce7 // fmul v7, v7, v21
+	WORD $0x4ea6d546 // fsub v6, v10, v6
+	WORD $0x4ea7d567 // fsub v7, v11, v7
+	FLDPQ 0(R8), (F10, F11)
+	WORD $0x6e2adc8a // fmul v10, v4, v10
+	WORD $0x6e2bdcab // fmul v11, v5, v11
+	FLDPQ 32(R8), (F22, F23)
+	WORD $0x6e36ddd6 // fmul v22, v14, v22
+	WORD $0x6e37ddf7 // fmul v23, v15, v23
+	WORD $0x4e36d54a // fadd v10, v10, v22
+	WORD $0x4e37d56b // fadd v11, v11, v23
+	FLDPQ 64(R8), (F22, F23)
+	WORD $0x6e36dcd6 // fmul v22, v6, v22
+	WORD $0x6e37dcf7 // fmul v23, v7, v23
+	WORD $0x4e36d54a // fadd v10, v10, v22
+	WORD $0x4e37d56b // fadd v11, v11, v23
+	FLDPQ 96(R8), (F22, F23)
+	WORD $0x6e36dc96 // fmul v22, v4, v22
+	WORD $0x6e37dcb7 // fmul v23, v5, v23
+	FLDPQ 128(R8), (F24, F25)
+	WORD $0x6e38ddd8 // fmul v24, v14, v24
+	WORD $0x6e39ddf9 // fmul v25, v15, v25
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FLDPQ 160(R8), (F24, F25)
+	WORD $0x6e38dcd8 // fmul v24, v6, v24
+	WORD $0x6e39dcf9 // fmul v25, v7, v25
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e24df98 // fmul v24, v28, v4
+	WORD $0x6e25dfb9 // fmul v25, v29, v5
+	WORD $0x6e2edd08 // fmul v8, v8, v14
+	WORD $0x6e2fdd29 // fmul v9, v9, v15
+	WORD $0x4e28d708 // fadd v8, v24, v8
+	WORD $0x4e29d729 // fadd v9, v25, v9
+	WORD $0x6e26dd8c // fmul v12, v12, v6
+	WORD $0x6e27ddad // fmul v13, v13, v7
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e30dc8c // fmul v12, v4, v16
+	WORD $0x6e31dcad // fmul v13, v5, v17
+	WORD $0x6e32ddd0 // fmul v16, v14, v18
+	WORD $0x6e33ddf1 // fmul v17, v15, v19
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	WORD $0x6e34dcd0 // fmul v16, v6, v20
+	WORD $0x6e35dcf1 // fmul v17, v7, v21
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	FLDPQ 0(R20), (F16, F17)
+	WORD $0x4e301d8c // and v12, v12, v16
+	WORD $0x4e311dad // and v13, v13, v17
+	WORD $0x6e24dc84 // fmul v4, v4, v4
+	WORD $0x6e25dca5 // fmul v5, v5, v5
+	WORD $0x6e2eddce // fmul v14, v14, v14
+	WORD $0x6e2fddef // fmul v15, v15, v15
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	WORD $0x6e26dcc6 // fmul v6, v6, v6
+	WORD $0x6e27dce7 // fmul v7, v7, v7
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6eaae6de // fcmgt v30, v22, v10
+	WORD $0x4ebe1fc6 // orr v6, v30, v30
+	WORD $0x6e761d46 // bsl v6, v10, v22
+	WORD $0x6eabe6ff // fcmgt v31, v23, v11
+	WORD $0x4ebf1fe7 // orr v7, v31, v31
+	WORD $0x6e771d67 // bsl v7, v11, v23
+	WORD $0x6ea6e51e // fcmgt v30, v8, v6
+	WORD $0x6efe1d06 // bif v6, v8, v30
+	WORD $0x6ea7e53f // fcmgt v31, v9, v7
+	WORD $0x6eff1d27 // bif v7, v9, v31
+	WORD $0x6eb6e55e // fcmgt v30, v10, v22
+	WORD $0x6efe1eca // bif v10, v22, v30
+	WORD $0x6eb7e57f // fcmgt v31, v11, v23
+	WORD $0x6eff1eeb // bif v11, v23, v31
+	WORD $0x6ea8e55e // fcmgt v30, v10, v8
+	WORD $0x6ebe1d48 // bit v8, v10, v30
+	WORD $0x6ea9e57f // fcmgt v31, v11, v9
+	WORD $0x6ebf1d69 // bit v9, v11, v31
+	FLDPQ 192(R20), (F10, F11)
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x6ea1f884 // fsqrt v4, v4, v0
+	WORD $0x6ea1f8a5 // fsqrt v5, v5, v0
+	FLDPQ 224(R20), (F10, F11)
+	WORD $0x6e2a1d08 // eor v8, v8, v10
+	WORD $0x6e2b1d29 // eor v9, v9, v11
+	WORD $0x6ea8e4de // fcmgt v30, v6, v8
+	WORD $0x6efe1d06 // bif v6, v8, v30
+	WORD $0x6ea9e4ff // fcmgt v31, v7, v9
+	WORD $0x6eff1d27 // bif v7, v9, v31
+	WORD $0x4eacd4c6 // fsub v6, v6, v12
+	WORD $0x4eadd4e7 // fsub v7, v7, v13
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x6e25dc21 // fmul v1, v1, v5
+	WORD $0x6ea0e4c0 // fcmgt v0, v6, v0
+	WORD $0x6ea1e4e1 // fcmgt v1, v7, v1
+	WORD $0x4ea01c40 // orr v0, v2, v0
+	WORD $0x4ea11c61 // orr v1, v3, v1
+	VUZP1 V1.H8, V0.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 576(R8)
+	ADD $608, R8
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -2524,24 +2769,28 @@ DATA constants<>+64(SB)/8, $0x368637bd368637bd
 DATA constants<>+72(SB)/8, $0x368637bd368637bd
 DATA constants<>+80(SB)/8, $0x368637bd368637bd
 DATA constants<>+88(SB)/8, $0x368637bd368637bd
-DATA constants<>+96(SB)/8, $0x0da242600da24260
-DATA constants<>+104(SB)/8, $0x0da242600da24260
-DATA constants<>+112(SB)/8, $0x0da242600da24260
-DATA constants<>+120(SB)/8, $0x0da242600da24260
-DATA constants<>+128(SB)/8, $0x8000000080000000
-DATA constants<>+136(SB)/8, $0x8000000080000000
-DATA constants<>+144(SB)/8, $0x8000000080000000
-DATA constants<>+152(SB)/8, $0x8000000080000000
-DATA constants<>+160(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+168(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+176(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+184(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+192(SB)/8, $0xbf800000bf800000
-DATA constants<>+200(SB)/8, $0xbf800000bf800000
-DATA constants<>+208(SB)/8, $0xbf800000bf800000
-DATA constants<>+216(SB)/8, $0xbf800000bf800000
-DATA constants<>+224(SB)/8, $0x0000000000000000
-DATA constants<>+232(SB)/8, $0x0000000000000000
-DATA constants<>+240(SB)/8, $0x0000000000000000
-DATA constants<>+248(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $256
+DATA constants<>+96(SB)/8, $0x0000000000000000
+DATA constants<>+104(SB)/8, $0x0000000000000000
+DATA constants<>+112(SB)/8, $0x0000000000000000
+DATA constants<>+120(SB)/8, $0x0000000000000000
+DATA constants<>+128(SB)/8, $0xbf800000bf800000
+DATA constants<>+136(SB)/8, $0xbf800000bf800000
+DATA constants<>+144(SB)/8, $0xbf800000bf800000
+DATA constants<>+152(SB)/8, $0xbf800000bf800000
+DATA constants<>+160(SB)/8, $0x4000000040000000
+DATA constants<>+168(SB)/8, $0x4000000040000000
+DATA constants<>+176(SB)/8, $0x4000000040000000
+DATA constants<>+184(SB)/8, $0x4000000040000000
+DATA constants<>+192(SB)/8, $0x0da242600da24260
+DATA constants<>+200(SB)/8, $0x0da242600da24260
+DATA constants<>+208(SB)/8, $0x0da242600da24260
+DATA constants<>+216(SB)/8, $0x0da242600da24260
+DATA constants<>+224(SB)/8, $0x8000000080000000
+DATA constants<>+232(SB)/8, $0x8000000080000000
+DATA constants<>+240(SB)/8, $0x8000000080000000
+DATA constants<>+248(SB)/8, $0x8000000080000000
+DATA constants<>+256(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+264(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+272(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+280(SB)/8, $0x2b8cbccc2b8cbccc
+GLOBL constants<>(SB), RODATA|NOPTR, $288

@@ -8,6 +8,18 @@ import (
 	"github.com/scree3d/scree/internal/base/kernel/kerneltest"
 )
 
+func TestPlaceTrianglesSameBits(t *testing.T) {
+	kerneltest.SameBits(t, placeTriangles, placeTrianglesGo, kerneltest.Batches, kerneltest.One, kerneltest.One)
+}
+
+func TestSurveyTrianglesSameBits(t *testing.T) {
+	kerneltest.SameBits(t, surveyTriangles, surveyTrianglesGo, kerneltest.Batches, kerneltest.One, kerneltest.One)
+}
+
+func TestSieveByFootprintSameBits(t *testing.T) {
+	kerneltest.SameBits(t, sieveByFootprint, sieveByFootprintGo, kerneltest.Batches, kerneltest.One)
+}
+
 func TestSieveByBoxSameBits(t *testing.T) {
 	kerneltest.SameBits(t, sieveByBox, sieveByBoxGo, kerneltest.Batches, kerneltest.One)
 }

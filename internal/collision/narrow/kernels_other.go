@@ -4,6 +4,21 @@
 
 package narrow
 
+// placeTriangles brings triangles into a form's frame, and adds up their normals.
+func placeTriangles(triangles []triangleBatch, to *placing, total *normalSum) {
+	placeTrianglesGo(triangles, to, total)
+}
+
+// surveyTriangles bounds triangles along the ground's axes, and finds how steep and how high they are.
+func surveyTriangles(triangles []triangleBatch, along *basis, total *slopes) {
+	surveyTrianglesGo(triangles, along, total)
+}
+
+// sieveByFootprint marks the triangles that are not beneath a footprint.
+func sieveByFootprint(triangles []triangleBatch, under *footprint) {
+	sieveByFootprintGo(triangles, under)
+}
+
 // sieveByBox marks the triangles that are out of reach of a box.
 func sieveByBox(triangles []triangleBatch, settings *sieveSettings) {
 	sieveByBoxGo(triangles, settings)

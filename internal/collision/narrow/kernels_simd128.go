@@ -8,6 +8,33 @@ import (
 	"unsafe"
 )
 
+// placeTriangles brings triangles into a form's frame, and adds up their normals.
+func placeTriangles(triangles []triangleBatch, to *placing, total *normalSum) {
+	placeTrianglesVector(unsafe.Pointer(unsafe.SliceData(triangles)), unsafe.Pointer(to), unsafe.Pointer(total), int32(len(triangles)))
+}
+
+//go:wasmimport kernels narrow.placeTriangles
+//go:noescape
+func placeTrianglesVector(triangles unsafe.Pointer, to unsafe.Pointer, total unsafe.Pointer, _ int32)
+
+// surveyTriangles bounds triangles along the ground's axes, and finds how steep and how high they are.
+func surveyTriangles(triangles []triangleBatch, along *basis, total *slopes) {
+	surveyTrianglesVector(unsafe.Pointer(unsafe.SliceData(triangles)), unsafe.Pointer(along), unsafe.Pointer(total), int32(len(triangles)))
+}
+
+//go:wasmimport kernels narrow.surveyTriangles
+//go:noescape
+func surveyTrianglesVector(triangles unsafe.Pointer, along unsafe.Pointer, total unsafe.Pointer, _ int32)
+
+// sieveByFootprint marks the triangles that are not beneath a footprint.
+func sieveByFootprint(triangles []triangleBatch, under *footprint) {
+	sieveByFootprintVector(unsafe.Pointer(unsafe.SliceData(triangles)), unsafe.Pointer(under), int32(len(triangles)))
+}
+
+//go:wasmimport kernels narrow.sieveByFootprint
+//go:noescape
+func sieveByFootprintVector(triangles unsafe.Pointer, under unsafe.Pointer, _ int32)
+
 // sieveByBox marks the triangles that are out of reach of a box.
 func sieveByBox(triangles []triangleBatch, settings *sieveSettings) {
 	sieveByBoxVector(unsafe.Pointer(unsafe.SliceData(triangles)), unsafe.Pointer(settings), int32(len(triangles)))

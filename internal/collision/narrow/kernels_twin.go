@@ -9,16 +9,41 @@ import (
 )
 
 type triangleBatch struct {
-	corners [3]kernel.Vec3s // in the mesh's axes before sieving, and in the form's after
-	slack   kernel.Floats   // the reach, with room for rounding
-	beyond  int32           // a bit for each triangle that is out of reach
-	_       [7]int32
+	corners  [3]kernel.Vec3s // in the mesh's axes until they are placed, and in the form's after
+	rounding kernel.Floats
+	normal   kernel.Vec3s
+	low      [2]kernel.Floats // along the ground's axes
+	high     kernel.Vec3s
+	beyond   int32 // a bit for each triangle that is out of reach
+	_        [7]int32
+}
+
+type placing struct {
+	rotation [3]kernel.Vec3 // the rows that turn the mesh's axes to the form's, and scale them
+	side     kernel.Vec3    // a point that the triangles are to face
+}
+
+type normalSum struct {
+	sum kernel.Vec3s
+}
+
+type basis struct {
+	axes [3]kernel.Vec3 // the last is up
+}
+
+type slopes struct {
+	tilt kernel.Floats // the greatest square of a sine, and over 1 for a triangle that faces down
+	top  kernel.Floats // with room for rounding
+}
+
+type footprint struct {
+	low  kernel.Vec3
+	high [2]float32
 }
 
 type sieveSettings struct {
-	rotation [3]kernel.Vec3 // the rows that turn the mesh's axes to the form's
-	half     kernel.Vec3    // the half extents of a box, or half of a segment
-	reach    float32
+	half  kernel.Vec3 // the half extents of a box, or half of a segment
+	reach float32
 }
 
 type planeBatch struct {
@@ -37,438 +62,810 @@ type fenceResult struct {
 	_      [7]int32
 }
 
+func placeTrianglesGo(triangles []triangleBatch, to *placing, total *normalSum) {
+	for turn := range len(triangles) {
+		triangles := &triangles[turn]
+		for lane := range kernel.Lanes {
+			v25 := float32(to.rotation[0].X * triangles.corners[0].X[lane])
+			v26 := float32(to.rotation[0].Y * triangles.corners[0].Y[lane])
+			v27 := v25 + v26
+			v28 := float32(to.rotation[0].Z * triangles.corners[0].Z[lane])
+			v29 := v27 + v28
+			v30 := float32(to.rotation[1].X * triangles.corners[0].X[lane])
+			v31 := float32(to.rotation[1].Y * triangles.corners[0].Y[lane])
+			v32 := v30 + v31
+			v33 := float32(to.rotation[1].Z * triangles.corners[0].Z[lane])
+			v34 := v32 + v33
+			v35 := float32(to.rotation[2].X * triangles.corners[0].X[lane])
+			v36 := float32(to.rotation[2].Y * triangles.corners[0].Y[lane])
+			v37 := v35 + v36
+			v38 := float32(to.rotation[2].Z * triangles.corners[0].Z[lane])
+			v39 := v37 + v38
+			v40 := math.Float32frombits(math.Float32bits(v29) &^ (1 << 31))
+			v41 := math.Float32frombits(math.Float32bits(v34) &^ (1 << 31))
+			v42 := math.Float32frombits(math.Float32bits(v39) &^ (1 << 31))
+			v44 := v40
+			if float32(1) > v40 {
+				v44 = float32(1)
+			}
+			v45 := v41
+			if float32(1) > v41 {
+				v45 = float32(1)
+			}
+			v46 := v42
+			if float32(1) > v42 {
+				v46 = float32(1)
+			}
+			v47 := float32(to.rotation[0].X * triangles.corners[1].X[lane])
+			v48 := float32(to.rotation[0].Y * triangles.corners[1].Y[lane])
+			v49 := v47 + v48
+			v50 := float32(to.rotation[0].Z * triangles.corners[1].Z[lane])
+			v51 := v49 + v50
+			v52 := float32(to.rotation[1].X * triangles.corners[1].X[lane])
+			v53 := float32(to.rotation[1].Y * triangles.corners[1].Y[lane])
+			v54 := v52 + v53
+			v55 := float32(to.rotation[1].Z * triangles.corners[1].Z[lane])
+			v56 := v54 + v55
+			v57 := float32(to.rotation[2].X * triangles.corners[1].X[lane])
+			v58 := float32(to.rotation[2].Y * triangles.corners[1].Y[lane])
+			v59 := v57 + v58
+			v60 := float32(to.rotation[2].Z * triangles.corners[1].Z[lane])
+			v61 := v59 + v60
+			v62 := math.Float32frombits(math.Float32bits(v51) &^ (1 << 31))
+			v63 := math.Float32frombits(math.Float32bits(v56) &^ (1 << 31))
+			v64 := math.Float32frombits(math.Float32bits(v61) &^ (1 << 31))
+			v65 := v62
+			if v44 > v62 {
+				v65 = v44
+			}
+			v66 := v63
+			if v45 > v63 {
+				v66 = v45
+			}
+			v67 := v64
+			if v46 > v64 {
+				v67 = v46
+			}
+			v68 := float32(to.rotation[0].X * triangles.corners[2].X[lane])
+			v69 := float32(to.rotation[0].Y * triangles.corners[2].Y[lane])
+			v70 := v68 + v69
+			v71 := float32(to.rotation[0].Z * triangles.corners[2].Z[lane])
+			v72 := v70 + v71
+			v73 := float32(to.rotation[1].X * triangles.corners[2].X[lane])
+			v74 := float32(to.rotation[1].Y * triangles.corners[2].Y[lane])
+			v75 := v73 + v74
+			v76 := float32(to.rotation[1].Z * triangles.corners[2].Z[lane])
+			v77 := v75 + v76
+			v78 := float32(to.rotation[2].X * triangles.corners[2].X[lane])
+			v79 := float32(to.rotation[2].Y * triangles.corners[2].Y[lane])
+			v80 := v78 + v79
+			v81 := float32(to.rotation[2].Z * triangles.corners[2].Z[lane])
+			v82 := v80 + v81
+			v83 := math.Float32frombits(math.Float32bits(v72) &^ (1 << 31))
+			v84 := math.Float32frombits(math.Float32bits(v77) &^ (1 << 31))
+			v85 := math.Float32frombits(math.Float32bits(v82) &^ (1 << 31))
+			v86 := v83
+			if v65 > v83 {
+				v86 = v65
+			}
+			v87 := v84
+			if v66 > v84 {
+				v87 = v66
+			}
+			v88 := v85
+			if v67 > v85 {
+				v88 = v67
+			}
+			triangles.corners[0].X[lane] = v29
+			triangles.corners[0].Y[lane] = v34
+			triangles.corners[0].Z[lane] = v39
+			triangles.corners[1].X[lane] = v51
+			triangles.corners[1].Y[lane] = v56
+			triangles.corners[1].Z[lane] = v61
+			triangles.corners[2].X[lane] = v72
+			triangles.corners[2].Y[lane] = v77
+			triangles.corners[2].Z[lane] = v82
+			v98 := v86 + v87
+			v99 := v98 + v88
+			v101 := float32(v99 * float32(4e-06))
+			triangles.rounding[lane] = v101
+			v103 := v51 - v29
+			v104 := v56 - v34
+			v105 := v61 - v39
+			v106 := v72 - v29
+			v107 := v77 - v34
+			v108 := v82 - v39
+			v109 := float32(v104 * v108)
+			v110 := float32(v105 * v107)
+			v111 := v109 - v110
+			v112 := float32(v105 * v106)
+			v113 := float32(v103 * v108)
+			v114 := v112 - v113
+			v115 := float32(v103 * v107)
+			v116 := float32(v104 * v106)
+			v117 := v115 - v116
+			v118 := float32(v111 * v111)
+			v119 := float32(v114 * v114)
+			v120 := v118 + v119
+			v121 := float32(v117 * v117)
+			v122 := v120 + v121
+			v123 := float32(math.Sqrt(float64(v122)))
+			v124 := to.side.X - v29
+			v125 := to.side.Y - v34
+			v126 := to.side.Z - v39
+			v127 := float32(v111 * v124)
+			v128 := float32(v114 * v125)
+			v129 := v127 + v128
+			v130 := float32(v117 * v126)
+			v131 := v129 + v130
+			v133 := v131 < float32(0)
+			v135 := float32(1)
+			if v133 {
+				v135 = float32(-1)
+			}
+			v136 := float32(v135 / v123)
+			v137 := float32(v111 * v136)
+			v138 := float32(v114 * v136)
+			v139 := float32(v117 * v136)
+			v140 := v123 > float32(0)
+			v141 := float32(0)
+			if v140 {
+				v141 = v137
+			}
+			v142 := float32(0)
+			if v140 {
+				v142 = v138
+			}
+			v143 := float32(0)
+			if v140 {
+				v143 = v139
+			}
+			triangles.normal.X[lane] = v141
+			triangles.normal.Y[lane] = v142
+			triangles.normal.Z[lane] = v143
+			v150 := total.sum.X[lane] + triangles.normal.X[lane]
+			v151 := total.sum.Y[lane] + triangles.normal.Y[lane]
+			v152 := total.sum.Z[lane] + triangles.normal.Z[lane]
+			total.sum.X[lane] = v150
+			total.sum.Y[lane] = v151
+			total.sum.Z[lane] = v152
+		}
+	}
+}
+
+func surveyTrianglesGo(triangles []triangleBatch, along *basis, total *slopes) {
+	for turn := range len(triangles) {
+		triangles := &triangles[turn]
+		for lane := range kernel.Lanes {
+			v25 := float32(along.axes[0].X * triangles.corners[0].X[lane])
+			v26 := float32(along.axes[0].Y * triangles.corners[0].Y[lane])
+			v27 := v25 + v26
+			v28 := float32(along.axes[0].Z * triangles.corners[0].Z[lane])
+			v29 := v27 + v28
+			v30 := float32(along.axes[0].X * triangles.corners[1].X[lane])
+			v31 := float32(along.axes[0].Y * triangles.corners[1].Y[lane])
+			v32 := v30 + v31
+			v33 := float32(along.axes[0].Z * triangles.corners[1].Z[lane])
+			v34 := v32 + v33
+			v35 := float32(along.axes[0].X * triangles.corners[2].X[lane])
+			v36 := float32(along.axes[0].Y * triangles.corners[2].Y[lane])
+			v37 := v35 + v36
+			v38 := float32(along.axes[0].Z * triangles.corners[2].Z[lane])
+			v39 := v37 + v38
+			v40 := v34
+			if v29 < v34 {
+				v40 = v29
+			}
+			v41 := v39
+			if v40 < v39 {
+				v41 = v40
+			}
+			v42 := v41 - triangles.rounding[lane]
+			v43 := v34
+			if v29 > v34 {
+				v43 = v29
+			}
+			v44 := v39
+			if v43 > v39 {
+				v44 = v43
+			}
+			v45 := v44 + triangles.rounding[lane]
+			v46 := float32(along.axes[1].X * triangles.corners[0].X[lane])
+			v47 := float32(along.axes[1].Y * triangles.corners[0].Y[lane])
+			v48 := v46 + v47
+			v49 := float32(along.axes[1].Z * triangles.corners[0].Z[lane])
+			v50 := v48 + v49
+			v51 := float32(along.axes[1].X * triangles.corners[1].X[lane])
+			v52 := float32(along.axes[1].Y * triangles.corners[1].Y[lane])
+			v53 := v51 + v52
+			v54 := float32(along.axes[1].Z * triangles.corners[1].Z[lane])
+			v55 := v53 + v54
+			v56 := float32(along.axes[1].X * triangles.corners[2].X[lane])
+			v57 := float32(along.axes[1].Y * triangles.corners[2].Y[lane])
+			v58 := v56 + v57
+			v59 := float32(along.axes[1].Z * triangles.corners[2].Z[lane])
+			v60 := v58 + v59
+			v61 := v55
+			if v50 < v55 {
+				v61 = v50
+			}
+			v62 := v60
+			if v61 < v60 {
+				v62 = v61
+			}
+			v63 := v62 - triangles.rounding[lane]
+			v64 := v55
+			if v50 > v55 {
+				v64 = v50
+			}
+			v65 := v60
+			if v64 > v60 {
+				v65 = v64
+			}
+			v66 := v65 + triangles.rounding[lane]
+			v67 := float32(along.axes[2].X * triangles.corners[0].X[lane])
+			v68 := float32(along.axes[2].Y * triangles.corners[0].Y[lane])
+			v69 := v67 + v68
+			v70 := float32(along.axes[2].Z * triangles.corners[0].Z[lane])
+			v71 := v69 + v70
+			v72 := float32(along.axes[2].X * triangles.corners[1].X[lane])
+			v73 := float32(along.axes[2].Y * triangles.corners[1].Y[lane])
+			v74 := v72 + v73
+			v75 := float32(along.axes[2].Z * triangles.corners[1].Z[lane])
+			v76 := v74 + v75
+			v77 := float32(along.axes[2].X * triangles.corners[2].X[lane])
+			v78 := float32(along.axes[2].Y * triangles.corners[2].Y[lane])
+			v79 := v77 + v78
+			v80 := float32(along.axes[2].Z * triangles.corners[2].Z[lane])
+			v81 := v79 + v80
+			v82 := v76
+			if v71 > v76 {
+				v82 = v71
+			}
+			v83 := v81
+			if v82 > v81 {
+				v83 = v82
+			}
+			v84 := v83 + triangles.rounding[lane]
+			triangles.low[0][lane] = v42
+			triangles.low[1][lane] = v63
+			triangles.high.X[lane] = v45
+			triangles.high.Y[lane] = v66
+			triangles.high.Z[lane] = v84
+			v90 := float32(along.axes[0].X * triangles.normal.X[lane])
+			v91 := float32(along.axes[0].Y * triangles.normal.Y[lane])
+			v92 := v90 + v91
+			v93 := float32(along.axes[0].Z * triangles.normal.Z[lane])
+			v94 := v92 + v93
+			v95 := float32(along.axes[1].X * triangles.normal.X[lane])
+			v96 := float32(along.axes[1].Y * triangles.normal.Y[lane])
+			v97 := v95 + v96
+			v98 := float32(along.axes[1].Z * triangles.normal.Z[lane])
+			v99 := v97 + v98
+			v100 := float32(along.axes[2].X * triangles.normal.X[lane])
+			v101 := float32(along.axes[2].Y * triangles.normal.Y[lane])
+			v102 := v100 + v101
+			v103 := float32(along.axes[2].Z * triangles.normal.Z[lane])
+			v104 := v102 + v103
+			v106 := v104 >= float32(0)
+			v107 := float32(v94 * v94)
+			v108 := float32(v99 * v99)
+			v109 := v107 + v108
+			v111 := float32(2)
+			if v106 {
+				v111 = v109
+			}
+			v112 := total.tilt[lane]
+			if v111 > total.tilt[lane] {
+				v112 = v111
+			}
+			v113 := total.top[lane]
+			if v84 > total.top[lane] {
+				v113 = v84
+			}
+			total.tilt[lane] = v112
+			total.top[lane] = v113
+		}
+	}
+}
+
+func sieveByFootprintGo(triangles []triangleBatch, under *footprint) {
+	for turn := range len(triangles) {
+		triangles := &triangles[turn]
+		var bits1 uint32
+		for lane := range kernel.Lanes {
+			v11 := triangles.high.X[lane] < under.low.X
+			v12 := triangles.high.Y[lane] < under.low.Y
+			v13 := v11 || v12
+			v14 := triangles.high.Z[lane] < under.low.Z
+			v15 := v13 || v14
+			v16 := triangles.low[0][lane] > under.high[0]
+			v17 := v15 || v16
+			v18 := triangles.low[1][lane] > under.high[1]
+			v19 := v17 || v18
+			if v19 {
+				bits1 |= 1 << lane
+			}
+		}
+		triangles.beyond = int32(bits1)
+	}
+}
+
 func sieveByBoxGo(triangles []triangleBatch, settings *sieveSettings) {
 	for turn := range len(triangles) {
 		triangles := &triangles[turn]
 		var bits1 uint32
 		for lane := range kernel.Lanes {
-			v23 := float32(settings.rotation[0].X * triangles.corners[0].X[lane])
-			v24 := float32(settings.rotation[0].Y * triangles.corners[0].Y[lane])
-			v25 := v23 + v24
-			v26 := float32(settings.rotation[0].Z * triangles.corners[0].Z[lane])
-			v27 := v25 + v26
-			v28 := float32(settings.rotation[1].X * triangles.corners[0].X[lane])
-			v29 := float32(settings.rotation[1].Y * triangles.corners[0].Y[lane])
-			v30 := v28 + v29
-			v31 := float32(settings.rotation[1].Z * triangles.corners[0].Z[lane])
-			v32 := v30 + v31
-			v33 := float32(settings.rotation[2].X * triangles.corners[0].X[lane])
-			v34 := float32(settings.rotation[2].Y * triangles.corners[0].Y[lane])
+			v15 := settings.reach + triangles.rounding[lane]
+			v16 := triangles.corners[1].X[lane] - triangles.corners[0].X[lane]
+			v17 := triangles.corners[1].Y[lane] - triangles.corners[0].Y[lane]
+			v18 := triangles.corners[1].Z[lane] - triangles.corners[0].Z[lane]
+			v19 := triangles.corners[2].X[lane] - triangles.corners[1].X[lane]
+			v20 := triangles.corners[2].Y[lane] - triangles.corners[1].Y[lane]
+			v21 := triangles.corners[2].Z[lane] - triangles.corners[1].Z[lane]
+			v22 := float32(v17 * v21)
+			v23 := float32(v18 * v20)
+			v24 := v22 - v23
+			v25 := float32(v18 * v19)
+			v26 := float32(v16 * v21)
+			v27 := v25 - v26
+			v28 := float32(v16 * v20)
+			v29 := float32(v17 * v19)
+			v30 := v28 - v29
+			v31 := float32(triangles.corners[0].X[lane] * v24)
+			v32 := float32(triangles.corners[0].Y[lane] * v27)
+			v33 := v31 + v32
+			v34 := float32(triangles.corners[0].Z[lane] * v30)
 			v35 := v33 + v34
-			v36 := float32(settings.rotation[2].Z * triangles.corners[0].Z[lane])
-			v37 := v35 + v36
-			v38 := math.Float32frombits(math.Float32bits(triangles.corners[0].X[lane]) &^ (1 << 31))
-			v39 := math.Float32frombits(math.Float32bits(triangles.corners[0].Y[lane]) &^ (1 << 31))
-			v40 := math.Float32frombits(math.Float32bits(triangles.corners[0].Z[lane]) &^ (1 << 31))
-			v42 := v38
-			if float32(1) > v38 {
-				v42 = float32(1)
+			v36 := float32(triangles.corners[1].X[lane] * v24)
+			v37 := float32(triangles.corners[1].Y[lane] * v27)
+			v38 := v36 + v37
+			v39 := float32(triangles.corners[1].Z[lane] * v30)
+			v40 := v38 + v39
+			v41 := float32(triangles.corners[2].X[lane] * v24)
+			v42 := float32(triangles.corners[2].Y[lane] * v27)
+			v43 := v41 + v42
+			v44 := float32(triangles.corners[2].Z[lane] * v30)
+			v45 := v43 + v44
+			v46 := math.Float32frombits(math.Float32bits(v24) &^ (1 << 31))
+			v47 := math.Float32frombits(math.Float32bits(v27) &^ (1 << 31))
+			v48 := math.Float32frombits(math.Float32bits(v30) &^ (1 << 31))
+			v49 := float32(v46 * settings.half.X)
+			v50 := float32(v47 * settings.half.Y)
+			v51 := v49 + v50
+			v52 := float32(v48 * settings.half.Z)
+			v53 := v51 + v52
+			v54 := float32(v24 * v24)
+			v55 := float32(v27 * v27)
+			v56 := v54 + v55
+			v57 := float32(v30 * v30)
+			v58 := v56 + v57
+			v59 := v40
+			if v35 < v40 {
+				v59 = v35
 			}
-			v43 := v39
-			if float32(1) > v39 {
-				v43 = float32(1)
+			v60 := v45
+			if v59 < v45 {
+				v60 = v59
 			}
-			v44 := v40
-			if float32(1) > v40 {
-				v44 = float32(1)
+			v61 := v40
+			if v35 > v40 {
+				v61 = v35
 			}
-			v45 := float32(settings.rotation[0].X * triangles.corners[1].X[lane])
-			v46 := float32(settings.rotation[0].Y * triangles.corners[1].Y[lane])
-			v47 := v45 + v46
-			v48 := float32(settings.rotation[0].Z * triangles.corners[1].Z[lane])
-			v49 := v47 + v48
-			v50 := float32(settings.rotation[1].X * triangles.corners[1].X[lane])
-			v51 := float32(settings.rotation[1].Y * triangles.corners[1].Y[lane])
-			v52 := v50 + v51
-			v53 := float32(settings.rotation[1].Z * triangles.corners[1].Z[lane])
-			v54 := v52 + v53
-			v55 := float32(settings.rotation[2].X * triangles.corners[1].X[lane])
-			v56 := float32(settings.rotation[2].Y * triangles.corners[1].Y[lane])
-			v57 := v55 + v56
-			v58 := float32(settings.rotation[2].Z * triangles.corners[1].Z[lane])
-			v59 := v57 + v58
-			v60 := math.Float32frombits(math.Float32bits(triangles.corners[1].X[lane]) &^ (1 << 31))
-			v61 := math.Float32frombits(math.Float32bits(triangles.corners[1].Y[lane]) &^ (1 << 31))
-			v62 := math.Float32frombits(math.Float32bits(triangles.corners[1].Z[lane]) &^ (1 << 31))
-			v63 := v60
-			if v42 > v60 {
-				v63 = v42
+			v62 := v45
+			if v61 > v45 {
+				v62 = v61
 			}
-			v64 := v61
-			if v43 > v61 {
-				v64 = v43
+			v64 := v58 + float32(1e-30)
+			v65 := float32(math.Sqrt(float64(v64)))
+			v66 := -v62
+			v67 := v66
+			if v60 > v66 {
+				v67 = v60
 			}
-			v65 := v62
-			if v44 > v62 {
-				v65 = v44
+			v68 := v67 - v53
+			v69 := float32(v15 * v65)
+			v70 := v68 > v69
+			v71 := triangles.corners[1].X[lane]
+			if triangles.corners[0].X[lane] < triangles.corners[1].X[lane] {
+				v71 = triangles.corners[0].X[lane]
 			}
-			v66 := float32(settings.rotation[0].X * triangles.corners[2].X[lane])
-			v67 := float32(settings.rotation[0].Y * triangles.corners[2].Y[lane])
-			v68 := v66 + v67
-			v69 := float32(settings.rotation[0].Z * triangles.corners[2].Z[lane])
-			v70 := v68 + v69
-			v71 := float32(settings.rotation[1].X * triangles.corners[2].X[lane])
-			v72 := float32(settings.rotation[1].Y * triangles.corners[2].Y[lane])
-			v73 := v71 + v72
-			v74 := float32(settings.rotation[1].Z * triangles.corners[2].Z[lane])
-			v75 := v73 + v74
-			v76 := float32(settings.rotation[2].X * triangles.corners[2].X[lane])
-			v77 := float32(settings.rotation[2].Y * triangles.corners[2].Y[lane])
-			v78 := v76 + v77
-			v79 := float32(settings.rotation[2].Z * triangles.corners[2].Z[lane])
-			v80 := v78 + v79
-			v81 := math.Float32frombits(math.Float32bits(triangles.corners[2].X[lane]) &^ (1 << 31))
-			v82 := math.Float32frombits(math.Float32bits(triangles.corners[2].Y[lane]) &^ (1 << 31))
-			v83 := math.Float32frombits(math.Float32bits(triangles.corners[2].Z[lane]) &^ (1 << 31))
-			v84 := v81
-			if v63 > v81 {
-				v84 = v63
+			v72 := triangles.corners[2].X[lane]
+			if v71 < triangles.corners[2].X[lane] {
+				v72 = v71
 			}
-			v85 := v82
-			if v64 > v82 {
-				v85 = v64
+			v73 := triangles.corners[1].X[lane]
+			if triangles.corners[0].X[lane] > triangles.corners[1].X[lane] {
+				v73 = triangles.corners[0].X[lane]
 			}
-			v86 := v83
-			if v65 > v83 {
-				v86 = v65
+			v74 := triangles.corners[2].X[lane]
+			if v73 > triangles.corners[2].X[lane] {
+				v74 = v73
 			}
-			v87 := v84 + v85
-			v88 := v87 + v86
-			v90 := float32(v88 * float32(4e-06))
-			v91 := settings.reach + v90
-			triangles.corners[0].X[lane] = v27
-			triangles.corners[0].Y[lane] = v32
-			triangles.corners[0].Z[lane] = v37
-			triangles.corners[1].X[lane] = v49
-			triangles.corners[1].Y[lane] = v54
-			triangles.corners[1].Z[lane] = v59
-			triangles.corners[2].X[lane] = v70
-			triangles.corners[2].Y[lane] = v75
-			triangles.corners[2].Z[lane] = v80
-			triangles.slack[lane] = v91
-			v102 := v49 - v27
-			v103 := v54 - v32
-			v104 := v59 - v37
-			v105 := v70 - v49
-			v106 := v75 - v54
-			v107 := v80 - v59
-			v108 := float32(v103 * v107)
-			v109 := float32(v104 * v106)
-			v110 := v108 - v109
-			v111 := float32(v104 * v105)
-			v112 := float32(v102 * v107)
-			v113 := v111 - v112
-			v114 := float32(v102 * v106)
-			v115 := float32(v103 * v105)
-			v116 := v114 - v115
-			v117 := float32(v27 * v110)
-			v118 := float32(v32 * v113)
-			v119 := v117 + v118
-			v120 := float32(v37 * v116)
-			v121 := v119 + v120
-			v122 := float32(v49 * v110)
-			v123 := float32(v54 * v113)
-			v124 := v122 + v123
-			v125 := float32(v59 * v116)
-			v126 := v124 + v125
-			v127 := float32(v70 * v110)
-			v128 := float32(v75 * v113)
-			v129 := v127 + v128
-			v130 := float32(v80 * v116)
-			v131 := v129 + v130
-			v132 := math.Float32frombits(math.Float32bits(v110) &^ (1 << 31))
-			v133 := math.Float32frombits(math.Float32bits(v113) &^ (1 << 31))
-			v134 := math.Float32frombits(math.Float32bits(v116) &^ (1 << 31))
-			v135 := float32(v132 * settings.half.X)
-			v136 := float32(v133 * settings.half.Y)
-			v137 := v135 + v136
-			v138 := float32(v134 * settings.half.Z)
-			v139 := v137 + v138
-			v140 := float32(v110 * v110)
-			v141 := float32(v113 * v113)
-			v142 := v140 + v141
-			v143 := float32(v116 * v116)
-			v144 := v142 + v143
-			v145 := v126
-			if v121 < v126 {
-				v145 = v121
+			v75 := -v74
+			v76 := v75
+			if v72 > v75 {
+				v76 = v72
 			}
-			v146 := v131
-			if v145 < v131 {
-				v146 = v145
+			v77 := v76 - settings.half.X
+			v78 := v77 > v15
+			v79 := v70 || v78
+			v80 := float32(triangles.corners[0].Y[lane] * v18)
+			v81 := float32(triangles.corners[0].Z[lane] * v17)
+			v82 := v80 - v81
+			v83 := float32(triangles.corners[1].Y[lane] * v18)
+			v84 := float32(triangles.corners[1].Z[lane] * v17)
+			v85 := v83 - v84
+			v86 := float32(triangles.corners[2].Y[lane] * v18)
+			v87 := float32(triangles.corners[2].Z[lane] * v17)
+			v88 := v86 - v87
+			v89 := math.Float32frombits(math.Float32bits(v18) &^ (1 << 31))
+			v90 := float32(settings.half.Y * v89)
+			v91 := math.Float32frombits(math.Float32bits(v17) &^ (1 << 31))
+			v92 := float32(settings.half.Z * v91)
+			v93 := v90 + v92
+			v94 := float32(v18 * v18)
+			v95 := float32(v17 * v17)
+			v96 := v94 + v95
+			v97 := v85
+			if v82 < v85 {
+				v97 = v82
 			}
-			v147 := v126
-			if v121 > v126 {
-				v147 = v121
+			v98 := v88
+			if v97 < v88 {
+				v98 = v97
 			}
-			v148 := v131
-			if v147 > v131 {
-				v148 = v147
+			v99 := v85
+			if v82 > v85 {
+				v99 = v82
 			}
-			v150 := v144 + float32(1e-30)
-			v151 := float32(math.Sqrt(float64(v150)))
-			v152 := -v148
-			v153 := v152
-			if v146 > v152 {
-				v153 = v146
+			v100 := v88
+			if v99 > v88 {
+				v100 = v99
 			}
-			v154 := v153 - v139
-			v155 := float32(v91 * v151)
-			v156 := v154 > v155
-			v157 := v49
-			if v27 < v49 {
-				v157 = v27
+			v101 := v96 + float32(1e-30)
+			v102 := float32(math.Sqrt(float64(v101)))
+			v103 := -v100
+			v104 := v103
+			if v98 > v103 {
+				v104 = v98
 			}
-			v158 := v70
-			if v157 < v70 {
-				v158 = v157
+			v105 := v104 - v93
+			v106 := float32(v15 * v102)
+			v107 := v105 > v106
+			v108 := v79 || v107
+			v109 := float32(triangles.corners[0].Y[lane] * v21)
+			v110 := float32(triangles.corners[0].Z[lane] * v20)
+			v111 := v109 - v110
+			v112 := float32(triangles.corners[1].Y[lane] * v21)
+			v113 := float32(triangles.corners[1].Z[lane] * v20)
+			v114 := v112 - v113
+			v115 := float32(triangles.corners[2].Y[lane] * v21)
+			v116 := float32(triangles.corners[2].Z[lane] * v20)
+			v117 := v115 - v116
+			v118 := math.Float32frombits(math.Float32bits(v21) &^ (1 << 31))
+			v119 := float32(settings.half.Y * v118)
+			v120 := math.Float32frombits(math.Float32bits(v20) &^ (1 << 31))
+			v121 := float32(settings.half.Z * v120)
+			v122 := v119 + v121
+			v123 := float32(v21 * v21)
+			v124 := float32(v20 * v20)
+			v125 := v123 + v124
+			v126 := v114
+			if v111 < v114 {
+				v126 = v111
 			}
-			v159 := v49
-			if v27 > v49 {
-				v159 = v27
+			v127 := v117
+			if v126 < v117 {
+				v127 = v126
 			}
-			v160 := v70
-			if v159 > v70 {
-				v160 = v159
+			v128 := v114
+			if v111 > v114 {
+				v128 = v111
 			}
-			v161 := -v160
-			v162 := v161
-			if v158 > v161 {
-				v162 = v158
+			v129 := v117
+			if v128 > v117 {
+				v129 = v128
 			}
-			v163 := v162 - settings.half.X
-			v164 := v163 > v91
-			v165 := v156 || v164
-			v166 := float32(v32 * v104)
-			v167 := float32(v37 * v103)
-			v168 := v166 - v167
-			v169 := float32(v54 * v104)
-			v170 := float32(v59 * v103)
-			v171 := v169 - v170
-			v172 := float32(v75 * v104)
-			v173 := float32(v80 * v103)
-			v174 := v172 - v173
-			v175 := math.Float32frombits(math.Float32bits(v104) &^ (1 << 31))
-			v176 := float32(settings.half.Y * v175)
-			v177 := math.Float32frombits(math.Float32bits(v103) &^ (1 << 31))
-			v178 := float32(settings.half.Z * v177)
-			v179 := v176 + v178
-			v180 := float32(v104 * v104)
-			v181 := float32(v103 * v103)
-			v182 := v180 + v181
-			v183 := v171
-			if v168 < v171 {
-				v183 = v168
+			v130 := v125 + float32(1e-30)
+			v131 := float32(math.Sqrt(float64(v130)))
+			v132 := -v129
+			v133 := v132
+			if v127 > v132 {
+				v133 = v127
 			}
-			v184 := v174
-			if v183 < v174 {
-				v184 = v183
+			v134 := v133 - v122
+			v135 := float32(v15 * v131)
+			v136 := v134 > v135
+			v137 := v108 || v136
+			v138 := triangles.corners[0].X[lane] - triangles.corners[2].X[lane]
+			v139 := triangles.corners[0].Y[lane] - triangles.corners[2].Y[lane]
+			v140 := triangles.corners[0].Z[lane] - triangles.corners[2].Z[lane]
+			v141 := float32(triangles.corners[0].Y[lane] * v140)
+			v142 := float32(triangles.corners[0].Z[lane] * v139)
+			v143 := v141 - v142
+			v144 := float32(triangles.corners[1].Y[lane] * v140)
+			v145 := float32(triangles.corners[1].Z[lane] * v139)
+			v146 := v144 - v145
+			v147 := float32(triangles.corners[2].Y[lane] * v140)
+			v148 := float32(triangles.corners[2].Z[lane] * v139)
+			v149 := v147 - v148
+			v150 := math.Float32frombits(math.Float32bits(v140) &^ (1 << 31))
+			v151 := float32(settings.half.Y * v150)
+			v152 := math.Float32frombits(math.Float32bits(v139) &^ (1 << 31))
+			v153 := float32(settings.half.Z * v152)
+			v154 := v151 + v153
+			v155 := float32(v140 * v140)
+			v156 := float32(v139 * v139)
+			v157 := v155 + v156
+			v158 := v146
+			if v143 < v146 {
+				v158 = v143
 			}
-			v185 := v171
-			if v168 > v171 {
-				v185 = v168
+			v159 := v149
+			if v158 < v149 {
+				v159 = v158
 			}
-			v186 := v174
-			if v185 > v174 {
-				v186 = v185
+			v160 := v146
+			if v143 > v146 {
+				v160 = v143
 			}
-			v187 := v182 + float32(1e-30)
-			v188 := float32(math.Sqrt(float64(v187)))
-			v189 := -v186
-			v190 := v189
-			if v184 > v189 {
-				v190 = v184
+			v161 := v149
+			if v160 > v149 {
+				v161 = v160
 			}
-			v191 := v190 - v179
-			v192 := float32(v91 * v188)
-			v193 := v191 > v192
-			v194 := v165 || v193
-			v195 := float32(v32 * v107)
-			v196 := float32(v37 * v106)
-			v197 := v195 - v196
-			v198 := float32(v54 * v107)
-			v199 := float32(v59 * v106)
-			v200 := v198 - v199
-			v201 := float32(v75 * v107)
-			v202 := float32(v80 * v106)
-			v203 := v201 - v202
-			v204 := math.Float32frombits(math.Float32bits(v107) &^ (1 << 31))
-			v205 := float32(settings.half.Y * v204)
-			v206 := math.Float32frombits(math.Float32bits(v106) &^ (1 << 31))
-			v207 := float32(settings.half.Z * v206)
-			v208 := v205 + v207
-			v209 := float32(v107 * v107)
-			v210 := float32(v106 * v106)
-			v211 := v209 + v210
-			v212 := v200
-			if v197 < v200 {
-				v212 = v197
+			v162 := v157 + float32(1e-30)
+			v163 := float32(math.Sqrt(float64(v162)))
+			v164 := -v161
+			v165 := v164
+			if v159 > v164 {
+				v165 = v159
 			}
-			v213 := v203
-			if v212 < v203 {
-				v213 = v212
+			v166 := v165 - v154
+			v167 := float32(v15 * v163)
+			v168 := v166 > v167
+			v169 := v137 || v168
+			v170 := triangles.corners[1].Y[lane]
+			if triangles.corners[0].Y[lane] < triangles.corners[1].Y[lane] {
+				v170 = triangles.corners[0].Y[lane]
 			}
-			v214 := v200
-			if v197 > v200 {
-				v214 = v197
+			v171 := triangles.corners[2].Y[lane]
+			if v170 < triangles.corners[2].Y[lane] {
+				v171 = v170
 			}
-			v215 := v203
-			if v214 > v203 {
-				v215 = v214
+			v172 := triangles.corners[1].Y[lane]
+			if triangles.corners[0].Y[lane] > triangles.corners[1].Y[lane] {
+				v172 = triangles.corners[0].Y[lane]
 			}
-			v216 := v211 + float32(1e-30)
-			v217 := float32(math.Sqrt(float64(v216)))
-			v218 := -v215
-			v219 := v218
-			if v213 > v218 {
-				v219 = v213
+			v173 := triangles.corners[2].Y[lane]
+			if v172 > triangles.corners[2].Y[lane] {
+				v173 = v172
 			}
-			v220 := v219 - v208
-			v221 := float32(v91 * v217)
-			v222 := v220 > v221
-			v223 := v194 || v222
-			v224 := v27 - v70
-			v225 := v32 - v75
-			v226 := v37 - v80
-			v227 := float32(v32 * v226)
-			v228 := float32(v37 * v225)
-			v229 := v227 - v228
-			v230 := float32(v54 * v226)
-			v231 := float32(v59 * v225)
-			v232 := v230 - v231
-			v233 := float32(v75 * v226)
-			v234 := float32(v80 * v225)
+			v174 := -v173
+			v175 := v174
+			if v171 > v174 {
+				v175 = v171
+			}
+			v176 := v175 - settings.half.Y
+			v177 := v176 > v15
+			v178 := v169 || v177
+			v179 := float32(triangles.corners[0].Z[lane] * v16)
+			v180 := float32(triangles.corners[0].X[lane] * v18)
+			v181 := v179 - v180
+			v182 := float32(triangles.corners[1].Z[lane] * v16)
+			v183 := float32(triangles.corners[1].X[lane] * v18)
+			v184 := v182 - v183
+			v185 := float32(triangles.corners[2].Z[lane] * v16)
+			v186 := float32(triangles.corners[2].X[lane] * v18)
+			v187 := v185 - v186
+			v188 := math.Float32frombits(math.Float32bits(v16) &^ (1 << 31))
+			v189 := float32(settings.half.Z * v188)
+			v190 := float32(settings.half.X * v89)
+			v191 := v189 + v190
+			v192 := float32(v16 * v16)
+			v193 := v192 + v94
+			v194 := v184
+			if v181 < v184 {
+				v194 = v181
+			}
+			v195 := v187
+			if v194 < v187 {
+				v195 = v194
+			}
+			v196 := v184
+			if v181 > v184 {
+				v196 = v181
+			}
+			v197 := v187
+			if v196 > v187 {
+				v197 = v196
+			}
+			v198 := v193 + float32(1e-30)
+			v199 := float32(math.Sqrt(float64(v198)))
+			v200 := -v197
+			v201 := v200
+			if v195 > v200 {
+				v201 = v195
+			}
+			v202 := v201 - v191
+			v203 := float32(v15 * v199)
+			v204 := v202 > v203
+			v205 := v178 || v204
+			v206 := float32(triangles.corners[0].Z[lane] * v19)
+			v207 := float32(triangles.corners[0].X[lane] * v21)
+			v208 := v206 - v207
+			v209 := float32(triangles.corners[1].Z[lane] * v19)
+			v210 := float32(triangles.corners[1].X[lane] * v21)
+			v211 := v209 - v210
+			v212 := float32(triangles.corners[2].Z[lane] * v19)
+			v213 := float32(triangles.corners[2].X[lane] * v21)
+			v214 := v212 - v213
+			v215 := math.Float32frombits(math.Float32bits(v19) &^ (1 << 31))
+			v216 := float32(settings.half.Z * v215)
+			v217 := float32(settings.half.X * v118)
+			v218 := v216 + v217
+			v219 := float32(v19 * v19)
+			v220 := v219 + v123
+			v221 := v211
+			if v208 < v211 {
+				v221 = v208
+			}
+			v222 := v214
+			if v221 < v214 {
+				v222 = v221
+			}
+			v223 := v211
+			if v208 > v211 {
+				v223 = v208
+			}
+			v224 := v214
+			if v223 > v214 {
+				v224 = v223
+			}
+			v225 := v220 + float32(1e-30)
+			v226 := float32(math.Sqrt(float64(v225)))
+			v227 := -v224
+			v228 := v227
+			if v222 > v227 {
+				v228 = v222
+			}
+			v229 := v228 - v218
+			v230 := float32(v15 * v226)
+			v231 := v229 > v230
+			v232 := v205 || v231
+			v233 := float32(triangles.corners[0].Z[lane] * v138)
+			v234 := float32(triangles.corners[0].X[lane] * v140)
 			v235 := v233 - v234
-			v236 := math.Float32frombits(math.Float32bits(v226) &^ (1 << 31))
-			v237 := float32(settings.half.Y * v236)
-			v238 := math.Float32frombits(math.Float32bits(v225) &^ (1 << 31))
-			v239 := float32(settings.half.Z * v238)
-			v240 := v237 + v239
-			v241 := float32(v226 * v226)
-			v242 := float32(v225 * v225)
-			v243 := v241 + v242
-			v244 := v232
-			if v229 < v232 {
-				v244 = v229
+			v236 := float32(triangles.corners[1].Z[lane] * v138)
+			v237 := float32(triangles.corners[1].X[lane] * v140)
+			v238 := v236 - v237
+			v239 := float32(triangles.corners[2].Z[lane] * v138)
+			v240 := float32(triangles.corners[2].X[lane] * v140)
+			v241 := v239 - v240
+			v242 := math.Float32frombits(math.Float32bits(v138) &^ (1 << 31))
+			v243 := float32(settings.half.Z * v242)
+			v244 := float32(settings.half.X * v150)
+			v245 := v243 + v244
+			v246 := float32(v138 * v138)
+			v247 := v246 + v155
+			v248 := v238
+			if v235 < v238 {
+				v248 = v235
 			}
-			v245 := v235
-			if v244 < v235 {
-				v245 = v244
+			v249 := v241
+			if v248 < v241 {
+				v249 = v248
 			}
-			v246 := v232
-			if v229 > v232 {
-				v246 = v229
+			v250 := v238
+			if v235 > v238 {
+				v250 = v235
 			}
-			v247 := v235
-			if v246 > v235 {
-				v247 = v246
+			v251 := v241
+			if v250 > v241 {
+				v251 = v250
 			}
-			v248 := v243 + float32(1e-30)
-			v249 := float32(math.Sqrt(float64(v248)))
-			v250 := -v247
-			v251 := v250
-			if v245 > v250 {
-				v251 = v245
+			v252 := v247 + float32(1e-30)
+			v253 := float32(math.Sqrt(float64(v252)))
+			v254 := -v251
+			v255 := v254
+			if v249 > v254 {
+				v255 = v249
 			}
-			v252 := v251 - v240
-			v253 := float32(v91 * v249)
-			v254 := v252 > v253
-			v255 := v223 || v254
-			v256 := v54
-			if v32 < v54 {
-				v256 = v32
+			v256 := v255 - v245
+			v257 := float32(v15 * v253)
+			v258 := v256 > v257
+			v259 := v232 || v258
+			v260 := triangles.corners[1].Z[lane]
+			if triangles.corners[0].Z[lane] < triangles.corners[1].Z[lane] {
+				v260 = triangles.corners[0].Z[lane]
 			}
-			v257 := v75
-			if v256 < v75 {
-				v257 = v256
+			v261 := triangles.corners[2].Z[lane]
+			if v260 < triangles.corners[2].Z[lane] {
+				v261 = v260
 			}
-			v258 := v54
-			if v32 > v54 {
-				v258 = v32
+			v262 := triangles.corners[1].Z[lane]
+			if triangles.corners[0].Z[lane] > triangles.corners[1].Z[lane] {
+				v262 = triangles.corners[0].Z[lane]
 			}
-			v259 := v75
-			if v258 > v75 {
-				v259 = v258
+			v263 := triangles.corners[2].Z[lane]
+			if v262 > triangles.corners[2].Z[lane] {
+				v263 = v262
 			}
-			v260 := -v259
-			v261 := v260
-			if v257 > v260 {
-				v261 = v257
+			v264 := -v263
+			v265 := v264
+			if v261 > v264 {
+				v265 = v261
 			}
-			v262 := v261 - settings.half.Y
-			v263 := v262 > v91
-			v264 := v255 || v263
-			v265 := float32(v37 * v102)
-			v266 := float32(v27 * v104)
-			v267 := v265 - v266
-			v268 := float32(v59 * v102)
-			v269 := float32(v49 * v104)
-			v270 := v268 - v269
-			v271 := float32(v80 * v102)
-			v272 := float32(v70 * v104)
-			v273 := v271 - v272
-			v274 := math.Float32frombits(math.Float32bits(v102) &^ (1 << 31))
-			v275 := float32(settings.half.Z * v274)
-			v276 := float32(settings.half.X * v175)
-			v277 := v275 + v276
-			v278 := float32(v102 * v102)
-			v279 := v278 + v180
-			v280 := v270
-			if v267 < v270 {
-				v280 = v267
+			v266 := v265 - settings.half.Z
+			v267 := v266 > v15
+			v268 := v259 || v267
+			v269 := float32(triangles.corners[0].X[lane] * v17)
+			v270 := float32(triangles.corners[0].Y[lane] * v16)
+			v271 := v269 - v270
+			v272 := float32(triangles.corners[1].X[lane] * v17)
+			v273 := float32(triangles.corners[1].Y[lane] * v16)
+			v274 := v272 - v273
+			v275 := float32(triangles.corners[2].X[lane] * v17)
+			v276 := float32(triangles.corners[2].Y[lane] * v16)
+			v277 := v275 - v276
+			v278 := float32(settings.half.X * v91)
+			v279 := float32(settings.half.Y * v188)
+			v280 := v278 + v279
+			v281 := v95 + v192
+			v282 := v274
+			if v271 < v274 {
+				v282 = v271
 			}
-			v281 := v273
-			if v280 < v273 {
-				v281 = v280
-			}
-			v282 := v270
-			if v267 > v270 {
-				v282 = v267
-			}
-			v283 := v273
-			if v282 > v273 {
+			v283 := v277
+			if v282 < v277 {
 				v283 = v282
 			}
-			v284 := v279 + float32(1e-30)
-			v285 := float32(math.Sqrt(float64(v284)))
-			v286 := -v283
-			v287 := v286
-			if v281 > v286 {
-				v287 = v281
+			v284 := v274
+			if v271 > v274 {
+				v284 = v271
 			}
-			v288 := v287 - v277
-			v289 := float32(v91 * v285)
-			v290 := v288 > v289
-			v291 := v264 || v290
-			v292 := float32(v37 * v105)
-			v293 := float32(v27 * v107)
-			v294 := v292 - v293
-			v295 := float32(v59 * v105)
-			v296 := float32(v49 * v107)
-			v297 := v295 - v296
-			v298 := float32(v80 * v105)
-			v299 := float32(v70 * v107)
-			v300 := v298 - v299
-			v301 := math.Float32frombits(math.Float32bits(v105) &^ (1 << 31))
-			v302 := float32(settings.half.Z * v301)
-			v303 := float32(settings.half.X * v204)
-			v304 := v302 + v303
-			v305 := float32(v105 * v105)
-			v306 := v305 + v209
-			v307 := v297
-			if v294 < v297 {
-				v307 = v294
+			v285 := v277
+			if v284 > v277 {
+				v285 = v284
 			}
-			v308 := v300
-			if v307 < v300 {
+			v286 := v281 + float32(1e-30)
+			v287 := float32(math.Sqrt(float64(v286)))
+			v288 := -v285
+			v289 := v288
+			if v283 > v288 {
+				v289 = v283
+			}
+			v290 := v289 - v280
+			v291 := float32(v15 * v287)
+			v292 := v290 > v291
+			v293 := v268 || v292
+			v294 := float32(triangles.corners[0].X[lane] * v20)
+			v295 := float32(triangles.corners[0].Y[lane] * v19)
+			v296 := v294 - v295
+			v297 := float32(triangles.corners[1].X[lane] * v20)
+			v298 := float32(triangles.corners[1].Y[lane] * v19)
+			v299 := v297 - v298
+			v300 := float32(triangles.corners[2].X[lane] * v20)
+			v301 := float32(triangles.corners[2].Y[lane] * v19)
+			v302 := v300 - v301
+			v303 := float32(settings.half.X * v120)
+			v304 := float32(settings.half.Y * v215)
+			v305 := v303 + v304
+			v306 := v124 + v219
+			v307 := v299
+			if v296 < v299 {
+				v307 = v296
+			}
+			v308 := v302
+			if v307 < v302 {
 				v308 = v307
 			}
-			v309 := v297
-			if v294 > v297 {
-				v309 = v294
+			v309 := v299
+			if v296 > v299 {
+				v309 = v296
 			}
-			v310 := v300
-			if v309 > v300 {
+			v310 := v302
+			if v309 > v302 {
 				v310 = v309
 			}
 			v311 := v306 + float32(1e-30)
@@ -478,197 +875,51 @@ func sieveByBoxGo(triangles []triangleBatch, settings *sieveSettings) {
 			if v308 > v313 {
 				v314 = v308
 			}
-			v315 := v314 - v304
-			v316 := float32(v91 * v312)
+			v315 := v314 - v305
+			v316 := float32(v15 * v312)
 			v317 := v315 > v316
-			v318 := v291 || v317
-			v319 := float32(v37 * v224)
-			v320 := float32(v27 * v226)
+			v318 := v293 || v317
+			v319 := float32(triangles.corners[0].X[lane] * v139)
+			v320 := float32(triangles.corners[0].Y[lane] * v138)
 			v321 := v319 - v320
-			v322 := float32(v59 * v224)
-			v323 := float32(v49 * v226)
+			v322 := float32(triangles.corners[1].X[lane] * v139)
+			v323 := float32(triangles.corners[1].Y[lane] * v138)
 			v324 := v322 - v323
-			v325 := float32(v80 * v224)
-			v326 := float32(v70 * v226)
+			v325 := float32(triangles.corners[2].X[lane] * v139)
+			v326 := float32(triangles.corners[2].Y[lane] * v138)
 			v327 := v325 - v326
-			v328 := math.Float32frombits(math.Float32bits(v224) &^ (1 << 31))
-			v329 := float32(settings.half.Z * v328)
-			v330 := float32(settings.half.X * v236)
-			v331 := v329 + v330
-			v332 := float32(v224 * v224)
-			v333 := v332 + v241
-			v334 := v324
+			v328 := float32(settings.half.X * v152)
+			v329 := float32(settings.half.Y * v242)
+			v330 := v328 + v329
+			v331 := v156 + v246
+			v332 := v324
 			if v321 < v324 {
+				v332 = v321
+			}
+			v333 := v327
+			if v332 < v327 {
+				v333 = v332
+			}
+			v334 := v324
+			if v321 > v324 {
 				v334 = v321
 			}
 			v335 := v327
-			if v334 < v327 {
+			if v334 > v327 {
 				v335 = v334
 			}
-			v336 := v324
-			if v321 > v324 {
-				v336 = v321
+			v336 := v331 + float32(1e-30)
+			v337 := float32(math.Sqrt(float64(v336)))
+			v338 := -v335
+			v339 := v338
+			if v333 > v338 {
+				v339 = v333
 			}
-			v337 := v327
-			if v336 > v327 {
-				v337 = v336
-			}
-			v338 := v333 + float32(1e-30)
-			v339 := float32(math.Sqrt(float64(v338)))
-			v340 := -v337
-			v341 := v340
-			if v335 > v340 {
-				v341 = v335
-			}
-			v342 := v341 - v331
-			v343 := float32(v91 * v339)
-			v344 := v342 > v343
-			v345 := v318 || v344
-			v346 := v59
-			if v37 < v59 {
-				v346 = v37
-			}
-			v347 := v80
-			if v346 < v80 {
-				v347 = v346
-			}
-			v348 := v59
-			if v37 > v59 {
-				v348 = v37
-			}
-			v349 := v80
-			if v348 > v80 {
-				v349 = v348
-			}
-			v350 := -v349
-			v351 := v350
-			if v347 > v350 {
-				v351 = v347
-			}
-			v352 := v351 - settings.half.Z
-			v353 := v352 > v91
-			v354 := v345 || v353
-			v355 := float32(v27 * v103)
-			v356 := float32(v32 * v102)
-			v357 := v355 - v356
-			v358 := float32(v49 * v103)
-			v359 := float32(v54 * v102)
-			v360 := v358 - v359
-			v361 := float32(v70 * v103)
-			v362 := float32(v75 * v102)
-			v363 := v361 - v362
-			v364 := float32(settings.half.X * v177)
-			v365 := float32(settings.half.Y * v274)
-			v366 := v364 + v365
-			v367 := v181 + v278
-			v368 := v360
-			if v357 < v360 {
-				v368 = v357
-			}
-			v369 := v363
-			if v368 < v363 {
-				v369 = v368
-			}
-			v370 := v360
-			if v357 > v360 {
-				v370 = v357
-			}
-			v371 := v363
-			if v370 > v363 {
-				v371 = v370
-			}
-			v372 := v367 + float32(1e-30)
-			v373 := float32(math.Sqrt(float64(v372)))
-			v374 := -v371
-			v375 := v374
-			if v369 > v374 {
-				v375 = v369
-			}
-			v376 := v375 - v366
-			v377 := float32(v91 * v373)
-			v378 := v376 > v377
-			v379 := v354 || v378
-			v380 := float32(v27 * v106)
-			v381 := float32(v32 * v105)
-			v382 := v380 - v381
-			v383 := float32(v49 * v106)
-			v384 := float32(v54 * v105)
-			v385 := v383 - v384
-			v386 := float32(v70 * v106)
-			v387 := float32(v75 * v105)
-			v388 := v386 - v387
-			v389 := float32(settings.half.X * v206)
-			v390 := float32(settings.half.Y * v301)
-			v391 := v389 + v390
-			v392 := v210 + v305
-			v393 := v385
-			if v382 < v385 {
-				v393 = v382
-			}
-			v394 := v388
-			if v393 < v388 {
-				v394 = v393
-			}
-			v395 := v385
-			if v382 > v385 {
-				v395 = v382
-			}
-			v396 := v388
-			if v395 > v388 {
-				v396 = v395
-			}
-			v397 := v392 + float32(1e-30)
-			v398 := float32(math.Sqrt(float64(v397)))
-			v399 := -v396
-			v400 := v399
-			if v394 > v399 {
-				v400 = v394
-			}
-			v401 := v400 - v391
-			v402 := float32(v91 * v398)
-			v403 := v401 > v402
-			v404 := v379 || v403
-			v405 := float32(v27 * v225)
-			v406 := float32(v32 * v224)
-			v407 := v405 - v406
-			v408 := float32(v49 * v225)
-			v409 := float32(v54 * v224)
-			v410 := v408 - v409
-			v411 := float32(v70 * v225)
-			v412 := float32(v75 * v224)
-			v413 := v411 - v412
-			v414 := float32(settings.half.X * v238)
-			v415 := float32(settings.half.Y * v328)
-			v416 := v414 + v415
-			v417 := v242 + v332
-			v418 := v410
-			if v407 < v410 {
-				v418 = v407
-			}
-			v419 := v413
-			if v418 < v413 {
-				v419 = v418
-			}
-			v420 := v410
-			if v407 > v410 {
-				v420 = v407
-			}
-			v421 := v413
-			if v420 > v413 {
-				v421 = v420
-			}
-			v422 := v417 + float32(1e-30)
-			v423 := float32(math.Sqrt(float64(v422)))
-			v424 := -v421
-			v425 := v424
-			if v419 > v424 {
-				v425 = v419
-			}
-			v426 := v425 - v416
-			v427 := float32(v91 * v423)
-			v428 := v426 > v427
-			v429 := v404 || v428
-			if v429 {
+			v340 := v339 - v330
+			v341 := float32(v15 * v337)
+			v342 := v340 > v341
+			v343 := v318 || v342
+			if v343 {
 				bits1 |= 1 << lane
 			}
 		}
@@ -681,554 +932,451 @@ func sieveBySegmentGo(triangles []triangleBatch, settings *sieveSettings) {
 		triangles := &triangles[turn]
 		var bits1 uint32
 		for lane := range kernel.Lanes {
-			v23 := float32(settings.rotation[0].X * triangles.corners[0].X[lane])
-			v24 := float32(settings.rotation[0].Y * triangles.corners[0].Y[lane])
-			v25 := v23 + v24
-			v26 := float32(settings.rotation[0].Z * triangles.corners[0].Z[lane])
-			v27 := v25 + v26
-			v28 := float32(settings.rotation[1].X * triangles.corners[0].X[lane])
-			v29 := float32(settings.rotation[1].Y * triangles.corners[0].Y[lane])
-			v30 := v28 + v29
-			v31 := float32(settings.rotation[1].Z * triangles.corners[0].Z[lane])
-			v32 := v30 + v31
-			v33 := float32(settings.rotation[2].X * triangles.corners[0].X[lane])
-			v34 := float32(settings.rotation[2].Y * triangles.corners[0].Y[lane])
+			v15 := settings.reach + triangles.rounding[lane]
+			v16 := triangles.corners[1].X[lane] - triangles.corners[0].X[lane]
+			v17 := triangles.corners[1].Y[lane] - triangles.corners[0].Y[lane]
+			v18 := triangles.corners[1].Z[lane] - triangles.corners[0].Z[lane]
+			v19 := triangles.corners[2].X[lane] - triangles.corners[1].X[lane]
+			v20 := triangles.corners[2].Y[lane] - triangles.corners[1].Y[lane]
+			v21 := triangles.corners[2].Z[lane] - triangles.corners[1].Z[lane]
+			v22 := float32(v17 * v21)
+			v23 := float32(v18 * v20)
+			v24 := v22 - v23
+			v25 := float32(v18 * v19)
+			v26 := float32(v16 * v21)
+			v27 := v25 - v26
+			v28 := float32(v16 * v20)
+			v29 := float32(v17 * v19)
+			v30 := v28 - v29
+			v31 := float32(triangles.corners[0].X[lane] * v24)
+			v32 := float32(triangles.corners[0].Y[lane] * v27)
+			v33 := v31 + v32
+			v34 := float32(triangles.corners[0].Z[lane] * v30)
 			v35 := v33 + v34
-			v36 := float32(settings.rotation[2].Z * triangles.corners[0].Z[lane])
-			v37 := v35 + v36
-			v38 := math.Float32frombits(math.Float32bits(triangles.corners[0].X[lane]) &^ (1 << 31))
-			v39 := math.Float32frombits(math.Float32bits(triangles.corners[0].Y[lane]) &^ (1 << 31))
-			v40 := math.Float32frombits(math.Float32bits(triangles.corners[0].Z[lane]) &^ (1 << 31))
-			v42 := v38
-			if float32(1) > v38 {
-				v42 = float32(1)
-			}
-			v43 := v39
-			if float32(1) > v39 {
-				v43 = float32(1)
-			}
-			v44 := v40
-			if float32(1) > v40 {
-				v44 = float32(1)
-			}
-			v45 := float32(settings.rotation[0].X * triangles.corners[1].X[lane])
-			v46 := float32(settings.rotation[0].Y * triangles.corners[1].Y[lane])
-			v47 := v45 + v46
-			v48 := float32(settings.rotation[0].Z * triangles.corners[1].Z[lane])
-			v49 := v47 + v48
-			v50 := float32(settings.rotation[1].X * triangles.corners[1].X[lane])
-			v51 := float32(settings.rotation[1].Y * triangles.corners[1].Y[lane])
-			v52 := v50 + v51
-			v53 := float32(settings.rotation[1].Z * triangles.corners[1].Z[lane])
+			v36 := float32(triangles.corners[1].X[lane] * v24)
+			v37 := float32(triangles.corners[1].Y[lane] * v27)
+			v38 := v36 + v37
+			v39 := float32(triangles.corners[1].Z[lane] * v30)
+			v40 := v38 + v39
+			v41 := float32(triangles.corners[2].X[lane] * v24)
+			v42 := float32(triangles.corners[2].Y[lane] * v27)
+			v43 := v41 + v42
+			v44 := float32(triangles.corners[2].Z[lane] * v30)
+			v45 := v43 + v44
+			v46 := float32(v24 * settings.half.X)
+			v47 := float32(v27 * settings.half.Y)
+			v48 := v46 + v47
+			v49 := float32(v30 * settings.half.Z)
+			v50 := v48 + v49
+			v51 := math.Float32frombits(math.Float32bits(v50) &^ (1 << 31))
+			v52 := float32(v24 * v24)
+			v53 := float32(v27 * v27)
 			v54 := v52 + v53
-			v55 := float32(settings.rotation[2].X * triangles.corners[1].X[lane])
-			v56 := float32(settings.rotation[2].Y * triangles.corners[1].Y[lane])
-			v57 := v55 + v56
-			v58 := float32(settings.rotation[2].Z * triangles.corners[1].Z[lane])
-			v59 := v57 + v58
-			v60 := math.Float32frombits(math.Float32bits(triangles.corners[1].X[lane]) &^ (1 << 31))
-			v61 := math.Float32frombits(math.Float32bits(triangles.corners[1].Y[lane]) &^ (1 << 31))
-			v62 := math.Float32frombits(math.Float32bits(triangles.corners[1].Z[lane]) &^ (1 << 31))
-			v63 := v60
-			if v42 > v60 {
-				v63 = v42
+			v55 := float32(v30 * v30)
+			v56 := v54 + v55
+			v57 := v40
+			if v35 < v40 {
+				v57 = v35
 			}
-			v64 := v61
-			if v43 > v61 {
-				v64 = v43
+			v58 := v45
+			if v57 < v45 {
+				v58 = v57
 			}
-			v65 := v62
-			if v44 > v62 {
-				v65 = v44
+			v59 := v40
+			if v35 > v40 {
+				v59 = v35
 			}
-			v66 := float32(settings.rotation[0].X * triangles.corners[2].X[lane])
-			v67 := float32(settings.rotation[0].Y * triangles.corners[2].Y[lane])
-			v68 := v66 + v67
-			v69 := float32(settings.rotation[0].Z * triangles.corners[2].Z[lane])
-			v70 := v68 + v69
-			v71 := float32(settings.rotation[1].X * triangles.corners[2].X[lane])
-			v72 := float32(settings.rotation[1].Y * triangles.corners[2].Y[lane])
+			v60 := v45
+			if v59 > v45 {
+				v60 = v59
+			}
+			v62 := v56 + float32(1e-30)
+			v63 := float32(math.Sqrt(float64(v62)))
+			v64 := -v60
+			v65 := v64
+			if v58 > v64 {
+				v65 = v58
+			}
+			v66 := v65 - v51
+			v67 := float32(v15 * v63)
+			v68 := v66 > v67
+			v69 := float32(settings.half.X * settings.half.X)
+			v70 := float32(settings.half.Y * settings.half.Y)
+			v71 := v69 + v70
+			v72 := float32(settings.half.Z * settings.half.Z)
 			v73 := v71 + v72
-			v74 := float32(settings.rotation[1].Z * triangles.corners[2].Z[lane])
-			v75 := v73 + v74
-			v76 := float32(settings.rotation[2].X * triangles.corners[2].X[lane])
-			v77 := float32(settings.rotation[2].Y * triangles.corners[2].Y[lane])
-			v78 := v76 + v77
-			v79 := float32(settings.rotation[2].Z * triangles.corners[2].Z[lane])
+			v75 := v73 + float32(1e-12)
+			v77 := float32(float32(1) / v75)
+			v78 := float32(v16 * v16)
+			v79 := float32(v17 * v17)
 			v80 := v78 + v79
-			v81 := math.Float32frombits(math.Float32bits(triangles.corners[2].X[lane]) &^ (1 << 31))
-			v82 := math.Float32frombits(math.Float32bits(triangles.corners[2].Y[lane]) &^ (1 << 31))
-			v83 := math.Float32frombits(math.Float32bits(triangles.corners[2].Z[lane]) &^ (1 << 31))
-			v84 := v81
-			if v63 > v81 {
-				v84 = v63
+			v81 := float32(v18 * v18)
+			v82 := v80 + v81
+			v83 := float32(settings.half.X * v16)
+			v84 := float32(settings.half.Y * v17)
+			v85 := v83 + v84
+			v86 := float32(settings.half.Z * v18)
+			v87 := v85 + v86
+			v88 := float32(triangles.corners[0].X[lane] * settings.half.X)
+			v89 := float32(triangles.corners[0].Y[lane] * settings.half.Y)
+			v90 := v88 + v89
+			v91 := float32(triangles.corners[0].Z[lane] * settings.half.Z)
+			v92 := v90 + v91
+			v93 := float32(triangles.corners[0].X[lane] * v16)
+			v94 := float32(triangles.corners[0].Y[lane] * v17)
+			v95 := v93 + v94
+			v96 := float32(triangles.corners[0].Z[lane] * v18)
+			v97 := v95 + v96
+			v98 := float32(v92 * v82)
+			v99 := float32(v97 * v87)
+			v100 := v98 - v99
+			v101 := float32(v73 * v82)
+			v102 := float32(v87 * v87)
+			v103 := v101 - v102
+			v104 := float32(v100 / v103)
+			v106 := float32(-1)
+			if v104 > float32(-1) {
+				v106 = v104
 			}
-			v85 := v82
-			if v64 > v82 {
-				v85 = v64
+			v107 := float32(1)
+			if v106 < float32(1) {
+				v107 = v106
 			}
-			v86 := v83
-			if v65 > v83 {
-				v86 = v65
+			v108 := float32(v107 * v87)
+			v109 := v108 - v97
+			v110 := float32(v109 / v82)
+			v112 := float32(0)
+			if v110 > float32(0) {
+				v112 = v110
 			}
-			v87 := v84 + v85
-			v88 := v87 + v86
-			v90 := float32(v88 * float32(4e-06))
-			v91 := settings.reach + v90
-			triangles.corners[0].X[lane] = v27
-			triangles.corners[0].Y[lane] = v32
-			triangles.corners[0].Z[lane] = v37
-			triangles.corners[1].X[lane] = v49
-			triangles.corners[1].Y[lane] = v54
-			triangles.corners[1].Z[lane] = v59
-			triangles.corners[2].X[lane] = v70
-			triangles.corners[2].Y[lane] = v75
-			triangles.corners[2].Z[lane] = v80
-			triangles.slack[lane] = v91
-			v102 := v49 - v27
-			v103 := v54 - v32
-			v104 := v59 - v37
-			v105 := v70 - v49
-			v106 := v75 - v54
-			v107 := v80 - v59
-			v108 := float32(v103 * v107)
-			v109 := float32(v104 * v106)
-			v110 := v108 - v109
-			v111 := float32(v104 * v105)
-			v112 := float32(v102 * v107)
-			v113 := v111 - v112
-			v114 := float32(v102 * v106)
-			v115 := float32(v103 * v105)
-			v116 := v114 - v115
-			v117 := float32(v27 * v110)
-			v118 := float32(v32 * v113)
-			v119 := v117 + v118
-			v120 := float32(v37 * v116)
-			v121 := v119 + v120
-			v122 := float32(v49 * v110)
-			v123 := float32(v54 * v113)
-			v124 := v122 + v123
-			v125 := float32(v59 * v116)
-			v126 := v124 + v125
-			v127 := float32(v70 * v110)
-			v128 := float32(v75 * v113)
-			v129 := v127 + v128
-			v130 := float32(v80 * v116)
-			v131 := v129 + v130
-			v132 := float32(v110 * settings.half.X)
-			v133 := float32(v113 * settings.half.Y)
-			v134 := v132 + v133
-			v135 := float32(v116 * settings.half.Z)
-			v136 := v134 + v135
-			v137 := math.Float32frombits(math.Float32bits(v136) &^ (1 << 31))
-			v138 := float32(v110 * v110)
-			v139 := float32(v113 * v113)
+			v113 := float32(1)
+			if v112 < float32(1) {
+				v113 = v112
+			}
+			v114 := float32(v113 * v87)
+			v115 := v114 + v92
+			v116 := float32(v115 * v77)
+			v117 := float32(-1)
+			if v116 > float32(-1) {
+				v117 = v116
+			}
+			v118 := float32(1)
+			if v117 < float32(1) {
+				v118 = v117
+			}
+			v119 := float32(v16 * v113)
+			v120 := triangles.corners[0].X[lane] + v119
+			v121 := float32(v17 * v113)
+			v122 := triangles.corners[0].Y[lane] + v121
+			v123 := float32(v18 * v113)
+			v124 := triangles.corners[0].Z[lane] + v123
+			v125 := float32(settings.half.X * v118)
+			v126 := v120 - v125
+			v127 := float32(settings.half.Y * v118)
+			v128 := v122 - v127
+			v129 := float32(settings.half.Z * v118)
+			v130 := v124 - v129
+			v131 := float32(triangles.corners[0].X[lane] * v126)
+			v132 := float32(triangles.corners[0].Y[lane] * v128)
+			v133 := v131 + v132
+			v134 := float32(triangles.corners[0].Z[lane] * v130)
+			v135 := v133 + v134
+			v136 := float32(triangles.corners[1].X[lane] * v126)
+			v137 := float32(triangles.corners[1].Y[lane] * v128)
+			v138 := v136 + v137
+			v139 := float32(triangles.corners[1].Z[lane] * v130)
 			v140 := v138 + v139
-			v141 := float32(v116 * v116)
-			v142 := v140 + v141
-			v143 := v126
-			if v121 < v126 {
-				v143 = v121
+			v141 := float32(triangles.corners[2].X[lane] * v126)
+			v142 := float32(triangles.corners[2].Y[lane] * v128)
+			v143 := v141 + v142
+			v144 := float32(triangles.corners[2].Z[lane] * v130)
+			v145 := v143 + v144
+			v146 := float32(v126 * settings.half.X)
+			v147 := float32(v128 * settings.half.Y)
+			v148 := v146 + v147
+			v149 := float32(v130 * settings.half.Z)
+			v150 := v148 + v149
+			v151 := math.Float32frombits(math.Float32bits(v150) &^ (1 << 31))
+			v152 := float32(v126 * v126)
+			v153 := float32(v128 * v128)
+			v154 := v152 + v153
+			v155 := float32(v130 * v130)
+			v156 := v154 + v155
+			v157 := v140
+			if v135 < v140 {
+				v157 = v135
 			}
-			v144 := v131
-			if v143 < v131 {
-				v144 = v143
+			v158 := v145
+			if v157 < v145 {
+				v158 = v157
 			}
-			v145 := v126
-			if v121 > v126 {
-				v145 = v121
+			v159 := v140
+			if v135 > v140 {
+				v159 = v135
 			}
-			v146 := v131
-			if v145 > v131 {
-				v146 = v145
+			v160 := v145
+			if v159 > v145 {
+				v160 = v159
 			}
-			v148 := v142 + float32(1e-30)
-			v149 := float32(math.Sqrt(float64(v148)))
-			v150 := -v146
-			v151 := v150
-			if v144 > v150 {
-				v151 = v144
+			v161 := v156 + float32(1e-30)
+			v162 := float32(math.Sqrt(float64(v161)))
+			v163 := -v160
+			v164 := v163
+			if v158 > v163 {
+				v164 = v158
 			}
-			v152 := v151 - v137
-			v153 := float32(v91 * v149)
-			v154 := v152 > v153
-			v155 := float32(settings.half.X * settings.half.X)
-			v156 := float32(settings.half.Y * settings.half.Y)
-			v157 := v155 + v156
-			v158 := float32(settings.half.Z * settings.half.Z)
-			v159 := v157 + v158
-			v161 := v159 + float32(1e-12)
-			v162 := float32(float32(1) / v161)
-			v163 := float32(v102 * v102)
-			v164 := float32(v103 * v103)
-			v165 := v163 + v164
-			v166 := float32(v104 * v104)
-			v167 := v165 + v166
-			v168 := float32(settings.half.X * v102)
-			v169 := float32(settings.half.Y * v103)
-			v170 := v168 + v169
-			v171 := float32(settings.half.Z * v104)
-			v172 := v170 + v171
-			v173 := float32(v27 * settings.half.X)
-			v174 := float32(v32 * settings.half.Y)
-			v175 := v173 + v174
-			v176 := float32(v37 * settings.half.Z)
-			v177 := v175 + v176
-			v178 := float32(v27 * v102)
-			v179 := float32(v32 * v103)
-			v180 := v178 + v179
-			v181 := float32(v37 * v104)
-			v182 := v180 + v181
-			v183 := float32(v177 * v167)
-			v184 := float32(v182 * v172)
-			v185 := v183 - v184
-			v186 := float32(v159 * v167)
-			v187 := float32(v172 * v172)
-			v188 := v186 - v187
-			v189 := float32(v185 / v188)
-			v191 := float32(-1)
-			if v189 > float32(-1) {
-				v191 = v189
+			v165 := v164 - v151
+			v166 := float32(v15 * v162)
+			v167 := v165 > v166
+			v168 := v68 || v167
+			v169 := float32(v19 * v19)
+			v170 := float32(v20 * v20)
+			v171 := v169 + v170
+			v172 := float32(v21 * v21)
+			v173 := v171 + v172
+			v174 := float32(settings.half.X * v19)
+			v175 := float32(settings.half.Y * v20)
+			v176 := v174 + v175
+			v177 := float32(settings.half.Z * v21)
+			v178 := v176 + v177
+			v179 := float32(triangles.corners[1].X[lane] * settings.half.X)
+			v180 := float32(triangles.corners[1].Y[lane] * settings.half.Y)
+			v181 := v179 + v180
+			v182 := float32(triangles.corners[1].Z[lane] * settings.half.Z)
+			v183 := v181 + v182
+			v184 := float32(triangles.corners[1].X[lane] * v19)
+			v185 := float32(triangles.corners[1].Y[lane] * v20)
+			v186 := v184 + v185
+			v187 := float32(triangles.corners[1].Z[lane] * v21)
+			v188 := v186 + v187
+			v189 := float32(v183 * v173)
+			v190 := float32(v188 * v178)
+			v191 := v189 - v190
+			v192 := float32(v73 * v173)
+			v193 := float32(v178 * v178)
+			v194 := v192 - v193
+			v195 := float32(v191 / v194)
+			v196 := float32(-1)
+			if v195 > float32(-1) {
+				v196 = v195
 			}
-			v192 := float32(1)
-			if v191 < float32(1) {
-				v192 = v191
+			v197 := float32(1)
+			if v196 < float32(1) {
+				v197 = v196
 			}
-			v193 := float32(v192 * v172)
-			v194 := v193 - v182
-			v195 := float32(v194 / v167)
-			v197 := float32(0)
-			if v195 > float32(0) {
-				v197 = v195
+			v198 := float32(v197 * v178)
+			v199 := v198 - v188
+			v200 := float32(v199 / v173)
+			v201 := float32(0)
+			if v200 > float32(0) {
+				v201 = v200
 			}
-			v198 := float32(1)
-			if v197 < float32(1) {
-				v198 = v197
-			}
-			v199 := float32(v198 * v172)
-			v200 := v199 + v177
-			v201 := float32(v200 * v162)
-			v202 := float32(-1)
-			if v201 > float32(-1) {
+			v202 := float32(1)
+			if v201 < float32(1) {
 				v202 = v201
 			}
-			v203 := float32(1)
-			if v202 < float32(1) {
-				v203 = v202
+			v203 := float32(v202 * v178)
+			v204 := v203 + v183
+			v205 := float32(v204 * v77)
+			v206 := float32(-1)
+			if v205 > float32(-1) {
+				v206 = v205
 			}
-			v204 := float32(v102 * v198)
-			v205 := v27 + v204
-			v206 := float32(v103 * v198)
-			v207 := v32 + v206
-			v208 := float32(v104 * v198)
-			v209 := v37 + v208
-			v210 := float32(settings.half.X * v203)
-			v211 := v205 - v210
-			v212 := float32(settings.half.Y * v203)
-			v213 := v207 - v212
-			v214 := float32(settings.half.Z * v203)
+			v207 := float32(1)
+			if v206 < float32(1) {
+				v207 = v206
+			}
+			v208 := float32(v19 * v202)
+			v209 := triangles.corners[1].X[lane] + v208
+			v210 := float32(v20 * v202)
+			v211 := triangles.corners[1].Y[lane] + v210
+			v212 := float32(v21 * v202)
+			v213 := triangles.corners[1].Z[lane] + v212
+			v214 := float32(settings.half.X * v207)
 			v215 := v209 - v214
-			v216 := float32(v27 * v211)
-			v217 := float32(v32 * v213)
-			v218 := v216 + v217
-			v219 := float32(v37 * v215)
-			v220 := v218 + v219
-			v221 := float32(v49 * v211)
-			v222 := float32(v54 * v213)
-			v223 := v221 + v222
-			v224 := float32(v59 * v215)
-			v225 := v223 + v224
-			v226 := float32(v70 * v211)
-			v227 := float32(v75 * v213)
-			v228 := v226 + v227
-			v229 := float32(v80 * v215)
-			v230 := v228 + v229
-			v231 := float32(v211 * settings.half.X)
-			v232 := float32(v213 * settings.half.Y)
-			v233 := v231 + v232
-			v234 := float32(v215 * settings.half.Z)
-			v235 := v233 + v234
-			v236 := math.Float32frombits(math.Float32bits(v235) &^ (1 << 31))
-			v237 := float32(v211 * v211)
-			v238 := float32(v213 * v213)
+			v216 := float32(settings.half.Y * v207)
+			v217 := v211 - v216
+			v218 := float32(settings.half.Z * v207)
+			v219 := v213 - v218
+			v220 := float32(triangles.corners[0].X[lane] * v215)
+			v221 := float32(triangles.corners[0].Y[lane] * v217)
+			v222 := v220 + v221
+			v223 := float32(triangles.corners[0].Z[lane] * v219)
+			v224 := v222 + v223
+			v225 := float32(triangles.corners[1].X[lane] * v215)
+			v226 := float32(triangles.corners[1].Y[lane] * v217)
+			v227 := v225 + v226
+			v228 := float32(triangles.corners[1].Z[lane] * v219)
+			v229 := v227 + v228
+			v230 := float32(triangles.corners[2].X[lane] * v215)
+			v231 := float32(triangles.corners[2].Y[lane] * v217)
+			v232 := v230 + v231
+			v233 := float32(triangles.corners[2].Z[lane] * v219)
+			v234 := v232 + v233
+			v235 := float32(v215 * settings.half.X)
+			v236 := float32(v217 * settings.half.Y)
+			v237 := v235 + v236
+			v238 := float32(v219 * settings.half.Z)
 			v239 := v237 + v238
-			v240 := float32(v215 * v215)
-			v241 := v239 + v240
-			v242 := v225
-			if v220 < v225 {
-				v242 = v220
+			v240 := math.Float32frombits(math.Float32bits(v239) &^ (1 << 31))
+			v241 := float32(v215 * v215)
+			v242 := float32(v217 * v217)
+			v243 := v241 + v242
+			v244 := float32(v219 * v219)
+			v245 := v243 + v244
+			v246 := v229
+			if v224 < v229 {
+				v246 = v224
 			}
-			v243 := v230
-			if v242 < v230 {
-				v243 = v242
+			v247 := v234
+			if v246 < v234 {
+				v247 = v246
 			}
-			v244 := v225
-			if v220 > v225 {
-				v244 = v220
+			v248 := v229
+			if v224 > v229 {
+				v248 = v224
 			}
-			v245 := v230
-			if v244 > v230 {
-				v245 = v244
+			v249 := v234
+			if v248 > v234 {
+				v249 = v248
 			}
-			v246 := v241 + float32(1e-30)
-			v247 := float32(math.Sqrt(float64(v246)))
-			v248 := -v245
-			v249 := v248
-			if v243 > v248 {
-				v249 = v243
+			v250 := v245 + float32(1e-30)
+			v251 := float32(math.Sqrt(float64(v250)))
+			v252 := -v249
+			v253 := v252
+			if v247 > v252 {
+				v253 = v247
 			}
-			v250 := v249 - v236
-			v251 := float32(v91 * v247)
-			v252 := v250 > v251
-			v253 := v154 || v252
-			v254 := float32(v105 * v105)
-			v255 := float32(v106 * v106)
-			v256 := v254 + v255
-			v257 := float32(v107 * v107)
-			v258 := v256 + v257
-			v259 := float32(settings.half.X * v105)
-			v260 := float32(settings.half.Y * v106)
-			v261 := v259 + v260
-			v262 := float32(settings.half.Z * v107)
+			v254 := v253 - v240
+			v255 := float32(v15 * v251)
+			v256 := v254 > v255
+			v257 := v168 || v256
+			v258 := triangles.corners[0].X[lane] - triangles.corners[2].X[lane]
+			v259 := triangles.corners[0].Y[lane] - triangles.corners[2].Y[lane]
+			v260 := triangles.corners[0].Z[lane] - triangles.corners[2].Z[lane]
+			v261 := float32(v258 * v258)
+			v262 := float32(v259 * v259)
 			v263 := v261 + v262
-			v264 := float32(v49 * settings.half.X)
-			v265 := float32(v54 * settings.half.Y)
-			v266 := v264 + v265
-			v267 := float32(v59 * settings.half.Z)
+			v264 := float32(v260 * v260)
+			v265 := v263 + v264
+			v266 := float32(settings.half.X * v258)
+			v267 := float32(settings.half.Y * v259)
 			v268 := v266 + v267
-			v269 := float32(v49 * v105)
-			v270 := float32(v54 * v106)
-			v271 := v269 + v270
-			v272 := float32(v59 * v107)
+			v269 := float32(settings.half.Z * v260)
+			v270 := v268 + v269
+			v271 := float32(triangles.corners[2].X[lane] * settings.half.X)
+			v272 := float32(triangles.corners[2].Y[lane] * settings.half.Y)
 			v273 := v271 + v272
-			v274 := float32(v268 * v258)
-			v275 := float32(v273 * v263)
-			v276 := v274 - v275
-			v277 := float32(v159 * v258)
-			v278 := float32(v263 * v263)
-			v279 := v277 - v278
-			v280 := float32(v276 / v279)
-			v281 := float32(-1)
-			if v280 > float32(-1) {
-				v281 = v280
+			v274 := float32(triangles.corners[2].Z[lane] * settings.half.Z)
+			v275 := v273 + v274
+			v276 := float32(triangles.corners[2].X[lane] * v258)
+			v277 := float32(triangles.corners[2].Y[lane] * v259)
+			v278 := v276 + v277
+			v279 := float32(triangles.corners[2].Z[lane] * v260)
+			v280 := v278 + v279
+			v281 := float32(v275 * v265)
+			v282 := float32(v280 * v270)
+			v283 := v281 - v282
+			v284 := float32(v73 * v265)
+			v285 := float32(v270 * v270)
+			v286 := v284 - v285
+			v287 := float32(v283 / v286)
+			v288 := float32(-1)
+			if v287 > float32(-1) {
+				v288 = v287
 			}
-			v282 := float32(1)
-			if v281 < float32(1) {
-				v282 = v281
+			v289 := float32(1)
+			if v288 < float32(1) {
+				v289 = v288
 			}
-			v283 := float32(v282 * v263)
-			v284 := v283 - v273
-			v285 := float32(v284 / v258)
-			v286 := float32(0)
-			if v285 > float32(0) {
-				v286 = v285
+			v290 := float32(v289 * v270)
+			v291 := v290 - v280
+			v292 := float32(v291 / v265)
+			v293 := float32(0)
+			if v292 > float32(0) {
+				v293 = v292
 			}
-			v287 := float32(1)
-			if v286 < float32(1) {
-				v287 = v286
+			v294 := float32(1)
+			if v293 < float32(1) {
+				v294 = v293
 			}
-			v288 := float32(v287 * v263)
-			v289 := v288 + v268
-			v290 := float32(v289 * v162)
-			v291 := float32(-1)
-			if v290 > float32(-1) {
-				v291 = v290
+			v295 := float32(v294 * v270)
+			v296 := v295 + v275
+			v297 := float32(v296 * v77)
+			v298 := float32(-1)
+			if v297 > float32(-1) {
+				v298 = v297
 			}
-			v292 := float32(1)
-			if v291 < float32(1) {
-				v292 = v291
+			v299 := float32(1)
+			if v298 < float32(1) {
+				v299 = v298
 			}
-			v293 := float32(v105 * v287)
-			v294 := v49 + v293
-			v295 := float32(v106 * v287)
-			v296 := v54 + v295
-			v297 := float32(v107 * v287)
-			v298 := v59 + v297
-			v299 := float32(settings.half.X * v292)
-			v300 := v294 - v299
-			v301 := float32(settings.half.Y * v292)
-			v302 := v296 - v301
-			v303 := float32(settings.half.Z * v292)
-			v304 := v298 - v303
-			v305 := float32(v27 * v300)
-			v306 := float32(v32 * v302)
-			v307 := v305 + v306
-			v308 := float32(v37 * v304)
-			v309 := v307 + v308
-			v310 := float32(v49 * v300)
-			v311 := float32(v54 * v302)
-			v312 := v310 + v311
-			v313 := float32(v59 * v304)
+			v300 := float32(v258 * v294)
+			v301 := triangles.corners[2].X[lane] + v300
+			v302 := float32(v259 * v294)
+			v303 := triangles.corners[2].Y[lane] + v302
+			v304 := float32(v260 * v294)
+			v305 := triangles.corners[2].Z[lane] + v304
+			v306 := float32(settings.half.X * v299)
+			v307 := v301 - v306
+			v308 := float32(settings.half.Y * v299)
+			v309 := v303 - v308
+			v310 := float32(settings.half.Z * v299)
+			v311 := v305 - v310
+			v312 := float32(triangles.corners[0].X[lane] * v307)
+			v313 := float32(triangles.corners[0].Y[lane] * v309)
 			v314 := v312 + v313
-			v315 := float32(v70 * v300)
-			v316 := float32(v75 * v302)
-			v317 := v315 + v316
-			v318 := float32(v80 * v304)
+			v315 := float32(triangles.corners[0].Z[lane] * v311)
+			v316 := v314 + v315
+			v317 := float32(triangles.corners[1].X[lane] * v307)
+			v318 := float32(triangles.corners[1].Y[lane] * v309)
 			v319 := v317 + v318
-			v320 := float32(v300 * settings.half.X)
-			v321 := float32(v302 * settings.half.Y)
-			v322 := v320 + v321
-			v323 := float32(v304 * settings.half.Z)
+			v320 := float32(triangles.corners[1].Z[lane] * v311)
+			v321 := v319 + v320
+			v322 := float32(triangles.corners[2].X[lane] * v307)
+			v323 := float32(triangles.corners[2].Y[lane] * v309)
 			v324 := v322 + v323
-			v325 := math.Float32frombits(math.Float32bits(v324) &^ (1 << 31))
-			v326 := float32(v300 * v300)
-			v327 := float32(v302 * v302)
-			v328 := v326 + v327
-			v329 := float32(v304 * v304)
-			v330 := v328 + v329
-			v331 := v314
-			if v309 < v314 {
-				v331 = v309
+			v325 := float32(triangles.corners[2].Z[lane] * v311)
+			v326 := v324 + v325
+			v327 := float32(v307 * settings.half.X)
+			v328 := float32(v309 * settings.half.Y)
+			v329 := v327 + v328
+			v330 := float32(v311 * settings.half.Z)
+			v331 := v329 + v330
+			v332 := math.Float32frombits(math.Float32bits(v331) &^ (1 << 31))
+			v333 := float32(v307 * v307)
+			v334 := float32(v309 * v309)
+			v335 := v333 + v334
+			v336 := float32(v311 * v311)
+			v337 := v335 + v336
+			v338 := v321
+			if v316 < v321 {
+				v338 = v316
 			}
-			v332 := v319
-			if v331 < v319 {
-				v332 = v331
+			v339 := v326
+			if v338 < v326 {
+				v339 = v338
 			}
-			v333 := v314
-			if v309 > v314 {
-				v333 = v309
+			v340 := v321
+			if v316 > v321 {
+				v340 = v316
 			}
-			v334 := v319
-			if v333 > v319 {
-				v334 = v333
+			v341 := v326
+			if v340 > v326 {
+				v341 = v340
 			}
-			v335 := v330 + float32(1e-30)
-			v336 := float32(math.Sqrt(float64(v335)))
-			v337 := -v334
-			v338 := v337
-			if v332 > v337 {
-				v338 = v332
+			v342 := v337 + float32(1e-30)
+			v343 := float32(math.Sqrt(float64(v342)))
+			v344 := -v341
+			v345 := v344
+			if v339 > v344 {
+				v345 = v339
 			}
-			v339 := v338 - v325
-			v340 := float32(v91 * v336)
-			v341 := v339 > v340
-			v342 := v253 || v341
-			v343 := v27 - v70
-			v344 := v32 - v75
-			v345 := v37 - v80
-			v346 := float32(v343 * v343)
-			v347 := float32(v344 * v344)
-			v348 := v346 + v347
-			v349 := float32(v345 * v345)
-			v350 := v348 + v349
-			v351 := float32(settings.half.X * v343)
-			v352 := float32(settings.half.Y * v344)
-			v353 := v351 + v352
-			v354 := float32(settings.half.Z * v345)
-			v355 := v353 + v354
-			v356 := float32(v70 * settings.half.X)
-			v357 := float32(v75 * settings.half.Y)
-			v358 := v356 + v357
-			v359 := float32(v80 * settings.half.Z)
-			v360 := v358 + v359
-			v361 := float32(v70 * v343)
-			v362 := float32(v75 * v344)
-			v363 := v361 + v362
-			v364 := float32(v80 * v345)
-			v365 := v363 + v364
-			v366 := float32(v360 * v350)
-			v367 := float32(v365 * v355)
-			v368 := v366 - v367
-			v369 := float32(v159 * v350)
-			v370 := float32(v355 * v355)
-			v371 := v369 - v370
-			v372 := float32(v368 / v371)
-			v373 := float32(-1)
-			if v372 > float32(-1) {
-				v373 = v372
-			}
-			v374 := float32(1)
-			if v373 < float32(1) {
-				v374 = v373
-			}
-			v375 := float32(v374 * v355)
-			v376 := v375 - v365
-			v377 := float32(v376 / v350)
-			v378 := float32(0)
-			if v377 > float32(0) {
-				v378 = v377
-			}
-			v379 := float32(1)
-			if v378 < float32(1) {
-				v379 = v378
-			}
-			v380 := float32(v379 * v355)
-			v381 := v380 + v360
-			v382 := float32(v381 * v162)
-			v383 := float32(-1)
-			if v382 > float32(-1) {
-				v383 = v382
-			}
-			v384 := float32(1)
-			if v383 < float32(1) {
-				v384 = v383
-			}
-			v385 := float32(v343 * v379)
-			v386 := v70 + v385
-			v387 := float32(v344 * v379)
-			v388 := v75 + v387
-			v389 := float32(v345 * v379)
-			v390 := v80 + v389
-			v391 := float32(settings.half.X * v384)
-			v392 := v386 - v391
-			v393 := float32(settings.half.Y * v384)
-			v394 := v388 - v393
-			v395 := float32(settings.half.Z * v384)
-			v396 := v390 - v395
-			v397 := float32(v27 * v392)
-			v398 := float32(v32 * v394)
-			v399 := v397 + v398
-			v400 := float32(v37 * v396)
-			v401 := v399 + v400
-			v402 := float32(v49 * v392)
-			v403 := float32(v54 * v394)
-			v404 := v402 + v403
-			v405 := float32(v59 * v396)
-			v406 := v404 + v405
-			v407 := float32(v70 * v392)
-			v408 := float32(v75 * v394)
-			v409 := v407 + v408
-			v410 := float32(v80 * v396)
-			v411 := v409 + v410
-			v412 := float32(v392 * settings.half.X)
-			v413 := float32(v394 * settings.half.Y)
-			v414 := v412 + v413
-			v415 := float32(v396 * settings.half.Z)
-			v416 := v414 + v415
-			v417 := math.Float32frombits(math.Float32bits(v416) &^ (1 << 31))
-			v418 := float32(v392 * v392)
-			v419 := float32(v394 * v394)
-			v420 := v418 + v419
-			v421 := float32(v396 * v396)
-			v422 := v420 + v421
-			v423 := v406
-			if v401 < v406 {
-				v423 = v401
-			}
-			v424 := v411
-			if v423 < v411 {
-				v424 = v423
-			}
-			v425 := v406
-			if v401 > v406 {
-				v425 = v401
-			}
-			v426 := v411
-			if v425 > v411 {
-				v426 = v425
-			}
-			v427 := v422 + float32(1e-30)
-			v428 := float32(math.Sqrt(float64(v427)))
-			v429 := -v426
-			v430 := v429
-			if v424 > v429 {
-				v430 = v424
-			}
-			v431 := v430 - v417
-			v432 := float32(v91 * v428)
-			v433 := v431 > v432
-			v434 := v342 || v433
-			if v434 {
+			v346 := v345 - v332
+			v347 := float32(v15 * v343)
+			v348 := v346 > v347
+			v349 := v257 || v348
+			if v349 {
 				bits1 |= 1 << lane
 			}
 		}

@@ -8,6 +8,42 @@ import (
 	"github.com/scree3d/scree/internal/base/kernel"
 )
 
+// placeTriangles brings triangles into a form's frame, and adds up their normals.
+func placeTriangles(triangles []triangleBatch, to *placing, total *normalSum) {
+	if !kernel.Vector {
+		placeTrianglesGo(triangles, to, total)
+		return
+	}
+	placeTrianglesVector(triangles, to, total)
+}
+
+//go:noescape
+func placeTrianglesVector(triangles []triangleBatch, to *placing, total *normalSum)
+
+// surveyTriangles bounds triangles along the ground's axes, and finds how steep and how high they are.
+func surveyTriangles(triangles []triangleBatch, along *basis, total *slopes) {
+	if !kernel.Vector {
+		surveyTrianglesGo(triangles, along, total)
+		return
+	}
+	surveyTrianglesVector(triangles, along, total)
+}
+
+//go:noescape
+func surveyTrianglesVector(triangles []triangleBatch, along *basis, total *slopes)
+
+// sieveByFootprint marks the triangles that are not beneath a footprint.
+func sieveByFootprint(triangles []triangleBatch, under *footprint) {
+	if !kernel.Vector {
+		sieveByFootprintGo(triangles, under)
+		return
+	}
+	sieveByFootprintVector(triangles, under)
+}
+
+//go:noescape
+func sieveByFootprintVector(triangles []triangleBatch, under *footprint)
+
 // sieveByBox marks the triangles that are out of reach of a box.
 func sieveByBox(triangles []triangleBatch, settings *sieveSettings) {
 	if !kernel.Vector {

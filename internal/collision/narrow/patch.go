@@ -74,6 +74,9 @@ type Workspace struct {
 	ranking            []int
 	mesh               meshScratch
 
+	// mayCatch counts the pairs of pieces whose normals could be those of a seam, as on gentle ground they cannot.
+	mayCatch int
+
 	keepOutlines bool
 	outlines     [][]Point
 	reported     []Patch
@@ -129,6 +132,7 @@ func (w *Workspace) pair(a, b *form.Form, bInA *form.Frame) {
 		w.view = outer
 	case b.Convex():
 		w.convexPair(a, b, bInA, &Cache{})
+		w.mayCatch++
 	case a.Convex():
 		w.againstSurface(a, b.Surface, bInA)
 	default:

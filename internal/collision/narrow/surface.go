@@ -12,20 +12,17 @@ import (
 // touch is a triangle that may be within the margin of a convex form, in the
 // form's frame. The form is A and the triangle B.
 type touch struct {
-	corners  [3]geom.Vec3 // counter-clockwise seen from the form's side
-	inward   [3]geom.Vec3 // from each edge, once it has been located
-	up       geom.Vec3    // the unit normal on that side
-	height   float64      // of the form's lowest point above the triangle's plane
-	lowest   geom.Vec3    // the point of the core that has that height
-	vertex   knownVertex  // which that is
-	triangle int32
+	corners [3]geom.Vec3 // counter-clockwise seen from the form's side
+	inward  [3]geom.Vec3 // from each edge, once it has been located
+	up      geom.Vec3    // the unit normal on that side
+	height  float64      // of the form's lowest point above the triangle's plane
+	lowest  geom.Vec3    // the point of the core that has that height
+	vertex  knownVertex  // which that is
 	// ridges has a bit for each edge that sticks out on the form's side, and rims for each that does on both.
 	ridges, rims uint8
 	progress     progress
 
-	normal       geom.Vec3
-	separation   float64 // the least among its points
-	first, count int     // its run of meshScratch.points
+	facet
 	// sure says that the points are the pair's true contact. Otherwise they only
 	// say how far the form is above the triangle's face.
 	sure bool
@@ -35,11 +32,12 @@ type touch struct {
 	onRim bool
 	// covered holds once it has been judged.
 	judged, covered bool
-	group           int
 }
 
 type meshScratch struct {
 	sieve    sieve
+	ground   ground
+	facets   []facet
 	touches  []touch
 	points   []Point
 	order    []int32
@@ -65,28 +63,59 @@ var identity = form.IdentityFrame()
 func (w *Workspace) againstSurface(a *form.Form, s *form.Surface, bInA *form.Frame) {
 	var aInB form.Frame
 	aInB.SetInverse(bInA)
-	base := len(w.items)
-	m, box := &w.mesh, a.Bounds(&aInB).Grown(greater(w.margin, 0))
-	m.touches, m.points, m.facingDir = m.touches[:0], m.points[:0], geom.Vec3{}
+	m := &w.mesh
+	box := a.QuickBounds(&aInB).Grown(greater(w.margin, 0))
 	if m.side, m.passed = w.sideOf(a, s, &aInB); m.passed {
 		back := aInB.Rotate(m.side.Sub(a.Middle))
 		box = box.Include(box.Min.Add(back)).Include(box.Max.Add(back))
 	}
-	w.items = s.Tree.AppendOverlaps(w.items, box)
-	near := w.items[base:]
-	if !m.passed {
-		near = m.sieve.keepNear(near, a, s, bInA, w.margin)
+	base := len(w.items)
+	if w.items = s.Tree.AppendOverlaps(w.items, box); len(w.items) > base {
+		m.facets, m.points = m.facets[:0], m.points[:0]
+		w.findFacets(a, s, w.items[base:], bInA)
+		w.items = w.items[:base]
+		w.emitGroups(a, s)
 	}
-	if m.passed || a.Kind == form.Triangle || !w.touchGently(a, s, near, bInA) {
+}
+
+// findFacets takes the quickest way that the form and the triangles allow.
+func (w *Workspace) findFacets(a *form.Form, s *form.Surface, near []int32, bInA *form.Frame) {
+	m := &w.mesh
+	plain := !m.passed && a.Kind != form.Triangle
+	if plain && a.Size > 0 {
+		m.sieve.fill(near, a, s, bInA)
+		beneath, isGround := near, false
+		if polytopal(a) && !w.keepOutlines && (a.Kind != form.Hull || !a.Polytope.Flat()) {
+			beneath, isGround = w.survey(a, s, near)
+		}
+		switch {
+		case !isGround:
+			near = m.sieve.keepNear(near, a, w.margin)
+		case len(beneath) == 0:
+			return
+		case a.Kind <= form.Capsule || a.Radius > 0:
+			near = beneath
+		case w.overlay(a, s, beneath, bInA):
+			return
+		default:
+			m.facets, m.points, near = m.facets[:0], m.points[:0], m.sieve.keepNear(near, a, w.margin)
+		}
+	}
+	m.touches, m.facingDir = m.touches[:0], geom.Vec3{}
+	if !plain || !w.touchGently(a, s, near, bInA) {
 		m.turned, m.pierced = false, false
 		if w.touchEach(a, s, near, bInA); m.turned && m.pierced {
 			w.touchEach(a, s, near, bInA)
 		}
 	}
-	w.items = w.items[:base]
 	if len(m.touches) > 0 {
 		w.settleRims(a)
-		w.emitGroups(a, s)
+		m.chooseTouches(a.Size)
+		m.dropBuried(a.Size)
+		for _, i := range m.order {
+			m.facets = append(m.facets, m.touches[i].facet)
+		}
+		w.mayCatch++
 	}
 }
 

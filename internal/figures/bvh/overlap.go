@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/kernel"
 )
 
 // AppendOverlaps appends the items whose boxes touch or overlap box.
@@ -26,6 +27,7 @@ func (t *Tree) AppendOverlaps(dst []int32, box geom.Box) []int32 {
 			if child := n.children[bits.TrailingZeros32(mask)%Width]; child < 0 {
 				dst = append(dst, int32(^child))
 			} else {
+				kernel.Prefetch(&t.nodes[child])
 				stack[depth] = child
 				depth++
 			}

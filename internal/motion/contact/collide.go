@@ -37,6 +37,10 @@ func turnSince(then kernel.Quat, b *body.Body) float64 {
 		return 0
 	}
 	now := body.SingleQuat(b.Rotation)
+	if b.Girth > 0 { // a pole that rolls has hardly moved
+		turn := body.DoubleQuat(now).Mul(body.DoubleQuat(then).Inverse())
+		return float64(2 * b.TurnRadius * b.OutlineSpin(geom.Vec3{X: turn.X, Y: turn.Y, Z: turn.Z}).Len())
+	}
 	x, y, z, w := float64(now.X-then.X), float64(now.Y-then.Y), float64(now.Z-then.Z), float64(now.W-then.W)
 	return float64(2 * b.TurnRadius * math.Sqrt(float64(x*x)+float64(y*y)+float64(z*z)+float64(w*w)))
 }

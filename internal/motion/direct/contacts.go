@@ -30,6 +30,15 @@ type point struct {
 	speed float64
 }
 
+// sparedPoint is one that has no rows.
+type sparedPoint struct {
+	pair  *pair
+	found *contact.Found
+	k     int
+	// opening is the speed at which its gap grows. Until the solve is done it has only the bias.
+	opening float64
+}
+
 // touch is a manifold while its rows are made.
 type touch struct {
 	*contact.Found
@@ -171,15 +180,18 @@ func (s *Stepper) addContacts(h float64, when moment) {
 	var t touch
 	for i := range s.pairs {
 		p := &s.pairs[i]
-		var bias geom.Vec3
+		var bias, fall geom.Vec3
 		if len(p.found) > 0 && when == opening {
-			bias = s.turningBias(p, h)
+			bias, fall = s.turningBias(p, h), s.falling(p)
 		}
 		for j := range p.found {
 			s.touchOf(&t, p, &p.found[j])
+			falling := -fall.Dot(t.normal)
 			for k := range t.Count() {
 				gap, speed := p.room(t.Gaps[k]), t.speed(k)
 				switch {
+				case when == opening && s.sparing && !t.closed(k) && gap > 1.5*h*(speed+float64(h*max(falling, 0))):
+					s.spared = append(s.spared, sparedPoint{p, t.Found, k, -bias.Dot(t.normal)})
 				case when == opening:
 					likely := t.closed(k) || gap < 2*h*(speed+float64(h*t.b.influence.Acceleration.Len()))
 					s.addPoint(&t, k, -gap/h, speed, h/2, bias, likely)
@@ -191,6 +203,21 @@ func (s *Stepper) addContacts(h float64, when moment) {
 		}
 	}
 	s.contactRows = len(s.problem.Rows)
+}
+
+// sparedStayOpen reports whether the mean velocities close none of the spared points.
+func (s *Stepper) sparedStayOpen(h float64) bool {
+	var t touch
+	for i := range s.spared {
+		p := &s.spared[i]
+		if t.Found != p.found {
+			s.touchOf(&t, p.pair, p.found)
+		}
+		if p.opening -= t.speed(p.k); !(float64(t.Gaps[p.k])+float64(h*p.opening) >= 0) {
+			return false
+		}
+	}
+	return true
 }
 
 // turningBias returns the mean velocity at which B must move relative to A, along the lines of the substep's
@@ -226,6 +253,10 @@ func (s *Stepper) carryGaps(h float64) {
 		r := &s.problem.Rows[p.row]
 		gap := float64(p.found.Gaps[p.k])
 		p.found.Gaps[p.k] = float32(gap - p.pair.room(float32(gap)) + float64(h*(s.problem.Rate(r)-r.Target)))
+	}
+	for i := range s.spared {
+		p := &s.spared[i]
+		p.found.Gaps[p.k] += float32(h * p.opening)
 	}
 }
 

@@ -158,7 +158,7 @@ func (s *Stepper) cover(h float64) {
 	}
 }
 
-// coverNext looks at the pairs that have moved, far enough for the next substep too.
+// coverNext looks at the pairs that have moved, far enough for a next substep of up to h too.
 func (s *Stepper) coverNext(h float64) {
 	for i := range s.pairs {
 		p := &s.pairs[i]

@@ -61,6 +61,9 @@ type Stepper struct {
 	points      []point
 	linkRows    []linkRow
 	contactRows int
+	// spared is the points that were left out of it, as they are while sparing.
+	spared  []sparedPoint
+	sparing bool
 	// sweeps says that the island has too many loops to factor.
 	sweeps bool
 	// mayYield says that the batch solver could take the island, and yielded that it will have to.
@@ -306,7 +309,7 @@ func (s *Stepper) addPush(place int32, arm, force geom.Vec3) (given float64) {
 // begin starts a problem in which the bodies keep their present velocities unless a row acts.
 func (s *Stepper) begin() {
 	s.problem.Truncate(0)
-	s.points, s.problem.HoldFriction = s.points[:0], false
+	s.points, s.spared, s.problem.HoldFriction = s.points[:0], s.spared[:0], false
 	for i := range s.dynamic {
 		m, b := &s.members[i], &s.problem.Bodies[i]
 		*b = m.plain

@@ -34,7 +34,7 @@ func (s *Stepper) integrate() {
 		s.foresee(h)
 		h, trusted = s.settleSubstep(s.untilBounce(h), trusted)
 		s.move(h)
-		s.findVelocities(h)
+		s.findVelocities(h, min(longest, trusted, s.left()))
 		s.separate(h)
 	}
 	if s.yielded {
@@ -190,18 +190,15 @@ func (s *Stepper) guessMeans(h float64) {
 // they hold still; it reports whether they did.
 func (s *Stepper) findMeans(h float64) (converged bool) {
 	s.guessMeans(h)
-	s.begin()
 	for i := range s.dynamic {
 		m := &s.members[i]
 		m.kicked = s.kick(m, m.Velocity, m.Spin, h/2)
-		s.problem.Bodies[i].Free = m.kicked
 	}
-	s.addContacts(h, opening)
-	if len(s.links) == 0 {
-		s.solveUnlessCrushing(h)
-		s.keepMeans(h)
+	if s.beginMeans(); len(s.links) == 0 {
+		s.findLooseMeans(h)
 		return true
 	}
+	s.addContacts(h, opening)
 
 	const mostIterations, exactness, floor = 8, 2e-4, 2e-3
 	contactRows, last := len(s.problem.Rows), math.Inf(1)
@@ -225,6 +222,29 @@ func (s *Stepper) findMeans(h float64) (converged bool) {
 		last = change
 	}
 	return converged
+}
+
+// findLooseMeans is the first solve where there are no joints. It first tries without the points that seem to stay open.
+func (s *Stepper) findLooseMeans(h float64) {
+	s.sparing = true
+	s.addContacts(h, opening)
+	s.sparing = false
+	s.solveUnlessCrushing(h)
+	if s.keepMeans(h); s.sparedStayOpen(h) {
+		return
+	}
+	s.guessMeans(h)
+	s.beginMeans()
+	s.addContacts(h, opening)
+	s.solveUnlessCrushing(h)
+	s.keepMeans(h)
+}
+
+func (s *Stepper) beginMeans() {
+	s.begin()
+	for i := range s.dynamic {
+		s.problem.Bodies[i].Free = s.members[i].kicked
+	}
 }
 
 // keepMeans takes the problem's answer. It returns the most that this changed a jointed body's
@@ -324,6 +344,14 @@ func (s *Stepper) pass(h float64) {
 	}
 }
 
+// left returns the rest of the step, or once that is over, the whole of the next.
+func (s *Stepper) left() float64 {
+	if s.time < s.Length {
+		return s.Length - s.time
+	}
+	return s.Length
+}
+
 // meanSpinNow returns the mean spin as it is once the body has moved. A loose body's has changed with its turning.
 func (m *member) meanSpinNow(flown geom.Vec3) geom.Vec3 {
 	if m.jointed {
@@ -378,9 +406,9 @@ func (s *Stepper) findJointKicks(h float64) {
 	}
 }
 
-// findVelocities is the second solve.
-func (s *Stepper) findVelocities(h float64) {
-	s.coverNext(h)
+// findVelocities is the second solve. The next substep may be as long as ahead.
+func (s *Stepper) findVelocities(h, ahead float64) {
+	s.coverNext(ahead)
 	s.begin()
 	s.calmShivering()
 	s.addContacts(h, closing)

@@ -4,16 +4,18 @@ package main
 import "github.com/scree3d/scree/internal/base/kernel/gen"
 
 type triangleBatch struct {
-	corners [3]gen.Vec3 `doc:"in the mesh's axes before sieving, and in the form's after"`
-	slack   gen.Value   `doc:"the reach, with room for rounding"`
-	beyond  gen.Int     `doc:"a bit for each triangle that is out of reach"`
-	_       [7]int32
+	corners  [3]gen.Vec3 `doc:"in the mesh's axes until they are placed, and in the form's after"`
+	rounding gen.Value
+	normal   gen.Vec3
+	low      [2]gen.Value `doc:"along the ground's axes"`
+	high     gen.Vec3
+	beyond   gen.Int `doc:"a bit for each triangle that is out of reach"`
+	_        [7]int32
 }
 
 type sieveSettings struct {
-	rotation [3]gen.Vec3 `doc:"the rows that turn the mesh's axes to the form's"`
-	half     gen.Vec3    `doc:"the half extents of a box, or half of a segment"`
-	reach    gen.Value
+	half  gen.Vec3 `doc:"the half extents of a box, or half of a segment"`
+	reach gen.Value
 }
 
 type planeBatch struct {
@@ -42,15 +44,7 @@ type sieve struct {
 
 func newSieve(k *gen.Kernel) *sieve {
 	s := &sieve{batch: gen.Batches[triangleBatch](k, "triangles"), settings: gen.Scalars[sieveSettings](k, "settings")}
-	far := gen.ConstVec3(1, 1, 1)
-	for i, p := range s.batch.corners {
-		rows := s.settings.rotation
-		s.corners[i] = gen.Vec3{X: rows[0].Dot(p), Y: rows[1].Dot(p), Z: rows[2].Dot(p)}
-		far = far.Max(p.Abs())
-	}
-	s.slack = s.settings.reach.Add(far.X.Add(far.Y).Add(far.Z).Mul(gen.Const(4e-6)))
-	gen.Store(&s.batch.corners, s.corners)
-	gen.Store(&s.batch.slack, s.slack)
+	s.corners, s.slack = s.batch.corners, s.settings.reach.Add(s.batch.rounding)
 	return s
 }
 
@@ -118,6 +112,9 @@ func testFence(k *gen.Kernel) {
 
 func main() {
 	p := gen.NewPackage("narrow")
+	p.Kernel("placeTriangles", "brings triangles into a form's frame, and adds up their normals.", placeTriangles)
+	p.Kernel("surveyTriangles", "bounds triangles along the ground's axes, and finds how steep and how high they are.", surveyTriangles)
+	p.Kernel("sieveByFootprint", "marks the triangles that are not beneath a footprint.", sieveByFootprint)
 	p.Kernel("sieveByBox", "marks the triangles that are out of reach of a box.", sieveByBox)
 	p.Kernel("sieveBySegment", "marks the triangles that are out of reach of a segment.", sieveBySegment)
 	p.Kernel("testFence", "finds whether a triangle lies wholly beyond one of a hull's planes.", testFence)
