@@ -23,7 +23,7 @@ func (w *Workspace) againstCompound(a, b *form.Form, bInA *form.Frame) {
 	}
 	outer := w.view
 	var childInA form.Frame // declared in the loop, it would move to the heap
-	touching, mayCatch := 0, w.mayCatch
+	touching, rough := 0, w.rough
 	for i, end := firstChild, len(w.children); i < end; i++ {
 		child, before := w.children[i], len(w.patches)
 		childInA.SetProduct(bInA, &child.Frame)
@@ -35,7 +35,7 @@ func (w *Workspace) againstCompound(a, b *form.Form, bInA *form.Frame) {
 		}
 		touching += bit(len(w.patches) > before)
 	}
-	if touching > 1 && w.mayCatch != mayCatch && !w.keepOutlines {
+	if touching > 1 && w.rough != rough && !w.keepOutlines {
 		w.dropSeams(w.owners[firstOwner:], firstPatch, bInA, pairSize(a, b))
 	}
 	w.children, w.owners = w.children[:firstChild], w.owners[:firstOwner]

@@ -22,70 +22,71 @@ type ground struct {
 	axes form.Frame
 	// tilt is the sine of the greatest, and spare what the form may add to it by turning.
 	tilt, spare float64
-	// ceiling is the height above which no part of the form's core is within reach.
-	ceiling float64
+	// No part of the form's core is within reach if it is over rise above the ground, or above the ceiling.
+	rise, ceiling float64
+	// origin is where the kernels measure from.
+	origin geom.Vec3
 
 	// low is the vertices that level edges lead to from the lowest, and beside the ends of the steeper edges that leave those.
 	low, beside []lowVertex
 	edges       [][2]geom.Vec3
 	faces       []int32
 	footprint   geom.Box
-
-	beneath []int32
-	tiles   []tile
-	nearby  []nearbyPlane
-	visited []geom.Vec3
 }
 
 type lowVertex struct {
 	at     geom.Vec3
 	number int32
-	// over is one more than the facet of the triangle that it is over, or 0.
-	over int32
 }
 
-// survey reports whether the triangles in the sieve are ground, and if so returns those beneath the form.
-func (w *Workspace) survey(a *form.Form, s *form.Surface, near []int32) (beneath []int32, isGround bool) {
-	g, sv := &w.mesh.ground, &w.mesh.sieve
-	reach := greater(w.margin+a.Radius, 0)
-	if sv.hasRimWithin(s, near, float64(a.Box.Size().Len()/2)+greater(w.margin, 0)) || !g.orient(a, sv.meanNormal()) {
-		return nil, false
+// mostSpare is the sine of the most that a form is taken to turn. What it meets beyond that, its vertices stand for.
+const mostSpare = 0.06
+
+// survey reports whether the triangles in the sieve are ground, and if so finds the form's underside.
+func (w *Workspace) survey(a *form.Form, s *form.Surface, near []int32) bool {
+	g, sv, margin := &w.mesh.ground, &w.mesh.sieve, greater(w.margin, 0)
+	if sv.rims != 0 && sv.hasRimWithin(s, near, float64(a.Box.Size().Len()/2)+margin) || !g.orient(a, sv.meanNormal()) {
+		return false
 	}
-	origin, axes := g.axes.Rotate(sv.middle), &g.axes.Rotation
 	var along basis
+	axes := &g.axes.Rotation
 	along.axes[0], along.axes[1], along.axes[2] = single(axes.X), single(axes.Y), single(axes.Z)
 	total := slopes{top: kernel.Splat(-math.MaxFloat32)}
 	surveyTriangles(sv.batches, &along, &total)
 	const rounding = 1e-4
 	if g.tilt = math.Sqrt(greatest(&total.tilt)) + rounding; !(g.tilt <= mostTilt) {
-		return nil, false
+		return false
 	}
-	rise := reach / math.Sqrt(1-float64(g.tilt*g.tilt))
-	g.ceiling, g.spare = origin.Z+float64(greatest(&total.top)*a.Size)+rise, lesser(2*greater(w.margin, 0)/a.Size, mostTilt)
-	if !g.findUnderside(a) {
-		return nil, false
-	}
-	if len(g.low) == 0 {
-		return nil, true
-	}
+	g.origin, g.rise = g.axes.Rotate(sv.middle), (margin+a.Radius)/math.Sqrt(1-float64(g.tilt*g.tilt))
+	g.ceiling, g.spare = g.origin.Z+float64(greatest(&total.top)*a.Size)+g.rise, lesser(2*margin/a.Size, mostSpare)
+	return g.findUnderside(a)
+}
 
-	aside := float64(rise*g.tilt) + leadOf(a, w.margin)
-	low := g.footprint.Min.Sub(geom.Vec3{X: aside, Y: aside, Z: rise}).Sub(origin).Scale(1 / a.Size)
-	high := g.footprint.Max.Add(geom.Vec3{X: aside, Y: aside}).Sub(origin).Scale(1 / a.Size)
+// measured returns a place as the kernels know it.
+func (m *meshScratch) measured(at geom.Vec3) kernel.Vec3 {
+	return single(at.Sub(m.ground.origin).Scale(m.sieve.scale))
+}
+
+// keepBeneath filters in place the triangles that a round form was surveyed on.
+func (m *meshScratch) keepBeneath(triangles []int32) []int32 {
+	g := &m.ground
+	aside := float64(g.rise * g.tilt)
+	high := m.measured(g.footprint.Max.Add(geom.Vec3{X: aside, Y: aside}))
 	var under footprint
-	under.low, under.high[0], under.high[1] = single(low), float32(high.X), float32(high.Y)
-	sieveByFootprint(sv.batches, &under)
-	g.beneath = g.beneath[:0]
-	for i := range sv.batches {
-		for left := sv.within(i, len(near)); left != 0; left &= left - 1 {
-			g.beneath = append(g.beneath, near[i*kernel.Lanes+bits.TrailingZeros8(left)])
+	under.low, under.high[0], under.high[1] = m.measured(g.footprint.Min.Sub(geom.Vec3{X: aside, Y: aside, Z: g.rise})), high.X, high.Y
+	sieveByFootprint(m.sieve.batches, &under)
+	kept := 0
+	for i := range m.sieve.batches {
+		for left := usedLanes(i, len(triangles)) &^ uint8(m.sieve.batches[i].beyond); left != 0; left &= left - 1 {
+			triangles[kept] = triangles[i*kernel.Lanes+bits.TrailingZeros8(left)]
+			kept++
 		}
 	}
-	return g.beneath, true
+	return triangles[:kept]
 }
 
 func greatest(lanes *kernel.Floats) float64 {
-	return float64(max(lanes[0], lanes[1], lanes[2], lanes[3], lanes[4], lanes[5], lanes[6], lanes[7]))
+	return float64(-min(-lanes[0], -lanes[1], -lanes[2], -lanes[3], -lanes[4], -lanes[5], -lanes[6], -lanes[7]) + 0)
 }
 
 // orient lays the first axis along the form's length, so that a box round its footprint is tight.
@@ -158,8 +159,9 @@ func (g *ground) findUnderside(a *form.Form) bool {
 	}
 	for _, v := range g.beside {
 		if indexOf(g.low, v.number) < 0 {
-			g.low = append(g.low, v)
-			g.include(v.at)
+			if g.low = append(g.low, v); a.Radius > 0 {
+				g.include(v.at)
+			}
 		}
 	}
 	return true

@@ -369,7 +369,7 @@ loop:
 	FSTPQ (F0, F1), 0(R9)
 	FSTPQ (F2, F3), 32(R9)
 	FSTPQ (F4, F5), 64(R9)
-	ADD $608, R8
+	ADD $736, R8
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -430,241 +430,203 @@ TEXT ·surveyTrianglesVector(SB), 0, $384-40
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 320(R19)
 loop:
-	FLDPQ 64(R19), (F0, F1)
-	FLDPQ 0(R8), (F2, F3)
+	FLDPQ 0(R8), (F0, F1)
+	FLDPQ 64(R19), (F2, F3)
 	WORD $0x6e22dc04 // fmul v4, v0, v2
 	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FLDPQ 96(R19), (F6, F7)
-	FLDPQ 32(R8), (F8, F9)
+	FLDPQ 32(R8), (F6, F7)
+	FLDPQ 96(R19), (F8, F9)
 	WORD $0x6e28dcca // fmul v10, v6, v8
 	WORD $0x6e29dceb // fmul v11, v7, v9
 	WORD $0x4e2ad484 // fadd v4, v4, v10
 	WORD $0x4e2bd4a5 // fadd v5, v5, v11
-	FLDPQ 128(R19), (F10, F11)
-	FLDPQ 64(R8), (F12, F13)
+	FLDPQ 64(R8), (F10, F11)
+	FLDPQ 128(R19), (F12, F13)
 	WORD $0x6e2cdd4e // fmul v14, v10, v12
 	WORD $0x6e2ddd6f // fmul v15, v11, v13
 	WORD $0x4e2ed484 // fadd v4, v4, v14
 	WORD $0x4e2fd4a5 // fadd v5, v5, v15
-	FLDPQ 96(R8), (F14, F15)
+	FLDPQ 160(R19), (F14, F15)
 	WORD $0x6e2edc10 // fmul v16, v0, v14
 	WORD $0x6e2fdc31 // fmul v17, v1, v15
-	FLDPQ 128(R8), (F18, F19)
+	FLDPQ 192(R19), (F18, F19)
 	WORD $0x6e32dcd4 // fmul v20, v6, v18
 	WORD $0x6e33dcf5 // fmul v21, v7, v19
 	WORD $0x4e34d610 // fadd v16, v16, v20
 	WORD $0x4e35d631 // fadd v17, v17, v21
-	FLDPQ 160(R8), (F20, F21)
+	FLDPQ 224(R19), (F20, F21)
 	WORD $0x6e34dd56 // fmul v22, v10, v20
 	WORD $0x6e35dd77 // fmul v23, v11, v21
 	WORD $0x4e36d610 // fadd v16, v16, v22
 	WORD $0x4e37d631 // fadd v17, v17, v23
-	FLDPQ 192(R8), (F22, F23)
-	WORD $0x6e36dc18 // fmul v24, v0, v22
-	WORD $0x6e37dc39 // fmul v25, v1, v23
-	FLDPQ 224(R8), (F26, F27)
-	WORD $0x6e3adcdc // fmul v28, v6, v26
-	WORD $0x6e3bdcfd // fmul v29, v7, v27
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FLDPQ 256(R8), (F28, F29)
-	WORD $0x6e3cdd4a // fmul v10, v10, v28
-	WORD $0x6e3ddd6b // fmul v11, v11, v29
-	WORD $0x4e2ad70a // fadd v10, v24, v10
-	WORD $0x4e2bd72b // fadd v11, v25, v11
-	WORD $0x6ea4e61e // fcmgt v30, v16, v4
-	WORD $0x4ebe1fd8 // orr v24, v30, v30
-	WORD $0x6e701c98 // bsl v24, v4, v16
-	WORD $0x6ea5e63f // fcmgt v31, v17, v5
-	WORD $0x4ebf1ff9 // orr v25, v31, v31
-	WORD $0x6e711cb9 // bsl v25, v5, v17
-	WORD $0x6eb8e55e // fcmgt v30, v10, v24
-	WORD $0x6efe1d58 // bif v24, v10, v30
-	WORD $0x6eb9e57f // fcmgt v31, v11, v25
-	WORD $0x6eff1d79 // bif v25, v11, v31
-	FLDPQ 288(R8), (F6, F7)
-	WORD $0x4ea6d718 // fsub v24, v24, v6
-	WORD $0x4ea7d739 // fsub v25, v25, v7
-	WORD $0x6eb0e49e // fcmgt v30, v4, v16
-	WORD $0x6efe1e04 // bif v4, v16, v30
-	WORD $0x6eb1e4bf // fcmgt v31, v5, v17
-	WORD $0x6eff1e25 // bif v5, v17, v31
+	FLDPQ 256(R19), (F22, F23)
+	WORD $0x6e36dc00 // fmul v0, v0, v22
+	WORD $0x6e37dc21 // fmul v1, v1, v23
+	FLDPQ 288(R19), (F24, F25)
+	WORD $0x6e38dcc6 // fmul v6, v6, v24
+	WORD $0x6e39dce7 // fmul v7, v7, v25
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	FLDPQ 320(R19), (F6, F7)
+	WORD $0x6e26dd4a // fmul v10, v10, v6
+	WORD $0x6e27dd6b // fmul v11, v11, v7
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	FSTPQ (F4, F5), 416(R8)
+	FSTPQ (F16, F17), 448(R8)
+	FSTPQ (F0, F1), 480(R8)
+	FLDPQ 288(R8), (F0, F1)
+	FLDPQ 480(R8), (F4, F5)
+	WORD $0x4e24d404 // fadd v4, v0, v4
+	WORD $0x4e25d425 // fadd v5, v1, v5
+	FLDPQ 32(R9), (F10, F11)
 	WORD $0x6eaae49e // fcmgt v30, v4, v10
 	WORD $0x6efe1d44 // bif v4, v10, v30
 	WORD $0x6eabe4bf // fcmgt v31, v5, v11
 	WORD $0x6eff1d65 // bif v5, v11, v31
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	FLDPQ 160(R19), (F10, F11)
+	FLDPQ 96(R8), (F10, F11)
 	WORD $0x6e2adc50 // fmul v16, v2, v10
 	WORD $0x6e2bdc71 // fmul v17, v3, v11
-	FLDPQ 192(R19), (F0, F1)
-	WORD $0x6e20dd08 // fmul v8, v8, v0
-	WORD $0x6e21dd29 // fmul v9, v9, v1
-	WORD $0x4e28d608 // fadd v8, v16, v8
-	WORD $0x4e29d629 // fadd v9, v17, v9
-	FLDPQ 224(R19), (F16, F17)
-	WORD $0x6e30dd8c // fmul v12, v12, v16
-	WORD $0x6e31ddad // fmul v13, v13, v17
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x4e2dd529 // fadd v9, v9, v13
-	WORD $0x6e2edd4c // fmul v12, v10, v14
-	WORD $0x6e2fdd6d // fmul v13, v11, v15
-	WORD $0x6e32dc12 // fmul v18, v0, v18
-	WORD $0x6e33dc33 // fmul v19, v1, v19
+	FLDPQ 128(R8), (F26, F27)
+	WORD $0x6e3add1c // fmul v28, v8, v26
+	WORD $0x6e3bdd3d // fmul v29, v9, v27
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FLDPQ 160(R8), (F28, F29)
+	WORD $0x6e3cdd8c // fmul v12, v12, v28
+	WORD $0x6e3dddad // fmul v13, v13, v29
+	WORD $0x4e2cd60c // fadd v12, v16, v12
+	WORD $0x4e2dd62d // fadd v13, v17, v13
+	WORD $0x6e2addd0 // fmul v16, v14, v10
+	WORD $0x6e2bddf1 // fmul v17, v15, v11
+	WORD $0x6e3ade52 // fmul v18, v18, v26
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	WORD $0x6e3cde92 // fmul v18, v20, v28
+	WORD $0x6e3ddeb3 // fmul v19, v21, v29
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	WORD $0x6e2adeca // fmul v10, v22, v10
+	WORD $0x6e2bdeeb // fmul v11, v23, v11
+	WORD $0x6e3adf12 // fmul v18, v24, v26
+	WORD $0x6e3bdf33 // fmul v19, v25, v27
+	WORD $0x4e32d54a // fadd v10, v10, v18
+	WORD $0x4e33d56b // fadd v11, v11, v19
+	WORD $0x6e3cdcd2 // fmul v18, v6, v28
+	WORD $0x6e3ddcf3 // fmul v19, v7, v29
+	WORD $0x4e32d54a // fadd v10, v10, v18
+	WORD $0x4e33d56b // fadd v11, v11, v19
+	FSTPQ (F12, F13), 512(R8)
+	FSTPQ (F16, F17), 544(R8)
+	FSTPQ (F10, F11), 576(R8)
+	FLDPQ 576(R8), (F10, F11)
+	WORD $0x4e2ad40a // fadd v10, v0, v10
+	WORD $0x4e2bd42b // fadd v11, v1, v11
+	WORD $0x6ea4e55e // fcmgt v30, v10, v4
+	WORD $0x6ebe1d44 // bit v4, v10, v30
+	WORD $0x6ea5e57f // fcmgt v31, v11, v5
+	WORD $0x6ebf1d65 // bit v5, v11, v31
+	FLDPQ 192(R8), (F10, F11)
+	WORD $0x6e2adc4c // fmul v12, v2, v10
+	WORD $0x6e2bdc6d // fmul v13, v3, v11
+	FLDPQ 224(R8), (F16, F17)
+	WORD $0x6e30dd12 // fmul v18, v8, v16
+	WORD $0x6e31dd33 // fmul v19, v9, v17
 	WORD $0x4e32d58c // fadd v12, v12, v18
 	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x6e34de12 // fmul v18, v16, v20
-	WORD $0x6e35de33 // fmul v19, v17, v21
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x6e36dd52 // fmul v18, v10, v22
-	WORD $0x6e37dd73 // fmul v19, v11, v23
-	WORD $0x6e3adc00 // fmul v0, v0, v26
-	WORD $0x6e3bdc21 // fmul v1, v1, v27
-	WORD $0x4e20d640 // fadd v0, v18, v0
-	WORD $0x4e21d661 // fadd v1, v19, v1
-	WORD $0x6e3cde12 // fmul v18, v16, v28
-	WORD $0x6e3dde33 // fmul v19, v17, v29
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	WORD $0x4e33d421 // fadd v1, v1, v19
-	WORD $0x6ea8e59e // fcmgt v30, v12, v8
-	WORD $0x4ebe1fd2 // orr v18, v30, v30
-	WORD $0x6e6c1d12 // bsl v18, v8, v12
-	WORD $0x6ea9e5bf // fcmgt v31, v13, v9
-	WORD $0x4ebf1ff3 // orr v19, v31, v31
-	WORD $0x6e6d1d33 // bsl v19, v9, v13
-	WORD $0x6eb2e41e // fcmgt v30, v0, v18
-	WORD $0x6efe1c12 // bif v18, v0, v30
-	WORD $0x6eb3e43f // fcmgt v31, v1, v19
-	WORD $0x6eff1c33 // bif v19, v1, v31
-	WORD $0x4ea6d652 // fsub v18, v18, v6
-	WORD $0x4ea7d673 // fsub v19, v19, v7
-	WORD $0x6eace51e // fcmgt v30, v8, v12
-	WORD $0x6efe1d88 // bif v8, v12, v30
-	WORD $0x6eade53f // fcmgt v31, v9, v13
-	WORD $0x6eff1da9 // bif v9, v13, v31
-	WORD $0x6ea0e51e // fcmgt v30, v8, v0
-	WORD $0x6ebe1d00 // bit v0, v8, v30
-	WORD $0x6ea1e53f // fcmgt v31, v9, v1
-	WORD $0x6ebf1d21 // bit v1, v9, v31
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	FLDPQ 256(R19), (F8, F9)
-	WORD $0x6e28dc42 // fmul v2, v2, v8
-	WORD $0x6e29dc63 // fmul v3, v3, v9
-	FLDPQ 288(R19), (F12, F13)
-	FLDPQ 32(R8), (F16, F17)
-	WORD $0x6e30dd90 // fmul v16, v12, v16
-	WORD $0x6e31ddb1 // fmul v17, v13, v17
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
-	FLDPQ 320(R19), (F16, F17)
-	FLDPQ 64(R8), (F10, F11)
-	WORD $0x6e2ade0a // fmul v10, v16, v10
-	WORD $0x6e2bde2b // fmul v11, v17, v11
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6e2edd0a // fmul v10, v8, v14
-	WORD $0x6e2fdd2b // fmul v11, v9, v15
-	FLDPQ 128(R8), (F14, F15)
-	WORD $0x6e2edd8e // fmul v14, v12, v14
-	WORD $0x6e2fddaf // fmul v15, v13, v15
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	WORD $0x4e2fd56b // fadd v11, v11, v15
-	WORD $0x6e34de0e // fmul v14, v16, v20
-	WORD $0x6e35de2f // fmul v15, v17, v21
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	WORD $0x4e2fd56b // fadd v11, v11, v15
-	WORD $0x6e36dd0e // fmul v14, v8, v22
-	WORD $0x6e37dd2f // fmul v15, v9, v23
-	WORD $0x6e3add94 // fmul v20, v12, v26
-	WORD $0x6e3bddb5 // fmul v21, v13, v27
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	WORD $0x6e3cde14 // fmul v20, v16, v28
-	WORD $0x6e3dde35 // fmul v21, v17, v29
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	WORD $0x6eaae45e // fcmgt v30, v2, v10
-	WORD $0x6efe1d42 // bif v2, v10, v30
-	WORD $0x6eabe47f // fcmgt v31, v3, v11
-	WORD $0x6eff1d63 // bif v3, v11, v31
-	WORD $0x6eaee45e // fcmgt v30, v2, v14
-	WORD $0x6efe1dc2 // bif v2, v14, v30
-	WORD $0x6eafe47f // fcmgt v31, v3, v15
-	WORD $0x6eff1de3 // bif v3, v15, v31
-	WORD $0x4e26d442 // fadd v2, v2, v6
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	FSTPQ (F24, F25), 416(R8)
-	FSTPQ (F18, F19), 448(R8)
-	FSTPQ (F4, F5), 480(R8)
-	FSTPQ (F0, F1), 512(R8)
-	FSTPQ (F2, F3), 544(R8)
-	FLDPQ 320(R8), (F0, F1)
-	FLDPQ 64(R19), (F4, F5)
-	WORD $0x6e24dc04 // fmul v4, v0, v4
-	WORD $0x6e25dc25 // fmul v5, v1, v5
-	FLDPQ 352(R8), (F6, F7)
-	FLDPQ 96(R19), (F10, F11)
-	WORD $0x6e2adcca // fmul v10, v6, v10
-	WORD $0x6e2bdceb // fmul v11, v7, v11
-	WORD $0x4e2ad484 // fadd v4, v4, v10
-	WORD $0x4e2bd4a5 // fadd v5, v5, v11
-	FLDPQ 384(R8), (F10, F11)
-	FLDPQ 128(R19), (F14, F15)
-	WORD $0x6e2edd4e // fmul v14, v10, v14
-	WORD $0x6e2fdd6f // fmul v15, v11, v15
-	WORD $0x4e2ed484 // fadd v4, v4, v14
-	WORD $0x4e2fd4a5 // fadd v5, v5, v15
-	FLDPQ 160(R19), (F14, F15)
-	WORD $0x6e2edc0e // fmul v14, v0, v14
-	WORD $0x6e2fdc2f // fmul v15, v1, v15
-	FLDPQ 192(R19), (F18, F19)
-	WORD $0x6e32dcd2 // fmul v18, v6, v18
-	WORD $0x6e33dcf3 // fmul v19, v7, v19
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	FLDPQ 224(R19), (F18, F19)
-	WORD $0x6e32dd52 // fmul v18, v10, v18
-	WORD $0x6e33dd73 // fmul v19, v11, v19
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	WORD $0x6e20dd00 // fmul v0, v8, v0
-	WORD $0x6e21dd21 // fmul v1, v9, v1
-	WORD $0x6e26dd86 // fmul v6, v12, v6
-	WORD $0x6e27dda7 // fmul v7, v13, v7
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	WORD $0x6e2ade06 // fmul v6, v16, v10
-	WORD $0x6e2bde27 // fmul v7, v17, v11
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	FLDPQ 96(R20), (F6, F7)
-	WORD $0x6e26e400 // fcmge v0, v0, v6
-	WORD $0x6e27e421 // fcmge v1, v1, v7
-	WORD $0x6e24dc84 // fmul v4, v4, v4
-	WORD $0x6e25dca5 // fmul v5, v5, v5
-	WORD $0x6e2eddc6 // fmul v6, v14, v14
-	WORD $0x6e2fdde7 // fmul v7, v15, v15
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	FLDPQ 160(R20), (F6, F7)
-	WORD $0x6e661c80 // bsl v0, v4, v6
-	WORD $0x6e671ca1 // bsl v1, v5, v7
-	FLDPQ 0(R9), (F4, F5)
+	FLDPQ 256(R8), (F18, F19)
+	FLDPQ 128(R19), (F26, F27)
+	WORD $0x6e3ade5c // fmul v28, v18, v26
+	WORD $0x6e3bde7d // fmul v29, v19, v27
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x4e3dd5ad // fadd v13, v13, v29
+	WORD $0x6e2adddc // fmul v28, v14, v10
+	WORD $0x6e2bddfd // fmul v29, v15, v11
+	FLDPQ 192(R19), (F14, F15)
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x4e2ed78e // fadd v14, v28, v14
+	WORD $0x4e2fd7af // fadd v15, v29, v15
+	WORD $0x6e32de9c // fmul v28, v20, v18
+	WORD $0x6e33debd // fmul v29, v21, v19
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	WORD $0x6e2adeca // fmul v10, v22, v10
+	WORD $0x6e2bdeeb // fmul v11, v23, v11
+	WORD $0x6e30df10 // fmul v16, v24, v16
+	WORD $0x6e31df31 // fmul v17, v25, v17
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x6e32dcd0 // fmul v16, v6, v18
+	WORD $0x6e33dcf1 // fmul v17, v7, v19
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	FSTPQ (F12, F13), 608(R8)
+	FSTPQ (F14, F15), 640(R8)
+	FSTPQ (F10, F11), 672(R8)
+	FLDPQ 672(R8), (F10, F11)
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x4e2bd421 // fadd v1, v1, v11
 	WORD $0x6ea4e41e // fcmgt v30, v0, v4
 	WORD $0x6efe1c80 // bif v0, v4, v30
 	WORD $0x6ea5e43f // fcmgt v31, v1, v5
 	WORD $0x6eff1ca1 // bif v1, v5, v31
-	FLDPQ 32(R9), (F4, F5)
+	FLDPQ 320(R8), (F4, F5)
+	WORD $0x6e24dc42 // fmul v2, v2, v4
+	WORD $0x6e25dc63 // fmul v3, v3, v5
+	FLDPQ 352(R8), (F10, F11)
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	WORD $0x6e2bdd29 // fmul v9, v9, v11
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	FLDPQ 384(R8), (F8, F9)
+	WORD $0x6e28df4c // fmul v12, v26, v8
+	WORD $0x6e29df6d // fmul v13, v27, v9
+	WORD $0x4e2cd442 // fadd v2, v2, v12
+	WORD $0x4e2dd463 // fadd v3, v3, v13
+	FLDPQ 160(R19), (F12, F13)
+	WORD $0x6e2cdc8c // fmul v12, v4, v12
+	WORD $0x6e2ddcad // fmul v13, v5, v13
+	FLDPQ 192(R19), (F14, F15)
+	WORD $0x6e2edd4e // fmul v14, v10, v14
+	WORD $0x6e2fdd6f // fmul v15, v11, v15
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6e28de8e // fmul v14, v20, v8
+	WORD $0x6e29deaf // fmul v15, v21, v9
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6e24dec4 // fmul v4, v22, v4
+	WORD $0x6e25dee5 // fmul v5, v23, v5
+	WORD $0x6e2adf0a // fmul v10, v24, v10
+	WORD $0x6e2bdf2b // fmul v11, v25, v11
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x6e28dcc6 // fmul v6, v6, v8
+	WORD $0x6e29dce7 // fmul v7, v7, v9
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FLDPQ 96(R20), (F6, F7)
+	WORD $0x6e26e484 // fcmge v4, v4, v6
+	WORD $0x6e27e4a5 // fcmge v5, v5, v7
+	WORD $0x6e22dc42 // fmul v2, v2, v2
+	WORD $0x6e23dc63 // fmul v3, v3, v3
+	WORD $0x6e2cdd86 // fmul v6, v12, v12
+	WORD $0x6e2ddda7 // fmul v7, v13, v13
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FLDPQ 160(R20), (F6, F7)
+	WORD $0x6ee41cc2 // bif v2, v6, v4
+	WORD $0x6ee51ce3 // bif v3, v7, v5
+	FLDPQ 0(R9), (F4, F5)
 	WORD $0x6ea4e45e // fcmgt v30, v2, v4
 	WORD $0x6efe1c82 // bif v2, v4, v30
 	WORD $0x6ea5e47f // fcmgt v31, v3, v5
 	WORD $0x6eff1ca3 // bif v3, v5, v31
-	FSTPQ (F0, F1), 0(R9)
-	FSTPQ (F2, F3), 32(R9)
-	ADD $608, R8
+	FSTPQ (F2, F3), 0(R9)
+	FSTPQ (F0, F1), 32(R9)
+	ADD $736, R8
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -704,34 +666,95 @@ TEXT ·sieveByFootprintVector(SB), 0, $256-32
 	VDUP V0.S[0], V0.S4
 	FSTPQ (F0, F1), 192(R19)
 loop:
-	FLDPQ 480(R8), (F0, F1)
-	FLDPQ 64(R19), (F2, F3)
-	WORD $0x6ea0e440 // fcmgt v0, v2, v0
-	WORD $0x6ea1e461 // fcmgt v1, v3, v1
+	FLDPQ 416(R8), (F0, F1)
 	FLDPQ 512(R8), (F2, F3)
-	FLDPQ 96(R19), (F4, F5)
-	WORD $0x6ea2e482 // fcmgt v2, v4, v2
-	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
-	FLDPQ 544(R8), (F2, F3)
-	FLDPQ 128(R19), (F4, F5)
-	WORD $0x6ea2e482 // fcmgt v2, v4, v2
-	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
-	FLDPQ 416(R8), (F2, F3)
-	FLDPQ 160(R19), (F4, F5)
-	WORD $0x6ea4e442 // fcmgt v2, v2, v4
-	WORD $0x6ea5e463 // fcmgt v3, v3, v5
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
-	FLDPQ 448(R8), (F2, F3)
+	WORD $0x6ea0e45e // fcmgt v30, v2, v0
+	WORD $0x4ebe1fc4 // orr v4, v30, v30
+	WORD $0x6e621c04 // bsl v4, v0, v2
+	WORD $0x6ea1e47f // fcmgt v31, v3, v1
+	WORD $0x4ebf1fe5 // orr v5, v31, v31
+	WORD $0x6e631c25 // bsl v5, v1, v3
+	FLDPQ 448(R8), (F6, F7)
+	FLDPQ 544(R8), (F8, F9)
+	WORD $0x6ea6e51e // fcmgt v30, v8, v6
+	WORD $0x4ebe1fca // orr v10, v30, v30
+	WORD $0x6e681cca // bsl v10, v6, v8
+	WORD $0x6ea7e53f // fcmgt v31, v9, v7
+	WORD $0x4ebf1feb // orr v11, v31, v31
+	WORD $0x6e691ceb // bsl v11, v7, v9
+	FLDPQ 608(R8), (F12, F13)
+	WORD $0x6ea4e59e // fcmgt v30, v12, v4
+	WORD $0x6efe1d84 // bif v4, v12, v30
+	WORD $0x6ea5e5bf // fcmgt v31, v13, v5
+	WORD $0x6eff1da5 // bif v5, v13, v31
+	FLDPQ 640(R8), (F14, F15)
+	WORD $0x6eaae5de // fcmgt v30, v14, v10
+	WORD $0x6efe1dca // bif v10, v14, v30
+	WORD $0x6eabe5ff // fcmgt v31, v15, v11
+	WORD $0x6eff1deb // bif v11, v15, v31
+	WORD $0x6ea2e41e // fcmgt v30, v0, v2
+	WORD $0x6efe1c40 // bif v0, v2, v30
+	WORD $0x6ea3e43f // fcmgt v31, v1, v3
+	WORD $0x6eff1c61 // bif v1, v3, v31
+	WORD $0x6ea8e4de // fcmgt v30, v6, v8
+	WORD $0x4ebe1fc2 // orr v2, v30, v30
+	WORD $0x6e681cc2 // bsl v2, v6, v8
+	WORD $0x6ea9e4ff // fcmgt v31, v7, v9
+	WORD $0x4ebf1fe3 // orr v3, v31, v31
+	WORD $0x6e691ce3 // bsl v3, v7, v9
+	FLDPQ 480(R8), (F6, F7)
+	FLDPQ 576(R8), (F8, F9)
+	WORD $0x6ea8e4de // fcmgt v30, v6, v8
+	WORD $0x6efe1d06 // bif v6, v8, v30
+	WORD $0x6ea9e4ff // fcmgt v31, v7, v9
+	WORD $0x6eff1d27 // bif v7, v9, v31
+	WORD $0x6eace41e // fcmgt v30, v0, v12
+	WORD $0x6efe1d80 // bif v0, v12, v30
+	WORD $0x6eade43f // fcmgt v31, v1, v13
+	WORD $0x6eff1da1 // bif v1, v13, v31
+	WORD $0x6eaee45e // fcmgt v30, v2, v14
+	WORD $0x6efe1dc2 // bif v2, v14, v30
+	WORD $0x6eafe47f // fcmgt v31, v3, v15
+	WORD $0x6eff1de3 // bif v3, v15, v31
+	FLDPQ 672(R8), (F8, F9)
+	WORD $0x6ea8e4de // fcmgt v30, v6, v8
+	WORD $0x6efe1d06 // bif v6, v8, v30
+	WORD $0x6ea9e4ff // fcmgt v31, v7, v9
+	WORD $0x6eff1d27 // bif v7, v9, v31
+	FLDPQ 64(R19), (F8, F9)
+	WORD $0x4ea0d500 // fsub v0, v8, v0
+	WORD $0x4ea1d521 // fsub v1, v9, v1
+	FLDPQ 96(R19), (F8, F9)
+	WORD $0x4ea2d502 // fsub v2, v8, v2
+	WORD $0x4ea3d523 // fsub v3, v9, v3
+	FLDPQ 128(R19), (F8, F9)
+	WORD $0x4ea6d506 // fsub v6, v8, v6
+	WORD $0x4ea7d527 // fsub v7, v9, v7
+	WORD $0x6ea2e41e // fcmgt v30, v0, v2
+	WORD $0x6efe1c40 // bif v0, v2, v30
+	WORD $0x6ea3e43f // fcmgt v31, v1, v3
+	WORD $0x6eff1c61 // bif v1, v3, v31
+	WORD $0x6ea6e41e // fcmgt v30, v0, v6
+	WORD $0x6efe1cc0 // bif v0, v6, v30
+	WORD $0x6ea7e43f // fcmgt v31, v1, v7
+	WORD $0x6eff1ce1 // bif v1, v7, v31
+	FLDPQ 160(R19), (F2, F3)
+	WORD $0x4ea2d482 // fsub v2, v4, v2
+	WORD $0x4ea3d4a3 // fsub v3, v5, v3
 	FLDPQ 192(R19), (F4, F5)
-	WORD $0x6ea4e442 // fcmgt v2, v2, v4
-	WORD $0x6ea5e463 // fcmgt v3, v3, v5
-	WORD $0x4ea21c00 // orr v0, v0, v2
-	WORD $0x4ea31c21 // orr v1, v1, v3
+	WORD $0x4ea4d544 // fsub v4, v10, v4
+	WORD $0x4ea5d565 // fsub v5, v11, v5
+	WORD $0x6ea4e45e // fcmgt v30, v2, v4
+	WORD $0x6efe1c82 // bif v2, v4, v30
+	WORD $0x6ea5e47f // fcmgt v31, v3, v5
+	WORD $0x6eff1ca3 // bif v3, v5, v31
+	WORD $0x6ea2e41e // fcmgt v30, v0, v2
+	WORD $0x6efe1c40 // bif v0, v2, v30
+	WORD $0x6ea3e43f // fcmgt v31, v1, v3
+	WORD $0x6eff1c61 // bif v1, v3, v31
+	FLDPQ 288(R8), (F2, F3)
+	WORD $0x6ea2e400 // fcmgt v0, v0, v2
+	WORD $0x6ea3e421 // fcmgt v1, v1, v3
 	VUZP1 V1.H8, V0.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
@@ -739,8 +762,1060 @@ loop:
 	MOVD $0x0102040810204080, R23
 	MUL R23, R22
 	LSR $56, R22
-	MOVW R22, 576(R8)
-	ADD $608, R8
+	MOVW R22, 704(R8)
+	ADD $736, R8
+	SUB $1, R21
+	CBNZ R21, loop
+done:
+	RET
+
+// func pickUnderVertexVector(triangles []triangleBatch, vertex *groundFeature)
+TEXT ·pickUnderVertexVector(SB), 0, $192-32
+	ADD $32, RSP, R19
+	AND $-32, R19
+	MOVD $constants<>(SB), R20
+	MOVD triangles_base+0(FP), R8
+	MOVD triangles_len+8(FP), R21
+	CBZ R21, done
+	MOVD vertex+24(FP), R22
+	FMOVS 0(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 64(R19)
+	MOVD vertex+24(FP), R22
+	FMOVS 4(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 96(R19)
+	MOVD vertex+24(FP), R22
+	FMOVS 44(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 128(R19)
+loop:
+	FLDPQ 512(R8), (F0, F1)
+	FLDPQ 416(R8), (F2, F3)
+	WORD $0x4ea2d404 // fsub v4, v0, v2
+	WORD $0x4ea3d425 // fsub v5, v1, v3
+	FLDPQ 544(R8), (F6, F7)
+	FLDPQ 448(R8), (F8, F9)
+	WORD $0x4ea8d4ca // fsub v10, v6, v8
+	WORD $0x4ea9d4eb // fsub v11, v7, v9
+	FLDPQ 64(R19), (F12, F13)
+	WORD $0x4ea2d58e // fsub v14, v12, v2
+	WORD $0x4ea3d5af // fsub v15, v13, v3
+	FLDPQ 96(R19), (F16, F17)
+	WORD $0x4ea8d612 // fsub v18, v16, v8
+	WORD $0x4ea9d633 // fsub v19, v17, v9
+	WORD $0x6e32dc92 // fmul v18, v4, v18
+	WORD $0x6e33dcb3 // fmul v19, v5, v19
+	WORD $0x6e2edd4e // fmul v14, v10, v14
+	WORD $0x6e2fdd6f // fmul v15, v11, v15
+	WORD $0x4eaed64e // fsub v14, v18, v14
+	WORD $0x4eafd66f // fsub v15, v19, v15
+	FLDPQ 128(R19), (F18, F19)
+	FLDPQ 288(R8), (F20, F21)
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	FLDPQ 0(R20), (F20, F21)
+	WORD $0x4e341c96 // and v22, v4, v20
+	WORD $0x4e351cb7 // and v23, v5, v21
+	WORD $0x4e341d58 // and v24, v10, v20
+	WORD $0x4e351d79 // and v25, v11, v21
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e36de56 // fmul v22, v18, v22
+	WORD $0x6e37de77 // fmul v23, v19, v23
+	WORD $0x4e36d5d8 // fadd v24, v14, v22
+	WORD $0x4e37d5f9 // fadd v25, v15, v23
+	FLDPQ 32(R20), (F26, F27)
+	WORD $0x6ebae71e // fcmgt v30, v24, v26
+	WORD $0x6ebe1f58 // bit v24, v26, v30
+	WORD $0x6ebbe73f // fcmgt v31, v25, v27
+	WORD $0x6ebf1f79 // bit v25, v27, v31
+	WORD $0x4eb6d5ce // fsub v14, v14, v22
+	WORD $0x4eb7d5ef // fsub v15, v15, v23
+	FLDPQ 128(R20), (F22, F23)
+	WORD $0x6eaee6de // fcmgt v30, v22, v14
+	WORD $0x6ebe1ece // bit v14, v22, v30
+	WORD $0x6eafe6ff // fcmgt v31, v23, v15
+	WORD $0x6ebf1eef // bit v15, v23, v31
+	FLDPQ 608(R8), (F22, F23)
+	WORD $0x4ea0d6da // fsub v26, v22, v0
+	WORD $0x4ea1d6fb // fsub v27, v23, v1
+	FLDPQ 640(R8), (F28, F29)
+	WORD $0x4ea6d788 // fsub v8, v28, v6
+	WORD $0x4ea7d7a9 // fsub v9, v29, v7
+	WORD $0x4ea0d580 // fsub v0, v12, v0
+	WORD $0x4ea1d5a1 // fsub v1, v13, v1
+	WORD $0x4ea6d606 // fsub v6, v16, v6
+	WORD $0x4ea7d627 // fsub v7, v17, v7
+	WORD $0x6e26df46 // fmul v6, v26, v6
+	WORD $0x6e27df67 // fmul v7, v27, v7
+	WORD $0x6e20dd00 // fmul v0, v8, v0
+	WORD $0x6e21dd21 // fmul v1, v9, v1
+	WORD $0x4ea0d4c0 // fsub v0, v6, v0
+	WORD $0x4ea1d4e1 // fsub v1, v7, v1
+	WORD $0x4e341f46 // and v6, v26, v20
+	WORD $0x4e351f67 // and v7, v27, v21
+	WORD $0x4e341d08 // and v8, v8, v20
+	WORD $0x4e351d29 // and v9, v9, v21
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	WORD $0x6e26de46 // fmul v6, v18, v6
+	WORD $0x6e27de67 // fmul v7, v19, v7
+	WORD $0x4e26d408 // fadd v8, v0, v6
+	WORD $0x4e27d429 // fadd v9, v1, v7
+	WORD $0x6eb8e51e // fcmgt v30, v8, v24
+	WORD $0x6ebe1f08 // bit v8, v24, v30
+	WORD $0x6eb9e53f // fcmgt v31, v9, v25
+	WORD $0x6ebf1f29 // bit v9, v25, v31
+	WORD $0x4ea6d400 // fsub v0, v0, v6
+	WORD $0x4ea7d421 // fsub v1, v1, v7
+	WORD $0x6ea0e5de // fcmgt v30, v14, v0
+	WORD $0x6ebe1dc0 // bit v0, v14, v30
+	WORD $0x6ea1e5ff // fcmgt v31, v15, v1
+	WORD $0x6ebf1de1 // bit v1, v15, v31
+	WORD $0x4eb6d446 // fsub v6, v2, v22
+	WORD $0x4eb7d467 // fsub v7, v3, v23
+	FLDPQ 448(R8), (F14, F15)
+	WORD $0x4ebcd5d8 // fsub v24, v14, v28
+	WORD $0x4ebdd5f9 // fsub v25, v15, v29
+	WORD $0x4eb6d58c // fsub v12, v12, v22
+	WORD $0x4eb7d5ad // fsub v13, v13, v23
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	WORD $0x6e30dcd0 // fmul v16, v6, v16
+	WORD $0x6e31dcf1 // fmul v17, v7, v17
+	WORD $0x6e2cdf0c // fmul v12, v24, v12
+	WORD $0x6e2ddf2d // fmul v13, v25, v13
+	WORD $0x4eacd60c // fsub v12, v16, v12
+	WORD $0x4eadd62d // fsub v13, v17, v13
+	WORD $0x4e341cc6 // and v6, v6, v20
+	WORD $0x4e351ce7 // and v7, v7, v21
+	WORD $0x4e341f10 // and v16, v24, v20
+	WORD $0x4e351f31 // and v17, v25, v21
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	WORD $0x6e26de46 // fmul v6, v18, v6
+	WORD $0x6e27de67 // fmul v7, v19, v7
+	WORD $0x4e26d590 // fadd v16, v12, v6
+	WORD $0x4e27d5b1 // fadd v17, v13, v7
+	WORD $0x6ea8e61e // fcmgt v30, v16, v8
+	WORD $0x6efe1e08 // bif v8, v16, v30
+	WORD $0x6ea9e63f // fcmgt v31, v17, v9
+	WORD $0x6eff1e29 // bif v9, v17, v31
+	WORD $0x4ea6d586 // fsub v6, v12, v6
+	WORD $0x4ea7d5a7 // fsub v7, v13, v7
+	WORD $0x6ea6e41e // fcmgt v30, v0, v6
+	WORD $0x6efe1cc0 // bif v0, v6, v30
+	WORD $0x6ea7e43f // fcmgt v31, v1, v7
+	WORD $0x6eff1ce1 // bif v1, v7, v31
+	WORD $0x4ea2d6c2 // fsub v2, v22, v2
+	WORD $0x4ea3d6e3 // fsub v3, v23, v3
+	WORD $0x4eaed786 // fsub v6, v28, v14
+	WORD $0x4eafd7a7 // fsub v7, v29, v15
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	WORD $0x6e22dd42 // fmul v2, v10, v2
+	WORD $0x6e23dd63 // fmul v3, v11, v3
+	WORD $0x4ea2d482 // fsub v2, v4, v2
+	WORD $0x4ea3d4a3 // fsub v3, v5, v3
+	FLDPQ 96(R20), (F4, F5)
+	WORD $0x6ea2e482 // fcmgt v2, v4, v2
+	WORD $0x6ea3e4a3 // fcmgt v3, v5, v3
+	FLDPQ 192(R20), (F6, F7)
+	WORD $0x6e261c00 // eor v0, v0, v6
+	WORD $0x6e271c21 // eor v1, v1, v7
+	WORD $0x6ee21d00 // bif v0, v8, v2
+	WORD $0x6ee31d21 // bif v1, v9, v3
+	WORD $0x6e24e400 // fcmge v0, v0, v4
+	WORD $0x6e25e421 // fcmge v1, v1, v5
+	VUZP1 V1.H8, V0.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 708(R8)
+	ADD $736, R8
+	SUB $1, R21
+	CBNZ R21, loop
+done:
+	RET
+
+// func pickAcrossEdgeVector(triangles []triangleBatch, edge *groundFeature)
+TEXT ·pickAcrossEdgeVector(SB), 0, $384-32
+	ADD $32, RSP, R19
+	AND $-32, R19
+	MOVD $constants<>(SB), R20
+	MOVD triangles_base+0(FP), R8
+	MOVD triangles_len+8(FP), R21
+	CBZ R21, done
+	MOVD edge+24(FP), R22
+	FMOVS 0(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 64(R19)
+	MOVD edge+24(FP), R22
+	FMOVS 4(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 96(R19)
+	MOVD edge+24(FP), R22
+	FMOVS 8(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 128(R19)
+	MOVD edge+24(FP), R22
+	FMOVS 12(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 160(R19)
+	MOVD edge+24(FP), R22
+	FMOVS 16(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 192(R19)
+	MOVD edge+24(FP), R22
+	FMOVS 20(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 224(R19)
+	MOVD edge+24(FP), R22
+	FMOVS 40(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 256(R19)
+loop:
+	FLDPQ 160(R19), (F0, F1)
+	FLDPQ 64(R19), (F2, F3)
+	WORD $0x4ea2d404 // fsub v4, v0, v2
+	WORD $0x4ea3d425 // fsub v5, v1, v3
+	FLDPQ 192(R19), (F6, F7)
+	FLDPQ 96(R19), (F8, F9)
+	WORD $0x4ea8d4ca // fsub v10, v6, v8
+	WORD $0x4ea9d4eb // fsub v11, v7, v9
+	FLDPQ 224(R19), (F12, F13)
+	FLDPQ 128(R19), (F14, F15)
+	WORD $0x4eaed58c // fsub v12, v12, v14
+	WORD $0x4eafd5ad // fsub v13, v13, v15
+	FLDPQ 416(R8), (F16, F17)
+	WORD $0x4ea2d612 // fsub v18, v16, v2
+	WORD $0x4ea3d633 // fsub v19, v17, v3
+	FLDPQ 448(R8), (F20, F21)
+	WORD $0x4ea8d696 // fsub v22, v20, v8
+	WORD $0x4ea9d6b7 // fsub v23, v21, v9
+	WORD $0x6e36dc96 // fmul v22, v4, v22
+	WORD $0x6e37dcb7 // fmul v23, v5, v23
+	WORD $0x6e32dd52 // fmul v18, v10, v18
+	WORD $0x6e33dd73 // fmul v19, v11, v19
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	FLDPQ 512(R8), (F22, F23)
+	WORD $0x4ea2d6d8 // fsub v24, v22, v2
+	WORD $0x4ea3d6f9 // fsub v25, v23, v3
+	FLDPQ 544(R8), (F26, F27)
+	WORD $0x4ea8d75c // fsub v28, v26, v8
+	WORD $0x4ea9d77d // fsub v29, v27, v9
+	WORD $0x6e3cdc9c // fmul v28, v4, v28
+	WORD $0x6e3ddcbd // fmul v29, v5, v29
+	WORD $0x6e38dd58 // fmul v24, v10, v24
+	WORD $0x6e39dd79 // fmul v25, v11, v25
+	WORD $0x4eb8d798 // fsub v24, v28, v24
+	WORD $0x4eb9d7b9 // fsub v25, v29, v25
+	FLDPQ 608(R8), (F28, F29)
+	WORD $0x4ea2d79c // fsub v28, v28, v2
+	WORD $0x4ea3d7bd // fsub v29, v29, v3
+	FLDPQ 640(R8), (F6, F7)
+	WORD $0x4ea8d4c6 // fsub v6, v6, v8
+	WORD $0x4ea9d4e7 // fsub v7, v7, v9
+	WORD $0x6e26dc86 // fmul v6, v4, v6
+	WORD $0x6e27dca7 // fmul v7, v5, v7
+	WORD $0x6e3cdd5c // fmul v28, v10, v28
+	WORD $0x6e3ddd7d // fmul v29, v11, v29
+	WORD $0x4ebcd4c6 // fsub v6, v6, v28
+	WORD $0x4ebdd4e7 // fsub v7, v7, v29
+	WORD $0x4eb0d6dc // fsub v28, v22, v16
+	WORD $0x4eb1d6fd // fsub v29, v23, v17
+	WORD $0x4eb4d75a // fsub v26, v26, v20
+	WORD $0x4eb5d77b // fsub v27, v27, v21
+	FLDPQ 576(R8), (F22, F23)
+	FSTPQ (F6, F7), 288(R19)
+	FLDPQ 480(R8), (F6, F7)
+	WORD $0x4ea6d6d6 // fsub v22, v22, v6
+	WORD $0x4ea7d6f7 // fsub v23, v23, v7
+	WORD $0x4eb0d442 // fsub v2, v2, v16
+	WORD $0x4eb1d463 // fsub v3, v3, v17
+	WORD $0x4eb4d508 // fsub v8, v8, v20
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	WORD $0x4ea6d5c6 // fsub v6, v14, v6
+	WORD $0x4ea7d5e7 // fsub v7, v15, v7
+	WORD $0x6e28df88 // fmul v8, v28, v8
+	WORD $0x6e29dfa9 // fmul v9, v29, v9
+	WORD $0x6e22df42 // fmul v2, v26, v2
+	WORD $0x6e23df63 // fmul v3, v27, v3
+	WORD $0x4ea2d502 // fsub v2, v8, v2
+	WORD $0x4ea3d523 // fsub v3, v9, v3
+	WORD $0x4eb0d408 // fsub v8, v0, v16
+	WORD $0x4eb1d429 // fsub v9, v1, v17
+	FLDPQ 192(R19), (F16, F17)
+	WORD $0x4eb4d614 // fsub v20, v16, v20
+	WORD $0x4eb5d635 // fsub v21, v17, v21
+	WORD $0x6e34df94 // fmul v20, v28, v20
+	WORD $0x6e35dfb5 // fmul v21, v29, v21
+	WORD $0x6e28df48 // fmul v8, v26, v8
+	WORD $0x6e29df69 // fmul v9, v27, v9
+	WORD $0x4ea8d688 // fsub v8, v20, v8
+	WORD $0x4ea9d6a9 // fsub v9, v21, v9
+	FLDPQ 0(R20), (F20, F21)
+	WORD $0x4e341c84 // and v4, v4, v20
+	WORD $0x4e351ca5 // and v5, v5, v21
+	WORD $0x4e341d4a // and v10, v10, v20
+	WORD $0x4e351d6b // and v11, v11, v21
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	FLDPQ 288(R8), (F10, F11)
+	WORD $0x6e2adc84 // fmul v4, v4, v10
+	WORD $0x6e2bdca5 // fmul v5, v5, v11
+	WORD $0x6eb2e71e // fcmgt v30, v24, v18
+	WORD $0x4ebe1fd0 // orr v16, v30, v30
+	WORD $0x6e781e50 // bsl v16, v18, v24
+	WORD $0x6eb3e73f // fcmgt v31, v25, v19
+	WORD $0x4ebf1ff1 // orr v17, v31, v31
+	WORD $0x6e791e71 // bsl v17, v19, v25
+	WORD $0x6e30e490 // fcmge v16, v4, v16
+	WORD $0x6e31e4b1 // fcmge v17, v5, v17
+	WORD $0x6eb8e65e // fcmgt v30, v18, v24
+	WORD $0x4ebe1fc0 // orr v0, v30, v30
+	WORD $0x6e781e40 // bsl v0, v18, v24
+	WORD $0x6eb9e67f // fcmgt v31, v19, v25
+	WORD $0x4ebf1fe1 // orr v1, v31, v31
+	WORD $0x6e791e61 // bsl v1, v19, v25
+	FLDPQ 192(R20), (F14, F15)
+	FSTPQ (F24, F25), 320(R19)
+	WORD $0x6e2e1c98 // eor v24, v4, v14
+	WORD $0x6e2f1cb9 // eor v25, v5, v15
+	WORD $0x6e38e400 // fcmge v0, v0, v24
+	WORD $0x6e39e421 // fcmge v1, v1, v25
+	WORD $0x4e201e00 // and v0, v16, v0
+	WORD $0x4e211e21 // and v1, v17, v1
+	WORD $0x4e341f90 // and v16, v28, v20
+	WORD $0x4e351fb1 // and v17, v29, v21
+	WORD $0x4e341f5a // and v26, v26, v20
+	WORD $0x4e351f7b // and v27, v27, v21
+	WORD $0x4e3ad610 // fadd v16, v16, v26
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	WORD $0x6e30dd5a // fmul v26, v10, v16
+	WORD $0x6e31dd7b // fmul v27, v11, v17
+	WORD $0x6ea2e51e // fcmgt v30, v8, v2
+	WORD $0x4ebe1fdc // orr v28, v30, v30
+	WORD $0x6e681c5c // bsl v28, v2, v8
+	WORD $0x6ea3e53f // fcmgt v31, v9, v3
+	WORD $0x4ebf1ffd // orr v29, v31, v31
+	WORD $0x6e691c7d // bsl v29, v3, v9
+	WORD $0x6e3ce75c // fcmge v28, v26, v28
+	WORD $0x6e3de77d // fcmge v29, v27, v29
+	WORD $0x6ea8e45e // fcmgt v30, v2, v8
+	WORD $0x4ebe1fca // orr v10, v30, v30
+	WORD $0x6e681c4a // bsl v10, v2, v8
+	WORD $0x6ea9e47f // fcmgt v31, v3, v9
+	WORD $0x4ebf1feb // orr v11, v31, v31
+	WORD $0x6e691c6b // bsl v11, v3, v9
+	WORD $0x6e2e1f5a // eor v26, v26, v14
+	WORD $0x6e2f1f7b // eor v27, v27, v15
+	WORD $0x6e3ae54a // fcmge v10, v10, v26
+	WORD $0x6e3be56b // fcmge v11, v11, v27
+	WORD $0x4e2a1f8a // and v10, v28, v10
+	WORD $0x4e2b1fab // and v11, v29, v11
+	WORD $0x4e2a1c00 // and v0, v0, v10
+	WORD $0x4e2b1c21 // and v1, v1, v11
+	WORD $0x4ea8d448 // fsub v8, v2, v8
+	WORD $0x4ea9d469 // fsub v9, v3, v9
+	WORD $0x6e28dcc6 // fmul v6, v6, v8
+	WORD $0x6e29dce7 // fmul v7, v7, v9
+	WORD $0x6e22dd82 // fmul v2, v12, v2
+	WORD $0x6e23dda3 // fmul v3, v13, v3
+	WORD $0x4e22d4c2 // fadd v2, v6, v2
+	WORD $0x4e23d4e3 // fadd v3, v7, v3
+	WORD $0x6e32dec6 // fmul v6, v22, v18
+	WORD $0x6e33dee7 // fmul v7, v23, v19
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FLDPQ 96(R20), (F6, F7)
+	WORD $0x6ea8e4ca // fcmgt v10, v6, v8
+	WORD $0x6ea9e4eb // fcmgt v11, v7, v9
+	WORD $0x6e2e1c56 // eor v22, v2, v14
+	WORD $0x6e2f1c77 // eor v23, v3, v15
+	WORD $0x6eaa1ec2 // bit v2, v22, v10
+	WORD $0x6eab1ee3 // bit v3, v23, v11
+	WORD $0x4e341d08 // and v8, v8, v20
+	WORD $0x4e351d29 // and v9, v9, v21
+	FLDPQ 256(R19), (F10, F11)
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	WORD $0x6e2bdd29 // fmul v9, v9, v11
+	WORD $0x6e30dc90 // fmul v16, v4, v16
+	WORD $0x6e31dcb1 // fmul v17, v5, v17
+	WORD $0x4e30d508 // fadd v8, v8, v16
+	WORD $0x4e31d529 // fadd v9, v9, v17
+	WORD $0x6ea8e442 // fcmgt v2, v2, v8
+	WORD $0x6ea9e463 // fcmgt v3, v3, v9
+	WORD $0x4e621c00 // bic v0, v0, v2
+	WORD $0x4e631c21 // bic v1, v1, v3
+	VUZP1 V1.H8, V0.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 708(R8)
+	FLDPQ 608(R8), (F0, F1)
+	FLDPQ 512(R8), (F2, F3)
+	WORD $0x4ea2d408 // fsub v8, v0, v2
+	WORD $0x4ea3d429 // fsub v9, v1, v3
+	FLDPQ 640(R8), (F16, F17)
+	FLDPQ 544(R8), (F22, F23)
+	WORD $0x4eb6d61a // fsub v26, v16, v22
+	WORD $0x4eb7d63b // fsub v27, v17, v23
+	FLDPQ 672(R8), (F28, F29)
+	FLDPQ 576(R8), (F16, F17)
+	WORD $0x4eb0d79c // fsub v28, v28, v16
+	WORD $0x4eb1d7bd // fsub v29, v29, v17
+	FLDPQ 64(R19), (F0, F1)
+	WORD $0x4ea2d400 // fsub v0, v0, v2
+	WORD $0x4ea3d421 // fsub v1, v1, v3
+	FLDPQ 96(R19), (F10, F11)
+	WORD $0x4eb6d54a // fsub v10, v10, v22
+	WORD $0x4eb7d56b // fsub v11, v11, v23
+	FLDPQ 128(R19), (F6, F7)
+	WORD $0x4eb0d4d0 // fsub v16, v6, v16
+	WORD $0x4eb1d4f1 // fsub v17, v7, v17
+	WORD $0x6e2add0a // fmul v10, v8, v10
+	WORD $0x6e2bdd2b // fmul v11, v9, v11
+	WORD $0x6e20df40 // fmul v0, v26, v0
+	WORD $0x6e21df61 // fmul v1, v27, v1
+	WORD $0x4ea0d540 // fsub v0, v10, v0
+	WORD $0x4ea1d561 // fsub v1, v11, v1
+	FLDPQ 160(R19), (F10, F11)
+	WORD $0x4ea2d542 // fsub v2, v10, v2
+	WORD $0x4ea3d563 // fsub v3, v11, v3
+	FLDPQ 192(R19), (F10, F11)
+	WORD $0x4eb6d556 // fsub v22, v10, v22
+	WORD $0x4eb7d577 // fsub v23, v11, v23
+	WORD $0x6e36dd16 // fmul v22, v8, v22
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	WORD $0x6e22df42 // fmul v2, v26, v2
+	WORD $0x6e23df63 // fmul v3, v27, v3
+	WORD $0x4ea2d6c2 // fsub v2, v22, v2
+	WORD $0x4ea3d6e3 // fsub v3, v23, v3
+	FLDPQ 320(R19), (F22, F23)
+	FLDPQ 288(R19), (F10, F11)
+	WORD $0x6eb6e55e // fcmgt v30, v10, v22
+	WORD $0x4ebe1fc6 // orr v6, v30, v30
+	WORD $0x6e6a1ec6 // bsl v6, v22, v10
+	WORD $0x6eb7e57f // fcmgt v31, v11, v23
+	WORD $0x4ebf1fe7 // orr v7, v31, v31
+	WORD $0x6e6b1ee7 // bsl v7, v23, v11
+	WORD $0x6e26e486 // fcmge v6, v4, v6
+	WORD $0x6e27e4a7 // fcmge v7, v5, v7
+	WORD $0x6eaae6de // fcmgt v30, v22, v10
+	WORD $0x6ebe1eca // bit v10, v22, v30
+	WORD $0x6eabe6ff // fcmgt v31, v23, v11
+	WORD $0x6ebf1eeb // bit v11, v23, v31
+	WORD $0x6e38e54a // fcmge v10, v10, v24
+	WORD $0x6e39e56b // fcmge v11, v11, v25
+	WORD $0x4e2a1cc6 // and v6, v6, v10
+	WORD $0x4e2b1ce7 // and v7, v7, v11
+	WORD $0x4e341d08 // and v8, v8, v20
+	WORD $0x4e351d29 // and v9, v9, v21
+	WORD $0x4e341f4a // and v10, v26, v20
+	WORD $0x4e351f6b // and v11, v27, v21
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	FLDPQ 288(R8), (F10, F11)
+	WORD $0x6e2add1a // fmul v26, v8, v10
+	WORD $0x6e2bdd3b // fmul v27, v9, v11
+	WORD $0x6ea0e45e // fcmgt v30, v2, v0
+	WORD $0x4ebe1fca // orr v10, v30, v30
+	WORD $0x6e621c0a // bsl v10, v0, v2
+	WORD $0x6ea1e47f // fcmgt v31, v3, v1
+	WORD $0x4ebf1feb // orr v11, v31, v31
+	WORD $0x6e631c2b // bsl v11, v1, v3
+	WORD $0x6e2ae74a // fcmge v10, v26, v10
+	WORD $0x6e2be76b // fcmge v11, v27, v11
+	WORD $0x6ea2e41e // fcmgt v30, v0, v2
+	WORD $0x4ebe1fd4 // orr v20, v30, v30
+	WORD $0x6e621c14 // bsl v20, v0, v2
+	WORD $0x6ea3e43f // fcmgt v31, v1, v3
+	WORD $0x4ebf1ff5 // orr v21, v31, v31
+	WORD $0x6e631c35 // bsl v21, v1, v3
+	WORD $0x6e2e1f5a // eor v26, v26, v14
+	WORD $0x6e2f1f7b // eor v27, v27, v15
+	WORD $0x6e3ae694 // fcmge v20, v20, v26
+	WORD $0x6e3be6b5 // fcmge v21, v21, v27
+	WORD $0x4e341d4a // and v10, v10, v20
+	WORD $0x4e351d6b // and v11, v11, v21
+	WORD $0x4e2a1cc6 // and v6, v6, v10
+	WORD $0x4e2b1ce7 // and v7, v7, v11
+	WORD $0x4ea2d402 // fsub v2, v0, v2
+	WORD $0x4ea3d423 // fsub v3, v1, v3
+	WORD $0x6e22de0a // fmul v10, v16, v2
+	WORD $0x6e23de2b // fmul v11, v17, v3
+	WORD $0x6e20dd80 // fmul v0, v12, v0
+	WORD $0x6e21dda1 // fmul v1, v13, v1
+	WORD $0x4e20d540 // fadd v0, v10, v0
+	WORD $0x4e21d561 // fadd v1, v11, v1
+	WORD $0x6e36df8a // fmul v10, v28, v22
+	WORD $0x6e37dfab // fmul v11, v29, v23
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	FLDPQ 96(R20), (F10, F11)
+	WORD $0x6ea2e550 // fcmgt v16, v10, v2
+	WORD $0x6ea3e571 // fcmgt v17, v11, v3
+	WORD $0x6e2e1c14 // eor v20, v0, v14
+	WORD $0x6e2f1c35 // eor v21, v1, v15
+	WORD $0x6eb01e80 // bit v0, v20, v16
+	WORD $0x6eb11ea1 // bit v1, v21, v17
+	FLDPQ 0(R20), (F16, F17)
+	WORD $0x4e301c42 // and v2, v2, v16
+	WORD $0x4e311c63 // and v3, v3, v17
+	FLDPQ 256(R19), (F20, F21)
+	WORD $0x6e34dc42 // fmul v2, v2, v20
+	WORD $0x6e35dc63 // fmul v3, v3, v21
+	WORD $0x6e28dc88 // fmul v8, v4, v8
+	WORD $0x6e29dca9 // fmul v9, v5, v9
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	WORD $0x6ea2e400 // fcmgt v0, v0, v2
+	WORD $0x6ea3e421 // fcmgt v1, v1, v3
+	WORD $0x4e601cc0 // bic v0, v6, v0
+	WORD $0x4e611ce1 // bic v1, v7, v1
+	VUZP1 V1.H8, V0.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 712(R8)
+	FLDPQ 416(R8), (F0, F1)
+	FLDPQ 608(R8), (F2, F3)
+	WORD $0x4ea2d400 // fsub v0, v0, v2
+	WORD $0x4ea3d421 // fsub v1, v1, v3
+	FLDPQ 448(R8), (F6, F7)
+	FLDPQ 640(R8), (F8, F9)
+	WORD $0x4ea8d4c6 // fsub v6, v6, v8
+	WORD $0x4ea9d4e7 // fsub v7, v7, v9
+	FLDPQ 480(R8), (F22, F23)
+	FLDPQ 672(R8), (F26, F27)
+	WORD $0x4ebad6d6 // fsub v22, v22, v26
+	WORD $0x4ebbd6f7 // fsub v23, v23, v27
+	FLDPQ 64(R19), (F28, F29)
+	WORD $0x4ea2d79c // fsub v28, v28, v2
+	WORD $0x4ea3d7bd // fsub v29, v29, v3
+	FLDPQ 96(R19), (F20, F21)
+	WORD $0x4ea8d694 // fsub v20, v20, v8
+	WORD $0x4ea9d6b5 // fsub v21, v21, v9
+	FLDPQ 128(R19), (F10, F11)
+	WORD $0x4ebad54a // fsub v10, v10, v26
+	WORD $0x4ebbd56b // fsub v11, v11, v27
+	WORD $0x6e34dc14 // fmul v20, v0, v20
+	WORD $0x6e35dc35 // fmul v21, v1, v21
+	WORD $0x6e3cdcda // fmul v26, v6, v28
+	WORD $0x6e3ddcfb // fmul v27, v7, v29
+	WORD $0x4ebad694 // fsub v20, v20, v26
+	WORD $0x4ebbd6b5 // fsub v21, v21, v27
+	FLDPQ 160(R19), (F26, F27)
+	WORD $0x4ea2d742 // fsub v2, v26, v2
+	WORD $0x4ea3d763 // fsub v3, v27, v3
+	FLDPQ 192(R19), (F26, F27)
+	WORD $0x4ea8d748 // fsub v8, v26, v8
+	WORD $0x4ea9d769 // fsub v9, v27, v9
+	WORD $0x6e28dc08 // fmul v8, v0, v8
+	WORD $0x6e29dc29 // fmul v9, v1, v9
+	WORD $0x6e22dcc2 // fmul v2, v6, v2
+	WORD $0x6e23dce3 // fmul v3, v7, v3
+	WORD $0x4ea2d502 // fsub v2, v8, v2
+	WORD $0x4ea3d523 // fsub v3, v9, v3
+	FLDPQ 288(R19), (F8, F9)
+	WORD $0x6ea8e65e // fcmgt v30, v18, v8
+	WORD $0x4ebe1fda // orr v26, v30, v30
+	WORD $0x6e721d1a // bsl v26, v8, v18
+	WORD $0x6ea9e67f // fcmgt v31, v19, v9
+	WORD $0x4ebf1ffb // orr v27, v31, v31
+	WORD $0x6e731d3b // bsl v27, v9, v19
+	WORD $0x6e3ae49a // fcmge v26, v4, v26
+	WORD $0x6e3be4bb // fcmge v27, v5, v27
+	WORD $0x6eb2e51e // fcmgt v30, v8, v18
+	WORD $0x6ebe1d12 // bit v18, v8, v30
+	WORD $0x6eb3e53f // fcmgt v31, v9, v19
+	WORD $0x6ebf1d33 // bit v19, v9, v31
+	WORD $0x6e38e652 // fcmge v18, v18, v24
+	WORD $0x6e39e673 // fcmge v19, v19, v25
+	WORD $0x4e321f52 // and v18, v26, v18
+	WORD $0x4e331f73 // and v19, v27, v19
+	WORD $0x4e301c00 // and v0, v0, v16
+	WORD $0x4e311c21 // and v1, v1, v17
+	WORD $0x4e301cc6 // and v6, v6, v16
+	WORD $0x4e311ce7 // and v7, v7, v17
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	FLDPQ 288(R8), (F6, F7)
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	WORD $0x6e27dc27 // fmul v7, v1, v7
+	WORD $0x6eb4e45e // fcmgt v30, v2, v20
+	WORD $0x4ebe1fd8 // orr v24, v30, v30
+	WORD $0x6e621e98 // bsl v24, v20, v2
+	WORD $0x6eb5e47f // fcmgt v31, v3, v21
+	WORD $0x4ebf1ff9 // orr v25, v31, v31
+	WORD $0x6e631eb9 // bsl v25, v21, v3
+	WORD $0x6e38e4d8 // fcmge v24, v6, v24
+	WORD $0x6e39e4f9 // fcmge v25, v7, v25
+	WORD $0x6ea2e69e // fcmgt v30, v20, v2
+	WORD $0x4ebe1fda // orr v26, v30, v30
+	WORD $0x6e621e9a // bsl v26, v20, v2
+	WORD $0x6ea3e6bf // fcmgt v31, v21, v3
+	WORD $0x4ebf1ffb // orr v27, v31, v31
+	WORD $0x6e631ebb // bsl v27, v21, v3
+	WORD $0x6e2e1cc6 // eor v6, v6, v14
+	WORD $0x6e2f1ce7 // eor v7, v7, v15
+	WORD $0x6e26e746 // fcmge v6, v26, v6
+	WORD $0x6e27e767 // fcmge v7, v27, v7
+	WORD $0x4e261f06 // and v6, v24, v6
+	WORD $0x4e271f27 // and v7, v25, v7
+	WORD $0x4e261e46 // and v6, v18, v6
+	WORD $0x4e271e67 // and v7, v19, v7
+	WORD $0x4ea2d682 // fsub v2, v20, v2
+	WORD $0x4ea3d6a3 // fsub v3, v21, v3
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	WORD $0x6e34dd8c // fmul v12, v12, v20
+	WORD $0x6e35ddad // fmul v13, v13, v21
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e28dec8 // fmul v8, v22, v8
+	WORD $0x6e29dee9 // fmul v9, v23, v9
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	WORD $0x4e29d569 // fadd v9, v11, v9
+	FLDPQ 96(R20), (F10, F11)
+	WORD $0x6ea2e54a // fcmgt v10, v10, v2
+	WORD $0x6ea3e56b // fcmgt v11, v11, v3
+	WORD $0x6e2e1d0c // eor v12, v8, v14
+	WORD $0x6e2f1d2d // eor v13, v9, v15
+	WORD $0x6eaa1d88 // bit v8, v12, v10
+	WORD $0x6eab1da9 // bit v9, v13, v11
+	WORD $0x4e301c42 // and v2, v2, v16
+	WORD $0x4e311c63 // and v3, v3, v17
+	FLDPQ 256(R19), (F10, F11)
+	WORD $0x6e2adc42 // fmul v2, v2, v10
+	WORD $0x6e2bdc63 // fmul v3, v3, v11
+	WORD $0x6e20dc80 // fmul v0, v4, v0
+	WORD $0x6e21dca1 // fmul v1, v5, v1
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	WORD $0x6ea0e500 // fcmgt v0, v8, v0
+	WORD $0x6ea1e521 // fcmgt v1, v9, v1
+	WORD $0x4e601cc0 // bic v0, v6, v0
+	WORD $0x4e611ce1 // bic v1, v7, v1
+	VUZP1 V1.H8, V0.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 716(R8)
+	ADD $736, R8
+	SUB $1, R21
+	CBNZ R21, loop
+done:
+	RET
+
+// func pickUnderFaceVector(triangles []triangleBatch, face *groundFeature)
+TEXT ·pickUnderFaceVector(SB), 0, $416-32
+	ADD $32, RSP, R19
+	AND $-32, R19
+	MOVD $constants<>(SB), R20
+	MOVD triangles_base+0(FP), R8
+	MOVD triangles_len+8(FP), R21
+	CBZ R21, done
+	MOVD face+24(FP), R22
+	FMOVS 0(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 64(R19)
+	MOVD face+24(FP), R22
+	FMOVS 4(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 96(R19)
+	MOVD face+24(FP), R22
+	FMOVS 12(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 128(R19)
+	MOVD face+24(FP), R22
+	FMOVS 16(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 160(R19)
+	MOVD face+24(FP), R22
+	FMOVS 24(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 192(R19)
+	MOVD face+24(FP), R22
+	FMOVS 28(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 224(R19)
+	MOVD face+24(FP), R22
+	FMOVS 32(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 256(R19)
+	MOVD face+24(FP), R22
+	FMOVS 36(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 288(R19)
+	MOVD face+24(FP), R22
+	FMOVS 40(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 320(R19)
+	MOVD face+24(FP), R22
+	FMOVS 44(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 352(R19)
+loop:
+	FLDPQ 192(R19), (F0, F1)
+	FLDPQ 416(R8), (F2, F3)
+	WORD $0x6e22dc04 // fmul v4, v0, v2
+	WORD $0x6e23dc25 // fmul v5, v1, v3
+	FLDPQ 224(R19), (F6, F7)
+	FLDPQ 448(R8), (F8, F9)
+	WORD $0x6e28dcca // fmul v10, v6, v8
+	WORD $0x6e29dceb // fmul v11, v7, v9
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	FLDPQ 256(R19), (F10, F11)
+	FLDPQ 480(R8), (F12, F13)
+	WORD $0x6e2cdd4c // fmul v12, v10, v12
+	WORD $0x6e2ddd6d // fmul v13, v11, v13
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	WORD $0x4e2dd4a5 // fadd v5, v5, v13
+	FLDPQ 288(R19), (F12, F13)
+	WORD $0x4ea4d584 // fsub v4, v12, v4
+	WORD $0x4ea5d5a5 // fsub v5, v13, v5
+	FLDPQ 512(R8), (F14, F15)
+	WORD $0x6e2edc10 // fmul v16, v0, v14
+	WORD $0x6e2fdc31 // fmul v17, v1, v15
+	FLDPQ 544(R8), (F18, F19)
+	WORD $0x6e32dcd4 // fmul v20, v6, v18
+	WORD $0x6e33dcf5 // fmul v21, v7, v19
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	FLDPQ 576(R8), (F20, F21)
+	WORD $0x6e34dd54 // fmul v20, v10, v20
+	WORD $0x6e35dd75 // fmul v21, v11, v21
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x4eb0d590 // fsub v16, v12, v16
+	WORD $0x4eb1d5b1 // fsub v17, v13, v17
+	FLDPQ 608(R8), (F20, F21)
+	WORD $0x6e34dc00 // fmul v0, v0, v20
+	WORD $0x6e35dc21 // fmul v1, v1, v21
+	FLDPQ 640(R8), (F22, F23)
+	WORD $0x6e36dcc6 // fmul v6, v6, v22
+	WORD $0x6e37dce7 // fmul v7, v7, v23
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	FLDPQ 672(R8), (F6, F7)
+	WORD $0x6e26dd46 // fmul v6, v10, v6
+	WORD $0x6e27dd67 // fmul v7, v11, v7
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	WORD $0x4ea0d580 // fsub v0, v12, v0
+	WORD $0x4ea1d5a1 // fsub v1, v13, v1
+	FLDPQ 64(R19), (F6, F7)
+	WORD $0x4ea2d4ca // fsub v10, v6, v2
+	WORD $0x4ea3d4eb // fsub v11, v7, v3
+	FLDPQ 128(R19), (F12, F13)
+	WORD $0x4eacd458 // fsub v24, v2, v12
+	WORD $0x4eadd479 // fsub v25, v3, v13
+	WORD $0x6eb8e55e // fcmgt v30, v10, v24
+	WORD $0x6efe1f0a // bif v10, v24, v30
+	WORD $0x6eb9e57f // fcmgt v31, v11, v25
+	WORD $0x6eff1f2b // bif v11, v25, v31
+	FLDPQ 96(R19), (F24, F25)
+	WORD $0x4ea8d71a // fsub v26, v24, v8
+	WORD $0x4ea9d73b // fsub v27, v25, v9
+	FLDPQ 160(R19), (F28, F29)
+	WORD $0x4ebcd51c // fsub v28, v8, v28
+	WORD $0x4ebdd53d // fsub v29, v9, v29
+	WORD $0x6ebce75e // fcmgt v30, v26, v28
+	WORD $0x6efe1f9a // bif v26, v28, v30
+	WORD $0x6ebde77f // fcmgt v31, v27, v29
+	WORD $0x6eff1fbb // bif v27, v29, v31
+	WORD $0x6ebae55e // fcmgt v30, v10, v26
+	WORD $0x6efe1f4a // bif v10, v26, v30
+	WORD $0x6ebbe57f // fcmgt v31, v11, v27
+	WORD $0x6eff1f6b // bif v11, v27, v31
+	FLDPQ 320(R19), (F26, F27)
+	WORD $0x4ebad49c // fsub v28, v4, v26
+	WORD $0x4ebbd4bd // fsub v29, v5, v27
+	WORD $0x6ebce55e // fcmgt v30, v10, v28
+	WORD $0x6efe1f8a // bif v10, v28, v30
+	WORD $0x6ebde57f // fcmgt v31, v11, v29
+	WORD $0x6eff1fab // bif v11, v29, v31
+	FLDPQ 288(R8), (F28, F29)
+	WORD $0x6e2ae78a // fcmge v10, v28, v10
+	WORD $0x6e2be7ab // fcmge v11, v29, v11
+	VUZP1 V11.H8, V10.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 708(R8)
+	WORD $0x4eb0d49a // fsub v26, v4, v16
+	WORD $0x4eb1d4bb // fsub v27, v5, v17
+	WORD $0x4ea2d5d8 // fsub v24, v14, v2
+	WORD $0x4ea3d5f9 // fsub v25, v15, v3
+	WORD $0x4ea8d652 // fsub v18, v18, v8
+	WORD $0x4ea9d673 // fsub v19, v19, v9
+	FLDPQ 0(R20), (F12, F13)
+	WORD $0x4e2c1f18 // and v24, v24, v12
+	WORD $0x4e2d1f39 // and v25, v25, v13
+	WORD $0x4e2c1e52 // and v18, v18, v12
+	WORD $0x4e2d1e73 // and v19, v19, v13
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FLDPQ 352(R19), (F24, F25)
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	WORD $0x6eb2e752 // fcmgt v18, v26, v18
+	WORD $0x6eb3e773 // fcmgt v19, v27, v19
+	WORD $0x4ea0d49a // fsub v26, v4, v0
+	WORD $0x4ea1d4bb // fsub v27, v5, v1
+	WORD $0x4ea2d682 // fsub v2, v20, v2
+	WORD $0x4ea3d6a3 // fsub v3, v21, v3
+	WORD $0x4ea8d6c8 // fsub v8, v22, v8
+	WORD $0x4ea9d6e9 // fsub v9, v23, v9
+	WORD $0x4e2c1c42 // and v2, v2, v12
+	WORD $0x4e2d1c63 // and v3, v3, v13
+	WORD $0x4e2c1d08 // and v8, v8, v12
+	WORD $0x4e2d1d29 // and v9, v9, v13
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	WORD $0x6e22df02 // fmul v2, v24, v2
+	WORD $0x6e23df23 // fmul v3, v25, v3
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	WORD $0x6ea2e742 // fcmgt v2, v26, v2
+	WORD $0x6ea3e763 // fcmgt v3, v27, v3
+	WORD $0x4ea21e42 // orr v2, v18, v2
+	WORD $0x4ea31e63 // orr v3, v19, v3
+	WORD $0x4e221d42 // and v2, v10, v2
+	WORD $0x4e231d63 // and v3, v11, v3
+	VUZP1 V3.H8, V2.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 720(R8)
+	WORD $0x4eaed4c2 // fsub v2, v6, v14
+	WORD $0x4eafd4e3 // fsub v3, v7, v15
+	FLDPQ 128(R19), (F8, F9)
+	WORD $0x4ea8d5ca // fsub v10, v14, v8
+	WORD $0x4ea9d5eb // fsub v11, v15, v9
+	WORD $0x6eaae45e // fcmgt v30, v2, v10
+	WORD $0x6efe1d42 // bif v2, v10, v30
+	WORD $0x6eabe47f // fcmgt v31, v3, v11
+	WORD $0x6eff1d63 // bif v3, v11, v31
+	FLDPQ 96(R19), (F10, F11)
+	FLDPQ 544(R8), (F18, F19)
+	WORD $0x4eb2d55a // fsub v26, v10, v18
+	WORD $0x4eb3d57b // fsub v27, v11, v19
+	FLDPQ 160(R19), (F10, F11)
+	WORD $0x4eaad64a // fsub v10, v18, v10
+	WORD $0x4eabd66b // fsub v11, v19, v11
+	WORD $0x6eaae75e // fcmgt v30, v26, v10
+	WORD $0x6ebe1f4a // bit v10, v26, v30
+	WORD $0x6eabe77f // fcmgt v31, v27, v11
+	WORD $0x6ebf1f6b // bit v11, v27, v31
+	WORD $0x6eaae45e // fcmgt v30, v2, v10
+	WORD $0x6efe1d42 // bif v2, v10, v30
+	WORD $0x6eabe47f // fcmgt v31, v3, v11
+	WORD $0x6eff1d63 // bif v3, v11, v31
+	FLDPQ 320(R19), (F10, F11)
+	WORD $0x4eaad61a // fsub v26, v16, v10
+	WORD $0x4eabd63b // fsub v27, v17, v11
+	WORD $0x6ebae45e // fcmgt v30, v2, v26
+	WORD $0x6efe1f42 // bif v2, v26, v30
+	WORD $0x6ebbe47f // fcmgt v31, v3, v27
+	WORD $0x6eff1f63 // bif v3, v27, v31
+	WORD $0x6e22e782 // fcmge v2, v28, v2
+	WORD $0x6e23e7a3 // fcmge v3, v29, v3
+	VUZP1 V3.H8, V2.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 712(R8)
+	WORD $0x4ea0d61a // fsub v26, v16, v0
+	WORD $0x4ea1d63b // fsub v27, v17, v1
+	WORD $0x4eaed68a // fsub v10, v20, v14
+	WORD $0x4eafd6ab // fsub v11, v21, v15
+	WORD $0x4eb2d6d6 // fsub v22, v22, v18
+	WORD $0x4eb3d6f7 // fsub v23, v23, v19
+	WORD $0x4e2c1d4a // and v10, v10, v12
+	WORD $0x4e2d1d6b // and v11, v11, v13
+	WORD $0x4e2c1ed6 // and v22, v22, v12
+	WORD $0x4e2d1ef7 // and v23, v23, v13
+	WORD $0x4e36d54a // fadd v10, v10, v22
+	WORD $0x4e37d56b // fadd v11, v11, v23
+	WORD $0x6e2adf0a // fmul v10, v24, v10
+	WORD $0x6e2bdf2b // fmul v11, v25, v11
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x6eaae74a // fcmgt v10, v26, v10
+	WORD $0x6eabe76b // fcmgt v11, v27, v11
+	WORD $0x4ea4d616 // fsub v22, v16, v4
+	WORD $0x4ea5d637 // fsub v23, v17, v5
+	FLDPQ 416(R8), (F26, F27)
+	WORD $0x4eaed74e // fsub v14, v26, v14
+	WORD $0x4eafd76f // fsub v15, v27, v15
+	FLDPQ 448(R8), (F26, F27)
+	WORD $0x4eb2d752 // fsub v18, v26, v18
+	WORD $0x4eb3d773 // fsub v19, v27, v19
+	WORD $0x4e2c1dce // and v14, v14, v12
+	WORD $0x4e2d1def // and v15, v15, v13
+	WORD $0x4e2c1e52 // and v18, v18, v12
+	WORD $0x4e2d1e73 // and v19, v19, v13
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	WORD $0x6e2edf0e // fmul v14, v24, v14
+	WORD $0x6e2fdf2f // fmul v15, v25, v15
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	WORD $0x6eaee6ce // fcmgt v14, v22, v14
+	WORD $0x6eafe6ef // fcmgt v15, v23, v15
+	WORD $0x4eae1d4a // orr v10, v10, v14
+	WORD $0x4eaf1d6b // orr v11, v11, v15
+	WORD $0x4e2a1c42 // and v2, v2, v10
+	WORD $0x4e2b1c63 // and v3, v3, v11
+	VUZP1 V3.H8, V2.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 724(R8)
+	WORD $0x4eb4d4c2 // fsub v2, v6, v20
+	WORD $0x4eb5d4e3 // fsub v3, v7, v21
+	WORD $0x4ea8d686 // fsub v6, v20, v8
+	WORD $0x4ea9d6a7 // fsub v7, v21, v9
+	WORD $0x6ea6e45e // fcmgt v30, v2, v6
+	WORD $0x6efe1cc2 // bif v2, v6, v30
+	WORD $0x6ea7e47f // fcmgt v31, v3, v7
+	WORD $0x6eff1ce3 // bif v3, v7, v31
+	FLDPQ 96(R19), (F6, F7)
+	FLDPQ 640(R8), (F8, F9)
+	WORD $0x4ea8d4c6 // fsub v6, v6, v8
+	WORD $0x4ea9d4e7 // fsub v7, v7, v9
+	FLDPQ 160(R19), (F10, F11)
+	WORD $0x4eaad50a // fsub v10, v8, v10
+	WORD $0x4eabd52b // fsub v11, v9, v11
+	WORD $0x6eaae4de // fcmgt v30, v6, v10
+	WORD $0x6efe1d46 // bif v6, v10, v30
+	WORD $0x6eabe4ff // fcmgt v31, v7, v11
+	WORD $0x6eff1d67 // bif v7, v11, v31
+	WORD $0x6ea6e45e // fcmgt v30, v2, v6
+	WORD $0x6efe1cc2 // bif v2, v6, v30
+	WORD $0x6ea7e47f // fcmgt v31, v3, v7
+	WORD $0x6eff1ce3 // bif v3, v7, v31
+	FLDPQ 320(R19), (F6, F7)
+	WORD $0x4ea6d406 // fsub v6, v0, v6
+	WORD $0x4ea7d427 // fsub v7, v1, v7
+	WORD $0x6ea6e45e // fcmgt v30, v2, v6
+	WORD $0x6efe1cc2 // bif v2, v6, v30
+	WORD $0x6ea7e47f // fcmgt v31, v3, v7
+	WORD $0x6eff1ce3 // bif v3, v7, v31
+	WORD $0x6e22e782 // fcmge v2, v28, v2
+	WORD $0x6e23e7a3 // fcmge v3, v29, v3
+	VUZP1 V3.H8, V2.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 716(R8)
+	WORD $0x4ea4d404 // fsub v4, v0, v4
+	WORD $0x4ea5d425 // fsub v5, v1, v5
+	FLDPQ 416(R8), (F6, F7)
+	WORD $0x4eb4d4c6 // fsub v6, v6, v20
+	WORD $0x4eb5d4e7 // fsub v7, v7, v21
+	WORD $0x4ea8d74a // fsub v10, v26, v8
+	WORD $0x4ea9d76b // fsub v11, v27, v9
+	WORD $0x4e2c1cc6 // and v6, v6, v12
+	WORD $0x4e2d1ce7 // and v7, v7, v13
+	WORD $0x4e2c1d4a // and v10, v10, v12
+	WORD $0x4e2d1d6b // and v11, v11, v13
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e26df06 // fmul v6, v24, v6
+	WORD $0x6e27df27 // fmul v7, v25, v7
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	WORD $0x6ea6e484 // fcmgt v4, v4, v6
+	WORD $0x6ea7e4a5 // fcmgt v5, v5, v7
+	WORD $0x4eb0d400 // fsub v0, v0, v16
+	WORD $0x4eb1d421 // fsub v1, v1, v17
+	FLDPQ 512(R8), (F6, F7)
+	WORD $0x4eb4d4c6 // fsub v6, v6, v20
+	WORD $0x4eb5d4e7 // fsub v7, v7, v21
+	FLDPQ 544(R8), (F10, F11)
+	WORD $0x4ea8d548 // fsub v8, v10, v8
+	WORD $0x4ea9d569 // fsub v9, v11, v9
+	WORD $0x4e2c1cc6 // and v6, v6, v12
+	WORD $0x4e2d1ce7 // and v7, v7, v13
+	WORD $0x4e2c1d08 // and v8, v8, v12
+	WORD $0x4e2d1d29 // and v9, v9, v13
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	WORD $0x6e26df06 // fmul v6, v24, v6
+	WORD $0x6e27df27 // fmul v7, v25, v7
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	WORD $0x6ea6e400 // fcmgt v0, v0, v6
+	WORD $0x6ea7e421 // fcmgt v1, v1, v7
+	WORD $0x4ea01c80 // orr v0, v4, v0
+	WORD $0x4ea11ca1 // orr v1, v5, v1
+	WORD $0x4e201c40 // and v0, v2, v0
+	WORD $0x4e211c61 // and v1, v3, v1
+	VUZP1 V1.H8, V0.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 728(R8)
+	ADD $736, R8
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -902,12 +1977,12 @@ loop:
 	WORD $0x6efe1dc8 // bif v8, v14, v30
 	WORD $0x6eafe53f // fcmgt v31, v9, v15
 	WORD $0x6eff1de9 // bif v9, v15, v31
-	FLDPQ 192(R20), (F10, F11)
+	FLDPQ 224(R20), (F10, F11)
 	WORD $0x4e2ad60e // fadd v14, v16, v10
 	WORD $0x4e2bd62f // fadd v15, v17, v11
 	WORD $0x6ea1f9ce // fsqrt v14, v14, v0
 	WORD $0x6ea1f9ef // fsqrt v15, v15, v0
-	FLDPQ 224(R20), (F16, F17)
+	FLDPQ 192(R20), (F16, F17)
 	WORD $0x6e301d08 // eor v8, v8, v16
 	WORD $0x6e311d29 // eor v9, v9, v17
 	WORD $0x6ea8e69e // fcmgt v30, v20, v8
@@ -1194,7 +2269,7 @@ loop:
 	WORD $0x4e2bd767 // fadd v7, v27, v11
 	WORD $0x6ea1f8c6 // fsqrt v6, v6, v0
 	WORD $0x6ea1f8e7 // fsqrt v7, v7, v0
-	FLDPQ 224(R20), (F8, F9)
+	FLDPQ 192(R20), (F8, F9)
 	WORD $0x6e281c84 // eor v4, v4, v8
 	WORD $0x6e291ca5 // eor v5, v5, v9
 	WORD $0x6ea4e79e // fcmgt v30, v28, v4
@@ -1736,8 +2811,8 @@ loop:
 	MOVD $0x0102040810204080, R23
 	MUL R23, R22
 	LSR $56, R22
-	MOVW R22, 576(R8)
-	ADD $608, R8
+	MOVW R22, 704(R8)
+	ADD $736, R8
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -1895,12 +2970,12 @@ loop:
 	WORD $0x6efe1dc8 // bif v8, v14, v30
 	WORD $0x6eafe53f // fcmgt v31, v9, v15
 	WORD $0x6eff1de9 // bif v9, v15, v31
-	FLDPQ 192(R20), (F10, F11)
+	FLDPQ 224(R20), (F10, F11)
 	WORD $0x4e2ad68e // fadd v14, v20, v10
 	WORD $0x4e2bd6af // fadd v15, v21, v11
 	WORD $0x6ea1f9ce // fsqrt v14, v14, v0
 	WORD $0x6ea1f9ef // fsqrt v15, v15, v0
-	FLDPQ 224(R20), (F20, F21)
+	FLDPQ 192(R20), (F20, F21)
 	WORD $0x6e341d08 // eor v8, v8, v20
 	WORD $0x6e351d29 // eor v9, v9, v21
 	WORD $0x6ea8e71e // fcmgt v30, v24, v8
@@ -2131,12 +3206,12 @@ loop:
 	WORD $0x6efe1ec8 // bif v8, v22, v30
 	WORD $0x6eb7e53f // fcmgt v31, v9, v23
 	WORD $0x6eff1ee9 // bif v9, v23, v31
-	FLDPQ 192(R20), (F10, F11)
+	FLDPQ 224(R20), (F10, F11)
 	WORD $0x4e2ad484 // fadd v4, v4, v10
 	WORD $0x4e2bd4a5 // fadd v5, v5, v11
 	WORD $0x6ea1f884 // fsqrt v4, v4, v0
 	WORD $0x6ea1f8a5 // fsqrt v5, v5, v0
-	FLDPQ 224(R20), (F18, F19)
+	FLDPQ 192(R20), (F18, F19)
 	WORD $0x6e321d08 // eor v8, v8, v18
 	WORD $0x6e331d29 // eor v9, v9, v19
 	WORD $0x6ea8e4de // fcmgt v30, v6, v8
@@ -2357,12 +3432,12 @@ loop:
 	WORD $0x6efe1d88 // bif v8, v12, v30
 	WORD $0x6eade53f // fcmgt v31, v9, v13
 	WORD $0x6eff1da9 // bif v9, v13, v31
-	FLDPQ 192(R20), (F10, F11)
+	FLDPQ 224(R20), (F10, F11)
 	WORD $0x4e2ad484 // fadd v4, v4, v10
 	WORD $0x4e2bd4a5 // fadd v5, v5, v11
 	WORD $0x6ea1f884 // fsqrt v4, v4, v0
 	WORD $0x6ea1f8a5 // fsqrt v5, v5, v0
-	FLDPQ 224(R20), (F12, F13)
+	FLDPQ 192(R20), (F12, F13)
 	WORD $0x6e2c1d08 // eor v8, v8, v12
 	WORD $0x6e2d1d29 // eor v9, v9, v13
 	WORD $0x6ea8e4de // fcmgt v30, v6, v8
@@ -2587,12 +3662,12 @@ loop:
 	WORD $0x6ebe1d48 // bit v8, v10, v30
 	WORD $0x6ea9e57f // fcmgt v31, v11, v9
 	WORD $0x6ebf1d69 // bit v9, v11, v31
-	FLDPQ 192(R20), (F10, F11)
+	FLDPQ 224(R20), (F10, F11)
 	WORD $0x4e2ad484 // fadd v4, v4, v10
 	WORD $0x4e2bd4a5 // fadd v5, v5, v11
 	WORD $0x6ea1f884 // fsqrt v4, v4, v0
 	WORD $0x6ea1f8a5 // fsqrt v5, v5, v0
-	FLDPQ 224(R20), (F10, F11)
+	FLDPQ 192(R20), (F10, F11)
 	WORD $0x6e2a1d08 // eor v8, v8, v10
 	WORD $0x6e2b1d29 // eor v9, v9, v11
 	WORD $0x6ea8e4de // fcmgt v30, v6, v8
@@ -2614,8 +3689,8 @@ loop:
 	MOVD $0x0102040810204080, R23
 	MUL R23, R22
 	LSR $56, R22
-	MOVW R22, 576(R8)
-	ADD $608, R8
+	MOVW R22, 704(R8)
+	ADD $736, R8
 	SUB $1, R21
 	CBNZ R21, loop
 done:
@@ -2781,14 +3856,14 @@ DATA constants<>+160(SB)/8, $0x4000000040000000
 DATA constants<>+168(SB)/8, $0x4000000040000000
 DATA constants<>+176(SB)/8, $0x4000000040000000
 DATA constants<>+184(SB)/8, $0x4000000040000000
-DATA constants<>+192(SB)/8, $0x0da242600da24260
-DATA constants<>+200(SB)/8, $0x0da242600da24260
-DATA constants<>+208(SB)/8, $0x0da242600da24260
-DATA constants<>+216(SB)/8, $0x0da242600da24260
-DATA constants<>+224(SB)/8, $0x8000000080000000
-DATA constants<>+232(SB)/8, $0x8000000080000000
-DATA constants<>+240(SB)/8, $0x8000000080000000
-DATA constants<>+248(SB)/8, $0x8000000080000000
+DATA constants<>+192(SB)/8, $0x8000000080000000
+DATA constants<>+200(SB)/8, $0x8000000080000000
+DATA constants<>+208(SB)/8, $0x8000000080000000
+DATA constants<>+216(SB)/8, $0x8000000080000000
+DATA constants<>+224(SB)/8, $0x0da242600da24260
+DATA constants<>+232(SB)/8, $0x0da242600da24260
+DATA constants<>+240(SB)/8, $0x0da242600da24260
+DATA constants<>+248(SB)/8, $0x0da242600da24260
 DATA constants<>+256(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+264(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+272(SB)/8, $0x2b8cbccc2b8cbccc

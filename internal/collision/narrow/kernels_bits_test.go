@@ -20,6 +20,18 @@ func TestSieveByFootprintSameBits(t *testing.T) {
 	kerneltest.SameBits(t, sieveByFootprint, sieveByFootprintGo, kerneltest.Batches, kerneltest.One)
 }
 
+func TestPickUnderVertexSameBits(t *testing.T) {
+	kerneltest.SameBits(t, pickUnderVertex, pickUnderVertexGo, kerneltest.Batches, kerneltest.One)
+}
+
+func TestPickAcrossEdgeSameBits(t *testing.T) {
+	kerneltest.SameBits(t, pickAcrossEdge, pickAcrossEdgeGo, kerneltest.Batches, kerneltest.One)
+}
+
+func TestPickUnderFaceSameBits(t *testing.T) {
+	kerneltest.SameBits(t, pickUnderFace, pickUnderFaceGo, kerneltest.Batches, kerneltest.One)
+}
+
 func TestSieveByBoxSameBits(t *testing.T) {
 	kerneltest.SameBits(t, sieveByBox, sieveByBoxGo, kerneltest.Batches, kerneltest.One)
 }

@@ -9,7 +9,7 @@ func placeTriangles(triangles []triangleBatch, to *placing, total *normalSum) {
 	placeTrianglesGo(triangles, to, total)
 }
 
-// surveyTriangles bounds triangles along the ground's axes, and finds how steep and how high they are.
+// surveyTriangles puts triangles along the ground's axes, and finds how steep and how high they are.
 func surveyTriangles(triangles []triangleBatch, along *basis, total *slopes) {
 	surveyTrianglesGo(triangles, along, total)
 }
@@ -17,6 +17,21 @@ func surveyTriangles(triangles []triangleBatch, along *basis, total *slopes) {
 // sieveByFootprint marks the triangles that are not beneath a footprint.
 func sieveByFootprint(triangles []triangleBatch, under *footprint) {
 	sieveByFootprintGo(triangles, under)
+}
+
+// pickUnderVertex picks the triangles that a vertex is over, or nearly.
+func pickUnderVertex(triangles []triangleBatch, vertex *groundFeature) {
+	pickUnderVertexGo(triangles, vertex)
+}
+
+// pickAcrossEdge picks the edges that an edge crosses within reach.
+func pickAcrossEdge(triangles []triangleBatch, edge *groundFeature) {
+	pickAcrossEdgeGo(triangles, edge)
+}
+
+// pickUnderFace picks the corners that are within reach of a face's plane.
+func pickUnderFace(triangles []triangleBatch, face *groundFeature) {
+	pickUnderFaceGo(triangles, face)
 }
 
 // sieveByBox marks the triangles that are out of reach of a box.

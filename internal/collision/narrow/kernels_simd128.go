@@ -17,7 +17,7 @@ func placeTriangles(triangles []triangleBatch, to *placing, total *normalSum) {
 //go:noescape
 func placeTrianglesVector(triangles unsafe.Pointer, to unsafe.Pointer, total unsafe.Pointer, _ int32)
 
-// surveyTriangles bounds triangles along the ground's axes, and finds how steep and how high they are.
+// surveyTriangles puts triangles along the ground's axes, and finds how steep and how high they are.
 func surveyTriangles(triangles []triangleBatch, along *basis, total *slopes) {
 	surveyTrianglesVector(unsafe.Pointer(unsafe.SliceData(triangles)), unsafe.Pointer(along), unsafe.Pointer(total), int32(len(triangles)))
 }
@@ -34,6 +34,33 @@ func sieveByFootprint(triangles []triangleBatch, under *footprint) {
 //go:wasmimport kernels narrow.sieveByFootprint
 //go:noescape
 func sieveByFootprintVector(triangles unsafe.Pointer, under unsafe.Pointer, _ int32)
+
+// pickUnderVertex picks the triangles that a vertex is over, or nearly.
+func pickUnderVertex(triangles []triangleBatch, vertex *groundFeature) {
+	pickUnderVertexVector(unsafe.Pointer(unsafe.SliceData(triangles)), unsafe.Pointer(vertex), int32(len(triangles)))
+}
+
+//go:wasmimport kernels narrow.pickUnderVertex
+//go:noescape
+func pickUnderVertexVector(triangles unsafe.Pointer, vertex unsafe.Pointer, _ int32)
+
+// pickAcrossEdge picks the edges that an edge crosses within reach.
+func pickAcrossEdge(triangles []triangleBatch, edge *groundFeature) {
+	pickAcrossEdgeVector(unsafe.Pointer(unsafe.SliceData(triangles)), unsafe.Pointer(edge), int32(len(triangles)))
+}
+
+//go:wasmimport kernels narrow.pickAcrossEdge
+//go:noescape
+func pickAcrossEdgeVector(triangles unsafe.Pointer, edge unsafe.Pointer, _ int32)
+
+// pickUnderFace picks the corners that are within reach of a face's plane.
+func pickUnderFace(triangles []triangleBatch, face *groundFeature) {
+	pickUnderFaceVector(unsafe.Pointer(unsafe.SliceData(triangles)), unsafe.Pointer(face), int32(len(triangles)))
+}
+
+//go:wasmimport kernels narrow.pickUnderFace
+//go:noescape
+func pickUnderFaceVector(triangles unsafe.Pointer, face unsafe.Pointer, _ int32)
 
 // sieveByBox marks the triangles that are out of reach of a box.
 func sieveByBox(triangles []triangleBatch, settings *sieveSettings) {

@@ -147,22 +147,21 @@
 	local.get $total.half local.get $152 v128.store offset=32
 	local.get $total.half local.get $153 v128.store offset=64
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles i32.const 608 i32.add local.set $triangles
+	local.get $triangles i32.const 736 i32.add local.set $triangles
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
 (func (export "narrow.surveyTriangles") (param $triangles i32) (param $along i32) (param $total i32) (param $.turns i32)
 (local $.lane i32) (local $triangles.half i32) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128)
 (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128)
-(local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128)
-(local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128)
-(local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128)
-(local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128)
-(local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128)
-(local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $90 v128) (local $91 v128)
-(local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128)
-(local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $106 v128) (local $107 v128) (local $108 v128)
-(local $109 v128) (local $111 v128) (local $total.half i32) (local $112 v128) (local $113 v128)
+(local $39 v128) (local $44 v128) (local $total.half i32) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128)
+(local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128)
+(local $58 v128) (local $59 v128) (local $60 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128)
+(local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128)
+(local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128)
+(local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128)
+(local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $104 v128) (local $105 v128) (local $106 v128)
+(local $107 v128) (local $109 v128) (local $110 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
@@ -172,114 +171,589 @@
 	local.get $25 local.get $26 f32x4.add local.set $27
 	local.get $along v128.load32_splat offset=8 local.get $triangles.half v128.load offset=64 f32x4.mul local.set $28
 	local.get $27 local.get $28 f32x4.add local.set $29
-	local.get $along v128.load32_splat offset=0 local.get $triangles.half v128.load offset=96 f32x4.mul local.set $30
-	local.get $along v128.load32_splat offset=4 local.get $triangles.half v128.load offset=128 f32x4.mul local.set $31
+	local.get $along v128.load32_splat offset=12 local.get $triangles.half v128.load offset=0 f32x4.mul local.set $30
+	local.get $along v128.load32_splat offset=16 local.get $triangles.half v128.load offset=32 f32x4.mul local.set $31
 	local.get $30 local.get $31 f32x4.add local.set $32
-	local.get $along v128.load32_splat offset=8 local.get $triangles.half v128.load offset=160 f32x4.mul local.set $33
+	local.get $along v128.load32_splat offset=20 local.get $triangles.half v128.load offset=64 f32x4.mul local.set $33
 	local.get $32 local.get $33 f32x4.add local.set $34
-	local.get $along v128.load32_splat offset=0 local.get $triangles.half v128.load offset=192 f32x4.mul local.set $35
-	local.get $along v128.load32_splat offset=4 local.get $triangles.half v128.load offset=224 f32x4.mul local.set $36
+	local.get $along v128.load32_splat offset=24 local.get $triangles.half v128.load offset=0 f32x4.mul local.set $35
+	local.get $along v128.load32_splat offset=28 local.get $triangles.half v128.load offset=32 f32x4.mul local.set $36
 	local.get $35 local.get $36 f32x4.add local.set $37
-	local.get $along v128.load32_splat offset=8 local.get $triangles.half v128.load offset=256 f32x4.mul local.set $38
+	local.get $along v128.load32_splat offset=32 local.get $triangles.half v128.load offset=64 f32x4.mul local.set $38
 	local.get $37 local.get $38 f32x4.add local.set $39
-	local.get $34 local.get $29 f32x4.pmin local.set $40
-	local.get $39 local.get $40 f32x4.pmin local.set $41
-	local.get $41 local.get $triangles.half v128.load offset=288 f32x4.sub local.set $42
-	local.get $34 local.get $29 f32x4.pmax local.set $43
-	local.get $39 local.get $43 f32x4.pmax local.set $44
-	local.get $44 local.get $triangles.half v128.load offset=288 f32x4.add local.set $45
-	local.get $along v128.load32_splat offset=12 local.get $triangles.half v128.load offset=0 f32x4.mul local.set $46
-	local.get $along v128.load32_splat offset=16 local.get $triangles.half v128.load offset=32 f32x4.mul local.set $47
+	local.get $triangles.half local.get $29 v128.store offset=416
+	local.get $triangles.half local.get $34 v128.store offset=448
+	local.get $triangles.half local.get $39 v128.store offset=480
+	local.get $triangles.half v128.load offset=480 local.get $triangles.half v128.load offset=288 f32x4.add local.set $44
+	local.get $total.half v128.load offset=32 local.get $44 f32x4.pmax local.set $45
+	local.get $along v128.load32_splat offset=0 local.get $triangles.half v128.load offset=96 f32x4.mul local.set $46
+	local.get $along v128.load32_splat offset=4 local.get $triangles.half v128.load offset=128 f32x4.mul local.set $47
 	local.get $46 local.get $47 f32x4.add local.set $48
-	local.get $along v128.load32_splat offset=20 local.get $triangles.half v128.load offset=64 f32x4.mul local.set $49
+	local.get $along v128.load32_splat offset=8 local.get $triangles.half v128.load offset=160 f32x4.mul local.set $49
 	local.get $48 local.get $49 f32x4.add local.set $50
 	local.get $along v128.load32_splat offset=12 local.get $triangles.half v128.load offset=96 f32x4.mul local.set $51
 	local.get $along v128.load32_splat offset=16 local.get $triangles.half v128.load offset=128 f32x4.mul local.set $52
 	local.get $51 local.get $52 f32x4.add local.set $53
 	local.get $along v128.load32_splat offset=20 local.get $triangles.half v128.load offset=160 f32x4.mul local.set $54
 	local.get $53 local.get $54 f32x4.add local.set $55
-	local.get $along v128.load32_splat offset=12 local.get $triangles.half v128.load offset=192 f32x4.mul local.set $56
-	local.get $along v128.load32_splat offset=16 local.get $triangles.half v128.load offset=224 f32x4.mul local.set $57
+	local.get $along v128.load32_splat offset=24 local.get $triangles.half v128.load offset=96 f32x4.mul local.set $56
+	local.get $along v128.load32_splat offset=28 local.get $triangles.half v128.load offset=128 f32x4.mul local.set $57
 	local.get $56 local.get $57 f32x4.add local.set $58
-	local.get $along v128.load32_splat offset=20 local.get $triangles.half v128.load offset=256 f32x4.mul local.set $59
+	local.get $along v128.load32_splat offset=32 local.get $triangles.half v128.load offset=160 f32x4.mul local.set $59
 	local.get $58 local.get $59 f32x4.add local.set $60
-	local.get $55 local.get $50 f32x4.pmin local.set $61
-	local.get $60 local.get $61 f32x4.pmin local.set $62
-	local.get $62 local.get $triangles.half v128.load offset=288 f32x4.sub local.set $63
-	local.get $55 local.get $50 f32x4.pmax local.set $64
-	local.get $60 local.get $64 f32x4.pmax local.set $65
-	local.get $65 local.get $triangles.half v128.load offset=288 f32x4.add local.set $66
-	local.get $along v128.load32_splat offset=24 local.get $triangles.half v128.load offset=0 f32x4.mul local.set $67
-	local.get $along v128.load32_splat offset=28 local.get $triangles.half v128.load offset=32 f32x4.mul local.set $68
+	local.get $triangles.half local.get $50 v128.store offset=512
+	local.get $triangles.half local.get $55 v128.store offset=544
+	local.get $triangles.half local.get $60 v128.store offset=576
+	local.get $triangles.half v128.load offset=576 local.get $triangles.half v128.load offset=288 f32x4.add local.set $65
+	local.get $45 local.get $65 f32x4.pmax local.set $66
+	local.get $along v128.load32_splat offset=0 local.get $triangles.half v128.load offset=192 f32x4.mul local.set $67
+	local.get $along v128.load32_splat offset=4 local.get $triangles.half v128.load offset=224 f32x4.mul local.set $68
 	local.get $67 local.get $68 f32x4.add local.set $69
-	local.get $along v128.load32_splat offset=32 local.get $triangles.half v128.load offset=64 f32x4.mul local.set $70
+	local.get $along v128.load32_splat offset=8 local.get $triangles.half v128.load offset=256 f32x4.mul local.set $70
 	local.get $69 local.get $70 f32x4.add local.set $71
-	local.get $along v128.load32_splat offset=24 local.get $triangles.half v128.load offset=96 f32x4.mul local.set $72
-	local.get $along v128.load32_splat offset=28 local.get $triangles.half v128.load offset=128 f32x4.mul local.set $73
+	local.get $along v128.load32_splat offset=12 local.get $triangles.half v128.load offset=192 f32x4.mul local.set $72
+	local.get $along v128.load32_splat offset=16 local.get $triangles.half v128.load offset=224 f32x4.mul local.set $73
 	local.get $72 local.get $73 f32x4.add local.set $74
-	local.get $along v128.load32_splat offset=32 local.get $triangles.half v128.load offset=160 f32x4.mul local.set $75
+	local.get $along v128.load32_splat offset=20 local.get $triangles.half v128.load offset=256 f32x4.mul local.set $75
 	local.get $74 local.get $75 f32x4.add local.set $76
 	local.get $along v128.load32_splat offset=24 local.get $triangles.half v128.load offset=192 f32x4.mul local.set $77
 	local.get $along v128.load32_splat offset=28 local.get $triangles.half v128.load offset=224 f32x4.mul local.set $78
 	local.get $77 local.get $78 f32x4.add local.set $79
 	local.get $along v128.load32_splat offset=32 local.get $triangles.half v128.load offset=256 f32x4.mul local.set $80
 	local.get $79 local.get $80 f32x4.add local.set $81
-	local.get $76 local.get $71 f32x4.pmax local.set $82
-	local.get $81 local.get $82 f32x4.pmax local.set $83
-	local.get $83 local.get $triangles.half v128.load offset=288 f32x4.add local.set $84
-	local.get $triangles.half local.get $42 v128.store offset=416
-	local.get $triangles.half local.get $63 v128.store offset=448
-	local.get $triangles.half local.get $45 v128.store offset=480
-	local.get $triangles.half local.get $66 v128.store offset=512
-	local.get $triangles.half local.get $84 v128.store offset=544
-	local.get $along v128.load32_splat offset=0 local.get $triangles.half v128.load offset=320 f32x4.mul local.set $90
-	local.get $along v128.load32_splat offset=4 local.get $triangles.half v128.load offset=352 f32x4.mul local.set $91
+	local.get $triangles.half local.get $71 v128.store offset=608
+	local.get $triangles.half local.get $76 v128.store offset=640
+	local.get $triangles.half local.get $81 v128.store offset=672
+	local.get $triangles.half v128.load offset=672 local.get $triangles.half v128.load offset=288 f32x4.add local.set $86
+	local.get $66 local.get $86 f32x4.pmax local.set $87
+	local.get $along v128.load32_splat offset=0 local.get $triangles.half v128.load offset=320 f32x4.mul local.set $88
+	local.get $along v128.load32_splat offset=4 local.get $triangles.half v128.load offset=352 f32x4.mul local.set $89
+	local.get $88 local.get $89 f32x4.add local.set $90
+	local.get $along v128.load32_splat offset=8 local.get $triangles.half v128.load offset=384 f32x4.mul local.set $91
 	local.get $90 local.get $91 f32x4.add local.set $92
-	local.get $along v128.load32_splat offset=8 local.get $triangles.half v128.load offset=384 f32x4.mul local.set $93
-	local.get $92 local.get $93 f32x4.add local.set $94
-	local.get $along v128.load32_splat offset=12 local.get $triangles.half v128.load offset=320 f32x4.mul local.set $95
-	local.get $along v128.load32_splat offset=16 local.get $triangles.half v128.load offset=352 f32x4.mul local.set $96
+	local.get $along v128.load32_splat offset=12 local.get $triangles.half v128.load offset=320 f32x4.mul local.set $93
+	local.get $along v128.load32_splat offset=16 local.get $triangles.half v128.load offset=352 f32x4.mul local.set $94
+	local.get $93 local.get $94 f32x4.add local.set $95
+	local.get $along v128.load32_splat offset=20 local.get $triangles.half v128.load offset=384 f32x4.mul local.set $96
 	local.get $95 local.get $96 f32x4.add local.set $97
-	local.get $along v128.load32_splat offset=20 local.get $triangles.half v128.load offset=384 f32x4.mul local.set $98
-	local.get $97 local.get $98 f32x4.add local.set $99
-	local.get $along v128.load32_splat offset=24 local.get $triangles.half v128.load offset=320 f32x4.mul local.set $100
-	local.get $along v128.load32_splat offset=28 local.get $triangles.half v128.load offset=352 f32x4.mul local.set $101
+	local.get $along v128.load32_splat offset=24 local.get $triangles.half v128.load offset=320 f32x4.mul local.set $98
+	local.get $along v128.load32_splat offset=28 local.get $triangles.half v128.load offset=352 f32x4.mul local.set $99
+	local.get $98 local.get $99 f32x4.add local.set $100
+	local.get $along v128.load32_splat offset=32 local.get $triangles.half v128.load offset=384 f32x4.mul local.set $101
 	local.get $100 local.get $101 f32x4.add local.set $102
-	local.get $along v128.load32_splat offset=32 local.get $triangles.half v128.load offset=384 f32x4.mul local.set $103
-	local.get $102 local.get $103 f32x4.add local.set $104
-	local.get $104 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.ge local.set $106
-	local.get $94 local.get $94 f32x4.mul local.set $107
-	local.get $99 local.get $99 f32x4.mul local.set $108
-	local.get $107 local.get $108 f32x4.add local.set $109
-	local.get $109 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 local.get $106 v128.bitselect local.set $111
-	local.get $total.half v128.load offset=0 local.get $111 f32x4.pmax local.set $112
-	local.get $total.half v128.load offset=32 local.get $84 f32x4.pmax local.set $113
-	local.get $total.half local.get $112 v128.store offset=0
-	local.get $total.half local.get $113 v128.store offset=32
+	local.get $102 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.ge local.set $104
+	local.get $92 local.get $92 f32x4.mul local.set $105
+	local.get $97 local.get $97 f32x4.mul local.set $106
+	local.get $105 local.get $106 f32x4.add local.set $107
+	local.get $107 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 local.get $104 v128.bitselect local.set $109
+	local.get $total.half v128.load offset=0 local.get $109 f32x4.pmax local.set $110
+	local.get $total.half local.get $110 v128.store offset=0
+	local.get $total.half local.get $87 v128.store offset=32
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles i32.const 608 i32.add local.set $triangles
+	local.get $triangles i32.const 736 i32.add local.set $triangles
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
 (func (export "narrow.sieveByFootprint") (param $triangles i32) (param $under i32) (param $.turns i32)
-(local $.lane i32) (local $triangles.half i32) (local $11 v128) (local $12 v128) (local $13 v128) (local $14 v128) (local $15 v128) (local $16 v128)
-(local $17 v128) (local $18 v128) (local $19 v128) (local $.bits i32)
+(local $.lane i32) (local $triangles.half i32) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128) (local $21 v128)
+(local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128)
+(local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
-	local.get $triangles.half v128.load offset=480 local.get $under v128.load32_splat offset=0 f32x4.lt local.set $11
-	local.get $triangles.half v128.load offset=512 local.get $under v128.load32_splat offset=4 f32x4.lt local.set $12
-	local.get $11 local.get $12 v128.or local.set $13
-	local.get $triangles.half v128.load offset=544 local.get $under v128.load32_splat offset=8 f32x4.lt local.set $14
-	local.get $13 local.get $14 v128.or local.set $15
-	local.get $triangles.half v128.load offset=416 local.get $under v128.load32_splat offset=12 f32x4.gt local.set $16
-	local.get $15 local.get $16 v128.or local.set $17
-	local.get $triangles.half v128.load offset=448 local.get $under v128.load32_splat offset=16 f32x4.gt local.set $18
-	local.get $17 local.get $18 v128.or local.set $19
-	local.get $.bits i32.const 4 i32.shr_u local.get $19 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $triangles.half v128.load offset=512 local.get $triangles.half v128.load offset=416 f32x4.pmin local.set $16
+	local.get $triangles.half v128.load offset=544 local.get $triangles.half v128.load offset=448 f32x4.pmin local.set $17
+	local.get $triangles.half v128.load offset=608 local.get $16 f32x4.pmin local.set $18
+	local.get $triangles.half v128.load offset=640 local.get $17 f32x4.pmin local.set $19
+	local.get $triangles.half v128.load offset=512 local.get $triangles.half v128.load offset=416 f32x4.pmax local.set $20
+	local.get $triangles.half v128.load offset=544 local.get $triangles.half v128.load offset=448 f32x4.pmax local.set $21
+	local.get $triangles.half v128.load offset=576 local.get $triangles.half v128.load offset=480 f32x4.pmax local.set $22
+	local.get $triangles.half v128.load offset=608 local.get $20 f32x4.pmax local.set $23
+	local.get $triangles.half v128.load offset=640 local.get $21 f32x4.pmax local.set $24
+	local.get $triangles.half v128.load offset=672 local.get $22 f32x4.pmax local.set $25
+	local.get $under v128.load32_splat offset=0 local.get $23 f32x4.sub local.set $26
+	local.get $under v128.load32_splat offset=4 local.get $24 f32x4.sub local.set $27
+	local.get $under v128.load32_splat offset=8 local.get $25 f32x4.sub local.set $28
+	local.get $27 local.get $26 f32x4.pmax local.set $29
+	local.get $28 local.get $29 f32x4.pmax local.set $30
+	local.get $18 local.get $under v128.load32_splat offset=12 f32x4.sub local.set $31
+	local.get $19 local.get $under v128.load32_splat offset=16 f32x4.sub local.set $32
+	local.get $32 local.get $31 f32x4.pmax local.set $33
+	local.get $33 local.get $30 f32x4.pmax local.set $34
+	local.get $34 local.get $triangles.half v128.load offset=288 f32x4.gt local.set $35
+	local.get $.bits i32.const 4 i32.shr_u local.get $35 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=576
-	local.get $triangles i32.const 608 i32.add local.set $triangles
+	local.get $triangles local.get $.bits i32.store offset=704
+	local.get $triangles i32.const 736 i32.add local.set $triangles
+	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
+)
+
+(func (export "narrow.pickUnderVertex") (param $triangles i32) (param $vertex i32) (param $.turns i32)
+(local $.lane i32) (local $triangles.half i32) (local $11 v128) (local $12 v128) (local $13 v128) (local $14 v128) (local $15 v128) (local $16 v128)
+(local $17 v128) (local $18 v128) (local $20 v128) (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $26 v128)
+(local $27 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128)
+(local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128)
+(local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128)
+(local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128)
+(local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $66 v128) (local $68 v128) (local $69 v128)
+(local $70 v128) (local $.bits i32)
+	local.get $.turns if loop
+	i32.const 0 local.set $.lane loop
+	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
+	local.get $triangles.half v128.load offset=512 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $11
+	local.get $triangles.half v128.load offset=544 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $12
+	local.get $vertex v128.load32_splat offset=0 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $13
+	local.get $vertex v128.load32_splat offset=4 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $14
+	local.get $11 local.get $14 f32x4.mul local.set $15
+	local.get $12 local.get $13 f32x4.mul local.set $16
+	local.get $15 local.get $16 f32x4.sub local.set $17
+	local.get $vertex v128.load32_splat offset=44 local.get $triangles.half v128.load offset=288 f32x4.add local.set $18
+	local.get $11 f32x4.abs local.set $20
+	local.get $12 f32x4.abs local.set $21
+	local.get $20 local.get $21 f32x4.add local.set $22
+	local.get $18 local.get $22 f32x4.mul local.set $23
+	local.get $17 local.get $23 f32x4.add local.set $24
+	local.get $24 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 f32x4.pmin local.set $26
+	local.get $17 local.get $23 f32x4.sub local.set $27
+	local.get $27 v128.const i32x4 0xbf800000 0xbf800000 0xbf800000 0xbf800000 f32x4.pmax local.set $29
+	local.get $triangles.half v128.load offset=608 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $30
+	local.get $triangles.half v128.load offset=640 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $31
+	local.get $vertex v128.load32_splat offset=0 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $32
+	local.get $vertex v128.load32_splat offset=4 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $33
+	local.get $30 local.get $33 f32x4.mul local.set $34
+	local.get $31 local.get $32 f32x4.mul local.set $35
+	local.get $34 local.get $35 f32x4.sub local.set $36
+	local.get $30 f32x4.abs local.set $37
+	local.get $31 f32x4.abs local.set $38
+	local.get $37 local.get $38 f32x4.add local.set $39
+	local.get $18 local.get $39 f32x4.mul local.set $40
+	local.get $36 local.get $40 f32x4.add local.set $41
+	local.get $41 local.get $26 f32x4.pmin local.set $42
+	local.get $36 local.get $40 f32x4.sub local.set $43
+	local.get $43 local.get $29 f32x4.pmax local.set $44
+	local.get $triangles.half v128.load offset=416 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $45
+	local.get $triangles.half v128.load offset=448 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $46
+	local.get $vertex v128.load32_splat offset=0 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $47
+	local.get $vertex v128.load32_splat offset=4 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $48
+	local.get $45 local.get $48 f32x4.mul local.set $49
+	local.get $46 local.get $47 f32x4.mul local.set $50
+	local.get $49 local.get $50 f32x4.sub local.set $51
+	local.get $45 f32x4.abs local.set $52
+	local.get $46 f32x4.abs local.set $53
+	local.get $52 local.get $53 f32x4.add local.set $54
+	local.get $18 local.get $54 f32x4.mul local.set $55
+	local.get $51 local.get $55 f32x4.add local.set $56
+	local.get $56 local.get $42 f32x4.pmin local.set $57
+	local.get $51 local.get $55 f32x4.sub local.set $58
+	local.get $58 local.get $44 f32x4.pmax local.set $59
+	local.get $triangles.half v128.load offset=608 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $60
+	local.get $triangles.half v128.load offset=640 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $61
+	local.get $11 local.get $61 f32x4.mul local.set $62
+	local.get $12 local.get $60 f32x4.mul local.set $63
+	local.get $62 local.get $63 f32x4.sub local.set $64
+	local.get $64 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.lt local.set $66
+	local.get $59 f32x4.neg local.set $68
+	local.get $68 local.get $57 local.get $66 v128.bitselect local.set $69
+	local.get $69 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.ge local.set $70
+	local.get $.bits i32.const 4 i32.shr_u local.get $70 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $triangles local.get $.bits i32.store offset=708
+	local.get $triangles i32.const 736 i32.add local.set $triangles
+	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
+)
+
+(func (export "narrow.pickAcrossEdge") (param $triangles i32) (param $edge i32) (param $.turns i32)
+(local $.lane i32) (local $18 v128) (local $19 v128) (local $20 v128) (local $triangles.half i32) (local $21 v128) (local $22 v128) (local $23 v128)
+(local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128)
+(local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128)
+(local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128)
+(local $48 v128) (local $49 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128)
+(local $57 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128)
+(local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128)
+(local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $80 v128) (local $81 v128) (local $82 v128)
+(local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $.bits i32) (local $20.other v128)
+(local $25.other v128) (local $30.other v128) (local $35.other v128) (local $54.other v128) (local $59.other v128) (local $90 v128) (local $91 v128) (local $92 v128)
+(local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128)
+(local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128)
+(local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128)
+(local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128)
+(local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128)
+(local $133 v128) (local $134 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128)
+(local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128)
+(local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128)
+(local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128)
+(local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128)
+(local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128)
+	local.get $.turns if loop
+	i32.const 0 local.set $.lane loop
+	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
+	local.get $edge v128.load32_splat offset=12 local.get $edge v128.load32_splat offset=0 f32x4.sub local.set $18
+	local.get $edge v128.load32_splat offset=16 local.get $edge v128.load32_splat offset=4 f32x4.sub local.set $19
+	local.get $edge v128.load32_splat offset=20 local.get $edge v128.load32_splat offset=8 f32x4.sub local.set $20
+	local.get $triangles.half v128.load offset=416 local.get $edge v128.load32_splat offset=0 f32x4.sub local.set $21
+	local.get $triangles.half v128.load offset=448 local.get $edge v128.load32_splat offset=4 f32x4.sub local.set $22
+	local.get $18 local.get $22 f32x4.mul local.set $23
+	local.get $19 local.get $21 f32x4.mul local.set $24
+	local.get $23 local.get $24 f32x4.sub local.set $25
+	local.get $triangles.half v128.load offset=512 local.get $edge v128.load32_splat offset=0 f32x4.sub local.set $26
+	local.get $triangles.half v128.load offset=544 local.get $edge v128.load32_splat offset=4 f32x4.sub local.set $27
+	local.get $18 local.get $27 f32x4.mul local.set $28
+	local.get $19 local.get $26 f32x4.mul local.set $29
+	local.get $28 local.get $29 f32x4.sub local.set $30
+	local.get $triangles.half v128.load offset=608 local.get $edge v128.load32_splat offset=0 f32x4.sub local.set $31
+	local.get $triangles.half v128.load offset=640 local.get $edge v128.load32_splat offset=4 f32x4.sub local.set $32
+	local.get $18 local.get $32 f32x4.mul local.set $33
+	local.get $19 local.get $31 f32x4.mul local.set $34
+	local.get $33 local.get $34 f32x4.sub local.set $35
+	local.get $triangles.half v128.load offset=512 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $36
+	local.get $triangles.half v128.load offset=544 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $37
+	local.get $triangles.half v128.load offset=576 local.get $triangles.half v128.load offset=480 f32x4.sub local.set $38
+	local.get $edge v128.load32_splat offset=0 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $39
+	local.get $edge v128.load32_splat offset=4 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $40
+	local.get $edge v128.load32_splat offset=8 local.get $triangles.half v128.load offset=480 f32x4.sub local.set $41
+	local.get $36 local.get $40 f32x4.mul local.set $42
+	local.get $37 local.get $39 f32x4.mul local.set $43
+	local.get $42 local.get $43 f32x4.sub local.set $44
+	local.get $edge v128.load32_splat offset=12 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $45
+	local.get $edge v128.load32_splat offset=16 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $46
+	local.get $36 local.get $46 f32x4.mul local.set $47
+	local.get $37 local.get $45 f32x4.mul local.set $48
+	local.get $47 local.get $48 f32x4.sub local.set $49
+	local.get $18 f32x4.abs local.set $51
+	local.get $19 f32x4.abs local.set $52
+	local.get $51 local.get $52 f32x4.add local.set $53
+	local.get $triangles.half v128.load offset=288 local.get $53 f32x4.mul local.set $54
+	local.get $30 local.get $25 f32x4.pmin local.set $55
+	local.get $55 local.get $54 f32x4.le local.set $56
+	local.get $30 local.get $25 f32x4.pmax local.set $57
+	local.get $54 f32x4.neg local.set $59
+	local.get $57 local.get $59 f32x4.ge local.set $60
+	local.get $56 local.get $60 v128.and local.set $61
+	local.get $36 f32x4.abs local.set $62
+	local.get $37 f32x4.abs local.set $63
+	local.get $62 local.get $63 f32x4.add local.set $64
+	local.get $triangles.half v128.load offset=288 local.get $64 f32x4.mul local.set $65
+	local.get $49 local.get $44 f32x4.pmin local.set $66
+	local.get $66 local.get $65 f32x4.le local.set $67
+	local.get $49 local.get $44 f32x4.pmax local.set $68
+	local.get $65 f32x4.neg local.set $69
+	local.get $68 local.get $69 f32x4.ge local.set $70
+	local.get $67 local.get $70 v128.and local.set $71
+	local.get $61 local.get $71 v128.and local.set $72
+	local.get $44 local.get $49 f32x4.sub local.set $73
+	local.get $41 local.get $73 f32x4.mul local.set $74
+	local.get $20 local.get $44 f32x4.mul local.set $75
+	local.get $74 local.get $75 f32x4.add local.set $76
+	local.get $38 local.get $25 f32x4.mul local.set $77
+	local.get $76 local.get $77 f32x4.add local.set $78
+	local.get $73 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.lt local.set $80
+	local.get $78 f32x4.neg local.set $81
+	local.get $81 local.get $78 local.get $80 v128.bitselect local.set $82
+	local.get $73 f32x4.abs local.set $83
+	local.get $edge v128.load32_splat offset=40 local.get $83 f32x4.mul local.set $84
+	local.get $54 local.get $64 f32x4.mul local.set $85
+	local.get $84 local.get $85 f32x4.add local.set $86
+	local.get $82 local.get $86 f32x4.gt local.set $87
+	local.get $72 local.get $87 v128.andnot local.set $88
+	local.get $.bits i32.const 4 i32.shr_u local.get $88 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $20 local.get $20.other local.set $20 local.set $20.other
+	local.get $25 local.get $25.other local.set $25 local.set $25.other
+	local.get $30 local.get $30.other local.set $30 local.set $30.other
+	local.get $35 local.get $35.other local.set $35 local.set $35.other
+	local.get $54 local.get $54.other local.set $54 local.set $54.other
+	local.get $59 local.get $59.other local.set $59 local.set $59.other
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $triangles local.get $.bits i32.store offset=708
+	i32.const 0 local.set $.lane loop
+	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
+	local.get $triangles.half v128.load offset=608 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $90
+	local.get $triangles.half v128.load offset=640 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $91
+	local.get $triangles.half v128.load offset=672 local.get $triangles.half v128.load offset=576 f32x4.sub local.set $92
+	local.get $edge v128.load32_splat offset=0 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $93
+	local.get $edge v128.load32_splat offset=4 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $94
+	local.get $edge v128.load32_splat offset=8 local.get $triangles.half v128.load offset=576 f32x4.sub local.set $95
+	local.get $90 local.get $94 f32x4.mul local.set $96
+	local.get $91 local.get $93 f32x4.mul local.set $97
+	local.get $96 local.get $97 f32x4.sub local.set $98
+	local.get $edge v128.load32_splat offset=12 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $99
+	local.get $edge v128.load32_splat offset=16 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $100
+	local.get $90 local.get $100 f32x4.mul local.set $101
+	local.get $91 local.get $99 f32x4.mul local.set $102
+	local.get $101 local.get $102 f32x4.sub local.set $103
+	local.get $35 local.get $30 f32x4.pmin local.set $104
+	local.get $104 local.get $54 f32x4.le local.set $105
+	local.get $35 local.get $30 f32x4.pmax local.set $106
+	local.get $106 local.get $59 f32x4.ge local.set $107
+	local.get $105 local.get $107 v128.and local.set $108
+	local.get $90 f32x4.abs local.set $109
+	local.get $91 f32x4.abs local.set $110
+	local.get $109 local.get $110 f32x4.add local.set $111
+	local.get $triangles.half v128.load offset=288 local.get $111 f32x4.mul local.set $112
+	local.get $103 local.get $98 f32x4.pmin local.set $113
+	local.get $113 local.get $112 f32x4.le local.set $114
+	local.get $103 local.get $98 f32x4.pmax local.set $115
+	local.get $112 f32x4.neg local.set $116
+	local.get $115 local.get $116 f32x4.ge local.set $117
+	local.get $114 local.get $117 v128.and local.set $118
+	local.get $108 local.get $118 v128.and local.set $119
+	local.get $98 local.get $103 f32x4.sub local.set $120
+	local.get $95 local.get $120 f32x4.mul local.set $121
+	local.get $20 local.get $98 f32x4.mul local.set $122
+	local.get $121 local.get $122 f32x4.add local.set $123
+	local.get $92 local.get $30 f32x4.mul local.set $124
+	local.get $123 local.get $124 f32x4.add local.set $125
+	local.get $120 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.lt local.set $126
+	local.get $125 f32x4.neg local.set $127
+	local.get $127 local.get $125 local.get $126 v128.bitselect local.set $128
+	local.get $120 f32x4.abs local.set $129
+	local.get $edge v128.load32_splat offset=40 local.get $129 f32x4.mul local.set $130
+	local.get $54 local.get $111 f32x4.mul local.set $131
+	local.get $130 local.get $131 f32x4.add local.set $132
+	local.get $128 local.get $132 f32x4.gt local.set $133
+	local.get $119 local.get $133 v128.andnot local.set $134
+	local.get $.bits i32.const 4 i32.shr_u local.get $134 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $35 local.get $35.other local.set $35 local.set $35.other
+	local.get $30 local.get $30.other local.set $30 local.set $30.other
+	local.get $54 local.get $54.other local.set $54 local.set $54.other
+	local.get $59 local.get $59.other local.set $59 local.set $59.other
+	local.get $20 local.get $20.other local.set $20 local.set $20.other
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $triangles local.get $.bits i32.store offset=712
+	i32.const 0 local.set $.lane loop
+	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
+	local.get $triangles.half v128.load offset=416 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $136
+	local.get $triangles.half v128.load offset=448 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $137
+	local.get $triangles.half v128.load offset=480 local.get $triangles.half v128.load offset=672 f32x4.sub local.set $138
+	local.get $edge v128.load32_splat offset=0 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $139
+	local.get $edge v128.load32_splat offset=4 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $140
+	local.get $edge v128.load32_splat offset=8 local.get $triangles.half v128.load offset=672 f32x4.sub local.set $141
+	local.get $136 local.get $140 f32x4.mul local.set $142
+	local.get $137 local.get $139 f32x4.mul local.set $143
+	local.get $142 local.get $143 f32x4.sub local.set $144
+	local.get $edge v128.load32_splat offset=12 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $145
+	local.get $edge v128.load32_splat offset=16 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $146
+	local.get $136 local.get $146 f32x4.mul local.set $147
+	local.get $137 local.get $145 f32x4.mul local.set $148
+	local.get $147 local.get $148 f32x4.sub local.set $149
+	local.get $25 local.get $35 f32x4.pmin local.set $150
+	local.get $150 local.get $54 f32x4.le local.set $151
+	local.get $25 local.get $35 f32x4.pmax local.set $152
+	local.get $152 local.get $59 f32x4.ge local.set $153
+	local.get $151 local.get $153 v128.and local.set $154
+	local.get $136 f32x4.abs local.set $155
+	local.get $137 f32x4.abs local.set $156
+	local.get $155 local.get $156 f32x4.add local.set $157
+	local.get $triangles.half v128.load offset=288 local.get $157 f32x4.mul local.set $158
+	local.get $149 local.get $144 f32x4.pmin local.set $159
+	local.get $159 local.get $158 f32x4.le local.set $160
+	local.get $149 local.get $144 f32x4.pmax local.set $161
+	local.get $158 f32x4.neg local.set $162
+	local.get $161 local.get $162 f32x4.ge local.set $163
+	local.get $160 local.get $163 v128.and local.set $164
+	local.get $154 local.get $164 v128.and local.set $165
+	local.get $144 local.get $149 f32x4.sub local.set $166
+	local.get $141 local.get $166 f32x4.mul local.set $167
+	local.get $20 local.get $144 f32x4.mul local.set $168
+	local.get $167 local.get $168 f32x4.add local.set $169
+	local.get $138 local.get $35 f32x4.mul local.set $170
+	local.get $169 local.get $170 f32x4.add local.set $171
+	local.get $166 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.lt local.set $172
+	local.get $171 f32x4.neg local.set $173
+	local.get $173 local.get $171 local.get $172 v128.bitselect local.set $174
+	local.get $166 f32x4.abs local.set $175
+	local.get $edge v128.load32_splat offset=40 local.get $175 f32x4.mul local.set $176
+	local.get $54 local.get $157 f32x4.mul local.set $177
+	local.get $176 local.get $177 f32x4.add local.set $178
+	local.get $174 local.get $178 f32x4.gt local.set $179
+	local.get $165 local.get $179 v128.andnot local.set $180
+	local.get $.bits i32.const 4 i32.shr_u local.get $180 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $25 local.get $25.other local.set $25 local.set $25.other
+	local.get $35 local.get $35.other local.set $35 local.set $35.other
+	local.get $54 local.get $54.other local.set $54 local.set $54.other
+	local.get $59 local.get $59.other local.set $59 local.set $59.other
+	local.get $20 local.get $20.other local.set $20 local.set $20.other
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $triangles local.get $.bits i32.store offset=716
+	local.get $triangles i32.const 736 i32.add local.set $triangles
+	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
+)
+
+(func (export "narrow.pickUnderFace") (param $triangles i32) (param $face i32) (param $.turns i32)
+(local $.lane i32) (local $triangles.half i32) (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128)
+(local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128)
+(local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128)
+(local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $.bits i32) (local $26.other v128)
+(local $32.other v128) (local $38.other v128) (local $48.other v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $54 v128) (local $55 v128)
+(local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128)
+(local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $72 v128)
+(local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128)
+(local $81 v128) (local $81.other v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128)
+(local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128)
+(local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $104 v128) (local $105 v128)
+(local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128)
+(local $113.other v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128)
+(local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128)
+(local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128)
+	local.get $.turns if loop
+	i32.const 0 local.set $.lane loop
+	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
+	local.get $triangles.half v128.load offset=416 local.get $face v128.load32_splat offset=24 f32x4.mul local.set $21
+	local.get $triangles.half v128.load offset=448 local.get $face v128.load32_splat offset=28 f32x4.mul local.set $22
+	local.get $21 local.get $22 f32x4.add local.set $23
+	local.get $triangles.half v128.load offset=480 local.get $face v128.load32_splat offset=32 f32x4.mul local.set $24
+	local.get $23 local.get $24 f32x4.add local.set $25
+	local.get $face v128.load32_splat offset=36 local.get $25 f32x4.sub local.set $26
+	local.get $triangles.half v128.load offset=512 local.get $face v128.load32_splat offset=24 f32x4.mul local.set $27
+	local.get $triangles.half v128.load offset=544 local.get $face v128.load32_splat offset=28 f32x4.mul local.set $28
+	local.get $27 local.get $28 f32x4.add local.set $29
+	local.get $triangles.half v128.load offset=576 local.get $face v128.load32_splat offset=32 f32x4.mul local.set $30
+	local.get $29 local.get $30 f32x4.add local.set $31
+	local.get $face v128.load32_splat offset=36 local.get $31 f32x4.sub local.set $32
+	local.get $triangles.half v128.load offset=608 local.get $face v128.load32_splat offset=24 f32x4.mul local.set $33
+	local.get $triangles.half v128.load offset=640 local.get $face v128.load32_splat offset=28 f32x4.mul local.set $34
+	local.get $33 local.get $34 f32x4.add local.set $35
+	local.get $triangles.half v128.load offset=672 local.get $face v128.load32_splat offset=32 f32x4.mul local.set $36
+	local.get $35 local.get $36 f32x4.add local.set $37
+	local.get $face v128.load32_splat offset=36 local.get $37 f32x4.sub local.set $38
+	local.get $face v128.load32_splat offset=0 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $39
+	local.get $triangles.half v128.load offset=416 local.get $face v128.load32_splat offset=12 f32x4.sub local.set $40
+	local.get $40 local.get $39 f32x4.pmax local.set $41
+	local.get $face v128.load32_splat offset=4 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $42
+	local.get $triangles.half v128.load offset=448 local.get $face v128.load32_splat offset=16 f32x4.sub local.set $43
+	local.get $43 local.get $42 f32x4.pmax local.set $44
+	local.get $44 local.get $41 f32x4.pmax local.set $45
+	local.get $26 local.get $face v128.load32_splat offset=40 f32x4.sub local.set $46
+	local.get $46 local.get $45 f32x4.pmax local.set $47
+	local.get $47 local.get $triangles.half v128.load offset=288 f32x4.le local.set $48
+	local.get $.bits i32.const 4 i32.shr_u local.get $48 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $26 local.get $26.other local.set $26 local.set $26.other
+	local.get $32 local.get $32.other local.set $32 local.set $32.other
+	local.get $38 local.get $38.other local.set $38 local.set $38.other
+	local.get $48 local.get $48.other local.set $48 local.set $48.other
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $triangles local.get $.bits i32.store offset=708
+	i32.const 0 local.set $.lane loop
+	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
+	local.get $26 local.get $32 f32x4.sub local.set $50
+	local.get $triangles.half v128.load offset=512 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $51
+	local.get $triangles.half v128.load offset=544 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $52
+	local.get $51 f32x4.abs local.set $54
+	local.get $52 f32x4.abs local.set $55
+	local.get $54 local.get $55 f32x4.add local.set $56
+	local.get $face v128.load32_splat offset=44 local.get $56 f32x4.mul local.set $57
+	local.get $57 local.get $triangles.half v128.load offset=288 f32x4.add local.set $58
+	local.get $50 local.get $58 f32x4.gt local.set $59
+	local.get $26 local.get $38 f32x4.sub local.set $60
+	local.get $triangles.half v128.load offset=608 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $61
+	local.get $triangles.half v128.load offset=640 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $62
+	local.get $61 f32x4.abs local.set $63
+	local.get $62 f32x4.abs local.set $64
+	local.get $63 local.get $64 f32x4.add local.set $65
+	local.get $face v128.load32_splat offset=44 local.get $65 f32x4.mul local.set $66
+	local.get $66 local.get $triangles.half v128.load offset=288 f32x4.add local.set $67
+	local.get $60 local.get $67 f32x4.gt local.set $68
+	local.get $59 local.get $68 v128.or local.set $69
+	local.get $48 local.get $69 v128.and local.set $70
+	local.get $.bits i32.const 4 i32.shr_u local.get $70 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $26 local.get $26.other local.set $26 local.set $26.other
+	local.get $32 local.get $32.other local.set $32 local.set $32.other
+	local.get $38 local.get $38.other local.set $38 local.set $38.other
+	local.get $48 local.get $48.other local.set $48 local.set $48.other
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $triangles local.get $.bits i32.store offset=720
+	i32.const 0 local.set $.lane loop
+	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
+	local.get $face v128.load32_splat offset=0 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $72
+	local.get $triangles.half v128.load offset=512 local.get $face v128.load32_splat offset=12 f32x4.sub local.set $73
+	local.get $73 local.get $72 f32x4.pmax local.set $74
+	local.get $face v128.load32_splat offset=4 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $75
+	local.get $triangles.half v128.load offset=544 local.get $face v128.load32_splat offset=16 f32x4.sub local.set $76
+	local.get $76 local.get $75 f32x4.pmax local.set $77
+	local.get $77 local.get $74 f32x4.pmax local.set $78
+	local.get $32 local.get $face v128.load32_splat offset=40 f32x4.sub local.set $79
+	local.get $79 local.get $78 f32x4.pmax local.set $80
+	local.get $80 local.get $triangles.half v128.load offset=288 f32x4.le local.set $81
+	local.get $.bits i32.const 4 i32.shr_u local.get $81 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $32 local.get $32.other local.set $32 local.set $32.other
+	local.get $81 local.get $81.other local.set $81 local.set $81.other
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $triangles local.get $.bits i32.store offset=712
+	i32.const 0 local.set $.lane loop
+	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
+	local.get $32 local.get $38 f32x4.sub local.set $83
+	local.get $triangles.half v128.load offset=608 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $84
+	local.get $triangles.half v128.load offset=640 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $85
+	local.get $84 f32x4.abs local.set $86
+	local.get $85 f32x4.abs local.set $87
+	local.get $86 local.get $87 f32x4.add local.set $88
+	local.get $face v128.load32_splat offset=44 local.get $88 f32x4.mul local.set $89
+	local.get $89 local.get $triangles.half v128.load offset=288 f32x4.add local.set $90
+	local.get $83 local.get $90 f32x4.gt local.set $91
+	local.get $32 local.get $26 f32x4.sub local.set $92
+	local.get $triangles.half v128.load offset=416 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $93
+	local.get $triangles.half v128.load offset=448 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $94
+	local.get $93 f32x4.abs local.set $95
+	local.get $94 f32x4.abs local.set $96
+	local.get $95 local.get $96 f32x4.add local.set $97
+	local.get $face v128.load32_splat offset=44 local.get $97 f32x4.mul local.set $98
+	local.get $98 local.get $triangles.half v128.load offset=288 f32x4.add local.set $99
+	local.get $92 local.get $99 f32x4.gt local.set $100
+	local.get $91 local.get $100 v128.or local.set $101
+	local.get $81 local.get $101 v128.and local.set $102
+	local.get $.bits i32.const 4 i32.shr_u local.get $102 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $32 local.get $32.other local.set $32 local.set $32.other
+	local.get $38 local.get $38.other local.set $38 local.set $38.other
+	local.get $26 local.get $26.other local.set $26 local.set $26.other
+	local.get $81 local.get $81.other local.set $81 local.set $81.other
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $triangles local.get $.bits i32.store offset=724
+	i32.const 0 local.set $.lane loop
+	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
+	local.get $face v128.load32_splat offset=0 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $104
+	local.get $triangles.half v128.load offset=608 local.get $face v128.load32_splat offset=12 f32x4.sub local.set $105
+	local.get $105 local.get $104 f32x4.pmax local.set $106
+	local.get $face v128.load32_splat offset=4 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $107
+	local.get $triangles.half v128.load offset=640 local.get $face v128.load32_splat offset=16 f32x4.sub local.set $108
+	local.get $108 local.get $107 f32x4.pmax local.set $109
+	local.get $109 local.get $106 f32x4.pmax local.set $110
+	local.get $38 local.get $face v128.load32_splat offset=40 f32x4.sub local.set $111
+	local.get $111 local.get $110 f32x4.pmax local.set $112
+	local.get $112 local.get $triangles.half v128.load offset=288 f32x4.le local.set $113
+	local.get $.bits i32.const 4 i32.shr_u local.get $113 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $38 local.get $38.other local.set $38 local.set $38.other
+	local.get $113 local.get $113.other local.set $113 local.set $113.other
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $triangles local.get $.bits i32.store offset=716
+	i32.const 0 local.set $.lane loop
+	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
+	local.get $38 local.get $26 f32x4.sub local.set $115
+	local.get $triangles.half v128.load offset=416 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $116
+	local.get $triangles.half v128.load offset=448 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $117
+	local.get $116 f32x4.abs local.set $118
+	local.get $117 f32x4.abs local.set $119
+	local.get $118 local.get $119 f32x4.add local.set $120
+	local.get $face v128.load32_splat offset=44 local.get $120 f32x4.mul local.set $121
+	local.get $121 local.get $triangles.half v128.load offset=288 f32x4.add local.set $122
+	local.get $115 local.get $122 f32x4.gt local.set $123
+	local.get $38 local.get $32 f32x4.sub local.set $124
+	local.get $triangles.half v128.load offset=512 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $125
+	local.get $triangles.half v128.load offset=544 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $126
+	local.get $125 f32x4.abs local.set $127
+	local.get $126 f32x4.abs local.set $128
+	local.get $127 local.get $128 f32x4.add local.set $129
+	local.get $face v128.load32_splat offset=44 local.get $129 f32x4.mul local.set $130
+	local.get $130 local.get $triangles.half v128.load offset=288 f32x4.add local.set $131
+	local.get $124 local.get $131 f32x4.gt local.set $132
+	local.get $123 local.get $132 v128.or local.set $133
+	local.get $113 local.get $133 v128.and local.set $134
+	local.get $.bits i32.const 4 i32.shr_u local.get $134 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $38 local.get $38.other local.set $38 local.set $38.other
+	local.get $26 local.get $26.other local.set $26 local.set $26.other
+	local.get $32 local.get $32.other local.set $32 local.set $32.other
+	local.get $113 local.get $113.other local.set $113 local.set $113.other
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $triangles local.get $.bits i32.store offset=728
+	local.get $triangles i32.const 736 i32.add local.set $triangles
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
@@ -659,8 +1133,8 @@
 	local.get $320 local.get $344 v128.or local.set $345
 	local.get $.bits i32.const 4 i32.shr_u local.get $345 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=576
-	local.get $triangles i32.const 608 i32.add local.set $triangles
+	local.get $triangles local.get $.bits i32.store offset=704
+	local.get $triangles i32.const 736 i32.add local.set $triangles
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
@@ -1042,8 +1516,8 @@
 	local.get $259 local.get $350 v128.or local.set $351
 	local.get $.bits i32.const 4 i32.shr_u local.get $351 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=576
-	local.get $triangles i32.const 608 i32.add local.set $triangles
+	local.get $triangles local.get $.bits i32.store offset=704
+	local.get $triangles i32.const 736 i32.add local.set $triangles
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 

@@ -12,10 +12,11 @@ type triangleBatch struct {
 	corners  [3]kernel.Vec3s // in the mesh's axes until they are placed, and in the form's after
 	rounding kernel.Floats
 	normal   kernel.Vec3s
-	low      [2]kernel.Floats // along the ground's axes
-	high     kernel.Vec3s
-	beyond   int32 // a bit for each triangle that is out of reach
-	_        [7]int32
+	seen     [3]kernel.Vec3s // the corners along the ground's axes
+	beyond   int32           // a bit for each triangle that is out of reach
+	picked   [3]int32
+	steep    [3]int32
+	_        int32
 }
 
 type placing struct {
@@ -39,6 +40,15 @@ type slopes struct {
 type footprint struct {
 	low  kernel.Vec3
 	high [2]float32
+}
+
+type groundFeature struct {
+	from   kernel.Vec3 // for a face, the corners of a box round it
+	to     kernel.Vec3 // for a face, the corners of a box round it
+	normal kernel.Vec3 // of a face, upwards
+	offset float32     // of its plane
+	reach  float32     // the greatest gap that counts
+	leeway float32     // for a vertex the distance, and for a face the slope, by which it may be off
 }
 
 type sieveSettings struct {
@@ -242,129 +252,99 @@ func surveyTrianglesGo(triangles []triangleBatch, along *basis, total *slopes) {
 			v27 := v25 + v26
 			v28 := float32(along.axes[0].Z * triangles.corners[0].Z[lane])
 			v29 := v27 + v28
-			v30 := float32(along.axes[0].X * triangles.corners[1].X[lane])
-			v31 := float32(along.axes[0].Y * triangles.corners[1].Y[lane])
+			v30 := float32(along.axes[1].X * triangles.corners[0].X[lane])
+			v31 := float32(along.axes[1].Y * triangles.corners[0].Y[lane])
 			v32 := v30 + v31
-			v33 := float32(along.axes[0].Z * triangles.corners[1].Z[lane])
+			v33 := float32(along.axes[1].Z * triangles.corners[0].Z[lane])
 			v34 := v32 + v33
-			v35 := float32(along.axes[0].X * triangles.corners[2].X[lane])
-			v36 := float32(along.axes[0].Y * triangles.corners[2].Y[lane])
+			v35 := float32(along.axes[2].X * triangles.corners[0].X[lane])
+			v36 := float32(along.axes[2].Y * triangles.corners[0].Y[lane])
 			v37 := v35 + v36
-			v38 := float32(along.axes[0].Z * triangles.corners[2].Z[lane])
+			v38 := float32(along.axes[2].Z * triangles.corners[0].Z[lane])
 			v39 := v37 + v38
-			v40 := v34
-			if v29 < v34 {
-				v40 = v29
+			triangles.seen[0].X[lane] = v29
+			triangles.seen[0].Y[lane] = v34
+			triangles.seen[0].Z[lane] = v39
+			v44 := triangles.seen[0].Z[lane] + triangles.rounding[lane]
+			v45 := total.top[lane]
+			if v44 > total.top[lane] {
+				v45 = v44
 			}
-			v41 := v39
-			if v40 < v39 {
-				v41 = v40
-			}
-			v42 := v41 - triangles.rounding[lane]
-			v43 := v34
-			if v29 > v34 {
-				v43 = v29
-			}
-			v44 := v39
-			if v43 > v39 {
-				v44 = v43
-			}
-			v45 := v44 + triangles.rounding[lane]
-			v46 := float32(along.axes[1].X * triangles.corners[0].X[lane])
-			v47 := float32(along.axes[1].Y * triangles.corners[0].Y[lane])
+			v46 := float32(along.axes[0].X * triangles.corners[1].X[lane])
+			v47 := float32(along.axes[0].Y * triangles.corners[1].Y[lane])
 			v48 := v46 + v47
-			v49 := float32(along.axes[1].Z * triangles.corners[0].Z[lane])
+			v49 := float32(along.axes[0].Z * triangles.corners[1].Z[lane])
 			v50 := v48 + v49
 			v51 := float32(along.axes[1].X * triangles.corners[1].X[lane])
 			v52 := float32(along.axes[1].Y * triangles.corners[1].Y[lane])
 			v53 := v51 + v52
 			v54 := float32(along.axes[1].Z * triangles.corners[1].Z[lane])
 			v55 := v53 + v54
-			v56 := float32(along.axes[1].X * triangles.corners[2].X[lane])
-			v57 := float32(along.axes[1].Y * triangles.corners[2].Y[lane])
+			v56 := float32(along.axes[2].X * triangles.corners[1].X[lane])
+			v57 := float32(along.axes[2].Y * triangles.corners[1].Y[lane])
 			v58 := v56 + v57
-			v59 := float32(along.axes[1].Z * triangles.corners[2].Z[lane])
+			v59 := float32(along.axes[2].Z * triangles.corners[1].Z[lane])
 			v60 := v58 + v59
-			v61 := v55
-			if v50 < v55 {
-				v61 = v50
+			triangles.seen[1].X[lane] = v50
+			triangles.seen[1].Y[lane] = v55
+			triangles.seen[1].Z[lane] = v60
+			v65 := triangles.seen[1].Z[lane] + triangles.rounding[lane]
+			v66 := v45
+			if v65 > v45 {
+				v66 = v65
 			}
-			v62 := v60
-			if v61 < v60 {
-				v62 = v61
-			}
-			v63 := v62 - triangles.rounding[lane]
-			v64 := v55
-			if v50 > v55 {
-				v64 = v50
-			}
-			v65 := v60
-			if v64 > v60 {
-				v65 = v64
-			}
-			v66 := v65 + triangles.rounding[lane]
-			v67 := float32(along.axes[2].X * triangles.corners[0].X[lane])
-			v68 := float32(along.axes[2].Y * triangles.corners[0].Y[lane])
+			v67 := float32(along.axes[0].X * triangles.corners[2].X[lane])
+			v68 := float32(along.axes[0].Y * triangles.corners[2].Y[lane])
 			v69 := v67 + v68
-			v70 := float32(along.axes[2].Z * triangles.corners[0].Z[lane])
+			v70 := float32(along.axes[0].Z * triangles.corners[2].Z[lane])
 			v71 := v69 + v70
-			v72 := float32(along.axes[2].X * triangles.corners[1].X[lane])
-			v73 := float32(along.axes[2].Y * triangles.corners[1].Y[lane])
+			v72 := float32(along.axes[1].X * triangles.corners[2].X[lane])
+			v73 := float32(along.axes[1].Y * triangles.corners[2].Y[lane])
 			v74 := v72 + v73
-			v75 := float32(along.axes[2].Z * triangles.corners[1].Z[lane])
+			v75 := float32(along.axes[1].Z * triangles.corners[2].Z[lane])
 			v76 := v74 + v75
 			v77 := float32(along.axes[2].X * triangles.corners[2].X[lane])
 			v78 := float32(along.axes[2].Y * triangles.corners[2].Y[lane])
 			v79 := v77 + v78
 			v80 := float32(along.axes[2].Z * triangles.corners[2].Z[lane])
 			v81 := v79 + v80
-			v82 := v76
-			if v71 > v76 {
-				v82 = v71
+			triangles.seen[2].X[lane] = v71
+			triangles.seen[2].Y[lane] = v76
+			triangles.seen[2].Z[lane] = v81
+			v86 := triangles.seen[2].Z[lane] + triangles.rounding[lane]
+			v87 := v66
+			if v86 > v66 {
+				v87 = v86
 			}
-			v83 := v81
-			if v82 > v81 {
-				v83 = v82
-			}
-			v84 := v83 + triangles.rounding[lane]
-			triangles.low[0][lane] = v42
-			triangles.low[1][lane] = v63
-			triangles.high.X[lane] = v45
-			triangles.high.Y[lane] = v66
-			triangles.high.Z[lane] = v84
-			v90 := float32(along.axes[0].X * triangles.normal.X[lane])
-			v91 := float32(along.axes[0].Y * triangles.normal.Y[lane])
+			v88 := float32(along.axes[0].X * triangles.normal.X[lane])
+			v89 := float32(along.axes[0].Y * triangles.normal.Y[lane])
+			v90 := v88 + v89
+			v91 := float32(along.axes[0].Z * triangles.normal.Z[lane])
 			v92 := v90 + v91
-			v93 := float32(along.axes[0].Z * triangles.normal.Z[lane])
-			v94 := v92 + v93
-			v95 := float32(along.axes[1].X * triangles.normal.X[lane])
-			v96 := float32(along.axes[1].Y * triangles.normal.Y[lane])
+			v93 := float32(along.axes[1].X * triangles.normal.X[lane])
+			v94 := float32(along.axes[1].Y * triangles.normal.Y[lane])
+			v95 := v93 + v94
+			v96 := float32(along.axes[1].Z * triangles.normal.Z[lane])
 			v97 := v95 + v96
-			v98 := float32(along.axes[1].Z * triangles.normal.Z[lane])
-			v99 := v97 + v98
-			v100 := float32(along.axes[2].X * triangles.normal.X[lane])
-			v101 := float32(along.axes[2].Y * triangles.normal.Y[lane])
+			v98 := float32(along.axes[2].X * triangles.normal.X[lane])
+			v99 := float32(along.axes[2].Y * triangles.normal.Y[lane])
+			v100 := v98 + v99
+			v101 := float32(along.axes[2].Z * triangles.normal.Z[lane])
 			v102 := v100 + v101
-			v103 := float32(along.axes[2].Z * triangles.normal.Z[lane])
-			v104 := v102 + v103
-			v106 := v104 >= float32(0)
-			v107 := float32(v94 * v94)
-			v108 := float32(v99 * v99)
-			v109 := v107 + v108
-			v111 := float32(2)
-			if v106 {
-				v111 = v109
+			v104 := v102 >= float32(0)
+			v105 := float32(v92 * v92)
+			v106 := float32(v97 * v97)
+			v107 := v105 + v106
+			v109 := float32(2)
+			if v104 {
+				v109 = v107
 			}
-			v112 := total.tilt[lane]
-			if v111 > total.tilt[lane] {
-				v112 = v111
+			v110 := total.tilt[lane]
+			if v109 > total.tilt[lane] {
+				v110 = v109
 			}
-			v113 := total.top[lane]
-			if v84 > total.top[lane] {
-				v113 = v84
-			}
-			total.tilt[lane] = v112
-			total.top[lane] = v113
+			total.tilt[lane] = v110
+			total.top[lane] = v87
 		}
 	}
 }
@@ -374,20 +354,596 @@ func sieveByFootprintGo(triangles []triangleBatch, under *footprint) {
 		triangles := &triangles[turn]
 		var bits1 uint32
 		for lane := range kernel.Lanes {
-			v11 := triangles.high.X[lane] < under.low.X
-			v12 := triangles.high.Y[lane] < under.low.Y
-			v13 := v11 || v12
-			v14 := triangles.high.Z[lane] < under.low.Z
-			v15 := v13 || v14
-			v16 := triangles.low[0][lane] > under.high[0]
-			v17 := v15 || v16
-			v18 := triangles.low[1][lane] > under.high[1]
-			v19 := v17 || v18
-			if v19 {
+			v16 := triangles.seen[1].X[lane]
+			if triangles.seen[0].X[lane] < triangles.seen[1].X[lane] {
+				v16 = triangles.seen[0].X[lane]
+			}
+			v17 := triangles.seen[1].Y[lane]
+			if triangles.seen[0].Y[lane] < triangles.seen[1].Y[lane] {
+				v17 = triangles.seen[0].Y[lane]
+			}
+			v18 := triangles.seen[2].X[lane]
+			if v16 < triangles.seen[2].X[lane] {
+				v18 = v16
+			}
+			v19 := triangles.seen[2].Y[lane]
+			if v17 < triangles.seen[2].Y[lane] {
+				v19 = v17
+			}
+			v20 := triangles.seen[1].X[lane]
+			if triangles.seen[0].X[lane] > triangles.seen[1].X[lane] {
+				v20 = triangles.seen[0].X[lane]
+			}
+			v21 := triangles.seen[1].Y[lane]
+			if triangles.seen[0].Y[lane] > triangles.seen[1].Y[lane] {
+				v21 = triangles.seen[0].Y[lane]
+			}
+			v22 := triangles.seen[1].Z[lane]
+			if triangles.seen[0].Z[lane] > triangles.seen[1].Z[lane] {
+				v22 = triangles.seen[0].Z[lane]
+			}
+			v23 := triangles.seen[2].X[lane]
+			if v20 > triangles.seen[2].X[lane] {
+				v23 = v20
+			}
+			v24 := triangles.seen[2].Y[lane]
+			if v21 > triangles.seen[2].Y[lane] {
+				v24 = v21
+			}
+			v25 := triangles.seen[2].Z[lane]
+			if v22 > triangles.seen[2].Z[lane] {
+				v25 = v22
+			}
+			v26 := under.low.X - v23
+			v27 := under.low.Y - v24
+			v28 := under.low.Z - v25
+			v29 := v27
+			if v26 > v27 {
+				v29 = v26
+			}
+			v30 := v28
+			if v29 > v28 {
+				v30 = v29
+			}
+			v31 := v18 - under.high[0]
+			v32 := v19 - under.high[1]
+			v33 := v32
+			if v31 > v32 {
+				v33 = v31
+			}
+			v34 := v33
+			if v30 > v33 {
+				v34 = v30
+			}
+			v35 := v34 > triangles.rounding[lane]
+			if v35 {
 				bits1 |= 1 << lane
 			}
 		}
 		triangles.beyond = int32(bits1)
+	}
+}
+
+func pickUnderVertexGo(triangles []triangleBatch, vertex *groundFeature) {
+	for turn := range len(triangles) {
+		triangles := &triangles[turn]
+		var bits1 uint32
+		for lane := range kernel.Lanes {
+			v11 := triangles.seen[1].X[lane] - triangles.seen[0].X[lane]
+			v12 := triangles.seen[1].Y[lane] - triangles.seen[0].Y[lane]
+			v13 := vertex.from.X - triangles.seen[0].X[lane]
+			v14 := vertex.from.Y - triangles.seen[0].Y[lane]
+			v15 := float32(v11 * v14)
+			v16 := float32(v12 * v13)
+			v17 := v15 - v16
+			v18 := vertex.leeway + triangles.rounding[lane]
+			v19 := math.Float32frombits(math.Float32bits(v11) &^ (1 << 31))
+			v20 := math.Float32frombits(math.Float32bits(v12) &^ (1 << 31))
+			v21 := v19 + v20
+			v22 := float32(v18 * v21)
+			v23 := v17 + v22
+			v25 := v23
+			if float32(1) < v23 {
+				v25 = float32(1)
+			}
+			v26 := v17 - v22
+			v28 := v26
+			if float32(-1) > v26 {
+				v28 = float32(-1)
+			}
+			v29 := triangles.seen[2].X[lane] - triangles.seen[1].X[lane]
+			v30 := triangles.seen[2].Y[lane] - triangles.seen[1].Y[lane]
+			v31 := vertex.from.X - triangles.seen[1].X[lane]
+			v32 := vertex.from.Y - triangles.seen[1].Y[lane]
+			v33 := float32(v29 * v32)
+			v34 := float32(v30 * v31)
+			v35 := v33 - v34
+			v36 := math.Float32frombits(math.Float32bits(v29) &^ (1 << 31))
+			v37 := math.Float32frombits(math.Float32bits(v30) &^ (1 << 31))
+			v38 := v36 + v37
+			v39 := float32(v18 * v38)
+			v40 := v35 + v39
+			v41 := v40
+			if v25 < v40 {
+				v41 = v25
+			}
+			v42 := v35 - v39
+			v43 := v42
+			if v28 > v42 {
+				v43 = v28
+			}
+			v44 := triangles.seen[0].X[lane] - triangles.seen[2].X[lane]
+			v45 := triangles.seen[0].Y[lane] - triangles.seen[2].Y[lane]
+			v46 := vertex.from.X - triangles.seen[2].X[lane]
+			v47 := vertex.from.Y - triangles.seen[2].Y[lane]
+			v48 := float32(v44 * v47)
+			v49 := float32(v45 * v46)
+			v50 := v48 - v49
+			v51 := math.Float32frombits(math.Float32bits(v44) &^ (1 << 31))
+			v52 := math.Float32frombits(math.Float32bits(v45) &^ (1 << 31))
+			v53 := v51 + v52
+			v54 := float32(v18 * v53)
+			v55 := v50 + v54
+			v56 := v55
+			if v41 < v55 {
+				v56 = v41
+			}
+			v57 := v50 - v54
+			v58 := v57
+			if v43 > v57 {
+				v58 = v43
+			}
+			v59 := triangles.seen[2].X[lane] - triangles.seen[0].X[lane]
+			v60 := triangles.seen[2].Y[lane] - triangles.seen[0].Y[lane]
+			v61 := float32(v11 * v60)
+			v62 := float32(v12 * v59)
+			v63 := v61 - v62
+			v65 := v63 < float32(0)
+			v66 := -v58
+			v67 := v56
+			if v65 {
+				v67 = v66
+			}
+			v68 := v67 >= float32(0)
+			if v68 {
+				bits1 |= 1 << lane
+			}
+		}
+		triangles.picked[0] = int32(bits1)
+	}
+}
+
+func pickAcrossEdgeGo(triangles []triangleBatch, edge *groundFeature) {
+	var v20 [kernel.Lanes]float32
+	var v25 [kernel.Lanes]float32
+	var v30 [kernel.Lanes]float32
+	var v35 [kernel.Lanes]float32
+	var v53 [kernel.Lanes]float32
+	var v57 [kernel.Lanes]float32
+	for turn := range len(triangles) {
+		triangles := &triangles[turn]
+		var bits1 uint32
+		for lane := range kernel.Lanes {
+			v18 := edge.to.X - edge.from.X
+			v19 := edge.to.Y - edge.from.Y
+			v20[lane] = edge.to.Z - edge.from.Z
+			v21 := triangles.seen[0].X[lane] - edge.from.X
+			v22 := triangles.seen[0].Y[lane] - edge.from.Y
+			v23 := float32(v18 * v22)
+			v24 := float32(v19 * v21)
+			v25[lane] = v23 - v24
+			v26 := triangles.seen[1].X[lane] - edge.from.X
+			v27 := triangles.seen[1].Y[lane] - edge.from.Y
+			v28 := float32(v18 * v27)
+			v29 := float32(v19 * v26)
+			v30[lane] = v28 - v29
+			v31 := triangles.seen[2].X[lane] - edge.from.X
+			v32 := triangles.seen[2].Y[lane] - edge.from.Y
+			v33 := float32(v18 * v32)
+			v34 := float32(v19 * v31)
+			v35[lane] = v33 - v34
+			v36 := triangles.seen[1].X[lane] - triangles.seen[0].X[lane]
+			v37 := triangles.seen[1].Y[lane] - triangles.seen[0].Y[lane]
+			v38 := triangles.seen[1].Z[lane] - triangles.seen[0].Z[lane]
+			v39 := edge.from.X - triangles.seen[0].X[lane]
+			v40 := edge.from.Y - triangles.seen[0].Y[lane]
+			v41 := edge.from.Z - triangles.seen[0].Z[lane]
+			v42 := float32(v36 * v40)
+			v43 := float32(v37 * v39)
+			v44 := v42 - v43
+			v45 := edge.to.X - triangles.seen[0].X[lane]
+			v46 := edge.to.Y - triangles.seen[0].Y[lane]
+			v47 := float32(v36 * v46)
+			v48 := float32(v37 * v45)
+			v49 := v47 - v48
+			v50 := math.Float32frombits(math.Float32bits(v18) &^ (1 << 31))
+			v51 := math.Float32frombits(math.Float32bits(v19) &^ (1 << 31))
+			v52 := v50 + v51
+			v53[lane] = float32(triangles.rounding[lane] * v52)
+			v54 := v30[lane]
+			if v25[lane] < v30[lane] {
+				v54 = v25[lane]
+			}
+			v55 := v54 <= v53[lane]
+			v56 := v30[lane]
+			if v25[lane] > v30[lane] {
+				v56 = v25[lane]
+			}
+			v57[lane] = -v53[lane]
+			v58 := v56 >= v57[lane]
+			v59 := v55 && v58
+			v60 := math.Float32frombits(math.Float32bits(v36) &^ (1 << 31))
+			v61 := math.Float32frombits(math.Float32bits(v37) &^ (1 << 31))
+			v62 := v60 + v61
+			v63 := float32(triangles.rounding[lane] * v62)
+			v64 := v49
+			if v44 < v49 {
+				v64 = v44
+			}
+			v65 := v64 <= v63
+			v66 := v49
+			if v44 > v49 {
+				v66 = v44
+			}
+			v67 := -v63
+			v68 := v66 >= v67
+			v69 := v65 && v68
+			v70 := v59 && v69
+			v71 := v44 - v49
+			v72 := float32(v41 * v71)
+			v73 := float32(v20[lane] * v44)
+			v74 := v72 + v73
+			v75 := float32(v38 * v25[lane])
+			v76 := v74 + v75
+			v78 := v71 < float32(0)
+			v79 := -v76
+			v80 := v76
+			if v78 {
+				v80 = v79
+			}
+			v81 := math.Float32frombits(math.Float32bits(v71) &^ (1 << 31))
+			v82 := float32(edge.reach * v81)
+			v83 := float32(v53[lane] * v62)
+			v84 := v82 + v83
+			v85 := v80 > v84
+			v86 := !v85 && v70
+			if v86 {
+				bits1 |= 1 << lane
+			}
+		}
+		triangles.picked[0] = int32(bits1)
+		var bits2 uint32
+		for lane := range kernel.Lanes {
+			v88 := triangles.seen[2].X[lane] - triangles.seen[1].X[lane]
+			v89 := triangles.seen[2].Y[lane] - triangles.seen[1].Y[lane]
+			v90 := triangles.seen[2].Z[lane] - triangles.seen[1].Z[lane]
+			v91 := edge.from.X - triangles.seen[1].X[lane]
+			v92 := edge.from.Y - triangles.seen[1].Y[lane]
+			v93 := edge.from.Z - triangles.seen[1].Z[lane]
+			v94 := float32(v88 * v92)
+			v95 := float32(v89 * v91)
+			v96 := v94 - v95
+			v97 := edge.to.X - triangles.seen[1].X[lane]
+			v98 := edge.to.Y - triangles.seen[1].Y[lane]
+			v99 := float32(v88 * v98)
+			v100 := float32(v89 * v97)
+			v101 := v99 - v100
+			v102 := v35[lane]
+			if v30[lane] < v35[lane] {
+				v102 = v30[lane]
+			}
+			v103 := v102 <= v53[lane]
+			v104 := v35[lane]
+			if v30[lane] > v35[lane] {
+				v104 = v30[lane]
+			}
+			v105 := v104 >= v57[lane]
+			v106 := v103 && v105
+			v107 := math.Float32frombits(math.Float32bits(v88) &^ (1 << 31))
+			v108 := math.Float32frombits(math.Float32bits(v89) &^ (1 << 31))
+			v109 := v107 + v108
+			v110 := float32(triangles.rounding[lane] * v109)
+			v111 := v101
+			if v96 < v101 {
+				v111 = v96
+			}
+			v112 := v111 <= v110
+			v113 := v101
+			if v96 > v101 {
+				v113 = v96
+			}
+			v114 := -v110
+			v115 := v113 >= v114
+			v116 := v112 && v115
+			v117 := v106 && v116
+			v118 := v96 - v101
+			v119 := float32(v93 * v118)
+			v120 := float32(v20[lane] * v96)
+			v121 := v119 + v120
+			v122 := float32(v90 * v30[lane])
+			v123 := v121 + v122
+			v124 := v118 < float32(0)
+			v125 := -v123
+			v126 := v123
+			if v124 {
+				v126 = v125
+			}
+			v127 := math.Float32frombits(math.Float32bits(v118) &^ (1 << 31))
+			v128 := float32(edge.reach * v127)
+			v129 := float32(v53[lane] * v109)
+			v130 := v128 + v129
+			v131 := v126 > v130
+			v132 := !v131 && v117
+			if v132 {
+				bits2 |= 1 << lane
+			}
+		}
+		triangles.picked[1] = int32(bits2)
+		var bits3 uint32
+		for lane := range kernel.Lanes {
+			v134 := triangles.seen[0].X[lane] - triangles.seen[2].X[lane]
+			v135 := triangles.seen[0].Y[lane] - triangles.seen[2].Y[lane]
+			v136 := triangles.seen[0].Z[lane] - triangles.seen[2].Z[lane]
+			v137 := edge.from.X - triangles.seen[2].X[lane]
+			v138 := edge.from.Y - triangles.seen[2].Y[lane]
+			v139 := edge.from.Z - triangles.seen[2].Z[lane]
+			v140 := float32(v134 * v138)
+			v141 := float32(v135 * v137)
+			v142 := v140 - v141
+			v143 := edge.to.X - triangles.seen[2].X[lane]
+			v144 := edge.to.Y - triangles.seen[2].Y[lane]
+			v145 := float32(v134 * v144)
+			v146 := float32(v135 * v143)
+			v147 := v145 - v146
+			v148 := v25[lane]
+			if v35[lane] < v25[lane] {
+				v148 = v35[lane]
+			}
+			v149 := v148 <= v53[lane]
+			v150 := v25[lane]
+			if v35[lane] > v25[lane] {
+				v150 = v35[lane]
+			}
+			v151 := v150 >= v57[lane]
+			v152 := v149 && v151
+			v153 := math.Float32frombits(math.Float32bits(v134) &^ (1 << 31))
+			v154 := math.Float32frombits(math.Float32bits(v135) &^ (1 << 31))
+			v155 := v153 + v154
+			v156 := float32(triangles.rounding[lane] * v155)
+			v157 := v147
+			if v142 < v147 {
+				v157 = v142
+			}
+			v158 := v157 <= v156
+			v159 := v147
+			if v142 > v147 {
+				v159 = v142
+			}
+			v160 := -v156
+			v161 := v159 >= v160
+			v162 := v158 && v161
+			v163 := v152 && v162
+			v164 := v142 - v147
+			v165 := float32(v139 * v164)
+			v166 := float32(v20[lane] * v142)
+			v167 := v165 + v166
+			v168 := float32(v136 * v35[lane])
+			v169 := v167 + v168
+			v170 := v164 < float32(0)
+			v171 := -v169
+			v172 := v169
+			if v170 {
+				v172 = v171
+			}
+			v173 := math.Float32frombits(math.Float32bits(v164) &^ (1 << 31))
+			v174 := float32(edge.reach * v173)
+			v175 := float32(v53[lane] * v155)
+			v176 := v174 + v175
+			v177 := v172 > v176
+			v178 := !v177 && v163
+			if v178 {
+				bits3 |= 1 << lane
+			}
+		}
+		triangles.picked[2] = int32(bits3)
+	}
+}
+
+func pickUnderFaceGo(triangles []triangleBatch, face *groundFeature) {
+	var v26 [kernel.Lanes]float32
+	var v32 [kernel.Lanes]float32
+	var v38 [kernel.Lanes]float32
+	var v48 [kernel.Lanes]bool
+	var v80 [kernel.Lanes]bool
+	var v112 [kernel.Lanes]bool
+	for turn := range len(triangles) {
+		triangles := &triangles[turn]
+		var bits1 uint32
+		for lane := range kernel.Lanes {
+			v21 := float32(triangles.seen[0].X[lane] * face.normal.X)
+			v22 := float32(triangles.seen[0].Y[lane] * face.normal.Y)
+			v23 := v21 + v22
+			v24 := float32(triangles.seen[0].Z[lane] * face.normal.Z)
+			v25 := v23 + v24
+			v26[lane] = face.offset - v25
+			v27 := float32(triangles.seen[1].X[lane] * face.normal.X)
+			v28 := float32(triangles.seen[1].Y[lane] * face.normal.Y)
+			v29 := v27 + v28
+			v30 := float32(triangles.seen[1].Z[lane] * face.normal.Z)
+			v31 := v29 + v30
+			v32[lane] = face.offset - v31
+			v33 := float32(triangles.seen[2].X[lane] * face.normal.X)
+			v34 := float32(triangles.seen[2].Y[lane] * face.normal.Y)
+			v35 := v33 + v34
+			v36 := float32(triangles.seen[2].Z[lane] * face.normal.Z)
+			v37 := v35 + v36
+			v38[lane] = face.offset - v37
+			v39 := face.from.X - triangles.seen[0].X[lane]
+			v40 := triangles.seen[0].X[lane] - face.to.X
+			v41 := v40
+			if v39 > v40 {
+				v41 = v39
+			}
+			v42 := face.from.Y - triangles.seen[0].Y[lane]
+			v43 := triangles.seen[0].Y[lane] - face.to.Y
+			v44 := v43
+			if v42 > v43 {
+				v44 = v42
+			}
+			v45 := v44
+			if v41 > v44 {
+				v45 = v41
+			}
+			v46 := v26[lane] - face.reach
+			v47 := v46
+			if v45 > v46 {
+				v47 = v45
+			}
+			v48[lane] = v47 <= triangles.rounding[lane]
+			if v48[lane] {
+				bits1 |= 1 << lane
+			}
+		}
+		triangles.picked[0] = int32(bits1)
+		var bits2 uint32
+		for lane := range kernel.Lanes {
+			v50 := v26[lane] - v32[lane]
+			v51 := triangles.seen[1].X[lane] - triangles.seen[0].X[lane]
+			v52 := triangles.seen[1].Y[lane] - triangles.seen[0].Y[lane]
+			v53 := math.Float32frombits(math.Float32bits(v51) &^ (1 << 31))
+			v54 := math.Float32frombits(math.Float32bits(v52) &^ (1 << 31))
+			v55 := v53 + v54
+			v56 := float32(face.leeway * v55)
+			v57 := v56 + triangles.rounding[lane]
+			v58 := v50 > v57
+			v59 := v26[lane] - v38[lane]
+			v60 := triangles.seen[2].X[lane] - triangles.seen[0].X[lane]
+			v61 := triangles.seen[2].Y[lane] - triangles.seen[0].Y[lane]
+			v62 := math.Float32frombits(math.Float32bits(v60) &^ (1 << 31))
+			v63 := math.Float32frombits(math.Float32bits(v61) &^ (1 << 31))
+			v64 := v62 + v63
+			v65 := float32(face.leeway * v64)
+			v66 := v65 + triangles.rounding[lane]
+			v67 := v59 > v66
+			v68 := v58 || v67
+			v69 := v48[lane] && v68
+			if v69 {
+				bits2 |= 1 << lane
+			}
+		}
+		triangles.steep[0] = int32(bits2)
+		var bits3 uint32
+		for lane := range kernel.Lanes {
+			v71 := face.from.X - triangles.seen[1].X[lane]
+			v72 := triangles.seen[1].X[lane] - face.to.X
+			v73 := v72
+			if v71 > v72 {
+				v73 = v71
+			}
+			v74 := face.from.Y - triangles.seen[1].Y[lane]
+			v75 := triangles.seen[1].Y[lane] - face.to.Y
+			v76 := v75
+			if v74 > v75 {
+				v76 = v74
+			}
+			v77 := v76
+			if v73 > v76 {
+				v77 = v73
+			}
+			v78 := v32[lane] - face.reach
+			v79 := v78
+			if v77 > v78 {
+				v79 = v77
+			}
+			v80[lane] = v79 <= triangles.rounding[lane]
+			if v80[lane] {
+				bits3 |= 1 << lane
+			}
+		}
+		triangles.picked[1] = int32(bits3)
+		var bits4 uint32
+		for lane := range kernel.Lanes {
+			v82 := v32[lane] - v38[lane]
+			v83 := triangles.seen[2].X[lane] - triangles.seen[1].X[lane]
+			v84 := triangles.seen[2].Y[lane] - triangles.seen[1].Y[lane]
+			v85 := math.Float32frombits(math.Float32bits(v83) &^ (1 << 31))
+			v86 := math.Float32frombits(math.Float32bits(v84) &^ (1 << 31))
+			v87 := v85 + v86
+			v88 := float32(face.leeway * v87)
+			v89 := v88 + triangles.rounding[lane]
+			v90 := v82 > v89
+			v91 := v32[lane] - v26[lane]
+			v92 := triangles.seen[0].X[lane] - triangles.seen[1].X[lane]
+			v93 := triangles.seen[0].Y[lane] - triangles.seen[1].Y[lane]
+			v94 := math.Float32frombits(math.Float32bits(v92) &^ (1 << 31))
+			v95 := math.Float32frombits(math.Float32bits(v93) &^ (1 << 31))
+			v96 := v94 + v95
+			v97 := float32(face.leeway * v96)
+			v98 := v97 + triangles.rounding[lane]
+			v99 := v91 > v98
+			v100 := v90 || v99
+			v101 := v80[lane] && v100
+			if v101 {
+				bits4 |= 1 << lane
+			}
+		}
+		triangles.steep[1] = int32(bits4)
+		var bits5 uint32
+		for lane := range kernel.Lanes {
+			v103 := face.from.X - triangles.seen[2].X[lane]
+			v104 := triangles.seen[2].X[lane] - face.to.X
+			v105 := v104
+			if v103 > v104 {
+				v105 = v103
+			}
+			v106 := face.from.Y - triangles.seen[2].Y[lane]
+			v107 := triangles.seen[2].Y[lane] - face.to.Y
+			v108 := v107
+			if v106 > v107 {
+				v108 = v106
+			}
+			v109 := v108
+			if v105 > v108 {
+				v109 = v105
+			}
+			v110 := v38[lane] - face.reach
+			v111 := v110
+			if v109 > v110 {
+				v111 = v109
+			}
+			v112[lane] = v111 <= triangles.rounding[lane]
+			if v112[lane] {
+				bits5 |= 1 << lane
+			}
+		}
+		triangles.picked[2] = int32(bits5)
+		var bits6 uint32
+		for lane := range kernel.Lanes {
+			v114 := v38[lane] - v26[lane]
+			v115 := triangles.seen[0].X[lane] - triangles.seen[2].X[lane]
+			v116 := triangles.seen[0].Y[lane] - triangles.seen[2].Y[lane]
+			v117 := math.Float32frombits(math.Float32bits(v115) &^ (1 << 31))
+			v118 := math.Float32frombits(math.Float32bits(v116) &^ (1 << 31))
+			v119 := v117 + v118
+			v120 := float32(face.leeway * v119)
+			v121 := v120 + triangles.rounding[lane]
+			v122 := v114 > v121
+			v123 := v38[lane] - v32[lane]
+			v124 := triangles.seen[1].X[lane] - triangles.seen[2].X[lane]
+			v125 := triangles.seen[1].Y[lane] - triangles.seen[2].Y[lane]
+			v126 := math.Float32frombits(math.Float32bits(v124) &^ (1 << 31))
+			v127 := math.Float32frombits(math.Float32bits(v125) &^ (1 << 31))
+			v128 := v126 + v127
+			v129 := float32(face.leeway * v128)
+			v130 := v129 + triangles.rounding[lane]
+			v131 := v123 > v130
+			v132 := v122 || v131
+			v133 := v112[lane] && v132
+			if v133 {
+				bits6 |= 1 << lane
+			}
+		}
+		triangles.steep[2] = int32(bits6)
 	}
 }
 

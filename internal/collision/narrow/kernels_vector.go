@@ -20,7 +20,7 @@ func placeTriangles(triangles []triangleBatch, to *placing, total *normalSum) {
 //go:noescape
 func placeTrianglesVector(triangles []triangleBatch, to *placing, total *normalSum)
 
-// surveyTriangles bounds triangles along the ground's axes, and finds how steep and how high they are.
+// surveyTriangles puts triangles along the ground's axes, and finds how steep and how high they are.
 func surveyTriangles(triangles []triangleBatch, along *basis, total *slopes) {
 	if !kernel.Vector {
 		surveyTrianglesGo(triangles, along, total)
@@ -43,6 +43,42 @@ func sieveByFootprint(triangles []triangleBatch, under *footprint) {
 
 //go:noescape
 func sieveByFootprintVector(triangles []triangleBatch, under *footprint)
+
+// pickUnderVertex picks the triangles that a vertex is over, or nearly.
+func pickUnderVertex(triangles []triangleBatch, vertex *groundFeature) {
+	if !kernel.Vector {
+		pickUnderVertexGo(triangles, vertex)
+		return
+	}
+	pickUnderVertexVector(triangles, vertex)
+}
+
+//go:noescape
+func pickUnderVertexVector(triangles []triangleBatch, vertex *groundFeature)
+
+// pickAcrossEdge picks the edges that an edge crosses within reach.
+func pickAcrossEdge(triangles []triangleBatch, edge *groundFeature) {
+	if !kernel.Vector {
+		pickAcrossEdgeGo(triangles, edge)
+		return
+	}
+	pickAcrossEdgeVector(triangles, edge)
+}
+
+//go:noescape
+func pickAcrossEdgeVector(triangles []triangleBatch, edge *groundFeature)
+
+// pickUnderFace picks the corners that are within reach of a face's plane.
+func pickUnderFace(triangles []triangleBatch, face *groundFeature) {
+	if !kernel.Vector {
+		pickUnderFaceGo(triangles, face)
+		return
+	}
+	pickUnderFaceVector(triangles, face)
+}
+
+//go:noescape
+func pickUnderFaceVector(triangles []triangleBatch, face *groundFeature)
 
 // sieveByBox marks the triangles that are out of reach of a box.
 func sieveByBox(triangles []triangleBatch, settings *sieveSettings) {

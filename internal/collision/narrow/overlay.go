@@ -6,73 +6,117 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/kernel"
 	"github.com/scree3d/scree/internal/collision/form"
 )
 
 // Seen from above, the gap between a sharp polytope and the ground is linear between the places where their outlines meet. So it is
 // least at one of three kinds: a vertex over a triangle, an edge across a ridge, or a face over the end of a ridge. That takes no search.
+// Kernels pick the places, and they are then measured in float64.
 //
 // A contact's normal is that of the two features, unless a triangle there rises above it. It is then that triangle's, so nothing catches.
 
 // tile is a triangle beneath the form, in the ground's axes.
 type tile struct {
-	corners  [3]geom.Vec3 // counter-clockwise seen from above
-	normal   geom.Vec3    // zero until it is asked for
+	corners  [3]geom.Vec3
+	normal   geom.Vec3 // upwards, or zero if it has no area
 	triangle int32
-	ridges   uint8
+	// way is 1 if the corners run counter-clockwise seen from above, and otherwise -1.
+	way    float64
+	ridges uint8
 }
 
-// nearbyPlane is a vertex that is just beyond a hollow edge of a tile.
-type nearbyPlane struct{ vertex, tile int32 }
+// overlayScratch is memory for one overlay.
+type overlayScratch struct {
+	surface   *form.Surface
+	triangles []int32
+	// placed takes the surface to the ground's axes.
+	placed form.Frame
+	// tiles goes with triangles, and is made as it is asked for.
+	tiles []tile
+	laid  []uint8
+
+	picks  []pick
+	rising []pick
+	peaks  []peak
+}
+
+// pick is a triangle's place in the sieve, with one of its edges or corners.
+type pick struct{ place, k int32 }
+
+// peak is a corner of the ground under a face.
+type peak struct {
+	at            kernel.Vec3
+	ridged, steep bool
+}
 
 // leadOf returns how far beyond a hollow edge a vertex still meets a triangle's plane. Without that, one in a crease would dip into each side in turn.
-func leadOf(a *form.Form, margin float64) float64 { return clamp(margin/2, 0, a.Size/16) }
-
-func (t *tile) up() geom.Vec3 {
-	if t.normal.Z == 0 {
-		normal := t.corners[1].Sub(t.corners[0]).Cross(t.corners[2].Sub(t.corners[0]))
-		t.normal = normal.Scale(1 / normal.Len())
-	}
-	return t.normal
-}
+func leadOf(a *form.Form, margin float64) float64 { return clamp(margin/4, 0, a.Size/64) }
 
 // turn is the cross product, seen from above.
 func turn(a, b geom.Vec3) float64 { return float64(a.X*b.Y) - float64(a.Y*b.X) }
 
-// overlay makes the facets of a sharp polytope on the triangles beneath it, or returns false if it is deep in a ridge.
-func (w *Workspace) overlay(a *form.Form, s *form.Surface, beneath []int32, bInA *form.Frame) bool {
-	m, g := &w.mesh, &w.mesh.ground
-	ridged := g.layTiles(s, beneath, bInA)
-	w.overVertices(a)
-	if ridged && len(g.edges) > 0 {
-		w.acrossRidges()
-		w.underFaces(a)
+// overlay makes the facets of a sharp polytope on ground that has been surveyed, or returns false if it is deep in a ridge.
+func (w *Workspace) overlay(a *form.Form, s *form.Surface, triangles []int32, bInA *form.Frame) bool {
+	m, g, o := &w.mesh, &w.mesh.ground, &w.mesh.overlay
+	o.surface, o.triangles = s, triangles
+	o.placed.SetProduct(&g.axes, bInA)
+	o.tiles, o.laid = slices.Grow(o.tiles[:0], len(triangles))[:len(triangles)], append(o.laid[:0], make([]uint8, len(m.sieve.batches))...)
+	for i := range g.low {
+		w.overVertex(a, g.low[i].at)
 	}
-	return !ridged || !slices.ContainsFunc(m.points, func(p Point) bool { return p.Separation < -shallow*a.InnerRadius })
+	if m.sieve.ridges == 0 {
+		return true
+	}
+	for i := range g.edges {
+		w.acrossRidges(a, g.edges[i][0], g.edges[i][1])
+	}
+	for _, face := range g.faces {
+		w.underFace(a, face)
+	}
+	return !slices.ContainsFunc(m.points, func(p Point) bool { return p.Separation < -shallow*a.InnerRadius })
 }
 
-// layTiles reports whether any has a ridge.
-func (g *ground) layTiles(s *form.Surface, triangles []int32, bInA *form.Frame) bool {
-	var placed form.Frame
-	placed.SetProduct(&g.axes, bInA)
-	g.tiles = slices.Grow(g.tiles[:0], len(triangles))[:len(triangles)]
-	count, all := 0, uint8(0)
-	for _, triangle := range triangles {
-		t, corners, ridges := &g.tiles[count], &s.Triangles[triangle], s.Ridges[triangle]
-		p, q, r := placed.Rotate(s.Vertex(corners[0])).Add(placed.Position), placed.Rotate(s.Vertex(corners[1])).Add(placed.Position), placed.Rotate(s.Vertex(corners[2])).Add(placed.Position)
-		area := turn(q.Sub(p), r.Sub(p))
-		if area < 0 {
-			q, r, ridges = r, q, bits.Reverse8(ridges)>>2
+func (o *overlayScratch) tile(place int32) *tile {
+	t, mask := &o.tiles[place], uint8(1)<<(place%kernel.Lanes)
+	if o.laid[place/kernel.Lanes]&mask != 0 {
+		return t
+	}
+	o.laid[place/kernel.Lanes] |= mask
+	s, f, triangle := o.surface, &o.placed, o.triangles[place]
+	corners := &s.Triangles[triangle]
+	p, q, r := f.Rotate(s.Vertex(corners[0])).Add(f.Position), f.Rotate(s.Vertex(corners[1])).Add(f.Position), f.Rotate(s.Vertex(corners[2])).Add(f.Position)
+	normal := q.Sub(p).Cross(r.Sub(p))
+	t.corners[0], t.corners[1], t.corners[2], t.triangle, t.way = p, q, r, triangle, math.Copysign(1, normal.Z)
+	t.ridges = s.Ridges[triangle] >> (3 * bit(normal.Z < 0)) & 7
+	if area := normal.LenSq(); area > 1e-24*q.DistSq(p)*r.DistSq(p) {
+		t.normal = normal.Scale(t.way / math.Sqrt(area))
+	} else {
+		t.normal, t.ridges = geom.Vec3{}, 0
+	}
+	return t
+}
+
+// picked lists what the last kernel picked in its first masks.
+func (m *meshScratch) picked(masks int32) []pick {
+	o := &m.overlay
+	o.picks = o.picks[:0]
+	for i := range m.sieve.batches {
+		batch := &m.sieve.batches[i]
+		all := uint32(batch.picked[0] | batch.picked[1]<<8 | batch.picked[2]<<16)
+		for all &= (uint32(usedLanes(i, len(o.triangles))) * 0x010101) & (1<<(8*masks) - 1); all != 0; all &= all - 1 {
+			at := int32(bits.TrailingZeros32(all))
+			o.picks = append(o.picks, pick{int32(i)*kernel.Lanes + at%kernel.Lanes, at / kernel.Lanes})
 		}
-		t.corners[0], t.corners[1], t.corners[2], t.normal.Z, t.triangle, t.ridges = p, q, r, 0, triangle, ridges&7
-		count, all = count+bit(area*area > 1e-24*q.DistSq(p)*r.DistSq(p)), all|t.ridges
 	}
-	g.tiles = g.tiles[:count]
-	return all != 0
+	return o.picks
 }
 
-// addFacet notes a point of the form, in the ground's axes, that is a gap above the ground along a normal.
+// addFacet notes a point of the form, in the ground's axes, that is a gap above the ground along a normal, unless that is beyond the margin.
 func (w *Workspace) addFacet(at, normal geom.Vec3, gap float64, triangle int32) {
+	if !(gap <= w.margin) {
+		return
+	}
 	m, axes := &w.mesh, &w.mesh.ground.axes
 	m.facets = slices.Grow(m.facets, 1)[:len(m.facets)+1]
 	f := &m.facets[len(m.facets)-1]
@@ -80,114 +124,133 @@ func (w *Workspace) addFacet(at, normal geom.Vec3, gap float64, triangle int32) 
 	m.points = append(m.points, Point{axes.Unrotate(at), gap})
 }
 
-func (w *Workspace) overVertices(a *form.Form) {
-	m, g := &w.mesh, &w.mesh.ground
-	lead, noise := leadOf(a, w.margin), float64(1e-9*a.Size)
-	g.nearby = g.nearby[:0]
-	for i := range g.tiles {
-		t := &g.tiles[i]
-		p, q, r := t.corners[0], t.corners[1], t.corners[2]
-		pq, qr, rp := q.Sub(p), r.Sub(q), p.Sub(r)
-		// An inset is a distance times the length of its edge, for which these stand.
-		span0, span1, span2 := math.Abs(pq.X)+math.Abs(pq.Y), math.Abs(qr.X)+math.Abs(qr.Y), math.Abs(rp.X)+math.Abs(rp.Y)
-		leads := [2]float64{lead + noise, noise}
-		out0, out1, out2 := float64(span0*leads[t.ridges&1]), float64(span1*leads[t.ridges>>1&1]), float64(span2*leads[t.ridges>>2&1])
-		for j := range g.low {
-			v := &g.low[j]
-			inset0, inset1, inset2 := turn(pq, v.at.Sub(p)), turn(qr, v.at.Sub(q)), turn(rp, v.at.Sub(r))
-			if min(inset0+out0, inset1+out1, inset2+out2) < 0 {
-				continue
-			}
-			if v.over != 0 || min(inset0+float64(span0*noise), inset1+float64(span1*noise), inset2+float64(span2*noise)) < 0 {
-				g.nearby = append(g.nearby, nearbyPlane{int32(j), int32(i)})
-			} else if gap := v.at.Sub(p).Dot(t.up()); gap <= w.margin {
-				w.addFacet(v.at, t.normal, gap, t.triangle)
-				v.over = int32(len(m.facets))
-			}
+// beyond returns a bit for each edge that a point is outside of, seen from above.
+func (t *tile) beyond(at geom.Vec3, noise float64) uint8 {
+	outside := func(from, to geom.Vec3) int {
+		edge := to.Sub(from)
+		return bit(t.way*turn(edge, at.Sub(from)) < -noise*(math.Abs(edge.X)+math.Abs(edge.Y)))
+	}
+	return uint8(outside(t.corners[0], t.corners[1]) | outside(t.corners[1], t.corners[2])<<1 | outside(t.corners[2], t.corners[0])<<2)
+}
+
+func (w *Workspace) overVertex(a *form.Form, at geom.Vec3) {
+	m, o := &w.mesh, &w.mesh.overlay
+	var vertex groundFeature
+	vertex.from, vertex.leeway = m.measured(at), float32(leadOf(a, w.margin)*m.sieve.scale)
+	pickUnderVertex(m.sieve.batches, &vertex)
+	picks, noise := m.picked(1), float64(1e-9*a.Size)
+	var own *tile
+	least := math.Inf(1)
+	for _, p := range picks {
+		t := o.tile(p.place)
+		if gap := at.Sub(t.corners[0]).Dot(t.normal); t.normal.Z > 0 && gap < least && t.beyond(at, noise) == 0 {
+			own, least = t, gap
 		}
 	}
-	for _, near := range g.nearby {
-		v, t := &g.low[near.vertex], &g.tiles[near.tile]
-		if v.over == 0 {
-			continue
-		}
-		own, gap := &m.facets[v.over-1], v.at.Sub(t.corners[0]).Dot(t.up())
-		// A plane that passes above the ground there is that of a triangle further off, or of another sheet that the vertex is over too.
-		if gap <= w.margin && (t.isUnder(v.at, noise) || gap >= own.separation) &&
-			(gap < own.separation-noise || -g.axes.Rotate(own.normal).Dot(t.normal) < sameCosine) {
-			w.addFacet(v.at, t.normal, gap, t.triangle)
+	if own == nil {
+		return
+	}
+	w.addFacet(at, own.normal, least, own.triangle)
+	for i := 0; i < len(picks) && len(picks) > 1; i++ {
+		// A plane that passes above the ground there would be that of a triangle further off.
+		t := o.tile(picks[i].place)
+		if gap := at.Sub(t.corners[0]).Dot(t.normal); t.normal.Z > 0 && t.normal.Dot(own.normal) < sameCosine && gap >= least-noise && t.beyond(at, noise)&t.ridges == 0 {
+			w.addFacet(at, t.normal, gap, t.triangle)
 		}
 	}
 }
 
-func (t *tile) isUnder(at geom.Vec3, noise float64) bool {
-	for k, from := range &t.corners {
-		if edge := t.corners[(k+1)%3].Sub(from); turn(edge, at.Sub(from)) < -noise*(math.Abs(edge.X)+math.Abs(edge.Y)) {
-			return false
+// acrossRidges meets each ridge twice, once from either triangle. The contact is a true one if the gap rises into both.
+func (w *Workspace) acrossRidges(a *form.Form, start, end geom.Vec3) {
+	m, g, o := &w.mesh, &w.mesh.ground, &w.mesh.overlay
+	var query groundFeature
+	query.from, query.to, query.reach = m.measured(start), m.measured(end), float32(g.rise*m.sieve.scale)
+	pickAcrossEdge(m.sieve.batches, &query)
+	edge, noise := end.Sub(start), float64(1e-9*a.Size)
+	o.rising = o.rising[:0]
+	for _, p := range m.picked(3) {
+		if o.surface.Ridges[o.triangles[p.place]]&(0b1001<<p.k) == 0 {
+			continue
 		}
-	}
-	return true
-}
-
-func (w *Workspace) acrossRidges() {
-	g := &w.mesh.ground
-	for i := range g.tiles {
-		t := &g.tiles[i]
-		for ridges := t.ridges; ridges != 0; ridges &= ridges - 1 {
-			k := bits.TrailingZeros8(ridges) % 3
-			// Two tiles run it in opposite directions.
-			if from, to := t.corners[k], t.corners[(k+1)%3]; from.X < to.X || from.X == to.X && from.Y < to.Y {
-				w.acrossRidge(t, from, to)
+		t := o.tile(p.place)
+		from, to := t.edge(p.k)
+		ridge := to.Sub(from)
+		before, area := turn(ridge, start.Sub(from)), turn(edge, ridge)
+		share, along := before/area, turn(edge, start.Sub(from))/area
+		if t.ridges>>p.k&1 == 0 || !(share > 0 && share < 1 && along >= -1e-9 && along <= 1+1e-9) {
+			continue
+		}
+		at := start.AddScaled(edge, share)
+		// The edge leads into the triangle if its area with the ridge has the opposite sign to way.
+		if rise := edge.Dot(t.normal) * math.Copysign(1, -area*t.way); rise <= noise {
+			if rise*rise <= g.spare*g.spare*edge.LenSq() || rise > 0 {
+				w.addFacet(at, t.normal, at.Sub(from).Dot(t.normal), t.triangle)
 			}
-		}
-	}
-}
-
-func (w *Workspace) acrossRidge(t *tile, from, to geom.Vec3) {
-	const noise = 1e-9
-	g, ridge := &w.mesh.ground, to.Sub(from)
-	for i := range g.edges {
-		start, end := g.edges[i][0], g.edges[i][1]
-		before, after := turn(ridge, start.Sub(from)), turn(ridge, end.Sub(from))
-		if before*after >= 0 {
 			continue
 		}
-		edge := end.Sub(start)
-		along := turn(edge, start.Sub(from)) / (before - after)
-		if along < -noise || along > 1+noise {
-			continue
-		}
-		at := start.AddScaled(edge, before/(before-after))
-		height := at.Z - (from.Z + float64(along*ridge.Z))
-		if height*(1-float64(g.tilt*g.tilt)) > w.margin {
+		if !slices.ContainsFunc(o.rising, func(twin pick) bool {
+			one, other := o.tiles[twin.place].edge(twin.k)
+			return one == to && other == from || one == from && other == to
+		}) {
+			o.rising = append(o.rising, p)
 			continue
 		}
 		normal := edge.Cross(ridge)
-		w.addSupported(t, at, normal.Scale(math.Copysign(1/normal.Len(), normal.Z)), height, from, to)
+		normal = normal.Scale(math.Copysign(1/normal.Len(), normal.Z))
+		w.addFacet(at, normal, at.Sub(from).Dot(normal), t.triangle)
 	}
 }
 
-func (w *Workspace) underFaces(a *form.Form) {
-	g, p := &w.mesh.ground, a.Polytope
-	for _, face := range g.faces {
-		plane := &p.Faces[face].Plane
-		normal := g.axes.Rotate(plane.Normal).Neg()
-		perUp := 1 / normal.Z
-		g.visited = g.visited[:0]
-		for i := range g.tiles {
-			t := &g.tiles[i]
-			for ridges := t.ridges; ridges != 0; ridges &= ridges - 1 {
-				peak := t.corners[bits.TrailingZeros8(ridges)%3]
-				gap := -peak.Dot(normal) - plane.Offset
-				if gap > w.margin || slices.Contains(g.visited, peak) {
-					continue
-				}
-				g.visited = append(g.visited, peak)
-				height := float64(gap * perUp)
-				if at := (geom.Vec3{X: peak.X, Y: peak.Y, Z: peak.Z + height}); faceHolds(p, face, g.axes.Unrotate(at)) {
-					w.addSupported(t, at, normal, height, peak, peak)
-				}
+func (t *tile) edge(k int32) (from, to geom.Vec3) { return t.corners[k], t.corners[(k+1)%3] }
+
+func (w *Workspace) underFace(a *form.Form, face int32) {
+	m, g, o, p := &w.mesh, &w.mesh.ground, &w.mesh.overlay, a.Polytope
+	plane := &p.Faces[face].Plane
+	normal := g.axes.Rotate(plane.Normal).Neg()
+	var query groundFeature
+	query.from, query.to, query.normal = m.measured(g.footprint.Min), m.measured(g.footprint.Max), single(normal)
+	query.offset, query.reach, query.leeway = float32((-plane.Offset-normal.Dot(g.origin))*m.sieve.scale), float32(w.margin*m.sieve.scale), float32(g.spare)
+	pickUnderFace(m.sieve.batches, &query)
+	picks := m.picked(3)
+	o.peaks, o.rising = o.peaks[:0], o.rising[:0]
+	for _, p := range picks { // rising says here which peak each pick is
+		batch, lane := &m.sieve.batches[p.place/kernel.Lanes], int(p.place%kernel.Lanes)
+		at, number := batch.seen[p.k].Lane(lane), len(o.peaks)-1
+		for number >= 0 && o.peaks[number].at != at {
+			number--
+		}
+		if number < 0 {
+			number, o.peaks = len(o.peaks), append(o.peaks, peak{at: at})
+		}
+		own := &o.peaks[number]
+		own.steep, own.ridged = own.steep || batch.steep[p.k]>>lane&1 != 0, own.ridged || o.surface.Ridges[o.triangles[p.place]]&(0b1001<<p.k) != 0
+		o.rising = append(o.rising, pick{place: int32(number)})
+	}
+	for number := range o.peaks {
+		if own := &o.peaks[number]; own.steep || !own.ridged {
+			continue
+		}
+		var corner geom.Vec3
+		var nearest *tile
+		rises, ridged := false, false
+		for i, p := range picks {
+			if int(o.rising[i].place) != number {
+				continue
 			}
+			t := o.tile(p.place)
+			corner, ridged = t.corners[p.k], ridged || t.ridges>>p.k&1 != 0
+			rises = rises || greater(t.corners[(p.k+1)%3].Dot(normal), t.corners[(p.k+2)%3].Dot(normal)) > corner.Dot(normal)
+			if nearest == nil || t.normal.Dot(normal) > nearest.normal.Dot(normal) {
+				nearest = t
+			}
+		}
+		height := (-plane.Offset - corner.Dot(normal)) / normal.Z
+		switch at := (geom.Vec3{X: corner.X, Y: corner.Y, Z: corner.Z + height}); {
+		case !ridged || !faceHolds(p, face, g.axes.Unrotate(at)):
+		case rises:
+			w.addFacet(at, nearest.normal, height*nearest.normal.Z, nearest.triangle)
+		default:
+			w.addFacet(at, normal, height*normal.Z, nearest.triangle)
 		}
 	}
 }
@@ -204,36 +267,4 @@ func faceHolds(p *form.Polytope, face int32, at geom.Vec3) bool {
 		from = to
 	}
 	return true
-}
-
-// addSupported adds a point that is a height above the ridge between two corners, or above a corner that is given twice.
-// It leaves out one that the form could not turn onto.
-func (w *Workspace) addSupported(own *tile, at, normal geom.Vec3, height float64, from, to geom.Vec3) {
-	g, rises, facing := &w.mesh.ground, false, -1.0
-	for i := range g.tiles {
-		t := &g.tiles[i]
-		if !t.has(from) || !t.has(to) {
-			continue
-		}
-		for _, corner := range &t.corners {
-			rises = rises || corner != to && corner.Sub(from).Dot(normal) > 0
-		}
-		if cosine := t.up().Dot(normal); cosine > facing {
-			own, facing = t, cosine
-		}
-	}
-	if rises {
-		// A corner's normals fill a cone, and one that is just outside may still be far from those of its triangles.
-		if leeway := g.spare + float64(g.tilt*float64(bit(from == to))); facing < 1-float64(leeway*leeway/2)-1e-9 {
-			return
-		}
-		normal = own.normal
-	}
-	if gap := float64(height * normal.Z); gap <= w.margin {
-		w.addFacet(at, normal, gap, own.triangle)
-	}
-}
-
-func (t *tile) has(corner geom.Vec3) bool {
-	return t.corners[0] == corner || t.corners[1] == corner || t.corners[2] == corner
 }

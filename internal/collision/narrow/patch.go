@@ -74,8 +74,9 @@ type Workspace struct {
 	ranking            []int
 	mesh               meshScratch
 
-	// mayCatch counts the pairs of pieces whose normals could be those of a seam, as on gentle ground they cannot.
-	mayCatch int
+	// rough counts the pairs of pieces of which neither was gentle ground. With onlyGround, those get no patches.
+	rough      int
+	onlyGround bool
 
 	keepOutlines bool
 	outlines     [][]Point
@@ -98,15 +99,23 @@ func (w *Workspace) AppendPatches(dst []Patch, a, b *form.Form, bInA *form.Frame
 	if cache == nil {
 		cache = &Cache{}
 	}
-	w.patches, w.margin, w.Clearance = dst, margin, margin
+	w.patches, w.margin, w.Clearance, w.rough = dst, margin, margin, 0
 	if a.Convex() && b.Convex() {
 		w.convexPair(a, b, bInA, cache)
+		w.rough++
 	} else {
 		w.pair(a, b, bInA)
 		w.Clearance = margin
 	}
 	return w.patches
 }
+
+// OnGround reports whether all that the last two forms had within the margin was gentle ground. Its normals
+// are those of the ground itself, so they stop nothing that slides along it.
+func (w *Workspace) OnGround() bool { return w.rough == 0 }
+
+// SetOnlyGround saves the work on forms that prove not to be OnGround, and leaves them with too few patches.
+func (w *Workspace) SetOnlyGround(only bool) { w.onlyGround = only }
 
 // Outlines returns the patches of a and b, and for each the whole region of
 // contact: a point, a segment, or a convex polygon that runs counter-clockwise
@@ -132,7 +141,7 @@ func (w *Workspace) pair(a, b *form.Form, bInA *form.Frame) {
 		w.view = outer
 	case b.Convex():
 		w.convexPair(a, b, bInA, &Cache{})
-		w.mayCatch++
+		w.rough++
 	case a.Convex():
 		w.againstSurface(a, b.Surface, bInA)
 	default:

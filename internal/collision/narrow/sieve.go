@@ -24,8 +24,8 @@ type sieve struct {
 	normals normalSum
 	middle  geom.Vec3
 	scale   float64
-	// rims is not zero if any triangle has one.
-	rims uint8
+	// These are not zero if any triangle has one.
+	ridges, rims uint8
 }
 
 func single(v geom.Vec3) kernel.Vec3 {
@@ -39,10 +39,12 @@ func (sv *sieve) fill(triangles []int32, a *form.Form, s *form.Surface, bInA *fo
 	sv.batches = kernel.Grow(sv.batches, (len(triangles)+kernel.Lanes-1)/kernel.Lanes)
 	// A pass for each level of indices, so that the reads from memory overlap.
 	sv.corners = slices.Grow(sv.corners[:0], len(sv.batches)*kernel.Lanes)[:len(sv.batches)*kernel.Lanes]
-	sv.rims = 0
+	var ridges, rims uint8
 	for i, triangle := range triangles {
-		sv.corners[i], sv.rims = s.Triangles[triangle], sv.rims|s.Ridges[triangle]&(s.Ridges[triangle]>>3)
+		own := s.Ridges[triangle]
+		sv.corners[i], ridges, rims = s.Triangles[triangle], ridges|own, rims|own&(own>>3)
 	}
+	sv.ridges, sv.rims = ridges, rims
 	for i := len(triangles); i < len(sv.corners); i++ {
 		sv.corners[i] = sv.corners[0]
 	}
@@ -69,9 +71,9 @@ func (sv *sieve) meanNormal() geom.Vec3 {
 	return geom.Vec3{X: total(&sv.normals.sum.X), Y: total(&sv.normals.sum.Y), Z: total(&sv.normals.sum.Z)}
 }
 
-// within returns a bit for each triangle of a batch that the last kernel kept, out of a number in all.
-func (sv *sieve) within(batch, count int) uint8 {
-	return uint8(uint(1)<<min(count-batch*kernel.Lanes, kernel.Lanes)-1) &^ uint8(sv.batches[batch].beyond)
+// usedLanes returns a bit for each lane of a batch that has one of a number of triangles.
+func usedLanes(batch, count int) uint8 {
+	return uint8(uint(1)<<min(count-batch*kernel.Lanes, kernel.Lanes) - 1)
 }
 
 // hasRimWithin reports whether a border of the surface comes within a distance of the form's middle.

@@ -37,6 +37,7 @@ type touch struct {
 type meshScratch struct {
 	sieve    sieve
 	ground   ground
+	overlay  overlayScratch
 	facets   []facet
 	touches  []touch
 	points   []Point
@@ -81,21 +82,20 @@ func (w *Workspace) againstSurface(a *form.Form, s *form.Surface, bInA *form.Fra
 // findFacets takes the quickest way that the form and the triangles allow.
 func (w *Workspace) findFacets(a *form.Form, s *form.Surface, near []int32, bInA *form.Frame) {
 	m := &w.mesh
-	plain := !m.passed && a.Kind != form.Triangle
+	plain, isGround := !m.passed && a.Kind != form.Triangle, false
 	if plain && a.Size > 0 {
 		m.sieve.fill(near, a, s, bInA)
-		beneath, isGround := near, false
-		if polytopal(a) && !w.keepOutlines && (a.Kind != form.Hull || !a.Polytope.Flat()) {
-			beneath, isGround = w.survey(a, s, near)
-		}
-		switch {
+		switch isGround = polytopal(a) && !w.keepOutlines && (a.Kind != form.Hull || !a.Polytope.Flat()) && w.survey(a, s, near); {
+		case !isGround && w.onlyGround:
+			w.rough++
+			return
 		case !isGround:
 			near = m.sieve.keepNear(near, a, w.margin)
-		case len(beneath) == 0:
+		case len(m.ground.low) == 0:
 			return
 		case a.Kind <= form.Capsule || a.Radius > 0:
-			near = beneath
-		case w.overlay(a, s, beneath, bInA):
+			near = m.keepBeneath(near)
+		case w.overlay(a, s, near, bInA):
 			return
 		default:
 			m.facets, m.points, near = m.facets[:0], m.points[:0], m.sieve.keepNear(near, a, w.margin)
@@ -115,8 +115,8 @@ func (w *Workspace) findFacets(a *form.Form, s *form.Surface, near []int32, bInA
 		for _, i := range m.order {
 			m.facets = append(m.facets, m.touches[i].facet)
 		}
-		w.mayCatch++
 	}
+	w.rough += bit(!isGround)
 }
 
 // touchEach makes the touches of triangles, each by itself.

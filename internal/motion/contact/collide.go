@@ -24,7 +24,12 @@ type Look struct {
 	cache narrow.Cache
 	// seen says that the bodies have come from there by their own motion.
 	seen bool
+	// onGround says that A was gentle ground within the margin.
+	onGround bool
 }
+
+// OnGround reports whether the manifolds stop nothing that slides or passes.
+func (l *Look) OnGround() bool { return l.onGround }
 
 // Drift bounds how far the bodies have moved since the look.
 func (l *Look) Drift(a, b *body.Body) float64 {
@@ -98,7 +103,7 @@ func (c *Collider) Append(dst []Found, a, b *body.Body, look *Look, margin float
 		c.manifolds = c.narrow.AppendPatches(c.manifolds[:0], a.Form, b.Form, &relative, margin, &look.cache)
 	}
 	look.offset, look.rotationA, look.rotationB = b.Center.Sub(a.Center), body.SingleQuat(a.Rotation), body.SingleQuat(b.Rotation)
-	look.Margin, look.lift, look.seen = float32(margin), kernel.Vec3{}, true
+	look.Margin, look.lift, look.seen, look.onGround = float32(margin), kernel.Vec3{}, true, c.narrow.OnGround()
 	first := len(dst)
 	dst = c.describeAll(dst, a, b, &a.Frame, look.offset)
 	if !a.Form.Convex() {

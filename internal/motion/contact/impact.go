@@ -36,6 +36,16 @@ func (c *Collider) appendForStep(dst []Found, a, b *body.Body, look *Look, motio
 		return c.Append(dst, a, b, look, still+fmath.Clamp(motion, 0, reach))
 	}
 	first := len(dst)
+	if a.Form.Surface != nil && motion <= tuning.GroundReach*reach {
+		trial := *look
+		c.narrow.SetOnlyGround(true)
+		dst = c.Append(dst, a, b, &trial, still+motion)
+		if c.narrow.SetOnlyGround(false); trial.onGround {
+			*look = trial
+			return dst
+		}
+		dst = dst[:first]
+	}
 	if a.Form.Convex() && b.Form.Convex() { // one look often shows that they cannot meet
 		if dst = c.Append(dst, a, b, look, still+motion); len(dst) == first {
 			return dst

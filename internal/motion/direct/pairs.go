@@ -198,7 +198,7 @@ func (s *Stepper) reach(p *pair, distance float64) {
 func (s *Stepper) foresee(h float64) {
 	for i := range s.pairs {
 		p := &s.pairs[i]
-		if len(p.found) == 0 || !s.seemsToGraze(p, h) {
+		if len(p.found) == 0 || p.OnGround() || !s.seemsToGraze(p, h) {
 			continue
 		}
 		a, b := &s.members[p.a], &s.members[p.b]

@@ -159,6 +159,9 @@ func BatchAllowance(thickness, radius float64) float64 {
 	return max(fmath.Clamp(thickness/2, 0, 0.03), float64(thickness/4), min(float64(radius/8), 4*thickness))
 }
 
+// GroundReach is how many times that it may go unswept on gentle ground, whose planes are near the truth for longer.
+const GroundReach = 4
+
 // The batch solver.
 const (
 	// MostDoublings is how often a loaded island's substeps may be doubled.

@@ -4,13 +4,13 @@ package main
 import "github.com/scree3d/scree/internal/base/kernel/gen"
 
 type triangleBatch struct {
-	corners  [3]gen.Vec3 `doc:"in the mesh's axes until they are placed, and in the form's after"`
-	rounding gen.Value
-	normal   gen.Vec3
-	low      [2]gen.Value `doc:"along the ground's axes"`
-	high     gen.Vec3
-	beyond   gen.Int `doc:"a bit for each triangle that is out of reach"`
-	_        [7]int32
+	corners       [3]gen.Vec3 `doc:"in the mesh's axes until they are placed, and in the form's after"`
+	rounding      gen.Value
+	normal        gen.Vec3
+	seen          [3]gen.Vec3 `doc:"the corners along the ground's axes"`
+	beyond        gen.Int     `doc:"a bit for each triangle that is out of reach"`
+	picked, steep [3]gen.Int
+	_             int32
 }
 
 type sieveSettings struct {
@@ -113,8 +113,11 @@ func testFence(k *gen.Kernel) {
 func main() {
 	p := gen.NewPackage("narrow")
 	p.Kernel("placeTriangles", "brings triangles into a form's frame, and adds up their normals.", placeTriangles)
-	p.Kernel("surveyTriangles", "bounds triangles along the ground's axes, and finds how steep and how high they are.", surveyTriangles)
+	p.Kernel("surveyTriangles", "puts triangles along the ground's axes, and finds how steep and how high they are.", surveyTriangles)
 	p.Kernel("sieveByFootprint", "marks the triangles that are not beneath a footprint.", sieveByFootprint)
+	p.Kernel("pickUnderVertex", "picks the triangles that a vertex is over, or nearly.", pickUnderVertex)
+	p.Kernel("pickAcrossEdge", "picks the edges that an edge crosses within reach.", pickAcrossEdge)
+	p.Kernel("pickUnderFace", "picks the corners that are within reach of a face's plane.", pickUnderFace)
 	p.Kernel("sieveByBox", "marks the triangles that are out of reach of a box.", sieveByBox)
 	p.Kernel("sieveBySegment", "marks the triangles that are out of reach of a segment.", sieveBySegment)
 	p.Kernel("testFence", "finds whether a triangle lies wholly beyond one of a hull's planes.", testFence)

@@ -44,20 +44,21 @@ func placeTriangles(k *gen.Kernel) {
 
 func surveyTriangles(k *gen.Kernel) {
 	batch, along, total := gen.Batches[triangleBatch](k, "triangles"), gen.Scalars[basis](k, "along"), gen.One[slopes](k, "total")
-	var low, high [3]gen.Value
-	for i, axis := range along.axes {
-		a, b, c := axis.Dot(batch.corners[0]), axis.Dot(batch.corners[1]), axis.Dot(batch.corners[2])
-		low[i], high[i] = a.Min(b).Min(c).Sub(batch.rounding), a.Max(b).Max(c).Add(batch.rounding)
+	top := total.top
+	for i, corner := range batch.corners {
+		gen.Store(&batch.seen[i], gen.Vec3{X: along.axes[0].Dot(corner), Y: along.axes[1].Dot(corner), Z: along.axes[2].Dot(corner)})
+		top = batch.seen[i].Z.Add(batch.rounding).Max(top)
 	}
-	gen.Store(&batch.low, [2]gen.Value{low[0], low[1]})
-	gen.Store(&batch.high, gen.Vec3{X: high[0], Y: high[1], Z: high[2]})
 	x, y := along.axes[0].Dot(batch.normal), along.axes[1].Dot(batch.normal)
 	tilt := gen.Select(along.axes[2].Dot(batch.normal).GreaterEq(gen.Const(0)), x.Mul(x).Add(y.Mul(y)), gen.Const(2))
-	gen.Store(total, slopes{tilt.Max(total.tilt), high[2].Max(total.top)})
+	gen.Store(total, slopes{tilt.Max(total.tilt), top})
 }
 
 func sieveByFootprint(k *gen.Kernel) {
 	batch, f := gen.Batches[triangleBatch](k, "triangles"), gen.Scalars[footprint](k, "under")
-	beyond := batch.high.X.Less(f.low.X).Or(batch.high.Y.Less(f.low.Y)).Or(batch.high.Z.Less(f.low.Z))
-	k.StoreBits(batch.beyond, beyond.Or(batch.low[0].Greater(f.high[0])).Or(batch.low[1].Greater(f.high[1])))
+	c := batch.seen
+	low, high := c[0].Min(c[1]).Min(c[2]), c[0].Max(c[1]).Max(c[2])
+	outside := f.low.Sub(high)
+	gap := outside.X.Max(outside.Y).Max(outside.Z).Max(low.X.Sub(f.high[0]).Max(low.Y.Sub(f.high[1])))
+	k.StoreBits(batch.beyond, gap.Greater(batch.rounding))
 }
