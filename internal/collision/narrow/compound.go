@@ -42,7 +42,12 @@ func (w *Workspace) againstCompound(a, b *form.Form, bInA *form.Frame) {
 }
 
 // reach is how far apart two pieces may be and still have points.
-func (w *Workspace) reach() float64 { return greater(w.margin, w.history.reach) }
+func (w *Workspace) reach() float64 {
+	if w.onlyGround {
+		return greater(w.margin+w.ahead.Len(), w.history.reach)
+	}
+	return greater(w.margin, w.history.reach)
+}
 
 // isClear reports whether a form's box meets no triangle's.
 func (w *Workspace) isClear(s *form.Surface, f *form.Form, placed *form.Frame) bool {

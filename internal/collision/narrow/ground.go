@@ -42,10 +42,11 @@ type lowVertex struct {
 // mostSpare is the sine of the most that a form is taken to turn. What it meets beyond that, its vertices stand for.
 const mostSpare = 0.06
 
-// survey reports whether the triangles in the sieve are ground, and if so finds the form's underside.
+// survey reports whether the triangles in the sieve are ground, and if so finds the form's underside. It widens the margin by what the form's move could close.
 func (w *Workspace) survey(a *form.Form, s *form.Surface, near []int32) bool {
 	g, sv, margin := &w.mesh.ground, &w.mesh.sieve, greater(w.margin, 0)
-	if sv.rims != 0 && sv.hasRimWithin(s, near, float64(a.Box.Size().Len()/2)+margin) || !g.orient(a, sv.meanNormal()) {
+	ahead := w.mesh.ahead.Len()
+	if sv.rims != 0 && sv.hasRimWithin(s, near, float64(a.Box.Size().Len()/2)+margin+ahead) || !g.orient(a, sv.meanNormal()) {
 		return false
 	}
 	var along basis
@@ -57,6 +58,8 @@ func (w *Workspace) survey(a *form.Form, s *form.Surface, near []int32) bool {
 	if g.tilt = math.Sqrt(greatest(&total.tilt)) + rounding; !(g.tilt <= mostTilt) {
 		return false
 	}
+	closing := greater(-w.mesh.ahead.Dot(axes.Z), 0) + float64(g.tilt*ahead)
+	w.margin, margin = w.margin+closing, margin+closing
 	g.origin, g.rise = g.axes.Rotate(sv.middle), (margin+a.Radius)/math.Sqrt(1-float64(g.tilt*g.tilt))
 	g.ceiling, g.spare = g.origin.Z+float64(greatest(&total.top)*a.Size)+g.rise, lesser(2*margin/a.Size, mostSpare)
 	return g.findUnderside(a)

@@ -77,6 +77,8 @@ type Workspace struct {
 	// rough counts the pairs of pieces of which neither was gentle ground. With onlyGround, those get no patches.
 	rough      int
 	onlyGround bool
+	// ahead is the move that B is then to make, in the caller's A.
+	ahead geom.Vec3
 
 	keepOutlines bool
 	outlines     [][]Point
@@ -107,6 +109,7 @@ func (w *Workspace) AppendPatches(dst []Patch, a, b *form.Form, bInA *form.Frame
 		w.pair(a, b, bInA)
 		w.Clearance = margin
 	}
+	w.onlyGround = false
 	return w.patches
 }
 
@@ -114,8 +117,9 @@ func (w *Workspace) AppendPatches(dst []Patch, a, b *form.Form, bInA *form.Frame
 // are those of the ground itself, so they stop nothing that slides along it.
 func (w *Workspace) OnGround() bool { return w.rough == 0 }
 
-// SetOnlyGround saves the work on forms that prove not to be OnGround, and leaves them with too few patches.
-func (w *Workspace) SetOnlyGround(only bool) { w.onlyGround = only }
+// ExpectGround serves the next call alone, in which B is to make a move. Beside the points within the margin, it then finds those that
+// the move could close. That is far less work than a margin so wide, but the patches are good only if the forms prove to be OnGround.
+func (w *Workspace) ExpectGround(move geom.Vec3) { w.onlyGround, w.ahead = true, move }
 
 // Outlines returns the patches of a and b, and for each the whole region of
 // contact: a point, a segment, or a convex polygon that runs counter-clockwise

@@ -47,6 +47,9 @@ type meshScratch struct {
 	triangle form.Form
 	piece    form.Form // a triangle that plays the convex form
 
+	// ahead is the form's move, if it expects ground.
+	ahead geom.Vec3
+
 	facing    feature // of the form, along facingDir
 	facingDir geom.Vec3
 
@@ -70,11 +73,17 @@ func (w *Workspace) againstSurface(a *form.Form, s *form.Surface, bInA *form.Fra
 		back := aInB.Rotate(m.side.Sub(a.Middle))
 		box = box.Include(box.Min.Add(back)).Include(box.Max.Add(back))
 	}
-	base := len(w.items)
+	if w.onlyGround {
+		box.Min, box.Max = box.Min.Add(w.ahead.Min(geom.Vec3{})), box.Max.Add(w.ahead.Max(geom.Vec3{}))
+		m.ahead = bInA.Rotate(w.ahead)
+	} else {
+		m.ahead = geom.Vec3{}
+	}
+	base, margin := len(w.items), w.margin
 	if w.items = s.Tree.AppendOverlaps(w.items, box); len(w.items) > base {
 		m.facets, m.points = m.facets[:0], m.points[:0]
 		w.findFacets(a, s, w.items[base:], bInA)
-		w.items = w.items[:base]
+		w.items, w.margin = w.items[:base], margin
 		w.emitGroups(a, s)
 	}
 }

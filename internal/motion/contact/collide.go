@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/fmath"
 	"github.com/scree3d/scree/internal/base/kernel"
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/collision/narrow"
@@ -26,6 +27,8 @@ type Look struct {
 	seen bool
 	// onGround says that A was gentle ground within the margin.
 	onGround bool
+	// ahead, in world axes, is a move of B all along which the margin holds.
+	ahead kernel.Vec3
 }
 
 // OnGround reports whether the manifolds stop nothing that slides or passes.
@@ -103,7 +106,8 @@ func (c *Collider) Append(dst []Found, a, b *body.Body, look *Look, margin float
 		c.manifolds = c.narrow.AppendPatches(c.manifolds[:0], a.Form, b.Form, &relative, margin, &look.cache)
 	}
 	look.offset, look.rotationA, look.rotationB = b.Center.Sub(a.Center), body.SingleQuat(a.Rotation), body.SingleQuat(b.Rotation)
-	look.Margin, look.lift, look.seen, look.onGround = float32(margin), kernel.Vec3{}, true, c.narrow.OnGround()
+	look.Margin, look.lift, look.seen, look.onGround = float32(margin), kernel.Vec3{}, true, a.Form.Surface != nil && c.narrow.OnGround()
+	look.ahead = kernel.Vec3{}
 	first := len(dst)
 	dst = c.describeAll(dst, a, b, &a.Frame, look.offset)
 	if !a.Form.Convex() {
@@ -113,6 +117,28 @@ func (c *Collider) Append(dst []Found, a, b *body.Body, look *Look, margin float
 		look.Margin = float32(c.clearance(a, b, &relative, margin))
 	}
 	return dst
+}
+
+// AppendOnGround is Append for a B that is to make a move along a surface. If that proves not to be gentle ground, it changes nothing.
+func (c *Collider) AppendOnGround(dst []Found, a, b *body.Body, look *Look, move geom.Vec3, margin float64) ([]Found, bool) {
+	trial := *look
+	c.narrow.ExpectGround(a.Frame.Unrotate(move))
+	found := c.Append(dst, a, b, &trial, margin)
+	if !trial.onGround {
+		return found[:len(dst)], false
+	}
+	trial.ahead = body.Single(move)
+	*look = trial
+	return found, true
+}
+
+// Beyond returns how far a move of B strays from the one that the look was taken for.
+func (l *Look) Beyond(move geom.Vec3) float64 {
+	if l.ahead == (kernel.Vec3{}) {
+		return move.Len()
+	}
+	ahead := body.Double(l.ahead)
+	return move.Dist(ahead.Scale(fmath.Clamp(move.Dot(ahead)/ahead.LenSq(), 0, 1)))
 }
 
 // clearance returns a distance within which two bodies that have just been found to have no points have none.

@@ -37,14 +37,10 @@ func (c *Collider) appendForStep(dst []Found, a, b *body.Body, look *Look, motio
 	}
 	first := len(dst)
 	if a.Form.Surface != nil && motion <= tuning.GroundReach*reach {
-		trial := *look
-		c.narrow.SetOnlyGround(true)
-		dst = c.Append(dst, a, b, &trial, still+motion)
-		if c.narrow.SetOnlyGround(false); trial.onGround {
-			*look = trial
-			return dst
+		move := b.Move.Sub(a.Move)
+		if found, ok := c.AppendOnGround(dst, a, b, look, move, still+a.Swing+b.Swing+float64(move.Len()/4)); ok {
+			return found
 		}
-		dst = dst[:first]
 	}
 	if a.Form.Convex() && b.Form.Convex() { // one look often shows that they cannot meet
 		if dst = c.Append(dst, a, b, look, still+motion); len(dst) == first {

@@ -88,6 +88,17 @@ func (p *pair) approach(velocity geom.Vec3, swing float64) float64 {
 	return velocity.Len() + swing
 }
 
+// glides reports whether a pair is a body on gentle ground.
+func (p *pair) glides() bool { return p.OnGround() && len(p.found) > 0 }
+
+// pace returns the speed that the allowance bounds. Gentle ground is a plane for as far as that, so sliding does not add to the rest.
+func (p *pair) pace(velocity geom.Vec3, swing float64) float64 {
+	if p.glides() {
+		return max(max(-velocity.Dot(body.Double(p.found[0].Normal)), 0)+swing, velocity.Len())
+	}
+	return p.approach(velocity, swing)
+}
+
 // fit returns the longest substep up to h in which no pair that is near moves by more than its allowance.
 func (s *Stepper) fit(h float64) float64 {
 	limit := h
@@ -95,10 +106,10 @@ func (s *Stepper) fit(h float64) float64 {
 		p := &s.pairs[i]
 		a, b := &s.members[p.a], &s.members[p.b]
 		velocity, swing := s.passing(p, limit)
-		s.reach(p, min(p.approach(velocity, swing)*limit, p.allowance))
+		s.reachAllowed(p, velocity, swing, limit)
 		limit = max(min(limit, s.cornersAllow(p, a), s.cornersAllow(p, b)), min(limit, s.shortestForContacts()))
 		const fewSubsteps = 3
-		switch speed := p.approach(velocity, swing); {
+		switch speed := p.pace(velocity, swing); {
 		case speed*limit <= p.allowance || a.NoContinuous || b.NoContinuous:
 		case len(p.found) > 0 || speed*limit < fewSubsteps*p.allowance:
 			limit = max(p.allowance/speed, s.shortestForContacts())
@@ -150,11 +161,11 @@ func (s *Stepper) cover(h float64) {
 	for i := range s.pairs {
 		p := &s.pairs[i]
 		velocity, swing := s.passing(p, h)
-		travel := p.approach(velocity, swing) * h
 		if s.isSwept(p, velocity, h) || s.members[p.a].NoContinuous || s.members[p.b].NoContinuous {
-			travel = min(travel, p.allowance)
+			s.reachAllowed(p, velocity, swing, h)
+		} else {
+			s.reachAlong(p, velocity, swing, h)
 		}
-		s.reach(p, travel)
 	}
 }
 
@@ -162,33 +173,67 @@ func (s *Stepper) cover(h float64) {
 func (s *Stepper) coverNext(h float64) {
 	for i := range s.pairs {
 		p := &s.pairs[i]
-		s.reach(p, min(p.approach(s.passing(p, h))*h, p.allowance))
+		velocity, swing := s.passing(p, h)
+		s.reachAllowed(p, velocity, swing, h)
 	}
 }
 
-// reach finds a pair's manifolds again, unless they are fresh and hold every point within a distance.
-func (s *Stepper) reach(p *pair, distance float64) {
-	a, b := &s.members[p.a], &s.members[p.b]
-	if p.foreseenFor == s.substeps+1 {
-		return
+// reachAllowed is reachAlong for no longer than the allowance lasts.
+func (s *Stepper) reachAllowed(p *pair, velocity geom.Vec3, swing, h float64) {
+	if pace := p.pace(velocity, swing); pace*h > p.allowance {
+		h = p.allowance / pace
 	}
-	if p.Margin > 0 {
-		if p.driftAt != s.poses {
-			p.drift, p.driftAt = p.Drift(&a.Body, &b.Body), s.poses
+	s.reachAlong(p, velocity, swing, h)
+}
+
+// reachAlong is reach for the points that could come to touch in a time.
+func (s *Stepper) reachAlong(p *pair, velocity geom.Vec3, swing, h float64) {
+	if p.glides() {
+		a, b, move := &s.members[p.a], &s.members[p.b], velocity.Scale(h)
+		if s.holds(p, p.Beyond(move)+float64(swing*h)) {
+			return
 		}
-		if float64(p.Margin)-p.drift >= distance+float64(p.still/4) && (len(p.found) == 0 || p.drift <= p.reuse) {
+		margin := p.still + float64(lookLeeway*swing*h) + float64((lookLeeway-1)*move.Len())
+		var onGround bool
+		if s.spare, onGround = s.Collider.AppendOnGround(s.spare[:0], &a.Body, &b.Body, &p.Look, move, margin); onGround {
+			s.takeSpare(p)
 			return
 		}
 	}
+	s.reach(p, p.approach(velocity, swing)*h)
+}
+
+// lookLeeway is how many times further than they must the points of a look reach, so that a small change of velocity needs no other.
+const lookLeeway = 1.25
+
+// reach finds a pair's manifolds again, unless they are fresh and hold every point within a distance.
+func (s *Stepper) reach(p *pair, distance float64) {
+	if !s.holds(p, distance) {
+		s.spare = s.Collider.Append(s.spare[:0], &s.members[p.a].Body, &s.members[p.b].Body, &p.Look, p.still+float64(lookLeeway*distance))
+		s.takeSpare(p)
+	}
+}
+
+func (s *Stepper) holds(p *pair, distance float64) bool {
+	if p.foreseenFor == s.substeps+1 || p.Margin <= 0 {
+		return p.foreseenFor == s.substeps+1
+	}
+	if p.driftAt != s.poses {
+		p.drift, p.driftAt = p.Drift(&s.members[p.a].Body, &s.members[p.b].Body), s.poses
+	}
+	return float64(p.Margin)-p.drift >= distance+float64(p.still/4) && (len(p.found) == 0 || p.drift <= p.reuse)
+}
+
+// takeSpare gives a pair the manifolds that have just been found for it.
+func (s *Stepper) takeSpare(p *pair) {
 	p.drift, p.driftAt = 0, s.poses
 	old, first := p.found, len(p.found) == 0
-	s.spare = s.Collider.Append(s.spare[:0], &a.Body, &b.Body, &p.Look, p.still+float64(1.25*distance))
 	for i := range old {
 		contact.WarmStart(s.spare, &old[i].Manifold)
 	}
 	if p.found = append(p.found[:0], s.spare...); !first || len(p.found) > 0 {
 		s.looks++
-		s.seamed = s.seamed || a.IsStatic()
+		s.seamed = s.seamed || s.members[p.a].IsStatic()
 	}
 }
 
