@@ -6,6 +6,7 @@
 package boxpair
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/scree3d/scree/geom"
@@ -42,7 +43,8 @@ type piece struct {
 
 type outcome struct {
 	first, last int32
-	clearance   float32
+	// clearance is the bits of a distance, which order as it does, and compare without branching.
+	clearance uint32
 }
 
 // A Place names a body that has been placed.
@@ -93,7 +95,7 @@ func (q *Queue) Clear() {
 // Add queues an encounter, which the caller fills in. They are numbered from 0.
 func (q *Queue) Add(a, b Place) *Encounter {
 	number := len(q.encounters)
-	q.encounters, q.outcomes = kernel.Grow(q.encounters, number+1), append(q.outcomes, outcome{clearance: NoGap})
+	q.encounters, q.outcomes = kernel.Grow(q.encounters, number+1), append(q.outcomes, outcome{clearance: math.MaxUint32})
 	q.addSift(int32(a), int32(b), int32(number))
 	return &q.encounters[number]
 }
@@ -163,11 +165,7 @@ func (q *Queue) follow(number int, used uint32) {
 	}
 }
 
-func (o *outcome) lower(gap float32) {
-	if gap < o.clearance {
-		o.clearance = gap
-	}
-}
+func (o *outcome) lower(gap float32) { o.clearance = min(o.clearance, math.Float32bits(gap)) }
 
 func (q *Queue) addClip(a, b, encounter int32, time float32) {
 	batch, lane := uint(q.clipping)/kernel.Lanes, uint(q.clipping)%kernel.Lanes
@@ -205,4 +203,6 @@ func (q *Queue) AppendMeetings(dst []Meeting, encounter int) []Meeting {
 }
 
 // Clearance returns a distance that the bodies of an encounter are apart by, at least.
-func (q *Queue) Clearance(encounter int) float64 { return float64(q.outcomes[encounter].clearance + 0) }
+func (q *Queue) Clearance(encounter int) float64 {
+	return float64(math.Float32frombits(q.outcomes[encounter].clearance))
+}

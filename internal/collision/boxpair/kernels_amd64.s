@@ -1316,6 +1316,7 @@ loop:
 join2:
 join1:
 	VMOVUPS 1408(R14), Y2
+	VMAXPS constants<>+224(SB), Y2, Y2
 	VMOVUPS Y2, 128(AX)
 	VMOVUPS Y1, 96(AX)
 	VMOVMSKPS Y0, R15

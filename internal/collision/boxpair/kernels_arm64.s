@@ -2764,58 +2764,58 @@ loop:
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	WORD $0x4e2bd4e7 // fadd v7, v7, v11
 	FLDPQ 224(R20), (F10, F11)
-	WORD $0x6ea6e54a // fcmgt v10, v10, v6
-	WORD $0x6ea7e56b // fcmgt v11, v11, v7
-	FMOVQ 2752(R19), F12
-	FMOVQ 2768(R19), F13
-	FLDPQ 64(R20), (F14, F15)
-	WORD $0x6e2e1d90 // eor v16, v12, v14
-	WORD $0x6e2f1db1 // eor v17, v13, v15
-	WORD $0x6e6c1e0a // bsl v10, v16, v12
-	WORD $0x6e6d1e2b // bsl v11, v17, v13
-	FLDPQ 0(R20), (F12, F13)
-	WORD $0x4e2c1cc6 // and v6, v6, v12
-	WORD $0x4e2d1ce7 // and v7, v7, v13
-	WORD $0x6e2e1d4c // eor v12, v10, v14
-	WORD $0x6e2f1d6d // eor v13, v11, v15
-	FMOVQ 2112(R19), F14
-	FMOVQ 2128(R19), F15
-	WORD $0x4eaed58c // fsub v12, v12, v14
-	WORD $0x4eafd5ad // fsub v13, v13, v15
-	WORD $0x4eb6d590 // fsub v16, v12, v22
-	WORD $0x4eb7d5b1 // fsub v17, v13, v23
-	WORD $0x4e28d4d2 // fadd v18, v6, v8
-	WORD $0x4e29d4f3 // fadd v19, v7, v9
-	WORD $0x6e32fe10 // fdiv v16, v16, v18
-	WORD $0x6e33fe31 // fdiv v17, v17, v19
+	WORD $0x6ea6e54c // fcmgt v12, v10, v6
+	WORD $0x6ea7e56d // fcmgt v13, v11, v7
+	FMOVQ 2752(R19), F14
+	FMOVQ 2768(R19), F15
+	FLDPQ 64(R20), (F16, F17)
+	WORD $0x6e301dd2 // eor v18, v14, v16
+	WORD $0x6e311df3 // eor v19, v15, v17
+	WORD $0x6e6e1e4c // bsl v12, v18, v14
+	WORD $0x6e6f1e6d // bsl v13, v19, v15
+	FLDPQ 0(R20), (F14, F15)
+	WORD $0x4e2e1cc6 // and v6, v6, v14
+	WORD $0x4e2f1ce7 // and v7, v7, v15
+	WORD $0x6e301d8e // eor v14, v12, v16
+	WORD $0x6e311daf // eor v15, v13, v17
+	FMOVQ 2112(R19), F16
+	FMOVQ 2128(R19), F17
+	WORD $0x4eb0d5ce // fsub v14, v14, v16
+	WORD $0x4eb1d5ef // fsub v15, v15, v17
+	WORD $0x4eb6d5d2 // fsub v18, v14, v22
+	WORD $0x4eb7d5f3 // fsub v19, v15, v23
+	WORD $0x4e28d4da // fadd v26, v6, v8
+	WORD $0x4e29d4fb // fadd v27, v7, v9
+	WORD $0x6e3afe52 // fdiv v18, v18, v26
+	WORD $0x6e3bfe73 // fdiv v19, v19, v27
+	WORD $0x6ea4e65e // fcmgt v30, v18, v4
+	WORD $0x6ebe1e44 // bit v4, v18, v30
+	WORD $0x6ea5e67f // fcmgt v31, v19, v5
+	WORD $0x6ebf1e65 // bit v5, v19, v31
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x4eacd60c // fsub v12, v16, v12
+	WORD $0x4eadd62d // fsub v13, v17, v13
+	WORD $0x4ea8d4d0 // fsub v16, v6, v8
+	WORD $0x4ea9d4f1 // fsub v17, v7, v9
+	WORD $0x6e30fd8c // fdiv v12, v12, v16
+	WORD $0x6e31fdad // fdiv v13, v13, v17
+	WORD $0x6e28e4c8 // fcmge v8, v6, v8
+	WORD $0x6e29e4e9 // fcmge v9, v7, v9
+	WORD $0x4e681d90 // bic v16, v12, v8
+	WORD $0x4e691db1 // bic v17, v13, v9
 	WORD $0x6ea4e61e // fcmgt v30, v16, v4
 	WORD $0x6ebe1e04 // bit v4, v16, v30
 	WORD $0x6ea5e63f // fcmgt v31, v17, v5
 	WORD $0x6ebf1e25 // bit v5, v17, v31
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	WORD $0x4eaad5ca // fsub v10, v14, v10
-	WORD $0x4eabd5eb // fsub v11, v15, v11
-	WORD $0x4ea8d4ce // fsub v14, v6, v8
-	WORD $0x4ea9d4ef // fsub v15, v7, v9
-	WORD $0x6e2efd4a // fdiv v10, v10, v14
-	WORD $0x6e2ffd6b // fdiv v11, v11, v15
-	WORD $0x6e28e4c8 // fcmge v8, v6, v8
-	WORD $0x6e29e4e9 // fcmge v9, v7, v9
-	WORD $0x4e681d4e // bic v14, v10, v8
-	WORD $0x4e691d6f // bic v15, v11, v9
-	WORD $0x6ea4e5de // fcmgt v30, v14, v4
-	WORD $0x6ebe1dc4 // bit v4, v14, v30
-	WORD $0x6ea5e5ff // fcmgt v31, v15, v5
-	WORD $0x6ebf1de5 // bit v5, v15, v31
-	WORD $0x6e741d48 // bsl v8, v10, v20
-	WORD $0x6e751d69 // bsl v9, v11, v21
+	WORD $0x6e741d88 // bsl v8, v12, v20
+	WORD $0x6e751da9 // bsl v9, v13, v21
 	WORD $0x6ea8e41e // fcmgt v30, v0, v8
 	WORD $0x6ebe1d00 // bit v0, v8, v30
 	WORD $0x6ea9e43f // fcmgt v31, v1, v9
 	WORD $0x6ebf1d21 // bit v1, v9, v31
-	WORD $0x4eb8d588 // fsub v8, v12, v24
-	WORD $0x4eb9d5a9 // fsub v9, v13, v25
+	WORD $0x4eb8d5c8 // fsub v8, v14, v24
+	WORD $0x4eb9d5e9 // fsub v9, v15, v25
 	WORD $0x6e26fd06 // fdiv v6, v8, v6
 	WORD $0x6e27fd27 // fdiv v7, v9, v7
 	WORD $0x6e26e688 // fcmge v8, v20, v6
@@ -2842,6 +2842,11 @@ join2:
 join1:
 	FMOVQ 1504(R19), F4
 	FMOVQ 1520(R19), F5
+	FLDPQ 224(R20), (F6, F7)
+	WORD $0x6ea6e49e // fcmgt v30, v4, v6
+	WORD $0x6efe1cc4 // bif v4, v6, v30
+	WORD $0x6ea7e4bf // fcmgt v31, v5, v7
+	WORD $0x6eff1ce5 // bif v5, v7, v31
 	FSTPQ (F4, F5), 128(R8)
 	FSTPQ (F2, F3), 96(R8)
 	VUZP1 V1.H8, V0.H8, V30.H8

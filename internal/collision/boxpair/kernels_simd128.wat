@@ -143,7 +143,7 @@
 (local $988 v128) (local $989 v128) (local $990 v128) (local $991 v128) (local $992 v128) (local $993 v128) (local $994 v128) (local $995 v128)
 (local $996 v128) (local $997 v128) (local $998 v128) (local $999 v128) (local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128)
 (local $1004 v128) (local $1005 v128) (local $1006 v128) (local $1007 v128) (local $1008 v128) (local $1009 v128) (local $1010 v128) (local $1011 v128)
-(local $1012 v128) (local $1013 v128) (local $1014 v128) (local $1018 v128) (local $1019 v128) (local $1020 v128)
+(local $1012 v128) (local $1013 v128) (local $1014 v128) (local $1018 v128) (local $1019 v128) (local $1020 v128) (local $1025 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
@@ -1403,7 +1403,8 @@
 	end
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
-	local.get $batches.half local.get $1022 v128.store offset=128
+	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1022 f32x4.pmax local.set $1025
+	local.get $batches.half local.get $1025 v128.store offset=128
 	local.get $batches.half local.get $1024 v128.store offset=96
 	local.get $.bits i32.const 4 i32.shr_u local.get $1023 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
 	local.get $1022 local.get $1022.other local.set $1022 local.set $1022.other

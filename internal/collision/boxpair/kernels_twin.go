@@ -1592,7 +1592,11 @@ func siftGo(batches []siftBatch, boxes []box, encounters []Encounter) {
 		}
 		var bits6 uint32
 		for lane := range kernel.Lanes {
-			batches.gap[lane] = v924[lane]
+			v927 := float32(0)
+			if v924[lane] > float32(0) {
+				v927 = v924[lane]
+			}
+			batches.gap[lane] = v927
 			batches.pairs.time[lane] = v926[lane]
 			if v925[lane] {
 				bits6 |= 1 << lane

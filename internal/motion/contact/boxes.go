@@ -2,6 +2,7 @@ package contact
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/kernel"
@@ -46,19 +47,26 @@ func (q *boxQueue) forget() {
 	q.Forget()
 }
 
+// fetch asks for a body that is about to be placed.
+func (q *boxQueue) fetch(bodies *body.Store, slot int32) {
+	if bodies.Nodes[slot].Boxes && int(slot) < len(q.placeOf) && q.placeOf[slot] == 0 {
+		kernel.PrefetchStart(&bodies.All[slot], unsafe.Offsetof(body.Body{}.Momentum))
+	}
+}
+
 // place returns where a body is in placed, adding it if need be.
 func (s *Store) place(worker *Worker, slot int32, dt float64) int32 {
 	if q := &worker.boxes; int(slot) < len(q.placeOf) && q.placeOf[slot] != 0 {
 		return q.placeOf[slot] - 1
 	}
-	return worker.addPlace(&s.Bodies.All[slot], dt)
+	return worker.addPlace(&s.Bodies.All[slot], slot, dt)
 }
 
-func (w *Worker) addPlace(b *body.Body, dt float64) int32 {
+func (w *Worker) addPlace(b *body.Body, slot int32, dt float64) int32 {
 	q, turn := &w.boxes, b.Spin.Scale(dt)
-	table.Extend(&q.placeOf, b.Slot())
-	q.placed = append(q.placed, placedBody{slot: b.Slot()})
-	q.placeOf[b.Slot()] = int32(len(q.placed))
+	table.Extend(&q.placeOf, slot)
+	q.placed = append(q.placed, placedBody{slot: slot})
+	q.placeOf[slot] = int32(len(q.placed))
 	p := &q.placed[len(q.placed)-1]
 	if p.takes = boxpair.Takes(b.Form) && !b.NoContinuous && !w.Edits(b, b) && turn.LenSq() < tuning.BatchTurn*tuning.BatchTurn; p.takes {
 		p.center, p.move, p.turn, p.travel, p.place = b.Center, b.Move, body.Single(turn), b.Travel, q.Place(b.Form, &b.Frame, b.Mass.Center)

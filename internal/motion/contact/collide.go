@@ -16,19 +16,17 @@ import (
 
 // Look is how two bodies stood when their manifolds were found.
 type Look struct {
-	offset               geom.Vec3
-	rotationA, rotationB kernel.Quat
-	// Margin is how far the search for points went then. Zero forces a new one.
-	Margin float32
-	// lift would have taken B out of A then. It is in world axes.
-	lift  kernel.Vec3
-	cache narrow.Cache
 	// seen says that the bodies have come from there by their own motion.
 	seen bool
 	// onGround says that A was gentle ground within the margin.
 	onGround bool
-	// ahead, in world axes, is a move of B all along which the margin holds.
-	ahead kernel.Vec3
+	// Margin is how far the search for points went then. Zero forces a new one.
+	Margin               float32
+	offset               geom.Vec3
+	rotationA, rotationB kernel.Quat
+	// lift would have taken B out of A then, and the margin holds all along a move of B by ahead. Both are in world axes.
+	lift, ahead kernel.Vec3
+	cache       narrow.Cache
 }
 
 // OnGround reports whether the manifolds stop nothing that slides or passes.

@@ -67,8 +67,10 @@ func (s *Store) GatherDue(workers []*Worker) []int32 {
 
 // fetchAhead asks for what a later pair of a list will read.
 func (s *Store) fetchAhead(slots []int32) {
-	const near = 3
-	if len(slots) <= near {
+	const far, near = 6, 3
+	if len(slots) > far {
+		kernel.Prefetch(&s.Pairs[slots[far]])
+	} else if len(slots) <= near {
 		return
 	}
 	head, bodies := &s.Heads[slots[near]], s.Bodies

@@ -79,8 +79,9 @@ func firstOf[T any](a, b *T) *T {
 func guessPair(bodies *body.Pages) stored.Hint[savedPair] {
 	return func(_ int32, row, guess *savedPair) {
 		if a, b := bodies.At(row.A), bodies.At(row.B); a != nil && b != nil {
-			guess.Due, guess.offset = a.Travel+b.Travel, b.Center.Sub(a.Center)
-			guess.rotationA, guess.rotationB = body.SingleQuat(a.Rotation), body.SingleQuat(b.Rotation)
+			if guess.Due = a.Travel + b.Travel; row.seen {
+				guess.offset, guess.rotationA, guess.rotationB = b.Center.Sub(a.Center), body.SingleQuat(a.Rotation), body.SingleQuat(b.Rotation)
+			}
 		}
 	}
 }

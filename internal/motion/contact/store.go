@@ -57,7 +57,6 @@ type Head struct {
 
 // Pair is two bodies whose boxes overlap.
 type Pair struct {
-	Look
 	// First starts a list of manifolds in rising order of slot.
 	First int32 `wire:"-"`
 	// Load is the mean of all its normal forces through the last step of the direct solver.
@@ -65,6 +64,7 @@ type Pair struct {
 	Touching bool
 	// Crushed says that a kinematic A presses B against something that cannot give way.
 	Crushed bool
+	Look
 }
 
 // Link is what the store knows of a manifold.

@@ -39,7 +39,7 @@ func column(t *testing.T, heights ...float64) *Store {
 func updateAll(s *Store) {
 	var worker Worker
 	for slot := range s.Slots.All() {
-		s.Update(&worker, slot, dt)
+		s.Update(&worker, []int32{slot}, dt)
 	}
 	s.Apply([]*Worker{&worker})
 }

@@ -2,6 +2,7 @@ package contact
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/scree3d/scree/internal/base/fmath"
 	"github.com/scree3d/scree/internal/base/kernel"
@@ -54,7 +55,9 @@ type scratch struct {
 func (s *Store) Update(worker *Worker, slots []int32, dt float64) {
 	boxes := s.Bodies.Boxes
 	for _, slot := range slots {
-		kernel.Prefetch(&s.Pairs[slot])
+		kernel.PrefetchStart(&s.Pairs[slot], unsafe.Offsetof(Pair{}.Look)+1)
+		worker.boxes.fetch(s.Bodies, s.Heads[slot].A)
+		worker.boxes.fetch(s.Bodies, s.Heads[slot].B)
 	}
 	worker.others = worker.others[:0]
 	for _, slot := range slots {

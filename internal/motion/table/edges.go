@@ -93,6 +93,26 @@ func (g *Edges) Of(body int32) iter.Seq[End] {
 	}
 }
 
+// Fetch brings some bodies' lists into the cache. It steps through several at a time, so that their reads from memory overlap.
+func (g *Edges) Fetch(bodies []int32) {
+	const together, most = 16, 32
+	for len(bodies) > 0 && len(g.entries) > 0 {
+		var ends [together]End
+		count := min(len(bodies), together)
+		for i, body := range bodies[:count] {
+			ends[i] = g.First(body)
+		}
+		bodies = bodies[count:]
+		for round, all := 0, End(1); round < most && all != 0; round++ {
+			all = 0
+			for i, e := range &ends {
+				ends[i] = g.entries[e.Slot()][e.Side()].next
+				all |= e
+			}
+		}
+	}
+}
+
 // Between yields the edges between two bodies, from the list of the one that has fewer.
 func (g *Edges) Between(a, b int32) iter.Seq[int32] {
 	return func(yield func(int32) bool) {

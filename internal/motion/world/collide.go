@@ -55,6 +55,7 @@ type pairFinder struct {
 }
 
 func (w *World) findPairs(number, block int) {
+	w.Contacts.Edges.Fetch(table.Block(w.scratch.slots, block))
 	for _, slot := range table.Block(w.scratch.slots, block) {
 		w.findPairsOf(&w.workers[number].pairs, slot, w.Bodies.Reboxed)
 	}

@@ -32,7 +32,7 @@ func sift(k *gen.Kernel) {
 			near, time = near.AndNot(swept.AndNot(meets)), entry.Where(swept)
 		}, &near, &time)
 	}, &gap, &near, &time)
-	gen.Store(&batch.gap, gap)
+	gen.Store(&batch.gap, gap.Max(zero))
 	gen.Store(&batch.pairs.time, time)
 	k.StoreBits(batch.near, near)
 }
