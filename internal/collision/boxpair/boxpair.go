@@ -11,6 +11,7 @@ import (
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/kernel"
+	"github.com/scree3d/scree/internal/collision/boxset"
 	"github.com/scree3d/scree/internal/collision/form"
 )
 
@@ -70,6 +71,9 @@ func (q *Queue) Place(f *form.Form, turned *form.Frame, center geom.Vec3) Place 
 			q.addBox(&placed.Rotation, turned.Rotate(child.Frame.Position.Sub(center)), child.Form.HalfExtents, child)
 		}
 		q.pieces[whole].first, q.pieces[whole].end = int32(whole+1), int32(len(q.boxes))
+		for count := len(f.Parts.Children); count > kernel.Lanes && count%kernel.Lanes != 0; count++ { // out of any reach, to fill a batch
+			q.addBox(&geom.Mat3{}, geom.Vec3{}, geom.Vec3{X: -NoGap}, nil)
+		}
 	}
 	return Place(whole)
 }
@@ -151,18 +155,48 @@ func (q *Queue) follow(number int, used uint32) {
 		a, b, encounter := l.a[lane], l.b[lane], l.encounter[lane]
 		switch one, other := &q.pieces[a], &q.pieces[b]; {
 		case one.end > 0 && (other.end == 0 || q.boxes[a].radius >= q.boxes[b].radius):
-			for child := one.first; child < one.end; child++ {
-				q.addSift(child, b, encounter)
+			for left := q.open(one, b, encounter, true); left != 0; left &= left - 1 {
+				q.addSift(one.first+int32(bits.TrailingZeros32(left)), b, encounter)
 			}
 		case other.end > 0:
-			for child := other.first; child < other.end; child++ {
-				q.addSift(a, child, encounter)
+			for left := q.open(other, a, encounter, false); left != 0; left &= left - 1 {
+				q.addSift(a, other.first+int32(bits.TrailingZeros32(left)), encounter)
 			}
 		default:
 			q.outcomes[encounter].lower(batch.gap[lane])
 			q.addClip(a, b, encounter, l.time[lane])
 		}
 	}
+}
+
+// open returns a bit for each child of a body, which is A or B, that may come near a box of the other.
+func (q *Queue) open(whole *piece, other, encounter int32, isA bool) (near uint32) {
+	count := int(whole.end - whole.first)
+	if count <= kernel.Lanes {
+		return 1<<count - 1
+	}
+	e, b := &q.encounters[encounter], &q.boxes[other]
+	way, ownTurn, otherTurn := float32(1), e.TurnA, e.TurnB
+	if !isA {
+		way, ownTurn, otherTurn = -1, e.TurnB, e.TurnA
+	}
+	var at probe
+	at.center.X, at.center.Y, at.center.Z = b.center.X+float32(way*e.Offset.X), b.center.Y+float32(way*e.Offset.Y), b.center.Z+float32(way*e.Offset.Z)
+	at.reach = e.Margin + length(e.Move) + float32(length(ownTurn)*(length(at.center)+b.radius)) + float32(length(otherTurn)*(length(b.center)+b.radius))
+	var verdicts [boxset.Most / kernel.Lanes]screenBatch
+	batches, total := (count+kernel.Lanes-1)/kernel.Lanes, clearances{kernel.Splat(NoGap)}
+	screen(verdicts[:batches], q.boxes[whole.first:][:batches*kernel.Lanes], b, &at, &total)
+	for _, gap := range &total.least {
+		q.outcomes[encounter].lower(gap)
+	}
+	for i := range batches {
+		near |= uint32(verdicts[i].near) << (i * kernel.Lanes)
+	}
+	return near & uint32(uint64(1)<<count-1)
+}
+
+func length(v kernel.Vec3) float32 {
+	return float32(math.Sqrt(float64(float32(v.X*v.X) + float32(v.Y*v.Y) + float32(v.Z*v.Z))))
 }
 
 func (o *outcome) lower(gap float32) { o.clearance = min(o.clearance, math.Float32bits(gap)) }

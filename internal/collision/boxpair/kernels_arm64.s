@@ -2877,8 +2877,467 @@ skip1:
 	FLDPQ 224(R20), (F2, F3)
 	JMP join1
 
+// func screenVector(batches []screenBatch, children []box, other *box, at *probe, total *clearances)
+TEXT ·screenVector(SB), 0, $704-72
+	ADD $32, RSP, R19
+	AND $-32, R19
+	MOVD $constants<>(SB), R20
+	MOVD batches_base+0(FP), R8
+	MOVD children_base+24(FP), R9
+	MOVD total+64(FP), R10
+	MOVD batches_len+8(FP), R21
+	CBZ R21, done
+	MOVD other+48(FP), R22
+	FMOVS 0(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 64(R19)
+	MOVD other+48(FP), R22
+	FMOVS 4(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 96(R19)
+	MOVD other+48(FP), R22
+	FMOVS 8(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 128(R19)
+	MOVD other+48(FP), R22
+	FMOVS 12(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 160(R19)
+	MOVD other+48(FP), R22
+	FMOVS 16(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 192(R19)
+	MOVD other+48(FP), R22
+	FMOVS 20(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 224(R19)
+	MOVD other+48(FP), R22
+	FMOVS 24(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 256(R19)
+	MOVD other+48(FP), R22
+	FMOVS 28(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 288(R19)
+	MOVD other+48(FP), R22
+	FMOVS 32(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 320(R19)
+	MOVD other+48(FP), R22
+	FMOVS 36(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 352(R19)
+	MOVD other+48(FP), R22
+	FMOVS 40(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 384(R19)
+	MOVD other+48(FP), R22
+	FMOVS 44(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 416(R19)
+	MOVD at+56(FP), R22
+	FMOVS 0(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 448(R19)
+	MOVD at+56(FP), R22
+	FMOVS 4(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 480(R19)
+	MOVD at+56(FP), R22
+	FMOVS 8(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 512(R19)
+	MOVD at+56(FP), R22
+	FMOVS 12(R22), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
+	FSTPQ (F0, F1), 544(R19)
+loop:
+	FMOVQ 0(R9), F0
+	FMOVQ 256(R9), F1
+	FMOVQ 64(R9), F2
+	FMOVQ 320(R9), F3
+	FMOVQ 128(R9), F4
+	FMOVQ 384(R9), F5
+	FMOVQ 192(R9), F6
+	FMOVQ 448(R9), F7
+	WORD $0x4e823808 // zip1.4s v8, v0, v2
+	WORD $0x4e833829 // zip1.4s v9, v1, v3
+	WORD $0x4e827800 // zip2.4s v0, v0, v2
+	WORD $0x4e837821 // zip2.4s v1, v1, v3
+	WORD $0x4e863882 // zip1.4s v2, v4, v6
+	WORD $0x4e8738a3 // zip1.4s v3, v5, v7
+	WORD $0x4e867884 // zip2.4s v4, v4, v6
+	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
+	WORD $0x4ec23906 // zip1.2d v6, v8, v2
+	WORD $0x4ec33927 // zip1.2d v7, v9, v3
+	WORD $0x4ec27902 // zip2.2d v2, v8, v2
+	WORD $0x4ec37923 // zip2.2d v3, v9, v3
+	WORD $0x4ec43808 // zip1.2d v8, v0, v4
+	WORD $0x4ec53829 // zip1.2d v9, v1, v5
+	WORD $0x4ec47800 // zip2.2d v0, v0, v4
+	WORD $0x4ec57821 // zip2.2d v1, v1, v5
+	FMOVQ 16(R9), F4
+	FMOVQ 272(R9), F5
+	FMOVQ 80(R9), F10
+	FMOVQ 336(R9), F11
+	FMOVQ 144(R9), F12
+	FMOVQ 400(R9), F13
+	FMOVQ 208(R9), F14
+	FMOVQ 464(R9), F15
+	WORD $0x4e8a3890 // zip1.4s v16, v4, v10
+	WORD $0x4e8b38b1 // zip1.4s v17, v5, v11
+	WORD $0x4e8a7884 // zip2.4s v4, v4, v10
+	WORD $0x4e8b78a5 // zip2.4s v5, v5, v11
+	WORD $0x4e8e398a // zip1.4s v10, v12, v14
+	WORD $0x4e8f39ab // zip1.4s v11, v13, v15
+	WORD $0x4e8e798c // zip2.4s v12, v12, v14
+	WORD $0x4e8f79ad // zip2.4s v13, v13, v15
+	WORD $0x4eca3a0e // zip1.2d v14, v16, v10
+	WORD $0x4ecb3a2f // zip1.2d v15, v17, v11
+	WORD $0x4eca7a0a // zip2.2d v10, v16, v10
+	WORD $0x4ecb7a2b // zip2.2d v11, v17, v11
+	WORD $0x4ecc3890 // zip1.2d v16, v4, v12
+	WORD $0x4ecd38b1 // zip1.2d v17, v5, v13
+	WORD $0x4ecc7884 // zip2.2d v4, v4, v12
+	WORD $0x4ecd78a5 // zip2.2d v5, v5, v13
+	FMOVQ 32(R9), F12
+	FMOVQ 288(R9), F13
+	FMOVQ 96(R9), F18
+	FMOVQ 352(R9), F19
+	FMOVQ 160(R9), F20
+	FMOVQ 416(R9), F21
+	FMOVQ 224(R9), F22
+	FMOVQ 480(R9), F23
+	WORD $0x4e923998 // zip1.4s v24, v12, v18
+	WORD $0x4e9339b9 // zip1.4s v25, v13, v19
+	WORD $0x4e92798c // zip2.4s v12, v12, v18
+	WORD $0x4e9379ad // zip2.4s v13, v13, v19
+	WORD $0x4e963a92 // zip1.4s v18, v20, v22
+	WORD $0x4e973ab3 // zip1.4s v19, v21, v23
+	WORD $0x4e967a94 // zip2.4s v20, v20, v22
+	WORD $0x4e977ab5 // zip2.4s v21, v21, v23
+	WORD $0x4ed23b16 // zip1.2d v22, v24, v18
+	WORD $0x4ed33b37 // zip1.2d v23, v25, v19
+	WORD $0x4ed27b12 // zip2.2d v18, v24, v18
+	WORD $0x4ed37b33 // zip2.2d v19, v25, v19
+	WORD $0x4ed43998 // zip1.2d v24, v12, v20
+	WORD $0x4ed539b9 // zip1.2d v25, v13, v21
+	WORD $0x4ed4798c // zip2.2d v12, v12, v20
+	WORD $0x4ed579ad // zip2.2d v13, v13, v21
+	FMOVQ 48(R9), F20
+	FMOVQ 304(R9), F21
+	FMOVQ 112(R9), F26
+	FMOVQ 368(R9), F27
+	FMOVQ 176(R9), F28
+	FMOVQ 432(R9), F29
+	FSTPQ (F12, F13), 576(R19)
+	FMOVQ 240(R9), F12
+	FMOVQ 496(R9), F13
+	FSTPQ (F24, F25), 608(R19)
+	WORD $0x4e9a3a98 // zip1.4s v24, v20, v26
+	WORD $0x4e9b3ab9 // zip1.4s v25, v21, v27
+	WORD $0x4e9a7a94 // zip2.4s v20, v20, v26
+	WORD $0x4e9b7ab5 // zip2.4s v21, v21, v27
+	WORD $0x4e8c3b9a // zip1.4s v26, v28, v12
+	WORD $0x4e8d3bbb // zip1.4s v27, v29, v13
+	WORD $0x4e8c7b8c // zip2.4s v12, v28, v12
+	WORD $0x4e8d7bad // zip2.4s v13, v29, v13
+	WORD $0x4eda3b1c // zip1.2d v28, v24, v26
+	WORD $0x4edb3b3d // zip1.2d v29, v25, v27
+	WORD $0x4eda7b18 // zip2.2d v24, v24, v26
+	WORD $0x4edb7b39 // zip2.2d v25, v25, v27
+	WORD $0x4ecc3a8c // zip1.2d v12, v20, v12
+	WORD $0x4ecd3aad // zip1.2d v13, v21, v13
+	FLDPQ 448(R19), (F20, F21)
+	WORD $0x4ebcd694 // fsub v20, v20, v28
+	WORD $0x4ebdd6b5 // fsub v21, v21, v29
+	FLDPQ 480(R19), (F26, F27)
+	WORD $0x4eb8d758 // fsub v24, v26, v24
+	WORD $0x4eb9d779 // fsub v25, v27, v25
+	FLDPQ 512(R19), (F26, F27)
+	WORD $0x4eacd74c // fsub v12, v26, v12
+	WORD $0x4eadd76d // fsub v13, v27, v13
+	FLDPQ 64(R19), (F26, F27)
+	WORD $0x6e3adcdc // fmul v28, v6, v26
+	WORD $0x6e3bdcfd // fmul v29, v7, v27
+	FLDPQ 96(R19), (F26, F27)
+	WORD $0x6e3adc5a // fmul v26, v2, v26
+	WORD $0x6e3bdc7b // fmul v27, v3, v27
+	WORD $0x4e3ad79a // fadd v26, v28, v26
+	WORD $0x4e3bd7bb // fadd v27, v29, v27
+	FLDPQ 128(R19), (F28, F29)
+	WORD $0x6e3cdd1c // fmul v28, v8, v28
+	WORD $0x6e3ddd3d // fmul v29, v9, v29
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 0(R20), (F28, F29)
+	WORD $0x4e3c1f5a // and v26, v26, v28
+	WORD $0x4e3d1f7b // and v27, v27, v29
+	FSTPQ (F18, F19), 640(R19)
+	FLDPQ 160(R19), (F18, F19)
+	WORD $0x6e32df5a // fmul v26, v26, v18
+	WORD $0x6e33df7b // fmul v27, v27, v19
+	WORD $0x4e3ad400 // fadd v0, v0, v26
+	WORD $0x4e3bd421 // fadd v1, v1, v27
+	FLDPQ 192(R19), (F26, F27)
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	WORD $0x6e3bdcfb // fmul v27, v7, v27
+	FLDPQ 224(R19), (F18, F19)
+	WORD $0x6e32dc52 // fmul v18, v2, v18
+	WORD $0x6e33dc73 // fmul v19, v3, v19
+	WORD $0x4e32d752 // fadd v18, v26, v18
+	WORD $0x4e33d773 // fadd v19, v27, v19
+	FLDPQ 256(R19), (F26, F27)
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	WORD $0x4e3ad652 // fadd v18, v18, v26
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+	WORD $0x4e3c1e52 // and v18, v18, v28
+	WORD $0x4e3d1e73 // and v19, v19, v29
+	FLDPQ 288(R19), (F26, F27)
+	WORD $0x6e3ade52 // fmul v18, v18, v26
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x4e33d421 // fadd v1, v1, v19
+	FLDPQ 320(R19), (F18, F19)
+	WORD $0x6e32dcd2 // fmul v18, v6, v18
+	WORD $0x6e33dcf3 // fmul v19, v7, v19
+	FLDPQ 352(R19), (F26, F27)
+	WORD $0x6e3adc5a // fmul v26, v2, v26
+	WORD $0x6e3bdc7b // fmul v27, v3, v27
+	WORD $0x4e3ad652 // fadd v18, v18, v26
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+	FLDPQ 384(R19), (F26, F27)
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	WORD $0x6e3bdd3b // fmul v27, v9, v27
+	WORD $0x4e3ad652 // fadd v18, v18, v26
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+	WORD $0x4e3c1e52 // and v18, v18, v28
+	WORD $0x4e3d1e73 // and v19, v19, v29
+	FLDPQ 416(R19), (F26, F27)
+	WORD $0x6e3ade52 // fmul v18, v18, v26
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x4e33d421 // fadd v1, v1, v19
+	WORD $0x6e34dcc6 // fmul v6, v6, v20
+	WORD $0x6e35dce7 // fmul v7, v7, v21
+	WORD $0x6e38dc42 // fmul v2, v2, v24
+	WORD $0x6e39dc63 // fmul v3, v3, v25
+	WORD $0x4e22d4c2 // fadd v2, v6, v2
+	WORD $0x4e23d4e3 // fadd v3, v7, v3
+	WORD $0x6e2cdd06 // fmul v6, v8, v12
+	WORD $0x6e2ddd27 // fmul v7, v9, v13
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x4e3c1c42 // and v2, v2, v28
+	WORD $0x4e3d1c63 // and v3, v3, v29
+	WORD $0x4ea0d440 // fsub v0, v2, v0
+	WORD $0x4ea1d461 // fsub v1, v3, v1
+	FLDPQ 32(R20), (F2, F3)
+	WORD $0x6ea2e41e // fcmgt v30, v0, v2
+	WORD $0x6efe1c40 // bif v0, v2, v30
+	WORD $0x6ea3e43f // fcmgt v31, v1, v3
+	WORD $0x6eff1c61 // bif v1, v3, v31
+	FLDPQ 64(R19), (F2, F3)
+	WORD $0x6e22ddc6 // fmul v6, v14, v2
+	WORD $0x6e23dde7 // fmul v7, v15, v3
+	FLDPQ 96(R19), (F8, F9)
+	WORD $0x6e28dd52 // fmul v18, v10, v8
+	WORD $0x6e29dd73 // fmul v19, v11, v9
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	FLDPQ 128(R19), (F18, F19)
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	WORD $0x4e3c1cc6 // and v6, v6, v28
+	WORD $0x4e3d1ce7 // and v7, v7, v29
+	FLDPQ 160(R19), (F18, F19)
+	WORD $0x6e32dcc6 // fmul v6, v6, v18
+	WORD $0x6e33dce7 // fmul v7, v7, v19
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FLDPQ 192(R19), (F6, F7)
+	WORD $0x6e26ddc6 // fmul v6, v14, v6
+	WORD $0x6e27dde7 // fmul v7, v15, v7
+	FLDPQ 224(R19), (F18, F19)
+	WORD $0x6e32dd52 // fmul v18, v10, v18
+	WORD $0x6e33dd73 // fmul v19, v11, v19
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	FLDPQ 256(R19), (F18, F19)
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	WORD $0x4e3c1cc6 // and v6, v6, v28
+	WORD $0x4e3d1ce7 // and v7, v7, v29
+	FLDPQ 288(R19), (F18, F19)
+	WORD $0x6e32dcc6 // fmul v6, v6, v18
+	WORD $0x6e33dce7 // fmul v7, v7, v19
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FLDPQ 320(R19), (F6, F7)
+	WORD $0x6e26ddc6 // fmul v6, v14, v6
+	WORD $0x6e27dde7 // fmul v7, v15, v7
+	FLDPQ 352(R19), (F18, F19)
+	WORD $0x6e32dd52 // fmul v18, v10, v18
+	WORD $0x6e33dd73 // fmul v19, v11, v19
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	FLDPQ 384(R19), (F18, F19)
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	WORD $0x4e3c1cc6 // and v6, v6, v28
+	WORD $0x4e3d1ce7 // and v7, v7, v29
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6e34ddc6 // fmul v6, v14, v20
+	WORD $0x6e35dde7 // fmul v7, v15, v21
+	WORD $0x6e38dd4a // fmul v10, v10, v24
+	WORD $0x6e39dd6b // fmul v11, v11, v25
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e2cde0a // fmul v10, v16, v12
+	WORD $0x6e2dde2b // fmul v11, v17, v13
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x4e3c1cc6 // and v6, v6, v28
+	WORD $0x4e3d1ce7 // and v7, v7, v29
+	WORD $0x4ea4d4c4 // fsub v4, v6, v4
+	WORD $0x4ea5d4e5 // fsub v5, v7, v5
+	WORD $0x6ea0e49e // fcmgt v30, v4, v0
+	WORD $0x6ebe1c80 // bit v0, v4, v30
+	WORD $0x6ea1e4bf // fcmgt v31, v5, v1
+	WORD $0x6ebf1ca1 // bit v1, v5, v31
+	WORD $0x6e22dec2 // fmul v2, v22, v2
+	WORD $0x6e23dee3 // fmul v3, v23, v3
+	FLDPQ 640(R19), (F4, F5)
+	WORD $0x6e24dd06 // fmul v6, v8, v4
+	WORD $0x6e25dd27 // fmul v7, v9, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FLDPQ 608(R19), (F6, F7)
+	FLDPQ 128(R19), (F8, F9)
+	WORD $0x6e28dcc8 // fmul v8, v6, v8
+	WORD $0x6e29dce9 // fmul v9, v7, v9
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	WORD $0x4e3c1c42 // and v2, v2, v28
+	WORD $0x4e3d1c63 // and v3, v3, v29
+	FLDPQ 160(R19), (F8, F9)
+	WORD $0x6e28dc42 // fmul v2, v2, v8
+	WORD $0x6e29dc63 // fmul v3, v3, v9
+	FLDPQ 576(R19), (F8, F9)
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	FLDPQ 192(R19), (F8, F9)
+	WORD $0x6e28dec8 // fmul v8, v22, v8
+	WORD $0x6e29dee9 // fmul v9, v23, v9
+	FLDPQ 224(R19), (F10, F11)
+	WORD $0x6e2adc8a // fmul v10, v4, v10
+	WORD $0x6e2bdcab // fmul v11, v5, v11
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	FLDPQ 256(R19), (F10, F11)
+	WORD $0x6e2adcca // fmul v10, v6, v10
+	WORD $0x6e2bdceb // fmul v11, v7, v11
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	WORD $0x4e3c1d08 // and v8, v8, v28
+	WORD $0x4e3d1d29 // and v9, v9, v29
+	FLDPQ 288(R19), (F10, F11)
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	WORD $0x6e2bdd29 // fmul v9, v9, v11
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	FLDPQ 320(R19), (F8, F9)
+	WORD $0x6e28dec8 // fmul v8, v22, v8
+	WORD $0x6e29dee9 // fmul v9, v23, v9
+	FLDPQ 352(R19), (F10, F11)
+	WORD $0x6e2adc8a // fmul v10, v4, v10
+	WORD $0x6e2bdcab // fmul v11, v5, v11
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	FLDPQ 384(R19), (F10, F11)
+	WORD $0x6e2adcca // fmul v10, v6, v10
+	WORD $0x6e2bdceb // fmul v11, v7, v11
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	WORD $0x4e3c1d08 // and v8, v8, v28
+	WORD $0x4e3d1d29 // and v9, v9, v29
+	WORD $0x6e3add08 // fmul v8, v8, v26
+	WORD $0x6e3bdd29 // fmul v9, v9, v27
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	WORD $0x6e34dec8 // fmul v8, v22, v20
+	WORD $0x6e35dee9 // fmul v9, v23, v21
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x4e24d504 // fadd v4, v8, v4
+	WORD $0x4e25d525 // fadd v5, v9, v5
+	WORD $0x6e2cdcc6 // fmul v6, v6, v12
+	WORD $0x6e2ddce7 // fmul v7, v7, v13
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x4e3c1c84 // and v4, v4, v28
+	WORD $0x4e3d1ca5 // and v5, v5, v29
+	WORD $0x4ea2d482 // fsub v2, v4, v2
+	WORD $0x4ea3d4a3 // fsub v3, v5, v3
+	WORD $0x6ea0e45e // fcmgt v30, v2, v0
+	WORD $0x6ebe1c40 // bit v0, v2, v30
+	WORD $0x6ea1e47f // fcmgt v31, v3, v1
+	WORD $0x6ebf1c61 // bit v1, v3, v31
+	FLDPQ 544(R19), (F2, F3)
+	WORD $0x6e20e442 // fcmge v2, v2, v0
+	WORD $0x6e21e463 // fcmge v3, v3, v1
+	VUZP1 V3.H8, V2.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	AND $0x0101010101010101, R22
+	MOVD $0x0102040810204080, R23
+	MUL R23, R22
+	LSR $56, R22
+	MOVW R22, 0(R8)
+	FLDPQ 160(R20), (F4, F5)
+	WORD $0x6ea21c80 // bit v0, v4, v2
+	WORD $0x6ea31ca1 // bit v1, v5, v3
+	FLDPQ 0(R10), (F2, F3)
+	WORD $0x6ea0e45e // fcmgt v30, v2, v0
+	WORD $0x6efe1c40 // bif v0, v2, v30
+	WORD $0x6ea1e47f // fcmgt v31, v3, v1
+	WORD $0x6eff1c61 // bif v1, v3, v31
+	FSTPQ (F0, F1), 0(R10)
+	ADD $32, R8
+	ADD $512, R9
+	SUB $1, R21
+	CBNZ R21, loop
+done:
+	RET
+
 // func clipVector(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Encounter)
-TEXT ·clipVector(SB), 0, $3616-96
+TEXT ·clipVector(SB), 0, $3552-96
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -6064,353 +6523,350 @@ loop:
 	WORD $0x6eea1c82 // bif v2, v4, v10
 	WORD $0x6eeb1ca3 // bif v3, v5, v11
 	FLDPQ 160(R19), (F6, F7)
-	FLDPQ 128(R19), (F10, F11)
-	WORD $0x4e2ad4ca // fadd v10, v6, v10
-	WORD $0x4e2bd4eb // fadd v11, v7, v11
-	FMOVQ 1440(R19), F14
-	FMOVQ 1456(R19), F15
-	FLDPQ 352(R20), (F16, F17)
-	WORD $0x6e30ddce // fmul v14, v14, v16
-	WORD $0x6e31ddef // fmul v15, v15, v17
+	FLDPQ 128(R19), (F8, F9)
+	WORD $0x4e28d4c8 // fadd v8, v6, v8
+	WORD $0x4e29d4e9 // fadd v9, v7, v9
+	FMOVQ 1440(R19), F10
+	FMOVQ 1456(R19), F11
+	FLDPQ 352(R20), (F14, F15)
+	WORD $0x6e2edd4e // fmul v14, v10, v14
+	WORD $0x6e2fdd6f // fmul v15, v11, v15
 	FMOVQ 1536(R19), F16
 	FMOVQ 1552(R19), F17
 	FLDPQ 384(R20), (F18, F19)
-	WORD $0x6e32de1a // fmul v26, v16, v18
-	WORD $0x6e33de3b // fmul v27, v17, v19
-	FMOVQ 1472(R19), F28
-	FMOVQ 1488(R19), F29
-	FLDPQ 416(R20), (F22, F23)
-	WORD $0x6e36df88 // fmul v8, v28, v22
-	WORD $0x6e37dfa9 // fmul v9, v29, v23
-	WORD $0x4e28d748 // fadd v8, v26, v8
-	WORD $0x4e29d769 // fadd v9, v27, v9
-	FMOVQ 1504(R19), F26
-	FMOVQ 1520(R19), F27
-	WORD $0x4ebad508 // fsub v8, v8, v26
-	WORD $0x4ebbd529 // fsub v9, v9, v27
-	FLDPQ 32(R20), (F20, F21)
-	WORD $0x6eb4e50c // fcmgt v12, v8, v20
-	WORD $0x6eb5e52d // fcmgt v13, v9, v21
+	WORD $0x6e32de14 // fmul v20, v16, v18
+	WORD $0x6e33de35 // fmul v21, v17, v19
+	FMOVQ 1472(R19), F22
+	FMOVQ 1488(R19), F23
+	FLDPQ 416(R20), (F26, F27)
+	WORD $0x6e3adedc // fmul v28, v22, v26
+	WORD $0x6e3bdefd // fmul v29, v23, v27
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FMOVQ 1504(R19), F28
+	FMOVQ 1520(R19), F29
+	WORD $0x4ebcd694 // fsub v20, v20, v28
+	WORD $0x4ebdd6b5 // fsub v21, v21, v29
+	FLDPQ 32(R20), (F10, F11)
+	WORD $0x6eaae68c // fcmgt v12, v20, v10
+	WORD $0x6eabe6ad // fcmgt v13, v21, v11
 	FLDPQ 224(R20), (F24, F25)
 	WORD $0x4eac1d86 // orr v6, v12, v12
 	WORD $0x6e781e06 // bsl v6, v16, v24
 	WORD $0x4ead1da7 // orr v7, v13, v13
 	WORD $0x6e791e27 // bsl v7, v17, v25
-	WORD $0x6eac1f98 // bit v24, v28, v12
-	WORD $0x6ead1fb9 // bit v25, v29, v13
-	WORD $0x6e641f4c // bsl v12, v26, v4
-	WORD $0x6e651f6d // bsl v13, v27, v5
-	WORD $0x6eb4e51e // fcmgt v30, v8, v20
-	WORD $0x6efe1e88 // bif v8, v20, v30
-	WORD $0x6eb5e53f // fcmgt v31, v9, v21
-	WORD $0x6eff1ea9 // bif v9, v21, v31
+	WORD $0x6eac1ed8 // bit v24, v22, v12
+	WORD $0x6ead1ef9 // bit v25, v23, v13
+	WORD $0x6e641f8c // bsl v12, v28, v4
+	WORD $0x6e651fad // bsl v13, v29, v5
+	WORD $0x6eaae69e // fcmgt v30, v20, v10
+	WORD $0x6ebe1e8a // bit v10, v20, v30
+	WORD $0x6eabe6bf // fcmgt v31, v21, v11
+	WORD $0x6ebf1eab // bit v11, v21, v31
 	FMOVQ 1632(R19), F20
 	FMOVQ 1648(R19), F21
-	WORD $0x6e34de5a // fmul v26, v18, v20
-	WORD $0x6e35de7b // fmul v27, v19, v21
-	FMOVQ 1600(R19), F28
-	FMOVQ 1616(R19), F29
-	WORD $0x6e3cded0 // fmul v16, v22, v28
-	WORD $0x6e3ddef1 // fmul v17, v23, v29
-	WORD $0x4e30d750 // fadd v16, v26, v16
-	WORD $0x4e31d771 // fadd v17, v27, v17
-	FMOVQ 1568(R19), F26
-	FMOVQ 1584(R19), F27
-	WORD $0x4ebad610 // fsub v16, v16, v26
-	WORD $0x4ebbd631 // fsub v17, v17, v27
-	WORD $0x6ea8e604 // fcmgt v4, v16, v8
-	WORD $0x6ea9e625 // fcmgt v5, v17, v9
+	WORD $0x6e34de5c // fmul v28, v18, v20
+	WORD $0x6e35de7d // fmul v29, v19, v21
+	FMOVQ 1600(R19), F22
+	FMOVQ 1616(R19), F23
+	WORD $0x6e36df50 // fmul v16, v26, v22
+	WORD $0x6e37df71 // fmul v17, v27, v23
+	WORD $0x4e30d790 // fadd v16, v28, v16
+	WORD $0x4e31d7b1 // fadd v17, v29, v17
+	FMOVQ 1568(R19), F28
+	FMOVQ 1584(R19), F29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	WORD $0x6eaae604 // fcmgt v4, v16, v10
+	WORD $0x6eabe625 // fcmgt v5, v17, v11
 	WORD $0x6ea41e86 // bit v6, v20, v4
 	WORD $0x6ea51ea7 // bit v7, v21, v5
-	WORD $0x6ea41f98 // bit v24, v28, v4
-	WORD $0x6ea51fb9 // bit v25, v29, v5
-	WORD $0x6e6c1f44 // bsl v4, v26, v12
-	WORD $0x6e6d1f65 // bsl v5, v27, v13
-	WORD $0x6ea8e61e // fcmgt v30, v16, v8
-	WORD $0x6ebe1e08 // bit v8, v16, v30
-	WORD $0x6ea9e63f // fcmgt v31, v17, v9
-	WORD $0x6ebf1e29 // bit v9, v17, v31
+	WORD $0x6ea41ed8 // bit v24, v22, v4
+	WORD $0x6ea51ef9 // bit v25, v23, v5
+	WORD $0x6e6c1f84 // bsl v4, v28, v12
+	WORD $0x6e6d1fa5 // bsl v5, v29, v13
+	WORD $0x6eaae61e // fcmgt v30, v16, v10
+	WORD $0x6ebe1e0a // bit v10, v16, v30
+	WORD $0x6eabe63f // fcmgt v31, v17, v11
+	WORD $0x6ebf1e2b // bit v11, v17, v31
 	FMOVQ 1792(R19), F12
 	FMOVQ 1808(R19), F13
 	WORD $0x6e2cde50 // fmul v16, v18, v12
 	WORD $0x6e2dde71 // fmul v17, v19, v13
-	FMOVQ 1664(R19), F26
-	FMOVQ 1680(R19), F27
-	WORD $0x6e3adedc // fmul v28, v22, v26
-	WORD $0x6e3bdefd // fmul v29, v23, v27
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	FMOVQ 1088(R19), F28
-	FMOVQ 1104(R19), F29
-	WORD $0x4ebcd610 // fsub v16, v16, v28
-	WORD $0x4ebdd631 // fsub v17, v17, v29
-	WORD $0x6ea8e614 // fcmgt v20, v16, v8
-	WORD $0x6ea9e635 // fcmgt v21, v17, v9
+	FMOVQ 1664(R19), F28
+	FMOVQ 1680(R19), F29
+	WORD $0x6e3cdf56 // fmul v22, v26, v28
+	WORD $0x6e3ddf77 // fmul v23, v27, v29
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	FMOVQ 1088(R19), F22
+	FMOVQ 1104(R19), F23
+	WORD $0x4eb6d610 // fsub v16, v16, v22
+	WORD $0x4eb7d631 // fsub v17, v17, v23
+	WORD $0x6eaae614 // fcmgt v20, v16, v10
+	WORD $0x6eabe635 // fcmgt v21, v17, v11
 	WORD $0x6eb41d86 // bit v6, v12, v20
 	WORD $0x6eb51da7 // bit v7, v13, v21
-	WORD $0x6eb41f58 // bit v24, v26, v20
-	WORD $0x6eb51f79 // bit v25, v27, v21
-	WORD $0x6eb41f84 // bit v4, v28, v20
-	WORD $0x6eb51fa5 // bit v5, v29, v21
-	WORD $0x6ea8e61e // fcmgt v30, v16, v8
-	WORD $0x6ebe1e08 // bit v8, v16, v30
-	WORD $0x6ea9e63f // fcmgt v31, v17, v9
-	WORD $0x6ebf1e29 // bit v9, v17, v31
+	WORD $0x6eb41f98 // bit v24, v28, v20
+	WORD $0x6eb51fb9 // bit v25, v29, v21
+	WORD $0x6eb41ec4 // bit v4, v22, v20
+	WORD $0x6eb51ee5 // bit v5, v23, v21
+	WORD $0x6eaae61e // fcmgt v30, v16, v10
+	WORD $0x6ebe1e0a // bit v10, v16, v30
+	WORD $0x6eabe63f // fcmgt v31, v17, v11
+	WORD $0x6ebf1e2b // bit v11, v17, v31
 	FMOVQ 1760(R19), F16
 	FMOVQ 1776(R19), F17
 	WORD $0x6e30de54 // fmul v20, v18, v16
 	WORD $0x6e31de75 // fmul v21, v19, v17
-	FMOVQ 1728(R19), F28
-	FMOVQ 1744(R19), F29
-	WORD $0x6e3cdeda // fmul v26, v22, v28
-	WORD $0x6e3ddefb // fmul v27, v23, v29
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	FMOVQ 1696(R19), F26
-	FMOVQ 1712(R19), F27
-	WORD $0x4ebad694 // fsub v20, v20, v26
-	WORD $0x4ebbd6b5 // fsub v21, v21, v27
-	WORD $0x6ea8e68c // fcmgt v12, v20, v8
-	WORD $0x6ea9e6ad // fcmgt v13, v21, v9
+	FMOVQ 1728(R19), F22
+	FMOVQ 1744(R19), F23
+	WORD $0x6e36df5c // fmul v28, v26, v22
+	WORD $0x6e37df7d // fmul v29, v27, v23
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FMOVQ 1696(R19), F28
+	FMOVQ 1712(R19), F29
+	WORD $0x4ebcd694 // fsub v20, v20, v28
+	WORD $0x4ebdd6b5 // fsub v21, v21, v29
+	WORD $0x6eaae68c // fcmgt v12, v20, v10
+	WORD $0x6eabe6ad // fcmgt v13, v21, v11
 	WORD $0x6eac1e06 // bit v6, v16, v12
 	WORD $0x6ead1e27 // bit v7, v17, v13
-	WORD $0x6eac1f98 // bit v24, v28, v12
-	WORD $0x6ead1fb9 // bit v25, v29, v13
-	WORD $0x6eac1f44 // bit v4, v26, v12
-	WORD $0x6ead1f65 // bit v5, v27, v13
-	WORD $0x6ea8e69e // fcmgt v30, v20, v8
-	WORD $0x6ebe1e88 // bit v8, v20, v30
-	WORD $0x6ea9e6bf // fcmgt v31, v21, v9
-	WORD $0x6ebf1ea9 // bit v9, v21, v31
+	WORD $0x6eac1ed8 // bit v24, v22, v12
+	WORD $0x6ead1ef9 // bit v25, v23, v13
+	WORD $0x6eac1f84 // bit v4, v28, v12
+	WORD $0x6ead1fa5 // bit v5, v29, v13
+	WORD $0x6eaae69e // fcmgt v30, v20, v10
+	WORD $0x6ebe1e8a // bit v10, v20, v30
+	WORD $0x6eabe6bf // fcmgt v31, v21, v11
+	WORD $0x6ebf1eab // bit v11, v21, v31
 	FMOVQ 1888(R19), F12
 	FMOVQ 1904(R19), F13
 	WORD $0x6e2cde54 // fmul v20, v18, v12
 	WORD $0x6e2dde75 // fmul v21, v19, v13
-	FMOVQ 1824(R19), F26
-	FMOVQ 1840(R19), F27
-	WORD $0x6e3adedc // fmul v28, v22, v26
-	WORD $0x6e3bdefd // fmul v29, v23, v27
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FMOVQ 1856(R19), F28
-	FMOVQ 1872(R19), F29
-	WORD $0x4ebcd694 // fsub v20, v20, v28
-	WORD $0x4ebdd6b5 // fsub v21, v21, v29
-	WORD $0x6ea8e690 // fcmgt v16, v20, v8
-	WORD $0x6ea9e6b1 // fcmgt v17, v21, v9
+	FMOVQ 1824(R19), F28
+	FMOVQ 1840(R19), F29
+	WORD $0x6e3cdf56 // fmul v22, v26, v28
+	WORD $0x6e3ddf77 // fmul v23, v27, v29
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	FMOVQ 1856(R19), F22
+	FMOVQ 1872(R19), F23
+	WORD $0x4eb6d694 // fsub v20, v20, v22
+	WORD $0x4eb7d6b5 // fsub v21, v21, v23
+	WORD $0x6eaae690 // fcmgt v16, v20, v10
+	WORD $0x6eabe6b1 // fcmgt v17, v21, v11
 	WORD $0x6eb01d86 // bit v6, v12, v16
 	WORD $0x6eb11da7 // bit v7, v13, v17
-	WORD $0x6eb01f58 // bit v24, v26, v16
-	WORD $0x6eb11f79 // bit v25, v27, v17
-	WORD $0x6eb01f84 // bit v4, v28, v16
-	WORD $0x6eb11fa5 // bit v5, v29, v17
-	WORD $0x6ea8e69e // fcmgt v30, v20, v8
-	WORD $0x6ebe1e88 // bit v8, v20, v30
-	WORD $0x6ea9e6bf // fcmgt v31, v21, v9
-	WORD $0x6ebf1ea9 // bit v9, v21, v31
+	WORD $0x6eb01f98 // bit v24, v28, v16
+	WORD $0x6eb11fb9 // bit v25, v29, v17
+	WORD $0x6eb01ec4 // bit v4, v22, v16
+	WORD $0x6eb11ee5 // bit v5, v23, v17
+	WORD $0x6eaae69e // fcmgt v30, v20, v10
+	WORD $0x6ebe1e8a // bit v10, v20, v30
+	WORD $0x6eabe6bf // fcmgt v31, v21, v11
+	WORD $0x6ebf1eab // bit v11, v21, v31
 	FMOVQ 1120(R19), F16
 	FMOVQ 1136(R19), F17
 	WORD $0x6e30de54 // fmul v20, v18, v16
 	WORD $0x6e31de75 // fmul v21, v19, v17
-	FMOVQ 2048(R19), F28
-	FMOVQ 2064(R19), F29
-	WORD $0x6e3cdeda // fmul v26, v22, v28
-	WORD $0x6e3ddefb // fmul v27, v23, v29
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	FMOVQ 2016(R19), F26
-	FMOVQ 2032(R19), F27
-	WORD $0x4ebad694 // fsub v20, v20, v26
-	WORD $0x4ebbd6b5 // fsub v21, v21, v27
-	WORD $0x6ea8e68c // fcmgt v12, v20, v8
-	WORD $0x6ea9e6ad // fcmgt v13, v21, v9
+	FMOVQ 2048(R19), F22
+	FMOVQ 2064(R19), F23
+	WORD $0x6e36df5c // fmul v28, v26, v22
+	WORD $0x6e37df7d // fmul v29, v27, v23
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FMOVQ 2016(R19), F28
+	FMOVQ 2032(R19), F29
+	WORD $0x4ebcd694 // fsub v20, v20, v28
+	WORD $0x4ebdd6b5 // fsub v21, v21, v29
+	WORD $0x6eaae68c // fcmgt v12, v20, v10
+	WORD $0x6eabe6ad // fcmgt v13, v21, v11
 	WORD $0x6eac1e06 // bit v6, v16, v12
 	WORD $0x6ead1e27 // bit v7, v17, v13
-	WORD $0x6eac1f98 // bit v24, v28, v12
-	WORD $0x6ead1fb9 // bit v25, v29, v13
-	WORD $0x6eac1f44 // bit v4, v26, v12
-	WORD $0x6ead1f65 // bit v5, v27, v13
-	WORD $0x6ea8e69e // fcmgt v30, v20, v8
-	WORD $0x6ebe1e88 // bit v8, v20, v30
-	WORD $0x6ea9e6bf // fcmgt v31, v21, v9
-	WORD $0x6ebf1ea9 // bit v9, v21, v31
+	WORD $0x6eac1ed8 // bit v24, v22, v12
+	WORD $0x6ead1ef9 // bit v25, v23, v13
+	WORD $0x6eac1f84 // bit v4, v28, v12
+	WORD $0x6ead1fa5 // bit v5, v29, v13
+	WORD $0x6eaae69e // fcmgt v30, v20, v10
+	WORD $0x6ebe1e8a // bit v10, v20, v30
+	WORD $0x6eabe6bf // fcmgt v31, v21, v11
+	WORD $0x6ebf1eab // bit v11, v21, v31
 	FMOVQ 2272(R19), F12
 	FMOVQ 2288(R19), F13
 	WORD $0x6e2cde54 // fmul v20, v18, v12
 	WORD $0x6e2dde75 // fmul v21, v19, v13
-	FMOVQ 2240(R19), F26
-	FMOVQ 2256(R19), F27
-	WORD $0x6e3adedc // fmul v28, v22, v26
-	WORD $0x6e3bdefd // fmul v29, v23, v27
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	FMOVQ 2208(R19), F28
-	FMOVQ 2224(R19), F29
-	WORD $0x4ebcd694 // fsub v20, v20, v28
-	WORD $0x4ebdd6b5 // fsub v21, v21, v29
-	WORD $0x6ea8e690 // fcmgt v16, v20, v8
-	WORD $0x6ea9e6b1 // fcmgt v17, v21, v9
+	FMOVQ 2240(R19), F28
+	FMOVQ 2256(R19), F29
+	WORD $0x6e3cdf56 // fmul v22, v26, v28
+	WORD $0x6e3ddf77 // fmul v23, v27, v29
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	FMOVQ 2208(R19), F22
+	FMOVQ 2224(R19), F23
+	WORD $0x4eb6d694 // fsub v20, v20, v22
+	WORD $0x4eb7d6b5 // fsub v21, v21, v23
+	WORD $0x6eaae690 // fcmgt v16, v20, v10
+	WORD $0x6eabe6b1 // fcmgt v17, v21, v11
 	WORD $0x6eb01d86 // bit v6, v12, v16
 	WORD $0x6eb11da7 // bit v7, v13, v17
-	WORD $0x6eb01f58 // bit v24, v26, v16
-	WORD $0x6eb11f79 // bit v25, v27, v17
-	WORD $0x6eb01f84 // bit v4, v28, v16
-	WORD $0x6eb11fa5 // bit v5, v29, v17
-	WORD $0x6ea8e69e // fcmgt v30, v20, v8
-	WORD $0x6ebe1e88 // bit v8, v20, v30
-	WORD $0x6ea9e6bf // fcmgt v31, v21, v9
-	WORD $0x6ebf1ea9 // bit v9, v21, v31
+	WORD $0x6eb01f98 // bit v24, v28, v16
+	WORD $0x6eb11fb9 // bit v25, v29, v17
+	WORD $0x6eb01ec4 // bit v4, v22, v16
+	WORD $0x6eb11ee5 // bit v5, v23, v17
+	WORD $0x6eaae69e // fcmgt v30, v20, v10
+	WORD $0x6ebe1e8a // bit v10, v20, v30
+	WORD $0x6eabe6bf // fcmgt v31, v21, v11
+	WORD $0x6ebf1eab // bit v11, v21, v31
 	FMOVQ 2176(R19), F16
 	FMOVQ 2192(R19), F17
 	WORD $0x6e30de54 // fmul v20, v18, v16
 	WORD $0x6e31de75 // fmul v21, v19, v17
-	FMOVQ 2144(R19), F28
-	FMOVQ 2160(R19), F29
-	WORD $0x6e3cdeda // fmul v26, v22, v28
-	WORD $0x6e3ddefb // fmul v27, v23, v29
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	FMOVQ 2112(R19), F26
-	FMOVQ 2128(R19), F27
-	WORD $0x4ebad694 // fsub v20, v20, v26
-	WORD $0x4ebbd6b5 // fsub v21, v21, v27
-	WORD $0x6ea8e68c // fcmgt v12, v20, v8
-	WORD $0x6ea9e6ad // fcmgt v13, v21, v9
+	FMOVQ 2144(R19), F22
+	FMOVQ 2160(R19), F23
+	WORD $0x6e36df5c // fmul v28, v26, v22
+	WORD $0x6e37df7d // fmul v29, v27, v23
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FMOVQ 2112(R19), F28
+	FMOVQ 2128(R19), F29
+	WORD $0x4ebcd694 // fsub v20, v20, v28
+	WORD $0x4ebdd6b5 // fsub v21, v21, v29
+	WORD $0x6eaae68c // fcmgt v12, v20, v10
+	WORD $0x6eabe6ad // fcmgt v13, v21, v11
 	WORD $0x6eac1e06 // bit v6, v16, v12
 	WORD $0x6ead1e27 // bit v7, v17, v13
-	WORD $0x6eac1f98 // bit v24, v28, v12
-	WORD $0x6ead1fb9 // bit v25, v29, v13
-	WORD $0x6eac1f44 // bit v4, v26, v12
-	WORD $0x6ead1f65 // bit v5, v27, v13
-	WORD $0x6ea8e69e // fcmgt v30, v20, v8
-	WORD $0x6ebe1e88 // bit v8, v20, v30
-	WORD $0x6ea9e6bf // fcmgt v31, v21, v9
-	WORD $0x6ebf1ea9 // bit v9, v21, v31
+	WORD $0x6eac1ed8 // bit v24, v22, v12
+	WORD $0x6ead1ef9 // bit v25, v23, v13
+	WORD $0x6eac1f84 // bit v4, v28, v12
+	WORD $0x6ead1fa5 // bit v5, v29, v13
+	WORD $0x6eaae69e // fcmgt v30, v20, v10
+	WORD $0x6ebe1e8a // bit v10, v20, v30
+	WORD $0x6eabe6bf // fcmgt v31, v21, v11
+	WORD $0x6ebf1eab // bit v11, v21, v31
 	FLDPQ 256(R19), (F12, F13)
 	WORD $0x6e2cde54 // fmul v20, v18, v12
 	WORD $0x6e2dde75 // fmul v21, v19, v13
-	FLDPQ 224(R19), (F26, F27)
-	WORD $0x6e3adedc // fmul v28, v22, v26
-	WORD $0x6e3bdefd // fmul v29, v23, v27
-	WORD $0x4e3cd690 // fadd v16, v20, v28
-	WORD $0x4e3dd6b1 // fadd v17, v21, v29
+	FLDPQ 224(R19), (F28, F29)
+	WORD $0x6e3cdf56 // fmul v22, v26, v28
+	WORD $0x6e3ddf77 // fmul v23, v27, v29
+	WORD $0x4e36d690 // fadd v16, v20, v22
+	WORD $0x4e37d6b1 // fadd v17, v21, v23
 	FMOVQ 2336(R19), F18
 	FMOVQ 2352(R19), F19
 	WORD $0x4eb2d610 // fsub v16, v16, v18
 	WORD $0x4eb3d631 // fsub v17, v17, v19
 	FSTPQ (F14, F15), 128(R19)
-	WORD $0x6ea8e60e // fcmgt v14, v16, v8
-	WORD $0x6ea9e62f // fcmgt v15, v17, v9
+	WORD $0x6eaae60e // fcmgt v14, v16, v10
+	WORD $0x6eabe62f // fcmgt v15, v17, v11
 	WORD $0x6eae1d86 // bit v6, v12, v14
 	WORD $0x6eaf1da7 // bit v7, v13, v15
-	WORD $0x6eae1f58 // bit v24, v26, v14
-	WORD $0x6eaf1f79 // bit v25, v27, v15
+	WORD $0x6eae1f98 // bit v24, v28, v14
+	WORD $0x6eaf1fb9 // bit v25, v29, v15
 	WORD $0x6eae1e44 // bit v4, v18, v14
 	WORD $0x6eaf1e65 // bit v5, v19, v15
-	WORD $0x6ea8e61e // fcmgt v30, v16, v8
-	WORD $0x6ebe1e08 // bit v8, v16, v30
-	WORD $0x6ea9e63f // fcmgt v31, v17, v9
-	WORD $0x6ebf1e29 // bit v9, v17, v31
+	WORD $0x6eaae61e // fcmgt v30, v16, v10
+	WORD $0x6ebe1e0a // bit v10, v16, v30
+	WORD $0x6eabe63f // fcmgt v31, v17, v11
+	WORD $0x6ebf1e2b // bit v11, v17, v31
 	FMOVQ 2304(R19), F14
 	FMOVQ 2320(R19), F15
-	WORD $0x6e2eded0 // fmul v16, v22, v14
-	WORD $0x6e2fdef1 // fmul v17, v23, v15
+	WORD $0x6e2edf50 // fmul v16, v26, v14
+	WORD $0x6e2fdf71 // fmul v17, v27, v15
 	WORD $0x4e30d694 // fadd v20, v20, v16
 	WORD $0x4e31d6b5 // fadd v21, v21, v17
-	FMOVQ 2400(R19), F22
-	FMOVQ 2416(R19), F23
-	WORD $0x4eb6d694 // fsub v20, v20, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	WORD $0x6ea8e692 // fcmgt v18, v20, v8
-	WORD $0x6ea9e6b3 // fcmgt v19, v21, v9
+	FMOVQ 2400(R19), F26
+	FMOVQ 2416(R19), F27
+	WORD $0x4ebad694 // fsub v20, v20, v26
+	WORD $0x4ebbd6b5 // fsub v21, v21, v27
+	WORD $0x6eaae692 // fcmgt v18, v20, v10
+	WORD $0x6eabe6b3 // fcmgt v19, v21, v11
 	WORD $0x6eb21d86 // bit v6, v12, v18
 	WORD $0x6eb31da7 // bit v7, v13, v19
 	WORD $0x6eb21dd8 // bit v24, v14, v18
 	WORD $0x6eb31df9 // bit v25, v15, v19
-	WORD $0x6eb21ec4 // bit v4, v22, v18
-	WORD $0x6eb31ee5 // bit v5, v23, v19
-	WORD $0x6ea8e69e // fcmgt v30, v20, v8
-	WORD $0x6ebe1e88 // bit v8, v20, v30
-	WORD $0x6ea9e6bf // fcmgt v31, v21, v9
-	WORD $0x6ebf1ea9 // bit v9, v21, v31
+	WORD $0x6eb21f44 // bit v4, v26, v18
+	WORD $0x6eb31f65 // bit v5, v27, v19
+	WORD $0x6eaae69e // fcmgt v30, v20, v10
+	WORD $0x6ebe1e8a // bit v10, v20, v30
+	WORD $0x6eabe6bf // fcmgt v31, v21, v11
+	WORD $0x6ebf1eab // bit v11, v21, v31
 	FMOVQ 2368(R19), F18
 	FMOVQ 2384(R19), F19
 	FLDPQ 384(R20), (F20, F21)
 	WORD $0x6e34de54 // fmul v20, v18, v20
 	WORD $0x6e35de75 // fmul v21, v19, v21
-	WORD $0x4e3cd69c // fadd v28, v20, v28
-	WORD $0x4e3dd6bd // fadd v29, v21, v29
-	WORD $0x4ea0d79c // fsub v28, v28, v0
-	WORD $0x4ea1d7bd // fsub v29, v29, v1
-	WORD $0x6ea8e796 // fcmgt v22, v28, v8
-	WORD $0x6ea9e7b7 // fcmgt v23, v29, v9
-	WORD $0x6eb61e46 // bit v6, v18, v22
-	WORD $0x6eb71e67 // bit v7, v19, v23
-	WORD $0x6eb61f58 // bit v24, v26, v22
-	WORD $0x6eb71f79 // bit v25, v27, v23
-	WORD $0x6eb61c04 // bit v4, v0, v22
-	WORD $0x6eb71c25 // bit v5, v1, v23
-	WORD $0x6ea8e79e // fcmgt v30, v28, v8
-	WORD $0x6ebe1f88 // bit v8, v28, v30
-	WORD $0x6ea9e7bf // fcmgt v31, v29, v9
-	WORD $0x6ebf1fa9 // bit v9, v29, v31
+	WORD $0x4e36d696 // fadd v22, v20, v22
+	WORD $0x4e37d6b7 // fadd v23, v21, v23
+	WORD $0x4ea0d6d6 // fsub v22, v22, v0
+	WORD $0x4ea1d6f7 // fsub v23, v23, v1
+	WORD $0x6eaae6da // fcmgt v26, v22, v10
+	WORD $0x6eabe6fb // fcmgt v27, v23, v11
+	WORD $0x6eba1e46 // bit v6, v18, v26
+	WORD $0x6ebb1e67 // bit v7, v19, v27
+	WORD $0x6eba1f98 // bit v24, v28, v26
+	WORD $0x6ebb1fb9 // bit v25, v29, v27
+	WORD $0x6eba1c04 // bit v4, v0, v26
+	WORD $0x6ebb1c25 // bit v5, v1, v27
+	WORD $0x6eaae6de // fcmgt v30, v22, v10
+	WORD $0x6ebe1eca // bit v10, v22, v30
+	WORD $0x6eabe6ff // fcmgt v31, v23, v11
+	WORD $0x6ebf1eeb // bit v11, v23, v31
 	WORD $0x4e30d690 // fadd v16, v20, v16
 	WORD $0x4e31d6b1 // fadd v17, v21, v17
 	WORD $0x4ea2d610 // fsub v16, v16, v2
 	WORD $0x4ea3d631 // fsub v17, v17, v3
-	WORD $0x6ea8e608 // fcmgt v8, v16, v8
-	WORD $0x6ea9e629 // fcmgt v9, v17, v9
-	WORD $0x6ea81e46 // bit v6, v18, v8
-	WORD $0x6ea91e67 // bit v7, v19, v9
-	WORD $0x4ea81d10 // orr v16, v8, v8
+	WORD $0x6eaae60a // fcmgt v10, v16, v10
+	WORD $0x6eabe62b // fcmgt v11, v17, v11
+	WORD $0x6eaa1e46 // bit v6, v18, v10
+	WORD $0x6eab1e67 // bit v7, v19, v11
+	WORD $0x4eaa1d50 // orr v16, v10, v10
 	WORD $0x6e781dd0 // bsl v16, v14, v24
-	WORD $0x4ea91d31 // orr v17, v9, v9
+	WORD $0x4eab1d71 // orr v17, v11, v11
 	WORD $0x6e791df1 // bsl v17, v15, v25
-	WORD $0x6ea81c44 // bit v4, v2, v8
-	WORD $0x6ea91c65 // bit v5, v3, v9
-	WORD $0x6e24e548 // fcmge v8, v10, v4
-	WORD $0x6e25e569 // fcmge v9, v11, v5
+	WORD $0x6eaa1c44 // bit v4, v2, v10
+	WORD $0x6eab1c65 // bit v5, v3, v11
+	WORD $0x6e24e50a // fcmge v10, v8, v4
+	WORD $0x6e25e52b // fcmge v11, v9, v5
 	FLDPQ 160(R20), (F20, F21)
-	WORD $0x6ee81e84 // bif v4, v20, v8
-	WORD $0x6ee91ea5 // bif v5, v21, v9
-	FLDPQ 128(R19), (F8, F9)
-	WORD $0x6e28dd16 // fmul v22, v8, v8
-	WORD $0x6e29dd37 // fmul v23, v9, v9
+	WORD $0x6eea1e84 // bif v4, v20, v10
+	WORD $0x6eeb1ea5 // bif v5, v21, v11
+	FLDPQ 128(R19), (F10, F11)
+	WORD $0x6e2add56 // fmul v22, v10, v10
+	WORD $0x6e2bdd77 // fmul v23, v11, v11
 	FMOVQ 1536(R19), F24
 	FMOVQ 1552(R19), F25
-	WORD $0x4ea6d71c // fsub v28, v24, v6
-	WORD $0x4ea7d73d // fsub v29, v25, v7
-	FMOVQ 1472(R19), F8
-	FMOVQ 1488(R19), F9
-	WORD $0x4eb0d512 // fsub v18, v8, v16
-	WORD $0x4eb1d533 // fsub v19, v9, v17
+	WORD $0x4ea6d71a // fsub v26, v24, v6
+	WORD $0x4ea7d73b // fsub v27, v25, v7
+	FMOVQ 1472(R19), F10
+	FMOVQ 1488(R19), F11
+	WORD $0x4eb0d552 // fsub v18, v10, v16
+	WORD $0x4eb1d573 // fsub v19, v11, v17
 	FMOVQ 1504(R19), F14
 	FMOVQ 1520(R19), F15
-	WORD $0x4ea4d5da // fsub v26, v14, v4
-	WORD $0x4ea5d5fb // fsub v27, v15, v5
-	WORD $0x6e3cdf8c // fmul v12, v28, v28
-	WORD $0x6e3ddfad // fmul v13, v29, v29
-	FMOVQ F28, 1440(R19)
-	FMOVQ F29, 1456(R19)
-	WORD $0x6e32de5c // fmul v28, v18, v18
-	WORD $0x6e33de7d // fmul v29, v19, v19
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x6e2ee55c // fcmge v28, v10, v14
-	WORD $0x6e2fe57d // fcmge v29, v11, v15
-	WORD $0x6e3adf5a // fmul v26, v26, v26
-	WORD $0x6e3bdf7b // fmul v27, v27, v27
-	FMOVQ F18, 2432(R19)
-	FMOVQ F19, 2448(R19)
+	WORD $0x4ea4d5dc // fsub v28, v14, v4
+	WORD $0x4ea5d5fd // fsub v29, v15, v5
+	WORD $0x6e3adf4c // fmul v12, v26, v26
+	WORD $0x6e3bdf6d // fmul v13, v27, v27
+	FSTPQ (F26, F27), 768(R19)
+	WORD $0x6e32de5a // fmul v26, v18, v18
+	WORD $0x6e33de7b // fmul v27, v19, v19
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	WORD $0x6e2ee51a // fcmge v26, v8, v14
+	WORD $0x6e2fe53b // fcmge v27, v9, v15
+	WORD $0x6e3cdf9c // fmul v28, v28, v28
+	WORD $0x6e3ddfbd // fmul v29, v29, v29
+	FSTPQ (F18, F19), 800(R19)
 	FLDPQ 448(R20), (F18, F19)
-	FMOVQ F2, 2464(R19)
-	FMOVQ F3, 2480(R19)
+	FSTPQ (F2, F3), 928(R19)
 	WORD $0x6e32dd82 // fmul v2, v12, v18
 	WORD $0x6e33dda3 // fmul v3, v13, v19
-	WORD $0x6e3ae442 // fcmge v2, v2, v26
-	WORD $0x6e3be463 // fcmge v3, v3, v27
-	WORD $0x4e221f82 // and v2, v28, v2
-	WORD $0x4e231fa3 // and v3, v29, v3
+	WORD $0x6e3ce442 // fcmge v2, v2, v28
+	WORD $0x6e3de463 // fcmge v3, v3, v29
+	WORD $0x4e221f42 // and v2, v26, v2
+	WORD $0x4e231f63 // and v3, v27, v3
 	WORD $0x4e2c1c4c // and v12, v2, v12
 	WORD $0x4e2d1c6d // and v13, v3, v13
 	WORD $0x6eb6e59a // fcmgt v26, v12, v22
@@ -6418,8 +6874,8 @@ loop:
 	FLDPQ 224(R20), (F28, F29)
 	WORD $0x6efa1f98 // bif v24, v28, v26
 	WORD $0x6efb1fb9 // bif v25, v29, v27
-	WORD $0x6efa1f88 // bif v8, v28, v26
-	WORD $0x6efb1fa9 // bif v9, v29, v27
+	WORD $0x6efa1f8a // bif v10, v28, v26
+	WORD $0x6efb1fab // bif v11, v29, v27
 	WORD $0x6e741dda // bsl v26, v14, v20
 	WORD $0x6e751dfb // bsl v27, v15, v21
 	WORD $0x6eb6e59e // fcmgt v30, v12, v22
@@ -6434,26 +6890,26 @@ loop:
 	FMOVQ 1616(R19), F29
 	WORD $0x4eb0d794 // fsub v20, v28, v16
 	WORD $0x4eb1d7b5 // fsub v21, v29, v17
-	FMOVQ F2, 2496(R19)
-	FMOVQ F3, 2512(R19)
+	FMOVQ F2, 2432(R19)
+	FMOVQ F3, 2448(R19)
 	FMOVQ 1568(R19), F2
 	FMOVQ 1584(R19), F3
-	FMOVQ F0, 2528(R19)
-	FMOVQ F1, 2544(R19)
+	FMOVQ F0, 2464(R19)
+	FMOVQ F1, 2480(R19)
 	WORD $0x4ea4d440 // fsub v0, v2, v4
 	WORD $0x4ea5d461 // fsub v1, v3, v5
-	FMOVQ F14, 2560(R19)
-	FMOVQ F15, 2576(R19)
+	FMOVQ F14, 2496(R19)
+	FMOVQ F15, 2512(R19)
 	WORD $0x6e2eddce // fmul v14, v14, v14
 	WORD $0x6e2fddef // fmul v15, v15, v15
-	FMOVQ F20, 2592(R19)
-	FMOVQ F21, 2608(R19)
+	FMOVQ F20, 2528(R19)
+	FMOVQ F21, 2544(R19)
 	WORD $0x6e34de94 // fmul v20, v20, v20
 	WORD $0x6e35deb5 // fmul v21, v21, v21
 	WORD $0x4e34d5ce // fadd v14, v14, v20
 	WORD $0x4e35d5ef // fadd v15, v15, v21
-	WORD $0x6e22e554 // fcmge v20, v10, v2
-	WORD $0x6e23e575 // fcmge v21, v11, v3
+	WORD $0x6e22e514 // fcmge v20, v8, v2
+	WORD $0x6e23e535 // fcmge v21, v9, v3
 	WORD $0x6e20dc00 // fmul v0, v0, v0
 	WORD $0x6e21dc21 // fmul v1, v1, v1
 	WORD $0x6e32ddd2 // fmul v18, v14, v18
@@ -6470,8 +6926,8 @@ loop:
 	WORD $0x6e781ed4 // bsl v20, v22, v24
 	WORD $0x4eb31e75 // orr v21, v19, v19
 	WORD $0x6e791ef5 // bsl v21, v23, v25
-	WORD $0x6eb21f88 // bit v8, v28, v18
-	WORD $0x6eb31fa9 // bit v9, v29, v19
+	WORD $0x6eb21f8a // bit v10, v28, v18
+	WORD $0x6eb31fab // bit v11, v29, v19
 	WORD $0x6e7a1c52 // bsl v18, v2, v26
 	WORD $0x6e7b1c73 // bsl v19, v3, v27
 	WORD $0x6eace5de // fcmgt v30, v14, v12
@@ -6490,22 +6946,22 @@ loop:
 	FMOVQ 1104(R19), F29
 	WORD $0x4ea4d796 // fsub v22, v28, v4
 	WORD $0x4ea5d7b7 // fsub v23, v29, v5
-	FMOVQ F24, 2624(R19)
-	FMOVQ F25, 2640(R19)
+	FMOVQ F24, 2560(R19)
+	FMOVQ F25, 2576(R19)
 	WORD $0x6e38df18 // fmul v24, v24, v24
 	WORD $0x6e39df39 // fmul v25, v25, v25
-	FMOVQ F2, 2656(R19)
-	FMOVQ F3, 2672(R19)
+	FMOVQ F2, 2592(R19)
+	FMOVQ F3, 2608(R19)
 	WORD $0x6e22dc42 // fmul v2, v2, v2
 	WORD $0x6e23dc63 // fmul v3, v3, v3
 	WORD $0x4e22d702 // fadd v2, v24, v2
 	WORD $0x4e23d723 // fadd v3, v25, v3
-	WORD $0x6e3ce558 // fcmge v24, v10, v28
-	WORD $0x6e3de579 // fcmge v25, v11, v29
+	WORD $0x6e3ce518 // fcmge v24, v8, v28
+	WORD $0x6e3de539 // fcmge v25, v9, v29
 	WORD $0x6e36ded6 // fmul v22, v22, v22
 	WORD $0x6e37def7 // fmul v23, v23, v23
-	FMOVQ F0, 2688(R19)
-	FMOVQ F1, 2704(R19)
+	FMOVQ F0, 2624(R19)
+	FMOVQ F1, 2640(R19)
 	FLDPQ 448(R20), (F0, F1)
 	WORD $0x6e20dc40 // fmul v0, v2, v0
 	WORD $0x6e21dc61 // fmul v1, v3, v1
@@ -6519,8 +6975,8 @@ loop:
 	WORD $0x6eade477 // fcmgt v23, v3, v13
 	WORD $0x6eb61dd4 // bit v20, v14, v22
 	WORD $0x6eb71df5 // bit v21, v15, v23
-	WORD $0x6eb61f48 // bit v8, v26, v22
-	WORD $0x6eb71f69 // bit v9, v27, v23
+	WORD $0x6eb61f4a // bit v10, v26, v22
+	WORD $0x6eb71f6b // bit v11, v27, v23
 	WORD $0x6eb61f92 // bit v18, v28, v22
 	WORD $0x6eb71fb3 // bit v19, v29, v23
 	WORD $0x6eace45e // fcmgt v30, v2, v12
@@ -6539,22 +6995,22 @@ loop:
 	FMOVQ 1712(R19), F27
 	WORD $0x4ea4d74e // fsub v14, v26, v4
 	WORD $0x4ea5d76f // fsub v15, v27, v5
-	FMOVQ F22, 2720(R19)
-	FMOVQ F23, 2736(R19)
+	FMOVQ F22, 2656(R19)
+	FMOVQ F23, 2672(R19)
 	WORD $0x6e36ded6 // fmul v22, v22, v22
 	WORD $0x6e37def7 // fmul v23, v23, v23
-	FMOVQ F28, 2752(R19)
-	FMOVQ F29, 2768(R19)
+	FMOVQ F28, 2688(R19)
+	FMOVQ F29, 2704(R19)
 	WORD $0x6e3cdf9c // fmul v28, v28, v28
 	WORD $0x6e3ddfbd // fmul v29, v29, v29
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e3ae55c // fcmge v28, v10, v26
-	WORD $0x6e3be57d // fcmge v29, v11, v27
+	WORD $0x6e3ae51c // fcmge v28, v8, v26
+	WORD $0x6e3be53d // fcmge v29, v9, v27
 	WORD $0x6e2eddce // fmul v14, v14, v14
 	WORD $0x6e2fddef // fmul v15, v15, v15
-	FMOVQ F0, 2784(R19)
-	FMOVQ F1, 2800(R19)
+	FMOVQ F0, 2720(R19)
+	FMOVQ F1, 2736(R19)
 	FLDPQ 448(R20), (F0, F1)
 	WORD $0x6e20dec0 // fmul v0, v22, v0
 	WORD $0x6e21dee1 // fmul v1, v23, v1
@@ -6568,8 +7024,8 @@ loop:
 	WORD $0x6ea3e5f7 // fcmgt v23, v15, v3
 	WORD $0x6eb61d94 // bit v20, v12, v22
 	WORD $0x6eb71db5 // bit v21, v13, v23
-	WORD $0x6eb61f08 // bit v8, v24, v22
-	WORD $0x6eb71f29 // bit v9, v25, v23
+	WORD $0x6eb61f0a // bit v10, v24, v22
+	WORD $0x6eb71f2b // bit v11, v25, v23
 	WORD $0x6eb61f52 // bit v18, v26, v22
 	WORD $0x6eb71f73 // bit v19, v27, v23
 	WORD $0x6ea2e5de // fcmgt v30, v14, v2
@@ -6588,22 +7044,22 @@ loop:
 	FMOVQ 1872(R19), F25
 	WORD $0x4ea4d70c // fsub v12, v24, v4
 	WORD $0x4ea5d72d // fsub v13, v25, v5
-	FMOVQ F22, 2816(R19)
-	FMOVQ F23, 2832(R19)
+	FMOVQ F22, 2752(R19)
+	FMOVQ F23, 2768(R19)
 	WORD $0x6e36ded6 // fmul v22, v22, v22
 	WORD $0x6e37def7 // fmul v23, v23, v23
-	FMOVQ F26, 2848(R19)
-	FMOVQ F27, 2864(R19)
+	FMOVQ F26, 2784(R19)
+	FMOVQ F27, 2800(R19)
 	WORD $0x6e3adf5a // fmul v26, v26, v26
 	WORD $0x6e3bdf7b // fmul v27, v27, v27
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e38e55a // fcmge v26, v10, v24
-	WORD $0x6e39e57b // fcmge v27, v11, v25
+	WORD $0x6e38e51a // fcmge v26, v8, v24
+	WORD $0x6e39e53b // fcmge v27, v9, v25
 	WORD $0x6e2cdd8c // fmul v12, v12, v12
 	WORD $0x6e2dddad // fmul v13, v13, v13
-	FMOVQ F0, 2880(R19)
-	FMOVQ F1, 2896(R19)
+	FMOVQ F0, 2816(R19)
+	FMOVQ F1, 2832(R19)
 	FLDPQ 448(R20), (F0, F1)
 	WORD $0x6e20dec0 // fmul v0, v22, v0
 	WORD $0x6e21dee1 // fmul v1, v23, v1
@@ -6617,8 +7073,8 @@ loop:
 	WORD $0x6ea3e5b7 // fcmgt v23, v13, v3
 	WORD $0x6eb61dd4 // bit v20, v14, v22
 	WORD $0x6eb71df5 // bit v21, v15, v23
-	WORD $0x6eb61f88 // bit v8, v28, v22
-	WORD $0x6eb71fa9 // bit v9, v29, v23
+	WORD $0x6eb61f8a // bit v10, v28, v22
+	WORD $0x6eb71fab // bit v11, v29, v23
 	WORD $0x6eb61f12 // bit v18, v24, v22
 	WORD $0x6eb71f33 // bit v19, v25, v23
 	WORD $0x6ea2e59e // fcmgt v30, v12, v2
@@ -6637,22 +7093,22 @@ loop:
 	FMOVQ 2032(R19), F29
 	WORD $0x4ea4d78e // fsub v14, v28, v4
 	WORD $0x4ea5d7af // fsub v15, v29, v5
-	FMOVQ F22, 2912(R19)
-	FMOVQ F23, 2928(R19)
+	FMOVQ F22, 2848(R19)
+	FMOVQ F23, 2864(R19)
 	WORD $0x6e36ded6 // fmul v22, v22, v22
 	WORD $0x6e37def7 // fmul v23, v23, v23
-	FMOVQ F24, 2944(R19)
-	FMOVQ F25, 2960(R19)
+	FMOVQ F24, 2880(R19)
+	FMOVQ F25, 2896(R19)
 	WORD $0x6e38df18 // fmul v24, v24, v24
 	WORD $0x6e39df39 // fmul v25, v25, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x6e3ce558 // fcmge v24, v10, v28
-	WORD $0x6e3de579 // fcmge v25, v11, v29
+	WORD $0x6e3ce518 // fcmge v24, v8, v28
+	WORD $0x6e3de539 // fcmge v25, v9, v29
 	WORD $0x6e2eddce // fmul v14, v14, v14
 	WORD $0x6e2fddef // fmul v15, v15, v15
-	FMOVQ F0, 2976(R19)
-	FMOVQ F1, 2992(R19)
+	FMOVQ F0, 2912(R19)
+	FMOVQ F1, 2928(R19)
 	FLDPQ 448(R20), (F0, F1)
 	WORD $0x6e20dec0 // fmul v0, v22, v0
 	WORD $0x6e21dee1 // fmul v1, v23, v1
@@ -6666,8 +7122,8 @@ loop:
 	WORD $0x6ea3e5f7 // fcmgt v23, v15, v3
 	WORD $0x6eb61d94 // bit v20, v12, v22
 	WORD $0x6eb71db5 // bit v21, v13, v23
-	WORD $0x6eb61f48 // bit v8, v26, v22
-	WORD $0x6eb71f69 // bit v9, v27, v23
+	WORD $0x6eb61f4a // bit v10, v26, v22
+	WORD $0x6eb71f6b // bit v11, v27, v23
 	WORD $0x6eb61f92 // bit v18, v28, v22
 	WORD $0x6eb71fb3 // bit v19, v29, v23
 	WORD $0x6ea2e5de // fcmgt v30, v14, v2
@@ -6686,22 +7142,22 @@ loop:
 	FMOVQ 2224(R19), F27
 	WORD $0x4ea4d74c // fsub v12, v26, v4
 	WORD $0x4ea5d76d // fsub v13, v27, v5
-	FMOVQ F22, 3008(R19)
-	FMOVQ F23, 3024(R19)
+	FMOVQ F22, 2944(R19)
+	FMOVQ F23, 2960(R19)
 	WORD $0x6e36ded6 // fmul v22, v22, v22
 	WORD $0x6e37def7 // fmul v23, v23, v23
-	FMOVQ F28, 3040(R19)
-	FMOVQ F29, 3056(R19)
+	FMOVQ F28, 2976(R19)
+	FMOVQ F29, 2992(R19)
 	WORD $0x6e3cdf9c // fmul v28, v28, v28
 	WORD $0x6e3ddfbd // fmul v29, v29, v29
 	WORD $0x4e3cd6d6 // fadd v22, v22, v28
 	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e3ae55c // fcmge v28, v10, v26
-	WORD $0x6e3be57d // fcmge v29, v11, v27
+	WORD $0x6e3ae51c // fcmge v28, v8, v26
+	WORD $0x6e3be53d // fcmge v29, v9, v27
 	WORD $0x6e2cdd8c // fmul v12, v12, v12
 	WORD $0x6e2dddad // fmul v13, v13, v13
-	FMOVQ F0, 3072(R19)
-	FMOVQ F1, 3088(R19)
+	FMOVQ F0, 3008(R19)
+	FMOVQ F1, 3024(R19)
 	FLDPQ 448(R20), (F0, F1)
 	WORD $0x6e20dec0 // fmul v0, v22, v0
 	WORD $0x6e21dee1 // fmul v1, v23, v1
@@ -6715,8 +7171,8 @@ loop:
 	WORD $0x6ea3e5b7 // fcmgt v23, v13, v3
 	WORD $0x6eb61dd4 // bit v20, v14, v22
 	WORD $0x6eb71df5 // bit v21, v15, v23
-	WORD $0x6eb61f08 // bit v8, v24, v22
-	WORD $0x6eb71f29 // bit v9, v25, v23
+	WORD $0x6eb61f0a // bit v10, v24, v22
+	WORD $0x6eb71f2b // bit v11, v25, v23
 	WORD $0x6eb61f52 // bit v18, v26, v22
 	WORD $0x6eb71f73 // bit v19, v27, v23
 	WORD $0x6ea2e59e // fcmgt v30, v12, v2
@@ -6735,22 +7191,22 @@ loop:
 	FMOVQ 2128(R19), F25
 	WORD $0x4ea4d70e // fsub v14, v24, v4
 	WORD $0x4ea5d72f // fsub v15, v25, v5
-	FMOVQ F22, 3104(R19)
-	FMOVQ F23, 3120(R19)
+	FMOVQ F22, 3040(R19)
+	FMOVQ F23, 3056(R19)
 	WORD $0x6e36ded6 // fmul v22, v22, v22
 	WORD $0x6e37def7 // fmul v23, v23, v23
-	FMOVQ F26, 3136(R19)
-	FMOVQ F27, 3152(R19)
+	FMOVQ F26, 3072(R19)
+	FMOVQ F27, 3088(R19)
 	WORD $0x6e3adf5a // fmul v26, v26, v26
 	WORD $0x6e3bdf7b // fmul v27, v27, v27
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e38e55a // fcmge v26, v10, v24
-	WORD $0x6e39e57b // fcmge v27, v11, v25
+	WORD $0x6e38e51a // fcmge v26, v8, v24
+	WORD $0x6e39e53b // fcmge v27, v9, v25
 	WORD $0x6e2eddce // fmul v14, v14, v14
 	WORD $0x6e2fddef // fmul v15, v15, v15
-	FMOVQ F0, 3168(R19)
-	FMOVQ F1, 3184(R19)
+	FMOVQ F0, 3104(R19)
+	FMOVQ F1, 3120(R19)
 	FLDPQ 448(R20), (F0, F1)
 	WORD $0x6e20dec0 // fmul v0, v22, v0
 	WORD $0x6e21dee1 // fmul v1, v23, v1
@@ -6764,8 +7220,8 @@ loop:
 	WORD $0x6ea3e5f7 // fcmgt v23, v15, v3
 	WORD $0x6eb61d94 // bit v20, v12, v22
 	WORD $0x6eb71db5 // bit v21, v13, v23
-	WORD $0x6eb61f88 // bit v8, v28, v22
-	WORD $0x6eb71fa9 // bit v9, v29, v23
+	WORD $0x6eb61f8a // bit v10, v28, v22
+	WORD $0x6eb71fab // bit v11, v29, v23
 	WORD $0x6eb61f12 // bit v18, v24, v22
 	WORD $0x6eb71f33 // bit v19, v25, v23
 	WORD $0x6ea2e5de // fcmgt v30, v14, v2
@@ -6782,24 +7238,24 @@ loop:
 	FMOVQ 2352(R19), F29
 	WORD $0x4ea4d78c // fsub v12, v28, v4
 	WORD $0x4ea5d7ad // fsub v13, v29, v5
-	FMOVQ F22, 3200(R19)
-	FMOVQ F23, 3216(R19)
+	FMOVQ F22, 3136(R19)
+	FMOVQ F23, 3152(R19)
 	WORD $0x6e36ded6 // fmul v22, v22, v22
 	WORD $0x6e37def7 // fmul v23, v23, v23
-	FMOVQ F24, 3232(R19)
-	FMOVQ F25, 3248(R19)
+	FMOVQ F24, 3168(R19)
+	FMOVQ F25, 3184(R19)
 	WORD $0x6e38df18 // fmul v24, v24, v24
 	WORD $0x6e39df39 // fmul v25, v25, v25
-	FMOVQ F0, 3264(R19)
-	FMOVQ F1, 3280(R19)
+	FMOVQ F0, 3200(R19)
+	FMOVQ F1, 3216(R19)
 	WORD $0x4e38d6c0 // fadd v0, v22, v24
 	WORD $0x4e39d6e1 // fadd v1, v23, v25
-	WORD $0x6e3ce55c // fcmge v28, v10, v28
-	WORD $0x6e3de57d // fcmge v29, v11, v29
+	WORD $0x6e3ce51c // fcmge v28, v8, v28
+	WORD $0x6e3de53d // fcmge v29, v9, v29
 	WORD $0x6e2cdd8c // fmul v12, v12, v12
 	WORD $0x6e2dddad // fmul v13, v13, v13
-	FMOVQ F24, 3296(R19)
-	FMOVQ F25, 3312(R19)
+	FMOVQ F24, 3232(R19)
+	FMOVQ F25, 3248(R19)
 	FLDPQ 448(R20), (F24, F25)
 	WORD $0x6e38dc18 // fmul v24, v0, v24
 	WORD $0x6e39dc39 // fmul v25, v1, v25
@@ -6813,8 +7269,8 @@ loop:
 	WORD $0x6ea3e439 // fcmgt v25, v1, v3
 	WORD $0x6eb81dd4 // bit v20, v14, v24
 	WORD $0x6eb91df5 // bit v21, v15, v25
-	WORD $0x6eb81f48 // bit v8, v26, v24
-	WORD $0x6eb91f69 // bit v9, v27, v25
+	WORD $0x6eb81f4a // bit v10, v26, v24
+	WORD $0x6eb91f6b // bit v11, v27, v25
 	FMOVQ 2336(R19), F28
 	FMOVQ 2352(R19), F29
 	WORD $0x6eb81f92 // bit v18, v28, v24
@@ -6829,22 +7285,22 @@ loop:
 	WORD $0x4eb1d479 // fsub v25, v3, v17
 	FMOVQ 2400(R19), F28
 	FMOVQ 2416(R19), F29
-	FMOVQ F12, 3328(R19)
-	FMOVQ F13, 3344(R19)
+	FMOVQ F12, 3264(R19)
+	FMOVQ F13, 3280(R19)
 	WORD $0x4ea4d78c // fsub v12, v28, v4
 	WORD $0x4ea5d7ad // fsub v13, v29, v5
-	FMOVQ F24, 3360(R19)
-	FMOVQ F25, 3376(R19)
+	FMOVQ F24, 3296(R19)
+	FMOVQ F25, 3312(R19)
 	WORD $0x6e38df18 // fmul v24, v24, v24
 	WORD $0x6e39df39 // fmul v25, v25, v25
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x6e3ce55a // fcmge v26, v10, v28
-	WORD $0x6e3de57b // fcmge v27, v11, v29
+	WORD $0x6e3ce51a // fcmge v26, v8, v28
+	WORD $0x6e3de53b // fcmge v27, v9, v29
 	WORD $0x6e2cdd8c // fmul v12, v12, v12
 	WORD $0x6e2dddad // fmul v13, v13, v13
-	FMOVQ F16, 3392(R19)
-	FMOVQ F17, 3408(R19)
+	FMOVQ F16, 3328(R19)
+	FMOVQ F17, 3344(R19)
 	FLDPQ 448(R20), (F16, F17)
 	WORD $0x6e30ded0 // fmul v16, v22, v16
 	WORD $0x6e31def1 // fmul v17, v23, v17
@@ -6858,8 +7314,8 @@ loop:
 	WORD $0x6ea1e637 // fcmgt v23, v17, v1
 	WORD $0x6eb61dd4 // bit v20, v14, v22
 	WORD $0x6eb71df5 // bit v21, v15, v23
-	WORD $0x6eb61c48 // bit v8, v2, v22
-	WORD $0x6eb71c69 // bit v9, v3, v23
+	WORD $0x6eb61c4a // bit v10, v2, v22
+	WORD $0x6eb71c6b // bit v11, v3, v23
 	WORD $0x6eb61f92 // bit v18, v28, v22
 	WORD $0x6eb71fb3 // bit v19, v29, v23
 	WORD $0x6ea0e61e // fcmgt v30, v16, v0
@@ -6870,22 +7326,22 @@ loop:
 	FMOVQ 2384(R19), F17
 	WORD $0x4ea6d616 // fsub v22, v16, v6
 	WORD $0x4ea7d637 // fsub v23, v17, v7
-	FMOVQ 2528(R19), F26
-	FMOVQ 2544(R19), F27
+	FMOVQ 2464(R19), F26
+	FMOVQ 2480(R19), F27
 	WORD $0x4ea4d75c // fsub v28, v26, v4
 	WORD $0x4ea5d77d // fsub v29, v27, v5
 	WORD $0x6e36dece // fmul v14, v22, v22
 	WORD $0x6e37deef // fmul v15, v23, v23
-	FMOVQ F22, 3424(R19)
-	FMOVQ F23, 3440(R19)
-	FMOVQ 3296(R19), F22
-	FMOVQ 3312(R19), F23
+	FMOVQ F22, 3360(R19)
+	FMOVQ F23, 3376(R19)
+	FMOVQ 3232(R19), F22
+	FMOVQ 3248(R19), F23
 	WORD $0x4e36d5d6 // fadd v22, v14, v22
 	WORD $0x4e37d5f7 // fadd v23, v15, v23
-	FMOVQ F12, 3296(R19)
-	FMOVQ F13, 3312(R19)
-	WORD $0x6e3ae54c // fcmge v12, v10, v26
-	WORD $0x6e3be56d // fcmge v13, v11, v27
+	FMOVQ F12, 3232(R19)
+	FMOVQ F13, 3248(R19)
+	WORD $0x6e3ae50c // fcmge v12, v8, v26
+	WORD $0x6e3be52d // fcmge v13, v9, v27
 	WORD $0x6e3cdf9c // fmul v28, v28, v28
 	WORD $0x6e3ddfbd // fmul v29, v29, v29
 	FLDPQ 448(R20), (F2, F3)
@@ -6902,22 +7358,21 @@ loop:
 	WORD $0x6eb61e14 // bit v20, v16, v22
 	WORD $0x6eb71e35 // bit v21, v17, v23
 	FLDPQ 224(R19), (F28, F29)
-	WORD $0x6eb61f88 // bit v8, v28, v22
-	WORD $0x6eb71fa9 // bit v9, v29, v23
+	WORD $0x6eb61f8a // bit v10, v28, v22
+	WORD $0x6eb71fab // bit v11, v29, v23
 	WORD $0x6eb61f52 // bit v18, v26, v22
 	WORD $0x6eb71f73 // bit v19, v27, v23
 	WORD $0x6ea0e59e // fcmgt v30, v12, v0
 	WORD $0x6ebe1d80 // bit v0, v12, v30
 	WORD $0x6ea1e5bf // fcmgt v31, v13, v1
 	WORD $0x6ebf1da1 // bit v1, v13, v31
-	FMOVQ 2464(R19), F12
-	FMOVQ 2480(R19), F13
+	FLDPQ 928(R19), (F12, F13)
 	WORD $0x4ea4d596 // fsub v22, v12, v4
 	WORD $0x4ea5d5b7 // fsub v23, v13, v5
 	WORD $0x4e38d5ce // fadd v14, v14, v24
 	WORD $0x4e39d5ef // fadd v15, v15, v25
-	WORD $0x6e2ce54a // fcmge v10, v10, v12
-	WORD $0x6e2de56b // fcmge v11, v11, v13
+	WORD $0x6e2ce508 // fcmge v8, v8, v12
+	WORD $0x6e2de529 // fcmge v9, v9, v13
 	WORD $0x6e36ded6 // fmul v22, v22, v22
 	WORD $0x6e37def7 // fmul v23, v23, v23
 	FLDPQ 448(R20), (F24, F25)
@@ -6925,18 +7380,18 @@ loop:
 	WORD $0x6e39ddf9 // fmul v25, v15, v25
 	WORD $0x6e36e716 // fcmge v22, v24, v22
 	WORD $0x6e37e737 // fcmge v23, v25, v23
-	WORD $0x4e361d4a // and v10, v10, v22
-	WORD $0x4e371d6b // and v11, v11, v23
-	WORD $0x4e2e1d4e // and v14, v10, v14
-	WORD $0x4e2f1d6f // and v15, v11, v15
+	WORD $0x4e361d08 // and v8, v8, v22
+	WORD $0x4e371d29 // and v9, v9, v23
+	WORD $0x4e2e1d0e // and v14, v8, v14
+	WORD $0x4e2f1d2f // and v15, v9, v15
 	WORD $0x6ea0e5d6 // fcmgt v22, v14, v0
 	WORD $0x6ea1e5f7 // fcmgt v23, v15, v1
 	WORD $0x6eb61e14 // bit v20, v16, v22
 	WORD $0x6eb71e35 // bit v21, v17, v23
 	FMOVQ 2304(R19), F24
 	FMOVQ 2320(R19), F25
-	WORD $0x6eb61f08 // bit v8, v24, v22
-	WORD $0x6eb71f29 // bit v9, v25, v23
+	WORD $0x6eb61f0a // bit v10, v24, v22
+	WORD $0x6eb71f2b // bit v11, v25, v23
 	WORD $0x6eb61d92 // bit v18, v12, v22
 	WORD $0x6eb71db3 // bit v19, v13, v23
 	WORD $0x6ea0e5de // fcmgt v30, v14, v0
@@ -6945,10 +7400,10 @@ loop:
 	WORD $0x6ebf1de1 // bit v1, v15, v31
 	WORD $0x4ea6d68e // fsub v14, v20, v6
 	WORD $0x4ea7d6af // fsub v15, v21, v7
-	FMOVQ 3392(R19), F22
-	FMOVQ 3408(R19), F23
-	WORD $0x4eb6d516 // fsub v22, v8, v22
-	WORD $0x4eb7d537 // fsub v23, v9, v23
+	FMOVQ 3328(R19), F22
+	FMOVQ 3344(R19), F23
+	WORD $0x4eb6d556 // fsub v22, v10, v22
+	WORD $0x4eb7d577 // fsub v23, v11, v23
 	FLDPQ 160(R20), (F12, F13)
 	WORD $0x6eb2e59a // fcmgt v26, v12, v18
 	WORD $0x6eb3e5bb // fcmgt v27, v13, v19
@@ -6959,18 +7414,16 @@ loop:
 	WORD $0x6e31dc21 // fmul v1, v1, v17
 	WORD $0x6efa1d80 // bif v0, v12, v26
 	WORD $0x6efb1da1 // bif v1, v13, v27
-	FMOVQ 2432(R19), F16
-	FMOVQ 2448(R19), F17
+	FLDPQ 800(R19), (F16, F17)
 	WORD $0x6e30ddd0 // fmul v16, v14, v16
 	WORD $0x6e31ddf1 // fmul v17, v15, v17
-	FMOVQ 1440(R19), F24
-	FMOVQ 1456(R19), F25
+	FLDPQ 768(R19), (F24, F25)
 	WORD $0x6e38ded8 // fmul v24, v22, v24
 	WORD $0x6e39def9 // fmul v25, v23, v25
 	WORD $0x4eb8d610 // fsub v16, v16, v24
 	WORD $0x4eb9d631 // fsub v17, v17, v25
-	FMOVQ 2496(R19), F24
-	FMOVQ 2512(R19), F25
+	FMOVQ 2432(R19), F24
+	FMOVQ 2448(R19), F25
 	WORD $0x4e381e10 // and v16, v16, v24
 	WORD $0x4e391e31 // and v17, v17, v25
 	WORD $0x6ea0e618 // fcmgt v24, v16, v0
@@ -6979,67 +7432,65 @@ loop:
 	FSTPQ (F26, F27), 128(R19)
 	FMOVQ 1536(R19), F26
 	FMOVQ 1552(R19), F27
-	FMOVQ F18, 1440(R19)
-	FMOVQ F19, 1456(R19)
+	FSTPQ (F18, F19), 768(R19)
 	WORD $0x4eb81f12 // orr v18, v24, v24
 	WORD $0x6e7c1f52 // bsl v18, v26, v28
 	WORD $0x4eb91f33 // orr v19, v25, v25
 	WORD $0x6e7d1f73 // bsl v19, v27, v29
-	FMOVQ F8, 2432(R19)
-	FMOVQ F9, 2448(R19)
-	FMOVQ 1472(R19), F8
-	FMOVQ 1488(R19), F9
-	FMOVQ F20, 2496(R19)
-	FMOVQ F21, 2512(R19)
+	FSTPQ (F10, F11), 800(R19)
+	FMOVQ 1472(R19), F10
+	FMOVQ 1488(R19), F11
+	FMOVQ F20, 2432(R19)
+	FMOVQ F21, 2448(R19)
 	WORD $0x4eb81f14 // orr v20, v24, v24
-	WORD $0x6e7c1d14 // bsl v20, v8, v28
+	WORD $0x6e7c1d54 // bsl v20, v10, v28
 	WORD $0x4eb91f35 // orr v21, v25, v25
-	WORD $0x6e7d1d35 // bsl v21, v9, v29
-	FMOVQ F6, 3456(R19)
-	FMOVQ F7, 3472(R19)
+	WORD $0x6e7d1d75 // bsl v21, v11, v29
+	FMOVQ F6, 3392(R19)
+	FMOVQ F7, 3408(R19)
 	FMOVQ 1504(R19), F6
 	FMOVQ 1520(R19), F7
 	WORD $0x6e6c1cd8 // bsl v24, v6, v12
 	WORD $0x6e6d1cf9 // bsl v25, v7, v13
-	FMOVQ F4, 3488(R19)
-	FMOVQ F5, 3504(R19)
+	FMOVQ F4, 3424(R19)
+	FMOVQ F5, 3440(R19)
 	WORD $0x6ea0e61e // fcmgt v30, v16, v0
 	WORD $0x4ebe1fc4 // orr v4, v30, v30
 	WORD $0x6e601e04 // bsl v4, v16, v0
 	WORD $0x6ea1e63f // fcmgt v31, v17, v1
 	WORD $0x4ebf1fe5 // orr v5, v31, v31
 	WORD $0x6e611e25 // bsl v5, v17, v1
-	FMOVQ F10, 3520(R19)
-	FMOVQ F11, 3536(R19)
-	FLDPQ 64(R20), (F10, F11)
-	WORD $0x6e2a1e10 // eor v16, v16, v10
-	WORD $0x6e2b1e31 // eor v17, v17, v11
-	FMOVQ F2, 3552(R19)
-	FMOVQ F3, 3568(R19)
+	FMOVQ F8, 3456(R19)
+	FMOVQ F9, 3472(R19)
+	FLDPQ 64(R20), (F8, F9)
+	WORD $0x6e281e10 // eor v16, v16, v8
+	WORD $0x6e291e31 // eor v17, v17, v9
+	FMOVQ F2, 3488(R19)
+	FMOVQ F3, 3504(R19)
 	WORD $0x6ea0e602 // fcmgt v2, v16, v0
 	WORD $0x6ea1e623 // fcmgt v3, v17, v1
 	WORD $0x6ee21f9a // bif v26, v28, v2
 	WORD $0x6ee31fbb // bif v27, v29, v3
-	WORD $0x6ee21f88 // bif v8, v28, v2
-	WORD $0x6ee31fa9 // bif v9, v29, v3
+	WORD $0x6ee21f8a // bif v10, v28, v2
+	WORD $0x6ee31fab // bif v11, v29, v3
 	WORD $0x6e6c1cc2 // bsl v2, v6, v12
 	WORD $0x6e6d1ce3 // bsl v3, v7, v13
 	WORD $0x6ea0e61e // fcmgt v30, v16, v0
 	WORD $0x6ebe1e00 // bit v0, v16, v30
 	WORD $0x6ea1e63f // fcmgt v31, v17, v1
 	WORD $0x6ebf1e21 // bit v1, v17, v31
-	FMOVQ 2592(R19), F6
-	FMOVQ 2608(R19), F7
+	FMOVQ 2528(R19), F6
+	FMOVQ 2544(R19), F7
 	WORD $0x6e26ddc6 // fmul v6, v14, v6
 	WORD $0x6e27dde7 // fmul v7, v15, v7
-	FMOVQ 2560(R19), F16
-	FMOVQ 2576(R19), F17
+	FMOVQ 2496(R19), F16
+	FMOVQ 2512(R19), F17
 	WORD $0x6e30ded0 // fmul v16, v22, v16
 	WORD $0x6e31def1 // fmul v17, v23, v17
 	WORD $0x4eb0d4c6 // fsub v6, v6, v16
 	WORD $0x4eb1d4e7 // fsub v7, v7, v17
-	FMOVQ 2688(R19), F16
-	FMOVQ 2704(R19), F17
+	FMOVQ 2624(R19), F16
+	FMOVQ 2640(R19), F17
 	WORD $0x4e301cc6 // and v6, v6, v16
 	WORD $0x4e311ce7 // and v7, v7, v17
 	WORD $0x6ea4e4d0 // fcmgt v16, v6, v4
@@ -7060,34 +7511,34 @@ loop:
 	WORD $0x6ebe1cc4 // bit v4, v6, v30
 	WORD $0x6ea5e4ff // fcmgt v31, v7, v5
 	WORD $0x6ebf1ce5 // bit v5, v7, v31
-	WORD $0x6e2a1cc6 // eor v6, v6, v10
-	WORD $0x6e2b1ce7 // eor v7, v7, v11
+	WORD $0x6e281cc6 // eor v6, v6, v8
+	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x6ea0e4d8 // fcmgt v24, v6, v0
 	WORD $0x6ea1e4f9 // fcmgt v25, v7, v1
 	WORD $0x6eb81f9a // bit v26, v28, v24
 	WORD $0x6eb91fbb // bit v27, v29, v25
 	FMOVQ 1600(R19), F28
 	FMOVQ 1616(R19), F29
-	WORD $0x6eb81f88 // bit v8, v28, v24
-	WORD $0x6eb91fa9 // bit v9, v29, v25
+	WORD $0x6eb81f8a // bit v10, v28, v24
+	WORD $0x6eb91fab // bit v11, v29, v25
 	WORD $0x6eb81d82 // bit v2, v12, v24
 	WORD $0x6eb91da3 // bit v3, v13, v25
 	WORD $0x6ea0e4de // fcmgt v30, v6, v0
 	WORD $0x6ebe1cc0 // bit v0, v6, v30
 	WORD $0x6ea1e4ff // fcmgt v31, v7, v1
 	WORD $0x6ebf1ce1 // bit v1, v7, v31
-	FMOVQ 2656(R19), F6
-	FMOVQ 2672(R19), F7
+	FMOVQ 2592(R19), F6
+	FMOVQ 2608(R19), F7
 	WORD $0x6e26ddc6 // fmul v6, v14, v6
 	WORD $0x6e27dde7 // fmul v7, v15, v7
-	FMOVQ 2624(R19), F12
-	FMOVQ 2640(R19), F13
+	FMOVQ 2560(R19), F12
+	FMOVQ 2576(R19), F13
 	WORD $0x6e2cdecc // fmul v12, v22, v12
 	WORD $0x6e2ddeed // fmul v13, v23, v13
 	WORD $0x4eacd4c6 // fsub v6, v6, v12
 	WORD $0x4eadd4e7 // fsub v7, v7, v13
-	FMOVQ 2784(R19), F12
-	FMOVQ 2800(R19), F13
+	FMOVQ 2720(R19), F12
+	FMOVQ 2736(R19), F13
 	WORD $0x4e2c1cc6 // and v6, v6, v12
 	WORD $0x4e2d1ce7 // and v7, v7, v13
 	WORD $0x6ea4e4cc // fcmgt v12, v6, v4
@@ -7108,34 +7559,34 @@ loop:
 	WORD $0x6ebe1cc4 // bit v4, v6, v30
 	WORD $0x6ea5e4ff // fcmgt v31, v7, v5
 	WORD $0x6ebf1ce5 // bit v5, v7, v31
-	WORD $0x6e2a1cc6 // eor v6, v6, v10
-	WORD $0x6e2b1ce7 // eor v7, v7, v11
+	WORD $0x6e281cc6 // eor v6, v6, v8
+	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x6ea0e4d0 // fcmgt v16, v6, v0
 	WORD $0x6ea1e4f1 // fcmgt v17, v7, v1
 	WORD $0x6ef01f58 // bif v24, v26, v16
 	WORD $0x6ef11f79 // bif v25, v27, v17
 	FMOVQ 1664(R19), F26
 	FMOVQ 1680(R19), F27
-	WORD $0x6eb01f48 // bit v8, v26, v16
-	WORD $0x6eb11f69 // bit v9, v27, v17
+	WORD $0x6eb01f4a // bit v10, v26, v16
+	WORD $0x6eb11f6b // bit v11, v27, v17
 	WORD $0x6eb01f82 // bit v2, v28, v16
 	WORD $0x6eb11fa3 // bit v3, v29, v17
 	WORD $0x6ea0e4de // fcmgt v30, v6, v0
 	WORD $0x6ebe1cc0 // bit v0, v6, v30
 	WORD $0x6ea1e4ff // fcmgt v31, v7, v1
 	WORD $0x6ebf1ce1 // bit v1, v7, v31
-	FMOVQ 2752(R19), F6
-	FMOVQ 2768(R19), F7
+	FMOVQ 2688(R19), F6
+	FMOVQ 2704(R19), F7
 	WORD $0x6e26ddc6 // fmul v6, v14, v6
 	WORD $0x6e27dde7 // fmul v7, v15, v7
-	FMOVQ 2720(R19), F16
-	FMOVQ 2736(R19), F17
+	FMOVQ 2656(R19), F16
+	FMOVQ 2672(R19), F17
 	WORD $0x6e30ded0 // fmul v16, v22, v16
 	WORD $0x6e31def1 // fmul v17, v23, v17
 	WORD $0x4eb0d4c6 // fsub v6, v6, v16
 	WORD $0x4eb1d4e7 // fsub v7, v7, v17
-	FMOVQ 2880(R19), F16
-	FMOVQ 2896(R19), F17
+	FMOVQ 2816(R19), F16
+	FMOVQ 2832(R19), F17
 	WORD $0x4e301cc6 // and v6, v6, v16
 	WORD $0x4e311ce7 // and v7, v7, v17
 	WORD $0x6ea4e4d0 // fcmgt v16, v6, v4
@@ -7156,34 +7607,34 @@ loop:
 	WORD $0x6ebe1cc4 // bit v4, v6, v30
 	WORD $0x6ea5e4ff // fcmgt v31, v7, v5
 	WORD $0x6ebf1ce5 // bit v5, v7, v31
-	WORD $0x6e2a1cc6 // eor v6, v6, v10
-	WORD $0x6e2b1ce7 // eor v7, v7, v11
+	WORD $0x6e281cc6 // eor v6, v6, v8
+	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x6ea0e4d0 // fcmgt v16, v6, v0
 	WORD $0x6ea1e4f1 // fcmgt v17, v7, v1
 	WORD $0x6eb01f58 // bit v24, v26, v16
 	WORD $0x6eb11f79 // bit v25, v27, v17
 	FMOVQ 1728(R19), F26
 	FMOVQ 1744(R19), F27
-	WORD $0x6eb01f48 // bit v8, v26, v16
-	WORD $0x6eb11f69 // bit v9, v27, v17
+	WORD $0x6eb01f4a // bit v10, v26, v16
+	WORD $0x6eb11f6b // bit v11, v27, v17
 	WORD $0x6eb01f82 // bit v2, v28, v16
 	WORD $0x6eb11fa3 // bit v3, v29, v17
 	WORD $0x6ea0e4de // fcmgt v30, v6, v0
 	WORD $0x6ebe1cc0 // bit v0, v6, v30
 	WORD $0x6ea1e4ff // fcmgt v31, v7, v1
 	WORD $0x6ebf1ce1 // bit v1, v7, v31
-	FMOVQ 2848(R19), F6
-	FMOVQ 2864(R19), F7
+	FMOVQ 2784(R19), F6
+	FMOVQ 2800(R19), F7
 	WORD $0x6e26ddc6 // fmul v6, v14, v6
 	WORD $0x6e27dde7 // fmul v7, v15, v7
-	FMOVQ 2816(R19), F16
-	FMOVQ 2832(R19), F17
+	FMOVQ 2752(R19), F16
+	FMOVQ 2768(R19), F17
 	WORD $0x6e30ded0 // fmul v16, v22, v16
 	WORD $0x6e31def1 // fmul v17, v23, v17
 	WORD $0x4eb0d4c6 // fsub v6, v6, v16
 	WORD $0x4eb1d4e7 // fsub v7, v7, v17
-	FMOVQ 2976(R19), F16
-	FMOVQ 2992(R19), F17
+	FMOVQ 2912(R19), F16
+	FMOVQ 2928(R19), F17
 	WORD $0x4e301cc6 // and v6, v6, v16
 	WORD $0x4e311ce7 // and v7, v7, v17
 	WORD $0x6ea4e4d0 // fcmgt v16, v6, v4
@@ -7204,34 +7655,34 @@ loop:
 	WORD $0x6ebe1cc4 // bit v4, v6, v30
 	WORD $0x6ea5e4ff // fcmgt v31, v7, v5
 	WORD $0x6ebf1ce5 // bit v5, v7, v31
-	WORD $0x6e2a1cc6 // eor v6, v6, v10
-	WORD $0x6e2b1ce7 // eor v7, v7, v11
+	WORD $0x6e281cc6 // eor v6, v6, v8
+	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x6ea0e4d0 // fcmgt v16, v6, v0
 	WORD $0x6ea1e4f1 // fcmgt v17, v7, v1
 	WORD $0x6eb01f58 // bit v24, v26, v16
 	WORD $0x6eb11f79 // bit v25, v27, v17
 	FMOVQ 1824(R19), F26
 	FMOVQ 1840(R19), F27
-	WORD $0x6eb01f48 // bit v8, v26, v16
-	WORD $0x6eb11f69 // bit v9, v27, v17
+	WORD $0x6eb01f4a // bit v10, v26, v16
+	WORD $0x6eb11f6b // bit v11, v27, v17
 	WORD $0x6eb01f82 // bit v2, v28, v16
 	WORD $0x6eb11fa3 // bit v3, v29, v17
 	WORD $0x6ea0e4de // fcmgt v30, v6, v0
 	WORD $0x6ebe1cc0 // bit v0, v6, v30
 	WORD $0x6ea1e4ff // fcmgt v31, v7, v1
 	WORD $0x6ebf1ce1 // bit v1, v7, v31
-	FMOVQ 2944(R19), F6
-	FMOVQ 2960(R19), F7
+	FMOVQ 2880(R19), F6
+	FMOVQ 2896(R19), F7
 	WORD $0x6e26ddc6 // fmul v6, v14, v6
 	WORD $0x6e27dde7 // fmul v7, v15, v7
-	FMOVQ 2912(R19), F16
-	FMOVQ 2928(R19), F17
+	FMOVQ 2848(R19), F16
+	FMOVQ 2864(R19), F17
 	WORD $0x6e30ded0 // fmul v16, v22, v16
 	WORD $0x6e31def1 // fmul v17, v23, v17
 	WORD $0x4eb0d4c6 // fsub v6, v6, v16
 	WORD $0x4eb1d4e7 // fsub v7, v7, v17
-	FMOVQ 3072(R19), F16
-	FMOVQ 3088(R19), F17
+	FMOVQ 3008(R19), F16
+	FMOVQ 3024(R19), F17
 	WORD $0x4e301cc6 // and v6, v6, v16
 	WORD $0x4e311ce7 // and v7, v7, v17
 	WORD $0x6ea4e4d0 // fcmgt v16, v6, v4
@@ -7252,34 +7703,34 @@ loop:
 	WORD $0x6ebe1cc4 // bit v4, v6, v30
 	WORD $0x6ea5e4ff // fcmgt v31, v7, v5
 	WORD $0x6ebf1ce5 // bit v5, v7, v31
-	WORD $0x6e2a1cc6 // eor v6, v6, v10
-	WORD $0x6e2b1ce7 // eor v7, v7, v11
+	WORD $0x6e281cc6 // eor v6, v6, v8
+	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x6ea0e4d0 // fcmgt v16, v6, v0
 	WORD $0x6ea1e4f1 // fcmgt v17, v7, v1
 	WORD $0x6eb01f58 // bit v24, v26, v16
 	WORD $0x6eb11f79 // bit v25, v27, v17
 	FMOVQ 2048(R19), F26
 	FMOVQ 2064(R19), F27
-	WORD $0x6eb01f48 // bit v8, v26, v16
-	WORD $0x6eb11f69 // bit v9, v27, v17
+	WORD $0x6eb01f4a // bit v10, v26, v16
+	WORD $0x6eb11f6b // bit v11, v27, v17
 	WORD $0x6eb01f82 // bit v2, v28, v16
 	WORD $0x6eb11fa3 // bit v3, v29, v17
 	WORD $0x6ea0e4de // fcmgt v30, v6, v0
 	WORD $0x6ebe1cc0 // bit v0, v6, v30
 	WORD $0x6ea1e4ff // fcmgt v31, v7, v1
 	WORD $0x6ebf1ce1 // bit v1, v7, v31
-	FMOVQ 3040(R19), F6
-	FMOVQ 3056(R19), F7
+	FMOVQ 2976(R19), F6
+	FMOVQ 2992(R19), F7
 	WORD $0x6e26ddc6 // fmul v6, v14, v6
 	WORD $0x6e27dde7 // fmul v7, v15, v7
-	FMOVQ 3008(R19), F16
-	FMOVQ 3024(R19), F17
+	FMOVQ 2944(R19), F16
+	FMOVQ 2960(R19), F17
 	WORD $0x6e30ded0 // fmul v16, v22, v16
 	WORD $0x6e31def1 // fmul v17, v23, v17
 	WORD $0x4eb0d4c6 // fsub v6, v6, v16
 	WORD $0x4eb1d4e7 // fsub v7, v7, v17
-	FMOVQ 3168(R19), F16
-	FMOVQ 3184(R19), F17
+	FMOVQ 3104(R19), F16
+	FMOVQ 3120(R19), F17
 	WORD $0x4e301cc6 // and v6, v6, v16
 	WORD $0x4e311ce7 // and v7, v7, v17
 	WORD $0x6ea4e4d0 // fcmgt v16, v6, v4
@@ -7300,34 +7751,34 @@ loop:
 	WORD $0x6ebe1cc4 // bit v4, v6, v30
 	WORD $0x6ea5e4ff // fcmgt v31, v7, v5
 	WORD $0x6ebf1ce5 // bit v5, v7, v31
-	WORD $0x6e2a1cc6 // eor v6, v6, v10
-	WORD $0x6e2b1ce7 // eor v7, v7, v11
+	WORD $0x6e281cc6 // eor v6, v6, v8
+	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x6ea0e4d0 // fcmgt v16, v6, v0
 	WORD $0x6ea1e4f1 // fcmgt v17, v7, v1
 	WORD $0x6eb01f58 // bit v24, v26, v16
 	WORD $0x6eb11f79 // bit v25, v27, v17
 	FMOVQ 2240(R19), F26
 	FMOVQ 2256(R19), F27
-	WORD $0x6eb01f48 // bit v8, v26, v16
-	WORD $0x6eb11f69 // bit v9, v27, v17
+	WORD $0x6eb01f4a // bit v10, v26, v16
+	WORD $0x6eb11f6b // bit v11, v27, v17
 	WORD $0x6eb01f82 // bit v2, v28, v16
 	WORD $0x6eb11fa3 // bit v3, v29, v17
 	WORD $0x6ea0e4de // fcmgt v30, v6, v0
 	WORD $0x6ebe1cc0 // bit v0, v6, v30
 	WORD $0x6ea1e4ff // fcmgt v31, v7, v1
 	WORD $0x6ebf1ce1 // bit v1, v7, v31
-	FMOVQ 3136(R19), F6
-	FMOVQ 3152(R19), F7
+	FMOVQ 3072(R19), F6
+	FMOVQ 3088(R19), F7
 	WORD $0x6e26ddc6 // fmul v6, v14, v6
 	WORD $0x6e27dde7 // fmul v7, v15, v7
-	FMOVQ 3104(R19), F16
-	FMOVQ 3120(R19), F17
+	FMOVQ 3040(R19), F16
+	FMOVQ 3056(R19), F17
 	WORD $0x6e30ded0 // fmul v16, v22, v16
 	WORD $0x6e31def1 // fmul v17, v23, v17
 	WORD $0x4eb0d4c6 // fsub v6, v6, v16
 	WORD $0x4eb1d4e7 // fsub v7, v7, v17
-	FMOVQ 3264(R19), F16
-	FMOVQ 3280(R19), F17
+	FMOVQ 3200(R19), F16
+	FMOVQ 3216(R19), F17
 	WORD $0x4e301cc6 // and v6, v6, v16
 	WORD $0x4e311ce7 // and v7, v7, v17
 	WORD $0x6ea4e4d0 // fcmgt v16, v6, v4
@@ -7348,34 +7799,34 @@ loop:
 	WORD $0x6ebe1cc4 // bit v4, v6, v30
 	WORD $0x6ea5e4ff // fcmgt v31, v7, v5
 	WORD $0x6ebf1ce5 // bit v5, v7, v31
-	WORD $0x6e2a1cc6 // eor v6, v6, v10
-	WORD $0x6e2b1ce7 // eor v7, v7, v11
+	WORD $0x6e281cc6 // eor v6, v6, v8
+	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x6ea0e4d0 // fcmgt v16, v6, v0
 	WORD $0x6ea1e4f1 // fcmgt v17, v7, v1
 	WORD $0x6eb01f58 // bit v24, v26, v16
 	WORD $0x6eb11f79 // bit v25, v27, v17
 	FMOVQ 2144(R19), F26
 	FMOVQ 2160(R19), F27
-	WORD $0x6eb01f48 // bit v8, v26, v16
-	WORD $0x6eb11f69 // bit v9, v27, v17
+	WORD $0x6eb01f4a // bit v10, v26, v16
+	WORD $0x6eb11f6b // bit v11, v27, v17
 	WORD $0x6eb01f82 // bit v2, v28, v16
 	WORD $0x6eb11fa3 // bit v3, v29, v17
 	WORD $0x6ea0e4de // fcmgt v30, v6, v0
 	WORD $0x6ebe1cc0 // bit v0, v6, v30
 	WORD $0x6ea1e4ff // fcmgt v31, v7, v1
 	WORD $0x6ebf1ce1 // bit v1, v7, v31
-	FMOVQ 3232(R19), F6
-	FMOVQ 3248(R19), F7
+	FMOVQ 3168(R19), F6
+	FMOVQ 3184(R19), F7
 	WORD $0x6e26ddc6 // fmul v6, v14, v6
 	WORD $0x6e27dde7 // fmul v7, v15, v7
-	FMOVQ 3200(R19), F16
-	FMOVQ 3216(R19), F17
+	FMOVQ 3136(R19), F16
+	FMOVQ 3152(R19), F17
 	WORD $0x6e30ded0 // fmul v16, v22, v16
 	WORD $0x6e31def1 // fmul v17, v23, v17
 	WORD $0x4eb0d4da // fsub v26, v6, v16
 	WORD $0x4eb1d4fb // fsub v27, v7, v17
-	FMOVQ 3328(R19), F28
-	FMOVQ 3344(R19), F29
+	FMOVQ 3264(R19), F28
+	FMOVQ 3280(R19), F29
 	WORD $0x4e3c1f5a // and v26, v26, v28
 	WORD $0x4e3d1f7b // and v27, v27, v29
 	WORD $0x6ea4e75c // fcmgt v28, v26, v4
@@ -7398,29 +7849,29 @@ loop:
 	WORD $0x6ebe1f44 // bit v4, v26, v30
 	WORD $0x6ea5e77f // fcmgt v31, v27, v5
 	WORD $0x6ebf1f65 // bit v5, v27, v31
-	WORD $0x6e2a1f5a // eor v26, v26, v10
-	WORD $0x6e2b1f7b // eor v27, v27, v11
+	WORD $0x6e281f5a // eor v26, v26, v8
+	WORD $0x6e291f7b // eor v27, v27, v9
 	WORD $0x6ea0e75c // fcmgt v28, v26, v0
 	WORD $0x6ea1e77d // fcmgt v29, v27, v1
 	WORD $0x6ebc1cd8 // bit v24, v6, v28
 	WORD $0x6ebd1cf9 // bit v25, v7, v29
-	FLDPQ 224(R19), (F10, F11)
-	WORD $0x6ebc1d48 // bit v8, v10, v28
-	WORD $0x6ebd1d69 // bit v9, v11, v29
+	FLDPQ 224(R19), (F8, F9)
+	WORD $0x6ebc1d0a // bit v10, v8, v28
+	WORD $0x6ebd1d2b // bit v11, v9, v29
 	WORD $0x6ebc1ec2 // bit v2, v22, v28
 	WORD $0x6ebd1ee3 // bit v3, v23, v29
 	WORD $0x6ea0e75e // fcmgt v30, v26, v0
 	WORD $0x6ebe1f40 // bit v0, v26, v30
 	WORD $0x6ea1e77f // fcmgt v31, v27, v1
 	WORD $0x6ebf1f61 // bit v1, v27, v31
-	FMOVQ 3360(R19), F22
-	FMOVQ 3376(R19), F23
+	FMOVQ 3296(R19), F22
+	FMOVQ 3312(R19), F23
 	WORD $0x6e36ddce // fmul v14, v14, v22
 	WORD $0x6e37ddef // fmul v15, v15, v23
 	WORD $0x4eb0d5d0 // fsub v16, v14, v16
 	WORD $0x4eb1d5f1 // fsub v17, v15, v17
-	FMOVQ 3296(R19), F22
-	FMOVQ 3312(R19), F23
+	FMOVQ 3232(R19), F22
+	FMOVQ 3248(R19), F23
 	WORD $0x4e361e10 // and v16, v16, v22
 	WORD $0x4e371e31 // and v17, v17, v23
 	WORD $0x6ea4e616 // fcmgt v22, v16, v4
@@ -7446,8 +7897,8 @@ loop:
 	WORD $0x6ea1e637 // fcmgt v23, v17, v1
 	WORD $0x6eb61cd8 // bit v24, v6, v22
 	WORD $0x6eb71cf9 // bit v25, v7, v23
-	WORD $0x6eb61f48 // bit v8, v26, v22
-	WORD $0x6eb71f69 // bit v9, v27, v23
+	WORD $0x6eb61f4a // bit v10, v26, v22
+	WORD $0x6eb71f6b // bit v11, v27, v23
 	WORD $0x6eb61f82 // bit v2, v28, v22
 	WORD $0x6eb71fa3 // bit v3, v29, v23
 	WORD $0x6ea0e61e // fcmgt v30, v16, v0
@@ -7456,16 +7907,16 @@ loop:
 	WORD $0x6ebf1e21 // bit v1, v17, v31
 	FMOVQ 1120(R19), F16
 	FMOVQ 1136(R19), F17
-	FMOVQ 3424(R19), F22
-	FMOVQ 3440(R19), F23
+	FMOVQ 3360(R19), F22
+	FMOVQ 3376(R19), F23
 	WORD $0x6e36de10 // fmul v16, v16, v22
 	WORD $0x6e37de31 // fmul v17, v17, v23
 	FMOVQ 1088(R19), F22
 	FMOVQ 1104(R19), F23
 	WORD $0x4eb0d6d6 // fsub v22, v22, v16
 	WORD $0x4eb1d6f7 // fsub v23, v23, v17
-	FMOVQ 3552(R19), F28
-	FMOVQ 3568(R19), F29
+	FMOVQ 3488(R19), F28
+	FMOVQ 3504(R19), F29
 	WORD $0x4e3c1ed6 // and v22, v22, v28
 	WORD $0x4e3d1ef7 // and v23, v23, v29
 	WORD $0x6ea4e6dc // fcmgt v28, v22, v4
@@ -7474,10 +7925,10 @@ loop:
 	FMOVQ 2384(R19), F7
 	WORD $0x6ebc1cd2 // bit v18, v6, v28
 	WORD $0x6ebd1cf3 // bit v19, v7, v29
-	WORD $0x6ebc1d54 // bit v20, v10, v28
-	WORD $0x6ebd1d75 // bit v21, v11, v29
-	FMOVQ 2528(R19), F26
-	FMOVQ 2544(R19), F27
+	WORD $0x6ebc1d14 // bit v20, v8, v28
+	WORD $0x6ebd1d35 // bit v21, v9, v29
+	FMOVQ 2464(R19), F26
+	FMOVQ 2480(R19), F27
 	WORD $0x6ebc1f4c // bit v12, v26, v28
 	WORD $0x6ebd1f6d // bit v13, v27, v29
 	WORD $0x6ea4e6de // fcmgt v30, v22, v4
@@ -7491,8 +7942,8 @@ loop:
 	WORD $0x6ea1e6fd // fcmgt v29, v23, v1
 	WORD $0x6ebc1cd8 // bit v24, v6, v28
 	WORD $0x6ebd1cf9 // bit v25, v7, v29
-	WORD $0x6ebc1d48 // bit v8, v10, v28
-	WORD $0x6ebd1d69 // bit v9, v11, v29
+	WORD $0x6ebc1d0a // bit v10, v8, v28
+	WORD $0x6ebd1d2b // bit v11, v9, v29
 	WORD $0x6ebc1f42 // bit v2, v26, v28
 	WORD $0x6ebd1f63 // bit v3, v27, v29
 	WORD $0x6ea0e6de // fcmgt v30, v22, v0
@@ -7501,8 +7952,8 @@ loop:
 	WORD $0x6ebf1ee1 // bit v1, v23, v31
 	WORD $0x4eb0d5ce // fsub v14, v14, v16
 	WORD $0x4eb1d5ef // fsub v15, v15, v17
-	FMOVQ 3520(R19), F16
-	FMOVQ 3536(R19), F17
+	FMOVQ 3456(R19), F16
+	FMOVQ 3472(R19), F17
 	WORD $0x4e301dce // and v14, v14, v16
 	WORD $0x4e311def // and v15, v15, v17
 	WORD $0x6ea4e5c4 // fcmgt v4, v14, v4
@@ -7515,8 +7966,7 @@ loop:
 	FMOVQ 2320(R19), F19
 	WORD $0x6ea41e54 // bit v20, v18, v4
 	WORD $0x6ea51e75 // bit v21, v19, v5
-	FMOVQ 2464(R19), F22
-	FMOVQ 2480(R19), F23
+	FLDPQ 928(R19), (F22, F23)
 	WORD $0x6e6c1ec4 // bsl v4, v22, v12
 	WORD $0x6e6d1ee5 // bsl v5, v23, v13
 	FLDPQ 64(R20), (F12, F13)
@@ -7528,8 +7978,8 @@ loop:
 	WORD $0x6e781cce // bsl v14, v6, v24
 	WORD $0x4ea11c2f // orr v15, v1, v1
 	WORD $0x6e791cef // bsl v15, v7, v25
-	WORD $0x6ea01e48 // bit v8, v18, v0
-	WORD $0x6ea11e69 // bit v9, v19, v1
+	WORD $0x6ea01e4a // bit v10, v18, v0
+	WORD $0x6ea11e6b // bit v11, v19, v1
 	WORD $0x6e621ec0 // bsl v0, v22, v2
 	WORD $0x6e631ee1 // bsl v1, v23, v3
 	FLDPQ 160(R20), (F2, F3)
@@ -7537,14 +7987,14 @@ loop:
 	WORD $0x6ea5e477 // fcmgt v23, v3, v5
 	WORD $0x6ef61dd0 // bif v16, v14, v22
 	WORD $0x6ef71df1 // bif v17, v15, v23
-	WORD $0x6ef61d14 // bif v20, v8, v22
-	WORD $0x6ef71d35 // bif v21, v9, v23
+	WORD $0x6ef61d54 // bif v20, v10, v22
+	WORD $0x6ef71d75 // bif v21, v11, v23
 	WORD $0x6ef61c04 // bif v4, v0, v22
 	WORD $0x6ef71c25 // bif v5, v1, v23
 	WORD $0x6ef61c40 // bif v0, v2, v22
 	WORD $0x6ef71c61 // bif v1, v3, v23
-	FMOVQ 3488(R19), F22
-	FMOVQ 3504(R19), F23
+	FMOVQ 3424(R19), F22
+	FMOVQ 3440(R19), F23
 	WORD $0x6e22e6d8 // fcmge v24, v22, v2
 	WORD $0x6e23e6f9 // fcmge v25, v23, v3
 	FLDPQ 192(R19), (F26, F27)
@@ -7555,584 +8005,583 @@ loop:
 	FLDPQ 96(R19), (F12, F13)
 	WORD $0x6eace442 // fcmgt v2, v2, v12
 	WORD $0x6eade463 // fcmgt v3, v3, v13
-	WORD $0x4ea21f82 // orr v2, v28, v2
-	WORD $0x4ea31fa3 // orr v3, v29, v3
-	WORD $0x4e221f02 // and v2, v24, v2
-	WORD $0x4e231f23 // and v3, v25, v3
-	VUZP1 V3.H8, V2.H8, V30.H8
+	WORD $0x4ea21f8c // orr v12, v28, v2
+	WORD $0x4ea31fad // orr v13, v29, v3
+	WORD $0x4e2c1f0c // and v12, v24, v12
+	WORD $0x4e2d1f2d // and v13, v25, v13
+	VUZP1 V13.H8, V12.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
 	CBZ R22, skip1
-	FLDPQ 992(R19), (F12, F13)
-	WORD $0x6ea6e59e // fcmgt v30, v12, v6
-	WORD $0x4ebe1fd8 // orr v24, v30, v30
-	WORD $0x6e661d98 // bsl v24, v12, v6
-	WORD $0x6ea7e5bf // fcmgt v31, v13, v7
-	WORD $0x4ebf1ff9 // orr v25, v31, v31
-	WORD $0x6e671db9 // bsl v25, v13, v7
-	FLDPQ 256(R19), (F28, F29)
-	WORD $0x6eb8e79e // fcmgt v30, v28, v24
-	WORD $0x6efe1f98 // bif v24, v28, v30
-	WORD $0x6eb9e7bf // fcmgt v31, v29, v25
-	WORD $0x6eff1fb9 // bif v25, v29, v31
-	FSTPQ (F8, F9), 96(R19)
-	FLDPQ 960(R19), (F8, F9)
-	WORD $0x6eb2e51e // fcmgt v30, v8, v18
-	WORD $0x4ebe1fd6 // orr v22, v30, v30
-	WORD $0x6e721d16 // bsl v22, v8, v18
-	WORD $0x6eb3e53f // fcmgt v31, v9, v19
-	WORD $0x4ebf1ff7 // orr v23, v31, v31
-	WORD $0x6e731d37 // bsl v23, v9, v19
-	WORD $0x6eb6e55e // fcmgt v30, v10, v22
-	WORD $0x6efe1d56 // bif v22, v10, v30
-	WORD $0x6eb7e57f // fcmgt v31, v11, v23
-	WORD $0x6eff1d77 // bif v23, v11, v31
-	WORD $0x4eacd718 // fsub v24, v24, v12
-	WORD $0x4eadd739 // fsub v25, v25, v13
-	WORD $0x4ea8d6d6 // fsub v22, v22, v8
-	WORD $0x4ea9d6f7 // fsub v23, v23, v9
+	FLDPQ 992(R19), (F24, F25)
+	WORD $0x6ea6e71e // fcmgt v30, v24, v6
+	WORD $0x4ebe1fdc // orr v28, v30, v30
+	WORD $0x6e661f1c // bsl v28, v24, v6
+	WORD $0x6ea7e73f // fcmgt v31, v25, v7
+	WORD $0x4ebf1ffd // orr v29, v31, v31
+	WORD $0x6e671f3d // bsl v29, v25, v7
+	FSTPQ (F10, F11), 96(R19)
+	FLDPQ 256(R19), (F10, F11)
+	WORD $0x6ebce55e // fcmgt v30, v10, v28
+	WORD $0x6efe1d5c // bif v28, v10, v30
+	WORD $0x6ebde57f // fcmgt v31, v11, v29
+	WORD $0x6eff1d7d // bif v29, v11, v31
 	FSTPQ (F14, F15), 160(R19)
-	FLDPQ 864(R19), (F14, F15)
-	WORD $0x6e2edf0e // fmul v14, v24, v14
-	WORD $0x6e2fdf2f // fmul v15, v25, v15
-	FMOVQ F0, 1088(R19)
-	FMOVQ F1, 1104(R19)
-	FLDPQ 832(R19), (F0, F1)
-	WORD $0x6e20dec0 // fmul v0, v22, v0
-	WORD $0x6e21dee1 // fmul v1, v23, v1
-	WORD $0x4e20d5c0 // fadd v0, v14, v0
-	WORD $0x4e21d5e1 // fadd v1, v15, v1
-	FLDPQ 544(R19), (F14, F15)
-	WORD $0x6e2edf0e // fmul v14, v24, v14
-	WORD $0x6e2fdf2f // fmul v15, v25, v15
-	FLDPQ 480(R19), (F24, F25)
-	WORD $0x6e38ded6 // fmul v22, v22, v24
-	WORD $0x6e39def7 // fmul v23, v23, v25
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FMOVQ 1984(R19), F22
-	FMOVQ 2000(R19), F23
-	WORD $0x6eb6e41e // fcmgt v30, v0, v22
-	WORD $0x6efe1ec0 // bif v0, v22, v30
-	WORD $0x6eb7e43f // fcmgt v31, v1, v23
-	WORD $0x6eff1ee1 // bif v1, v23, v31
-	FLDPQ 736(R19), (F22, F23)
-	WORD $0x6ea0e6de // fcmgt v30, v22, v0
-	WORD $0x6efe1ec0 // bif v0, v22, v30
-	WORD $0x6ea1e6ff // fcmgt v31, v23, v1
-	WORD $0x6eff1ee1 // bif v1, v23, v31
-	FMOVQ 1056(R19), F22
-	FMOVQ 1072(R19), F23
-	WORD $0x6eb6e5de // fcmgt v30, v14, v22
-	WORD $0x6efe1ece // bif v14, v22, v30
-	WORD $0x6eb7e5ff // fcmgt v31, v15, v23
-	WORD $0x6eff1eef // bif v15, v23, v31
-	FLDPQ 896(R19), (F22, F23)
-	WORD $0x6eaee6de // fcmgt v30, v22, v14
-	WORD $0x6efe1ece // bif v14, v22, v30
-	WORD $0x6eafe6ff // fcmgt v31, v23, v15
-	WORD $0x6eff1eef // bif v15, v23, v31
-	FMOVQ 1952(R19), F22
-	FMOVQ 1968(R19), F23
-	WORD $0x6e36dc16 // fmul v22, v0, v22
-	WORD $0x6e37dc37 // fmul v23, v1, v23
-	FMOVQ 1920(R19), F24
-	FMOVQ 1936(R19), F25
-	WORD $0x6e38dc18 // fmul v24, v0, v24
-	WORD $0x6e39dc39 // fmul v25, v1, v25
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	WORD $0x4e38d508 // fadd v8, v8, v24
-	WORD $0x4e39d529 // fadd v9, v9, v25
-	FLDPQ 800(R19), (F22, F23)
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6e37dc21 // fmul v1, v1, v23
-	FLDPQ 768(R19), (F22, F23)
-	WORD $0x4e36d400 // fadd v0, v0, v22
-	WORD $0x4e37d421 // fadd v1, v1, v23
-	FMOVQ 2080(R19), F22
-	FMOVQ 2096(R19), F23
-	WORD $0x6e36ddd6 // fmul v22, v14, v22
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	FMOVQ 1024(R19), F24
-	FMOVQ 1040(R19), F25
-	WORD $0x6e38ddd8 // fmul v24, v14, v24
-	WORD $0x6e39ddf9 // fmul v25, v15, v25
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	WORD $0x4e38d508 // fadd v8, v8, v24
-	WORD $0x4e39d529 // fadd v9, v9, v25
-	FLDPQ 928(R19), (F22, F23)
-	WORD $0x6e36ddce // fmul v14, v14, v22
-	WORD $0x6e37ddef // fmul v15, v15, v23
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x4e2fd421 // fadd v1, v1, v15
-	WORD $0x6ea6e59e // fcmgt v30, v12, v6
-	WORD $0x6ebe1d86 // bit v6, v12, v30
-	WORD $0x6ea7e5bf // fcmgt v31, v13, v7
-	WORD $0x6ebf1da7 // bit v7, v13, v31
-	WORD $0x6ea6e79e // fcmgt v30, v28, v6
-	WORD $0x6efe1f86 // bif v6, v28, v30
-	WORD $0x6ea7e7bf // fcmgt v31, v29, v7
-	WORD $0x6eff1fa7 // bif v7, v29, v31
-	WORD $0x6eb2e51e // fcmgt v30, v8, v18
-	WORD $0x6efe1e48 // bif v8, v18, v30
-	WORD $0x6eb3e53f // fcmgt v31, v9, v19
-	WORD $0x6eff1e69 // bif v9, v19, v31
-	WORD $0x6ea8e55e // fcmgt v30, v10, v8
-	WORD $0x6efe1d48 // bif v8, v10, v30
-	WORD $0x6ea9e57f // fcmgt v31, v11, v9
-	WORD $0x6eff1d69 // bif v9, v11, v31
-	WORD $0x6ebae41e // fcmgt v30, v0, v26
-	WORD $0x6efe1f40 // bif v0, v26, v30
-	WORD $0x6ebbe43f // fcmgt v31, v1, v27
-	WORD $0x6eff1f61 // bif v1, v27, v31
-	FMOVQ 3456(R19), F10
-	FMOVQ 3472(R19), F11
-	WORD $0x6ee21d46 // bif v6, v10, v2
-	WORD $0x6ee31d67 // bif v7, v11, v3
-	FMOVQ 3392(R19), F10
-	FMOVQ 3408(R19), F11
-	WORD $0x6ee21d48 // bif v8, v10, v2
-	WORD $0x6ee31d69 // bif v9, v11, v3
-	FMOVQ 3488(R19), F10
-	FMOVQ 3504(R19), F11
-	WORD $0x6ee21d40 // bif v0, v10, v2
-	WORD $0x6ee31d61 // bif v1, v11, v3
-join1:
-	FMOVQ 1344(R19), F2
-	FMOVQ 1360(R19), F3
-	FLDPQ 576(R19), (F10, F11)
-	WORD $0x6e2adc4c // fmul v12, v2, v10
-	WORD $0x6e2bdc6d // fmul v13, v3, v11
-	FMOVQ 1312(R19), F14
-	FMOVQ 1328(R19), F15
-	FLDPQ 512(R19), (F18, F19)
-	WORD $0x6e32ddd6 // fmul v22, v14, v18
-	WORD $0x6e33ddf7 // fmul v23, v15, v19
-	WORD $0x4e36d58c // fadd v12, v12, v22
-	WORD $0x4e37d5ad // fadd v13, v13, v23
-	FMOVQ 1184(R19), F22
-	FMOVQ 1200(R19), F23
-	FLDPQ 608(R19), (F24, F25)
-	WORD $0x6e38deda // fmul v26, v22, v24
-	WORD $0x6e39defb // fmul v27, v23, v25
-	WORD $0x4e3ad58c // fadd v12, v12, v26
-	WORD $0x4e3bd5ad // fadd v13, v13, v27
-	FLDPQ 64(R20), (F26, F27)
-	WORD $0x6e3a1d8c // eor v12, v12, v26
-	WORD $0x6e3b1dad // eor v13, v13, v27
-	FLDPQ 704(R19), (F26, F27)
-	WORD $0x4e3ad442 // fadd v2, v2, v26
-	WORD $0x4e3bd463 // fadd v3, v3, v27
-	FLDPQ 672(R19), (F26, F27)
-	WORD $0x4e3ad5ce // fadd v14, v14, v26
-	WORD $0x4e3bd5ef // fadd v15, v15, v27
-	FLDPQ 640(R19), (F26, F27)
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FMOVQ 1216(R19), F26
-	FMOVQ 1232(R19), F27
-	WORD $0x4ea2d75a // fsub v26, v26, v2
-	WORD $0x4ea3d77b // fsub v27, v27, v3
-	FMOVQ 1248(R19), F28
-	FMOVQ 1264(R19), F29
-	WORD $0x4eaed79c // fsub v28, v28, v14
-	WORD $0x4eafd7bd // fsub v29, v29, v15
-	FSTPQ (F2, F3), 192(R19)
-	FMOVQ 1280(R19), F2
-	FMOVQ 1296(R19), F3
-	WORD $0x4eb6d442 // fsub v2, v2, v22
-	WORD $0x4eb7d463 // fsub v3, v3, v23
-	FSTPQ (F22, F23), 224(R19)
-	FLDPQ 448(R19), (F22, F23)
-	WORD $0x4e36d756 // fadd v22, v26, v22
-	WORD $0x4e37d777 // fadd v23, v27, v23
-	FLDPQ 416(R19), (F26, F27)
-	WORD $0x4e3ad79a // fadd v26, v28, v26
-	WORD $0x4e3bd7bb // fadd v27, v29, v27
-	FLDPQ 384(R19), (F28, F29)
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x4e3dd463 // fadd v3, v3, v29
-	FLDPQ 160(R20), (F28, F29)
-	FSTPQ (F14, F15), 256(R19)
-	WORD $0x6ea0e78e // fcmgt v14, v28, v0
-	WORD $0x6ea1e7af // fcmgt v15, v29, v1
-	FMOVQ 1152(R19), F28
-	FMOVQ 1168(R19), F29
-	WORD $0x6e3cdcdc // fmul v28, v6, v28
-	WORD $0x6e3ddcfd // fmul v29, v7, v29
-	WORD $0x4e3cd6dc // fadd v28, v22, v28
-	WORD $0x4e3dd6fd // fadd v29, v23, v29
-	FMOVQ 1376(R19), F24
-	FMOVQ 1392(R19), F25
-	WORD $0x6e38dcd8 // fmul v24, v6, v24
-	WORD $0x6e39dcf9 // fmul v25, v7, v25
-	WORD $0x4e38d758 // fadd v24, v26, v24
-	WORD $0x4e39d779 // fadd v25, v27, v25
-	FSTPQ (F20, F21), 384(R19)
-	FMOVQ 1408(R19), F20
-	FMOVQ 1424(R19), F21
-	WORD $0x6e34dcc6 // fmul v6, v6, v20
-	WORD $0x6e35dce7 // fmul v7, v7, v21
-	WORD $0x4e26d446 // fadd v6, v2, v6
-	WORD $0x4e27d467 // fadd v7, v3, v7
-	FLDPQ 352(R19), (F20, F21)
-	WORD $0x6e34dd14 // fmul v20, v8, v20
-	WORD $0x6e35dd35 // fmul v21, v9, v21
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	FLDPQ 320(R19), (F28, F29)
-	WORD $0x6e3cdd1c // fmul v28, v8, v28
-	WORD $0x6e3ddd3d // fmul v29, v9, v29
-	WORD $0x4e3cd718 // fadd v24, v24, v28
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	FLDPQ 288(R19), (F28, F29)
-	WORD $0x6e3cdd08 // fmul v8, v8, v28
-	WORD $0x6e3ddd29 // fmul v9, v9, v29
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	FLDPQ 64(R19), (F8, F9)
-	WORD $0x6e28dc08 // fmul v8, v0, v8
-	WORD $0x6e29dc29 // fmul v9, v1, v9
-	WORD $0x6e28dd4a // fmul v10, v10, v8
-	WORD $0x6e29dd6b // fmul v11, v11, v9
-	WORD $0x4e2ad68a // fadd v10, v20, v10
-	WORD $0x4e2bd6ab // fadd v11, v21, v11
-	WORD $0x6e28de54 // fmul v20, v18, v8
-	WORD $0x6e29de75 // fmul v21, v19, v9
+	FLDPQ 960(R19), (F14, F15)
+	FSTPQ (F0, F1), 928(R19)
+	WORD $0x6eb2e5de // fcmgt v30, v14, v18
+	WORD $0x4ebe1fc0 // orr v0, v30, v30
+	WORD $0x6e721dc0 // bsl v0, v14, v18
+	WORD $0x6eb3e5ff // fcmgt v31, v15, v19
+	WORD $0x4ebf1fe1 // orr v1, v31, v31
+	WORD $0x6e731de1 // bsl v1, v15, v19
+	WORD $0x6ea0e51e // fcmgt v30, v8, v0
+	WORD $0x6efe1d00 // bif v0, v8, v30
+	WORD $0x6ea1e53f // fcmgt v31, v9, v1
+	WORD $0x6eff1d21 // bif v1, v9, v31
+	WORD $0x4eb8d79c // fsub v28, v28, v24
+	WORD $0x4eb9d7bd // fsub v29, v29, v25
+	WORD $0x4eaed400 // fsub v0, v0, v14
+	WORD $0x4eafd421 // fsub v1, v1, v15
+	FMOVQ F20, 1088(R19)
+	FMOVQ F21, 1104(R19)
+	FLDPQ 864(R19), (F20, F21)
+	WORD $0x6e34df94 // fmul v20, v28, v20
+	WORD $0x6e35dfb5 // fmul v21, v29, v21
+	FMOVQ F16, 1120(R19)
+	FMOVQ F17, 1136(R19)
+	FLDPQ 832(R19), (F16, F17)
+	WORD $0x6e30dc10 // fmul v16, v0, v16
+	WORD $0x6e31dc31 // fmul v17, v1, v17
+	WORD $0x4e30d690 // fadd v16, v20, v16
+	WORD $0x4e31d6b1 // fadd v17, v21, v17
+	FLDPQ 544(R19), (F20, F21)
+	WORD $0x6e34df94 // fmul v20, v28, v20
+	WORD $0x6e35dfb5 // fmul v21, v29, v21
+	FLDPQ 480(R19), (F28, F29)
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x6e3ddc21 // fmul v1, v1, v29
+	WORD $0x4e20d680 // fadd v0, v20, v0
+	WORD $0x4e21d6a1 // fadd v1, v21, v1
+	FMOVQ 1984(R19), F20
+	FMOVQ 2000(R19), F21
+	WORD $0x6eb4e61e // fcmgt v30, v16, v20
+	WORD $0x6efe1e90 // bif v16, v20, v30
+	WORD $0x6eb5e63f // fcmgt v31, v17, v21
+	WORD $0x6eff1eb1 // bif v17, v21, v31
+	FLDPQ 736(R19), (F20, F21)
+	WORD $0x6eb0e69e // fcmgt v30, v20, v16
+	WORD $0x6efe1e90 // bif v16, v20, v30
+	WORD $0x6eb1e6bf // fcmgt v31, v21, v17
+	WORD $0x6eff1eb1 // bif v17, v21, v31
+	FMOVQ 1056(R19), F20
+	FMOVQ 1072(R19), F21
+	WORD $0x6eb4e41e // fcmgt v30, v0, v20
+	WORD $0x6efe1e80 // bif v0, v20, v30
+	WORD $0x6eb5e43f // fcmgt v31, v1, v21
+	WORD $0x6eff1ea1 // bif v1, v21, v31
+	FLDPQ 896(R19), (F20, F21)
+	WORD $0x6ea0e69e // fcmgt v30, v20, v0
+	WORD $0x6efe1e80 // bif v0, v20, v30
+	WORD $0x6ea1e6bf // fcmgt v31, v21, v1
+	WORD $0x6eff1ea1 // bif v1, v21, v31
+	FMOVQ 1952(R19), F20
+	FMOVQ 1968(R19), F21
+	WORD $0x6e34de14 // fmul v20, v16, v20
+	WORD $0x6e35de35 // fmul v21, v17, v21
+	FMOVQ 1920(R19), F28
+	FMOVQ 1936(R19), F29
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x6e3dde31 // fmul v17, v17, v29
 	WORD $0x4e34d714 // fadd v20, v24, v20
 	WORD $0x4e35d735 // fadd v21, v25, v21
-	FLDPQ 608(R19), (F24, F25)
-	WORD $0x6e38dd08 // fmul v8, v8, v24
-	WORD $0x6e39dd29 // fmul v9, v9, v25
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	WORD $0x4e2a1dc8 // and v8, v14, v10
-	WORD $0x4e2b1de9 // and v9, v15, v11
-	WORD $0x4e341dca // and v10, v14, v20
-	WORD $0x4e351deb // and v11, v15, v21
-	WORD $0x4e261dc6 // and v6, v14, v6
-	WORD $0x4e271de7 // and v7, v15, v7
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	WORD $0x4e2dd421 // fadd v1, v1, v13
-	FLDPQ 160(R20), (F20, F21)
-	WORD $0x6eee1e80 // bif v0, v20, v14
-	WORD $0x6eef1ea1 // bif v1, v21, v15
-	FMOVQ 2496(R19), F14
-	FMOVQ 2512(R19), F15
-	FSTPQ (F0, F1), 416(R19)
-	FMOVQ 1152(R19), F0
-	FMOVQ 1168(R19), F1
-	WORD $0x6e20ddc0 // fmul v0, v14, v0
-	WORD $0x6e21dde1 // fmul v1, v15, v1
-	WORD $0x4e20d6c0 // fadd v0, v22, v0
-	WORD $0x4e21d6e1 // fadd v1, v23, v1
-	FMOVQ 1376(R19), F20
-	FMOVQ 1392(R19), F21
-	WORD $0x6e34ddd4 // fmul v20, v14, v20
-	WORD $0x6e35ddf5 // fmul v21, v15, v21
-	WORD $0x4e34d754 // fadd v20, v26, v20
-	WORD $0x4e35d775 // fadd v21, v27, v21
-	FSTPQ (F6, F7), 448(R19)
-	FMOVQ 1408(R19), F6
-	FMOVQ 1424(R19), F7
-	WORD $0x6e26ddce // fmul v14, v14, v6
-	WORD $0x6e27ddef // fmul v15, v15, v7
-	WORD $0x4e2ed44e // fadd v14, v2, v14
-	WORD $0x4e2fd46f // fadd v15, v3, v15
-	FMOVQ 2432(R19), F6
-	FMOVQ 2448(R19), F7
-	FSTPQ (F8, F9), 480(R19)
-	FLDPQ 352(R19), (F8, F9)
+	WORD $0x4e30d5ce // fadd v14, v14, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	FMOVQ 2080(R19), F16
+	FMOVQ 2096(R19), F17
+	WORD $0x6e30dc10 // fmul v16, v0, v16
+	WORD $0x6e31dc31 // fmul v17, v1, v17
+	FMOVQ 1024(R19), F24
+	FMOVQ 1040(R19), F25
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x4e30d690 // fadd v16, v20, v16
+	WORD $0x4e31d6b1 // fadd v17, v21, v17
+	WORD $0x4e20d5c0 // fadd v0, v14, v0
+	WORD $0x4e21d5e1 // fadd v1, v15, v1
+	WORD $0x6ea6e61e // fcmgt v30, v16, v6
+	WORD $0x6ebe1e06 // bit v6, v16, v30
+	WORD $0x6ea7e63f // fcmgt v31, v17, v7
+	WORD $0x6ebf1e27 // bit v7, v17, v31
+	WORD $0x6ea6e55e // fcmgt v30, v10, v6
+	WORD $0x6efe1d46 // bif v6, v10, v30
+	WORD $0x6ea7e57f // fcmgt v31, v11, v7
+	WORD $0x6eff1d67 // bif v7, v11, v31
+	WORD $0x6eb2e41e // fcmgt v30, v0, v18
+	WORD $0x6efe1e40 // bif v0, v18, v30
+	WORD $0x6eb3e43f // fcmgt v31, v1, v19
+	WORD $0x6eff1e61 // bif v1, v19, v31
+	WORD $0x6ea0e51e // fcmgt v30, v8, v0
+	WORD $0x6efe1d00 // bif v0, v8, v30
+	WORD $0x6ea1e53f // fcmgt v31, v9, v1
+	WORD $0x6eff1d21 // bif v1, v9, v31
+	FMOVQ 3392(R19), F8
+	FMOVQ 3408(R19), F9
+	WORD $0x6eec1d06 // bif v6, v8, v12
+	WORD $0x6eed1d27 // bif v7, v9, v13
+	FMOVQ 3328(R19), F8
+	FMOVQ 3344(R19), F9
+	WORD $0x6eec1d00 // bif v0, v8, v12
+	WORD $0x6eed1d21 // bif v1, v9, v13
+	WORD $0x4eac1d88 // orr v8, v12, v12
+	WORD $0x6e761f48 // bsl v8, v26, v22
+	WORD $0x4ead1da9 // orr v9, v13, v13
+	WORD $0x6e771f69 // bsl v9, v27, v23
+join1:
+	FMOVQ 1440(R19), F10
+	FMOVQ 1456(R19), F11
+	FLDPQ 480(R20), (F12, F13)
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x4e2ad74a // fadd v10, v26, v10
+	WORD $0x4e2bd76b // fadd v11, v27, v11
+	WORD $0x6eaae50a // fcmgt v10, v8, v10
+	WORD $0x6eabe52b // fcmgt v11, v9, v11
+	WORD $0x4e2a1c42 // and v2, v2, v10
+	WORD $0x4e2b1c63 // and v3, v3, v11
+	WORD $0x6e681f42 // bsl v2, v26, v8
+	WORD $0x6e691f63 // bsl v3, v27, v9
+	FMOVQ 1344(R19), F8
+	FMOVQ 1360(R19), F9
+	FLDPQ 576(R19), (F10, F11)
+	WORD $0x6e2add0c // fmul v12, v8, v10
+	WORD $0x6e2bdd2d // fmul v13, v9, v11
+	FMOVQ 1312(R19), F14
+	FMOVQ 1328(R19), F15
+	FLDPQ 512(R19), (F16, F17)
+	WORD $0x6e30ddd2 // fmul v18, v14, v16
+	WORD $0x6e31ddf3 // fmul v19, v15, v17
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	FMOVQ 1184(R19), F18
+	FMOVQ 1200(R19), F19
+	FLDPQ 608(R19), (F20, F21)
+	WORD $0x6e34de56 // fmul v22, v18, v20
+	WORD $0x6e35de77 // fmul v23, v19, v21
+	WORD $0x4e36d58c // fadd v12, v12, v22
+	WORD $0x4e37d5ad // fadd v13, v13, v23
+	FLDPQ 64(R20), (F22, F23)
+	WORD $0x6e361d8c // eor v12, v12, v22
+	WORD $0x6e371dad // eor v13, v13, v23
+	FLDPQ 704(R19), (F22, F23)
+	WORD $0x4e36d508 // fadd v8, v8, v22
+	WORD $0x4e37d529 // fadd v9, v9, v23
+	FLDPQ 672(R19), (F22, F23)
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	FLDPQ 640(R19), (F22, F23)
+	WORD $0x4e36d652 // fadd v18, v18, v22
+	WORD $0x4e37d673 // fadd v19, v19, v23
+	FMOVQ 1216(R19), F22
+	FMOVQ 1232(R19), F23
+	WORD $0x4ea8d6d6 // fsub v22, v22, v8
+	WORD $0x4ea9d6f7 // fsub v23, v23, v9
+	FMOVQ 1248(R19), F24
+	FMOVQ 1264(R19), F25
+	WORD $0x4eaed718 // fsub v24, v24, v14
+	WORD $0x4eafd739 // fsub v25, v25, v15
+	FMOVQ 1280(R19), F26
+	FMOVQ 1296(R19), F27
+	WORD $0x4eb2d75a // fsub v26, v26, v18
+	WORD $0x4eb3d77b // fsub v27, v27, v19
+	FLDPQ 448(R19), (F28, F29)
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	FLDPQ 416(R19), (F28, F29)
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FLDPQ 384(R19), (F28, F29)
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FLDPQ 160(R20), (F28, F29)
+	FSTPQ (F18, F19), 192(R19)
+	WORD $0x6ea2e792 // fcmgt v18, v28, v2
+	WORD $0x6ea3e7b3 // fcmgt v19, v29, v3
+	FSTPQ (F8, F9), 224(R19)
+	FMOVQ 1152(R19), F8
+	FMOVQ 1168(R19), F9
+	FSTPQ (F14, F15), 256(R19)
+	WORD $0x6e28dcce // fmul v14, v6, v8
+	WORD $0x6e29dcef // fmul v15, v7, v9
+	WORD $0x4e2ed6ce // fadd v14, v22, v14
+	WORD $0x4e2fd6ef // fadd v15, v23, v15
+	FMOVQ 1376(R19), F8
+	FMOVQ 1392(R19), F9
 	WORD $0x6e28dcc8 // fmul v8, v6, v8
 	WORD $0x6e29dce9 // fmul v9, v7, v9
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	FLDPQ 320(R19), (F8, F9)
-	WORD $0x6e28dcc8 // fmul v8, v6, v8
-	WORD $0x6e29dce9 // fmul v9, v7, v9
-	WORD $0x4e28d688 // fadd v8, v20, v8
-	WORD $0x4e29d6a9 // fadd v9, v21, v9
-	WORD $0x6e26df86 // fmul v6, v28, v6
-	WORD $0x6e27dfa7 // fmul v7, v29, v7
-	WORD $0x4e26d5c6 // fadd v6, v14, v6
-	WORD $0x4e27d5e7 // fadd v7, v15, v7
-	FMOVQ 1440(R19), F14
-	FMOVQ 1456(R19), F15
-	FLDPQ 64(R19), (F20, F21)
-	WORD $0x6e34ddd4 // fmul v20, v14, v20
-	WORD $0x6e35ddf5 // fmul v21, v15, v21
-	FLDPQ 576(R19), (F28, F29)
-	WORD $0x6e3cde9c // fmul v28, v20, v28
-	WORD $0x6e3ddebd // fmul v29, v21, v29
-	WORD $0x4e3cd400 // fadd v0, v0, v28
-	WORD $0x4e3dd421 // fadd v1, v1, v29
-	WORD $0x6e34de5c // fmul v28, v18, v20
-	WORD $0x6e35de7d // fmul v29, v19, v21
+	WORD $0x4e28d708 // fadd v8, v24, v8
+	WORD $0x4e29d729 // fadd v9, v25, v9
+	FMOVQ 1408(R19), F28
+	FMOVQ 1424(R19), F29
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x6e3ddce7 // fmul v7, v7, v29
+	WORD $0x4e26d746 // fadd v6, v26, v6
+	WORD $0x4e27d767 // fadd v7, v27, v7
+	FLDPQ 352(R19), (F28, F29)
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	FLDPQ 320(R19), (F28, F29)
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
 	WORD $0x4e3cd508 // fadd v8, v8, v28
 	WORD $0x4e3dd529 // fadd v9, v9, v29
-	WORD $0x6e34df14 // fmul v20, v24, v20
-	WORD $0x6e35df35 // fmul v21, v25, v21
-	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	WORD $0x4e35d4e7 // fadd v7, v7, v21
-	FLDPQ 128(R19), (F20, F21)
-	WORD $0x4e341c00 // and v0, v0, v20
-	WORD $0x4e351c21 // and v1, v1, v21
-	WORD $0x4e281e88 // and v8, v20, v8
-	WORD $0x4e291ea9 // and v9, v21, v9
-	WORD $0x4e261e86 // and v6, v20, v6
-	WORD $0x4e271ea7 // and v7, v21, v7
+	FLDPQ 288(R19), (F28, F29)
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x6e3ddc21 // fmul v1, v1, v29
+	WORD $0x4e20d4c0 // fadd v0, v6, v0
+	WORD $0x4e21d4e1 // fadd v1, v7, v1
+	FLDPQ 64(R19), (F6, F7)
+	WORD $0x6e26dc46 // fmul v6, v2, v6
+	WORD $0x6e27dc67 // fmul v7, v3, v7
+	WORD $0x6e26dd4a // fmul v10, v10, v6
+	WORD $0x6e27dd6b // fmul v11, v11, v7
+	WORD $0x4e2ad5ca // fadd v10, v14, v10
+	WORD $0x4e2bd5eb // fadd v11, v15, v11
+	WORD $0x6e26de0e // fmul v14, v16, v6
+	WORD $0x6e27de2f // fmul v15, v17, v7
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	WORD $0x6e26de86 // fmul v6, v20, v6
+	WORD $0x6e27dea7 // fmul v7, v21, v7
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	WORD $0x4e2a1e46 // and v6, v18, v10
+	WORD $0x4e2b1e67 // and v7, v19, v11
+	WORD $0x4e281e48 // and v8, v18, v8
+	WORD $0x4e291e69 // and v9, v19, v9
+	WORD $0x4e201e40 // and v0, v18, v0
+	WORD $0x4e211e61 // and v1, v19, v1
+	WORD $0x4e2cd442 // fadd v2, v2, v12
+	WORD $0x4e2dd463 // fadd v3, v3, v13
+	FLDPQ 160(R20), (F10, F11)
+	WORD $0x6ef21d42 // bif v2, v10, v18
+	WORD $0x6ef31d63 // bif v3, v11, v19
+	FMOVQ 2432(R19), F14
+	FMOVQ 2448(R19), F15
+	FMOVQ 1152(R19), F18
+	FMOVQ 1168(R19), F19
+	FSTPQ (F2, F3), 384(R19)
+	WORD $0x6e32ddc2 // fmul v2, v14, v18
+	WORD $0x6e33dde3 // fmul v3, v15, v19
+	WORD $0x4e22d6c2 // fadd v2, v22, v2
+	WORD $0x4e23d6e3 // fadd v3, v23, v3
+	FMOVQ 1376(R19), F18
+	FMOVQ 1392(R19), F19
+	WORD $0x6e32ddd2 // fmul v18, v14, v18
+	WORD $0x6e33ddf3 // fmul v19, v15, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
+	FMOVQ 1408(R19), F10
+	FMOVQ 1424(R19), F11
+	WORD $0x6e2addce // fmul v14, v14, v10
+	WORD $0x6e2bddef // fmul v15, v15, v11
+	WORD $0x4e2ed74e // fadd v14, v26, v14
+	WORD $0x4e2fd76f // fadd v15, v27, v15
+	FLDPQ 800(R19), (F10, F11)
+	FSTPQ (F0, F1), 416(R19)
+	FLDPQ 352(R19), (F0, F1)
+	WORD $0x6e20dd40 // fmul v0, v10, v0
+	WORD $0x6e21dd61 // fmul v1, v11, v1
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FLDPQ 320(R19), (F2, F3)
+	WORD $0x6e22dd42 // fmul v2, v10, v2
+	WORD $0x6e23dd63 // fmul v3, v11, v3
+	WORD $0x4e22d642 // fadd v2, v18, v2
+	WORD $0x4e23d663 // fadd v3, v19, v3
+	WORD $0x6e2adf8a // fmul v10, v28, v10
+	WORD $0x6e2bdfab // fmul v11, v29, v11
+	WORD $0x4e2ad5ca // fadd v10, v14, v10
+	WORD $0x4e2bd5eb // fadd v11, v15, v11
+	FLDPQ 768(R19), (F14, F15)
+	FLDPQ 64(R19), (F18, F19)
+	WORD $0x6e32ddd2 // fmul v18, v14, v18
+	WORD $0x6e33ddf3 // fmul v19, v15, v19
+	FLDPQ 576(R19), (F28, F29)
+	WORD $0x6e3cde5c // fmul v28, v18, v28
+	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x4e3cd400 // fadd v0, v0, v28
+	WORD $0x4e3dd421 // fadd v1, v1, v29
+	WORD $0x6e32de1c // fmul v28, v16, v18
+	WORD $0x6e33de3d // fmul v29, v17, v19
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	WORD $0x6e32de92 // fmul v18, v20, v18
+	WORD $0x6e33deb3 // fmul v19, v21, v19
+	WORD $0x4e32d54a // fadd v10, v10, v18
+	WORD $0x4e33d56b // fadd v11, v11, v19
+	FLDPQ 128(R19), (F18, F19)
+	WORD $0x4e321c00 // and v0, v0, v18
+	WORD $0x4e331c21 // and v1, v1, v19
+	WORD $0x4e221e42 // and v2, v18, v2
+	WORD $0x4e231e63 // and v3, v19, v3
+	WORD $0x4e2a1e4a // and v10, v18, v10
+	WORD $0x4e2b1e6b // and v11, v19, v11
 	WORD $0x4e2cd5ce // fadd v14, v14, v12
 	WORD $0x4e2dd5ef // fadd v15, v15, v13
 	FLDPQ 160(R20), (F28, F29)
-	WORD $0x6ef41f8e // bif v14, v28, v20
-	WORD $0x6ef51faf // bif v15, v29, v21
-	WORD $0x6ea4e794 // fcmgt v20, v28, v4
-	WORD $0x6ea5e7b5 // fcmgt v21, v29, v5
+	WORD $0x6ef21f8e // bif v14, v28, v18
+	WORD $0x6ef31faf // bif v15, v29, v19
+	WORD $0x6ea4e792 // fcmgt v18, v28, v4
+	WORD $0x6ea5e7b3 // fcmgt v19, v29, v5
 	FSTPQ (F14, F15), 128(R19)
-	FMOVQ 1152(R19), F14
-	FMOVQ 1168(R19), F15
-	WORD $0x6e2ede0e // fmul v14, v16, v14
-	WORD $0x6e2fde2f // fmul v15, v17, v15
-	WORD $0x4e2ed6ce // fadd v14, v22, v14
-	WORD $0x4e2fd6ef // fadd v15, v23, v15
-	FMOVQ 1376(R19), F28
-	FMOVQ 1392(R19), F29
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd75c // fadd v28, v26, v28
-	WORD $0x4e3dd77d // fadd v29, v27, v29
-	FSTPQ (F6, F7), 544(R19)
-	FMOVQ 1408(R19), F6
-	FMOVQ 1424(R19), F7
-	WORD $0x6e26de10 // fmul v16, v16, v6
-	WORD $0x6e27de31 // fmul v17, v17, v7
-	WORD $0x4e30d450 // fadd v16, v2, v16
-	WORD $0x4e31d471 // fadd v17, v3, v17
-	FLDPQ 384(R19), (F6, F7)
-	FSTPQ (F0, F1), 640(R19)
-	FLDPQ 352(R19), (F0, F1)
-	WORD $0x6e20dcc0 // fmul v0, v6, v0
-	WORD $0x6e21dce1 // fmul v1, v7, v1
+	FMOVQ 1120(R19), F14
+	FMOVQ 1136(R19), F15
+	FMOVQ 1152(R19), F28
+	FMOVQ 1168(R19), F29
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
+	WORD $0x4e3cd6dc // fadd v28, v22, v28
+	WORD $0x4e3dd6fd // fadd v29, v23, v29
+	FSTPQ (F10, F11), 448(R19)
+	FMOVQ 1376(R19), F10
+	FMOVQ 1392(R19), F11
+	WORD $0x6e2addca // fmul v10, v14, v10
+	WORD $0x6e2bddeb // fmul v11, v15, v11
+	WORD $0x4e2ad70a // fadd v10, v24, v10
+	WORD $0x4e2bd72b // fadd v11, v25, v11
+	FSTPQ (F0, F1), 480(R19)
+	FMOVQ 1408(R19), F0
+	FMOVQ 1424(R19), F1
+	WORD $0x6e20ddce // fmul v14, v14, v0
+	WORD $0x6e21ddef // fmul v15, v15, v1
+	WORD $0x4e2ed74e // fadd v14, v26, v14
+	WORD $0x4e2fd76f // fadd v15, v27, v15
+	FMOVQ 1088(R19), F0
+	FMOVQ 1104(R19), F1
+	FSTPQ (F2, F3), 544(R19)
+	FLDPQ 352(R19), (F2, F3)
+	WORD $0x6e22dc02 // fmul v2, v0, v2
+	WORD $0x6e23dc23 // fmul v3, v1, v3
+	WORD $0x4e22d782 // fadd v2, v28, v2
+	WORD $0x4e23d7a3 // fadd v3, v29, v3
+	FLDPQ 320(R19), (F28, F29)
+	WORD $0x6e3cdc1c // fmul v28, v0, v28
+	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	FLDPQ 288(R19), (F28, F29)
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x6e3ddc21 // fmul v1, v1, v29
 	WORD $0x4e20d5c0 // fadd v0, v14, v0
 	WORD $0x4e21d5e1 // fadd v1, v15, v1
-	FLDPQ 320(R19), (F14, F15)
-	WORD $0x6e2edcce // fmul v14, v6, v14
-	WORD $0x6e2fdcef // fmul v15, v7, v15
-	WORD $0x4e2ed78e // fadd v14, v28, v14
-	WORD $0x4e2fd7af // fadd v15, v29, v15
-	FLDPQ 288(R19), (F28, F29)
-	WORD $0x6e3cdcc6 // fmul v6, v6, v28
-	WORD $0x6e3ddce7 // fmul v7, v7, v29
-	WORD $0x4e26d606 // fadd v6, v16, v6
-	WORD $0x4e27d627 // fadd v7, v17, v7
-	FLDPQ 64(R19), (F16, F17)
-	WORD $0x6e30dc90 // fmul v16, v4, v16
-	WORD $0x6e31dcb1 // fmul v17, v5, v17
+	FLDPQ 64(R19), (F14, F15)
+	WORD $0x6e2edc8e // fmul v14, v4, v14
+	WORD $0x6e2fdcaf // fmul v15, v5, v15
 	FLDPQ 576(R19), (F28, F29)
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x6e3dde3d // fmul v29, v17, v29
-	WORD $0x4e3cd400 // fadd v0, v0, v28
-	WORD $0x4e3dd421 // fadd v1, v1, v29
-	WORD $0x6e30de5c // fmul v28, v18, v16
-	WORD $0x6e31de7d // fmul v29, v19, v17
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x4e3dd5ef // fadd v15, v15, v29
-	WORD $0x6e30df10 // fmul v16, v24, v16
-	WORD $0x6e31df31 // fmul v17, v25, v17
-	WORD $0x4e30d4c6 // fadd v6, v6, v16
-	WORD $0x4e31d4e7 // fadd v7, v7, v17
-	WORD $0x4e201e80 // and v0, v20, v0
-	WORD $0x4e211ea1 // and v1, v21, v1
-	WORD $0x4e2e1e8e // and v14, v20, v14
-	WORD $0x4e2f1eaf // and v15, v21, v15
-	WORD $0x4e261e86 // and v6, v20, v6
-	WORD $0x4e271ea7 // and v7, v21, v7
+	WORD $0x6e3cdddc // fmul v28, v14, v28
+	WORD $0x6e3dddfd // fmul v29, v15, v29
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	WORD $0x6e2ede1c // fmul v28, v16, v14
+	WORD $0x6e2fde3d // fmul v29, v17, v15
+	WORD $0x4e3cd54a // fadd v10, v10, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x6e2ede8e // fmul v14, v20, v14
+	WORD $0x6e2fdeaf // fmul v15, v21, v15
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x4e221e42 // and v2, v18, v2
+	WORD $0x4e231e63 // and v3, v19, v3
+	WORD $0x4e2a1e4a // and v10, v18, v10
+	WORD $0x4e2b1e6b // and v11, v19, v11
+	WORD $0x4e201e40 // and v0, v18, v0
+	WORD $0x4e211e61 // and v1, v19, v1
 	WORD $0x4e2cd484 // fadd v4, v4, v12
 	WORD $0x4e2dd4a5 // fadd v5, v5, v13
-	FLDPQ 160(R20), (F16, F17)
-	WORD $0x6ef41e04 // bif v4, v16, v20
-	WORD $0x6ef51e25 // bif v5, v17, v21
-	FMOVQ 1088(R19), F20
-	FMOVQ 1104(R19), F21
-	WORD $0x6eb4e61c // fcmgt v28, v16, v20
-	WORD $0x6eb5e63d // fcmgt v29, v17, v21
-	FLDPQ 160(R19), (F16, F17)
-	FSTPQ (F4, F5), 384(R19)
+	FLDPQ 160(R20), (F14, F15)
+	WORD $0x6ef21dc4 // bif v4, v14, v18
+	WORD $0x6ef31de5 // bif v5, v15, v19
+	FLDPQ 928(R19), (F18, F19)
+	WORD $0x6eb2e5dc // fcmgt v28, v14, v18
+	WORD $0x6eb3e5fd // fcmgt v29, v15, v19
+	FLDPQ 160(R19), (F14, F15)
+	FSTPQ (F4, F5), 640(R19)
 	FMOVQ 1152(R19), F4
 	FMOVQ 1168(R19), F5
-	WORD $0x6e24de04 // fmul v4, v16, v4
-	WORD $0x6e25de25 // fmul v5, v17, v5
+	WORD $0x6e24ddc4 // fmul v4, v14, v4
+	WORD $0x6e25dde5 // fmul v5, v15, v5
 	WORD $0x4e24d6c4 // fadd v4, v22, v4
 	WORD $0x4e25d6e5 // fadd v5, v23, v5
 	FMOVQ 1376(R19), F22
 	FMOVQ 1392(R19), F23
-	WORD $0x6e36de16 // fmul v22, v16, v22
-	WORD $0x6e37de37 // fmul v23, v17, v23
-	WORD $0x4e36d756 // fadd v22, v26, v22
-	WORD $0x4e37d777 // fadd v23, v27, v23
-	FMOVQ 1408(R19), F26
-	FMOVQ 1424(R19), F27
-	WORD $0x6e3ade10 // fmul v16, v16, v26
-	WORD $0x6e3bde31 // fmul v17, v17, v27
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
-	FLDPQ 96(R19), (F16, F17)
+	WORD $0x6e36ddd6 // fmul v22, v14, v22
+	WORD $0x6e37ddf7 // fmul v23, v15, v23
+	WORD $0x4e36d716 // fadd v22, v24, v22
+	WORD $0x4e37d737 // fadd v23, v25, v23
+	FMOVQ 1408(R19), F24
+	FMOVQ 1424(R19), F25
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x4e2ed74e // fadd v14, v26, v14
+	WORD $0x4e2fd76f // fadd v15, v27, v15
+	FLDPQ 96(R19), (F24, F25)
 	FLDPQ 352(R19), (F26, F27)
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
 	WORD $0x4e3ad484 // fadd v4, v4, v26
 	WORD $0x4e3bd4a5 // fadd v5, v5, v27
 	FLDPQ 320(R19), (F26, F27)
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
 	FLDPQ 288(R19), (F26, F27)
-	WORD $0x6e3ade10 // fmul v16, v16, v26
-	WORD $0x6e3bde31 // fmul v17, v17, v27
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
-	FLDPQ 64(R19), (F16, F17)
-	WORD $0x6e30de90 // fmul v16, v20, v16
-	WORD $0x6e31deb1 // fmul v17, v21, v17
+	WORD $0x6e3adf18 // fmul v24, v24, v26
+	WORD $0x6e3bdf39 // fmul v25, v25, v27
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	FLDPQ 64(R19), (F24, F25)
+	WORD $0x6e38de58 // fmul v24, v18, v24
+	WORD $0x6e39de79 // fmul v25, v19, v25
 	FLDPQ 576(R19), (F26, F27)
-	WORD $0x6e3ade1a // fmul v26, v16, v26
-	WORD $0x6e3bde3b // fmul v27, v17, v27
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
 	WORD $0x4e3ad484 // fadd v4, v4, v26
 	WORD $0x4e3bd4a5 // fadd v5, v5, v27
-	WORD $0x6e30de5a // fmul v26, v18, v16
-	WORD $0x6e31de7b // fmul v27, v19, v17
+	WORD $0x6e38de1a // fmul v26, v16, v24
+	WORD $0x6e39de3b // fmul v27, v17, v25
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e30df10 // fmul v16, v24, v16
-	WORD $0x6e31df31 // fmul v17, v25, v17
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
+	WORD $0x6e38de98 // fmul v24, v20, v24
+	WORD $0x6e39deb9 // fmul v25, v21, v25
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
 	WORD $0x4e241f84 // and v4, v28, v4
 	WORD $0x4e251fa5 // and v5, v29, v5
-	WORD $0x4e361f90 // and v16, v28, v22
-	WORD $0x4e371fb1 // and v17, v29, v23
-	WORD $0x4e221f82 // and v2, v28, v2
-	WORD $0x4e231fa3 // and v3, v29, v3
-	WORD $0x4e2cd694 // fadd v20, v20, v12
-	WORD $0x4e2dd6b5 // fadd v21, v21, v13
-	FLDPQ 160(R20), (F22, F23)
-	WORD $0x6efc1ed4 // bif v20, v22, v28
-	WORD $0x6efd1ef5 // bif v21, v23, v29
-	FLDPQ 480(R19), (F22, F23)
-	WORD $0x4e8a3ada // zip1.4s v26, v22, v10
-	WORD $0x4e8b3afb // zip1.4s v27, v23, v11
-	WORD $0x4e8a7aca // zip2.4s v10, v22, v10
-	WORD $0x4e8b7aeb // zip2.4s v11, v23, v11
-	FLDPQ 448(R19), (F22, F23)
-	FLDPQ 224(R20), (F28, F29)
-	WORD $0x4e9c3ad8 // zip1.4s v24, v22, v28
-	WORD $0x4e9d3af9 // zip1.4s v25, v23, v29
-	WORD $0x4e9c7ad6 // zip2.4s v22, v22, v28
-	WORD $0x4e9d7af7 // zip2.4s v23, v23, v29
-	WORD $0x4ed83b52 // zip1.2d v18, v26, v24
-	WORD $0x4ed93b73 // zip1.2d v19, v27, v25
-	WORD $0x4ed87b58 // zip2.2d v24, v26, v24
-	WORD $0x4ed97b79 // zip2.2d v25, v27, v25
-	WORD $0x4ed6395a // zip1.2d v26, v10, v22
-	WORD $0x4ed7397b // zip1.2d v27, v11, v23
-	WORD $0x4ed6794a // zip2.2d v10, v10, v22
-	WORD $0x4ed7796b // zip2.2d v11, v11, v23
-	FMOVQ F18, 0(R9)
-	FMOVQ F19, 448(R9)
+	WORD $0x4e361f96 // and v22, v28, v22
+	WORD $0x4e371fb7 // and v23, v29, v23
+	WORD $0x4e2e1f8e // and v14, v28, v14
+	WORD $0x4e2f1faf // and v15, v29, v15
+	WORD $0x4e2cd652 // fadd v18, v18, v12
+	WORD $0x4e2dd673 // fadd v19, v19, v13
+	FLDPQ 160(R20), (F24, F25)
+	WORD $0x6efc1f12 // bif v18, v24, v28
+	WORD $0x6efd1f33 // bif v19, v25, v29
+	WORD $0x4e8838d8 // zip1.4s v24, v6, v8
+	WORD $0x4e8938f9 // zip1.4s v25, v7, v9
+	WORD $0x4e8878c6 // zip2.4s v6, v6, v8
+	WORD $0x4e8978e7 // zip2.4s v7, v7, v9
+	FLDPQ 416(R19), (F8, F9)
+	FLDPQ 224(R20), (F26, F27)
+	WORD $0x4e9a391c // zip1.4s v28, v8, v26
+	WORD $0x4e9b393d // zip1.4s v29, v9, v27
+	WORD $0x4e9a7908 // zip2.4s v8, v8, v26
+	WORD $0x4e9b7929 // zip2.4s v9, v9, v27
+	WORD $0x4edc3b14 // zip1.2d v20, v24, v28
+	WORD $0x4edd3b35 // zip1.2d v21, v25, v29
+	WORD $0x4edc7b18 // zip2.2d v24, v24, v28
+	WORD $0x4edd7b39 // zip2.2d v25, v25, v29
+	WORD $0x4ec838dc // zip1.2d v28, v6, v8
+	WORD $0x4ec938fd // zip1.2d v29, v7, v9
+	WORD $0x4ec878c6 // zip2.2d v6, v6, v8
+	WORD $0x4ec978e7 // zip2.2d v7, v7, v9
+	FMOVQ F20, 0(R9)
+	FMOVQ F21, 448(R9)
 	FMOVQ F24, 112(R9)
 	FMOVQ F25, 560(R9)
-	FMOVQ F26, 224(R9)
-	FMOVQ F27, 672(R9)
-	FMOVQ F10, 336(R9)
-	FMOVQ F11, 784(R9)
-	FLDPQ 640(R19), (F10, F11)
-	WORD $0x4e883952 // zip1.4s v18, v10, v8
-	WORD $0x4e893973 // zip1.4s v19, v11, v9
-	WORD $0x4e887948 // zip2.4s v8, v10, v8
-	WORD $0x4e897969 // zip2.4s v9, v11, v9
-	FLDPQ 544(R19), (F10, F11)
-	WORD $0x4e9c3956 // zip1.4s v22, v10, v28
-	WORD $0x4e9d3977 // zip1.4s v23, v11, v29
-	WORD $0x4e9c794a // zip2.4s v10, v10, v28
-	WORD $0x4e9d796b // zip2.4s v11, v11, v29
-	WORD $0x4ed63a58 // zip1.2d v24, v18, v22
-	WORD $0x4ed73a79 // zip1.2d v25, v19, v23
-	WORD $0x4ed67a52 // zip2.2d v18, v18, v22
-	WORD $0x4ed77a73 // zip2.2d v19, v19, v23
-	WORD $0x4eca3916 // zip1.2d v22, v8, v10
-	WORD $0x4ecb3937 // zip1.2d v23, v9, v11
-	WORD $0x4eca7908 // zip2.2d v8, v8, v10
-	WORD $0x4ecb7929 // zip2.2d v9, v9, v11
-	FMOVQ F24, 16(R9)
-	FMOVQ F25, 464(R9)
-	FMOVQ F18, 128(R9)
-	FMOVQ F19, 576(R9)
-	FMOVQ F22, 240(R9)
-	FMOVQ F23, 688(R9)
-	FMOVQ F8, 352(R9)
-	FMOVQ F9, 800(R9)
-	WORD $0x4e8e3808 // zip1.4s v8, v0, v14
-	WORD $0x4e8f3829 // zip1.4s v9, v1, v15
-	WORD $0x4e8e7800 // zip2.4s v0, v0, v14
-	WORD $0x4e8f7821 // zip2.4s v1, v1, v15
-	WORD $0x4e9c38ca // zip1.4s v10, v6, v28
-	WORD $0x4e9d38eb // zip1.4s v11, v7, v29
-	WORD $0x4e9c78c6 // zip2.4s v6, v6, v28
-	WORD $0x4e9d78e7 // zip2.4s v7, v7, v29
-	WORD $0x4eca390e // zip1.2d v14, v8, v10
-	WORD $0x4ecb392f // zip1.2d v15, v9, v11
-	WORD $0x4eca7908 // zip2.2d v8, v8, v10
-	WORD $0x4ecb7929 // zip2.2d v9, v9, v11
-	WORD $0x4ec6380a // zip1.2d v10, v0, v6
-	WORD $0x4ec7382b // zip1.2d v11, v1, v7
-	WORD $0x4ec67800 // zip2.2d v0, v0, v6
-	WORD $0x4ec77821 // zip2.2d v1, v1, v7
-	FMOVQ F14, 32(R9)
-	FMOVQ F15, 480(R9)
-	FMOVQ F8, 144(R9)
-	FMOVQ F9, 592(R9)
-	FMOVQ F10, 256(R9)
-	FMOVQ F11, 704(R9)
+	FMOVQ F28, 224(R9)
+	FMOVQ F29, 672(R9)
+	FMOVQ F6, 336(R9)
+	FMOVQ F7, 784(R9)
+	FLDPQ 480(R19), (F6, F7)
+	FLDPQ 544(R19), (F8, F9)
+	WORD $0x4e8838d4 // zip1.4s v20, v6, v8
+	WORD $0x4e8938f5 // zip1.4s v21, v7, v9
+	WORD $0x4e8878c6 // zip2.4s v6, v6, v8
+	WORD $0x4e8978e7 // zip2.4s v7, v7, v9
+	FLDPQ 448(R19), (F8, F9)
+	WORD $0x4e9a3918 // zip1.4s v24, v8, v26
+	WORD $0x4e9b3939 // zip1.4s v25, v9, v27
+	WORD $0x4e9a7908 // zip2.4s v8, v8, v26
+	WORD $0x4e9b7929 // zip2.4s v9, v9, v27
+	WORD $0x4ed83a9c // zip1.2d v28, v20, v24
+	WORD $0x4ed93abd // zip1.2d v29, v21, v25
+	WORD $0x4ed87a94 // zip2.2d v20, v20, v24
+	WORD $0x4ed97ab5 // zip2.2d v21, v21, v25
+	WORD $0x4ec838d8 // zip1.2d v24, v6, v8
+	WORD $0x4ec938f9 // zip1.2d v25, v7, v9
+	WORD $0x4ec878c6 // zip2.2d v6, v6, v8
+	WORD $0x4ec978e7 // zip2.2d v7, v7, v9
+	FMOVQ F28, 16(R9)
+	FMOVQ F29, 464(R9)
+	FMOVQ F20, 128(R9)
+	FMOVQ F21, 576(R9)
+	FMOVQ F24, 240(R9)
+	FMOVQ F25, 688(R9)
+	FMOVQ F6, 352(R9)
+	FMOVQ F7, 800(R9)
+	WORD $0x4e8a3846 // zip1.4s v6, v2, v10
+	WORD $0x4e8b3867 // zip1.4s v7, v3, v11
+	WORD $0x4e8a7842 // zip2.4s v2, v2, v10
+	WORD $0x4e8b7863 // zip2.4s v3, v3, v11
+	WORD $0x4e9a3808 // zip1.4s v8, v0, v26
+	WORD $0x4e9b3829 // zip1.4s v9, v1, v27
+	WORD $0x4e9a7800 // zip2.4s v0, v0, v26
+	WORD $0x4e9b7821 // zip2.4s v1, v1, v27
+	WORD $0x4ec838ca // zip1.2d v10, v6, v8
+	WORD $0x4ec938eb // zip1.2d v11, v7, v9
+	WORD $0x4ec878c6 // zip2.2d v6, v6, v8
+	WORD $0x4ec978e7 // zip2.2d v7, v7, v9
+	WORD $0x4ec03848 // zip1.2d v8, v2, v0
+	WORD $0x4ec13869 // zip1.2d v9, v3, v1
+	WORD $0x4ec07840 // zip2.2d v0, v2, v0
+	WORD $0x4ec17861 // zip2.2d v1, v3, v1
+	FMOVQ F10, 32(R9)
+	FMOVQ F11, 480(R9)
+	FMOVQ F6, 144(R9)
+	FMOVQ F7, 592(R9)
+	FMOVQ F8, 256(R9)
+	FMOVQ F9, 704(R9)
 	FMOVQ F0, 368(R9)
 	FMOVQ F1, 816(R9)
-	WORD $0x4e903880 // zip1.4s v0, v4, v16
-	WORD $0x4e9138a1 // zip1.4s v1, v5, v17
-	WORD $0x4e907884 // zip2.4s v4, v4, v16
-	WORD $0x4e9178a5 // zip2.4s v5, v5, v17
-	WORD $0x4e9c3846 // zip1.4s v6, v2, v28
-	WORD $0x4e9d3867 // zip1.4s v7, v3, v29
-	WORD $0x4e9c7842 // zip2.4s v2, v2, v28
-	WORD $0x4e9d7863 // zip2.4s v3, v3, v29
-	WORD $0x4ec63808 // zip1.2d v8, v0, v6
-	WORD $0x4ec73829 // zip1.2d v9, v1, v7
-	WORD $0x4ec67800 // zip2.2d v0, v0, v6
-	WORD $0x4ec77821 // zip2.2d v1, v1, v7
-	WORD $0x4ec23886 // zip1.2d v6, v4, v2
-	WORD $0x4ec338a7 // zip1.2d v7, v5, v3
-	WORD $0x4ec27882 // zip2.2d v2, v4, v2
-	WORD $0x4ec378a3 // zip2.2d v3, v5, v3
+	WORD $0x4e963880 // zip1.4s v0, v4, v22
+	WORD $0x4e9738a1 // zip1.4s v1, v5, v23
+	WORD $0x4e967882 // zip2.4s v2, v4, v22
+	WORD $0x4e9778a3 // zip2.4s v3, v5, v23
+	WORD $0x4e9a39c4 // zip1.4s v4, v14, v26
+	WORD $0x4e9b39e5 // zip1.4s v5, v15, v27
+	WORD $0x4e9a79c6 // zip2.4s v6, v14, v26
+	WORD $0x4e9b79e7 // zip2.4s v7, v15, v27
+	WORD $0x4ec43808 // zip1.2d v8, v0, v4
+	WORD $0x4ec53829 // zip1.2d v9, v1, v5
+	WORD $0x4ec47800 // zip2.2d v0, v0, v4
+	WORD $0x4ec57821 // zip2.2d v1, v1, v5
+	WORD $0x4ec63844 // zip1.2d v4, v2, v6
+	WORD $0x4ec73865 // zip1.2d v5, v3, v7
+	WORD $0x4ec67842 // zip2.2d v2, v2, v6
+	WORD $0x4ec77863 // zip2.2d v3, v3, v7
 	FMOVQ F8, 48(R9)
 	FMOVQ F9, 496(R9)
 	FMOVQ F0, 160(R9)
 	FMOVQ F1, 608(R9)
-	FMOVQ F6, 272(R9)
-	FMOVQ F7, 720(R9)
+	FMOVQ F4, 272(R9)
+	FMOVQ F5, 720(R9)
 	FMOVQ F2, 384(R9)
 	FMOVQ F3, 832(R9)
-	FLDPQ 416(R19), (F0, F1)
+	FLDPQ 384(R19), (F0, F1)
 	FLDPQ 128(R19), (F2, F3)
 	WORD $0x4e823804 // zip1.4s v4, v0, v2
 	WORD $0x4e833825 // zip1.4s v5, v1, v3
 	WORD $0x4e827800 // zip2.4s v0, v0, v2
 	WORD $0x4e837821 // zip2.4s v1, v1, v3
-	FLDPQ 384(R19), (F2, F3)
-	WORD $0x4e943846 // zip1.4s v6, v2, v20
-	WORD $0x4e953867 // zip1.4s v7, v3, v21
-	WORD $0x4e947842 // zip2.4s v2, v2, v20
-	WORD $0x4e957863 // zip2.4s v3, v3, v21
+	FLDPQ 640(R19), (F2, F3)
+	WORD $0x4e923846 // zip1.4s v6, v2, v18
+	WORD $0x4e933867 // zip1.4s v7, v3, v19
+	WORD $0x4e927842 // zip2.4s v2, v2, v18
+	WORD $0x4e937863 // zip2.4s v3, v3, v19
 	WORD $0x4ec63888 // zip1.2d v8, v4, v6
 	WORD $0x4ec738a9 // zip1.2d v9, v5, v7
 	WORD $0x4ec67884 // zip2.2d v4, v4, v6
@@ -8150,43 +8599,42 @@ join1:
 	FMOVQ F0, 400(R9)
 	FMOVQ F1, 848(R9)
 	FLDPQ 576(R19), (F0, F1)
-	FLDPQ 512(R19), (F2, F3)
-	WORD $0x4e823804 // zip1.4s v4, v0, v2
-	WORD $0x4e833825 // zip1.4s v5, v1, v3
-	WORD $0x4e827800 // zip2.4s v0, v0, v2
-	WORD $0x4e837821 // zip2.4s v1, v1, v3
-	FLDPQ 608(R19), (F2, F3)
-	WORD $0x4e8c3846 // zip1.4s v6, v2, v12
-	WORD $0x4e8d3867 // zip1.4s v7, v3, v13
-	WORD $0x4e8c7842 // zip2.4s v2, v2, v12
-	WORD $0x4e8d7863 // zip2.4s v3, v3, v13
-	WORD $0x4ec63888 // zip1.2d v8, v4, v6
-	WORD $0x4ec738a9 // zip1.2d v9, v5, v7
-	WORD $0x4ec67884 // zip2.2d v4, v4, v6
-	WORD $0x4ec778a5 // zip2.2d v5, v5, v7
-	WORD $0x4ec23806 // zip1.2d v6, v0, v2
-	WORD $0x4ec33827 // zip1.2d v7, v1, v3
-	WORD $0x4ec27800 // zip2.2d v0, v0, v2
-	WORD $0x4ec37821 // zip2.2d v1, v1, v3
+	WORD $0x4e903802 // zip1.4s v2, v0, v16
+	WORD $0x4e913823 // zip1.4s v3, v1, v17
+	WORD $0x4e907800 // zip2.4s v0, v0, v16
+	WORD $0x4e917821 // zip2.4s v1, v1, v17
+	FLDPQ 608(R19), (F4, F5)
+	WORD $0x4e8c3886 // zip1.4s v6, v4, v12
+	WORD $0x4e8d38a7 // zip1.4s v7, v5, v13
+	WORD $0x4e8c7884 // zip2.4s v4, v4, v12
+	WORD $0x4e8d78a5 // zip2.4s v5, v5, v13
+	WORD $0x4ec63848 // zip1.2d v8, v2, v6
+	WORD $0x4ec73869 // zip1.2d v9, v3, v7
+	WORD $0x4ec67842 // zip2.2d v2, v2, v6
+	WORD $0x4ec77863 // zip2.2d v3, v3, v7
+	WORD $0x4ec43806 // zip1.2d v6, v0, v4
+	WORD $0x4ec53827 // zip1.2d v7, v1, v5
+	WORD $0x4ec47800 // zip2.2d v0, v0, v4
+	WORD $0x4ec57821 // zip2.2d v1, v1, v5
 	FMOVQ F8, 80(R9)
 	FMOVQ F9, 528(R9)
-	FMOVQ F4, 192(R9)
-	FMOVQ F5, 640(R9)
+	FMOVQ F2, 192(R9)
+	FMOVQ F3, 640(R9)
 	FMOVQ F6, 304(R9)
 	FMOVQ F7, 752(R9)
 	FMOVQ F0, 416(R9)
 	FMOVQ F1, 864(R9)
-	FLDPQ 192(R19), (F0, F1)
+	FLDPQ 224(R19), (F0, F1)
 	FLDPQ 256(R19), (F2, F3)
 	WORD $0x4e823804 // zip1.4s v4, v0, v2
 	WORD $0x4e833825 // zip1.4s v5, v1, v3
 	WORD $0x4e827800 // zip2.4s v0, v0, v2
 	WORD $0x4e837821 // zip2.4s v1, v1, v3
-	FLDPQ 224(R19), (F2, F3)
-	WORD $0x4e9c3846 // zip1.4s v6, v2, v28
-	WORD $0x4e9d3867 // zip1.4s v7, v3, v29
-	WORD $0x4e9c7842 // zip2.4s v2, v2, v28
-	WORD $0x4e9d7863 // zip2.4s v3, v3, v29
+	FLDPQ 192(R19), (F2, F3)
+	WORD $0x4e9a3846 // zip1.4s v6, v2, v26
+	WORD $0x4e9b3867 // zip1.4s v7, v3, v27
+	WORD $0x4e9a7842 // zip2.4s v2, v2, v26
+	WORD $0x4e9b7863 // zip2.4s v3, v3, v27
 	WORD $0x4ec63888 // zip1.2d v8, v4, v6
 	WORD $0x4ec738a9 // zip1.2d v9, v5, v7
 	WORD $0x4ec67884 // zip2.2d v4, v4, v6
@@ -8210,16 +8658,19 @@ join1:
 done:
 	RET
 skip1:
-	FSTPQ (F8, F9), 96(R19)
+	FSTPQ (F10, F11), 96(R19)
 	FSTPQ (F14, F15), 160(R19)
-	FMOVQ F0, 1088(R19)
-	FMOVQ F1, 1104(R19)
-	WORD $0x4eb61ec0 // orr v0, v22, v22
-	WORD $0x4eb71ee1 // orr v1, v23, v23
-	FMOVQ 3456(R19), F6
-	FMOVQ 3472(R19), F7
-	FMOVQ 3392(R19), F8
-	FMOVQ 3408(R19), F9
+	FSTPQ (F0, F1), 928(R19)
+	FMOVQ F20, 1088(R19)
+	FMOVQ F21, 1104(R19)
+	FMOVQ F16, 1120(R19)
+	FMOVQ F17, 1136(R19)
+	FMOVQ 3328(R19), F0
+	FMOVQ 3344(R19), F1
+	FMOVQ 3392(R19), F6
+	FMOVQ 3408(R19), F7
+	WORD $0x4eb61ec8 // orr v8, v22, v22
+	WORD $0x4eb71ee9 // orr v9, v23, v23
 	JMP join1
 
 DATA constants<>+0(SB)/8, $0x7fffffff7fffffff
@@ -8282,4 +8733,8 @@ DATA constants<>+448(SB)/8, $0x3e8000003e800000
 DATA constants<>+456(SB)/8, $0x3e8000003e800000
 DATA constants<>+464(SB)/8, $0x3e8000003e800000
 DATA constants<>+472(SB)/8, $0x3e8000003e800000
-GLOBL constants<>(SB), RODATA|NOPTR, $480
+DATA constants<>+480(SB)/8, $0x3a1d49523a1d4952
+DATA constants<>+488(SB)/8, $0x3a1d49523a1d4952
+DATA constants<>+496(SB)/8, $0x3a1d49523a1d4952
+DATA constants<>+504(SB)/8, $0x3a1d49523a1d4952
+GLOBL constants<>(SB), RODATA|NOPTR, $512

@@ -12,6 +12,10 @@ func TestSiftSameBits(t *testing.T) {
 	kerneltest.SameBits(t, sift, siftGo, kerneltest.Batches, kerneltest.Table, kerneltest.Table)
 }
 
+func TestScreenSameBits(t *testing.T) {
+	kerneltest.SameBits(t, screen, screenGo, kerneltest.Batches, kerneltest.Consecutive, kerneltest.One, kerneltest.One, kerneltest.One)
+}
+
 func TestClipSameBits(t *testing.T) {
 	kerneltest.SameBits(t, clip, clipGo, kerneltest.Batches, kerneltest.Consecutive, kerneltest.Table, kerneltest.Table)
 }

@@ -9,6 +9,11 @@ func sift(batches []siftBatch, boxes []box, encounters []Encounter) {
 	siftGo(batches, boxes, encounters)
 }
 
+// screen passes over the children of a body that one of their own faces parts from a box.
+func screen(batches []screenBatch, children []box, other *box, at *probe, total *clearances) {
+	screenGo(batches, children, other, at, total)
+}
+
 // clip finds the points at which boxes meet.
 func clip(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Encounter) {
 	clipGo(pairs, contacts, boxes, encounters)

@@ -19,6 +19,18 @@ func sift(batches []siftBatch, boxes []box, encounters []Encounter) {
 //go:noescape
 func siftVector(batches unsafe.Pointer, boxes unsafe.Pointer, encounters unsafe.Pointer, _ int32)
 
+// screen passes over the children of a body that one of their own faces parts from a box.
+func screen(batches []screenBatch, children []box, other *box, at *probe, total *clearances) {
+	if len(children)/kernel.Lanes < len(batches) {
+		panic("screen: slices of the wrong length")
+	}
+	screenVector(unsafe.Pointer(unsafe.SliceData(batches)), unsafe.Pointer(unsafe.SliceData(children)), unsafe.Pointer(other), unsafe.Pointer(at), unsafe.Pointer(total), int32(len(batches)))
+}
+
+//go:wasmimport kernels boxpair.screen
+//go:noescape
+func screenVector(batches unsafe.Pointer, children unsafe.Pointer, other unsafe.Pointer, at unsafe.Pointer, total unsafe.Pointer, _ int32)
+
 // clip finds the points at which boxes meet.
 func clip(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Encounter) {
 	if len(contacts)/kernel.Lanes < len(pairs) {

@@ -1416,6 +1416,195 @@
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
+(func (export "boxpair.screen") (param $batches i32) (param $children i32) (param $other i32) (param $at i32) (param $total i32) (param $.turns i32)
+(local $.lane i32) (local $children.half i32) (local $1 v128) (local $2 v128) (local $3 v128) (local $4 v128) (local $5 v128) (local $6 v128)
+(local $7 v128) (local $8 v128) (local $9 v128) (local $10 v128) (local $11 v128) (local $12 v128) (local $13 v128) (local $14 v128)
+(local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128) (local $21 v128) (local $22 v128)
+(local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128)
+(local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128)
+(local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128)
+(local $47 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128)
+(local $72 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128)
+(local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128)
+(local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128)
+(local $97 v128) (local $98 v128) (local $99 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128)
+(local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128)
+(local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128)
+(local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128)
+(local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128)
+(local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128)
+(local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128)
+(local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128)
+(local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $.bits i32) (local $165.other v128) (local $166.other v128)
+(local $169 v128) (local $total.half i32) (local $170 v128)
+	local.get $.turns if loop
+	i32.const 0 local.set $.lane loop
+	local.get $children local.get $.lane i32.const 64 i32.mul i32.add local.set $children.half
+	local.get $children.half v128.load offset=0 local.set $1
+	local.get $children.half v128.load offset=64 local.set $2
+	local.get $children.half v128.load offset=128 local.set $3
+	local.get $children.half v128.load offset=192 local.set $4
+	local.get $1 local.get $2 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $5
+	local.get $1 local.get $2 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $6
+	local.get $3 local.get $4 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $7
+	local.get $3 local.get $4 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $8
+	local.get $5 local.get $7 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $9
+	local.get $5 local.get $7 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $10
+	local.get $6 local.get $8 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $11
+	local.get $6 local.get $8 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $12
+	local.get $children.half v128.load offset=16 local.set $13
+	local.get $children.half v128.load offset=80 local.set $14
+	local.get $children.half v128.load offset=144 local.set $15
+	local.get $children.half v128.load offset=208 local.set $16
+	local.get $13 local.get $14 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $17
+	local.get $13 local.get $14 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $18
+	local.get $15 local.get $16 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $19
+	local.get $15 local.get $16 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $20
+	local.get $17 local.get $19 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $21
+	local.get $17 local.get $19 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $22
+	local.get $18 local.get $20 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $23
+	local.get $18 local.get $20 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $24
+	local.get $children.half v128.load offset=32 local.set $25
+	local.get $children.half v128.load offset=96 local.set $26
+	local.get $children.half v128.load offset=160 local.set $27
+	local.get $children.half v128.load offset=224 local.set $28
+	local.get $25 local.get $26 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $29
+	local.get $25 local.get $26 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $30
+	local.get $27 local.get $28 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $31
+	local.get $27 local.get $28 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $32
+	local.get $29 local.get $31 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $33
+	local.get $29 local.get $31 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $34
+	local.get $30 local.get $32 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $35
+	local.get $30 local.get $32 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $36
+	local.get $children.half v128.load offset=48 local.set $37
+	local.get $children.half v128.load offset=112 local.set $38
+	local.get $children.half v128.load offset=176 local.set $39
+	local.get $children.half v128.load offset=240 local.set $40
+	local.get $37 local.get $38 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $41
+	local.get $37 local.get $38 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $42
+	local.get $39 local.get $40 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $43
+	local.get $39 local.get $40 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $44
+	local.get $41 local.get $43 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $45
+	local.get $41 local.get $43 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $46
+	local.get $42 local.get $44 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $47
+	local.get $at v128.load32_splat offset=0 local.get $45 f32x4.sub local.set $65
+	local.get $at v128.load32_splat offset=4 local.get $46 f32x4.sub local.set $66
+	local.get $at v128.load32_splat offset=8 local.get $47 f32x4.sub local.set $67
+	local.get $9 local.get $other v128.load32_splat offset=0 f32x4.mul local.set $68
+	local.get $10 local.get $other v128.load32_splat offset=4 f32x4.mul local.set $69
+	local.get $68 local.get $69 f32x4.add local.set $70
+	local.get $11 local.get $other v128.load32_splat offset=8 f32x4.mul local.set $71
+	local.get $70 local.get $71 f32x4.add local.set $72
+	local.get $72 f32x4.abs local.set $74
+	local.get $74 local.get $other v128.load32_splat offset=12 f32x4.mul local.set $75
+	local.get $12 local.get $75 f32x4.add local.set $76
+	local.get $9 local.get $other v128.load32_splat offset=16 f32x4.mul local.set $77
+	local.get $10 local.get $other v128.load32_splat offset=20 f32x4.mul local.set $78
+	local.get $77 local.get $78 f32x4.add local.set $79
+	local.get $11 local.get $other v128.load32_splat offset=24 f32x4.mul local.set $80
+	local.get $79 local.get $80 f32x4.add local.set $81
+	local.get $81 f32x4.abs local.set $82
+	local.get $82 local.get $other v128.load32_splat offset=28 f32x4.mul local.set $83
+	local.get $76 local.get $83 f32x4.add local.set $84
+	local.get $9 local.get $other v128.load32_splat offset=32 f32x4.mul local.set $85
+	local.get $10 local.get $other v128.load32_splat offset=36 f32x4.mul local.set $86
+	local.get $85 local.get $86 f32x4.add local.set $87
+	local.get $11 local.get $other v128.load32_splat offset=40 f32x4.mul local.set $88
+	local.get $87 local.get $88 f32x4.add local.set $89
+	local.get $89 f32x4.abs local.set $90
+	local.get $90 local.get $other v128.load32_splat offset=44 f32x4.mul local.set $91
+	local.get $84 local.get $91 f32x4.add local.set $92
+	local.get $9 local.get $65 f32x4.mul local.set $93
+	local.get $10 local.get $66 f32x4.mul local.set $94
+	local.get $93 local.get $94 f32x4.add local.set $95
+	local.get $11 local.get $67 f32x4.mul local.set $96
+	local.get $95 local.get $96 f32x4.add local.set $97
+	local.get $97 f32x4.abs local.set $98
+	local.get $98 local.get $92 f32x4.sub local.set $99
+	v128.const i32x4 0xce6e6b28 0xce6e6b28 0xce6e6b28 0xce6e6b28 local.get $99 f32x4.pmax local.set $101
+	local.get $21 local.get $other v128.load32_splat offset=0 f32x4.mul local.set $102
+	local.get $22 local.get $other v128.load32_splat offset=4 f32x4.mul local.set $103
+	local.get $102 local.get $103 f32x4.add local.set $104
+	local.get $23 local.get $other v128.load32_splat offset=8 f32x4.mul local.set $105
+	local.get $104 local.get $105 f32x4.add local.set $106
+	local.get $106 f32x4.abs local.set $107
+	local.get $107 local.get $other v128.load32_splat offset=12 f32x4.mul local.set $108
+	local.get $24 local.get $108 f32x4.add local.set $109
+	local.get $21 local.get $other v128.load32_splat offset=16 f32x4.mul local.set $110
+	local.get $22 local.get $other v128.load32_splat offset=20 f32x4.mul local.set $111
+	local.get $110 local.get $111 f32x4.add local.set $112
+	local.get $23 local.get $other v128.load32_splat offset=24 f32x4.mul local.set $113
+	local.get $112 local.get $113 f32x4.add local.set $114
+	local.get $114 f32x4.abs local.set $115
+	local.get $115 local.get $other v128.load32_splat offset=28 f32x4.mul local.set $116
+	local.get $109 local.get $116 f32x4.add local.set $117
+	local.get $21 local.get $other v128.load32_splat offset=32 f32x4.mul local.set $118
+	local.get $22 local.get $other v128.load32_splat offset=36 f32x4.mul local.set $119
+	local.get $118 local.get $119 f32x4.add local.set $120
+	local.get $23 local.get $other v128.load32_splat offset=40 f32x4.mul local.set $121
+	local.get $120 local.get $121 f32x4.add local.set $122
+	local.get $122 f32x4.abs local.set $123
+	local.get $123 local.get $other v128.load32_splat offset=44 f32x4.mul local.set $124
+	local.get $117 local.get $124 f32x4.add local.set $125
+	local.get $21 local.get $65 f32x4.mul local.set $126
+	local.get $22 local.get $66 f32x4.mul local.set $127
+	local.get $126 local.get $127 f32x4.add local.set $128
+	local.get $23 local.get $67 f32x4.mul local.set $129
+	local.get $128 local.get $129 f32x4.add local.set $130
+	local.get $130 f32x4.abs local.set $131
+	local.get $131 local.get $125 f32x4.sub local.set $132
+	local.get $101 local.get $132 f32x4.pmax local.set $133
+	local.get $33 local.get $other v128.load32_splat offset=0 f32x4.mul local.set $134
+	local.get $34 local.get $other v128.load32_splat offset=4 f32x4.mul local.set $135
+	local.get $134 local.get $135 f32x4.add local.set $136
+	local.get $35 local.get $other v128.load32_splat offset=8 f32x4.mul local.set $137
+	local.get $136 local.get $137 f32x4.add local.set $138
+	local.get $138 f32x4.abs local.set $139
+	local.get $139 local.get $other v128.load32_splat offset=12 f32x4.mul local.set $140
+	local.get $36 local.get $140 f32x4.add local.set $141
+	local.get $33 local.get $other v128.load32_splat offset=16 f32x4.mul local.set $142
+	local.get $34 local.get $other v128.load32_splat offset=20 f32x4.mul local.set $143
+	local.get $142 local.get $143 f32x4.add local.set $144
+	local.get $35 local.get $other v128.load32_splat offset=24 f32x4.mul local.set $145
+	local.get $144 local.get $145 f32x4.add local.set $146
+	local.get $146 f32x4.abs local.set $147
+	local.get $147 local.get $other v128.load32_splat offset=28 f32x4.mul local.set $148
+	local.get $141 local.get $148 f32x4.add local.set $149
+	local.get $33 local.get $other v128.load32_splat offset=32 f32x4.mul local.set $150
+	local.get $34 local.get $other v128.load32_splat offset=36 f32x4.mul local.set $151
+	local.get $150 local.get $151 f32x4.add local.set $152
+	local.get $35 local.get $other v128.load32_splat offset=40 f32x4.mul local.set $153
+	local.get $152 local.get $153 f32x4.add local.set $154
+	local.get $154 f32x4.abs local.set $155
+	local.get $155 local.get $other v128.load32_splat offset=44 f32x4.mul local.set $156
+	local.get $149 local.get $156 f32x4.add local.set $157
+	local.get $33 local.get $65 f32x4.mul local.set $158
+	local.get $34 local.get $66 f32x4.mul local.set $159
+	local.get $158 local.get $159 f32x4.add local.set $160
+	local.get $35 local.get $67 f32x4.mul local.set $161
+	local.get $160 local.get $161 f32x4.add local.set $162
+	local.get $162 f32x4.abs local.set $163
+	local.get $163 local.get $157 f32x4.sub local.set $164
+	local.get $133 local.get $164 f32x4.pmax local.set $165
+	local.get $165 local.get $at v128.load32_splat offset=12 f32x4.le local.set $166
+	local.get $.bits i32.const 4 i32.shr_u local.get $166 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $165 local.get $165.other local.set $165 local.set $165.other
+	local.get $166 local.get $166.other local.set $166 local.set $166.other
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $batches local.get $.bits i32.store offset=0
+	i32.const 0 local.set $.lane loop
+	local.get $total local.get $.lane i32.const 4 i32.mul i32.add local.set $total.half
+	v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $165 local.get $166 v128.bitselect local.set $169
+	local.get $total.half v128.load offset=0 local.get $169 f32x4.pmin local.set $170
+	local.get $total.half local.get $170 v128.store offset=0
+	local.get $165 local.get $165.other local.set $165 local.set $165.other
+	local.get $166 local.get $166.other local.set $166 local.set $166.other
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $batches i32.const 32 i32.add local.set $batches
+	local.get $children i32.const 512 i32.add local.set $children
+	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
+)
+
 (func (export "boxpair.clip") (param $pairs i32) (param $contacts i32) (param $boxes i32) (param $encounters i32) (param $.turns i32)
 (local $.lane i32) (local $pairs.half i32) (local $.row0 i32) (local $.row1 i32) (local $.row2 i32) (local $.row3 i32) (local $2 v128) (local $3 v128)
 (local $4 v128) (local $5 v128) (local $6 v128) (local $7 v128) (local $8 v128) (local $9 v128) (local $10 v128) (local $11 v128)
@@ -1619,41 +1808,41 @@
 (local $1602 v128) (local $1603 v128) (local $1604 v128) (local $1605 v128) (local $1606 v128) (local $1607 v128) (local $1608 v128) (local $1609 v128)
 (local $1610 v128) (local $1611 v128) (local $1612 v128) (local $1613 v128) (local $1614 v128) (local $1615 v128) (local $1616 v128) (local $1617 v128)
 (local $1618 v128) (local $1619 v128) (local $1620 v128) (local $1621 v128) (local $1622 v128) (local $1623 v128) (local $1624 v128) (local $1625 v128)
-(local $1626 v128) (local $1668 v128) (local $1669 v128) (local $1670 v128) (local $.bits i32) (local $10.other v128) (local $11.other v128) (local $12.other v128)
-(local $37.other v128) (local $93.other v128) (local $94.other v128) (local $95.other v128) (local $259.other v128) (local $260.other v128) (local $261.other v128) (local $663.other v128)
-(local $688.other v128) (local $689.other v128) (local $690.other v128) (local $724.other v128) (local $725.other v128) (local $726.other v128) (local $727.other v128) (local $732.other v128)
-(local $733.other v128) (local $734.other v128) (local $735.other v128) (local $748.other v128) (local $749.other v128) (local $750.other v128) (local $790.other v128) (local $798.other v128)
-(local $831.other v128) (local $842.other v128) (local $847.other v128) (local $853.other v128) (local $864.other v128) (local $869.other v128) (local $875.other v128) (local $886.other v128)
-(local $891.other v128) (local $897.other v128) (local $898.other v128) (local $900.other v128) (local $901.other v128) (local $911.other v128) (local $918.other v128) (local $1067.other v128)
-(local $1068.other v128) (local $1234.other v128) (local $1235.other v128) (local $1238.other v128) (local $1433.other v128) (local $1434.other v128) (local $1435.other v128) (local $1439.other v128)
-(local $1614.other v128) (local $1615.other v128) (local $1618.other v128) (local $1619.other v128) (local $1620.other v128) (local $1621.other v128) (local $1626.other v128) (local $1668.other v128)
-(local $1669.other v128) (local $1670.other v128) (local $1628 v128) (local $1629 v128) (local $1630 v128) (local $1631 v128) (local $1632 v128) (local $1633 v128)
-(local $1634 v128) (local $1635 v128) (local $1636 v128) (local $1637 v128) (local $1638 v128) (local $1639 v128) (local $1640 v128) (local $1641 v128)
-(local $1642 v128) (local $1643 v128) (local $1644 v128) (local $1645 v128) (local $1646 v128) (local $1647 v128) (local $1648 v128) (local $1649 v128)
-(local $1650 v128) (local $1651 v128) (local $1652 v128) (local $1653 v128) (local $1654 v128) (local $1655 v128) (local $1656 v128) (local $1657 v128)
-(local $1658 v128) (local $1659 v128) (local $1660 v128) (local $1661 v128) (local $1662 v128) (local $1663 v128) (local $1664 v128) (local $1665 v128)
-(local $1666 v128) (local $1671 v128) (local $1672 v128) (local $1673 v128) (local $1674 v128) (local $1675 v128) (local $1676 v128) (local $1677 v128)
-(local $1678 v128) (local $1679 v128) (local $1680 v128) (local $1681 v128) (local $1682 v128) (local $1683 v128) (local $1684 v128) (local $1685 v128)
-(local $1686 v128) (local $1687 v128) (local $1688 v128) (local $1689 v128) (local $1690 v128) (local $1691 v128) (local $1692 v128) (local $1693 v128)
-(local $1694 v128) (local $1695 v128) (local $1696 v128) (local $1697 v128) (local $1698 v128) (local $1699 v128) (local $1700 v128) (local $1701 v128)
-(local $1702 v128) (local $1703 v128) (local $1704 v128) (local $1705 v128) (local $1706 v128) (local $1707 v128) (local $1708 v128) (local $1709 v128)
-(local $1710 v128) (local $1711 v128) (local $1712 v128) (local $1713 v128) (local $1714 v128) (local $1715 v128) (local $1716 v128) (local $1717 v128)
-(local $1718 v128) (local $1719 v128) (local $1720 v128) (local $1721 v128) (local $1722 v128) (local $1723 v128) (local $1724 v128) (local $1725 v128)
-(local $1726 v128) (local $1727 v128) (local $1728 v128) (local $1729 v128) (local $1730 v128) (local $1731 v128) (local $1732 v128) (local $1733 v128)
-(local $1734 v128) (local $1735 v128) (local $1736 v128) (local $1737 v128) (local $1738 v128) (local $1739 v128) (local $1740 v128) (local $1741 v128)
-(local $1742 v128) (local $1743 v128) (local $1744 v128) (local $1745 v128) (local $1746 v128) (local $1747 v128) (local $1748 v128) (local $1749 v128)
-(local $1750 v128) (local $1751 v128) (local $1752 v128) (local $1753 v128) (local $1754 v128) (local $1755 v128) (local $1756 v128) (local $1757 v128)
-(local $1758 v128) (local $1759 v128) (local $1760 v128) (local $1761 v128) (local $1762 v128) (local $1763 v128) (local $1764 v128) (local $1765 v128)
-(local $1766 v128) (local $1767 v128) (local $1768 v128) (local $1769 v128) (local $1770 v128) (local $1771 v128) (local $1772 v128) (local $1773 v128)
-(local $1774 v128) (local $1775 v128) (local $1776 v128) (local $1777 v128) (local $1778 v128) (local $1779 v128) (local $1780 v128) (local $1781 v128)
-(local $1782 v128) (local $1783 v128) (local $1784 v128) (local $1785 v128) (local $1786 v128) (local $1787 v128) (local $1788 v128) (local $1789 v128)
-(local $1790 v128) (local $1791 v128) (local $1792 v128) (local $contacts.half i32) (local $1797 v128) (local $1798 v128) (local $1799 v128) (local $1800 v128)
-(local $1801 v128) (local $1802 v128) (local $1803 v128) (local $1804 v128) (local $1809 v128) (local $1810 v128) (local $1811 v128) (local $1812 v128)
-(local $1813 v128) (local $1814 v128) (local $1815 v128) (local $1816 v128) (local $1821 v128) (local $1822 v128) (local $1823 v128) (local $1824 v128)
-(local $1825 v128) (local $1826 v128) (local $1827 v128) (local $1828 v128) (local $1833 v128) (local $1834 v128) (local $1835 v128) (local $1836 v128)
-(local $1837 v128) (local $1838 v128) (local $1839 v128) (local $1840 v128) (local $1845 v128) (local $1846 v128) (local $1847 v128) (local $1848 v128)
-(local $1849 v128) (local $1850 v128) (local $1851 v128) (local $1852 v128) (local $1857 v128) (local $1858 v128) (local $1859 v128) (local $1860 v128)
-(local $1861 v128) (local $1862 v128) (local $1863 v128) (local $1864 v128)
+(local $1626 v128) (local $1663 v128) (local $1664 v128) (local $1665 v128) (local $.bits i32) (local $10.other v128) (local $11.other v128) (local $12.other v128)
+(local $37.other v128) (local $93.other v128) (local $94.other v128) (local $95.other v128) (local $210.other v128) (local $259.other v128) (local $260.other v128) (local $261.other v128)
+(local $663.other v128) (local $688.other v128) (local $689.other v128) (local $690.other v128) (local $724.other v128) (local $725.other v128) (local $726.other v128) (local $727.other v128)
+(local $732.other v128) (local $733.other v128) (local $734.other v128) (local $735.other v128) (local $748.other v128) (local $749.other v128) (local $750.other v128) (local $790.other v128)
+(local $798.other v128) (local $842.other v128) (local $847.other v128) (local $864.other v128) (local $869.other v128) (local $886.other v128) (local $891.other v128) (local $897.other v128)
+(local $898.other v128) (local $900.other v128) (local $901.other v128) (local $911.other v128) (local $918.other v128) (local $1067.other v128) (local $1068.other v128) (local $1234.other v128)
+(local $1235.other v128) (local $1238.other v128) (local $1433.other v128) (local $1434.other v128) (local $1435.other v128) (local $1439.other v128) (local $1614.other v128) (local $1615.other v128)
+(local $1618.other v128) (local $1619.other v128) (local $1620.other v128) (local $1621.other v128) (local $1624.other v128) (local $1626.other v128) (local $1663.other v128) (local $1664.other v128)
+(local $1665.other v128) (local $1628 v128) (local $1629 v128) (local $1630 v128) (local $1631 v128) (local $1632 v128) (local $1633 v128) (local $1634 v128)
+(local $1635 v128) (local $1636 v128) (local $1637 v128) (local $1638 v128) (local $1639 v128) (local $1640 v128) (local $1641 v128) (local $1642 v128)
+(local $1643 v128) (local $1644 v128) (local $1645 v128) (local $1646 v128) (local $1647 v128) (local $1648 v128) (local $1649 v128) (local $1650 v128)
+(local $1651 v128) (local $1652 v128) (local $1653 v128) (local $1654 v128) (local $1655 v128) (local $1656 v128) (local $1657 v128) (local $1658 v128)
+(local $1659 v128) (local $1660 v128) (local $1661 v128) (local $1667 v128) (local $1668 v128) (local $1669 v128) (local $1670 v128) (local $1671 v128)
+(local $1672 v128) (local $1673 v128) (local $1674 v128) (local $1675 v128) (local $1676 v128) (local $1677 v128) (local $1678 v128) (local $1679 v128)
+(local $1680 v128) (local $1681 v128) (local $1682 v128) (local $1683 v128) (local $1684 v128) (local $1685 v128) (local $1686 v128) (local $1687 v128)
+(local $1688 v128) (local $1689 v128) (local $1690 v128) (local $1691 v128) (local $1692 v128) (local $1693 v128) (local $1694 v128) (local $1695 v128)
+(local $1696 v128) (local $1697 v128) (local $1698 v128) (local $1699 v128) (local $1700 v128) (local $1701 v128) (local $1702 v128) (local $1703 v128)
+(local $1704 v128) (local $1705 v128) (local $1706 v128) (local $1707 v128) (local $1708 v128) (local $1709 v128) (local $1710 v128) (local $1711 v128)
+(local $1712 v128) (local $1713 v128) (local $1714 v128) (local $1715 v128) (local $1716 v128) (local $1717 v128) (local $1718 v128) (local $1719 v128)
+(local $1720 v128) (local $1721 v128) (local $1722 v128) (local $1723 v128) (local $1724 v128) (local $1725 v128) (local $1726 v128) (local $1727 v128)
+(local $1728 v128) (local $1729 v128) (local $1730 v128) (local $1731 v128) (local $1732 v128) (local $1733 v128) (local $1734 v128) (local $1735 v128)
+(local $1736 v128) (local $1737 v128) (local $1738 v128) (local $1739 v128) (local $1740 v128) (local $1741 v128) (local $1742 v128) (local $1743 v128)
+(local $1744 v128) (local $1745 v128) (local $1746 v128) (local $1747 v128) (local $1748 v128) (local $1749 v128) (local $1750 v128) (local $1751 v128)
+(local $1752 v128) (local $1753 v128) (local $1754 v128) (local $1755 v128) (local $1756 v128) (local $1757 v128) (local $1758 v128) (local $1759 v128)
+(local $1760 v128) (local $1761 v128) (local $1762 v128) (local $1763 v128) (local $1764 v128) (local $1765 v128) (local $1766 v128) (local $1767 v128)
+(local $1768 v128) (local $1769 v128) (local $1770 v128) (local $1771 v128) (local $1772 v128) (local $1773 v128) (local $1774 v128) (local $1775 v128)
+(local $1776 v128) (local $1777 v128) (local $1778 v128) (local $1779 v128) (local $1780 v128) (local $1781 v128) (local $1782 v128) (local $1783 v128)
+(local $1784 v128) (local $1785 v128) (local $1786 v128) (local $1787 v128) (local $1788 v128) (local $1789 v128) (local $1790 v128) (local $1791 v128)
+(local $1792 v128) (local $1793 v128) (local $contacts.half i32) (local $1798 v128) (local $1799 v128) (local $1800 v128) (local $1801 v128) (local $1802 v128)
+(local $1803 v128) (local $1804 v128) (local $1805 v128) (local $1810 v128) (local $1811 v128) (local $1812 v128) (local $1813 v128) (local $1814 v128)
+(local $1815 v128) (local $1816 v128) (local $1817 v128) (local $1822 v128) (local $1823 v128) (local $1824 v128) (local $1825 v128) (local $1826 v128)
+(local $1827 v128) (local $1828 v128) (local $1829 v128) (local $1834 v128) (local $1835 v128) (local $1836 v128) (local $1837 v128) (local $1838 v128)
+(local $1839 v128) (local $1840 v128) (local $1841 v128) (local $1846 v128) (local $1847 v128) (local $1848 v128) (local $1849 v128) (local $1850 v128)
+(local $1851 v128) (local $1852 v128) (local $1853 v128) (local $1858 v128) (local $1859 v128) (local $1860 v128) (local $1861 v128) (local $1862 v128)
+(local $1863 v128) (local $1864 v128) (local $1865 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $pairs local.get $.lane i32.const 4 i32.mul i32.add local.set $pairs.half
@@ -3280,9 +3469,9 @@
 	local.get $213 local.get $25 f32x4.gt local.set $1624
 	local.get $1623 local.get $1624 v128.or local.set $1625
 	local.get $1622 local.get $1625 v128.and local.set $1626
-	local.get $1234 local.set $1668
-	local.get $1235 local.set $1669
-	local.get $1238 local.set $1670
+	local.get $1234 local.set $1663
+	local.get $1235 local.set $1664
+	local.get $1238 local.set $1665
 	local.get $.bits i32.const 4 i32.shr_u local.get $1626 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
 	local.get $10 local.get $10.other local.set $10 local.set $10.other
 	local.get $11 local.get $11.other local.set $11 local.set $11.other
@@ -3291,6 +3480,7 @@
 	local.get $93 local.get $93.other local.set $93 local.set $93.other
 	local.get $94 local.get $94.other local.set $94 local.set $94.other
 	local.get $95 local.get $95.other local.set $95 local.set $95.other
+	local.get $210 local.get $210.other local.set $210 local.set $210.other
 	local.get $259 local.get $259.other local.set $259 local.set $259.other
 	local.get $260 local.get $260.other local.set $260 local.set $260.other
 	local.get $261 local.get $261.other local.set $261 local.set $261.other
@@ -3311,13 +3501,10 @@
 	local.get $750 local.get $750.other local.set $750 local.set $750.other
 	local.get $790 local.get $790.other local.set $790 local.set $790.other
 	local.get $798 local.get $798.other local.set $798 local.set $798.other
-	local.get $831 local.get $831.other local.set $831 local.set $831.other
 	local.get $842 local.get $842.other local.set $842 local.set $842.other
 	local.get $847 local.get $847.other local.set $847 local.set $847.other
-	local.get $853 local.get $853.other local.set $853 local.set $853.other
 	local.get $864 local.get $864.other local.set $864 local.set $864.other
 	local.get $869 local.get $869.other local.set $869 local.set $869.other
-	local.get $875 local.get $875.other local.set $875 local.set $875.other
 	local.get $886 local.get $886.other local.set $886 local.set $886.other
 	local.get $891 local.get $891.other local.set $891 local.set $891.other
 	local.get $897 local.get $897.other local.set $897 local.set $897.other
@@ -3341,10 +3528,11 @@
 	local.get $1619 local.get $1619.other local.set $1619 local.set $1619.other
 	local.get $1620 local.get $1620.other local.set $1620 local.set $1620.other
 	local.get $1621 local.get $1621.other local.set $1621 local.set $1621.other
+	local.get $1624 local.get $1624.other local.set $1624 local.set $1624.other
 	local.get $1626 local.get $1626.other local.set $1626 local.set $1626.other
-	local.get $1668 local.get $1668.other local.set $1668 local.set $1668.other
-	local.get $1669 local.get $1669.other local.set $1669 local.set $1669.other
-	local.get $1670 local.get $1670.other local.set $1670 local.set $1670.other
+	local.get $1663 local.get $1663.other local.set $1663 local.set $1663.other
+	local.get $1664 local.get $1664.other local.set $1664 local.set $1664.other
+	local.get $1665 local.get $1665.other local.set $1665 local.set $1665.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $.bits if
 	i32.const 0 local.set $.lane loop
@@ -3368,28 +3556,23 @@
 	local.get $869 local.get $1641 f32x4.mul local.set $1645
 	local.get $842 local.get $1644 f32x4.add local.set $1646
 	local.get $847 local.get $1645 f32x4.add local.set $1647
-	local.get $853 local.get $1641 f32x4.mul local.set $1648
-	local.get $831 local.get $1648 f32x4.add local.set $1649
-	local.get $886 local.get $1643 f32x4.mul local.set $1650
-	local.get $891 local.get $1643 f32x4.mul local.set $1651
-	local.get $1646 local.get $1650 f32x4.add local.set $1652
-	local.get $1647 local.get $1651 f32x4.add local.set $1653
-	local.get $875 local.get $1643 f32x4.mul local.set $1654
-	local.get $1649 local.get $1654 f32x4.add local.set $1655
-	local.get $1067 local.get $1652 f32x4.pmax local.set $1656
-	local.get $727 local.get $1656 f32x4.pmin local.set $1657
-	local.get $1068 local.get $1653 f32x4.pmax local.set $1658
-	local.get $735 local.get $1658 f32x4.pmin local.set $1659
-	local.get $663 local.get $1655 f32x4.pmax local.set $1660
-	local.get $1657 local.get $1234 local.get $1626 v128.bitselect local.set $1661
-	local.get $1659 local.get $1235 local.get $1626 v128.bitselect local.set $1662
-	local.get $1660 local.get $1238 local.get $1626 v128.bitselect local.set $1663
-	local.get $1661 local.set $1664
-	local.get $1662 local.set $1665
-	local.get $1663 local.set $1666
-	local.get $1664 local.set $1668
-	local.get $1665 local.set $1669
-	local.get $1666 local.set $1670
+	local.get $886 local.get $1643 f32x4.mul local.set $1648
+	local.get $891 local.get $1643 f32x4.mul local.set $1649
+	local.get $1646 local.get $1648 f32x4.add local.set $1650
+	local.get $1647 local.get $1649 f32x4.add local.set $1651
+	local.get $1067 local.get $1650 f32x4.pmax local.set $1652
+	local.get $727 local.get $1652 f32x4.pmin local.set $1653
+	local.get $1068 local.get $1651 f32x4.pmax local.set $1654
+	local.get $735 local.get $1654 f32x4.pmin local.set $1655
+	local.get $1653 local.get $1234 local.get $1626 v128.bitselect local.set $1656
+	local.get $1655 local.get $1235 local.get $1626 v128.bitselect local.set $1657
+	local.get $663 local.get $1238 local.get $1626 v128.bitselect local.set $1658
+	local.get $1656 local.set $1659
+	local.get $1657 local.set $1660
+	local.get $1658 local.set $1661
+	local.get $1659 local.set $1663
+	local.get $1660 local.set $1664
+	local.get $1661 local.set $1665
 	local.get $1067 local.get $1067.other local.set $1067 local.set $1067.other
 	local.get $842 local.get $842.other local.set $842 local.set $842.other
 	local.get $727 local.get $727.other local.set $727 local.set $727.other
@@ -3406,221 +3589,227 @@
 	local.get $798 local.get $798.other local.set $798 local.set $798.other
 	local.get $864 local.get $864.other local.set $864 local.set $864.other
 	local.get $869 local.get $869.other local.set $869 local.set $869.other
-	local.get $853 local.get $853.other local.set $853 local.set $853.other
-	local.get $831 local.get $831.other local.set $831 local.set $831.other
 	local.get $886 local.get $886.other local.set $886 local.set $886.other
 	local.get $891 local.get $891.other local.set $891 local.set $891.other
-	local.get $875 local.get $875.other local.set $875 local.set $875.other
-	local.get $663 local.get $663.other local.set $663 local.set $663.other
 	local.get $1234 local.get $1234.other local.set $1234 local.set $1234.other
 	local.get $1626 local.get $1626.other local.set $1626 local.set $1626.other
 	local.get $1235 local.get $1235.other local.set $1235 local.set $1235.other
+	local.get $663 local.get $663.other local.set $663 local.set $663.other
 	local.get $1238 local.get $1238.other local.set $1238 local.set $1238.other
-	local.get $1668 local.get $1668.other local.set $1668 local.set $1668.other
-	local.get $1669 local.get $1669.other local.set $1669 local.set $1669.other
-	local.get $1670 local.get $1670.other local.set $1670 local.set $1670.other
+	local.get $1663 local.get $1663.other local.set $1663 local.set $1663.other
+	local.get $1664 local.get $1664.other local.set $1664 local.set $1664.other
+	local.get $1665 local.get $1665.other local.set $1665 local.set $1665.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
 	i32.const 0 local.set $.lane loop
 	local.get $contacts local.get $.lane i32.const 112 i32.mul i32.add local.set $contacts.half
-	local.get $688 local.get $259 f32x4.mul local.set $1671
-	local.get $689 local.get $260 f32x4.mul local.set $1672
-	local.get $1671 local.get $1672 f32x4.add local.set $1673
-	local.get $690 local.get $261 f32x4.mul local.set $1674
-	local.get $1673 local.get $1674 f32x4.add local.set $1675
-	local.get $1675 f32x4.neg local.set $1676
-	local.get $10 local.get $259 f32x4.add local.set $1677
-	local.get $11 local.get $260 f32x4.add local.set $1678
-	local.get $12 local.get $261 f32x4.add local.set $1679
-	local.get $93 local.get $1677 f32x4.sub local.set $1680
-	local.get $94 local.get $1678 f32x4.sub local.set $1681
-	local.get $95 local.get $1679 f32x4.sub local.set $1682
-	local.get $1680 local.get $748 f32x4.add local.set $1683
-	local.get $1681 local.get $749 f32x4.add local.set $1684
-	local.get $1682 local.get $750 f32x4.add local.set $1685
-	local.get $1670 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $1686
-	local.get $724 local.get $1668 f32x4.mul local.set $1687
-	local.get $1683 local.get $1687 f32x4.add local.set $1688
-	local.get $725 local.get $1668 f32x4.mul local.set $1689
-	local.get $1684 local.get $1689 f32x4.add local.set $1690
-	local.get $726 local.get $1668 f32x4.mul local.set $1691
-	local.get $1685 local.get $1691 f32x4.add local.set $1692
-	local.get $732 local.get $1669 f32x4.mul local.set $1693
-	local.get $1688 local.get $1693 f32x4.add local.set $1694
-	local.get $733 local.get $1669 f32x4.mul local.set $1695
-	local.get $1690 local.get $1695 f32x4.add local.set $1696
-	local.get $734 local.get $1669 f32x4.mul local.set $1697
-	local.get $1692 local.get $1697 f32x4.add local.set $1698
-	local.get $1670 local.get $37 f32x4.mul local.set $1699
-	local.get $688 local.get $1699 f32x4.mul local.set $1700
-	local.get $1694 local.get $1700 f32x4.add local.set $1701
-	local.get $689 local.get $1699 f32x4.mul local.set $1702
-	local.get $1696 local.get $1702 f32x4.add local.set $1703
-	local.get $690 local.get $1699 f32x4.mul local.set $1704
-	local.get $1698 local.get $1704 f32x4.add local.set $1705
-	local.get $1686 local.get $1701 v128.and local.set $1706
-	local.get $1686 local.get $1703 v128.and local.set $1707
-	local.get $1686 local.get $1705 v128.and local.set $1708
-	local.get $1670 local.get $1676 f32x4.add local.set $1709
-	local.get $1709 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $1686 v128.bitselect local.set $1710
-	local.get $724 local.get $1433 f32x4.mul local.set $1711
-	local.get $1683 local.get $1711 f32x4.add local.set $1712
-	local.get $725 local.get $1433 f32x4.mul local.set $1713
-	local.get $1684 local.get $1713 f32x4.add local.set $1714
-	local.get $726 local.get $1433 f32x4.mul local.set $1715
-	local.get $1685 local.get $1715 f32x4.add local.set $1716
-	local.get $732 local.get $1434 f32x4.mul local.set $1717
-	local.get $1712 local.get $1717 f32x4.add local.set $1718
-	local.get $733 local.get $1434 f32x4.mul local.set $1719
-	local.get $1714 local.get $1719 f32x4.add local.set $1720
-	local.get $734 local.get $1434 f32x4.mul local.set $1721
-	local.get $1716 local.get $1721 f32x4.add local.set $1722
-	local.get $1435 local.get $37 f32x4.mul local.set $1723
-	local.get $688 local.get $1723 f32x4.mul local.set $1724
-	local.get $1718 local.get $1724 f32x4.add local.set $1725
-	local.get $689 local.get $1723 f32x4.mul local.set $1726
-	local.get $1720 local.get $1726 f32x4.add local.set $1727
-	local.get $690 local.get $1723 f32x4.mul local.set $1728
-	local.get $1722 local.get $1728 f32x4.add local.set $1729
-	local.get $1439 local.get $1725 v128.and local.set $1730
-	local.get $1439 local.get $1727 v128.and local.set $1731
-	local.get $1439 local.get $1729 v128.and local.set $1732
-	local.get $1435 local.get $1676 f32x4.add local.set $1733
-	local.get $1733 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $1439 v128.bitselect local.set $1734
-	local.get $1620 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $1735
-	local.get $724 local.get $1618 f32x4.mul local.set $1736
-	local.get $1683 local.get $1736 f32x4.add local.set $1737
-	local.get $725 local.get $1618 f32x4.mul local.set $1738
-	local.get $1684 local.get $1738 f32x4.add local.set $1739
-	local.get $726 local.get $1618 f32x4.mul local.set $1740
-	local.get $1685 local.get $1740 f32x4.add local.set $1741
-	local.get $732 local.get $1619 f32x4.mul local.set $1742
-	local.get $1737 local.get $1742 f32x4.add local.set $1743
-	local.get $733 local.get $1619 f32x4.mul local.set $1744
-	local.get $1739 local.get $1744 f32x4.add local.set $1745
-	local.get $734 local.get $1619 f32x4.mul local.set $1746
-	local.get $1741 local.get $1746 f32x4.add local.set $1747
-	local.get $1620 local.get $37 f32x4.mul local.set $1748
-	local.get $688 local.get $1748 f32x4.mul local.set $1749
-	local.get $1743 local.get $1749 f32x4.add local.set $1750
-	local.get $689 local.get $1748 f32x4.mul local.set $1751
-	local.get $1745 local.get $1751 f32x4.add local.set $1752
-	local.get $690 local.get $1748 f32x4.mul local.set $1753
-	local.get $1747 local.get $1753 f32x4.add local.set $1754
-	local.get $1735 local.get $1750 v128.and local.set $1755
-	local.get $1735 local.get $1752 v128.and local.set $1756
-	local.get $1735 local.get $1754 v128.and local.set $1757
-	local.get $1620 local.get $1676 f32x4.add local.set $1758
-	local.get $1758 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $1735 v128.bitselect local.set $1759
-	local.get $1621 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $1760
-	local.get $724 local.get $1614 f32x4.mul local.set $1761
-	local.get $1683 local.get $1761 f32x4.add local.set $1762
-	local.get $725 local.get $1614 f32x4.mul local.set $1763
-	local.get $1684 local.get $1763 f32x4.add local.set $1764
-	local.get $726 local.get $1614 f32x4.mul local.set $1765
-	local.get $1685 local.get $1765 f32x4.add local.set $1766
-	local.get $732 local.get $1615 f32x4.mul local.set $1767
-	local.get $1762 local.get $1767 f32x4.add local.set $1768
-	local.get $733 local.get $1615 f32x4.mul local.set $1769
-	local.get $1764 local.get $1769 f32x4.add local.set $1770
-	local.get $734 local.get $1615 f32x4.mul local.set $1771
-	local.get $1766 local.get $1771 f32x4.add local.set $1772
-	local.get $1621 local.get $37 f32x4.mul local.set $1773
-	local.get $688 local.get $1773 f32x4.mul local.set $1774
-	local.get $1768 local.get $1774 f32x4.add local.set $1775
-	local.get $689 local.get $1773 f32x4.mul local.set $1776
-	local.get $1770 local.get $1776 f32x4.add local.set $1777
-	local.get $690 local.get $1773 f32x4.mul local.set $1778
-	local.get $1772 local.get $1778 f32x4.add local.set $1779
-	local.get $1760 local.get $1775 v128.and local.set $1780
-	local.get $1760 local.get $1777 v128.and local.set $1781
-	local.get $1760 local.get $1779 v128.and local.set $1782
-	local.get $1621 local.get $1676 f32x4.add local.set $1783
-	local.get $1783 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $1760 v128.bitselect local.set $1784
-	local.get $1706 local.get $1707 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1785
-	local.get $1706 local.get $1707 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1786
-	local.get $1708 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1787
-	local.get $1708 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1788
-	local.get $1785 local.get $1787 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1789
-	local.get $1785 local.get $1787 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1790
-	local.get $1786 local.get $1788 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1791
-	local.get $1786 local.get $1788 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1792
-	local.get $contacts.half local.get $1789 v128.store offset=0
-	local.get $contacts.half local.get $1790 v128.store offset=112
-	local.get $contacts.half local.get $1791 v128.store offset=224
-	local.get $contacts.half local.get $1792 v128.store offset=336
-	local.get $1730 local.get $1731 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1797
-	local.get $1730 local.get $1731 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1798
-	local.get $1732 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1799
-	local.get $1732 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1800
-	local.get $1797 local.get $1799 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1801
-	local.get $1797 local.get $1799 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1802
-	local.get $1798 local.get $1800 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1803
-	local.get $1798 local.get $1800 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1804
-	local.get $contacts.half local.get $1801 v128.store offset=16
-	local.get $contacts.half local.get $1802 v128.store offset=128
-	local.get $contacts.half local.get $1803 v128.store offset=240
-	local.get $contacts.half local.get $1804 v128.store offset=352
-	local.get $1755 local.get $1756 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1809
-	local.get $1755 local.get $1756 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1810
-	local.get $1757 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1811
-	local.get $1757 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1812
-	local.get $1809 local.get $1811 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1813
-	local.get $1809 local.get $1811 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1814
-	local.get $1810 local.get $1812 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1815
-	local.get $1810 local.get $1812 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1816
-	local.get $contacts.half local.get $1813 v128.store offset=32
-	local.get $contacts.half local.get $1814 v128.store offset=144
-	local.get $contacts.half local.get $1815 v128.store offset=256
-	local.get $contacts.half local.get $1816 v128.store offset=368
-	local.get $1780 local.get $1781 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1821
-	local.get $1780 local.get $1781 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1822
-	local.get $1782 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1823
-	local.get $1782 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1824
-	local.get $1821 local.get $1823 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1825
-	local.get $1821 local.get $1823 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1826
-	local.get $1822 local.get $1824 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1827
-	local.get $1822 local.get $1824 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1828
-	local.get $contacts.half local.get $1825 v128.store offset=48
-	local.get $contacts.half local.get $1826 v128.store offset=160
-	local.get $contacts.half local.get $1827 v128.store offset=272
-	local.get $contacts.half local.get $1828 v128.store offset=384
-	local.get $1710 local.get $1734 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1833
-	local.get $1710 local.get $1734 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1834
-	local.get $1759 local.get $1784 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1835
-	local.get $1759 local.get $1784 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1836
-	local.get $1833 local.get $1835 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1837
-	local.get $1833 local.get $1835 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1838
-	local.get $1834 local.get $1836 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1839
-	local.get $1834 local.get $1836 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1840
-	local.get $contacts.half local.get $1837 v128.store offset=64
-	local.get $contacts.half local.get $1838 v128.store offset=176
-	local.get $contacts.half local.get $1839 v128.store offset=288
-	local.get $contacts.half local.get $1840 v128.store offset=400
-	local.get $688 local.get $689 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1845
-	local.get $688 local.get $689 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1846
-	local.get $690 local.get $1676 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1847
-	local.get $690 local.get $1676 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1848
-	local.get $1845 local.get $1847 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1849
-	local.get $1845 local.get $1847 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1850
-	local.get $1846 local.get $1848 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1851
-	local.get $1846 local.get $1848 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1852
-	local.get $contacts.half local.get $1849 v128.store offset=80
-	local.get $contacts.half local.get $1850 v128.store offset=192
-	local.get $contacts.half local.get $1851 v128.store offset=304
-	local.get $contacts.half local.get $1852 v128.store offset=416
-	local.get $1677 local.get $1678 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1857
-	local.get $1677 local.get $1678 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1858
-	local.get $1679 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1859
-	local.get $1679 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1860
-	local.get $1857 local.get $1859 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1861
-	local.get $1857 local.get $1859 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1862
-	local.get $1858 local.get $1860 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1863
-	local.get $1858 local.get $1860 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1864
-	local.get $contacts.half local.get $1861 v128.store offset=96
-	local.get $contacts.half local.get $1862 v128.store offset=208
-	local.get $contacts.half local.get $1863 v128.store offset=320
-	local.get $contacts.half local.get $1864 v128.store offset=432
+	local.get $210 v128.const i32x4 0x3a1d4952 0x3a1d4952 0x3a1d4952 0x3a1d4952 f32x4.mul local.set $1667
+	local.get $663 local.get $1667 f32x4.add local.set $1668
+	local.get $1665 local.get $1668 f32x4.gt local.set $1669
+	local.get $1624 local.get $1669 v128.and local.set $1670
+	local.get $663 local.get $1665 local.get $1670 v128.bitselect local.set $1671
+	local.get $688 local.get $259 f32x4.mul local.set $1672
+	local.get $689 local.get $260 f32x4.mul local.set $1673
+	local.get $1672 local.get $1673 f32x4.add local.set $1674
+	local.get $690 local.get $261 f32x4.mul local.set $1675
+	local.get $1674 local.get $1675 f32x4.add local.set $1676
+	local.get $1676 f32x4.neg local.set $1677
+	local.get $10 local.get $259 f32x4.add local.set $1678
+	local.get $11 local.get $260 f32x4.add local.set $1679
+	local.get $12 local.get $261 f32x4.add local.set $1680
+	local.get $93 local.get $1678 f32x4.sub local.set $1681
+	local.get $94 local.get $1679 f32x4.sub local.set $1682
+	local.get $95 local.get $1680 f32x4.sub local.set $1683
+	local.get $1681 local.get $748 f32x4.add local.set $1684
+	local.get $1682 local.get $749 f32x4.add local.set $1685
+	local.get $1683 local.get $750 f32x4.add local.set $1686
+	local.get $1671 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $1687
+	local.get $724 local.get $1663 f32x4.mul local.set $1688
+	local.get $1684 local.get $1688 f32x4.add local.set $1689
+	local.get $725 local.get $1663 f32x4.mul local.set $1690
+	local.get $1685 local.get $1690 f32x4.add local.set $1691
+	local.get $726 local.get $1663 f32x4.mul local.set $1692
+	local.get $1686 local.get $1692 f32x4.add local.set $1693
+	local.get $732 local.get $1664 f32x4.mul local.set $1694
+	local.get $1689 local.get $1694 f32x4.add local.set $1695
+	local.get $733 local.get $1664 f32x4.mul local.set $1696
+	local.get $1691 local.get $1696 f32x4.add local.set $1697
+	local.get $734 local.get $1664 f32x4.mul local.set $1698
+	local.get $1693 local.get $1698 f32x4.add local.set $1699
+	local.get $1671 local.get $37 f32x4.mul local.set $1700
+	local.get $688 local.get $1700 f32x4.mul local.set $1701
+	local.get $1695 local.get $1701 f32x4.add local.set $1702
+	local.get $689 local.get $1700 f32x4.mul local.set $1703
+	local.get $1697 local.get $1703 f32x4.add local.set $1704
+	local.get $690 local.get $1700 f32x4.mul local.set $1705
+	local.get $1699 local.get $1705 f32x4.add local.set $1706
+	local.get $1687 local.get $1702 v128.and local.set $1707
+	local.get $1687 local.get $1704 v128.and local.set $1708
+	local.get $1687 local.get $1706 v128.and local.set $1709
+	local.get $1671 local.get $1677 f32x4.add local.set $1710
+	local.get $1710 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $1687 v128.bitselect local.set $1711
+	local.get $724 local.get $1433 f32x4.mul local.set $1712
+	local.get $1684 local.get $1712 f32x4.add local.set $1713
+	local.get $725 local.get $1433 f32x4.mul local.set $1714
+	local.get $1685 local.get $1714 f32x4.add local.set $1715
+	local.get $726 local.get $1433 f32x4.mul local.set $1716
+	local.get $1686 local.get $1716 f32x4.add local.set $1717
+	local.get $732 local.get $1434 f32x4.mul local.set $1718
+	local.get $1713 local.get $1718 f32x4.add local.set $1719
+	local.get $733 local.get $1434 f32x4.mul local.set $1720
+	local.get $1715 local.get $1720 f32x4.add local.set $1721
+	local.get $734 local.get $1434 f32x4.mul local.set $1722
+	local.get $1717 local.get $1722 f32x4.add local.set $1723
+	local.get $1435 local.get $37 f32x4.mul local.set $1724
+	local.get $688 local.get $1724 f32x4.mul local.set $1725
+	local.get $1719 local.get $1725 f32x4.add local.set $1726
+	local.get $689 local.get $1724 f32x4.mul local.set $1727
+	local.get $1721 local.get $1727 f32x4.add local.set $1728
+	local.get $690 local.get $1724 f32x4.mul local.set $1729
+	local.get $1723 local.get $1729 f32x4.add local.set $1730
+	local.get $1439 local.get $1726 v128.and local.set $1731
+	local.get $1439 local.get $1728 v128.and local.set $1732
+	local.get $1439 local.get $1730 v128.and local.set $1733
+	local.get $1435 local.get $1677 f32x4.add local.set $1734
+	local.get $1734 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $1439 v128.bitselect local.set $1735
+	local.get $1620 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $1736
+	local.get $724 local.get $1618 f32x4.mul local.set $1737
+	local.get $1684 local.get $1737 f32x4.add local.set $1738
+	local.get $725 local.get $1618 f32x4.mul local.set $1739
+	local.get $1685 local.get $1739 f32x4.add local.set $1740
+	local.get $726 local.get $1618 f32x4.mul local.set $1741
+	local.get $1686 local.get $1741 f32x4.add local.set $1742
+	local.get $732 local.get $1619 f32x4.mul local.set $1743
+	local.get $1738 local.get $1743 f32x4.add local.set $1744
+	local.get $733 local.get $1619 f32x4.mul local.set $1745
+	local.get $1740 local.get $1745 f32x4.add local.set $1746
+	local.get $734 local.get $1619 f32x4.mul local.set $1747
+	local.get $1742 local.get $1747 f32x4.add local.set $1748
+	local.get $1620 local.get $37 f32x4.mul local.set $1749
+	local.get $688 local.get $1749 f32x4.mul local.set $1750
+	local.get $1744 local.get $1750 f32x4.add local.set $1751
+	local.get $689 local.get $1749 f32x4.mul local.set $1752
+	local.get $1746 local.get $1752 f32x4.add local.set $1753
+	local.get $690 local.get $1749 f32x4.mul local.set $1754
+	local.get $1748 local.get $1754 f32x4.add local.set $1755
+	local.get $1736 local.get $1751 v128.and local.set $1756
+	local.get $1736 local.get $1753 v128.and local.set $1757
+	local.get $1736 local.get $1755 v128.and local.set $1758
+	local.get $1620 local.get $1677 f32x4.add local.set $1759
+	local.get $1759 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $1736 v128.bitselect local.set $1760
+	local.get $1621 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $1761
+	local.get $724 local.get $1614 f32x4.mul local.set $1762
+	local.get $1684 local.get $1762 f32x4.add local.set $1763
+	local.get $725 local.get $1614 f32x4.mul local.set $1764
+	local.get $1685 local.get $1764 f32x4.add local.set $1765
+	local.get $726 local.get $1614 f32x4.mul local.set $1766
+	local.get $1686 local.get $1766 f32x4.add local.set $1767
+	local.get $732 local.get $1615 f32x4.mul local.set $1768
+	local.get $1763 local.get $1768 f32x4.add local.set $1769
+	local.get $733 local.get $1615 f32x4.mul local.set $1770
+	local.get $1765 local.get $1770 f32x4.add local.set $1771
+	local.get $734 local.get $1615 f32x4.mul local.set $1772
+	local.get $1767 local.get $1772 f32x4.add local.set $1773
+	local.get $1621 local.get $37 f32x4.mul local.set $1774
+	local.get $688 local.get $1774 f32x4.mul local.set $1775
+	local.get $1769 local.get $1775 f32x4.add local.set $1776
+	local.get $689 local.get $1774 f32x4.mul local.set $1777
+	local.get $1771 local.get $1777 f32x4.add local.set $1778
+	local.get $690 local.get $1774 f32x4.mul local.set $1779
+	local.get $1773 local.get $1779 f32x4.add local.set $1780
+	local.get $1761 local.get $1776 v128.and local.set $1781
+	local.get $1761 local.get $1778 v128.and local.set $1782
+	local.get $1761 local.get $1780 v128.and local.set $1783
+	local.get $1621 local.get $1677 f32x4.add local.set $1784
+	local.get $1784 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $1761 v128.bitselect local.set $1785
+	local.get $1707 local.get $1708 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1786
+	local.get $1707 local.get $1708 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1787
+	local.get $1709 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1788
+	local.get $1709 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1789
+	local.get $1786 local.get $1788 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1790
+	local.get $1786 local.get $1788 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1791
+	local.get $1787 local.get $1789 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1792
+	local.get $1787 local.get $1789 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1793
+	local.get $contacts.half local.get $1790 v128.store offset=0
+	local.get $contacts.half local.get $1791 v128.store offset=112
+	local.get $contacts.half local.get $1792 v128.store offset=224
+	local.get $contacts.half local.get $1793 v128.store offset=336
+	local.get $1731 local.get $1732 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1798
+	local.get $1731 local.get $1732 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1799
+	local.get $1733 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1800
+	local.get $1733 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1801
+	local.get $1798 local.get $1800 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1802
+	local.get $1798 local.get $1800 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1803
+	local.get $1799 local.get $1801 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1804
+	local.get $1799 local.get $1801 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1805
+	local.get $contacts.half local.get $1802 v128.store offset=16
+	local.get $contacts.half local.get $1803 v128.store offset=128
+	local.get $contacts.half local.get $1804 v128.store offset=240
+	local.get $contacts.half local.get $1805 v128.store offset=352
+	local.get $1756 local.get $1757 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1810
+	local.get $1756 local.get $1757 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1811
+	local.get $1758 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1812
+	local.get $1758 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1813
+	local.get $1810 local.get $1812 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1814
+	local.get $1810 local.get $1812 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1815
+	local.get $1811 local.get $1813 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1816
+	local.get $1811 local.get $1813 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1817
+	local.get $contacts.half local.get $1814 v128.store offset=32
+	local.get $contacts.half local.get $1815 v128.store offset=144
+	local.get $contacts.half local.get $1816 v128.store offset=256
+	local.get $contacts.half local.get $1817 v128.store offset=368
+	local.get $1781 local.get $1782 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1822
+	local.get $1781 local.get $1782 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1823
+	local.get $1783 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1824
+	local.get $1783 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1825
+	local.get $1822 local.get $1824 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1826
+	local.get $1822 local.get $1824 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1827
+	local.get $1823 local.get $1825 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1828
+	local.get $1823 local.get $1825 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1829
+	local.get $contacts.half local.get $1826 v128.store offset=48
+	local.get $contacts.half local.get $1827 v128.store offset=160
+	local.get $contacts.half local.get $1828 v128.store offset=272
+	local.get $contacts.half local.get $1829 v128.store offset=384
+	local.get $1711 local.get $1735 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1834
+	local.get $1711 local.get $1735 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1835
+	local.get $1760 local.get $1785 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1836
+	local.get $1760 local.get $1785 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1837
+	local.get $1834 local.get $1836 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1838
+	local.get $1834 local.get $1836 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1839
+	local.get $1835 local.get $1837 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1840
+	local.get $1835 local.get $1837 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1841
+	local.get $contacts.half local.get $1838 v128.store offset=64
+	local.get $contacts.half local.get $1839 v128.store offset=176
+	local.get $contacts.half local.get $1840 v128.store offset=288
+	local.get $contacts.half local.get $1841 v128.store offset=400
+	local.get $688 local.get $689 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1846
+	local.get $688 local.get $689 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1847
+	local.get $690 local.get $1677 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1848
+	local.get $690 local.get $1677 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1849
+	local.get $1846 local.get $1848 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1850
+	local.get $1846 local.get $1848 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1851
+	local.get $1847 local.get $1849 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1852
+	local.get $1847 local.get $1849 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1853
+	local.get $contacts.half local.get $1850 v128.store offset=80
+	local.get $contacts.half local.get $1851 v128.store offset=192
+	local.get $contacts.half local.get $1852 v128.store offset=304
+	local.get $contacts.half local.get $1853 v128.store offset=416
+	local.get $1678 local.get $1679 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1858
+	local.get $1678 local.get $1679 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1859
+	local.get $1680 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $1860
+	local.get $1680 v128.const i32x4 0x0 0x0 0x0 0x0 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $1861
+	local.get $1858 local.get $1860 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1862
+	local.get $1858 local.get $1860 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1863
+	local.get $1859 local.get $1861 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $1864
+	local.get $1859 local.get $1861 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $1865
+	local.get $contacts.half local.get $1862 v128.store offset=96
+	local.get $contacts.half local.get $1863 v128.store offset=208
+	local.get $contacts.half local.get $1864 v128.store offset=320
+	local.get $contacts.half local.get $1865 v128.store offset=432
+	local.get $210 local.get $210.other local.set $210 local.set $210.other
+	local.get $663 local.get $663.other local.set $663 local.set $663.other
+	local.get $1665 local.get $1665.other local.set $1665 local.set $1665.other
+	local.get $1624 local.get $1624.other local.set $1624 local.set $1624.other
 	local.get $688 local.get $688.other local.set $688 local.set $688.other
 	local.get $259 local.get $259.other local.set $259 local.set $259.other
 	local.get $689 local.get $689.other local.set $689 local.set $689.other
@@ -3636,13 +3825,12 @@
 	local.get $748 local.get $748.other local.set $748 local.set $748.other
 	local.get $749 local.get $749.other local.set $749 local.set $749.other
 	local.get $750 local.get $750.other local.set $750 local.set $750.other
-	local.get $1670 local.get $1670.other local.set $1670 local.set $1670.other
 	local.get $724 local.get $724.other local.set $724 local.set $724.other
-	local.get $1668 local.get $1668.other local.set $1668 local.set $1668.other
+	local.get $1663 local.get $1663.other local.set $1663 local.set $1663.other
 	local.get $725 local.get $725.other local.set $725 local.set $725.other
 	local.get $726 local.get $726.other local.set $726 local.set $726.other
 	local.get $732 local.get $732.other local.set $732 local.set $732.other
-	local.get $1669 local.get $1669.other local.set $1669 local.set $1669.other
+	local.get $1664 local.get $1664.other local.set $1664 local.set $1664.other
 	local.get $733 local.get $733.other local.set $733 local.set $733.other
 	local.get $734 local.get $734.other local.set $734 local.set $734.other
 	local.get $37 local.get $37.other local.set $37 local.set $37.other

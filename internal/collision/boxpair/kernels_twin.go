@@ -44,6 +44,20 @@ type Encounter struct {
 	_        float32
 }
 
+type screenBatch struct {
+	near int32
+	_    [7]int32
+}
+
+type probe struct {
+	center kernel.Vec3
+	reach  float32
+}
+
+type clearances struct {
+	least kernel.Floats
+}
+
 type Point struct {
 	Arm kernel.Vec3 // from B's centre of mass
 	_   float32
@@ -1606,6 +1620,161 @@ func siftGo(batches []siftBatch, boxes []box, encounters []Encounter) {
 	}
 }
 
+func screenGo(batches []screenBatch, children []box, other *box, at *probe, total *clearances) {
+	if len(children)/kernel.Lanes < len(batches) {
+		panic("screen: slices of the wrong length")
+	}
+	var v132 [kernel.Lanes]float32
+	var v133 [kernel.Lanes]bool
+	for turn := range len(batches) {
+		batches := &batches[turn]
+		children := (*[kernel.Lanes]box)(children[turn*kernel.Lanes:])
+		var bits2 uint32
+		for lane := range kernel.Lanes {
+			row1 := &children[lane]
+			v1 := row1.sides[0].along.X
+			v2 := row1.sides[0].along.Y
+			v3 := row1.sides[0].along.Z
+			v4 := row1.sides[0].half
+			v5 := row1.sides[1].along.X
+			v6 := row1.sides[1].along.Y
+			v7 := row1.sides[1].along.Z
+			v8 := row1.sides[1].half
+			v9 := row1.sides[2].along.X
+			v10 := row1.sides[2].along.Y
+			v11 := row1.sides[2].along.Z
+			v12 := row1.sides[2].half
+			v13 := row1.center.X
+			v14 := row1.center.Y
+			v15 := row1.center.Z
+			v33 := at.center.X - v13
+			v34 := at.center.Y - v14
+			v35 := at.center.Z - v15
+			v36 := float32(v1 * other.sides[0].along.X)
+			v37 := float32(v2 * other.sides[0].along.Y)
+			v38 := v36 + v37
+			v39 := float32(v3 * other.sides[0].along.Z)
+			v40 := v38 + v39
+			v41 := math.Float32frombits(math.Float32bits(v40) &^ (1 << 31))
+			v42 := float32(v41 * other.sides[0].half)
+			v43 := v4 + v42
+			v44 := float32(v1 * other.sides[1].along.X)
+			v45 := float32(v2 * other.sides[1].along.Y)
+			v46 := v44 + v45
+			v47 := float32(v3 * other.sides[1].along.Z)
+			v48 := v46 + v47
+			v49 := math.Float32frombits(math.Float32bits(v48) &^ (1 << 31))
+			v50 := float32(v49 * other.sides[1].half)
+			v51 := v43 + v50
+			v52 := float32(v1 * other.sides[2].along.X)
+			v53 := float32(v2 * other.sides[2].along.Y)
+			v54 := v52 + v53
+			v55 := float32(v3 * other.sides[2].along.Z)
+			v56 := v54 + v55
+			v57 := math.Float32frombits(math.Float32bits(v56) &^ (1 << 31))
+			v58 := float32(v57 * other.sides[2].half)
+			v59 := v51 + v58
+			v60 := float32(v1 * v33)
+			v61 := float32(v2 * v34)
+			v62 := v60 + v61
+			v63 := float32(v3 * v35)
+			v64 := v62 + v63
+			v65 := math.Float32frombits(math.Float32bits(v64) &^ (1 << 31))
+			v66 := v65 - v59
+			v68 := float32(-1e+09)
+			if v66 > float32(-1e+09) {
+				v68 = v66
+			}
+			v69 := float32(v5 * other.sides[0].along.X)
+			v70 := float32(v6 * other.sides[0].along.Y)
+			v71 := v69 + v70
+			v72 := float32(v7 * other.sides[0].along.Z)
+			v73 := v71 + v72
+			v74 := math.Float32frombits(math.Float32bits(v73) &^ (1 << 31))
+			v75 := float32(v74 * other.sides[0].half)
+			v76 := v8 + v75
+			v77 := float32(v5 * other.sides[1].along.X)
+			v78 := float32(v6 * other.sides[1].along.Y)
+			v79 := v77 + v78
+			v80 := float32(v7 * other.sides[1].along.Z)
+			v81 := v79 + v80
+			v82 := math.Float32frombits(math.Float32bits(v81) &^ (1 << 31))
+			v83 := float32(v82 * other.sides[1].half)
+			v84 := v76 + v83
+			v85 := float32(v5 * other.sides[2].along.X)
+			v86 := float32(v6 * other.sides[2].along.Y)
+			v87 := v85 + v86
+			v88 := float32(v7 * other.sides[2].along.Z)
+			v89 := v87 + v88
+			v90 := math.Float32frombits(math.Float32bits(v89) &^ (1 << 31))
+			v91 := float32(v90 * other.sides[2].half)
+			v92 := v84 + v91
+			v93 := float32(v5 * v33)
+			v94 := float32(v6 * v34)
+			v95 := v93 + v94
+			v96 := float32(v7 * v35)
+			v97 := v95 + v96
+			v98 := math.Float32frombits(math.Float32bits(v97) &^ (1 << 31))
+			v99 := v98 - v92
+			v100 := v68
+			if v99 > v68 {
+				v100 = v99
+			}
+			v101 := float32(v9 * other.sides[0].along.X)
+			v102 := float32(v10 * other.sides[0].along.Y)
+			v103 := v101 + v102
+			v104 := float32(v11 * other.sides[0].along.Z)
+			v105 := v103 + v104
+			v106 := math.Float32frombits(math.Float32bits(v105) &^ (1 << 31))
+			v107 := float32(v106 * other.sides[0].half)
+			v108 := v12 + v107
+			v109 := float32(v9 * other.sides[1].along.X)
+			v110 := float32(v10 * other.sides[1].along.Y)
+			v111 := v109 + v110
+			v112 := float32(v11 * other.sides[1].along.Z)
+			v113 := v111 + v112
+			v114 := math.Float32frombits(math.Float32bits(v113) &^ (1 << 31))
+			v115 := float32(v114 * other.sides[1].half)
+			v116 := v108 + v115
+			v117 := float32(v9 * other.sides[2].along.X)
+			v118 := float32(v10 * other.sides[2].along.Y)
+			v119 := v117 + v118
+			v120 := float32(v11 * other.sides[2].along.Z)
+			v121 := v119 + v120
+			v122 := math.Float32frombits(math.Float32bits(v121) &^ (1 << 31))
+			v123 := float32(v122 * other.sides[2].half)
+			v124 := v116 + v123
+			v125 := float32(v9 * v33)
+			v126 := float32(v10 * v34)
+			v127 := v125 + v126
+			v128 := float32(v11 * v35)
+			v129 := v127 + v128
+			v130 := math.Float32frombits(math.Float32bits(v129) &^ (1 << 31))
+			v131 := v130 - v124
+			v132[lane] = v100
+			if v131 > v100 {
+				v132[lane] = v131
+			}
+			v133[lane] = v132[lane] <= at.reach
+			if v133[lane] {
+				bits2 |= 1 << lane
+			}
+		}
+		batches.near = int32(bits2)
+		for lane := range kernel.Lanes {
+			v136 := v132[lane]
+			if v133[lane] {
+				v136 = float32(1e+09)
+			}
+			v137 := total.least[lane]
+			if v136 < total.least[lane] {
+				v137 = v136
+			}
+			total.least[lane] = v137
+		}
+	}
+}
+
 func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Encounter) {
 	if len(contacts)/kernel.Lanes < len(pairs) {
 		panic("clip: slices of the wrong length")
@@ -1617,6 +1786,7 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 	var v29 [kernel.Lanes]float32
 	var v30 [kernel.Lanes]float32
 	var v31 [kernel.Lanes]float32
+	var v114 [kernel.Lanes]float32
 	var v163 [kernel.Lanes]float32
 	var v164 [kernel.Lanes]float32
 	var v165 [kernel.Lanes]float32
@@ -1637,13 +1807,10 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 	var v652 [kernel.Lanes]float32
 	var v692 [kernel.Lanes]float32
 	var v700 [kernel.Lanes]float32
-	var v733 [kernel.Lanes]float32
 	var v744 [kernel.Lanes]float32
 	var v749 [kernel.Lanes]float32
-	var v755 [kernel.Lanes]float32
 	var v766 [kernel.Lanes]float32
 	var v771 [kernel.Lanes]float32
-	var v777 [kernel.Lanes]float32
 	var v788 [kernel.Lanes]float32
 	var v793 [kernel.Lanes]float32
 	var v799 [kernel.Lanes]float32
@@ -1667,10 +1834,11 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 	var v1521 [kernel.Lanes]float32
 	var v1522 [kernel.Lanes]float32
 	var v1523 [kernel.Lanes]float32
+	var v1526 [kernel.Lanes]bool
 	var v1528 [kernel.Lanes]bool
-	var v1570 [kernel.Lanes]float32
-	var v1571 [kernel.Lanes]float32
-	var v1572 [kernel.Lanes]float32
+	var v1565 [kernel.Lanes]float32
+	var v1566 [kernel.Lanes]float32
+	var v1567 [kernel.Lanes]float32
 	for turn := range len(pairs) {
 		pairs := &pairs[turn]
 		contacts := (*[kernel.Lanes]Contact)(contacts[turn*kernel.Lanes:])
@@ -1809,11 +1977,11 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v111 := float32(v107 * v107)
 			v112 := v110 + v111
 			v113 := float32(math.Sqrt(float64(v112)))
-			v114 := v48
+			v114[lane] = v48
 			if v32 < v48 {
-				v114 = v32
+				v114[lane] = v32
 			}
-			v115 := float32(v113 * v114)
+			v115 := float32(v113 * v114[lane])
 			v116 := v115 + v104
 			v117 := v94 + v116
 			v118 := float32(v17 * v33)
@@ -1867,7 +2035,7 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v166 := v52 + v163[lane]
 			v167 := v53 + v164[lane]
 			v168 := v54 + v165[lane]
-			v170 := float32(v114 * float32(0.0003))
+			v170 := float32(v114[lane] * float32(0.0003))
 			v171 := float32(v17 * v166)
 			v172 := float32(v18 * v167)
 			v173 := v171 + v172
@@ -2823,12 +2991,12 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v730 := v728 + v729
 			v731 := float32(v727 * v649)
 			v732 := v730 + v731
-			v733[lane] = float32(v732 * v721)
-			v734 := float32(v590[lane] * v733[lane])
+			v733 := float32(v732 * v721)
+			v734 := float32(v590[lane] * v733)
 			v735 := v725 - v734
-			v736 := float32(v591[lane] * v733[lane])
+			v736 := float32(v591[lane] * v733)
 			v737 := v726 - v736
-			v738 := float32(v592[lane] * v733[lane])
+			v738 := float32(v592[lane] * v733)
 			v739 := v727 - v738
 			v740 := float32(v735 * v626[lane])
 			v741 := float32(v737 * v627[lane])
@@ -2845,12 +3013,12 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v752 := v750 + v751
 			v753 := float32(v691 * v649)
 			v754 := v752 + v753
-			v755[lane] = float32(v754 * v721)
-			v756 := float32(v590[lane] * v755[lane])
+			v755 := float32(v754 * v721)
+			v756 := float32(v590[lane] * v755)
 			v757 := v689 - v756
-			v758 := float32(v591[lane] * v755[lane])
+			v758 := float32(v591[lane] * v755)
 			v759 := v690 - v758
-			v760 := float32(v592[lane] * v755[lane])
+			v760 := float32(v592[lane] * v755)
 			v761 := v691 - v760
 			v762 := float32(v757 * v626[lane])
 			v763 := float32(v759 * v627[lane])
@@ -2867,12 +3035,12 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v774 := v772 + v773
 			v775 := float32(v699 * v649)
 			v776 := v774 + v775
-			v777[lane] = float32(v776 * v721)
-			v778 := float32(v590[lane] * v777[lane])
+			v777 := float32(v776 * v721)
+			v778 := float32(v590[lane] * v777)
 			v779 := v697 - v778
-			v780 := float32(v591[lane] * v777[lane])
+			v780 := float32(v591[lane] * v777)
 			v781 := v698 - v780
-			v782 := float32(v592[lane] * v777[lane])
+			v782 := float32(v592[lane] * v777)
 			v783 := v699 - v782
 			v784 := float32(v779 * v626[lane])
 			v785 := float32(v781 * v627[lane])
@@ -2913,8 +3081,8 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v815 := float32(v793[lane] * v700[lane])
 			v816 := v744[lane] + v814
 			v817 := v749[lane] + v815
-			v818 := float32(v777[lane] * v700[lane])
-			v819 := v733[lane] + v818
+			v818 := float32(v777 * v700[lane])
+			v819 := v733 + v818
 			v820[lane] = -v692[lane]
 			v821 := -v816
 			v822 := float32(v821 * v808)
@@ -2963,20 +3131,20 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v844 := float32(v771[lane] * v841)
 			v845 := v816 + v843
 			v846 := v817 + v844
-			v847 := float32(v755[lane] * v841)
+			v847 := float32(v755 * v841)
 			v848 := v840 + v847
 			v849 := float32(v766[lane] * v842)
 			v850 := float32(v771[lane] * v842)
 			v851 := v816 + v849
 			v852 := v817 + v850
-			v853 := float32(v755[lane] * v842)
+			v853 := float32(v755 * v842)
 			v854 := v840 + v853
 			v855 := float32(v788[lane] * v813[lane])
 			v856 := float32(v793[lane] * v813[lane])
 			v857 := v744[lane] + v855
 			v858 := v749[lane] + v856
-			v859 := float32(v777[lane] * v813[lane])
-			v860 := v733[lane] + v859
+			v859 := float32(v777 * v813[lane])
+			v860 := v733 + v859
 			v861 := -v857
 			v862 := float32(v861 * v808)
 			v863 := v862 - v825
@@ -3018,13 +3186,13 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v878 := float32(v771[lane] * v875)
 			v879 := v857 + v877
 			v880 := v858 + v878
-			v881 := float32(v755[lane] * v875)
+			v881 := float32(v755 * v875)
 			v882 := v874 + v881
 			v883 := float32(v766[lane] * v876)
 			v884 := float32(v771[lane] * v876)
 			v885 := v857 + v883
 			v886 := v858 + v884
-			v887 := float32(v755[lane] * v876)
+			v887 := float32(v755 * v876)
 			v888 := v874 + v887
 			v889 := math.Float32frombits(math.Float32bits(v788[lane]) &^ (1 << 31))
 			v890 := v889 < float32(1e-12)
@@ -3044,8 +3212,8 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v898 := float32(v771[lane] * v692[lane])
 			v899 := v744[lane] + v897
 			v900 := v749[lane] + v898
-			v901 := float32(v755[lane] * v692[lane])
-			v902 := v733[lane] + v901
+			v901 := float32(v755 * v692[lane])
+			v902 := v733 + v901
 			v903 := -v899
 			v904 := float32(v903 * v892)
 			v905 := math.Float32frombits(math.Float32bits(v892) &^ (1 << 31))
@@ -3091,20 +3259,20 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v924 := float32(v793[lane] * v921)
 			v925 := v899 + v923
 			v926 := v900 + v924
-			v927 := float32(v777[lane] * v921)
+			v927 := float32(v777 * v921)
 			v928 := v920 + v927
 			v929 := float32(v788[lane] * v922)
 			v930 := float32(v793[lane] * v922)
 			v931 := v899 + v929
 			v932 := v900 + v930
-			v933 := float32(v777[lane] * v922)
+			v933 := float32(v777 * v922)
 			v934 := v920 + v933
 			v935 := float32(v766[lane] * v820[lane])
 			v936 := float32(v771[lane] * v820[lane])
 			v937 := v744[lane] + v935
 			v938 := v749[lane] + v936
-			v939 := float32(v755[lane] * v820[lane])
-			v940 := v733[lane] + v939
+			v939 := float32(v755 * v820[lane])
+			v940 := v733 + v939
 			v941 := -v937
 			v942 := float32(v941 * v892)
 			v943 := v942 - v906
@@ -3146,13 +3314,13 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v958 := float32(v793[lane] * v955)
 			v959 := v937 + v957
 			v960 := v938 + v958
-			v961 := float32(v777[lane] * v955)
+			v961 := float32(v777 * v955)
 			v962 := v954 + v961
 			v963 := float32(v788[lane] * v956)
 			v964 := float32(v793[lane] * v956)
 			v965 := v937 + v963
 			v966 := v938 + v964
-			v967 := float32(v777[lane] * v956)
+			v967 := float32(v777 * v956)
 			v968 := v954 + v967
 			v969[lane] = -v629[lane]
 			v970[lane] = -v637[lane]
@@ -3169,10 +3337,10 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v981 := math.Float32frombits(math.Float32bits(v978) &^ (1 << 31))
 			v982 := v981 <= v700[lane]
 			v983 := v980 && v982
-			v984 := float32(v975 * v755[lane])
-			v985 := float32(v978 * v777[lane])
+			v984 := float32(v975 * v755)
+			v985 := float32(v978 * v777)
 			v986 := v984 + v985
-			v987 := v733[lane] + v986
+			v987 := v733 + v986
 			v988 := float32(1e+09)
 			if v983 {
 				v988 = v987
@@ -3187,10 +3355,10 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v996 := math.Float32frombits(math.Float32bits(v993) &^ (1 << 31))
 			v997 := v996 <= v700[lane]
 			v998 := v995 && v997
-			v999 := float32(v991 * v755[lane])
-			v1000 := float32(v993 * v777[lane])
+			v999 := float32(v991 * v755)
+			v1000 := float32(v993 * v777)
 			v1001 := v999 + v1000
-			v1002 := v733[lane] + v1001
+			v1002 := v733 + v1001
 			v1003 := float32(1e+09)
 			if v998 {
 				v1003 = v1002
@@ -3205,10 +3373,10 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v1011 := math.Float32frombits(math.Float32bits(v1008) &^ (1 << 31))
 			v1012 := v1011 <= v700[lane]
 			v1013 := v1010 && v1012
-			v1014 := float32(v1006 * v755[lane])
-			v1015 := float32(v1008 * v777[lane])
+			v1014 := float32(v1006 * v755)
+			v1015 := float32(v1008 * v777)
 			v1016 := v1014 + v1015
-			v1017 := v733[lane] + v1016
+			v1017 := v733 + v1016
 			v1018 := float32(1e+09)
 			if v1013 {
 				v1018 = v1017
@@ -3220,16 +3388,16 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			v1023 := math.Float32frombits(math.Float32bits(v1020) &^ (1 << 31))
 			v1024 := v1023 <= v700[lane]
 			v1025 := v1022 && v1024
-			v1026 := float32(v1019 * v755[lane])
-			v1027 := float32(v1020 * v777[lane])
+			v1026 := float32(v1019 * v755)
+			v1027 := float32(v1020 * v777)
 			v1028 := v1026 + v1027
-			v1029 := v733[lane] + v1028
+			v1029 := v733 + v1028
 			v1030 := float32(1e+09)
 			if v1025 {
 				v1030 = v1029
 			}
 			v1031 := v5 + v117
-			v1033 := float32(v114 * float32(0.0012))
+			v1033 := float32(v114[lane] * float32(0.0012))
 			v1035 := float32(v845 * float32(0.00026289))
 			v1037 := float32(v846 * float32(0.00014454))
 			v1038 := v1035 + v1037
@@ -4376,12 +4544,12 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 			}
 			v1524 := v1140[lane] >= float32(1e+09)
 			v1525 := v565[lane] <= float32(0)
-			v1526 := v117 > v9
-			v1527 := v1525 || v1526
+			v1526[lane] = v117 > v9
+			v1527 := v1525 || v1526[lane]
 			v1528[lane] = v1524 && v1527
-			v1570[lane] = v1136[lane]
-			v1571[lane] = v1137[lane]
-			v1572[lane] = v1140[lane]
+			v1565[lane] = v1136[lane]
+			v1566[lane] = v1137[lane]
+			v1567[lane] = v1140[lane]
 			if v1528[lane] {
 				bits4 |= 1 << lane
 			}
@@ -4432,241 +4600,241 @@ func clipGo(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Enc
 				v1547 := float32(v771[lane] * v1543)
 				v1548 := v744[lane] + v1546
 				v1549 := v749[lane] + v1547
-				v1550 := float32(v755[lane] * v1543)
-				v1551 := v733[lane] + v1550
-				v1552 := float32(v788[lane] * v1545)
-				v1553 := float32(v793[lane] * v1545)
-				v1554 := v1548 + v1552
-				v1555 := v1549 + v1553
-				v1556 := float32(v777[lane] * v1545)
-				v1557 := v1551 + v1556
-				v1558 := v969[lane]
-				if v1554 > v969[lane] {
-					v1558 = v1554
+				v1550 := float32(v788[lane] * v1545)
+				v1551 := float32(v793[lane] * v1545)
+				v1552 := v1548 + v1550
+				v1553 := v1549 + v1551
+				v1554 := v969[lane]
+				if v1552 > v969[lane] {
+					v1554 = v1552
 				}
-				v1559 := v629[lane]
-				if v1558 < v629[lane] {
-					v1559 = v1558
+				v1555 := v629[lane]
+				if v1554 < v629[lane] {
+					v1555 = v1554
 				}
-				v1560 := v970[lane]
-				if v1555 > v970[lane] {
-					v1560 = v1555
+				v1556 := v970[lane]
+				if v1553 > v970[lane] {
+					v1556 = v1553
 				}
-				v1561 := v637[lane]
-				if v1560 < v637[lane] {
-					v1561 = v1560
+				v1557 := v637[lane]
+				if v1556 < v637[lane] {
+					v1557 = v1556
 				}
-				v1562 := v565[lane]
-				if v1557 > v565[lane] {
-					v1562 = v1557
-				}
-				v1563 := v1136[lane]
+				v1558 := v1136[lane]
 				if v1528[lane] {
-					v1563 = v1559
+					v1558 = v1555
 				}
-				v1564 := v1137[lane]
+				v1559 := v1137[lane]
 				if v1528[lane] {
-					v1564 = v1561
+					v1559 = v1557
 				}
-				v1565 := v1140[lane]
+				v1560 := v1140[lane]
 				if v1528[lane] {
-					v1565 = v1562
+					v1560 = v565[lane]
 				}
-				v1566 := v1563
-				v1567 := v1564
-				v1568 := v1565
-				v1570[lane] = v1566
-				v1571[lane] = v1567
-				v1572[lane] = v1568
+				v1561 := v1558
+				v1562 := v1559
+				v1563 := v1560
+				v1565[lane] = v1561
+				v1566[lane] = v1562
+				v1567[lane] = v1563
 			}
 		}
 		for lane := range kernel.Lanes {
-			v1573 := float32(v590[lane] * v163[lane])
-			v1574 := float32(v591[lane] * v164[lane])
-			v1575 := v1573 + v1574
-			v1576 := float32(v592[lane] * v165[lane])
-			v1577 := v1575 + v1576
-			v1578 := -v1577
-			v1579 := v2[lane] + v163[lane]
-			v1580 := v3[lane] + v164[lane]
-			v1581 := v4[lane] + v165[lane]
-			v1582 := v29[lane] - v1579
-			v1583 := v30[lane] - v1580
-			v1584 := v31[lane] - v1581
-			v1585 := v1582 + v650[lane]
-			v1586 := v1583 + v651[lane]
-			v1587 := v1584 + v652[lane]
-			v1588 := v1572[lane] < float32(1e+09)
-			v1589 := float32(v626[lane] * v1570[lane])
-			v1590 := v1585 + v1589
-			v1591 := float32(v627[lane] * v1570[lane])
-			v1592 := v1586 + v1591
-			v1593 := float32(v628[lane] * v1570[lane])
-			v1594 := v1587 + v1593
-			v1595 := float32(v634[lane] * v1571[lane])
-			v1596 := v1590 + v1595
-			v1597 := float32(v635[lane] * v1571[lane])
-			v1598 := v1592 + v1597
-			v1599 := float32(v636[lane] * v1571[lane])
-			v1600 := v1594 + v1599
-			v1601 := float32(v1572[lane] * v13[lane])
-			v1602 := float32(v590[lane] * v1601)
-			v1603 := v1596 + v1602
-			v1604 := float32(v591[lane] * v1601)
-			v1605 := v1598 + v1604
-			v1606 := float32(v592[lane] * v1601)
-			v1607 := v1600 + v1606
-			v1608 := float32(0)
-			if v1588 {
-				v1608 = v1603
+			v1569 := float32(v114[lane] * float32(0.0006))
+			v1570 := v565[lane] + v1569
+			v1571 := v1567[lane] > v1570
+			v1572 := v1526[lane] && v1571
+			v1573 := v1567[lane]
+			if v1572 {
+				v1573 = v565[lane]
 			}
+			v1574 := float32(v590[lane] * v163[lane])
+			v1575 := float32(v591[lane] * v164[lane])
+			v1576 := v1574 + v1575
+			v1577 := float32(v592[lane] * v165[lane])
+			v1578 := v1576 + v1577
+			v1579 := -v1578
+			v1580 := v2[lane] + v163[lane]
+			v1581 := v3[lane] + v164[lane]
+			v1582 := v4[lane] + v165[lane]
+			v1583 := v29[lane] - v1580
+			v1584 := v30[lane] - v1581
+			v1585 := v31[lane] - v1582
+			v1586 := v1583 + v650[lane]
+			v1587 := v1584 + v651[lane]
+			v1588 := v1585 + v652[lane]
+			v1589 := v1573 < float32(1e+09)
+			v1590 := float32(v626[lane] * v1565[lane])
+			v1591 := v1586 + v1590
+			v1592 := float32(v627[lane] * v1565[lane])
+			v1593 := v1587 + v1592
+			v1594 := float32(v628[lane] * v1565[lane])
+			v1595 := v1588 + v1594
+			v1596 := float32(v634[lane] * v1566[lane])
+			v1597 := v1591 + v1596
+			v1598 := float32(v635[lane] * v1566[lane])
+			v1599 := v1593 + v1598
+			v1600 := float32(v636[lane] * v1566[lane])
+			v1601 := v1595 + v1600
+			v1602 := float32(v1573 * v13[lane])
+			v1603 := float32(v590[lane] * v1602)
+			v1604 := v1597 + v1603
+			v1605 := float32(v591[lane] * v1602)
+			v1606 := v1599 + v1605
+			v1607 := float32(v592[lane] * v1602)
+			v1608 := v1601 + v1607
 			v1609 := float32(0)
-			if v1588 {
-				v1609 = v1605
+			if v1589 {
+				v1609 = v1604
 			}
 			v1610 := float32(0)
-			if v1588 {
-				v1610 = v1607
+			if v1589 {
+				v1610 = v1606
 			}
-			v1611 := v1572[lane] + v1578
-			v1612 := float32(1e+09)
-			if v1588 {
-				v1612 = v1611
+			v1611 := float32(0)
+			if v1589 {
+				v1611 = v1608
 			}
-			v1613 := float32(v626[lane] * v1335[lane])
-			v1614 := v1585 + v1613
-			v1615 := float32(v627[lane] * v1335[lane])
-			v1616 := v1586 + v1615
-			v1617 := float32(v628[lane] * v1335[lane])
-			v1618 := v1587 + v1617
-			v1619 := float32(v634[lane] * v1336[lane])
-			v1620 := v1614 + v1619
-			v1621 := float32(v635[lane] * v1336[lane])
-			v1622 := v1616 + v1621
-			v1623 := float32(v636[lane] * v1336[lane])
-			v1624 := v1618 + v1623
-			v1625 := float32(v1337[lane] * v13[lane])
-			v1626 := float32(v590[lane] * v1625)
-			v1627 := v1620 + v1626
-			v1628 := float32(v591[lane] * v1625)
-			v1629 := v1622 + v1628
-			v1630 := float32(v592[lane] * v1625)
-			v1631 := v1624 + v1630
-			v1632 := float32(0)
-			if v1341[lane] {
-				v1632 = v1627
+			v1612 := v1573 + v1579
+			v1613 := float32(1e+09)
+			if v1589 {
+				v1613 = v1612
 			}
+			v1614 := float32(v626[lane] * v1335[lane])
+			v1615 := v1586 + v1614
+			v1616 := float32(v627[lane] * v1335[lane])
+			v1617 := v1587 + v1616
+			v1618 := float32(v628[lane] * v1335[lane])
+			v1619 := v1588 + v1618
+			v1620 := float32(v634[lane] * v1336[lane])
+			v1621 := v1615 + v1620
+			v1622 := float32(v635[lane] * v1336[lane])
+			v1623 := v1617 + v1622
+			v1624 := float32(v636[lane] * v1336[lane])
+			v1625 := v1619 + v1624
+			v1626 := float32(v1337[lane] * v13[lane])
+			v1627 := float32(v590[lane] * v1626)
+			v1628 := v1621 + v1627
+			v1629 := float32(v591[lane] * v1626)
+			v1630 := v1623 + v1629
+			v1631 := float32(v592[lane] * v1626)
+			v1632 := v1625 + v1631
 			v1633 := float32(0)
 			if v1341[lane] {
-				v1633 = v1629
+				v1633 = v1628
 			}
 			v1634 := float32(0)
 			if v1341[lane] {
-				v1634 = v1631
+				v1634 = v1630
 			}
-			v1635 := v1337[lane] + v1578
-			v1636 := float32(1e+09)
+			v1635 := float32(0)
 			if v1341[lane] {
-				v1636 = v1635
+				v1635 = v1632
 			}
-			v1637 := v1522[lane] < float32(1e+09)
-			v1638 := float32(v626[lane] * v1520[lane])
-			v1639 := v1585 + v1638
-			v1640 := float32(v627[lane] * v1520[lane])
-			v1641 := v1586 + v1640
-			v1642 := float32(v628[lane] * v1520[lane])
-			v1643 := v1587 + v1642
-			v1644 := float32(v634[lane] * v1521[lane])
-			v1645 := v1639 + v1644
-			v1646 := float32(v635[lane] * v1521[lane])
-			v1647 := v1641 + v1646
-			v1648 := float32(v636[lane] * v1521[lane])
-			v1649 := v1643 + v1648
-			v1650 := float32(v1522[lane] * v13[lane])
-			v1651 := float32(v590[lane] * v1650)
-			v1652 := v1645 + v1651
-			v1653 := float32(v591[lane] * v1650)
-			v1654 := v1647 + v1653
-			v1655 := float32(v592[lane] * v1650)
-			v1656 := v1649 + v1655
-			v1657 := float32(0)
-			if v1637 {
-				v1657 = v1652
+			v1636 := v1337[lane] + v1579
+			v1637 := float32(1e+09)
+			if v1341[lane] {
+				v1637 = v1636
 			}
+			v1638 := v1522[lane] < float32(1e+09)
+			v1639 := float32(v626[lane] * v1520[lane])
+			v1640 := v1586 + v1639
+			v1641 := float32(v627[lane] * v1520[lane])
+			v1642 := v1587 + v1641
+			v1643 := float32(v628[lane] * v1520[lane])
+			v1644 := v1588 + v1643
+			v1645 := float32(v634[lane] * v1521[lane])
+			v1646 := v1640 + v1645
+			v1647 := float32(v635[lane] * v1521[lane])
+			v1648 := v1642 + v1647
+			v1649 := float32(v636[lane] * v1521[lane])
+			v1650 := v1644 + v1649
+			v1651 := float32(v1522[lane] * v13[lane])
+			v1652 := float32(v590[lane] * v1651)
+			v1653 := v1646 + v1652
+			v1654 := float32(v591[lane] * v1651)
+			v1655 := v1648 + v1654
+			v1656 := float32(v592[lane] * v1651)
+			v1657 := v1650 + v1656
 			v1658 := float32(0)
-			if v1637 {
-				v1658 = v1654
+			if v1638 {
+				v1658 = v1653
 			}
 			v1659 := float32(0)
-			if v1637 {
-				v1659 = v1656
+			if v1638 {
+				v1659 = v1655
 			}
-			v1660 := v1522[lane] + v1578
-			v1661 := float32(1e+09)
-			if v1637 {
-				v1661 = v1660
+			v1660 := float32(0)
+			if v1638 {
+				v1660 = v1657
 			}
-			v1662 := v1523[lane] < float32(1e+09)
-			v1663 := float32(v626[lane] * v1516[lane])
-			v1664 := v1585 + v1663
-			v1665 := float32(v627[lane] * v1516[lane])
-			v1666 := v1586 + v1665
-			v1667 := float32(v628[lane] * v1516[lane])
-			v1668 := v1587 + v1667
-			v1669 := float32(v634[lane] * v1517[lane])
-			v1670 := v1664 + v1669
-			v1671 := float32(v635[lane] * v1517[lane])
-			v1672 := v1666 + v1671
-			v1673 := float32(v636[lane] * v1517[lane])
-			v1674 := v1668 + v1673
-			v1675 := float32(v1523[lane] * v13[lane])
-			v1676 := float32(v590[lane] * v1675)
-			v1677 := v1670 + v1676
-			v1678 := float32(v591[lane] * v1675)
-			v1679 := v1672 + v1678
-			v1680 := float32(v592[lane] * v1675)
-			v1681 := v1674 + v1680
-			v1682 := float32(0)
-			if v1662 {
-				v1682 = v1677
+			v1661 := v1522[lane] + v1579
+			v1662 := float32(1e+09)
+			if v1638 {
+				v1662 = v1661
 			}
+			v1663 := v1523[lane] < float32(1e+09)
+			v1664 := float32(v626[lane] * v1516[lane])
+			v1665 := v1586 + v1664
+			v1666 := float32(v627[lane] * v1516[lane])
+			v1667 := v1587 + v1666
+			v1668 := float32(v628[lane] * v1516[lane])
+			v1669 := v1588 + v1668
+			v1670 := float32(v634[lane] * v1517[lane])
+			v1671 := v1665 + v1670
+			v1672 := float32(v635[lane] * v1517[lane])
+			v1673 := v1667 + v1672
+			v1674 := float32(v636[lane] * v1517[lane])
+			v1675 := v1669 + v1674
+			v1676 := float32(v1523[lane] * v13[lane])
+			v1677 := float32(v590[lane] * v1676)
+			v1678 := v1671 + v1677
+			v1679 := float32(v591[lane] * v1676)
+			v1680 := v1673 + v1679
+			v1681 := float32(v592[lane] * v1676)
+			v1682 := v1675 + v1681
 			v1683 := float32(0)
-			if v1662 {
-				v1683 = v1679
+			if v1663 {
+				v1683 = v1678
 			}
 			v1684 := float32(0)
-			if v1662 {
-				v1684 = v1681
+			if v1663 {
+				v1684 = v1680
 			}
-			v1685 := v1523[lane] + v1578
-			v1686 := float32(1e+09)
-			if v1662 {
-				v1686 = v1685
+			v1685 := float32(0)
+			if v1663 {
+				v1685 = v1682
+			}
+			v1686 := v1523[lane] + v1579
+			v1687 := float32(1e+09)
+			if v1663 {
+				v1687 = v1686
 			}
 			row5 := &contacts[lane]
-			row5.Points[0].Arm.X = v1608
-			row5.Points[0].Arm.Y = v1609
-			row5.Points[0].Arm.Z = v1610
-			row5.Points[1].Arm.X = v1632
-			row5.Points[1].Arm.Y = v1633
-			row5.Points[1].Arm.Z = v1634
-			row5.Points[2].Arm.X = v1657
-			row5.Points[2].Arm.Y = v1658
-			row5.Points[2].Arm.Z = v1659
-			row5.Points[3].Arm.X = v1682
-			row5.Points[3].Arm.Y = v1683
-			row5.Points[3].Arm.Z = v1684
-			row5.Gaps[0] = v1612
-			row5.Gaps[1] = v1636
-			row5.Gaps[2] = v1661
-			row5.Gaps[3] = v1686
+			row5.Points[0].Arm.X = v1609
+			row5.Points[0].Arm.Y = v1610
+			row5.Points[0].Arm.Z = v1611
+			row5.Points[1].Arm.X = v1633
+			row5.Points[1].Arm.Y = v1634
+			row5.Points[1].Arm.Z = v1635
+			row5.Points[2].Arm.X = v1658
+			row5.Points[2].Arm.Y = v1659
+			row5.Points[2].Arm.Z = v1660
+			row5.Points[3].Arm.X = v1683
+			row5.Points[3].Arm.Y = v1684
+			row5.Points[3].Arm.Z = v1685
+			row5.Gaps[0] = v1613
+			row5.Gaps[1] = v1637
+			row5.Gaps[2] = v1662
+			row5.Gaps[3] = v1687
 			row5.Normal.X = v590[lane]
 			row5.Normal.Y = v591[lane]
 			row5.Normal.Z = v592[lane]
-			row5.Closed = v1578
-			row5.Offset.X = v1579
-			row5.Offset.Y = v1580
-			row5.Offset.Z = v1581
+			row5.Closed = v1579
+			row5.Offset.X = v1580
+			row5.Offset.Y = v1581
+			row5.Offset.Z = v1582
 		}
 	}
 }

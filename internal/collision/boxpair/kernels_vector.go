@@ -20,6 +20,21 @@ func sift(batches []siftBatch, boxes []box, encounters []Encounter) {
 //go:noescape
 func siftVector(batches []siftBatch, boxes []box, encounters []Encounter)
 
+// screen passes over the children of a body that one of their own faces parts from a box.
+func screen(batches []screenBatch, children []box, other *box, at *probe, total *clearances) {
+	if !kernel.Vector {
+		screenGo(batches, children, other, at, total)
+		return
+	}
+	if len(children)/kernel.Lanes < len(batches) {
+		panic("screen: slices of the wrong length")
+	}
+	screenVector(batches, children, other, at, total)
+}
+
+//go:noescape
+func screenVector(batches []screenBatch, children []box, other *box, at *probe, total *clearances)
+
 // clip finds the points at which boxes meet.
 func clip(pairs []pairLanes, contacts []Contact, boxes []box, encounters []Encounter) {
 	if !kernel.Vector {

@@ -1,6 +1,7 @@
 package bvh
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/scree3d/scree/geom"
@@ -9,6 +10,17 @@ import (
 
 // AppendOverlaps appends the items whose boxes touch or overlap box.
 func (t *Tree) AppendOverlaps(dst []int32, box geom.Box) []int32 {
+	return t.appendOverlaps(dst, box, math.MaxInt)
+}
+
+// Overlaps reports whether there is any such item.
+func (t *Tree) Overlaps(box geom.Box) bool {
+	var room [Width]int32
+	return len(t.appendOverlaps(room[:0], box, 1)) > 0
+}
+
+// appendOverlaps stops once the list is long enough.
+func (t *Tree) appendOverlaps(dst []int32, box geom.Box, enough int) []int32 {
 	if len(t.nodes) == 0 {
 		return dst
 	}
@@ -20,7 +32,7 @@ func (t *Tree) AppendOverlaps(dst []int32, box geom.Box) []int32 {
 	low, high := t.toGrid(box.Min), t.toGrid(box.Max)
 	query := queryBox{[3]float32{onGrid(low.X), onGrid(low.Y), onGrid(low.Z)}, [3]float32{onGrid(high.X), onGrid(high.Y), onGrid(high.Z)}}
 	var stack [stackSize]Ref
-	for depth := 1; depth > 0; {
+	for depth := 1; depth > 0 && len(dst) < enough; {
 		depth--
 		n := &t.nodes[stack[depth]]
 		for mask := overlapSlots(n.boxes(), &query); mask != 0; mask &= mask - 1 {

@@ -33,6 +33,7 @@ type placedBody struct {
 	extent               float32
 	slot                 int32
 	place                boxpair.Place
+	awake                bool
 	// takes says that the kernels can do its pairs.
 	takes  bool
 	travel float64
@@ -59,13 +60,13 @@ func (s *Store) place(worker *Worker, slot int32, dt float64) int32 {
 	if q := &worker.boxes; int(slot) < len(q.placeOf) && q.placeOf[slot] != 0 {
 		return q.placeOf[slot] - 1
 	}
-	return worker.addPlace(&s.Bodies.All[slot], slot, dt)
+	return worker.addPlace(&s.Bodies.All[slot], slot, s.Bodies.Awake.Has(slot), dt)
 }
 
-func (w *Worker) addPlace(b *body.Body, slot int32, dt float64) int32 {
+func (w *Worker) addPlace(b *body.Body, slot int32, awake bool, dt float64) int32 {
 	q, turn := &w.boxes, b.Spin.Scale(dt)
 	table.Extend(&q.placeOf, slot)
-	q.placed = append(q.placed, placedBody{slot: slot})
+	q.placed = append(q.placed, placedBody{slot: slot, awake: awake})
 	q.placeOf[slot] = int32(len(q.placed))
 	p := &q.placed[len(q.placed)-1]
 	if p.takes = boxpair.Takes(b.Form) && !b.NoContinuous && !w.Edits(b, b) && turn.LenSq() < tuning.BatchTurn*tuning.BatchTurn; p.takes {
@@ -89,7 +90,7 @@ func (s *Store) queue(worker *Worker, slot int32, dt float64) bool {
 	first, second := s.place(worker, head.A, dt), s.place(worker, head.B, dt)
 	a, b := &q.placed[first], &q.placed[second]
 	margin := lesser(a.margin, b.margin)
-	if !a.takes || !b.takes || a.extent+b.extent > mostExtent*margin {
+	if !a.takes || !b.takes || !a.awake && !b.awake || a.extent+b.extent > mostExtent*margin {
 		return false
 	}
 	e := q.Add(a.place, b.place)
@@ -111,27 +112,29 @@ func lesser(a, b float32) float32 {
 func (s *Store) updateQueued(worker *Worker) {
 	q := &worker.boxes
 	for _, slot := range q.pairs {
-		if first := s.Pairs[slot].First; first != 0 {
+		if s.engaged.Has(slot) {
+			first := s.Pairs[slot].First
 			kernel.Prefetch(&s.Manifolds[first])
 			kernel.Prefetch(&s.Links[first])
 		}
 	}
 	q.Run()
 	for i, slot := range q.pairs {
-		head, p := &s.Heads[slot], &s.Pairs[slot]
-		if p.seen {
-			p.Look = Look{}
-		}
+		head := &s.Heads[slot]
 		one, other := &q.placed[q.placeOf[head.A]-1], &q.placed[q.placeOf[head.B]-1]
 		margin, first := float64(lesser(one.margin, other.margin)), len(worker.found)
-		room := q.Clearance(i) - float64(margin/4)
-		if q.meetings = q.AppendMeetings(q.meetings[:0], i); len(q.meetings) > 0 {
+		q.meetings = q.AppendMeetings(q.meetings[:0], i)
+		room := max(q.Clearance(i)-float64(margin/4), float64(margin/8))
+		if len(q.meetings) > 0 {
 			room = worker.describeMeetings(&s.Bodies.All[head.A], &s.Bodies.All[head.B])
-		} else if room < margin/8 {
-			room = float64(margin / 8)
 		}
 		head.Due = one.travel + other.travel + room
-		s.adopt(worker, slot, first)
+		if len(q.meetings) > 0 || s.engaged.Has(slot) {
+			if p := &s.Pairs[slot]; p.seen {
+				p.Look = Look{}
+			}
+			s.adopt(worker, slot, first)
+		}
 	}
 	q.pairs = q.pairs[:0]
 	q.Clear()

@@ -125,7 +125,9 @@ func (c *Collider) AppendOnGround(dst []Found, a, b *body.Body, look *Look, move
 	if !trial.onGround {
 		return found[:len(dst)], false
 	}
-	trial.ahead = body.Single(move)
+	if trial.Margin == float32(margin) { // a wider clearance was found only for where it is
+		trial.ahead = body.Single(move)
+	}
 	*look = trial
 	return found, true
 }

@@ -81,3 +81,27 @@ func (s *Store) fetchAhead(slots []int32) {
 		kernel.Prefetch(&s.Links[first])
 	}
 }
+
+// FetchPairs asks for a body's pairs with immovable ones.
+func (s *Store) FetchPairs(of int32) {
+	for e := range s.Edges.Of(of) {
+		if !s.Bodies.Nodes[s.Edges.Other(e)].Dynamic {
+			kernel.Prefetch(&s.Pairs[e.Slot()])
+			kernel.Prefetch(&s.Heads[e.Slot()])
+		}
+	}
+}
+
+// FetchManifolds asks for the manifolds of all a body's pairs.
+func (s *Store) FetchManifolds(of int32) {
+	for e := range s.Edges.Of(of) {
+		if s.engaged.Has(e.Slot()) {
+			for at := range s.ManifoldsOf(e.Slot()) {
+				kernel.Prefetch(&s.Manifolds[at])
+			}
+		}
+	}
+}
+
+// Engaged reports whether a pair has manifolds, or touches.
+func (s *Store) Engaged(pair int32) bool { return s.engaged.Has(pair) }

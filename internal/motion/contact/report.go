@@ -18,6 +18,7 @@ func (s *Store) SetTouching(pair int32, touching bool) {
 		return
 	}
 	s.Pairs[pair].Touching, s.Retouched = touching, s.Retouched || s.Bodies.Nodes[s.Heads[pair].A].Dynamic
+	s.engage(pair)
 	kind := event.Began
 	if s.Sensors.Has(pair) {
 		kind = event.Entered

@@ -116,4 +116,5 @@ func (s *Store) writePair(slot int32, row *savedPair) {
 		s.Active.Put(slot, row.active)
 		s.touch(slot)
 	}
+	s.engage(slot)
 }

@@ -23,6 +23,8 @@ type State struct {
 	Slots table.Slots
 	// Active is the pairs that a step looks at, and Sensors those whose A is a sensor.
 	Active, Sensors table.Set
+	// engaged is the pairs that have manifolds, or touch.
+	engaged table.Set
 	// staticPairs counts, for each body, its pairs with static bodies.
 	staticPairs []int32
 
@@ -155,6 +157,7 @@ func (s *Store) unlink(slot int32) {
 	s.Pairs[slot], s.Heads[slot] = Pair{}, Head{}
 	s.Active.Remove(slot)
 	s.Sensors.Remove(slot)
+	s.engaged.Remove(slot)
 	s.Slots.Release(slot)
 }
 
@@ -189,6 +192,7 @@ func (s *Store) setManifolds(slot int32, found []Found) {
 		}
 		previous = at
 	}
+	s.engage(slot)
 }
 
 func (s *Store) linkManifold(slot int32, link Link) {
@@ -213,6 +217,11 @@ func (s *Store) removeManifolds(slot int32) {
 		at = next
 	}
 	s.Pairs[slot].First = 0
+	s.engage(slot)
+}
+
+func (s *Store) engage(slot int32) {
+	s.engaged.Put(slot, s.Pairs[slot].First != 0 || s.Pairs[slot].Touching)
 }
 
 func (s *Store) unlinkManifold(slot int32) {

@@ -2,7 +2,6 @@ package contact
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/scree3d/scree/internal/base/fmath"
 	"github.com/scree3d/scree/internal/base/kernel"
@@ -55,7 +54,12 @@ type scratch struct {
 func (s *Store) Update(worker *Worker, slots []int32, dt float64) {
 	boxes := s.Bodies.Boxes
 	for _, slot := range slots {
-		kernel.PrefetchStart(&s.Pairs[slot], unsafe.Offsetof(Pair{}.Look)+1)
+		kernel.Prefetch(&s.Heads[slot])
+	}
+	for _, slot := range slots {
+		if s.engaged.Has(slot) {
+			kernel.Prefetch(&s.Pairs[slot].First)
+		}
 		worker.boxes.fetch(s.Bodies, s.Heads[slot].A)
 		worker.boxes.fetch(s.Bodies, s.Heads[slot].B)
 	}
@@ -115,9 +119,6 @@ func (s *Store) adopt(worker *Worker, slot int32, first int) {
 	head, p, bodies, found := &s.Heads[slot], &s.Pairs[slot], s.Bodies, worker.found[first:]
 	if !bodies.Awake.Has(head.A) && !bodies.Awake.Has(head.B) {
 		worker.dormant = append(worker.dormant, slot)
-	}
-	if len(found) == 0 && p.First == 0 && !p.Touching {
-		return
 	}
 	for at := range s.ManifoldsOf(slot) {
 		WarmStart(found, &s.Manifolds[at])
@@ -207,6 +208,9 @@ func (s *Store) Apply(workers []*Worker) []int32 {
 	}
 	table.Reserve(&s.Manifolds, rows)
 	table.Reserve(&s.Links, rows)
+	for _, c := range sc.changes {
+		kernel.Prefetch(&s.Pairs[c.pair])
+	}
 	for slot := range sc.changed.All() {
 		switch c := sc.changes[sc.changeOf[slot]]; c.kind {
 		case parted:

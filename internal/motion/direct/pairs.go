@@ -88,15 +88,15 @@ func (p *pair) approach(velocity geom.Vec3, swing float64) float64 {
 	return velocity.Len() + swing
 }
 
-// glides reports whether a pair is a body on gentle ground.
-func (p *pair) glides() bool { return p.OnGround() && len(p.found) > 0 }
-
 // pace returns the speed that the allowance bounds. Gentle ground is a plane for as far as that, so sliding does not add to the rest.
 func (p *pair) pace(velocity geom.Vec3, swing float64) float64 {
-	if p.glides() {
-		return max(max(-velocity.Dot(body.Double(p.found[0].Normal)), 0)+swing, velocity.Len())
+	if !p.OnGround() {
+		return p.approach(velocity, swing)
 	}
-	return p.approach(velocity, swing)
+	if len(p.found) > 0 {
+		swing += max(-velocity.Dot(body.Double(p.found[0].Normal)), 0)
+	}
+	return max(swing, velocity.Len())
 }
 
 // fit returns the longest substep up to h in which no pair that is near moves by more than its allowance.
@@ -188,7 +188,7 @@ func (s *Stepper) reachAllowed(p *pair, velocity geom.Vec3, swing, h float64) {
 
 // reachAlong is reach for the points that could come to touch in a time.
 func (s *Stepper) reachAlong(p *pair, velocity geom.Vec3, swing, h float64) {
-	if p.glides() {
+	if p.OnGround() {
 		a, b, move := &s.members[p.a], &s.members[p.b], velocity.Scale(h)
 		if s.holds(p, p.Beyond(move)+float64(swing*h)) {
 			return

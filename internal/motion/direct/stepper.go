@@ -163,7 +163,7 @@ func (s *Stepper) fly(slot int32) bool {
 		return false
 	}
 	for e := range contacts.Edges.Of(slot) {
-		if p := &contacts.Pairs[e.Slot()]; !contacts.Sensors.Has(e.Slot()) && (p.First != 0 || p.Touching) {
+		if contacts.Engaged(e.Slot()) && !contacts.Sensors.Has(e.Slot()) {
 			return false
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/kernel"
 	"github.com/scree3d/scree/internal/collision/query"
 	"github.com/scree3d/scree/internal/motion/batch"
 	"github.com/scree3d/scree/internal/motion/body"
@@ -73,8 +74,9 @@ const islandsPerBlock = 4
 
 func (w *World) stepIslands(number, block int) {
 	list := w.scratch.slots
-	for _, i := range list[block*islandsPerBlock : min((block+1)*islandsPerBlock, len(list))] {
-		group := &w.Islands.All[i]
+	for at := block * islandsPerBlock; at < min((block+1)*islandsPerBlock, len(list)); at++ {
+		w.fetchIslands(list[at:])
+		group := &w.Islands.All[list[at]]
 		method := direct.Exactly
 		if group.Solver == island.Swept {
 			method = direct.BySweeps
@@ -82,6 +84,17 @@ func (w *World) stepIslands(number, block int) {
 			method = direct.UnlessChurning
 		}
 		w.workers[number].stepper.Run(w.Islands.Members(group), method)
+	}
+}
+
+// fetchIslands asks for the first body of a later island in a list, and nearer the time for what that leads to.
+func (w *World) fetchIslands(list []int32) {
+	first := func(ahead int) int32 { return w.Islands.Members(&w.Islands.All[list[ahead]])[0] }
+	if len(list) > 2 {
+		kernel.Prefetch(&w.Bodies.All[first(2)])
+		kernel.Prefetch(&w.direct.Outcomes[first(2)])
+		w.Contacts.FetchPairs(first(2))
+		w.Contacts.FetchManifolds(first(1))
 	}
 }
 

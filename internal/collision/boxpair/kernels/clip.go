@@ -44,11 +44,9 @@ func clip(k *gen.Kernel) {
 	chosen := choose(corners, p.Margin.Add(p.motion), size.Mul(gen.Const(merge)))
 	// Boxes that are apart and slow, with no overlap to be seen, pass each other. Any others need a point.
 	stray := chosen[0].gap.GreaterEq(far).And(gap.LessEq(zero).Or(p.isFast()))
-	k.If(stray, func() {
-		nearest := subject.nearestTo(window.half)
-		nearest.gap = nearest.gap.Max(gap)
-		chosen[0] = gen.Select(stray, nearest, chosen[0])
-	}, &chosen[0])
+	k.If(stray, func() { chosen[0] = gen.Select(stray, corner{subject.nearestTo(window.half), gap}, chosen[0]) }, &chosen[0])
+	// What will strike first may not be over the window yet.
+	chosen[0].gap = gen.Select(p.isFast().And(chosen[0].gap.Greater(gap.Add(size.Mul(gen.Const(2*level))))), gap, chosen[0].gap)
 
 	c := Contact{Normal: normal, Closed: normal.Dot(moved).Neg(), Offset: p.Offset.Add(moved)}
 	origin := p.a.center.Sub(c.Offset).Add(window.middle)
@@ -185,10 +183,9 @@ func (s *shadow) gapAt(own flat) gen.Value {
 }
 
 // nearestTo returns about the place in a rectangle that is nearest to the shadow.
-func (s *shadow) nearestTo(window flat) corner {
+func (s *shadow) nearestTo(window flat) flat {
 	own := s.locate(s.middle.at.within(window)).within(s.half)
-	nearest := s.middle.moved(s.along[0], own[0]).moved(s.along[1], own[1])
-	return corner{nearest.at.within(window), nearest.gap}
+	return s.middle.moved(s.along[0], own[0]).moved(s.along[1], own[1]).at.within(window)
 }
 
 // choose keeps the deepest corner, the one farthest from that, and on each side of their line the one farthest from it.

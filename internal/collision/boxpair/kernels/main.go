@@ -6,6 +6,7 @@ import "github.com/scree3d/scree/internal/base/kernel/gen"
 func main() {
 	p := gen.NewPackage("boxpair")
 	p.Kernel("sift", "finds how far apart boxes are, and whether and when they may meet.", sift)
+	p.Kernel("screen", "passes over the children of a body that one of their own faces parts from a box.", screen)
 	p.Kernel("clip", "finds the points at which boxes meet.", clip)
 	p.Write("kernels")
 }

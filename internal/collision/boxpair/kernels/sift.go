@@ -58,3 +58,33 @@ func (p *pair) sweep(between local) (meets gen.Mask, time gen.Value) {
 	p.edges(follow)
 	return enter.LessEq(leave), time
 }
+
+// probe is where a box is, from the centre of mass of another body.
+type probe struct {
+	center gen.Vec3
+	reach  gen.Value
+}
+
+type screenBatch struct {
+	near gen.Int
+	_    [7]int32
+}
+
+// clearances has, lane by lane, the least gap of those that were out of reach.
+type clearances struct{ least gen.Value }
+
+func screen(k *gen.Kernel) {
+	out, child := gen.Batches[screenBatch](k, "batches"), gen.Consecutive[box](k, "children").Load()
+	other, at, total := gen.Scalars[box](k, "other"), gen.Scalars[probe](k, "at"), gen.One[clearances](k, "total")
+	between, gap := at.center.Sub(child.center), far.Neg()
+	for _, own := range child.sides {
+		radius := own.half
+		for _, side := range other.sides {
+			radius = radius.Add(own.along.Dot(side.along).Abs().Mul(side.half))
+		}
+		gap = own.along.Dot(between).Abs().Sub(radius).Max(gap)
+	}
+	near := gap.LessEq(at.reach)
+	k.StoreBits(out.near, near)
+	gen.Store(&total.least, gen.Select(near, far, gap).Min(total.least))
+}
