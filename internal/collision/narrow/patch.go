@@ -77,6 +77,7 @@ type Workspace struct {
 	// rough counts the pairs of pieces of which neither was gentle ground. With onlyGround, those get no patches.
 	rough      int
 	onlyGround bool
+	metSurface bool
 	// ahead is the move that B is then to make, in the caller's A.
 	ahead geom.Vec3
 
@@ -101,7 +102,7 @@ func (w *Workspace) AppendPatches(dst []Patch, a, b *form.Form, bInA *form.Frame
 	if cache == nil {
 		cache = &Cache{}
 	}
-	w.patches, w.margin, w.Clearance, w.rough = dst, margin, margin, 0
+	w.patches, w.margin, w.Clearance, w.rough, w.metSurface = dst, margin, margin, 0, false
 	if a.Convex() && b.Convex() {
 		w.convexPair(a, b, bInA, cache)
 		w.rough++
@@ -116,6 +117,9 @@ func (w *Workspace) AppendPatches(dst []Patch, a, b *form.Form, bInA *form.Frame
 // OnGround reports whether all that the last two forms had within the margin was gentle ground. Its normals
 // are those of the ground itself, so they stop nothing that slides along it.
 func (w *Workspace) OnGround() bool { return w.rough == 0 }
+
+// MetSurface reports whether the last two forms had any triangle near enough to be tried.
+func (w *Workspace) MetSurface() bool { return w.metSurface }
 
 // ExpectGround serves the next call alone, in which B is to make a move. Beside the points within the margin, it then finds those that
 // the move could close. That is far less work than a margin so wide, but the patches are good only if the forms prove to be OnGround.

@@ -68,24 +68,38 @@ func (w *Workspace) againstSurface(a *form.Form, s *form.Surface, bInA *form.Fra
 	var aInB form.Frame
 	aInB.SetInverse(bInA)
 	m := &w.mesh
-	box := a.QuickBounds(&aInB).Grown(greater(w.margin, 0))
-	if m.side, m.passed = w.sideOf(a, s, &aInB); m.passed {
-		back := aInB.Rotate(m.side.Sub(a.Middle))
-		box = box.Include(box.Min.Add(back)).Include(box.Max.Add(back))
-	}
-	if w.onlyGround {
-		box.Min, box.Max = box.Min.Add(w.ahead.Min(geom.Vec3{})), box.Max.Add(w.ahead.Max(geom.Vec3{}))
-		m.ahead = bInA.Rotate(w.ahead)
-	} else {
-		m.ahead = geom.Vec3{}
-	}
 	base, margin := len(w.items), w.margin
-	if w.items = s.Tree.AppendOverlaps(w.items, box); len(w.items) > base {
+	if m.ahead = (geom.Vec3{}); w.onlyGround {
+		m.ahead = bInA.Rotate(w.ahead)
+	}
+	if w.appendTriangles(a, s, &aInB); len(w.items) > base {
+		w.metSurface = true
 		m.facets, m.points = m.facets[:0], m.points[:0]
 		w.findFacets(a, s, w.items[base:], bInA)
 		w.items, w.margin = w.items[:base], margin
 		w.emitGroups(a, s)
 	}
+}
+
+// appendTriangles adds to w.items those that may be near a form.
+func (w *Workspace) appendTriangles(a *form.Form, s *form.Surface, aInB *form.Frame) {
+	m, margin := &w.mesh, greater(w.margin, 0)
+	box := a.QuickBounds(aInB).Grown(margin)
+	if m.side, m.passed = w.sideOf(a, s, aInB); m.passed {
+		back := aInB.Rotate(m.side.Sub(a.Middle))
+		box = box.Include(box.Min.Add(back)).Include(box.Max.Add(back))
+	}
+	if m.passed || a.Kind == form.Triangle {
+		w.items = s.Tree.AppendOverlaps(w.items, box)
+		return
+	}
+	center := aInB.Apply(a.Mass.Center)
+	core := geom.Box{Min: center, Max: center}
+	if w.onlyGround {
+		back, forth := w.ahead.Min(geom.Vec3{}), w.ahead.Max(geom.Vec3{})
+		box.Min, box.Max, core.Min, core.Max = box.Min.Add(back), box.Max.Add(forth), center.Add(back), center.Add(forth)
+	}
+	w.items = s.Tree.AppendNear(w.items, box, core, a.OuterRadius+margin)
 }
 
 // findFacets takes the quickest way that the form and the triangles allow.

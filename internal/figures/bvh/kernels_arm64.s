@@ -6,54 +6,142 @@
 
 // func overlapSlotsVector(slots *slotBoxes, box *queryBox) uint32
 TEXT ·overlapSlotsVector(SB), NOSPLIT, $0-20
+	MOVD $constants<>(SB), R20
 	MOVD slots+0(FP), R8
 	MOVD box+8(FP), R9
-	FMOVS 12(R9), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V0.S[0], V0.S4
-	FLDPQ 0(R8), (F2, F3)
-	WORD $0x6e22e400 // fcmge v0, v0, v2
-	WORD $0x6e23e421 // fcmge v1, v1, v3
-	FMOVS 0(R9), F2
+	FLDPQ 0(R8), (F0, F1)
+	FMOVS 36(R9), F2
 	VDUP V2.S[0], V3.S4
 	VDUP V2.S[0], V2.S4
-	FLDPQ 96(R8), (F4, F5)
-	WORD $0x6e22e482 // fcmge v2, v4, v2
-	WORD $0x6e23e4a3 // fcmge v3, v5, v3
-	WORD $0x4e221c00 // and v0, v0, v2
-	WORD $0x4e231c21 // and v1, v1, v3
-	FMOVS 16(R9), F2
-	VDUP V2.S[0], V3.S4
-	VDUP V2.S[0], V2.S4
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e24e442 // fcmge v2, v2, v4
-	WORD $0x6e25e463 // fcmge v3, v3, v5
-	FMOVS 4(R9), F4
+	WORD $0x4ea2d402 // fsub v2, v0, v2
+	WORD $0x4ea3d423 // fsub v3, v1, v3
+	FMOVS 24(R9), F4
 	VDUP V4.S[0], V5.S4
 	VDUP V4.S[0], V4.S4
-	FLDPQ 128(R8), (F6, F7)
-	WORD $0x6e24e4c4 // fcmge v4, v6, v4
-	WORD $0x6e25e4e5 // fcmge v5, v7, v5
-	WORD $0x4e241c42 // and v2, v2, v4
-	WORD $0x4e251c63 // and v3, v3, v5
-	WORD $0x4e221c00 // and v0, v0, v2
-	WORD $0x4e231c21 // and v1, v1, v3
-	FMOVS 20(R9), F2
-	VDUP V2.S[0], V3.S4
-	VDUP V2.S[0], V2.S4
-	FLDPQ 64(R8), (F4, F5)
-	WORD $0x6e24e442 // fcmge v2, v2, v4
-	WORD $0x6e25e463 // fcmge v3, v3, v5
-	FMOVS 8(R9), F4
+	FLDPQ 96(R8), (F6, F7)
+	WORD $0x4ea6d484 // fsub v4, v4, v6
+	WORD $0x4ea7d4a5 // fsub v5, v5, v7
+	WORD $0x6ea4e45e // fcmgt v30, v2, v4
+	WORD $0x6efe1c82 // bif v2, v4, v30
+	WORD $0x6ea5e47f // fcmgt v31, v3, v5
+	WORD $0x6eff1ca3 // bif v3, v5, v31
+	FLDPQ 0(R20), (F4, F5)
+	WORD $0x6ea4e45e // fcmgt v30, v2, v4
+	WORD $0x6efe1c82 // bif v2, v4, v30
+	WORD $0x6ea5e47f // fcmgt v31, v3, v5
+	WORD $0x6eff1ca3 // bif v3, v5, v31
+	FMOVS 48(R9), F8
+	VDUP V8.S[0], V9.S4
+	VDUP V8.S[0], V8.S4
+	WORD $0x6e28dc42 // fmul v2, v2, v8
+	WORD $0x6e29dc63 // fmul v3, v3, v9
+	WORD $0x6e22dc42 // fmul v2, v2, v2
+	WORD $0x6e23dc63 // fmul v3, v3, v3
+	WORD $0x4e22d482 // fadd v2, v4, v2
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FLDPQ 32(R8), (F8, F9)
+	FMOVS 40(R9), F10
+	VDUP V10.S[0], V11.S4
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaad50a // fsub v10, v8, v10
+	WORD $0x4eabd52b // fsub v11, v9, v11
+	FMOVS 28(R9), F12
+	VDUP V12.S[0], V13.S4
+	VDUP V12.S[0], V12.S4
+	FLDPQ 128(R8), (F14, F15)
+	WORD $0x4eaed58c // fsub v12, v12, v14
+	WORD $0x4eafd5ad // fsub v13, v13, v15
+	WORD $0x6eace55e // fcmgt v30, v10, v12
+	WORD $0x6efe1d8a // bif v10, v12, v30
+	WORD $0x6eade57f // fcmgt v31, v11, v13
+	WORD $0x6eff1dab // bif v11, v13, v31
+	WORD $0x6ea4e55e // fcmgt v30, v10, v4
+	WORD $0x6efe1c8a // bif v10, v4, v30
+	WORD $0x6ea5e57f // fcmgt v31, v11, v5
+	WORD $0x6eff1cab // bif v11, v5, v31
+	FMOVS 52(R9), F12
+	VDUP V12.S[0], V13.S4
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x6e2add4a // fmul v10, v10, v10
+	WORD $0x6e2bdd6b // fmul v11, v11, v11
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FLDPQ 64(R8), (F10, F11)
+	FMOVS 44(R9), F12
+	VDUP V12.S[0], V13.S4
+	VDUP V12.S[0], V12.S4
+	WORD $0x4eacd54c // fsub v12, v10, v12
+	WORD $0x4eadd56d // fsub v13, v11, v13
+	FMOVS 32(R9), F16
+	VDUP V16.S[0], V17.S4
+	VDUP V16.S[0], V16.S4
+	FLDPQ 160(R8), (F18, F19)
+	WORD $0x4eb2d610 // fsub v16, v16, v18
+	WORD $0x4eb3d631 // fsub v17, v17, v19
+	WORD $0x6eb0e59e // fcmgt v30, v12, v16
+	WORD $0x6efe1e0c // bif v12, v16, v30
+	WORD $0x6eb1e5bf // fcmgt v31, v13, v17
+	WORD $0x6eff1e2d // bif v13, v17, v31
+	WORD $0x6ea4e59e // fcmgt v30, v12, v4
+	WORD $0x6ebe1d84 // bit v4, v12, v30
+	WORD $0x6ea5e5bf // fcmgt v31, v13, v5
+	WORD $0x6ebf1da5 // bit v5, v13, v31
+	FMOVS 56(R9), F12
+	VDUP V12.S[0], V13.S4
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc84 // fmul v4, v4, v12
+	WORD $0x6e2ddca5 // fmul v5, v5, v13
+	WORD $0x6e24dc84 // fmul v4, v4, v4
+	WORD $0x6e25dca5 // fmul v5, v5, v5
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	FMOVS 12(R9), F4
 	VDUP V4.S[0], V5.S4
 	VDUP V4.S[0], V4.S4
-	FLDPQ 160(R8), (F6, F7)
+	WORD $0x6e20e480 // fcmge v0, v4, v0
+	WORD $0x6e21e4a1 // fcmge v1, v5, v1
+	FMOVS 0(R9), F4
+	VDUP V4.S[0], V5.S4
+	VDUP V4.S[0], V4.S4
 	WORD $0x6e24e4c4 // fcmge v4, v6, v4
 	WORD $0x6e25e4e5 // fcmge v5, v7, v5
-	WORD $0x4e241c42 // and v2, v2, v4
-	WORD $0x4e251c63 // and v3, v3, v5
-	WORD $0x4e221c00 // and v0, v0, v2
-	WORD $0x4e231c21 // and v1, v1, v3
+	WORD $0x4e241c00 // and v0, v0, v4
+	WORD $0x4e251c21 // and v1, v1, v5
+	FMOVS 16(R9), F4
+	VDUP V4.S[0], V5.S4
+	VDUP V4.S[0], V4.S4
+	WORD $0x6e28e484 // fcmge v4, v4, v8
+	WORD $0x6e29e4a5 // fcmge v5, v5, v9
+	FMOVS 4(R9), F6
+	VDUP V6.S[0], V7.S4
+	VDUP V6.S[0], V6.S4
+	WORD $0x6e26e5c6 // fcmge v6, v14, v6
+	WORD $0x6e27e5e7 // fcmge v7, v15, v7
+	WORD $0x4e261c84 // and v4, v4, v6
+	WORD $0x4e271ca5 // and v5, v5, v7
+	WORD $0x4e241c00 // and v0, v0, v4
+	WORD $0x4e251c21 // and v1, v1, v5
+	FMOVS 20(R9), F4
+	VDUP V4.S[0], V5.S4
+	VDUP V4.S[0], V4.S4
+	WORD $0x6e2ae484 // fcmge v4, v4, v10
+	WORD $0x6e2be4a5 // fcmge v5, v5, v11
+	FMOVS 8(R9), F6
+	VDUP V6.S[0], V7.S4
+	VDUP V6.S[0], V6.S4
+	WORD $0x6e26e646 // fcmge v6, v18, v6
+	WORD $0x6e27e667 // fcmge v7, v19, v7
+	WORD $0x4e261c84 // and v4, v4, v6
+	WORD $0x4e271ca5 // and v5, v5, v7
+	WORD $0x4e241c00 // and v0, v0, v4
+	WORD $0x4e251c21 // and v1, v1, v5
+	FLDPQ 32(R20), (F4, F5)
+	WORD $0x6ea4e442 // fcmgt v2, v2, v4
+	WORD $0x6ea5e463 // fcmgt v3, v3, v5
+	WORD $0x4e621c00 // bic v0, v0, v2
+	WORD $0x4e631c21 // bic v1, v1, v3
 	VUZP1 V1.H8, V0.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
@@ -206,4 +294,8 @@ DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
 DATA constants<>+16(SB)/8, $0x0000000000000000
 DATA constants<>+24(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $32
+DATA constants<>+32(SB)/8, $0x3f8000003f800000
+DATA constants<>+40(SB)/8, $0x3f8000003f800000
+DATA constants<>+48(SB)/8, $0x3f8000003f800000
+DATA constants<>+56(SB)/8, $0x3f8000003f800000
+GLOBL constants<>(SB), RODATA|NOPTR, $64

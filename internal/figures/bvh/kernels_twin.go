@@ -12,8 +12,11 @@ type slotBoxes struct {
 }
 
 type queryBox struct {
-	low  [3]float32
-	high [3]float32
+	low      [3]float32
+	high     [3]float32
+	coreLow  [3]float32
+	coreHigh [3]float32
+	perReach [3]float32 // zero if all of the box counts
 }
 
 type probe struct {
@@ -31,18 +34,59 @@ func overlapSlotsGo(slots *slotBoxes, box *queryBox) uint32 {
 	var result uint32
 	var bits1 uint32
 	for lane := range kernel.Lanes {
-		v13 := box.high[0] >= slots.low[0][lane]
-		v14 := box.low[0] <= slots.high[0][lane]
-		v15 := v13 && v14
-		v16 := box.high[1] >= slots.low[1][lane]
-		v17 := box.low[1] <= slots.high[1][lane]
-		v18 := v16 && v17
-		v19 := v15 && v18
-		v20 := box.high[2] >= slots.low[2][lane]
-		v21 := box.low[2] <= slots.high[2][lane]
-		v22 := v20 && v21
-		v23 := v19 && v22
-		if v23 {
+		v22 := slots.low[0][lane] - box.coreHigh[0]
+		v23 := box.coreLow[0] - slots.high[0][lane]
+		v24 := v23
+		if v22 > v23 {
+			v24 = v22
+		}
+		v26 := float32(0)
+		if v24 > float32(0) {
+			v26 = v24
+		}
+		v27 := float32(v26 * box.perReach[0])
+		v28 := float32(v27 * v27)
+		v29 := float32(0) + v28
+		v30 := slots.low[1][lane] - box.coreHigh[1]
+		v31 := box.coreLow[1] - slots.high[1][lane]
+		v32 := v31
+		if v30 > v31 {
+			v32 = v30
+		}
+		v33 := float32(0)
+		if v32 > float32(0) {
+			v33 = v32
+		}
+		v34 := float32(v33 * box.perReach[1])
+		v35 := float32(v34 * v34)
+		v36 := v29 + v35
+		v37 := slots.low[2][lane] - box.coreHigh[2]
+		v38 := box.coreLow[2] - slots.high[2][lane]
+		v39 := v38
+		if v37 > v38 {
+			v39 = v37
+		}
+		v40 := float32(0)
+		if v39 > float32(0) {
+			v40 = v39
+		}
+		v41 := float32(v40 * box.perReach[2])
+		v42 := float32(v41 * v41)
+		v43 := v36 + v42
+		v44 := box.high[0] >= slots.low[0][lane]
+		v45 := box.low[0] <= slots.high[0][lane]
+		v46 := v44 && v45
+		v47 := box.high[1] >= slots.low[1][lane]
+		v48 := box.low[1] <= slots.high[1][lane]
+		v49 := v47 && v48
+		v50 := v46 && v49
+		v51 := box.high[2] >= slots.low[2][lane]
+		v52 := box.low[2] <= slots.high[2][lane]
+		v53 := v51 && v52
+		v54 := v50 && v53
+		v56 := v43 > float32(1)
+		v57 := !v56 && v54
+		if v57 {
 			bits1 |= 1 << lane
 		}
 	}

@@ -87,6 +87,8 @@ type Traits struct {
 	// Turning about it moves the outline by no more than Girth for each radian.
 	axis  geom.Vec3
 	Girth float64
+	// Swell is the share of TurnRadius by which a turn can bring the outline nearer to anything. The rest slides it along itself.
+	Swell float64
 
 	skinOnce sync.Once
 	skin     *mesh.Mesh
@@ -146,7 +148,10 @@ func NewTraits(f *form.Form, settings Settings) (*Traits, error) {
 	case form.Capsule:
 		t.TurnRadius = max(f.Corners[0].Dist(t.Mass.Center), f.Corners[1].Dist(t.Mass.Center))
 	}
-	t.axis = axisOf(f, t.Mass.Center)
+	t.axis, t.Swell = axisOf(f, t.Mass.Center), 1
+	if inner := f.InnerRadius - t.Mass.Center.Dist(f.Mass.Center); f.Polytope != nil && inner > 0 {
+		t.Swell = math.Sqrt(max(1-float64(inner*inner)/float64(t.OuterRadius*t.OuterRadius), 0))
+	}
 	if t.Motion != Dynamic {
 		return t, nil
 	}

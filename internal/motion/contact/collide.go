@@ -145,7 +145,7 @@ func (l *Look) Beyond(move geom.Vec3) float64 {
 func (c *Collider) clearance(a, b *body.Body, relative *form.Frame, margin float64) float64 {
 	// A body that is well away from the level need not look again soon.
 	far := float64(2*b.OuterRadius) + float64(4*margin)
-	if surface := a.Form.Surface; surface != nil && !surface.Meets(b.Form.QuickBounds(relative).Grown(far)) {
+	if surface := a.Form.Surface; surface != nil && !c.narrow.MetSurface() && !surface.Meets(b.Form.QuickBounds(relative).Grown(far)) {
 		return far
 	}
 	if parts := a.Form.Parts; parts != nil && parts.Boxes != nil && !a.IsDynamic() && parts.Boxes.Near(&b.Form.Box, &relative.Rotation, relative.Position, far) == 0 {

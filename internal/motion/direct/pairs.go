@@ -190,10 +190,14 @@ func (s *Stepper) reachAllowed(p *pair, velocity geom.Vec3, swing, h float64) {
 func (s *Stepper) reachAlong(p *pair, velocity geom.Vec3, swing, h float64) {
 	if p.OnGround() {
 		a, b, move := &s.members[p.a], &s.members[p.b], velocity.Scale(h)
-		if s.holds(p, p.Beyond(move)+float64(swing*h)) {
+		swell := float64(swing * h)
+		if b.OuterRadius <= a.OuterRadius { // the swing is B's
+			swell = float64(swell * b.Swell)
+		}
+		if s.holds(p, p.Beyond(move)+swell) {
 			return
 		}
-		margin := p.still + float64(lookLeeway*swing*h) + float64((lookLeeway-1)*move.Len())
+		margin := p.still + float64(lookLeeway*swell) + float64((lookLeeway-1)*move.Len())
 		var onGround bool
 		if s.spare, onGround = s.Collider.AppendOnGround(s.spare[:0], &a.Body, &b.Body, &p.Look, move, margin); onGround {
 			s.takeSpare(p)

@@ -6,7 +6,12 @@ import "github.com/scree3d/scree/internal/base/kernel/gen"
 // slotBoxes is how the kernels see node.planes.
 type slotBoxes struct{ low, high [3]gen.Value }
 
-type queryBox struct{ low, high [3]gen.Value }
+// queryBox is a box, less its corners: only what is within a distance of a core counts.
+type queryBox struct {
+	low, high         [3]gen.Value
+	coreLow, coreHigh [3]gen.Value
+	perReach          [3]gen.Value `doc:"zero if all of the box counts"`
+}
 
 type probe struct {
 	fromLow  [3]gen.Value `doc:"the origin, moved up by the padding, which is as if the low planes moved down"`
@@ -24,7 +29,12 @@ func main() {
 		along := func(axis int) gen.Mask {
 			return box.high[axis].GreaterEq(slots.low[axis]).And(box.low[axis].LessEq(slots.high[axis]))
 		}
-		k.Return(along(0).And(along(1)).And(along(2)))
+		squared := gen.Const(0)
+		for axis := range 3 {
+			outside := slots.low[axis].Sub(box.coreHigh[axis]).Max(box.coreLow[axis].Sub(slots.high[axis])).Max(gen.Const(0)).Mul(box.perReach[axis])
+			squared = squared.Add(outside.Mul(outside))
+		}
+		k.Return(along(0).And(along(1)).And(along(2)).AndNot(squared.Greater(gen.Const(1))))
 	})
 	p.Kernel("crossSlots", "has a bit for each slot that a ray meets, and says where it enters them.", func(k *gen.Kernel) {
 		slots, ray, out := gen.One[slotBoxes](k, "slots"), gen.Scalars[probe](k, "ray"), gen.One[distances](k, "out")
