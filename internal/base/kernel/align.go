@@ -26,3 +26,11 @@ func Grow[T any](s []T, n int) []T {
 	copy(grown, s)
 	return grown
 }
+
+// Renew is Grow for a table whose contents no longer matter, and that nothing else refers to. The old and the new never both take memory.
+func Renew[T any](s []T, n int) []T {
+	if n > cap(s) {
+		pages.Release(s)
+	}
+	return Grow(s[:0], n)
+}

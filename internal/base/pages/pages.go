@@ -11,3 +11,9 @@ func Make[T any](length, capacity int) []T {
 	useLargePages(unsafe.Pointer(unsafe.SliceData(table)), uintptr(capacity)*unsafe.Sizeof(element))
 	return table
 }
+
+// Release gives the system back a big table that nothing will read again, without waiting for the garbage collector.
+func Release[T any](table []T) {
+	var element T
+	useLargePages(unsafe.Pointer(unsafe.SliceData(table)), uintptr(cap(table))*unsafe.Sizeof(element))
+}

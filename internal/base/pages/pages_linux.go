@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// useLargePages takes memory that is all zeros. It is only a hint, so a refusal does not matter.
+// useLargePages drops what the memory held, which then reads as zeros. It is only a hint, so a refusal does not matter.
 func useLargePages(start unsafe.Pointer, size uintptr) {
 	const page = 2 << 20
 	if skip := -uintptr(start) % page; size >= skip+page {

@@ -11,7 +11,8 @@
 // curved or deeply overlapping forms. Then the vertex, edge or face that each
 // form presents along that direction is clipped against the other's.
 //
-// Against triangles, a contact on an edge or a vertex counts only if no other
+// Triangles that are gentle ground take a shorter way; see ground.go and overlay.go.
+// Against any others, a contact on an edge or a vertex counts only if no other
 // triangle there stands further out along its normal. Flat and hollow seams
 // therefore never catch a sliding body, while ridges and rims hold. Triangles
 // push a form towards the side that its middle is on, unless they lie under the

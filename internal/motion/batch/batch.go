@@ -3,9 +3,6 @@
 package batch
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/scree3d/scree/internal/base/jobs"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/contact"
@@ -59,6 +56,8 @@ type Solver struct {
 	paced          paced
 	loads          []float32 // by row
 	group          *solver.Group
+	// hitOf gives, by manifold, one more than the place of a hit that is yet to be reported.
+	hitOf []int32
 	// varying lists the rows whose surroundings act differently in each substep.
 	varying []int32
 	moved   body.Body
@@ -133,15 +132,24 @@ func (s *Solver) Report() {
 			hits = append(hits, outcome)
 		}
 	}
-	pairOf := func(o solver.Outcome) int32 { return contacts.Links[o.Item].Pair }
-	slices.SortFunc(hits, func(a, b solver.Outcome) int {
-		return cmp.Or(cmp.Compare(pairOf(a), pairOf(b)), cmp.Compare(a.Item, b.Item))
-	})
-	for len(hits) > 0 {
-		hardest, impulse, pair := hits[0], 0.0, pairOf(hits[0])
-		for ; len(hits) > 0 && pairOf(hits[0]) == pair; hits = hits[1:] {
-			if impulse += float64(hits[0].Impulse); hits[0].Impulse > hardest.Impulse {
-				hardest = hits[0]
+	// A pair is reported when its first hit comes up, with those of all its manifolds.
+	for i, hit := range hits {
+		table.Extend(&s.hitOf, hit.Item)
+		s.hitOf[hit.Item] = int32(i + 1)
+	}
+	for _, hardest := range hits {
+		if s.hitOf[hardest.Item] == 0 {
+			continue
+		}
+		impulse, pair := 0.0, contacts.Links[hardest.Item].Pair
+		hardest.Impulse = -1
+		for at := range contacts.ManifoldsOf(pair) {
+			if table.Extend(&s.hitOf, at); s.hitOf[at] == 0 {
+				continue
+			}
+			hit := hits[s.hitOf[at]-1]
+			if s.hitOf[at], impulse = 0, impulse+float64(hit.Impulse); hit.Impulse > hardest.Impulse {
+				hardest = hit
 			}
 		}
 		m, link := &contacts.Manifolds[hardest.Item], &contacts.Links[hardest.Item]

@@ -60,7 +60,7 @@ func (s *Solver) arrangeRows() {
 
 	var cursors [groups * slabs]int32
 	for _, slot := range s.bodies {
-		bucket := int32(nodes[slot].Doublings)*slabs + int32(fmath.Clamp((s.Bodies.All[slot].Center.At(axis)-low)*scale, 0, slabs-1))
+		bucket := int32(nodes[slot].Doublings)*slabs + int32(fmath.Clamp((s.placeOf(slot).At(axis)-low)*scale, 0, slabs-1))
 		s.RowOf[slot] = bucket
 		cursors[bucket]++
 	}
@@ -88,15 +88,18 @@ func (s *Solver) arrangeRows() {
 	s.kernels.Resize(int(next))
 }
 
+// placeOf returns about where a body is. Its box is far less memory to read than the body.
+func (s *Solver) placeOf(slot int32) geom.Vec3 { return s.Bodies.Boxes[slot].Exact().Center() }
+
 // slabAxis returns the axis along which the bodies spread most, and their bounds. If another is
 // nearly as good, and follows the order of the slots better, it is taken: two threads then share fewer cache lines.
 func (s *Solver) slabAxis() (axis int, bounds geom.Box) {
 	const nearly = 0.8
 	bounds = geom.EmptyBox()
 	var last, sum, squares, jumps geom.Vec3
-	first := s.Bodies.All[s.bodies[0]].Center
+	first := s.placeOf(s.bodies[0])
 	for _, slot := range s.bodies {
-		center := s.Bodies.All[slot].Center
+		center := s.placeOf(slot)
 		at := center.Sub(first)
 		bounds, sum, squares = bounds.Include(center), sum.Add(at), squares.Add(at.Mul(at))
 		jumps, last = jumps.Add(at.Sub(last).Abs()), at

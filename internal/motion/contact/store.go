@@ -23,8 +23,8 @@ type State struct {
 	Slots table.Slots
 	// Active is the pairs that a step looks at, and Sensors those whose A is a sensor.
 	Active, Sensors table.Set
-	// engaged is the pairs that have manifolds, or touch.
-	engaged table.Set
+	// Touches is the pairs that touch, and engaged those that do or have manifolds. Asking these reads far less memory than a Pair.
+	Touches, engaged table.Set
 	// staticPairs counts, for each body, its pairs with static bodies.
 	staticPairs []int32
 
@@ -157,7 +157,7 @@ func (s *Store) unlink(slot int32) {
 	s.Pairs[slot], s.Heads[slot] = Pair{}, Head{}
 	s.Active.Remove(slot)
 	s.Sensors.Remove(slot)
-	s.engaged.Remove(slot)
+	s.engage(slot)
 	s.Slots.Release(slot)
 }
 
@@ -221,7 +221,9 @@ func (s *Store) removeManifolds(slot int32) {
 }
 
 func (s *Store) engage(slot int32) {
-	s.engaged.Put(slot, s.Pairs[slot].First != 0 || s.Pairs[slot].Touching)
+	p := &s.Pairs[slot]
+	s.Touches.Put(slot, p.Touching)
+	s.engaged.Put(slot, p.First != 0 || p.Touching)
 }
 
 func (s *Store) unlinkManifold(slot int32) {

@@ -15,6 +15,7 @@ type results struct {
 	pairResults  []pairResult
 	jointResults []jointResult
 	manifolds    []contact.Found
+	hits         []hitResult
 	// MostSubsteps is the most that an island took.
 	MostSubsteps int
 }
@@ -27,9 +28,14 @@ type origin struct {
 type pairResult struct {
 	origin
 	look              contact.Look
-	first, end        int
-	hit               event.Event
+	first, end        int32
+	load              float32
 	touching, crushed bool
+}
+
+type hitResult struct {
+	origin
+	event.Event
 }
 
 type jointResult struct {
@@ -57,10 +63,12 @@ func (s *Stepper) keepResults() {
 		if lies = lies || touching; p.crushed { // the batch solver would press it through the level, so no effort is too much
 			s.problem.Effort = 0
 		}
-		p.hit.Impulse = p.impulse
-		first := len(s.manifolds)
+		from, first := origin{p.slot, s.members[p.b].Slot(), s.Attempt}, int32(len(s.manifolds))
+		if p.hit.Impulse = p.impulse; p.hit.Speed > 0 {
+			s.hits = append(s.hits, hitResult{from, p.hit})
+		}
 		s.manifolds = append(s.manifolds, p.found...)
-		s.pairResults = append(s.pairResults, pairResult{origin{p.slot, s.members[p.b].Slot(), s.Attempt}, p.Look, first, len(s.manifolds), p.hit, touching, p.crushed})
+		s.pairResults = append(s.pairResults, pairResult{from, p.Look, first, int32(len(s.manifolds)), float32(p.impulse / s.Length), touching, p.crushed})
 	}
 	for i := range s.links {
 		l := &s.links[i]
@@ -133,13 +141,16 @@ func (s *Stepper) Commit(worker *contact.Worker) {
 			continue
 		}
 		found := s.manifolds[r.first:r.end]
-		contacts.Pairs[r.slot].Load = float32(r.hit.Impulse / s.Length)
+		contacts.Pairs[r.slot].Load = r.load
 		contacts.Put(worker, r.slot, &r.look, found)
-		if contacts.SetTouching(r.slot, r.touching); r.hit.Speed > 0 {
-			contacts.Report(r.slot, r.hit)
-		}
+		contacts.SetTouching(r.slot, r.touching)
 		if contacts.Pairs[r.slot].Crushed = r.crushed; r.crushed && len(found) > 0 {
 			contacts.ReportCrush(r.slot, found)
+		}
+	}
+	for i := range s.hits {
+		if r := &s.hits[i]; s.Outcomes[r.body].Attempt == r.attempt {
+			contacts.Report(r.slot, r.Event)
 		}
 	}
 	for i := range s.jointResults {
@@ -147,5 +158,5 @@ func (s *Stepper) Commit(worker *contact.Worker) {
 			s.Joints.Put(r.slot, r.angle, &r.load)
 		}
 	}
-	s.pairResults, s.jointResults, s.manifolds = s.pairResults[:0], s.jointResults[:0], s.manifolds[:0]
+	s.pairResults, s.jointResults, s.manifolds, s.hits = s.pairResults[:0], s.jointResults[:0], s.manifolds[:0], s.hits[:0]
 }

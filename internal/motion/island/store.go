@@ -190,7 +190,7 @@ func (s *Store) count() {
 		island := &s.All[s.of[link.B]]
 		island.Manifolds++
 		if island.Constraints++; nodes[link.A].Dynamic && link.IsLast() {
-			if island.contacts++; island.end-island.first <= tuning.HardBudget && s.Contacts.Pairs[link.Pair].Touching {
+			if island.contacts++; s.Contacts.Touches.Has(link.Pair) {
 				island.touches++
 			}
 		}

@@ -19,6 +19,12 @@ func (p *Problem) Relax(tolerance, leeway float64) bool {
 		// rowsPerEffort is how many rows of a sweep cost as much as one of Newton's step.
 		rowsPerEffort = 10
 	)
+	if len(p.Rows) == 0 {
+		for i := range p.Bodies {
+			p.Bodies[i].Velocity = p.Bodies[i].Free
+		}
+		return true
+	}
 	if !p.canRelax() {
 		return false
 	}

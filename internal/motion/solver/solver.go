@@ -110,8 +110,8 @@ func (s *Solver) Run(group *Group, dt, stiffness float64, team *jobs.Team) {
 	s.settings[0].firstSubstep = 1
 	s.group, s.substep = group, 0
 	batches := len(group.Contacts.lanes)
-	s.contacts, s.frictions, s.extras = kernel.Grow(s.contacts, batches), kernel.Grow(s.frictions, batches), kernel.Grow(s.extras, batches)
-	s.joints = kernel.Grow(s.joints, len(group.Joints.lanes))
+	s.contacts, s.frictions, s.extras = kernel.Renew(s.contacts, batches), kernel.Renew(s.frictions, batches), kernel.Renew(s.extras, batches)
+	s.joints = kernel.Renew(s.joints, len(group.Joints.lanes))
 	count := group.strands.count()
 	for len(s.found) < count {
 		s.found = append(s.found, strandOutcomes{})

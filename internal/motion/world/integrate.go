@@ -26,15 +26,8 @@ func (w *World) integrate() error {
 	w.Team.Do(table.Blocks(w.batch.Rows), w.stages.moveBatched)
 	w.rerunOvershoots()
 	w.Team.Do(table.Blocks(w.Islands.Awake), w.stages.moveOthers)
-	w.applyBoxes()
+	w.Team.Do(2, w.stages.conclude)
 	w.Steps++
-
-	w.batch.Report()
-	for _, pair := range w.scratch.changed { // a manifold that touched may have left no heir
-		if head := &w.Contacts.Heads[pair]; w.Bodies.Nodes[head.B].Batched {
-			w.Contacts.UpdateTouching(pair)
-		}
-	}
 	review := w.Steps%tuning.ReviewPeriod == 0
 	if review {
 		w.batch.Review()
@@ -62,6 +55,20 @@ func (w *World) integrate() error {
 	w.breakJoints()
 	w.Events = w.Log.Drain(w.Events[:0])
 	return err
+}
+
+// conclude is two jobs that share nothing, once the bodies have moved.
+func (w *World) conclude(_, job int) {
+	if job == 0 {
+		w.applyBoxes()
+		return
+	}
+	w.batch.Report()
+	for _, pair := range w.scratch.changed { // a manifold that touched may have left no heir
+		if head := &w.Contacts.Heads[pair]; w.Bodies.Nodes[head.B].Batched {
+			w.Contacts.UpdateTouching(pair)
+		}
+	}
 }
 
 // An overshoot is a body that the batch solver has knocked deep into an immovable one.

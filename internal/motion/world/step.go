@@ -31,7 +31,7 @@ type worker struct {
 
 // stages holds the parallel stages as values, which are costly to make at every call.
 type stages struct {
-	predict, findPairs, findDuePairs, updatePairs, stepIslands, moveBatched, moveOthers func(worker, block int)
+	predict, findPairs, findDuePairs, updatePairs, stepIslands, moveBatched, moveOthers, conclude func(worker, block int)
 }
 
 // scratch is memory for the serial parts of a step.
