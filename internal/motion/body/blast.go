@@ -33,7 +33,7 @@ func (b *Body) Blasted(wave *Wave) (velocity, spin geom.Vec3, struck bool) {
 // From a point that touches it, a flat face is seen edge on and a round one hardly at all. But a charge has a size, so a
 // body catches no less than it would from a quarter of the radius away.
 func (b *Body) Catch(wave *Wave) (linear, angular geom.Vec3, sum float64) {
-	source, fireball := b.Frame.ApplyInverse(wave.Center), wave.Radius/4
+	source, fireball := b.Frame.ApplyInverse(wave.Center), float64(wave.Radius/4)
 	linear, angular, sum = b.catchFrom(source, wave)
 	if r, near := b.DistanceTo(wave.Center, fireball); near && !b.Holds(&r) {
 		push, turn, pressed := b.catchFrom(source.AddScaled(r.Normal, fireball-r.Distance), wave)
