@@ -19,6 +19,7 @@ type chunk struct {
 type loose struct {
 	position geom.Vec3
 	node     int32
+	faces    uint32 // a bit for each face of the cone that it may be above; the last stands for all that are left
 }
 
 const batchSize = 128
@@ -64,9 +65,8 @@ func (b *Builder) build(points []geom.Vec3) (dimension int) {
 	b.queue, b.batch, b.freeChunk = reserve(b.queue, min(2*len(points), mostReserved)), reserve(b.batch, batchSize+8), none
 	b.chunks = reserve(b.chunks, len(points)/2)
 	for i, p := range points {
-		p = p.Sub(b.center)
-		b.batch = append(b.batch, loose{p, int32(len(b.nodes))})
-		b.nodes = append(b.nodes, node{position: p, point: int32(i)})
+		b.batch = append(b.batch, loose{node: int32(len(b.nodes))})
+		b.nodes = append(b.nodes, node{position: p.Sub(b.center), point: int32(i)})
 		if len(b.batch) >= batchSize {
 			b.assignBatch()
 		}
@@ -98,9 +98,12 @@ func (b *Builder) addHighest(f int32) {
 	for _, old := range b.visible {
 		for index := b.faces[old].outside; index != none; {
 			c := &b.chunks[index]
-			for _, n := range c.nodes[:c.count] {
-				b.batch = append(b.batch, loose{b.nodes[n].position, n})
+			// Copying all costs less than a count that cannot be predicted.
+			room := b.batch[len(b.batch):][:len(c.nodes)]
+			for i := range room {
+				room[i].node = c.nodes[i]
 			}
+			b.batch = b.batch[:len(b.batch)+int(c.count)]
 			index, c.next, b.freeChunk = c.next, b.freeChunk, index
 			if len(b.batch) >= batchSize {
 				b.assignBatch()
@@ -114,34 +117,40 @@ func (b *Builder) addHighest(f int32) {
 // assignBatch gives each loose node to the first face of the cone that it is above. The rest are
 // inside the hull.
 func (b *Builder) assignBatch() {
-	doubt := b.doubt
-nodes:
-	for i := range b.batch {
-		p, n := b.batch[i].position, b.batch[i].node
-		// Which face it will be is hard to predict, so faces are tested in groups with no branch.
-		const group = 8
-		for cone := b.cone; len(cone) > 0; cone = cone[min(group, len(cone)):] {
-			var maybeAbove uint64
-			for k := min(group, len(cone)) - 1; k >= 0; k-- {
-				maybeAbove = maybeAbove<<1 | math.Float64bits(-doubt-cone[k].height(p))>>63
+	// In a loop of their own, many misses of the cache wait at once.
+	batch, cone, doubt := b.batch, b.cone, b.doubt
+	for i := range batch {
+		batch[i].position = b.nodes[batch[i].node].position
+	}
+	// Neither the face nor whether there is one can be predicted, so they are found with no branch.
+	const mostMarked = 31
+	marked, kept := cone[:min(len(cone), mostMarked)], 0
+	for i := range batch {
+		p, faces := batch[i].position, uint32(min(len(cone)-len(marked), 1))
+		for k := len(marked) - 1; k >= 0; k-- {
+			faces += faces + uint32(math.Float64bits(-doubt-marked[k].height(p))>>63)
+		}
+		batch[kept].position, batch[kept].node, batch[kept].faces = p, batch[i].node, faces
+		kept += int((faces | -faces) >> 31)
+	}
+	for i := range batch[:kept] {
+		p, n, faces := batch[i].position, batch[i].node, batch[i].faces
+		for k := bits.TrailingZeros32(faces); k < len(cone); k++ {
+			c := &cone[k]
+			height := c.height(p)
+			if height < -doubt || height <= doubt && !b.exactlyAbove(&b.faces[c.face], n) {
+				continue
 			}
-			for ; maybeAbove != 0; maybeAbove &= maybeAbove - 1 {
-				c := &cone[bits.TrailingZeros64(maybeAbove)]
-				height := c.height(p)
-				if height <= doubt && !b.exactlyAbove(&b.faces[c.face], n) {
-					continue
-				}
-				// The higher of the two is kept back. Adding the doubt puts heights in the order of their bits.
-				rank := int64(math.Float64bits(height + doubt))
-				swap := (c.highest ^ n) & int32((c.top-rank)>>63)
-				if n, c.highest, c.top = n^swap, c.highest^swap, max(c.top, rank); n != none {
-					b.push(c, n)
-				}
-				continue nodes
+			// The higher of the two is kept back. Adding the doubt puts heights in the order of their bits.
+			rank := int64(math.Float64bits(height + doubt))
+			swap := (c.highest ^ n) & int32((c.top-rank)>>63)
+			if n, c.highest, c.top = n^swap, c.highest^swap, max(c.top, rank); n != none {
+				b.push(c, n)
 			}
+			break
 		}
 	}
-	b.batch = b.batch[:0]
+	b.batch = batch[:0]
 }
 
 // push adds a node to the list of a face of the cone.
