@@ -58,33 +58,36 @@ func BuildTriangles(vertices []geom.Vec3, triangles [][3]int32) *Tree {
 	return b.finish(t)
 }
 
+// A spot is where a vertex is on the grid, as the low plus the high of each side of its box. That
+// is one or two cells wide, so the sum says both, in half the memory.
+type spot [3]int32
+
 // enclose3 makes c the box round a triangle.
-func (c *cells) enclose3(points []cells, corners *[3]int32) {
+func (c *cells) enclose3(points []spot, corners *[3]int32) {
 	p, q, r := &points[corners[0]], &points[corners[1]], &points[corners[2]]
-	c.low[0], c.high[0] = min(p.low[0], q.low[0], r.low[0]), max(p.high[0], q.high[0], r.high[0])
-	c.low[1], c.high[1] = min(p.low[1], q.low[1], r.low[1]), max(p.high[1], q.high[1], r.high[1])
-	c.low[2], c.high[2] = min(p.low[2], q.low[2], r.low[2]), max(p.high[2], q.high[2], r.high[2])
+	c.low[0], c.high[0] = (min(p[0], q[0], r[0])-1)>>1, max(p[0], q[0], r[0])>>1+1
+	c.low[1], c.high[1] = (min(p[1], q[1], r[1])-1)>>1, max(p[1], q[1], r[1])>>1+1
+	c.low[2], c.high[2] = (min(p[2], q[2], r[2])-1)>>1, max(p[2], q[2], r[2])>>1+1
 }
 
 // overVertices returns a tree with no nodes whose grid fits the triangles, and where on it their vertices are.
-func overVertices(vertices []geom.Vec3, triangles [][3]int32) (*Tree, []cells) {
+func overVertices(vertices []geom.Vec3, triangles [][3]int32) (*Tree, []spot) {
 	used := make([]bool, len(vertices))
 	for _, corners := range triangles {
 		used[corners[0]], used[corners[1]], used[corners[2]] = true, true, true
 	}
-	low := vertices[triangles[0][0]]
-	high := low
+	t := &Tree{bounds: geom.EmptyBox()}
 	for i, v := range vertices {
-		if used[i] {
-			low, high = low.Min(v), high.Max(v)
+		if used[i] && !t.bounds.Contains(v) {
+			t.bounds = t.bounds.Include(v)
 		}
 	}
-	t := &Tree{bounds: geom.Box{Min: low, Max: high}}
 	t.fitGrid()
-	points := pages.Make[cells](len(vertices), len(vertices))
+	points := make([]spot, len(vertices))
 	for i, v := range vertices {
 		if used[i] {
-			points[i] = t.enclose(&geom.Box{Min: v, Max: v})
+			p := t.toGrid(v)
+			points[i][0], points[i][1], points[i][2] = down(p.X)-down(-p.X), down(p.Y)-down(-p.Y), down(p.Z)-down(-p.Z)
 		}
 	}
 	return t, points
@@ -121,11 +124,15 @@ var noCells = cells{
 	high: [3]int32{-gridRadius, -gridRadius, -gridRadius},
 }
 
-// enclose rounds a box outwards to the grid.
-func (t *Tree) enclose(box *geom.Box) cells {
+// down rounds a coordinate from toGrid down to the grid.
+func down(x float64) int32 {
 	// The shift makes truncation round down, and the slack covers toGrid's rounding.
 	const slack = 0x1p-16
-	down := func(x float64) int32 { return int32(x+(gridRadius-slack)) - gridRadius }
+	return int32(x+(gridRadius-slack)) - gridRadius
+}
+
+// enclose rounds a box outwards to the grid.
+func (t *Tree) enclose(box *geom.Box) cells {
 	low, high := t.toGrid(box.Min), t.toGrid(box.Max)
 	return cells{
 		low:  [3]int32{down(low.X), down(low.Y), down(low.Z)},

@@ -2,7 +2,6 @@ package surface
 
 import (
 	"math"
-	"slices"
 
 	"github.com/scree3d/scree/internal/figures/bvh"
 )
@@ -33,24 +32,25 @@ type groups []group
 // add adds a node and all below it, and returns its group.
 func (gs *groups) add(tree *bvh.Tree, node bvh.Ref) int32 {
 	var slots [bvh.Width]int32
-	parts, p, leaf := slots[:0], tree.Planes(node), int32(-1)
+	parts, p, leafAt := slots[:0], tree.Planes(node), -1
+	const far = math.MaxInt32
+	var lowX, lowY, lowZ, highX, highY, highZ int32 = far, far, far, -far, -far, -far
 	for slot, child := range tree.Children(node) {
 		if child > 0 {
 			parts = append(parts, gs.add(tree, child))
 			continue
 		}
-		var triangle group
-		triangle.low[0], triangle.low[1], triangle.low[2] = int32(p[0][slot]), int32(p[1][slot]), int32(p[2][slot])
-		triangle.high[0], triangle.high[1], triangle.high[2] = int32(p[3][slot]), int32(p[4][slot]), int32(p[5][slot])
-		if leaf >= 0 {
-			(*gs)[leaf].grow(&triangle)
-			continue
+		if leafAt < 0 {
+			leafAt, parts = len(parts), append(parts, 0)
 		}
-		triangle.leaves, triangle.left, leaf = 1, int32(node), int32(len(*gs))
-		parts, *gs = append(parts, leaf), append(*gs, triangle)
+		lowX, lowY, lowZ = min(lowX, int32(p[0][slot])), min(lowY, int32(p[1][slot])), min(lowZ, int32(p[2][slot]))
+		highX, highY, highZ = max(highX, int32(p[3][slot])), max(highY, int32(p[4][slot])), max(highZ, int32(p[5][slot]))
 	}
-	if leaf >= 0 {
-		(*gs)[leaf].areas = float32((*gs)[leaf].area())
+	if leafAt >= 0 {
+		parts[leafAt], *gs = int32(len(*gs)), append(*gs, group{})
+		g := &(*gs)[parts[leafAt]]
+		g.low[0], g.low[1], g.low[2], g.high[0], g.high[1], g.high[2] = lowX, lowY, lowZ, highX, highY, highZ
+		g.leaves, g.left, g.areas = 1, int32(node), float32(g.area())
 	}
 	return gs.join(parts)
 }
@@ -60,22 +60,37 @@ func (gs *groups) join(run []int32) int32 {
 	if len(run) == 1 {
 		return run[0]
 	}
-	var above [bvh.Width]float32
-	for i, side, leaves := len(run)-1, (*gs)[run[len(run)-1]], int32(0); i > 0; i-- {
-		side.grow(&(*gs)[run[i]])
-		leaves += (*gs)[run[i]].leaves
-		above[i] = float32(side.area()) * float32(leaves)
+	// What fits one node is never parted, so any split will do.
+	split, leaves := 1, int32(0)
+	for _, part := range run {
+		leaves += (*gs)[part].leaves
 	}
-	whole, best := (*gs)[run[0]], uint32(math.MaxUint32) // the bits of a cost, with the split in the lowest few
-	for i := 1; i < len(run); i++ {
-		best = min(best, math.Float32bits(float32(float32(whole.area())*float32(whole.leaves))+above[i])&^(bvh.Width-1)|uint32(i))
-		next := &(*gs)[run[i]]
-		whole.grow(next)
-		whole.leaves, whole.areas = whole.leaves+next.leaves, whole.areas+next.areas
+	if leaves > bvh.Width {
+		split = gs.bestSplit(run, leaves)
 	}
-	whole.left, whole.right = gs.join(run[:best%bvh.Width]), gs.join(run[best%bvh.Width:])
-	*gs = append(*gs, whole)
+	left, right := gs.join(run[:split]), gs.join(run[split:])
+	*gs = append(*gs, (*gs)[left])
+	whole := &(*gs)[len(*gs)-1]
+	whole.grow(&(*gs)[right])
+	whole.leaves, whole.left, whole.right, whole.areas = leaves, left, right, whole.areas+(*gs)[right].areas
 	return int32(len(*gs) - 1)
+}
+
+// bestSplit follows the surface area heuristic.
+func (gs *groups) bestSplit(run []int32, leaves int32) int {
+	var above [bvh.Width]float32
+	for i, side := len(run)-1, (*gs)[run[len(run)-1]]; i > 0; i-- {
+		side.grow(&(*gs)[run[i]])
+		above[i] = float32(side.area())
+	}
+	side, below, best := (*gs)[run[0]], int32(0), uint32(math.MaxUint32) // the bits of a cost, with the split in the lowest few
+	for i, part := range run[:len(run)-1] {
+		side.grow(&(*gs)[part])
+		below += (*gs)[part].leaves
+		cost := float32(float32(side.area())*float32(below)) + float32(above[i+1]*float32(leaves-below))
+		best = min(best, math.Float32bits(cost)&^(bvh.Width-1)|uint32(i+1))
+	}
+	return int(best % bvh.Width)
 }
 
 // appendDistricts cuts a group into the largest in which a ray meets few leaves.
@@ -87,8 +102,18 @@ func (gs groups) appendDistricts(districts []int32, at int32) []int32 {
 	return append(districts, at)
 }
 
+func (gs groups) appendLeaves(leaves []int32, at int32) []int32 {
+	for ; gs[at].leaves > 1; at = gs[at].right {
+		leaves = gs.appendLeaves(leaves, gs[at].left)
+	}
+	return append(leaves, at)
+}
+
 // cut appends the parts of a group that are to fill some slots, with the leaves last.
 func (gs groups) cut(parts []int32, at int32, slots int) []int32 {
+	if gs[at].leaves <= int32(slots) {
+		return gs.appendLeaves(parts, at)
+	}
 	parts = append(parts, at)
 	for len(parts) < slots {
 		// The largest is split, but one that fits a node only if that saves the node.
@@ -106,7 +131,7 @@ func (gs groups) cut(parts []int32, at int32, slots int) []int32 {
 		}
 		g := &gs[parts[best&0xff]]
 		parts[best&0xff] = g.left
-		parts = slices.Insert(parts, int(best&0xff)+1, g.right)
+		parts = append(parts, g.right)
 	}
 	nodes := 0
 	for i, part := range parts {

@@ -1530,6 +1530,152 @@ overflow:
 	MOVD $4294967295, R8
 	JMP counted
 
+// func fillLeavesVector(leaves []floodLeaf, corners []leafCorners, points []leafPoint)
+TEXT ·fillLeavesVector(SB), 0, $96-72
+	ADD $32, RSP, R19
+	AND $-32, R19
+	MOVD $constants<>(SB), R20
+	MOVD leaves_base+0(FP), R8
+	MOVD corners_base+24(FP), R9
+	MOVD leaves_len+8(FP), R21
+	CBZ R21, done
+loop:
+	MOVD points_base+48(FP), R23
+	MOVD $16, R24
+	MOVW 0(R9), R0
+	MADD R24, R23, R0, R0
+	MOVW 4(R9), R1
+	MADD R24, R23, R1, R1
+	MOVW 8(R9), R2
+	MADD R24, R23, R2, R2
+	MOVW 12(R9), R3
+	MADD R24, R23, R3, R3
+	MOVW 16(R9), R4
+	MADD R24, R23, R4, R4
+	MOVW 20(R9), R5
+	MADD R24, R23, R5, R5
+	MOVW 24(R9), R6
+	MADD R24, R23, R6, R6
+	MOVW 28(R9), R7
+	MADD R24, R23, R7, R7
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R4), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R5), F3
+	FMOVQ 0(R2), F4
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R3), F6
+	FMOVQ 0(R7), F7
+	WORD $0x4e823808 // zip1.4s v8, v0, v2
+	WORD $0x4e833829 // zip1.4s v9, v1, v3
+	WORD $0x4e827800 // zip2.4s v0, v0, v2
+	WORD $0x4e837821 // zip2.4s v1, v1, v3
+	WORD $0x4e863882 // zip1.4s v2, v4, v6
+	WORD $0x4e8738a3 // zip1.4s v3, v5, v7
+	WORD $0x4e867884 // zip2.4s v4, v4, v6
+	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
+	WORD $0x4ec23906 // zip1.2d v6, v8, v2
+	WORD $0x4ec33927 // zip1.2d v7, v9, v3
+	WORD $0x4ec27902 // zip2.2d v2, v8, v2
+	WORD $0x4ec37923 // zip2.2d v3, v9, v3
+	WORD $0x4ec43800 // zip1.2d v0, v0, v4
+	WORD $0x4ec53821 // zip1.2d v1, v1, v5
+	FSTPQ (F6, F7), 0(R8)
+	FSTPQ (F2, F3), 96(R8)
+	FSTPQ (F0, F1), 192(R8)
+	MOVD points_base+48(FP), R23
+	MOVD $16, R24
+	MOVW 32(R9), R0
+	MADD R24, R23, R0, R0
+	MOVW 36(R9), R1
+	MADD R24, R23, R1, R1
+	MOVW 40(R9), R2
+	MADD R24, R23, R2, R2
+	MOVW 44(R9), R3
+	MADD R24, R23, R3, R3
+	MOVW 48(R9), R4
+	MADD R24, R23, R4, R4
+	MOVW 52(R9), R5
+	MADD R24, R23, R5, R5
+	MOVW 56(R9), R6
+	MADD R24, R23, R6, R6
+	MOVW 60(R9), R7
+	MADD R24, R23, R7, R7
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R4), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R5), F3
+	FMOVQ 0(R2), F4
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R3), F6
+	FMOVQ 0(R7), F7
+	WORD $0x4e823808 // zip1.4s v8, v0, v2
+	WORD $0x4e833829 // zip1.4s v9, v1, v3
+	WORD $0x4e827800 // zip2.4s v0, v0, v2
+	WORD $0x4e837821 // zip2.4s v1, v1, v3
+	WORD $0x4e863882 // zip1.4s v2, v4, v6
+	WORD $0x4e8738a3 // zip1.4s v3, v5, v7
+	WORD $0x4e867884 // zip2.4s v4, v4, v6
+	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
+	WORD $0x4ec23906 // zip1.2d v6, v8, v2
+	WORD $0x4ec33927 // zip1.2d v7, v9, v3
+	WORD $0x4ec27902 // zip2.2d v2, v8, v2
+	WORD $0x4ec37923 // zip2.2d v3, v9, v3
+	WORD $0x4ec43800 // zip1.2d v0, v0, v4
+	WORD $0x4ec53821 // zip1.2d v1, v1, v5
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F2, F3), 128(R8)
+	FSTPQ (F0, F1), 224(R8)
+	MOVD points_base+48(FP), R23
+	MOVD $16, R24
+	MOVW 64(R9), R0
+	MADD R24, R23, R0, R0
+	MOVW 68(R9), R1
+	MADD R24, R23, R1, R1
+	MOVW 72(R9), R2
+	MADD R24, R23, R2, R2
+	MOVW 76(R9), R3
+	MADD R24, R23, R3, R3
+	MOVW 80(R9), R4
+	MADD R24, R23, R4, R4
+	MOVW 84(R9), R5
+	MADD R24, R23, R5, R5
+	MOVW 88(R9), R6
+	MADD R24, R23, R6, R6
+	MOVW 92(R9), R7
+	MADD R24, R23, R7, R7
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R4), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R5), F3
+	FMOVQ 0(R2), F4
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R3), F6
+	FMOVQ 0(R7), F7
+	WORD $0x4e823808 // zip1.4s v8, v0, v2
+	WORD $0x4e833829 // zip1.4s v9, v1, v3
+	WORD $0x4e827800 // zip2.4s v0, v0, v2
+	WORD $0x4e837821 // zip2.4s v1, v1, v3
+	WORD $0x4e863882 // zip1.4s v2, v4, v6
+	WORD $0x4e8738a3 // zip1.4s v3, v5, v7
+	WORD $0x4e867884 // zip2.4s v4, v4, v6
+	WORD $0x4e8778a5 // zip2.4s v5, v5, v7
+	WORD $0x4ec23906 // zip1.2d v6, v8, v2
+	WORD $0x4ec33927 // zip1.2d v7, v9, v3
+	WORD $0x4ec27902 // zip2.2d v2, v8, v2
+	WORD $0x4ec37923 // zip2.2d v3, v9, v3
+	WORD $0x4ec43800 // zip1.2d v0, v0, v4
+	WORD $0x4ec53821 // zip1.2d v1, v1, v5
+	FSTPQ (F6, F7), 64(R8)
+	FSTPQ (F2, F3), 160(R8)
+	FSTPQ (F0, F1), 256(R8)
+	ADD $320, R8
+	ADD $96, R9
+	SUB $1, R21
+	CBNZ R21, loop
+done:
+	RET
+
 DATA constants<>+0(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+8(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+16(SB)/8, $0x7fffffff7fffffff

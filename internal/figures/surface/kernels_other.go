@@ -8,3 +8,8 @@ package surface
 func siftDistrict(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf) uint32 {
 	return siftDistrictGo(found, top, ray, nodes, leaves)
 }
+
+// fillLeaves gives leaves the corners of their triangles.
+func fillLeaves(leaves []floodLeaf, corners []leafCorners, points []leafPoint) {
+	fillLeavesGo(leaves, corners, points)
+}

@@ -18,3 +18,15 @@ func siftDistrict(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []fl
 //go:wasmimport kernels surface.siftDistrict
 //go:noescape
 func siftDistrictVector(found unsafe.Pointer, top unsafe.Pointer, ray unsafe.Pointer, nodes unsafe.Pointer, leaves unsafe.Pointer, _ unsafe.Pointer) uint32
+
+// fillLeaves gives leaves the corners of their triangles.
+func fillLeaves(leaves []floodLeaf, corners []leafCorners, points []leafPoint) {
+	if len(corners) < len(leaves) {
+		panic("fillLeaves: slices of the wrong length")
+	}
+	fillLeavesVector(unsafe.Pointer(unsafe.SliceData(leaves)), unsafe.Pointer(unsafe.SliceData(corners)), unsafe.Pointer(unsafe.SliceData(points)), int32(len(leaves)))
+}
+
+//go:wasmimport kernels surface.fillLeaves
+//go:noescape
+func fillLeavesVector(leaves unsafe.Pointer, corners unsafe.Pointer, points unsafe.Pointer, _ int32)

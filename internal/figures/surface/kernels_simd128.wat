@@ -810,4 +810,74 @@
 	local.get $found.end local.get $found i32.sub i32.const 2 i32.shr_u
 )
 
+(func (export "surface.fillLeaves") (param $leaves i32) (param $corners i32) (param $points i32) (param $.turns i32)
+(local $.lane i32) (local $corners.half i32) (local $.row0 i32) (local $.row1 i32) (local $.row2 i32) (local $.row3 i32) (local $1 v128) (local $2 v128)
+(local $3 v128) (local $4 v128) (local $5 v128) (local $6 v128) (local $7 v128) (local $8 v128) (local $9 v128) (local $10 v128)
+(local $11 v128) (local $leaves.half i32) (local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128)
+(local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $29 v128) (local $30 v128) (local $31 v128)
+(local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128)
+	local.get $.turns if loop
+	i32.const 0 local.set $.lane loop
+	local.get $corners local.get $.lane i32.const 4 i32.mul i32.add local.set $corners.half
+	local.get $leaves local.get $.lane i32.const 4 i32.mul i32.add local.set $leaves.half
+	local.get $points local.get $corners.half i32.load offset=0 i32.const 16 i32.mul i32.add local.set $.row0
+	local.get $points local.get $corners.half i32.load offset=4 i32.const 16 i32.mul i32.add local.set $.row1
+	local.get $points local.get $corners.half i32.load offset=8 i32.const 16 i32.mul i32.add local.set $.row2
+	local.get $points local.get $corners.half i32.load offset=12 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $.row0 v128.load offset=0 local.set $1
+	local.get $.row1 v128.load offset=0 local.set $2
+	local.get $.row2 v128.load offset=0 local.set $3
+	local.get $.row3 v128.load offset=0 local.set $4
+	local.get $1 local.get $2 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $5
+	local.get $1 local.get $2 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $6
+	local.get $3 local.get $4 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $7
+	local.get $3 local.get $4 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $8
+	local.get $5 local.get $7 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $9
+	local.get $5 local.get $7 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $10
+	local.get $6 local.get $8 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $11
+	local.get $leaves.half local.get $9 v128.store offset=0
+	local.get $leaves.half local.get $10 v128.store offset=96
+	local.get $leaves.half local.get $11 v128.store offset=192
+	local.get $points local.get $corners.half i32.load offset=32 i32.const 16 i32.mul i32.add local.set $.row0
+	local.get $points local.get $corners.half i32.load offset=36 i32.const 16 i32.mul i32.add local.set $.row1
+	local.get $points local.get $corners.half i32.load offset=40 i32.const 16 i32.mul i32.add local.set $.row2
+	local.get $points local.get $corners.half i32.load offset=44 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $.row0 v128.load offset=0 local.set $15
+	local.get $.row1 v128.load offset=0 local.set $16
+	local.get $.row2 v128.load offset=0 local.set $17
+	local.get $.row3 v128.load offset=0 local.set $18
+	local.get $15 local.get $16 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $19
+	local.get $15 local.get $16 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $20
+	local.get $17 local.get $18 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $21
+	local.get $17 local.get $18 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $22
+	local.get $19 local.get $21 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $23
+	local.get $19 local.get $21 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $24
+	local.get $20 local.get $22 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $25
+	local.get $leaves.half local.get $23 v128.store offset=32
+	local.get $leaves.half local.get $24 v128.store offset=128
+	local.get $leaves.half local.get $25 v128.store offset=224
+	local.get $points local.get $corners.half i32.load offset=64 i32.const 16 i32.mul i32.add local.set $.row0
+	local.get $points local.get $corners.half i32.load offset=68 i32.const 16 i32.mul i32.add local.set $.row1
+	local.get $points local.get $corners.half i32.load offset=72 i32.const 16 i32.mul i32.add local.set $.row2
+	local.get $points local.get $corners.half i32.load offset=76 i32.const 16 i32.mul i32.add local.set $.row3
+	local.get $.row0 v128.load offset=0 local.set $29
+	local.get $.row1 v128.load offset=0 local.set $30
+	local.get $.row2 v128.load offset=0 local.set $31
+	local.get $.row3 v128.load offset=0 local.set $32
+	local.get $29 local.get $30 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $33
+	local.get $29 local.get $30 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $34
+	local.get $31 local.get $32 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $35
+	local.get $31 local.get $32 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $36
+	local.get $33 local.get $35 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $37
+	local.get $33 local.get $35 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $38
+	local.get $34 local.get $36 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $39
+	local.get $leaves.half local.get $37 v128.store offset=64
+	local.get $leaves.half local.get $38 v128.store offset=160
+	local.get $leaves.half local.get $39 v128.store offset=256
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
+	local.get $leaves i32.const 320 i32.add local.set $leaves
+	local.get $corners i32.const 96 i32.add local.set $corners
+	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
+)
+
 )

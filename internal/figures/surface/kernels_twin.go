@@ -35,6 +35,15 @@ type floodLeaf struct {
 	_            int32
 }
 
+type leafCorners struct {
+	points [3]kernel.Indices
+}
+
+type leafPoint struct {
+	position kernel.Vec3
+	_        float32
+}
+
 func siftDistrictGo(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf) uint32 {
 	nodesMet := make([]int32, 0, 112)
 	leavesMet := make([]int32, 0, 112)
@@ -738,4 +747,37 @@ func siftDistrictGo(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []
 		foundItems = kernel.AppendLanes(foundItems, bits18, picked394.first)
 	}
 	return uint32(len(foundItems))
+}
+
+func fillLeavesGo(leaves []floodLeaf, corners []leafCorners, points []leafPoint) {
+	if len(corners) < len(leaves) {
+		panic("fillLeaves: slices of the wrong length")
+	}
+	for turn := range len(leaves) {
+		leaves := &leaves[turn]
+		corners := &corners[turn]
+		for lane := range kernel.Lanes {
+			row1 := &points[corners.points[0][lane]]
+			v1 := row1.position.X
+			v2 := row1.position.Y
+			v3 := row1.position.Z
+			leaves.corners[0][0][lane] = v1
+			leaves.corners[1][0][lane] = v2
+			leaves.corners[2][0][lane] = v3
+			row2 := &points[corners.points[1][lane]]
+			v7 := row2.position.X
+			v8 := row2.position.Y
+			v9 := row2.position.Z
+			leaves.corners[0][1][lane] = v7
+			leaves.corners[1][1][lane] = v8
+			leaves.corners[2][1][lane] = v9
+			row3 := &points[corners.points[2][lane]]
+			v13 := row3.position.X
+			v14 := row3.position.Y
+			v15 := row3.position.Z
+			leaves.corners[0][2][lane] = v13
+			leaves.corners[1][2][lane] = v14
+			leaves.corners[2][2][lane] = v15
+		}
+	}
 }

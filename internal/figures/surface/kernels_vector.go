@@ -18,3 +18,18 @@ func siftDistrict(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []fl
 
 //go:noescape
 func siftDistrictVector(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf) uint32
+
+// fillLeaves gives leaves the corners of their triangles.
+func fillLeaves(leaves []floodLeaf, corners []leafCorners, points []leafPoint) {
+	if !kernel.Vector {
+		fillLeavesGo(leaves, corners, points)
+		return
+	}
+	if len(corners) < len(leaves) {
+		panic("fillLeaves: slices of the wrong length")
+	}
+	fillLeavesVector(leaves, corners, points)
+}
+
+//go:noescape
+func fillLeavesVector(leaves []floodLeaf, corners []leafCorners, points []leafPoint)

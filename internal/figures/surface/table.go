@@ -47,9 +47,9 @@ func (l *floodLeaf) triangle(lane uint32) int32 {
 type tableMaker struct {
 	*floodTable
 	*Index
-	groups groups
-	points []kernel.Vec3 // the vertices, as the leaves have them
-	shift  kernel.Vec3   // from the tree's cells to the table's
+	groups  groups
+	sources []bvh.Ref   // the node that holds each leaf's triangles
+	shift   kernel.Vec3 // from the tree's cells to the table's
 }
 
 func narrow(v geom.Vec3) kernel.Vec3 {
@@ -60,23 +60,18 @@ func (t *floodTable) build(s *Index) {
 	// From the whole cell nearest to zero, a coordinate needs no more digits than it had.
 	origin, perCell := s.Tree.Grid()
 	nearest := geom.Vec3{}.Max(s.Tree.Bounds().Min).Min(s.Tree.Bounds().Max).Scale(perCell)
-	t.cell, t.perCell, t.exact = 1/perCell, perCell, true
+	t.cell, t.perCell = 1/perCell, perCell
 	t.origin = geom.Vec3{X: math.Trunc(nearest.X), Y: math.Trunc(nearest.Y), Z: math.Trunc(nearest.Z)}.Scale(t.cell)
-	m := tableMaker{floodTable: t, Index: s, points: make([]kernel.Vec3, len(s.vertices)), shift: narrow(origin.Sub(t.origin).Scale(perCell))}
-	for i, v := range s.vertices {
-		p := narrow(v.Sub(t.origin).Scale(perCell))
-		m.points[i], t.exact = p, t.exact && t.origin.AddScaled(geom.Vec3{X: float64(p.X), Y: float64(p.Y), Z: float64(p.Z)}, t.cell) == v
-	}
-
+	m := tableMaker{floodTable: t, Index: s, shift: narrow(origin.Sub(t.origin).Scale(perCell))}
 	m.groups = make(groups, 0, 2*s.Tree.Nodes())
 	whole := m.groups.add(s.Tree, 0)
 	districts, leaves := m.groups.appendDistricts(nil, whole), int(m.groups[whole].leaves)
 	if leaves > warmLeaves {
 		t.cold = 1
 	}
-	t.tops, t.nodes, t.leaves = kernel.Grow(t.tops, len(districts)), pages.Make[floodNode](1, 1+leaves/4), pages.Make[floodLeaf](1, 1+leaves)
+	t.tops, t.nodes, t.leaves = kernel.Grow(t.tops, len(districts)), pages.Make[floodNode](1, 1+leaves/4), pages.Make[floodLeaf](1+leaves, 1+leaves)
+	m.sources = make([]bvh.Ref, 1, 1+leaves)
 	m.setNodes(t.nodes[:1], nil)
-	m.setLeaf(0, nil)
 	boxes := make([]geom.Box, len(districts))
 	for i, district := range districts {
 		m.setNodes(t.tops[i][:], m.groups.cut(nil, district, topNodes*bvh.Width))
@@ -85,6 +80,7 @@ func (t *floodTable) build(s *Index) {
 		}
 		boxes[i] = geom.Box{Min: at(m.groups[district].low, -1), Max: at(m.groups[district].high, 1)}
 	}
+	m.setLeaves()
 	if len(districts) > 1 {
 		t.districts = bvh.Build(boxes)
 	}
@@ -108,8 +104,7 @@ func (m *tableMaker) setNodes(nodes []floodNode, parts []int32) {
 				n.nodes, below = int32(first+below-slot), below+1
 				continue
 			}
-			n.leafy[slot], n.leaves, m.leaves = 1, int32(len(m.leaves)-slot), m.leaves[:len(m.leaves)+1]
-			m.setLeaf(len(m.leaves)-1, m.Tree.Children(bvh.Ref(g.left)))
+			n.leafy[slot], n.leaves, m.sources = 1, int32(len(m.sources)-slot), append(m.sources, bvh.Ref(g.left))
 		}
 	}
 	m.nodes = slices.Grow(m.nodes, below)[:first+below]
@@ -119,18 +114,31 @@ func (m *tableMaker) setNodes(nodes []floodNode, parts []int32) {
 	}
 }
 
-// setLeaf takes the triangles among some slots. The other lanes have an X that is NaN, which no line meets.
-func (m *tableMaker) setLeaf(number int, slots []bvh.Ref) {
-	l, lane, none := &m.leaves[number], 0, kernel.Splat(float32(math.NaN()))
-	l.first, l.corners[0][0], l.corners[0][1], l.corners[0][2] = int32(number*kernel.Lanes), none, none, none
-	for _, slot := range slots {
-		if triangle, ok := slot.Item(); ok {
-			l.triangleLow[lane], l.triangleHigh[lane] = uint16(triangle), uint8(triangle>>16)
-			for corner, vertex := range &m.Triangles[triangle] {
-				p := &m.points[vertex]
-				l.corners[0][corner][lane], l.corners[1][corner][lane], l.corners[2][corner][lane] = p.X, p.Y, p.Z
-			}
-			lane++
+func (m *tableMaker) setLeaves() {
+	// A lane with no triangle has corners at one more point, whose X is NaN, so that no line meets it.
+	points, none := make([]leafPoint, len(m.vertices)+1), int32(len(m.vertices))
+	points[none].position.X, m.exact = float32(math.NaN()), true
+	for i, v := range m.vertices {
+		p := narrow(v.Sub(m.origin).Scale(m.perCell))
+		points[i].position, m.exact = p, m.exact && m.origin.AddScaled(geom.Vec3{X: float64(p.X), Y: float64(p.Y), Z: float64(p.Z)}, m.cell) == v
+	}
+	// Each look needs the last and may miss the cache. In short loops many wait at once.
+	const runLeaves = 32
+	var corners [runLeaves]leafCorners
+	var slots [runLeaves * kernel.Lanes]bvh.Ref
+	for first := 0; first < len(m.leaves); first += runLeaves {
+		leaves := m.leaves[first:min(first+runLeaves, len(m.leaves))]
+		clear(slots[:])
+		for i := max(0, 1-first); i < len(leaves); i++ {
+			copy(slots[i*kernel.Lanes:], m.Tree.Children(m.sources[first+i]))
 		}
+		for i, slot := range slots[:len(leaves)*kernel.Lanes] {
+			held := int32(slot) >> 31
+			triangle, leaf, lanes, lane := ^int32(slot)&held, &leaves[uint(i)/kernel.Lanes], &corners[uint(i)/kernel.Lanes].points, uint(i)%kernel.Lanes
+			t := &m.Triangles[triangle]
+			lanes[0][lane], lanes[1][lane], lanes[2][lane] = none^(t[0]^none)&held, none^(t[1]^none)&held, none^(t[2]^none)&held
+			leaf.triangleLow[lane], leaf.triangleHigh[lane], leaf.first = uint16(triangle), uint8(triangle>>16), int32(first*kernel.Lanes+i-int(lane))
+		}
+		fillLeaves(leaves, corners[:], points)
 	}
 }

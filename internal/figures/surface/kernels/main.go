@@ -1,4 +1,4 @@
-// This program generates the kernel of a flood. It errs only by keeping too much.
+// This program generates the kernels of a flood, which errs only by keeping too much.
 package main
 
 import "github.com/scree3d/scree/internal/base/kernel/gen"
@@ -34,7 +34,25 @@ type floodRay struct {
 func main() {
 	p := gen.NewPackage("surface")
 	p.Kernel("siftDistrict", "lists the triangles that a ray may meet, each as eight times its leaf plus its lane.", siftDistrict)
+	p.Kernel("fillLeaves", "gives leaves the corners of their triangles.", fillLeaves)
 	p.Write("kernels")
+}
+
+type leafCorners struct{ points [3]gen.Index }
+
+type leafPoint struct {
+	position gen.Vec3
+	_        gen.Value
+}
+
+func fillLeaves(k *gen.Kernel) {
+	leaf, corners, points := gen.Batches[floodLeaf](k, "leaves"), gen.Batches[leafCorners](k, "corners"), gen.Table[leafPoint](k, "points")
+	for i, index := range corners.points {
+		p := points.Gather(index).position
+		gen.Store(&leaf.corners[0][i], p.X)
+		gen.Store(&leaf.corners[1][i], p.Y)
+		gen.Store(&leaf.corners[2][i], p.Z)
+	}
 }
 
 func siftDistrict(k *gen.Kernel) {
