@@ -47,29 +47,29 @@ func clearOf(p, q *[3]geom.Vec3, gap float64) bool {
 	return plane.clears(q)
 }
 
-// turn is the sign of u×v, or 0 if rounding might hide it.
-func turn(u, v geom.Vec2) int {
-	left, right := float64(u.X*v.Y), float64(u.Y*v.X)
-	if math.Abs(left-right) <= float64(productError*(math.Abs(left)+math.Abs(right)))+0x1p-900 {
-		return 0
-	}
-	return 1 - 2*int(signBit(left-right))
+// A sure turn has one of these bits.
+const left, right = 1, 2
+
+// turns tells the sign of u×v, and is 0 if rounding might hide it.
+func turns(u, v geom.Vec2) uint64 {
+	first, second := float64(u.X*v.Y), float64(u.Y*v.X)
+	// The products are alike wherever their difference is in doubt.
+	area, doubt := first-second, float64(productError*math.Abs(first+second))+0x1p-900
+	return signBit(doubt-area)*left + signBit(doubt+area)*right
 }
 
 // apart reports whether two of the operand's triangles meet at most in the vertices
 // and the edge that they share.
 func (o *Operand) apart(t, u int32, gap float64) bool {
 	a, b := &o.triangles[t], &o.triangles[u]
+	// Which corners they share cannot be predicted, so they are counted with no branch.
+	matches := func(vertex int32) (first, second, third int) {
+		return 1 - differ(uint32(vertex), uint32(b[0])), 1 - differ(uint32(vertex), uint32(b[1])), 1 - differ(uint32(vertex), uint32(b[2]))
+	}
 	shared, inA, inB := 0, 0, 0 // the last two add up the shared corners' places
 	for i, vertex := range a {
-		switch vertex {
-		case b[0]:
-			shared, inA = shared+1, inA+i
-		case b[1]:
-			shared, inA, inB = shared+1, inA+i, inB+1
-		case b[2]:
-			shared, inA, inB = shared+1, inA+i, inB+2
-		}
+		first, second, third := matches(vertex)
+		shared, inA, inB = shared+first+second+third, inA+i*(first+second+third), inB+second+2*third
 	}
 	v := o.vertices
 	switch shared {
@@ -99,7 +99,7 @@ func seenApart(p, q *[3]geom.Vec3, v view) bool {
 	for k := range p {
 		to := v.project(&p[k])
 		edge := to.Sub(from)
-		if turn(edge, q0.Sub(from)) < 0 && turn(edge, q1.Sub(from)) < 0 && turn(edge, q2.Sub(from)) < 0 {
+		if turns(edge, q0.Sub(from))&turns(edge, q1.Sub(from))&turns(edge, q2.Sub(from)) == right {
 			return true
 		}
 		from = to
@@ -113,15 +113,11 @@ func wedgesApart(p, q *[3]geom.Vec3, v view) bool {
 	origin := v.project(&p[0])
 	a, b := v.project(&p[1]).Sub(origin), v.project(&p[2]).Sub(origin)
 	c, d := v.project(&q[1]).Sub(origin), v.project(&q[2]).Sub(origin)
-	ac, ad := turn(a, c), turn(a, d)
-	if ac*ad > 0 && ac < 0 {
-		return true
-	}
-	if ac >= 0 && turn(c, b) >= 0 || ad >= 0 && turn(d, b) >= 0 {
-		return false
-	}
-	winding := turn(c, d)
-	return ac*winding > 0 || ad*winding < 0
+	// Which way they lie is a toss-up and the answer is not, so all the turns are found first.
+	ac, ad, cb, db, cd := turns(a, c), turns(a, d), turns(c, b), turns(d, b), turns(c, d)
+	outside := (ac | cb) & (ad | db)   // in its bit for right turns: p holds neither side of q
+	beyond := ac&cd | ad&(cd>>1|cd<<1) // not zero if q does not hold the first side of p
+	return (ac&ad|outside&(beyond|beyond<<1))&right != 0
 }
 
 // leansAway reports whether q, which has p's first corner, is otherwise on one side of p.

@@ -3,6 +3,7 @@ package arrange
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/exact"
@@ -14,28 +15,19 @@ type view uint8
 
 // project returns p as the view sees it. Counter-clockwise stays so.
 func (v view) project(p *geom.Vec3) geom.Vec2 {
-	switch v {
-	case 0:
-		return geom.Vec2{X: p.Y, Y: p.Z}
-	case 1:
-		return geom.Vec2{X: p.Z, Y: p.Y}
-	case 2:
-		return geom.Vec2{X: p.Z, Y: p.X}
-	case 3:
-		return geom.Vec2{X: p.X, Y: p.Z}
-	case 4:
-		return geom.Vec2{X: p.X, Y: p.Y}
-	}
-	return geom.Vec2{X: p.Y, Y: p.X}
+	x, y := v.axes()
+	return geom.Vec2{X: coordinate(p, x), Y: coordinate(p, y)}
+}
+
+// coordinate is [geom.Vec3.At] with no branch.
+func coordinate(p *geom.Vec3, axis int) float64 {
+	return *(*float64)(unsafe.Add(unsafe.Pointer(p), 8*axis))
 }
 
 // axes returns the axes that project makes X and Y.
 func (v view) axes() (x, y int) {
-	x, y = following[v/2], following[v/2+1]
-	if v&1 != 0 {
-		return y, x
-	}
-	return x, y
+	const xs, ys = 0b01_00_00_10_10_01, 0b00_01_10_00_01_10 // two bits for each view, from the lowest
+	return xs >> (2 * v & 15) & 3, ys >> (2 * v & 15) & 3
 }
 
 // facing has six bits for the views that see a triangle's front well, six for those

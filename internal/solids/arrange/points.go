@@ -131,6 +131,9 @@ func (p *points) roughTurn(a, b, c geom.Vec2) int {
 
 // exactTurn is 1 if the view sees three points counter-clockwise, -1 if clockwise, and 0 if in line.
 func (p *points) exactTurn(a, b, c int32, v view) int {
+	if turn := p.wideTurn([3]int32{a, b, c}, v); turn != 0 {
+		return turn
+	}
 	if p.isFloat(a) && p.isFloat(b) && p.isFloat(c) {
 		return orient2(v.project(&p.positions[a]), v.project(&p.positions[b]), v.project(&p.positions[c]))
 	}
@@ -211,9 +214,19 @@ func (u *wideVec) dot(v *wideVec) wide { return u[0].mul(v[0]).add(u[1].mul(v[1]
 // product of its rows' 1-norms. Each of its few steps errs by under 2^-102.
 const wideError = 0x1p-96
 
-// pierce returns where the line through the first two points meets the plane through
-// the rest, and whether that is certainly the correctly rounded value.
+// pierce is widePierce in float64, and reports whether that is certainly the correctly rounded value.
 func pierce(positions []geom.Vec3, from *[5]int32) (geom.Vec3, bool) {
+	at, margins := widePierce(positions, from)
+	certain := true
+	for k, x := range at {
+		certain = certain && x.high+(x.low+margins[k]) == x.high && x.high+(x.low-margins[k]) == x.high
+	}
+	return geom.Vec3{X: at[0].high, Y: at[1].high, Z: at[2].high}, certain
+}
+
+// widePierce returns where the line through the first two points meets the plane through
+// the rest, and a bound on the error of each coordinate.
+func widePierce(positions []geom.Vec3, from *[5]int32) (at wideVec, margins [3]float64) {
 	p, q, a, b, c := positions[from[0]], positions[from[1]], positions[from[2]], positions[from[3]], positions[from[4]]
 	u, v, toPlane, along := wideOffset(b, a), wideOffset(c, a), wideOffset(a, p), wideOffset(q, p)
 	var normal wideVec
@@ -225,21 +238,46 @@ func pierce(positions []geom.Vec3, from *[5]int32) (geom.Vec3, bool) {
 	share := height.div(rise)
 	// The share is between 0 and 1, and errs by no more than this.
 	doubt := (float64(wideError*norm1(b.Sub(a))*norm1(c.Sub(a))*(norm1(a.Sub(p))+norm1(q.Sub(p)))) + 0x1p-900) / math.Abs(rise.high)
-	certain := doubt < 0x1p-50
-	var result [3]float64
-	for k := range result {
+	for k := range at {
 		start := p.At(k)
 		switch level := a.At(k); {
 		case along[k].high == 0:
-			result[k] = start
+			at[k].high = start
 		case level == b.At(k) && level == c.At(k):
-			result[k] = level
+			at[k].high = level
 		default:
-			x := along[k].mul(share).add(wide{high: start})
-			margin := float64(2*doubt*math.Abs(along[k].high)) + float64(wideError*math.Abs(start)) + 0x1p-900
-			certain = certain && x.high+(x.low+margin) == x.high && x.high+(x.low-margin) == x.high
-			result[k] = x.high
+			at[k] = along[k].mul(share).add(wide{high: start})
+			margins[k] = float64(2*doubt*math.Abs(along[k].high)) + float64(wideError*math.Abs(start)) + 0x1p-900
 		}
 	}
-	return geom.Vec3{X: result[0], Y: result[1], Z: result[2]}, certain
+	if !(doubt < 0x1p-50) {
+		margins[0] = math.Inf(1)
+	}
+	return at, margins
+}
+
+// wideTurn is roughTurn with twice the digits. That settles points cut from faces that are in one plane but for rounding.
+func (p *points) wideTurn(ids [3]int32, v view) int {
+	var at [3]wideVec
+	doubt := float64(0x1p-48 * p.doubt)
+	for i, id := range ids {
+		if id < p.inputs {
+			at[i] = wideOffset(p.positions[id], geom.Vec3{})
+			continue
+		}
+		r := &p.recipes[id-p.inputs]
+		if r.kind != piercing {
+			return 0
+		}
+		var margins [3]float64
+		at[i], margins = widePierce(p.positions, &r.from)
+		doubt += margins[0] + margins[1] + margins[2]
+	}
+	x, y := v.axes()
+	ux, uy, vx, vy := at[1][x].add(at[0][x].neg()), at[1][y].add(at[0][y].neg()), at[2][x].add(at[0][x].neg()), at[2][y].add(at[0][y].neg())
+	area := ux.mul(vy).add(uy.mul(vx).neg()).high
+	if math.Abs(area) > float64(8*doubt*(norm1(geom.Vec3{X: ux.high, Y: uy.high})+norm1(geom.Vec3{X: vx.high, Y: vy.high})+float64(4*doubt)))+0x1p-900 {
+		return 1 - 2*int(signBit(area))
+	}
+	return 0
 }

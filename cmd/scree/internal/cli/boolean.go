@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -59,6 +60,7 @@ Normals, texture coordinates, colours and materials are kept.`,
 			return err
 		}
 		out.carry(meshes[:]...)
+		runtime.GC() // or the reader's garbage would be collected on the boolean's time, and too late for it to use the memory
 		start := time.Now()
 		result, err := combine(cmd.Context(), meshes[0], meshes[1], &csg.Options{Threads: a.threads})
 		seconds := time.Since(start).Seconds()
