@@ -36,9 +36,12 @@ type overlayScratch struct {
 	tiles []tile
 	laid  []uint8
 
-	picks  []pick
+	picks []pick
+	// rising is the ridges into whose first triangle the gap rises.
 	rising []pick
+	// peakOf gives the place in peaks of each pick.
 	peaks  []peak
+	peakOf []int
 }
 
 // pick is a triangle's place in the sieve, with one of its edges or corners.
@@ -65,16 +68,15 @@ func (w *Workspace) overlay(a *form.Form, s *form.Surface, triangles []int32, bI
 	for i := range g.low {
 		w.overVertex(a, g.low[i].at)
 	}
-	if m.sieve.ridges == 0 {
-		return true
-	}
-	for i := range g.edges {
+	ridged := m.sieve.ridges != 0
+	for i := 0; i < len(g.edges) && ridged; i++ {
 		w.acrossRidges(a, g.edges[i][0], g.edges[i][1])
 	}
-	for _, face := range g.faces {
-		w.underFace(a, face)
+	for i := 0; i < len(g.faces) && ridged; i++ {
+		w.underFace(a, g.faces[i])
 	}
-	return !slices.ContainsFunc(m.points, func(p Point) bool { return p.Separation < -shallow*a.InnerRadius })
+	o.surface = nil // or a level that was removed would stay in memory
+	return !ridged || !slices.ContainsFunc(m.points, func(p Point) bool { return p.Separation < -shallow*a.InnerRadius })
 }
 
 func (o *overlayScratch) tile(place int32) *tile {
@@ -212,8 +214,8 @@ func (w *Workspace) underFace(a *form.Form, face int32) {
 	query.offset, query.reach, query.leeway = float32((-plane.Offset-normal.Dot(g.origin))*m.sieve.scale), float32(w.margin*m.sieve.scale), float32(g.spare)
 	pickUnderFace(m.sieve.batches, &query)
 	picks := m.picked(3)
-	o.peaks, o.rising = o.peaks[:0], o.rising[:0]
-	for _, p := range picks { // rising says here which peak each pick is
+	o.peaks, o.peakOf = o.peaks[:0], o.peakOf[:0]
+	for _, p := range picks {
 		batch, lane := &m.sieve.batches[p.place/kernel.Lanes], int(p.place%kernel.Lanes)
 		at, number := batch.seen[p.k].Lane(lane), len(o.peaks)-1
 		for number >= 0 && o.peaks[number].at != at {
@@ -224,34 +226,38 @@ func (w *Workspace) underFace(a *form.Form, face int32) {
 		}
 		own := &o.peaks[number]
 		own.steep, own.ridged = own.steep || batch.steep[p.k]>>lane&1 != 0, own.ridged || o.surface.Ridges[o.triangles[p.place]]&(0b1001<<p.k) != 0
-		o.rising = append(o.rising, pick{place: int32(number)})
+		o.peakOf = append(o.peakOf, number)
 	}
 	for number := range o.peaks {
-		if own := &o.peaks[number]; own.steep || !own.ridged {
+		if own := &o.peaks[number]; own.ridged && !own.steep {
+			w.overPeak(p, face, normal, number)
+		}
+	}
+}
+
+// overPeak adds the point of a face, whose inward normal is given, that is over a peak.
+func (w *Workspace) overPeak(p *form.Polytope, face int32, normal geom.Vec3, number int) {
+	o := &w.mesh.overlay
+	var corner geom.Vec3
+	var nearest *tile
+	rises, ridged := false, false
+	for i, own := range o.picks {
+		if o.peakOf[i] != number {
 			continue
 		}
-		var corner geom.Vec3
-		var nearest *tile
-		rises, ridged := false, false
-		for i, p := range picks {
-			if int(o.rising[i].place) != number {
-				continue
-			}
-			t := o.tile(p.place)
-			corner, ridged = t.corners[p.k], ridged || t.ridges>>p.k&1 != 0
-			rises = rises || greater(t.corners[(p.k+1)%3].Dot(normal), t.corners[(p.k+2)%3].Dot(normal)) > corner.Dot(normal)
-			if nearest == nil || t.normal.Dot(normal) > nearest.normal.Dot(normal) {
-				nearest = t
-			}
+		t := o.tile(own.place)
+		corner, ridged = t.corners[own.k], ridged || t.ridges>>own.k&1 != 0
+		rises = rises || greater(t.corners[(own.k+1)%3].Dot(normal), t.corners[(own.k+2)%3].Dot(normal)) > corner.Dot(normal)
+		if nearest == nil || t.normal.Dot(normal) > nearest.normal.Dot(normal) {
+			nearest = t
 		}
-		height := (-plane.Offset - corner.Dot(normal)) / normal.Z
-		switch at := (geom.Vec3{X: corner.X, Y: corner.Y, Z: corner.Z + height}); {
-		case !ridged || !faceHolds(p, face, g.axes.Unrotate(at)):
-		case rises:
-			w.addFacet(at, nearest.normal, height*nearest.normal.Z, nearest.triangle)
-		default:
-			w.addFacet(at, normal, height*normal.Z, nearest.triangle)
-		}
+	}
+	height := (-p.Faces[face].Plane.Offset - corner.Dot(normal)) / normal.Z
+	if rises {
+		normal = nearest.normal
+	}
+	if at := (geom.Vec3{X: corner.X, Y: corner.Y, Z: corner.Z + height}); ridged && faceHolds(p, face, w.mesh.ground.axes.Unrotate(at)) {
+		w.addFacet(at, normal, float64(height*normal.Z), nearest.triangle)
 	}
 }
 

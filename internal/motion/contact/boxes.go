@@ -45,6 +45,7 @@ func (q *boxQueue) forget() {
 		q.placeOf[q.placed[i].slot] = 0
 	}
 	q.placed = q.placed[:0]
+	clear(q.meetings[:cap(q.meetings)])
 	q.Forget()
 }
 
@@ -171,29 +172,35 @@ func (w *Worker) dropSeams(a, b *body.Body) {
 	q, share := &w.boxes, towardsB(a.IsDynamic())
 	near := narrow.SeamTolerance(min(a.Form.Size, b.Form.Size))
 	for i := 0; i < len(q.meetings); i++ {
-		m := q.meetings[i]
-		normal := body.Double(m.Normal)
-		hidden := func(owner *body.Body, way float64, arm geom.Vec3, across float64) bool {
-			for k := 0; k < len(m.Gaps) && m.Gaps[k] < boxpair.NoGap; k++ {
-				if !slices.ContainsFunc(q.meetings, func(other boxpair.Meeting) bool {
-					sibling, same := other.A, other.B == m.B && other.A != m.A
-					if owner == b {
-						sibling, same = other.B, other.A == m.A && other.B != m.B
-					}
-					if !same {
-						return false
-					}
-					at := body.Double(m.Points[k].Arm).Add(arm).AddScaled(normal, float64(m.Gaps[k]-m.Closed)*across)
-					return w.narrow.ChildHides(sibling, owner.Frame.Unrotate(at).Add(owner.Mass.Center), owner.Frame.Unrotate(normal.Scale(way)), near)
-				}) {
-					return false
-				}
-			}
-			return true
-		}
-		if m.A != nil && hidden(a, 1, body.Double(m.Offset), -share) || m.B != nil && hidden(b, -1, geom.Vec3{}, 1-share) {
+		if m := &q.meetings[i]; m.A != nil && w.isHidden(m, a, true, -share, near) || m.B != nil && w.isHidden(m, b, false, 1-share, near) {
 			q.meetings = slices.Delete(q.meetings, i, i+1)
 			i--
 		}
 	}
+}
+
+// isHidden looks among the children of one body that meet the same box of the other. Across is the share of a gap that leads from a point to that body.
+func (w *Worker) isHidden(m *boxpair.Meeting, owner *body.Body, isA bool, across, near float64) bool {
+	normal := body.Double(m.Normal)
+	outward, offset := normal.Neg(), geom.Vec3{}
+	if isA {
+		outward, offset = normal, body.Double(m.Offset)
+	}
+	for k := 0; k < len(m.Gaps) && m.Gaps[k] < boxpair.NoGap; k++ {
+		hides := func(other boxpair.Meeting) bool {
+			sibling := other.B
+			if isA {
+				sibling = other.A
+			}
+			if (other.A == m.A) == isA || (other.B == m.B) != isA {
+				return false
+			}
+			at := body.Double(m.Points[k].Arm).Add(offset).AddScaled(normal, float64(m.Gaps[k]-m.Closed)*across)
+			return w.narrow.ChildHides(sibling, owner.Frame.Unrotate(at).Add(owner.Mass.Center), owner.Frame.Unrotate(outward), near)
+		}
+		if !slices.ContainsFunc(w.boxes.meetings, hides) {
+			return false
+		}
+	}
+	return true
 }

@@ -1,0 +1,64 @@
+package physics_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/scree3d/scree/collide"
+	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/physics"
+	"github.com/scree3d/scree/shape"
+)
+
+// A few bodies of debris go to the batch solver, as a large pile does.
+
+func TestAStackOfTheBatchSolverSlidesOverSeams(t *testing.T) {
+	var tiles []shape.Child
+	for i := range 24 {
+		tiles = append(tiles, shape.Child{Shape: box(0.5, 0.5, 2), Pose: geom.Pose{Position: vec(float64(i), -0.5, 0)}})
+	}
+	for _, speed := range []float64{0.5, 10} {
+		s := newStage(t, nil)
+		s.fix(shape.Must(shape.Compound(tiles)), options{Friction: new(0.0)})
+		var lowest physics.Body
+		for i := 2; i >= 0; i-- {
+			lowest = s.add(box(0.3, 0.1, 0.3), options{Position: vec(0, 0.1+0.2*float64(i), 0), Velocity: vec(speed, 0, 0), Debris: true})
+		}
+		s.run(2, func() {
+			if v := lowest.Velocity(); math.Abs(v.X-speed) > 1e-3*speed || math.Abs(v.Y) > 0.05 {
+				t.Fatalf("from %g m/s it has the velocity %v at %v", speed, v, s.at(lowest))
+			}
+		})
+	}
+}
+
+func TestThrownFurnitureNeitherTanglesNorPassesThroughAThinFloor(t *testing.T) {
+	parts := []shape.Child{{Shape: box(0.25, 0.02, 0.25)}}
+	for i := range 4 {
+		parts = append(parts, shape.Child{Shape: box(0.025, 0.2, 0.025), Pose: geom.Pose{Position: vec(0.44*float64(i%2)-0.22, -0.22, 0.44*float64(i/2)-0.22)}})
+	}
+	stool, r, s := shape.Must(shape.Compound(parts)), rand.New(rand.NewPCG(1, 1)), newStage(t, nil)
+	s.fix(box(30, 0.01, 30), options{Position: vec(0, -0.01, 0)})
+	var stools []physics.Body
+	for i := range 64 {
+		at, turn := vec(float64(i%4), 1+float64(i/16), float64(i/4%4)), vec(r.NormFloat64(), r.NormFloat64(), r.NormFloat64())
+		stools = append(stools, s.add(stool, options{Position: at, Rotation: geom.QuatFromRotationVector(turn), Velocity: vec(1.5-at.X, -12, 1.5-at.Z), Debris: true}))
+	}
+	start := s.energy()
+	s.run(3, func() {
+		if now := s.energy(); now > start*1.001 {
+			t.Fatalf("the energy has risen from %g to %g", start, now)
+		}
+	})
+	for i, one := range stools {
+		if low := one.Bounds().Min.Y; low < -0.005 {
+			t.Errorf("stool %d reaches down to %g", i, low)
+		}
+		for j, other := range stools[:i] {
+			if gap := collide.Distance(stool, one.Pose(), stool, other.Pose()).Distance; gap < -0.005 {
+				t.Errorf("stools %d and %d overlap by %g", i, j, -gap)
+			}
+		}
+	}
+}
