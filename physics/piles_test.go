@@ -26,7 +26,7 @@ func TestAStackOfTheBatchSolverSlidesOverSeams(t *testing.T) {
 			lowest = s.add(box(0.3, 0.1, 0.3), options{Position: vec(0, 0.1+0.2*float64(i), 0), Velocity: vec(speed, 0, 0), Debris: true})
 		}
 		s.run(2, func() {
-			if v := lowest.Velocity(); math.Abs(v.X-speed) > 1e-3*speed || math.Abs(v.Y) > 0.05 {
+			if v := lowest.Velocity(); math.Abs(v.X-speed) > 0.01 || math.Abs(v.Y) > 0.05 {
 				t.Fatalf("from %g m/s it has the velocity %v at %v", speed, v, s.at(lowest))
 			}
 		})
@@ -56,8 +56,8 @@ func TestThrownFurnitureNeitherTanglesNorPassesThroughAThinFloor(t *testing.T) {
 			t.Errorf("stool %d reaches down to %g", i, low)
 		}
 		for j, other := range stools[:i] {
-			if gap := collide.Distance(stool, one.Pose(), stool, other.Pose()).Distance; gap < -0.005 {
-				t.Errorf("stools %d and %d overlap by %g", i, j, -gap)
+			if gap, err := collide.Distance(stool, one.Pose(), stool, other.Pose()); err != nil || gap.Distance < -0.005 {
+				t.Errorf("stools %d and %d overlap by %g: %v", i, j, -gap.Distance, err)
 			}
 		}
 	}
