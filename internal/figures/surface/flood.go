@@ -35,7 +35,7 @@ type flood struct {
 	skipped, depth, speed float64
 	limit                 float64
 	outcome               int
-	found                 [32]int32
+	found                 [48]int32
 }
 
 // flood gives up on a ray that starts very far away, has an extreme length or meets too much. The limit must not be negative.
@@ -68,7 +68,7 @@ func (s *Index) flood(hit *Hit, origin, direction *geom.Vec3, limit float64) int
 	r.aim(origin, direction)
 	cells := from
 	f.depth, f.speed, f.limit = along(&cells, r.z), along(direction, r.z), limit
-	p.axes[0], p.axes[1], p.axes[2], p.cold = r.x, r.y, r.z, table.cold
+	p.axes[0], p.axes[1], p.axes[2], p.cold, p.rounded = r.x, r.y, r.z, table.cold, int32(min(len(table.corners), 1))
 	p.slope[0], p.intercept[0] = float32(r.shearX), float32(along(&cells, r.x)-float64(r.shearX*f.depth))
 	p.slope[1], p.intercept[1] = float32(r.shearY), float32(along(&cells, r.y)-float64(r.shearY*f.depth))
 
@@ -90,7 +90,7 @@ func (f *flood) reach(table *floodTable) float64 { return float64(f.limit*table.
 func (f *flood) cover(hit *Hit, s *Index, district int32) {
 	table, r := &s.table, &f.ray
 	f.probe.limit = float32(f.reach(table))
-	count := siftDistrict(&f.found, &table.tops[district], &f.probe, table.nodes, table.leaves)
+	count := siftDistrict(&f.found, &table.tops[district], &f.probe, table.nodes, table.leaves, table.corners)
 	if count == 0 {
 		return
 	} else if count == kernel.Overflow {
@@ -131,14 +131,14 @@ func (f *flood) test(hit *Hit, s *Index, place int32) {
 	leaf, lane := table.at(place)
 	triangle := leaf.triangle(lane)
 	var a, b, c sheared
-	if table.exact {
+	if table.corners == nil {
 		at := func(axis uint8, corner int) float64 {
 			return float64(float64(leaf.corners[axis][corner][lane])*table.cell) + along(&table.origin, axis)
 		}
 		a, b, c = r.shear(at(r.x, 0), at(r.y, 0), at(r.z, 0)), r.shear(at(r.x, 1), at(r.y, 1), at(r.z, 1)), r.shear(at(r.x, 2), at(r.y, 2), at(r.z, 2))
 	} else {
-		t := &s.Triangles[triangle]
-		a, b, c = r.place(&s.vertices[t[0]]), r.place(&s.vertices[t[1]]), r.place(&s.vertices[t[2]])
+		t := &table.corners[uint32(place)/kernel.Lanes].points
+		a, b, c = r.place(&s.vertices[t[0][lane]]), r.place(&s.vertices[t[1][lane]]), r.place(&s.vertices[t[2][lane]])
 	}
 	if x := r.cross(a, b, c); x.within(f.limit) && (f.outcome == floodMissed || x.t < f.limit || triangle < hit.Triangle) {
 		x.fill(hit, r)

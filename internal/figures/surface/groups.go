@@ -95,7 +95,7 @@ func (gs *groups) bestSplit(run []int32, leaves int32) int {
 
 // appendDistricts cuts a group into the largest in which a ray meets few leaves.
 func (gs groups) appendDistricts(districts []int32, at int32) []int32 {
-	const mostMet = 10
+	const mostMet = 7
 	if g := &gs[at]; g.leaves > bvh.Width && g.areas > mostMet*float32(g.area()) {
 		return gs.appendDistricts(gs.appendDistricts(districts, g.left), g.right)
 	}

@@ -42,7 +42,7 @@ func Restore(vertices []geom.Vec3, triangles [][3]int32, layout bvh.Layout) (*In
 	return &Index{vertices: vertices, scale: unscaled, Triangles: triangles, Tree: tree, tableOnce: new(sync.Once)}, err
 }
 
-// PrepareRays makes rays faster, for about 60 bytes a triangle, and returns s. It
+// PrepareRays makes rays faster, for 60 to 80 bytes a triangle, and returns s. It
 // changes no answer. Call it before s is shared.
 func (s *Index) PrepareRays() *Index {
 	if canFlood() && s.table.nodes == nil && len(s.Triangles) > 0 && len(s.Triangles) <= mostFlooded {

@@ -4,8 +4,8 @@
 
 #include "textflag.h"
 
-// func siftDistrictVector(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf) uint32
-TEXT ·siftDistrictVector(SB), 0, $992-76
+// func siftDistrictVector(found *[48]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf, corners []leafCorners) uint32
+TEXT ·siftDistrictVector(SB), 0, $992-100
 	LEAQ 24(SP), R14
 	ANDQ $-32, R14
 	MOVQ found+0(FP), AX
@@ -536,10 +536,18 @@ join2:
 turn319:
 	CMPQ R9, SI
 	JCC over319
-	LEAQ -64(AX), R15
+	LEAQ -128(AX), R15
 	CMPQ R15, found+0(FP)
 	JHI overflow
 	MOVQ $0, 0(SI)
+	CMPL 52(CX), $0
+	JLE skip3
+	MOVLQSX 0(R9), R15
+	IMUL3Q $96, R15, R15
+	ADDQ corners_base+72(FP), R15
+	PREFETCHT0 0(R15)
+	PREFETCHT0 64(R15)
+join3:
 	MOVLQSX 0(R9), R10
 	IMUL3Q $320, R10, R10
 	ADDQ leaves_base+48(FP), R10
@@ -617,6 +625,14 @@ turn319:
 	VMOVDQU Y2, (AX)
 	POPCNTL R15, R15
 	LEAQ (AX)(R15*4), AX
+	CMPL 52(CX), $0
+	JLE skip4
+	MOVLQSX 4(R9), R15
+	IMUL3Q $96, R15, R15
+	ADDQ corners_base+72(FP), R15
+	PREFETCHT0 0(R15)
+	PREFETCHT0 64(R15)
+join4:
 	MOVLQSX 4(R9), R13
 	IMUL3Q $320, R13, R13
 	ADDQ leaves_base+48(FP), R13
@@ -697,13 +713,17 @@ over319:
 	SUBQ found+0(FP), AX
 	SHRQ $2, AX
 counted:
-	MOVL AX, ret+72(FP)
+	MOVL AX, ret+96(FP)
 	VZEROUPPER
 	RET
 skip1:
 	JMP join1
 skip2:
 	JMP join2
+skip3:
+	JMP join3
+skip4:
+	JMP join4
 overflow:
 	MOVL $4294967295, AX
 	JMP counted

@@ -4,8 +4,8 @@
 
 #include "textflag.h"
 
-// func siftDistrictVector(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf) uint32
-TEXT ·siftDistrictVector(SB), 0, $992-76
+// func siftDistrictVector(found *[48]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf, corners []leafCorners) uint32
+TEXT ·siftDistrictVector(SB), 0, $992-100
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -1158,10 +1158,20 @@ turn319:
 	CMP R12, R1
 	BHS over319
 	MOVD found+0(FP), R22
-	ADD $64, R22, R22
+	ADD $128, R22, R22
 	CMP R22, R8
 	BHI overflow
 	MOVD ZR, 0(R12)
+	MOVW 52(R10), R22
+	CMP $0, R22
+	BLE skip3
+	MOVD corners_base+72(FP), R23
+	MOVD $96, R24
+	MOVW 0(R1), R22
+	MADD R24, R23, R22, R22
+	PRFM 0(R22), PLDL1KEEP
+	PRFM 64(R22), PLDL1KEEP
+join3:
 	MOVD leaves_base+48(FP), R23
 	MOVD $320, R24
 	MOVW 0(R1), R2
@@ -1343,6 +1353,16 @@ turn319:
 	MUL R23, R22
 	LSR $56, R22
 	ADD R22<<2, R8
+	MOVW 52(R10), R22
+	CMP $0, R22
+	BLE skip4
+	MOVD corners_base+72(FP), R23
+	MOVD $96, R24
+	MOVW 4(R1), R22
+	MADD R24, R23, R22, R22
+	PRFM 0(R22), PLDL1KEEP
+	PRFM 64(R22), PLDL1KEEP
+join4:
 	MOVD leaves_base+48(FP), R23
 	MOVD $320, R24
 	MOVW 4(R1), R6
@@ -1520,12 +1540,16 @@ over319:
 	SUB R22, R8
 	LSR $2, R8
 counted:
-	MOVW R8, ret+72(FP)
+	MOVW R8, ret+96(FP)
 	RET
 skip1:
 	JMP join1
 skip2:
 	JMP join2
+skip3:
+	JMP join3
+skip4:
+	JMP join4
 overflow:
 	MOVD $4294967295, R8
 	JMP counted

@@ -9,7 +9,7 @@ import (
 )
 
 func TestSiftDistrictSameBits(t *testing.T) {
-	kerneltest.SameBits(t, siftDistrict, siftDistrictGo, kerneltest.Found, kerneltest.One, kerneltest.One, kerneltest.Picked, kerneltest.Picked)
+	kerneltest.SameBits(t, siftDistrict, siftDistrictGo, kerneltest.Found, kerneltest.One, kerneltest.One, kerneltest.Picked, kerneltest.Picked, kerneltest.Picked)
 }
 
 func TestFillLeavesSameBits(t *testing.T) {

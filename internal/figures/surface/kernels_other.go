@@ -5,8 +5,8 @@
 package surface
 
 // siftDistrict lists the triangles that a ray may meet, each as eight times its leaf plus its lane.
-func siftDistrict(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf) uint32 {
-	return siftDistrictGo(found, top, ray, nodes, leaves)
+func siftDistrict(found *[48]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf, corners []leafCorners) uint32 {
+	return siftDistrictGo(found, top, ray, nodes, leaves, corners)
 }
 
 // fillLeaves gives leaves the corners of their triangles.

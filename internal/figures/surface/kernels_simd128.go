@@ -11,13 +11,13 @@ import (
 )
 
 // siftDistrict lists the triangles that a ray may meet, each as eight times its leaf plus its lane.
-func siftDistrict(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf) uint32 {
-	return siftDistrictVector(unsafe.Pointer(found), unsafe.Pointer(top), unsafe.Pointer(ray), unsafe.Pointer(unsafe.SliceData(nodes)), unsafe.Pointer(unsafe.SliceData(leaves)), unsafe.Pointer(&kernel.Dump))
+func siftDistrict(found *[48]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf, corners []leafCorners) uint32 {
+	return siftDistrictVector(unsafe.Pointer(found), unsafe.Pointer(top), unsafe.Pointer(ray), unsafe.Pointer(unsafe.SliceData(nodes)), unsafe.Pointer(unsafe.SliceData(leaves)), unsafe.Pointer(unsafe.SliceData(corners)), unsafe.Pointer(&kernel.Dump))
 }
 
 //go:wasmimport kernels surface.siftDistrict
 //go:noescape
-func siftDistrictVector(found unsafe.Pointer, top unsafe.Pointer, ray unsafe.Pointer, nodes unsafe.Pointer, leaves unsafe.Pointer, _ unsafe.Pointer) uint32
+func siftDistrictVector(found unsafe.Pointer, top unsafe.Pointer, ray unsafe.Pointer, nodes unsafe.Pointer, leaves unsafe.Pointer, corners unsafe.Pointer, _ unsafe.Pointer) uint32
 
 // fillLeaves gives leaves the corners of their triangles.
 func fillLeaves(leaves []floodLeaf, corners []leafCorners, points []leafPoint) {

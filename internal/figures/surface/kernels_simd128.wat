@@ -3,7 +3,7 @@
 (module
 (import "go" "memory" (memory 0))
 
-(func (export "surface.siftDistrict") (param $found i32) (param $top i32) (param $ray i32) (param $nodes i32) (param $leaves i32) (param $.dump i32) (result i32)
+(func (export "surface.siftDistrict") (param $found i32) (param $top i32) (param $ray i32) (param $nodes i32) (param $leaves i32) (param $corners i32) (param $.dump i32) (result i32)
 (local $nodesMet i32) (local $nodesMet.end i32) (local $leavesMet i32) (local $leavesMet.end i32) (local $found.end i32) (local $.lane i32) (local $top.half i32) (local $40 v128)
 (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $47 v128) (local $48 v128) (local $49 v128)
 (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128)
@@ -34,21 +34,21 @@
 (local $274.other v128) (local $277 v128) (local $picked183.half i32) (local $279 v128) (local $280 v128) (local $281 v128) (local $282 v128) (local $283 v128)
 (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128) (local $290 v128) (local $291 v128)
 (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128)
-(local $300 v128) (local $301 v128) (local $302 v128) (local $300.other v128) (local $301.other v128) (local $304 v128) (local $leavesMetTurn i32) (local $picked320 i32)
-(local $picked330 i32) (local $picked334 i32) (local $picked338 i32) (local $picked330.half i32) (local $334 v128) (local $picked338.half i32) (local $335 v128) (local $336 v128)
-(local $picked334.half i32) (local $337 v128) (local $338 v128) (local $339 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128)
-(local $345 v128) (local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128)
-(local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128)
-(local $361 v128) (local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128)
-(local $369 v128) (local $370 v128) (local $371 v128) (local $373 v128) (local $374 v128) (local $376 v128) (local $377 v128) (local $378 v128)
-(local $379 v128) (local $380 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $picked394 i32) (local $picked404 i32) (local $picked408 i32)
-(local $picked412 i32) (local $picked404.half i32) (local $399 v128) (local $picked412.half i32) (local $400 v128) (local $401 v128) (local $picked408.half i32) (local $402 v128)
-(local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128)
-(local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128)
-(local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128)
-(local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128) (local $433 v128) (local $434 v128)
-(local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128)
-(local $443 v128) (local $444 v128) (local $445 v128)
+(local $300 v128) (local $301 v128) (local $302 v128) (local $300.other v128) (local $301.other v128) (local $304 v128) (local $leavesMetTurn i32) (local $picked323 i32)
+(local $picked333 i32) (local $picked337 i32) (local $picked341 i32) (local $picked333.half i32) (local $337 v128) (local $picked341.half i32) (local $338 v128) (local $339 v128)
+(local $picked337.half i32) (local $340 v128) (local $341 v128) (local $342 v128) (local $344 v128) (local $345 v128) (local $346 v128) (local $347 v128)
+(local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128) (local $354 v128) (local $355 v128)
+(local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $361 v128) (local $362 v128) (local $363 v128)
+(local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128) (local $370 v128) (local $371 v128)
+(local $372 v128) (local $373 v128) (local $374 v128) (local $376 v128) (local $377 v128) (local $379 v128) (local $380 v128) (local $381 v128)
+(local $382 v128) (local $383 v128) (local $385 v128) (local $386 v128) (local $387 v128) (local $picked400 i32) (local $picked410 i32) (local $picked414 i32)
+(local $picked418 i32) (local $picked410.half i32) (local $405 v128) (local $picked418.half i32) (local $406 v128) (local $407 v128) (local $picked414.half i32) (local $408 v128)
+(local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128)
+(local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128) (local $424 v128)
+(local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128)
+(local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128)
+(local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128)
+(local $449 v128) (local $450 v128) (local $451 v128)
 	local.get $.dump i32.const 0 i32.add local.tee $nodesMet local.set $nodesMet.end
 	local.get $.dump i32.const 480 i32.add local.tee $leavesMet local.set $leavesMet.end
 	local.get $found local.set $found.end
@@ -657,153 +657,157 @@
 	i32.const 1 br_if 1 end end
 	end
 	local.get $leavesMet local.set $leavesMetTurn loop local.get $leavesMet.end local.get $leavesMetTurn i32.gt_u if
-	local.get $found.end local.get $found i32.sub i32.const 64 i32.gt_u if i32.const -1 return end
+	local.get $found.end local.get $found i32.sub i32.const 128 i32.gt_u if i32.const -1 return end
 	local.get $leavesMet.end i32.const 0 i32.store offset=0
-	local.get $leaves local.get $leavesMetTurn i32.load offset=0 i32.const 320 i32.mul i32.add local.set $picked320
-	local.get $picked320 i32.const 0 i32.add local.get $ray i32.load8_u offset=44 i32.const 96 i32.mul i32.add local.set $picked330
-	local.get $picked320 i32.const 0 i32.add local.get $ray i32.load8_u offset=45 i32.const 96 i32.mul i32.add local.set $picked334
-	local.get $picked320 i32.const 0 i32.add local.get $ray i32.load8_u offset=46 i32.const 96 i32.mul i32.add local.set $picked338
+	local.get $ray i32.load offset=52 i32.const 0 i32.gt_s if
+	end
+	local.get $leaves local.get $leavesMetTurn i32.load offset=0 i32.const 320 i32.mul i32.add local.set $picked323
+	local.get $picked323 i32.const 0 i32.add local.get $ray i32.load8_u offset=44 i32.const 96 i32.mul i32.add local.set $picked333
+	local.get $picked323 i32.const 0 i32.add local.get $ray i32.load8_u offset=45 i32.const 96 i32.mul i32.add local.set $picked337
+	local.get $picked323 i32.const 0 i32.add local.get $ray i32.load8_u offset=46 i32.const 96 i32.mul i32.add local.set $picked341
 	i32.const 0 local.set $.lane loop
-	local.get $picked330 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked330.half
-	local.get $picked338 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked338.half
-	local.get $picked334 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked334.half
-	local.get $picked330.half v128.load offset=0 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $334
-	local.get $picked338.half v128.load offset=0 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $335
-	local.get $334 local.get $335 f32x4.sub local.set $336
-	local.get $picked334.half v128.load offset=0 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $337
-	local.get $picked338.half v128.load offset=0 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $338
+	local.get $picked333 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked333.half
+	local.get $picked341 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked341.half
+	local.get $picked337 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked337.half
+	local.get $picked333.half v128.load offset=0 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $337
+	local.get $picked341.half v128.load offset=0 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $338
 	local.get $337 local.get $338 f32x4.sub local.set $339
-	local.get $336 f32x4.abs local.set $341
-	local.get $339 f32x4.abs local.set $342
-	local.get $342 local.get $341 f32x4.pmax local.set $343
-	local.get $picked330.half v128.load offset=32 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $344
-	local.get $picked338.half v128.load offset=32 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $345
-	local.get $344 local.get $345 f32x4.sub local.set $346
-	local.get $picked334.half v128.load offset=32 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $347
-	local.get $picked338.half v128.load offset=32 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $348
+	local.get $picked337.half v128.load offset=0 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $340
+	local.get $picked341.half v128.load offset=0 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $341
+	local.get $340 local.get $341 f32x4.sub local.set $342
+	local.get $339 f32x4.abs local.set $344
+	local.get $342 f32x4.abs local.set $345
+	local.get $345 local.get $344 f32x4.pmax local.set $346
+	local.get $picked333.half v128.load offset=32 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $347
+	local.get $picked341.half v128.load offset=32 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $348
 	local.get $347 local.get $348 f32x4.sub local.set $349
-	local.get $346 f32x4.abs local.set $350
-	local.get $349 f32x4.abs local.set $351
-	local.get $351 local.get $350 f32x4.pmax local.set $352
-	local.get $picked330.half v128.load offset=64 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $353
-	local.get $picked338.half v128.load offset=64 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $354
-	local.get $353 local.get $354 f32x4.sub local.set $355
-	local.get $picked334.half v128.load offset=64 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $356
-	local.get $picked338.half v128.load offset=64 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $357
+	local.get $picked337.half v128.load offset=32 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $350
+	local.get $picked341.half v128.load offset=32 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $351
+	local.get $350 local.get $351 f32x4.sub local.set $352
+	local.get $349 f32x4.abs local.set $353
+	local.get $352 f32x4.abs local.set $354
+	local.get $354 local.get $353 f32x4.pmax local.set $355
+	local.get $picked333.half v128.load offset=64 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $356
+	local.get $picked341.half v128.load offset=64 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $357
 	local.get $356 local.get $357 f32x4.sub local.set $358
-	local.get $355 f32x4.abs local.set $359
-	local.get $358 f32x4.abs local.set $360
-	local.get $360 local.get $359 f32x4.pmax local.set $361
-	local.get $336 local.get $349 f32x4.mul local.set $362
-	local.get $339 local.get $346 f32x4.mul local.set $363
-	local.get $362 local.get $363 f32x4.sub local.set $364
-	local.get $346 local.get $358 f32x4.mul local.set $365
-	local.get $349 local.get $355 f32x4.mul local.set $366
+	local.get $picked337.half v128.load offset=64 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $359
+	local.get $picked341.half v128.load offset=64 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $360
+	local.get $359 local.get $360 f32x4.sub local.set $361
+	local.get $358 f32x4.abs local.set $362
+	local.get $361 f32x4.abs local.set $363
+	local.get $363 local.get $362 f32x4.pmax local.set $364
+	local.get $339 local.get $352 f32x4.mul local.set $365
+	local.get $342 local.get $349 f32x4.mul local.set $366
 	local.get $365 local.get $366 f32x4.sub local.set $367
-	local.get $355 local.get $339 f32x4.mul local.set $368
-	local.get $358 local.get $336 f32x4.mul local.set $369
+	local.get $349 local.get $361 f32x4.mul local.set $368
+	local.get $352 local.get $358 f32x4.mul local.set $369
 	local.get $368 local.get $369 f32x4.sub local.set $370
-	local.get $352 local.get $343 f32x4.pmax local.set $371
-	v128.const i32x4 0x41800000 0x41800000 0x41800000 0x41800000 local.get $361 f32x4.pmax local.set $373
-	local.get $373 local.get $371 f32x4.pmax local.set $374
-	local.get $374 v128.const i32x4 0x42400000 0x42400000 0x42400000 0x42400000 f32x4.mul local.set $376
-	local.get $367 local.get $364 f32x4.pmin local.set $377
-	local.get $370 local.get $377 f32x4.pmin local.set $378
-	local.get $367 local.get $364 f32x4.pmax local.set $379
-	local.get $370 local.get $379 f32x4.pmax local.set $380
-	local.get $378 f32x4.neg local.set $382
-	local.get $380 local.get $382 f32x4.pmin local.set $383
-	local.get $383 local.get $376 f32x4.le local.set $384
-	local.get $.bits i32.const 4 i32.shr_u local.get $384 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $358 local.get $342 f32x4.mul local.set $371
+	local.get $361 local.get $339 f32x4.mul local.set $372
+	local.get $371 local.get $372 f32x4.sub local.set $373
+	local.get $355 local.get $346 f32x4.pmax local.set $374
+	v128.const i32x4 0x41800000 0x41800000 0x41800000 0x41800000 local.get $364 f32x4.pmax local.set $376
+	local.get $376 local.get $374 f32x4.pmax local.set $377
+	local.get $377 v128.const i32x4 0x42400000 0x42400000 0x42400000 0x42400000 f32x4.mul local.set $379
+	local.get $370 local.get $367 f32x4.pmin local.set $380
+	local.get $373 local.get $380 f32x4.pmin local.set $381
+	local.get $370 local.get $367 f32x4.pmax local.set $382
+	local.get $373 local.get $382 f32x4.pmax local.set $383
+	local.get $381 f32x4.neg local.set $385
+	local.get $383 local.get $385 f32x4.pmin local.set $386
+	local.get $386 local.get $379 f32x4.le local.set $387
+	local.get $.bits i32.const 4 i32.shr_u local.get $387 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $found.end local.get $picked320 i32.load offset=288 i32.const 0 i32.add i32.store offset=0
+	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 0 i32.add i32.store offset=0
 	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked320 i32.load offset=288 i32.const 1 i32.add i32.store offset=0
+	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 1 i32.add i32.store offset=0
 	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked320 i32.load offset=288 i32.const 2 i32.add i32.store offset=0
+	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 2 i32.add i32.store offset=0
 	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked320 i32.load offset=288 i32.const 3 i32.add i32.store offset=0
+	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 3 i32.add i32.store offset=0
 	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked320 i32.load offset=288 i32.const 4 i32.add i32.store offset=0
+	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 4 i32.add i32.store offset=0
 	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked320 i32.load offset=288 i32.const 5 i32.add i32.store offset=0
+	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 5 i32.add i32.store offset=0
 	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked320 i32.load offset=288 i32.const 6 i32.add i32.store offset=0
+	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 6 i32.add i32.store offset=0
 	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked320 i32.load offset=288 i32.const 7 i32.add i32.store offset=0
+	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 7 i32.add i32.store offset=0
 	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $leaves local.get $leavesMetTurn i32.load offset=4 i32.const 320 i32.mul i32.add local.set $picked394
-	local.get $picked394 i32.const 0 i32.add local.get $ray i32.load8_u offset=44 i32.const 96 i32.mul i32.add local.set $picked404
-	local.get $picked394 i32.const 0 i32.add local.get $ray i32.load8_u offset=45 i32.const 96 i32.mul i32.add local.set $picked408
-	local.get $picked394 i32.const 0 i32.add local.get $ray i32.load8_u offset=46 i32.const 96 i32.mul i32.add local.set $picked412
+	local.get $ray i32.load offset=52 i32.const 0 i32.gt_s if
+	end
+	local.get $leaves local.get $leavesMetTurn i32.load offset=4 i32.const 320 i32.mul i32.add local.set $picked400
+	local.get $picked400 i32.const 0 i32.add local.get $ray i32.load8_u offset=44 i32.const 96 i32.mul i32.add local.set $picked410
+	local.get $picked400 i32.const 0 i32.add local.get $ray i32.load8_u offset=45 i32.const 96 i32.mul i32.add local.set $picked414
+	local.get $picked400 i32.const 0 i32.add local.get $ray i32.load8_u offset=46 i32.const 96 i32.mul i32.add local.set $picked418
 	i32.const 0 local.set $.lane loop
-	local.get $picked404 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked404.half
-	local.get $picked412 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked412.half
-	local.get $picked408 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked408.half
-	local.get $picked404.half v128.load offset=0 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $399
-	local.get $picked412.half v128.load offset=0 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $400
-	local.get $399 local.get $400 f32x4.sub local.set $401
-	local.get $picked408.half v128.load offset=0 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $402
-	local.get $picked412.half v128.load offset=0 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $403
-	local.get $402 local.get $403 f32x4.sub local.set $404
-	local.get $401 f32x4.abs local.set $405
-	local.get $404 f32x4.abs local.set $406
-	local.get $406 local.get $405 f32x4.pmax local.set $407
-	local.get $picked404.half v128.load offset=32 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $408
-	local.get $picked412.half v128.load offset=32 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $409
+	local.get $picked410 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked410.half
+	local.get $picked418 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked418.half
+	local.get $picked414 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked414.half
+	local.get $picked410.half v128.load offset=0 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $405
+	local.get $picked418.half v128.load offset=0 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $406
+	local.get $405 local.get $406 f32x4.sub local.set $407
+	local.get $picked414.half v128.load offset=0 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $408
+	local.get $picked418.half v128.load offset=0 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $409
 	local.get $408 local.get $409 f32x4.sub local.set $410
-	local.get $picked408.half v128.load offset=32 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $411
-	local.get $picked412.half v128.load offset=32 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $412
-	local.get $411 local.get $412 f32x4.sub local.set $413
-	local.get $410 f32x4.abs local.set $414
-	local.get $413 f32x4.abs local.set $415
-	local.get $415 local.get $414 f32x4.pmax local.set $416
-	local.get $picked404.half v128.load offset=64 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $417
-	local.get $picked412.half v128.load offset=64 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $418
+	local.get $407 f32x4.abs local.set $411
+	local.get $410 f32x4.abs local.set $412
+	local.get $412 local.get $411 f32x4.pmax local.set $413
+	local.get $picked410.half v128.load offset=32 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $414
+	local.get $picked418.half v128.load offset=32 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $415
+	local.get $414 local.get $415 f32x4.sub local.set $416
+	local.get $picked414.half v128.load offset=32 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $417
+	local.get $picked418.half v128.load offset=32 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $418
 	local.get $417 local.get $418 f32x4.sub local.set $419
-	local.get $picked408.half v128.load offset=64 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $420
-	local.get $picked412.half v128.load offset=64 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $421
-	local.get $420 local.get $421 f32x4.sub local.set $422
-	local.get $419 f32x4.abs local.set $423
-	local.get $422 f32x4.abs local.set $424
-	local.get $424 local.get $423 f32x4.pmax local.set $425
-	local.get $401 local.get $413 f32x4.mul local.set $426
-	local.get $404 local.get $410 f32x4.mul local.set $427
+	local.get $416 f32x4.abs local.set $420
+	local.get $419 f32x4.abs local.set $421
+	local.get $421 local.get $420 f32x4.pmax local.set $422
+	local.get $picked410.half v128.load offset=64 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $423
+	local.get $picked418.half v128.load offset=64 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $424
+	local.get $423 local.get $424 f32x4.sub local.set $425
+	local.get $picked414.half v128.load offset=64 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $426
+	local.get $picked418.half v128.load offset=64 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $427
 	local.get $426 local.get $427 f32x4.sub local.set $428
-	local.get $410 local.get $422 f32x4.mul local.set $429
-	local.get $413 local.get $419 f32x4.mul local.set $430
-	local.get $429 local.get $430 f32x4.sub local.set $431
-	local.get $419 local.get $404 f32x4.mul local.set $432
-	local.get $422 local.get $401 f32x4.mul local.set $433
+	local.get $425 f32x4.abs local.set $429
+	local.get $428 f32x4.abs local.set $430
+	local.get $430 local.get $429 f32x4.pmax local.set $431
+	local.get $407 local.get $419 f32x4.mul local.set $432
+	local.get $410 local.get $416 f32x4.mul local.set $433
 	local.get $432 local.get $433 f32x4.sub local.set $434
-	local.get $416 local.get $407 f32x4.pmax local.set $435
-	v128.const i32x4 0x41800000 0x41800000 0x41800000 0x41800000 local.get $425 f32x4.pmax local.set $436
-	local.get $436 local.get $435 f32x4.pmax local.set $437
-	local.get $437 v128.const i32x4 0x42400000 0x42400000 0x42400000 0x42400000 f32x4.mul local.set $438
-	local.get $431 local.get $428 f32x4.pmin local.set $439
-	local.get $434 local.get $439 f32x4.pmin local.set $440
-	local.get $431 local.get $428 f32x4.pmax local.set $441
-	local.get $434 local.get $441 f32x4.pmax local.set $442
-	local.get $440 f32x4.neg local.set $443
-	local.get $442 local.get $443 f32x4.pmin local.set $444
-	local.get $444 local.get $438 f32x4.le local.set $445
-	local.get $.bits i32.const 4 i32.shr_u local.get $445 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $416 local.get $428 f32x4.mul local.set $435
+	local.get $419 local.get $425 f32x4.mul local.set $436
+	local.get $435 local.get $436 f32x4.sub local.set $437
+	local.get $425 local.get $410 f32x4.mul local.set $438
+	local.get $428 local.get $407 f32x4.mul local.set $439
+	local.get $438 local.get $439 f32x4.sub local.set $440
+	local.get $422 local.get $413 f32x4.pmax local.set $441
+	v128.const i32x4 0x41800000 0x41800000 0x41800000 0x41800000 local.get $431 f32x4.pmax local.set $442
+	local.get $442 local.get $441 f32x4.pmax local.set $443
+	local.get $443 v128.const i32x4 0x42400000 0x42400000 0x42400000 0x42400000 f32x4.mul local.set $444
+	local.get $437 local.get $434 f32x4.pmin local.set $445
+	local.get $440 local.get $445 f32x4.pmin local.set $446
+	local.get $437 local.get $434 f32x4.pmax local.set $447
+	local.get $440 local.get $447 f32x4.pmax local.set $448
+	local.get $446 f32x4.neg local.set $449
+	local.get $448 local.get $449 f32x4.pmin local.set $450
+	local.get $450 local.get $444 f32x4.le local.set $451
+	local.get $.bits i32.const 4 i32.shr_u local.get $451 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $found.end local.get $picked394 i32.load offset=288 i32.const 0 i32.add i32.store offset=0
+	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 0 i32.add i32.store offset=0
 	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked394 i32.load offset=288 i32.const 1 i32.add i32.store offset=0
+	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 1 i32.add i32.store offset=0
 	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked394 i32.load offset=288 i32.const 2 i32.add i32.store offset=0
+	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 2 i32.add i32.store offset=0
 	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked394 i32.load offset=288 i32.const 3 i32.add i32.store offset=0
+	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 3 i32.add i32.store offset=0
 	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked394 i32.load offset=288 i32.const 4 i32.add i32.store offset=0
+	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 4 i32.add i32.store offset=0
 	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked394 i32.load offset=288 i32.const 5 i32.add i32.store offset=0
+	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 5 i32.add i32.store offset=0
 	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked394 i32.load offset=288 i32.const 6 i32.add i32.store offset=0
+	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 6 i32.add i32.store offset=0
 	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
-	local.get $found.end local.get $picked394 i32.load offset=288 i32.const 7 i32.add i32.store offset=0
+	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 7 i32.add i32.store offset=0
 	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $leavesMetTurn i32.const 8 i32.add local.tee $leavesMetTurn local.get $leavesMet.end local.get $leavesMet.end local.get $leavesMetTurn i32.gt_u select local.set $leavesMetTurn
 	i32.const 1 br_if 1 end end

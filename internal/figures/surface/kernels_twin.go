@@ -25,6 +25,7 @@ type floodRay struct {
 	intercept [2]float32 // where z is 0
 	axes      [3]uint8   // x, y and z
 	cold      int32      // 1 if the table is too large to stay in the cache
+	rounded   int32      // 1 if the caller is to look up the corners
 }
 
 type floodLeaf struct {
@@ -44,7 +45,7 @@ type leafPoint struct {
 	_        float32
 }
 
-func siftDistrictGo(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf) uint32 {
+func siftDistrictGo(found *[48]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf, corners []leafCorners) uint32 {
 	nodesMet := make([]int32, 0, 112)
 	leavesMet := make([]int32, 0, 112)
 	foundItems := found[:0]
@@ -558,193 +559,197 @@ func siftDistrictGo(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []
 		}
 	}
 	for taken := 0; taken < len(leavesMet); {
-		if len(foundItems) > 16 {
+		if len(foundItems) > 32 {
 			return kernel.Overflow
 		}
 		var leavesMetTurn [2]int32
 		taken += copy(leavesMetTurn[:], leavesMet[taken:])
-		picked320 := &leaves[leavesMetTurn[0]]
-		picked330 := &picked320.corners[ray.axes[0]]
-		picked334 := &picked320.corners[ray.axes[1]]
-		picked338 := &picked320.corners[ray.axes[2]]
+		if ray.rounded > 0 {
+		}
+		picked323 := &leaves[leavesMetTurn[0]]
+		picked333 := &picked323.corners[ray.axes[0]]
+		picked337 := &picked323.corners[ray.axes[1]]
+		picked341 := &picked323.corners[ray.axes[2]]
 		var bits17 uint32
 		for lane := range kernel.Lanes {
-			v332 := picked330[0][lane] - ray.intercept[0]
-			v333 := float32(picked338[0][lane] * ray.slope[0])
-			v334 := v332 - v333
-			v335 := picked334[0][lane] - ray.intercept[1]
-			v336 := float32(picked338[0][lane] * ray.slope[1])
+			v335 := picked333[0][lane] - ray.intercept[0]
+			v336 := float32(picked341[0][lane] * ray.slope[0])
 			v337 := v335 - v336
-			v338 := math.Float32frombits(math.Float32bits(v334) &^ (1 << 31))
-			v339 := math.Float32frombits(math.Float32bits(v337) &^ (1 << 31))
-			v340 := v339
-			if v338 > v339 {
-				v340 = v338
+			v338 := picked337[0][lane] - ray.intercept[1]
+			v339 := float32(picked341[0][lane] * ray.slope[1])
+			v340 := v338 - v339
+			v341 := math.Float32frombits(math.Float32bits(v337) &^ (1 << 31))
+			v342 := math.Float32frombits(math.Float32bits(v340) &^ (1 << 31))
+			v343 := v342
+			if v341 > v342 {
+				v343 = v341
 			}
-			v341 := picked330[1][lane] - ray.intercept[0]
-			v342 := float32(picked338[1][lane] * ray.slope[0])
-			v343 := v341 - v342
-			v344 := picked334[1][lane] - ray.intercept[1]
-			v345 := float32(picked338[1][lane] * ray.slope[1])
+			v344 := picked333[1][lane] - ray.intercept[0]
+			v345 := float32(picked341[1][lane] * ray.slope[0])
 			v346 := v344 - v345
-			v347 := math.Float32frombits(math.Float32bits(v343) &^ (1 << 31))
-			v348 := math.Float32frombits(math.Float32bits(v346) &^ (1 << 31))
-			v349 := v348
-			if v347 > v348 {
-				v349 = v347
+			v347 := picked337[1][lane] - ray.intercept[1]
+			v348 := float32(picked341[1][lane] * ray.slope[1])
+			v349 := v347 - v348
+			v350 := math.Float32frombits(math.Float32bits(v346) &^ (1 << 31))
+			v351 := math.Float32frombits(math.Float32bits(v349) &^ (1 << 31))
+			v352 := v351
+			if v350 > v351 {
+				v352 = v350
 			}
-			v350 := picked330[2][lane] - ray.intercept[0]
-			v351 := float32(picked338[2][lane] * ray.slope[0])
-			v352 := v350 - v351
-			v353 := picked334[2][lane] - ray.intercept[1]
-			v354 := float32(picked338[2][lane] * ray.slope[1])
+			v353 := picked333[2][lane] - ray.intercept[0]
+			v354 := float32(picked341[2][lane] * ray.slope[0])
 			v355 := v353 - v354
-			v356 := math.Float32frombits(math.Float32bits(v352) &^ (1 << 31))
-			v357 := math.Float32frombits(math.Float32bits(v355) &^ (1 << 31))
-			v358 := v357
-			if v356 > v357 {
-				v358 = v356
+			v356 := picked337[2][lane] - ray.intercept[1]
+			v357 := float32(picked341[2][lane] * ray.slope[1])
+			v358 := v356 - v357
+			v359 := math.Float32frombits(math.Float32bits(v355) &^ (1 << 31))
+			v360 := math.Float32frombits(math.Float32bits(v358) &^ (1 << 31))
+			v361 := v360
+			if v359 > v360 {
+				v361 = v359
 			}
-			v359 := float32(v334 * v346)
-			v360 := float32(v337 * v343)
-			v361 := v359 - v360
-			v362 := float32(v343 * v355)
-			v363 := float32(v346 * v352)
+			v362 := float32(v337 * v349)
+			v363 := float32(v340 * v346)
 			v364 := v362 - v363
-			v365 := float32(v352 * v337)
-			v366 := float32(v355 * v334)
+			v365 := float32(v346 * v358)
+			v366 := float32(v349 * v355)
 			v367 := v365 - v366
-			v368 := v349
-			if v340 > v349 {
-				v368 = v340
+			v368 := float32(v355 * v340)
+			v369 := float32(v358 * v337)
+			v370 := v368 - v369
+			v371 := v352
+			if v343 > v352 {
+				v371 = v343
 			}
-			v370 := float32(16)
-			if v358 > float32(16) {
-				v370 = v358
+			v373 := float32(16)
+			if v361 > float32(16) {
+				v373 = v361
 			}
-			v371 := v370
-			if v368 > v370 {
-				v371 = v368
+			v374 := v373
+			if v371 > v373 {
+				v374 = v371
 			}
-			v373 := float32(v371 * float32(48))
-			v374 := v364
-			if v361 < v364 {
-				v374 = v361
-			}
-			v375 := v367
-			if v374 < v367 {
-				v375 = v374
-			}
-			v376 := v364
-			if v361 > v364 {
-				v376 = v361
-			}
+			v376 := float32(v374 * float32(48))
 			v377 := v367
-			if v376 > v367 {
-				v377 = v376
+			if v364 < v367 {
+				v377 = v364
 			}
-			v378 := -v375
-			v379 := v377
-			if v378 < v377 {
-				v379 = v378
+			v378 := v370
+			if v377 < v370 {
+				v378 = v377
 			}
-			v380 := v379 <= v373
-			if v380 {
+			v379 := v367
+			if v364 > v367 {
+				v379 = v364
+			}
+			v380 := v370
+			if v379 > v370 {
+				v380 = v379
+			}
+			v381 := -v378
+			v382 := v380
+			if v381 < v380 {
+				v382 = v381
+			}
+			v383 := v382 <= v376
+			if v383 {
 				bits17 |= 1 << lane
 			}
 		}
-		foundItems = kernel.AppendLanes(foundItems, bits17, picked320.first)
-		picked394 := &leaves[leavesMetTurn[1]]
-		picked404 := &picked394.corners[ray.axes[0]]
-		picked408 := &picked394.corners[ray.axes[1]]
-		picked412 := &picked394.corners[ray.axes[2]]
+		foundItems = kernel.AppendLanes(foundItems, bits17, picked323.first)
+		if ray.rounded > 0 {
+		}
+		picked400 := &leaves[leavesMetTurn[1]]
+		picked410 := &picked400.corners[ray.axes[0]]
+		picked414 := &picked400.corners[ray.axes[1]]
+		picked418 := &picked400.corners[ray.axes[2]]
 		var bits18 uint32
 		for lane := range kernel.Lanes {
-			v395 := picked404[0][lane] - ray.intercept[0]
-			v396 := float32(picked412[0][lane] * ray.slope[0])
-			v397 := v395 - v396
-			v398 := picked408[0][lane] - ray.intercept[1]
-			v399 := float32(picked412[0][lane] * ray.slope[1])
-			v400 := v398 - v399
-			v401 := math.Float32frombits(math.Float32bits(v397) &^ (1 << 31))
-			v402 := math.Float32frombits(math.Float32bits(v400) &^ (1 << 31))
-			v403 := v402
-			if v401 > v402 {
-				v403 = v401
-			}
-			v404 := picked404[1][lane] - ray.intercept[0]
-			v405 := float32(picked412[1][lane] * ray.slope[0])
+			v401 := picked410[0][lane] - ray.intercept[0]
+			v402 := float32(picked418[0][lane] * ray.slope[0])
+			v403 := v401 - v402
+			v404 := picked414[0][lane] - ray.intercept[1]
+			v405 := float32(picked418[0][lane] * ray.slope[1])
 			v406 := v404 - v405
-			v407 := picked408[1][lane] - ray.intercept[1]
-			v408 := float32(picked412[1][lane] * ray.slope[1])
-			v409 := v407 - v408
-			v410 := math.Float32frombits(math.Float32bits(v406) &^ (1 << 31))
-			v411 := math.Float32frombits(math.Float32bits(v409) &^ (1 << 31))
-			v412 := v411
-			if v410 > v411 {
-				v412 = v410
+			v407 := math.Float32frombits(math.Float32bits(v403) &^ (1 << 31))
+			v408 := math.Float32frombits(math.Float32bits(v406) &^ (1 << 31))
+			v409 := v408
+			if v407 > v408 {
+				v409 = v407
 			}
-			v413 := picked404[2][lane] - ray.intercept[0]
-			v414 := float32(picked412[2][lane] * ray.slope[0])
+			v410 := picked410[1][lane] - ray.intercept[0]
+			v411 := float32(picked418[1][lane] * ray.slope[0])
+			v412 := v410 - v411
+			v413 := picked414[1][lane] - ray.intercept[1]
+			v414 := float32(picked418[1][lane] * ray.slope[1])
 			v415 := v413 - v414
-			v416 := picked408[2][lane] - ray.intercept[1]
-			v417 := float32(picked412[2][lane] * ray.slope[1])
-			v418 := v416 - v417
-			v419 := math.Float32frombits(math.Float32bits(v415) &^ (1 << 31))
-			v420 := math.Float32frombits(math.Float32bits(v418) &^ (1 << 31))
-			v421 := v420
-			if v419 > v420 {
-				v421 = v419
+			v416 := math.Float32frombits(math.Float32bits(v412) &^ (1 << 31))
+			v417 := math.Float32frombits(math.Float32bits(v415) &^ (1 << 31))
+			v418 := v417
+			if v416 > v417 {
+				v418 = v416
 			}
-			v422 := float32(v397 * v409)
-			v423 := float32(v400 * v406)
+			v419 := picked410[2][lane] - ray.intercept[0]
+			v420 := float32(picked418[2][lane] * ray.slope[0])
+			v421 := v419 - v420
+			v422 := picked414[2][lane] - ray.intercept[1]
+			v423 := float32(picked418[2][lane] * ray.slope[1])
 			v424 := v422 - v423
-			v425 := float32(v406 * v418)
-			v426 := float32(v409 * v415)
-			v427 := v425 - v426
-			v428 := float32(v415 * v400)
-			v429 := float32(v418 * v397)
+			v425 := math.Float32frombits(math.Float32bits(v421) &^ (1 << 31))
+			v426 := math.Float32frombits(math.Float32bits(v424) &^ (1 << 31))
+			v427 := v426
+			if v425 > v426 {
+				v427 = v425
+			}
+			v428 := float32(v403 * v415)
+			v429 := float32(v406 * v412)
 			v430 := v428 - v429
-			v431 := v412
-			if v403 > v412 {
-				v431 = v403
+			v431 := float32(v412 * v424)
+			v432 := float32(v415 * v421)
+			v433 := v431 - v432
+			v434 := float32(v421 * v406)
+			v435 := float32(v424 * v403)
+			v436 := v434 - v435
+			v437 := v418
+			if v409 > v418 {
+				v437 = v409
 			}
-			v432 := float32(16)
-			if v421 > float32(16) {
-				v432 = v421
+			v438 := float32(16)
+			if v427 > float32(16) {
+				v438 = v427
 			}
-			v433 := v432
-			if v431 > v432 {
-				v433 = v431
+			v439 := v438
+			if v437 > v438 {
+				v439 = v437
 			}
-			v434 := float32(v433 * float32(48))
-			v435 := v427
-			if v424 < v427 {
-				v435 = v424
+			v440 := float32(v439 * float32(48))
+			v441 := v433
+			if v430 < v433 {
+				v441 = v430
 			}
-			v436 := v430
-			if v435 < v430 {
-				v436 = v435
+			v442 := v436
+			if v441 < v436 {
+				v442 = v441
 			}
-			v437 := v427
-			if v424 > v427 {
-				v437 = v424
+			v443 := v433
+			if v430 > v433 {
+				v443 = v430
 			}
-			v438 := v430
-			if v437 > v430 {
-				v438 = v437
+			v444 := v436
+			if v443 > v436 {
+				v444 = v443
 			}
-			v439 := -v436
-			v440 := v438
-			if v439 < v438 {
-				v440 = v439
+			v445 := -v442
+			v446 := v444
+			if v445 < v444 {
+				v446 = v445
 			}
-			v441 := v440 <= v434
-			if v441 {
+			v447 := v446 <= v440
+			if v447 {
 				bits18 |= 1 << lane
 			}
 		}
-		foundItems = kernel.AppendLanes(foundItems, bits18, picked394.first)
+		foundItems = kernel.AppendLanes(foundItems, bits18, picked400.first)
 	}
 	return uint32(len(foundItems))
 }

@@ -9,15 +9,15 @@ import (
 )
 
 // siftDistrict lists the triangles that a ray may meet, each as eight times its leaf plus its lane.
-func siftDistrict(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf) uint32 {
+func siftDistrict(found *[48]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf, corners []leafCorners) uint32 {
 	if !kernel.Vector {
-		return siftDistrictGo(found, top, ray, nodes, leaves)
+		return siftDistrictGo(found, top, ray, nodes, leaves, corners)
 	}
-	return siftDistrictVector(found, top, ray, nodes, leaves)
+	return siftDistrictVector(found, top, ray, nodes, leaves, corners)
 }
 
 //go:noescape
-func siftDistrictVector(found *[32]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf) uint32
+func siftDistrictVector(found *[48]int32, top *[4]floodNode, ray *floodRay, nodes []floodNode, leaves []floodLeaf, corners []leafCorners) uint32
 
 // fillLeaves gives leaves the corners of their triangles.
 func fillLeaves(leaves []floodLeaf, corners []leafCorners, points []leafPoint) {

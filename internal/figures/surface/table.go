@@ -19,17 +19,17 @@ type floodTable struct {
 	districts *bvh.Tree
 	nodes     []floodNode
 	leaves    []floodLeaf
+	// corners has the numbers of each leaf's vertices. It is nil if the leaves hold them exactly, as they do for files in float32.
+	corners []leafCorners
 
 	origin        geom.Vec3
 	cell, perCell float64
 	cold          int32
-	// exact says that the leaves give the corners back, as they do for files in float32.
-	exact bool
 }
 
 const (
 	topNodes = 4
-	// mostFlooded triangles take a table of about 60 MB.
+	// mostFlooded triangles take a table of up to 80 MB.
 	mostFlooded = 1 << 20
 	// warmLeaves take about a megabyte. With fewer, asking for memory ahead costs more than it saves.
 	warmLeaves = 3000
@@ -117,10 +117,14 @@ func (m *tableMaker) setNodes(nodes []floodNode, parts []int32) {
 func (m *tableMaker) setLeaves() {
 	// A lane with no triangle has corners at one more point, whose X is NaN, so that no line meets it.
 	points, none := make([]leafPoint, len(m.vertices)+1), int32(len(m.vertices))
-	points[none].position.X, m.exact = float32(math.NaN()), true
+	points[none].position.X = float32(math.NaN())
+	exact := true
 	for i, v := range m.vertices {
 		p := narrow(v.Sub(m.origin).Scale(m.perCell))
-		points[i].position, m.exact = p, m.exact && m.origin.AddScaled(geom.Vec3{X: float64(p.X), Y: float64(p.Y), Z: float64(p.Z)}, m.cell) == v
+		points[i].position, exact = p, exact && m.origin.AddScaled(geom.Vec3{X: float64(p.X), Y: float64(p.Y), Z: float64(p.Z)}, m.cell) == v
+	}
+	if !exact {
+		m.corners = kernel.Grow(m.corners, len(m.leaves))
 	}
 	// Each look needs the last and may miss the cache. In short loops many wait at once.
 	const runLeaves = 32
@@ -139,6 +143,8 @@ func (m *tableMaker) setLeaves() {
 			lanes[0][lane], lanes[1][lane], lanes[2][lane] = none^(t[0]^none)&held, none^(t[1]^none)&held, none^(t[2]^none)&held
 			leaf.triangleLow[lane], leaf.triangleHigh[lane], leaf.first = uint16(triangle), uint8(triangle>>16), int32(first*kernel.Lanes+i-int(lane))
 		}
-		fillLeaves(leaves, corners[:], points)
+		if fillLeaves(leaves, corners[:], points); !exact {
+			copy(m.corners[first:], corners[:])
+		}
 	}
 }

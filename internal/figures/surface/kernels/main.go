@@ -29,6 +29,7 @@ type floodRay struct {
 	intercept       [2]gen.Value  `doc:"where z is 0"`
 	axes            [3]gen.Choice `doc:"x, y and z"`
 	cold            gen.Int       `doc:"1 if the table is too large to stay in the cache"`
+	rounded         gen.Int       `doc:"1 if the caller is to look up the corners"`
 }
 
 func main() {
@@ -56,8 +57,9 @@ func fillLeaves(k *gen.Kernel) {
 }
 
 func siftDistrict(k *gen.Kernel) {
-	found, top, ray := gen.Found(k, "found", 32), gen.One[[abreast]floodNode](k, "top"), gen.Scalars[floodRay](k, "ray")
+	found, top, ray := gen.Found(k, "found", 48), gen.One[[abreast]floodNode](k, "top"), gen.Scalars[floodRay](k, "ray")
 	nodes, leaves := gen.Picked[floodNode](k, "nodes"), gen.Picked[floodLeaf](k, "leaves")
+	corners := gen.Picked[leafCorners](k, "corners")
 	nodesMet, leavesMet := k.NewList("nodesMet", 112), k.NewList("leavesMet", 112)
 	enter := func(n *floodNode) {
 		met, leafy := ray.meetsBoxes(n), n.leafy.Greater(gen.Const(0))
@@ -90,6 +92,7 @@ func siftDistrict(k *gen.Kernel) {
 	})
 	leavesMet.Each(2, func(numbers []gen.Int) {
 		for _, number := range numbers {
+			k.IfAbove(ray.rounded, 0, func() { corners.Prefetch(number) })
 			leaf := leaves.At(number)
 			along := func(axis int) *[3]gen.Value { return gen.Choose(k, leaf.corners[:], ray.axes[axis]) }
 			found.Append(ray.meetsTriangles(along(0), along(1), along(2)), leaf.first)
