@@ -91,9 +91,10 @@ func (f *flood) cover(hit *Hit, s *Index, district int32) {
 	table, r := &s.table, &f.ray
 	f.probe.limit = float32(f.reach(table))
 	count := siftDistrict(&f.found, &table.tops[district], &f.probe, table.nodes, table.leaves, table.corners)
-	if count == 0 {
+	switch count {
+	case 0:
 		return
-	} else if count == kernel.Overflow {
+	case kernel.Overflow:
 		f.outcome, f.limit = floodGaveUp, -1
 		return
 	}

@@ -3,6 +3,7 @@ package surface
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/scree3d/scree/geom"
@@ -63,7 +64,9 @@ func TestQueriesMatchTryingEveryTriangle(t *testing.T) {
 		if hit, ok := s.Raycast(p, direction, math.Inf(1)); ok != (hits > 0) || ok && hit.T != first {
 			t.Fatalf("from %v: hit at %g, want %g", p, hit.T, first)
 		}
-		if got := s.AppendHits(nil, p, direction, math.Inf(1)); len(got) != hits || hits > 0 && got[0].T != first {
+		var got []float64
+		s.EachHit(p, direction, math.Inf(1), func(hit Hit) { got = append(got, hit.T) })
+		if len(got) != hits || hits > 0 && slices.Min(got) != first {
 			t.Fatalf("from %v: hits %v, want %d from %g", p, got, hits, first)
 		}
 		winding := angle / (4 * math.Pi)

@@ -1,9 +1,7 @@
 package surface
 
 import (
-	"cmp"
 	"math"
-	"slices"
 	"unsafe"
 
 	"github.com/scree3d/scree/geom"
@@ -73,7 +71,7 @@ func (r *Ray) cross(a, b, c sheared) crossing {
 	// Rounding is monotonic, so each weight has its true sign or is zero.
 	pa, pb, pc := float64(b.x*c.y), float64(c.x*a.y), float64(a.x*b.y)
 	wa, wb, wc := pa-float64(b.y*c.x), pb-float64(c.y*a.x), pc-float64(a.y*b.x)
-	if (math.Float64bits(wa)^math.Float64bits(wb)|(math.Float64bits(wa)^math.Float64bits(wc)))>>63 != 0 && signsDiffer(wa, wb, wc) {
+	if bits := math.Float64bits(wa); ((bits^math.Float64bits(wb))|(bits^math.Float64bits(wc)))>>63 != 0 && signsDiffer(wa, wb, wc) {
 		return crossing{t: -1}
 	}
 	// Seen edge on, the weights are mostly rounding, and could put a hit beside the triangle.
@@ -187,14 +185,4 @@ func (s *Index) EachHit(origin, direction geom.Vec3, limit float64, visit func(H
 		}
 		return limit
 	})
-}
-
-// AppendHits appends the hits of [Index.EachHit], nearest first.
-func (s *Index) AppendHits(dst []Hit, origin, direction geom.Vec3, limit float64) []Hit {
-	first := len(dst)
-	s.EachHit(origin, direction, limit, func(hit Hit) { dst = append(dst, hit) })
-	slices.SortFunc(dst[first:], func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(a.T, b.T), cmp.Compare(a.Triangle, b.Triangle))
-	})
-	return dst
 }

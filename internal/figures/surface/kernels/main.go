@@ -17,8 +17,8 @@ type floodNode struct {
 type floodLeaf struct {
 	corners      [3][3]gen.Value `doc:"by axis, and then by corner"`
 	first        gen.Int         `doc:"eight times its own number"`
-	triangleLow  [8]uint16
-	triangleHigh [8]uint8
+	triangleLow  [8]uint16       //nolint:unused // the package reads it
+	triangleHigh [8]uint8        //nolint:unused // likewise
 	_            int32
 }
 
