@@ -3,6 +3,7 @@ package wasm
 import (
 	"encoding/binary"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -37,10 +38,42 @@ func kernelsIn(files []string) map[string]string {
 	return kernels
 }
 
+// shareVariables numbers the passing variables, on from the others, and returns how many numbers they take. Those that are never
+// live together share one, and one that is read only at once needs none. Like formulas then have like bytes, which compress.
+func shareVariables(tokens []string, passing map[string]bool, numbers map[string]int) (kept []string, count int) {
+	uses := map[string]int{}
+	for _, token := range tokens {
+		uses[token]++
+	}
+	first := len(numbers)
+	var holders []string
+	for i := 0; i < len(tokens); i++ {
+		name := tokens[i]
+		if !passing[name] {
+			kept = append(kept, name)
+			continue
+		}
+		if _, numbered := numbers[name]; !numbered {
+			if uses[name] == 2 && i+2 < len(tokens) && tokens[i+1] == "local.get" && tokens[i+2] == name {
+				kept, i = kept[:len(kept)-1], i+2
+				continue
+			}
+			free := slices.IndexFunc(holders, func(holder string) bool { return uses[holder] == 0 })
+			if free < 0 {
+				free, holders = len(holders), append(holders, "")
+			}
+			holders[free], numbers[name] = name, first+free
+		}
+		kept = append(kept, name)
+		uses[name]--
+	}
+	return kept, len(holders)
+}
+
 // assemble gives an imported function the body that text states, with no folded expressions.
 func (f *function) assemble(text string) {
 	var s signature
-	variables := map[string]int{}
+	variables, passing := map[string]int{}, map[string]bool{}
 	for _, match := range declaration.FindAllStringSubmatch(text, -1) {
 		kind := valueTypes[match[3]]
 		switch match[1] {
@@ -50,6 +83,11 @@ func (f *function) assemble(text string) {
 		case "param":
 			s.parameters += string(kind)
 		default:
+			// Only a vector that has a second half, and that half, last from one turn of a loop to the next.
+			if kind == v128 && !strings.Contains(text, "(local "+strings.TrimSuffix(match[2], ".other")+".other ") {
+				passing[match[2]] = true
+				continue
+			}
 			f.locals = append(f.locals, kind)
 		}
 		variables[match[2]] = len(variables)
@@ -58,9 +96,11 @@ func (f *function) assemble(text string) {
 		fail("the kernel %s is not the one that Go calls", f.name)
 	}
 
+	tokens, shared := shareVariables(strings.Fields(declaration.ReplaceAllString(text, "")), passing, variables)
+	f.locals = append(f.locals, slices.Repeat([]byte{v128}, shared)...)
+
 	var w writer
 	w.locals(f.locals)
-	tokens := strings.Fields(declaration.ReplaceAllString(text, ""))
 	next := func() (token string) {
 		if len(tokens) > 0 {
 			token, tokens = tokens[0], tokens[1:]
