@@ -70,12 +70,15 @@ func (p *Parts) indexOf(id int32) (int, bool) {
 	return slices.BinarySearchFunc(p.Children, id, compareID)
 }
 
-func (p *Parts) bounds(frame *Frame) geom.Box {
+func (p *Parts) bounds(frame *Frame, tight bool) geom.Box {
 	box := geom.EmptyBox()
 	var placed Frame // declared in the loop, it would go to the heap
 	for _, child := range p.Children {
-		placed = frame.Mul(&child.Frame)
-		box = box.Union(child.Form.Bounds(&placed))
+		if placed.SetProduct(frame, &child.Frame); tight {
+			box = box.Union(child.Form.Bounds(&placed))
+		} else {
+			box = box.Union(child.Form.QuickBounds(&placed))
+		}
 	}
 	return box
 }

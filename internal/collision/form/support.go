@@ -160,7 +160,7 @@ func (f *Form) Bounds(frame *Frame) geom.Box {
 		reach = geom.Vec3{X: m.X.Mul(half).Len(), Y: m.Y.Mul(half).Len(), Z: m.Z.Mul(half).Len()}
 	case Compound:
 		if len(f.Parts.Children) <= tightChildren {
-			return f.Parts.bounds(frame)
+			return f.Parts.bounds(frame, true)
 		}
 		fallthrough
 	case Mesh, HeightField:
@@ -186,6 +186,14 @@ func (f *Form) QuickBounds(frame *Frame) geom.Box {
 	middle, center := frame.Rotate(f.Box.Center()).Add(frame.Position), frame.Rotate(f.Mass.Center).Add(frame.Position)
 	radius := geom.Vec3{X: 1, Y: 1, Z: 1}.Scale(f.OuterRadius * (1 + 1e-9))
 	return geom.Box{Min: middle.Sub(reach).Max(center.Sub(radius)), Max: middle.Add(reach).Min(center.Add(radius))}
+}
+
+// CloseBounds is Bounds, but takes the QuickBounds of a compound's children, which is nearly as tight.
+func (f *Form) CloseBounds(frame *Frame) geom.Box {
+	if f.Kind != Compound || len(f.Parts.Children) > tightChildren {
+		return f.Bounds(frame)
+	}
+	return f.Parts.bounds(frame, false)
 }
 
 func (f *Form) coreReach(dir geom.Vec3) float64 { return f.CoreSupport(dir).Dot(dir) }

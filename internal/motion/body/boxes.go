@@ -39,7 +39,7 @@ func (s *Store) Predict(slot int32, gravity geom.Vec3, dt float64) bool {
 		return false
 	}
 
-	tight := b.Form.Bounds(&b.Frame)
+	tight := b.Form.CloseBounds(&b.Frame)
 	if b.Motion == Dynamic {
 		tight = tight.Grown(tuning.ContactMargin(b.Size))
 	}

@@ -77,6 +77,12 @@ func (t *touch) closed(k int) bool {
 	return float64(t.Gaps[k]) <= t.pair.slop || t.Forces[k] > 0 && t.Gaps[k] <= t.Slack()
 }
 
+// isNear reports whether any point of a manifold could count as closed.
+func (p *pair) isNear(f *contact.Found) bool {
+	most := max(float32(2*p.slop), f.Slack())
+	return f.Gaps[0] <= most || f.Gaps[1] <= most || f.Gaps[2] <= most || f.Gaps[3] <= most
+}
+
 // loaded reports whether a point bears a force that matters in a step.
 func (t *touch) loaded(k int, step float64) bool {
 	return float64(t.Forces[k])*step*max(t.a.InverseMass, t.b.InverseMass) > tuning.LoadedSpeed
@@ -185,6 +191,9 @@ func (s *Stepper) addContacts(h float64, when moment) {
 			bias, fall = s.turningBias(p, h), s.falling(p)
 		}
 		for j := range p.found {
+			if f := &p.found[j]; when == closing && !p.isNear(f) {
+				continue
+			}
 			s.touchOf(&t, p, &p.found[j])
 			falling := -fall.Dot(t.normal)
 			for k := range t.Count() {
@@ -279,8 +288,10 @@ func (s *Stepper) readContacts(h float64, when moment) {
 			for count < len(points) && points[count].found == f {
 				count++
 			}
-			s.touchOf(&t, p, f)
-			s.readManifold(&t, points[:count], kept, scale)
+			if count > 0 || f.Forces != [len(f.Forces)]float32{} {
+				s.touchOf(&t, p, f)
+				s.readManifold(&t, points[:count], kept, scale)
+			}
 			points = points[count:]
 		}
 	}

@@ -376,7 +376,7 @@ func (s *Stepper) carry(m *member, move geom.Vec3, rotation geom.Quat, swing flo
 	m.CenterAt(m.Center.Add(move), body.Normalized(rotation))
 	s.poses++
 	if m.travel += move.Len() + float64(swing*m.TurnRadius); m.Outruns(m.travel) {
-		m.path = m.path.Union(m.Form.Bounds(&m.Frame))
+		m.path = m.path.Union(m.Form.CloseBounds(&m.Frame))
 	}
 }
 
