@@ -18,6 +18,9 @@ import (
 // gentleCosine is for the angle, 30 degrees, within which all the triangles must face one way.
 const gentleCosine = 0.866
 
+// fewTouches are quicker to search than to index.
+const fewTouches = 6
+
 // progress is how far a touch has got.
 type progress uint8
 
@@ -37,7 +40,9 @@ func (w *Workspace) touchGently(a *form.Form, s *form.Surface, near []int32, bIn
 			return false
 		}
 	}
-	m.indexEdges()
+	if len(m.touches) > fewTouches {
+		m.indexEdges()
+	}
 	for i := range m.touches {
 		if t := &m.touches[i]; t.progress == unvisited && !w.descend(t, a) {
 			return false
@@ -158,6 +163,9 @@ func (m *meshScratch) hash(t *touch, edge int) int {
 // across returns the other touch at an edge, or nil if its triangle is out of reach. Folded says that the two lie on one side of it.
 func (m *meshScratch) across(t *touch, edge int) (next *touch, folded bool) {
 	from, to := t.corners[edge], t.corners[(edge+1)%3]
+	if len(m.touches) <= fewTouches {
+		return m.seekAcross(t, from, to)
+	}
 	for at := m.hash(t, edge); m.edges[at] != 0; at = (at + 1) & (len(m.edges) - 1) {
 		if next = &m.touches[m.edges[at]/4]; next == t {
 			continue
@@ -165,6 +173,20 @@ func (m *meshScratch) across(t *touch, edge int) (next *touch, folded bool) {
 		k := m.edges[at]%4 - 1
 		if start, end := next.corners[k], next.corners[(k+1)%3]; start == to && end == from || start == from && end == to {
 			return next, start == from
+		}
+	}
+	return nil, false
+}
+
+func (m *meshScratch) seekAcross(t *touch, from, to geom.Vec3) (next *touch, folded bool) {
+	for i := range m.touches {
+		next = &m.touches[i]
+		for k := range next.corners {
+			if next.corners[k] == from && next != t {
+				if folded = next.corners[(k+1)%3] == to; folded || next.corners[(k+2)%3] == to {
+					return next, folded
+				}
+			}
 		}
 	}
 	return nil, false

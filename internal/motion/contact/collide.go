@@ -69,6 +69,9 @@ func SizeOf(a, b *body.Body) float64 {
 	return b.Size
 }
 
+// BallGap returns a distance that two bodies are apart by at least, for next to no work.
+func BallGap(a, b *body.Body) float64 { return a.Center.Dist(b.Center) - a.OuterRadius - b.OuterRadius }
+
 // Found is a manifold that has no slot.
 type Found struct {
 	solver.Manifold

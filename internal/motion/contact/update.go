@@ -82,6 +82,10 @@ func (s *Store) update(worker *Worker, slot int32, dt float64) {
 	head, bodies := &s.Heads[slot], s.Bodies
 	a, b, p := &bodies.All[head.A], &bodies.All[head.B], &s.Pairs[slot]
 	motion := b.Move.Dist(a.Move) + a.Swing + b.Swing
+	if room := BallGap(a, b) - float64(tuning.ContactMargin(SizeOf(a, b))/4); room > motion && !s.engaged.Has(slot) && head.Due >= 0 {
+		head.Due = a.Travel + b.Travel + room
+		return
+	}
 	if p.Margin > 0 {
 		if room := p.room(a, b, p.First != 0) - p.Drift(a, b); room > motion {
 			head.Due = a.Travel + b.Travel + room

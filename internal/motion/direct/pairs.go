@@ -218,14 +218,18 @@ func (s *Stepper) reach(p *pair, distance float64) {
 	}
 }
 
+// holds reports whether a pair's manifolds will do for a distance.
 func (s *Stepper) holds(p *pair, distance float64) bool {
-	if p.foreseenFor == s.substeps+1 || p.Margin <= 0 {
-		return p.foreseenFor == s.substeps+1
+	a, b, needed := &s.members[p.a].Body, &s.members[p.b].Body, distance+float64(p.still/4)
+	switch {
+	case p.foreseenFor == s.substeps+1, len(p.found) == 0 && a.IsDynamic() && contact.BallGap(a, b) >= needed:
+		return true
+	case p.Margin <= 0:
+		return false
+	case p.driftAt != s.poses:
+		p.drift, p.driftAt = p.Drift(a, b), s.poses
 	}
-	if p.driftAt != s.poses {
-		p.drift, p.driftAt = p.Drift(&s.members[p.a].Body, &s.members[p.b].Body), s.poses
-	}
-	return float64(p.Margin)-p.drift >= distance+float64(p.still/4) && (len(p.found) == 0 || p.drift <= p.reuse)
+	return float64(p.Margin)-p.drift >= needed && (len(p.found) == 0 || p.drift <= p.reuse)
 }
 
 // takeSpare gives a pair the manifolds that have just been found for it.
