@@ -33,7 +33,7 @@ func frameAt(position geom.Vec3, rotation geom.Quat) *form.Frame {
 	return new(form.FrameOf(geom.Pose{Position: position, Rotation: rotation}))
 }
 
-func hullOf(points []geom.Vec3, radius float64) *form.Form {
+func hullOf(points []geom.Vec3) *form.Form {
 	h, err := hull.New(points, nil)
 	if err != nil {
 		panic(err)
@@ -46,10 +46,10 @@ func hullOf(points []geom.Vec3, radius float64) *form.Form {
 	if err != nil {
 		panic(err)
 	}
-	return form.NewHull(polytope, radius)
+	return form.NewHull(polytope, 0)
 }
 
-func boxAsHull(half geom.Vec3) *form.Form { return hullOf(form.NewBox(half, 0).Polytope.Vertices, 0) }
+func boxAsHull(half geom.Vec3) *form.Form { return hullOf(form.NewBox(half, 0).Polytope.Vertices) }
 
 func capsule(radius, halfHeight float64) *form.Form {
 	return form.NewCapsule(vec(0, -halfHeight, 0), vec(0, halfHeight, 0), radius)
@@ -67,7 +67,7 @@ func rock(rng *rand.Rand) *form.Form {
 	for i := range points {
 		points[i] = points[i].Mul(radii)
 	}
-	return hullOf(points, 0)
+	return hullOf(points)
 }
 
 type kind struct {
@@ -87,7 +87,7 @@ var kinds = []kind{
 		for i := range points {
 			points[i] = randomVec(rng, -0.5, 0.5).Mul(vec(1, 0.3, 0.6))
 		}
-		return hullOf(points, 0)
+		return hullOf(points)
 	}},
 	{"cylinder", func(rng *rand.Rand) *form.Form {
 		return form.NewCurved(form.Cylinder, vec(0.3, between(rng, 0.05, 0.5), 0.3))

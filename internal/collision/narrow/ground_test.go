@@ -48,7 +48,7 @@ func TestGroundGivesTheTrueGapWithNormalsOfItsOwn(t *testing.T) {
 
 func TestAVertexInACreaseMeetsBothSides(t *testing.T) {
 	valley := terrain(8, 1, func(x, _ float64) float64 { return 0.1 * math.Abs(x) })
-	spike := hullOf([]geom.Vec3{{}, vec(0.3, 1, 0), vec(-0.2, 1, 0.3), vec(-0.2, 1, -0.3)}, 0)
+	spike := hullOf([]geom.Vec3{{}, vec(0.3, 1, 0), vec(-0.2, 1, 0.3), vec(-0.2, 1, -0.3)})
 	patches := (&Workspace{Detailed: true}).AppendPatches(nil, valley, spike, frameAt(vec(1e-3, 1e-4, 0.3), geom.Quat{}), 0.02, nil)
 	if len(patches) != 2 || patches[0].Normal.Add(patches[1].Normal).Unit().Dist(vec(0, 1, 0)) > 1e-12 {
 		t.Errorf("got %+v", patches)
