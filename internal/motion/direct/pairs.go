@@ -28,7 +28,9 @@ type pair struct {
 	driftAt int
 	// allowance is how far the bodies may move past each other in a substep.
 	allowance float64
-	convex    bool
+	// swell is the share of their swing that can close a gap.
+	swell  float64
+	convex bool
 	// swept is the relative velocity at which a sweep found the way clear from sweptFrom until sweptUntil.
 	swept                 geom.Vec3
 	sweptFrom, sweptUntil float64
@@ -50,6 +52,9 @@ func (p *pair) size(a, b *member) {
 	p.still, p.slop = tuning.ContactMargin(contact.SizeOf(&a.Body, &b.Body)), tuning.Slop(thickness)
 	if p.reuse = tuning.Reuse(thickness); a.Rocks || b.Rocks { // its point of contact runs along its surface, and one that lags feeds the rocking
 		p.reuse = p.slop / 64
+	}
+	if p.swell = 1; b.OuterRadius <= a.OuterRadius {
+		p.swell = b.Swell
 	}
 	p.allowance, p.convex = tuning.Allowance(thickness, radius), a.Form.Convex() && b.Form.Convex()
 }
@@ -93,7 +98,7 @@ func (p *pair) pace(velocity geom.Vec3, swing float64) float64 {
 	if !p.OnGround() {
 		return p.approach(velocity, swing)
 	}
-	if len(p.found) > 0 {
+	if swing = float64(swing * p.swell); len(p.found) > 0 {
 		swing += max(-velocity.Dot(body.Double(p.found[0].Normal)), 0)
 	}
 	return max(swing, velocity.Len())
@@ -190,10 +195,7 @@ func (s *Stepper) reachAllowed(p *pair, velocity geom.Vec3, swing, h float64) {
 func (s *Stepper) reachAlong(p *pair, velocity geom.Vec3, swing, h float64) {
 	if p.OnGround() {
 		a, b, move := &s.members[p.a], &s.members[p.b], velocity.Scale(h)
-		swell := float64(swing * h)
-		if b.OuterRadius <= a.OuterRadius { // the swing is B's
-			swell = float64(swell * b.Swell)
-		}
+		swell := float64(swing * h * p.swell)
 		if s.holds(p, p.Beyond(move)+swell) {
 			return
 		}

@@ -376,8 +376,16 @@ func (s *Stepper) carry(m *member, move geom.Vec3, rotation geom.Quat, swing flo
 	m.CenterAt(m.Center.Add(move), body.Normalized(rotation))
 	s.poses++
 	if m.travel += move.Len() + float64(swing*m.TurnRadius); m.Outruns(m.travel) {
-		m.path = m.path.Union(m.Form.CloseBounds(&m.Frame))
+		m.path = m.path.Union(m.pathBounds())
 	}
+}
+
+// pathBounds holds a member. Only a compound's are worth making tight.
+func (m *member) pathBounds() geom.Box {
+	if m.Form.Convex() {
+		return m.Form.QuickBounds(&m.Frame)
+	}
+	return m.Form.CloseBounds(&m.Frame)
 }
 
 // findJointKicks replaces each jointed body's kicked velocity with what its joints and its own

@@ -14771,377 +14771,383 @@ join4:
 	FMOVQ F3, 4592(R9)
 join5:
 join2:
-	FLDPQ 928(R9), (F0, F1)
-	FLDPQ 128(R9), (F2, F3)
-	WORD $0x6e22dc04 // fmul v4, v0, v2
-	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FLDPQ 192(R9), (F6, F7)
-	WORD $0x6e26dc08 // fmul v8, v0, v6
-	WORD $0x6e27dc29 // fmul v9, v1, v7
-	FLDPQ 224(R9), (F10, F11)
-	WORD $0x6e2adc0c // fmul v12, v0, v10
-	WORD $0x6e2bdc2d // fmul v13, v1, v11
-	FLDPQ 896(R9), (F14, F15)
-	FLDPQ 160(R9), (F16, F17)
-	WORD $0x6e30ddd2 // fmul v18, v14, v16
-	WORD $0x6e31ddf3 // fmul v19, v15, v17
-	WORD $0x4eb2d492 // fsub v18, v4, v18
-	WORD $0x4eb3d4b3 // fsub v19, v5, v19
-	WORD $0x6e2edd54 // fmul v20, v10, v14
-	WORD $0x6e2fdd75 // fmul v21, v11, v15
-	WORD $0x4eb4d508 // fsub v8, v8, v20
-	WORD $0x4eb5d529 // fsub v9, v9, v21
-	FLDPQ 256(R9), (F20, F21)
-	WORD $0x6e34ddd6 // fmul v22, v14, v20
-	WORD $0x6e35ddf7 // fmul v23, v15, v21
-	WORD $0x4eb6d58c // fsub v12, v12, v22
-	WORD $0x4eb7d5ad // fsub v13, v13, v23
-	WORD $0x6e20dd16 // fmul v22, v8, v0
-	WORD $0x6e21dd37 // fmul v23, v9, v1
-	WORD $0x6e2edd98 // fmul v24, v12, v14
-	WORD $0x6e2fddb9 // fmul v25, v13, v15
-	WORD $0x4eb8d6d6 // fsub v22, v22, v24
-	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	FLDPQ 864(R9), (F24, F25)
-	WORD $0x6e38dd8c // fmul v12, v12, v24
-	WORD $0x6e39ddad // fmul v13, v13, v25
-	WORD $0x6e20de5a // fmul v26, v18, v0
-	WORD $0x6e21de7b // fmul v27, v19, v1
-	WORD $0x4ebad58c // fsub v12, v12, v26
-	WORD $0x4ebbd5ad // fsub v13, v13, v27
-	WORD $0x6e2ede52 // fmul v18, v18, v14
-	WORD $0x6e2fde73 // fmul v19, v19, v15
-	WORD $0x6e38dd08 // fmul v8, v8, v24
-	WORD $0x6e39dd29 // fmul v9, v9, v25
-	WORD $0x4ea8d648 // fsub v8, v18, v8
-	WORD $0x4ea9d669 // fsub v9, v19, v9
-	WORD $0x6e38de12 // fmul v18, v16, v24
-	WORD $0x6e39de33 // fmul v19, v17, v25
-	WORD $0x6e38dd4a // fmul v10, v10, v24
-	WORD $0x6e39dd6b // fmul v11, v11, v25
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	FLDPQ 96(R9), (F26, F27)
-	WORD $0x6e3adc1c // fmul v28, v0, v26
-	WORD $0x6e3bdc3d // fmul v29, v1, v27
-	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd673 // fsub v19, v19, v29
-	WORD $0x4ea4d544 // fsub v4, v10, v4
-	WORD $0x4ea5d565 // fsub v5, v11, v5
-	WORD $0x6e20de0a // fmul v10, v16, v0
-	WORD $0x6e21de2b // fmul v11, v17, v1
-	WORD $0x4eaad68a // fsub v10, v20, v10
-	WORD $0x4eabd6ab // fsub v11, v21, v11
-	WORD $0x6e38dd4a // fmul v10, v10, v24
-	WORD $0x6e39dd6b // fmul v11, v11, v25
-	WORD $0x6e20de50 // fmul v16, v18, v0
-	WORD $0x6e21de71 // fmul v17, v19, v1
-	WORD $0x4eb0d54a // fsub v10, v10, v16
-	WORD $0x4eb1d56b // fsub v11, v11, v17
-	WORD $0x6e2ede50 // fmul v16, v18, v14
-	WORD $0x6e2fde71 // fmul v17, v19, v15
-	WORD $0x6e38dc84 // fmul v4, v4, v24
-	WORD $0x6e39dca5 // fmul v5, v5, v25
-	WORD $0x4ea4d604 // fsub v4, v16, v4
-	WORD $0x4ea5d625 // fsub v5, v17, v5
-	WORD $0x6e2edf50 // fmul v16, v26, v14
-	WORD $0x6e2fdf71 // fmul v17, v27, v15
-	WORD $0x6e2edc52 // fmul v18, v2, v14
-	WORD $0x6e2fdc73 // fmul v19, v3, v15
-	WORD $0x6e38dc42 // fmul v2, v2, v24
-	WORD $0x6e39dc63 // fmul v3, v3, v25
-	WORD $0x4ea2d602 // fsub v2, v16, v2
-	WORD $0x4ea3d623 // fsub v3, v17, v3
-	WORD $0x6e38dcc6 // fmul v6, v6, v24
-	WORD $0x6e39dce7 // fmul v7, v7, v25
+	FLDPQ 288(R19), (F0, F1)
+	WORD $0x6e20dc02 // fmul v2, v0, v0
+	WORD $0x6e21dc23 // fmul v3, v1, v1
+	FLDPQ 416(R19), (F4, F5)
+	WORD $0x6e24dc86 // fmul v6, v4, v4
+	WORD $0x6e25dca7 // fmul v7, v5, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FLDPQ 320(R19), (F6, F7)
+	WORD $0x6e26dcc8 // fmul v8, v6, v6
+	WORD $0x6e27dce9 // fmul v9, v7, v7
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x6ea8e442 // fcmgt v2, v2, v8
+	WORD $0x6ea9e463 // fcmgt v3, v3, v9
+	FLDPQ 928(R9), (F10, F11)
+	FLDPQ 128(R9), (F12, F13)
+	WORD $0x6e2cdd4e // fmul v14, v10, v12
+	WORD $0x6e2ddd6f // fmul v15, v11, v13
+	FLDPQ 192(R9), (F16, F17)
+	WORD $0x6e30dd52 // fmul v18, v10, v16
+	WORD $0x6e31dd73 // fmul v19, v11, v17
+	FLDPQ 224(R9), (F20, F21)
+	WORD $0x6e34dd56 // fmul v22, v10, v20
+	WORD $0x6e35dd77 // fmul v23, v11, v21
+	FLDPQ 896(R9), (F24, F25)
+	FLDPQ 160(R9), (F26, F27)
+	WORD $0x6e3adf1c // fmul v28, v24, v26
+	WORD $0x6e3bdf3d // fmul v29, v25, v27
+	WORD $0x4ebcd5dc // fsub v28, v14, v28
+	WORD $0x4ebdd5fd // fsub v29, v15, v29
+	WORD $0x6e38de86 // fmul v6, v20, v24
+	WORD $0x6e39dea7 // fmul v7, v21, v25
 	WORD $0x4ea6d646 // fsub v6, v18, v6
 	WORD $0x4ea7d667 // fsub v7, v19, v7
-	WORD $0x6e2edc42 // fmul v2, v2, v14
-	WORD $0x6e2fdc63 // fmul v3, v3, v15
-	WORD $0x6e38dcc6 // fmul v6, v6, v24
-	WORD $0x6e39dce7 // fmul v7, v7, v25
-	WORD $0x4ea6d442 // fsub v2, v2, v6
-	WORD $0x4ea7d463 // fsub v3, v3, v7
-	FLDPQ 0(R9), (F6, F7)
-	WORD $0x4e26d6c6 // fadd v6, v22, v6
-	WORD $0x4e27d6e7 // fadd v7, v23, v7
-	FLDPQ 32(R9), (F16, F17)
-	WORD $0x4e30d54a // fadd v10, v10, v16
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	FLDPQ 64(R9), (F16, F17)
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d463 // fadd v3, v3, v17
-	FMOVQ 1024(R9), F16
-	FMOVQ 1040(R9), F17
-	FLDPQ 416(R9), (F18, F19)
-	WORD $0x6e32de14 // fmul v20, v16, v18
-	WORD $0x6e33de35 // fmul v21, v17, v19
-	FLDPQ 480(R9), (F22, F23)
-	WORD $0x6e36de1a // fmul v26, v16, v22
-	WORD $0x6e37de3b // fmul v27, v17, v23
-	FLDPQ 512(R9), (F28, F29)
-	WORD $0x6e3cde18 // fmul v24, v16, v28
-	WORD $0x6e3dde39 // fmul v25, v17, v29
-	FLDPQ 992(R9), (F0, F1)
-	FLDPQ 448(R9), (F14, F15)
-	WORD $0x6e2edc16 // fmul v22, v0, v14
-	WORD $0x6e2fdc37 // fmul v23, v1, v15
-	WORD $0x4eb6d696 // fsub v22, v20, v22
-	WORD $0x4eb7d6b7 // fsub v23, v21, v23
-	WORD $0x6e20df92 // fmul v18, v28, v0
-	WORD $0x6e21dfb3 // fmul v19, v29, v1
-	WORD $0x4eb2d752 // fsub v18, v26, v18
-	WORD $0x4eb3d773 // fsub v19, v27, v19
-	FLDPQ 544(R9), (F26, F27)
-	WORD $0x6e3adc1a // fmul v26, v0, v26
-	WORD $0x6e3bdc3b // fmul v27, v1, v27
-	WORD $0x4ebad718 // fsub v24, v24, v26
-	WORD $0x4ebbd739 // fsub v25, v25, v27
-	WORD $0x6e30de5a // fmul v26, v18, v16
-	WORD $0x6e31de7b // fmul v27, v19, v17
+	FLDPQ 256(R9), (F18, F19)
+	WORD $0x6e32df04 // fmul v4, v24, v18
+	WORD $0x6e33df25 // fmul v5, v25, v19
+	WORD $0x4ea4d6c4 // fsub v4, v22, v4
+	WORD $0x4ea5d6e5 // fsub v5, v23, v5
+	WORD $0x6e2adcd6 // fmul v22, v6, v10
+	WORD $0x6e2bdcf7 // fmul v23, v7, v11
+	WORD $0x6e38dc80 // fmul v0, v4, v24
+	WORD $0x6e39dca1 // fmul v1, v5, v25
+	WORD $0x4ea0d6c0 // fsub v0, v22, v0
+	WORD $0x4ea1d6e1 // fsub v1, v23, v1
+	FLDPQ 864(R9), (F22, F23)
+	WORD $0x6e36dc84 // fmul v4, v4, v22
+	WORD $0x6e37dca5 // fmul v5, v5, v23
+	WORD $0x6e2adf88 // fmul v8, v28, v10
+	WORD $0x6e2bdfa9 // fmul v9, v29, v11
+	WORD $0x4ea8d484 // fsub v4, v4, v8
+	WORD $0x4ea9d4a5 // fsub v5, v5, v9
+	WORD $0x6e38df88 // fmul v8, v28, v24
+	WORD $0x6e39dfa9 // fmul v9, v29, v25
+	WORD $0x6e36dcc6 // fmul v6, v6, v22
+	WORD $0x6e37dce7 // fmul v7, v7, v23
+	WORD $0x4ea6d506 // fsub v6, v8, v6
+	WORD $0x4ea7d527 // fsub v7, v9, v7
+	WORD $0x6e36df48 // fmul v8, v26, v22
+	WORD $0x6e37df69 // fmul v9, v27, v23
+	WORD $0x6e36de94 // fmul v20, v20, v22
+	WORD $0x6e37deb5 // fmul v21, v21, v23
+	WORD $0x6e36de52 // fmul v18, v18, v22
+	WORD $0x6e37de73 // fmul v19, v19, v23
+	FLDPQ 96(R9), (F28, F29)
 	FSTPQ (F2, F3), 160(R19)
-	WORD $0x6e20df02 // fmul v2, v24, v0
-	WORD $0x6e21df23 // fmul v3, v25, v1
-	WORD $0x4ea2d742 // fsub v2, v26, v2
-	WORD $0x4ea3d763 // fsub v3, v27, v3
+	WORD $0x6e3cdd42 // fmul v2, v10, v28
+	WORD $0x6e3ddd63 // fmul v3, v11, v29
+	WORD $0x4ea2d502 // fsub v2, v8, v2
+	WORD $0x4ea3d523 // fsub v3, v9, v3
+	WORD $0x4eaed688 // fsub v8, v20, v14
+	WORD $0x4eafd6a9 // fsub v9, v21, v15
+	WORD $0x6e2adf4e // fmul v14, v26, v10
+	WORD $0x6e2bdf6f // fmul v15, v27, v11
+	WORD $0x4eaed64e // fsub v14, v18, v14
+	WORD $0x4eafd66f // fsub v15, v19, v15
+	WORD $0x6e36ddce // fmul v14, v14, v22
+	WORD $0x6e37ddef // fmul v15, v15, v23
+	WORD $0x6e2adc52 // fmul v18, v2, v10
+	WORD $0x6e2bdc73 // fmul v19, v3, v11
+	WORD $0x4eb2d5ce // fsub v14, v14, v18
+	WORD $0x4eb3d5ef // fsub v15, v15, v19
+	WORD $0x6e38dc42 // fmul v2, v2, v24
+	WORD $0x6e39dc63 // fmul v3, v3, v25
+	WORD $0x6e36dd08 // fmul v8, v8, v22
+	WORD $0x6e37dd29 // fmul v9, v9, v23
+	WORD $0x4ea8d442 // fsub v2, v2, v8
+	WORD $0x4ea9d463 // fsub v3, v3, v9
+	WORD $0x6e38df88 // fmul v8, v28, v24
+	WORD $0x6e39dfa9 // fmul v9, v29, v25
+	WORD $0x6e38dd92 // fmul v18, v12, v24
+	WORD $0x6e39ddb3 // fmul v19, v13, v25
+	WORD $0x6e36dd8c // fmul v12, v12, v22
+	WORD $0x6e37ddad // fmul v13, v13, v23
+	WORD $0x4eacd508 // fsub v8, v8, v12
+	WORD $0x4eadd529 // fsub v9, v9, v13
+	WORD $0x6e36de0c // fmul v12, v16, v22
+	WORD $0x6e37de2d // fmul v13, v17, v23
+	WORD $0x4eacd64c // fsub v12, v18, v12
+	WORD $0x4eadd66d // fsub v13, v19, v13
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e36dd8c // fmul v12, v12, v22
+	WORD $0x6e37ddad // fmul v13, v13, v23
+	WORD $0x4eacd508 // fsub v8, v8, v12
+	WORD $0x4eadd529 // fsub v9, v9, v13
+	FLDPQ 0(R9), (F12, F13)
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x4e2dd421 // fadd v1, v1, v13
+	FLDPQ 32(R9), (F12, F13)
+	WORD $0x4e2cd5cc // fadd v12, v14, v12
+	WORD $0x4e2dd5ed // fadd v13, v15, v13
+	FLDPQ 64(R9), (F14, F15)
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	FMOVQ 1024(R9), F14
+	FMOVQ 1040(R9), F15
+	FLDPQ 416(R9), (F16, F17)
+	WORD $0x6e30ddd2 // fmul v18, v14, v16
+	WORD $0x6e31ddf3 // fmul v19, v15, v17
+	FLDPQ 480(R9), (F20, F21)
+	WORD $0x6e34ddda // fmul v26, v14, v20
+	WORD $0x6e35ddfb // fmul v27, v15, v21
+	FLDPQ 512(R9), (F28, F29)
+	WORD $0x6e3cddd6 // fmul v22, v14, v28
+	WORD $0x6e3dddf7 // fmul v23, v15, v29
+	FLDPQ 992(R9), (F10, F11)
+	FLDPQ 448(R9), (F24, F25)
+	WORD $0x6e38dd54 // fmul v20, v10, v24
+	WORD $0x6e39dd75 // fmul v21, v11, v25
+	WORD $0x4eb4d654 // fsub v20, v18, v20
+	WORD $0x4eb5d675 // fsub v21, v19, v21
+	WORD $0x6e2adf90 // fmul v16, v28, v10
+	WORD $0x6e2bdfb1 // fmul v17, v29, v11
+	WORD $0x4eb0d750 // fsub v16, v26, v16
+	WORD $0x4eb1d771 // fsub v17, v27, v17
+	FLDPQ 544(R9), (F26, F27)
+	WORD $0x6e3add5a // fmul v26, v10, v26
+	WORD $0x6e3bdd7b // fmul v27, v11, v27
+	WORD $0x4ebad6d6 // fsub v22, v22, v26
+	WORD $0x4ebbd6f7 // fsub v23, v23, v27
+	WORD $0x6e2ede1a // fmul v26, v16, v14
+	WORD $0x6e2fde3b // fmul v27, v17, v15
+	FSTPQ (F8, F9), 192(R19)
+	WORD $0x6e2adec8 // fmul v8, v22, v10
+	WORD $0x6e2bdee9 // fmul v9, v23, v11
+	WORD $0x4ea8d748 // fsub v8, v26, v8
+	WORD $0x4ea9d769 // fsub v9, v27, v9
 	FLDPQ 960(R9), (F26, F27)
-	WORD $0x6e3adf18 // fmul v24, v24, v26
-	WORD $0x6e3bdf39 // fmul v25, v25, v27
-	FSTPQ (F4, F5), 192(R19)
-	WORD $0x6e30dec4 // fmul v4, v22, v16
-	WORD $0x6e31dee5 // fmul v5, v23, v17
-	WORD $0x4ea4d704 // fsub v4, v24, v4
-	WORD $0x4ea5d725 // fsub v5, v25, v5
-	WORD $0x6e20ded6 // fmul v22, v22, v0
-	WORD $0x6e21def7 // fmul v23, v23, v1
-	WORD $0x6e3ade52 // fmul v18, v18, v26
-	WORD $0x6e3bde73 // fmul v19, v19, v27
-	WORD $0x4eb2d6d2 // fsub v18, v22, v18
-	WORD $0x4eb3d6f3 // fsub v19, v23, v19
-	WORD $0x6e3addd6 // fmul v22, v14, v26
-	WORD $0x6e3bddf7 // fmul v23, v15, v27
-	WORD $0x6e3adf98 // fmul v24, v28, v26
-	WORD $0x6e3bdfb9 // fmul v25, v29, v27
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	WORD $0x6e3bdef7 // fmul v23, v23, v27
+	FSTPQ (F2, F3), 224(R19)
+	WORD $0x6e2ede82 // fmul v2, v20, v14
+	WORD $0x6e2fdea3 // fmul v3, v21, v15
+	WORD $0x4ea2d6c2 // fsub v2, v22, v2
+	WORD $0x4ea3d6e3 // fsub v3, v23, v3
+	WORD $0x6e2ade94 // fmul v20, v20, v10
+	WORD $0x6e2bdeb5 // fmul v21, v21, v11
+	WORD $0x6e3ade10 // fmul v16, v16, v26
+	WORD $0x6e3bde31 // fmul v17, v17, v27
+	WORD $0x4eb0d690 // fsub v16, v20, v16
+	WORD $0x4eb1d6b1 // fsub v17, v21, v17
+	WORD $0x6e3adf14 // fmul v20, v24, v26
+	WORD $0x6e3bdf35 // fmul v21, v25, v27
+	WORD $0x6e3adf96 // fmul v22, v28, v26
+	WORD $0x6e3bdfb7 // fmul v23, v29, v27
 	FLDPQ 544(R9), (F28, F29)
 	WORD $0x6e3cdf5c // fmul v28, v26, v28
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
-	FLDPQ 384(R9), (F0, F1)
-	WORD $0x6e20de00 // fmul v0, v16, v0
-	WORD $0x6e21de21 // fmul v1, v17, v1
-	WORD $0x4ea0d6c0 // fsub v0, v22, v0
-	WORD $0x4ea1d6e1 // fsub v1, v23, v1
-	WORD $0x4eb4d714 // fsub v20, v24, v20
-	WORD $0x4eb5d735 // fsub v21, v25, v21
-	WORD $0x6e30ddce // fmul v14, v14, v16
-	WORD $0x6e31ddef // fmul v15, v15, v17
-	WORD $0x4eaed78e // fsub v14, v28, v14
-	WORD $0x4eafd7af // fsub v15, v29, v15
-	WORD $0x6e3addce // fmul v14, v14, v26
-	WORD $0x6e3bddef // fmul v15, v15, v27
-	WORD $0x6e30dc16 // fmul v22, v0, v16
-	WORD $0x6e31dc37 // fmul v23, v1, v17
-	WORD $0x4eb6d5ce // fsub v14, v14, v22
-	WORD $0x4eb7d5ef // fsub v15, v15, v23
-	FLDPQ 992(R9), (F22, F23)
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6e37dc21 // fmul v1, v1, v23
+	FLDPQ 384(R9), (F10, F11)
+	WORD $0x6e2addca // fmul v10, v14, v10
+	WORD $0x6e2bddeb // fmul v11, v15, v11
+	WORD $0x4eaad68a // fsub v10, v20, v10
+	WORD $0x4eabd6ab // fsub v11, v21, v11
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x6e2edf14 // fmul v20, v24, v14
+	WORD $0x6e2fdf35 // fmul v21, v25, v15
+	WORD $0x4eb4d794 // fsub v20, v28, v20
+	WORD $0x4eb5d7b5 // fsub v21, v29, v21
 	WORD $0x6e3ade94 // fmul v20, v20, v26
 	WORD $0x6e3bdeb5 // fmul v21, v21, v27
-	WORD $0x4eb4d400 // fsub v0, v0, v20
-	WORD $0x4eb5d421 // fsub v1, v1, v21
-	FLDPQ 384(R9), (F20, F21)
-	WORD $0x6e34ded4 // fmul v20, v22, v20
-	WORD $0x6e35def5 // fmul v21, v23, v21
+	WORD $0x6e2edd56 // fmul v22, v10, v14
+	WORD $0x6e2fdd77 // fmul v23, v11, v15
+	WORD $0x4eb6d694 // fsub v20, v20, v22
+	WORD $0x4eb7d6b5 // fsub v21, v21, v23
+	FLDPQ 992(R9), (F22, F23)
+	WORD $0x6e36dd4a // fmul v10, v10, v22
+	WORD $0x6e37dd6b // fmul v11, v11, v23
+	WORD $0x6e3ade52 // fmul v18, v18, v26
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	WORD $0x4eb2d54a // fsub v10, v10, v18
+	WORD $0x4eb3d56b // fsub v11, v11, v19
+	FLDPQ 384(R9), (F18, F19)
+	WORD $0x6e32ded2 // fmul v18, v22, v18
+	WORD $0x6e33def3 // fmul v19, v23, v19
 	FLDPQ 416(R9), (F24, F25)
 	WORD $0x6e38dedc // fmul v28, v22, v24
 	WORD $0x6e39defd // fmul v29, v23, v25
 	WORD $0x6e3adf18 // fmul v24, v24, v26
 	WORD $0x6e3bdf39 // fmul v25, v25, v27
-	WORD $0x4eb8d694 // fsub v20, v20, v24
-	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	WORD $0x4eb8d652 // fsub v18, v18, v24
+	WORD $0x4eb9d673 // fsub v19, v19, v25
 	FLDPQ 480(R9), (F24, F25)
 	WORD $0x6e38df58 // fmul v24, v26, v24
 	WORD $0x6e39df79 // fmul v25, v27, v25
 	WORD $0x4eb8d798 // fsub v24, v28, v24
 	WORD $0x4eb9d7b9 // fsub v25, v29, v25
-	WORD $0x6e36de94 // fmul v20, v20, v22
-	WORD $0x6e37deb5 // fmul v21, v21, v23
+	WORD $0x6e36de52 // fmul v18, v18, v22
+	WORD $0x6e37de73 // fmul v19, v19, v23
 	WORD $0x6e3adf18 // fmul v24, v24, v26
 	WORD $0x6e3bdf39 // fmul v25, v25, v27
-	WORD $0x4eb8d694 // fsub v20, v20, v24
-	WORD $0x4eb9d6b5 // fsub v21, v21, v25
+	WORD $0x4eb8d652 // fsub v18, v18, v24
+	WORD $0x4eb9d673 // fsub v19, v19, v25
 	FLDPQ 288(R9), (F24, F25)
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	WORD $0x4e39d463 // fadd v3, v3, v25
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
 	FLDPQ 320(R9), (F24, F25)
-	WORD $0x4e38d5ce // fadd v14, v14, v24
-	WORD $0x4e39d5ef // fadd v15, v15, v25
-	FLDPQ 352(R9), (F24, F25)
 	WORD $0x4e38d694 // fadd v20, v20, v24
 	WORD $0x4e39d6b5 // fadd v21, v21, v25
-	WORD $0x4e22d4c2 // fadd v2, v6, v2
-	WORD $0x4e23d4e3 // fadd v3, v7, v3
-	WORD $0x4e24d584 // fadd v4, v12, v4
-	WORD $0x4e25d5a5 // fadd v5, v13, v5
-	WORD $0x4e32d506 // fadd v6, v8, v18
-	WORD $0x4e33d527 // fadd v7, v9, v19
-	WORD $0x4e2ed548 // fadd v8, v10, v14
-	WORD $0x4e2fd569 // fadd v9, v11, v15
+	FLDPQ 352(R9), (F24, F25)
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4e39d673 // fadd v19, v19, v25
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x4e29d421 // fadd v1, v1, v9
+	WORD $0x4e22d482 // fadd v2, v4, v2
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	WORD $0x4e30d4c4 // fadd v4, v6, v16
+	WORD $0x4e31d4e5 // fadd v5, v7, v17
+	WORD $0x4e34d586 // fadd v6, v12, v20
+	WORD $0x4e35d5a7 // fadd v7, v13, v21
+	FLDPQ 224(R19), (F8, F9)
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	WORD $0x4e29d569 // fadd v9, v11, v9
 	FLDPQ 192(R19), (F10, F11)
-	WORD $0x4e2ad400 // fadd v0, v0, v10
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	FLDPQ 160(R19), (F10, F11)
-	WORD $0x4e2ad68a // fadd v10, v20, v10
-	WORD $0x4e2bd6ab // fadd v11, v21, v11
-	WORD $0x4e28d44c // fadd v12, v2, v8
-	WORD $0x4e29d46d // fadd v13, v3, v9
+	WORD $0x4e2ad64a // fadd v10, v18, v10
+	WORD $0x4e2bd66b // fadd v11, v19, v11
+	WORD $0x4e26d40c // fadd v12, v0, v6
+	WORD $0x4e27d42d // fadd v13, v1, v7
 	WORD $0x4e2ad58c // fadd v12, v12, v10
 	WORD $0x4e2bd5ad // fadd v13, v13, v11
-	FLDPQ 288(R20), (F14, F15)
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	WORD $0x6e2fddad // fmul v13, v13, v15
-	FMOVQ 1472(R9), F14
-	FMOVQ 1488(R9), F15
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x4e2dd463 // fadd v3, v3, v13
-	FLDPQ 192(R20), (F14, F15)
-	WORD $0x6e22fdd2 // fdiv v18, v14, v2
-	WORD $0x6e23fdf3 // fdiv v19, v15, v3
+	FLDPQ 288(R20), (F16, F17)
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	FMOVQ 1472(R9), F16
+	FMOVQ 1488(R9), F17
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x4e2dd421 // fadd v1, v1, v13
+	FLDPQ 192(R20), (F16, F17)
+	WORD $0x6e20fe12 // fdiv v18, v16, v0
+	WORD $0x6e21fe33 // fdiv v19, v17, v1
 	FLDPQ 0(R20), (F20, F21)
-	WORD $0x6eb4e442 // fcmgt v2, v2, v20
-	WORD $0x6eb5e463 // fcmgt v3, v3, v21
-	WORD $0x4e321c42 // and v2, v2, v18
-	WORD $0x4e331c63 // and v3, v3, v19
-	WORD $0x6e22dc92 // fmul v18, v4, v2
-	WORD $0x6e23dcb3 // fmul v19, v5, v3
-	WORD $0x6e22dcd8 // fmul v24, v6, v2
-	WORD $0x6e23dcf9 // fmul v25, v7, v3
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x4e2dd529 // fadd v9, v9, v13
-	WORD $0x6e24de5c // fmul v28, v18, v4
-	WORD $0x6e25de7d // fmul v29, v19, v5
-	WORD $0x4ebcd508 // fsub v8, v8, v28
-	WORD $0x4ebdd529 // fsub v9, v9, v29
-	WORD $0x6e28fddc // fdiv v28, v14, v8
-	WORD $0x6e29fdfd // fdiv v29, v15, v9
-	WORD $0x6eb4e508 // fcmgt v8, v8, v20
-	WORD $0x6eb5e529 // fcmgt v9, v9, v21
-	WORD $0x4e3c1d08 // and v8, v8, v28
-	WORD $0x4e3d1d29 // and v9, v9, v29
-	WORD $0x6e24df04 // fmul v4, v24, v4
-	WORD $0x6e25df25 // fmul v5, v25, v5
-	WORD $0x4ea4d400 // fsub v0, v0, v4
-	WORD $0x4ea5d421 // fsub v1, v1, v5
-	WORD $0x6e28dc04 // fmul v4, v0, v8
-	WORD $0x6e29dc25 // fmul v5, v1, v9
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e26df06 // fmul v6, v24, v6
-	WORD $0x6e27df27 // fmul v7, v25, v7
-	WORD $0x4ea6d546 // fsub v6, v10, v6
-	WORD $0x4ea7d567 // fsub v7, v11, v7
-	WORD $0x6e20dc80 // fmul v0, v4, v0
-	WORD $0x6e21dca1 // fmul v1, v5, v1
-	WORD $0x4ea0d4c0 // fsub v0, v6, v0
-	WORD $0x4ea1d4e1 // fsub v1, v7, v1
-	WORD $0x6e20fdc6 // fdiv v6, v14, v0
-	WORD $0x6e21fde7 // fdiv v7, v15, v1
 	WORD $0x6eb4e400 // fcmgt v0, v0, v20
 	WORD $0x6eb5e421 // fcmgt v1, v1, v21
-	WORD $0x4e261c00 // and v0, v0, v6
-	WORD $0x4e271c21 // and v1, v1, v7
-	WORD $0x6e24de46 // fmul v6, v18, v4
-	WORD $0x6e25de67 // fmul v7, v19, v5
-	WORD $0x4eb8d4c6 // fsub v6, v6, v24
-	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	WORD $0x4e321c00 // and v0, v0, v18
+	WORD $0x4e331c21 // and v1, v1, v19
+	WORD $0x6e20dc52 // fmul v18, v2, v0
+	WORD $0x6e21dc73 // fmul v19, v3, v1
+	WORD $0x6e20dc98 // fmul v24, v4, v0
+	WORD $0x6e21dcb9 // fmul v25, v5, v1
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	WORD $0x6e22de5c // fmul v28, v18, v2
+	WORD $0x6e23de7d // fmul v29, v19, v3
+	WORD $0x4ebcd4c6 // fsub v6, v6, v28
+	WORD $0x4ebdd4e7 // fsub v7, v7, v29
+	WORD $0x6e26fe1c // fdiv v28, v16, v6
+	WORD $0x6e27fe3d // fdiv v29, v17, v7
+	WORD $0x6eb4e4c6 // fcmgt v6, v6, v20
+	WORD $0x6eb5e4e7 // fcmgt v7, v7, v21
+	WORD $0x4e3c1cc6 // and v6, v6, v28
+	WORD $0x4e3d1ce7 // and v7, v7, v29
+	WORD $0x6e22df02 // fmul v2, v24, v2
+	WORD $0x6e23df23 // fmul v3, v25, v3
+	WORD $0x4ea2d502 // fsub v2, v8, v2
+	WORD $0x4ea3d523 // fsub v3, v9, v3
+	WORD $0x6e26dc48 // fmul v8, v2, v6
+	WORD $0x6e27dc69 // fmul v9, v3, v7
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e24df04 // fmul v4, v24, v4
+	WORD $0x6e25df25 // fmul v5, v25, v5
+	WORD $0x4ea4d544 // fsub v4, v10, v4
+	WORD $0x4ea5d565 // fsub v5, v11, v5
+	WORD $0x6e22dd02 // fmul v2, v8, v2
+	WORD $0x6e23dd23 // fmul v3, v9, v3
+	WORD $0x4ea2d482 // fsub v2, v4, v2
+	WORD $0x4ea3d4a3 // fsub v3, v5, v3
+	WORD $0x6e22fe04 // fdiv v4, v16, v2
+	WORD $0x6e23fe25 // fdiv v5, v17, v3
+	WORD $0x6eb4e442 // fcmgt v2, v2, v20
+	WORD $0x6eb5e463 // fcmgt v3, v3, v21
+	WORD $0x4e241c42 // and v2, v2, v4
+	WORD $0x4e251c63 // and v3, v3, v5
+	WORD $0x6e28de44 // fmul v4, v18, v8
+	WORD $0x6e29de65 // fmul v5, v19, v9
+	WORD $0x4eb8d484 // fsub v4, v4, v24
+	WORD $0x4eb9d4a5 // fsub v5, v5, v25
 	WORD $0x6e32de4a // fmul v10, v18, v18
 	WORD $0x6e33de6b // fmul v11, v19, v19
-	WORD $0x6e28dd4a // fmul v10, v10, v8
-	WORD $0x6e29dd6b // fmul v11, v11, v9
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6e26dcca // fmul v10, v6, v6
-	WORD $0x6e27dceb // fmul v11, v7, v7
-	WORD $0x6e20dd4a // fmul v10, v10, v0
-	WORD $0x6e21dd6b // fmul v11, v11, v1
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6e28de4a // fmul v10, v18, v8
-	WORD $0x6e29de6b // fmul v11, v19, v9
-	WORD $0x6e24dccc // fmul v12, v6, v4
-	WORD $0x6e25dced // fmul v13, v7, v5
-	WORD $0x6e20dd8c // fmul v12, v12, v0
-	WORD $0x6e21ddad // fmul v13, v13, v1
+	WORD $0x6e26dd4a // fmul v10, v10, v6
+	WORD $0x6e27dd6b // fmul v11, v11, v7
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	WORD $0x6e24dc8a // fmul v10, v4, v4
+	WORD $0x6e25dcab // fmul v11, v5, v5
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	WORD $0x6e26de4a // fmul v10, v18, v6
+	WORD $0x6e27de6b // fmul v11, v19, v7
+	WORD $0x6e28dc8c // fmul v12, v4, v8
+	WORD $0x6e29dcad // fmul v13, v5, v9
+	WORD $0x6e22dd8c // fmul v12, v12, v2
+	WORD $0x6e23ddad // fmul v13, v13, v3
 	WORD $0x4e2cd54a // fadd v10, v10, v12
 	WORD $0x4e2dd56b // fadd v11, v11, v13
 	FLDPQ 320(R20), (F12, F13)
 	WORD $0x6e2c1d4a // eor v10, v10, v12
 	WORD $0x6e2d1d6b // eor v11, v11, v13
-	WORD $0x6e20dcc6 // fmul v6, v6, v0
-	WORD $0x6e21dce7 // fmul v7, v7, v1
-	WORD $0x6e24dc92 // fmul v18, v4, v4
-	WORD $0x6e25dcb3 // fmul v19, v5, v5
-	WORD $0x6e20de52 // fmul v18, v18, v0
-	WORD $0x6e21de73 // fmul v19, v19, v1
-	WORD $0x4e32d508 // fadd v8, v8, v18
-	WORD $0x4e33d529 // fadd v9, v9, v19
-	WORD $0x6e20dc84 // fmul v4, v4, v0
-	WORD $0x6e21dca5 // fmul v5, v5, v1
-	WORD $0x6e2c1c84 // eor v4, v4, v12
-	WORD $0x6e2d1ca5 // eor v5, v5, v13
-	FLDPQ 288(R19), (F18, F19)
-	WORD $0x6e32de58 // fmul v24, v18, v18
-	WORD $0x6e33de79 // fmul v25, v19, v19
-	FLDPQ 416(R19), (F28, F29)
-	WORD $0x6e3cdf9a // fmul v26, v28, v28
-	WORD $0x6e3ddfbb // fmul v27, v29, v29
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	FLDPQ 320(R19), (F26, F27)
-	WORD $0x6e3adf50 // fmul v16, v26, v26
-	WORD $0x6e3bdf71 // fmul v17, v27, v27
-	WORD $0x4e30d710 // fadd v16, v24, v16
-	WORD $0x4e31d731 // fadd v17, v25, v17
-	WORD $0x6eb4e610 // fcmgt v16, v16, v20
-	WORD $0x6eb5e631 // fcmgt v17, v17, v21
-	VUZP1 V17.H8, V16.H8, V30.H8
+	WORD $0x6e22dc84 // fmul v4, v4, v2
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	WORD $0x6e28dd12 // fmul v18, v8, v8
+	WORD $0x6e29dd33 // fmul v19, v9, v9
+	WORD $0x6e22de52 // fmul v18, v18, v2
+	WORD $0x6e23de73 // fmul v19, v19, v3
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	WORD $0x6e22dd08 // fmul v8, v8, v2
+	WORD $0x6e23dd29 // fmul v9, v9, v3
+	WORD $0x6e2c1d08 // eor v8, v8, v12
+	WORD $0x6e2d1d29 // eor v9, v9, v13
+	FLDPQ 160(R19), (F18, F19)
+	VUZP1 V19.H8, V18.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
 	CBZ R22, skip6
-	WORD $0x6e32dc50 // fmul v16, v2, v18
-	WORD $0x6e33dc71 // fmul v17, v3, v19
-	WORD $0x6e3cdd58 // fmul v24, v10, v28
-	WORD $0x6e3ddd79 // fmul v25, v11, v29
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x6e3adcd8 // fmul v24, v6, v26
-	WORD $0x6e3bdcf9 // fmul v25, v7, v27
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
+	FLDPQ 288(R19), (F18, F19)
+	WORD $0x6e32dc18 // fmul v24, v0, v18
+	WORD $0x6e33dc39 // fmul v25, v1, v19
+	FLDPQ 416(R19), (F28, F29)
+	WORD $0x6e3cdd5a // fmul v26, v10, v28
+	WORD $0x6e3ddd7b // fmul v27, v11, v29
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FLDPQ 320(R19), (F26, F27)
+	WORD $0x6e3adc8e // fmul v14, v4, v26
+	WORD $0x6e3bdcaf // fmul v15, v5, v27
+	WORD $0x4e2ed70e // fadd v14, v24, v14
+	WORD $0x4e2fd72f // fadd v15, v25, v15
 	WORD $0x6e32dd58 // fmul v24, v10, v18
 	WORD $0x6e33dd79 // fmul v25, v11, v19
-	WORD $0x6e3cdd16 // fmul v22, v8, v28
-	WORD $0x6e3ddd37 // fmul v23, v9, v29
+	WORD $0x6e3cdcd6 // fmul v22, v6, v28
+	WORD $0x6e3ddcf7 // fmul v23, v7, v29
 	WORD $0x4e36d716 // fadd v22, v24, v22
 	WORD $0x4e37d737 // fadd v23, v25, v23
-	WORD $0x6e3adc98 // fmul v24, v4, v26
-	WORD $0x6e3bdcb9 // fmul v25, v5, v27
+	WORD $0x6e3add18 // fmul v24, v8, v26
+	WORD $0x6e3bdd39 // fmul v25, v9, v27
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x6e32dcd8 // fmul v24, v6, v18
-	WORD $0x6e33dcf9 // fmul v25, v7, v19
-	WORD $0x6e3cdc8c // fmul v12, v4, v28
-	WORD $0x6e3ddcad // fmul v13, v5, v29
+	WORD $0x6e32dc98 // fmul v24, v4, v18
+	WORD $0x6e33dcb9 // fmul v25, v5, v19
+	WORD $0x6e3cdd0c // fmul v12, v8, v28
+	WORD $0x6e3ddd2d // fmul v13, v9, v29
 	WORD $0x4e2cd70c // fadd v12, v24, v12
 	WORD $0x4e2dd72d // fadd v13, v25, v13
-	WORD $0x6e3adc18 // fmul v24, v0, v26
-	WORD $0x6e3bdc39 // fmul v25, v1, v27
+	WORD $0x6e3adc58 // fmul v24, v2, v26
+	WORD $0x6e3bdc79 // fmul v25, v3, v27
 	WORD $0x4e38d58c // fadd v12, v12, v24
 	WORD $0x4e39d5ad // fadd v13, v13, v25
-	WORD $0x6e32de18 // fmul v24, v16, v18
-	WORD $0x6e33de39 // fmul v25, v17, v19
+	WORD $0x6e32ddd8 // fmul v24, v14, v18
+	WORD $0x6e33ddf9 // fmul v25, v15, v19
 	WORD $0x6e3cdedc // fmul v28, v22, v28
 	WORD $0x6e3ddefd // fmul v29, v23, v29
 	WORD $0x4e3cd718 // fadd v24, v24, v28
@@ -15150,49 +15156,49 @@ join2:
 	WORD $0x6e3bddbd // fmul v29, v13, v27
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
-	WORD $0x6e38fddc // fdiv v28, v14, v24
-	WORD $0x6e39fdfd // fdiv v29, v15, v25
+	WORD $0x6e38fe1c // fdiv v28, v16, v24
+	WORD $0x6e39fe3d // fdiv v29, v17, v25
 	WORD $0x6eb4e714 // fcmgt v20, v24, v20
 	WORD $0x6eb5e735 // fcmgt v21, v25, v21
 	WORD $0x4e3c1e94 // and v20, v20, v28
 	WORD $0x4e3d1eb5 // and v21, v21, v29
-	WORD $0x6e34de18 // fmul v24, v16, v20
-	WORD $0x6e35de39 // fmul v25, v17, v21
+	WORD $0x6e34ddd8 // fmul v24, v14, v20
+	WORD $0x6e35ddf9 // fmul v25, v15, v21
 	WORD $0x6e34dedc // fmul v28, v22, v20
 	WORD $0x6e35defd // fmul v29, v23, v21
 	WORD $0x6e34dd94 // fmul v20, v12, v20
 	WORD $0x6e35ddb5 // fmul v21, v13, v21
-	FLDPQ 320(R20), (F14, F15)
-	WORD $0x6e2e1f18 // eor v24, v24, v14
-	WORD $0x6e2f1f39 // eor v25, v25, v15
-	WORD $0x6e2e1f9c // eor v28, v28, v14
-	WORD $0x6e2f1fbd // eor v29, v29, v15
-	WORD $0x6e2e1e8e // eor v14, v20, v14
-	WORD $0x6e2f1eaf // eor v15, v21, v15
-	WORD $0x6e38de14 // fmul v20, v16, v24
-	WORD $0x6e39de35 // fmul v21, v17, v25
-	WORD $0x6e3cde18 // fmul v24, v16, v28
-	WORD $0x6e3dde39 // fmul v25, v17, v29
-	WORD $0x6e2ede10 // fmul v16, v16, v14
-	WORD $0x6e2fde31 // fmul v17, v17, v15
+	FLDPQ 320(R20), (F16, F17)
+	WORD $0x6e301f18 // eor v24, v24, v16
+	WORD $0x6e311f39 // eor v25, v25, v17
+	WORD $0x6e301f9c // eor v28, v28, v16
+	WORD $0x6e311fbd // eor v29, v29, v17
+	WORD $0x6e301e90 // eor v16, v20, v16
+	WORD $0x6e311eb1 // eor v17, v21, v17
+	WORD $0x6e38ddd4 // fmul v20, v14, v24
+	WORD $0x6e39ddf5 // fmul v21, v15, v25
+	WORD $0x6e3cddd8 // fmul v24, v14, v28
+	WORD $0x6e3dddf9 // fmul v25, v15, v29
+	WORD $0x6e30ddce // fmul v14, v14, v16
+	WORD $0x6e31ddef // fmul v15, v15, v17
 	WORD $0x6e3cdedc // fmul v28, v22, v28
 	WORD $0x6e3ddefd // fmul v29, v23, v29
-	WORD $0x6e2eded6 // fmul v22, v22, v14
-	WORD $0x6e2fdef7 // fmul v23, v23, v15
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	WORD $0x6e2fddad // fmul v13, v13, v15
-	WORD $0x4e34d442 // fadd v2, v2, v20
-	WORD $0x4e35d463 // fadd v3, v3, v21
+	WORD $0x6e30ded6 // fmul v22, v22, v16
+	WORD $0x6e31def7 // fmul v23, v23, v17
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	WORD $0x4e34d400 // fadd v0, v0, v20
+	WORD $0x4e35d421 // fadd v1, v1, v21
 	WORD $0x4e38d54a // fadd v10, v10, v24
 	WORD $0x4e39d56b // fadd v11, v11, v25
-	WORD $0x4e30d4c6 // fadd v6, v6, v16
-	WORD $0x4e31d4e7 // fadd v7, v7, v17
-	WORD $0x4e3cd508 // fadd v8, v8, v28
-	WORD $0x4e3dd529 // fadd v9, v9, v29
-	WORD $0x4e36d484 // fadd v4, v4, v22
-	WORD $0x4e37d4a5 // fadd v5, v5, v23
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	WORD $0x4e2dd421 // fadd v1, v1, v13
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	WORD $0x4e36d508 // fadd v8, v8, v22
+	WORD $0x4e37d529 // fadd v9, v9, v23
+	WORD $0x4e2cd442 // fadd v2, v2, v12
+	WORD $0x4e2dd463 // fadd v3, v3, v13
 	FMOVQ 1056(R9), F12
 	FMOVQ 1072(R9), F13
 	WORD $0x6e2cde4e // fmul v14, v18, v12
@@ -15261,18 +15267,18 @@ join2:
 	FMOVQ F22, 1600(R9)
 	FMOVQ F23, 1616(R9)
 join6:
-	FMOVQ F2, 1184(R9)
-	FMOVQ F3, 1200(R9)
+	FMOVQ F0, 1184(R9)
+	FMOVQ F1, 1200(R9)
 	FMOVQ F10, 1216(R9)
 	FMOVQ F11, 1232(R9)
-	FMOVQ F6, 1248(R9)
-	FMOVQ F7, 1264(R9)
-	FMOVQ F8, 1280(R9)
-	FMOVQ F9, 1296(R9)
-	FMOVQ F4, 1312(R9)
-	FMOVQ F5, 1328(R9)
-	FMOVQ F0, 1344(R9)
-	FMOVQ F1, 1360(R9)
+	FMOVQ F4, 1248(R9)
+	FMOVQ F5, 1264(R9)
+	FMOVQ F6, 1280(R9)
+	FMOVQ F7, 1296(R9)
+	FMOVQ F8, 1312(R9)
+	FMOVQ F9, 1328(R9)
+	FMOVQ F2, 1344(R9)
+	FMOVQ F3, 1360(R9)
 	FMOVQ 1376(R9), F0
 	FMOVQ 1392(R9), F1
 	WORD $0x6e20dd82 // fmul v2, v12, v0
@@ -17883,7 +17889,7 @@ skip6:
 	JMP join6
 
 // func relaxJointsVector(lanes []lanes, batches []jointBatch, velocities []Velocity, shifts []Shift, s *settings)
-TEXT ·relaxJointsVector(SB), 0, $928-104
+TEXT ·relaxJointsVector(SB), 0, $1024-104
 	ADD $32, RSP, R19
 	AND $-32, R19
 	MOVD $constants<>(SB), R20
@@ -18580,214 +18586,217 @@ join2:
 	WORD $0x6e39dfb7 // fmul v23, v29, v25
 	FMOVQ 2304(R9), F24
 	FMOVQ 2320(R9), F25
-	WORD $0x6e38de10 // fmul v16, v16, v24
-	WORD $0x6e39de31 // fmul v17, v17, v25
-	WORD $0x6e32dd8c // fmul v12, v12, v18
-	WORD $0x6e33ddad // fmul v13, v13, v19
-	WORD $0x4e2cd60c // fadd v12, v16, v12
-	WORD $0x4e2dd62d // fadd v13, v17, v13
+	WORD $0x6e38de18 // fmul v24, v16, v24
+	WORD $0x6e39de39 // fmul v25, v17, v25
+	WORD $0x6e32dd92 // fmul v18, v12, v18
+	WORD $0x6e33ddb3 // fmul v19, v13, v19
+	WORD $0x4e32d712 // fadd v18, v24, v18
+	WORD $0x4e33d733 // fadd v19, v25, v19
 	WORD $0x6e2adf4a // fmul v10, v26, v10
 	WORD $0x6e2bdf6b // fmul v11, v27, v11
-	WORD $0x4e2ad58a // fadd v10, v12, v10
-	WORD $0x4e2bd5ab // fadd v11, v13, v11
+	WORD $0x4e2ad64a // fadd v10, v18, v10
+	WORD $0x4e2bd66b // fadd v11, v19, v11
 	WORD $0x4eaad6ca // fsub v10, v22, v10
 	WORD $0x4eabd6eb // fsub v11, v23, v11
-	WORD $0x6e22dc4c // fmul v12, v2, v2
-	WORD $0x6e23dc6d // fmul v13, v3, v3
-	WORD $0x6e26dcd0 // fmul v16, v6, v6
-	WORD $0x6e27dcf1 // fmul v17, v7, v7
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	WORD $0x6e22dc10 // fmul v16, v0, v2
-	WORD $0x6e23dc31 // fmul v17, v1, v3
-	WORD $0x6e26dc92 // fmul v18, v4, v6
-	WORD $0x6e27dcb3 // fmul v19, v5, v7
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x6e26dc12 // fmul v18, v0, v6
-	WORD $0x6e27dc33 // fmul v19, v1, v7
-	WORD $0x6e22dc96 // fmul v22, v4, v2
-	WORD $0x6e23dcb7 // fmul v23, v5, v3
-	WORD $0x4eb6d652 // fsub v18, v18, v22
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	WORD $0x4e2cd58c // fadd v12, v12, v12
-	WORD $0x4e2dd5ad // fadd v13, v13, v13
-	FLDPQ 192(R20), (F22, F23)
-	WORD $0x4eacd6cc // fsub v12, v22, v12
-	WORD $0x4eadd6ed // fsub v13, v23, v13
-	WORD $0x4e30d610 // fadd v16, v16, v16
-	WORD $0x4e31d631 // fadd v17, v17, v17
+	WORD $0x6e22dc52 // fmul v18, v2, v2
+	WORD $0x6e23dc73 // fmul v19, v3, v3
+	WORD $0x6e26dcd6 // fmul v22, v6, v6
+	WORD $0x6e27dcf7 // fmul v23, v7, v7
+	WORD $0x4e36d652 // fadd v18, v18, v22
+	WORD $0x4e37d673 // fadd v19, v19, v23
+	WORD $0x6e22dc16 // fmul v22, v0, v2
+	WORD $0x6e23dc37 // fmul v23, v1, v3
+	WORD $0x6e26dc98 // fmul v24, v4, v6
+	WORD $0x6e27dcb9 // fmul v25, v5, v7
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e26dc18 // fmul v24, v0, v6
+	WORD $0x6e27dc39 // fmul v25, v1, v7
+	WORD $0x6e22dc9c // fmul v28, v4, v2
+	WORD $0x6e23dcbd // fmul v29, v5, v3
+	WORD $0x4ebcd718 // fsub v24, v24, v28
+	WORD $0x4ebdd739 // fsub v25, v25, v29
 	WORD $0x4e32d652 // fadd v18, v18, v18
 	WORD $0x4e33d673 // fadd v19, v19, v19
-	WORD $0x6e2eddd8 // fmul v24, v14, v14
-	WORD $0x6e2fddf9 // fmul v25, v15, v15
-	WORD $0x6e34de9a // fmul v26, v20, v20
-	WORD $0x6e35debb // fmul v27, v21, v21
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4e3bd739 // fadd v25, v25, v27
-	WORD $0x6e2edd1a // fmul v26, v8, v14
-	WORD $0x6e2fdd3b // fmul v27, v9, v15
-	WORD $0x6e34dd5c // fmul v28, v10, v20
-	WORD $0x6e35dd7d // fmul v29, v11, v21
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x6e34dd1c // fmul v28, v8, v20
-	WORD $0x6e35dd3d // fmul v29, v9, v21
-	FSTPQ (F4, F5), 256(R19)
-	WORD $0x6e2edd44 // fmul v4, v10, v14
-	WORD $0x6e2fdd65 // fmul v5, v11, v15
-	WORD $0x4ea4d784 // fsub v4, v28, v4
-	WORD $0x4ea5d7a5 // fsub v5, v29, v5
+	FLDPQ 192(R20), (F28, F29)
+	WORD $0x4eb2d792 // fsub v18, v28, v18
+	WORD $0x4eb3d7b3 // fsub v19, v29, v19
+	WORD $0x4e36d6d6 // fadd v22, v22, v22
+	WORD $0x4e37d6f7 // fadd v23, v23, v23
 	WORD $0x4e38d718 // fadd v24, v24, v24
 	WORD $0x4e39d739 // fadd v25, v25, v25
-	WORD $0x4eb8d6d8 // fsub v24, v22, v24
-	WORD $0x4eb9d6f9 // fsub v25, v23, v25
-	WORD $0x4e3ad75a // fadd v26, v26, v26
-	WORD $0x4e3bd77b // fadd v27, v27, v27
+	FSTPQ (F26, F27), 256(R19)
+	WORD $0x6e2eddda // fmul v26, v14, v14
+	WORD $0x6e2fddfb // fmul v27, v15, v15
+	FSTPQ (F12, F13), 288(R19)
+	WORD $0x6e34de8c // fmul v12, v20, v20
+	WORD $0x6e35dead // fmul v13, v21, v21
+	WORD $0x4e2cd74c // fadd v12, v26, v12
+	WORD $0x4e2dd76d // fadd v13, v27, v13
+	WORD $0x6e2edd1a // fmul v26, v8, v14
+	WORD $0x6e2fdd3b // fmul v27, v9, v15
+	FSTPQ (F16, F17), 320(R19)
+	WORD $0x6e34dd50 // fmul v16, v10, v20
+	WORD $0x6e35dd71 // fmul v17, v11, v21
+	WORD $0x4e30d750 // fadd v16, v26, v16
+	WORD $0x4e31d771 // fadd v17, v27, v17
+	WORD $0x6e34dd1a // fmul v26, v8, v20
+	WORD $0x6e35dd3b // fmul v27, v9, v21
+	FSTPQ (F4, F5), 416(R19)
+	WORD $0x6e2edd44 // fmul v4, v10, v14
+	WORD $0x6e2fdd65 // fmul v5, v11, v15
+	WORD $0x4ea4d744 // fsub v4, v26, v4
+	WORD $0x4ea5d765 // fsub v5, v27, v5
+	WORD $0x4e2cd58c // fadd v12, v12, v12
+	WORD $0x4e2dd5ad // fadd v13, v13, v13
+	WORD $0x4eacd78c // fsub v12, v28, v12
+	WORD $0x4eadd7ad // fsub v13, v29, v13
+	WORD $0x4e30d610 // fadd v16, v16, v16
+	WORD $0x4e31d631 // fadd v17, v17, v17
 	WORD $0x4e24d484 // fadd v4, v4, v4
 	WORD $0x4e25d4a5 // fadd v5, v5, v5
-	FMOVQ 2656(R9), F28
-	FMOVQ 2672(R9), F29
-	WORD $0x6e3cdd96 // fmul v22, v12, v28
-	WORD $0x6e3dddb7 // fmul v23, v13, v29
-	FSTPQ (F22, F23), 288(R19)
-	WORD $0x6e3cde16 // fmul v22, v16, v28
-	WORD $0x6e3dde37 // fmul v23, v17, v29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	FMOVQ 2656(R9), F26
+	FMOVQ 2672(R9), F27
+	WORD $0x6e3ade5c // fmul v28, v18, v26
+	WORD $0x6e3bde7d // fmul v29, v19, v27
+	FSTPQ (F28, F29), 448(R19)
+	WORD $0x6e3adedc // fmul v28, v22, v26
+	WORD $0x6e3bdefd // fmul v29, v23, v27
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
 	MOVW 108(R8), R22
 	CMP $0, R22
 	BLE skip4
-	FSTPQ (F28, F29), 320(R19)
-	FMOVQ 2496(R9), F28
-	FMOVQ 2512(R9), F29
-	FSTPQ (F22, F23), 416(R19)
-	FLDPQ 224(R19), (F22, F23)
-	FSTPQ (F6, F7), 448(R19)
-	WORD $0x6e36df86 // fmul v6, v28, v22
-	WORD $0x6e37dfa7 // fmul v7, v29, v23
-	FSTPQ (F2, F3), 480(R19)
+	FSTPQ (F26, F27), 480(R19)
+	FMOVQ 2496(R9), F26
+	FMOVQ 2512(R9), F27
+	FSTPQ (F28, F29), 512(R19)
+	FLDPQ 224(R19), (F28, F29)
+	FSTPQ (F6, F7), 544(R19)
+	WORD $0x6e3cdf46 // fmul v6, v26, v28
+	WORD $0x6e3ddf67 // fmul v7, v27, v29
+	FSTPQ (F2, F3), 576(R19)
 	FLDPQ 192(R19), (F2, F3)
-	FSTPQ (F0, F1), 512(R19)
+	FSTPQ (F0, F1), 608(R19)
 	FMOVQ 2464(R9), F0
 	FMOVQ 2480(R9), F1
-	FSTPQ (F12, F13), 544(R19)
-	WORD $0x6e20dc4c // fmul v12, v2, v0
-	WORD $0x6e21dc6d // fmul v13, v3, v1
-	WORD $0x4eacd4c6 // fsub v6, v6, v12
-	WORD $0x4eadd4e7 // fsub v7, v7, v13
-	FMOVQ 2432(R9), F12
-	FMOVQ 2448(R9), F13
-	FSTPQ (F24, F25), 576(R19)
-	WORD $0x6e2cdc58 // fmul v24, v2, v12
-	WORD $0x6e2ddc79 // fmul v25, v3, v13
-	FSTPQ (F18, F19), 608(R19)
-	FLDPQ 160(R19), (F18, F19)
-	FSTPQ (F26, F27), 640(R19)
-	WORD $0x6e32df9a // fmul v26, v28, v18
-	WORD $0x6e33dfbb // fmul v27, v29, v19
-	WORD $0x4ebad718 // fsub v24, v24, v26
-	WORD $0x4ebbd739 // fsub v25, v25, v27
-	WORD $0x6e20de5a // fmul v26, v18, v0
-	WORD $0x6e21de7b // fmul v27, v19, v1
-	FSTPQ (F4, F5), 672(R19)
-	WORD $0x6e2cdec4 // fmul v4, v22, v12
-	WORD $0x6e2ddee5 // fmul v5, v23, v13
-	WORD $0x4ea4d744 // fsub v4, v26, v4
-	WORD $0x4ea5d765 // fsub v5, v27, v5
-	FLDPQ 352(R19), (F26, F27)
+	FSTPQ (F18, F19), 640(R19)
+	WORD $0x6e20dc52 // fmul v18, v2, v0
+	WORD $0x6e21dc73 // fmul v19, v3, v1
+	WORD $0x4eb2d4c6 // fsub v6, v6, v18
+	WORD $0x4eb3d4e7 // fsub v7, v7, v19
+	FMOVQ 2432(R9), F18
+	FMOVQ 2448(R9), F19
+	FSTPQ (F12, F13), 672(R19)
+	WORD $0x6e32dc4c // fmul v12, v2, v18
+	WORD $0x6e33dc6d // fmul v13, v3, v19
 	FSTPQ (F16, F17), 704(R19)
-	WORD $0x6e3add90 // fmul v16, v12, v26
-	WORD $0x6e3bddb1 // fmul v17, v13, v27
-	WORD $0x4e30d4c6 // fadd v6, v6, v16
-	WORD $0x4e31d4e7 // fadd v7, v7, v17
-	WORD $0x6e3adc10 // fmul v16, v0, v26
-	WORD $0x6e3bdc31 // fmul v17, v1, v27
-	WORD $0x4e30d710 // fadd v16, v24, v16
-	WORD $0x4e31d731 // fadd v17, v25, v17
-	WORD $0x6e3adf98 // fmul v24, v28, v26
-	WORD $0x6e3bdfb9 // fmul v25, v29, v27
-	WORD $0x4e38d484 // fadd v4, v4, v24
-	WORD $0x4e39d4a5 // fadd v5, v5, v25
-	FMOVQ 2528(R9), F24
-	FMOVQ 2544(R9), F25
-	WORD $0x6e38de5c // fmul v28, v18, v24
-	WORD $0x6e39de7d // fmul v29, v19, v25
-	WORD $0x4e3cd4c6 // fadd v6, v6, v28
-	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	WORD $0x6e38dedc // fmul v28, v22, v24
-	WORD $0x6e39defd // fmul v29, v23, v25
-	WORD $0x4e3cd610 // fadd v16, v16, v28
-	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x6e38dc5c // fmul v28, v2, v24
-	WORD $0x6e39dc7d // fmul v29, v3, v25
-	WORD $0x4e3cd484 // fadd v4, v4, v28
-	WORD $0x4e3dd4a5 // fadd v5, v5, v29
-	WORD $0x6e38df58 // fmul v24, v26, v24
-	WORD $0x6e39df79 // fmul v25, v27, v25
-	WORD $0x6e2cde4c // fmul v12, v18, v12
-	WORD $0x6e2dde6d // fmul v13, v19, v13
-	WORD $0x6e20dec0 // fmul v0, v22, v0
-	WORD $0x6e21dee1 // fmul v1, v23, v1
-	WORD $0x4e20d580 // fadd v0, v12, v0
-	WORD $0x4e21d5a1 // fadd v1, v13, v1
-	FMOVQ 2496(R9), F12
-	FMOVQ 2512(R9), F13
-	WORD $0x6e2cdc42 // fmul v2, v2, v12
-	WORD $0x6e2ddc63 // fmul v3, v3, v13
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	WORD $0x4ea0d700 // fsub v0, v24, v0
-	WORD $0x4ea1d721 // fsub v1, v25, v1
-	FLDPQ 320(R20), (F2, F3)
-	WORD $0x6e221cc6 // eor v6, v6, v2
-	WORD $0x6e231ce7 // eor v7, v7, v3
-	WORD $0x6e221e0c // eor v12, v16, v2
-	WORD $0x6e231e2d // eor v13, v17, v3
-	WORD $0x6e221c84 // eor v4, v4, v2
-	WORD $0x6e231ca5 // eor v5, v5, v3
-	WORD $0x6e24ddd0 // fmul v16, v14, v4
-	WORD $0x6e25ddf1 // fmul v17, v15, v5
-	WORD $0x6e2cde92 // fmul v18, v20, v12
-	WORD $0x6e2ddeb3 // fmul v19, v21, v13
-	WORD $0x4eb2d610 // fsub v16, v16, v18
-	WORD $0x4eb3d631 // fsub v17, v17, v19
-	WORD $0x6e26de92 // fmul v18, v20, v6
-	WORD $0x6e27deb3 // fmul v19, v21, v7
-	WORD $0x6e24dd16 // fmul v22, v8, v4
-	WORD $0x6e25dd37 // fmul v23, v9, v5
-	WORD $0x4eb6d652 // fsub v18, v18, v22
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	WORD $0x6e2cdd16 // fmul v22, v8, v12
-	WORD $0x6e2ddd37 // fmul v23, v9, v13
-	WORD $0x6e26ddd8 // fmul v24, v14, v6
-	WORD $0x6e27ddf9 // fmul v25, v15, v7
+	FLDPQ 160(R19), (F16, F17)
+	FSTPQ (F24, F25), 736(R19)
+	WORD $0x6e30df58 // fmul v24, v26, v16
+	WORD $0x6e31df79 // fmul v25, v27, v17
+	WORD $0x4eb8d58c // fsub v12, v12, v24
+	WORD $0x4eb9d5ad // fsub v13, v13, v25
+	WORD $0x6e20de18 // fmul v24, v16, v0
+	WORD $0x6e21de39 // fmul v25, v17, v1
+	FSTPQ (F4, F5), 768(R19)
+	WORD $0x6e32df84 // fmul v4, v28, v18
+	WORD $0x6e33dfa5 // fmul v5, v29, v19
+	WORD $0x4ea4d704 // fsub v4, v24, v4
+	WORD $0x4ea5d725 // fsub v5, v25, v5
+	FLDPQ 352(R19), (F24, F25)
+	FSTPQ (F22, F23), 800(R19)
+	WORD $0x6e38de56 // fmul v22, v18, v24
+	WORD $0x6e39de77 // fmul v23, v19, v25
+	WORD $0x4e36d4c6 // fadd v6, v6, v22
+	WORD $0x4e37d4e7 // fadd v7, v7, v23
+	WORD $0x6e38dc16 // fmul v22, v0, v24
+	WORD $0x6e39dc37 // fmul v23, v1, v25
+	WORD $0x4e36d58c // fadd v12, v12, v22
+	WORD $0x4e37d5ad // fadd v13, v13, v23
+	WORD $0x6e38df56 // fmul v22, v26, v24
+	WORD $0x6e39df77 // fmul v23, v27, v25
+	WORD $0x4e36d484 // fadd v4, v4, v22
+	WORD $0x4e37d4a5 // fadd v5, v5, v23
+	FMOVQ 2528(R9), F22
+	FMOVQ 2544(R9), F23
+	WORD $0x6e36de1a // fmul v26, v16, v22
+	WORD $0x6e37de3b // fmul v27, v17, v23
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	WORD $0x6e36df9a // fmul v26, v28, v22
+	WORD $0x6e37dfbb // fmul v27, v29, v23
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	WORD $0x6e36dc5a // fmul v26, v2, v22
+	WORD $0x6e37dc7b // fmul v27, v3, v23
+	WORD $0x4e3ad484 // fadd v4, v4, v26
+	WORD $0x4e3bd4a5 // fadd v5, v5, v27
+	WORD $0x6e36df16 // fmul v22, v24, v22
+	WORD $0x6e37df37 // fmul v23, v25, v23
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x6e33de33 // fmul v19, v17, v19
+	WORD $0x6e20df80 // fmul v0, v28, v0
+	WORD $0x6e21dfa1 // fmul v1, v29, v1
+	WORD $0x4e20d640 // fadd v0, v18, v0
+	WORD $0x4e21d661 // fadd v1, v19, v1
+	FMOVQ 2496(R9), F18
+	FMOVQ 2512(R9), F19
+	WORD $0x6e32dc52 // fmul v18, v2, v18
+	WORD $0x6e33dc73 // fmul v19, v3, v19
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x4e33d421 // fadd v1, v1, v19
+	WORD $0x4ea0d6c0 // fsub v0, v22, v0
+	WORD $0x4ea1d6e1 // fsub v1, v23, v1
+	FLDPQ 320(R20), (F18, F19)
+	WORD $0x6e321cc6 // eor v6, v6, v18
+	WORD $0x6e331ce7 // eor v7, v7, v19
+	WORD $0x6e321d8c // eor v12, v12, v18
+	WORD $0x6e331dad // eor v13, v13, v19
+	WORD $0x6e321c84 // eor v4, v4, v18
+	WORD $0x6e331ca5 // eor v5, v5, v19
+	WORD $0x6e24ddd6 // fmul v22, v14, v4
+	WORD $0x6e25ddf7 // fmul v23, v15, v5
+	WORD $0x6e2cde98 // fmul v24, v20, v12
+	WORD $0x6e2ddeb9 // fmul v25, v21, v13
 	WORD $0x4eb8d6d6 // fsub v22, v22, v24
 	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	WORD $0x6e2adcd8 // fmul v24, v6, v10
-	WORD $0x6e2bdcf9 // fmul v25, v7, v11
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x6e2add98 // fmul v24, v12, v10
-	WORD $0x6e2bddb9 // fmul v25, v13, v11
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x6e2adc98 // fmul v24, v4, v10
-	WORD $0x6e2bdcb9 // fmul v25, v5, v11
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x6e20dd18 // fmul v24, v8, v0
-	WORD $0x6e21dd39 // fmul v25, v9, v1
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x6e20ddd8 // fmul v24, v14, v0
-	WORD $0x6e21ddf9 // fmul v25, v15, v1
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x4e39d673 // fadd v19, v19, v25
-	WORD $0x6e20de98 // fmul v24, v20, v0
-	WORD $0x6e21deb9 // fmul v25, v21, v1
-	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e26de98 // fmul v24, v20, v6
+	WORD $0x6e27deb9 // fmul v25, v21, v7
+	WORD $0x6e24dd1a // fmul v26, v8, v4
+	WORD $0x6e25dd3b // fmul v27, v9, v5
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	WORD $0x4ebbd739 // fsub v25, v25, v27
+	WORD $0x6e2cdd1a // fmul v26, v8, v12
+	WORD $0x6e2ddd3b // fmul v27, v9, v13
+	WORD $0x6e26ddc2 // fmul v2, v14, v6
+	WORD $0x6e27dde3 // fmul v3, v15, v7
+	WORD $0x4ea2d742 // fsub v2, v26, v2
+	WORD $0x4ea3d763 // fsub v3, v27, v3
+	WORD $0x6e2adcda // fmul v26, v6, v10
+	WORD $0x6e2bdcfb // fmul v27, v7, v11
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e2add9a // fmul v26, v12, v10
+	WORD $0x6e2bddbb // fmul v27, v13, v11
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x6e2adc9a // fmul v26, v4, v10
+	WORD $0x6e2bdcbb // fmul v27, v5, v11
+	WORD $0x4e3ad442 // fadd v2, v2, v26
+	WORD $0x4e3bd463 // fadd v3, v3, v27
+	WORD $0x6e20dd1a // fmul v26, v8, v0
+	WORD $0x6e21dd3b // fmul v27, v9, v1
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e20ddda // fmul v26, v14, v0
+	WORD $0x6e21ddfb // fmul v27, v15, v1
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x6e20de9a // fmul v26, v20, v0
+	WORD $0x6e21debb // fmul v27, v21, v1
+	WORD $0x4e3ad442 // fadd v2, v2, v26
+	WORD $0x4e3bd463 // fadd v3, v3, v27
 	WORD $0x6e20dd40 // fmul v0, v10, v0
 	WORD $0x6e21dd61 // fmul v1, v11, v1
 	WORD $0x6e26dd06 // fmul v6, v8, v6
@@ -18809,306 +18818,306 @@ join2:
 	FLDPQ 448(R20), (F12, F13)
 	WORD $0x6e661d80 // bsl v0, v12, v6
 	WORD $0x6e671da1 // bsl v1, v13, v7
-	WORD $0x6e20de06 // fmul v6, v16, v0
-	WORD $0x6e21de27 // fmul v7, v17, v1
-	WORD $0x6e20de4c // fmul v12, v18, v0
-	WORD $0x6e21de6d // fmul v13, v19, v1
-	WORD $0x6e20dec0 // fmul v0, v22, v0
-	WORD $0x6e21dee1 // fmul v1, v23, v1
-	FMOVQ 2688(R9), F16
-	FMOVQ 2704(R9), F17
-	WORD $0x6ea4e612 // fcmgt v18, v16, v4
-	WORD $0x6ea5e633 // fcmgt v19, v17, v5
-	FLDPQ 672(R19), (F22, F23)
-	FLDPQ 704(R19), (F24, F25)
-	WORD $0x6e38deda // fmul v26, v22, v24
-	WORD $0x6e39defb // fmul v27, v23, v25
-	FLDPQ 608(R19), (F28, F29)
-	FLDPQ 640(R19), (F2, F3)
-	FSTPQ (F10, F11), 736(R19)
-	WORD $0x6e22df8a // fmul v10, v28, v2
-	WORD $0x6e23dfab // fmul v11, v29, v3
-	WORD $0x4eaad74a // fsub v10, v26, v10
-	WORD $0x4eabd76b // fsub v11, v27, v11
-	FLDPQ 576(R19), (F26, F27)
-	FSTPQ (F8, F9), 768(R19)
-	WORD $0x6e3adf88 // fmul v8, v28, v26
-	WORD $0x6e3bdfa9 // fmul v9, v29, v27
-	FSTPQ (F14, F15), 800(R19)
-	FLDPQ 544(R19), (F14, F15)
-	WORD $0x6e2eded6 // fmul v22, v22, v14
-	WORD $0x6e2fdef7 // fmul v23, v23, v15
-	WORD $0x4eb6d508 // fsub v8, v8, v22
-	WORD $0x4eb7d529 // fsub v9, v9, v23
-	WORD $0x6e22ddd6 // fmul v22, v14, v2
-	WORD $0x6e23ddf7 // fmul v23, v15, v3
-	WORD $0x6e3adf02 // fmul v2, v24, v26
-	WORD $0x6e3bdf23 // fmul v3, v25, v27
-	WORD $0x4ea2d6c2 // fsub v2, v22, v2
-	WORD $0x4ea3d6e3 // fsub v3, v23, v3
-	WORD $0x6eb21d46 // bit v6, v10, v18
-	WORD $0x6eb31d67 // bit v7, v11, v19
-	WORD $0x6ef21d88 // bif v8, v12, v18
-	WORD $0x6ef31da9 // bif v9, v13, v19
-	WORD $0x6eb21c40 // bit v0, v2, v18
-	WORD $0x6eb31c61 // bit v1, v3, v19
+	WORD $0x6e20dec6 // fmul v6, v22, v0
+	WORD $0x6e21dee7 // fmul v7, v23, v1
+	WORD $0x6e20df0c // fmul v12, v24, v0
+	WORD $0x6e21df2d // fmul v13, v25, v1
+	WORD $0x6e20dc40 // fmul v0, v2, v0
+	WORD $0x6e21dc61 // fmul v1, v3, v1
+	FMOVQ 2688(R9), F2
+	FMOVQ 2704(R9), F3
+	WORD $0x6ea4e456 // fcmgt v22, v2, v4
+	WORD $0x6ea5e477 // fcmgt v23, v3, v5
+	FLDPQ 768(R19), (F24, F25)
+	FLDPQ 800(R19), (F26, F27)
+	WORD $0x6e3adf1c // fmul v28, v24, v26
+	WORD $0x6e3bdf3d // fmul v29, v25, v27
+	FLDPQ 736(R19), (F16, F17)
+	FLDPQ 704(R19), (F18, F19)
+	FSTPQ (F10, F11), 832(R19)
+	WORD $0x6e32de0a // fmul v10, v16, v18
+	WORD $0x6e33de2b // fmul v11, v17, v19
+	WORD $0x4eaad78a // fsub v10, v28, v10
+	WORD $0x4eabd7ab // fsub v11, v29, v11
+	FLDPQ 672(R19), (F28, F29)
+	FSTPQ (F8, F9), 864(R19)
+	WORD $0x6e3cde08 // fmul v8, v16, v28
+	WORD $0x6e3dde29 // fmul v9, v17, v29
+	FSTPQ (F14, F15), 896(R19)
+	FLDPQ 640(R19), (F14, F15)
+	WORD $0x6e2edf18 // fmul v24, v24, v14
+	WORD $0x6e2fdf39 // fmul v25, v25, v15
+	WORD $0x4eb8d508 // fsub v8, v8, v24
+	WORD $0x4eb9d529 // fsub v9, v9, v25
+	WORD $0x6e32ddd8 // fmul v24, v14, v18
+	WORD $0x6e33ddf9 // fmul v25, v15, v19
+	WORD $0x6e3cdf52 // fmul v18, v26, v28
+	WORD $0x6e3ddf73 // fmul v19, v27, v29
+	WORD $0x4eb2d712 // fsub v18, v24, v18
+	WORD $0x4eb3d733 // fsub v19, v25, v19
+	WORD $0x6eb61d46 // bit v6, v10, v22
+	WORD $0x6eb71d67 // bit v7, v11, v23
+	WORD $0x6ef61d88 // bif v8, v12, v22
+	WORD $0x6ef71da9 // bif v9, v13, v23
+	WORD $0x6eb61e40 // bit v0, v18, v22
+	WORD $0x6eb71e61 // bit v1, v19, v23
 	FMOVQ F6, 3232(R9)
 	FMOVQ F7, 3248(R9)
 	FMOVQ F8, 3264(R9)
 	FMOVQ F9, 3280(R9)
 	FMOVQ F0, 3296(R9)
 	FMOVQ F1, 3312(R9)
-	WORD $0x6e30ddc0 // fmul v0, v14, v16
-	WORD $0x6e31dde1 // fmul v1, v15, v17
-	WORD $0x6e30df02 // fmul v2, v24, v16
-	WORD $0x6e31df23 // fmul v3, v25, v17
-	WORD $0x6e30df86 // fmul v6, v28, v16
-	WORD $0x6e31dfa7 // fmul v7, v29, v17
-	FLDPQ 96(R9), (F8, F9)
-	FLDPQ 384(R9), (F10, F11)
-	WORD $0x4e2ad50c // fadd v12, v8, v10
-	WORD $0x4e2bd52d // fadd v13, v9, v11
-	FLDPQ 128(R9), (F18, F19)
-	FLDPQ 416(R9), (F22, F23)
-	WORD $0x4e36d656 // fadd v22, v18, v22
-	WORD $0x4e37d677 // fadd v23, v19, v23
-	FLDPQ 160(R9), (F10, F11)
-	FLDPQ 448(R9), (F18, F19)
-	WORD $0x4e32d552 // fadd v18, v10, v18
-	WORD $0x4e33d573 // fadd v19, v11, v19
-	FLDPQ 192(R9), (F10, F11)
-	FLDPQ 480(R9), (F8, F9)
-	WORD $0x4e28d548 // fadd v8, v10, v8
-	WORD $0x4e29d569 // fadd v9, v11, v9
-	FLDPQ 224(R9), (F10, F11)
-	FLDPQ 512(R9), (F26, F27)
-	WORD $0x4e3ad55a // fadd v26, v10, v26
-	WORD $0x4e3bd57b // fadd v27, v11, v27
-	FLDPQ 256(R9), (F10, F11)
-	FLDPQ 544(R9), (F28, F29)
-	WORD $0x4e3cd55c // fadd v28, v10, v28
-	WORD $0x4e3dd57d // fadd v29, v11, v29
-	WORD $0x4e28d58a // fadd v10, v12, v8
-	WORD $0x4e29d5ab // fadd v11, v13, v9
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
-	FLDPQ 288(R20), (F24, F25)
-	WORD $0x6e38dd4a // fmul v10, v10, v24
-	WORD $0x6e39dd6b // fmul v11, v11, v25
-	FMOVQ 3008(R9), F24
-	FMOVQ 3024(R9), F25
-	WORD $0x4e38d54a // fadd v10, v10, v24
-	WORD $0x4e39d56b // fadd v11, v11, v25
-	WORD $0x4e2ad58c // fadd v12, v12, v10
-	WORD $0x4e2bd5ad // fadd v13, v13, v11
-	FLDPQ 192(R20), (F24, F25)
-	WORD $0x6e2cff0e // fdiv v14, v24, v12
-	WORD $0x6e2dff2f // fdiv v15, v25, v13
-	WORD $0x6ea4e58c // fcmgt v12, v12, v4
-	WORD $0x6ea5e5ad // fcmgt v13, v13, v5
-	WORD $0x4e2e1d8c // and v12, v12, v14
-	WORD $0x4e2f1dad // and v13, v13, v15
-	WORD $0x6e2cdece // fmul v14, v22, v12
-	WORD $0x6e2ddeef // fmul v15, v23, v13
-	WORD $0x6e2cde50 // fmul v16, v18, v12
-	WORD $0x6e2dde71 // fmul v17, v19, v13
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e2bd529 // fadd v9, v9, v11
-	FSTPQ (F20, F21), 832(R19)
-	WORD $0x6e36ddd4 // fmul v20, v14, v22
-	WORD $0x6e37ddf5 // fmul v21, v15, v23
-	WORD $0x4eb4d508 // fsub v8, v8, v20
-	WORD $0x4eb5d529 // fsub v9, v9, v21
-	WORD $0x6e28ff14 // fdiv v20, v24, v8
-	WORD $0x6e29ff35 // fdiv v21, v25, v9
-	WORD $0x6ea4e508 // fcmgt v8, v8, v4
-	WORD $0x6ea5e529 // fcmgt v9, v9, v5
-	WORD $0x4e341d08 // and v8, v8, v20
-	WORD $0x4e351d29 // and v9, v9, v21
-	WORD $0x6e36de14 // fmul v20, v16, v22
-	WORD $0x6e37de35 // fmul v21, v17, v23
-	WORD $0x4eb4d754 // fsub v20, v26, v20
-	WORD $0x4eb5d775 // fsub v21, v27, v21
-	WORD $0x6e28de96 // fmul v22, v20, v8
-	WORD $0x6e29deb7 // fmul v23, v21, v9
-	WORD $0x4e2ad78a // fadd v10, v28, v10
-	WORD $0x4e2bd7ab // fadd v11, v29, v11
-	WORD $0x6e32de12 // fmul v18, v16, v18
-	WORD $0x6e33de33 // fmul v19, v17, v19
-	WORD $0x4eb2d54a // fsub v10, v10, v18
-	WORD $0x4eb3d56b // fsub v11, v11, v19
-	WORD $0x6e34ded2 // fmul v18, v22, v20
-	WORD $0x6e35def3 // fmul v19, v23, v21
-	WORD $0x4eb2d54a // fsub v10, v10, v18
-	WORD $0x4eb3d56b // fsub v11, v11, v19
-	WORD $0x6e2aff12 // fdiv v18, v24, v10
-	WORD $0x6e2bff33 // fdiv v19, v25, v11
+	WORD $0x6e22ddc0 // fmul v0, v14, v2
+	WORD $0x6e23dde1 // fmul v1, v15, v3
+	WORD $0x6e22df46 // fmul v6, v26, v2
+	WORD $0x6e23df67 // fmul v7, v27, v3
+	WORD $0x6e22de08 // fmul v8, v16, v2
+	WORD $0x6e23de29 // fmul v9, v17, v3
+	FLDPQ 96(R9), (F10, F11)
+	FLDPQ 384(R9), (F12, F13)
+	WORD $0x4e2cd552 // fadd v18, v10, v12
+	WORD $0x4e2dd573 // fadd v19, v11, v13
+	FLDPQ 128(R9), (F22, F23)
+	FLDPQ 416(R9), (F24, F25)
+	WORD $0x4e38d6d8 // fadd v24, v22, v24
+	WORD $0x4e39d6f9 // fadd v25, v23, v25
+	FLDPQ 160(R9), (F12, F13)
+	FLDPQ 448(R9), (F22, F23)
+	WORD $0x4e36d596 // fadd v22, v12, v22
+	WORD $0x4e37d5b7 // fadd v23, v13, v23
+	FLDPQ 192(R9), (F12, F13)
+	FLDPQ 480(R9), (F10, F11)
+	WORD $0x4e2ad58a // fadd v10, v12, v10
+	WORD $0x4e2bd5ab // fadd v11, v13, v11
+	FLDPQ 224(R9), (F12, F13)
+	FLDPQ 512(R9), (F28, F29)
+	WORD $0x4e3cd59c // fadd v28, v12, v28
+	WORD $0x4e3dd5bd // fadd v29, v13, v29
+	FLDPQ 256(R9), (F12, F13)
+	FLDPQ 544(R9), (F16, F17)
+	WORD $0x4e30d590 // fadd v16, v12, v16
+	WORD $0x4e31d5b1 // fadd v17, v13, v17
+	WORD $0x4e2ad64c // fadd v12, v18, v10
+	WORD $0x4e2bd66d // fadd v13, v19, v11
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	FLDPQ 288(R20), (F26, F27)
+	WORD $0x6e3add8c // fmul v12, v12, v26
+	WORD $0x6e3bddad // fmul v13, v13, v27
+	FMOVQ 3008(R9), F26
+	FMOVQ 3024(R9), F27
+	WORD $0x4e3ad58c // fadd v12, v12, v26
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	WORD $0x4e2cd652 // fadd v18, v18, v12
+	WORD $0x4e2dd673 // fadd v19, v19, v13
+	FLDPQ 192(R20), (F26, F27)
+	WORD $0x6e32ff4e // fdiv v14, v26, v18
+	WORD $0x6e33ff6f // fdiv v15, v27, v19
+	WORD $0x6ea4e652 // fcmgt v18, v18, v4
+	WORD $0x6ea5e673 // fcmgt v19, v19, v5
+	WORD $0x4e2e1e4e // and v14, v18, v14
+	WORD $0x4e2f1e6f // and v15, v19, v15
+	WORD $0x6e2edf12 // fmul v18, v24, v14
+	WORD $0x6e2fdf33 // fmul v19, v25, v15
+	WORD $0x6e2edec2 // fmul v2, v22, v14
+	WORD $0x6e2fdee3 // fmul v3, v23, v15
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	FSTPQ (F20, F21), 928(R19)
+	WORD $0x6e38de54 // fmul v20, v18, v24
+	WORD $0x6e39de75 // fmul v21, v19, v25
+	WORD $0x4eb4d54a // fsub v10, v10, v20
+	WORD $0x4eb5d56b // fsub v11, v11, v21
+	WORD $0x6e2aff54 // fdiv v20, v26, v10
+	WORD $0x6e2bff75 // fdiv v21, v27, v11
 	WORD $0x6ea4e54a // fcmgt v10, v10, v4
 	WORD $0x6ea5e56b // fcmgt v11, v11, v5
-	WORD $0x4e321d4a // and v10, v10, v18
-	WORD $0x4e331d6b // and v11, v11, v19
-	WORD $0x6e36ddd2 // fmul v18, v14, v22
-	WORD $0x6e37ddf3 // fmul v19, v15, v23
-	WORD $0x4eb0d650 // fsub v16, v18, v16
-	WORD $0x4eb1d671 // fsub v17, v19, v17
-	WORD $0x6e2eddd2 // fmul v18, v14, v14
-	WORD $0x6e2fddf3 // fmul v19, v15, v15
-	WORD $0x6e28de52 // fmul v18, v18, v8
-	WORD $0x6e29de73 // fmul v19, v19, v9
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x6e30de12 // fmul v18, v16, v16
-	WORD $0x6e31de33 // fmul v19, v17, v17
-	WORD $0x6e2ade52 // fmul v18, v18, v10
-	WORD $0x6e2bde73 // fmul v19, v19, v11
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x4e33d5ad // fadd v13, v13, v19
-	WORD $0x6e28ddce // fmul v14, v14, v8
-	WORD $0x6e29ddef // fmul v15, v15, v9
-	WORD $0x6e36de12 // fmul v18, v16, v22
-	WORD $0x6e37de33 // fmul v19, v17, v23
-	WORD $0x6e2ade52 // fmul v18, v18, v10
-	WORD $0x6e2bde73 // fmul v19, v19, v11
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	FLDPQ 320(R20), (F18, F19)
-	WORD $0x6e321dce // eor v14, v14, v18
-	WORD $0x6e331def // eor v15, v15, v19
+	WORD $0x4e341d4a // and v10, v10, v20
+	WORD $0x4e351d6b // and v11, v11, v21
+	WORD $0x6e38dc54 // fmul v20, v2, v24
+	WORD $0x6e39dc75 // fmul v21, v3, v25
+	WORD $0x4eb4d794 // fsub v20, v28, v20
+	WORD $0x4eb5d7b5 // fsub v21, v29, v21
+	WORD $0x6e2ade98 // fmul v24, v20, v10
+	WORD $0x6e2bdeb9 // fmul v25, v21, v11
+	WORD $0x4e2cd60c // fadd v12, v16, v12
+	WORD $0x4e2dd62d // fadd v13, v17, v13
+	WORD $0x6e36dc50 // fmul v16, v2, v22
+	WORD $0x6e37dc71 // fmul v17, v3, v23
+	WORD $0x4eb0d58c // fsub v12, v12, v16
+	WORD $0x4eb1d5ad // fsub v13, v13, v17
+	WORD $0x6e34df10 // fmul v16, v24, v20
+	WORD $0x6e35df31 // fmul v17, v25, v21
+	WORD $0x4eb0d58c // fsub v12, v12, v16
+	WORD $0x4eb1d5ad // fsub v13, v13, v17
+	WORD $0x6e2cff50 // fdiv v16, v26, v12
+	WORD $0x6e2dff71 // fdiv v17, v27, v13
+	WORD $0x6ea4e58c // fcmgt v12, v12, v4
+	WORD $0x6ea5e5ad // fcmgt v13, v13, v5
+	WORD $0x4e301d8c // and v12, v12, v16
+	WORD $0x4e311dad // and v13, v13, v17
+	WORD $0x6e38de50 // fmul v16, v18, v24
+	WORD $0x6e39de71 // fmul v17, v19, v25
+	WORD $0x4ea2d602 // fsub v2, v16, v2
+	WORD $0x4ea3d623 // fsub v3, v17, v3
+	WORD $0x6e32de50 // fmul v16, v18, v18
+	WORD $0x6e33de71 // fmul v17, v19, v19
 	WORD $0x6e2ade10 // fmul v16, v16, v10
 	WORD $0x6e2bde31 // fmul v17, v17, v11
-	WORD $0x6e36ded4 // fmul v20, v22, v22
-	WORD $0x6e37def5 // fmul v21, v23, v23
-	WORD $0x6e2ade94 // fmul v20, v20, v10
-	WORD $0x6e2bdeb5 // fmul v21, v21, v11
-	WORD $0x4e34d508 // fadd v8, v8, v20
-	WORD $0x4e35d529 // fadd v9, v9, v21
-	WORD $0x6e2aded4 // fmul v20, v22, v10
-	WORD $0x6e2bdef5 // fmul v21, v23, v11
+	WORD $0x4e30d5ce // fadd v14, v14, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6e22dc50 // fmul v16, v2, v2
+	WORD $0x6e23dc71 // fmul v17, v3, v3
+	WORD $0x6e2cde10 // fmul v16, v16, v12
+	WORD $0x6e2dde31 // fmul v17, v17, v13
+	WORD $0x4e30d5ce // fadd v14, v14, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6e2ade50 // fmul v16, v18, v10
+	WORD $0x6e2bde71 // fmul v17, v19, v11
+	WORD $0x6e38dc52 // fmul v18, v2, v24
+	WORD $0x6e39dc73 // fmul v19, v3, v25
+	WORD $0x6e2cde52 // fmul v18, v18, v12
+	WORD $0x6e2dde73 // fmul v19, v19, v13
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	FLDPQ 320(R20), (F18, F19)
+	WORD $0x6e321e10 // eor v16, v16, v18
+	WORD $0x6e331e31 // eor v17, v17, v19
+	WORD $0x6e2cdc42 // fmul v2, v2, v12
+	WORD $0x6e2ddc63 // fmul v3, v3, v13
+	WORD $0x6e38df14 // fmul v20, v24, v24
+	WORD $0x6e39df35 // fmul v21, v25, v25
+	WORD $0x6e2cde94 // fmul v20, v20, v12
+	WORD $0x6e2ddeb5 // fmul v21, v21, v13
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
+	WORD $0x6e2cdf14 // fmul v20, v24, v12
+	WORD $0x6e2ddf35 // fmul v21, v25, v13
 	WORD $0x6e321e94 // eor v20, v20, v18
 	WORD $0x6e331eb5 // eor v21, v21, v19
-	WORD $0x6e20dd96 // fmul v22, v12, v0
-	WORD $0x6e21ddb7 // fmul v23, v13, v1
-	WORD $0x6e22ddda // fmul v26, v14, v2
-	WORD $0x6e23ddfb // fmul v27, v15, v3
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e26de1a // fmul v26, v16, v6
-	WORD $0x6e27de3b // fmul v27, v17, v7
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	WORD $0x6e20ddda // fmul v26, v14, v0
-	WORD $0x6e21ddfb // fmul v27, v15, v1
-	WORD $0x6e22dd1c // fmul v28, v8, v2
-	WORD $0x6e23dd3d // fmul v29, v9, v3
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x6e26de9c // fmul v28, v20, v6
-	WORD $0x6e27debd // fmul v29, v21, v7
-	WORD $0x4e3cd75a // fadd v26, v26, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	WORD $0x6e20de1c // fmul v28, v16, v0
-	WORD $0x6e21de3d // fmul v29, v17, v1
-	WORD $0x6e22de92 // fmul v18, v20, v2
-	WORD $0x6e23deb3 // fmul v19, v21, v3
-	WORD $0x4e32d792 // fadd v18, v28, v18
-	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	WORD $0x6e20ddd6 // fmul v22, v14, v0
+	WORD $0x6e21ddf7 // fmul v23, v15, v1
+	WORD $0x6e26de18 // fmul v24, v16, v6
+	WORD $0x6e27de39 // fmul v25, v17, v7
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e28dc58 // fmul v24, v2, v8
+	WORD $0x6e29dc79 // fmul v25, v3, v9
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e20de18 // fmul v24, v16, v0
+	WORD $0x6e21de39 // fmul v25, v17, v1
 	WORD $0x6e26dd5c // fmul v28, v10, v6
 	WORD $0x6e27dd7d // fmul v29, v11, v7
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6e28de9c // fmul v28, v20, v8
+	WORD $0x6e29debd // fmul v29, v21, v9
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6e20dc5c // fmul v28, v2, v0
+	WORD $0x6e21dc7d // fmul v29, v3, v1
+	WORD $0x6e26de92 // fmul v18, v20, v6
+	WORD $0x6e27deb3 // fmul v19, v21, v7
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x4e33d7b3 // fadd v19, v29, v19
+	WORD $0x6e28dd9c // fmul v28, v12, v8
+	WORD $0x6e29ddbd // fmul v29, v13, v9
 	WORD $0x4e3cd652 // fadd v18, v18, v28
 	WORD $0x4e3dd673 // fadd v19, v19, v29
 	WORD $0x6e20dedc // fmul v28, v22, v0
 	WORD $0x6e21defd // fmul v29, v23, v1
-	FSTPQ (F2, F3), 864(R19)
-	WORD $0x6e22df42 // fmul v2, v26, v2
-	WORD $0x6e23df63 // fmul v3, v27, v3
-	WORD $0x4e22d782 // fadd v2, v28, v2
-	WORD $0x4e23d7a3 // fadd v3, v29, v3
-	WORD $0x6e26de5c // fmul v28, v18, v6
-	WORD $0x6e27de7d // fmul v29, v19, v7
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x4e3dd463 // fadd v3, v3, v29
-	WORD $0x6e22ff1c // fdiv v28, v24, v2
-	WORD $0x6e23ff3d // fdiv v29, v25, v3
-	WORD $0x6ea4e442 // fcmgt v2, v2, v4
-	WORD $0x6ea5e463 // fcmgt v3, v3, v5
-	WORD $0x4e3c1c42 // and v2, v2, v28
-	WORD $0x4e3d1c63 // and v3, v3, v29
-	WORD $0x6e22dedc // fmul v28, v22, v2
-	WORD $0x6e23defd // fmul v29, v23, v3
-	WORD $0x6e22df58 // fmul v24, v26, v2
-	WORD $0x6e23df79 // fmul v25, v27, v3
-	WORD $0x6e22de42 // fmul v2, v18, v2
-	WORD $0x6e23de63 // fmul v3, v19, v3
+	FSTPQ (F6, F7), 960(R19)
+	WORD $0x6e26df06 // fmul v6, v24, v6
+	WORD $0x6e27df27 // fmul v7, v25, v7
+	WORD $0x4e26d786 // fadd v6, v28, v6
+	WORD $0x4e27d7a7 // fadd v7, v29, v7
+	WORD $0x6e28de5c // fmul v28, v18, v8
+	WORD $0x6e29de7d // fmul v29, v19, v9
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x4e3dd4e7 // fadd v7, v7, v29
+	WORD $0x6e26ff5c // fdiv v28, v26, v6
+	WORD $0x6e27ff7d // fdiv v29, v27, v7
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	WORD $0x6ea5e4e7 // fcmgt v7, v7, v5
+	WORD $0x4e3c1cc6 // and v6, v6, v28
+	WORD $0x4e3d1ce7 // and v7, v7, v29
+	WORD $0x6e26dedc // fmul v28, v22, v6
+	WORD $0x6e27defd // fmul v29, v23, v7
+	WORD $0x6e26df1a // fmul v26, v24, v6
+	WORD $0x6e27df3b // fmul v27, v25, v7
+	WORD $0x6e26de46 // fmul v6, v18, v6
+	WORD $0x6e27de67 // fmul v7, v19, v7
 	FLDPQ 320(R20), (F4, F5)
 	WORD $0x6e241f9c // eor v28, v28, v4
 	WORD $0x6e251fbd // eor v29, v29, v5
-	WORD $0x6e241f18 // eor v24, v24, v4
-	WORD $0x6e251f39 // eor v25, v25, v5
-	WORD $0x6e241c42 // eor v2, v2, v4
-	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6e241f5a // eor v26, v26, v4
+	WORD $0x6e251f7b // eor v27, v27, v5
+	WORD $0x6e241cc6 // eor v6, v6, v4
+	WORD $0x6e251ce7 // eor v7, v7, v5
 	WORD $0x6e3cdedc // fmul v28, v22, v28
 	WORD $0x6e3ddefd // fmul v29, v23, v29
-	WORD $0x6e38dec4 // fmul v4, v22, v24
-	WORD $0x6e39dee5 // fmul v5, v23, v25
-	WORD $0x6e22ded6 // fmul v22, v22, v2
-	WORD $0x6e23def7 // fmul v23, v23, v3
-	WORD $0x6e38df58 // fmul v24, v26, v24
-	WORD $0x6e39df79 // fmul v25, v27, v25
-	WORD $0x6e22df5a // fmul v26, v26, v2
-	WORD $0x6e23df7b // fmul v27, v27, v3
-	WORD $0x6e22de42 // fmul v2, v18, v2
-	WORD $0x6e23de63 // fmul v3, v19, v3
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x4e24d5c4 // fadd v4, v14, v4
-	WORD $0x4e25d5e5 // fadd v5, v15, v5
-	WORD $0x4e36d60e // fadd v14, v16, v22
-	WORD $0x4e37d62f // fadd v15, v17, v23
-	WORD $0x4e38d508 // fadd v8, v8, v24
-	WORD $0x4e39d529 // fadd v9, v9, v25
-	WORD $0x4e3ad690 // fadd v16, v20, v26
-	WORD $0x4e3bd6b1 // fadd v17, v21, v27
-	WORD $0x4e22d542 // fadd v2, v10, v2
-	WORD $0x4e23d563 // fadd v3, v11, v3
-	FMOVQ F12, 3328(R9)
-	FMOVQ F13, 3344(R9)
+	WORD $0x6e3adec4 // fmul v4, v22, v26
+	WORD $0x6e3bdee5 // fmul v5, v23, v27
+	WORD $0x6e26ded6 // fmul v22, v22, v6
+	WORD $0x6e27def7 // fmul v23, v23, v7
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6e3bdf3b // fmul v27, v25, v27
+	WORD $0x6e26df18 // fmul v24, v24, v6
+	WORD $0x6e27df39 // fmul v25, v25, v7
+	WORD $0x6e26de46 // fmul v6, v18, v6
+	WORD $0x6e27de67 // fmul v7, v19, v7
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
+	WORD $0x4e24d604 // fadd v4, v16, v4
+	WORD $0x4e25d625 // fadd v5, v17, v5
+	WORD $0x4e36d442 // fadd v2, v2, v22
+	WORD $0x4e37d463 // fadd v3, v3, v23
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	WORD $0x4e38d690 // fadd v16, v20, v24
+	WORD $0x4e39d6b1 // fadd v17, v21, v25
+	WORD $0x4e26d586 // fadd v6, v12, v6
+	WORD $0x4e27d5a7 // fadd v7, v13, v7
+	FMOVQ F14, 3328(R9)
+	FMOVQ F15, 3344(R9)
 	FMOVQ F4, 3360(R9)
 	FMOVQ F5, 3376(R9)
-	FMOVQ F14, 3392(R9)
-	FMOVQ F15, 3408(R9)
-	FMOVQ F8, 3424(R9)
-	FMOVQ F9, 3440(R9)
+	FMOVQ F2, 3392(R9)
+	FMOVQ F3, 3408(R9)
+	FMOVQ F10, 3424(R9)
+	FMOVQ F11, 3440(R9)
 	FMOVQ F16, 3456(R9)
 	FMOVQ F17, 3472(R9)
-	FMOVQ F2, 3488(R9)
-	FMOVQ F3, 3504(R9)
+	FMOVQ F6, 3488(R9)
+	FMOVQ F7, 3504(R9)
 	FMOVQ 1632(R9), F2
 	FMOVQ 1648(R9), F3
 	WORD $0x6e22dc04 // fmul v4, v0, v2
 	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FLDPQ 864(R19), (F8, F9)
+	FLDPQ 960(R19), (F6, F7)
 	FMOVQ 1664(R9), F10
 	FMOVQ 1680(R9), F11
-	WORD $0x6e2add0c // fmul v12, v8, v10
-	WORD $0x6e2bdd2d // fmul v13, v9, v11
+	WORD $0x6e2adccc // fmul v12, v6, v10
+	WORD $0x6e2bdced // fmul v13, v7, v11
 	WORD $0x4e2cd484 // fadd v4, v4, v12
 	WORD $0x4e2dd4a5 // fadd v5, v5, v13
 	FMOVQ 1696(R9), F12
 	FMOVQ 1712(R9), F13
-	WORD $0x6e2cdcce // fmul v14, v6, v12
-	WORD $0x6e2ddcef // fmul v15, v7, v13
+	WORD $0x6e2cdd0e // fmul v14, v8, v12
+	WORD $0x6e2ddd2f // fmul v15, v9, v13
 	WORD $0x4e2ed484 // fadd v4, v4, v14
 	WORD $0x4e2fd4a5 // fadd v5, v5, v15
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x4ea0d440 // fsub v0, v2, v0
 	WORD $0x4ea1d461 // fsub v1, v3, v1
-	WORD $0x6e24dd02 // fmul v2, v8, v4
-	WORD $0x6e25dd23 // fmul v3, v9, v5
+	WORD $0x6e24dcc2 // fmul v2, v6, v4
+	WORD $0x6e25dce3 // fmul v3, v7, v5
 	WORD $0x4ea2d542 // fsub v2, v10, v2
 	WORD $0x4ea3d563 // fsub v3, v11, v3
-	WORD $0x6e24dcc4 // fmul v4, v6, v4
-	WORD $0x6e25dce5 // fmul v5, v7, v5
+	WORD $0x6e24dd04 // fmul v4, v8, v4
+	WORD $0x6e25dd25 // fmul v5, v9, v5
 	WORD $0x4ea4d584 // fsub v4, v12, v4
 	WORD $0x4ea5d5a5 // fsub v5, v13, v5
 	FMOVQ F0, 1632(R9)
@@ -19118,25 +19127,25 @@ join2:
 	FMOVQ F4, 1696(R9)
 	FMOVQ F5, 1712(R9)
 join4:
-	FLDPQ 512(R19), (F0, F1)
+	FLDPQ 608(R19), (F0, F1)
 	FLDPQ 320(R20), (F2, F3)
 	WORD $0x6e221c00 // eor v0, v0, v2
 	WORD $0x6e231c21 // eor v1, v1, v3
-	FLDPQ 480(R19), (F4, F5)
+	FLDPQ 576(R19), (F4, F5)
 	WORD $0x6e221c84 // eor v4, v4, v2
 	WORD $0x6e231ca5 // eor v5, v5, v3
-	FLDPQ 448(R19), (F6, F7)
+	FLDPQ 544(R19), (F6, F7)
 	WORD $0x6e221cc6 // eor v6, v6, v2
 	WORD $0x6e231ce7 // eor v7, v7, v3
-	FLDPQ 832(R19), (F8, F9)
+	FLDPQ 928(R19), (F8, F9)
 	WORD $0x6e28dc8a // fmul v10, v4, v8
 	WORD $0x6e29dcab // fmul v11, v5, v9
-	FLDPQ 800(R19), (F12, F13)
+	FLDPQ 896(R19), (F12, F13)
 	WORD $0x6e2cdcce // fmul v14, v6, v12
 	WORD $0x6e2ddcef // fmul v15, v7, v13
 	WORD $0x4eaed54a // fsub v10, v10, v14
 	WORD $0x4eafd56b // fsub v11, v11, v15
-	FLDPQ 768(R19), (F14, F15)
+	FLDPQ 864(R19), (F14, F15)
 	WORD $0x6e2edcd0 // fmul v16, v6, v14
 	WORD $0x6e2fdcf1 // fmul v17, v7, v15
 	WORD $0x6e28dc12 // fmul v18, v0, v8
@@ -19149,7 +19158,7 @@ join4:
 	WORD $0x6e2fdcb5 // fmul v21, v5, v15
 	WORD $0x4eb4d652 // fsub v18, v18, v20
 	WORD $0x4eb5d673 // fsub v19, v19, v21
-	FLDPQ 256(R19), (F20, F21)
+	FLDPQ 416(R19), (F20, F21)
 	WORD $0x6e34ddd6 // fmul v22, v14, v20
 	WORD $0x6e35ddf7 // fmul v23, v15, v21
 	WORD $0x4e36d54a // fadd v10, v10, v22
@@ -19162,7 +19171,7 @@ join4:
 	WORD $0x6e35dd37 // fmul v23, v9, v21
 	WORD $0x4e36d652 // fadd v18, v18, v22
 	WORD $0x4e37d673 // fadd v19, v19, v23
-	FLDPQ 736(R19), (F22, F23)
+	FLDPQ 832(R19), (F22, F23)
 	WORD $0x6e36dc18 // fmul v24, v0, v22
 	WORD $0x6e37dc39 // fmul v25, v1, v23
 	WORD $0x4e38d54a // fadd v10, v10, v24
@@ -19303,19 +19312,19 @@ join4:
 	WORD $0x6eb7e4b7 // fcmgt v23, v5, v23
 	WORD $0x4eb61c42 // orr v2, v2, v22
 	WORD $0x4eb71c63 // orr v3, v3, v23
-	FLDPQ 544(R19), (F22, F23)
-	FSTPQ (F0, F1), 160(R19)
+	FLDPQ 640(R19), (F22, F23)
+	FSTPQ (F0, F1), 416(R19)
 	WORD $0x6e36dd80 // fmul v0, v12, v22
 	WORD $0x6e37dda1 // fmul v1, v13, v23
-	FSTPQ (F10, F11), 192(R19)
-	FLDPQ 704(R19), (F10, F11)
-	FSTPQ (F18, F19), 224(R19)
+	FSTPQ (F10, F11), 544(R19)
+	FLDPQ 800(R19), (F10, F11)
+	FSTPQ (F18, F19), 576(R19)
 	WORD $0x6e2add12 // fmul v18, v8, v10
 	WORD $0x6e2bdd33 // fmul v19, v9, v11
 	WORD $0x4e32d400 // fadd v0, v0, v18
 	WORD $0x4e33d421 // fadd v1, v1, v19
-	FLDPQ 608(R19), (F18, F19)
-	FSTPQ (F16, F17), 256(R19)
+	FLDPQ 736(R19), (F18, F19)
+	FSTPQ (F16, F17), 608(R19)
 	WORD $0x6e32df90 // fmul v16, v28, v18
 	WORD $0x6e33dfb1 // fmul v17, v29, v19
 	WORD $0x4e30d400 // fadd v0, v0, v16
@@ -19362,17 +19371,17 @@ join4:
 	FMOVQ 4144(R9), F1
 	WORD $0x6e20dd84 // fmul v4, v12, v0
 	WORD $0x6e21dda5 // fmul v5, v13, v1
-	FLDPQ 288(R19), (F6, F7)
+	FLDPQ 448(R19), (F6, F7)
 	WORD $0x4e26d484 // fadd v4, v4, v6
 	WORD $0x4e27d4a5 // fadd v5, v5, v7
 	WORD $0x6e20dd0a // fmul v10, v8, v0
 	WORD $0x6e21dd2b // fmul v11, v9, v1
-	FLDPQ 416(R19), (F16, F17)
+	FLDPQ 512(R19), (F16, F17)
 	WORD $0x4e30d54a // fadd v10, v10, v16
 	WORD $0x4e31d56b // fadd v11, v11, v17
 	WORD $0x6e20df80 // fmul v0, v28, v0
 	WORD $0x6e21dfa1 // fmul v1, v29, v1
-	FLDPQ 320(R19), (F18, F19)
+	FLDPQ 480(R19), (F18, F19)
 	WORD $0x4e32d400 // fadd v0, v0, v18
 	WORD $0x4e33d421 // fadd v1, v1, v19
 	FMOVQ F4, 3520(R9)
@@ -19381,15 +19390,15 @@ join4:
 	FMOVQ F11, 3568(R9)
 	FMOVQ F0, 3584(R9)
 	FMOVQ F1, 3600(R9)
-	FLDPQ 576(R19), (F0, F1)
+	FLDPQ 672(R19), (F0, F1)
 	WORD $0x4e20d6c4 // fadd v4, v22, v0
 	WORD $0x4e21d6e5 // fadd v5, v23, v1
-	FLDPQ 704(R19), (F10, F11)
-	FLDPQ 640(R19), (F24, F25)
+	FLDPQ 800(R19), (F10, F11)
+	FLDPQ 704(R19), (F24, F25)
 	WORD $0x4e38d548 // fadd v8, v10, v24
 	WORD $0x4e39d569 // fadd v9, v11, v25
-	FLDPQ 608(R19), (F12, F13)
-	FLDPQ 672(R19), (F28, F29)
+	FLDPQ 736(R19), (F12, F13)
+	FLDPQ 768(R19), (F28, F29)
 	WORD $0x4e3cd592 // fadd v18, v12, v28
 	WORD $0x4e3dd5b3 // fadd v19, v13, v29
 	WORD $0x6e20ded0 // fmul v16, v22, v0
@@ -19684,20 +19693,20 @@ join5:
 	MOVW 112(R8), R22
 	CMP $0, R22
 	BLE skip6
-	FLDPQ 256(R19), (F0, F1)
+	FLDPQ 608(R19), (F0, F1)
 	WORD $0x6e20dc00 // fmul v0, v0, v0
 	WORD $0x6e21dc21 // fmul v1, v1, v1
-	FLDPQ 224(R19), (F2, F3)
+	FLDPQ 576(R19), (F2, F3)
 	WORD $0x6e22dc42 // fmul v2, v2, v2
 	WORD $0x6e23dc63 // fmul v3, v3, v3
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x4e23d421 // fadd v1, v1, v3
 	WORD $0x6ea1f800 // fsqrt v0, v0, v0
 	WORD $0x6ea1f821 // fsqrt v1, v1, v0
-	FLDPQ 192(R19), (F2, F3)
+	FLDPQ 544(R19), (F2, F3)
 	WORD $0x6e22dc42 // fmul v2, v2, v2
 	WORD $0x6e23dc63 // fmul v3, v3, v3
-	FLDPQ 160(R19), (F4, F5)
+	FLDPQ 416(R19), (F4, F5)
 	WORD $0x6e24dc84 // fmul v4, v4, v4
 	WORD $0x6e25dca5 // fmul v5, v5, v5
 	WORD $0x4e24d442 // fadd v2, v2, v4
@@ -19778,20 +19787,20 @@ join5:
 	WORD $0x4ea1d461 // fsub v1, v3, v1
 	FMOVQ F0, 4544(R9)
 	FMOVQ F1, 4560(R9)
-	FLDPQ 608(R19), (F0, F1)
-	FLDPQ 640(R19), (F2, F3)
+	FLDPQ 736(R19), (F0, F1)
+	FLDPQ 704(R19), (F2, F3)
 	WORD $0x6e22dc0a // fmul v10, v0, v2
 	WORD $0x6e23dc2b // fmul v11, v1, v3
-	FLDPQ 672(R19), (F12, F13)
-	FLDPQ 704(R19), (F14, F15)
+	FLDPQ 768(R19), (F12, F13)
+	FLDPQ 800(R19), (F14, F15)
 	WORD $0x6e2edd90 // fmul v16, v12, v14
 	WORD $0x6e2fddb1 // fmul v17, v13, v15
 	WORD $0x4eb0d54a // fsub v10, v10, v16
 	WORD $0x4eb1d56b // fsub v11, v11, v17
-	FLDPQ 544(R19), (F16, F17)
+	FLDPQ 640(R19), (F16, F17)
 	WORD $0x6e30dd8c // fmul v12, v12, v16
 	WORD $0x6e31ddad // fmul v13, v13, v17
-	FLDPQ 576(R19), (F18, F19)
+	FLDPQ 672(R19), (F18, F19)
 	WORD $0x6e32dc00 // fmul v0, v0, v18
 	WORD $0x6e33dc21 // fmul v1, v1, v19
 	WORD $0x4ea0d580 // fsub v0, v12, v0
@@ -19979,307 +19988,364 @@ join5:
 	FMOVQ F7, 4592(R9)
 join6:
 join3:
-	FLDPQ 928(R9), (F0, F1)
-	FLDPQ 128(R9), (F2, F3)
-	WORD $0x6e22dc04 // fmul v4, v0, v2
-	WORD $0x6e23dc25 // fmul v5, v1, v3
-	FLDPQ 192(R9), (F6, F7)
-	WORD $0x6e26dc08 // fmul v8, v0, v6
-	WORD $0x6e27dc29 // fmul v9, v1, v7
-	FLDPQ 224(R9), (F10, F11)
-	WORD $0x6e2adc0c // fmul v12, v0, v10
-	WORD $0x6e2bdc2d // fmul v13, v1, v11
-	FLDPQ 896(R9), (F14, F15)
-	FLDPQ 160(R9), (F16, F17)
-	WORD $0x6e30ddd2 // fmul v18, v14, v16
-	WORD $0x6e31ddf3 // fmul v19, v15, v17
-	WORD $0x4eb2d492 // fsub v18, v4, v18
-	WORD $0x4eb3d4b3 // fsub v19, v5, v19
-	WORD $0x6e2edd54 // fmul v20, v10, v14
-	WORD $0x6e2fdd75 // fmul v21, v11, v15
-	WORD $0x4eb4d508 // fsub v8, v8, v20
-	WORD $0x4eb5d529 // fsub v9, v9, v21
-	FLDPQ 256(R9), (F20, F21)
-	WORD $0x6e34ddd6 // fmul v22, v14, v20
-	WORD $0x6e35ddf7 // fmul v23, v15, v21
-	WORD $0x4eb6d58c // fsub v12, v12, v22
-	WORD $0x4eb7d5ad // fsub v13, v13, v23
-	WORD $0x6e20dd16 // fmul v22, v8, v0
-	WORD $0x6e21dd37 // fmul v23, v9, v1
-	WORD $0x6e2edd98 // fmul v24, v12, v14
-	WORD $0x6e2fddb9 // fmul v25, v13, v15
-	WORD $0x4eb8d6d6 // fsub v22, v22, v24
-	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	FLDPQ 864(R9), (F24, F25)
-	WORD $0x6e38dd8c // fmul v12, v12, v24
-	WORD $0x6e39ddad // fmul v13, v13, v25
-	WORD $0x6e20de5a // fmul v26, v18, v0
-	WORD $0x6e21de7b // fmul v27, v19, v1
-	WORD $0x4ebad58c // fsub v12, v12, v26
-	WORD $0x4ebbd5ad // fsub v13, v13, v27
-	WORD $0x6e2ede52 // fmul v18, v18, v14
-	WORD $0x6e2fde73 // fmul v19, v19, v15
-	WORD $0x6e38dd08 // fmul v8, v8, v24
-	WORD $0x6e39dd29 // fmul v9, v9, v25
-	WORD $0x4ea8d648 // fsub v8, v18, v8
-	WORD $0x4ea9d669 // fsub v9, v19, v9
-	WORD $0x6e38de12 // fmul v18, v16, v24
-	WORD $0x6e39de33 // fmul v19, v17, v25
-	WORD $0x6e38dd5a // fmul v26, v10, v24
-	WORD $0x6e39dd7b // fmul v27, v11, v25
-	WORD $0x6e38de9c // fmul v28, v20, v24
-	WORD $0x6e39debd // fmul v29, v21, v25
-	FLDPQ 96(R9), (F20, F21)
-	WORD $0x6e34dc0a // fmul v10, v0, v20
-	WORD $0x6e35dc2b // fmul v11, v1, v21
-	WORD $0x4eaad64a // fsub v10, v18, v10
-	WORD $0x4eabd66b // fsub v11, v19, v11
-	WORD $0x4ea4d744 // fsub v4, v26, v4
-	WORD $0x4ea5d765 // fsub v5, v27, v5
-	WORD $0x6e20de12 // fmul v18, v16, v0
-	WORD $0x6e21de33 // fmul v19, v17, v1
-	WORD $0x4eb2d792 // fsub v18, v28, v18
-	WORD $0x4eb3d7b3 // fsub v19, v29, v19
-	WORD $0x6e38de52 // fmul v18, v18, v24
-	WORD $0x6e39de73 // fmul v19, v19, v25
-	WORD $0x6e20dd5a // fmul v26, v10, v0
-	WORD $0x6e21dd7b // fmul v27, v11, v1
-	WORD $0x4ebad652 // fsub v18, v18, v26
-	WORD $0x4ebbd673 // fsub v19, v19, v27
-	WORD $0x6e2edd4a // fmul v10, v10, v14
-	WORD $0x6e2fdd6b // fmul v11, v11, v15
-	WORD $0x6e38dc84 // fmul v4, v4, v24
-	WORD $0x6e39dca5 // fmul v5, v5, v25
-	WORD $0x4ea4d544 // fsub v4, v10, v4
-	WORD $0x4ea5d565 // fsub v5, v11, v5
-	WORD $0x6e2ede8a // fmul v10, v20, v14
-	WORD $0x6e2fdeab // fmul v11, v21, v15
-	WORD $0x6e2edc5a // fmul v26, v2, v14
-	WORD $0x6e2fdc7b // fmul v27, v3, v15
-	WORD $0x6e38dc5c // fmul v28, v2, v24
-	WORD $0x6e39dc7d // fmul v29, v3, v25
-	WORD $0x4ebcd54a // fsub v10, v10, v28
-	WORD $0x4ebdd56b // fsub v11, v11, v29
-	WORD $0x6e38dcdc // fmul v28, v6, v24
-	WORD $0x6e39dcfd // fmul v29, v7, v25
-	WORD $0x4ebcd75a // fsub v26, v26, v28
-	WORD $0x4ebdd77b // fsub v27, v27, v29
-	WORD $0x6e2edd4a // fmul v10, v10, v14
-	WORD $0x6e2fdd6b // fmul v11, v11, v15
-	WORD $0x6e38df5a // fmul v26, v26, v24
-	WORD $0x6e39df7b // fmul v27, v27, v25
-	WORD $0x4ebad54a // fsub v10, v10, v26
-	WORD $0x4ebbd56b // fsub v11, v11, v27
-	FLDPQ 0(R9), (F26, F27)
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FLDPQ 32(R9), (F28, F29)
-	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x4e3dd673 // fadd v19, v19, v29
-	FLDPQ 64(R9), (F28, F29)
-	WORD $0x4e3cd54a // fadd v10, v10, v28
-	WORD $0x4e3dd56b // fadd v11, v11, v29
-	FMOVQ 1024(R9), F28
-	FMOVQ 1040(R9), F29
-	FLDPQ 416(R9), (F26, F27)
-	WORD $0x6e3adf86 // fmul v6, v28, v26
-	WORD $0x6e3bdfa7 // fmul v7, v29, v27
-	FLDPQ 480(R9), (F16, F17)
-	WORD $0x6e30df82 // fmul v2, v28, v16
-	WORD $0x6e31dfa3 // fmul v3, v29, v17
-	FLDPQ 512(R9), (F20, F21)
-	WORD $0x6e34df98 // fmul v24, v28, v20
-	WORD $0x6e35dfb9 // fmul v25, v29, v21
-	FLDPQ 992(R9), (F0, F1)
-	FLDPQ 448(R9), (F14, F15)
-	WORD $0x6e2edc10 // fmul v16, v0, v14
-	WORD $0x6e2fdc31 // fmul v17, v1, v15
-	WORD $0x4eb0d4d0 // fsub v16, v6, v16
-	WORD $0x4eb1d4f1 // fsub v17, v7, v17
-	WORD $0x6e20de9a // fmul v26, v20, v0
-	WORD $0x6e21debb // fmul v27, v21, v1
-	WORD $0x4ebad442 // fsub v2, v2, v26
-	WORD $0x4ebbd463 // fsub v3, v3, v27
-	FLDPQ 544(R9), (F26, F27)
-	WORD $0x6e3adc1a // fmul v26, v0, v26
-	WORD $0x6e3bdc3b // fmul v27, v1, v27
-	WORD $0x4ebad718 // fsub v24, v24, v26
-	WORD $0x4ebbd739 // fsub v25, v25, v27
-	WORD $0x6e3cdc5a // fmul v26, v2, v28
-	WORD $0x6e3ddc7b // fmul v27, v3, v29
-	FSTPQ (F10, F11), 160(R19)
-	WORD $0x6e20df0a // fmul v10, v24, v0
-	WORD $0x6e21df2b // fmul v11, v25, v1
-	WORD $0x4eaad74a // fsub v10, v26, v10
-	WORD $0x4eabd76b // fsub v11, v27, v11
-	FLDPQ 960(R9), (F26, F27)
-	WORD $0x6e3adf18 // fmul v24, v24, v26
-	WORD $0x6e3bdf39 // fmul v25, v25, v27
-	FSTPQ (F4, F5), 192(R19)
-	WORD $0x6e3cde04 // fmul v4, v16, v28
-	WORD $0x6e3dde25 // fmul v5, v17, v29
-	WORD $0x4ea4d704 // fsub v4, v24, v4
-	WORD $0x4ea5d725 // fsub v5, v25, v5
-	WORD $0x6e20de10 // fmul v16, v16, v0
-	WORD $0x6e21de31 // fmul v17, v17, v1
-	WORD $0x6e3adc42 // fmul v2, v2, v26
-	WORD $0x6e3bdc63 // fmul v3, v3, v27
-	WORD $0x4ea2d602 // fsub v2, v16, v2
-	WORD $0x4ea3d623 // fsub v3, v17, v3
-	WORD $0x6e3addd0 // fmul v16, v14, v26
-	WORD $0x6e3bddf1 // fmul v17, v15, v27
-	WORD $0x6e3ade98 // fmul v24, v20, v26
-	WORD $0x6e3bdeb9 // fmul v25, v21, v27
-	FLDPQ 544(R9), (F20, F21)
-	WORD $0x6e34df54 // fmul v20, v26, v20
-	WORD $0x6e35df75 // fmul v21, v27, v21
-	FLDPQ 384(R9), (F0, F1)
-	WORD $0x6e20df80 // fmul v0, v28, v0
-	WORD $0x6e21dfa1 // fmul v1, v29, v1
-	WORD $0x4ea0d600 // fsub v0, v16, v0
-	WORD $0x4ea1d621 // fsub v1, v17, v1
-	WORD $0x4ea6d706 // fsub v6, v24, v6
-	WORD $0x4ea7d727 // fsub v7, v25, v7
-	WORD $0x6e3cddd0 // fmul v16, v14, v28
-	WORD $0x6e3dddf1 // fmul v17, v15, v29
-	WORD $0x4eb0d690 // fsub v16, v20, v16
-	WORD $0x4eb1d6b1 // fsub v17, v21, v17
-	WORD $0x6e3ade10 // fmul v16, v16, v26
-	WORD $0x6e3bde31 // fmul v17, v17, v27
-	WORD $0x6e3cdc14 // fmul v20, v0, v28
-	WORD $0x6e3ddc35 // fmul v21, v1, v29
-	WORD $0x4eb4d610 // fsub v16, v16, v20
-	WORD $0x4eb5d631 // fsub v17, v17, v21
-	FLDPQ 992(R9), (F20, F21)
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e35dc21 // fmul v1, v1, v21
-	WORD $0x6e3adcc6 // fmul v6, v6, v26
-	WORD $0x6e3bdce7 // fmul v7, v7, v27
-	WORD $0x4ea6d400 // fsub v0, v0, v6
-	WORD $0x4ea7d421 // fsub v1, v1, v7
-	FLDPQ 384(R9), (F6, F7)
-	WORD $0x6e26de98 // fmul v24, v20, v6
-	WORD $0x6e27deb9 // fmul v25, v21, v7
-	FLDPQ 416(R9), (F14, F15)
-	WORD $0x6e2ede86 // fmul v6, v20, v14
-	WORD $0x6e2fdea7 // fmul v7, v21, v15
-	WORD $0x6e3addce // fmul v14, v14, v26
-	WORD $0x6e3bddef // fmul v15, v15, v27
-	WORD $0x4eaed70e // fsub v14, v24, v14
-	WORD $0x4eafd72f // fsub v15, v25, v15
-	FLDPQ 480(R9), (F24, F25)
-	WORD $0x6e38df58 // fmul v24, v26, v24
-	WORD $0x6e39df79 // fmul v25, v27, v25
-	WORD $0x4eb8d4c6 // fsub v6, v6, v24
-	WORD $0x4eb9d4e7 // fsub v7, v7, v25
-	WORD $0x6e34ddce // fmul v14, v14, v20
-	WORD $0x6e35ddef // fmul v15, v15, v21
-	WORD $0x6e3adcc6 // fmul v6, v6, v26
-	WORD $0x6e3bdce7 // fmul v7, v7, v27
-	WORD $0x4ea6d5c6 // fsub v6, v14, v6
-	WORD $0x4ea7d5e7 // fsub v7, v15, v7
-	FLDPQ 288(R9), (F14, F15)
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	WORD $0x4e2fd56b // fadd v11, v11, v15
-	FLDPQ 320(R9), (F24, F25)
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	FLDPQ 352(R9), (F24, F25)
-	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	WORD $0x4e2ad6ca // fadd v10, v22, v10
-	WORD $0x4e2bd6eb // fadd v11, v23, v11
-	WORD $0x4e24d584 // fadd v4, v12, v4
-	WORD $0x4e25d5a5 // fadd v5, v13, v5
-	WORD $0x4e22d502 // fadd v2, v8, v2
-	WORD $0x4e23d523 // fadd v3, v9, v3
-	WORD $0x4e30d648 // fadd v8, v18, v16
-	WORD $0x4e31d669 // fadd v9, v19, v17
-	FLDPQ 192(R19), (F12, F13)
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	WORD $0x4e2dd421 // fadd v1, v1, v13
-	FLDPQ 160(R19), (F12, F13)
-	WORD $0x4e2cd4c6 // fadd v6, v6, v12
-	WORD $0x4e2dd4e7 // fadd v7, v7, v13
-	WORD $0x4e28d54c // fadd v12, v10, v8
-	WORD $0x4e29d56d // fadd v13, v11, v9
-	WORD $0x4e26d58c // fadd v12, v12, v6
-	WORD $0x4e27d5ad // fadd v13, v13, v7
-	FLDPQ 288(R20), (F16, F17)
-	WORD $0x6e30dd8c // fmul v12, v12, v16
-	WORD $0x6e31ddad // fmul v13, v13, v17
-	FMOVQ 1472(R9), F16
-	FMOVQ 1488(R9), F17
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x4e31d5ad // fadd v13, v13, v17
+	FLDPQ 448(R19), (F0, F1)
+	WORD $0x6e20dc02 // fmul v2, v0, v0
+	WORD $0x6e21dc23 // fmul v3, v1, v1
+	FLDPQ 512(R19), (F4, F5)
+	WORD $0x6e24dc86 // fmul v6, v4, v4
+	WORD $0x6e25dca7 // fmul v7, v5, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FLDPQ 480(R19), (F6, F7)
+	WORD $0x6e26dcc8 // fmul v8, v6, v6
+	WORD $0x6e27dce9 // fmul v9, v7, v7
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x6ea8e442 // fcmgt v2, v2, v8
+	WORD $0x6ea9e463 // fcmgt v3, v3, v9
+	FLDPQ 160(R19), (F10, F11)
+	WORD $0x6e2add4a // fmul v10, v10, v10
+	WORD $0x6e2bdd6b // fmul v11, v11, v11
+	FLDPQ 224(R19), (F12, F13)
+	WORD $0x6e2cdd8c // fmul v12, v12, v12
+	WORD $0x6e2dddad // fmul v13, v13, v13
 	WORD $0x4e2cd54a // fadd v10, v10, v12
 	WORD $0x4e2dd56b // fadd v11, v11, v13
-	FLDPQ 192(R20), (F18, F19)
-	WORD $0x6e2afe56 // fdiv v22, v18, v10
-	WORD $0x6e2bfe77 // fdiv v23, v19, v11
-	FLDPQ 0(R20), (F16, F17)
-	WORD $0x6eb0e54a // fcmgt v10, v10, v16
-	WORD $0x6eb1e56b // fcmgt v11, v11, v17
-	WORD $0x4e361d4a // and v10, v10, v22
-	WORD $0x4e371d6b // and v11, v11, v23
-	WORD $0x6e2adc96 // fmul v22, v4, v10
-	WORD $0x6e2bdcb7 // fmul v23, v5, v11
-	WORD $0x6e2adc58 // fmul v24, v2, v10
-	WORD $0x6e2bdc79 // fmul v25, v3, v11
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x4e2dd529 // fadd v9, v9, v13
-	WORD $0x6e24dece // fmul v14, v22, v4
-	WORD $0x6e25deef // fmul v15, v23, v5
-	WORD $0x4eaed508 // fsub v8, v8, v14
-	WORD $0x4eafd529 // fsub v9, v9, v15
-	WORD $0x6e28fe4e // fdiv v14, v18, v8
-	WORD $0x6e29fe6f // fdiv v15, v19, v9
-	WORD $0x6eb0e508 // fcmgt v8, v8, v16
-	WORD $0x6eb1e529 // fcmgt v9, v9, v17
-	WORD $0x4e2e1d08 // and v8, v8, v14
-	WORD $0x4e2f1d29 // and v9, v9, v15
-	WORD $0x6e24df04 // fmul v4, v24, v4
-	WORD $0x6e25df25 // fmul v5, v25, v5
-	WORD $0x4ea4d400 // fsub v0, v0, v4
-	WORD $0x4ea5d421 // fsub v1, v1, v5
-	WORD $0x6e28dc04 // fmul v4, v0, v8
-	WORD $0x6e29dc25 // fmul v5, v1, v9
-	WORD $0x4e2cd4c6 // fadd v6, v6, v12
-	WORD $0x4e2dd4e7 // fadd v7, v7, v13
-	WORD $0x6e22df02 // fmul v2, v24, v2
-	WORD $0x6e23df23 // fmul v3, v25, v3
+	FLDPQ 192(R19), (F12, F13)
+	WORD $0x6e2cdd8c // fmul v12, v12, v12
+	WORD $0x6e2dddad // fmul v13, v13, v13
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	FLDPQ 320(R19), (F12, F13)
+	WORD $0x6e2cdd8c // fmul v12, v12, v12
+	WORD $0x6e2dddad // fmul v13, v13, v13
+	FLDPQ 288(R19), (F14, F15)
+	WORD $0x6e2eddce // fmul v14, v14, v14
+	WORD $0x6e2fddef // fmul v15, v15, v15
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	FLDPQ 256(R19), (F14, F15)
+	WORD $0x6e2eddce // fmul v14, v14, v14
+	WORD $0x6e2fddef // fmul v15, v15, v15
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6eace55e // fcmgt v30, v10, v12
+	WORD $0x6efe1d8a // bif v10, v12, v30
+	WORD $0x6eade57f // fcmgt v31, v11, v13
+	WORD $0x6eff1dab // bif v11, v13, v31
+	FLDPQ 864(R20), (F12, F13)
+	WORD $0x6eace54a // fcmgt v10, v10, v12
+	WORD $0x6eade56b // fcmgt v11, v11, v13
+	WORD $0x4eaa1c4a // orr v10, v2, v10
+	WORD $0x4eab1c6b // orr v11, v3, v11
+	VUZP1 V11.H8, V10.H8, V30.H8
+	VUZP1 V30.B16, V30.B16, V30.B16
+	FMOVD F30, R22
+	CBZ R22, skip7
+	FLDPQ 928(R9), (F12, F13)
+	FLDPQ 128(R9), (F14, F15)
+	WORD $0x6e2edd90 // fmul v16, v12, v14
+	WORD $0x6e2fddb1 // fmul v17, v13, v15
+	FLDPQ 192(R9), (F18, F19)
+	WORD $0x6e32dd94 // fmul v20, v12, v18
+	WORD $0x6e33ddb5 // fmul v21, v13, v19
+	FLDPQ 224(R9), (F22, F23)
+	WORD $0x6e36dd98 // fmul v24, v12, v22
+	WORD $0x6e37ddb9 // fmul v25, v13, v23
+	FLDPQ 896(R9), (F26, F27)
+	FLDPQ 160(R9), (F28, F29)
+	WORD $0x6e3cdf46 // fmul v6, v26, v28
+	WORD $0x6e3ddf67 // fmul v7, v27, v29
+	WORD $0x4ea6d606 // fsub v6, v16, v6
+	WORD $0x4ea7d627 // fsub v7, v17, v7
+	WORD $0x6e3adec4 // fmul v4, v22, v26
+	WORD $0x6e3bdee5 // fmul v5, v23, v27
+	WORD $0x4ea4d684 // fsub v4, v20, v4
+	WORD $0x4ea5d6a5 // fsub v5, v21, v5
+	FLDPQ 256(R9), (F20, F21)
+	WORD $0x6e34df40 // fmul v0, v26, v20
+	WORD $0x6e35df61 // fmul v1, v27, v21
+	WORD $0x4ea0d700 // fsub v0, v24, v0
+	WORD $0x4ea1d721 // fsub v1, v25, v1
+	WORD $0x6e2cdc98 // fmul v24, v4, v12
+	WORD $0x6e2ddcb9 // fmul v25, v5, v13
+	WORD $0x6e3adc08 // fmul v8, v0, v26
+	WORD $0x6e3bdc29 // fmul v9, v1, v27
+	WORD $0x4ea8d708 // fsub v8, v24, v8
+	WORD $0x4ea9d729 // fsub v9, v25, v9
+	FLDPQ 864(R9), (F24, F25)
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	FSTPQ (F10, F11), 160(R19)
+	WORD $0x6e2cdcca // fmul v10, v6, v12
+	WORD $0x6e2ddceb // fmul v11, v7, v13
+	WORD $0x4eaad400 // fsub v0, v0, v10
+	WORD $0x4eabd421 // fsub v1, v1, v11
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x4ea4d4c4 // fsub v4, v6, v4
+	WORD $0x4ea5d4e5 // fsub v5, v7, v5
+	WORD $0x6e38df86 // fmul v6, v28, v24
+	WORD $0x6e39dfa7 // fmul v7, v29, v25
+	WORD $0x6e38deca // fmul v10, v22, v24
+	WORD $0x6e39deeb // fmul v11, v23, v25
+	WORD $0x6e38de94 // fmul v20, v20, v24
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	FLDPQ 96(R9), (F22, F23)
+	FSTPQ (F2, F3), 192(R19)
+	WORD $0x6e36dd82 // fmul v2, v12, v22
+	WORD $0x6e37dda3 // fmul v3, v13, v23
 	WORD $0x4ea2d4c2 // fsub v2, v6, v2
 	WORD $0x4ea3d4e3 // fsub v3, v7, v3
-	WORD $0x6e20dc80 // fmul v0, v4, v0
-	WORD $0x6e21dca1 // fmul v1, v5, v1
+	WORD $0x4eb0d546 // fsub v6, v10, v16
+	WORD $0x4eb1d567 // fsub v7, v11, v17
+	WORD $0x6e2cdf8a // fmul v10, v28, v12
+	WORD $0x6e2ddfab // fmul v11, v29, v13
+	WORD $0x4eaad68a // fsub v10, v20, v10
+	WORD $0x4eabd6ab // fsub v11, v21, v11
+	WORD $0x6e38dd4a // fmul v10, v10, v24
+	WORD $0x6e39dd6b // fmul v11, v11, v25
+	WORD $0x6e2cdc50 // fmul v16, v2, v12
+	WORD $0x6e2ddc71 // fmul v17, v3, v13
+	WORD $0x4eb0d54a // fsub v10, v10, v16
+	WORD $0x4eb1d56b // fsub v11, v11, v17
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e38dcc6 // fmul v6, v6, v24
+	WORD $0x6e39dce7 // fmul v7, v7, v25
+	WORD $0x4ea6d442 // fsub v2, v2, v6
+	WORD $0x4ea7d463 // fsub v3, v3, v7
+	WORD $0x6e3adec6 // fmul v6, v22, v26
+	WORD $0x6e3bdee7 // fmul v7, v23, v27
+	WORD $0x6e3addd0 // fmul v16, v14, v26
+	WORD $0x6e3bddf1 // fmul v17, v15, v27
+	WORD $0x6e38ddd4 // fmul v20, v14, v24
+	WORD $0x6e39ddf5 // fmul v21, v15, v25
+	WORD $0x4eb4d4c6 // fsub v6, v6, v20
+	WORD $0x4eb5d4e7 // fsub v7, v7, v21
+	WORD $0x6e38de54 // fmul v20, v18, v24
+	WORD $0x6e39de75 // fmul v21, v19, v25
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x4eb5d631 // fsub v17, v17, v21
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	WORD $0x4eb0d4c6 // fsub v6, v6, v16
+	WORD $0x4eb1d4e7 // fsub v7, v7, v17
+	FLDPQ 0(R9), (F16, F17)
+	WORD $0x4e30d508 // fadd v8, v8, v16
+	WORD $0x4e31d529 // fadd v9, v9, v17
+	FLDPQ 32(R9), (F20, F21)
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e35d56b // fadd v11, v11, v21
+	FLDPQ 64(R9), (F20, F21)
+	WORD $0x4e34d4c6 // fadd v6, v6, v20
+	WORD $0x4e35d4e7 // fadd v7, v7, v21
+	FMOVQ 1024(R9), F20
+	FMOVQ 1040(R9), F21
+	FLDPQ 416(R9), (F16, F17)
+	WORD $0x6e30de92 // fmul v18, v20, v16
+	WORD $0x6e31deb3 // fmul v19, v21, v17
+	FLDPQ 480(R9), (F28, F29)
+	WORD $0x6e3cde8e // fmul v14, v20, v28
+	WORD $0x6e3ddeaf // fmul v15, v21, v29
+	FLDPQ 512(R9), (F22, F23)
+	WORD $0x6e36de98 // fmul v24, v20, v22
+	WORD $0x6e37deb9 // fmul v25, v21, v23
+	FLDPQ 992(R9), (F12, F13)
+	FLDPQ 448(R9), (F26, F27)
+	WORD $0x6e3add9c // fmul v28, v12, v26
+	WORD $0x6e3bddbd // fmul v29, v13, v27
+	WORD $0x4ebcd65c // fsub v28, v18, v28
+	WORD $0x4ebdd67d // fsub v29, v19, v29
+	WORD $0x6e2cded0 // fmul v16, v22, v12
+	WORD $0x6e2ddef1 // fmul v17, v23, v13
+	WORD $0x4eb0d5ce // fsub v14, v14, v16
+	WORD $0x4eb1d5ef // fsub v15, v15, v17
+	FLDPQ 544(R9), (F16, F17)
+	WORD $0x6e30dd90 // fmul v16, v12, v16
+	WORD $0x6e31ddb1 // fmul v17, v13, v17
+	WORD $0x4eb0d710 // fsub v16, v24, v16
+	WORD $0x4eb1d731 // fsub v17, v25, v17
+	WORD $0x6e34ddd8 // fmul v24, v14, v20
+	WORD $0x6e35ddf9 // fmul v25, v15, v21
+	FSTPQ (F6, F7), 224(R19)
+	WORD $0x6e2cde06 // fmul v6, v16, v12
+	WORD $0x6e2dde27 // fmul v7, v17, v13
+	WORD $0x4ea6d706 // fsub v6, v24, v6
+	WORD $0x4ea7d727 // fsub v7, v25, v7
+	FLDPQ 960(R9), (F24, F25)
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	FSTPQ (F2, F3), 256(R19)
+	WORD $0x6e34df82 // fmul v2, v28, v20
+	WORD $0x6e35dfa3 // fmul v3, v29, v21
+	WORD $0x4ea2d602 // fsub v2, v16, v2
+	WORD $0x4ea3d623 // fsub v3, v17, v3
+	WORD $0x6e2cdf90 // fmul v16, v28, v12
+	WORD $0x6e2ddfb1 // fmul v17, v29, v13
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x4eaed60e // fsub v14, v16, v14
+	WORD $0x4eafd62f // fsub v15, v17, v15
+	WORD $0x6e38df50 // fmul v16, v26, v24
+	WORD $0x6e39df71 // fmul v17, v27, v25
+	WORD $0x6e38dedc // fmul v28, v22, v24
+	WORD $0x6e39defd // fmul v29, v23, v25
+	FLDPQ 544(R9), (F22, F23)
+	WORD $0x6e36df16 // fmul v22, v24, v22
+	WORD $0x6e37df37 // fmul v23, v25, v23
+	FLDPQ 384(R9), (F12, F13)
+	WORD $0x6e2cde8c // fmul v12, v20, v12
+	WORD $0x6e2ddead // fmul v13, v21, v13
+	WORD $0x4eacd60c // fsub v12, v16, v12
+	WORD $0x4eadd62d // fsub v13, v17, v13
+	WORD $0x4eb2d790 // fsub v16, v28, v18
+	WORD $0x4eb3d7b1 // fsub v17, v29, v19
+	WORD $0x6e34df52 // fmul v18, v26, v20
+	WORD $0x6e35df73 // fmul v19, v27, v21
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x6e38de52 // fmul v18, v18, v24
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x6e34dd96 // fmul v22, v12, v20
+	WORD $0x6e35ddb7 // fmul v23, v13, v21
+	WORD $0x4eb6d652 // fsub v18, v18, v22
+	WORD $0x4eb7d673 // fsub v19, v19, v23
+	FLDPQ 992(R9), (F22, F23)
+	WORD $0x6e36dd8c // fmul v12, v12, v22
+	WORD $0x6e37ddad // fmul v13, v13, v23
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	WORD $0x4eb0d58c // fsub v12, v12, v16
+	WORD $0x4eb1d5ad // fsub v13, v13, v17
+	FLDPQ 384(R9), (F16, F17)
+	WORD $0x6e30dedc // fmul v28, v22, v16
+	WORD $0x6e31defd // fmul v29, v23, v17
+	FLDPQ 416(R9), (F26, F27)
+	WORD $0x6e3aded0 // fmul v16, v22, v26
+	WORD $0x6e3bdef1 // fmul v17, v23, v27
+	WORD $0x6e38df5a // fmul v26, v26, v24
+	WORD $0x6e39df7b // fmul v27, v27, v25
+	WORD $0x4ebad79a // fsub v26, v28, v26
+	WORD $0x4ebbd7bb // fsub v27, v29, v27
+	FLDPQ 480(R9), (F28, F29)
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x6e3ddf3d // fmul v29, v25, v29
+	WORD $0x4ebcd610 // fsub v16, v16, v28
+	WORD $0x4ebdd631 // fsub v17, v17, v29
+	WORD $0x6e36df5a // fmul v26, v26, v22
+	WORD $0x6e37df7b // fmul v27, v27, v23
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	WORD $0x4eb0d750 // fsub v16, v26, v16
+	WORD $0x4eb1d771 // fsub v17, v27, v17
+	FLDPQ 288(R9), (F26, F27)
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	FLDPQ 320(R9), (F28, F29)
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x4e3dd673 // fadd v19, v19, v29
+	FLDPQ 352(R9), (F28, F29)
+	WORD $0x4e3cd610 // fadd v16, v16, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	WORD $0x4e26d506 // fadd v6, v8, v6
+	WORD $0x4e27d527 // fadd v7, v9, v7
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4e2ed482 // fadd v2, v4, v14
+	WORD $0x4e2fd4a3 // fadd v3, v5, v15
+	WORD $0x4e32d544 // fadd v4, v10, v18
+	WORD $0x4e33d565 // fadd v5, v11, v19
+	FLDPQ 256(R19), (F8, F9)
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
+	FLDPQ 224(R19), (F10, F11)
+	WORD $0x4e2ad60a // fadd v10, v16, v10
+	WORD $0x4e2bd62b // fadd v11, v17, v11
+	WORD $0x4e24d4cc // fadd v12, v6, v4
+	WORD $0x4e25d4ed // fadd v13, v7, v5
+	WORD $0x4e2ad58c // fadd v12, v12, v10
+	WORD $0x4e2bd5ad // fadd v13, v13, v11
+	FLDPQ 288(R20), (F14, F15)
+	WORD $0x6e2edd8c // fmul v12, v12, v14
+	WORD $0x6e2fddad // fmul v13, v13, v15
+	FMOVQ 1472(R9), F14
+	FMOVQ 1488(R9), F15
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	FLDPQ 192(R20), (F16, F17)
+	WORD $0x6e26fe12 // fdiv v18, v16, v6
+	WORD $0x6e27fe33 // fdiv v19, v17, v7
+	FLDPQ 0(R20), (F14, F15)
+	WORD $0x6eaee4c6 // fcmgt v6, v6, v14
+	WORD $0x6eafe4e7 // fcmgt v7, v7, v15
+	WORD $0x4e321cc6 // and v6, v6, v18
+	WORD $0x4e331ce7 // and v7, v7, v19
+	WORD $0x6e26dc12 // fmul v18, v0, v6
+	WORD $0x6e27dc33 // fmul v19, v1, v7
+	WORD $0x6e26dc5c // fmul v28, v2, v6
+	WORD $0x6e27dc7d // fmul v29, v3, v7
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	WORD $0x4e2dd4a5 // fadd v5, v5, v13
+	WORD $0x6e20de5a // fmul v26, v18, v0
+	WORD $0x6e21de7b // fmul v27, v19, v1
+	WORD $0x4ebad484 // fsub v4, v4, v26
+	WORD $0x4ebbd4a5 // fsub v5, v5, v27
+	WORD $0x6e24fe1a // fdiv v26, v16, v4
+	WORD $0x6e25fe3b // fdiv v27, v17, v5
+	WORD $0x6eaee484 // fcmgt v4, v4, v14
+	WORD $0x6eafe4a5 // fcmgt v5, v5, v15
+	WORD $0x4e3a1c84 // and v4, v4, v26
+	WORD $0x4e3b1ca5 // and v5, v5, v27
+	WORD $0x6e20df80 // fmul v0, v28, v0
+	WORD $0x6e21dfa1 // fmul v1, v29, v1
+	WORD $0x4ea0d500 // fsub v0, v8, v0
+	WORD $0x4ea1d521 // fsub v1, v9, v1
+	WORD $0x6e24dc08 // fmul v8, v0, v4
+	WORD $0x6e25dc29 // fmul v9, v1, v5
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e22df82 // fmul v2, v28, v2
+	WORD $0x6e23dfa3 // fmul v3, v29, v3
+	WORD $0x4ea2d542 // fsub v2, v10, v2
+	WORD $0x4ea3d563 // fsub v3, v11, v3
+	WORD $0x6e20dd00 // fmul v0, v8, v0
+	WORD $0x6e21dd21 // fmul v1, v9, v1
 	WORD $0x4ea0d440 // fsub v0, v2, v0
 	WORD $0x4ea1d461 // fsub v1, v3, v1
-	WORD $0x6e20fe42 // fdiv v2, v18, v0
-	WORD $0x6e21fe63 // fdiv v3, v19, v1
-	WORD $0x6eb0e400 // fcmgt v0, v0, v16
-	WORD $0x6eb1e421 // fcmgt v1, v1, v17
+	WORD $0x6e20fe02 // fdiv v2, v16, v0
+	WORD $0x6e21fe23 // fdiv v3, v17, v1
+	WORD $0x6eaee400 // fcmgt v0, v0, v14
+	WORD $0x6eafe421 // fcmgt v1, v1, v15
 	WORD $0x4e221c00 // and v0, v0, v2
 	WORD $0x4e231c21 // and v1, v1, v3
-	WORD $0x6e24dec2 // fmul v2, v22, v4
-	WORD $0x6e25dee3 // fmul v3, v23, v5
-	WORD $0x4eb8d442 // fsub v2, v2, v24
-	WORD $0x4eb9d463 // fsub v3, v3, v25
-	WORD $0x6e36dec6 // fmul v6, v22, v22
-	WORD $0x6e37dee7 // fmul v7, v23, v23
-	WORD $0x6e28dcc6 // fmul v6, v6, v8
-	WORD $0x6e29dce7 // fmul v7, v7, v9
-	WORD $0x4e26d546 // fadd v6, v10, v6
-	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x6e28de42 // fmul v2, v18, v8
+	WORD $0x6e29de63 // fmul v3, v19, v9
+	WORD $0x4ebcd442 // fsub v2, v2, v28
+	WORD $0x4ebdd463 // fsub v3, v3, v29
+	WORD $0x6e32de4a // fmul v10, v18, v18
+	WORD $0x6e33de6b // fmul v11, v19, v19
+	WORD $0x6e24dd4a // fmul v10, v10, v4
+	WORD $0x6e25dd6b // fmul v11, v11, v5
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
 	WORD $0x6e22dc4a // fmul v10, v2, v2
 	WORD $0x6e23dc6b // fmul v11, v3, v3
 	WORD $0x6e20dd4a // fmul v10, v10, v0
 	WORD $0x6e21dd6b // fmul v11, v11, v1
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e28deca // fmul v10, v22, v8
-	WORD $0x6e29deeb // fmul v11, v23, v9
-	WORD $0x6e24dc4c // fmul v12, v2, v4
-	WORD $0x6e25dc6d // fmul v13, v3, v5
+	WORD $0x6e24de4a // fmul v10, v18, v4
+	WORD $0x6e25de6b // fmul v11, v19, v5
+	WORD $0x6e28dc4c // fmul v12, v2, v8
+	WORD $0x6e29dc6d // fmul v13, v3, v9
 	WORD $0x6e20dd8c // fmul v12, v12, v0
 	WORD $0x6e21ddad // fmul v13, v13, v1
 	WORD $0x4e2cd54a // fadd v10, v10, v12
@@ -20289,155 +20355,144 @@ join3:
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	WORD $0x6e20dc42 // fmul v2, v2, v0
 	WORD $0x6e21dc63 // fmul v3, v3, v1
-	WORD $0x6e24dc8e // fmul v14, v4, v4
-	WORD $0x6e25dcaf // fmul v15, v5, v5
-	WORD $0x6e20ddce // fmul v14, v14, v0
-	WORD $0x6e21ddef // fmul v15, v15, v1
-	WORD $0x4e2ed508 // fadd v8, v8, v14
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	WORD $0x6e20dc84 // fmul v4, v4, v0
-	WORD $0x6e21dca5 // fmul v5, v5, v1
-	WORD $0x6e2c1c84 // eor v4, v4, v12
-	WORD $0x6e2d1ca5 // eor v5, v5, v13
-	FLDPQ 288(R19), (F14, F15)
-	WORD $0x6e2eddd6 // fmul v22, v14, v14
-	WORD $0x6e2fddf7 // fmul v23, v15, v15
-	FLDPQ 416(R19), (F24, F25)
-	WORD $0x6e38df1a // fmul v26, v24, v24
-	WORD $0x6e39df3b // fmul v27, v25, v25
-	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	FLDPQ 320(R19), (F26, F27)
-	WORD $0x6e3adf5c // fmul v28, v26, v26
-	WORD $0x6e3bdf7d // fmul v29, v27, v27
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6eb0e6d6 // fcmgt v22, v22, v16
-	WORD $0x6eb1e6f7 // fcmgt v23, v23, v17
-	VUZP1 V23.H8, V22.H8, V30.H8
+	WORD $0x6e28dd12 // fmul v18, v8, v8
+	WORD $0x6e29dd33 // fmul v19, v9, v9
+	WORD $0x6e20de52 // fmul v18, v18, v0
+	WORD $0x6e21de73 // fmul v19, v19, v1
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x4e33d4a5 // fadd v5, v5, v19
+	WORD $0x6e20dd08 // fmul v8, v8, v0
+	WORD $0x6e21dd29 // fmul v9, v9, v1
+	WORD $0x6e2c1d08 // eor v8, v8, v12
+	WORD $0x6e2d1d29 // eor v9, v9, v13
+	FLDPQ 192(R19), (F18, F19)
+	VUZP1 V19.H8, V18.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
-	CBZ R22, skip7
-	WORD $0x6e2edcd6 // fmul v22, v6, v14
-	WORD $0x6e2fdcf7 // fmul v23, v7, v15
-	WORD $0x6e38dd5c // fmul v28, v10, v24
-	WORD $0x6e39dd7d // fmul v29, v11, v25
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e3adc5c // fmul v28, v2, v26
-	WORD $0x6e3bdc7d // fmul v29, v3, v27
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
-	WORD $0x6e2edd5c // fmul v28, v10, v14
-	WORD $0x6e2fdd7d // fmul v29, v11, v15
-	WORD $0x6e38dd14 // fmul v20, v8, v24
-	WORD $0x6e39dd35 // fmul v21, v9, v25
-	WORD $0x4e34d794 // fadd v20, v28, v20
-	WORD $0x4e35d7b5 // fadd v21, v29, v21
-	WORD $0x6e3adc9c // fmul v28, v4, v26
-	WORD $0x6e3bdcbd // fmul v29, v5, v27
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e3dd6b5 // fadd v21, v21, v29
-	WORD $0x6e2edc5c // fmul v28, v2, v14
-	WORD $0x6e2fdc7d // fmul v29, v3, v15
-	WORD $0x6e38dc8c // fmul v12, v4, v24
-	WORD $0x6e39dcad // fmul v13, v5, v25
-	WORD $0x4e2cd78c // fadd v12, v28, v12
-	WORD $0x4e2dd7ad // fadd v13, v29, v13
-	WORD $0x6e3adc1c // fmul v28, v0, v26
-	WORD $0x6e3bdc3d // fmul v29, v1, v27
-	WORD $0x4e3cd58c // fadd v12, v12, v28
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	WORD $0x6e2ededc // fmul v28, v22, v14
-	WORD $0x6e2fdefd // fmul v29, v23, v15
-	WORD $0x6e38de98 // fmul v24, v20, v24
-	WORD $0x6e39deb9 // fmul v25, v21, v25
-	WORD $0x4e38d798 // fadd v24, v28, v24
-	WORD $0x4e39d7b9 // fadd v25, v29, v25
+	CBZ R22, skip8
+	FLDPQ 448(R19), (F18, F19)
+	WORD $0x6e32dcda // fmul v26, v6, v18
+	WORD $0x6e33dcfb // fmul v27, v7, v19
+	FLDPQ 512(R19), (F28, F29)
+	WORD $0x6e3cdd58 // fmul v24, v10, v28
+	WORD $0x6e3ddd79 // fmul v25, v11, v29
+	WORD $0x4e38d758 // fadd v24, v26, v24
+	WORD $0x4e39d779 // fadd v25, v27, v25
+	FLDPQ 480(R19), (F26, F27)
+	WORD $0x6e3adc54 // fmul v20, v2, v26
+	WORD $0x6e3bdc75 // fmul v21, v3, v27
+	WORD $0x4e34d714 // fadd v20, v24, v20
+	WORD $0x4e35d735 // fadd v21, v25, v21
+	WORD $0x6e32dd58 // fmul v24, v10, v18
+	WORD $0x6e33dd79 // fmul v25, v11, v19
+	WORD $0x6e3cdc96 // fmul v22, v4, v28
+	WORD $0x6e3ddcb7 // fmul v23, v5, v29
+	WORD $0x4e36d716 // fadd v22, v24, v22
+	WORD $0x4e37d737 // fadd v23, v25, v23
+	WORD $0x6e3add18 // fmul v24, v8, v26
+	WORD $0x6e3bdd39 // fmul v25, v9, v27
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e32dc58 // fmul v24, v2, v18
+	WORD $0x6e33dc79 // fmul v25, v3, v19
+	WORD $0x6e3cdd0c // fmul v12, v8, v28
+	WORD $0x6e3ddd2d // fmul v13, v9, v29
+	WORD $0x4e2cd70c // fadd v12, v24, v12
+	WORD $0x4e2dd72d // fadd v13, v25, v13
+	WORD $0x6e3adc18 // fmul v24, v0, v26
+	WORD $0x6e3bdc39 // fmul v25, v1, v27
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x6e32de98 // fmul v24, v20, v18
+	WORD $0x6e33deb9 // fmul v25, v21, v19
+	WORD $0x6e3cdedc // fmul v28, v22, v28
+	WORD $0x6e3ddefd // fmul v29, v23, v29
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
 	WORD $0x6e3add9c // fmul v28, v12, v26
 	WORD $0x6e3bddbd // fmul v29, v13, v27
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
-	WORD $0x6e38fe5c // fdiv v28, v18, v24
-	WORD $0x6e39fe7d // fdiv v29, v19, v25
-	WORD $0x6eb0e718 // fcmgt v24, v24, v16
-	WORD $0x6eb1e739 // fcmgt v25, v25, v17
+	WORD $0x6e38fe1c // fdiv v28, v16, v24
+	WORD $0x6e39fe3d // fdiv v29, v17, v25
+	WORD $0x6eaee718 // fcmgt v24, v24, v14
+	WORD $0x6eafe739 // fcmgt v25, v25, v15
 	WORD $0x4e3c1f18 // and v24, v24, v28
 	WORD $0x4e3d1f39 // and v25, v25, v29
-	WORD $0x6e38dedc // fmul v28, v22, v24
-	WORD $0x6e39defd // fmul v29, v23, v25
-	WORD $0x6e38de90 // fmul v16, v20, v24
-	WORD $0x6e39deb1 // fmul v17, v21, v25
+	WORD $0x6e38de9c // fmul v28, v20, v24
+	WORD $0x6e39debd // fmul v29, v21, v25
+	WORD $0x6e38dece // fmul v14, v22, v24
+	WORD $0x6e39deef // fmul v15, v23, v25
 	WORD $0x6e38dd98 // fmul v24, v12, v24
 	WORD $0x6e39ddb9 // fmul v25, v13, v25
-	FLDPQ 320(R20), (F18, F19)
-	WORD $0x6e321f9c // eor v28, v28, v18
-	WORD $0x6e331fbd // eor v29, v29, v19
-	WORD $0x6e321e10 // eor v16, v16, v18
-	WORD $0x6e331e31 // eor v17, v17, v19
-	WORD $0x6e321f18 // eor v24, v24, v18
-	WORD $0x6e331f39 // eor v25, v25, v19
-	WORD $0x6e3cdedc // fmul v28, v22, v28
-	WORD $0x6e3ddefd // fmul v29, v23, v29
-	WORD $0x6e30ded2 // fmul v18, v22, v16
-	WORD $0x6e31def3 // fmul v19, v23, v17
-	WORD $0x6e38ded6 // fmul v22, v22, v24
-	WORD $0x6e39def7 // fmul v23, v23, v25
-	WORD $0x6e30de90 // fmul v16, v20, v16
-	WORD $0x6e31deb1 // fmul v17, v21, v17
+	FLDPQ 320(R20), (F16, F17)
+	WORD $0x6e301f9c // eor v28, v28, v16
+	WORD $0x6e311fbd // eor v29, v29, v17
+	WORD $0x6e301dce // eor v14, v14, v16
+	WORD $0x6e311def // eor v15, v15, v17
+	WORD $0x6e301f18 // eor v24, v24, v16
+	WORD $0x6e311f39 // eor v25, v25, v17
+	WORD $0x6e3cde9c // fmul v28, v20, v28
+	WORD $0x6e3ddebd // fmul v29, v21, v29
+	WORD $0x6e2ede90 // fmul v16, v20, v14
+	WORD $0x6e2fdeb1 // fmul v17, v21, v15
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x6e2edece // fmul v14, v22, v14
+	WORD $0x6e2fdeef // fmul v15, v23, v15
+	WORD $0x6e38ded6 // fmul v22, v22, v24
+	WORD $0x6e39def7 // fmul v23, v23, v25
 	WORD $0x6e38dd8c // fmul v12, v12, v24
 	WORD $0x6e39ddad // fmul v13, v13, v25
 	WORD $0x4e3cd4c6 // fadd v6, v6, v28
 	WORD $0x4e3dd4e7 // fadd v7, v7, v29
-	WORD $0x4e32d54a // fadd v10, v10, v18
-	WORD $0x4e33d56b // fadd v11, v11, v19
-	WORD $0x4e36d442 // fadd v2, v2, v22
-	WORD $0x4e37d463 // fadd v3, v3, v23
-	WORD $0x4e30d508 // fadd v8, v8, v16
-	WORD $0x4e31d529 // fadd v9, v9, v17
-	WORD $0x4e34d484 // fadd v4, v4, v20
-	WORD $0x4e35d4a5 // fadd v5, v5, v21
+	WORD $0x4e30d54a // fadd v10, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	WORD $0x4e35d463 // fadd v3, v3, v21
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	WORD $0x4e36d508 // fadd v8, v8, v22
+	WORD $0x4e37d529 // fadd v9, v9, v23
 	WORD $0x4e2cd400 // fadd v0, v0, v12
 	WORD $0x4e2dd421 // fadd v1, v1, v13
 	FMOVQ 1056(R9), F12
 	FMOVQ 1072(R9), F13
-	WORD $0x6e2cddd0 // fmul v16, v14, v12
-	WORD $0x6e2dddf1 // fmul v17, v15, v13
-	FLDPQ 416(R19), (F18, F19)
+	WORD $0x6e2cde4e // fmul v14, v18, v12
+	WORD $0x6e2dde6f // fmul v15, v19, v13
+	FLDPQ 512(R19), (F16, F17)
 	FMOVQ 1088(R9), F20
 	FMOVQ 1104(R9), F21
-	WORD $0x6e34de56 // fmul v22, v18, v20
-	WORD $0x6e35de77 // fmul v23, v19, v21
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x6e34de16 // fmul v22, v16, v20
+	WORD $0x6e35de37 // fmul v23, v17, v21
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x4e37d5ef // fadd v15, v15, v23
 	FMOVQ 1120(R9), F22
 	FMOVQ 1136(R9), F23
 	WORD $0x6e36df58 // fmul v24, v26, v22
 	WORD $0x6e37df79 // fmul v25, v27, v23
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x6e30ddd8 // fmul v24, v14, v16
-	WORD $0x6e31ddf9 // fmul v25, v15, v17
+	WORD $0x4e38d5ce // fadd v14, v14, v24
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x6e2ede58 // fmul v24, v18, v14
+	WORD $0x6e2fde79 // fmul v25, v19, v15
 	WORD $0x4eb8d58c // fsub v12, v12, v24
 	WORD $0x4eb9d5ad // fsub v13, v13, v25
-	WORD $0x6e30de58 // fmul v24, v18, v16
-	WORD $0x6e31de79 // fmul v25, v19, v17
+	WORD $0x6e2ede18 // fmul v24, v16, v14
+	WORD $0x6e2fde39 // fmul v25, v17, v15
 	WORD $0x4eb8d694 // fsub v20, v20, v24
 	WORD $0x4eb9d6b5 // fsub v21, v21, v25
-	WORD $0x6e30df50 // fmul v16, v26, v16
-	WORD $0x6e31df71 // fmul v17, v27, v17
-	WORD $0x4eb0d6d0 // fsub v16, v22, v16
-	WORD $0x4eb1d6f1 // fsub v17, v23, v17
+	WORD $0x6e2edf4e // fmul v14, v26, v14
+	WORD $0x6e2fdf6f // fmul v15, v27, v15
+	WORD $0x4eaed6ce // fsub v14, v22, v14
+	WORD $0x4eafd6ef // fsub v15, v23, v15
 	FMOVQ 1536(R9), F22
 	FMOVQ 1552(R9), F23
-	WORD $0x6e36ddd8 // fmul v24, v14, v22
-	WORD $0x6e37ddf9 // fmul v25, v15, v23
+	WORD $0x6e36de58 // fmul v24, v18, v22
+	WORD $0x6e37de79 // fmul v25, v19, v23
 	FMOVQ 1568(R9), F28
 	FMOVQ 1584(R9), F29
-	WORD $0x6e3cde5c // fmul v28, v18, v28
-	WORD $0x6e3dde7d // fmul v29, v19, v29
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x6e3dde3d // fmul v29, v17, v29
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
 	FMOVQ 1600(R9), F28
@@ -20446,49 +20501,75 @@ join3:
 	WORD $0x6e3ddf7d // fmul v29, v27, v29
 	WORD $0x4e3cd718 // fadd v24, v24, v28
 	WORD $0x4e3dd739 // fadd v25, v25, v29
-	WORD $0x6e38ddce // fmul v14, v14, v24
-	WORD $0x6e39ddef // fmul v15, v15, v25
-	WORD $0x4eaed6ce // fsub v14, v22, v14
-	WORD $0x4eafd6ef // fsub v15, v23, v15
 	WORD $0x6e38de52 // fmul v18, v18, v24
 	WORD $0x6e39de73 // fmul v19, v19, v25
-	FMOVQ 1568(R9), F22
-	FMOVQ 1584(R9), F23
 	WORD $0x4eb2d6d2 // fsub v18, v22, v18
 	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	FMOVQ 1568(R9), F22
+	FMOVQ 1584(R9), F23
+	WORD $0x4eb0d6d0 // fsub v16, v22, v16
+	WORD $0x4eb1d6f1 // fsub v17, v23, v17
 	WORD $0x6e38df56 // fmul v22, v26, v24
 	WORD $0x6e39df77 // fmul v23, v27, v25
 	FMOVQ 1600(R9), F24
 	FMOVQ 1616(R9), F25
 	WORD $0x4eb6d716 // fsub v22, v24, v22
 	WORD $0x4eb7d737 // fsub v23, v25, v23
-	FMOVQ F14, 1536(R9)
-	FMOVQ F15, 1552(R9)
-	FMOVQ F18, 1568(R9)
-	FMOVQ F19, 1584(R9)
+	FMOVQ F18, 1536(R9)
+	FMOVQ F19, 1552(R9)
+	FMOVQ F16, 1568(R9)
+	FMOVQ F17, 1584(R9)
 	FMOVQ F22, 1600(R9)
 	FMOVQ F23, 1616(R9)
-join7:
+join8:
+	FMOVQ 1184(R9), F16
+	FMOVQ 1200(R9), F17
+	FLDPQ 160(R19), (F18, F19)
+	WORD $0x6ef21e06 // bif v6, v16, v18
+	WORD $0x6ef31e27 // bif v7, v17, v19
+	FMOVQ 1216(R9), F16
+	FMOVQ 1232(R9), F17
+	WORD $0x6ef21e0a // bif v10, v16, v18
+	WORD $0x6ef31e2b // bif v11, v17, v19
+	FMOVQ 1248(R9), F16
+	FMOVQ 1264(R9), F17
+	WORD $0x6ef21e02 // bif v2, v16, v18
+	WORD $0x6ef31e23 // bif v3, v17, v19
+	FMOVQ 1280(R9), F16
+	FMOVQ 1296(R9), F17
+	WORD $0x6ef21e04 // bif v4, v16, v18
+	WORD $0x6ef31e25 // bif v5, v17, v19
+	FMOVQ 1312(R9), F16
+	FMOVQ 1328(R9), F17
+	WORD $0x6ef21e08 // bif v8, v16, v18
+	WORD $0x6ef31e29 // bif v9, v17, v19
+	FMOVQ 1344(R9), F16
+	FMOVQ 1360(R9), F17
+	WORD $0x6ef21e00 // bif v0, v16, v18
+	WORD $0x6ef31e21 // bif v1, v17, v19
 	FMOVQ F6, 1184(R9)
 	FMOVQ F7, 1200(R9)
 	FMOVQ F10, 1216(R9)
 	FMOVQ F11, 1232(R9)
 	FMOVQ F2, 1248(R9)
 	FMOVQ F3, 1264(R9)
-	FMOVQ F8, 1280(R9)
-	FMOVQ F9, 1296(R9)
-	FMOVQ F4, 1312(R9)
-	FMOVQ F5, 1328(R9)
+	FMOVQ F4, 1280(R9)
+	FMOVQ F5, 1296(R9)
+	FMOVQ F8, 1312(R9)
+	FMOVQ F9, 1328(R9)
 	FMOVQ F0, 1344(R9)
 	FMOVQ F1, 1360(R9)
+join7:
 	FMOVQ 1376(R9), F0
 	FMOVQ 1392(R9), F1
 	WORD $0x6e20dd82 // fmul v2, v12, v0
 	WORD $0x6e21dda3 // fmul v3, v13, v1
 	WORD $0x6e20de84 // fmul v4, v20, v0
 	WORD $0x6e21dea5 // fmul v5, v21, v1
-	WORD $0x6e20de00 // fmul v0, v16, v0
-	WORD $0x6e21de21 // fmul v1, v17, v1
+	WORD $0x6e20ddc0 // fmul v0, v14, v0
+	WORD $0x6e21dde1 // fmul v1, v15, v1
 	WORD $0x6e22dc42 // fmul v2, v2, v2
 	WORD $0x6e23dc63 // fmul v3, v3, v3
 	WORD $0x6e24dc84 // fmul v4, v4, v4
@@ -20508,7 +20589,7 @@ join7:
 	VUZP1 V5.H8, V4.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
-	CBZ R22, skip8
+	CBZ R22, skip9
 	WORD $0x6ea1f800 // fsqrt v0, v0, v0
 	WORD $0x6ea1f821 // fsqrt v1, v1, v0
 	WORD $0x6e20fc40 // fdiv v0, v2, v0
@@ -20516,7 +20597,7 @@ join7:
 	FLDPQ 192(R20), (F2, F3)
 	WORD $0x6ee41c40 // bif v0, v2, v4
 	WORD $0x6ee51c61 // bif v1, v3, v5
-join8:
+join9:
 	FMOVQ F0, 1152(R9)
 	FMOVQ F1, 1168(R9)
 	FMOVQ 1600(R9), F0
@@ -20588,7 +20669,7 @@ join8:
 	WORD $0x4e37d463 // fadd v3, v3, v23
 	MOVW 104(R8), R22
 	CMP $0, R22
-	BLE skip9
+	BLE skip10
 	FMOVQ 1728(R9), F26
 	FMOVQ 1744(R9), F27
 	FMOVQ 1760(R9), F24
@@ -20653,10 +20734,10 @@ join8:
 	WORD $0x6e35dfbd // fmul v29, v29, v21
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
-join9:
+join10:
 	MOVW 112(R8), R22
 	CMP $0, R22
-	BLE skip10
+	BLE skip11
 	FMOVQ 1824(R9), F20
 	FMOVQ 1840(R9), F21
 	FMOVQ 4160(R9), F28
@@ -20695,7 +20776,7 @@ join9:
 	WORD $0x6e3ddebd // fmul v29, v21, v29
 	WORD $0x4e3cd442 // fadd v2, v2, v28
 	WORD $0x4e3dd463 // fadd v3, v3, v29
-join10:
+join11:
 	FLDPQ 672(R9), (F20, F21)
 	WORD $0x4eb4d49c // fsub v28, v4, v20
 	WORD $0x4eb5d4bd // fsub v29, v5, v21
@@ -20820,7 +20901,7 @@ join10:
 	WORD $0x6e23dc21 // fmul v1, v1, v3
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	WORD $0x6e23dc21 // fmul v1, v1, v3
-	FLDPQ 864(R20), (F2, F3)
+	FLDPQ 896(R20), (F2, F3)
 	WORD $0x6ea2e406 // fcmgt v6, v0, v2
 	WORD $0x6ea3e427 // fcmgt v7, v1, v3
 	WORD $0x6e20fc40 // fdiv v0, v2, v0
@@ -20833,7 +20914,7 @@ join10:
 	VUZP1 V7.H8, V6.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
-	CBZ R22, skip11
+	CBZ R22, skip12
 	FMOVQ 1536(R9), F10
 	FMOVQ 1552(R9), F11
 	WORD $0x6e2adc0c // fmul v12, v0, v10
@@ -20999,7 +21080,7 @@ join10:
 	FMOVQ F23, 1808(R9)
 	FMOVQ F2, 1824(R9)
 	FMOVQ F3, 1840(R9)
-join11:
+join12:
 	WORD $0x6e20df02 // fmul v2, v24, v0
 	WORD $0x6e21df23 // fmul v3, v25, v1
 	FLDPQ 384(R19), (F4, F5)
@@ -21188,7 +21269,7 @@ join11:
 	WORD $0x4ed73a31 // zip1.2d v17, v17, v23
 	MOVW 108(R8), R22
 	CMP $0, R22
-	BLE skip12
+	BLE skip13
 	WORD $0x4eacd716 // fsub v22, v24, v12
 	WORD $0x4eadd737 // fsub v23, v25, v13
 	WORD $0x4ea8d69a // fsub v26, v20, v8
@@ -21297,7 +21378,7 @@ join11:
 	VUZP1 V19.H8, V18.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
-	CBZ R22, skip13
+	CBZ R22, skip14
 	WORD $0x6ea1fb5a // fsqrt v26, v26, v0
 	WORD $0x6ea1fb7b // fsqrt v27, v27, v0
 	WORD $0x6e3aff9a // fdiv v26, v28, v26
@@ -21306,7 +21387,7 @@ join11:
 	FLDPQ 192(R20), (F16, F17)
 	WORD $0x6e701f52 // bsl v18, v26, v16
 	WORD $0x6e711f73 // bsl v19, v27, v17
-join13:
+join14:
 	WORD $0x6e32dcc6 // fmul v6, v6, v18
 	WORD $0x6e33dce7 // fmul v7, v7, v19
 	WORD $0x6e32dc42 // fmul v2, v2, v18
@@ -21420,10 +21501,10 @@ join13:
 	FLDPQ 352(R19), (F18, F19)
 	WORD $0x4e32d5ce // fadd v14, v14, v18
 	WORD $0x4e33d5ef // fadd v15, v15, v19
-join12:
+join13:
 	MOVW 104(R8), R22
 	CMP $0, R22
-	BLE skip14
+	BLE skip15
 	FLDPQ 320(R19), (F0, F1)
 	FLDPQ 224(R19), (F10, F11)
 	WORD $0x4eaad410 // fsub v16, v0, v10
@@ -21709,10 +21790,10 @@ join12:
 	FLDPQ 352(R19), (F28, F29)
 	WORD $0x4e3cd400 // fadd v0, v0, v28
 	WORD $0x4e3dd421 // fadd v1, v1, v29
-join14:
+join15:
 	MOVW 112(R8), R22
 	CMP $0, R22
-	BLE skip15
+	BLE skip16
 	FMOVQ 4256(R9), F24
 	FMOVQ 4272(R9), F25
 	WORD $0x6e38dd18 // fmul v24, v8, v24
@@ -21824,7 +21905,7 @@ join14:
 	WORD $0x6e33deb3 // fmul v19, v21, v19
 	WORD $0x4e32d400 // fadd v0, v0, v18
 	WORD $0x4e33d421 // fadd v1, v1, v19
-join15:
+join16:
 	FMOVQ 1024(R9), F18
 	FMOVQ 1040(R9), F19
 	WORD $0x6e32dd94 // fmul v20, v12, v18
@@ -21976,7 +22057,7 @@ join15:
 	VUZP1 V27.H8, V26.H8, V30.H8
 	VUZP1 V30.B16, V30.B16, V30.B16
 	FMOVD F30, R22
-	CBZ R22, skip16
+	CBZ R22, skip17
 	WORD $0x6ea1f908 // fsqrt v8, v8, v0
 	WORD $0x6ea1f929 // fsqrt v9, v9, v0
 	WORD $0x6e28ff88 // fdiv v8, v28, v8
@@ -21985,7 +22066,7 @@ join15:
 	FLDPQ 192(R20), (F4, F5)
 	WORD $0x6eba1d04 // bit v4, v8, v26
 	WORD $0x6ebb1d25 // bit v5, v9, v27
-join16:
+join17:
 	WORD $0x6e24de88 // fmul v8, v20, v4
 	WORD $0x6e25dea9 // fmul v9, v21, v5
 	WORD $0x6e24ded4 // fmul v20, v22, v4
@@ -22380,67 +22461,81 @@ skip1:
 skip2:
 	JMP join2
 skip4:
-	FSTPQ (F28, F29), 320(R19)
-	FSTPQ (F22, F23), 416(R19)
-	FSTPQ (F6, F7), 448(R19)
-	FSTPQ (F2, F3), 480(R19)
-	FSTPQ (F0, F1), 512(R19)
-	FSTPQ (F12, F13), 544(R19)
-	FSTPQ (F24, F25), 576(R19)
-	FSTPQ (F18, F19), 608(R19)
-	FSTPQ (F26, F27), 640(R19)
-	FSTPQ (F4, F5), 672(R19)
+	FSTPQ (F26, F27), 480(R19)
+	FSTPQ (F28, F29), 512(R19)
+	FSTPQ (F6, F7), 544(R19)
+	FSTPQ (F2, F3), 576(R19)
+	FSTPQ (F0, F1), 608(R19)
+	FSTPQ (F18, F19), 640(R19)
+	FSTPQ (F12, F13), 672(R19)
 	FSTPQ (F16, F17), 704(R19)
-	FSTPQ (F10, F11), 736(R19)
-	FSTPQ (F8, F9), 768(R19)
-	FSTPQ (F14, F15), 800(R19)
-	FSTPQ (F20, F21), 832(R19)
+	FSTPQ (F24, F25), 736(R19)
+	FSTPQ (F4, F5), 768(R19)
+	FSTPQ (F22, F23), 800(R19)
+	FSTPQ (F10, F11), 832(R19)
+	FSTPQ (F8, F9), 864(R19)
+	FSTPQ (F14, F15), 896(R19)
+	FSTPQ (F20, F21), 928(R19)
 	JMP join4
 skip5:
 	JMP join5
 skip6:
 	JMP join6
 skip3:
+	FSTPQ (F20, F21), 160(R19)
+	FSTPQ (F22, F23), 192(R19)
+	FSTPQ (F8, F9), 224(R19)
+	FSTPQ (F26, F27), 256(R19)
+	FSTPQ (F12, F13), 288(R19)
+	FSTPQ (F16, F17), 320(R19)
 	FSTPQ (F0, F1), 32(R19)
 	FLDPQ 0(R20), (F0, F1)
-	FSTPQ (F0, F1), 288(R19)
+	FSTPQ (F0, F1), 448(R19)
 	FLDPQ 0(R20), (F0, F1)
-	FSTPQ (F0, F1), 320(R19)
+	FSTPQ (F0, F1), 480(R19)
 	FLDPQ 0(R20), (F0, F1)
-	FSTPQ (F0, F1), 416(R19)
+	FSTPQ (F0, F1), 512(R19)
 	FLDPQ 32(R19), (F0, F1)
 	JMP join3
+skip8:
+	FMOVQ 1056(R9), F12
+	FMOVQ 1072(R9), F13
+	FMOVQ 1120(R9), F14
+	FMOVQ 1136(R9), F15
+	FMOVQ 1088(R9), F20
+	FMOVQ 1104(R9), F21
+	JMP join8
 skip7:
 	FMOVQ 1056(R9), F12
 	FMOVQ 1072(R9), F13
-	FMOVQ 1120(R9), F16
-	FMOVQ 1136(R9), F17
+	FMOVQ 1120(R9), F14
+	FMOVQ 1136(R9), F15
 	FMOVQ 1088(R9), F20
 	FMOVQ 1104(R9), F21
 	JMP join7
-skip8:
-	FLDPQ 192(R20), (F0, F1)
-	JMP join8
 skip9:
+	FLDPQ 192(R20), (F0, F1)
+	JMP join9
+skip10:
 	WORD $0x4ea01c16 // orr v22, v0, v0
 	WORD $0x4ea11c37 // orr v23, v1, v1
 	WORD $0x4eaa1d58 // orr v24, v10, v10
 	WORD $0x4eab1d79 // orr v25, v11, v11
 	WORD $0x4ea81d1a // orr v26, v8, v8
 	WORD $0x4ea91d3b // orr v27, v9, v9
-	JMP join9
-skip10:
 	JMP join10
 skip11:
+	JMP join11
+skip12:
 	FSTPQ (F4, F5), 320(R19)
 	FSTPQ (F22, F23), 352(R19)
 	FSTPQ (F26, F27), 384(R19)
-	JMP join11
-skip13:
+	JMP join12
+skip14:
 	FSTPQ (F16, F17), 352(R19)
 	FLDPQ 192(R20), (F18, F19)
-	JMP join13
-skip12:
+	JMP join14
+skip13:
 	FSTPQ (F0, F1), 160(R19)
 	FSTPQ (F2, F3), 192(R19)
 	FSTPQ (F6, F7), 224(R19)
@@ -22457,8 +22552,8 @@ skip12:
 	WORD $0x4eb51ead // orr v13, v21, v21
 	WORD $0x4eb01e0e // orr v14, v16, v16
 	WORD $0x4eb11e2f // orr v15, v17, v17
-	JMP join12
-skip14:
+	JMP join13
+skip15:
 	WORD $0x4eae1dc0 // orr v0, v14, v14
 	WORD $0x4eaf1de1 // orr v1, v15, v15
 	FLDPQ 320(R19), (F10, F11)
@@ -22467,16 +22562,16 @@ skip14:
 	FLDPQ 224(R19), (F18, F19)
 	FLDPQ 192(R19), (F20, F21)
 	FLDPQ 160(R19), (F22, F23)
-	JMP join14
-skip15:
+	JMP join15
+skip16:
 	FSTPQ (F22, F23), 160(R19)
 	FSTPQ (F20, F21), 192(R19)
 	FSTPQ (F18, F19), 224(R19)
-	JMP join15
-skip16:
+	JMP join16
+skip17:
 	FSTPQ (F4, F5), 352(R19)
 	FLDPQ 192(R20), (F4, F5)
-	JMP join16
+	JMP join17
 
 // func finishJointsVector(lanes []lanes, batches []jointBatch, reports []report, joints []Joint, s *settings)
 TEXT ·finishJointsVector(SB), 0, $672-104
@@ -23072,8 +23167,12 @@ DATA constants<>+832(SB)/8, $0x3d4ccccd3d4ccccd
 DATA constants<>+840(SB)/8, $0x3d4ccccd3d4ccccd
 DATA constants<>+848(SB)/8, $0x3d4ccccd3d4ccccd
 DATA constants<>+856(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+864(SB)/8, $0x3e8000003e800000
-DATA constants<>+872(SB)/8, $0x3e8000003e800000
-DATA constants<>+880(SB)/8, $0x3e8000003e800000
-DATA constants<>+888(SB)/8, $0x3e8000003e800000
-GLOBL constants<>(SB), RODATA|NOPTR, $896
+DATA constants<>+864(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+872(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+880(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+888(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+896(SB)/8, $0x3e8000003e800000
+DATA constants<>+904(SB)/8, $0x3e8000003e800000
+DATA constants<>+912(SB)/8, $0x3e8000003e800000
+DATA constants<>+920(SB)/8, $0x3e8000003e800000
+GLOBL constants<>(SB), RODATA|NOPTR, $928

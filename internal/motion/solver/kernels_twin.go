@@ -5525,12 +5525,12 @@ func prepareJointsGo(lanes []lanes, batches []jointBatch, joints []Joint, respon
 	var v1084 [kernel.Lanes]float32
 	var v1085 [kernel.Lanes]float32
 	var v1086 [kernel.Lanes]float32
-	var v1207 [kernel.Lanes]float32
-	var v1215 [kernel.Lanes]float32
-	var v1220 [kernel.Lanes]float32
+	var v1213 [kernel.Lanes]float32
 	var v1221 [kernel.Lanes]float32
-	var v1224 [kernel.Lanes]float32
 	var v1226 [kernel.Lanes]float32
+	var v1227 [kernel.Lanes]float32
+	var v1230 [kernel.Lanes]float32
+	var v1232 [kernel.Lanes]float32
 	var v1313 [kernel.Lanes]float32
 	var v1314 [kernel.Lanes]float32
 	var v1315 [kernel.Lanes]float32
@@ -6618,190 +6618,190 @@ func prepareJointsGo(lanes []lanes, batches []jointBatch, joints []Joint, respon
 				v1085[lane] = v1081
 				v1086[lane] = v1082
 			}
-			v1087 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Z[lane])
-			v1088 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.Z[lane])
-			v1089 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Z[lane])
-			v1090 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Y[lane])
-			v1091 := v1087 - v1090
-			v1092 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Y[lane])
-			v1093 := v1088 - v1092
-			v1094 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.Y[lane])
-			v1095 := v1089 - v1094
-			v1096 := float32(v1093 * batches.armA.Z[lane])
-			v1097 := float32(v1095 * batches.armA.Y[lane])
-			v1098 := v1096 - v1097
-			v1099 := float32(v1095 * batches.armA.X[lane])
-			v1100 := float32(v1091 * batches.armA.Z[lane])
-			v1101 := v1099 - v1100
-			v1102 := float32(v1091 * batches.armA.Y[lane])
-			v1103 := float32(v1093 * batches.armA.X[lane])
+			v1087 := float32(v1084[lane] * v1084[lane])
+			v1088 := float32(v1085[lane] * v1085[lane])
+			v1089 := v1087 + v1088
+			v1090 := float32(v1086[lane] * v1086[lane])
+			v1091 := v1089 + v1090
+			v1092 := v1091 > float32(0)
+			v1093 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Z[lane])
+			v1094 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.Z[lane])
+			v1095 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Z[lane])
+			v1096 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Y[lane])
+			v1097 := v1093 - v1096
+			v1098 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Y[lane])
+			v1099 := v1094 - v1098
+			v1100 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.Y[lane])
+			v1101 := v1095 - v1100
+			v1102 := float32(v1099 * batches.armA.Z[lane])
+			v1103 := float32(v1101 * batches.armA.Y[lane])
 			v1104 := v1102 - v1103
-			v1105 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.X[lane])
-			v1106 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.X[lane])
-			v1107 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.X[lane])
-			v1108 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Z[lane])
-			v1109 := v1105 - v1108
-			v1110 := v1106 - v1087
-			v1111 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Z[lane])
-			v1112 := v1107 - v1111
-			v1113 := float32(v1112 * batches.armA.X[lane])
-			v1114 := float32(v1109 * batches.armA.Z[lane])
-			v1115 := v1113 - v1114
-			v1116 := float32(v1109 * batches.armA.Y[lane])
-			v1117 := float32(v1110 * batches.armA.X[lane])
-			v1118 := v1116 - v1117
-			v1119 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Y[lane])
-			v1120 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Y[lane])
-			v1121 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.X[lane])
-			v1122 := v1119 - v1121
-			v1123 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.X[lane])
-			v1124 := v1120 - v1123
-			v1125 := float32(v1122 * batches.armA.Y[lane])
-			v1126 := float32(v1124 * batches.armA.X[lane])
-			v1127 := v1125 - v1126
-			v1128 := v1098 + batches.a.inverseMass.X[lane]
-			v1129 := v1115 + batches.a.inverseMass.Y[lane]
-			v1130 := v1127 + batches.a.inverseMass.Z[lane]
-			v1131 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Z[lane])
-			v1132 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.Z[lane])
-			v1133 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Z[lane])
-			v1134 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Y[lane])
-			v1135 := v1131 - v1134
-			v1136 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Y[lane])
-			v1137 := v1132 - v1136
-			v1138 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.Y[lane])
-			v1139 := v1133 - v1138
-			v1140 := float32(v1137 * batches.armB.Z[lane])
-			v1141 := float32(v1139 * batches.armB.Y[lane])
-			v1142 := v1140 - v1141
-			v1143 := float32(v1139 * batches.armB.X[lane])
-			v1144 := float32(v1135 * batches.armB.Z[lane])
-			v1145 := v1143 - v1144
-			v1146 := float32(v1135 * batches.armB.Y[lane])
-			v1147 := float32(v1137 * batches.armB.X[lane])
+			v1105 := float32(v1101 * batches.armA.X[lane])
+			v1106 := float32(v1097 * batches.armA.Z[lane])
+			v1107 := v1105 - v1106
+			v1108 := float32(v1097 * batches.armA.Y[lane])
+			v1109 := float32(v1099 * batches.armA.X[lane])
+			v1110 := v1108 - v1109
+			v1111 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.X[lane])
+			v1112 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.X[lane])
+			v1113 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.X[lane])
+			v1114 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Z[lane])
+			v1115 := v1111 - v1114
+			v1116 := v1112 - v1093
+			v1117 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Z[lane])
+			v1118 := v1113 - v1117
+			v1119 := float32(v1118 * batches.armA.X[lane])
+			v1120 := float32(v1115 * batches.armA.Z[lane])
+			v1121 := v1119 - v1120
+			v1122 := float32(v1115 * batches.armA.Y[lane])
+			v1123 := float32(v1116 * batches.armA.X[lane])
+			v1124 := v1122 - v1123
+			v1125 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Y[lane])
+			v1126 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Y[lane])
+			v1127 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.X[lane])
+			v1128 := v1125 - v1127
+			v1129 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.X[lane])
+			v1130 := v1126 - v1129
+			v1131 := float32(v1128 * batches.armA.Y[lane])
+			v1132 := float32(v1130 * batches.armA.X[lane])
+			v1133 := v1131 - v1132
+			v1134 := v1104 + batches.a.inverseMass.X[lane]
+			v1135 := v1121 + batches.a.inverseMass.Y[lane]
+			v1136 := v1133 + batches.a.inverseMass.Z[lane]
+			v1137 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Z[lane])
+			v1138 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.Z[lane])
+			v1139 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Z[lane])
+			v1140 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Y[lane])
+			v1141 := v1137 - v1140
+			v1142 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Y[lane])
+			v1143 := v1138 - v1142
+			v1144 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.Y[lane])
+			v1145 := v1139 - v1144
+			v1146 := float32(v1143 * batches.armB.Z[lane])
+			v1147 := float32(v1145 * batches.armB.Y[lane])
 			v1148 := v1146 - v1147
-			v1149 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.X[lane])
-			v1150 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.X[lane])
-			v1151 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.X[lane])
-			v1152 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Z[lane])
-			v1153 := v1149 - v1152
-			v1154 := v1150 - v1131
-			v1155 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Z[lane])
-			v1156 := v1151 - v1155
-			v1157 := float32(v1156 * batches.armB.X[lane])
-			v1158 := float32(v1153 * batches.armB.Z[lane])
-			v1159 := v1157 - v1158
-			v1160 := float32(v1153 * batches.armB.Y[lane])
-			v1161 := float32(v1154 * batches.armB.X[lane])
-			v1162 := v1160 - v1161
-			v1163 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Y[lane])
-			v1164 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Y[lane])
-			v1165 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.X[lane])
-			v1166 := v1163 - v1165
-			v1167 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.X[lane])
-			v1168 := v1164 - v1167
-			v1169 := float32(v1166 * batches.armB.Y[lane])
-			v1170 := float32(v1168 * batches.armB.X[lane])
-			v1171 := v1169 - v1170
-			v1172 := v1142 + batches.b.inverseMass.X[lane]
-			v1173 := v1159 + batches.b.inverseMass.Y[lane]
-			v1174 := v1171 + batches.b.inverseMass.Z[lane]
-			v1175 := v1128 + v1172
-			v1176 := v1101 + v1145
-			v1177 := v1104 + v1148
-			v1178 := v1129 + v1173
-			v1179 := v1118 + v1162
-			v1180 := v1130 + v1174
-			v1181 := v1175 + v1178
-			v1182 := v1181 + v1180
-			v1183 := float32(v1182 * float32(2e-06))
-			v1184 := batches.linear.Give[lane] + v1183
-			v1185 := v1175 + v1184
-			v1186 := float32(float32(1) / v1185)
-			v1187 := v1185 > float32(0)
-			v1188 := float32(0)
-			if v1187 {
-				v1188 = v1186
+			v1149 := float32(v1145 * batches.armB.X[lane])
+			v1150 := float32(v1141 * batches.armB.Z[lane])
+			v1151 := v1149 - v1150
+			v1152 := float32(v1141 * batches.armB.Y[lane])
+			v1153 := float32(v1143 * batches.armB.X[lane])
+			v1154 := v1152 - v1153
+			v1155 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.X[lane])
+			v1156 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.X[lane])
+			v1157 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.X[lane])
+			v1158 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Z[lane])
+			v1159 := v1155 - v1158
+			v1160 := v1156 - v1137
+			v1161 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Z[lane])
+			v1162 := v1157 - v1161
+			v1163 := float32(v1162 * batches.armB.X[lane])
+			v1164 := float32(v1159 * batches.armB.Z[lane])
+			v1165 := v1163 - v1164
+			v1166 := float32(v1159 * batches.armB.Y[lane])
+			v1167 := float32(v1160 * batches.armB.X[lane])
+			v1168 := v1166 - v1167
+			v1169 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Y[lane])
+			v1170 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Y[lane])
+			v1171 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.X[lane])
+			v1172 := v1169 - v1171
+			v1173 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.X[lane])
+			v1174 := v1170 - v1173
+			v1175 := float32(v1172 * batches.armB.Y[lane])
+			v1176 := float32(v1174 * batches.armB.X[lane])
+			v1177 := v1175 - v1176
+			v1178 := v1148 + batches.b.inverseMass.X[lane]
+			v1179 := v1165 + batches.b.inverseMass.Y[lane]
+			v1180 := v1177 + batches.b.inverseMass.Z[lane]
+			v1181 := v1134 + v1178
+			v1182 := v1107 + v1151
+			v1183 := v1110 + v1154
+			v1184 := v1135 + v1179
+			v1185 := v1124 + v1168
+			v1186 := v1136 + v1180
+			v1187 := v1181 + v1184
+			v1188 := v1187 + v1186
+			v1189 := float32(v1188 * float32(2e-06))
+			v1190 := batches.linear.Give[lane] + v1189
+			v1191 := v1181 + v1190
+			v1192 := float32(float32(1) / v1191)
+			v1193 := v1191 > float32(0)
+			v1194 := float32(0)
+			if v1193 {
+				v1194 = v1192
 			}
-			v1189 := float32(v1176 * v1188)
-			v1190 := float32(v1177 * v1188)
-			v1191 := v1178 + v1184
-			v1192 := float32(v1189 * v1176)
-			v1193 := v1191 - v1192
-			v1194 := float32(float32(1) / v1193)
-			v1195 := v1193 > float32(0)
-			v1196 := float32(0)
-			if v1195 {
-				v1196 = v1194
+			v1195 := float32(v1182 * v1194)
+			v1196 := float32(v1183 * v1194)
+			v1197 := v1184 + v1190
+			v1198 := float32(v1195 * v1182)
+			v1199 := v1197 - v1198
+			v1200 := float32(float32(1) / v1199)
+			v1201 := v1199 > float32(0)
+			v1202 := float32(0)
+			if v1201 {
+				v1202 = v1200
 			}
-			v1197 := float32(v1190 * v1176)
-			v1198 := v1179 - v1197
-			v1199 := float32(v1198 * v1196)
-			v1200 := v1180 + v1184
-			v1201 := float32(v1190 * v1177)
-			v1202 := v1200 - v1201
-			v1203 := float32(v1199 * v1198)
-			v1204 := v1202 - v1203
-			v1205 := float32(float32(1) / v1204)
-			v1206 := v1204 > float32(0)
-			v1207[lane] = float32(0)
-			if v1206 {
-				v1207[lane] = v1205
+			v1203 := float32(v1196 * v1182)
+			v1204 := v1185 - v1203
+			v1205 := float32(v1204 * v1202)
+			v1206 := v1186 + v1190
+			v1207 := float32(v1196 * v1183)
+			v1208 := v1206 - v1207
+			v1209 := float32(v1205 * v1204)
+			v1210 := v1208 - v1209
+			v1211 := float32(float32(1) / v1210)
+			v1212 := v1210 > float32(0)
+			v1213[lane] = float32(0)
+			if v1212 {
+				v1213[lane] = v1211
 			}
-			v1208 := float32(v1189 * v1199)
-			v1209 := v1208 - v1190
-			v1210 := float32(v1189 * v1189)
-			v1211 := float32(v1210 * v1196)
-			v1212 := v1188 + v1211
-			v1213 := float32(v1209 * v1209)
-			v1214 := float32(v1213 * v1207[lane])
-			v1215[lane] = v1212 + v1214
-			v1216 := float32(v1189 * v1196)
-			v1217 := float32(v1209 * v1199)
-			v1218 := float32(v1217 * v1207[lane])
-			v1219 := v1216 + v1218
-			v1220[lane] = -v1219
-			v1221[lane] = float32(v1209 * v1207[lane])
-			v1222 := float32(v1199 * v1199)
-			v1223 := float32(v1222 * v1207[lane])
-			v1224[lane] = v1196 + v1223
-			v1225 := float32(v1199 * v1207[lane])
+			v1214 := float32(v1195 * v1205)
+			v1215 := v1214 - v1196
+			v1216 := float32(v1195 * v1195)
+			v1217 := float32(v1216 * v1202)
+			v1218 := v1194 + v1217
+			v1219 := float32(v1215 * v1215)
+			v1220 := float32(v1219 * v1213[lane])
+			v1221[lane] = v1218 + v1220
+			v1222 := float32(v1195 * v1202)
+			v1223 := float32(v1215 * v1205)
+			v1224 := float32(v1223 * v1213[lane])
+			v1225 := v1222 + v1224
 			v1226[lane] = -v1225
-			v1227 := float32(v1084[lane] * v1084[lane])
-			v1228 := float32(v1085[lane] * v1085[lane])
-			v1229 := v1227 + v1228
-			v1230 := float32(v1086[lane] * v1086[lane])
-			v1231 := v1229 + v1230
-			v1232 := v1231 > float32(0)
-			v1313[lane] = v1215[lane]
-			v1314[lane] = v1220[lane]
-			v1315[lane] = v1221[lane]
-			v1316[lane] = v1224[lane]
-			v1317[lane] = v1226[lane]
-			v1318[lane] = v1207[lane]
+			v1227[lane] = float32(v1215 * v1213[lane])
+			v1228 := float32(v1205 * v1205)
+			v1229 := float32(v1228 * v1213[lane])
+			v1230[lane] = v1202 + v1229
+			v1231 := float32(v1205 * v1213[lane])
+			v1232[lane] = -v1231
+			v1313[lane] = v1221[lane]
+			v1314[lane] = v1226[lane]
+			v1315[lane] = v1227[lane]
+			v1316[lane] = v1230[lane]
+			v1317[lane] = v1232[lane]
+			v1318[lane] = v1213[lane]
 			v1319[lane] = batches.gap.X[lane]
 			v1320[lane] = batches.gap.Y[lane]
 			v1321[lane] = batches.gap.Z[lane]
-			if v1232 {
+			if v1092 {
 				bits6 |= 1 << lane
 			}
 		}
 		if bits6 != 0 {
 			for lane := range kernel.Lanes {
-				v1234 := float32(v1215[lane] * v1084[lane])
-				v1235 := float32(v1220[lane] * v1085[lane])
+				v1234 := float32(v1221[lane] * v1084[lane])
+				v1235 := float32(v1226[lane] * v1085[lane])
 				v1236 := v1234 + v1235
-				v1237 := float32(v1221[lane] * v1086[lane])
+				v1237 := float32(v1227[lane] * v1086[lane])
 				v1238 := v1236 + v1237
-				v1239 := float32(v1220[lane] * v1084[lane])
-				v1240 := float32(v1224[lane] * v1085[lane])
+				v1239 := float32(v1226[lane] * v1084[lane])
+				v1240 := float32(v1230[lane] * v1085[lane])
 				v1241 := v1239 + v1240
-				v1242 := float32(v1226[lane] * v1086[lane])
+				v1242 := float32(v1232[lane] * v1086[lane])
 				v1243 := v1241 + v1242
-				v1244 := float32(v1221[lane] * v1084[lane])
-				v1245 := float32(v1226[lane] * v1085[lane])
+				v1244 := float32(v1227[lane] * v1084[lane])
+				v1245 := float32(v1232[lane] * v1085[lane])
 				v1246 := v1244 + v1245
-				v1247 := float32(v1207[lane] * v1086[lane])
+				v1247 := float32(v1213[lane] * v1086[lane])
 				v1248 := v1246 + v1247
 				v1249 := float32(v1238 * v1084[lane])
 				v1250 := float32(v1243 * v1085[lane])
@@ -6826,12 +6826,12 @@ func prepareJointsGo(lanes []lanes, batches []jointBatch, joints []Joint, respon
 				v1266 := float32(v1243 * v1261)
 				v1267 := float32(v1243 * v1262)
 				v1268 := float32(v1248 * v1262)
-				v1269 := v1215[lane] + v1263
-				v1270 := v1220[lane] + v1264
-				v1271 := v1221[lane] + v1265
-				v1272 := v1224[lane] + v1266
-				v1273 := v1226[lane] + v1267
-				v1274 := v1207[lane] + v1268
+				v1269 := v1221[lane] + v1263
+				v1270 := v1226[lane] + v1264
+				v1271 := v1227[lane] + v1265
+				v1272 := v1230[lane] + v1266
+				v1273 := v1232[lane] + v1267
+				v1274 := v1213[lane] + v1268
 				v1275 := float32(v1084[lane] * batches.gap.X[lane])
 				v1276 := float32(v1085[lane] * batches.gap.Y[lane])
 				v1277 := v1275 + v1276
@@ -7974,2203 +7974,2267 @@ func relaxJointsGo(lanes []lanes, batches []jointBatch, velocities []Velocity, s
 	if len(batches) < len(lanes) {
 		panic("relaxJoints: slices of the wrong length")
 	}
-	var v1009 [kernel.Lanes]float32
-	var v1010 [kernel.Lanes]float32
-	var v1011 [kernel.Lanes]float32
-	var v1132 [kernel.Lanes]float32
-	var v1140 [kernel.Lanes]float32
-	var v1145 [kernel.Lanes]float32
-	var v1146 [kernel.Lanes]float32
-	var v1149 [kernel.Lanes]float32
-	var v1151 [kernel.Lanes]float32
-	var v1238 [kernel.Lanes]float32
-	var v1239 [kernel.Lanes]float32
-	var v1240 [kernel.Lanes]float32
-	var v1241 [kernel.Lanes]float32
-	var v1242 [kernel.Lanes]float32
-	var v1243 [kernel.Lanes]float32
-	var v1244 [kernel.Lanes]float32
-	var v1245 [kernel.Lanes]float32
-	var v1246 [kernel.Lanes]float32
+	var v1015 [kernel.Lanes]float32
+	var v1016 [kernel.Lanes]float32
+	var v1017 [kernel.Lanes]float32
+	var v1023 [kernel.Lanes]bool
+	var v1037 [kernel.Lanes]bool
+	var v1159 [kernel.Lanes]float32
+	var v1167 [kernel.Lanes]float32
+	var v1172 [kernel.Lanes]float32
+	var v1173 [kernel.Lanes]float32
+	var v1176 [kernel.Lanes]float32
+	var v1178 [kernel.Lanes]float32
+	var v1259 [kernel.Lanes]float32
+	var v1260 [kernel.Lanes]float32
+	var v1261 [kernel.Lanes]float32
+	var v1262 [kernel.Lanes]float32
+	var v1263 [kernel.Lanes]float32
+	var v1264 [kernel.Lanes]float32
+	var v1265 [kernel.Lanes]float32
 	var v1266 [kernel.Lanes]float32
-	var v1268 [kernel.Lanes]bool
-	var v1275 [kernel.Lanes]float32
-	var v1332 [kernel.Lanes]float32
-	var v1333 [kernel.Lanes]float32
-	var v1334 [kernel.Lanes]float32
-	var v1361 [kernel.Lanes]float32
-	var v1362 [kernel.Lanes]float32
-	var v1363 [kernel.Lanes]float32
-	var v1364 [kernel.Lanes]float32
-	var v1365 [kernel.Lanes]float32
+	var v1267 [kernel.Lanes]float32
+	var v1290 [kernel.Lanes]float32
+	var v1291 [kernel.Lanes]float32
+	var v1292 [kernel.Lanes]float32
+	var v1300 [kernel.Lanes]float32
+	var v1302 [kernel.Lanes]bool
+	var v1309 [kernel.Lanes]float32
 	var v1366 [kernel.Lanes]float32
-	var v1419 [kernel.Lanes]float32
-	var v1420 [kernel.Lanes]bool
-	var v1520 [kernel.Lanes]float32
-	var v1521 [kernel.Lanes]float32
-	var v1522 [kernel.Lanes]float32
-	var v1523 [kernel.Lanes]float32
-	var v1524 [kernel.Lanes]float32
-	var v1525 [kernel.Lanes]float32
-	var v1526 [kernel.Lanes]float32
-	var v1527 [kernel.Lanes]float32
-	var v1528 [kernel.Lanes]float32
-	var v1529 [kernel.Lanes]float32
-	var v1530 [kernel.Lanes]float32
-	var v1531 [kernel.Lanes]float32
+	var v1367 [kernel.Lanes]float32
+	var v1368 [kernel.Lanes]float32
+	var v1395 [kernel.Lanes]float32
+	var v1396 [kernel.Lanes]float32
+	var v1397 [kernel.Lanes]float32
+	var v1398 [kernel.Lanes]float32
+	var v1399 [kernel.Lanes]float32
+	var v1400 [kernel.Lanes]float32
+	var v1453 [kernel.Lanes]float32
+	var v1454 [kernel.Lanes]bool
+	var v1554 [kernel.Lanes]float32
+	var v1555 [kernel.Lanes]float32
+	var v1556 [kernel.Lanes]float32
+	var v1557 [kernel.Lanes]float32
 	var v1558 [kernel.Lanes]float32
 	var v1559 [kernel.Lanes]float32
 	var v1560 [kernel.Lanes]float32
+	var v1561 [kernel.Lanes]float32
+	var v1562 [kernel.Lanes]float32
+	var v1563 [kernel.Lanes]float32
+	var v1564 [kernel.Lanes]float32
 	var v1565 [kernel.Lanes]float32
-	var v1567 [kernel.Lanes]bool
-	var v1574 [kernel.Lanes]float32
-	var v1631 [kernel.Lanes]float32
-	var v1632 [kernel.Lanes]float32
-	var v1633 [kernel.Lanes]float32
-	var v1634 [kernel.Lanes]float32
-	var v1635 [kernel.Lanes]float32
-	var v1636 [kernel.Lanes]float32
-	var v1744 [kernel.Lanes]float32
-	var v1745 [kernel.Lanes]float32
-	var v1746 [kernel.Lanes]float32
-	var v1750 [kernel.Lanes]float32
-	var v1751 [kernel.Lanes]float32
-	var v1752 [kernel.Lanes]float32
-	var v1799 [kernel.Lanes]float32
-	var v1800 [kernel.Lanes]float32
-	var v1801 [kernel.Lanes]float32
-	var v1802 [kernel.Lanes]float32
-	var v1803 [kernel.Lanes]float32
-	var v1804 [kernel.Lanes]float32
-	var v1851 [kernel.Lanes]float32
-	var v1852 [kernel.Lanes]float32
-	var v1853 [kernel.Lanes]float32
-	var v1858 [kernel.Lanes]float32
-	var v1860 [kernel.Lanes]bool
-	var v1867 [kernel.Lanes]float32
+	var v1592 [kernel.Lanes]float32
+	var v1593 [kernel.Lanes]float32
+	var v1594 [kernel.Lanes]float32
+	var v1599 [kernel.Lanes]float32
+	var v1601 [kernel.Lanes]bool
+	var v1608 [kernel.Lanes]float32
+	var v1665 [kernel.Lanes]float32
+	var v1666 [kernel.Lanes]float32
+	var v1667 [kernel.Lanes]float32
+	var v1668 [kernel.Lanes]float32
+	var v1669 [kernel.Lanes]float32
+	var v1670 [kernel.Lanes]float32
+	var v1778 [kernel.Lanes]float32
+	var v1779 [kernel.Lanes]float32
+	var v1780 [kernel.Lanes]float32
+	var v1784 [kernel.Lanes]float32
+	var v1785 [kernel.Lanes]float32
+	var v1786 [kernel.Lanes]float32
+	var v1833 [kernel.Lanes]float32
+	var v1834 [kernel.Lanes]float32
+	var v1835 [kernel.Lanes]float32
+	var v1836 [kernel.Lanes]float32
+	var v1837 [kernel.Lanes]float32
+	var v1838 [kernel.Lanes]float32
+	var v1885 [kernel.Lanes]float32
+	var v1886 [kernel.Lanes]float32
+	var v1887 [kernel.Lanes]float32
+	var v1892 [kernel.Lanes]float32
+	var v1894 [kernel.Lanes]bool
+	var v1901 [kernel.Lanes]float32
 	for turn := range len(lanes) {
 		lanes := &lanes[turn]
 		batches := &batches[turn]
 		var bits3 uint32
 		for lane := range kernel.Lanes {
-			v92 := float32(batches.armA.Y[lane] * batches.impulses.Linear.Z[lane])
-			v93 := float32(batches.armA.Z[lane] * batches.impulses.Linear.Y[lane])
-			v94 := v92 - v93
-			v95 := float32(batches.armA.Z[lane] * batches.impulses.Linear.X[lane])
-			v96 := float32(batches.armA.X[lane] * batches.impulses.Linear.Z[lane])
-			v97 := v95 - v96
-			v98 := float32(batches.armA.X[lane] * batches.impulses.Linear.Y[lane])
-			v99 := float32(batches.armA.Y[lane] * batches.impulses.Linear.X[lane])
+			v98 := float32(batches.armA.Y[lane] * batches.impulses.Linear.Z[lane])
+			v99 := float32(batches.armA.Z[lane] * batches.impulses.Linear.Y[lane])
 			v100 := v98 - v99
-			v101 := v94 + batches.impulses.Angular.X[lane]
-			v102 := v97 + batches.impulses.Angular.Y[lane]
-			v103 := v100 + batches.impulses.Angular.Z[lane]
-			v104 := float32(batches.armB.Y[lane] * batches.impulses.Linear.Z[lane])
-			v105 := float32(batches.armB.Z[lane] * batches.impulses.Linear.Y[lane])
+			v101 := float32(batches.armA.Z[lane] * batches.impulses.Linear.X[lane])
+			v102 := float32(batches.armA.X[lane] * batches.impulses.Linear.Z[lane])
+			v103 := v101 - v102
+			v104 := float32(batches.armA.X[lane] * batches.impulses.Linear.Y[lane])
+			v105 := float32(batches.armA.Y[lane] * batches.impulses.Linear.X[lane])
 			v106 := v104 - v105
-			v107 := float32(batches.armB.Z[lane] * batches.impulses.Linear.X[lane])
-			v108 := float32(batches.armB.X[lane] * batches.impulses.Linear.Z[lane])
-			v109 := v107 - v108
-			v110 := float32(batches.armB.X[lane] * batches.impulses.Linear.Y[lane])
-			v111 := float32(batches.armB.Y[lane] * batches.impulses.Linear.X[lane])
+			v107 := v100 + batches.impulses.Angular.X[lane]
+			v108 := v103 + batches.impulses.Angular.Y[lane]
+			v109 := v106 + batches.impulses.Angular.Z[lane]
+			v110 := float32(batches.armB.Y[lane] * batches.impulses.Linear.Z[lane])
+			v111 := float32(batches.armB.Z[lane] * batches.impulses.Linear.Y[lane])
 			v112 := v110 - v111
-			v113 := v106 + batches.impulses.Angular.X[lane]
-			v114 := v109 + batches.impulses.Angular.Y[lane]
-			v115 := v112 + batches.impulses.Angular.Z[lane]
-			v147 := batches.impulses.Linear.X[lane]
-			v148 := batches.impulses.Linear.Y[lane]
-			v149 := batches.impulses.Linear.Z[lane]
-			v150 := v101
-			v151 := v102
-			v152 := v103
-			v153 := v113
-			v154 := v114
-			v155 := v115
+			v113 := float32(batches.armB.Z[lane] * batches.impulses.Linear.X[lane])
+			v114 := float32(batches.armB.X[lane] * batches.impulses.Linear.Z[lane])
+			v115 := v113 - v114
+			v116 := float32(batches.armB.X[lane] * batches.impulses.Linear.Y[lane])
+			v117 := float32(batches.armB.Y[lane] * batches.impulses.Linear.X[lane])
+			v118 := v116 - v117
+			v119 := v112 + batches.impulses.Angular.X[lane]
+			v120 := v115 + batches.impulses.Angular.Y[lane]
+			v121 := v118 + batches.impulses.Angular.Z[lane]
+			v153 := batches.impulses.Linear.X[lane]
+			v154 := batches.impulses.Linear.Y[lane]
+			v155 := batches.impulses.Linear.Z[lane]
+			v156 := v107
+			v157 := v108
+			v158 := v109
+			v159 := v119
+			v160 := v120
+			v161 := v121
 			if lanes.axial > 0 {
-				v117 := batches.impulses.Drive[lane] + batches.impulses.Low[lane]
-				v118 := v117 - batches.impulses.High[lane]
-				v119 := float32(batches.axis.X[lane] * v118)
-				v120 := batches.impulses.Linear.X[lane] + v119
-				v121 := float32(batches.axis.Y[lane] * v118)
-				v122 := batches.impulses.Linear.Y[lane] + v121
-				v123 := float32(batches.axis.Z[lane] * v118)
-				v124 := batches.impulses.Linear.Z[lane] + v123
-				v125 := float32(batches.axisLevers.a.X[lane] * v118)
-				v126 := v101 + v125
-				v127 := float32(batches.axisLevers.a.Y[lane] * v118)
-				v128 := v102 + v127
-				v129 := float32(batches.axisLevers.a.Z[lane] * v118)
-				v130 := v103 + v129
-				v131 := float32(batches.axisLevers.b.X[lane] * v118)
-				v132 := v113 + v131
-				v133 := float32(batches.axisLevers.b.Y[lane] * v118)
-				v134 := v114 + v133
-				v135 := float32(batches.axisLevers.b.Z[lane] * v118)
-				v136 := v115 + v135
-				v137 := v120
-				v138 := v122
-				v139 := v124
-				v140 := v126
-				v141 := v128
-				v142 := v130
-				v143 := v132
-				v144 := v134
-				v145 := v136
-				v147 = v137
-				v148 = v138
-				v149 = v139
-				v150 = v140
-				v151 = v141
-				v152 = v142
+				v123 := batches.impulses.Drive[lane] + batches.impulses.Low[lane]
+				v124 := v123 - batches.impulses.High[lane]
+				v125 := float32(batches.axis.X[lane] * v124)
+				v126 := batches.impulses.Linear.X[lane] + v125
+				v127 := float32(batches.axis.Y[lane] * v124)
+				v128 := batches.impulses.Linear.Y[lane] + v127
+				v129 := float32(batches.axis.Z[lane] * v124)
+				v130 := batches.impulses.Linear.Z[lane] + v129
+				v131 := float32(batches.axisLevers.a.X[lane] * v124)
+				v132 := v107 + v131
+				v133 := float32(batches.axisLevers.a.Y[lane] * v124)
+				v134 := v108 + v133
+				v135 := float32(batches.axisLevers.a.Z[lane] * v124)
+				v136 := v109 + v135
+				v137 := float32(batches.axisLevers.b.X[lane] * v124)
+				v138 := v119 + v137
+				v139 := float32(batches.axisLevers.b.Y[lane] * v124)
+				v140 := v120 + v139
+				v141 := float32(batches.axisLevers.b.Z[lane] * v124)
+				v142 := v121 + v141
+				v143 := v126
+				v144 := v128
+				v145 := v130
+				v146 := v132
+				v147 := v134
+				v148 := v136
+				v149 := v138
+				v150 := v140
+				v151 := v142
 				v153 = v143
 				v154 = v144
 				v155 = v145
+				v156 = v146
+				v157 = v147
+				v158 = v148
+				v159 = v149
+				v160 = v150
+				v161 = v151
 			}
-			v176 := v150
-			v177 := v151
-			v178 := v152
-			v179 := v153
-			v180 := v154
-			v181 := v155
+			v182 := v156
+			v183 := v157
+			v184 := v158
+			v185 := v159
+			v186 := v160
+			v187 := v161
 			if lanes.swing > 0 {
-				v157 := float32(batches.coneLevers.a.X[lane] * batches.impulses.Swing[lane])
-				v158 := v150 + v157
-				v159 := float32(batches.coneLevers.a.Y[lane] * batches.impulses.Swing[lane])
-				v160 := v151 + v159
-				v161 := float32(batches.coneLevers.a.Z[lane] * batches.impulses.Swing[lane])
-				v162 := v152 + v161
-				v163 := float32(batches.coneLevers.b.X[lane] * batches.impulses.Swing[lane])
-				v164 := v153 + v163
-				v165 := float32(batches.coneLevers.b.Y[lane] * batches.impulses.Swing[lane])
-				v166 := v154 + v165
-				v167 := float32(batches.coneLevers.b.Z[lane] * batches.impulses.Swing[lane])
-				v168 := v155 + v167
-				v169 := v158
-				v170 := v160
-				v171 := v162
-				v172 := v164
-				v173 := v166
-				v174 := v168
-				v176 = v169
-				v177 = v170
-				v178 = v171
-				v179 = v172
-				v180 = v173
-				v181 = v174
+				v163 := float32(batches.coneLevers.a.X[lane] * batches.impulses.Swing[lane])
+				v164 := v156 + v163
+				v165 := float32(batches.coneLevers.a.Y[lane] * batches.impulses.Swing[lane])
+				v166 := v157 + v165
+				v167 := float32(batches.coneLevers.a.Z[lane] * batches.impulses.Swing[lane])
+				v168 := v158 + v167
+				v169 := float32(batches.coneLevers.b.X[lane] * batches.impulses.Swing[lane])
+				v170 := v159 + v169
+				v171 := float32(batches.coneLevers.b.Y[lane] * batches.impulses.Swing[lane])
+				v172 := v160 + v171
+				v173 := float32(batches.coneLevers.b.Z[lane] * batches.impulses.Swing[lane])
+				v174 := v161 + v173
+				v175 := v164
+				v176 := v166
+				v177 := v168
+				v178 := v170
+				v179 := v172
+				v180 := v174
+				v182 = v175
+				v183 = v176
+				v184 = v177
+				v185 = v178
+				v186 = v179
+				v187 = v180
 			}
-			batches.pending.impulse.X[lane] = v147
-			batches.pending.impulse.Y[lane] = v148
-			batches.pending.impulse.Z[lane] = v149
-			batches.pending.aboutA.X[lane] = v176
-			batches.pending.aboutA.Y[lane] = v177
-			batches.pending.aboutA.Z[lane] = v178
-			batches.pending.aboutB.X[lane] = v179
-			batches.pending.aboutB.Y[lane] = v180
-			batches.pending.aboutB.Z[lane] = v181
+			batches.pending.impulse.X[lane] = v153
+			batches.pending.impulse.Y[lane] = v154
+			batches.pending.impulse.Z[lane] = v155
+			batches.pending.aboutA.X[lane] = v182
+			batches.pending.aboutA.Y[lane] = v183
+			batches.pending.aboutA.Z[lane] = v184
+			batches.pending.aboutB.X[lane] = v185
+			batches.pending.aboutB.Y[lane] = v186
+			batches.pending.aboutB.Z[lane] = v187
 			row1 := &shifts[lanes.a[lane]]
-			v200 := row1.Move.X
-			v201 := row1.Move.Y
-			v202 := row1.Move.Z
-			v203 := row1.Rotation.X
-			v204 := row1.Rotation.Y
-			v205 := row1.Rotation.Z
-			v206 := row1.Rotation.W
+			v206 := row1.Move.X
+			v207 := row1.Move.Y
+			v208 := row1.Move.Z
+			v209 := row1.Rotation.X
+			v210 := row1.Rotation.Y
+			v211 := row1.Rotation.Z
+			v212 := row1.Rotation.W
 			row2 := &shifts[lanes.b[lane]]
-			v207 := row2.Move.X
-			v208 := row2.Move.Y
-			v209 := row2.Move.Z
-			v210 := row2.Rotation.X
-			v211 := row2.Rotation.Y
-			v212 := row2.Rotation.Z
-			v213 := row2.Rotation.W
-			v214 := float32(v204 * batches.setup.ArmA.Z[lane])
-			v215 := float32(v205 * batches.setup.ArmA.Y[lane])
-			v216 := v214 - v215
-			v217 := float32(v205 * batches.setup.ArmA.X[lane])
-			v218 := float32(v203 * batches.setup.ArmA.Z[lane])
-			v219 := v217 - v218
-			v220 := float32(v203 * batches.setup.ArmA.Y[lane])
-			v221 := float32(v204 * batches.setup.ArmA.X[lane])
+			v213 := row2.Move.X
+			v214 := row2.Move.Y
+			v215 := row2.Move.Z
+			v216 := row2.Rotation.X
+			v217 := row2.Rotation.Y
+			v218 := row2.Rotation.Z
+			v219 := row2.Rotation.W
+			v220 := float32(v210 * batches.setup.ArmA.Z[lane])
+			v221 := float32(v211 * batches.setup.ArmA.Y[lane])
 			v222 := v220 - v221
-			v223 := float32(batches.setup.ArmA.X[lane] * v206)
-			v224 := v216 + v223
-			v225 := float32(batches.setup.ArmA.Y[lane] * v206)
-			v226 := v219 + v225
-			v227 := float32(batches.setup.ArmA.Z[lane] * v206)
-			v228 := v222 + v227
-			v229 := float32(v204 * v228)
-			v230 := float32(v205 * v226)
-			v231 := v229 - v230
-			v232 := float32(v205 * v224)
-			v233 := float32(v203 * v228)
-			v234 := v232 - v233
-			v235 := float32(v203 * v226)
-			v236 := float32(v204 * v224)
+			v223 := float32(v211 * batches.setup.ArmA.X[lane])
+			v224 := float32(v209 * batches.setup.ArmA.Z[lane])
+			v225 := v223 - v224
+			v226 := float32(v209 * batches.setup.ArmA.Y[lane])
+			v227 := float32(v210 * batches.setup.ArmA.X[lane])
+			v228 := v226 - v227
+			v229 := float32(batches.setup.ArmA.X[lane] * v212)
+			v230 := v222 + v229
+			v231 := float32(batches.setup.ArmA.Y[lane] * v212)
+			v232 := v225 + v231
+			v233 := float32(batches.setup.ArmA.Z[lane] * v212)
+			v234 := v228 + v233
+			v235 := float32(v210 * v234)
+			v236 := float32(v211 * v232)
 			v237 := v235 - v236
-			v239 := float32(v231 * float32(2))
-			v240 := batches.setup.ArmA.X[lane] + v239
-			v241 := float32(v234 * float32(2))
-			v242 := batches.setup.ArmA.Y[lane] + v241
-			v243 := float32(v237 * float32(2))
-			v244 := batches.setup.ArmA.Z[lane] + v243
-			batches.armA.X[lane] = v240
-			batches.armA.Y[lane] = v242
-			batches.armA.Z[lane] = v244
-			v251 := float32(v211 * batches.setup.ArmB.Z[lane])
-			v252 := float32(v212 * batches.setup.ArmB.Y[lane])
-			v253 := v251 - v252
-			v254 := float32(v212 * batches.setup.ArmB.X[lane])
-			v255 := float32(v210 * batches.setup.ArmB.Z[lane])
-			v256 := v254 - v255
-			v257 := float32(v210 * batches.setup.ArmB.Y[lane])
-			v258 := float32(v211 * batches.setup.ArmB.X[lane])
+			v238 := float32(v211 * v230)
+			v239 := float32(v209 * v234)
+			v240 := v238 - v239
+			v241 := float32(v209 * v232)
+			v242 := float32(v210 * v230)
+			v243 := v241 - v242
+			v245 := float32(v237 * float32(2))
+			v246 := batches.setup.ArmA.X[lane] + v245
+			v247 := float32(v240 * float32(2))
+			v248 := batches.setup.ArmA.Y[lane] + v247
+			v249 := float32(v243 * float32(2))
+			v250 := batches.setup.ArmA.Z[lane] + v249
+			batches.armA.X[lane] = v246
+			batches.armA.Y[lane] = v248
+			batches.armA.Z[lane] = v250
+			v257 := float32(v217 * batches.setup.ArmB.Z[lane])
+			v258 := float32(v218 * batches.setup.ArmB.Y[lane])
 			v259 := v257 - v258
-			v260 := float32(batches.setup.ArmB.X[lane] * v213)
-			v261 := v253 + v260
-			v262 := float32(batches.setup.ArmB.Y[lane] * v213)
-			v263 := v256 + v262
-			v264 := float32(batches.setup.ArmB.Z[lane] * v213)
-			v265 := v259 + v264
-			v266 := float32(v211 * v265)
-			v267 := float32(v212 * v263)
-			v268 := v266 - v267
-			v269 := float32(v212 * v261)
-			v270 := float32(v210 * v265)
-			v271 := v269 - v270
-			v272 := float32(v210 * v263)
-			v273 := float32(v211 * v261)
+			v260 := float32(v218 * batches.setup.ArmB.X[lane])
+			v261 := float32(v216 * batches.setup.ArmB.Z[lane])
+			v262 := v260 - v261
+			v263 := float32(v216 * batches.setup.ArmB.Y[lane])
+			v264 := float32(v217 * batches.setup.ArmB.X[lane])
+			v265 := v263 - v264
+			v266 := float32(batches.setup.ArmB.X[lane] * v219)
+			v267 := v259 + v266
+			v268 := float32(batches.setup.ArmB.Y[lane] * v219)
+			v269 := v262 + v268
+			v270 := float32(batches.setup.ArmB.Z[lane] * v219)
+			v271 := v265 + v270
+			v272 := float32(v217 * v271)
+			v273 := float32(v218 * v269)
 			v274 := v272 - v273
-			v275 := float32(v268 * float32(2))
-			v276 := batches.setup.ArmB.X[lane] + v275
-			v277 := float32(v271 * float32(2))
-			v278 := batches.setup.ArmB.Y[lane] + v277
-			v279 := float32(v274 * float32(2))
-			v280 := batches.setup.ArmB.Z[lane] + v279
-			batches.armB.X[lane] = v276
-			batches.armB.Y[lane] = v278
-			batches.armB.Z[lane] = v280
-			v287 := v207 - v200
-			v288 := v208 - v201
-			v289 := v209 - v202
-			v290 := batches.setup.Gap.X[lane] + v287
-			v291 := batches.setup.Gap.Y[lane] + v288
-			v292 := batches.setup.Gap.Z[lane] + v289
-			v293 := batches.armB.X[lane] - batches.setup.ArmB.X[lane]
-			v294 := batches.armB.Y[lane] - batches.setup.ArmB.Y[lane]
-			v295 := batches.armB.Z[lane] - batches.setup.ArmB.Z[lane]
-			v296 := v290 + v293
-			v297 := v291 + v294
-			v298 := v292 + v295
-			v299 := batches.armA.X[lane] - batches.setup.ArmA.X[lane]
-			v300 := batches.armA.Y[lane] - batches.setup.ArmA.Y[lane]
-			v301 := batches.armA.Z[lane] - batches.setup.ArmA.Z[lane]
-			v302 := v296 - v299
-			v303 := v297 - v300
-			v304 := v298 - v301
-			batches.gap.X[lane] = v302
-			batches.gap.Y[lane] = v303
-			batches.gap.Z[lane] = v304
-			v1009[lane] = float32(0)
-			v1010[lane] = float32(0)
-			v1011[lane] = float32(0)
+			v275 := float32(v218 * v267)
+			v276 := float32(v216 * v271)
+			v277 := v275 - v276
+			v278 := float32(v216 * v269)
+			v279 := float32(v217 * v267)
+			v280 := v278 - v279
+			v281 := float32(v274 * float32(2))
+			v282 := batches.setup.ArmB.X[lane] + v281
+			v283 := float32(v277 * float32(2))
+			v284 := batches.setup.ArmB.Y[lane] + v283
+			v285 := float32(v280 * float32(2))
+			v286 := batches.setup.ArmB.Z[lane] + v285
+			batches.armB.X[lane] = v282
+			batches.armB.Y[lane] = v284
+			batches.armB.Z[lane] = v286
+			v293 := v213 - v206
+			v294 := v214 - v207
+			v295 := v215 - v208
+			v296 := batches.setup.Gap.X[lane] + v293
+			v297 := batches.setup.Gap.Y[lane] + v294
+			v298 := batches.setup.Gap.Z[lane] + v295
+			v299 := batches.armB.X[lane] - batches.setup.ArmB.X[lane]
+			v300 := batches.armB.Y[lane] - batches.setup.ArmB.Y[lane]
+			v301 := batches.armB.Z[lane] - batches.setup.ArmB.Z[lane]
+			v302 := v296 + v299
+			v303 := v297 + v300
+			v304 := v298 + v301
+			v305 := batches.armA.X[lane] - batches.setup.ArmA.X[lane]
+			v306 := batches.armA.Y[lane] - batches.setup.ArmA.Y[lane]
+			v307 := batches.armA.Z[lane] - batches.setup.ArmA.Z[lane]
+			v308 := v302 - v305
+			v309 := v303 - v306
+			v310 := v304 - v307
+			batches.gap.X[lane] = v308
+			batches.gap.Y[lane] = v309
+			batches.gap.Z[lane] = v310
+			v1015[lane] = float32(0)
+			v1016[lane] = float32(0)
+			v1017[lane] = float32(0)
 			if lanes.framed > 0 {
-				v312 := float32(batches.gap.X[lane] * batches.setup.Slides[lane])
-				v313 := batches.armA.X[lane] + v312
-				v314 := float32(batches.gap.Y[lane] * batches.setup.Slides[lane])
-				v315 := batches.armA.Y[lane] + v314
-				v316 := float32(batches.gap.Z[lane] * batches.setup.Slides[lane])
-				v317 := batches.armA.Z[lane] + v316
-				batches.armA.X[lane] = v313
-				batches.armA.Y[lane] = v315
-				batches.armA.Z[lane] = v317
-				v324 := float32(v204 * batches.setup.FrameA.Z[lane])
-				v325 := float32(v205 * batches.setup.FrameA.Y[lane])
-				v326 := v324 - v325
-				v327 := float32(v205 * batches.setup.FrameA.X[lane])
-				v328 := float32(v203 * batches.setup.FrameA.Z[lane])
-				v329 := v327 - v328
-				v330 := float32(v203 * batches.setup.FrameA.Y[lane])
-				v331 := float32(v204 * batches.setup.FrameA.X[lane])
+				v318 := float32(batches.gap.X[lane] * batches.setup.Slides[lane])
+				v319 := batches.armA.X[lane] + v318
+				v320 := float32(batches.gap.Y[lane] * batches.setup.Slides[lane])
+				v321 := batches.armA.Y[lane] + v320
+				v322 := float32(batches.gap.Z[lane] * batches.setup.Slides[lane])
+				v323 := batches.armA.Z[lane] + v322
+				batches.armA.X[lane] = v319
+				batches.armA.Y[lane] = v321
+				batches.armA.Z[lane] = v323
+				v330 := float32(v210 * batches.setup.FrameA.Z[lane])
+				v331 := float32(v211 * batches.setup.FrameA.Y[lane])
 				v332 := v330 - v331
-				v333 := float32(batches.setup.FrameA.X[lane] * v206)
-				v334 := v326 + v333
-				v335 := float32(batches.setup.FrameA.Y[lane] * v206)
-				v336 := v329 + v335
-				v337 := float32(batches.setup.FrameA.Z[lane] * v206)
-				v338 := v332 + v337
-				v339 := float32(v203 * batches.setup.FrameA.W[lane])
-				v340 := v334 + v339
-				v341 := float32(v204 * batches.setup.FrameA.W[lane])
-				v342 := v336 + v341
-				v343 := float32(v205 * batches.setup.FrameA.W[lane])
+				v333 := float32(v211 * batches.setup.FrameA.X[lane])
+				v334 := float32(v209 * batches.setup.FrameA.Z[lane])
+				v335 := v333 - v334
+				v336 := float32(v209 * batches.setup.FrameA.Y[lane])
+				v337 := float32(v210 * batches.setup.FrameA.X[lane])
+				v338 := v336 - v337
+				v339 := float32(batches.setup.FrameA.X[lane] * v212)
+				v340 := v332 + v339
+				v341 := float32(batches.setup.FrameA.Y[lane] * v212)
+				v342 := v335 + v341
+				v343 := float32(batches.setup.FrameA.Z[lane] * v212)
 				v344 := v338 + v343
-				v345 := float32(v206 * batches.setup.FrameA.W[lane])
-				v346 := float32(v203 * batches.setup.FrameA.X[lane])
-				v347 := float32(v204 * batches.setup.FrameA.Y[lane])
-				v348 := v346 + v347
-				v349 := float32(v205 * batches.setup.FrameA.Z[lane])
-				v350 := v348 + v349
-				v351 := v345 - v350
-				v352 := float32(v211 * batches.setup.FrameB.Z[lane])
-				v353 := float32(v212 * batches.setup.FrameB.Y[lane])
-				v354 := v352 - v353
-				v355 := float32(v212 * batches.setup.FrameB.X[lane])
-				v356 := float32(v210 * batches.setup.FrameB.Z[lane])
-				v357 := v355 - v356
-				v358 := float32(v210 * batches.setup.FrameB.Y[lane])
-				v359 := float32(v211 * batches.setup.FrameB.X[lane])
+				v345 := float32(v209 * batches.setup.FrameA.W[lane])
+				v346 := v340 + v345
+				v347 := float32(v210 * batches.setup.FrameA.W[lane])
+				v348 := v342 + v347
+				v349 := float32(v211 * batches.setup.FrameA.W[lane])
+				v350 := v344 + v349
+				v351 := float32(v212 * batches.setup.FrameA.W[lane])
+				v352 := float32(v209 * batches.setup.FrameA.X[lane])
+				v353 := float32(v210 * batches.setup.FrameA.Y[lane])
+				v354 := v352 + v353
+				v355 := float32(v211 * batches.setup.FrameA.Z[lane])
+				v356 := v354 + v355
+				v357 := v351 - v356
+				v358 := float32(v217 * batches.setup.FrameB.Z[lane])
+				v359 := float32(v218 * batches.setup.FrameB.Y[lane])
 				v360 := v358 - v359
-				v361 := float32(batches.setup.FrameB.X[lane] * v213)
-				v362 := v354 + v361
-				v363 := float32(batches.setup.FrameB.Y[lane] * v213)
-				v364 := v357 + v363
-				v365 := float32(batches.setup.FrameB.Z[lane] * v213)
-				v366 := v360 + v365
-				v367 := float32(v210 * batches.setup.FrameB.W[lane])
-				v368 := v362 + v367
-				v369 := float32(v211 * batches.setup.FrameB.W[lane])
-				v370 := v364 + v369
-				v371 := float32(v212 * batches.setup.FrameB.W[lane])
+				v361 := float32(v218 * batches.setup.FrameB.X[lane])
+				v362 := float32(v216 * batches.setup.FrameB.Z[lane])
+				v363 := v361 - v362
+				v364 := float32(v216 * batches.setup.FrameB.Y[lane])
+				v365 := float32(v217 * batches.setup.FrameB.X[lane])
+				v366 := v364 - v365
+				v367 := float32(batches.setup.FrameB.X[lane] * v219)
+				v368 := v360 + v367
+				v369 := float32(batches.setup.FrameB.Y[lane] * v219)
+				v370 := v363 + v369
+				v371 := float32(batches.setup.FrameB.Z[lane] * v219)
 				v372 := v366 + v371
-				v373 := float32(v213 * batches.setup.FrameB.W[lane])
-				v374 := float32(v210 * batches.setup.FrameB.X[lane])
-				v375 := float32(v211 * batches.setup.FrameB.Y[lane])
-				v376 := v374 + v375
-				v377 := float32(v212 * batches.setup.FrameB.Z[lane])
-				v378 := v376 + v377
-				v379 := v373 - v378
-				v380 := float32(v342 * v342)
-				v381 := float32(v344 * v344)
+				v373 := float32(v216 * batches.setup.FrameB.W[lane])
+				v374 := v368 + v373
+				v375 := float32(v217 * batches.setup.FrameB.W[lane])
+				v376 := v370 + v375
+				v377 := float32(v218 * batches.setup.FrameB.W[lane])
+				v378 := v372 + v377
+				v379 := float32(v219 * batches.setup.FrameB.W[lane])
+				v380 := float32(v216 * batches.setup.FrameB.X[lane])
+				v381 := float32(v217 * batches.setup.FrameB.Y[lane])
 				v382 := v380 + v381
-				v383 := float32(v340 * v342)
-				v384 := float32(v351 * v344)
-				v385 := v383 + v384
-				v386 := float32(v340 * v344)
-				v387 := float32(v351 * v342)
-				v388 := v386 - v387
-				v389 := v382 + v382
-				v391 := float32(1) - v389
-				v392 := v385 + v385
-				v393 := v388 + v388
-				v394 := float32(v370 * v370)
-				v395 := float32(v372 * v372)
-				v396 := v394 + v395
-				v397 := float32(v368 * v370)
-				v398 := float32(v379 * v372)
-				v399 := v397 + v398
-				v400 := float32(v368 * v372)
-				v401 := float32(v379 * v370)
-				v402 := v400 - v401
-				v403 := v396 + v396
-				v404 := float32(1) - v403
-				v405 := v399 + v399
-				v406 := v402 + v402
-				v407 := float32(v391 * batches.setup.Slides[lane])
-				v408 := float32(v392 * batches.setup.Slides[lane])
-				v409 := float32(v393 * batches.setup.Slides[lane])
+				v383 := float32(v218 * batches.setup.FrameB.Z[lane])
+				v384 := v382 + v383
+				v385 := v379 - v384
+				v386 := float32(v348 * v348)
+				v387 := float32(v350 * v350)
+				v388 := v386 + v387
+				v389 := float32(v346 * v348)
+				v390 := float32(v357 * v350)
+				v391 := v389 + v390
+				v392 := float32(v346 * v350)
+				v393 := float32(v357 * v348)
+				v394 := v392 - v393
+				v395 := v388 + v388
+				v397 := float32(1) - v395
+				v398 := v391 + v391
+				v399 := v394 + v394
+				v400 := float32(v376 * v376)
+				v401 := float32(v378 * v378)
+				v402 := v400 + v401
+				v403 := float32(v374 * v376)
+				v404 := float32(v385 * v378)
+				v405 := v403 + v404
+				v406 := float32(v374 * v378)
+				v407 := float32(v385 * v376)
+				v408 := v406 - v407
+				v409 := v402 + v402
+				v410 := float32(1) - v409
+				v411 := v405 + v405
+				v412 := v408 + v408
+				v413 := float32(v397 * batches.setup.Slides[lane])
+				v414 := float32(v398 * batches.setup.Slides[lane])
+				v415 := float32(v399 * batches.setup.Slides[lane])
 				if lanes.angular > 0 {
-					v411 := float32(v204 * batches.setup.Goal.Z[lane])
-					v412 := float32(v205 * batches.setup.Goal.Y[lane])
-					v413 := v411 - v412
-					v414 := float32(v205 * batches.setup.Goal.X[lane])
-					v415 := float32(v203 * batches.setup.Goal.Z[lane])
-					v416 := v414 - v415
-					v417 := float32(v203 * batches.setup.Goal.Y[lane])
-					v418 := float32(v204 * batches.setup.Goal.X[lane])
+					v417 := float32(v210 * batches.setup.Goal.Z[lane])
+					v418 := float32(v211 * batches.setup.Goal.Y[lane])
 					v419 := v417 - v418
-					v420 := float32(batches.setup.Goal.X[lane] * v206)
-					v421 := v413 + v420
-					v422 := float32(batches.setup.Goal.Y[lane] * v206)
-					v423 := v416 + v422
-					v424 := float32(batches.setup.Goal.Z[lane] * v206)
-					v425 := v419 + v424
-					v426 := float32(v203 * batches.setup.Goal.W[lane])
-					v427 := v421 + v426
-					v428 := float32(v204 * batches.setup.Goal.W[lane])
-					v429 := v423 + v428
-					v430 := float32(v205 * batches.setup.Goal.W[lane])
+					v420 := float32(v211 * batches.setup.Goal.X[lane])
+					v421 := float32(v209 * batches.setup.Goal.Z[lane])
+					v422 := v420 - v421
+					v423 := float32(v209 * batches.setup.Goal.Y[lane])
+					v424 := float32(v210 * batches.setup.Goal.X[lane])
+					v425 := v423 - v424
+					v426 := float32(batches.setup.Goal.X[lane] * v212)
+					v427 := v419 + v426
+					v428 := float32(batches.setup.Goal.Y[lane] * v212)
+					v429 := v422 + v428
+					v430 := float32(batches.setup.Goal.Z[lane] * v212)
 					v431 := v425 + v430
-					v432 := float32(v206 * batches.setup.Goal.W[lane])
-					v433 := float32(v203 * batches.setup.Goal.X[lane])
-					v434 := float32(v204 * batches.setup.Goal.Y[lane])
-					v435 := v433 + v434
-					v436 := float32(v205 * batches.setup.Goal.Z[lane])
-					v437 := v435 + v436
-					v438 := v432 - v437
-					v439 := -v427
-					v440 := -v429
-					v441 := -v431
-					v442 := float32(v370 * v441)
-					v443 := float32(v372 * v440)
-					v444 := v442 - v443
-					v445 := float32(v372 * v439)
-					v446 := float32(v368 * v441)
-					v447 := v445 - v446
-					v448 := float32(v368 * v440)
-					v449 := float32(v370 * v439)
+					v432 := float32(v209 * batches.setup.Goal.W[lane])
+					v433 := v427 + v432
+					v434 := float32(v210 * batches.setup.Goal.W[lane])
+					v435 := v429 + v434
+					v436 := float32(v211 * batches.setup.Goal.W[lane])
+					v437 := v431 + v436
+					v438 := float32(v212 * batches.setup.Goal.W[lane])
+					v439 := float32(v209 * batches.setup.Goal.X[lane])
+					v440 := float32(v210 * batches.setup.Goal.Y[lane])
+					v441 := v439 + v440
+					v442 := float32(v211 * batches.setup.Goal.Z[lane])
+					v443 := v441 + v442
+					v444 := v438 - v443
+					v445 := -v433
+					v446 := -v435
+					v447 := -v437
+					v448 := float32(v376 * v447)
+					v449 := float32(v378 * v446)
 					v450 := v448 - v449
-					v451 := float32(v439 * v379)
-					v452 := v444 + v451
-					v453 := float32(v440 * v379)
-					v454 := v447 + v453
-					v455 := float32(v441 * v379)
-					v456 := v450 + v455
-					v457 := float32(v368 * v438)
-					v458 := v452 + v457
-					v459 := float32(v370 * v438)
-					v460 := v454 + v459
-					v461 := float32(v372 * v438)
+					v451 := float32(v378 * v445)
+					v452 := float32(v374 * v447)
+					v453 := v451 - v452
+					v454 := float32(v374 * v446)
+					v455 := float32(v376 * v445)
+					v456 := v454 - v455
+					v457 := float32(v445 * v385)
+					v458 := v450 + v457
+					v459 := float32(v446 * v385)
+					v460 := v453 + v459
+					v461 := float32(v447 * v385)
 					v462 := v456 + v461
-					v463 := float32(v379 * v438)
-					v464 := float32(v368 * v439)
-					v465 := float32(v370 * v440)
-					v466 := v464 + v465
-					v467 := float32(v372 * v441)
-					v468 := v466 + v467
-					v469 := v463 - v468
-					v471 := v469 < float32(0)
-					v473 := float32(2)
-					if v471 {
-						v473 = float32(-2)
+					v463 := float32(v374 * v444)
+					v464 := v458 + v463
+					v465 := float32(v376 * v444)
+					v466 := v460 + v465
+					v467 := float32(v378 * v444)
+					v468 := v462 + v467
+					v469 := float32(v385 * v444)
+					v470 := float32(v374 * v445)
+					v471 := float32(v376 * v446)
+					v472 := v470 + v471
+					v473 := float32(v378 * v447)
+					v474 := v472 + v473
+					v475 := v469 - v474
+					v477 := v475 < float32(0)
+					v479 := float32(2)
+					if v477 {
+						v479 = float32(-2)
 					}
-					v474 := float32(v458 * v473)
-					v475 := float32(v460 * v473)
-					v476 := float32(v462 * v473)
-					v477 := batches.setup.Hinged[lane] > float32(0)
-					v478 := float32(v392 * v406)
-					v479 := float32(v393 * v405)
-					v480 := v478 - v479
-					v481 := float32(v393 * v404)
-					v482 := float32(v391 * v406)
-					v483 := v481 - v482
-					v484 := float32(v391 * v405)
-					v485 := float32(v392 * v404)
+					v480 := float32(v464 * v479)
+					v481 := float32(v466 * v479)
+					v482 := float32(v468 * v479)
+					v483 := batches.setup.Hinged[lane] > float32(0)
+					v484 := float32(v398 * v412)
+					v485 := float32(v399 * v411)
 					v486 := v484 - v485
-					v487 := v474
-					if v477 {
-						v487 = v480
+					v487 := float32(v399 * v410)
+					v488 := float32(v397 * v412)
+					v489 := v487 - v488
+					v490 := float32(v397 * v411)
+					v491 := float32(v398 * v410)
+					v492 := v490 - v491
+					v493 := v480
+					if v483 {
+						v493 = v486
 					}
-					v488 := v475
-					if v477 {
-						v488 = v483
+					v494 := v481
+					if v483 {
+						v494 = v489
 					}
-					v489 := v476
-					if v477 {
-						v489 = v486
+					v495 := v482
+					if v483 {
+						v495 = v492
 					}
-					batches.turn.X[lane] = v487
-					batches.turn.Y[lane] = v488
-					batches.turn.Z[lane] = v489
-					v493 := float32(v391 * batches.setup.Hinged[lane])
-					v494 := float32(v392 * batches.setup.Hinged[lane])
-					v495 := float32(v393 * batches.setup.Hinged[lane])
-					v496 := batches.a.inverseInertia.XX[lane] + batches.b.inverseInertia.XX[lane]
-					v497 := batches.a.inverseInertia.XY[lane] + batches.b.inverseInertia.XY[lane]
-					v498 := batches.a.inverseInertia.XZ[lane] + batches.b.inverseInertia.XZ[lane]
-					v499 := batches.a.inverseInertia.YY[lane] + batches.b.inverseInertia.YY[lane]
-					v500 := batches.a.inverseInertia.YZ[lane] + batches.b.inverseInertia.YZ[lane]
-					v501 := batches.a.inverseInertia.ZZ[lane] + batches.b.inverseInertia.ZZ[lane]
-					v502 := v496 + v499
-					v503 := v502 + v501
-					v505 := float32(v503 * float32(2e-06))
-					v506 := batches.angular.Give[lane] + v505
-					v507 := v496 + v506
-					v508 := float32(float32(1) / v507)
-					v509 := v507 > float32(0)
-					v510 := float32(0)
-					if v509 {
-						v510 = v508
+					batches.turn.X[lane] = v493
+					batches.turn.Y[lane] = v494
+					batches.turn.Z[lane] = v495
+					v499 := float32(v397 * batches.setup.Hinged[lane])
+					v500 := float32(v398 * batches.setup.Hinged[lane])
+					v501 := float32(v399 * batches.setup.Hinged[lane])
+					v502 := batches.a.inverseInertia.XX[lane] + batches.b.inverseInertia.XX[lane]
+					v503 := batches.a.inverseInertia.XY[lane] + batches.b.inverseInertia.XY[lane]
+					v504 := batches.a.inverseInertia.XZ[lane] + batches.b.inverseInertia.XZ[lane]
+					v505 := batches.a.inverseInertia.YY[lane] + batches.b.inverseInertia.YY[lane]
+					v506 := batches.a.inverseInertia.YZ[lane] + batches.b.inverseInertia.YZ[lane]
+					v507 := batches.a.inverseInertia.ZZ[lane] + batches.b.inverseInertia.ZZ[lane]
+					v508 := v502 + v505
+					v509 := v508 + v507
+					v511 := float32(v509 * float32(2e-06))
+					v512 := batches.angular.Give[lane] + v511
+					v513 := v502 + v512
+					v514 := float32(float32(1) / v513)
+					v515 := v513 > float32(0)
+					v516 := float32(0)
+					if v515 {
+						v516 = v514
 					}
-					v511 := float32(v497 * v510)
-					v512 := float32(v498 * v510)
-					v513 := v499 + v506
-					v514 := float32(v511 * v497)
-					v515 := v513 - v514
-					v516 := float32(float32(1) / v515)
-					v517 := v515 > float32(0)
-					v518 := float32(0)
-					if v517 {
-						v518 = v516
+					v517 := float32(v503 * v516)
+					v518 := float32(v504 * v516)
+					v519 := v505 + v512
+					v520 := float32(v517 * v503)
+					v521 := v519 - v520
+					v522 := float32(float32(1) / v521)
+					v523 := v521 > float32(0)
+					v524 := float32(0)
+					if v523 {
+						v524 = v522
 					}
-					v519 := float32(v512 * v497)
-					v520 := v500 - v519
-					v521 := float32(v520 * v518)
-					v522 := v501 + v506
-					v523 := float32(v512 * v498)
-					v524 := v522 - v523
-					v525 := float32(v521 * v520)
-					v526 := v524 - v525
-					v527 := float32(float32(1) / v526)
-					v528 := v526 > float32(0)
-					v529 := float32(0)
-					if v528 {
-						v529 = v527
+					v525 := float32(v518 * v503)
+					v526 := v506 - v525
+					v527 := float32(v526 * v524)
+					v528 := v507 + v512
+					v529 := float32(v518 * v504)
+					v530 := v528 - v529
+					v531 := float32(v527 * v526)
+					v532 := v530 - v531
+					v533 := float32(float32(1) / v532)
+					v534 := v532 > float32(0)
+					v535 := float32(0)
+					if v534 {
+						v535 = v533
 					}
-					v530 := float32(v511 * v521)
-					v531 := v530 - v512
-					v532 := float32(v511 * v511)
-					v533 := float32(v532 * v518)
-					v534 := v510 + v533
-					v535 := float32(v531 * v531)
-					v536 := float32(v535 * v529)
-					v537 := v534 + v536
-					v538 := float32(v511 * v518)
-					v539 := float32(v531 * v521)
-					v540 := float32(v539 * v529)
-					v541 := v538 + v540
-					v542 := -v541
-					v543 := float32(v531 * v529)
-					v544 := float32(v521 * v521)
-					v545 := float32(v544 * v529)
-					v546 := v518 + v545
-					v547 := float32(v521 * v529)
+					v536 := float32(v517 * v527)
+					v537 := v536 - v518
+					v538 := float32(v517 * v517)
+					v539 := float32(v538 * v524)
+					v540 := v516 + v539
+					v541 := float32(v537 * v537)
+					v542 := float32(v541 * v535)
+					v543 := v540 + v542
+					v544 := float32(v517 * v524)
+					v545 := float32(v537 * v527)
+					v546 := float32(v545 * v535)
+					v547 := v544 + v546
 					v548 := -v547
-					v549 := float32(v537 * v493)
-					v550 := float32(v542 * v494)
-					v551 := v549 + v550
-					v552 := float32(v543 * v495)
-					v553 := v551 + v552
-					v554 := float32(v542 * v493)
-					v555 := float32(v546 * v494)
-					v556 := v554 + v555
-					v557 := float32(v548 * v495)
-					v558 := v556 + v557
-					v559 := float32(v543 * v493)
-					v560 := float32(v548 * v494)
-					v561 := v559 + v560
-					v562 := float32(v529 * v495)
-					v563 := v561 + v562
-					v564 := float32(v553 * v493)
-					v565 := float32(v558 * v494)
-					v566 := v564 + v565
-					v567 := float32(v563 * v495)
-					v568 := v566 + v567
-					v569 := float32(float32(1) / v568)
-					v570 := v568 > float32(0)
-					v571 := float32(0)
-					if v570 {
-						v571 = v569
+					v549 := float32(v537 * v535)
+					v550 := float32(v527 * v527)
+					v551 := float32(v550 * v535)
+					v552 := v524 + v551
+					v553 := float32(v527 * v535)
+					v554 := -v553
+					v555 := float32(v543 * v499)
+					v556 := float32(v548 * v500)
+					v557 := v555 + v556
+					v558 := float32(v549 * v501)
+					v559 := v557 + v558
+					v560 := float32(v548 * v499)
+					v561 := float32(v552 * v500)
+					v562 := v560 + v561
+					v563 := float32(v554 * v501)
+					v564 := v562 + v563
+					v565 := float32(v549 * v499)
+					v566 := float32(v554 * v500)
+					v567 := v565 + v566
+					v568 := float32(v535 * v501)
+					v569 := v567 + v568
+					v570 := float32(v559 * v499)
+					v571 := float32(v564 * v500)
+					v572 := v570 + v571
+					v573 := float32(v569 * v501)
+					v574 := v572 + v573
+					v575 := float32(float32(1) / v574)
+					v576 := v574 > float32(0)
+					v577 := float32(0)
+					if v576 {
+						v577 = v575
 					}
-					v572 := float32(v553 * v571)
-					v573 := float32(v558 * v571)
-					v574 := float32(v563 * v571)
-					v575 := -v572
-					v576 := -v573
-					v577 := -v574
-					v578 := float32(v553 * v575)
-					v579 := float32(v553 * v576)
-					v580 := float32(v553 * v577)
-					v581 := float32(v558 * v576)
-					v582 := float32(v558 * v577)
-					v583 := float32(v563 * v577)
-					v584 := v537 + v578
-					v585 := v542 + v579
-					v586 := v543 + v580
-					v587 := v546 + v581
-					v588 := v548 + v582
-					v589 := v529 + v583
-					batches.angularMass.XX[lane] = v584
-					batches.angularMass.XY[lane] = v585
-					batches.angularMass.XZ[lane] = v586
-					batches.angularMass.YY[lane] = v587
-					batches.angularMass.YZ[lane] = v588
-					batches.angularMass.ZZ[lane] = v589
-					v602 := float32(v493 * batches.impulses.Angular.X[lane])
-					v603 := float32(v494 * batches.impulses.Angular.Y[lane])
-					v604 := v602 + v603
-					v605 := float32(v495 * batches.impulses.Angular.Z[lane])
-					v606 := v604 + v605
-					v607 := float32(v493 * v606)
-					v608 := batches.impulses.Angular.X[lane] - v607
-					v609 := float32(v494 * v606)
-					v610 := batches.impulses.Angular.Y[lane] - v609
-					v611 := float32(v495 * v606)
-					v612 := batches.impulses.Angular.Z[lane] - v611
-					batches.impulses.Angular.X[lane] = v608
-					batches.impulses.Angular.Y[lane] = v610
-					batches.impulses.Angular.Z[lane] = v612
+					v578 := float32(v559 * v577)
+					v579 := float32(v564 * v577)
+					v580 := float32(v569 * v577)
+					v581 := -v578
+					v582 := -v579
+					v583 := -v580
+					v584 := float32(v559 * v581)
+					v585 := float32(v559 * v582)
+					v586 := float32(v559 * v583)
+					v587 := float32(v564 * v582)
+					v588 := float32(v564 * v583)
+					v589 := float32(v569 * v583)
+					v590 := v543 + v584
+					v591 := v548 + v585
+					v592 := v549 + v586
+					v593 := v552 + v587
+					v594 := v554 + v588
+					v595 := v535 + v589
+					batches.angularMass.XX[lane] = v590
+					batches.angularMass.XY[lane] = v591
+					batches.angularMass.XZ[lane] = v592
+					batches.angularMass.YY[lane] = v593
+					batches.angularMass.YZ[lane] = v594
+					batches.angularMass.ZZ[lane] = v595
+					v608 := float32(v499 * batches.impulses.Angular.X[lane])
+					v609 := float32(v500 * batches.impulses.Angular.Y[lane])
+					v610 := v608 + v609
+					v611 := float32(v501 * batches.impulses.Angular.Z[lane])
+					v612 := v610 + v611
+					v613 := float32(v499 * v612)
+					v614 := batches.impulses.Angular.X[lane] - v613
+					v615 := float32(v500 * v612)
+					v616 := batches.impulses.Angular.Y[lane] - v615
+					v617 := float32(v501 * v612)
+					v618 := batches.impulses.Angular.Z[lane] - v617
+					batches.impulses.Angular.X[lane] = v614
+					batches.impulses.Angular.Y[lane] = v616
+					batches.impulses.Angular.Z[lane] = v618
 				}
-				v620 := -v340
-				v621 := -v342
-				v622 := -v344
-				v623 := float32(v621 * v372)
-				v624 := float32(v622 * v370)
-				v625 := v623 - v624
-				v626 := float32(v622 * v368)
-				v627 := float32(v620 * v372)
-				v628 := v626 - v627
-				v629 := float32(v620 * v370)
-				v630 := float32(v621 * v368)
+				v626 := -v346
+				v627 := -v348
+				v628 := -v350
+				v629 := float32(v627 * v378)
+				v630 := float32(v628 * v376)
 				v631 := v629 - v630
-				v632 := float32(v368 * v351)
-				v633 := v625 + v632
-				v634 := float32(v370 * v351)
-				v635 := v628 + v634
-				v636 := float32(v372 * v351)
-				v637 := v631 + v636
-				v638 := float32(v620 * v379)
-				v639 := v633 + v638
-				v640 := float32(v621 * v379)
-				v641 := v635 + v640
-				v642 := float32(v622 * v379)
+				v632 := float32(v628 * v374)
+				v633 := float32(v626 * v378)
+				v634 := v632 - v633
+				v635 := float32(v626 * v376)
+				v636 := float32(v627 * v374)
+				v637 := v635 - v636
+				v638 := float32(v374 * v357)
+				v639 := v631 + v638
+				v640 := float32(v376 * v357)
+				v641 := v634 + v640
+				v642 := float32(v378 * v357)
 				v643 := v637 + v642
-				v644 := float32(v351 * v379)
-				v645 := float32(v620 * v368)
-				v646 := float32(v621 * v370)
-				v647 := v645 + v646
-				v648 := float32(v622 * v372)
-				v649 := v647 + v648
-				v650 := v644 - v649
-				v651 := v650 < float32(0)
-				v652 := -v639
-				v653 := v639
-				if v651 {
-					v653 = v652
+				v644 := float32(v626 * v385)
+				v645 := v639 + v644
+				v646 := float32(v627 * v385)
+				v647 := v641 + v646
+				v648 := float32(v628 * v385)
+				v649 := v643 + v648
+				v650 := float32(v357 * v385)
+				v651 := float32(v626 * v374)
+				v652 := float32(v627 * v376)
+				v653 := v651 + v652
+				v654 := float32(v628 * v378)
+				v655 := v653 + v654
+				v656 := v650 - v655
+				v657 := v656 < float32(0)
+				v658 := -v645
+				v659 := v645
+				if v657 {
+					v659 = v658
 				}
-				v654 := math.Float32frombits(math.Float32bits(v650) &^ (1 << 31))
-				v655 := float32(v653 * v653)
-				v656 := float32(v654 * v654)
-				v657 := v655 + v656
-				v658 := float32(math.Sqrt(float64(v657)))
-				v659 := v658 + v654
-				v660 := float32(float32(1) / v659)
-				v662 := v659 > float32(1e-17)
-				v663 := float32(0)
-				if v662 {
-					v663 = v660
+				v660 := math.Float32frombits(math.Float32bits(v656) &^ (1 << 31))
+				v661 := float32(v659 * v659)
+				v662 := float32(v660 * v660)
+				v663 := v661 + v662
+				v664 := float32(math.Sqrt(float64(v663)))
+				v665 := v664 + v660
+				v666 := float32(float32(1) / v665)
+				v668 := v665 > float32(1e-17)
+				v669 := float32(0)
+				if v668 {
+					v669 = v666
 				}
-				v664 := float32(v653 * v663)
-				v665 := float32(v664 * v664)
-				v666 := v665 + float32(1)
-				v667 := float32(math.Sqrt(float64(v666)))
-				v668 := v667 + float32(1)
-				v669 := float32(v664 / v668)
-				v670 := float32(v669 * v669)
-				v671 := -v670
-				v673 := float32(float32(0.61538464) * v671)
-				v675 := v673 + float32(0.72727275)
-				v676 := float32(v675 * v671)
-				v678 := v676 + float32(0.8888889)
-				v679 := float32(v678 * v671)
-				v681 := v679 + float32(1.1428572)
-				v682 := float32(v681 * v671)
-				v684 := v682 + float32(1.6)
-				v685 := float32(v684 * v671)
-				v687 := v685 + float32(2.6666667)
-				v688 := float32(v687 * v671)
-				v690 := v688 + float32(8)
-				v691 := float32(v690 * v669)
-				v692 := float32(batches.gap.X[lane] * batches.gap.X[lane])
-				v693 := float32(batches.gap.Y[lane] * batches.gap.Y[lane])
-				v694 := v692 + v693
-				v695 := float32(batches.gap.Z[lane] * batches.gap.Z[lane])
-				v696 := v694 + v695
-				v697 := float32(math.Sqrt(float64(v696)))
-				v698 := batches.setup.Rod[lane] > float32(0)
-				v699 := batches.setup.Slides[lane] > float32(0)
-				v700 := batches.setup.Hinged[lane] > float32(0)
-				v702 := batches.setup.Swing[lane] < float32(6.2831855)
-				v703 := v700 || v702
-				v704 := float32(v391 * batches.gap.X[lane])
-				v705 := float32(v392 * batches.gap.Y[lane])
-				v706 := v704 + v705
-				v707 := float32(v393 * batches.gap.Z[lane])
-				v708 := v706 + v707
-				v709 := batches.position[lane] - v691
-				v711 := float32(v709 * float32(0.15915494))
-				v713 := v711 + float32(1.2582912e+07)
-				v714 := v713 - float32(1.2582912e+07)
-				v715 := float32(v714 * float32(6.2831855))
-				v716 := v691 + v715
-				v717 := batches.position[lane]
-				if v703 {
-					v717 = v716
+				v670 := float32(v659 * v669)
+				v671 := float32(v670 * v670)
+				v672 := v671 + float32(1)
+				v673 := float32(math.Sqrt(float64(v672)))
+				v674 := v673 + float32(1)
+				v675 := float32(v670 / v674)
+				v676 := float32(v675 * v675)
+				v677 := -v676
+				v679 := float32(float32(0.61538464) * v677)
+				v681 := v679 + float32(0.72727275)
+				v682 := float32(v681 * v677)
+				v684 := v682 + float32(0.8888889)
+				v685 := float32(v684 * v677)
+				v687 := v685 + float32(1.1428572)
+				v688 := float32(v687 * v677)
+				v690 := v688 + float32(1.6)
+				v691 := float32(v690 * v677)
+				v693 := v691 + float32(2.6666667)
+				v694 := float32(v693 * v677)
+				v696 := v694 + float32(8)
+				v697 := float32(v696 * v675)
+				v698 := float32(batches.gap.X[lane] * batches.gap.X[lane])
+				v699 := float32(batches.gap.Y[lane] * batches.gap.Y[lane])
+				v700 := v698 + v699
+				v701 := float32(batches.gap.Z[lane] * batches.gap.Z[lane])
+				v702 := v700 + v701
+				v703 := float32(math.Sqrt(float64(v702)))
+				v704 := batches.setup.Rod[lane] > float32(0)
+				v705 := batches.setup.Slides[lane] > float32(0)
+				v706 := batches.setup.Hinged[lane] > float32(0)
+				v708 := batches.setup.Swing[lane] < float32(6.2831855)
+				v709 := v706 || v708
+				v710 := float32(v397 * batches.gap.X[lane])
+				v711 := float32(v398 * batches.gap.Y[lane])
+				v712 := v710 + v711
+				v713 := float32(v399 * batches.gap.Z[lane])
+				v714 := v712 + v713
+				v715 := batches.position[lane] - v697
+				v717 := float32(v715 * float32(0.15915494))
+				v719 := v717 + float32(1.2582912e+07)
+				v720 := v719 - float32(1.2582912e+07)
+				v721 := float32(v720 * float32(6.2831855))
+				v722 := v697 + v721
+				v723 := batches.position[lane]
+				if v709 {
+					v723 = v722
 				}
-				v718 := v717
-				if v699 {
-					v718 = v708
+				v724 := v723
+				if v705 {
+					v724 = v714
 				}
-				v719 := v718
-				if v698 {
-					v719 = v697
+				v725 := v724
+				if v704 {
+					v725 = v703
 				}
-				batches.position[lane] = v719
+				batches.position[lane] = v725
 				if lanes.axial > 0 {
-					v723 := float32(float32(1) / v697)
-					v725 := v697 > float32(1e-06)
-					v726 := float32(0)
-					if v725 {
-						v726 = v723
+					v729 := float32(float32(1) / v703)
+					v731 := v703 > float32(1e-06)
+					v732 := float32(0)
+					if v731 {
+						v732 = v729
 					}
-					v727 := float32(0)
-					if v698 {
-						v727 = v726
+					v733 := float32(0)
+					if v704 {
+						v733 = v732
 					}
-					batches.curvature[lane] = v727
-					v730 := float32(batches.gap.X[lane] * batches.curvature[lane])
-					v731 := v407 + v730
-					v732 := float32(batches.gap.Y[lane] * batches.curvature[lane])
-					v733 := v408 + v732
-					v734 := float32(batches.gap.Z[lane] * batches.curvature[lane])
-					v735 := v409 + v734
-					batches.axis.X[lane] = v731
-					batches.axis.Y[lane] = v733
-					batches.axis.Z[lane] = v735
-					v742 := v391 + v404
-					v743 := v392 + v405
-					v744 := v393 + v406
-					v745 := float32(v391 * v404)
-					v746 := float32(v392 * v405)
-					v747 := v745 + v746
-					v748 := float32(v393 * v406)
-					v749 := v747 + v748
-					v750 := v749 + float32(1)
-					v752 := float32(0.05)
-					if v750 > float32(0.05) {
-						v752 = v750
+					batches.curvature[lane] = v733
+					v736 := float32(batches.gap.X[lane] * batches.curvature[lane])
+					v737 := v413 + v736
+					v738 := float32(batches.gap.Y[lane] * batches.curvature[lane])
+					v739 := v414 + v738
+					v740 := float32(batches.gap.Z[lane] * batches.curvature[lane])
+					v741 := v415 + v740
+					batches.axis.X[lane] = v737
+					batches.axis.Y[lane] = v739
+					batches.axis.Z[lane] = v741
+					v748 := v397 + v410
+					v749 := v398 + v411
+					v750 := v399 + v412
+					v751 := float32(v397 * v410)
+					v752 := float32(v398 * v411)
+					v753 := v751 + v752
+					v754 := float32(v399 * v412)
+					v755 := v753 + v754
+					v756 := v755 + float32(1)
+					v758 := float32(0.05)
+					if v756 > float32(0.05) {
+						v758 = v756
 					}
-					v753 := float32(float32(1) / v752)
-					v754 := v698 || v699
-					v755 := v753
-					if v754 {
-						v755 = float32(0)
+					v759 := float32(float32(1) / v758)
+					v760 := v704 || v705
+					v761 := v759
+					if v760 {
+						v761 = float32(0)
 					}
-					v756 := float32(v742 * v755)
-					v757 := float32(v743 * v755)
-					v758 := float32(v744 * v755)
-					v759 := float32(batches.armA.Y[lane] * batches.axis.Z[lane])
-					v760 := float32(batches.armA.Z[lane] * batches.axis.Y[lane])
-					v761 := v759 - v760
-					v762 := float32(batches.armA.Z[lane] * batches.axis.X[lane])
-					v763 := float32(batches.armA.X[lane] * batches.axis.Z[lane])
-					v764 := v762 - v763
-					v765 := float32(batches.armA.X[lane] * batches.axis.Y[lane])
-					v766 := float32(batches.armA.Y[lane] * batches.axis.X[lane])
+					v762 := float32(v748 * v761)
+					v763 := float32(v749 * v761)
+					v764 := float32(v750 * v761)
+					v765 := float32(batches.armA.Y[lane] * batches.axis.Z[lane])
+					v766 := float32(batches.armA.Z[lane] * batches.axis.Y[lane])
 					v767 := v765 - v766
-					v768 := v761 + v756
-					v769 := v764 + v757
-					v770 := v767 + v758
-					v771 := float32(batches.armB.Y[lane] * batches.axis.Z[lane])
-					v772 := float32(batches.armB.Z[lane] * batches.axis.Y[lane])
+					v768 := float32(batches.armA.Z[lane] * batches.axis.X[lane])
+					v769 := float32(batches.armA.X[lane] * batches.axis.Z[lane])
+					v770 := v768 - v769
+					v771 := float32(batches.armA.X[lane] * batches.axis.Y[lane])
+					v772 := float32(batches.armA.Y[lane] * batches.axis.X[lane])
 					v773 := v771 - v772
-					v774 := float32(batches.armB.Z[lane] * batches.axis.X[lane])
-					v775 := float32(batches.armB.X[lane] * batches.axis.Z[lane])
-					v776 := v774 - v775
-					v777 := float32(batches.armB.X[lane] * batches.axis.Y[lane])
-					v778 := float32(batches.armB.Y[lane] * batches.axis.X[lane])
+					v774 := v767 + v762
+					v775 := v770 + v763
+					v776 := v773 + v764
+					v777 := float32(batches.armB.Y[lane] * batches.axis.Z[lane])
+					v778 := float32(batches.armB.Z[lane] * batches.axis.Y[lane])
 					v779 := v777 - v778
-					v780 := v773 + v756
-					v781 := v776 + v757
-					v782 := v779 + v758
-					v783 := float32(batches.a.inverseInertia.XX[lane] * v768)
-					v784 := float32(batches.a.inverseInertia.XY[lane] * v769)
-					v785 := v783 + v784
-					v786 := float32(batches.a.inverseInertia.XZ[lane] * v770)
-					v787 := v785 + v786
-					v788 := float32(batches.a.inverseInertia.XY[lane] * v768)
-					v789 := float32(batches.a.inverseInertia.YY[lane] * v769)
-					v790 := v788 + v789
-					v791 := float32(batches.a.inverseInertia.YZ[lane] * v770)
-					v792 := v790 + v791
-					v793 := float32(batches.a.inverseInertia.XZ[lane] * v768)
-					v794 := float32(batches.a.inverseInertia.YZ[lane] * v769)
-					v795 := v793 + v794
-					v796 := float32(batches.a.inverseInertia.ZZ[lane] * v770)
-					v797 := v795 + v796
-					v798 := float32(batches.b.inverseInertia.XX[lane] * v780)
-					v799 := float32(batches.b.inverseInertia.XY[lane] * v781)
-					v800 := v798 + v799
-					v801 := float32(batches.b.inverseInertia.XZ[lane] * v782)
-					v802 := v800 + v801
-					v803 := float32(batches.b.inverseInertia.XY[lane] * v780)
-					v804 := float32(batches.b.inverseInertia.YY[lane] * v781)
-					v805 := v803 + v804
-					v806 := float32(batches.b.inverseInertia.YZ[lane] * v782)
-					v807 := v805 + v806
-					v808 := float32(batches.b.inverseInertia.XZ[lane] * v780)
-					v809 := float32(batches.b.inverseInertia.YZ[lane] * v781)
-					v810 := v808 + v809
-					v811 := float32(batches.b.inverseInertia.ZZ[lane] * v782)
-					v812 := v810 + v811
-					batches.axisLevers.a.X[lane] = v768
-					batches.axisLevers.a.Y[lane] = v769
-					batches.axisLevers.a.Z[lane] = v770
-					batches.axisLevers.b.X[lane] = v780
-					batches.axisLevers.b.Y[lane] = v781
-					batches.axisLevers.b.Z[lane] = v782
-					batches.axisLevers.spinA.X[lane] = v787
-					batches.axisLevers.spinA.Y[lane] = v792
-					batches.axisLevers.spinA.Z[lane] = v797
-					batches.axisLevers.spinB.X[lane] = v802
-					batches.axisLevers.spinB.Y[lane] = v807
-					batches.axisLevers.spinB.Z[lane] = v812
-					v837 := batches.a.inverseMass.X[lane] + batches.b.inverseMass.X[lane]
-					v838 := batches.a.inverseMass.Y[lane] + batches.b.inverseMass.Y[lane]
-					v839 := batches.a.inverseMass.Z[lane] + batches.b.inverseMass.Z[lane]
-					v840 := float32(v837 * batches.axis.X[lane])
-					v841 := float32(v838 * batches.axis.Y[lane])
-					v842 := float32(v839 * batches.axis.Z[lane])
-					v843 := float32(v840 * batches.axis.X[lane])
-					v844 := float32(v841 * batches.axis.Y[lane])
-					v845 := v843 + v844
-					v846 := float32(v842 * batches.axis.Z[lane])
-					v847 := v845 + v846
-					v848 := float32(batches.axisLevers.a.X[lane] * batches.axisLevers.spinA.X[lane])
-					v849 := float32(batches.axisLevers.a.Y[lane] * batches.axisLevers.spinA.Y[lane])
-					v850 := v848 + v849
-					v851 := float32(batches.axisLevers.a.Z[lane] * batches.axisLevers.spinA.Z[lane])
-					v852 := v850 + v851
-					v853 := float32(batches.axisLevers.b.X[lane] * batches.axisLevers.spinB.X[lane])
-					v854 := float32(batches.axisLevers.b.Y[lane] * batches.axisLevers.spinB.Y[lane])
-					v855 := v853 + v854
-					v856 := float32(batches.axisLevers.b.Z[lane] * batches.axisLevers.spinB.Z[lane])
-					v857 := v855 + v856
-					v858 := v852 + v857
-					v859 := v847 + v858
-					v860 := float32(float32(1) / v859)
-					v861 := v859 > float32(1e-17)
-					v862 := float32(0)
-					if v861 {
-						v862 = v860
-					}
-					batches.limitMass[lane] = v862
-					v865 := v859 + batches.drive.Give[lane]
+					v780 := float32(batches.armB.Z[lane] * batches.axis.X[lane])
+					v781 := float32(batches.armB.X[lane] * batches.axis.Z[lane])
+					v782 := v780 - v781
+					v783 := float32(batches.armB.X[lane] * batches.axis.Y[lane])
+					v784 := float32(batches.armB.Y[lane] * batches.axis.X[lane])
+					v785 := v783 - v784
+					v786 := v779 + v762
+					v787 := v782 + v763
+					v788 := v785 + v764
+					v789 := float32(batches.a.inverseInertia.XX[lane] * v774)
+					v790 := float32(batches.a.inverseInertia.XY[lane] * v775)
+					v791 := v789 + v790
+					v792 := float32(batches.a.inverseInertia.XZ[lane] * v776)
+					v793 := v791 + v792
+					v794 := float32(batches.a.inverseInertia.XY[lane] * v774)
+					v795 := float32(batches.a.inverseInertia.YY[lane] * v775)
+					v796 := v794 + v795
+					v797 := float32(batches.a.inverseInertia.YZ[lane] * v776)
+					v798 := v796 + v797
+					v799 := float32(batches.a.inverseInertia.XZ[lane] * v774)
+					v800 := float32(batches.a.inverseInertia.YZ[lane] * v775)
+					v801 := v799 + v800
+					v802 := float32(batches.a.inverseInertia.ZZ[lane] * v776)
+					v803 := v801 + v802
+					v804 := float32(batches.b.inverseInertia.XX[lane] * v786)
+					v805 := float32(batches.b.inverseInertia.XY[lane] * v787)
+					v806 := v804 + v805
+					v807 := float32(batches.b.inverseInertia.XZ[lane] * v788)
+					v808 := v806 + v807
+					v809 := float32(batches.b.inverseInertia.XY[lane] * v786)
+					v810 := float32(batches.b.inverseInertia.YY[lane] * v787)
+					v811 := v809 + v810
+					v812 := float32(batches.b.inverseInertia.YZ[lane] * v788)
+					v813 := v811 + v812
+					v814 := float32(batches.b.inverseInertia.XZ[lane] * v786)
+					v815 := float32(batches.b.inverseInertia.YZ[lane] * v787)
+					v816 := v814 + v815
+					v817 := float32(batches.b.inverseInertia.ZZ[lane] * v788)
+					v818 := v816 + v817
+					batches.axisLevers.a.X[lane] = v774
+					batches.axisLevers.a.Y[lane] = v775
+					batches.axisLevers.a.Z[lane] = v776
+					batches.axisLevers.b.X[lane] = v786
+					batches.axisLevers.b.Y[lane] = v787
+					batches.axisLevers.b.Z[lane] = v788
+					batches.axisLevers.spinA.X[lane] = v793
+					batches.axisLevers.spinA.Y[lane] = v798
+					batches.axisLevers.spinA.Z[lane] = v803
+					batches.axisLevers.spinB.X[lane] = v808
+					batches.axisLevers.spinB.Y[lane] = v813
+					batches.axisLevers.spinB.Z[lane] = v818
+					v843 := batches.a.inverseMass.X[lane] + batches.b.inverseMass.X[lane]
+					v844 := batches.a.inverseMass.Y[lane] + batches.b.inverseMass.Y[lane]
+					v845 := batches.a.inverseMass.Z[lane] + batches.b.inverseMass.Z[lane]
+					v846 := float32(v843 * batches.axis.X[lane])
+					v847 := float32(v844 * batches.axis.Y[lane])
+					v848 := float32(v845 * batches.axis.Z[lane])
+					v849 := float32(v846 * batches.axis.X[lane])
+					v850 := float32(v847 * batches.axis.Y[lane])
+					v851 := v849 + v850
+					v852 := float32(v848 * batches.axis.Z[lane])
+					v853 := v851 + v852
+					v854 := float32(batches.axisLevers.a.X[lane] * batches.axisLevers.spinA.X[lane])
+					v855 := float32(batches.axisLevers.a.Y[lane] * batches.axisLevers.spinA.Y[lane])
+					v856 := v854 + v855
+					v857 := float32(batches.axisLevers.a.Z[lane] * batches.axisLevers.spinA.Z[lane])
+					v858 := v856 + v857
+					v859 := float32(batches.axisLevers.b.X[lane] * batches.axisLevers.spinB.X[lane])
+					v860 := float32(batches.axisLevers.b.Y[lane] * batches.axisLevers.spinB.Y[lane])
+					v861 := v859 + v860
+					v862 := float32(batches.axisLevers.b.Z[lane] * batches.axisLevers.spinB.Z[lane])
+					v863 := v861 + v862
+					v864 := v858 + v863
+					v865 := v853 + v864
 					v866 := float32(float32(1) / v865)
 					v867 := v865 > float32(1e-17)
 					v868 := float32(0)
 					if v867 {
 						v868 = v866
 					}
-					batches.driveMass[lane] = v868
+					batches.limitMass[lane] = v868
+					v871 := v865 + batches.drive.Give[lane]
+					v872 := float32(float32(1) / v871)
+					v873 := v871 > float32(1e-17)
+					v874 := float32(0)
+					if v873 {
+						v874 = v872
+					}
+					batches.driveMass[lane] = v874
 				}
 				if lanes.swing > 0 {
-					v873 := float32(v641 * v641)
-					v874 := float32(v643 * v643)
-					v875 := v873 + v874
-					v876 := float32(math.Sqrt(float64(v875)))
-					v877 := float32(v639 * v639)
-					v878 := float32(v650 * v650)
-					v879 := v877 + v878
-					v880 := float32(math.Sqrt(float64(v879)))
-					v881 := float32(v876 * v876)
-					v882 := float32(v880 * v880)
-					v883 := v881 + v882
-					v884 := float32(math.Sqrt(float64(v883)))
-					v885 := v884 + v880
-					v886 := float32(float32(1) / v885)
-					v887 := v885 > float32(1e-17)
-					v888 := float32(0)
-					if v887 {
-						v888 = v886
+					v879 := float32(v647 * v647)
+					v880 := float32(v649 * v649)
+					v881 := v879 + v880
+					v882 := float32(math.Sqrt(float64(v881)))
+					v883 := float32(v645 * v645)
+					v884 := float32(v656 * v656)
+					v885 := v883 + v884
+					v886 := float32(math.Sqrt(float64(v885)))
+					v887 := float32(v882 * v882)
+					v888 := float32(v886 * v886)
+					v889 := v887 + v888
+					v890 := float32(math.Sqrt(float64(v889)))
+					v891 := v890 + v886
+					v892 := float32(float32(1) / v891)
+					v893 := v891 > float32(1e-17)
+					v894 := float32(0)
+					if v893 {
+						v894 = v892
 					}
-					v889 := float32(v876 * v888)
-					v890 := float32(v889 * v889)
-					v891 := v890 + float32(1)
-					v892 := float32(math.Sqrt(float64(v891)))
-					v893 := v892 + float32(1)
-					v894 := float32(v889 / v893)
-					v895 := float32(v894 * v894)
-					v896 := -v895
-					v897 := float32(float32(0.61538464) * v896)
-					v898 := v897 + float32(0.72727275)
-					v899 := float32(v898 * v896)
-					v900 := v899 + float32(0.8888889)
-					v901 := float32(v900 * v896)
-					v902 := v901 + float32(1.1428572)
-					v903 := float32(v902 * v896)
-					v904 := v903 + float32(1.6)
-					v905 := float32(v904 * v896)
-					v906 := v905 + float32(2.6666667)
-					v907 := float32(v906 * v896)
-					v908 := v907 + float32(8)
-					v909 := float32(v908 * v894)
-					v910 := batches.setup.Swing[lane] - v909
-					batches.coneGap[lane] = v910
-					v913 := float32(v405 * v393)
-					v914 := float32(v406 * v392)
-					v915 := v913 - v914
-					v916 := float32(v406 * v391)
-					v917 := float32(v404 * v393)
-					v918 := v916 - v917
-					v919 := float32(v404 * v392)
-					v920 := float32(v405 * v391)
+					v895 := float32(v882 * v894)
+					v896 := float32(v895 * v895)
+					v897 := v896 + float32(1)
+					v898 := float32(math.Sqrt(float64(v897)))
+					v899 := v898 + float32(1)
+					v900 := float32(v895 / v899)
+					v901 := float32(v900 * v900)
+					v902 := -v901
+					v903 := float32(float32(0.61538464) * v902)
+					v904 := v903 + float32(0.72727275)
+					v905 := float32(v904 * v902)
+					v906 := v905 + float32(0.8888889)
+					v907 := float32(v906 * v902)
+					v908 := v907 + float32(1.1428572)
+					v909 := float32(v908 * v902)
+					v910 := v909 + float32(1.6)
+					v911 := float32(v910 * v902)
+					v912 := v911 + float32(2.6666667)
+					v913 := float32(v912 * v902)
+					v914 := v913 + float32(8)
+					v915 := float32(v914 * v900)
+					v916 := batches.setup.Swing[lane] - v915
+					batches.coneGap[lane] = v916
+					v919 := float32(v411 * v399)
+					v920 := float32(v412 * v398)
 					v921 := v919 - v920
-					v922 := float32(v915 * v915)
-					v923 := float32(v918 * v918)
-					v924 := v922 + v923
-					v925 := float32(v921 * v921)
-					v926 := v924 + v925
-					v927 := float32(math.Sqrt(float64(v926)))
-					v928 := float32(float32(1) / v927)
-					v929 := v927 > float32(1e-06)
-					v930 := float32(0)
-					if v929 {
-						v930 = v928
+					v922 := float32(v412 * v397)
+					v923 := float32(v410 * v399)
+					v924 := v922 - v923
+					v925 := float32(v410 * v398)
+					v926 := float32(v411 * v397)
+					v927 := v925 - v926
+					v928 := float32(v921 * v921)
+					v929 := float32(v924 * v924)
+					v930 := v928 + v929
+					v931 := float32(v927 * v927)
+					v932 := v930 + v931
+					v933 := float32(math.Sqrt(float64(v932)))
+					v934 := float32(float32(1) / v933)
+					v935 := v933 > float32(1e-06)
+					v936 := float32(0)
+					if v935 {
+						v936 = v934
 					}
-					v931 := float32(v915 * v930)
-					v932 := float32(v918 * v930)
-					v933 := float32(v921 * v930)
-					v934 := float32(batches.a.inverseInertia.XX[lane] * v931)
-					v935 := float32(batches.a.inverseInertia.XY[lane] * v932)
-					v936 := v934 + v935
-					v937 := float32(batches.a.inverseInertia.XZ[lane] * v933)
-					v938 := v936 + v937
-					v939 := float32(batches.a.inverseInertia.XY[lane] * v931)
-					v940 := float32(batches.a.inverseInertia.YY[lane] * v932)
-					v941 := v939 + v940
-					v942 := float32(batches.a.inverseInertia.YZ[lane] * v933)
-					v943 := v941 + v942
-					v944 := float32(batches.a.inverseInertia.XZ[lane] * v931)
-					v945 := float32(batches.a.inverseInertia.YZ[lane] * v932)
-					v946 := v944 + v945
-					v947 := float32(batches.a.inverseInertia.ZZ[lane] * v933)
-					v948 := v946 + v947
-					v949 := float32(batches.b.inverseInertia.XX[lane] * v931)
-					v950 := float32(batches.b.inverseInertia.XY[lane] * v932)
-					v951 := v949 + v950
-					v952 := float32(batches.b.inverseInertia.XZ[lane] * v933)
-					v953 := v951 + v952
-					v954 := float32(batches.b.inverseInertia.XY[lane] * v931)
-					v955 := float32(batches.b.inverseInertia.YY[lane] * v932)
-					v956 := v954 + v955
-					v957 := float32(batches.b.inverseInertia.YZ[lane] * v933)
-					v958 := v956 + v957
-					v959 := float32(batches.b.inverseInertia.XZ[lane] * v931)
-					v960 := float32(batches.b.inverseInertia.YZ[lane] * v932)
-					v961 := v959 + v960
-					v962 := float32(batches.b.inverseInertia.ZZ[lane] * v933)
-					v963 := v961 + v962
-					batches.coneLevers.a.X[lane] = v931
-					batches.coneLevers.a.Y[lane] = v932
-					batches.coneLevers.a.Z[lane] = v933
-					batches.coneLevers.b.X[lane] = v931
-					batches.coneLevers.b.Y[lane] = v932
-					batches.coneLevers.b.Z[lane] = v933
-					batches.coneLevers.spinA.X[lane] = v938
-					batches.coneLevers.spinA.Y[lane] = v943
-					batches.coneLevers.spinA.Z[lane] = v948
-					batches.coneLevers.spinB.X[lane] = v953
-					batches.coneLevers.spinB.Y[lane] = v958
-					batches.coneLevers.spinB.Z[lane] = v963
-					v988 := float32(batches.coneLevers.a.X[lane] * batches.coneLevers.spinA.X[lane])
-					v989 := float32(batches.coneLevers.a.Y[lane] * batches.coneLevers.spinA.Y[lane])
-					v990 := v988 + v989
-					v991 := float32(batches.coneLevers.a.Z[lane] * batches.coneLevers.spinA.Z[lane])
-					v992 := v990 + v991
-					v993 := float32(batches.coneLevers.b.X[lane] * batches.coneLevers.spinB.X[lane])
-					v994 := float32(batches.coneLevers.b.Y[lane] * batches.coneLevers.spinB.Y[lane])
-					v995 := v993 + v994
-					v996 := float32(batches.coneLevers.b.Z[lane] * batches.coneLevers.spinB.Z[lane])
-					v997 := v995 + v996
-					v998 := v992 + v997
-					v999 := float32(float32(1) / v998)
-					v1000 := v998 > float32(1e-17)
-					v1001 := float32(0)
-					if v1000 {
-						v1001 = v999
+					v937 := float32(v921 * v936)
+					v938 := float32(v924 * v936)
+					v939 := float32(v927 * v936)
+					v940 := float32(batches.a.inverseInertia.XX[lane] * v937)
+					v941 := float32(batches.a.inverseInertia.XY[lane] * v938)
+					v942 := v940 + v941
+					v943 := float32(batches.a.inverseInertia.XZ[lane] * v939)
+					v944 := v942 + v943
+					v945 := float32(batches.a.inverseInertia.XY[lane] * v937)
+					v946 := float32(batches.a.inverseInertia.YY[lane] * v938)
+					v947 := v945 + v946
+					v948 := float32(batches.a.inverseInertia.YZ[lane] * v939)
+					v949 := v947 + v948
+					v950 := float32(batches.a.inverseInertia.XZ[lane] * v937)
+					v951 := float32(batches.a.inverseInertia.YZ[lane] * v938)
+					v952 := v950 + v951
+					v953 := float32(batches.a.inverseInertia.ZZ[lane] * v939)
+					v954 := v952 + v953
+					v955 := float32(batches.b.inverseInertia.XX[lane] * v937)
+					v956 := float32(batches.b.inverseInertia.XY[lane] * v938)
+					v957 := v955 + v956
+					v958 := float32(batches.b.inverseInertia.XZ[lane] * v939)
+					v959 := v957 + v958
+					v960 := float32(batches.b.inverseInertia.XY[lane] * v937)
+					v961 := float32(batches.b.inverseInertia.YY[lane] * v938)
+					v962 := v960 + v961
+					v963 := float32(batches.b.inverseInertia.YZ[lane] * v939)
+					v964 := v962 + v963
+					v965 := float32(batches.b.inverseInertia.XZ[lane] * v937)
+					v966 := float32(batches.b.inverseInertia.YZ[lane] * v938)
+					v967 := v965 + v966
+					v968 := float32(batches.b.inverseInertia.ZZ[lane] * v939)
+					v969 := v967 + v968
+					batches.coneLevers.a.X[lane] = v937
+					batches.coneLevers.a.Y[lane] = v938
+					batches.coneLevers.a.Z[lane] = v939
+					batches.coneLevers.b.X[lane] = v937
+					batches.coneLevers.b.Y[lane] = v938
+					batches.coneLevers.b.Z[lane] = v939
+					batches.coneLevers.spinA.X[lane] = v944
+					batches.coneLevers.spinA.Y[lane] = v949
+					batches.coneLevers.spinA.Z[lane] = v954
+					batches.coneLevers.spinB.X[lane] = v959
+					batches.coneLevers.spinB.Y[lane] = v964
+					batches.coneLevers.spinB.Z[lane] = v969
+					v994 := float32(batches.coneLevers.a.X[lane] * batches.coneLevers.spinA.X[lane])
+					v995 := float32(batches.coneLevers.a.Y[lane] * batches.coneLevers.spinA.Y[lane])
+					v996 := v994 + v995
+					v997 := float32(batches.coneLevers.a.Z[lane] * batches.coneLevers.spinA.Z[lane])
+					v998 := v996 + v997
+					v999 := float32(batches.coneLevers.b.X[lane] * batches.coneLevers.spinB.X[lane])
+					v1000 := float32(batches.coneLevers.b.Y[lane] * batches.coneLevers.spinB.Y[lane])
+					v1001 := v999 + v1000
+					v1002 := float32(batches.coneLevers.b.Z[lane] * batches.coneLevers.spinB.Z[lane])
+					v1003 := v1001 + v1002
+					v1004 := v998 + v1003
+					v1005 := float32(float32(1) / v1004)
+					v1006 := v1004 > float32(1e-17)
+					v1007 := float32(0)
+					if v1006 {
+						v1007 = v1005
 					}
-					batches.coneMass[lane] = v1001
+					batches.coneMass[lane] = v1007
 				}
-				v1005 := v407
-				v1006 := v408
-				v1007 := v409
-				v1009[lane] = v1005
-				v1010[lane] = v1006
-				v1011[lane] = v1007
+				v1011 := v413
+				v1012 := v414
+				v1013 := v415
+				v1015[lane] = v1011
+				v1016[lane] = v1012
+				v1017[lane] = v1013
 			}
-			v1012 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Z[lane])
-			v1013 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.Z[lane])
-			v1014 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Z[lane])
-			v1015 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Y[lane])
-			v1016 := v1012 - v1015
-			v1017 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Y[lane])
-			v1018 := v1013 - v1017
-			v1019 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.Y[lane])
-			v1020 := v1014 - v1019
-			v1021 := float32(v1018 * batches.armA.Z[lane])
-			v1022 := float32(v1020 * batches.armA.Y[lane])
-			v1023 := v1021 - v1022
-			v1024 := float32(v1020 * batches.armA.X[lane])
-			v1025 := float32(v1016 * batches.armA.Z[lane])
-			v1026 := v1024 - v1025
-			v1027 := float32(v1016 * batches.armA.Y[lane])
-			v1028 := float32(v1018 * batches.armA.X[lane])
-			v1029 := v1027 - v1028
-			v1030 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.X[lane])
-			v1031 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.X[lane])
-			v1032 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.X[lane])
-			v1033 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Z[lane])
-			v1034 := v1030 - v1033
-			v1035 := v1031 - v1012
-			v1036 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Z[lane])
-			v1037 := v1032 - v1036
-			v1038 := float32(v1037 * batches.armA.X[lane])
-			v1039 := float32(v1034 * batches.armA.Z[lane])
-			v1040 := v1038 - v1039
-			v1041 := float32(v1034 * batches.armA.Y[lane])
-			v1042 := float32(v1035 * batches.armA.X[lane])
-			v1043 := v1041 - v1042
-			v1044 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Y[lane])
-			v1045 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Y[lane])
-			v1046 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.X[lane])
-			v1047 := v1044 - v1046
-			v1048 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.X[lane])
-			v1049 := v1045 - v1048
-			v1050 := float32(v1047 * batches.armA.Y[lane])
-			v1051 := float32(v1049 * batches.armA.X[lane])
-			v1052 := v1050 - v1051
-			v1053 := v1023 + batches.a.inverseMass.X[lane]
-			v1054 := v1040 + batches.a.inverseMass.Y[lane]
-			v1055 := v1052 + batches.a.inverseMass.Z[lane]
-			v1056 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Z[lane])
-			v1057 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.Z[lane])
-			v1058 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Z[lane])
-			v1059 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Y[lane])
-			v1060 := v1056 - v1059
-			v1061 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Y[lane])
-			v1062 := v1057 - v1061
-			v1063 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.Y[lane])
-			v1064 := v1058 - v1063
-			v1065 := float32(v1062 * batches.armB.Z[lane])
-			v1066 := float32(v1064 * batches.armB.Y[lane])
-			v1067 := v1065 - v1066
-			v1068 := float32(v1064 * batches.armB.X[lane])
-			v1069 := float32(v1060 * batches.armB.Z[lane])
-			v1070 := v1068 - v1069
-			v1071 := float32(v1060 * batches.armB.Y[lane])
-			v1072 := float32(v1062 * batches.armB.X[lane])
-			v1073 := v1071 - v1072
-			v1074 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.X[lane])
-			v1075 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.X[lane])
-			v1076 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.X[lane])
-			v1077 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Z[lane])
-			v1078 := v1074 - v1077
-			v1079 := v1075 - v1056
-			v1080 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Z[lane])
-			v1081 := v1076 - v1080
-			v1082 := float32(v1081 * batches.armB.X[lane])
-			v1083 := float32(v1078 * batches.armB.Z[lane])
-			v1084 := v1082 - v1083
-			v1085 := float32(v1078 * batches.armB.Y[lane])
-			v1086 := float32(v1079 * batches.armB.X[lane])
-			v1087 := v1085 - v1086
-			v1088 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Y[lane])
-			v1089 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Y[lane])
-			v1090 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.X[lane])
-			v1091 := v1088 - v1090
-			v1092 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.X[lane])
-			v1093 := v1089 - v1092
-			v1094 := float32(v1091 * batches.armB.Y[lane])
-			v1095 := float32(v1093 * batches.armB.X[lane])
-			v1096 := v1094 - v1095
-			v1097 := v1067 + batches.b.inverseMass.X[lane]
-			v1098 := v1084 + batches.b.inverseMass.Y[lane]
-			v1099 := v1096 + batches.b.inverseMass.Z[lane]
-			v1100 := v1053 + v1097
-			v1101 := v1026 + v1070
-			v1102 := v1029 + v1073
-			v1103 := v1054 + v1098
-			v1104 := v1043 + v1087
-			v1105 := v1055 + v1099
-			v1106 := v1100 + v1103
-			v1107 := v1106 + v1105
-			v1108 := float32(v1107 * float32(2e-06))
-			v1109 := batches.linear.Give[lane] + v1108
-			v1110 := v1100 + v1109
-			v1111 := float32(float32(1) / v1110)
-			v1112 := v1110 > float32(0)
-			v1113 := float32(0)
-			if v1112 {
-				v1113 = v1111
+			v1018 := float32(v1015[lane] * v1015[lane])
+			v1019 := float32(v1016[lane] * v1016[lane])
+			v1020 := v1018 + v1019
+			v1021 := float32(v1017[lane] * v1017[lane])
+			v1022 := v1020 + v1021
+			v1023[lane] = v1022 > float32(0)
+			v1024 := float32(v209 * v209)
+			v1025 := float32(v210 * v210)
+			v1026 := v1024 + v1025
+			v1027 := float32(v211 * v211)
+			v1028 := v1026 + v1027
+			v1029 := float32(v216 * v216)
+			v1030 := float32(v217 * v217)
+			v1031 := v1029 + v1030
+			v1032 := float32(v218 * v218)
+			v1033 := v1031 + v1032
+			v1034 := v1033
+			if v1028 > v1033 {
+				v1034 = v1028
 			}
-			v1114 := float32(v1101 * v1113)
-			v1115 := float32(v1102 * v1113)
-			v1116 := v1103 + v1109
-			v1117 := float32(v1114 * v1101)
-			v1118 := v1116 - v1117
-			v1119 := float32(float32(1) / v1118)
-			v1120 := v1118 > float32(0)
-			v1121 := float32(0)
-			if v1120 {
-				v1121 = v1119
-			}
-			v1122 := float32(v1115 * v1101)
-			v1123 := v1104 - v1122
-			v1124 := float32(v1123 * v1121)
-			v1125 := v1105 + v1109
-			v1126 := float32(v1115 * v1102)
-			v1127 := v1125 - v1126
-			v1128 := float32(v1124 * v1123)
-			v1129 := v1127 - v1128
-			v1130 := float32(float32(1) / v1129)
-			v1131 := v1129 > float32(0)
-			v1132[lane] = float32(0)
-			if v1131 {
-				v1132[lane] = v1130
-			}
-			v1133 := float32(v1114 * v1124)
-			v1134 := v1133 - v1115
-			v1135 := float32(v1114 * v1114)
-			v1136 := float32(v1135 * v1121)
-			v1137 := v1113 + v1136
-			v1138 := float32(v1134 * v1134)
-			v1139 := float32(v1138 * v1132[lane])
-			v1140[lane] = v1137 + v1139
-			v1141 := float32(v1114 * v1121)
-			v1142 := float32(v1134 * v1124)
-			v1143 := float32(v1142 * v1132[lane])
-			v1144 := v1141 + v1143
-			v1145[lane] = -v1144
-			v1146[lane] = float32(v1134 * v1132[lane])
-			v1147 := float32(v1124 * v1124)
-			v1148 := float32(v1147 * v1132[lane])
-			v1149[lane] = v1121 + v1148
-			v1150 := float32(v1124 * v1132[lane])
-			v1151[lane] = -v1150
-			v1152 := float32(v1009[lane] * v1009[lane])
-			v1153 := float32(v1010[lane] * v1010[lane])
-			v1154 := v1152 + v1153
-			v1155 := float32(v1011[lane] * v1011[lane])
-			v1156 := v1154 + v1155
-			v1157 := v1156 > float32(0)
-			v1238[lane] = v1140[lane]
-			v1239[lane] = v1145[lane]
-			v1240[lane] = v1146[lane]
-			v1241[lane] = v1149[lane]
-			v1242[lane] = v1151[lane]
-			v1243[lane] = v1132[lane]
-			v1244[lane] = batches.gap.X[lane]
-			v1245[lane] = batches.gap.Y[lane]
-			v1246[lane] = batches.gap.Z[lane]
-			if v1157 {
+			v1036 := v1034 > float32(1e-08)
+			v1037[lane] = v1023[lane] || v1036
+			v1290[lane] = batches.gap.X[lane]
+			v1291[lane] = batches.gap.Y[lane]
+			v1292[lane] = batches.gap.Z[lane]
+			if v1037[lane] {
 				bits3 |= 1 << lane
 			}
 		}
 		if bits3 != 0 {
+			var bits4 uint32
 			for lane := range kernel.Lanes {
-				v1159 := float32(v1140[lane] * v1009[lane])
-				v1160 := float32(v1145[lane] * v1010[lane])
-				v1161 := v1159 + v1160
-				v1162 := float32(v1146[lane] * v1011[lane])
-				v1163 := v1161 + v1162
-				v1164 := float32(v1145[lane] * v1009[lane])
-				v1165 := float32(v1149[lane] * v1010[lane])
-				v1166 := v1164 + v1165
-				v1167 := float32(v1151[lane] * v1011[lane])
-				v1168 := v1166 + v1167
-				v1169 := float32(v1146[lane] * v1009[lane])
-				v1170 := float32(v1151[lane] * v1010[lane])
-				v1171 := v1169 + v1170
-				v1172 := float32(v1132[lane] * v1011[lane])
-				v1173 := v1171 + v1172
-				v1174 := float32(v1163 * v1009[lane])
-				v1175 := float32(v1168 * v1010[lane])
-				v1176 := v1174 + v1175
-				v1177 := float32(v1173 * v1011[lane])
-				v1178 := v1176 + v1177
-				v1179 := float32(float32(1) / v1178)
-				v1180 := v1178 > float32(0)
-				v1181 := float32(0)
-				if v1180 {
-					v1181 = v1179
+				v1039 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Z[lane])
+				v1040 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.Z[lane])
+				v1041 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Z[lane])
+				v1042 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Y[lane])
+				v1043 := v1039 - v1042
+				v1044 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.Y[lane])
+				v1045 := v1040 - v1044
+				v1046 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.Y[lane])
+				v1047 := v1041 - v1046
+				v1048 := float32(v1045 * batches.armA.Z[lane])
+				v1049 := float32(v1047 * batches.armA.Y[lane])
+				v1050 := v1048 - v1049
+				v1051 := float32(v1047 * batches.armA.X[lane])
+				v1052 := float32(v1043 * batches.armA.Z[lane])
+				v1053 := v1051 - v1052
+				v1054 := float32(v1043 * batches.armA.Y[lane])
+				v1055 := float32(v1045 * batches.armA.X[lane])
+				v1056 := v1054 - v1055
+				v1057 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.X[lane])
+				v1058 := float32(batches.a.inverseInertia.YZ[lane] * batches.armA.X[lane])
+				v1059 := float32(batches.a.inverseInertia.ZZ[lane] * batches.armA.X[lane])
+				v1060 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Z[lane])
+				v1061 := v1057 - v1060
+				v1062 := v1058 - v1039
+				v1063 := float32(batches.a.inverseInertia.XZ[lane] * batches.armA.Z[lane])
+				v1064 := v1059 - v1063
+				v1065 := float32(v1064 * batches.armA.X[lane])
+				v1066 := float32(v1061 * batches.armA.Z[lane])
+				v1067 := v1065 - v1066
+				v1068 := float32(v1061 * batches.armA.Y[lane])
+				v1069 := float32(v1062 * batches.armA.X[lane])
+				v1070 := v1068 - v1069
+				v1071 := float32(batches.a.inverseInertia.XX[lane] * batches.armA.Y[lane])
+				v1072 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.Y[lane])
+				v1073 := float32(batches.a.inverseInertia.XY[lane] * batches.armA.X[lane])
+				v1074 := v1071 - v1073
+				v1075 := float32(batches.a.inverseInertia.YY[lane] * batches.armA.X[lane])
+				v1076 := v1072 - v1075
+				v1077 := float32(v1074 * batches.armA.Y[lane])
+				v1078 := float32(v1076 * batches.armA.X[lane])
+				v1079 := v1077 - v1078
+				v1080 := v1050 + batches.a.inverseMass.X[lane]
+				v1081 := v1067 + batches.a.inverseMass.Y[lane]
+				v1082 := v1079 + batches.a.inverseMass.Z[lane]
+				v1083 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Z[lane])
+				v1084 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.Z[lane])
+				v1085 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Z[lane])
+				v1086 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Y[lane])
+				v1087 := v1083 - v1086
+				v1088 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.Y[lane])
+				v1089 := v1084 - v1088
+				v1090 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.Y[lane])
+				v1091 := v1085 - v1090
+				v1092 := float32(v1089 * batches.armB.Z[lane])
+				v1093 := float32(v1091 * batches.armB.Y[lane])
+				v1094 := v1092 - v1093
+				v1095 := float32(v1091 * batches.armB.X[lane])
+				v1096 := float32(v1087 * batches.armB.Z[lane])
+				v1097 := v1095 - v1096
+				v1098 := float32(v1087 * batches.armB.Y[lane])
+				v1099 := float32(v1089 * batches.armB.X[lane])
+				v1100 := v1098 - v1099
+				v1101 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.X[lane])
+				v1102 := float32(batches.b.inverseInertia.YZ[lane] * batches.armB.X[lane])
+				v1103 := float32(batches.b.inverseInertia.ZZ[lane] * batches.armB.X[lane])
+				v1104 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Z[lane])
+				v1105 := v1101 - v1104
+				v1106 := v1102 - v1083
+				v1107 := float32(batches.b.inverseInertia.XZ[lane] * batches.armB.Z[lane])
+				v1108 := v1103 - v1107
+				v1109 := float32(v1108 * batches.armB.X[lane])
+				v1110 := float32(v1105 * batches.armB.Z[lane])
+				v1111 := v1109 - v1110
+				v1112 := float32(v1105 * batches.armB.Y[lane])
+				v1113 := float32(v1106 * batches.armB.X[lane])
+				v1114 := v1112 - v1113
+				v1115 := float32(batches.b.inverseInertia.XX[lane] * batches.armB.Y[lane])
+				v1116 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.Y[lane])
+				v1117 := float32(batches.b.inverseInertia.XY[lane] * batches.armB.X[lane])
+				v1118 := v1115 - v1117
+				v1119 := float32(batches.b.inverseInertia.YY[lane] * batches.armB.X[lane])
+				v1120 := v1116 - v1119
+				v1121 := float32(v1118 * batches.armB.Y[lane])
+				v1122 := float32(v1120 * batches.armB.X[lane])
+				v1123 := v1121 - v1122
+				v1124 := v1094 + batches.b.inverseMass.X[lane]
+				v1125 := v1111 + batches.b.inverseMass.Y[lane]
+				v1126 := v1123 + batches.b.inverseMass.Z[lane]
+				v1127 := v1080 + v1124
+				v1128 := v1053 + v1097
+				v1129 := v1056 + v1100
+				v1130 := v1081 + v1125
+				v1131 := v1070 + v1114
+				v1132 := v1082 + v1126
+				v1133 := v1127 + v1130
+				v1134 := v1133 + v1132
+				v1135 := float32(v1134 * float32(2e-06))
+				v1136 := batches.linear.Give[lane] + v1135
+				v1137 := v1127 + v1136
+				v1138 := float32(float32(1) / v1137)
+				v1139 := v1137 > float32(0)
+				v1140 := float32(0)
+				if v1139 {
+					v1140 = v1138
 				}
-				v1182 := float32(v1163 * v1181)
-				v1183 := float32(v1168 * v1181)
-				v1184 := float32(v1173 * v1181)
-				v1185 := -v1182
-				v1186 := -v1183
-				v1187 := -v1184
-				v1188 := float32(v1163 * v1185)
-				v1189 := float32(v1163 * v1186)
-				v1190 := float32(v1163 * v1187)
-				v1191 := float32(v1168 * v1186)
-				v1192 := float32(v1168 * v1187)
-				v1193 := float32(v1173 * v1187)
-				v1194 := v1140[lane] + v1188
-				v1195 := v1145[lane] + v1189
-				v1196 := v1146[lane] + v1190
-				v1197 := v1149[lane] + v1191
-				v1198 := v1151[lane] + v1192
-				v1199 := v1132[lane] + v1193
-				v1200 := float32(v1009[lane] * batches.gap.X[lane])
-				v1201 := float32(v1010[lane] * batches.gap.Y[lane])
-				v1202 := v1200 + v1201
-				v1203 := float32(v1011[lane] * batches.gap.Z[lane])
-				v1204 := v1202 + v1203
-				v1205 := float32(v1009[lane] * v1204)
-				v1206 := batches.gap.X[lane] - v1205
-				v1207 := float32(v1010[lane] * v1204)
-				v1208 := batches.gap.Y[lane] - v1207
-				v1209 := float32(v1011[lane] * v1204)
-				v1210 := batches.gap.Z[lane] - v1209
-				v1211 := float32(v1009[lane] * batches.impulses.Linear.X[lane])
-				v1212 := float32(v1010[lane] * batches.impulses.Linear.Y[lane])
-				v1213 := v1211 + v1212
-				v1214 := float32(v1011[lane] * batches.impulses.Linear.Z[lane])
-				v1215 := v1213 + v1214
-				v1216 := float32(v1009[lane] * v1215)
-				v1217 := batches.impulses.Linear.X[lane] - v1216
-				v1218 := float32(v1010[lane] * v1215)
-				v1219 := batches.impulses.Linear.Y[lane] - v1218
-				v1220 := float32(v1011[lane] * v1215)
-				v1221 := batches.impulses.Linear.Z[lane] - v1220
-				batches.impulses.Linear.X[lane] = v1217
-				batches.impulses.Linear.Y[lane] = v1219
-				batches.impulses.Linear.Z[lane] = v1221
-				v1228 := v1194
-				v1229 := v1195
-				v1230 := v1196
-				v1231 := v1197
-				v1232 := v1198
-				v1233 := v1199
-				v1234 := v1206
-				v1235 := v1208
-				v1236 := v1210
-				v1238[lane] = v1228
-				v1239[lane] = v1229
-				v1240[lane] = v1230
-				v1241[lane] = v1231
-				v1242[lane] = v1232
-				v1243[lane] = v1233
-				v1244[lane] = v1234
-				v1245[lane] = v1235
-				v1246[lane] = v1236
+				v1141 := float32(v1128 * v1140)
+				v1142 := float32(v1129 * v1140)
+				v1143 := v1130 + v1136
+				v1144 := float32(v1141 * v1128)
+				v1145 := v1143 - v1144
+				v1146 := float32(float32(1) / v1145)
+				v1147 := v1145 > float32(0)
+				v1148 := float32(0)
+				if v1147 {
+					v1148 = v1146
+				}
+				v1149 := float32(v1142 * v1128)
+				v1150 := v1131 - v1149
+				v1151 := float32(v1150 * v1148)
+				v1152 := v1132 + v1136
+				v1153 := float32(v1142 * v1129)
+				v1154 := v1152 - v1153
+				v1155 := float32(v1151 * v1150)
+				v1156 := v1154 - v1155
+				v1157 := float32(float32(1) / v1156)
+				v1158 := v1156 > float32(0)
+				v1159[lane] = float32(0)
+				if v1158 {
+					v1159[lane] = v1157
+				}
+				v1160 := float32(v1141 * v1151)
+				v1161 := v1160 - v1142
+				v1162 := float32(v1141 * v1141)
+				v1163 := float32(v1162 * v1148)
+				v1164 := v1140 + v1163
+				v1165 := float32(v1161 * v1161)
+				v1166 := float32(v1165 * v1159[lane])
+				v1167[lane] = v1164 + v1166
+				v1168 := float32(v1141 * v1148)
+				v1169 := float32(v1161 * v1151)
+				v1170 := float32(v1169 * v1159[lane])
+				v1171 := v1168 + v1170
+				v1172[lane] = -v1171
+				v1173[lane] = float32(v1161 * v1159[lane])
+				v1174 := float32(v1151 * v1151)
+				v1175 := float32(v1174 * v1159[lane])
+				v1176[lane] = v1148 + v1175
+				v1177 := float32(v1151 * v1159[lane])
+				v1178[lane] = -v1177
+				v1259[lane] = v1167[lane]
+				v1260[lane] = v1172[lane]
+				v1261[lane] = v1173[lane]
+				v1262[lane] = v1176[lane]
+				v1263[lane] = v1178[lane]
+				v1264[lane] = v1159[lane]
+				v1265[lane] = batches.gap.X[lane]
+				v1266[lane] = batches.gap.Y[lane]
+				v1267[lane] = batches.gap.Z[lane]
+				if v1023[lane] {
+					bits4 |= 1 << lane
+				}
 			}
-		}
-		var bits4 uint32
-		for lane := range kernel.Lanes {
-			batches.linearMass.XX[lane] = v1238[lane]
-			batches.linearMass.XY[lane] = v1239[lane]
-			batches.linearMass.XZ[lane] = v1240[lane]
-			batches.linearMass.YY[lane] = v1241[lane]
-			batches.linearMass.YZ[lane] = v1242[lane]
-			batches.linearMass.ZZ[lane] = v1243[lane]
-			v1259 := float32(v1244[lane] * batches.linear.Rate[lane])
-			v1260 := float32(v1245[lane] * batches.linear.Rate[lane])
-			v1261 := float32(v1246[lane] * batches.linear.Rate[lane])
-			v1262 := float32(v1259 * v1259)
-			v1263 := float32(v1260 * v1260)
-			v1264 := v1262 + v1263
-			v1265 := float32(v1261 * v1261)
-			v1266[lane] = v1264 + v1265
-			v1267 := float32(batches.setup.Reel[lane] * batches.setup.Reel[lane])
-			v1268[lane] = v1266[lane] > v1267
-			v1275[lane] = float32(1)
-			if v1268[lane] {
-				bits4 |= 1 << lane
+			if bits4 != 0 {
+				for lane := range kernel.Lanes {
+					v1180 := float32(v1167[lane] * v1015[lane])
+					v1181 := float32(v1172[lane] * v1016[lane])
+					v1182 := v1180 + v1181
+					v1183 := float32(v1173[lane] * v1017[lane])
+					v1184 := v1182 + v1183
+					v1185 := float32(v1172[lane] * v1015[lane])
+					v1186 := float32(v1176[lane] * v1016[lane])
+					v1187 := v1185 + v1186
+					v1188 := float32(v1178[lane] * v1017[lane])
+					v1189 := v1187 + v1188
+					v1190 := float32(v1173[lane] * v1015[lane])
+					v1191 := float32(v1178[lane] * v1016[lane])
+					v1192 := v1190 + v1191
+					v1193 := float32(v1159[lane] * v1017[lane])
+					v1194 := v1192 + v1193
+					v1195 := float32(v1184 * v1015[lane])
+					v1196 := float32(v1189 * v1016[lane])
+					v1197 := v1195 + v1196
+					v1198 := float32(v1194 * v1017[lane])
+					v1199 := v1197 + v1198
+					v1200 := float32(float32(1) / v1199)
+					v1201 := v1199 > float32(0)
+					v1202 := float32(0)
+					if v1201 {
+						v1202 = v1200
+					}
+					v1203 := float32(v1184 * v1202)
+					v1204 := float32(v1189 * v1202)
+					v1205 := float32(v1194 * v1202)
+					v1206 := -v1203
+					v1207 := -v1204
+					v1208 := -v1205
+					v1209 := float32(v1184 * v1206)
+					v1210 := float32(v1184 * v1207)
+					v1211 := float32(v1184 * v1208)
+					v1212 := float32(v1189 * v1207)
+					v1213 := float32(v1189 * v1208)
+					v1214 := float32(v1194 * v1208)
+					v1215 := v1167[lane] + v1209
+					v1216 := v1172[lane] + v1210
+					v1217 := v1173[lane] + v1211
+					v1218 := v1176[lane] + v1212
+					v1219 := v1178[lane] + v1213
+					v1220 := v1159[lane] + v1214
+					v1221 := float32(v1015[lane] * batches.gap.X[lane])
+					v1222 := float32(v1016[lane] * batches.gap.Y[lane])
+					v1223 := v1221 + v1222
+					v1224 := float32(v1017[lane] * batches.gap.Z[lane])
+					v1225 := v1223 + v1224
+					v1226 := float32(v1015[lane] * v1225)
+					v1227 := batches.gap.X[lane] - v1226
+					v1228 := float32(v1016[lane] * v1225)
+					v1229 := batches.gap.Y[lane] - v1228
+					v1230 := float32(v1017[lane] * v1225)
+					v1231 := batches.gap.Z[lane] - v1230
+					v1232 := float32(v1015[lane] * batches.impulses.Linear.X[lane])
+					v1233 := float32(v1016[lane] * batches.impulses.Linear.Y[lane])
+					v1234 := v1232 + v1233
+					v1235 := float32(v1017[lane] * batches.impulses.Linear.Z[lane])
+					v1236 := v1234 + v1235
+					v1237 := float32(v1015[lane] * v1236)
+					v1238 := batches.impulses.Linear.X[lane] - v1237
+					v1239 := float32(v1016[lane] * v1236)
+					v1240 := batches.impulses.Linear.Y[lane] - v1239
+					v1241 := float32(v1017[lane] * v1236)
+					v1242 := batches.impulses.Linear.Z[lane] - v1241
+					batches.impulses.Linear.X[lane] = v1238
+					batches.impulses.Linear.Y[lane] = v1240
+					batches.impulses.Linear.Z[lane] = v1242
+					v1249 := v1215
+					v1250 := v1216
+					v1251 := v1217
+					v1252 := v1218
+					v1253 := v1219
+					v1254 := v1220
+					v1255 := v1227
+					v1256 := v1229
+					v1257 := v1231
+					v1259[lane] = v1249
+					v1260[lane] = v1250
+					v1261[lane] = v1251
+					v1262[lane] = v1252
+					v1263[lane] = v1253
+					v1264[lane] = v1254
+					v1265[lane] = v1255
+					v1266[lane] = v1256
+					v1267[lane] = v1257
+				}
 			}
-		}
-		if bits4 != 0 {
 			for lane := range kernel.Lanes {
-				v1270 := float32(math.Sqrt(float64(v1266[lane])))
-				v1271 := float32(batches.setup.Reel[lane] / v1270)
-				v1272 := float32(1)
-				if v1268[lane] {
-					v1272 = v1271
+				v1268 := batches.linearMass.XX[lane]
+				if v1037[lane] {
+					v1268 = v1259[lane]
 				}
-				v1273 := v1272
-				v1275[lane] = v1273
+				v1269 := batches.linearMass.XY[lane]
+				if v1037[lane] {
+					v1269 = v1260[lane]
+				}
+				v1270 := batches.linearMass.XZ[lane]
+				if v1037[lane] {
+					v1270 = v1261[lane]
+				}
+				v1271 := batches.linearMass.YY[lane]
+				if v1037[lane] {
+					v1271 = v1262[lane]
+				}
+				v1272 := batches.linearMass.YZ[lane]
+				if v1037[lane] {
+					v1272 = v1263[lane]
+				}
+				v1273 := batches.linearMass.ZZ[lane]
+				if v1037[lane] {
+					v1273 = v1264[lane]
+				}
+				batches.linearMass.XX[lane] = v1268
+				batches.linearMass.XY[lane] = v1269
+				batches.linearMass.XZ[lane] = v1270
+				batches.linearMass.YY[lane] = v1271
+				batches.linearMass.YZ[lane] = v1272
+				batches.linearMass.ZZ[lane] = v1273
+				v1286 := v1265[lane]
+				v1287 := v1266[lane]
+				v1288 := v1267[lane]
+				v1290[lane] = v1286
+				v1291[lane] = v1287
+				v1292[lane] = v1288
 			}
 		}
 		var bits5 uint32
 		for lane := range kernel.Lanes {
-			batches.reeling[lane] = v1275[lane]
-			v1277 := float32(batches.armA.Y[lane] * batches.impulses.Linear.Z[lane])
-			v1278 := float32(batches.armA.Z[lane] * batches.impulses.Linear.Y[lane])
-			v1279 := v1277 - v1278
-			v1280 := float32(batches.armA.Z[lane] * batches.impulses.Linear.X[lane])
-			v1281 := float32(batches.armA.X[lane] * batches.impulses.Linear.Z[lane])
-			v1282 := v1280 - v1281
-			v1283 := float32(batches.armA.X[lane] * batches.impulses.Linear.Y[lane])
-			v1284 := float32(batches.armA.Y[lane] * batches.impulses.Linear.X[lane])
-			v1285 := v1283 - v1284
-			v1286 := v1279 + batches.impulses.Angular.X[lane]
-			v1287 := v1282 + batches.impulses.Angular.Y[lane]
-			v1288 := v1285 + batches.impulses.Angular.Z[lane]
-			v1289 := float32(batches.armB.Y[lane] * batches.impulses.Linear.Z[lane])
-			v1290 := float32(batches.armB.Z[lane] * batches.impulses.Linear.Y[lane])
-			v1291 := v1289 - v1290
-			v1292 := float32(batches.armB.Z[lane] * batches.impulses.Linear.X[lane])
-			v1293 := float32(batches.armB.X[lane] * batches.impulses.Linear.Z[lane])
-			v1294 := v1292 - v1293
-			v1295 := float32(batches.armB.X[lane] * batches.impulses.Linear.Y[lane])
-			v1296 := float32(batches.armB.Y[lane] * batches.impulses.Linear.X[lane])
-			v1297 := v1295 - v1296
-			v1298 := v1291 + batches.impulses.Angular.X[lane]
-			v1299 := v1294 + batches.impulses.Angular.Y[lane]
-			v1300 := v1297 + batches.impulses.Angular.Z[lane]
-			v1332[lane] = batches.impulses.Linear.X[lane]
-			v1333[lane] = batches.impulses.Linear.Y[lane]
-			v1334[lane] = batches.impulses.Linear.Z[lane]
-			v1335 := v1286
-			v1336 := v1287
-			v1337 := v1288
-			v1338 := v1298
-			v1339 := v1299
-			v1340 := v1300
-			if lanes.axial > 0 {
-				v1302 := batches.impulses.Drive[lane] + batches.impulses.Low[lane]
-				v1303 := v1302 - batches.impulses.High[lane]
-				v1304 := float32(batches.axis.X[lane] * v1303)
-				v1305 := batches.impulses.Linear.X[lane] + v1304
-				v1306 := float32(batches.axis.Y[lane] * v1303)
-				v1307 := batches.impulses.Linear.Y[lane] + v1306
-				v1308 := float32(batches.axis.Z[lane] * v1303)
-				v1309 := batches.impulses.Linear.Z[lane] + v1308
-				v1310 := float32(batches.axisLevers.a.X[lane] * v1303)
-				v1311 := v1286 + v1310
-				v1312 := float32(batches.axisLevers.a.Y[lane] * v1303)
-				v1313 := v1287 + v1312
-				v1314 := float32(batches.axisLevers.a.Z[lane] * v1303)
-				v1315 := v1288 + v1314
-				v1316 := float32(batches.axisLevers.b.X[lane] * v1303)
-				v1317 := v1298 + v1316
-				v1318 := float32(batches.axisLevers.b.Y[lane] * v1303)
-				v1319 := v1299 + v1318
-				v1320 := float32(batches.axisLevers.b.Z[lane] * v1303)
-				v1321 := v1300 + v1320
-				v1322 := v1305
-				v1323 := v1307
-				v1324 := v1309
-				v1325 := v1311
-				v1326 := v1313
-				v1327 := v1315
-				v1328 := v1317
-				v1329 := v1319
-				v1330 := v1321
-				v1332[lane] = v1322
-				v1333[lane] = v1323
-				v1334[lane] = v1324
-				v1335 = v1325
-				v1336 = v1326
-				v1337 = v1327
-				v1338 = v1328
-				v1339 = v1329
-				v1340 = v1330
-			}
-			v1361[lane] = v1335
-			v1362[lane] = v1336
-			v1363[lane] = v1337
-			v1364[lane] = v1338
-			v1365[lane] = v1339
-			v1366[lane] = v1340
-			if lanes.swing > 0 {
-				v1342 := float32(batches.coneLevers.a.X[lane] * batches.impulses.Swing[lane])
-				v1343 := v1335 + v1342
-				v1344 := float32(batches.coneLevers.a.Y[lane] * batches.impulses.Swing[lane])
-				v1345 := v1336 + v1344
-				v1346 := float32(batches.coneLevers.a.Z[lane] * batches.impulses.Swing[lane])
-				v1347 := v1337 + v1346
-				v1348 := float32(batches.coneLevers.b.X[lane] * batches.impulses.Swing[lane])
-				v1349 := v1338 + v1348
-				v1350 := float32(batches.coneLevers.b.Y[lane] * batches.impulses.Swing[lane])
-				v1351 := v1339 + v1350
-				v1352 := float32(batches.coneLevers.b.Z[lane] * batches.impulses.Swing[lane])
-				v1353 := v1340 + v1352
-				v1354 := v1343
-				v1355 := v1345
-				v1356 := v1347
-				v1357 := v1349
-				v1358 := v1351
-				v1359 := v1353
-				v1361[lane] = v1354
-				v1362[lane] = v1355
-				v1363[lane] = v1356
-				v1364[lane] = v1357
-				v1365[lane] = v1358
-				v1366[lane] = v1359
-			}
-			v1367 := v1361[lane] - batches.pending.aboutA.X[lane]
-			v1368 := v1362[lane] - batches.pending.aboutA.Y[lane]
-			v1369 := v1363[lane] - batches.pending.aboutA.Z[lane]
-			v1370 := v1364[lane] - batches.pending.aboutB.X[lane]
-			v1371 := v1365[lane] - batches.pending.aboutB.Y[lane]
-			v1372 := v1366[lane] - batches.pending.aboutB.Z[lane]
-			v1373 := float32(batches.a.inverseInertia.XX[lane] * v1367)
-			v1374 := float32(batches.a.inverseInertia.XY[lane] * v1368)
-			v1375 := v1373 + v1374
-			v1376 := float32(batches.a.inverseInertia.XZ[lane] * v1369)
-			v1377 := v1375 + v1376
-			v1378 := float32(batches.a.inverseInertia.XY[lane] * v1367)
-			v1379 := float32(batches.a.inverseInertia.YY[lane] * v1368)
-			v1380 := v1378 + v1379
-			v1381 := float32(batches.a.inverseInertia.YZ[lane] * v1369)
-			v1382 := v1380 + v1381
-			v1383 := float32(batches.a.inverseInertia.XZ[lane] * v1367)
-			v1384 := float32(batches.a.inverseInertia.YZ[lane] * v1368)
-			v1385 := v1383 + v1384
-			v1386 := float32(batches.a.inverseInertia.ZZ[lane] * v1369)
-			v1387 := v1385 + v1386
-			v1388 := float32(batches.b.inverseInertia.XX[lane] * v1370)
-			v1389 := float32(batches.b.inverseInertia.XY[lane] * v1371)
-			v1390 := v1388 + v1389
-			v1391 := float32(batches.b.inverseInertia.XZ[lane] * v1372)
-			v1392 := v1390 + v1391
-			v1393 := float32(batches.b.inverseInertia.XY[lane] * v1370)
-			v1394 := float32(batches.b.inverseInertia.YY[lane] * v1371)
-			v1395 := v1393 + v1394
-			v1396 := float32(batches.b.inverseInertia.YZ[lane] * v1372)
-			v1397 := v1395 + v1396
-			v1398 := float32(batches.b.inverseInertia.XZ[lane] * v1370)
-			v1399 := float32(batches.b.inverseInertia.YZ[lane] * v1371)
-			v1400 := v1398 + v1399
-			v1401 := float32(batches.b.inverseInertia.ZZ[lane] * v1372)
-			v1402 := v1400 + v1401
-			v1403 := float32(v1377 * v1377)
-			v1404 := float32(v1382 * v1382)
-			v1405 := v1403 + v1404
-			v1406 := float32(v1387 * v1387)
-			v1407 := v1405 + v1406
-			v1408 := float32(v1392 * v1392)
-			v1409 := float32(v1397 * v1397)
-			v1410 := v1408 + v1409
-			v1411 := float32(v1402 * v1402)
-			v1412 := v1410 + v1411
-			v1413 := v1412
-			if v1407 > v1412 {
-				v1413 = v1407
-			}
-			v1414 := float32(v1413 * s.h)
-			v1415 := float32(v1414 * s.h)
-			v1417 := v1415 > float32(0.25)
-			v1418 := float32(float32(0.25) / v1415)
-			v1419[lane] = float32(1)
-			if v1417 {
-				v1419[lane] = v1418
-			}
-			v1420[lane] = v1419[lane] < float32(1)
-			if v1420[lane] {
+			v1293 := float32(v1290[lane] * batches.linear.Rate[lane])
+			v1294 := float32(v1291[lane] * batches.linear.Rate[lane])
+			v1295 := float32(v1292[lane] * batches.linear.Rate[lane])
+			v1296 := float32(v1293 * v1293)
+			v1297 := float32(v1294 * v1294)
+			v1298 := v1296 + v1297
+			v1299 := float32(v1295 * v1295)
+			v1300[lane] = v1298 + v1299
+			v1301 := float32(batches.setup.Reel[lane] * batches.setup.Reel[lane])
+			v1302[lane] = v1300[lane] > v1301
+			v1309[lane] = float32(1)
+			if v1302[lane] {
 				bits5 |= 1 << lane
 			}
 		}
 		if bits5 != 0 {
 			for lane := range kernel.Lanes {
-				v1422 := float32(batches.impulses.Linear.X[lane] * v1419[lane])
-				v1423 := float32(batches.impulses.Linear.Y[lane] * v1419[lane])
-				v1424 := float32(batches.impulses.Linear.Z[lane] * v1419[lane])
-				v1425 := math.Float32frombits(math.Float32bits(v1422) &^ (1 << 31))
-				v1426 := v1425 < float32(1e-17)
-				v1427 := v1422
-				if v1426 {
-					v1427 = float32(0)
+				v1304 := float32(math.Sqrt(float64(v1300[lane])))
+				v1305 := float32(batches.setup.Reel[lane] / v1304)
+				v1306 := float32(1)
+				if v1302[lane] {
+					v1306 = v1305
 				}
-				v1428 := math.Float32frombits(math.Float32bits(v1423) &^ (1 << 31))
-				v1429 := v1428 < float32(1e-17)
-				v1430 := v1423
-				if v1429 {
-					v1430 = float32(0)
-				}
-				v1431 := math.Float32frombits(math.Float32bits(v1424) &^ (1 << 31))
-				v1432 := v1431 < float32(1e-17)
-				v1433 := v1424
-				if v1432 {
-					v1433 = float32(0)
-				}
-				v1434 := float32(batches.impulses.Angular.X[lane] * v1419[lane])
-				v1435 := float32(batches.impulses.Angular.Y[lane] * v1419[lane])
-				v1436 := float32(batches.impulses.Angular.Z[lane] * v1419[lane])
-				v1437 := math.Float32frombits(math.Float32bits(v1434) &^ (1 << 31))
-				v1438 := v1437 < float32(1e-17)
-				v1439 := v1434
-				if v1438 {
-					v1439 = float32(0)
-				}
-				v1440 := math.Float32frombits(math.Float32bits(v1435) &^ (1 << 31))
-				v1441 := v1440 < float32(1e-17)
-				v1442 := v1435
-				if v1441 {
-					v1442 = float32(0)
-				}
-				v1443 := math.Float32frombits(math.Float32bits(v1436) &^ (1 << 31))
-				v1444 := v1443 < float32(1e-17)
-				v1445 := v1436
-				if v1444 {
-					v1445 = float32(0)
-				}
-				v1446 := float32(batches.impulses.Drive[lane] * v1419[lane])
-				v1447 := math.Float32frombits(math.Float32bits(v1446) &^ (1 << 31))
-				v1448 := v1447 < float32(1e-17)
-				v1449 := v1446
-				if v1448 {
-					v1449 = float32(0)
-				}
-				v1450 := float32(batches.impulses.Low[lane] * v1419[lane])
-				v1451 := math.Float32frombits(math.Float32bits(v1450) &^ (1 << 31))
-				v1452 := v1451 < float32(1e-17)
-				v1453 := v1450
-				if v1452 {
-					v1453 = float32(0)
-				}
-				v1454 := float32(batches.impulses.High[lane] * v1419[lane])
-				v1455 := math.Float32frombits(math.Float32bits(v1454) &^ (1 << 31))
-				v1456 := v1455 < float32(1e-17)
-				v1457 := v1454
-				if v1456 {
-					v1457 = float32(0)
-				}
-				v1458 := float32(batches.impulses.Swing[lane] * v1419[lane])
-				v1459 := math.Float32frombits(math.Float32bits(v1458) &^ (1 << 31))
+				v1307 := v1306
+				v1309[lane] = v1307
+			}
+		}
+		var bits6 uint32
+		for lane := range kernel.Lanes {
+			batches.reeling[lane] = v1309[lane]
+			v1311 := float32(batches.armA.Y[lane] * batches.impulses.Linear.Z[lane])
+			v1312 := float32(batches.armA.Z[lane] * batches.impulses.Linear.Y[lane])
+			v1313 := v1311 - v1312
+			v1314 := float32(batches.armA.Z[lane] * batches.impulses.Linear.X[lane])
+			v1315 := float32(batches.armA.X[lane] * batches.impulses.Linear.Z[lane])
+			v1316 := v1314 - v1315
+			v1317 := float32(batches.armA.X[lane] * batches.impulses.Linear.Y[lane])
+			v1318 := float32(batches.armA.Y[lane] * batches.impulses.Linear.X[lane])
+			v1319 := v1317 - v1318
+			v1320 := v1313 + batches.impulses.Angular.X[lane]
+			v1321 := v1316 + batches.impulses.Angular.Y[lane]
+			v1322 := v1319 + batches.impulses.Angular.Z[lane]
+			v1323 := float32(batches.armB.Y[lane] * batches.impulses.Linear.Z[lane])
+			v1324 := float32(batches.armB.Z[lane] * batches.impulses.Linear.Y[lane])
+			v1325 := v1323 - v1324
+			v1326 := float32(batches.armB.Z[lane] * batches.impulses.Linear.X[lane])
+			v1327 := float32(batches.armB.X[lane] * batches.impulses.Linear.Z[lane])
+			v1328 := v1326 - v1327
+			v1329 := float32(batches.armB.X[lane] * batches.impulses.Linear.Y[lane])
+			v1330 := float32(batches.armB.Y[lane] * batches.impulses.Linear.X[lane])
+			v1331 := v1329 - v1330
+			v1332 := v1325 + batches.impulses.Angular.X[lane]
+			v1333 := v1328 + batches.impulses.Angular.Y[lane]
+			v1334 := v1331 + batches.impulses.Angular.Z[lane]
+			v1366[lane] = batches.impulses.Linear.X[lane]
+			v1367[lane] = batches.impulses.Linear.Y[lane]
+			v1368[lane] = batches.impulses.Linear.Z[lane]
+			v1369 := v1320
+			v1370 := v1321
+			v1371 := v1322
+			v1372 := v1332
+			v1373 := v1333
+			v1374 := v1334
+			if lanes.axial > 0 {
+				v1336 := batches.impulses.Drive[lane] + batches.impulses.Low[lane]
+				v1337 := v1336 - batches.impulses.High[lane]
+				v1338 := float32(batches.axis.X[lane] * v1337)
+				v1339 := batches.impulses.Linear.X[lane] + v1338
+				v1340 := float32(batches.axis.Y[lane] * v1337)
+				v1341 := batches.impulses.Linear.Y[lane] + v1340
+				v1342 := float32(batches.axis.Z[lane] * v1337)
+				v1343 := batches.impulses.Linear.Z[lane] + v1342
+				v1344 := float32(batches.axisLevers.a.X[lane] * v1337)
+				v1345 := v1320 + v1344
+				v1346 := float32(batches.axisLevers.a.Y[lane] * v1337)
+				v1347 := v1321 + v1346
+				v1348 := float32(batches.axisLevers.a.Z[lane] * v1337)
+				v1349 := v1322 + v1348
+				v1350 := float32(batches.axisLevers.b.X[lane] * v1337)
+				v1351 := v1332 + v1350
+				v1352 := float32(batches.axisLevers.b.Y[lane] * v1337)
+				v1353 := v1333 + v1352
+				v1354 := float32(batches.axisLevers.b.Z[lane] * v1337)
+				v1355 := v1334 + v1354
+				v1356 := v1339
+				v1357 := v1341
+				v1358 := v1343
+				v1359 := v1345
+				v1360 := v1347
+				v1361 := v1349
+				v1362 := v1351
+				v1363 := v1353
+				v1364 := v1355
+				v1366[lane] = v1356
+				v1367[lane] = v1357
+				v1368[lane] = v1358
+				v1369 = v1359
+				v1370 = v1360
+				v1371 = v1361
+				v1372 = v1362
+				v1373 = v1363
+				v1374 = v1364
+			}
+			v1395[lane] = v1369
+			v1396[lane] = v1370
+			v1397[lane] = v1371
+			v1398[lane] = v1372
+			v1399[lane] = v1373
+			v1400[lane] = v1374
+			if lanes.swing > 0 {
+				v1376 := float32(batches.coneLevers.a.X[lane] * batches.impulses.Swing[lane])
+				v1377 := v1369 + v1376
+				v1378 := float32(batches.coneLevers.a.Y[lane] * batches.impulses.Swing[lane])
+				v1379 := v1370 + v1378
+				v1380 := float32(batches.coneLevers.a.Z[lane] * batches.impulses.Swing[lane])
+				v1381 := v1371 + v1380
+				v1382 := float32(batches.coneLevers.b.X[lane] * batches.impulses.Swing[lane])
+				v1383 := v1372 + v1382
+				v1384 := float32(batches.coneLevers.b.Y[lane] * batches.impulses.Swing[lane])
+				v1385 := v1373 + v1384
+				v1386 := float32(batches.coneLevers.b.Z[lane] * batches.impulses.Swing[lane])
+				v1387 := v1374 + v1386
+				v1388 := v1377
+				v1389 := v1379
+				v1390 := v1381
+				v1391 := v1383
+				v1392 := v1385
+				v1393 := v1387
+				v1395[lane] = v1388
+				v1396[lane] = v1389
+				v1397[lane] = v1390
+				v1398[lane] = v1391
+				v1399[lane] = v1392
+				v1400[lane] = v1393
+			}
+			v1401 := v1395[lane] - batches.pending.aboutA.X[lane]
+			v1402 := v1396[lane] - batches.pending.aboutA.Y[lane]
+			v1403 := v1397[lane] - batches.pending.aboutA.Z[lane]
+			v1404 := v1398[lane] - batches.pending.aboutB.X[lane]
+			v1405 := v1399[lane] - batches.pending.aboutB.Y[lane]
+			v1406 := v1400[lane] - batches.pending.aboutB.Z[lane]
+			v1407 := float32(batches.a.inverseInertia.XX[lane] * v1401)
+			v1408 := float32(batches.a.inverseInertia.XY[lane] * v1402)
+			v1409 := v1407 + v1408
+			v1410 := float32(batches.a.inverseInertia.XZ[lane] * v1403)
+			v1411 := v1409 + v1410
+			v1412 := float32(batches.a.inverseInertia.XY[lane] * v1401)
+			v1413 := float32(batches.a.inverseInertia.YY[lane] * v1402)
+			v1414 := v1412 + v1413
+			v1415 := float32(batches.a.inverseInertia.YZ[lane] * v1403)
+			v1416 := v1414 + v1415
+			v1417 := float32(batches.a.inverseInertia.XZ[lane] * v1401)
+			v1418 := float32(batches.a.inverseInertia.YZ[lane] * v1402)
+			v1419 := v1417 + v1418
+			v1420 := float32(batches.a.inverseInertia.ZZ[lane] * v1403)
+			v1421 := v1419 + v1420
+			v1422 := float32(batches.b.inverseInertia.XX[lane] * v1404)
+			v1423 := float32(batches.b.inverseInertia.XY[lane] * v1405)
+			v1424 := v1422 + v1423
+			v1425 := float32(batches.b.inverseInertia.XZ[lane] * v1406)
+			v1426 := v1424 + v1425
+			v1427 := float32(batches.b.inverseInertia.XY[lane] * v1404)
+			v1428 := float32(batches.b.inverseInertia.YY[lane] * v1405)
+			v1429 := v1427 + v1428
+			v1430 := float32(batches.b.inverseInertia.YZ[lane] * v1406)
+			v1431 := v1429 + v1430
+			v1432 := float32(batches.b.inverseInertia.XZ[lane] * v1404)
+			v1433 := float32(batches.b.inverseInertia.YZ[lane] * v1405)
+			v1434 := v1432 + v1433
+			v1435 := float32(batches.b.inverseInertia.ZZ[lane] * v1406)
+			v1436 := v1434 + v1435
+			v1437 := float32(v1411 * v1411)
+			v1438 := float32(v1416 * v1416)
+			v1439 := v1437 + v1438
+			v1440 := float32(v1421 * v1421)
+			v1441 := v1439 + v1440
+			v1442 := float32(v1426 * v1426)
+			v1443 := float32(v1431 * v1431)
+			v1444 := v1442 + v1443
+			v1445 := float32(v1436 * v1436)
+			v1446 := v1444 + v1445
+			v1447 := v1446
+			if v1441 > v1446 {
+				v1447 = v1441
+			}
+			v1448 := float32(v1447 * s.h)
+			v1449 := float32(v1448 * s.h)
+			v1451 := v1449 > float32(0.25)
+			v1452 := float32(float32(0.25) / v1449)
+			v1453[lane] = float32(1)
+			if v1451 {
+				v1453[lane] = v1452
+			}
+			v1454[lane] = v1453[lane] < float32(1)
+			if v1454[lane] {
+				bits6 |= 1 << lane
+			}
+		}
+		if bits6 != 0 {
+			for lane := range kernel.Lanes {
+				v1456 := float32(batches.impulses.Linear.X[lane] * v1453[lane])
+				v1457 := float32(batches.impulses.Linear.Y[lane] * v1453[lane])
+				v1458 := float32(batches.impulses.Linear.Z[lane] * v1453[lane])
+				v1459 := math.Float32frombits(math.Float32bits(v1456) &^ (1 << 31))
 				v1460 := v1459 < float32(1e-17)
-				v1461 := v1458
+				v1461 := v1456
 				if v1460 {
 					v1461 = float32(0)
 				}
-				v1462 := batches.impulses.Linear.X[lane]
-				if v1420[lane] {
-					v1462 = v1427
+				v1462 := math.Float32frombits(math.Float32bits(v1457) &^ (1 << 31))
+				v1463 := v1462 < float32(1e-17)
+				v1464 := v1457
+				if v1463 {
+					v1464 = float32(0)
 				}
-				v1463 := batches.impulses.Linear.Y[lane]
-				if v1420[lane] {
-					v1463 = v1430
+				v1465 := math.Float32frombits(math.Float32bits(v1458) &^ (1 << 31))
+				v1466 := v1465 < float32(1e-17)
+				v1467 := v1458
+				if v1466 {
+					v1467 = float32(0)
 				}
-				v1464 := batches.impulses.Linear.Z[lane]
-				if v1420[lane] {
-					v1464 = v1433
+				v1468 := float32(batches.impulses.Angular.X[lane] * v1453[lane])
+				v1469 := float32(batches.impulses.Angular.Y[lane] * v1453[lane])
+				v1470 := float32(batches.impulses.Angular.Z[lane] * v1453[lane])
+				v1471 := math.Float32frombits(math.Float32bits(v1468) &^ (1 << 31))
+				v1472 := v1471 < float32(1e-17)
+				v1473 := v1468
+				if v1472 {
+					v1473 = float32(0)
 				}
-				v1465 := batches.impulses.Angular.X[lane]
-				if v1420[lane] {
-					v1465 = v1439
+				v1474 := math.Float32frombits(math.Float32bits(v1469) &^ (1 << 31))
+				v1475 := v1474 < float32(1e-17)
+				v1476 := v1469
+				if v1475 {
+					v1476 = float32(0)
 				}
-				v1466 := batches.impulses.Angular.Y[lane]
-				if v1420[lane] {
-					v1466 = v1442
+				v1477 := math.Float32frombits(math.Float32bits(v1470) &^ (1 << 31))
+				v1478 := v1477 < float32(1e-17)
+				v1479 := v1470
+				if v1478 {
+					v1479 = float32(0)
 				}
-				v1467 := batches.impulses.Angular.Z[lane]
-				if v1420[lane] {
-					v1467 = v1445
+				v1480 := float32(batches.impulses.Drive[lane] * v1453[lane])
+				v1481 := math.Float32frombits(math.Float32bits(v1480) &^ (1 << 31))
+				v1482 := v1481 < float32(1e-17)
+				v1483 := v1480
+				if v1482 {
+					v1483 = float32(0)
 				}
-				v1468 := batches.impulses.Drive[lane]
-				if v1420[lane] {
-					v1468 = v1449
+				v1484 := float32(batches.impulses.Low[lane] * v1453[lane])
+				v1485 := math.Float32frombits(math.Float32bits(v1484) &^ (1 << 31))
+				v1486 := v1485 < float32(1e-17)
+				v1487 := v1484
+				if v1486 {
+					v1487 = float32(0)
 				}
-				v1469 := batches.impulses.Low[lane]
-				if v1420[lane] {
-					v1469 = v1453
+				v1488 := float32(batches.impulses.High[lane] * v1453[lane])
+				v1489 := math.Float32frombits(math.Float32bits(v1488) &^ (1 << 31))
+				v1490 := v1489 < float32(1e-17)
+				v1491 := v1488
+				if v1490 {
+					v1491 = float32(0)
 				}
-				v1470 := batches.impulses.High[lane]
-				if v1420[lane] {
-					v1470 = v1457
+				v1492 := float32(batches.impulses.Swing[lane] * v1453[lane])
+				v1493 := math.Float32frombits(math.Float32bits(v1492) &^ (1 << 31))
+				v1494 := v1493 < float32(1e-17)
+				v1495 := v1492
+				if v1494 {
+					v1495 = float32(0)
 				}
-				v1471 := batches.impulses.Swing[lane]
-				if v1420[lane] {
-					v1471 = v1461
+				v1496 := batches.impulses.Linear.X[lane]
+				if v1454[lane] {
+					v1496 = v1461
 				}
-				batches.impulses.Linear.X[lane] = v1462
-				batches.impulses.Linear.Y[lane] = v1463
-				batches.impulses.Linear.Z[lane] = v1464
-				batches.impulses.Angular.X[lane] = v1465
-				batches.impulses.Angular.Y[lane] = v1466
-				batches.impulses.Angular.Z[lane] = v1467
-				batches.impulses.Drive[lane] = v1468
-				batches.impulses.Low[lane] = v1469
-				batches.impulses.High[lane] = v1470
-				batches.impulses.Swing[lane] = v1471
+				v1497 := batches.impulses.Linear.Y[lane]
+				if v1454[lane] {
+					v1497 = v1464
+				}
+				v1498 := batches.impulses.Linear.Z[lane]
+				if v1454[lane] {
+					v1498 = v1467
+				}
+				v1499 := batches.impulses.Angular.X[lane]
+				if v1454[lane] {
+					v1499 = v1473
+				}
+				v1500 := batches.impulses.Angular.Y[lane]
+				if v1454[lane] {
+					v1500 = v1476
+				}
+				v1501 := batches.impulses.Angular.Z[lane]
+				if v1454[lane] {
+					v1501 = v1479
+				}
+				v1502 := batches.impulses.Drive[lane]
+				if v1454[lane] {
+					v1502 = v1483
+				}
+				v1503 := batches.impulses.Low[lane]
+				if v1454[lane] {
+					v1503 = v1487
+				}
+				v1504 := batches.impulses.High[lane]
+				if v1454[lane] {
+					v1504 = v1491
+				}
+				v1505 := batches.impulses.Swing[lane]
+				if v1454[lane] {
+					v1505 = v1495
+				}
+				batches.impulses.Linear.X[lane] = v1496
+				batches.impulses.Linear.Y[lane] = v1497
+				batches.impulses.Linear.Z[lane] = v1498
+				batches.impulses.Angular.X[lane] = v1499
+				batches.impulses.Angular.Y[lane] = v1500
+				batches.impulses.Angular.Z[lane] = v1501
+				batches.impulses.Drive[lane] = v1502
+				batches.impulses.Low[lane] = v1503
+				batches.impulses.High[lane] = v1504
+				batches.impulses.Swing[lane] = v1505
 			}
 		}
 		for lane := range kernel.Lanes {
-			v1493 := float32(v1332[lane] * v1419[lane])
-			v1494 := float32(v1333[lane] * v1419[lane])
-			v1495 := float32(v1334[lane] * v1419[lane])
-			v1496 := v1493 - batches.pending.impulse.X[lane]
-			v1497 := v1494 - batches.pending.impulse.Y[lane]
-			v1498 := v1495 - batches.pending.impulse.Z[lane]
-			v1499 := float32(v1361[lane] * v1419[lane])
-			v1500 := float32(v1362[lane] * v1419[lane])
-			v1501 := float32(v1363[lane] * v1419[lane])
-			v1502 := v1499 - batches.pending.aboutA.X[lane]
-			v1503 := v1500 - batches.pending.aboutA.Y[lane]
-			v1504 := v1501 - batches.pending.aboutA.Z[lane]
-			v1505 := float32(v1364[lane] * v1419[lane])
-			v1506 := float32(v1365[lane] * v1419[lane])
-			v1507 := float32(v1366[lane] * v1419[lane])
-			v1508 := v1505 - batches.pending.aboutB.X[lane]
-			v1509 := v1506 - batches.pending.aboutB.Y[lane]
-			v1510 := v1507 - batches.pending.aboutB.Z[lane]
-			batches.pending.impulse.X[lane] = v1496
-			batches.pending.impulse.Y[lane] = v1497
-			batches.pending.impulse.Z[lane] = v1498
-			batches.pending.aboutA.X[lane] = v1502
-			batches.pending.aboutA.Y[lane] = v1503
-			batches.pending.aboutA.Z[lane] = v1504
-			batches.pending.aboutB.X[lane] = v1508
-			batches.pending.aboutB.Y[lane] = v1509
-			batches.pending.aboutB.Z[lane] = v1510
-			row6 := &velocities[lanes.a[lane]]
-			v1520[lane] = row6.Linear.X
-			v1521[lane] = row6.Linear.Y
-			v1522[lane] = row6.Linear.Z
-			v1523[lane] = row6.Angular.X
-			v1524[lane] = row6.Angular.Y
-			v1525[lane] = row6.Angular.Z
-			row7 := &velocities[lanes.b[lane]]
-			v1526[lane] = row7.Linear.X
-			v1527[lane] = row7.Linear.Y
-			v1528[lane] = row7.Linear.Z
-			v1529[lane] = row7.Angular.X
-			v1530[lane] = row7.Angular.Y
-			v1531[lane] = row7.Angular.Z
-			v1631[lane] = v1523[lane]
-			v1632[lane] = v1524[lane]
-			v1633[lane] = v1525[lane]
-			v1634[lane] = v1529[lane]
-			v1635[lane] = v1530[lane]
-			v1636[lane] = v1531[lane]
+			v1527 := float32(v1366[lane] * v1453[lane])
+			v1528 := float32(v1367[lane] * v1453[lane])
+			v1529 := float32(v1368[lane] * v1453[lane])
+			v1530 := v1527 - batches.pending.impulse.X[lane]
+			v1531 := v1528 - batches.pending.impulse.Y[lane]
+			v1532 := v1529 - batches.pending.impulse.Z[lane]
+			v1533 := float32(v1395[lane] * v1453[lane])
+			v1534 := float32(v1396[lane] * v1453[lane])
+			v1535 := float32(v1397[lane] * v1453[lane])
+			v1536 := v1533 - batches.pending.aboutA.X[lane]
+			v1537 := v1534 - batches.pending.aboutA.Y[lane]
+			v1538 := v1535 - batches.pending.aboutA.Z[lane]
+			v1539 := float32(v1398[lane] * v1453[lane])
+			v1540 := float32(v1399[lane] * v1453[lane])
+			v1541 := float32(v1400[lane] * v1453[lane])
+			v1542 := v1539 - batches.pending.aboutB.X[lane]
+			v1543 := v1540 - batches.pending.aboutB.Y[lane]
+			v1544 := v1541 - batches.pending.aboutB.Z[lane]
+			batches.pending.impulse.X[lane] = v1530
+			batches.pending.impulse.Y[lane] = v1531
+			batches.pending.impulse.Z[lane] = v1532
+			batches.pending.aboutA.X[lane] = v1536
+			batches.pending.aboutA.Y[lane] = v1537
+			batches.pending.aboutA.Z[lane] = v1538
+			batches.pending.aboutB.X[lane] = v1542
+			batches.pending.aboutB.Y[lane] = v1543
+			batches.pending.aboutB.Z[lane] = v1544
+			row7 := &velocities[lanes.a[lane]]
+			v1554[lane] = row7.Linear.X
+			v1555[lane] = row7.Linear.Y
+			v1556[lane] = row7.Linear.Z
+			v1557[lane] = row7.Angular.X
+			v1558[lane] = row7.Angular.Y
+			v1559[lane] = row7.Angular.Z
+			row8 := &velocities[lanes.b[lane]]
+			v1560[lane] = row8.Linear.X
+			v1561[lane] = row8.Linear.Y
+			v1562[lane] = row8.Linear.Z
+			v1563[lane] = row8.Angular.X
+			v1564[lane] = row8.Angular.Y
+			v1565[lane] = row8.Angular.Z
+			v1665[lane] = v1557[lane]
+			v1666[lane] = v1558[lane]
+			v1667[lane] = v1559[lane]
+			v1668[lane] = v1563[lane]
+			v1669[lane] = v1564[lane]
+			v1670[lane] = v1565[lane]
 		}
 		if lanes.angular > 0 {
-			var bits8 uint32
+			var bits9 uint32
 			for lane := range kernel.Lanes {
-				v1533 := v1529[lane] - v1523[lane]
-				v1534 := v1530[lane] - v1524[lane]
-				v1535 := v1531[lane] - v1525[lane]
-				v1536 := v1533 - batches.setup.Spin.X[lane]
-				v1537 := v1534 - batches.setup.Spin.Y[lane]
-				v1538 := v1535 - batches.setup.Spin.Z[lane]
-				v1539 := float32(batches.angularMass.XX[lane] * v1536)
-				v1540 := float32(batches.angularMass.XY[lane] * v1537)
-				v1541 := v1539 + v1540
-				v1542 := float32(batches.angularMass.XZ[lane] * v1538)
-				v1543 := v1541 + v1542
-				v1544 := float32(batches.angularMass.XY[lane] * v1536)
-				v1545 := float32(batches.angularMass.YY[lane] * v1537)
-				v1546 := v1544 + v1545
-				v1547 := float32(batches.angularMass.YZ[lane] * v1538)
-				v1548 := v1546 + v1547
-				v1549 := float32(batches.angularMass.XZ[lane] * v1536)
-				v1550 := float32(batches.angularMass.YZ[lane] * v1537)
-				v1551 := v1549 + v1550
-				v1552 := float32(batches.angularMass.ZZ[lane] * v1538)
-				v1553 := v1551 + v1552
-				v1554 := batches.angular.Give[lane] <= float32(0)
-				v1555 := float32(0)
-				if v1554 {
-					v1555 = v1543
+				v1567 := v1563[lane] - v1557[lane]
+				v1568 := v1564[lane] - v1558[lane]
+				v1569 := v1565[lane] - v1559[lane]
+				v1570 := v1567 - batches.setup.Spin.X[lane]
+				v1571 := v1568 - batches.setup.Spin.Y[lane]
+				v1572 := v1569 - batches.setup.Spin.Z[lane]
+				v1573 := float32(batches.angularMass.XX[lane] * v1570)
+				v1574 := float32(batches.angularMass.XY[lane] * v1571)
+				v1575 := v1573 + v1574
+				v1576 := float32(batches.angularMass.XZ[lane] * v1572)
+				v1577 := v1575 + v1576
+				v1578 := float32(batches.angularMass.XY[lane] * v1570)
+				v1579 := float32(batches.angularMass.YY[lane] * v1571)
+				v1580 := v1578 + v1579
+				v1581 := float32(batches.angularMass.YZ[lane] * v1572)
+				v1582 := v1580 + v1581
+				v1583 := float32(batches.angularMass.XZ[lane] * v1570)
+				v1584 := float32(batches.angularMass.YZ[lane] * v1571)
+				v1585 := v1583 + v1584
+				v1586 := float32(batches.angularMass.ZZ[lane] * v1572)
+				v1587 := v1585 + v1586
+				v1588 := batches.angular.Give[lane] <= float32(0)
+				v1589 := float32(0)
+				if v1588 {
+					v1589 = v1577
 				}
-				v1556 := float32(0)
-				if v1554 {
-					v1556 = v1548
+				v1590 := float32(0)
+				if v1588 {
+					v1590 = v1582
 				}
-				v1557 := float32(0)
-				if v1554 {
-					v1557 = v1553
+				v1591 := float32(0)
+				if v1588 {
+					v1591 = v1587
 				}
-				v1558[lane] = batches.impulses.Angular.X[lane] - v1555
-				v1559[lane] = batches.impulses.Angular.Y[lane] - v1556
-				v1560[lane] = batches.impulses.Angular.Z[lane] - v1557
-				v1561 := float32(v1558[lane] * v1558[lane])
-				v1562 := float32(v1559[lane] * v1559[lane])
-				v1563 := v1561 + v1562
-				v1564 := float32(v1560[lane] * v1560[lane])
-				v1565[lane] = v1563 + v1564
-				v1566 := float32(batches.angular.MaxImpulse[lane] * batches.angular.MaxImpulse[lane])
-				v1567[lane] = v1565[lane] > v1566
-				v1574[lane] = float32(1)
-				if v1567[lane] {
-					bits8 |= 1 << lane
-				}
-			}
-			if bits8 != 0 {
-				for lane := range kernel.Lanes {
-					v1569 := float32(math.Sqrt(float64(v1565[lane])))
-					v1570 := float32(batches.angular.MaxImpulse[lane] / v1569)
-					v1571 := float32(1)
-					if v1567[lane] {
-						v1571 = v1570
-					}
-					v1572 := v1571
-					v1574[lane] = v1572
-				}
-			}
-			for lane := range kernel.Lanes {
-				v1575 := float32(v1558[lane] * v1574[lane])
-				v1576 := float32(v1559[lane] * v1574[lane])
-				v1577 := float32(v1560[lane] * v1574[lane])
-				v1578 := batches.angular.MaxImpulse[lane] > float32(0)
-				v1579 := float32(0)
-				if v1578 {
-					v1579 = v1575
-				}
-				v1580 := float32(0)
-				if v1578 {
-					v1580 = v1576
-				}
-				v1581 := float32(0)
-				if v1578 {
-					v1581 = v1577
-				}
-				v1582 := v1579 - batches.impulses.Angular.X[lane]
-				v1583 := v1580 - batches.impulses.Angular.Y[lane]
-				v1584 := v1581 - batches.impulses.Angular.Z[lane]
-				batches.impulses.Angular.X[lane] = v1579
-				batches.impulses.Angular.Y[lane] = v1580
-				batches.impulses.Angular.Z[lane] = v1581
-				v1588 := float32(batches.a.inverseInertia.XX[lane] * v1582)
-				v1589 := float32(batches.a.inverseInertia.XY[lane] * v1583)
-				v1590 := v1588 + v1589
-				v1591 := float32(batches.a.inverseInertia.XZ[lane] * v1584)
-				v1592 := v1590 + v1591
-				v1593 := float32(batches.a.inverseInertia.XY[lane] * v1582)
-				v1594 := float32(batches.a.inverseInertia.YY[lane] * v1583)
-				v1595 := v1593 + v1594
-				v1596 := float32(batches.a.inverseInertia.YZ[lane] * v1584)
+				v1592[lane] = batches.impulses.Angular.X[lane] - v1589
+				v1593[lane] = batches.impulses.Angular.Y[lane] - v1590
+				v1594[lane] = batches.impulses.Angular.Z[lane] - v1591
+				v1595 := float32(v1592[lane] * v1592[lane])
+				v1596 := float32(v1593[lane] * v1593[lane])
 				v1597 := v1595 + v1596
-				v1598 := float32(batches.a.inverseInertia.XZ[lane] * v1582)
-				v1599 := float32(batches.a.inverseInertia.YZ[lane] * v1583)
-				v1600 := v1598 + v1599
-				v1601 := float32(batches.a.inverseInertia.ZZ[lane] * v1584)
-				v1602 := v1600 + v1601
-				v1603 := v1523[lane] - v1592
-				v1604 := v1524[lane] - v1597
-				v1605 := v1525[lane] - v1602
-				v1606 := float32(batches.b.inverseInertia.XX[lane] * v1582)
-				v1607 := float32(batches.b.inverseInertia.XY[lane] * v1583)
-				v1608 := v1606 + v1607
-				v1609 := float32(batches.b.inverseInertia.XZ[lane] * v1584)
-				v1610 := v1608 + v1609
-				v1611 := float32(batches.b.inverseInertia.XY[lane] * v1582)
-				v1612 := float32(batches.b.inverseInertia.YY[lane] * v1583)
-				v1613 := v1611 + v1612
-				v1614 := float32(batches.b.inverseInertia.YZ[lane] * v1584)
-				v1615 := v1613 + v1614
-				v1616 := float32(batches.b.inverseInertia.XZ[lane] * v1582)
-				v1617 := float32(batches.b.inverseInertia.YZ[lane] * v1583)
-				v1618 := v1616 + v1617
-				v1619 := float32(batches.b.inverseInertia.ZZ[lane] * v1584)
-				v1620 := v1618 + v1619
-				v1621 := v1529[lane] + v1610
-				v1622 := v1530[lane] + v1615
-				v1623 := v1531[lane] + v1620
-				v1624 := v1603
-				v1625 := v1604
-				v1626 := v1605
-				v1627 := v1621
-				v1628 := v1622
-				v1629 := v1623
-				v1631[lane] = v1624
-				v1632[lane] = v1625
-				v1633[lane] = v1626
-				v1634[lane] = v1627
-				v1635[lane] = v1628
-				v1636[lane] = v1629
+				v1598 := float32(v1594[lane] * v1594[lane])
+				v1599[lane] = v1597 + v1598
+				v1600 := float32(batches.angular.MaxImpulse[lane] * batches.angular.MaxImpulse[lane])
+				v1601[lane] = v1599[lane] > v1600
+				v1608[lane] = float32(1)
+				if v1601[lane] {
+					bits9 |= 1 << lane
+				}
 			}
-		}
-		var bits9 uint32
-		for lane := range kernel.Lanes {
-			v1744[lane] = v1520[lane]
-			v1745[lane] = v1521[lane]
-			v1746[lane] = v1522[lane]
-			v1747 := v1631[lane]
-			v1748 := v1632[lane]
-			v1749 := v1633[lane]
-			v1750[lane] = v1526[lane]
-			v1751[lane] = v1527[lane]
-			v1752[lane] = v1528[lane]
-			v1753 := v1634[lane]
-			v1754 := v1635[lane]
-			v1755 := v1636[lane]
-			if lanes.axial > 0 {
-				v1638 := v1526[lane] - v1520[lane]
-				v1639 := v1527[lane] - v1521[lane]
-				v1640 := v1528[lane] - v1522[lane]
-				v1641 := float32(batches.axis.X[lane] * v1638)
-				v1642 := float32(batches.axis.Y[lane] * v1639)
-				v1643 := v1641 + v1642
-				v1644 := float32(batches.axis.Z[lane] * v1640)
-				v1645 := v1643 + v1644
-				v1646 := float32(batches.axisLevers.b.X[lane] * v1634[lane])
-				v1647 := float32(batches.axisLevers.b.Y[lane] * v1635[lane])
-				v1648 := v1646 + v1647
-				v1649 := float32(batches.axisLevers.b.Z[lane] * v1636[lane])
-				v1650 := v1648 + v1649
-				v1651 := float32(batches.axisLevers.a.X[lane] * v1631[lane])
-				v1652 := float32(batches.axisLevers.a.Y[lane] * v1632[lane])
-				v1653 := v1651 + v1652
-				v1654 := float32(batches.axisLevers.a.Z[lane] * v1633[lane])
-				v1655 := v1653 + v1654
-				v1656 := v1650 - v1655
-				v1657 := v1645 + v1656
-				v1658 := v1657 - batches.setup.Speed[lane]
-				v1659 := float32(batches.driveMass[lane] * v1658)
-				v1660 := batches.drive.Give[lane] <= float32(0)
-				v1661 := float32(0)
-				if v1660 {
-					v1661 = v1659
+			if bits9 != 0 {
+				for lane := range kernel.Lanes {
+					v1603 := float32(math.Sqrt(float64(v1599[lane])))
+					v1604 := float32(batches.angular.MaxImpulse[lane] / v1603)
+					v1605 := float32(1)
+					if v1601[lane] {
+						v1605 = v1604
+					}
+					v1606 := v1605
+					v1608[lane] = v1606
 				}
-				v1662 := batches.impulses.Drive[lane] - v1661
-				v1663 := -batches.drive.MaxImpulse[lane]
-				v1664 := v1663
-				if v1662 > v1663 {
-					v1664 = v1662
-				}
-				v1665 := batches.drive.MaxImpulse[lane]
-				if v1664 < batches.drive.MaxImpulse[lane] {
-					v1665 = v1664
-				}
-				v1666 := v1665 - batches.impulses.Drive[lane]
-				batches.impulses.Drive[lane] = v1665
-				v1668 := float32(float32(1) / batches.limitMass[lane])
-				v1669 := batches.limitMass[lane] > float32(0)
-				v1670 := float32(0)
-				if v1669 {
-					v1670 = v1668
-				}
-				v1671 := float32(v1666 * v1670)
-				v1672 := v1657 + v1671
-				v1673 := batches.position[lane] - batches.setup.Low[lane]
-				v1674 := v1673 > float32(0)
-				v1675 := batches.impulses.Low[lane] <= float32(0)
-				v1676 := v1674 && v1675
-				v1677 := batches.limitMass[lane]
-				if v1676 {
-					v1677 = float32(0)
-				}
-				v1678 := float32(0)
-				if v1673 > float32(0) {
-					v1678 = v1673
-				}
-				v1679 := float32(v1678 * s.perH)
-				v1680 := v1672 + v1679
-				v1681 := float32(v1677 * v1680)
-				v1682 := batches.impulses.Low[lane] - v1681
-				v1683 := float32(0)
-				if v1682 > float32(0) {
-					v1683 = v1682
-				}
-				v1684 := v1683 - batches.impulses.Low[lane]
-				batches.impulses.Low[lane] = v1683
-				v1686 := v1666 + v1684
-				v1687 := float32(v1686 * v1670)
-				v1688 := v1657 + v1687
-				v1689 := -v1688
-				v1690 := batches.setup.High[lane] - batches.position[lane]
-				v1691 := v1690 > float32(0)
-				v1692 := batches.impulses.High[lane] <= float32(0)
-				v1693 := v1691 && v1692
-				v1694 := batches.limitMass[lane]
-				if v1693 {
-					v1694 = float32(0)
-				}
-				v1695 := float32(0)
-				if v1690 > float32(0) {
-					v1695 = v1690
-				}
-				v1696 := float32(v1695 * s.perH)
-				v1697 := v1689 + v1696
-				v1698 := float32(v1694 * v1697)
-				v1699 := batches.impulses.High[lane] - v1698
-				v1700 := float32(0)
-				if v1699 > float32(0) {
-					v1700 = v1699
-				}
-				v1701 := v1700 - batches.impulses.High[lane]
-				batches.impulses.High[lane] = v1700
-				v1703 := v1686 - v1701
-				v1704 := float32(batches.axis.X[lane] * v1703)
-				v1705 := float32(batches.axis.Y[lane] * v1703)
-				v1706 := float32(batches.axis.Z[lane] * v1703)
-				v1707 := float32(batches.a.inverseMass.X[lane] * v1704)
-				v1708 := float32(batches.a.inverseMass.Y[lane] * v1705)
-				v1709 := float32(batches.a.inverseMass.Z[lane] * v1706)
-				v1710 := v1520[lane] - v1707
-				v1711 := v1521[lane] - v1708
-				v1712 := v1522[lane] - v1709
-				v1713 := float32(batches.b.inverseMass.X[lane] * v1704)
-				v1714 := float32(batches.b.inverseMass.Y[lane] * v1705)
-				v1715 := float32(batches.b.inverseMass.Z[lane] * v1706)
-				v1716 := v1526[lane] + v1713
-				v1717 := v1527[lane] + v1714
-				v1718 := v1528[lane] + v1715
-				v1719 := float32(batches.axisLevers.spinA.X[lane] * v1703)
-				v1720 := v1631[lane] - v1719
-				v1721 := float32(batches.axisLevers.spinA.Y[lane] * v1703)
-				v1722 := v1632[lane] - v1721
-				v1723 := float32(batches.axisLevers.spinA.Z[lane] * v1703)
-				v1724 := v1633[lane] - v1723
-				v1725 := float32(batches.axisLevers.spinB.X[lane] * v1703)
-				v1726 := v1634[lane] + v1725
-				v1727 := float32(batches.axisLevers.spinB.Y[lane] * v1703)
-				v1728 := v1635[lane] + v1727
-				v1729 := float32(batches.axisLevers.spinB.Z[lane] * v1703)
-				v1730 := v1636[lane] + v1729
-				v1731 := v1710
-				v1732 := v1711
-				v1733 := v1712
-				v1734 := v1720
-				v1735 := v1722
-				v1736 := v1724
-				v1737 := v1716
-				v1738 := v1717
-				v1739 := v1718
-				v1740 := v1726
-				v1741 := v1728
-				v1742 := v1730
-				v1744[lane] = v1731
-				v1745[lane] = v1732
-				v1746[lane] = v1733
-				v1747 = v1734
-				v1748 = v1735
-				v1749 = v1736
-				v1750[lane] = v1737
-				v1751[lane] = v1738
-				v1752[lane] = v1739
-				v1753 = v1740
-				v1754 = v1741
-				v1755 = v1742
 			}
-			v1799[lane] = v1747
-			v1800[lane] = v1748
-			v1801[lane] = v1749
-			v1802[lane] = v1753
-			v1803[lane] = v1754
-			v1804[lane] = v1755
-			if lanes.swing > 0 {
-				v1757 := float32(batches.coneLevers.b.X[lane] * v1753)
-				v1758 := float32(batches.coneLevers.b.Y[lane] * v1754)
-				v1759 := v1757 + v1758
-				v1760 := float32(batches.coneLevers.b.Z[lane] * v1755)
-				v1761 := v1759 + v1760
-				v1762 := float32(batches.coneLevers.a.X[lane] * v1747)
-				v1763 := float32(batches.coneLevers.a.Y[lane] * v1748)
-				v1764 := v1762 + v1763
-				v1765 := float32(batches.coneLevers.a.Z[lane] * v1749)
-				v1766 := v1764 + v1765
-				v1767 := v1761 - v1766
-				v1768 := batches.coneGap[lane] > float32(0)
-				v1769 := batches.impulses.Swing[lane] <= float32(0)
-				v1770 := v1768 && v1769
-				v1771 := batches.coneMass[lane]
-				if v1770 {
-					v1771 = float32(0)
-				}
-				v1772 := float32(0)
-				if batches.coneGap[lane] > float32(0) {
-					v1772 = batches.coneGap[lane]
-				}
-				v1773 := float32(v1772 * s.perH)
-				v1774 := v1767 + v1773
-				v1775 := float32(v1771 * v1774)
-				v1776 := batches.impulses.Swing[lane] - v1775
-				v1777 := float32(0)
-				if v1776 > float32(0) {
-					v1777 = v1776
-				}
-				v1778 := v1777 - batches.impulses.Swing[lane]
-				batches.impulses.Swing[lane] = v1777
-				v1780 := float32(batches.coneLevers.spinA.X[lane] * v1778)
-				v1781 := v1747 - v1780
-				v1782 := float32(batches.coneLevers.spinA.Y[lane] * v1778)
-				v1783 := v1748 - v1782
-				v1784 := float32(batches.coneLevers.spinA.Z[lane] * v1778)
-				v1785 := v1749 - v1784
-				v1786 := float32(batches.coneLevers.spinB.X[lane] * v1778)
-				v1787 := v1753 + v1786
-				v1788 := float32(batches.coneLevers.spinB.Y[lane] * v1778)
-				v1789 := v1754 + v1788
-				v1790 := float32(batches.coneLevers.spinB.Z[lane] * v1778)
-				v1791 := v1755 + v1790
-				v1792 := v1781
-				v1793 := v1783
-				v1794 := v1785
-				v1795 := v1787
-				v1796 := v1789
-				v1797 := v1791
-				v1799[lane] = v1792
-				v1800[lane] = v1793
-				v1801[lane] = v1794
-				v1802[lane] = v1795
-				v1803[lane] = v1796
-				v1804[lane] = v1797
-			}
-			v1805 := float32(v1803[lane] * batches.armB.Z[lane])
-			v1806 := float32(v1804[lane] * batches.armB.Y[lane])
-			v1807 := v1805 - v1806
-			v1808 := float32(v1804[lane] * batches.armB.X[lane])
-			v1809 := float32(v1802[lane] * batches.armB.Z[lane])
-			v1810 := v1808 - v1809
-			v1811 := float32(v1802[lane] * batches.armB.Y[lane])
-			v1812 := float32(v1803[lane] * batches.armB.X[lane])
-			v1813 := v1811 - v1812
-			v1814 := v1750[lane] + v1807
-			v1815 := v1751[lane] + v1810
-			v1816 := v1752[lane] + v1813
-			v1817 := float32(v1800[lane] * batches.armA.Z[lane])
-			v1818 := float32(v1801[lane] * batches.armA.Y[lane])
-			v1819 := v1817 - v1818
-			v1820 := float32(v1801[lane] * batches.armA.X[lane])
-			v1821 := float32(v1799[lane] * batches.armA.Z[lane])
-			v1822 := v1820 - v1821
-			v1823 := float32(v1799[lane] * batches.armA.Y[lane])
-			v1824 := float32(v1800[lane] * batches.armA.X[lane])
-			v1825 := v1823 - v1824
-			v1826 := v1744[lane] + v1819
-			v1827 := v1745[lane] + v1822
-			v1828 := v1746[lane] + v1825
-			v1829 := v1814 - v1826
-			v1830 := v1815 - v1827
-			v1831 := v1816 - v1828
-			v1832 := float32(batches.linearMass.XX[lane] * v1829)
-			v1833 := float32(batches.linearMass.XY[lane] * v1830)
-			v1834 := v1832 + v1833
-			v1835 := float32(batches.linearMass.XZ[lane] * v1831)
-			v1836 := v1834 + v1835
-			v1837 := float32(batches.linearMass.XY[lane] * v1829)
-			v1838 := float32(batches.linearMass.YY[lane] * v1830)
-			v1839 := v1837 + v1838
-			v1840 := float32(batches.linearMass.YZ[lane] * v1831)
-			v1841 := v1839 + v1840
-			v1842 := float32(batches.linearMass.XZ[lane] * v1829)
-			v1843 := float32(batches.linearMass.YZ[lane] * v1830)
-			v1844 := v1842 + v1843
-			v1845 := float32(batches.linearMass.ZZ[lane] * v1831)
-			v1846 := v1844 + v1845
-			v1847 := batches.linear.Give[lane] <= float32(0)
-			v1848 := float32(0)
-			if v1847 {
-				v1848 = v1836
-			}
-			v1849 := float32(0)
-			if v1847 {
-				v1849 = v1841
-			}
-			v1850 := float32(0)
-			if v1847 {
-				v1850 = v1846
-			}
-			v1851[lane] = batches.impulses.Linear.X[lane] - v1848
-			v1852[lane] = batches.impulses.Linear.Y[lane] - v1849
-			v1853[lane] = batches.impulses.Linear.Z[lane] - v1850
-			v1854 := float32(v1851[lane] * v1851[lane])
-			v1855 := float32(v1852[lane] * v1852[lane])
-			v1856 := v1854 + v1855
-			v1857 := float32(v1853[lane] * v1853[lane])
-			v1858[lane] = v1856 + v1857
-			v1859 := float32(batches.linear.MaxImpulse[lane] * batches.linear.MaxImpulse[lane])
-			v1860[lane] = v1858[lane] > v1859
-			v1867[lane] = float32(1)
-			if v1860[lane] {
-				bits9 |= 1 << lane
-			}
-		}
-		if bits9 != 0 {
 			for lane := range kernel.Lanes {
-				v1862 := float32(math.Sqrt(float64(v1858[lane])))
-				v1863 := float32(batches.linear.MaxImpulse[lane] / v1862)
-				v1864 := float32(1)
-				if v1860[lane] {
-					v1864 = v1863
+				v1609 := float32(v1592[lane] * v1608[lane])
+				v1610 := float32(v1593[lane] * v1608[lane])
+				v1611 := float32(v1594[lane] * v1608[lane])
+				v1612 := batches.angular.MaxImpulse[lane] > float32(0)
+				v1613 := float32(0)
+				if v1612 {
+					v1613 = v1609
 				}
-				v1865 := v1864
-				v1867[lane] = v1865
+				v1614 := float32(0)
+				if v1612 {
+					v1614 = v1610
+				}
+				v1615 := float32(0)
+				if v1612 {
+					v1615 = v1611
+				}
+				v1616 := v1613 - batches.impulses.Angular.X[lane]
+				v1617 := v1614 - batches.impulses.Angular.Y[lane]
+				v1618 := v1615 - batches.impulses.Angular.Z[lane]
+				batches.impulses.Angular.X[lane] = v1613
+				batches.impulses.Angular.Y[lane] = v1614
+				batches.impulses.Angular.Z[lane] = v1615
+				v1622 := float32(batches.a.inverseInertia.XX[lane] * v1616)
+				v1623 := float32(batches.a.inverseInertia.XY[lane] * v1617)
+				v1624 := v1622 + v1623
+				v1625 := float32(batches.a.inverseInertia.XZ[lane] * v1618)
+				v1626 := v1624 + v1625
+				v1627 := float32(batches.a.inverseInertia.XY[lane] * v1616)
+				v1628 := float32(batches.a.inverseInertia.YY[lane] * v1617)
+				v1629 := v1627 + v1628
+				v1630 := float32(batches.a.inverseInertia.YZ[lane] * v1618)
+				v1631 := v1629 + v1630
+				v1632 := float32(batches.a.inverseInertia.XZ[lane] * v1616)
+				v1633 := float32(batches.a.inverseInertia.YZ[lane] * v1617)
+				v1634 := v1632 + v1633
+				v1635 := float32(batches.a.inverseInertia.ZZ[lane] * v1618)
+				v1636 := v1634 + v1635
+				v1637 := v1557[lane] - v1626
+				v1638 := v1558[lane] - v1631
+				v1639 := v1559[lane] - v1636
+				v1640 := float32(batches.b.inverseInertia.XX[lane] * v1616)
+				v1641 := float32(batches.b.inverseInertia.XY[lane] * v1617)
+				v1642 := v1640 + v1641
+				v1643 := float32(batches.b.inverseInertia.XZ[lane] * v1618)
+				v1644 := v1642 + v1643
+				v1645 := float32(batches.b.inverseInertia.XY[lane] * v1616)
+				v1646 := float32(batches.b.inverseInertia.YY[lane] * v1617)
+				v1647 := v1645 + v1646
+				v1648 := float32(batches.b.inverseInertia.YZ[lane] * v1618)
+				v1649 := v1647 + v1648
+				v1650 := float32(batches.b.inverseInertia.XZ[lane] * v1616)
+				v1651 := float32(batches.b.inverseInertia.YZ[lane] * v1617)
+				v1652 := v1650 + v1651
+				v1653 := float32(batches.b.inverseInertia.ZZ[lane] * v1618)
+				v1654 := v1652 + v1653
+				v1655 := v1563[lane] + v1644
+				v1656 := v1564[lane] + v1649
+				v1657 := v1565[lane] + v1654
+				v1658 := v1637
+				v1659 := v1638
+				v1660 := v1639
+				v1661 := v1655
+				v1662 := v1656
+				v1663 := v1657
+				v1665[lane] = v1658
+				v1666[lane] = v1659
+				v1667[lane] = v1660
+				v1668[lane] = v1661
+				v1669[lane] = v1662
+				v1670[lane] = v1663
+			}
+		}
+		var bits10 uint32
+		for lane := range kernel.Lanes {
+			v1778[lane] = v1554[lane]
+			v1779[lane] = v1555[lane]
+			v1780[lane] = v1556[lane]
+			v1781 := v1665[lane]
+			v1782 := v1666[lane]
+			v1783 := v1667[lane]
+			v1784[lane] = v1560[lane]
+			v1785[lane] = v1561[lane]
+			v1786[lane] = v1562[lane]
+			v1787 := v1668[lane]
+			v1788 := v1669[lane]
+			v1789 := v1670[lane]
+			if lanes.axial > 0 {
+				v1672 := v1560[lane] - v1554[lane]
+				v1673 := v1561[lane] - v1555[lane]
+				v1674 := v1562[lane] - v1556[lane]
+				v1675 := float32(batches.axis.X[lane] * v1672)
+				v1676 := float32(batches.axis.Y[lane] * v1673)
+				v1677 := v1675 + v1676
+				v1678 := float32(batches.axis.Z[lane] * v1674)
+				v1679 := v1677 + v1678
+				v1680 := float32(batches.axisLevers.b.X[lane] * v1668[lane])
+				v1681 := float32(batches.axisLevers.b.Y[lane] * v1669[lane])
+				v1682 := v1680 + v1681
+				v1683 := float32(batches.axisLevers.b.Z[lane] * v1670[lane])
+				v1684 := v1682 + v1683
+				v1685 := float32(batches.axisLevers.a.X[lane] * v1665[lane])
+				v1686 := float32(batches.axisLevers.a.Y[lane] * v1666[lane])
+				v1687 := v1685 + v1686
+				v1688 := float32(batches.axisLevers.a.Z[lane] * v1667[lane])
+				v1689 := v1687 + v1688
+				v1690 := v1684 - v1689
+				v1691 := v1679 + v1690
+				v1692 := v1691 - batches.setup.Speed[lane]
+				v1693 := float32(batches.driveMass[lane] * v1692)
+				v1694 := batches.drive.Give[lane] <= float32(0)
+				v1695 := float32(0)
+				if v1694 {
+					v1695 = v1693
+				}
+				v1696 := batches.impulses.Drive[lane] - v1695
+				v1697 := -batches.drive.MaxImpulse[lane]
+				v1698 := v1697
+				if v1696 > v1697 {
+					v1698 = v1696
+				}
+				v1699 := batches.drive.MaxImpulse[lane]
+				if v1698 < batches.drive.MaxImpulse[lane] {
+					v1699 = v1698
+				}
+				v1700 := v1699 - batches.impulses.Drive[lane]
+				batches.impulses.Drive[lane] = v1699
+				v1702 := float32(float32(1) / batches.limitMass[lane])
+				v1703 := batches.limitMass[lane] > float32(0)
+				v1704 := float32(0)
+				if v1703 {
+					v1704 = v1702
+				}
+				v1705 := float32(v1700 * v1704)
+				v1706 := v1691 + v1705
+				v1707 := batches.position[lane] - batches.setup.Low[lane]
+				v1708 := v1707 > float32(0)
+				v1709 := batches.impulses.Low[lane] <= float32(0)
+				v1710 := v1708 && v1709
+				v1711 := batches.limitMass[lane]
+				if v1710 {
+					v1711 = float32(0)
+				}
+				v1712 := float32(0)
+				if v1707 > float32(0) {
+					v1712 = v1707
+				}
+				v1713 := float32(v1712 * s.perH)
+				v1714 := v1706 + v1713
+				v1715 := float32(v1711 * v1714)
+				v1716 := batches.impulses.Low[lane] - v1715
+				v1717 := float32(0)
+				if v1716 > float32(0) {
+					v1717 = v1716
+				}
+				v1718 := v1717 - batches.impulses.Low[lane]
+				batches.impulses.Low[lane] = v1717
+				v1720 := v1700 + v1718
+				v1721 := float32(v1720 * v1704)
+				v1722 := v1691 + v1721
+				v1723 := -v1722
+				v1724 := batches.setup.High[lane] - batches.position[lane]
+				v1725 := v1724 > float32(0)
+				v1726 := batches.impulses.High[lane] <= float32(0)
+				v1727 := v1725 && v1726
+				v1728 := batches.limitMass[lane]
+				if v1727 {
+					v1728 = float32(0)
+				}
+				v1729 := float32(0)
+				if v1724 > float32(0) {
+					v1729 = v1724
+				}
+				v1730 := float32(v1729 * s.perH)
+				v1731 := v1723 + v1730
+				v1732 := float32(v1728 * v1731)
+				v1733 := batches.impulses.High[lane] - v1732
+				v1734 := float32(0)
+				if v1733 > float32(0) {
+					v1734 = v1733
+				}
+				v1735 := v1734 - batches.impulses.High[lane]
+				batches.impulses.High[lane] = v1734
+				v1737 := v1720 - v1735
+				v1738 := float32(batches.axis.X[lane] * v1737)
+				v1739 := float32(batches.axis.Y[lane] * v1737)
+				v1740 := float32(batches.axis.Z[lane] * v1737)
+				v1741 := float32(batches.a.inverseMass.X[lane] * v1738)
+				v1742 := float32(batches.a.inverseMass.Y[lane] * v1739)
+				v1743 := float32(batches.a.inverseMass.Z[lane] * v1740)
+				v1744 := v1554[lane] - v1741
+				v1745 := v1555[lane] - v1742
+				v1746 := v1556[lane] - v1743
+				v1747 := float32(batches.b.inverseMass.X[lane] * v1738)
+				v1748 := float32(batches.b.inverseMass.Y[lane] * v1739)
+				v1749 := float32(batches.b.inverseMass.Z[lane] * v1740)
+				v1750 := v1560[lane] + v1747
+				v1751 := v1561[lane] + v1748
+				v1752 := v1562[lane] + v1749
+				v1753 := float32(batches.axisLevers.spinA.X[lane] * v1737)
+				v1754 := v1665[lane] - v1753
+				v1755 := float32(batches.axisLevers.spinA.Y[lane] * v1737)
+				v1756 := v1666[lane] - v1755
+				v1757 := float32(batches.axisLevers.spinA.Z[lane] * v1737)
+				v1758 := v1667[lane] - v1757
+				v1759 := float32(batches.axisLevers.spinB.X[lane] * v1737)
+				v1760 := v1668[lane] + v1759
+				v1761 := float32(batches.axisLevers.spinB.Y[lane] * v1737)
+				v1762 := v1669[lane] + v1761
+				v1763 := float32(batches.axisLevers.spinB.Z[lane] * v1737)
+				v1764 := v1670[lane] + v1763
+				v1765 := v1744
+				v1766 := v1745
+				v1767 := v1746
+				v1768 := v1754
+				v1769 := v1756
+				v1770 := v1758
+				v1771 := v1750
+				v1772 := v1751
+				v1773 := v1752
+				v1774 := v1760
+				v1775 := v1762
+				v1776 := v1764
+				v1778[lane] = v1765
+				v1779[lane] = v1766
+				v1780[lane] = v1767
+				v1781 = v1768
+				v1782 = v1769
+				v1783 = v1770
+				v1784[lane] = v1771
+				v1785[lane] = v1772
+				v1786[lane] = v1773
+				v1787 = v1774
+				v1788 = v1775
+				v1789 = v1776
+			}
+			v1833[lane] = v1781
+			v1834[lane] = v1782
+			v1835[lane] = v1783
+			v1836[lane] = v1787
+			v1837[lane] = v1788
+			v1838[lane] = v1789
+			if lanes.swing > 0 {
+				v1791 := float32(batches.coneLevers.b.X[lane] * v1787)
+				v1792 := float32(batches.coneLevers.b.Y[lane] * v1788)
+				v1793 := v1791 + v1792
+				v1794 := float32(batches.coneLevers.b.Z[lane] * v1789)
+				v1795 := v1793 + v1794
+				v1796 := float32(batches.coneLevers.a.X[lane] * v1781)
+				v1797 := float32(batches.coneLevers.a.Y[lane] * v1782)
+				v1798 := v1796 + v1797
+				v1799 := float32(batches.coneLevers.a.Z[lane] * v1783)
+				v1800 := v1798 + v1799
+				v1801 := v1795 - v1800
+				v1802 := batches.coneGap[lane] > float32(0)
+				v1803 := batches.impulses.Swing[lane] <= float32(0)
+				v1804 := v1802 && v1803
+				v1805 := batches.coneMass[lane]
+				if v1804 {
+					v1805 = float32(0)
+				}
+				v1806 := float32(0)
+				if batches.coneGap[lane] > float32(0) {
+					v1806 = batches.coneGap[lane]
+				}
+				v1807 := float32(v1806 * s.perH)
+				v1808 := v1801 + v1807
+				v1809 := float32(v1805 * v1808)
+				v1810 := batches.impulses.Swing[lane] - v1809
+				v1811 := float32(0)
+				if v1810 > float32(0) {
+					v1811 = v1810
+				}
+				v1812 := v1811 - batches.impulses.Swing[lane]
+				batches.impulses.Swing[lane] = v1811
+				v1814 := float32(batches.coneLevers.spinA.X[lane] * v1812)
+				v1815 := v1781 - v1814
+				v1816 := float32(batches.coneLevers.spinA.Y[lane] * v1812)
+				v1817 := v1782 - v1816
+				v1818 := float32(batches.coneLevers.spinA.Z[lane] * v1812)
+				v1819 := v1783 - v1818
+				v1820 := float32(batches.coneLevers.spinB.X[lane] * v1812)
+				v1821 := v1787 + v1820
+				v1822 := float32(batches.coneLevers.spinB.Y[lane] * v1812)
+				v1823 := v1788 + v1822
+				v1824 := float32(batches.coneLevers.spinB.Z[lane] * v1812)
+				v1825 := v1789 + v1824
+				v1826 := v1815
+				v1827 := v1817
+				v1828 := v1819
+				v1829 := v1821
+				v1830 := v1823
+				v1831 := v1825
+				v1833[lane] = v1826
+				v1834[lane] = v1827
+				v1835[lane] = v1828
+				v1836[lane] = v1829
+				v1837[lane] = v1830
+				v1838[lane] = v1831
+			}
+			v1839 := float32(v1837[lane] * batches.armB.Z[lane])
+			v1840 := float32(v1838[lane] * batches.armB.Y[lane])
+			v1841 := v1839 - v1840
+			v1842 := float32(v1838[lane] * batches.armB.X[lane])
+			v1843 := float32(v1836[lane] * batches.armB.Z[lane])
+			v1844 := v1842 - v1843
+			v1845 := float32(v1836[lane] * batches.armB.Y[lane])
+			v1846 := float32(v1837[lane] * batches.armB.X[lane])
+			v1847 := v1845 - v1846
+			v1848 := v1784[lane] + v1841
+			v1849 := v1785[lane] + v1844
+			v1850 := v1786[lane] + v1847
+			v1851 := float32(v1834[lane] * batches.armA.Z[lane])
+			v1852 := float32(v1835[lane] * batches.armA.Y[lane])
+			v1853 := v1851 - v1852
+			v1854 := float32(v1835[lane] * batches.armA.X[lane])
+			v1855 := float32(v1833[lane] * batches.armA.Z[lane])
+			v1856 := v1854 - v1855
+			v1857 := float32(v1833[lane] * batches.armA.Y[lane])
+			v1858 := float32(v1834[lane] * batches.armA.X[lane])
+			v1859 := v1857 - v1858
+			v1860 := v1778[lane] + v1853
+			v1861 := v1779[lane] + v1856
+			v1862 := v1780[lane] + v1859
+			v1863 := v1848 - v1860
+			v1864 := v1849 - v1861
+			v1865 := v1850 - v1862
+			v1866 := float32(batches.linearMass.XX[lane] * v1863)
+			v1867 := float32(batches.linearMass.XY[lane] * v1864)
+			v1868 := v1866 + v1867
+			v1869 := float32(batches.linearMass.XZ[lane] * v1865)
+			v1870 := v1868 + v1869
+			v1871 := float32(batches.linearMass.XY[lane] * v1863)
+			v1872 := float32(batches.linearMass.YY[lane] * v1864)
+			v1873 := v1871 + v1872
+			v1874 := float32(batches.linearMass.YZ[lane] * v1865)
+			v1875 := v1873 + v1874
+			v1876 := float32(batches.linearMass.XZ[lane] * v1863)
+			v1877 := float32(batches.linearMass.YZ[lane] * v1864)
+			v1878 := v1876 + v1877
+			v1879 := float32(batches.linearMass.ZZ[lane] * v1865)
+			v1880 := v1878 + v1879
+			v1881 := batches.linear.Give[lane] <= float32(0)
+			v1882 := float32(0)
+			if v1881 {
+				v1882 = v1870
+			}
+			v1883 := float32(0)
+			if v1881 {
+				v1883 = v1875
+			}
+			v1884 := float32(0)
+			if v1881 {
+				v1884 = v1880
+			}
+			v1885[lane] = batches.impulses.Linear.X[lane] - v1882
+			v1886[lane] = batches.impulses.Linear.Y[lane] - v1883
+			v1887[lane] = batches.impulses.Linear.Z[lane] - v1884
+			v1888 := float32(v1885[lane] * v1885[lane])
+			v1889 := float32(v1886[lane] * v1886[lane])
+			v1890 := v1888 + v1889
+			v1891 := float32(v1887[lane] * v1887[lane])
+			v1892[lane] = v1890 + v1891
+			v1893 := float32(batches.linear.MaxImpulse[lane] * batches.linear.MaxImpulse[lane])
+			v1894[lane] = v1892[lane] > v1893
+			v1901[lane] = float32(1)
+			if v1894[lane] {
+				bits10 |= 1 << lane
+			}
+		}
+		if bits10 != 0 {
+			for lane := range kernel.Lanes {
+				v1896 := float32(math.Sqrt(float64(v1892[lane])))
+				v1897 := float32(batches.linear.MaxImpulse[lane] / v1896)
+				v1898 := float32(1)
+				if v1894[lane] {
+					v1898 = v1897
+				}
+				v1899 := v1898
+				v1901[lane] = v1899
 			}
 		}
 		for lane := range kernel.Lanes {
-			v1868 := float32(v1851[lane] * v1867[lane])
-			v1869 := float32(v1852[lane] * v1867[lane])
-			v1870 := float32(v1853[lane] * v1867[lane])
-			v1871 := batches.linear.MaxImpulse[lane] > float32(0)
-			v1872 := float32(0)
-			if v1871 {
-				v1872 = v1868
+			v1902 := float32(v1885[lane] * v1901[lane])
+			v1903 := float32(v1886[lane] * v1901[lane])
+			v1904 := float32(v1887[lane] * v1901[lane])
+			v1905 := batches.linear.MaxImpulse[lane] > float32(0)
+			v1906 := float32(0)
+			if v1905 {
+				v1906 = v1902
 			}
-			v1873 := float32(0)
-			if v1871 {
-				v1873 = v1869
+			v1907 := float32(0)
+			if v1905 {
+				v1907 = v1903
 			}
-			v1874 := float32(0)
-			if v1871 {
-				v1874 = v1870
+			v1908 := float32(0)
+			if v1905 {
+				v1908 = v1904
 			}
-			v1875 := v1872 - batches.impulses.Linear.X[lane]
-			v1876 := v1873 - batches.impulses.Linear.Y[lane]
-			v1877 := v1874 - batches.impulses.Linear.Z[lane]
-			batches.impulses.Linear.X[lane] = v1872
-			batches.impulses.Linear.Y[lane] = v1873
-			batches.impulses.Linear.Z[lane] = v1874
-			v1881 := float32(batches.a.inverseMass.X[lane] * v1875)
-			v1882 := float32(batches.a.inverseMass.Y[lane] * v1876)
-			v1883 := float32(batches.a.inverseMass.Z[lane] * v1877)
-			v1884 := v1744[lane] - v1881
-			v1885 := v1745[lane] - v1882
-			v1886 := v1746[lane] - v1883
-			v1887 := float32(batches.b.inverseMass.X[lane] * v1875)
-			v1888 := float32(batches.b.inverseMass.Y[lane] * v1876)
-			v1889 := float32(batches.b.inverseMass.Z[lane] * v1877)
-			v1890 := v1750[lane] + v1887
-			v1891 := v1751[lane] + v1888
-			v1892 := v1752[lane] + v1889
-			v1893 := float32(batches.armA.Y[lane] * v1877)
-			v1894 := float32(batches.armA.Z[lane] * v1876)
-			v1895 := v1893 - v1894
-			v1896 := float32(batches.armA.Z[lane] * v1875)
-			v1897 := float32(batches.armA.X[lane] * v1877)
-			v1898 := v1896 - v1897
-			v1899 := float32(batches.armA.X[lane] * v1876)
-			v1900 := float32(batches.armA.Y[lane] * v1875)
-			v1901 := v1899 - v1900
-			v1902 := float32(batches.armB.Y[lane] * v1877)
-			v1903 := float32(batches.armB.Z[lane] * v1876)
-			v1904 := v1902 - v1903
-			v1905 := float32(batches.armB.Z[lane] * v1875)
-			v1906 := float32(batches.armB.X[lane] * v1877)
-			v1907 := v1905 - v1906
-			v1908 := float32(batches.armB.X[lane] * v1876)
-			v1909 := float32(batches.armB.Y[lane] * v1875)
-			v1910 := v1908 - v1909
-			v1911 := float32(batches.a.inverseInertia.XX[lane] * v1895)
-			v1912 := float32(batches.a.inverseInertia.XY[lane] * v1898)
-			v1913 := v1911 + v1912
-			v1914 := float32(batches.a.inverseInertia.XZ[lane] * v1901)
-			v1915 := v1913 + v1914
-			v1916 := float32(batches.a.inverseInertia.XY[lane] * v1895)
-			v1917 := float32(batches.a.inverseInertia.YY[lane] * v1898)
-			v1918 := v1916 + v1917
-			v1919 := float32(batches.a.inverseInertia.YZ[lane] * v1901)
-			v1920 := v1918 + v1919
-			v1921 := float32(batches.a.inverseInertia.XZ[lane] * v1895)
-			v1922 := float32(batches.a.inverseInertia.YZ[lane] * v1898)
-			v1923 := v1921 + v1922
-			v1924 := float32(batches.a.inverseInertia.ZZ[lane] * v1901)
-			v1925 := v1923 + v1924
-			v1926 := v1799[lane] - v1915
-			v1927 := v1800[lane] - v1920
-			v1928 := v1801[lane] - v1925
-			v1929 := float32(batches.b.inverseInertia.XX[lane] * v1904)
-			v1930 := float32(batches.b.inverseInertia.XY[lane] * v1907)
-			v1931 := v1929 + v1930
-			v1932 := float32(batches.b.inverseInertia.XZ[lane] * v1910)
-			v1933 := v1931 + v1932
-			v1934 := float32(batches.b.inverseInertia.XY[lane] * v1904)
-			v1935 := float32(batches.b.inverseInertia.YY[lane] * v1907)
-			v1936 := v1934 + v1935
-			v1937 := float32(batches.b.inverseInertia.YZ[lane] * v1910)
-			v1938 := v1936 + v1937
-			v1939 := float32(batches.b.inverseInertia.XZ[lane] * v1904)
-			v1940 := float32(batches.b.inverseInertia.YZ[lane] * v1907)
-			v1941 := v1939 + v1940
-			v1942 := float32(batches.b.inverseInertia.ZZ[lane] * v1910)
-			v1943 := v1941 + v1942
-			v1944 := v1802[lane] + v1933
-			v1945 := v1803[lane] + v1938
-			v1946 := v1804[lane] + v1943
-			row10 := new(Velocity)
-			if lanes.a[lane] >= s.firstDynamic {
-				row10 = &velocities[lanes.a[lane]]
-			}
-			row10.Linear.X = v1884
-			row10.Linear.Y = v1885
-			row10.Linear.Z = v1886
-			row10.Angular.X = v1926
-			row10.Angular.Y = v1927
-			row10.Angular.Z = v1928
+			v1909 := v1906 - batches.impulses.Linear.X[lane]
+			v1910 := v1907 - batches.impulses.Linear.Y[lane]
+			v1911 := v1908 - batches.impulses.Linear.Z[lane]
+			batches.impulses.Linear.X[lane] = v1906
+			batches.impulses.Linear.Y[lane] = v1907
+			batches.impulses.Linear.Z[lane] = v1908
+			v1915 := float32(batches.a.inverseMass.X[lane] * v1909)
+			v1916 := float32(batches.a.inverseMass.Y[lane] * v1910)
+			v1917 := float32(batches.a.inverseMass.Z[lane] * v1911)
+			v1918 := v1778[lane] - v1915
+			v1919 := v1779[lane] - v1916
+			v1920 := v1780[lane] - v1917
+			v1921 := float32(batches.b.inverseMass.X[lane] * v1909)
+			v1922 := float32(batches.b.inverseMass.Y[lane] * v1910)
+			v1923 := float32(batches.b.inverseMass.Z[lane] * v1911)
+			v1924 := v1784[lane] + v1921
+			v1925 := v1785[lane] + v1922
+			v1926 := v1786[lane] + v1923
+			v1927 := float32(batches.armA.Y[lane] * v1911)
+			v1928 := float32(batches.armA.Z[lane] * v1910)
+			v1929 := v1927 - v1928
+			v1930 := float32(batches.armA.Z[lane] * v1909)
+			v1931 := float32(batches.armA.X[lane] * v1911)
+			v1932 := v1930 - v1931
+			v1933 := float32(batches.armA.X[lane] * v1910)
+			v1934 := float32(batches.armA.Y[lane] * v1909)
+			v1935 := v1933 - v1934
+			v1936 := float32(batches.armB.Y[lane] * v1911)
+			v1937 := float32(batches.armB.Z[lane] * v1910)
+			v1938 := v1936 - v1937
+			v1939 := float32(batches.armB.Z[lane] * v1909)
+			v1940 := float32(batches.armB.X[lane] * v1911)
+			v1941 := v1939 - v1940
+			v1942 := float32(batches.armB.X[lane] * v1910)
+			v1943 := float32(batches.armB.Y[lane] * v1909)
+			v1944 := v1942 - v1943
+			v1945 := float32(batches.a.inverseInertia.XX[lane] * v1929)
+			v1946 := float32(batches.a.inverseInertia.XY[lane] * v1932)
+			v1947 := v1945 + v1946
+			v1948 := float32(batches.a.inverseInertia.XZ[lane] * v1935)
+			v1949 := v1947 + v1948
+			v1950 := float32(batches.a.inverseInertia.XY[lane] * v1929)
+			v1951 := float32(batches.a.inverseInertia.YY[lane] * v1932)
+			v1952 := v1950 + v1951
+			v1953 := float32(batches.a.inverseInertia.YZ[lane] * v1935)
+			v1954 := v1952 + v1953
+			v1955 := float32(batches.a.inverseInertia.XZ[lane] * v1929)
+			v1956 := float32(batches.a.inverseInertia.YZ[lane] * v1932)
+			v1957 := v1955 + v1956
+			v1958 := float32(batches.a.inverseInertia.ZZ[lane] * v1935)
+			v1959 := v1957 + v1958
+			v1960 := v1833[lane] - v1949
+			v1961 := v1834[lane] - v1954
+			v1962 := v1835[lane] - v1959
+			v1963 := float32(batches.b.inverseInertia.XX[lane] * v1938)
+			v1964 := float32(batches.b.inverseInertia.XY[lane] * v1941)
+			v1965 := v1963 + v1964
+			v1966 := float32(batches.b.inverseInertia.XZ[lane] * v1944)
+			v1967 := v1965 + v1966
+			v1968 := float32(batches.b.inverseInertia.XY[lane] * v1938)
+			v1969 := float32(batches.b.inverseInertia.YY[lane] * v1941)
+			v1970 := v1968 + v1969
+			v1971 := float32(batches.b.inverseInertia.YZ[lane] * v1944)
+			v1972 := v1970 + v1971
+			v1973 := float32(batches.b.inverseInertia.XZ[lane] * v1938)
+			v1974 := float32(batches.b.inverseInertia.YZ[lane] * v1941)
+			v1975 := v1973 + v1974
+			v1976 := float32(batches.b.inverseInertia.ZZ[lane] * v1944)
+			v1977 := v1975 + v1976
+			v1978 := v1836[lane] + v1967
+			v1979 := v1837[lane] + v1972
+			v1980 := v1838[lane] + v1977
 			row11 := new(Velocity)
-			if lanes.b[lane] >= s.firstDynamic {
-				row11 = &velocities[lanes.b[lane]]
+			if lanes.a[lane] >= s.firstDynamic {
+				row11 = &velocities[lanes.a[lane]]
 			}
-			row11.Linear.X = v1890
-			row11.Linear.Y = v1891
-			row11.Linear.Z = v1892
-			row11.Angular.X = v1944
-			row11.Angular.Y = v1945
-			row11.Angular.Z = v1946
+			row11.Linear.X = v1918
+			row11.Linear.Y = v1919
+			row11.Linear.Z = v1920
+			row11.Angular.X = v1960
+			row11.Angular.Y = v1961
+			row11.Angular.Z = v1962
+			row12 := new(Velocity)
+			if lanes.b[lane] >= s.firstDynamic {
+				row12 = &velocities[lanes.b[lane]]
+			}
+			row12.Linear.X = v1924
+			row12.Linear.Y = v1925
+			row12.Linear.Z = v1926
+			row12.Angular.X = v1978
+			row12.Angular.Y = v1979
+			row12.Angular.Z = v1980
 		}
 	}
 }

@@ -108,6 +108,9 @@ func (w *World) finishMove(worker *worker, slot int32, finite bool) {
 // vouch only for the motion that was expected. It reads nothing that another body's move changes.
 func (w *World) overshoots(worker *worker, b *body.Body, advance *body.Advance) bool {
 	swing := advance.Travel - advance.Move.Len()
+	if swing < tuning.BatchTurn*b.TurnRadius {
+		swing = max(swing-b.Swing, float64(advance.Spin.Dist(b.Spin)*w.dt*b.TurnRadius))
+	}
 	if b.NoContinuous || !(2*(advance.Move.Dist(b.Move)+swing) > b.Size) || !(advance.Travel < 1e9) {
 		return false
 	}

@@ -22,7 +22,7 @@ func relaxJoints(k *gen.Kernel) {
 	s := gen.Scalars[settings](k, "s")
 
 	gen.Store(&j.pending, j.total(k, l))
-	j.measure(k, l, shifts.Gather(l.a), shifts.Gather(l.b))
+	j.measure(k, l, shifts.Gather(l.a), shifts.Gather(l.b), false)
 	now, old := j.total(k, l), &j.pending
 	kept := j.steadyShare(now.aboutA.Sub(old.aboutA), now.aboutB.Sub(old.aboutB), s)
 	k.If(kept.Less(one), func() {

@@ -117,7 +117,7 @@ func prepareJoints(k *gen.Kernel) {
 		gen.Store(&j.angular, springLanes(whole.Angular))
 		gen.Store(&j.drive, springLanes(whole.Drive))
 	})
-	j.measure(k, l, shifts.Gather(l.a), shifts.Gather(l.b))
+	j.measure(k, l, shifts.Gather(l.a), shifts.Gather(l.b), true)
 	gen.Store(&j.pending, j.total(k, l))
 }
 
@@ -194,7 +194,7 @@ func responseAt(body *side, arm gen.Vec3) gen.Sym3 {
 }
 
 // measure finds the errors, Jacobians and masses where the bodies now are.
-func (j *jointBatch) measure(k *gen.Kernel, l *lanes, a, b Shift) {
+func (j *jointBatch) measure(k *gen.Kernel, l *lanes, a, b Shift, first bool) {
 	setup := &j.setup
 	gen.Store(&j.armA, a.Rotation.Rotate(setup.ArmA))
 	gen.Store(&j.armB, b.Rotation.Rotate(setup.ArmB))
@@ -202,12 +202,23 @@ func (j *jointBatch) measure(k *gen.Kernel, l *lanes, a, b Shift) {
 	free := zeroVector
 	k.IfAbove(l.framed, 0, func() { free = j.measureFrames(k, l, a, b) }, &free)
 
-	mass, gap := invert(responseAt(&j.a, j.armA).Add(responseAt(&j.b, j.armB)), j.linear.Give), j.gap
-	k.If(free.Dot(free).Greater(zero), func() {
-		mass, gap = freed(mass, free), gap.SubScaled(free, free.Dot(gap))
-		gen.Store(&j.impulses.Linear, j.impulses.Linear.SubScaled(free, free.Dot(j.impulses.Linear)))
-	}, &mass, &gap)
-	gen.Store(&j.linearMass, mass)
+	gap, slides := j.gap, free.Dot(free).Greater(zero)
+	weigh := func() gen.Sym3 {
+		mass := invert(responseAt(&j.a, j.armA).Add(responseAt(&j.b, j.armB)), j.linear.Give)
+		k.If(slides, func() {
+			mass, gap = freed(mass, free), gap.SubScaled(free, free.Dot(gap))
+			gen.Store(&j.impulses.Linear, j.impulses.Linear.SubScaled(free, free.Dot(j.impulses.Linear)))
+		}, &mass, &gap)
+		return mass
+	}
+	if first {
+		gen.Store(&j.linearMass, weigh())
+	} else { // The mass follows the arms, and a turn this slight changes that of even a needle by little.
+		const slightTurn = 2e-4
+		turnA, turnB := a.Rotation.Vector(), b.Rotation.Vector()
+		turned := slides.Or(turnA.Dot(turnA).Max(turnB.Dot(turnB)).Greater(gen.Const(slightTurn * slightTurn / 4)))
+		k.If(turned, func() { gen.Store(&j.linearMass, gen.Select(turned, weigh(), j.linearMass)) }, &gap)
+	}
 	gen.Store(&j.reeling, shrinkWithin(k, gap.Scale(j.linear.Rate), setup.Reel))
 }
 
