@@ -48,8 +48,8 @@ func (w *Workspace) emitGroups(a *form.Form, s *form.Surface) {
 	for group, leader := range m.leaders {
 		w.points = w.points[:0]
 		for i := range m.facets {
-			if f := &m.facets[i]; int(f.group) == group {
-				w.points = append(w.points, m.points[f.first:f.first+f.count]...)
+			for f, k := &m.facets[i], 0; int(f.group) == group && k < f.count; k++ {
+				w.points = append(w.points, m.points[f.first+k])
 			}
 		}
 		t := &m.facets[leader]

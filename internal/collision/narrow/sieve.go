@@ -26,6 +26,7 @@ type sieve struct {
 	scale   float64
 	// These are not zero if any triangle has one.
 	ridges, rims uint8
+	fetched      uint64
 }
 
 func single(v geom.Vec3) kernel.Vec3 {
@@ -44,7 +45,7 @@ func (sv *sieve) fill(triangles []int32, a *form.Form, s *form.Surface, bInA *fo
 		own := s.Ridges[triangle]
 		sv.corners[i], ridges, rims = s.Triangles[triangle], ridges|own, rims|own&(own>>3)
 	}
-	sv.ridges, sv.rims = ridges, rims
+	sv.ridges, sv.rims, sv.fetched = ridges, rims, s.Fetch(sv.corners[:len(triangles)])
 	for i := len(triangles); i < len(sv.corners); i++ {
 		sv.corners[i] = sv.corners[0]
 	}

@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"math"
 	"sync"
 
 	"github.com/scree3d/scree/geom"
@@ -53,6 +54,16 @@ func (s *Index) PrepareRays() *Index {
 
 // Vertex returns where a vertex is.
 func (s *Index) Vertex(vertex int32) geom.Vec3 { return s.vertices[vertex].Mul(s.scale) }
+
+// Fetch brings the corners of some triangles into the cache. The loop is so short that all its reads from
+// memory overlap. The result has no meaning, and only keeps them from being dropped.
+func (s *Index) Fetch(corners [][3]int32) (all uint64) {
+	for i := range corners {
+		c := &corners[i]
+		all |= math.Float64bits(s.vertices[c[0]].X) | math.Float64bits(s.vertices[c[1]].Z) | math.Float64bits(s.vertices[c[2]].Y)
+	}
+	return all
+}
 
 // Vertices returns them all, which for a scaled index takes a copy. The caller must not change them.
 func (s *Index) Vertices() []geom.Vec3 {

@@ -29,8 +29,10 @@ type pair struct {
 	// allowance is how far the bodies may move past each other in a substep.
 	allowance float64
 	// swell is the share of their swing that can close a gap.
-	swell  float64
-	convex bool
+	swell float64
+	// sliding is the share of their speed along the ground that counts against the allowance.
+	sliding float64
+	convex  bool
 	// swept is the relative velocity at which a sweep found the way clear from sweptFrom until sweptUntil.
 	swept                 geom.Vec3
 	sweptFrom, sweptUntil float64
@@ -52,6 +54,9 @@ func (p *pair) size(a, b *member) {
 	p.still, p.slop = tuning.ContactMargin(contact.SizeOf(&a.Body, &b.Body)), tuning.Slop(thickness)
 	if p.reuse = tuning.Reuse(thickness); a.Rocks || b.Rocks { // its point of contact runs along its surface, and one that lags feeds the rocking
 		p.reuse = p.slop / 64
+	}
+	if p.sliding = 1; b.Form.Polytope != nil {
+		p.sliding = 1 / tuning.SharpSliding
 	}
 	if p.swell = 1; b.OuterRadius <= a.OuterRadius {
 		p.swell = b.Swell
@@ -101,7 +106,7 @@ func (p *pair) pace(velocity geom.Vec3, swing float64) float64 {
 	if swing = float64(swing * p.swell); len(p.found) > 0 {
 		swing += max(-velocity.Dot(body.Double(p.found[0].Normal)), 0)
 	}
-	return max(swing, velocity.Len())
+	return max(swing, velocity.Len()*p.sliding)
 }
 
 // fit returns the longest substep up to h in which no pair that is near moves by more than its allowance.

@@ -154,7 +154,11 @@ const (
 // thicknesses and of their radii. A point across a gap stands for a whole plane, and this bounds the error of that.
 func Allowance(thickness, radius float64) float64 { return max(thickness/2, radius/8) }
 
-// BatchAllowance is that for a whole step of the batch solver, which sweeps a pair that is faster.
+// SharpSliding is how many times that a polytope may slide on gentle ground. A round body gets no more, as it
+// would run smoothly round a curve, and loses energy at each change of plane.
+const SharpSliding = 1.5
+
+// BatchAllowance is Allowance for a whole step of the batch solver, which sweeps a pair that is faster.
 func BatchAllowance(thickness, radius float64) float64 {
 	return max(fmath.Clamp(thickness/2, 0, 0.03), float64(thickness/4), min(float64(radius/8), 4*thickness))
 }
