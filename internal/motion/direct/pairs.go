@@ -204,7 +204,7 @@ func (s *Stepper) reachAlong(p *pair, velocity geom.Vec3, swing, h float64) {
 		if s.holds(p, p.Beyond(move)+swell) {
 			return
 		}
-		margin := p.still + float64(lookLeeway*swell) + float64((lookLeeway-1)*move.Len())
+		margin := p.still + swell + float64(groundLeeway*(swell+move.Len()))
 		var onGround bool
 		if s.spare, onGround = s.Collider.AppendOnGround(s.spare[:0], &a.Body, &b.Body, &p.Look, move, margin); onGround {
 			s.takeSpare(p)
@@ -215,7 +215,8 @@ func (s *Stepper) reachAlong(p *pair, velocity geom.Vec3, swing, h float64) {
 }
 
 // lookLeeway is how many times further than they must the points of a look reach, so that a small change of velocity needs no other.
-const lookLeeway = 1.25
+// On the ground, where the move is known, they go further by a share.
+const lookLeeway, groundLeeway = 1.25, 0.08
 
 // reach finds a pair's manifolds again, unless they are fresh and hold every point within a distance.
 func (s *Stepper) reach(p *pair, distance float64) {

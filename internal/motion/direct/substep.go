@@ -64,7 +64,7 @@ func (s *Stepper) settleSubstep(h, trusted float64) (float64, float64) {
 	)
 	for try := 1; ; try++ {
 		converged := s.findMeans(h)
-		if try == mostTries {
+		if try == mostTries || s.fliesAsForeseen() {
 			break
 		}
 		if !converged && h > s.shortest() {
@@ -84,6 +84,12 @@ func (s *Stepper) settleSubstep(h, trusted float64) (float64, float64) {
 		}
 	}
 	return h, trusted * growth
+}
+
+// fliesAsForeseen reports whether nothing but the acceleration that fit allowed for has changed the mean velocities.
+func (s *Stepper) fliesAsForeseen() bool {
+	m := &s.members[0]
+	return s.dynamic == 1 && len(s.problem.Rows) == 0 && !m.supported && !m.floats && m.influence.Torque == geom.Vec3{}
 }
 
 // shortest returns the length under which a substep is not cut for the sake of joints.
