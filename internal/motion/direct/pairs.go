@@ -29,10 +29,8 @@ type pair struct {
 	// allowance is how far the bodies may move past each other in a substep.
 	allowance float64
 	// swell is the share of their swing that can close a gap.
-	swell float64
-	// sliding is the share of their speed along the ground that counts against the allowance.
-	sliding float64
-	convex  bool
+	swell  float64
+	convex bool
 	// swept is the relative velocity at which a sweep found the way clear from sweptFrom until sweptUntil.
 	swept                 geom.Vec3
 	sweptFrom, sweptUntil float64
@@ -54,9 +52,6 @@ func (p *pair) size(a, b *member) {
 	p.still, p.slop = tuning.ContactMargin(contact.SizeOf(&a.Body, &b.Body)), tuning.Slop(thickness)
 	if p.reuse = tuning.Reuse(thickness); a.Rocks || b.Rocks { // its point of contact runs along its surface, and one that lags feeds the rocking
 		p.reuse = p.slop / 64
-	}
-	if p.sliding = 1; b.Form.Polytope != nil {
-		p.sliding = 1 / tuning.SharpSliding
 	}
 	if p.swell = 1; b.OuterRadius <= a.OuterRadius {
 		p.swell = b.Swell
@@ -99,14 +94,17 @@ func (p *pair) approach(velocity geom.Vec3, swing float64) float64 {
 }
 
 // pace returns the speed that the allowance bounds. Gentle ground is a plane for as far as that, so sliding does not add to the rest.
-func (p *pair) pace(velocity geom.Vec3, swing float64) float64 {
+func (s *Stepper) pace(p *pair, velocity geom.Vec3, swing float64) float64 {
 	if !p.OnGround() {
 		return p.approach(velocity, swing)
 	}
 	if swing = float64(swing * p.swell); len(p.found) > 0 {
 		swing += max(-velocity.Dot(body.Double(p.found[0].Normal)), 0)
 	}
-	return max(swing, velocity.Len()*p.sliding)
+	if b := &s.members[p.b]; b.supported && b.Form.Polytope == nil {
+		return max(swing, velocity.Len())
+	}
+	return max(swing, velocity.Len()/tuning.Skimming)
 }
 
 // fit returns the longest substep up to h in which no pair that is near moves by more than its allowance.
@@ -119,7 +117,7 @@ func (s *Stepper) fit(h float64) float64 {
 		s.reachAllowed(p, velocity, swing, limit)
 		limit = max(min(limit, s.cornersAllow(p, a), s.cornersAllow(p, b)), min(limit, s.shortestForContacts()))
 		const fewSubsteps = 3
-		switch speed := p.pace(velocity, swing); {
+		switch speed := s.pace(p, velocity, swing); {
 		case speed*limit <= p.allowance || a.NoContinuous || b.NoContinuous:
 		case len(p.found) > 0 || speed*limit < fewSubsteps*p.allowance:
 			limit = max(p.allowance/speed, s.shortestForContacts())
@@ -190,7 +188,7 @@ func (s *Stepper) coverNext(h float64) {
 
 // reachAllowed is reachAlong for no longer than the allowance lasts.
 func (s *Stepper) reachAllowed(p *pair, velocity geom.Vec3, swing, h float64) {
-	if pace := p.pace(velocity, swing); pace*h > p.allowance {
+	if pace := s.pace(p, velocity, swing); pace*h > p.allowance {
 		h = p.allowance / pace
 	}
 	s.reachAlong(p, velocity, swing, h)

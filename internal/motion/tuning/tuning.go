@@ -154,9 +154,9 @@ const (
 // thicknesses and of their radii. A point across a gap stands for a whole plane, and this bounds the error of that.
 func Allowance(thickness, radius float64) float64 { return max(thickness/2, radius/8) }
 
-// SharpSliding is how many times that a polytope may slide on gentle ground. A round body gets no more, as it
-// would run smoothly round a curve, and loses energy at each change of plane.
-const SharpSliding = 1.5
+// Skimming is how many times that a polytope, or a body in flight, may go along gentle ground. A round body
+// that rolls gets no more, as it would run smoothly round a curve, and loses energy at each change of plane.
+const Skimming = 2
 
 // BatchAllowance is Allowance for a whole step of the batch solver, which sweeps a pair that is faster.
 func BatchAllowance(thickness, radius float64) float64 {
