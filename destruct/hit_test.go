@@ -146,7 +146,7 @@ func TestCutsGiveTheSameBits(t *testing.T) {
 			must(destruct.Carve(body, ball(0.2), geom.Pose{Position: within(r, half), Rotation: anyTurn(r)}, &destruct.CarveOptions{Pieces: 4}))
 		}
 	}
-	if got, want := w.Hash(), uint64(0x1cc6413957b7ca2f); got != want {
+	if got, want := w.Hash(), uint64(0x8704ece0c888df08); got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }

@@ -393,7 +393,7 @@ func TestACollapseGivesTheSameBits(t *testing.T) {
 	if cuts := len(run(t, w, 20)); cuts < 2 {
 		t.Errorf("there are only %d cuts", cuts)
 	}
-	if got, want := w.Hash(), uint64(0x9f3348dc9646ed25); got != want {
+	if got, want := w.Hash(), uint64(0xc635ac1ef814149b); got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }

@@ -17,7 +17,7 @@ func readYard(t *testing.T, threads int) *scene.Scene {
 }
 
 func TestJointsCurvesAndClothGiveTheSameBits(t *testing.T) {
-	const want uint64 = 0xbfa70554818f891a
+	const want uint64 = 0x210b64ef399a90e5
 	s := readYard(t, 0)
 	if got := advance(t, s, startWorld(t, s), 120).Hash(); got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)

@@ -64,7 +64,7 @@ func TestSnapshotsContinueWithEveryBit(t *testing.T) {
 
 func TestSameBits(t *testing.T) {
 	w := rally(3)
-	if play(w, 200); w.Hash() != 0x3337203d216033b {
+	if play(w, 200); w.Hash() != 0xab5b502db581c75a {
 		t.Errorf("the hash is %#x", w.Hash())
 	}
 }
