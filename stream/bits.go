@@ -1,6 +1,9 @@
 package stream
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // bitCoder writes values as runs of bits, or reads them. One function for both ways keeps the two from differing:
 // each method takes the value to write, and returns the value that was written or read.
@@ -82,10 +85,27 @@ func (c *bitCoder) vector(v *vector, expected vector, guess int) (width int) {
 	if width = guess + int(unzigzag(surprise)); width < 0 || width > 64 {
 		c.failed, width = true, 0
 	}
+	if width == 0 {
+		*v = expected
+		return 0
+	}
+	top := width - 1
+	tops := c.someOfThree(differences[0]>>top | differences[1]>>top<<1 | differences[2]>>top<<2)
 	for i := range v {
-		v[i] = expected[i] + unzigzag(c.fixed(differences[i], width))
+		v[i] = expected[i] + unzigzag(tops>>i&1<<top|c.fixed(differences[i], top))
 	}
 	return width
+}
+
+// someOfThree codes three bits that are not all zero, and of which mostly just one is set.
+func (c *bitCoder) someOfThree(set uint64) uint64 {
+	patterns := [...]uint64{0b001, 0b010, 0b100, 0b011, 0b101, 0b110, 0b111}
+	place := uint64(max(slices.Index(patterns[:], set), 0))
+	coded := c.fixed(min(place, 3), 2)
+	if coded == 3 {
+		coded += c.fixed(place-3, 2)
+	}
+	return patterns[coded]
 }
 
 // splice writes bits that another coder wrote, from a whole byte on.

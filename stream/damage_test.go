@@ -114,7 +114,7 @@ func TestPacketsHaveTheSameBits(t *testing.T) {
 			sum.Write(unsealed(parcel.data))
 		}
 	}
-	if got, want := sum.Sum32(), uint32(0xdc7ada0e); got != want {
+	if got, want := sum.Sum32(), uint32(0x2bbdd132); got != want {
 		t.Errorf("the packets sum to %#x, want %#x", got, want)
 	}
 }

@@ -14,7 +14,7 @@ const (
 
 const (
 	// version is that of the welcome, and stands for all the formats of this package.
-	version = 1
+	version = 2
 	// leastPacket leaves room for the header, some of the log and a character.
 	leastPacket = 400
 	// mostInFlight is how many of its last packets a server can take an acknowledgement for.

@@ -14,20 +14,26 @@ import (
 // A recording is all that one client heard and said. Its walker goes along X while a car drives, a crate
 // swings from a joint, a wall is carved and a stone comes and goes. The JavaScript package's tests play it too.
 type recording struct {
-	Welcome []byte `json:"welcome"`
-	Ticks   []struct {
-		Packets [][]byte `json:"packets"`
-		Input   []byte   `json:"input"`
-		Reply   []byte   `json:"reply"`
-	} `json:"ticks"`
+	Welcome []byte         `json:"welcome"`
+	Ticks   []recordedTick `json:"ticks"`
 	// Bodies is where the server had each at the last packet.
 	Bodies map[string][3]float64 `json:"bodies"`
 }
 
-// A change that fails this needs another version of the stream, and a recording of that.
+type recordedTick struct {
+	Packets [][]byte `json:"packets"`
+	Input   []byte   `json:"input"`
+	Reply   []byte   `json:"reply"`
+}
+
+// A change that fails this needs another version of the stream, and a recording of that, which -record writes.
 func TestARecordedStreamPlays(t *testing.T) {
 	var r recording
-	check(json.Unmarshal(must(os.ReadFile("testdata/v1.json")), &r))
+	check(json.Unmarshal(must(os.ReadFile("testdata/v2.json")), &r))
+	r.play(t)
+}
+
+func (r *recording) play(t *testing.T) {
 	client := must(stream.Join(physics.NewWorld(nil), r.Welcome, nil))
 	cuts, news := 0, ""
 	for i, tick := range r.Ticks {

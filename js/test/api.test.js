@@ -199,7 +199,7 @@ test("a level bakes and loads, and a delta needs no base", () => {
 });
 
 test("a client follows a Go server's stream, answers as Go does, and predicts its walker", () => {
-  const recording = JSON.parse(readFileSync(new URL("../../stream/testdata/v1.json", import.meta.url), "utf8"));
+  const recording = JSON.parse(readFileSync(new URL("../../stream/testdata/v2.json", import.meta.url), "utf8"));
   const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
   assert.throws(() => Stream.join(new World(), bytes(recording.welcome).subarray(1)), ScreeError);
   const client = Stream.join(new World(), bytes(recording.welcome));

@@ -23,7 +23,7 @@ const (
 	magic         = "scree snapshot\n"
 	formatVersion = 3
 	// cacheVersion must rise with any change to what a step computes or remembers.
-	cacheVersion = 4
+	cacheVersion = 5
 )
 
 var checksumTable = crc64.MakeTable(crc64.ECMA)
