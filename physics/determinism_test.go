@@ -40,7 +40,7 @@ func TestSameBitsOnEveryMachine(t *testing.T) {
 	s := pile(t, 60, 0)
 	s.add(cube(0.5), options{Position: vec(0, 9, 0), Density: 100000})
 	s.run(3)
-	if got, want := s.Hash(), uint64(0x6a38c8a3ed18597f); got != want {
+	if got, want := s.Hash(), uint64(0x5648592c595bdaa3); got != want {
 		t.Errorf("hash %#x, want %#x", got, want)
 	}
 }

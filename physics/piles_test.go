@@ -62,3 +62,20 @@ func TestThrownFurnitureNeitherTanglesNorPassesThroughAThinFloor(t *testing.T) {
 		}
 	}
 }
+
+func TestAWallOfSeventyCoursesStands(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes 2,485 cubes")
+	}
+	s, brick := newStage(t, &physics.WorldOptions{NoSleep: true}), cube(1)
+	s.floor()
+	var top physics.Body
+	for course := range 70 {
+		for n := range 70 - course {
+			top = s.add(brick, options{Position: vec(1.02*(float64(n)-float64(69-course)/2), float64(course)+0.5, 0)})
+		}
+	}
+	if s.run(10); math.Abs(s.at(top).Z) > 0.15 || s.at(top).Y < 69.2 {
+		t.Errorf("the top is at %v", s.at(top))
+	}
+}

@@ -30,7 +30,7 @@ type placedBody struct {
 	turn         kernel.Vec3
 	// These are for a pair in which it is the smaller body, which an immovable one never is.
 	size, radius, margin float32
-	extent               float32
+	extent, motion       float32
 	slot                 int32
 	place                boxpair.Place
 	awake                bool
@@ -72,6 +72,7 @@ func (w *Worker) addPlace(b *body.Body, slot int32, awake bool, dt float64) int3
 	p := &q.placed[len(q.placed)-1]
 	if p.takes = boxpair.Takes(b.Form) && !b.NoContinuous && !w.Edits(b, b) && turn.LenSq() < tuning.BatchTurn*tuning.BatchTurn; p.takes {
 		p.center, p.move, p.turn, p.travel, p.place = b.Center, b.Move, body.Single(turn), b.Travel, q.Place(b.Form, &b.Frame, b.Mass.Center)
+		p.motion = float32(b.Move.Len() + b.Swing)
 		p.size, p.radius, p.extent, p.margin = float32(b.Size), float32(b.Size), float32(b.OuterRadius), float32(tuning.ContactMargin(b.Size))
 		if b.IsDynamic() {
 			p.radius = p.extent
@@ -80,7 +81,7 @@ func (w *Worker) addPlace(b *body.Body, slot int32, awake bool, dt float64) int3
 	return int32(len(q.placed) - 1)
 }
 
-// queue reports whether a pair is one for the kernels, which serve the batch solver, and if so leaves it for them.
+// queue reports whether a pair is one for the kernels, which serve the batch solver, and if so leaves it for them unless its manifolds still hold.
 func (s *Store) queue(worker *Worker, slot int32, dt float64) bool {
 	// mostExtent, in margins, keeps what float32 rounds well under what a contact gives.
 	const mostExtent = 1 << 15
@@ -94,12 +95,21 @@ func (s *Store) queue(worker *Worker, slot int32, dt float64) bool {
 	if !a.takes || !b.takes || !a.awake && !b.awake || a.extent+b.extent > mostExtent*margin {
 		return false
 	}
+	if motion := float64(a.motion + b.motion); a.restsOn(b) && s.engaged.Has(slot) && s.renew(slot, &s.Bodies.All[head.A], &s.Bodies.All[head.B], motion) {
+		return true
+	}
 	e := q.Add(a.place, b.place)
 	e.Offset, e.Move, e.TurnA, e.TurnB = body.Single(b.center.Sub(a.center)), body.Single(b.move.Sub(a.move)), a.turn, b.turn
 	e.Margin, e.TowardsB = margin, float32(towardsB(nodes[head.A].Dynamic))
 	e.Reach = float32(tuning.BatchAllowance(float64(lesser(a.size, b.size)), float64(lesser(a.radius, b.radius))))
 	q.pairs = append(q.pairs, slot)
 	return true
+}
+
+// restsOn reports whether a pair is so slow that its manifolds may last. One that only shivers must keep them:
+// levers that followed every tremor would let a tall wall of soft contacts buckle.
+func (p *placedBody) restsOn(other *placedBody) bool {
+	return p.motion+other.motion < tuning.BatchReuseDistance
 }
 
 func lesser(a, b float32) float32 {
@@ -109,7 +119,7 @@ func lesser(a, b float32) float32 {
 	return a
 }
 
-// updateQueued gives the queued pairs their manifolds. Finding them costs less than asking whether the old ones would do, so they keep no look.
+// updateQueued gives the queued pairs their manifolds. Only those at rest keep a look.
 func (s *Store) updateQueued(worker *Worker) {
 	q := &worker.boxes
 	for _, slot := range q.pairs {
@@ -131,7 +141,9 @@ func (s *Store) updateQueued(worker *Worker) {
 		}
 		head.Due = one.travel + other.travel + room
 		if len(q.meetings) > 0 || s.engaged.Has(slot) {
-			if p := &s.Pairs[slot]; p.seen {
+			if p := &s.Pairs[slot]; len(q.meetings) > 0 && room > 0 && one.restsOn(other) {
+				p.take(&s.Bodies.All[head.A], &s.Bodies.All[head.B], margin)
+			} else if p.seen {
 				p.Look = Look{}
 			}
 			s.adopt(worker, slot, first)

@@ -29,6 +29,11 @@ type Look struct {
 	cache       narrow.Cache
 }
 
+func (l *Look) take(a, b *body.Body, margin float64) {
+	l.offset, l.rotationA, l.rotationB = b.Center.Sub(a.Center), body.SingleQuat(a.Rotation), body.SingleQuat(b.Rotation)
+	l.Margin, l.lift, l.ahead, l.seen = float32(margin), kernel.Vec3{}, kernel.Vec3{}, true
+}
+
 // OnGround reports whether the manifolds stop nothing that slides or passes.
 func (l *Look) OnGround() bool { return l.onGround }
 
@@ -106,9 +111,8 @@ func (c *Collider) Append(dst []Found, a, b *body.Body, look *Look, margin float
 	} else {
 		c.manifolds = c.narrow.AppendPatches(c.manifolds[:0], a.Form, b.Form, &relative, margin, &look.cache)
 	}
-	look.offset, look.rotationA, look.rotationB = b.Center.Sub(a.Center), body.SingleQuat(a.Rotation), body.SingleQuat(b.Rotation)
-	look.Margin, look.lift, look.seen, look.onGround = float32(margin), kernel.Vec3{}, true, a.Form.Surface != nil && c.narrow.OnGround()
-	look.ahead = kernel.Vec3{}
+	look.take(a, b, margin)
+	look.onGround = a.Form.Surface != nil && c.narrow.OnGround()
 	first := len(dst)
 	dst = c.describeAll(dst, a, b, &a.Frame, look.offset)
 	if !a.Form.Convex() {

@@ -86,11 +86,8 @@ func (s *Store) update(worker *Worker, slot int32, dt float64) {
 		head.Due = a.Travel + b.Travel + room
 		return
 	}
-	if p.Margin > 0 {
-		if room := p.room(a, b, p.First != 0) - p.Drift(a, b); room > motion {
-			head.Due = a.Travel + b.Travel + room
-			return
-		}
+	if s.renew(slot, a, b, motion) {
+		return
 	}
 
 	first := len(worker.found)
@@ -100,6 +97,19 @@ func (s *Store) update(worker *Worker, slot int32, dt float64) {
 	}
 	head.Due = a.Travel + b.Travel + p.room(a, b, len(worker.found) > first)
 	s.adopt(worker, slot, first)
+}
+
+// renew puts off a pair's next look if its bodies are still near where they were at the last, and reports whether they are.
+func (s *Store) renew(slot int32, a, b *body.Body, motion float64) bool {
+	p := &s.Pairs[slot]
+	if !(p.Margin > 0) {
+		return false
+	}
+	room := p.room(a, b, p.First != 0) - p.Drift(a, b)
+	if room > motion {
+		s.Heads[slot].Due = a.Travel + b.Travel + room
+	}
+	return room > motion
 }
 
 // reserve makes room for a manifold, as append would grow a long list by little, and often.
