@@ -225,11 +225,11 @@ test("a client follows a Go server's stream, answers as Go does, and predicts it
   assert.ok(heard.removed.length === 1 && heard.added.includes(heard.removed[0]) && !heard.removed[0].valid());
   assert.equal(Vehicle.of(mirror.findBody("car")).controls().throttle, 1);
 
-  // The server has yet to play seven inputs, of 2 m/s.
+  // The server has yet to play five of the 41 inputs, of 2 m/s.
   const [walker] = client.own();
   const drawn = (body) => client.drawn(1).find((each) => each.body === body);
   assert.ok(drawn(walker).predicted && !drawn(mirror.findBody("car")).predicted);
-  near(client.predicted().body(walker.id()).pose().position.x - walker.pose().position.x, (7 * 2) / 60, 1e-4);
+  near(client.predicted().body(walker.id()).pose().position.x - walker.pose().position.x, (5 * 2) / 60, 1e-4);
 });
 
 function crowded() {
