@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/scree3d/scree/internal/base/kernel"
 	"github.com/scree3d/scree/internal/testkit/testworlds"
 	"github.com/scree3d/scree/physics"
 )
@@ -82,6 +83,34 @@ func inTurn(first, second *stage, steps int) float64 {
 		times[1] += timeOf(func() { second.run(30 * dt) })
 	}
 	return times[0] / times[1]
+}
+
+// BenchmarkAVX512 reports the time with it over that with AVX2 alone.
+func BenchmarkAVX512(b *testing.B) {
+	if !kernel.AVX512 {
+		b.Skip("this machine or build has no AVX-512")
+	}
+	for _, scene := range largeScenes {
+		b.Run(scene.name, func(b *testing.B) {
+			var with, without float64
+			for b.Loop() {
+				options := &physics.WorldOptions{NoSleep: true, Threads: 1}
+				wide, plain := newStage(b, options), newStage(b, options)
+				scene.build(wide.World)
+				scene.build(plain.World)
+				for range scene.steps / 30 {
+					kernel.AVX512 = false
+					without += timeOf(func() { plain.run(30 * dt) })
+					kernel.AVX512 = true
+					with += timeOf(func() { wide.run(30 * dt) })
+				}
+				if wide.Hash() != plain.Hash() {
+					b.Fatal("the bits differ")
+				}
+			}
+			b.ReportMetric(with/without, "of-AVX2")
+		})
+	}
 }
 
 // BenchmarkTwoThreads reports how many times as fast as one they are.

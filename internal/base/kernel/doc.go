@@ -9,4 +9,5 @@
 // assembly and a pure Go twin, and all four give the same bits. The build tag purego
 // selects the twin. So does WebAssembly without the tag simd128: Go cannot assemble
 // that, and with the tag a program imports its kernels, which js/internal/wasm links in.
+// Where there is AVX-512, some take two batches at once, again with the same bits.
 package kernel

@@ -17,45 +17,45 @@ func TestAdvanceSameBits(t *testing.T) {
 }
 
 func TestPrepareContactsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, prepareContacts, prepareContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.Table, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBitsInPairs(t, 120, prepareContacts, prepareContactsGo, kerneltest.Batches, kerneltest.Streamed, kerneltest.Streamed, kerneltest.Streamed, kerneltest.Table, kerneltest.Table, kerneltest.Table, kerneltest.One)
 }
 
 func TestWarmContactsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, warmContacts, warmContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBitsInPairs(t, 120, warmContacts, warmContactsGo, kerneltest.Batches, kerneltest.Streamed, kerneltest.Streamed, kerneltest.Streamed, kerneltest.Table, kerneltest.One)
 }
 
 func TestSolveContactsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, solveContacts, solveContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBitsInPairs(t, 120, solveContacts, solveContactsGo, kerneltest.Batches, kerneltest.Streamed, kerneltest.Streamed, kerneltest.Streamed, kerneltest.Table, kerneltest.One)
 }
 
 func TestRelaxContactsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, relaxContacts, relaxContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBitsInPairs(t, 120, relaxContacts, relaxContactsGo, kerneltest.Batches, kerneltest.Streamed, kerneltest.Streamed, kerneltest.Streamed, kerneltest.Table, kerneltest.Table, kerneltest.One)
 }
 
 func TestBounceContactsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, bounceContacts, bounceContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.Table, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBitsInPairs(t, 120, bounceContacts, bounceContactsGo, kerneltest.Batches, kerneltest.Streamed, kerneltest.Streamed, kerneltest.Streamed, kerneltest.Table, kerneltest.Table, kerneltest.Table, kerneltest.One)
 }
 
 func TestFinishContactsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, finishContacts, finishContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBitsInPairs(t, 120, finishContacts, finishContactsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Streamed, kerneltest.Streamed, kerneltest.Streamed, kerneltest.Table, kerneltest.One)
 }
 
 func TestPrepareJointsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, prepareJoints, prepareJointsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.Table, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBitsInPairs(t, 120, prepareJoints, prepareJointsGo, kerneltest.Batches, kerneltest.Streamed, kerneltest.Table, kerneltest.Table, kerneltest.Table, kerneltest.One)
 }
 
 func TestWarmJointsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, warmJoints, warmJointsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBitsInPairs(t, 120, warmJoints, warmJointsGo, kerneltest.Batches, kerneltest.Streamed, kerneltest.Table, kerneltest.One)
 }
 
 func TestSolveJointsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, solveJoints, solveJointsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBitsInPairs(t, 120, solveJoints, solveJointsGo, kerneltest.Batches, kerneltest.Streamed, kerneltest.Table, kerneltest.One)
 }
 
 func TestRelaxJointsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, relaxJoints, relaxJointsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBitsInPairs(t, 120, relaxJoints, relaxJointsGo, kerneltest.Batches, kerneltest.Streamed, kerneltest.Table, kerneltest.Table, kerneltest.One)
 }
 
 func TestFinishJointsSameBits(t *testing.T) {
-	kerneltest.SameBits(t, finishJoints, finishJointsGo, kerneltest.Batches, kerneltest.Batches, kerneltest.Batches, kerneltest.Table, kerneltest.One)
+	kerneltest.SameBitsInPairs(t, 120, finishJoints, finishJointsGo, kerneltest.Batches, kerneltest.Streamed, kerneltest.Batches, kerneltest.Table, kerneltest.One)
 }

@@ -1689,7 +1689,7 @@
 	end
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $lanes i32.const 128 i32.add local.set $lanes
-	local.get $contacts i32.const 992 i32.add local.set $contacts
+	local.get $contacts i32.const 1024 i32.add local.set $contacts
 	local.get $frictions i32.const 1344 i32.add local.set $frictions
 	local.get $extras i32.const 2240 i32.add local.set $extras
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
@@ -2119,7 +2119,7 @@
 	local.get $.row3 local.get $396 v128.store offset=16
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $lanes i32.const 128 i32.add local.set $lanes
-	local.get $contacts i32.const 992 i32.add local.set $contacts
+	local.get $contacts i32.const 1024 i32.add local.set $contacts
 	local.get $frictions i32.const 1344 i32.add local.set $frictions
 	local.get $extras i32.const 2240 i32.add local.set $extras
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
@@ -2950,7 +2950,7 @@
 	local.get $.row3 local.get $805 v128.store offset=16
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $lanes i32.const 128 i32.add local.set $lanes
-	local.get $contacts i32.const 992 i32.add local.set $contacts
+	local.get $contacts i32.const 1024 i32.add local.set $contacts
 	local.get $frictions i32.const 1344 i32.add local.set $frictions
 	local.get $extras i32.const 2240 i32.add local.set $extras
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
@@ -3848,7 +3848,7 @@
 	local.get $.row3 local.get $872 v128.store offset=16
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $lanes i32.const 128 i32.add local.set $lanes
-	local.get $contacts i32.const 992 i32.add local.set $contacts
+	local.get $contacts i32.const 1024 i32.add local.set $contacts
 	local.get $frictions i32.const 1344 i32.add local.set $frictions
 	local.get $extras i32.const 2240 i32.add local.set $extras
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
@@ -5706,7 +5706,7 @@
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
 	local.get $lanes i32.const 128 i32.add local.set $lanes
-	local.get $contacts i32.const 992 i32.add local.set $contacts
+	local.get $contacts i32.const 1024 i32.add local.set $contacts
 	local.get $frictions i32.const 1344 i32.add local.set $frictions
 	local.get $extras i32.const 2240 i32.add local.set $extras
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
@@ -5958,7 +5958,7 @@
 	local.get $reports local.get $.bits i32.store offset=100
 	local.get $lanes i32.const 128 i32.add local.set $lanes
 	local.get $reports i32.const 128 i32.add local.set $reports
-	local.get $contacts i32.const 992 i32.add local.set $contacts
+	local.get $contacts i32.const 1024 i32.add local.set $contacts
 	local.get $frictions i32.const 1344 i32.add local.set $frictions
 	local.get $extras i32.const 2240 i32.add local.set $extras
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end

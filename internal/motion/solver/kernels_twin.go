@@ -60,7 +60,8 @@ type lanes struct {
 	angular int32 // whether any joint holds or drives a rotation
 	swing   int32 // whether any joint has a cone
 	framed  int32 // whether any joint is more than a ball joint
-	_       [2]int32
+	paired  int32 // whether the next batch shares no body with it, and has the same needs
+	_       int32
 }
 
 type levers struct {
@@ -88,6 +89,7 @@ type contactBatch struct {
 	knee        kernel.Floats // depth beyond which the contact is four times as stiff
 	most        kernel.Floats // impulse of one point in a substep
 	firstPoint  contactPoint
+	_           kernel.Floats
 }
 
 type frictionBatch struct {

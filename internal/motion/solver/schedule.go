@@ -132,7 +132,22 @@ func (s *Schedule) arrange(strands *strands) {
 		}
 	}
 	fill(s.cursors[Colors*perColor:])
-	s.place(s.alone + int(next) - s.alone*kernel.Lanes)
+	if s.place(s.alone + int(next) - s.alone*kernel.Lanes); kernel.AVX512 {
+		for _, span := range s.spans {
+			pair(s.lanes[span.first:span.inner])
+			pair(s.lanes[span.inner:span.end])
+		}
+	}
+}
+
+// pair has the kernels take batches of one colour two at a time.
+func pair(batches []lanes) {
+	for ; len(batches) > 1; batches = batches[2:] {
+		one, other := &batches[0], &batches[1]
+		one.need(other.points, other.framed)
+		other.need(one.points, one.framed)
+		one.paired = 1
+	}
 }
 
 // findRegions gives each eight rows the first bucket of their region, and each strand that of its edge.
@@ -178,8 +193,11 @@ func (s *Schedule) place(batches int) {
 
 func (l *lanes) put(lane uint32, link *Link) {
 	l.a[lane], l.b[lane], l.item[lane] = link.A, link.B, link.Item
-	needs := int32(link.Needs)
-	l.points = max(l.points, needs%classes+1)
+	l.need(int32(link.Needs%classes+1), int32(link.Needs))
+}
+
+func (l *lanes) need(points, needs int32) {
+	l.points = max(l.points, points)
 	l.rolling |= needs & int32(Rolling)
 	l.axial |= needs & int32(Axial)
 	l.angular |= needs & int32(Angular)

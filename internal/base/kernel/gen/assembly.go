@@ -2,11 +2,17 @@ package gen
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 )
 
 var sprintf = fmt.Sprintf
+
+// runtimeSymbol returns the assembler's name for a variable of package kernel.
+func runtimeSymbol(name string) string {
+	return strings.NewReplacer("/", "∕", ".", "·").Replace(path.Dir(valueType.PkgPath()) + "." + name)
+}
 
 // A constantPool holds the constants of one assembly file, each as a whole vector.
 type constantPool struct {
@@ -47,6 +53,7 @@ type assembler struct {
 	free       []string              // the registers that are left
 	passing    []*parameter          // the turns and picks that have one of those for now
 	dumpBytes  int
+	alignment  int       // of the frame
 	chosen     rowChoice // the rows that the lane registers point to
 }
 
@@ -56,7 +63,7 @@ func (k *Kernel) gathers() bool {
 }
 
 func newAssembler(k *Kernel, constants *constantPool, free []string) assembler {
-	s := assembler{kernel: k, constants: constants, text: new(strings.Builder), tail: new(strings.Builder), pointers: map[*parameter]string{}}
+	s := assembler{kernel: k, constants: constants, text: new(strings.Builder), tail: new(strings.Builder), pointers: map[*parameter]string{}, alignment: vectorBytes}
 	pointed := slices.Concat(k.params, k.picks, k.lists)
 	if k.found != nil {
 		pointed = append(pointed, laneLists)
@@ -114,10 +121,14 @@ type architecture interface {
 func (s *assembler) function(m architecture) string {
 	k, a := s.kernel, newAllocator(m, s.kernel)
 	driver := k.driver()
+	paired, isPaired := m.(*avx2)
+	isPaired = isPaired && k.pairs != nil
 	if driver != nil {
 		m.beginLoop(driver)
 		a.hoist()
-		m.label("loop")
+		if m.label("loop"); isPaired {
+			paired.leaveForPair()
+		}
 		for _, p := range k.picks {
 			m.pick(p)
 		}
@@ -134,11 +145,13 @@ func (s *assembler) function(m architecture) string {
 		m.label("done")
 	}
 	m.leave()
-	body := s.text.String() + s.tail.String()
-
 	frame, flags := s.slotOffset(a.frame), "NOSPLIT"
+	if isPaired {
+		frame = paired.printPair(frame)
+	}
+	body := s.text.String() + s.tail.String()
 	if frame > 0 {
-		frame, flags = frame+vectorBytes, "0"
+		frame, flags = frame+s.alignment, "0"
 	}
 	arguments := k.parameterBytes()
 	if k.returns {

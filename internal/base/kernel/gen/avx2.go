@@ -29,6 +29,9 @@ func printAVX2(k *Kernel, constants *constantPool) string {
 		free = append(free, avx2Lanes[:]...)
 	}
 	m := &avx2{newAssembler(k, constants, free), map[field]bool{}}
+	if k.pairs != nil {
+		m.alignment = pairBytes
+	}
 	if k.pkg.double {
 		return doubleAVX2.Replace(m.function(m))
 	}
@@ -44,18 +47,23 @@ func (m *avx2) folds(n *node, i int, from operand) bool {
 	return i == 1 || n.op == opSqrt
 }
 
-// address returns the operand for a field, loading its parameter's pointer if it has no register.
+// address returns the operand for a field.
 func (m *avx2) address(f *field) string {
-	base, ok := m.pointers[f.param]
+	return m.streamedAddress(f.param, f.offset, f.param.stride())
+}
+
+// streamedAddress loads a parameter's pointer if it has no register, and if it is streamed fetches the line that is some bytes ahead.
+func (m *avx2) streamedAddress(p *parameter, offset, ahead int) string {
+	base, ok := m.pointers[p]
 	if !ok {
 		base = avx2Scratch
-		m.print("MOVQ %s, %s", f.param.argument(), base)
+		m.print("MOVQ %s, %s", p.argument(), base)
 	}
-	if line := (field{param: f.param, offset: f.offset &^ (lineBytes - 1)}); f.param.streamed && !m.fetched[line] {
+	if line := (field{param: p, offset: offset &^ (lineBytes - 1)}); p.streamed && !m.fetched[line] {
 		m.fetched[line] = true
-		m.print("PREFETCHT0 %d(%s)", line.offset+f.param.stride(), base)
+		m.print("PREFETCHT0 %d(%s)", line.offset+ahead, base)
 	}
-	return sprintf("%d(%s)", f.offset, base)
+	return sprintf("%d(%s)", offset, base)
 }
 
 func (m *avx2) name(o operand) string {
@@ -182,8 +190,8 @@ func (m *avx2) skip(n *node, args []operand, label string) {
 
 func (m *avx2) enter(framed bool) {
 	if framed {
-		m.print("LEAQ %d(SP), %s", vectorBytes-8, avx2Frame)
-		m.print("ANDQ $-%d, %s", vectorBytes, avx2Frame)
+		m.print("LEAQ %d(SP), %s", m.alignment-8, avx2Frame)
+		m.print("ANDQ $-%d, %s", m.alignment, avx2Frame)
 	}
 	for _, p := range m.kernel.params {
 		if r, ok := m.pointers[p]; ok {

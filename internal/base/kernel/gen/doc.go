@@ -73,6 +73,11 @@
 // A kernel may append numbers to a [List], and loop over it with [List.Each] to pick a batch
 // for each and append more. So one call takes a whole tree, with no branch on what it meets.
 //
+// # AVX-512
+//
+// After [Kernel.PairAll] or [Kernel.PairIf], a loop on amd64 has a second body that takes two turns in one
+// register. It is chosen at run time. A gather gains nothing by it, so pair only where a benchmark says so.
+//
 // # Order and registers
 //
 // Operations run in the order in which they are stated, less those that are

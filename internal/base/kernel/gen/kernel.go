@@ -14,6 +14,7 @@ type Kernel struct {
 	params    []*parameter
 	picks     []*parameter // the batches taken from shelves in each turn
 	returns   bool
+	pairs     *pairing
 
 	found     *parameter   // the list whose length it returns
 	lists     []*parameter // its own
@@ -85,7 +86,6 @@ func (k *Kernel) declare(name string, kind parameterKind, t reflect.Type) *param
 }
 
 func (k *Kernel) parameterBytes() int {
-	const pointerBytes = 8
 	size := 0
 	for _, p := range k.params {
 		if size += pointerBytes; p.slice() {
@@ -112,6 +112,7 @@ func Batches[T any](k *Kernel, name string) *T { return bind[T](k, name, batchSl
 
 // Streamed is [Batches] for large elements of which a kernel uses scattered parts, too many to
 // stay in the cache. On amd64, the first use of a cache line fetches that of the next element.
+// Only kernels may read them, as [Kernel.PairIf] changes their layout.
 func Streamed[T any](k *Kernel, name string) *T {
 	element := Batches[T](k, name)
 	k.params[len(k.params)-1].streamed = true

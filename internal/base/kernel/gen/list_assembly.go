@@ -1,9 +1,7 @@
 package gen
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/scree3d/scree/internal/base/kernel"
 )
@@ -28,7 +26,7 @@ type listMachine interface {
 }
 
 // laneLists stands for kernel.LaneLists, which takes a register as a parameter does.
-var laneLists = &parameter{name: strings.NewReplacer("/", "∕", ".", "·").Replace(path.Dir(valueType.PkgPath()) + ".LaneLists")}
+var laneLists = &parameter{name: runtimeSymbol("LaneLists")}
 
 const lineBytes = 64
 

@@ -53,6 +53,7 @@ func (p *Package) Kernel(name, doc string, describe func(k *Kernel)) {
 		k.checkDouble()
 	}
 	k.checkLists()
+	k.checkPairs()
 	k.keepOverwritten()
 	p.kernels = append(p.kernels, k)
 }
@@ -104,9 +105,17 @@ func (p *Package) Files(prefix string) map[string][]byte {
 
 func (k *Kernel) test() string {
 	roles := map[parameterKind]string{batchSlice: "Batches", batchPointer: "One", scalarPointer: "One", rowTable: "Table", rowSequence: "Consecutive", batchShelf: "Picked", foundList: "Found"}
-	text := sprintf("func Test%sSameBits(t *testing.T) {\nkerneltest.SameBits(t, %[2]s, %[2]sGo", strings.ToUpper(k.name[:1])+k.name[1:], k.name)
+	check := "SameBits(t"
+	if k.pairs != nil && k.pairs.flag != nil {
+		check = sprintf("SameBitsInPairs(t, %d", k.pairs.flag.offset)
+	}
+	text := sprintf("func Test%sSameBits(t *testing.T) {\nkerneltest.%s, %[3]s, %[3]sGo", strings.ToUpper(k.name[:1])+k.name[1:], check, k.name)
 	for _, p := range k.params {
-		text += ", kerneltest." + roles[p.kind]
+		if p.streamed {
+			text += ", kerneltest.Streamed"
+		} else {
+			text += ", kerneltest." + roles[p.kind]
+		}
 	}
 	return text + ")\n}\n\n"
 }

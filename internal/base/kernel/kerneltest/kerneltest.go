@@ -19,6 +19,7 @@ type Role int
 // The roles, named as the gen package names them. Scalars are a One.
 const (
 	Batches Role = iota
+	Streamed
 	One
 	Table
 	Consecutive
@@ -40,13 +41,21 @@ var scales = map[reflect.Type]int32{reflect.TypeFor[kernel.Indices](): 1, reflec
 // equal bits. All NaNs count as equal.
 func SameBits(t *testing.T, vector, twin any, roles ...Role) {
 	t.Helper()
+	compare(t, vector, twin, roles, nil)
+}
+
+func compare(t *testing.T, vector, twin any, roles []Role, pairs *pairing) {
+	t.Helper()
 	if !kernel.Vector {
 		t.Skip("this build has no assembly")
 	}
 	signature := reflect.TypeOf(vector)
 	for round := range rounds {
 		got, want := arguments(signature, roles, round), arguments(signature, roles, round)
+		pairs.choose(round, got, want)
+		pairs.interleave(got, roles, false)
 		got = append(got, reflect.ValueOf(vector).Call(got)...)
+		pairs.interleave(got, roles, true)
 		want = append(want, reflect.ValueOf(twin).Call(want)...)
 		if found := slices.Index(roles, Found); found >= 0 {
 			got[found], want[found] = listed(got[found], got[len(roles)]), listed(want[found], got[len(roles)])
@@ -103,7 +112,7 @@ func arguments(signature reflect.Type, roles []Role, round int) []reflect.Value 
 	}
 	for i, role := range roles {
 		switch role {
-		case Batches:
+		case Batches, Streamed:
 			filled(i, turns)
 		case Consecutive:
 			filled(i, turns*kernel.Lanes)

@@ -33,6 +33,7 @@ const steepest = 0.5
 // region where the two overlap, which serves for a face, an edge or a corner of either box alike.
 func clip(k *gen.Kernel) {
 	l, out := gen.Batches[pairLanes](k, "pairs"), gen.Consecutive[Contact](k, "contacts")
+	k.PairAll()
 	p := declareTables(k).gather(l)
 	moved, size := p.move.Scale(l.time), p.a.radius.Min(p.b.radius)
 	between := p.between.Add(moved)

@@ -13,6 +13,7 @@ type siftBatch struct {
 // knocked. Fast ones are near if their shadows on all the axes overlap at one time.
 func sift(k *gen.Kernel) {
 	batch := gen.Batches[siftBatch](k, "batches")
+	k.PairAll()
 	p := declareTables(k).gather(&batch.pairs)
 	between, gap := p.seen(p.between), far.Neg()
 	measure := func(a axis) { gap = a.dot(between).Abs().Sub(a.radius).Max(gap) }

@@ -61,6 +61,7 @@ func advance(k *gen.Kernel) {
 	velocities := gen.Consecutive[Velocity](k, "velocities")
 	shifts := gen.Consecutive[Shift](k, "shifts")
 	s := gen.Scalars[settings](k, "s")
+	k.PairAll()
 
 	v, shift := velocities.Load(), shifts.Load()
 	turn := v.Angular.Scale(s.h)

@@ -49,6 +49,7 @@ type contactBatch struct {
 	knee        gen.Value `doc:"depth beyond which the contact is four times as stiff"`
 	most        gen.Value `doc:"impulse of one point in a substep"`
 	firstPoint  contactPoint
+	_           gen.Value
 }
 
 // frictionBatch applies friction once for a manifold, at its centre and about its
@@ -132,7 +133,7 @@ func tangentsOf(n gen.Vec3) [2]gen.Vec3 {
 }
 
 func prepareContacts(k *gen.Kernel) {
-	l, c := gen.Batches[lanes](k, "lanes"), declareContacts(k)
+	l, c := declareLanes(k), declareContacts(k)
 	manifolds := gen.Table[Manifold](k, "manifolds")
 	responses, velocities := gen.Table[Response](k, "responses"), gen.Table[Velocity](k, "velocities")
 	s := gen.Scalars[settings](k, "s")
@@ -215,7 +216,7 @@ func prepareFriction(c *contacts, p *Manifold, inverseMass gen.Vec3, s *settings
 }
 
 func warmContacts(k *gen.Kernel) {
-	l, c := gen.Batches[lanes](k, "lanes"), declareContacts(k)
+	l, c := declareLanes(k), declareContacts(k)
 	velocities, s := gen.Table[Velocity](k, "velocities"), gen.Scalars[settings](k, "s")
 
 	v, sum := gatherPair(velocities, l), zero
@@ -234,7 +235,7 @@ func warmContacts(k *gen.Kernel) {
 // Gaps follow the bodies to first order, along the Jacobians. That is cheaper than
 // turning the arms, and right for a ball, whose point of contact does not turn with it.
 func solveContacts(k *gen.Kernel, relax bool) {
-	l, c := gen.Batches[lanes](k, "lanes"), declareContacts(k)
+	l, c := declareLanes(k), declareContacts(k)
 	velocities := gen.Table[Velocity](k, "velocities")
 	if relax {
 		shifts := gen.Table[Shift](k, "shifts")
@@ -329,7 +330,7 @@ const bounceRounds = 6
 // The speed of impact is the speed at the start of the step, plus what the fall
 // across the gap added, so that a full bounce keeps the energy.
 func bounceContacts(k *gen.Kernel) {
-	l, c := gen.Batches[lanes](k, "lanes"), declareContacts(k)
+	l, c := declareLanes(k), declareContacts(k)
 	manifolds, pushes := gen.Table[Manifold](k, "manifolds"), gen.Table[Push](k, "pushes")
 	velocities, s := gen.Table[Velocity](k, "velocities"), gen.Scalars[settings](k, "s")
 
@@ -364,7 +365,7 @@ func bounceContacts(k *gen.Kernel) {
 }
 
 func finishContacts(k *gen.Kernel) {
-	l, r, c := gen.Batches[lanes](k, "lanes"), gen.Batches[report](k, "reports"), declareContacts(k)
+	l, r, c := declareLanes(k), gen.Batches[report](k, "reports"), declareContacts(k)
 	manifolds, s := gen.Table[Manifold](k, "manifolds"), gen.Scalars[settings](k, "s")
 
 	noGap := gen.Const(1e9)

@@ -6,7 +6,7 @@ import "github.com/scree3d/scree/internal/base/kernel/gen"
 // relaxJoints then makes their velocities agree there. Together that is the RATTLE
 // scheme, so a pendulum does not lose speed at every substep.
 func solveJoints(k *gen.Kernel) {
-	l, j := gen.Batches[lanes](k, "lanes"), gen.Streamed[jointBatch](k, "batches")
+	l, j := declareLanes(k), gen.Streamed[jointBatch](k, "batches")
 	velocities, s := gen.Table[Velocity](k, "velocities"), gen.Scalars[settings](k, "s")
 	pass := jointPass{jointBatch: j, k: k, s: s, v: gatherPair(velocities, l)}
 	j.applyPending(&pass.v)
@@ -17,7 +17,7 @@ func solveJoints(k *gen.Kernel) {
 // The warm start in accelerate repeats the impulses along the old Jacobians, so
 // relaxJoints leaves the difference for the next substep to apply.
 func relaxJoints(k *gen.Kernel) {
-	l, j := gen.Batches[lanes](k, "lanes"), gen.Streamed[jointBatch](k, "batches")
+	l, j := declareLanes(k), gen.Streamed[jointBatch](k, "batches")
 	velocities, shifts := gen.Table[Velocity](k, "velocities"), gen.Table[Shift](k, "shifts")
 	s := gen.Scalars[settings](k, "s")
 

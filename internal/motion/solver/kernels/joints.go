@@ -95,7 +95,7 @@ type jointBatch struct {
 }
 
 func prepareJoints(k *gen.Kernel) {
-	l, j := gen.Batches[lanes](k, "lanes"), gen.Streamed[jointBatch](k, "batches")
+	l, j := declareLanes(k), gen.Streamed[jointBatch](k, "batches")
 	joints, responses := gen.Table[Joint](k, "joints"), gen.Table[Response](k, "responses")
 	shifts, s := gen.Table[Shift](k, "shifts"), gen.Scalars[settings](k, "s")
 
@@ -273,7 +273,7 @@ func (j *jointBatch) applyPending(v *pair) {
 }
 
 func warmJoints(k *gen.Kernel) {
-	l, j := gen.Batches[lanes](k, "lanes"), gen.Streamed[jointBatch](k, "batches")
+	l, j := declareLanes(k), gen.Streamed[jointBatch](k, "batches")
 	velocities, s := gen.Table[Velocity](k, "velocities"), gen.Scalars[settings](k, "s")
 	v := gatherPair(velocities, l)
 	j.applyPending(&v)
@@ -282,7 +282,7 @@ func warmJoints(k *gen.Kernel) {
 }
 
 func finishJoints(k *gen.Kernel) {
-	l, j, r := gen.Batches[lanes](k, "lanes"), gen.Streamed[jointBatch](k, "batches"), gen.Batches[report](k, "reports")
+	l, j, r := declareLanes(k), gen.Streamed[jointBatch](k, "batches"), gen.Batches[report](k, "reports")
 	joints, s := gen.Table[Joint](k, "joints"), gen.Scalars[settings](k, "s")
 	w := j.total(k, l)
 	force := w.impulse.Scale(s.perH)

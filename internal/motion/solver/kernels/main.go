@@ -63,7 +63,14 @@ type lanes struct {
 	angular    gen.Int `doc:"whether any joint holds or drives a rotation"`
 	swing      gen.Int `doc:"whether any joint has a cone"`
 	framed     gen.Int `doc:"whether any joint is more than a ball joint"`
-	_          [2]gen.Int
+	paired     gen.Int `doc:"whether the next batch shares no body with it, and has the same needs"`
+	_          gen.Int
+}
+
+func declareLanes(k *gen.Kernel) *lanes {
+	l := gen.Batches[lanes](k, "lanes")
+	k.PairIf(l.paired)
+	return l
 }
 
 // report is what a batch leaves for the world to read.
