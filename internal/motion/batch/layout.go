@@ -11,11 +11,8 @@ import (
 // arrange brings the layout up to date, and fills the kernels' rows.
 func (s *Solver) arrange() {
 	const resortPeriod = 64
-	if s.Islands.Regrouped || s.step.Number%resortPeriod == 0 && len(s.bodies) > 0 {
-		s.arrangeRows()
-		s.Islands.Regrouped, s.Relinked = false, true
-	}
-	if len(s.bodies) == 0 {
+	s.Islands.Regrouped = s.Islands.Regrouped || s.step.Number%resortPeriod == 0 && len(s.bodies) > 0
+	if s.ArrangeRows(); len(s.bodies) == 0 {
 		s.joints = s.joints[:0]
 		return
 	}
@@ -38,10 +35,14 @@ func (s *Solver) loadRows(_, block int) {
 	}
 }
 
-// arrangeRows puts kinematic bodies first, then those of each group in slabs
-// across the longest axis, so that neighbours share a cache and a thread.
-func (s *Solver) arrangeRows() {
+// ArrangeRows puts kinematic bodies first, then those of each group in slabs across the longest axis, so that
+// neighbours share a cache and a thread. It may run beside the direct solver, which spares Run the work.
+func (s *Solver) ArrangeRows() {
 	const slabs = 128
+	if !s.Islands.Regrouped {
+		return
+	}
+	s.Islands.Regrouped, s.Relinked = false, true
 	nodes := s.Bodies.Nodes
 	for _, slot := range s.Rows {
 		s.RowOf[slot] = 0

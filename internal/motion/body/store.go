@@ -47,8 +47,9 @@ type Node struct {
 	// Debris says that it is to be quick rather than exact.
 	Debris bool
 	// Boxes says that it is a box, or a few.
-	Boxes bool
-	Mass  float32
+	Boxes  bool
+	Sensor bool
+	Mass   float32
 	// Effort is a fading mean of the direct solver's work on its island, in a step. It stands still in the batch solver.
 	Effort float32
 }
@@ -84,7 +85,7 @@ func (s *Store) Add(traits *Traits, pose geom.Pose, id, generation uint64) *Body
 
 func nodeOf(t *Traits) Node {
 	return Node{
-		Dynamic: t.IsDynamic(), Debris: t.Debris, Boxes: boxpair.Takes(t.Form), Mass: float32(t.Mass.Mass),
+		Dynamic: t.IsDynamic(), Debris: t.Debris, Sensor: t.Sensor, Boxes: boxpair.Takes(t.Form), Mass: float32(t.Mass.Mass),
 		Delicate: t.Form.InnerRadius < tuning.DelicateSize || t.Restitution > 0,
 	}
 }

@@ -30,39 +30,38 @@ func (s *Store) FindDue(worker *Worker, block int, rows []int32) {
 		if !bodies.Nodes[head.B].Batched && !bodies.Nodes[head.A].Dynamic && bodies.Awake.Has(head.B) && bodies.Boxes[head.A].Overlaps(&bodies.Boxes[head.B]) {
 			continue
 		}
-		worker.due = append(worker.due, duePair{slot, max(rows[head.A], rows[head.B]) / rowsPerBucket})
+		bucket := max(rows[head.A], rows[head.B]) / rowsPerBucket
+		table.Extend(&worker.cursors, bucket)
+		worker.cursors[bucket]++
+		worker.due = append(worker.due, duePair{slot, bucket})
 	}
 }
 
-// GatherDue returns the workers' due pairs in the order of the rows, so that a body is read from
-// memory once for all its pairs, and by one thread.
-func (s *Store) GatherDue(workers []*Worker) []int32 {
-	sc, count, buckets := &s.scratch, 0, int32(0)
+// CountDue returns a list as long as the workers' due pairs, which each then fills in with PlaceDue. It is
+// in the order of the rows, so that a body is read from memory once for all its pairs, and by one thread.
+func (s *Store) CountDue(workers []*Worker) []int32 {
+	buckets, next := 0, int32(0)
 	for _, worker := range workers {
-		count += len(worker.due)
-		for _, pair := range worker.due {
-			buckets = max(buckets, pair.bucket+1)
+		buckets = max(buckets, len(worker.cursors))
+	}
+	for bucket := range buckets {
+		for _, worker := range workers {
+			if bucket < len(worker.cursors) {
+				worker.cursors[bucket], next = next, next+worker.cursors[bucket]
+			}
 		}
 	}
-	table.Resize(&sc.due, count)
-	table.Zero(&sc.cursors, int(buckets))
-	for _, worker := range workers {
-		for _, pair := range worker.due {
-			sc.cursors[pair.bucket]++
-		}
+	table.Resize(&s.scratch.due, int(next))
+	return s.scratch.due
+}
+
+// PlaceDue fills in one worker's share of the list. Threads may do different workers at once.
+func (s *Store) PlaceDue(worker *Worker) {
+	for _, pair := range worker.due {
+		s.scratch.due[worker.cursors[pair.bucket]] = pair.slot
+		worker.cursors[pair.bucket]++
 	}
-	next := int32(0)
-	for bucket, size := range sc.cursors {
-		sc.cursors[bucket], next = next, next+size
-	}
-	for _, worker := range workers {
-		for _, pair := range worker.due {
-			sc.due[sc.cursors[pair.bucket]] = pair.slot
-			sc.cursors[pair.bucket]++
-		}
-		worker.due = worker.due[:0]
-	}
-	return sc.due
+	worker.due, worker.cursors = worker.due[:0], worker.cursors[:0]
 }
 
 // fetchAhead asks for what a later pair of a list will read.

@@ -97,7 +97,7 @@ func (s *Store) Reserve(pairs int) {
 
 // Add makes a pair of two bodies that have none.
 func (s *Store) Add(a, b int32) (slot int32) {
-	if one, other := &s.Bodies.All[a], &s.Bodies.All[b]; other.Sensor || !one.Sensor && !other.IsDynamic() {
+	if one, other := &s.Bodies.Nodes[a], &s.Bodies.Nodes[b]; other.Sensor || !one.Sensor && !other.Dynamic {
 		a, b = b, a
 	}
 	slot = s.Slots.Take()
@@ -112,9 +112,9 @@ func (s *Store) link(slot, a, b int32) {
 	table.Extend(&s.staticPairs, b)
 	s.Heads[slot] = Head{A: a, B: b}
 	s.Edges.Link(slot, a, b)
-	if first := &s.Bodies.All[a]; first.Sensor {
+	if s.Bodies.Nodes[a].Sensor {
 		s.Sensors.Add(slot)
-	} else if first.IsStatic() {
+	} else if s.isStatic(a) {
 		s.staticPairs[b]++
 	}
 }
@@ -149,16 +149,27 @@ func (s *Store) Remove(slot int32) {
 }
 
 func (s *Store) unlink(slot int32) {
+	s.Pairs[slot] = Pair{}
+	s.engage(slot)
+	s.release(slot)
+}
+
+// release frees the slot of a pair that is blank.
+func (s *Store) release(slot int32) {
 	head := s.Heads[slot]
 	s.Edges.Unlink(slot)
-	if !s.Sensors.Has(slot) && s.Bodies.All[head.A].IsStatic() {
+	if !s.Sensors.Has(slot) && s.isStatic(head.A) {
 		s.staticPairs[head.B]--
 	}
-	s.Pairs[slot], s.Heads[slot] = Pair{}, Head{}
+	s.Heads[slot] = Head{}
 	s.Active.Remove(slot)
 	s.Sensors.Remove(slot)
-	s.engage(slot)
 	s.Slots.Release(slot)
+}
+
+// isStatic reads no dynamic body, which is seldom in the cache.
+func (s *Store) isStatic(of int32) bool {
+	return !s.Bodies.Nodes[of].Dynamic && s.Bodies.All[of].IsStatic()
 }
 
 // Activate brings a body's pairs and manifolds into the step or out of it, after it has woken or slept.

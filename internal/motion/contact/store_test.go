@@ -41,7 +41,11 @@ func updateAll(s *Store) {
 	for slot := range s.Slots.All() {
 		s.Update(&worker, []int32{slot}, dt)
 	}
-	s.Apply([]*Worker{&worker})
+	workers := []*Worker{&worker}
+	for job := range ApplyJobs {
+		s.Apply(workers, job)
+	}
+	s.FinishApplying(workers)
 }
 
 func TestAPairLivesAsLongAsItsBodiesAreNear(t *testing.T) {

@@ -15,38 +15,24 @@ type Worker struct {
 	Collider
 	boxes    boxQueue
 	due      []duePair
+	cursors  []int32 // by bucket of due
 	others   []int32
 	found    []Found
 	changes  []change
+	passed   []int32 // pairs that have parted with nothing to undo
 	dormant  []int32 // pairs whose bodies both sleep
 	relinked bool
 }
 
-// change is work on a pair that a thread leaves for the serial part.
-type change struct {
-	pair int32
-	kind changeKind
-	// The new manifolds are a run of a worker's list.
-	worker, first, end int32
-}
-
-type changeKind uint8
-
-const (
-	parted    changeKind = iota // the boxes no longer overlap
-	replaced                    // it has another number of manifolds
-	refreshed                   // its manifolds were overwritten in place
-)
-
 // scratch is memory for the serial parts.
 type scratch struct {
-	due     []int32
-	cursors []int32
+	due []int32
 	// changeOf gives the place in changes of each pair in changed.
 	changes  []change
 	changed  table.Set
 	changeOf []int32
 	pairs    []int32
+	parted   []int32
 	footings []Footing
 }
 
@@ -65,10 +51,15 @@ func (s *Store) Update(worker *Worker, slots []int32, dt float64) {
 	}
 	worker.others = worker.others[:0]
 	for _, slot := range slots {
-		if head := &s.Heads[slot]; !boxes[head.A].Overlaps(&boxes[head.B]) {
+		switch head := &s.Heads[slot]; {
+		case boxes[head.A].Overlaps(&boxes[head.B]):
+			if !s.queue(worker, slot, dt) {
+				worker.others = append(worker.others, slot)
+			}
+		case s.engaged.Has(slot):
 			worker.changes = append(worker.changes, change{pair: slot, kind: parted})
-		} else if !s.queue(worker, slot, dt) {
-			worker.others = append(worker.others, slot)
+		default:
+			worker.passed, s.Pairs[slot] = append(worker.passed, slot), Pair{}
 		}
 	}
 	s.updateQueued(worker)
@@ -196,48 +187,4 @@ func batchReuse(a, b *body.Body) float64 {
 		reuse /= 16
 	}
 	return reuse
-}
-
-// Apply makes the changes that the workers have left, and returns their pairs in rising order,
-// less those that have parted. The list lasts until the next call.
-func (s *Store) Apply(workers []*Worker) []int32 {
-	sc, rows := &s.scratch, 1+s.ManifoldSlots.Count
-	sc.changes, sc.pairs = sc.changes[:0], sc.pairs[:0]
-	for number, worker := range workers {
-		for _, c := range worker.changes {
-			c.worker = int32(number)
-			table.Extend(&sc.changeOf, c.pair)
-			sc.changed.Add(c.pair)
-			sc.changeOf[c.pair], sc.changes = int32(len(sc.changes)), append(sc.changes, c)
-		}
-		worker.boxes.forget()
-		for _, slot := range worker.dormant {
-			s.Active.Remove(slot)
-		}
-		s.Relinked, rows = s.Relinked || worker.relinked, rows+len(worker.found)
-		worker.changes, worker.dormant, worker.relinked = worker.changes[:0], worker.dormant[:0], false
-	}
-	if len(sc.changes) == 0 {
-		return nil
-	}
-	table.Reserve(&s.Manifolds, rows)
-	table.Reserve(&s.Links, rows)
-	for _, c := range sc.changes {
-		kernel.Prefetch(&s.Pairs[c.pair])
-	}
-	for slot := range sc.changed.All() {
-		switch c := sc.changes[sc.changeOf[slot]]; c.kind {
-		case parted:
-			s.Remove(slot)
-			continue
-		case replaced:
-			s.setManifolds(slot, workers[c.worker].found[c.first:c.end])
-		}
-		sc.pairs = append(sc.pairs, slot)
-	}
-	clear(sc.changed)
-	for _, worker := range workers {
-		worker.found = worker.found[:0]
-	}
-	return sc.pairs
 }

@@ -46,10 +46,9 @@ type Solver struct {
 	group    *Group
 	substep  int
 
-	stages   []stage
-	weave    jobs.Weave
-	runStage func(strand, stage int, edge bool)
-	found    []strandOutcomes
+	stages []stage
+	weave  jobs.Weave
+	found  []strandOutcomes
 }
 
 type strandOutcomes struct {
@@ -123,10 +122,7 @@ func (s *Solver) Run(group *Group, dt, stiffness float64, team *jobs.Team) {
 			s.doAll(stage)
 		}
 	} else {
-		if s.runStage == nil {
-			s.runStage = s.doStage
-		}
-		s.weave.Run(team, count, len(s.stages), s.runStage)
+		s.weave.Run(team, count, len(s.stages), woven{s})
 		group.strands.balance(&s.weave)
 	}
 	for i := range s.found {

@@ -118,7 +118,19 @@ func (s *Solver) doAll(st stage) {
 	}
 }
 
-func (s *Solver) doStage(strand, number int, edge bool) {
+// woven is the solver as several threads run it.
+type woven struct{ *Solver }
+
+func (s woven) Edgeless(strand, number int) bool {
+	st := s.stages[number]
+	if st.color <= 0 {
+		return false
+	}
+	first, end := s.scheduleOf(st.pass).spansOf(strand)[st.color].part(true)
+	return first == end
+}
+
+func (s woven) DoPart(strand, number int, edge bool) {
 	st, strands := s.stages[number], &s.group.strands
 	schedule := s.scheduleOf(st.pass)
 	switch {

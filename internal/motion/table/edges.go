@@ -129,9 +129,3 @@ func (g *Edges) Between(a, b int32) iter.Seq[int32] {
 		}
 	}
 }
-
-// Key orders unordered pairs of bodies.
-func Key(a, b int32) uint64 { return uint64(min(a, b))<<32 | uint64(max(a, b)) }
-
-// Bodies undoes Key.
-func Bodies(key uint64) (low, high int32) { return int32(key >> 32), int32(key) }

@@ -18,11 +18,16 @@ func Reserve[T any](table *[]T, rows int) {
 
 // Extend lengthens a table with zero rows until it has the slot.
 func Extend[T any](table *[]T, slot int32) {
-	Reserve(table, int(slot)+1)
-	for len(*table) <= int(slot) {
-		var zero T
-		*table = append(*table, zero)
+	if int(slot) >= len(*table) {
+		lengthen(table, int(slot)+1)
 	}
+}
+
+func lengthen[T any](table *[]T, rows int) {
+	Reserve(table, rows)
+	old := len(*table)
+	*table = (*table)[:rows]
+	clear((*table)[old:])
 }
 
 // Resize gives scratch memory a length. What it then holds is left over from earlier use.

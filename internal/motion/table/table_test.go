@@ -145,3 +145,20 @@ func TestListsKeepTheOrderOfAdding(t *testing.T) {
 		}
 	}
 }
+
+func TestKeySorterAgreesWithTheLibrary(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var sorter KeySorter
+	for _, count := range []int{0, 5, 64, 3000, 200} {
+		for _, bodies := range []int32{2, 100, 1 << 30} {
+			keys := make([]uint64, count)
+			for i := range keys {
+				keys[i] = Key(random.Int32N(bodies), random.Int32N(bodies))
+			}
+			want := slices.Sorted(slices.Values(keys))
+			if got := sorter.Sort(keys); !slices.Equal(got, want) {
+				t.Errorf("%d keys of %d bodies are out of order", count, bodies)
+			}
+		}
+	}
+}

@@ -3,6 +3,7 @@ package world
 import (
 	"slices"
 
+	"github.com/scree3d/scree/internal/motion/contact"
 	"github.com/scree3d/scree/internal/motion/table"
 )
 
@@ -83,7 +84,7 @@ func (w *World) addPairs() []uint64 {
 	for _, worker := range w.workers {
 		keys, worker.pairs.keys = append(keys, worker.pairs.keys...), worker.pairs.keys[:0]
 	}
-	slices.Sort(keys)
+	keys = w.scratch.sorter.Sort(keys)
 	w.Contacts.Reserve(len(keys))
 	for _, key := range keys {
 		w.Contacts.Add(table.Bodies(key))
@@ -127,18 +128,28 @@ func (w *World) narrowPhase() {
 	table.Extend(&w.batch.RowOf, int32(len(w.Bodies.All)))
 	w.Team.Do(w.Contacts.Active.Blocks(), w.stages.findDuePairs)
 	w.scratch.changed = w.scratch.changed[:0]
-	w.updateManifolds(w.Contacts.GatherDue(w.scratch.contacts))
+	due := w.Contacts.CountDue(w.scratch.contacts)
+	w.Team.Do(len(w.workers), w.stages.placeDuePairs)
+	w.updateManifolds(due)
 	w.regroup()
 }
 
-const pairsPerBlock = 64
+// pairsPerBlock is enough to fill the kernels' batches, or fewer if the last block would keep other threads waiting.
+func (w *World) pairsPerBlock(pairs int) int {
+	const least, most, blocksPerThread = 16, 64, 64
+	if w.Team.Size() == 1 {
+		return most
+	}
+	return min(max(pairs/(blocksPerThread*w.Team.Size()), least), most)
+}
 
 func (w *World) updateManifolds(due []int32) {
 	own := w.scratch.slots
 	w.scratch.slots = due
-	w.Team.Do((len(due)+pairsPerBlock-1)/pairsPerBlock, w.stages.updatePairs)
+	w.scratch.perBlock = w.pairsPerBlock(len(due))
+	w.Team.Do((len(due)+w.scratch.perBlock-1)/w.scratch.perBlock, w.stages.updatePairs)
 	w.scratch.slots = own
-	for _, pair := range w.Contacts.Apply(w.scratch.contacts) {
+	for _, pair := range w.applyContacts() {
 		if w.Contacts.Pairs[pair].First == 0 {
 			w.Contacts.SetTouching(pair, false)
 			continue
@@ -153,9 +164,19 @@ func (w *World) findDuePairs(number, block int) {
 	w.Contacts.FindDue(&w.workers[number].contacts, block, w.batch.RowOf)
 }
 
+func (w *World) placeDuePairs(_, finder int) { w.Contacts.PlaceDue(w.scratch.contacts[finder]) }
+
+// applyContacts makes the changes that the workers have left, and returns the pairs that they have changed.
+func (w *World) applyContacts() []int32 {
+	w.Team.Do(contact.ApplyJobs, w.stages.applyChanges)
+	return w.Contacts.FinishApplying(w.scratch.contacts)
+}
+
+func (w *World) applyChanges(_, job int) { w.Contacts.Apply(w.scratch.contacts, job) }
+
 func (w *World) updatePairs(number, block int) {
-	due := w.scratch.slots
-	w.Contacts.Update(&w.workers[number].contacts, due[block*pairsPerBlock:min((block+1)*pairsPerBlock, len(due))], w.dt)
+	due, size := w.scratch.slots, w.scratch.perBlock
+	w.Contacts.Update(&w.workers[number].contacts, due[block*size:min((block+1)*size, len(due))], w.dt)
 }
 
 // regroup refreshes the islands. A body that passes to the batch solver needs the manifolds that the direct one would have found for itself.

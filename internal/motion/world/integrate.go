@@ -23,7 +23,7 @@ func (w *World) integrate() error {
 			w.Moved = append(w.Moved, w.Bodies.All[slot].Ref)
 		}
 	}
-	w.Team.Do(table.Blocks(w.batch.Rows), w.stages.moveBatched)
+	w.Team.Do((len(w.batch.Rows)+movesPerBlock-1)/movesPerBlock, w.stages.moveBatched)
 	w.rerunOvershoots()
 	w.Team.Do(table.Blocks(w.Islands.Awake), w.stages.moveOthers)
 	w.Team.Do(2, w.stages.conclude)
@@ -40,7 +40,7 @@ func (w *World) integrate() error {
 		worker.reassigned = false
 		w.Profile.Substeps, worker.stepper.MostSubsteps = max(w.Profile.Substeps, worker.stepper.MostSubsteps), 0
 	}
-	w.Contacts.Apply(w.scratch.contacts)
+	w.applyContacts()
 	w.Contacts.Sense()
 	if review && !w.NoSleep {
 		w.Islands.SleepIdle()
@@ -77,11 +77,14 @@ type overshoot struct {
 	body.Advance
 }
 
+// movesPerBlock is small, as a compound's bounds take microseconds.
+const movesPerBlock = 16
+
 func (w *World) moveBatched(number, block int) {
 	worker := w.workers[number]
 	var advance body.Advance
-	for i, slot := range table.Block(w.batch.Rows, block) {
-		row := block*table.PerBlock + i
+	for row := block * movesPerBlock; row < min((block+1)*movesPerBlock, len(w.batch.Rows)); row++ {
+		slot := w.batch.Rows[row]
 		if w.batch.FetchAfter(row); slot == 0 || row < w.batch.FirstDynamic() {
 			continue
 		}

@@ -27,7 +27,7 @@ func (w *World) solve(lastPace float64) {
 	for attempt := 1; ; attempt++ {
 		d.Attempt++
 		w.listIslandsToStep()
-		w.Team.Do((len(w.scratch.slots)+islandsPerBlock-1)/islandsPerBlock, w.stages.stepIslands)
+		w.Team.Do(1+max((len(w.scratch.slots)+islandsPerBlock-1)/islandsPerBlock, len(w.scratch.large)), w.stages.stepIslands)
 		if attempt == tuning.MostAttempts || !w.findSurprises() {
 			break
 		}
@@ -55,7 +55,7 @@ func (w *World) dropOutcome(slot int32) {
 }
 
 func (w *World) listIslandsToStep() {
-	w.scratch.slots = w.scratch.slots[:0]
+	w.scratch.slots, w.scratch.large = w.scratch.slots[:0], w.scratch.large[:0]
 	for i := range w.Islands.All {
 		group := &w.Islands.All[i]
 		switch members := w.Islands.Members(group); {
@@ -65,26 +65,48 @@ func (w *World) listIslandsToStep() {
 			}
 		case group.Solver != island.Batch && slices.ContainsFunc(members, func(slot int32) bool { return !w.hasOutcome(slot) }):
 			table.Extend(&w.direct.Outcomes, members[len(members)-1])
-			w.scratch.slots = append(w.scratch.slots, int32(i))
+			if w.scratch.slots = append(w.scratch.slots, int32(i)); isLarge(group) {
+				w.scratch.large = append(w.scratch.large, int32(i))
+			}
+		}
+	}
+	slices.SortFunc(w.scratch.large, func(a, b int32) int { return cmp.Compare(w.Islands.All[b].Constraints, w.Islands.All[a].Constraints) })
+	w.scratch.largeTaken.Store(0)
+}
+
+// isLarge reports whether an island would keep the other threads waiting, were it left until last.
+func isLarge(group *island.Island) bool { return group.Constraints > 4 }
+
+const islandsPerBlock = 4
+
+// stepIslands lays out the batch solver's rows as its first block. Every other begins with the large islands that are left.
+func (w *World) stepIslands(number, block int) {
+	sc := &w.scratch
+	if block--; block < 0 {
+		w.batch.ArrangeRows()
+		return
+	}
+	for int(sc.largeTaken.Load()) < len(sc.large) {
+		if at := int(sc.largeTaken.Add(1)) - 1; at < len(sc.large) {
+			w.stepIsland(number, &w.Islands.All[sc.large[at]])
+		}
+	}
+	for at := block * islandsPerBlock; at < min((block+1)*islandsPerBlock, len(sc.slots)); at++ {
+		w.fetchIslands(sc.slots[at:])
+		if group := &w.Islands.All[sc.slots[at]]; !isLarge(group) {
+			w.stepIsland(number, group)
 		}
 	}
 }
 
-const islandsPerBlock = 4
-
-func (w *World) stepIslands(number, block int) {
-	list := w.scratch.slots
-	for at := block * islandsPerBlock; at < min((block+1)*islandsPerBlock, len(list)); at++ {
-		w.fetchIslands(list[at:])
-		group := &w.Islands.All[list[at]]
-		method := direct.Exactly
-		if group.Solver == island.Swept {
-			method = direct.BySweeps
-		} else if group.MayYield() && w.direct.Attempt+1 < w.scratch.firstAttempt+tuning.MostAttempts {
-			method = direct.UnlessChurning
-		}
-		w.workers[number].stepper.Run(w.Islands.Members(group), method)
+func (w *World) stepIsland(worker int, group *island.Island) {
+	method := direct.Exactly
+	if group.Solver == island.Swept {
+		method = direct.BySweeps
+	} else if group.MayYield() && w.direct.Attempt+1 < w.scratch.firstAttempt+tuning.MostAttempts {
+		method = direct.UnlessChurning
 	}
+	w.workers[worker].stepper.Run(w.Islands.Members(group), method)
 }
 
 // fetchIslands asks for the first body of a later island in a list, and nearer the time for what that leads to.

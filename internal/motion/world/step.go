@@ -3,12 +3,14 @@ package world
 import (
 	"cmp"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/scree3d/scree/internal/motion/batch"
 	"github.com/scree3d/scree/internal/motion/contact"
 	"github.com/scree3d/scree/internal/motion/direct"
 	"github.com/scree3d/scree/internal/motion/limits"
+	"github.com/scree3d/scree/internal/motion/table"
 )
 
 // Profile is what the last step cost.
@@ -31,21 +33,27 @@ type worker struct {
 
 // stages holds the parallel stages as values, which are costly to make at every call.
 type stages struct {
-	predict, findPairs, findDuePairs, updatePairs, stepIslands, moveBatched, moveOthers, conclude func(worker, block int)
+	predict, findPairs, findDuePairs, placeDuePairs, updatePairs, applyChanges func(worker, block int)
+	stepIslands, moveBatched, moveOthers, conclude                             func(worker, block int)
 }
 
 // scratch is memory for the serial parts of a step.
 type scratch struct {
 	// slots is the list that the stage in hand works through.
-	slots []int32
-	keys  []uint64
+	slots    []int32
+	perBlock int
+	keys     []uint64
+	sorter   table.KeySorter
 	// changed is the pairs whose manifolds the narrow phase has replaced.
 	changed  []int32
 	contacts []*contact.Worker
 	// firstAttempt is that of the direct solver in this step.
 	firstAttempt uint64
-	knocked      []int32
-	overshot     []overshoot
+	// large is the islands that are handed out first, and largeTaken how many have been.
+	large      []int32
+	largeTaken atomic.Int32
+	knocked    []int32
+	overshot   []overshoot
 }
 
 // Step advances the world by dt seconds. If it refuses dt, nothing has changed.

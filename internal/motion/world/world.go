@@ -108,7 +108,10 @@ func New(config Config, threads int, host Host) *World {
 	w.direct = direct.Step{Bodies: &w.Bodies, Contacts: &w.Contacts, Joints: &w.Joints, Surroundings: &w.surroundings}
 	w.batch = batch.Solver{Bodies: &w.Bodies, Contacts: &w.Contacts, Joints: &w.Joints, Islands: &w.Islands, Team: &w.Team}
 	w.batch.Init()
-	w.stages = stages{w.predictStirred, w.findPairs, w.findDuePairs, w.updatePairs, w.stepIslands, w.moveBatched, w.moveOthers, w.conclude}
+	w.stages = stages{
+		w.predictStirred, w.findPairs, w.findDuePairs, w.placeDuePairs, w.updatePairs, w.applyChanges,
+		w.stepIslands, w.moveBatched, w.moveOthers, w.conclude,
+	}
 	return w
 }
 
