@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/scree3d/scree/geom"
@@ -73,6 +74,11 @@ func (l *Level) check() error {
 			return fmt.Errorf("joint %d joins bodies %d and %d, and there are %d", i, j.A, j.B, len(l.Bodies))
 		}
 	}
+	for _, pair := range l.Ignore {
+		if !isBody(pair[0]) || !isBody(pair[1]) || pair[0] == pair[1] {
+			return fmt.Errorf("bodies %d and %d are to ignore each other, but are not two of its %d", pair[0], pair[1], len(l.Bodies))
+		}
+	}
 	if len(l.Systems) > MaxSystems {
 		return fmt.Errorf("the level has %d collision systems, and the limit is %d", len(l.Systems), MaxSystems)
 	}
@@ -109,17 +115,19 @@ func (p *placer) bits(own uint32) uint32 {
 		return own
 	}
 	others := uint32(int32(own) >> 31)
-	bits := others&^1 | own&1
+	mapped := others&^1 | own&1
 	for system, layer := range p.layers {
-		bits = bits&^(1<<layer) | own>>(system+1)&1<<layer
+		mapped = mapped&^(1<<layer) | own>>(system+1)&1<<layer
 	}
-	return bits
+	return mapped
 }
 
 func (p *placer) add(w *physics.World, l *Level, added *Added) error {
 	for i := range l.Bodies {
 		o := l.Bodies[i].Options
-		p.placeBody(&o, i)
+		if err := p.placeBody(&o, i); err != nil {
+			return fmt.Errorf("body %d (%q): %w", i, o.Name, err)
+		}
 		body, err := w.Add(l.Bodies[i].Shape, &o)
 		if err != nil {
 			return err
@@ -139,10 +147,15 @@ func (p *placer) add(w *physics.World, l *Level, added *Added) error {
 		}
 		added.Joints = append(added.Joints, joint)
 	}
+	for _, pair := range l.Ignore {
+		if err := w.Ignore(added.Bodies[pair[0]], added.Bodies[pair[1]], true); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
-func (p *placer) placeBody(o *physics.BodyOptions, place int) {
+func (p *placer) placeBody(o *physics.BodyOptions, place int) error {
 	if p.firstID != 0 {
 		o.ID = p.firstID + physics.BodyID(place)
 	}
@@ -150,11 +163,37 @@ func (p *placer) placeBody(o *physics.BodyOptions, place int) {
 		o.Layers, o.Mask = p.bits(o.Layers), new(p.bits(optional.Or(o.Mask, math.MaxUint32)))
 	}
 	if p.pose == (geom.Pose{}) {
-		return
+		return nil
 	}
 	turn := p.pose.Rotation.Unit()
 	o.Position, o.Rotation = turn.Rotate(o.Position).Add(p.pose.Position), turn.Mul(o.Rotation)
 	o.Velocity, o.AngularVelocity = turn.Rotate(o.Velocity), turn.Rotate(o.AngularVelocity)
+	locked := turnAxes(o.Locked, turn)
+	if bits.OnesCount8(uint8(locked)) != bits.OnesCount8(uint8(o.Locked)) {
+		return errors.New("the level's rotation takes the axes that it has locked off those of the world")
+	}
+	o.Locked = locked
+	return nil
+}
+
+// turnAxes returns the world's axes that lie in the lines or planes of some turned ones.
+func turnAxes(axes physics.Axes, turn geom.Quat) (turned physics.Axes) {
+	// aligned allows for a quarter turn that is written to three digits.
+	const aligned = 1 - 1e-5
+	for _, first := range [2]physics.Axes{physics.MoveX, physics.TurnX} {
+		for to, direction := range [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
+			own, share := turn.Inverse().Rotate(direction), 0.0
+			for from := range 3 {
+				if axes&(first<<from) != 0 {
+					share += float64(own.At(from) * own.At(from))
+				}
+			}
+			if share > aligned {
+				turned |= first << to
+			}
+		}
+	}
+	return turned
 }
 
 func (p *placer) placeJoint(o *physics.JointOptions, kind physics.JointKind, place int) {

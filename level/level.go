@@ -15,6 +15,8 @@ type Level struct {
 	_      [0]func()
 	Bodies []Body
 	Joints []Joint
+	// Ignore lists pairs of places in Bodies that never collide.
+	Ignore [][2]int
 	// Systems names the collision layers from 1 up. Layer 0 is that of bodies with no system, which all
 	// collide with, and layer 31 of a mask stands for every system that is not named here.
 	Systems []string

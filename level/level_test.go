@@ -182,3 +182,17 @@ func FuzzUnmarshal(f *testing.F) {
 		}
 	})
 }
+
+func TestLockedAxesTurnWithTheLevel(t *testing.T) {
+	const flat, upright = physics.MoveZ | physics.TurnX | physics.TurnY, physics.TurnX | physics.TurnZ
+	for _, c := range []struct {
+		locked, want physics.Axes
+		angle        float64
+	}{{flat, physics.MoveX | physics.TurnY | physics.TurnZ, math.Pi / 2}, {upright, upright, 0.3}, {flat, 0, 0.3}} {
+		l := &level.Level{Bodies: []level.Body{{Shape: must(shape.Sphere(1)), Options: physics.BodyOptions{Name: "puck", Locked: c.locked}}}}
+		added, err := l.AddTo(physics.NewWorld(nil), &level.Options{Rotation: geom.QuatFromAxisAngle(vec(0, 1, 0), c.angle)})
+		if c.want == 0 && (err == nil || !strings.Contains(err.Error(), "puck")) || c.want != 0 && (err != nil || added.Bodies[0].Options().Locked != c.want) {
+			t.Errorf("the axes %06b, turned by %v, do not become %06b: %v", c.locked, c.angle, c.want, err)
+		}
+	}
+}

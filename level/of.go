@@ -2,13 +2,15 @@ package level
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/scree3d/scree/geom"
+	"github.com/scree3d/scree/internal/base/optional"
 	"github.com/scree3d/scree/internal/motion/world"
 	"github.com/scree3d/scree/physics"
 )
 
-// Of returns a world's bodies and joints as they are now, to be baked or written as glTF. A character or a vehicle
+// Of returns a world's bodies, joints and ignored pairs as they are now, to be baked or written as glTF. A character or a vehicle
 // is its body alone, and grabs and couplings are left out with a warning. A snapshot keeps more.
 func Of(w *physics.World) *Level {
 	l, places := &Level{}, map[physics.BodyID]int{0: -1}
@@ -28,7 +30,24 @@ func Of(w *physics.World) *Level {
 	if k, ok := w.FindExtension(keeperKind).(*keeper); ok {
 		k.describe(l, places)
 	}
+	l.listIgnored(world.Of(w), places)
 	return l
+}
+
+// listIgnored leaves out a sensor and its carrier, which always are.
+func (l *Level) listIgnored(w *world.World, places map[physics.BodyID]int) {
+	carries := func(a, b int) bool { return optional.Or(l.Bodies[b].Carrier, -1) == a }
+	for id, a := range places {
+		if a < 0 {
+			continue
+		}
+		for _, slot := range w.Ignored.By(w.Bodies.SlotOf(uint64(id))) {
+			if b, ok := places[physics.BodyID(w.Bodies.All[slot].ID)]; ok && a < b && !carries(a, b) && !carries(b, a) {
+				l.Ignore = append(l.Ignore, [2]int{a, b})
+			}
+		}
+	}
+	slices.SortFunc(l.Ignore, func(one, other [2]int) int { return slices.Compare(one[:], other[:]) })
 }
 
 // optionsNow returns the options that make the same joint between its bodies as they stand.

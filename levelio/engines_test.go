@@ -125,6 +125,10 @@ func workshop() *physics.World {
 		}
 		must(w.Join(kind, physics.Body{}, b, &o))
 	}
+	shelves := shape.Must(shape.Compound([]shape.Child{{Shape: box}, {Shape: box, Pose: geom.Pose{Position: vec(0, -0.6, 0)}}}))
+	ghost := must(w.Add(ball, &physics.BodyOptions{Name: "ghost", Position: vec(-5, 4.5, 0)}))
+	must(0, w.Ignore(ghost, must(w.Add(shelves, &physics.BodyOptions{Name: "shelves", Motion: physics.Static, Position: vec(-5, 4, 0)})), true))
+	must(0, w.Ignore(ghost, must(w.Add(ball, &physics.BodyOptions{Name: "twin", Position: vec(-4.7, 4.5, 0)})), true))
 	return w
 }
 
@@ -138,6 +142,7 @@ func TestAWorldGoesOnAlikeFromTheGLTFThatItIsWrittenAs(t *testing.T) {
 		second := staged(must(levelio.ReadFile(context.Background(), path, nil)))
 		first.run(0.5)
 		second.run(0.5)
+		near(t, name+": the height of a ball that ignores all in its way", second.at("ghost").Y, 4.5-9.81*0.6*0.6/2, 0.01)
 		for body := range first.World.Bodies() {
 			nearVec(t, name+": "+body.Name(), second.at(body.Name()), body.Pose().Position, 0.01)
 			near(t, name+": the mass of "+body.Name(), second.body(body.Name()).Mass(), body.Mass(), 1e-9)

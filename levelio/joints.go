@@ -62,6 +62,11 @@ func (c *converter) addJoint(i int) error {
 		}
 		k.frames[side], _ = split(n.world, n.signs)
 	}
+	holdsNothing := len(joint.Limits)+len(joint.Drives) == 0 && c.file.Nodes[i].Name == ""
+	if holdsNothing && !use.EnableCollision && k.bodies[0] != k.bodies[1] && min(k.bodies[0], k.bodies[1]) >= 0 {
+		c.level.Ignore = append(c.level.Ignore, k.bodies)
+		return nil
+	}
 	if k.bodies[0] == k.bodies[1] || !k.isDynamic(0) && !k.isDynamic(1) {
 		c.warn(i, "its joint is left out, since it is not between a dynamic body and another")
 		return nil

@@ -21,7 +21,9 @@ type writer struct {
 	*gltf.Builder
 	level *level.Level
 	// nodes has that of each body.
-	nodes   []int
+	nodes []int
+	// solids has, for each body, the nodes that a reader makes solid bodies of.
+	solids  [][]int
 	physics map[int]*Node
 	tables  Tables
 	// places finds an entry of the tables by its JSON, and geometries the geometry of a form.
@@ -39,12 +41,15 @@ func Write(b *gltf.Builder, l *level.Level, nodes []int) (dropped []string, err 
 	w := writer{Builder: b, level: l, nodes: nodes, physics: map[int]*Node{}, places: map[string]Index{}, geometries: map[*form.Form]*Geometry{}}
 	w.findLayers()
 	for i := range l.Bodies {
-		if w.addBody(&l.Bodies[i], nodes[i]); w.err != nil {
+		if w.solids = append(w.solids, w.addBody(&l.Bodies[i], nodes[i])); w.err != nil {
 			return nil, fmt.Errorf("body %q: %w", l.Bodies[i].Options.Name, w.err)
 		}
 	}
 	for i := range l.Joints {
 		w.addJoint(&l.Joints[i])
+	}
+	for _, pair := range l.Ignore {
+		w.addIgnored(pair[0], pair[1])
 	}
 	for node := range b.Nodes {
 		if own := w.physics[node]; own != nil {
@@ -103,7 +108,7 @@ func poseOf(o *physics.BodyOptions) geom.Pose {
 	return geom.Pose{Position: o.Position, Rotation: o.Rotation.Unit()}
 }
 
-func (w *writer) addBody(body *level.Body, node int) {
+func (w *writer) addBody(body *level.Body, node int) (solids []int) {
 	o := &body.Options
 	w.drop("damping", o.LinearDamping != 0 || o.AngularDamping != 0)
 	w.drop("rolling resistance", o.RollingResistance != 0)
@@ -114,10 +119,10 @@ func (w *writer) addBody(body *level.Body, node int) {
 		carrier := &w.level.Bodies[*body.Carrier].Options
 		node = w.addChild(w.nodes[*body.Carrier], o.Name, poseOf(o).RelativeTo(poseOf(carrier)))
 	case o.Motion != physics.Static:
-		w.of(node).Motion = w.motionOf(body)
+		w.of(node).Motion, solids = w.motionOf(body), []int{node}
 	}
 	if optional.Or(o.Mask, 1) == 0 {
-		return
+		return nil
 	}
 	own := form.Material{Friction: optional.Or(o.Friction, 0.6), Restitution: o.Restitution}
 	whole := level.Filter{Layers: o.Layers, Mask: optional.Or(o.Mask, math.MaxUint32)}
@@ -138,13 +143,16 @@ func (w *writer) addBody(body *level.Body, node int) {
 		collider := &Collider{Geometry: p.geometry, Filter: w.filterOf(filter)}
 		if o.Sensor {
 			w.of(at).Trigger = collider
-		} else {
-			collider.Material, w.of(at).Collider = w.materialOf(p.material, o), collider
+			return
+		}
+		if collider.Material, w.of(at).Collider = w.materialOf(p.material, o), collider; o.Motion == physics.Static {
+			solids = append(solids, at)
 		}
 	})
 	if o.Sensor && parts != nil {
 		w.of(node).Trigger = &Collider{Nodes: parts}
 	}
+	return solids
 }
 
 func (w *writer) motionOf(body *level.Body) *Motion {

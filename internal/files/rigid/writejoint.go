@@ -37,6 +37,20 @@ func (w *writer) addJoint(j *level.Joint) {
 	w.of(own).Joint = &JointUse{ConnectedNode: new(Index(connected)), Joint: enter(w, &w.tables.Joints, w.describe(j.Kind, o)), EnableCollision: o.Collide}
 }
 
+// addIgnored writes a joint with no name that holds nothing, as jointed bodies do not collide.
+func (w *writer) addIgnored(a, b int) {
+	if w.level.Bodies[a].Options.Sensor || w.level.Bodies[b].Options.Sensor {
+		w.drop("what sensors ignore", true)
+		return
+	}
+	for _, one := range w.solids[a] {
+		for _, other := range w.solids[b] {
+			own, connected := w.addChild(one, "", geom.Pose{}), w.addChild(other, "", geom.Pose{})
+			w.of(own).Joint = &JointUse{ConnectedNode: new(Index(connected)), Joint: enter(w, &w.tables.Joints, Joint{})}
+		}
+	}
+}
+
 // describe returns a joint's limits and drives, about X if it has an axis.
 func (w *writer) describe(kind physics.JointKind, o *physics.JointOptions) (j Joint) {
 	all, across, locked := []Index{0, 1, 2}, []Index{1, 2}, &physics.Range{}

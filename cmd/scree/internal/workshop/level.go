@@ -24,7 +24,7 @@ func LevelOf(s *scene.Scene) (*level.Level, error) {
 	for i := range d.Bodies {
 		breaks = breaks || d.Bodies[i].Breaks != nil
 	}
-	if breaks || len(d.Soft)+len(d.Characters)+len(d.Vehicles)+len(d.Ignore)+len(d.Robots) > 0 || d.Water != nil || d.Gravity != nil {
+	if breaks || len(d.Soft)+len(d.Characters)+len(d.Vehicles)+len(d.Robots) > 0 || d.Water != nil || d.Gravity != nil {
 		l.Warnings = append(l.Warnings, "a level holds plain bodies and joints, so the rest of the scene is left out")
 	}
 	return l, nil
