@@ -49,101 +49,89 @@
 (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128)
 (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128) (local $346 v128) (local $347 v128) (local $348 v128)
 (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128) (local $1022 v128) (local $1023 v128) (local $1024 v128)
-(local $.bits i32) (local $12.other v128) (local $24.other v128) (local $55.other v128) (local $56.other v128) (local $57.other v128) (local $58.other v128) (local $67.other v128)
-(local $68.other v128) (local $69.other v128) (local $70.other v128) (local $79.other v128) (local $80.other v128) (local $81.other v128) (local $82.other v128) (local $106.other v128)
-(local $118.other v128) (local $130.other v128) (local $180.other v128) (local $181.other v128) (local $182.other v128) (local $210.other v128) (local $211.other v128) (local $216.other v128)
-(local $221.other v128) (local $226.other v128) (local $231.other v128) (local $236.other v128) (local $241.other v128) (local $246.other v128) (local $251.other v128) (local $256.other v128)
-(local $261.other v128) (local $266.other v128) (local $271.other v128) (local $273.other v128) (local $276.other v128) (local $279.other v128) (local $281.other v128) (local $286.other v128)
-(local $289.other v128) (local $292.other v128) (local $294.other v128) (local $298.other v128) (local $301.other v128) (local $304.other v128) (local $306.other v128) (local $315.other v128)
-(local $320.other v128) (local $329.other v128) (local $334.other v128) (local $343.other v128) (local $348.other v128) (local $351.other v128) (local $352.other v128) (local $353.other v128)
-(local $1022.other v128) (local $1023.other v128) (local $1024.other v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128)
-(local $362 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128) (local $370 v128)
-(local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $377 v128) (local $378 v128) (local $379 v128)
-(local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128) (local $386 v128) (local $387 v128)
-(local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128) (local $394 v128) (local $395 v128)
-(local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128) (local $403 v128)
-(local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128) (local $411 v128)
-(local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128) (local $419 v128)
-(local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128)
-(local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128)
-(local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128) (local $443 v128)
-(local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128) (local $451 v128)
-(local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128)
-(local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128) (local $465 v128) (local $466 v128) (local $467 v128)
-(local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128)
-(local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128)
-(local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128)
-(local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128)
-(local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128)
-(local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128)
-(local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128)
-(local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128)
-(local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128)
-(local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128)
-(local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $555 v128)
-(local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128) (local $561 v128) (local $562 v128) (local $563 v128)
-(local $564 v128) (local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128)
-(local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128)
-(local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128)
-(local $1016 v128) (local $1017 v128) (local $372.other v128) (local $373.other v128) (local $377.other v128) (local $380.other v128) (local $398.other v128) (local $399.other v128)
-(local $402.other v128) (local $405.other v128) (local $423.other v128) (local $424.other v128) (local $427.other v128) (local $430.other v128) (local $448.other v128) (local $449.other v128)
-(local $452.other v128) (local $455.other v128) (local $473.other v128) (local $474.other v128) (local $477.other v128) (local $480.other v128) (local $498.other v128) (local $499.other v128)
-(local $502.other v128) (local $505.other v128) (local $523.other v128) (local $524.other v128) (local $527.other v128) (local $530.other v128) (local $548.other v128) (local $549.other v128)
-(local $552.other v128) (local $555.other v128) (local $573.other v128) (local $574.other v128) (local $577.other v128) (local $580.other v128) (local $584.other v128) (local $585.other v128)
-(local $587.other v128) (local $1016.other v128) (local $1017.other v128) (local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128)
-(local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128) (local $601 v128)
-(local $602 v128) (local $603 v128) (local $605 v128) (local $607 v128) (local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128)
-(local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128)
-(local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128) (local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128)
-(local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128) (local $632 v128) (local $633 v128) (local $634 v128) (local $635 v128)
-(local $636 v128) (local $637 v128) (local $638 v128) (local $639 v128) (local $640 v128) (local $641 v128) (local $642 v128) (local $643 v128)
-(local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128) (local $651 v128)
-(local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128) (local $657 v128) (local $658 v128) (local $659 v128)
-(local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128) (local $666 v128) (local $667 v128)
-(local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128)
-(local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128)
-(local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128) (local $690 v128) (local $691 v128)
-(local $692 v128) (local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128)
-(local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128)
-(local $708 v128) (local $709 v128) (local $710 v128) (local $711 v128) (local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128)
-(local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128)
-(local $724 v128) (local $725 v128) (local $726 v128) (local $727 v128) (local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128)
-(local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128)
-(local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128)
-(local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128)
-(local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128) (local $761 v128) (local $762 v128) (local $763 v128)
-(local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128)
-(local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128)
-(local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128) (local $786 v128) (local $787 v128)
-(local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $794 v128) (local $795 v128)
-(local $796 v128) (local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128)
-(local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128) (local $808 v128) (local $809 v128) (local $810 v128) (local $811 v128)
-(local $812 v128) (local $813 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $817 v128) (local $818 v128) (local $819 v128)
-(local $820 v128) (local $821 v128) (local $822 v128) (local $823 v128) (local $824 v128) (local $825 v128) (local $826 v128) (local $827 v128)
-(local $828 v128) (local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128) (local $833 v128) (local $834 v128) (local $835 v128)
-(local $836 v128) (local $837 v128) (local $838 v128) (local $839 v128) (local $840 v128) (local $841 v128) (local $842 v128) (local $843 v128)
-(local $844 v128) (local $845 v128) (local $846 v128) (local $847 v128) (local $848 v128) (local $849 v128) (local $850 v128) (local $851 v128)
-(local $852 v128) (local $853 v128) (local $854 v128) (local $855 v128) (local $856 v128) (local $857 v128) (local $858 v128) (local $859 v128)
-(local $860 v128) (local $861 v128) (local $862 v128) (local $863 v128) (local $864 v128) (local $865 v128) (local $866 v128) (local $867 v128)
-(local $868 v128) (local $869 v128) (local $870 v128) (local $871 v128) (local $872 v128) (local $873 v128) (local $874 v128) (local $875 v128)
-(local $876 v128) (local $877 v128) (local $878 v128) (local $879 v128) (local $880 v128) (local $881 v128) (local $882 v128) (local $883 v128)
-(local $884 v128) (local $885 v128) (local $886 v128) (local $887 v128) (local $888 v128) (local $889 v128) (local $890 v128) (local $891 v128)
-(local $892 v128) (local $893 v128) (local $894 v128) (local $895 v128) (local $896 v128) (local $897 v128) (local $898 v128) (local $899 v128)
-(local $900 v128) (local $901 v128) (local $902 v128) (local $903 v128) (local $904 v128) (local $905 v128) (local $906 v128) (local $907 v128)
-(local $908 v128) (local $909 v128) (local $910 v128) (local $911 v128) (local $912 v128) (local $913 v128) (local $914 v128) (local $915 v128)
-(local $916 v128) (local $917 v128) (local $918 v128) (local $919 v128) (local $920 v128) (local $921 v128) (local $922 v128) (local $923 v128)
-(local $924 v128) (local $925 v128) (local $926 v128) (local $927 v128) (local $928 v128) (local $929 v128) (local $930 v128) (local $931 v128)
-(local $932 v128) (local $933 v128) (local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128) (local $938 v128) (local $939 v128)
-(local $940 v128) (local $941 v128) (local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128) (local $946 v128) (local $947 v128)
-(local $948 v128) (local $949 v128) (local $950 v128) (local $951 v128) (local $952 v128) (local $953 v128) (local $954 v128) (local $955 v128)
-(local $956 v128) (local $957 v128) (local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128) (local $962 v128) (local $963 v128)
-(local $964 v128) (local $965 v128) (local $966 v128) (local $967 v128) (local $968 v128) (local $969 v128) (local $970 v128) (local $971 v128)
-(local $972 v128) (local $973 v128) (local $974 v128) (local $975 v128) (local $976 v128) (local $977 v128) (local $978 v128) (local $979 v128)
-(local $980 v128) (local $981 v128) (local $982 v128) (local $983 v128) (local $984 v128) (local $985 v128) (local $986 v128) (local $987 v128)
-(local $988 v128) (local $989 v128) (local $990 v128) (local $991 v128) (local $992 v128) (local $993 v128) (local $994 v128) (local $995 v128)
-(local $996 v128) (local $997 v128) (local $998 v128) (local $999 v128) (local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128)
-(local $1004 v128) (local $1005 v128) (local $1006 v128) (local $1007 v128) (local $1008 v128) (local $1009 v128) (local $1010 v128) (local $1011 v128)
-(local $1012 v128) (local $1013 v128) (local $1014 v128) (local $1018 v128) (local $1019 v128) (local $1020 v128) (local $1025 v128)
+(local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $362 v128) (local $364 v128) (local $365 v128)
+(local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128)
+(local $374 v128) (local $375 v128) (local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128)
+(local $383 v128) (local $384 v128) (local $385 v128) (local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128)
+(local $391 v128) (local $392 v128) (local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128)
+(local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128)
+(local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128)
+(local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128)
+(local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128)
+(local $431 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128)
+(local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128)
+(local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128)
+(local $455 v128) (local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128)
+(local $463 v128) (local $464 v128) (local $465 v128) (local $466 v128) (local $467 v128) (local $468 v128) (local $469 v128) (local $470 v128)
+(local $471 v128) (local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128)
+(local $479 v128) (local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128)
+(local $487 v128) (local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128)
+(local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128)
+(local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128)
+(local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128)
+(local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128)
+(local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128)
+(local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128)
+(local $543 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128)
+(local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128)
+(local $559 v128) (local $560 v128) (local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $565 v128) (local $566 v128)
+(local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128) (local $572 v128) (local $573 v128) (local $574 v128)
+(local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128)
+(local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128) (local $1016 v128) (local $1017 v128) (local $589 v128)
+(local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128)
+(local $598 v128) (local $599 v128) (local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128) (local $605 v128) (local $607 v128)
+(local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128)
+(local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128)
+(local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128)
+(local $632 v128) (local $633 v128) (local $634 v128) (local $635 v128) (local $636 v128) (local $637 v128) (local $638 v128) (local $639 v128)
+(local $640 v128) (local $641 v128) (local $642 v128) (local $643 v128) (local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128)
+(local $648 v128) (local $649 v128) (local $650 v128) (local $651 v128) (local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128)
+(local $656 v128) (local $657 v128) (local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128)
+(local $664 v128) (local $665 v128) (local $666 v128) (local $667 v128) (local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128)
+(local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128)
+(local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128)
+(local $688 v128) (local $689 v128) (local $690 v128) (local $691 v128) (local $692 v128) (local $693 v128) (local $694 v128) (local $695 v128)
+(local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128)
+(local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128) (local $709 v128) (local $710 v128) (local $711 v128)
+(local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128)
+(local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128) (local $726 v128) (local $727 v128)
+(local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128)
+(local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128)
+(local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128)
+(local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128)
+(local $760 v128) (local $761 v128) (local $762 v128) (local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128)
+(local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128)
+(local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128)
+(local $784 v128) (local $785 v128) (local $786 v128) (local $787 v128) (local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128)
+(local $792 v128) (local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128) (local $798 v128) (local $799 v128)
+(local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128)
+(local $808 v128) (local $809 v128) (local $810 v128) (local $811 v128) (local $812 v128) (local $813 v128) (local $814 v128) (local $815 v128)
+(local $816 v128) (local $817 v128) (local $818 v128) (local $819 v128) (local $820 v128) (local $821 v128) (local $822 v128) (local $823 v128)
+(local $824 v128) (local $825 v128) (local $826 v128) (local $827 v128) (local $828 v128) (local $829 v128) (local $830 v128) (local $831 v128)
+(local $832 v128) (local $833 v128) (local $834 v128) (local $835 v128) (local $836 v128) (local $837 v128) (local $838 v128) (local $839 v128)
+(local $840 v128) (local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128) (local $845 v128) (local $846 v128) (local $847 v128)
+(local $848 v128) (local $849 v128) (local $850 v128) (local $851 v128) (local $852 v128) (local $853 v128) (local $854 v128) (local $855 v128)
+(local $856 v128) (local $857 v128) (local $858 v128) (local $859 v128) (local $860 v128) (local $861 v128) (local $862 v128) (local $863 v128)
+(local $864 v128) (local $865 v128) (local $866 v128) (local $867 v128) (local $868 v128) (local $869 v128) (local $870 v128) (local $871 v128)
+(local $872 v128) (local $873 v128) (local $874 v128) (local $875 v128) (local $876 v128) (local $877 v128) (local $878 v128) (local $879 v128)
+(local $880 v128) (local $881 v128) (local $882 v128) (local $883 v128) (local $884 v128) (local $885 v128) (local $886 v128) (local $887 v128)
+(local $888 v128) (local $889 v128) (local $890 v128) (local $891 v128) (local $892 v128) (local $893 v128) (local $894 v128) (local $895 v128)
+(local $896 v128) (local $897 v128) (local $898 v128) (local $899 v128) (local $900 v128) (local $901 v128) (local $902 v128) (local $903 v128)
+(local $904 v128) (local $905 v128) (local $906 v128) (local $907 v128) (local $908 v128) (local $909 v128) (local $910 v128) (local $911 v128)
+(local $912 v128) (local $913 v128) (local $914 v128) (local $915 v128) (local $916 v128) (local $917 v128) (local $918 v128) (local $919 v128)
+(local $920 v128) (local $921 v128) (local $922 v128) (local $923 v128) (local $924 v128) (local $925 v128) (local $926 v128) (local $927 v128)
+(local $928 v128) (local $929 v128) (local $930 v128) (local $931 v128) (local $932 v128) (local $933 v128) (local $934 v128) (local $935 v128)
+(local $936 v128) (local $937 v128) (local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128) (local $942 v128) (local $943 v128)
+(local $944 v128) (local $945 v128) (local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128) (local $950 v128) (local $951 v128)
+(local $952 v128) (local $953 v128) (local $954 v128) (local $955 v128) (local $956 v128) (local $957 v128) (local $958 v128) (local $959 v128)
+(local $960 v128) (local $961 v128) (local $962 v128) (local $963 v128) (local $964 v128) (local $965 v128) (local $966 v128) (local $967 v128)
+(local $968 v128) (local $969 v128) (local $970 v128) (local $971 v128) (local $972 v128) (local $973 v128) (local $974 v128) (local $975 v128)
+(local $976 v128) (local $977 v128) (local $978 v128) (local $979 v128) (local $980 v128) (local $981 v128) (local $982 v128) (local $983 v128)
+(local $984 v128) (local $985 v128) (local $986 v128) (local $987 v128) (local $988 v128) (local $989 v128) (local $990 v128) (local $991 v128)
+(local $992 v128) (local $993 v128) (local $994 v128) (local $995 v128) (local $996 v128) (local $997 v128) (local $998 v128) (local $999 v128)
+(local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128) (local $1004 v128) (local $1005 v128) (local $1006 v128) (local $1007 v128)
+(local $1008 v128) (local $1009 v128) (local $1010 v128) (local $1011 v128) (local $1012 v128) (local $1013 v128) (local $1014 v128) (local $1018 v128)
+(local $1019 v128) (local $1020 v128) (local $1025 v128) (local $1023.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
@@ -513,68 +501,7 @@
 	local.get $351 local.set $1022
 	local.get $353 local.set $1023
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $1024
-	local.get $.bits i32.const 4 i32.shr_u local.get $353 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $12 local.get $12.other local.set $12 local.set $12.other
-	local.get $24 local.get $24.other local.set $24 local.set $24.other
-	local.get $55 local.get $55.other local.set $55 local.set $55.other
-	local.get $56 local.get $56.other local.set $56 local.set $56.other
-	local.get $57 local.get $57.other local.set $57 local.set $57.other
-	local.get $58 local.get $58.other local.set $58 local.set $58.other
-	local.get $67 local.get $67.other local.set $67 local.set $67.other
-	local.get $68 local.get $68.other local.set $68 local.set $68.other
-	local.get $69 local.get $69.other local.set $69 local.set $69.other
-	local.get $70 local.get $70.other local.set $70 local.set $70.other
-	local.get $79 local.get $79.other local.set $79 local.set $79.other
-	local.get $80 local.get $80.other local.set $80 local.set $80.other
-	local.get $81 local.get $81.other local.set $81 local.set $81.other
-	local.get $82 local.get $82.other local.set $82 local.set $82.other
-	local.get $106 local.get $106.other local.set $106 local.set $106.other
-	local.get $118 local.get $118.other local.set $118 local.set $118.other
-	local.get $130 local.get $130.other local.set $130 local.set $130.other
-	local.get $180 local.get $180.other local.set $180 local.set $180.other
-	local.get $181 local.get $181.other local.set $181 local.set $181.other
-	local.get $182 local.get $182.other local.set $182 local.set $182.other
-	local.get $210 local.get $210.other local.set $210 local.set $210.other
-	local.get $211 local.get $211.other local.set $211 local.set $211.other
-	local.get $216 local.get $216.other local.set $216 local.set $216.other
-	local.get $221 local.get $221.other local.set $221 local.set $221.other
-	local.get $226 local.get $226.other local.set $226 local.set $226.other
-	local.get $231 local.get $231.other local.set $231 local.set $231.other
-	local.get $236 local.get $236.other local.set $236 local.set $236.other
-	local.get $241 local.get $241.other local.set $241 local.set $241.other
-	local.get $246 local.get $246.other local.set $246 local.set $246.other
-	local.get $251 local.get $251.other local.set $251 local.set $251.other
-	local.get $256 local.get $256.other local.set $256 local.set $256.other
-	local.get $261 local.get $261.other local.set $261 local.set $261.other
-	local.get $266 local.get $266.other local.set $266 local.set $266.other
-	local.get $271 local.get $271.other local.set $271 local.set $271.other
-	local.get $273 local.get $273.other local.set $273 local.set $273.other
-	local.get $276 local.get $276.other local.set $276 local.set $276.other
-	local.get $279 local.get $279.other local.set $279 local.set $279.other
-	local.get $281 local.get $281.other local.set $281 local.set $281.other
-	local.get $286 local.get $286.other local.set $286 local.set $286.other
-	local.get $289 local.get $289.other local.set $289 local.set $289.other
-	local.get $292 local.get $292.other local.set $292 local.set $292.other
-	local.get $294 local.get $294.other local.set $294 local.set $294.other
-	local.get $298 local.get $298.other local.set $298 local.set $298.other
-	local.get $301 local.get $301.other local.set $301 local.set $301.other
-	local.get $304 local.get $304.other local.set $304 local.set $304.other
-	local.get $306 local.get $306.other local.set $306 local.set $306.other
-	local.get $315 local.get $315.other local.set $315 local.set $315.other
-	local.get $320 local.get $320.other local.set $320 local.set $320.other
-	local.get $329 local.get $329.other local.set $329 local.set $329.other
-	local.get $334 local.get $334.other local.set $334 local.set $334.other
-	local.get $343 local.get $343.other local.set $343 local.set $343.other
-	local.get $348 local.get $348.other local.set $348 local.set $348.other
-	local.get $351 local.get $351.other local.set $351 local.set $351.other
-	local.get $352 local.get $352.other local.set $352 local.set $352.other
-	local.get $353 local.get $353.other local.set $353 local.set $353.other
-	local.get $1022 local.get $1022.other local.set $1022 local.set $1022.other
-	local.get $1023 local.get $1023.other local.set $1023 local.set $1023.other
-	local.get $1024 local.get $1024.other local.set $1024 local.set $1024.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
+	local.get $353 i32x4.bitmask if
 	local.get $246 f32x4.neg local.set $356
 	local.get $356 local.get $356 f32x4.mul local.set $357
 	local.get $231 local.get $231 f32x4.mul local.set $358
@@ -806,83 +733,7 @@
 	local.get $585 local.get $586 v128.and local.set $587
 	local.get $585 local.set $1016
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $1017
-	local.get $.bits i32.const 4 i32.shr_u local.get $587 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $246 local.get $246.other local.set $246 local.set $246.other
-	local.get $231 local.get $231.other local.set $231 local.set $231.other
-	local.get $298 local.get $298.other local.set $298 local.set $298.other
-	local.get $70 local.get $70.other local.set $70 local.set $70.other
-	local.get $286 local.get $286.other local.set $286 local.set $286.other
-	local.get $82 local.get $82.other local.set $82 local.set $82.other
-	local.get $279 local.get $279.other local.set $279 local.set $279.other
-	local.get $118 local.get $118.other local.set $118 local.set $118.other
-	local.get $276 local.get $276.other local.set $276 local.set $276.other
-	local.get $130 local.get $130.other local.set $130 local.set $130.other
-	local.get $372 local.get $372.other local.set $372 local.set $372.other
-	local.get $373 local.get $373.other local.set $373 local.set $373.other
-	local.get $377 local.get $377.other local.set $377 local.set $377.other
-	local.get $266 local.get $266.other local.set $266 local.set $266.other
-	local.get $271 local.get $271.other local.set $271 local.set $271.other
-	local.get $380 local.get $380.other local.set $380 local.set $380.other
-	local.get $351 local.get $351.other local.set $351 local.set $351.other
-	local.get $251 local.get $251.other local.set $251 local.set $251.other
-	local.get $236 local.get $236.other local.set $236 local.set $236.other
-	local.get $301 local.get $301.other local.set $301 local.set $301.other
-	local.get $289 local.get $289.other local.set $289 local.set $289.other
-	local.get $273 local.get $273.other local.set $273 local.set $273.other
-	local.get $106 local.get $106.other local.set $106 local.set $106.other
-	local.get $398 local.get $398.other local.set $398 local.set $398.other
-	local.get $399 local.get $399.other local.set $399 local.set $399.other
-	local.get $402 local.get $402.other local.set $402 local.set $402.other
-	local.get $405 local.get $405.other local.set $405 local.set $405.other
-	local.get $256 local.get $256.other local.set $256 local.set $256.other
-	local.get $241 local.get $241.other local.set $241 local.set $241.other
-	local.get $304 local.get $304.other local.set $304 local.set $304.other
-	local.get $292 local.get $292.other local.set $292 local.set $292.other
-	local.get $423 local.get $423.other local.set $423 local.set $423.other
-	local.get $424 local.get $424.other local.set $424 local.set $424.other
-	local.get $427 local.get $427.other local.set $427 local.set $427.other
-	local.get $430 local.get $430.other local.set $430 local.set $430.other
-	local.get $216 local.get $216.other local.set $216 local.set $216.other
-	local.get $58 local.get $58.other local.set $58 local.set $58.other
-	local.get $448 local.get $448.other local.set $448 local.set $448.other
-	local.get $449 local.get $449.other local.set $449 local.set $449.other
-	local.get $452 local.get $452.other local.set $452 local.set $452.other
-	local.get $261 local.get $261.other local.set $261 local.set $261.other
-	local.get $455 local.get $455.other local.set $455 local.set $455.other
-	local.get $221 local.get $221.other local.set $221 local.set $221.other
-	local.get $473 local.get $473.other local.set $473 local.set $473.other
-	local.get $474 local.get $474.other local.set $474 local.set $474.other
-	local.get $477 local.get $477.other local.set $477 local.set $477.other
-	local.get $480 local.get $480.other local.set $480 local.set $480.other
-	local.get $226 local.get $226.other local.set $226 local.set $226.other
-	local.get $498 local.get $498.other local.set $498 local.set $498.other
-	local.get $499 local.get $499.other local.set $499 local.set $499.other
-	local.get $502 local.get $502.other local.set $502 local.set $502.other
-	local.get $505 local.get $505.other local.set $505 local.set $505.other
-	local.get $523 local.get $523.other local.set $523 local.set $523.other
-	local.get $524 local.get $524.other local.set $524 local.set $524.other
-	local.get $527 local.get $527.other local.set $527 local.set $527.other
-	local.get $530 local.get $530.other local.set $530 local.set $530.other
-	local.get $548 local.get $548.other local.set $548 local.set $548.other
-	local.get $549 local.get $549.other local.set $549 local.set $549.other
-	local.get $552 local.get $552.other local.set $552 local.set $552.other
-	local.get $555 local.get $555.other local.set $555 local.set $555.other
-	local.get $573 local.get $573.other local.set $573 local.set $573.other
-	local.get $574 local.get $574.other local.set $574 local.set $574.other
-	local.get $577 local.get $577.other local.set $577 local.set $577.other
-	local.get $580 local.get $580.other local.set $580 local.set $580.other
-	local.get $353 local.get $353.other local.set $353 local.set $353.other
-	local.get $584 local.get $584.other local.set $584 local.set $584.other
-	local.get $352 local.get $352.other local.set $352 local.set $352.other
-	local.get $585 local.get $585.other local.set $585 local.set $585.other
-	local.get $211 local.get $211.other local.set $211 local.set $211.other
-	local.get $24 local.get $24.other local.set $24 local.set $24.other
-	local.get $587 local.get $587.other local.set $587 local.set $587.other
-	local.get $1016 local.get $1016.other local.set $1016 local.set $1016.other
-	local.get $1017 local.get $1017.other local.set $1017 local.set $1017.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
+	local.get $587 i32x4.bitmask if
 	local.get $55 local.get $180 f32x4.mul local.set $589
 	local.get $56 local.get $181 f32x4.mul local.set $590
 	local.get $589 local.get $590 f32x4.add local.set $591
@@ -1309,109 +1160,20 @@
 	local.get $1012 local.set $1014
 	local.get $1013 local.set $1016
 	local.get $1014 local.set $1017
-	local.get $55 local.get $55.other local.set $55 local.set $55.other
-	local.get $180 local.get $180.other local.set $180 local.set $180.other
-	local.get $56 local.get $56.other local.set $56 local.set $56.other
-	local.get $181 local.get $181.other local.set $181 local.set $181.other
-	local.get $57 local.get $57.other local.set $57 local.set $57.other
-	local.get $182 local.get $182.other local.set $182 local.set $182.other
-	local.get $67 local.get $67.other local.set $67 local.set $67.other
-	local.get $68 local.get $68.other local.set $68 local.set $68.other
-	local.get $69 local.get $69.other local.set $69 local.set $69.other
-	local.get $79 local.get $79.other local.set $79 local.set $79.other
-	local.get $80 local.get $80.other local.set $80 local.set $80.other
-	local.get $81 local.get $81.other local.set $81 local.set $81.other
-	local.get $12 local.get $12.other local.set $12 local.set $12.other
-	local.get $261 local.get $261.other local.set $261 local.set $261.other
-	local.get $281 local.get $281.other local.set $281 local.set $281.other
-	local.get $210 local.get $210.other local.set $210 local.set $210.other
-	local.get $266 local.get $266.other local.set $266 local.set $266.other
-	local.get $294 local.get $294.other local.set $294 local.set $294.other
-	local.get $271 local.get $271.other local.set $271 local.set $271.other
-	local.get $306 local.get $306.other local.set $306 local.set $306.other
-	local.get $216 local.get $216.other local.set $216 local.set $216.other
-	local.get $231 local.get $231.other local.set $231 local.set $231.other
-	local.get $246 local.get $246.other local.set $246 local.set $246.other
-	local.get $320 local.get $320.other local.set $320 local.set $320.other
-	local.get $315 local.get $315.other local.set $315 local.set $315.other
-	local.get $221 local.get $221.other local.set $221 local.set $221.other
-	local.get $236 local.get $236.other local.set $236 local.set $236.other
-	local.get $251 local.get $251.other local.set $251 local.set $251.other
-	local.get $334 local.get $334.other local.set $334 local.set $334.other
-	local.get $329 local.get $329.other local.set $329 local.set $329.other
-	local.get $226 local.get $226.other local.set $226 local.set $226.other
-	local.get $241 local.get $241.other local.set $241 local.set $241.other
-	local.get $256 local.get $256.other local.set $256 local.set $256.other
-	local.get $348 local.get $348.other local.set $348 local.set $348.other
-	local.get $343 local.get $343.other local.set $343 local.set $343.other
-	local.get $372 local.get $372.other local.set $372 local.set $372.other
-	local.get $373 local.get $373.other local.set $373 local.set $373.other
-	local.get $380 local.get $380.other local.set $380 local.set $380.other
-	local.get $377 local.get $377.other local.set $377 local.set $377.other
-	local.get $398 local.get $398.other local.set $398 local.set $398.other
-	local.get $399 local.get $399.other local.set $399 local.set $399.other
-	local.get $405 local.get $405.other local.set $405 local.set $405.other
-	local.get $402 local.get $402.other local.set $402 local.set $402.other
-	local.get $423 local.get $423.other local.set $423 local.set $423.other
-	local.get $424 local.get $424.other local.set $424 local.set $424.other
-	local.get $430 local.get $430.other local.set $430 local.set $430.other
-	local.get $427 local.get $427.other local.set $427 local.set $427.other
-	local.get $448 local.get $448.other local.set $448 local.set $448.other
-	local.get $449 local.get $449.other local.set $449 local.set $449.other
-	local.get $455 local.get $455.other local.set $455 local.set $455.other
-	local.get $452 local.get $452.other local.set $452 local.set $452.other
-	local.get $473 local.get $473.other local.set $473 local.set $473.other
-	local.get $474 local.get $474.other local.set $474 local.set $474.other
-	local.get $480 local.get $480.other local.set $480 local.set $480.other
-	local.get $477 local.get $477.other local.set $477 local.set $477.other
-	local.get $498 local.get $498.other local.set $498 local.set $498.other
-	local.get $499 local.get $499.other local.set $499 local.set $499.other
-	local.get $505 local.get $505.other local.set $505 local.set $505.other
-	local.get $502 local.get $502.other local.set $502 local.set $502.other
-	local.get $523 local.get $523.other local.set $523 local.set $523.other
-	local.get $524 local.get $524.other local.set $524 local.set $524.other
-	local.get $530 local.get $530.other local.set $530 local.set $530.other
-	local.get $527 local.get $527.other local.set $527 local.set $527.other
-	local.get $548 local.get $548.other local.set $548 local.set $548.other
-	local.get $549 local.get $549.other local.set $549 local.set $549.other
-	local.get $555 local.get $555.other local.set $555 local.set $555.other
-	local.get $552 local.get $552.other local.set $552 local.set $552.other
-	local.get $573 local.get $573.other local.set $573 local.set $573.other
-	local.get $574 local.get $574.other local.set $574 local.set $574.other
-	local.get $580 local.get $580.other local.set $580 local.set $580.other
-	local.get $577 local.get $577.other local.set $577 local.set $577.other
-	local.get $587 local.get $587.other local.set $587 local.set $587.other
-	local.get $585 local.get $585.other local.set $585 local.set $585.other
-	local.get $1016 local.get $1016.other local.set $1016 local.set $1016.other
-	local.get $1017 local.get $1017.other local.set $1017 local.set $1017.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
 	local.get $584 local.set $1018
 	local.get $1016 local.set $1019
 	local.get $1017 local.set $1020
 	local.get $1018 local.set $1022
 	local.get $1019 local.set $1023
 	local.get $1020 local.set $1024
-	local.get $584 local.get $584.other local.set $584 local.set $584.other
-	local.get $1016 local.get $1016.other local.set $1016 local.set $1016.other
-	local.get $1017 local.get $1017.other local.set $1017 local.set $1017.other
-	local.get $1022 local.get $1022.other local.set $1022 local.set $1022.other
-	local.get $1023 local.get $1023.other local.set $1023 local.set $1023.other
-	local.get $1024 local.get $1024.other local.set $1024 local.set $1024.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1022 f32x4.pmax local.set $1025
 	local.get $batches.half local.get $1025 v128.store offset=128
 	local.get $batches.half local.get $1024 v128.store offset=96
-	local.get $.bits i32.const 4 i32.shr_u local.get $1023 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $1022 local.get $1022.other local.set $1022 local.set $1022.other
-	local.get $1024 local.get $1024.other local.set $1024 local.set $1024.other
-	local.get $1023 local.get $1023.other local.set $1023 local.set $1023.other
+	local.get $1023.bits i32.const 4 i32.shr_u local.get $1023 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $1023.bits
+	local.get $batches local.get $1023.bits i32.store offset=160
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $batches local.get $.bits i32.store offset=160
 	local.get $batches i32.const 192 i32.add local.set $batches
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
@@ -1435,7 +1197,7 @@
 (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128)
 (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128)
 (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128)
-(local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $.bits i32) (local $165.other v128) (local $166.other v128)
+(local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $166.bits i32) (local $165.other v128) (local $166.other v128)
 (local $169 v128) (local $total.half i32) (local $170 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
@@ -1587,11 +1349,11 @@
 	local.get $163 local.get $157 f32x4.sub local.set $164
 	local.get $133 local.get $164 f32x4.pmax local.set $165
 	local.get $165 local.get $at v128.load32_splat offset=12 f32x4.le local.set $166
-	local.get $.bits i32.const 4 i32.shr_u local.get $166 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $166.bits i32.const 4 i32.shr_u local.get $166 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $166.bits
 	local.get $165 local.get $165.other local.set $165 local.set $165.other
 	local.get $166 local.get $166.other local.set $166 local.set $166.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $batches local.get $.bits i32.store offset=0
+	local.get $batches local.get $166.bits i32.store offset=0
 	i32.const 0 local.set $.lane loop
 	local.get $total local.get $.lane i32.const 4 i32.mul i32.add local.set $total.half
 	v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $165 local.get $166 v128.bitselect local.set $169
@@ -1808,44 +1570,37 @@
 (local $1602 v128) (local $1603 v128) (local $1604 v128) (local $1605 v128) (local $1606 v128) (local $1607 v128) (local $1608 v128) (local $1609 v128)
 (local $1610 v128) (local $1611 v128) (local $1612 v128) (local $1613 v128) (local $1614 v128) (local $1615 v128) (local $1616 v128) (local $1617 v128)
 (local $1618 v128) (local $1619 v128) (local $1620 v128) (local $1621 v128) (local $1622 v128) (local $1623 v128) (local $1624 v128) (local $1625 v128)
-(local $1626 v128) (local $1663 v128) (local $1664 v128) (local $1665 v128) (local $.bits i32) (local $10.other v128) (local $11.other v128) (local $12.other v128)
-(local $37.other v128) (local $93.other v128) (local $94.other v128) (local $95.other v128) (local $210.other v128) (local $259.other v128) (local $260.other v128) (local $261.other v128)
-(local $663.other v128) (local $688.other v128) (local $689.other v128) (local $690.other v128) (local $724.other v128) (local $725.other v128) (local $726.other v128) (local $727.other v128)
-(local $732.other v128) (local $733.other v128) (local $734.other v128) (local $735.other v128) (local $748.other v128) (local $749.other v128) (local $750.other v128) (local $790.other v128)
-(local $798.other v128) (local $842.other v128) (local $847.other v128) (local $864.other v128) (local $869.other v128) (local $886.other v128) (local $891.other v128) (local $897.other v128)
-(local $898.other v128) (local $900.other v128) (local $901.other v128) (local $911.other v128) (local $918.other v128) (local $1067.other v128) (local $1068.other v128) (local $1234.other v128)
-(local $1235.other v128) (local $1238.other v128) (local $1433.other v128) (local $1434.other v128) (local $1435.other v128) (local $1439.other v128) (local $1614.other v128) (local $1615.other v128)
-(local $1618.other v128) (local $1619.other v128) (local $1620.other v128) (local $1621.other v128) (local $1624.other v128) (local $1626.other v128) (local $1663.other v128) (local $1664.other v128)
-(local $1665.other v128) (local $1628 v128) (local $1629 v128) (local $1630 v128) (local $1631 v128) (local $1632 v128) (local $1633 v128) (local $1634 v128)
-(local $1635 v128) (local $1636 v128) (local $1637 v128) (local $1638 v128) (local $1639 v128) (local $1640 v128) (local $1641 v128) (local $1642 v128)
-(local $1643 v128) (local $1644 v128) (local $1645 v128) (local $1646 v128) (local $1647 v128) (local $1648 v128) (local $1649 v128) (local $1650 v128)
-(local $1651 v128) (local $1652 v128) (local $1653 v128) (local $1654 v128) (local $1655 v128) (local $1656 v128) (local $1657 v128) (local $1658 v128)
-(local $1659 v128) (local $1660 v128) (local $1661 v128) (local $1667 v128) (local $1668 v128) (local $1669 v128) (local $1670 v128) (local $1671 v128)
-(local $1672 v128) (local $1673 v128) (local $1674 v128) (local $1675 v128) (local $1676 v128) (local $1677 v128) (local $1678 v128) (local $1679 v128)
-(local $1680 v128) (local $1681 v128) (local $1682 v128) (local $1683 v128) (local $1684 v128) (local $1685 v128) (local $1686 v128) (local $1687 v128)
-(local $1688 v128) (local $1689 v128) (local $1690 v128) (local $1691 v128) (local $1692 v128) (local $1693 v128) (local $1694 v128) (local $1695 v128)
-(local $1696 v128) (local $1697 v128) (local $1698 v128) (local $1699 v128) (local $1700 v128) (local $1701 v128) (local $1702 v128) (local $1703 v128)
-(local $1704 v128) (local $1705 v128) (local $1706 v128) (local $1707 v128) (local $1708 v128) (local $1709 v128) (local $1710 v128) (local $1711 v128)
-(local $1712 v128) (local $1713 v128) (local $1714 v128) (local $1715 v128) (local $1716 v128) (local $1717 v128) (local $1718 v128) (local $1719 v128)
-(local $1720 v128) (local $1721 v128) (local $1722 v128) (local $1723 v128) (local $1724 v128) (local $1725 v128) (local $1726 v128) (local $1727 v128)
-(local $1728 v128) (local $1729 v128) (local $1730 v128) (local $1731 v128) (local $1732 v128) (local $1733 v128) (local $1734 v128) (local $1735 v128)
-(local $1736 v128) (local $1737 v128) (local $1738 v128) (local $1739 v128) (local $1740 v128) (local $1741 v128) (local $1742 v128) (local $1743 v128)
-(local $1744 v128) (local $1745 v128) (local $1746 v128) (local $1747 v128) (local $1748 v128) (local $1749 v128) (local $1750 v128) (local $1751 v128)
-(local $1752 v128) (local $1753 v128) (local $1754 v128) (local $1755 v128) (local $1756 v128) (local $1757 v128) (local $1758 v128) (local $1759 v128)
-(local $1760 v128) (local $1761 v128) (local $1762 v128) (local $1763 v128) (local $1764 v128) (local $1765 v128) (local $1766 v128) (local $1767 v128)
-(local $1768 v128) (local $1769 v128) (local $1770 v128) (local $1771 v128) (local $1772 v128) (local $1773 v128) (local $1774 v128) (local $1775 v128)
-(local $1776 v128) (local $1777 v128) (local $1778 v128) (local $1779 v128) (local $1780 v128) (local $1781 v128) (local $1782 v128) (local $1783 v128)
-(local $1784 v128) (local $1785 v128) (local $1786 v128) (local $1787 v128) (local $1788 v128) (local $1789 v128) (local $1790 v128) (local $1791 v128)
-(local $1792 v128) (local $1793 v128) (local $contacts.half i32) (local $1798 v128) (local $1799 v128) (local $1800 v128) (local $1801 v128) (local $1802 v128)
-(local $1803 v128) (local $1804 v128) (local $1805 v128) (local $1810 v128) (local $1811 v128) (local $1812 v128) (local $1813 v128) (local $1814 v128)
-(local $1815 v128) (local $1816 v128) (local $1817 v128) (local $1822 v128) (local $1823 v128) (local $1824 v128) (local $1825 v128) (local $1826 v128)
-(local $1827 v128) (local $1828 v128) (local $1829 v128) (local $1834 v128) (local $1835 v128) (local $1836 v128) (local $1837 v128) (local $1838 v128)
-(local $1839 v128) (local $1840 v128) (local $1841 v128) (local $1846 v128) (local $1847 v128) (local $1848 v128) (local $1849 v128) (local $1850 v128)
-(local $1851 v128) (local $1852 v128) (local $1853 v128) (local $1858 v128) (local $1859 v128) (local $1860 v128) (local $1861 v128) (local $1862 v128)
-(local $1863 v128) (local $1864 v128) (local $1865 v128)
+(local $1626 v128) (local $1663 v128) (local $1664 v128) (local $1665 v128) (local $1628 v128) (local $1629 v128) (local $1630 v128) (local $1631 v128)
+(local $1632 v128) (local $1633 v128) (local $1634 v128) (local $1635 v128) (local $1636 v128) (local $1637 v128) (local $1638 v128) (local $1639 v128)
+(local $1640 v128) (local $1641 v128) (local $1642 v128) (local $1643 v128) (local $1644 v128) (local $1645 v128) (local $1646 v128) (local $1647 v128)
+(local $1648 v128) (local $1649 v128) (local $1650 v128) (local $1651 v128) (local $1652 v128) (local $1653 v128) (local $1654 v128) (local $1655 v128)
+(local $1656 v128) (local $1657 v128) (local $1658 v128) (local $1659 v128) (local $1660 v128) (local $1661 v128) (local $1667 v128) (local $1668 v128)
+(local $1669 v128) (local $1670 v128) (local $1671 v128) (local $1672 v128) (local $1673 v128) (local $1674 v128) (local $1675 v128) (local $1676 v128)
+(local $1677 v128) (local $1678 v128) (local $1679 v128) (local $1680 v128) (local $1681 v128) (local $1682 v128) (local $1683 v128) (local $1684 v128)
+(local $1685 v128) (local $1686 v128) (local $1687 v128) (local $1688 v128) (local $1689 v128) (local $1690 v128) (local $1691 v128) (local $1692 v128)
+(local $1693 v128) (local $1694 v128) (local $1695 v128) (local $1696 v128) (local $1697 v128) (local $1698 v128) (local $1699 v128) (local $1700 v128)
+(local $1701 v128) (local $1702 v128) (local $1703 v128) (local $1704 v128) (local $1705 v128) (local $1706 v128) (local $1707 v128) (local $1708 v128)
+(local $1709 v128) (local $1710 v128) (local $1711 v128) (local $1712 v128) (local $1713 v128) (local $1714 v128) (local $1715 v128) (local $1716 v128)
+(local $1717 v128) (local $1718 v128) (local $1719 v128) (local $1720 v128) (local $1721 v128) (local $1722 v128) (local $1723 v128) (local $1724 v128)
+(local $1725 v128) (local $1726 v128) (local $1727 v128) (local $1728 v128) (local $1729 v128) (local $1730 v128) (local $1731 v128) (local $1732 v128)
+(local $1733 v128) (local $1734 v128) (local $1735 v128) (local $1736 v128) (local $1737 v128) (local $1738 v128) (local $1739 v128) (local $1740 v128)
+(local $1741 v128) (local $1742 v128) (local $1743 v128) (local $1744 v128) (local $1745 v128) (local $1746 v128) (local $1747 v128) (local $1748 v128)
+(local $1749 v128) (local $1750 v128) (local $1751 v128) (local $1752 v128) (local $1753 v128) (local $1754 v128) (local $1755 v128) (local $1756 v128)
+(local $1757 v128) (local $1758 v128) (local $1759 v128) (local $1760 v128) (local $1761 v128) (local $1762 v128) (local $1763 v128) (local $1764 v128)
+(local $1765 v128) (local $1766 v128) (local $1767 v128) (local $1768 v128) (local $1769 v128) (local $1770 v128) (local $1771 v128) (local $1772 v128)
+(local $1773 v128) (local $1774 v128) (local $1775 v128) (local $1776 v128) (local $1777 v128) (local $1778 v128) (local $1779 v128) (local $1780 v128)
+(local $1781 v128) (local $1782 v128) (local $1783 v128) (local $1784 v128) (local $1785 v128) (local $1786 v128) (local $1787 v128) (local $1788 v128)
+(local $1789 v128) (local $1790 v128) (local $1791 v128) (local $1792 v128) (local $1793 v128) (local $contacts.half i32) (local $1798 v128) (local $1799 v128)
+(local $1800 v128) (local $1801 v128) (local $1802 v128) (local $1803 v128) (local $1804 v128) (local $1805 v128) (local $1810 v128) (local $1811 v128)
+(local $1812 v128) (local $1813 v128) (local $1814 v128) (local $1815 v128) (local $1816 v128) (local $1817 v128) (local $1822 v128) (local $1823 v128)
+(local $1824 v128) (local $1825 v128) (local $1826 v128) (local $1827 v128) (local $1828 v128) (local $1829 v128) (local $1834 v128) (local $1835 v128)
+(local $1836 v128) (local $1837 v128) (local $1838 v128) (local $1839 v128) (local $1840 v128) (local $1841 v128) (local $1846 v128) (local $1847 v128)
+(local $1848 v128) (local $1849 v128) (local $1850 v128) (local $1851 v128) (local $1852 v128) (local $1853 v128) (local $1858 v128) (local $1859 v128)
+(local $1860 v128) (local $1861 v128) (local $1862 v128) (local $1863 v128) (local $1864 v128) (local $1865 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $pairs local.get $.lane i32.const 4 i32.mul i32.add local.set $pairs.half
+	local.get $contacts local.get $.lane i32.const 112 i32.mul i32.add local.set $contacts.half
 	local.get $encounters local.get $pairs.half i32.load offset=64 i32.const 64 i32.mul i32.add local.set $.row0
 	local.get $encounters local.get $pairs.half i32.load offset=68 i32.const 64 i32.mul i32.add local.set $.row1
 	local.get $encounters local.get $pairs.half i32.load offset=72 i32.const 64 i32.mul i32.add local.set $.row2
@@ -3472,70 +3227,7 @@
 	local.get $1234 local.set $1663
 	local.get $1235 local.set $1664
 	local.get $1238 local.set $1665
-	local.get $.bits i32.const 4 i32.shr_u local.get $1626 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $10 local.get $10.other local.set $10 local.set $10.other
-	local.get $11 local.get $11.other local.set $11 local.set $11.other
-	local.get $12 local.get $12.other local.set $12 local.set $12.other
-	local.get $37 local.get $37.other local.set $37 local.set $37.other
-	local.get $93 local.get $93.other local.set $93 local.set $93.other
-	local.get $94 local.get $94.other local.set $94 local.set $94.other
-	local.get $95 local.get $95.other local.set $95 local.set $95.other
-	local.get $210 local.get $210.other local.set $210 local.set $210.other
-	local.get $259 local.get $259.other local.set $259 local.set $259.other
-	local.get $260 local.get $260.other local.set $260 local.set $260.other
-	local.get $261 local.get $261.other local.set $261 local.set $261.other
-	local.get $663 local.get $663.other local.set $663 local.set $663.other
-	local.get $688 local.get $688.other local.set $688 local.set $688.other
-	local.get $689 local.get $689.other local.set $689 local.set $689.other
-	local.get $690 local.get $690.other local.set $690 local.set $690.other
-	local.get $724 local.get $724.other local.set $724 local.set $724.other
-	local.get $725 local.get $725.other local.set $725 local.set $725.other
-	local.get $726 local.get $726.other local.set $726 local.set $726.other
-	local.get $727 local.get $727.other local.set $727 local.set $727.other
-	local.get $732 local.get $732.other local.set $732 local.set $732.other
-	local.get $733 local.get $733.other local.set $733 local.set $733.other
-	local.get $734 local.get $734.other local.set $734 local.set $734.other
-	local.get $735 local.get $735.other local.set $735 local.set $735.other
-	local.get $748 local.get $748.other local.set $748 local.set $748.other
-	local.get $749 local.get $749.other local.set $749 local.set $749.other
-	local.get $750 local.get $750.other local.set $750 local.set $750.other
-	local.get $790 local.get $790.other local.set $790 local.set $790.other
-	local.get $798 local.get $798.other local.set $798 local.set $798.other
-	local.get $842 local.get $842.other local.set $842 local.set $842.other
-	local.get $847 local.get $847.other local.set $847 local.set $847.other
-	local.get $864 local.get $864.other local.set $864 local.set $864.other
-	local.get $869 local.get $869.other local.set $869 local.set $869.other
-	local.get $886 local.get $886.other local.set $886 local.set $886.other
-	local.get $891 local.get $891.other local.set $891 local.set $891.other
-	local.get $897 local.get $897.other local.set $897 local.set $897.other
-	local.get $898 local.get $898.other local.set $898 local.set $898.other
-	local.get $900 local.get $900.other local.set $900 local.set $900.other
-	local.get $901 local.get $901.other local.set $901 local.set $901.other
-	local.get $911 local.get $911.other local.set $911 local.set $911.other
-	local.get $918 local.get $918.other local.set $918 local.set $918.other
-	local.get $1067 local.get $1067.other local.set $1067 local.set $1067.other
-	local.get $1068 local.get $1068.other local.set $1068 local.set $1068.other
-	local.get $1234 local.get $1234.other local.set $1234 local.set $1234.other
-	local.get $1235 local.get $1235.other local.set $1235 local.set $1235.other
-	local.get $1238 local.get $1238.other local.set $1238 local.set $1238.other
-	local.get $1433 local.get $1433.other local.set $1433 local.set $1433.other
-	local.get $1434 local.get $1434.other local.set $1434 local.set $1434.other
-	local.get $1435 local.get $1435.other local.set $1435 local.set $1435.other
-	local.get $1439 local.get $1439.other local.set $1439 local.set $1439.other
-	local.get $1614 local.get $1614.other local.set $1614 local.set $1614.other
-	local.get $1615 local.get $1615.other local.set $1615 local.set $1615.other
-	local.get $1618 local.get $1618.other local.set $1618 local.set $1618.other
-	local.get $1619 local.get $1619.other local.set $1619 local.set $1619.other
-	local.get $1620 local.get $1620.other local.set $1620 local.set $1620.other
-	local.get $1621 local.get $1621.other local.set $1621 local.set $1621.other
-	local.get $1624 local.get $1624.other local.set $1624 local.set $1624.other
-	local.get $1626 local.get $1626.other local.set $1626 local.set $1626.other
-	local.get $1663 local.get $1663.other local.set $1663 local.set $1663.other
-	local.get $1664 local.get $1664.other local.set $1664 local.set $1664.other
-	local.get $1665 local.get $1665.other local.set $1665 local.set $1665.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
+	local.get $1626 i32x4.bitmask if
 	local.get $1067 local.get $842 f32x4.pmax local.set $1628
 	local.get $727 local.get $1628 f32x4.pmin local.set $1629
 	local.get $1068 local.get $847 f32x4.pmax local.set $1630
@@ -3573,36 +3265,7 @@
 	local.get $1659 local.set $1663
 	local.get $1660 local.set $1664
 	local.get $1661 local.set $1665
-	local.get $1067 local.get $1067.other local.set $1067 local.set $1067.other
-	local.get $842 local.get $842.other local.set $842 local.set $842.other
-	local.get $727 local.get $727.other local.set $727 local.set $727.other
-	local.get $1068 local.get $1068.other local.set $1068 local.set $1068.other
-	local.get $847 local.get $847.other local.set $847 local.set $847.other
-	local.get $735 local.get $735.other local.set $735 local.set $735.other
-	local.get $897 local.get $897.other local.set $897 local.set $897.other
-	local.get $898 local.get $898.other local.set $898 local.set $898.other
-	local.get $900 local.get $900.other local.set $900 local.set $900.other
-	local.get $901 local.get $901.other local.set $901 local.set $901.other
-	local.get $918 local.get $918.other local.set $918 local.set $918.other
-	local.get $790 local.get $790.other local.set $790 local.set $790.other
-	local.get $911 local.get $911.other local.set $911 local.set $911.other
-	local.get $798 local.get $798.other local.set $798 local.set $798.other
-	local.get $864 local.get $864.other local.set $864 local.set $864.other
-	local.get $869 local.get $869.other local.set $869 local.set $869.other
-	local.get $886 local.get $886.other local.set $886 local.set $886.other
-	local.get $891 local.get $891.other local.set $891 local.set $891.other
-	local.get $1234 local.get $1234.other local.set $1234 local.set $1234.other
-	local.get $1626 local.get $1626.other local.set $1626 local.set $1626.other
-	local.get $1235 local.get $1235.other local.set $1235 local.set $1235.other
-	local.get $663 local.get $663.other local.set $663 local.set $663.other
-	local.get $1238 local.get $1238.other local.set $1238 local.set $1238.other
-	local.get $1663 local.get $1663.other local.set $1663 local.set $1663.other
-	local.get $1664 local.get $1664.other local.set $1664 local.set $1664.other
-	local.get $1665 local.get $1665.other local.set $1665 local.set $1665.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $contacts local.get $.lane i32.const 112 i32.mul i32.add local.set $contacts.half
 	local.get $210 v128.const i32x4 0x3a1d4952 0x3a1d4952 0x3a1d4952 0x3a1d4952 f32x4.mul local.set $1667
 	local.get $663 local.get $1667 f32x4.add local.set $1668
 	local.get $1665 local.get $1668 f32x4.gt local.set $1669
@@ -3806,44 +3469,6 @@
 	local.get $contacts.half local.get $1863 v128.store offset=208
 	local.get $contacts.half local.get $1864 v128.store offset=320
 	local.get $contacts.half local.get $1865 v128.store offset=432
-	local.get $210 local.get $210.other local.set $210 local.set $210.other
-	local.get $663 local.get $663.other local.set $663 local.set $663.other
-	local.get $1665 local.get $1665.other local.set $1665 local.set $1665.other
-	local.get $1624 local.get $1624.other local.set $1624 local.set $1624.other
-	local.get $688 local.get $688.other local.set $688 local.set $688.other
-	local.get $259 local.get $259.other local.set $259 local.set $259.other
-	local.get $689 local.get $689.other local.set $689 local.set $689.other
-	local.get $260 local.get $260.other local.set $260 local.set $260.other
-	local.get $690 local.get $690.other local.set $690 local.set $690.other
-	local.get $261 local.get $261.other local.set $261 local.set $261.other
-	local.get $10 local.get $10.other local.set $10 local.set $10.other
-	local.get $11 local.get $11.other local.set $11 local.set $11.other
-	local.get $12 local.get $12.other local.set $12 local.set $12.other
-	local.get $93 local.get $93.other local.set $93 local.set $93.other
-	local.get $94 local.get $94.other local.set $94 local.set $94.other
-	local.get $95 local.get $95.other local.set $95 local.set $95.other
-	local.get $748 local.get $748.other local.set $748 local.set $748.other
-	local.get $749 local.get $749.other local.set $749 local.set $749.other
-	local.get $750 local.get $750.other local.set $750 local.set $750.other
-	local.get $724 local.get $724.other local.set $724 local.set $724.other
-	local.get $1663 local.get $1663.other local.set $1663 local.set $1663.other
-	local.get $725 local.get $725.other local.set $725 local.set $725.other
-	local.get $726 local.get $726.other local.set $726 local.set $726.other
-	local.get $732 local.get $732.other local.set $732 local.set $732.other
-	local.get $1664 local.get $1664.other local.set $1664 local.set $1664.other
-	local.get $733 local.get $733.other local.set $733 local.set $733.other
-	local.get $734 local.get $734.other local.set $734 local.set $734.other
-	local.get $37 local.get $37.other local.set $37 local.set $37.other
-	local.get $1433 local.get $1433.other local.set $1433 local.set $1433.other
-	local.get $1434 local.get $1434.other local.set $1434 local.set $1434.other
-	local.get $1435 local.get $1435.other local.set $1435 local.set $1435.other
-	local.get $1439 local.get $1439.other local.set $1439 local.set $1439.other
-	local.get $1620 local.get $1620.other local.set $1620 local.set $1620.other
-	local.get $1618 local.get $1618.other local.set $1618 local.set $1618.other
-	local.get $1619 local.get $1619.other local.set $1619 local.set $1619.other
-	local.get $1621 local.get $1621.other local.set $1621 local.set $1621.other
-	local.get $1614 local.get $1614.other local.set $1614 local.set $1614.other
-	local.get $1615 local.get $1615.other local.set $1615 local.set $1615.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $pairs i32.const 128 i32.add local.set $pairs
 	local.get $contacts i32.const 896 i32.add local.set $contacts

@@ -17,7 +17,7 @@
 (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128)
 (local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128)
 (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128)
-(local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $261 v128) (local $.bits i32) (local $39.other v128) (local $44.other v128)
+(local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $261 v128) (local $140.bits i32) (local $39.other v128) (local $44.other v128)
 (local $49.other v128) (local $54.other v128) (local $59.other v128) (local $64.other v128) (local $69.other v128) (local $74.other v128) (local $79.other v128) (local $84.other v128)
 (local $89.other v128) (local $94.other v128) (local $96.other v128) (local $98.other v128) (local $101.other v128) (local $112.other v128) (local $114.other v128) (local $117.other v128)
 (local $126.other v128) (local $128.other v128) (local $131.other v128) (local $139.other v128) (local $261.other v128) (local $142 v128) (local $143 v128) (local $144 v128)
@@ -35,42 +35,43 @@
 (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128)
 (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128)
 (local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128)
-(local $257 v128) (local $258 v128) (local $259 v128) (local $262 v128) (local $545 v128) (local $545.other v128) (local $264 v128) (local $265 v128)
-(local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128)
-(local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128)
-(local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128)
-(local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128)
-(local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128)
-(local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128)
-(local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128)
-(local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128)
-(local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128)
-(local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128)
-(local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128)
-(local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $361 v128)
-(local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128)
-(local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128)
-(local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128)
-(local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128)
-(local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128)
-(local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128)
-(local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128)
-(local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128) (local $424 v128) (local $425 v128)
-(local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128) (local $433 v128)
-(local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128)
-(local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128) (local $449 v128)
-(local $450 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128) (local $457 v128)
-(local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128) (local $465 v128)
-(local $466 v128) (local $467 v128) (local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128) (local $473 v128)
-(local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128)
-(local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128) (local $489 v128)
-(local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128)
-(local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128)
-(local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128)
-(local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128)
-(local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128)
-(local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128) (local $537 v128)
-(local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $546 v128)
+(local $257 v128) (local $258 v128) (local $259 v128) (local $262 v128) (local $545 v128) (local $262.bits i32) (local $545.other v128) (local $264 v128)
+(local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128)
+(local $273 v128) (local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128)
+(local $281 v128) (local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128)
+(local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128)
+(local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128)
+(local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128)
+(local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128)
+(local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128)
+(local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128)
+(local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128)
+(local $345 v128) (local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128)
+(local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128)
+(local $361 v128) (local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128)
+(local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128)
+(local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128)
+(local $385 v128) (local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128)
+(local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128)
+(local $401 v128) (local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128)
+(local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128)
+(local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128) (local $424 v128)
+(local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128)
+(local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128)
+(local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128)
+(local $449 v128) (local $450 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128)
+(local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128)
+(local $465 v128) (local $466 v128) (local $467 v128) (local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128)
+(local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128)
+(local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128)
+(local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128)
+(local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128)
+(local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128)
+(local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128)
+(local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128)
+(local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128)
+(local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $546 v128)
+(local $546.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
@@ -181,7 +182,7 @@
 	local.get $125 local.get $138 f32x4.pmax local.set $139
 	local.get $139 local.get $probe v128.load32_splat offset=108 f32x4.le local.set $140
 	local.get $139 local.set $261
-	local.get $.bits i32.const 4 i32.shr_u local.get $140 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $140.bits i32.const 4 i32.shr_u local.get $140 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $140.bits
 	local.get $39 local.get $39.other local.set $39 local.set $39.other
 	local.get $44 local.get $44.other local.set $44 local.set $44.other
 	local.get $49 local.get $49.other local.set $49 local.set $49.other
@@ -206,7 +207,7 @@
 	local.get $139 local.get $139.other local.set $139 local.set $139.other
 	local.get $261 local.get $261.other local.set $261 local.set $261.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
+	local.get $140.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
 	local.get $96 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $142
@@ -356,11 +357,11 @@
 	i32.const 0 local.set $.lane loop
 	local.get $261 local.get $probe v128.load32_splat offset=108 f32x4.le local.set $262
 	local.get $261 local.set $545
-	local.get $.bits i32.const 4 i32.shr_u local.get $262 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $262.bits i32.const 4 i32.shr_u local.get $262 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $262.bits
 	local.get $261 local.get $261.other local.set $261 local.set $261.other
 	local.get $545 local.get $545.other local.set $545 local.set $545.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
+	local.get $262.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
 	local.get $84 f32x4.neg local.set $264
@@ -671,10 +672,10 @@
 	end
 	i32.const 0 local.set $.lane loop
 	local.get $545 local.get $probe v128.load32_splat offset=108 f32x4.gt local.set $546
-	local.get $.bits i32.const 4 i32.shr_u local.get $546 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $546.bits i32.const 4 i32.shr_u local.get $546 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $546.bits
 	local.get $545 local.get $545.other local.set $545 local.set $545.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $verdicts local.get $.bits i32.store offset=0
+	local.get $verdicts local.get $546.bits i32.store offset=0
 	local.get $boxes i32.const 480 i32.add local.set $boxes
 	local.get $verdicts i32.const 32 i32.add local.set $verdicts
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
@@ -707,7 +708,7 @@
 (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128)
 (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128)
 (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $468 v128)
-(local $.bits i32) (local $51.other v128) (local $56.other v128) (local $61.other v128) (local $66.other v128) (local $71.other v128) (local $76.other v128) (local $81.other v128)
+(local $251.bits i32) (local $51.other v128) (local $56.other v128) (local $61.other v128) (local $66.other v128) (local $71.other v128) (local $76.other v128) (local $81.other v128)
 (local $86.other v128) (local $91.other v128) (local $96.other v128) (local $101.other v128) (local $106.other v128) (local $114.other v128) (local $119.other v128) (local $124.other v128)
 (local $129.other v128) (local $134.other v128) (local $139.other v128) (local $144.other v128) (local $149.other v128) (local $154.other v128) (local $159.other v128) (local $164.other v128)
 (local $169.other v128) (local $171.other v128) (local $173.other v128) (local $176.other v128) (local $199.other v128) (local $201.other v128) (local $204.other v128) (local $225.other v128)
@@ -738,69 +739,69 @@
 (local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128)
 (local $449 v128) (local $450 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128)
 (local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128)
-(local $465 v128) (local $466 v128) (local $469 v128) (local $968 v128) (local $968.other v128) (local $471 v128) (local $472 v128) (local $473 v128)
-(local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128)
-(local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128) (local $489 v128)
-(local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128)
-(local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128)
-(local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128)
-(local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128)
-(local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128)
-(local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128) (local $537 v128)
-(local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128) (local $545 v128)
-(local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128) (local $553 v128)
-(local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128) (local $561 v128)
-(local $562 v128) (local $563 v128) (local $564 v128) (local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128)
-(local $570 v128) (local $571 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $577 v128)
-(local $578 v128) (local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128)
-(local $586 v128) (local $587 v128) (local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128)
-(local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128) (local $601 v128)
-(local $602 v128) (local $603 v128) (local $604 v128) (local $605 v128) (local $606 v128) (local $607 v128) (local $608 v128) (local $609 v128)
-(local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128) (local $617 v128)
-(local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128) (local $624 v128) (local $625 v128)
-(local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128) (local $632 v128) (local $633 v128)
-(local $634 v128) (local $635 v128) (local $636 v128) (local $637 v128) (local $638 v128) (local $639 v128) (local $640 v128) (local $641 v128)
-(local $642 v128) (local $643 v128) (local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128)
-(local $650 v128) (local $651 v128) (local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128) (local $657 v128)
-(local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128)
-(local $666 v128) (local $667 v128) (local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128)
-(local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128)
-(local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128)
-(local $690 v128) (local $691 v128) (local $692 v128) (local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128)
-(local $698 v128) (local $699 v128) (local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128)
-(local $706 v128) (local $707 v128) (local $708 v128) (local $709 v128) (local $710 v128) (local $711 v128) (local $712 v128) (local $713 v128)
-(local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128)
-(local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128) (local $726 v128) (local $727 v128) (local $728 v128) (local $729 v128)
-(local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128)
-(local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128)
-(local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128)
-(local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128) (local $761 v128)
-(local $762 v128) (local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128)
-(local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128)
-(local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128)
-(local $786 v128) (local $787 v128) (local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128)
-(local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128)
-(local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128) (local $808 v128) (local $809 v128)
-(local $810 v128) (local $811 v128) (local $812 v128) (local $813 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $817 v128)
-(local $818 v128) (local $819 v128) (local $820 v128) (local $821 v128) (local $822 v128) (local $823 v128) (local $824 v128) (local $825 v128)
-(local $826 v128) (local $827 v128) (local $828 v128) (local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128) (local $833 v128)
-(local $834 v128) (local $835 v128) (local $836 v128) (local $837 v128) (local $838 v128) (local $839 v128) (local $840 v128) (local $841 v128)
-(local $842 v128) (local $843 v128) (local $844 v128) (local $845 v128) (local $846 v128) (local $847 v128) (local $848 v128) (local $849 v128)
-(local $850 v128) (local $851 v128) (local $852 v128) (local $853 v128) (local $854 v128) (local $855 v128) (local $856 v128) (local $857 v128)
-(local $858 v128) (local $859 v128) (local $860 v128) (local $861 v128) (local $862 v128) (local $863 v128) (local $864 v128) (local $865 v128)
-(local $866 v128) (local $867 v128) (local $868 v128) (local $869 v128) (local $870 v128) (local $871 v128) (local $872 v128) (local $873 v128)
-(local $874 v128) (local $875 v128) (local $876 v128) (local $877 v128) (local $878 v128) (local $879 v128) (local $880 v128) (local $881 v128)
-(local $882 v128) (local $883 v128) (local $884 v128) (local $885 v128) (local $886 v128) (local $887 v128) (local $888 v128) (local $889 v128)
-(local $890 v128) (local $891 v128) (local $892 v128) (local $893 v128) (local $894 v128) (local $895 v128) (local $896 v128) (local $897 v128)
-(local $898 v128) (local $899 v128) (local $900 v128) (local $901 v128) (local $902 v128) (local $903 v128) (local $904 v128) (local $905 v128)
-(local $906 v128) (local $907 v128) (local $908 v128) (local $909 v128) (local $910 v128) (local $911 v128) (local $912 v128) (local $913 v128)
-(local $914 v128) (local $915 v128) (local $916 v128) (local $917 v128) (local $918 v128) (local $919 v128) (local $920 v128) (local $921 v128)
-(local $922 v128) (local $923 v128) (local $924 v128) (local $925 v128) (local $926 v128) (local $927 v128) (local $928 v128) (local $929 v128)
-(local $930 v128) (local $931 v128) (local $932 v128) (local $933 v128) (local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128)
-(local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128) (local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128)
-(local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128) (local $950 v128) (local $951 v128) (local $952 v128) (local $953 v128)
-(local $954 v128) (local $955 v128) (local $956 v128) (local $957 v128) (local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128)
-(local $962 v128) (local $963 v128) (local $964 v128) (local $965 v128) (local $966 v128) (local $969 v128)
+(local $465 v128) (local $466 v128) (local $469 v128) (local $968 v128) (local $469.bits i32) (local $968.other v128) (local $471 v128) (local $472 v128)
+(local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128)
+(local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128)
+(local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128)
+(local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128)
+(local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128)
+(local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128)
+(local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128)
+(local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128)
+(local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128)
+(local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128)
+(local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128)
+(local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128)
+(local $569 v128) (local $570 v128) (local $571 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128)
+(local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128)
+(local $585 v128) (local $586 v128) (local $587 v128) (local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128)
+(local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128)
+(local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128) (local $605 v128) (local $606 v128) (local $607 v128) (local $608 v128)
+(local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128)
+(local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128) (local $624 v128)
+(local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128) (local $632 v128)
+(local $633 v128) (local $634 v128) (local $635 v128) (local $636 v128) (local $637 v128) (local $638 v128) (local $639 v128) (local $640 v128)
+(local $641 v128) (local $642 v128) (local $643 v128) (local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128)
+(local $649 v128) (local $650 v128) (local $651 v128) (local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128)
+(local $657 v128) (local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128)
+(local $665 v128) (local $666 v128) (local $667 v128) (local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128)
+(local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128)
+(local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128)
+(local $689 v128) (local $690 v128) (local $691 v128) (local $692 v128) (local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128)
+(local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128)
+(local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128) (local $709 v128) (local $710 v128) (local $711 v128) (local $712 v128)
+(local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128)
+(local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128) (local $726 v128) (local $727 v128) (local $728 v128)
+(local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128)
+(local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128)
+(local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128)
+(local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128)
+(local $761 v128) (local $762 v128) (local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128)
+(local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128)
+(local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128)
+(local $785 v128) (local $786 v128) (local $787 v128) (local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128) (local $792 v128)
+(local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128)
+(local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128) (local $808 v128)
+(local $809 v128) (local $810 v128) (local $811 v128) (local $812 v128) (local $813 v128) (local $814 v128) (local $815 v128) (local $816 v128)
+(local $817 v128) (local $818 v128) (local $819 v128) (local $820 v128) (local $821 v128) (local $822 v128) (local $823 v128) (local $824 v128)
+(local $825 v128) (local $826 v128) (local $827 v128) (local $828 v128) (local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128)
+(local $833 v128) (local $834 v128) (local $835 v128) (local $836 v128) (local $837 v128) (local $838 v128) (local $839 v128) (local $840 v128)
+(local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128) (local $845 v128) (local $846 v128) (local $847 v128) (local $848 v128)
+(local $849 v128) (local $850 v128) (local $851 v128) (local $852 v128) (local $853 v128) (local $854 v128) (local $855 v128) (local $856 v128)
+(local $857 v128) (local $858 v128) (local $859 v128) (local $860 v128) (local $861 v128) (local $862 v128) (local $863 v128) (local $864 v128)
+(local $865 v128) (local $866 v128) (local $867 v128) (local $868 v128) (local $869 v128) (local $870 v128) (local $871 v128) (local $872 v128)
+(local $873 v128) (local $874 v128) (local $875 v128) (local $876 v128) (local $877 v128) (local $878 v128) (local $879 v128) (local $880 v128)
+(local $881 v128) (local $882 v128) (local $883 v128) (local $884 v128) (local $885 v128) (local $886 v128) (local $887 v128) (local $888 v128)
+(local $889 v128) (local $890 v128) (local $891 v128) (local $892 v128) (local $893 v128) (local $894 v128) (local $895 v128) (local $896 v128)
+(local $897 v128) (local $898 v128) (local $899 v128) (local $900 v128) (local $901 v128) (local $902 v128) (local $903 v128) (local $904 v128)
+(local $905 v128) (local $906 v128) (local $907 v128) (local $908 v128) (local $909 v128) (local $910 v128) (local $911 v128) (local $912 v128)
+(local $913 v128) (local $914 v128) (local $915 v128) (local $916 v128) (local $917 v128) (local $918 v128) (local $919 v128) (local $920 v128)
+(local $921 v128) (local $922 v128) (local $923 v128) (local $924 v128) (local $925 v128) (local $926 v128) (local $927 v128) (local $928 v128)
+(local $929 v128) (local $930 v128) (local $931 v128) (local $932 v128) (local $933 v128) (local $934 v128) (local $935 v128) (local $936 v128)
+(local $937 v128) (local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128) (local $942 v128) (local $943 v128) (local $944 v128)
+(local $945 v128) (local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128) (local $950 v128) (local $951 v128) (local $952 v128)
+(local $953 v128) (local $954 v128) (local $955 v128) (local $956 v128) (local $957 v128) (local $958 v128) (local $959 v128) (local $960 v128)
+(local $961 v128) (local $962 v128) (local $963 v128) (local $964 v128) (local $965 v128) (local $966 v128) (local $969 v128) (local $969.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
@@ -1010,7 +1011,7 @@
 	local.get $224 local.get $249 f32x4.pmax local.set $250
 	local.get $250 local.get $probe v128.load32_splat offset=108 f32x4.le local.set $251
 	local.get $250 local.set $468
-	local.get $.bits i32.const 4 i32.shr_u local.get $251 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $251.bits i32.const 4 i32.shr_u local.get $251 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $251.bits
 	local.get $51 local.get $51.other local.set $51 local.set $51.other
 	local.get $56 local.get $56.other local.set $56 local.set $56.other
 	local.get $61 local.get $61.other local.set $61 local.set $61.other
@@ -1047,7 +1048,7 @@
 	local.get $250 local.get $250.other local.set $250 local.set $250.other
 	local.get $468 local.get $468.other local.set $468 local.set $468.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
+	local.get $251.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
 	local.get $171 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $253
@@ -1305,11 +1306,11 @@
 	i32.const 0 local.set $.lane loop
 	local.get $468 local.get $probe v128.load32_splat offset=108 f32x4.le local.set $469
 	local.get $468 local.set $968
-	local.get $.bits i32.const 4 i32.shr_u local.get $469 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $469.bits i32.const 4 i32.shr_u local.get $469 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $469.bits
 	local.get $468 local.get $468.other local.set $468 local.set $468.other
 	local.get $968 local.get $968.other local.set $968 local.set $968.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
+	local.get $469.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
 	local.get $96 f32x4.neg local.set $471
@@ -1848,10 +1849,10 @@
 	end
 	i32.const 0 local.set $.lane loop
 	local.get $968 local.get $probe v128.load32_splat offset=108 f32x4.gt local.set $969
-	local.get $.bits i32.const 4 i32.shr_u local.get $969 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $969.bits i32.const 4 i32.shr_u local.get $969 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $969.bits
 	local.get $968 local.get $968.other local.set $968 local.set $968.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $verdicts local.get $.bits i32.store offset=0
+	local.get $verdicts local.get $969.bits i32.store offset=0
 	local.get $boxes i32.const 480 i32.add local.set $boxes
 	local.get $verdicts i32.const 32 i32.add local.set $verdicts
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end

@@ -3869,168 +3869,167 @@
 (local $160 v128) (local $161 v128) (local $178 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128)
 (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128)
 (local $176 v128) (local $179 v128) (local $180 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $191 v128) (local $192 v128)
-(local $193 v128) (local $194 v128) (local $.bits i32) (local $133.other v128) (local $188.other v128) (local $189.other v128) (local $190.other v128) (local $196 v128)
-(local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128)
-(local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128)
-(local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128)
-(local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128)
-(local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128)
-(local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128)
-(local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128)
-(local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $260 v128)
-(local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128)
-(local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128) (local $274 v128) (local $275 v128) (local $276 v128)
-(local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128) (local $282 v128) (local $283 v128) (local $284 v128)
-(local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128)
-(local $451 v128) (local $452 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128) (local $290 v128) (local $291 v128)
-(local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128)
-(local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128)
-(local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128)
-(local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128) (local $423 v128) (local $424 v128)
-(local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $323 v128)
-(local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128) (local $330 v128) (local $331 v128)
-(local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128) (local $338 v128) (local $339 v128)
-(local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128) (local $346 v128) (local $347 v128)
-(local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128) (local $354 v128) (local $355 v128)
-(local $356 v128) (local $357 v128) (local $358 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128)
-(local $410 v128) (local $411 v128) (local $412 v128) (local $360 v128) (local $361 v128) (local $362 v128) (local $363 v128) (local $364 v128)
-(local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128)
-(local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128)
-(local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128) (local $386 v128) (local $387 v128) (local $388 v128)
-(local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128)
-(local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128) (local $403 v128) (local $413 v128)
-(local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128)
-(local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128)
-(local $440 v128) (local $441 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128) (local $457 v128) (local $458 v128)
-(local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128) (local $465 v128) (local $466 v128)
-(local $467 v128) (local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128) (local $473 v128) (local $474 v128)
-(local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128) (local $482 v128)
-(local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128)
-(local $649 v128) (local $650 v128) (local $651 v128) (local $652 v128) (local $653 v128) (local $654 v128) (local $488 v128) (local $489 v128)
-(local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128)
-(local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128)
-(local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128)
-(local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128)
-(local $522 v128) (local $523 v128) (local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128) (local $630 v128)
-(local $631 v128) (local $632 v128) (local $633 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128)
-(local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128) (local $537 v128)
-(local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128) (local $545 v128)
-(local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128) (local $553 v128)
-(local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128) (local $607 v128)
-(local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128) (local $562 v128)
-(local $563 v128) (local $564 v128) (local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128)
-(local $571 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128)
-(local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128)
-(local $587 v128) (local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128)
-(local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128) (local $601 v128) (local $602 v128)
-(local $603 v128) (local $604 v128) (local $605 v128) (local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128)
-(local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128) (local $634 v128) (local $635 v128) (local $636 v128) (local $637 v128)
-(local $638 v128) (local $639 v128) (local $640 v128) (local $641 v128) (local $642 v128) (local $643 v128) (local $655 v128) (local $656 v128)
-(local $657 v128) (local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128)
-(local $665 v128) (local $666 v128) (local $667 v128) (local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128)
-(local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128)
-(local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128)
-(local $847 v128) (local $848 v128) (local $849 v128) (local $850 v128) (local $851 v128) (local $852 v128) (local $853 v128) (local $854 v128)
-(local $855 v128) (local $856 v128) (local $690 v128) (local $691 v128) (local $692 v128) (local $693 v128) (local $694 v128) (local $695 v128)
-(local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128)
-(local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128) (local $709 v128) (local $710 v128) (local $711 v128)
-(local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128)
-(local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128) (local $827 v128) (local $828 v128)
-(local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128) (local $833 v128) (local $834 v128) (local $835 v128) (local $727 v128)
-(local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128)
-(local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128)
-(local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128)
-(local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128)
-(local $760 v128) (local $761 v128) (local $762 v128) (local $809 v128) (local $810 v128) (local $811 v128) (local $812 v128) (local $813 v128)
-(local $814 v128) (local $815 v128) (local $816 v128) (local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128)
-(local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128)
-(local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128)
-(local $785 v128) (local $786 v128) (local $787 v128) (local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128) (local $792 v128)
-(local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128)
-(local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128) (local $817 v128)
-(local $818 v128) (local $819 v128) (local $820 v128) (local $821 v128) (local $822 v128) (local $823 v128) (local $824 v128) (local $825 v128)
-(local $836 v128) (local $837 v128) (local $838 v128) (local $839 v128) (local $840 v128) (local $841 v128) (local $842 v128) (local $843 v128)
-(local $844 v128) (local $845 v128) (local $857 v128) (local $858 v128) (local $859 v128) (local $860 v128) (local $861 v128) (local $862 v128)
-(local $863 v128) (local $864 v128) (local $865 v128) (local $866 v128) (local $867 v128) (local $868 v128) (local $869 v128) (local $870 v128)
-(local $871 v128) (local $872 v128) (local $873 v128) (local $874 v128) (local $875 v128) (local $876 v128) (local $877 v128) (local $878 v128)
-(local $879 v128) (local $880 v128) (local $881 v128) (local $882 v128) (local $883 v128) (local $884 v128) (local $885 v128) (local $886 v128)
-(local $887 v128) (local $888 v128) (local $889 v128) (local $890 v128) (local $1049 v128) (local $1050 v128) (local $1051 v128) (local $1052 v128)
-(local $1053 v128) (local $1054 v128) (local $1055 v128) (local $1056 v128) (local $1057 v128) (local $1058 v128) (local $892 v128) (local $893 v128)
-(local $894 v128) (local $895 v128) (local $896 v128) (local $897 v128) (local $898 v128) (local $899 v128) (local $900 v128) (local $901 v128)
-(local $902 v128) (local $903 v128) (local $904 v128) (local $905 v128) (local $906 v128) (local $907 v128) (local $908 v128) (local $909 v128)
-(local $910 v128) (local $911 v128) (local $912 v128) (local $913 v128) (local $914 v128) (local $915 v128) (local $916 v128) (local $917 v128)
-(local $918 v128) (local $919 v128) (local $920 v128) (local $921 v128) (local $922 v128) (local $923 v128) (local $924 v128) (local $925 v128)
-(local $926 v128) (local $927 v128) (local $1029 v128) (local $1030 v128) (local $1031 v128) (local $1032 v128) (local $1033 v128) (local $1034 v128)
-(local $1035 v128) (local $1036 v128) (local $1037 v128) (local $929 v128) (local $930 v128) (local $931 v128) (local $932 v128) (local $933 v128)
-(local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128) (local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128)
-(local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128) (local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128)
-(local $950 v128) (local $951 v128) (local $952 v128) (local $953 v128) (local $954 v128) (local $955 v128) (local $956 v128) (local $957 v128)
-(local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128) (local $962 v128) (local $963 v128) (local $964 v128) (local $1011 v128)
-(local $1012 v128) (local $1013 v128) (local $1014 v128) (local $1015 v128) (local $1016 v128) (local $1017 v128) (local $1018 v128) (local $966 v128)
-(local $967 v128) (local $968 v128) (local $969 v128) (local $970 v128) (local $971 v128) (local $972 v128) (local $973 v128) (local $974 v128)
-(local $975 v128) (local $976 v128) (local $977 v128) (local $978 v128) (local $979 v128) (local $980 v128) (local $981 v128) (local $982 v128)
-(local $983 v128) (local $984 v128) (local $985 v128) (local $986 v128) (local $987 v128) (local $988 v128) (local $989 v128) (local $990 v128)
-(local $991 v128) (local $992 v128) (local $993 v128) (local $994 v128) (local $995 v128) (local $996 v128) (local $997 v128) (local $998 v128)
-(local $999 v128) (local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128) (local $1004 v128) (local $1005 v128) (local $1006 v128)
-(local $1007 v128) (local $1008 v128) (local $1009 v128) (local $1019 v128) (local $1020 v128) (local $1021 v128) (local $1022 v128) (local $1023 v128)
-(local $1024 v128) (local $1025 v128) (local $1026 v128) (local $1027 v128) (local $1038 v128) (local $1039 v128) (local $1040 v128) (local $1041 v128)
-(local $1042 v128) (local $1043 v128) (local $1044 v128) (local $1045 v128) (local $1046 v128) (local $1047 v128) (local $1059 v128) (local $1060 v128)
-(local $1061 v128) (local $1062 v128) (local $1063 v128) (local $1064 v128) (local $1065 v128) (local $1066 v128) (local $1067 v128) (local $1068 v128)
-(local $1069 v128) (local $1070 v128) (local $1071 v128) (local $1072 v128) (local $1073 v128) (local $1074 v128) (local $1075 v128) (local $1076 v128)
-(local $1077 v128) (local $1078 v128) (local $1079 v128) (local $1080 v128) (local $1081 v128) (local $1082 v128) (local $1083 v128) (local $1084 v128)
-(local $1085 v128) (local $1086 v128) (local $1087 v128) (local $1088 v128) (local $1089 v128) (local $1090 v128) (local $1091 v128) (local $1092 v128)
-(local $1251 v128) (local $1252 v128) (local $1253 v128) (local $1254 v128) (local $1255 v128) (local $1256 v128) (local $1257 v128) (local $1258 v128)
-(local $1259 v128) (local $1260 v128) (local $1094 v128) (local $1095 v128) (local $1096 v128) (local $1097 v128) (local $1098 v128) (local $1099 v128)
-(local $1100 v128) (local $1101 v128) (local $1102 v128) (local $1103 v128) (local $1104 v128) (local $1105 v128) (local $1106 v128) (local $1107 v128)
-(local $1108 v128) (local $1109 v128) (local $1110 v128) (local $1111 v128) (local $1112 v128) (local $1113 v128) (local $1114 v128) (local $1115 v128)
-(local $1116 v128) (local $1117 v128) (local $1118 v128) (local $1119 v128) (local $1120 v128) (local $1121 v128) (local $1122 v128) (local $1123 v128)
-(local $1124 v128) (local $1125 v128) (local $1126 v128) (local $1127 v128) (local $1128 v128) (local $1129 v128) (local $1231 v128) (local $1232 v128)
-(local $1233 v128) (local $1234 v128) (local $1235 v128) (local $1236 v128) (local $1237 v128) (local $1238 v128) (local $1239 v128) (local $1131 v128)
-(local $1132 v128) (local $1133 v128) (local $1134 v128) (local $1135 v128) (local $1136 v128) (local $1137 v128) (local $1138 v128) (local $1139 v128)
-(local $1140 v128) (local $1141 v128) (local $1142 v128) (local $1143 v128) (local $1144 v128) (local $1145 v128) (local $1146 v128) (local $1147 v128)
-(local $1148 v128) (local $1149 v128) (local $1150 v128) (local $1151 v128) (local $1152 v128) (local $1153 v128) (local $1154 v128) (local $1155 v128)
-(local $1156 v128) (local $1157 v128) (local $1158 v128) (local $1159 v128) (local $1160 v128) (local $1161 v128) (local $1162 v128) (local $1163 v128)
-(local $1164 v128) (local $1165 v128) (local $1166 v128) (local $1213 v128) (local $1214 v128) (local $1215 v128) (local $1216 v128) (local $1217 v128)
-(local $1218 v128) (local $1219 v128) (local $1220 v128) (local $1168 v128) (local $1169 v128) (local $1170 v128) (local $1171 v128) (local $1172 v128)
-(local $1173 v128) (local $1174 v128) (local $1175 v128) (local $1176 v128) (local $1177 v128) (local $1178 v128) (local $1179 v128) (local $1180 v128)
-(local $1181 v128) (local $1182 v128) (local $1183 v128) (local $1184 v128) (local $1185 v128) (local $1186 v128) (local $1187 v128) (local $1188 v128)
-(local $1189 v128) (local $1190 v128) (local $1191 v128) (local $1192 v128) (local $1193 v128) (local $1194 v128) (local $1195 v128) (local $1196 v128)
-(local $1197 v128) (local $1198 v128) (local $1199 v128) (local $1200 v128) (local $1201 v128) (local $1202 v128) (local $1203 v128) (local $1204 v128)
-(local $1205 v128) (local $1206 v128) (local $1207 v128) (local $1208 v128) (local $1209 v128) (local $1210 v128) (local $1211 v128) (local $1221 v128)
-(local $1222 v128) (local $1223 v128) (local $1224 v128) (local $1225 v128) (local $1226 v128) (local $1227 v128) (local $1228 v128) (local $1229 v128)
-(local $1240 v128) (local $1241 v128) (local $1242 v128) (local $1243 v128) (local $1244 v128) (local $1245 v128) (local $1246 v128) (local $1247 v128)
-(local $1248 v128) (local $1249 v128) (local $1261 v128) (local $1262 v128) (local $1263 v128) (local $1264 v128) (local $1265 v128) (local $1266 v128)
-(local $1267 v128) (local $1268 v128) (local $1269 v128) (local $1270 v128) (local $1271 v128) (local $1272 v128) (local $1273 v128) (local $1274 v128)
-(local $1275 v128) (local $1276 v128) (local $1277 v128) (local $1278 v128) (local $1279 v128) (local $1280 v128) (local $1281 v128) (local $1282 v128)
-(local $1283 v128) (local $1284 v128) (local $1285 v128) (local $1286 v128) (local $1287 v128) (local $1288 v128) (local $1289 v128) (local $1290 v128)
-(local $1291 v128) (local $1292 v128) (local $1293 v128) (local $1294 v128) (local $1453 v128) (local $1454 v128) (local $1455 v128) (local $1456 v128)
-(local $1457 v128) (local $1458 v128) (local $1459 v128) (local $1460 v128) (local $1461 v128) (local $1462 v128) (local $1296 v128) (local $1297 v128)
-(local $1298 v128) (local $1299 v128) (local $1300 v128) (local $1301 v128) (local $1302 v128) (local $1303 v128) (local $1304 v128) (local $1305 v128)
-(local $1306 v128) (local $1307 v128) (local $1308 v128) (local $1309 v128) (local $1310 v128) (local $1311 v128) (local $1312 v128) (local $1313 v128)
-(local $1314 v128) (local $1315 v128) (local $1316 v128) (local $1317 v128) (local $1318 v128) (local $1319 v128) (local $1320 v128) (local $1321 v128)
-(local $1322 v128) (local $1323 v128) (local $1324 v128) (local $1325 v128) (local $1326 v128) (local $1327 v128) (local $1328 v128) (local $1329 v128)
-(local $1330 v128) (local $1331 v128) (local $1433 v128) (local $1434 v128) (local $1435 v128) (local $1436 v128) (local $1437 v128) (local $1438 v128)
-(local $1439 v128) (local $1440 v128) (local $1441 v128) (local $1333 v128) (local $1334 v128) (local $1335 v128) (local $1336 v128) (local $1337 v128)
-(local $1338 v128) (local $1339 v128) (local $1340 v128) (local $1341 v128) (local $1342 v128) (local $1343 v128) (local $1344 v128) (local $1345 v128)
-(local $1346 v128) (local $1347 v128) (local $1348 v128) (local $1349 v128) (local $1350 v128) (local $1351 v128) (local $1352 v128) (local $1353 v128)
-(local $1354 v128) (local $1355 v128) (local $1356 v128) (local $1357 v128) (local $1358 v128) (local $1359 v128) (local $1360 v128) (local $1361 v128)
-(local $1362 v128) (local $1363 v128) (local $1364 v128) (local $1365 v128) (local $1366 v128) (local $1367 v128) (local $1368 v128) (local $1415 v128)
-(local $1416 v128) (local $1417 v128) (local $1418 v128) (local $1419 v128) (local $1420 v128) (local $1421 v128) (local $1422 v128) (local $1370 v128)
-(local $1371 v128) (local $1372 v128) (local $1373 v128) (local $1374 v128) (local $1375 v128) (local $1376 v128) (local $1377 v128) (local $1378 v128)
-(local $1379 v128) (local $1380 v128) (local $1381 v128) (local $1382 v128) (local $1383 v128) (local $1384 v128) (local $1385 v128) (local $1386 v128)
-(local $1387 v128) (local $1388 v128) (local $1389 v128) (local $1390 v128) (local $1391 v128) (local $1392 v128) (local $1393 v128) (local $1394 v128)
-(local $1395 v128) (local $1396 v128) (local $1397 v128) (local $1398 v128) (local $1399 v128) (local $1400 v128) (local $1401 v128) (local $1402 v128)
-(local $1403 v128) (local $1404 v128) (local $1405 v128) (local $1406 v128) (local $1407 v128) (local $1408 v128) (local $1409 v128) (local $1410 v128)
-(local $1411 v128) (local $1412 v128) (local $1413 v128) (local $1423 v128) (local $1424 v128) (local $1425 v128) (local $1426 v128) (local $1427 v128)
-(local $1428 v128) (local $1429 v128) (local $1430 v128) (local $1431 v128) (local $1442 v128) (local $1443 v128) (local $1444 v128) (local $1445 v128)
-(local $1446 v128) (local $1447 v128) (local $1448 v128) (local $1449 v128) (local $1450 v128) (local $1451 v128) (local $1463 v128) (local $1466 v128)
-(local $1469 v128) (local $1472 v128) (local $1477 v128) (local $1478 v128) (local $1479 v128) (local $1480 v128) (local $1481 v128) (local $1482 v128)
-(local $1483 v128) (local $1484 v128) (local $1485 v128) (local $1486 v128) (local $1487 v128) (local $1488 v128) (local $1489 v128) (local $1490 v128)
-(local $1491 v128) (local $1492 v128) (local $1493 v128) (local $1494 v128) (local $1495 v128) (local $1496 v128) (local $1497 v128) (local $1498 v128)
-(local $1499 v128) (local $1504 v128) (local $1505 v128) (local $1506 v128) (local $1507 v128) (local $1508 v128) (local $1509 v128) (local $1510 v128)
-(local $1511 v128) (local $1516 v128) (local $1517 v128) (local $1518 v128) (local $1519 v128) (local $1520 v128) (local $1521 v128) (local $1522 v128)
-(local $1523 v128) (local $1528 v128) (local $1529 v128) (local $1530 v128) (local $1531 v128) (local $1532 v128) (local $1533 v128) (local $1534 v128)
-(local $1535 v128)
+(local $193 v128) (local $194 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128)
+(local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128)
+(local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128)
+(local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128)
+(local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128)
+(local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128)
+(local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128)
+(local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128)
+(local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128)
+(local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128)
+(local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128)
+(local $282 v128) (local $283 v128) (local $284 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128)
+(local $448 v128) (local $449 v128) (local $450 v128) (local $451 v128) (local $452 v128) (local $286 v128) (local $287 v128) (local $288 v128)
+(local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128)
+(local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128)
+(local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128)
+(local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128)
+(local $321 v128) (local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128)
+(local $430 v128) (local $431 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128)
+(local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128)
+(local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128)
+(local $345 v128) (local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128)
+(local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $405 v128) (local $406 v128)
+(local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $360 v128) (local $361 v128)
+(local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128)
+(local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128)
+(local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128)
+(local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128)
+(local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128)
+(local $402 v128) (local $403 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128)
+(local $419 v128) (local $420 v128) (local $421 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128)
+(local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $453 v128) (local $454 v128) (local $455 v128)
+(local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128)
+(local $464 v128) (local $465 v128) (local $466 v128) (local $467 v128) (local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128)
+(local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128)
+(local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $645 v128)
+(local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128) (local $651 v128) (local $652 v128) (local $653 v128)
+(local $654 v128) (local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128)
+(local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128)
+(local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128)
+(local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128)
+(local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $625 v128) (local $626 v128) (local $627 v128)
+(local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128) (local $632 v128) (local $633 v128) (local $525 v128) (local $526 v128)
+(local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128)
+(local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128)
+(local $543 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128)
+(local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128)
+(local $559 v128) (local $560 v128) (local $607 v128) (local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128)
+(local $613 v128) (local $614 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $565 v128) (local $566 v128) (local $567 v128)
+(local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128)
+(local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128)
+(local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128) (local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128)
+(local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128)
+(local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128) (local $605 v128) (local $615 v128) (local $616 v128)
+(local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128) (local $634 v128)
+(local $635 v128) (local $636 v128) (local $637 v128) (local $638 v128) (local $639 v128) (local $640 v128) (local $641 v128) (local $642 v128)
+(local $643 v128) (local $655 v128) (local $656 v128) (local $657 v128) (local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128)
+(local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128) (local $666 v128) (local $667 v128) (local $668 v128) (local $669 v128)
+(local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128)
+(local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128)
+(local $686 v128) (local $687 v128) (local $688 v128) (local $847 v128) (local $848 v128) (local $849 v128) (local $850 v128) (local $851 v128)
+(local $852 v128) (local $853 v128) (local $854 v128) (local $855 v128) (local $856 v128) (local $690 v128) (local $691 v128) (local $692 v128)
+(local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128)
+(local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128)
+(local $709 v128) (local $710 v128) (local $711 v128) (local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128)
+(local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128)
+(local $725 v128) (local $827 v128) (local $828 v128) (local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128) (local $833 v128)
+(local $834 v128) (local $835 v128) (local $727 v128) (local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128)
+(local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128)
+(local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128)
+(local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128)
+(local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128) (local $761 v128) (local $762 v128) (local $809 v128) (local $810 v128)
+(local $811 v128) (local $812 v128) (local $813 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $764 v128) (local $765 v128)
+(local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128)
+(local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128)
+(local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128) (local $786 v128) (local $787 v128) (local $788 v128) (local $789 v128)
+(local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128)
+(local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128)
+(local $806 v128) (local $807 v128) (local $817 v128) (local $818 v128) (local $819 v128) (local $820 v128) (local $821 v128) (local $822 v128)
+(local $823 v128) (local $824 v128) (local $825 v128) (local $836 v128) (local $837 v128) (local $838 v128) (local $839 v128) (local $840 v128)
+(local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128) (local $845 v128) (local $857 v128) (local $858 v128) (local $859 v128)
+(local $860 v128) (local $861 v128) (local $862 v128) (local $863 v128) (local $864 v128) (local $865 v128) (local $866 v128) (local $867 v128)
+(local $868 v128) (local $869 v128) (local $870 v128) (local $871 v128) (local $872 v128) (local $873 v128) (local $874 v128) (local $875 v128)
+(local $876 v128) (local $877 v128) (local $878 v128) (local $879 v128) (local $880 v128) (local $881 v128) (local $882 v128) (local $883 v128)
+(local $884 v128) (local $885 v128) (local $886 v128) (local $887 v128) (local $888 v128) (local $889 v128) (local $890 v128) (local $1049 v128)
+(local $1050 v128) (local $1051 v128) (local $1052 v128) (local $1053 v128) (local $1054 v128) (local $1055 v128) (local $1056 v128) (local $1057 v128)
+(local $1058 v128) (local $892 v128) (local $893 v128) (local $894 v128) (local $895 v128) (local $896 v128) (local $897 v128) (local $898 v128)
+(local $899 v128) (local $900 v128) (local $901 v128) (local $902 v128) (local $903 v128) (local $904 v128) (local $905 v128) (local $906 v128)
+(local $907 v128) (local $908 v128) (local $909 v128) (local $910 v128) (local $911 v128) (local $912 v128) (local $913 v128) (local $914 v128)
+(local $915 v128) (local $916 v128) (local $917 v128) (local $918 v128) (local $919 v128) (local $920 v128) (local $921 v128) (local $922 v128)
+(local $923 v128) (local $924 v128) (local $925 v128) (local $926 v128) (local $927 v128) (local $1029 v128) (local $1030 v128) (local $1031 v128)
+(local $1032 v128) (local $1033 v128) (local $1034 v128) (local $1035 v128) (local $1036 v128) (local $1037 v128) (local $929 v128) (local $930 v128)
+(local $931 v128) (local $932 v128) (local $933 v128) (local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128) (local $938 v128)
+(local $939 v128) (local $940 v128) (local $941 v128) (local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128) (local $946 v128)
+(local $947 v128) (local $948 v128) (local $949 v128) (local $950 v128) (local $951 v128) (local $952 v128) (local $953 v128) (local $954 v128)
+(local $955 v128) (local $956 v128) (local $957 v128) (local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128) (local $962 v128)
+(local $963 v128) (local $964 v128) (local $1011 v128) (local $1012 v128) (local $1013 v128) (local $1014 v128) (local $1015 v128) (local $1016 v128)
+(local $1017 v128) (local $1018 v128) (local $966 v128) (local $967 v128) (local $968 v128) (local $969 v128) (local $970 v128) (local $971 v128)
+(local $972 v128) (local $973 v128) (local $974 v128) (local $975 v128) (local $976 v128) (local $977 v128) (local $978 v128) (local $979 v128)
+(local $980 v128) (local $981 v128) (local $982 v128) (local $983 v128) (local $984 v128) (local $985 v128) (local $986 v128) (local $987 v128)
+(local $988 v128) (local $989 v128) (local $990 v128) (local $991 v128) (local $992 v128) (local $993 v128) (local $994 v128) (local $995 v128)
+(local $996 v128) (local $997 v128) (local $998 v128) (local $999 v128) (local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128)
+(local $1004 v128) (local $1005 v128) (local $1006 v128) (local $1007 v128) (local $1008 v128) (local $1009 v128) (local $1019 v128) (local $1020 v128)
+(local $1021 v128) (local $1022 v128) (local $1023 v128) (local $1024 v128) (local $1025 v128) (local $1026 v128) (local $1027 v128) (local $1038 v128)
+(local $1039 v128) (local $1040 v128) (local $1041 v128) (local $1042 v128) (local $1043 v128) (local $1044 v128) (local $1045 v128) (local $1046 v128)
+(local $1047 v128) (local $1059 v128) (local $1060 v128) (local $1061 v128) (local $1062 v128) (local $1063 v128) (local $1064 v128) (local $1065 v128)
+(local $1066 v128) (local $1067 v128) (local $1068 v128) (local $1069 v128) (local $1070 v128) (local $1071 v128) (local $1072 v128) (local $1073 v128)
+(local $1074 v128) (local $1075 v128) (local $1076 v128) (local $1077 v128) (local $1078 v128) (local $1079 v128) (local $1080 v128) (local $1081 v128)
+(local $1082 v128) (local $1083 v128) (local $1084 v128) (local $1085 v128) (local $1086 v128) (local $1087 v128) (local $1088 v128) (local $1089 v128)
+(local $1090 v128) (local $1091 v128) (local $1092 v128) (local $1251 v128) (local $1252 v128) (local $1253 v128) (local $1254 v128) (local $1255 v128)
+(local $1256 v128) (local $1257 v128) (local $1258 v128) (local $1259 v128) (local $1260 v128) (local $1094 v128) (local $1095 v128) (local $1096 v128)
+(local $1097 v128) (local $1098 v128) (local $1099 v128) (local $1100 v128) (local $1101 v128) (local $1102 v128) (local $1103 v128) (local $1104 v128)
+(local $1105 v128) (local $1106 v128) (local $1107 v128) (local $1108 v128) (local $1109 v128) (local $1110 v128) (local $1111 v128) (local $1112 v128)
+(local $1113 v128) (local $1114 v128) (local $1115 v128) (local $1116 v128) (local $1117 v128) (local $1118 v128) (local $1119 v128) (local $1120 v128)
+(local $1121 v128) (local $1122 v128) (local $1123 v128) (local $1124 v128) (local $1125 v128) (local $1126 v128) (local $1127 v128) (local $1128 v128)
+(local $1129 v128) (local $1231 v128) (local $1232 v128) (local $1233 v128) (local $1234 v128) (local $1235 v128) (local $1236 v128) (local $1237 v128)
+(local $1238 v128) (local $1239 v128) (local $1131 v128) (local $1132 v128) (local $1133 v128) (local $1134 v128) (local $1135 v128) (local $1136 v128)
+(local $1137 v128) (local $1138 v128) (local $1139 v128) (local $1140 v128) (local $1141 v128) (local $1142 v128) (local $1143 v128) (local $1144 v128)
+(local $1145 v128) (local $1146 v128) (local $1147 v128) (local $1148 v128) (local $1149 v128) (local $1150 v128) (local $1151 v128) (local $1152 v128)
+(local $1153 v128) (local $1154 v128) (local $1155 v128) (local $1156 v128) (local $1157 v128) (local $1158 v128) (local $1159 v128) (local $1160 v128)
+(local $1161 v128) (local $1162 v128) (local $1163 v128) (local $1164 v128) (local $1165 v128) (local $1166 v128) (local $1213 v128) (local $1214 v128)
+(local $1215 v128) (local $1216 v128) (local $1217 v128) (local $1218 v128) (local $1219 v128) (local $1220 v128) (local $1168 v128) (local $1169 v128)
+(local $1170 v128) (local $1171 v128) (local $1172 v128) (local $1173 v128) (local $1174 v128) (local $1175 v128) (local $1176 v128) (local $1177 v128)
+(local $1178 v128) (local $1179 v128) (local $1180 v128) (local $1181 v128) (local $1182 v128) (local $1183 v128) (local $1184 v128) (local $1185 v128)
+(local $1186 v128) (local $1187 v128) (local $1188 v128) (local $1189 v128) (local $1190 v128) (local $1191 v128) (local $1192 v128) (local $1193 v128)
+(local $1194 v128) (local $1195 v128) (local $1196 v128) (local $1197 v128) (local $1198 v128) (local $1199 v128) (local $1200 v128) (local $1201 v128)
+(local $1202 v128) (local $1203 v128) (local $1204 v128) (local $1205 v128) (local $1206 v128) (local $1207 v128) (local $1208 v128) (local $1209 v128)
+(local $1210 v128) (local $1211 v128) (local $1221 v128) (local $1222 v128) (local $1223 v128) (local $1224 v128) (local $1225 v128) (local $1226 v128)
+(local $1227 v128) (local $1228 v128) (local $1229 v128) (local $1240 v128) (local $1241 v128) (local $1242 v128) (local $1243 v128) (local $1244 v128)
+(local $1245 v128) (local $1246 v128) (local $1247 v128) (local $1248 v128) (local $1249 v128) (local $1261 v128) (local $1262 v128) (local $1263 v128)
+(local $1264 v128) (local $1265 v128) (local $1266 v128) (local $1267 v128) (local $1268 v128) (local $1269 v128) (local $1270 v128) (local $1271 v128)
+(local $1272 v128) (local $1273 v128) (local $1274 v128) (local $1275 v128) (local $1276 v128) (local $1277 v128) (local $1278 v128) (local $1279 v128)
+(local $1280 v128) (local $1281 v128) (local $1282 v128) (local $1283 v128) (local $1284 v128) (local $1285 v128) (local $1286 v128) (local $1287 v128)
+(local $1288 v128) (local $1289 v128) (local $1290 v128) (local $1291 v128) (local $1292 v128) (local $1293 v128) (local $1294 v128) (local $1453 v128)
+(local $1454 v128) (local $1455 v128) (local $1456 v128) (local $1457 v128) (local $1458 v128) (local $1459 v128) (local $1460 v128) (local $1461 v128)
+(local $1462 v128) (local $1296 v128) (local $1297 v128) (local $1298 v128) (local $1299 v128) (local $1300 v128) (local $1301 v128) (local $1302 v128)
+(local $1303 v128) (local $1304 v128) (local $1305 v128) (local $1306 v128) (local $1307 v128) (local $1308 v128) (local $1309 v128) (local $1310 v128)
+(local $1311 v128) (local $1312 v128) (local $1313 v128) (local $1314 v128) (local $1315 v128) (local $1316 v128) (local $1317 v128) (local $1318 v128)
+(local $1319 v128) (local $1320 v128) (local $1321 v128) (local $1322 v128) (local $1323 v128) (local $1324 v128) (local $1325 v128) (local $1326 v128)
+(local $1327 v128) (local $1328 v128) (local $1329 v128) (local $1330 v128) (local $1331 v128) (local $1433 v128) (local $1434 v128) (local $1435 v128)
+(local $1436 v128) (local $1437 v128) (local $1438 v128) (local $1439 v128) (local $1440 v128) (local $1441 v128) (local $1333 v128) (local $1334 v128)
+(local $1335 v128) (local $1336 v128) (local $1337 v128) (local $1338 v128) (local $1339 v128) (local $1340 v128) (local $1341 v128) (local $1342 v128)
+(local $1343 v128) (local $1344 v128) (local $1345 v128) (local $1346 v128) (local $1347 v128) (local $1348 v128) (local $1349 v128) (local $1350 v128)
+(local $1351 v128) (local $1352 v128) (local $1353 v128) (local $1354 v128) (local $1355 v128) (local $1356 v128) (local $1357 v128) (local $1358 v128)
+(local $1359 v128) (local $1360 v128) (local $1361 v128) (local $1362 v128) (local $1363 v128) (local $1364 v128) (local $1365 v128) (local $1366 v128)
+(local $1367 v128) (local $1368 v128) (local $1415 v128) (local $1416 v128) (local $1417 v128) (local $1418 v128) (local $1419 v128) (local $1420 v128)
+(local $1421 v128) (local $1422 v128) (local $1370 v128) (local $1371 v128) (local $1372 v128) (local $1373 v128) (local $1374 v128) (local $1375 v128)
+(local $1376 v128) (local $1377 v128) (local $1378 v128) (local $1379 v128) (local $1380 v128) (local $1381 v128) (local $1382 v128) (local $1383 v128)
+(local $1384 v128) (local $1385 v128) (local $1386 v128) (local $1387 v128) (local $1388 v128) (local $1389 v128) (local $1390 v128) (local $1391 v128)
+(local $1392 v128) (local $1393 v128) (local $1394 v128) (local $1395 v128) (local $1396 v128) (local $1397 v128) (local $1398 v128) (local $1399 v128)
+(local $1400 v128) (local $1401 v128) (local $1402 v128) (local $1403 v128) (local $1404 v128) (local $1405 v128) (local $1406 v128) (local $1407 v128)
+(local $1408 v128) (local $1409 v128) (local $1410 v128) (local $1411 v128) (local $1412 v128) (local $1413 v128) (local $1423 v128) (local $1424 v128)
+(local $1425 v128) (local $1426 v128) (local $1427 v128) (local $1428 v128) (local $1429 v128) (local $1430 v128) (local $1431 v128) (local $1442 v128)
+(local $1443 v128) (local $1444 v128) (local $1445 v128) (local $1446 v128) (local $1447 v128) (local $1448 v128) (local $1449 v128) (local $1450 v128)
+(local $1451 v128) (local $1463 v128) (local $1466 v128) (local $1469 v128) (local $1472 v128) (local $1477 v128) (local $1478 v128) (local $1479 v128)
+(local $1480 v128) (local $1481 v128) (local $1482 v128) (local $1483 v128) (local $1484 v128) (local $1485 v128) (local $1486 v128) (local $1487 v128)
+(local $1488 v128) (local $1489 v128) (local $1490 v128) (local $1491 v128) (local $1492 v128) (local $1493 v128) (local $1494 v128) (local $1495 v128)
+(local $1496 v128) (local $1497 v128) (local $1498 v128) (local $1499 v128) (local $1504 v128) (local $1505 v128) (local $1506 v128) (local $1507 v128)
+(local $1508 v128) (local $1509 v128) (local $1510 v128) (local $1511 v128) (local $1516 v128) (local $1517 v128) (local $1518 v128) (local $1519 v128)
+(local $1520 v128) (local $1521 v128) (local $1522 v128) (local $1523 v128) (local $1528 v128) (local $1529 v128) (local $1530 v128) (local $1531 v128)
+(local $1532 v128) (local $1533 v128) (local $1534 v128) (local $1535 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
@@ -4166,17 +4165,7 @@
 	local.get $191 local.get $189 f32x4.add local.set $192
 	local.get $192 local.get $190 f32x4.add local.set $193
 	local.get $193 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $194
-	local.get $.bits i32.const 4 i32.shr_u local.get $194 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $133 local.get $133.other local.set $133 local.set $133.other
-	local.get $188 local.get $188.other local.set $188 local.set $188.other
-	local.get $189 local.get $189.other local.set $189 local.set $189.other
-	local.get $190 local.get $190.other local.set $190 local.set $190.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
-	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
-	local.get $contacts local.get $.lane i32.const 4 i32.mul i32.add local.set $contacts.half
-	local.get $extras local.get $.lane i32.const 4 i32.mul i32.add local.set $extras.half
+	local.get $194 i32x4.bitmask if
 	local.get $velocities local.get $lanes.half i32.load offset=0 i32.const 32 i32.mul i32.add local.set $.row0
 	local.get $velocities local.get $lanes.half i32.load offset=4 i32.const 32 i32.mul i32.add local.set $.row1
 	local.get $velocities local.get $lanes.half i32.load offset=8 i32.const 32 i32.mul i32.add local.set $.row2
@@ -5699,12 +5688,8 @@
 	local.get $.row1 local.get $1533 v128.store offset=16
 	local.get $.row2 local.get $1534 v128.store offset=16
 	local.get $.row3 local.get $1535 v128.store offset=16
-	local.get $133 local.get $133.other local.set $133 local.set $133.other
-	local.get $188 local.get $188.other local.set $188 local.set $188.other
-	local.get $189 local.get $189.other local.set $189 local.set $189.other
-	local.get $190 local.get $190.other local.set $190 local.set $190.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
+	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $lanes i32.const 128 i32.add local.set $lanes
 	local.get $contacts i32.const 1024 i32.add local.set $contacts
 	local.get $frictions i32.const 1344 i32.add local.set $frictions
@@ -5733,7 +5718,7 @@
 (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128)
 (local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128)
 (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128)
-(local $reports.half i32) (local $221 v128) (local $223 v128) (local $.bits i32) (local $109.other v128) (local $225 v128)
+(local $reports.half i32) (local $221 v128) (local $223 v128) (local $223.bits i32) (local $225 v128) (local $225.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $contacts local.get $.lane i32.const 4 i32.mul i32.add local.set $contacts.half
@@ -5946,16 +5931,12 @@
 	local.get $reports.half local.get $109 v128.store offset=64
 	local.get $165 local.get $extras.half v128.load offset=32 f32x4.eq local.set $221
 	local.get $221 v128.not local.set $223
-	local.get $.bits i32.const 4 i32.shr_u local.get $223 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $109 local.get $109.other local.set $109 local.set $109.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $reports local.get $.bits i32.store offset=96
-	i32.const 0 local.set $.lane loop
+	local.get $223.bits i32.const 4 i32.shr_u local.get $223 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $223.bits
+	local.get $reports local.get $223.bits i32.store offset=96
 	local.get $109 local.get $s v128.load32_splat offset=44 f32x4.gt local.set $225
-	local.get $.bits i32.const 4 i32.shr_u local.get $225 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $109 local.get $109.other local.set $109 local.set $109.other
+	local.get $225.bits i32.const 4 i32.shr_u local.get $225 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $225.bits
+	local.get $reports local.get $225.bits i32.store offset=100
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $reports local.get $.bits i32.store offset=100
 	local.get $lanes i32.const 128 i32.add local.set $lanes
 	local.get $reports i32.const 128 i32.add local.set $reports
 	local.get $contacts i32.const 1024 i32.add local.set $contacts
@@ -6114,32 +6095,29 @@
 (local $1442 v128) (local $1443 v128) (local $1444 v128) (local $1445 v128) (local $1446 v128) (local $1447 v128) (local $1448 v128) (local $1449 v128)
 (local $1450 v128) (local $1451 v128) (local $1452 v128) (local $1453 v128) (local $1454 v128) (local $1455 v128) (local $1456 v128) (local $1457 v128)
 (local $1458 v128) (local $1459 v128) (local $1460 v128) (local $1461 v128) (local $1462 v128) (local $1543 v128) (local $1544 v128) (local $1545 v128)
-(local $1546 v128) (local $1547 v128) (local $1548 v128) (local $1549 v128) (local $1550 v128) (local $1551 v128) (local $.bits i32) (local $1314.other v128)
-(local $1315.other v128) (local $1316.other v128) (local $1443.other v128) (local $1451.other v128) (local $1456.other v128) (local $1457.other v128) (local $1460.other v128) (local $1462.other v128)
-(local $1543.other v128) (local $1544.other v128) (local $1545.other v128) (local $1546.other v128) (local $1547.other v128) (local $1548.other v128) (local $1549.other v128) (local $1550.other v128)
-(local $1551.other v128) (local $1464 v128) (local $1465 v128) (local $1466 v128) (local $1467 v128) (local $1468 v128) (local $1469 v128) (local $1470 v128)
-(local $1471 v128) (local $1472 v128) (local $1473 v128) (local $1474 v128) (local $1475 v128) (local $1476 v128) (local $1477 v128) (local $1478 v128)
-(local $1479 v128) (local $1480 v128) (local $1481 v128) (local $1482 v128) (local $1483 v128) (local $1484 v128) (local $1485 v128) (local $1486 v128)
-(local $1487 v128) (local $1488 v128) (local $1489 v128) (local $1490 v128) (local $1491 v128) (local $1492 v128) (local $1493 v128) (local $1494 v128)
-(local $1495 v128) (local $1496 v128) (local $1497 v128) (local $1498 v128) (local $1499 v128) (local $1500 v128) (local $1501 v128) (local $1502 v128)
-(local $1503 v128) (local $1504 v128) (local $1505 v128) (local $1506 v128) (local $1507 v128) (local $1508 v128) (local $1509 v128) (local $1510 v128)
-(local $1511 v128) (local $1512 v128) (local $1513 v128) (local $1514 v128) (local $1515 v128) (local $1516 v128) (local $1517 v128) (local $1518 v128)
-(local $1519 v128) (local $1520 v128) (local $1521 v128) (local $1522 v128) (local $1523 v128) (local $1524 v128) (local $1525 v128) (local $1526 v128)
-(local $1533 v128) (local $1534 v128) (local $1535 v128) (local $1536 v128) (local $1537 v128) (local $1538 v128) (local $1539 v128) (local $1540 v128)
-(local $1541 v128) (local $1558 v128) (local $1559 v128) (local $1560 v128) (local $1561 v128) (local $1562 v128) (local $1563 v128) (local $1564 v128)
-(local $1565 v128) (local $1566 v128) (local $1567 v128) (local $1574 v128) (local $1565.other v128) (local $1567.other v128) (local $1574.other v128) (local $1569 v128)
-(local $1570 v128) (local $1571 v128) (local $1572 v128) (local $1576 v128) (local $1577 v128) (local $1578 v128) (local $1579 v128) (local $1580 v128)
-(local $1581 v128) (local $1582 v128) (local $1583 v128) (local $1584 v128) (local $1585 v128) (local $1586 v128) (local $1587 v128) (local $1588 v128)
-(local $1589 v128) (local $1590 v128) (local $1591 v128) (local $1592 v128) (local $1593 v128) (local $1594 v128) (local $1595 v128) (local $1596 v128)
-(local $1597 v128) (local $1598 v128) (local $1599 v128) (local $1631 v128) (local $1632 v128) (local $1633 v128) (local $1634 v128) (local $1635 v128)
-(local $1636 v128) (local $1637 v128) (local $1638 v128) (local $1639 v128) (local $1601 v128) (local $1602 v128) (local $1603 v128) (local $1604 v128)
-(local $1605 v128) (local $1606 v128) (local $1607 v128) (local $1608 v128) (local $1609 v128) (local $1610 v128) (local $1611 v128) (local $1612 v128)
-(local $1613 v128) (local $1614 v128) (local $1615 v128) (local $1616 v128) (local $1617 v128) (local $1618 v128) (local $1619 v128) (local $1620 v128)
-(local $1621 v128) (local $1622 v128) (local $1623 v128) (local $1624 v128) (local $1625 v128) (local $1626 v128) (local $1627 v128) (local $1628 v128)
-(local $1629 v128) (local $1660 v128) (local $1661 v128) (local $1662 v128) (local $1663 v128) (local $1664 v128) (local $1665 v128) (local $1641 v128)
-(local $1642 v128) (local $1643 v128) (local $1644 v128) (local $1645 v128) (local $1646 v128) (local $1647 v128) (local $1648 v128) (local $1649 v128)
-(local $1650 v128) (local $1651 v128) (local $1652 v128) (local $1653 v128) (local $1654 v128) (local $1655 v128) (local $1656 v128) (local $1657 v128)
-(local $1658 v128)
+(local $1546 v128) (local $1547 v128) (local $1548 v128) (local $1549 v128) (local $1550 v128) (local $1551 v128) (local $1464 v128) (local $1465 v128)
+(local $1466 v128) (local $1467 v128) (local $1468 v128) (local $1469 v128) (local $1470 v128) (local $1471 v128) (local $1472 v128) (local $1473 v128)
+(local $1474 v128) (local $1475 v128) (local $1476 v128) (local $1477 v128) (local $1478 v128) (local $1479 v128) (local $1480 v128) (local $1481 v128)
+(local $1482 v128) (local $1483 v128) (local $1484 v128) (local $1485 v128) (local $1486 v128) (local $1487 v128) (local $1488 v128) (local $1489 v128)
+(local $1490 v128) (local $1491 v128) (local $1492 v128) (local $1493 v128) (local $1494 v128) (local $1495 v128) (local $1496 v128) (local $1497 v128)
+(local $1498 v128) (local $1499 v128) (local $1500 v128) (local $1501 v128) (local $1502 v128) (local $1503 v128) (local $1504 v128) (local $1505 v128)
+(local $1506 v128) (local $1507 v128) (local $1508 v128) (local $1509 v128) (local $1510 v128) (local $1511 v128) (local $1512 v128) (local $1513 v128)
+(local $1514 v128) (local $1515 v128) (local $1516 v128) (local $1517 v128) (local $1518 v128) (local $1519 v128) (local $1520 v128) (local $1521 v128)
+(local $1522 v128) (local $1523 v128) (local $1524 v128) (local $1525 v128) (local $1526 v128) (local $1533 v128) (local $1534 v128) (local $1535 v128)
+(local $1536 v128) (local $1537 v128) (local $1538 v128) (local $1539 v128) (local $1540 v128) (local $1541 v128) (local $1558 v128) (local $1559 v128)
+(local $1560 v128) (local $1561 v128) (local $1562 v128) (local $1563 v128) (local $1564 v128) (local $1565 v128) (local $1566 v128) (local $1567 v128)
+(local $1574 v128) (local $1569 v128) (local $1570 v128) (local $1571 v128) (local $1572 v128) (local $1576 v128) (local $1577 v128) (local $1578 v128)
+(local $1579 v128) (local $1580 v128) (local $1581 v128) (local $1582 v128) (local $1583 v128) (local $1584 v128) (local $1585 v128) (local $1586 v128)
+(local $1587 v128) (local $1588 v128) (local $1589 v128) (local $1590 v128) (local $1591 v128) (local $1592 v128) (local $1593 v128) (local $1594 v128)
+(local $1595 v128) (local $1596 v128) (local $1597 v128) (local $1598 v128) (local $1599 v128) (local $1631 v128) (local $1632 v128) (local $1633 v128)
+(local $1634 v128) (local $1635 v128) (local $1636 v128) (local $1637 v128) (local $1638 v128) (local $1639 v128) (local $1601 v128) (local $1602 v128)
+(local $1603 v128) (local $1604 v128) (local $1605 v128) (local $1606 v128) (local $1607 v128) (local $1608 v128) (local $1609 v128) (local $1610 v128)
+(local $1611 v128) (local $1612 v128) (local $1613 v128) (local $1614 v128) (local $1615 v128) (local $1616 v128) (local $1617 v128) (local $1618 v128)
+(local $1619 v128) (local $1620 v128) (local $1621 v128) (local $1622 v128) (local $1623 v128) (local $1624 v128) (local $1625 v128) (local $1626 v128)
+(local $1627 v128) (local $1628 v128) (local $1629 v128) (local $1660 v128) (local $1661 v128) (local $1662 v128) (local $1663 v128) (local $1664 v128)
+(local $1665 v128) (local $1641 v128) (local $1642 v128) (local $1643 v128) (local $1644 v128) (local $1645 v128) (local $1646 v128) (local $1647 v128)
+(local $1648 v128) (local $1649 v128) (local $1650 v128) (local $1651 v128) (local $1652 v128) (local $1653 v128) (local $1654 v128) (local $1655 v128)
+(local $1656 v128) (local $1657 v128) (local $1658 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
@@ -7513,29 +7491,7 @@
 	local.get $batches.half v128.load offset=1056 local.set $1549
 	local.get $batches.half v128.load offset=1088 local.set $1550
 	local.get $batches.half v128.load offset=1120 local.set $1551
-	local.get $.bits i32.const 4 i32.shr_u local.get $1322 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $1314 local.get $1314.other local.set $1314 local.set $1314.other
-	local.get $1315 local.get $1315.other local.set $1315 local.set $1315.other
-	local.get $1316 local.get $1316.other local.set $1316 local.set $1316.other
-	local.get $1443 local.get $1443.other local.set $1443 local.set $1443.other
-	local.get $1451 local.get $1451.other local.set $1451 local.set $1451.other
-	local.get $1456 local.get $1456.other local.set $1456 local.set $1456.other
-	local.get $1457 local.get $1457.other local.set $1457 local.set $1457.other
-	local.get $1460 local.get $1460.other local.set $1460 local.set $1460.other
-	local.get $1462 local.get $1462.other local.set $1462 local.set $1462.other
-	local.get $1543 local.get $1543.other local.set $1543 local.set $1543.other
-	local.get $1544 local.get $1544.other local.set $1544 local.set $1544.other
-	local.get $1545 local.get $1545.other local.set $1545 local.set $1545.other
-	local.get $1546 local.get $1546.other local.set $1546 local.set $1546.other
-	local.get $1547 local.get $1547.other local.set $1547 local.set $1547.other
-	local.get $1548 local.get $1548.other local.set $1548 local.set $1548.other
-	local.get $1549 local.get $1549.other local.set $1549 local.set $1549.other
-	local.get $1550 local.get $1550.other local.set $1550 local.set $1550.other
-	local.get $1551 local.get $1551.other local.set $1551 local.set $1551.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
+	local.get $1322 i32x4.bitmask if
 	local.get $1451 local.get $1314 f32x4.mul local.set $1464
 	local.get $1456 local.get $1315 f32x4.mul local.set $1465
 	local.get $1464 local.get $1465 f32x4.add local.set $1466
@@ -7620,28 +7576,7 @@
 	local.get $1539 local.set $1549
 	local.get $1540 local.set $1550
 	local.get $1541 local.set $1551
-	local.get $1451 local.get $1451.other local.set $1451 local.set $1451.other
-	local.get $1314 local.get $1314.other local.set $1314 local.set $1314.other
-	local.get $1456 local.get $1456.other local.set $1456 local.set $1456.other
-	local.get $1315 local.get $1315.other local.set $1315 local.set $1315.other
-	local.get $1457 local.get $1457.other local.set $1457 local.set $1457.other
-	local.get $1316 local.get $1316.other local.set $1316 local.set $1316.other
-	local.get $1460 local.get $1460.other local.set $1460 local.set $1460.other
-	local.get $1462 local.get $1462.other local.set $1462 local.set $1462.other
-	local.get $1443 local.get $1443.other local.set $1443 local.set $1443.other
-	local.get $1543 local.get $1543.other local.set $1543 local.set $1543.other
-	local.get $1544 local.get $1544.other local.set $1544 local.set $1544.other
-	local.get $1545 local.get $1545.other local.set $1545 local.set $1545.other
-	local.get $1546 local.get $1546.other local.set $1546 local.set $1546.other
-	local.get $1547 local.get $1547.other local.set $1547 local.set $1547.other
-	local.get $1548 local.get $1548.other local.set $1548 local.set $1548.other
-	local.get $1549 local.get $1549.other local.set $1549 local.set $1549.other
-	local.get $1550 local.get $1550.other local.set $1550 local.set $1550.other
-	local.get $1551 local.get $1551.other local.set $1551 local.set $1551.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $batches.half local.get $1543 v128.store offset=1184
 	local.get $batches.half local.get $1544 v128.store offset=1216
 	local.get $batches.half local.get $1545 v128.store offset=1248
@@ -7659,35 +7594,13 @@
 	local.get $batches.half v128.load offset=2144 local.get $batches.half v128.load offset=2144 f32x4.mul local.set $1566
 	local.get $1565 local.get $1566 f32x4.gt local.set $1567
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $1574
-	local.get $.bits i32.const 4 i32.shr_u local.get $1567 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $1543 local.get $1543.other local.set $1543 local.set $1543.other
-	local.get $1544 local.get $1544.other local.set $1544 local.set $1544.other
-	local.get $1545 local.get $1545.other local.set $1545 local.set $1545.other
-	local.get $1546 local.get $1546.other local.set $1546 local.set $1546.other
-	local.get $1547 local.get $1547.other local.set $1547 local.set $1547.other
-	local.get $1548 local.get $1548.other local.set $1548 local.set $1548.other
-	local.get $1549 local.get $1549.other local.set $1549 local.set $1549.other
-	local.get $1550 local.get $1550.other local.set $1550 local.set $1550.other
-	local.get $1551 local.get $1551.other local.set $1551 local.set $1551.other
-	local.get $1565 local.get $1565.other local.set $1565 local.set $1565.other
-	local.get $1567 local.get $1567.other local.set $1567 local.set $1567.other
-	local.get $1574 local.get $1574.other local.set $1574 local.set $1574.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
+	local.get $1567 i32x4.bitmask if
 	local.get $1565 f32x4.sqrt local.set $1569
 	local.get $batches.half v128.load offset=2144 local.get $1569 f32x4.div local.set $1570
 	local.get $1570 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1567 v128.bitselect local.set $1571
 	local.get $1571 local.set $1572
 	local.get $1572 local.set $1574
-	local.get $1565 local.get $1565.other local.set $1565 local.set $1565.other
-	local.get $1567 local.get $1567.other local.set $1567 local.set $1567.other
-	local.get $1574 local.get $1574.other local.set $1574 local.set $1574.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $batches.half local.get $1574 v128.store offset=1152
 	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $1576
 	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $1577
@@ -7803,7 +7716,6 @@
 	local.get $batches.half local.get $1663 v128.store offset=768
 	local.get $batches.half local.get $1664 v128.store offset=800
 	local.get $batches.half local.get $1665 v128.store offset=832
-	local.get $1574 local.get $1574.other local.set $1574 local.set $1574.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $lanes i32.const 128 i32.add local.set $lanes
 	local.get $batches i32.const 4608 i32.add local.set $batches
@@ -8017,84 +7929,77 @@
 (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128)
 (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128)
 (local $213 v128) (local $214 v128) (local $215 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128) (local $338 v128)
-(local $339 v128) (local $171.other v128) (local $172.other v128) (local $173.other v128) (local $177.other v128) (local $178.other v128) (local $179.other v128) (local $195.other v128)
-(local $196.other v128) (local $197.other v128) (local $213.other v128) (local $214.other v128) (local $215.other v128) (local $334.other v128) (local $335.other v128) (local $336.other v128)
-(local $337.other v128) (local $338.other v128) (local $339.other v128) (local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128)
-(local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128)
-(local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128)
-(local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128)
-(local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128)
-(local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128)
-(local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $276 v128)
-(local $.bits i32) (local $257.other v128) (local $259.other v128) (local $261.other v128) (local $266.other v128) (local $268.other v128) (local $276.other v128) (local $270 v128)
-(local $271 v128) (local $273 v128) (local $274 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $281 v128) (local $282 v128)
-(local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $291 v128) (local $292 v128) (local $293 v128)
-(local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128)
-(local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128)
-(local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128)
-(local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128)
-(local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $507 v128)
-(local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128)
-(local $516 v128) (local $517 v128) (local $518 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128)
-(local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128)
-(local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $361 v128)
-(local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128)
-(local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128)
-(local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128)
-(local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128)
-(local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128)
-(local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128)
-(local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128)
-(local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128)
-(local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128)
-(local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128)
-(local $445 v128) (local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128) (local $451 v128) (local $452 v128) (local $453 v128)
-(local $454 v128) (local $455 v128) (local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128)
-(local $462 v128) (local $463 v128) (local $464 v128) (local $466 v128) (local $467 v128) (local $468 v128) (local $469 v128) (local $470 v128)
-(local $471 v128) (local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128)
-(local $479 v128) (local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128)
-(local $487 v128) (local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128)
-(local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128)
-(local $503 v128) (local $504 v128) (local $505 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128)
-(local $571 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128)
-(local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128)
-(local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128)
-(local $543 v128) (local $544 v128) (local $545 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128)
-(local $552 v128) (local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128)
-(local $560 v128) (local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $572 v128) (local $573 v128) (local $574 v128)
-(local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128)
-(local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128) (local $588 v128) (local $589 v128) (local $590 v128)
-(local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128)
-(local $599 v128) (local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128) (local $605 v128) (local $606 v128)
-(local $607 v128) (local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128)
-(local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $622 v128)
-(local $623 v128) (local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128) (local $630 v128)
-(local $631 v128) (local $632 v128) (local $639 v128) (local $507.other v128) (local $508.other v128) (local $509.other v128) (local $513.other v128) (local $514.other v128)
-(local $515.other v128) (local $566.other v128) (local $567.other v128) (local $568.other v128) (local $569.other v128) (local $570.other v128) (local $571.other v128) (local $572.other v128)
-(local $573.other v128) (local $614.other v128) (local $615.other v128) (local $616.other v128) (local $623.other v128) (local $624.other v128) (local $625.other v128) (local $630.other v128)
-(local $632.other v128) (local $639.other v128) (local $634 v128) (local $635 v128) (local $636 v128) (local $637 v128) (local $640 v128) (local $641 v128)
+(local $339 v128) (local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128)
+(local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128)
+(local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128)
+(local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128)
+(local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128)
+(local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128)
+(local $264 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $276 v128) (local $270 v128) (local $271 v128)
+(local $273 v128) (local $274 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $281 v128) (local $282 v128) (local $283 v128)
+(local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128)
+(local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128)
+(local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128)
+(local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128)
+(local $319 v128) (local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128)
+(local $327 v128) (local $328 v128) (local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $507 v128) (local $508 v128)
+(local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128)
+(local $517 v128) (local $518 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128) (local $346 v128)
+(local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128) (local $354 v128)
+(local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $361 v128) (local $362 v128)
+(local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128) (local $370 v128)
+(local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128) (local $378 v128)
+(local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128) (local $386 v128)
+(local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128) (local $394 v128)
+(local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128)
+(local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128)
+(local $411 v128) (local $412 v128) (local $413 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128) (local $420 v128)
+(local $421 v128) (local $422 v128) (local $423 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128)
+(local $430 v128) (local $431 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128)
+(local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128)
+(local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128)
+(local $455 v128) (local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128)
+(local $463 v128) (local $464 v128) (local $466 v128) (local $467 v128) (local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128)
+(local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128)
+(local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128)
+(local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128)
+(local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128)
+(local $504 v128) (local $505 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128)
+(local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128)
+(local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128)
+(local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128)
+(local $544 v128) (local $545 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128)
+(local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128)
+(local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128)
+(local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128)
+(local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128) (local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128)
+(local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128)
+(local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128) (local $605 v128) (local $606 v128) (local $607 v128)
+(local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128)
+(local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128)
+(local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128)
+(local $632 v128) (local $639 v128) (local $634 v128) (local $635 v128) (local $636 v128) (local $637 v128) (local $640 v128) (local $641 v128)
 (local $642 v128) (local $643 v128) (local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128)
 (local $650 v128) (local $651 v128) (local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128) (local $657 v128)
 (local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128)
 (local $666 v128) (local $667 v128) (local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128)
 (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128)
 (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128)
-(local $690 v128) (local $691 v128) (local $698 v128) (local $680.other v128) (local $682.other v128) (local $684.other v128) (local $689.other v128) (local $691.other v128)
-(local $698.other v128) (local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $699 v128) (local $700 v128) (local $701 v128)
-(local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128) (local $712 v128)
-(local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128)
-(local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128) (local $726 v128) (local $727 v128) (local $728 v128)
-(local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128)
-(local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128)
-(local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128)
-(local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128)
-(local $761 v128) (local $762 v128) (local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128)
-(local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128)
-(local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128)
-(local $785 v128) (local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128)
-(local $797 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128) (local $808 v128)
-(local $809 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $817 v128) (local $818 v128) (local $819 v128) (local $820 v128)
-(local $821 v128)
+(local $690 v128) (local $691 v128) (local $698 v128) (local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $699 v128)
+(local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128)
+(local $708 v128) (local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128) (local $718 v128)
+(local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128) (local $726 v128)
+(local $727 v128) (local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128)
+(local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128) (local $742 v128)
+(local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128)
+(local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128)
+(local $759 v128) (local $760 v128) (local $761 v128) (local $762 v128) (local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128)
+(local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128)
+(local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128)
+(local $783 v128) (local $784 v128) (local $785 v128) (local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $794 v128)
+(local $795 v128) (local $796 v128) (local $797 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128)
+(local $807 v128) (local $808 v128) (local $809 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $817 v128) (local $818 v128)
+(local $819 v128) (local $820 v128) (local $821 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
@@ -8205,28 +8110,7 @@
 	local.get $213 local.set $337
 	local.get $214 local.set $338
 	local.get $215 local.set $339
-	local.get $171 local.get $171.other local.set $171 local.set $171.other
-	local.get $172 local.get $172.other local.set $172 local.set $172.other
-	local.get $173 local.get $173.other local.set $173 local.set $173.other
-	local.get $177 local.get $177.other local.set $177 local.set $177.other
-	local.get $178 local.get $178.other local.set $178 local.set $178.other
-	local.get $179 local.get $179.other local.set $179 local.set $179.other
-	local.get $195 local.get $195.other local.set $195 local.set $195.other
-	local.get $196 local.get $196.other local.set $196 local.set $196.other
-	local.get $197 local.get $197.other local.set $197 local.set $197.other
-	local.get $213 local.get $213.other local.set $213 local.set $213.other
-	local.get $214 local.get $214.other local.set $214 local.set $214.other
-	local.get $215 local.get $215.other local.set $215 local.set $215.other
-	local.get $334 local.get $334.other local.set $334 local.set $334.other
-	local.get $335 local.get $335.other local.set $335 local.set $335.other
-	local.get $336 local.get $336.other local.set $336 local.set $336.other
-	local.get $337 local.get $337.other local.set $337 local.set $337.other
-	local.get $338 local.get $338.other local.set $338 local.set $338.other
-	local.get $339 local.get $339.other local.set $339 local.set $339.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $lanes i32.load offset=108 i32.const 0 i32.gt_s if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $213 local.get $195 f32x4.sub local.set $217
 	local.get $214 local.get $196 f32x4.sub local.set $218
 	local.get $215 local.get $197 f32x4.sub local.set $219
@@ -8280,35 +8164,13 @@
 	local.get $batches.half v128.load offset=3040 local.get $batches.half v128.load offset=3040 f32x4.mul local.set $267
 	local.get $266 local.get $267 f32x4.gt local.set $268
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $276
-	local.get $.bits i32.const 4 i32.shr_u local.get $268 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $213 local.get $213.other local.set $213 local.set $213.other
-	local.get $195 local.get $195.other local.set $195 local.set $195.other
-	local.get $214 local.get $214.other local.set $214 local.set $214.other
-	local.get $196 local.get $196.other local.set $196 local.set $196.other
-	local.get $215 local.get $215.other local.set $215 local.set $215.other
-	local.get $197 local.get $197.other local.set $197 local.set $197.other
-	local.get $257 local.get $257.other local.set $257 local.set $257.other
-	local.get $259 local.get $259.other local.set $259 local.set $259.other
-	local.get $261 local.get $261.other local.set $261 local.set $261.other
-	local.get $266 local.get $266.other local.set $266 local.set $266.other
-	local.get $268 local.get $268.other local.set $268 local.set $268.other
-	local.get $276 local.get $276.other local.set $276 local.set $276.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
+	local.get $268 i32x4.bitmask if
 	local.get $266 f32x4.sqrt local.set $270
 	local.get $batches.half v128.load offset=3040 local.get $270 f32x4.div local.set $271
 	local.get $271 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $268 v128.bitselect local.set $273
 	local.get $273 local.set $274
 	local.get $274 local.set $276
-	local.get $266 local.get $266.other local.set $266 local.set $266.other
-	local.get $268 local.get $268.other local.set $268 local.set $268.other
-	local.get $276 local.get $276.other local.set $276 local.set $276.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $257 local.get $276 f32x4.mul local.set $277
 	local.get $259 local.get $276 f32x4.mul local.set $278
 	local.get $261 local.get $276 f32x4.mul local.set $279
@@ -8370,26 +8232,7 @@
 	local.get $330 local.set $337
 	local.get $331 local.set $338
 	local.get $332 local.set $339
-	local.get $257 local.get $257.other local.set $257 local.set $257.other
-	local.get $276 local.get $276.other local.set $276 local.set $276.other
-	local.get $259 local.get $259.other local.set $259 local.set $259.other
-	local.get $261 local.get $261.other local.set $261 local.set $261.other
-	local.get $195 local.get $195.other local.set $195 local.set $195.other
-	local.get $196 local.get $196.other local.set $196 local.set $196.other
-	local.get $197 local.get $197.other local.set $197 local.set $197.other
-	local.get $213 local.get $213.other local.set $213 local.set $213.other
-	local.get $214 local.get $214.other local.set $214 local.set $214.other
-	local.get $215 local.get $215.other local.set $215 local.set $215.other
-	local.get $334 local.get $334.other local.set $334 local.set $334.other
-	local.get $335 local.get $335.other local.set $335 local.set $335.other
-	local.get $336 local.get $336.other local.set $336 local.set $336.other
-	local.get $337 local.get $337.other local.set $337 local.set $337.other
-	local.get $338 local.get $338.other local.set $338 local.set $338.other
-	local.get $339 local.get $339.other local.set $339 local.set $339.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $171 local.set $507
 	local.get $172 local.set $508
 	local.get $173 local.set $509
@@ -8700,58 +8543,13 @@
 	local.get $batches.half v128.load offset=2144 local.get $batches.half v128.load offset=2144 f32x4.mul local.set $631
 	local.get $630 local.get $631 f32x4.gt local.set $632
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $639
-	local.get $.bits i32.const 4 i32.shr_u local.get $632 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $171 local.get $171.other local.set $171 local.set $171.other
-	local.get $507 local.get $507.other local.set $507 local.set $507.other
-	local.get $172 local.get $172.other local.set $172 local.set $172.other
-	local.get $508 local.get $508.other local.set $508 local.set $508.other
-	local.get $173 local.get $173.other local.set $173 local.set $173.other
-	local.get $509 local.get $509.other local.set $509 local.set $509.other
-	local.get $334 local.get $334.other local.set $334 local.set $334.other
-	local.get $335 local.get $335.other local.set $335 local.set $335.other
-	local.get $336 local.get $336.other local.set $336 local.set $336.other
-	local.get $177 local.get $177.other local.set $177 local.set $177.other
-	local.get $513 local.get $513.other local.set $513 local.set $513.other
-	local.get $178 local.get $178.other local.set $178 local.set $178.other
-	local.get $514 local.get $514.other local.set $514 local.set $514.other
-	local.get $179 local.get $179.other local.set $179 local.set $179.other
-	local.get $515 local.get $515.other local.set $515 local.set $515.other
-	local.get $337 local.get $337.other local.set $337 local.set $337.other
-	local.get $338 local.get $338.other local.set $338 local.set $338.other
-	local.get $339 local.get $339.other local.set $339 local.set $339.other
-	local.get $566 local.get $566.other local.set $566 local.set $566.other
-	local.get $567 local.get $567.other local.set $567 local.set $567.other
-	local.get $568 local.get $568.other local.set $568 local.set $568.other
-	local.get $569 local.get $569.other local.set $569 local.set $569.other
-	local.get $570 local.get $570.other local.set $570 local.set $570.other
-	local.get $571 local.get $571.other local.set $571 local.set $571.other
-	local.get $572 local.get $572.other local.set $572 local.set $572.other
-	local.get $573 local.get $573.other local.set $573 local.set $573.other
-	local.get $614 local.get $614.other local.set $614 local.set $614.other
-	local.get $615 local.get $615.other local.set $615 local.set $615.other
-	local.get $616 local.get $616.other local.set $616 local.set $616.other
-	local.get $623 local.get $623.other local.set $623 local.set $623.other
-	local.get $624 local.get $624.other local.set $624 local.set $624.other
-	local.get $625 local.get $625.other local.set $625 local.set $625.other
-	local.get $630 local.get $630.other local.set $630 local.set $630.other
-	local.get $632 local.get $632.other local.set $632 local.set $632.other
-	local.get $639 local.get $639.other local.set $639 local.set $639.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
+	local.get $632 i32x4.bitmask if
 	local.get $630 f32x4.sqrt local.set $634
 	local.get $batches.half v128.load offset=2144 local.get $634 f32x4.div local.set $635
 	local.get $635 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $632 v128.bitselect local.set $636
 	local.get $636 local.set $637
 	local.get $637 local.set $639
-	local.get $630 local.get $630.other local.set $630 local.set $630.other
-	local.get $632 local.get $632.other local.set $632 local.set $632.other
-	local.get $639 local.get $639.other local.set $639 local.set $639.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $614 local.get $639 f32x4.mul local.set $640
 	local.get $623 local.get $640 f32x4.add local.set $641
 	local.get $615 local.get $639 f32x4.mul local.set $642
@@ -8805,39 +8603,13 @@
 	local.get $batches.half v128.load offset=1504 local.get $batches.half v128.load offset=1504 f32x4.mul local.set $690
 	local.get $689 local.get $690 f32x4.gt local.set $691
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $698
-	local.get $.bits i32.const 4 i32.shr_u local.get $691 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $614 local.get $614.other local.set $614 local.set $614.other
-	local.get $639 local.get $639.other local.set $639 local.set $639.other
-	local.get $623 local.get $623.other local.set $623 local.set $623.other
-	local.get $615 local.get $615.other local.set $615 local.set $615.other
-	local.get $624 local.get $624.other local.set $624 local.set $624.other
-	local.get $616 local.get $616.other local.set $616 local.set $616.other
-	local.get $625 local.get $625.other local.set $625 local.set $625.other
-	local.get $572 local.get $572.other local.set $572 local.set $572.other
-	local.get $573 local.get $573.other local.set $573 local.set $573.other
-	local.get $680 local.get $680.other local.set $680 local.set $680.other
-	local.get $682 local.get $682.other local.set $682 local.set $682.other
-	local.get $684 local.get $684.other local.set $684 local.set $684.other
-	local.get $689 local.get $689.other local.set $689 local.set $689.other
-	local.get $691 local.get $691.other local.set $691 local.set $691.other
-	local.get $698 local.get $698.other local.set $698 local.set $698.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
+	local.get $691 i32x4.bitmask if
 	local.get $689 f32x4.sqrt local.set $693
 	local.get $batches.half v128.load offset=1504 local.get $693 f32x4.div local.set $694
 	local.get $694 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $691 v128.bitselect local.set $695
 	local.get $695 local.set $696
 	local.get $696 local.set $698
-	local.get $689 local.get $689.other local.set $689 local.set $689.other
-	local.get $691 local.get $691.other local.set $691 local.set $691.other
-	local.get $698 local.get $698.other local.set $698 local.set $698.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
-	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
 	local.get $680 local.get $698 f32x4.mul local.set $699
 	local.get $682 local.get $698 f32x4.mul local.set $700
 	local.get $684 local.get $698 f32x4.mul local.set $701
@@ -8973,22 +8745,6 @@
 	local.get $.row1 local.get $819 v128.store offset=16
 	local.get $.row2 local.get $820 v128.store offset=16
 	local.get $.row3 local.get $821 v128.store offset=16
-	local.get $680 local.get $680.other local.set $680 local.set $680.other
-	local.get $698 local.get $698.other local.set $698 local.set $698.other
-	local.get $682 local.get $682.other local.set $682 local.set $682.other
-	local.get $684 local.get $684.other local.set $684 local.set $684.other
-	local.get $507 local.get $507.other local.set $507 local.set $507.other
-	local.get $508 local.get $508.other local.set $508 local.set $508.other
-	local.get $509 local.get $509.other local.set $509 local.set $509.other
-	local.get $513 local.get $513.other local.set $513 local.set $513.other
-	local.get $514 local.get $514.other local.set $514 local.set $514.other
-	local.get $515 local.get $515.other local.set $515 local.set $515.other
-	local.get $566 local.get $566.other local.set $566 local.set $566.other
-	local.get $567 local.get $567.other local.set $567 local.set $567.other
-	local.get $568 local.get $568.other local.set $568 local.set $568.other
-	local.get $569 local.get $569.other local.set $569 local.set $569.other
-	local.get $570 local.get $570.other local.set $570 local.set $570.other
-	local.get $571 local.get $571.other local.set $571 local.set $571.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $lanes i32.const 128 i32.add local.set $lanes
 	local.get $batches i32.const 4608 i32.add local.set $batches
@@ -9098,29 +8854,26 @@
 (local $1037 v128) (local $1038 v128) (local $1039 v128) (local $1040 v128) (local $1041 v128) (local $1045 v128) (local $1046 v128) (local $1047 v128)
 (local $1052 v128) (local $1053 v128) (local $1054 v128) (local $1055 v128) (local $1056 v128) (local $1057 v128) (local $1058 v128) (local $1059 v128)
 (local $1060 v128) (local $1061 v128) (local $1062 v128) (local $1063 v128) (local $1064 v128) (local $1065 v128) (local $1066 v128) (local $1067 v128)
-(local $1068 v128) (local $1070 v128) (local $1071 v128) (local $1324 v128) (local $1325 v128) (local $1326 v128) (local $.bits i32) (local $1049.other v128)
-(local $1050.other v128) (local $1051.other v128) (local $1057.other v128) (local $1071.other v128) (local $1324.other v128) (local $1325.other v128) (local $1326.other v128) (local $1073 v128)
-(local $1074 v128) (local $1075 v128) (local $1076 v128) (local $1077 v128) (local $1078 v128) (local $1079 v128) (local $1080 v128) (local $1081 v128)
-(local $1082 v128) (local $1083 v128) (local $1084 v128) (local $1085 v128) (local $1086 v128) (local $1087 v128) (local $1088 v128) (local $1089 v128)
-(local $1090 v128) (local $1091 v128) (local $1092 v128) (local $1093 v128) (local $1094 v128) (local $1095 v128) (local $1096 v128) (local $1097 v128)
-(local $1098 v128) (local $1099 v128) (local $1100 v128) (local $1101 v128) (local $1102 v128) (local $1103 v128) (local $1104 v128) (local $1105 v128)
-(local $1106 v128) (local $1107 v128) (local $1108 v128) (local $1109 v128) (local $1110 v128) (local $1111 v128) (local $1112 v128) (local $1113 v128)
-(local $1114 v128) (local $1115 v128) (local $1116 v128) (local $1117 v128) (local $1118 v128) (local $1119 v128) (local $1120 v128) (local $1121 v128)
-(local $1122 v128) (local $1123 v128) (local $1124 v128) (local $1125 v128) (local $1126 v128) (local $1127 v128) (local $1128 v128) (local $1129 v128)
-(local $1130 v128) (local $1131 v128) (local $1132 v128) (local $1133 v128) (local $1134 v128) (local $1135 v128) (local $1136 v128) (local $1137 v128)
-(local $1138 v128) (local $1139 v128) (local $1140 v128) (local $1141 v128) (local $1142 v128) (local $1143 v128) (local $1144 v128) (local $1145 v128)
-(local $1146 v128) (local $1147 v128) (local $1148 v128) (local $1149 v128) (local $1150 v128) (local $1151 v128) (local $1152 v128) (local $1153 v128)
-(local $1154 v128) (local $1155 v128) (local $1156 v128) (local $1157 v128) (local $1158 v128) (local $1159 v128) (local $1160 v128) (local $1161 v128)
-(local $1162 v128) (local $1163 v128) (local $1164 v128) (local $1165 v128) (local $1166 v128) (local $1167 v128) (local $1168 v128) (local $1169 v128)
-(local $1170 v128) (local $1171 v128) (local $1172 v128) (local $1173 v128) (local $1174 v128) (local $1175 v128) (local $1176 v128) (local $1177 v128)
-(local $1178 v128) (local $1179 v128) (local $1180 v128) (local $1181 v128) (local $1182 v128) (local $1183 v128) (local $1184 v128) (local $1185 v128)
-(local $1186 v128) (local $1187 v128) (local $1188 v128) (local $1189 v128) (local $1190 v128) (local $1191 v128) (local $1192 v128) (local $1193 v128)
-(local $1194 v128) (local $1195 v128) (local $1196 v128) (local $1197 v128) (local $1198 v128) (local $1199 v128) (local $1200 v128) (local $1201 v128)
-(local $1202 v128) (local $1203 v128) (local $1204 v128) (local $1205 v128) (local $1206 v128) (local $1207 v128) (local $1208 v128) (local $1209 v128)
-(local $1210 v128) (local $1211 v128) (local $1212 v128) (local $1293 v128) (local $1294 v128) (local $1295 v128) (local $1296 v128) (local $1297 v128)
-(local $1298 v128) (local $1299 v128) (local $1300 v128) (local $1301 v128) (local $1193.other v128) (local $1201.other v128) (local $1206.other v128) (local $1207.other v128)
-(local $1210.other v128) (local $1212.other v128) (local $1293.other v128) (local $1294.other v128) (local $1295.other v128) (local $1296.other v128) (local $1297.other v128) (local $1298.other v128)
-(local $1299.other v128) (local $1300.other v128) (local $1301.other v128) (local $1214 v128) (local $1215 v128) (local $1216 v128) (local $1217 v128) (local $1218 v128)
+(local $1068 v128) (local $1070 v128) (local $1071 v128) (local $1324 v128) (local $1325 v128) (local $1326 v128) (local $1073 v128) (local $1074 v128)
+(local $1075 v128) (local $1076 v128) (local $1077 v128) (local $1078 v128) (local $1079 v128) (local $1080 v128) (local $1081 v128) (local $1082 v128)
+(local $1083 v128) (local $1084 v128) (local $1085 v128) (local $1086 v128) (local $1087 v128) (local $1088 v128) (local $1089 v128) (local $1090 v128)
+(local $1091 v128) (local $1092 v128) (local $1093 v128) (local $1094 v128) (local $1095 v128) (local $1096 v128) (local $1097 v128) (local $1098 v128)
+(local $1099 v128) (local $1100 v128) (local $1101 v128) (local $1102 v128) (local $1103 v128) (local $1104 v128) (local $1105 v128) (local $1106 v128)
+(local $1107 v128) (local $1108 v128) (local $1109 v128) (local $1110 v128) (local $1111 v128) (local $1112 v128) (local $1113 v128) (local $1114 v128)
+(local $1115 v128) (local $1116 v128) (local $1117 v128) (local $1118 v128) (local $1119 v128) (local $1120 v128) (local $1121 v128) (local $1122 v128)
+(local $1123 v128) (local $1124 v128) (local $1125 v128) (local $1126 v128) (local $1127 v128) (local $1128 v128) (local $1129 v128) (local $1130 v128)
+(local $1131 v128) (local $1132 v128) (local $1133 v128) (local $1134 v128) (local $1135 v128) (local $1136 v128) (local $1137 v128) (local $1138 v128)
+(local $1139 v128) (local $1140 v128) (local $1141 v128) (local $1142 v128) (local $1143 v128) (local $1144 v128) (local $1145 v128) (local $1146 v128)
+(local $1147 v128) (local $1148 v128) (local $1149 v128) (local $1150 v128) (local $1151 v128) (local $1152 v128) (local $1153 v128) (local $1154 v128)
+(local $1155 v128) (local $1156 v128) (local $1157 v128) (local $1158 v128) (local $1159 v128) (local $1160 v128) (local $1161 v128) (local $1162 v128)
+(local $1163 v128) (local $1164 v128) (local $1165 v128) (local $1166 v128) (local $1167 v128) (local $1168 v128) (local $1169 v128) (local $1170 v128)
+(local $1171 v128) (local $1172 v128) (local $1173 v128) (local $1174 v128) (local $1175 v128) (local $1176 v128) (local $1177 v128) (local $1178 v128)
+(local $1179 v128) (local $1180 v128) (local $1181 v128) (local $1182 v128) (local $1183 v128) (local $1184 v128) (local $1185 v128) (local $1186 v128)
+(local $1187 v128) (local $1188 v128) (local $1189 v128) (local $1190 v128) (local $1191 v128) (local $1192 v128) (local $1193 v128) (local $1194 v128)
+(local $1195 v128) (local $1196 v128) (local $1197 v128) (local $1198 v128) (local $1199 v128) (local $1200 v128) (local $1201 v128) (local $1202 v128)
+(local $1203 v128) (local $1204 v128) (local $1205 v128) (local $1206 v128) (local $1207 v128) (local $1208 v128) (local $1209 v128) (local $1210 v128)
+(local $1211 v128) (local $1212 v128) (local $1293 v128) (local $1294 v128) (local $1295 v128) (local $1296 v128) (local $1297 v128) (local $1298 v128)
+(local $1299 v128) (local $1300 v128) (local $1301 v128) (local $1214 v128) (local $1215 v128) (local $1216 v128) (local $1217 v128) (local $1218 v128)
 (local $1219 v128) (local $1220 v128) (local $1221 v128) (local $1222 v128) (local $1223 v128) (local $1224 v128) (local $1225 v128) (local $1226 v128)
 (local $1227 v128) (local $1228 v128) (local $1229 v128) (local $1230 v128) (local $1231 v128) (local $1232 v128) (local $1233 v128) (local $1234 v128)
 (local $1235 v128) (local $1236 v128) (local $1237 v128) (local $1238 v128) (local $1239 v128) (local $1240 v128) (local $1241 v128) (local $1242 v128)
@@ -9131,86 +8884,79 @@
 (local $1275 v128) (local $1276 v128) (local $1283 v128) (local $1284 v128) (local $1285 v128) (local $1286 v128) (local $1287 v128) (local $1288 v128)
 (local $1289 v128) (local $1290 v128) (local $1291 v128) (local $1302 v128) (local $1303 v128) (local $1304 v128) (local $1305 v128) (local $1306 v128)
 (local $1307 v128) (local $1320 v128) (local $1321 v128) (local $1322 v128) (local $1327 v128) (local $1328 v128) (local $1329 v128) (local $1330 v128)
-(local $1331 v128) (local $1332 v128) (local $1333 v128) (local $1334 v128) (local $1335 v128) (local $1336 v128) (local $1343 v128) (local $1334.other v128)
-(local $1336.other v128) (local $1343.other v128) (local $1338 v128) (local $1339 v128) (local $1340 v128) (local $1341 v128) (local $1345 v128) (local $1346 v128)
-(local $1347 v128) (local $1348 v128) (local $1349 v128) (local $1350 v128) (local $1351 v128) (local $1352 v128) (local $1353 v128) (local $1354 v128)
-(local $1355 v128) (local $1356 v128) (local $1357 v128) (local $1358 v128) (local $1359 v128) (local $1360 v128) (local $1361 v128) (local $1362 v128)
-(local $1363 v128) (local $1364 v128) (local $1365 v128) (local $1366 v128) (local $1367 v128) (local $1368 v128) (local $1400 v128) (local $1401 v128)
-(local $1402 v128) (local $1403 v128) (local $1404 v128) (local $1405 v128) (local $1406 v128) (local $1407 v128) (local $1408 v128) (local $1370 v128)
-(local $1371 v128) (local $1372 v128) (local $1373 v128) (local $1374 v128) (local $1375 v128) (local $1376 v128) (local $1377 v128) (local $1378 v128)
-(local $1379 v128) (local $1380 v128) (local $1381 v128) (local $1382 v128) (local $1383 v128) (local $1384 v128) (local $1385 v128) (local $1386 v128)
-(local $1387 v128) (local $1388 v128) (local $1389 v128) (local $1390 v128) (local $1391 v128) (local $1392 v128) (local $1393 v128) (local $1394 v128)
-(local $1395 v128) (local $1396 v128) (local $1397 v128) (local $1398 v128) (local $1429 v128) (local $1430 v128) (local $1431 v128) (local $1432 v128)
-(local $1433 v128) (local $1434 v128) (local $1410 v128) (local $1411 v128) (local $1412 v128) (local $1413 v128) (local $1414 v128) (local $1415 v128)
-(local $1416 v128) (local $1417 v128) (local $1418 v128) (local $1419 v128) (local $1420 v128) (local $1421 v128) (local $1422 v128) (local $1423 v128)
-(local $1424 v128) (local $1425 v128) (local $1426 v128) (local $1427 v128) (local $1435 v128) (local $1436 v128) (local $1437 v128) (local $1438 v128)
-(local $1439 v128) (local $1440 v128) (local $1441 v128) (local $1442 v128) (local $1443 v128) (local $1444 v128) (local $1445 v128) (local $1446 v128)
-(local $1447 v128) (local $1448 v128) (local $1449 v128) (local $1450 v128) (local $1451 v128) (local $1452 v128) (local $1453 v128) (local $1454 v128)
-(local $1455 v128) (local $1456 v128) (local $1457 v128) (local $1458 v128) (local $1459 v128) (local $1460 v128) (local $1461 v128) (local $1462 v128)
-(local $1463 v128) (local $1464 v128) (local $1465 v128) (local $1466 v128) (local $1467 v128) (local $1468 v128) (local $1469 v128) (local $1470 v128)
-(local $1471 v128) (local $1472 v128) (local $1473 v128) (local $1474 v128) (local $1475 v128) (local $1476 v128) (local $1477 v128) (local $1478 v128)
-(local $1479 v128) (local $1480 v128) (local $1481 v128) (local $1482 v128) (local $1483 v128) (local $1485 v128) (local $1486 v128) (local $1487 v128)
-(local $1488 v128) (local $1400.other v128) (local $1401.other v128) (local $1402.other v128) (local $1429.other v128) (local $1430.other v128) (local $1431.other v128) (local $1432.other v128)
-(local $1433.other v128) (local $1434.other v128) (local $1487.other v128) (local $1488.other v128) (local $1490 v128) (local $1491 v128) (local $1492 v128) (local $1493 v128)
-(local $1494 v128) (local $1495 v128) (local $1496 v128) (local $1497 v128) (local $1498 v128) (local $1499 v128) (local $1500 v128) (local $1501 v128)
-(local $1502 v128) (local $1503 v128) (local $1504 v128) (local $1505 v128) (local $1506 v128) (local $1507 v128) (local $1508 v128) (local $1509 v128)
-(local $1510 v128) (local $1511 v128) (local $1512 v128) (local $1513 v128) (local $1514 v128) (local $1515 v128) (local $1516 v128) (local $1517 v128)
-(local $1518 v128) (local $1519 v128) (local $1520 v128) (local $1521 v128) (local $1522 v128) (local $1523 v128) (local $1524 v128) (local $1525 v128)
-(local $1526 v128) (local $1527 v128) (local $1528 v128) (local $1529 v128) (local $1530 v128) (local $1531 v128) (local $1532 v128) (local $1533 v128)
-(local $1534 v128) (local $1535 v128) (local $1536 v128) (local $1537 v128) (local $1538 v128) (local $1539 v128) (local $1561 v128) (local $1562 v128)
-(local $1563 v128) (local $1564 v128) (local $1565 v128) (local $1566 v128) (local $1567 v128) (local $1568 v128) (local $1569 v128) (local $1570 v128)
-(local $1571 v128) (local $1572 v128) (local $1573 v128) (local $1574 v128) (local $1575 v128) (local $1576 v128) (local $1577 v128) (local $1578 v128)
-(local $1588 v128) (local $1589 v128) (local $1590 v128) (local $1591 v128) (local $1592 v128) (local $1593 v128) (local $1594 v128) (local $1595 v128)
-(local $1596 v128) (local $1597 v128) (local $1598 v128) (local $1599 v128) (local $1600 v128) (local $1601 v128) (local $1602 v128) (local $1603 v128)
-(local $1604 v128) (local $1605 v128) (local $1606 v128) (local $1607 v128) (local $1608 v128) (local $1609 v128) (local $1610 v128) (local $1611 v128)
-(local $1612 v128) (local $1613 v128) (local $1614 v128) (local $1615 v128) (local $1616 v128) (local $1617 v128) (local $1618 v128) (local $1619 v128)
-(local $1620 v128) (local $1621 v128) (local $1622 v128) (local $1623 v128) (local $1624 v128) (local $1625 v128) (local $1626 v128) (local $1627 v128)
-(local $1628 v128) (local $1629 v128) (local $1630 v128) (local $1631 v128) (local $1731 v128) (local $1732 v128) (local $1733 v128) (local $1734 v128)
-(local $1735 v128) (local $1736 v128) (local $1596.other v128) (local $1597.other v128) (local $1598.other v128) (local $1607.other v128) (local $1608.other v128) (local $1609.other v128)
-(local $1618.other v128) (local $1619.other v128) (local $1620.other v128) (local $1629.other v128) (local $1630.other v128) (local $1631.other v128) (local $1731.other v128) (local $1732.other v128)
-(local $1733.other v128) (local $1734.other v128) (local $1735.other v128) (local $1736.other v128) (local $1633 v128) (local $1634 v128) (local $1635 v128) (local $1636 v128)
+(local $1331 v128) (local $1332 v128) (local $1333 v128) (local $1334 v128) (local $1335 v128) (local $1336 v128) (local $1343 v128) (local $1338 v128)
+(local $1339 v128) (local $1340 v128) (local $1341 v128) (local $1345 v128) (local $1346 v128) (local $1347 v128) (local $1348 v128) (local $1349 v128)
+(local $1350 v128) (local $1351 v128) (local $1352 v128) (local $1353 v128) (local $1354 v128) (local $1355 v128) (local $1356 v128) (local $1357 v128)
+(local $1358 v128) (local $1359 v128) (local $1360 v128) (local $1361 v128) (local $1362 v128) (local $1363 v128) (local $1364 v128) (local $1365 v128)
+(local $1366 v128) (local $1367 v128) (local $1368 v128) (local $1400 v128) (local $1401 v128) (local $1402 v128) (local $1403 v128) (local $1404 v128)
+(local $1405 v128) (local $1406 v128) (local $1407 v128) (local $1408 v128) (local $1370 v128) (local $1371 v128) (local $1372 v128) (local $1373 v128)
+(local $1374 v128) (local $1375 v128) (local $1376 v128) (local $1377 v128) (local $1378 v128) (local $1379 v128) (local $1380 v128) (local $1381 v128)
+(local $1382 v128) (local $1383 v128) (local $1384 v128) (local $1385 v128) (local $1386 v128) (local $1387 v128) (local $1388 v128) (local $1389 v128)
+(local $1390 v128) (local $1391 v128) (local $1392 v128) (local $1393 v128) (local $1394 v128) (local $1395 v128) (local $1396 v128) (local $1397 v128)
+(local $1398 v128) (local $1429 v128) (local $1430 v128) (local $1431 v128) (local $1432 v128) (local $1433 v128) (local $1434 v128) (local $1410 v128)
+(local $1411 v128) (local $1412 v128) (local $1413 v128) (local $1414 v128) (local $1415 v128) (local $1416 v128) (local $1417 v128) (local $1418 v128)
+(local $1419 v128) (local $1420 v128) (local $1421 v128) (local $1422 v128) (local $1423 v128) (local $1424 v128) (local $1425 v128) (local $1426 v128)
+(local $1427 v128) (local $1435 v128) (local $1436 v128) (local $1437 v128) (local $1438 v128) (local $1439 v128) (local $1440 v128) (local $1441 v128)
+(local $1442 v128) (local $1443 v128) (local $1444 v128) (local $1445 v128) (local $1446 v128) (local $1447 v128) (local $1448 v128) (local $1449 v128)
+(local $1450 v128) (local $1451 v128) (local $1452 v128) (local $1453 v128) (local $1454 v128) (local $1455 v128) (local $1456 v128) (local $1457 v128)
+(local $1458 v128) (local $1459 v128) (local $1460 v128) (local $1461 v128) (local $1462 v128) (local $1463 v128) (local $1464 v128) (local $1465 v128)
+(local $1466 v128) (local $1467 v128) (local $1468 v128) (local $1469 v128) (local $1470 v128) (local $1471 v128) (local $1472 v128) (local $1473 v128)
+(local $1474 v128) (local $1475 v128) (local $1476 v128) (local $1477 v128) (local $1478 v128) (local $1479 v128) (local $1480 v128) (local $1481 v128)
+(local $1482 v128) (local $1483 v128) (local $1485 v128) (local $1486 v128) (local $1487 v128) (local $1488 v128) (local $1490 v128) (local $1491 v128)
+(local $1492 v128) (local $1493 v128) (local $1494 v128) (local $1495 v128) (local $1496 v128) (local $1497 v128) (local $1498 v128) (local $1499 v128)
+(local $1500 v128) (local $1501 v128) (local $1502 v128) (local $1503 v128) (local $1504 v128) (local $1505 v128) (local $1506 v128) (local $1507 v128)
+(local $1508 v128) (local $1509 v128) (local $1510 v128) (local $1511 v128) (local $1512 v128) (local $1513 v128) (local $1514 v128) (local $1515 v128)
+(local $1516 v128) (local $1517 v128) (local $1518 v128) (local $1519 v128) (local $1520 v128) (local $1521 v128) (local $1522 v128) (local $1523 v128)
+(local $1524 v128) (local $1525 v128) (local $1526 v128) (local $1527 v128) (local $1528 v128) (local $1529 v128) (local $1530 v128) (local $1531 v128)
+(local $1532 v128) (local $1533 v128) (local $1534 v128) (local $1535 v128) (local $1536 v128) (local $1537 v128) (local $1538 v128) (local $1539 v128)
+(local $1561 v128) (local $1562 v128) (local $1563 v128) (local $1564 v128) (local $1565 v128) (local $1566 v128) (local $1567 v128) (local $1568 v128)
+(local $1569 v128) (local $1570 v128) (local $1571 v128) (local $1572 v128) (local $1573 v128) (local $1574 v128) (local $1575 v128) (local $1576 v128)
+(local $1577 v128) (local $1578 v128) (local $1588 v128) (local $1589 v128) (local $1590 v128) (local $1591 v128) (local $1592 v128) (local $1593 v128)
+(local $1594 v128) (local $1595 v128) (local $1596 v128) (local $1597 v128) (local $1598 v128) (local $1599 v128) (local $1600 v128) (local $1601 v128)
+(local $1602 v128) (local $1603 v128) (local $1604 v128) (local $1605 v128) (local $1606 v128) (local $1607 v128) (local $1608 v128) (local $1609 v128)
+(local $1610 v128) (local $1611 v128) (local $1612 v128) (local $1613 v128) (local $1614 v128) (local $1615 v128) (local $1616 v128) (local $1617 v128)
+(local $1618 v128) (local $1619 v128) (local $1620 v128) (local $1621 v128) (local $1622 v128) (local $1623 v128) (local $1624 v128) (local $1625 v128)
+(local $1626 v128) (local $1627 v128) (local $1628 v128) (local $1629 v128) (local $1630 v128) (local $1631 v128) (local $1731 v128) (local $1732 v128)
+(local $1733 v128) (local $1734 v128) (local $1735 v128) (local $1736 v128) (local $1633 v128) (local $1634 v128) (local $1635 v128) (local $1636 v128)
 (local $1637 v128) (local $1638 v128) (local $1639 v128) (local $1640 v128) (local $1641 v128) (local $1642 v128) (local $1643 v128) (local $1644 v128)
 (local $1645 v128) (local $1646 v128) (local $1647 v128) (local $1648 v128) (local $1649 v128) (local $1650 v128) (local $1651 v128) (local $1652 v128)
 (local $1653 v128) (local $1654 v128) (local $1655 v128) (local $1656 v128) (local $1657 v128) (local $1658 v128) (local $1659 v128) (local $1660 v128)
 (local $1661 v128) (local $1662 v128) (local $1663 v128) (local $1664 v128) (local $1665 v128) (local $1666 v128) (local $1667 v128) (local $1674 v128)
-(local $1658.other v128) (local $1659.other v128) (local $1660.other v128) (local $1665.other v128) (local $1667.other v128) (local $1674.other v128) (local $1669 v128) (local $1670 v128)
-(local $1671 v128) (local $1672 v128) (local $1675 v128) (local $1676 v128) (local $1677 v128) (local $1678 v128) (local $1679 v128) (local $1680 v128)
-(local $1681 v128) (local $1682 v128) (local $1683 v128) (local $1684 v128) (local $1688 v128) (local $1689 v128) (local $1690 v128) (local $1691 v128)
-(local $1692 v128) (local $1693 v128) (local $1694 v128) (local $1695 v128) (local $1696 v128) (local $1697 v128) (local $1698 v128) (local $1699 v128)
-(local $1700 v128) (local $1701 v128) (local $1702 v128) (local $1703 v128) (local $1704 v128) (local $1705 v128) (local $1706 v128) (local $1707 v128)
-(local $1708 v128) (local $1709 v128) (local $1710 v128) (local $1711 v128) (local $1712 v128) (local $1713 v128) (local $1714 v128) (local $1715 v128)
-(local $1716 v128) (local $1717 v128) (local $1718 v128) (local $1719 v128) (local $1720 v128) (local $1721 v128) (local $1722 v128) (local $1723 v128)
-(local $1724 v128) (local $1725 v128) (local $1726 v128) (local $1727 v128) (local $1728 v128) (local $1729 v128) (local $1844 v128) (local $1845 v128)
-(local $1846 v128) (local $1847 v128) (local $1848 v128) (local $1849 v128) (local $1850 v128) (local $1851 v128) (local $1852 v128) (local $1853 v128)
-(local $1854 v128) (local $1855 v128) (local $1738 v128) (local $1739 v128) (local $1740 v128) (local $1741 v128) (local $1742 v128) (local $1743 v128)
-(local $1744 v128) (local $1745 v128) (local $1746 v128) (local $1747 v128) (local $1748 v128) (local $1749 v128) (local $1750 v128) (local $1751 v128)
-(local $1752 v128) (local $1753 v128) (local $1754 v128) (local $1755 v128) (local $1756 v128) (local $1757 v128) (local $1758 v128) (local $1759 v128)
-(local $1760 v128) (local $1761 v128) (local $1762 v128) (local $1763 v128) (local $1764 v128) (local $1765 v128) (local $1766 v128) (local $1768 v128)
-(local $1769 v128) (local $1770 v128) (local $1771 v128) (local $1772 v128) (local $1773 v128) (local $1774 v128) (local $1775 v128) (local $1776 v128)
-(local $1777 v128) (local $1778 v128) (local $1779 v128) (local $1780 v128) (local $1781 v128) (local $1782 v128) (local $1783 v128) (local $1784 v128)
-(local $1786 v128) (local $1787 v128) (local $1788 v128) (local $1789 v128) (local $1790 v128) (local $1791 v128) (local $1792 v128) (local $1793 v128)
-(local $1794 v128) (local $1795 v128) (local $1796 v128) (local $1797 v128) (local $1798 v128) (local $1799 v128) (local $1800 v128) (local $1801 v128)
-(local $1803 v128) (local $1804 v128) (local $1805 v128) (local $1806 v128) (local $1807 v128) (local $1808 v128) (local $1809 v128) (local $1810 v128)
-(local $1811 v128) (local $1812 v128) (local $1813 v128) (local $1814 v128) (local $1815 v128) (local $1816 v128) (local $1817 v128) (local $1818 v128)
-(local $1819 v128) (local $1820 v128) (local $1821 v128) (local $1822 v128) (local $1823 v128) (local $1824 v128) (local $1825 v128) (local $1826 v128)
-(local $1827 v128) (local $1828 v128) (local $1829 v128) (local $1830 v128) (local $1831 v128) (local $1832 v128) (local $1833 v128) (local $1834 v128)
-(local $1835 v128) (local $1836 v128) (local $1837 v128) (local $1838 v128) (local $1839 v128) (local $1840 v128) (local $1841 v128) (local $1842 v128)
-(local $1899 v128) (local $1900 v128) (local $1901 v128) (local $1902 v128) (local $1903 v128) (local $1904 v128) (local $1857 v128) (local $1858 v128)
-(local $1859 v128) (local $1860 v128) (local $1861 v128) (local $1862 v128) (local $1863 v128) (local $1864 v128) (local $1865 v128) (local $1866 v128)
-(local $1867 v128) (local $1868 v128) (local $1869 v128) (local $1870 v128) (local $1871 v128) (local $1872 v128) (local $1873 v128) (local $1874 v128)
-(local $1875 v128) (local $1876 v128) (local $1877 v128) (local $1878 v128) (local $1880 v128) (local $1881 v128) (local $1882 v128) (local $1883 v128)
-(local $1884 v128) (local $1885 v128) (local $1886 v128) (local $1887 v128) (local $1888 v128) (local $1889 v128) (local $1890 v128) (local $1891 v128)
-(local $1892 v128) (local $1893 v128) (local $1894 v128) (local $1895 v128) (local $1896 v128) (local $1897 v128) (local $1905 v128) (local $1906 v128)
-(local $1907 v128) (local $1908 v128) (local $1909 v128) (local $1910 v128) (local $1911 v128) (local $1912 v128) (local $1913 v128) (local $1914 v128)
-(local $1915 v128) (local $1916 v128) (local $1917 v128) (local $1918 v128) (local $1919 v128) (local $1920 v128) (local $1921 v128) (local $1922 v128)
-(local $1923 v128) (local $1924 v128) (local $1925 v128) (local $1926 v128) (local $1927 v128) (local $1928 v128) (local $1929 v128) (local $1930 v128)
-(local $1931 v128) (local $1932 v128) (local $1933 v128) (local $1934 v128) (local $1935 v128) (local $1936 v128) (local $1937 v128) (local $1938 v128)
-(local $1939 v128) (local $1940 v128) (local $1941 v128) (local $1942 v128) (local $1943 v128) (local $1944 v128) (local $1945 v128) (local $1946 v128)
-(local $1947 v128) (local $1948 v128) (local $1949 v128) (local $1950 v128) (local $1951 v128) (local $1952 v128) (local $1953 v128) (local $1954 v128)
-(local $1955 v128) (local $1956 v128) (local $1957 v128) (local $1958 v128) (local $1959 v128) (local $1960 v128) (local $1967 v128) (local $1844.other v128)
-(local $1845.other v128) (local $1846.other v128) (local $1850.other v128) (local $1851.other v128) (local $1852.other v128) (local $1899.other v128) (local $1900.other v128) (local $1901.other v128)
-(local $1902.other v128) (local $1903.other v128) (local $1904.other v128) (local $1951.other v128) (local $1952.other v128) (local $1953.other v128) (local $1958.other v128) (local $1960.other v128)
-(local $1967.other v128) (local $1962 v128) (local $1963 v128) (local $1964 v128) (local $1965 v128) (local $1968 v128) (local $1969 v128) (local $1970 v128)
+(local $1669 v128) (local $1670 v128) (local $1671 v128) (local $1672 v128) (local $1675 v128) (local $1676 v128) (local $1677 v128) (local $1678 v128)
+(local $1679 v128) (local $1680 v128) (local $1681 v128) (local $1682 v128) (local $1683 v128) (local $1684 v128) (local $1688 v128) (local $1689 v128)
+(local $1690 v128) (local $1691 v128) (local $1692 v128) (local $1693 v128) (local $1694 v128) (local $1695 v128) (local $1696 v128) (local $1697 v128)
+(local $1698 v128) (local $1699 v128) (local $1700 v128) (local $1701 v128) (local $1702 v128) (local $1703 v128) (local $1704 v128) (local $1705 v128)
+(local $1706 v128) (local $1707 v128) (local $1708 v128) (local $1709 v128) (local $1710 v128) (local $1711 v128) (local $1712 v128) (local $1713 v128)
+(local $1714 v128) (local $1715 v128) (local $1716 v128) (local $1717 v128) (local $1718 v128) (local $1719 v128) (local $1720 v128) (local $1721 v128)
+(local $1722 v128) (local $1723 v128) (local $1724 v128) (local $1725 v128) (local $1726 v128) (local $1727 v128) (local $1728 v128) (local $1729 v128)
+(local $1844 v128) (local $1845 v128) (local $1846 v128) (local $1847 v128) (local $1848 v128) (local $1849 v128) (local $1850 v128) (local $1851 v128)
+(local $1852 v128) (local $1853 v128) (local $1854 v128) (local $1855 v128) (local $1738 v128) (local $1739 v128) (local $1740 v128) (local $1741 v128)
+(local $1742 v128) (local $1743 v128) (local $1744 v128) (local $1745 v128) (local $1746 v128) (local $1747 v128) (local $1748 v128) (local $1749 v128)
+(local $1750 v128) (local $1751 v128) (local $1752 v128) (local $1753 v128) (local $1754 v128) (local $1755 v128) (local $1756 v128) (local $1757 v128)
+(local $1758 v128) (local $1759 v128) (local $1760 v128) (local $1761 v128) (local $1762 v128) (local $1763 v128) (local $1764 v128) (local $1765 v128)
+(local $1766 v128) (local $1768 v128) (local $1769 v128) (local $1770 v128) (local $1771 v128) (local $1772 v128) (local $1773 v128) (local $1774 v128)
+(local $1775 v128) (local $1776 v128) (local $1777 v128) (local $1778 v128) (local $1779 v128) (local $1780 v128) (local $1781 v128) (local $1782 v128)
+(local $1783 v128) (local $1784 v128) (local $1786 v128) (local $1787 v128) (local $1788 v128) (local $1789 v128) (local $1790 v128) (local $1791 v128)
+(local $1792 v128) (local $1793 v128) (local $1794 v128) (local $1795 v128) (local $1796 v128) (local $1797 v128) (local $1798 v128) (local $1799 v128)
+(local $1800 v128) (local $1801 v128) (local $1803 v128) (local $1804 v128) (local $1805 v128) (local $1806 v128) (local $1807 v128) (local $1808 v128)
+(local $1809 v128) (local $1810 v128) (local $1811 v128) (local $1812 v128) (local $1813 v128) (local $1814 v128) (local $1815 v128) (local $1816 v128)
+(local $1817 v128) (local $1818 v128) (local $1819 v128) (local $1820 v128) (local $1821 v128) (local $1822 v128) (local $1823 v128) (local $1824 v128)
+(local $1825 v128) (local $1826 v128) (local $1827 v128) (local $1828 v128) (local $1829 v128) (local $1830 v128) (local $1831 v128) (local $1832 v128)
+(local $1833 v128) (local $1834 v128) (local $1835 v128) (local $1836 v128) (local $1837 v128) (local $1838 v128) (local $1839 v128) (local $1840 v128)
+(local $1841 v128) (local $1842 v128) (local $1899 v128) (local $1900 v128) (local $1901 v128) (local $1902 v128) (local $1903 v128) (local $1904 v128)
+(local $1857 v128) (local $1858 v128) (local $1859 v128) (local $1860 v128) (local $1861 v128) (local $1862 v128) (local $1863 v128) (local $1864 v128)
+(local $1865 v128) (local $1866 v128) (local $1867 v128) (local $1868 v128) (local $1869 v128) (local $1870 v128) (local $1871 v128) (local $1872 v128)
+(local $1873 v128) (local $1874 v128) (local $1875 v128) (local $1876 v128) (local $1877 v128) (local $1878 v128) (local $1880 v128) (local $1881 v128)
+(local $1882 v128) (local $1883 v128) (local $1884 v128) (local $1885 v128) (local $1886 v128) (local $1887 v128) (local $1888 v128) (local $1889 v128)
+(local $1890 v128) (local $1891 v128) (local $1892 v128) (local $1893 v128) (local $1894 v128) (local $1895 v128) (local $1896 v128) (local $1897 v128)
+(local $1905 v128) (local $1906 v128) (local $1907 v128) (local $1908 v128) (local $1909 v128) (local $1910 v128) (local $1911 v128) (local $1912 v128)
+(local $1913 v128) (local $1914 v128) (local $1915 v128) (local $1916 v128) (local $1917 v128) (local $1918 v128) (local $1919 v128) (local $1920 v128)
+(local $1921 v128) (local $1922 v128) (local $1923 v128) (local $1924 v128) (local $1925 v128) (local $1926 v128) (local $1927 v128) (local $1928 v128)
+(local $1929 v128) (local $1930 v128) (local $1931 v128) (local $1932 v128) (local $1933 v128) (local $1934 v128) (local $1935 v128) (local $1936 v128)
+(local $1937 v128) (local $1938 v128) (local $1939 v128) (local $1940 v128) (local $1941 v128) (local $1942 v128) (local $1943 v128) (local $1944 v128)
+(local $1945 v128) (local $1946 v128) (local $1947 v128) (local $1948 v128) (local $1949 v128) (local $1950 v128) (local $1951 v128) (local $1952 v128)
+(local $1953 v128) (local $1954 v128) (local $1955 v128) (local $1956 v128) (local $1957 v128) (local $1958 v128) (local $1959 v128) (local $1960 v128)
+(local $1967 v128) (local $1962 v128) (local $1963 v128) (local $1964 v128) (local $1965 v128) (local $1968 v128) (local $1969 v128) (local $1970 v128)
 (local $1971 v128) (local $1972 v128) (local $1973 v128) (local $1974 v128) (local $1975 v128) (local $1976 v128) (local $1977 v128) (local $1981 v128)
 (local $1982 v128) (local $1983 v128) (local $1984 v128) (local $1985 v128) (local $1986 v128) (local $1987 v128) (local $1988 v128) (local $1989 v128)
 (local $1990 v128) (local $1991 v128) (local $1992 v128) (local $1993 v128) (local $1994 v128) (local $1995 v128) (local $1996 v128) (local $1997 v128)
@@ -10148,19 +9894,7 @@
 	local.get $batches.half v128.load offset=1056 local.set $1324
 	local.get $batches.half v128.load offset=1088 local.set $1325
 	local.get $batches.half v128.load offset=1120 local.set $1326
-	local.get $.bits i32.const 4 i32.shr_u local.get $1071 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $1049 local.get $1049.other local.set $1049 local.set $1049.other
-	local.get $1050 local.get $1050.other local.set $1050 local.set $1050.other
-	local.get $1051 local.get $1051.other local.set $1051 local.set $1051.other
-	local.get $1057 local.get $1057.other local.set $1057 local.set $1057.other
-	local.get $1071 local.get $1071.other local.set $1071 local.set $1071.other
-	local.get $1324 local.get $1324.other local.set $1324 local.set $1324.other
-	local.get $1325 local.get $1325.other local.set $1325 local.set $1325.other
-	local.get $1326 local.get $1326.other local.set $1326 local.set $1326.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
+	local.get $1071 i32x4.bitmask if
 	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1073
 	local.get $batches.half v128.load offset=192 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1074
 	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1075
@@ -10310,27 +10044,7 @@
 	local.get $batches.half v128.load offset=1056 local.set $1299
 	local.get $batches.half v128.load offset=1088 local.set $1300
 	local.get $batches.half v128.load offset=1120 local.set $1301
-	local.get $.bits i32.const 4 i32.shr_u local.get $1057 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $1193 local.get $1193.other local.set $1193 local.set $1193.other
-	local.get $1201 local.get $1201.other local.set $1201 local.set $1201.other
-	local.get $1206 local.get $1206.other local.set $1206 local.set $1206.other
-	local.get $1207 local.get $1207.other local.set $1207 local.set $1207.other
-	local.get $1210 local.get $1210.other local.set $1210 local.set $1210.other
-	local.get $1212 local.get $1212.other local.set $1212 local.set $1212.other
-	local.get $1293 local.get $1293.other local.set $1293 local.set $1293.other
-	local.get $1294 local.get $1294.other local.set $1294 local.set $1294.other
-	local.get $1295 local.get $1295.other local.set $1295 local.set $1295.other
-	local.get $1296 local.get $1296.other local.set $1296 local.set $1296.other
-	local.get $1297 local.get $1297.other local.set $1297 local.set $1297.other
-	local.get $1298 local.get $1298.other local.set $1298 local.set $1298.other
-	local.get $1299 local.get $1299.other local.set $1299 local.set $1299.other
-	local.get $1300 local.get $1300.other local.set $1300 local.set $1300.other
-	local.get $1301 local.get $1301.other local.set $1301 local.set $1301.other
-	local.get $1057 local.get $1057.other local.set $1057 local.set $1057.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
+	local.get $1057 i32x4.bitmask if
 	local.get $1201 local.get $1049 f32x4.mul local.set $1214
 	local.get $1206 local.get $1050 f32x4.mul local.set $1215
 	local.get $1214 local.get $1215 f32x4.add local.set $1216
@@ -10415,28 +10129,7 @@
 	local.get $1289 local.set $1299
 	local.get $1290 local.set $1300
 	local.get $1291 local.set $1301
-	local.get $1201 local.get $1201.other local.set $1201 local.set $1201.other
-	local.get $1049 local.get $1049.other local.set $1049 local.set $1049.other
-	local.get $1206 local.get $1206.other local.set $1206 local.set $1206.other
-	local.get $1050 local.get $1050.other local.set $1050 local.set $1050.other
-	local.get $1207 local.get $1207.other local.set $1207 local.set $1207.other
-	local.get $1051 local.get $1051.other local.set $1051 local.set $1051.other
-	local.get $1210 local.get $1210.other local.set $1210 local.set $1210.other
-	local.get $1212 local.get $1212.other local.set $1212 local.set $1212.other
-	local.get $1193 local.get $1193.other local.set $1193 local.set $1193.other
-	local.get $1293 local.get $1293.other local.set $1293 local.set $1293.other
-	local.get $1294 local.get $1294.other local.set $1294 local.set $1294.other
-	local.get $1295 local.get $1295.other local.set $1295 local.set $1295.other
-	local.get $1296 local.get $1296.other local.set $1296 local.set $1296.other
-	local.get $1297 local.get $1297.other local.set $1297 local.set $1297.other
-	local.get $1298 local.get $1298.other local.set $1298 local.set $1298.other
-	local.get $1299 local.get $1299.other local.set $1299 local.set $1299.other
-	local.get $1300 local.get $1300.other local.set $1300 local.set $1300.other
-	local.get $1301 local.get $1301.other local.set $1301 local.set $1301.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $1293 local.get $batches.half v128.load offset=1184 local.get $1071 v128.bitselect local.set $1302
 	local.get $1294 local.get $batches.half v128.load offset=1216 local.get $1071 v128.bitselect local.set $1303
 	local.get $1295 local.get $batches.half v128.load offset=1248 local.get $1071 v128.bitselect local.set $1304
@@ -10455,23 +10148,7 @@
 	local.get $1320 local.set $1324
 	local.get $1321 local.set $1325
 	local.get $1322 local.set $1326
-	local.get $1293 local.get $1293.other local.set $1293 local.set $1293.other
-	local.get $1071 local.get $1071.other local.set $1071 local.set $1071.other
-	local.get $1294 local.get $1294.other local.set $1294 local.set $1294.other
-	local.get $1295 local.get $1295.other local.set $1295 local.set $1295.other
-	local.get $1296 local.get $1296.other local.set $1296 local.set $1296.other
-	local.get $1297 local.get $1297.other local.set $1297 local.set $1297.other
-	local.get $1298 local.get $1298.other local.set $1298 local.set $1298.other
-	local.get $1299 local.get $1299.other local.set $1299 local.set $1299.other
-	local.get $1300 local.get $1300.other local.set $1300 local.set $1300.other
-	local.get $1301 local.get $1301.other local.set $1301 local.set $1301.other
-	local.get $1324 local.get $1324.other local.set $1324 local.set $1324.other
-	local.get $1325 local.get $1325.other local.set $1325 local.set $1325.other
-	local.get $1326 local.get $1326.other local.set $1326 local.set $1326.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $1324 local.get $batches.half v128.load offset=1376 f32x4.mul local.set $1327
 	local.get $1325 local.get $batches.half v128.load offset=1376 f32x4.mul local.set $1328
 	local.get $1326 local.get $batches.half v128.load offset=1376 f32x4.mul local.set $1329
@@ -10483,29 +10160,13 @@
 	local.get $batches.half v128.load offset=2144 local.get $batches.half v128.load offset=2144 f32x4.mul local.set $1335
 	local.get $1334 local.get $1335 f32x4.gt local.set $1336
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $1343
-	local.get $.bits i32.const 4 i32.shr_u local.get $1336 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $1324 local.get $1324.other local.set $1324 local.set $1324.other
-	local.get $1325 local.get $1325.other local.set $1325 local.set $1325.other
-	local.get $1326 local.get $1326.other local.set $1326 local.set $1326.other
-	local.get $1334 local.get $1334.other local.set $1334 local.set $1334.other
-	local.get $1336 local.get $1336.other local.set $1336 local.set $1336.other
-	local.get $1343 local.get $1343.other local.set $1343 local.set $1343.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
+	local.get $1336 i32x4.bitmask if
 	local.get $1334 f32x4.sqrt local.set $1338
 	local.get $batches.half v128.load offset=2144 local.get $1338 f32x4.div local.set $1339
 	local.get $1339 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1336 v128.bitselect local.set $1340
 	local.get $1340 local.set $1341
 	local.get $1341 local.set $1343
-	local.get $1334 local.get $1334.other local.set $1334 local.set $1334.other
-	local.get $1336 local.get $1336.other local.set $1336 local.set $1336.other
-	local.get $1343 local.get $1343.other local.set $1343 local.set $1343.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $batches.half local.get $1343 v128.store offset=1152
 	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $1345
 	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $1346
@@ -10665,23 +10326,7 @@
 	v128.const i32x4 0x3e800000 0x3e800000 0x3e800000 0x3e800000 local.get $1483 f32x4.div local.set $1486
 	local.get $1486 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1485 v128.bitselect local.set $1487
 	local.get $1487 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 f32x4.lt local.set $1488
-	local.get $.bits i32.const 4 i32.shr_u local.get $1488 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $1343 local.get $1343.other local.set $1343 local.set $1343.other
-	local.get $1400 local.get $1400.other local.set $1400 local.set $1400.other
-	local.get $1401 local.get $1401.other local.set $1401 local.set $1401.other
-	local.get $1402 local.get $1402.other local.set $1402 local.set $1402.other
-	local.get $1429 local.get $1429.other local.set $1429 local.set $1429.other
-	local.get $1430 local.get $1430.other local.set $1430 local.set $1430.other
-	local.get $1431 local.get $1431.other local.set $1431 local.set $1431.other
-	local.get $1432 local.get $1432.other local.set $1432 local.set $1432.other
-	local.get $1433 local.get $1433.other local.set $1433 local.set $1433.other
-	local.get $1434 local.get $1434.other local.set $1434 local.set $1434.other
-	local.get $1487 local.get $1487.other local.set $1487 local.set $1487.other
-	local.get $1488 local.get $1488.other local.set $1488 local.set $1488.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
+	local.get $1488 i32x4.bitmask if
 	local.get $batches.half v128.load offset=1536 local.get $1487 f32x4.mul local.set $1490
 	local.get $batches.half v128.load offset=1568 local.get $1487 f32x4.mul local.set $1491
 	local.get $batches.half v128.load offset=1600 local.get $1487 f32x4.mul local.set $1492
@@ -10742,13 +10387,7 @@
 	local.get $batches.half local.get $1537 v128.store offset=1760
 	local.get $batches.half local.get $1538 v128.store offset=1792
 	local.get $batches.half local.get $1539 v128.store offset=1824
-	local.get $1487 local.get $1487.other local.set $1487 local.set $1487.other
-	local.get $1488 local.get $1488.other local.set $1488 local.set $1488.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
-	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
 	local.get $1400 local.get $1487 f32x4.mul local.set $1561
 	local.get $1401 local.get $1487 f32x4.mul local.set $1562
 	local.get $1402 local.get $1487 f32x4.mul local.set $1563
@@ -10834,38 +10473,7 @@
 	local.get $1629 local.set $1734
 	local.get $1630 local.set $1735
 	local.get $1631 local.set $1736
-	local.get $1400 local.get $1400.other local.set $1400 local.set $1400.other
-	local.get $1487 local.get $1487.other local.set $1487 local.set $1487.other
-	local.get $1401 local.get $1401.other local.set $1401 local.set $1401.other
-	local.get $1402 local.get $1402.other local.set $1402 local.set $1402.other
-	local.get $1429 local.get $1429.other local.set $1429 local.set $1429.other
-	local.get $1430 local.get $1430.other local.set $1430 local.set $1430.other
-	local.get $1431 local.get $1431.other local.set $1431 local.set $1431.other
-	local.get $1432 local.get $1432.other local.set $1432 local.set $1432.other
-	local.get $1433 local.get $1433.other local.set $1433 local.set $1433.other
-	local.get $1434 local.get $1434.other local.set $1434 local.set $1434.other
-	local.get $1596 local.get $1596.other local.set $1596 local.set $1596.other
-	local.get $1597 local.get $1597.other local.set $1597 local.set $1597.other
-	local.get $1598 local.get $1598.other local.set $1598 local.set $1598.other
-	local.get $1607 local.get $1607.other local.set $1607 local.set $1607.other
-	local.get $1608 local.get $1608.other local.set $1608 local.set $1608.other
-	local.get $1609 local.get $1609.other local.set $1609 local.set $1609.other
-	local.get $1618 local.get $1618.other local.set $1618 local.set $1618.other
-	local.get $1619 local.get $1619.other local.set $1619 local.set $1619.other
-	local.get $1620 local.get $1620.other local.set $1620 local.set $1620.other
-	local.get $1629 local.get $1629.other local.set $1629 local.set $1629.other
-	local.get $1630 local.get $1630.other local.set $1630 local.set $1630.other
-	local.get $1631 local.get $1631.other local.set $1631 local.set $1631.other
-	local.get $1731 local.get $1731.other local.set $1731 local.set $1731.other
-	local.get $1732 local.get $1732.other local.set $1732 local.set $1732.other
-	local.get $1733 local.get $1733.other local.set $1733 local.set $1733.other
-	local.get $1734 local.get $1734.other local.set $1734 local.set $1734.other
-	local.get $1735 local.get $1735.other local.set $1735 local.set $1735.other
-	local.get $1736 local.get $1736.other local.set $1736 local.set $1736.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $lanes i32.load offset=108 i32.const 0 i32.gt_s if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $1629 local.get $1607 f32x4.sub local.set $1633
 	local.get $1630 local.get $1608 f32x4.sub local.set $1634
 	local.get $1631 local.get $1609 f32x4.sub local.set $1635
@@ -10902,35 +10510,13 @@
 	local.get $batches.half v128.load offset=3040 local.get $batches.half v128.load offset=3040 f32x4.mul local.set $1666
 	local.get $1665 local.get $1666 f32x4.gt local.set $1667
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $1674
-	local.get $.bits i32.const 4 i32.shr_u local.get $1667 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $1629 local.get $1629.other local.set $1629 local.set $1629.other
-	local.get $1607 local.get $1607.other local.set $1607 local.set $1607.other
-	local.get $1630 local.get $1630.other local.set $1630 local.set $1630.other
-	local.get $1608 local.get $1608.other local.set $1608 local.set $1608.other
-	local.get $1631 local.get $1631.other local.set $1631 local.set $1631.other
-	local.get $1609 local.get $1609.other local.set $1609 local.set $1609.other
-	local.get $1658 local.get $1658.other local.set $1658 local.set $1658.other
-	local.get $1659 local.get $1659.other local.set $1659 local.set $1659.other
-	local.get $1660 local.get $1660.other local.set $1660 local.set $1660.other
-	local.get $1665 local.get $1665.other local.set $1665 local.set $1665.other
-	local.get $1667 local.get $1667.other local.set $1667 local.set $1667.other
-	local.get $1674 local.get $1674.other local.set $1674 local.set $1674.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
+	local.get $1667 i32x4.bitmask if
 	local.get $1665 f32x4.sqrt local.set $1669
 	local.get $batches.half v128.load offset=3040 local.get $1669 f32x4.div local.set $1670
 	local.get $1670 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1667 v128.bitselect local.set $1671
 	local.get $1671 local.set $1672
 	local.get $1672 local.set $1674
-	local.get $1665 local.get $1665.other local.set $1665 local.set $1665.other
-	local.get $1667 local.get $1667.other local.set $1667 local.set $1667.other
-	local.get $1674 local.get $1674.other local.set $1674 local.set $1674.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $1658 local.get $1674 f32x4.mul local.set $1675
 	local.get $1659 local.get $1674 f32x4.mul local.set $1676
 	local.get $1660 local.get $1674 f32x4.mul local.set $1677
@@ -10992,26 +10578,7 @@
 	local.get $1727 local.set $1734
 	local.get $1728 local.set $1735
 	local.get $1729 local.set $1736
-	local.get $1658 local.get $1658.other local.set $1658 local.set $1658.other
-	local.get $1674 local.get $1674.other local.set $1674 local.set $1674.other
-	local.get $1659 local.get $1659.other local.set $1659 local.set $1659.other
-	local.get $1660 local.get $1660.other local.set $1660 local.set $1660.other
-	local.get $1607 local.get $1607.other local.set $1607 local.set $1607.other
-	local.get $1608 local.get $1608.other local.set $1608 local.set $1608.other
-	local.get $1609 local.get $1609.other local.set $1609 local.set $1609.other
-	local.get $1629 local.get $1629.other local.set $1629 local.set $1629.other
-	local.get $1630 local.get $1630.other local.set $1630 local.set $1630.other
-	local.get $1631 local.get $1631.other local.set $1631 local.set $1631.other
-	local.get $1731 local.get $1731.other local.set $1731 local.set $1731.other
-	local.get $1732 local.get $1732.other local.set $1732 local.set $1732.other
-	local.get $1733 local.get $1733.other local.set $1733 local.set $1733.other
-	local.get $1734 local.get $1734.other local.set $1734 local.set $1734.other
-	local.get $1735 local.get $1735.other local.set $1735 local.set $1735.other
-	local.get $1736 local.get $1736.other local.set $1736 local.set $1736.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $1596 local.set $1844
 	local.get $1597 local.set $1845
 	local.get $1598 local.set $1846
@@ -11255,54 +10822,13 @@
 	local.get $batches.half v128.load offset=1504 local.get $batches.half v128.load offset=1504 f32x4.mul local.set $1959
 	local.get $1958 local.get $1959 f32x4.gt local.set $1960
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $1967
-	local.get $.bits i32.const 4 i32.shr_u local.get $1960 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
-	local.get $1596 local.get $1596.other local.set $1596 local.set $1596.other
-	local.get $1844 local.get $1844.other local.set $1844 local.set $1844.other
-	local.get $1597 local.get $1597.other local.set $1597 local.set $1597.other
-	local.get $1845 local.get $1845.other local.set $1845 local.set $1845.other
-	local.get $1598 local.get $1598.other local.set $1598 local.set $1598.other
-	local.get $1846 local.get $1846.other local.set $1846 local.set $1846.other
-	local.get $1731 local.get $1731.other local.set $1731 local.set $1731.other
-	local.get $1732 local.get $1732.other local.set $1732 local.set $1732.other
-	local.get $1733 local.get $1733.other local.set $1733 local.set $1733.other
-	local.get $1618 local.get $1618.other local.set $1618 local.set $1618.other
-	local.get $1850 local.get $1850.other local.set $1850 local.set $1850.other
-	local.get $1619 local.get $1619.other local.set $1619 local.set $1619.other
-	local.get $1851 local.get $1851.other local.set $1851 local.set $1851.other
-	local.get $1620 local.get $1620.other local.set $1620 local.set $1620.other
-	local.get $1852 local.get $1852.other local.set $1852 local.set $1852.other
-	local.get $1734 local.get $1734.other local.set $1734 local.set $1734.other
-	local.get $1735 local.get $1735.other local.set $1735 local.set $1735.other
-	local.get $1736 local.get $1736.other local.set $1736 local.set $1736.other
-	local.get $1899 local.get $1899.other local.set $1899 local.set $1899.other
-	local.get $1900 local.get $1900.other local.set $1900 local.set $1900.other
-	local.get $1901 local.get $1901.other local.set $1901 local.set $1901.other
-	local.get $1902 local.get $1902.other local.set $1902 local.set $1902.other
-	local.get $1903 local.get $1903.other local.set $1903 local.set $1903.other
-	local.get $1904 local.get $1904.other local.set $1904 local.set $1904.other
-	local.get $1951 local.get $1951.other local.set $1951 local.set $1951.other
-	local.get $1952 local.get $1952.other local.set $1952 local.set $1952.other
-	local.get $1953 local.get $1953.other local.set $1953 local.set $1953.other
-	local.get $1958 local.get $1958.other local.set $1958 local.set $1958.other
-	local.get $1960 local.get $1960.other local.set $1960 local.set $1960.other
-	local.get $1967 local.get $1967.other local.set $1967 local.set $1967.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
+	local.get $1960 i32x4.bitmask if
 	local.get $1958 f32x4.sqrt local.set $1962
 	local.get $batches.half v128.load offset=1504 local.get $1962 f32x4.div local.set $1963
 	local.get $1963 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1960 v128.bitselect local.set $1964
 	local.get $1964 local.set $1965
 	local.get $1965 local.set $1967
-	local.get $1958 local.get $1958.other local.set $1958 local.set $1958.other
-	local.get $1960 local.get $1960.other local.set $1960 local.set $1960.other
-	local.get $1967 local.get $1967.other local.set $1967 local.set $1967.other
-	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
-	i32.const 0 local.set $.lane loop
-	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
-	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
 	local.get $1951 local.get $1967 f32x4.mul local.set $1968
 	local.get $1952 local.get $1967 f32x4.mul local.set $1969
 	local.get $1953 local.get $1967 f32x4.mul local.set $1970
@@ -11438,22 +10964,6 @@
 	local.get $.row1 local.get $2088 v128.store offset=16
 	local.get $.row2 local.get $2089 v128.store offset=16
 	local.get $.row3 local.get $2090 v128.store offset=16
-	local.get $1951 local.get $1951.other local.set $1951 local.set $1951.other
-	local.get $1967 local.get $1967.other local.set $1967 local.set $1967.other
-	local.get $1952 local.get $1952.other local.set $1952 local.set $1952.other
-	local.get $1953 local.get $1953.other local.set $1953 local.set $1953.other
-	local.get $1844 local.get $1844.other local.set $1844 local.set $1844.other
-	local.get $1845 local.get $1845.other local.set $1845 local.set $1845.other
-	local.get $1846 local.get $1846.other local.set $1846 local.set $1846.other
-	local.get $1850 local.get $1850.other local.set $1850 local.set $1850.other
-	local.get $1851 local.get $1851.other local.set $1851 local.set $1851.other
-	local.get $1852 local.get $1852.other local.set $1852 local.set $1852.other
-	local.get $1899 local.get $1899.other local.set $1899 local.set $1899.other
-	local.get $1900 local.get $1900.other local.set $1900 local.set $1900.other
-	local.get $1901 local.get $1901.other local.set $1901 local.set $1901.other
-	local.get $1902 local.get $1902.other local.set $1902 local.set $1902.other
-	local.get $1903 local.get $1903.other local.set $1903 local.set $1903.other
-	local.get $1904 local.get $1904.other local.set $1904 local.set $1904.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $lanes i32.const 128 i32.add local.set $lanes
 	local.get $batches i32.const 4608 i32.add local.set $batches

@@ -27,11 +27,11 @@ func (k *Kernel) checkPairs() {
 		return
 	}
 	unfit := func(n *node) bool {
-		return n.onLists() || n.field != nil && n.field.param.kind == batchPointer ||
+		return n.onLists() || n.op == opBits && n.block != nil || n.field != nil && n.field.param.kind == batchPointer ||
 			n.rows != nil && n.rows.index != nil && n.rows.index.isOffset() ||
 			n.op == opIf && n.field != nil && n.field.param.kind != scalarPointer && !flagged
 	}
 	if k.pkg.double || k.driver() == nil || flagged && k.pairs.flag.param != k.driver() || slices.ContainsFunc(k.nodes, unfit) {
-		panic("gen: " + k.name + " cannot be paired: that takes a loop in float32 with no lists, single batches or Offsets, and a flag in its first slice if it branches on counts")
+		panic("gen: " + k.name + " cannot be paired: that takes a loop in float32 with no lists, single batches, Offsets or bits in a block, and a flag in its first slice if it branches on counts")
 	}
 }

@@ -270,13 +270,16 @@ func (s *simd128) node(n *node) {
 	}
 }
 
-// collect ends the stretch, and returns the instruction that gets the mask's bits.
+// collect ends the stretch, if there are several, and returns the instruction that gets the mask's bits. They are whole after the second half.
 func (s *simd128) collect(mask *node) string {
 	s.openHalves()
 	// The second half shifts the first down into place, and what was there before out.
-	s.print("local.get %s i32.const 4 i32.shr_u %s i32x4.bitmask i32.const 4 i32.shl i32.or local.set %[1]s", s.variable(".bits", "i32"), s.value(mask))
-	s.closeHalves()
-	return "local.get $.bits"
+	bits := s.variable(sprintf("%d.bits", s.number[mask]), "i32")
+	s.print("local.get %s i32.const 4 i32.shr_u %s i32x4.bitmask i32.const 4 i32.shl i32.or local.set %[1]s", bits, s.value(mask))
+	if !s.unbroken {
+		s.closeHalves()
+	}
+	return "local.get " + bits
 }
 
 // merge sets the variables of a block's merges to one of their arguments.
@@ -290,6 +293,10 @@ func (s *simd128) merge(b *block, argument int) {
 func (s *simd128) openBlock(n *node) {
 	s.merge(n.target, 0)
 	switch {
+	case n.field == nil && s.unbroken:
+		s.openHalves()
+		s.print("%s i32x4.bitmask if", s.value(n.args[0]))
+		return
 	case n.field == nil:
 		s.print("%s if", s.collect(n.args[0]))
 		return

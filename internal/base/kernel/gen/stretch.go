@@ -11,16 +11,19 @@ type stretches struct {
 	stretch map[*node]int
 	shared  map[*node]bool  // the values that outlive their stretch
 	split   map[*block]bool // the blocks that hold the end of a stretch, or begin with one
+	// unbroken says that there is one stretch, since a kernel that can be paired does not mind which lanes branch together.
+	unbroken bool
 }
 
 func findStretches(k *Kernel, twin bool) stretches {
 	s := stretches{code: k.live(twin), number: map[*node]int{}, stretch: map[*node]int{}, shared: map[*node]bool{}, split: map[*block]bool{}}
+	s.unbroken = k.pairs != nil && !twin
 	for i, n := range s.code {
 		s.number[n] = i + 1
 		var b *block
 		if n.op == opBits || n.onLists() {
 			b = n.block
-		} else if n.op == opIf && n.field == nil {
+		} else if n.op == opIf && n.field == nil && !s.unbroken {
 			b = n.target
 		}
 		for ; b != nil; b = b.parent {
@@ -30,7 +33,7 @@ func findStretches(k *Kernel, twin bool) stretches {
 	current := 0
 	for _, n := range s.code {
 		s.stretch[n] = current
-		if n.op == opBits || n.onLists() || (n.op == opIf || n.op == opEnd) && s.split[n.target] {
+		if n.op == opBits && !s.unbroken || n.onLists() || (n.op == opIf || n.op == opEnd) && s.split[n.target] {
 			current++
 		}
 	}
