@@ -5,3 +5,5 @@ package kernel
 import "unsafe"
 
 func prefetch(unsafe.Pointer, uintptr) {}
+
+func prefetchRows(unsafe.Pointer, uintptr, uintptr, []int32) {}

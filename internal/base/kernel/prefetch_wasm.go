@@ -15,3 +15,14 @@ func prefetch(at unsafe.Pointer, bytes uintptr) {
 	}
 	fetched = sum
 }
+
+func prefetchRows(table unsafe.Pointer, stride, bytes uintptr, rows []int32) {
+	var sum byte
+	for offset := uintptr(0); offset < bytes+cacheLine-1; offset += cacheLine {
+		column := unsafe.Add(table, min(offset, bytes-1))
+		for _, row := range rows {
+			sum |= *(*byte)(unsafe.Add(column, uintptr(row)*stride))
+		}
+	}
+	fetched = sum
+}

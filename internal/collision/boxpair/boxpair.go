@@ -99,7 +99,10 @@ func (q *Queue) Clear() {
 // Add queues an encounter, which the caller fills in. They are numbered from 0.
 func (q *Queue) Add(a, b Place) *Encounter {
 	number := len(q.encounters)
-	q.encounters, q.outcomes = kernel.Grow(q.encounters, number+1), append(q.outcomes, outcome{clearance: math.MaxUint32})
+	if number == cap(q.encounters) {
+		q.encounters = kernel.Grow(q.encounters, number+1)
+	}
+	q.encounters, q.outcomes = q.encounters[:number+1], append(q.outcomes, outcome{clearance: math.MaxUint32})
 	q.addSift(int32(a), int32(b), int32(number))
 	return &q.encounters[number]
 }
@@ -224,6 +227,9 @@ type Meeting struct {
 	*Contact
 	A, B *form.Child
 }
+
+// MayMeet is false for most encounters that have no meetings.
+func (q *Queue) MayMeet(encounter int) bool { return q.outcomes[encounter].first != 0 }
 
 // AppendMeetings appends those of an encounter. They last until Clear.
 func (q *Queue) AppendMeetings(dst []Meeting, encounter int) []Meeting {

@@ -1,6 +1,8 @@
 package batch
 
 import (
+	"unsafe"
+
 	"github.com/scree3d/scree/geom"
 	"github.com/scree3d/scree/internal/base/kernel"
 	"github.com/scree3d/scree/internal/motion/body"
@@ -9,11 +11,11 @@ import (
 	"github.com/scree3d/scree/internal/motion/tuning"
 )
 
-// FetchAfter asks for the body a few rows on, as the order of rows is not that of memory.
+// FetchAfter asks for the bodies a few rows on, as the order of rows is not that of memory.
 func (s *Solver) FetchAfter(row int) {
 	const ahead = 4
-	if row+ahead < len(s.Rows) {
-		kernel.Prefetch(&s.Bodies.All[s.Rows[row+ahead]])
+	if row%ahead == 0 && row+2*ahead <= len(s.Rows) {
+		kernel.PrefetchRows(s.Bodies.All, s.Rows[row+ahead:][:ahead], unsafe.Sizeof(body.Body{}))
 	}
 }
 

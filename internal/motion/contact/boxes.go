@@ -10,6 +10,7 @@ import (
 	"github.com/scree3d/scree/internal/collision/form"
 	"github.com/scree3d/scree/internal/collision/narrow"
 	"github.com/scree3d/scree/internal/motion/body"
+	"github.com/scree3d/scree/internal/motion/solver"
 	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/tuning"
 )
@@ -17,11 +18,19 @@ import (
 // boxQueue is a worker's pairs whose bodies are made of boxes. They wait to be done together.
 type boxQueue struct {
 	boxpair.Queue
-	pairs    []int32
+	pairs    []queuedPair
 	meetings []boxpair.Meeting
 	// placed has the bodies that the queue knows, and placeOf one more than their places in it, by slot.
 	placed  []placedBody
 	placeOf []int32
+}
+
+// queuedPair spares a second look at the bodies of a pair that turns out to be apart.
+type queuedPair struct {
+	slot   int32
+	margin float32
+	travel float64
+	rests  bool
 }
 
 // placedBody is all that a pair reads of a body, close together.
@@ -29,11 +38,11 @@ type placedBody struct {
 	center, move geom.Vec3
 	turn         kernel.Vec3
 	// These are for a pair in which it is the smaller body, which an immovable one never is.
-	size, radius, margin float32
-	extent, motion       float32
-	slot                 int32
-	place                boxpair.Place
-	awake                bool
+	size, radius, margin, reach float32
+	extent, motion              float32
+	slot                        int32
+	place                       boxpair.Place
+	awake                       bool
 	// takes says that the kernels can do its pairs.
 	takes  bool
 	travel float64
@@ -49,25 +58,15 @@ func (q *boxQueue) forget() {
 	q.Forget()
 }
 
-// fetch asks for a body that is about to be placed.
-func (q *boxQueue) fetch(bodies *body.Store, slot int32) {
-	if bodies.Nodes[slot].Boxes && int(slot) < len(q.placeOf) && q.placeOf[slot] == 0 {
-		kernel.PrefetchStart(&bodies.All[slot], unsafe.Offsetof(body.Body{}.Momentum))
-	}
+// lacks reports whether a body is yet to be placed.
+func (q *boxQueue) lacks(bodies *body.Store, slot int32) bool {
+	return int(slot) < len(q.placeOf) && q.placeOf[slot] == 0 && bodies.Nodes[slot].Boxes
 }
 
-// place returns where a body is in placed, adding it if need be.
-func (s *Store) place(worker *Worker, slot int32, dt float64) int32 {
-	if q := &worker.boxes; int(slot) < len(q.placeOf) && q.placeOf[slot] != 0 {
-		return q.placeOf[slot] - 1
-	}
-	return worker.addPlace(&s.Bodies.All[slot], slot, s.Bodies.Awake.Has(slot), dt)
-}
-
-func (w *Worker) addPlace(b *body.Body, slot int32, awake bool, dt float64) int32 {
-	q, turn := &w.boxes, b.Spin.Scale(dt)
-	table.Extend(&q.placeOf, slot)
-	q.placed = append(q.placed, placedBody{slot: slot, awake: awake})
+func (w *Worker) place(bodies *body.Store, slot int32, dt float64) {
+	q, b := &w.boxes, &bodies.All[slot]
+	turn := b.Spin.Scale(dt)
+	q.placed = append(q.placed, placedBody{slot: slot, awake: bodies.Awake.Has(slot)})
 	q.placeOf[slot] = int32(len(q.placed))
 	p := &q.placed[len(q.placed)-1]
 	if p.takes = boxpair.Takes(b.Form) && !b.NoContinuous && !w.Edits(b, b) && turn.LenSq() < tuning.BatchTurn*tuning.BatchTurn; p.takes {
@@ -77,8 +76,12 @@ func (w *Worker) addPlace(b *body.Body, slot int32, awake bool, dt float64) int3
 		if b.IsDynamic() {
 			p.radius = p.extent
 		}
+		p.reach = reachOf(p.size, p.radius)
 	}
-	return int32(len(q.placed) - 1)
+}
+
+func reachOf(size, radius float32) float32 {
+	return float32(tuning.BatchAllowance(float64(size), float64(radius)))
 }
 
 // queue reports whether a pair is one for the kernels, which serve the batch solver, and if so leaves it for them unless its manifolds still hold.
@@ -89,8 +92,13 @@ func (s *Store) queue(worker *Worker, slot int32, dt float64) bool {
 	if one, other := &nodes[head.A], &nodes[head.B]; !one.Boxes || !other.Boxes || !one.Batched && !other.Batched {
 		return false
 	}
-	first, second := s.place(worker, head.A, dt), s.place(worker, head.B, dt)
-	a, b := &q.placed[first], &q.placed[second]
+	if table.Extend(&q.placeOf, max(head.A, head.B)); q.placeOf[head.A] == 0 {
+		worker.place(s.Bodies, head.A, dt)
+	}
+	if q.placeOf[head.B] == 0 {
+		worker.place(s.Bodies, head.B, dt)
+	}
+	a, b := &q.placed[q.placeOf[head.A]-1], &q.placed[q.placeOf[head.B]-1]
 	margin := lesser(a.margin, b.margin)
 	if !a.takes || !b.takes || !a.awake && !b.awake || a.extent+b.extent > mostExtent*margin {
 		return false
@@ -101,8 +109,10 @@ func (s *Store) queue(worker *Worker, slot int32, dt float64) bool {
 	e := q.Add(a.place, b.place)
 	e.Offset, e.Move, e.TurnA, e.TurnB = body.Single(b.center.Sub(a.center)), body.Single(b.move.Sub(a.move)), a.turn, b.turn
 	e.Margin, e.TowardsB = margin, float32(towardsB(nodes[head.A].Dynamic))
-	e.Reach = float32(tuning.BatchAllowance(float64(lesser(a.size, b.size)), float64(lesser(a.radius, b.radius))))
-	q.pairs = append(q.pairs, slot)
+	if e.Reach = a.reach; a.size != b.size || a.radius != b.radius {
+		e.Reach = reachOf(lesser(a.size, b.size), lesser(a.radius, b.radius))
+	}
+	q.pairs = append(q.pairs, queuedPair{slot, margin, a.travel + b.travel, a.restsOn(b)})
 	return true
 }
 
@@ -122,26 +132,28 @@ func lesser(a, b float32) float32 {
 // updateQueued gives the queued pairs their manifolds. Only those at rest keep a look.
 func (s *Store) updateQueued(worker *Worker) {
 	q := &worker.boxes
-	for _, slot := range q.pairs {
-		if s.engaged.Has(slot) {
-			first := s.Pairs[slot].First
-			kernel.Prefetch(&s.Manifolds[first])
-			kernel.Prefetch(&s.Links[first])
+	wanted := worker.wanted[:0]
+	for i := range q.pairs {
+		if slot := q.pairs[i].slot; s.engaged.Has(slot) {
+			wanted = append(wanted, s.Pairs[slot].First)
 		}
 	}
+	kernel.PrefetchRows(s.Manifolds, wanted, unsafe.Sizeof(solver.Manifold{}))
+	kernel.PrefetchRows(s.Links, wanted, 1)
+	worker.wanted = wanted
 	q.Run()
-	for i, slot := range q.pairs {
-		head := &s.Heads[slot]
-		one, other := &q.placed[q.placeOf[head.A]-1], &q.placed[q.placeOf[head.B]-1]
-		margin, first := float64(lesser(one.margin, other.margin)), len(worker.found)
-		q.meetings = q.AppendMeetings(q.meetings[:0], i)
-		room := max(q.Clearance(i)-float64(margin/4), float64(margin/8))
-		if len(q.meetings) > 0 {
-			room = worker.describeMeetings(&s.Bodies.All[head.A], &s.Bodies.All[head.B])
+	for i := range q.pairs {
+		queued := &q.pairs[i]
+		slot, margin, first := queued.slot, float64(queued.margin), len(worker.found)
+		head, room := &s.Heads[slot], max(q.Clearance(i)-float64(margin/4), float64(margin/8))
+		if q.meetings = q.meetings[:0]; q.MayMeet(i) {
+			if q.meetings = q.AppendMeetings(q.meetings, i); len(q.meetings) > 0 {
+				room = worker.describeMeetings(&s.Bodies.All[head.A], &s.Bodies.All[head.B])
+			}
 		}
-		head.Due = one.travel + other.travel + room
+		head.Due = queued.travel + room
 		if len(q.meetings) > 0 || s.engaged.Has(slot) {
-			if p := &s.Pairs[slot]; len(q.meetings) > 0 && room > 0 && one.restsOn(other) {
+			if p := &s.Pairs[slot]; len(q.meetings) > 0 && room > 0 && queued.rests {
 				p.take(&s.Bodies.All[head.A], &s.Bodies.All[head.B], margin)
 			} else if p.seen {
 				p.Look = Look{}

@@ -64,6 +64,30 @@ func (s *Store) PlaceDue(worker *Worker) {
 	worker.due, worker.cursors = worker.due[:0], worker.cursors[:0]
 }
 
+// fetchDue asks for the first of what some pairs will read.
+func (s *Store) fetchDue(worker *Worker, slots []int32) {
+	kernel.PrefetchRows(s.Heads, slots, 1)
+	wanted := worker.wanted[:0]
+	for _, slot := range slots {
+		if s.engaged.Has(slot) {
+			wanted = append(wanted, slot)
+		}
+	}
+	kernel.PrefetchRows(s.Pairs, wanted, unsafe.Offsetof(Pair{}.Look)+1)
+	wanted = wanted[:0]
+	for _, slot := range slots {
+		head := &s.Heads[slot]
+		if worker.boxes.lacks(s.Bodies, head.A) {
+			wanted = append(wanted, head.A)
+		}
+		if worker.boxes.lacks(s.Bodies, head.B) {
+			wanted = append(wanted, head.B)
+		}
+	}
+	kernel.PrefetchRows(s.Bodies.All, wanted, unsafe.Offsetof(body.Body{}.Momentum))
+	worker.wanted = wanted
+}
+
 // fetchAhead asks for what a later pair of a list will read.
 func (s *Store) fetchAhead(slots []int32) {
 	const far, near = 6, 3

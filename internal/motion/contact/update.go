@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/scree3d/scree/internal/base/fmath"
-	"github.com/scree3d/scree/internal/base/kernel"
 	"github.com/scree3d/scree/internal/motion/body"
 	"github.com/scree3d/scree/internal/motion/table"
 	"github.com/scree3d/scree/internal/motion/tuning"
@@ -17,6 +16,7 @@ type Worker struct {
 	due      []duePair
 	cursors  []int32 // by bucket of due
 	others   []int32
+	wanted   []int32 // rows to fetch
 	found    []Found
 	changes  []change
 	passed   []int32 // pairs that have parted with nothing to undo
@@ -39,16 +39,7 @@ type scratch struct {
 // Update brings some pairs' manifolds up to date for a step of length dt. Threads may update different pairs at once.
 func (s *Store) Update(worker *Worker, slots []int32, dt float64) {
 	boxes := s.Bodies.Boxes
-	for _, slot := range slots {
-		kernel.Prefetch(&s.Heads[slot])
-	}
-	for _, slot := range slots {
-		if s.engaged.Has(slot) {
-			kernel.Prefetch(&s.Pairs[slot].First)
-		}
-		worker.boxes.fetch(s.Bodies, s.Heads[slot].A)
-		worker.boxes.fetch(s.Bodies, s.Heads[slot].B)
-	}
+	s.fetchDue(worker, slots)
 	worker.others = worker.others[:0]
 	for _, slot := range slots {
 		switch head := &s.Heads[slot]; {
