@@ -1185,20 +1185,22 @@
 (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128)
 (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128)
 (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128)
-(local $47 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128)
-(local $72 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128)
-(local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128)
-(local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128)
-(local $97 v128) (local $98 v128) (local $99 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128)
-(local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128)
-(local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128)
-(local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128)
-(local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128)
-(local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128)
-(local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128)
-(local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128)
-(local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $166.bits i32) (local $165.other v128) (local $166.other v128)
-(local $169 v128) (local $total.half i32) (local $170 v128)
+(local $47 v128) (local $60 v128) (local $65 v128) (local $61 v128) (local $66 v128) (local $62 v128) (local $67 v128) (local $48 v128)
+(local $68 v128) (local $49 v128) (local $69 v128) (local $70 v128) (local $50 v128) (local $71 v128) (local $72 v128) (local $74 v128)
+(local $51 v128) (local $75 v128) (local $76 v128) (local $52 v128) (local $77 v128) (local $53 v128) (local $78 v128) (local $79 v128)
+(local $54 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $55 v128) (local $83 v128) (local $84 v128) (local $56 v128)
+(local $85 v128) (local $57 v128) (local $86 v128) (local $87 v128) (local $58 v128) (local $88 v128) (local $89 v128) (local $90 v128)
+(local $59 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128)
+(local $98 v128) (local $99 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128)
+(local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128)
+(local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128)
+(local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128)
+(local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128)
+(local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128)
+(local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128)
+(local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128)
+(local $163 v128) (local $164 v128) (local $165 v128) (local $63 v128) (local $166 v128) (local $166.bits i32) (local $165.other v128) (local $166.other v128)
+(local $169 v128) (local $total.half i32) (local $64 v128) (local $170 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $children local.get $.lane i32.const 64 i32.mul i32.add local.set $children.half
@@ -1249,32 +1251,32 @@
 	local.get $41 local.get $43 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $45
 	local.get $41 local.get $43 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $46
 	local.get $42 local.get $44 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $47
-	local.get $at v128.load32_splat offset=0 local.get $45 f32x4.sub local.set $65
-	local.get $at v128.load32_splat offset=4 local.get $46 f32x4.sub local.set $66
-	local.get $at v128.load32_splat offset=8 local.get $47 f32x4.sub local.set $67
-	local.get $9 local.get $other v128.load32_splat offset=0 f32x4.mul local.set $68
-	local.get $10 local.get $other v128.load32_splat offset=4 f32x4.mul local.set $69
+	local.get $at v128.load32_splat offset=0 local.tee $60 local.get $45 f32x4.sub local.set $65
+	local.get $at v128.load32_splat offset=4 local.tee $61 local.get $46 f32x4.sub local.set $66
+	local.get $at v128.load32_splat offset=8 local.tee $62 local.get $47 f32x4.sub local.set $67
+	local.get $9 local.get $other v128.load32_splat offset=0 local.tee $48 f32x4.mul local.set $68
+	local.get $10 local.get $other v128.load32_splat offset=4 local.tee $49 f32x4.mul local.set $69
 	local.get $68 local.get $69 f32x4.add local.set $70
-	local.get $11 local.get $other v128.load32_splat offset=8 f32x4.mul local.set $71
+	local.get $11 local.get $other v128.load32_splat offset=8 local.tee $50 f32x4.mul local.set $71
 	local.get $70 local.get $71 f32x4.add local.set $72
 	local.get $72 f32x4.abs local.set $74
-	local.get $74 local.get $other v128.load32_splat offset=12 f32x4.mul local.set $75
+	local.get $74 local.get $other v128.load32_splat offset=12 local.tee $51 f32x4.mul local.set $75
 	local.get $12 local.get $75 f32x4.add local.set $76
-	local.get $9 local.get $other v128.load32_splat offset=16 f32x4.mul local.set $77
-	local.get $10 local.get $other v128.load32_splat offset=20 f32x4.mul local.set $78
+	local.get $9 local.get $other v128.load32_splat offset=16 local.tee $52 f32x4.mul local.set $77
+	local.get $10 local.get $other v128.load32_splat offset=20 local.tee $53 f32x4.mul local.set $78
 	local.get $77 local.get $78 f32x4.add local.set $79
-	local.get $11 local.get $other v128.load32_splat offset=24 f32x4.mul local.set $80
+	local.get $11 local.get $other v128.load32_splat offset=24 local.tee $54 f32x4.mul local.set $80
 	local.get $79 local.get $80 f32x4.add local.set $81
 	local.get $81 f32x4.abs local.set $82
-	local.get $82 local.get $other v128.load32_splat offset=28 f32x4.mul local.set $83
+	local.get $82 local.get $other v128.load32_splat offset=28 local.tee $55 f32x4.mul local.set $83
 	local.get $76 local.get $83 f32x4.add local.set $84
-	local.get $9 local.get $other v128.load32_splat offset=32 f32x4.mul local.set $85
-	local.get $10 local.get $other v128.load32_splat offset=36 f32x4.mul local.set $86
+	local.get $9 local.get $other v128.load32_splat offset=32 local.tee $56 f32x4.mul local.set $85
+	local.get $10 local.get $other v128.load32_splat offset=36 local.tee $57 f32x4.mul local.set $86
 	local.get $85 local.get $86 f32x4.add local.set $87
-	local.get $11 local.get $other v128.load32_splat offset=40 f32x4.mul local.set $88
+	local.get $11 local.get $other v128.load32_splat offset=40 local.tee $58 f32x4.mul local.set $88
 	local.get $87 local.get $88 f32x4.add local.set $89
 	local.get $89 f32x4.abs local.set $90
-	local.get $90 local.get $other v128.load32_splat offset=44 f32x4.mul local.set $91
+	local.get $90 local.get $other v128.load32_splat offset=44 local.tee $59 f32x4.mul local.set $91
 	local.get $84 local.get $91 f32x4.add local.set $92
 	local.get $9 local.get $65 f32x4.mul local.set $93
 	local.get $10 local.get $66 f32x4.mul local.set $94
@@ -1284,29 +1286,29 @@
 	local.get $97 f32x4.abs local.set $98
 	local.get $98 local.get $92 f32x4.sub local.set $99
 	v128.const i32x4 0xce6e6b28 0xce6e6b28 0xce6e6b28 0xce6e6b28 local.get $99 f32x4.pmax local.set $101
-	local.get $21 local.get $other v128.load32_splat offset=0 f32x4.mul local.set $102
-	local.get $22 local.get $other v128.load32_splat offset=4 f32x4.mul local.set $103
+	local.get $21 local.get $48 f32x4.mul local.set $102
+	local.get $22 local.get $49 f32x4.mul local.set $103
 	local.get $102 local.get $103 f32x4.add local.set $104
-	local.get $23 local.get $other v128.load32_splat offset=8 f32x4.mul local.set $105
+	local.get $23 local.get $50 f32x4.mul local.set $105
 	local.get $104 local.get $105 f32x4.add local.set $106
 	local.get $106 f32x4.abs local.set $107
-	local.get $107 local.get $other v128.load32_splat offset=12 f32x4.mul local.set $108
+	local.get $107 local.get $51 f32x4.mul local.set $108
 	local.get $24 local.get $108 f32x4.add local.set $109
-	local.get $21 local.get $other v128.load32_splat offset=16 f32x4.mul local.set $110
-	local.get $22 local.get $other v128.load32_splat offset=20 f32x4.mul local.set $111
+	local.get $21 local.get $52 f32x4.mul local.set $110
+	local.get $22 local.get $53 f32x4.mul local.set $111
 	local.get $110 local.get $111 f32x4.add local.set $112
-	local.get $23 local.get $other v128.load32_splat offset=24 f32x4.mul local.set $113
+	local.get $23 local.get $54 f32x4.mul local.set $113
 	local.get $112 local.get $113 f32x4.add local.set $114
 	local.get $114 f32x4.abs local.set $115
-	local.get $115 local.get $other v128.load32_splat offset=28 f32x4.mul local.set $116
+	local.get $115 local.get $55 f32x4.mul local.set $116
 	local.get $109 local.get $116 f32x4.add local.set $117
-	local.get $21 local.get $other v128.load32_splat offset=32 f32x4.mul local.set $118
-	local.get $22 local.get $other v128.load32_splat offset=36 f32x4.mul local.set $119
+	local.get $21 local.get $56 f32x4.mul local.set $118
+	local.get $22 local.get $57 f32x4.mul local.set $119
 	local.get $118 local.get $119 f32x4.add local.set $120
-	local.get $23 local.get $other v128.load32_splat offset=40 f32x4.mul local.set $121
+	local.get $23 local.get $58 f32x4.mul local.set $121
 	local.get $120 local.get $121 f32x4.add local.set $122
 	local.get $122 f32x4.abs local.set $123
-	local.get $123 local.get $other v128.load32_splat offset=44 f32x4.mul local.set $124
+	local.get $123 local.get $59 f32x4.mul local.set $124
 	local.get $117 local.get $124 f32x4.add local.set $125
 	local.get $21 local.get $65 f32x4.mul local.set $126
 	local.get $22 local.get $66 f32x4.mul local.set $127
@@ -1316,29 +1318,29 @@
 	local.get $130 f32x4.abs local.set $131
 	local.get $131 local.get $125 f32x4.sub local.set $132
 	local.get $101 local.get $132 f32x4.pmax local.set $133
-	local.get $33 local.get $other v128.load32_splat offset=0 f32x4.mul local.set $134
-	local.get $34 local.get $other v128.load32_splat offset=4 f32x4.mul local.set $135
+	local.get $33 local.get $48 f32x4.mul local.set $134
+	local.get $34 local.get $49 f32x4.mul local.set $135
 	local.get $134 local.get $135 f32x4.add local.set $136
-	local.get $35 local.get $other v128.load32_splat offset=8 f32x4.mul local.set $137
+	local.get $35 local.get $50 f32x4.mul local.set $137
 	local.get $136 local.get $137 f32x4.add local.set $138
 	local.get $138 f32x4.abs local.set $139
-	local.get $139 local.get $other v128.load32_splat offset=12 f32x4.mul local.set $140
+	local.get $139 local.get $51 f32x4.mul local.set $140
 	local.get $36 local.get $140 f32x4.add local.set $141
-	local.get $33 local.get $other v128.load32_splat offset=16 f32x4.mul local.set $142
-	local.get $34 local.get $other v128.load32_splat offset=20 f32x4.mul local.set $143
+	local.get $33 local.get $52 f32x4.mul local.set $142
+	local.get $34 local.get $53 f32x4.mul local.set $143
 	local.get $142 local.get $143 f32x4.add local.set $144
-	local.get $35 local.get $other v128.load32_splat offset=24 f32x4.mul local.set $145
+	local.get $35 local.get $54 f32x4.mul local.set $145
 	local.get $144 local.get $145 f32x4.add local.set $146
 	local.get $146 f32x4.abs local.set $147
-	local.get $147 local.get $other v128.load32_splat offset=28 f32x4.mul local.set $148
+	local.get $147 local.get $55 f32x4.mul local.set $148
 	local.get $141 local.get $148 f32x4.add local.set $149
-	local.get $33 local.get $other v128.load32_splat offset=32 f32x4.mul local.set $150
-	local.get $34 local.get $other v128.load32_splat offset=36 f32x4.mul local.set $151
+	local.get $33 local.get $56 f32x4.mul local.set $150
+	local.get $34 local.get $57 f32x4.mul local.set $151
 	local.get $150 local.get $151 f32x4.add local.set $152
-	local.get $35 local.get $other v128.load32_splat offset=40 f32x4.mul local.set $153
+	local.get $35 local.get $58 f32x4.mul local.set $153
 	local.get $152 local.get $153 f32x4.add local.set $154
 	local.get $154 f32x4.abs local.set $155
-	local.get $155 local.get $other v128.load32_splat offset=44 f32x4.mul local.set $156
+	local.get $155 local.get $59 f32x4.mul local.set $156
 	local.get $149 local.get $156 f32x4.add local.set $157
 	local.get $33 local.get $65 f32x4.mul local.set $158
 	local.get $34 local.get $66 f32x4.mul local.set $159
@@ -1348,7 +1350,7 @@
 	local.get $162 f32x4.abs local.set $163
 	local.get $163 local.get $157 f32x4.sub local.set $164
 	local.get $133 local.get $164 f32x4.pmax local.set $165
-	local.get $165 local.get $at v128.load32_splat offset=12 f32x4.le local.set $166
+	local.get $165 local.get $at v128.load32_splat offset=12 local.tee $63 f32x4.le local.set $166
 	local.get $166.bits i32.const 4 i32.shr_u local.get $166 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $166.bits
 	local.get $165 local.get $165.other local.set $165 local.set $165.other
 	local.get $166 local.get $166.other local.set $166 local.set $166.other
@@ -1357,7 +1359,7 @@
 	i32.const 0 local.set $.lane loop
 	local.get $total local.get $.lane i32.const 4 i32.mul i32.add local.set $total.half
 	v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $165 local.get $166 v128.bitselect local.set $169
-	local.get $total.half v128.load offset=0 local.get $169 f32x4.pmin local.set $170
+	local.get $total.half v128.load offset=0 local.tee $64 local.get $169 f32x4.pmin local.set $170
 	local.get $total.half local.get $170 v128.store offset=0
 	local.get $165 local.get $165.other local.set $165 local.set $165.other
 	local.get $166 local.get $166.other local.set $166 local.set $166.other
@@ -1400,203 +1402,203 @@
 (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128)
 (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128)
 (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128)
-(local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128)
-(local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $266 v128) (local $267 v128) (local $268 v128)
-(local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128) (local $274 v128) (local $275 v128) (local $276 v128)
-(local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128) (local $283 v128) (local $284 v128) (local $285 v128)
-(local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128)
-(local $295 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128)
-(local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $312 v128)
-(local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128)
-(local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128)
-(local $329 v128) (local $330 v128) (local $331 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128)
-(local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128)
-(local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128)
-(local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $361 v128)
-(local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128)
-(local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128)
-(local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128)
-(local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $392 v128) (local $393 v128) (local $394 v128)
-(local $395 v128) (local $396 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128) (local $403 v128)
-(local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128) (local $412 v128)
-(local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128)
-(local $421 v128) (local $422 v128) (local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128)
-(local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128)
-(local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128)
-(local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128) (local $451 v128) (local $452 v128)
-(local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128)
-(local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128) (local $465 v128) (local $466 v128) (local $467 v128) (local $468 v128)
-(local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128)
-(local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128)
-(local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128)
-(local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128)
-(local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128)
-(local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128)
-(local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128)
-(local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128)
-(local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128)
-(local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128)
-(local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128)
-(local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128) (local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128)
-(local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128) (local $572 v128)
-(local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128)
-(local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128) (local $588 v128)
-(local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128)
-(local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128)
-(local $605 v128) (local $606 v128) (local $607 v128) (local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128)
-(local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128)
-(local $621 v128) (local $622 v128) (local $623 v128) (local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128)
-(local $629 v128) (local $630 v128) (local $631 v128) (local $632 v128) (local $633 v128) (local $634 v128) (local $635 v128) (local $636 v128)
-(local $637 v128) (local $638 v128) (local $639 v128) (local $640 v128) (local $641 v128) (local $642 v128) (local $643 v128) (local $644 v128)
-(local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128) (local $651 v128) (local $652 v128)
-(local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128) (local $657 v128) (local $658 v128) (local $659 v128) (local $660 v128)
-(local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128) (local $666 v128) (local $667 v128) (local $668 v128)
-(local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128)
-(local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128)
-(local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128) (local $690 v128) (local $691 v128) (local $692 v128)
-(local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128)
-(local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128)
-(local $709 v128) (local $710 v128) (local $711 v128) (local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128)
-(local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128)
-(local $725 v128) (local $726 v128) (local $727 v128) (local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128)
-(local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128)
-(local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128)
-(local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128)
-(local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128) (local $761 v128) (local $762 v128) (local $763 v128) (local $764 v128)
-(local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128)
-(local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128)
-(local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128) (local $786 v128) (local $787 v128) (local $788 v128)
-(local $789 v128) (local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128)
-(local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128)
-(local $805 v128) (local $806 v128) (local $807 v128) (local $808 v128) (local $809 v128) (local $810 v128) (local $811 v128) (local $812 v128)
-(local $813 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $817 v128) (local $818 v128) (local $819 v128) (local $820 v128)
-(local $821 v128) (local $822 v128) (local $823 v128) (local $824 v128) (local $825 v128) (local $826 v128) (local $827 v128) (local $828 v128)
-(local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128) (local $833 v128) (local $834 v128) (local $835 v128) (local $836 v128)
-(local $837 v128) (local $838 v128) (local $839 v128) (local $840 v128) (local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128)
-(local $845 v128) (local $846 v128) (local $847 v128) (local $848 v128) (local $849 v128) (local $850 v128) (local $851 v128) (local $852 v128)
-(local $853 v128) (local $854 v128) (local $855 v128) (local $856 v128) (local $857 v128) (local $858 v128) (local $859 v128) (local $860 v128)
-(local $861 v128) (local $862 v128) (local $863 v128) (local $864 v128) (local $865 v128) (local $866 v128) (local $867 v128) (local $868 v128)
-(local $869 v128) (local $870 v128) (local $871 v128) (local $872 v128) (local $873 v128) (local $874 v128) (local $875 v128) (local $876 v128)
-(local $877 v128) (local $878 v128) (local $879 v128) (local $880 v128) (local $881 v128) (local $882 v128) (local $883 v128) (local $884 v128)
-(local $885 v128) (local $886 v128) (local $887 v128) (local $888 v128) (local $889 v128) (local $890 v128) (local $891 v128) (local $892 v128)
-(local $893 v128) (local $894 v128) (local $895 v128) (local $896 v128) (local $897 v128) (local $898 v128) (local $899 v128) (local $900 v128)
-(local $901 v128) (local $902 v128) (local $904 v128) (local $905 v128) (local $906 v128) (local $907 v128) (local $908 v128) (local $909 v128)
-(local $910 v128) (local $911 v128) (local $912 v128) (local $913 v128) (local $914 v128) (local $915 v128) (local $916 v128) (local $917 v128)
-(local $918 v128) (local $919 v128) (local $920 v128) (local $921 v128) (local $922 v128) (local $923 v128) (local $924 v128) (local $925 v128)
-(local $926 v128) (local $927 v128) (local $928 v128) (local $929 v128) (local $930 v128) (local $931 v128) (local $932 v128) (local $933 v128)
-(local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128) (local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128)
-(local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128) (local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128)
-(local $950 v128) (local $951 v128) (local $952 v128) (local $953 v128) (local $954 v128) (local $955 v128) (local $956 v128) (local $957 v128)
-(local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128) (local $962 v128) (local $963 v128) (local $964 v128) (local $965 v128)
-(local $966 v128) (local $967 v128) (local $968 v128) (local $969 v128) (local $970 v128) (local $971 v128) (local $972 v128) (local $973 v128)
-(local $974 v128) (local $975 v128) (local $976 v128) (local $977 v128) (local $978 v128) (local $979 v128) (local $980 v128) (local $981 v128)
-(local $982 v128) (local $983 v128) (local $984 v128) (local $985 v128) (local $986 v128) (local $987 v128) (local $988 v128) (local $989 v128)
-(local $990 v128) (local $991 v128) (local $992 v128) (local $993 v128) (local $994 v128) (local $995 v128) (local $996 v128) (local $997 v128)
-(local $998 v128) (local $999 v128) (local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128) (local $1004 v128) (local $1005 v128)
-(local $1006 v128) (local $1007 v128) (local $1008 v128) (local $1009 v128) (local $1010 v128) (local $1011 v128) (local $1012 v128) (local $1013 v128)
-(local $1014 v128) (local $1015 v128) (local $1016 v128) (local $1017 v128) (local $1018 v128) (local $1019 v128) (local $1020 v128) (local $1021 v128)
-(local $1022 v128) (local $1023 v128) (local $1024 v128) (local $1025 v128) (local $1026 v128) (local $1027 v128) (local $1028 v128) (local $1029 v128)
-(local $1030 v128) (local $1031 v128) (local $1032 v128) (local $1033 v128) (local $1034 v128) (local $1035 v128) (local $1036 v128) (local $1037 v128)
-(local $1038 v128) (local $1039 v128) (local $1040 v128) (local $1041 v128) (local $1042 v128) (local $1043 v128) (local $1044 v128) (local $1045 v128)
-(local $1046 v128) (local $1047 v128) (local $1048 v128) (local $1049 v128) (local $1050 v128) (local $1051 v128) (local $1052 v128) (local $1053 v128)
-(local $1054 v128) (local $1055 v128) (local $1056 v128) (local $1057 v128) (local $1058 v128) (local $1059 v128) (local $1060 v128) (local $1061 v128)
-(local $1062 v128) (local $1063 v128) (local $1064 v128) (local $1065 v128) (local $1066 v128) (local $1067 v128) (local $1068 v128) (local $1069 v128)
-(local $1070 v128) (local $1071 v128) (local $1072 v128) (local $1073 v128) (local $1074 v128) (local $1075 v128) (local $1076 v128) (local $1077 v128)
-(local $1078 v128) (local $1079 v128) (local $1080 v128) (local $1081 v128) (local $1082 v128) (local $1083 v128) (local $1084 v128) (local $1085 v128)
-(local $1086 v128) (local $1087 v128) (local $1088 v128) (local $1089 v128) (local $1090 v128) (local $1091 v128) (local $1092 v128) (local $1093 v128)
-(local $1094 v128) (local $1095 v128) (local $1096 v128) (local $1097 v128) (local $1098 v128) (local $1099 v128) (local $1100 v128) (local $1101 v128)
-(local $1102 v128) (local $1103 v128) (local $1104 v128) (local $1105 v128) (local $1106 v128) (local $1107 v128) (local $1108 v128) (local $1109 v128)
-(local $1110 v128) (local $1111 v128) (local $1112 v128) (local $1113 v128) (local $1114 v128) (local $1115 v128) (local $1116 v128) (local $1117 v128)
-(local $1118 v128) (local $1119 v128) (local $1120 v128) (local $1121 v128) (local $1122 v128) (local $1123 v128) (local $1124 v128) (local $1125 v128)
-(local $1126 v128) (local $1127 v128) (local $1128 v128) (local $1129 v128) (local $1131 v128) (local $1133 v128) (local $1135 v128) (local $1136 v128)
-(local $1137 v128) (local $1138 v128) (local $1139 v128) (local $1140 v128) (local $1141 v128) (local $1142 v128) (local $1143 v128) (local $1144 v128)
-(local $1145 v128) (local $1146 v128) (local $1147 v128) (local $1148 v128) (local $1149 v128) (local $1150 v128) (local $1151 v128) (local $1152 v128)
-(local $1153 v128) (local $1154 v128) (local $1155 v128) (local $1156 v128) (local $1157 v128) (local $1158 v128) (local $1159 v128) (local $1160 v128)
-(local $1161 v128) (local $1162 v128) (local $1163 v128) (local $1164 v128) (local $1165 v128) (local $1166 v128) (local $1167 v128) (local $1168 v128)
-(local $1169 v128) (local $1170 v128) (local $1171 v128) (local $1172 v128) (local $1173 v128) (local $1174 v128) (local $1175 v128) (local $1176 v128)
-(local $1177 v128) (local $1178 v128) (local $1179 v128) (local $1180 v128) (local $1181 v128) (local $1182 v128) (local $1183 v128) (local $1184 v128)
-(local $1185 v128) (local $1186 v128) (local $1187 v128) (local $1188 v128) (local $1189 v128) (local $1190 v128) (local $1191 v128) (local $1192 v128)
-(local $1193 v128) (local $1194 v128) (local $1195 v128) (local $1196 v128) (local $1197 v128) (local $1198 v128) (local $1199 v128) (local $1200 v128)
-(local $1201 v128) (local $1202 v128) (local $1203 v128) (local $1204 v128) (local $1205 v128) (local $1206 v128) (local $1207 v128) (local $1208 v128)
-(local $1209 v128) (local $1210 v128) (local $1211 v128) (local $1212 v128) (local $1213 v128) (local $1214 v128) (local $1215 v128) (local $1216 v128)
-(local $1217 v128) (local $1218 v128) (local $1219 v128) (local $1220 v128) (local $1221 v128) (local $1222 v128) (local $1223 v128) (local $1224 v128)
-(local $1225 v128) (local $1226 v128) (local $1227 v128) (local $1228 v128) (local $1229 v128) (local $1230 v128) (local $1231 v128) (local $1232 v128)
-(local $1233 v128) (local $1234 v128) (local $1235 v128) (local $1236 v128) (local $1237 v128) (local $1238 v128) (local $1239 v128) (local $1240 v128)
-(local $1241 v128) (local $1242 v128) (local $1243 v128) (local $1244 v128) (local $1245 v128) (local $1246 v128) (local $1247 v128) (local $1249 v128)
-(local $1250 v128) (local $1251 v128) (local $1252 v128) (local $1253 v128) (local $1254 v128) (local $1255 v128) (local $1256 v128) (local $1257 v128)
-(local $1258 v128) (local $1259 v128) (local $1260 v128) (local $1261 v128) (local $1262 v128) (local $1263 v128) (local $1264 v128) (local $1265 v128)
-(local $1266 v128) (local $1267 v128) (local $1268 v128) (local $1269 v128) (local $1270 v128) (local $1271 v128) (local $1272 v128) (local $1273 v128)
-(local $1274 v128) (local $1275 v128) (local $1276 v128) (local $1277 v128) (local $1278 v128) (local $1279 v128) (local $1280 v128) (local $1281 v128)
-(local $1282 v128) (local $1283 v128) (local $1284 v128) (local $1285 v128) (local $1286 v128) (local $1287 v128) (local $1288 v128) (local $1289 v128)
-(local $1290 v128) (local $1291 v128) (local $1292 v128) (local $1293 v128) (local $1294 v128) (local $1295 v128) (local $1296 v128) (local $1297 v128)
-(local $1298 v128) (local $1299 v128) (local $1300 v128) (local $1301 v128) (local $1302 v128) (local $1303 v128) (local $1304 v128) (local $1305 v128)
-(local $1306 v128) (local $1307 v128) (local $1308 v128) (local $1309 v128) (local $1310 v128) (local $1311 v128) (local $1312 v128) (local $1313 v128)
-(local $1314 v128) (local $1315 v128) (local $1316 v128) (local $1317 v128) (local $1318 v128) (local $1319 v128) (local $1320 v128) (local $1321 v128)
-(local $1322 v128) (local $1323 v128) (local $1324 v128) (local $1325 v128) (local $1326 v128) (local $1327 v128) (local $1328 v128) (local $1329 v128)
-(local $1330 v128) (local $1331 v128) (local $1332 v128) (local $1333 v128) (local $1334 v128) (local $1335 v128) (local $1336 v128) (local $1337 v128)
-(local $1338 v128) (local $1339 v128) (local $1340 v128) (local $1341 v128) (local $1342 v128) (local $1343 v128) (local $1344 v128) (local $1345 v128)
-(local $1346 v128) (local $1347 v128) (local $1348 v128) (local $1349 v128) (local $1350 v128) (local $1351 v128) (local $1352 v128) (local $1353 v128)
-(local $1354 v128) (local $1355 v128) (local $1356 v128) (local $1357 v128) (local $1358 v128) (local $1359 v128) (local $1360 v128) (local $1361 v128)
-(local $1362 v128) (local $1363 v128) (local $1364 v128) (local $1365 v128) (local $1366 v128) (local $1367 v128) (local $1368 v128) (local $1369 v128)
-(local $1370 v128) (local $1371 v128) (local $1372 v128) (local $1373 v128) (local $1374 v128) (local $1375 v128) (local $1376 v128) (local $1377 v128)
-(local $1378 v128) (local $1379 v128) (local $1380 v128) (local $1381 v128) (local $1382 v128) (local $1383 v128) (local $1384 v128) (local $1385 v128)
-(local $1386 v128) (local $1387 v128) (local $1388 v128) (local $1389 v128) (local $1390 v128) (local $1391 v128) (local $1392 v128) (local $1393 v128)
-(local $1394 v128) (local $1395 v128) (local $1396 v128) (local $1397 v128) (local $1398 v128) (local $1399 v128) (local $1400 v128) (local $1401 v128)
-(local $1402 v128) (local $1403 v128) (local $1404 v128) (local $1405 v128) (local $1406 v128) (local $1407 v128) (local $1408 v128) (local $1409 v128)
-(local $1410 v128) (local $1411 v128) (local $1412 v128) (local $1413 v128) (local $1414 v128) (local $1415 v128) (local $1416 v128) (local $1417 v128)
-(local $1418 v128) (local $1419 v128) (local $1420 v128) (local $1421 v128) (local $1422 v128) (local $1423 v128) (local $1424 v128) (local $1425 v128)
-(local $1426 v128) (local $1427 v128) (local $1428 v128) (local $1429 v128) (local $1430 v128) (local $1431 v128) (local $1432 v128) (local $1433 v128)
-(local $1434 v128) (local $1435 v128) (local $1436 v128) (local $1437 v128) (local $1438 v128) (local $1439 v128) (local $1440 v128) (local $1441 v128)
-(local $1442 v128) (local $1443 v128) (local $1444 v128) (local $1445 v128) (local $1446 v128) (local $1447 v128) (local $1448 v128) (local $1449 v128)
-(local $1450 v128) (local $1451 v128) (local $1452 v128) (local $1453 v128) (local $1454 v128) (local $1455 v128) (local $1456 v128) (local $1457 v128)
-(local $1458 v128) (local $1459 v128) (local $1460 v128) (local $1461 v128) (local $1462 v128) (local $1463 v128) (local $1464 v128) (local $1465 v128)
-(local $1466 v128) (local $1467 v128) (local $1468 v128) (local $1469 v128) (local $1470 v128) (local $1471 v128) (local $1472 v128) (local $1473 v128)
-(local $1474 v128) (local $1475 v128) (local $1476 v128) (local $1477 v128) (local $1478 v128) (local $1479 v128) (local $1480 v128) (local $1481 v128)
-(local $1482 v128) (local $1483 v128) (local $1484 v128) (local $1485 v128) (local $1486 v128) (local $1487 v128) (local $1488 v128) (local $1489 v128)
-(local $1490 v128) (local $1491 v128) (local $1492 v128) (local $1493 v128) (local $1494 v128) (local $1495 v128) (local $1496 v128) (local $1497 v128)
-(local $1498 v128) (local $1499 v128) (local $1500 v128) (local $1501 v128) (local $1502 v128) (local $1503 v128) (local $1504 v128) (local $1505 v128)
-(local $1506 v128) (local $1507 v128) (local $1508 v128) (local $1509 v128) (local $1510 v128) (local $1511 v128) (local $1512 v128) (local $1513 v128)
-(local $1514 v128) (local $1515 v128) (local $1516 v128) (local $1517 v128) (local $1518 v128) (local $1519 v128) (local $1520 v128) (local $1521 v128)
-(local $1522 v128) (local $1523 v128) (local $1524 v128) (local $1525 v128) (local $1526 v128) (local $1527 v128) (local $1528 v128) (local $1529 v128)
-(local $1530 v128) (local $1531 v128) (local $1532 v128) (local $1533 v128) (local $1534 v128) (local $1535 v128) (local $1536 v128) (local $1537 v128)
-(local $1538 v128) (local $1539 v128) (local $1540 v128) (local $1541 v128) (local $1542 v128) (local $1543 v128) (local $1544 v128) (local $1545 v128)
-(local $1546 v128) (local $1547 v128) (local $1548 v128) (local $1549 v128) (local $1550 v128) (local $1551 v128) (local $1552 v128) (local $1553 v128)
-(local $1554 v128) (local $1555 v128) (local $1556 v128) (local $1557 v128) (local $1558 v128) (local $1559 v128) (local $1560 v128) (local $1561 v128)
-(local $1562 v128) (local $1563 v128) (local $1564 v128) (local $1565 v128) (local $1566 v128) (local $1567 v128) (local $1568 v128) (local $1569 v128)
-(local $1570 v128) (local $1571 v128) (local $1572 v128) (local $1573 v128) (local $1574 v128) (local $1575 v128) (local $1576 v128) (local $1577 v128)
-(local $1578 v128) (local $1579 v128) (local $1580 v128) (local $1581 v128) (local $1582 v128) (local $1583 v128) (local $1584 v128) (local $1585 v128)
-(local $1586 v128) (local $1587 v128) (local $1588 v128) (local $1589 v128) (local $1590 v128) (local $1591 v128) (local $1592 v128) (local $1593 v128)
-(local $1594 v128) (local $1595 v128) (local $1596 v128) (local $1597 v128) (local $1598 v128) (local $1599 v128) (local $1600 v128) (local $1601 v128)
-(local $1602 v128) (local $1603 v128) (local $1604 v128) (local $1605 v128) (local $1606 v128) (local $1607 v128) (local $1608 v128) (local $1609 v128)
-(local $1610 v128) (local $1611 v128) (local $1612 v128) (local $1613 v128) (local $1614 v128) (local $1615 v128) (local $1616 v128) (local $1617 v128)
-(local $1618 v128) (local $1619 v128) (local $1620 v128) (local $1621 v128) (local $1622 v128) (local $1623 v128) (local $1624 v128) (local $1625 v128)
-(local $1626 v128) (local $1663 v128) (local $1664 v128) (local $1665 v128) (local $1628 v128) (local $1629 v128) (local $1630 v128) (local $1631 v128)
-(local $1632 v128) (local $1633 v128) (local $1634 v128) (local $1635 v128) (local $1636 v128) (local $1637 v128) (local $1638 v128) (local $1639 v128)
-(local $1640 v128) (local $1641 v128) (local $1642 v128) (local $1643 v128) (local $1644 v128) (local $1645 v128) (local $1646 v128) (local $1647 v128)
-(local $1648 v128) (local $1649 v128) (local $1650 v128) (local $1651 v128) (local $1652 v128) (local $1653 v128) (local $1654 v128) (local $1655 v128)
-(local $1656 v128) (local $1657 v128) (local $1658 v128) (local $1659 v128) (local $1660 v128) (local $1661 v128) (local $1667 v128) (local $1668 v128)
-(local $1669 v128) (local $1670 v128) (local $1671 v128) (local $1672 v128) (local $1673 v128) (local $1674 v128) (local $1675 v128) (local $1676 v128)
-(local $1677 v128) (local $1678 v128) (local $1679 v128) (local $1680 v128) (local $1681 v128) (local $1682 v128) (local $1683 v128) (local $1684 v128)
-(local $1685 v128) (local $1686 v128) (local $1687 v128) (local $1688 v128) (local $1689 v128) (local $1690 v128) (local $1691 v128) (local $1692 v128)
-(local $1693 v128) (local $1694 v128) (local $1695 v128) (local $1696 v128) (local $1697 v128) (local $1698 v128) (local $1699 v128) (local $1700 v128)
-(local $1701 v128) (local $1702 v128) (local $1703 v128) (local $1704 v128) (local $1705 v128) (local $1706 v128) (local $1707 v128) (local $1708 v128)
-(local $1709 v128) (local $1710 v128) (local $1711 v128) (local $1712 v128) (local $1713 v128) (local $1714 v128) (local $1715 v128) (local $1716 v128)
-(local $1717 v128) (local $1718 v128) (local $1719 v128) (local $1720 v128) (local $1721 v128) (local $1722 v128) (local $1723 v128) (local $1724 v128)
-(local $1725 v128) (local $1726 v128) (local $1727 v128) (local $1728 v128) (local $1729 v128) (local $1730 v128) (local $1731 v128) (local $1732 v128)
-(local $1733 v128) (local $1734 v128) (local $1735 v128) (local $1736 v128) (local $1737 v128) (local $1738 v128) (local $1739 v128) (local $1740 v128)
-(local $1741 v128) (local $1742 v128) (local $1743 v128) (local $1744 v128) (local $1745 v128) (local $1746 v128) (local $1747 v128) (local $1748 v128)
-(local $1749 v128) (local $1750 v128) (local $1751 v128) (local $1752 v128) (local $1753 v128) (local $1754 v128) (local $1755 v128) (local $1756 v128)
-(local $1757 v128) (local $1758 v128) (local $1759 v128) (local $1760 v128) (local $1761 v128) (local $1762 v128) (local $1763 v128) (local $1764 v128)
-(local $1765 v128) (local $1766 v128) (local $1767 v128) (local $1768 v128) (local $1769 v128) (local $1770 v128) (local $1771 v128) (local $1772 v128)
-(local $1773 v128) (local $1774 v128) (local $1775 v128) (local $1776 v128) (local $1777 v128) (local $1778 v128) (local $1779 v128) (local $1780 v128)
-(local $1781 v128) (local $1782 v128) (local $1783 v128) (local $1784 v128) (local $1785 v128) (local $1786 v128) (local $1787 v128) (local $1788 v128)
-(local $1789 v128) (local $1790 v128) (local $1791 v128) (local $1792 v128) (local $1793 v128) (local $contacts.half i32) (local $1798 v128) (local $1799 v128)
-(local $1800 v128) (local $1801 v128) (local $1802 v128) (local $1803 v128) (local $1804 v128) (local $1805 v128) (local $1810 v128) (local $1811 v128)
-(local $1812 v128) (local $1813 v128) (local $1814 v128) (local $1815 v128) (local $1816 v128) (local $1817 v128) (local $1822 v128) (local $1823 v128)
-(local $1824 v128) (local $1825 v128) (local $1826 v128) (local $1827 v128) (local $1828 v128) (local $1829 v128) (local $1834 v128) (local $1835 v128)
-(local $1836 v128) (local $1837 v128) (local $1838 v128) (local $1839 v128) (local $1840 v128) (local $1841 v128) (local $1846 v128) (local $1847 v128)
-(local $1848 v128) (local $1849 v128) (local $1850 v128) (local $1851 v128) (local $1852 v128) (local $1853 v128) (local $1858 v128) (local $1859 v128)
-(local $1860 v128) (local $1861 v128) (local $1862 v128) (local $1863 v128) (local $1864 v128) (local $1865 v128)
+(local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $1 v128)
+(local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $266 v128) (local $267 v128)
+(local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128) (local $274 v128) (local $275 v128)
+(local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128) (local $283 v128) (local $284 v128)
+(local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128)
+(local $293 v128) (local $295 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128)
+(local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128)
+(local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128)
+(local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128)
+(local $328 v128) (local $329 v128) (local $330 v128) (local $331 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128)
+(local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128)
+(local $345 v128) (local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128)
+(local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128)
+(local $361 v128) (local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128)
+(local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128)
+(local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128)
+(local $385 v128) (local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $392 v128) (local $393 v128)
+(local $394 v128) (local $395 v128) (local $396 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128)
+(local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128)
+(local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128) (local $419 v128)
+(local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128)
+(local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128)
+(local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128) (local $443 v128)
+(local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128) (local $451 v128)
+(local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128)
+(local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128) (local $465 v128) (local $466 v128) (local $467 v128)
+(local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128)
+(local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128)
+(local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128)
+(local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128)
+(local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128)
+(local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128)
+(local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128)
+(local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128)
+(local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128)
+(local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128)
+(local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $555 v128)
+(local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128) (local $561 v128) (local $562 v128) (local $563 v128)
+(local $564 v128) (local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128)
+(local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128)
+(local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128)
+(local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128)
+(local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128)
+(local $604 v128) (local $605 v128) (local $606 v128) (local $607 v128) (local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128)
+(local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128)
+(local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128) (local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128)
+(local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128) (local $632 v128) (local $633 v128) (local $634 v128) (local $635 v128)
+(local $636 v128) (local $637 v128) (local $638 v128) (local $639 v128) (local $640 v128) (local $641 v128) (local $642 v128) (local $643 v128)
+(local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128) (local $651 v128)
+(local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128) (local $657 v128) (local $658 v128) (local $659 v128)
+(local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128) (local $666 v128) (local $667 v128)
+(local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128)
+(local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128)
+(local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128) (local $690 v128) (local $691 v128)
+(local $692 v128) (local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128)
+(local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128)
+(local $708 v128) (local $709 v128) (local $710 v128) (local $711 v128) (local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128)
+(local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128)
+(local $724 v128) (local $725 v128) (local $726 v128) (local $727 v128) (local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128)
+(local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128)
+(local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128)
+(local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128)
+(local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128) (local $761 v128) (local $762 v128) (local $763 v128)
+(local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128)
+(local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128)
+(local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128) (local $786 v128) (local $787 v128)
+(local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $794 v128) (local $795 v128)
+(local $796 v128) (local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128)
+(local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128) (local $808 v128) (local $809 v128) (local $810 v128) (local $811 v128)
+(local $812 v128) (local $813 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $817 v128) (local $818 v128) (local $819 v128)
+(local $820 v128) (local $821 v128) (local $822 v128) (local $823 v128) (local $824 v128) (local $825 v128) (local $826 v128) (local $827 v128)
+(local $828 v128) (local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128) (local $833 v128) (local $834 v128) (local $835 v128)
+(local $836 v128) (local $837 v128) (local $838 v128) (local $839 v128) (local $840 v128) (local $841 v128) (local $842 v128) (local $843 v128)
+(local $844 v128) (local $845 v128) (local $846 v128) (local $847 v128) (local $848 v128) (local $849 v128) (local $850 v128) (local $851 v128)
+(local $852 v128) (local $853 v128) (local $854 v128) (local $855 v128) (local $856 v128) (local $857 v128) (local $858 v128) (local $859 v128)
+(local $860 v128) (local $861 v128) (local $862 v128) (local $863 v128) (local $864 v128) (local $865 v128) (local $866 v128) (local $867 v128)
+(local $868 v128) (local $869 v128) (local $870 v128) (local $871 v128) (local $872 v128) (local $873 v128) (local $874 v128) (local $875 v128)
+(local $876 v128) (local $877 v128) (local $878 v128) (local $879 v128) (local $880 v128) (local $881 v128) (local $882 v128) (local $883 v128)
+(local $884 v128) (local $885 v128) (local $886 v128) (local $887 v128) (local $888 v128) (local $889 v128) (local $890 v128) (local $891 v128)
+(local $892 v128) (local $893 v128) (local $894 v128) (local $895 v128) (local $896 v128) (local $897 v128) (local $898 v128) (local $899 v128)
+(local $900 v128) (local $901 v128) (local $902 v128) (local $904 v128) (local $905 v128) (local $906 v128) (local $907 v128) (local $908 v128)
+(local $909 v128) (local $910 v128) (local $911 v128) (local $912 v128) (local $913 v128) (local $914 v128) (local $915 v128) (local $916 v128)
+(local $917 v128) (local $918 v128) (local $919 v128) (local $920 v128) (local $921 v128) (local $922 v128) (local $923 v128) (local $924 v128)
+(local $925 v128) (local $926 v128) (local $927 v128) (local $928 v128) (local $929 v128) (local $930 v128) (local $931 v128) (local $932 v128)
+(local $933 v128) (local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128) (local $938 v128) (local $939 v128) (local $940 v128)
+(local $941 v128) (local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128) (local $946 v128) (local $947 v128) (local $948 v128)
+(local $949 v128) (local $950 v128) (local $951 v128) (local $952 v128) (local $953 v128) (local $954 v128) (local $955 v128) (local $956 v128)
+(local $957 v128) (local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128) (local $962 v128) (local $963 v128) (local $964 v128)
+(local $965 v128) (local $966 v128) (local $967 v128) (local $968 v128) (local $969 v128) (local $970 v128) (local $971 v128) (local $972 v128)
+(local $973 v128) (local $974 v128) (local $975 v128) (local $976 v128) (local $977 v128) (local $978 v128) (local $979 v128) (local $980 v128)
+(local $981 v128) (local $982 v128) (local $983 v128) (local $984 v128) (local $985 v128) (local $986 v128) (local $987 v128) (local $988 v128)
+(local $989 v128) (local $990 v128) (local $991 v128) (local $992 v128) (local $993 v128) (local $994 v128) (local $995 v128) (local $996 v128)
+(local $997 v128) (local $998 v128) (local $999 v128) (local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128) (local $1004 v128)
+(local $1005 v128) (local $1006 v128) (local $1007 v128) (local $1008 v128) (local $1009 v128) (local $1010 v128) (local $1011 v128) (local $1012 v128)
+(local $1013 v128) (local $1014 v128) (local $1015 v128) (local $1016 v128) (local $1017 v128) (local $1018 v128) (local $1019 v128) (local $1020 v128)
+(local $1021 v128) (local $1022 v128) (local $1023 v128) (local $1024 v128) (local $1025 v128) (local $1026 v128) (local $1027 v128) (local $1028 v128)
+(local $1029 v128) (local $1030 v128) (local $1031 v128) (local $1032 v128) (local $1033 v128) (local $1034 v128) (local $1035 v128) (local $1036 v128)
+(local $1037 v128) (local $1038 v128) (local $1039 v128) (local $1040 v128) (local $1041 v128) (local $1042 v128) (local $1043 v128) (local $1044 v128)
+(local $1045 v128) (local $1046 v128) (local $1047 v128) (local $1048 v128) (local $1049 v128) (local $1050 v128) (local $1051 v128) (local $1052 v128)
+(local $1053 v128) (local $1054 v128) (local $1055 v128) (local $1056 v128) (local $1057 v128) (local $1058 v128) (local $1059 v128) (local $1060 v128)
+(local $1061 v128) (local $1062 v128) (local $1063 v128) (local $1064 v128) (local $1065 v128) (local $1066 v128) (local $1067 v128) (local $1068 v128)
+(local $1069 v128) (local $1070 v128) (local $1071 v128) (local $1072 v128) (local $1073 v128) (local $1074 v128) (local $1075 v128) (local $1076 v128)
+(local $1077 v128) (local $1078 v128) (local $1079 v128) (local $1080 v128) (local $1081 v128) (local $1082 v128) (local $1083 v128) (local $1084 v128)
+(local $1085 v128) (local $1086 v128) (local $1087 v128) (local $1088 v128) (local $1089 v128) (local $1090 v128) (local $1091 v128) (local $1092 v128)
+(local $1093 v128) (local $1094 v128) (local $1095 v128) (local $1096 v128) (local $1097 v128) (local $1098 v128) (local $1099 v128) (local $1100 v128)
+(local $1101 v128) (local $1102 v128) (local $1103 v128) (local $1104 v128) (local $1105 v128) (local $1106 v128) (local $1107 v128) (local $1108 v128)
+(local $1109 v128) (local $1110 v128) (local $1111 v128) (local $1112 v128) (local $1113 v128) (local $1114 v128) (local $1115 v128) (local $1116 v128)
+(local $1117 v128) (local $1118 v128) (local $1119 v128) (local $1120 v128) (local $1121 v128) (local $1122 v128) (local $1123 v128) (local $1124 v128)
+(local $1125 v128) (local $1126 v128) (local $1127 v128) (local $1128 v128) (local $1129 v128) (local $1131 v128) (local $1133 v128) (local $1135 v128)
+(local $1136 v128) (local $1137 v128) (local $1138 v128) (local $1139 v128) (local $1140 v128) (local $1141 v128) (local $1142 v128) (local $1143 v128)
+(local $1144 v128) (local $1145 v128) (local $1146 v128) (local $1147 v128) (local $1148 v128) (local $1149 v128) (local $1150 v128) (local $1151 v128)
+(local $1152 v128) (local $1153 v128) (local $1154 v128) (local $1155 v128) (local $1156 v128) (local $1157 v128) (local $1158 v128) (local $1159 v128)
+(local $1160 v128) (local $1161 v128) (local $1162 v128) (local $1163 v128) (local $1164 v128) (local $1165 v128) (local $1166 v128) (local $1167 v128)
+(local $1168 v128) (local $1169 v128) (local $1170 v128) (local $1171 v128) (local $1172 v128) (local $1173 v128) (local $1174 v128) (local $1175 v128)
+(local $1176 v128) (local $1177 v128) (local $1178 v128) (local $1179 v128) (local $1180 v128) (local $1181 v128) (local $1182 v128) (local $1183 v128)
+(local $1184 v128) (local $1185 v128) (local $1186 v128) (local $1187 v128) (local $1188 v128) (local $1189 v128) (local $1190 v128) (local $1191 v128)
+(local $1192 v128) (local $1193 v128) (local $1194 v128) (local $1195 v128) (local $1196 v128) (local $1197 v128) (local $1198 v128) (local $1199 v128)
+(local $1200 v128) (local $1201 v128) (local $1202 v128) (local $1203 v128) (local $1204 v128) (local $1205 v128) (local $1206 v128) (local $1207 v128)
+(local $1208 v128) (local $1209 v128) (local $1210 v128) (local $1211 v128) (local $1212 v128) (local $1213 v128) (local $1214 v128) (local $1215 v128)
+(local $1216 v128) (local $1217 v128) (local $1218 v128) (local $1219 v128) (local $1220 v128) (local $1221 v128) (local $1222 v128) (local $1223 v128)
+(local $1224 v128) (local $1225 v128) (local $1226 v128) (local $1227 v128) (local $1228 v128) (local $1229 v128) (local $1230 v128) (local $1231 v128)
+(local $1232 v128) (local $1233 v128) (local $1234 v128) (local $1235 v128) (local $1236 v128) (local $1237 v128) (local $1238 v128) (local $1239 v128)
+(local $1240 v128) (local $1241 v128) (local $1242 v128) (local $1243 v128) (local $1244 v128) (local $1245 v128) (local $1246 v128) (local $1247 v128)
+(local $1249 v128) (local $1250 v128) (local $1251 v128) (local $1252 v128) (local $1253 v128) (local $1254 v128) (local $1255 v128) (local $1256 v128)
+(local $1257 v128) (local $1258 v128) (local $1259 v128) (local $1260 v128) (local $1261 v128) (local $1262 v128) (local $1263 v128) (local $1264 v128)
+(local $1265 v128) (local $1266 v128) (local $1267 v128) (local $1268 v128) (local $1269 v128) (local $1270 v128) (local $1271 v128) (local $1272 v128)
+(local $1273 v128) (local $1274 v128) (local $1275 v128) (local $1276 v128) (local $1277 v128) (local $1278 v128) (local $1279 v128) (local $1280 v128)
+(local $1281 v128) (local $1282 v128) (local $1283 v128) (local $1284 v128) (local $1285 v128) (local $1286 v128) (local $1287 v128) (local $1288 v128)
+(local $1289 v128) (local $1290 v128) (local $1291 v128) (local $1292 v128) (local $1293 v128) (local $1294 v128) (local $1295 v128) (local $1296 v128)
+(local $1297 v128) (local $1298 v128) (local $1299 v128) (local $1300 v128) (local $1301 v128) (local $1302 v128) (local $1303 v128) (local $1304 v128)
+(local $1305 v128) (local $1306 v128) (local $1307 v128) (local $1308 v128) (local $1309 v128) (local $1310 v128) (local $1311 v128) (local $1312 v128)
+(local $1313 v128) (local $1314 v128) (local $1315 v128) (local $1316 v128) (local $1317 v128) (local $1318 v128) (local $1319 v128) (local $1320 v128)
+(local $1321 v128) (local $1322 v128) (local $1323 v128) (local $1324 v128) (local $1325 v128) (local $1326 v128) (local $1327 v128) (local $1328 v128)
+(local $1329 v128) (local $1330 v128) (local $1331 v128) (local $1332 v128) (local $1333 v128) (local $1334 v128) (local $1335 v128) (local $1336 v128)
+(local $1337 v128) (local $1338 v128) (local $1339 v128) (local $1340 v128) (local $1341 v128) (local $1342 v128) (local $1343 v128) (local $1344 v128)
+(local $1345 v128) (local $1346 v128) (local $1347 v128) (local $1348 v128) (local $1349 v128) (local $1350 v128) (local $1351 v128) (local $1352 v128)
+(local $1353 v128) (local $1354 v128) (local $1355 v128) (local $1356 v128) (local $1357 v128) (local $1358 v128) (local $1359 v128) (local $1360 v128)
+(local $1361 v128) (local $1362 v128) (local $1363 v128) (local $1364 v128) (local $1365 v128) (local $1366 v128) (local $1367 v128) (local $1368 v128)
+(local $1369 v128) (local $1370 v128) (local $1371 v128) (local $1372 v128) (local $1373 v128) (local $1374 v128) (local $1375 v128) (local $1376 v128)
+(local $1377 v128) (local $1378 v128) (local $1379 v128) (local $1380 v128) (local $1381 v128) (local $1382 v128) (local $1383 v128) (local $1384 v128)
+(local $1385 v128) (local $1386 v128) (local $1387 v128) (local $1388 v128) (local $1389 v128) (local $1390 v128) (local $1391 v128) (local $1392 v128)
+(local $1393 v128) (local $1394 v128) (local $1395 v128) (local $1396 v128) (local $1397 v128) (local $1398 v128) (local $1399 v128) (local $1400 v128)
+(local $1401 v128) (local $1402 v128) (local $1403 v128) (local $1404 v128) (local $1405 v128) (local $1406 v128) (local $1407 v128) (local $1408 v128)
+(local $1409 v128) (local $1410 v128) (local $1411 v128) (local $1412 v128) (local $1413 v128) (local $1414 v128) (local $1415 v128) (local $1416 v128)
+(local $1417 v128) (local $1418 v128) (local $1419 v128) (local $1420 v128) (local $1421 v128) (local $1422 v128) (local $1423 v128) (local $1424 v128)
+(local $1425 v128) (local $1426 v128) (local $1427 v128) (local $1428 v128) (local $1429 v128) (local $1430 v128) (local $1431 v128) (local $1432 v128)
+(local $1433 v128) (local $1434 v128) (local $1435 v128) (local $1436 v128) (local $1437 v128) (local $1438 v128) (local $1439 v128) (local $1440 v128)
+(local $1441 v128) (local $1442 v128) (local $1443 v128) (local $1444 v128) (local $1445 v128) (local $1446 v128) (local $1447 v128) (local $1448 v128)
+(local $1449 v128) (local $1450 v128) (local $1451 v128) (local $1452 v128) (local $1453 v128) (local $1454 v128) (local $1455 v128) (local $1456 v128)
+(local $1457 v128) (local $1458 v128) (local $1459 v128) (local $1460 v128) (local $1461 v128) (local $1462 v128) (local $1463 v128) (local $1464 v128)
+(local $1465 v128) (local $1466 v128) (local $1467 v128) (local $1468 v128) (local $1469 v128) (local $1470 v128) (local $1471 v128) (local $1472 v128)
+(local $1473 v128) (local $1474 v128) (local $1475 v128) (local $1476 v128) (local $1477 v128) (local $1478 v128) (local $1479 v128) (local $1480 v128)
+(local $1481 v128) (local $1482 v128) (local $1483 v128) (local $1484 v128) (local $1485 v128) (local $1486 v128) (local $1487 v128) (local $1488 v128)
+(local $1489 v128) (local $1490 v128) (local $1491 v128) (local $1492 v128) (local $1493 v128) (local $1494 v128) (local $1495 v128) (local $1496 v128)
+(local $1497 v128) (local $1498 v128) (local $1499 v128) (local $1500 v128) (local $1501 v128) (local $1502 v128) (local $1503 v128) (local $1504 v128)
+(local $1505 v128) (local $1506 v128) (local $1507 v128) (local $1508 v128) (local $1509 v128) (local $1510 v128) (local $1511 v128) (local $1512 v128)
+(local $1513 v128) (local $1514 v128) (local $1515 v128) (local $1516 v128) (local $1517 v128) (local $1518 v128) (local $1519 v128) (local $1520 v128)
+(local $1521 v128) (local $1522 v128) (local $1523 v128) (local $1524 v128) (local $1525 v128) (local $1526 v128) (local $1527 v128) (local $1528 v128)
+(local $1529 v128) (local $1530 v128) (local $1531 v128) (local $1532 v128) (local $1533 v128) (local $1534 v128) (local $1535 v128) (local $1536 v128)
+(local $1537 v128) (local $1538 v128) (local $1539 v128) (local $1540 v128) (local $1541 v128) (local $1542 v128) (local $1543 v128) (local $1544 v128)
+(local $1545 v128) (local $1546 v128) (local $1547 v128) (local $1548 v128) (local $1549 v128) (local $1550 v128) (local $1551 v128) (local $1552 v128)
+(local $1553 v128) (local $1554 v128) (local $1555 v128) (local $1556 v128) (local $1557 v128) (local $1558 v128) (local $1559 v128) (local $1560 v128)
+(local $1561 v128) (local $1562 v128) (local $1563 v128) (local $1564 v128) (local $1565 v128) (local $1566 v128) (local $1567 v128) (local $1568 v128)
+(local $1569 v128) (local $1570 v128) (local $1571 v128) (local $1572 v128) (local $1573 v128) (local $1574 v128) (local $1575 v128) (local $1576 v128)
+(local $1577 v128) (local $1578 v128) (local $1579 v128) (local $1580 v128) (local $1581 v128) (local $1582 v128) (local $1583 v128) (local $1584 v128)
+(local $1585 v128) (local $1586 v128) (local $1587 v128) (local $1588 v128) (local $1589 v128) (local $1590 v128) (local $1591 v128) (local $1592 v128)
+(local $1593 v128) (local $1594 v128) (local $1595 v128) (local $1596 v128) (local $1597 v128) (local $1598 v128) (local $1599 v128) (local $1600 v128)
+(local $1601 v128) (local $1602 v128) (local $1603 v128) (local $1604 v128) (local $1605 v128) (local $1606 v128) (local $1607 v128) (local $1608 v128)
+(local $1609 v128) (local $1610 v128) (local $1611 v128) (local $1612 v128) (local $1613 v128) (local $1614 v128) (local $1615 v128) (local $1616 v128)
+(local $1617 v128) (local $1618 v128) (local $1619 v128) (local $1620 v128) (local $1621 v128) (local $1622 v128) (local $1623 v128) (local $1624 v128)
+(local $1625 v128) (local $1626 v128) (local $1663 v128) (local $1664 v128) (local $1665 v128) (local $1628 v128) (local $1629 v128) (local $1630 v128)
+(local $1631 v128) (local $1632 v128) (local $1633 v128) (local $1634 v128) (local $1635 v128) (local $1636 v128) (local $1637 v128) (local $1638 v128)
+(local $1639 v128) (local $1640 v128) (local $1641 v128) (local $1642 v128) (local $1643 v128) (local $1644 v128) (local $1645 v128) (local $1646 v128)
+(local $1647 v128) (local $1648 v128) (local $1649 v128) (local $1650 v128) (local $1651 v128) (local $1652 v128) (local $1653 v128) (local $1654 v128)
+(local $1655 v128) (local $1656 v128) (local $1657 v128) (local $1658 v128) (local $1659 v128) (local $1660 v128) (local $1661 v128) (local $1667 v128)
+(local $1668 v128) (local $1669 v128) (local $1670 v128) (local $1671 v128) (local $1672 v128) (local $1673 v128) (local $1674 v128) (local $1675 v128)
+(local $1676 v128) (local $1677 v128) (local $1678 v128) (local $1679 v128) (local $1680 v128) (local $1681 v128) (local $1682 v128) (local $1683 v128)
+(local $1684 v128) (local $1685 v128) (local $1686 v128) (local $1687 v128) (local $1688 v128) (local $1689 v128) (local $1690 v128) (local $1691 v128)
+(local $1692 v128) (local $1693 v128) (local $1694 v128) (local $1695 v128) (local $1696 v128) (local $1697 v128) (local $1698 v128) (local $1699 v128)
+(local $1700 v128) (local $1701 v128) (local $1702 v128) (local $1703 v128) (local $1704 v128) (local $1705 v128) (local $1706 v128) (local $1707 v128)
+(local $1708 v128) (local $1709 v128) (local $1710 v128) (local $1711 v128) (local $1712 v128) (local $1713 v128) (local $1714 v128) (local $1715 v128)
+(local $1716 v128) (local $1717 v128) (local $1718 v128) (local $1719 v128) (local $1720 v128) (local $1721 v128) (local $1722 v128) (local $1723 v128)
+(local $1724 v128) (local $1725 v128) (local $1726 v128) (local $1727 v128) (local $1728 v128) (local $1729 v128) (local $1730 v128) (local $1731 v128)
+(local $1732 v128) (local $1733 v128) (local $1734 v128) (local $1735 v128) (local $1736 v128) (local $1737 v128) (local $1738 v128) (local $1739 v128)
+(local $1740 v128) (local $1741 v128) (local $1742 v128) (local $1743 v128) (local $1744 v128) (local $1745 v128) (local $1746 v128) (local $1747 v128)
+(local $1748 v128) (local $1749 v128) (local $1750 v128) (local $1751 v128) (local $1752 v128) (local $1753 v128) (local $1754 v128) (local $1755 v128)
+(local $1756 v128) (local $1757 v128) (local $1758 v128) (local $1759 v128) (local $1760 v128) (local $1761 v128) (local $1762 v128) (local $1763 v128)
+(local $1764 v128) (local $1765 v128) (local $1766 v128) (local $1767 v128) (local $1768 v128) (local $1769 v128) (local $1770 v128) (local $1771 v128)
+(local $1772 v128) (local $1773 v128) (local $1774 v128) (local $1775 v128) (local $1776 v128) (local $1777 v128) (local $1778 v128) (local $1779 v128)
+(local $1780 v128) (local $1781 v128) (local $1782 v128) (local $1783 v128) (local $1784 v128) (local $1785 v128) (local $1786 v128) (local $1787 v128)
+(local $1788 v128) (local $1789 v128) (local $1790 v128) (local $1791 v128) (local $1792 v128) (local $1793 v128) (local $contacts.half i32) (local $1798 v128)
+(local $1799 v128) (local $1800 v128) (local $1801 v128) (local $1802 v128) (local $1803 v128) (local $1804 v128) (local $1805 v128) (local $1810 v128)
+(local $1811 v128) (local $1812 v128) (local $1813 v128) (local $1814 v128) (local $1815 v128) (local $1816 v128) (local $1817 v128) (local $1822 v128)
+(local $1823 v128) (local $1824 v128) (local $1825 v128) (local $1826 v128) (local $1827 v128) (local $1828 v128) (local $1829 v128) (local $1834 v128)
+(local $1835 v128) (local $1836 v128) (local $1837 v128) (local $1838 v128) (local $1839 v128) (local $1840 v128) (local $1841 v128) (local $1846 v128)
+(local $1847 v128) (local $1848 v128) (local $1849 v128) (local $1850 v128) (local $1851 v128) (local $1852 v128) (local $1853 v128) (local $1858 v128)
+(local $1859 v128) (local $1860 v128) (local $1861 v128) (local $1862 v128) (local $1863 v128) (local $1864 v128) (local $1865 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $pairs local.get $.lane i32.const 4 i32.mul i32.add local.set $pairs.half
@@ -1870,9 +1872,9 @@
 	local.get $254 local.get $255 f32x4.add local.set $256
 	local.get $83 local.get $131 f32x4.mul local.set $257
 	local.get $256 local.get $257 f32x4.add local.set $258
-	local.get $182 local.get $pairs.half v128.load offset=96 f32x4.mul local.set $259
-	local.get $183 local.get $pairs.half v128.load offset=96 f32x4.mul local.set $260
-	local.get $184 local.get $pairs.half v128.load offset=96 f32x4.mul local.set $261
+	local.get $182 local.get $pairs.half v128.load offset=96 local.tee $1 f32x4.mul local.set $259
+	local.get $183 local.get $1 f32x4.mul local.set $260
+	local.get $184 local.get $1 f32x4.mul local.set $261
 	local.get $148 local.get $259 f32x4.add local.set $262
 	local.get $149 local.get $260 f32x4.add local.set $263
 	local.get $150 local.get $261 f32x4.add local.set $264

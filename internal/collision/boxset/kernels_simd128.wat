@@ -4,183 +4,186 @@
 (import "go" "memory" (memory 0))
 
 (func (export "boxset.siftStill") (param $boxes i32) (param $verdicts i32) (param $probe i32) (param $.turns i32)
-(local $.lane i32) (local $boxes.half i32) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128)
-(local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128)
-(local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128)
-(local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128)
-(local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128)
-(local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128)
+(local $.lane i32) (local $16 v128) (local $boxes.half i32) (local $1 v128) (local $32 v128) (local $17 v128) (local $2 v128) (local $33 v128)
+(local $18 v128) (local $3 v128) (local $34 v128) (local $4 v128) (local $35 v128) (local $5 v128) (local $36 v128) (local $37 v128)
+(local $6 v128) (local $38 v128) (local $39 v128) (local $19 v128) (local $40 v128) (local $20 v128) (local $41 v128) (local $42 v128)
+(local $21 v128) (local $43 v128) (local $44 v128) (local $22 v128) (local $45 v128) (local $23 v128) (local $46 v128) (local $47 v128)
+(local $24 v128) (local $48 v128) (local $49 v128) (local $25 v128) (local $50 v128) (local $26 v128) (local $51 v128) (local $52 v128)
+(local $27 v128) (local $53 v128) (local $54 v128) (local $7 v128) (local $55 v128) (local $8 v128) (local $56 v128) (local $57 v128)
+(local $9 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128)
+(local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128)
+(local $73 v128) (local $74 v128) (local $10 v128) (local $75 v128) (local $11 v128) (local $76 v128) (local $77 v128) (local $12 v128)
 (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128)
 (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128)
-(local $94 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128)
-(local $103 v128) (local $104 v128) (local $105 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $111 v128) (local $112 v128)
-(local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128)
-(local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128)
-(local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128)
-(local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $261 v128) (local $140.bits i32) (local $39.other v128) (local $44.other v128)
-(local $49.other v128) (local $54.other v128) (local $59.other v128) (local $64.other v128) (local $69.other v128) (local $74.other v128) (local $79.other v128) (local $84.other v128)
-(local $89.other v128) (local $94.other v128) (local $96.other v128) (local $98.other v128) (local $101.other v128) (local $112.other v128) (local $114.other v128) (local $117.other v128)
-(local $126.other v128) (local $128.other v128) (local $131.other v128) (local $139.other v128) (local $261.other v128) (local $142 v128) (local $143 v128) (local $144 v128)
-(local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128)
-(local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128)
-(local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128)
-(local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128)
-(local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128)
-(local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128)
-(local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128)
-(local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128)
-(local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128)
-(local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128)
-(local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128)
-(local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128)
-(local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128)
-(local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128)
-(local $257 v128) (local $258 v128) (local $259 v128) (local $262 v128) (local $545 v128) (local $262.bits i32) (local $545.other v128) (local $264 v128)
-(local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128)
-(local $273 v128) (local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128)
-(local $281 v128) (local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128)
-(local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128)
-(local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128)
-(local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128)
-(local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128)
-(local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128)
-(local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128)
-(local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128)
-(local $345 v128) (local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128)
-(local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128)
-(local $361 v128) (local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128)
-(local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128)
-(local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128)
-(local $385 v128) (local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128)
-(local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128)
-(local $401 v128) (local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128)
-(local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128)
-(local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128) (local $424 v128)
-(local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128)
-(local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128)
-(local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128)
-(local $449 v128) (local $450 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128)
-(local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128)
-(local $465 v128) (local $466 v128) (local $467 v128) (local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128)
-(local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128)
-(local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128)
-(local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128)
-(local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128)
-(local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128)
-(local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128)
-(local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128)
-(local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128)
-(local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $546 v128)
-(local $546.bits i32)
+(local $94 v128) (local $96 v128) (local $28 v128) (local $97 v128) (local $98 v128) (local $29 v128) (local $99 v128) (local $100 v128)
+(local $101 v128) (local $30 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $107 v128) (local $108 v128)
+(local $13 v128) (local $109 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128)
+(local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128) (local $14 v128)
+(local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128)
+(local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $15 v128) (local $138 v128)
+(local $139 v128) (local $31 v128) (local $140 v128) (local $261 v128) (local $140.bits i32) (local $39.other v128) (local $44.other v128) (local $49.other v128)
+(local $54.other v128) (local $59.other v128) (local $64.other v128) (local $69.other v128) (local $74.other v128) (local $79.other v128) (local $84.other v128) (local $89.other v128)
+(local $94.other v128) (local $96.other v128) (local $98.other v128) (local $101.other v128) (local $112.other v128) (local $114.other v128) (local $117.other v128) (local $126.other v128)
+(local $128.other v128) (local $131.other v128) (local $139.other v128) (local $261.other v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128)
+(local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128)
+(local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128)
+(local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128)
+(local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128)
+(local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128)
+(local $186 v128) (local $187 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128)
+(local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128)
+(local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128)
+(local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128)
+(local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128)
+(local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128)
+(local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128)
+(local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128)
+(local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128)
+(local $258 v128) (local $259 v128) (local $262 v128) (local $545 v128) (local $262.bits i32) (local $545.other v128) (local $264 v128) (local $265 v128)
+(local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128)
+(local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128)
+(local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128)
+(local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128)
+(local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128)
+(local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128)
+(local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128)
+(local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128)
+(local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128)
+(local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128)
+(local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128)
+(local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $361 v128)
+(local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128)
+(local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128)
+(local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128)
+(local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128)
+(local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128)
+(local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128)
+(local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128)
+(local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128) (local $424 v128) (local $425 v128)
+(local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128) (local $433 v128)
+(local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128)
+(local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128) (local $449 v128)
+(local $450 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128) (local $457 v128)
+(local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128) (local $465 v128)
+(local $466 v128) (local $467 v128) (local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128) (local $473 v128)
+(local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128)
+(local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128) (local $489 v128)
+(local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128)
+(local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128)
+(local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128)
+(local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128)
+(local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128)
+(local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128) (local $537 v128)
+(local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $546 v128) (local $546.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
-	local.get $probe v128.load32_splat offset=0 local.get $boxes.half v128.load offset=0 f32x4.sub local.set $32
-	local.get $probe v128.load32_splat offset=4 local.get $boxes.half v128.load offset=32 f32x4.sub local.set $33
-	local.get $probe v128.load32_splat offset=8 local.get $boxes.half v128.load offset=64 f32x4.sub local.set $34
-	local.get $boxes.half v128.load offset=96 local.get $32 f32x4.mul local.set $35
-	local.get $boxes.half v128.load offset=128 local.get $33 f32x4.mul local.set $36
+	local.get $probe v128.load32_splat offset=0 local.tee $16 local.get $boxes.half v128.load offset=0 local.tee $1 f32x4.sub local.set $32
+	local.get $probe v128.load32_splat offset=4 local.tee $17 local.get $boxes.half v128.load offset=32 local.tee $2 f32x4.sub local.set $33
+	local.get $probe v128.load32_splat offset=8 local.tee $18 local.get $boxes.half v128.load offset=64 local.tee $3 f32x4.sub local.set $34
+	local.get $boxes.half v128.load offset=96 local.tee $4 local.get $32 f32x4.mul local.set $35
+	local.get $boxes.half v128.load offset=128 local.tee $5 local.get $33 f32x4.mul local.set $36
 	local.get $35 local.get $36 f32x4.add local.set $37
-	local.get $boxes.half v128.load offset=160 local.get $34 f32x4.mul local.set $38
+	local.get $boxes.half v128.load offset=160 local.tee $6 local.get $34 f32x4.mul local.set $38
 	local.get $37 local.get $38 f32x4.add local.set $39
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=12 f32x4.mul local.set $40
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=16 f32x4.mul local.set $41
+	local.get $4 local.get $probe v128.load32_splat offset=12 local.tee $19 f32x4.mul local.set $40
+	local.get $5 local.get $probe v128.load32_splat offset=16 local.tee $20 f32x4.mul local.set $41
 	local.get $40 local.get $41 f32x4.add local.set $42
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=20 f32x4.mul local.set $43
+	local.get $6 local.get $probe v128.load32_splat offset=20 local.tee $21 f32x4.mul local.set $43
 	local.get $42 local.get $43 f32x4.add local.set $44
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=24 f32x4.mul local.set $45
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=28 f32x4.mul local.set $46
+	local.get $4 local.get $probe v128.load32_splat offset=24 local.tee $22 f32x4.mul local.set $45
+	local.get $5 local.get $probe v128.load32_splat offset=28 local.tee $23 f32x4.mul local.set $46
 	local.get $45 local.get $46 f32x4.add local.set $47
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=32 f32x4.mul local.set $48
+	local.get $6 local.get $probe v128.load32_splat offset=32 local.tee $24 f32x4.mul local.set $48
 	local.get $47 local.get $48 f32x4.add local.set $49
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=36 f32x4.mul local.set $50
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=40 f32x4.mul local.set $51
+	local.get $4 local.get $probe v128.load32_splat offset=36 local.tee $25 f32x4.mul local.set $50
+	local.get $5 local.get $probe v128.load32_splat offset=40 local.tee $26 f32x4.mul local.set $51
 	local.get $50 local.get $51 f32x4.add local.set $52
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=44 f32x4.mul local.set $53
+	local.get $6 local.get $probe v128.load32_splat offset=44 local.tee $27 f32x4.mul local.set $53
 	local.get $52 local.get $53 f32x4.add local.set $54
-	local.get $boxes.half v128.load offset=192 local.get $32 f32x4.mul local.set $55
-	local.get $boxes.half v128.load offset=224 local.get $33 f32x4.mul local.set $56
+	local.get $boxes.half v128.load offset=192 local.tee $7 local.get $32 f32x4.mul local.set $55
+	local.get $boxes.half v128.load offset=224 local.tee $8 local.get $33 f32x4.mul local.set $56
 	local.get $55 local.get $56 f32x4.add local.set $57
-	local.get $boxes.half v128.load offset=256 local.get $34 f32x4.mul local.set $58
+	local.get $boxes.half v128.load offset=256 local.tee $9 local.get $34 f32x4.mul local.set $58
 	local.get $57 local.get $58 f32x4.add local.set $59
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=12 f32x4.mul local.set $60
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=16 f32x4.mul local.set $61
+	local.get $7 local.get $19 f32x4.mul local.set $60
+	local.get $8 local.get $20 f32x4.mul local.set $61
 	local.get $60 local.get $61 f32x4.add local.set $62
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=20 f32x4.mul local.set $63
+	local.get $9 local.get $21 f32x4.mul local.set $63
 	local.get $62 local.get $63 f32x4.add local.set $64
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=24 f32x4.mul local.set $65
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=28 f32x4.mul local.set $66
+	local.get $7 local.get $22 f32x4.mul local.set $65
+	local.get $8 local.get $23 f32x4.mul local.set $66
 	local.get $65 local.get $66 f32x4.add local.set $67
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=32 f32x4.mul local.set $68
+	local.get $9 local.get $24 f32x4.mul local.set $68
 	local.get $67 local.get $68 f32x4.add local.set $69
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=36 f32x4.mul local.set $70
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=40 f32x4.mul local.set $71
+	local.get $7 local.get $25 f32x4.mul local.set $70
+	local.get $8 local.get $26 f32x4.mul local.set $71
 	local.get $70 local.get $71 f32x4.add local.set $72
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=44 f32x4.mul local.set $73
+	local.get $9 local.get $27 f32x4.mul local.set $73
 	local.get $72 local.get $73 f32x4.add local.set $74
-	local.get $boxes.half v128.load offset=288 local.get $32 f32x4.mul local.set $75
-	local.get $boxes.half v128.load offset=320 local.get $33 f32x4.mul local.set $76
+	local.get $boxes.half v128.load offset=288 local.tee $10 local.get $32 f32x4.mul local.set $75
+	local.get $boxes.half v128.load offset=320 local.tee $11 local.get $33 f32x4.mul local.set $76
 	local.get $75 local.get $76 f32x4.add local.set $77
-	local.get $boxes.half v128.load offset=352 local.get $34 f32x4.mul local.set $78
+	local.get $boxes.half v128.load offset=352 local.tee $12 local.get $34 f32x4.mul local.set $78
 	local.get $77 local.get $78 f32x4.add local.set $79
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=12 f32x4.mul local.set $80
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=16 f32x4.mul local.set $81
+	local.get $10 local.get $19 f32x4.mul local.set $80
+	local.get $11 local.get $20 f32x4.mul local.set $81
 	local.get $80 local.get $81 f32x4.add local.set $82
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=20 f32x4.mul local.set $83
+	local.get $12 local.get $21 f32x4.mul local.set $83
 	local.get $82 local.get $83 f32x4.add local.set $84
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=24 f32x4.mul local.set $85
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=28 f32x4.mul local.set $86
+	local.get $10 local.get $22 f32x4.mul local.set $85
+	local.get $11 local.get $23 f32x4.mul local.set $86
 	local.get $85 local.get $86 f32x4.add local.set $87
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=32 f32x4.mul local.set $88
+	local.get $12 local.get $24 f32x4.mul local.set $88
 	local.get $87 local.get $88 f32x4.add local.set $89
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=36 f32x4.mul local.set $90
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=40 f32x4.mul local.set $91
+	local.get $10 local.get $25 f32x4.mul local.set $90
+	local.get $11 local.get $26 f32x4.mul local.set $91
 	local.get $90 local.get $91 f32x4.add local.set $92
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=44 f32x4.mul local.set $93
+	local.get $12 local.get $27 f32x4.mul local.set $93
 	local.get $92 local.get $93 f32x4.add local.set $94
 	local.get $44 f32x4.abs local.set $96
-	local.get $96 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $97
+	local.get $96 local.get $probe v128.load32_splat offset=96 local.tee $28 f32x4.mul local.set $97
 	local.get $49 f32x4.abs local.set $98
-	local.get $98 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $99
+	local.get $98 local.get $probe v128.load32_splat offset=100 local.tee $29 f32x4.mul local.set $99
 	local.get $97 local.get $99 f32x4.add local.set $100
 	local.get $54 f32x4.abs local.set $101
-	local.get $101 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $102
+	local.get $101 local.get $probe v128.load32_splat offset=104 local.tee $30 f32x4.mul local.set $102
 	local.get $100 local.get $102 f32x4.add local.set $103
 	local.get $39 local.get $103 f32x4.sub local.set $104
 	local.get $39 local.get $103 f32x4.add local.set $105
 	local.get $105 f32x4.neg local.set $107
 	local.get $107 local.get $104 f32x4.pmax local.set $108
-	local.get $108 local.get $boxes.half v128.load offset=384 f32x4.sub local.set $109
+	local.get $108 local.get $boxes.half v128.load offset=384 local.tee $13 f32x4.sub local.set $109
 	v128.const i32x4 0xbf800000 0xbf800000 0xbf800000 0xbf800000 local.get $109 f32x4.pmax local.set $111
 	local.get $64 f32x4.abs local.set $112
-	local.get $112 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $113
+	local.get $112 local.get $28 f32x4.mul local.set $113
 	local.get $69 f32x4.abs local.set $114
-	local.get $114 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $115
+	local.get $114 local.get $29 f32x4.mul local.set $115
 	local.get $113 local.get $115 f32x4.add local.set $116
 	local.get $74 f32x4.abs local.set $117
-	local.get $117 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $118
+	local.get $117 local.get $30 f32x4.mul local.set $118
 	local.get $116 local.get $118 f32x4.add local.set $119
 	local.get $59 local.get $119 f32x4.sub local.set $120
 	local.get $59 local.get $119 f32x4.add local.set $121
 	local.get $121 f32x4.neg local.set $122
 	local.get $122 local.get $120 f32x4.pmax local.set $123
-	local.get $123 local.get $boxes.half v128.load offset=416 f32x4.sub local.set $124
+	local.get $123 local.get $boxes.half v128.load offset=416 local.tee $14 f32x4.sub local.set $124
 	local.get $111 local.get $124 f32x4.pmax local.set $125
 	local.get $84 f32x4.abs local.set $126
-	local.get $126 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $127
+	local.get $126 local.get $28 f32x4.mul local.set $127
 	local.get $89 f32x4.abs local.set $128
-	local.get $128 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $129
+	local.get $128 local.get $29 f32x4.mul local.set $129
 	local.get $127 local.get $129 f32x4.add local.set $130
 	local.get $94 f32x4.abs local.set $131
-	local.get $131 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $132
+	local.get $131 local.get $30 f32x4.mul local.set $132
 	local.get $130 local.get $132 f32x4.add local.set $133
 	local.get $79 local.get $133 f32x4.sub local.set $134
 	local.get $79 local.get $133 f32x4.add local.set $135
 	local.get $135 f32x4.neg local.set $136
 	local.get $136 local.get $134 f32x4.pmax local.set $137
-	local.get $137 local.get $boxes.half v128.load offset=448 f32x4.sub local.set $138
+	local.get $137 local.get $boxes.half v128.load offset=448 local.tee $15 f32x4.sub local.set $138
 	local.get $125 local.get $138 f32x4.pmax local.set $139
-	local.get $139 local.get $probe v128.load32_splat offset=108 f32x4.le local.set $140
+	local.get $139 local.get $probe v128.load32_splat offset=108 local.tee $31 f32x4.le local.set $140
 	local.get $139 local.set $261
 	local.get $140.bits i32.const 4 i32.shr_u local.get $140 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $140.bits
 	local.get $39 local.get $39.other local.set $39 local.set $39.other
@@ -210,10 +213,10 @@
 	local.get $140.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
-	local.get $96 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $142
-	local.get $112 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $143
+	local.get $96 local.get $boxes.half v128.load offset=384 local.tee $13 f32x4.mul local.set $142
+	local.get $112 local.get $boxes.half v128.load offset=416 local.tee $14 f32x4.mul local.set $143
 	local.get $142 local.get $143 f32x4.add local.set $144
-	local.get $126 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $145
+	local.get $126 local.get $boxes.half v128.load offset=448 local.tee $15 f32x4.mul local.set $145
 	local.get $144 local.get $145 f32x4.add local.set $146
 	local.get $44 local.get $39 f32x4.mul local.set $147
 	local.get $64 local.get $59 f32x4.mul local.set $148
@@ -226,14 +229,14 @@
 	local.get $84 local.get $84 f32x4.mul local.set $155
 	local.get $154 local.get $155 f32x4.add local.set $156
 	local.get $156 f32x4.abs local.set $157
-	local.get $157 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $158
+	local.get $157 local.get $probe v128.load32_splat offset=96 local.tee $28 f32x4.mul local.set $158
 	local.get $44 local.get $49 f32x4.mul local.set $159
 	local.get $64 local.get $69 f32x4.mul local.set $160
 	local.get $159 local.get $160 f32x4.add local.set $161
 	local.get $84 local.get $89 f32x4.mul local.set $162
 	local.get $161 local.get $162 f32x4.add local.set $163
 	local.get $163 f32x4.abs local.set $164
-	local.get $164 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $165
+	local.get $164 local.get $probe v128.load32_splat offset=100 local.tee $29 f32x4.mul local.set $165
 	local.get $158 local.get $165 f32x4.add local.set $166
 	local.get $44 local.get $54 f32x4.mul local.set $167
 	local.get $64 local.get $74 f32x4.mul local.set $168
@@ -241,7 +244,7 @@
 	local.get $84 local.get $94 f32x4.mul local.set $170
 	local.get $169 local.get $170 f32x4.add local.set $171
 	local.get $171 f32x4.abs local.set $172
-	local.get $172 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $173
+	local.get $172 local.get $probe v128.load32_splat offset=104 local.tee $30 f32x4.mul local.set $173
 	local.get $166 local.get $173 f32x4.add local.set $174
 	local.get $151 local.get $174 f32x4.sub local.set $175
 	local.get $151 local.get $174 f32x4.add local.set $176
@@ -249,10 +252,10 @@
 	local.get $177 local.get $175 f32x4.pmax local.set $178
 	local.get $178 local.get $146 f32x4.sub local.set $179
 	local.get $139 local.get $179 f32x4.pmax local.set $180
-	local.get $98 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $181
-	local.get $114 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $182
+	local.get $98 local.get $13 f32x4.mul local.set $181
+	local.get $114 local.get $14 f32x4.mul local.set $182
 	local.get $181 local.get $182 f32x4.add local.set $183
-	local.get $128 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $184
+	local.get $128 local.get $15 f32x4.mul local.set $184
 	local.get $183 local.get $184 f32x4.add local.set $185
 	local.get $49 local.get $39 f32x4.mul local.set $186
 	local.get $69 local.get $59 f32x4.mul local.set $187
@@ -265,14 +268,14 @@
 	local.get $89 local.get $84 f32x4.mul local.set $194
 	local.get $193 local.get $194 f32x4.add local.set $195
 	local.get $195 f32x4.abs local.set $196
-	local.get $196 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $197
+	local.get $196 local.get $28 f32x4.mul local.set $197
 	local.get $49 local.get $49 f32x4.mul local.set $198
 	local.get $69 local.get $69 f32x4.mul local.set $199
 	local.get $198 local.get $199 f32x4.add local.set $200
 	local.get $89 local.get $89 f32x4.mul local.set $201
 	local.get $200 local.get $201 f32x4.add local.set $202
 	local.get $202 f32x4.abs local.set $203
-	local.get $203 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $204
+	local.get $203 local.get $29 f32x4.mul local.set $204
 	local.get $197 local.get $204 f32x4.add local.set $205
 	local.get $49 local.get $54 f32x4.mul local.set $206
 	local.get $69 local.get $74 f32x4.mul local.set $207
@@ -280,7 +283,7 @@
 	local.get $89 local.get $94 f32x4.mul local.set $209
 	local.get $208 local.get $209 f32x4.add local.set $210
 	local.get $210 f32x4.abs local.set $211
-	local.get $211 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $212
+	local.get $211 local.get $30 f32x4.mul local.set $212
 	local.get $205 local.get $212 f32x4.add local.set $213
 	local.get $190 local.get $213 f32x4.sub local.set $214
 	local.get $190 local.get $213 f32x4.add local.set $215
@@ -288,10 +291,10 @@
 	local.get $216 local.get $214 f32x4.pmax local.set $217
 	local.get $217 local.get $185 f32x4.sub local.set $218
 	local.get $180 local.get $218 f32x4.pmax local.set $219
-	local.get $101 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $220
-	local.get $117 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $221
+	local.get $101 local.get $13 f32x4.mul local.set $220
+	local.get $117 local.get $14 f32x4.mul local.set $221
 	local.get $220 local.get $221 f32x4.add local.set $222
-	local.get $131 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $223
+	local.get $131 local.get $15 f32x4.mul local.set $223
 	local.get $222 local.get $223 f32x4.add local.set $224
 	local.get $54 local.get $39 f32x4.mul local.set $225
 	local.get $74 local.get $59 f32x4.mul local.set $226
@@ -304,14 +307,14 @@
 	local.get $94 local.get $84 f32x4.mul local.set $233
 	local.get $232 local.get $233 f32x4.add local.set $234
 	local.get $234 f32x4.abs local.set $235
-	local.get $235 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $236
+	local.get $235 local.get $28 f32x4.mul local.set $236
 	local.get $54 local.get $49 f32x4.mul local.set $237
 	local.get $74 local.get $69 f32x4.mul local.set $238
 	local.get $237 local.get $238 f32x4.add local.set $239
 	local.get $94 local.get $89 f32x4.mul local.set $240
 	local.get $239 local.get $240 f32x4.add local.set $241
 	local.get $241 f32x4.abs local.set $242
-	local.get $242 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $243
+	local.get $242 local.get $29 f32x4.mul local.set $243
 	local.get $236 local.get $243 f32x4.add local.set $244
 	local.get $54 local.get $54 f32x4.mul local.set $245
 	local.get $74 local.get $74 f32x4.mul local.set $246
@@ -319,7 +322,7 @@
 	local.get $94 local.get $94 f32x4.mul local.set $248
 	local.get $247 local.get $248 f32x4.add local.set $249
 	local.get $249 f32x4.abs local.set $250
-	local.get $250 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $251
+	local.get $250 local.get $30 f32x4.mul local.set $251
 	local.get $244 local.get $251 f32x4.add local.set $252
 	local.get $229 local.get $252 f32x4.sub local.set $253
 	local.get $229 local.get $252 f32x4.add local.set $254
@@ -355,7 +358,7 @@
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
 	i32.const 0 local.set $.lane loop
-	local.get $261 local.get $probe v128.load32_splat offset=108 f32x4.le local.set $262
+	local.get $261 local.get $probe v128.load32_splat offset=108 local.tee $31 f32x4.le local.set $262
 	local.get $261 local.set $545
 	local.get $262.bits i32.const 4 i32.shr_u local.get $262 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $262.bits
 	local.get $261 local.get $261.other local.set $261 local.set $261.other
@@ -366,8 +369,8 @@
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
 	local.get $84 f32x4.neg local.set $264
 	local.get $264 f32x4.abs local.set $265
-	local.get $265 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $266
-	local.get $112 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $267
+	local.get $265 local.get $boxes.half v128.load offset=416 local.tee $14 f32x4.mul local.set $266
+	local.get $112 local.get $boxes.half v128.load offset=448 local.tee $15 f32x4.mul local.set $267
 	local.get $266 local.get $267 f32x4.add local.set $268
 	local.get $264 local.get $59 f32x4.mul local.set $269
 	local.get $64 local.get $79 f32x4.mul local.set $270
@@ -376,18 +379,18 @@
 	local.get $64 local.get $84 f32x4.mul local.set $273
 	local.get $272 local.get $273 f32x4.add local.set $274
 	local.get $274 f32x4.abs local.set $275
-	local.get $275 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $276
+	local.get $275 local.get $probe v128.load32_splat offset=96 local.tee $28 f32x4.mul local.set $276
 	local.get $264 local.get $69 f32x4.mul local.set $277
 	local.get $64 local.get $89 f32x4.mul local.set $278
 	local.get $277 local.get $278 f32x4.add local.set $279
 	local.get $279 f32x4.abs local.set $280
-	local.get $280 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $281
+	local.get $280 local.get $probe v128.load32_splat offset=100 local.tee $29 f32x4.mul local.set $281
 	local.get $276 local.get $281 f32x4.add local.set $282
 	local.get $264 local.get $74 f32x4.mul local.set $283
 	local.get $64 local.get $94 f32x4.mul local.set $284
 	local.get $283 local.get $284 f32x4.add local.set $285
 	local.get $285 f32x4.abs local.set $286
-	local.get $286 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $287
+	local.get $286 local.get $probe v128.load32_splat offset=104 local.tee $30 f32x4.mul local.set $287
 	local.get $282 local.get $287 f32x4.add local.set $288
 	local.get $271 local.get $288 f32x4.sub local.set $289
 	local.get $271 local.get $288 f32x4.add local.set $290
@@ -397,8 +400,8 @@
 	local.get $261 local.get $293 f32x4.pmax local.set $294
 	local.get $44 f32x4.neg local.set $295
 	local.get $295 f32x4.abs local.set $296
-	local.get $126 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $297
-	local.get $296 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $298
+	local.get $126 local.get $boxes.half v128.load offset=384 local.tee $13 f32x4.mul local.set $297
+	local.get $296 local.get $15 f32x4.mul local.set $298
 	local.get $297 local.get $298 f32x4.add local.set $299
 	local.get $84 local.get $39 f32x4.mul local.set $300
 	local.get $295 local.get $79 f32x4.mul local.set $301
@@ -407,18 +410,18 @@
 	local.get $295 local.get $84 f32x4.mul local.set $304
 	local.get $303 local.get $304 f32x4.add local.set $305
 	local.get $305 f32x4.abs local.set $306
-	local.get $306 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $307
+	local.get $306 local.get $28 f32x4.mul local.set $307
 	local.get $84 local.get $49 f32x4.mul local.set $308
 	local.get $295 local.get $89 f32x4.mul local.set $309
 	local.get $308 local.get $309 f32x4.add local.set $310
 	local.get $310 f32x4.abs local.set $311
-	local.get $311 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $312
+	local.get $311 local.get $29 f32x4.mul local.set $312
 	local.get $307 local.get $312 f32x4.add local.set $313
 	local.get $84 local.get $54 f32x4.mul local.set $314
 	local.get $295 local.get $94 f32x4.mul local.set $315
 	local.get $314 local.get $315 f32x4.add local.set $316
 	local.get $316 f32x4.abs local.set $317
-	local.get $317 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $318
+	local.get $317 local.get $30 f32x4.mul local.set $318
 	local.get $313 local.get $318 f32x4.add local.set $319
 	local.get $302 local.get $319 f32x4.sub local.set $320
 	local.get $302 local.get $319 f32x4.add local.set $321
@@ -428,8 +431,8 @@
 	local.get $294 local.get $324 f32x4.pmax local.set $325
 	local.get $64 f32x4.neg local.set $326
 	local.get $326 f32x4.abs local.set $327
-	local.get $327 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $328
-	local.get $96 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $329
+	local.get $327 local.get $13 f32x4.mul local.set $328
+	local.get $96 local.get $14 f32x4.mul local.set $329
 	local.get $328 local.get $329 f32x4.add local.set $330
 	local.get $326 local.get $39 f32x4.mul local.set $331
 	local.get $44 local.get $59 f32x4.mul local.set $332
@@ -438,18 +441,18 @@
 	local.get $44 local.get $64 f32x4.mul local.set $335
 	local.get $334 local.get $335 f32x4.add local.set $336
 	local.get $336 f32x4.abs local.set $337
-	local.get $337 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $338
+	local.get $337 local.get $28 f32x4.mul local.set $338
 	local.get $326 local.get $49 f32x4.mul local.set $339
 	local.get $44 local.get $69 f32x4.mul local.set $340
 	local.get $339 local.get $340 f32x4.add local.set $341
 	local.get $341 f32x4.abs local.set $342
-	local.get $342 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $343
+	local.get $342 local.get $29 f32x4.mul local.set $343
 	local.get $338 local.get $343 f32x4.add local.set $344
 	local.get $326 local.get $54 f32x4.mul local.set $345
 	local.get $44 local.get $74 f32x4.mul local.set $346
 	local.get $345 local.get $346 f32x4.add local.set $347
 	local.get $347 f32x4.abs local.set $348
-	local.get $348 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $349
+	local.get $348 local.get $30 f32x4.mul local.set $349
 	local.get $344 local.get $349 f32x4.add local.set $350
 	local.get $333 local.get $350 f32x4.sub local.set $351
 	local.get $333 local.get $350 f32x4.add local.set $352
@@ -459,8 +462,8 @@
 	local.get $325 local.get $355 f32x4.pmax local.set $356
 	local.get $89 f32x4.neg local.set $357
 	local.get $357 f32x4.abs local.set $358
-	local.get $358 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $359
-	local.get $114 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $360
+	local.get $358 local.get $14 f32x4.mul local.set $359
+	local.get $114 local.get $15 f32x4.mul local.set $360
 	local.get $359 local.get $360 f32x4.add local.set $361
 	local.get $357 local.get $59 f32x4.mul local.set $362
 	local.get $69 local.get $79 f32x4.mul local.set $363
@@ -469,18 +472,18 @@
 	local.get $69 local.get $84 f32x4.mul local.set $366
 	local.get $365 local.get $366 f32x4.add local.set $367
 	local.get $367 f32x4.abs local.set $368
-	local.get $368 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $369
+	local.get $368 local.get $28 f32x4.mul local.set $369
 	local.get $357 local.get $69 f32x4.mul local.set $370
 	local.get $69 local.get $89 f32x4.mul local.set $371
 	local.get $370 local.get $371 f32x4.add local.set $372
 	local.get $372 f32x4.abs local.set $373
-	local.get $373 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $374
+	local.get $373 local.get $29 f32x4.mul local.set $374
 	local.get $369 local.get $374 f32x4.add local.set $375
 	local.get $357 local.get $74 f32x4.mul local.set $376
 	local.get $69 local.get $94 f32x4.mul local.set $377
 	local.get $376 local.get $377 f32x4.add local.set $378
 	local.get $378 f32x4.abs local.set $379
-	local.get $379 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $380
+	local.get $379 local.get $30 f32x4.mul local.set $380
 	local.get $375 local.get $380 f32x4.add local.set $381
 	local.get $364 local.get $381 f32x4.sub local.set $382
 	local.get $364 local.get $381 f32x4.add local.set $383
@@ -490,8 +493,8 @@
 	local.get $356 local.get $386 f32x4.pmax local.set $387
 	local.get $49 f32x4.neg local.set $388
 	local.get $388 f32x4.abs local.set $389
-	local.get $128 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $390
-	local.get $389 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $391
+	local.get $128 local.get $13 f32x4.mul local.set $390
+	local.get $389 local.get $15 f32x4.mul local.set $391
 	local.get $390 local.get $391 f32x4.add local.set $392
 	local.get $89 local.get $39 f32x4.mul local.set $393
 	local.get $388 local.get $79 f32x4.mul local.set $394
@@ -500,18 +503,18 @@
 	local.get $388 local.get $84 f32x4.mul local.set $397
 	local.get $396 local.get $397 f32x4.add local.set $398
 	local.get $398 f32x4.abs local.set $399
-	local.get $399 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $400
+	local.get $399 local.get $28 f32x4.mul local.set $400
 	local.get $89 local.get $49 f32x4.mul local.set $401
 	local.get $388 local.get $89 f32x4.mul local.set $402
 	local.get $401 local.get $402 f32x4.add local.set $403
 	local.get $403 f32x4.abs local.set $404
-	local.get $404 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $405
+	local.get $404 local.get $29 f32x4.mul local.set $405
 	local.get $400 local.get $405 f32x4.add local.set $406
 	local.get $89 local.get $54 f32x4.mul local.set $407
 	local.get $388 local.get $94 f32x4.mul local.set $408
 	local.get $407 local.get $408 f32x4.add local.set $409
 	local.get $409 f32x4.abs local.set $410
-	local.get $410 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $411
+	local.get $410 local.get $30 f32x4.mul local.set $411
 	local.get $406 local.get $411 f32x4.add local.set $412
 	local.get $395 local.get $412 f32x4.sub local.set $413
 	local.get $395 local.get $412 f32x4.add local.set $414
@@ -521,8 +524,8 @@
 	local.get $387 local.get $417 f32x4.pmax local.set $418
 	local.get $69 f32x4.neg local.set $419
 	local.get $419 f32x4.abs local.set $420
-	local.get $420 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $421
-	local.get $98 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $422
+	local.get $420 local.get $13 f32x4.mul local.set $421
+	local.get $98 local.get $14 f32x4.mul local.set $422
 	local.get $421 local.get $422 f32x4.add local.set $423
 	local.get $419 local.get $39 f32x4.mul local.set $424
 	local.get $49 local.get $59 f32x4.mul local.set $425
@@ -531,18 +534,18 @@
 	local.get $49 local.get $64 f32x4.mul local.set $428
 	local.get $427 local.get $428 f32x4.add local.set $429
 	local.get $429 f32x4.abs local.set $430
-	local.get $430 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $431
+	local.get $430 local.get $28 f32x4.mul local.set $431
 	local.get $419 local.get $49 f32x4.mul local.set $432
 	local.get $49 local.get $69 f32x4.mul local.set $433
 	local.get $432 local.get $433 f32x4.add local.set $434
 	local.get $434 f32x4.abs local.set $435
-	local.get $435 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $436
+	local.get $435 local.get $29 f32x4.mul local.set $436
 	local.get $431 local.get $436 f32x4.add local.set $437
 	local.get $419 local.get $54 f32x4.mul local.set $438
 	local.get $49 local.get $74 f32x4.mul local.set $439
 	local.get $438 local.get $439 f32x4.add local.set $440
 	local.get $440 f32x4.abs local.set $441
-	local.get $441 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $442
+	local.get $441 local.get $30 f32x4.mul local.set $442
 	local.get $437 local.get $442 f32x4.add local.set $443
 	local.get $426 local.get $443 f32x4.sub local.set $444
 	local.get $426 local.get $443 f32x4.add local.set $445
@@ -552,8 +555,8 @@
 	local.get $418 local.get $448 f32x4.pmax local.set $449
 	local.get $94 f32x4.neg local.set $450
 	local.get $450 f32x4.abs local.set $451
-	local.get $451 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $452
-	local.get $117 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $453
+	local.get $451 local.get $14 f32x4.mul local.set $452
+	local.get $117 local.get $15 f32x4.mul local.set $453
 	local.get $452 local.get $453 f32x4.add local.set $454
 	local.get $450 local.get $59 f32x4.mul local.set $455
 	local.get $74 local.get $79 f32x4.mul local.set $456
@@ -562,18 +565,18 @@
 	local.get $74 local.get $84 f32x4.mul local.set $459
 	local.get $458 local.get $459 f32x4.add local.set $460
 	local.get $460 f32x4.abs local.set $461
-	local.get $461 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $462
+	local.get $461 local.get $28 f32x4.mul local.set $462
 	local.get $450 local.get $69 f32x4.mul local.set $463
 	local.get $74 local.get $89 f32x4.mul local.set $464
 	local.get $463 local.get $464 f32x4.add local.set $465
 	local.get $465 f32x4.abs local.set $466
-	local.get $466 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $467
+	local.get $466 local.get $29 f32x4.mul local.set $467
 	local.get $462 local.get $467 f32x4.add local.set $468
 	local.get $450 local.get $74 f32x4.mul local.set $469
 	local.get $74 local.get $94 f32x4.mul local.set $470
 	local.get $469 local.get $470 f32x4.add local.set $471
 	local.get $471 f32x4.abs local.set $472
-	local.get $472 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $473
+	local.get $472 local.get $30 f32x4.mul local.set $473
 	local.get $468 local.get $473 f32x4.add local.set $474
 	local.get $457 local.get $474 f32x4.sub local.set $475
 	local.get $457 local.get $474 f32x4.add local.set $476
@@ -583,8 +586,8 @@
 	local.get $449 local.get $479 f32x4.pmax local.set $480
 	local.get $54 f32x4.neg local.set $481
 	local.get $481 f32x4.abs local.set $482
-	local.get $131 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $483
-	local.get $482 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $484
+	local.get $131 local.get $13 f32x4.mul local.set $483
+	local.get $482 local.get $15 f32x4.mul local.set $484
 	local.get $483 local.get $484 f32x4.add local.set $485
 	local.get $94 local.get $39 f32x4.mul local.set $486
 	local.get $481 local.get $79 f32x4.mul local.set $487
@@ -593,18 +596,18 @@
 	local.get $481 local.get $84 f32x4.mul local.set $490
 	local.get $489 local.get $490 f32x4.add local.set $491
 	local.get $491 f32x4.abs local.set $492
-	local.get $492 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $493
+	local.get $492 local.get $28 f32x4.mul local.set $493
 	local.get $94 local.get $49 f32x4.mul local.set $494
 	local.get $481 local.get $89 f32x4.mul local.set $495
 	local.get $494 local.get $495 f32x4.add local.set $496
 	local.get $496 f32x4.abs local.set $497
-	local.get $497 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $498
+	local.get $497 local.get $29 f32x4.mul local.set $498
 	local.get $493 local.get $498 f32x4.add local.set $499
 	local.get $94 local.get $54 f32x4.mul local.set $500
 	local.get $481 local.get $94 f32x4.mul local.set $501
 	local.get $500 local.get $501 f32x4.add local.set $502
 	local.get $502 f32x4.abs local.set $503
-	local.get $503 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $504
+	local.get $503 local.get $30 f32x4.mul local.set $504
 	local.get $499 local.get $504 f32x4.add local.set $505
 	local.get $488 local.get $505 f32x4.sub local.set $506
 	local.get $488 local.get $505 f32x4.add local.set $507
@@ -614,8 +617,8 @@
 	local.get $480 local.get $510 f32x4.pmax local.set $511
 	local.get $74 f32x4.neg local.set $512
 	local.get $512 f32x4.abs local.set $513
-	local.get $513 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $514
-	local.get $101 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $515
+	local.get $513 local.get $13 f32x4.mul local.set $514
+	local.get $101 local.get $14 f32x4.mul local.set $515
 	local.get $514 local.get $515 f32x4.add local.set $516
 	local.get $512 local.get $39 f32x4.mul local.set $517
 	local.get $54 local.get $59 f32x4.mul local.set $518
@@ -624,18 +627,18 @@
 	local.get $54 local.get $64 f32x4.mul local.set $521
 	local.get $520 local.get $521 f32x4.add local.set $522
 	local.get $522 f32x4.abs local.set $523
-	local.get $523 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $524
+	local.get $523 local.get $28 f32x4.mul local.set $524
 	local.get $512 local.get $49 f32x4.mul local.set $525
 	local.get $54 local.get $69 f32x4.mul local.set $526
 	local.get $525 local.get $526 f32x4.add local.set $527
 	local.get $527 f32x4.abs local.set $528
-	local.get $528 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $529
+	local.get $528 local.get $29 f32x4.mul local.set $529
 	local.get $524 local.get $529 f32x4.add local.set $530
 	local.get $512 local.get $54 f32x4.mul local.set $531
 	local.get $54 local.get $74 f32x4.mul local.set $532
 	local.get $531 local.get $532 f32x4.add local.set $533
 	local.get $533 f32x4.abs local.set $534
-	local.get $534 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $535
+	local.get $534 local.get $30 f32x4.mul local.set $535
 	local.get $530 local.get $535 f32x4.add local.set $536
 	local.get $519 local.get $536 f32x4.sub local.set $537
 	local.get $519 local.get $536 f32x4.add local.set $538
@@ -671,7 +674,7 @@
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
 	i32.const 0 local.set $.lane loop
-	local.get $545 local.get $probe v128.load32_splat offset=108 f32x4.gt local.set $546
+	local.get $545 local.get $probe v128.load32_splat offset=108 local.tee $31 f32x4.gt local.set $546
 	local.get $546.bits i32.const 4 i32.shr_u local.get $546 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $546.bits
 	local.get $545 local.get $545.other local.set $545 local.set $545.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
@@ -682,272 +685,278 @@
 )
 
 (func (export "boxset.siftMoving") (param $boxes i32) (param $verdicts i32) (param $probe i32) (param $.turns i32)
-(local $.lane i32) (local $boxes.half i32) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128)
-(local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128)
-(local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128)
-(local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128)
-(local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128)
-(local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128)
+(local $.lane i32) (local $16 v128) (local $boxes.half i32) (local $1 v128) (local $44 v128) (local $17 v128) (local $2 v128) (local $45 v128)
+(local $18 v128) (local $3 v128) (local $46 v128) (local $4 v128) (local $47 v128) (local $5 v128) (local $48 v128) (local $49 v128)
+(local $6 v128) (local $50 v128) (local $51 v128) (local $19 v128) (local $52 v128) (local $20 v128) (local $53 v128) (local $54 v128)
+(local $21 v128) (local $55 v128) (local $56 v128) (local $22 v128) (local $57 v128) (local $23 v128) (local $58 v128) (local $59 v128)
+(local $24 v128) (local $60 v128) (local $61 v128) (local $25 v128) (local $62 v128) (local $26 v128) (local $63 v128) (local $64 v128)
+(local $27 v128) (local $65 v128) (local $66 v128) (local $7 v128) (local $67 v128) (local $8 v128) (local $68 v128) (local $69 v128)
+(local $9 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128)
+(local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128)
+(local $85 v128) (local $86 v128) (local $10 v128) (local $87 v128) (local $11 v128) (local $88 v128) (local $89 v128) (local $12 v128)
 (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128)
 (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128)
-(local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128)
-(local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128)
-(local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128)
-(local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128)
-(local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128)
-(local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128)
-(local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128)
-(local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128)
-(local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128)
-(local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128)
-(local $187 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $194 v128) (local $195 v128)
+(local $106 v128) (local $28 v128) (local $107 v128) (local $29 v128) (local $108 v128) (local $30 v128) (local $109 v128) (local $110 v128)
+(local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $31 v128) (local $115 v128) (local $32 v128) (local $116 v128)
+(local $117 v128) (local $33 v128) (local $118 v128) (local $119 v128) (local $34 v128) (local $120 v128) (local $35 v128) (local $121 v128)
+(local $122 v128) (local $36 v128) (local $123 v128) (local $124 v128) (local $37 v128) (local $125 v128) (local $38 v128) (local $126 v128)
+(local $127 v128) (local $39 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128)
+(local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128)
+(local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128)
+(local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128)
+(local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128)
+(local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $171 v128) (local $40 v128) (local $172 v128) (local $173 v128)
+(local $41 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $42 v128) (local $177 v128) (local $178 v128) (local $179 v128)
+(local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $187 v128)
+(local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $194 v128) (local $195 v128) (local $13 v128)
 (local $196 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128)
 (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128)
 (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128)
-(local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128)
-(local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128)
-(local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128)
-(local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $468 v128)
-(local $251.bits i32) (local $51.other v128) (local $56.other v128) (local $61.other v128) (local $66.other v128) (local $71.other v128) (local $76.other v128) (local $81.other v128)
-(local $86.other v128) (local $91.other v128) (local $96.other v128) (local $101.other v128) (local $106.other v128) (local $114.other v128) (local $119.other v128) (local $124.other v128)
-(local $129.other v128) (local $134.other v128) (local $139.other v128) (local $144.other v128) (local $149.other v128) (local $154.other v128) (local $159.other v128) (local $164.other v128)
-(local $169.other v128) (local $171.other v128) (local $173.other v128) (local $176.other v128) (local $199.other v128) (local $201.other v128) (local $204.other v128) (local $225.other v128)
-(local $227.other v128) (local $230.other v128) (local $250.other v128) (local $468.other v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128)
-(local $257 v128) (local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128)
-(local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128)
-(local $273 v128) (local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128)
-(local $281 v128) (local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128)
-(local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128)
-(local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128)
-(local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128)
-(local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128)
-(local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128)
-(local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128)
-(local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128)
-(local $345 v128) (local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128)
-(local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128)
-(local $361 v128) (local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128)
-(local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128)
-(local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128)
-(local $385 v128) (local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128)
-(local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128)
-(local $401 v128) (local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128)
-(local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128)
-(local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128) (local $424 v128)
-(local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128)
-(local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128)
-(local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128)
-(local $449 v128) (local $450 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128)
-(local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128)
-(local $465 v128) (local $466 v128) (local $469 v128) (local $968 v128) (local $469.bits i32) (local $968.other v128) (local $471 v128) (local $472 v128)
-(local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128)
-(local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128)
-(local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128)
-(local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128)
-(local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128)
-(local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128)
-(local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128)
-(local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128)
-(local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128)
-(local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128)
-(local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128)
-(local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128)
-(local $569 v128) (local $570 v128) (local $571 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128)
-(local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128)
-(local $585 v128) (local $586 v128) (local $587 v128) (local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128)
-(local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128)
-(local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128) (local $605 v128) (local $606 v128) (local $607 v128) (local $608 v128)
-(local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128)
-(local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128) (local $624 v128)
-(local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128) (local $632 v128)
-(local $633 v128) (local $634 v128) (local $635 v128) (local $636 v128) (local $637 v128) (local $638 v128) (local $639 v128) (local $640 v128)
-(local $641 v128) (local $642 v128) (local $643 v128) (local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128)
-(local $649 v128) (local $650 v128) (local $651 v128) (local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128)
-(local $657 v128) (local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128)
-(local $665 v128) (local $666 v128) (local $667 v128) (local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128)
-(local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128)
-(local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128)
-(local $689 v128) (local $690 v128) (local $691 v128) (local $692 v128) (local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128)
-(local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128)
-(local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128) (local $709 v128) (local $710 v128) (local $711 v128) (local $712 v128)
-(local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128)
-(local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128) (local $726 v128) (local $727 v128) (local $728 v128)
-(local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128)
-(local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128)
-(local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128)
-(local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128)
-(local $761 v128) (local $762 v128) (local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128)
-(local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128)
-(local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128)
-(local $785 v128) (local $786 v128) (local $787 v128) (local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128) (local $792 v128)
-(local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128)
-(local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128) (local $808 v128)
-(local $809 v128) (local $810 v128) (local $811 v128) (local $812 v128) (local $813 v128) (local $814 v128) (local $815 v128) (local $816 v128)
-(local $817 v128) (local $818 v128) (local $819 v128) (local $820 v128) (local $821 v128) (local $822 v128) (local $823 v128) (local $824 v128)
-(local $825 v128) (local $826 v128) (local $827 v128) (local $828 v128) (local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128)
-(local $833 v128) (local $834 v128) (local $835 v128) (local $836 v128) (local $837 v128) (local $838 v128) (local $839 v128) (local $840 v128)
-(local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128) (local $845 v128) (local $846 v128) (local $847 v128) (local $848 v128)
-(local $849 v128) (local $850 v128) (local $851 v128) (local $852 v128) (local $853 v128) (local $854 v128) (local $855 v128) (local $856 v128)
-(local $857 v128) (local $858 v128) (local $859 v128) (local $860 v128) (local $861 v128) (local $862 v128) (local $863 v128) (local $864 v128)
-(local $865 v128) (local $866 v128) (local $867 v128) (local $868 v128) (local $869 v128) (local $870 v128) (local $871 v128) (local $872 v128)
-(local $873 v128) (local $874 v128) (local $875 v128) (local $876 v128) (local $877 v128) (local $878 v128) (local $879 v128) (local $880 v128)
-(local $881 v128) (local $882 v128) (local $883 v128) (local $884 v128) (local $885 v128) (local $886 v128) (local $887 v128) (local $888 v128)
-(local $889 v128) (local $890 v128) (local $891 v128) (local $892 v128) (local $893 v128) (local $894 v128) (local $895 v128) (local $896 v128)
-(local $897 v128) (local $898 v128) (local $899 v128) (local $900 v128) (local $901 v128) (local $902 v128) (local $903 v128) (local $904 v128)
-(local $905 v128) (local $906 v128) (local $907 v128) (local $908 v128) (local $909 v128) (local $910 v128) (local $911 v128) (local $912 v128)
-(local $913 v128) (local $914 v128) (local $915 v128) (local $916 v128) (local $917 v128) (local $918 v128) (local $919 v128) (local $920 v128)
-(local $921 v128) (local $922 v128) (local $923 v128) (local $924 v128) (local $925 v128) (local $926 v128) (local $927 v128) (local $928 v128)
-(local $929 v128) (local $930 v128) (local $931 v128) (local $932 v128) (local $933 v128) (local $934 v128) (local $935 v128) (local $936 v128)
-(local $937 v128) (local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128) (local $942 v128) (local $943 v128) (local $944 v128)
-(local $945 v128) (local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128) (local $950 v128) (local $951 v128) (local $952 v128)
-(local $953 v128) (local $954 v128) (local $955 v128) (local $956 v128) (local $957 v128) (local $958 v128) (local $959 v128) (local $960 v128)
-(local $961 v128) (local $962 v128) (local $963 v128) (local $964 v128) (local $965 v128) (local $966 v128) (local $969 v128) (local $969.bits i32)
+(local $221 v128) (local $222 v128) (local $14 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128)
+(local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128)
+(local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128)
+(local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $15 v128) (local $249 v128) (local $250 v128)
+(local $43 v128) (local $251 v128) (local $468 v128) (local $251.bits i32) (local $51.other v128) (local $56.other v128) (local $61.other v128) (local $66.other v128)
+(local $71.other v128) (local $76.other v128) (local $81.other v128) (local $86.other v128) (local $91.other v128) (local $96.other v128) (local $101.other v128) (local $106.other v128)
+(local $114.other v128) (local $119.other v128) (local $124.other v128) (local $129.other v128) (local $134.other v128) (local $139.other v128) (local $144.other v128) (local $149.other v128)
+(local $154.other v128) (local $159.other v128) (local $164.other v128) (local $169.other v128) (local $171.other v128) (local $173.other v128) (local $176.other v128) (local $199.other v128)
+(local $201.other v128) (local $204.other v128) (local $225.other v128) (local $227.other v128) (local $230.other v128) (local $250.other v128) (local $468.other v128) (local $253 v128)
+(local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128)
+(local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128)
+(local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128) (local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128)
+(local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128) (local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128)
+(local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128)
+(local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128)
+(local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128)
+(local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128)
+(local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128)
+(local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128)
+(local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128)
+(local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128) (local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128)
+(local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128)
+(local $358 v128) (local $359 v128) (local $360 v128) (local $361 v128) (local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128)
+(local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128)
+(local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128)
+(local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128) (local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128)
+(local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128)
+(local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128)
+(local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128)
+(local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128)
+(local $422 v128) (local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128)
+(local $430 v128) (local $431 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128)
+(local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128)
+(local $446 v128) (local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128) (local $451 v128) (local $452 v128) (local $453 v128)
+(local $454 v128) (local $455 v128) (local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128)
+(local $462 v128) (local $463 v128) (local $464 v128) (local $465 v128) (local $466 v128) (local $469 v128) (local $968 v128) (local $469.bits i32)
+(local $968.other v128) (local $471 v128) (local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128)
+(local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128)
+(local $486 v128) (local $487 v128) (local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128)
+(local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128)
+(local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128)
+(local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128)
+(local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128)
+(local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128)
+(local $534 v128) (local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128)
+(local $542 v128) (local $543 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128)
+(local $550 v128) (local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128)
+(local $558 v128) (local $559 v128) (local $560 v128) (local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $565 v128)
+(local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128) (local $572 v128) (local $573 v128)
+(local $574 v128) (local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128) (local $581 v128)
+(local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128) (local $588 v128) (local $589 v128)
+(local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128)
+(local $598 v128) (local $599 v128) (local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128) (local $605 v128)
+(local $606 v128) (local $607 v128) (local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128)
+(local $614 v128) (local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128)
+(local $622 v128) (local $623 v128) (local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128)
+(local $630 v128) (local $631 v128) (local $632 v128) (local $633 v128) (local $634 v128) (local $635 v128) (local $636 v128) (local $637 v128)
+(local $638 v128) (local $639 v128) (local $640 v128) (local $641 v128) (local $642 v128) (local $643 v128) (local $644 v128) (local $645 v128)
+(local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128) (local $651 v128) (local $652 v128) (local $653 v128)
+(local $654 v128) (local $655 v128) (local $656 v128) (local $657 v128) (local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128)
+(local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128) (local $666 v128) (local $667 v128) (local $668 v128) (local $669 v128)
+(local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128)
+(local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128)
+(local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128) (local $690 v128) (local $691 v128) (local $692 v128) (local $693 v128)
+(local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128) (local $701 v128)
+(local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128) (local $709 v128)
+(local $710 v128) (local $711 v128) (local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128)
+(local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128)
+(local $726 v128) (local $727 v128) (local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128)
+(local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128)
+(local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128)
+(local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128)
+(local $758 v128) (local $759 v128) (local $760 v128) (local $761 v128) (local $762 v128) (local $763 v128) (local $764 v128) (local $765 v128)
+(local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128)
+(local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128)
+(local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128) (local $786 v128) (local $787 v128) (local $788 v128) (local $789 v128)
+(local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128)
+(local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128)
+(local $806 v128) (local $807 v128) (local $808 v128) (local $809 v128) (local $810 v128) (local $811 v128) (local $812 v128) (local $813 v128)
+(local $814 v128) (local $815 v128) (local $816 v128) (local $817 v128) (local $818 v128) (local $819 v128) (local $820 v128) (local $821 v128)
+(local $822 v128) (local $823 v128) (local $824 v128) (local $825 v128) (local $826 v128) (local $827 v128) (local $828 v128) (local $829 v128)
+(local $830 v128) (local $831 v128) (local $832 v128) (local $833 v128) (local $834 v128) (local $835 v128) (local $836 v128) (local $837 v128)
+(local $838 v128) (local $839 v128) (local $840 v128) (local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128) (local $845 v128)
+(local $846 v128) (local $847 v128) (local $848 v128) (local $849 v128) (local $850 v128) (local $851 v128) (local $852 v128) (local $853 v128)
+(local $854 v128) (local $855 v128) (local $856 v128) (local $857 v128) (local $858 v128) (local $859 v128) (local $860 v128) (local $861 v128)
+(local $862 v128) (local $863 v128) (local $864 v128) (local $865 v128) (local $866 v128) (local $867 v128) (local $868 v128) (local $869 v128)
+(local $870 v128) (local $871 v128) (local $872 v128) (local $873 v128) (local $874 v128) (local $875 v128) (local $876 v128) (local $877 v128)
+(local $878 v128) (local $879 v128) (local $880 v128) (local $881 v128) (local $882 v128) (local $883 v128) (local $884 v128) (local $885 v128)
+(local $886 v128) (local $887 v128) (local $888 v128) (local $889 v128) (local $890 v128) (local $891 v128) (local $892 v128) (local $893 v128)
+(local $894 v128) (local $895 v128) (local $896 v128) (local $897 v128) (local $898 v128) (local $899 v128) (local $900 v128) (local $901 v128)
+(local $902 v128) (local $903 v128) (local $904 v128) (local $905 v128) (local $906 v128) (local $907 v128) (local $908 v128) (local $909 v128)
+(local $910 v128) (local $911 v128) (local $912 v128) (local $913 v128) (local $914 v128) (local $915 v128) (local $916 v128) (local $917 v128)
+(local $918 v128) (local $919 v128) (local $920 v128) (local $921 v128) (local $922 v128) (local $923 v128) (local $924 v128) (local $925 v128)
+(local $926 v128) (local $927 v128) (local $928 v128) (local $929 v128) (local $930 v128) (local $931 v128) (local $932 v128) (local $933 v128)
+(local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128) (local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128)
+(local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128) (local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128)
+(local $950 v128) (local $951 v128) (local $952 v128) (local $953 v128) (local $954 v128) (local $955 v128) (local $956 v128) (local $957 v128)
+(local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128) (local $962 v128) (local $963 v128) (local $964 v128) (local $965 v128)
+(local $966 v128) (local $969 v128) (local $969.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
-	local.get $probe v128.load32_splat offset=0 local.get $boxes.half v128.load offset=0 f32x4.sub local.set $44
-	local.get $probe v128.load32_splat offset=4 local.get $boxes.half v128.load offset=32 f32x4.sub local.set $45
-	local.get $probe v128.load32_splat offset=8 local.get $boxes.half v128.load offset=64 f32x4.sub local.set $46
-	local.get $boxes.half v128.load offset=96 local.get $44 f32x4.mul local.set $47
-	local.get $boxes.half v128.load offset=128 local.get $45 f32x4.mul local.set $48
+	local.get $probe v128.load32_splat offset=0 local.tee $16 local.get $boxes.half v128.load offset=0 local.tee $1 f32x4.sub local.set $44
+	local.get $probe v128.load32_splat offset=4 local.tee $17 local.get $boxes.half v128.load offset=32 local.tee $2 f32x4.sub local.set $45
+	local.get $probe v128.load32_splat offset=8 local.tee $18 local.get $boxes.half v128.load offset=64 local.tee $3 f32x4.sub local.set $46
+	local.get $boxes.half v128.load offset=96 local.tee $4 local.get $44 f32x4.mul local.set $47
+	local.get $boxes.half v128.load offset=128 local.tee $5 local.get $45 f32x4.mul local.set $48
 	local.get $47 local.get $48 f32x4.add local.set $49
-	local.get $boxes.half v128.load offset=160 local.get $46 f32x4.mul local.set $50
+	local.get $boxes.half v128.load offset=160 local.tee $6 local.get $46 f32x4.mul local.set $50
 	local.get $49 local.get $50 f32x4.add local.set $51
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=12 f32x4.mul local.set $52
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=16 f32x4.mul local.set $53
+	local.get $4 local.get $probe v128.load32_splat offset=12 local.tee $19 f32x4.mul local.set $52
+	local.get $5 local.get $probe v128.load32_splat offset=16 local.tee $20 f32x4.mul local.set $53
 	local.get $52 local.get $53 f32x4.add local.set $54
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=20 f32x4.mul local.set $55
+	local.get $6 local.get $probe v128.load32_splat offset=20 local.tee $21 f32x4.mul local.set $55
 	local.get $54 local.get $55 f32x4.add local.set $56
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=24 f32x4.mul local.set $57
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=28 f32x4.mul local.set $58
+	local.get $4 local.get $probe v128.load32_splat offset=24 local.tee $22 f32x4.mul local.set $57
+	local.get $5 local.get $probe v128.load32_splat offset=28 local.tee $23 f32x4.mul local.set $58
 	local.get $57 local.get $58 f32x4.add local.set $59
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=32 f32x4.mul local.set $60
+	local.get $6 local.get $probe v128.load32_splat offset=32 local.tee $24 f32x4.mul local.set $60
 	local.get $59 local.get $60 f32x4.add local.set $61
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=36 f32x4.mul local.set $62
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=40 f32x4.mul local.set $63
+	local.get $4 local.get $probe v128.load32_splat offset=36 local.tee $25 f32x4.mul local.set $62
+	local.get $5 local.get $probe v128.load32_splat offset=40 local.tee $26 f32x4.mul local.set $63
 	local.get $62 local.get $63 f32x4.add local.set $64
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=44 f32x4.mul local.set $65
+	local.get $6 local.get $probe v128.load32_splat offset=44 local.tee $27 f32x4.mul local.set $65
 	local.get $64 local.get $65 f32x4.add local.set $66
-	local.get $boxes.half v128.load offset=192 local.get $44 f32x4.mul local.set $67
-	local.get $boxes.half v128.load offset=224 local.get $45 f32x4.mul local.set $68
+	local.get $boxes.half v128.load offset=192 local.tee $7 local.get $44 f32x4.mul local.set $67
+	local.get $boxes.half v128.load offset=224 local.tee $8 local.get $45 f32x4.mul local.set $68
 	local.get $67 local.get $68 f32x4.add local.set $69
-	local.get $boxes.half v128.load offset=256 local.get $46 f32x4.mul local.set $70
+	local.get $boxes.half v128.load offset=256 local.tee $9 local.get $46 f32x4.mul local.set $70
 	local.get $69 local.get $70 f32x4.add local.set $71
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=12 f32x4.mul local.set $72
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=16 f32x4.mul local.set $73
+	local.get $7 local.get $19 f32x4.mul local.set $72
+	local.get $8 local.get $20 f32x4.mul local.set $73
 	local.get $72 local.get $73 f32x4.add local.set $74
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=20 f32x4.mul local.set $75
+	local.get $9 local.get $21 f32x4.mul local.set $75
 	local.get $74 local.get $75 f32x4.add local.set $76
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=24 f32x4.mul local.set $77
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=28 f32x4.mul local.set $78
+	local.get $7 local.get $22 f32x4.mul local.set $77
+	local.get $8 local.get $23 f32x4.mul local.set $78
 	local.get $77 local.get $78 f32x4.add local.set $79
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=32 f32x4.mul local.set $80
+	local.get $9 local.get $24 f32x4.mul local.set $80
 	local.get $79 local.get $80 f32x4.add local.set $81
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=36 f32x4.mul local.set $82
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=40 f32x4.mul local.set $83
+	local.get $7 local.get $25 f32x4.mul local.set $82
+	local.get $8 local.get $26 f32x4.mul local.set $83
 	local.get $82 local.get $83 f32x4.add local.set $84
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=44 f32x4.mul local.set $85
+	local.get $9 local.get $27 f32x4.mul local.set $85
 	local.get $84 local.get $85 f32x4.add local.set $86
-	local.get $boxes.half v128.load offset=288 local.get $44 f32x4.mul local.set $87
-	local.get $boxes.half v128.load offset=320 local.get $45 f32x4.mul local.set $88
+	local.get $boxes.half v128.load offset=288 local.tee $10 local.get $44 f32x4.mul local.set $87
+	local.get $boxes.half v128.load offset=320 local.tee $11 local.get $45 f32x4.mul local.set $88
 	local.get $87 local.get $88 f32x4.add local.set $89
-	local.get $boxes.half v128.load offset=352 local.get $46 f32x4.mul local.set $90
+	local.get $boxes.half v128.load offset=352 local.tee $12 local.get $46 f32x4.mul local.set $90
 	local.get $89 local.get $90 f32x4.add local.set $91
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=12 f32x4.mul local.set $92
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=16 f32x4.mul local.set $93
+	local.get $10 local.get $19 f32x4.mul local.set $92
+	local.get $11 local.get $20 f32x4.mul local.set $93
 	local.get $92 local.get $93 f32x4.add local.set $94
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=20 f32x4.mul local.set $95
+	local.get $12 local.get $21 f32x4.mul local.set $95
 	local.get $94 local.get $95 f32x4.add local.set $96
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=24 f32x4.mul local.set $97
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=28 f32x4.mul local.set $98
+	local.get $10 local.get $22 f32x4.mul local.set $97
+	local.get $11 local.get $23 f32x4.mul local.set $98
 	local.get $97 local.get $98 f32x4.add local.set $99
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=32 f32x4.mul local.set $100
+	local.get $12 local.get $24 f32x4.mul local.set $100
 	local.get $99 local.get $100 f32x4.add local.set $101
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=36 f32x4.mul local.set $102
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=40 f32x4.mul local.set $103
+	local.get $10 local.get $25 f32x4.mul local.set $102
+	local.get $11 local.get $26 f32x4.mul local.set $103
 	local.get $102 local.get $103 f32x4.add local.set $104
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=44 f32x4.mul local.set $105
+	local.get $12 local.get $27 f32x4.mul local.set $105
 	local.get $104 local.get $105 f32x4.add local.set $106
-	local.get $probe v128.load32_splat offset=48 local.get $boxes.half v128.load offset=0 f32x4.sub local.set $107
-	local.get $probe v128.load32_splat offset=52 local.get $boxes.half v128.load offset=32 f32x4.sub local.set $108
-	local.get $probe v128.load32_splat offset=56 local.get $boxes.half v128.load offset=64 f32x4.sub local.set $109
-	local.get $boxes.half v128.load offset=96 local.get $107 f32x4.mul local.set $110
-	local.get $boxes.half v128.load offset=128 local.get $108 f32x4.mul local.set $111
+	local.get $probe v128.load32_splat offset=48 local.tee $28 local.get $1 f32x4.sub local.set $107
+	local.get $probe v128.load32_splat offset=52 local.tee $29 local.get $2 f32x4.sub local.set $108
+	local.get $probe v128.load32_splat offset=56 local.tee $30 local.get $3 f32x4.sub local.set $109
+	local.get $4 local.get $107 f32x4.mul local.set $110
+	local.get $5 local.get $108 f32x4.mul local.set $111
 	local.get $110 local.get $111 f32x4.add local.set $112
-	local.get $boxes.half v128.load offset=160 local.get $109 f32x4.mul local.set $113
+	local.get $6 local.get $109 f32x4.mul local.set $113
 	local.get $112 local.get $113 f32x4.add local.set $114
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=60 f32x4.mul local.set $115
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=64 f32x4.mul local.set $116
+	local.get $4 local.get $probe v128.load32_splat offset=60 local.tee $31 f32x4.mul local.set $115
+	local.get $5 local.get $probe v128.load32_splat offset=64 local.tee $32 f32x4.mul local.set $116
 	local.get $115 local.get $116 f32x4.add local.set $117
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=68 f32x4.mul local.set $118
+	local.get $6 local.get $probe v128.load32_splat offset=68 local.tee $33 f32x4.mul local.set $118
 	local.get $117 local.get $118 f32x4.add local.set $119
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=72 f32x4.mul local.set $120
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=76 f32x4.mul local.set $121
+	local.get $4 local.get $probe v128.load32_splat offset=72 local.tee $34 f32x4.mul local.set $120
+	local.get $5 local.get $probe v128.load32_splat offset=76 local.tee $35 f32x4.mul local.set $121
 	local.get $120 local.get $121 f32x4.add local.set $122
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=80 f32x4.mul local.set $123
+	local.get $6 local.get $probe v128.load32_splat offset=80 local.tee $36 f32x4.mul local.set $123
 	local.get $122 local.get $123 f32x4.add local.set $124
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=84 f32x4.mul local.set $125
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=88 f32x4.mul local.set $126
+	local.get $4 local.get $probe v128.load32_splat offset=84 local.tee $37 f32x4.mul local.set $125
+	local.get $5 local.get $probe v128.load32_splat offset=88 local.tee $38 f32x4.mul local.set $126
 	local.get $125 local.get $126 f32x4.add local.set $127
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=92 f32x4.mul local.set $128
+	local.get $6 local.get $probe v128.load32_splat offset=92 local.tee $39 f32x4.mul local.set $128
 	local.get $127 local.get $128 f32x4.add local.set $129
-	local.get $boxes.half v128.load offset=192 local.get $107 f32x4.mul local.set $130
-	local.get $boxes.half v128.load offset=224 local.get $108 f32x4.mul local.set $131
+	local.get $7 local.get $107 f32x4.mul local.set $130
+	local.get $8 local.get $108 f32x4.mul local.set $131
 	local.get $130 local.get $131 f32x4.add local.set $132
-	local.get $boxes.half v128.load offset=256 local.get $109 f32x4.mul local.set $133
+	local.get $9 local.get $109 f32x4.mul local.set $133
 	local.get $132 local.get $133 f32x4.add local.set $134
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=60 f32x4.mul local.set $135
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=64 f32x4.mul local.set $136
+	local.get $7 local.get $31 f32x4.mul local.set $135
+	local.get $8 local.get $32 f32x4.mul local.set $136
 	local.get $135 local.get $136 f32x4.add local.set $137
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=68 f32x4.mul local.set $138
+	local.get $9 local.get $33 f32x4.mul local.set $138
 	local.get $137 local.get $138 f32x4.add local.set $139
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=72 f32x4.mul local.set $140
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=76 f32x4.mul local.set $141
+	local.get $7 local.get $34 f32x4.mul local.set $140
+	local.get $8 local.get $35 f32x4.mul local.set $141
 	local.get $140 local.get $141 f32x4.add local.set $142
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=80 f32x4.mul local.set $143
+	local.get $9 local.get $36 f32x4.mul local.set $143
 	local.get $142 local.get $143 f32x4.add local.set $144
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=84 f32x4.mul local.set $145
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=88 f32x4.mul local.set $146
+	local.get $7 local.get $37 f32x4.mul local.set $145
+	local.get $8 local.get $38 f32x4.mul local.set $146
 	local.get $145 local.get $146 f32x4.add local.set $147
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=92 f32x4.mul local.set $148
+	local.get $9 local.get $39 f32x4.mul local.set $148
 	local.get $147 local.get $148 f32x4.add local.set $149
-	local.get $boxes.half v128.load offset=288 local.get $107 f32x4.mul local.set $150
-	local.get $boxes.half v128.load offset=320 local.get $108 f32x4.mul local.set $151
+	local.get $10 local.get $107 f32x4.mul local.set $150
+	local.get $11 local.get $108 f32x4.mul local.set $151
 	local.get $150 local.get $151 f32x4.add local.set $152
-	local.get $boxes.half v128.load offset=352 local.get $109 f32x4.mul local.set $153
+	local.get $12 local.get $109 f32x4.mul local.set $153
 	local.get $152 local.get $153 f32x4.add local.set $154
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=60 f32x4.mul local.set $155
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=64 f32x4.mul local.set $156
+	local.get $10 local.get $31 f32x4.mul local.set $155
+	local.get $11 local.get $32 f32x4.mul local.set $156
 	local.get $155 local.get $156 f32x4.add local.set $157
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=68 f32x4.mul local.set $158
+	local.get $12 local.get $33 f32x4.mul local.set $158
 	local.get $157 local.get $158 f32x4.add local.set $159
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=72 f32x4.mul local.set $160
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=76 f32x4.mul local.set $161
+	local.get $10 local.get $34 f32x4.mul local.set $160
+	local.get $11 local.get $35 f32x4.mul local.set $161
 	local.get $160 local.get $161 f32x4.add local.set $162
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=80 f32x4.mul local.set $163
+	local.get $12 local.get $36 f32x4.mul local.set $163
 	local.get $162 local.get $163 f32x4.add local.set $164
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=84 f32x4.mul local.set $165
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=88 f32x4.mul local.set $166
+	local.get $10 local.get $37 f32x4.mul local.set $165
+	local.get $11 local.get $38 f32x4.mul local.set $166
 	local.get $165 local.get $166 f32x4.add local.set $167
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=92 f32x4.mul local.set $168
+	local.get $12 local.get $39 f32x4.mul local.set $168
 	local.get $167 local.get $168 f32x4.add local.set $169
 	local.get $56 f32x4.abs local.set $171
-	local.get $171 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $172
+	local.get $171 local.get $probe v128.load32_splat offset=96 local.tee $40 f32x4.mul local.set $172
 	local.get $61 f32x4.abs local.set $173
-	local.get $173 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $174
+	local.get $173 local.get $probe v128.load32_splat offset=100 local.tee $41 f32x4.mul local.set $174
 	local.get $172 local.get $174 f32x4.add local.set $175
 	local.get $66 f32x4.abs local.set $176
-	local.get $176 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $177
+	local.get $176 local.get $probe v128.load32_splat offset=104 local.tee $42 f32x4.mul local.set $177
 	local.get $175 local.get $177 f32x4.add local.set $178
 	local.get $51 local.get $178 f32x4.sub local.set $179
 	local.get $51 local.get $178 f32x4.add local.set $180
 	local.get $119 f32x4.abs local.set $181
-	local.get $181 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $182
+	local.get $181 local.get $40 f32x4.mul local.set $182
 	local.get $124 f32x4.abs local.set $183
-	local.get $183 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $184
+	local.get $183 local.get $41 f32x4.mul local.set $184
 	local.get $182 local.get $184 f32x4.add local.set $185
 	local.get $129 f32x4.abs local.set $186
-	local.get $186 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $187
+	local.get $186 local.get $42 f32x4.mul local.set $187
 	local.get $185 local.get $187 f32x4.add local.set $188
 	local.get $114 local.get $188 f32x4.sub local.set $189
 	local.get $114 local.get $188 f32x4.add local.set $190
@@ -955,25 +964,25 @@
 	local.get $180 local.get $190 f32x4.pmax local.set $192
 	local.get $192 f32x4.neg local.set $194
 	local.get $194 local.get $191 f32x4.pmax local.set $195
-	local.get $195 local.get $boxes.half v128.load offset=384 f32x4.sub local.set $196
+	local.get $195 local.get $boxes.half v128.load offset=384 local.tee $13 f32x4.sub local.set $196
 	v128.const i32x4 0xbf800000 0xbf800000 0xbf800000 0xbf800000 local.get $196 f32x4.pmax local.set $198
 	local.get $76 f32x4.abs local.set $199
-	local.get $199 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $200
+	local.get $199 local.get $40 f32x4.mul local.set $200
 	local.get $81 f32x4.abs local.set $201
-	local.get $201 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $202
+	local.get $201 local.get $41 f32x4.mul local.set $202
 	local.get $200 local.get $202 f32x4.add local.set $203
 	local.get $86 f32x4.abs local.set $204
-	local.get $204 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $205
+	local.get $204 local.get $42 f32x4.mul local.set $205
 	local.get $203 local.get $205 f32x4.add local.set $206
 	local.get $71 local.get $206 f32x4.sub local.set $207
 	local.get $71 local.get $206 f32x4.add local.set $208
 	local.get $139 f32x4.abs local.set $209
-	local.get $209 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $210
+	local.get $209 local.get $40 f32x4.mul local.set $210
 	local.get $144 f32x4.abs local.set $211
-	local.get $211 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $212
+	local.get $211 local.get $41 f32x4.mul local.set $212
 	local.get $210 local.get $212 f32x4.add local.set $213
 	local.get $149 f32x4.abs local.set $214
-	local.get $214 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $215
+	local.get $214 local.get $42 f32x4.mul local.set $215
 	local.get $213 local.get $215 f32x4.add local.set $216
 	local.get $134 local.get $216 f32x4.sub local.set $217
 	local.get $134 local.get $216 f32x4.add local.set $218
@@ -981,25 +990,25 @@
 	local.get $208 local.get $218 f32x4.pmax local.set $220
 	local.get $220 f32x4.neg local.set $221
 	local.get $221 local.get $219 f32x4.pmax local.set $222
-	local.get $222 local.get $boxes.half v128.load offset=416 f32x4.sub local.set $223
+	local.get $222 local.get $boxes.half v128.load offset=416 local.tee $14 f32x4.sub local.set $223
 	local.get $198 local.get $223 f32x4.pmax local.set $224
 	local.get $96 f32x4.abs local.set $225
-	local.get $225 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $226
+	local.get $225 local.get $40 f32x4.mul local.set $226
 	local.get $101 f32x4.abs local.set $227
-	local.get $227 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $228
+	local.get $227 local.get $41 f32x4.mul local.set $228
 	local.get $226 local.get $228 f32x4.add local.set $229
 	local.get $106 f32x4.abs local.set $230
-	local.get $230 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $231
+	local.get $230 local.get $42 f32x4.mul local.set $231
 	local.get $229 local.get $231 f32x4.add local.set $232
 	local.get $91 local.get $232 f32x4.sub local.set $233
 	local.get $91 local.get $232 f32x4.add local.set $234
 	local.get $159 f32x4.abs local.set $235
-	local.get $235 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $236
+	local.get $235 local.get $40 f32x4.mul local.set $236
 	local.get $164 f32x4.abs local.set $237
-	local.get $237 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $238
+	local.get $237 local.get $41 f32x4.mul local.set $238
 	local.get $236 local.get $238 f32x4.add local.set $239
 	local.get $169 f32x4.abs local.set $240
-	local.get $240 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $241
+	local.get $240 local.get $42 f32x4.mul local.set $241
 	local.get $239 local.get $241 f32x4.add local.set $242
 	local.get $154 local.get $242 f32x4.sub local.set $243
 	local.get $154 local.get $242 f32x4.add local.set $244
@@ -1007,9 +1016,9 @@
 	local.get $234 local.get $244 f32x4.pmax local.set $246
 	local.get $246 f32x4.neg local.set $247
 	local.get $247 local.get $245 f32x4.pmax local.set $248
-	local.get $248 local.get $boxes.half v128.load offset=448 f32x4.sub local.set $249
+	local.get $248 local.get $boxes.half v128.load offset=448 local.tee $15 f32x4.sub local.set $249
 	local.get $224 local.get $249 f32x4.pmax local.set $250
-	local.get $250 local.get $probe v128.load32_splat offset=108 f32x4.le local.set $251
+	local.get $250 local.get $probe v128.load32_splat offset=108 local.tee $43 f32x4.le local.set $251
 	local.get $250 local.set $468
 	local.get $251.bits i32.const 4 i32.shr_u local.get $251 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $251.bits
 	local.get $51 local.get $51.other local.set $51 local.set $51.other
@@ -1051,10 +1060,10 @@
 	local.get $251.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
-	local.get $171 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $253
-	local.get $199 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $254
+	local.get $171 local.get $boxes.half v128.load offset=384 local.tee $13 f32x4.mul local.set $253
+	local.get $199 local.get $boxes.half v128.load offset=416 local.tee $14 f32x4.mul local.set $254
 	local.get $253 local.get $254 f32x4.add local.set $255
-	local.get $225 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $256
+	local.get $225 local.get $boxes.half v128.load offset=448 local.tee $15 f32x4.mul local.set $256
 	local.get $255 local.get $256 f32x4.add local.set $257
 	local.get $56 local.get $51 f32x4.mul local.set $258
 	local.get $76 local.get $71 f32x4.mul local.set $259
@@ -1067,14 +1076,14 @@
 	local.get $96 local.get $96 f32x4.mul local.set $266
 	local.get $265 local.get $266 f32x4.add local.set $267
 	local.get $267 f32x4.abs local.set $268
-	local.get $268 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $269
+	local.get $268 local.get $probe v128.load32_splat offset=96 local.tee $40 f32x4.mul local.set $269
 	local.get $56 local.get $61 f32x4.mul local.set $270
 	local.get $76 local.get $81 f32x4.mul local.set $271
 	local.get $270 local.get $271 f32x4.add local.set $272
 	local.get $96 local.get $101 f32x4.mul local.set $273
 	local.get $272 local.get $273 f32x4.add local.set $274
 	local.get $274 f32x4.abs local.set $275
-	local.get $275 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $276
+	local.get $275 local.get $probe v128.load32_splat offset=100 local.tee $41 f32x4.mul local.set $276
 	local.get $269 local.get $276 f32x4.add local.set $277
 	local.get $56 local.get $66 f32x4.mul local.set $278
 	local.get $76 local.get $86 f32x4.mul local.set $279
@@ -1082,7 +1091,7 @@
 	local.get $96 local.get $106 f32x4.mul local.set $281
 	local.get $280 local.get $281 f32x4.add local.set $282
 	local.get $282 f32x4.abs local.set $283
-	local.get $283 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $284
+	local.get $283 local.get $probe v128.load32_splat offset=104 local.tee $42 f32x4.mul local.set $284
 	local.get $277 local.get $284 f32x4.add local.set $285
 	local.get $262 local.get $285 f32x4.sub local.set $286
 	local.get $262 local.get $285 f32x4.add local.set $287
@@ -1097,14 +1106,14 @@
 	local.get $96 local.get $159 f32x4.mul local.set $296
 	local.get $295 local.get $296 f32x4.add local.set $297
 	local.get $297 f32x4.abs local.set $298
-	local.get $298 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $299
+	local.get $298 local.get $40 f32x4.mul local.set $299
 	local.get $56 local.get $124 f32x4.mul local.set $300
 	local.get $76 local.get $144 f32x4.mul local.set $301
 	local.get $300 local.get $301 f32x4.add local.set $302
 	local.get $96 local.get $164 f32x4.mul local.set $303
 	local.get $302 local.get $303 f32x4.add local.set $304
 	local.get $304 f32x4.abs local.set $305
-	local.get $305 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $306
+	local.get $305 local.get $41 f32x4.mul local.set $306
 	local.get $299 local.get $306 f32x4.add local.set $307
 	local.get $56 local.get $129 f32x4.mul local.set $308
 	local.get $76 local.get $149 f32x4.mul local.set $309
@@ -1112,7 +1121,7 @@
 	local.get $96 local.get $169 f32x4.mul local.set $311
 	local.get $310 local.get $311 f32x4.add local.set $312
 	local.get $312 f32x4.abs local.set $313
-	local.get $313 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $314
+	local.get $313 local.get $42 f32x4.mul local.set $314
 	local.get $307 local.get $314 f32x4.add local.set $315
 	local.get $292 local.get $315 f32x4.sub local.set $316
 	local.get $292 local.get $315 f32x4.add local.set $317
@@ -1122,10 +1131,10 @@
 	local.get $320 local.get $318 f32x4.pmax local.set $321
 	local.get $321 local.get $257 f32x4.sub local.set $322
 	local.get $250 local.get $322 f32x4.pmax local.set $323
-	local.get $173 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $324
-	local.get $201 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $325
+	local.get $173 local.get $13 f32x4.mul local.set $324
+	local.get $201 local.get $14 f32x4.mul local.set $325
 	local.get $324 local.get $325 f32x4.add local.set $326
-	local.get $227 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $327
+	local.get $227 local.get $15 f32x4.mul local.set $327
 	local.get $326 local.get $327 f32x4.add local.set $328
 	local.get $61 local.get $51 f32x4.mul local.set $329
 	local.get $81 local.get $71 f32x4.mul local.set $330
@@ -1138,14 +1147,14 @@
 	local.get $101 local.get $96 f32x4.mul local.set $337
 	local.get $336 local.get $337 f32x4.add local.set $338
 	local.get $338 f32x4.abs local.set $339
-	local.get $339 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $340
+	local.get $339 local.get $40 f32x4.mul local.set $340
 	local.get $61 local.get $61 f32x4.mul local.set $341
 	local.get $81 local.get $81 f32x4.mul local.set $342
 	local.get $341 local.get $342 f32x4.add local.set $343
 	local.get $101 local.get $101 f32x4.mul local.set $344
 	local.get $343 local.get $344 f32x4.add local.set $345
 	local.get $345 f32x4.abs local.set $346
-	local.get $346 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $347
+	local.get $346 local.get $41 f32x4.mul local.set $347
 	local.get $340 local.get $347 f32x4.add local.set $348
 	local.get $61 local.get $66 f32x4.mul local.set $349
 	local.get $81 local.get $86 f32x4.mul local.set $350
@@ -1153,7 +1162,7 @@
 	local.get $101 local.get $106 f32x4.mul local.set $352
 	local.get $351 local.get $352 f32x4.add local.set $353
 	local.get $353 f32x4.abs local.set $354
-	local.get $354 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $355
+	local.get $354 local.get $42 f32x4.mul local.set $355
 	local.get $348 local.get $355 f32x4.add local.set $356
 	local.get $333 local.get $356 f32x4.sub local.set $357
 	local.get $333 local.get $356 f32x4.add local.set $358
@@ -1168,14 +1177,14 @@
 	local.get $101 local.get $159 f32x4.mul local.set $367
 	local.get $366 local.get $367 f32x4.add local.set $368
 	local.get $368 f32x4.abs local.set $369
-	local.get $369 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $370
+	local.get $369 local.get $40 f32x4.mul local.set $370
 	local.get $61 local.get $124 f32x4.mul local.set $371
 	local.get $81 local.get $144 f32x4.mul local.set $372
 	local.get $371 local.get $372 f32x4.add local.set $373
 	local.get $101 local.get $164 f32x4.mul local.set $374
 	local.get $373 local.get $374 f32x4.add local.set $375
 	local.get $375 f32x4.abs local.set $376
-	local.get $376 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $377
+	local.get $376 local.get $41 f32x4.mul local.set $377
 	local.get $370 local.get $377 f32x4.add local.set $378
 	local.get $61 local.get $129 f32x4.mul local.set $379
 	local.get $81 local.get $149 f32x4.mul local.set $380
@@ -1183,7 +1192,7 @@
 	local.get $101 local.get $169 f32x4.mul local.set $382
 	local.get $381 local.get $382 f32x4.add local.set $383
 	local.get $383 f32x4.abs local.set $384
-	local.get $384 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $385
+	local.get $384 local.get $42 f32x4.mul local.set $385
 	local.get $378 local.get $385 f32x4.add local.set $386
 	local.get $363 local.get $386 f32x4.sub local.set $387
 	local.get $363 local.get $386 f32x4.add local.set $388
@@ -1193,10 +1202,10 @@
 	local.get $391 local.get $389 f32x4.pmax local.set $392
 	local.get $392 local.get $328 f32x4.sub local.set $393
 	local.get $323 local.get $393 f32x4.pmax local.set $394
-	local.get $176 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $395
-	local.get $204 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $396
+	local.get $176 local.get $13 f32x4.mul local.set $395
+	local.get $204 local.get $14 f32x4.mul local.set $396
 	local.get $395 local.get $396 f32x4.add local.set $397
-	local.get $230 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $398
+	local.get $230 local.get $15 f32x4.mul local.set $398
 	local.get $397 local.get $398 f32x4.add local.set $399
 	local.get $66 local.get $51 f32x4.mul local.set $400
 	local.get $86 local.get $71 f32x4.mul local.set $401
@@ -1209,14 +1218,14 @@
 	local.get $106 local.get $96 f32x4.mul local.set $408
 	local.get $407 local.get $408 f32x4.add local.set $409
 	local.get $409 f32x4.abs local.set $410
-	local.get $410 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $411
+	local.get $410 local.get $40 f32x4.mul local.set $411
 	local.get $66 local.get $61 f32x4.mul local.set $412
 	local.get $86 local.get $81 f32x4.mul local.set $413
 	local.get $412 local.get $413 f32x4.add local.set $414
 	local.get $106 local.get $101 f32x4.mul local.set $415
 	local.get $414 local.get $415 f32x4.add local.set $416
 	local.get $416 f32x4.abs local.set $417
-	local.get $417 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $418
+	local.get $417 local.get $41 f32x4.mul local.set $418
 	local.get $411 local.get $418 f32x4.add local.set $419
 	local.get $66 local.get $66 f32x4.mul local.set $420
 	local.get $86 local.get $86 f32x4.mul local.set $421
@@ -1224,7 +1233,7 @@
 	local.get $106 local.get $106 f32x4.mul local.set $423
 	local.get $422 local.get $423 f32x4.add local.set $424
 	local.get $424 f32x4.abs local.set $425
-	local.get $425 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $426
+	local.get $425 local.get $42 f32x4.mul local.set $426
 	local.get $419 local.get $426 f32x4.add local.set $427
 	local.get $404 local.get $427 f32x4.sub local.set $428
 	local.get $404 local.get $427 f32x4.add local.set $429
@@ -1239,14 +1248,14 @@
 	local.get $106 local.get $159 f32x4.mul local.set $438
 	local.get $437 local.get $438 f32x4.add local.set $439
 	local.get $439 f32x4.abs local.set $440
-	local.get $440 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $441
+	local.get $440 local.get $40 f32x4.mul local.set $441
 	local.get $66 local.get $124 f32x4.mul local.set $442
 	local.get $86 local.get $144 f32x4.mul local.set $443
 	local.get $442 local.get $443 f32x4.add local.set $444
 	local.get $106 local.get $164 f32x4.mul local.set $445
 	local.get $444 local.get $445 f32x4.add local.set $446
 	local.get $446 f32x4.abs local.set $447
-	local.get $447 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $448
+	local.get $447 local.get $41 f32x4.mul local.set $448
 	local.get $441 local.get $448 f32x4.add local.set $449
 	local.get $66 local.get $129 f32x4.mul local.set $450
 	local.get $86 local.get $149 f32x4.mul local.set $451
@@ -1254,7 +1263,7 @@
 	local.get $106 local.get $169 f32x4.mul local.set $453
 	local.get $452 local.get $453 f32x4.add local.set $454
 	local.get $454 f32x4.abs local.set $455
-	local.get $455 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $456
+	local.get $455 local.get $42 f32x4.mul local.set $456
 	local.get $449 local.get $456 f32x4.add local.set $457
 	local.get $434 local.get $457 f32x4.sub local.set $458
 	local.get $434 local.get $457 f32x4.add local.set $459
@@ -1304,7 +1313,7 @@
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
 	i32.const 0 local.set $.lane loop
-	local.get $468 local.get $probe v128.load32_splat offset=108 f32x4.le local.set $469
+	local.get $468 local.get $probe v128.load32_splat offset=108 local.tee $43 f32x4.le local.set $469
 	local.get $468 local.set $968
 	local.get $469.bits i32.const 4 i32.shr_u local.get $469 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $469.bits
 	local.get $468 local.get $468.other local.set $468 local.set $468.other
@@ -1315,8 +1324,8 @@
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
 	local.get $96 f32x4.neg local.set $471
 	local.get $471 f32x4.abs local.set $472
-	local.get $472 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $473
-	local.get $199 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $474
+	local.get $472 local.get $boxes.half v128.load offset=416 local.tee $14 f32x4.mul local.set $473
+	local.get $199 local.get $boxes.half v128.load offset=448 local.tee $15 f32x4.mul local.set $474
 	local.get $473 local.get $474 f32x4.add local.set $475
 	local.get $471 local.get $71 f32x4.mul local.set $476
 	local.get $76 local.get $91 f32x4.mul local.set $477
@@ -1325,18 +1334,18 @@
 	local.get $76 local.get $96 f32x4.mul local.set $480
 	local.get $479 local.get $480 f32x4.add local.set $481
 	local.get $481 f32x4.abs local.set $482
-	local.get $482 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $483
+	local.get $482 local.get $probe v128.load32_splat offset=96 local.tee $40 f32x4.mul local.set $483
 	local.get $471 local.get $81 f32x4.mul local.set $484
 	local.get $76 local.get $101 f32x4.mul local.set $485
 	local.get $484 local.get $485 f32x4.add local.set $486
 	local.get $486 f32x4.abs local.set $487
-	local.get $487 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $488
+	local.get $487 local.get $probe v128.load32_splat offset=100 local.tee $41 f32x4.mul local.set $488
 	local.get $483 local.get $488 f32x4.add local.set $489
 	local.get $471 local.get $86 f32x4.mul local.set $490
 	local.get $76 local.get $106 f32x4.mul local.set $491
 	local.get $490 local.get $491 f32x4.add local.set $492
 	local.get $492 f32x4.abs local.set $493
-	local.get $493 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $494
+	local.get $493 local.get $probe v128.load32_splat offset=104 local.tee $42 f32x4.mul local.set $494
 	local.get $489 local.get $494 f32x4.add local.set $495
 	local.get $478 local.get $495 f32x4.sub local.set $496
 	local.get $478 local.get $495 f32x4.add local.set $497
@@ -1347,18 +1356,18 @@
 	local.get $76 local.get $159 f32x4.mul local.set $502
 	local.get $501 local.get $502 f32x4.add local.set $503
 	local.get $503 f32x4.abs local.set $504
-	local.get $504 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $505
+	local.get $504 local.get $40 f32x4.mul local.set $505
 	local.get $471 local.get $144 f32x4.mul local.set $506
 	local.get $76 local.get $164 f32x4.mul local.set $507
 	local.get $506 local.get $507 f32x4.add local.set $508
 	local.get $508 f32x4.abs local.set $509
-	local.get $509 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $510
+	local.get $509 local.get $41 f32x4.mul local.set $510
 	local.get $505 local.get $510 f32x4.add local.set $511
 	local.get $471 local.get $149 f32x4.mul local.set $512
 	local.get $76 local.get $169 f32x4.mul local.set $513
 	local.get $512 local.get $513 f32x4.add local.set $514
 	local.get $514 f32x4.abs local.set $515
-	local.get $515 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $516
+	local.get $515 local.get $42 f32x4.mul local.set $516
 	local.get $511 local.get $516 f32x4.add local.set $517
 	local.get $500 local.get $517 f32x4.sub local.set $518
 	local.get $500 local.get $517 f32x4.add local.set $519
@@ -1370,8 +1379,8 @@
 	local.get $468 local.get $524 f32x4.pmax local.set $525
 	local.get $56 f32x4.neg local.set $526
 	local.get $526 f32x4.abs local.set $527
-	local.get $225 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $528
-	local.get $527 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $529
+	local.get $225 local.get $boxes.half v128.load offset=384 local.tee $13 f32x4.mul local.set $528
+	local.get $527 local.get $15 f32x4.mul local.set $529
 	local.get $528 local.get $529 f32x4.add local.set $530
 	local.get $96 local.get $51 f32x4.mul local.set $531
 	local.get $526 local.get $91 f32x4.mul local.set $532
@@ -1380,18 +1389,18 @@
 	local.get $526 local.get $96 f32x4.mul local.set $535
 	local.get $534 local.get $535 f32x4.add local.set $536
 	local.get $536 f32x4.abs local.set $537
-	local.get $537 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $538
+	local.get $537 local.get $40 f32x4.mul local.set $538
 	local.get $96 local.get $61 f32x4.mul local.set $539
 	local.get $526 local.get $101 f32x4.mul local.set $540
 	local.get $539 local.get $540 f32x4.add local.set $541
 	local.get $541 f32x4.abs local.set $542
-	local.get $542 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $543
+	local.get $542 local.get $41 f32x4.mul local.set $543
 	local.get $538 local.get $543 f32x4.add local.set $544
 	local.get $96 local.get $66 f32x4.mul local.set $545
 	local.get $526 local.get $106 f32x4.mul local.set $546
 	local.get $545 local.get $546 f32x4.add local.set $547
 	local.get $547 f32x4.abs local.set $548
-	local.get $548 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $549
+	local.get $548 local.get $42 f32x4.mul local.set $549
 	local.get $544 local.get $549 f32x4.add local.set $550
 	local.get $533 local.get $550 f32x4.sub local.set $551
 	local.get $533 local.get $550 f32x4.add local.set $552
@@ -1402,18 +1411,18 @@
 	local.get $526 local.get $159 f32x4.mul local.set $557
 	local.get $556 local.get $557 f32x4.add local.set $558
 	local.get $558 f32x4.abs local.set $559
-	local.get $559 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $560
+	local.get $559 local.get $40 f32x4.mul local.set $560
 	local.get $96 local.get $124 f32x4.mul local.set $561
 	local.get $526 local.get $164 f32x4.mul local.set $562
 	local.get $561 local.get $562 f32x4.add local.set $563
 	local.get $563 f32x4.abs local.set $564
-	local.get $564 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $565
+	local.get $564 local.get $41 f32x4.mul local.set $565
 	local.get $560 local.get $565 f32x4.add local.set $566
 	local.get $96 local.get $129 f32x4.mul local.set $567
 	local.get $526 local.get $169 f32x4.mul local.set $568
 	local.get $567 local.get $568 f32x4.add local.set $569
 	local.get $569 f32x4.abs local.set $570
-	local.get $570 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $571
+	local.get $570 local.get $42 f32x4.mul local.set $571
 	local.get $566 local.get $571 f32x4.add local.set $572
 	local.get $555 local.get $572 f32x4.sub local.set $573
 	local.get $555 local.get $572 f32x4.add local.set $574
@@ -1425,8 +1434,8 @@
 	local.get $525 local.get $579 f32x4.pmax local.set $580
 	local.get $76 f32x4.neg local.set $581
 	local.get $581 f32x4.abs local.set $582
-	local.get $582 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $583
-	local.get $171 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $584
+	local.get $582 local.get $13 f32x4.mul local.set $583
+	local.get $171 local.get $14 f32x4.mul local.set $584
 	local.get $583 local.get $584 f32x4.add local.set $585
 	local.get $581 local.get $51 f32x4.mul local.set $586
 	local.get $56 local.get $71 f32x4.mul local.set $587
@@ -1435,18 +1444,18 @@
 	local.get $56 local.get $76 f32x4.mul local.set $590
 	local.get $589 local.get $590 f32x4.add local.set $591
 	local.get $591 f32x4.abs local.set $592
-	local.get $592 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $593
+	local.get $592 local.get $40 f32x4.mul local.set $593
 	local.get $581 local.get $61 f32x4.mul local.set $594
 	local.get $56 local.get $81 f32x4.mul local.set $595
 	local.get $594 local.get $595 f32x4.add local.set $596
 	local.get $596 f32x4.abs local.set $597
-	local.get $597 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $598
+	local.get $597 local.get $41 f32x4.mul local.set $598
 	local.get $593 local.get $598 f32x4.add local.set $599
 	local.get $581 local.get $66 f32x4.mul local.set $600
 	local.get $56 local.get $86 f32x4.mul local.set $601
 	local.get $600 local.get $601 f32x4.add local.set $602
 	local.get $602 f32x4.abs local.set $603
-	local.get $603 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $604
+	local.get $603 local.get $42 f32x4.mul local.set $604
 	local.get $599 local.get $604 f32x4.add local.set $605
 	local.get $588 local.get $605 f32x4.sub local.set $606
 	local.get $588 local.get $605 f32x4.add local.set $607
@@ -1457,18 +1466,18 @@
 	local.get $56 local.get $139 f32x4.mul local.set $612
 	local.get $611 local.get $612 f32x4.add local.set $613
 	local.get $613 f32x4.abs local.set $614
-	local.get $614 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $615
+	local.get $614 local.get $40 f32x4.mul local.set $615
 	local.get $581 local.get $124 f32x4.mul local.set $616
 	local.get $56 local.get $144 f32x4.mul local.set $617
 	local.get $616 local.get $617 f32x4.add local.set $618
 	local.get $618 f32x4.abs local.set $619
-	local.get $619 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $620
+	local.get $619 local.get $41 f32x4.mul local.set $620
 	local.get $615 local.get $620 f32x4.add local.set $621
 	local.get $581 local.get $129 f32x4.mul local.set $622
 	local.get $56 local.get $149 f32x4.mul local.set $623
 	local.get $622 local.get $623 f32x4.add local.set $624
 	local.get $624 f32x4.abs local.set $625
-	local.get $625 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $626
+	local.get $625 local.get $42 f32x4.mul local.set $626
 	local.get $621 local.get $626 f32x4.add local.set $627
 	local.get $610 local.get $627 f32x4.sub local.set $628
 	local.get $610 local.get $627 f32x4.add local.set $629
@@ -1480,8 +1489,8 @@
 	local.get $580 local.get $634 f32x4.pmax local.set $635
 	local.get $101 f32x4.neg local.set $636
 	local.get $636 f32x4.abs local.set $637
-	local.get $637 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $638
-	local.get $201 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $639
+	local.get $637 local.get $14 f32x4.mul local.set $638
+	local.get $201 local.get $15 f32x4.mul local.set $639
 	local.get $638 local.get $639 f32x4.add local.set $640
 	local.get $636 local.get $71 f32x4.mul local.set $641
 	local.get $81 local.get $91 f32x4.mul local.set $642
@@ -1490,18 +1499,18 @@
 	local.get $81 local.get $96 f32x4.mul local.set $645
 	local.get $644 local.get $645 f32x4.add local.set $646
 	local.get $646 f32x4.abs local.set $647
-	local.get $647 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $648
+	local.get $647 local.get $40 f32x4.mul local.set $648
 	local.get $636 local.get $81 f32x4.mul local.set $649
 	local.get $81 local.get $101 f32x4.mul local.set $650
 	local.get $649 local.get $650 f32x4.add local.set $651
 	local.get $651 f32x4.abs local.set $652
-	local.get $652 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $653
+	local.get $652 local.get $41 f32x4.mul local.set $653
 	local.get $648 local.get $653 f32x4.add local.set $654
 	local.get $636 local.get $86 f32x4.mul local.set $655
 	local.get $81 local.get $106 f32x4.mul local.set $656
 	local.get $655 local.get $656 f32x4.add local.set $657
 	local.get $657 f32x4.abs local.set $658
-	local.get $658 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $659
+	local.get $658 local.get $42 f32x4.mul local.set $659
 	local.get $654 local.get $659 f32x4.add local.set $660
 	local.get $643 local.get $660 f32x4.sub local.set $661
 	local.get $643 local.get $660 f32x4.add local.set $662
@@ -1512,18 +1521,18 @@
 	local.get $81 local.get $159 f32x4.mul local.set $667
 	local.get $666 local.get $667 f32x4.add local.set $668
 	local.get $668 f32x4.abs local.set $669
-	local.get $669 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $670
+	local.get $669 local.get $40 f32x4.mul local.set $670
 	local.get $636 local.get $144 f32x4.mul local.set $671
 	local.get $81 local.get $164 f32x4.mul local.set $672
 	local.get $671 local.get $672 f32x4.add local.set $673
 	local.get $673 f32x4.abs local.set $674
-	local.get $674 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $675
+	local.get $674 local.get $41 f32x4.mul local.set $675
 	local.get $670 local.get $675 f32x4.add local.set $676
 	local.get $636 local.get $149 f32x4.mul local.set $677
 	local.get $81 local.get $169 f32x4.mul local.set $678
 	local.get $677 local.get $678 f32x4.add local.set $679
 	local.get $679 f32x4.abs local.set $680
-	local.get $680 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $681
+	local.get $680 local.get $42 f32x4.mul local.set $681
 	local.get $676 local.get $681 f32x4.add local.set $682
 	local.get $665 local.get $682 f32x4.sub local.set $683
 	local.get $665 local.get $682 f32x4.add local.set $684
@@ -1535,8 +1544,8 @@
 	local.get $635 local.get $689 f32x4.pmax local.set $690
 	local.get $61 f32x4.neg local.set $691
 	local.get $691 f32x4.abs local.set $692
-	local.get $227 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $693
-	local.get $692 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $694
+	local.get $227 local.get $13 f32x4.mul local.set $693
+	local.get $692 local.get $15 f32x4.mul local.set $694
 	local.get $693 local.get $694 f32x4.add local.set $695
 	local.get $101 local.get $51 f32x4.mul local.set $696
 	local.get $691 local.get $91 f32x4.mul local.set $697
@@ -1545,18 +1554,18 @@
 	local.get $691 local.get $96 f32x4.mul local.set $700
 	local.get $699 local.get $700 f32x4.add local.set $701
 	local.get $701 f32x4.abs local.set $702
-	local.get $702 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $703
+	local.get $702 local.get $40 f32x4.mul local.set $703
 	local.get $101 local.get $61 f32x4.mul local.set $704
 	local.get $691 local.get $101 f32x4.mul local.set $705
 	local.get $704 local.get $705 f32x4.add local.set $706
 	local.get $706 f32x4.abs local.set $707
-	local.get $707 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $708
+	local.get $707 local.get $41 f32x4.mul local.set $708
 	local.get $703 local.get $708 f32x4.add local.set $709
 	local.get $101 local.get $66 f32x4.mul local.set $710
 	local.get $691 local.get $106 f32x4.mul local.set $711
 	local.get $710 local.get $711 f32x4.add local.set $712
 	local.get $712 f32x4.abs local.set $713
-	local.get $713 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $714
+	local.get $713 local.get $42 f32x4.mul local.set $714
 	local.get $709 local.get $714 f32x4.add local.set $715
 	local.get $698 local.get $715 f32x4.sub local.set $716
 	local.get $698 local.get $715 f32x4.add local.set $717
@@ -1567,18 +1576,18 @@
 	local.get $691 local.get $159 f32x4.mul local.set $722
 	local.get $721 local.get $722 f32x4.add local.set $723
 	local.get $723 f32x4.abs local.set $724
-	local.get $724 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $725
+	local.get $724 local.get $40 f32x4.mul local.set $725
 	local.get $101 local.get $124 f32x4.mul local.set $726
 	local.get $691 local.get $164 f32x4.mul local.set $727
 	local.get $726 local.get $727 f32x4.add local.set $728
 	local.get $728 f32x4.abs local.set $729
-	local.get $729 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $730
+	local.get $729 local.get $41 f32x4.mul local.set $730
 	local.get $725 local.get $730 f32x4.add local.set $731
 	local.get $101 local.get $129 f32x4.mul local.set $732
 	local.get $691 local.get $169 f32x4.mul local.set $733
 	local.get $732 local.get $733 f32x4.add local.set $734
 	local.get $734 f32x4.abs local.set $735
-	local.get $735 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $736
+	local.get $735 local.get $42 f32x4.mul local.set $736
 	local.get $731 local.get $736 f32x4.add local.set $737
 	local.get $720 local.get $737 f32x4.sub local.set $738
 	local.get $720 local.get $737 f32x4.add local.set $739
@@ -1590,8 +1599,8 @@
 	local.get $690 local.get $744 f32x4.pmax local.set $745
 	local.get $81 f32x4.neg local.set $746
 	local.get $746 f32x4.abs local.set $747
-	local.get $747 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $748
-	local.get $173 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $749
+	local.get $747 local.get $13 f32x4.mul local.set $748
+	local.get $173 local.get $14 f32x4.mul local.set $749
 	local.get $748 local.get $749 f32x4.add local.set $750
 	local.get $746 local.get $51 f32x4.mul local.set $751
 	local.get $61 local.get $71 f32x4.mul local.set $752
@@ -1600,18 +1609,18 @@
 	local.get $61 local.get $76 f32x4.mul local.set $755
 	local.get $754 local.get $755 f32x4.add local.set $756
 	local.get $756 f32x4.abs local.set $757
-	local.get $757 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $758
+	local.get $757 local.get $40 f32x4.mul local.set $758
 	local.get $746 local.get $61 f32x4.mul local.set $759
 	local.get $61 local.get $81 f32x4.mul local.set $760
 	local.get $759 local.get $760 f32x4.add local.set $761
 	local.get $761 f32x4.abs local.set $762
-	local.get $762 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $763
+	local.get $762 local.get $41 f32x4.mul local.set $763
 	local.get $758 local.get $763 f32x4.add local.set $764
 	local.get $746 local.get $66 f32x4.mul local.set $765
 	local.get $61 local.get $86 f32x4.mul local.set $766
 	local.get $765 local.get $766 f32x4.add local.set $767
 	local.get $767 f32x4.abs local.set $768
-	local.get $768 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $769
+	local.get $768 local.get $42 f32x4.mul local.set $769
 	local.get $764 local.get $769 f32x4.add local.set $770
 	local.get $753 local.get $770 f32x4.sub local.set $771
 	local.get $753 local.get $770 f32x4.add local.set $772
@@ -1622,18 +1631,18 @@
 	local.get $61 local.get $139 f32x4.mul local.set $777
 	local.get $776 local.get $777 f32x4.add local.set $778
 	local.get $778 f32x4.abs local.set $779
-	local.get $779 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $780
+	local.get $779 local.get $40 f32x4.mul local.set $780
 	local.get $746 local.get $124 f32x4.mul local.set $781
 	local.get $61 local.get $144 f32x4.mul local.set $782
 	local.get $781 local.get $782 f32x4.add local.set $783
 	local.get $783 f32x4.abs local.set $784
-	local.get $784 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $785
+	local.get $784 local.get $41 f32x4.mul local.set $785
 	local.get $780 local.get $785 f32x4.add local.set $786
 	local.get $746 local.get $129 f32x4.mul local.set $787
 	local.get $61 local.get $149 f32x4.mul local.set $788
 	local.get $787 local.get $788 f32x4.add local.set $789
 	local.get $789 f32x4.abs local.set $790
-	local.get $790 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $791
+	local.get $790 local.get $42 f32x4.mul local.set $791
 	local.get $786 local.get $791 f32x4.add local.set $792
 	local.get $775 local.get $792 f32x4.sub local.set $793
 	local.get $775 local.get $792 f32x4.add local.set $794
@@ -1645,8 +1654,8 @@
 	local.get $745 local.get $799 f32x4.pmax local.set $800
 	local.get $106 f32x4.neg local.set $801
 	local.get $801 f32x4.abs local.set $802
-	local.get $802 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $803
-	local.get $204 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $804
+	local.get $802 local.get $14 f32x4.mul local.set $803
+	local.get $204 local.get $15 f32x4.mul local.set $804
 	local.get $803 local.get $804 f32x4.add local.set $805
 	local.get $801 local.get $71 f32x4.mul local.set $806
 	local.get $86 local.get $91 f32x4.mul local.set $807
@@ -1655,18 +1664,18 @@
 	local.get $86 local.get $96 f32x4.mul local.set $810
 	local.get $809 local.get $810 f32x4.add local.set $811
 	local.get $811 f32x4.abs local.set $812
-	local.get $812 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $813
+	local.get $812 local.get $40 f32x4.mul local.set $813
 	local.get $801 local.get $81 f32x4.mul local.set $814
 	local.get $86 local.get $101 f32x4.mul local.set $815
 	local.get $814 local.get $815 f32x4.add local.set $816
 	local.get $816 f32x4.abs local.set $817
-	local.get $817 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $818
+	local.get $817 local.get $41 f32x4.mul local.set $818
 	local.get $813 local.get $818 f32x4.add local.set $819
 	local.get $801 local.get $86 f32x4.mul local.set $820
 	local.get $86 local.get $106 f32x4.mul local.set $821
 	local.get $820 local.get $821 f32x4.add local.set $822
 	local.get $822 f32x4.abs local.set $823
-	local.get $823 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $824
+	local.get $823 local.get $42 f32x4.mul local.set $824
 	local.get $819 local.get $824 f32x4.add local.set $825
 	local.get $808 local.get $825 f32x4.sub local.set $826
 	local.get $808 local.get $825 f32x4.add local.set $827
@@ -1677,18 +1686,18 @@
 	local.get $86 local.get $159 f32x4.mul local.set $832
 	local.get $831 local.get $832 f32x4.add local.set $833
 	local.get $833 f32x4.abs local.set $834
-	local.get $834 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $835
+	local.get $834 local.get $40 f32x4.mul local.set $835
 	local.get $801 local.get $144 f32x4.mul local.set $836
 	local.get $86 local.get $164 f32x4.mul local.set $837
 	local.get $836 local.get $837 f32x4.add local.set $838
 	local.get $838 f32x4.abs local.set $839
-	local.get $839 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $840
+	local.get $839 local.get $41 f32x4.mul local.set $840
 	local.get $835 local.get $840 f32x4.add local.set $841
 	local.get $801 local.get $149 f32x4.mul local.set $842
 	local.get $86 local.get $169 f32x4.mul local.set $843
 	local.get $842 local.get $843 f32x4.add local.set $844
 	local.get $844 f32x4.abs local.set $845
-	local.get $845 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $846
+	local.get $845 local.get $42 f32x4.mul local.set $846
 	local.get $841 local.get $846 f32x4.add local.set $847
 	local.get $830 local.get $847 f32x4.sub local.set $848
 	local.get $830 local.get $847 f32x4.add local.set $849
@@ -1700,8 +1709,8 @@
 	local.get $800 local.get $854 f32x4.pmax local.set $855
 	local.get $66 f32x4.neg local.set $856
 	local.get $856 f32x4.abs local.set $857
-	local.get $230 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $858
-	local.get $857 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $859
+	local.get $230 local.get $13 f32x4.mul local.set $858
+	local.get $857 local.get $15 f32x4.mul local.set $859
 	local.get $858 local.get $859 f32x4.add local.set $860
 	local.get $106 local.get $51 f32x4.mul local.set $861
 	local.get $856 local.get $91 f32x4.mul local.set $862
@@ -1710,18 +1719,18 @@
 	local.get $856 local.get $96 f32x4.mul local.set $865
 	local.get $864 local.get $865 f32x4.add local.set $866
 	local.get $866 f32x4.abs local.set $867
-	local.get $867 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $868
+	local.get $867 local.get $40 f32x4.mul local.set $868
 	local.get $106 local.get $61 f32x4.mul local.set $869
 	local.get $856 local.get $101 f32x4.mul local.set $870
 	local.get $869 local.get $870 f32x4.add local.set $871
 	local.get $871 f32x4.abs local.set $872
-	local.get $872 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $873
+	local.get $872 local.get $41 f32x4.mul local.set $873
 	local.get $868 local.get $873 f32x4.add local.set $874
 	local.get $106 local.get $66 f32x4.mul local.set $875
 	local.get $856 local.get $106 f32x4.mul local.set $876
 	local.get $875 local.get $876 f32x4.add local.set $877
 	local.get $877 f32x4.abs local.set $878
-	local.get $878 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $879
+	local.get $878 local.get $42 f32x4.mul local.set $879
 	local.get $874 local.get $879 f32x4.add local.set $880
 	local.get $863 local.get $880 f32x4.sub local.set $881
 	local.get $863 local.get $880 f32x4.add local.set $882
@@ -1732,18 +1741,18 @@
 	local.get $856 local.get $159 f32x4.mul local.set $887
 	local.get $886 local.get $887 f32x4.add local.set $888
 	local.get $888 f32x4.abs local.set $889
-	local.get $889 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $890
+	local.get $889 local.get $40 f32x4.mul local.set $890
 	local.get $106 local.get $124 f32x4.mul local.set $891
 	local.get $856 local.get $164 f32x4.mul local.set $892
 	local.get $891 local.get $892 f32x4.add local.set $893
 	local.get $893 f32x4.abs local.set $894
-	local.get $894 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $895
+	local.get $894 local.get $41 f32x4.mul local.set $895
 	local.get $890 local.get $895 f32x4.add local.set $896
 	local.get $106 local.get $129 f32x4.mul local.set $897
 	local.get $856 local.get $169 f32x4.mul local.set $898
 	local.get $897 local.get $898 f32x4.add local.set $899
 	local.get $899 f32x4.abs local.set $900
-	local.get $900 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $901
+	local.get $900 local.get $42 f32x4.mul local.set $901
 	local.get $896 local.get $901 f32x4.add local.set $902
 	local.get $885 local.get $902 f32x4.sub local.set $903
 	local.get $885 local.get $902 f32x4.add local.set $904
@@ -1755,8 +1764,8 @@
 	local.get $855 local.get $909 f32x4.pmax local.set $910
 	local.get $86 f32x4.neg local.set $911
 	local.get $911 f32x4.abs local.set $912
-	local.get $912 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $913
-	local.get $176 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $914
+	local.get $912 local.get $13 f32x4.mul local.set $913
+	local.get $176 local.get $14 f32x4.mul local.set $914
 	local.get $913 local.get $914 f32x4.add local.set $915
 	local.get $911 local.get $51 f32x4.mul local.set $916
 	local.get $66 local.get $71 f32x4.mul local.set $917
@@ -1765,18 +1774,18 @@
 	local.get $66 local.get $76 f32x4.mul local.set $920
 	local.get $919 local.get $920 f32x4.add local.set $921
 	local.get $921 f32x4.abs local.set $922
-	local.get $922 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $923
+	local.get $922 local.get $40 f32x4.mul local.set $923
 	local.get $911 local.get $61 f32x4.mul local.set $924
 	local.get $66 local.get $81 f32x4.mul local.set $925
 	local.get $924 local.get $925 f32x4.add local.set $926
 	local.get $926 f32x4.abs local.set $927
-	local.get $927 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $928
+	local.get $927 local.get $41 f32x4.mul local.set $928
 	local.get $923 local.get $928 f32x4.add local.set $929
 	local.get $911 local.get $66 f32x4.mul local.set $930
 	local.get $66 local.get $86 f32x4.mul local.set $931
 	local.get $930 local.get $931 f32x4.add local.set $932
 	local.get $932 f32x4.abs local.set $933
-	local.get $933 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $934
+	local.get $933 local.get $42 f32x4.mul local.set $934
 	local.get $929 local.get $934 f32x4.add local.set $935
 	local.get $918 local.get $935 f32x4.sub local.set $936
 	local.get $918 local.get $935 f32x4.add local.set $937
@@ -1787,18 +1796,18 @@
 	local.get $66 local.get $139 f32x4.mul local.set $942
 	local.get $941 local.get $942 f32x4.add local.set $943
 	local.get $943 f32x4.abs local.set $944
-	local.get $944 local.get $probe v128.load32_splat offset=96 f32x4.mul local.set $945
+	local.get $944 local.get $40 f32x4.mul local.set $945
 	local.get $911 local.get $124 f32x4.mul local.set $946
 	local.get $66 local.get $144 f32x4.mul local.set $947
 	local.get $946 local.get $947 f32x4.add local.set $948
 	local.get $948 f32x4.abs local.set $949
-	local.get $949 local.get $probe v128.load32_splat offset=100 f32x4.mul local.set $950
+	local.get $949 local.get $41 f32x4.mul local.set $950
 	local.get $945 local.get $950 f32x4.add local.set $951
 	local.get $911 local.get $129 f32x4.mul local.set $952
 	local.get $66 local.get $149 f32x4.mul local.set $953
 	local.get $952 local.get $953 f32x4.add local.set $954
 	local.get $954 f32x4.abs local.set $955
-	local.get $955 local.get $probe v128.load32_splat offset=104 f32x4.mul local.set $956
+	local.get $955 local.get $42 f32x4.mul local.set $956
 	local.get $951 local.get $956 f32x4.add local.set $957
 	local.get $940 local.get $957 f32x4.sub local.set $958
 	local.get $940 local.get $957 f32x4.add local.set $959
@@ -1848,7 +1857,7 @@
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	end
 	i32.const 0 local.set $.lane loop
-	local.get $968 local.get $probe v128.load32_splat offset=108 f32x4.gt local.set $969
+	local.get $968 local.get $probe v128.load32_splat offset=108 local.tee $43 f32x4.gt local.set $969
 	local.get $969.bits i32.const 4 i32.shr_u local.get $969 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $969.bits
 	local.get $968 local.get $968.other local.set $968 local.set $968.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end

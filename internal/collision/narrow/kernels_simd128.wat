@@ -4,38 +4,42 @@
 (import "go" "memory" (memory 0))
 
 (func (export "narrow.placeTriangles") (param $triangles i32) (param $to i32) (param $total i32) (param $.turns i32)
-(local $.lane i32) (local $triangles.half i32) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128)
-(local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128)
-(local $39 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128)
-(local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128)
-(local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128)
-(local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128)
-(local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128)
-(local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128)
-(local $89 v128) (local $99 v128) (local $100 v128) (local $102 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128)
-(local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128)
-(local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128)
-(local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128)
-(local $132 v128) (local $134 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128)
-(local $142 v128) (local $143 v128) (local $144 v128) (local $total.half i32) (local $151 v128) (local $152 v128) (local $153 v128)
+(local $.lane i32) (local $10 v128) (local $triangles.half i32) (local $1 v128) (local $25 v128) (local $11 v128) (local $2 v128) (local $26 v128)
+(local $27 v128) (local $12 v128) (local $3 v128) (local $28 v128) (local $29 v128) (local $13 v128) (local $30 v128) (local $14 v128)
+(local $31 v128) (local $32 v128) (local $15 v128) (local $33 v128) (local $34 v128) (local $16 v128) (local $35 v128) (local $17 v128)
+(local $36 v128) (local $37 v128) (local $18 v128) (local $38 v128) (local $39 v128) (local $41 v128) (local $42 v128) (local $43 v128)
+(local $45 v128) (local $46 v128) (local $47 v128) (local $4 v128) (local $48 v128) (local $5 v128) (local $49 v128) (local $50 v128)
+(local $6 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128)
+(local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128)
+(local $66 v128) (local $67 v128) (local $68 v128) (local $7 v128) (local $69 v128) (local $8 v128) (local $70 v128) (local $71 v128)
+(local $9 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128)
+(local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128)
+(local $87 v128) (local $88 v128) (local $89 v128) (local $99 v128) (local $100 v128) (local $102 v128) (local $104 v128) (local $105 v128)
+(local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128)
+(local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128)
+(local $122 v128) (local $123 v128) (local $124 v128) (local $19 v128) (local $125 v128) (local $20 v128) (local $126 v128) (local $21 v128)
+(local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $134 v128) (local $136 v128)
+(local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128)
+(local $total.half i32) (local $22 v128) (local $146 v128) (local $151 v128) (local $23 v128) (local $148 v128) (local $152 v128) (local $24 v128)
+(local $150 v128) (local $153 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
 	local.get $total local.get $.lane i32.const 4 i32.mul i32.add local.set $total.half
-	local.get $to v128.load32_splat offset=0 local.get $triangles.half v128.load offset=0 f32x4.mul local.set $25
-	local.get $to v128.load32_splat offset=4 local.get $triangles.half v128.load offset=32 f32x4.mul local.set $26
+	local.get $to v128.load32_splat offset=0 local.tee $10 local.get $triangles.half v128.load offset=0 local.tee $1 f32x4.mul local.set $25
+	local.get $to v128.load32_splat offset=4 local.tee $11 local.get $triangles.half v128.load offset=32 local.tee $2 f32x4.mul local.set $26
 	local.get $25 local.get $26 f32x4.add local.set $27
-	local.get $to v128.load32_splat offset=8 local.get $triangles.half v128.load offset=64 f32x4.mul local.set $28
+	local.get $to v128.load32_splat offset=8 local.tee $12 local.get $triangles.half v128.load offset=64 local.tee $3 f32x4.mul local.set $28
 	local.get $27 local.get $28 f32x4.add local.set $29
-	local.get $to v128.load32_splat offset=12 local.get $triangles.half v128.load offset=0 f32x4.mul local.set $30
-	local.get $to v128.load32_splat offset=16 local.get $triangles.half v128.load offset=32 f32x4.mul local.set $31
+	local.get $to v128.load32_splat offset=12 local.tee $13 local.get $1 f32x4.mul local.set $30
+	local.get $to v128.load32_splat offset=16 local.tee $14 local.get $2 f32x4.mul local.set $31
 	local.get $30 local.get $31 f32x4.add local.set $32
-	local.get $to v128.load32_splat offset=20 local.get $triangles.half v128.load offset=64 f32x4.mul local.set $33
+	local.get $to v128.load32_splat offset=20 local.tee $15 local.get $3 f32x4.mul local.set $33
 	local.get $32 local.get $33 f32x4.add local.set $34
-	local.get $to v128.load32_splat offset=24 local.get $triangles.half v128.load offset=0 f32x4.mul local.set $35
-	local.get $to v128.load32_splat offset=28 local.get $triangles.half v128.load offset=32 f32x4.mul local.set $36
+	local.get $to v128.load32_splat offset=24 local.tee $16 local.get $1 f32x4.mul local.set $35
+	local.get $to v128.load32_splat offset=28 local.tee $17 local.get $2 f32x4.mul local.set $36
 	local.get $35 local.get $36 f32x4.add local.set $37
-	local.get $to v128.load32_splat offset=32 local.get $triangles.half v128.load offset=64 f32x4.mul local.set $38
+	local.get $to v128.load32_splat offset=32 local.tee $18 local.get $3 f32x4.mul local.set $38
 	local.get $37 local.get $38 f32x4.add local.set $39
 	local.get $29 f32x4.abs local.set $41
 	local.get $34 f32x4.abs local.set $42
@@ -43,20 +47,20 @@
 	local.get $41 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 f32x4.pmax local.set $45
 	local.get $42 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 f32x4.pmax local.set $46
 	local.get $43 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 f32x4.pmax local.set $47
-	local.get $to v128.load32_splat offset=0 local.get $triangles.half v128.load offset=96 f32x4.mul local.set $48
-	local.get $to v128.load32_splat offset=4 local.get $triangles.half v128.load offset=128 f32x4.mul local.set $49
+	local.get $10 local.get $triangles.half v128.load offset=96 local.tee $4 f32x4.mul local.set $48
+	local.get $11 local.get $triangles.half v128.load offset=128 local.tee $5 f32x4.mul local.set $49
 	local.get $48 local.get $49 f32x4.add local.set $50
-	local.get $to v128.load32_splat offset=8 local.get $triangles.half v128.load offset=160 f32x4.mul local.set $51
+	local.get $12 local.get $triangles.half v128.load offset=160 local.tee $6 f32x4.mul local.set $51
 	local.get $50 local.get $51 f32x4.add local.set $52
-	local.get $to v128.load32_splat offset=12 local.get $triangles.half v128.load offset=96 f32x4.mul local.set $53
-	local.get $to v128.load32_splat offset=16 local.get $triangles.half v128.load offset=128 f32x4.mul local.set $54
+	local.get $13 local.get $4 f32x4.mul local.set $53
+	local.get $14 local.get $5 f32x4.mul local.set $54
 	local.get $53 local.get $54 f32x4.add local.set $55
-	local.get $to v128.load32_splat offset=20 local.get $triangles.half v128.load offset=160 f32x4.mul local.set $56
+	local.get $15 local.get $6 f32x4.mul local.set $56
 	local.get $55 local.get $56 f32x4.add local.set $57
-	local.get $to v128.load32_splat offset=24 local.get $triangles.half v128.load offset=96 f32x4.mul local.set $58
-	local.get $to v128.load32_splat offset=28 local.get $triangles.half v128.load offset=128 f32x4.mul local.set $59
+	local.get $16 local.get $4 f32x4.mul local.set $58
+	local.get $17 local.get $5 f32x4.mul local.set $59
 	local.get $58 local.get $59 f32x4.add local.set $60
-	local.get $to v128.load32_splat offset=32 local.get $triangles.half v128.load offset=160 f32x4.mul local.set $61
+	local.get $18 local.get $6 f32x4.mul local.set $61
 	local.get $60 local.get $61 f32x4.add local.set $62
 	local.get $52 f32x4.abs local.set $63
 	local.get $57 f32x4.abs local.set $64
@@ -64,20 +68,20 @@
 	local.get $63 local.get $45 f32x4.pmax local.set $66
 	local.get $64 local.get $46 f32x4.pmax local.set $67
 	local.get $65 local.get $47 f32x4.pmax local.set $68
-	local.get $to v128.load32_splat offset=0 local.get $triangles.half v128.load offset=192 f32x4.mul local.set $69
-	local.get $to v128.load32_splat offset=4 local.get $triangles.half v128.load offset=224 f32x4.mul local.set $70
+	local.get $10 local.get $triangles.half v128.load offset=192 local.tee $7 f32x4.mul local.set $69
+	local.get $11 local.get $triangles.half v128.load offset=224 local.tee $8 f32x4.mul local.set $70
 	local.get $69 local.get $70 f32x4.add local.set $71
-	local.get $to v128.load32_splat offset=8 local.get $triangles.half v128.load offset=256 f32x4.mul local.set $72
+	local.get $12 local.get $triangles.half v128.load offset=256 local.tee $9 f32x4.mul local.set $72
 	local.get $71 local.get $72 f32x4.add local.set $73
-	local.get $to v128.load32_splat offset=12 local.get $triangles.half v128.load offset=192 f32x4.mul local.set $74
-	local.get $to v128.load32_splat offset=16 local.get $triangles.half v128.load offset=224 f32x4.mul local.set $75
+	local.get $13 local.get $7 f32x4.mul local.set $74
+	local.get $14 local.get $8 f32x4.mul local.set $75
 	local.get $74 local.get $75 f32x4.add local.set $76
-	local.get $to v128.load32_splat offset=20 local.get $triangles.half v128.load offset=256 f32x4.mul local.set $77
+	local.get $15 local.get $9 f32x4.mul local.set $77
 	local.get $76 local.get $77 f32x4.add local.set $78
-	local.get $to v128.load32_splat offset=24 local.get $triangles.half v128.load offset=192 f32x4.mul local.set $79
-	local.get $to v128.load32_splat offset=28 local.get $triangles.half v128.load offset=224 f32x4.mul local.set $80
+	local.get $16 local.get $7 f32x4.mul local.set $79
+	local.get $17 local.get $8 f32x4.mul local.set $80
 	local.get $79 local.get $80 f32x4.add local.set $81
-	local.get $to v128.load32_splat offset=32 local.get $triangles.half v128.load offset=256 f32x4.mul local.set $82
+	local.get $18 local.get $9 f32x4.mul local.set $82
 	local.get $81 local.get $82 f32x4.add local.set $83
 	local.get $73 f32x4.abs local.set $84
 	local.get $78 f32x4.abs local.set $85
@@ -119,9 +123,9 @@
 	local.get $118 local.get $118 f32x4.mul local.set $122
 	local.get $121 local.get $122 f32x4.add local.set $123
 	local.get $123 f32x4.sqrt local.set $124
-	local.get $to v128.load32_splat offset=36 local.get $29 f32x4.sub local.set $125
-	local.get $to v128.load32_splat offset=40 local.get $34 f32x4.sub local.set $126
-	local.get $to v128.load32_splat offset=44 local.get $39 f32x4.sub local.set $127
+	local.get $to v128.load32_splat offset=36 local.tee $19 local.get $29 f32x4.sub local.set $125
+	local.get $to v128.load32_splat offset=40 local.tee $20 local.get $34 f32x4.sub local.set $126
+	local.get $to v128.load32_splat offset=44 local.tee $21 local.get $39 f32x4.sub local.set $127
 	local.get $112 local.get $125 f32x4.mul local.set $128
 	local.get $115 local.get $126 f32x4.mul local.set $129
 	local.get $128 local.get $129 f32x4.add local.set $130
@@ -140,9 +144,9 @@
 	local.get $triangles.half local.get $142 v128.store offset=320
 	local.get $triangles.half local.get $143 v128.store offset=352
 	local.get $triangles.half local.get $144 v128.store offset=384
-	local.get $total.half v128.load offset=0 local.get $triangles.half v128.load offset=320 f32x4.add local.set $151
-	local.get $total.half v128.load offset=32 local.get $triangles.half v128.load offset=352 f32x4.add local.set $152
-	local.get $total.half v128.load offset=64 local.get $triangles.half v128.load offset=384 f32x4.add local.set $153
+	local.get $total.half v128.load offset=0 local.tee $22 local.get $triangles.half v128.load offset=320 local.tee $146 f32x4.add local.set $151
+	local.get $total.half v128.load offset=32 local.tee $23 local.get $triangles.half v128.load offset=352 local.tee $148 f32x4.add local.set $152
+	local.get $total.half v128.load offset=64 local.tee $24 local.get $triangles.half v128.load offset=384 local.tee $150 f32x4.add local.set $153
 	local.get $total.half local.get $151 v128.store offset=0
 	local.get $total.half local.get $152 v128.store offset=32
 	local.get $total.half local.get $153 v128.store offset=64
@@ -152,101 +156,104 @@
 )
 
 (func (export "narrow.surveyTriangles") (param $triangles i32) (param $along i32) (param $total i32) (param $.turns i32)
-(local $.lane i32) (local $triangles.half i32) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128)
-(local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128)
-(local $39 v128) (local $44 v128) (local $total.half i32) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128)
-(local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128)
-(local $58 v128) (local $59 v128) (local $60 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128)
-(local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128)
-(local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128)
-(local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128)
-(local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $104 v128) (local $105 v128) (local $106 v128)
-(local $107 v128) (local $109 v128) (local $110 v128)
+(local $.lane i32) (local $14 v128) (local $triangles.half i32) (local $1 v128) (local $25 v128) (local $15 v128) (local $2 v128) (local $26 v128)
+(local $27 v128) (local $16 v128) (local $3 v128) (local $28 v128) (local $29 v128) (local $17 v128) (local $30 v128) (local $18 v128)
+(local $31 v128) (local $32 v128) (local $19 v128) (local $33 v128) (local $34 v128) (local $20 v128) (local $35 v128) (local $21 v128)
+(local $36 v128) (local $37 v128) (local $22 v128) (local $38 v128) (local $39 v128) (local $43 v128) (local $10 v128) (local $44 v128)
+(local $total.half i32) (local $24 v128) (local $45 v128) (local $4 v128) (local $46 v128) (local $5 v128) (local $47 v128) (local $48 v128)
+(local $6 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128)
+(local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $64 v128) (local $65 v128) (local $66 v128)
+(local $7 v128) (local $67 v128) (local $8 v128) (local $68 v128) (local $69 v128) (local $9 v128) (local $70 v128) (local $71 v128)
+(local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128)
+(local $80 v128) (local $81 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $11 v128) (local $88 v128) (local $12 v128)
+(local $89 v128) (local $90 v128) (local $13 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128)
+(local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $104 v128)
+(local $105 v128) (local $106 v128) (local $107 v128) (local $109 v128) (local $23 v128) (local $110 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
 	local.get $total local.get $.lane i32.const 4 i32.mul i32.add local.set $total.half
-	local.get $along v128.load32_splat offset=0 local.get $triangles.half v128.load offset=0 f32x4.mul local.set $25
-	local.get $along v128.load32_splat offset=4 local.get $triangles.half v128.load offset=32 f32x4.mul local.set $26
+	local.get $along v128.load32_splat offset=0 local.tee $14 local.get $triangles.half v128.load offset=0 local.tee $1 f32x4.mul local.set $25
+	local.get $along v128.load32_splat offset=4 local.tee $15 local.get $triangles.half v128.load offset=32 local.tee $2 f32x4.mul local.set $26
 	local.get $25 local.get $26 f32x4.add local.set $27
-	local.get $along v128.load32_splat offset=8 local.get $triangles.half v128.load offset=64 f32x4.mul local.set $28
+	local.get $along v128.load32_splat offset=8 local.tee $16 local.get $triangles.half v128.load offset=64 local.tee $3 f32x4.mul local.set $28
 	local.get $27 local.get $28 f32x4.add local.set $29
-	local.get $along v128.load32_splat offset=12 local.get $triangles.half v128.load offset=0 f32x4.mul local.set $30
-	local.get $along v128.load32_splat offset=16 local.get $triangles.half v128.load offset=32 f32x4.mul local.set $31
+	local.get $along v128.load32_splat offset=12 local.tee $17 local.get $1 f32x4.mul local.set $30
+	local.get $along v128.load32_splat offset=16 local.tee $18 local.get $2 f32x4.mul local.set $31
 	local.get $30 local.get $31 f32x4.add local.set $32
-	local.get $along v128.load32_splat offset=20 local.get $triangles.half v128.load offset=64 f32x4.mul local.set $33
+	local.get $along v128.load32_splat offset=20 local.tee $19 local.get $3 f32x4.mul local.set $33
 	local.get $32 local.get $33 f32x4.add local.set $34
-	local.get $along v128.load32_splat offset=24 local.get $triangles.half v128.load offset=0 f32x4.mul local.set $35
-	local.get $along v128.load32_splat offset=28 local.get $triangles.half v128.load offset=32 f32x4.mul local.set $36
+	local.get $along v128.load32_splat offset=24 local.tee $20 local.get $1 f32x4.mul local.set $35
+	local.get $along v128.load32_splat offset=28 local.tee $21 local.get $2 f32x4.mul local.set $36
 	local.get $35 local.get $36 f32x4.add local.set $37
-	local.get $along v128.load32_splat offset=32 local.get $triangles.half v128.load offset=64 f32x4.mul local.set $38
+	local.get $along v128.load32_splat offset=32 local.tee $22 local.get $3 f32x4.mul local.set $38
 	local.get $37 local.get $38 f32x4.add local.set $39
 	local.get $triangles.half local.get $29 v128.store offset=416
 	local.get $triangles.half local.get $34 v128.store offset=448
 	local.get $triangles.half local.get $39 v128.store offset=480
-	local.get $triangles.half v128.load offset=480 local.get $triangles.half v128.load offset=288 f32x4.add local.set $44
-	local.get $total.half v128.load offset=32 local.get $44 f32x4.pmax local.set $45
-	local.get $along v128.load32_splat offset=0 local.get $triangles.half v128.load offset=96 f32x4.mul local.set $46
-	local.get $along v128.load32_splat offset=4 local.get $triangles.half v128.load offset=128 f32x4.mul local.set $47
+	local.get $triangles.half v128.load offset=480 local.tee $43 local.get $triangles.half v128.load offset=288 local.tee $10 f32x4.add local.set $44
+	local.get $total.half v128.load offset=32 local.tee $24 local.get $44 f32x4.pmax local.set $45
+	local.get $14 local.get $triangles.half v128.load offset=96 local.tee $4 f32x4.mul local.set $46
+	local.get $15 local.get $triangles.half v128.load offset=128 local.tee $5 f32x4.mul local.set $47
 	local.get $46 local.get $47 f32x4.add local.set $48
-	local.get $along v128.load32_splat offset=8 local.get $triangles.half v128.load offset=160 f32x4.mul local.set $49
+	local.get $16 local.get $triangles.half v128.load offset=160 local.tee $6 f32x4.mul local.set $49
 	local.get $48 local.get $49 f32x4.add local.set $50
-	local.get $along v128.load32_splat offset=12 local.get $triangles.half v128.load offset=96 f32x4.mul local.set $51
-	local.get $along v128.load32_splat offset=16 local.get $triangles.half v128.load offset=128 f32x4.mul local.set $52
+	local.get $17 local.get $4 f32x4.mul local.set $51
+	local.get $18 local.get $5 f32x4.mul local.set $52
 	local.get $51 local.get $52 f32x4.add local.set $53
-	local.get $along v128.load32_splat offset=20 local.get $triangles.half v128.load offset=160 f32x4.mul local.set $54
+	local.get $19 local.get $6 f32x4.mul local.set $54
 	local.get $53 local.get $54 f32x4.add local.set $55
-	local.get $along v128.load32_splat offset=24 local.get $triangles.half v128.load offset=96 f32x4.mul local.set $56
-	local.get $along v128.load32_splat offset=28 local.get $triangles.half v128.load offset=128 f32x4.mul local.set $57
+	local.get $20 local.get $4 f32x4.mul local.set $56
+	local.get $21 local.get $5 f32x4.mul local.set $57
 	local.get $56 local.get $57 f32x4.add local.set $58
-	local.get $along v128.load32_splat offset=32 local.get $triangles.half v128.load offset=160 f32x4.mul local.set $59
+	local.get $22 local.get $6 f32x4.mul local.set $59
 	local.get $58 local.get $59 f32x4.add local.set $60
 	local.get $triangles.half local.get $50 v128.store offset=512
 	local.get $triangles.half local.get $55 v128.store offset=544
 	local.get $triangles.half local.get $60 v128.store offset=576
-	local.get $triangles.half v128.load offset=576 local.get $triangles.half v128.load offset=288 f32x4.add local.set $65
+	local.get $triangles.half v128.load offset=576 local.tee $64 local.get $10 f32x4.add local.set $65
 	local.get $45 local.get $65 f32x4.pmax local.set $66
-	local.get $along v128.load32_splat offset=0 local.get $triangles.half v128.load offset=192 f32x4.mul local.set $67
-	local.get $along v128.load32_splat offset=4 local.get $triangles.half v128.load offset=224 f32x4.mul local.set $68
+	local.get $14 local.get $triangles.half v128.load offset=192 local.tee $7 f32x4.mul local.set $67
+	local.get $15 local.get $triangles.half v128.load offset=224 local.tee $8 f32x4.mul local.set $68
 	local.get $67 local.get $68 f32x4.add local.set $69
-	local.get $along v128.load32_splat offset=8 local.get $triangles.half v128.load offset=256 f32x4.mul local.set $70
+	local.get $16 local.get $triangles.half v128.load offset=256 local.tee $9 f32x4.mul local.set $70
 	local.get $69 local.get $70 f32x4.add local.set $71
-	local.get $along v128.load32_splat offset=12 local.get $triangles.half v128.load offset=192 f32x4.mul local.set $72
-	local.get $along v128.load32_splat offset=16 local.get $triangles.half v128.load offset=224 f32x4.mul local.set $73
+	local.get $17 local.get $7 f32x4.mul local.set $72
+	local.get $18 local.get $8 f32x4.mul local.set $73
 	local.get $72 local.get $73 f32x4.add local.set $74
-	local.get $along v128.load32_splat offset=20 local.get $triangles.half v128.load offset=256 f32x4.mul local.set $75
+	local.get $19 local.get $9 f32x4.mul local.set $75
 	local.get $74 local.get $75 f32x4.add local.set $76
-	local.get $along v128.load32_splat offset=24 local.get $triangles.half v128.load offset=192 f32x4.mul local.set $77
-	local.get $along v128.load32_splat offset=28 local.get $triangles.half v128.load offset=224 f32x4.mul local.set $78
+	local.get $20 local.get $7 f32x4.mul local.set $77
+	local.get $21 local.get $8 f32x4.mul local.set $78
 	local.get $77 local.get $78 f32x4.add local.set $79
-	local.get $along v128.load32_splat offset=32 local.get $triangles.half v128.load offset=256 f32x4.mul local.set $80
+	local.get $22 local.get $9 f32x4.mul local.set $80
 	local.get $79 local.get $80 f32x4.add local.set $81
 	local.get $triangles.half local.get $71 v128.store offset=608
 	local.get $triangles.half local.get $76 v128.store offset=640
 	local.get $triangles.half local.get $81 v128.store offset=672
-	local.get $triangles.half v128.load offset=672 local.get $triangles.half v128.load offset=288 f32x4.add local.set $86
+	local.get $triangles.half v128.load offset=672 local.tee $85 local.get $10 f32x4.add local.set $86
 	local.get $66 local.get $86 f32x4.pmax local.set $87
-	local.get $along v128.load32_splat offset=0 local.get $triangles.half v128.load offset=320 f32x4.mul local.set $88
-	local.get $along v128.load32_splat offset=4 local.get $triangles.half v128.load offset=352 f32x4.mul local.set $89
+	local.get $14 local.get $triangles.half v128.load offset=320 local.tee $11 f32x4.mul local.set $88
+	local.get $15 local.get $triangles.half v128.load offset=352 local.tee $12 f32x4.mul local.set $89
 	local.get $88 local.get $89 f32x4.add local.set $90
-	local.get $along v128.load32_splat offset=8 local.get $triangles.half v128.load offset=384 f32x4.mul local.set $91
+	local.get $16 local.get $triangles.half v128.load offset=384 local.tee $13 f32x4.mul local.set $91
 	local.get $90 local.get $91 f32x4.add local.set $92
-	local.get $along v128.load32_splat offset=12 local.get $triangles.half v128.load offset=320 f32x4.mul local.set $93
-	local.get $along v128.load32_splat offset=16 local.get $triangles.half v128.load offset=352 f32x4.mul local.set $94
+	local.get $17 local.get $11 f32x4.mul local.set $93
+	local.get $18 local.get $12 f32x4.mul local.set $94
 	local.get $93 local.get $94 f32x4.add local.set $95
-	local.get $along v128.load32_splat offset=20 local.get $triangles.half v128.load offset=384 f32x4.mul local.set $96
+	local.get $19 local.get $13 f32x4.mul local.set $96
 	local.get $95 local.get $96 f32x4.add local.set $97
-	local.get $along v128.load32_splat offset=24 local.get $triangles.half v128.load offset=320 f32x4.mul local.set $98
-	local.get $along v128.load32_splat offset=28 local.get $triangles.half v128.load offset=352 f32x4.mul local.set $99
+	local.get $20 local.get $11 f32x4.mul local.set $98
+	local.get $21 local.get $12 f32x4.mul local.set $99
 	local.get $98 local.get $99 f32x4.add local.set $100
-	local.get $along v128.load32_splat offset=32 local.get $triangles.half v128.load offset=384 f32x4.mul local.set $101
+	local.get $22 local.get $13 f32x4.mul local.set $101
 	local.get $100 local.get $101 f32x4.add local.set $102
 	local.get $102 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.ge local.set $104
 	local.get $92 local.get $92 f32x4.mul local.set $105
 	local.get $97 local.get $97 f32x4.mul local.set $106
 	local.get $105 local.get $106 f32x4.add local.set $107
 	local.get $107 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 local.get $104 v128.bitselect local.set $109
-	local.get $total.half v128.load offset=0 local.get $109 f32x4.pmax local.set $110
+	local.get $total.half v128.load offset=0 local.tee $23 local.get $109 f32x4.pmax local.set $110
 	local.get $total.half local.get $110 v128.store offset=0
 	local.get $total.half local.get $87 v128.store offset=32
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
@@ -255,59 +262,62 @@
 )
 
 (func (export "narrow.sieveByFootprint") (param $triangles i32) (param $under i32) (param $.turns i32)
-(local $.lane i32) (local $triangles.half i32) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128) (local $21 v128)
-(local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128)
-(local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $.bits i32)
+(local $.lane i32) (local $triangles.half i32) (local $5 v128) (local $2 v128) (local $16 v128) (local $6 v128) (local $3 v128) (local $17 v128)
+(local $8 v128) (local $18 v128) (local $9 v128) (local $19 v128) (local $20 v128) (local $21 v128) (local $7 v128) (local $4 v128)
+(local $22 v128) (local $23 v128) (local $24 v128) (local $10 v128) (local $25 v128) (local $11 v128) (local $26 v128) (local $12 v128)
+(local $27 v128) (local $13 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $14 v128) (local $31 v128) (local $15 v128)
+(local $32 v128) (local $33 v128) (local $34 v128) (local $1 v128) (local $35 v128) (local $35.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
-	local.get $triangles.half v128.load offset=512 local.get $triangles.half v128.load offset=416 f32x4.pmin local.set $16
-	local.get $triangles.half v128.load offset=544 local.get $triangles.half v128.load offset=448 f32x4.pmin local.set $17
-	local.get $triangles.half v128.load offset=608 local.get $16 f32x4.pmin local.set $18
-	local.get $triangles.half v128.load offset=640 local.get $17 f32x4.pmin local.set $19
-	local.get $triangles.half v128.load offset=512 local.get $triangles.half v128.load offset=416 f32x4.pmax local.set $20
-	local.get $triangles.half v128.load offset=544 local.get $triangles.half v128.load offset=448 f32x4.pmax local.set $21
-	local.get $triangles.half v128.load offset=576 local.get $triangles.half v128.load offset=480 f32x4.pmax local.set $22
-	local.get $triangles.half v128.load offset=608 local.get $20 f32x4.pmax local.set $23
-	local.get $triangles.half v128.load offset=640 local.get $21 f32x4.pmax local.set $24
-	local.get $triangles.half v128.load offset=672 local.get $22 f32x4.pmax local.set $25
-	local.get $under v128.load32_splat offset=0 local.get $23 f32x4.sub local.set $26
-	local.get $under v128.load32_splat offset=4 local.get $24 f32x4.sub local.set $27
-	local.get $under v128.load32_splat offset=8 local.get $25 f32x4.sub local.set $28
+	local.get $triangles.half v128.load offset=512 local.tee $5 local.get $triangles.half v128.load offset=416 local.tee $2 f32x4.pmin local.set $16
+	local.get $triangles.half v128.load offset=544 local.tee $6 local.get $triangles.half v128.load offset=448 local.tee $3 f32x4.pmin local.set $17
+	local.get $triangles.half v128.load offset=608 local.tee $8 local.get $16 f32x4.pmin local.set $18
+	local.get $triangles.half v128.load offset=640 local.tee $9 local.get $17 f32x4.pmin local.set $19
+	local.get $5 local.get $2 f32x4.pmax local.set $20
+	local.get $6 local.get $3 f32x4.pmax local.set $21
+	local.get $triangles.half v128.load offset=576 local.tee $7 local.get $triangles.half v128.load offset=480 local.tee $4 f32x4.pmax local.set $22
+	local.get $8 local.get $20 f32x4.pmax local.set $23
+	local.get $9 local.get $21 f32x4.pmax local.set $24
+	local.get $triangles.half v128.load offset=672 local.tee $10 local.get $22 f32x4.pmax local.set $25
+	local.get $under v128.load32_splat offset=0 local.tee $11 local.get $23 f32x4.sub local.set $26
+	local.get $under v128.load32_splat offset=4 local.tee $12 local.get $24 f32x4.sub local.set $27
+	local.get $under v128.load32_splat offset=8 local.tee $13 local.get $25 f32x4.sub local.set $28
 	local.get $27 local.get $26 f32x4.pmax local.set $29
 	local.get $28 local.get $29 f32x4.pmax local.set $30
-	local.get $18 local.get $under v128.load32_splat offset=12 f32x4.sub local.set $31
-	local.get $19 local.get $under v128.load32_splat offset=16 f32x4.sub local.set $32
+	local.get $18 local.get $under v128.load32_splat offset=12 local.tee $14 f32x4.sub local.set $31
+	local.get $19 local.get $under v128.load32_splat offset=16 local.tee $15 f32x4.sub local.set $32
 	local.get $32 local.get $31 f32x4.pmax local.set $33
 	local.get $33 local.get $30 f32x4.pmax local.set $34
-	local.get $34 local.get $triangles.half v128.load offset=288 f32x4.gt local.set $35
-	local.get $.bits i32.const 4 i32.shr_u local.get $35 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $34 local.get $triangles.half v128.load offset=288 local.tee $1 f32x4.gt local.set $35
+	local.get $35.bits i32.const 4 i32.shr_u local.get $35 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $35.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=704
+	local.get $triangles local.get $35.bits i32.store offset=704
 	local.get $triangles i32.const 736 i32.add local.set $triangles
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
 (func (export "narrow.pickUnderVertex") (param $triangles i32) (param $vertex i32) (param $.turns i32)
-(local $.lane i32) (local $triangles.half i32) (local $11 v128) (local $12 v128) (local $13 v128) (local $14 v128) (local $15 v128) (local $16 v128)
-(local $17 v128) (local $18 v128) (local $20 v128) (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $26 v128)
-(local $27 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128)
-(local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128)
-(local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128)
-(local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128)
-(local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $66 v128) (local $68 v128) (local $69 v128)
-(local $70 v128) (local $.bits i32)
+(local $.lane i32) (local $triangles.half i32) (local $4 v128) (local $2 v128) (local $11 v128) (local $5 v128) (local $3 v128) (local $12 v128)
+(local $8 v128) (local $13 v128) (local $9 v128) (local $14 v128) (local $15 v128) (local $16 v128) (local $17 v128) (local $10 v128)
+(local $1 v128) (local $18 v128) (local $20 v128) (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $26 v128)
+(local $27 v128) (local $29 v128) (local $6 v128) (local $30 v128) (local $7 v128) (local $31 v128) (local $32 v128) (local $33 v128)
+(local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128)
+(local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128)
+(local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128)
+(local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $66 v128)
+(local $68 v128) (local $69 v128) (local $70 v128) (local $70.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
-	local.get $triangles.half v128.load offset=512 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $11
-	local.get $triangles.half v128.load offset=544 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $12
-	local.get $vertex v128.load32_splat offset=0 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $13
-	local.get $vertex v128.load32_splat offset=4 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $14
+	local.get $triangles.half v128.load offset=512 local.tee $4 local.get $triangles.half v128.load offset=416 local.tee $2 f32x4.sub local.set $11
+	local.get $triangles.half v128.load offset=544 local.tee $5 local.get $triangles.half v128.load offset=448 local.tee $3 f32x4.sub local.set $12
+	local.get $vertex v128.load32_splat offset=0 local.tee $8 local.get $2 f32x4.sub local.set $13
+	local.get $vertex v128.load32_splat offset=4 local.tee $9 local.get $3 f32x4.sub local.set $14
 	local.get $11 local.get $14 f32x4.mul local.set $15
 	local.get $12 local.get $13 f32x4.mul local.set $16
 	local.get $15 local.get $16 f32x4.sub local.set $17
-	local.get $vertex v128.load32_splat offset=44 local.get $triangles.half v128.load offset=288 f32x4.add local.set $18
+	local.get $vertex v128.load32_splat offset=44 local.tee $10 local.get $triangles.half v128.load offset=288 local.tee $1 f32x4.add local.set $18
 	local.get $11 f32x4.abs local.set $20
 	local.get $12 f32x4.abs local.set $21
 	local.get $20 local.get $21 f32x4.add local.set $22
@@ -316,10 +326,10 @@
 	local.get $24 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 f32x4.pmin local.set $26
 	local.get $17 local.get $23 f32x4.sub local.set $27
 	local.get $27 v128.const i32x4 0xbf800000 0xbf800000 0xbf800000 0xbf800000 f32x4.pmax local.set $29
-	local.get $triangles.half v128.load offset=608 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $30
-	local.get $triangles.half v128.load offset=640 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $31
-	local.get $vertex v128.load32_splat offset=0 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $32
-	local.get $vertex v128.load32_splat offset=4 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $33
+	local.get $triangles.half v128.load offset=608 local.tee $6 local.get $4 f32x4.sub local.set $30
+	local.get $triangles.half v128.load offset=640 local.tee $7 local.get $5 f32x4.sub local.set $31
+	local.get $8 local.get $4 f32x4.sub local.set $32
+	local.get $9 local.get $5 f32x4.sub local.set $33
 	local.get $30 local.get $33 f32x4.mul local.set $34
 	local.get $31 local.get $32 f32x4.mul local.set $35
 	local.get $34 local.get $35 f32x4.sub local.set $36
@@ -331,10 +341,10 @@
 	local.get $41 local.get $26 f32x4.pmin local.set $42
 	local.get $36 local.get $40 f32x4.sub local.set $43
 	local.get $43 local.get $29 f32x4.pmax local.set $44
-	local.get $triangles.half v128.load offset=416 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $45
-	local.get $triangles.half v128.load offset=448 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $46
-	local.get $vertex v128.load32_splat offset=0 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $47
-	local.get $vertex v128.load32_splat offset=4 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $48
+	local.get $2 local.get $6 f32x4.sub local.set $45
+	local.get $3 local.get $7 f32x4.sub local.set $46
+	local.get $8 local.get $6 f32x4.sub local.set $47
+	local.get $9 local.get $7 f32x4.sub local.set $48
 	local.get $45 local.get $48 f32x4.mul local.set $49
 	local.get $46 local.get $47 f32x4.mul local.set $50
 	local.get $49 local.get $50 f32x4.sub local.set $51
@@ -346,8 +356,8 @@
 	local.get $56 local.get $42 f32x4.pmin local.set $57
 	local.get $51 local.get $55 f32x4.sub local.set $58
 	local.get $58 local.get $44 f32x4.pmax local.set $59
-	local.get $triangles.half v128.load offset=608 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $60
-	local.get $triangles.half v128.load offset=640 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $61
+	local.get $6 local.get $2 f32x4.sub local.set $60
+	local.get $7 local.get $3 f32x4.sub local.set $61
 	local.get $11 local.get $61 f32x4.mul local.set $62
 	local.get $12 local.get $60 f32x4.mul local.set $63
 	local.get $62 local.get $63 f32x4.sub local.set $64
@@ -355,74 +365,77 @@
 	local.get $59 f32x4.neg local.set $68
 	local.get $68 local.get $57 local.get $66 v128.bitselect local.set $69
 	local.get $69 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.ge local.set $70
-	local.get $.bits i32.const 4 i32.shr_u local.get $70 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $70.bits i32.const 4 i32.shr_u local.get $70 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $70.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=708
+	local.get $triangles local.get $70.bits i32.store offset=708
 	local.get $triangles i32.const 736 i32.add local.set $triangles
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
 (func (export "narrow.pickAcrossEdge") (param $triangles i32) (param $edge i32) (param $.turns i32)
-(local $.lane i32) (local $18 v128) (local $19 v128) (local $20 v128) (local $triangles.half i32) (local $21 v128) (local $22 v128) (local $23 v128)
-(local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128)
-(local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128)
-(local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128)
-(local $48 v128) (local $49 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128)
-(local $57 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128)
-(local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128)
-(local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $80 v128) (local $81 v128) (local $82 v128)
-(local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $.bits i32) (local $20.other v128)
-(local $25.other v128) (local $30.other v128) (local $35.other v128) (local $54.other v128) (local $59.other v128) (local $90 v128) (local $91 v128) (local $92 v128)
-(local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128)
-(local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128)
-(local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128)
-(local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128)
-(local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128)
-(local $133 v128) (local $134 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128)
-(local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128)
-(local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128)
-(local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128)
-(local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128)
-(local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128)
+(local $.lane i32) (local $14 v128) (local $11 v128) (local $18 v128) (local $15 v128) (local $12 v128) (local $19 v128) (local $16 v128)
+(local $13 v128) (local $20 v128) (local $triangles.half i32) (local $2 v128) (local $21 v128) (local $3 v128) (local $22 v128) (local $23 v128)
+(local $24 v128) (local $25 v128) (local $5 v128) (local $26 v128) (local $6 v128) (local $27 v128) (local $28 v128) (local $29 v128)
+(local $30 v128) (local $8 v128) (local $31 v128) (local $9 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128)
+(local $36 v128) (local $37 v128) (local $7 v128) (local $4 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128)
+(local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128)
+(local $51 v128) (local $52 v128) (local $53 v128) (local $1 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128)
+(local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128)
+(local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128)
+(local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128)
+(local $17 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $88.bits i32) (local $20.other v128)
+(local $25.other v128) (local $30.other v128) (local $35.other v128) (local $54.other v128) (local $59.other v128) (local $90 v128) (local $91 v128) (local $10 v128)
+(local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128)
+(local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128)
+(local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128)
+(local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128)
+(local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128)
+(local $132 v128) (local $133 v128) (local $134 v128) (local $134.bits i32) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128)
+(local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128)
+(local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128)
+(local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128)
+(local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128)
+(local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128)
+(local $180 v128) (local $180.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
-	local.get $edge v128.load32_splat offset=12 local.get $edge v128.load32_splat offset=0 f32x4.sub local.set $18
-	local.get $edge v128.load32_splat offset=16 local.get $edge v128.load32_splat offset=4 f32x4.sub local.set $19
-	local.get $edge v128.load32_splat offset=20 local.get $edge v128.load32_splat offset=8 f32x4.sub local.set $20
-	local.get $triangles.half v128.load offset=416 local.get $edge v128.load32_splat offset=0 f32x4.sub local.set $21
-	local.get $triangles.half v128.load offset=448 local.get $edge v128.load32_splat offset=4 f32x4.sub local.set $22
+	local.get $edge v128.load32_splat offset=12 local.tee $14 local.get $edge v128.load32_splat offset=0 local.tee $11 f32x4.sub local.set $18
+	local.get $edge v128.load32_splat offset=16 local.tee $15 local.get $edge v128.load32_splat offset=4 local.tee $12 f32x4.sub local.set $19
+	local.get $edge v128.load32_splat offset=20 local.tee $16 local.get $edge v128.load32_splat offset=8 local.tee $13 f32x4.sub local.set $20
+	local.get $triangles.half v128.load offset=416 local.tee $2 local.get $11 f32x4.sub local.set $21
+	local.get $triangles.half v128.load offset=448 local.tee $3 local.get $12 f32x4.sub local.set $22
 	local.get $18 local.get $22 f32x4.mul local.set $23
 	local.get $19 local.get $21 f32x4.mul local.set $24
 	local.get $23 local.get $24 f32x4.sub local.set $25
-	local.get $triangles.half v128.load offset=512 local.get $edge v128.load32_splat offset=0 f32x4.sub local.set $26
-	local.get $triangles.half v128.load offset=544 local.get $edge v128.load32_splat offset=4 f32x4.sub local.set $27
+	local.get $triangles.half v128.load offset=512 local.tee $5 local.get $11 f32x4.sub local.set $26
+	local.get $triangles.half v128.load offset=544 local.tee $6 local.get $12 f32x4.sub local.set $27
 	local.get $18 local.get $27 f32x4.mul local.set $28
 	local.get $19 local.get $26 f32x4.mul local.set $29
 	local.get $28 local.get $29 f32x4.sub local.set $30
-	local.get $triangles.half v128.load offset=608 local.get $edge v128.load32_splat offset=0 f32x4.sub local.set $31
-	local.get $triangles.half v128.load offset=640 local.get $edge v128.load32_splat offset=4 f32x4.sub local.set $32
+	local.get $triangles.half v128.load offset=608 local.tee $8 local.get $11 f32x4.sub local.set $31
+	local.get $triangles.half v128.load offset=640 local.tee $9 local.get $12 f32x4.sub local.set $32
 	local.get $18 local.get $32 f32x4.mul local.set $33
 	local.get $19 local.get $31 f32x4.mul local.set $34
 	local.get $33 local.get $34 f32x4.sub local.set $35
-	local.get $triangles.half v128.load offset=512 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $36
-	local.get $triangles.half v128.load offset=544 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $37
-	local.get $triangles.half v128.load offset=576 local.get $triangles.half v128.load offset=480 f32x4.sub local.set $38
-	local.get $edge v128.load32_splat offset=0 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $39
-	local.get $edge v128.load32_splat offset=4 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $40
-	local.get $edge v128.load32_splat offset=8 local.get $triangles.half v128.load offset=480 f32x4.sub local.set $41
+	local.get $5 local.get $2 f32x4.sub local.set $36
+	local.get $6 local.get $3 f32x4.sub local.set $37
+	local.get $triangles.half v128.load offset=576 local.tee $7 local.get $triangles.half v128.load offset=480 local.tee $4 f32x4.sub local.set $38
+	local.get $11 local.get $2 f32x4.sub local.set $39
+	local.get $12 local.get $3 f32x4.sub local.set $40
+	local.get $13 local.get $4 f32x4.sub local.set $41
 	local.get $36 local.get $40 f32x4.mul local.set $42
 	local.get $37 local.get $39 f32x4.mul local.set $43
 	local.get $42 local.get $43 f32x4.sub local.set $44
-	local.get $edge v128.load32_splat offset=12 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $45
-	local.get $edge v128.load32_splat offset=16 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $46
+	local.get $14 local.get $2 f32x4.sub local.set $45
+	local.get $15 local.get $3 f32x4.sub local.set $46
 	local.get $36 local.get $46 f32x4.mul local.set $47
 	local.get $37 local.get $45 f32x4.mul local.set $48
 	local.get $47 local.get $48 f32x4.sub local.set $49
 	local.get $18 f32x4.abs local.set $51
 	local.get $19 f32x4.abs local.set $52
 	local.get $51 local.get $52 f32x4.add local.set $53
-	local.get $triangles.half v128.load offset=288 local.get $53 f32x4.mul local.set $54
+	local.get $triangles.half v128.load offset=288 local.tee $1 local.get $53 f32x4.mul local.set $54
 	local.get $30 local.get $25 f32x4.pmin local.set $55
 	local.get $55 local.get $54 f32x4.le local.set $56
 	local.get $30 local.get $25 f32x4.pmax local.set $57
@@ -432,7 +445,7 @@
 	local.get $36 f32x4.abs local.set $62
 	local.get $37 f32x4.abs local.set $63
 	local.get $62 local.get $63 f32x4.add local.set $64
-	local.get $triangles.half v128.load offset=288 local.get $64 f32x4.mul local.set $65
+	local.get $1 local.get $64 f32x4.mul local.set $65
 	local.get $49 local.get $44 f32x4.pmin local.set $66
 	local.get $66 local.get $65 f32x4.le local.set $67
 	local.get $49 local.get $44 f32x4.pmax local.set $68
@@ -450,12 +463,12 @@
 	local.get $78 f32x4.neg local.set $81
 	local.get $81 local.get $78 local.get $80 v128.bitselect local.set $82
 	local.get $73 f32x4.abs local.set $83
-	local.get $edge v128.load32_splat offset=40 local.get $83 f32x4.mul local.set $84
+	local.get $edge v128.load32_splat offset=40 local.tee $17 local.get $83 f32x4.mul local.set $84
 	local.get $54 local.get $64 f32x4.mul local.set $85
 	local.get $84 local.get $85 f32x4.add local.set $86
 	local.get $82 local.get $86 f32x4.gt local.set $87
 	local.get $72 local.get $87 v128.andnot local.set $88
-	local.get $.bits i32.const 4 i32.shr_u local.get $88 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $88.bits i32.const 4 i32.shr_u local.get $88 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $88.bits
 	local.get $20 local.get $20.other local.set $20 local.set $20.other
 	local.get $25 local.get $25.other local.set $25 local.set $25.other
 	local.get $30 local.get $30.other local.set $30 local.set $30.other
@@ -463,20 +476,20 @@
 	local.get $54 local.get $54.other local.set $54 local.set $54.other
 	local.get $59 local.get $59.other local.set $59 local.set $59.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=708
+	local.get $triangles local.get $88.bits i32.store offset=708
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
-	local.get $triangles.half v128.load offset=608 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $90
-	local.get $triangles.half v128.load offset=640 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $91
-	local.get $triangles.half v128.load offset=672 local.get $triangles.half v128.load offset=576 f32x4.sub local.set $92
-	local.get $edge v128.load32_splat offset=0 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $93
-	local.get $edge v128.load32_splat offset=4 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $94
-	local.get $edge v128.load32_splat offset=8 local.get $triangles.half v128.load offset=576 f32x4.sub local.set $95
+	local.get $triangles.half v128.load offset=608 local.tee $8 local.get $triangles.half v128.load offset=512 local.tee $5 f32x4.sub local.set $90
+	local.get $triangles.half v128.load offset=640 local.tee $9 local.get $triangles.half v128.load offset=544 local.tee $6 f32x4.sub local.set $91
+	local.get $triangles.half v128.load offset=672 local.tee $10 local.get $triangles.half v128.load offset=576 local.tee $7 f32x4.sub local.set $92
+	local.get $edge v128.load32_splat offset=0 local.tee $11 local.get $5 f32x4.sub local.set $93
+	local.get $edge v128.load32_splat offset=4 local.tee $12 local.get $6 f32x4.sub local.set $94
+	local.get $edge v128.load32_splat offset=8 local.tee $13 local.get $7 f32x4.sub local.set $95
 	local.get $90 local.get $94 f32x4.mul local.set $96
 	local.get $91 local.get $93 f32x4.mul local.set $97
 	local.get $96 local.get $97 f32x4.sub local.set $98
-	local.get $edge v128.load32_splat offset=12 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $99
-	local.get $edge v128.load32_splat offset=16 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $100
+	local.get $edge v128.load32_splat offset=12 local.tee $14 local.get $5 f32x4.sub local.set $99
+	local.get $edge v128.load32_splat offset=16 local.tee $15 local.get $6 f32x4.sub local.set $100
 	local.get $90 local.get $100 f32x4.mul local.set $101
 	local.get $91 local.get $99 f32x4.mul local.set $102
 	local.get $101 local.get $102 f32x4.sub local.set $103
@@ -488,7 +501,7 @@
 	local.get $90 f32x4.abs local.set $109
 	local.get $91 f32x4.abs local.set $110
 	local.get $109 local.get $110 f32x4.add local.set $111
-	local.get $triangles.half v128.load offset=288 local.get $111 f32x4.mul local.set $112
+	local.get $triangles.half v128.load offset=288 local.tee $1 local.get $111 f32x4.mul local.set $112
 	local.get $103 local.get $98 f32x4.pmin local.set $113
 	local.get $113 local.get $112 f32x4.le local.set $114
 	local.get $103 local.get $98 f32x4.pmax local.set $115
@@ -506,32 +519,32 @@
 	local.get $125 f32x4.neg local.set $127
 	local.get $127 local.get $125 local.get $126 v128.bitselect local.set $128
 	local.get $120 f32x4.abs local.set $129
-	local.get $edge v128.load32_splat offset=40 local.get $129 f32x4.mul local.set $130
+	local.get $edge v128.load32_splat offset=40 local.tee $17 local.get $129 f32x4.mul local.set $130
 	local.get $54 local.get $111 f32x4.mul local.set $131
 	local.get $130 local.get $131 f32x4.add local.set $132
 	local.get $128 local.get $132 f32x4.gt local.set $133
 	local.get $119 local.get $133 v128.andnot local.set $134
-	local.get $.bits i32.const 4 i32.shr_u local.get $134 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $134.bits i32.const 4 i32.shr_u local.get $134 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $134.bits
 	local.get $35 local.get $35.other local.set $35 local.set $35.other
 	local.get $30 local.get $30.other local.set $30 local.set $30.other
 	local.get $54 local.get $54.other local.set $54 local.set $54.other
 	local.get $59 local.get $59.other local.set $59 local.set $59.other
 	local.get $20 local.get $20.other local.set $20 local.set $20.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=712
+	local.get $triangles local.get $134.bits i32.store offset=712
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
-	local.get $triangles.half v128.load offset=416 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $136
-	local.get $triangles.half v128.load offset=448 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $137
-	local.get $triangles.half v128.load offset=480 local.get $triangles.half v128.load offset=672 f32x4.sub local.set $138
-	local.get $edge v128.load32_splat offset=0 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $139
-	local.get $edge v128.load32_splat offset=4 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $140
-	local.get $edge v128.load32_splat offset=8 local.get $triangles.half v128.load offset=672 f32x4.sub local.set $141
+	local.get $triangles.half v128.load offset=416 local.tee $2 local.get $triangles.half v128.load offset=608 local.tee $8 f32x4.sub local.set $136
+	local.get $triangles.half v128.load offset=448 local.tee $3 local.get $triangles.half v128.load offset=640 local.tee $9 f32x4.sub local.set $137
+	local.get $triangles.half v128.load offset=480 local.tee $4 local.get $triangles.half v128.load offset=672 local.tee $10 f32x4.sub local.set $138
+	local.get $edge v128.load32_splat offset=0 local.tee $11 local.get $8 f32x4.sub local.set $139
+	local.get $edge v128.load32_splat offset=4 local.tee $12 local.get $9 f32x4.sub local.set $140
+	local.get $edge v128.load32_splat offset=8 local.tee $13 local.get $10 f32x4.sub local.set $141
 	local.get $136 local.get $140 f32x4.mul local.set $142
 	local.get $137 local.get $139 f32x4.mul local.set $143
 	local.get $142 local.get $143 f32x4.sub local.set $144
-	local.get $edge v128.load32_splat offset=12 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $145
-	local.get $edge v128.load32_splat offset=16 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $146
+	local.get $edge v128.load32_splat offset=12 local.tee $14 local.get $8 f32x4.sub local.set $145
+	local.get $edge v128.load32_splat offset=16 local.tee $15 local.get $9 f32x4.sub local.set $146
 	local.get $136 local.get $146 f32x4.mul local.set $147
 	local.get $137 local.get $145 f32x4.mul local.set $148
 	local.get $147 local.get $148 f32x4.sub local.set $149
@@ -543,7 +556,7 @@
 	local.get $136 f32x4.abs local.set $155
 	local.get $137 f32x4.abs local.set $156
 	local.get $155 local.get $156 f32x4.add local.set $157
-	local.get $triangles.half v128.load offset=288 local.get $157 f32x4.mul local.set $158
+	local.get $triangles.half v128.load offset=288 local.tee $1 local.get $157 f32x4.mul local.set $158
 	local.get $149 local.get $144 f32x4.pmin local.set $159
 	local.get $159 local.get $158 f32x4.le local.set $160
 	local.get $149 local.get $144 f32x4.pmax local.set $161
@@ -561,255 +574,260 @@
 	local.get $171 f32x4.neg local.set $173
 	local.get $173 local.get $171 local.get $172 v128.bitselect local.set $174
 	local.get $166 f32x4.abs local.set $175
-	local.get $edge v128.load32_splat offset=40 local.get $175 f32x4.mul local.set $176
+	local.get $edge v128.load32_splat offset=40 local.tee $17 local.get $175 f32x4.mul local.set $176
 	local.get $54 local.get $157 f32x4.mul local.set $177
 	local.get $176 local.get $177 f32x4.add local.set $178
 	local.get $174 local.get $178 f32x4.gt local.set $179
 	local.get $165 local.get $179 v128.andnot local.set $180
-	local.get $.bits i32.const 4 i32.shr_u local.get $180 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $180.bits i32.const 4 i32.shr_u local.get $180 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $180.bits
 	local.get $25 local.get $25.other local.set $25 local.set $25.other
 	local.get $35 local.get $35.other local.set $35 local.set $35.other
 	local.get $54 local.get $54.other local.set $54 local.set $54.other
 	local.get $59 local.get $59.other local.set $59 local.set $59.other
 	local.get $20 local.get $20.other local.set $20 local.set $20.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=716
+	local.get $triangles local.get $180.bits i32.store offset=716
 	local.get $triangles i32.const 736 i32.add local.set $triangles
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
 (func (export "narrow.pickUnderFace") (param $triangles i32) (param $face i32) (param $.turns i32)
-(local $.lane i32) (local $triangles.half i32) (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128)
-(local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128)
-(local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128)
-(local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $.bits i32) (local $26.other v128)
-(local $32.other v128) (local $38.other v128) (local $48.other v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $54 v128) (local $55 v128)
-(local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128)
-(local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $72 v128)
-(local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128)
-(local $81 v128) (local $81.other v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128)
-(local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128)
-(local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $104 v128) (local $105 v128)
-(local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128)
+(local $.lane i32) (local $triangles.half i32) (local $2 v128) (local $15 v128) (local $21 v128) (local $3 v128) (local $16 v128) (local $22 v128)
+(local $23 v128) (local $4 v128) (local $17 v128) (local $24 v128) (local $25 v128) (local $18 v128) (local $26 v128) (local $5 v128)
+(local $27 v128) (local $6 v128) (local $28 v128) (local $29 v128) (local $7 v128) (local $30 v128) (local $31 v128) (local $32 v128)
+(local $8 v128) (local $33 v128) (local $9 v128) (local $34 v128) (local $35 v128) (local $10 v128) (local $36 v128) (local $37 v128)
+(local $38 v128) (local $11 v128) (local $39 v128) (local $13 v128) (local $40 v128) (local $41 v128) (local $12 v128) (local $42 v128)
+(local $14 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $19 v128) (local $46 v128) (local $47 v128) (local $1 v128)
+(local $48 v128) (local $48.bits i32) (local $26.other v128) (local $32.other v128) (local $38.other v128) (local $48.other v128) (local $50 v128) (local $51 v128)
+(local $52 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $20 v128) (local $57 v128) (local $58 v128) (local $59 v128)
+(local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128)
+(local $68 v128) (local $69 v128) (local $70 v128) (local $70.bits i32) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128)
+(local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $81.bits i32) (local $81.other v128)
+(local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128)
+(local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128)
+(local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $102.bits i32) (local $104 v128) (local $105 v128) (local $106 v128)
+(local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $113.bits i32)
 (local $113.other v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128)
 (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128)
-(local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128)
+(local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $134.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
-	local.get $triangles.half v128.load offset=416 local.get $face v128.load32_splat offset=24 f32x4.mul local.set $21
-	local.get $triangles.half v128.load offset=448 local.get $face v128.load32_splat offset=28 f32x4.mul local.set $22
+	local.get $triangles.half v128.load offset=416 local.tee $2 local.get $face v128.load32_splat offset=24 local.tee $15 f32x4.mul local.set $21
+	local.get $triangles.half v128.load offset=448 local.tee $3 local.get $face v128.load32_splat offset=28 local.tee $16 f32x4.mul local.set $22
 	local.get $21 local.get $22 f32x4.add local.set $23
-	local.get $triangles.half v128.load offset=480 local.get $face v128.load32_splat offset=32 f32x4.mul local.set $24
+	local.get $triangles.half v128.load offset=480 local.tee $4 local.get $face v128.load32_splat offset=32 local.tee $17 f32x4.mul local.set $24
 	local.get $23 local.get $24 f32x4.add local.set $25
-	local.get $face v128.load32_splat offset=36 local.get $25 f32x4.sub local.set $26
-	local.get $triangles.half v128.load offset=512 local.get $face v128.load32_splat offset=24 f32x4.mul local.set $27
-	local.get $triangles.half v128.load offset=544 local.get $face v128.load32_splat offset=28 f32x4.mul local.set $28
+	local.get $face v128.load32_splat offset=36 local.tee $18 local.get $25 f32x4.sub local.set $26
+	local.get $triangles.half v128.load offset=512 local.tee $5 local.get $15 f32x4.mul local.set $27
+	local.get $triangles.half v128.load offset=544 local.tee $6 local.get $16 f32x4.mul local.set $28
 	local.get $27 local.get $28 f32x4.add local.set $29
-	local.get $triangles.half v128.load offset=576 local.get $face v128.load32_splat offset=32 f32x4.mul local.set $30
+	local.get $triangles.half v128.load offset=576 local.tee $7 local.get $17 f32x4.mul local.set $30
 	local.get $29 local.get $30 f32x4.add local.set $31
-	local.get $face v128.load32_splat offset=36 local.get $31 f32x4.sub local.set $32
-	local.get $triangles.half v128.load offset=608 local.get $face v128.load32_splat offset=24 f32x4.mul local.set $33
-	local.get $triangles.half v128.load offset=640 local.get $face v128.load32_splat offset=28 f32x4.mul local.set $34
+	local.get $18 local.get $31 f32x4.sub local.set $32
+	local.get $triangles.half v128.load offset=608 local.tee $8 local.get $15 f32x4.mul local.set $33
+	local.get $triangles.half v128.load offset=640 local.tee $9 local.get $16 f32x4.mul local.set $34
 	local.get $33 local.get $34 f32x4.add local.set $35
-	local.get $triangles.half v128.load offset=672 local.get $face v128.load32_splat offset=32 f32x4.mul local.set $36
+	local.get $triangles.half v128.load offset=672 local.tee $10 local.get $17 f32x4.mul local.set $36
 	local.get $35 local.get $36 f32x4.add local.set $37
-	local.get $face v128.load32_splat offset=36 local.get $37 f32x4.sub local.set $38
-	local.get $face v128.load32_splat offset=0 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $39
-	local.get $triangles.half v128.load offset=416 local.get $face v128.load32_splat offset=12 f32x4.sub local.set $40
+	local.get $18 local.get $37 f32x4.sub local.set $38
+	local.get $face v128.load32_splat offset=0 local.tee $11 local.get $2 f32x4.sub local.set $39
+	local.get $2 local.get $face v128.load32_splat offset=12 local.tee $13 f32x4.sub local.set $40
 	local.get $40 local.get $39 f32x4.pmax local.set $41
-	local.get $face v128.load32_splat offset=4 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $42
-	local.get $triangles.half v128.load offset=448 local.get $face v128.load32_splat offset=16 f32x4.sub local.set $43
+	local.get $face v128.load32_splat offset=4 local.tee $12 local.get $3 f32x4.sub local.set $42
+	local.get $3 local.get $face v128.load32_splat offset=16 local.tee $14 f32x4.sub local.set $43
 	local.get $43 local.get $42 f32x4.pmax local.set $44
 	local.get $44 local.get $41 f32x4.pmax local.set $45
-	local.get $26 local.get $face v128.load32_splat offset=40 f32x4.sub local.set $46
+	local.get $26 local.get $face v128.load32_splat offset=40 local.tee $19 f32x4.sub local.set $46
 	local.get $46 local.get $45 f32x4.pmax local.set $47
-	local.get $47 local.get $triangles.half v128.load offset=288 f32x4.le local.set $48
-	local.get $.bits i32.const 4 i32.shr_u local.get $48 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $47 local.get $triangles.half v128.load offset=288 local.tee $1 f32x4.le local.set $48
+	local.get $48.bits i32.const 4 i32.shr_u local.get $48 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $48.bits
 	local.get $26 local.get $26.other local.set $26 local.set $26.other
 	local.get $32 local.get $32.other local.set $32 local.set $32.other
 	local.get $38 local.get $38.other local.set $38 local.set $38.other
 	local.get $48 local.get $48.other local.set $48 local.set $48.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=708
+	local.get $triangles local.get $48.bits i32.store offset=708
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
 	local.get $26 local.get $32 f32x4.sub local.set $50
-	local.get $triangles.half v128.load offset=512 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $51
-	local.get $triangles.half v128.load offset=544 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $52
+	local.get $triangles.half v128.load offset=512 local.tee $5 local.get $triangles.half v128.load offset=416 local.tee $2 f32x4.sub local.set $51
+	local.get $triangles.half v128.load offset=544 local.tee $6 local.get $triangles.half v128.load offset=448 local.tee $3 f32x4.sub local.set $52
 	local.get $51 f32x4.abs local.set $54
 	local.get $52 f32x4.abs local.set $55
 	local.get $54 local.get $55 f32x4.add local.set $56
-	local.get $face v128.load32_splat offset=44 local.get $56 f32x4.mul local.set $57
-	local.get $57 local.get $triangles.half v128.load offset=288 f32x4.add local.set $58
+	local.get $face v128.load32_splat offset=44 local.tee $20 local.get $56 f32x4.mul local.set $57
+	local.get $57 local.get $triangles.half v128.load offset=288 local.tee $1 f32x4.add local.set $58
 	local.get $50 local.get $58 f32x4.gt local.set $59
 	local.get $26 local.get $38 f32x4.sub local.set $60
-	local.get $triangles.half v128.load offset=608 local.get $triangles.half v128.load offset=416 f32x4.sub local.set $61
-	local.get $triangles.half v128.load offset=640 local.get $triangles.half v128.load offset=448 f32x4.sub local.set $62
+	local.get $triangles.half v128.load offset=608 local.tee $8 local.get $2 f32x4.sub local.set $61
+	local.get $triangles.half v128.load offset=640 local.tee $9 local.get $3 f32x4.sub local.set $62
 	local.get $61 f32x4.abs local.set $63
 	local.get $62 f32x4.abs local.set $64
 	local.get $63 local.get $64 f32x4.add local.set $65
-	local.get $face v128.load32_splat offset=44 local.get $65 f32x4.mul local.set $66
-	local.get $66 local.get $triangles.half v128.load offset=288 f32x4.add local.set $67
+	local.get $20 local.get $65 f32x4.mul local.set $66
+	local.get $66 local.get $1 f32x4.add local.set $67
 	local.get $60 local.get $67 f32x4.gt local.set $68
 	local.get $59 local.get $68 v128.or local.set $69
 	local.get $48 local.get $69 v128.and local.set $70
-	local.get $.bits i32.const 4 i32.shr_u local.get $70 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $70.bits i32.const 4 i32.shr_u local.get $70 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $70.bits
 	local.get $26 local.get $26.other local.set $26 local.set $26.other
 	local.get $32 local.get $32.other local.set $32 local.set $32.other
 	local.get $38 local.get $38.other local.set $38 local.set $38.other
 	local.get $48 local.get $48.other local.set $48 local.set $48.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=720
+	local.get $triangles local.get $70.bits i32.store offset=720
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
-	local.get $face v128.load32_splat offset=0 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $72
-	local.get $triangles.half v128.load offset=512 local.get $face v128.load32_splat offset=12 f32x4.sub local.set $73
+	local.get $face v128.load32_splat offset=0 local.tee $11 local.get $triangles.half v128.load offset=512 local.tee $5 f32x4.sub local.set $72
+	local.get $5 local.get $face v128.load32_splat offset=12 local.tee $13 f32x4.sub local.set $73
 	local.get $73 local.get $72 f32x4.pmax local.set $74
-	local.get $face v128.load32_splat offset=4 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $75
-	local.get $triangles.half v128.load offset=544 local.get $face v128.load32_splat offset=16 f32x4.sub local.set $76
+	local.get $face v128.load32_splat offset=4 local.tee $12 local.get $triangles.half v128.load offset=544 local.tee $6 f32x4.sub local.set $75
+	local.get $6 local.get $face v128.load32_splat offset=16 local.tee $14 f32x4.sub local.set $76
 	local.get $76 local.get $75 f32x4.pmax local.set $77
 	local.get $77 local.get $74 f32x4.pmax local.set $78
-	local.get $32 local.get $face v128.load32_splat offset=40 f32x4.sub local.set $79
+	local.get $32 local.get $face v128.load32_splat offset=40 local.tee $19 f32x4.sub local.set $79
 	local.get $79 local.get $78 f32x4.pmax local.set $80
-	local.get $80 local.get $triangles.half v128.load offset=288 f32x4.le local.set $81
-	local.get $.bits i32.const 4 i32.shr_u local.get $81 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $80 local.get $triangles.half v128.load offset=288 local.tee $1 f32x4.le local.set $81
+	local.get $81.bits i32.const 4 i32.shr_u local.get $81 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $81.bits
 	local.get $32 local.get $32.other local.set $32 local.set $32.other
 	local.get $81 local.get $81.other local.set $81 local.set $81.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=712
+	local.get $triangles local.get $81.bits i32.store offset=712
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
 	local.get $32 local.get $38 f32x4.sub local.set $83
-	local.get $triangles.half v128.load offset=608 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $84
-	local.get $triangles.half v128.load offset=640 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $85
+	local.get $triangles.half v128.load offset=608 local.tee $8 local.get $triangles.half v128.load offset=512 local.tee $5 f32x4.sub local.set $84
+	local.get $triangles.half v128.load offset=640 local.tee $9 local.get $triangles.half v128.load offset=544 local.tee $6 f32x4.sub local.set $85
 	local.get $84 f32x4.abs local.set $86
 	local.get $85 f32x4.abs local.set $87
 	local.get $86 local.get $87 f32x4.add local.set $88
-	local.get $face v128.load32_splat offset=44 local.get $88 f32x4.mul local.set $89
-	local.get $89 local.get $triangles.half v128.load offset=288 f32x4.add local.set $90
+	local.get $face v128.load32_splat offset=44 local.tee $20 local.get $88 f32x4.mul local.set $89
+	local.get $89 local.get $triangles.half v128.load offset=288 local.tee $1 f32x4.add local.set $90
 	local.get $83 local.get $90 f32x4.gt local.set $91
 	local.get $32 local.get $26 f32x4.sub local.set $92
-	local.get $triangles.half v128.load offset=416 local.get $triangles.half v128.load offset=512 f32x4.sub local.set $93
-	local.get $triangles.half v128.load offset=448 local.get $triangles.half v128.load offset=544 f32x4.sub local.set $94
+	local.get $triangles.half v128.load offset=416 local.tee $2 local.get $5 f32x4.sub local.set $93
+	local.get $triangles.half v128.load offset=448 local.tee $3 local.get $6 f32x4.sub local.set $94
 	local.get $93 f32x4.abs local.set $95
 	local.get $94 f32x4.abs local.set $96
 	local.get $95 local.get $96 f32x4.add local.set $97
-	local.get $face v128.load32_splat offset=44 local.get $97 f32x4.mul local.set $98
-	local.get $98 local.get $triangles.half v128.load offset=288 f32x4.add local.set $99
+	local.get $20 local.get $97 f32x4.mul local.set $98
+	local.get $98 local.get $1 f32x4.add local.set $99
 	local.get $92 local.get $99 f32x4.gt local.set $100
 	local.get $91 local.get $100 v128.or local.set $101
 	local.get $81 local.get $101 v128.and local.set $102
-	local.get $.bits i32.const 4 i32.shr_u local.get $102 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $102.bits i32.const 4 i32.shr_u local.get $102 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $102.bits
 	local.get $32 local.get $32.other local.set $32 local.set $32.other
 	local.get $38 local.get $38.other local.set $38 local.set $38.other
 	local.get $26 local.get $26.other local.set $26 local.set $26.other
 	local.get $81 local.get $81.other local.set $81 local.set $81.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=724
+	local.get $triangles local.get $102.bits i32.store offset=724
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
-	local.get $face v128.load32_splat offset=0 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $104
-	local.get $triangles.half v128.load offset=608 local.get $face v128.load32_splat offset=12 f32x4.sub local.set $105
+	local.get $face v128.load32_splat offset=0 local.tee $11 local.get $triangles.half v128.load offset=608 local.tee $8 f32x4.sub local.set $104
+	local.get $8 local.get $face v128.load32_splat offset=12 local.tee $13 f32x4.sub local.set $105
 	local.get $105 local.get $104 f32x4.pmax local.set $106
-	local.get $face v128.load32_splat offset=4 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $107
-	local.get $triangles.half v128.load offset=640 local.get $face v128.load32_splat offset=16 f32x4.sub local.set $108
+	local.get $face v128.load32_splat offset=4 local.tee $12 local.get $triangles.half v128.load offset=640 local.tee $9 f32x4.sub local.set $107
+	local.get $9 local.get $face v128.load32_splat offset=16 local.tee $14 f32x4.sub local.set $108
 	local.get $108 local.get $107 f32x4.pmax local.set $109
 	local.get $109 local.get $106 f32x4.pmax local.set $110
-	local.get $38 local.get $face v128.load32_splat offset=40 f32x4.sub local.set $111
+	local.get $38 local.get $face v128.load32_splat offset=40 local.tee $19 f32x4.sub local.set $111
 	local.get $111 local.get $110 f32x4.pmax local.set $112
-	local.get $112 local.get $triangles.half v128.load offset=288 f32x4.le local.set $113
-	local.get $.bits i32.const 4 i32.shr_u local.get $113 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $112 local.get $triangles.half v128.load offset=288 local.tee $1 f32x4.le local.set $113
+	local.get $113.bits i32.const 4 i32.shr_u local.get $113 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $113.bits
 	local.get $38 local.get $38.other local.set $38 local.set $38.other
 	local.get $113 local.get $113.other local.set $113 local.set $113.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=716
+	local.get $triangles local.get $113.bits i32.store offset=716
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
 	local.get $38 local.get $26 f32x4.sub local.set $115
-	local.get $triangles.half v128.load offset=416 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $116
-	local.get $triangles.half v128.load offset=448 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $117
+	local.get $triangles.half v128.load offset=416 local.tee $2 local.get $triangles.half v128.load offset=608 local.tee $8 f32x4.sub local.set $116
+	local.get $triangles.half v128.load offset=448 local.tee $3 local.get $triangles.half v128.load offset=640 local.tee $9 f32x4.sub local.set $117
 	local.get $116 f32x4.abs local.set $118
 	local.get $117 f32x4.abs local.set $119
 	local.get $118 local.get $119 f32x4.add local.set $120
-	local.get $face v128.load32_splat offset=44 local.get $120 f32x4.mul local.set $121
-	local.get $121 local.get $triangles.half v128.load offset=288 f32x4.add local.set $122
+	local.get $face v128.load32_splat offset=44 local.tee $20 local.get $120 f32x4.mul local.set $121
+	local.get $121 local.get $triangles.half v128.load offset=288 local.tee $1 f32x4.add local.set $122
 	local.get $115 local.get $122 f32x4.gt local.set $123
 	local.get $38 local.get $32 f32x4.sub local.set $124
-	local.get $triangles.half v128.load offset=512 local.get $triangles.half v128.load offset=608 f32x4.sub local.set $125
-	local.get $triangles.half v128.load offset=544 local.get $triangles.half v128.load offset=640 f32x4.sub local.set $126
+	local.get $triangles.half v128.load offset=512 local.tee $5 local.get $8 f32x4.sub local.set $125
+	local.get $triangles.half v128.load offset=544 local.tee $6 local.get $9 f32x4.sub local.set $126
 	local.get $125 f32x4.abs local.set $127
 	local.get $126 f32x4.abs local.set $128
 	local.get $127 local.get $128 f32x4.add local.set $129
-	local.get $face v128.load32_splat offset=44 local.get $129 f32x4.mul local.set $130
-	local.get $130 local.get $triangles.half v128.load offset=288 f32x4.add local.set $131
+	local.get $20 local.get $129 f32x4.mul local.set $130
+	local.get $130 local.get $1 f32x4.add local.set $131
 	local.get $124 local.get $131 f32x4.gt local.set $132
 	local.get $123 local.get $132 v128.or local.set $133
 	local.get $113 local.get $133 v128.and local.set $134
-	local.get $.bits i32.const 4 i32.shr_u local.get $134 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $134.bits i32.const 4 i32.shr_u local.get $134 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $134.bits
 	local.get $38 local.get $38.other local.set $38 local.set $38.other
 	local.get $26 local.get $26.other local.set $26 local.set $26.other
 	local.get $32 local.get $32.other local.set $32 local.set $32.other
 	local.get $113 local.get $113.other local.set $113 local.set $113.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=728
+	local.get $triangles local.get $134.bits i32.store offset=728
 	local.get $triangles i32.const 736 i32.add local.set $triangles
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
 (func (export "narrow.sieveByBox") (param $triangles i32) (param $settings i32) (param $.turns i32)
-(local $.lane i32) (local $triangles.half i32) (local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128)
-(local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128)
-(local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128)
-(local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128)
-(local $45 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128)
-(local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128)
-(local $62 v128) (local $63 v128) (local $65 v128) (local $66 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128)
-(local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128)
-(local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128)
-(local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128)
-(local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128)
-(local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128)
-(local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128)
-(local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128)
-(local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128)
-(local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128)
-(local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128)
-(local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128)
-(local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128)
-(local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128)
-(local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128)
-(local $184 v128) (local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128)
-(local $192 v128) (local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128)
-(local $200 v128) (local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128)
-(local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128)
-(local $216 v128) (local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128)
-(local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128)
-(local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128)
-(local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128)
-(local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128)
-(local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128)
-(local $264 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128)
-(local $272 v128) (local $273 v128) (local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128)
-(local $280 v128) (local $281 v128) (local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128)
-(local $288 v128) (local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128)
-(local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128)
-(local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128)
-(local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128)
-(local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128)
-(local $328 v128) (local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128)
-(local $336 v128) (local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128)
-(local $344 v128) (local $345 v128) (local $.bits i32)
+(local $.lane i32) (local $14 v128) (local $triangles.half i32) (local $10 v128) (local $15 v128) (local $4 v128) (local $1 v128) (local $16 v128)
+(local $5 v128) (local $2 v128) (local $17 v128) (local $6 v128) (local $3 v128) (local $18 v128) (local $7 v128) (local $19 v128)
+(local $8 v128) (local $20 v128) (local $9 v128) (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128)
+(local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128)
+(local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128)
+(local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $11 v128)
+(local $50 v128) (local $12 v128) (local $51 v128) (local $52 v128) (local $13 v128) (local $53 v128) (local $54 v128) (local $55 v128)
+(local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128)
+(local $65 v128) (local $66 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128)
+(local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128)
+(local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128)
+(local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128)
+(local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128)
+(local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128)
+(local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128)
+(local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128)
+(local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128)
+(local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128)
+(local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128)
+(local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128)
+(local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128)
+(local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128)
+(local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128)
+(local $186 v128) (local $187 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128)
+(local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128)
+(local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128)
+(local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128)
+(local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128)
+(local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128)
+(local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128)
+(local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128)
+(local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128)
+(local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128)
+(local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128)
+(local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128)
+(local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128)
+(local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128)
+(local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128)
+(local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128)
+(local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128)
+(local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128)
+(local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128)
+(local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128)
+(local $345.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
-	local.get $settings v128.load32_splat offset=12 local.get $triangles.half v128.load offset=288 f32x4.add local.set $15
-	local.get $triangles.half v128.load offset=96 local.get $triangles.half v128.load offset=0 f32x4.sub local.set $16
-	local.get $triangles.half v128.load offset=128 local.get $triangles.half v128.load offset=32 f32x4.sub local.set $17
-	local.get $triangles.half v128.load offset=160 local.get $triangles.half v128.load offset=64 f32x4.sub local.set $18
-	local.get $triangles.half v128.load offset=192 local.get $triangles.half v128.load offset=96 f32x4.sub local.set $19
-	local.get $triangles.half v128.load offset=224 local.get $triangles.half v128.load offset=128 f32x4.sub local.set $20
-	local.get $triangles.half v128.load offset=256 local.get $triangles.half v128.load offset=160 f32x4.sub local.set $21
+	local.get $settings v128.load32_splat offset=12 local.tee $14 local.get $triangles.half v128.load offset=288 local.tee $10 f32x4.add local.set $15
+	local.get $triangles.half v128.load offset=96 local.tee $4 local.get $triangles.half v128.load offset=0 local.tee $1 f32x4.sub local.set $16
+	local.get $triangles.half v128.load offset=128 local.tee $5 local.get $triangles.half v128.load offset=32 local.tee $2 f32x4.sub local.set $17
+	local.get $triangles.half v128.load offset=160 local.tee $6 local.get $triangles.half v128.load offset=64 local.tee $3 f32x4.sub local.set $18
+	local.get $triangles.half v128.load offset=192 local.tee $7 local.get $4 f32x4.sub local.set $19
+	local.get $triangles.half v128.load offset=224 local.tee $8 local.get $5 f32x4.sub local.set $20
+	local.get $triangles.half v128.load offset=256 local.tee $9 local.get $6 f32x4.sub local.set $21
 	local.get $17 local.get $21 f32x4.mul local.set $22
 	local.get $18 local.get $20 f32x4.mul local.set $23
 	local.get $22 local.get $23 f32x4.sub local.set $24
@@ -819,28 +837,28 @@
 	local.get $16 local.get $20 f32x4.mul local.set $28
 	local.get $17 local.get $19 f32x4.mul local.set $29
 	local.get $28 local.get $29 f32x4.sub local.set $30
-	local.get $triangles.half v128.load offset=0 local.get $24 f32x4.mul local.set $31
-	local.get $triangles.half v128.load offset=32 local.get $27 f32x4.mul local.set $32
+	local.get $1 local.get $24 f32x4.mul local.set $31
+	local.get $2 local.get $27 f32x4.mul local.set $32
 	local.get $31 local.get $32 f32x4.add local.set $33
-	local.get $triangles.half v128.load offset=64 local.get $30 f32x4.mul local.set $34
+	local.get $3 local.get $30 f32x4.mul local.set $34
 	local.get $33 local.get $34 f32x4.add local.set $35
-	local.get $triangles.half v128.load offset=96 local.get $24 f32x4.mul local.set $36
-	local.get $triangles.half v128.load offset=128 local.get $27 f32x4.mul local.set $37
+	local.get $4 local.get $24 f32x4.mul local.set $36
+	local.get $5 local.get $27 f32x4.mul local.set $37
 	local.get $36 local.get $37 f32x4.add local.set $38
-	local.get $triangles.half v128.load offset=160 local.get $30 f32x4.mul local.set $39
+	local.get $6 local.get $30 f32x4.mul local.set $39
 	local.get $38 local.get $39 f32x4.add local.set $40
-	local.get $triangles.half v128.load offset=192 local.get $24 f32x4.mul local.set $41
-	local.get $triangles.half v128.load offset=224 local.get $27 f32x4.mul local.set $42
+	local.get $7 local.get $24 f32x4.mul local.set $41
+	local.get $8 local.get $27 f32x4.mul local.set $42
 	local.get $41 local.get $42 f32x4.add local.set $43
-	local.get $triangles.half v128.load offset=256 local.get $30 f32x4.mul local.set $44
+	local.get $9 local.get $30 f32x4.mul local.set $44
 	local.get $43 local.get $44 f32x4.add local.set $45
 	local.get $24 f32x4.abs local.set $47
 	local.get $27 f32x4.abs local.set $48
 	local.get $30 f32x4.abs local.set $49
-	local.get $47 local.get $settings v128.load32_splat offset=0 f32x4.mul local.set $50
-	local.get $48 local.get $settings v128.load32_splat offset=4 f32x4.mul local.set $51
+	local.get $47 local.get $settings v128.load32_splat offset=0 local.tee $11 f32x4.mul local.set $50
+	local.get $48 local.get $settings v128.load32_splat offset=4 local.tee $12 f32x4.mul local.set $51
 	local.get $50 local.get $51 f32x4.add local.set $52
-	local.get $49 local.get $settings v128.load32_splat offset=8 f32x4.mul local.set $53
+	local.get $49 local.get $settings v128.load32_splat offset=8 local.tee $13 f32x4.mul local.set $53
 	local.get $52 local.get $53 f32x4.add local.set $54
 	local.get $24 local.get $24 f32x4.mul local.set $55
 	local.get $27 local.get $27 f32x4.mul local.set $56
@@ -858,28 +876,28 @@
 	local.get $69 local.get $54 f32x4.sub local.set $70
 	local.get $15 local.get $66 f32x4.mul local.set $71
 	local.get $70 local.get $71 f32x4.gt local.set $72
-	local.get $triangles.half v128.load offset=96 local.get $triangles.half v128.load offset=0 f32x4.pmin local.set $73
-	local.get $triangles.half v128.load offset=192 local.get $73 f32x4.pmin local.set $74
-	local.get $triangles.half v128.load offset=96 local.get $triangles.half v128.load offset=0 f32x4.pmax local.set $75
-	local.get $triangles.half v128.load offset=192 local.get $75 f32x4.pmax local.set $76
+	local.get $4 local.get $1 f32x4.pmin local.set $73
+	local.get $7 local.get $73 f32x4.pmin local.set $74
+	local.get $4 local.get $1 f32x4.pmax local.set $75
+	local.get $7 local.get $75 f32x4.pmax local.set $76
 	local.get $76 f32x4.neg local.set $77
 	local.get $77 local.get $74 f32x4.pmax local.set $78
-	local.get $78 local.get $settings v128.load32_splat offset=0 f32x4.sub local.set $79
+	local.get $78 local.get $11 f32x4.sub local.set $79
 	local.get $79 local.get $15 f32x4.gt local.set $80
 	local.get $72 local.get $80 v128.or local.set $81
-	local.get $triangles.half v128.load offset=32 local.get $18 f32x4.mul local.set $82
-	local.get $triangles.half v128.load offset=64 local.get $17 f32x4.mul local.set $83
+	local.get $2 local.get $18 f32x4.mul local.set $82
+	local.get $3 local.get $17 f32x4.mul local.set $83
 	local.get $82 local.get $83 f32x4.sub local.set $84
-	local.get $triangles.half v128.load offset=128 local.get $18 f32x4.mul local.set $85
-	local.get $triangles.half v128.load offset=160 local.get $17 f32x4.mul local.set $86
+	local.get $5 local.get $18 f32x4.mul local.set $85
+	local.get $6 local.get $17 f32x4.mul local.set $86
 	local.get $85 local.get $86 f32x4.sub local.set $87
-	local.get $triangles.half v128.load offset=224 local.get $18 f32x4.mul local.set $88
-	local.get $triangles.half v128.load offset=256 local.get $17 f32x4.mul local.set $89
+	local.get $8 local.get $18 f32x4.mul local.set $88
+	local.get $9 local.get $17 f32x4.mul local.set $89
 	local.get $88 local.get $89 f32x4.sub local.set $90
 	local.get $18 f32x4.abs local.set $91
-	local.get $settings v128.load32_splat offset=4 local.get $91 f32x4.mul local.set $92
+	local.get $12 local.get $91 f32x4.mul local.set $92
 	local.get $17 f32x4.abs local.set $93
-	local.get $settings v128.load32_splat offset=8 local.get $93 f32x4.mul local.set $94
+	local.get $13 local.get $93 f32x4.mul local.set $94
 	local.get $92 local.get $94 f32x4.add local.set $95
 	local.get $18 local.get $18 f32x4.mul local.set $96
 	local.get $17 local.get $17 f32x4.mul local.set $97
@@ -896,19 +914,19 @@
 	local.get $15 local.get $104 f32x4.mul local.set $108
 	local.get $107 local.get $108 f32x4.gt local.set $109
 	local.get $81 local.get $109 v128.or local.set $110
-	local.get $triangles.half v128.load offset=32 local.get $21 f32x4.mul local.set $111
-	local.get $triangles.half v128.load offset=64 local.get $20 f32x4.mul local.set $112
+	local.get $2 local.get $21 f32x4.mul local.set $111
+	local.get $3 local.get $20 f32x4.mul local.set $112
 	local.get $111 local.get $112 f32x4.sub local.set $113
-	local.get $triangles.half v128.load offset=128 local.get $21 f32x4.mul local.set $114
-	local.get $triangles.half v128.load offset=160 local.get $20 f32x4.mul local.set $115
+	local.get $5 local.get $21 f32x4.mul local.set $114
+	local.get $6 local.get $20 f32x4.mul local.set $115
 	local.get $114 local.get $115 f32x4.sub local.set $116
-	local.get $triangles.half v128.load offset=224 local.get $21 f32x4.mul local.set $117
-	local.get $triangles.half v128.load offset=256 local.get $20 f32x4.mul local.set $118
+	local.get $8 local.get $21 f32x4.mul local.set $117
+	local.get $9 local.get $20 f32x4.mul local.set $118
 	local.get $117 local.get $118 f32x4.sub local.set $119
 	local.get $21 f32x4.abs local.set $120
-	local.get $settings v128.load32_splat offset=4 local.get $120 f32x4.mul local.set $121
+	local.get $12 local.get $120 f32x4.mul local.set $121
 	local.get $20 f32x4.abs local.set $122
-	local.get $settings v128.load32_splat offset=8 local.get $122 f32x4.mul local.set $123
+	local.get $13 local.get $122 f32x4.mul local.set $123
 	local.get $121 local.get $123 f32x4.add local.set $124
 	local.get $21 local.get $21 f32x4.mul local.set $125
 	local.get $20 local.get $20 f32x4.mul local.set $126
@@ -925,22 +943,22 @@
 	local.get $15 local.get $133 f32x4.mul local.set $137
 	local.get $136 local.get $137 f32x4.gt local.set $138
 	local.get $110 local.get $138 v128.or local.set $139
-	local.get $triangles.half v128.load offset=0 local.get $triangles.half v128.load offset=192 f32x4.sub local.set $140
-	local.get $triangles.half v128.load offset=32 local.get $triangles.half v128.load offset=224 f32x4.sub local.set $141
-	local.get $triangles.half v128.load offset=64 local.get $triangles.half v128.load offset=256 f32x4.sub local.set $142
-	local.get $triangles.half v128.load offset=32 local.get $142 f32x4.mul local.set $143
-	local.get $triangles.half v128.load offset=64 local.get $141 f32x4.mul local.set $144
+	local.get $1 local.get $7 f32x4.sub local.set $140
+	local.get $2 local.get $8 f32x4.sub local.set $141
+	local.get $3 local.get $9 f32x4.sub local.set $142
+	local.get $2 local.get $142 f32x4.mul local.set $143
+	local.get $3 local.get $141 f32x4.mul local.set $144
 	local.get $143 local.get $144 f32x4.sub local.set $145
-	local.get $triangles.half v128.load offset=128 local.get $142 f32x4.mul local.set $146
-	local.get $triangles.half v128.load offset=160 local.get $141 f32x4.mul local.set $147
+	local.get $5 local.get $142 f32x4.mul local.set $146
+	local.get $6 local.get $141 f32x4.mul local.set $147
 	local.get $146 local.get $147 f32x4.sub local.set $148
-	local.get $triangles.half v128.load offset=224 local.get $142 f32x4.mul local.set $149
-	local.get $triangles.half v128.load offset=256 local.get $141 f32x4.mul local.set $150
+	local.get $8 local.get $142 f32x4.mul local.set $149
+	local.get $9 local.get $141 f32x4.mul local.set $150
 	local.get $149 local.get $150 f32x4.sub local.set $151
 	local.get $142 f32x4.abs local.set $152
-	local.get $settings v128.load32_splat offset=4 local.get $152 f32x4.mul local.set $153
+	local.get $12 local.get $152 f32x4.mul local.set $153
 	local.get $141 f32x4.abs local.set $154
-	local.get $settings v128.load32_splat offset=8 local.get $154 f32x4.mul local.set $155
+	local.get $13 local.get $154 f32x4.mul local.set $155
 	local.get $153 local.get $155 f32x4.add local.set $156
 	local.get $142 local.get $142 f32x4.mul local.set $157
 	local.get $141 local.get $141 f32x4.mul local.set $158
@@ -957,27 +975,27 @@
 	local.get $15 local.get $165 f32x4.mul local.set $169
 	local.get $168 local.get $169 f32x4.gt local.set $170
 	local.get $139 local.get $170 v128.or local.set $171
-	local.get $triangles.half v128.load offset=128 local.get $triangles.half v128.load offset=32 f32x4.pmin local.set $172
-	local.get $triangles.half v128.load offset=224 local.get $172 f32x4.pmin local.set $173
-	local.get $triangles.half v128.load offset=128 local.get $triangles.half v128.load offset=32 f32x4.pmax local.set $174
-	local.get $triangles.half v128.load offset=224 local.get $174 f32x4.pmax local.set $175
+	local.get $5 local.get $2 f32x4.pmin local.set $172
+	local.get $8 local.get $172 f32x4.pmin local.set $173
+	local.get $5 local.get $2 f32x4.pmax local.set $174
+	local.get $8 local.get $174 f32x4.pmax local.set $175
 	local.get $175 f32x4.neg local.set $176
 	local.get $176 local.get $173 f32x4.pmax local.set $177
-	local.get $177 local.get $settings v128.load32_splat offset=4 f32x4.sub local.set $178
+	local.get $177 local.get $12 f32x4.sub local.set $178
 	local.get $178 local.get $15 f32x4.gt local.set $179
 	local.get $171 local.get $179 v128.or local.set $180
-	local.get $triangles.half v128.load offset=64 local.get $16 f32x4.mul local.set $181
-	local.get $triangles.half v128.load offset=0 local.get $18 f32x4.mul local.set $182
+	local.get $3 local.get $16 f32x4.mul local.set $181
+	local.get $1 local.get $18 f32x4.mul local.set $182
 	local.get $181 local.get $182 f32x4.sub local.set $183
-	local.get $triangles.half v128.load offset=160 local.get $16 f32x4.mul local.set $184
-	local.get $triangles.half v128.load offset=96 local.get $18 f32x4.mul local.set $185
+	local.get $6 local.get $16 f32x4.mul local.set $184
+	local.get $4 local.get $18 f32x4.mul local.set $185
 	local.get $184 local.get $185 f32x4.sub local.set $186
-	local.get $triangles.half v128.load offset=256 local.get $16 f32x4.mul local.set $187
-	local.get $triangles.half v128.load offset=192 local.get $18 f32x4.mul local.set $188
+	local.get $9 local.get $16 f32x4.mul local.set $187
+	local.get $7 local.get $18 f32x4.mul local.set $188
 	local.get $187 local.get $188 f32x4.sub local.set $189
 	local.get $16 f32x4.abs local.set $190
-	local.get $settings v128.load32_splat offset=8 local.get $190 f32x4.mul local.set $191
-	local.get $settings v128.load32_splat offset=0 local.get $91 f32x4.mul local.set $192
+	local.get $13 local.get $190 f32x4.mul local.set $191
+	local.get $11 local.get $91 f32x4.mul local.set $192
 	local.get $191 local.get $192 f32x4.add local.set $193
 	local.get $16 local.get $16 f32x4.mul local.set $194
 	local.get $194 local.get $96 f32x4.add local.set $195
@@ -993,18 +1011,18 @@
 	local.get $15 local.get $201 f32x4.mul local.set $205
 	local.get $204 local.get $205 f32x4.gt local.set $206
 	local.get $180 local.get $206 v128.or local.set $207
-	local.get $triangles.half v128.load offset=64 local.get $19 f32x4.mul local.set $208
-	local.get $triangles.half v128.load offset=0 local.get $21 f32x4.mul local.set $209
+	local.get $3 local.get $19 f32x4.mul local.set $208
+	local.get $1 local.get $21 f32x4.mul local.set $209
 	local.get $208 local.get $209 f32x4.sub local.set $210
-	local.get $triangles.half v128.load offset=160 local.get $19 f32x4.mul local.set $211
-	local.get $triangles.half v128.load offset=96 local.get $21 f32x4.mul local.set $212
+	local.get $6 local.get $19 f32x4.mul local.set $211
+	local.get $4 local.get $21 f32x4.mul local.set $212
 	local.get $211 local.get $212 f32x4.sub local.set $213
-	local.get $triangles.half v128.load offset=256 local.get $19 f32x4.mul local.set $214
-	local.get $triangles.half v128.load offset=192 local.get $21 f32x4.mul local.set $215
+	local.get $9 local.get $19 f32x4.mul local.set $214
+	local.get $7 local.get $21 f32x4.mul local.set $215
 	local.get $214 local.get $215 f32x4.sub local.set $216
 	local.get $19 f32x4.abs local.set $217
-	local.get $settings v128.load32_splat offset=8 local.get $217 f32x4.mul local.set $218
-	local.get $settings v128.load32_splat offset=0 local.get $120 f32x4.mul local.set $219
+	local.get $13 local.get $217 f32x4.mul local.set $218
+	local.get $11 local.get $120 f32x4.mul local.set $219
 	local.get $218 local.get $219 f32x4.add local.set $220
 	local.get $19 local.get $19 f32x4.mul local.set $221
 	local.get $221 local.get $125 f32x4.add local.set $222
@@ -1020,18 +1038,18 @@
 	local.get $15 local.get $228 f32x4.mul local.set $232
 	local.get $231 local.get $232 f32x4.gt local.set $233
 	local.get $207 local.get $233 v128.or local.set $234
-	local.get $triangles.half v128.load offset=64 local.get $140 f32x4.mul local.set $235
-	local.get $triangles.half v128.load offset=0 local.get $142 f32x4.mul local.set $236
+	local.get $3 local.get $140 f32x4.mul local.set $235
+	local.get $1 local.get $142 f32x4.mul local.set $236
 	local.get $235 local.get $236 f32x4.sub local.set $237
-	local.get $triangles.half v128.load offset=160 local.get $140 f32x4.mul local.set $238
-	local.get $triangles.half v128.load offset=96 local.get $142 f32x4.mul local.set $239
+	local.get $6 local.get $140 f32x4.mul local.set $238
+	local.get $4 local.get $142 f32x4.mul local.set $239
 	local.get $238 local.get $239 f32x4.sub local.set $240
-	local.get $triangles.half v128.load offset=256 local.get $140 f32x4.mul local.set $241
-	local.get $triangles.half v128.load offset=192 local.get $142 f32x4.mul local.set $242
+	local.get $9 local.get $140 f32x4.mul local.set $241
+	local.get $7 local.get $142 f32x4.mul local.set $242
 	local.get $241 local.get $242 f32x4.sub local.set $243
 	local.get $140 f32x4.abs local.set $244
-	local.get $settings v128.load32_splat offset=8 local.get $244 f32x4.mul local.set $245
-	local.get $settings v128.load32_splat offset=0 local.get $152 f32x4.mul local.set $246
+	local.get $13 local.get $244 f32x4.mul local.set $245
+	local.get $11 local.get $152 f32x4.mul local.set $246
 	local.get $245 local.get $246 f32x4.add local.set $247
 	local.get $140 local.get $140 f32x4.mul local.set $248
 	local.get $248 local.get $157 f32x4.add local.set $249
@@ -1047,26 +1065,26 @@
 	local.get $15 local.get $255 f32x4.mul local.set $259
 	local.get $258 local.get $259 f32x4.gt local.set $260
 	local.get $234 local.get $260 v128.or local.set $261
-	local.get $triangles.half v128.load offset=160 local.get $triangles.half v128.load offset=64 f32x4.pmin local.set $262
-	local.get $triangles.half v128.load offset=256 local.get $262 f32x4.pmin local.set $263
-	local.get $triangles.half v128.load offset=160 local.get $triangles.half v128.load offset=64 f32x4.pmax local.set $264
-	local.get $triangles.half v128.load offset=256 local.get $264 f32x4.pmax local.set $265
+	local.get $6 local.get $3 f32x4.pmin local.set $262
+	local.get $9 local.get $262 f32x4.pmin local.set $263
+	local.get $6 local.get $3 f32x4.pmax local.set $264
+	local.get $9 local.get $264 f32x4.pmax local.set $265
 	local.get $265 f32x4.neg local.set $266
 	local.get $266 local.get $263 f32x4.pmax local.set $267
-	local.get $267 local.get $settings v128.load32_splat offset=8 f32x4.sub local.set $268
+	local.get $267 local.get $13 f32x4.sub local.set $268
 	local.get $268 local.get $15 f32x4.gt local.set $269
 	local.get $261 local.get $269 v128.or local.set $270
-	local.get $triangles.half v128.load offset=0 local.get $17 f32x4.mul local.set $271
-	local.get $triangles.half v128.load offset=32 local.get $16 f32x4.mul local.set $272
+	local.get $1 local.get $17 f32x4.mul local.set $271
+	local.get $2 local.get $16 f32x4.mul local.set $272
 	local.get $271 local.get $272 f32x4.sub local.set $273
-	local.get $triangles.half v128.load offset=96 local.get $17 f32x4.mul local.set $274
-	local.get $triangles.half v128.load offset=128 local.get $16 f32x4.mul local.set $275
+	local.get $4 local.get $17 f32x4.mul local.set $274
+	local.get $5 local.get $16 f32x4.mul local.set $275
 	local.get $274 local.get $275 f32x4.sub local.set $276
-	local.get $triangles.half v128.load offset=192 local.get $17 f32x4.mul local.set $277
-	local.get $triangles.half v128.load offset=224 local.get $16 f32x4.mul local.set $278
+	local.get $7 local.get $17 f32x4.mul local.set $277
+	local.get $8 local.get $16 f32x4.mul local.set $278
 	local.get $277 local.get $278 f32x4.sub local.set $279
-	local.get $settings v128.load32_splat offset=0 local.get $93 f32x4.mul local.set $280
-	local.get $settings v128.load32_splat offset=4 local.get $190 f32x4.mul local.set $281
+	local.get $11 local.get $93 f32x4.mul local.set $280
+	local.get $12 local.get $190 f32x4.mul local.set $281
 	local.get $280 local.get $281 f32x4.add local.set $282
 	local.get $97 local.get $194 f32x4.add local.set $283
 	local.get $276 local.get $273 f32x4.pmin local.set $284
@@ -1081,17 +1099,17 @@
 	local.get $15 local.get $289 f32x4.mul local.set $293
 	local.get $292 local.get $293 f32x4.gt local.set $294
 	local.get $270 local.get $294 v128.or local.set $295
-	local.get $triangles.half v128.load offset=0 local.get $20 f32x4.mul local.set $296
-	local.get $triangles.half v128.load offset=32 local.get $19 f32x4.mul local.set $297
+	local.get $1 local.get $20 f32x4.mul local.set $296
+	local.get $2 local.get $19 f32x4.mul local.set $297
 	local.get $296 local.get $297 f32x4.sub local.set $298
-	local.get $triangles.half v128.load offset=96 local.get $20 f32x4.mul local.set $299
-	local.get $triangles.half v128.load offset=128 local.get $19 f32x4.mul local.set $300
+	local.get $4 local.get $20 f32x4.mul local.set $299
+	local.get $5 local.get $19 f32x4.mul local.set $300
 	local.get $299 local.get $300 f32x4.sub local.set $301
-	local.get $triangles.half v128.load offset=192 local.get $20 f32x4.mul local.set $302
-	local.get $triangles.half v128.load offset=224 local.get $19 f32x4.mul local.set $303
+	local.get $7 local.get $20 f32x4.mul local.set $302
+	local.get $8 local.get $19 f32x4.mul local.set $303
 	local.get $302 local.get $303 f32x4.sub local.set $304
-	local.get $settings v128.load32_splat offset=0 local.get $122 f32x4.mul local.set $305
-	local.get $settings v128.load32_splat offset=4 local.get $217 f32x4.mul local.set $306
+	local.get $11 local.get $122 f32x4.mul local.set $305
+	local.get $12 local.get $217 f32x4.mul local.set $306
 	local.get $305 local.get $306 f32x4.add local.set $307
 	local.get $126 local.get $221 f32x4.add local.set $308
 	local.get $301 local.get $298 f32x4.pmin local.set $309
@@ -1106,17 +1124,17 @@
 	local.get $15 local.get $314 f32x4.mul local.set $318
 	local.get $317 local.get $318 f32x4.gt local.set $319
 	local.get $295 local.get $319 v128.or local.set $320
-	local.get $triangles.half v128.load offset=0 local.get $141 f32x4.mul local.set $321
-	local.get $triangles.half v128.load offset=32 local.get $140 f32x4.mul local.set $322
+	local.get $1 local.get $141 f32x4.mul local.set $321
+	local.get $2 local.get $140 f32x4.mul local.set $322
 	local.get $321 local.get $322 f32x4.sub local.set $323
-	local.get $triangles.half v128.load offset=96 local.get $141 f32x4.mul local.set $324
-	local.get $triangles.half v128.load offset=128 local.get $140 f32x4.mul local.set $325
+	local.get $4 local.get $141 f32x4.mul local.set $324
+	local.get $5 local.get $140 f32x4.mul local.set $325
 	local.get $324 local.get $325 f32x4.sub local.set $326
-	local.get $triangles.half v128.load offset=192 local.get $141 f32x4.mul local.set $327
-	local.get $triangles.half v128.load offset=224 local.get $140 f32x4.mul local.set $328
+	local.get $7 local.get $141 f32x4.mul local.set $327
+	local.get $8 local.get $140 f32x4.mul local.set $328
 	local.get $327 local.get $328 f32x4.sub local.set $329
-	local.get $settings v128.load32_splat offset=0 local.get $154 f32x4.mul local.set $330
-	local.get $settings v128.load32_splat offset=4 local.get $244 f32x4.mul local.set $331
+	local.get $11 local.get $154 f32x4.mul local.set $330
+	local.get $12 local.get $244 f32x4.mul local.set $331
 	local.get $330 local.get $331 f32x4.add local.set $332
 	local.get $158 local.get $248 f32x4.add local.set $333
 	local.get $326 local.get $323 f32x4.pmin local.set $334
@@ -1131,66 +1149,68 @@
 	local.get $15 local.get $339 f32x4.mul local.set $343
 	local.get $342 local.get $343 f32x4.gt local.set $344
 	local.get $320 local.get $344 v128.or local.set $345
-	local.get $.bits i32.const 4 i32.shr_u local.get $345 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $345.bits i32.const 4 i32.shr_u local.get $345 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $345.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=704
+	local.get $triangles local.get $345.bits i32.store offset=704
 	local.get $triangles i32.const 736 i32.add local.set $triangles
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
 (func (export "narrow.sieveBySegment") (param $triangles i32) (param $settings i32) (param $.turns i32)
-(local $.lane i32) (local $triangles.half i32) (local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128)
-(local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128)
-(local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128)
-(local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128)
-(local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $52 v128) (local $53 v128)
-(local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128)
-(local $63 v128) (local $64 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128)
-(local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $77 v128) (local $79 v128) (local $80 v128) (local $81 v128)
-(local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128)
-(local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128)
-(local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128)
-(local $106 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $114 v128) (local $115 v128)
-(local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128)
-(local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128)
-(local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128)
-(local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128)
-(local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128)
-(local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128)
-(local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128)
-(local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128)
-(local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $187 v128)
-(local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128) (local $195 v128)
-(local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128) (local $203 v128)
-(local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128)
-(local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128) (local $219 v128)
-(local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128)
-(local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128)
-(local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128)
-(local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128)
-(local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128)
-(local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128) (local $266 v128) (local $267 v128)
-(local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128) (local $274 v128) (local $275 v128)
-(local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128) (local $282 v128) (local $283 v128)
-(local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128) (local $290 v128) (local $291 v128)
-(local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128)
-(local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128)
-(local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128)
-(local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128)
-(local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128) (local $330 v128) (local $331 v128)
-(local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128) (local $338 v128) (local $339 v128)
-(local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128) (local $346 v128) (local $347 v128)
-(local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $.bits i32)
+(local $.lane i32) (local $14 v128) (local $triangles.half i32) (local $10 v128) (local $15 v128) (local $4 v128) (local $1 v128) (local $16 v128)
+(local $5 v128) (local $2 v128) (local $17 v128) (local $6 v128) (local $3 v128) (local $18 v128) (local $7 v128) (local $19 v128)
+(local $8 v128) (local $20 v128) (local $9 v128) (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128)
+(local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128)
+(local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128)
+(local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $11 v128) (local $46 v128) (local $12 v128) (local $47 v128)
+(local $48 v128) (local $13 v128) (local $49 v128) (local $50 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128)
+(local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $63 v128) (local $64 v128)
+(local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128)
+(local $74 v128) (local $75 v128) (local $77 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128)
+(local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128)
+(local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128)
+(local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $108 v128)
+(local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128)
+(local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128)
+(local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128)
+(local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128)
+(local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128)
+(local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128)
+(local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128)
+(local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128)
+(local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128)
+(local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128) (local $189 v128)
+(local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128)
+(local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128)
+(local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128)
+(local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128)
+(local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128)
+(local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128)
+(local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128)
+(local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128)
+(local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128)
+(local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128)
+(local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128) (local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128)
+(local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128) (local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128)
+(local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128)
+(local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128)
+(local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128)
+(local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128)
+(local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128)
+(local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128)
+(local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128)
+(local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128) (local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128)
+(local $350 v128) (local $351 v128) (local $351.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $triangles local.get $.lane i32.const 4 i32.mul i32.add local.set $triangles.half
-	local.get $settings v128.load32_splat offset=12 local.get $triangles.half v128.load offset=288 f32x4.add local.set $15
-	local.get $triangles.half v128.load offset=96 local.get $triangles.half v128.load offset=0 f32x4.sub local.set $16
-	local.get $triangles.half v128.load offset=128 local.get $triangles.half v128.load offset=32 f32x4.sub local.set $17
-	local.get $triangles.half v128.load offset=160 local.get $triangles.half v128.load offset=64 f32x4.sub local.set $18
-	local.get $triangles.half v128.load offset=192 local.get $triangles.half v128.load offset=96 f32x4.sub local.set $19
-	local.get $triangles.half v128.load offset=224 local.get $triangles.half v128.load offset=128 f32x4.sub local.set $20
-	local.get $triangles.half v128.load offset=256 local.get $triangles.half v128.load offset=160 f32x4.sub local.set $21
+	local.get $settings v128.load32_splat offset=12 local.tee $14 local.get $triangles.half v128.load offset=288 local.tee $10 f32x4.add local.set $15
+	local.get $triangles.half v128.load offset=96 local.tee $4 local.get $triangles.half v128.load offset=0 local.tee $1 f32x4.sub local.set $16
+	local.get $triangles.half v128.load offset=128 local.tee $5 local.get $triangles.half v128.load offset=32 local.tee $2 f32x4.sub local.set $17
+	local.get $triangles.half v128.load offset=160 local.tee $6 local.get $triangles.half v128.load offset=64 local.tee $3 f32x4.sub local.set $18
+	local.get $triangles.half v128.load offset=192 local.tee $7 local.get $4 f32x4.sub local.set $19
+	local.get $triangles.half v128.load offset=224 local.tee $8 local.get $5 f32x4.sub local.set $20
+	local.get $triangles.half v128.load offset=256 local.tee $9 local.get $6 f32x4.sub local.set $21
 	local.get $17 local.get $21 f32x4.mul local.set $22
 	local.get $18 local.get $20 f32x4.mul local.set $23
 	local.get $22 local.get $23 f32x4.sub local.set $24
@@ -1200,25 +1220,25 @@
 	local.get $16 local.get $20 f32x4.mul local.set $28
 	local.get $17 local.get $19 f32x4.mul local.set $29
 	local.get $28 local.get $29 f32x4.sub local.set $30
-	local.get $triangles.half v128.load offset=0 local.get $24 f32x4.mul local.set $31
-	local.get $triangles.half v128.load offset=32 local.get $27 f32x4.mul local.set $32
+	local.get $1 local.get $24 f32x4.mul local.set $31
+	local.get $2 local.get $27 f32x4.mul local.set $32
 	local.get $31 local.get $32 f32x4.add local.set $33
-	local.get $triangles.half v128.load offset=64 local.get $30 f32x4.mul local.set $34
+	local.get $3 local.get $30 f32x4.mul local.set $34
 	local.get $33 local.get $34 f32x4.add local.set $35
-	local.get $triangles.half v128.load offset=96 local.get $24 f32x4.mul local.set $36
-	local.get $triangles.half v128.load offset=128 local.get $27 f32x4.mul local.set $37
+	local.get $4 local.get $24 f32x4.mul local.set $36
+	local.get $5 local.get $27 f32x4.mul local.set $37
 	local.get $36 local.get $37 f32x4.add local.set $38
-	local.get $triangles.half v128.load offset=160 local.get $30 f32x4.mul local.set $39
+	local.get $6 local.get $30 f32x4.mul local.set $39
 	local.get $38 local.get $39 f32x4.add local.set $40
-	local.get $triangles.half v128.load offset=192 local.get $24 f32x4.mul local.set $41
-	local.get $triangles.half v128.load offset=224 local.get $27 f32x4.mul local.set $42
+	local.get $7 local.get $24 f32x4.mul local.set $41
+	local.get $8 local.get $27 f32x4.mul local.set $42
 	local.get $41 local.get $42 f32x4.add local.set $43
-	local.get $triangles.half v128.load offset=256 local.get $30 f32x4.mul local.set $44
+	local.get $9 local.get $30 f32x4.mul local.set $44
 	local.get $43 local.get $44 f32x4.add local.set $45
-	local.get $24 local.get $settings v128.load32_splat offset=0 f32x4.mul local.set $46
-	local.get $27 local.get $settings v128.load32_splat offset=4 f32x4.mul local.set $47
+	local.get $24 local.get $settings v128.load32_splat offset=0 local.tee $11 f32x4.mul local.set $46
+	local.get $27 local.get $settings v128.load32_splat offset=4 local.tee $12 f32x4.mul local.set $47
 	local.get $46 local.get $47 f32x4.add local.set $48
-	local.get $30 local.get $settings v128.load32_splat offset=8 f32x4.mul local.set $49
+	local.get $30 local.get $settings v128.load32_splat offset=8 local.tee $13 f32x4.mul local.set $49
 	local.get $48 local.get $49 f32x4.add local.set $50
 	local.get $50 f32x4.abs local.set $52
 	local.get $24 local.get $24 f32x4.mul local.set $53
@@ -1237,10 +1257,10 @@
 	local.get $67 local.get $52 f32x4.sub local.set $68
 	local.get $15 local.get $64 f32x4.mul local.set $69
 	local.get $68 local.get $69 f32x4.gt local.set $70
-	local.get $settings v128.load32_splat offset=0 local.get $settings v128.load32_splat offset=0 f32x4.mul local.set $71
-	local.get $settings v128.load32_splat offset=4 local.get $settings v128.load32_splat offset=4 f32x4.mul local.set $72
+	local.get $11 local.get $11 f32x4.mul local.set $71
+	local.get $12 local.get $12 f32x4.mul local.set $72
 	local.get $71 local.get $72 f32x4.add local.set $73
-	local.get $settings v128.load32_splat offset=8 local.get $settings v128.load32_splat offset=8 f32x4.mul local.set $74
+	local.get $13 local.get $13 f32x4.mul local.set $74
 	local.get $73 local.get $74 f32x4.add local.set $75
 	local.get $75 v128.const i32x4 0x2b8cbccc 0x2b8cbccc 0x2b8cbccc 0x2b8cbccc f32x4.add local.set $77
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $77 f32x4.div local.set $79
@@ -1249,20 +1269,20 @@
 	local.get $80 local.get $81 f32x4.add local.set $82
 	local.get $18 local.get $18 f32x4.mul local.set $83
 	local.get $82 local.get $83 f32x4.add local.set $84
-	local.get $settings v128.load32_splat offset=0 local.get $16 f32x4.mul local.set $85
-	local.get $settings v128.load32_splat offset=4 local.get $17 f32x4.mul local.set $86
+	local.get $11 local.get $16 f32x4.mul local.set $85
+	local.get $12 local.get $17 f32x4.mul local.set $86
 	local.get $85 local.get $86 f32x4.add local.set $87
-	local.get $settings v128.load32_splat offset=8 local.get $18 f32x4.mul local.set $88
+	local.get $13 local.get $18 f32x4.mul local.set $88
 	local.get $87 local.get $88 f32x4.add local.set $89
-	local.get $triangles.half v128.load offset=0 local.get $settings v128.load32_splat offset=0 f32x4.mul local.set $90
-	local.get $triangles.half v128.load offset=32 local.get $settings v128.load32_splat offset=4 f32x4.mul local.set $91
+	local.get $1 local.get $11 f32x4.mul local.set $90
+	local.get $2 local.get $12 f32x4.mul local.set $91
 	local.get $90 local.get $91 f32x4.add local.set $92
-	local.get $triangles.half v128.load offset=64 local.get $settings v128.load32_splat offset=8 f32x4.mul local.set $93
+	local.get $3 local.get $13 f32x4.mul local.set $93
 	local.get $92 local.get $93 f32x4.add local.set $94
-	local.get $triangles.half v128.load offset=0 local.get $16 f32x4.mul local.set $95
-	local.get $triangles.half v128.load offset=32 local.get $17 f32x4.mul local.set $96
+	local.get $1 local.get $16 f32x4.mul local.set $95
+	local.get $2 local.get $17 f32x4.mul local.set $96
 	local.get $95 local.get $96 f32x4.add local.set $97
-	local.get $triangles.half v128.load offset=64 local.get $18 f32x4.mul local.set $98
+	local.get $3 local.get $18 f32x4.mul local.set $98
 	local.get $97 local.get $98 f32x4.add local.set $99
 	local.get $94 local.get $84 f32x4.mul local.set $100
 	local.get $99 local.get $89 f32x4.mul local.set $101
@@ -1284,36 +1304,36 @@
 	v128.const i32x4 0xbf800000 0xbf800000 0xbf800000 0xbf800000 local.get $118 f32x4.pmax local.set $119
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $119 f32x4.pmin local.set $120
 	local.get $16 local.get $115 f32x4.mul local.set $121
-	local.get $triangles.half v128.load offset=0 local.get $121 f32x4.add local.set $122
+	local.get $1 local.get $121 f32x4.add local.set $122
 	local.get $17 local.get $115 f32x4.mul local.set $123
-	local.get $triangles.half v128.load offset=32 local.get $123 f32x4.add local.set $124
+	local.get $2 local.get $123 f32x4.add local.set $124
 	local.get $18 local.get $115 f32x4.mul local.set $125
-	local.get $triangles.half v128.load offset=64 local.get $125 f32x4.add local.set $126
-	local.get $settings v128.load32_splat offset=0 local.get $120 f32x4.mul local.set $127
+	local.get $3 local.get $125 f32x4.add local.set $126
+	local.get $11 local.get $120 f32x4.mul local.set $127
 	local.get $122 local.get $127 f32x4.sub local.set $128
-	local.get $settings v128.load32_splat offset=4 local.get $120 f32x4.mul local.set $129
+	local.get $12 local.get $120 f32x4.mul local.set $129
 	local.get $124 local.get $129 f32x4.sub local.set $130
-	local.get $settings v128.load32_splat offset=8 local.get $120 f32x4.mul local.set $131
+	local.get $13 local.get $120 f32x4.mul local.set $131
 	local.get $126 local.get $131 f32x4.sub local.set $132
-	local.get $triangles.half v128.load offset=0 local.get $128 f32x4.mul local.set $133
-	local.get $triangles.half v128.load offset=32 local.get $130 f32x4.mul local.set $134
+	local.get $1 local.get $128 f32x4.mul local.set $133
+	local.get $2 local.get $130 f32x4.mul local.set $134
 	local.get $133 local.get $134 f32x4.add local.set $135
-	local.get $triangles.half v128.load offset=64 local.get $132 f32x4.mul local.set $136
+	local.get $3 local.get $132 f32x4.mul local.set $136
 	local.get $135 local.get $136 f32x4.add local.set $137
-	local.get $triangles.half v128.load offset=96 local.get $128 f32x4.mul local.set $138
-	local.get $triangles.half v128.load offset=128 local.get $130 f32x4.mul local.set $139
+	local.get $4 local.get $128 f32x4.mul local.set $138
+	local.get $5 local.get $130 f32x4.mul local.set $139
 	local.get $138 local.get $139 f32x4.add local.set $140
-	local.get $triangles.half v128.load offset=160 local.get $132 f32x4.mul local.set $141
+	local.get $6 local.get $132 f32x4.mul local.set $141
 	local.get $140 local.get $141 f32x4.add local.set $142
-	local.get $triangles.half v128.load offset=192 local.get $128 f32x4.mul local.set $143
-	local.get $triangles.half v128.load offset=224 local.get $130 f32x4.mul local.set $144
+	local.get $7 local.get $128 f32x4.mul local.set $143
+	local.get $8 local.get $130 f32x4.mul local.set $144
 	local.get $143 local.get $144 f32x4.add local.set $145
-	local.get $triangles.half v128.load offset=256 local.get $132 f32x4.mul local.set $146
+	local.get $9 local.get $132 f32x4.mul local.set $146
 	local.get $145 local.get $146 f32x4.add local.set $147
-	local.get $128 local.get $settings v128.load32_splat offset=0 f32x4.mul local.set $148
-	local.get $130 local.get $settings v128.load32_splat offset=4 f32x4.mul local.set $149
+	local.get $128 local.get $11 f32x4.mul local.set $148
+	local.get $130 local.get $12 f32x4.mul local.set $149
 	local.get $148 local.get $149 f32x4.add local.set $150
-	local.get $132 local.get $settings v128.load32_splat offset=8 f32x4.mul local.set $151
+	local.get $132 local.get $13 f32x4.mul local.set $151
 	local.get $150 local.get $151 f32x4.add local.set $152
 	local.get $152 f32x4.abs local.set $153
 	local.get $128 local.get $128 f32x4.mul local.set $154
@@ -1338,20 +1358,20 @@
 	local.get $171 local.get $172 f32x4.add local.set $173
 	local.get $21 local.get $21 f32x4.mul local.set $174
 	local.get $173 local.get $174 f32x4.add local.set $175
-	local.get $settings v128.load32_splat offset=0 local.get $19 f32x4.mul local.set $176
-	local.get $settings v128.load32_splat offset=4 local.get $20 f32x4.mul local.set $177
+	local.get $11 local.get $19 f32x4.mul local.set $176
+	local.get $12 local.get $20 f32x4.mul local.set $177
 	local.get $176 local.get $177 f32x4.add local.set $178
-	local.get $settings v128.load32_splat offset=8 local.get $21 f32x4.mul local.set $179
+	local.get $13 local.get $21 f32x4.mul local.set $179
 	local.get $178 local.get $179 f32x4.add local.set $180
-	local.get $triangles.half v128.load offset=96 local.get $settings v128.load32_splat offset=0 f32x4.mul local.set $181
-	local.get $triangles.half v128.load offset=128 local.get $settings v128.load32_splat offset=4 f32x4.mul local.set $182
+	local.get $4 local.get $11 f32x4.mul local.set $181
+	local.get $5 local.get $12 f32x4.mul local.set $182
 	local.get $181 local.get $182 f32x4.add local.set $183
-	local.get $triangles.half v128.load offset=160 local.get $settings v128.load32_splat offset=8 f32x4.mul local.set $184
+	local.get $6 local.get $13 f32x4.mul local.set $184
 	local.get $183 local.get $184 f32x4.add local.set $185
-	local.get $triangles.half v128.load offset=96 local.get $19 f32x4.mul local.set $186
-	local.get $triangles.half v128.load offset=128 local.get $20 f32x4.mul local.set $187
+	local.get $4 local.get $19 f32x4.mul local.set $186
+	local.get $5 local.get $20 f32x4.mul local.set $187
 	local.get $186 local.get $187 f32x4.add local.set $188
-	local.get $triangles.half v128.load offset=160 local.get $21 f32x4.mul local.set $189
+	local.get $6 local.get $21 f32x4.mul local.set $189
 	local.get $188 local.get $189 f32x4.add local.set $190
 	local.get $185 local.get $175 f32x4.mul local.set $191
 	local.get $190 local.get $180 f32x4.mul local.set $192
@@ -1373,36 +1393,36 @@
 	v128.const i32x4 0xbf800000 0xbf800000 0xbf800000 0xbf800000 local.get $207 f32x4.pmax local.set $208
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $208 f32x4.pmin local.set $209
 	local.get $19 local.get $204 f32x4.mul local.set $210
-	local.get $triangles.half v128.load offset=96 local.get $210 f32x4.add local.set $211
+	local.get $4 local.get $210 f32x4.add local.set $211
 	local.get $20 local.get $204 f32x4.mul local.set $212
-	local.get $triangles.half v128.load offset=128 local.get $212 f32x4.add local.set $213
+	local.get $5 local.get $212 f32x4.add local.set $213
 	local.get $21 local.get $204 f32x4.mul local.set $214
-	local.get $triangles.half v128.load offset=160 local.get $214 f32x4.add local.set $215
-	local.get $settings v128.load32_splat offset=0 local.get $209 f32x4.mul local.set $216
+	local.get $6 local.get $214 f32x4.add local.set $215
+	local.get $11 local.get $209 f32x4.mul local.set $216
 	local.get $211 local.get $216 f32x4.sub local.set $217
-	local.get $settings v128.load32_splat offset=4 local.get $209 f32x4.mul local.set $218
+	local.get $12 local.get $209 f32x4.mul local.set $218
 	local.get $213 local.get $218 f32x4.sub local.set $219
-	local.get $settings v128.load32_splat offset=8 local.get $209 f32x4.mul local.set $220
+	local.get $13 local.get $209 f32x4.mul local.set $220
 	local.get $215 local.get $220 f32x4.sub local.set $221
-	local.get $triangles.half v128.load offset=0 local.get $217 f32x4.mul local.set $222
-	local.get $triangles.half v128.load offset=32 local.get $219 f32x4.mul local.set $223
+	local.get $1 local.get $217 f32x4.mul local.set $222
+	local.get $2 local.get $219 f32x4.mul local.set $223
 	local.get $222 local.get $223 f32x4.add local.set $224
-	local.get $triangles.half v128.load offset=64 local.get $221 f32x4.mul local.set $225
+	local.get $3 local.get $221 f32x4.mul local.set $225
 	local.get $224 local.get $225 f32x4.add local.set $226
-	local.get $triangles.half v128.load offset=96 local.get $217 f32x4.mul local.set $227
-	local.get $triangles.half v128.load offset=128 local.get $219 f32x4.mul local.set $228
+	local.get $4 local.get $217 f32x4.mul local.set $227
+	local.get $5 local.get $219 f32x4.mul local.set $228
 	local.get $227 local.get $228 f32x4.add local.set $229
-	local.get $triangles.half v128.load offset=160 local.get $221 f32x4.mul local.set $230
+	local.get $6 local.get $221 f32x4.mul local.set $230
 	local.get $229 local.get $230 f32x4.add local.set $231
-	local.get $triangles.half v128.load offset=192 local.get $217 f32x4.mul local.set $232
-	local.get $triangles.half v128.load offset=224 local.get $219 f32x4.mul local.set $233
+	local.get $7 local.get $217 f32x4.mul local.set $232
+	local.get $8 local.get $219 f32x4.mul local.set $233
 	local.get $232 local.get $233 f32x4.add local.set $234
-	local.get $triangles.half v128.load offset=256 local.get $221 f32x4.mul local.set $235
+	local.get $9 local.get $221 f32x4.mul local.set $235
 	local.get $234 local.get $235 f32x4.add local.set $236
-	local.get $217 local.get $settings v128.load32_splat offset=0 f32x4.mul local.set $237
-	local.get $219 local.get $settings v128.load32_splat offset=4 f32x4.mul local.set $238
+	local.get $217 local.get $11 f32x4.mul local.set $237
+	local.get $219 local.get $12 f32x4.mul local.set $238
 	local.get $237 local.get $238 f32x4.add local.set $239
-	local.get $221 local.get $settings v128.load32_splat offset=8 f32x4.mul local.set $240
+	local.get $221 local.get $13 f32x4.mul local.set $240
 	local.get $239 local.get $240 f32x4.add local.set $241
 	local.get $241 f32x4.abs local.set $242
 	local.get $217 local.get $217 f32x4.mul local.set $243
@@ -1422,28 +1442,28 @@
 	local.get $15 local.get $253 f32x4.mul local.set $257
 	local.get $256 local.get $257 f32x4.gt local.set $258
 	local.get $170 local.get $258 v128.or local.set $259
-	local.get $triangles.half v128.load offset=0 local.get $triangles.half v128.load offset=192 f32x4.sub local.set $260
-	local.get $triangles.half v128.load offset=32 local.get $triangles.half v128.load offset=224 f32x4.sub local.set $261
-	local.get $triangles.half v128.load offset=64 local.get $triangles.half v128.load offset=256 f32x4.sub local.set $262
+	local.get $1 local.get $7 f32x4.sub local.set $260
+	local.get $2 local.get $8 f32x4.sub local.set $261
+	local.get $3 local.get $9 f32x4.sub local.set $262
 	local.get $260 local.get $260 f32x4.mul local.set $263
 	local.get $261 local.get $261 f32x4.mul local.set $264
 	local.get $263 local.get $264 f32x4.add local.set $265
 	local.get $262 local.get $262 f32x4.mul local.set $266
 	local.get $265 local.get $266 f32x4.add local.set $267
-	local.get $settings v128.load32_splat offset=0 local.get $260 f32x4.mul local.set $268
-	local.get $settings v128.load32_splat offset=4 local.get $261 f32x4.mul local.set $269
+	local.get $11 local.get $260 f32x4.mul local.set $268
+	local.get $12 local.get $261 f32x4.mul local.set $269
 	local.get $268 local.get $269 f32x4.add local.set $270
-	local.get $settings v128.load32_splat offset=8 local.get $262 f32x4.mul local.set $271
+	local.get $13 local.get $262 f32x4.mul local.set $271
 	local.get $270 local.get $271 f32x4.add local.set $272
-	local.get $triangles.half v128.load offset=192 local.get $settings v128.load32_splat offset=0 f32x4.mul local.set $273
-	local.get $triangles.half v128.load offset=224 local.get $settings v128.load32_splat offset=4 f32x4.mul local.set $274
+	local.get $7 local.get $11 f32x4.mul local.set $273
+	local.get $8 local.get $12 f32x4.mul local.set $274
 	local.get $273 local.get $274 f32x4.add local.set $275
-	local.get $triangles.half v128.load offset=256 local.get $settings v128.load32_splat offset=8 f32x4.mul local.set $276
+	local.get $9 local.get $13 f32x4.mul local.set $276
 	local.get $275 local.get $276 f32x4.add local.set $277
-	local.get $triangles.half v128.load offset=192 local.get $260 f32x4.mul local.set $278
-	local.get $triangles.half v128.load offset=224 local.get $261 f32x4.mul local.set $279
+	local.get $7 local.get $260 f32x4.mul local.set $278
+	local.get $8 local.get $261 f32x4.mul local.set $279
 	local.get $278 local.get $279 f32x4.add local.set $280
-	local.get $triangles.half v128.load offset=256 local.get $262 f32x4.mul local.set $281
+	local.get $9 local.get $262 f32x4.mul local.set $281
 	local.get $280 local.get $281 f32x4.add local.set $282
 	local.get $277 local.get $267 f32x4.mul local.set $283
 	local.get $282 local.get $272 f32x4.mul local.set $284
@@ -1465,36 +1485,36 @@
 	v128.const i32x4 0xbf800000 0xbf800000 0xbf800000 0xbf800000 local.get $299 f32x4.pmax local.set $300
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $300 f32x4.pmin local.set $301
 	local.get $260 local.get $296 f32x4.mul local.set $302
-	local.get $triangles.half v128.load offset=192 local.get $302 f32x4.add local.set $303
+	local.get $7 local.get $302 f32x4.add local.set $303
 	local.get $261 local.get $296 f32x4.mul local.set $304
-	local.get $triangles.half v128.load offset=224 local.get $304 f32x4.add local.set $305
+	local.get $8 local.get $304 f32x4.add local.set $305
 	local.get $262 local.get $296 f32x4.mul local.set $306
-	local.get $triangles.half v128.load offset=256 local.get $306 f32x4.add local.set $307
-	local.get $settings v128.load32_splat offset=0 local.get $301 f32x4.mul local.set $308
+	local.get $9 local.get $306 f32x4.add local.set $307
+	local.get $11 local.get $301 f32x4.mul local.set $308
 	local.get $303 local.get $308 f32x4.sub local.set $309
-	local.get $settings v128.load32_splat offset=4 local.get $301 f32x4.mul local.set $310
+	local.get $12 local.get $301 f32x4.mul local.set $310
 	local.get $305 local.get $310 f32x4.sub local.set $311
-	local.get $settings v128.load32_splat offset=8 local.get $301 f32x4.mul local.set $312
+	local.get $13 local.get $301 f32x4.mul local.set $312
 	local.get $307 local.get $312 f32x4.sub local.set $313
-	local.get $triangles.half v128.load offset=0 local.get $309 f32x4.mul local.set $314
-	local.get $triangles.half v128.load offset=32 local.get $311 f32x4.mul local.set $315
+	local.get $1 local.get $309 f32x4.mul local.set $314
+	local.get $2 local.get $311 f32x4.mul local.set $315
 	local.get $314 local.get $315 f32x4.add local.set $316
-	local.get $triangles.half v128.load offset=64 local.get $313 f32x4.mul local.set $317
+	local.get $3 local.get $313 f32x4.mul local.set $317
 	local.get $316 local.get $317 f32x4.add local.set $318
-	local.get $triangles.half v128.load offset=96 local.get $309 f32x4.mul local.set $319
-	local.get $triangles.half v128.load offset=128 local.get $311 f32x4.mul local.set $320
+	local.get $4 local.get $309 f32x4.mul local.set $319
+	local.get $5 local.get $311 f32x4.mul local.set $320
 	local.get $319 local.get $320 f32x4.add local.set $321
-	local.get $triangles.half v128.load offset=160 local.get $313 f32x4.mul local.set $322
+	local.get $6 local.get $313 f32x4.mul local.set $322
 	local.get $321 local.get $322 f32x4.add local.set $323
-	local.get $triangles.half v128.load offset=192 local.get $309 f32x4.mul local.set $324
-	local.get $triangles.half v128.load offset=224 local.get $311 f32x4.mul local.set $325
+	local.get $7 local.get $309 f32x4.mul local.set $324
+	local.get $8 local.get $311 f32x4.mul local.set $325
 	local.get $324 local.get $325 f32x4.add local.set $326
-	local.get $triangles.half v128.load offset=256 local.get $313 f32x4.mul local.set $327
+	local.get $9 local.get $313 f32x4.mul local.set $327
 	local.get $326 local.get $327 f32x4.add local.set $328
-	local.get $309 local.get $settings v128.load32_splat offset=0 f32x4.mul local.set $329
-	local.get $311 local.get $settings v128.load32_splat offset=4 f32x4.mul local.set $330
+	local.get $309 local.get $11 f32x4.mul local.set $329
+	local.get $311 local.get $12 f32x4.mul local.set $330
 	local.get $329 local.get $330 f32x4.add local.set $331
-	local.get $313 local.get $settings v128.load32_splat offset=8 f32x4.mul local.set $332
+	local.get $313 local.get $13 f32x4.mul local.set $332
 	local.get $331 local.get $332 f32x4.add local.set $333
 	local.get $333 f32x4.abs local.set $334
 	local.get $309 local.get $309 f32x4.mul local.set $335
@@ -1514,45 +1534,47 @@
 	local.get $15 local.get $345 f32x4.mul local.set $349
 	local.get $348 local.get $349 f32x4.gt local.set $350
 	local.get $259 local.get $350 v128.or local.set $351
-	local.get $.bits i32.const 4 i32.shr_u local.get $351 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $351.bits i32.const 4 i32.shr_u local.get $351 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $351.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $triangles local.get $.bits i32.store offset=704
+	local.get $triangles local.get $351.bits i32.store offset=704
 	local.get $triangles i32.const 736 i32.add local.set $triangles
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )
 
 (func (export "narrow.testFence") (param $planes i32) (param $query i32) (param $result i32) (param $.turns i32)
-(local $.lane i32) (local $planes.half i32) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128) (local $21 v128)
-(local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128)
-(local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $result.half i32) (local $34 v128) (local $36 v128) (local $.bits i32)
+(local $.lane i32) (local $planes.half i32) (local $1 v128) (local $5 v128) (local $16 v128) (local $2 v128) (local $6 v128) (local $17 v128)
+(local $18 v128) (local $3 v128) (local $7 v128) (local $19 v128) (local $20 v128) (local $8 v128) (local $21 v128) (local $9 v128)
+(local $22 v128) (local $23 v128) (local $10 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $11 v128) (local $27 v128)
+(local $12 v128) (local $28 v128) (local $29 v128) (local $13 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $4 v128)
+(local $33 v128) (local $result.half i32) (local $15 v128) (local $34 v128) (local $14 v128) (local $36 v128) (local $36.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $planes local.get $.lane i32.const 4 i32.mul i32.add local.set $planes.half
 	local.get $result local.get $.lane i32.const 4 i32.mul i32.add local.set $result.half
-	local.get $planes.half v128.load offset=0 local.get $query v128.load32_splat offset=0 f32x4.mul local.set $16
-	local.get $planes.half v128.load offset=32 local.get $query v128.load32_splat offset=4 f32x4.mul local.set $17
+	local.get $planes.half v128.load offset=0 local.tee $1 local.get $query v128.load32_splat offset=0 local.tee $5 f32x4.mul local.set $16
+	local.get $planes.half v128.load offset=32 local.tee $2 local.get $query v128.load32_splat offset=4 local.tee $6 f32x4.mul local.set $17
 	local.get $16 local.get $17 f32x4.add local.set $18
-	local.get $planes.half v128.load offset=64 local.get $query v128.load32_splat offset=8 f32x4.mul local.set $19
+	local.get $planes.half v128.load offset=64 local.tee $3 local.get $query v128.load32_splat offset=8 local.tee $7 f32x4.mul local.set $19
 	local.get $18 local.get $19 f32x4.add local.set $20
-	local.get $planes.half v128.load offset=0 local.get $query v128.load32_splat offset=12 f32x4.mul local.set $21
-	local.get $planes.half v128.load offset=32 local.get $query v128.load32_splat offset=16 f32x4.mul local.set $22
+	local.get $1 local.get $query v128.load32_splat offset=12 local.tee $8 f32x4.mul local.set $21
+	local.get $2 local.get $query v128.load32_splat offset=16 local.tee $9 f32x4.mul local.set $22
 	local.get $21 local.get $22 f32x4.add local.set $23
-	local.get $planes.half v128.load offset=64 local.get $query v128.load32_splat offset=20 f32x4.mul local.set $24
+	local.get $3 local.get $query v128.load32_splat offset=20 local.tee $10 f32x4.mul local.set $24
 	local.get $23 local.get $24 f32x4.add local.set $25
 	local.get $25 local.get $20 f32x4.pmin local.set $26
-	local.get $planes.half v128.load offset=0 local.get $query v128.load32_splat offset=24 f32x4.mul local.set $27
-	local.get $planes.half v128.load offset=32 local.get $query v128.load32_splat offset=28 f32x4.mul local.set $28
+	local.get $1 local.get $query v128.load32_splat offset=24 local.tee $11 f32x4.mul local.set $27
+	local.get $2 local.get $query v128.load32_splat offset=28 local.tee $12 f32x4.mul local.set $28
 	local.get $27 local.get $28 f32x4.add local.set $29
-	local.get $planes.half v128.load offset=64 local.get $query v128.load32_splat offset=32 f32x4.mul local.set $30
+	local.get $3 local.get $query v128.load32_splat offset=32 local.tee $13 f32x4.mul local.set $30
 	local.get $29 local.get $30 f32x4.add local.set $31
 	local.get $31 local.get $26 f32x4.pmin local.set $32
-	local.get $32 local.get $planes.half v128.load offset=96 f32x4.sub local.set $33
-	local.get $result.half v128.load offset=0 local.get $33 f32x4.pmax local.set $34
+	local.get $32 local.get $planes.half v128.load offset=96 local.tee $4 f32x4.sub local.set $33
+	local.get $result.half v128.load offset=0 local.tee $15 local.get $33 f32x4.pmax local.set $34
 	local.get $result.half local.get $34 v128.store offset=0
-	local.get $34 local.get $query v128.load32_splat offset=36 f32x4.gt local.set $36
-	local.get $.bits i32.const 4 i32.shr_u local.get $36 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $34 local.get $query v128.load32_splat offset=36 local.tee $14 f32x4.gt local.set $36
+	local.get $36.bits i32.const 4 i32.shr_u local.get $36 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $36.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $result local.get $.bits i32.store offset=32
+	local.get $result local.get $36.bits i32.store offset=32
 	local.get $planes i32.const 128 i32.add local.set $planes
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )

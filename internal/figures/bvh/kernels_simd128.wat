@@ -4,92 +4,97 @@
 (import "go" "memory" (memory 0))
 
 (func (export "bvh.overlapSlots") (param $slots i32) (param $box i32) (result i32)
-(local $.lane i32) (local $slots.half i32) (local $22 v128) (local $23 v128) (local $24 v128) (local $26 v128) (local $27 v128) (local $28 v128)
-(local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128)
-(local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128)
-(local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128)
-(local $53 v128) (local $54 v128) (local $56 v128) (local $57 v128) (local $.bits i32) (local $.result i32)
+(local $.lane i32) (local $slots.half i32) (local $1 v128) (local $16 v128) (local $22 v128) (local $13 v128) (local $4 v128) (local $23 v128)
+(local $24 v128) (local $26 v128) (local $19 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $2 v128) (local $17 v128)
+(local $30 v128) (local $14 v128) (local $5 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $20 v128) (local $34 v128)
+(local $35 v128) (local $36 v128) (local $3 v128) (local $18 v128) (local $37 v128) (local $15 v128) (local $6 v128) (local $38 v128)
+(local $39 v128) (local $40 v128) (local $21 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $10 v128) (local $44 v128)
+(local $7 v128) (local $45 v128) (local $46 v128) (local $11 v128) (local $47 v128) (local $8 v128) (local $48 v128) (local $49 v128)
+(local $50 v128) (local $12 v128) (local $51 v128) (local $9 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $56 v128)
+(local $57 v128) (local $57.bits i32) (local $.result i32)
 	i32.const 0 local.set $.lane loop
 	local.get $slots local.get $.lane i32.const 4 i32.mul i32.add local.set $slots.half
-	local.get $slots.half v128.load offset=0 local.get $box v128.load32_splat offset=36 f32x4.sub local.set $22
-	local.get $box v128.load32_splat offset=24 local.get $slots.half v128.load offset=96 f32x4.sub local.set $23
+	local.get $slots.half v128.load offset=0 local.tee $1 local.get $box v128.load32_splat offset=36 local.tee $16 f32x4.sub local.set $22
+	local.get $box v128.load32_splat offset=24 local.tee $13 local.get $slots.half v128.load offset=96 local.tee $4 f32x4.sub local.set $23
 	local.get $23 local.get $22 f32x4.pmax local.set $24
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $24 f32x4.pmax local.set $26
-	local.get $26 local.get $box v128.load32_splat offset=48 f32x4.mul local.set $27
+	local.get $26 local.get $box v128.load32_splat offset=48 local.tee $19 f32x4.mul local.set $27
 	local.get $27 local.get $27 f32x4.mul local.set $28
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $28 f32x4.add local.set $29
-	local.get $slots.half v128.load offset=32 local.get $box v128.load32_splat offset=40 f32x4.sub local.set $30
-	local.get $box v128.load32_splat offset=28 local.get $slots.half v128.load offset=128 f32x4.sub local.set $31
+	local.get $slots.half v128.load offset=32 local.tee $2 local.get $box v128.load32_splat offset=40 local.tee $17 f32x4.sub local.set $30
+	local.get $box v128.load32_splat offset=28 local.tee $14 local.get $slots.half v128.load offset=128 local.tee $5 f32x4.sub local.set $31
 	local.get $31 local.get $30 f32x4.pmax local.set $32
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $32 f32x4.pmax local.set $33
-	local.get $33 local.get $box v128.load32_splat offset=52 f32x4.mul local.set $34
+	local.get $33 local.get $box v128.load32_splat offset=52 local.tee $20 f32x4.mul local.set $34
 	local.get $34 local.get $34 f32x4.mul local.set $35
 	local.get $29 local.get $35 f32x4.add local.set $36
-	local.get $slots.half v128.load offset=64 local.get $box v128.load32_splat offset=44 f32x4.sub local.set $37
-	local.get $box v128.load32_splat offset=32 local.get $slots.half v128.load offset=160 f32x4.sub local.set $38
+	local.get $slots.half v128.load offset=64 local.tee $3 local.get $box v128.load32_splat offset=44 local.tee $18 f32x4.sub local.set $37
+	local.get $box v128.load32_splat offset=32 local.tee $15 local.get $slots.half v128.load offset=160 local.tee $6 f32x4.sub local.set $38
 	local.get $38 local.get $37 f32x4.pmax local.set $39
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $39 f32x4.pmax local.set $40
-	local.get $40 local.get $box v128.load32_splat offset=56 f32x4.mul local.set $41
+	local.get $40 local.get $box v128.load32_splat offset=56 local.tee $21 f32x4.mul local.set $41
 	local.get $41 local.get $41 f32x4.mul local.set $42
 	local.get $36 local.get $42 f32x4.add local.set $43
-	local.get $box v128.load32_splat offset=12 local.get $slots.half v128.load offset=0 f32x4.ge local.set $44
-	local.get $box v128.load32_splat offset=0 local.get $slots.half v128.load offset=96 f32x4.le local.set $45
+	local.get $box v128.load32_splat offset=12 local.tee $10 local.get $1 f32x4.ge local.set $44
+	local.get $box v128.load32_splat offset=0 local.tee $7 local.get $4 f32x4.le local.set $45
 	local.get $44 local.get $45 v128.and local.set $46
-	local.get $box v128.load32_splat offset=16 local.get $slots.half v128.load offset=32 f32x4.ge local.set $47
-	local.get $box v128.load32_splat offset=4 local.get $slots.half v128.load offset=128 f32x4.le local.set $48
+	local.get $box v128.load32_splat offset=16 local.tee $11 local.get $2 f32x4.ge local.set $47
+	local.get $box v128.load32_splat offset=4 local.tee $8 local.get $5 f32x4.le local.set $48
 	local.get $47 local.get $48 v128.and local.set $49
 	local.get $46 local.get $49 v128.and local.set $50
-	local.get $box v128.load32_splat offset=20 local.get $slots.half v128.load offset=64 f32x4.ge local.set $51
-	local.get $box v128.load32_splat offset=8 local.get $slots.half v128.load offset=160 f32x4.le local.set $52
+	local.get $box v128.load32_splat offset=20 local.tee $12 local.get $3 f32x4.ge local.set $51
+	local.get $box v128.load32_splat offset=8 local.tee $9 local.get $6 f32x4.le local.set $52
 	local.get $51 local.get $52 v128.and local.set $53
 	local.get $50 local.get $53 v128.and local.set $54
 	local.get $43 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 f32x4.gt local.set $56
 	local.get $54 local.get $56 v128.andnot local.set $57
-	local.get $.bits i32.const 4 i32.shr_u local.get $57 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $57.bits i32.const 4 i32.shr_u local.get $57 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $57.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits local.set $.result
+	local.get $57.bits local.set $.result
 	local.get $.result
 )
 
 (func (export "bvh.crossSlots") (param $slots i32) (param $ray i32) (param $out i32) (result i32)
-(local $.lane i32) (local $slots.half i32) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128) (local $21 v128) (local $22 v128)
-(local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128)
-(local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $37 v128) (local $38 v128) (local $39 v128)
-(local $40 v128) (local $41 v128) (local $out.half i32) (local $43 v128) (local $44 v128) (local $45 v128) (local $.bits i32) (local $.result i32)
+(local $.lane i32) (local $slots.half i32) (local $1 v128) (local $7 v128) (local $17 v128) (local $13 v128) (local $18 v128) (local $4 v128)
+(local $10 v128) (local $19 v128) (local $20 v128) (local $21 v128) (local $22 v128) (local $2 v128) (local $8 v128) (local $23 v128)
+(local $14 v128) (local $24 v128) (local $5 v128) (local $11 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128)
+(local $3 v128) (local $9 v128) (local $29 v128) (local $15 v128) (local $30 v128) (local $6 v128) (local $12 v128) (local $31 v128)
+(local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $16 v128)
+(local $40 v128) (local $41 v128) (local $out.half i32) (local $43 v128) (local $44 v128) (local $45 v128) (local $45.bits i32) (local $.result i32)
 	i32.const 0 local.set $.lane loop
 	local.get $slots local.get $.lane i32.const 4 i32.mul i32.add local.set $slots.half
 	local.get $out local.get $.lane i32.const 4 i32.mul i32.add local.set $out.half
-	local.get $slots.half v128.load offset=0 local.get $ray v128.load32_splat offset=0 f32x4.sub local.set $17
-	local.get $17 local.get $ray v128.load32_splat offset=24 f32x4.mul local.set $18
-	local.get $slots.half v128.load offset=96 local.get $ray v128.load32_splat offset=12 f32x4.sub local.set $19
-	local.get $19 local.get $ray v128.load32_splat offset=24 f32x4.mul local.set $20
+	local.get $slots.half v128.load offset=0 local.tee $1 local.get $ray v128.load32_splat offset=0 local.tee $7 f32x4.sub local.set $17
+	local.get $17 local.get $ray v128.load32_splat offset=24 local.tee $13 f32x4.mul local.set $18
+	local.get $slots.half v128.load offset=96 local.tee $4 local.get $ray v128.load32_splat offset=12 local.tee $10 f32x4.sub local.set $19
+	local.get $19 local.get $13 f32x4.mul local.set $20
 	local.get $20 local.get $18 f32x4.pmin local.set $21
 	local.get $20 local.get $18 f32x4.pmax local.set $22
-	local.get $slots.half v128.load offset=32 local.get $ray v128.load32_splat offset=4 f32x4.sub local.set $23
-	local.get $23 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $24
-	local.get $slots.half v128.load offset=128 local.get $ray v128.load32_splat offset=16 f32x4.sub local.set $25
-	local.get $25 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $26
+	local.get $slots.half v128.load offset=32 local.tee $2 local.get $ray v128.load32_splat offset=4 local.tee $8 f32x4.sub local.set $23
+	local.get $23 local.get $ray v128.load32_splat offset=28 local.tee $14 f32x4.mul local.set $24
+	local.get $slots.half v128.load offset=128 local.tee $5 local.get $ray v128.load32_splat offset=16 local.tee $11 f32x4.sub local.set $25
+	local.get $25 local.get $14 f32x4.mul local.set $26
 	local.get $26 local.get $24 f32x4.pmin local.set $27
 	local.get $26 local.get $24 f32x4.pmax local.set $28
-	local.get $slots.half v128.load offset=64 local.get $ray v128.load32_splat offset=8 f32x4.sub local.set $29
-	local.get $29 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $30
-	local.get $slots.half v128.load offset=160 local.get $ray v128.load32_splat offset=20 f32x4.sub local.set $31
-	local.get $31 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $32
+	local.get $slots.half v128.load offset=64 local.tee $3 local.get $ray v128.load32_splat offset=8 local.tee $9 f32x4.sub local.set $29
+	local.get $29 local.get $ray v128.load32_splat offset=32 local.tee $15 f32x4.mul local.set $30
+	local.get $slots.half v128.load offset=160 local.tee $6 local.get $ray v128.load32_splat offset=20 local.tee $12 f32x4.sub local.set $31
+	local.get $31 local.get $15 f32x4.mul local.set $32
 	local.get $32 local.get $30 f32x4.pmin local.set $33
 	local.get $32 local.get $30 f32x4.pmax local.set $34
 	local.get $27 local.get $21 f32x4.pmax local.set $35
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $33 f32x4.pmax local.set $37
 	local.get $37 local.get $35 f32x4.pmax local.set $38
 	local.get $28 local.get $22 f32x4.pmin local.set $39
-	local.get $ray v128.load32_splat offset=36 local.get $34 f32x4.pmin local.set $40
+	local.get $ray v128.load32_splat offset=36 local.tee $16 local.get $34 f32x4.pmin local.set $40
 	local.get $40 local.get $39 f32x4.pmin local.set $41
 	local.get $out.half local.get $38 v128.store offset=0
 	local.get $38 local.get $41 f32x4.le local.set $43
-	local.get $slots.half v128.load offset=0 local.get $slots.half v128.load offset=96 f32x4.le local.set $44
+	local.get $1 local.get $4 f32x4.le local.set $44
 	local.get $43 local.get $44 v128.and local.set $45
-	local.get $.bits i32.const 4 i32.shr_u local.get $45 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $45.bits i32.const 4 i32.shr_u local.get $45 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $45.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits local.set $.result
+	local.get $45.bits local.set $.result
 	local.get $.result
 )
 

@@ -4,193 +4,197 @@
 (import "go" "memory" (memory 0))
 
 (func (export "obb.measureGaps") (param $boxes i32) (param $probe i32) (param $out i32) (result i32)
-(local $.lane i32) (local $boxes.half i32) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128)
-(local $41 v128) (local $42 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128)
-(local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128)
-(local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128)
-(local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128)
-(local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128)
-(local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128)
-(local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128)
-(local $98 v128) (local $99 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128)
-(local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128)
-(local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128)
-(local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128)
-(local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128)
-(local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128)
-(local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128)
-(local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128)
-(local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128)
-(local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128)
-(local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128)
-(local $187 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128)
-(local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128)
-(local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128)
-(local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128)
-(local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128)
-(local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128)
-(local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128)
-(local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128) (local $250 v128)
-(local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128)
-(local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128) (local $out.half i32)
-(local $268 v128) (local $.bits i32) (local $.result i32)
+(local $.lane i32) (local $16 v128) (local $boxes.half i32) (local $1 v128) (local $35 v128) (local $17 v128) (local $2 v128) (local $36 v128)
+(local $18 v128) (local $3 v128) (local $37 v128) (local $4 v128) (local $38 v128) (local $5 v128) (local $39 v128) (local $40 v128)
+(local $6 v128) (local $41 v128) (local $42 v128) (local $44 v128) (local $19 v128) (local $45 v128) (local $20 v128) (local $46 v128)
+(local $47 v128) (local $21 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $13 v128) (local $51 v128) (local $28 v128)
+(local $52 v128) (local $7 v128) (local $53 v128) (local $8 v128) (local $54 v128) (local $55 v128) (local $9 v128) (local $56 v128)
+(local $57 v128) (local $58 v128) (local $22 v128) (local $59 v128) (local $23 v128) (local $60 v128) (local $61 v128) (local $24 v128)
+(local $62 v128) (local $63 v128) (local $64 v128) (local $14 v128) (local $65 v128) (local $29 v128) (local $66 v128) (local $10 v128)
+(local $67 v128) (local $11 v128) (local $68 v128) (local $69 v128) (local $12 v128) (local $70 v128) (local $71 v128) (local $72 v128)
+(local $25 v128) (local $73 v128) (local $26 v128) (local $74 v128) (local $75 v128) (local $27 v128) (local $76 v128) (local $77 v128)
+(local $78 v128) (local $15 v128) (local $79 v128) (local $30 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128)
+(local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128)
+(local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128)
+(local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128)
+(local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128)
+(local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128)
+(local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128)
+(local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128)
+(local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128)
+(local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128)
+(local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128)
+(local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128)
+(local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128)
+(local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128)
+(local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128)
+(local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128)
+(local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $31 v128) (local $211 v128)
+(local $32 v128) (local $212 v128) (local $213 v128) (local $33 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128)
+(local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128)
+(local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128)
+(local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128)
+(local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128)
+(local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128)
+(local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128)
+(local $out.half i32) (local $267 v128) (local $34 v128) (local $268 v128) (local $268.bits i32) (local $.result i32)
 	i32.const 0 local.set $.lane loop
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
 	local.get $out local.get $.lane i32.const 4 i32.mul i32.add local.set $out.half
-	local.get $probe v128.load32_splat offset=0 local.get $boxes.half v128.load offset=0 f32x4.sub local.set $35
-	local.get $probe v128.load32_splat offset=4 local.get $boxes.half v128.load offset=32 f32x4.sub local.set $36
-	local.get $probe v128.load32_splat offset=8 local.get $boxes.half v128.load offset=64 f32x4.sub local.set $37
-	local.get $35 local.get $boxes.half v128.load offset=96 f32x4.mul local.set $38
-	local.get $36 local.get $boxes.half v128.load offset=128 f32x4.mul local.set $39
+	local.get $probe v128.load32_splat offset=0 local.tee $16 local.get $boxes.half v128.load offset=0 local.tee $1 f32x4.sub local.set $35
+	local.get $probe v128.load32_splat offset=4 local.tee $17 local.get $boxes.half v128.load offset=32 local.tee $2 f32x4.sub local.set $36
+	local.get $probe v128.load32_splat offset=8 local.tee $18 local.get $boxes.half v128.load offset=64 local.tee $3 f32x4.sub local.set $37
+	local.get $35 local.get $boxes.half v128.load offset=96 local.tee $4 f32x4.mul local.set $38
+	local.get $36 local.get $boxes.half v128.load offset=128 local.tee $5 f32x4.mul local.set $39
 	local.get $38 local.get $39 f32x4.add local.set $40
-	local.get $37 local.get $boxes.half v128.load offset=160 f32x4.mul local.set $41
+	local.get $37 local.get $boxes.half v128.load offset=160 local.tee $6 f32x4.mul local.set $41
 	local.get $40 local.get $41 f32x4.add local.set $42
 	local.get $42 f32x4.abs local.set $44
-	local.get $35 local.get $probe v128.load32_splat offset=12 f32x4.mul local.set $45
-	local.get $36 local.get $probe v128.load32_splat offset=16 f32x4.mul local.set $46
+	local.get $35 local.get $probe v128.load32_splat offset=12 local.tee $19 f32x4.mul local.set $45
+	local.get $36 local.get $probe v128.load32_splat offset=16 local.tee $20 f32x4.mul local.set $46
 	local.get $45 local.get $46 f32x4.add local.set $47
-	local.get $37 local.get $probe v128.load32_splat offset=20 f32x4.mul local.set $48
+	local.get $37 local.get $probe v128.load32_splat offset=20 local.tee $21 f32x4.mul local.set $48
 	local.get $47 local.get $48 f32x4.add local.set $49
 	local.get $49 f32x4.abs local.set $50
-	local.get $44 local.get $boxes.half v128.load offset=384 f32x4.sub local.set $51
-	local.get $50 local.get $probe v128.load32_splat offset=48 f32x4.sub local.set $52
-	local.get $35 local.get $boxes.half v128.load offset=192 f32x4.mul local.set $53
-	local.get $36 local.get $boxes.half v128.load offset=224 f32x4.mul local.set $54
+	local.get $44 local.get $boxes.half v128.load offset=384 local.tee $13 f32x4.sub local.set $51
+	local.get $50 local.get $probe v128.load32_splat offset=48 local.tee $28 f32x4.sub local.set $52
+	local.get $35 local.get $boxes.half v128.load offset=192 local.tee $7 f32x4.mul local.set $53
+	local.get $36 local.get $boxes.half v128.load offset=224 local.tee $8 f32x4.mul local.set $54
 	local.get $53 local.get $54 f32x4.add local.set $55
-	local.get $37 local.get $boxes.half v128.load offset=256 f32x4.mul local.set $56
+	local.get $37 local.get $boxes.half v128.load offset=256 local.tee $9 f32x4.mul local.set $56
 	local.get $55 local.get $56 f32x4.add local.set $57
 	local.get $57 f32x4.abs local.set $58
-	local.get $35 local.get $probe v128.load32_splat offset=24 f32x4.mul local.set $59
-	local.get $36 local.get $probe v128.load32_splat offset=28 f32x4.mul local.set $60
+	local.get $35 local.get $probe v128.load32_splat offset=24 local.tee $22 f32x4.mul local.set $59
+	local.get $36 local.get $probe v128.load32_splat offset=28 local.tee $23 f32x4.mul local.set $60
 	local.get $59 local.get $60 f32x4.add local.set $61
-	local.get $37 local.get $probe v128.load32_splat offset=32 f32x4.mul local.set $62
+	local.get $37 local.get $probe v128.load32_splat offset=32 local.tee $24 f32x4.mul local.set $62
 	local.get $61 local.get $62 f32x4.add local.set $63
 	local.get $63 f32x4.abs local.set $64
-	local.get $58 local.get $boxes.half v128.load offset=416 f32x4.sub local.set $65
-	local.get $64 local.get $probe v128.load32_splat offset=52 f32x4.sub local.set $66
-	local.get $35 local.get $boxes.half v128.load offset=288 f32x4.mul local.set $67
-	local.get $36 local.get $boxes.half v128.load offset=320 f32x4.mul local.set $68
+	local.get $58 local.get $boxes.half v128.load offset=416 local.tee $14 f32x4.sub local.set $65
+	local.get $64 local.get $probe v128.load32_splat offset=52 local.tee $29 f32x4.sub local.set $66
+	local.get $35 local.get $boxes.half v128.load offset=288 local.tee $10 f32x4.mul local.set $67
+	local.get $36 local.get $boxes.half v128.load offset=320 local.tee $11 f32x4.mul local.set $68
 	local.get $67 local.get $68 f32x4.add local.set $69
-	local.get $37 local.get $boxes.half v128.load offset=352 f32x4.mul local.set $70
+	local.get $37 local.get $boxes.half v128.load offset=352 local.tee $12 f32x4.mul local.set $70
 	local.get $69 local.get $70 f32x4.add local.set $71
 	local.get $71 f32x4.abs local.set $72
-	local.get $35 local.get $probe v128.load32_splat offset=36 f32x4.mul local.set $73
-	local.get $36 local.get $probe v128.load32_splat offset=40 f32x4.mul local.set $74
+	local.get $35 local.get $probe v128.load32_splat offset=36 local.tee $25 f32x4.mul local.set $73
+	local.get $36 local.get $probe v128.load32_splat offset=40 local.tee $26 f32x4.mul local.set $74
 	local.get $73 local.get $74 f32x4.add local.set $75
-	local.get $37 local.get $probe v128.load32_splat offset=44 f32x4.mul local.set $76
+	local.get $37 local.get $probe v128.load32_splat offset=44 local.tee $27 f32x4.mul local.set $76
 	local.get $75 local.get $76 f32x4.add local.set $77
 	local.get $77 f32x4.abs local.set $78
-	local.get $72 local.get $boxes.half v128.load offset=448 f32x4.sub local.set $79
-	local.get $78 local.get $probe v128.load32_splat offset=56 f32x4.sub local.set $80
+	local.get $72 local.get $boxes.half v128.load offset=448 local.tee $15 f32x4.sub local.set $79
+	local.get $78 local.get $probe v128.load32_splat offset=56 local.tee $30 f32x4.sub local.set $80
 	local.get $35 local.get $35 f32x4.mul local.set $81
 	local.get $36 local.get $36 f32x4.mul local.set $82
 	local.get $81 local.get $82 f32x4.add local.set $83
 	local.get $37 local.get $37 f32x4.mul local.set $84
 	local.get $83 local.get $84 f32x4.add local.set $85
-	local.get $44 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $86
+	local.get $44 local.get $13 f32x4.mul local.set $86
 	local.get $85 local.get $86 f32x4.sub local.set $87
-	local.get $50 local.get $probe v128.load32_splat offset=48 f32x4.mul local.set $88
+	local.get $50 local.get $28 f32x4.mul local.set $88
 	local.get $87 local.get $88 f32x4.sub local.set $89
-	local.get $58 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $90
+	local.get $58 local.get $14 f32x4.mul local.set $90
 	local.get $89 local.get $90 f32x4.sub local.set $91
-	local.get $64 local.get $probe v128.load32_splat offset=52 f32x4.mul local.set $92
+	local.get $64 local.get $29 f32x4.mul local.set $92
 	local.get $91 local.get $92 f32x4.sub local.set $93
-	local.get $72 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $94
+	local.get $72 local.get $15 f32x4.mul local.set $94
 	local.get $93 local.get $94 f32x4.sub local.set $95
-	local.get $78 local.get $probe v128.load32_splat offset=56 f32x4.mul local.set $96
+	local.get $78 local.get $30 f32x4.mul local.set $96
 	local.get $95 local.get $96 f32x4.sub local.set $97
 	local.get $85 f32x4.sqrt local.set $98
 	local.get $97 local.get $98 f32x4.div local.set $99
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $99 f32x4.pmax local.set $101
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=12 f32x4.mul local.set $102
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=16 f32x4.mul local.set $103
+	local.get $4 local.get $19 f32x4.mul local.set $102
+	local.get $5 local.get $20 f32x4.mul local.set $103
 	local.get $102 local.get $103 f32x4.add local.set $104
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=20 f32x4.mul local.set $105
+	local.get $6 local.get $21 f32x4.mul local.set $105
 	local.get $104 local.get $105 f32x4.add local.set $106
 	local.get $106 f32x4.abs local.set $107
-	local.get $107 local.get $probe v128.load32_splat offset=48 f32x4.mul local.set $108
+	local.get $107 local.get $28 f32x4.mul local.set $108
 	local.get $51 local.get $108 f32x4.sub local.set $109
-	local.get $107 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $110
+	local.get $107 local.get $13 f32x4.mul local.set $110
 	local.get $52 local.get $110 f32x4.sub local.set $111
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=24 f32x4.mul local.set $112
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=28 f32x4.mul local.set $113
+	local.get $4 local.get $22 f32x4.mul local.set $112
+	local.get $5 local.get $23 f32x4.mul local.set $113
 	local.get $112 local.get $113 f32x4.add local.set $114
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=32 f32x4.mul local.set $115
+	local.get $6 local.get $24 f32x4.mul local.set $115
 	local.get $114 local.get $115 f32x4.add local.set $116
 	local.get $116 f32x4.abs local.set $117
-	local.get $117 local.get $probe v128.load32_splat offset=52 f32x4.mul local.set $118
+	local.get $117 local.get $29 f32x4.mul local.set $118
 	local.get $109 local.get $118 f32x4.sub local.set $119
-	local.get $117 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $120
+	local.get $117 local.get $13 f32x4.mul local.set $120
 	local.get $66 local.get $120 f32x4.sub local.set $121
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=36 f32x4.mul local.set $122
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=40 f32x4.mul local.set $123
+	local.get $4 local.get $25 f32x4.mul local.set $122
+	local.get $5 local.get $26 f32x4.mul local.set $123
 	local.get $122 local.get $123 f32x4.add local.set $124
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=44 f32x4.mul local.set $125
+	local.get $6 local.get $27 f32x4.mul local.set $125
 	local.get $124 local.get $125 f32x4.add local.set $126
 	local.get $126 f32x4.abs local.set $127
-	local.get $127 local.get $probe v128.load32_splat offset=56 f32x4.mul local.set $128
+	local.get $127 local.get $30 f32x4.mul local.set $128
 	local.get $119 local.get $128 f32x4.sub local.set $129
-	local.get $127 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $130
+	local.get $127 local.get $13 f32x4.mul local.set $130
 	local.get $80 local.get $130 f32x4.sub local.set $131
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=12 f32x4.mul local.set $132
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=16 f32x4.mul local.set $133
+	local.get $7 local.get $19 f32x4.mul local.set $132
+	local.get $8 local.get $20 f32x4.mul local.set $133
 	local.get $132 local.get $133 f32x4.add local.set $134
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=20 f32x4.mul local.set $135
+	local.get $9 local.get $21 f32x4.mul local.set $135
 	local.get $134 local.get $135 f32x4.add local.set $136
 	local.get $136 f32x4.abs local.set $137
-	local.get $137 local.get $probe v128.load32_splat offset=48 f32x4.mul local.set $138
+	local.get $137 local.get $28 f32x4.mul local.set $138
 	local.get $65 local.get $138 f32x4.sub local.set $139
-	local.get $137 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $140
+	local.get $137 local.get $14 f32x4.mul local.set $140
 	local.get $111 local.get $140 f32x4.sub local.set $141
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=24 f32x4.mul local.set $142
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=28 f32x4.mul local.set $143
+	local.get $7 local.get $22 f32x4.mul local.set $142
+	local.get $8 local.get $23 f32x4.mul local.set $143
 	local.get $142 local.get $143 f32x4.add local.set $144
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=32 f32x4.mul local.set $145
+	local.get $9 local.get $24 f32x4.mul local.set $145
 	local.get $144 local.get $145 f32x4.add local.set $146
 	local.get $146 f32x4.abs local.set $147
-	local.get $147 local.get $probe v128.load32_splat offset=52 f32x4.mul local.set $148
+	local.get $147 local.get $29 f32x4.mul local.set $148
 	local.get $139 local.get $148 f32x4.sub local.set $149
-	local.get $147 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $150
+	local.get $147 local.get $14 f32x4.mul local.set $150
 	local.get $121 local.get $150 f32x4.sub local.set $151
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=36 f32x4.mul local.set $152
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=40 f32x4.mul local.set $153
+	local.get $7 local.get $25 f32x4.mul local.set $152
+	local.get $8 local.get $26 f32x4.mul local.set $153
 	local.get $152 local.get $153 f32x4.add local.set $154
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=44 f32x4.mul local.set $155
+	local.get $9 local.get $27 f32x4.mul local.set $155
 	local.get $154 local.get $155 f32x4.add local.set $156
 	local.get $156 f32x4.abs local.set $157
-	local.get $157 local.get $probe v128.load32_splat offset=56 f32x4.mul local.set $158
+	local.get $157 local.get $30 f32x4.mul local.set $158
 	local.get $149 local.get $158 f32x4.sub local.set $159
-	local.get $157 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $160
+	local.get $157 local.get $14 f32x4.mul local.set $160
 	local.get $131 local.get $160 f32x4.sub local.set $161
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=12 f32x4.mul local.set $162
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=16 f32x4.mul local.set $163
+	local.get $10 local.get $19 f32x4.mul local.set $162
+	local.get $11 local.get $20 f32x4.mul local.set $163
 	local.get $162 local.get $163 f32x4.add local.set $164
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=20 f32x4.mul local.set $165
+	local.get $12 local.get $21 f32x4.mul local.set $165
 	local.get $164 local.get $165 f32x4.add local.set $166
 	local.get $166 f32x4.abs local.set $167
-	local.get $167 local.get $probe v128.load32_splat offset=48 f32x4.mul local.set $168
+	local.get $167 local.get $28 f32x4.mul local.set $168
 	local.get $79 local.get $168 f32x4.sub local.set $169
-	local.get $167 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $170
+	local.get $167 local.get $15 f32x4.mul local.set $170
 	local.get $141 local.get $170 f32x4.sub local.set $171
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=24 f32x4.mul local.set $172
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=28 f32x4.mul local.set $173
+	local.get $10 local.get $22 f32x4.mul local.set $172
+	local.get $11 local.get $23 f32x4.mul local.set $173
 	local.get $172 local.get $173 f32x4.add local.set $174
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=32 f32x4.mul local.set $175
+	local.get $12 local.get $24 f32x4.mul local.set $175
 	local.get $174 local.get $175 f32x4.add local.set $176
 	local.get $176 f32x4.abs local.set $177
-	local.get $177 local.get $probe v128.load32_splat offset=52 f32x4.mul local.set $178
+	local.get $177 local.get $29 f32x4.mul local.set $178
 	local.get $169 local.get $178 f32x4.sub local.set $179
-	local.get $177 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $180
+	local.get $177 local.get $15 f32x4.mul local.set $180
 	local.get $151 local.get $180 f32x4.sub local.set $181
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=36 f32x4.mul local.set $182
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=40 f32x4.mul local.set $183
+	local.get $10 local.get $25 f32x4.mul local.set $182
+	local.get $11 local.get $26 f32x4.mul local.set $183
 	local.get $182 local.get $183 f32x4.add local.set $184
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=44 f32x4.mul local.set $185
+	local.get $12 local.get $27 f32x4.mul local.set $185
 	local.get $184 local.get $185 f32x4.add local.set $186
 	local.get $186 f32x4.abs local.set $187
-	local.get $187 local.get $probe v128.load32_splat offset=56 f32x4.mul local.set $188
+	local.get $187 local.get $30 f32x4.mul local.set $188
 	local.get $179 local.get $188 f32x4.sub local.set $189
-	local.get $187 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $190
+	local.get $187 local.get $15 f32x4.mul local.set $190
 	local.get $161 local.get $190 f32x4.sub local.set $191
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $129 f32x4.pmax local.set $192
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $159 f32x4.pmax local.set $193
@@ -211,66 +215,66 @@
 	local.get $207 local.get $199 f32x4.pmax local.set $208
 	local.get $208 f32x4.sqrt local.set $209
 	local.get $101 local.get $209 f32x4.pmax local.set $210
-	local.get $35 local.get $probe v128.load32_splat offset=60 f32x4.mul local.set $211
-	local.get $36 local.get $probe v128.load32_splat offset=64 f32x4.mul local.set $212
+	local.get $35 local.get $probe v128.load32_splat offset=60 local.tee $31 f32x4.mul local.set $211
+	local.get $36 local.get $probe v128.load32_splat offset=64 local.tee $32 f32x4.mul local.set $212
 	local.get $211 local.get $212 f32x4.add local.set $213
-	local.get $37 local.get $probe v128.load32_splat offset=68 f32x4.mul local.set $214
+	local.get $37 local.get $probe v128.load32_splat offset=68 local.tee $33 f32x4.mul local.set $214
 	local.get $213 local.get $214 f32x4.add local.set $215
 	local.get $215 f32x4.abs local.set $216
-	local.get $boxes.half v128.load offset=96 local.get $probe v128.load32_splat offset=60 f32x4.mul local.set $217
-	local.get $boxes.half v128.load offset=128 local.get $probe v128.load32_splat offset=64 f32x4.mul local.set $218
+	local.get $4 local.get $31 f32x4.mul local.set $217
+	local.get $5 local.get $32 f32x4.mul local.set $218
 	local.get $217 local.get $218 f32x4.add local.set $219
-	local.get $boxes.half v128.load offset=160 local.get $probe v128.load32_splat offset=68 f32x4.mul local.set $220
+	local.get $6 local.get $33 f32x4.mul local.set $220
 	local.get $219 local.get $220 f32x4.add local.set $221
 	local.get $221 f32x4.abs local.set $222
-	local.get $222 local.get $boxes.half v128.load offset=384 f32x4.mul local.set $223
+	local.get $222 local.get $13 f32x4.mul local.set $223
 	local.get $216 local.get $223 f32x4.sub local.set $224
-	local.get $probe v128.load32_splat offset=12 local.get $probe v128.load32_splat offset=60 f32x4.mul local.set $225
-	local.get $probe v128.load32_splat offset=16 local.get $probe v128.load32_splat offset=64 f32x4.mul local.set $226
+	local.get $19 local.get $31 f32x4.mul local.set $225
+	local.get $20 local.get $32 f32x4.mul local.set $226
 	local.get $225 local.get $226 f32x4.add local.set $227
-	local.get $probe v128.load32_splat offset=20 local.get $probe v128.load32_splat offset=68 f32x4.mul local.set $228
+	local.get $21 local.get $33 f32x4.mul local.set $228
 	local.get $227 local.get $228 f32x4.add local.set $229
 	local.get $229 f32x4.abs local.set $230
-	local.get $230 local.get $probe v128.load32_splat offset=48 f32x4.mul local.set $231
+	local.get $230 local.get $28 f32x4.mul local.set $231
 	local.get $224 local.get $231 f32x4.sub local.set $232
-	local.get $boxes.half v128.load offset=192 local.get $probe v128.load32_splat offset=60 f32x4.mul local.set $233
-	local.get $boxes.half v128.load offset=224 local.get $probe v128.load32_splat offset=64 f32x4.mul local.set $234
+	local.get $7 local.get $31 f32x4.mul local.set $233
+	local.get $8 local.get $32 f32x4.mul local.set $234
 	local.get $233 local.get $234 f32x4.add local.set $235
-	local.get $boxes.half v128.load offset=256 local.get $probe v128.load32_splat offset=68 f32x4.mul local.set $236
+	local.get $9 local.get $33 f32x4.mul local.set $236
 	local.get $235 local.get $236 f32x4.add local.set $237
 	local.get $237 f32x4.abs local.set $238
-	local.get $238 local.get $boxes.half v128.load offset=416 f32x4.mul local.set $239
+	local.get $238 local.get $14 f32x4.mul local.set $239
 	local.get $232 local.get $239 f32x4.sub local.set $240
-	local.get $probe v128.load32_splat offset=24 local.get $probe v128.load32_splat offset=60 f32x4.mul local.set $241
-	local.get $probe v128.load32_splat offset=28 local.get $probe v128.load32_splat offset=64 f32x4.mul local.set $242
+	local.get $22 local.get $31 f32x4.mul local.set $241
+	local.get $23 local.get $32 f32x4.mul local.set $242
 	local.get $241 local.get $242 f32x4.add local.set $243
-	local.get $probe v128.load32_splat offset=32 local.get $probe v128.load32_splat offset=68 f32x4.mul local.set $244
+	local.get $24 local.get $33 f32x4.mul local.set $244
 	local.get $243 local.get $244 f32x4.add local.set $245
 	local.get $245 f32x4.abs local.set $246
-	local.get $246 local.get $probe v128.load32_splat offset=52 f32x4.mul local.set $247
+	local.get $246 local.get $29 f32x4.mul local.set $247
 	local.get $240 local.get $247 f32x4.sub local.set $248
-	local.get $boxes.half v128.load offset=288 local.get $probe v128.load32_splat offset=60 f32x4.mul local.set $249
-	local.get $boxes.half v128.load offset=320 local.get $probe v128.load32_splat offset=64 f32x4.mul local.set $250
+	local.get $10 local.get $31 f32x4.mul local.set $249
+	local.get $11 local.get $32 f32x4.mul local.set $250
 	local.get $249 local.get $250 f32x4.add local.set $251
-	local.get $boxes.half v128.load offset=352 local.get $probe v128.load32_splat offset=68 f32x4.mul local.set $252
+	local.get $12 local.get $33 f32x4.mul local.set $252
 	local.get $251 local.get $252 f32x4.add local.set $253
 	local.get $253 f32x4.abs local.set $254
-	local.get $254 local.get $boxes.half v128.load offset=448 f32x4.mul local.set $255
+	local.get $254 local.get $15 f32x4.mul local.set $255
 	local.get $248 local.get $255 f32x4.sub local.set $256
-	local.get $probe v128.load32_splat offset=36 local.get $probe v128.load32_splat offset=60 f32x4.mul local.set $257
-	local.get $probe v128.load32_splat offset=40 local.get $probe v128.load32_splat offset=64 f32x4.mul local.set $258
+	local.get $25 local.get $31 f32x4.mul local.set $257
+	local.get $26 local.get $32 f32x4.mul local.set $258
 	local.get $257 local.get $258 f32x4.add local.set $259
-	local.get $probe v128.load32_splat offset=44 local.get $probe v128.load32_splat offset=68 f32x4.mul local.set $260
+	local.get $27 local.get $33 f32x4.mul local.set $260
 	local.get $259 local.get $260 f32x4.add local.set $261
 	local.get $261 f32x4.abs local.set $262
-	local.get $262 local.get $probe v128.load32_splat offset=56 f32x4.mul local.set $263
+	local.get $262 local.get $30 f32x4.mul local.set $263
 	local.get $256 local.get $263 f32x4.sub local.set $264
 	local.get $210 local.get $264 f32x4.pmax local.set $265
 	local.get $out.half local.get $265 v128.store offset=0
-	local.get $out.half v128.load offset=0 local.get $probe v128.load32_splat offset=72 f32x4.le local.set $268
-	local.get $.bits i32.const 4 i32.shr_u local.get $268 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $out.half v128.load offset=0 local.tee $267 local.get $probe v128.load32_splat offset=72 local.tee $34 f32x4.le local.set $268
+	local.get $268.bits i32.const 4 i32.shr_u local.get $268 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $268.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits local.set $.result
+	local.get $268.bits local.set $.result
 	local.get $.result
 )
 

@@ -4,68 +4,81 @@
 (import "go" "memory" (memory 0))
 
 (func (export "surface.siftDistrict") (param $found i32) (param $top i32) (param $ray i32) (param $nodes i32) (param $leaves i32) (param $corners i32) (param $.dump i32) (result i32)
-(local $nodesMet i32) (local $nodesMet.end i32) (local $leavesMet i32) (local $leavesMet.end i32) (local $found.end i32) (local $.lane i32) (local $top.half i32) (local $40 v128)
-(local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $47 v128) (local $48 v128) (local $49 v128)
-(local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128)
-(local $58 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128)
-(local $67 v128) (local $68 v128) (local $.bits i32) (local $47.other v128) (local $48.other v128) (local $49.other v128) (local $66.other v128) (local $67.other v128)
-(local $70 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128)
-(local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128)
-(local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128)
-(local $95 v128) (local $93.other v128) (local $94.other v128) (local $97 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128)
-(local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128)
-(local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128)
-(local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $120.other v128) (local $121.other v128) (local $124 v128) (local $126 v128)
-(local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128)
-(local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128)
-(local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $147.other v128)
-(local $148.other v128) (local $151 v128) (local $nodesMetTurn i32) (local $picked159 i32) (local $picked167 i32) (local $picked175 i32) (local $picked183 i32) (local $picked159.half i32)
-(local $192 v128) (local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $199 v128) (local $200 v128)
-(local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128)
+(local $nodesMet i32) (local $nodesMet.end i32) (local $leavesMet i32) (local $leavesMet.end i32) (local $found.end i32) (local $.lane i32) (local $top.half i32) (local $1 v128)
+(local $29 v128) (local $40 v128) (local $2 v128) (local $30 v128) (local $41 v128) (local $3 v128) (local $31 v128) (local $42 v128)
+(local $32 v128) (local $43 v128) (local $33 v128) (local $44 v128) (local $34 v128) (local $45 v128) (local $47 v128) (local $48 v128)
+(local $49 v128) (local $4 v128) (local $50 v128) (local $5 v128) (local $51 v128) (local $6 v128) (local $52 v128) (local $53 v128)
+(local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $60 v128) (local $61 v128) (local $62 v128)
+(local $35 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $7 v128) (local $67 v128) (local $68 v128)
+(local $68.bits i32) (local $47.other v128) (local $48.other v128) (local $49.other v128) (local $66.other v128) (local $67.other v128) (local $70 v128) (local $70.bits i32)
+(local $8 v128) (local $72 v128) (local $9 v128) (local $73 v128) (local $10 v128) (local $74 v128) (local $75 v128) (local $76 v128)
+(local $77 v128) (local $11 v128) (local $78 v128) (local $12 v128) (local $79 v128) (local $13 v128) (local $80 v128) (local $81 v128)
+(local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128)
+(local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $14 v128) (local $94 v128) (local $95 v128) (local $95.bits i32)
+(local $93.other v128) (local $94.other v128) (local $97 v128) (local $97.bits i32) (local $15 v128) (local $99 v128) (local $16 v128) (local $100 v128)
+(local $17 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $18 v128) (local $105 v128) (local $19 v128)
+(local $106 v128) (local $20 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128)
+(local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128)
+(local $21 v128) (local $121 v128) (local $122 v128) (local $122.bits i32) (local $120.other v128) (local $121.other v128) (local $124 v128) (local $124.bits i32)
+(local $22 v128) (local $126 v128) (local $23 v128) (local $127 v128) (local $24 v128) (local $128 v128) (local $129 v128) (local $130 v128)
+(local $131 v128) (local $25 v128) (local $132 v128) (local $26 v128) (local $133 v128) (local $27 v128) (local $134 v128) (local $135 v128)
+(local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128)
+(local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $28 v128) (local $148 v128) (local $149 v128) (local $149.bits i32)
+(local $147.other v128) (local $148.other v128) (local $151 v128) (local $151.bits i32) (local $nodesMetTurn i32) (local $picked159 i32) (local $picked167 i32) (local $picked175 i32)
+(local $picked183 i32) (local $picked159.half i32) (local $161 v128) (local $192 v128) (local $162 v128) (local $193 v128) (local $163 v128) (local $194 v128)
+(local $195 v128) (local $196 v128) (local $197 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $164 v128) (local $202 v128)
+(local $165 v128) (local $203 v128) (local $166 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128)
 (local $209 v128) (local $210 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128)
-(local $218 v128) (local $219 v128) (local $220 v128) (local $199.other v128) (local $200.other v128) (local $201.other v128) (local $218.other v128) (local $219.other v128)
-(local $220.other v128) (local $223 v128) (local $picked167.half i32) (local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128)
-(local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128)
-(local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128)
-(local $246 v128) (local $247 v128) (local $248 v128) (local $246.other v128) (local $247.other v128) (local $250 v128) (local $picked175.half i32) (local $252 v128)
-(local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $260 v128)
-(local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128)
-(local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128) (local $274 v128) (local $275 v128) (local $273.other v128)
-(local $274.other v128) (local $277 v128) (local $picked183.half i32) (local $279 v128) (local $280 v128) (local $281 v128) (local $282 v128) (local $283 v128)
-(local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128) (local $290 v128) (local $291 v128)
-(local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128)
-(local $300 v128) (local $301 v128) (local $302 v128) (local $300.other v128) (local $301.other v128) (local $304 v128) (local $leavesMetTurn i32) (local $picked323 i32)
-(local $picked333 i32) (local $picked337 i32) (local $picked341 i32) (local $picked333.half i32) (local $337 v128) (local $picked341.half i32) (local $338 v128) (local $339 v128)
-(local $picked337.half i32) (local $340 v128) (local $341 v128) (local $342 v128) (local $344 v128) (local $345 v128) (local $346 v128) (local $347 v128)
-(local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128) (local $354 v128) (local $355 v128)
-(local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $361 v128) (local $362 v128) (local $363 v128)
-(local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128) (local $370 v128) (local $371 v128)
-(local $372 v128) (local $373 v128) (local $374 v128) (local $376 v128) (local $377 v128) (local $379 v128) (local $380 v128) (local $381 v128)
-(local $382 v128) (local $383 v128) (local $385 v128) (local $386 v128) (local $387 v128) (local $picked400 i32) (local $picked410 i32) (local $picked414 i32)
-(local $picked418 i32) (local $picked410.half i32) (local $405 v128) (local $picked418.half i32) (local $406 v128) (local $407 v128) (local $picked414.half i32) (local $408 v128)
-(local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128)
-(local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128) (local $424 v128)
-(local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128)
-(local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128)
-(local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128)
-(local $449 v128) (local $450 v128) (local $451 v128)
+(local $218 v128) (local $167 v128) (local $219 v128) (local $220 v128) (local $199.other v128) (local $200.other v128) (local $201.other v128) (local $218.other v128)
+(local $219.other v128) (local $220.other v128) (local $220.bits i32) (local $223 v128) (local $223.bits i32) (local $picked167.half i32) (local $169 v128) (local $225 v128)
+(local $170 v128) (local $226 v128) (local $171 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $172 v128)
+(local $231 v128) (local $173 v128) (local $232 v128) (local $174 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128)
+(local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128)
+(local $245 v128) (local $246 v128) (local $175 v128) (local $247 v128) (local $248 v128) (local $248.bits i32) (local $246.other v128) (local $247.other v128)
+(local $250 v128) (local $250.bits i32) (local $picked175.half i32) (local $177 v128) (local $252 v128) (local $178 v128) (local $253 v128) (local $179 v128)
+(local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128) (local $180 v128) (local $258 v128) (local $181 v128) (local $259 v128)
+(local $182 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128) (local $266 v128)
+(local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128) (local $183 v128)
+(local $274 v128) (local $275 v128) (local $275.bits i32) (local $273.other v128) (local $274.other v128) (local $277 v128) (local $277.bits i32) (local $picked183.half i32)
+(local $185 v128) (local $279 v128) (local $186 v128) (local $280 v128) (local $187 v128) (local $281 v128) (local $282 v128) (local $283 v128)
+(local $284 v128) (local $188 v128) (local $285 v128) (local $189 v128) (local $286 v128) (local $190 v128) (local $287 v128) (local $288 v128)
+(local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128)
+(local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $191 v128) (local $301 v128) (local $302 v128) (local $302.bits i32)
+(local $300.other v128) (local $301.other v128) (local $304 v128) (local $304.bits i32) (local $leavesMetTurn i32) (local $picked323 i32) (local $picked333 i32) (local $picked337 i32)
+(local $picked341 i32) (local $picked333.half i32) (local $326 v128) (local $38 v128) (local $337 v128) (local $picked341.half i32) (local $334 v128) (local $36 v128)
+(local $338 v128) (local $339 v128) (local $picked337.half i32) (local $330 v128) (local $39 v128) (local $340 v128) (local $37 v128) (local $341 v128)
+(local $342 v128) (local $344 v128) (local $345 v128) (local $346 v128) (local $327 v128) (local $347 v128) (local $335 v128) (local $348 v128)
+(local $349 v128) (local $331 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128) (local $354 v128) (local $355 v128)
+(local $328 v128) (local $356 v128) (local $336 v128) (local $357 v128) (local $358 v128) (local $332 v128) (local $359 v128) (local $360 v128)
+(local $361 v128) (local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128)
+(local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $376 v128) (local $377 v128)
+(local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $385 v128) (local $386 v128) (local $387 v128)
+(local $387.bits i32) (local $picked400 i32) (local $picked410 i32) (local $picked414 i32) (local $picked418 i32) (local $picked410.half i32) (local $394 v128) (local $405 v128)
+(local $picked418.half i32) (local $402 v128) (local $406 v128) (local $407 v128) (local $picked414.half i32) (local $398 v128) (local $408 v128) (local $409 v128)
+(local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $395 v128) (local $414 v128) (local $403 v128) (local $415 v128)
+(local $416 v128) (local $399 v128) (local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128)
+(local $396 v128) (local $423 v128) (local $404 v128) (local $424 v128) (local $425 v128) (local $400 v128) (local $426 v128) (local $427 v128)
+(local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128)
+(local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128) (local $443 v128)
+(local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128) (local $451 v128)
+(local $451.bits i32)
 	local.get $.dump i32.const 0 i32.add local.tee $nodesMet local.set $nodesMet.end
 	local.get $.dump i32.const 480 i32.add local.tee $leavesMet local.set $leavesMet.end
 	local.get $found local.set $found.end
 	i32.const 0 local.set $.lane loop
 	local.get $top local.get $.lane i32.const 4 i32.mul i32.add local.set $top.half
-	local.get $top.half v128.load offset=0 local.get $ray v128.load32_splat offset=0 f32x4.sub local.set $40
-	local.get $top.half v128.load offset=32 local.get $ray v128.load32_splat offset=4 f32x4.sub local.set $41
-	local.get $top.half v128.load offset=64 local.get $ray v128.load32_splat offset=8 f32x4.sub local.set $42
-	local.get $40 local.get $ray v128.load32_splat offset=12 f32x4.mul local.set $43
-	local.get $41 local.get $ray v128.load32_splat offset=16 f32x4.mul local.set $44
-	local.get $42 local.get $ray v128.load32_splat offset=20 f32x4.mul local.set $45
-	local.get $ray v128.load32_splat offset=12 f32x4.abs local.set $47
-	local.get $ray v128.load32_splat offset=16 f32x4.abs local.set $48
-	local.get $ray v128.load32_splat offset=20 f32x4.abs local.set $49
-	local.get $top.half v128.load offset=96 local.get $47 f32x4.mul local.set $50
-	local.get $top.half v128.load offset=128 local.get $48 f32x4.mul local.set $51
-	local.get $top.half v128.load offset=160 local.get $49 f32x4.mul local.set $52
+	local.get $top.half v128.load offset=0 local.tee $1 local.get $ray v128.load32_splat offset=0 local.tee $29 f32x4.sub local.set $40
+	local.get $top.half v128.load offset=32 local.tee $2 local.get $ray v128.load32_splat offset=4 local.tee $30 f32x4.sub local.set $41
+	local.get $top.half v128.load offset=64 local.tee $3 local.get $ray v128.load32_splat offset=8 local.tee $31 f32x4.sub local.set $42
+	local.get $40 local.get $ray v128.load32_splat offset=12 local.tee $32 f32x4.mul local.set $43
+	local.get $41 local.get $ray v128.load32_splat offset=16 local.tee $33 f32x4.mul local.set $44
+	local.get $42 local.get $ray v128.load32_splat offset=20 local.tee $34 f32x4.mul local.set $45
+	local.get $32 f32x4.abs local.set $47
+	local.get $33 f32x4.abs local.set $48
+	local.get $34 f32x4.abs local.set $49
+	local.get $top.half v128.load offset=96 local.tee $4 local.get $47 f32x4.mul local.set $50
+	local.get $top.half v128.load offset=128 local.tee $5 local.get $48 f32x4.mul local.set $51
+	local.get $top.half v128.load offset=160 local.tee $6 local.get $49 f32x4.mul local.set $52
 	local.get $43 local.get $50 f32x4.sub local.set $53
 	local.get $44 local.get $51 f32x4.sub local.set $54
 	local.get $45 local.get $52 f32x4.sub local.set $55
@@ -75,13 +88,13 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $53 f32x4.pmax local.set $60
 	local.get $60 local.get $54 f32x4.pmax local.set $61
 	local.get $61 local.get $55 f32x4.pmax local.set $62
-	local.get $ray v128.load32_splat offset=24 local.get $56 f32x4.pmin local.set $63
+	local.get $ray v128.load32_splat offset=24 local.tee $35 local.get $56 f32x4.pmin local.set $63
 	local.get $63 local.get $57 f32x4.pmin local.set $64
 	local.get $64 local.get $58 f32x4.pmin local.set $65
 	local.get $62 local.get $65 f32x4.le local.set $66
-	local.get $top.half v128.load offset=192 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $67
+	local.get $top.half v128.load offset=192 local.tee $7 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $67
 	local.get $66 local.get $67 v128.andnot local.set $68
-	local.get $.bits i32.const 4 i32.shr_u local.get $68 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $68.bits i32.const 4 i32.shr_u local.get $68 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $68.bits
 	local.get $47 local.get $47.other local.set $47 local.set $47.other
 	local.get $48 local.get $48.other local.set $48 local.set $48.other
 	local.get $49 local.get $49.other local.set $49 local.set $49.other
@@ -89,54 +102,54 @@
 	local.get $67 local.get $67.other local.set $67 local.set $67.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $nodesMet.end local.get $top i32.load offset=224 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $68.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=224 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $68.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=224 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $68.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=224 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $68.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=224 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $68.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=224 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $68.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=224 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $68.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=224 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $68.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $66 local.get $67 v128.and local.set $70
-	local.get $.bits i32.const 4 i32.shr_u local.get $70 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $70.bits i32.const 4 i32.shr_u local.get $70 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $70.bits
 	local.get $66 local.get $66.other local.set $66 local.set $66.other
 	local.get $67 local.get $67.other local.set $67 local.set $67.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $leavesMet.end local.get $top i32.load offset=228 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $70.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=228 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $70.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=228 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $70.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=228 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $70.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=228 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $70.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=228 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $70.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=228 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $70.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=228 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $70.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $top local.get $.lane i32.const 4 i32.mul i32.add local.set $top.half
-	local.get $top.half v128.load offset=256 local.get $ray v128.load32_splat offset=0 f32x4.sub local.set $72
-	local.get $top.half v128.load offset=288 local.get $ray v128.load32_splat offset=4 f32x4.sub local.set $73
-	local.get $top.half v128.load offset=320 local.get $ray v128.load32_splat offset=8 f32x4.sub local.set $74
-	local.get $72 local.get $ray v128.load32_splat offset=12 f32x4.mul local.set $75
-	local.get $73 local.get $ray v128.load32_splat offset=16 f32x4.mul local.set $76
-	local.get $74 local.get $ray v128.load32_splat offset=20 f32x4.mul local.set $77
-	local.get $top.half v128.load offset=352 local.get $47 f32x4.mul local.set $78
-	local.get $top.half v128.load offset=384 local.get $48 f32x4.mul local.set $79
-	local.get $top.half v128.load offset=416 local.get $49 f32x4.mul local.set $80
+	local.get $top.half v128.load offset=256 local.tee $8 local.get $ray v128.load32_splat offset=0 local.tee $29 f32x4.sub local.set $72
+	local.get $top.half v128.load offset=288 local.tee $9 local.get $ray v128.load32_splat offset=4 local.tee $30 f32x4.sub local.set $73
+	local.get $top.half v128.load offset=320 local.tee $10 local.get $ray v128.load32_splat offset=8 local.tee $31 f32x4.sub local.set $74
+	local.get $72 local.get $ray v128.load32_splat offset=12 local.tee $32 f32x4.mul local.set $75
+	local.get $73 local.get $ray v128.load32_splat offset=16 local.tee $33 f32x4.mul local.set $76
+	local.get $74 local.get $ray v128.load32_splat offset=20 local.tee $34 f32x4.mul local.set $77
+	local.get $top.half v128.load offset=352 local.tee $11 local.get $47 f32x4.mul local.set $78
+	local.get $top.half v128.load offset=384 local.tee $12 local.get $48 f32x4.mul local.set $79
+	local.get $top.half v128.load offset=416 local.tee $13 local.get $49 f32x4.mul local.set $80
 	local.get $75 local.get $78 f32x4.sub local.set $81
 	local.get $76 local.get $79 f32x4.sub local.set $82
 	local.get $77 local.get $80 f32x4.sub local.set $83
@@ -146,13 +159,13 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $81 f32x4.pmax local.set $87
 	local.get $87 local.get $82 f32x4.pmax local.set $88
 	local.get $88 local.get $83 f32x4.pmax local.set $89
-	local.get $ray v128.load32_splat offset=24 local.get $84 f32x4.pmin local.set $90
+	local.get $ray v128.load32_splat offset=24 local.tee $35 local.get $84 f32x4.pmin local.set $90
 	local.get $90 local.get $85 f32x4.pmin local.set $91
 	local.get $91 local.get $86 f32x4.pmin local.set $92
 	local.get $89 local.get $92 f32x4.le local.set $93
-	local.get $top.half v128.load offset=448 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $94
+	local.get $top.half v128.load offset=448 local.tee $14 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $94
 	local.get $93 local.get $94 v128.andnot local.set $95
-	local.get $.bits i32.const 4 i32.shr_u local.get $95 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $95.bits i32.const 4 i32.shr_u local.get $95 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $95.bits
 	local.get $47 local.get $47.other local.set $47 local.set $47.other
 	local.get $48 local.get $48.other local.set $48 local.set $48.other
 	local.get $49 local.get $49.other local.set $49 local.set $49.other
@@ -160,54 +173,54 @@
 	local.get $94 local.get $94.other local.set $94 local.set $94.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $nodesMet.end local.get $top i32.load offset=480 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $95.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=480 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $95.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=480 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $95.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=480 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $95.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=480 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $95.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=480 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $95.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=480 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $95.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=480 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $95.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $93 local.get $94 v128.and local.set $97
-	local.get $.bits i32.const 4 i32.shr_u local.get $97 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $97.bits i32.const 4 i32.shr_u local.get $97 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $97.bits
 	local.get $93 local.get $93.other local.set $93 local.set $93.other
 	local.get $94 local.get $94.other local.set $94 local.set $94.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $leavesMet.end local.get $top i32.load offset=484 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $97.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=484 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $97.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=484 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $97.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=484 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $97.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=484 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $97.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=484 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $97.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=484 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $97.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=484 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $97.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $top local.get $.lane i32.const 4 i32.mul i32.add local.set $top.half
-	local.get $top.half v128.load offset=512 local.get $ray v128.load32_splat offset=0 f32x4.sub local.set $99
-	local.get $top.half v128.load offset=544 local.get $ray v128.load32_splat offset=4 f32x4.sub local.set $100
-	local.get $top.half v128.load offset=576 local.get $ray v128.load32_splat offset=8 f32x4.sub local.set $101
-	local.get $99 local.get $ray v128.load32_splat offset=12 f32x4.mul local.set $102
-	local.get $100 local.get $ray v128.load32_splat offset=16 f32x4.mul local.set $103
-	local.get $101 local.get $ray v128.load32_splat offset=20 f32x4.mul local.set $104
-	local.get $top.half v128.load offset=608 local.get $47 f32x4.mul local.set $105
-	local.get $top.half v128.load offset=640 local.get $48 f32x4.mul local.set $106
-	local.get $top.half v128.load offset=672 local.get $49 f32x4.mul local.set $107
+	local.get $top.half v128.load offset=512 local.tee $15 local.get $ray v128.load32_splat offset=0 local.tee $29 f32x4.sub local.set $99
+	local.get $top.half v128.load offset=544 local.tee $16 local.get $ray v128.load32_splat offset=4 local.tee $30 f32x4.sub local.set $100
+	local.get $top.half v128.load offset=576 local.tee $17 local.get $ray v128.load32_splat offset=8 local.tee $31 f32x4.sub local.set $101
+	local.get $99 local.get $ray v128.load32_splat offset=12 local.tee $32 f32x4.mul local.set $102
+	local.get $100 local.get $ray v128.load32_splat offset=16 local.tee $33 f32x4.mul local.set $103
+	local.get $101 local.get $ray v128.load32_splat offset=20 local.tee $34 f32x4.mul local.set $104
+	local.get $top.half v128.load offset=608 local.tee $18 local.get $47 f32x4.mul local.set $105
+	local.get $top.half v128.load offset=640 local.tee $19 local.get $48 f32x4.mul local.set $106
+	local.get $top.half v128.load offset=672 local.tee $20 local.get $49 f32x4.mul local.set $107
 	local.get $102 local.get $105 f32x4.sub local.set $108
 	local.get $103 local.get $106 f32x4.sub local.set $109
 	local.get $104 local.get $107 f32x4.sub local.set $110
@@ -217,13 +230,13 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $108 f32x4.pmax local.set $114
 	local.get $114 local.get $109 f32x4.pmax local.set $115
 	local.get $115 local.get $110 f32x4.pmax local.set $116
-	local.get $ray v128.load32_splat offset=24 local.get $111 f32x4.pmin local.set $117
+	local.get $ray v128.load32_splat offset=24 local.tee $35 local.get $111 f32x4.pmin local.set $117
 	local.get $117 local.get $112 f32x4.pmin local.set $118
 	local.get $118 local.get $113 f32x4.pmin local.set $119
 	local.get $116 local.get $119 f32x4.le local.set $120
-	local.get $top.half v128.load offset=704 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $121
+	local.get $top.half v128.load offset=704 local.tee $21 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $121
 	local.get $120 local.get $121 v128.andnot local.set $122
-	local.get $.bits i32.const 4 i32.shr_u local.get $122 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $122.bits i32.const 4 i32.shr_u local.get $122 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $122.bits
 	local.get $47 local.get $47.other local.set $47 local.set $47.other
 	local.get $48 local.get $48.other local.set $48 local.set $48.other
 	local.get $49 local.get $49.other local.set $49 local.set $49.other
@@ -231,54 +244,54 @@
 	local.get $121 local.get $121.other local.set $121 local.set $121.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $nodesMet.end local.get $top i32.load offset=736 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $122.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=736 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $122.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=736 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $122.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=736 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $122.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=736 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $122.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=736 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $122.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=736 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $122.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=736 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $122.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $120 local.get $121 v128.and local.set $124
-	local.get $.bits i32.const 4 i32.shr_u local.get $124 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $124.bits i32.const 4 i32.shr_u local.get $124 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $124.bits
 	local.get $120 local.get $120.other local.set $120 local.set $120.other
 	local.get $121 local.get $121.other local.set $121 local.set $121.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $leavesMet.end local.get $top i32.load offset=740 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $124.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=740 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $124.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=740 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $124.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=740 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $124.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=740 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $124.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=740 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $124.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=740 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $124.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=740 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $124.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $top local.get $.lane i32.const 4 i32.mul i32.add local.set $top.half
-	local.get $top.half v128.load offset=768 local.get $ray v128.load32_splat offset=0 f32x4.sub local.set $126
-	local.get $top.half v128.load offset=800 local.get $ray v128.load32_splat offset=4 f32x4.sub local.set $127
-	local.get $top.half v128.load offset=832 local.get $ray v128.load32_splat offset=8 f32x4.sub local.set $128
-	local.get $126 local.get $ray v128.load32_splat offset=12 f32x4.mul local.set $129
-	local.get $127 local.get $ray v128.load32_splat offset=16 f32x4.mul local.set $130
-	local.get $128 local.get $ray v128.load32_splat offset=20 f32x4.mul local.set $131
-	local.get $top.half v128.load offset=864 local.get $47 f32x4.mul local.set $132
-	local.get $top.half v128.load offset=896 local.get $48 f32x4.mul local.set $133
-	local.get $top.half v128.load offset=928 local.get $49 f32x4.mul local.set $134
+	local.get $top.half v128.load offset=768 local.tee $22 local.get $ray v128.load32_splat offset=0 local.tee $29 f32x4.sub local.set $126
+	local.get $top.half v128.load offset=800 local.tee $23 local.get $ray v128.load32_splat offset=4 local.tee $30 f32x4.sub local.set $127
+	local.get $top.half v128.load offset=832 local.tee $24 local.get $ray v128.load32_splat offset=8 local.tee $31 f32x4.sub local.set $128
+	local.get $126 local.get $ray v128.load32_splat offset=12 local.tee $32 f32x4.mul local.set $129
+	local.get $127 local.get $ray v128.load32_splat offset=16 local.tee $33 f32x4.mul local.set $130
+	local.get $128 local.get $ray v128.load32_splat offset=20 local.tee $34 f32x4.mul local.set $131
+	local.get $top.half v128.load offset=864 local.tee $25 local.get $47 f32x4.mul local.set $132
+	local.get $top.half v128.load offset=896 local.tee $26 local.get $48 f32x4.mul local.set $133
+	local.get $top.half v128.load offset=928 local.tee $27 local.get $49 f32x4.mul local.set $134
 	local.get $129 local.get $132 f32x4.sub local.set $135
 	local.get $130 local.get $133 f32x4.sub local.set $136
 	local.get $131 local.get $134 f32x4.sub local.set $137
@@ -288,13 +301,13 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $135 f32x4.pmax local.set $141
 	local.get $141 local.get $136 f32x4.pmax local.set $142
 	local.get $142 local.get $137 f32x4.pmax local.set $143
-	local.get $ray v128.load32_splat offset=24 local.get $138 f32x4.pmin local.set $144
+	local.get $ray v128.load32_splat offset=24 local.tee $35 local.get $138 f32x4.pmin local.set $144
 	local.get $144 local.get $139 f32x4.pmin local.set $145
 	local.get $145 local.get $140 f32x4.pmin local.set $146
 	local.get $143 local.get $146 f32x4.le local.set $147
-	local.get $top.half v128.load offset=960 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $148
+	local.get $top.half v128.load offset=960 local.tee $28 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $148
 	local.get $147 local.get $148 v128.andnot local.set $149
-	local.get $.bits i32.const 4 i32.shr_u local.get $149 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $149.bits i32.const 4 i32.shr_u local.get $149 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $149.bits
 	local.get $47 local.get $47.other local.set $47 local.set $47.other
 	local.get $48 local.get $48.other local.set $48 local.set $48.other
 	local.get $49 local.get $49.other local.set $49 local.set $49.other
@@ -302,43 +315,43 @@
 	local.get $148 local.get $148.other local.set $148 local.set $148.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $nodesMet.end local.get $top i32.load offset=992 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $149.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=992 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $149.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=992 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $149.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=992 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $149.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=992 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $149.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=992 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $149.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=992 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $149.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $top i32.load offset=992 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $149.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $147 local.get $148 v128.and local.set $151
-	local.get $.bits i32.const 4 i32.shr_u local.get $151 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $151.bits i32.const 4 i32.shr_u local.get $151 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $151.bits
 	local.get $147 local.get $147.other local.set $147 local.set $147.other
 	local.get $148 local.get $148.other local.set $148 local.set $148.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $leavesMet.end local.get $top i32.load offset=996 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $151.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=996 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $151.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=996 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $151.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=996 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $151.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=996 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $151.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=996 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $151.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=996 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $151.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $top i32.load offset=996 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $151.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $nodesMet local.set $nodesMetTurn loop local.get $nodesMet.end local.get $nodesMetTurn i32.gt_u if
 	local.get $nodesMet.end local.get $nodesMet i32.sub i32.const 320 i32.gt_u if i32.const -1 return end
 	local.get $leavesMet.end local.get $leavesMet i32.sub i32.const 320 i32.gt_u if i32.const -1 return end
@@ -353,18 +366,18 @@
 	local.get $nodes local.get $nodesMetTurn i32.load offset=12 i32.const 256 i32.mul i32.add local.set $picked183
 	i32.const 0 local.set $.lane loop
 	local.get $picked159 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked159.half
-	local.get $picked159.half v128.load offset=0 local.get $ray v128.load32_splat offset=0 f32x4.sub local.set $192
-	local.get $picked159.half v128.load offset=32 local.get $ray v128.load32_splat offset=4 f32x4.sub local.set $193
-	local.get $picked159.half v128.load offset=64 local.get $ray v128.load32_splat offset=8 f32x4.sub local.set $194
-	local.get $192 local.get $ray v128.load32_splat offset=12 f32x4.mul local.set $195
-	local.get $193 local.get $ray v128.load32_splat offset=16 f32x4.mul local.set $196
-	local.get $194 local.get $ray v128.load32_splat offset=20 f32x4.mul local.set $197
-	local.get $ray v128.load32_splat offset=12 f32x4.abs local.set $199
-	local.get $ray v128.load32_splat offset=16 f32x4.abs local.set $200
-	local.get $ray v128.load32_splat offset=20 f32x4.abs local.set $201
-	local.get $picked159.half v128.load offset=96 local.get $199 f32x4.mul local.set $202
-	local.get $picked159.half v128.load offset=128 local.get $200 f32x4.mul local.set $203
-	local.get $picked159.half v128.load offset=160 local.get $201 f32x4.mul local.set $204
+	local.get $picked159.half v128.load offset=0 local.tee $161 local.get $ray v128.load32_splat offset=0 local.tee $29 f32x4.sub local.set $192
+	local.get $picked159.half v128.load offset=32 local.tee $162 local.get $ray v128.load32_splat offset=4 local.tee $30 f32x4.sub local.set $193
+	local.get $picked159.half v128.load offset=64 local.tee $163 local.get $ray v128.load32_splat offset=8 local.tee $31 f32x4.sub local.set $194
+	local.get $192 local.get $ray v128.load32_splat offset=12 local.tee $32 f32x4.mul local.set $195
+	local.get $193 local.get $ray v128.load32_splat offset=16 local.tee $33 f32x4.mul local.set $196
+	local.get $194 local.get $ray v128.load32_splat offset=20 local.tee $34 f32x4.mul local.set $197
+	local.get $32 f32x4.abs local.set $199
+	local.get $33 f32x4.abs local.set $200
+	local.get $34 f32x4.abs local.set $201
+	local.get $picked159.half v128.load offset=96 local.tee $164 local.get $199 f32x4.mul local.set $202
+	local.get $picked159.half v128.load offset=128 local.tee $165 local.get $200 f32x4.mul local.set $203
+	local.get $picked159.half v128.load offset=160 local.tee $166 local.get $201 f32x4.mul local.set $204
 	local.get $195 local.get $202 f32x4.sub local.set $205
 	local.get $196 local.get $203 f32x4.sub local.set $206
 	local.get $197 local.get $204 f32x4.sub local.set $207
@@ -374,11 +387,11 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $205 f32x4.pmax local.set $212
 	local.get $212 local.get $206 f32x4.pmax local.set $213
 	local.get $213 local.get $207 f32x4.pmax local.set $214
-	local.get $ray v128.load32_splat offset=24 local.get $208 f32x4.pmin local.set $215
+	local.get $ray v128.load32_splat offset=24 local.tee $35 local.get $208 f32x4.pmin local.set $215
 	local.get $215 local.get $209 f32x4.pmin local.set $216
 	local.get $216 local.get $210 f32x4.pmin local.set $217
 	local.get $214 local.get $217 f32x4.le local.set $218
-	local.get $picked159.half v128.load offset=192 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $219
+	local.get $picked159.half v128.load offset=192 local.tee $167 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $219
 	local.get $218 local.get $219 v128.andnot local.set $220
 	local.get $199 local.get $199.other local.set $199 local.set $199.other
 	local.get $200 local.get $200.other local.set $200 local.set $200.other
@@ -389,58 +402,58 @@
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $nodesMetTurn i32.const 16 i32.add local.tee $nodesMetTurn local.get $nodesMet.end local.get $nodesMet.end local.get $nodesMetTurn i32.gt_u select local.set $nodesMetTurn
 	i32.const 0 local.set $.lane loop
-	local.get $.bits i32.const 4 i32.shr_u local.get $220 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $220.bits i32.const 4 i32.shr_u local.get $220 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $220.bits
 	local.get $220 local.get $220.other local.set $220 local.set $220.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $nodesMet.end local.get $picked159 i32.load offset=224 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $220.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked159 i32.load offset=224 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $220.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked159 i32.load offset=224 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $220.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked159 i32.load offset=224 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $220.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked159 i32.load offset=224 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $220.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked159 i32.load offset=224 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $220.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked159 i32.load offset=224 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $220.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked159 i32.load offset=224 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $220.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $218 local.get $219 v128.and local.set $223
-	local.get $.bits i32.const 4 i32.shr_u local.get $223 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $223.bits i32.const 4 i32.shr_u local.get $223 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $223.bits
 	local.get $218 local.get $218.other local.set $218 local.set $218.other
 	local.get $219 local.get $219.other local.set $219 local.set $219.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $leavesMet.end local.get $picked159 i32.load offset=228 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $223.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked159 i32.load offset=228 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $223.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked159 i32.load offset=228 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $223.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked159 i32.load offset=228 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $223.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked159 i32.load offset=228 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $223.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked159 i32.load offset=228 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $223.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked159 i32.load offset=228 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $223.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked159 i32.load offset=228 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $223.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $picked167 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked167.half
-	local.get $picked167.half v128.load offset=0 local.get $ray v128.load32_splat offset=0 f32x4.sub local.set $225
-	local.get $picked167.half v128.load offset=32 local.get $ray v128.load32_splat offset=4 f32x4.sub local.set $226
-	local.get $picked167.half v128.load offset=64 local.get $ray v128.load32_splat offset=8 f32x4.sub local.set $227
-	local.get $225 local.get $ray v128.load32_splat offset=12 f32x4.mul local.set $228
-	local.get $226 local.get $ray v128.load32_splat offset=16 f32x4.mul local.set $229
-	local.get $227 local.get $ray v128.load32_splat offset=20 f32x4.mul local.set $230
-	local.get $picked167.half v128.load offset=96 local.get $199 f32x4.mul local.set $231
-	local.get $picked167.half v128.load offset=128 local.get $200 f32x4.mul local.set $232
-	local.get $picked167.half v128.load offset=160 local.get $201 f32x4.mul local.set $233
+	local.get $picked167.half v128.load offset=0 local.tee $169 local.get $ray v128.load32_splat offset=0 local.tee $29 f32x4.sub local.set $225
+	local.get $picked167.half v128.load offset=32 local.tee $170 local.get $ray v128.load32_splat offset=4 local.tee $30 f32x4.sub local.set $226
+	local.get $picked167.half v128.load offset=64 local.tee $171 local.get $ray v128.load32_splat offset=8 local.tee $31 f32x4.sub local.set $227
+	local.get $225 local.get $ray v128.load32_splat offset=12 local.tee $32 f32x4.mul local.set $228
+	local.get $226 local.get $ray v128.load32_splat offset=16 local.tee $33 f32x4.mul local.set $229
+	local.get $227 local.get $ray v128.load32_splat offset=20 local.tee $34 f32x4.mul local.set $230
+	local.get $picked167.half v128.load offset=96 local.tee $172 local.get $199 f32x4.mul local.set $231
+	local.get $picked167.half v128.load offset=128 local.tee $173 local.get $200 f32x4.mul local.set $232
+	local.get $picked167.half v128.load offset=160 local.tee $174 local.get $201 f32x4.mul local.set $233
 	local.get $228 local.get $231 f32x4.sub local.set $234
 	local.get $229 local.get $232 f32x4.sub local.set $235
 	local.get $230 local.get $233 f32x4.sub local.set $236
@@ -450,13 +463,13 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $234 f32x4.pmax local.set $240
 	local.get $240 local.get $235 f32x4.pmax local.set $241
 	local.get $241 local.get $236 f32x4.pmax local.set $242
-	local.get $ray v128.load32_splat offset=24 local.get $237 f32x4.pmin local.set $243
+	local.get $ray v128.load32_splat offset=24 local.tee $35 local.get $237 f32x4.pmin local.set $243
 	local.get $243 local.get $238 f32x4.pmin local.set $244
 	local.get $244 local.get $239 f32x4.pmin local.set $245
 	local.get $242 local.get $245 f32x4.le local.set $246
-	local.get $picked167.half v128.load offset=192 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $247
+	local.get $picked167.half v128.load offset=192 local.tee $175 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $247
 	local.get $246 local.get $247 v128.andnot local.set $248
-	local.get $.bits i32.const 4 i32.shr_u local.get $248 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $248.bits i32.const 4 i32.shr_u local.get $248 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $248.bits
 	local.get $199 local.get $199.other local.set $199 local.set $199.other
 	local.get $200 local.get $200.other local.set $200 local.set $200.other
 	local.get $201 local.get $201.other local.set $201 local.set $201.other
@@ -464,54 +477,54 @@
 	local.get $247 local.get $247.other local.set $247 local.set $247.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $nodesMet.end local.get $picked167 i32.load offset=224 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $248.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked167 i32.load offset=224 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $248.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked167 i32.load offset=224 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $248.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked167 i32.load offset=224 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $248.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked167 i32.load offset=224 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $248.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked167 i32.load offset=224 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $248.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked167 i32.load offset=224 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $248.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked167 i32.load offset=224 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $248.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $246 local.get $247 v128.and local.set $250
-	local.get $.bits i32.const 4 i32.shr_u local.get $250 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $250.bits i32.const 4 i32.shr_u local.get $250 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $250.bits
 	local.get $246 local.get $246.other local.set $246 local.set $246.other
 	local.get $247 local.get $247.other local.set $247 local.set $247.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $leavesMet.end local.get $picked167 i32.load offset=228 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $250.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked167 i32.load offset=228 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $250.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked167 i32.load offset=228 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $250.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked167 i32.load offset=228 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $250.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked167 i32.load offset=228 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $250.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked167 i32.load offset=228 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $250.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked167 i32.load offset=228 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $250.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked167 i32.load offset=228 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $250.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $picked175 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked175.half
-	local.get $picked175.half v128.load offset=0 local.get $ray v128.load32_splat offset=0 f32x4.sub local.set $252
-	local.get $picked175.half v128.load offset=32 local.get $ray v128.load32_splat offset=4 f32x4.sub local.set $253
-	local.get $picked175.half v128.load offset=64 local.get $ray v128.load32_splat offset=8 f32x4.sub local.set $254
-	local.get $252 local.get $ray v128.load32_splat offset=12 f32x4.mul local.set $255
-	local.get $253 local.get $ray v128.load32_splat offset=16 f32x4.mul local.set $256
-	local.get $254 local.get $ray v128.load32_splat offset=20 f32x4.mul local.set $257
-	local.get $picked175.half v128.load offset=96 local.get $199 f32x4.mul local.set $258
-	local.get $picked175.half v128.load offset=128 local.get $200 f32x4.mul local.set $259
-	local.get $picked175.half v128.load offset=160 local.get $201 f32x4.mul local.set $260
+	local.get $picked175.half v128.load offset=0 local.tee $177 local.get $ray v128.load32_splat offset=0 local.tee $29 f32x4.sub local.set $252
+	local.get $picked175.half v128.load offset=32 local.tee $178 local.get $ray v128.load32_splat offset=4 local.tee $30 f32x4.sub local.set $253
+	local.get $picked175.half v128.load offset=64 local.tee $179 local.get $ray v128.load32_splat offset=8 local.tee $31 f32x4.sub local.set $254
+	local.get $252 local.get $ray v128.load32_splat offset=12 local.tee $32 f32x4.mul local.set $255
+	local.get $253 local.get $ray v128.load32_splat offset=16 local.tee $33 f32x4.mul local.set $256
+	local.get $254 local.get $ray v128.load32_splat offset=20 local.tee $34 f32x4.mul local.set $257
+	local.get $picked175.half v128.load offset=96 local.tee $180 local.get $199 f32x4.mul local.set $258
+	local.get $picked175.half v128.load offset=128 local.tee $181 local.get $200 f32x4.mul local.set $259
+	local.get $picked175.half v128.load offset=160 local.tee $182 local.get $201 f32x4.mul local.set $260
 	local.get $255 local.get $258 f32x4.sub local.set $261
 	local.get $256 local.get $259 f32x4.sub local.set $262
 	local.get $257 local.get $260 f32x4.sub local.set $263
@@ -521,13 +534,13 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $261 f32x4.pmax local.set $267
 	local.get $267 local.get $262 f32x4.pmax local.set $268
 	local.get $268 local.get $263 f32x4.pmax local.set $269
-	local.get $ray v128.load32_splat offset=24 local.get $264 f32x4.pmin local.set $270
+	local.get $ray v128.load32_splat offset=24 local.tee $35 local.get $264 f32x4.pmin local.set $270
 	local.get $270 local.get $265 f32x4.pmin local.set $271
 	local.get $271 local.get $266 f32x4.pmin local.set $272
 	local.get $269 local.get $272 f32x4.le local.set $273
-	local.get $picked175.half v128.load offset=192 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $274
+	local.get $picked175.half v128.load offset=192 local.tee $183 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $274
 	local.get $273 local.get $274 v128.andnot local.set $275
-	local.get $.bits i32.const 4 i32.shr_u local.get $275 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $275.bits i32.const 4 i32.shr_u local.get $275 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $275.bits
 	local.get $199 local.get $199.other local.set $199 local.set $199.other
 	local.get $200 local.get $200.other local.set $200 local.set $200.other
 	local.get $201 local.get $201.other local.set $201 local.set $201.other
@@ -535,54 +548,54 @@
 	local.get $274 local.get $274.other local.set $274 local.set $274.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $nodesMet.end local.get $picked175 i32.load offset=224 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $275.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked175 i32.load offset=224 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $275.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked175 i32.load offset=224 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $275.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked175 i32.load offset=224 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $275.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked175 i32.load offset=224 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $275.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked175 i32.load offset=224 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $275.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked175 i32.load offset=224 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $275.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked175 i32.load offset=224 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $275.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $273 local.get $274 v128.and local.set $277
-	local.get $.bits i32.const 4 i32.shr_u local.get $277 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $277.bits i32.const 4 i32.shr_u local.get $277 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $277.bits
 	local.get $273 local.get $273.other local.set $273 local.set $273.other
 	local.get $274 local.get $274.other local.set $274 local.set $274.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $leavesMet.end local.get $picked175 i32.load offset=228 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $277.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked175 i32.load offset=228 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $277.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked175 i32.load offset=228 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $277.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked175 i32.load offset=228 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $277.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked175 i32.load offset=228 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $277.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked175 i32.load offset=228 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $277.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked175 i32.load offset=228 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $277.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked175 i32.load offset=228 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $277.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $picked183 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked183.half
-	local.get $picked183.half v128.load offset=0 local.get $ray v128.load32_splat offset=0 f32x4.sub local.set $279
-	local.get $picked183.half v128.load offset=32 local.get $ray v128.load32_splat offset=4 f32x4.sub local.set $280
-	local.get $picked183.half v128.load offset=64 local.get $ray v128.load32_splat offset=8 f32x4.sub local.set $281
-	local.get $279 local.get $ray v128.load32_splat offset=12 f32x4.mul local.set $282
-	local.get $280 local.get $ray v128.load32_splat offset=16 f32x4.mul local.set $283
-	local.get $281 local.get $ray v128.load32_splat offset=20 f32x4.mul local.set $284
-	local.get $picked183.half v128.load offset=96 local.get $199 f32x4.mul local.set $285
-	local.get $picked183.half v128.load offset=128 local.get $200 f32x4.mul local.set $286
-	local.get $picked183.half v128.load offset=160 local.get $201 f32x4.mul local.set $287
+	local.get $picked183.half v128.load offset=0 local.tee $185 local.get $ray v128.load32_splat offset=0 local.tee $29 f32x4.sub local.set $279
+	local.get $picked183.half v128.load offset=32 local.tee $186 local.get $ray v128.load32_splat offset=4 local.tee $30 f32x4.sub local.set $280
+	local.get $picked183.half v128.load offset=64 local.tee $187 local.get $ray v128.load32_splat offset=8 local.tee $31 f32x4.sub local.set $281
+	local.get $279 local.get $ray v128.load32_splat offset=12 local.tee $32 f32x4.mul local.set $282
+	local.get $280 local.get $ray v128.load32_splat offset=16 local.tee $33 f32x4.mul local.set $283
+	local.get $281 local.get $ray v128.load32_splat offset=20 local.tee $34 f32x4.mul local.set $284
+	local.get $picked183.half v128.load offset=96 local.tee $188 local.get $199 f32x4.mul local.set $285
+	local.get $picked183.half v128.load offset=128 local.tee $189 local.get $200 f32x4.mul local.set $286
+	local.get $picked183.half v128.load offset=160 local.tee $190 local.get $201 f32x4.mul local.set $287
 	local.get $282 local.get $285 f32x4.sub local.set $288
 	local.get $283 local.get $286 f32x4.sub local.set $289
 	local.get $284 local.get $287 f32x4.sub local.set $290
@@ -592,13 +605,13 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $288 f32x4.pmax local.set $294
 	local.get $294 local.get $289 f32x4.pmax local.set $295
 	local.get $295 local.get $290 f32x4.pmax local.set $296
-	local.get $ray v128.load32_splat offset=24 local.get $291 f32x4.pmin local.set $297
+	local.get $ray v128.load32_splat offset=24 local.tee $35 local.get $291 f32x4.pmin local.set $297
 	local.get $297 local.get $292 f32x4.pmin local.set $298
 	local.get $298 local.get $293 f32x4.pmin local.set $299
 	local.get $296 local.get $299 f32x4.le local.set $300
-	local.get $picked183.half v128.load offset=192 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $301
+	local.get $picked183.half v128.load offset=192 local.tee $191 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $301
 	local.get $300 local.get $301 v128.andnot local.set $302
-	local.get $.bits i32.const 4 i32.shr_u local.get $302 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $302.bits i32.const 4 i32.shr_u local.get $302 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $302.bits
 	local.get $199 local.get $199.other local.set $199 local.set $199.other
 	local.get $200 local.get $200.other local.set $200 local.set $200.other
 	local.get $201 local.get $201.other local.set $201 local.set $201.other
@@ -606,43 +619,43 @@
 	local.get $301 local.get $301.other local.set $301 local.set $301.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $nodesMet.end local.get $picked183 i32.load offset=224 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $302.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked183 i32.load offset=224 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $302.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked183 i32.load offset=224 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $302.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked183 i32.load offset=224 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $302.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked183 i32.load offset=224 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $302.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked183 i32.load offset=224 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $302.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked183 i32.load offset=224 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $302.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	local.get $nodesMet.end local.get $picked183 i32.load offset=224 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
+	local.get $302.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $nodesMet.end i32.add local.set $nodesMet.end
 	i32.const 0 local.set $.lane loop
 	local.get $300 local.get $301 v128.and local.set $304
-	local.get $.bits i32.const 4 i32.shr_u local.get $304 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $304.bits i32.const 4 i32.shr_u local.get $304 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $304.bits
 	local.get $300 local.get $300.other local.set $300 local.set $300.other
 	local.get $301 local.get $301.other local.set $301 local.set $301.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $leavesMet.end local.get $picked183 i32.load offset=228 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $304.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked183 i32.load offset=228 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $304.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked183 i32.load offset=228 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $304.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked183 i32.load offset=228 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $304.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked183 i32.load offset=228 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $304.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked183 i32.load offset=228 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $304.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked183 i32.load offset=228 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $304.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	local.get $leavesMet.end local.get $picked183 i32.load offset=228 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
+	local.get $304.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $leavesMet.end i32.add local.set $leavesMet.end
 	i32.const 1 br_if 1 end end
 	local.get $ray i32.load offset=48 i32.const 0 i32.gt_s if
 	local.get $leavesMet local.set $leavesMetTurn loop local.get $leavesMet.end local.get $leavesMetTurn i32.gt_u if
@@ -669,29 +682,29 @@
 	local.get $picked333 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked333.half
 	local.get $picked341 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked341.half
 	local.get $picked337 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked337.half
-	local.get $picked333.half v128.load offset=0 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $337
-	local.get $picked341.half v128.load offset=0 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $338
+	local.get $picked333.half v128.load offset=0 local.tee $326 local.get $ray v128.load32_splat offset=36 local.tee $38 f32x4.sub local.set $337
+	local.get $picked341.half v128.load offset=0 local.tee $334 local.get $ray v128.load32_splat offset=28 local.tee $36 f32x4.mul local.set $338
 	local.get $337 local.get $338 f32x4.sub local.set $339
-	local.get $picked337.half v128.load offset=0 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $340
-	local.get $picked341.half v128.load offset=0 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $341
+	local.get $picked337.half v128.load offset=0 local.tee $330 local.get $ray v128.load32_splat offset=40 local.tee $39 f32x4.sub local.set $340
+	local.get $334 local.get $ray v128.load32_splat offset=32 local.tee $37 f32x4.mul local.set $341
 	local.get $340 local.get $341 f32x4.sub local.set $342
 	local.get $339 f32x4.abs local.set $344
 	local.get $342 f32x4.abs local.set $345
 	local.get $345 local.get $344 f32x4.pmax local.set $346
-	local.get $picked333.half v128.load offset=32 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $347
-	local.get $picked341.half v128.load offset=32 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $348
+	local.get $picked333.half v128.load offset=32 local.tee $327 local.get $38 f32x4.sub local.set $347
+	local.get $picked341.half v128.load offset=32 local.tee $335 local.get $36 f32x4.mul local.set $348
 	local.get $347 local.get $348 f32x4.sub local.set $349
-	local.get $picked337.half v128.load offset=32 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $350
-	local.get $picked341.half v128.load offset=32 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $351
+	local.get $picked337.half v128.load offset=32 local.tee $331 local.get $39 f32x4.sub local.set $350
+	local.get $335 local.get $37 f32x4.mul local.set $351
 	local.get $350 local.get $351 f32x4.sub local.set $352
 	local.get $349 f32x4.abs local.set $353
 	local.get $352 f32x4.abs local.set $354
 	local.get $354 local.get $353 f32x4.pmax local.set $355
-	local.get $picked333.half v128.load offset=64 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $356
-	local.get $picked341.half v128.load offset=64 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $357
+	local.get $picked333.half v128.load offset=64 local.tee $328 local.get $38 f32x4.sub local.set $356
+	local.get $picked341.half v128.load offset=64 local.tee $336 local.get $36 f32x4.mul local.set $357
 	local.get $356 local.get $357 f32x4.sub local.set $358
-	local.get $picked337.half v128.load offset=64 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $359
-	local.get $picked341.half v128.load offset=64 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $360
+	local.get $picked337.half v128.load offset=64 local.tee $332 local.get $39 f32x4.sub local.set $359
+	local.get $336 local.get $37 f32x4.mul local.set $360
 	local.get $359 local.get $360 f32x4.sub local.set $361
 	local.get $358 f32x4.abs local.set $362
 	local.get $361 f32x4.abs local.set $363
@@ -716,24 +729,24 @@
 	local.get $381 f32x4.neg local.set $385
 	local.get $383 local.get $385 f32x4.pmin local.set $386
 	local.get $386 local.get $379 f32x4.le local.set $387
-	local.get $.bits i32.const 4 i32.shr_u local.get $387 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $387.bits i32.const 4 i32.shr_u local.get $387 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $387.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $387.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $387.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $387.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $387.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $387.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $387.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $387.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked323 i32.load offset=288 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $387.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $ray i32.load offset=52 i32.const 0 i32.gt_s if
 	end
 	local.get $leaves local.get $leavesMetTurn i32.load offset=4 i32.const 320 i32.mul i32.add local.set $picked400
@@ -744,29 +757,29 @@
 	local.get $picked410 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked410.half
 	local.get $picked418 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked418.half
 	local.get $picked414 local.get $.lane i32.const 4 i32.mul i32.add local.set $picked414.half
-	local.get $picked410.half v128.load offset=0 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $405
-	local.get $picked418.half v128.load offset=0 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $406
+	local.get $picked410.half v128.load offset=0 local.tee $394 local.get $ray v128.load32_splat offset=36 local.tee $38 f32x4.sub local.set $405
+	local.get $picked418.half v128.load offset=0 local.tee $402 local.get $ray v128.load32_splat offset=28 local.tee $36 f32x4.mul local.set $406
 	local.get $405 local.get $406 f32x4.sub local.set $407
-	local.get $picked414.half v128.load offset=0 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $408
-	local.get $picked418.half v128.load offset=0 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $409
+	local.get $picked414.half v128.load offset=0 local.tee $398 local.get $ray v128.load32_splat offset=40 local.tee $39 f32x4.sub local.set $408
+	local.get $402 local.get $ray v128.load32_splat offset=32 local.tee $37 f32x4.mul local.set $409
 	local.get $408 local.get $409 f32x4.sub local.set $410
 	local.get $407 f32x4.abs local.set $411
 	local.get $410 f32x4.abs local.set $412
 	local.get $412 local.get $411 f32x4.pmax local.set $413
-	local.get $picked410.half v128.load offset=32 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $414
-	local.get $picked418.half v128.load offset=32 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $415
+	local.get $picked410.half v128.load offset=32 local.tee $395 local.get $38 f32x4.sub local.set $414
+	local.get $picked418.half v128.load offset=32 local.tee $403 local.get $36 f32x4.mul local.set $415
 	local.get $414 local.get $415 f32x4.sub local.set $416
-	local.get $picked414.half v128.load offset=32 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $417
-	local.get $picked418.half v128.load offset=32 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $418
+	local.get $picked414.half v128.load offset=32 local.tee $399 local.get $39 f32x4.sub local.set $417
+	local.get $403 local.get $37 f32x4.mul local.set $418
 	local.get $417 local.get $418 f32x4.sub local.set $419
 	local.get $416 f32x4.abs local.set $420
 	local.get $419 f32x4.abs local.set $421
 	local.get $421 local.get $420 f32x4.pmax local.set $422
-	local.get $picked410.half v128.load offset=64 local.get $ray v128.load32_splat offset=36 f32x4.sub local.set $423
-	local.get $picked418.half v128.load offset=64 local.get $ray v128.load32_splat offset=28 f32x4.mul local.set $424
+	local.get $picked410.half v128.load offset=64 local.tee $396 local.get $38 f32x4.sub local.set $423
+	local.get $picked418.half v128.load offset=64 local.tee $404 local.get $36 f32x4.mul local.set $424
 	local.get $423 local.get $424 f32x4.sub local.set $425
-	local.get $picked414.half v128.load offset=64 local.get $ray v128.load32_splat offset=40 f32x4.sub local.set $426
-	local.get $picked418.half v128.load offset=64 local.get $ray v128.load32_splat offset=32 f32x4.mul local.set $427
+	local.get $picked414.half v128.load offset=64 local.tee $400 local.get $39 f32x4.sub local.set $426
+	local.get $404 local.get $37 f32x4.mul local.set $427
 	local.get $426 local.get $427 f32x4.sub local.set $428
 	local.get $425 f32x4.abs local.set $429
 	local.get $428 f32x4.abs local.set $430
@@ -791,24 +804,24 @@
 	local.get $446 f32x4.neg local.set $449
 	local.get $448 local.get $449 f32x4.pmin local.set $450
 	local.get $450 local.get $444 f32x4.le local.set $451
-	local.get $.bits i32.const 4 i32.shr_u local.get $451 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $451.bits i32.const 4 i32.shr_u local.get $451 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $451.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 0 i32.add i32.store offset=0
-	local.get $.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $451.bits i32.const 0 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 1 i32.add i32.store offset=0
-	local.get $.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $451.bits i32.const 1 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 2 i32.add i32.store offset=0
-	local.get $.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $451.bits i32.const 2 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 3 i32.add i32.store offset=0
-	local.get $.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $451.bits i32.const 3 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 4 i32.add i32.store offset=0
-	local.get $.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $451.bits i32.const 4 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 5 i32.add i32.store offset=0
-	local.get $.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $451.bits i32.const 5 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 6 i32.add i32.store offset=0
-	local.get $.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $451.bits i32.const 6 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $found.end local.get $picked400 i32.load offset=288 i32.const 7 i32.add i32.store offset=0
-	local.get $.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
+	local.get $451.bits i32.const 7 i32.shr_u i32.const 1 i32.and i32.const 2 i32.shl local.get $found.end i32.add local.set $found.end
 	local.get $leavesMetTurn i32.const 8 i32.add local.tee $leavesMetTurn local.get $leavesMet.end local.get $leavesMet.end local.get $leavesMetTurn i32.gt_u select local.set $leavesMetTurn
 	i32.const 1 br_if 1 end end
 	local.get $found.end local.get $found i32.sub i32.const 2 i32.shr_u

@@ -4,24 +4,26 @@
 (import "go" "memory" (memory 0))
 
 (func (export "broad.overlapping") (param $slots i32) (param $box i32) (result i32)
-(local $.lane i32) (local $slots.half i32) (local $13 v128) (local $14 v128) (local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128)
-(local $19 v128) (local $20 v128) (local $21 v128) (local $22 v128) (local $23 v128) (local $.bits i32) (local $.result i32)
+(local $.lane i32) (local $slots.half i32) (local $1 v128) (local $10 v128) (local $13 v128) (local $2 v128) (local $11 v128) (local $14 v128)
+(local $15 v128) (local $3 v128) (local $12 v128) (local $16 v128) (local $17 v128) (local $7 v128) (local $4 v128) (local $18 v128)
+(local $8 v128) (local $5 v128) (local $19 v128) (local $20 v128) (local $9 v128) (local $6 v128) (local $21 v128) (local $22 v128)
+(local $23 v128) (local $23.bits i32) (local $.result i32)
 	i32.const 0 local.set $.lane loop
 	local.get $slots local.get $.lane i32.const 4 i32.mul i32.add local.set $slots.half
-	local.get $slots.half v128.load offset=0 local.get $box v128.load32_splat offset=12 f32x4.le local.set $13
-	local.get $slots.half v128.load offset=32 local.get $box v128.load32_splat offset=16 f32x4.le local.set $14
+	local.get $slots.half v128.load offset=0 local.tee $1 local.get $box v128.load32_splat offset=12 local.tee $10 f32x4.le local.set $13
+	local.get $slots.half v128.load offset=32 local.tee $2 local.get $box v128.load32_splat offset=16 local.tee $11 f32x4.le local.set $14
 	local.get $13 local.get $14 v128.and local.set $15
-	local.get $slots.half v128.load offset=64 local.get $box v128.load32_splat offset=20 f32x4.le local.set $16
+	local.get $slots.half v128.load offset=64 local.tee $3 local.get $box v128.load32_splat offset=20 local.tee $12 f32x4.le local.set $16
 	local.get $15 local.get $16 v128.and local.set $17
-	local.get $box v128.load32_splat offset=0 local.get $slots.half v128.load offset=96 f32x4.le local.set $18
-	local.get $box v128.load32_splat offset=4 local.get $slots.half v128.load offset=128 f32x4.le local.set $19
+	local.get $box v128.load32_splat offset=0 local.tee $7 local.get $slots.half v128.load offset=96 local.tee $4 f32x4.le local.set $18
+	local.get $box v128.load32_splat offset=4 local.tee $8 local.get $slots.half v128.load offset=128 local.tee $5 f32x4.le local.set $19
 	local.get $18 local.get $19 v128.and local.set $20
-	local.get $box v128.load32_splat offset=8 local.get $slots.half v128.load offset=160 f32x4.le local.set $21
+	local.get $box v128.load32_splat offset=8 local.tee $9 local.get $slots.half v128.load offset=160 local.tee $6 f32x4.le local.set $21
 	local.get $20 local.get $21 v128.and local.set $22
 	local.get $17 local.get $22 v128.and local.set $23
-	local.get $.bits i32.const 4 i32.shr_u local.get $23 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $23.bits i32.const 4 i32.shr_u local.get $23 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $23.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits local.set $.result
+	local.get $23.bits local.set $.result
 	local.get $.result
 )
 

@@ -4,24 +4,25 @@
 (import "go" "memory" (memory 0))
 
 (func (export "elastic.coast") (param $now i32) (param $before i32) (param $kicks i32) (param $s i32) (param $.turns i32)
-(local $.lane i32) (local $now.half i32) (local $before.half i32) (local $11 v128) (local $12 v128) (local $13 v128) (local $14 v128) (local $15 v128)
-(local $16 v128) (local $kicks.half i32) (local $17 v128) (local $18 v128) (local $19 v128) (local $21 v128) (local $23 v128) (local $24 v128)
-(local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128)
-(local $33 v128) (local $34 v128) (local $36 v128) (local $38 v128)
+(local $.lane i32) (local $now.half i32) (local $1 v128) (local $before.half i32) (local $4 v128) (local $11 v128) (local $2 v128) (local $5 v128)
+(local $12 v128) (local $3 v128) (local $6 v128) (local $13 v128) (local $10 v128) (local $14 v128) (local $15 v128) (local $16 v128)
+(local $kicks.half i32) (local $7 v128) (local $17 v128) (local $8 v128) (local $18 v128) (local $9 v128) (local $19 v128) (local $21 v128)
+(local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128)
+(local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $36 v128) (local $38 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $now local.get $.lane i32.const 4 i32.mul i32.add local.set $now.half
 	local.get $before local.get $.lane i32.const 4 i32.mul i32.add local.set $before.half
 	local.get $kicks local.get $.lane i32.const 4 i32.mul i32.add local.set $kicks.half
-	local.get $now.half v128.load offset=0 local.get $before.half v128.load offset=0 f32x4.sub local.set $11
-	local.get $now.half v128.load offset=32 local.get $before.half v128.load offset=32 f32x4.sub local.set $12
-	local.get $now.half v128.load offset=64 local.get $before.half v128.load offset=64 f32x4.sub local.set $13
-	local.get $11 local.get $s v128.load32_splat offset=8 f32x4.mul local.set $14
-	local.get $12 local.get $s v128.load32_splat offset=8 f32x4.mul local.set $15
-	local.get $13 local.get $s v128.load32_splat offset=8 f32x4.mul local.set $16
-	local.get $14 local.get $kicks.half v128.load offset=0 f32x4.add local.set $17
-	local.get $15 local.get $kicks.half v128.load offset=32 f32x4.add local.set $18
-	local.get $16 local.get $kicks.half v128.load offset=64 f32x4.add local.set $19
+	local.get $now.half v128.load offset=0 local.tee $1 local.get $before.half v128.load offset=0 local.tee $4 f32x4.sub local.set $11
+	local.get $now.half v128.load offset=32 local.tee $2 local.get $before.half v128.load offset=32 local.tee $5 f32x4.sub local.set $12
+	local.get $now.half v128.load offset=64 local.tee $3 local.get $before.half v128.load offset=64 local.tee $6 f32x4.sub local.set $13
+	local.get $11 local.get $s v128.load32_splat offset=8 local.tee $10 f32x4.mul local.set $14
+	local.get $12 local.get $10 f32x4.mul local.set $15
+	local.get $13 local.get $10 f32x4.mul local.set $16
+	local.get $14 local.get $kicks.half v128.load offset=0 local.tee $7 f32x4.add local.set $17
+	local.get $15 local.get $kicks.half v128.load offset=32 local.tee $8 f32x4.add local.set $18
+	local.get $16 local.get $kicks.half v128.load offset=64 local.tee $9 f32x4.add local.set $19
 	local.get $17 f32x4.abs local.set $21
 	local.get $21 v128.const i32x4 0x26901d7d 0x26901d7d 0x26901d7d 0x26901d7d f32x4.lt local.set $23
 	local.get $17 local.get $23 v128.andnot local.set $24
@@ -31,14 +32,14 @@
 	local.get $19 f32x4.abs local.set $28
 	local.get $28 v128.const i32x4 0x26901d7d 0x26901d7d 0x26901d7d 0x26901d7d f32x4.lt local.set $29
 	local.get $19 local.get $29 v128.andnot local.set $30
-	local.get $now.half v128.load offset=0 local.get $24 f32x4.add local.set $31
-	local.get $now.half v128.load offset=32 local.get $27 f32x4.add local.set $32
-	local.get $now.half v128.load offset=64 local.get $30 f32x4.add local.set $33
-	local.get $now.half v128.load offset=0 local.set $34
+	local.get $1 local.get $24 f32x4.add local.set $31
+	local.get $2 local.get $27 f32x4.add local.set $32
+	local.get $3 local.get $30 f32x4.add local.set $33
+	local.get $1 local.set $34
 	local.get $now.half local.get $31 v128.store offset=0
-	local.get $now.half v128.load offset=32 local.set $36
+	local.get $2 local.set $36
 	local.get $now.half local.get $32 v128.store offset=32
-	local.get $now.half v128.load offset=64 local.set $38
+	local.get $3 local.set $38
 	local.get $now.half local.get $33 v128.store offset=64
 	local.get $before.half local.get $34 v128.store offset=0
 	local.get $before.half local.get $36 v128.store offset=32
@@ -123,9 +124,9 @@
 (func (export "elastic.shareSprings") (param $springs i32) (param $details i32) (param $ends i32) (param $anchors i32) (param $s i32) (param $.turns i32)
 (local $.lane i32) (local $ends.half i32) (local $.row0 i32) (local $.row1 i32) (local $.row2 i32) (local $.row3 i32) (local $5 v128) (local $6 v128)
 (local $7 v128) (local $8 v128) (local $9 v128) (local $10 v128) (local $11 v128) (local $12 v128) (local $13 v128) (local $14 v128)
-(local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128) (local $details.half i32) (local $21 v128)
-(local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $springs.half i32)
-(local $31 v128)
+(local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $3 v128) (local $20 v128) (local $details.half i32)
+(local $1 v128) (local $21 v128) (local $2 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $4 v128) (local $25 v128)
+(local $27 v128) (local $28 v128) (local $29 v128) (local $springs.half i32) (local $31 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $ends local.get $.lane i32.const 4 i32.mul i32.add local.set $ends.half
@@ -154,12 +155,12 @@
 	local.get $14 local.get $15 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $17
 	local.get $16 local.get $17 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $18
 	local.get $11 local.get $18 f32x4.add local.set $19
-	local.get $s v128.load32_splat offset=0 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $20
-	local.get $details.half v128.load offset=0 local.get $20 f32x4.mul local.set $21
-	local.get $details.half v128.load offset=32 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $22
+	local.get $s v128.load32_splat offset=0 local.tee $3 local.get $3 f32x4.mul local.set $20
+	local.get $details.half v128.load offset=0 local.tee $1 local.get $20 f32x4.mul local.set $21
+	local.get $details.half v128.load offset=32 local.tee $2 local.get $3 f32x4.mul local.set $22
 	local.get $21 local.get $22 f32x4.add local.set $23
 	local.get $23 local.get $19 f32x4.mul local.set $24
-	local.get $24 local.get $s v128.load32_splat offset=12 f32x4.mul local.set $25
+	local.get $24 local.get $s v128.load32_splat offset=12 local.tee $4 f32x4.mul local.set $25
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $25 f32x4.add local.set $27
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $27 f32x4.div local.set $28
 	local.get $21 local.get $28 f32x4.mul local.set $29
@@ -182,8 +183,8 @@
 (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128)
 (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128)
 (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128)
-(local $61 v128) (local $62 v128) (local $springs.half i32) (local $rests.half i32) (local $66 v128) (local $68 v128) (local $70 v128) (local $71 v128)
-(local $72 v128)
+(local $61 v128) (local $62 v128) (local $springs.half i32) (local $rests.half i32) (local $1 v128) (local $66 v128) (local $68 v128) (local $70 v128)
+(local $71 v128) (local $72 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $ends local.get $.lane i32.const 4 i32.mul i32.add local.set $ends.half
@@ -260,11 +261,11 @@
 	local.get $springs.half local.get $52 v128.store offset=0
 	local.get $springs.half local.get $53 v128.store offset=32
 	local.get $springs.half local.get $54 v128.store offset=64
-	local.get $62 local.get $rests.half v128.load offset=0 f32x4.sub local.set $66
+	local.get $62 local.get $rests.half v128.load offset=0 local.tee $1 f32x4.sub local.set $66
 	local.get $66 f32x4.abs local.set $68
-	local.get $rests.half v128.load offset=0 v128.const i32x4 0x34a10fb0 0x34a10fb0 0x34a10fb0 0x34a10fb0 f32x4.mul local.set $70
+	local.get $1 v128.const i32x4 0x34a10fb0 0x34a10fb0 0x34a10fb0 0x34a10fb0 f32x4.mul local.set $70
 	local.get $68 local.get $70 f32x4.lt local.set $71
-	local.get $62 local.get $rests.half v128.load offset=0 local.get $71 v128.bitselect local.set $72
+	local.get $62 local.get $1 local.get $71 v128.bitselect local.set $72
 	local.get $springs.half local.get $72 v128.store offset=96
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $springs i32.const 160 i32.add local.set $springs
@@ -274,10 +275,12 @@
 )
 
 (func (export "elastic.prepareStackedSprings") (param $springs i32) (param $rests i32) (param $pairs i32) (param $anchors i32) (param $.turns i32)
-(local $anchors0 i32) (local $anchors1 i32) (local $.lane i32) (local $anchors1.half i32) (local $anchors0.half i32) (local $14 v128) (local $15 v128) (local $16 v128)
-(local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128) (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128)
-(local $25 v128) (local $26 v128) (local $27 v128) (local $29 v128) (local $30 v128) (local $springs.half i32) (local $rests.half i32) (local $34 v128)
-(local $36 v128) (local $38 v128) (local $39 v128) (local $40 v128)
+(local $anchors0 i32) (local $anchors1 i32) (local $.lane i32) (local $anchors1.half i32) (local $8 v128) (local $anchors0.half i32) (local $2 v128) (local $14 v128)
+(local $9 v128) (local $3 v128) (local $15 v128) (local $10 v128) (local $4 v128) (local $16 v128) (local $11 v128) (local $5 v128)
+(local $17 v128) (local $12 v128) (local $6 v128) (local $18 v128) (local $13 v128) (local $7 v128) (local $19 v128) (local $20 v128)
+(local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $29 v128)
+(local $30 v128) (local $springs.half i32) (local $rests.half i32) (local $1 v128) (local $34 v128) (local $36 v128) (local $38 v128) (local $39 v128)
+(local $40 v128)
 	local.get $.turns if loop
 	local.get $anchors local.get $pairs i32.load offset=0 i32.const 192 i32.mul i32.add local.set $anchors0
 	local.get $anchors local.get $pairs i32.load offset=4 i32.const 192 i32.mul i32.add local.set $anchors1
@@ -286,12 +289,12 @@
 	local.get $anchors0 local.get $.lane i32.const 4 i32.mul i32.add local.set $anchors0.half
 	local.get $springs local.get $.lane i32.const 4 i32.mul i32.add local.set $springs.half
 	local.get $rests local.get $.lane i32.const 4 i32.mul i32.add local.set $rests.half
-	local.get $anchors1.half v128.load offset=0 local.get $anchors0.half v128.load offset=0 f32x4.sub local.set $14
-	local.get $anchors1.half v128.load offset=32 local.get $anchors0.half v128.load offset=32 f32x4.sub local.set $15
-	local.get $anchors1.half v128.load offset=64 local.get $anchors0.half v128.load offset=64 f32x4.sub local.set $16
-	local.get $anchors1.half v128.load offset=96 local.get $anchors0.half v128.load offset=96 f32x4.sub local.set $17
-	local.get $anchors1.half v128.load offset=128 local.get $anchors0.half v128.load offset=128 f32x4.sub local.set $18
-	local.get $anchors1.half v128.load offset=160 local.get $anchors0.half v128.load offset=160 f32x4.sub local.set $19
+	local.get $anchors1.half v128.load offset=0 local.tee $8 local.get $anchors0.half v128.load offset=0 local.tee $2 f32x4.sub local.set $14
+	local.get $anchors1.half v128.load offset=32 local.tee $9 local.get $anchors0.half v128.load offset=32 local.tee $3 f32x4.sub local.set $15
+	local.get $anchors1.half v128.load offset=64 local.tee $10 local.get $anchors0.half v128.load offset=64 local.tee $4 f32x4.sub local.set $16
+	local.get $anchors1.half v128.load offset=96 local.tee $11 local.get $anchors0.half v128.load offset=96 local.tee $5 f32x4.sub local.set $17
+	local.get $anchors1.half v128.load offset=128 local.tee $12 local.get $anchors0.half v128.load offset=128 local.tee $6 f32x4.sub local.set $18
+	local.get $anchors1.half v128.load offset=160 local.tee $13 local.get $anchors0.half v128.load offset=160 local.tee $7 f32x4.sub local.set $19
 	local.get $14 local.get $17 f32x4.add local.set $20
 	local.get $15 local.get $18 f32x4.add local.set $21
 	local.get $16 local.get $19 f32x4.add local.set $22
@@ -305,11 +308,11 @@
 	local.get $springs.half local.get $20 v128.store offset=0
 	local.get $springs.half local.get $21 v128.store offset=32
 	local.get $springs.half local.get $22 v128.store offset=64
-	local.get $30 local.get $rests.half v128.load offset=0 f32x4.sub local.set $34
+	local.get $30 local.get $rests.half v128.load offset=0 local.tee $1 f32x4.sub local.set $34
 	local.get $34 f32x4.abs local.set $36
-	local.get $rests.half v128.load offset=0 v128.const i32x4 0x34a10fb0 0x34a10fb0 0x34a10fb0 0x34a10fb0 f32x4.mul local.set $38
+	local.get $1 v128.const i32x4 0x34a10fb0 0x34a10fb0 0x34a10fb0 0x34a10fb0 f32x4.mul local.set $38
 	local.get $36 local.get $38 f32x4.lt local.set $39
-	local.get $30 local.get $rests.half v128.load offset=0 local.get $39 v128.bitselect local.set $40
+	local.get $30 local.get $1 local.get $39 v128.bitselect local.set $40
 	local.get $springs.half local.get $40 v128.store offset=96
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $springs i32.const 160 i32.add local.set $springs
@@ -323,21 +326,22 @@
 (local $13 v128) (local $14 v128) (local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128)
 (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128)
 (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128)
-(local $37 v128) (local $springs.half i32) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128)
-(local $44 v128) (local $45 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128)
-(local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128)
-(local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128)
-(local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128)
-(local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128)
-(local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128)
-(local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128)
-(local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $111 v128) (local $112 v128)
-(local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128)
-(local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $130 v128) (local $131 v128) (local $132 v128)
-(local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128)
-(local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128)
-(local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128)
-(local $161 v128) (local $162 v128) (local $163 v128)
+(local $37 v128) (local $springs.half i32) (local $1 v128) (local $38 v128) (local $2 v128) (local $39 v128) (local $3 v128) (local $40 v128)
+(local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $47 v128) (local $48 v128) (local $49 v128)
+(local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128)
+(local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128)
+(local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128)
+(local $74 v128) (local $75 v128) (local $6 v128) (local $76 v128) (local $7 v128) (local $77 v128) (local $8 v128) (local $78 v128)
+(local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $4 v128)
+(local $86 v128) (local $5 v128) (local $87 v128) (local $88 v128) (local $9 v128) (local $89 v128) (local $10 v128) (local $90 v128)
+(local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128)
+(local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128)
+(local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128)
+(local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $130 v128)
+(local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128)
+(local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $149 v128) (local $150 v128)
+(local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128)
+(local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $ends local.get $.lane i32.const 4 i32.mul i32.add local.set $ends.half
@@ -377,9 +381,9 @@
 	local.get $31 local.get $19 f32x4.sub local.set $35
 	local.get $32 local.get $20 f32x4.sub local.set $36
 	local.get $33 local.get $21 f32x4.sub local.set $37
-	local.get $35 local.get $springs.half v128.load offset=0 f32x4.add local.set $38
-	local.get $36 local.get $springs.half v128.load offset=32 f32x4.add local.set $39
-	local.get $37 local.get $springs.half v128.load offset=64 f32x4.add local.set $40
+	local.get $35 local.get $springs.half v128.load offset=0 local.tee $1 f32x4.add local.set $38
+	local.get $36 local.get $springs.half v128.load offset=32 local.tee $2 f32x4.add local.set $39
+	local.get $37 local.get $springs.half v128.load offset=64 local.tee $3 f32x4.add local.set $40
 	local.get $38 local.get $38 f32x4.mul local.set $41
 	local.get $39 local.get $39 f32x4.mul local.set $42
 	local.get $41 local.get $42 f32x4.add local.set $43
@@ -422,9 +426,9 @@
 	local.get $69 local.get $57 f32x4.sub local.set $73
 	local.get $70 local.get $58 f32x4.sub local.set $74
 	local.get $71 local.get $59 f32x4.sub local.set $75
-	local.get $73 local.get $springs.half v128.load offset=160 f32x4.add local.set $76
-	local.get $74 local.get $springs.half v128.load offset=192 f32x4.add local.set $77
-	local.get $75 local.get $springs.half v128.load offset=224 f32x4.add local.set $78
+	local.get $73 local.get $springs.half v128.load offset=160 local.tee $6 f32x4.add local.set $76
+	local.get $74 local.get $springs.half v128.load offset=192 local.tee $7 f32x4.add local.set $77
+	local.get $75 local.get $springs.half v128.load offset=224 local.tee $8 f32x4.add local.set $78
 	local.get $76 local.get $76 f32x4.mul local.set $79
 	local.get $77 local.get $77 f32x4.mul local.set $80
 	local.get $79 local.get $80 f32x4.add local.set $81
@@ -432,11 +436,11 @@
 	local.get $81 local.get $82 f32x4.add local.set $83
 	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $83 f32x4.pmax local.set $84
 	local.get $84 f32x4.sqrt local.set $85
-	local.get $48 local.get $springs.half v128.load offset=96 f32x4.sub local.set $86
-	local.get $springs.half v128.load offset=128 local.get $48 f32x4.div local.set $87
+	local.get $48 local.get $springs.half v128.load offset=96 local.tee $4 f32x4.sub local.set $86
+	local.get $springs.half v128.load offset=128 local.tee $5 local.get $48 f32x4.div local.set $87
 	local.get $86 local.get $87 f32x4.mul local.set $88
-	local.get $85 local.get $springs.half v128.load offset=256 f32x4.sub local.set $89
-	local.get $springs.half v128.load offset=288 local.get $85 f32x4.div local.set $90
+	local.get $85 local.get $springs.half v128.load offset=256 local.tee $9 f32x4.sub local.set $89
+	local.get $springs.half v128.load offset=288 local.tee $10 local.get $85 f32x4.div local.set $90
 	local.get $89 local.get $90 f32x4.mul local.set $91
 	local.get $88 local.get $34 f32x4.mul local.set $92
 	local.get $38 local.get $92 f32x4.mul local.set $93
@@ -544,15 +548,16 @@
 (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128)
 (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128)
 (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128)
-(local $57 v128) (local $58 v128) (local $springs.half i32) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128)
-(local $64 v128) (local $65 v128) (local $66 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128)
-(local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128)
-(local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128)
-(local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $details.half i32) (local $94 v128) (local $95 v128)
-(local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128)
-(local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128)
-(local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128)
-(local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128)
+(local $57 v128) (local $58 v128) (local $springs.half i32) (local $1 v128) (local $59 v128) (local $2 v128) (local $60 v128) (local $3 v128)
+(local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $68 v128) (local $69 v128)
+(local $4 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128)
+(local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128)
+(local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128)
+(local $5 v128) (local $93 v128) (local $details.half i32) (local $6 v128) (local $94 v128) (local $95 v128) (local $97 v128) (local $98 v128)
+(local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128)
+(local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $117 v128) (local $118 v128)
+(local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128)
+(local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $ends local.get $.lane i32.const 4 i32.mul i32.add local.set $ends.half
@@ -626,9 +631,9 @@
 	local.get $52 local.get $40 f32x4.sub local.set $56
 	local.get $53 local.get $41 f32x4.sub local.set $57
 	local.get $54 local.get $42 f32x4.sub local.set $58
-	local.get $56 local.get $springs.half v128.load offset=0 f32x4.add local.set $59
-	local.get $57 local.get $springs.half v128.load offset=32 f32x4.add local.set $60
-	local.get $58 local.get $springs.half v128.load offset=64 f32x4.add local.set $61
+	local.get $56 local.get $springs.half v128.load offset=0 local.tee $1 f32x4.add local.set $59
+	local.get $57 local.get $springs.half v128.load offset=32 local.tee $2 f32x4.add local.set $60
+	local.get $58 local.get $springs.half v128.load offset=64 local.tee $3 f32x4.add local.set $61
 	local.get $59 local.get $59 f32x4.mul local.set $62
 	local.get $60 local.get $60 f32x4.mul local.set $63
 	local.get $62 local.get $63 f32x4.add local.set $64
@@ -636,13 +641,13 @@
 	local.get $64 local.get $65 f32x4.add local.set $66
 	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $66 f32x4.pmax local.set $68
 	local.get $68 f32x4.sqrt local.set $69
-	local.get $69 local.get $springs.half v128.load offset=96 f32x4.sub local.set $70
+	local.get $69 local.get $springs.half v128.load offset=96 local.tee $4 f32x4.sub local.set $70
 	local.get $56 local.get $29 f32x4.sub local.set $71
 	local.get $57 local.get $30 f32x4.sub local.set $72
 	local.get $58 local.get $31 f32x4.sub local.set $73
-	local.get $29 local.get $springs.half v128.load offset=0 f32x4.add local.set $74
-	local.get $30 local.get $springs.half v128.load offset=32 f32x4.add local.set $75
-	local.get $31 local.get $springs.half v128.load offset=64 f32x4.add local.set $76
+	local.get $29 local.get $1 f32x4.add local.set $74
+	local.get $30 local.get $2 f32x4.add local.set $75
+	local.get $31 local.get $3 f32x4.add local.set $76
 	local.get $59 local.get $74 f32x4.add local.set $77
 	local.get $60 local.get $75 f32x4.add local.set $78
 	local.get $61 local.get $76 f32x4.add local.set $79
@@ -659,8 +664,8 @@
 	local.get $89 f32x4.sqrt local.set $90
 	local.get $69 local.get $90 f32x4.add local.set $91
 	local.get $84 local.get $91 f32x4.div local.set $92
-	local.get $70 local.get $springs.half v128.load offset=128 f32x4.mul local.set $93
-	local.get $92 local.get $details.half v128.load offset=64 f32x4.mul local.set $94
+	local.get $70 local.get $springs.half v128.load offset=128 local.tee $5 f32x4.mul local.set $93
+	local.get $92 local.get $details.half v128.load offset=64 local.tee $6 f32x4.mul local.set $94
 	local.get $93 local.get $94 f32x4.add local.set $95
 	local.get $details.half local.get $95 v128.store offset=96
 	local.get $95 local.get $69 f32x4.div local.set $97
@@ -714,16 +719,16 @@
 )
 
 (func (export "elastic.unstack") (param $now i32) (param $points i32) (param $.turns i32)
-(local $.lane i32) (local $now.half i32) (local $5 v128) (local $6 v128) (local $7 v128) (local $8 v128) (local $9 v128) (local $10 v128)
-(local $11 v128) (local $12 v128) (local $points.half i32)
+(local $.lane i32) (local $now.half i32) (local $1 v128) (local $2 v128) (local $5 v128) (local $6 v128) (local $3 v128) (local $4 v128)
+(local $7 v128) (local $8 v128) (local $9 v128) (local $10 v128) (local $11 v128) (local $12 v128) (local $points.half i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $now local.get $.lane i32.const 4 i32.mul i32.add local.set $now.half
 	local.get $points local.get $.lane i32.const 16 i32.mul i32.add local.set $points.half
-	local.get $now.half v128.load offset=0 local.get $now.half v128.load offset=32 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $5
-	local.get $now.half v128.load offset=0 local.get $now.half v128.load offset=32 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $6
-	local.get $now.half v128.load offset=64 local.get $now.half v128.load offset=96 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $7
-	local.get $now.half v128.load offset=64 local.get $now.half v128.load offset=96 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $8
+	local.get $now.half v128.load offset=0 local.tee $1 local.get $now.half v128.load offset=32 local.tee $2 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $5
+	local.get $1 local.get $2 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $6
+	local.get $now.half v128.load offset=64 local.tee $3 local.get $now.half v128.load offset=96 local.tee $4 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $7
+	local.get $3 local.get $4 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $8
 	local.get $5 local.get $7 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $9
 	local.get $5 local.get $7 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $10
 	local.get $6 local.get $8 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $11
@@ -740,23 +745,29 @@
 
 (func (export "elastic.projectStackedSprings") (param $springs i32) (param $pairs i32) (param $points i32) (param $.turns i32)
 (local $points0 i32) (local $points1 i32) (local $points2 i32) (local $points3 i32) (local $points4 i32) (local $points5 i32) (local $points6 i32) (local $points7 i32)
-(local $.lane i32) (local $points1.half i32) (local $points0.half i32) (local $29 v128) (local $30 v128) (local $31 v128) (local $springs.half i32) (local $32 v128)
-(local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $41 v128)
-(local $42 v128) (local $points3.half i32) (local $points2.half i32) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128)
-(local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128)
-(local $64 v128) (local $65 v128) (local $66 v128) (local $points5.half i32) (local $points4.half i32) (local $75 v128) (local $76 v128) (local $77 v128)
-(local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128)
-(local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $points7.half i32) (local $points6.half i32) (local $99 v128)
-(local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128)
-(local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128)
-(local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $125 v128) (local $126 v128)
-(local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $135 v128) (local $136 v128) (local $137 v128)
-(local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $148 v128)
-(local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $158 v128) (local $159 v128)
-(local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $168 v128) (local $169 v128) (local $170 v128)
-(local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128)
-(local $182 v128) (local $183 v128) (local $184 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128)
-(local $193 v128) (local $194 v128)
+(local $.lane i32) (local $points1.half i32) (local $25 v128) (local $points0.half i32) (local $21 v128) (local $29 v128) (local $26 v128) (local $22 v128)
+(local $30 v128) (local $27 v128) (local $23 v128) (local $31 v128) (local $springs.half i32) (local $1 v128) (local $32 v128) (local $2 v128)
+(local $33 v128) (local $3 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128)
+(local $41 v128) (local $42 v128) (local $points3.half i32) (local $47 v128) (local $points2.half i32) (local $43 v128) (local $51 v128) (local $48 v128)
+(local $44 v128) (local $52 v128) (local $49 v128) (local $45 v128) (local $53 v128) (local $6 v128) (local $54 v128) (local $7 v128)
+(local $55 v128) (local $8 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128)
+(local $62 v128) (local $63 v128) (local $4 v128) (local $64 v128) (local $5 v128) (local $65 v128) (local $66 v128) (local $points5.half i32)
+(local $71 v128) (local $points4.half i32) (local $67 v128) (local $75 v128) (local $72 v128) (local $68 v128) (local $76 v128) (local $73 v128)
+(local $69 v128) (local $77 v128) (local $11 v128) (local $78 v128) (local $12 v128) (local $79 v128) (local $13 v128) (local $80 v128)
+(local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $9 v128)
+(local $88 v128) (local $10 v128) (local $89 v128) (local $90 v128) (local $points7.half i32) (local $95 v128) (local $points6.half i32) (local $91 v128)
+(local $99 v128) (local $96 v128) (local $92 v128) (local $100 v128) (local $97 v128) (local $93 v128) (local $101 v128) (local $16 v128)
+(local $102 v128) (local $17 v128) (local $103 v128) (local $18 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128)
+(local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $14 v128) (local $112 v128) (local $15 v128) (local $113 v128)
+(local $114 v128) (local $28 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128)
+(local $121 v128) (local $24 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128)
+(local $131 v128) (local $19 v128) (local $135 v128) (local $20 v128) (local $136 v128) (local $137 v128) (local $50 v128) (local $138 v128)
+(local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $46 v128) (local $148 v128)
+(local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $74 v128) (local $158 v128)
+(local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $70 v128) (local $168 v128)
+(local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $98 v128) (local $178 v128)
+(local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $94 v128) (local $188 v128)
+(local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128)
 	local.get $.turns if loop
 	local.get $points local.get $pairs i32.load offset=0 i32.const 128 i32.mul i32.add local.set $points0
 	local.get $points local.get $pairs i32.load offset=4 i32.const 128 i32.mul i32.add local.set $points1
@@ -776,12 +787,12 @@
 	local.get $points4 local.get $.lane i32.const 4 i32.mul i32.add local.set $points4.half
 	local.get $points7 local.get $.lane i32.const 4 i32.mul i32.add local.set $points7.half
 	local.get $points6 local.get $.lane i32.const 4 i32.mul i32.add local.set $points6.half
-	local.get $points1.half v128.load offset=0 local.get $points0.half v128.load offset=0 f32x4.sub local.set $29
-	local.get $points1.half v128.load offset=32 local.get $points0.half v128.load offset=32 f32x4.sub local.set $30
-	local.get $points1.half v128.load offset=64 local.get $points0.half v128.load offset=64 f32x4.sub local.set $31
-	local.get $29 local.get $springs.half v128.load offset=0 f32x4.add local.set $32
-	local.get $30 local.get $springs.half v128.load offset=32 f32x4.add local.set $33
-	local.get $31 local.get $springs.half v128.load offset=64 f32x4.add local.set $34
+	local.get $points1.half v128.load offset=0 local.tee $25 local.get $points0.half v128.load offset=0 local.tee $21 f32x4.sub local.set $29
+	local.get $points1.half v128.load offset=32 local.tee $26 local.get $points0.half v128.load offset=32 local.tee $22 f32x4.sub local.set $30
+	local.get $points1.half v128.load offset=64 local.tee $27 local.get $points0.half v128.load offset=64 local.tee $23 f32x4.sub local.set $31
+	local.get $29 local.get $springs.half v128.load offset=0 local.tee $1 f32x4.add local.set $32
+	local.get $30 local.get $springs.half v128.load offset=32 local.tee $2 f32x4.add local.set $33
+	local.get $31 local.get $springs.half v128.load offset=64 local.tee $3 f32x4.add local.set $34
 	local.get $32 local.get $32 f32x4.mul local.set $35
 	local.get $33 local.get $33 f32x4.mul local.set $36
 	local.get $35 local.get $36 f32x4.add local.set $37
@@ -789,12 +800,12 @@
 	local.get $37 local.get $38 f32x4.add local.set $39
 	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $39 f32x4.pmax local.set $41
 	local.get $41 f32x4.sqrt local.set $42
-	local.get $points3.half v128.load offset=0 local.get $points2.half v128.load offset=0 f32x4.sub local.set $51
-	local.get $points3.half v128.load offset=32 local.get $points2.half v128.load offset=32 f32x4.sub local.set $52
-	local.get $points3.half v128.load offset=64 local.get $points2.half v128.load offset=64 f32x4.sub local.set $53
-	local.get $51 local.get $springs.half v128.load offset=160 f32x4.add local.set $54
-	local.get $52 local.get $springs.half v128.load offset=192 f32x4.add local.set $55
-	local.get $53 local.get $springs.half v128.load offset=224 f32x4.add local.set $56
+	local.get $points3.half v128.load offset=0 local.tee $47 local.get $points2.half v128.load offset=0 local.tee $43 f32x4.sub local.set $51
+	local.get $points3.half v128.load offset=32 local.tee $48 local.get $points2.half v128.load offset=32 local.tee $44 f32x4.sub local.set $52
+	local.get $points3.half v128.load offset=64 local.tee $49 local.get $points2.half v128.load offset=64 local.tee $45 f32x4.sub local.set $53
+	local.get $51 local.get $springs.half v128.load offset=160 local.tee $6 f32x4.add local.set $54
+	local.get $52 local.get $springs.half v128.load offset=192 local.tee $7 f32x4.add local.set $55
+	local.get $53 local.get $springs.half v128.load offset=224 local.tee $8 f32x4.add local.set $56
 	local.get $54 local.get $54 f32x4.mul local.set $57
 	local.get $55 local.get $55 f32x4.mul local.set $58
 	local.get $57 local.get $58 f32x4.add local.set $59
@@ -802,15 +813,15 @@
 	local.get $59 local.get $60 f32x4.add local.set $61
 	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $61 f32x4.pmax local.set $62
 	local.get $62 f32x4.sqrt local.set $63
-	local.get $42 local.get $springs.half v128.load offset=96 f32x4.sub local.set $64
-	local.get $springs.half v128.load offset=128 local.get $42 f32x4.div local.set $65
+	local.get $42 local.get $springs.half v128.load offset=96 local.tee $4 f32x4.sub local.set $64
+	local.get $springs.half v128.load offset=128 local.tee $5 local.get $42 f32x4.div local.set $65
 	local.get $64 local.get $65 f32x4.mul local.set $66
-	local.get $points5.half v128.load offset=0 local.get $points4.half v128.load offset=0 f32x4.sub local.set $75
-	local.get $points5.half v128.load offset=32 local.get $points4.half v128.load offset=32 f32x4.sub local.set $76
-	local.get $points5.half v128.load offset=64 local.get $points4.half v128.load offset=64 f32x4.sub local.set $77
-	local.get $75 local.get $springs.half v128.load offset=320 f32x4.add local.set $78
-	local.get $76 local.get $springs.half v128.load offset=352 f32x4.add local.set $79
-	local.get $77 local.get $springs.half v128.load offset=384 f32x4.add local.set $80
+	local.get $points5.half v128.load offset=0 local.tee $71 local.get $points4.half v128.load offset=0 local.tee $67 f32x4.sub local.set $75
+	local.get $points5.half v128.load offset=32 local.tee $72 local.get $points4.half v128.load offset=32 local.tee $68 f32x4.sub local.set $76
+	local.get $points5.half v128.load offset=64 local.tee $73 local.get $points4.half v128.load offset=64 local.tee $69 f32x4.sub local.set $77
+	local.get $75 local.get $springs.half v128.load offset=320 local.tee $11 f32x4.add local.set $78
+	local.get $76 local.get $springs.half v128.load offset=352 local.tee $12 f32x4.add local.set $79
+	local.get $77 local.get $springs.half v128.load offset=384 local.tee $13 f32x4.add local.set $80
 	local.get $78 local.get $78 f32x4.mul local.set $81
 	local.get $79 local.get $79 f32x4.mul local.set $82
 	local.get $81 local.get $82 f32x4.add local.set $83
@@ -818,15 +829,15 @@
 	local.get $83 local.get $84 f32x4.add local.set $85
 	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $85 f32x4.pmax local.set $86
 	local.get $86 f32x4.sqrt local.set $87
-	local.get $63 local.get $springs.half v128.load offset=256 f32x4.sub local.set $88
-	local.get $springs.half v128.load offset=288 local.get $63 f32x4.div local.set $89
+	local.get $63 local.get $springs.half v128.load offset=256 local.tee $9 f32x4.sub local.set $88
+	local.get $springs.half v128.load offset=288 local.tee $10 local.get $63 f32x4.div local.set $89
 	local.get $88 local.get $89 f32x4.mul local.set $90
-	local.get $points7.half v128.load offset=0 local.get $points6.half v128.load offset=0 f32x4.sub local.set $99
-	local.get $points7.half v128.load offset=32 local.get $points6.half v128.load offset=32 f32x4.sub local.set $100
-	local.get $points7.half v128.load offset=64 local.get $points6.half v128.load offset=64 f32x4.sub local.set $101
-	local.get $99 local.get $springs.half v128.load offset=480 f32x4.add local.set $102
-	local.get $100 local.get $springs.half v128.load offset=512 f32x4.add local.set $103
-	local.get $101 local.get $springs.half v128.load offset=544 f32x4.add local.set $104
+	local.get $points7.half v128.load offset=0 local.tee $95 local.get $points6.half v128.load offset=0 local.tee $91 f32x4.sub local.set $99
+	local.get $points7.half v128.load offset=32 local.tee $96 local.get $points6.half v128.load offset=32 local.tee $92 f32x4.sub local.set $100
+	local.get $points7.half v128.load offset=64 local.tee $97 local.get $points6.half v128.load offset=64 local.tee $93 f32x4.sub local.set $101
+	local.get $99 local.get $springs.half v128.load offset=480 local.tee $16 f32x4.add local.set $102
+	local.get $100 local.get $springs.half v128.load offset=512 local.tee $17 f32x4.add local.set $103
+	local.get $101 local.get $springs.half v128.load offset=544 local.tee $18 f32x4.add local.set $104
 	local.get $102 local.get $102 f32x4.mul local.set $105
 	local.get $103 local.get $103 f32x4.mul local.set $106
 	local.get $105 local.get $106 f32x4.add local.set $107
@@ -834,89 +845,89 @@
 	local.get $107 local.get $108 f32x4.add local.set $109
 	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $109 f32x4.pmax local.set $110
 	local.get $110 f32x4.sqrt local.set $111
-	local.get $87 local.get $springs.half v128.load offset=416 f32x4.sub local.set $112
-	local.get $springs.half v128.load offset=448 local.get $87 f32x4.div local.set $113
+	local.get $87 local.get $springs.half v128.load offset=416 local.tee $14 f32x4.sub local.set $112
+	local.get $springs.half v128.load offset=448 local.tee $15 local.get $87 f32x4.div local.set $113
 	local.get $112 local.get $113 f32x4.mul local.set $114
-	local.get $66 local.get $points1.half v128.load offset=96 f32x4.mul local.set $115
+	local.get $66 local.get $points1.half v128.load offset=96 local.tee $28 f32x4.mul local.set $115
 	local.get $32 local.get $115 f32x4.mul local.set $116
-	local.get $points1.half v128.load offset=0 local.get $116 f32x4.sub local.set $117
+	local.get $25 local.get $116 f32x4.sub local.set $117
 	local.get $33 local.get $115 f32x4.mul local.set $118
-	local.get $points1.half v128.load offset=32 local.get $118 f32x4.sub local.set $119
+	local.get $26 local.get $118 f32x4.sub local.set $119
 	local.get $34 local.get $115 f32x4.mul local.set $120
-	local.get $points1.half v128.load offset=64 local.get $120 f32x4.sub local.set $121
+	local.get $27 local.get $120 f32x4.sub local.set $121
 	local.get $points1.half local.get $117 v128.store offset=0
 	local.get $points1.half local.get $119 v128.store offset=32
 	local.get $points1.half local.get $121 v128.store offset=64
-	local.get $66 local.get $points0.half v128.load offset=96 f32x4.mul local.set $125
+	local.get $66 local.get $points0.half v128.load offset=96 local.tee $24 f32x4.mul local.set $125
 	local.get $32 local.get $125 f32x4.mul local.set $126
-	local.get $points0.half v128.load offset=0 local.get $126 f32x4.add local.set $127
+	local.get $21 local.get $126 f32x4.add local.set $127
 	local.get $33 local.get $125 f32x4.mul local.set $128
-	local.get $points0.half v128.load offset=32 local.get $128 f32x4.add local.set $129
+	local.get $22 local.get $128 f32x4.add local.set $129
 	local.get $34 local.get $125 f32x4.mul local.set $130
-	local.get $points0.half v128.load offset=64 local.get $130 f32x4.add local.set $131
+	local.get $23 local.get $130 f32x4.add local.set $131
 	local.get $points0.half local.get $127 v128.store offset=0
 	local.get $points0.half local.get $129 v128.store offset=32
 	local.get $points0.half local.get $131 v128.store offset=64
-	local.get $111 local.get $springs.half v128.load offset=576 f32x4.sub local.set $135
-	local.get $springs.half v128.load offset=608 local.get $111 f32x4.div local.set $136
+	local.get $111 local.get $springs.half v128.load offset=576 local.tee $19 f32x4.sub local.set $135
+	local.get $springs.half v128.load offset=608 local.tee $20 local.get $111 f32x4.div local.set $136
 	local.get $135 local.get $136 f32x4.mul local.set $137
-	local.get $90 local.get $points3.half v128.load offset=96 f32x4.mul local.set $138
+	local.get $90 local.get $points3.half v128.load offset=96 local.tee $50 f32x4.mul local.set $138
 	local.get $54 local.get $138 f32x4.mul local.set $139
-	local.get $points3.half v128.load offset=0 local.get $139 f32x4.sub local.set $140
+	local.get $47 local.get $139 f32x4.sub local.set $140
 	local.get $55 local.get $138 f32x4.mul local.set $141
-	local.get $points3.half v128.load offset=32 local.get $141 f32x4.sub local.set $142
+	local.get $48 local.get $141 f32x4.sub local.set $142
 	local.get $56 local.get $138 f32x4.mul local.set $143
-	local.get $points3.half v128.load offset=64 local.get $143 f32x4.sub local.set $144
+	local.get $49 local.get $143 f32x4.sub local.set $144
 	local.get $points3.half local.get $140 v128.store offset=0
 	local.get $points3.half local.get $142 v128.store offset=32
 	local.get $points3.half local.get $144 v128.store offset=64
-	local.get $90 local.get $points2.half v128.load offset=96 f32x4.mul local.set $148
+	local.get $90 local.get $points2.half v128.load offset=96 local.tee $46 f32x4.mul local.set $148
 	local.get $54 local.get $148 f32x4.mul local.set $149
-	local.get $points2.half v128.load offset=0 local.get $149 f32x4.add local.set $150
+	local.get $43 local.get $149 f32x4.add local.set $150
 	local.get $55 local.get $148 f32x4.mul local.set $151
-	local.get $points2.half v128.load offset=32 local.get $151 f32x4.add local.set $152
+	local.get $44 local.get $151 f32x4.add local.set $152
 	local.get $56 local.get $148 f32x4.mul local.set $153
-	local.get $points2.half v128.load offset=64 local.get $153 f32x4.add local.set $154
+	local.get $45 local.get $153 f32x4.add local.set $154
 	local.get $points2.half local.get $150 v128.store offset=0
 	local.get $points2.half local.get $152 v128.store offset=32
 	local.get $points2.half local.get $154 v128.store offset=64
-	local.get $114 local.get $points5.half v128.load offset=96 f32x4.mul local.set $158
+	local.get $114 local.get $points5.half v128.load offset=96 local.tee $74 f32x4.mul local.set $158
 	local.get $78 local.get $158 f32x4.mul local.set $159
-	local.get $points5.half v128.load offset=0 local.get $159 f32x4.sub local.set $160
+	local.get $71 local.get $159 f32x4.sub local.set $160
 	local.get $79 local.get $158 f32x4.mul local.set $161
-	local.get $points5.half v128.load offset=32 local.get $161 f32x4.sub local.set $162
+	local.get $72 local.get $161 f32x4.sub local.set $162
 	local.get $80 local.get $158 f32x4.mul local.set $163
-	local.get $points5.half v128.load offset=64 local.get $163 f32x4.sub local.set $164
+	local.get $73 local.get $163 f32x4.sub local.set $164
 	local.get $points5.half local.get $160 v128.store offset=0
 	local.get $points5.half local.get $162 v128.store offset=32
 	local.get $points5.half local.get $164 v128.store offset=64
-	local.get $114 local.get $points4.half v128.load offset=96 f32x4.mul local.set $168
+	local.get $114 local.get $points4.half v128.load offset=96 local.tee $70 f32x4.mul local.set $168
 	local.get $78 local.get $168 f32x4.mul local.set $169
-	local.get $points4.half v128.load offset=0 local.get $169 f32x4.add local.set $170
+	local.get $67 local.get $169 f32x4.add local.set $170
 	local.get $79 local.get $168 f32x4.mul local.set $171
-	local.get $points4.half v128.load offset=32 local.get $171 f32x4.add local.set $172
+	local.get $68 local.get $171 f32x4.add local.set $172
 	local.get $80 local.get $168 f32x4.mul local.set $173
-	local.get $points4.half v128.load offset=64 local.get $173 f32x4.add local.set $174
+	local.get $69 local.get $173 f32x4.add local.set $174
 	local.get $points4.half local.get $170 v128.store offset=0
 	local.get $points4.half local.get $172 v128.store offset=32
 	local.get $points4.half local.get $174 v128.store offset=64
-	local.get $137 local.get $points7.half v128.load offset=96 f32x4.mul local.set $178
+	local.get $137 local.get $points7.half v128.load offset=96 local.tee $98 f32x4.mul local.set $178
 	local.get $102 local.get $178 f32x4.mul local.set $179
-	local.get $points7.half v128.load offset=0 local.get $179 f32x4.sub local.set $180
+	local.get $95 local.get $179 f32x4.sub local.set $180
 	local.get $103 local.get $178 f32x4.mul local.set $181
-	local.get $points7.half v128.load offset=32 local.get $181 f32x4.sub local.set $182
+	local.get $96 local.get $181 f32x4.sub local.set $182
 	local.get $104 local.get $178 f32x4.mul local.set $183
-	local.get $points7.half v128.load offset=64 local.get $183 f32x4.sub local.set $184
+	local.get $97 local.get $183 f32x4.sub local.set $184
 	local.get $points7.half local.get $180 v128.store offset=0
 	local.get $points7.half local.get $182 v128.store offset=32
 	local.get $points7.half local.get $184 v128.store offset=64
-	local.get $137 local.get $points6.half v128.load offset=96 f32x4.mul local.set $188
+	local.get $137 local.get $points6.half v128.load offset=96 local.tee $94 f32x4.mul local.set $188
 	local.get $102 local.get $188 f32x4.mul local.set $189
-	local.get $points6.half v128.load offset=0 local.get $189 f32x4.add local.set $190
+	local.get $91 local.get $189 f32x4.add local.set $190
 	local.get $103 local.get $188 f32x4.mul local.set $191
-	local.get $points6.half v128.load offset=32 local.get $191 f32x4.add local.set $192
+	local.get $92 local.get $191 f32x4.add local.set $192
 	local.get $104 local.get $188 f32x4.mul local.set $193
-	local.get $points6.half v128.load offset=64 local.get $193 f32x4.add local.set $194
+	local.get $93 local.get $193 f32x4.add local.set $194
 	local.get $points6.half local.get $190 v128.store offset=0
 	local.get $points6.half local.get $192 v128.store offset=32
 	local.get $points6.half local.get $194 v128.store offset=64
@@ -927,15 +938,17 @@
 )
 
 (func (export "elastic.projectStackedDampedSprings") (param $springs i32) (param $details i32) (param $pairs i32) (param $points i32) (param $before i32) (param $.turns i32)
-(local $points0 i32) (local $points1 i32) (local $before2 i32) (local $before3 i32) (local $.lane i32) (local $before2.half i32) (local $before3.half i32) (local $21 v128)
-(local $22 v128) (local $23 v128) (local $points1.half i32) (local $points0.half i32) (local $24 v128) (local $25 v128) (local $26 v128) (local $springs.half i32)
-(local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128)
-(local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128)
+(local $points0 i32) (local $points1 i32) (local $before2 i32) (local $before3 i32) (local $.lane i32) (local $before2.half i32) (local $15 v128) (local $before3.half i32)
+(local $18 v128) (local $21 v128) (local $16 v128) (local $19 v128) (local $22 v128) (local $17 v128) (local $20 v128) (local $23 v128)
+(local $points1.half i32) (local $11 v128) (local $points0.half i32) (local $7 v128) (local $24 v128) (local $12 v128) (local $8 v128) (local $25 v128)
+(local $13 v128) (local $9 v128) (local $26 v128) (local $springs.half i32) (local $1 v128) (local $27 v128) (local $2 v128) (local $28 v128)
+(local $3 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $36 v128)
+(local $37 v128) (local $4 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128)
 (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128)
 (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128)
-(local $60 v128) (local $61 v128) (local $details.half i32) (local $62 v128) (local $63 v128) (local $65 v128) (local $66 v128) (local $67 v128)
-(local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $76 v128) (local $77 v128) (local $78 v128)
-(local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128)
+(local $60 v128) (local $5 v128) (local $61 v128) (local $details.half i32) (local $6 v128) (local $62 v128) (local $63 v128) (local $65 v128)
+(local $14 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128)
+(local $10 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128)
 	local.get $.turns if loop
 	local.get $points local.get $pairs i32.load offset=0 i32.const 128 i32.mul i32.add local.set $points0
 	local.get $points local.get $pairs i32.load offset=4 i32.const 128 i32.mul i32.add local.set $points1
@@ -948,15 +961,15 @@
 	local.get $points0 local.get $.lane i32.const 4 i32.mul i32.add local.set $points0.half
 	local.get $springs local.get $.lane i32.const 4 i32.mul i32.add local.set $springs.half
 	local.get $details local.get $.lane i32.const 4 i32.mul i32.add local.set $details.half
-	local.get $before2.half v128.load offset=0 local.get $before3.half v128.load offset=0 f32x4.sub local.set $21
-	local.get $before2.half v128.load offset=32 local.get $before3.half v128.load offset=32 f32x4.sub local.set $22
-	local.get $before2.half v128.load offset=64 local.get $before3.half v128.load offset=64 f32x4.sub local.set $23
-	local.get $points1.half v128.load offset=0 local.get $points0.half v128.load offset=0 f32x4.sub local.set $24
-	local.get $points1.half v128.load offset=32 local.get $points0.half v128.load offset=32 f32x4.sub local.set $25
-	local.get $points1.half v128.load offset=64 local.get $points0.half v128.load offset=64 f32x4.sub local.set $26
-	local.get $24 local.get $springs.half v128.load offset=0 f32x4.add local.set $27
-	local.get $25 local.get $springs.half v128.load offset=32 f32x4.add local.set $28
-	local.get $26 local.get $springs.half v128.load offset=64 f32x4.add local.set $29
+	local.get $before2.half v128.load offset=0 local.tee $15 local.get $before3.half v128.load offset=0 local.tee $18 f32x4.sub local.set $21
+	local.get $before2.half v128.load offset=32 local.tee $16 local.get $before3.half v128.load offset=32 local.tee $19 f32x4.sub local.set $22
+	local.get $before2.half v128.load offset=64 local.tee $17 local.get $before3.half v128.load offset=64 local.tee $20 f32x4.sub local.set $23
+	local.get $points1.half v128.load offset=0 local.tee $11 local.get $points0.half v128.load offset=0 local.tee $7 f32x4.sub local.set $24
+	local.get $points1.half v128.load offset=32 local.tee $12 local.get $points0.half v128.load offset=32 local.tee $8 f32x4.sub local.set $25
+	local.get $points1.half v128.load offset=64 local.tee $13 local.get $points0.half v128.load offset=64 local.tee $9 f32x4.sub local.set $26
+	local.get $24 local.get $springs.half v128.load offset=0 local.tee $1 f32x4.add local.set $27
+	local.get $25 local.get $springs.half v128.load offset=32 local.tee $2 f32x4.add local.set $28
+	local.get $26 local.get $springs.half v128.load offset=64 local.tee $3 f32x4.add local.set $29
 	local.get $27 local.get $27 f32x4.mul local.set $30
 	local.get $28 local.get $28 f32x4.mul local.set $31
 	local.get $30 local.get $31 f32x4.add local.set $32
@@ -964,13 +977,13 @@
 	local.get $32 local.get $33 f32x4.add local.set $34
 	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $34 f32x4.pmax local.set $36
 	local.get $36 f32x4.sqrt local.set $37
-	local.get $37 local.get $springs.half v128.load offset=96 f32x4.sub local.set $38
+	local.get $37 local.get $springs.half v128.load offset=96 local.tee $4 f32x4.sub local.set $38
 	local.get $24 local.get $21 f32x4.sub local.set $39
 	local.get $25 local.get $22 f32x4.sub local.set $40
 	local.get $26 local.get $23 f32x4.sub local.set $41
-	local.get $21 local.get $springs.half v128.load offset=0 f32x4.add local.set $42
-	local.get $22 local.get $springs.half v128.load offset=32 f32x4.add local.set $43
-	local.get $23 local.get $springs.half v128.load offset=64 f32x4.add local.set $44
+	local.get $21 local.get $1 f32x4.add local.set $42
+	local.get $22 local.get $2 f32x4.add local.set $43
+	local.get $23 local.get $3 f32x4.add local.set $44
 	local.get $27 local.get $42 f32x4.add local.set $45
 	local.get $28 local.get $43 f32x4.add local.set $46
 	local.get $29 local.get $44 f32x4.add local.set $47
@@ -987,28 +1000,28 @@
 	local.get $57 f32x4.sqrt local.set $58
 	local.get $37 local.get $58 f32x4.add local.set $59
 	local.get $52 local.get $59 f32x4.div local.set $60
-	local.get $38 local.get $springs.half v128.load offset=128 f32x4.mul local.set $61
-	local.get $60 local.get $details.half v128.load offset=64 f32x4.mul local.set $62
+	local.get $38 local.get $springs.half v128.load offset=128 local.tee $5 f32x4.mul local.set $61
+	local.get $60 local.get $details.half v128.load offset=64 local.tee $6 f32x4.mul local.set $62
 	local.get $61 local.get $62 f32x4.add local.set $63
 	local.get $details.half local.get $63 v128.store offset=96
 	local.get $63 local.get $37 f32x4.div local.set $65
-	local.get $65 local.get $points1.half v128.load offset=96 f32x4.mul local.set $66
+	local.get $65 local.get $points1.half v128.load offset=96 local.tee $14 f32x4.mul local.set $66
 	local.get $27 local.get $66 f32x4.mul local.set $67
-	local.get $points1.half v128.load offset=0 local.get $67 f32x4.sub local.set $68
+	local.get $11 local.get $67 f32x4.sub local.set $68
 	local.get $28 local.get $66 f32x4.mul local.set $69
-	local.get $points1.half v128.load offset=32 local.get $69 f32x4.sub local.set $70
+	local.get $12 local.get $69 f32x4.sub local.set $70
 	local.get $29 local.get $66 f32x4.mul local.set $71
-	local.get $points1.half v128.load offset=64 local.get $71 f32x4.sub local.set $72
+	local.get $13 local.get $71 f32x4.sub local.set $72
 	local.get $points1.half local.get $68 v128.store offset=0
 	local.get $points1.half local.get $70 v128.store offset=32
 	local.get $points1.half local.get $72 v128.store offset=64
-	local.get $65 local.get $points0.half v128.load offset=96 f32x4.mul local.set $76
+	local.get $65 local.get $points0.half v128.load offset=96 local.tee $10 f32x4.mul local.set $76
 	local.get $27 local.get $76 f32x4.mul local.set $77
-	local.get $points0.half v128.load offset=0 local.get $77 f32x4.add local.set $78
+	local.get $7 local.get $77 f32x4.add local.set $78
 	local.get $28 local.get $76 f32x4.mul local.set $79
-	local.get $points0.half v128.load offset=32 local.get $79 f32x4.add local.set $80
+	local.get $8 local.get $79 f32x4.add local.set $80
 	local.get $29 local.get $76 f32x4.mul local.set $81
-	local.get $points0.half v128.load offset=64 local.get $81 f32x4.add local.set $82
+	local.get $9 local.get $81 f32x4.add local.set $82
 	local.get $points0.half local.get $78 v128.store offset=0
 	local.get $points0.half local.get $80 v128.store offset=32
 	local.get $points0.half local.get $82 v128.store offset=64
@@ -1027,16 +1040,17 @@
 (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128)
 (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128)
 (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128)
-(local $springs.half i32) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128)
-(local $64 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128)
-(local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $details.half i32) (local $79 v128)
-(local $80 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128)
-(local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128)
-(local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128)
-(local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128)
-(local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128)
-(local $121 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128)
-(local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128)
+(local $springs.half i32) (local $1 v128) (local $57 v128) (local $2 v128) (local $58 v128) (local $3 v128) (local $59 v128) (local $60 v128)
+(local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $66 v128) (local $67 v128) (local $4 v128) (local $68 v128)
+(local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128)
+(local $77 v128) (local $5 v128) (local $78 v128) (local $details.half i32) (local $6 v128) (local $79 v128) (local $80 v128) (local $82 v128)
+(local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128)
+(local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128)
+(local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128)
+(local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128)
+(local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $126 v128)
+(local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128)
+(local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $ends local.get $.lane i32.const 4 i32.mul i32.add local.set $ends.half
@@ -1108,9 +1122,9 @@
 	local.get $51 local.get $40 f32x4.sub local.set $54
 	local.get $52 local.get $41 f32x4.sub local.set $55
 	local.get $53 local.get $42 f32x4.sub local.set $56
-	local.get $54 local.get $springs.half v128.load offset=0 f32x4.add local.set $57
-	local.get $55 local.get $springs.half v128.load offset=32 f32x4.add local.set $58
-	local.get $56 local.get $springs.half v128.load offset=64 f32x4.add local.set $59
+	local.get $54 local.get $springs.half v128.load offset=0 local.tee $1 f32x4.add local.set $57
+	local.get $55 local.get $springs.half v128.load offset=32 local.tee $2 f32x4.add local.set $58
+	local.get $56 local.get $springs.half v128.load offset=64 local.tee $3 f32x4.add local.set $59
 	local.get $57 local.get $57 f32x4.mul local.set $60
 	local.get $58 local.get $58 f32x4.mul local.set $61
 	local.get $60 local.get $61 f32x4.add local.set $62
@@ -1118,7 +1132,7 @@
 	local.get $62 local.get $63 f32x4.add local.set $64
 	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $64 f32x4.pmax local.set $66
 	local.get $66 f32x4.sqrt local.set $67
-	local.get $67 local.get $springs.half v128.load offset=96 f32x4.sub local.set $68
+	local.get $67 local.get $springs.half v128.load offset=96 local.tee $4 f32x4.sub local.set $68
 	local.get $54 local.get $29 f32x4.sub local.set $69
 	local.get $55 local.get $30 f32x4.sub local.set $70
 	local.get $56 local.get $31 f32x4.sub local.set $71
@@ -1128,8 +1142,8 @@
 	local.get $71 local.get $59 f32x4.mul local.set $75
 	local.get $74 local.get $75 f32x4.add local.set $76
 	local.get $76 local.get $67 f32x4.div local.set $77
-	local.get $68 local.get $springs.half v128.load offset=128 f32x4.mul local.set $78
-	local.get $77 local.get $details.half v128.load offset=64 f32x4.mul local.set $79
+	local.get $68 local.get $springs.half v128.load offset=128 local.tee $5 f32x4.mul local.set $78
+	local.get $77 local.get $details.half v128.load offset=64 local.tee $6 f32x4.mul local.set $79
 	local.get $78 local.get $79 f32x4.add local.set $80
 	local.get $details.half local.get $80 v128.store offset=96
 	local.get $80 local.get $67 f32x4.div local.set $82
@@ -1216,13 +1230,16 @@
 
 (func (export "elastic.pullStackedSprings") (param $springs i32) (param $details i32) (param $pairs i32) (param $points i32) (param $before i32) (param $older i32) (param $.turns i32)
 (local $before0 i32) (local $before1 i32) (local $older2 i32) (local $older3 i32) (local $points4 i32) (local $points5 i32) (local $.lane i32) (local $older2.half i32)
-(local $older3.half i32) (local $19 v128) (local $20 v128) (local $21 v128) (local $before1.half i32) (local $before0.half i32) (local $22 v128) (local $23 v128)
-(local $24 v128) (local $springs.half i32) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128)
-(local $31 v128) (local $32 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128)
-(local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $details.half i32)
-(local $47 v128) (local $48 v128) (local $50 v128) (local $points5.half i32) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128)
-(local $63 v128) (local $64 v128) (local $65 v128) (local $points4.half i32) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128)
-(local $73 v128) (local $74 v128) (local $75 v128)
+(local $13 v128) (local $older3.half i32) (local $16 v128) (local $19 v128) (local $14 v128) (local $17 v128) (local $20 v128) (local $15 v128)
+(local $18 v128) (local $21 v128) (local $before1.half i32) (local $10 v128) (local $before0.half i32) (local $7 v128) (local $22 v128) (local $11 v128)
+(local $8 v128) (local $23 v128) (local $12 v128) (local $9 v128) (local $24 v128) (local $springs.half i32) (local $1 v128) (local $25 v128)
+(local $2 v128) (local $26 v128) (local $3 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128)
+(local $32 v128) (local $34 v128) (local $35 v128) (local $4 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128)
+(local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $5 v128) (local $46 v128)
+(local $details.half i32) (local $6 v128) (local $47 v128) (local $48 v128) (local $50 v128) (local $points5.half i32) (local $58 v128) (local $59 v128)
+(local $60 v128) (local $55 v128) (local $61 v128) (local $62 v128) (local $56 v128) (local $63 v128) (local $64 v128) (local $57 v128)
+(local $65 v128) (local $points4.half i32) (local $54 v128) (local $69 v128) (local $70 v128) (local $51 v128) (local $71 v128) (local $72 v128)
+(local $52 v128) (local $73 v128) (local $74 v128) (local $53 v128) (local $75 v128)
 	local.get $.turns if loop
 	local.get $before local.get $pairs i32.load offset=0 i32.const 96 i32.mul i32.add local.set $before0
 	local.get $before local.get $pairs i32.load offset=4 i32.const 96 i32.mul i32.add local.set $before1
@@ -1239,15 +1256,15 @@
 	local.get $details local.get $.lane i32.const 4 i32.mul i32.add local.set $details.half
 	local.get $points5 local.get $.lane i32.const 4 i32.mul i32.add local.set $points5.half
 	local.get $points4 local.get $.lane i32.const 4 i32.mul i32.add local.set $points4.half
-	local.get $older2.half v128.load offset=0 local.get $older3.half v128.load offset=0 f32x4.sub local.set $19
-	local.get $older2.half v128.load offset=32 local.get $older3.half v128.load offset=32 f32x4.sub local.set $20
-	local.get $older2.half v128.load offset=64 local.get $older3.half v128.load offset=64 f32x4.sub local.set $21
-	local.get $before1.half v128.load offset=0 local.get $before0.half v128.load offset=0 f32x4.sub local.set $22
-	local.get $before1.half v128.load offset=32 local.get $before0.half v128.load offset=32 f32x4.sub local.set $23
-	local.get $before1.half v128.load offset=64 local.get $before0.half v128.load offset=64 f32x4.sub local.set $24
-	local.get $22 local.get $springs.half v128.load offset=0 f32x4.add local.set $25
-	local.get $23 local.get $springs.half v128.load offset=32 f32x4.add local.set $26
-	local.get $24 local.get $springs.half v128.load offset=64 f32x4.add local.set $27
+	local.get $older2.half v128.load offset=0 local.tee $13 local.get $older3.half v128.load offset=0 local.tee $16 f32x4.sub local.set $19
+	local.get $older2.half v128.load offset=32 local.tee $14 local.get $older3.half v128.load offset=32 local.tee $17 f32x4.sub local.set $20
+	local.get $older2.half v128.load offset=64 local.tee $15 local.get $older3.half v128.load offset=64 local.tee $18 f32x4.sub local.set $21
+	local.get $before1.half v128.load offset=0 local.tee $10 local.get $before0.half v128.load offset=0 local.tee $7 f32x4.sub local.set $22
+	local.get $before1.half v128.load offset=32 local.tee $11 local.get $before0.half v128.load offset=32 local.tee $8 f32x4.sub local.set $23
+	local.get $before1.half v128.load offset=64 local.tee $12 local.get $before0.half v128.load offset=64 local.tee $9 f32x4.sub local.set $24
+	local.get $22 local.get $springs.half v128.load offset=0 local.tee $1 f32x4.add local.set $25
+	local.get $23 local.get $springs.half v128.load offset=32 local.tee $2 f32x4.add local.set $26
+	local.get $24 local.get $springs.half v128.load offset=64 local.tee $3 f32x4.add local.set $27
 	local.get $25 local.get $25 f32x4.mul local.set $28
 	local.get $26 local.get $26 f32x4.mul local.set $29
 	local.get $28 local.get $29 f32x4.add local.set $30
@@ -1255,7 +1272,7 @@
 	local.get $30 local.get $31 f32x4.add local.set $32
 	v128.const i32x4 0xda24260 0xda24260 0xda24260 0xda24260 local.get $32 f32x4.pmax local.set $34
 	local.get $34 f32x4.sqrt local.set $35
-	local.get $35 local.get $springs.half v128.load offset=96 f32x4.sub local.set $36
+	local.get $35 local.get $springs.half v128.load offset=96 local.tee $4 f32x4.sub local.set $36
 	local.get $22 local.get $19 f32x4.sub local.set $37
 	local.get $23 local.get $20 f32x4.sub local.set $38
 	local.get $24 local.get $21 f32x4.sub local.set $39
@@ -1265,28 +1282,28 @@
 	local.get $39 local.get $27 f32x4.mul local.set $43
 	local.get $42 local.get $43 f32x4.add local.set $44
 	local.get $44 local.get $35 f32x4.div local.set $45
-	local.get $36 local.get $springs.half v128.load offset=128 f32x4.mul local.set $46
-	local.get $45 local.get $details.half v128.load offset=64 f32x4.mul local.set $47
+	local.get $36 local.get $springs.half v128.load offset=128 local.tee $5 f32x4.mul local.set $46
+	local.get $45 local.get $details.half v128.load offset=64 local.tee $6 f32x4.mul local.set $47
 	local.get $46 local.get $47 f32x4.add local.set $48
 	local.get $details.half local.get $48 v128.store offset=96
 	local.get $48 local.get $35 f32x4.div local.set $50
-	local.get $50 local.get $points5.half v128.load offset=96 f32x4.mul local.set $59
+	local.get $50 local.get $points5.half v128.load offset=96 local.tee $58 f32x4.mul local.set $59
 	local.get $25 local.get $59 f32x4.mul local.set $60
-	local.get $points5.half v128.load offset=0 local.get $60 f32x4.sub local.set $61
+	local.get $points5.half v128.load offset=0 local.tee $55 local.get $60 f32x4.sub local.set $61
 	local.get $26 local.get $59 f32x4.mul local.set $62
-	local.get $points5.half v128.load offset=32 local.get $62 f32x4.sub local.set $63
+	local.get $points5.half v128.load offset=32 local.tee $56 local.get $62 f32x4.sub local.set $63
 	local.get $27 local.get $59 f32x4.mul local.set $64
-	local.get $points5.half v128.load offset=64 local.get $64 f32x4.sub local.set $65
+	local.get $points5.half v128.load offset=64 local.tee $57 local.get $64 f32x4.sub local.set $65
 	local.get $points5.half local.get $61 v128.store offset=0
 	local.get $points5.half local.get $63 v128.store offset=32
 	local.get $points5.half local.get $65 v128.store offset=64
-	local.get $50 local.get $points4.half v128.load offset=96 f32x4.mul local.set $69
+	local.get $50 local.get $points4.half v128.load offset=96 local.tee $54 f32x4.mul local.set $69
 	local.get $25 local.get $69 f32x4.mul local.set $70
-	local.get $points4.half v128.load offset=0 local.get $70 f32x4.add local.set $71
+	local.get $points4.half v128.load offset=0 local.tee $51 local.get $70 f32x4.add local.set $71
 	local.get $26 local.get $69 f32x4.mul local.set $72
-	local.get $points4.half v128.load offset=32 local.get $72 f32x4.add local.set $73
+	local.get $points4.half v128.load offset=32 local.tee $52 local.get $72 f32x4.add local.set $73
 	local.get $27 local.get $69 f32x4.mul local.set $74
-	local.get $points4.half v128.load offset=64 local.get $74 f32x4.add local.set $75
+	local.get $points4.half v128.load offset=64 local.tee $53 local.get $74 f32x4.add local.set $75
 	local.get $points4.half local.get $71 v128.store offset=0
 	local.get $points4.half local.get $73 v128.store offset=32
 	local.get $points4.half local.get $75 v128.store offset=64
@@ -1467,29 +1484,31 @@
 (local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128) (local $21 v128) (local $22 v128)
 (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128)
 (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128)
-(local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128)
-(local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128)
-(local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128)
-(local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128)
-(local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128)
-(local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128)
-(local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128)
-(local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128)
-(local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128)
-(local $111 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128)
-(local $120 v128) (local $121 v128) (local $123 v128) (local $124 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128)
-(local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $138 v128)
-(local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128)
-(local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128)
-(local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $162 v128) (local $163 v128)
-(local $164 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128)
-(local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128)
-(local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128)
-(local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $204 v128)
-(local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128)
-(local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128) (local $223 v128) (local $224 v128)
-(local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128)
-(local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128)
+(local $39 v128) (local $1 v128) (local $40 v128) (local $2 v128) (local $41 v128) (local $3 v128) (local $42 v128) (local $43 v128)
+(local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128)
+(local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $4 v128) (local $58 v128)
+(local $5 v128) (local $59 v128) (local $6 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128)
+(local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128)
+(local $73 v128) (local $74 v128) (local $75 v128) (local $7 v128) (local $76 v128) (local $8 v128) (local $77 v128) (local $9 v128)
+(local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128)
+(local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128)
+(local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128)
+(local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128)
+(local $110 v128) (local $111 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128)
+(local $119 v128) (local $120 v128) (local $10 v128) (local $121 v128) (local $123 v128) (local $124 v128) (local $126 v128) (local $127 v128)
+(local $128 v128) (local $12 v128) (local $129 v128) (local $11 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128)
+(local $134 v128) (local $135 v128) (local $136 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128)
+(local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128)
+(local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128)
+(local $159 v128) (local $160 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $166 v128) (local $167 v128) (local $168 v128)
+(local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128)
+(local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128) (local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128)
+(local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128)
+(local $197 v128) (local $198 v128) (local $199 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128)
+(local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128)
+(local $217 v128) (local $218 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128)
+(local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128)
+(local $237 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $cells local.get $.lane i32.const 4 i32.mul i32.add local.set $cells.half
@@ -1528,9 +1547,9 @@
 	local.get $33 local.get $21 f32x4.sub local.set $37
 	local.get $34 local.get $22 f32x4.sub local.set $38
 	local.get $35 local.get $23 f32x4.sub local.set $39
-	local.get $37 local.get $cells.half v128.load offset=128 f32x4.add local.set $40
-	local.get $38 local.get $cells.half v128.load offset=160 f32x4.add local.set $41
-	local.get $39 local.get $cells.half v128.load offset=192 f32x4.add local.set $42
+	local.get $37 local.get $cells.half v128.load offset=128 local.tee $1 f32x4.add local.set $40
+	local.get $38 local.get $cells.half v128.load offset=160 local.tee $2 f32x4.add local.set $41
+	local.get $39 local.get $cells.half v128.load offset=192 local.tee $3 f32x4.add local.set $42
 	local.get $points local.get $cells.half i32.load offset=64 i32.const 1 i32.mul i32.add local.set $.row0
 	local.get $points local.get $cells.half i32.load offset=68 i32.const 1 i32.mul i32.add local.set $.row1
 	local.get $points local.get $cells.half i32.load offset=72 i32.const 1 i32.mul i32.add local.set $.row2
@@ -1550,9 +1569,9 @@
 	local.get $51 local.get $21 f32x4.sub local.set $55
 	local.get $52 local.get $22 f32x4.sub local.set $56
 	local.get $53 local.get $23 f32x4.sub local.set $57
-	local.get $55 local.get $cells.half v128.load offset=224 f32x4.add local.set $58
-	local.get $56 local.get $cells.half v128.load offset=256 f32x4.add local.set $59
-	local.get $57 local.get $cells.half v128.load offset=288 f32x4.add local.set $60
+	local.get $55 local.get $cells.half v128.load offset=224 local.tee $4 f32x4.add local.set $58
+	local.get $56 local.get $cells.half v128.load offset=256 local.tee $5 f32x4.add local.set $59
+	local.get $57 local.get $cells.half v128.load offset=288 local.tee $6 f32x4.add local.set $60
 	local.get $points local.get $cells.half i32.load offset=96 i32.const 1 i32.mul i32.add local.set $.row0
 	local.get $points local.get $cells.half i32.load offset=100 i32.const 1 i32.mul i32.add local.set $.row1
 	local.get $points local.get $cells.half i32.load offset=104 i32.const 1 i32.mul i32.add local.set $.row2
@@ -1572,9 +1591,9 @@
 	local.get $69 local.get $21 f32x4.sub local.set $73
 	local.get $70 local.get $22 f32x4.sub local.set $74
 	local.get $71 local.get $23 f32x4.sub local.set $75
-	local.get $73 local.get $cells.half v128.load offset=320 f32x4.add local.set $76
-	local.get $74 local.get $cells.half v128.load offset=352 f32x4.add local.set $77
-	local.get $75 local.get $cells.half v128.load offset=384 f32x4.add local.set $78
+	local.get $73 local.get $cells.half v128.load offset=320 local.tee $7 f32x4.add local.set $76
+	local.get $74 local.get $cells.half v128.load offset=352 local.tee $8 f32x4.add local.set $77
+	local.get $75 local.get $cells.half v128.load offset=384 local.tee $9 f32x4.add local.set $78
 	local.get $59 local.get $78 f32x4.mul local.set $79
 	local.get $60 local.get $77 f32x4.mul local.set $80
 	local.get $79 local.get $80 f32x4.sub local.set $81
@@ -1616,14 +1635,14 @@
 	local.get $116 local.get $117 f32x4.add local.set $118
 	local.get $42 local.get $87 f32x4.mul local.set $119
 	local.get $118 local.get $119 f32x4.add local.set $120
-	local.get $120 local.get $cells.half v128.load offset=416 f32x4.sub local.set $121
-	local.get $cells.half v128.load offset=416 f32x4.abs local.set $123
+	local.get $120 local.get $cells.half v128.load offset=416 local.tee $10 f32x4.sub local.set $121
+	local.get $10 f32x4.abs local.set $123
 	local.get $121 f32x4.abs local.set $124
 	local.get $123 v128.const i32x4 0x360637bd 0x360637bd 0x360637bd 0x360637bd f32x4.mul local.set $126
 	local.get $124 local.get $126 f32x4.lt local.set $127
 	local.get $121 local.get $127 v128.andnot local.set $128
-	local.get $s v128.load32_splat offset=0 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $129
-	local.get $cells.half v128.load offset=448 local.get $129 f32x4.mul local.set $130
+	local.get $s v128.load32_splat offset=0 local.tee $12 local.get $12 f32x4.mul local.set $129
+	local.get $cells.half v128.load offset=448 local.tee $11 local.get $129 f32x4.mul local.set $130
 	local.get $113 local.get $113 f32x4.mul local.set $131
 	local.get $114 local.get $114 f32x4.mul local.set $132
 	local.get $131 local.get $132 f32x4.add local.set $133
@@ -1754,32 +1773,33 @@
 (local $.lane i32) (local $cells.half i32) (local $.row0 i32) (local $.row1 i32) (local $.row2 i32) (local $.row3 i32) (local $13 v128) (local $14 v128)
 (local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128) (local $21 v128) (local $22 v128)
 (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128)
-(local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128)
-(local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128)
-(local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128)
-(local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128)
-(local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128)
-(local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128)
-(local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128)
-(local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128)
-(local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128)
-(local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $109 v128) (local $110 v128) (local $111 v128)
-(local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $119 v128) (local $120 v128)
-(local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $129 v128) (local $130 v128)
-(local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128)
-(local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128)
-(local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128)
-(local $155 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128)
-(local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128)
-(local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128)
-(local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128)
-(local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128)
-(local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128)
-(local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $222 v128)
-(local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128)
-(local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128)
-(local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128)
-(local $247 v128) (local $248 v128)
+(local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $1 v128)
+(local $38 v128) (local $2 v128) (local $39 v128) (local $3 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128)
+(local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128)
+(local $52 v128) (local $53 v128) (local $54 v128) (local $4 v128) (local $55 v128) (local $5 v128) (local $56 v128) (local $6 v128)
+(local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128)
+(local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $7 v128)
+(local $72 v128) (local $8 v128) (local $73 v128) (local $9 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128)
+(local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128)
+(local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128)
+(local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128)
+(local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $109 v128) (local $110 v128)
+(local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $10 v128) (local $117 v128)
+(local $119 v128) (local $120 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $12 v128) (local $125 v128) (local $11 v128)
+(local $126 v128) (local $127 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128)
+(local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128)
+(local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128)
+(local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $160 v128) (local $161 v128) (local $162 v128)
+(local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128)
+(local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128)
+(local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128)
+(local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128)
+(local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128)
+(local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128)
+(local $215 v128) (local $216 v128) (local $217 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128)
+(local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128)
+(local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128)
+(local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $cells local.get $.lane i32.const 4 i32.mul i32.add local.set $cells.half
@@ -1816,9 +1836,9 @@
 	local.get $32 local.get $21 f32x4.sub local.set $35
 	local.get $33 local.get $22 f32x4.sub local.set $36
 	local.get $34 local.get $23 f32x4.sub local.set $37
-	local.get $35 local.get $cells.half v128.load offset=128 f32x4.add local.set $38
-	local.get $36 local.get $cells.half v128.load offset=160 f32x4.add local.set $39
-	local.get $37 local.get $cells.half v128.load offset=192 f32x4.add local.set $40
+	local.get $35 local.get $cells.half v128.load offset=128 local.tee $1 f32x4.add local.set $38
+	local.get $36 local.get $cells.half v128.load offset=160 local.tee $2 f32x4.add local.set $39
+	local.get $37 local.get $cells.half v128.load offset=192 local.tee $3 f32x4.add local.set $40
 	local.get $before local.get $cells.half i32.load offset=64 i32.const 1 i32.mul i32.add local.set $.row0
 	local.get $before local.get $cells.half i32.load offset=68 i32.const 1 i32.mul i32.add local.set $.row1
 	local.get $before local.get $cells.half i32.load offset=72 i32.const 1 i32.mul i32.add local.set $.row2
@@ -1837,9 +1857,9 @@
 	local.get $49 local.get $21 f32x4.sub local.set $52
 	local.get $50 local.get $22 f32x4.sub local.set $53
 	local.get $51 local.get $23 f32x4.sub local.set $54
-	local.get $52 local.get $cells.half v128.load offset=224 f32x4.add local.set $55
-	local.get $53 local.get $cells.half v128.load offset=256 f32x4.add local.set $56
-	local.get $54 local.get $cells.half v128.load offset=288 f32x4.add local.set $57
+	local.get $52 local.get $cells.half v128.load offset=224 local.tee $4 f32x4.add local.set $55
+	local.get $53 local.get $cells.half v128.load offset=256 local.tee $5 f32x4.add local.set $56
+	local.get $54 local.get $cells.half v128.load offset=288 local.tee $6 f32x4.add local.set $57
 	local.get $before local.get $cells.half i32.load offset=96 i32.const 1 i32.mul i32.add local.set $.row0
 	local.get $before local.get $cells.half i32.load offset=100 i32.const 1 i32.mul i32.add local.set $.row1
 	local.get $before local.get $cells.half i32.load offset=104 i32.const 1 i32.mul i32.add local.set $.row2
@@ -1858,9 +1878,9 @@
 	local.get $66 local.get $21 f32x4.sub local.set $69
 	local.get $67 local.get $22 f32x4.sub local.set $70
 	local.get $68 local.get $23 f32x4.sub local.set $71
-	local.get $69 local.get $cells.half v128.load offset=320 f32x4.add local.set $72
-	local.get $70 local.get $cells.half v128.load offset=352 f32x4.add local.set $73
-	local.get $71 local.get $cells.half v128.load offset=384 f32x4.add local.set $74
+	local.get $69 local.get $cells.half v128.load offset=320 local.tee $7 f32x4.add local.set $72
+	local.get $70 local.get $cells.half v128.load offset=352 local.tee $8 f32x4.add local.set $73
+	local.get $71 local.get $cells.half v128.load offset=384 local.tee $9 f32x4.add local.set $74
 	local.get $56 local.get $74 f32x4.mul local.set $75
 	local.get $57 local.get $73 f32x4.mul local.set $76
 	local.get $75 local.get $76 f32x4.sub local.set $77
@@ -1902,14 +1922,14 @@
 	local.get $112 local.get $113 f32x4.add local.set $114
 	local.get $40 local.get $83 f32x4.mul local.set $115
 	local.get $114 local.get $115 f32x4.add local.set $116
-	local.get $116 local.get $cells.half v128.load offset=416 f32x4.sub local.set $117
-	local.get $cells.half v128.load offset=416 f32x4.abs local.set $119
+	local.get $116 local.get $cells.half v128.load offset=416 local.tee $10 f32x4.sub local.set $117
+	local.get $10 f32x4.abs local.set $119
 	local.get $117 f32x4.abs local.set $120
 	local.get $119 v128.const i32x4 0x360637bd 0x360637bd 0x360637bd 0x360637bd f32x4.mul local.set $122
 	local.get $120 local.get $122 f32x4.lt local.set $123
 	local.get $117 local.get $123 v128.andnot local.set $124
-	local.get $s v128.load32_splat offset=0 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $125
-	local.get $cells.half v128.load offset=448 local.get $125 f32x4.mul local.set $126
+	local.get $s v128.load32_splat offset=0 local.tee $12 local.get $12 f32x4.mul local.set $125
+	local.get $cells.half v128.load offset=448 local.tee $11 local.get $125 f32x4.mul local.set $126
 	local.get $124 local.get $126 f32x4.mul local.set $127
 	local.get $cells.half local.get $127 v128.store offset=480
 	local.get $points local.get $cells.half i32.load offset=96 i32.const 1 i32.mul i32.add local.set $.row0
@@ -2058,11 +2078,13 @@
 )
 
 (func (export "elastic.projectPlanes") (param $planes i32) (param $rows i32) (param $before i32) (param $s i32) (param $.turns i32)
-(local $rows0 i32) (local $before1 i32) (local $.lane i32) (local $planes.half i32) (local $14 v128) (local $15 v128) (local $rows0.half i32) (local $16 v128)
-(local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128) (local $21 v128) (local $23 v128) (local $24 v128) (local $.bits i32)
-(local $23.other v128) (local $before1.half i32) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128)
-(local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128)
-(local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128)
+(local $rows0 i32) (local $before1 i32) (local $.lane i32) (local $planes.half i32) (local $5 v128) (local $10 v128) (local $14 v128) (local $4 v128)
+(local $15 v128) (local $rows0.half i32) (local $11 v128) (local $1 v128) (local $16 v128) (local $12 v128) (local $2 v128) (local $17 v128)
+(local $18 v128) (local $13 v128) (local $3 v128) (local $19 v128) (local $20 v128) (local $21 v128) (local $23 v128) (local $24 v128)
+(local $24.bits i32) (local $23.other v128) (local $before1.half i32) (local $26 v128) (local $29 v128) (local $27 v128) (local $30 v128) (local $28 v128)
+(local $31 v128) (local $6 v128) (local $32 v128) (local $7 v128) (local $33 v128) (local $8 v128) (local $34 v128) (local $35 v128)
+(local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128)
+(local $44 v128) (local $45 v128) (local $9 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128)
 (local $51 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128)
 (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128)
 (local $69 v128)
@@ -2072,42 +2094,42 @@
 	i32.const 0 local.set $.lane loop
 	local.get $planes local.get $.lane i32.const 4 i32.mul i32.add local.set $planes.half
 	local.get $rows0 local.get $.lane i32.const 4 i32.mul i32.add local.set $rows0.half
-	local.get $planes.half v128.load offset=128 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $14
-	local.get $14 local.get $planes.half v128.load offset=96 f32x4.sub local.set $15
-	local.get $rows0.half v128.load offset=0 local.get $planes.half v128.load offset=0 f32x4.mul local.set $16
-	local.get $rows0.half v128.load offset=32 local.get $planes.half v128.load offset=32 f32x4.mul local.set $17
+	local.get $planes.half v128.load offset=128 local.tee $5 local.get $s v128.load32_splat offset=4 local.tee $10 f32x4.mul local.set $14
+	local.get $14 local.get $planes.half v128.load offset=96 local.tee $4 f32x4.sub local.set $15
+	local.get $rows0.half v128.load offset=0 local.tee $11 local.get $planes.half v128.load offset=0 local.tee $1 f32x4.mul local.set $16
+	local.get $rows0.half v128.load offset=32 local.tee $12 local.get $planes.half v128.load offset=32 local.tee $2 f32x4.mul local.set $17
 	local.get $16 local.get $17 f32x4.add local.set $18
-	local.get $rows0.half v128.load offset=64 local.get $planes.half v128.load offset=64 f32x4.mul local.set $19
+	local.get $rows0.half v128.load offset=64 local.tee $13 local.get $planes.half v128.load offset=64 local.tee $3 f32x4.mul local.set $19
 	local.get $18 local.get $19 f32x4.add local.set $20
 	local.get $15 local.get $20 f32x4.sub local.set $21
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $21 f32x4.pmax local.set $23
 	local.get $23 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $24
-	local.get $.bits i32.const 4 i32.shr_u local.get $24 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $24.bits i32.const 4 i32.shr_u local.get $24 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $24.bits
 	local.get $23 local.get $23.other local.set $23 local.set $23.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
+	local.get $24.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $rows0 local.get $.lane i32.const 4 i32.mul i32.add local.set $rows0.half
 	local.get $before1 local.get $.lane i32.const 4 i32.mul i32.add local.set $before1.half
 	local.get $planes local.get $.lane i32.const 4 i32.mul i32.add local.set $planes.half
-	local.get $rows0.half v128.load offset=0 local.get $before1.half v128.load offset=0 f32x4.sub local.set $29
-	local.get $rows0.half v128.load offset=32 local.get $before1.half v128.load offset=32 f32x4.sub local.set $30
-	local.get $rows0.half v128.load offset=64 local.get $before1.half v128.load offset=64 f32x4.sub local.set $31
-	local.get $29 local.get $planes.half v128.load offset=160 f32x4.sub local.set $32
-	local.get $30 local.get $planes.half v128.load offset=192 f32x4.sub local.set $33
-	local.get $31 local.get $planes.half v128.load offset=224 f32x4.sub local.set $34
-	local.get $32 local.get $planes.half v128.load offset=0 f32x4.mul local.set $35
-	local.get $33 local.get $planes.half v128.load offset=32 f32x4.mul local.set $36
+	local.get $rows0.half v128.load offset=0 local.tee $11 local.get $before1.half v128.load offset=0 local.tee $26 f32x4.sub local.set $29
+	local.get $rows0.half v128.load offset=32 local.tee $12 local.get $before1.half v128.load offset=32 local.tee $27 f32x4.sub local.set $30
+	local.get $rows0.half v128.load offset=64 local.tee $13 local.get $before1.half v128.load offset=64 local.tee $28 f32x4.sub local.set $31
+	local.get $29 local.get $planes.half v128.load offset=160 local.tee $6 f32x4.sub local.set $32
+	local.get $30 local.get $planes.half v128.load offset=192 local.tee $7 f32x4.sub local.set $33
+	local.get $31 local.get $planes.half v128.load offset=224 local.tee $8 f32x4.sub local.set $34
+	local.get $32 local.get $planes.half v128.load offset=0 local.tee $1 f32x4.mul local.set $35
+	local.get $33 local.get $planes.half v128.load offset=32 local.tee $2 f32x4.mul local.set $36
 	local.get $35 local.get $36 f32x4.add local.set $37
-	local.get $34 local.get $planes.half v128.load offset=64 f32x4.mul local.set $38
+	local.get $34 local.get $planes.half v128.load offset=64 local.tee $3 f32x4.mul local.set $38
 	local.get $37 local.get $38 f32x4.add local.set $39
-	local.get $planes.half v128.load offset=0 local.get $39 f32x4.mul local.set $40
+	local.get $1 local.get $39 f32x4.mul local.set $40
 	local.get $32 local.get $40 f32x4.sub local.set $41
-	local.get $planes.half v128.load offset=32 local.get $39 f32x4.mul local.set $42
+	local.get $2 local.get $39 f32x4.mul local.set $42
 	local.get $33 local.get $42 f32x4.sub local.set $43
-	local.get $planes.half v128.load offset=64 local.get $39 f32x4.mul local.set $44
+	local.get $3 local.get $39 f32x4.mul local.set $44
 	local.get $34 local.get $44 f32x4.sub local.set $45
-	local.get $planes.half v128.load offset=256 local.get $23 f32x4.mul local.set $46
+	local.get $planes.half v128.load offset=256 local.tee $9 local.get $23 f32x4.mul local.set $46
 	local.get $41 local.get $41 f32x4.mul local.set $47
 	local.get $43 local.get $43 f32x4.mul local.set $48
 	local.get $47 local.get $48 f32x4.add local.set $49
@@ -2117,12 +2139,12 @@
 	local.get $53 f32x4.sqrt local.set $54
 	local.get $46 local.get $54 f32x4.div local.set $55
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $55 f32x4.pmin local.set $57
-	local.get $planes.half v128.load offset=0 local.get $23 f32x4.mul local.set $58
-	local.get $rows0.half v128.load offset=0 local.get $58 f32x4.add local.set $59
-	local.get $planes.half v128.load offset=32 local.get $23 f32x4.mul local.set $60
-	local.get $rows0.half v128.load offset=32 local.get $60 f32x4.add local.set $61
-	local.get $planes.half v128.load offset=64 local.get $23 f32x4.mul local.set $62
-	local.get $rows0.half v128.load offset=64 local.get $62 f32x4.add local.set $63
+	local.get $1 local.get $23 f32x4.mul local.set $58
+	local.get $11 local.get $58 f32x4.add local.set $59
+	local.get $2 local.get $23 f32x4.mul local.set $60
+	local.get $12 local.get $60 f32x4.add local.set $61
+	local.get $3 local.get $23 f32x4.mul local.set $62
+	local.get $13 local.get $62 f32x4.add local.set $63
 	local.get $41 local.get $57 f32x4.mul local.set $64
 	local.get $59 local.get $64 f32x4.sub local.set $65
 	local.get $43 local.get $57 f32x4.mul local.set $66

@@ -13,16 +13,17 @@
 (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128)
 (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128)
 (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128)
-(local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128)
-(local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128)
-(local $86 v128) (local $87 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128)
-(local $95 v128) (local $96 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128)
-(local $107 v128) (local $108 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128)
-(local $120 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128)
-(local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128)
-(local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128)
-(local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128)
-(local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128)
+(local $1 v128) (local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128)
+(local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128)
+(local $85 v128) (local $86 v128) (local $87 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128)
+(local $94 v128) (local $95 v128) (local $96 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128)
+(local $106 v128) (local $107 v128) (local $108 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128)
+(local $118 v128) (local $120 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128)
+(local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128)
+(local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128)
+(local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128)
+(local $152 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128)
+(local $164 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $velocities local.get $.lane i32.const 32 i32.mul i32.add local.set $velocities.half
@@ -96,20 +97,20 @@
 	local.get $62 local.get $64 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $67
 	local.get $63 local.get $65 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $68
 	local.get $63 local.get $65 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $69
-	local.get $54 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $70
+	local.get $54 local.get $s v128.load32_splat offset=0 local.tee $1 f32x4.mul local.set $70
 	local.get $10 local.get $70 f32x4.add local.set $71
-	local.get $55 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $72
+	local.get $55 local.get $1 f32x4.mul local.set $72
 	local.get $11 local.get $72 f32x4.add local.set $73
-	local.get $56 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $74
+	local.get $56 local.get $1 f32x4.mul local.set $74
 	local.get $12 local.get $74 f32x4.add local.set $75
 	local.get $71 local.get $57 f32x4.mul local.set $76
 	local.get $73 local.get $57 f32x4.mul local.set $77
 	local.get $75 local.get $57 f32x4.mul local.set $78
-	local.get $66 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $79
+	local.get $66 local.get $1 f32x4.mul local.set $79
 	local.get $21 local.get $79 f32x4.add local.set $80
-	local.get $67 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $81
+	local.get $67 local.get $1 f32x4.mul local.set $81
 	local.get $22 local.get $81 f32x4.add local.set $82
-	local.get $68 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $83
+	local.get $68 local.get $1 f32x4.mul local.set $83
 	local.get $23 local.get $83 f32x4.add local.set $84
 	local.get $80 local.get $69 f32x4.mul local.set $85
 	local.get $82 local.get $69 f32x4.mul local.set $86
@@ -207,18 +208,18 @@
 (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128)
 (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128)
 (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128)
-(local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128)
-(local $63 v128) (local $64 v128) (local $65 v128) (local $67 v128) (local $69 v128) (local $70 v128) (local $72 v128) (local $73 v128)
-(local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128)
-(local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128)
-(local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128)
-(local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128)
-(local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128)
-(local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128)
-(local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128)
-(local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128)
-(local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128)
-(local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128)
+(local $55 v128) (local $56 v128) (local $57 v128) (local $1 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128)
+(local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $67 v128) (local $69 v128) (local $70 v128) (local $72 v128)
+(local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128)
+(local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128)
+(local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $95 v128) (local $96 v128) (local $97 v128)
+(local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128)
+(local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128)
+(local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128)
+(local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $128 v128) (local $129 v128) (local $130 v128)
+(local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $140 v128) (local $141 v128) (local $142 v128)
+(local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $152 v128) (local $153 v128) (local $154 v128)
+(local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $velocities local.get $.lane i32.const 32 i32.mul i32.add local.set $velocities.half
@@ -279,9 +280,9 @@
 	local.get $50 local.get $52 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $55
 	local.get $51 local.get $53 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $56
 	local.get $51 local.get $53 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $57
-	local.get $21 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $58
-	local.get $22 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $59
-	local.get $23 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $60
+	local.get $21 local.get $s v128.load32_splat offset=0 local.tee $1 f32x4.mul local.set $58
+	local.get $22 local.get $1 f32x4.mul local.set $59
+	local.get $23 local.get $1 f32x4.mul local.set $60
 	local.get $58 local.get $58 f32x4.mul local.set $61
 	local.get $59 local.get $59 f32x4.mul local.set $62
 	local.get $61 local.get $62 f32x4.add local.set $63
@@ -294,11 +295,11 @@
 	local.get $58 local.get $72 f32x4.mul local.set $73
 	local.get $59 local.get $72 f32x4.mul local.set $74
 	local.get $60 local.get $72 f32x4.mul local.set $75
-	local.get $10 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $76
+	local.get $10 local.get $1 f32x4.mul local.set $76
 	local.get $32 local.get $76 f32x4.add local.set $77
-	local.get $11 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $78
+	local.get $11 local.get $1 f32x4.mul local.set $78
 	local.get $33 local.get $78 f32x4.add local.set $79
-	local.get $12 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $80
+	local.get $12 local.get $1 f32x4.mul local.set $80
 	local.get $34 local.get $80 f32x4.add local.set $81
 	local.get $43 local.get $58 f32x4.add local.set $82
 	local.get $44 local.get $59 f32x4.add local.set $83
@@ -396,32 +397,34 @@
 (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128)
 (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128)
 (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $contacts.half i32) (local $frictions.half i32)
-(local $105 v128) (local $106 v128) (local $108 v128) (local $109 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128)
-(local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128)
-(local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128)
-(local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128)
-(local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128)
-(local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128)
-(local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128)
-(local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128)
-(local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128)
-(local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128)
-(local $187 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128)
-(local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128)
-(local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128)
-(local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128)
-(local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128)
-(local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128)
-(local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $extras.half i32) (local $249 v128) (local $252 v128)
-(local $253 v128) (local $255 v128) (local $257 v128) (local $259 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128)
-(local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $274 v128)
-(local $275 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128) (local $282 v128) (local $283 v128)
-(local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128) (local $290 v128) (local $291 v128)
-(local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128)
-(local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128)
-(local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128)
-(local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128)
-(local $324 v128) (local $325 v128) (local $326 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $342 v128) (local $343 v128)
+(local $3 v128) (local $4 v128) (local $105 v128) (local $106 v128) (local $108 v128) (local $109 v128) (local $111 v128) (local $112 v128)
+(local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128)
+(local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128)
+(local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128)
+(local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128)
+(local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128)
+(local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128)
+(local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128)
+(local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128)
+(local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128)
+(local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128)
+(local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128)
+(local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128)
+(local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128)
+(local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128)
+(local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128)
+(local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $extras.half i32)
+(local $2 v128) (local $249 v128) (local $70 v128) (local $72 v128) (local $252 v128) (local $74 v128) (local $253 v128) (local $255 v128)
+(local $248 v128) (local $257 v128) (local $259 v128) (local $76 v128) (local $261 v128) (local $78 v128) (local $262 v128) (local $80 v128)
+(local $263 v128) (local $241 v128) (local $264 v128) (local $243 v128) (local $265 v128) (local $245 v128) (local $266 v128) (local $267 v128)
+(local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $274 v128) (local $275 v128) (local $277 v128) (local $278 v128)
+(local $279 v128) (local $280 v128) (local $281 v128) (local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128)
+(local $287 v128) (local $288 v128) (local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128)
+(local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128)
+(local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128)
+(local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128)
+(local $319 v128) (local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128)
+(local $328 v128) (local $333 v128) (local $330 v128) (local $334 v128) (local $332 v128) (local $335 v128) (local $342 v128) (local $343 v128)
 (local $344 v128) (local $345 v128) (local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128)
 (local $352 v128) (local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128)
 (local $360 v128) (local $361 v128) (local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128)
@@ -430,89 +433,99 @@
 (local $384 v128) (local $385 v128) (local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128)
 (local $392 v128) (local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128)
 (local $400 v128) (local $401 v128) (local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128)
-(local $408 v128) (local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128)
-(local $416 v128) (local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128)
-(local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128)
-(local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128)
-(local $440 v128) (local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $469 v128) (local $470 v128) (local $471 v128)
-(local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128)
-(local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $487 v128) (local $489 v128) (local $490 v128) (local $491 v128)
-(local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128) (local $500 v128) (local $501 v128)
-(local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128)
-(local $510 v128) (local $511 v128) (local $513 v128) (local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128)
-(local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128)
-(local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128)
-(local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128)
-(local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128)
-(local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128)
-(local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $565 v128) (local $566 v128) (local $591 v128) (local $592 v128)
-(local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128)
-(local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128) (local $605 v128) (local $609 v128) (local $611 v128) (local $612 v128)
-(local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128) (local $622 v128)
-(local $623 v128) (local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128) (local $630 v128)
-(local $631 v128) (local $632 v128) (local $633 v128) (local $634 v128) (local $637 v128) (local $638 v128) (local $639 v128) (local $640 v128)
-(local $641 v128) (local $642 v128) (local $643 v128) (local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128)
-(local $649 v128) (local $650 v128) (local $651 v128) (local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128)
-(local $657 v128) (local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128)
-(local $665 v128) (local $666 v128) (local $667 v128) (local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128)
-(local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128)
-(local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $712 v128)
-(local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128)
-(local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128) (local $726 v128) (local $730 v128) (local $732 v128)
-(local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128)
-(local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128)
-(local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $758 v128) (local $759 v128) (local $760 v128)
-(local $761 v128) (local $762 v128) (local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128)
-(local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128)
-(local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128)
-(local $785 v128) (local $786 v128) (local $787 v128) (local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128) (local $792 v128)
-(local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128)
-(local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128) (local $808 v128)
-(local $833 v128) (local $834 v128) (local $835 v128) (local $836 v128) (local $837 v128) (local $838 v128) (local $839 v128) (local $840 v128)
-(local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128) (local $845 v128) (local $846 v128) (local $847 v128) (local $851 v128)
-(local $853 v128) (local $854 v128) (local $855 v128) (local $856 v128) (local $857 v128) (local $858 v128) (local $859 v128) (local $860 v128)
-(local $861 v128) (local $864 v128) (local $865 v128) (local $866 v128) (local $867 v128) (local $868 v128) (local $869 v128) (local $870 v128)
-(local $871 v128) (local $872 v128) (local $873 v128) (local $874 v128) (local $875 v128) (local $876 v128) (local $881 v128) (local $883 v128)
-(local $884 v128) (local $885 v128) (local $886 v128) (local $887 v128) (local $888 v128) (local $889 v128) (local $890 v128) (local $891 v128)
-(local $892 v128) (local $893 v128) (local $894 v128) (local $895 v128) (local $896 v128) (local $897 v128) (local $898 v128) (local $911 v128)
-(local $912 v128) (local $913 v128) (local $914 v128) (local $915 v128) (local $916 v128) (local $918 v128) (local $919 v128) (local $920 v128)
-(local $921 v128) (local $922 v128) (local $924 v128) (local $925 v128) (local $926 v128) (local $927 v128) (local $928 v128) (local $929 v128)
-(local $930 v128) (local $931 v128) (local $932 v128) (local $933 v128) (local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128)
-(local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128) (local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128)
-(local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128) (local $950 v128) (local $951 v128) (local $952 v128) (local $953 v128)
-(local $954 v128) (local $955 v128) (local $956 v128) (local $957 v128) (local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128)
-(local $962 v128) (local $963 v128) (local $964 v128) (local $965 v128) (local $966 v128) (local $967 v128) (local $968 v128) (local $969 v128)
-(local $970 v128) (local $971 v128) (local $972 v128) (local $973 v128) (local $974 v128) (local $975 v128) (local $976 v128) (local $977 v128)
-(local $979 v128) (local $980 v128) (local $981 v128) (local $982 v128) (local $983 v128) (local $985 v128) (local $986 v128) (local $987 v128)
-(local $988 v128) (local $989 v128) (local $990 v128) (local $991 v128) (local $992 v128) (local $993 v128) (local $994 v128) (local $995 v128)
-(local $996 v128) (local $997 v128) (local $998 v128) (local $999 v128) (local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128)
-(local $1004 v128) (local $1005 v128) (local $1006 v128) (local $1007 v128) (local $1008 v128) (local $1009 v128) (local $1010 v128) (local $1011 v128)
-(local $1012 v128) (local $1013 v128) (local $1014 v128) (local $1015 v128) (local $1016 v128) (local $1017 v128) (local $1018 v128) (local $1019 v128)
-(local $1020 v128) (local $1021 v128) (local $1022 v128) (local $1023 v128) (local $1024 v128) (local $1025 v128) (local $1026 v128) (local $1027 v128)
-(local $1028 v128) (local $1029 v128) (local $1030 v128) (local $1031 v128) (local $1032 v128) (local $1033 v128) (local $1034 v128) (local $1035 v128)
-(local $1036 v128) (local $1037 v128) (local $1038 v128) (local $1039 v128) (local $1040 v128) (local $1041 v128) (local $1042 v128) (local $1043 v128)
-(local $1044 v128) (local $1045 v128) (local $1046 v128) (local $1047 v128) (local $1048 v128) (local $1049 v128) (local $1050 v128) (local $1051 v128)
-(local $1052 v128) (local $1053 v128) (local $1054 v128) (local $1055 v128) (local $1056 v128) (local $1057 v128) (local $1058 v128) (local $1059 v128)
-(local $1060 v128) (local $1061 v128) (local $1062 v128) (local $1063 v128) (local $1064 v128) (local $1065 v128) (local $1066 v128) (local $1067 v128)
-(local $1068 v128) (local $1069 v128) (local $1070 v128) (local $1071 v128) (local $1072 v128) (local $1073 v128) (local $1074 v128) (local $1075 v128)
-(local $1076 v128) (local $1077 v128) (local $1078 v128) (local $1079 v128) (local $1080 v128) (local $1081 v128) (local $1082 v128) (local $1083 v128)
-(local $1084 v128) (local $1085 v128) (local $1086 v128) (local $1087 v128) (local $1088 v128) (local $1089 v128) (local $1090 v128) (local $1091 v128)
-(local $1092 v128) (local $1093 v128) (local $1094 v128) (local $1095 v128) (local $1096 v128) (local $1097 v128) (local $1098 v128) (local $1099 v128)
-(local $1100 v128) (local $1101 v128) (local $1102 v128) (local $1103 v128) (local $1104 v128) (local $1105 v128) (local $1106 v128) (local $1107 v128)
-(local $1111 v128) (local $1113 v128) (local $1114 v128) (local $1115 v128) (local $1116 v128) (local $1117 v128) (local $1119 v128) (local $1121 v128)
-(local $1122 v128) (local $1123 v128) (local $1124 v128) (local $1125 v128) (local $1126 v128) (local $1127 v128) (local $1128 v128) (local $1129 v128)
-(local $1130 v128) (local $1131 v128) (local $1132 v128) (local $1133 v128) (local $1134 v128) (local $1135 v128) (local $1142 v128) (local $1143 v128)
-(local $1144 v128) (local $1145 v128) (local $1146 v128) (local $1147 v128) (local $1148 v128) (local $1149 v128) (local $1150 v128) (local $1151 v128)
-(local $1152 v128) (local $1153 v128) (local $1154 v128) (local $1155 v128) (local $1156 v128) (local $1163 v128) (local $1164 v128) (local $1165 v128)
-(local $1166 v128) (local $1167 v128) (local $1168 v128) (local $1169 v128) (local $1170 v128) (local $1171 v128) (local $1172 v128) (local $1173 v128)
-(local $1174 v128) (local $1175 v128) (local $1176 v128) (local $1177 v128) (local $1178 v128) (local $1179 v128) (local $1180 v128) (local $1181 v128)
-(local $1185 v128) (local $1186 v128) (local $1187 v128) (local $1191 v128) (local $1192 v128) (local $1193 v128) (local $1194 v128) (local $1195 v128)
-(local $1196 v128) (local $1197 v128) (local $1198 v128) (local $1199 v128) (local $1200 v128) (local $1201 v128) (local $1202 v128) (local $1203 v128)
-(local $1204 v128) (local $1205 v128) (local $1206 v128) (local $1207 v128) (local $1208 v128) (local $1209 v128) (local $1210 v128) (local $1211 v128)
-(local $1212 v128) (local $1213 v128) (local $1214 v128) (local $1215 v128) (local $1216 v128) (local $1217 v128) (local $1218 v128) (local $1219 v128)
-(local $1220 v128) (local $1221 v128) (local $1222 v128) (local $1223 v128) (local $1224 v128) (local $1225 v128) (local $1226 v128) (local $1227 v128)
-(local $1228 v128) (local $1229 v128) (local $1230 v128) (local $1231 v128) (local $1232 v128) (local $1233 v128) (local $1234 v128) (local $1235 v128)
-(local $1236 v128) (local $1237 v128) (local $1238 v128) (local $1239 v128) (local $1240 v128) (local $1241 v128) (local $1242 v128)
+(local $408 v128) (local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $82 v128)
+(local $415 v128) (local $84 v128) (local $416 v128) (local $417 v128) (local $86 v128) (local $418 v128) (local $419 v128) (local $420 v128)
+(local $88 v128) (local $421 v128) (local $422 v128) (local $90 v128) (local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128)
+(local $427 v128) (local $92 v128) (local $428 v128) (local $429 v128) (local $94 v128) (local $430 v128) (local $96 v128) (local $431 v128)
+(local $432 v128) (local $98 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $100 v128) (local $436 v128) (local $437 v128)
+(local $102 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128) (local $104 v128) (local $443 v128)
+(local $444 v128) (local $446 v128) (local $458 v128) (local $469 v128) (local $448 v128) (local $460 v128) (local $470 v128) (local $471 v128)
+(local $450 v128) (local $462 v128) (local $472 v128) (local $473 v128) (local $452 v128) (local $464 v128) (local $474 v128) (local $454 v128)
+(local $466 v128) (local $475 v128) (local $476 v128) (local $456 v128) (local $468 v128) (local $477 v128) (local $478 v128) (local $479 v128)
+(local $273 v128) (local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $1 v128) (local $487 v128) (local $489 v128)
+(local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128)
+(local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128)
+(local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $513 v128) (local $516 v128) (local $517 v128) (local $518 v128)
+(local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128)
+(local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128)
+(local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128)
+(local $543 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128)
+(local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128)
+(local $559 v128) (local $560 v128) (local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $565 v128) (local $566 v128)
+(local $568 v128) (local $580 v128) (local $591 v128) (local $570 v128) (local $582 v128) (local $592 v128) (local $593 v128) (local $572 v128)
+(local $584 v128) (local $594 v128) (local $595 v128) (local $574 v128) (local $586 v128) (local $596 v128) (local $576 v128) (local $588 v128)
+(local $597 v128) (local $598 v128) (local $578 v128) (local $590 v128) (local $599 v128) (local $600 v128) (local $601 v128) (local $602 v128)
+(local $603 v128) (local $604 v128) (local $605 v128) (local $609 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128)
+(local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128) (local $622 v128) (local $623 v128) (local $624 v128)
+(local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128) (local $632 v128)
+(local $633 v128) (local $634 v128) (local $637 v128) (local $638 v128) (local $639 v128) (local $640 v128) (local $641 v128) (local $642 v128)
+(local $643 v128) (local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128)
+(local $651 v128) (local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128) (local $657 v128) (local $658 v128)
+(local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128) (local $666 v128)
+(local $667 v128) (local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128) (local $674 v128)
+(local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128)
+(local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $689 v128) (local $701 v128) (local $712 v128)
+(local $691 v128) (local $703 v128) (local $713 v128) (local $714 v128) (local $693 v128) (local $705 v128) (local $715 v128) (local $716 v128)
+(local $695 v128) (local $707 v128) (local $717 v128) (local $697 v128) (local $709 v128) (local $718 v128) (local $719 v128) (local $699 v128)
+(local $711 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128) (local $726 v128)
+(local $730 v128) (local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128)
+(local $739 v128) (local $740 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128)
+(local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $758 v128)
+(local $759 v128) (local $760 v128) (local $761 v128) (local $762 v128) (local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128)
+(local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128)
+(local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128)
+(local $783 v128) (local $784 v128) (local $785 v128) (local $786 v128) (local $787 v128) (local $788 v128) (local $789 v128) (local $790 v128)
+(local $791 v128) (local $792 v128) (local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128) (local $798 v128)
+(local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128)
+(local $807 v128) (local $808 v128) (local $810 v128) (local $822 v128) (local $833 v128) (local $812 v128) (local $824 v128) (local $834 v128)
+(local $835 v128) (local $814 v128) (local $826 v128) (local $836 v128) (local $837 v128) (local $816 v128) (local $828 v128) (local $838 v128)
+(local $818 v128) (local $830 v128) (local $839 v128) (local $840 v128) (local $820 v128) (local $832 v128) (local $841 v128) (local $842 v128)
+(local $843 v128) (local $844 v128) (local $845 v128) (local $846 v128) (local $847 v128) (local $851 v128) (local $853 v128) (local $854 v128)
+(local $855 v128) (local $856 v128) (local $857 v128) (local $858 v128) (local $859 v128) (local $860 v128) (local $861 v128) (local $864 v128)
+(local $865 v128) (local $866 v128) (local $867 v128) (local $868 v128) (local $869 v128) (local $870 v128) (local $871 v128) (local $872 v128)
+(local $873 v128) (local $874 v128) (local $875 v128) (local $876 v128) (local $881 v128) (local $883 v128) (local $884 v128) (local $885 v128)
+(local $886 v128) (local $887 v128) (local $888 v128) (local $889 v128) (local $890 v128) (local $891 v128) (local $892 v128) (local $893 v128)
+(local $894 v128) (local $895 v128) (local $896 v128) (local $897 v128) (local $898 v128) (local $900 v128) (local $911 v128) (local $902 v128)
+(local $912 v128) (local $913 v128) (local $904 v128) (local $914 v128) (local $915 v128) (local $916 v128) (local $918 v128) (local $919 v128)
+(local $920 v128) (local $921 v128) (local $922 v128) (local $339 v128) (local $924 v128) (local $341 v128) (local $925 v128) (local $926 v128)
+(local $927 v128) (local $337 v128) (local $928 v128) (local $929 v128) (local $930 v128) (local $931 v128) (local $932 v128) (local $933 v128)
+(local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128) (local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128)
+(local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128) (local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128)
+(local $950 v128) (local $951 v128) (local $952 v128) (local $953 v128) (local $954 v128) (local $955 v128) (local $956 v128) (local $957 v128)
+(local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128) (local $962 v128) (local $963 v128) (local $964 v128) (local $965 v128)
+(local $966 v128) (local $967 v128) (local $968 v128) (local $969 v128) (local $970 v128) (local $971 v128) (local $906 v128) (local $972 v128)
+(local $908 v128) (local $973 v128) (local $974 v128) (local $910 v128) (local $975 v128) (local $976 v128) (local $977 v128) (local $979 v128)
+(local $980 v128) (local $981 v128) (local $982 v128) (local $983 v128) (local $985 v128) (local $986 v128) (local $987 v128) (local $988 v128)
+(local $989 v128) (local $990 v128) (local $991 v128) (local $992 v128) (local $993 v128) (local $994 v128) (local $995 v128) (local $996 v128)
+(local $997 v128) (local $998 v128) (local $999 v128) (local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128) (local $1004 v128)
+(local $1005 v128) (local $1006 v128) (local $1007 v128) (local $1008 v128) (local $1009 v128) (local $1010 v128) (local $1011 v128) (local $1012 v128)
+(local $1013 v128) (local $1014 v128) (local $1015 v128) (local $1016 v128) (local $1017 v128) (local $1018 v128) (local $1019 v128) (local $1020 v128)
+(local $1021 v128) (local $1022 v128) (local $1023 v128) (local $1024 v128) (local $1025 v128) (local $1026 v128) (local $1027 v128) (local $1028 v128)
+(local $1029 v128) (local $1030 v128) (local $1031 v128) (local $1032 v128) (local $1033 v128) (local $1034 v128) (local $1035 v128) (local $1036 v128)
+(local $1037 v128) (local $1038 v128) (local $1039 v128) (local $1040 v128) (local $1041 v128) (local $1042 v128) (local $1043 v128) (local $1044 v128)
+(local $1045 v128) (local $1046 v128) (local $1047 v128) (local $1048 v128) (local $1049 v128) (local $1050 v128) (local $1051 v128) (local $1052 v128)
+(local $1053 v128) (local $1054 v128) (local $1055 v128) (local $1056 v128) (local $1057 v128) (local $1058 v128) (local $1059 v128) (local $1060 v128)
+(local $1061 v128) (local $1062 v128) (local $1063 v128) (local $1064 v128) (local $1065 v128) (local $1066 v128) (local $1067 v128) (local $1068 v128)
+(local $1069 v128) (local $1070 v128) (local $1071 v128) (local $1072 v128) (local $1073 v128) (local $1074 v128) (local $1075 v128) (local $1076 v128)
+(local $1077 v128) (local $1078 v128) (local $1079 v128) (local $1080 v128) (local $1081 v128) (local $1082 v128) (local $1083 v128) (local $1084 v128)
+(local $1085 v128) (local $1086 v128) (local $1087 v128) (local $1088 v128) (local $1089 v128) (local $1090 v128) (local $1091 v128) (local $1092 v128)
+(local $1093 v128) (local $1094 v128) (local $1095 v128) (local $1096 v128) (local $1097 v128) (local $1098 v128) (local $1099 v128) (local $1100 v128)
+(local $1101 v128) (local $1102 v128) (local $1103 v128) (local $1104 v128) (local $1105 v128) (local $1106 v128) (local $1107 v128) (local $1111 v128)
+(local $1113 v128) (local $1114 v128) (local $1115 v128) (local $1116 v128) (local $1117 v128) (local $1119 v128) (local $1121 v128) (local $1122 v128)
+(local $1123 v128) (local $1124 v128) (local $1125 v128) (local $1126 v128) (local $1127 v128) (local $1128 v128) (local $1129 v128) (local $1130 v128)
+(local $1131 v128) (local $1132 v128) (local $1133 v128) (local $1134 v128) (local $1135 v128) (local $1142 v128) (local $1143 v128) (local $1144 v128)
+(local $1145 v128) (local $1146 v128) (local $1147 v128) (local $1148 v128) (local $1149 v128) (local $1150 v128) (local $1151 v128) (local $1152 v128)
+(local $1153 v128) (local $1154 v128) (local $1155 v128) (local $1156 v128) (local $1137 v128) (local $1158 v128) (local $1163 v128) (local $1139 v128)
+(local $1160 v128) (local $1164 v128) (local $1141 v128) (local $1162 v128) (local $1165 v128) (local $1166 v128) (local $1167 v128) (local $1168 v128)
+(local $1169 v128) (local $1170 v128) (local $1171 v128) (local $1172 v128) (local $1173 v128) (local $1174 v128) (local $1175 v128) (local $1176 v128)
+(local $1177 v128) (local $1178 v128) (local $1179 v128) (local $1180 v128) (local $1181 v128) (local $1185 v128) (local $1186 v128) (local $1187 v128)
+(local $1191 v128) (local $1192 v128) (local $1193 v128) (local $1194 v128) (local $1195 v128) (local $1196 v128) (local $1197 v128) (local $1198 v128)
+(local $1199 v128) (local $1200 v128) (local $1201 v128) (local $1202 v128) (local $1203 v128) (local $1204 v128) (local $1205 v128) (local $1206 v128)
+(local $1207 v128) (local $1208 v128) (local $1209 v128) (local $1210 v128) (local $1211 v128) (local $1212 v128) (local $1213 v128) (local $1214 v128)
+(local $1215 v128) (local $1216 v128) (local $1217 v128) (local $1218 v128) (local $1219 v128) (local $1220 v128) (local $1221 v128) (local $1222 v128)
+(local $1223 v128) (local $1224 v128) (local $1225 v128) (local $1226 v128) (local $1227 v128) (local $1228 v128) (local $1229 v128) (local $1230 v128)
+(local $1231 v128) (local $1232 v128) (local $1233 v128) (local $1234 v128) (local $1235 v128) (local $1236 v128) (local $1237 v128) (local $1238 v128)
+(local $1239 v128) (local $1240 v128) (local $1241 v128) (local $1242 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
@@ -609,7 +622,7 @@
 	local.get $frictions.half local.get $60 v128.store offset=288
 	local.get $frictions.half local.get $67 v128.store offset=320
 	local.get $frictions.half local.get $68 v128.store offset=352
-	local.get $s v128.load32_splat offset=12 local.get $s v128.load32_splat offset=16 f32x4.mul local.set $105
+	local.get $s v128.load32_splat offset=12 local.tee $3 local.get $s v128.load32_splat offset=16 local.tee $4 f32x4.mul local.set $105
 	local.get $48 local.get $16 f32x4.pmax local.set $106
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $106 f32x4.sub local.set $108
 	local.get $105 local.get $108 f32x4.mul local.set $109
@@ -752,25 +765,25 @@
 	local.get $contacts.half local.get $121 v128.store offset=256
 	local.get $frictions.half local.get $122 v128.store offset=384
 	local.get $extras.half local.get $157 v128.store offset=0
-	local.get $169 local.get $s v128.load32_splat offset=8 f32x4.mul local.set $249
+	local.get $169 local.get $s v128.load32_splat offset=8 local.tee $2 f32x4.mul local.set $249
 	local.get $contacts.half local.get $249 v128.store offset=384
 	local.get $extras.half local.get $239 v128.store offset=32
-	local.get $contacts.half v128.load offset=0 local.get $contacts.half v128.load offset=32 f32x4.add local.set $252
-	local.get $252 local.get $contacts.half v128.load offset=64 f32x4.add local.set $253
+	local.get $contacts.half v128.load offset=0 local.tee $70 local.get $contacts.half v128.load offset=32 local.tee $72 f32x4.add local.set $252
+	local.get $252 local.get $contacts.half v128.load offset=64 local.tee $74 f32x4.add local.set $253
 	local.get $253 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $255
-	local.get $extras.half v128.load offset=0 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $257
+	local.get $extras.half v128.load offset=0 local.tee $248 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $257
 	v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $257 local.get $255 v128.bitselect local.set $259
 	local.get $contacts.half local.get $259 v128.store offset=352
-	local.get $contacts.half v128.load offset=0 local.get $contacts.half v128.load offset=96 f32x4.add local.set $261
-	local.get $contacts.half v128.load offset=32 local.get $contacts.half v128.load offset=128 f32x4.add local.set $262
-	local.get $contacts.half v128.load offset=64 local.get $contacts.half v128.load offset=160 f32x4.add local.set $263
-	local.get $261 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $264
-	local.get $262 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $265
-	local.get $263 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $266
-	local.get $264 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $267
-	local.get $265 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $268
+	local.get $70 local.get $contacts.half v128.load offset=96 local.tee $76 f32x4.add local.set $261
+	local.get $72 local.get $contacts.half v128.load offset=128 local.tee $78 f32x4.add local.set $262
+	local.get $74 local.get $contacts.half v128.load offset=160 local.tee $80 f32x4.add local.set $263
+	local.get $261 local.get $contacts.half v128.load offset=192 local.tee $241 f32x4.mul local.set $264
+	local.get $262 local.get $contacts.half v128.load offset=224 local.tee $243 f32x4.mul local.set $265
+	local.get $263 local.get $contacts.half v128.load offset=256 local.tee $245 f32x4.mul local.set $266
+	local.get $264 local.get $241 f32x4.mul local.set $267
+	local.get $265 local.get $243 f32x4.mul local.set $268
 	local.get $267 local.get $268 f32x4.add local.set $269
-	local.get $266 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $270
+	local.get $266 local.get $245 f32x4.mul local.set $270
 	local.get $269 local.get $270 f32x4.add local.set $271
 	local.get $contacts.half local.get $271 v128.store offset=288
 	local.get $261 local.get $262 f32x4.add local.set $274
@@ -780,7 +793,7 @@
 	local.get $203 local.get $202 f32x4.pmin local.set $279
 	local.get $279 local.get $278 f32x4.pmin local.set $280
 	local.get $200 local.get $280 f32x4.sub local.set $281
-	local.get $extras.half v128.load offset=0 local.get $281 f32x4.sub local.set $282
+	local.get $248 local.get $281 f32x4.sub local.set $282
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $282 f32x4.pmax local.set $283
 	local.get $154 local.get $283 f32x4.mul local.set $284
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $284 f32x4.add local.set $285
@@ -790,7 +803,7 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $288 f32x4.add local.set $289
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $283 f32x4.add local.set $290
 	local.get $201 local.get $280 f32x4.sub local.set $291
-	local.get $extras.half v128.load offset=0 local.get $291 f32x4.sub local.set $292
+	local.get $248 local.get $291 f32x4.sub local.set $292
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $292 f32x4.pmax local.set $293
 	local.get $166 local.get $293 f32x4.mul local.set $294
 	local.get $285 local.get $294 f32x4.add local.set $295
@@ -800,7 +813,7 @@
 	local.get $289 local.get $298 f32x4.add local.set $299
 	local.get $290 local.get $293 f32x4.add local.set $300
 	local.get $202 local.get $280 f32x4.sub local.set $301
-	local.get $extras.half v128.load offset=0 local.get $301 f32x4.sub local.set $302
+	local.get $248 local.get $301 f32x4.sub local.set $302
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $302 f32x4.pmax local.set $303
 	local.get $178 local.get $303 f32x4.mul local.set $304
 	local.get $295 local.get $304 f32x4.add local.set $305
@@ -810,7 +823,7 @@
 	local.get $299 local.get $308 f32x4.add local.set $309
 	local.get $300 local.get $303 f32x4.add local.set $310
 	local.get $203 local.get $280 f32x4.sub local.set $311
-	local.get $extras.half v128.load offset=0 local.get $311 f32x4.sub local.set $312
+	local.get $248 local.get $311 f32x4.sub local.set $312
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $312 f32x4.pmax local.set $313
 	local.get $189 local.get $313 f32x4.mul local.set $314
 	local.get $305 local.get $314 f32x4.add local.set $315
@@ -828,9 +841,9 @@
 	local.get $frictions.half local.get $324 v128.store offset=512
 	local.get $frictions.half local.get $325 v128.store offset=544
 	local.get $frictions.half local.get $326 v128.store offset=576
-	local.get $frictions.half v128.load offset=512 local.get $131 f32x4.add local.set $333
-	local.get $frictions.half v128.load offset=544 local.get $132 f32x4.add local.set $334
-	local.get $frictions.half v128.load offset=576 local.get $133 f32x4.add local.set $335
+	local.get $frictions.half v128.load offset=512 local.tee $328 local.get $131 f32x4.add local.set $333
+	local.get $frictions.half v128.load offset=544 local.tee $330 local.get $132 f32x4.add local.set $334
+	local.get $frictions.half v128.load offset=576 local.tee $332 local.get $133 f32x4.add local.set $335
 	local.get $frictions.half local.get $333 v128.store offset=416
 	local.get $frictions.half local.get $334 v128.store offset=448
 	local.get $frictions.half local.get $335 v128.store offset=480
@@ -889,61 +902,61 @@
 	local.get $372 local.get $350 f32x4.sub local.set $386
 	local.get $373 local.get $351 f32x4.sub local.set $387
 	local.get $374 local.get $352 f32x4.sub local.set $388
-	local.get $contacts.half v128.load offset=192 local.get $386 f32x4.mul local.set $389
-	local.get $contacts.half v128.load offset=224 local.get $387 f32x4.mul local.set $390
+	local.get $241 local.get $386 f32x4.mul local.set $389
+	local.get $243 local.get $387 f32x4.mul local.set $390
 	local.get $389 local.get $390 f32x4.add local.set $391
-	local.get $contacts.half v128.load offset=256 local.get $388 f32x4.mul local.set $392
+	local.get $245 local.get $388 f32x4.mul local.set $392
 	local.get $391 local.get $392 f32x4.add local.set $393
 	local.get $154 local.get $131 f32x4.add local.set $394
 	local.get $155 local.get $132 f32x4.add local.set $395
 	local.get $156 local.get $133 f32x4.add local.set $396
-	local.get $395 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $397
-	local.get $396 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $398
+	local.get $395 local.get $245 f32x4.mul local.set $397
+	local.get $396 local.get $243 f32x4.mul local.set $398
 	local.get $397 local.get $398 f32x4.sub local.set $399
-	local.get $396 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $400
-	local.get $394 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $401
+	local.get $396 local.get $241 f32x4.mul local.set $400
+	local.get $394 local.get $245 f32x4.mul local.set $401
 	local.get $400 local.get $401 f32x4.sub local.set $402
-	local.get $394 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $403
-	local.get $395 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $404
+	local.get $394 local.get $243 f32x4.mul local.set $403
+	local.get $395 local.get $241 f32x4.mul local.set $404
 	local.get $403 local.get $404 f32x4.sub local.set $405
-	local.get $155 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $406
-	local.get $156 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $407
+	local.get $155 local.get $245 f32x4.mul local.set $406
+	local.get $156 local.get $243 f32x4.mul local.set $407
 	local.get $406 local.get $407 f32x4.sub local.set $408
-	local.get $156 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $409
-	local.get $154 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $410
+	local.get $156 local.get $241 f32x4.mul local.set $409
+	local.get $154 local.get $245 f32x4.mul local.set $410
 	local.get $409 local.get $410 f32x4.sub local.set $411
-	local.get $154 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $412
-	local.get $155 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $413
+	local.get $154 local.get $243 f32x4.mul local.set $412
+	local.get $155 local.get $241 f32x4.mul local.set $413
 	local.get $412 local.get $413 f32x4.sub local.set $414
-	local.get $frictions.half v128.load offset=0 local.get $399 f32x4.mul local.set $415
-	local.get $frictions.half v128.load offset=32 local.get $402 f32x4.mul local.set $416
+	local.get $frictions.half v128.load offset=0 local.tee $82 local.get $399 f32x4.mul local.set $415
+	local.get $frictions.half v128.load offset=32 local.tee $84 local.get $402 f32x4.mul local.set $416
 	local.get $415 local.get $416 f32x4.add local.set $417
-	local.get $frictions.half v128.load offset=64 local.get $405 f32x4.mul local.set $418
+	local.get $frictions.half v128.load offset=64 local.tee $86 local.get $405 f32x4.mul local.set $418
 	local.get $417 local.get $418 f32x4.add local.set $419
-	local.get $frictions.half v128.load offset=32 local.get $399 f32x4.mul local.set $420
-	local.get $frictions.half v128.load offset=96 local.get $402 f32x4.mul local.set $421
+	local.get $84 local.get $399 f32x4.mul local.set $420
+	local.get $frictions.half v128.load offset=96 local.tee $88 local.get $402 f32x4.mul local.set $421
 	local.get $420 local.get $421 f32x4.add local.set $422
-	local.get $frictions.half v128.load offset=128 local.get $405 f32x4.mul local.set $423
+	local.get $frictions.half v128.load offset=128 local.tee $90 local.get $405 f32x4.mul local.set $423
 	local.get $422 local.get $423 f32x4.add local.set $424
-	local.get $frictions.half v128.load offset=64 local.get $399 f32x4.mul local.set $425
-	local.get $frictions.half v128.load offset=128 local.get $402 f32x4.mul local.set $426
+	local.get $86 local.get $399 f32x4.mul local.set $425
+	local.get $90 local.get $402 f32x4.mul local.set $426
 	local.get $425 local.get $426 f32x4.add local.set $427
-	local.get $frictions.half v128.load offset=160 local.get $405 f32x4.mul local.set $428
+	local.get $frictions.half v128.load offset=160 local.tee $92 local.get $405 f32x4.mul local.set $428
 	local.get $427 local.get $428 f32x4.add local.set $429
-	local.get $frictions.half v128.load offset=192 local.get $408 f32x4.mul local.set $430
-	local.get $frictions.half v128.load offset=224 local.get $411 f32x4.mul local.set $431
+	local.get $frictions.half v128.load offset=192 local.tee $94 local.get $408 f32x4.mul local.set $430
+	local.get $frictions.half v128.load offset=224 local.tee $96 local.get $411 f32x4.mul local.set $431
 	local.get $430 local.get $431 f32x4.add local.set $432
-	local.get $frictions.half v128.load offset=256 local.get $414 f32x4.mul local.set $433
+	local.get $frictions.half v128.load offset=256 local.tee $98 local.get $414 f32x4.mul local.set $433
 	local.get $432 local.get $433 f32x4.add local.set $434
-	local.get $frictions.half v128.load offset=224 local.get $408 f32x4.mul local.set $435
-	local.get $frictions.half v128.load offset=288 local.get $411 f32x4.mul local.set $436
+	local.get $96 local.get $408 f32x4.mul local.set $435
+	local.get $frictions.half v128.load offset=288 local.tee $100 local.get $411 f32x4.mul local.set $436
 	local.get $435 local.get $436 f32x4.add local.set $437
-	local.get $frictions.half v128.load offset=320 local.get $414 f32x4.mul local.set $438
+	local.get $frictions.half v128.load offset=320 local.tee $102 local.get $414 f32x4.mul local.set $438
 	local.get $437 local.get $438 f32x4.add local.set $439
-	local.get $frictions.half v128.load offset=256 local.get $408 f32x4.mul local.set $440
-	local.get $frictions.half v128.load offset=320 local.get $411 f32x4.mul local.set $441
+	local.get $98 local.get $408 f32x4.mul local.set $440
+	local.get $102 local.get $411 f32x4.mul local.set $441
 	local.get $440 local.get $441 f32x4.add local.set $442
-	local.get $frictions.half v128.load offset=352 local.get $414 f32x4.mul local.set $443
+	local.get $frictions.half v128.load offset=352 local.tee $104 local.get $414 f32x4.mul local.set $443
 	local.get $442 local.get $443 f32x4.add local.set $444
 	local.get $contacts.half local.get $399 v128.store offset=416
 	local.get $contacts.half local.get $402 v128.store offset=448
@@ -957,29 +970,29 @@
 	local.get $contacts.half local.get $434 v128.store offset=704
 	local.get $contacts.half local.get $439 v128.store offset=736
 	local.get $contacts.half local.get $444 v128.store offset=768
-	local.get $contacts.half v128.load offset=416 local.get $contacts.half v128.load offset=608 f32x4.mul local.set $469
-	local.get $contacts.half v128.load offset=448 local.get $contacts.half v128.load offset=640 f32x4.mul local.set $470
+	local.get $contacts.half v128.load offset=416 local.tee $446 local.get $contacts.half v128.load offset=608 local.tee $458 f32x4.mul local.set $469
+	local.get $contacts.half v128.load offset=448 local.tee $448 local.get $contacts.half v128.load offset=640 local.tee $460 f32x4.mul local.set $470
 	local.get $469 local.get $470 f32x4.add local.set $471
-	local.get $contacts.half v128.load offset=480 local.get $contacts.half v128.load offset=672 f32x4.mul local.set $472
+	local.get $contacts.half v128.load offset=480 local.tee $450 local.get $contacts.half v128.load offset=672 local.tee $462 f32x4.mul local.set $472
 	local.get $471 local.get $472 f32x4.add local.set $473
-	local.get $contacts.half v128.load offset=512 local.get $contacts.half v128.load offset=704 f32x4.mul local.set $474
-	local.get $contacts.half v128.load offset=544 local.get $contacts.half v128.load offset=736 f32x4.mul local.set $475
+	local.get $contacts.half v128.load offset=512 local.tee $452 local.get $contacts.half v128.load offset=704 local.tee $464 f32x4.mul local.set $474
+	local.get $contacts.half v128.load offset=544 local.tee $454 local.get $contacts.half v128.load offset=736 local.tee $466 f32x4.mul local.set $475
 	local.get $474 local.get $475 f32x4.add local.set $476
-	local.get $contacts.half v128.load offset=576 local.get $contacts.half v128.load offset=768 f32x4.mul local.set $477
+	local.get $contacts.half v128.load offset=576 local.tee $456 local.get $contacts.half v128.load offset=768 local.tee $468 f32x4.mul local.set $477
 	local.get $476 local.get $477 f32x4.add local.set $478
 	local.get $473 local.get $478 f32x4.add local.set $479
-	local.get $contacts.half v128.load offset=288 local.get $479 f32x4.add local.set $480
+	local.get $contacts.half v128.load offset=288 local.tee $273 local.get $479 f32x4.add local.set $480
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $480 f32x4.div local.set $481
 	local.get $480 local.get $277 f32x4.gt local.set $482
 	local.get $482 local.get $481 v128.and local.set $483
 	local.get $contacts.half local.get $483 v128.store offset=800
 	local.get $contacts.half local.get $200 v128.store offset=832
 	local.get $contacts.half local.get $200 v128.store offset=896
-	local.get $212 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $487
+	local.get $212 local.get $s v128.load32_splat offset=0 local.tee $1 f32x4.mul local.set $487
 	local.get $contacts.half local.get $487 v128.store offset=864
-	local.get $154 local.get $frictions.half v128.load offset=512 f32x4.sub local.set $489
-	local.get $155 local.get $frictions.half v128.load offset=544 f32x4.sub local.set $490
-	local.get $156 local.get $frictions.half v128.load offset=576 f32x4.sub local.set $491
+	local.get $154 local.get $328 f32x4.sub local.set $489
+	local.get $155 local.get $330 f32x4.sub local.set $490
+	local.get $156 local.get $332 f32x4.sub local.set $491
 	local.get $489 local.get $489 f32x4.mul local.set $492
 	local.get $490 local.get $490 f32x4.mul local.set $493
 	local.get $492 local.get $493 f32x4.add local.set $494
@@ -988,15 +1001,15 @@
 	local.get $496 f32x4.sqrt local.set $497
 	local.get $contacts.half local.get $497 v128.store offset=928
 	local.get $contacts.half v128.const i32x4 0x0 0x0 0x0 0x0 v128.store offset=960
-	local.get $contacts.half v128.load offset=512 local.get $383 f32x4.mul local.set $500
-	local.get $contacts.half v128.load offset=544 local.get $384 f32x4.mul local.set $501
+	local.get $452 local.get $383 f32x4.mul local.set $500
+	local.get $454 local.get $384 f32x4.mul local.set $501
 	local.get $500 local.get $501 f32x4.add local.set $502
-	local.get $contacts.half v128.load offset=576 local.get $385 f32x4.mul local.set $503
+	local.get $456 local.get $385 f32x4.mul local.set $503
 	local.get $502 local.get $503 f32x4.add local.set $504
-	local.get $contacts.half v128.load offset=416 local.get $361 f32x4.mul local.set $505
-	local.get $contacts.half v128.load offset=448 local.get $362 f32x4.mul local.set $506
+	local.get $446 local.get $361 f32x4.mul local.set $505
+	local.get $448 local.get $362 f32x4.mul local.set $506
 	local.get $505 local.get $506 f32x4.add local.set $507
-	local.get $contacts.half v128.load offset=480 local.get $363 f32x4.mul local.set $508
+	local.get $450 local.get $363 f32x4.mul local.set $508
 	local.get $507 local.get $508 f32x4.add local.set $509
 	local.get $504 local.get $509 f32x4.sub local.set $510
 	local.get $393 local.get $510 f32x4.add local.set $511
@@ -1006,53 +1019,53 @@
 	local.get $166 local.get $131 f32x4.add local.set $516
 	local.get $167 local.get $132 f32x4.add local.set $517
 	local.get $168 local.get $133 f32x4.add local.set $518
-	local.get $517 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $519
-	local.get $518 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $520
+	local.get $517 local.get $contacts.half v128.load offset=256 local.tee $245 f32x4.mul local.set $519
+	local.get $518 local.get $contacts.half v128.load offset=224 local.tee $243 f32x4.mul local.set $520
 	local.get $519 local.get $520 f32x4.sub local.set $521
-	local.get $518 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $522
-	local.get $516 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $523
+	local.get $518 local.get $contacts.half v128.load offset=192 local.tee $241 f32x4.mul local.set $522
+	local.get $516 local.get $245 f32x4.mul local.set $523
 	local.get $522 local.get $523 f32x4.sub local.set $524
-	local.get $516 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $525
-	local.get $517 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $526
+	local.get $516 local.get $243 f32x4.mul local.set $525
+	local.get $517 local.get $241 f32x4.mul local.set $526
 	local.get $525 local.get $526 f32x4.sub local.set $527
-	local.get $167 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $528
-	local.get $168 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $529
+	local.get $167 local.get $245 f32x4.mul local.set $528
+	local.get $168 local.get $243 f32x4.mul local.set $529
 	local.get $528 local.get $529 f32x4.sub local.set $530
-	local.get $168 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $531
-	local.get $166 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $532
+	local.get $168 local.get $241 f32x4.mul local.set $531
+	local.get $166 local.get $245 f32x4.mul local.set $532
 	local.get $531 local.get $532 f32x4.sub local.set $533
-	local.get $166 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $534
-	local.get $167 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $535
+	local.get $166 local.get $243 f32x4.mul local.set $534
+	local.get $167 local.get $241 f32x4.mul local.set $535
 	local.get $534 local.get $535 f32x4.sub local.set $536
-	local.get $frictions.half v128.load offset=0 local.get $521 f32x4.mul local.set $537
-	local.get $frictions.half v128.load offset=32 local.get $524 f32x4.mul local.set $538
+	local.get $frictions.half v128.load offset=0 local.tee $82 local.get $521 f32x4.mul local.set $537
+	local.get $frictions.half v128.load offset=32 local.tee $84 local.get $524 f32x4.mul local.set $538
 	local.get $537 local.get $538 f32x4.add local.set $539
-	local.get $frictions.half v128.load offset=64 local.get $527 f32x4.mul local.set $540
+	local.get $frictions.half v128.load offset=64 local.tee $86 local.get $527 f32x4.mul local.set $540
 	local.get $539 local.get $540 f32x4.add local.set $541
-	local.get $frictions.half v128.load offset=32 local.get $521 f32x4.mul local.set $542
-	local.get $frictions.half v128.load offset=96 local.get $524 f32x4.mul local.set $543
+	local.get $84 local.get $521 f32x4.mul local.set $542
+	local.get $frictions.half v128.load offset=96 local.tee $88 local.get $524 f32x4.mul local.set $543
 	local.get $542 local.get $543 f32x4.add local.set $544
-	local.get $frictions.half v128.load offset=128 local.get $527 f32x4.mul local.set $545
+	local.get $frictions.half v128.load offset=128 local.tee $90 local.get $527 f32x4.mul local.set $545
 	local.get $544 local.get $545 f32x4.add local.set $546
-	local.get $frictions.half v128.load offset=64 local.get $521 f32x4.mul local.set $547
-	local.get $frictions.half v128.load offset=128 local.get $524 f32x4.mul local.set $548
+	local.get $86 local.get $521 f32x4.mul local.set $547
+	local.get $90 local.get $524 f32x4.mul local.set $548
 	local.get $547 local.get $548 f32x4.add local.set $549
-	local.get $frictions.half v128.load offset=160 local.get $527 f32x4.mul local.set $550
+	local.get $frictions.half v128.load offset=160 local.tee $92 local.get $527 f32x4.mul local.set $550
 	local.get $549 local.get $550 f32x4.add local.set $551
-	local.get $frictions.half v128.load offset=192 local.get $530 f32x4.mul local.set $552
-	local.get $frictions.half v128.load offset=224 local.get $533 f32x4.mul local.set $553
+	local.get $frictions.half v128.load offset=192 local.tee $94 local.get $530 f32x4.mul local.set $552
+	local.get $frictions.half v128.load offset=224 local.tee $96 local.get $533 f32x4.mul local.set $553
 	local.get $552 local.get $553 f32x4.add local.set $554
-	local.get $frictions.half v128.load offset=256 local.get $536 f32x4.mul local.set $555
+	local.get $frictions.half v128.load offset=256 local.tee $98 local.get $536 f32x4.mul local.set $555
 	local.get $554 local.get $555 f32x4.add local.set $556
-	local.get $frictions.half v128.load offset=224 local.get $530 f32x4.mul local.set $557
-	local.get $frictions.half v128.load offset=288 local.get $533 f32x4.mul local.set $558
+	local.get $96 local.get $530 f32x4.mul local.set $557
+	local.get $frictions.half v128.load offset=288 local.tee $100 local.get $533 f32x4.mul local.set $558
 	local.get $557 local.get $558 f32x4.add local.set $559
-	local.get $frictions.half v128.load offset=320 local.get $536 f32x4.mul local.set $560
+	local.get $frictions.half v128.load offset=320 local.tee $102 local.get $536 f32x4.mul local.set $560
 	local.get $559 local.get $560 f32x4.add local.set $561
-	local.get $frictions.half v128.load offset=256 local.get $530 f32x4.mul local.set $562
-	local.get $frictions.half v128.load offset=320 local.get $533 f32x4.mul local.set $563
+	local.get $98 local.get $530 f32x4.mul local.set $562
+	local.get $102 local.get $533 f32x4.mul local.set $563
 	local.get $562 local.get $563 f32x4.add local.set $564
-	local.get $frictions.half v128.load offset=352 local.get $536 f32x4.mul local.set $565
+	local.get $frictions.half v128.load offset=352 local.tee $104 local.get $536 f32x4.mul local.set $565
 	local.get $564 local.get $565 f32x4.add local.set $566
 	local.get $extras.half local.get $521 v128.store offset=192
 	local.get $extras.half local.get $524 v128.store offset=224
@@ -1066,29 +1079,29 @@
 	local.get $extras.half local.get $556 v128.store offset=480
 	local.get $extras.half local.get $561 v128.store offset=512
 	local.get $extras.half local.get $566 v128.store offset=544
-	local.get $extras.half v128.load offset=192 local.get $extras.half v128.load offset=384 f32x4.mul local.set $591
-	local.get $extras.half v128.load offset=224 local.get $extras.half v128.load offset=416 f32x4.mul local.set $592
+	local.get $extras.half v128.load offset=192 local.tee $568 local.get $extras.half v128.load offset=384 local.tee $580 f32x4.mul local.set $591
+	local.get $extras.half v128.load offset=224 local.tee $570 local.get $extras.half v128.load offset=416 local.tee $582 f32x4.mul local.set $592
 	local.get $591 local.get $592 f32x4.add local.set $593
-	local.get $extras.half v128.load offset=256 local.get $extras.half v128.load offset=448 f32x4.mul local.set $594
+	local.get $extras.half v128.load offset=256 local.tee $572 local.get $extras.half v128.load offset=448 local.tee $584 f32x4.mul local.set $594
 	local.get $593 local.get $594 f32x4.add local.set $595
-	local.get $extras.half v128.load offset=288 local.get $extras.half v128.load offset=480 f32x4.mul local.set $596
-	local.get $extras.half v128.load offset=320 local.get $extras.half v128.load offset=512 f32x4.mul local.set $597
+	local.get $extras.half v128.load offset=288 local.tee $574 local.get $extras.half v128.load offset=480 local.tee $586 f32x4.mul local.set $596
+	local.get $extras.half v128.load offset=320 local.tee $576 local.get $extras.half v128.load offset=512 local.tee $588 f32x4.mul local.set $597
 	local.get $596 local.get $597 f32x4.add local.set $598
-	local.get $extras.half v128.load offset=352 local.get $extras.half v128.load offset=544 f32x4.mul local.set $599
+	local.get $extras.half v128.load offset=352 local.tee $578 local.get $extras.half v128.load offset=544 local.tee $590 f32x4.mul local.set $599
 	local.get $598 local.get $599 f32x4.add local.set $600
 	local.get $595 local.get $600 f32x4.add local.set $601
-	local.get $contacts.half v128.load offset=288 local.get $601 f32x4.add local.set $602
+	local.get $contacts.half v128.load offset=288 local.tee $273 local.get $601 f32x4.add local.set $602
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $602 f32x4.div local.set $603
 	local.get $602 local.get $277 f32x4.gt local.set $604
 	local.get $604 local.get $603 v128.and local.set $605
 	local.get $extras.half local.get $605 v128.store offset=576
 	local.get $extras.half local.get $201 v128.store offset=608
 	local.get $extras.half local.get $201 v128.store offset=672
-	local.get $213 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $609
+	local.get $213 local.get $s v128.load32_splat offset=0 local.tee $1 f32x4.mul local.set $609
 	local.get $extras.half local.get $609 v128.store offset=640
-	local.get $166 local.get $frictions.half v128.load offset=512 f32x4.sub local.set $611
-	local.get $167 local.get $frictions.half v128.load offset=544 f32x4.sub local.set $612
-	local.get $168 local.get $frictions.half v128.load offset=576 f32x4.sub local.set $613
+	local.get $166 local.get $frictions.half v128.load offset=512 local.tee $328 f32x4.sub local.set $611
+	local.get $167 local.get $frictions.half v128.load offset=544 local.tee $330 f32x4.sub local.set $612
+	local.get $168 local.get $frictions.half v128.load offset=576 local.tee $332 f32x4.sub local.set $613
 	local.get $611 local.get $611 f32x4.mul local.set $614
 	local.get $612 local.get $612 f32x4.mul local.set $615
 	local.get $614 local.get $615 f32x4.add local.set $616
@@ -1097,15 +1110,15 @@
 	local.get $618 f32x4.sqrt local.set $619
 	local.get $extras.half local.get $619 v128.store offset=704
 	local.get $extras.half v128.const i32x4 0x0 0x0 0x0 0x0 v128.store offset=736
-	local.get $extras.half v128.load offset=288 local.get $383 f32x4.mul local.set $622
-	local.get $extras.half v128.load offset=320 local.get $384 f32x4.mul local.set $623
+	local.get $574 local.get $383 f32x4.mul local.set $622
+	local.get $576 local.get $384 f32x4.mul local.set $623
 	local.get $622 local.get $623 f32x4.add local.set $624
-	local.get $extras.half v128.load offset=352 local.get $385 f32x4.mul local.set $625
+	local.get $578 local.get $385 f32x4.mul local.set $625
 	local.get $624 local.get $625 f32x4.add local.set $626
-	local.get $extras.half v128.load offset=192 local.get $361 f32x4.mul local.set $627
-	local.get $extras.half v128.load offset=224 local.get $362 f32x4.mul local.set $628
+	local.get $568 local.get $361 f32x4.mul local.set $627
+	local.get $570 local.get $362 f32x4.mul local.set $628
 	local.get $627 local.get $628 f32x4.add local.set $629
-	local.get $extras.half v128.load offset=256 local.get $363 f32x4.mul local.set $630
+	local.get $572 local.get $363 f32x4.mul local.set $630
 	local.get $629 local.get $630 f32x4.add local.set $631
 	local.get $626 local.get $631 f32x4.sub local.set $632
 	local.get $393 local.get $632 f32x4.add local.set $633
@@ -1115,53 +1128,53 @@
 	local.get $178 local.get $131 f32x4.add local.set $637
 	local.get $179 local.get $132 f32x4.add local.set $638
 	local.get $180 local.get $133 f32x4.add local.set $639
-	local.get $638 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $640
-	local.get $639 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $641
+	local.get $638 local.get $contacts.half v128.load offset=256 local.tee $245 f32x4.mul local.set $640
+	local.get $639 local.get $contacts.half v128.load offset=224 local.tee $243 f32x4.mul local.set $641
 	local.get $640 local.get $641 f32x4.sub local.set $642
-	local.get $639 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $643
-	local.get $637 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $644
+	local.get $639 local.get $contacts.half v128.load offset=192 local.tee $241 f32x4.mul local.set $643
+	local.get $637 local.get $245 f32x4.mul local.set $644
 	local.get $643 local.get $644 f32x4.sub local.set $645
-	local.get $637 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $646
-	local.get $638 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $647
+	local.get $637 local.get $243 f32x4.mul local.set $646
+	local.get $638 local.get $241 f32x4.mul local.set $647
 	local.get $646 local.get $647 f32x4.sub local.set $648
-	local.get $179 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $649
-	local.get $180 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $650
+	local.get $179 local.get $245 f32x4.mul local.set $649
+	local.get $180 local.get $243 f32x4.mul local.set $650
 	local.get $649 local.get $650 f32x4.sub local.set $651
-	local.get $180 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $652
-	local.get $178 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $653
+	local.get $180 local.get $241 f32x4.mul local.set $652
+	local.get $178 local.get $245 f32x4.mul local.set $653
 	local.get $652 local.get $653 f32x4.sub local.set $654
-	local.get $178 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $655
-	local.get $179 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $656
+	local.get $178 local.get $243 f32x4.mul local.set $655
+	local.get $179 local.get $241 f32x4.mul local.set $656
 	local.get $655 local.get $656 f32x4.sub local.set $657
-	local.get $frictions.half v128.load offset=0 local.get $642 f32x4.mul local.set $658
-	local.get $frictions.half v128.load offset=32 local.get $645 f32x4.mul local.set $659
+	local.get $frictions.half v128.load offset=0 local.tee $82 local.get $642 f32x4.mul local.set $658
+	local.get $frictions.half v128.load offset=32 local.tee $84 local.get $645 f32x4.mul local.set $659
 	local.get $658 local.get $659 f32x4.add local.set $660
-	local.get $frictions.half v128.load offset=64 local.get $648 f32x4.mul local.set $661
+	local.get $frictions.half v128.load offset=64 local.tee $86 local.get $648 f32x4.mul local.set $661
 	local.get $660 local.get $661 f32x4.add local.set $662
-	local.get $frictions.half v128.load offset=32 local.get $642 f32x4.mul local.set $663
-	local.get $frictions.half v128.load offset=96 local.get $645 f32x4.mul local.set $664
+	local.get $84 local.get $642 f32x4.mul local.set $663
+	local.get $frictions.half v128.load offset=96 local.tee $88 local.get $645 f32x4.mul local.set $664
 	local.get $663 local.get $664 f32x4.add local.set $665
-	local.get $frictions.half v128.load offset=128 local.get $648 f32x4.mul local.set $666
+	local.get $frictions.half v128.load offset=128 local.tee $90 local.get $648 f32x4.mul local.set $666
 	local.get $665 local.get $666 f32x4.add local.set $667
-	local.get $frictions.half v128.load offset=64 local.get $642 f32x4.mul local.set $668
-	local.get $frictions.half v128.load offset=128 local.get $645 f32x4.mul local.set $669
+	local.get $86 local.get $642 f32x4.mul local.set $668
+	local.get $90 local.get $645 f32x4.mul local.set $669
 	local.get $668 local.get $669 f32x4.add local.set $670
-	local.get $frictions.half v128.load offset=160 local.get $648 f32x4.mul local.set $671
+	local.get $frictions.half v128.load offset=160 local.tee $92 local.get $648 f32x4.mul local.set $671
 	local.get $670 local.get $671 f32x4.add local.set $672
-	local.get $frictions.half v128.load offset=192 local.get $651 f32x4.mul local.set $673
-	local.get $frictions.half v128.load offset=224 local.get $654 f32x4.mul local.set $674
+	local.get $frictions.half v128.load offset=192 local.tee $94 local.get $651 f32x4.mul local.set $673
+	local.get $frictions.half v128.load offset=224 local.tee $96 local.get $654 f32x4.mul local.set $674
 	local.get $673 local.get $674 f32x4.add local.set $675
-	local.get $frictions.half v128.load offset=256 local.get $657 f32x4.mul local.set $676
+	local.get $frictions.half v128.load offset=256 local.tee $98 local.get $657 f32x4.mul local.set $676
 	local.get $675 local.get $676 f32x4.add local.set $677
-	local.get $frictions.half v128.load offset=224 local.get $651 f32x4.mul local.set $678
-	local.get $frictions.half v128.load offset=288 local.get $654 f32x4.mul local.set $679
+	local.get $96 local.get $651 f32x4.mul local.set $678
+	local.get $frictions.half v128.load offset=288 local.tee $100 local.get $654 f32x4.mul local.set $679
 	local.get $678 local.get $679 f32x4.add local.set $680
-	local.get $frictions.half v128.load offset=320 local.get $657 f32x4.mul local.set $681
+	local.get $frictions.half v128.load offset=320 local.tee $102 local.get $657 f32x4.mul local.set $681
 	local.get $680 local.get $681 f32x4.add local.set $682
-	local.get $frictions.half v128.load offset=256 local.get $651 f32x4.mul local.set $683
-	local.get $frictions.half v128.load offset=320 local.get $654 f32x4.mul local.set $684
+	local.get $98 local.get $651 f32x4.mul local.set $683
+	local.get $102 local.get $654 f32x4.mul local.set $684
 	local.get $683 local.get $684 f32x4.add local.set $685
-	local.get $frictions.half v128.load offset=352 local.get $657 f32x4.mul local.set $686
+	local.get $frictions.half v128.load offset=352 local.tee $104 local.get $657 f32x4.mul local.set $686
 	local.get $685 local.get $686 f32x4.add local.set $687
 	local.get $extras.half local.get $642 v128.store offset=768
 	local.get $extras.half local.get $645 v128.store offset=800
@@ -1175,29 +1188,29 @@
 	local.get $extras.half local.get $677 v128.store offset=1056
 	local.get $extras.half local.get $682 v128.store offset=1088
 	local.get $extras.half local.get $687 v128.store offset=1120
-	local.get $extras.half v128.load offset=768 local.get $extras.half v128.load offset=960 f32x4.mul local.set $712
-	local.get $extras.half v128.load offset=800 local.get $extras.half v128.load offset=992 f32x4.mul local.set $713
+	local.get $extras.half v128.load offset=768 local.tee $689 local.get $extras.half v128.load offset=960 local.tee $701 f32x4.mul local.set $712
+	local.get $extras.half v128.load offset=800 local.tee $691 local.get $extras.half v128.load offset=992 local.tee $703 f32x4.mul local.set $713
 	local.get $712 local.get $713 f32x4.add local.set $714
-	local.get $extras.half v128.load offset=832 local.get $extras.half v128.load offset=1024 f32x4.mul local.set $715
+	local.get $extras.half v128.load offset=832 local.tee $693 local.get $extras.half v128.load offset=1024 local.tee $705 f32x4.mul local.set $715
 	local.get $714 local.get $715 f32x4.add local.set $716
-	local.get $extras.half v128.load offset=864 local.get $extras.half v128.load offset=1056 f32x4.mul local.set $717
-	local.get $extras.half v128.load offset=896 local.get $extras.half v128.load offset=1088 f32x4.mul local.set $718
+	local.get $extras.half v128.load offset=864 local.tee $695 local.get $extras.half v128.load offset=1056 local.tee $707 f32x4.mul local.set $717
+	local.get $extras.half v128.load offset=896 local.tee $697 local.get $extras.half v128.load offset=1088 local.tee $709 f32x4.mul local.set $718
 	local.get $717 local.get $718 f32x4.add local.set $719
-	local.get $extras.half v128.load offset=928 local.get $extras.half v128.load offset=1120 f32x4.mul local.set $720
+	local.get $extras.half v128.load offset=928 local.tee $699 local.get $extras.half v128.load offset=1120 local.tee $711 f32x4.mul local.set $720
 	local.get $719 local.get $720 f32x4.add local.set $721
 	local.get $716 local.get $721 f32x4.add local.set $722
-	local.get $contacts.half v128.load offset=288 local.get $722 f32x4.add local.set $723
+	local.get $contacts.half v128.load offset=288 local.tee $273 local.get $722 f32x4.add local.set $723
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $723 f32x4.div local.set $724
 	local.get $723 local.get $277 f32x4.gt local.set $725
 	local.get $725 local.get $724 v128.and local.set $726
 	local.get $extras.half local.get $726 v128.store offset=1152
 	local.get $extras.half local.get $202 v128.store offset=1184
 	local.get $extras.half local.get $202 v128.store offset=1248
-	local.get $214 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $730
+	local.get $214 local.get $s v128.load32_splat offset=0 local.tee $1 f32x4.mul local.set $730
 	local.get $extras.half local.get $730 v128.store offset=1216
-	local.get $178 local.get $frictions.half v128.load offset=512 f32x4.sub local.set $732
-	local.get $179 local.get $frictions.half v128.load offset=544 f32x4.sub local.set $733
-	local.get $180 local.get $frictions.half v128.load offset=576 f32x4.sub local.set $734
+	local.get $178 local.get $frictions.half v128.load offset=512 local.tee $328 f32x4.sub local.set $732
+	local.get $179 local.get $frictions.half v128.load offset=544 local.tee $330 f32x4.sub local.set $733
+	local.get $180 local.get $frictions.half v128.load offset=576 local.tee $332 f32x4.sub local.set $734
 	local.get $732 local.get $732 f32x4.mul local.set $735
 	local.get $733 local.get $733 f32x4.mul local.set $736
 	local.get $735 local.get $736 f32x4.add local.set $737
@@ -1206,15 +1219,15 @@
 	local.get $739 f32x4.sqrt local.set $740
 	local.get $extras.half local.get $740 v128.store offset=1280
 	local.get $extras.half v128.const i32x4 0x0 0x0 0x0 0x0 v128.store offset=1312
-	local.get $extras.half v128.load offset=864 local.get $383 f32x4.mul local.set $743
-	local.get $extras.half v128.load offset=896 local.get $384 f32x4.mul local.set $744
+	local.get $695 local.get $383 f32x4.mul local.set $743
+	local.get $697 local.get $384 f32x4.mul local.set $744
 	local.get $743 local.get $744 f32x4.add local.set $745
-	local.get $extras.half v128.load offset=928 local.get $385 f32x4.mul local.set $746
+	local.get $699 local.get $385 f32x4.mul local.set $746
 	local.get $745 local.get $746 f32x4.add local.set $747
-	local.get $extras.half v128.load offset=768 local.get $361 f32x4.mul local.set $748
-	local.get $extras.half v128.load offset=800 local.get $362 f32x4.mul local.set $749
+	local.get $689 local.get $361 f32x4.mul local.set $748
+	local.get $691 local.get $362 f32x4.mul local.set $749
 	local.get $748 local.get $749 f32x4.add local.set $750
-	local.get $extras.half v128.load offset=832 local.get $363 f32x4.mul local.set $751
+	local.get $693 local.get $363 f32x4.mul local.set $751
 	local.get $750 local.get $751 f32x4.add local.set $752
 	local.get $747 local.get $752 f32x4.sub local.set $753
 	local.get $393 local.get $753 f32x4.add local.set $754
@@ -1224,53 +1237,53 @@
 	local.get $189 local.get $131 f32x4.add local.set $758
 	local.get $190 local.get $132 f32x4.add local.set $759
 	local.get $191 local.get $133 f32x4.add local.set $760
-	local.get $759 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $761
-	local.get $760 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $762
+	local.get $759 local.get $contacts.half v128.load offset=256 local.tee $245 f32x4.mul local.set $761
+	local.get $760 local.get $contacts.half v128.load offset=224 local.tee $243 f32x4.mul local.set $762
 	local.get $761 local.get $762 f32x4.sub local.set $763
-	local.get $760 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $764
-	local.get $758 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $765
+	local.get $760 local.get $contacts.half v128.load offset=192 local.tee $241 f32x4.mul local.set $764
+	local.get $758 local.get $245 f32x4.mul local.set $765
 	local.get $764 local.get $765 f32x4.sub local.set $766
-	local.get $758 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $767
-	local.get $759 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $768
+	local.get $758 local.get $243 f32x4.mul local.set $767
+	local.get $759 local.get $241 f32x4.mul local.set $768
 	local.get $767 local.get $768 f32x4.sub local.set $769
-	local.get $190 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $770
-	local.get $191 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $771
+	local.get $190 local.get $245 f32x4.mul local.set $770
+	local.get $191 local.get $243 f32x4.mul local.set $771
 	local.get $770 local.get $771 f32x4.sub local.set $772
-	local.get $191 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $773
-	local.get $189 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $774
+	local.get $191 local.get $241 f32x4.mul local.set $773
+	local.get $189 local.get $245 f32x4.mul local.set $774
 	local.get $773 local.get $774 f32x4.sub local.set $775
-	local.get $189 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $776
-	local.get $190 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $777
+	local.get $189 local.get $243 f32x4.mul local.set $776
+	local.get $190 local.get $241 f32x4.mul local.set $777
 	local.get $776 local.get $777 f32x4.sub local.set $778
-	local.get $frictions.half v128.load offset=0 local.get $763 f32x4.mul local.set $779
-	local.get $frictions.half v128.load offset=32 local.get $766 f32x4.mul local.set $780
+	local.get $frictions.half v128.load offset=0 local.tee $82 local.get $763 f32x4.mul local.set $779
+	local.get $frictions.half v128.load offset=32 local.tee $84 local.get $766 f32x4.mul local.set $780
 	local.get $779 local.get $780 f32x4.add local.set $781
-	local.get $frictions.half v128.load offset=64 local.get $769 f32x4.mul local.set $782
+	local.get $frictions.half v128.load offset=64 local.tee $86 local.get $769 f32x4.mul local.set $782
 	local.get $781 local.get $782 f32x4.add local.set $783
-	local.get $frictions.half v128.load offset=32 local.get $763 f32x4.mul local.set $784
-	local.get $frictions.half v128.load offset=96 local.get $766 f32x4.mul local.set $785
+	local.get $84 local.get $763 f32x4.mul local.set $784
+	local.get $frictions.half v128.load offset=96 local.tee $88 local.get $766 f32x4.mul local.set $785
 	local.get $784 local.get $785 f32x4.add local.set $786
-	local.get $frictions.half v128.load offset=128 local.get $769 f32x4.mul local.set $787
+	local.get $frictions.half v128.load offset=128 local.tee $90 local.get $769 f32x4.mul local.set $787
 	local.get $786 local.get $787 f32x4.add local.set $788
-	local.get $frictions.half v128.load offset=64 local.get $763 f32x4.mul local.set $789
-	local.get $frictions.half v128.load offset=128 local.get $766 f32x4.mul local.set $790
+	local.get $86 local.get $763 f32x4.mul local.set $789
+	local.get $90 local.get $766 f32x4.mul local.set $790
 	local.get $789 local.get $790 f32x4.add local.set $791
-	local.get $frictions.half v128.load offset=160 local.get $769 f32x4.mul local.set $792
+	local.get $frictions.half v128.load offset=160 local.tee $92 local.get $769 f32x4.mul local.set $792
 	local.get $791 local.get $792 f32x4.add local.set $793
-	local.get $frictions.half v128.load offset=192 local.get $772 f32x4.mul local.set $794
-	local.get $frictions.half v128.load offset=224 local.get $775 f32x4.mul local.set $795
+	local.get $frictions.half v128.load offset=192 local.tee $94 local.get $772 f32x4.mul local.set $794
+	local.get $frictions.half v128.load offset=224 local.tee $96 local.get $775 f32x4.mul local.set $795
 	local.get $794 local.get $795 f32x4.add local.set $796
-	local.get $frictions.half v128.load offset=256 local.get $778 f32x4.mul local.set $797
+	local.get $frictions.half v128.load offset=256 local.tee $98 local.get $778 f32x4.mul local.set $797
 	local.get $796 local.get $797 f32x4.add local.set $798
-	local.get $frictions.half v128.load offset=224 local.get $772 f32x4.mul local.set $799
-	local.get $frictions.half v128.load offset=288 local.get $775 f32x4.mul local.set $800
+	local.get $96 local.get $772 f32x4.mul local.set $799
+	local.get $frictions.half v128.load offset=288 local.tee $100 local.get $775 f32x4.mul local.set $800
 	local.get $799 local.get $800 f32x4.add local.set $801
-	local.get $frictions.half v128.load offset=320 local.get $778 f32x4.mul local.set $802
+	local.get $frictions.half v128.load offset=320 local.tee $102 local.get $778 f32x4.mul local.set $802
 	local.get $801 local.get $802 f32x4.add local.set $803
-	local.get $frictions.half v128.load offset=256 local.get $772 f32x4.mul local.set $804
-	local.get $frictions.half v128.load offset=320 local.get $775 f32x4.mul local.set $805
+	local.get $98 local.get $772 f32x4.mul local.set $804
+	local.get $102 local.get $775 f32x4.mul local.set $805
 	local.get $804 local.get $805 f32x4.add local.set $806
-	local.get $frictions.half v128.load offset=352 local.get $778 f32x4.mul local.set $807
+	local.get $frictions.half v128.load offset=352 local.tee $104 local.get $778 f32x4.mul local.set $807
 	local.get $806 local.get $807 f32x4.add local.set $808
 	local.get $extras.half local.get $763 v128.store offset=1344
 	local.get $extras.half local.get $766 v128.store offset=1376
@@ -1284,29 +1297,29 @@
 	local.get $extras.half local.get $798 v128.store offset=1632
 	local.get $extras.half local.get $803 v128.store offset=1664
 	local.get $extras.half local.get $808 v128.store offset=1696
-	local.get $extras.half v128.load offset=1344 local.get $extras.half v128.load offset=1536 f32x4.mul local.set $833
-	local.get $extras.half v128.load offset=1376 local.get $extras.half v128.load offset=1568 f32x4.mul local.set $834
+	local.get $extras.half v128.load offset=1344 local.tee $810 local.get $extras.half v128.load offset=1536 local.tee $822 f32x4.mul local.set $833
+	local.get $extras.half v128.load offset=1376 local.tee $812 local.get $extras.half v128.load offset=1568 local.tee $824 f32x4.mul local.set $834
 	local.get $833 local.get $834 f32x4.add local.set $835
-	local.get $extras.half v128.load offset=1408 local.get $extras.half v128.load offset=1600 f32x4.mul local.set $836
+	local.get $extras.half v128.load offset=1408 local.tee $814 local.get $extras.half v128.load offset=1600 local.tee $826 f32x4.mul local.set $836
 	local.get $835 local.get $836 f32x4.add local.set $837
-	local.get $extras.half v128.load offset=1440 local.get $extras.half v128.load offset=1632 f32x4.mul local.set $838
-	local.get $extras.half v128.load offset=1472 local.get $extras.half v128.load offset=1664 f32x4.mul local.set $839
+	local.get $extras.half v128.load offset=1440 local.tee $816 local.get $extras.half v128.load offset=1632 local.tee $828 f32x4.mul local.set $838
+	local.get $extras.half v128.load offset=1472 local.tee $818 local.get $extras.half v128.load offset=1664 local.tee $830 f32x4.mul local.set $839
 	local.get $838 local.get $839 f32x4.add local.set $840
-	local.get $extras.half v128.load offset=1504 local.get $extras.half v128.load offset=1696 f32x4.mul local.set $841
+	local.get $extras.half v128.load offset=1504 local.tee $820 local.get $extras.half v128.load offset=1696 local.tee $832 f32x4.mul local.set $841
 	local.get $840 local.get $841 f32x4.add local.set $842
 	local.get $837 local.get $842 f32x4.add local.set $843
-	local.get $contacts.half v128.load offset=288 local.get $843 f32x4.add local.set $844
+	local.get $contacts.half v128.load offset=288 local.tee $273 local.get $843 f32x4.add local.set $844
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $844 f32x4.div local.set $845
 	local.get $844 local.get $277 f32x4.gt local.set $846
 	local.get $846 local.get $845 v128.and local.set $847
 	local.get $extras.half local.get $847 v128.store offset=1728
 	local.get $extras.half local.get $203 v128.store offset=1760
 	local.get $extras.half local.get $203 v128.store offset=1824
-	local.get $215 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $851
+	local.get $215 local.get $s v128.load32_splat offset=0 local.tee $1 f32x4.mul local.set $851
 	local.get $extras.half local.get $851 v128.store offset=1792
-	local.get $189 local.get $frictions.half v128.load offset=512 f32x4.sub local.set $853
-	local.get $190 local.get $frictions.half v128.load offset=544 f32x4.sub local.set $854
-	local.get $191 local.get $frictions.half v128.load offset=576 f32x4.sub local.set $855
+	local.get $189 local.get $frictions.half v128.load offset=512 local.tee $328 f32x4.sub local.set $853
+	local.get $190 local.get $frictions.half v128.load offset=544 local.tee $330 f32x4.sub local.set $854
+	local.get $191 local.get $frictions.half v128.load offset=576 local.tee $332 f32x4.sub local.set $855
 	local.get $853 local.get $853 f32x4.mul local.set $856
 	local.get $854 local.get $854 f32x4.mul local.set $857
 	local.get $856 local.get $857 f32x4.add local.set $858
@@ -1315,15 +1328,15 @@
 	local.get $860 f32x4.sqrt local.set $861
 	local.get $extras.half local.get $861 v128.store offset=1856
 	local.get $extras.half v128.const i32x4 0x0 0x0 0x0 0x0 v128.store offset=1888
-	local.get $extras.half v128.load offset=1440 local.get $383 f32x4.mul local.set $864
-	local.get $extras.half v128.load offset=1472 local.get $384 f32x4.mul local.set $865
+	local.get $816 local.get $383 f32x4.mul local.set $864
+	local.get $818 local.get $384 f32x4.mul local.set $865
 	local.get $864 local.get $865 f32x4.add local.set $866
-	local.get $extras.half v128.load offset=1504 local.get $385 f32x4.mul local.set $867
+	local.get $820 local.get $385 f32x4.mul local.set $867
 	local.get $866 local.get $867 f32x4.add local.set $868
-	local.get $extras.half v128.load offset=1344 local.get $361 f32x4.mul local.set $869
-	local.get $extras.half v128.load offset=1376 local.get $362 f32x4.mul local.set $870
+	local.get $810 local.get $361 f32x4.mul local.set $869
+	local.get $812 local.get $362 f32x4.mul local.set $870
 	local.get $869 local.get $870 f32x4.add local.set $871
-	local.get $extras.half v128.load offset=1408 local.get $363 f32x4.mul local.set $872
+	local.get $814 local.get $363 f32x4.mul local.set $872
 	local.get $871 local.get $872 f32x4.add local.set $873
 	local.get $868 local.get $873 f32x4.sub local.set $874
 	local.get $393 local.get $874 f32x4.add local.set $875
@@ -1332,158 +1345,158 @@
 	end
 	end
 	end
-	local.get $contacts.half v128.load offset=256 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.lt local.set $881
+	local.get $contacts.half v128.load offset=256 local.tee $245 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.lt local.set $881
 	v128.const i32x4 0xbf800000 0xbf800000 0xbf800000 0xbf800000 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $881 v128.bitselect local.set $883
-	local.get $883 local.get $contacts.half v128.load offset=256 f32x4.add local.set $884
+	local.get $883 local.get $245 f32x4.add local.set $884
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $884 f32x4.div local.set $885
 	local.get $885 f32x4.neg local.set $886
-	local.get $contacts.half v128.load offset=192 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $887
+	local.get $contacts.half v128.load offset=192 local.tee $241 local.get $contacts.half v128.load offset=224 local.tee $243 f32x4.mul local.set $887
 	local.get $887 local.get $886 f32x4.mul local.set $888
-	local.get $883 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $889
-	local.get $889 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $890
+	local.get $883 local.get $241 f32x4.mul local.set $889
+	local.get $889 local.get $241 f32x4.mul local.set $890
 	local.get $890 local.get $886 f32x4.mul local.set $891
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $891 f32x4.add local.set $892
 	local.get $883 local.get $888 f32x4.mul local.set $893
 	local.get $889 f32x4.neg local.set $894
-	local.get $contacts.half v128.load offset=224 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $895
+	local.get $243 local.get $243 f32x4.mul local.set $895
 	local.get $895 local.get $886 f32x4.mul local.set $896
 	local.get $883 local.get $896 f32x4.add local.set $897
-	local.get $contacts.half v128.load offset=224 f32x4.neg local.set $898
+	local.get $243 f32x4.neg local.set $898
 	local.get $frictions.half local.get $892 v128.store offset=608
 	local.get $frictions.half local.get $893 v128.store offset=640
 	local.get $frictions.half local.get $894 v128.store offset=672
 	local.get $frictions.half local.get $888 v128.store offset=704
 	local.get $frictions.half local.get $897 v128.store offset=736
 	local.get $frictions.half local.get $898 v128.store offset=768
-	local.get $224 local.get $frictions.half v128.load offset=608 f32x4.mul local.set $911
-	local.get $225 local.get $frictions.half v128.load offset=640 f32x4.mul local.set $912
+	local.get $224 local.get $frictions.half v128.load offset=608 local.tee $900 f32x4.mul local.set $911
+	local.get $225 local.get $frictions.half v128.load offset=640 local.tee $902 f32x4.mul local.set $912
 	local.get $911 local.get $912 f32x4.add local.set $913
-	local.get $226 local.get $frictions.half v128.load offset=672 f32x4.mul local.set $914
+	local.get $226 local.get $frictions.half v128.load offset=672 local.tee $904 f32x4.mul local.set $914
 	local.get $913 local.get $914 f32x4.add local.set $915
-	local.get $915 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $916
+	local.get $915 local.get $s v128.load32_splat offset=0 local.tee $1 f32x4.mul local.set $916
 	local.get $frictions.half local.get $916 v128.store offset=864
-	local.get $142 local.get $frictions.half v128.load offset=608 f32x4.mul local.set $918
-	local.get $143 local.get $frictions.half v128.load offset=640 f32x4.mul local.set $919
+	local.get $142 local.get $900 f32x4.mul local.set $918
+	local.get $143 local.get $902 f32x4.mul local.set $919
 	local.get $918 local.get $919 f32x4.add local.set $920
-	local.get $144 local.get $frictions.half v128.load offset=672 f32x4.mul local.set $921
+	local.get $144 local.get $904 f32x4.mul local.set $921
 	local.get $920 local.get $921 f32x4.add local.set $922
 	local.get $frictions.half local.get $922 v128.store offset=800
-	local.get $frictions.half v128.load offset=448 local.get $frictions.half v128.load offset=672 f32x4.mul local.set $924
-	local.get $frictions.half v128.load offset=480 local.get $frictions.half v128.load offset=640 f32x4.mul local.set $925
+	local.get $frictions.half v128.load offset=448 local.tee $339 local.get $904 f32x4.mul local.set $924
+	local.get $frictions.half v128.load offset=480 local.tee $341 local.get $902 f32x4.mul local.set $925
 	local.get $924 local.get $925 f32x4.sub local.set $926
-	local.get $frictions.half v128.load offset=480 local.get $frictions.half v128.load offset=608 f32x4.mul local.set $927
-	local.get $frictions.half v128.load offset=416 local.get $frictions.half v128.load offset=672 f32x4.mul local.set $928
+	local.get $341 local.get $900 f32x4.mul local.set $927
+	local.get $frictions.half v128.load offset=416 local.tee $337 local.get $904 f32x4.mul local.set $928
 	local.get $927 local.get $928 f32x4.sub local.set $929
-	local.get $frictions.half v128.load offset=416 local.get $frictions.half v128.load offset=640 f32x4.mul local.set $930
-	local.get $frictions.half v128.load offset=448 local.get $frictions.half v128.load offset=608 f32x4.mul local.set $931
+	local.get $337 local.get $902 f32x4.mul local.set $930
+	local.get $339 local.get $900 f32x4.mul local.set $931
 	local.get $930 local.get $931 f32x4.sub local.set $932
-	local.get $frictions.half v128.load offset=544 local.get $frictions.half v128.load offset=672 f32x4.mul local.set $933
-	local.get $frictions.half v128.load offset=576 local.get $frictions.half v128.load offset=640 f32x4.mul local.set $934
+	local.get $frictions.half v128.load offset=544 local.tee $330 local.get $904 f32x4.mul local.set $933
+	local.get $frictions.half v128.load offset=576 local.tee $332 local.get $902 f32x4.mul local.set $934
 	local.get $933 local.get $934 f32x4.sub local.set $935
-	local.get $frictions.half v128.load offset=576 local.get $frictions.half v128.load offset=608 f32x4.mul local.set $936
-	local.get $frictions.half v128.load offset=512 local.get $frictions.half v128.load offset=672 f32x4.mul local.set $937
+	local.get $332 local.get $900 f32x4.mul local.set $936
+	local.get $frictions.half v128.load offset=512 local.tee $328 local.get $904 f32x4.mul local.set $937
 	local.get $936 local.get $937 f32x4.sub local.set $938
-	local.get $frictions.half v128.load offset=512 local.get $frictions.half v128.load offset=640 f32x4.mul local.set $939
-	local.get $frictions.half v128.load offset=544 local.get $frictions.half v128.load offset=608 f32x4.mul local.set $940
+	local.get $328 local.get $902 f32x4.mul local.set $939
+	local.get $330 local.get $900 f32x4.mul local.set $940
 	local.get $939 local.get $940 f32x4.sub local.set $941
-	local.get $frictions.half v128.load offset=0 local.get $926 f32x4.mul local.set $942
-	local.get $frictions.half v128.load offset=32 local.get $929 f32x4.mul local.set $943
+	local.get $frictions.half v128.load offset=0 local.tee $82 local.get $926 f32x4.mul local.set $942
+	local.get $frictions.half v128.load offset=32 local.tee $84 local.get $929 f32x4.mul local.set $943
 	local.get $942 local.get $943 f32x4.add local.set $944
-	local.get $frictions.half v128.load offset=64 local.get $932 f32x4.mul local.set $945
+	local.get $frictions.half v128.load offset=64 local.tee $86 local.get $932 f32x4.mul local.set $945
 	local.get $944 local.get $945 f32x4.add local.set $946
-	local.get $frictions.half v128.load offset=32 local.get $926 f32x4.mul local.set $947
-	local.get $frictions.half v128.load offset=96 local.get $929 f32x4.mul local.set $948
+	local.get $84 local.get $926 f32x4.mul local.set $947
+	local.get $frictions.half v128.load offset=96 local.tee $88 local.get $929 f32x4.mul local.set $948
 	local.get $947 local.get $948 f32x4.add local.set $949
-	local.get $frictions.half v128.load offset=128 local.get $932 f32x4.mul local.set $950
+	local.get $frictions.half v128.load offset=128 local.tee $90 local.get $932 f32x4.mul local.set $950
 	local.get $949 local.get $950 f32x4.add local.set $951
-	local.get $frictions.half v128.load offset=64 local.get $926 f32x4.mul local.set $952
-	local.get $frictions.half v128.load offset=128 local.get $929 f32x4.mul local.set $953
+	local.get $86 local.get $926 f32x4.mul local.set $952
+	local.get $90 local.get $929 f32x4.mul local.set $953
 	local.get $952 local.get $953 f32x4.add local.set $954
-	local.get $frictions.half v128.load offset=160 local.get $932 f32x4.mul local.set $955
+	local.get $frictions.half v128.load offset=160 local.tee $92 local.get $932 f32x4.mul local.set $955
 	local.get $954 local.get $955 f32x4.add local.set $956
-	local.get $frictions.half v128.load offset=192 local.get $935 f32x4.mul local.set $957
-	local.get $frictions.half v128.load offset=224 local.get $938 f32x4.mul local.set $958
+	local.get $frictions.half v128.load offset=192 local.tee $94 local.get $935 f32x4.mul local.set $957
+	local.get $frictions.half v128.load offset=224 local.tee $96 local.get $938 f32x4.mul local.set $958
 	local.get $957 local.get $958 f32x4.add local.set $959
-	local.get $frictions.half v128.load offset=256 local.get $941 f32x4.mul local.set $960
+	local.get $frictions.half v128.load offset=256 local.tee $98 local.get $941 f32x4.mul local.set $960
 	local.get $959 local.get $960 f32x4.add local.set $961
-	local.get $frictions.half v128.load offset=224 local.get $935 f32x4.mul local.set $962
-	local.get $frictions.half v128.load offset=288 local.get $938 f32x4.mul local.set $963
+	local.get $96 local.get $935 f32x4.mul local.set $962
+	local.get $frictions.half v128.load offset=288 local.tee $100 local.get $938 f32x4.mul local.set $963
 	local.get $962 local.get $963 f32x4.add local.set $964
-	local.get $frictions.half v128.load offset=320 local.get $941 f32x4.mul local.set $965
+	local.get $frictions.half v128.load offset=320 local.tee $102 local.get $941 f32x4.mul local.set $965
 	local.get $964 local.get $965 f32x4.add local.set $966
-	local.get $frictions.half v128.load offset=256 local.get $935 f32x4.mul local.set $967
-	local.get $frictions.half v128.load offset=320 local.get $938 f32x4.mul local.set $968
+	local.get $98 local.get $935 f32x4.mul local.set $967
+	local.get $102 local.get $938 f32x4.mul local.set $968
 	local.get $967 local.get $968 f32x4.add local.set $969
-	local.get $frictions.half v128.load offset=352 local.get $941 f32x4.mul local.set $970
+	local.get $frictions.half v128.load offset=352 local.tee $104 local.get $941 f32x4.mul local.set $970
 	local.get $969 local.get $970 f32x4.add local.set $971
-	local.get $224 local.get $frictions.half v128.load offset=704 f32x4.mul local.set $972
-	local.get $225 local.get $frictions.half v128.load offset=736 f32x4.mul local.set $973
+	local.get $224 local.get $frictions.half v128.load offset=704 local.tee $906 f32x4.mul local.set $972
+	local.get $225 local.get $frictions.half v128.load offset=736 local.tee $908 f32x4.mul local.set $973
 	local.get $972 local.get $973 f32x4.add local.set $974
-	local.get $226 local.get $frictions.half v128.load offset=768 f32x4.mul local.set $975
+	local.get $226 local.get $frictions.half v128.load offset=768 local.tee $910 f32x4.mul local.set $975
 	local.get $974 local.get $975 f32x4.add local.set $976
-	local.get $976 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $977
+	local.get $976 local.get $1 f32x4.mul local.set $977
 	local.get $frictions.half local.get $977 v128.store offset=896
-	local.get $142 local.get $frictions.half v128.load offset=704 f32x4.mul local.set $979
-	local.get $143 local.get $frictions.half v128.load offset=736 f32x4.mul local.set $980
+	local.get $142 local.get $906 f32x4.mul local.set $979
+	local.get $143 local.get $908 f32x4.mul local.set $980
 	local.get $979 local.get $980 f32x4.add local.set $981
-	local.get $144 local.get $frictions.half v128.load offset=768 f32x4.mul local.set $982
+	local.get $144 local.get $910 f32x4.mul local.set $982
 	local.get $981 local.get $982 f32x4.add local.set $983
 	local.get $frictions.half local.get $983 v128.store offset=832
-	local.get $frictions.half v128.load offset=448 local.get $frictions.half v128.load offset=768 f32x4.mul local.set $985
-	local.get $frictions.half v128.load offset=480 local.get $frictions.half v128.load offset=736 f32x4.mul local.set $986
+	local.get $339 local.get $910 f32x4.mul local.set $985
+	local.get $341 local.get $908 f32x4.mul local.set $986
 	local.get $985 local.get $986 f32x4.sub local.set $987
-	local.get $frictions.half v128.load offset=480 local.get $frictions.half v128.load offset=704 f32x4.mul local.set $988
-	local.get $frictions.half v128.load offset=416 local.get $frictions.half v128.load offset=768 f32x4.mul local.set $989
+	local.get $341 local.get $906 f32x4.mul local.set $988
+	local.get $337 local.get $910 f32x4.mul local.set $989
 	local.get $988 local.get $989 f32x4.sub local.set $990
-	local.get $frictions.half v128.load offset=416 local.get $frictions.half v128.load offset=736 f32x4.mul local.set $991
-	local.get $frictions.half v128.load offset=448 local.get $frictions.half v128.load offset=704 f32x4.mul local.set $992
+	local.get $337 local.get $908 f32x4.mul local.set $991
+	local.get $339 local.get $906 f32x4.mul local.set $992
 	local.get $991 local.get $992 f32x4.sub local.set $993
-	local.get $frictions.half v128.load offset=544 local.get $frictions.half v128.load offset=768 f32x4.mul local.set $994
-	local.get $frictions.half v128.load offset=576 local.get $frictions.half v128.load offset=736 f32x4.mul local.set $995
+	local.get $330 local.get $910 f32x4.mul local.set $994
+	local.get $332 local.get $908 f32x4.mul local.set $995
 	local.get $994 local.get $995 f32x4.sub local.set $996
-	local.get $frictions.half v128.load offset=576 local.get $frictions.half v128.load offset=704 f32x4.mul local.set $997
-	local.get $frictions.half v128.load offset=512 local.get $frictions.half v128.load offset=768 f32x4.mul local.set $998
+	local.get $332 local.get $906 f32x4.mul local.set $997
+	local.get $328 local.get $910 f32x4.mul local.set $998
 	local.get $997 local.get $998 f32x4.sub local.set $999
-	local.get $frictions.half v128.load offset=512 local.get $frictions.half v128.load offset=736 f32x4.mul local.set $1000
-	local.get $frictions.half v128.load offset=544 local.get $frictions.half v128.load offset=704 f32x4.mul local.set $1001
+	local.get $328 local.get $908 f32x4.mul local.set $1000
+	local.get $330 local.get $906 f32x4.mul local.set $1001
 	local.get $1000 local.get $1001 f32x4.sub local.set $1002
-	local.get $frictions.half v128.load offset=0 local.get $987 f32x4.mul local.set $1003
-	local.get $frictions.half v128.load offset=32 local.get $990 f32x4.mul local.set $1004
+	local.get $82 local.get $987 f32x4.mul local.set $1003
+	local.get $84 local.get $990 f32x4.mul local.set $1004
 	local.get $1003 local.get $1004 f32x4.add local.set $1005
-	local.get $frictions.half v128.load offset=64 local.get $993 f32x4.mul local.set $1006
+	local.get $86 local.get $993 f32x4.mul local.set $1006
 	local.get $1005 local.get $1006 f32x4.add local.set $1007
-	local.get $frictions.half v128.load offset=32 local.get $987 f32x4.mul local.set $1008
-	local.get $frictions.half v128.load offset=96 local.get $990 f32x4.mul local.set $1009
+	local.get $84 local.get $987 f32x4.mul local.set $1008
+	local.get $88 local.get $990 f32x4.mul local.set $1009
 	local.get $1008 local.get $1009 f32x4.add local.set $1010
-	local.get $frictions.half v128.load offset=128 local.get $993 f32x4.mul local.set $1011
+	local.get $90 local.get $993 f32x4.mul local.set $1011
 	local.get $1010 local.get $1011 f32x4.add local.set $1012
-	local.get $frictions.half v128.load offset=64 local.get $987 f32x4.mul local.set $1013
-	local.get $frictions.half v128.load offset=128 local.get $990 f32x4.mul local.set $1014
+	local.get $86 local.get $987 f32x4.mul local.set $1013
+	local.get $90 local.get $990 f32x4.mul local.set $1014
 	local.get $1013 local.get $1014 f32x4.add local.set $1015
-	local.get $frictions.half v128.load offset=160 local.get $993 f32x4.mul local.set $1016
+	local.get $92 local.get $993 f32x4.mul local.set $1016
 	local.get $1015 local.get $1016 f32x4.add local.set $1017
-	local.get $frictions.half v128.load offset=192 local.get $996 f32x4.mul local.set $1018
-	local.get $frictions.half v128.load offset=224 local.get $999 f32x4.mul local.set $1019
+	local.get $94 local.get $996 f32x4.mul local.set $1018
+	local.get $96 local.get $999 f32x4.mul local.set $1019
 	local.get $1018 local.get $1019 f32x4.add local.set $1020
-	local.get $frictions.half v128.load offset=256 local.get $1002 f32x4.mul local.set $1021
+	local.get $98 local.get $1002 f32x4.mul local.set $1021
 	local.get $1020 local.get $1021 f32x4.add local.set $1022
-	local.get $frictions.half v128.load offset=224 local.get $996 f32x4.mul local.set $1023
-	local.get $frictions.half v128.load offset=288 local.get $999 f32x4.mul local.set $1024
+	local.get $96 local.get $996 f32x4.mul local.set $1023
+	local.get $100 local.get $999 f32x4.mul local.set $1024
 	local.get $1023 local.get $1024 f32x4.add local.set $1025
-	local.get $frictions.half v128.load offset=320 local.get $1002 f32x4.mul local.set $1026
+	local.get $102 local.get $1002 f32x4.mul local.set $1026
 	local.get $1025 local.get $1026 f32x4.add local.set $1027
-	local.get $frictions.half v128.load offset=256 local.get $996 f32x4.mul local.set $1028
-	local.get $frictions.half v128.load offset=320 local.get $999 f32x4.mul local.set $1029
+	local.get $98 local.get $996 f32x4.mul local.set $1028
+	local.get $102 local.get $999 f32x4.mul local.set $1029
 	local.get $1028 local.get $1029 f32x4.add local.set $1030
-	local.get $frictions.half v128.load offset=352 local.get $1002 f32x4.mul local.set $1031
+	local.get $104 local.get $1002 f32x4.mul local.set $1031
 	local.get $1030 local.get $1031 f32x4.add local.set $1032
-	local.get $261 local.get $frictions.half v128.load offset=608 f32x4.mul local.set $1033
-	local.get $262 local.get $frictions.half v128.load offset=640 f32x4.mul local.set $1034
-	local.get $263 local.get $frictions.half v128.load offset=672 f32x4.mul local.set $1035
-	local.get $1033 local.get $frictions.half v128.load offset=608 f32x4.mul local.set $1036
-	local.get $1034 local.get $frictions.half v128.load offset=640 f32x4.mul local.set $1037
+	local.get $261 local.get $900 f32x4.mul local.set $1033
+	local.get $262 local.get $902 f32x4.mul local.set $1034
+	local.get $263 local.get $904 f32x4.mul local.set $1035
+	local.get $1033 local.get $900 f32x4.mul local.set $1036
+	local.get $1034 local.get $902 f32x4.mul local.set $1037
 	local.get $1036 local.get $1037 f32x4.add local.set $1038
-	local.get $1035 local.get $frictions.half v128.load offset=672 f32x4.mul local.set $1039
+	local.get $1035 local.get $904 f32x4.mul local.set $1039
 	local.get $1038 local.get $1039 f32x4.add local.set $1040
 	local.get $926 local.get $946 f32x4.mul local.set $1041
 	local.get $929 local.get $951 f32x4.mul local.set $1042
@@ -1497,10 +1510,10 @@
 	local.get $941 local.get $971 f32x4.mul local.set $1050
 	local.get $1049 local.get $1050 f32x4.add local.set $1051
 	local.get $1046 local.get $1051 f32x4.add local.set $1052
-	local.get $1033 local.get $frictions.half v128.load offset=704 f32x4.mul local.set $1053
-	local.get $1034 local.get $frictions.half v128.load offset=736 f32x4.mul local.set $1054
+	local.get $1033 local.get $906 f32x4.mul local.set $1053
+	local.get $1034 local.get $908 f32x4.mul local.set $1054
 	local.get $1053 local.get $1054 f32x4.add local.set $1055
-	local.get $1035 local.get $frictions.half v128.load offset=768 f32x4.mul local.set $1056
+	local.get $1035 local.get $910 f32x4.mul local.set $1056
 	local.get $1055 local.get $1056 f32x4.add local.set $1057
 	local.get $926 local.get $1007 f32x4.mul local.set $1058
 	local.get $929 local.get $1012 f32x4.mul local.set $1059
@@ -1514,13 +1527,13 @@
 	local.get $941 local.get $1032 f32x4.mul local.set $1067
 	local.get $1066 local.get $1067 f32x4.add local.set $1068
 	local.get $1063 local.get $1068 f32x4.add local.set $1069
-	local.get $261 local.get $frictions.half v128.load offset=704 f32x4.mul local.set $1070
-	local.get $262 local.get $frictions.half v128.load offset=736 f32x4.mul local.set $1071
-	local.get $263 local.get $frictions.half v128.load offset=768 f32x4.mul local.set $1072
-	local.get $1070 local.get $frictions.half v128.load offset=704 f32x4.mul local.set $1073
-	local.get $1071 local.get $frictions.half v128.load offset=736 f32x4.mul local.set $1074
+	local.get $261 local.get $906 f32x4.mul local.set $1070
+	local.get $262 local.get $908 f32x4.mul local.set $1071
+	local.get $263 local.get $910 f32x4.mul local.set $1072
+	local.get $1070 local.get $906 f32x4.mul local.set $1073
+	local.get $1071 local.get $908 f32x4.mul local.set $1074
 	local.get $1073 local.get $1074 f32x4.add local.set $1075
-	local.get $1072 local.get $frictions.half v128.load offset=768 f32x4.mul local.set $1076
+	local.get $1072 local.get $910 f32x4.mul local.set $1076
 	local.get $1075 local.get $1076 f32x4.add local.set $1077
 	local.get $987 local.get $1007 f32x4.mul local.set $1078
 	local.get $990 local.get $1012 f32x4.mul local.set $1079
@@ -1562,51 +1575,51 @@
 	local.get $1114 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1116
 	local.get $1116 local.get $1115 v128.and local.set $1117
 	local.get $frictions.half local.get $1117 v128.store offset=1024
-	local.get $227 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $1119
+	local.get $227 local.get $1 f32x4.mul local.set $1119
 	local.get $frictions.half local.get $1119 v128.store offset=1056
-	local.get $frictions.half v128.load offset=0 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $1121
-	local.get $frictions.half v128.load offset=32 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $1122
+	local.get $82 local.get $241 f32x4.mul local.set $1121
+	local.get $84 local.get $243 f32x4.mul local.set $1122
 	local.get $1121 local.get $1122 f32x4.add local.set $1123
-	local.get $frictions.half v128.load offset=64 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $1124
+	local.get $86 local.get $245 f32x4.mul local.set $1124
 	local.get $1123 local.get $1124 f32x4.add local.set $1125
-	local.get $frictions.half v128.load offset=32 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $1126
-	local.get $frictions.half v128.load offset=96 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $1127
+	local.get $84 local.get $241 f32x4.mul local.set $1126
+	local.get $88 local.get $243 f32x4.mul local.set $1127
 	local.get $1126 local.get $1127 f32x4.add local.set $1128
-	local.get $frictions.half v128.load offset=128 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $1129
+	local.get $90 local.get $245 f32x4.mul local.set $1129
 	local.get $1128 local.get $1129 f32x4.add local.set $1130
-	local.get $frictions.half v128.load offset=64 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $1131
-	local.get $frictions.half v128.load offset=128 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $1132
+	local.get $86 local.get $241 f32x4.mul local.set $1131
+	local.get $90 local.get $243 f32x4.mul local.set $1132
 	local.get $1131 local.get $1132 f32x4.add local.set $1133
-	local.get $frictions.half v128.load offset=160 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $1134
+	local.get $92 local.get $245 f32x4.mul local.set $1134
 	local.get $1133 local.get $1134 f32x4.add local.set $1135
 	local.get $frictions.half local.get $1125 v128.store offset=1120
 	local.get $frictions.half local.get $1130 v128.store offset=1152
 	local.get $frictions.half local.get $1135 v128.store offset=1184
-	local.get $frictions.half v128.load offset=192 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $1142
-	local.get $frictions.half v128.load offset=224 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $1143
+	local.get $94 local.get $241 f32x4.mul local.set $1142
+	local.get $96 local.get $243 f32x4.mul local.set $1143
 	local.get $1142 local.get $1143 f32x4.add local.set $1144
-	local.get $frictions.half v128.load offset=256 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $1145
+	local.get $98 local.get $245 f32x4.mul local.set $1145
 	local.get $1144 local.get $1145 f32x4.add local.set $1146
-	local.get $frictions.half v128.load offset=224 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $1147
-	local.get $frictions.half v128.load offset=288 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $1148
+	local.get $96 local.get $241 f32x4.mul local.set $1147
+	local.get $100 local.get $243 f32x4.mul local.set $1148
 	local.get $1147 local.get $1148 f32x4.add local.set $1149
-	local.get $frictions.half v128.load offset=320 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $1150
+	local.get $102 local.get $245 f32x4.mul local.set $1150
 	local.get $1149 local.get $1150 f32x4.add local.set $1151
-	local.get $frictions.half v128.load offset=256 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $1152
-	local.get $frictions.half v128.load offset=320 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $1153
+	local.get $98 local.get $241 f32x4.mul local.set $1152
+	local.get $102 local.get $243 f32x4.mul local.set $1153
 	local.get $1152 local.get $1153 f32x4.add local.set $1154
-	local.get $frictions.half v128.load offset=352 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $1155
+	local.get $104 local.get $245 f32x4.mul local.set $1155
 	local.get $1154 local.get $1155 f32x4.add local.set $1156
 	local.get $frictions.half local.get $1146 v128.store offset=1216
 	local.get $frictions.half local.get $1151 v128.store offset=1248
 	local.get $frictions.half local.get $1156 v128.store offset=1280
-	local.get $frictions.half v128.load offset=1120 local.get $frictions.half v128.load offset=1216 f32x4.add local.set $1163
-	local.get $frictions.half v128.load offset=1152 local.get $frictions.half v128.load offset=1248 f32x4.add local.set $1164
-	local.get $frictions.half v128.load offset=1184 local.get $frictions.half v128.load offset=1280 f32x4.add local.set $1165
-	local.get $1163 local.get $contacts.half v128.load offset=192 f32x4.mul local.set $1166
-	local.get $1164 local.get $contacts.half v128.load offset=224 f32x4.mul local.set $1167
+	local.get $frictions.half v128.load offset=1120 local.tee $1137 local.get $frictions.half v128.load offset=1216 local.tee $1158 f32x4.add local.set $1163
+	local.get $frictions.half v128.load offset=1152 local.tee $1139 local.get $frictions.half v128.load offset=1248 local.tee $1160 f32x4.add local.set $1164
+	local.get $frictions.half v128.load offset=1184 local.tee $1141 local.get $frictions.half v128.load offset=1280 local.tee $1162 f32x4.add local.set $1165
+	local.get $1163 local.get $241 f32x4.mul local.set $1166
+	local.get $1164 local.get $243 f32x4.mul local.set $1167
 	local.get $1166 local.get $1167 f32x4.add local.set $1168
-	local.get $1165 local.get $contacts.half v128.load offset=256 f32x4.mul local.set $1169
+	local.get $1165 local.get $245 f32x4.mul local.set $1169
 	local.get $1168 local.get $1169 f32x4.add local.set $1170
 	local.get $1163 f32x4.abs local.set $1171
 	local.get $1164 f32x4.abs local.set $1172
@@ -1622,18 +1635,18 @@
 	local.get $frictions.half local.get $1181 v128.store offset=1088
 	local.get $lanes i32.load offset=100 i32.const 0 i32.gt_s if
 	local.get $extras.half local.get $145 v128.store offset=1920
-	local.get $236 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $1185
-	local.get $237 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $1186
-	local.get $238 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $1187
+	local.get $236 local.get $s v128.load32_splat offset=0 local.tee $1 f32x4.mul local.set $1185
+	local.get $237 local.get $1 f32x4.mul local.set $1186
+	local.get $238 local.get $1 f32x4.mul local.set $1187
 	local.get $extras.half local.get $1185 v128.store offset=1952
 	local.get $extras.half local.get $1186 v128.store offset=1984
 	local.get $extras.half local.get $1187 v128.store offset=2016
-	local.get $frictions.half v128.load offset=0 local.get $frictions.half v128.load offset=192 f32x4.add local.set $1191
-	local.get $frictions.half v128.load offset=32 local.get $frictions.half v128.load offset=224 f32x4.add local.set $1192
-	local.get $frictions.half v128.load offset=64 local.get $frictions.half v128.load offset=256 f32x4.add local.set $1193
-	local.get $frictions.half v128.load offset=96 local.get $frictions.half v128.load offset=288 f32x4.add local.set $1194
-	local.get $frictions.half v128.load offset=128 local.get $frictions.half v128.load offset=320 f32x4.add local.set $1195
-	local.get $frictions.half v128.load offset=160 local.get $frictions.half v128.load offset=352 f32x4.add local.set $1196
+	local.get $frictions.half v128.load offset=0 local.tee $82 local.get $frictions.half v128.load offset=192 local.tee $94 f32x4.add local.set $1191
+	local.get $frictions.half v128.load offset=32 local.tee $84 local.get $frictions.half v128.load offset=224 local.tee $96 f32x4.add local.set $1192
+	local.get $frictions.half v128.load offset=64 local.tee $86 local.get $frictions.half v128.load offset=256 local.tee $98 f32x4.add local.set $1193
+	local.get $frictions.half v128.load offset=96 local.tee $88 local.get $frictions.half v128.load offset=288 local.tee $100 f32x4.add local.set $1194
+	local.get $frictions.half v128.load offset=128 local.tee $90 local.get $frictions.half v128.load offset=320 local.tee $102 f32x4.add local.set $1195
+	local.get $frictions.half v128.load offset=160 local.tee $92 local.get $frictions.half v128.load offset=352 local.tee $104 f32x4.add local.set $1196
 	local.get $1191 local.get $1194 f32x4.add local.set $1197
 	local.get $1197 local.get $1196 f32x4.add local.set $1198
 	local.get $1198 v128.const i32x4 0x360637bd 0x360637bd 0x360637bd 0x360637bd f32x4.mul local.set $1199
@@ -1702,40 +1715,48 @@
 (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128)
 (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128)
 (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128)
-(local $110 v128) (local $111 v128) (local $contacts.half i32) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128)
-(local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128) (local $125 v128)
-(local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128) (local $extras.half i32)
-(local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128)
-(local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $191 v128) (local $192 v128) (local $193 v128)
-(local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128)
-(local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128)
-(local $153 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128)
-(local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128)
-(local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128)
-(local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128)
-(local $187 v128) (local $188 v128) (local $189 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128)
-(local $203 v128) (local $204 v128) (local $frictions.half i32) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128)
-(local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128)
-(local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128)
-(local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128)
-(local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128)
-(local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128)
-(local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128)
-(local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128)
-(local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128)
-(local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128)
-(local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128)
+(local $110 v128) (local $111 v128) (local $contacts.half i32) (local $10 v128) (local $16 v128) (local $112 v128) (local $113 v128) (local $11 v128)
+(local $114 v128) (local $115 v128) (local $12 v128) (local $116 v128) (local $117 v128) (local $13 v128) (local $118 v128) (local $119 v128)
+(local $14 v128) (local $120 v128) (local $121 v128) (local $15 v128) (local $122 v128) (local $123 v128) (local $125 v128) (local $206 v128)
+(local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128) (local $extras.half i32) (local $44 v128)
+(local $50 v128) (local $127 v128) (local $128 v128) (local $45 v128) (local $129 v128) (local $130 v128) (local $46 v128) (local $131 v128)
+(local $132 v128) (local $47 v128) (local $133 v128) (local $134 v128) (local $48 v128) (local $135 v128) (local $136 v128) (local $49 v128)
+(local $137 v128) (local $138 v128) (local $139 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128) (local $195 v128)
+(local $196 v128) (local $197 v128) (local $51 v128) (local $57 v128) (local $141 v128) (local $142 v128) (local $52 v128) (local $143 v128)
+(local $144 v128) (local $53 v128) (local $145 v128) (local $146 v128) (local $54 v128) (local $147 v128) (local $148 v128) (local $55 v128)
+(local $149 v128) (local $150 v128) (local $56 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $176 v128) (local $177 v128)
+(local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $58 v128) (local $64 v128) (local $155 v128)
+(local $156 v128) (local $59 v128) (local $157 v128) (local $158 v128) (local $60 v128) (local $159 v128) (local $160 v128) (local $61 v128)
+(local $161 v128) (local $162 v128) (local $62 v128) (local $163 v128) (local $164 v128) (local $63 v128) (local $165 v128) (local $166 v128)
+(local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128)
+(local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128) (local $189 v128) (local $198 v128)
+(local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $frictions.half i32) (local $35 v128)
+(local $41 v128) (local $213 v128) (local $36 v128) (local $214 v128) (local $37 v128) (local $215 v128) (local $38 v128) (local $42 v128)
+(local $216 v128) (local $217 v128) (local $39 v128) (local $218 v128) (local $219 v128) (local $40 v128) (local $220 v128) (local $221 v128)
+(local $7 v128) (local $222 v128) (local $223 v128) (local $8 v128) (local $224 v128) (local $225 v128) (local $9 v128) (local $226 v128)
+(local $227 v128) (local $1 v128) (local $228 v128) (local $2 v128) (local $229 v128) (local $3 v128) (local $230 v128) (local $231 v128)
+(local $232 v128) (local $233 v128) (local $4 v128) (local $234 v128) (local $5 v128) (local $235 v128) (local $6 v128) (local $236 v128)
+(local $237 v128) (local $238 v128) (local $239 v128) (local $43 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $30 v128)
+(local $243 v128) (local $31 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $29 v128) (local $247 v128) (local $248 v128)
+(local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $33 v128) (local $255 v128)
+(local $34 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $32 v128) (local $259 v128) (local $260 v128) (local $261 v128)
+(local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128) (local $266 v128) (local $17 v128) (local $267 v128) (local $18 v128)
+(local $268 v128) (local $269 v128) (local $19 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $20 v128) (local $273 v128)
+(local $274 v128) (local $21 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $22 v128)
+(local $280 v128) (local $281 v128) (local $282 v128) (local $283 v128) (local $284 v128) (local $23 v128) (local $285 v128) (local $24 v128)
+(local $286 v128) (local $287 v128) (local $25 v128) (local $288 v128) (local $289 v128) (local $290 v128) (local $26 v128) (local $291 v128)
+(local $292 v128) (local $27 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128) (local $28 v128)
 (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $347 v128) (local $348 v128) (local $349 v128)
-(local $350 v128) (local $351 v128) (local $352 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128)
-(local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128)
-(local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128)
-(local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128)
-(local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128)
-(local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128) (local $353 v128) (local $354 v128) (local $355 v128)
-(local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $365 v128) (local $366 v128) (local $367 v128)
-(local $368 v128) (local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $377 v128) (local $378 v128) (local $379 v128)
-(local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $389 v128) (local $390 v128) (local $391 v128)
-(local $392 v128) (local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128)
+(local $350 v128) (local $351 v128) (local $352 v128) (local $65 v128) (local $304 v128) (local $66 v128) (local $305 v128) (local $306 v128)
+(local $67 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128)
+(local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128)
+(local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128)
+(local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128)
+(local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128)
+(local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128)
+(local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128)
+(local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128)
+(local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
@@ -1794,19 +1815,19 @@
 	local.get $105 local.get $107 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $109
 	local.get $105 local.get $107 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $110
 	local.get $106 local.get $108 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $111
-	local.get $contacts.half v128.load offset=608 local.get $contacts.half v128.load offset=864 f32x4.mul local.set $112
+	local.get $contacts.half v128.load offset=608 local.tee $10 local.get $contacts.half v128.load offset=864 local.tee $16 f32x4.mul local.set $112
 	local.get $87 local.get $112 f32x4.sub local.set $113
-	local.get $contacts.half v128.load offset=640 local.get $contacts.half v128.load offset=864 f32x4.mul local.set $114
+	local.get $contacts.half v128.load offset=640 local.tee $11 local.get $16 f32x4.mul local.set $114
 	local.get $88 local.get $114 f32x4.sub local.set $115
-	local.get $contacts.half v128.load offset=672 local.get $contacts.half v128.load offset=864 f32x4.mul local.set $116
+	local.get $contacts.half v128.load offset=672 local.tee $12 local.get $16 f32x4.mul local.set $116
 	local.get $89 local.get $116 f32x4.sub local.set $117
-	local.get $contacts.half v128.load offset=704 local.get $contacts.half v128.load offset=864 f32x4.mul local.set $118
+	local.get $contacts.half v128.load offset=704 local.tee $13 local.get $16 f32x4.mul local.set $118
 	local.get $109 local.get $118 f32x4.add local.set $119
-	local.get $contacts.half v128.load offset=736 local.get $contacts.half v128.load offset=864 f32x4.mul local.set $120
+	local.get $contacts.half v128.load offset=736 local.tee $14 local.get $16 f32x4.mul local.set $120
 	local.get $110 local.get $120 f32x4.add local.set $121
-	local.get $contacts.half v128.load offset=768 local.get $contacts.half v128.load offset=864 f32x4.mul local.set $122
+	local.get $contacts.half v128.load offset=768 local.tee $15 local.get $16 f32x4.mul local.set $122
 	local.get $111 local.get $122 f32x4.add local.set $123
-	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $contacts.half v128.load offset=864 f32x4.add local.set $125
+	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $16 f32x4.add local.set $125
 	local.get $113 local.set $206
 	local.get $115 local.set $207
 	local.get $117 local.set $208
@@ -1815,19 +1836,19 @@
 	local.get $123 local.set $211
 	local.get $125 local.set $212
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $extras.half v128.load offset=384 local.get $extras.half v128.load offset=640 f32x4.mul local.set $127
+	local.get $extras.half v128.load offset=384 local.tee $44 local.get $extras.half v128.load offset=640 local.tee $50 f32x4.mul local.set $127
 	local.get $113 local.get $127 f32x4.sub local.set $128
-	local.get $extras.half v128.load offset=416 local.get $extras.half v128.load offset=640 f32x4.mul local.set $129
+	local.get $extras.half v128.load offset=416 local.tee $45 local.get $50 f32x4.mul local.set $129
 	local.get $115 local.get $129 f32x4.sub local.set $130
-	local.get $extras.half v128.load offset=448 local.get $extras.half v128.load offset=640 f32x4.mul local.set $131
+	local.get $extras.half v128.load offset=448 local.tee $46 local.get $50 f32x4.mul local.set $131
 	local.get $117 local.get $131 f32x4.sub local.set $132
-	local.get $extras.half v128.load offset=480 local.get $extras.half v128.load offset=640 f32x4.mul local.set $133
+	local.get $extras.half v128.load offset=480 local.tee $47 local.get $50 f32x4.mul local.set $133
 	local.get $119 local.get $133 f32x4.add local.set $134
-	local.get $extras.half v128.load offset=512 local.get $extras.half v128.load offset=640 f32x4.mul local.set $135
+	local.get $extras.half v128.load offset=512 local.tee $48 local.get $50 f32x4.mul local.set $135
 	local.get $121 local.get $135 f32x4.add local.set $136
-	local.get $extras.half v128.load offset=544 local.get $extras.half v128.load offset=640 f32x4.mul local.set $137
+	local.get $extras.half v128.load offset=544 local.tee $49 local.get $50 f32x4.mul local.set $137
 	local.get $123 local.get $137 f32x4.add local.set $138
-	local.get $125 local.get $extras.half v128.load offset=640 f32x4.add local.set $139
+	local.get $125 local.get $50 f32x4.add local.set $139
 	local.get $128 local.set $191
 	local.get $130 local.set $192
 	local.get $132 local.set $193
@@ -1836,19 +1857,19 @@
 	local.get $138 local.set $196
 	local.get $139 local.set $197
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $extras.half v128.load offset=960 local.get $extras.half v128.load offset=1216 f32x4.mul local.set $141
+	local.get $extras.half v128.load offset=960 local.tee $51 local.get $extras.half v128.load offset=1216 local.tee $57 f32x4.mul local.set $141
 	local.get $128 local.get $141 f32x4.sub local.set $142
-	local.get $extras.half v128.load offset=992 local.get $extras.half v128.load offset=1216 f32x4.mul local.set $143
+	local.get $extras.half v128.load offset=992 local.tee $52 local.get $57 f32x4.mul local.set $143
 	local.get $130 local.get $143 f32x4.sub local.set $144
-	local.get $extras.half v128.load offset=1024 local.get $extras.half v128.load offset=1216 f32x4.mul local.set $145
+	local.get $extras.half v128.load offset=1024 local.tee $53 local.get $57 f32x4.mul local.set $145
 	local.get $132 local.get $145 f32x4.sub local.set $146
-	local.get $extras.half v128.load offset=1056 local.get $extras.half v128.load offset=1216 f32x4.mul local.set $147
+	local.get $extras.half v128.load offset=1056 local.tee $54 local.get $57 f32x4.mul local.set $147
 	local.get $134 local.get $147 f32x4.add local.set $148
-	local.get $extras.half v128.load offset=1088 local.get $extras.half v128.load offset=1216 f32x4.mul local.set $149
+	local.get $extras.half v128.load offset=1088 local.tee $55 local.get $57 f32x4.mul local.set $149
 	local.get $136 local.get $149 f32x4.add local.set $150
-	local.get $extras.half v128.load offset=1120 local.get $extras.half v128.load offset=1216 f32x4.mul local.set $151
+	local.get $extras.half v128.load offset=1120 local.tee $56 local.get $57 f32x4.mul local.set $151
 	local.get $138 local.get $151 f32x4.add local.set $152
-	local.get $139 local.get $extras.half v128.load offset=1216 f32x4.add local.set $153
+	local.get $139 local.get $57 f32x4.add local.set $153
 	local.get $142 local.set $176
 	local.get $144 local.set $177
 	local.get $146 local.set $178
@@ -1857,19 +1878,19 @@
 	local.get $152 local.set $181
 	local.get $153 local.set $182
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	local.get $extras.half v128.load offset=1536 local.get $extras.half v128.load offset=1792 f32x4.mul local.set $155
+	local.get $extras.half v128.load offset=1536 local.tee $58 local.get $extras.half v128.load offset=1792 local.tee $64 f32x4.mul local.set $155
 	local.get $142 local.get $155 f32x4.sub local.set $156
-	local.get $extras.half v128.load offset=1568 local.get $extras.half v128.load offset=1792 f32x4.mul local.set $157
+	local.get $extras.half v128.load offset=1568 local.tee $59 local.get $64 f32x4.mul local.set $157
 	local.get $144 local.get $157 f32x4.sub local.set $158
-	local.get $extras.half v128.load offset=1600 local.get $extras.half v128.load offset=1792 f32x4.mul local.set $159
+	local.get $extras.half v128.load offset=1600 local.tee $60 local.get $64 f32x4.mul local.set $159
 	local.get $146 local.get $159 f32x4.sub local.set $160
-	local.get $extras.half v128.load offset=1632 local.get $extras.half v128.load offset=1792 f32x4.mul local.set $161
+	local.get $extras.half v128.load offset=1632 local.tee $61 local.get $64 f32x4.mul local.set $161
 	local.get $148 local.get $161 f32x4.add local.set $162
-	local.get $extras.half v128.load offset=1664 local.get $extras.half v128.load offset=1792 f32x4.mul local.set $163
+	local.get $extras.half v128.load offset=1664 local.tee $62 local.get $64 f32x4.mul local.set $163
 	local.get $150 local.get $163 f32x4.add local.set $164
-	local.get $extras.half v128.load offset=1696 local.get $extras.half v128.load offset=1792 f32x4.mul local.set $165
+	local.get $extras.half v128.load offset=1696 local.tee $63 local.get $64 f32x4.mul local.set $165
 	local.get $152 local.get $165 f32x4.add local.set $166
-	local.get $153 local.get $extras.half v128.load offset=1792 f32x4.add local.set $167
+	local.get $153 local.get $64 f32x4.add local.set $167
 	local.get $156 local.set $168
 	local.get $158 local.set $169
 	local.get $160 local.set $170
@@ -1915,92 +1936,92 @@
 	local.get $203 local.set $211
 	local.get $204 local.set $212
 	end
-	local.get $frictions.half v128.load offset=608 local.get $frictions.half v128.load offset=864 f32x4.mul local.set $213
-	local.get $frictions.half v128.load offset=640 local.get $frictions.half v128.load offset=864 f32x4.mul local.set $214
-	local.get $frictions.half v128.load offset=672 local.get $frictions.half v128.load offset=864 f32x4.mul local.set $215
-	local.get $frictions.half v128.load offset=704 local.get $frictions.half v128.load offset=896 f32x4.mul local.set $216
+	local.get $frictions.half v128.load offset=608 local.tee $35 local.get $frictions.half v128.load offset=864 local.tee $41 f32x4.mul local.set $213
+	local.get $frictions.half v128.load offset=640 local.tee $36 local.get $41 f32x4.mul local.set $214
+	local.get $frictions.half v128.load offset=672 local.tee $37 local.get $41 f32x4.mul local.set $215
+	local.get $frictions.half v128.load offset=704 local.tee $38 local.get $frictions.half v128.load offset=896 local.tee $42 f32x4.mul local.set $216
 	local.get $213 local.get $216 f32x4.add local.set $217
-	local.get $frictions.half v128.load offset=736 local.get $frictions.half v128.load offset=896 f32x4.mul local.set $218
+	local.get $frictions.half v128.load offset=736 local.tee $39 local.get $42 f32x4.mul local.set $218
 	local.get $214 local.get $218 f32x4.add local.set $219
-	local.get $frictions.half v128.load offset=768 local.get $frictions.half v128.load offset=896 f32x4.mul local.set $220
+	local.get $frictions.half v128.load offset=768 local.tee $40 local.get $42 f32x4.mul local.set $220
 	local.get $215 local.get $220 f32x4.add local.set $221
-	local.get $contacts.half v128.load offset=192 local.get $212 f32x4.mul local.set $222
+	local.get $contacts.half v128.load offset=192 local.tee $7 local.get $212 f32x4.mul local.set $222
 	local.get $217 local.get $222 f32x4.add local.set $223
-	local.get $contacts.half v128.load offset=224 local.get $212 f32x4.mul local.set $224
+	local.get $contacts.half v128.load offset=224 local.tee $8 local.get $212 f32x4.mul local.set $224
 	local.get $219 local.get $224 f32x4.add local.set $225
-	local.get $contacts.half v128.load offset=256 local.get $212 f32x4.mul local.set $226
+	local.get $contacts.half v128.load offset=256 local.tee $9 local.get $212 f32x4.mul local.set $226
 	local.get $221 local.get $226 f32x4.add local.set $227
-	local.get $contacts.half v128.load offset=0 local.get $223 f32x4.mul local.set $228
-	local.get $contacts.half v128.load offset=32 local.get $225 f32x4.mul local.set $229
-	local.get $contacts.half v128.load offset=64 local.get $227 f32x4.mul local.set $230
+	local.get $contacts.half v128.load offset=0 local.tee $1 local.get $223 f32x4.mul local.set $228
+	local.get $contacts.half v128.load offset=32 local.tee $2 local.get $225 f32x4.mul local.set $229
+	local.get $contacts.half v128.load offset=64 local.tee $3 local.get $227 f32x4.mul local.set $230
 	local.get $76 local.get $228 f32x4.sub local.set $231
 	local.get $77 local.get $229 f32x4.sub local.set $232
 	local.get $78 local.get $230 f32x4.sub local.set $233
-	local.get $contacts.half v128.load offset=96 local.get $223 f32x4.mul local.set $234
-	local.get $contacts.half v128.load offset=128 local.get $225 f32x4.mul local.set $235
-	local.get $contacts.half v128.load offset=160 local.get $227 f32x4.mul local.set $236
+	local.get $contacts.half v128.load offset=96 local.tee $4 local.get $223 f32x4.mul local.set $234
+	local.get $contacts.half v128.load offset=128 local.tee $5 local.get $225 f32x4.mul local.set $235
+	local.get $contacts.half v128.load offset=160 local.tee $6 local.get $227 f32x4.mul local.set $236
 	local.get $98 local.get $234 f32x4.add local.set $237
 	local.get $99 local.get $235 f32x4.add local.set $238
 	local.get $100 local.get $236 f32x4.add local.set $239
-	local.get $contacts.half v128.load offset=192 local.get $frictions.half v128.load offset=1056 f32x4.mul local.set $240
-	local.get $contacts.half v128.load offset=224 local.get $frictions.half v128.load offset=1056 f32x4.mul local.set $241
-	local.get $contacts.half v128.load offset=256 local.get $frictions.half v128.load offset=1056 f32x4.mul local.set $242
-	local.get $frictions.half v128.load offset=448 local.get $221 f32x4.mul local.set $243
-	local.get $frictions.half v128.load offset=480 local.get $219 f32x4.mul local.set $244
+	local.get $7 local.get $frictions.half v128.load offset=1056 local.tee $43 f32x4.mul local.set $240
+	local.get $8 local.get $43 f32x4.mul local.set $241
+	local.get $9 local.get $43 f32x4.mul local.set $242
+	local.get $frictions.half v128.load offset=448 local.tee $30 local.get $221 f32x4.mul local.set $243
+	local.get $frictions.half v128.load offset=480 local.tee $31 local.get $219 f32x4.mul local.set $244
 	local.get $243 local.get $244 f32x4.sub local.set $245
-	local.get $frictions.half v128.load offset=480 local.get $217 f32x4.mul local.set $246
-	local.get $frictions.half v128.load offset=416 local.get $221 f32x4.mul local.set $247
+	local.get $31 local.get $217 f32x4.mul local.set $246
+	local.get $frictions.half v128.load offset=416 local.tee $29 local.get $221 f32x4.mul local.set $247
 	local.get $246 local.get $247 f32x4.sub local.set $248
-	local.get $frictions.half v128.load offset=416 local.get $219 f32x4.mul local.set $249
-	local.get $frictions.half v128.load offset=448 local.get $217 f32x4.mul local.set $250
+	local.get $29 local.get $219 f32x4.mul local.set $249
+	local.get $30 local.get $217 f32x4.mul local.set $250
 	local.get $249 local.get $250 f32x4.sub local.set $251
 	local.get $245 local.get $240 f32x4.add local.set $252
 	local.get $248 local.get $241 f32x4.add local.set $253
 	local.get $251 local.get $242 f32x4.add local.set $254
-	local.get $frictions.half v128.load offset=544 local.get $221 f32x4.mul local.set $255
-	local.get $frictions.half v128.load offset=576 local.get $219 f32x4.mul local.set $256
+	local.get $frictions.half v128.load offset=544 local.tee $33 local.get $221 f32x4.mul local.set $255
+	local.get $frictions.half v128.load offset=576 local.tee $34 local.get $219 f32x4.mul local.set $256
 	local.get $255 local.get $256 f32x4.sub local.set $257
-	local.get $frictions.half v128.load offset=576 local.get $217 f32x4.mul local.set $258
-	local.get $frictions.half v128.load offset=512 local.get $221 f32x4.mul local.set $259
+	local.get $34 local.get $217 f32x4.mul local.set $258
+	local.get $frictions.half v128.load offset=512 local.tee $32 local.get $221 f32x4.mul local.set $259
 	local.get $258 local.get $259 f32x4.sub local.set $260
-	local.get $frictions.half v128.load offset=512 local.get $219 f32x4.mul local.set $261
-	local.get $frictions.half v128.load offset=544 local.get $217 f32x4.mul local.set $262
+	local.get $32 local.get $219 f32x4.mul local.set $261
+	local.get $33 local.get $217 f32x4.mul local.set $262
 	local.get $261 local.get $262 f32x4.sub local.set $263
 	local.get $257 local.get $240 f32x4.add local.set $264
 	local.get $260 local.get $241 f32x4.add local.set $265
 	local.get $263 local.get $242 f32x4.add local.set $266
-	local.get $frictions.half v128.load offset=0 local.get $252 f32x4.mul local.set $267
-	local.get $frictions.half v128.load offset=32 local.get $253 f32x4.mul local.set $268
+	local.get $frictions.half v128.load offset=0 local.tee $17 local.get $252 f32x4.mul local.set $267
+	local.get $frictions.half v128.load offset=32 local.tee $18 local.get $253 f32x4.mul local.set $268
 	local.get $267 local.get $268 f32x4.add local.set $269
-	local.get $frictions.half v128.load offset=64 local.get $254 f32x4.mul local.set $270
+	local.get $frictions.half v128.load offset=64 local.tee $19 local.get $254 f32x4.mul local.set $270
 	local.get $269 local.get $270 f32x4.add local.set $271
-	local.get $frictions.half v128.load offset=32 local.get $252 f32x4.mul local.set $272
-	local.get $frictions.half v128.load offset=96 local.get $253 f32x4.mul local.set $273
+	local.get $18 local.get $252 f32x4.mul local.set $272
+	local.get $frictions.half v128.load offset=96 local.tee $20 local.get $253 f32x4.mul local.set $273
 	local.get $272 local.get $273 f32x4.add local.set $274
-	local.get $frictions.half v128.load offset=128 local.get $254 f32x4.mul local.set $275
+	local.get $frictions.half v128.load offset=128 local.tee $21 local.get $254 f32x4.mul local.set $275
 	local.get $274 local.get $275 f32x4.add local.set $276
-	local.get $frictions.half v128.load offset=64 local.get $252 f32x4.mul local.set $277
-	local.get $frictions.half v128.load offset=128 local.get $253 f32x4.mul local.set $278
+	local.get $19 local.get $252 f32x4.mul local.set $277
+	local.get $21 local.get $253 f32x4.mul local.set $278
 	local.get $277 local.get $278 f32x4.add local.set $279
-	local.get $frictions.half v128.load offset=160 local.get $254 f32x4.mul local.set $280
+	local.get $frictions.half v128.load offset=160 local.tee $22 local.get $254 f32x4.mul local.set $280
 	local.get $279 local.get $280 f32x4.add local.set $281
 	local.get $206 local.get $271 f32x4.sub local.set $282
 	local.get $207 local.get $276 f32x4.sub local.set $283
 	local.get $208 local.get $281 f32x4.sub local.set $284
-	local.get $frictions.half v128.load offset=192 local.get $264 f32x4.mul local.set $285
-	local.get $frictions.half v128.load offset=224 local.get $265 f32x4.mul local.set $286
+	local.get $frictions.half v128.load offset=192 local.tee $23 local.get $264 f32x4.mul local.set $285
+	local.get $frictions.half v128.load offset=224 local.tee $24 local.get $265 f32x4.mul local.set $286
 	local.get $285 local.get $286 f32x4.add local.set $287
-	local.get $frictions.half v128.load offset=256 local.get $266 f32x4.mul local.set $288
+	local.get $frictions.half v128.load offset=256 local.tee $25 local.get $266 f32x4.mul local.set $288
 	local.get $287 local.get $288 f32x4.add local.set $289
-	local.get $frictions.half v128.load offset=224 local.get $264 f32x4.mul local.set $290
-	local.get $frictions.half v128.load offset=288 local.get $265 f32x4.mul local.set $291
+	local.get $24 local.get $264 f32x4.mul local.set $290
+	local.get $frictions.half v128.load offset=288 local.tee $26 local.get $265 f32x4.mul local.set $291
 	local.get $290 local.get $291 f32x4.add local.set $292
-	local.get $frictions.half v128.load offset=320 local.get $266 f32x4.mul local.set $293
+	local.get $frictions.half v128.load offset=320 local.tee $27 local.get $266 f32x4.mul local.set $293
 	local.get $292 local.get $293 f32x4.add local.set $294
-	local.get $frictions.half v128.load offset=256 local.get $264 f32x4.mul local.set $295
-	local.get $frictions.half v128.load offset=320 local.get $265 f32x4.mul local.set $296
+	local.get $25 local.get $264 f32x4.mul local.set $295
+	local.get $27 local.get $265 f32x4.mul local.set $296
 	local.get $295 local.get $296 f32x4.add local.set $297
-	local.get $frictions.half v128.load offset=352 local.get $266 f32x4.mul local.set $298
+	local.get $frictions.half v128.load offset=352 local.tee $28 local.get $266 f32x4.mul local.set $298
 	local.get $297 local.get $298 f32x4.add local.set $299
 	local.get $209 local.get $289 f32x4.add local.set $300
 	local.get $210 local.get $294 f32x4.add local.set $301
@@ -2012,38 +2033,38 @@
 	local.get $301 local.set $351
 	local.get $302 local.set $352
 	local.get $lanes i32.load offset=100 i32.const 0 i32.gt_s if
-	local.get $frictions.half v128.load offset=0 local.get $extras.half v128.load offset=1952 f32x4.mul local.set $304
-	local.get $frictions.half v128.load offset=32 local.get $extras.half v128.load offset=1984 f32x4.mul local.set $305
+	local.get $frictions.half v128.load offset=0 local.tee $17 local.get $extras.half v128.load offset=1952 local.tee $65 f32x4.mul local.set $304
+	local.get $frictions.half v128.load offset=32 local.tee $18 local.get $extras.half v128.load offset=1984 local.tee $66 f32x4.mul local.set $305
 	local.get $304 local.get $305 f32x4.add local.set $306
-	local.get $frictions.half v128.load offset=64 local.get $extras.half v128.load offset=2016 f32x4.mul local.set $307
+	local.get $frictions.half v128.load offset=64 local.tee $19 local.get $extras.half v128.load offset=2016 local.tee $67 f32x4.mul local.set $307
 	local.get $306 local.get $307 f32x4.add local.set $308
-	local.get $frictions.half v128.load offset=32 local.get $extras.half v128.load offset=1952 f32x4.mul local.set $309
-	local.get $frictions.half v128.load offset=96 local.get $extras.half v128.load offset=1984 f32x4.mul local.set $310
+	local.get $18 local.get $65 f32x4.mul local.set $309
+	local.get $frictions.half v128.load offset=96 local.tee $20 local.get $66 f32x4.mul local.set $310
 	local.get $309 local.get $310 f32x4.add local.set $311
-	local.get $frictions.half v128.load offset=128 local.get $extras.half v128.load offset=2016 f32x4.mul local.set $312
+	local.get $frictions.half v128.load offset=128 local.tee $21 local.get $67 f32x4.mul local.set $312
 	local.get $311 local.get $312 f32x4.add local.set $313
-	local.get $frictions.half v128.load offset=64 local.get $extras.half v128.load offset=1952 f32x4.mul local.set $314
-	local.get $frictions.half v128.load offset=128 local.get $extras.half v128.load offset=1984 f32x4.mul local.set $315
+	local.get $19 local.get $65 f32x4.mul local.set $314
+	local.get $21 local.get $66 f32x4.mul local.set $315
 	local.get $314 local.get $315 f32x4.add local.set $316
-	local.get $frictions.half v128.load offset=160 local.get $extras.half v128.load offset=2016 f32x4.mul local.set $317
+	local.get $frictions.half v128.load offset=160 local.tee $22 local.get $67 f32x4.mul local.set $317
 	local.get $316 local.get $317 f32x4.add local.set $318
 	local.get $282 local.get $308 f32x4.sub local.set $319
 	local.get $283 local.get $313 f32x4.sub local.set $320
 	local.get $284 local.get $318 f32x4.sub local.set $321
-	local.get $frictions.half v128.load offset=192 local.get $extras.half v128.load offset=1952 f32x4.mul local.set $322
-	local.get $frictions.half v128.load offset=224 local.get $extras.half v128.load offset=1984 f32x4.mul local.set $323
+	local.get $frictions.half v128.load offset=192 local.tee $23 local.get $65 f32x4.mul local.set $322
+	local.get $frictions.half v128.load offset=224 local.tee $24 local.get $66 f32x4.mul local.set $323
 	local.get $322 local.get $323 f32x4.add local.set $324
-	local.get $frictions.half v128.load offset=256 local.get $extras.half v128.load offset=2016 f32x4.mul local.set $325
+	local.get $frictions.half v128.load offset=256 local.tee $25 local.get $67 f32x4.mul local.set $325
 	local.get $324 local.get $325 f32x4.add local.set $326
-	local.get $frictions.half v128.load offset=224 local.get $extras.half v128.load offset=1952 f32x4.mul local.set $327
-	local.get $frictions.half v128.load offset=288 local.get $extras.half v128.load offset=1984 f32x4.mul local.set $328
+	local.get $24 local.get $65 f32x4.mul local.set $327
+	local.get $frictions.half v128.load offset=288 local.tee $26 local.get $66 f32x4.mul local.set $328
 	local.get $327 local.get $328 f32x4.add local.set $329
-	local.get $frictions.half v128.load offset=320 local.get $extras.half v128.load offset=2016 f32x4.mul local.set $330
+	local.get $frictions.half v128.load offset=320 local.tee $27 local.get $67 f32x4.mul local.set $330
 	local.get $329 local.get $330 f32x4.add local.set $331
-	local.get $frictions.half v128.load offset=256 local.get $extras.half v128.load offset=1952 f32x4.mul local.set $332
-	local.get $frictions.half v128.load offset=320 local.get $extras.half v128.load offset=1984 f32x4.mul local.set $333
+	local.get $25 local.get $65 f32x4.mul local.set $332
+	local.get $27 local.get $66 f32x4.mul local.set $333
 	local.get $332 local.get $333 f32x4.add local.set $334
-	local.get $frictions.half v128.load offset=352 local.get $extras.half v128.load offset=2016 f32x4.mul local.set $335
+	local.get $frictions.half v128.load offset=352 local.tee $28 local.get $67 f32x4.mul local.set $335
 	local.get $334 local.get $335 f32x4.add local.set $336
 	local.get $300 local.get $326 f32x4.add local.set $337
 	local.get $301 local.get $331 f32x4.add local.set $338
@@ -2132,81 +2153,98 @@
 (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128)
 (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128)
 (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128)
-(local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $contacts.half i32) (local $179 v128) (local $180 v128)
-(local $181 v128) (local $182 v128) (local $183 v128) (local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128) (local $189 v128)
-(local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128)
-(local $198 v128) (local $199 v128) (local $200 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128)
-(local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $213 v128) (local $214 v128) (local $215 v128)
-(local $216 v128) (local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128) (local $222 v128) (local $223 v128) (local $224 v128)
-(local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128)
-(local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $442 v128) (local $443 v128) (local $444 v128)
-(local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128) (local $239 v128) (local $240 v128)
-(local $extras.half i32) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128)
-(local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128)
-(local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128)
-(local $264 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128)
-(local $272 v128) (local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128)
-(local $281 v128) (local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128)
-(local $289 v128) (local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128)
-(local $430 v128) (local $431 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128)
-(local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128)
-(local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128)
-(local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128)
-(local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128)
-(local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128)
-(local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128)
-(local $408 v128) (local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $343 v128) (local $344 v128) (local $345 v128)
-(local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128)
-(local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $361 v128)
-(local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128)
-(local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $378 v128)
-(local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128) (local $386 v128)
-(local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128) (local $394 v128)
-(local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128)
-(local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128)
-(local $421 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128)
-(local $439 v128) (local $440 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128)
-(local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128)
+(local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $contacts.half i32) (local $7 v128) (local $179 v128)
+(local $8 v128) (local $180 v128) (local $181 v128) (local $9 v128) (local $182 v128) (local $183 v128) (local $10 v128) (local $185 v128)
+(local $186 v128) (local $17 v128) (local $187 v128) (local $18 v128) (local $188 v128) (local $189 v128) (local $19 v128) (local $190 v128)
+(local $191 v128) (local $14 v128) (local $192 v128) (local $15 v128) (local $193 v128) (local $194 v128) (local $16 v128) (local $195 v128)
+(local $196 v128) (local $197 v128) (local $198 v128) (local $27 v128) (local $12 v128) (local $199 v128) (local $200 v128) (local $202 v128)
+(local $203 v128) (local $204 v128) (local $129 v128) (local $11 v128) (local $205 v128) (local $206 v128) (local $26 v128) (local $207 v128)
+(local $28 v128) (local $130 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $131 v128) (local $211 v128) (local $213 v128)
+(local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128) (local $13 v128) (local $219 v128) (local $220 v128)
+(local $20 v128) (local $222 v128) (local $223 v128) (local $21 v128) (local $224 v128) (local $225 v128) (local $22 v128) (local $226 v128)
+(local $227 v128) (local $23 v128) (local $228 v128) (local $229 v128) (local $24 v128) (local $230 v128) (local $231 v128) (local $25 v128)
+(local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $29 v128) (local $236 v128) (local $237 v128) (local $442 v128)
+(local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128)
+(local $239 v128) (local $240 v128) (local $extras.half i32) (local $74 v128) (local $241 v128) (local $75 v128) (local $242 v128) (local $243 v128)
+(local $76 v128) (local $244 v128) (local $245 v128) (local $71 v128) (local $246 v128) (local $72 v128) (local $247 v128) (local $248 v128)
+(local $73 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $84 v128) (local $253 v128) (local $254 v128)
+(local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $83 v128) (local $260 v128) (local $85 v128)
+(local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128)
+(local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $77 v128) (local $274 v128) (local $275 v128) (local $78 v128)
+(local $276 v128) (local $277 v128) (local $79 v128) (local $278 v128) (local $279 v128) (local $80 v128) (local $280 v128) (local $281 v128)
+(local $81 v128) (local $282 v128) (local $283 v128) (local $82 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128)
+(local $86 v128) (local $288 v128) (local $289 v128) (local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128)
+(local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $291 v128) (local $292 v128) (local $90 v128) (local $293 v128)
+(local $91 v128) (local $294 v128) (local $295 v128) (local $92 v128) (local $296 v128) (local $297 v128) (local $87 v128) (local $298 v128)
+(local $88 v128) (local $299 v128) (local $300 v128) (local $89 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128)
+(local $100 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128)
+(local $99 v128) (local $312 v128) (local $101 v128) (local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128)
+(local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $93 v128)
+(local $326 v128) (local $327 v128) (local $94 v128) (local $328 v128) (local $329 v128) (local $95 v128) (local $330 v128) (local $331 v128)
+(local $96 v128) (local $332 v128) (local $333 v128) (local $97 v128) (local $334 v128) (local $335 v128) (local $98 v128) (local $336 v128)
+(local $337 v128) (local $338 v128) (local $339 v128) (local $102 v128) (local $340 v128) (local $341 v128) (local $404 v128) (local $405 v128)
+(local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $343 v128)
+(local $344 v128) (local $106 v128) (local $345 v128) (local $107 v128) (local $346 v128) (local $347 v128) (local $108 v128) (local $348 v128)
+(local $349 v128) (local $103 v128) (local $350 v128) (local $104 v128) (local $351 v128) (local $352 v128) (local $105 v128) (local $353 v128)
+(local $354 v128) (local $355 v128) (local $356 v128) (local $116 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128)
+(local $361 v128) (local $362 v128) (local $363 v128) (local $115 v128) (local $364 v128) (local $117 v128) (local $365 v128) (local $366 v128)
+(local $367 v128) (local $368 v128) (local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128)
+(local $375 v128) (local $376 v128) (local $109 v128) (local $378 v128) (local $379 v128) (local $110 v128) (local $380 v128) (local $381 v128)
+(local $111 v128) (local $382 v128) (local $383 v128) (local $112 v128) (local $384 v128) (local $385 v128) (local $113 v128) (local $386 v128)
+(local $387 v128) (local $114 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $118 v128) (local $392 v128)
+(local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128)
+(local $401 v128) (local $402 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128)
+(local $419 v128) (local $420 v128) (local $421 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128)
+(local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $1 v128)
+(local $454 v128) (local $2 v128) (local $455 v128) (local $3 v128) (local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128)
+(local $4 v128) (local $460 v128) (local $5 v128) (local $461 v128) (local $6 v128) (local $462 v128) (local $463 v128) (local $464 v128)
 (local $465 v128) (local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128)
 (local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128) (local $761 v128) (local $556 v128) (local $557 v128) (local $558 v128)
-(local $559 v128) (local $560 v128) (local $561 v128) (local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128)
-(local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128)
-(local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128)
-(local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128)
-(local $497 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128)
-(local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $frictions.half i32) (local $513 v128) (local $514 v128) (local $515 v128)
-(local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128)
-(local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128)
-(local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128)
-(local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128)
-(local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $562 v128)
-(local $563 v128) (local $564 v128) (local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128)
-(local $571 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $578 v128) (local $579 v128)
-(local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128)
-(local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128)
-(local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128)
-(local $604 v128) (local $605 v128) (local $606 v128) (local $607 v128) (local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128)
-(local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128)
-(local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128) (local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128)
-(local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128) (local $632 v128) (local $633 v128) (local $634 v128) (local $635 v128)
-(local $636 v128) (local $637 v128) (local $638 v128) (local $639 v128) (local $640 v128) (local $641 v128) (local $642 v128) (local $643 v128)
-(local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128) (local $651 v128)
-(local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128) (local $657 v128) (local $658 v128) (local $659 v128)
-(local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128) (local $666 v128) (local $667 v128)
-(local $668 v128) (local $671 v128) (local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128)
-(local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128)
-(local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128) (local $690 v128) (local $691 v128) (local $692 v128) (local $693 v128)
-(local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128) (local $701 v128)
-(local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128) (local $709 v128)
-(local $710 v128) (local $711 v128) (local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128)
-(local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128)
-(local $726 v128) (local $727 v128) (local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128)
-(local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128)
-(local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $762 v128)
-(local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128) (local $774 v128)
-(local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128) (local $786 v128)
-(local $787 v128) (local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $798 v128)
-(local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128)
+(local $559 v128) (local $560 v128) (local $561 v128) (local $468 v128) (local $469 v128) (local $470 v128) (local $123 v128) (local $471 v128)
+(local $124 v128) (local $472 v128) (local $473 v128) (local $125 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $126 v128)
+(local $477 v128) (local $478 v128) (local $127 v128) (local $479 v128) (local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128)
+(local $128 v128) (local $484 v128) (local $485 v128) (local $120 v128) (local $486 v128) (local $121 v128) (local $487 v128) (local $122 v128)
+(local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $119 v128)
+(local $495 v128) (local $496 v128) (local $497 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128)
+(local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $frictions.half i32) (local $30 v128)
+(local $513 v128) (local $31 v128) (local $514 v128) (local $515 v128) (local $32 v128) (local $516 v128) (local $517 v128) (local $518 v128)
+(local $33 v128) (local $519 v128) (local $520 v128) (local $34 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128)
+(local $525 v128) (local $35 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $36 v128)
+(local $531 v128) (local $37 v128) (local $532 v128) (local $533 v128) (local $38 v128) (local $534 v128) (local $535 v128) (local $536 v128)
+(local $39 v128) (local $537 v128) (local $538 v128) (local $40 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128)
+(local $543 v128) (local $41 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128)
+(local $550 v128) (local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $42 v128) (local $562 v128) (local $563 v128)
+(local $564 v128) (local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128) (local $64 v128)
+(local $571 v128) (local $63 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $65 v128)
+(local $578 v128) (local $579 v128) (local $66 v128) (local $580 v128) (local $581 v128) (local $67 v128) (local $582 v128) (local $583 v128)
+(local $68 v128) (local $584 v128) (local $585 v128) (local $69 v128) (local $586 v128) (local $587 v128) (local $70 v128) (local $588 v128)
+(local $589 v128) (local $48 v128) (local $590 v128) (local $47 v128) (local $591 v128) (local $592 v128) (local $46 v128) (local $593 v128)
+(local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128) (local $601 v128)
+(local $45 v128) (local $602 v128) (local $44 v128) (local $603 v128) (local $604 v128) (local $43 v128) (local $605 v128) (local $606 v128)
+(local $607 v128) (local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128)
+(local $615 v128) (local $616 v128) (local $49 v128) (local $617 v128) (local $50 v128) (local $618 v128) (local $619 v128) (local $51 v128)
+(local $620 v128) (local $621 v128) (local $55 v128) (local $622 v128) (local $52 v128) (local $623 v128) (local $53 v128) (local $624 v128)
+(local $625 v128) (local $54 v128) (local $626 v128) (local $627 v128) (local $56 v128) (local $628 v128) (local $629 v128) (local $59 v128)
+(local $630 v128) (local $60 v128) (local $631 v128) (local $632 v128) (local $57 v128) (local $633 v128) (local $634 v128) (local $61 v128)
+(local $635 v128) (local $636 v128) (local $58 v128) (local $637 v128) (local $62 v128) (local $638 v128) (local $639 v128) (local $640 v128)
+(local $641 v128) (local $642 v128) (local $643 v128) (local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128)
+(local $649 v128) (local $650 v128) (local $651 v128) (local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128)
+(local $657 v128) (local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128)
+(local $665 v128) (local $666 v128) (local $667 v128) (local $668 v128) (local $671 v128) (local $672 v128) (local $673 v128) (local $674 v128)
+(local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128)
+(local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128) (local $690 v128)
+(local $691 v128) (local $692 v128) (local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128) (local $698 v128)
+(local $699 v128) (local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128)
+(local $707 v128) (local $708 v128) (local $709 v128) (local $710 v128) (local $711 v128) (local $712 v128) (local $713 v128) (local $714 v128)
+(local $715 v128) (local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128)
+(local $723 v128) (local $724 v128) (local $725 v128) (local $726 v128) (local $727 v128) (local $728 v128) (local $729 v128) (local $730 v128)
+(local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128)
+(local $739 v128) (local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128)
+(local $747 v128) (local $748 v128) (local $762 v128) (local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128)
+(local $768 v128) (local $769 v128) (local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128)
+(local $780 v128) (local $781 v128) (local $786 v128) (local $787 v128) (local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128)
+(local $792 v128) (local $793 v128) (local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128)
+(local $804 v128) (local $805 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
@@ -2268,61 +2306,61 @@
 	local.get $162 local.get $140 f32x4.sub local.set $176
 	local.get $163 local.get $141 f32x4.sub local.set $177
 	local.get $164 local.get $142 f32x4.sub local.set $178
-	local.get $contacts.half v128.load offset=192 local.get $176 f32x4.mul local.set $179
-	local.get $contacts.half v128.load offset=224 local.get $177 f32x4.mul local.set $180
+	local.get $contacts.half v128.load offset=192 local.tee $7 local.get $176 f32x4.mul local.set $179
+	local.get $contacts.half v128.load offset=224 local.tee $8 local.get $177 f32x4.mul local.set $180
 	local.get $179 local.get $180 f32x4.add local.set $181
-	local.get $contacts.half v128.load offset=256 local.get $178 f32x4.mul local.set $182
+	local.get $contacts.half v128.load offset=256 local.tee $9 local.get $178 f32x4.mul local.set $182
 	local.get $181 local.get $182 f32x4.add local.set $183
-	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $185
+	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $185
 	local.get $183 local.get $185 f32x4.add local.set $186
-	local.get $contacts.half v128.load offset=512 local.get $173 f32x4.mul local.set $187
-	local.get $contacts.half v128.load offset=544 local.get $174 f32x4.mul local.set $188
+	local.get $contacts.half v128.load offset=512 local.tee $17 local.get $173 f32x4.mul local.set $187
+	local.get $contacts.half v128.load offset=544 local.tee $18 local.get $174 f32x4.mul local.set $188
 	local.get $187 local.get $188 f32x4.add local.set $189
-	local.get $contacts.half v128.load offset=576 local.get $175 f32x4.mul local.set $190
+	local.get $contacts.half v128.load offset=576 local.tee $19 local.get $175 f32x4.mul local.set $190
 	local.get $189 local.get $190 f32x4.add local.set $191
-	local.get $contacts.half v128.load offset=416 local.get $151 f32x4.mul local.set $192
-	local.get $contacts.half v128.load offset=448 local.get $152 f32x4.mul local.set $193
+	local.get $contacts.half v128.load offset=416 local.tee $14 local.get $151 f32x4.mul local.set $192
+	local.get $contacts.half v128.load offset=448 local.tee $15 local.get $152 f32x4.mul local.set $193
 	local.get $192 local.get $193 f32x4.add local.set $194
-	local.get $contacts.half v128.load offset=480 local.get $153 f32x4.mul local.set $195
+	local.get $contacts.half v128.load offset=480 local.tee $16 local.get $153 f32x4.mul local.set $195
 	local.get $194 local.get $195 f32x4.add local.set $196
 	local.get $191 local.get $196 f32x4.sub local.set $197
 	local.get $186 local.get $197 f32x4.add local.set $198
-	local.get $contacts.half v128.load offset=832 local.get $contacts.half v128.load offset=352 f32x4.add local.set $199
+	local.get $contacts.half v128.load offset=832 local.tee $27 local.get $contacts.half v128.load offset=352 local.tee $12 f32x4.add local.set $199
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $199 f32x4.pmin local.set $200
 	local.get $200 v128.const i32x4 0x40400000 0x40400000 0x40400000 0x40400000 f32x4.mul local.set $202
-	local.get $contacts.half v128.load offset=832 local.get $202 f32x4.add local.set $203
+	local.get $27 local.get $202 f32x4.add local.set $203
 	local.get $203 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $204
-	local.get $s v128.load32_splat offset=4 local.get $contacts.half v128.load offset=320 local.get $204 v128.bitselect local.set $205
+	local.get $s v128.load32_splat offset=4 local.tee $129 local.get $contacts.half v128.load offset=320 local.tee $11 local.get $204 v128.bitselect local.set $205
 	local.get $203 local.get $205 f32x4.mul local.set $206
-	local.get $206 local.get $contacts.half v128.load offset=800 f32x4.mul local.set $207
-	local.get $contacts.half v128.load offset=864 local.get $s v128.load32_splat offset=20 f32x4.mul local.set $208
+	local.get $206 local.get $contacts.half v128.load offset=800 local.tee $26 f32x4.mul local.set $207
+	local.get $contacts.half v128.load offset=864 local.tee $28 local.get $s v128.load32_splat offset=20 local.tee $130 f32x4.mul local.set $208
 	local.get $208 local.get $204 v128.andnot local.set $209
 	local.get $207 local.get $209 f32x4.add local.set $210
-	local.get $contacts.half v128.load offset=800 local.get $s v128.load32_splat offset=36 f32x4.mul local.set $211
+	local.get $26 local.get $s v128.load32_splat offset=36 local.tee $131 f32x4.mul local.set $211
 	local.get $211 f32x4.neg local.set $213
 	local.get $213 local.get $210 f32x4.pmax local.set $214
-	local.get $contacts.half v128.load offset=864 local.get $214 f32x4.sub local.set $215
-	local.get $contacts.half v128.load offset=800 local.get $198 f32x4.mul local.set $216
+	local.get $28 local.get $214 f32x4.sub local.set $215
+	local.get $26 local.get $198 f32x4.mul local.set $216
 	local.get $215 local.get $216 f32x4.sub local.set $217
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $217 f32x4.pmax local.set $218
-	local.get $contacts.half v128.load offset=384 local.get $218 f32x4.pmin local.set $219
-	local.get $219 local.get $contacts.half v128.load offset=864 f32x4.sub local.set $220
+	local.get $contacts.half v128.load offset=384 local.tee $13 local.get $218 f32x4.pmin local.set $219
+	local.get $219 local.get $28 f32x4.sub local.set $220
 	local.get $contacts.half local.get $219 v128.store offset=864
-	local.get $contacts.half v128.load offset=608 local.get $220 f32x4.mul local.set $222
+	local.get $contacts.half v128.load offset=608 local.tee $20 local.get $220 f32x4.mul local.set $222
 	local.get $151 local.get $222 f32x4.sub local.set $223
-	local.get $contacts.half v128.load offset=640 local.get $220 f32x4.mul local.set $224
+	local.get $contacts.half v128.load offset=640 local.tee $21 local.get $220 f32x4.mul local.set $224
 	local.get $152 local.get $224 f32x4.sub local.set $225
-	local.get $contacts.half v128.load offset=672 local.get $220 f32x4.mul local.set $226
+	local.get $contacts.half v128.load offset=672 local.tee $22 local.get $220 f32x4.mul local.set $226
 	local.get $153 local.get $226 f32x4.sub local.set $227
-	local.get $contacts.half v128.load offset=704 local.get $220 f32x4.mul local.set $228
+	local.get $contacts.half v128.load offset=704 local.tee $23 local.get $220 f32x4.mul local.set $228
 	local.get $173 local.get $228 f32x4.add local.set $229
-	local.get $contacts.half v128.load offset=736 local.get $220 f32x4.mul local.set $230
+	local.get $contacts.half v128.load offset=736 local.tee $24 local.get $220 f32x4.mul local.set $230
 	local.get $174 local.get $230 f32x4.add local.set $231
-	local.get $contacts.half v128.load offset=768 local.get $220 f32x4.mul local.set $232
+	local.get $contacts.half v128.load offset=768 local.tee $25 local.get $220 f32x4.mul local.set $232
 	local.get $175 local.get $232 f32x4.add local.set $233
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $220 f32x4.add local.set $234
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $219 f32x4.add local.set $235
-	local.get $219 local.get $contacts.half v128.load offset=928 f32x4.mul local.set $236
+	local.get $219 local.get $contacts.half v128.load offset=928 local.tee $29 f32x4.mul local.set $236
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $236 f32x4.add local.set $237
 	local.get $223 local.set $442
 	local.get $225 local.set $443
@@ -2334,56 +2372,56 @@
 	local.get $235 local.set $449
 	local.get $237 local.set $450
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $234 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $239
+	local.get $234 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $239
 	local.get $183 local.get $239 f32x4.add local.set $240
-	local.get $extras.half v128.load offset=288 local.get $229 f32x4.mul local.set $241
-	local.get $extras.half v128.load offset=320 local.get $231 f32x4.mul local.set $242
+	local.get $extras.half v128.load offset=288 local.tee $74 local.get $229 f32x4.mul local.set $241
+	local.get $extras.half v128.load offset=320 local.tee $75 local.get $231 f32x4.mul local.set $242
 	local.get $241 local.get $242 f32x4.add local.set $243
-	local.get $extras.half v128.load offset=352 local.get $233 f32x4.mul local.set $244
+	local.get $extras.half v128.load offset=352 local.tee $76 local.get $233 f32x4.mul local.set $244
 	local.get $243 local.get $244 f32x4.add local.set $245
-	local.get $extras.half v128.load offset=192 local.get $223 f32x4.mul local.set $246
-	local.get $extras.half v128.load offset=224 local.get $225 f32x4.mul local.set $247
+	local.get $extras.half v128.load offset=192 local.tee $71 local.get $223 f32x4.mul local.set $246
+	local.get $extras.half v128.load offset=224 local.tee $72 local.get $225 f32x4.mul local.set $247
 	local.get $246 local.get $247 f32x4.add local.set $248
-	local.get $extras.half v128.load offset=256 local.get $227 f32x4.mul local.set $249
+	local.get $extras.half v128.load offset=256 local.tee $73 local.get $227 f32x4.mul local.set $249
 	local.get $248 local.get $249 f32x4.add local.set $250
 	local.get $245 local.get $250 f32x4.sub local.set $251
 	local.get $240 local.get $251 f32x4.add local.set $252
-	local.get $extras.half v128.load offset=608 local.get $contacts.half v128.load offset=352 f32x4.add local.set $253
+	local.get $extras.half v128.load offset=608 local.tee $84 local.get $contacts.half v128.load offset=352 local.tee $12 f32x4.add local.set $253
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $253 f32x4.pmin local.set $254
 	local.get $254 v128.const i32x4 0x40400000 0x40400000 0x40400000 0x40400000 f32x4.mul local.set $255
-	local.get $extras.half v128.load offset=608 local.get $255 f32x4.add local.set $256
+	local.get $84 local.get $255 f32x4.add local.set $256
 	local.get $256 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $257
-	local.get $s v128.load32_splat offset=4 local.get $contacts.half v128.load offset=320 local.get $257 v128.bitselect local.set $258
+	local.get $s v128.load32_splat offset=4 local.tee $129 local.get $contacts.half v128.load offset=320 local.tee $11 local.get $257 v128.bitselect local.set $258
 	local.get $256 local.get $258 f32x4.mul local.set $259
-	local.get $259 local.get $extras.half v128.load offset=576 f32x4.mul local.set $260
-	local.get $extras.half v128.load offset=640 local.get $s v128.load32_splat offset=20 f32x4.mul local.set $261
+	local.get $259 local.get $extras.half v128.load offset=576 local.tee $83 f32x4.mul local.set $260
+	local.get $extras.half v128.load offset=640 local.tee $85 local.get $s v128.load32_splat offset=20 local.tee $130 f32x4.mul local.set $261
 	local.get $261 local.get $257 v128.andnot local.set $262
 	local.get $260 local.get $262 f32x4.add local.set $263
-	local.get $extras.half v128.load offset=576 local.get $s v128.load32_splat offset=36 f32x4.mul local.set $264
+	local.get $83 local.get $s v128.load32_splat offset=36 local.tee $131 f32x4.mul local.set $264
 	local.get $264 f32x4.neg local.set $265
 	local.get $265 local.get $263 f32x4.pmax local.set $266
-	local.get $extras.half v128.load offset=640 local.get $266 f32x4.sub local.set $267
-	local.get $extras.half v128.load offset=576 local.get $252 f32x4.mul local.set $268
+	local.get $85 local.get $266 f32x4.sub local.set $267
+	local.get $83 local.get $252 f32x4.mul local.set $268
 	local.get $267 local.get $268 f32x4.sub local.set $269
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $269 f32x4.pmax local.set $270
-	local.get $contacts.half v128.load offset=384 local.get $270 f32x4.pmin local.set $271
-	local.get $271 local.get $extras.half v128.load offset=640 f32x4.sub local.set $272
+	local.get $contacts.half v128.load offset=384 local.tee $13 local.get $270 f32x4.pmin local.set $271
+	local.get $271 local.get $85 f32x4.sub local.set $272
 	local.get $extras.half local.get $271 v128.store offset=640
-	local.get $extras.half v128.load offset=384 local.get $272 f32x4.mul local.set $274
+	local.get $extras.half v128.load offset=384 local.tee $77 local.get $272 f32x4.mul local.set $274
 	local.get $223 local.get $274 f32x4.sub local.set $275
-	local.get $extras.half v128.load offset=416 local.get $272 f32x4.mul local.set $276
+	local.get $extras.half v128.load offset=416 local.tee $78 local.get $272 f32x4.mul local.set $276
 	local.get $225 local.get $276 f32x4.sub local.set $277
-	local.get $extras.half v128.load offset=448 local.get $272 f32x4.mul local.set $278
+	local.get $extras.half v128.load offset=448 local.tee $79 local.get $272 f32x4.mul local.set $278
 	local.get $227 local.get $278 f32x4.sub local.set $279
-	local.get $extras.half v128.load offset=480 local.get $272 f32x4.mul local.set $280
+	local.get $extras.half v128.load offset=480 local.tee $80 local.get $272 f32x4.mul local.set $280
 	local.get $229 local.get $280 f32x4.add local.set $281
-	local.get $extras.half v128.load offset=512 local.get $272 f32x4.mul local.set $282
+	local.get $extras.half v128.load offset=512 local.tee $81 local.get $272 f32x4.mul local.set $282
 	local.get $231 local.get $282 f32x4.add local.set $283
-	local.get $extras.half v128.load offset=544 local.get $272 f32x4.mul local.set $284
+	local.get $extras.half v128.load offset=544 local.tee $82 local.get $272 f32x4.mul local.set $284
 	local.get $233 local.get $284 f32x4.add local.set $285
 	local.get $234 local.get $272 f32x4.add local.set $286
 	local.get $235 local.get $271 f32x4.add local.set $287
-	local.get $271 local.get $extras.half v128.load offset=704 f32x4.mul local.set $288
+	local.get $271 local.get $extras.half v128.load offset=704 local.tee $86 f32x4.mul local.set $288
 	local.get $237 local.get $288 f32x4.add local.set $289
 	local.get $275 local.set $423
 	local.get $277 local.set $424
@@ -2395,56 +2433,56 @@
 	local.get $287 local.set $430
 	local.get $289 local.set $431
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $286 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $291
+	local.get $286 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $291
 	local.get $183 local.get $291 f32x4.add local.set $292
-	local.get $extras.half v128.load offset=864 local.get $281 f32x4.mul local.set $293
-	local.get $extras.half v128.load offset=896 local.get $283 f32x4.mul local.set $294
+	local.get $extras.half v128.load offset=864 local.tee $90 local.get $281 f32x4.mul local.set $293
+	local.get $extras.half v128.load offset=896 local.tee $91 local.get $283 f32x4.mul local.set $294
 	local.get $293 local.get $294 f32x4.add local.set $295
-	local.get $extras.half v128.load offset=928 local.get $285 f32x4.mul local.set $296
+	local.get $extras.half v128.load offset=928 local.tee $92 local.get $285 f32x4.mul local.set $296
 	local.get $295 local.get $296 f32x4.add local.set $297
-	local.get $extras.half v128.load offset=768 local.get $275 f32x4.mul local.set $298
-	local.get $extras.half v128.load offset=800 local.get $277 f32x4.mul local.set $299
+	local.get $extras.half v128.load offset=768 local.tee $87 local.get $275 f32x4.mul local.set $298
+	local.get $extras.half v128.load offset=800 local.tee $88 local.get $277 f32x4.mul local.set $299
 	local.get $298 local.get $299 f32x4.add local.set $300
-	local.get $extras.half v128.load offset=832 local.get $279 f32x4.mul local.set $301
+	local.get $extras.half v128.load offset=832 local.tee $89 local.get $279 f32x4.mul local.set $301
 	local.get $300 local.get $301 f32x4.add local.set $302
 	local.get $297 local.get $302 f32x4.sub local.set $303
 	local.get $292 local.get $303 f32x4.add local.set $304
-	local.get $extras.half v128.load offset=1184 local.get $contacts.half v128.load offset=352 f32x4.add local.set $305
+	local.get $extras.half v128.load offset=1184 local.tee $100 local.get $contacts.half v128.load offset=352 local.tee $12 f32x4.add local.set $305
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $305 f32x4.pmin local.set $306
 	local.get $306 v128.const i32x4 0x40400000 0x40400000 0x40400000 0x40400000 f32x4.mul local.set $307
-	local.get $extras.half v128.load offset=1184 local.get $307 f32x4.add local.set $308
+	local.get $100 local.get $307 f32x4.add local.set $308
 	local.get $308 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $309
-	local.get $s v128.load32_splat offset=4 local.get $contacts.half v128.load offset=320 local.get $309 v128.bitselect local.set $310
+	local.get $s v128.load32_splat offset=4 local.tee $129 local.get $contacts.half v128.load offset=320 local.tee $11 local.get $309 v128.bitselect local.set $310
 	local.get $308 local.get $310 f32x4.mul local.set $311
-	local.get $311 local.get $extras.half v128.load offset=1152 f32x4.mul local.set $312
-	local.get $extras.half v128.load offset=1216 local.get $s v128.load32_splat offset=20 f32x4.mul local.set $313
+	local.get $311 local.get $extras.half v128.load offset=1152 local.tee $99 f32x4.mul local.set $312
+	local.get $extras.half v128.load offset=1216 local.tee $101 local.get $s v128.load32_splat offset=20 local.tee $130 f32x4.mul local.set $313
 	local.get $313 local.get $309 v128.andnot local.set $314
 	local.get $312 local.get $314 f32x4.add local.set $315
-	local.get $extras.half v128.load offset=1152 local.get $s v128.load32_splat offset=36 f32x4.mul local.set $316
+	local.get $99 local.get $s v128.load32_splat offset=36 local.tee $131 f32x4.mul local.set $316
 	local.get $316 f32x4.neg local.set $317
 	local.get $317 local.get $315 f32x4.pmax local.set $318
-	local.get $extras.half v128.load offset=1216 local.get $318 f32x4.sub local.set $319
-	local.get $extras.half v128.load offset=1152 local.get $304 f32x4.mul local.set $320
+	local.get $101 local.get $318 f32x4.sub local.set $319
+	local.get $99 local.get $304 f32x4.mul local.set $320
 	local.get $319 local.get $320 f32x4.sub local.set $321
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $321 f32x4.pmax local.set $322
-	local.get $contacts.half v128.load offset=384 local.get $322 f32x4.pmin local.set $323
-	local.get $323 local.get $extras.half v128.load offset=1216 f32x4.sub local.set $324
+	local.get $contacts.half v128.load offset=384 local.tee $13 local.get $322 f32x4.pmin local.set $323
+	local.get $323 local.get $101 f32x4.sub local.set $324
 	local.get $extras.half local.get $323 v128.store offset=1216
-	local.get $extras.half v128.load offset=960 local.get $324 f32x4.mul local.set $326
+	local.get $extras.half v128.load offset=960 local.tee $93 local.get $324 f32x4.mul local.set $326
 	local.get $275 local.get $326 f32x4.sub local.set $327
-	local.get $extras.half v128.load offset=992 local.get $324 f32x4.mul local.set $328
+	local.get $extras.half v128.load offset=992 local.tee $94 local.get $324 f32x4.mul local.set $328
 	local.get $277 local.get $328 f32x4.sub local.set $329
-	local.get $extras.half v128.load offset=1024 local.get $324 f32x4.mul local.set $330
+	local.get $extras.half v128.load offset=1024 local.tee $95 local.get $324 f32x4.mul local.set $330
 	local.get $279 local.get $330 f32x4.sub local.set $331
-	local.get $extras.half v128.load offset=1056 local.get $324 f32x4.mul local.set $332
+	local.get $extras.half v128.load offset=1056 local.tee $96 local.get $324 f32x4.mul local.set $332
 	local.get $281 local.get $332 f32x4.add local.set $333
-	local.get $extras.half v128.load offset=1088 local.get $324 f32x4.mul local.set $334
+	local.get $extras.half v128.load offset=1088 local.tee $97 local.get $324 f32x4.mul local.set $334
 	local.get $283 local.get $334 f32x4.add local.set $335
-	local.get $extras.half v128.load offset=1120 local.get $324 f32x4.mul local.set $336
+	local.get $extras.half v128.load offset=1120 local.tee $98 local.get $324 f32x4.mul local.set $336
 	local.get $285 local.get $336 f32x4.add local.set $337
 	local.get $286 local.get $324 f32x4.add local.set $338
 	local.get $287 local.get $323 f32x4.add local.set $339
-	local.get $323 local.get $extras.half v128.load offset=1280 f32x4.mul local.set $340
+	local.get $323 local.get $extras.half v128.load offset=1280 local.tee $102 f32x4.mul local.set $340
 	local.get $289 local.get $340 f32x4.add local.set $341
 	local.get $327 local.set $404
 	local.get $329 local.set $405
@@ -2456,56 +2494,56 @@
 	local.get $339 local.set $411
 	local.get $341 local.set $412
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	local.get $338 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $343
+	local.get $338 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $343
 	local.get $183 local.get $343 f32x4.add local.set $344
-	local.get $extras.half v128.load offset=1440 local.get $333 f32x4.mul local.set $345
-	local.get $extras.half v128.load offset=1472 local.get $335 f32x4.mul local.set $346
+	local.get $extras.half v128.load offset=1440 local.tee $106 local.get $333 f32x4.mul local.set $345
+	local.get $extras.half v128.load offset=1472 local.tee $107 local.get $335 f32x4.mul local.set $346
 	local.get $345 local.get $346 f32x4.add local.set $347
-	local.get $extras.half v128.load offset=1504 local.get $337 f32x4.mul local.set $348
+	local.get $extras.half v128.load offset=1504 local.tee $108 local.get $337 f32x4.mul local.set $348
 	local.get $347 local.get $348 f32x4.add local.set $349
-	local.get $extras.half v128.load offset=1344 local.get $327 f32x4.mul local.set $350
-	local.get $extras.half v128.load offset=1376 local.get $329 f32x4.mul local.set $351
+	local.get $extras.half v128.load offset=1344 local.tee $103 local.get $327 f32x4.mul local.set $350
+	local.get $extras.half v128.load offset=1376 local.tee $104 local.get $329 f32x4.mul local.set $351
 	local.get $350 local.get $351 f32x4.add local.set $352
-	local.get $extras.half v128.load offset=1408 local.get $331 f32x4.mul local.set $353
+	local.get $extras.half v128.load offset=1408 local.tee $105 local.get $331 f32x4.mul local.set $353
 	local.get $352 local.get $353 f32x4.add local.set $354
 	local.get $349 local.get $354 f32x4.sub local.set $355
 	local.get $344 local.get $355 f32x4.add local.set $356
-	local.get $extras.half v128.load offset=1760 local.get $contacts.half v128.load offset=352 f32x4.add local.set $357
+	local.get $extras.half v128.load offset=1760 local.tee $116 local.get $contacts.half v128.load offset=352 local.tee $12 f32x4.add local.set $357
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $357 f32x4.pmin local.set $358
 	local.get $358 v128.const i32x4 0x40400000 0x40400000 0x40400000 0x40400000 f32x4.mul local.set $359
-	local.get $extras.half v128.load offset=1760 local.get $359 f32x4.add local.set $360
+	local.get $116 local.get $359 f32x4.add local.set $360
 	local.get $360 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $361
-	local.get $s v128.load32_splat offset=4 local.get $contacts.half v128.load offset=320 local.get $361 v128.bitselect local.set $362
+	local.get $s v128.load32_splat offset=4 local.tee $129 local.get $contacts.half v128.load offset=320 local.tee $11 local.get $361 v128.bitselect local.set $362
 	local.get $360 local.get $362 f32x4.mul local.set $363
-	local.get $363 local.get $extras.half v128.load offset=1728 f32x4.mul local.set $364
-	local.get $extras.half v128.load offset=1792 local.get $s v128.load32_splat offset=20 f32x4.mul local.set $365
+	local.get $363 local.get $extras.half v128.load offset=1728 local.tee $115 f32x4.mul local.set $364
+	local.get $extras.half v128.load offset=1792 local.tee $117 local.get $s v128.load32_splat offset=20 local.tee $130 f32x4.mul local.set $365
 	local.get $365 local.get $361 v128.andnot local.set $366
 	local.get $364 local.get $366 f32x4.add local.set $367
-	local.get $extras.half v128.load offset=1728 local.get $s v128.load32_splat offset=36 f32x4.mul local.set $368
+	local.get $115 local.get $s v128.load32_splat offset=36 local.tee $131 f32x4.mul local.set $368
 	local.get $368 f32x4.neg local.set $369
 	local.get $369 local.get $367 f32x4.pmax local.set $370
-	local.get $extras.half v128.load offset=1792 local.get $370 f32x4.sub local.set $371
-	local.get $extras.half v128.load offset=1728 local.get $356 f32x4.mul local.set $372
+	local.get $117 local.get $370 f32x4.sub local.set $371
+	local.get $115 local.get $356 f32x4.mul local.set $372
 	local.get $371 local.get $372 f32x4.sub local.set $373
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $373 f32x4.pmax local.set $374
-	local.get $contacts.half v128.load offset=384 local.get $374 f32x4.pmin local.set $375
-	local.get $375 local.get $extras.half v128.load offset=1792 f32x4.sub local.set $376
+	local.get $contacts.half v128.load offset=384 local.tee $13 local.get $374 f32x4.pmin local.set $375
+	local.get $375 local.get $117 f32x4.sub local.set $376
 	local.get $extras.half local.get $375 v128.store offset=1792
-	local.get $extras.half v128.load offset=1536 local.get $376 f32x4.mul local.set $378
+	local.get $extras.half v128.load offset=1536 local.tee $109 local.get $376 f32x4.mul local.set $378
 	local.get $327 local.get $378 f32x4.sub local.set $379
-	local.get $extras.half v128.load offset=1568 local.get $376 f32x4.mul local.set $380
+	local.get $extras.half v128.load offset=1568 local.tee $110 local.get $376 f32x4.mul local.set $380
 	local.get $329 local.get $380 f32x4.sub local.set $381
-	local.get $extras.half v128.load offset=1600 local.get $376 f32x4.mul local.set $382
+	local.get $extras.half v128.load offset=1600 local.tee $111 local.get $376 f32x4.mul local.set $382
 	local.get $331 local.get $382 f32x4.sub local.set $383
-	local.get $extras.half v128.load offset=1632 local.get $376 f32x4.mul local.set $384
+	local.get $extras.half v128.load offset=1632 local.tee $112 local.get $376 f32x4.mul local.set $384
 	local.get $333 local.get $384 f32x4.add local.set $385
-	local.get $extras.half v128.load offset=1664 local.get $376 f32x4.mul local.set $386
+	local.get $extras.half v128.load offset=1664 local.tee $113 local.get $376 f32x4.mul local.set $386
 	local.get $335 local.get $386 f32x4.add local.set $387
-	local.get $extras.half v128.load offset=1696 local.get $376 f32x4.mul local.set $388
+	local.get $extras.half v128.load offset=1696 local.tee $114 local.get $376 f32x4.mul local.set $388
 	local.get $337 local.get $388 f32x4.add local.set $389
 	local.get $338 local.get $376 f32x4.add local.set $390
 	local.get $339 local.get $375 f32x4.add local.set $391
-	local.get $375 local.get $extras.half v128.load offset=1856 f32x4.mul local.set $392
+	local.get $375 local.get $extras.half v128.load offset=1856 local.tee $118 f32x4.mul local.set $392
 	local.get $341 local.get $392 f32x4.add local.set $393
 	local.get $379 local.set $394
 	local.get $381 local.set $395
@@ -2564,18 +2602,18 @@
 	local.get $439 local.set $449
 	local.get $440 local.set $450
 	end
-	local.get $contacts.half v128.load offset=192 local.get $448 f32x4.mul local.set $451
-	local.get $contacts.half v128.load offset=224 local.get $448 f32x4.mul local.set $452
-	local.get $contacts.half v128.load offset=256 local.get $448 f32x4.mul local.set $453
-	local.get $contacts.half v128.load offset=0 local.get $451 f32x4.mul local.set $454
-	local.get $contacts.half v128.load offset=32 local.get $452 f32x4.mul local.set $455
-	local.get $contacts.half v128.load offset=64 local.get $453 f32x4.mul local.set $456
+	local.get $contacts.half v128.load offset=192 local.tee $7 local.get $448 f32x4.mul local.set $451
+	local.get $contacts.half v128.load offset=224 local.tee $8 local.get $448 f32x4.mul local.set $452
+	local.get $contacts.half v128.load offset=256 local.tee $9 local.get $448 f32x4.mul local.set $453
+	local.get $contacts.half v128.load offset=0 local.tee $1 local.get $451 f32x4.mul local.set $454
+	local.get $contacts.half v128.load offset=32 local.tee $2 local.get $452 f32x4.mul local.set $455
+	local.get $contacts.half v128.load offset=64 local.tee $3 local.get $453 f32x4.mul local.set $456
 	local.get $140 local.get $454 f32x4.sub local.set $457
 	local.get $141 local.get $455 f32x4.sub local.set $458
 	local.get $142 local.get $456 f32x4.sub local.set $459
-	local.get $contacts.half v128.load offset=96 local.get $451 f32x4.mul local.set $460
-	local.get $contacts.half v128.load offset=128 local.get $452 f32x4.mul local.set $461
-	local.get $contacts.half v128.load offset=160 local.get $453 f32x4.mul local.set $462
+	local.get $contacts.half v128.load offset=96 local.tee $4 local.get $451 f32x4.mul local.set $460
+	local.get $contacts.half v128.load offset=128 local.tee $5 local.get $452 f32x4.mul local.set $461
+	local.get $contacts.half v128.load offset=160 local.tee $6 local.get $453 f32x4.mul local.set $462
 	local.get $162 local.get $460 f32x4.add local.set $463
 	local.get $163 local.get $461 f32x4.add local.set $464
 	local.get $164 local.get $462 f32x4.add local.set $465
@@ -2602,79 +2640,79 @@
 	local.get $445 local.get $442 f32x4.sub local.set $468
 	local.get $446 local.get $443 f32x4.sub local.set $469
 	local.get $447 local.get $444 f32x4.sub local.set $470
-	local.get $extras.half v128.load offset=2048 local.get $468 f32x4.mul local.set $471
-	local.get $extras.half v128.load offset=2080 local.get $469 f32x4.mul local.set $472
+	local.get $extras.half v128.load offset=2048 local.tee $123 local.get $468 f32x4.mul local.set $471
+	local.get $extras.half v128.load offset=2080 local.tee $124 local.get $469 f32x4.mul local.set $472
 	local.get $471 local.get $472 f32x4.add local.set $473
-	local.get $extras.half v128.load offset=2112 local.get $470 f32x4.mul local.set $474
+	local.get $extras.half v128.load offset=2112 local.tee $125 local.get $470 f32x4.mul local.set $474
 	local.get $473 local.get $474 f32x4.add local.set $475
-	local.get $extras.half v128.load offset=2080 local.get $468 f32x4.mul local.set $476
-	local.get $extras.half v128.load offset=2144 local.get $469 f32x4.mul local.set $477
+	local.get $124 local.get $468 f32x4.mul local.set $476
+	local.get $extras.half v128.load offset=2144 local.tee $126 local.get $469 f32x4.mul local.set $477
 	local.get $476 local.get $477 f32x4.add local.set $478
-	local.get $extras.half v128.load offset=2176 local.get $470 f32x4.mul local.set $479
+	local.get $extras.half v128.load offset=2176 local.tee $127 local.get $470 f32x4.mul local.set $479
 	local.get $478 local.get $479 f32x4.add local.set $480
-	local.get $extras.half v128.load offset=2112 local.get $468 f32x4.mul local.set $481
-	local.get $extras.half v128.load offset=2176 local.get $469 f32x4.mul local.set $482
+	local.get $125 local.get $468 f32x4.mul local.set $481
+	local.get $127 local.get $469 f32x4.mul local.set $482
 	local.get $481 local.get $482 f32x4.add local.set $483
-	local.get $extras.half v128.load offset=2208 local.get $470 f32x4.mul local.set $484
+	local.get $extras.half v128.load offset=2208 local.tee $128 local.get $470 f32x4.mul local.set $484
 	local.get $483 local.get $484 f32x4.add local.set $485
-	local.get $extras.half v128.load offset=1952 local.get $475 f32x4.sub local.set $486
-	local.get $extras.half v128.load offset=1984 local.get $480 f32x4.sub local.set $487
-	local.get $extras.half v128.load offset=2016 local.get $485 f32x4.sub local.set $488
+	local.get $extras.half v128.load offset=1952 local.tee $120 local.get $475 f32x4.sub local.set $486
+	local.get $extras.half v128.load offset=1984 local.tee $121 local.get $480 f32x4.sub local.set $487
+	local.get $extras.half v128.load offset=2016 local.tee $122 local.get $485 f32x4.sub local.set $488
 	local.get $486 local.get $486 f32x4.mul local.set $489
 	local.get $487 local.get $487 f32x4.mul local.set $490
 	local.get $489 local.get $490 f32x4.add local.set $491
 	local.get $488 local.get $488 f32x4.mul local.set $492
 	local.get $491 local.get $492 f32x4.add local.set $493
 	local.get $493 f32x4.sqrt local.set $494
-	local.get $extras.half v128.load offset=1920 local.get $449 f32x4.mul local.set $495
+	local.get $extras.half v128.load offset=1920 local.tee $119 local.get $449 f32x4.mul local.set $495
 	local.get $494 local.get $495 f32x4.gt local.set $496
 	local.get $495 local.get $494 f32x4.div local.set $497
 	local.get $497 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $496 v128.bitselect local.set $499
 	local.get $486 local.get $499 f32x4.mul local.set $500
 	local.get $487 local.get $499 f32x4.mul local.set $501
 	local.get $488 local.get $499 f32x4.mul local.set $502
-	local.get $extras.half v128.load offset=1920 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $503
+	local.get $119 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $503
 	local.get $503 local.get $500 v128.and local.set $504
 	local.get $503 local.get $501 v128.and local.set $505
 	local.get $503 local.get $502 v128.and local.set $506
-	local.get $504 local.get $extras.half v128.load offset=1952 f32x4.sub local.set $507
-	local.get $505 local.get $extras.half v128.load offset=1984 f32x4.sub local.set $508
-	local.get $506 local.get $extras.half v128.load offset=2016 f32x4.sub local.set $509
+	local.get $504 local.get $120 f32x4.sub local.set $507
+	local.get $505 local.get $121 f32x4.sub local.set $508
+	local.get $506 local.get $122 f32x4.sub local.set $509
 	local.get $extras.half local.get $504 v128.store offset=1952
 	local.get $extras.half local.get $505 v128.store offset=1984
 	local.get $extras.half local.get $506 v128.store offset=2016
-	local.get $frictions.half v128.load offset=0 local.get $507 f32x4.mul local.set $513
-	local.get $frictions.half v128.load offset=32 local.get $508 f32x4.mul local.set $514
+	local.get $frictions.half v128.load offset=0 local.tee $30 local.get $507 f32x4.mul local.set $513
+	local.get $frictions.half v128.load offset=32 local.tee $31 local.get $508 f32x4.mul local.set $514
 	local.get $513 local.get $514 f32x4.add local.set $515
-	local.get $frictions.half v128.load offset=64 local.get $509 f32x4.mul local.set $516
+	local.get $frictions.half v128.load offset=64 local.tee $32 local.get $509 f32x4.mul local.set $516
 	local.get $515 local.get $516 f32x4.add local.set $517
-	local.get $frictions.half v128.load offset=32 local.get $507 f32x4.mul local.set $518
-	local.get $frictions.half v128.load offset=96 local.get $508 f32x4.mul local.set $519
+	local.get $31 local.get $507 f32x4.mul local.set $518
+	local.get $frictions.half v128.load offset=96 local.tee $33 local.get $508 f32x4.mul local.set $519
 	local.get $518 local.get $519 f32x4.add local.set $520
-	local.get $frictions.half v128.load offset=128 local.get $509 f32x4.mul local.set $521
+	local.get $frictions.half v128.load offset=128 local.tee $34 local.get $509 f32x4.mul local.set $521
 	local.get $520 local.get $521 f32x4.add local.set $522
-	local.get $frictions.half v128.load offset=64 local.get $507 f32x4.mul local.set $523
-	local.get $frictions.half v128.load offset=128 local.get $508 f32x4.mul local.set $524
+	local.get $32 local.get $507 f32x4.mul local.set $523
+	local.get $34 local.get $508 f32x4.mul local.set $524
 	local.get $523 local.get $524 f32x4.add local.set $525
-	local.get $frictions.half v128.load offset=160 local.get $509 f32x4.mul local.set $526
+	local.get $frictions.half v128.load offset=160 local.tee $35 local.get $509 f32x4.mul local.set $526
 	local.get $525 local.get $526 f32x4.add local.set $527
 	local.get $442 local.get $517 f32x4.sub local.set $528
 	local.get $443 local.get $522 f32x4.sub local.set $529
 	local.get $444 local.get $527 f32x4.sub local.set $530
-	local.get $frictions.half v128.load offset=192 local.get $507 f32x4.mul local.set $531
-	local.get $frictions.half v128.load offset=224 local.get $508 f32x4.mul local.set $532
+	local.get $frictions.half v128.load offset=192 local.tee $36 local.get $507 f32x4.mul local.set $531
+	local.get $frictions.half v128.load offset=224 local.tee $37 local.get $508 f32x4.mul local.set $532
 	local.get $531 local.get $532 f32x4.add local.set $533
-	local.get $frictions.half v128.load offset=256 local.get $509 f32x4.mul local.set $534
+	local.get $frictions.half v128.load offset=256 local.tee $38 local.get $509 f32x4.mul local.set $534
 	local.get $533 local.get $534 f32x4.add local.set $535
-	local.get $frictions.half v128.load offset=224 local.get $507 f32x4.mul local.set $536
-	local.get $frictions.half v128.load offset=288 local.get $508 f32x4.mul local.set $537
+	local.get $37 local.get $507 f32x4.mul local.set $536
+	local.get $frictions.half v128.load offset=288 local.tee $39 local.get $508 f32x4.mul local.set $537
 	local.get $536 local.get $537 f32x4.add local.set $538
-	local.get $frictions.half v128.load offset=320 local.get $509 f32x4.mul local.set $539
+	local.get $frictions.half v128.load offset=320 local.tee $40 local.get $509 f32x4.mul local.set $539
 	local.get $538 local.get $539 f32x4.add local.set $540
-	local.get $frictions.half v128.load offset=256 local.get $507 f32x4.mul local.set $541
-	local.get $frictions.half v128.load offset=320 local.get $508 f32x4.mul local.set $542
+	local.get $38 local.get $507 f32x4.mul local.set $541
+	local.get $40 local.get $508 f32x4.mul local.set $542
 	local.get $541 local.get $542 f32x4.add local.set $543
-	local.get $frictions.half v128.load offset=352 local.get $509 f32x4.mul local.set $544
+	local.get $frictions.half v128.load offset=352 local.tee $41 local.get $509 f32x4.mul local.set $544
 	local.get $543 local.get $544 f32x4.add local.set $545
 	local.get $445 local.get $535 f32x4.add local.set $546
 	local.get $446 local.get $540 f32x4.add local.set $547
@@ -2692,54 +2730,54 @@
 	local.get $553 local.set $560
 	local.get $554 local.set $561
 	end
-	local.get $frictions.half v128.load offset=384 local.get $450 f32x4.mul local.set $562
+	local.get $frictions.half v128.load offset=384 local.tee $42 local.get $450 f32x4.mul local.set $562
 	local.get $559 local.get $556 f32x4.sub local.set $563
 	local.get $560 local.get $557 f32x4.sub local.set $564
 	local.get $561 local.get $558 f32x4.sub local.set $565
-	local.get $contacts.half v128.load offset=192 local.get $563 f32x4.mul local.set $566
-	local.get $contacts.half v128.load offset=224 local.get $564 f32x4.mul local.set $567
+	local.get $contacts.half v128.load offset=192 local.tee $7 local.get $563 f32x4.mul local.set $566
+	local.get $contacts.half v128.load offset=224 local.tee $8 local.get $564 f32x4.mul local.set $567
 	local.get $566 local.get $567 f32x4.add local.set $568
-	local.get $contacts.half v128.load offset=256 local.get $565 f32x4.mul local.set $569
+	local.get $contacts.half v128.load offset=256 local.tee $9 local.get $565 f32x4.mul local.set $569
 	local.get $568 local.get $569 f32x4.add local.set $570
-	local.get $frictions.half v128.load offset=1088 local.get $570 f32x4.mul local.set $571
-	local.get $frictions.half v128.load offset=1056 local.get $571 f32x4.sub local.set $572
+	local.get $frictions.half v128.load offset=1088 local.tee $64 local.get $570 f32x4.mul local.set $571
+	local.get $frictions.half v128.load offset=1056 local.tee $63 local.get $571 f32x4.sub local.set $572
 	local.get $562 f32x4.neg local.set $573
 	local.get $573 local.get $572 f32x4.pmax local.set $574
 	local.get $562 local.get $574 f32x4.pmin local.set $575
-	local.get $575 local.get $frictions.half v128.load offset=1056 f32x4.sub local.set $576
+	local.get $575 local.get $63 f32x4.sub local.set $576
 	local.get $frictions.half local.get $575 v128.store offset=1056
-	local.get $frictions.half v128.load offset=1120 local.get $576 f32x4.mul local.set $578
+	local.get $frictions.half v128.load offset=1120 local.tee $65 local.get $576 f32x4.mul local.set $578
 	local.get $556 local.get $578 f32x4.sub local.set $579
-	local.get $frictions.half v128.load offset=1152 local.get $576 f32x4.mul local.set $580
+	local.get $frictions.half v128.load offset=1152 local.tee $66 local.get $576 f32x4.mul local.set $580
 	local.get $557 local.get $580 f32x4.sub local.set $581
-	local.get $frictions.half v128.load offset=1184 local.get $576 f32x4.mul local.set $582
+	local.get $frictions.half v128.load offset=1184 local.tee $67 local.get $576 f32x4.mul local.set $582
 	local.get $558 local.get $582 f32x4.sub local.set $583
-	local.get $frictions.half v128.load offset=1216 local.get $576 f32x4.mul local.set $584
+	local.get $frictions.half v128.load offset=1216 local.tee $68 local.get $576 f32x4.mul local.set $584
 	local.get $559 local.get $584 f32x4.add local.set $585
-	local.get $frictions.half v128.load offset=1248 local.get $576 f32x4.mul local.set $586
+	local.get $frictions.half v128.load offset=1248 local.tee $69 local.get $576 f32x4.mul local.set $586
 	local.get $560 local.get $586 f32x4.add local.set $587
-	local.get $frictions.half v128.load offset=1280 local.get $576 f32x4.mul local.set $588
+	local.get $frictions.half v128.load offset=1280 local.tee $70 local.get $576 f32x4.mul local.set $588
 	local.get $561 local.get $588 f32x4.add local.set $589
-	local.get $587 local.get $frictions.half v128.load offset=576 f32x4.mul local.set $590
-	local.get $589 local.get $frictions.half v128.load offset=544 f32x4.mul local.set $591
+	local.get $587 local.get $frictions.half v128.load offset=576 local.tee $48 f32x4.mul local.set $590
+	local.get $589 local.get $frictions.half v128.load offset=544 local.tee $47 f32x4.mul local.set $591
 	local.get $590 local.get $591 f32x4.sub local.set $592
-	local.get $589 local.get $frictions.half v128.load offset=512 f32x4.mul local.set $593
-	local.get $585 local.get $frictions.half v128.load offset=576 f32x4.mul local.set $594
+	local.get $589 local.get $frictions.half v128.load offset=512 local.tee $46 f32x4.mul local.set $593
+	local.get $585 local.get $48 f32x4.mul local.set $594
 	local.get $593 local.get $594 f32x4.sub local.set $595
-	local.get $585 local.get $frictions.half v128.load offset=544 f32x4.mul local.set $596
-	local.get $587 local.get $frictions.half v128.load offset=512 f32x4.mul local.set $597
+	local.get $585 local.get $47 f32x4.mul local.set $596
+	local.get $587 local.get $46 f32x4.mul local.set $597
 	local.get $596 local.get $597 f32x4.sub local.set $598
 	local.get $463 local.get $592 f32x4.add local.set $599
 	local.get $464 local.get $595 f32x4.add local.set $600
 	local.get $465 local.get $598 f32x4.add local.set $601
-	local.get $581 local.get $frictions.half v128.load offset=480 f32x4.mul local.set $602
-	local.get $583 local.get $frictions.half v128.load offset=448 f32x4.mul local.set $603
+	local.get $581 local.get $frictions.half v128.load offset=480 local.tee $45 f32x4.mul local.set $602
+	local.get $583 local.get $frictions.half v128.load offset=448 local.tee $44 f32x4.mul local.set $603
 	local.get $602 local.get $603 f32x4.sub local.set $604
-	local.get $583 local.get $frictions.half v128.load offset=416 f32x4.mul local.set $605
-	local.get $579 local.get $frictions.half v128.load offset=480 f32x4.mul local.set $606
+	local.get $583 local.get $frictions.half v128.load offset=416 local.tee $43 f32x4.mul local.set $605
+	local.get $579 local.get $45 f32x4.mul local.set $606
 	local.get $605 local.get $606 f32x4.sub local.set $607
-	local.get $579 local.get $frictions.half v128.load offset=448 f32x4.mul local.set $608
-	local.get $581 local.get $frictions.half v128.load offset=416 f32x4.mul local.set $609
+	local.get $579 local.get $44 f32x4.mul local.set $608
+	local.get $581 local.get $43 f32x4.mul local.set $609
 	local.get $608 local.get $609 f32x4.sub local.set $610
 	local.get $457 local.get $604 f32x4.add local.set $611
 	local.get $458 local.get $607 f32x4.add local.set $612
@@ -2747,31 +2785,31 @@
 	local.get $599 local.get $611 f32x4.sub local.set $614
 	local.get $600 local.get $612 f32x4.sub local.set $615
 	local.get $601 local.get $613 f32x4.sub local.set $616
-	local.get $614 local.get $frictions.half v128.load offset=608 f32x4.mul local.set $617
-	local.get $615 local.get $frictions.half v128.load offset=640 f32x4.mul local.set $618
+	local.get $614 local.get $frictions.half v128.load offset=608 local.tee $49 f32x4.mul local.set $617
+	local.get $615 local.get $frictions.half v128.load offset=640 local.tee $50 f32x4.mul local.set $618
 	local.get $617 local.get $618 f32x4.add local.set $619
-	local.get $616 local.get $frictions.half v128.load offset=672 f32x4.mul local.set $620
+	local.get $616 local.get $frictions.half v128.load offset=672 local.tee $51 f32x4.mul local.set $620
 	local.get $619 local.get $620 f32x4.add local.set $621
-	local.get $621 local.get $frictions.half v128.load offset=800 f32x4.sub local.set $622
-	local.get $614 local.get $frictions.half v128.load offset=704 f32x4.mul local.set $623
-	local.get $615 local.get $frictions.half v128.load offset=736 f32x4.mul local.set $624
+	local.get $621 local.get $frictions.half v128.load offset=800 local.tee $55 f32x4.sub local.set $622
+	local.get $614 local.get $frictions.half v128.load offset=704 local.tee $52 f32x4.mul local.set $623
+	local.get $615 local.get $frictions.half v128.load offset=736 local.tee $53 f32x4.mul local.set $624
 	local.get $623 local.get $624 f32x4.add local.set $625
-	local.get $616 local.get $frictions.half v128.load offset=768 f32x4.mul local.set $626
+	local.get $616 local.get $frictions.half v128.load offset=768 local.tee $54 f32x4.mul local.set $626
 	local.get $625 local.get $626 f32x4.add local.set $627
-	local.get $627 local.get $frictions.half v128.load offset=832 f32x4.sub local.set $628
-	local.get $frictions.half v128.load offset=384 local.get $449 f32x4.mul local.set $629
-	local.get $frictions.half v128.load offset=928 local.get $622 f32x4.mul local.set $630
-	local.get $frictions.half v128.load offset=960 local.get $628 f32x4.mul local.set $631
+	local.get $627 local.get $frictions.half v128.load offset=832 local.tee $56 f32x4.sub local.set $628
+	local.get $42 local.get $449 f32x4.mul local.set $629
+	local.get $frictions.half v128.load offset=928 local.tee $59 local.get $622 f32x4.mul local.set $630
+	local.get $frictions.half v128.load offset=960 local.tee $60 local.get $628 f32x4.mul local.set $631
 	local.get $630 local.get $631 f32x4.add local.set $632
-	local.get $frictions.half v128.load offset=864 local.get $632 f32x4.sub local.set $633
-	local.get $frictions.half v128.load offset=960 local.get $622 f32x4.mul local.set $634
-	local.get $frictions.half v128.load offset=992 local.get $628 f32x4.mul local.set $635
+	local.get $frictions.half v128.load offset=864 local.tee $57 local.get $632 f32x4.sub local.set $633
+	local.get $60 local.get $622 f32x4.mul local.set $634
+	local.get $frictions.half v128.load offset=992 local.tee $61 local.get $628 f32x4.mul local.set $635
 	local.get $634 local.get $635 f32x4.add local.set $636
-	local.get $frictions.half v128.load offset=896 local.get $636 f32x4.sub local.set $637
-	local.get $frictions.half v128.load offset=1024 local.get $622 f32x4.mul local.set $638
-	local.get $frictions.half v128.load offset=864 local.get $638 f32x4.sub local.set $639
-	local.get $frictions.half v128.load offset=1024 local.get $628 f32x4.mul local.set $640
-	local.get $frictions.half v128.load offset=896 local.get $640 f32x4.sub local.set $641
+	local.get $frictions.half v128.load offset=896 local.tee $58 local.get $636 f32x4.sub local.set $637
+	local.get $frictions.half v128.load offset=1024 local.tee $62 local.get $622 f32x4.mul local.set $638
+	local.get $57 local.get $638 f32x4.sub local.set $639
+	local.get $62 local.get $628 f32x4.mul local.set $640
+	local.get $58 local.get $640 f32x4.sub local.set $641
 	local.get $639 local.get $639 f32x4.mul local.set $642
 	local.get $641 local.get $641 f32x4.mul local.set $643
 	local.get $642 local.get $643 f32x4.add local.set $644
@@ -2788,81 +2826,81 @@
 	local.get $641 local.get $648 f32x4.mul local.set $655
 	local.get $633 local.get $654 local.get $653 v128.bitselect local.set $656
 	local.get $637 local.get $655 local.get $653 v128.bitselect local.set $657
-	local.get $656 local.get $frictions.half v128.load offset=864 f32x4.sub local.set $658
-	local.get $frictions.half v128.load offset=608 local.get $658 f32x4.mul local.set $659
-	local.get $frictions.half v128.load offset=640 local.get $658 f32x4.mul local.set $660
-	local.get $frictions.half v128.load offset=672 local.get $658 f32x4.mul local.set $661
-	local.get $657 local.get $frictions.half v128.load offset=896 f32x4.sub local.set $662
-	local.get $frictions.half v128.load offset=704 local.get $662 f32x4.mul local.set $663
+	local.get $656 local.get $57 f32x4.sub local.set $658
+	local.get $49 local.get $658 f32x4.mul local.set $659
+	local.get $50 local.get $658 f32x4.mul local.set $660
+	local.get $51 local.get $658 f32x4.mul local.set $661
+	local.get $657 local.get $58 f32x4.sub local.set $662
+	local.get $52 local.get $662 f32x4.mul local.set $663
 	local.get $659 local.get $663 f32x4.add local.set $664
-	local.get $frictions.half v128.load offset=736 local.get $662 f32x4.mul local.set $665
+	local.get $53 local.get $662 f32x4.mul local.set $665
 	local.get $660 local.get $665 f32x4.add local.set $666
-	local.get $frictions.half v128.load offset=768 local.get $662 f32x4.mul local.set $667
+	local.get $54 local.get $662 f32x4.mul local.set $667
 	local.get $661 local.get $667 f32x4.add local.set $668
 	local.get $frictions.half local.get $656 v128.store offset=864
 	local.get $frictions.half local.get $657 v128.store offset=896
-	local.get $contacts.half v128.load offset=0 local.get $664 f32x4.mul local.set $671
-	local.get $contacts.half v128.load offset=32 local.get $666 f32x4.mul local.set $672
-	local.get $contacts.half v128.load offset=64 local.get $668 f32x4.mul local.set $673
+	local.get $contacts.half v128.load offset=0 local.tee $1 local.get $664 f32x4.mul local.set $671
+	local.get $contacts.half v128.load offset=32 local.tee $2 local.get $666 f32x4.mul local.set $672
+	local.get $contacts.half v128.load offset=64 local.tee $3 local.get $668 f32x4.mul local.set $673
 	local.get $457 local.get $671 f32x4.sub local.set $674
 	local.get $458 local.get $672 f32x4.sub local.set $675
 	local.get $459 local.get $673 f32x4.sub local.set $676
-	local.get $contacts.half v128.load offset=96 local.get $664 f32x4.mul local.set $677
-	local.get $contacts.half v128.load offset=128 local.get $666 f32x4.mul local.set $678
-	local.get $contacts.half v128.load offset=160 local.get $668 f32x4.mul local.set $679
+	local.get $contacts.half v128.load offset=96 local.tee $4 local.get $664 f32x4.mul local.set $677
+	local.get $contacts.half v128.load offset=128 local.tee $5 local.get $666 f32x4.mul local.set $678
+	local.get $contacts.half v128.load offset=160 local.tee $6 local.get $668 f32x4.mul local.set $679
 	local.get $463 local.get $677 f32x4.add local.set $680
 	local.get $464 local.get $678 f32x4.add local.set $681
 	local.get $465 local.get $679 f32x4.add local.set $682
-	local.get $frictions.half v128.load offset=448 local.get $668 f32x4.mul local.set $683
-	local.get $frictions.half v128.load offset=480 local.get $666 f32x4.mul local.set $684
+	local.get $44 local.get $668 f32x4.mul local.set $683
+	local.get $45 local.get $666 f32x4.mul local.set $684
 	local.get $683 local.get $684 f32x4.sub local.set $685
-	local.get $frictions.half v128.load offset=480 local.get $664 f32x4.mul local.set $686
-	local.get $frictions.half v128.load offset=416 local.get $668 f32x4.mul local.set $687
+	local.get $45 local.get $664 f32x4.mul local.set $686
+	local.get $43 local.get $668 f32x4.mul local.set $687
 	local.get $686 local.get $687 f32x4.sub local.set $688
-	local.get $frictions.half v128.load offset=416 local.get $666 f32x4.mul local.set $689
-	local.get $frictions.half v128.load offset=448 local.get $664 f32x4.mul local.set $690
+	local.get $43 local.get $666 f32x4.mul local.set $689
+	local.get $44 local.get $664 f32x4.mul local.set $690
 	local.get $689 local.get $690 f32x4.sub local.set $691
-	local.get $frictions.half v128.load offset=544 local.get $668 f32x4.mul local.set $692
-	local.get $frictions.half v128.load offset=576 local.get $666 f32x4.mul local.set $693
+	local.get $47 local.get $668 f32x4.mul local.set $692
+	local.get $48 local.get $666 f32x4.mul local.set $693
 	local.get $692 local.get $693 f32x4.sub local.set $694
-	local.get $frictions.half v128.load offset=576 local.get $664 f32x4.mul local.set $695
-	local.get $frictions.half v128.load offset=512 local.get $668 f32x4.mul local.set $696
+	local.get $48 local.get $664 f32x4.mul local.set $695
+	local.get $46 local.get $668 f32x4.mul local.set $696
 	local.get $695 local.get $696 f32x4.sub local.set $697
-	local.get $frictions.half v128.load offset=512 local.get $666 f32x4.mul local.set $698
-	local.get $frictions.half v128.load offset=544 local.get $664 f32x4.mul local.set $699
+	local.get $46 local.get $666 f32x4.mul local.set $698
+	local.get $47 local.get $664 f32x4.mul local.set $699
 	local.get $698 local.get $699 f32x4.sub local.set $700
-	local.get $frictions.half v128.load offset=0 local.get $685 f32x4.mul local.set $701
-	local.get $frictions.half v128.load offset=32 local.get $688 f32x4.mul local.set $702
+	local.get $frictions.half v128.load offset=0 local.tee $30 local.get $685 f32x4.mul local.set $701
+	local.get $frictions.half v128.load offset=32 local.tee $31 local.get $688 f32x4.mul local.set $702
 	local.get $701 local.get $702 f32x4.add local.set $703
-	local.get $frictions.half v128.load offset=64 local.get $691 f32x4.mul local.set $704
+	local.get $frictions.half v128.load offset=64 local.tee $32 local.get $691 f32x4.mul local.set $704
 	local.get $703 local.get $704 f32x4.add local.set $705
-	local.get $frictions.half v128.load offset=32 local.get $685 f32x4.mul local.set $706
-	local.get $frictions.half v128.load offset=96 local.get $688 f32x4.mul local.set $707
+	local.get $31 local.get $685 f32x4.mul local.set $706
+	local.get $frictions.half v128.load offset=96 local.tee $33 local.get $688 f32x4.mul local.set $707
 	local.get $706 local.get $707 f32x4.add local.set $708
-	local.get $frictions.half v128.load offset=128 local.get $691 f32x4.mul local.set $709
+	local.get $frictions.half v128.load offset=128 local.tee $34 local.get $691 f32x4.mul local.set $709
 	local.get $708 local.get $709 f32x4.add local.set $710
-	local.get $frictions.half v128.load offset=64 local.get $685 f32x4.mul local.set $711
-	local.get $frictions.half v128.load offset=128 local.get $688 f32x4.mul local.set $712
+	local.get $32 local.get $685 f32x4.mul local.set $711
+	local.get $34 local.get $688 f32x4.mul local.set $712
 	local.get $711 local.get $712 f32x4.add local.set $713
-	local.get $frictions.half v128.load offset=160 local.get $691 f32x4.mul local.set $714
+	local.get $frictions.half v128.load offset=160 local.tee $35 local.get $691 f32x4.mul local.set $714
 	local.get $713 local.get $714 f32x4.add local.set $715
 	local.get $579 local.get $705 f32x4.sub local.set $716
 	local.get $581 local.get $710 f32x4.sub local.set $717
 	local.get $583 local.get $715 f32x4.sub local.set $718
-	local.get $frictions.half v128.load offset=192 local.get $694 f32x4.mul local.set $719
-	local.get $frictions.half v128.load offset=224 local.get $697 f32x4.mul local.set $720
+	local.get $frictions.half v128.load offset=192 local.tee $36 local.get $694 f32x4.mul local.set $719
+	local.get $frictions.half v128.load offset=224 local.tee $37 local.get $697 f32x4.mul local.set $720
 	local.get $719 local.get $720 f32x4.add local.set $721
-	local.get $frictions.half v128.load offset=256 local.get $700 f32x4.mul local.set $722
+	local.get $frictions.half v128.load offset=256 local.tee $38 local.get $700 f32x4.mul local.set $722
 	local.get $721 local.get $722 f32x4.add local.set $723
-	local.get $frictions.half v128.load offset=224 local.get $694 f32x4.mul local.set $724
-	local.get $frictions.half v128.load offset=288 local.get $697 f32x4.mul local.set $725
+	local.get $37 local.get $694 f32x4.mul local.set $724
+	local.get $frictions.half v128.load offset=288 local.tee $39 local.get $697 f32x4.mul local.set $725
 	local.get $724 local.get $725 f32x4.add local.set $726
-	local.get $frictions.half v128.load offset=320 local.get $700 f32x4.mul local.set $727
+	local.get $frictions.half v128.load offset=320 local.tee $40 local.get $700 f32x4.mul local.set $727
 	local.get $726 local.get $727 f32x4.add local.set $728
-	local.get $frictions.half v128.load offset=256 local.get $694 f32x4.mul local.set $729
-	local.get $frictions.half v128.load offset=320 local.get $697 f32x4.mul local.set $730
+	local.get $38 local.get $694 f32x4.mul local.set $729
+	local.get $40 local.get $697 f32x4.mul local.set $730
 	local.get $729 local.get $730 f32x4.add local.set $731
-	local.get $frictions.half v128.load offset=352 local.get $700 f32x4.mul local.set $732
+	local.get $frictions.half v128.load offset=352 local.tee $41 local.get $700 f32x4.mul local.set $732
 	local.get $731 local.get $732 f32x4.add local.set $733
 	local.get $585 local.get $723 f32x4.add local.set $734
 	local.get $587 local.get $728 f32x4.add local.set $735
@@ -2963,88 +3001,105 @@
 (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128)
 (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128)
 (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128)
-(local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $contacts.half i32) (local $178 v128) (local $179 v128)
-(local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $187 v128)
-(local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128) (local $195 v128)
-(local $extras.half i32) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128)
-(local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $215 v128) (local $216 v128)
-(local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128)
-(local $225 v128) (local $226 v128) (local $227 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128)
-(local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128)
-(local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128)
-(local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128)
-(local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128)
-(local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128)
-(local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128)
-(local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128)
-(local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $359 v128) (local $360 v128) (local $361 v128) (local $362 v128)
-(local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $304 v128) (local $305 v128) (local $306 v128)
+(local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $contacts.half i32) (local $7 v128) (local $178 v128)
+(local $8 v128) (local $179 v128) (local $180 v128) (local $9 v128) (local $181 v128) (local $182 v128) (local $15 v128) (local $183 v128)
+(local $16 v128) (local $184 v128) (local $185 v128) (local $17 v128) (local $186 v128) (local $187 v128) (local $12 v128) (local $188 v128)
+(local $13 v128) (local $189 v128) (local $190 v128) (local $14 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128)
+(local $26 v128) (local $195 v128) (local $extras.half i32) (local $73 v128) (local $199 v128) (local $74 v128) (local $200 v128) (local $201 v128)
+(local $75 v128) (local $202 v128) (local $203 v128) (local $70 v128) (local $204 v128) (local $71 v128) (local $205 v128) (local $206 v128)
+(local $72 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $84 v128) (local $211 v128) (local $90 v128)
+(local $215 v128) (local $91 v128) (local $216 v128) (local $217 v128) (local $92 v128) (local $218 v128) (local $219 v128) (local $87 v128)
+(local $220 v128) (local $88 v128) (local $221 v128) (local $222 v128) (local $89 v128) (local $223 v128) (local $224 v128) (local $225 v128)
+(local $226 v128) (local $101 v128) (local $227 v128) (local $107 v128) (local $231 v128) (local $108 v128) (local $232 v128) (local $233 v128)
+(local $109 v128) (local $234 v128) (local $235 v128) (local $104 v128) (local $236 v128) (local $105 v128) (local $237 v128) (local $238 v128)
+(local $106 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $118 v128) (local $243 v128) (local $250 v128)
+(local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128)
+(local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128) (local $266 v128)
+(local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128) (local $274 v128)
+(local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128) (local $282 v128)
+(local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128) (local $290 v128)
+(local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128)
+(local $299 v128) (local $300 v128) (local $301 v128) (local $359 v128) (local $360 v128) (local $361 v128) (local $362 v128) (local $363 v128)
+(local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $10 v128) (local $304 v128) (local $305 v128) (local $306 v128)
 (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128)
-(local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128) (local $322 v128)
-(local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128) (local $331 v128)
-(local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128)
-(local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128) (local $346 v128) (local $347 v128) (local $348 v128)
-(local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128)
-(local $357 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128)
-(local $431 v128) (local $432 v128) (local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128)
-(local $375 v128) (local $376 v128) (local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128)
-(local $383 v128) (local $384 v128) (local $385 v128) (local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128)
-(local $391 v128) (local $392 v128) (local $393 v128) (local $394 v128) (local $396 v128) (local $398 v128) (local $399 v128) (local $400 v128)
-(local $401 v128) (local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128)
-(local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128)
+(local $315 v128) (local $316 v128) (local $317 v128) (local $245 v128) (local $318 v128) (local $117 v128) (local $319 v128) (local $320 v128)
+(local $116 v128) (local $321 v128) (local $322 v128) (local $249 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128)
+(local $327 v128) (local $11 v128) (local $328 v128) (local $120 v128) (local $329 v128) (local $331 v128) (local $110 v128) (local $333 v128)
+(local $334 v128) (local $111 v128) (local $335 v128) (local $336 v128) (local $112 v128) (local $337 v128) (local $338 v128) (local $113 v128)
+(local $339 v128) (local $340 v128) (local $114 v128) (local $341 v128) (local $342 v128) (local $115 v128) (local $343 v128) (local $344 v128)
+(local $345 v128) (local $346 v128) (local $119 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128)
+(local $352 v128) (local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $424 v128) (local $425 v128)
+(local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128) (local $369 v128)
+(local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128)
+(local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $229 v128) (local $383 v128) (local $100 v128)
+(local $384 v128) (local $385 v128) (local $99 v128) (local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128)
+(local $391 v128) (local $392 v128) (local $393 v128) (local $103 v128) (local $394 v128) (local $396 v128) (local $93 v128) (local $398 v128)
+(local $399 v128) (local $94 v128) (local $400 v128) (local $401 v128) (local $95 v128) (local $402 v128) (local $403 v128) (local $96 v128)
+(local $404 v128) (local $405 v128) (local $97 v128) (local $406 v128) (local $407 v128) (local $98 v128) (local $408 v128) (local $409 v128)
+(local $410 v128) (local $411 v128) (local $102 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128)
 (local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128) (local $489 v128) (local $490 v128)
 (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128) (local $434 v128)
 (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128)
-(local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128)
-(local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128) (local $457 v128) (local $458 v128)
-(local $459 v128) (local $461 v128) (local $463 v128) (local $464 v128) (local $465 v128) (local $466 v128) (local $467 v128) (local $468 v128)
-(local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128)
-(local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128)
-(local $485 v128) (local $486 v128) (local $487 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128)
-(local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128)
-(local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128)
-(local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $525 v128) (local $527 v128) (local $528 v128)
-(local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128)
-(local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128)
-(local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128)
-(local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $647 v128) (local $648 v128) (local $649 v128)
-(local $650 v128) (local $651 v128) (local $652 v128) (local $559 v128) (local $560 v128) (local $561 v128) (local $562 v128) (local $563 v128)
-(local $564 v128) (local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128)
-(local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128)
-(local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128)
-(local $588 v128) (local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128)
-(local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128) (local $frictions.half i32) (local $604 v128) (local $605 v128) (local $606 v128)
-(local $607 v128) (local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128)
-(local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $622 v128)
-(local $623 v128) (local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128) (local $630 v128)
-(local $631 v128) (local $632 v128) (local $633 v128) (local $634 v128) (local $635 v128) (local $636 v128) (local $637 v128) (local $638 v128)
-(local $639 v128) (local $640 v128) (local $641 v128) (local $642 v128) (local $643 v128) (local $644 v128) (local $645 v128) (local $653 v128)
-(local $654 v128) (local $655 v128) (local $656 v128) (local $657 v128) (local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128)
-(local $662 v128) (local $663 v128) (local $665 v128) (local $666 v128) (local $667 v128) (local $668 v128) (local $670 v128) (local $671 v128)
-(local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128)
-(local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128)
-(local $688 v128) (local $689 v128) (local $690 v128) (local $691 v128) (local $692 v128) (local $693 v128) (local $694 v128) (local $695 v128)
-(local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128)
-(local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128) (local $709 v128) (local $710 v128) (local $711 v128)
-(local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128)
-(local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128) (local $726 v128) (local $727 v128)
-(local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128)
-(local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128)
-(local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128)
-(local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128)
-(local $760 v128) (local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128)
-(local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128)
-(local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128)
-(local $786 v128) (local $787 v128) (local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128)
-(local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128)
-(local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128) (local $808 v128) (local $809 v128)
-(local $810 v128) (local $811 v128) (local $812 v128) (local $813 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $817 v128)
-(local $818 v128) (local $819 v128) (local $820 v128) (local $821 v128) (local $822 v128) (local $823 v128) (local $824 v128) (local $825 v128)
-(local $826 v128) (local $827 v128) (local $828 v128) (local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128) (local $833 v128)
-(local $834 v128) (local $835 v128) (local $836 v128) (local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128) (local $845 v128)
-(local $846 v128) (local $847 v128) (local $848 v128) (local $853 v128) (local $854 v128) (local $855 v128) (local $856 v128) (local $857 v128)
-(local $858 v128) (local $859 v128) (local $860 v128) (local $865 v128) (local $866 v128) (local $867 v128) (local $868 v128) (local $869 v128)
-(local $870 v128) (local $871 v128) (local $872 v128)
+(local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $213 v128) (local $448 v128) (local $83 v128)
+(local $449 v128) (local $450 v128) (local $82 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128)
+(local $456 v128) (local $457 v128) (local $458 v128) (local $86 v128) (local $459 v128) (local $461 v128) (local $76 v128) (local $463 v128)
+(local $464 v128) (local $77 v128) (local $465 v128) (local $466 v128) (local $78 v128) (local $467 v128) (local $468 v128) (local $79 v128)
+(local $469 v128) (local $470 v128) (local $80 v128) (local $471 v128) (local $472 v128) (local $81 v128) (local $473 v128) (local $474 v128)
+(local $475 v128) (local $476 v128) (local $85 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128)
+(local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $498 v128) (local $499 v128)
+(local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128)
+(local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $197 v128) (local $512 v128) (local $25 v128) (local $513 v128)
+(local $514 v128) (local $24 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128)
+(local $521 v128) (local $522 v128) (local $28 v128) (local $523 v128) (local $525 v128) (local $18 v128) (local $527 v128) (local $528 v128)
+(local $19 v128) (local $529 v128) (local $530 v128) (local $20 v128) (local $531 v128) (local $532 v128) (local $21 v128) (local $533 v128)
+(local $534 v128) (local $22 v128) (local $535 v128) (local $536 v128) (local $23 v128) (local $537 v128) (local $538 v128) (local $539 v128)
+(local $540 v128) (local $27 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128) (local $545 v128) (local $1 v128)
+(local $546 v128) (local $2 v128) (local $547 v128) (local $3 v128) (local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128)
+(local $4 v128) (local $552 v128) (local $5 v128) (local $553 v128) (local $6 v128) (local $554 v128) (local $555 v128) (local $556 v128)
+(local $557 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128) (local $651 v128) (local $652 v128) (local $559 v128)
+(local $560 v128) (local $561 v128) (local $125 v128) (local $562 v128) (local $126 v128) (local $563 v128) (local $564 v128) (local $127 v128)
+(local $565 v128) (local $566 v128) (local $567 v128) (local $128 v128) (local $568 v128) (local $569 v128) (local $129 v128) (local $570 v128)
+(local $571 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $130 v128) (local $575 v128) (local $576 v128) (local $122 v128)
+(local $577 v128) (local $123 v128) (local $578 v128) (local $124 v128) (local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128)
+(local $583 v128) (local $584 v128) (local $585 v128) (local $121 v128) (local $586 v128) (local $587 v128) (local $588 v128) (local $590 v128)
+(local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128)
+(local $599 v128) (local $600 v128) (local $frictions.half i32) (local $29 v128) (local $604 v128) (local $30 v128) (local $605 v128) (local $606 v128)
+(local $31 v128) (local $607 v128) (local $608 v128) (local $609 v128) (local $32 v128) (local $610 v128) (local $611 v128) (local $33 v128)
+(local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128) (local $34 v128) (local $617 v128) (local $618 v128)
+(local $619 v128) (local $620 v128) (local $621 v128) (local $35 v128) (local $622 v128) (local $36 v128) (local $623 v128) (local $624 v128)
+(local $37 v128) (local $625 v128) (local $626 v128) (local $627 v128) (local $38 v128) (local $628 v128) (local $629 v128) (local $39 v128)
+(local $630 v128) (local $631 v128) (local $632 v128) (local $633 v128) (local $634 v128) (local $40 v128) (local $635 v128) (local $636 v128)
+(local $637 v128) (local $638 v128) (local $639 v128) (local $640 v128) (local $641 v128) (local $642 v128) (local $643 v128) (local $644 v128)
+(local $645 v128) (local $41 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128) (local $657 v128) (local $658 v128)
+(local $659 v128) (local $660 v128) (local $661 v128) (local $63 v128) (local $662 v128) (local $62 v128) (local $663 v128) (local $665 v128)
+(local $666 v128) (local $667 v128) (local $668 v128) (local $64 v128) (local $670 v128) (local $671 v128) (local $65 v128) (local $672 v128)
+(local $673 v128) (local $66 v128) (local $674 v128) (local $675 v128) (local $67 v128) (local $676 v128) (local $677 v128) (local $68 v128)
+(local $678 v128) (local $679 v128) (local $69 v128) (local $680 v128) (local $681 v128) (local $47 v128) (local $682 v128) (local $46 v128)
+(local $683 v128) (local $684 v128) (local $45 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128)
+(local $690 v128) (local $691 v128) (local $692 v128) (local $693 v128) (local $44 v128) (local $694 v128) (local $43 v128) (local $695 v128)
+(local $696 v128) (local $42 v128) (local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128) (local $701 v128) (local $702 v128)
+(local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128) (local $48 v128) (local $709 v128)
+(local $49 v128) (local $710 v128) (local $711 v128) (local $50 v128) (local $712 v128) (local $713 v128) (local $54 v128) (local $714 v128)
+(local $51 v128) (local $715 v128) (local $52 v128) (local $716 v128) (local $717 v128) (local $53 v128) (local $718 v128) (local $719 v128)
+(local $55 v128) (local $720 v128) (local $721 v128) (local $58 v128) (local $722 v128) (local $59 v128) (local $723 v128) (local $724 v128)
+(local $56 v128) (local $725 v128) (local $726 v128) (local $60 v128) (local $727 v128) (local $728 v128) (local $57 v128) (local $729 v128)
+(local $61 v128) (local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128)
+(local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128)
+(local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128)
+(local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128)
+(local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128)
+(local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128)
+(local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128) (local $786 v128)
+(local $787 v128) (local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $794 v128)
+(local $795 v128) (local $796 v128) (local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128)
+(local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128) (local $808 v128) (local $809 v128) (local $810 v128)
+(local $811 v128) (local $812 v128) (local $813 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $817 v128) (local $818 v128)
+(local $819 v128) (local $820 v128) (local $821 v128) (local $822 v128) (local $823 v128) (local $824 v128) (local $825 v128) (local $826 v128)
+(local $827 v128) (local $828 v128) (local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128) (local $833 v128) (local $834 v128)
+(local $835 v128) (local $836 v128) (local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128) (local $845 v128) (local $846 v128)
+(local $847 v128) (local $848 v128) (local $853 v128) (local $854 v128) (local $855 v128) (local $856 v128) (local $857 v128) (local $858 v128)
+(local $859 v128) (local $860 v128) (local $865 v128) (local $866 v128) (local $867 v128) (local $868 v128) (local $869 v128) (local $870 v128)
+(local $871 v128) (local $872 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
@@ -3106,69 +3161,69 @@
 	local.get $161 local.get $139 f32x4.sub local.set $175
 	local.get $162 local.get $140 f32x4.sub local.set $176
 	local.get $163 local.get $141 f32x4.sub local.set $177
-	local.get $contacts.half v128.load offset=192 local.get $175 f32x4.mul local.set $178
-	local.get $contacts.half v128.load offset=224 local.get $176 f32x4.mul local.set $179
+	local.get $contacts.half v128.load offset=192 local.tee $7 local.get $175 f32x4.mul local.set $178
+	local.get $contacts.half v128.load offset=224 local.tee $8 local.get $176 f32x4.mul local.set $179
 	local.get $178 local.get $179 f32x4.add local.set $180
-	local.get $contacts.half v128.load offset=256 local.get $177 f32x4.mul local.set $181
+	local.get $contacts.half v128.load offset=256 local.tee $9 local.get $177 f32x4.mul local.set $181
 	local.get $180 local.get $181 f32x4.add local.set $182
-	local.get $contacts.half v128.load offset=512 local.get $172 f32x4.mul local.set $183
-	local.get $contacts.half v128.load offset=544 local.get $173 f32x4.mul local.set $184
+	local.get $contacts.half v128.load offset=512 local.tee $15 local.get $172 f32x4.mul local.set $183
+	local.get $contacts.half v128.load offset=544 local.tee $16 local.get $173 f32x4.mul local.set $184
 	local.get $183 local.get $184 f32x4.add local.set $185
-	local.get $contacts.half v128.load offset=576 local.get $174 f32x4.mul local.set $186
+	local.get $contacts.half v128.load offset=576 local.tee $17 local.get $174 f32x4.mul local.set $186
 	local.get $185 local.get $186 f32x4.add local.set $187
-	local.get $contacts.half v128.load offset=416 local.get $150 f32x4.mul local.set $188
-	local.get $contacts.half v128.load offset=448 local.get $151 f32x4.mul local.set $189
+	local.get $contacts.half v128.load offset=416 local.tee $12 local.get $150 f32x4.mul local.set $188
+	local.get $contacts.half v128.load offset=448 local.tee $13 local.get $151 f32x4.mul local.set $189
 	local.get $188 local.get $189 f32x4.add local.set $190
-	local.get $contacts.half v128.load offset=480 local.get $152 f32x4.mul local.set $191
+	local.get $contacts.half v128.load offset=480 local.tee $14 local.get $152 f32x4.mul local.set $191
 	local.get $190 local.get $191 f32x4.add local.set $192
 	local.get $187 local.get $192 f32x4.sub local.set $193
 	local.get $182 local.get $193 f32x4.add local.set $194
-	local.get $contacts.half v128.load offset=896 local.get $194 f32x4.add local.set $195
+	local.get $contacts.half v128.load offset=896 local.tee $26 local.get $194 f32x4.add local.set $195
 	local.get $contacts.half local.get $195 v128.store offset=832
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $extras.half v128.load offset=288 local.get $172 f32x4.mul local.set $199
-	local.get $extras.half v128.load offset=320 local.get $173 f32x4.mul local.set $200
+	local.get $extras.half v128.load offset=288 local.tee $73 local.get $172 f32x4.mul local.set $199
+	local.get $extras.half v128.load offset=320 local.tee $74 local.get $173 f32x4.mul local.set $200
 	local.get $199 local.get $200 f32x4.add local.set $201
-	local.get $extras.half v128.load offset=352 local.get $174 f32x4.mul local.set $202
+	local.get $extras.half v128.load offset=352 local.tee $75 local.get $174 f32x4.mul local.set $202
 	local.get $201 local.get $202 f32x4.add local.set $203
-	local.get $extras.half v128.load offset=192 local.get $150 f32x4.mul local.set $204
-	local.get $extras.half v128.load offset=224 local.get $151 f32x4.mul local.set $205
+	local.get $extras.half v128.load offset=192 local.tee $70 local.get $150 f32x4.mul local.set $204
+	local.get $extras.half v128.load offset=224 local.tee $71 local.get $151 f32x4.mul local.set $205
 	local.get $204 local.get $205 f32x4.add local.set $206
-	local.get $extras.half v128.load offset=256 local.get $152 f32x4.mul local.set $207
+	local.get $extras.half v128.load offset=256 local.tee $72 local.get $152 f32x4.mul local.set $207
 	local.get $206 local.get $207 f32x4.add local.set $208
 	local.get $203 local.get $208 f32x4.sub local.set $209
 	local.get $182 local.get $209 f32x4.add local.set $210
-	local.get $extras.half v128.load offset=672 local.get $210 f32x4.add local.set $211
+	local.get $extras.half v128.load offset=672 local.tee $84 local.get $210 f32x4.add local.set $211
 	local.get $extras.half local.get $211 v128.store offset=608
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $extras.half v128.load offset=864 local.get $172 f32x4.mul local.set $215
-	local.get $extras.half v128.load offset=896 local.get $173 f32x4.mul local.set $216
+	local.get $extras.half v128.load offset=864 local.tee $90 local.get $172 f32x4.mul local.set $215
+	local.get $extras.half v128.load offset=896 local.tee $91 local.get $173 f32x4.mul local.set $216
 	local.get $215 local.get $216 f32x4.add local.set $217
-	local.get $extras.half v128.load offset=928 local.get $174 f32x4.mul local.set $218
+	local.get $extras.half v128.load offset=928 local.tee $92 local.get $174 f32x4.mul local.set $218
 	local.get $217 local.get $218 f32x4.add local.set $219
-	local.get $extras.half v128.load offset=768 local.get $150 f32x4.mul local.set $220
-	local.get $extras.half v128.load offset=800 local.get $151 f32x4.mul local.set $221
+	local.get $extras.half v128.load offset=768 local.tee $87 local.get $150 f32x4.mul local.set $220
+	local.get $extras.half v128.load offset=800 local.tee $88 local.get $151 f32x4.mul local.set $221
 	local.get $220 local.get $221 f32x4.add local.set $222
-	local.get $extras.half v128.load offset=832 local.get $152 f32x4.mul local.set $223
+	local.get $extras.half v128.load offset=832 local.tee $89 local.get $152 f32x4.mul local.set $223
 	local.get $222 local.get $223 f32x4.add local.set $224
 	local.get $219 local.get $224 f32x4.sub local.set $225
 	local.get $182 local.get $225 f32x4.add local.set $226
-	local.get $extras.half v128.load offset=1248 local.get $226 f32x4.add local.set $227
+	local.get $extras.half v128.load offset=1248 local.tee $101 local.get $226 f32x4.add local.set $227
 	local.get $extras.half local.get $227 v128.store offset=1184
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	local.get $extras.half v128.load offset=1440 local.get $172 f32x4.mul local.set $231
-	local.get $extras.half v128.load offset=1472 local.get $173 f32x4.mul local.set $232
+	local.get $extras.half v128.load offset=1440 local.tee $107 local.get $172 f32x4.mul local.set $231
+	local.get $extras.half v128.load offset=1472 local.tee $108 local.get $173 f32x4.mul local.set $232
 	local.get $231 local.get $232 f32x4.add local.set $233
-	local.get $extras.half v128.load offset=1504 local.get $174 f32x4.mul local.set $234
+	local.get $extras.half v128.load offset=1504 local.tee $109 local.get $174 f32x4.mul local.set $234
 	local.get $233 local.get $234 f32x4.add local.set $235
-	local.get $extras.half v128.load offset=1344 local.get $150 f32x4.mul local.set $236
-	local.get $extras.half v128.load offset=1376 local.get $151 f32x4.mul local.set $237
+	local.get $extras.half v128.load offset=1344 local.tee $104 local.get $150 f32x4.mul local.set $236
+	local.get $extras.half v128.load offset=1376 local.tee $105 local.get $151 f32x4.mul local.set $237
 	local.get $236 local.get $237 f32x4.add local.set $238
-	local.get $extras.half v128.load offset=1408 local.get $152 f32x4.mul local.set $239
+	local.get $extras.half v128.load offset=1408 local.tee $106 local.get $152 f32x4.mul local.set $239
 	local.get $238 local.get $239 f32x4.add local.set $240
 	local.get $235 local.get $240 f32x4.sub local.set $241
 	local.get $182 local.get $241 f32x4.add local.set $242
-	local.get $extras.half v128.load offset=1824 local.get $242 f32x4.add local.set $243
+	local.get $extras.half v128.load offset=1824 local.tee $118 local.get $242 f32x4.add local.set $243
 	local.get $extras.half local.get $243 v128.store offset=1760
 	end
 	end
@@ -3228,10 +3283,10 @@
 	local.get $280 local.get $258 f32x4.sub local.set $294
 	local.get $281 local.get $259 f32x4.sub local.set $295
 	local.get $282 local.get $260 f32x4.sub local.set $296
-	local.get $contacts.half v128.load offset=192 local.get $294 f32x4.mul local.set $297
-	local.get $contacts.half v128.load offset=224 local.get $295 f32x4.mul local.set $298
+	local.get $contacts.half v128.load offset=192 local.tee $7 local.get $294 f32x4.mul local.set $297
+	local.get $contacts.half v128.load offset=224 local.tee $8 local.get $295 f32x4.mul local.set $298
 	local.get $297 local.get $298 f32x4.add local.set $299
-	local.get $contacts.half v128.load offset=256 local.get $296 f32x4.mul local.set $300
+	local.get $contacts.half v128.load offset=256 local.tee $9 local.get $296 f32x4.mul local.set $300
 	local.get $299 local.get $300 f32x4.add local.set $301
 	local.get $269 local.set $359
 	local.get $270 local.set $360
@@ -3243,50 +3298,50 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $366
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $367
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $304
+	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $304
 	local.get $301 local.get $304 f32x4.add local.set $305
-	local.get $extras.half v128.load offset=1440 local.get $291 f32x4.mul local.set $306
-	local.get $extras.half v128.load offset=1472 local.get $292 f32x4.mul local.set $307
+	local.get $extras.half v128.load offset=1440 local.tee $107 local.get $291 f32x4.mul local.set $306
+	local.get $extras.half v128.load offset=1472 local.tee $108 local.get $292 f32x4.mul local.set $307
 	local.get $306 local.get $307 f32x4.add local.set $308
-	local.get $extras.half v128.load offset=1504 local.get $293 f32x4.mul local.set $309
+	local.get $extras.half v128.load offset=1504 local.tee $109 local.get $293 f32x4.mul local.set $309
 	local.get $308 local.get $309 f32x4.add local.set $310
-	local.get $extras.half v128.load offset=1344 local.get $269 f32x4.mul local.set $311
-	local.get $extras.half v128.load offset=1376 local.get $270 f32x4.mul local.set $312
+	local.get $extras.half v128.load offset=1344 local.tee $104 local.get $269 f32x4.mul local.set $311
+	local.get $extras.half v128.load offset=1376 local.tee $105 local.get $270 f32x4.mul local.set $312
 	local.get $311 local.get $312 f32x4.add local.set $313
-	local.get $extras.half v128.load offset=1408 local.get $271 f32x4.mul local.set $314
+	local.get $extras.half v128.load offset=1408 local.tee $106 local.get $271 f32x4.mul local.set $314
 	local.get $313 local.get $314 f32x4.add local.set $315
 	local.get $310 local.get $315 f32x4.sub local.set $316
 	local.get $305 local.get $316 f32x4.add local.set $317
-	local.get $extras.half v128.load offset=1760 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $318
-	local.get $extras.half v128.load offset=1792 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $319
+	local.get $extras.half v128.load offset=1760 local.tee $245 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $318
+	local.get $extras.half v128.load offset=1792 local.tee $117 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $319
 	local.get $318 local.get $319 v128.and local.set $320
-	local.get $extras.half v128.load offset=1728 local.get $320 v128.andnot local.set $321
-	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $extras.half v128.load offset=1760 f32x4.pmax local.set $322
-	local.get $322 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $323
+	local.get $extras.half v128.load offset=1728 local.tee $116 local.get $320 v128.andnot local.set $321
+	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $245 f32x4.pmax local.set $322
+	local.get $322 local.get $s v128.load32_splat offset=4 local.tee $249 f32x4.mul local.set $323
 	local.get $317 local.get $323 f32x4.add local.set $324
 	local.get $321 local.get $324 f32x4.mul local.set $325
-	local.get $extras.half v128.load offset=1792 local.get $325 f32x4.sub local.set $326
+	local.get $117 local.get $325 f32x4.sub local.set $326
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $326 f32x4.pmax local.set $327
-	local.get $contacts.half v128.load offset=384 local.get $327 f32x4.pmin local.set $328
-	local.get $extras.half v128.load offset=1888 local.get $328 f32x4.add local.set $329
+	local.get $contacts.half v128.load offset=384 local.tee $11 local.get $327 f32x4.pmin local.set $328
+	local.get $extras.half v128.load offset=1888 local.tee $120 local.get $328 f32x4.add local.set $329
 	local.get $extras.half local.get $329 v128.store offset=1888
-	local.get $328 local.get $extras.half v128.load offset=1792 f32x4.sub local.set $331
+	local.get $328 local.get $117 f32x4.sub local.set $331
 	local.get $extras.half local.get $328 v128.store offset=1792
-	local.get $extras.half v128.load offset=1536 local.get $331 f32x4.mul local.set $333
+	local.get $extras.half v128.load offset=1536 local.tee $110 local.get $331 f32x4.mul local.set $333
 	local.get $269 local.get $333 f32x4.sub local.set $334
-	local.get $extras.half v128.load offset=1568 local.get $331 f32x4.mul local.set $335
+	local.get $extras.half v128.load offset=1568 local.tee $111 local.get $331 f32x4.mul local.set $335
 	local.get $270 local.get $335 f32x4.sub local.set $336
-	local.get $extras.half v128.load offset=1600 local.get $331 f32x4.mul local.set $337
+	local.get $extras.half v128.load offset=1600 local.tee $112 local.get $331 f32x4.mul local.set $337
 	local.get $271 local.get $337 f32x4.sub local.set $338
-	local.get $extras.half v128.load offset=1632 local.get $331 f32x4.mul local.set $339
+	local.get $extras.half v128.load offset=1632 local.tee $113 local.get $331 f32x4.mul local.set $339
 	local.get $291 local.get $339 f32x4.add local.set $340
-	local.get $extras.half v128.load offset=1664 local.get $331 f32x4.mul local.set $341
+	local.get $extras.half v128.load offset=1664 local.tee $114 local.get $331 f32x4.mul local.set $341
 	local.get $292 local.get $341 f32x4.add local.set $342
-	local.get $extras.half v128.load offset=1696 local.get $331 f32x4.mul local.set $343
+	local.get $extras.half v128.load offset=1696 local.tee $115 local.get $331 f32x4.mul local.set $343
 	local.get $293 local.get $343 f32x4.add local.set $344
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $331 f32x4.add local.set $345
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $328 f32x4.add local.set $346
-	local.get $328 local.get $extras.half v128.load offset=1856 f32x4.mul local.set $347
+	local.get $328 local.get $extras.half v128.load offset=1856 local.tee $119 f32x4.mul local.set $347
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $347 f32x4.add local.set $348
 	local.get $334 local.set $349
 	local.get $336 local.set $350
@@ -3317,50 +3372,50 @@
 	local.get $366 local.set $431
 	local.get $367 local.set $432
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $365 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $369
+	local.get $365 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $369
 	local.get $301 local.get $369 f32x4.add local.set $370
-	local.get $extras.half v128.load offset=864 local.get $362 f32x4.mul local.set $371
-	local.get $extras.half v128.load offset=896 local.get $363 f32x4.mul local.set $372
+	local.get $extras.half v128.load offset=864 local.tee $90 local.get $362 f32x4.mul local.set $371
+	local.get $extras.half v128.load offset=896 local.tee $91 local.get $363 f32x4.mul local.set $372
 	local.get $371 local.get $372 f32x4.add local.set $373
-	local.get $extras.half v128.load offset=928 local.get $364 f32x4.mul local.set $374
+	local.get $extras.half v128.load offset=928 local.tee $92 local.get $364 f32x4.mul local.set $374
 	local.get $373 local.get $374 f32x4.add local.set $375
-	local.get $extras.half v128.load offset=768 local.get $359 f32x4.mul local.set $376
-	local.get $extras.half v128.load offset=800 local.get $360 f32x4.mul local.set $377
+	local.get $extras.half v128.load offset=768 local.tee $87 local.get $359 f32x4.mul local.set $376
+	local.get $extras.half v128.load offset=800 local.tee $88 local.get $360 f32x4.mul local.set $377
 	local.get $376 local.get $377 f32x4.add local.set $378
-	local.get $extras.half v128.load offset=832 local.get $361 f32x4.mul local.set $379
+	local.get $extras.half v128.load offset=832 local.tee $89 local.get $361 f32x4.mul local.set $379
 	local.get $378 local.get $379 f32x4.add local.set $380
 	local.get $375 local.get $380 f32x4.sub local.set $381
 	local.get $370 local.get $381 f32x4.add local.set $382
-	local.get $extras.half v128.load offset=1184 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $383
-	local.get $extras.half v128.load offset=1216 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $384
+	local.get $extras.half v128.load offset=1184 local.tee $229 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $383
+	local.get $extras.half v128.load offset=1216 local.tee $100 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $384
 	local.get $383 local.get $384 v128.and local.set $385
-	local.get $extras.half v128.load offset=1152 local.get $385 v128.andnot local.set $386
-	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $extras.half v128.load offset=1184 f32x4.pmax local.set $387
-	local.get $387 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $388
+	local.get $extras.half v128.load offset=1152 local.tee $99 local.get $385 v128.andnot local.set $386
+	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $229 f32x4.pmax local.set $387
+	local.get $387 local.get $s v128.load32_splat offset=4 local.tee $249 f32x4.mul local.set $388
 	local.get $382 local.get $388 f32x4.add local.set $389
 	local.get $386 local.get $389 f32x4.mul local.set $390
-	local.get $extras.half v128.load offset=1216 local.get $390 f32x4.sub local.set $391
+	local.get $100 local.get $390 f32x4.sub local.set $391
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $391 f32x4.pmax local.set $392
-	local.get $contacts.half v128.load offset=384 local.get $392 f32x4.pmin local.set $393
-	local.get $extras.half v128.load offset=1312 local.get $393 f32x4.add local.set $394
+	local.get $contacts.half v128.load offset=384 local.tee $11 local.get $392 f32x4.pmin local.set $393
+	local.get $extras.half v128.load offset=1312 local.tee $103 local.get $393 f32x4.add local.set $394
 	local.get $extras.half local.get $394 v128.store offset=1312
-	local.get $393 local.get $extras.half v128.load offset=1216 f32x4.sub local.set $396
+	local.get $393 local.get $100 f32x4.sub local.set $396
 	local.get $extras.half local.get $393 v128.store offset=1216
-	local.get $extras.half v128.load offset=960 local.get $396 f32x4.mul local.set $398
+	local.get $extras.half v128.load offset=960 local.tee $93 local.get $396 f32x4.mul local.set $398
 	local.get $359 local.get $398 f32x4.sub local.set $399
-	local.get $extras.half v128.load offset=992 local.get $396 f32x4.mul local.set $400
+	local.get $extras.half v128.load offset=992 local.tee $94 local.get $396 f32x4.mul local.set $400
 	local.get $360 local.get $400 f32x4.sub local.set $401
-	local.get $extras.half v128.load offset=1024 local.get $396 f32x4.mul local.set $402
+	local.get $extras.half v128.load offset=1024 local.tee $95 local.get $396 f32x4.mul local.set $402
 	local.get $361 local.get $402 f32x4.sub local.set $403
-	local.get $extras.half v128.load offset=1056 local.get $396 f32x4.mul local.set $404
+	local.get $extras.half v128.load offset=1056 local.tee $96 local.get $396 f32x4.mul local.set $404
 	local.get $362 local.get $404 f32x4.add local.set $405
-	local.get $extras.half v128.load offset=1088 local.get $396 f32x4.mul local.set $406
+	local.get $extras.half v128.load offset=1088 local.tee $97 local.get $396 f32x4.mul local.set $406
 	local.get $363 local.get $406 f32x4.add local.set $407
-	local.get $extras.half v128.load offset=1120 local.get $396 f32x4.mul local.set $408
+	local.get $extras.half v128.load offset=1120 local.tee $98 local.get $396 f32x4.mul local.set $408
 	local.get $364 local.get $408 f32x4.add local.set $409
 	local.get $365 local.get $396 f32x4.add local.set $410
 	local.get $366 local.get $393 f32x4.add local.set $411
-	local.get $393 local.get $extras.half v128.load offset=1280 f32x4.mul local.set $412
+	local.get $393 local.get $extras.half v128.load offset=1280 local.tee $102 f32x4.mul local.set $412
 	local.get $367 local.get $412 f32x4.add local.set $413
 	local.get $399 local.set $414
 	local.get $401 local.set $415
@@ -3391,50 +3446,50 @@
 	local.get $431 local.set $496
 	local.get $432 local.set $497
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $430 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $434
+	local.get $430 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $434
 	local.get $301 local.get $434 f32x4.add local.set $435
-	local.get $extras.half v128.load offset=288 local.get $427 f32x4.mul local.set $436
-	local.get $extras.half v128.load offset=320 local.get $428 f32x4.mul local.set $437
+	local.get $extras.half v128.load offset=288 local.tee $73 local.get $427 f32x4.mul local.set $436
+	local.get $extras.half v128.load offset=320 local.tee $74 local.get $428 f32x4.mul local.set $437
 	local.get $436 local.get $437 f32x4.add local.set $438
-	local.get $extras.half v128.load offset=352 local.get $429 f32x4.mul local.set $439
+	local.get $extras.half v128.load offset=352 local.tee $75 local.get $429 f32x4.mul local.set $439
 	local.get $438 local.get $439 f32x4.add local.set $440
-	local.get $extras.half v128.load offset=192 local.get $424 f32x4.mul local.set $441
-	local.get $extras.half v128.load offset=224 local.get $425 f32x4.mul local.set $442
+	local.get $extras.half v128.load offset=192 local.tee $70 local.get $424 f32x4.mul local.set $441
+	local.get $extras.half v128.load offset=224 local.tee $71 local.get $425 f32x4.mul local.set $442
 	local.get $441 local.get $442 f32x4.add local.set $443
-	local.get $extras.half v128.load offset=256 local.get $426 f32x4.mul local.set $444
+	local.get $extras.half v128.load offset=256 local.tee $72 local.get $426 f32x4.mul local.set $444
 	local.get $443 local.get $444 f32x4.add local.set $445
 	local.get $440 local.get $445 f32x4.sub local.set $446
 	local.get $435 local.get $446 f32x4.add local.set $447
-	local.get $extras.half v128.load offset=608 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $448
-	local.get $extras.half v128.load offset=640 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $449
+	local.get $extras.half v128.load offset=608 local.tee $213 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $448
+	local.get $extras.half v128.load offset=640 local.tee $83 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $449
 	local.get $448 local.get $449 v128.and local.set $450
-	local.get $extras.half v128.load offset=576 local.get $450 v128.andnot local.set $451
-	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $extras.half v128.load offset=608 f32x4.pmax local.set $452
-	local.get $452 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $453
+	local.get $extras.half v128.load offset=576 local.tee $82 local.get $450 v128.andnot local.set $451
+	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $213 f32x4.pmax local.set $452
+	local.get $452 local.get $s v128.load32_splat offset=4 local.tee $249 f32x4.mul local.set $453
 	local.get $447 local.get $453 f32x4.add local.set $454
 	local.get $451 local.get $454 f32x4.mul local.set $455
-	local.get $extras.half v128.load offset=640 local.get $455 f32x4.sub local.set $456
+	local.get $83 local.get $455 f32x4.sub local.set $456
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $456 f32x4.pmax local.set $457
-	local.get $contacts.half v128.load offset=384 local.get $457 f32x4.pmin local.set $458
-	local.get $extras.half v128.load offset=736 local.get $458 f32x4.add local.set $459
+	local.get $contacts.half v128.load offset=384 local.tee $11 local.get $457 f32x4.pmin local.set $458
+	local.get $extras.half v128.load offset=736 local.tee $86 local.get $458 f32x4.add local.set $459
 	local.get $extras.half local.get $459 v128.store offset=736
-	local.get $458 local.get $extras.half v128.load offset=640 f32x4.sub local.set $461
+	local.get $458 local.get $83 f32x4.sub local.set $461
 	local.get $extras.half local.get $458 v128.store offset=640
-	local.get $extras.half v128.load offset=384 local.get $461 f32x4.mul local.set $463
+	local.get $extras.half v128.load offset=384 local.tee $76 local.get $461 f32x4.mul local.set $463
 	local.get $424 local.get $463 f32x4.sub local.set $464
-	local.get $extras.half v128.load offset=416 local.get $461 f32x4.mul local.set $465
+	local.get $extras.half v128.load offset=416 local.tee $77 local.get $461 f32x4.mul local.set $465
 	local.get $425 local.get $465 f32x4.sub local.set $466
-	local.get $extras.half v128.load offset=448 local.get $461 f32x4.mul local.set $467
+	local.get $extras.half v128.load offset=448 local.tee $78 local.get $461 f32x4.mul local.set $467
 	local.get $426 local.get $467 f32x4.sub local.set $468
-	local.get $extras.half v128.load offset=480 local.get $461 f32x4.mul local.set $469
+	local.get $extras.half v128.load offset=480 local.tee $79 local.get $461 f32x4.mul local.set $469
 	local.get $427 local.get $469 f32x4.add local.set $470
-	local.get $extras.half v128.load offset=512 local.get $461 f32x4.mul local.set $471
+	local.get $extras.half v128.load offset=512 local.tee $80 local.get $461 f32x4.mul local.set $471
 	local.get $428 local.get $471 f32x4.add local.set $472
-	local.get $extras.half v128.load offset=544 local.get $461 f32x4.mul local.set $473
+	local.get $extras.half v128.load offset=544 local.tee $81 local.get $461 f32x4.mul local.set $473
 	local.get $429 local.get $473 f32x4.add local.set $474
 	local.get $430 local.get $461 f32x4.add local.set $475
 	local.get $431 local.get $458 f32x4.add local.set $476
-	local.get $458 local.get $extras.half v128.load offset=704 f32x4.mul local.set $477
+	local.get $458 local.get $extras.half v128.load offset=704 local.tee $85 f32x4.mul local.set $477
 	local.get $432 local.get $477 f32x4.add local.set $478
 	local.get $464 local.set $479
 	local.get $466 local.set $480
@@ -3455,63 +3510,63 @@
 	local.get $486 local.set $496
 	local.get $487 local.set $497
 	end
-	local.get $495 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $498
+	local.get $495 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $498
 	local.get $301 local.get $498 f32x4.add local.set $499
-	local.get $contacts.half v128.load offset=512 local.get $492 f32x4.mul local.set $500
-	local.get $contacts.half v128.load offset=544 local.get $493 f32x4.mul local.set $501
+	local.get $contacts.half v128.load offset=512 local.tee $15 local.get $492 f32x4.mul local.set $500
+	local.get $contacts.half v128.load offset=544 local.tee $16 local.get $493 f32x4.mul local.set $501
 	local.get $500 local.get $501 f32x4.add local.set $502
-	local.get $contacts.half v128.load offset=576 local.get $494 f32x4.mul local.set $503
+	local.get $contacts.half v128.load offset=576 local.tee $17 local.get $494 f32x4.mul local.set $503
 	local.get $502 local.get $503 f32x4.add local.set $504
-	local.get $contacts.half v128.load offset=416 local.get $489 f32x4.mul local.set $505
-	local.get $contacts.half v128.load offset=448 local.get $490 f32x4.mul local.set $506
+	local.get $contacts.half v128.load offset=416 local.tee $12 local.get $489 f32x4.mul local.set $505
+	local.get $contacts.half v128.load offset=448 local.tee $13 local.get $490 f32x4.mul local.set $506
 	local.get $505 local.get $506 f32x4.add local.set $507
-	local.get $contacts.half v128.load offset=480 local.get $491 f32x4.mul local.set $508
+	local.get $contacts.half v128.load offset=480 local.tee $14 local.get $491 f32x4.mul local.set $508
 	local.get $507 local.get $508 f32x4.add local.set $509
 	local.get $504 local.get $509 f32x4.sub local.set $510
 	local.get $499 local.get $510 f32x4.add local.set $511
-	local.get $contacts.half v128.load offset=832 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $512
-	local.get $contacts.half v128.load offset=864 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $513
+	local.get $contacts.half v128.load offset=832 local.tee $197 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $512
+	local.get $contacts.half v128.load offset=864 local.tee $25 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $513
 	local.get $512 local.get $513 v128.and local.set $514
-	local.get $contacts.half v128.load offset=800 local.get $514 v128.andnot local.set $515
-	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $contacts.half v128.load offset=832 f32x4.pmax local.set $516
-	local.get $516 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $517
+	local.get $contacts.half v128.load offset=800 local.tee $24 local.get $514 v128.andnot local.set $515
+	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $197 f32x4.pmax local.set $516
+	local.get $516 local.get $s v128.load32_splat offset=4 local.tee $249 f32x4.mul local.set $517
 	local.get $511 local.get $517 f32x4.add local.set $518
 	local.get $515 local.get $518 f32x4.mul local.set $519
-	local.get $contacts.half v128.load offset=864 local.get $519 f32x4.sub local.set $520
+	local.get $25 local.get $519 f32x4.sub local.set $520
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $520 f32x4.pmax local.set $521
-	local.get $contacts.half v128.load offset=384 local.get $521 f32x4.pmin local.set $522
-	local.get $contacts.half v128.load offset=960 local.get $522 f32x4.add local.set $523
+	local.get $contacts.half v128.load offset=384 local.tee $11 local.get $521 f32x4.pmin local.set $522
+	local.get $contacts.half v128.load offset=960 local.tee $28 local.get $522 f32x4.add local.set $523
 	local.get $contacts.half local.get $523 v128.store offset=960
-	local.get $522 local.get $contacts.half v128.load offset=864 f32x4.sub local.set $525
+	local.get $522 local.get $25 f32x4.sub local.set $525
 	local.get $contacts.half local.get $522 v128.store offset=864
-	local.get $contacts.half v128.load offset=608 local.get $525 f32x4.mul local.set $527
+	local.get $contacts.half v128.load offset=608 local.tee $18 local.get $525 f32x4.mul local.set $527
 	local.get $489 local.get $527 f32x4.sub local.set $528
-	local.get $contacts.half v128.load offset=640 local.get $525 f32x4.mul local.set $529
+	local.get $contacts.half v128.load offset=640 local.tee $19 local.get $525 f32x4.mul local.set $529
 	local.get $490 local.get $529 f32x4.sub local.set $530
-	local.get $contacts.half v128.load offset=672 local.get $525 f32x4.mul local.set $531
+	local.get $contacts.half v128.load offset=672 local.tee $20 local.get $525 f32x4.mul local.set $531
 	local.get $491 local.get $531 f32x4.sub local.set $532
-	local.get $contacts.half v128.load offset=704 local.get $525 f32x4.mul local.set $533
+	local.get $contacts.half v128.load offset=704 local.tee $21 local.get $525 f32x4.mul local.set $533
 	local.get $492 local.get $533 f32x4.add local.set $534
-	local.get $contacts.half v128.load offset=736 local.get $525 f32x4.mul local.set $535
+	local.get $contacts.half v128.load offset=736 local.tee $22 local.get $525 f32x4.mul local.set $535
 	local.get $493 local.get $535 f32x4.add local.set $536
-	local.get $contacts.half v128.load offset=768 local.get $525 f32x4.mul local.set $537
+	local.get $contacts.half v128.load offset=768 local.tee $23 local.get $525 f32x4.mul local.set $537
 	local.get $494 local.get $537 f32x4.add local.set $538
 	local.get $495 local.get $525 f32x4.add local.set $539
 	local.get $496 local.get $522 f32x4.add local.set $540
-	local.get $522 local.get $contacts.half v128.load offset=928 f32x4.mul local.set $541
+	local.get $522 local.get $contacts.half v128.load offset=928 local.tee $27 f32x4.mul local.set $541
 	local.get $497 local.get $541 f32x4.add local.set $542
-	local.get $contacts.half v128.load offset=192 local.get $539 f32x4.mul local.set $543
-	local.get $contacts.half v128.load offset=224 local.get $539 f32x4.mul local.set $544
-	local.get $contacts.half v128.load offset=256 local.get $539 f32x4.mul local.set $545
-	local.get $contacts.half v128.load offset=0 local.get $543 f32x4.mul local.set $546
-	local.get $contacts.half v128.load offset=32 local.get $544 f32x4.mul local.set $547
-	local.get $contacts.half v128.load offset=64 local.get $545 f32x4.mul local.set $548
+	local.get $contacts.half v128.load offset=192 local.tee $7 local.get $539 f32x4.mul local.set $543
+	local.get $contacts.half v128.load offset=224 local.tee $8 local.get $539 f32x4.mul local.set $544
+	local.get $contacts.half v128.load offset=256 local.tee $9 local.get $539 f32x4.mul local.set $545
+	local.get $contacts.half v128.load offset=0 local.tee $1 local.get $543 f32x4.mul local.set $546
+	local.get $contacts.half v128.load offset=32 local.tee $2 local.get $544 f32x4.mul local.set $547
+	local.get $contacts.half v128.load offset=64 local.tee $3 local.get $545 f32x4.mul local.set $548
 	local.get $258 local.get $546 f32x4.sub local.set $549
 	local.get $259 local.get $547 f32x4.sub local.set $550
 	local.get $260 local.get $548 f32x4.sub local.set $551
-	local.get $contacts.half v128.load offset=96 local.get $543 f32x4.mul local.set $552
-	local.get $contacts.half v128.load offset=128 local.get $544 f32x4.mul local.set $553
-	local.get $contacts.half v128.load offset=160 local.get $545 f32x4.mul local.set $554
+	local.get $contacts.half v128.load offset=96 local.tee $4 local.get $543 f32x4.mul local.set $552
+	local.get $contacts.half v128.load offset=128 local.tee $5 local.get $544 f32x4.mul local.set $553
+	local.get $contacts.half v128.load offset=160 local.tee $6 local.get $545 f32x4.mul local.set $554
 	local.get $280 local.get $552 f32x4.add local.set $555
 	local.get $281 local.get $553 f32x4.add local.set $556
 	local.get $282 local.get $554 f32x4.add local.set $557
@@ -3525,79 +3580,79 @@
 	local.get $534 local.get $528 f32x4.sub local.set $559
 	local.get $536 local.get $530 f32x4.sub local.set $560
 	local.get $538 local.get $532 f32x4.sub local.set $561
-	local.get $extras.half v128.load offset=2048 local.get $559 f32x4.mul local.set $562
-	local.get $extras.half v128.load offset=2080 local.get $560 f32x4.mul local.set $563
+	local.get $extras.half v128.load offset=2048 local.tee $125 local.get $559 f32x4.mul local.set $562
+	local.get $extras.half v128.load offset=2080 local.tee $126 local.get $560 f32x4.mul local.set $563
 	local.get $562 local.get $563 f32x4.add local.set $564
-	local.get $extras.half v128.load offset=2112 local.get $561 f32x4.mul local.set $565
+	local.get $extras.half v128.load offset=2112 local.tee $127 local.get $561 f32x4.mul local.set $565
 	local.get $564 local.get $565 f32x4.add local.set $566
-	local.get $extras.half v128.load offset=2080 local.get $559 f32x4.mul local.set $567
-	local.get $extras.half v128.load offset=2144 local.get $560 f32x4.mul local.set $568
+	local.get $126 local.get $559 f32x4.mul local.set $567
+	local.get $extras.half v128.load offset=2144 local.tee $128 local.get $560 f32x4.mul local.set $568
 	local.get $567 local.get $568 f32x4.add local.set $569
-	local.get $extras.half v128.load offset=2176 local.get $561 f32x4.mul local.set $570
+	local.get $extras.half v128.load offset=2176 local.tee $129 local.get $561 f32x4.mul local.set $570
 	local.get $569 local.get $570 f32x4.add local.set $571
-	local.get $extras.half v128.load offset=2112 local.get $559 f32x4.mul local.set $572
-	local.get $extras.half v128.load offset=2176 local.get $560 f32x4.mul local.set $573
+	local.get $127 local.get $559 f32x4.mul local.set $572
+	local.get $129 local.get $560 f32x4.mul local.set $573
 	local.get $572 local.get $573 f32x4.add local.set $574
-	local.get $extras.half v128.load offset=2208 local.get $561 f32x4.mul local.set $575
+	local.get $extras.half v128.load offset=2208 local.tee $130 local.get $561 f32x4.mul local.set $575
 	local.get $574 local.get $575 f32x4.add local.set $576
-	local.get $extras.half v128.load offset=1952 local.get $566 f32x4.sub local.set $577
-	local.get $extras.half v128.load offset=1984 local.get $571 f32x4.sub local.set $578
-	local.get $extras.half v128.load offset=2016 local.get $576 f32x4.sub local.set $579
+	local.get $extras.half v128.load offset=1952 local.tee $122 local.get $566 f32x4.sub local.set $577
+	local.get $extras.half v128.load offset=1984 local.tee $123 local.get $571 f32x4.sub local.set $578
+	local.get $extras.half v128.load offset=2016 local.tee $124 local.get $576 f32x4.sub local.set $579
 	local.get $577 local.get $577 f32x4.mul local.set $580
 	local.get $578 local.get $578 f32x4.mul local.set $581
 	local.get $580 local.get $581 f32x4.add local.set $582
 	local.get $579 local.get $579 f32x4.mul local.set $583
 	local.get $582 local.get $583 f32x4.add local.set $584
 	local.get $584 f32x4.sqrt local.set $585
-	local.get $extras.half v128.load offset=1920 local.get $540 f32x4.mul local.set $586
+	local.get $extras.half v128.load offset=1920 local.tee $121 local.get $540 f32x4.mul local.set $586
 	local.get $585 local.get $586 f32x4.gt local.set $587
 	local.get $586 local.get $585 f32x4.div local.set $588
 	local.get $588 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $587 v128.bitselect local.set $590
 	local.get $577 local.get $590 f32x4.mul local.set $591
 	local.get $578 local.get $590 f32x4.mul local.set $592
 	local.get $579 local.get $590 f32x4.mul local.set $593
-	local.get $extras.half v128.load offset=1920 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $594
+	local.get $121 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $594
 	local.get $594 local.get $591 v128.and local.set $595
 	local.get $594 local.get $592 v128.and local.set $596
 	local.get $594 local.get $593 v128.and local.set $597
-	local.get $595 local.get $extras.half v128.load offset=1952 f32x4.sub local.set $598
-	local.get $596 local.get $extras.half v128.load offset=1984 f32x4.sub local.set $599
-	local.get $597 local.get $extras.half v128.load offset=2016 f32x4.sub local.set $600
+	local.get $595 local.get $122 f32x4.sub local.set $598
+	local.get $596 local.get $123 f32x4.sub local.set $599
+	local.get $597 local.get $124 f32x4.sub local.set $600
 	local.get $extras.half local.get $595 v128.store offset=1952
 	local.get $extras.half local.get $596 v128.store offset=1984
 	local.get $extras.half local.get $597 v128.store offset=2016
-	local.get $frictions.half v128.load offset=0 local.get $598 f32x4.mul local.set $604
-	local.get $frictions.half v128.load offset=32 local.get $599 f32x4.mul local.set $605
+	local.get $frictions.half v128.load offset=0 local.tee $29 local.get $598 f32x4.mul local.set $604
+	local.get $frictions.half v128.load offset=32 local.tee $30 local.get $599 f32x4.mul local.set $605
 	local.get $604 local.get $605 f32x4.add local.set $606
-	local.get $frictions.half v128.load offset=64 local.get $600 f32x4.mul local.set $607
+	local.get $frictions.half v128.load offset=64 local.tee $31 local.get $600 f32x4.mul local.set $607
 	local.get $606 local.get $607 f32x4.add local.set $608
-	local.get $frictions.half v128.load offset=32 local.get $598 f32x4.mul local.set $609
-	local.get $frictions.half v128.load offset=96 local.get $599 f32x4.mul local.set $610
+	local.get $30 local.get $598 f32x4.mul local.set $609
+	local.get $frictions.half v128.load offset=96 local.tee $32 local.get $599 f32x4.mul local.set $610
 	local.get $609 local.get $610 f32x4.add local.set $611
-	local.get $frictions.half v128.load offset=128 local.get $600 f32x4.mul local.set $612
+	local.get $frictions.half v128.load offset=128 local.tee $33 local.get $600 f32x4.mul local.set $612
 	local.get $611 local.get $612 f32x4.add local.set $613
-	local.get $frictions.half v128.load offset=64 local.get $598 f32x4.mul local.set $614
-	local.get $frictions.half v128.load offset=128 local.get $599 f32x4.mul local.set $615
+	local.get $31 local.get $598 f32x4.mul local.set $614
+	local.get $33 local.get $599 f32x4.mul local.set $615
 	local.get $614 local.get $615 f32x4.add local.set $616
-	local.get $frictions.half v128.load offset=160 local.get $600 f32x4.mul local.set $617
+	local.get $frictions.half v128.load offset=160 local.tee $34 local.get $600 f32x4.mul local.set $617
 	local.get $616 local.get $617 f32x4.add local.set $618
 	local.get $528 local.get $608 f32x4.sub local.set $619
 	local.get $530 local.get $613 f32x4.sub local.set $620
 	local.get $532 local.get $618 f32x4.sub local.set $621
-	local.get $frictions.half v128.load offset=192 local.get $598 f32x4.mul local.set $622
-	local.get $frictions.half v128.load offset=224 local.get $599 f32x4.mul local.set $623
+	local.get $frictions.half v128.load offset=192 local.tee $35 local.get $598 f32x4.mul local.set $622
+	local.get $frictions.half v128.load offset=224 local.tee $36 local.get $599 f32x4.mul local.set $623
 	local.get $622 local.get $623 f32x4.add local.set $624
-	local.get $frictions.half v128.load offset=256 local.get $600 f32x4.mul local.set $625
+	local.get $frictions.half v128.load offset=256 local.tee $37 local.get $600 f32x4.mul local.set $625
 	local.get $624 local.get $625 f32x4.add local.set $626
-	local.get $frictions.half v128.load offset=224 local.get $598 f32x4.mul local.set $627
-	local.get $frictions.half v128.load offset=288 local.get $599 f32x4.mul local.set $628
+	local.get $36 local.get $598 f32x4.mul local.set $627
+	local.get $frictions.half v128.load offset=288 local.tee $38 local.get $599 f32x4.mul local.set $628
 	local.get $627 local.get $628 f32x4.add local.set $629
-	local.get $frictions.half v128.load offset=320 local.get $600 f32x4.mul local.set $630
+	local.get $frictions.half v128.load offset=320 local.tee $39 local.get $600 f32x4.mul local.set $630
 	local.get $629 local.get $630 f32x4.add local.set $631
-	local.get $frictions.half v128.load offset=256 local.get $598 f32x4.mul local.set $632
-	local.get $frictions.half v128.load offset=320 local.get $599 f32x4.mul local.set $633
+	local.get $37 local.get $598 f32x4.mul local.set $632
+	local.get $39 local.get $599 f32x4.mul local.set $633
 	local.get $632 local.get $633 f32x4.add local.set $634
-	local.get $frictions.half v128.load offset=352 local.get $600 f32x4.mul local.set $635
+	local.get $frictions.half v128.load offset=352 local.tee $40 local.get $600 f32x4.mul local.set $635
 	local.get $634 local.get $635 f32x4.add local.set $636
 	local.get $534 local.get $626 f32x4.add local.set $637
 	local.get $536 local.get $631 f32x4.add local.set $638
@@ -3615,54 +3670,54 @@
 	local.get $644 local.set $651
 	local.get $645 local.set $652
 	end
-	local.get $frictions.half v128.load offset=384 local.get $542 f32x4.mul local.set $653
+	local.get $frictions.half v128.load offset=384 local.tee $41 local.get $542 f32x4.mul local.set $653
 	local.get $650 local.get $647 f32x4.sub local.set $654
 	local.get $651 local.get $648 f32x4.sub local.set $655
 	local.get $652 local.get $649 f32x4.sub local.set $656
-	local.get $contacts.half v128.load offset=192 local.get $654 f32x4.mul local.set $657
-	local.get $contacts.half v128.load offset=224 local.get $655 f32x4.mul local.set $658
+	local.get $contacts.half v128.load offset=192 local.tee $7 local.get $654 f32x4.mul local.set $657
+	local.get $contacts.half v128.load offset=224 local.tee $8 local.get $655 f32x4.mul local.set $658
 	local.get $657 local.get $658 f32x4.add local.set $659
-	local.get $contacts.half v128.load offset=256 local.get $656 f32x4.mul local.set $660
+	local.get $contacts.half v128.load offset=256 local.tee $9 local.get $656 f32x4.mul local.set $660
 	local.get $659 local.get $660 f32x4.add local.set $661
-	local.get $frictions.half v128.load offset=1088 local.get $661 f32x4.mul local.set $662
-	local.get $frictions.half v128.load offset=1056 local.get $662 f32x4.sub local.set $663
+	local.get $frictions.half v128.load offset=1088 local.tee $63 local.get $661 f32x4.mul local.set $662
+	local.get $frictions.half v128.load offset=1056 local.tee $62 local.get $662 f32x4.sub local.set $663
 	local.get $653 f32x4.neg local.set $665
 	local.get $665 local.get $663 f32x4.pmax local.set $666
 	local.get $653 local.get $666 f32x4.pmin local.set $667
-	local.get $667 local.get $frictions.half v128.load offset=1056 f32x4.sub local.set $668
+	local.get $667 local.get $62 f32x4.sub local.set $668
 	local.get $frictions.half local.get $667 v128.store offset=1056
-	local.get $frictions.half v128.load offset=1120 local.get $668 f32x4.mul local.set $670
+	local.get $frictions.half v128.load offset=1120 local.tee $64 local.get $668 f32x4.mul local.set $670
 	local.get $647 local.get $670 f32x4.sub local.set $671
-	local.get $frictions.half v128.load offset=1152 local.get $668 f32x4.mul local.set $672
+	local.get $frictions.half v128.load offset=1152 local.tee $65 local.get $668 f32x4.mul local.set $672
 	local.get $648 local.get $672 f32x4.sub local.set $673
-	local.get $frictions.half v128.load offset=1184 local.get $668 f32x4.mul local.set $674
+	local.get $frictions.half v128.load offset=1184 local.tee $66 local.get $668 f32x4.mul local.set $674
 	local.get $649 local.get $674 f32x4.sub local.set $675
-	local.get $frictions.half v128.load offset=1216 local.get $668 f32x4.mul local.set $676
+	local.get $frictions.half v128.load offset=1216 local.tee $67 local.get $668 f32x4.mul local.set $676
 	local.get $650 local.get $676 f32x4.add local.set $677
-	local.get $frictions.half v128.load offset=1248 local.get $668 f32x4.mul local.set $678
+	local.get $frictions.half v128.load offset=1248 local.tee $68 local.get $668 f32x4.mul local.set $678
 	local.get $651 local.get $678 f32x4.add local.set $679
-	local.get $frictions.half v128.load offset=1280 local.get $668 f32x4.mul local.set $680
+	local.get $frictions.half v128.load offset=1280 local.tee $69 local.get $668 f32x4.mul local.set $680
 	local.get $652 local.get $680 f32x4.add local.set $681
-	local.get $679 local.get $frictions.half v128.load offset=576 f32x4.mul local.set $682
-	local.get $681 local.get $frictions.half v128.load offset=544 f32x4.mul local.set $683
+	local.get $679 local.get $frictions.half v128.load offset=576 local.tee $47 f32x4.mul local.set $682
+	local.get $681 local.get $frictions.half v128.load offset=544 local.tee $46 f32x4.mul local.set $683
 	local.get $682 local.get $683 f32x4.sub local.set $684
-	local.get $681 local.get $frictions.half v128.load offset=512 f32x4.mul local.set $685
-	local.get $677 local.get $frictions.half v128.load offset=576 f32x4.mul local.set $686
+	local.get $681 local.get $frictions.half v128.load offset=512 local.tee $45 f32x4.mul local.set $685
+	local.get $677 local.get $47 f32x4.mul local.set $686
 	local.get $685 local.get $686 f32x4.sub local.set $687
-	local.get $677 local.get $frictions.half v128.load offset=544 f32x4.mul local.set $688
-	local.get $679 local.get $frictions.half v128.load offset=512 f32x4.mul local.set $689
+	local.get $677 local.get $46 f32x4.mul local.set $688
+	local.get $679 local.get $45 f32x4.mul local.set $689
 	local.get $688 local.get $689 f32x4.sub local.set $690
 	local.get $555 local.get $684 f32x4.add local.set $691
 	local.get $556 local.get $687 f32x4.add local.set $692
 	local.get $557 local.get $690 f32x4.add local.set $693
-	local.get $673 local.get $frictions.half v128.load offset=480 f32x4.mul local.set $694
-	local.get $675 local.get $frictions.half v128.load offset=448 f32x4.mul local.set $695
+	local.get $673 local.get $frictions.half v128.load offset=480 local.tee $44 f32x4.mul local.set $694
+	local.get $675 local.get $frictions.half v128.load offset=448 local.tee $43 f32x4.mul local.set $695
 	local.get $694 local.get $695 f32x4.sub local.set $696
-	local.get $675 local.get $frictions.half v128.load offset=416 f32x4.mul local.set $697
-	local.get $671 local.get $frictions.half v128.load offset=480 f32x4.mul local.set $698
+	local.get $675 local.get $frictions.half v128.load offset=416 local.tee $42 f32x4.mul local.set $697
+	local.get $671 local.get $44 f32x4.mul local.set $698
 	local.get $697 local.get $698 f32x4.sub local.set $699
-	local.get $671 local.get $frictions.half v128.load offset=448 f32x4.mul local.set $700
-	local.get $673 local.get $frictions.half v128.load offset=416 f32x4.mul local.set $701
+	local.get $671 local.get $43 f32x4.mul local.set $700
+	local.get $673 local.get $42 f32x4.mul local.set $701
 	local.get $700 local.get $701 f32x4.sub local.set $702
 	local.get $549 local.get $696 f32x4.add local.set $703
 	local.get $550 local.get $699 f32x4.add local.set $704
@@ -3670,31 +3725,31 @@
 	local.get $691 local.get $703 f32x4.sub local.set $706
 	local.get $692 local.get $704 f32x4.sub local.set $707
 	local.get $693 local.get $705 f32x4.sub local.set $708
-	local.get $706 local.get $frictions.half v128.load offset=608 f32x4.mul local.set $709
-	local.get $707 local.get $frictions.half v128.load offset=640 f32x4.mul local.set $710
+	local.get $706 local.get $frictions.half v128.load offset=608 local.tee $48 f32x4.mul local.set $709
+	local.get $707 local.get $frictions.half v128.load offset=640 local.tee $49 f32x4.mul local.set $710
 	local.get $709 local.get $710 f32x4.add local.set $711
-	local.get $708 local.get $frictions.half v128.load offset=672 f32x4.mul local.set $712
+	local.get $708 local.get $frictions.half v128.load offset=672 local.tee $50 f32x4.mul local.set $712
 	local.get $711 local.get $712 f32x4.add local.set $713
-	local.get $713 local.get $frictions.half v128.load offset=800 f32x4.sub local.set $714
-	local.get $706 local.get $frictions.half v128.load offset=704 f32x4.mul local.set $715
-	local.get $707 local.get $frictions.half v128.load offset=736 f32x4.mul local.set $716
+	local.get $713 local.get $frictions.half v128.load offset=800 local.tee $54 f32x4.sub local.set $714
+	local.get $706 local.get $frictions.half v128.load offset=704 local.tee $51 f32x4.mul local.set $715
+	local.get $707 local.get $frictions.half v128.load offset=736 local.tee $52 f32x4.mul local.set $716
 	local.get $715 local.get $716 f32x4.add local.set $717
-	local.get $708 local.get $frictions.half v128.load offset=768 f32x4.mul local.set $718
+	local.get $708 local.get $frictions.half v128.load offset=768 local.tee $53 f32x4.mul local.set $718
 	local.get $717 local.get $718 f32x4.add local.set $719
-	local.get $719 local.get $frictions.half v128.load offset=832 f32x4.sub local.set $720
-	local.get $frictions.half v128.load offset=384 local.get $540 f32x4.mul local.set $721
-	local.get $frictions.half v128.load offset=928 local.get $714 f32x4.mul local.set $722
-	local.get $frictions.half v128.load offset=960 local.get $720 f32x4.mul local.set $723
+	local.get $719 local.get $frictions.half v128.load offset=832 local.tee $55 f32x4.sub local.set $720
+	local.get $41 local.get $540 f32x4.mul local.set $721
+	local.get $frictions.half v128.load offset=928 local.tee $58 local.get $714 f32x4.mul local.set $722
+	local.get $frictions.half v128.load offset=960 local.tee $59 local.get $720 f32x4.mul local.set $723
 	local.get $722 local.get $723 f32x4.add local.set $724
-	local.get $frictions.half v128.load offset=864 local.get $724 f32x4.sub local.set $725
-	local.get $frictions.half v128.load offset=960 local.get $714 f32x4.mul local.set $726
-	local.get $frictions.half v128.load offset=992 local.get $720 f32x4.mul local.set $727
+	local.get $frictions.half v128.load offset=864 local.tee $56 local.get $724 f32x4.sub local.set $725
+	local.get $59 local.get $714 f32x4.mul local.set $726
+	local.get $frictions.half v128.load offset=992 local.tee $60 local.get $720 f32x4.mul local.set $727
 	local.get $726 local.get $727 f32x4.add local.set $728
-	local.get $frictions.half v128.load offset=896 local.get $728 f32x4.sub local.set $729
-	local.get $frictions.half v128.load offset=1024 local.get $714 f32x4.mul local.set $730
-	local.get $frictions.half v128.load offset=864 local.get $730 f32x4.sub local.set $731
-	local.get $frictions.half v128.load offset=1024 local.get $720 f32x4.mul local.set $732
-	local.get $frictions.half v128.load offset=896 local.get $732 f32x4.sub local.set $733
+	local.get $frictions.half v128.load offset=896 local.tee $57 local.get $728 f32x4.sub local.set $729
+	local.get $frictions.half v128.load offset=1024 local.tee $61 local.get $714 f32x4.mul local.set $730
+	local.get $56 local.get $730 f32x4.sub local.set $731
+	local.get $61 local.get $720 f32x4.mul local.set $732
+	local.get $57 local.get $732 f32x4.sub local.set $733
 	local.get $731 local.get $731 f32x4.mul local.set $734
 	local.get $733 local.get $733 f32x4.mul local.set $735
 	local.get $734 local.get $735 f32x4.add local.set $736
@@ -3711,81 +3766,81 @@
 	local.get $733 local.get $740 f32x4.mul local.set $747
 	local.get $725 local.get $746 local.get $745 v128.bitselect local.set $748
 	local.get $729 local.get $747 local.get $745 v128.bitselect local.set $749
-	local.get $748 local.get $frictions.half v128.load offset=864 f32x4.sub local.set $750
-	local.get $frictions.half v128.load offset=608 local.get $750 f32x4.mul local.set $751
-	local.get $frictions.half v128.load offset=640 local.get $750 f32x4.mul local.set $752
-	local.get $frictions.half v128.load offset=672 local.get $750 f32x4.mul local.set $753
-	local.get $749 local.get $frictions.half v128.load offset=896 f32x4.sub local.set $754
-	local.get $frictions.half v128.load offset=704 local.get $754 f32x4.mul local.set $755
+	local.get $748 local.get $56 f32x4.sub local.set $750
+	local.get $48 local.get $750 f32x4.mul local.set $751
+	local.get $49 local.get $750 f32x4.mul local.set $752
+	local.get $50 local.get $750 f32x4.mul local.set $753
+	local.get $749 local.get $57 f32x4.sub local.set $754
+	local.get $51 local.get $754 f32x4.mul local.set $755
 	local.get $751 local.get $755 f32x4.add local.set $756
-	local.get $frictions.half v128.load offset=736 local.get $754 f32x4.mul local.set $757
+	local.get $52 local.get $754 f32x4.mul local.set $757
 	local.get $752 local.get $757 f32x4.add local.set $758
-	local.get $frictions.half v128.load offset=768 local.get $754 f32x4.mul local.set $759
+	local.get $53 local.get $754 f32x4.mul local.set $759
 	local.get $753 local.get $759 f32x4.add local.set $760
 	local.get $frictions.half local.get $748 v128.store offset=864
 	local.get $frictions.half local.get $749 v128.store offset=896
-	local.get $contacts.half v128.load offset=0 local.get $756 f32x4.mul local.set $763
-	local.get $contacts.half v128.load offset=32 local.get $758 f32x4.mul local.set $764
-	local.get $contacts.half v128.load offset=64 local.get $760 f32x4.mul local.set $765
+	local.get $contacts.half v128.load offset=0 local.tee $1 local.get $756 f32x4.mul local.set $763
+	local.get $contacts.half v128.load offset=32 local.tee $2 local.get $758 f32x4.mul local.set $764
+	local.get $contacts.half v128.load offset=64 local.tee $3 local.get $760 f32x4.mul local.set $765
 	local.get $549 local.get $763 f32x4.sub local.set $766
 	local.get $550 local.get $764 f32x4.sub local.set $767
 	local.get $551 local.get $765 f32x4.sub local.set $768
-	local.get $contacts.half v128.load offset=96 local.get $756 f32x4.mul local.set $769
-	local.get $contacts.half v128.load offset=128 local.get $758 f32x4.mul local.set $770
-	local.get $contacts.half v128.load offset=160 local.get $760 f32x4.mul local.set $771
+	local.get $contacts.half v128.load offset=96 local.tee $4 local.get $756 f32x4.mul local.set $769
+	local.get $contacts.half v128.load offset=128 local.tee $5 local.get $758 f32x4.mul local.set $770
+	local.get $contacts.half v128.load offset=160 local.tee $6 local.get $760 f32x4.mul local.set $771
 	local.get $555 local.get $769 f32x4.add local.set $772
 	local.get $556 local.get $770 f32x4.add local.set $773
 	local.get $557 local.get $771 f32x4.add local.set $774
-	local.get $frictions.half v128.load offset=448 local.get $760 f32x4.mul local.set $775
-	local.get $frictions.half v128.load offset=480 local.get $758 f32x4.mul local.set $776
+	local.get $43 local.get $760 f32x4.mul local.set $775
+	local.get $44 local.get $758 f32x4.mul local.set $776
 	local.get $775 local.get $776 f32x4.sub local.set $777
-	local.get $frictions.half v128.load offset=480 local.get $756 f32x4.mul local.set $778
-	local.get $frictions.half v128.load offset=416 local.get $760 f32x4.mul local.set $779
+	local.get $44 local.get $756 f32x4.mul local.set $778
+	local.get $42 local.get $760 f32x4.mul local.set $779
 	local.get $778 local.get $779 f32x4.sub local.set $780
-	local.get $frictions.half v128.load offset=416 local.get $758 f32x4.mul local.set $781
-	local.get $frictions.half v128.load offset=448 local.get $756 f32x4.mul local.set $782
+	local.get $42 local.get $758 f32x4.mul local.set $781
+	local.get $43 local.get $756 f32x4.mul local.set $782
 	local.get $781 local.get $782 f32x4.sub local.set $783
-	local.get $frictions.half v128.load offset=544 local.get $760 f32x4.mul local.set $784
-	local.get $frictions.half v128.load offset=576 local.get $758 f32x4.mul local.set $785
+	local.get $46 local.get $760 f32x4.mul local.set $784
+	local.get $47 local.get $758 f32x4.mul local.set $785
 	local.get $784 local.get $785 f32x4.sub local.set $786
-	local.get $frictions.half v128.load offset=576 local.get $756 f32x4.mul local.set $787
-	local.get $frictions.half v128.load offset=512 local.get $760 f32x4.mul local.set $788
+	local.get $47 local.get $756 f32x4.mul local.set $787
+	local.get $45 local.get $760 f32x4.mul local.set $788
 	local.get $787 local.get $788 f32x4.sub local.set $789
-	local.get $frictions.half v128.load offset=512 local.get $758 f32x4.mul local.set $790
-	local.get $frictions.half v128.load offset=544 local.get $756 f32x4.mul local.set $791
+	local.get $45 local.get $758 f32x4.mul local.set $790
+	local.get $46 local.get $756 f32x4.mul local.set $791
 	local.get $790 local.get $791 f32x4.sub local.set $792
-	local.get $frictions.half v128.load offset=0 local.get $777 f32x4.mul local.set $793
-	local.get $frictions.half v128.load offset=32 local.get $780 f32x4.mul local.set $794
+	local.get $frictions.half v128.load offset=0 local.tee $29 local.get $777 f32x4.mul local.set $793
+	local.get $frictions.half v128.load offset=32 local.tee $30 local.get $780 f32x4.mul local.set $794
 	local.get $793 local.get $794 f32x4.add local.set $795
-	local.get $frictions.half v128.load offset=64 local.get $783 f32x4.mul local.set $796
+	local.get $frictions.half v128.load offset=64 local.tee $31 local.get $783 f32x4.mul local.set $796
 	local.get $795 local.get $796 f32x4.add local.set $797
-	local.get $frictions.half v128.load offset=32 local.get $777 f32x4.mul local.set $798
-	local.get $frictions.half v128.load offset=96 local.get $780 f32x4.mul local.set $799
+	local.get $30 local.get $777 f32x4.mul local.set $798
+	local.get $frictions.half v128.load offset=96 local.tee $32 local.get $780 f32x4.mul local.set $799
 	local.get $798 local.get $799 f32x4.add local.set $800
-	local.get $frictions.half v128.load offset=128 local.get $783 f32x4.mul local.set $801
+	local.get $frictions.half v128.load offset=128 local.tee $33 local.get $783 f32x4.mul local.set $801
 	local.get $800 local.get $801 f32x4.add local.set $802
-	local.get $frictions.half v128.load offset=64 local.get $777 f32x4.mul local.set $803
-	local.get $frictions.half v128.load offset=128 local.get $780 f32x4.mul local.set $804
+	local.get $31 local.get $777 f32x4.mul local.set $803
+	local.get $33 local.get $780 f32x4.mul local.set $804
 	local.get $803 local.get $804 f32x4.add local.set $805
-	local.get $frictions.half v128.load offset=160 local.get $783 f32x4.mul local.set $806
+	local.get $frictions.half v128.load offset=160 local.tee $34 local.get $783 f32x4.mul local.set $806
 	local.get $805 local.get $806 f32x4.add local.set $807
 	local.get $671 local.get $797 f32x4.sub local.set $808
 	local.get $673 local.get $802 f32x4.sub local.set $809
 	local.get $675 local.get $807 f32x4.sub local.set $810
-	local.get $frictions.half v128.load offset=192 local.get $786 f32x4.mul local.set $811
-	local.get $frictions.half v128.load offset=224 local.get $789 f32x4.mul local.set $812
+	local.get $frictions.half v128.load offset=192 local.tee $35 local.get $786 f32x4.mul local.set $811
+	local.get $frictions.half v128.load offset=224 local.tee $36 local.get $789 f32x4.mul local.set $812
 	local.get $811 local.get $812 f32x4.add local.set $813
-	local.get $frictions.half v128.load offset=256 local.get $792 f32x4.mul local.set $814
+	local.get $frictions.half v128.load offset=256 local.tee $37 local.get $792 f32x4.mul local.set $814
 	local.get $813 local.get $814 f32x4.add local.set $815
-	local.get $frictions.half v128.load offset=224 local.get $786 f32x4.mul local.set $816
-	local.get $frictions.half v128.load offset=288 local.get $789 f32x4.mul local.set $817
+	local.get $36 local.get $786 f32x4.mul local.set $816
+	local.get $frictions.half v128.load offset=288 local.tee $38 local.get $789 f32x4.mul local.set $817
 	local.get $816 local.get $817 f32x4.add local.set $818
-	local.get $frictions.half v128.load offset=320 local.get $792 f32x4.mul local.set $819
+	local.get $frictions.half v128.load offset=320 local.tee $39 local.get $792 f32x4.mul local.set $819
 	local.get $818 local.get $819 f32x4.add local.set $820
-	local.get $frictions.half v128.load offset=256 local.get $786 f32x4.mul local.set $821
-	local.get $frictions.half v128.load offset=320 local.get $789 f32x4.mul local.set $822
+	local.get $37 local.get $786 f32x4.mul local.set $821
+	local.get $39 local.get $789 f32x4.mul local.set $822
 	local.get $821 local.get $822 f32x4.add local.set $823
-	local.get $frictions.half v128.load offset=352 local.get $792 f32x4.mul local.set $824
+	local.get $frictions.half v128.load offset=352 local.tee $40 local.get $792 f32x4.mul local.set $824
 	local.get $823 local.get $824 f32x4.add local.set $825
 	local.get $677 local.get $815 f32x4.add local.set $826
 	local.get $679 local.get $820 f32x4.add local.set $827
@@ -3859,177 +3914,187 @@
 (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128)
 (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128)
 (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128)
-(local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $contacts.half i32) (local $114 v128)
-(local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $extras.half i32) (local $119 v128) (local $120 v128) (local $121 v128)
-(local $122 v128) (local $123 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128)
-(local $131 v128) (local $132 v128) (local $133 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $135 v128) (local $136 v128)
-(local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128)
-(local $145 v128) (local $146 v128) (local $147 v128) (local $182 v128) (local $183 v128) (local $149 v128) (local $150 v128) (local $151 v128)
-(local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128)
-(local $160 v128) (local $161 v128) (local $178 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128)
-(local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128)
-(local $176 v128) (local $179 v128) (local $180 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $191 v128) (local $192 v128)
-(local $193 v128) (local $194 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128)
-(local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128)
-(local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128)
-(local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128)
-(local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128)
-(local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128)
-(local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128)
-(local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128)
-(local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128)
-(local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128)
-(local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128)
-(local $282 v128) (local $283 v128) (local $284 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128)
-(local $448 v128) (local $449 v128) (local $450 v128) (local $451 v128) (local $452 v128) (local $286 v128) (local $287 v128) (local $288 v128)
-(local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128)
-(local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128)
-(local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128)
-(local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128)
-(local $321 v128) (local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128)
-(local $430 v128) (local $431 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128)
-(local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128)
-(local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128)
-(local $345 v128) (local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128)
-(local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $405 v128) (local $406 v128)
-(local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $360 v128) (local $361 v128)
-(local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128)
-(local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128)
-(local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128)
-(local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128)
-(local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128)
-(local $402 v128) (local $403 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128)
-(local $419 v128) (local $420 v128) (local $421 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128)
-(local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $453 v128) (local $454 v128) (local $455 v128)
-(local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128)
-(local $464 v128) (local $465 v128) (local $466 v128) (local $467 v128) (local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128)
-(local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128)
-(local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $645 v128)
-(local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128) (local $651 v128) (local $652 v128) (local $653 v128)
-(local $654 v128) (local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128)
-(local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128)
-(local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128)
-(local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128)
-(local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $625 v128) (local $626 v128) (local $627 v128)
-(local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128) (local $632 v128) (local $633 v128) (local $525 v128) (local $526 v128)
-(local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128)
-(local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128)
-(local $543 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128)
-(local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128)
-(local $559 v128) (local $560 v128) (local $607 v128) (local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128)
-(local $613 v128) (local $614 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $565 v128) (local $566 v128) (local $567 v128)
-(local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128)
-(local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128)
-(local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128) (local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128)
-(local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128)
-(local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128) (local $605 v128) (local $615 v128) (local $616 v128)
-(local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128) (local $634 v128)
-(local $635 v128) (local $636 v128) (local $637 v128) (local $638 v128) (local $639 v128) (local $640 v128) (local $641 v128) (local $642 v128)
-(local $643 v128) (local $655 v128) (local $656 v128) (local $657 v128) (local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128)
-(local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128) (local $666 v128) (local $667 v128) (local $668 v128) (local $669 v128)
-(local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128)
-(local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128)
-(local $686 v128) (local $687 v128) (local $688 v128) (local $847 v128) (local $848 v128) (local $849 v128) (local $850 v128) (local $851 v128)
-(local $852 v128) (local $853 v128) (local $854 v128) (local $855 v128) (local $856 v128) (local $690 v128) (local $691 v128) (local $692 v128)
-(local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128)
-(local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128)
-(local $709 v128) (local $710 v128) (local $711 v128) (local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128)
-(local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128)
-(local $725 v128) (local $827 v128) (local $828 v128) (local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128) (local $833 v128)
-(local $834 v128) (local $835 v128) (local $727 v128) (local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128)
-(local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128)
-(local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128)
-(local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128)
-(local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128) (local $761 v128) (local $762 v128) (local $809 v128) (local $810 v128)
-(local $811 v128) (local $812 v128) (local $813 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $764 v128) (local $765 v128)
-(local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128)
-(local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128)
-(local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128) (local $786 v128) (local $787 v128) (local $788 v128) (local $789 v128)
-(local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128)
-(local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128)
-(local $806 v128) (local $807 v128) (local $817 v128) (local $818 v128) (local $819 v128) (local $820 v128) (local $821 v128) (local $822 v128)
-(local $823 v128) (local $824 v128) (local $825 v128) (local $836 v128) (local $837 v128) (local $838 v128) (local $839 v128) (local $840 v128)
-(local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128) (local $845 v128) (local $857 v128) (local $858 v128) (local $859 v128)
-(local $860 v128) (local $861 v128) (local $862 v128) (local $863 v128) (local $864 v128) (local $865 v128) (local $866 v128) (local $867 v128)
-(local $868 v128) (local $869 v128) (local $870 v128) (local $871 v128) (local $872 v128) (local $873 v128) (local $874 v128) (local $875 v128)
-(local $876 v128) (local $877 v128) (local $878 v128) (local $879 v128) (local $880 v128) (local $881 v128) (local $882 v128) (local $883 v128)
-(local $884 v128) (local $885 v128) (local $886 v128) (local $887 v128) (local $888 v128) (local $889 v128) (local $890 v128) (local $1049 v128)
-(local $1050 v128) (local $1051 v128) (local $1052 v128) (local $1053 v128) (local $1054 v128) (local $1055 v128) (local $1056 v128) (local $1057 v128)
-(local $1058 v128) (local $892 v128) (local $893 v128) (local $894 v128) (local $895 v128) (local $896 v128) (local $897 v128) (local $898 v128)
-(local $899 v128) (local $900 v128) (local $901 v128) (local $902 v128) (local $903 v128) (local $904 v128) (local $905 v128) (local $906 v128)
-(local $907 v128) (local $908 v128) (local $909 v128) (local $910 v128) (local $911 v128) (local $912 v128) (local $913 v128) (local $914 v128)
-(local $915 v128) (local $916 v128) (local $917 v128) (local $918 v128) (local $919 v128) (local $920 v128) (local $921 v128) (local $922 v128)
-(local $923 v128) (local $924 v128) (local $925 v128) (local $926 v128) (local $927 v128) (local $1029 v128) (local $1030 v128) (local $1031 v128)
-(local $1032 v128) (local $1033 v128) (local $1034 v128) (local $1035 v128) (local $1036 v128) (local $1037 v128) (local $929 v128) (local $930 v128)
-(local $931 v128) (local $932 v128) (local $933 v128) (local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128) (local $938 v128)
-(local $939 v128) (local $940 v128) (local $941 v128) (local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128) (local $946 v128)
-(local $947 v128) (local $948 v128) (local $949 v128) (local $950 v128) (local $951 v128) (local $952 v128) (local $953 v128) (local $954 v128)
-(local $955 v128) (local $956 v128) (local $957 v128) (local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128) (local $962 v128)
-(local $963 v128) (local $964 v128) (local $1011 v128) (local $1012 v128) (local $1013 v128) (local $1014 v128) (local $1015 v128) (local $1016 v128)
-(local $1017 v128) (local $1018 v128) (local $966 v128) (local $967 v128) (local $968 v128) (local $969 v128) (local $970 v128) (local $971 v128)
-(local $972 v128) (local $973 v128) (local $974 v128) (local $975 v128) (local $976 v128) (local $977 v128) (local $978 v128) (local $979 v128)
-(local $980 v128) (local $981 v128) (local $982 v128) (local $983 v128) (local $984 v128) (local $985 v128) (local $986 v128) (local $987 v128)
-(local $988 v128) (local $989 v128) (local $990 v128) (local $991 v128) (local $992 v128) (local $993 v128) (local $994 v128) (local $995 v128)
-(local $996 v128) (local $997 v128) (local $998 v128) (local $999 v128) (local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128)
-(local $1004 v128) (local $1005 v128) (local $1006 v128) (local $1007 v128) (local $1008 v128) (local $1009 v128) (local $1019 v128) (local $1020 v128)
-(local $1021 v128) (local $1022 v128) (local $1023 v128) (local $1024 v128) (local $1025 v128) (local $1026 v128) (local $1027 v128) (local $1038 v128)
-(local $1039 v128) (local $1040 v128) (local $1041 v128) (local $1042 v128) (local $1043 v128) (local $1044 v128) (local $1045 v128) (local $1046 v128)
-(local $1047 v128) (local $1059 v128) (local $1060 v128) (local $1061 v128) (local $1062 v128) (local $1063 v128) (local $1064 v128) (local $1065 v128)
-(local $1066 v128) (local $1067 v128) (local $1068 v128) (local $1069 v128) (local $1070 v128) (local $1071 v128) (local $1072 v128) (local $1073 v128)
-(local $1074 v128) (local $1075 v128) (local $1076 v128) (local $1077 v128) (local $1078 v128) (local $1079 v128) (local $1080 v128) (local $1081 v128)
-(local $1082 v128) (local $1083 v128) (local $1084 v128) (local $1085 v128) (local $1086 v128) (local $1087 v128) (local $1088 v128) (local $1089 v128)
-(local $1090 v128) (local $1091 v128) (local $1092 v128) (local $1251 v128) (local $1252 v128) (local $1253 v128) (local $1254 v128) (local $1255 v128)
-(local $1256 v128) (local $1257 v128) (local $1258 v128) (local $1259 v128) (local $1260 v128) (local $1094 v128) (local $1095 v128) (local $1096 v128)
-(local $1097 v128) (local $1098 v128) (local $1099 v128) (local $1100 v128) (local $1101 v128) (local $1102 v128) (local $1103 v128) (local $1104 v128)
-(local $1105 v128) (local $1106 v128) (local $1107 v128) (local $1108 v128) (local $1109 v128) (local $1110 v128) (local $1111 v128) (local $1112 v128)
-(local $1113 v128) (local $1114 v128) (local $1115 v128) (local $1116 v128) (local $1117 v128) (local $1118 v128) (local $1119 v128) (local $1120 v128)
-(local $1121 v128) (local $1122 v128) (local $1123 v128) (local $1124 v128) (local $1125 v128) (local $1126 v128) (local $1127 v128) (local $1128 v128)
-(local $1129 v128) (local $1231 v128) (local $1232 v128) (local $1233 v128) (local $1234 v128) (local $1235 v128) (local $1236 v128) (local $1237 v128)
-(local $1238 v128) (local $1239 v128) (local $1131 v128) (local $1132 v128) (local $1133 v128) (local $1134 v128) (local $1135 v128) (local $1136 v128)
-(local $1137 v128) (local $1138 v128) (local $1139 v128) (local $1140 v128) (local $1141 v128) (local $1142 v128) (local $1143 v128) (local $1144 v128)
-(local $1145 v128) (local $1146 v128) (local $1147 v128) (local $1148 v128) (local $1149 v128) (local $1150 v128) (local $1151 v128) (local $1152 v128)
-(local $1153 v128) (local $1154 v128) (local $1155 v128) (local $1156 v128) (local $1157 v128) (local $1158 v128) (local $1159 v128) (local $1160 v128)
-(local $1161 v128) (local $1162 v128) (local $1163 v128) (local $1164 v128) (local $1165 v128) (local $1166 v128) (local $1213 v128) (local $1214 v128)
-(local $1215 v128) (local $1216 v128) (local $1217 v128) (local $1218 v128) (local $1219 v128) (local $1220 v128) (local $1168 v128) (local $1169 v128)
-(local $1170 v128) (local $1171 v128) (local $1172 v128) (local $1173 v128) (local $1174 v128) (local $1175 v128) (local $1176 v128) (local $1177 v128)
-(local $1178 v128) (local $1179 v128) (local $1180 v128) (local $1181 v128) (local $1182 v128) (local $1183 v128) (local $1184 v128) (local $1185 v128)
-(local $1186 v128) (local $1187 v128) (local $1188 v128) (local $1189 v128) (local $1190 v128) (local $1191 v128) (local $1192 v128) (local $1193 v128)
-(local $1194 v128) (local $1195 v128) (local $1196 v128) (local $1197 v128) (local $1198 v128) (local $1199 v128) (local $1200 v128) (local $1201 v128)
-(local $1202 v128) (local $1203 v128) (local $1204 v128) (local $1205 v128) (local $1206 v128) (local $1207 v128) (local $1208 v128) (local $1209 v128)
-(local $1210 v128) (local $1211 v128) (local $1221 v128) (local $1222 v128) (local $1223 v128) (local $1224 v128) (local $1225 v128) (local $1226 v128)
-(local $1227 v128) (local $1228 v128) (local $1229 v128) (local $1240 v128) (local $1241 v128) (local $1242 v128) (local $1243 v128) (local $1244 v128)
-(local $1245 v128) (local $1246 v128) (local $1247 v128) (local $1248 v128) (local $1249 v128) (local $1261 v128) (local $1262 v128) (local $1263 v128)
-(local $1264 v128) (local $1265 v128) (local $1266 v128) (local $1267 v128) (local $1268 v128) (local $1269 v128) (local $1270 v128) (local $1271 v128)
-(local $1272 v128) (local $1273 v128) (local $1274 v128) (local $1275 v128) (local $1276 v128) (local $1277 v128) (local $1278 v128) (local $1279 v128)
-(local $1280 v128) (local $1281 v128) (local $1282 v128) (local $1283 v128) (local $1284 v128) (local $1285 v128) (local $1286 v128) (local $1287 v128)
-(local $1288 v128) (local $1289 v128) (local $1290 v128) (local $1291 v128) (local $1292 v128) (local $1293 v128) (local $1294 v128) (local $1453 v128)
-(local $1454 v128) (local $1455 v128) (local $1456 v128) (local $1457 v128) (local $1458 v128) (local $1459 v128) (local $1460 v128) (local $1461 v128)
-(local $1462 v128) (local $1296 v128) (local $1297 v128) (local $1298 v128) (local $1299 v128) (local $1300 v128) (local $1301 v128) (local $1302 v128)
-(local $1303 v128) (local $1304 v128) (local $1305 v128) (local $1306 v128) (local $1307 v128) (local $1308 v128) (local $1309 v128) (local $1310 v128)
-(local $1311 v128) (local $1312 v128) (local $1313 v128) (local $1314 v128) (local $1315 v128) (local $1316 v128) (local $1317 v128) (local $1318 v128)
-(local $1319 v128) (local $1320 v128) (local $1321 v128) (local $1322 v128) (local $1323 v128) (local $1324 v128) (local $1325 v128) (local $1326 v128)
-(local $1327 v128) (local $1328 v128) (local $1329 v128) (local $1330 v128) (local $1331 v128) (local $1433 v128) (local $1434 v128) (local $1435 v128)
-(local $1436 v128) (local $1437 v128) (local $1438 v128) (local $1439 v128) (local $1440 v128) (local $1441 v128) (local $1333 v128) (local $1334 v128)
-(local $1335 v128) (local $1336 v128) (local $1337 v128) (local $1338 v128) (local $1339 v128) (local $1340 v128) (local $1341 v128) (local $1342 v128)
-(local $1343 v128) (local $1344 v128) (local $1345 v128) (local $1346 v128) (local $1347 v128) (local $1348 v128) (local $1349 v128) (local $1350 v128)
-(local $1351 v128) (local $1352 v128) (local $1353 v128) (local $1354 v128) (local $1355 v128) (local $1356 v128) (local $1357 v128) (local $1358 v128)
-(local $1359 v128) (local $1360 v128) (local $1361 v128) (local $1362 v128) (local $1363 v128) (local $1364 v128) (local $1365 v128) (local $1366 v128)
-(local $1367 v128) (local $1368 v128) (local $1415 v128) (local $1416 v128) (local $1417 v128) (local $1418 v128) (local $1419 v128) (local $1420 v128)
-(local $1421 v128) (local $1422 v128) (local $1370 v128) (local $1371 v128) (local $1372 v128) (local $1373 v128) (local $1374 v128) (local $1375 v128)
-(local $1376 v128) (local $1377 v128) (local $1378 v128) (local $1379 v128) (local $1380 v128) (local $1381 v128) (local $1382 v128) (local $1383 v128)
-(local $1384 v128) (local $1385 v128) (local $1386 v128) (local $1387 v128) (local $1388 v128) (local $1389 v128) (local $1390 v128) (local $1391 v128)
-(local $1392 v128) (local $1393 v128) (local $1394 v128) (local $1395 v128) (local $1396 v128) (local $1397 v128) (local $1398 v128) (local $1399 v128)
-(local $1400 v128) (local $1401 v128) (local $1402 v128) (local $1403 v128) (local $1404 v128) (local $1405 v128) (local $1406 v128) (local $1407 v128)
-(local $1408 v128) (local $1409 v128) (local $1410 v128) (local $1411 v128) (local $1412 v128) (local $1413 v128) (local $1423 v128) (local $1424 v128)
-(local $1425 v128) (local $1426 v128) (local $1427 v128) (local $1428 v128) (local $1429 v128) (local $1430 v128) (local $1431 v128) (local $1442 v128)
-(local $1443 v128) (local $1444 v128) (local $1445 v128) (local $1446 v128) (local $1447 v128) (local $1448 v128) (local $1449 v128) (local $1450 v128)
-(local $1451 v128) (local $1463 v128) (local $1466 v128) (local $1469 v128) (local $1472 v128) (local $1477 v128) (local $1478 v128) (local $1479 v128)
-(local $1480 v128) (local $1481 v128) (local $1482 v128) (local $1483 v128) (local $1484 v128) (local $1485 v128) (local $1486 v128) (local $1487 v128)
-(local $1488 v128) (local $1489 v128) (local $1490 v128) (local $1491 v128) (local $1492 v128) (local $1493 v128) (local $1494 v128) (local $1495 v128)
-(local $1496 v128) (local $1497 v128) (local $1498 v128) (local $1499 v128) (local $1504 v128) (local $1505 v128) (local $1506 v128) (local $1507 v128)
-(local $1508 v128) (local $1509 v128) (local $1510 v128) (local $1511 v128) (local $1516 v128) (local $1517 v128) (local $1518 v128) (local $1519 v128)
-(local $1520 v128) (local $1521 v128) (local $1522 v128) (local $1523 v128) (local $1528 v128) (local $1529 v128) (local $1530 v128) (local $1531 v128)
-(local $1532 v128) (local $1533 v128) (local $1534 v128) (local $1535 v128)
+(local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $contacts.half i32) (local $7 v128)
+(local $114 v128) (local $8 v128) (local $115 v128) (local $116 v128) (local $9 v128) (local $117 v128) (local $118 v128) (local $extras.half i32)
+(local $28 v128) (local $119 v128) (local $120 v128) (local $26 v128) (local $25 v128) (local $121 v128) (local $122 v128) (local $123 v128)
+(local $125 v128) (local $126 v128) (local $27 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $81 v128) (local $130 v128)
+(local $131 v128) (local $132 v128) (local $133 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $29 v128) (local $135 v128)
+(local $46 v128) (local $45 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $47 v128)
+(local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $182 v128)
+(local $183 v128) (local $30 v128) (local $149 v128) (local $62 v128) (local $61 v128) (local $150 v128) (local $151 v128) (local $152 v128)
+(local $153 v128) (local $154 v128) (local $63 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128)
+(local $160 v128) (local $161 v128) (local $178 v128) (local $31 v128) (local $163 v128) (local $78 v128) (local $77 v128) (local $164 v128)
+(local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $79 v128) (local $169 v128) (local $170 v128) (local $171 v128)
+(local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $179 v128) (local $180 v128) (local $184 v128)
+(local $185 v128) (local $186 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128) (local $196 v128) (local $197 v128)
+(local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128)
+(local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128)
+(local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128)
+(local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128)
+(local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128)
+(local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128)
+(local $246 v128) (local $247 v128) (local $10 v128) (local $248 v128) (local $249 v128) (local $15 v128) (local $250 v128) (local $16 v128)
+(local $251 v128) (local $252 v128) (local $17 v128) (local $253 v128) (local $254 v128) (local $12 v128) (local $255 v128) (local $13 v128)
+(local $256 v128) (local $257 v128) (local $14 v128) (local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128)
+(local $24 v128) (local $263 v128) (local $264 v128) (local $11 v128) (local $80 v128) (local $265 v128) (local $266 v128) (local $267 v128)
+(local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $18 v128) (local $272 v128) (local $273 v128) (local $19 v128)
+(local $274 v128) (local $275 v128) (local $20 v128) (local $276 v128) (local $277 v128) (local $21 v128) (local $278 v128) (local $279 v128)
+(local $22 v128) (local $280 v128) (local $281 v128) (local $23 v128) (local $282 v128) (local $283 v128) (local $284 v128) (local $443 v128)
+(local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128) (local $451 v128)
+(local $452 v128) (local $286 v128) (local $287 v128) (local $35 v128) (local $288 v128) (local $36 v128) (local $289 v128) (local $290 v128)
+(local $37 v128) (local $291 v128) (local $292 v128) (local $32 v128) (local $293 v128) (local $33 v128) (local $294 v128) (local $295 v128)
+(local $34 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $44 v128) (local $301 v128)
+(local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $38 v128)
+(local $309 v128) (local $310 v128) (local $39 v128) (local $311 v128) (local $312 v128) (local $40 v128) (local $313 v128) (local $314 v128)
+(local $41 v128) (local $315 v128) (local $316 v128) (local $42 v128) (local $317 v128) (local $318 v128) (local $43 v128) (local $319 v128)
+(local $320 v128) (local $321 v128) (local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128)
+(local $429 v128) (local $430 v128) (local $431 v128) (local $323 v128) (local $324 v128) (local $51 v128) (local $325 v128) (local $52 v128)
+(local $326 v128) (local $327 v128) (local $53 v128) (local $328 v128) (local $329 v128) (local $48 v128) (local $330 v128) (local $49 v128)
+(local $331 v128) (local $332 v128) (local $50 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128)
+(local $60 v128) (local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128)
+(local $345 v128) (local $54 v128) (local $346 v128) (local $347 v128) (local $55 v128) (local $348 v128) (local $349 v128) (local $56 v128)
+(local $350 v128) (local $351 v128) (local $57 v128) (local $352 v128) (local $353 v128) (local $58 v128) (local $354 v128) (local $355 v128)
+(local $59 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128)
+(local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $360 v128) (local $361 v128) (local $67 v128) (local $362 v128)
+(local $68 v128) (local $363 v128) (local $364 v128) (local $69 v128) (local $365 v128) (local $366 v128) (local $64 v128) (local $367 v128)
+(local $65 v128) (local $368 v128) (local $369 v128) (local $66 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128)
+(local $374 v128) (local $76 v128) (local $375 v128) (local $376 v128) (local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128)
+(local $381 v128) (local $382 v128) (local $70 v128) (local $383 v128) (local $384 v128) (local $71 v128) (local $385 v128) (local $386 v128)
+(local $72 v128) (local $387 v128) (local $388 v128) (local $73 v128) (local $389 v128) (local $390 v128) (local $74 v128) (local $391 v128)
+(local $392 v128) (local $75 v128) (local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128)
+(local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128) (local $403 v128) (local $413 v128) (local $414 v128) (local $415 v128)
+(local $416 v128) (local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $432 v128) (local $433 v128)
+(local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128)
+(local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128)
+(local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128) (local $465 v128) (local $466 v128) (local $467 v128) (local $468 v128)
+(local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128)
+(local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128)
+(local $485 v128) (local $486 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128)
+(local $651 v128) (local $652 v128) (local $653 v128) (local $654 v128) (local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128)
+(local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128)
+(local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128)
+(local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128)
+(local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128)
+(local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128) (local $632 v128)
+(local $633 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128)
+(local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128)
+(local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128)
+(local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $555 v128)
+(local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128) (local $607 v128) (local $608 v128) (local $609 v128)
+(local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128) (local $562 v128) (local $563 v128) (local $564 v128)
+(local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128) (local $572 v128)
+(local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128)
+(local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128) (local $588 v128)
+(local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128)
+(local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128)
+(local $605 v128) (local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128)
+(local $622 v128) (local $623 v128) (local $634 v128) (local $635 v128) (local $636 v128) (local $637 v128) (local $638 v128) (local $639 v128)
+(local $640 v128) (local $641 v128) (local $642 v128) (local $643 v128) (local $655 v128) (local $656 v128) (local $657 v128) (local $658 v128)
+(local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128) (local $666 v128)
+(local $667 v128) (local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128) (local $674 v128)
+(local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128)
+(local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128) (local $847 v128) (local $848 v128)
+(local $849 v128) (local $850 v128) (local $851 v128) (local $852 v128) (local $853 v128) (local $854 v128) (local $855 v128) (local $856 v128)
+(local $690 v128) (local $691 v128) (local $692 v128) (local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128)
+(local $698 v128) (local $699 v128) (local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128)
+(local $706 v128) (local $707 v128) (local $708 v128) (local $709 v128) (local $710 v128) (local $711 v128) (local $712 v128) (local $713 v128)
+(local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128)
+(local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128) (local $827 v128) (local $828 v128) (local $829 v128) (local $830 v128)
+(local $831 v128) (local $832 v128) (local $833 v128) (local $834 v128) (local $835 v128) (local $727 v128) (local $728 v128) (local $729 v128)
+(local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128)
+(local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128)
+(local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128)
+(local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128) (local $761 v128)
+(local $762 v128) (local $809 v128) (local $810 v128) (local $811 v128) (local $812 v128) (local $813 v128) (local $814 v128) (local $815 v128)
+(local $816 v128) (local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128)
+(local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128)
+(local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128) (local $786 v128)
+(local $787 v128) (local $788 v128) (local $789 v128) (local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $794 v128)
+(local $795 v128) (local $796 v128) (local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128)
+(local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128) (local $817 v128) (local $818 v128) (local $819 v128)
+(local $820 v128) (local $821 v128) (local $822 v128) (local $823 v128) (local $824 v128) (local $825 v128) (local $836 v128) (local $837 v128)
+(local $838 v128) (local $839 v128) (local $840 v128) (local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128) (local $845 v128)
+(local $857 v128) (local $858 v128) (local $859 v128) (local $860 v128) (local $861 v128) (local $862 v128) (local $863 v128) (local $864 v128)
+(local $865 v128) (local $866 v128) (local $867 v128) (local $868 v128) (local $869 v128) (local $870 v128) (local $871 v128) (local $872 v128)
+(local $873 v128) (local $874 v128) (local $875 v128) (local $876 v128) (local $877 v128) (local $878 v128) (local $879 v128) (local $880 v128)
+(local $881 v128) (local $882 v128) (local $883 v128) (local $884 v128) (local $885 v128) (local $886 v128) (local $887 v128) (local $888 v128)
+(local $889 v128) (local $890 v128) (local $1049 v128) (local $1050 v128) (local $1051 v128) (local $1052 v128) (local $1053 v128) (local $1054 v128)
+(local $1055 v128) (local $1056 v128) (local $1057 v128) (local $1058 v128) (local $892 v128) (local $893 v128) (local $894 v128) (local $895 v128)
+(local $896 v128) (local $897 v128) (local $898 v128) (local $899 v128) (local $900 v128) (local $901 v128) (local $902 v128) (local $903 v128)
+(local $904 v128) (local $905 v128) (local $906 v128) (local $907 v128) (local $908 v128) (local $909 v128) (local $910 v128) (local $911 v128)
+(local $912 v128) (local $913 v128) (local $914 v128) (local $915 v128) (local $916 v128) (local $917 v128) (local $918 v128) (local $919 v128)
+(local $920 v128) (local $921 v128) (local $922 v128) (local $923 v128) (local $924 v128) (local $925 v128) (local $926 v128) (local $927 v128)
+(local $1029 v128) (local $1030 v128) (local $1031 v128) (local $1032 v128) (local $1033 v128) (local $1034 v128) (local $1035 v128) (local $1036 v128)
+(local $1037 v128) (local $929 v128) (local $930 v128) (local $931 v128) (local $932 v128) (local $933 v128) (local $934 v128) (local $935 v128)
+(local $936 v128) (local $937 v128) (local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128) (local $942 v128) (local $943 v128)
+(local $944 v128) (local $945 v128) (local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128) (local $950 v128) (local $951 v128)
+(local $952 v128) (local $953 v128) (local $954 v128) (local $955 v128) (local $956 v128) (local $957 v128) (local $958 v128) (local $959 v128)
+(local $960 v128) (local $961 v128) (local $962 v128) (local $963 v128) (local $964 v128) (local $1011 v128) (local $1012 v128) (local $1013 v128)
+(local $1014 v128) (local $1015 v128) (local $1016 v128) (local $1017 v128) (local $1018 v128) (local $966 v128) (local $967 v128) (local $968 v128)
+(local $969 v128) (local $970 v128) (local $971 v128) (local $972 v128) (local $973 v128) (local $974 v128) (local $975 v128) (local $976 v128)
+(local $977 v128) (local $978 v128) (local $979 v128) (local $980 v128) (local $981 v128) (local $982 v128) (local $983 v128) (local $984 v128)
+(local $985 v128) (local $986 v128) (local $987 v128) (local $988 v128) (local $989 v128) (local $990 v128) (local $991 v128) (local $992 v128)
+(local $993 v128) (local $994 v128) (local $995 v128) (local $996 v128) (local $997 v128) (local $998 v128) (local $999 v128) (local $1000 v128)
+(local $1001 v128) (local $1002 v128) (local $1003 v128) (local $1004 v128) (local $1005 v128) (local $1006 v128) (local $1007 v128) (local $1008 v128)
+(local $1009 v128) (local $1019 v128) (local $1020 v128) (local $1021 v128) (local $1022 v128) (local $1023 v128) (local $1024 v128) (local $1025 v128)
+(local $1026 v128) (local $1027 v128) (local $1038 v128) (local $1039 v128) (local $1040 v128) (local $1041 v128) (local $1042 v128) (local $1043 v128)
+(local $1044 v128) (local $1045 v128) (local $1046 v128) (local $1047 v128) (local $1059 v128) (local $1060 v128) (local $1061 v128) (local $1062 v128)
+(local $1063 v128) (local $1064 v128) (local $1065 v128) (local $1066 v128) (local $1067 v128) (local $1068 v128) (local $1069 v128) (local $1070 v128)
+(local $1071 v128) (local $1072 v128) (local $1073 v128) (local $1074 v128) (local $1075 v128) (local $1076 v128) (local $1077 v128) (local $1078 v128)
+(local $1079 v128) (local $1080 v128) (local $1081 v128) (local $1082 v128) (local $1083 v128) (local $1084 v128) (local $1085 v128) (local $1086 v128)
+(local $1087 v128) (local $1088 v128) (local $1089 v128) (local $1090 v128) (local $1091 v128) (local $1092 v128) (local $1251 v128) (local $1252 v128)
+(local $1253 v128) (local $1254 v128) (local $1255 v128) (local $1256 v128) (local $1257 v128) (local $1258 v128) (local $1259 v128) (local $1260 v128)
+(local $1094 v128) (local $1095 v128) (local $1096 v128) (local $1097 v128) (local $1098 v128) (local $1099 v128) (local $1100 v128) (local $1101 v128)
+(local $1102 v128) (local $1103 v128) (local $1104 v128) (local $1105 v128) (local $1106 v128) (local $1107 v128) (local $1108 v128) (local $1109 v128)
+(local $1110 v128) (local $1111 v128) (local $1112 v128) (local $1113 v128) (local $1114 v128) (local $1115 v128) (local $1116 v128) (local $1117 v128)
+(local $1118 v128) (local $1119 v128) (local $1120 v128) (local $1121 v128) (local $1122 v128) (local $1123 v128) (local $1124 v128) (local $1125 v128)
+(local $1126 v128) (local $1127 v128) (local $1128 v128) (local $1129 v128) (local $1231 v128) (local $1232 v128) (local $1233 v128) (local $1234 v128)
+(local $1235 v128) (local $1236 v128) (local $1237 v128) (local $1238 v128) (local $1239 v128) (local $1131 v128) (local $1132 v128) (local $1133 v128)
+(local $1134 v128) (local $1135 v128) (local $1136 v128) (local $1137 v128) (local $1138 v128) (local $1139 v128) (local $1140 v128) (local $1141 v128)
+(local $1142 v128) (local $1143 v128) (local $1144 v128) (local $1145 v128) (local $1146 v128) (local $1147 v128) (local $1148 v128) (local $1149 v128)
+(local $1150 v128) (local $1151 v128) (local $1152 v128) (local $1153 v128) (local $1154 v128) (local $1155 v128) (local $1156 v128) (local $1157 v128)
+(local $1158 v128) (local $1159 v128) (local $1160 v128) (local $1161 v128) (local $1162 v128) (local $1163 v128) (local $1164 v128) (local $1165 v128)
+(local $1166 v128) (local $1213 v128) (local $1214 v128) (local $1215 v128) (local $1216 v128) (local $1217 v128) (local $1218 v128) (local $1219 v128)
+(local $1220 v128) (local $1168 v128) (local $1169 v128) (local $1170 v128) (local $1171 v128) (local $1172 v128) (local $1173 v128) (local $1174 v128)
+(local $1175 v128) (local $1176 v128) (local $1177 v128) (local $1178 v128) (local $1179 v128) (local $1180 v128) (local $1181 v128) (local $1182 v128)
+(local $1183 v128) (local $1184 v128) (local $1185 v128) (local $1186 v128) (local $1187 v128) (local $1188 v128) (local $1189 v128) (local $1190 v128)
+(local $1191 v128) (local $1192 v128) (local $1193 v128) (local $1194 v128) (local $1195 v128) (local $1196 v128) (local $1197 v128) (local $1198 v128)
+(local $1199 v128) (local $1200 v128) (local $1201 v128) (local $1202 v128) (local $1203 v128) (local $1204 v128) (local $1205 v128) (local $1206 v128)
+(local $1207 v128) (local $1208 v128) (local $1209 v128) (local $1210 v128) (local $1211 v128) (local $1221 v128) (local $1222 v128) (local $1223 v128)
+(local $1224 v128) (local $1225 v128) (local $1226 v128) (local $1227 v128) (local $1228 v128) (local $1229 v128) (local $1240 v128) (local $1241 v128)
+(local $1242 v128) (local $1243 v128) (local $1244 v128) (local $1245 v128) (local $1246 v128) (local $1247 v128) (local $1248 v128) (local $1249 v128)
+(local $1261 v128) (local $1262 v128) (local $1263 v128) (local $1264 v128) (local $1265 v128) (local $1266 v128) (local $1267 v128) (local $1268 v128)
+(local $1269 v128) (local $1270 v128) (local $1271 v128) (local $1272 v128) (local $1273 v128) (local $1274 v128) (local $1275 v128) (local $1276 v128)
+(local $1277 v128) (local $1278 v128) (local $1279 v128) (local $1280 v128) (local $1281 v128) (local $1282 v128) (local $1283 v128) (local $1284 v128)
+(local $1285 v128) (local $1286 v128) (local $1287 v128) (local $1288 v128) (local $1289 v128) (local $1290 v128) (local $1291 v128) (local $1292 v128)
+(local $1293 v128) (local $1294 v128) (local $1453 v128) (local $1454 v128) (local $1455 v128) (local $1456 v128) (local $1457 v128) (local $1458 v128)
+(local $1459 v128) (local $1460 v128) (local $1461 v128) (local $1462 v128) (local $1296 v128) (local $1297 v128) (local $1298 v128) (local $1299 v128)
+(local $1300 v128) (local $1301 v128) (local $1302 v128) (local $1303 v128) (local $1304 v128) (local $1305 v128) (local $1306 v128) (local $1307 v128)
+(local $1308 v128) (local $1309 v128) (local $1310 v128) (local $1311 v128) (local $1312 v128) (local $1313 v128) (local $1314 v128) (local $1315 v128)
+(local $1316 v128) (local $1317 v128) (local $1318 v128) (local $1319 v128) (local $1320 v128) (local $1321 v128) (local $1322 v128) (local $1323 v128)
+(local $1324 v128) (local $1325 v128) (local $1326 v128) (local $1327 v128) (local $1328 v128) (local $1329 v128) (local $1330 v128) (local $1331 v128)
+(local $1433 v128) (local $1434 v128) (local $1435 v128) (local $1436 v128) (local $1437 v128) (local $1438 v128) (local $1439 v128) (local $1440 v128)
+(local $1441 v128) (local $1333 v128) (local $1334 v128) (local $1335 v128) (local $1336 v128) (local $1337 v128) (local $1338 v128) (local $1339 v128)
+(local $1340 v128) (local $1341 v128) (local $1342 v128) (local $1343 v128) (local $1344 v128) (local $1345 v128) (local $1346 v128) (local $1347 v128)
+(local $1348 v128) (local $1349 v128) (local $1350 v128) (local $1351 v128) (local $1352 v128) (local $1353 v128) (local $1354 v128) (local $1355 v128)
+(local $1356 v128) (local $1357 v128) (local $1358 v128) (local $1359 v128) (local $1360 v128) (local $1361 v128) (local $1362 v128) (local $1363 v128)
+(local $1364 v128) (local $1365 v128) (local $1366 v128) (local $1367 v128) (local $1368 v128) (local $1415 v128) (local $1416 v128) (local $1417 v128)
+(local $1418 v128) (local $1419 v128) (local $1420 v128) (local $1421 v128) (local $1422 v128) (local $1370 v128) (local $1371 v128) (local $1372 v128)
+(local $1373 v128) (local $1374 v128) (local $1375 v128) (local $1376 v128) (local $1377 v128) (local $1378 v128) (local $1379 v128) (local $1380 v128)
+(local $1381 v128) (local $1382 v128) (local $1383 v128) (local $1384 v128) (local $1385 v128) (local $1386 v128) (local $1387 v128) (local $1388 v128)
+(local $1389 v128) (local $1390 v128) (local $1391 v128) (local $1392 v128) (local $1393 v128) (local $1394 v128) (local $1395 v128) (local $1396 v128)
+(local $1397 v128) (local $1398 v128) (local $1399 v128) (local $1400 v128) (local $1401 v128) (local $1402 v128) (local $1403 v128) (local $1404 v128)
+(local $1405 v128) (local $1406 v128) (local $1407 v128) (local $1408 v128) (local $1409 v128) (local $1410 v128) (local $1411 v128) (local $1412 v128)
+(local $1413 v128) (local $1423 v128) (local $1424 v128) (local $1425 v128) (local $1426 v128) (local $1427 v128) (local $1428 v128) (local $1429 v128)
+(local $1430 v128) (local $1431 v128) (local $1442 v128) (local $1443 v128) (local $1444 v128) (local $1445 v128) (local $1446 v128) (local $1447 v128)
+(local $1448 v128) (local $1449 v128) (local $1450 v128) (local $1451 v128) (local $1463 v128) (local $1466 v128) (local $1469 v128) (local $1472 v128)
+(local $1477 v128) (local $1478 v128) (local $1479 v128) (local $1 v128) (local $1480 v128) (local $2 v128) (local $1481 v128) (local $3 v128)
+(local $1482 v128) (local $1483 v128) (local $1484 v128) (local $1485 v128) (local $4 v128) (local $1486 v128) (local $5 v128) (local $1487 v128)
+(local $6 v128) (local $1488 v128) (local $1489 v128) (local $1490 v128) (local $1491 v128) (local $1492 v128) (local $1493 v128) (local $1494 v128)
+(local $1495 v128) (local $1496 v128) (local $1497 v128) (local $1498 v128) (local $1499 v128) (local $1504 v128) (local $1505 v128) (local $1506 v128)
+(local $1507 v128) (local $1508 v128) (local $1509 v128) (local $1510 v128) (local $1511 v128) (local $1516 v128) (local $1517 v128) (local $1518 v128)
+(local $1519 v128) (local $1520 v128) (local $1521 v128) (local $1522 v128) (local $1523 v128) (local $1528 v128) (local $1529 v128) (local $1530 v128)
+(local $1531 v128) (local $1532 v128) (local $1533 v128) (local $1534 v128) (local $1535 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
@@ -4079,22 +4144,22 @@
 	local.get $97 local.get $108 f32x4.sub local.set $111
 	local.get $98 local.get $109 f32x4.sub local.set $112
 	local.get $99 local.get $110 f32x4.sub local.set $113
-	local.get $contacts.half v128.load offset=192 local.get $111 f32x4.mul local.set $114
-	local.get $contacts.half v128.load offset=224 local.get $112 f32x4.mul local.set $115
+	local.get $contacts.half v128.load offset=192 local.tee $7 local.get $111 f32x4.mul local.set $114
+	local.get $contacts.half v128.load offset=224 local.tee $8 local.get $112 f32x4.mul local.set $115
 	local.get $114 local.get $115 f32x4.add local.set $116
-	local.get $contacts.half v128.load offset=256 local.get $113 f32x4.mul local.set $117
+	local.get $contacts.half v128.load offset=256 local.tee $9 local.get $113 f32x4.mul local.set $117
 	local.get $116 local.get $117 f32x4.add local.set $118
-	local.get $extras.half v128.load offset=64 local.get $extras.half v128.load offset=64 f32x4.mul local.set $119
+	local.get $extras.half v128.load offset=64 local.tee $28 local.get $28 f32x4.mul local.set $119
 	local.get $118 local.get $118 f32x4.add local.set $120
-	local.get $contacts.half v128.load offset=896 local.get $contacts.half v128.load offset=832 f32x4.sub local.set $121
+	local.get $contacts.half v128.load offset=896 local.tee $26 local.get $contacts.half v128.load offset=832 local.tee $25 f32x4.sub local.set $121
 	local.get $120 local.get $121 f32x4.mul local.set $122
 	local.get $119 local.get $122 f32x4.add local.set $123
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $123 f32x4.pmax local.set $125
 	local.get $125 f32x4.sqrt local.set $126
-	local.get $contacts.half v128.load offset=960 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $127
-	local.get $extras.half v128.load offset=64 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $128
+	local.get $contacts.half v128.load offset=960 local.tee $27 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $127
+	local.get $28 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $128
 	local.get $127 local.get $128 v128.and local.set $129
-	local.get $126 local.get $s v128.load32_splat offset=40 f32x4.gt local.set $130
+	local.get $126 local.get $s v128.load32_splat offset=40 local.tee $81 f32x4.gt local.set $130
 	local.get $129 local.get $130 v128.and local.set $131
 	local.get $88 local.get $126 f32x4.mul local.set $132
 	local.get $131 local.get $132 v128.and local.set $133
@@ -4102,47 +4167,47 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $189
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $190
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $extras.half v128.load offset=96 local.get $extras.half v128.load offset=96 f32x4.mul local.set $135
-	local.get $extras.half v128.load offset=672 local.get $extras.half v128.load offset=608 f32x4.sub local.set $136
+	local.get $extras.half v128.load offset=96 local.tee $29 local.get $29 f32x4.mul local.set $135
+	local.get $extras.half v128.load offset=672 local.tee $46 local.get $extras.half v128.load offset=608 local.tee $45 f32x4.sub local.set $136
 	local.get $120 local.get $136 f32x4.mul local.set $137
 	local.get $135 local.get $137 f32x4.add local.set $138
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $138 f32x4.pmax local.set $139
 	local.get $139 f32x4.sqrt local.set $140
-	local.get $extras.half v128.load offset=736 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $141
-	local.get $extras.half v128.load offset=96 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $142
+	local.get $extras.half v128.load offset=736 local.tee $47 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $141
+	local.get $29 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $142
 	local.get $141 local.get $142 v128.and local.set $143
-	local.get $140 local.get $s v128.load32_splat offset=40 f32x4.gt local.set $144
+	local.get $140 local.get $s v128.load32_splat offset=40 local.tee $81 f32x4.gt local.set $144
 	local.get $143 local.get $144 v128.and local.set $145
 	local.get $88 local.get $140 f32x4.mul local.set $146
 	local.get $145 local.get $146 v128.and local.set $147
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $182
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $183
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $extras.half v128.load offset=128 local.get $extras.half v128.load offset=128 f32x4.mul local.set $149
-	local.get $extras.half v128.load offset=1248 local.get $extras.half v128.load offset=1184 f32x4.sub local.set $150
+	local.get $extras.half v128.load offset=128 local.tee $30 local.get $30 f32x4.mul local.set $149
+	local.get $extras.half v128.load offset=1248 local.tee $62 local.get $extras.half v128.load offset=1184 local.tee $61 f32x4.sub local.set $150
 	local.get $120 local.get $150 f32x4.mul local.set $151
 	local.get $149 local.get $151 f32x4.add local.set $152
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $152 f32x4.pmax local.set $153
 	local.get $153 f32x4.sqrt local.set $154
-	local.get $extras.half v128.load offset=1312 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $155
-	local.get $extras.half v128.load offset=128 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $156
+	local.get $extras.half v128.load offset=1312 local.tee $63 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $155
+	local.get $30 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $156
 	local.get $155 local.get $156 v128.and local.set $157
-	local.get $154 local.get $s v128.load32_splat offset=40 f32x4.gt local.set $158
+	local.get $154 local.get $s v128.load32_splat offset=40 local.tee $81 f32x4.gt local.set $158
 	local.get $157 local.get $158 v128.and local.set $159
 	local.get $88 local.get $154 f32x4.mul local.set $160
 	local.get $159 local.get $160 v128.and local.set $161
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $178
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	local.get $extras.half v128.load offset=160 local.get $extras.half v128.load offset=160 f32x4.mul local.set $163
-	local.get $extras.half v128.load offset=1824 local.get $extras.half v128.load offset=1760 f32x4.sub local.set $164
+	local.get $extras.half v128.load offset=160 local.tee $31 local.get $31 f32x4.mul local.set $163
+	local.get $extras.half v128.load offset=1824 local.tee $78 local.get $extras.half v128.load offset=1760 local.tee $77 f32x4.sub local.set $164
 	local.get $120 local.get $164 f32x4.mul local.set $165
 	local.get $163 local.get $165 f32x4.add local.set $166
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $166 f32x4.pmax local.set $167
 	local.get $167 f32x4.sqrt local.set $168
-	local.get $extras.half v128.load offset=1888 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $169
-	local.get $extras.half v128.load offset=160 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $170
+	local.get $extras.half v128.load offset=1888 local.tee $79 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $169
+	local.get $31 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $170
 	local.get $169 local.get $170 v128.and local.set $171
-	local.get $168 local.get $s v128.load32_splat offset=40 f32x4.gt local.set $172
+	local.get $168 local.get $s v128.load32_splat offset=40 local.tee $81 f32x4.gt local.set $172
 	local.get $171 local.get $172 v128.and local.set $173
 	local.get $88 local.get $168 f32x4.mul local.set $174
 	local.get $173 local.get $174 v128.and local.set $175
@@ -4221,46 +4286,46 @@
 	local.get $226 local.get $204 f32x4.sub local.set $240
 	local.get $227 local.get $205 f32x4.sub local.set $241
 	local.get $228 local.get $206 f32x4.sub local.set $242
-	local.get $contacts.half v128.load offset=192 local.get $240 f32x4.mul local.set $243
-	local.get $contacts.half v128.load offset=224 local.get $241 f32x4.mul local.set $244
+	local.get $contacts.half v128.load offset=192 local.tee $7 local.get $240 f32x4.mul local.set $243
+	local.get $contacts.half v128.load offset=224 local.tee $8 local.get $241 f32x4.mul local.set $244
 	local.get $243 local.get $244 f32x4.add local.set $245
-	local.get $contacts.half v128.load offset=256 local.get $242 f32x4.mul local.set $246
+	local.get $contacts.half v128.load offset=256 local.tee $9 local.get $242 f32x4.mul local.set $246
 	local.get $245 local.get $246 f32x4.add local.set $247
-	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $248
+	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $248
 	local.get $247 local.get $248 f32x4.add local.set $249
-	local.get $contacts.half v128.load offset=512 local.get $237 f32x4.mul local.set $250
-	local.get $contacts.half v128.load offset=544 local.get $238 f32x4.mul local.set $251
+	local.get $contacts.half v128.load offset=512 local.tee $15 local.get $237 f32x4.mul local.set $250
+	local.get $contacts.half v128.load offset=544 local.tee $16 local.get $238 f32x4.mul local.set $251
 	local.get $250 local.get $251 f32x4.add local.set $252
-	local.get $contacts.half v128.load offset=576 local.get $239 f32x4.mul local.set $253
+	local.get $contacts.half v128.load offset=576 local.tee $17 local.get $239 f32x4.mul local.set $253
 	local.get $252 local.get $253 f32x4.add local.set $254
-	local.get $contacts.half v128.load offset=416 local.get $215 f32x4.mul local.set $255
-	local.get $contacts.half v128.load offset=448 local.get $216 f32x4.mul local.set $256
+	local.get $contacts.half v128.load offset=416 local.tee $12 local.get $215 f32x4.mul local.set $255
+	local.get $contacts.half v128.load offset=448 local.tee $13 local.get $216 f32x4.mul local.set $256
 	local.get $255 local.get $256 f32x4.add local.set $257
-	local.get $contacts.half v128.load offset=480 local.get $217 f32x4.mul local.set $258
+	local.get $contacts.half v128.load offset=480 local.tee $14 local.get $217 f32x4.mul local.set $258
 	local.get $257 local.get $258 f32x4.add local.set $259
 	local.get $254 local.get $259 f32x4.sub local.set $260
 	local.get $249 local.get $260 f32x4.add local.set $261
 	local.get $133 local.get $261 f32x4.sub local.set $262
-	local.get $contacts.half v128.load offset=800 local.get $262 f32x4.mul local.set $263
+	local.get $contacts.half v128.load offset=800 local.tee $24 local.get $262 f32x4.mul local.set $263
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $263 f32x4.add local.set $264
-	local.get $contacts.half v128.load offset=384 local.get $s v128.load32_splat offset=8 f32x4.div local.set $265
-	local.get $265 local.get $contacts.half v128.load offset=960 f32x4.sub local.set $266
+	local.get $contacts.half v128.load offset=384 local.tee $11 local.get $s v128.load32_splat offset=8 local.tee $80 f32x4.div local.set $265
+	local.get $265 local.get $contacts.half v128.load offset=960 local.tee $27 f32x4.sub local.set $266
 	local.get $266 local.get $264 f32x4.pmin local.set $267
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $267 f32x4.pmax local.set $268
 	local.get $133 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $269
 	local.get $269 local.get $268 v128.and local.set $270
 	local.get $270 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.sub local.set $271
-	local.get $contacts.half v128.load offset=608 local.get $271 f32x4.mul local.set $272
+	local.get $contacts.half v128.load offset=608 local.tee $18 local.get $271 f32x4.mul local.set $272
 	local.get $215 local.get $272 f32x4.sub local.set $273
-	local.get $contacts.half v128.load offset=640 local.get $271 f32x4.mul local.set $274
+	local.get $contacts.half v128.load offset=640 local.tee $19 local.get $271 f32x4.mul local.set $274
 	local.get $216 local.get $274 f32x4.sub local.set $275
-	local.get $contacts.half v128.load offset=672 local.get $271 f32x4.mul local.set $276
+	local.get $contacts.half v128.load offset=672 local.tee $20 local.get $271 f32x4.mul local.set $276
 	local.get $217 local.get $276 f32x4.sub local.set $277
-	local.get $contacts.half v128.load offset=704 local.get $271 f32x4.mul local.set $278
+	local.get $contacts.half v128.load offset=704 local.tee $21 local.get $271 f32x4.mul local.set $278
 	local.get $237 local.get $278 f32x4.add local.set $279
-	local.get $contacts.half v128.load offset=736 local.get $271 f32x4.mul local.set $280
+	local.get $contacts.half v128.load offset=736 local.tee $22 local.get $271 f32x4.mul local.set $280
 	local.get $238 local.get $280 f32x4.add local.set $281
-	local.get $contacts.half v128.load offset=768 local.get $271 f32x4.mul local.set $282
+	local.get $contacts.half v128.load offset=768 local.tee $23 local.get $271 f32x4.mul local.set $282
 	local.get $239 local.get $282 f32x4.add local.set $283
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $271 f32x4.add local.set $284
 	local.get $273 local.set $443
@@ -4274,40 +4339,40 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $451
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $452
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $284 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $286
+	local.get $284 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $286
 	local.get $247 local.get $286 f32x4.add local.set $287
-	local.get $extras.half v128.load offset=288 local.get $279 f32x4.mul local.set $288
-	local.get $extras.half v128.load offset=320 local.get $281 f32x4.mul local.set $289
+	local.get $extras.half v128.load offset=288 local.tee $35 local.get $279 f32x4.mul local.set $288
+	local.get $extras.half v128.load offset=320 local.tee $36 local.get $281 f32x4.mul local.set $289
 	local.get $288 local.get $289 f32x4.add local.set $290
-	local.get $extras.half v128.load offset=352 local.get $283 f32x4.mul local.set $291
+	local.get $extras.half v128.load offset=352 local.tee $37 local.get $283 f32x4.mul local.set $291
 	local.get $290 local.get $291 f32x4.add local.set $292
-	local.get $extras.half v128.load offset=192 local.get $273 f32x4.mul local.set $293
-	local.get $extras.half v128.load offset=224 local.get $275 f32x4.mul local.set $294
+	local.get $extras.half v128.load offset=192 local.tee $32 local.get $273 f32x4.mul local.set $293
+	local.get $extras.half v128.load offset=224 local.tee $33 local.get $275 f32x4.mul local.set $294
 	local.get $293 local.get $294 f32x4.add local.set $295
-	local.get $extras.half v128.load offset=256 local.get $277 f32x4.mul local.set $296
+	local.get $extras.half v128.load offset=256 local.tee $34 local.get $277 f32x4.mul local.set $296
 	local.get $295 local.get $296 f32x4.add local.set $297
 	local.get $292 local.get $297 f32x4.sub local.set $298
 	local.get $287 local.get $298 f32x4.add local.set $299
 	local.get $188 local.get $299 f32x4.sub local.set $300
-	local.get $extras.half v128.load offset=576 local.get $300 f32x4.mul local.set $301
+	local.get $extras.half v128.load offset=576 local.tee $44 local.get $300 f32x4.mul local.set $301
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $301 f32x4.add local.set $302
-	local.get $265 local.get $extras.half v128.load offset=736 f32x4.sub local.set $303
+	local.get $265 local.get $extras.half v128.load offset=736 local.tee $47 f32x4.sub local.set $303
 	local.get $303 local.get $302 f32x4.pmin local.set $304
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $304 f32x4.pmax local.set $305
 	local.get $188 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $306
 	local.get $306 local.get $305 v128.and local.set $307
 	local.get $307 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.sub local.set $308
-	local.get $extras.half v128.load offset=384 local.get $308 f32x4.mul local.set $309
+	local.get $extras.half v128.load offset=384 local.tee $38 local.get $308 f32x4.mul local.set $309
 	local.get $273 local.get $309 f32x4.sub local.set $310
-	local.get $extras.half v128.load offset=416 local.get $308 f32x4.mul local.set $311
+	local.get $extras.half v128.load offset=416 local.tee $39 local.get $308 f32x4.mul local.set $311
 	local.get $275 local.get $311 f32x4.sub local.set $312
-	local.get $extras.half v128.load offset=448 local.get $308 f32x4.mul local.set $313
+	local.get $extras.half v128.load offset=448 local.tee $40 local.get $308 f32x4.mul local.set $313
 	local.get $277 local.get $313 f32x4.sub local.set $314
-	local.get $extras.half v128.load offset=480 local.get $308 f32x4.mul local.set $315
+	local.get $extras.half v128.load offset=480 local.tee $41 local.get $308 f32x4.mul local.set $315
 	local.get $279 local.get $315 f32x4.add local.set $316
-	local.get $extras.half v128.load offset=512 local.get $308 f32x4.mul local.set $317
+	local.get $extras.half v128.load offset=512 local.tee $42 local.get $308 f32x4.mul local.set $317
 	local.get $281 local.get $317 f32x4.add local.set $318
-	local.get $extras.half v128.load offset=544 local.get $308 f32x4.mul local.set $319
+	local.get $extras.half v128.load offset=544 local.tee $43 local.get $308 f32x4.mul local.set $319
 	local.get $283 local.get $319 f32x4.add local.set $320
 	local.get $284 local.get $308 f32x4.add local.set $321
 	local.get $310 local.set $423
@@ -4320,40 +4385,40 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $430
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $431
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $321 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $323
+	local.get $321 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $323
 	local.get $247 local.get $323 f32x4.add local.set $324
-	local.get $extras.half v128.load offset=864 local.get $316 f32x4.mul local.set $325
-	local.get $extras.half v128.load offset=896 local.get $318 f32x4.mul local.set $326
+	local.get $extras.half v128.load offset=864 local.tee $51 local.get $316 f32x4.mul local.set $325
+	local.get $extras.half v128.load offset=896 local.tee $52 local.get $318 f32x4.mul local.set $326
 	local.get $325 local.get $326 f32x4.add local.set $327
-	local.get $extras.half v128.load offset=928 local.get $320 f32x4.mul local.set $328
+	local.get $extras.half v128.load offset=928 local.tee $53 local.get $320 f32x4.mul local.set $328
 	local.get $327 local.get $328 f32x4.add local.set $329
-	local.get $extras.half v128.load offset=768 local.get $310 f32x4.mul local.set $330
-	local.get $extras.half v128.load offset=800 local.get $312 f32x4.mul local.set $331
+	local.get $extras.half v128.load offset=768 local.tee $48 local.get $310 f32x4.mul local.set $330
+	local.get $extras.half v128.load offset=800 local.tee $49 local.get $312 f32x4.mul local.set $331
 	local.get $330 local.get $331 f32x4.add local.set $332
-	local.get $extras.half v128.load offset=832 local.get $314 f32x4.mul local.set $333
+	local.get $extras.half v128.load offset=832 local.tee $50 local.get $314 f32x4.mul local.set $333
 	local.get $332 local.get $333 f32x4.add local.set $334
 	local.get $329 local.get $334 f32x4.sub local.set $335
 	local.get $324 local.get $335 f32x4.add local.set $336
 	local.get $189 local.get $336 f32x4.sub local.set $337
-	local.get $extras.half v128.load offset=1152 local.get $337 f32x4.mul local.set $338
+	local.get $extras.half v128.load offset=1152 local.tee $60 local.get $337 f32x4.mul local.set $338
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $338 f32x4.add local.set $339
-	local.get $265 local.get $extras.half v128.load offset=1312 f32x4.sub local.set $340
+	local.get $265 local.get $extras.half v128.load offset=1312 local.tee $63 f32x4.sub local.set $340
 	local.get $340 local.get $339 f32x4.pmin local.set $341
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $341 f32x4.pmax local.set $342
 	local.get $189 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $343
 	local.get $343 local.get $342 v128.and local.set $344
 	local.get $344 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.sub local.set $345
-	local.get $extras.half v128.load offset=960 local.get $345 f32x4.mul local.set $346
+	local.get $extras.half v128.load offset=960 local.tee $54 local.get $345 f32x4.mul local.set $346
 	local.get $310 local.get $346 f32x4.sub local.set $347
-	local.get $extras.half v128.load offset=992 local.get $345 f32x4.mul local.set $348
+	local.get $extras.half v128.load offset=992 local.tee $55 local.get $345 f32x4.mul local.set $348
 	local.get $312 local.get $348 f32x4.sub local.set $349
-	local.get $extras.half v128.load offset=1024 local.get $345 f32x4.mul local.set $350
+	local.get $extras.half v128.load offset=1024 local.tee $56 local.get $345 f32x4.mul local.set $350
 	local.get $314 local.get $350 f32x4.sub local.set $351
-	local.get $extras.half v128.load offset=1056 local.get $345 f32x4.mul local.set $352
+	local.get $extras.half v128.load offset=1056 local.tee $57 local.get $345 f32x4.mul local.set $352
 	local.get $316 local.get $352 f32x4.add local.set $353
-	local.get $extras.half v128.load offset=1088 local.get $345 f32x4.mul local.set $354
+	local.get $extras.half v128.load offset=1088 local.tee $58 local.get $345 f32x4.mul local.set $354
 	local.get $318 local.get $354 f32x4.add local.set $355
-	local.get $extras.half v128.load offset=1120 local.get $345 f32x4.mul local.set $356
+	local.get $extras.half v128.load offset=1120 local.tee $59 local.get $345 f32x4.mul local.set $356
 	local.get $320 local.get $356 f32x4.add local.set $357
 	local.get $321 local.get $345 f32x4.add local.set $358
 	local.get $347 local.set $405
@@ -4365,40 +4430,40 @@
 	local.get $358 local.set $411
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $412
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	local.get $358 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $360
+	local.get $358 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $360
 	local.get $247 local.get $360 f32x4.add local.set $361
-	local.get $extras.half v128.load offset=1440 local.get $353 f32x4.mul local.set $362
-	local.get $extras.half v128.load offset=1472 local.get $355 f32x4.mul local.set $363
+	local.get $extras.half v128.load offset=1440 local.tee $67 local.get $353 f32x4.mul local.set $362
+	local.get $extras.half v128.load offset=1472 local.tee $68 local.get $355 f32x4.mul local.set $363
 	local.get $362 local.get $363 f32x4.add local.set $364
-	local.get $extras.half v128.load offset=1504 local.get $357 f32x4.mul local.set $365
+	local.get $extras.half v128.load offset=1504 local.tee $69 local.get $357 f32x4.mul local.set $365
 	local.get $364 local.get $365 f32x4.add local.set $366
-	local.get $extras.half v128.load offset=1344 local.get $347 f32x4.mul local.set $367
-	local.get $extras.half v128.load offset=1376 local.get $349 f32x4.mul local.set $368
+	local.get $extras.half v128.load offset=1344 local.tee $64 local.get $347 f32x4.mul local.set $367
+	local.get $extras.half v128.load offset=1376 local.tee $65 local.get $349 f32x4.mul local.set $368
 	local.get $367 local.get $368 f32x4.add local.set $369
-	local.get $extras.half v128.load offset=1408 local.get $351 f32x4.mul local.set $370
+	local.get $extras.half v128.load offset=1408 local.tee $66 local.get $351 f32x4.mul local.set $370
 	local.get $369 local.get $370 f32x4.add local.set $371
 	local.get $366 local.get $371 f32x4.sub local.set $372
 	local.get $361 local.get $372 f32x4.add local.set $373
 	local.get $190 local.get $373 f32x4.sub local.set $374
-	local.get $extras.half v128.load offset=1728 local.get $374 f32x4.mul local.set $375
+	local.get $extras.half v128.load offset=1728 local.tee $76 local.get $374 f32x4.mul local.set $375
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $375 f32x4.add local.set $376
-	local.get $265 local.get $extras.half v128.load offset=1888 f32x4.sub local.set $377
+	local.get $265 local.get $extras.half v128.load offset=1888 local.tee $79 f32x4.sub local.set $377
 	local.get $377 local.get $376 f32x4.pmin local.set $378
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $378 f32x4.pmax local.set $379
 	local.get $190 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $380
 	local.get $380 local.get $379 v128.and local.set $381
 	local.get $381 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.sub local.set $382
-	local.get $extras.half v128.load offset=1536 local.get $382 f32x4.mul local.set $383
+	local.get $extras.half v128.load offset=1536 local.tee $70 local.get $382 f32x4.mul local.set $383
 	local.get $347 local.get $383 f32x4.sub local.set $384
-	local.get $extras.half v128.load offset=1568 local.get $382 f32x4.mul local.set $385
+	local.get $extras.half v128.load offset=1568 local.tee $71 local.get $382 f32x4.mul local.set $385
 	local.get $349 local.get $385 f32x4.sub local.set $386
-	local.get $extras.half v128.load offset=1600 local.get $382 f32x4.mul local.set $387
+	local.get $extras.half v128.load offset=1600 local.tee $72 local.get $382 f32x4.mul local.set $387
 	local.get $351 local.get $387 f32x4.sub local.set $388
-	local.get $extras.half v128.load offset=1632 local.get $382 f32x4.mul local.set $389
+	local.get $extras.half v128.load offset=1632 local.tee $73 local.get $382 f32x4.mul local.set $389
 	local.get $353 local.get $389 f32x4.add local.set $390
-	local.get $extras.half v128.load offset=1664 local.get $382 f32x4.mul local.set $391
+	local.get $extras.half v128.load offset=1664 local.tee $74 local.get $382 f32x4.mul local.set $391
 	local.get $355 local.get $391 f32x4.add local.set $392
-	local.get $extras.half v128.load offset=1696 local.get $382 f32x4.mul local.set $393
+	local.get $extras.half v128.load offset=1696 local.tee $75 local.get $382 f32x4.mul local.set $393
 	local.get $357 local.get $393 f32x4.add local.set $394
 	local.get $358 local.get $382 f32x4.add local.set $395
 	local.get $384 local.set $396
@@ -4458,38 +4523,38 @@
 	local.get $440 local.set $451
 	local.get $441 local.set $452
 	end
-	local.get $449 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $453
+	local.get $449 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $453
 	local.get $247 local.get $453 f32x4.add local.set $454
-	local.get $contacts.half v128.load offset=512 local.get $446 f32x4.mul local.set $455
-	local.get $contacts.half v128.load offset=544 local.get $447 f32x4.mul local.set $456
+	local.get $contacts.half v128.load offset=512 local.tee $15 local.get $446 f32x4.mul local.set $455
+	local.get $contacts.half v128.load offset=544 local.tee $16 local.get $447 f32x4.mul local.set $456
 	local.get $455 local.get $456 f32x4.add local.set $457
-	local.get $contacts.half v128.load offset=576 local.get $448 f32x4.mul local.set $458
+	local.get $contacts.half v128.load offset=576 local.tee $17 local.get $448 f32x4.mul local.set $458
 	local.get $457 local.get $458 f32x4.add local.set $459
-	local.get $contacts.half v128.load offset=416 local.get $443 f32x4.mul local.set $460
-	local.get $contacts.half v128.load offset=448 local.get $444 f32x4.mul local.set $461
+	local.get $contacts.half v128.load offset=416 local.tee $12 local.get $443 f32x4.mul local.set $460
+	local.get $contacts.half v128.load offset=448 local.tee $13 local.get $444 f32x4.mul local.set $461
 	local.get $460 local.get $461 f32x4.add local.set $462
-	local.get $contacts.half v128.load offset=480 local.get $445 f32x4.mul local.set $463
+	local.get $contacts.half v128.load offset=480 local.tee $14 local.get $445 f32x4.mul local.set $463
 	local.get $462 local.get $463 f32x4.add local.set $464
 	local.get $459 local.get $464 f32x4.sub local.set $465
 	local.get $454 local.get $465 f32x4.add local.set $466
 	local.get $133 local.get $466 f32x4.sub local.set $467
-	local.get $contacts.half v128.load offset=800 local.get $467 f32x4.mul local.set $468
+	local.get $contacts.half v128.load offset=800 local.tee $24 local.get $467 f32x4.mul local.set $468
 	local.get $270 local.get $468 f32x4.add local.set $469
 	local.get $266 local.get $469 f32x4.pmin local.set $470
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $470 f32x4.pmax local.set $471
 	local.get $269 local.get $471 v128.and local.set $472
 	local.get $472 local.get $270 f32x4.sub local.set $473
-	local.get $contacts.half v128.load offset=608 local.get $473 f32x4.mul local.set $474
+	local.get $contacts.half v128.load offset=608 local.tee $18 local.get $473 f32x4.mul local.set $474
 	local.get $443 local.get $474 f32x4.sub local.set $475
-	local.get $contacts.half v128.load offset=640 local.get $473 f32x4.mul local.set $476
+	local.get $contacts.half v128.load offset=640 local.tee $19 local.get $473 f32x4.mul local.set $476
 	local.get $444 local.get $476 f32x4.sub local.set $477
-	local.get $contacts.half v128.load offset=672 local.get $473 f32x4.mul local.set $478
+	local.get $contacts.half v128.load offset=672 local.tee $20 local.get $473 f32x4.mul local.set $478
 	local.get $445 local.get $478 f32x4.sub local.set $479
-	local.get $contacts.half v128.load offset=704 local.get $473 f32x4.mul local.set $480
+	local.get $contacts.half v128.load offset=704 local.tee $21 local.get $473 f32x4.mul local.set $480
 	local.get $446 local.get $480 f32x4.add local.set $481
-	local.get $contacts.half v128.load offset=736 local.get $473 f32x4.mul local.set $482
+	local.get $contacts.half v128.load offset=736 local.tee $22 local.get $473 f32x4.mul local.set $482
 	local.get $447 local.get $482 f32x4.add local.set $483
-	local.get $contacts.half v128.load offset=768 local.get $473 f32x4.mul local.set $484
+	local.get $contacts.half v128.load offset=768 local.tee $23 local.get $473 f32x4.mul local.set $484
 	local.get $448 local.get $484 f32x4.add local.set $485
 	local.get $449 local.get $473 f32x4.add local.set $486
 	local.get $475 local.set $645
@@ -4503,40 +4568,40 @@
 	local.get $451 local.set $653
 	local.get $452 local.set $654
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $486 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $488
+	local.get $486 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $488
 	local.get $247 local.get $488 f32x4.add local.set $489
-	local.get $extras.half v128.load offset=288 local.get $481 f32x4.mul local.set $490
-	local.get $extras.half v128.load offset=320 local.get $483 f32x4.mul local.set $491
+	local.get $extras.half v128.load offset=288 local.tee $35 local.get $481 f32x4.mul local.set $490
+	local.get $extras.half v128.load offset=320 local.tee $36 local.get $483 f32x4.mul local.set $491
 	local.get $490 local.get $491 f32x4.add local.set $492
-	local.get $extras.half v128.load offset=352 local.get $485 f32x4.mul local.set $493
+	local.get $extras.half v128.load offset=352 local.tee $37 local.get $485 f32x4.mul local.set $493
 	local.get $492 local.get $493 f32x4.add local.set $494
-	local.get $extras.half v128.load offset=192 local.get $475 f32x4.mul local.set $495
-	local.get $extras.half v128.load offset=224 local.get $477 f32x4.mul local.set $496
+	local.get $extras.half v128.load offset=192 local.tee $32 local.get $475 f32x4.mul local.set $495
+	local.get $extras.half v128.load offset=224 local.tee $33 local.get $477 f32x4.mul local.set $496
 	local.get $495 local.get $496 f32x4.add local.set $497
-	local.get $extras.half v128.load offset=256 local.get $479 f32x4.mul local.set $498
+	local.get $extras.half v128.load offset=256 local.tee $34 local.get $479 f32x4.mul local.set $498
 	local.get $497 local.get $498 f32x4.add local.set $499
 	local.get $494 local.get $499 f32x4.sub local.set $500
 	local.get $489 local.get $500 f32x4.add local.set $501
 	local.get $188 local.get $501 f32x4.sub local.set $502
-	local.get $extras.half v128.load offset=576 local.get $502 f32x4.mul local.set $503
+	local.get $extras.half v128.load offset=576 local.tee $44 local.get $502 f32x4.mul local.set $503
 	local.get $450 local.get $503 f32x4.add local.set $504
-	local.get $265 local.get $extras.half v128.load offset=736 f32x4.sub local.set $505
+	local.get $265 local.get $extras.half v128.load offset=736 local.tee $47 f32x4.sub local.set $505
 	local.get $505 local.get $504 f32x4.pmin local.set $506
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $506 f32x4.pmax local.set $507
 	local.get $188 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $508
 	local.get $508 local.get $507 v128.and local.set $509
 	local.get $509 local.get $450 f32x4.sub local.set $510
-	local.get $extras.half v128.load offset=384 local.get $510 f32x4.mul local.set $511
+	local.get $extras.half v128.load offset=384 local.tee $38 local.get $510 f32x4.mul local.set $511
 	local.get $475 local.get $511 f32x4.sub local.set $512
-	local.get $extras.half v128.load offset=416 local.get $510 f32x4.mul local.set $513
+	local.get $extras.half v128.load offset=416 local.tee $39 local.get $510 f32x4.mul local.set $513
 	local.get $477 local.get $513 f32x4.sub local.set $514
-	local.get $extras.half v128.load offset=448 local.get $510 f32x4.mul local.set $515
+	local.get $extras.half v128.load offset=448 local.tee $40 local.get $510 f32x4.mul local.set $515
 	local.get $479 local.get $515 f32x4.sub local.set $516
-	local.get $extras.half v128.load offset=480 local.get $510 f32x4.mul local.set $517
+	local.get $extras.half v128.load offset=480 local.tee $41 local.get $510 f32x4.mul local.set $517
 	local.get $481 local.get $517 f32x4.add local.set $518
-	local.get $extras.half v128.load offset=512 local.get $510 f32x4.mul local.set $519
+	local.get $extras.half v128.load offset=512 local.tee $42 local.get $510 f32x4.mul local.set $519
 	local.get $483 local.get $519 f32x4.add local.set $520
-	local.get $extras.half v128.load offset=544 local.get $510 f32x4.mul local.set $521
+	local.get $extras.half v128.load offset=544 local.tee $43 local.get $510 f32x4.mul local.set $521
 	local.get $485 local.get $521 f32x4.add local.set $522
 	local.get $486 local.get $510 f32x4.add local.set $523
 	local.get $512 local.set $625
@@ -4549,40 +4614,40 @@
 	local.get $451 local.set $632
 	local.get $452 local.set $633
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $523 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $525
+	local.get $523 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $525
 	local.get $247 local.get $525 f32x4.add local.set $526
-	local.get $extras.half v128.load offset=864 local.get $518 f32x4.mul local.set $527
-	local.get $extras.half v128.load offset=896 local.get $520 f32x4.mul local.set $528
+	local.get $extras.half v128.load offset=864 local.tee $51 local.get $518 f32x4.mul local.set $527
+	local.get $extras.half v128.load offset=896 local.tee $52 local.get $520 f32x4.mul local.set $528
 	local.get $527 local.get $528 f32x4.add local.set $529
-	local.get $extras.half v128.load offset=928 local.get $522 f32x4.mul local.set $530
+	local.get $extras.half v128.load offset=928 local.tee $53 local.get $522 f32x4.mul local.set $530
 	local.get $529 local.get $530 f32x4.add local.set $531
-	local.get $extras.half v128.load offset=768 local.get $512 f32x4.mul local.set $532
-	local.get $extras.half v128.load offset=800 local.get $514 f32x4.mul local.set $533
+	local.get $extras.half v128.load offset=768 local.tee $48 local.get $512 f32x4.mul local.set $532
+	local.get $extras.half v128.load offset=800 local.tee $49 local.get $514 f32x4.mul local.set $533
 	local.get $532 local.get $533 f32x4.add local.set $534
-	local.get $extras.half v128.load offset=832 local.get $516 f32x4.mul local.set $535
+	local.get $extras.half v128.load offset=832 local.tee $50 local.get $516 f32x4.mul local.set $535
 	local.get $534 local.get $535 f32x4.add local.set $536
 	local.get $531 local.get $536 f32x4.sub local.set $537
 	local.get $526 local.get $537 f32x4.add local.set $538
 	local.get $189 local.get $538 f32x4.sub local.set $539
-	local.get $extras.half v128.load offset=1152 local.get $539 f32x4.mul local.set $540
+	local.get $extras.half v128.load offset=1152 local.tee $60 local.get $539 f32x4.mul local.set $540
 	local.get $451 local.get $540 f32x4.add local.set $541
-	local.get $265 local.get $extras.half v128.load offset=1312 f32x4.sub local.set $542
+	local.get $265 local.get $extras.half v128.load offset=1312 local.tee $63 f32x4.sub local.set $542
 	local.get $542 local.get $541 f32x4.pmin local.set $543
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $543 f32x4.pmax local.set $544
 	local.get $189 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $545
 	local.get $545 local.get $544 v128.and local.set $546
 	local.get $546 local.get $451 f32x4.sub local.set $547
-	local.get $extras.half v128.load offset=960 local.get $547 f32x4.mul local.set $548
+	local.get $extras.half v128.load offset=960 local.tee $54 local.get $547 f32x4.mul local.set $548
 	local.get $512 local.get $548 f32x4.sub local.set $549
-	local.get $extras.half v128.load offset=992 local.get $547 f32x4.mul local.set $550
+	local.get $extras.half v128.load offset=992 local.tee $55 local.get $547 f32x4.mul local.set $550
 	local.get $514 local.get $550 f32x4.sub local.set $551
-	local.get $extras.half v128.load offset=1024 local.get $547 f32x4.mul local.set $552
+	local.get $extras.half v128.load offset=1024 local.tee $56 local.get $547 f32x4.mul local.set $552
 	local.get $516 local.get $552 f32x4.sub local.set $553
-	local.get $extras.half v128.load offset=1056 local.get $547 f32x4.mul local.set $554
+	local.get $extras.half v128.load offset=1056 local.tee $57 local.get $547 f32x4.mul local.set $554
 	local.get $518 local.get $554 f32x4.add local.set $555
-	local.get $extras.half v128.load offset=1088 local.get $547 f32x4.mul local.set $556
+	local.get $extras.half v128.load offset=1088 local.tee $58 local.get $547 f32x4.mul local.set $556
 	local.get $520 local.get $556 f32x4.add local.set $557
-	local.get $extras.half v128.load offset=1120 local.get $547 f32x4.mul local.set $558
+	local.get $extras.half v128.load offset=1120 local.tee $59 local.get $547 f32x4.mul local.set $558
 	local.get $522 local.get $558 f32x4.add local.set $559
 	local.get $523 local.get $547 f32x4.add local.set $560
 	local.get $549 local.set $607
@@ -4594,40 +4659,40 @@
 	local.get $560 local.set $613
 	local.get $452 local.set $614
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	local.get $560 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $562
+	local.get $560 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $562
 	local.get $247 local.get $562 f32x4.add local.set $563
-	local.get $extras.half v128.load offset=1440 local.get $555 f32x4.mul local.set $564
-	local.get $extras.half v128.load offset=1472 local.get $557 f32x4.mul local.set $565
+	local.get $extras.half v128.load offset=1440 local.tee $67 local.get $555 f32x4.mul local.set $564
+	local.get $extras.half v128.load offset=1472 local.tee $68 local.get $557 f32x4.mul local.set $565
 	local.get $564 local.get $565 f32x4.add local.set $566
-	local.get $extras.half v128.load offset=1504 local.get $559 f32x4.mul local.set $567
+	local.get $extras.half v128.load offset=1504 local.tee $69 local.get $559 f32x4.mul local.set $567
 	local.get $566 local.get $567 f32x4.add local.set $568
-	local.get $extras.half v128.load offset=1344 local.get $549 f32x4.mul local.set $569
-	local.get $extras.half v128.load offset=1376 local.get $551 f32x4.mul local.set $570
+	local.get $extras.half v128.load offset=1344 local.tee $64 local.get $549 f32x4.mul local.set $569
+	local.get $extras.half v128.load offset=1376 local.tee $65 local.get $551 f32x4.mul local.set $570
 	local.get $569 local.get $570 f32x4.add local.set $571
-	local.get $extras.half v128.load offset=1408 local.get $553 f32x4.mul local.set $572
+	local.get $extras.half v128.load offset=1408 local.tee $66 local.get $553 f32x4.mul local.set $572
 	local.get $571 local.get $572 f32x4.add local.set $573
 	local.get $568 local.get $573 f32x4.sub local.set $574
 	local.get $563 local.get $574 f32x4.add local.set $575
 	local.get $190 local.get $575 f32x4.sub local.set $576
-	local.get $extras.half v128.load offset=1728 local.get $576 f32x4.mul local.set $577
+	local.get $extras.half v128.load offset=1728 local.tee $76 local.get $576 f32x4.mul local.set $577
 	local.get $452 local.get $577 f32x4.add local.set $578
-	local.get $265 local.get $extras.half v128.load offset=1888 f32x4.sub local.set $579
+	local.get $265 local.get $extras.half v128.load offset=1888 local.tee $79 f32x4.sub local.set $579
 	local.get $579 local.get $578 f32x4.pmin local.set $580
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $580 f32x4.pmax local.set $581
 	local.get $190 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $582
 	local.get $582 local.get $581 v128.and local.set $583
 	local.get $583 local.get $452 f32x4.sub local.set $584
-	local.get $extras.half v128.load offset=1536 local.get $584 f32x4.mul local.set $585
+	local.get $extras.half v128.load offset=1536 local.tee $70 local.get $584 f32x4.mul local.set $585
 	local.get $549 local.get $585 f32x4.sub local.set $586
-	local.get $extras.half v128.load offset=1568 local.get $584 f32x4.mul local.set $587
+	local.get $extras.half v128.load offset=1568 local.tee $71 local.get $584 f32x4.mul local.set $587
 	local.get $551 local.get $587 f32x4.sub local.set $588
-	local.get $extras.half v128.load offset=1600 local.get $584 f32x4.mul local.set $589
+	local.get $extras.half v128.load offset=1600 local.tee $72 local.get $584 f32x4.mul local.set $589
 	local.get $553 local.get $589 f32x4.sub local.set $590
-	local.get $extras.half v128.load offset=1632 local.get $584 f32x4.mul local.set $591
+	local.get $extras.half v128.load offset=1632 local.tee $73 local.get $584 f32x4.mul local.set $591
 	local.get $555 local.get $591 f32x4.add local.set $592
-	local.get $extras.half v128.load offset=1664 local.get $584 f32x4.mul local.set $593
+	local.get $extras.half v128.load offset=1664 local.tee $74 local.get $584 f32x4.mul local.set $593
 	local.get $557 local.get $593 f32x4.add local.set $594
-	local.get $extras.half v128.load offset=1696 local.get $584 f32x4.mul local.set $595
+	local.get $extras.half v128.load offset=1696 local.tee $75 local.get $584 f32x4.mul local.set $595
 	local.get $559 local.get $595 f32x4.add local.set $596
 	local.get $560 local.get $584 f32x4.add local.set $597
 	local.get $586 local.set $598
@@ -4687,38 +4752,38 @@
 	local.get $642 local.set $653
 	local.get $643 local.set $654
 	end
-	local.get $651 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $655
+	local.get $651 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $655
 	local.get $247 local.get $655 f32x4.add local.set $656
-	local.get $contacts.half v128.load offset=512 local.get $648 f32x4.mul local.set $657
-	local.get $contacts.half v128.load offset=544 local.get $649 f32x4.mul local.set $658
+	local.get $contacts.half v128.load offset=512 local.tee $15 local.get $648 f32x4.mul local.set $657
+	local.get $contacts.half v128.load offset=544 local.tee $16 local.get $649 f32x4.mul local.set $658
 	local.get $657 local.get $658 f32x4.add local.set $659
-	local.get $contacts.half v128.load offset=576 local.get $650 f32x4.mul local.set $660
+	local.get $contacts.half v128.load offset=576 local.tee $17 local.get $650 f32x4.mul local.set $660
 	local.get $659 local.get $660 f32x4.add local.set $661
-	local.get $contacts.half v128.load offset=416 local.get $645 f32x4.mul local.set $662
-	local.get $contacts.half v128.load offset=448 local.get $646 f32x4.mul local.set $663
+	local.get $contacts.half v128.load offset=416 local.tee $12 local.get $645 f32x4.mul local.set $662
+	local.get $contacts.half v128.load offset=448 local.tee $13 local.get $646 f32x4.mul local.set $663
 	local.get $662 local.get $663 f32x4.add local.set $664
-	local.get $contacts.half v128.load offset=480 local.get $647 f32x4.mul local.set $665
+	local.get $contacts.half v128.load offset=480 local.tee $14 local.get $647 f32x4.mul local.set $665
 	local.get $664 local.get $665 f32x4.add local.set $666
 	local.get $661 local.get $666 f32x4.sub local.set $667
 	local.get $656 local.get $667 f32x4.add local.set $668
 	local.get $133 local.get $668 f32x4.sub local.set $669
-	local.get $contacts.half v128.load offset=800 local.get $669 f32x4.mul local.set $670
+	local.get $contacts.half v128.load offset=800 local.tee $24 local.get $669 f32x4.mul local.set $670
 	local.get $472 local.get $670 f32x4.add local.set $671
 	local.get $266 local.get $671 f32x4.pmin local.set $672
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $672 f32x4.pmax local.set $673
 	local.get $269 local.get $673 v128.and local.set $674
 	local.get $674 local.get $472 f32x4.sub local.set $675
-	local.get $contacts.half v128.load offset=608 local.get $675 f32x4.mul local.set $676
+	local.get $contacts.half v128.load offset=608 local.tee $18 local.get $675 f32x4.mul local.set $676
 	local.get $645 local.get $676 f32x4.sub local.set $677
-	local.get $contacts.half v128.load offset=640 local.get $675 f32x4.mul local.set $678
+	local.get $contacts.half v128.load offset=640 local.tee $19 local.get $675 f32x4.mul local.set $678
 	local.get $646 local.get $678 f32x4.sub local.set $679
-	local.get $contacts.half v128.load offset=672 local.get $675 f32x4.mul local.set $680
+	local.get $contacts.half v128.load offset=672 local.tee $20 local.get $675 f32x4.mul local.set $680
 	local.get $647 local.get $680 f32x4.sub local.set $681
-	local.get $contacts.half v128.load offset=704 local.get $675 f32x4.mul local.set $682
+	local.get $contacts.half v128.load offset=704 local.tee $21 local.get $675 f32x4.mul local.set $682
 	local.get $648 local.get $682 f32x4.add local.set $683
-	local.get $contacts.half v128.load offset=736 local.get $675 f32x4.mul local.set $684
+	local.get $contacts.half v128.load offset=736 local.tee $22 local.get $675 f32x4.mul local.set $684
 	local.get $649 local.get $684 f32x4.add local.set $685
-	local.get $contacts.half v128.load offset=768 local.get $675 f32x4.mul local.set $686
+	local.get $contacts.half v128.load offset=768 local.tee $23 local.get $675 f32x4.mul local.set $686
 	local.get $650 local.get $686 f32x4.add local.set $687
 	local.get $651 local.get $675 f32x4.add local.set $688
 	local.get $677 local.set $847
@@ -4732,40 +4797,40 @@
 	local.get $653 local.set $855
 	local.get $654 local.set $856
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $688 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $690
+	local.get $688 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $690
 	local.get $247 local.get $690 f32x4.add local.set $691
-	local.get $extras.half v128.load offset=288 local.get $683 f32x4.mul local.set $692
-	local.get $extras.half v128.load offset=320 local.get $685 f32x4.mul local.set $693
+	local.get $extras.half v128.load offset=288 local.tee $35 local.get $683 f32x4.mul local.set $692
+	local.get $extras.half v128.load offset=320 local.tee $36 local.get $685 f32x4.mul local.set $693
 	local.get $692 local.get $693 f32x4.add local.set $694
-	local.get $extras.half v128.load offset=352 local.get $687 f32x4.mul local.set $695
+	local.get $extras.half v128.load offset=352 local.tee $37 local.get $687 f32x4.mul local.set $695
 	local.get $694 local.get $695 f32x4.add local.set $696
-	local.get $extras.half v128.load offset=192 local.get $677 f32x4.mul local.set $697
-	local.get $extras.half v128.load offset=224 local.get $679 f32x4.mul local.set $698
+	local.get $extras.half v128.load offset=192 local.tee $32 local.get $677 f32x4.mul local.set $697
+	local.get $extras.half v128.load offset=224 local.tee $33 local.get $679 f32x4.mul local.set $698
 	local.get $697 local.get $698 f32x4.add local.set $699
-	local.get $extras.half v128.load offset=256 local.get $681 f32x4.mul local.set $700
+	local.get $extras.half v128.load offset=256 local.tee $34 local.get $681 f32x4.mul local.set $700
 	local.get $699 local.get $700 f32x4.add local.set $701
 	local.get $696 local.get $701 f32x4.sub local.set $702
 	local.get $691 local.get $702 f32x4.add local.set $703
 	local.get $188 local.get $703 f32x4.sub local.set $704
-	local.get $extras.half v128.load offset=576 local.get $704 f32x4.mul local.set $705
+	local.get $extras.half v128.load offset=576 local.tee $44 local.get $704 f32x4.mul local.set $705
 	local.get $652 local.get $705 f32x4.add local.set $706
-	local.get $265 local.get $extras.half v128.load offset=736 f32x4.sub local.set $707
+	local.get $265 local.get $extras.half v128.load offset=736 local.tee $47 f32x4.sub local.set $707
 	local.get $707 local.get $706 f32x4.pmin local.set $708
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $708 f32x4.pmax local.set $709
 	local.get $188 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $710
 	local.get $710 local.get $709 v128.and local.set $711
 	local.get $711 local.get $652 f32x4.sub local.set $712
-	local.get $extras.half v128.load offset=384 local.get $712 f32x4.mul local.set $713
+	local.get $extras.half v128.load offset=384 local.tee $38 local.get $712 f32x4.mul local.set $713
 	local.get $677 local.get $713 f32x4.sub local.set $714
-	local.get $extras.half v128.load offset=416 local.get $712 f32x4.mul local.set $715
+	local.get $extras.half v128.load offset=416 local.tee $39 local.get $712 f32x4.mul local.set $715
 	local.get $679 local.get $715 f32x4.sub local.set $716
-	local.get $extras.half v128.load offset=448 local.get $712 f32x4.mul local.set $717
+	local.get $extras.half v128.load offset=448 local.tee $40 local.get $712 f32x4.mul local.set $717
 	local.get $681 local.get $717 f32x4.sub local.set $718
-	local.get $extras.half v128.load offset=480 local.get $712 f32x4.mul local.set $719
+	local.get $extras.half v128.load offset=480 local.tee $41 local.get $712 f32x4.mul local.set $719
 	local.get $683 local.get $719 f32x4.add local.set $720
-	local.get $extras.half v128.load offset=512 local.get $712 f32x4.mul local.set $721
+	local.get $extras.half v128.load offset=512 local.tee $42 local.get $712 f32x4.mul local.set $721
 	local.get $685 local.get $721 f32x4.add local.set $722
-	local.get $extras.half v128.load offset=544 local.get $712 f32x4.mul local.set $723
+	local.get $extras.half v128.load offset=544 local.tee $43 local.get $712 f32x4.mul local.set $723
 	local.get $687 local.get $723 f32x4.add local.set $724
 	local.get $688 local.get $712 f32x4.add local.set $725
 	local.get $714 local.set $827
@@ -4778,40 +4843,40 @@
 	local.get $653 local.set $834
 	local.get $654 local.set $835
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $725 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $727
+	local.get $725 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $727
 	local.get $247 local.get $727 f32x4.add local.set $728
-	local.get $extras.half v128.load offset=864 local.get $720 f32x4.mul local.set $729
-	local.get $extras.half v128.load offset=896 local.get $722 f32x4.mul local.set $730
+	local.get $extras.half v128.load offset=864 local.tee $51 local.get $720 f32x4.mul local.set $729
+	local.get $extras.half v128.load offset=896 local.tee $52 local.get $722 f32x4.mul local.set $730
 	local.get $729 local.get $730 f32x4.add local.set $731
-	local.get $extras.half v128.load offset=928 local.get $724 f32x4.mul local.set $732
+	local.get $extras.half v128.load offset=928 local.tee $53 local.get $724 f32x4.mul local.set $732
 	local.get $731 local.get $732 f32x4.add local.set $733
-	local.get $extras.half v128.load offset=768 local.get $714 f32x4.mul local.set $734
-	local.get $extras.half v128.load offset=800 local.get $716 f32x4.mul local.set $735
+	local.get $extras.half v128.load offset=768 local.tee $48 local.get $714 f32x4.mul local.set $734
+	local.get $extras.half v128.load offset=800 local.tee $49 local.get $716 f32x4.mul local.set $735
 	local.get $734 local.get $735 f32x4.add local.set $736
-	local.get $extras.half v128.load offset=832 local.get $718 f32x4.mul local.set $737
+	local.get $extras.half v128.load offset=832 local.tee $50 local.get $718 f32x4.mul local.set $737
 	local.get $736 local.get $737 f32x4.add local.set $738
 	local.get $733 local.get $738 f32x4.sub local.set $739
 	local.get $728 local.get $739 f32x4.add local.set $740
 	local.get $189 local.get $740 f32x4.sub local.set $741
-	local.get $extras.half v128.load offset=1152 local.get $741 f32x4.mul local.set $742
+	local.get $extras.half v128.load offset=1152 local.tee $60 local.get $741 f32x4.mul local.set $742
 	local.get $653 local.get $742 f32x4.add local.set $743
-	local.get $265 local.get $extras.half v128.load offset=1312 f32x4.sub local.set $744
+	local.get $265 local.get $extras.half v128.load offset=1312 local.tee $63 f32x4.sub local.set $744
 	local.get $744 local.get $743 f32x4.pmin local.set $745
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $745 f32x4.pmax local.set $746
 	local.get $189 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $747
 	local.get $747 local.get $746 v128.and local.set $748
 	local.get $748 local.get $653 f32x4.sub local.set $749
-	local.get $extras.half v128.load offset=960 local.get $749 f32x4.mul local.set $750
+	local.get $extras.half v128.load offset=960 local.tee $54 local.get $749 f32x4.mul local.set $750
 	local.get $714 local.get $750 f32x4.sub local.set $751
-	local.get $extras.half v128.load offset=992 local.get $749 f32x4.mul local.set $752
+	local.get $extras.half v128.load offset=992 local.tee $55 local.get $749 f32x4.mul local.set $752
 	local.get $716 local.get $752 f32x4.sub local.set $753
-	local.get $extras.half v128.load offset=1024 local.get $749 f32x4.mul local.set $754
+	local.get $extras.half v128.load offset=1024 local.tee $56 local.get $749 f32x4.mul local.set $754
 	local.get $718 local.get $754 f32x4.sub local.set $755
-	local.get $extras.half v128.load offset=1056 local.get $749 f32x4.mul local.set $756
+	local.get $extras.half v128.load offset=1056 local.tee $57 local.get $749 f32x4.mul local.set $756
 	local.get $720 local.get $756 f32x4.add local.set $757
-	local.get $extras.half v128.load offset=1088 local.get $749 f32x4.mul local.set $758
+	local.get $extras.half v128.load offset=1088 local.tee $58 local.get $749 f32x4.mul local.set $758
 	local.get $722 local.get $758 f32x4.add local.set $759
-	local.get $extras.half v128.load offset=1120 local.get $749 f32x4.mul local.set $760
+	local.get $extras.half v128.load offset=1120 local.tee $59 local.get $749 f32x4.mul local.set $760
 	local.get $724 local.get $760 f32x4.add local.set $761
 	local.get $725 local.get $749 f32x4.add local.set $762
 	local.get $751 local.set $809
@@ -4823,40 +4888,40 @@
 	local.get $762 local.set $815
 	local.get $654 local.set $816
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	local.get $762 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $764
+	local.get $762 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $764
 	local.get $247 local.get $764 f32x4.add local.set $765
-	local.get $extras.half v128.load offset=1440 local.get $757 f32x4.mul local.set $766
-	local.get $extras.half v128.load offset=1472 local.get $759 f32x4.mul local.set $767
+	local.get $extras.half v128.load offset=1440 local.tee $67 local.get $757 f32x4.mul local.set $766
+	local.get $extras.half v128.load offset=1472 local.tee $68 local.get $759 f32x4.mul local.set $767
 	local.get $766 local.get $767 f32x4.add local.set $768
-	local.get $extras.half v128.load offset=1504 local.get $761 f32x4.mul local.set $769
+	local.get $extras.half v128.load offset=1504 local.tee $69 local.get $761 f32x4.mul local.set $769
 	local.get $768 local.get $769 f32x4.add local.set $770
-	local.get $extras.half v128.load offset=1344 local.get $751 f32x4.mul local.set $771
-	local.get $extras.half v128.load offset=1376 local.get $753 f32x4.mul local.set $772
+	local.get $extras.half v128.load offset=1344 local.tee $64 local.get $751 f32x4.mul local.set $771
+	local.get $extras.half v128.load offset=1376 local.tee $65 local.get $753 f32x4.mul local.set $772
 	local.get $771 local.get $772 f32x4.add local.set $773
-	local.get $extras.half v128.load offset=1408 local.get $755 f32x4.mul local.set $774
+	local.get $extras.half v128.load offset=1408 local.tee $66 local.get $755 f32x4.mul local.set $774
 	local.get $773 local.get $774 f32x4.add local.set $775
 	local.get $770 local.get $775 f32x4.sub local.set $776
 	local.get $765 local.get $776 f32x4.add local.set $777
 	local.get $190 local.get $777 f32x4.sub local.set $778
-	local.get $extras.half v128.load offset=1728 local.get $778 f32x4.mul local.set $779
+	local.get $extras.half v128.load offset=1728 local.tee $76 local.get $778 f32x4.mul local.set $779
 	local.get $654 local.get $779 f32x4.add local.set $780
-	local.get $265 local.get $extras.half v128.load offset=1888 f32x4.sub local.set $781
+	local.get $265 local.get $extras.half v128.load offset=1888 local.tee $79 f32x4.sub local.set $781
 	local.get $781 local.get $780 f32x4.pmin local.set $782
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $782 f32x4.pmax local.set $783
 	local.get $190 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $784
 	local.get $784 local.get $783 v128.and local.set $785
 	local.get $785 local.get $654 f32x4.sub local.set $786
-	local.get $extras.half v128.load offset=1536 local.get $786 f32x4.mul local.set $787
+	local.get $extras.half v128.load offset=1536 local.tee $70 local.get $786 f32x4.mul local.set $787
 	local.get $751 local.get $787 f32x4.sub local.set $788
-	local.get $extras.half v128.load offset=1568 local.get $786 f32x4.mul local.set $789
+	local.get $extras.half v128.load offset=1568 local.tee $71 local.get $786 f32x4.mul local.set $789
 	local.get $753 local.get $789 f32x4.sub local.set $790
-	local.get $extras.half v128.load offset=1600 local.get $786 f32x4.mul local.set $791
+	local.get $extras.half v128.load offset=1600 local.tee $72 local.get $786 f32x4.mul local.set $791
 	local.get $755 local.get $791 f32x4.sub local.set $792
-	local.get $extras.half v128.load offset=1632 local.get $786 f32x4.mul local.set $793
+	local.get $extras.half v128.load offset=1632 local.tee $73 local.get $786 f32x4.mul local.set $793
 	local.get $757 local.get $793 f32x4.add local.set $794
-	local.get $extras.half v128.load offset=1664 local.get $786 f32x4.mul local.set $795
+	local.get $extras.half v128.load offset=1664 local.tee $74 local.get $786 f32x4.mul local.set $795
 	local.get $759 local.get $795 f32x4.add local.set $796
-	local.get $extras.half v128.load offset=1696 local.get $786 f32x4.mul local.set $797
+	local.get $extras.half v128.load offset=1696 local.tee $75 local.get $786 f32x4.mul local.set $797
 	local.get $761 local.get $797 f32x4.add local.set $798
 	local.get $762 local.get $786 f32x4.add local.set $799
 	local.get $788 local.set $800
@@ -4916,38 +4981,38 @@
 	local.get $844 local.set $855
 	local.get $845 local.set $856
 	end
-	local.get $853 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $857
+	local.get $853 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $857
 	local.get $247 local.get $857 f32x4.add local.set $858
-	local.get $contacts.half v128.load offset=512 local.get $850 f32x4.mul local.set $859
-	local.get $contacts.half v128.load offset=544 local.get $851 f32x4.mul local.set $860
+	local.get $contacts.half v128.load offset=512 local.tee $15 local.get $850 f32x4.mul local.set $859
+	local.get $contacts.half v128.load offset=544 local.tee $16 local.get $851 f32x4.mul local.set $860
 	local.get $859 local.get $860 f32x4.add local.set $861
-	local.get $contacts.half v128.load offset=576 local.get $852 f32x4.mul local.set $862
+	local.get $contacts.half v128.load offset=576 local.tee $17 local.get $852 f32x4.mul local.set $862
 	local.get $861 local.get $862 f32x4.add local.set $863
-	local.get $contacts.half v128.load offset=416 local.get $847 f32x4.mul local.set $864
-	local.get $contacts.half v128.load offset=448 local.get $848 f32x4.mul local.set $865
+	local.get $contacts.half v128.load offset=416 local.tee $12 local.get $847 f32x4.mul local.set $864
+	local.get $contacts.half v128.load offset=448 local.tee $13 local.get $848 f32x4.mul local.set $865
 	local.get $864 local.get $865 f32x4.add local.set $866
-	local.get $contacts.half v128.load offset=480 local.get $849 f32x4.mul local.set $867
+	local.get $contacts.half v128.load offset=480 local.tee $14 local.get $849 f32x4.mul local.set $867
 	local.get $866 local.get $867 f32x4.add local.set $868
 	local.get $863 local.get $868 f32x4.sub local.set $869
 	local.get $858 local.get $869 f32x4.add local.set $870
 	local.get $133 local.get $870 f32x4.sub local.set $871
-	local.get $contacts.half v128.load offset=800 local.get $871 f32x4.mul local.set $872
+	local.get $contacts.half v128.load offset=800 local.tee $24 local.get $871 f32x4.mul local.set $872
 	local.get $674 local.get $872 f32x4.add local.set $873
 	local.get $266 local.get $873 f32x4.pmin local.set $874
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $874 f32x4.pmax local.set $875
 	local.get $269 local.get $875 v128.and local.set $876
 	local.get $876 local.get $674 f32x4.sub local.set $877
-	local.get $contacts.half v128.load offset=608 local.get $877 f32x4.mul local.set $878
+	local.get $contacts.half v128.load offset=608 local.tee $18 local.get $877 f32x4.mul local.set $878
 	local.get $847 local.get $878 f32x4.sub local.set $879
-	local.get $contacts.half v128.load offset=640 local.get $877 f32x4.mul local.set $880
+	local.get $contacts.half v128.load offset=640 local.tee $19 local.get $877 f32x4.mul local.set $880
 	local.get $848 local.get $880 f32x4.sub local.set $881
-	local.get $contacts.half v128.load offset=672 local.get $877 f32x4.mul local.set $882
+	local.get $contacts.half v128.load offset=672 local.tee $20 local.get $877 f32x4.mul local.set $882
 	local.get $849 local.get $882 f32x4.sub local.set $883
-	local.get $contacts.half v128.load offset=704 local.get $877 f32x4.mul local.set $884
+	local.get $contacts.half v128.load offset=704 local.tee $21 local.get $877 f32x4.mul local.set $884
 	local.get $850 local.get $884 f32x4.add local.set $885
-	local.get $contacts.half v128.load offset=736 local.get $877 f32x4.mul local.set $886
+	local.get $contacts.half v128.load offset=736 local.tee $22 local.get $877 f32x4.mul local.set $886
 	local.get $851 local.get $886 f32x4.add local.set $887
-	local.get $contacts.half v128.load offset=768 local.get $877 f32x4.mul local.set $888
+	local.get $contacts.half v128.load offset=768 local.tee $23 local.get $877 f32x4.mul local.set $888
 	local.get $852 local.get $888 f32x4.add local.set $889
 	local.get $853 local.get $877 f32x4.add local.set $890
 	local.get $879 local.set $1049
@@ -4961,40 +5026,40 @@
 	local.get $855 local.set $1057
 	local.get $856 local.set $1058
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $890 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $892
+	local.get $890 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $892
 	local.get $247 local.get $892 f32x4.add local.set $893
-	local.get $extras.half v128.load offset=288 local.get $885 f32x4.mul local.set $894
-	local.get $extras.half v128.load offset=320 local.get $887 f32x4.mul local.set $895
+	local.get $extras.half v128.load offset=288 local.tee $35 local.get $885 f32x4.mul local.set $894
+	local.get $extras.half v128.load offset=320 local.tee $36 local.get $887 f32x4.mul local.set $895
 	local.get $894 local.get $895 f32x4.add local.set $896
-	local.get $extras.half v128.load offset=352 local.get $889 f32x4.mul local.set $897
+	local.get $extras.half v128.load offset=352 local.tee $37 local.get $889 f32x4.mul local.set $897
 	local.get $896 local.get $897 f32x4.add local.set $898
-	local.get $extras.half v128.load offset=192 local.get $879 f32x4.mul local.set $899
-	local.get $extras.half v128.load offset=224 local.get $881 f32x4.mul local.set $900
+	local.get $extras.half v128.load offset=192 local.tee $32 local.get $879 f32x4.mul local.set $899
+	local.get $extras.half v128.load offset=224 local.tee $33 local.get $881 f32x4.mul local.set $900
 	local.get $899 local.get $900 f32x4.add local.set $901
-	local.get $extras.half v128.load offset=256 local.get $883 f32x4.mul local.set $902
+	local.get $extras.half v128.load offset=256 local.tee $34 local.get $883 f32x4.mul local.set $902
 	local.get $901 local.get $902 f32x4.add local.set $903
 	local.get $898 local.get $903 f32x4.sub local.set $904
 	local.get $893 local.get $904 f32x4.add local.set $905
 	local.get $188 local.get $905 f32x4.sub local.set $906
-	local.get $extras.half v128.load offset=576 local.get $906 f32x4.mul local.set $907
+	local.get $extras.half v128.load offset=576 local.tee $44 local.get $906 f32x4.mul local.set $907
 	local.get $854 local.get $907 f32x4.add local.set $908
-	local.get $265 local.get $extras.half v128.load offset=736 f32x4.sub local.set $909
+	local.get $265 local.get $extras.half v128.load offset=736 local.tee $47 f32x4.sub local.set $909
 	local.get $909 local.get $908 f32x4.pmin local.set $910
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $910 f32x4.pmax local.set $911
 	local.get $188 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $912
 	local.get $912 local.get $911 v128.and local.set $913
 	local.get $913 local.get $854 f32x4.sub local.set $914
-	local.get $extras.half v128.load offset=384 local.get $914 f32x4.mul local.set $915
+	local.get $extras.half v128.load offset=384 local.tee $38 local.get $914 f32x4.mul local.set $915
 	local.get $879 local.get $915 f32x4.sub local.set $916
-	local.get $extras.half v128.load offset=416 local.get $914 f32x4.mul local.set $917
+	local.get $extras.half v128.load offset=416 local.tee $39 local.get $914 f32x4.mul local.set $917
 	local.get $881 local.get $917 f32x4.sub local.set $918
-	local.get $extras.half v128.load offset=448 local.get $914 f32x4.mul local.set $919
+	local.get $extras.half v128.load offset=448 local.tee $40 local.get $914 f32x4.mul local.set $919
 	local.get $883 local.get $919 f32x4.sub local.set $920
-	local.get $extras.half v128.load offset=480 local.get $914 f32x4.mul local.set $921
+	local.get $extras.half v128.load offset=480 local.tee $41 local.get $914 f32x4.mul local.set $921
 	local.get $885 local.get $921 f32x4.add local.set $922
-	local.get $extras.half v128.load offset=512 local.get $914 f32x4.mul local.set $923
+	local.get $extras.half v128.load offset=512 local.tee $42 local.get $914 f32x4.mul local.set $923
 	local.get $887 local.get $923 f32x4.add local.set $924
-	local.get $extras.half v128.load offset=544 local.get $914 f32x4.mul local.set $925
+	local.get $extras.half v128.load offset=544 local.tee $43 local.get $914 f32x4.mul local.set $925
 	local.get $889 local.get $925 f32x4.add local.set $926
 	local.get $890 local.get $914 f32x4.add local.set $927
 	local.get $916 local.set $1029
@@ -5007,40 +5072,40 @@
 	local.get $855 local.set $1036
 	local.get $856 local.set $1037
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $927 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $929
+	local.get $927 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $929
 	local.get $247 local.get $929 f32x4.add local.set $930
-	local.get $extras.half v128.load offset=864 local.get $922 f32x4.mul local.set $931
-	local.get $extras.half v128.load offset=896 local.get $924 f32x4.mul local.set $932
+	local.get $extras.half v128.load offset=864 local.tee $51 local.get $922 f32x4.mul local.set $931
+	local.get $extras.half v128.load offset=896 local.tee $52 local.get $924 f32x4.mul local.set $932
 	local.get $931 local.get $932 f32x4.add local.set $933
-	local.get $extras.half v128.load offset=928 local.get $926 f32x4.mul local.set $934
+	local.get $extras.half v128.load offset=928 local.tee $53 local.get $926 f32x4.mul local.set $934
 	local.get $933 local.get $934 f32x4.add local.set $935
-	local.get $extras.half v128.load offset=768 local.get $916 f32x4.mul local.set $936
-	local.get $extras.half v128.load offset=800 local.get $918 f32x4.mul local.set $937
+	local.get $extras.half v128.load offset=768 local.tee $48 local.get $916 f32x4.mul local.set $936
+	local.get $extras.half v128.load offset=800 local.tee $49 local.get $918 f32x4.mul local.set $937
 	local.get $936 local.get $937 f32x4.add local.set $938
-	local.get $extras.half v128.load offset=832 local.get $920 f32x4.mul local.set $939
+	local.get $extras.half v128.load offset=832 local.tee $50 local.get $920 f32x4.mul local.set $939
 	local.get $938 local.get $939 f32x4.add local.set $940
 	local.get $935 local.get $940 f32x4.sub local.set $941
 	local.get $930 local.get $941 f32x4.add local.set $942
 	local.get $189 local.get $942 f32x4.sub local.set $943
-	local.get $extras.half v128.load offset=1152 local.get $943 f32x4.mul local.set $944
+	local.get $extras.half v128.load offset=1152 local.tee $60 local.get $943 f32x4.mul local.set $944
 	local.get $855 local.get $944 f32x4.add local.set $945
-	local.get $265 local.get $extras.half v128.load offset=1312 f32x4.sub local.set $946
+	local.get $265 local.get $extras.half v128.load offset=1312 local.tee $63 f32x4.sub local.set $946
 	local.get $946 local.get $945 f32x4.pmin local.set $947
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $947 f32x4.pmax local.set $948
 	local.get $189 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $949
 	local.get $949 local.get $948 v128.and local.set $950
 	local.get $950 local.get $855 f32x4.sub local.set $951
-	local.get $extras.half v128.load offset=960 local.get $951 f32x4.mul local.set $952
+	local.get $extras.half v128.load offset=960 local.tee $54 local.get $951 f32x4.mul local.set $952
 	local.get $916 local.get $952 f32x4.sub local.set $953
-	local.get $extras.half v128.load offset=992 local.get $951 f32x4.mul local.set $954
+	local.get $extras.half v128.load offset=992 local.tee $55 local.get $951 f32x4.mul local.set $954
 	local.get $918 local.get $954 f32x4.sub local.set $955
-	local.get $extras.half v128.load offset=1024 local.get $951 f32x4.mul local.set $956
+	local.get $extras.half v128.load offset=1024 local.tee $56 local.get $951 f32x4.mul local.set $956
 	local.get $920 local.get $956 f32x4.sub local.set $957
-	local.get $extras.half v128.load offset=1056 local.get $951 f32x4.mul local.set $958
+	local.get $extras.half v128.load offset=1056 local.tee $57 local.get $951 f32x4.mul local.set $958
 	local.get $922 local.get $958 f32x4.add local.set $959
-	local.get $extras.half v128.load offset=1088 local.get $951 f32x4.mul local.set $960
+	local.get $extras.half v128.load offset=1088 local.tee $58 local.get $951 f32x4.mul local.set $960
 	local.get $924 local.get $960 f32x4.add local.set $961
-	local.get $extras.half v128.load offset=1120 local.get $951 f32x4.mul local.set $962
+	local.get $extras.half v128.load offset=1120 local.tee $59 local.get $951 f32x4.mul local.set $962
 	local.get $926 local.get $962 f32x4.add local.set $963
 	local.get $927 local.get $951 f32x4.add local.set $964
 	local.get $953 local.set $1011
@@ -5052,40 +5117,40 @@
 	local.get $964 local.set $1017
 	local.get $856 local.set $1018
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	local.get $964 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $966
+	local.get $964 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $966
 	local.get $247 local.get $966 f32x4.add local.set $967
-	local.get $extras.half v128.load offset=1440 local.get $959 f32x4.mul local.set $968
-	local.get $extras.half v128.load offset=1472 local.get $961 f32x4.mul local.set $969
+	local.get $extras.half v128.load offset=1440 local.tee $67 local.get $959 f32x4.mul local.set $968
+	local.get $extras.half v128.load offset=1472 local.tee $68 local.get $961 f32x4.mul local.set $969
 	local.get $968 local.get $969 f32x4.add local.set $970
-	local.get $extras.half v128.load offset=1504 local.get $963 f32x4.mul local.set $971
+	local.get $extras.half v128.load offset=1504 local.tee $69 local.get $963 f32x4.mul local.set $971
 	local.get $970 local.get $971 f32x4.add local.set $972
-	local.get $extras.half v128.load offset=1344 local.get $953 f32x4.mul local.set $973
-	local.get $extras.half v128.load offset=1376 local.get $955 f32x4.mul local.set $974
+	local.get $extras.half v128.load offset=1344 local.tee $64 local.get $953 f32x4.mul local.set $973
+	local.get $extras.half v128.load offset=1376 local.tee $65 local.get $955 f32x4.mul local.set $974
 	local.get $973 local.get $974 f32x4.add local.set $975
-	local.get $extras.half v128.load offset=1408 local.get $957 f32x4.mul local.set $976
+	local.get $extras.half v128.load offset=1408 local.tee $66 local.get $957 f32x4.mul local.set $976
 	local.get $975 local.get $976 f32x4.add local.set $977
 	local.get $972 local.get $977 f32x4.sub local.set $978
 	local.get $967 local.get $978 f32x4.add local.set $979
 	local.get $190 local.get $979 f32x4.sub local.set $980
-	local.get $extras.half v128.load offset=1728 local.get $980 f32x4.mul local.set $981
+	local.get $extras.half v128.load offset=1728 local.tee $76 local.get $980 f32x4.mul local.set $981
 	local.get $856 local.get $981 f32x4.add local.set $982
-	local.get $265 local.get $extras.half v128.load offset=1888 f32x4.sub local.set $983
+	local.get $265 local.get $extras.half v128.load offset=1888 local.tee $79 f32x4.sub local.set $983
 	local.get $983 local.get $982 f32x4.pmin local.set $984
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $984 f32x4.pmax local.set $985
 	local.get $190 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $986
 	local.get $986 local.get $985 v128.and local.set $987
 	local.get $987 local.get $856 f32x4.sub local.set $988
-	local.get $extras.half v128.load offset=1536 local.get $988 f32x4.mul local.set $989
+	local.get $extras.half v128.load offset=1536 local.tee $70 local.get $988 f32x4.mul local.set $989
 	local.get $953 local.get $989 f32x4.sub local.set $990
-	local.get $extras.half v128.load offset=1568 local.get $988 f32x4.mul local.set $991
+	local.get $extras.half v128.load offset=1568 local.tee $71 local.get $988 f32x4.mul local.set $991
 	local.get $955 local.get $991 f32x4.sub local.set $992
-	local.get $extras.half v128.load offset=1600 local.get $988 f32x4.mul local.set $993
+	local.get $extras.half v128.load offset=1600 local.tee $72 local.get $988 f32x4.mul local.set $993
 	local.get $957 local.get $993 f32x4.sub local.set $994
-	local.get $extras.half v128.load offset=1632 local.get $988 f32x4.mul local.set $995
+	local.get $extras.half v128.load offset=1632 local.tee $73 local.get $988 f32x4.mul local.set $995
 	local.get $959 local.get $995 f32x4.add local.set $996
-	local.get $extras.half v128.load offset=1664 local.get $988 f32x4.mul local.set $997
+	local.get $extras.half v128.load offset=1664 local.tee $74 local.get $988 f32x4.mul local.set $997
 	local.get $961 local.get $997 f32x4.add local.set $998
-	local.get $extras.half v128.load offset=1696 local.get $988 f32x4.mul local.set $999
+	local.get $extras.half v128.load offset=1696 local.tee $75 local.get $988 f32x4.mul local.set $999
 	local.get $963 local.get $999 f32x4.add local.set $1000
 	local.get $964 local.get $988 f32x4.add local.set $1001
 	local.get $990 local.set $1002
@@ -5145,38 +5210,38 @@
 	local.get $1046 local.set $1057
 	local.get $1047 local.set $1058
 	end
-	local.get $1055 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $1059
+	local.get $1055 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $1059
 	local.get $247 local.get $1059 f32x4.add local.set $1060
-	local.get $contacts.half v128.load offset=512 local.get $1052 f32x4.mul local.set $1061
-	local.get $contacts.half v128.load offset=544 local.get $1053 f32x4.mul local.set $1062
+	local.get $contacts.half v128.load offset=512 local.tee $15 local.get $1052 f32x4.mul local.set $1061
+	local.get $contacts.half v128.load offset=544 local.tee $16 local.get $1053 f32x4.mul local.set $1062
 	local.get $1061 local.get $1062 f32x4.add local.set $1063
-	local.get $contacts.half v128.load offset=576 local.get $1054 f32x4.mul local.set $1064
+	local.get $contacts.half v128.load offset=576 local.tee $17 local.get $1054 f32x4.mul local.set $1064
 	local.get $1063 local.get $1064 f32x4.add local.set $1065
-	local.get $contacts.half v128.load offset=416 local.get $1049 f32x4.mul local.set $1066
-	local.get $contacts.half v128.load offset=448 local.get $1050 f32x4.mul local.set $1067
+	local.get $contacts.half v128.load offset=416 local.tee $12 local.get $1049 f32x4.mul local.set $1066
+	local.get $contacts.half v128.load offset=448 local.tee $13 local.get $1050 f32x4.mul local.set $1067
 	local.get $1066 local.get $1067 f32x4.add local.set $1068
-	local.get $contacts.half v128.load offset=480 local.get $1051 f32x4.mul local.set $1069
+	local.get $contacts.half v128.load offset=480 local.tee $14 local.get $1051 f32x4.mul local.set $1069
 	local.get $1068 local.get $1069 f32x4.add local.set $1070
 	local.get $1065 local.get $1070 f32x4.sub local.set $1071
 	local.get $1060 local.get $1071 f32x4.add local.set $1072
 	local.get $133 local.get $1072 f32x4.sub local.set $1073
-	local.get $contacts.half v128.load offset=800 local.get $1073 f32x4.mul local.set $1074
+	local.get $contacts.half v128.load offset=800 local.tee $24 local.get $1073 f32x4.mul local.set $1074
 	local.get $876 local.get $1074 f32x4.add local.set $1075
 	local.get $266 local.get $1075 f32x4.pmin local.set $1076
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1076 f32x4.pmax local.set $1077
 	local.get $269 local.get $1077 v128.and local.set $1078
 	local.get $1078 local.get $876 f32x4.sub local.set $1079
-	local.get $contacts.half v128.load offset=608 local.get $1079 f32x4.mul local.set $1080
+	local.get $contacts.half v128.load offset=608 local.tee $18 local.get $1079 f32x4.mul local.set $1080
 	local.get $1049 local.get $1080 f32x4.sub local.set $1081
-	local.get $contacts.half v128.load offset=640 local.get $1079 f32x4.mul local.set $1082
+	local.get $contacts.half v128.load offset=640 local.tee $19 local.get $1079 f32x4.mul local.set $1082
 	local.get $1050 local.get $1082 f32x4.sub local.set $1083
-	local.get $contacts.half v128.load offset=672 local.get $1079 f32x4.mul local.set $1084
+	local.get $contacts.half v128.load offset=672 local.tee $20 local.get $1079 f32x4.mul local.set $1084
 	local.get $1051 local.get $1084 f32x4.sub local.set $1085
-	local.get $contacts.half v128.load offset=704 local.get $1079 f32x4.mul local.set $1086
+	local.get $contacts.half v128.load offset=704 local.tee $21 local.get $1079 f32x4.mul local.set $1086
 	local.get $1052 local.get $1086 f32x4.add local.set $1087
-	local.get $contacts.half v128.load offset=736 local.get $1079 f32x4.mul local.set $1088
+	local.get $contacts.half v128.load offset=736 local.tee $22 local.get $1079 f32x4.mul local.set $1088
 	local.get $1053 local.get $1088 f32x4.add local.set $1089
-	local.get $contacts.half v128.load offset=768 local.get $1079 f32x4.mul local.set $1090
+	local.get $contacts.half v128.load offset=768 local.tee $23 local.get $1079 f32x4.mul local.set $1090
 	local.get $1054 local.get $1090 f32x4.add local.set $1091
 	local.get $1055 local.get $1079 f32x4.add local.set $1092
 	local.get $1081 local.set $1251
@@ -5190,40 +5255,40 @@
 	local.get $1057 local.set $1259
 	local.get $1058 local.set $1260
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $1092 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $1094
+	local.get $1092 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $1094
 	local.get $247 local.get $1094 f32x4.add local.set $1095
-	local.get $extras.half v128.load offset=288 local.get $1087 f32x4.mul local.set $1096
-	local.get $extras.half v128.load offset=320 local.get $1089 f32x4.mul local.set $1097
+	local.get $extras.half v128.load offset=288 local.tee $35 local.get $1087 f32x4.mul local.set $1096
+	local.get $extras.half v128.load offset=320 local.tee $36 local.get $1089 f32x4.mul local.set $1097
 	local.get $1096 local.get $1097 f32x4.add local.set $1098
-	local.get $extras.half v128.load offset=352 local.get $1091 f32x4.mul local.set $1099
+	local.get $extras.half v128.load offset=352 local.tee $37 local.get $1091 f32x4.mul local.set $1099
 	local.get $1098 local.get $1099 f32x4.add local.set $1100
-	local.get $extras.half v128.load offset=192 local.get $1081 f32x4.mul local.set $1101
-	local.get $extras.half v128.load offset=224 local.get $1083 f32x4.mul local.set $1102
+	local.get $extras.half v128.load offset=192 local.tee $32 local.get $1081 f32x4.mul local.set $1101
+	local.get $extras.half v128.load offset=224 local.tee $33 local.get $1083 f32x4.mul local.set $1102
 	local.get $1101 local.get $1102 f32x4.add local.set $1103
-	local.get $extras.half v128.load offset=256 local.get $1085 f32x4.mul local.set $1104
+	local.get $extras.half v128.load offset=256 local.tee $34 local.get $1085 f32x4.mul local.set $1104
 	local.get $1103 local.get $1104 f32x4.add local.set $1105
 	local.get $1100 local.get $1105 f32x4.sub local.set $1106
 	local.get $1095 local.get $1106 f32x4.add local.set $1107
 	local.get $188 local.get $1107 f32x4.sub local.set $1108
-	local.get $extras.half v128.load offset=576 local.get $1108 f32x4.mul local.set $1109
+	local.get $extras.half v128.load offset=576 local.tee $44 local.get $1108 f32x4.mul local.set $1109
 	local.get $1056 local.get $1109 f32x4.add local.set $1110
-	local.get $265 local.get $extras.half v128.load offset=736 f32x4.sub local.set $1111
+	local.get $265 local.get $extras.half v128.load offset=736 local.tee $47 f32x4.sub local.set $1111
 	local.get $1111 local.get $1110 f32x4.pmin local.set $1112
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1112 f32x4.pmax local.set $1113
 	local.get $188 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1114
 	local.get $1114 local.get $1113 v128.and local.set $1115
 	local.get $1115 local.get $1056 f32x4.sub local.set $1116
-	local.get $extras.half v128.load offset=384 local.get $1116 f32x4.mul local.set $1117
+	local.get $extras.half v128.load offset=384 local.tee $38 local.get $1116 f32x4.mul local.set $1117
 	local.get $1081 local.get $1117 f32x4.sub local.set $1118
-	local.get $extras.half v128.load offset=416 local.get $1116 f32x4.mul local.set $1119
+	local.get $extras.half v128.load offset=416 local.tee $39 local.get $1116 f32x4.mul local.set $1119
 	local.get $1083 local.get $1119 f32x4.sub local.set $1120
-	local.get $extras.half v128.load offset=448 local.get $1116 f32x4.mul local.set $1121
+	local.get $extras.half v128.load offset=448 local.tee $40 local.get $1116 f32x4.mul local.set $1121
 	local.get $1085 local.get $1121 f32x4.sub local.set $1122
-	local.get $extras.half v128.load offset=480 local.get $1116 f32x4.mul local.set $1123
+	local.get $extras.half v128.load offset=480 local.tee $41 local.get $1116 f32x4.mul local.set $1123
 	local.get $1087 local.get $1123 f32x4.add local.set $1124
-	local.get $extras.half v128.load offset=512 local.get $1116 f32x4.mul local.set $1125
+	local.get $extras.half v128.load offset=512 local.tee $42 local.get $1116 f32x4.mul local.set $1125
 	local.get $1089 local.get $1125 f32x4.add local.set $1126
-	local.get $extras.half v128.load offset=544 local.get $1116 f32x4.mul local.set $1127
+	local.get $extras.half v128.load offset=544 local.tee $43 local.get $1116 f32x4.mul local.set $1127
 	local.get $1091 local.get $1127 f32x4.add local.set $1128
 	local.get $1092 local.get $1116 f32x4.add local.set $1129
 	local.get $1118 local.set $1231
@@ -5236,40 +5301,40 @@
 	local.get $1057 local.set $1238
 	local.get $1058 local.set $1239
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $1129 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $1131
+	local.get $1129 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $1131
 	local.get $247 local.get $1131 f32x4.add local.set $1132
-	local.get $extras.half v128.load offset=864 local.get $1124 f32x4.mul local.set $1133
-	local.get $extras.half v128.load offset=896 local.get $1126 f32x4.mul local.set $1134
+	local.get $extras.half v128.load offset=864 local.tee $51 local.get $1124 f32x4.mul local.set $1133
+	local.get $extras.half v128.load offset=896 local.tee $52 local.get $1126 f32x4.mul local.set $1134
 	local.get $1133 local.get $1134 f32x4.add local.set $1135
-	local.get $extras.half v128.load offset=928 local.get $1128 f32x4.mul local.set $1136
+	local.get $extras.half v128.load offset=928 local.tee $53 local.get $1128 f32x4.mul local.set $1136
 	local.get $1135 local.get $1136 f32x4.add local.set $1137
-	local.get $extras.half v128.load offset=768 local.get $1118 f32x4.mul local.set $1138
-	local.get $extras.half v128.load offset=800 local.get $1120 f32x4.mul local.set $1139
+	local.get $extras.half v128.load offset=768 local.tee $48 local.get $1118 f32x4.mul local.set $1138
+	local.get $extras.half v128.load offset=800 local.tee $49 local.get $1120 f32x4.mul local.set $1139
 	local.get $1138 local.get $1139 f32x4.add local.set $1140
-	local.get $extras.half v128.load offset=832 local.get $1122 f32x4.mul local.set $1141
+	local.get $extras.half v128.load offset=832 local.tee $50 local.get $1122 f32x4.mul local.set $1141
 	local.get $1140 local.get $1141 f32x4.add local.set $1142
 	local.get $1137 local.get $1142 f32x4.sub local.set $1143
 	local.get $1132 local.get $1143 f32x4.add local.set $1144
 	local.get $189 local.get $1144 f32x4.sub local.set $1145
-	local.get $extras.half v128.load offset=1152 local.get $1145 f32x4.mul local.set $1146
+	local.get $extras.half v128.load offset=1152 local.tee $60 local.get $1145 f32x4.mul local.set $1146
 	local.get $1057 local.get $1146 f32x4.add local.set $1147
-	local.get $265 local.get $extras.half v128.load offset=1312 f32x4.sub local.set $1148
+	local.get $265 local.get $extras.half v128.load offset=1312 local.tee $63 f32x4.sub local.set $1148
 	local.get $1148 local.get $1147 f32x4.pmin local.set $1149
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1149 f32x4.pmax local.set $1150
 	local.get $189 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1151
 	local.get $1151 local.get $1150 v128.and local.set $1152
 	local.get $1152 local.get $1057 f32x4.sub local.set $1153
-	local.get $extras.half v128.load offset=960 local.get $1153 f32x4.mul local.set $1154
+	local.get $extras.half v128.load offset=960 local.tee $54 local.get $1153 f32x4.mul local.set $1154
 	local.get $1118 local.get $1154 f32x4.sub local.set $1155
-	local.get $extras.half v128.load offset=992 local.get $1153 f32x4.mul local.set $1156
+	local.get $extras.half v128.load offset=992 local.tee $55 local.get $1153 f32x4.mul local.set $1156
 	local.get $1120 local.get $1156 f32x4.sub local.set $1157
-	local.get $extras.half v128.load offset=1024 local.get $1153 f32x4.mul local.set $1158
+	local.get $extras.half v128.load offset=1024 local.tee $56 local.get $1153 f32x4.mul local.set $1158
 	local.get $1122 local.get $1158 f32x4.sub local.set $1159
-	local.get $extras.half v128.load offset=1056 local.get $1153 f32x4.mul local.set $1160
+	local.get $extras.half v128.load offset=1056 local.tee $57 local.get $1153 f32x4.mul local.set $1160
 	local.get $1124 local.get $1160 f32x4.add local.set $1161
-	local.get $extras.half v128.load offset=1088 local.get $1153 f32x4.mul local.set $1162
+	local.get $extras.half v128.load offset=1088 local.tee $58 local.get $1153 f32x4.mul local.set $1162
 	local.get $1126 local.get $1162 f32x4.add local.set $1163
-	local.get $extras.half v128.load offset=1120 local.get $1153 f32x4.mul local.set $1164
+	local.get $extras.half v128.load offset=1120 local.tee $59 local.get $1153 f32x4.mul local.set $1164
 	local.get $1128 local.get $1164 f32x4.add local.set $1165
 	local.get $1129 local.get $1153 f32x4.add local.set $1166
 	local.get $1155 local.set $1213
@@ -5281,40 +5346,40 @@
 	local.get $1166 local.set $1219
 	local.get $1058 local.set $1220
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	local.get $1166 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $1168
+	local.get $1166 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $1168
 	local.get $247 local.get $1168 f32x4.add local.set $1169
-	local.get $extras.half v128.load offset=1440 local.get $1161 f32x4.mul local.set $1170
-	local.get $extras.half v128.load offset=1472 local.get $1163 f32x4.mul local.set $1171
+	local.get $extras.half v128.load offset=1440 local.tee $67 local.get $1161 f32x4.mul local.set $1170
+	local.get $extras.half v128.load offset=1472 local.tee $68 local.get $1163 f32x4.mul local.set $1171
 	local.get $1170 local.get $1171 f32x4.add local.set $1172
-	local.get $extras.half v128.load offset=1504 local.get $1165 f32x4.mul local.set $1173
+	local.get $extras.half v128.load offset=1504 local.tee $69 local.get $1165 f32x4.mul local.set $1173
 	local.get $1172 local.get $1173 f32x4.add local.set $1174
-	local.get $extras.half v128.load offset=1344 local.get $1155 f32x4.mul local.set $1175
-	local.get $extras.half v128.load offset=1376 local.get $1157 f32x4.mul local.set $1176
+	local.get $extras.half v128.load offset=1344 local.tee $64 local.get $1155 f32x4.mul local.set $1175
+	local.get $extras.half v128.load offset=1376 local.tee $65 local.get $1157 f32x4.mul local.set $1176
 	local.get $1175 local.get $1176 f32x4.add local.set $1177
-	local.get $extras.half v128.load offset=1408 local.get $1159 f32x4.mul local.set $1178
+	local.get $extras.half v128.load offset=1408 local.tee $66 local.get $1159 f32x4.mul local.set $1178
 	local.get $1177 local.get $1178 f32x4.add local.set $1179
 	local.get $1174 local.get $1179 f32x4.sub local.set $1180
 	local.get $1169 local.get $1180 f32x4.add local.set $1181
 	local.get $190 local.get $1181 f32x4.sub local.set $1182
-	local.get $extras.half v128.load offset=1728 local.get $1182 f32x4.mul local.set $1183
+	local.get $extras.half v128.load offset=1728 local.tee $76 local.get $1182 f32x4.mul local.set $1183
 	local.get $1058 local.get $1183 f32x4.add local.set $1184
-	local.get $265 local.get $extras.half v128.load offset=1888 f32x4.sub local.set $1185
+	local.get $265 local.get $extras.half v128.load offset=1888 local.tee $79 f32x4.sub local.set $1185
 	local.get $1185 local.get $1184 f32x4.pmin local.set $1186
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1186 f32x4.pmax local.set $1187
 	local.get $190 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1188
 	local.get $1188 local.get $1187 v128.and local.set $1189
 	local.get $1189 local.get $1058 f32x4.sub local.set $1190
-	local.get $extras.half v128.load offset=1536 local.get $1190 f32x4.mul local.set $1191
+	local.get $extras.half v128.load offset=1536 local.tee $70 local.get $1190 f32x4.mul local.set $1191
 	local.get $1155 local.get $1191 f32x4.sub local.set $1192
-	local.get $extras.half v128.load offset=1568 local.get $1190 f32x4.mul local.set $1193
+	local.get $extras.half v128.load offset=1568 local.tee $71 local.get $1190 f32x4.mul local.set $1193
 	local.get $1157 local.get $1193 f32x4.sub local.set $1194
-	local.get $extras.half v128.load offset=1600 local.get $1190 f32x4.mul local.set $1195
+	local.get $extras.half v128.load offset=1600 local.tee $72 local.get $1190 f32x4.mul local.set $1195
 	local.get $1159 local.get $1195 f32x4.sub local.set $1196
-	local.get $extras.half v128.load offset=1632 local.get $1190 f32x4.mul local.set $1197
+	local.get $extras.half v128.load offset=1632 local.tee $73 local.get $1190 f32x4.mul local.set $1197
 	local.get $1161 local.get $1197 f32x4.add local.set $1198
-	local.get $extras.half v128.load offset=1664 local.get $1190 f32x4.mul local.set $1199
+	local.get $extras.half v128.load offset=1664 local.tee $74 local.get $1190 f32x4.mul local.set $1199
 	local.get $1163 local.get $1199 f32x4.add local.set $1200
-	local.get $extras.half v128.load offset=1696 local.get $1190 f32x4.mul local.set $1201
+	local.get $extras.half v128.load offset=1696 local.tee $75 local.get $1190 f32x4.mul local.set $1201
 	local.get $1165 local.get $1201 f32x4.add local.set $1202
 	local.get $1166 local.get $1190 f32x4.add local.set $1203
 	local.get $1192 local.set $1204
@@ -5374,38 +5439,38 @@
 	local.get $1248 local.set $1259
 	local.get $1249 local.set $1260
 	end
-	local.get $1257 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $1261
+	local.get $1257 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $1261
 	local.get $247 local.get $1261 f32x4.add local.set $1262
-	local.get $contacts.half v128.load offset=512 local.get $1254 f32x4.mul local.set $1263
-	local.get $contacts.half v128.load offset=544 local.get $1255 f32x4.mul local.set $1264
+	local.get $contacts.half v128.load offset=512 local.tee $15 local.get $1254 f32x4.mul local.set $1263
+	local.get $contacts.half v128.load offset=544 local.tee $16 local.get $1255 f32x4.mul local.set $1264
 	local.get $1263 local.get $1264 f32x4.add local.set $1265
-	local.get $contacts.half v128.load offset=576 local.get $1256 f32x4.mul local.set $1266
+	local.get $contacts.half v128.load offset=576 local.tee $17 local.get $1256 f32x4.mul local.set $1266
 	local.get $1265 local.get $1266 f32x4.add local.set $1267
-	local.get $contacts.half v128.load offset=416 local.get $1251 f32x4.mul local.set $1268
-	local.get $contacts.half v128.load offset=448 local.get $1252 f32x4.mul local.set $1269
+	local.get $contacts.half v128.load offset=416 local.tee $12 local.get $1251 f32x4.mul local.set $1268
+	local.get $contacts.half v128.load offset=448 local.tee $13 local.get $1252 f32x4.mul local.set $1269
 	local.get $1268 local.get $1269 f32x4.add local.set $1270
-	local.get $contacts.half v128.load offset=480 local.get $1253 f32x4.mul local.set $1271
+	local.get $contacts.half v128.load offset=480 local.tee $14 local.get $1253 f32x4.mul local.set $1271
 	local.get $1270 local.get $1271 f32x4.add local.set $1272
 	local.get $1267 local.get $1272 f32x4.sub local.set $1273
 	local.get $1262 local.get $1273 f32x4.add local.set $1274
 	local.get $133 local.get $1274 f32x4.sub local.set $1275
-	local.get $contacts.half v128.load offset=800 local.get $1275 f32x4.mul local.set $1276
+	local.get $contacts.half v128.load offset=800 local.tee $24 local.get $1275 f32x4.mul local.set $1276
 	local.get $1078 local.get $1276 f32x4.add local.set $1277
 	local.get $266 local.get $1277 f32x4.pmin local.set $1278
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1278 f32x4.pmax local.set $1279
 	local.get $269 local.get $1279 v128.and local.set $1280
 	local.get $1280 local.get $1078 f32x4.sub local.set $1281
-	local.get $contacts.half v128.load offset=608 local.get $1281 f32x4.mul local.set $1282
+	local.get $contacts.half v128.load offset=608 local.tee $18 local.get $1281 f32x4.mul local.set $1282
 	local.get $1251 local.get $1282 f32x4.sub local.set $1283
-	local.get $contacts.half v128.load offset=640 local.get $1281 f32x4.mul local.set $1284
+	local.get $contacts.half v128.load offset=640 local.tee $19 local.get $1281 f32x4.mul local.set $1284
 	local.get $1252 local.get $1284 f32x4.sub local.set $1285
-	local.get $contacts.half v128.load offset=672 local.get $1281 f32x4.mul local.set $1286
+	local.get $contacts.half v128.load offset=672 local.tee $20 local.get $1281 f32x4.mul local.set $1286
 	local.get $1253 local.get $1286 f32x4.sub local.set $1287
-	local.get $contacts.half v128.load offset=704 local.get $1281 f32x4.mul local.set $1288
+	local.get $contacts.half v128.load offset=704 local.tee $21 local.get $1281 f32x4.mul local.set $1288
 	local.get $1254 local.get $1288 f32x4.add local.set $1289
-	local.get $contacts.half v128.load offset=736 local.get $1281 f32x4.mul local.set $1290
+	local.get $contacts.half v128.load offset=736 local.tee $22 local.get $1281 f32x4.mul local.set $1290
 	local.get $1255 local.get $1290 f32x4.add local.set $1291
-	local.get $contacts.half v128.load offset=768 local.get $1281 f32x4.mul local.set $1292
+	local.get $contacts.half v128.load offset=768 local.tee $23 local.get $1281 f32x4.mul local.set $1292
 	local.get $1256 local.get $1292 f32x4.add local.set $1293
 	local.get $1257 local.get $1281 f32x4.add local.set $1294
 	local.get $1283 local.set $1453
@@ -5419,40 +5484,40 @@
 	local.get $1259 local.set $1461
 	local.get $1260 local.set $1462
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $1294 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $1296
+	local.get $1294 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $1296
 	local.get $247 local.get $1296 f32x4.add local.set $1297
-	local.get $extras.half v128.load offset=288 local.get $1289 f32x4.mul local.set $1298
-	local.get $extras.half v128.load offset=320 local.get $1291 f32x4.mul local.set $1299
+	local.get $extras.half v128.load offset=288 local.tee $35 local.get $1289 f32x4.mul local.set $1298
+	local.get $extras.half v128.load offset=320 local.tee $36 local.get $1291 f32x4.mul local.set $1299
 	local.get $1298 local.get $1299 f32x4.add local.set $1300
-	local.get $extras.half v128.load offset=352 local.get $1293 f32x4.mul local.set $1301
+	local.get $extras.half v128.load offset=352 local.tee $37 local.get $1293 f32x4.mul local.set $1301
 	local.get $1300 local.get $1301 f32x4.add local.set $1302
-	local.get $extras.half v128.load offset=192 local.get $1283 f32x4.mul local.set $1303
-	local.get $extras.half v128.load offset=224 local.get $1285 f32x4.mul local.set $1304
+	local.get $extras.half v128.load offset=192 local.tee $32 local.get $1283 f32x4.mul local.set $1303
+	local.get $extras.half v128.load offset=224 local.tee $33 local.get $1285 f32x4.mul local.set $1304
 	local.get $1303 local.get $1304 f32x4.add local.set $1305
-	local.get $extras.half v128.load offset=256 local.get $1287 f32x4.mul local.set $1306
+	local.get $extras.half v128.load offset=256 local.tee $34 local.get $1287 f32x4.mul local.set $1306
 	local.get $1305 local.get $1306 f32x4.add local.set $1307
 	local.get $1302 local.get $1307 f32x4.sub local.set $1308
 	local.get $1297 local.get $1308 f32x4.add local.set $1309
 	local.get $188 local.get $1309 f32x4.sub local.set $1310
-	local.get $extras.half v128.load offset=576 local.get $1310 f32x4.mul local.set $1311
+	local.get $extras.half v128.load offset=576 local.tee $44 local.get $1310 f32x4.mul local.set $1311
 	local.get $1258 local.get $1311 f32x4.add local.set $1312
-	local.get $265 local.get $extras.half v128.load offset=736 f32x4.sub local.set $1313
+	local.get $265 local.get $extras.half v128.load offset=736 local.tee $47 f32x4.sub local.set $1313
 	local.get $1313 local.get $1312 f32x4.pmin local.set $1314
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1314 f32x4.pmax local.set $1315
 	local.get $188 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1316
 	local.get $1316 local.get $1315 v128.and local.set $1317
 	local.get $1317 local.get $1258 f32x4.sub local.set $1318
-	local.get $extras.half v128.load offset=384 local.get $1318 f32x4.mul local.set $1319
+	local.get $extras.half v128.load offset=384 local.tee $38 local.get $1318 f32x4.mul local.set $1319
 	local.get $1283 local.get $1319 f32x4.sub local.set $1320
-	local.get $extras.half v128.load offset=416 local.get $1318 f32x4.mul local.set $1321
+	local.get $extras.half v128.load offset=416 local.tee $39 local.get $1318 f32x4.mul local.set $1321
 	local.get $1285 local.get $1321 f32x4.sub local.set $1322
-	local.get $extras.half v128.load offset=448 local.get $1318 f32x4.mul local.set $1323
+	local.get $extras.half v128.load offset=448 local.tee $40 local.get $1318 f32x4.mul local.set $1323
 	local.get $1287 local.get $1323 f32x4.sub local.set $1324
-	local.get $extras.half v128.load offset=480 local.get $1318 f32x4.mul local.set $1325
+	local.get $extras.half v128.load offset=480 local.tee $41 local.get $1318 f32x4.mul local.set $1325
 	local.get $1289 local.get $1325 f32x4.add local.set $1326
-	local.get $extras.half v128.load offset=512 local.get $1318 f32x4.mul local.set $1327
+	local.get $extras.half v128.load offset=512 local.tee $42 local.get $1318 f32x4.mul local.set $1327
 	local.get $1291 local.get $1327 f32x4.add local.set $1328
-	local.get $extras.half v128.load offset=544 local.get $1318 f32x4.mul local.set $1329
+	local.get $extras.half v128.load offset=544 local.tee $43 local.get $1318 f32x4.mul local.set $1329
 	local.get $1293 local.get $1329 f32x4.add local.set $1330
 	local.get $1294 local.get $1318 f32x4.add local.set $1331
 	local.get $1320 local.set $1433
@@ -5465,40 +5530,40 @@
 	local.get $1259 local.set $1440
 	local.get $1260 local.set $1441
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $1331 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $1333
+	local.get $1331 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $1333
 	local.get $247 local.get $1333 f32x4.add local.set $1334
-	local.get $extras.half v128.load offset=864 local.get $1326 f32x4.mul local.set $1335
-	local.get $extras.half v128.load offset=896 local.get $1328 f32x4.mul local.set $1336
+	local.get $extras.half v128.load offset=864 local.tee $51 local.get $1326 f32x4.mul local.set $1335
+	local.get $extras.half v128.load offset=896 local.tee $52 local.get $1328 f32x4.mul local.set $1336
 	local.get $1335 local.get $1336 f32x4.add local.set $1337
-	local.get $extras.half v128.load offset=928 local.get $1330 f32x4.mul local.set $1338
+	local.get $extras.half v128.load offset=928 local.tee $53 local.get $1330 f32x4.mul local.set $1338
 	local.get $1337 local.get $1338 f32x4.add local.set $1339
-	local.get $extras.half v128.load offset=768 local.get $1320 f32x4.mul local.set $1340
-	local.get $extras.half v128.load offset=800 local.get $1322 f32x4.mul local.set $1341
+	local.get $extras.half v128.load offset=768 local.tee $48 local.get $1320 f32x4.mul local.set $1340
+	local.get $extras.half v128.load offset=800 local.tee $49 local.get $1322 f32x4.mul local.set $1341
 	local.get $1340 local.get $1341 f32x4.add local.set $1342
-	local.get $extras.half v128.load offset=832 local.get $1324 f32x4.mul local.set $1343
+	local.get $extras.half v128.load offset=832 local.tee $50 local.get $1324 f32x4.mul local.set $1343
 	local.get $1342 local.get $1343 f32x4.add local.set $1344
 	local.get $1339 local.get $1344 f32x4.sub local.set $1345
 	local.get $1334 local.get $1345 f32x4.add local.set $1346
 	local.get $189 local.get $1346 f32x4.sub local.set $1347
-	local.get $extras.half v128.load offset=1152 local.get $1347 f32x4.mul local.set $1348
+	local.get $extras.half v128.load offset=1152 local.tee $60 local.get $1347 f32x4.mul local.set $1348
 	local.get $1259 local.get $1348 f32x4.add local.set $1349
-	local.get $265 local.get $extras.half v128.load offset=1312 f32x4.sub local.set $1350
+	local.get $265 local.get $extras.half v128.load offset=1312 local.tee $63 f32x4.sub local.set $1350
 	local.get $1350 local.get $1349 f32x4.pmin local.set $1351
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1351 f32x4.pmax local.set $1352
 	local.get $189 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1353
 	local.get $1353 local.get $1352 v128.and local.set $1354
 	local.get $1354 local.get $1259 f32x4.sub local.set $1355
-	local.get $extras.half v128.load offset=960 local.get $1355 f32x4.mul local.set $1356
+	local.get $extras.half v128.load offset=960 local.tee $54 local.get $1355 f32x4.mul local.set $1356
 	local.get $1320 local.get $1356 f32x4.sub local.set $1357
-	local.get $extras.half v128.load offset=992 local.get $1355 f32x4.mul local.set $1358
+	local.get $extras.half v128.load offset=992 local.tee $55 local.get $1355 f32x4.mul local.set $1358
 	local.get $1322 local.get $1358 f32x4.sub local.set $1359
-	local.get $extras.half v128.load offset=1024 local.get $1355 f32x4.mul local.set $1360
+	local.get $extras.half v128.load offset=1024 local.tee $56 local.get $1355 f32x4.mul local.set $1360
 	local.get $1324 local.get $1360 f32x4.sub local.set $1361
-	local.get $extras.half v128.load offset=1056 local.get $1355 f32x4.mul local.set $1362
+	local.get $extras.half v128.load offset=1056 local.tee $57 local.get $1355 f32x4.mul local.set $1362
 	local.get $1326 local.get $1362 f32x4.add local.set $1363
-	local.get $extras.half v128.load offset=1088 local.get $1355 f32x4.mul local.set $1364
+	local.get $extras.half v128.load offset=1088 local.tee $58 local.get $1355 f32x4.mul local.set $1364
 	local.get $1328 local.get $1364 f32x4.add local.set $1365
-	local.get $extras.half v128.load offset=1120 local.get $1355 f32x4.mul local.set $1366
+	local.get $extras.half v128.load offset=1120 local.tee $59 local.get $1355 f32x4.mul local.set $1366
 	local.get $1330 local.get $1366 f32x4.add local.set $1367
 	local.get $1331 local.get $1355 f32x4.add local.set $1368
 	local.get $1357 local.set $1415
@@ -5510,40 +5575,40 @@
 	local.get $1368 local.set $1421
 	local.get $1260 local.set $1422
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	local.get $1368 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $1370
+	local.get $1368 local.get $contacts.half v128.load offset=288 local.tee $10 f32x4.mul local.set $1370
 	local.get $247 local.get $1370 f32x4.add local.set $1371
-	local.get $extras.half v128.load offset=1440 local.get $1363 f32x4.mul local.set $1372
-	local.get $extras.half v128.load offset=1472 local.get $1365 f32x4.mul local.set $1373
+	local.get $extras.half v128.load offset=1440 local.tee $67 local.get $1363 f32x4.mul local.set $1372
+	local.get $extras.half v128.load offset=1472 local.tee $68 local.get $1365 f32x4.mul local.set $1373
 	local.get $1372 local.get $1373 f32x4.add local.set $1374
-	local.get $extras.half v128.load offset=1504 local.get $1367 f32x4.mul local.set $1375
+	local.get $extras.half v128.load offset=1504 local.tee $69 local.get $1367 f32x4.mul local.set $1375
 	local.get $1374 local.get $1375 f32x4.add local.set $1376
-	local.get $extras.half v128.load offset=1344 local.get $1357 f32x4.mul local.set $1377
-	local.get $extras.half v128.load offset=1376 local.get $1359 f32x4.mul local.set $1378
+	local.get $extras.half v128.load offset=1344 local.tee $64 local.get $1357 f32x4.mul local.set $1377
+	local.get $extras.half v128.load offset=1376 local.tee $65 local.get $1359 f32x4.mul local.set $1378
 	local.get $1377 local.get $1378 f32x4.add local.set $1379
-	local.get $extras.half v128.load offset=1408 local.get $1361 f32x4.mul local.set $1380
+	local.get $extras.half v128.load offset=1408 local.tee $66 local.get $1361 f32x4.mul local.set $1380
 	local.get $1379 local.get $1380 f32x4.add local.set $1381
 	local.get $1376 local.get $1381 f32x4.sub local.set $1382
 	local.get $1371 local.get $1382 f32x4.add local.set $1383
 	local.get $190 local.get $1383 f32x4.sub local.set $1384
-	local.get $extras.half v128.load offset=1728 local.get $1384 f32x4.mul local.set $1385
+	local.get $extras.half v128.load offset=1728 local.tee $76 local.get $1384 f32x4.mul local.set $1385
 	local.get $1260 local.get $1385 f32x4.add local.set $1386
-	local.get $265 local.get $extras.half v128.load offset=1888 f32x4.sub local.set $1387
+	local.get $265 local.get $extras.half v128.load offset=1888 local.tee $79 f32x4.sub local.set $1387
 	local.get $1387 local.get $1386 f32x4.pmin local.set $1388
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1388 f32x4.pmax local.set $1389
 	local.get $190 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1390
 	local.get $1390 local.get $1389 v128.and local.set $1391
 	local.get $1391 local.get $1260 f32x4.sub local.set $1392
-	local.get $extras.half v128.load offset=1536 local.get $1392 f32x4.mul local.set $1393
+	local.get $extras.half v128.load offset=1536 local.tee $70 local.get $1392 f32x4.mul local.set $1393
 	local.get $1357 local.get $1393 f32x4.sub local.set $1394
-	local.get $extras.half v128.load offset=1568 local.get $1392 f32x4.mul local.set $1395
+	local.get $extras.half v128.load offset=1568 local.tee $71 local.get $1392 f32x4.mul local.set $1395
 	local.get $1359 local.get $1395 f32x4.sub local.set $1396
-	local.get $extras.half v128.load offset=1600 local.get $1392 f32x4.mul local.set $1397
+	local.get $extras.half v128.load offset=1600 local.tee $72 local.get $1392 f32x4.mul local.set $1397
 	local.get $1361 local.get $1397 f32x4.sub local.set $1398
-	local.get $extras.half v128.load offset=1632 local.get $1392 f32x4.mul local.set $1399
+	local.get $extras.half v128.load offset=1632 local.tee $73 local.get $1392 f32x4.mul local.set $1399
 	local.get $1363 local.get $1399 f32x4.add local.set $1400
-	local.get $extras.half v128.load offset=1664 local.get $1392 f32x4.mul local.set $1401
+	local.get $extras.half v128.load offset=1664 local.tee $74 local.get $1392 f32x4.mul local.set $1401
 	local.get $1365 local.get $1401 f32x4.add local.set $1402
-	local.get $extras.half v128.load offset=1696 local.get $1392 f32x4.mul local.set $1403
+	local.get $extras.half v128.load offset=1696 local.tee $75 local.get $1392 f32x4.mul local.set $1403
 	local.get $1367 local.get $1403 f32x4.add local.set $1404
 	local.get $1368 local.get $1392 f32x4.add local.set $1405
 	local.get $1394 local.set $1406
@@ -5603,32 +5668,32 @@
 	local.get $1450 local.set $1461
 	local.get $1451 local.set $1462
 	end
-	local.get $contacts.half v128.load offset=960 local.get $1280 f32x4.add local.set $1463
+	local.get $contacts.half v128.load offset=960 local.tee $27 local.get $1280 f32x4.add local.set $1463
 	local.get $contacts.half local.get $1463 v128.store offset=960
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $extras.half v128.load offset=736 local.get $1460 f32x4.add local.set $1466
+	local.get $extras.half v128.load offset=736 local.tee $47 local.get $1460 f32x4.add local.set $1466
 	local.get $extras.half local.get $1466 v128.store offset=736
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $extras.half v128.load offset=1312 local.get $1461 f32x4.add local.set $1469
+	local.get $extras.half v128.load offset=1312 local.tee $63 local.get $1461 f32x4.add local.set $1469
 	local.get $extras.half local.get $1469 v128.store offset=1312
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	local.get $extras.half v128.load offset=1888 local.get $1462 f32x4.add local.set $1472
+	local.get $extras.half v128.load offset=1888 local.tee $79 local.get $1462 f32x4.add local.set $1472
 	local.get $extras.half local.get $1472 v128.store offset=1888
 	end
 	end
 	end
-	local.get $contacts.half v128.load offset=192 local.get $1459 f32x4.mul local.set $1477
-	local.get $contacts.half v128.load offset=224 local.get $1459 f32x4.mul local.set $1478
-	local.get $contacts.half v128.load offset=256 local.get $1459 f32x4.mul local.set $1479
-	local.get $contacts.half v128.load offset=0 local.get $1477 f32x4.mul local.set $1480
-	local.get $contacts.half v128.load offset=32 local.get $1478 f32x4.mul local.set $1481
-	local.get $contacts.half v128.load offset=64 local.get $1479 f32x4.mul local.set $1482
+	local.get $contacts.half v128.load offset=192 local.tee $7 local.get $1459 f32x4.mul local.set $1477
+	local.get $contacts.half v128.load offset=224 local.tee $8 local.get $1459 f32x4.mul local.set $1478
+	local.get $contacts.half v128.load offset=256 local.tee $9 local.get $1459 f32x4.mul local.set $1479
+	local.get $contacts.half v128.load offset=0 local.tee $1 local.get $1477 f32x4.mul local.set $1480
+	local.get $contacts.half v128.load offset=32 local.tee $2 local.get $1478 f32x4.mul local.set $1481
+	local.get $contacts.half v128.load offset=64 local.tee $3 local.get $1479 f32x4.mul local.set $1482
 	local.get $204 local.get $1480 f32x4.sub local.set $1483
 	local.get $205 local.get $1481 f32x4.sub local.set $1484
 	local.get $206 local.get $1482 f32x4.sub local.set $1485
-	local.get $contacts.half v128.load offset=96 local.get $1477 f32x4.mul local.set $1486
-	local.get $contacts.half v128.load offset=128 local.get $1478 f32x4.mul local.set $1487
-	local.get $contacts.half v128.load offset=160 local.get $1479 f32x4.mul local.set $1488
+	local.get $contacts.half v128.load offset=96 local.tee $4 local.get $1477 f32x4.mul local.set $1486
+	local.get $contacts.half v128.load offset=128 local.tee $5 local.get $1478 f32x4.mul local.set $1487
+	local.get $contacts.half v128.load offset=160 local.tee $6 local.get $1479 f32x4.mul local.set $1488
 	local.get $226 local.get $1486 f32x4.add local.set $1489
 	local.get $227 local.get $1487 f32x4.add local.set $1490
 	local.get $228 local.get $1488 f32x4.add local.set $1491
@@ -5698,27 +5763,32 @@
 )
 
 (func (export "solver.finishContacts") (param $lanes i32) (param $reports i32) (param $contacts i32) (param $frictions i32) (param $extras i32) (param $manifolds i32) (param $s i32) (param $.turns i32) (param $.dump i32)
-(local $.lane i32) (local $contacts.half i32) (local $39 v128) (local $40 v128) (local $41 v128) (local $43 v128) (local $44 v128) (local $extras.half i32)
-(local $45 v128) (local $46 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128)
-(local $108 v128) (local $109 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128)
-(local $54 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $56 v128)
-(local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $76 v128) (local $77 v128)
-(local $78 v128) (local $79 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128)
-(local $70 v128) (local $71 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $80 v128) (local $81 v128) (local $82 v128)
-(local $83 v128) (local $84 v128) (local $85 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128)
-(local $98 v128) (local $99 v128) (local $100 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $111 v128) (local $112 v128)
+(local $.lane i32) (local $contacts.half i32) (local $4 v128) (local $39 v128) (local $2 v128) (local $40 v128) (local $3 v128) (local $36 v128)
+(local $41 v128) (local $5 v128) (local $43 v128) (local $44 v128) (local $extras.half i32) (local $17 v128) (local $45 v128) (local $46 v128)
+(local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128)
+(local $23 v128) (local $48 v128) (local $21 v128) (local $49 v128) (local $22 v128) (local $50 v128) (local $24 v128) (local $51 v128)
+(local $52 v128) (local $18 v128) (local $53 v128) (local $54 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128)
+(local $91 v128) (local $92 v128) (local $27 v128) (local $56 v128) (local $25 v128) (local $57 v128) (local $26 v128) (local $58 v128)
+(local $28 v128) (local $59 v128) (local $60 v128) (local $19 v128) (local $61 v128) (local $62 v128) (local $76 v128) (local $77 v128)
+(local $78 v128) (local $79 v128) (local $31 v128) (local $64 v128) (local $29 v128) (local $65 v128) (local $30 v128) (local $66 v128)
+(local $32 v128) (local $67 v128) (local $68 v128) (local $20 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $72 v128)
+(local $73 v128) (local $74 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128)
+(local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128)
+(local $129 v128) (local $130 v128) (local $131 v128) (local $33 v128) (local $111 v128) (local $34 v128) (local $112 v128) (local $35 v128)
 (local $113 v128) (local $115 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128)
-(local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $frictions.half i32) (local $132 v128) (local $133 v128)
-(local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128)
+(local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $frictions.half i32) (local $6 v128) (local $12 v128)
+(local $132 v128) (local $7 v128) (local $133 v128) (local $8 v128) (local $134 v128) (local $9 v128) (local $13 v128) (local $135 v128)
+(local $136 v128) (local $10 v128) (local $137 v128) (local $138 v128) (local $11 v128) (local $139 v128) (local $140 v128) (local $141 v128)
 (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128)
-(local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128)
-(local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $165 v128) (local $166 v128)
-(local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $lanes.half i32)
-(local $.row0 i32) (local $.row1 i32) (local $.row2 i32) (local $.row3 i32) (local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128)
-(local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128)
-(local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128)
-(local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128)
-(local $reports.half i32) (local $221 v128) (local $223 v128) (local $223.bits i32) (local $225 v128) (local $225.bits i32)
+(local $150 v128) (local $151 v128) (local $152 v128) (local $14 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128)
+(local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $15 v128) (local $16 v128) (local $161 v128) (local $162 v128)
+(local $163 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128)
+(local $172 v128) (local $173 v128) (local $lanes.half i32) (local $.row0 i32) (local $.row1 i32) (local $.row2 i32) (local $.row3 i32) (local $178 v128)
+(local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $190 v128)
+(local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $202 v128)
+(local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $214 v128)
+(local $215 v128) (local $216 v128) (local $1 v128) (local $217 v128) (local $reports.half i32) (local $221 v128) (local $223 v128) (local $223.bits i32)
+(local $37 v128) (local $225 v128) (local $225.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $contacts local.get $.lane i32.const 4 i32.mul i32.add local.set $contacts.half
@@ -5726,12 +5796,12 @@
 	local.get $frictions local.get $.lane i32.const 4 i32.mul i32.add local.set $frictions.half
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
 	local.get $reports local.get $.lane i32.const 4 i32.mul i32.add local.set $reports.half
-	local.get $contacts.half v128.load offset=896 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $39
-	local.get $contacts.half v128.load offset=832 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $39 v128.bitselect local.set $40
-	local.get $contacts.half v128.load offset=864 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $41
-	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $contacts.half v128.load offset=960 f32x4.add local.set $43
-	local.get $contacts.half v128.load offset=960 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $44
-	local.get $44 local.get $extras.half v128.load offset=64 v128.and local.set $45
+	local.get $contacts.half v128.load offset=896 local.tee $4 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $39
+	local.get $contacts.half v128.load offset=832 local.tee $2 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $39 v128.bitselect local.set $40
+	local.get $contacts.half v128.load offset=864 local.tee $3 local.get $s v128.load32_splat offset=4 local.tee $36 f32x4.mul local.set $41
+	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $contacts.half v128.load offset=960 local.tee $5 f32x4.add local.set $43
+	local.get $5 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $44
+	local.get $44 local.get $extras.half v128.load offset=64 local.tee $17 v128.and local.set $45
 	local.get $45 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.pmax local.set $46
 	v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.set $102
 	v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.set $103
@@ -5742,12 +5812,12 @@
 	local.get $43 local.set $108
 	local.get $46 local.set $109
 	local.get $lanes i32.load offset=96 i32.const 1 i32.gt_s if
-	local.get $extras.half v128.load offset=672 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $48
-	local.get $extras.half v128.load offset=608 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $48 v128.bitselect local.set $49
-	local.get $extras.half v128.load offset=640 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $50
-	local.get $43 local.get $extras.half v128.load offset=736 f32x4.add local.set $51
-	local.get $extras.half v128.load offset=736 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $52
-	local.get $52 local.get $extras.half v128.load offset=96 v128.and local.set $53
+	local.get $extras.half v128.load offset=672 local.tee $23 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $48
+	local.get $extras.half v128.load offset=608 local.tee $21 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $48 v128.bitselect local.set $49
+	local.get $extras.half v128.load offset=640 local.tee $22 local.get $s v128.load32_splat offset=4 local.tee $36 f32x4.mul local.set $50
+	local.get $43 local.get $extras.half v128.load offset=736 local.tee $24 f32x4.add local.set $51
+	local.get $24 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $52
+	local.get $52 local.get $extras.half v128.load offset=96 local.tee $18 v128.and local.set $53
 	local.get $53 local.get $46 f32x4.pmax local.set $54
 	v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.set $87
 	v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.set $88
@@ -5756,24 +5826,24 @@
 	local.get $51 local.set $91
 	local.get $54 local.set $92
 	local.get $lanes i32.load offset=96 i32.const 2 i32.gt_s if
-	local.get $extras.half v128.load offset=1248 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $56
-	local.get $extras.half v128.load offset=1184 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $56 v128.bitselect local.set $57
-	local.get $extras.half v128.load offset=1216 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $58
-	local.get $51 local.get $extras.half v128.load offset=1312 f32x4.add local.set $59
-	local.get $extras.half v128.load offset=1312 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $60
-	local.get $60 local.get $extras.half v128.load offset=128 v128.and local.set $61
+	local.get $extras.half v128.load offset=1248 local.tee $27 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $56
+	local.get $extras.half v128.load offset=1184 local.tee $25 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $56 v128.bitselect local.set $57
+	local.get $extras.half v128.load offset=1216 local.tee $26 local.get $s v128.load32_splat offset=4 local.tee $36 f32x4.mul local.set $58
+	local.get $51 local.get $extras.half v128.load offset=1312 local.tee $28 f32x4.add local.set $59
+	local.get $28 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $60
+	local.get $60 local.get $extras.half v128.load offset=128 local.tee $19 v128.and local.set $61
 	local.get $61 local.get $54 f32x4.pmax local.set $62
 	v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.set $76
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $77
 	local.get $59 local.set $78
 	local.get $62 local.set $79
 	local.get $lanes i32.load offset=96 i32.const 3 i32.gt_s if
-	local.get $extras.half v128.load offset=1824 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $64
-	local.get $extras.half v128.load offset=1760 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $64 v128.bitselect local.set $65
-	local.get $extras.half v128.load offset=1792 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $66
-	local.get $59 local.get $extras.half v128.load offset=1888 f32x4.add local.set $67
-	local.get $extras.half v128.load offset=1888 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $68
-	local.get $68 local.get $extras.half v128.load offset=160 v128.and local.set $69
+	local.get $extras.half v128.load offset=1824 local.tee $31 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 f32x4.lt local.set $64
+	local.get $extras.half v128.load offset=1760 local.tee $29 v128.const i32x4 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 0x4e6e6b28 local.get $64 v128.bitselect local.set $65
+	local.get $extras.half v128.load offset=1792 local.tee $30 local.get $s v128.load32_splat offset=4 local.tee $36 f32x4.mul local.set $66
+	local.get $59 local.get $extras.half v128.load offset=1888 local.tee $32 f32x4.add local.set $67
+	local.get $32 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $68
+	local.get $68 local.get $extras.half v128.load offset=160 local.tee $20 v128.and local.set $69
 	local.get $69 local.get $62 f32x4.pmax local.set $70
 	local.get $65 local.set $71
 	local.get $66 local.set $72
@@ -5818,9 +5888,9 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $130
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $131
 	local.get $lanes i32.load offset=100 i32.const 0 i32.gt_s if
-	local.get $extras.half v128.load offset=1952 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $111
-	local.get $extras.half v128.load offset=1984 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $112
-	local.get $extras.half v128.load offset=2016 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $113
+	local.get $extras.half v128.load offset=1952 local.tee $33 local.get $s v128.load32_splat offset=4 local.tee $36 f32x4.mul local.set $111
+	local.get $extras.half v128.load offset=1984 local.tee $34 local.get $36 f32x4.mul local.set $112
+	local.get $extras.half v128.load offset=2016 local.tee $35 local.get $36 f32x4.mul local.set $113
 	local.get $111 f32x4.abs local.set $115
 	local.get $115 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $117
 	local.get $111 local.get $117 v128.andnot local.set $118
@@ -5837,18 +5907,18 @@
 	local.get $126 local.set $130
 	local.get $127 local.set $131
 	end
-	local.get $frictions.half v128.load offset=608 local.get $frictions.half v128.load offset=864 f32x4.mul local.set $132
-	local.get $frictions.half v128.load offset=640 local.get $frictions.half v128.load offset=864 f32x4.mul local.set $133
-	local.get $frictions.half v128.load offset=672 local.get $frictions.half v128.load offset=864 f32x4.mul local.set $134
-	local.get $frictions.half v128.load offset=704 local.get $frictions.half v128.load offset=896 f32x4.mul local.set $135
+	local.get $frictions.half v128.load offset=608 local.tee $6 local.get $frictions.half v128.load offset=864 local.tee $12 f32x4.mul local.set $132
+	local.get $frictions.half v128.load offset=640 local.tee $7 local.get $12 f32x4.mul local.set $133
+	local.get $frictions.half v128.load offset=672 local.tee $8 local.get $12 f32x4.mul local.set $134
+	local.get $frictions.half v128.load offset=704 local.tee $9 local.get $frictions.half v128.load offset=896 local.tee $13 f32x4.mul local.set $135
 	local.get $132 local.get $135 f32x4.add local.set $136
-	local.get $frictions.half v128.load offset=736 local.get $frictions.half v128.load offset=896 f32x4.mul local.set $137
+	local.get $frictions.half v128.load offset=736 local.tee $10 local.get $13 f32x4.mul local.set $137
 	local.get $133 local.get $137 f32x4.add local.set $138
-	local.get $frictions.half v128.load offset=768 local.get $frictions.half v128.load offset=896 f32x4.mul local.set $139
+	local.get $frictions.half v128.load offset=768 local.tee $11 local.get $13 f32x4.mul local.set $139
 	local.get $134 local.get $139 f32x4.add local.set $140
-	local.get $136 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $141
-	local.get $138 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $142
-	local.get $140 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $143
+	local.get $136 local.get $s v128.load32_splat offset=4 local.tee $36 f32x4.mul local.set $141
+	local.get $138 local.get $36 f32x4.mul local.set $142
+	local.get $140 local.get $36 f32x4.mul local.set $143
 	local.get $141 f32x4.abs local.set $144
 	local.get $144 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $145
 	local.get $141 local.get $145 v128.andnot local.set $146
@@ -5858,7 +5928,7 @@
 	local.get $143 f32x4.abs local.set $150
 	local.get $150 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $151
 	local.get $143 local.get $151 v128.andnot local.set $152
-	local.get $frictions.half v128.load offset=1056 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $153
+	local.get $frictions.half v128.load offset=1056 local.tee $14 local.get $36 f32x4.mul local.set $153
 	local.get $153 f32x4.abs local.set $154
 	local.get $154 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $155
 	local.get $153 local.get $155 v128.andnot local.set $156
@@ -5866,7 +5936,7 @@
 	local.get $104 local.get $103 f32x4.pmin local.set $158
 	local.get $158 local.get $157 f32x4.pmin local.set $159
 	local.get $108 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $160
-	local.get $extras.half v128.load offset=0 local.get $extras.half v128.load offset=32 f32x4.mul local.set $161
+	local.get $extras.half v128.load offset=0 local.tee $15 local.get $extras.half v128.load offset=32 local.tee $16 f32x4.mul local.set $161
 	local.get $159 local.get $161 f32x4.le local.set $162
 	local.get $160 local.get $162 v128.or local.set $163
 	local.get $163 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 v128.and local.set $165
@@ -5925,15 +5995,15 @@
 	local.get $41 local.get $105 f32x4.add local.set $214
 	local.get $214 local.get $106 f32x4.add local.set $215
 	local.get $215 local.get $107 f32x4.add local.set $216
-	local.get $216 local.get $contacts.half v128.load offset=288 f32x4.mul local.set $217
+	local.get $216 local.get $contacts.half v128.load offset=288 local.tee $1 f32x4.mul local.set $217
 	local.get $reports.half local.get $217 v128.store offset=0
 	local.get $reports.half local.get $108 v128.store offset=32
 	local.get $reports.half local.get $109 v128.store offset=64
-	local.get $165 local.get $extras.half v128.load offset=32 f32x4.eq local.set $221
+	local.get $165 local.get $16 f32x4.eq local.set $221
 	local.get $221 v128.not local.set $223
 	local.get $223.bits i32.const 4 i32.shr_u local.get $223 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $223.bits
 	local.get $reports local.get $223.bits i32.store offset=96
-	local.get $109 local.get $s v128.load32_splat offset=44 f32x4.gt local.set $225
+	local.get $109 local.get $s v128.load32_splat offset=44 local.tee $37 f32x4.gt local.set $225
 	local.get $225.bits i32.const 4 i32.shr_u local.get $225 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $225.bits
 	local.get $reports local.get $225.bits i32.store offset=100
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
@@ -5965,68 +6035,74 @@
 (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128)
 (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128)
 (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128)
-(local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128) (local $189 v128) (local $207 v128) (local $208 v128) (local $209 v128)
-(local $211 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128) (local $219 v128)
-(local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128)
-(local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128)
-(local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128)
-(local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $272 v128) (local $273 v128) (local $274 v128)
-(local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128) (local $282 v128)
-(local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128) (local $290 v128)
-(local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128)
-(local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128)
-(local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128)
-(local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128) (local $322 v128)
-(local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128) (local $330 v128)
-(local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128) (local $338 v128)
-(local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128) (local $346 v128)
-(local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128) (local $354 v128)
-(local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $361 v128) (local $362 v128)
-(local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128) (local $370 v128)
-(local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128) (local $378 v128)
-(local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128) (local $386 v128)
-(local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128) (local $394 v128)
-(local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128)
-(local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128) (local $410 v128) (local $411 v128)
-(local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128)
-(local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128)
-(local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128)
-(local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128)
-(local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128)
-(local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128)
-(local $533 v128) (local $534 v128) (local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128)
-(local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128)
-(local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $556 v128) (local $557 v128)
-(local $558 v128) (local $559 v128) (local $560 v128) (local $561 v128) (local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128)
-(local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128)
-(local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128)
-(local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128)
-(local $596 v128) (local $597 v128) (local $604 v128) (local $605 v128) (local $606 v128) (local $607 v128) (local $608 v128) (local $609 v128)
-(local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128) (local $617 v128)
-(local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $1314 v128) (local $1315 v128) (local $1316 v128) (local $629 v128)
-(local $630 v128) (local $631 v128) (local $632 v128) (local $633 v128) (local $634 v128) (local $641 v128) (local $642 v128) (local $643 v128)
-(local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128) (local $651 v128)
-(local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128) (local $657 v128) (local $658 v128) (local $659 v128)
-(local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128) (local $666 v128) (local $667 v128)
-(local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128)
-(local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128)
-(local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128) (local $690 v128) (local $691 v128)
-(local $692 v128) (local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128)
-(local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128)
-(local $708 v128) (local $709 v128) (local $710 v128) (local $711 v128) (local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128)
-(local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128)
-(local $724 v128) (local $725 v128) (local $727 v128) (local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128)
-(local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128)
-(local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128)
-(local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $756 v128) (local $757 v128)
-(local $758 v128) (local $759 v128) (local $760 v128) (local $761 v128) (local $762 v128) (local $763 v128) (local $764 v128) (local $765 v128)
-(local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128)
-(local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128)
-(local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128) (local $786 v128) (local $788 v128) (local $790 v128) (local $791 v128)
-(local $792 v128) (local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128) (local $798 v128) (local $799 v128)
-(local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128) (local $810 v128)
-(local $811 v128) (local $812 v128) (local $813 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $817 v128) (local $818 v128)
-(local $819 v128) (local $820 v128) (local $822 v128) (local $823 v128) (local $824 v128) (local $825 v128) (local $826 v128) (local $827 v128)
+(local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128) (local $189 v128) (local $1 v128) (local $207 v128) (local $208 v128)
+(local $209 v128) (local $211 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128)
+(local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128) (local $226 v128)
+(local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128)
+(local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128)
+(local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $272 v128) (local $273 v128)
+(local $274 v128) (local $275 v128) (local $276 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128)
+(local $282 v128) (local $283 v128) (local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $289 v128)
+(local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128)
+(local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128)
+(local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128)
+(local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128) (local $320 v128) (local $321 v128)
+(local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128)
+(local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128)
+(local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128)
+(local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128)
+(local $354 v128) (local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $361 v128)
+(local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128)
+(local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128)
+(local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128)
+(local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128)
+(local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128)
+(local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $2 v128) (local $3 v128) (local $407 v128)
+(local $408 v128) (local $410 v128) (local $411 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128) (local $489 v128)
+(local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128)
+(local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128)
+(local $506 v128) (local $507 v128) (local $508 v128) (local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128)
+(local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128)
+(local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $529 v128)
+(local $530 v128) (local $418 v128) (local $531 v128) (local $416 v128) (local $532 v128) (local $533 v128) (local $414 v128) (local $534 v128)
+(local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128)
+(local $543 v128) (local $544 v128) (local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128)
+(local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128)
+(local $560 v128) (local $561 v128) (local $424 v128) (local $568 v128) (local $422 v128) (local $569 v128) (local $570 v128) (local $420 v128)
+(local $571 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128)
+(local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128)
+(local $587 v128) (local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128)
+(local $595 v128) (local $596 v128) (local $597 v128) (local $604 v128) (local $605 v128) (local $606 v128) (local $426 v128) (local $607 v128)
+(local $428 v128) (local $608 v128) (local $430 v128) (local $609 v128) (local $599 v128) (local $610 v128) (local $601 v128) (local $611 v128)
+(local $603 v128) (local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128) (local $563 v128) (local $616 v128) (local $565 v128)
+(local $617 v128) (local $567 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $1314 v128) (local $1315 v128)
+(local $1316 v128) (local $623 v128) (local $461 v128) (local $629 v128) (local $630 v128) (local $625 v128) (local $631 v128) (local $632 v128)
+(local $627 v128) (local $633 v128) (local $634 v128) (local $438 v128) (local $641 v128) (local $436 v128) (local $642 v128) (local $643 v128)
+(local $434 v128) (local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128)
+(local $651 v128) (local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $440 v128) (local $656 v128) (local $657 v128)
+(local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128)
+(local $666 v128) (local $667 v128) (local $668 v128) (local $446 v128) (local $669 v128) (local $444 v128) (local $670 v128) (local $671 v128)
+(local $442 v128) (local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128)
+(local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128) (local $448 v128) (local $684 v128) (local $685 v128)
+(local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128) (local $690 v128) (local $691 v128) (local $692 v128) (local $693 v128)
+(local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128) (local $701 v128)
+(local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128) (local $709 v128)
+(local $710 v128) (local $711 v128) (local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128)
+(local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128)
+(local $454 v128) (local $727 v128) (local $452 v128) (local $728 v128) (local $729 v128) (local $450 v128) (local $730 v128) (local $731 v128)
+(local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128)
+(local $740 v128) (local $741 v128) (local $456 v128) (local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128)
+(local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128)
+(local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128) (local $761 v128) (local $762 v128) (local $763 v128)
+(local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128)
+(local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128)
+(local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128) (local $786 v128) (local $788 v128)
+(local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $463 v128) (local $794 v128) (local $795 v128) (local $796 v128)
+(local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128)
+(local $805 v128) (local $806 v128) (local $810 v128) (local $811 v128) (local $812 v128) (local $75 v128) (local $93 v128) (local $813 v128)
+(local $77 v128) (local $95 v128) (local $814 v128) (local $79 v128) (local $97 v128) (local $815 v128) (local $81 v128) (local $99 v128)
+(local $816 v128) (local $83 v128) (local $101 v128) (local $817 v128) (local $85 v128) (local $103 v128) (local $818 v128) (local $819 v128)
+(local $820 v128) (local $822 v128) (local $476 v128) (local $823 v128) (local $824 v128) (local $825 v128) (local $826 v128) (local $827 v128)
 (local $828 v128) (local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128) (local $833 v128) (local $834 v128) (local $835 v128)
 (local $836 v128) (local $837 v128) (local $838 v128) (local $839 v128) (local $840 v128) (local $841 v128) (local $842 v128) (local $843 v128)
 (local $844 v128) (local $845 v128) (local $846 v128) (local $847 v128) (local $848 v128) (local $849 v128) (local $850 v128) (local $851 v128)
@@ -6036,33 +6112,37 @@
 (local $876 v128) (local $877 v128) (local $878 v128) (local $879 v128) (local $880 v128) (local $881 v128) (local $882 v128) (local $883 v128)
 (local $884 v128) (local $885 v128) (local $886 v128) (local $887 v128) (local $888 v128) (local $889 v128) (local $890 v128) (local $891 v128)
 (local $892 v128) (local $893 v128) (local $894 v128) (local $895 v128) (local $896 v128) (local $897 v128) (local $898 v128) (local $899 v128)
-(local $900 v128) (local $901 v128) (local $902 v128) (local $903 v128) (local $904 v128) (local $905 v128) (local $906 v128) (local $913 v128)
-(local $914 v128) (local $915 v128) (local $916 v128) (local $917 v128) (local $918 v128) (local $919 v128) (local $920 v128) (local $921 v128)
-(local $922 v128) (local $923 v128) (local $931 v128) (local $932 v128) (local $933 v128) (local $934 v128) (local $935 v128) (local $936 v128)
-(local $937 v128) (local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128) (local $942 v128) (local $943 v128) (local $944 v128)
-(local $945 v128) (local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128) (local $950 v128) (local $951 v128) (local $952 v128)
-(local $953 v128) (local $954 v128) (local $955 v128) (local $956 v128) (local $957 v128) (local $958 v128) (local $959 v128) (local $960 v128)
-(local $961 v128) (local $962 v128) (local $963 v128) (local $964 v128) (local $965 v128) (local $966 v128) (local $967 v128) (local $968 v128)
-(local $969 v128) (local $970 v128) (local $971 v128) (local $972 v128) (local $973 v128) (local $974 v128) (local $975 v128) (local $976 v128)
-(local $977 v128) (local $978 v128) (local $979 v128) (local $980 v128) (local $981 v128) (local $983 v128) (local $985 v128) (local $986 v128)
-(local $988 v128) (local $989 v128) (local $991 v128) (local $992 v128) (local $994 v128) (local $995 v128) (local $997 v128) (local $998 v128)
-(local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128) (local $1004 v128) (local $1005 v128) (local $1006 v128) (local $1007 v128)
-(local $1008 v128) (local $1009 v128) (local $1010 v128) (local $1012 v128) (local $1013 v128) (local $1014 v128) (local $1015 v128) (local $1016 v128)
-(local $1017 v128) (local $1018 v128) (local $1019 v128) (local $1021 v128) (local $1023 v128) (local $1024 v128) (local $1025 v128) (local $1026 v128)
-(local $1027 v128) (local $1028 v128) (local $1029 v128) (local $1032 v128) (local $1034 v128) (local $1035 v128) (local $1036 v128) (local $1039 v128)
-(local $1040 v128) (local $1041 v128) (local $1042 v128) (local $1043 v128) (local $1044 v128) (local $1051 v128) (local $1052 v128) (local $1053 v128)
-(local $1054 v128) (local $1055 v128) (local $1056 v128) (local $1057 v128) (local $1058 v128) (local $1059 v128) (local $1061 v128) (local $1062 v128)
-(local $1063 v128) (local $1064 v128) (local $1065 v128) (local $1066 v128) (local $1067 v128) (local $1068 v128) (local $1069 v128) (local $1070 v128)
-(local $1071 v128) (local $1072 v128) (local $1073 v128) (local $1074 v128) (local $1075 v128) (local $1076 v128) (local $1077 v128) (local $1078 v128)
-(local $1079 v128) (local $1080 v128) (local $1081 v128) (local $1082 v128) (local $1083 v128) (local $1084 v128) (local $1085 v128) (local $1086 v128)
-(local $1087 v128) (local $1088 v128) (local $1089 v128) (local $1090 v128) (local $1091 v128) (local $1092 v128) (local $1093 v128) (local $1094 v128)
-(local $1095 v128) (local $1096 v128) (local $1097 v128) (local $1098 v128) (local $1099 v128) (local $1100 v128) (local $1101 v128) (local $1102 v128)
-(local $1103 v128) (local $1104 v128) (local $1105 v128) (local $1106 v128) (local $1107 v128) (local $1108 v128) (local $1109 v128) (local $1110 v128)
-(local $1111 v128) (local $1112 v128) (local $1113 v128) (local $1114 v128) (local $1115 v128) (local $1116 v128) (local $1117 v128) (local $1118 v128)
-(local $1119 v128) (local $1120 v128) (local $1121 v128) (local $1146 v128) (local $1147 v128) (local $1148 v128) (local $1149 v128) (local $1150 v128)
-(local $1151 v128) (local $1152 v128) (local $1153 v128) (local $1154 v128) (local $1155 v128) (local $1156 v128) (local $1157 v128) (local $1158 v128)
-(local $1159 v128) (local $1160 v128) (local $1161 v128) (local $1162 v128) (local $1163 v128) (local $1164 v128) (local $1165 v128) (local $1166 v128)
-(local $1167 v128) (local $1168 v128) (local $1169 v128) (local $1170 v128) (local $1171 v128) (local $1173 v128) (local $1174 v128) (local $1175 v128)
+(local $900 v128) (local $901 v128) (local $902 v128) (local $903 v128) (local $904 v128) (local $905 v128) (local $906 v128) (local $256 v128)
+(local $913 v128) (local $258 v128) (local $914 v128) (local $915 v128) (local $260 v128) (local $916 v128) (local $917 v128) (local $918 v128)
+(local $919 v128) (local $920 v128) (local $921 v128) (local $922 v128) (local $923 v128) (local $931 v128) (local $932 v128) (local $933 v128)
+(local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128) (local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128)
+(local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128) (local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128)
+(local $950 v128) (local $951 v128) (local $952 v128) (local $953 v128) (local $954 v128) (local $955 v128) (local $956 v128) (local $957 v128)
+(local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128) (local $962 v128) (local $963 v128) (local $964 v128) (local $965 v128)
+(local $966 v128) (local $967 v128) (local $968 v128) (local $969 v128) (local $970 v128) (local $971 v128) (local $972 v128) (local $973 v128)
+(local $974 v128) (local $975 v128) (local $976 v128) (local $977 v128) (local $978 v128) (local $979 v128) (local $980 v128) (local $981 v128)
+(local $983 v128) (local $985 v128) (local $986 v128) (local $988 v128) (local $989 v128) (local $991 v128) (local $992 v128) (local $994 v128)
+(local $995 v128) (local $997 v128) (local $998 v128) (local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128) (local $1004 v128)
+(local $1005 v128) (local $1006 v128) (local $1007 v128) (local $465 v128) (local $1008 v128) (local $1009 v128) (local $1010 v128) (local $471 v128)
+(local $1012 v128) (local $1013 v128) (local $1014 v128) (local $1015 v128) (local $1016 v128) (local $1017 v128) (local $1018 v128) (local $270 v128)
+(local $1019 v128) (local $1021 v128) (local $1023 v128) (local $1024 v128) (local $1025 v128) (local $1026 v128) (local $1027 v128) (local $1028 v128)
+(local $1029 v128) (local $1032 v128) (local $1034 v128) (local $1035 v128) (local $1036 v128) (local $1038 v128) (local $1039 v128) (local $1040 v128)
+(local $1041 v128) (local $1042 v128) (local $1043 v128) (local $1044 v128) (local $1051 v128) (local $1052 v128) (local $1053 v128) (local $1054 v128)
+(local $1055 v128) (local $1056 v128) (local $1057 v128) (local $1058 v128) (local $1059 v128) (local $1061 v128) (local $1062 v128) (local $1063 v128)
+(local $1064 v128) (local $1065 v128) (local $1066 v128) (local $1067 v128) (local $638 v128) (local $1050 v128) (local $1068 v128) (local $640 v128)
+(local $1048 v128) (local $1069 v128) (local $1070 v128) (local $1046 v128) (local $1071 v128) (local $636 v128) (local $1072 v128) (local $1073 v128)
+(local $1074 v128) (local $1075 v128) (local $1076 v128) (local $1077 v128) (local $1078 v128) (local $1079 v128) (local $1080 v128) (local $1081 v128)
+(local $1082 v128) (local $1083 v128) (local $1084 v128) (local $1085 v128) (local $1086 v128) (local $1087 v128) (local $1088 v128) (local $1089 v128)
+(local $1090 v128) (local $1091 v128) (local $1092 v128) (local $1093 v128) (local $1094 v128) (local $1095 v128) (local $1096 v128) (local $1097 v128)
+(local $1098 v128) (local $1099 v128) (local $1100 v128) (local $1101 v128) (local $1102 v128) (local $1103 v128) (local $1104 v128) (local $1105 v128)
+(local $1106 v128) (local $1107 v128) (local $1108 v128) (local $1109 v128) (local $1110 v128) (local $1111 v128) (local $1112 v128) (local $1113 v128)
+(local $1114 v128) (local $1115 v128) (local $1116 v128) (local $1117 v128) (local $1118 v128) (local $1119 v128) (local $1120 v128) (local $1121 v128)
+(local $69 v128) (local $87 v128) (local $1146 v128) (local $71 v128) (local $89 v128) (local $1147 v128) (local $73 v128) (local $91 v128)
+(local $1148 v128) (local $1149 v128) (local $1150 v128) (local $1151 v128) (local $1152 v128) (local $1153 v128) (local $1154 v128) (local $1155 v128)
+(local $1156 v128) (local $1123 v128) (local $1135 v128) (local $1157 v128) (local $1125 v128) (local $1137 v128) (local $1158 v128) (local $1159 v128)
+(local $1127 v128) (local $1139 v128) (local $1160 v128) (local $1161 v128) (local $1129 v128) (local $1141 v128) (local $1162 v128) (local $1131 v128)
+(local $1143 v128) (local $1163 v128) (local $1164 v128) (local $1133 v128) (local $1145 v128) (local $1165 v128) (local $1166 v128) (local $1167 v128)
+(local $1168 v128) (local $1169 v128) (local $1170 v128) (local $1171 v128) (local $482 v128) (local $1173 v128) (local $1174 v128) (local $1175 v128)
 (local $1176 v128) (local $1180 v128) (local $1181 v128) (local $1182 v128) (local $1183 v128) (local $1184 v128) (local $1185 v128) (local $1186 v128)
 (local $1187 v128) (local $1188 v128) (local $1189 v128) (local $1190 v128) (local $1191 v128) (local $1192 v128) (local $1193 v128) (local $1194 v128)
 (local $1195 v128) (local $1196 v128) (local $1197 v128) (local $1198 v128) (local $1199 v128) (local $1200 v128) (local $1201 v128) (local $1202 v128)
@@ -6074,50 +6154,53 @@
 (local $1244 v128) (local $1245 v128) (local $1246 v128) (local $1247 v128) (local $1248 v128) (local $1249 v128) (local $1250 v128) (local $1251 v128)
 (local $1252 v128) (local $1253 v128) (local $1254 v128) (local $1255 v128) (local $1256 v128) (local $1257 v128) (local $1258 v128) (local $1259 v128)
 (local $1260 v128) (local $1261 v128) (local $1262 v128) (local $1263 v128) (local $1264 v128) (local $1265 v128) (local $1266 v128) (local $1267 v128)
-(local $1268 v128) (local $1269 v128) (local $1294 v128) (local $1295 v128) (local $1296 v128) (local $1297 v128) (local $1298 v128) (local $1299 v128)
-(local $1300 v128) (local $1301 v128) (local $1302 v128) (local $1303 v128) (local $1304 v128) (local $1305 v128) (local $1306 v128) (local $1307 v128)
-(local $1310 v128) (local $1311 v128) (local $1312 v128) (local $1317 v128) (local $1318 v128) (local $1319 v128) (local $1320 v128) (local $1321 v128)
-(local $1322 v128) (local $1323 v128) (local $1324 v128) (local $1325 v128) (local $1326 v128) (local $1327 v128) (local $1328 v128) (local $1329 v128)
-(local $1330 v128) (local $1331 v128) (local $1332 v128) (local $1333 v128) (local $1334 v128) (local $1335 v128) (local $1336 v128) (local $1337 v128)
-(local $1338 v128) (local $1339 v128) (local $1340 v128) (local $1341 v128) (local $1342 v128) (local $1343 v128) (local $1344 v128) (local $1345 v128)
-(local $1346 v128) (local $1347 v128) (local $1348 v128) (local $1349 v128) (local $1350 v128) (local $1351 v128) (local $1352 v128) (local $1353 v128)
-(local $1354 v128) (local $1355 v128) (local $1356 v128) (local $1357 v128) (local $1358 v128) (local $1359 v128) (local $1360 v128) (local $1361 v128)
-(local $1362 v128) (local $1363 v128) (local $1364 v128) (local $1365 v128) (local $1366 v128) (local $1367 v128) (local $1368 v128) (local $1369 v128)
-(local $1370 v128) (local $1371 v128) (local $1372 v128) (local $1373 v128) (local $1374 v128) (local $1375 v128) (local $1376 v128) (local $1377 v128)
-(local $1378 v128) (local $1379 v128) (local $1380 v128) (local $1381 v128) (local $1382 v128) (local $1383 v128) (local $1384 v128) (local $1385 v128)
-(local $1386 v128) (local $1387 v128) (local $1388 v128) (local $1389 v128) (local $1390 v128) (local $1391 v128) (local $1392 v128) (local $1393 v128)
-(local $1394 v128) (local $1395 v128) (local $1396 v128) (local $1397 v128) (local $1398 v128) (local $1399 v128) (local $1400 v128) (local $1401 v128)
-(local $1402 v128) (local $1403 v128) (local $1404 v128) (local $1405 v128) (local $1406 v128) (local $1407 v128) (local $1408 v128) (local $1409 v128)
-(local $1410 v128) (local $1411 v128) (local $1412 v128) (local $1413 v128) (local $1414 v128) (local $1415 v128) (local $1416 v128) (local $1417 v128)
-(local $1418 v128) (local $1419 v128) (local $1420 v128) (local $1421 v128) (local $1422 v128) (local $1423 v128) (local $1424 v128) (local $1425 v128)
-(local $1426 v128) (local $1427 v128) (local $1428 v128) (local $1429 v128) (local $1430 v128) (local $1431 v128) (local $1432 v128) (local $1433 v128)
-(local $1434 v128) (local $1435 v128) (local $1436 v128) (local $1437 v128) (local $1438 v128) (local $1439 v128) (local $1440 v128) (local $1441 v128)
-(local $1442 v128) (local $1443 v128) (local $1444 v128) (local $1445 v128) (local $1446 v128) (local $1447 v128) (local $1448 v128) (local $1449 v128)
-(local $1450 v128) (local $1451 v128) (local $1452 v128) (local $1453 v128) (local $1454 v128) (local $1455 v128) (local $1456 v128) (local $1457 v128)
-(local $1458 v128) (local $1459 v128) (local $1460 v128) (local $1461 v128) (local $1462 v128) (local $1543 v128) (local $1544 v128) (local $1545 v128)
-(local $1546 v128) (local $1547 v128) (local $1548 v128) (local $1549 v128) (local $1550 v128) (local $1551 v128) (local $1464 v128) (local $1465 v128)
-(local $1466 v128) (local $1467 v128) (local $1468 v128) (local $1469 v128) (local $1470 v128) (local $1471 v128) (local $1472 v128) (local $1473 v128)
-(local $1474 v128) (local $1475 v128) (local $1476 v128) (local $1477 v128) (local $1478 v128) (local $1479 v128) (local $1480 v128) (local $1481 v128)
-(local $1482 v128) (local $1483 v128) (local $1484 v128) (local $1485 v128) (local $1486 v128) (local $1487 v128) (local $1488 v128) (local $1489 v128)
-(local $1490 v128) (local $1491 v128) (local $1492 v128) (local $1493 v128) (local $1494 v128) (local $1495 v128) (local $1496 v128) (local $1497 v128)
-(local $1498 v128) (local $1499 v128) (local $1500 v128) (local $1501 v128) (local $1502 v128) (local $1503 v128) (local $1504 v128) (local $1505 v128)
-(local $1506 v128) (local $1507 v128) (local $1508 v128) (local $1509 v128) (local $1510 v128) (local $1511 v128) (local $1512 v128) (local $1513 v128)
-(local $1514 v128) (local $1515 v128) (local $1516 v128) (local $1517 v128) (local $1518 v128) (local $1519 v128) (local $1520 v128) (local $1521 v128)
+(local $1268 v128) (local $1269 v128) (local $1271 v128) (local $1283 v128) (local $1294 v128) (local $1273 v128) (local $1285 v128) (local $1295 v128)
+(local $1296 v128) (local $1275 v128) (local $1287 v128) (local $1297 v128) (local $1298 v128) (local $1277 v128) (local $1289 v128) (local $1299 v128)
+(local $1279 v128) (local $1291 v128) (local $1300 v128) (local $1301 v128) (local $1281 v128) (local $1293 v128) (local $1302 v128) (local $1303 v128)
+(local $1304 v128) (local $1305 v128) (local $1306 v128) (local $1307 v128) (local $1310 v128) (local $1311 v128) (local $1312 v128) (local $1317 v128)
+(local $1318 v128) (local $1319 v128) (local $1320 v128) (local $1321 v128) (local $1322 v128) (local $1323 v128) (local $1324 v128) (local $1325 v128)
+(local $1326 v128) (local $1327 v128) (local $1328 v128) (local $1329 v128) (local $1330 v128) (local $1331 v128) (local $1332 v128) (local $1333 v128)
+(local $1334 v128) (local $1335 v128) (local $1336 v128) (local $1337 v128) (local $1338 v128) (local $1339 v128) (local $1340 v128) (local $1341 v128)
+(local $1342 v128) (local $1343 v128) (local $1344 v128) (local $1345 v128) (local $1346 v128) (local $1347 v128) (local $1348 v128) (local $1349 v128)
+(local $1350 v128) (local $1351 v128) (local $1352 v128) (local $1353 v128) (local $1354 v128) (local $1355 v128) (local $1356 v128) (local $1357 v128)
+(local $1358 v128) (local $1359 v128) (local $1360 v128) (local $1361 v128) (local $1362 v128) (local $1363 v128) (local $1364 v128) (local $1365 v128)
+(local $1366 v128) (local $1367 v128) (local $1368 v128) (local $1369 v128) (local $1370 v128) (local $1371 v128) (local $1372 v128) (local $1373 v128)
+(local $1374 v128) (local $1375 v128) (local $1376 v128) (local $1377 v128) (local $1378 v128) (local $1379 v128) (local $1380 v128) (local $1381 v128)
+(local $1382 v128) (local $1383 v128) (local $1384 v128) (local $1385 v128) (local $1386 v128) (local $1387 v128) (local $1388 v128) (local $1389 v128)
+(local $1390 v128) (local $1391 v128) (local $1392 v128) (local $1393 v128) (local $1394 v128) (local $1395 v128) (local $1396 v128) (local $1397 v128)
+(local $1398 v128) (local $1399 v128) (local $1400 v128) (local $1401 v128) (local $1402 v128) (local $1403 v128) (local $1404 v128) (local $1405 v128)
+(local $1406 v128) (local $1407 v128) (local $1408 v128) (local $1409 v128) (local $1410 v128) (local $1411 v128) (local $1412 v128) (local $1413 v128)
+(local $1414 v128) (local $1415 v128) (local $1416 v128) (local $1417 v128) (local $1418 v128) (local $1419 v128) (local $205 v128) (local $1420 v128)
+(local $1421 v128) (local $1422 v128) (local $1423 v128) (local $1424 v128) (local $1425 v128) (local $1426 v128) (local $1427 v128) (local $1428 v128)
+(local $1429 v128) (local $1430 v128) (local $1431 v128) (local $1432 v128) (local $1433 v128) (local $1434 v128) (local $1435 v128) (local $1436 v128)
+(local $1437 v128) (local $1438 v128) (local $1439 v128) (local $1440 v128) (local $1441 v128) (local $1442 v128) (local $1443 v128) (local $1444 v128)
+(local $1445 v128) (local $1446 v128) (local $1447 v128) (local $1448 v128) (local $1449 v128) (local $1450 v128) (local $1451 v128) (local $1452 v128)
+(local $1453 v128) (local $1454 v128) (local $1455 v128) (local $1456 v128) (local $1457 v128) (local $1458 v128) (local $1459 v128) (local $1460 v128)
+(local $1461 v128) (local $1462 v128) (local $1543 v128) (local $1544 v128) (local $1545 v128) (local $1546 v128) (local $1547 v128) (local $1548 v128)
+(local $1549 v128) (local $1550 v128) (local $1551 v128) (local $1464 v128) (local $1465 v128) (local $1466 v128) (local $1467 v128) (local $1468 v128)
+(local $1469 v128) (local $1470 v128) (local $1471 v128) (local $1472 v128) (local $1473 v128) (local $1474 v128) (local $1475 v128) (local $1476 v128)
+(local $1477 v128) (local $1478 v128) (local $1479 v128) (local $1480 v128) (local $1481 v128) (local $1482 v128) (local $1483 v128) (local $1484 v128)
+(local $1485 v128) (local $1486 v128) (local $1487 v128) (local $1488 v128) (local $1489 v128) (local $1490 v128) (local $1491 v128) (local $1492 v128)
+(local $1493 v128) (local $1494 v128) (local $1495 v128) (local $1496 v128) (local $1497 v128) (local $1498 v128) (local $1499 v128) (local $1500 v128)
+(local $1501 v128) (local $1502 v128) (local $1503 v128) (local $1504 v128) (local $1505 v128) (local $1506 v128) (local $1507 v128) (local $1508 v128)
+(local $1509 v128) (local $1510 v128) (local $1511 v128) (local $1512 v128) (local $1513 v128) (local $1514 v128) (local $1515 v128) (local $250 v128)
+(local $1516 v128) (local $252 v128) (local $1517 v128) (local $1518 v128) (local $254 v128) (local $1519 v128) (local $1520 v128) (local $1521 v128)
 (local $1522 v128) (local $1523 v128) (local $1524 v128) (local $1525 v128) (local $1526 v128) (local $1533 v128) (local $1534 v128) (local $1535 v128)
-(local $1536 v128) (local $1537 v128) (local $1538 v128) (local $1539 v128) (local $1540 v128) (local $1541 v128) (local $1558 v128) (local $1559 v128)
-(local $1560 v128) (local $1561 v128) (local $1562 v128) (local $1563 v128) (local $1564 v128) (local $1565 v128) (local $1566 v128) (local $1567 v128)
-(local $1574 v128) (local $1569 v128) (local $1570 v128) (local $1571 v128) (local $1572 v128) (local $1576 v128) (local $1577 v128) (local $1578 v128)
-(local $1579 v128) (local $1580 v128) (local $1581 v128) (local $1582 v128) (local $1583 v128) (local $1584 v128) (local $1585 v128) (local $1586 v128)
+(local $1536 v128) (local $1537 v128) (local $1538 v128) (local $1539 v128) (local $1540 v128) (local $1541 v128) (local $201 v128) (local $1558 v128)
+(local $1559 v128) (local $1560 v128) (local $1561 v128) (local $1562 v128) (local $1563 v128) (local $1564 v128) (local $1565 v128) (local $432 v128)
+(local $1566 v128) (local $1567 v128) (local $1574 v128) (local $1569 v128) (local $1570 v128) (local $1571 v128) (local $1572 v128) (local $1532 v128)
+(local $1576 v128) (local $1530 v128) (local $1577 v128) (local $1578 v128) (local $1528 v128) (local $1579 v128) (local $1580 v128) (local $1581 v128)
+(local $1582 v128) (local $1583 v128) (local $1584 v128) (local $925 v128) (local $1585 v128) (local $927 v128) (local $1586 v128) (local $929 v128)
 (local $1587 v128) (local $1588 v128) (local $1589 v128) (local $1590 v128) (local $1591 v128) (local $1592 v128) (local $1593 v128) (local $1594 v128)
 (local $1595 v128) (local $1596 v128) (local $1597 v128) (local $1598 v128) (local $1599 v128) (local $1631 v128) (local $1632 v128) (local $1633 v128)
-(local $1634 v128) (local $1635 v128) (local $1636 v128) (local $1637 v128) (local $1638 v128) (local $1639 v128) (local $1601 v128) (local $1602 v128)
-(local $1603 v128) (local $1604 v128) (local $1605 v128) (local $1606 v128) (local $1607 v128) (local $1608 v128) (local $1609 v128) (local $1610 v128)
-(local $1611 v128) (local $1612 v128) (local $1613 v128) (local $1614 v128) (local $1615 v128) (local $1616 v128) (local $1617 v128) (local $1618 v128)
-(local $1619 v128) (local $1620 v128) (local $1621 v128) (local $1622 v128) (local $1623 v128) (local $1624 v128) (local $1625 v128) (local $1626 v128)
-(local $1627 v128) (local $1628 v128) (local $1629 v128) (local $1660 v128) (local $1661 v128) (local $1662 v128) (local $1663 v128) (local $1664 v128)
-(local $1665 v128) (local $1641 v128) (local $1642 v128) (local $1643 v128) (local $1644 v128) (local $1645 v128) (local $1646 v128) (local $1647 v128)
-(local $1648 v128) (local $1649 v128) (local $1650 v128) (local $1651 v128) (local $1652 v128) (local $1653 v128) (local $1654 v128) (local $1655 v128)
-(local $1656 v128) (local $1657 v128) (local $1658 v128)
+(local $1634 v128) (local $1635 v128) (local $1636 v128) (local $1637 v128) (local $1638 v128) (local $1639 v128) (local $262 v128) (local $264 v128)
+(local $1601 v128) (local $266 v128) (local $1602 v128) (local $1603 v128) (local $1604 v128) (local $1605 v128) (local $1606 v128) (local $1607 v128)
+(local $1608 v128) (local $1609 v128) (local $1610 v128) (local $1611 v128) (local $1612 v128) (local $1613 v128) (local $1614 v128) (local $1615 v128)
+(local $1616 v128) (local $1617 v128) (local $1618 v128) (local $1619 v128) (local $1620 v128) (local $1621 v128) (local $1622 v128) (local $1623 v128)
+(local $1624 v128) (local $1625 v128) (local $1626 v128) (local $1627 v128) (local $1628 v128) (local $1629 v128) (local $1660 v128) (local $1661 v128)
+(local $1662 v128) (local $1663 v128) (local $1664 v128) (local $1665 v128) (local $268 v128) (local $1641 v128) (local $1642 v128) (local $1643 v128)
+(local $1644 v128) (local $1645 v128) (local $1646 v128) (local $1647 v128) (local $1648 v128) (local $1649 v128) (local $1650 v128) (local $1651 v128)
+(local $1652 v128) (local $1653 v128) (local $1654 v128) (local $1655 v128) (local $1656 v128) (local $1657 v128) (local $1658 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
@@ -6317,9 +6400,9 @@
 	local.get $batches.half local.get $146 v128.store offset=1440
 	local.get $batches.half local.get $153 v128.store offset=1472
 	local.get $batches.half local.get $154 v128.store offset=1504
-	local.get $163 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $207
-	local.get $164 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $208
-	local.get $165 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $209
+	local.get $163 local.get $s v128.load32_splat offset=0 local.tee $1 f32x4.mul local.set $207
+	local.get $164 local.get $1 f32x4.mul local.set $208
+	local.get $165 local.get $1 f32x4.mul local.set $209
 	local.get $207 f32x4.abs local.set $211
 	local.get $211 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $213
 	local.get $207 local.get $213 v128.andnot local.set $214
@@ -6329,9 +6412,9 @@
 	local.get $209 f32x4.abs local.set $218
 	local.get $218 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $219
 	local.get $209 local.get $219 v128.andnot local.set $220
-	local.get $166 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $221
-	local.get $175 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $222
-	local.get $176 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $223
+	local.get $166 local.get $1 f32x4.mul local.set $221
+	local.get $175 local.get $1 f32x4.mul local.set $222
+	local.get $176 local.get $1 f32x4.mul local.set $223
 	local.get $221 f32x4.abs local.set $224
 	local.get $224 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $225
 	local.get $221 local.get $225 v128.andnot local.set $226
@@ -6341,19 +6424,19 @@
 	local.get $223 f32x4.abs local.set $230
 	local.get $230 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $231
 	local.get $223 local.get $231 v128.andnot local.set $232
-	local.get $177 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $233
+	local.get $177 local.get $1 f32x4.mul local.set $233
 	local.get $233 f32x4.abs local.set $234
 	local.get $234 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $235
 	local.get $233 local.get $235 v128.andnot local.set $236
-	local.get $178 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $237
+	local.get $178 local.get $1 f32x4.mul local.set $237
 	local.get $237 f32x4.abs local.set $238
 	local.get $238 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $239
 	local.get $237 local.get $239 v128.andnot local.set $240
-	local.get $187 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $241
+	local.get $187 local.get $1 f32x4.mul local.set $241
 	local.get $241 f32x4.abs local.set $242
 	local.get $242 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $243
 	local.get $241 local.get $243 v128.andnot local.set $244
-	local.get $188 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $245
+	local.get $188 local.get $1 f32x4.mul local.set $245
 	local.get $245 f32x4.abs local.set $246
 	local.get $246 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $247
 	local.get $245 local.get $247 v128.andnot local.set $248
@@ -6504,7 +6587,7 @@
 	local.get $399 local.get $401 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $404
 	local.get $400 local.get $402 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $405
 	local.get $400 local.get $402 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $406
-	local.get $s v128.load32_splat offset=24 local.get $s v128.load32_splat offset=28 f32x4.mul local.set $407
+	local.get $s v128.load32_splat offset=24 local.tee $2 local.get $s v128.load32_splat offset=28 local.tee $3 f32x4.mul local.set $407
 	local.get $47 local.get $15 f32x4.pmax local.set $408
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $408 f32x4.sub local.set $410
 	local.get $407 local.get $410 f32x4.mul local.set $411
@@ -6607,20 +6690,20 @@
 	local.get $523 local.get $525 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $528
 	local.get $524 local.get $526 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $529
 	local.get $524 local.get $526 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $530
-	local.get $505 local.get $batches.half v128.load offset=1920 f32x4.mul local.set $531
-	local.get $506 local.get $batches.half v128.load offset=1888 f32x4.mul local.set $532
+	local.get $505 local.get $batches.half v128.load offset=1920 local.tee $418 f32x4.mul local.set $531
+	local.get $506 local.get $batches.half v128.load offset=1888 local.tee $416 f32x4.mul local.set $532
 	local.get $531 local.get $532 f32x4.sub local.set $533
-	local.get $506 local.get $batches.half v128.load offset=1856 f32x4.mul local.set $534
-	local.get $504 local.get $batches.half v128.load offset=1920 f32x4.mul local.set $535
+	local.get $506 local.get $batches.half v128.load offset=1856 local.tee $414 f32x4.mul local.set $534
+	local.get $504 local.get $418 f32x4.mul local.set $535
 	local.get $534 local.get $535 f32x4.sub local.set $536
-	local.get $504 local.get $batches.half v128.load offset=1888 f32x4.mul local.set $537
-	local.get $505 local.get $batches.half v128.load offset=1856 f32x4.mul local.set $538
+	local.get $504 local.get $416 f32x4.mul local.set $537
+	local.get $505 local.get $414 f32x4.mul local.set $538
 	local.get $537 local.get $538 f32x4.sub local.set $539
-	local.get $batches.half v128.load offset=1856 local.get $507 f32x4.mul local.set $540
+	local.get $414 local.get $507 f32x4.mul local.set $540
 	local.get $533 local.get $540 f32x4.add local.set $541
-	local.get $batches.half v128.load offset=1888 local.get $507 f32x4.mul local.set $542
+	local.get $416 local.get $507 f32x4.mul local.set $542
 	local.get $536 local.get $542 f32x4.add local.set $543
-	local.get $batches.half v128.load offset=1920 local.get $507 f32x4.mul local.set $544
+	local.get $418 local.get $507 f32x4.mul local.set $544
 	local.get $539 local.get $544 f32x4.add local.set $545
 	local.get $505 local.get $545 f32x4.mul local.set $546
 	local.get $506 local.get $543 f32x4.mul local.set $547
@@ -6632,28 +6715,28 @@
 	local.get $505 local.get $541 f32x4.mul local.set $553
 	local.get $552 local.get $553 f32x4.sub local.set $554
 	local.get $548 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $556
-	local.get $batches.half v128.load offset=1856 local.get $556 f32x4.add local.set $557
+	local.get $414 local.get $556 f32x4.add local.set $557
 	local.get $551 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $558
-	local.get $batches.half v128.load offset=1888 local.get $558 f32x4.add local.set $559
+	local.get $416 local.get $558 f32x4.add local.set $559
 	local.get $554 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $560
-	local.get $batches.half v128.load offset=1920 local.get $560 f32x4.add local.set $561
+	local.get $418 local.get $560 f32x4.add local.set $561
 	local.get $batches.half local.get $557 v128.store offset=864
 	local.get $batches.half local.get $559 v128.store offset=896
 	local.get $batches.half local.get $561 v128.store offset=928
-	local.get $528 local.get $batches.half v128.load offset=2016 f32x4.mul local.set $568
-	local.get $529 local.get $batches.half v128.load offset=1984 f32x4.mul local.set $569
+	local.get $528 local.get $batches.half v128.load offset=2016 local.tee $424 f32x4.mul local.set $568
+	local.get $529 local.get $batches.half v128.load offset=1984 local.tee $422 f32x4.mul local.set $569
 	local.get $568 local.get $569 f32x4.sub local.set $570
-	local.get $529 local.get $batches.half v128.load offset=1952 f32x4.mul local.set $571
-	local.get $527 local.get $batches.half v128.load offset=2016 f32x4.mul local.set $572
+	local.get $529 local.get $batches.half v128.load offset=1952 local.tee $420 f32x4.mul local.set $571
+	local.get $527 local.get $424 f32x4.mul local.set $572
 	local.get $571 local.get $572 f32x4.sub local.set $573
-	local.get $527 local.get $batches.half v128.load offset=1984 f32x4.mul local.set $574
-	local.get $528 local.get $batches.half v128.load offset=1952 f32x4.mul local.set $575
+	local.get $527 local.get $422 f32x4.mul local.set $574
+	local.get $528 local.get $420 f32x4.mul local.set $575
 	local.get $574 local.get $575 f32x4.sub local.set $576
-	local.get $batches.half v128.load offset=1952 local.get $530 f32x4.mul local.set $577
+	local.get $420 local.get $530 f32x4.mul local.set $577
 	local.get $570 local.get $577 f32x4.add local.set $578
-	local.get $batches.half v128.load offset=1984 local.get $530 f32x4.mul local.set $579
+	local.get $422 local.get $530 f32x4.mul local.set $579
 	local.get $573 local.get $579 f32x4.add local.set $580
-	local.get $batches.half v128.load offset=2016 local.get $530 f32x4.mul local.set $581
+	local.get $424 local.get $530 f32x4.mul local.set $581
 	local.get $576 local.get $581 f32x4.add local.set $582
 	local.get $528 local.get $582 f32x4.mul local.set $583
 	local.get $529 local.get $580 f32x4.mul local.set $584
@@ -6665,29 +6748,29 @@
 	local.get $528 local.get $578 f32x4.mul local.set $590
 	local.get $589 local.get $590 f32x4.sub local.set $591
 	local.get $585 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $592
-	local.get $batches.half v128.load offset=1952 local.get $592 f32x4.add local.set $593
+	local.get $420 local.get $592 f32x4.add local.set $593
 	local.get $588 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $594
-	local.get $batches.half v128.load offset=1984 local.get $594 f32x4.add local.set $595
+	local.get $422 local.get $594 f32x4.add local.set $595
 	local.get $591 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $596
-	local.get $batches.half v128.load offset=2016 local.get $596 f32x4.add local.set $597
+	local.get $424 local.get $596 f32x4.add local.set $597
 	local.get $batches.half local.get $593 v128.store offset=960
 	local.get $batches.half local.get $595 v128.store offset=992
 	local.get $batches.half local.get $597 v128.store offset=1024
 	local.get $516 local.get $493 f32x4.sub local.set $604
 	local.get $517 local.get $494 f32x4.sub local.set $605
 	local.get $518 local.get $495 f32x4.sub local.set $606
-	local.get $batches.half v128.load offset=2048 local.get $604 f32x4.add local.set $607
-	local.get $batches.half v128.load offset=2080 local.get $605 f32x4.add local.set $608
-	local.get $batches.half v128.load offset=2112 local.get $606 f32x4.add local.set $609
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=1952 f32x4.sub local.set $610
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=1984 f32x4.sub local.set $611
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=2016 f32x4.sub local.set $612
+	local.get $batches.half v128.load offset=2048 local.tee $426 local.get $604 f32x4.add local.set $607
+	local.get $batches.half v128.load offset=2080 local.tee $428 local.get $605 f32x4.add local.set $608
+	local.get $batches.half v128.load offset=2112 local.tee $430 local.get $606 f32x4.add local.set $609
+	local.get $batches.half v128.load offset=960 local.tee $599 local.get $420 f32x4.sub local.set $610
+	local.get $batches.half v128.load offset=992 local.tee $601 local.get $422 f32x4.sub local.set $611
+	local.get $batches.half v128.load offset=1024 local.tee $603 local.get $424 f32x4.sub local.set $612
 	local.get $607 local.get $610 f32x4.add local.set $613
 	local.get $608 local.get $611 f32x4.add local.set $614
 	local.get $609 local.get $612 f32x4.add local.set $615
-	local.get $batches.half v128.load offset=864 local.get $batches.half v128.load offset=1856 f32x4.sub local.set $616
-	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=1888 f32x4.sub local.set $617
-	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=1920 f32x4.sub local.set $618
+	local.get $batches.half v128.load offset=864 local.tee $563 local.get $414 f32x4.sub local.set $616
+	local.get $batches.half v128.load offset=896 local.tee $565 local.get $416 f32x4.sub local.set $617
+	local.get $batches.half v128.load offset=928 local.tee $567 local.get $418 f32x4.sub local.set $618
 	local.get $613 local.get $616 f32x4.sub local.set $619
 	local.get $614 local.get $617 f32x4.sub local.set $620
 	local.get $615 local.get $618 f32x4.sub local.set $621
@@ -6698,69 +6781,69 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $1315
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $1316
 	local.get $lanes i32.load offset=116 i32.const 0 i32.gt_s if
-	local.get $batches.half v128.load offset=1056 local.get $batches.half v128.load offset=2656 f32x4.mul local.set $629
-	local.get $batches.half v128.load offset=864 local.get $629 f32x4.add local.set $630
-	local.get $batches.half v128.load offset=1088 local.get $batches.half v128.load offset=2656 f32x4.mul local.set $631
-	local.get $batches.half v128.load offset=896 local.get $631 f32x4.add local.set $632
-	local.get $batches.half v128.load offset=1120 local.get $batches.half v128.load offset=2656 f32x4.mul local.set $633
-	local.get $batches.half v128.load offset=928 local.get $633 f32x4.add local.set $634
+	local.get $batches.half v128.load offset=1056 local.tee $623 local.get $batches.half v128.load offset=2656 local.tee $461 f32x4.mul local.set $629
+	local.get $batches.half v128.load offset=864 local.tee $563 local.get $629 f32x4.add local.set $630
+	local.get $batches.half v128.load offset=1088 local.tee $625 local.get $461 f32x4.mul local.set $631
+	local.get $batches.half v128.load offset=896 local.tee $565 local.get $631 f32x4.add local.set $632
+	local.get $batches.half v128.load offset=1120 local.tee $627 local.get $461 f32x4.mul local.set $633
+	local.get $batches.half v128.load offset=928 local.tee $567 local.get $633 f32x4.add local.set $634
 	local.get $batches.half local.get $630 v128.store offset=864
 	local.get $batches.half local.get $632 v128.store offset=896
 	local.get $batches.half local.get $634 v128.store offset=928
-	local.get $505 local.get $batches.half v128.load offset=2240 f32x4.mul local.set $641
-	local.get $506 local.get $batches.half v128.load offset=2208 f32x4.mul local.set $642
+	local.get $505 local.get $batches.half v128.load offset=2240 local.tee $438 f32x4.mul local.set $641
+	local.get $506 local.get $batches.half v128.load offset=2208 local.tee $436 f32x4.mul local.set $642
 	local.get $641 local.get $642 f32x4.sub local.set $643
-	local.get $506 local.get $batches.half v128.load offset=2176 f32x4.mul local.set $644
-	local.get $504 local.get $batches.half v128.load offset=2240 f32x4.mul local.set $645
+	local.get $506 local.get $batches.half v128.load offset=2176 local.tee $434 f32x4.mul local.set $644
+	local.get $504 local.get $438 f32x4.mul local.set $645
 	local.get $644 local.get $645 f32x4.sub local.set $646
-	local.get $504 local.get $batches.half v128.load offset=2208 f32x4.mul local.set $647
-	local.get $505 local.get $batches.half v128.load offset=2176 f32x4.mul local.set $648
+	local.get $504 local.get $436 f32x4.mul local.set $647
+	local.get $505 local.get $434 f32x4.mul local.set $648
 	local.get $647 local.get $648 f32x4.sub local.set $649
-	local.get $batches.half v128.load offset=2176 local.get $507 f32x4.mul local.set $650
+	local.get $434 local.get $507 f32x4.mul local.set $650
 	local.get $643 local.get $650 f32x4.add local.set $651
-	local.get $batches.half v128.load offset=2208 local.get $507 f32x4.mul local.set $652
+	local.get $436 local.get $507 f32x4.mul local.set $652
 	local.get $646 local.get $652 f32x4.add local.set $653
-	local.get $batches.half v128.load offset=2240 local.get $507 f32x4.mul local.set $654
+	local.get $438 local.get $507 f32x4.mul local.set $654
 	local.get $649 local.get $654 f32x4.add local.set $655
-	local.get $504 local.get $batches.half v128.load offset=2272 f32x4.mul local.set $656
+	local.get $504 local.get $batches.half v128.load offset=2272 local.tee $440 f32x4.mul local.set $656
 	local.get $651 local.get $656 f32x4.add local.set $657
-	local.get $505 local.get $batches.half v128.load offset=2272 f32x4.mul local.set $658
+	local.get $505 local.get $440 f32x4.mul local.set $658
 	local.get $653 local.get $658 f32x4.add local.set $659
-	local.get $506 local.get $batches.half v128.load offset=2272 f32x4.mul local.set $660
+	local.get $506 local.get $440 f32x4.mul local.set $660
 	local.get $655 local.get $660 f32x4.add local.set $661
-	local.get $507 local.get $batches.half v128.load offset=2272 f32x4.mul local.set $662
-	local.get $504 local.get $batches.half v128.load offset=2176 f32x4.mul local.set $663
-	local.get $505 local.get $batches.half v128.load offset=2208 f32x4.mul local.set $664
+	local.get $507 local.get $440 f32x4.mul local.set $662
+	local.get $504 local.get $434 f32x4.mul local.set $663
+	local.get $505 local.get $436 f32x4.mul local.set $664
 	local.get $663 local.get $664 f32x4.add local.set $665
-	local.get $506 local.get $batches.half v128.load offset=2240 f32x4.mul local.set $666
+	local.get $506 local.get $438 f32x4.mul local.set $666
 	local.get $665 local.get $666 f32x4.add local.set $667
 	local.get $662 local.get $667 f32x4.sub local.set $668
-	local.get $528 local.get $batches.half v128.load offset=2368 f32x4.mul local.set $669
-	local.get $529 local.get $batches.half v128.load offset=2336 f32x4.mul local.set $670
+	local.get $528 local.get $batches.half v128.load offset=2368 local.tee $446 f32x4.mul local.set $669
+	local.get $529 local.get $batches.half v128.load offset=2336 local.tee $444 f32x4.mul local.set $670
 	local.get $669 local.get $670 f32x4.sub local.set $671
-	local.get $529 local.get $batches.half v128.load offset=2304 f32x4.mul local.set $672
-	local.get $527 local.get $batches.half v128.load offset=2368 f32x4.mul local.set $673
+	local.get $529 local.get $batches.half v128.load offset=2304 local.tee $442 f32x4.mul local.set $672
+	local.get $527 local.get $446 f32x4.mul local.set $673
 	local.get $672 local.get $673 f32x4.sub local.set $674
-	local.get $527 local.get $batches.half v128.load offset=2336 f32x4.mul local.set $675
-	local.get $528 local.get $batches.half v128.load offset=2304 f32x4.mul local.set $676
+	local.get $527 local.get $444 f32x4.mul local.set $675
+	local.get $528 local.get $442 f32x4.mul local.set $676
 	local.get $675 local.get $676 f32x4.sub local.set $677
-	local.get $batches.half v128.load offset=2304 local.get $530 f32x4.mul local.set $678
+	local.get $442 local.get $530 f32x4.mul local.set $678
 	local.get $671 local.get $678 f32x4.add local.set $679
-	local.get $batches.half v128.load offset=2336 local.get $530 f32x4.mul local.set $680
+	local.get $444 local.get $530 f32x4.mul local.set $680
 	local.get $674 local.get $680 f32x4.add local.set $681
-	local.get $batches.half v128.load offset=2368 local.get $530 f32x4.mul local.set $682
+	local.get $446 local.get $530 f32x4.mul local.set $682
 	local.get $677 local.get $682 f32x4.add local.set $683
-	local.get $527 local.get $batches.half v128.load offset=2400 f32x4.mul local.set $684
+	local.get $527 local.get $batches.half v128.load offset=2400 local.tee $448 f32x4.mul local.set $684
 	local.get $679 local.get $684 f32x4.add local.set $685
-	local.get $528 local.get $batches.half v128.load offset=2400 f32x4.mul local.set $686
+	local.get $528 local.get $448 f32x4.mul local.set $686
 	local.get $681 local.get $686 f32x4.add local.set $687
-	local.get $529 local.get $batches.half v128.load offset=2400 f32x4.mul local.set $688
+	local.get $529 local.get $448 f32x4.mul local.set $688
 	local.get $683 local.get $688 f32x4.add local.set $689
-	local.get $530 local.get $batches.half v128.load offset=2400 f32x4.mul local.set $690
-	local.get $527 local.get $batches.half v128.load offset=2304 f32x4.mul local.set $691
-	local.get $528 local.get $batches.half v128.load offset=2336 f32x4.mul local.set $692
+	local.get $530 local.get $448 f32x4.mul local.set $690
+	local.get $527 local.get $442 f32x4.mul local.set $691
+	local.get $528 local.get $444 f32x4.mul local.set $692
 	local.get $691 local.get $692 f32x4.add local.set $693
-	local.get $529 local.get $batches.half v128.load offset=2368 f32x4.mul local.set $694
+	local.get $529 local.get $446 f32x4.mul local.set $694
 	local.get $693 local.get $694 f32x4.add local.set $695
 	local.get $690 local.get $695 f32x4.sub local.set $696
 	local.get $659 local.get $659 f32x4.mul local.set $697
@@ -6789,36 +6872,36 @@
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $719 f32x4.sub local.set $720
 	local.get $715 local.get $715 f32x4.add local.set $721
 	local.get $718 local.get $718 f32x4.add local.set $722
-	local.get $707 local.get $batches.half v128.load offset=2656 f32x4.mul local.set $723
-	local.get $708 local.get $batches.half v128.load offset=2656 f32x4.mul local.set $724
-	local.get $709 local.get $batches.half v128.load offset=2656 f32x4.mul local.set $725
+	local.get $707 local.get $461 f32x4.mul local.set $723
+	local.get $708 local.get $461 f32x4.mul local.set $724
+	local.get $709 local.get $461 f32x4.mul local.set $725
 	local.get $lanes i32.load offset=108 i32.const 0 i32.gt_s if
-	local.get $505 local.get $batches.half v128.load offset=2496 f32x4.mul local.set $727
-	local.get $506 local.get $batches.half v128.load offset=2464 f32x4.mul local.set $728
+	local.get $505 local.get $batches.half v128.load offset=2496 local.tee $454 f32x4.mul local.set $727
+	local.get $506 local.get $batches.half v128.load offset=2464 local.tee $452 f32x4.mul local.set $728
 	local.get $727 local.get $728 f32x4.sub local.set $729
-	local.get $506 local.get $batches.half v128.load offset=2432 f32x4.mul local.set $730
-	local.get $504 local.get $batches.half v128.load offset=2496 f32x4.mul local.set $731
+	local.get $506 local.get $batches.half v128.load offset=2432 local.tee $450 f32x4.mul local.set $730
+	local.get $504 local.get $454 f32x4.mul local.set $731
 	local.get $730 local.get $731 f32x4.sub local.set $732
-	local.get $504 local.get $batches.half v128.load offset=2464 f32x4.mul local.set $733
-	local.get $505 local.get $batches.half v128.load offset=2432 f32x4.mul local.set $734
+	local.get $504 local.get $452 f32x4.mul local.set $733
+	local.get $505 local.get $450 f32x4.mul local.set $734
 	local.get $733 local.get $734 f32x4.sub local.set $735
-	local.get $batches.half v128.load offset=2432 local.get $507 f32x4.mul local.set $736
+	local.get $450 local.get $507 f32x4.mul local.set $736
 	local.get $729 local.get $736 f32x4.add local.set $737
-	local.get $batches.half v128.load offset=2464 local.get $507 f32x4.mul local.set $738
+	local.get $452 local.get $507 f32x4.mul local.set $738
 	local.get $732 local.get $738 f32x4.add local.set $739
-	local.get $batches.half v128.load offset=2496 local.get $507 f32x4.mul local.set $740
+	local.get $454 local.get $507 f32x4.mul local.set $740
 	local.get $735 local.get $740 f32x4.add local.set $741
-	local.get $504 local.get $batches.half v128.load offset=2528 f32x4.mul local.set $742
+	local.get $504 local.get $batches.half v128.load offset=2528 local.tee $456 f32x4.mul local.set $742
 	local.get $737 local.get $742 f32x4.add local.set $743
-	local.get $505 local.get $batches.half v128.load offset=2528 f32x4.mul local.set $744
+	local.get $505 local.get $456 f32x4.mul local.set $744
 	local.get $739 local.get $744 f32x4.add local.set $745
-	local.get $506 local.get $batches.half v128.load offset=2528 f32x4.mul local.set $746
+	local.get $506 local.get $456 f32x4.mul local.set $746
 	local.get $741 local.get $746 f32x4.add local.set $747
-	local.get $507 local.get $batches.half v128.load offset=2528 f32x4.mul local.set $748
-	local.get $504 local.get $batches.half v128.load offset=2432 f32x4.mul local.set $749
-	local.get $505 local.get $batches.half v128.load offset=2464 f32x4.mul local.set $750
+	local.get $507 local.get $456 f32x4.mul local.set $748
+	local.get $504 local.get $450 f32x4.mul local.set $749
+	local.get $505 local.get $452 f32x4.mul local.set $750
 	local.get $749 local.get $750 f32x4.add local.set $751
-	local.get $506 local.get $batches.half v128.load offset=2496 f32x4.mul local.set $752
+	local.get $506 local.get $454 f32x4.mul local.set $752
 	local.get $751 local.get $752 f32x4.add local.set $753
 	local.get $748 local.get $753 f32x4.sub local.set $754
 	local.get $743 f32x4.neg local.set $756
@@ -6857,7 +6940,7 @@
 	local.get $775 local.get $790 f32x4.mul local.set $791
 	local.get $777 local.get $790 f32x4.mul local.set $792
 	local.get $779 local.get $790 f32x4.mul local.set $793
-	local.get $batches.half v128.load offset=2688 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $794
+	local.get $batches.half v128.load offset=2688 local.tee $463 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $794
 	local.get $708 local.get $722 f32x4.mul local.set $795
 	local.get $709 local.get $721 f32x4.mul local.set $796
 	local.get $795 local.get $796 f32x4.sub local.set $797
@@ -6873,19 +6956,19 @@
 	local.get $batches.half local.get $804 v128.store offset=3232
 	local.get $batches.half local.get $805 v128.store offset=3264
 	local.get $batches.half local.get $806 v128.store offset=3296
-	local.get $707 local.get $batches.half v128.load offset=2688 f32x4.mul local.set $810
-	local.get $708 local.get $batches.half v128.load offset=2688 f32x4.mul local.set $811
-	local.get $709 local.get $batches.half v128.load offset=2688 f32x4.mul local.set $812
-	local.get $batches.half v128.load offset=96 local.get $batches.half v128.load offset=384 f32x4.add local.set $813
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=416 f32x4.add local.set $814
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=448 f32x4.add local.set $815
-	local.get $batches.half v128.load offset=192 local.get $batches.half v128.load offset=480 f32x4.add local.set $816
-	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=512 f32x4.add local.set $817
-	local.get $batches.half v128.load offset=256 local.get $batches.half v128.load offset=544 f32x4.add local.set $818
+	local.get $707 local.get $463 f32x4.mul local.set $810
+	local.get $708 local.get $463 f32x4.mul local.set $811
+	local.get $709 local.get $463 f32x4.mul local.set $812
+	local.get $batches.half v128.load offset=96 local.tee $75 local.get $batches.half v128.load offset=384 local.tee $93 f32x4.add local.set $813
+	local.get $batches.half v128.load offset=128 local.tee $77 local.get $batches.half v128.load offset=416 local.tee $95 f32x4.add local.set $814
+	local.get $batches.half v128.load offset=160 local.tee $79 local.get $batches.half v128.load offset=448 local.tee $97 f32x4.add local.set $815
+	local.get $batches.half v128.load offset=192 local.tee $81 local.get $batches.half v128.load offset=480 local.tee $99 f32x4.add local.set $816
+	local.get $batches.half v128.load offset=224 local.tee $83 local.get $batches.half v128.load offset=512 local.tee $101 f32x4.add local.set $817
+	local.get $batches.half v128.load offset=256 local.tee $85 local.get $batches.half v128.load offset=544 local.tee $103 f32x4.add local.set $818
 	local.get $813 local.get $816 f32x4.add local.set $819
 	local.get $819 local.get $818 f32x4.add local.set $820
 	local.get $820 v128.const i32x4 0x360637bd 0x360637bd 0x360637bd 0x360637bd f32x4.mul local.set $822
-	local.get $batches.half v128.load offset=3008 local.get $822 f32x4.add local.set $823
+	local.get $batches.half v128.load offset=3008 local.tee $476 local.get $822 f32x4.add local.set $823
 	local.get $813 local.get $823 f32x4.add local.set $824
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $824 f32x4.div local.set $825
 	local.get $824 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $826
@@ -6975,17 +7058,17 @@
 	local.get $batches.half local.get $904 v128.store offset=3424
 	local.get $batches.half local.get $905 v128.store offset=3456
 	local.get $batches.half local.get $906 v128.store offset=3488
-	local.get $810 local.get $batches.half v128.load offset=1632 f32x4.mul local.set $913
-	local.get $811 local.get $batches.half v128.load offset=1664 f32x4.mul local.set $914
+	local.get $810 local.get $batches.half v128.load offset=1632 local.tee $256 f32x4.mul local.set $913
+	local.get $811 local.get $batches.half v128.load offset=1664 local.tee $258 f32x4.mul local.set $914
 	local.get $913 local.get $914 f32x4.add local.set $915
-	local.get $812 local.get $batches.half v128.load offset=1696 f32x4.mul local.set $916
+	local.get $812 local.get $batches.half v128.load offset=1696 local.tee $260 f32x4.mul local.set $916
 	local.get $915 local.get $916 f32x4.add local.set $917
 	local.get $810 local.get $917 f32x4.mul local.set $918
-	local.get $batches.half v128.load offset=1632 local.get $918 f32x4.sub local.set $919
+	local.get $256 local.get $918 f32x4.sub local.set $919
 	local.get $811 local.get $917 f32x4.mul local.set $920
-	local.get $batches.half v128.load offset=1664 local.get $920 f32x4.sub local.set $921
+	local.get $258 local.get $920 f32x4.sub local.set $921
 	local.get $812 local.get $917 f32x4.mul local.set $922
-	local.get $batches.half v128.load offset=1696 local.get $922 f32x4.sub local.set $923
+	local.get $260 local.get $922 f32x4.sub local.set $923
 	local.get $batches.half local.get $919 v128.store offset=1632
 	local.get $batches.half local.get $921 v128.store offset=1664
 	local.get $batches.half local.get $923 v128.store offset=1696
@@ -7054,29 +7137,29 @@
 	local.get $997 local.get $981 f32x4.mul local.set $998
 	local.get $998 v128.const i32x4 0x41000000 0x41000000 0x41000000 0x41000000 f32x4.add local.set $1000
 	local.get $1000 local.get $979 f32x4.mul local.set $1001
-	local.get $batches.half v128.load offset=1056 local.get $batches.half v128.load offset=1056 f32x4.mul local.set $1002
-	local.get $batches.half v128.load offset=1088 local.get $batches.half v128.load offset=1088 f32x4.mul local.set $1003
+	local.get $batches.half v128.load offset=1056 local.tee $623 local.get $623 f32x4.mul local.set $1002
+	local.get $batches.half v128.load offset=1088 local.tee $625 local.get $625 f32x4.mul local.set $1003
 	local.get $1002 local.get $1003 f32x4.add local.set $1004
-	local.get $batches.half v128.load offset=1120 local.get $batches.half v128.load offset=1120 f32x4.mul local.set $1005
+	local.get $batches.half v128.load offset=1120 local.tee $627 local.get $627 f32x4.mul local.set $1005
 	local.get $1004 local.get $1005 f32x4.add local.set $1006
 	local.get $1006 f32x4.sqrt local.set $1007
-	local.get $batches.half v128.load offset=2720 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1008
-	local.get $batches.half v128.load offset=2656 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1009
-	local.get $batches.half v128.load offset=2688 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1010
-	local.get $batches.half v128.load offset=2880 v128.const i32x4 0x40c90fdb 0x40c90fdb 0x40c90fdb 0x40c90fdb f32x4.lt local.set $1012
+	local.get $batches.half v128.load offset=2720 local.tee $465 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1008
+	local.get $batches.half v128.load offset=2656 local.tee $461 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1009
+	local.get $batches.half v128.load offset=2688 local.tee $463 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1010
+	local.get $batches.half v128.load offset=2880 local.tee $471 v128.const i32x4 0x40c90fdb 0x40c90fdb 0x40c90fdb 0x40c90fdb f32x4.lt local.set $1012
 	local.get $1010 local.get $1012 v128.or local.set $1013
-	local.get $707 local.get $batches.half v128.load offset=1056 f32x4.mul local.set $1014
-	local.get $708 local.get $batches.half v128.load offset=1088 f32x4.mul local.set $1015
+	local.get $707 local.get $623 f32x4.mul local.set $1014
+	local.get $708 local.get $625 f32x4.mul local.set $1015
 	local.get $1014 local.get $1015 f32x4.add local.set $1016
-	local.get $709 local.get $batches.half v128.load offset=1120 f32x4.mul local.set $1017
+	local.get $709 local.get $627 f32x4.mul local.set $1017
 	local.get $1016 local.get $1017 f32x4.add local.set $1018
-	local.get $batches.half v128.load offset=4000 local.get $1001 f32x4.sub local.set $1019
+	local.get $batches.half v128.load offset=4000 local.tee $270 local.get $1001 f32x4.sub local.set $1019
 	local.get $1019 v128.const i32x4 0x3e22f983 0x3e22f983 0x3e22f983 0x3e22f983 f32x4.mul local.set $1021
 	local.get $1021 v128.const i32x4 0x4b400000 0x4b400000 0x4b400000 0x4b400000 f32x4.add local.set $1023
 	local.get $1023 v128.const i32x4 0x4b400000 0x4b400000 0x4b400000 0x4b400000 f32x4.sub local.set $1024
 	local.get $1024 v128.const i32x4 0x40c90fdb 0x40c90fdb 0x40c90fdb 0x40c90fdb f32x4.mul local.set $1025
 	local.get $1001 local.get $1025 f32x4.add local.set $1026
-	local.get $1026 local.get $batches.half v128.load offset=4000 local.get $1013 v128.bitselect local.set $1027
+	local.get $1026 local.get $270 local.get $1013 v128.bitselect local.set $1027
 	local.get $1018 local.get $1027 local.get $1009 v128.bitselect local.set $1028
 	local.get $1007 local.get $1028 local.get $1008 v128.bitselect local.set $1029
 	local.get $batches.half local.get $1029 v128.store offset=4000
@@ -7086,11 +7169,11 @@
 	local.get $1034 local.get $1032 v128.and local.set $1035
 	local.get $1008 local.get $1035 v128.and local.set $1036
 	local.get $batches.half local.get $1036 v128.store offset=4128
-	local.get $batches.half v128.load offset=1056 local.get $batches.half v128.load offset=4128 f32x4.mul local.set $1039
+	local.get $batches.half v128.load offset=1056 local.tee $623 local.get $batches.half v128.load offset=4128 local.tee $1038 f32x4.mul local.set $1039
 	local.get $723 local.get $1039 f32x4.add local.set $1040
-	local.get $batches.half v128.load offset=1088 local.get $batches.half v128.load offset=4128 f32x4.mul local.set $1041
+	local.get $batches.half v128.load offset=1088 local.tee $625 local.get $1038 f32x4.mul local.set $1041
 	local.get $724 local.get $1041 f32x4.add local.set $1042
-	local.get $batches.half v128.load offset=1120 local.get $batches.half v128.load offset=4128 f32x4.mul local.set $1043
+	local.get $batches.half v128.load offset=1120 local.tee $627 local.get $1038 f32x4.mul local.set $1043
 	local.get $725 local.get $1043 f32x4.add local.set $1044
 	local.get $batches.half local.get $1040 v128.store offset=3520
 	local.get $batches.half local.get $1042 v128.store offset=3552
@@ -7111,59 +7194,59 @@
 	local.get $1051 local.get $1064 f32x4.mul local.set $1065
 	local.get $1052 local.get $1064 f32x4.mul local.set $1066
 	local.get $1053 local.get $1064 f32x4.mul local.set $1067
-	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $1068
-	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $1069
+	local.get $batches.half v128.load offset=896 local.tee $638 local.get $batches.half v128.load offset=3584 local.tee $1050 f32x4.mul local.set $1068
+	local.get $batches.half v128.load offset=928 local.tee $640 local.get $batches.half v128.load offset=3552 local.tee $1048 f32x4.mul local.set $1069
 	local.get $1068 local.get $1069 f32x4.sub local.set $1070
-	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $1071
-	local.get $batches.half v128.load offset=864 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $1072
+	local.get $640 local.get $batches.half v128.load offset=3520 local.tee $1046 f32x4.mul local.set $1071
+	local.get $batches.half v128.load offset=864 local.tee $636 local.get $1050 f32x4.mul local.set $1072
 	local.get $1071 local.get $1072 f32x4.sub local.set $1073
-	local.get $batches.half v128.load offset=864 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $1074
-	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $1075
+	local.get $636 local.get $1048 f32x4.mul local.set $1074
+	local.get $638 local.get $1046 f32x4.mul local.set $1075
 	local.get $1074 local.get $1075 f32x4.sub local.set $1076
 	local.get $1070 local.get $1065 f32x4.add local.set $1077
 	local.get $1073 local.get $1066 f32x4.add local.set $1078
 	local.get $1076 local.get $1067 f32x4.add local.set $1079
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $1080
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $1081
+	local.get $batches.half v128.load offset=992 local.tee $601 local.get $1050 f32x4.mul local.set $1080
+	local.get $batches.half v128.load offset=1024 local.tee $603 local.get $1048 f32x4.mul local.set $1081
 	local.get $1080 local.get $1081 f32x4.sub local.set $1082
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $1083
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $1084
+	local.get $603 local.get $1046 f32x4.mul local.set $1083
+	local.get $batches.half v128.load offset=960 local.tee $599 local.get $1050 f32x4.mul local.set $1084
 	local.get $1083 local.get $1084 f32x4.sub local.set $1085
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $1086
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $1087
+	local.get $599 local.get $1048 f32x4.mul local.set $1086
+	local.get $601 local.get $1046 f32x4.mul local.set $1087
 	local.get $1086 local.get $1087 f32x4.sub local.set $1088
 	local.get $1082 local.get $1065 f32x4.add local.set $1089
 	local.get $1085 local.get $1066 f32x4.add local.set $1090
 	local.get $1088 local.get $1067 f32x4.add local.set $1091
-	local.get $batches.half v128.load offset=96 local.get $1077 f32x4.mul local.set $1092
-	local.get $batches.half v128.load offset=128 local.get $1078 f32x4.mul local.set $1093
+	local.get $batches.half v128.load offset=96 local.tee $75 local.get $1077 f32x4.mul local.set $1092
+	local.get $batches.half v128.load offset=128 local.tee $77 local.get $1078 f32x4.mul local.set $1093
 	local.get $1092 local.get $1093 f32x4.add local.set $1094
-	local.get $batches.half v128.load offset=160 local.get $1079 f32x4.mul local.set $1095
+	local.get $batches.half v128.load offset=160 local.tee $79 local.get $1079 f32x4.mul local.set $1095
 	local.get $1094 local.get $1095 f32x4.add local.set $1096
-	local.get $batches.half v128.load offset=128 local.get $1077 f32x4.mul local.set $1097
-	local.get $batches.half v128.load offset=192 local.get $1078 f32x4.mul local.set $1098
+	local.get $77 local.get $1077 f32x4.mul local.set $1097
+	local.get $batches.half v128.load offset=192 local.tee $81 local.get $1078 f32x4.mul local.set $1098
 	local.get $1097 local.get $1098 f32x4.add local.set $1099
-	local.get $batches.half v128.load offset=224 local.get $1079 f32x4.mul local.set $1100
+	local.get $batches.half v128.load offset=224 local.tee $83 local.get $1079 f32x4.mul local.set $1100
 	local.get $1099 local.get $1100 f32x4.add local.set $1101
-	local.get $batches.half v128.load offset=160 local.get $1077 f32x4.mul local.set $1102
-	local.get $batches.half v128.load offset=224 local.get $1078 f32x4.mul local.set $1103
+	local.get $79 local.get $1077 f32x4.mul local.set $1102
+	local.get $83 local.get $1078 f32x4.mul local.set $1103
 	local.get $1102 local.get $1103 f32x4.add local.set $1104
-	local.get $batches.half v128.load offset=256 local.get $1079 f32x4.mul local.set $1105
+	local.get $batches.half v128.load offset=256 local.tee $85 local.get $1079 f32x4.mul local.set $1105
 	local.get $1104 local.get $1105 f32x4.add local.set $1106
-	local.get $batches.half v128.load offset=384 local.get $1089 f32x4.mul local.set $1107
-	local.get $batches.half v128.load offset=416 local.get $1090 f32x4.mul local.set $1108
+	local.get $batches.half v128.load offset=384 local.tee $93 local.get $1089 f32x4.mul local.set $1107
+	local.get $batches.half v128.load offset=416 local.tee $95 local.get $1090 f32x4.mul local.set $1108
 	local.get $1107 local.get $1108 f32x4.add local.set $1109
-	local.get $batches.half v128.load offset=448 local.get $1091 f32x4.mul local.set $1110
+	local.get $batches.half v128.load offset=448 local.tee $97 local.get $1091 f32x4.mul local.set $1110
 	local.get $1109 local.get $1110 f32x4.add local.set $1111
-	local.get $batches.half v128.load offset=416 local.get $1089 f32x4.mul local.set $1112
-	local.get $batches.half v128.load offset=480 local.get $1090 f32x4.mul local.set $1113
+	local.get $95 local.get $1089 f32x4.mul local.set $1112
+	local.get $batches.half v128.load offset=480 local.tee $99 local.get $1090 f32x4.mul local.set $1113
 	local.get $1112 local.get $1113 f32x4.add local.set $1114
-	local.get $batches.half v128.load offset=512 local.get $1091 f32x4.mul local.set $1115
+	local.get $batches.half v128.load offset=512 local.tee $101 local.get $1091 f32x4.mul local.set $1115
 	local.get $1114 local.get $1115 f32x4.add local.set $1116
-	local.get $batches.half v128.load offset=448 local.get $1089 f32x4.mul local.set $1117
-	local.get $batches.half v128.load offset=512 local.get $1090 f32x4.mul local.set $1118
+	local.get $97 local.get $1089 f32x4.mul local.set $1117
+	local.get $101 local.get $1090 f32x4.mul local.set $1118
 	local.get $1117 local.get $1118 f32x4.add local.set $1119
-	local.get $batches.half v128.load offset=544 local.get $1091 f32x4.mul local.set $1120
+	local.get $batches.half v128.load offset=544 local.tee $103 local.get $1091 f32x4.mul local.set $1120
 	local.get $1119 local.get $1120 f32x4.add local.set $1121
 	local.get $batches.half local.get $1077 v128.store offset=3616
 	local.get $batches.half local.get $1078 v128.store offset=3648
@@ -7177,26 +7260,26 @@
 	local.get $batches.half local.get $1111 v128.store offset=3904
 	local.get $batches.half local.get $1116 v128.store offset=3936
 	local.get $batches.half local.get $1121 v128.store offset=3968
-	local.get $batches.half v128.load offset=0 local.get $batches.half v128.load offset=288 f32x4.add local.set $1146
-	local.get $batches.half v128.load offset=32 local.get $batches.half v128.load offset=320 f32x4.add local.set $1147
-	local.get $batches.half v128.load offset=64 local.get $batches.half v128.load offset=352 f32x4.add local.set $1148
-	local.get $1146 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $1149
-	local.get $1147 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $1150
-	local.get $1148 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $1151
-	local.get $1149 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $1152
-	local.get $1150 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $1153
+	local.get $batches.half v128.load offset=0 local.tee $69 local.get $batches.half v128.load offset=288 local.tee $87 f32x4.add local.set $1146
+	local.get $batches.half v128.load offset=32 local.tee $71 local.get $batches.half v128.load offset=320 local.tee $89 f32x4.add local.set $1147
+	local.get $batches.half v128.load offset=64 local.tee $73 local.get $batches.half v128.load offset=352 local.tee $91 f32x4.add local.set $1148
+	local.get $1146 local.get $1046 f32x4.mul local.set $1149
+	local.get $1147 local.get $1048 f32x4.mul local.set $1150
+	local.get $1148 local.get $1050 f32x4.mul local.set $1151
+	local.get $1149 local.get $1046 f32x4.mul local.set $1152
+	local.get $1150 local.get $1048 f32x4.mul local.set $1153
 	local.get $1152 local.get $1153 f32x4.add local.set $1154
-	local.get $1151 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $1155
+	local.get $1151 local.get $1050 f32x4.mul local.set $1155
 	local.get $1154 local.get $1155 f32x4.add local.set $1156
-	local.get $batches.half v128.load offset=3616 local.get $batches.half v128.load offset=3808 f32x4.mul local.set $1157
-	local.get $batches.half v128.load offset=3648 local.get $batches.half v128.load offset=3840 f32x4.mul local.set $1158
+	local.get $batches.half v128.load offset=3616 local.tee $1123 local.get $batches.half v128.load offset=3808 local.tee $1135 f32x4.mul local.set $1157
+	local.get $batches.half v128.load offset=3648 local.tee $1125 local.get $batches.half v128.load offset=3840 local.tee $1137 f32x4.mul local.set $1158
 	local.get $1157 local.get $1158 f32x4.add local.set $1159
-	local.get $batches.half v128.load offset=3680 local.get $batches.half v128.load offset=3872 f32x4.mul local.set $1160
+	local.get $batches.half v128.load offset=3680 local.tee $1127 local.get $batches.half v128.load offset=3872 local.tee $1139 f32x4.mul local.set $1160
 	local.get $1159 local.get $1160 f32x4.add local.set $1161
-	local.get $batches.half v128.load offset=3712 local.get $batches.half v128.load offset=3904 f32x4.mul local.set $1162
-	local.get $batches.half v128.load offset=3744 local.get $batches.half v128.load offset=3936 f32x4.mul local.set $1163
+	local.get $batches.half v128.load offset=3712 local.tee $1129 local.get $batches.half v128.load offset=3904 local.tee $1141 f32x4.mul local.set $1162
+	local.get $batches.half v128.load offset=3744 local.tee $1131 local.get $batches.half v128.load offset=3936 local.tee $1143 f32x4.mul local.set $1163
 	local.get $1162 local.get $1163 f32x4.add local.set $1164
-	local.get $batches.half v128.load offset=3776 local.get $batches.half v128.load offset=3968 f32x4.mul local.set $1165
+	local.get $batches.half v128.load offset=3776 local.tee $1133 local.get $batches.half v128.load offset=3968 local.tee $1145 f32x4.mul local.set $1165
 	local.get $1164 local.get $1165 f32x4.add local.set $1166
 	local.get $1161 local.get $1166 f32x4.add local.set $1167
 	local.get $1156 local.get $1167 f32x4.add local.set $1168
@@ -7204,7 +7287,7 @@
 	local.get $1168 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.gt local.set $1170
 	local.get $1170 local.get $1169 v128.and local.set $1171
 	local.get $batches.half local.get $1171 v128.store offset=4032
-	local.get $1168 local.get $batches.half v128.load offset=3168 f32x4.add local.set $1173
+	local.get $1168 local.get $batches.half v128.load offset=3168 local.tee $482 f32x4.add local.set $1173
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1173 f32x4.div local.set $1174
 	local.get $1173 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.gt local.set $1175
 	local.get $1175 local.get $1174 v128.and local.set $1176
@@ -7248,7 +7331,7 @@
 	local.get $1213 local.get $1203 f32x4.mul local.set $1214
 	local.get $1214 v128.const i32x4 0x41000000 0x41000000 0x41000000 0x41000000 f32x4.add local.set $1215
 	local.get $1215 local.get $1201 f32x4.mul local.set $1216
-	local.get $batches.half v128.load offset=2880 local.get $1216 f32x4.sub local.set $1217
+	local.get $batches.half v128.load offset=2880 local.tee $471 local.get $1216 f32x4.sub local.set $1217
 	local.get $batches.half local.get $1217 v128.store offset=4544
 	local.get $721 local.get $709 f32x4.mul local.set $1219
 	local.get $722 local.get $708 f32x4.mul local.set $1220
@@ -7271,35 +7354,35 @@
 	local.get $1221 local.get $1236 f32x4.mul local.set $1237
 	local.get $1224 local.get $1236 f32x4.mul local.set $1238
 	local.get $1227 local.get $1236 f32x4.mul local.set $1239
-	local.get $batches.half v128.load offset=96 local.get $1237 f32x4.mul local.set $1240
-	local.get $batches.half v128.load offset=128 local.get $1238 f32x4.mul local.set $1241
+	local.get $batches.half v128.load offset=96 local.tee $75 local.get $1237 f32x4.mul local.set $1240
+	local.get $batches.half v128.load offset=128 local.tee $77 local.get $1238 f32x4.mul local.set $1241
 	local.get $1240 local.get $1241 f32x4.add local.set $1242
-	local.get $batches.half v128.load offset=160 local.get $1239 f32x4.mul local.set $1243
+	local.get $batches.half v128.load offset=160 local.tee $79 local.get $1239 f32x4.mul local.set $1243
 	local.get $1242 local.get $1243 f32x4.add local.set $1244
-	local.get $batches.half v128.load offset=128 local.get $1237 f32x4.mul local.set $1245
-	local.get $batches.half v128.load offset=192 local.get $1238 f32x4.mul local.set $1246
+	local.get $77 local.get $1237 f32x4.mul local.set $1245
+	local.get $batches.half v128.load offset=192 local.tee $81 local.get $1238 f32x4.mul local.set $1246
 	local.get $1245 local.get $1246 f32x4.add local.set $1247
-	local.get $batches.half v128.load offset=224 local.get $1239 f32x4.mul local.set $1248
+	local.get $batches.half v128.load offset=224 local.tee $83 local.get $1239 f32x4.mul local.set $1248
 	local.get $1247 local.get $1248 f32x4.add local.set $1249
-	local.get $batches.half v128.load offset=160 local.get $1237 f32x4.mul local.set $1250
-	local.get $batches.half v128.load offset=224 local.get $1238 f32x4.mul local.set $1251
+	local.get $79 local.get $1237 f32x4.mul local.set $1250
+	local.get $83 local.get $1238 f32x4.mul local.set $1251
 	local.get $1250 local.get $1251 f32x4.add local.set $1252
-	local.get $batches.half v128.load offset=256 local.get $1239 f32x4.mul local.set $1253
+	local.get $batches.half v128.load offset=256 local.tee $85 local.get $1239 f32x4.mul local.set $1253
 	local.get $1252 local.get $1253 f32x4.add local.set $1254
-	local.get $batches.half v128.load offset=384 local.get $1237 f32x4.mul local.set $1255
-	local.get $batches.half v128.load offset=416 local.get $1238 f32x4.mul local.set $1256
+	local.get $batches.half v128.load offset=384 local.tee $93 local.get $1237 f32x4.mul local.set $1255
+	local.get $batches.half v128.load offset=416 local.tee $95 local.get $1238 f32x4.mul local.set $1256
 	local.get $1255 local.get $1256 f32x4.add local.set $1257
-	local.get $batches.half v128.load offset=448 local.get $1239 f32x4.mul local.set $1258
+	local.get $batches.half v128.load offset=448 local.tee $97 local.get $1239 f32x4.mul local.set $1258
 	local.get $1257 local.get $1258 f32x4.add local.set $1259
-	local.get $batches.half v128.load offset=416 local.get $1237 f32x4.mul local.set $1260
-	local.get $batches.half v128.load offset=480 local.get $1238 f32x4.mul local.set $1261
+	local.get $95 local.get $1237 f32x4.mul local.set $1260
+	local.get $batches.half v128.load offset=480 local.tee $99 local.get $1238 f32x4.mul local.set $1261
 	local.get $1260 local.get $1261 f32x4.add local.set $1262
-	local.get $batches.half v128.load offset=512 local.get $1239 f32x4.mul local.set $1263
+	local.get $batches.half v128.load offset=512 local.tee $101 local.get $1239 f32x4.mul local.set $1263
 	local.get $1262 local.get $1263 f32x4.add local.set $1264
-	local.get $batches.half v128.load offset=448 local.get $1237 f32x4.mul local.set $1265
-	local.get $batches.half v128.load offset=512 local.get $1238 f32x4.mul local.set $1266
+	local.get $97 local.get $1237 f32x4.mul local.set $1265
+	local.get $101 local.get $1238 f32x4.mul local.set $1266
 	local.get $1265 local.get $1266 f32x4.add local.set $1267
-	local.get $batches.half v128.load offset=544 local.get $1239 f32x4.mul local.set $1268
+	local.get $batches.half v128.load offset=544 local.tee $103 local.get $1239 f32x4.mul local.set $1268
 	local.get $1267 local.get $1268 f32x4.add local.set $1269
 	local.get $batches.half local.get $1237 v128.store offset=4160
 	local.get $batches.half local.get $1238 v128.store offset=4192
@@ -7313,15 +7396,15 @@
 	local.get $batches.half local.get $1259 v128.store offset=4448
 	local.get $batches.half local.get $1264 v128.store offset=4480
 	local.get $batches.half local.get $1269 v128.store offset=4512
-	local.get $batches.half v128.load offset=4160 local.get $batches.half v128.load offset=4352 f32x4.mul local.set $1294
-	local.get $batches.half v128.load offset=4192 local.get $batches.half v128.load offset=4384 f32x4.mul local.set $1295
+	local.get $batches.half v128.load offset=4160 local.tee $1271 local.get $batches.half v128.load offset=4352 local.tee $1283 f32x4.mul local.set $1294
+	local.get $batches.half v128.load offset=4192 local.tee $1273 local.get $batches.half v128.load offset=4384 local.tee $1285 f32x4.mul local.set $1295
 	local.get $1294 local.get $1295 f32x4.add local.set $1296
-	local.get $batches.half v128.load offset=4224 local.get $batches.half v128.load offset=4416 f32x4.mul local.set $1297
+	local.get $batches.half v128.load offset=4224 local.tee $1275 local.get $batches.half v128.load offset=4416 local.tee $1287 f32x4.mul local.set $1297
 	local.get $1296 local.get $1297 f32x4.add local.set $1298
-	local.get $batches.half v128.load offset=4256 local.get $batches.half v128.load offset=4448 f32x4.mul local.set $1299
-	local.get $batches.half v128.load offset=4288 local.get $batches.half v128.load offset=4480 f32x4.mul local.set $1300
+	local.get $batches.half v128.load offset=4256 local.tee $1277 local.get $batches.half v128.load offset=4448 local.tee $1289 f32x4.mul local.set $1299
+	local.get $batches.half v128.load offset=4288 local.tee $1279 local.get $batches.half v128.load offset=4480 local.tee $1291 f32x4.mul local.set $1300
 	local.get $1299 local.get $1300 f32x4.add local.set $1301
-	local.get $batches.half v128.load offset=4320 local.get $batches.half v128.load offset=4512 f32x4.mul local.set $1302
+	local.get $batches.half v128.load offset=4320 local.tee $1281 local.get $batches.half v128.load offset=4512 local.tee $1293 f32x4.mul local.set $1302
 	local.get $1301 local.get $1302 f32x4.add local.set $1303
 	local.get $1298 local.get $1303 f32x4.add local.set $1304
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1304 f32x4.div local.set $1305
@@ -7342,94 +7425,94 @@
 	local.get $1316 local.get $1316 f32x4.mul local.set $1320
 	local.get $1319 local.get $1320 f32x4.add local.set $1321
 	local.get $1321 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1322
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1323
-	local.get $batches.half v128.load offset=192 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1324
-	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1325
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1326
+	local.get $batches.half v128.load offset=128 local.tee $77 local.get $batches.half v128.load offset=928 local.tee $640 f32x4.mul local.set $1323
+	local.get $batches.half v128.load offset=192 local.tee $81 local.get $640 f32x4.mul local.set $1324
+	local.get $batches.half v128.load offset=224 local.tee $83 local.get $640 f32x4.mul local.set $1325
+	local.get $batches.half v128.load offset=160 local.tee $79 local.get $batches.half v128.load offset=896 local.tee $638 f32x4.mul local.set $1326
 	local.get $1323 local.get $1326 f32x4.sub local.set $1327
-	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1328
+	local.get $83 local.get $638 f32x4.mul local.set $1328
 	local.get $1324 local.get $1328 f32x4.sub local.set $1329
-	local.get $batches.half v128.load offset=256 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1330
+	local.get $batches.half v128.load offset=256 local.tee $85 local.get $638 f32x4.mul local.set $1330
 	local.get $1325 local.get $1330 f32x4.sub local.set $1331
-	local.get $1329 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1332
-	local.get $1331 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1333
+	local.get $1329 local.get $640 f32x4.mul local.set $1332
+	local.get $1331 local.get $638 f32x4.mul local.set $1333
 	local.get $1332 local.get $1333 f32x4.sub local.set $1334
-	local.get $1331 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1335
-	local.get $1327 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1336
+	local.get $1331 local.get $batches.half v128.load offset=864 local.tee $636 f32x4.mul local.set $1335
+	local.get $1327 local.get $640 f32x4.mul local.set $1336
 	local.get $1335 local.get $1336 f32x4.sub local.set $1337
-	local.get $1327 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1338
-	local.get $1329 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1339
+	local.get $1327 local.get $638 f32x4.mul local.set $1338
+	local.get $1329 local.get $636 f32x4.mul local.set $1339
 	local.get $1338 local.get $1339 f32x4.sub local.set $1340
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1341
-	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1342
-	local.get $batches.half v128.load offset=256 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1343
-	local.get $batches.half v128.load offset=96 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1344
+	local.get $79 local.get $636 f32x4.mul local.set $1341
+	local.get $83 local.get $636 f32x4.mul local.set $1342
+	local.get $85 local.get $636 f32x4.mul local.set $1343
+	local.get $batches.half v128.load offset=96 local.tee $75 local.get $640 f32x4.mul local.set $1344
 	local.get $1341 local.get $1344 f32x4.sub local.set $1345
 	local.get $1342 local.get $1323 f32x4.sub local.set $1346
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1347
+	local.get $79 local.get $640 f32x4.mul local.set $1347
 	local.get $1343 local.get $1347 f32x4.sub local.set $1348
-	local.get $1348 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1349
-	local.get $1345 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1350
+	local.get $1348 local.get $636 f32x4.mul local.set $1349
+	local.get $1345 local.get $640 f32x4.mul local.set $1350
 	local.get $1349 local.get $1350 f32x4.sub local.set $1351
-	local.get $1345 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1352
-	local.get $1346 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1353
+	local.get $1345 local.get $638 f32x4.mul local.set $1352
+	local.get $1346 local.get $636 f32x4.mul local.set $1353
 	local.get $1352 local.get $1353 f32x4.sub local.set $1354
-	local.get $batches.half v128.load offset=96 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1355
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1356
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1357
+	local.get $75 local.get $638 f32x4.mul local.set $1355
+	local.get $77 local.get $638 f32x4.mul local.set $1356
+	local.get $77 local.get $636 f32x4.mul local.set $1357
 	local.get $1355 local.get $1357 f32x4.sub local.set $1358
-	local.get $batches.half v128.load offset=192 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1359
+	local.get $81 local.get $636 f32x4.mul local.set $1359
 	local.get $1356 local.get $1359 f32x4.sub local.set $1360
-	local.get $1358 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1361
-	local.get $1360 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1362
+	local.get $1358 local.get $638 f32x4.mul local.set $1361
+	local.get $1360 local.get $636 f32x4.mul local.set $1362
 	local.get $1361 local.get $1362 f32x4.sub local.set $1363
-	local.get $1334 local.get $batches.half v128.load offset=0 f32x4.add local.set $1364
-	local.get $1351 local.get $batches.half v128.load offset=32 f32x4.add local.set $1365
-	local.get $1363 local.get $batches.half v128.load offset=64 f32x4.add local.set $1366
-	local.get $batches.half v128.load offset=416 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1367
-	local.get $batches.half v128.load offset=480 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1368
-	local.get $batches.half v128.load offset=512 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1369
-	local.get $batches.half v128.load offset=448 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1370
+	local.get $1334 local.get $batches.half v128.load offset=0 local.tee $69 f32x4.add local.set $1364
+	local.get $1351 local.get $batches.half v128.load offset=32 local.tee $71 f32x4.add local.set $1365
+	local.get $1363 local.get $batches.half v128.load offset=64 local.tee $73 f32x4.add local.set $1366
+	local.get $batches.half v128.load offset=416 local.tee $95 local.get $batches.half v128.load offset=1024 local.tee $603 f32x4.mul local.set $1367
+	local.get $batches.half v128.load offset=480 local.tee $99 local.get $603 f32x4.mul local.set $1368
+	local.get $batches.half v128.load offset=512 local.tee $101 local.get $603 f32x4.mul local.set $1369
+	local.get $batches.half v128.load offset=448 local.tee $97 local.get $batches.half v128.load offset=992 local.tee $601 f32x4.mul local.set $1370
 	local.get $1367 local.get $1370 f32x4.sub local.set $1371
-	local.get $batches.half v128.load offset=512 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1372
+	local.get $101 local.get $601 f32x4.mul local.set $1372
 	local.get $1368 local.get $1372 f32x4.sub local.set $1373
-	local.get $batches.half v128.load offset=544 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1374
+	local.get $batches.half v128.load offset=544 local.tee $103 local.get $601 f32x4.mul local.set $1374
 	local.get $1369 local.get $1374 f32x4.sub local.set $1375
-	local.get $1373 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1376
-	local.get $1375 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1377
+	local.get $1373 local.get $603 f32x4.mul local.set $1376
+	local.get $1375 local.get $601 f32x4.mul local.set $1377
 	local.get $1376 local.get $1377 f32x4.sub local.set $1378
-	local.get $1375 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1379
-	local.get $1371 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1380
+	local.get $1375 local.get $batches.half v128.load offset=960 local.tee $599 f32x4.mul local.set $1379
+	local.get $1371 local.get $603 f32x4.mul local.set $1380
 	local.get $1379 local.get $1380 f32x4.sub local.set $1381
-	local.get $1371 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1382
-	local.get $1373 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1383
+	local.get $1371 local.get $601 f32x4.mul local.set $1382
+	local.get $1373 local.get $599 f32x4.mul local.set $1383
 	local.get $1382 local.get $1383 f32x4.sub local.set $1384
-	local.get $batches.half v128.load offset=448 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1385
-	local.get $batches.half v128.load offset=512 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1386
-	local.get $batches.half v128.load offset=544 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1387
-	local.get $batches.half v128.load offset=384 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1388
+	local.get $97 local.get $599 f32x4.mul local.set $1385
+	local.get $101 local.get $599 f32x4.mul local.set $1386
+	local.get $103 local.get $599 f32x4.mul local.set $1387
+	local.get $batches.half v128.load offset=384 local.tee $93 local.get $603 f32x4.mul local.set $1388
 	local.get $1385 local.get $1388 f32x4.sub local.set $1389
 	local.get $1386 local.get $1367 f32x4.sub local.set $1390
-	local.get $batches.half v128.load offset=448 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1391
+	local.get $97 local.get $603 f32x4.mul local.set $1391
 	local.get $1387 local.get $1391 f32x4.sub local.set $1392
-	local.get $1392 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1393
-	local.get $1389 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1394
+	local.get $1392 local.get $599 f32x4.mul local.set $1393
+	local.get $1389 local.get $603 f32x4.mul local.set $1394
 	local.get $1393 local.get $1394 f32x4.sub local.set $1395
-	local.get $1389 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1396
-	local.get $1390 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1397
+	local.get $1389 local.get $601 f32x4.mul local.set $1396
+	local.get $1390 local.get $599 f32x4.mul local.set $1397
 	local.get $1396 local.get $1397 f32x4.sub local.set $1398
-	local.get $batches.half v128.load offset=384 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1399
-	local.get $batches.half v128.load offset=416 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1400
-	local.get $batches.half v128.load offset=416 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1401
+	local.get $93 local.get $601 f32x4.mul local.set $1399
+	local.get $95 local.get $601 f32x4.mul local.set $1400
+	local.get $95 local.get $599 f32x4.mul local.set $1401
 	local.get $1399 local.get $1401 f32x4.sub local.set $1402
-	local.get $batches.half v128.load offset=480 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1403
+	local.get $99 local.get $599 f32x4.mul local.set $1403
 	local.get $1400 local.get $1403 f32x4.sub local.set $1404
-	local.get $1402 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1405
-	local.get $1404 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1406
+	local.get $1402 local.get $601 f32x4.mul local.set $1405
+	local.get $1404 local.get $599 f32x4.mul local.set $1406
 	local.get $1405 local.get $1406 f32x4.sub local.set $1407
-	local.get $1378 local.get $batches.half v128.load offset=288 f32x4.add local.set $1408
-	local.get $1395 local.get $batches.half v128.load offset=320 f32x4.add local.set $1409
-	local.get $1407 local.get $batches.half v128.load offset=352 f32x4.add local.set $1410
+	local.get $1378 local.get $batches.half v128.load offset=288 local.tee $87 f32x4.add local.set $1408
+	local.get $1395 local.get $batches.half v128.load offset=320 local.tee $89 f32x4.add local.set $1409
+	local.get $1407 local.get $batches.half v128.load offset=352 local.tee $91 f32x4.add local.set $1410
 	local.get $1364 local.get $1408 f32x4.add local.set $1411
 	local.get $1337 local.get $1381 f32x4.add local.set $1412
 	local.get $1340 local.get $1384 f32x4.add local.set $1413
@@ -7439,7 +7522,7 @@
 	local.get $1411 local.get $1414 f32x4.add local.set $1417
 	local.get $1417 local.get $1416 f32x4.add local.set $1418
 	local.get $1418 v128.const i32x4 0x360637bd 0x360637bd 0x360637bd 0x360637bd f32x4.mul local.set $1419
-	local.get $batches.half v128.load offset=1472 local.get $1419 f32x4.add local.set $1420
+	local.get $batches.half v128.load offset=1472 local.tee $205 local.get $1419 f32x4.add local.set $1420
 	local.get $1411 local.get $1420 f32x4.add local.set $1421
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1421 f32x4.div local.set $1422
 	local.get $1421 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1423
@@ -7488,9 +7571,9 @@
 	local.get $1460 local.set $1546
 	local.get $1462 local.set $1547
 	local.get $1443 local.set $1548
-	local.get $batches.half v128.load offset=1056 local.set $1549
-	local.get $batches.half v128.load offset=1088 local.set $1550
-	local.get $batches.half v128.load offset=1120 local.set $1551
+	local.get $batches.half v128.load offset=1056 local.tee $623 local.set $1549
+	local.get $batches.half v128.load offset=1088 local.tee $625 local.set $1550
+	local.get $batches.half v128.load offset=1120 local.tee $627 local.set $1551
 	local.get $1322 i32x4.bitmask if
 	local.get $1451 local.get $1314 f32x4.mul local.set $1464
 	local.get $1456 local.get $1315 f32x4.mul local.set $1465
@@ -7533,28 +7616,28 @@
 	local.get $1460 local.get $1496 f32x4.add local.set $1502
 	local.get $1462 local.get $1497 f32x4.add local.set $1503
 	local.get $1443 local.get $1498 f32x4.add local.set $1504
-	local.get $1314 local.get $batches.half v128.load offset=1056 f32x4.mul local.set $1505
-	local.get $1315 local.get $batches.half v128.load offset=1088 f32x4.mul local.set $1506
+	local.get $1314 local.get $batches.half v128.load offset=1056 local.tee $623 f32x4.mul local.set $1505
+	local.get $1315 local.get $batches.half v128.load offset=1088 local.tee $625 f32x4.mul local.set $1506
 	local.get $1505 local.get $1506 f32x4.add local.set $1507
-	local.get $1316 local.get $batches.half v128.load offset=1120 f32x4.mul local.set $1508
+	local.get $1316 local.get $batches.half v128.load offset=1120 local.tee $627 f32x4.mul local.set $1508
 	local.get $1507 local.get $1508 f32x4.add local.set $1509
 	local.get $1314 local.get $1509 f32x4.mul local.set $1510
-	local.get $batches.half v128.load offset=1056 local.get $1510 f32x4.sub local.set $1511
+	local.get $623 local.get $1510 f32x4.sub local.set $1511
 	local.get $1315 local.get $1509 f32x4.mul local.set $1512
-	local.get $batches.half v128.load offset=1088 local.get $1512 f32x4.sub local.set $1513
+	local.get $625 local.get $1512 f32x4.sub local.set $1513
 	local.get $1316 local.get $1509 f32x4.mul local.set $1514
-	local.get $batches.half v128.load offset=1120 local.get $1514 f32x4.sub local.set $1515
-	local.get $1314 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $1516
-	local.get $1315 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $1517
+	local.get $627 local.get $1514 f32x4.sub local.set $1515
+	local.get $1314 local.get $batches.half v128.load offset=1536 local.tee $250 f32x4.mul local.set $1516
+	local.get $1315 local.get $batches.half v128.load offset=1568 local.tee $252 f32x4.mul local.set $1517
 	local.get $1516 local.get $1517 f32x4.add local.set $1518
-	local.get $1316 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $1519
+	local.get $1316 local.get $batches.half v128.load offset=1600 local.tee $254 f32x4.mul local.set $1519
 	local.get $1518 local.get $1519 f32x4.add local.set $1520
 	local.get $1314 local.get $1520 f32x4.mul local.set $1521
-	local.get $batches.half v128.load offset=1536 local.get $1521 f32x4.sub local.set $1522
+	local.get $250 local.get $1521 f32x4.sub local.set $1522
 	local.get $1315 local.get $1520 f32x4.mul local.set $1523
-	local.get $batches.half v128.load offset=1568 local.get $1523 f32x4.sub local.set $1524
+	local.get $252 local.get $1523 f32x4.sub local.set $1524
 	local.get $1316 local.get $1520 f32x4.mul local.set $1525
-	local.get $batches.half v128.load offset=1600 local.get $1525 f32x4.sub local.set $1526
+	local.get $254 local.get $1525 f32x4.sub local.set $1526
 	local.get $batches.half local.get $1522 v128.store offset=1536
 	local.get $batches.half local.get $1524 v128.store offset=1568
 	local.get $batches.half local.get $1526 v128.store offset=1600
@@ -7583,52 +7666,52 @@
 	local.get $batches.half local.get $1546 v128.store offset=1280
 	local.get $batches.half local.get $1547 v128.store offset=1312
 	local.get $batches.half local.get $1548 v128.store offset=1344
-	local.get $1549 local.get $batches.half v128.load offset=1376 f32x4.mul local.set $1558
-	local.get $1550 local.get $batches.half v128.load offset=1376 f32x4.mul local.set $1559
-	local.get $1551 local.get $batches.half v128.load offset=1376 f32x4.mul local.set $1560
+	local.get $1549 local.get $batches.half v128.load offset=1376 local.tee $201 f32x4.mul local.set $1558
+	local.get $1550 local.get $201 f32x4.mul local.set $1559
+	local.get $1551 local.get $201 f32x4.mul local.set $1560
 	local.get $1558 local.get $1558 f32x4.mul local.set $1561
 	local.get $1559 local.get $1559 f32x4.mul local.set $1562
 	local.get $1561 local.get $1562 f32x4.add local.set $1563
 	local.get $1560 local.get $1560 f32x4.mul local.set $1564
 	local.get $1563 local.get $1564 f32x4.add local.set $1565
-	local.get $batches.half v128.load offset=2144 local.get $batches.half v128.load offset=2144 f32x4.mul local.set $1566
+	local.get $batches.half v128.load offset=2144 local.tee $432 local.get $432 f32x4.mul local.set $1566
 	local.get $1565 local.get $1566 f32x4.gt local.set $1567
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $1574
 	local.get $1567 i32x4.bitmask if
 	local.get $1565 f32x4.sqrt local.set $1569
-	local.get $batches.half v128.load offset=2144 local.get $1569 f32x4.div local.set $1570
+	local.get $batches.half v128.load offset=2144 local.tee $432 local.get $1569 f32x4.div local.set $1570
 	local.get $1570 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1567 v128.bitselect local.set $1571
 	local.get $1571 local.set $1572
 	local.get $1572 local.set $1574
 	end
 	local.get $batches.half local.get $1574 v128.store offset=1152
-	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $1576
-	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $1577
+	local.get $batches.half v128.load offset=896 local.tee $638 local.get $batches.half v128.load offset=1600 local.tee $1532 f32x4.mul local.set $1576
+	local.get $batches.half v128.load offset=928 local.tee $640 local.get $batches.half v128.load offset=1568 local.tee $1530 f32x4.mul local.set $1577
 	local.get $1576 local.get $1577 f32x4.sub local.set $1578
-	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $1579
-	local.get $batches.half v128.load offset=864 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $1580
+	local.get $640 local.get $batches.half v128.load offset=1536 local.tee $1528 f32x4.mul local.set $1579
+	local.get $batches.half v128.load offset=864 local.tee $636 local.get $1532 f32x4.mul local.set $1580
 	local.get $1579 local.get $1580 f32x4.sub local.set $1581
-	local.get $batches.half v128.load offset=864 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $1582
-	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $1583
+	local.get $636 local.get $1530 f32x4.mul local.set $1582
+	local.get $638 local.get $1528 f32x4.mul local.set $1583
 	local.get $1582 local.get $1583 f32x4.sub local.set $1584
-	local.get $1578 local.get $batches.half v128.load offset=1632 f32x4.add local.set $1585
-	local.get $1581 local.get $batches.half v128.load offset=1664 f32x4.add local.set $1586
-	local.get $1584 local.get $batches.half v128.load offset=1696 f32x4.add local.set $1587
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $1588
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $1589
+	local.get $1578 local.get $batches.half v128.load offset=1632 local.tee $925 f32x4.add local.set $1585
+	local.get $1581 local.get $batches.half v128.load offset=1664 local.tee $927 f32x4.add local.set $1586
+	local.get $1584 local.get $batches.half v128.load offset=1696 local.tee $929 f32x4.add local.set $1587
+	local.get $batches.half v128.load offset=992 local.tee $601 local.get $1532 f32x4.mul local.set $1588
+	local.get $batches.half v128.load offset=1024 local.tee $603 local.get $1530 f32x4.mul local.set $1589
 	local.get $1588 local.get $1589 f32x4.sub local.set $1590
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $1591
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $1592
+	local.get $603 local.get $1528 f32x4.mul local.set $1591
+	local.get $batches.half v128.load offset=960 local.tee $599 local.get $1532 f32x4.mul local.set $1592
 	local.get $1591 local.get $1592 f32x4.sub local.set $1593
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $1594
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $1595
+	local.get $599 local.get $1530 f32x4.mul local.set $1594
+	local.get $601 local.get $1528 f32x4.mul local.set $1595
 	local.get $1594 local.get $1595 f32x4.sub local.set $1596
-	local.get $1590 local.get $batches.half v128.load offset=1632 f32x4.add local.set $1597
-	local.get $1593 local.get $batches.half v128.load offset=1664 f32x4.add local.set $1598
-	local.get $1596 local.get $batches.half v128.load offset=1696 f32x4.add local.set $1599
-	local.get $batches.half v128.load offset=1536 local.set $1631
-	local.get $batches.half v128.load offset=1568 local.set $1632
-	local.get $batches.half v128.load offset=1600 local.set $1633
+	local.get $1590 local.get $925 f32x4.add local.set $1597
+	local.get $1593 local.get $927 f32x4.add local.set $1598
+	local.get $1596 local.get $929 f32x4.add local.set $1599
+	local.get $1528 local.set $1631
+	local.get $1530 local.set $1632
+	local.get $1532 local.set $1633
 	local.get $1585 local.set $1634
 	local.get $1586 local.set $1635
 	local.get $1587 local.set $1636
@@ -7636,25 +7719,25 @@
 	local.get $1598 local.set $1638
 	local.get $1599 local.set $1639
 	local.get $lanes i32.load offset=104 i32.const 0 i32.gt_s if
-	local.get $batches.half v128.load offset=1728 local.get $batches.half v128.load offset=1760 f32x4.add local.set $1601
-	local.get $1601 local.get $batches.half v128.load offset=1792 f32x4.sub local.set $1602
-	local.get $batches.half v128.load offset=3520 local.get $1602 f32x4.mul local.set $1603
-	local.get $batches.half v128.load offset=1536 local.get $1603 f32x4.add local.set $1604
-	local.get $batches.half v128.load offset=3552 local.get $1602 f32x4.mul local.set $1605
-	local.get $batches.half v128.load offset=1568 local.get $1605 f32x4.add local.set $1606
-	local.get $batches.half v128.load offset=3584 local.get $1602 f32x4.mul local.set $1607
-	local.get $batches.half v128.load offset=1600 local.get $1607 f32x4.add local.set $1608
-	local.get $batches.half v128.load offset=3616 local.get $1602 f32x4.mul local.set $1609
+	local.get $batches.half v128.load offset=1728 local.tee $262 local.get $batches.half v128.load offset=1760 local.tee $264 f32x4.add local.set $1601
+	local.get $1601 local.get $batches.half v128.load offset=1792 local.tee $266 f32x4.sub local.set $1602
+	local.get $batches.half v128.load offset=3520 local.tee $1046 local.get $1602 f32x4.mul local.set $1603
+	local.get $batches.half v128.load offset=1536 local.tee $1528 local.get $1603 f32x4.add local.set $1604
+	local.get $batches.half v128.load offset=3552 local.tee $1048 local.get $1602 f32x4.mul local.set $1605
+	local.get $batches.half v128.load offset=1568 local.tee $1530 local.get $1605 f32x4.add local.set $1606
+	local.get $batches.half v128.load offset=3584 local.tee $1050 local.get $1602 f32x4.mul local.set $1607
+	local.get $batches.half v128.load offset=1600 local.tee $1532 local.get $1607 f32x4.add local.set $1608
+	local.get $batches.half v128.load offset=3616 local.tee $1123 local.get $1602 f32x4.mul local.set $1609
 	local.get $1585 local.get $1609 f32x4.add local.set $1610
-	local.get $batches.half v128.load offset=3648 local.get $1602 f32x4.mul local.set $1611
+	local.get $batches.half v128.load offset=3648 local.tee $1125 local.get $1602 f32x4.mul local.set $1611
 	local.get $1586 local.get $1611 f32x4.add local.set $1612
-	local.get $batches.half v128.load offset=3680 local.get $1602 f32x4.mul local.set $1613
+	local.get $batches.half v128.load offset=3680 local.tee $1127 local.get $1602 f32x4.mul local.set $1613
 	local.get $1587 local.get $1613 f32x4.add local.set $1614
-	local.get $batches.half v128.load offset=3712 local.get $1602 f32x4.mul local.set $1615
+	local.get $batches.half v128.load offset=3712 local.tee $1129 local.get $1602 f32x4.mul local.set $1615
 	local.get $1597 local.get $1615 f32x4.add local.set $1616
-	local.get $batches.half v128.load offset=3744 local.get $1602 f32x4.mul local.set $1617
+	local.get $batches.half v128.load offset=3744 local.tee $1131 local.get $1602 f32x4.mul local.set $1617
 	local.get $1598 local.get $1617 f32x4.add local.set $1618
-	local.get $batches.half v128.load offset=3776 local.get $1602 f32x4.mul local.set $1619
+	local.get $batches.half v128.load offset=3776 local.tee $1133 local.get $1602 f32x4.mul local.set $1619
 	local.get $1599 local.get $1619 f32x4.add local.set $1620
 	local.get $1604 local.set $1621
 	local.get $1606 local.set $1622
@@ -7682,17 +7765,17 @@
 	local.get $1638 local.set $1664
 	local.get $1639 local.set $1665
 	local.get $lanes i32.load offset=112 i32.const 0 i32.gt_s if
-	local.get $batches.half v128.load offset=4160 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $1641
+	local.get $batches.half v128.load offset=4160 local.tee $1271 local.get $batches.half v128.load offset=1824 local.tee $268 f32x4.mul local.set $1641
 	local.get $1634 local.get $1641 f32x4.add local.set $1642
-	local.get $batches.half v128.load offset=4192 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $1643
+	local.get $batches.half v128.load offset=4192 local.tee $1273 local.get $268 f32x4.mul local.set $1643
 	local.get $1635 local.get $1643 f32x4.add local.set $1644
-	local.get $batches.half v128.load offset=4224 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $1645
+	local.get $batches.half v128.load offset=4224 local.tee $1275 local.get $268 f32x4.mul local.set $1645
 	local.get $1636 local.get $1645 f32x4.add local.set $1646
-	local.get $batches.half v128.load offset=4256 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $1647
+	local.get $batches.half v128.load offset=4256 local.tee $1277 local.get $268 f32x4.mul local.set $1647
 	local.get $1637 local.get $1647 f32x4.add local.set $1648
-	local.get $batches.half v128.load offset=4288 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $1649
+	local.get $batches.half v128.load offset=4288 local.tee $1279 local.get $268 f32x4.mul local.set $1649
 	local.get $1638 local.get $1649 f32x4.add local.set $1650
-	local.get $batches.half v128.load offset=4320 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $1651
+	local.get $batches.half v128.load offset=4320 local.tee $1281 local.get $268 f32x4.mul local.set $1651
 	local.get $1639 local.get $1651 f32x4.add local.set $1652
 	local.get $1642 local.set $1653
 	local.get $1644 local.set $1654
@@ -7729,17 +7812,20 @@
 (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128)
 (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128)
 (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128)
-(local $70 v128) (local $71 v128) (local $batches.half i32) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128)
-(local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128)
-(local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128)
-(local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128)
-(local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128)
-(local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128)
-(local $117 v128) (local $118 v128) (local $119 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128)
-(local $135 v128) (local $136 v128) (local $137 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128)
-(local $147 v128) (local $148 v128) (local $149 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128)
-(local $159 v128) (local $160 v128) (local $161 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128)
-(local $171 v128) (local $172 v128) (local $173 v128)
+(local $70 v128) (local $71 v128) (local $batches.half i32) (local $1 v128) (local $19 v128) (local $72 v128) (local $2 v128) (local $20 v128)
+(local $73 v128) (local $3 v128) (local $21 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $10 v128)
+(local $78 v128) (local $11 v128) (local $79 v128) (local $12 v128) (local $80 v128) (local $81 v128) (local $82 v128) (local $83 v128)
+(local $4 v128) (local $22 v128) (local $84 v128) (local $5 v128) (local $23 v128) (local $85 v128) (local $86 v128) (local $6 v128)
+(local $24 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $7 v128) (local $90 v128) (local $91 v128) (local $8 v128)
+(local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $9 v128) (local $97 v128) (local $98 v128)
+(local $99 v128) (local $100 v128) (local $101 v128) (local $13 v128) (local $25 v128) (local $102 v128) (local $14 v128) (local $26 v128)
+(local $103 v128) (local $104 v128) (local $15 v128) (local $27 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $16 v128)
+(local $108 v128) (local $109 v128) (local $17 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128)
+(local $18 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $130 v128) (local $131 v128)
+(local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $142 v128) (local $143 v128)
+(local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $154 v128) (local $155 v128)
+(local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $166 v128) (local $167 v128)
+(local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
@@ -7796,50 +7882,50 @@
 	local.get $65 local.get $67 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $69
 	local.get $65 local.get $67 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $70
 	local.get $66 local.get $68 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $71
-	local.get $batches.half v128.load offset=0 local.get $batches.half v128.load offset=576 f32x4.mul local.set $72
-	local.get $batches.half v128.load offset=32 local.get $batches.half v128.load offset=608 f32x4.mul local.set $73
-	local.get $batches.half v128.load offset=64 local.get $batches.half v128.load offset=640 f32x4.mul local.set $74
+	local.get $batches.half v128.load offset=0 local.tee $1 local.get $batches.half v128.load offset=576 local.tee $19 f32x4.mul local.set $72
+	local.get $batches.half v128.load offset=32 local.tee $2 local.get $batches.half v128.load offset=608 local.tee $20 f32x4.mul local.set $73
+	local.get $batches.half v128.load offset=64 local.tee $3 local.get $batches.half v128.load offset=640 local.tee $21 f32x4.mul local.set $74
 	local.get $36 local.get $72 f32x4.sub local.set $75
 	local.get $37 local.get $73 f32x4.sub local.set $76
 	local.get $38 local.get $74 f32x4.sub local.set $77
-	local.get $batches.half v128.load offset=288 local.get $batches.half v128.load offset=576 f32x4.mul local.set $78
-	local.get $batches.half v128.load offset=320 local.get $batches.half v128.load offset=608 f32x4.mul local.set $79
-	local.get $batches.half v128.load offset=352 local.get $batches.half v128.load offset=640 f32x4.mul local.set $80
+	local.get $batches.half v128.load offset=288 local.tee $10 local.get $19 f32x4.mul local.set $78
+	local.get $batches.half v128.load offset=320 local.tee $11 local.get $20 f32x4.mul local.set $79
+	local.get $batches.half v128.load offset=352 local.tee $12 local.get $21 f32x4.mul local.set $80
 	local.get $58 local.get $78 f32x4.add local.set $81
 	local.get $59 local.get $79 f32x4.add local.set $82
 	local.get $60 local.get $80 f32x4.add local.set $83
-	local.get $batches.half v128.load offset=96 local.get $batches.half v128.load offset=672 f32x4.mul local.set $84
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=704 f32x4.mul local.set $85
+	local.get $batches.half v128.load offset=96 local.tee $4 local.get $batches.half v128.load offset=672 local.tee $22 f32x4.mul local.set $84
+	local.get $batches.half v128.load offset=128 local.tee $5 local.get $batches.half v128.load offset=704 local.tee $23 f32x4.mul local.set $85
 	local.get $84 local.get $85 f32x4.add local.set $86
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=736 f32x4.mul local.set $87
+	local.get $batches.half v128.load offset=160 local.tee $6 local.get $batches.half v128.load offset=736 local.tee $24 f32x4.mul local.set $87
 	local.get $86 local.get $87 f32x4.add local.set $88
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=672 f32x4.mul local.set $89
-	local.get $batches.half v128.load offset=192 local.get $batches.half v128.load offset=704 f32x4.mul local.set $90
+	local.get $5 local.get $22 f32x4.mul local.set $89
+	local.get $batches.half v128.load offset=192 local.tee $7 local.get $23 f32x4.mul local.set $90
 	local.get $89 local.get $90 f32x4.add local.set $91
-	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=736 f32x4.mul local.set $92
+	local.get $batches.half v128.load offset=224 local.tee $8 local.get $24 f32x4.mul local.set $92
 	local.get $91 local.get $92 f32x4.add local.set $93
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=672 f32x4.mul local.set $94
-	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=704 f32x4.mul local.set $95
+	local.get $6 local.get $22 f32x4.mul local.set $94
+	local.get $8 local.get $23 f32x4.mul local.set $95
 	local.get $94 local.get $95 f32x4.add local.set $96
-	local.get $batches.half v128.load offset=256 local.get $batches.half v128.load offset=736 f32x4.mul local.set $97
+	local.get $batches.half v128.load offset=256 local.tee $9 local.get $24 f32x4.mul local.set $97
 	local.get $96 local.get $97 f32x4.add local.set $98
 	local.get $47 local.get $88 f32x4.sub local.set $99
 	local.get $48 local.get $93 f32x4.sub local.set $100
 	local.get $49 local.get $98 f32x4.sub local.set $101
-	local.get $batches.half v128.load offset=384 local.get $batches.half v128.load offset=768 f32x4.mul local.set $102
-	local.get $batches.half v128.load offset=416 local.get $batches.half v128.load offset=800 f32x4.mul local.set $103
+	local.get $batches.half v128.load offset=384 local.tee $13 local.get $batches.half v128.load offset=768 local.tee $25 f32x4.mul local.set $102
+	local.get $batches.half v128.load offset=416 local.tee $14 local.get $batches.half v128.load offset=800 local.tee $26 f32x4.mul local.set $103
 	local.get $102 local.get $103 f32x4.add local.set $104
-	local.get $batches.half v128.load offset=448 local.get $batches.half v128.load offset=832 f32x4.mul local.set $105
+	local.get $batches.half v128.load offset=448 local.tee $15 local.get $batches.half v128.load offset=832 local.tee $27 f32x4.mul local.set $105
 	local.get $104 local.get $105 f32x4.add local.set $106
-	local.get $batches.half v128.load offset=416 local.get $batches.half v128.load offset=768 f32x4.mul local.set $107
-	local.get $batches.half v128.load offset=480 local.get $batches.half v128.load offset=800 f32x4.mul local.set $108
+	local.get $14 local.get $25 f32x4.mul local.set $107
+	local.get $batches.half v128.load offset=480 local.tee $16 local.get $26 f32x4.mul local.set $108
 	local.get $107 local.get $108 f32x4.add local.set $109
-	local.get $batches.half v128.load offset=512 local.get $batches.half v128.load offset=832 f32x4.mul local.set $110
+	local.get $batches.half v128.load offset=512 local.tee $17 local.get $27 f32x4.mul local.set $110
 	local.get $109 local.get $110 f32x4.add local.set $111
-	local.get $batches.half v128.load offset=448 local.get $batches.half v128.load offset=768 f32x4.mul local.set $112
-	local.get $batches.half v128.load offset=512 local.get $batches.half v128.load offset=800 f32x4.mul local.set $113
+	local.get $15 local.get $25 f32x4.mul local.set $112
+	local.get $17 local.get $26 f32x4.mul local.set $113
 	local.get $112 local.get $113 f32x4.add local.set $114
-	local.get $batches.half v128.load offset=544 local.get $batches.half v128.load offset=832 f32x4.mul local.set $115
+	local.get $batches.half v128.load offset=544 local.tee $18 local.get $27 f32x4.mul local.set $115
 	local.get $114 local.get $115 f32x4.add local.set $116
 	local.get $69 local.get $106 f32x4.add local.set $117
 	local.get $70 local.get $111 f32x4.add local.set $118
@@ -7922,84 +8008,99 @@
 (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128)
 (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128)
 (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128)
-(local $166 v128) (local $167 v128) (local $batches.half i32) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128)
-(local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128)
-(local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128)
-(local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128)
-(local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128)
-(local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128)
-(local $213 v128) (local $214 v128) (local $215 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128) (local $338 v128)
-(local $339 v128) (local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128)
-(local $224 v128) (local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128)
-(local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128)
-(local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128)
-(local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128)
-(local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128)
-(local $264 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $276 v128) (local $270 v128) (local $271 v128)
-(local $273 v128) (local $274 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $281 v128) (local $282 v128) (local $283 v128)
-(local $284 v128) (local $285 v128) (local $286 v128) (local $287 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128)
-(local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128)
-(local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128)
-(local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128)
-(local $319 v128) (local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128)
-(local $327 v128) (local $328 v128) (local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $507 v128) (local $508 v128)
-(local $509 v128) (local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128)
-(local $517 v128) (local $518 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $345 v128) (local $346 v128)
-(local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128) (local $354 v128)
-(local $355 v128) (local $356 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $361 v128) (local $362 v128)
-(local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128) (local $370 v128)
-(local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $377 v128) (local $378 v128)
-(local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128) (local $386 v128)
-(local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128) (local $394 v128)
-(local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128)
-(local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128)
-(local $411 v128) (local $412 v128) (local $413 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128) (local $420 v128)
-(local $421 v128) (local $422 v128) (local $423 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128)
-(local $430 v128) (local $431 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128)
-(local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128)
-(local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128)
-(local $455 v128) (local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128)
-(local $463 v128) (local $464 v128) (local $466 v128) (local $467 v128) (local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128)
-(local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128) (local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128)
-(local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128)
-(local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128)
-(local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128)
-(local $504 v128) (local $505 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128)
-(local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128) (local $526 v128) (local $527 v128)
-(local $528 v128) (local $529 v128) (local $530 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128)
-(local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $543 v128)
-(local $544 v128) (local $545 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128)
-(local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128)
-(local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128)
-(local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128)
-(local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128) (local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128)
-(local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128)
-(local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128) (local $605 v128) (local $606 v128) (local $607 v128)
-(local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128)
-(local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128)
-(local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128)
-(local $632 v128) (local $639 v128) (local $634 v128) (local $635 v128) (local $636 v128) (local $637 v128) (local $640 v128) (local $641 v128)
-(local $642 v128) (local $643 v128) (local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128)
-(local $650 v128) (local $651 v128) (local $652 v128) (local $653 v128) (local $654 v128) (local $655 v128) (local $656 v128) (local $657 v128)
-(local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128)
-(local $666 v128) (local $667 v128) (local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128)
-(local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128)
-(local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128)
-(local $690 v128) (local $691 v128) (local $698 v128) (local $693 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $699 v128)
-(local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128)
-(local $708 v128) (local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128) (local $716 v128) (local $717 v128) (local $718 v128)
-(local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128) (local $724 v128) (local $725 v128) (local $726 v128)
-(local $727 v128) (local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128)
-(local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128) (local $741 v128) (local $742 v128)
-(local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128) (local $750 v128)
-(local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128)
-(local $759 v128) (local $760 v128) (local $761 v128) (local $762 v128) (local $763 v128) (local $764 v128) (local $765 v128) (local $766 v128)
-(local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128) (local $774 v128)
-(local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128) (local $780 v128) (local $781 v128) (local $782 v128)
-(local $783 v128) (local $784 v128) (local $785 v128) (local $790 v128) (local $791 v128) (local $792 v128) (local $793 v128) (local $794 v128)
-(local $795 v128) (local $796 v128) (local $797 v128) (local $802 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128)
-(local $807 v128) (local $808 v128) (local $809 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $817 v128) (local $818 v128)
-(local $819 v128) (local $820 v128) (local $821 v128)
+(local $166 v128) (local $167 v128) (local $batches.half i32) (local $1 v128) (local $19 v128) (local $168 v128) (local $2 v128) (local $20 v128)
+(local $169 v128) (local $3 v128) (local $21 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $10 v128)
+(local $174 v128) (local $11 v128) (local $175 v128) (local $12 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128)
+(local $4 v128) (local $22 v128) (local $180 v128) (local $5 v128) (local $23 v128) (local $181 v128) (local $182 v128) (local $6 v128)
+(local $24 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $7 v128) (local $186 v128) (local $187 v128) (local $8 v128)
+(local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $9 v128) (local $193 v128) (local $194 v128)
+(local $195 v128) (local $196 v128) (local $197 v128) (local $13 v128) (local $25 v128) (local $198 v128) (local $14 v128) (local $26 v128)
+(local $199 v128) (local $200 v128) (local $15 v128) (local $27 v128) (local $201 v128) (local $202 v128) (local $203 v128) (local $16 v128)
+(local $204 v128) (local $205 v128) (local $17 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128)
+(local $18 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $334 v128) (local $335 v128)
+(local $336 v128) (local $337 v128) (local $338 v128) (local $339 v128) (local $217 v128) (local $218 v128) (local $219 v128) (local $60 v128)
+(local $220 v128) (local $61 v128) (local $221 v128) (local $62 v128) (local $222 v128) (local $77 v128) (local $67 v128) (local $223 v128)
+(local $224 v128) (local $78 v128) (local $225 v128) (local $226 v128) (local $79 v128) (local $227 v128) (local $228 v128) (local $52 v128)
+(local $70 v128) (local $229 v128) (local $230 v128) (local $53 v128) (local $231 v128) (local $232 v128) (local $54 v128) (local $233 v128)
+(local $234 v128) (local $69 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128)
+(local $80 v128) (local $241 v128) (local $81 v128) (local $242 v128) (local $243 v128) (local $82 v128) (local $244 v128) (local $245 v128)
+(local $246 v128) (local $83 v128) (local $247 v128) (local $248 v128) (local $84 v128) (local $249 v128) (local $250 v128) (local $251 v128)
+(local $252 v128) (local $253 v128) (local $85 v128) (local $254 v128) (local $255 v128) (local $68 v128) (local $256 v128) (local $257 v128)
+(local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128) (local $265 v128)
+(local $266 v128) (local $71 v128) (local $267 v128) (local $268 v128) (local $276 v128) (local $270 v128) (local $271 v128) (local $273 v128)
+(local $274 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $281 v128) (local $282 v128) (local $283 v128) (local $284 v128)
+(local $285 v128) (local $286 v128) (local $287 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128)
+(local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128)
+(local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128)
+(local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $319 v128)
+(local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128)
+(local $328 v128) (local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $507 v128) (local $508 v128) (local $509 v128)
+(local $510 v128) (local $511 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128) (local $517 v128)
+(local $518 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $86 v128) (local $344 v128) (local $87 v128) (local $345 v128)
+(local $346 v128) (local $88 v128) (local $347 v128) (local $348 v128) (local $92 v128) (local $349 v128) (local $93 v128) (local $350 v128)
+(local $351 v128) (local $94 v128) (local $352 v128) (local $353 v128) (local $89 v128) (local $354 v128) (local $90 v128) (local $355 v128)
+(local $356 v128) (local $91 v128) (local $357 v128) (local $358 v128) (local $359 v128) (local $360 v128) (local $64 v128) (local $361 v128)
+(local $101 v128) (local $63 v128) (local $362 v128) (local $72 v128) (local $363 v128) (local $364 v128) (local $55 v128) (local $75 v128)
+(local $365 v128) (local $366 v128) (local $74 v128) (local $367 v128) (local $368 v128) (local $104 v128) (local $369 v128) (local $73 v128)
+(local $370 v128) (local $371 v128) (local $33 v128) (local $372 v128) (local $32 v128) (local $373 v128) (local $374 v128) (local $31 v128)
+(local $375 v128) (local $376 v128) (local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128)
+(local $383 v128) (local $30 v128) (local $384 v128) (local $29 v128) (local $385 v128) (local $386 v128) (local $28 v128) (local $387 v128)
+(local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128) (local $394 v128) (local $395 v128)
+(local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128) (local $403 v128)
+(local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128) (local $411 v128)
+(local $412 v128) (local $105 v128) (local $413 v128) (local $120 v128) (local $415 v128) (local $416 v128) (local $59 v128) (local $417 v128)
+(local $418 v128) (local $76 v128) (local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128) (local $102 v128) (local $425 v128)
+(local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $65 v128) (local $430 v128) (local $431 v128) (local $121 v128)
+(local $103 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $56 v128) (local $122 v128) (local $435 v128) (local $436 v128)
+(local $437 v128) (local $123 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128) (local $443 v128)
+(local $444 v128) (local $445 v128) (local $447 v128) (local $448 v128) (local $449 v128) (local $450 v128) (local $66 v128) (local $451 v128)
+(local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $57 v128) (local $456 v128) (local $457 v128) (local $458 v128)
+(local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128) (local $466 v128) (local $467 v128)
+(local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128)
+(local $476 v128) (local $477 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128) (local $95 v128) (local $482 v128)
+(local $483 v128) (local $96 v128) (local $484 v128) (local $485 v128) (local $97 v128) (local $486 v128) (local $487 v128) (local $98 v128)
+(local $488 v128) (local $489 v128) (local $99 v128) (local $490 v128) (local $491 v128) (local $100 v128) (local $492 v128) (local $493 v128)
+(local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128) (local $501 v128)
+(local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128)
+(local $570 v128) (local $571 v128) (local $109 v128) (local $520 v128) (local $110 v128) (local $521 v128) (local $522 v128) (local $111 v128)
+(local $523 v128) (local $524 v128) (local $106 v128) (local $525 v128) (local $107 v128) (local $526 v128) (local $527 v128) (local $108 v128)
+(local $528 v128) (local $529 v128) (local $530 v128) (local $118 v128) (local $531 v128) (local $532 v128) (local $533 v128) (local $119 v128)
+(local $534 v128) (local $58 v128) (local $535 v128) (local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128)
+(local $541 v128) (local $542 v128) (local $543 v128) (local $544 v128) (local $545 v128) (local $112 v128) (local $547 v128) (local $548 v128)
+(local $113 v128) (local $549 v128) (local $550 v128) (local $114 v128) (local $551 v128) (local $552 v128) (local $115 v128) (local $553 v128)
+(local $554 v128) (local $116 v128) (local $555 v128) (local $556 v128) (local $117 v128) (local $557 v128) (local $558 v128) (local $559 v128)
+(local $560 v128) (local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $44 v128) (local $37 v128) (local $572 v128)
+(local $46 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128)
+(local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128)
+(local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128)
+(local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128)
+(local $604 v128) (local $605 v128) (local $606 v128) (local $607 v128) (local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128)
+(local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128)
+(local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128) (local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128)
+(local $628 v128) (local $629 v128) (local $630 v128) (local $631 v128) (local $632 v128) (local $639 v128) (local $634 v128) (local $635 v128)
+(local $636 v128) (local $637 v128) (local $640 v128) (local $641 v128) (local $642 v128) (local $643 v128) (local $644 v128) (local $645 v128)
+(local $34 v128) (local $646 v128) (local $647 v128) (local $35 v128) (local $648 v128) (local $649 v128) (local $36 v128) (local $650 v128)
+(local $651 v128) (local $49 v128) (local $47 v128) (local $652 v128) (local $653 v128) (local $50 v128) (local $654 v128) (local $655 v128)
+(local $51 v128) (local $656 v128) (local $657 v128) (local $658 v128) (local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128)
+(local $663 v128) (local $38 v128) (local $664 v128) (local $39 v128) (local $665 v128) (local $666 v128) (local $40 v128) (local $667 v128)
+(local $668 v128) (local $669 v128) (local $41 v128) (local $670 v128) (local $671 v128) (local $42 v128) (local $672 v128) (local $673 v128)
+(local $674 v128) (local $675 v128) (local $676 v128) (local $43 v128) (local $677 v128) (local $678 v128) (local $45 v128) (local $679 v128)
+(local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128)
+(local $688 v128) (local $689 v128) (local $48 v128) (local $690 v128) (local $691 v128) (local $698 v128) (local $693 v128) (local $694 v128)
+(local $695 v128) (local $696 v128) (local $699 v128) (local $700 v128) (local $701 v128) (local $702 v128) (local $703 v128) (local $704 v128)
+(local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128) (local $712 v128) (local $713 v128) (local $714 v128) (local $715 v128)
+(local $716 v128) (local $717 v128) (local $718 v128) (local $719 v128) (local $720 v128) (local $721 v128) (local $722 v128) (local $723 v128)
+(local $724 v128) (local $725 v128) (local $726 v128) (local $727 v128) (local $728 v128) (local $729 v128) (local $730 v128) (local $731 v128)
+(local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128)
+(local $740 v128) (local $741 v128) (local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128)
+(local $748 v128) (local $749 v128) (local $750 v128) (local $751 v128) (local $752 v128) (local $753 v128) (local $754 v128) (local $755 v128)
+(local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128) (local $760 v128) (local $761 v128) (local $762 v128) (local $763 v128)
+(local $764 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $768 v128) (local $769 v128) (local $770 v128) (local $771 v128)
+(local $772 v128) (local $773 v128) (local $774 v128) (local $775 v128) (local $776 v128) (local $777 v128) (local $778 v128) (local $779 v128)
+(local $780 v128) (local $781 v128) (local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128) (local $790 v128) (local $791 v128)
+(local $792 v128) (local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128) (local $797 v128) (local $802 v128) (local $803 v128)
+(local $804 v128) (local $805 v128) (local $806 v128) (local $807 v128) (local $808 v128) (local $809 v128) (local $814 v128) (local $815 v128)
+(local $816 v128) (local $817 v128) (local $818 v128) (local $819 v128) (local $820 v128) (local $821 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
@@ -8056,50 +8157,50 @@
 	local.get $161 local.get $163 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $165
 	local.get $161 local.get $163 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $166
 	local.get $162 local.get $164 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $167
-	local.get $batches.half v128.load offset=0 local.get $batches.half v128.load offset=576 f32x4.mul local.set $168
-	local.get $batches.half v128.load offset=32 local.get $batches.half v128.load offset=608 f32x4.mul local.set $169
-	local.get $batches.half v128.load offset=64 local.get $batches.half v128.load offset=640 f32x4.mul local.set $170
+	local.get $batches.half v128.load offset=0 local.tee $1 local.get $batches.half v128.load offset=576 local.tee $19 f32x4.mul local.set $168
+	local.get $batches.half v128.load offset=32 local.tee $2 local.get $batches.half v128.load offset=608 local.tee $20 f32x4.mul local.set $169
+	local.get $batches.half v128.load offset=64 local.tee $3 local.get $batches.half v128.load offset=640 local.tee $21 f32x4.mul local.set $170
 	local.get $132 local.get $168 f32x4.sub local.set $171
 	local.get $133 local.get $169 f32x4.sub local.set $172
 	local.get $134 local.get $170 f32x4.sub local.set $173
-	local.get $batches.half v128.load offset=288 local.get $batches.half v128.load offset=576 f32x4.mul local.set $174
-	local.get $batches.half v128.load offset=320 local.get $batches.half v128.load offset=608 f32x4.mul local.set $175
-	local.get $batches.half v128.load offset=352 local.get $batches.half v128.load offset=640 f32x4.mul local.set $176
+	local.get $batches.half v128.load offset=288 local.tee $10 local.get $19 f32x4.mul local.set $174
+	local.get $batches.half v128.load offset=320 local.tee $11 local.get $20 f32x4.mul local.set $175
+	local.get $batches.half v128.load offset=352 local.tee $12 local.get $21 f32x4.mul local.set $176
 	local.get $154 local.get $174 f32x4.add local.set $177
 	local.get $155 local.get $175 f32x4.add local.set $178
 	local.get $156 local.get $176 f32x4.add local.set $179
-	local.get $batches.half v128.load offset=96 local.get $batches.half v128.load offset=672 f32x4.mul local.set $180
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=704 f32x4.mul local.set $181
+	local.get $batches.half v128.load offset=96 local.tee $4 local.get $batches.half v128.load offset=672 local.tee $22 f32x4.mul local.set $180
+	local.get $batches.half v128.load offset=128 local.tee $5 local.get $batches.half v128.load offset=704 local.tee $23 f32x4.mul local.set $181
 	local.get $180 local.get $181 f32x4.add local.set $182
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=736 f32x4.mul local.set $183
+	local.get $batches.half v128.load offset=160 local.tee $6 local.get $batches.half v128.load offset=736 local.tee $24 f32x4.mul local.set $183
 	local.get $182 local.get $183 f32x4.add local.set $184
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=672 f32x4.mul local.set $185
-	local.get $batches.half v128.load offset=192 local.get $batches.half v128.load offset=704 f32x4.mul local.set $186
+	local.get $5 local.get $22 f32x4.mul local.set $185
+	local.get $batches.half v128.load offset=192 local.tee $7 local.get $23 f32x4.mul local.set $186
 	local.get $185 local.get $186 f32x4.add local.set $187
-	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=736 f32x4.mul local.set $188
+	local.get $batches.half v128.load offset=224 local.tee $8 local.get $24 f32x4.mul local.set $188
 	local.get $187 local.get $188 f32x4.add local.set $189
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=672 f32x4.mul local.set $190
-	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=704 f32x4.mul local.set $191
+	local.get $6 local.get $22 f32x4.mul local.set $190
+	local.get $8 local.get $23 f32x4.mul local.set $191
 	local.get $190 local.get $191 f32x4.add local.set $192
-	local.get $batches.half v128.load offset=256 local.get $batches.half v128.load offset=736 f32x4.mul local.set $193
+	local.get $batches.half v128.load offset=256 local.tee $9 local.get $24 f32x4.mul local.set $193
 	local.get $192 local.get $193 f32x4.add local.set $194
 	local.get $143 local.get $184 f32x4.sub local.set $195
 	local.get $144 local.get $189 f32x4.sub local.set $196
 	local.get $145 local.get $194 f32x4.sub local.set $197
-	local.get $batches.half v128.load offset=384 local.get $batches.half v128.load offset=768 f32x4.mul local.set $198
-	local.get $batches.half v128.load offset=416 local.get $batches.half v128.load offset=800 f32x4.mul local.set $199
+	local.get $batches.half v128.load offset=384 local.tee $13 local.get $batches.half v128.load offset=768 local.tee $25 f32x4.mul local.set $198
+	local.get $batches.half v128.load offset=416 local.tee $14 local.get $batches.half v128.load offset=800 local.tee $26 f32x4.mul local.set $199
 	local.get $198 local.get $199 f32x4.add local.set $200
-	local.get $batches.half v128.load offset=448 local.get $batches.half v128.load offset=832 f32x4.mul local.set $201
+	local.get $batches.half v128.load offset=448 local.tee $15 local.get $batches.half v128.load offset=832 local.tee $27 f32x4.mul local.set $201
 	local.get $200 local.get $201 f32x4.add local.set $202
-	local.get $batches.half v128.load offset=416 local.get $batches.half v128.load offset=768 f32x4.mul local.set $203
-	local.get $batches.half v128.load offset=480 local.get $batches.half v128.load offset=800 f32x4.mul local.set $204
+	local.get $14 local.get $25 f32x4.mul local.set $203
+	local.get $batches.half v128.load offset=480 local.tee $16 local.get $26 f32x4.mul local.set $204
 	local.get $203 local.get $204 f32x4.add local.set $205
-	local.get $batches.half v128.load offset=512 local.get $batches.half v128.load offset=832 f32x4.mul local.set $206
+	local.get $batches.half v128.load offset=512 local.tee $17 local.get $27 f32x4.mul local.set $206
 	local.get $205 local.get $206 f32x4.add local.set $207
-	local.get $batches.half v128.load offset=448 local.get $batches.half v128.load offset=768 f32x4.mul local.set $208
-	local.get $batches.half v128.load offset=512 local.get $batches.half v128.load offset=800 f32x4.mul local.set $209
+	local.get $15 local.get $25 f32x4.mul local.set $208
+	local.get $17 local.get $26 f32x4.mul local.set $209
 	local.get $208 local.get $209 f32x4.add local.set $210
-	local.get $batches.half v128.load offset=544 local.get $batches.half v128.load offset=832 f32x4.mul local.set $211
+	local.get $batches.half v128.load offset=544 local.tee $18 local.get $27 f32x4.mul local.set $211
 	local.get $210 local.get $211 f32x4.add local.set $212
 	local.get $165 local.get $202 f32x4.add local.set $213
 	local.get $166 local.get $207 f32x4.add local.set $214
@@ -8114,59 +8215,59 @@
 	local.get $213 local.get $195 f32x4.sub local.set $217
 	local.get $214 local.get $196 f32x4.sub local.set $218
 	local.get $215 local.get $197 f32x4.sub local.set $219
-	local.get $217 local.get $batches.half v128.load offset=2560 f32x4.sub local.set $220
-	local.get $218 local.get $batches.half v128.load offset=2592 f32x4.sub local.set $221
-	local.get $219 local.get $batches.half v128.load offset=2624 f32x4.sub local.set $222
-	local.get $batches.half v128.load offset=3232 local.get $batches.half v128.load offset=2912 f32x4.mul local.set $223
+	local.get $217 local.get $batches.half v128.load offset=2560 local.tee $60 f32x4.sub local.set $220
+	local.get $218 local.get $batches.half v128.load offset=2592 local.tee $61 f32x4.sub local.set $221
+	local.get $219 local.get $batches.half v128.load offset=2624 local.tee $62 f32x4.sub local.set $222
+	local.get $batches.half v128.load offset=3232 local.tee $77 local.get $batches.half v128.load offset=2912 local.tee $67 f32x4.mul local.set $223
 	local.get $220 local.get $223 f32x4.add local.set $224
-	local.get $batches.half v128.load offset=3264 local.get $batches.half v128.load offset=2912 f32x4.mul local.set $225
+	local.get $batches.half v128.load offset=3264 local.tee $78 local.get $67 f32x4.mul local.set $225
 	local.get $221 local.get $225 f32x4.add local.set $226
-	local.get $batches.half v128.load offset=3296 local.get $batches.half v128.load offset=2912 f32x4.mul local.set $227
+	local.get $batches.half v128.load offset=3296 local.tee $79 local.get $67 f32x4.mul local.set $227
 	local.get $222 local.get $227 f32x4.add local.set $228
-	local.get $batches.half v128.load offset=1632 local.get $batches.half v128.load offset=3008 f32x4.mul local.set $229
+	local.get $batches.half v128.load offset=1632 local.tee $52 local.get $batches.half v128.load offset=3008 local.tee $70 f32x4.mul local.set $229
 	local.get $224 local.get $229 f32x4.add local.set $230
-	local.get $batches.half v128.load offset=1664 local.get $batches.half v128.load offset=3008 f32x4.mul local.set $231
+	local.get $batches.half v128.load offset=1664 local.tee $53 local.get $70 f32x4.mul local.set $231
 	local.get $226 local.get $231 f32x4.add local.set $232
-	local.get $batches.half v128.load offset=1696 local.get $batches.half v128.load offset=3008 f32x4.mul local.set $233
+	local.get $batches.half v128.load offset=1696 local.tee $54 local.get $70 f32x4.mul local.set $233
 	local.get $228 local.get $233 f32x4.add local.set $234
-	local.get $batches.half v128.load offset=1632 local.get $batches.half v128.load offset=2976 f32x4.mul local.set $235
-	local.get $batches.half v128.load offset=1632 local.get $235 f32x4.sub local.set $236
-	local.get $batches.half v128.load offset=1664 local.get $batches.half v128.load offset=2976 f32x4.mul local.set $237
-	local.get $batches.half v128.load offset=1664 local.get $237 f32x4.sub local.set $238
-	local.get $batches.half v128.load offset=1696 local.get $batches.half v128.load offset=2976 f32x4.mul local.set $239
-	local.get $batches.half v128.load offset=1696 local.get $239 f32x4.sub local.set $240
-	local.get $batches.half v128.load offset=3328 local.get $230 f32x4.mul local.set $241
-	local.get $batches.half v128.load offset=3360 local.get $232 f32x4.mul local.set $242
+	local.get $52 local.get $batches.half v128.load offset=2976 local.tee $69 f32x4.mul local.set $235
+	local.get $52 local.get $235 f32x4.sub local.set $236
+	local.get $53 local.get $69 f32x4.mul local.set $237
+	local.get $53 local.get $237 f32x4.sub local.set $238
+	local.get $54 local.get $69 f32x4.mul local.set $239
+	local.get $54 local.get $239 f32x4.sub local.set $240
+	local.get $batches.half v128.load offset=3328 local.tee $80 local.get $230 f32x4.mul local.set $241
+	local.get $batches.half v128.load offset=3360 local.tee $81 local.get $232 f32x4.mul local.set $242
 	local.get $241 local.get $242 f32x4.add local.set $243
-	local.get $batches.half v128.load offset=3392 local.get $234 f32x4.mul local.set $244
+	local.get $batches.half v128.load offset=3392 local.tee $82 local.get $234 f32x4.mul local.set $244
 	local.get $243 local.get $244 f32x4.add local.set $245
-	local.get $batches.half v128.load offset=3360 local.get $230 f32x4.mul local.set $246
-	local.get $batches.half v128.load offset=3424 local.get $232 f32x4.mul local.set $247
+	local.get $81 local.get $230 f32x4.mul local.set $246
+	local.get $batches.half v128.load offset=3424 local.tee $83 local.get $232 f32x4.mul local.set $247
 	local.get $246 local.get $247 f32x4.add local.set $248
-	local.get $batches.half v128.load offset=3456 local.get $234 f32x4.mul local.set $249
+	local.get $batches.half v128.load offset=3456 local.tee $84 local.get $234 f32x4.mul local.set $249
 	local.get $248 local.get $249 f32x4.add local.set $250
-	local.get $batches.half v128.load offset=3392 local.get $230 f32x4.mul local.set $251
-	local.get $batches.half v128.load offset=3456 local.get $232 f32x4.mul local.set $252
+	local.get $82 local.get $230 f32x4.mul local.set $251
+	local.get $84 local.get $232 f32x4.mul local.set $252
 	local.get $251 local.get $252 f32x4.add local.set $253
-	local.get $batches.half v128.load offset=3488 local.get $234 f32x4.mul local.set $254
+	local.get $batches.half v128.load offset=3488 local.tee $85 local.get $234 f32x4.mul local.set $254
 	local.get $253 local.get $254 f32x4.add local.set $255
-	local.get $245 local.get $batches.half v128.load offset=2944 f32x4.mul local.set $256
+	local.get $245 local.get $batches.half v128.load offset=2944 local.tee $68 f32x4.mul local.set $256
 	local.get $236 local.get $256 f32x4.sub local.set $257
-	local.get $250 local.get $batches.half v128.load offset=2944 f32x4.mul local.set $258
+	local.get $250 local.get $68 f32x4.mul local.set $258
 	local.get $238 local.get $258 f32x4.sub local.set $259
-	local.get $255 local.get $batches.half v128.load offset=2944 f32x4.mul local.set $260
+	local.get $255 local.get $68 f32x4.mul local.set $260
 	local.get $240 local.get $260 f32x4.sub local.set $261
 	local.get $257 local.get $257 f32x4.mul local.set $262
 	local.get $259 local.get $259 f32x4.mul local.set $263
 	local.get $262 local.get $263 f32x4.add local.set $264
 	local.get $261 local.get $261 f32x4.mul local.set $265
 	local.get $264 local.get $265 f32x4.add local.set $266
-	local.get $batches.half v128.load offset=3040 local.get $batches.half v128.load offset=3040 f32x4.mul local.set $267
+	local.get $batches.half v128.load offset=3040 local.tee $71 local.get $71 f32x4.mul local.set $267
 	local.get $266 local.get $267 f32x4.gt local.set $268
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $276
 	local.get $268 i32x4.bitmask if
 	local.get $266 f32x4.sqrt local.set $270
-	local.get $batches.half v128.load offset=3040 local.get $270 f32x4.div local.set $271
+	local.get $batches.half v128.load offset=3040 local.tee $71 local.get $270 f32x4.div local.set $271
 	local.get $271 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $268 v128.bitselect local.set $273
 	local.get $273 local.set $274
 	local.get $274 local.set $276
@@ -8174,48 +8275,48 @@
 	local.get $257 local.get $276 f32x4.mul local.set $277
 	local.get $259 local.get $276 f32x4.mul local.set $278
 	local.get $261 local.get $276 f32x4.mul local.set $279
-	local.get $batches.half v128.load offset=3040 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $281
+	local.get $batches.half v128.load offset=3040 local.tee $71 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $281
 	local.get $281 local.get $277 v128.and local.set $282
 	local.get $281 local.get $278 v128.and local.set $283
 	local.get $281 local.get $279 v128.and local.set $284
-	local.get $282 local.get $batches.half v128.load offset=1632 f32x4.sub local.set $285
-	local.get $283 local.get $batches.half v128.load offset=1664 f32x4.sub local.set $286
-	local.get $284 local.get $batches.half v128.load offset=1696 f32x4.sub local.set $287
+	local.get $282 local.get $batches.half v128.load offset=1632 local.tee $52 f32x4.sub local.set $285
+	local.get $283 local.get $batches.half v128.load offset=1664 local.tee $53 f32x4.sub local.set $286
+	local.get $284 local.get $batches.half v128.load offset=1696 local.tee $54 f32x4.sub local.set $287
 	local.get $batches.half local.get $282 v128.store offset=1632
 	local.get $batches.half local.get $283 v128.store offset=1664
 	local.get $batches.half local.get $284 v128.store offset=1696
-	local.get $batches.half v128.load offset=96 local.get $285 f32x4.mul local.set $291
-	local.get $batches.half v128.load offset=128 local.get $286 f32x4.mul local.set $292
+	local.get $batches.half v128.load offset=96 local.tee $4 local.get $285 f32x4.mul local.set $291
+	local.get $batches.half v128.load offset=128 local.tee $5 local.get $286 f32x4.mul local.set $292
 	local.get $291 local.get $292 f32x4.add local.set $293
-	local.get $batches.half v128.load offset=160 local.get $287 f32x4.mul local.set $294
+	local.get $batches.half v128.load offset=160 local.tee $6 local.get $287 f32x4.mul local.set $294
 	local.get $293 local.get $294 f32x4.add local.set $295
-	local.get $batches.half v128.load offset=128 local.get $285 f32x4.mul local.set $296
-	local.get $batches.half v128.load offset=192 local.get $286 f32x4.mul local.set $297
+	local.get $5 local.get $285 f32x4.mul local.set $296
+	local.get $batches.half v128.load offset=192 local.tee $7 local.get $286 f32x4.mul local.set $297
 	local.get $296 local.get $297 f32x4.add local.set $298
-	local.get $batches.half v128.load offset=224 local.get $287 f32x4.mul local.set $299
+	local.get $batches.half v128.load offset=224 local.tee $8 local.get $287 f32x4.mul local.set $299
 	local.get $298 local.get $299 f32x4.add local.set $300
-	local.get $batches.half v128.load offset=160 local.get $285 f32x4.mul local.set $301
-	local.get $batches.half v128.load offset=224 local.get $286 f32x4.mul local.set $302
+	local.get $6 local.get $285 f32x4.mul local.set $301
+	local.get $8 local.get $286 f32x4.mul local.set $302
 	local.get $301 local.get $302 f32x4.add local.set $303
-	local.get $batches.half v128.load offset=256 local.get $287 f32x4.mul local.set $304
+	local.get $batches.half v128.load offset=256 local.tee $9 local.get $287 f32x4.mul local.set $304
 	local.get $303 local.get $304 f32x4.add local.set $305
 	local.get $195 local.get $295 f32x4.sub local.set $306
 	local.get $196 local.get $300 f32x4.sub local.set $307
 	local.get $197 local.get $305 f32x4.sub local.set $308
-	local.get $batches.half v128.load offset=384 local.get $285 f32x4.mul local.set $309
-	local.get $batches.half v128.load offset=416 local.get $286 f32x4.mul local.set $310
+	local.get $batches.half v128.load offset=384 local.tee $13 local.get $285 f32x4.mul local.set $309
+	local.get $batches.half v128.load offset=416 local.tee $14 local.get $286 f32x4.mul local.set $310
 	local.get $309 local.get $310 f32x4.add local.set $311
-	local.get $batches.half v128.load offset=448 local.get $287 f32x4.mul local.set $312
+	local.get $batches.half v128.load offset=448 local.tee $15 local.get $287 f32x4.mul local.set $312
 	local.get $311 local.get $312 f32x4.add local.set $313
-	local.get $batches.half v128.load offset=416 local.get $285 f32x4.mul local.set $314
-	local.get $batches.half v128.load offset=480 local.get $286 f32x4.mul local.set $315
+	local.get $14 local.get $285 f32x4.mul local.set $314
+	local.get $batches.half v128.load offset=480 local.tee $16 local.get $286 f32x4.mul local.set $315
 	local.get $314 local.get $315 f32x4.add local.set $316
-	local.get $batches.half v128.load offset=512 local.get $287 f32x4.mul local.set $317
+	local.get $batches.half v128.load offset=512 local.tee $17 local.get $287 f32x4.mul local.set $317
 	local.get $316 local.get $317 f32x4.add local.set $318
-	local.get $batches.half v128.load offset=448 local.get $285 f32x4.mul local.set $319
-	local.get $batches.half v128.load offset=512 local.get $286 f32x4.mul local.set $320
+	local.get $15 local.get $285 f32x4.mul local.set $319
+	local.get $17 local.get $286 f32x4.mul local.set $320
 	local.get $319 local.get $320 f32x4.add local.set $321
-	local.get $batches.half v128.load offset=544 local.get $287 f32x4.mul local.set $322
+	local.get $batches.half v128.load offset=544 local.tee $18 local.get $287 f32x4.mul local.set $322
 	local.get $321 local.get $322 f32x4.add local.set $323
 	local.get $213 local.get $313 f32x4.add local.set $324
 	local.get $214 local.get $318 f32x4.add local.set $325
@@ -8249,54 +8350,54 @@
 	local.get $177 local.get $171 f32x4.sub local.set $341
 	local.get $178 local.get $172 f32x4.sub local.set $342
 	local.get $179 local.get $173 f32x4.sub local.set $343
-	local.get $batches.half v128.load offset=3520 local.get $341 f32x4.mul local.set $344
-	local.get $batches.half v128.load offset=3552 local.get $342 f32x4.mul local.set $345
+	local.get $batches.half v128.load offset=3520 local.tee $86 local.get $341 f32x4.mul local.set $344
+	local.get $batches.half v128.load offset=3552 local.tee $87 local.get $342 f32x4.mul local.set $345
 	local.get $344 local.get $345 f32x4.add local.set $346
-	local.get $batches.half v128.load offset=3584 local.get $343 f32x4.mul local.set $347
+	local.get $batches.half v128.load offset=3584 local.tee $88 local.get $343 f32x4.mul local.set $347
 	local.get $346 local.get $347 f32x4.add local.set $348
-	local.get $batches.half v128.load offset=3712 local.get $337 f32x4.mul local.set $349
-	local.get $batches.half v128.load offset=3744 local.get $338 f32x4.mul local.set $350
+	local.get $batches.half v128.load offset=3712 local.tee $92 local.get $337 f32x4.mul local.set $349
+	local.get $batches.half v128.load offset=3744 local.tee $93 local.get $338 f32x4.mul local.set $350
 	local.get $349 local.get $350 f32x4.add local.set $351
-	local.get $batches.half v128.load offset=3776 local.get $339 f32x4.mul local.set $352
+	local.get $batches.half v128.load offset=3776 local.tee $94 local.get $339 f32x4.mul local.set $352
 	local.get $351 local.get $352 f32x4.add local.set $353
-	local.get $batches.half v128.load offset=3616 local.get $334 f32x4.mul local.set $354
-	local.get $batches.half v128.load offset=3648 local.get $335 f32x4.mul local.set $355
+	local.get $batches.half v128.load offset=3616 local.tee $89 local.get $334 f32x4.mul local.set $354
+	local.get $batches.half v128.load offset=3648 local.tee $90 local.get $335 f32x4.mul local.set $355
 	local.get $354 local.get $355 f32x4.add local.set $356
-	local.get $batches.half v128.load offset=3680 local.get $336 f32x4.mul local.set $357
+	local.get $batches.half v128.load offset=3680 local.tee $91 local.get $336 f32x4.mul local.set $357
 	local.get $356 local.get $357 f32x4.add local.set $358
 	local.get $353 local.get $358 f32x4.sub local.set $359
 	local.get $348 local.get $359 f32x4.add local.set $360
-	local.get $360 local.get $batches.half v128.load offset=2784 f32x4.sub local.set $361
-	local.get $batches.half v128.load offset=4000 local.get $batches.half v128.load offset=2752 f32x4.sub local.set $362
-	local.get $362 local.get $batches.half v128.load offset=3072 f32x4.mul local.set $363
+	local.get $360 local.get $batches.half v128.load offset=2784 local.tee $64 f32x4.sub local.set $361
+	local.get $batches.half v128.load offset=4000 local.tee $101 local.get $batches.half v128.load offset=2752 local.tee $63 f32x4.sub local.set $362
+	local.get $362 local.get $batches.half v128.load offset=3072 local.tee $72 f32x4.mul local.set $363
 	local.get $361 local.get $363 f32x4.add local.set $364
-	local.get $batches.half v128.load offset=1728 local.get $batches.half v128.load offset=3168 f32x4.mul local.set $365
+	local.get $batches.half v128.load offset=1728 local.tee $55 local.get $batches.half v128.load offset=3168 local.tee $75 f32x4.mul local.set $365
 	local.get $364 local.get $365 f32x4.add local.set $366
-	local.get $batches.half v128.load offset=1728 local.get $batches.half v128.load offset=3136 f32x4.mul local.set $367
-	local.get $batches.half v128.load offset=1728 local.get $367 f32x4.sub local.set $368
-	local.get $batches.half v128.load offset=4096 local.get $366 f32x4.mul local.set $369
-	local.get $369 local.get $batches.half v128.load offset=3104 f32x4.mul local.set $370
+	local.get $55 local.get $batches.half v128.load offset=3136 local.tee $74 f32x4.mul local.set $367
+	local.get $55 local.get $367 f32x4.sub local.set $368
+	local.get $batches.half v128.load offset=4096 local.tee $104 local.get $366 f32x4.mul local.set $369
+	local.get $369 local.get $batches.half v128.load offset=3104 local.tee $73 f32x4.mul local.set $370
 	local.get $368 local.get $370 f32x4.sub local.set $371
-	local.get $338 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $372
-	local.get $339 local.get $batches.half v128.load offset=992 f32x4.mul local.set $373
+	local.get $338 local.get $batches.half v128.load offset=1024 local.tee $33 f32x4.mul local.set $372
+	local.get $339 local.get $batches.half v128.load offset=992 local.tee $32 f32x4.mul local.set $373
 	local.get $372 local.get $373 f32x4.sub local.set $374
-	local.get $339 local.get $batches.half v128.load offset=960 f32x4.mul local.set $375
-	local.get $337 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $376
+	local.get $339 local.get $batches.half v128.load offset=960 local.tee $31 f32x4.mul local.set $375
+	local.get $337 local.get $33 f32x4.mul local.set $376
 	local.get $375 local.get $376 f32x4.sub local.set $377
-	local.get $337 local.get $batches.half v128.load offset=992 f32x4.mul local.set $378
-	local.get $338 local.get $batches.half v128.load offset=960 f32x4.mul local.set $379
+	local.get $337 local.get $32 f32x4.mul local.set $378
+	local.get $338 local.get $31 f32x4.mul local.set $379
 	local.get $378 local.get $379 f32x4.sub local.set $380
 	local.get $177 local.get $374 f32x4.add local.set $381
 	local.get $178 local.get $377 f32x4.add local.set $382
 	local.get $179 local.get $380 f32x4.add local.set $383
-	local.get $335 local.get $batches.half v128.load offset=928 f32x4.mul local.set $384
-	local.get $336 local.get $batches.half v128.load offset=896 f32x4.mul local.set $385
+	local.get $335 local.get $batches.half v128.load offset=928 local.tee $30 f32x4.mul local.set $384
+	local.get $336 local.get $batches.half v128.load offset=896 local.tee $29 f32x4.mul local.set $385
 	local.get $384 local.get $385 f32x4.sub local.set $386
-	local.get $336 local.get $batches.half v128.load offset=864 f32x4.mul local.set $387
-	local.get $334 local.get $batches.half v128.load offset=928 f32x4.mul local.set $388
+	local.get $336 local.get $batches.half v128.load offset=864 local.tee $28 f32x4.mul local.set $387
+	local.get $334 local.get $30 f32x4.mul local.set $388
 	local.get $387 local.get $388 f32x4.sub local.set $389
-	local.get $334 local.get $batches.half v128.load offset=896 f32x4.mul local.set $390
-	local.get $335 local.get $batches.half v128.load offset=864 f32x4.mul local.set $391
+	local.get $334 local.get $29 f32x4.mul local.set $390
+	local.get $335 local.get $28 f32x4.mul local.set $391
 	local.get $390 local.get $391 f32x4.sub local.set $392
 	local.get $171 local.get $386 f32x4.add local.set $393
 	local.get $172 local.get $389 f32x4.add local.set $394
@@ -8304,98 +8405,98 @@
 	local.get $381 local.get $393 f32x4.sub local.set $396
 	local.get $382 local.get $394 f32x4.sub local.set $397
 	local.get $383 local.get $395 f32x4.sub local.set $398
-	local.get $397 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $399
-	local.get $398 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $400
+	local.get $397 local.get $88 f32x4.mul local.set $399
+	local.get $398 local.get $87 f32x4.mul local.set $400
 	local.get $399 local.get $400 f32x4.sub local.set $401
-	local.get $398 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $402
-	local.get $396 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $403
+	local.get $398 local.get $86 f32x4.mul local.set $402
+	local.get $396 local.get $88 f32x4.mul local.set $403
 	local.get $402 local.get $403 f32x4.sub local.set $404
-	local.get $396 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $405
-	local.get $397 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $406
+	local.get $396 local.get $87 f32x4.mul local.set $405
+	local.get $397 local.get $86 f32x4.mul local.set $406
 	local.get $405 local.get $406 f32x4.sub local.set $407
 	local.get $401 local.get $401 f32x4.mul local.set $408
 	local.get $404 local.get $404 f32x4.mul local.set $409
 	local.get $408 local.get $409 f32x4.add local.set $410
 	local.get $407 local.get $407 f32x4.mul local.set $411
 	local.get $410 local.get $411 f32x4.add local.set $412
-	local.get $412 local.get $batches.half v128.load offset=4128 f32x4.mul local.set $413
-	local.get $s v128.load32_splat offset=0 v128.const i32x4 0x3f000000 0x3f000000 0x3f000000 0x3f000000 f32x4.mul local.set $415
+	local.get $412 local.get $batches.half v128.load offset=4128 local.tee $105 f32x4.mul local.set $413
+	local.get $s v128.load32_splat offset=0 local.tee $120 v128.const i32x4 0x3f000000 0x3f000000 0x3f000000 0x3f000000 f32x4.mul local.set $415
 	local.get $413 local.get $415 f32x4.mul local.set $416
-	local.get $batches.half v128.load offset=2144 local.get $416 f32x4.pmin local.set $417
+	local.get $batches.half v128.load offset=2144 local.tee $59 local.get $416 f32x4.pmin local.set $417
 	local.get $360 local.get $417 f32x4.add local.set $418
-	local.get $batches.half v128.load offset=3200 f32x4.neg local.set $420
+	local.get $batches.half v128.load offset=3200 local.tee $76 f32x4.neg local.set $420
 	local.get $420 local.get $371 f32x4.pmax local.set $421
-	local.get $batches.half v128.load offset=3200 local.get $421 f32x4.pmin local.set $422
-	local.get $422 local.get $batches.half v128.load offset=1728 f32x4.sub local.set $423
+	local.get $76 local.get $421 f32x4.pmin local.set $422
+	local.get $422 local.get $55 f32x4.sub local.set $423
 	local.get $batches.half local.get $422 v128.store offset=1728
-	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $batches.half v128.load offset=4032 f32x4.div local.set $425
-	local.get $batches.half v128.load offset=4032 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $426
+	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $batches.half v128.load offset=4032 local.tee $102 f32x4.div local.set $425
+	local.get $102 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $426
 	local.get $426 local.get $425 v128.and local.set $427
 	local.get $423 local.get $427 f32x4.mul local.set $428
 	local.get $418 local.get $428 f32x4.add local.set $429
-	local.get $batches.half v128.load offset=4000 local.get $batches.half v128.load offset=2816 f32x4.sub local.set $430
+	local.get $101 local.get $batches.half v128.load offset=2816 local.tee $65 f32x4.sub local.set $430
 	local.get $430 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $431
-	local.get $s v128.load32_splat offset=4 local.get $batches.half v128.load offset=4064 local.get $431 v128.bitselect local.set $432
+	local.get $s v128.load32_splat offset=4 local.tee $121 local.get $batches.half v128.load offset=4064 local.tee $103 local.get $431 v128.bitselect local.set $432
 	local.get $430 local.get $432 f32x4.mul local.set $433
-	local.get $433 local.get $batches.half v128.load offset=4032 f32x4.mul local.set $434
-	local.get $batches.half v128.load offset=1760 local.get $s v128.load32_splat offset=32 f32x4.mul local.set $435
+	local.get $433 local.get $102 f32x4.mul local.set $434
+	local.get $batches.half v128.load offset=1760 local.tee $56 local.get $s v128.load32_splat offset=32 local.tee $122 f32x4.mul local.set $435
 	local.get $435 local.get $431 v128.andnot local.set $436
 	local.get $434 local.get $436 f32x4.add local.set $437
-	local.get $batches.half v128.load offset=4032 local.get $s v128.load32_splat offset=36 f32x4.mul local.set $438
+	local.get $102 local.get $s v128.load32_splat offset=36 local.tee $123 f32x4.mul local.set $438
 	local.get $438 f32x4.neg local.set $439
 	local.get $439 local.get $437 f32x4.pmax local.set $440
-	local.get $batches.half v128.load offset=1760 local.get $440 f32x4.sub local.set $441
-	local.get $batches.half v128.load offset=4032 local.get $429 f32x4.mul local.set $442
+	local.get $56 local.get $440 f32x4.sub local.set $441
+	local.get $102 local.get $429 f32x4.mul local.set $442
 	local.get $441 local.get $442 f32x4.sub local.set $443
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $443 f32x4.pmax local.set $444
-	local.get $444 local.get $batches.half v128.load offset=1760 f32x4.sub local.set $445
+	local.get $444 local.get $56 f32x4.sub local.set $445
 	local.get $batches.half local.get $444 v128.store offset=1760
 	local.get $423 local.get $445 f32x4.add local.set $447
 	local.get $447 local.get $427 f32x4.mul local.set $448
 	local.get $418 local.get $448 f32x4.add local.set $449
 	local.get $449 f32x4.neg local.set $450
-	local.get $batches.half v128.load offset=2848 local.get $batches.half v128.load offset=4000 f32x4.sub local.set $451
+	local.get $batches.half v128.load offset=2848 local.tee $66 local.get $101 f32x4.sub local.set $451
 	local.get $451 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $452
-	local.get $s v128.load32_splat offset=4 local.get $batches.half v128.load offset=4064 local.get $452 v128.bitselect local.set $453
+	local.get $121 local.get $103 local.get $452 v128.bitselect local.set $453
 	local.get $451 local.get $453 f32x4.mul local.set $454
-	local.get $454 local.get $batches.half v128.load offset=4032 f32x4.mul local.set $455
-	local.get $batches.half v128.load offset=1792 local.get $s v128.load32_splat offset=32 f32x4.mul local.set $456
+	local.get $454 local.get $102 f32x4.mul local.set $455
+	local.get $batches.half v128.load offset=1792 local.tee $57 local.get $122 f32x4.mul local.set $456
 	local.get $456 local.get $452 v128.andnot local.set $457
 	local.get $455 local.get $457 f32x4.add local.set $458
 	local.get $439 local.get $458 f32x4.pmax local.set $459
-	local.get $batches.half v128.load offset=1792 local.get $459 f32x4.sub local.set $460
-	local.get $batches.half v128.load offset=4032 local.get $450 f32x4.mul local.set $461
+	local.get $57 local.get $459 f32x4.sub local.set $460
+	local.get $102 local.get $450 f32x4.mul local.set $461
 	local.get $460 local.get $461 f32x4.sub local.set $462
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $462 f32x4.pmax local.set $463
-	local.get $463 local.get $batches.half v128.load offset=1792 f32x4.sub local.set $464
+	local.get $463 local.get $57 f32x4.sub local.set $464
 	local.get $batches.half local.get $463 v128.store offset=1792
 	local.get $447 local.get $464 f32x4.sub local.set $466
-	local.get $batches.half v128.load offset=3520 local.get $466 f32x4.mul local.set $467
-	local.get $batches.half v128.load offset=3552 local.get $466 f32x4.mul local.set $468
-	local.get $batches.half v128.load offset=3584 local.get $466 f32x4.mul local.set $469
-	local.get $batches.half v128.load offset=0 local.get $467 f32x4.mul local.set $470
-	local.get $batches.half v128.load offset=32 local.get $468 f32x4.mul local.set $471
-	local.get $batches.half v128.load offset=64 local.get $469 f32x4.mul local.set $472
+	local.get $86 local.get $466 f32x4.mul local.set $467
+	local.get $87 local.get $466 f32x4.mul local.set $468
+	local.get $88 local.get $466 f32x4.mul local.set $469
+	local.get $batches.half v128.load offset=0 local.tee $1 local.get $467 f32x4.mul local.set $470
+	local.get $batches.half v128.load offset=32 local.tee $2 local.get $468 f32x4.mul local.set $471
+	local.get $batches.half v128.load offset=64 local.tee $3 local.get $469 f32x4.mul local.set $472
 	local.get $171 local.get $470 f32x4.sub local.set $473
 	local.get $172 local.get $471 f32x4.sub local.set $474
 	local.get $173 local.get $472 f32x4.sub local.set $475
-	local.get $batches.half v128.load offset=288 local.get $467 f32x4.mul local.set $476
-	local.get $batches.half v128.load offset=320 local.get $468 f32x4.mul local.set $477
-	local.get $batches.half v128.load offset=352 local.get $469 f32x4.mul local.set $478
+	local.get $batches.half v128.load offset=288 local.tee $10 local.get $467 f32x4.mul local.set $476
+	local.get $batches.half v128.load offset=320 local.tee $11 local.get $468 f32x4.mul local.set $477
+	local.get $batches.half v128.load offset=352 local.tee $12 local.get $469 f32x4.mul local.set $478
 	local.get $177 local.get $476 f32x4.add local.set $479
 	local.get $178 local.get $477 f32x4.add local.set $480
 	local.get $179 local.get $478 f32x4.add local.set $481
-	local.get $batches.half v128.load offset=3808 local.get $466 f32x4.mul local.set $482
+	local.get $batches.half v128.load offset=3808 local.tee $95 local.get $466 f32x4.mul local.set $482
 	local.get $334 local.get $482 f32x4.sub local.set $483
-	local.get $batches.half v128.load offset=3840 local.get $466 f32x4.mul local.set $484
+	local.get $batches.half v128.load offset=3840 local.tee $96 local.get $466 f32x4.mul local.set $484
 	local.get $335 local.get $484 f32x4.sub local.set $485
-	local.get $batches.half v128.load offset=3872 local.get $466 f32x4.mul local.set $486
+	local.get $batches.half v128.load offset=3872 local.tee $97 local.get $466 f32x4.mul local.set $486
 	local.get $336 local.get $486 f32x4.sub local.set $487
-	local.get $batches.half v128.load offset=3904 local.get $466 f32x4.mul local.set $488
+	local.get $batches.half v128.load offset=3904 local.tee $98 local.get $466 f32x4.mul local.set $488
 	local.get $337 local.get $488 f32x4.add local.set $489
-	local.get $batches.half v128.load offset=3936 local.get $466 f32x4.mul local.set $490
+	local.get $batches.half v128.load offset=3936 local.tee $99 local.get $466 f32x4.mul local.set $490
 	local.get $338 local.get $490 f32x4.add local.set $491
-	local.get $batches.half v128.load offset=3968 local.get $466 f32x4.mul local.set $492
+	local.get $batches.half v128.load offset=3968 local.tee $100 local.get $466 f32x4.mul local.set $492
 	local.get $339 local.get $492 f32x4.add local.set $493
 	local.get $473 local.set $494
 	local.get $474 local.set $495
@@ -8429,44 +8530,44 @@
 	local.get $517 local.set $570
 	local.get $518 local.set $571
 	local.get $lanes i32.load offset=112 i32.const 0 i32.gt_s if
-	local.get $batches.half v128.load offset=4256 local.get $516 f32x4.mul local.set $520
-	local.get $batches.half v128.load offset=4288 local.get $517 f32x4.mul local.set $521
+	local.get $batches.half v128.load offset=4256 local.tee $109 local.get $516 f32x4.mul local.set $520
+	local.get $batches.half v128.load offset=4288 local.tee $110 local.get $517 f32x4.mul local.set $521
 	local.get $520 local.get $521 f32x4.add local.set $522
-	local.get $batches.half v128.load offset=4320 local.get $518 f32x4.mul local.set $523
+	local.get $batches.half v128.load offset=4320 local.tee $111 local.get $518 f32x4.mul local.set $523
 	local.get $522 local.get $523 f32x4.add local.set $524
-	local.get $batches.half v128.load offset=4160 local.get $510 f32x4.mul local.set $525
-	local.get $batches.half v128.load offset=4192 local.get $511 f32x4.mul local.set $526
+	local.get $batches.half v128.load offset=4160 local.tee $106 local.get $510 f32x4.mul local.set $525
+	local.get $batches.half v128.load offset=4192 local.tee $107 local.get $511 f32x4.mul local.set $526
 	local.get $525 local.get $526 f32x4.add local.set $527
-	local.get $batches.half v128.load offset=4224 local.get $512 f32x4.mul local.set $528
+	local.get $batches.half v128.load offset=4224 local.tee $108 local.get $512 f32x4.mul local.set $528
 	local.get $527 local.get $528 f32x4.add local.set $529
 	local.get $524 local.get $529 f32x4.sub local.set $530
-	local.get $batches.half v128.load offset=4544 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $531
-	local.get $s v128.load32_splat offset=4 local.get $batches.half v128.load offset=4064 local.get $531 v128.bitselect local.set $532
-	local.get $batches.half v128.load offset=4544 local.get $532 f32x4.mul local.set $533
-	local.get $533 local.get $batches.half v128.load offset=4576 f32x4.mul local.set $534
-	local.get $batches.half v128.load offset=1824 local.get $s v128.load32_splat offset=32 f32x4.mul local.set $535
+	local.get $batches.half v128.load offset=4544 local.tee $118 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $531
+	local.get $s v128.load32_splat offset=4 local.tee $121 local.get $batches.half v128.load offset=4064 local.tee $103 local.get $531 v128.bitselect local.set $532
+	local.get $118 local.get $532 f32x4.mul local.set $533
+	local.get $533 local.get $batches.half v128.load offset=4576 local.tee $119 f32x4.mul local.set $534
+	local.get $batches.half v128.load offset=1824 local.tee $58 local.get $s v128.load32_splat offset=32 local.tee $122 f32x4.mul local.set $535
 	local.get $535 local.get $531 v128.andnot local.set $536
 	local.get $534 local.get $536 f32x4.add local.set $537
-	local.get $batches.half v128.load offset=4576 local.get $s v128.load32_splat offset=36 f32x4.mul local.set $538
+	local.get $119 local.get $s v128.load32_splat offset=36 local.tee $123 f32x4.mul local.set $538
 	local.get $538 f32x4.neg local.set $539
 	local.get $539 local.get $537 f32x4.pmax local.set $540
-	local.get $batches.half v128.load offset=1824 local.get $540 f32x4.sub local.set $541
-	local.get $batches.half v128.load offset=4576 local.get $530 f32x4.mul local.set $542
+	local.get $58 local.get $540 f32x4.sub local.set $541
+	local.get $119 local.get $530 f32x4.mul local.set $542
 	local.get $541 local.get $542 f32x4.sub local.set $543
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $543 f32x4.pmax local.set $544
-	local.get $544 local.get $batches.half v128.load offset=1824 f32x4.sub local.set $545
+	local.get $544 local.get $58 f32x4.sub local.set $545
 	local.get $batches.half local.get $544 v128.store offset=1824
-	local.get $batches.half v128.load offset=4352 local.get $545 f32x4.mul local.set $547
+	local.get $batches.half v128.load offset=4352 local.tee $112 local.get $545 f32x4.mul local.set $547
 	local.get $510 local.get $547 f32x4.sub local.set $548
-	local.get $batches.half v128.load offset=4384 local.get $545 f32x4.mul local.set $549
+	local.get $batches.half v128.load offset=4384 local.tee $113 local.get $545 f32x4.mul local.set $549
 	local.get $511 local.get $549 f32x4.sub local.set $550
-	local.get $batches.half v128.load offset=4416 local.get $545 f32x4.mul local.set $551
+	local.get $batches.half v128.load offset=4416 local.tee $114 local.get $545 f32x4.mul local.set $551
 	local.get $512 local.get $551 f32x4.sub local.set $552
-	local.get $batches.half v128.load offset=4448 local.get $545 f32x4.mul local.set $553
+	local.get $batches.half v128.load offset=4448 local.tee $115 local.get $545 f32x4.mul local.set $553
 	local.get $516 local.get $553 f32x4.add local.set $554
-	local.get $batches.half v128.load offset=4480 local.get $545 f32x4.mul local.set $555
+	local.get $batches.half v128.load offset=4480 local.tee $116 local.get $545 f32x4.mul local.set $555
 	local.get $517 local.get $555 f32x4.add local.set $556
-	local.get $batches.half v128.load offset=4512 local.get $545 f32x4.mul local.set $557
+	local.get $batches.half v128.load offset=4512 local.tee $117 local.get $545 f32x4.mul local.set $557
 	local.get $518 local.get $557 f32x4.add local.set $558
 	local.get $548 local.set $559
 	local.get $550 local.set $560
@@ -8481,25 +8582,25 @@
 	local.get $563 local.set $570
 	local.get $564 local.set $571
 	end
-	local.get $batches.half v128.load offset=1376 local.get $batches.half v128.load offset=1152 f32x4.mul local.set $572
-	local.get $batches.half v128.load offset=1440 local.get $batches.half v128.load offset=1152 f32x4.mul local.set $573
-	local.get $567 local.get $batches.half v128.load offset=928 f32x4.mul local.set $574
-	local.get $568 local.get $batches.half v128.load offset=896 f32x4.mul local.set $575
+	local.get $batches.half v128.load offset=1376 local.tee $44 local.get $batches.half v128.load offset=1152 local.tee $37 f32x4.mul local.set $572
+	local.get $batches.half v128.load offset=1440 local.tee $46 local.get $37 f32x4.mul local.set $573
+	local.get $567 local.get $batches.half v128.load offset=928 local.tee $30 f32x4.mul local.set $574
+	local.get $568 local.get $batches.half v128.load offset=896 local.tee $29 f32x4.mul local.set $575
 	local.get $574 local.get $575 f32x4.sub local.set $576
-	local.get $568 local.get $batches.half v128.load offset=864 f32x4.mul local.set $577
-	local.get $566 local.get $batches.half v128.load offset=928 f32x4.mul local.set $578
+	local.get $568 local.get $batches.half v128.load offset=864 local.tee $28 f32x4.mul local.set $577
+	local.get $566 local.get $30 f32x4.mul local.set $578
 	local.get $577 local.get $578 f32x4.sub local.set $579
-	local.get $566 local.get $batches.half v128.load offset=896 f32x4.mul local.set $580
-	local.get $567 local.get $batches.half v128.load offset=864 f32x4.mul local.set $581
+	local.get $566 local.get $29 f32x4.mul local.set $580
+	local.get $567 local.get $28 f32x4.mul local.set $581
 	local.get $580 local.get $581 f32x4.sub local.set $582
-	local.get $570 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $583
-	local.get $571 local.get $batches.half v128.load offset=992 f32x4.mul local.set $584
+	local.get $570 local.get $batches.half v128.load offset=1024 local.tee $33 f32x4.mul local.set $583
+	local.get $571 local.get $batches.half v128.load offset=992 local.tee $32 f32x4.mul local.set $584
 	local.get $583 local.get $584 f32x4.sub local.set $585
-	local.get $571 local.get $batches.half v128.load offset=960 f32x4.mul local.set $586
-	local.get $569 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $587
+	local.get $571 local.get $batches.half v128.load offset=960 local.tee $31 f32x4.mul local.set $586
+	local.get $569 local.get $33 f32x4.mul local.set $587
 	local.get $586 local.get $587 f32x4.sub local.set $588
-	local.get $569 local.get $batches.half v128.load offset=992 f32x4.mul local.set $589
-	local.get $570 local.get $batches.half v128.load offset=960 f32x4.mul local.set $590
+	local.get $569 local.get $32 f32x4.mul local.set $589
+	local.get $570 local.get $31 f32x4.mul local.set $590
 	local.get $589 local.get $590 f32x4.sub local.set $591
 	local.get $570 local.get $591 f32x4.mul local.set $592
 	local.get $571 local.get $588 f32x4.mul local.set $593
@@ -8522,7 +8623,7 @@
 	local.get $594 local.get $603 f32x4.sub local.set $610
 	local.get $597 local.get $606 f32x4.sub local.set $611
 	local.get $600 local.get $609 f32x4.sub local.set $612
-	local.get $s v128.load32_splat offset=0 v128.const i32x4 0x3f000000 0x3f000000 0x3f000000 0x3f000000 f32x4.mul local.set $613
+	local.get $s v128.load32_splat offset=0 local.tee $120 v128.const i32x4 0x3f000000 0x3f000000 0x3f000000 0x3f000000 f32x4.mul local.set $613
 	local.get $610 local.get $613 f32x4.mul local.set $614
 	local.get $611 local.get $613 f32x4.mul local.set $615
 	local.get $612 local.get $613 f32x4.mul local.set $616
@@ -8540,12 +8641,12 @@
 	local.get $626 local.get $627 f32x4.add local.set $628
 	local.get $616 local.get $616 f32x4.mul local.set $629
 	local.get $628 local.get $629 f32x4.add local.set $630
-	local.get $batches.half v128.load offset=2144 local.get $batches.half v128.load offset=2144 f32x4.mul local.set $631
+	local.get $batches.half v128.load offset=2144 local.tee $59 local.get $59 f32x4.mul local.set $631
 	local.get $630 local.get $631 f32x4.gt local.set $632
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $639
 	local.get $632 i32x4.bitmask if
 	local.get $630 f32x4.sqrt local.set $634
-	local.get $batches.half v128.load offset=2144 local.get $634 f32x4.div local.set $635
+	local.get $batches.half v128.load offset=2144 local.tee $59 local.get $634 f32x4.div local.set $635
 	local.get $635 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $632 v128.bitselect local.set $636
 	local.get $636 local.set $637
 	local.get $637 local.set $639
@@ -8556,56 +8657,56 @@
 	local.get $624 local.get $642 f32x4.add local.set $643
 	local.get $616 local.get $639 f32x4.mul local.set $644
 	local.get $625 local.get $644 f32x4.add local.set $645
-	local.get $batches.half v128.load offset=1056 local.get $572 f32x4.mul local.set $646
+	local.get $batches.half v128.load offset=1056 local.tee $34 local.get $572 f32x4.mul local.set $646
 	local.get $641 local.get $646 f32x4.add local.set $647
-	local.get $batches.half v128.load offset=1088 local.get $572 f32x4.mul local.set $648
+	local.get $batches.half v128.load offset=1088 local.tee $35 local.get $572 f32x4.mul local.set $648
 	local.get $643 local.get $648 f32x4.add local.set $649
-	local.get $batches.half v128.load offset=1120 local.get $572 f32x4.mul local.set $650
+	local.get $batches.half v128.load offset=1120 local.tee $36 local.get $572 f32x4.mul local.set $650
 	local.get $645 local.get $650 f32x4.add local.set $651
-	local.get $batches.half v128.load offset=1536 local.get $batches.half v128.load offset=1472 f32x4.mul local.set $652
+	local.get $batches.half v128.load offset=1536 local.tee $49 local.get $batches.half v128.load offset=1472 local.tee $47 f32x4.mul local.set $652
 	local.get $647 local.get $652 f32x4.add local.set $653
-	local.get $batches.half v128.load offset=1568 local.get $batches.half v128.load offset=1472 f32x4.mul local.set $654
+	local.get $batches.half v128.load offset=1568 local.tee $50 local.get $47 f32x4.mul local.set $654
 	local.get $649 local.get $654 f32x4.add local.set $655
-	local.get $batches.half v128.load offset=1600 local.get $batches.half v128.load offset=1472 f32x4.mul local.set $656
+	local.get $batches.half v128.load offset=1600 local.tee $51 local.get $47 f32x4.mul local.set $656
 	local.get $651 local.get $656 f32x4.add local.set $657
-	local.get $batches.half v128.load offset=1536 local.get $573 f32x4.mul local.set $658
-	local.get $batches.half v128.load offset=1536 local.get $658 f32x4.sub local.set $659
-	local.get $batches.half v128.load offset=1568 local.get $573 f32x4.mul local.set $660
-	local.get $batches.half v128.load offset=1568 local.get $660 f32x4.sub local.set $661
-	local.get $batches.half v128.load offset=1600 local.get $573 f32x4.mul local.set $662
-	local.get $batches.half v128.load offset=1600 local.get $662 f32x4.sub local.set $663
-	local.get $batches.half v128.load offset=1184 local.get $653 f32x4.mul local.set $664
-	local.get $batches.half v128.load offset=1216 local.get $655 f32x4.mul local.set $665
+	local.get $49 local.get $573 f32x4.mul local.set $658
+	local.get $49 local.get $658 f32x4.sub local.set $659
+	local.get $50 local.get $573 f32x4.mul local.set $660
+	local.get $50 local.get $660 f32x4.sub local.set $661
+	local.get $51 local.get $573 f32x4.mul local.set $662
+	local.get $51 local.get $662 f32x4.sub local.set $663
+	local.get $batches.half v128.load offset=1184 local.tee $38 local.get $653 f32x4.mul local.set $664
+	local.get $batches.half v128.load offset=1216 local.tee $39 local.get $655 f32x4.mul local.set $665
 	local.get $664 local.get $665 f32x4.add local.set $666
-	local.get $batches.half v128.load offset=1248 local.get $657 f32x4.mul local.set $667
+	local.get $batches.half v128.load offset=1248 local.tee $40 local.get $657 f32x4.mul local.set $667
 	local.get $666 local.get $667 f32x4.add local.set $668
-	local.get $batches.half v128.load offset=1216 local.get $653 f32x4.mul local.set $669
-	local.get $batches.half v128.load offset=1280 local.get $655 f32x4.mul local.set $670
+	local.get $39 local.get $653 f32x4.mul local.set $669
+	local.get $batches.half v128.load offset=1280 local.tee $41 local.get $655 f32x4.mul local.set $670
 	local.get $669 local.get $670 f32x4.add local.set $671
-	local.get $batches.half v128.load offset=1312 local.get $657 f32x4.mul local.set $672
+	local.get $batches.half v128.load offset=1312 local.tee $42 local.get $657 f32x4.mul local.set $672
 	local.get $671 local.get $672 f32x4.add local.set $673
-	local.get $batches.half v128.load offset=1248 local.get $653 f32x4.mul local.set $674
-	local.get $batches.half v128.load offset=1312 local.get $655 f32x4.mul local.set $675
+	local.get $40 local.get $653 f32x4.mul local.set $674
+	local.get $42 local.get $655 f32x4.mul local.set $675
 	local.get $674 local.get $675 f32x4.add local.set $676
-	local.get $batches.half v128.load offset=1344 local.get $657 f32x4.mul local.set $677
+	local.get $batches.half v128.load offset=1344 local.tee $43 local.get $657 f32x4.mul local.set $677
 	local.get $676 local.get $677 f32x4.add local.set $678
-	local.get $668 local.get $batches.half v128.load offset=1408 f32x4.mul local.set $679
+	local.get $668 local.get $batches.half v128.load offset=1408 local.tee $45 f32x4.mul local.set $679
 	local.get $659 local.get $679 f32x4.sub local.set $680
-	local.get $673 local.get $batches.half v128.load offset=1408 f32x4.mul local.set $681
+	local.get $673 local.get $45 f32x4.mul local.set $681
 	local.get $661 local.get $681 f32x4.sub local.set $682
-	local.get $678 local.get $batches.half v128.load offset=1408 f32x4.mul local.set $683
+	local.get $678 local.get $45 f32x4.mul local.set $683
 	local.get $663 local.get $683 f32x4.sub local.set $684
 	local.get $680 local.get $680 f32x4.mul local.set $685
 	local.get $682 local.get $682 f32x4.mul local.set $686
 	local.get $685 local.get $686 f32x4.add local.set $687
 	local.get $684 local.get $684 f32x4.mul local.set $688
 	local.get $687 local.get $688 f32x4.add local.set $689
-	local.get $batches.half v128.load offset=1504 local.get $batches.half v128.load offset=1504 f32x4.mul local.set $690
+	local.get $batches.half v128.load offset=1504 local.tee $48 local.get $48 f32x4.mul local.set $690
 	local.get $689 local.get $690 f32x4.gt local.set $691
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $698
 	local.get $691 i32x4.bitmask if
 	local.get $689 f32x4.sqrt local.set $693
-	local.get $batches.half v128.load offset=1504 local.get $693 f32x4.div local.set $694
+	local.get $batches.half v128.load offset=1504 local.tee $48 local.get $693 f32x4.div local.set $694
 	local.get $694 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $691 v128.bitselect local.set $695
 	local.get $695 local.set $696
 	local.get $696 local.set $698
@@ -8613,78 +8714,78 @@
 	local.get $680 local.get $698 f32x4.mul local.set $699
 	local.get $682 local.get $698 f32x4.mul local.set $700
 	local.get $684 local.get $698 f32x4.mul local.set $701
-	local.get $batches.half v128.load offset=1504 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $702
+	local.get $batches.half v128.load offset=1504 local.tee $48 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $702
 	local.get $702 local.get $699 v128.and local.set $703
 	local.get $702 local.get $700 v128.and local.set $704
 	local.get $702 local.get $701 v128.and local.set $705
-	local.get $703 local.get $batches.half v128.load offset=1536 f32x4.sub local.set $706
-	local.get $704 local.get $batches.half v128.load offset=1568 f32x4.sub local.set $707
-	local.get $705 local.get $batches.half v128.load offset=1600 f32x4.sub local.set $708
+	local.get $703 local.get $batches.half v128.load offset=1536 local.tee $49 f32x4.sub local.set $706
+	local.get $704 local.get $batches.half v128.load offset=1568 local.tee $50 f32x4.sub local.set $707
+	local.get $705 local.get $batches.half v128.load offset=1600 local.tee $51 f32x4.sub local.set $708
 	local.get $batches.half local.get $703 v128.store offset=1536
 	local.get $batches.half local.get $704 v128.store offset=1568
 	local.get $batches.half local.get $705 v128.store offset=1600
-	local.get $batches.half v128.load offset=0 local.get $706 f32x4.mul local.set $712
-	local.get $batches.half v128.load offset=32 local.get $707 f32x4.mul local.set $713
-	local.get $batches.half v128.load offset=64 local.get $708 f32x4.mul local.set $714
+	local.get $batches.half v128.load offset=0 local.tee $1 local.get $706 f32x4.mul local.set $712
+	local.get $batches.half v128.load offset=32 local.tee $2 local.get $707 f32x4.mul local.set $713
+	local.get $batches.half v128.load offset=64 local.tee $3 local.get $708 f32x4.mul local.set $714
 	local.get $507 local.get $712 f32x4.sub local.set $715
 	local.get $508 local.get $713 f32x4.sub local.set $716
 	local.get $509 local.get $714 f32x4.sub local.set $717
-	local.get $batches.half v128.load offset=288 local.get $706 f32x4.mul local.set $718
-	local.get $batches.half v128.load offset=320 local.get $707 f32x4.mul local.set $719
-	local.get $batches.half v128.load offset=352 local.get $708 f32x4.mul local.set $720
+	local.get $batches.half v128.load offset=288 local.tee $10 local.get $706 f32x4.mul local.set $718
+	local.get $batches.half v128.load offset=320 local.tee $11 local.get $707 f32x4.mul local.set $719
+	local.get $batches.half v128.load offset=352 local.tee $12 local.get $708 f32x4.mul local.set $720
 	local.get $513 local.get $718 f32x4.add local.set $721
 	local.get $514 local.get $719 f32x4.add local.set $722
 	local.get $515 local.get $720 f32x4.add local.set $723
-	local.get $batches.half v128.load offset=896 local.get $708 f32x4.mul local.set $724
-	local.get $batches.half v128.load offset=928 local.get $707 f32x4.mul local.set $725
+	local.get $batches.half v128.load offset=896 local.tee $29 local.get $708 f32x4.mul local.set $724
+	local.get $batches.half v128.load offset=928 local.tee $30 local.get $707 f32x4.mul local.set $725
 	local.get $724 local.get $725 f32x4.sub local.set $726
-	local.get $batches.half v128.load offset=928 local.get $706 f32x4.mul local.set $727
-	local.get $batches.half v128.load offset=864 local.get $708 f32x4.mul local.set $728
+	local.get $30 local.get $706 f32x4.mul local.set $727
+	local.get $batches.half v128.load offset=864 local.tee $28 local.get $708 f32x4.mul local.set $728
 	local.get $727 local.get $728 f32x4.sub local.set $729
-	local.get $batches.half v128.load offset=864 local.get $707 f32x4.mul local.set $730
-	local.get $batches.half v128.load offset=896 local.get $706 f32x4.mul local.set $731
+	local.get $28 local.get $707 f32x4.mul local.set $730
+	local.get $29 local.get $706 f32x4.mul local.set $731
 	local.get $730 local.get $731 f32x4.sub local.set $732
-	local.get $batches.half v128.load offset=992 local.get $708 f32x4.mul local.set $733
-	local.get $batches.half v128.load offset=1024 local.get $707 f32x4.mul local.set $734
+	local.get $batches.half v128.load offset=992 local.tee $32 local.get $708 f32x4.mul local.set $733
+	local.get $batches.half v128.load offset=1024 local.tee $33 local.get $707 f32x4.mul local.set $734
 	local.get $733 local.get $734 f32x4.sub local.set $735
-	local.get $batches.half v128.load offset=1024 local.get $706 f32x4.mul local.set $736
-	local.get $batches.half v128.load offset=960 local.get $708 f32x4.mul local.set $737
+	local.get $33 local.get $706 f32x4.mul local.set $736
+	local.get $batches.half v128.load offset=960 local.tee $31 local.get $708 f32x4.mul local.set $737
 	local.get $736 local.get $737 f32x4.sub local.set $738
-	local.get $batches.half v128.load offset=960 local.get $707 f32x4.mul local.set $739
-	local.get $batches.half v128.load offset=992 local.get $706 f32x4.mul local.set $740
+	local.get $31 local.get $707 f32x4.mul local.set $739
+	local.get $32 local.get $706 f32x4.mul local.set $740
 	local.get $739 local.get $740 f32x4.sub local.set $741
-	local.get $batches.half v128.load offset=96 local.get $726 f32x4.mul local.set $742
-	local.get $batches.half v128.load offset=128 local.get $729 f32x4.mul local.set $743
+	local.get $batches.half v128.load offset=96 local.tee $4 local.get $726 f32x4.mul local.set $742
+	local.get $batches.half v128.load offset=128 local.tee $5 local.get $729 f32x4.mul local.set $743
 	local.get $742 local.get $743 f32x4.add local.set $744
-	local.get $batches.half v128.load offset=160 local.get $732 f32x4.mul local.set $745
+	local.get $batches.half v128.load offset=160 local.tee $6 local.get $732 f32x4.mul local.set $745
 	local.get $744 local.get $745 f32x4.add local.set $746
-	local.get $batches.half v128.load offset=128 local.get $726 f32x4.mul local.set $747
-	local.get $batches.half v128.load offset=192 local.get $729 f32x4.mul local.set $748
+	local.get $5 local.get $726 f32x4.mul local.set $747
+	local.get $batches.half v128.load offset=192 local.tee $7 local.get $729 f32x4.mul local.set $748
 	local.get $747 local.get $748 f32x4.add local.set $749
-	local.get $batches.half v128.load offset=224 local.get $732 f32x4.mul local.set $750
+	local.get $batches.half v128.load offset=224 local.tee $8 local.get $732 f32x4.mul local.set $750
 	local.get $749 local.get $750 f32x4.add local.set $751
-	local.get $batches.half v128.load offset=160 local.get $726 f32x4.mul local.set $752
-	local.get $batches.half v128.load offset=224 local.get $729 f32x4.mul local.set $753
+	local.get $6 local.get $726 f32x4.mul local.set $752
+	local.get $8 local.get $729 f32x4.mul local.set $753
 	local.get $752 local.get $753 f32x4.add local.set $754
-	local.get $batches.half v128.load offset=256 local.get $732 f32x4.mul local.set $755
+	local.get $batches.half v128.load offset=256 local.tee $9 local.get $732 f32x4.mul local.set $755
 	local.get $754 local.get $755 f32x4.add local.set $756
 	local.get $566 local.get $746 f32x4.sub local.set $757
 	local.get $567 local.get $751 f32x4.sub local.set $758
 	local.get $568 local.get $756 f32x4.sub local.set $759
-	local.get $batches.half v128.load offset=384 local.get $735 f32x4.mul local.set $760
-	local.get $batches.half v128.load offset=416 local.get $738 f32x4.mul local.set $761
+	local.get $batches.half v128.load offset=384 local.tee $13 local.get $735 f32x4.mul local.set $760
+	local.get $batches.half v128.load offset=416 local.tee $14 local.get $738 f32x4.mul local.set $761
 	local.get $760 local.get $761 f32x4.add local.set $762
-	local.get $batches.half v128.load offset=448 local.get $741 f32x4.mul local.set $763
+	local.get $batches.half v128.load offset=448 local.tee $15 local.get $741 f32x4.mul local.set $763
 	local.get $762 local.get $763 f32x4.add local.set $764
-	local.get $batches.half v128.load offset=416 local.get $735 f32x4.mul local.set $765
-	local.get $batches.half v128.load offset=480 local.get $738 f32x4.mul local.set $766
+	local.get $14 local.get $735 f32x4.mul local.set $765
+	local.get $batches.half v128.load offset=480 local.tee $16 local.get $738 f32x4.mul local.set $766
 	local.get $765 local.get $766 f32x4.add local.set $767
-	local.get $batches.half v128.load offset=512 local.get $741 f32x4.mul local.set $768
+	local.get $batches.half v128.load offset=512 local.tee $17 local.get $741 f32x4.mul local.set $768
 	local.get $767 local.get $768 f32x4.add local.set $769
-	local.get $batches.half v128.load offset=448 local.get $735 f32x4.mul local.set $770
-	local.get $batches.half v128.load offset=512 local.get $738 f32x4.mul local.set $771
+	local.get $15 local.get $735 f32x4.mul local.set $770
+	local.get $17 local.get $738 f32x4.mul local.set $771
 	local.get $770 local.get $771 f32x4.add local.set $772
-	local.get $batches.half v128.load offset=544 local.get $741 f32x4.mul local.set $773
+	local.get $batches.half v128.load offset=544 local.tee $18 local.get $741 f32x4.mul local.set $773
 	local.get $772 local.get $773 f32x4.add local.set $774
 	local.get $569 local.get $764 f32x4.add local.set $775
 	local.get $570 local.get $769 f32x4.add local.set $776
@@ -8752,256 +8853,278 @@
 )
 
 (func (export "solver.relaxJoints") (param $lanes i32) (param $batches i32) (param $velocities i32) (param $shifts i32) (param $s i32) (param $.turns i32) (param $.dump i32)
-(local $.lane i32) (local $batches.half i32) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128)
-(local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128)
-(local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128)
-(local $120 v128) (local $121 v128) (local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128)
-(local $159 v128) (local $160 v128) (local $161 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128)
-(local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128)
-(local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128)
+(local $.lane i32) (local $batches.half i32) (local $20 v128) (local $36 v128) (local $98 v128) (local $21 v128) (local $35 v128) (local $99 v128)
+(local $100 v128) (local $34 v128) (local $101 v128) (local $19 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128)
+(local $106 v128) (local $37 v128) (local $107 v128) (local $38 v128) (local $108 v128) (local $39 v128) (local $109 v128) (local $23 v128)
+(local $110 v128) (local $24 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $22 v128) (local $114 v128) (local $115 v128)
+(local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $153 v128) (local $154 v128)
+(local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $40 v128)
+(local $41 v128) (local $123 v128) (local $42 v128) (local $124 v128) (local $80 v128) (local $125 v128) (local $126 v128) (local $81 v128)
+(local $127 v128) (local $128 v128) (local $82 v128) (local $129 v128) (local $130 v128) (local $83 v128) (local $131 v128) (local $132 v128)
+(local $84 v128) (local $133 v128) (local $134 v128) (local $85 v128) (local $135 v128) (local $136 v128) (local $86 v128) (local $137 v128)
+(local $138 v128) (local $87 v128) (local $139 v128) (local $140 v128) (local $88 v128) (local $141 v128) (local $142 v128) (local $143 v128)
 (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128)
-(local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $187 v128) (local $163 v128) (local $164 v128)
-(local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128)
-(local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128)
-(local $lanes.half i32) (local $.row0 i32) (local $.row1 i32) (local $.row2 i32) (local $.row3 i32) (local $206 v128) (local $207 v128) (local $208 v128)
-(local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128)
-(local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128)
-(local $225 v128) (local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128)
-(local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128)
-(local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128)
-(local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $255 v128) (local $256 v128)
-(local $257 v128) (local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $264 v128)
-(local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128) (local $271 v128) (local $272 v128)
-(local $273 v128) (local $274 v128) (local $275 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128)
-(local $282 v128) (local $289 v128) (local $290 v128) (local $291 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128)
-(local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128)
-(local $304 v128) (local $305 v128) (local $306 v128) (local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128)
-(local $312 v128) (local $313 v128) (local $314 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $325 v128)
-(local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128) (local $330 v128) (local $331 v128) (local $332 v128) (local $333 v128)
-(local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128) (local $338 v128) (local $339 v128) (local $340 v128) (local $341 v128)
-(local $342 v128) (local $1049 v128) (local $1050 v128) (local $1051 v128) (local $350 v128) (local $351 v128) (local $352 v128) (local $353 v128)
-(local $354 v128) (local $355 v128) (local $362 v128) (local $363 v128) (local $364 v128) (local $365 v128) (local $366 v128) (local $367 v128)
-(local $368 v128) (local $369 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128)
-(local $376 v128) (local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128)
-(local $384 v128) (local $385 v128) (local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128)
-(local $392 v128) (local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128) (local $399 v128)
-(local $400 v128) (local $401 v128) (local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128) (local $407 v128)
-(local $408 v128) (local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128)
-(local $416 v128) (local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128) (local $422 v128) (local $423 v128)
-(local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $429 v128) (local $430 v128) (local $431 v128) (local $432 v128)
-(local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128)
-(local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128) (local $447 v128) (local $449 v128)
-(local $450 v128) (local $451 v128) (local $452 v128) (local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128) (local $457 v128)
-(local $458 v128) (local $459 v128) (local $460 v128) (local $461 v128) (local $462 v128) (local $463 v128) (local $464 v128) (local $465 v128)
-(local $466 v128) (local $467 v128) (local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128) (local $473 v128)
-(local $474 v128) (local $475 v128) (local $476 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128) (local $482 v128)
-(local $483 v128) (local $484 v128) (local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128) (local $489 v128) (local $490 v128)
-(local $491 v128) (local $492 v128) (local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128)
-(local $499 v128) (local $500 v128) (local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128)
-(local $507 v128) (local $508 v128) (local $510 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128) (local $516 v128)
-(local $517 v128) (local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128)
-(local $525 v128) (local $526 v128) (local $527 v128) (local $528 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $535 v128)
-(local $536 v128) (local $537 v128) (local $538 v128) (local $539 v128) (local $540 v128) (local $541 v128) (local $542 v128) (local $544 v128)
-(local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128) (local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128)
-(local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128) (local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128)
-(local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128) (local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128)
-(local $569 v128) (local $570 v128) (local $571 v128) (local $572 v128) (local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128)
-(local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128) (local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128)
-(local $585 v128) (local $586 v128) (local $587 v128) (local $588 v128) (local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128)
-(local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128) (local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128)
-(local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128) (local $605 v128) (local $606 v128) (local $607 v128) (local $608 v128)
-(local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128) (local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128)
-(local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128) (local $621 v128) (local $622 v128) (local $623 v128) (local $624 v128)
-(local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128) (local $641 v128) (local $642 v128) (local $643 v128) (local $644 v128)
-(local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128) (local $649 v128) (local $650 v128) (local $651 v128) (local $659 v128)
-(local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128) (local $664 v128) (local $665 v128) (local $666 v128) (local $667 v128)
-(local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128) (local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128)
-(local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128) (local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128)
-(local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128) (local $688 v128) (local $689 v128) (local $690 v128) (local $691 v128)
-(local $692 v128) (local $694 v128) (local $695 v128) (local $696 v128) (local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128)
-(local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128) (local $706 v128) (local $707 v128) (local $708 v128) (local $709 v128)
-(local $710 v128) (local $711 v128) (local $713 v128) (local $715 v128) (local $716 v128) (local $718 v128) (local $719 v128) (local $721 v128)
-(local $722 v128) (local $724 v128) (local $725 v128) (local $727 v128) (local $728 v128) (local $730 v128) (local $731 v128) (local $732 v128)
-(local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128) (local $737 v128) (local $738 v128) (local $739 v128) (local $740 v128)
-(local $742 v128) (local $743 v128) (local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $749 v128)
-(local $751 v128) (local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128)
-(local $763 v128) (local $765 v128) (local $766 v128) (local $767 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128)
+(local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $187 v128) (local $90 v128) (local $43 v128)
+(local $163 v128) (local $164 v128) (local $91 v128) (local $165 v128) (local $166 v128) (local $92 v128) (local $167 v128) (local $168 v128)
+(local $93 v128) (local $169 v128) (local $170 v128) (local $94 v128) (local $171 v128) (local $172 v128) (local $95 v128) (local $173 v128)
+(local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128) (local $lanes.half i32)
+(local $.row0 i32) (local $.row1 i32) (local $.row2 i32) (local $.row3 i32) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128)
+(local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128)
+(local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $224 v128) (local $225 v128)
+(local $226 v128) (local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128)
+(local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128)
+(local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128) (local $249 v128)
+(local $250 v128) (local $251 v128) (local $46 v128) (local $252 v128) (local $45 v128) (local $253 v128) (local $254 v128) (local $44 v128)
+(local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128)
+(local $263 v128) (local $264 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $268 v128) (local $269 v128) (local $270 v128)
+(local $271 v128) (local $272 v128) (local $273 v128) (local $274 v128) (local $275 v128) (local $277 v128) (local $278 v128) (local $279 v128)
+(local $280 v128) (local $281 v128) (local $282 v128) (local $49 v128) (local $289 v128) (local $48 v128) (local $290 v128) (local $291 v128)
+(local $47 v128) (local $292 v128) (local $293 v128) (local $294 v128) (local $295 v128) (local $296 v128) (local $297 v128) (local $298 v128)
+(local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128)
+(local $307 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $312 v128) (local $313 v128) (local $314 v128)
+(local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $50 v128)
+(local $328 v128) (local $51 v128) (local $329 v128) (local $52 v128) (local $330 v128) (local $320 v128) (local $331 v128) (local $322 v128)
+(local $332 v128) (local $324 v128) (local $333 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $284 v128) (local $337 v128)
+(local $286 v128) (local $338 v128) (local $288 v128) (local $339 v128) (local $340 v128) (local $341 v128) (local $342 v128) (local $1049 v128)
+(local $1050 v128) (local $1051 v128) (local $344 v128) (local $69 v128) (local $350 v128) (local $351 v128) (local $346 v128) (local $352 v128)
+(local $353 v128) (local $348 v128) (local $354 v128) (local $355 v128) (local $56 v128) (local $362 v128) (local $55 v128) (local $363 v128)
+(local $364 v128) (local $54 v128) (local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $369 v128) (local $370 v128)
+(local $371 v128) (local $372 v128) (local $373 v128) (local $374 v128) (local $375 v128) (local $376 v128) (local $57 v128) (local $377 v128)
+(local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128) (local $383 v128) (local $384 v128) (local $385 v128)
+(local $386 v128) (local $387 v128) (local $388 v128) (local $389 v128) (local $60 v128) (local $390 v128) (local $59 v128) (local $391 v128)
+(local $392 v128) (local $58 v128) (local $393 v128) (local $394 v128) (local $395 v128) (local $396 v128) (local $397 v128) (local $398 v128)
+(local $399 v128) (local $400 v128) (local $401 v128) (local $402 v128) (local $403 v128) (local $404 v128) (local $61 v128) (local $405 v128)
+(local $406 v128) (local $407 v128) (local $408 v128) (local $409 v128) (local $410 v128) (local $411 v128) (local $412 v128) (local $413 v128)
+(local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128) (local $419 v128) (local $420 v128) (local $421 v128)
+(local $422 v128) (local $423 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $429 v128) (local $430 v128)
+(local $431 v128) (local $432 v128) (local $433 v128) (local $434 v128) (local $435 v128) (local $436 v128) (local $437 v128) (local $438 v128)
+(local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128) (local $443 v128) (local $444 v128) (local $445 v128) (local $446 v128)
+(local $447 v128) (local $64 v128) (local $449 v128) (local $63 v128) (local $450 v128) (local $451 v128) (local $62 v128) (local $452 v128)
+(local $453 v128) (local $454 v128) (local $455 v128) (local $456 v128) (local $457 v128) (local $458 v128) (local $459 v128) (local $460 v128)
+(local $461 v128) (local $462 v128) (local $463 v128) (local $65 v128) (local $464 v128) (local $465 v128) (local $466 v128) (local $467 v128)
+(local $468 v128) (local $469 v128) (local $470 v128) (local $471 v128) (local $472 v128) (local $473 v128) (local $474 v128) (local $475 v128)
+(local $476 v128) (local $478 v128) (local $479 v128) (local $480 v128) (local $481 v128) (local $482 v128) (local $483 v128) (local $484 v128)
+(local $485 v128) (local $486 v128) (local $487 v128) (local $488 v128) (local $489 v128) (local $490 v128) (local $491 v128) (local $492 v128)
+(local $493 v128) (local $494 v128) (local $495 v128) (local $496 v128) (local $497 v128) (local $498 v128) (local $499 v128) (local $500 v128)
+(local $501 v128) (local $502 v128) (local $503 v128) (local $504 v128) (local $505 v128) (local $506 v128) (local $507 v128) (local $508 v128)
+(local $510 v128) (local $512 v128) (local $513 v128) (local $514 v128) (local $515 v128) (local $70 v128) (local $516 v128) (local $517 v128)
+(local $518 v128) (local $519 v128) (local $520 v128) (local $521 v128) (local $522 v128) (local $523 v128) (local $524 v128) (local $525 v128)
+(local $526 v128) (local $527 v128) (local $528 v128) (local $532 v128) (local $533 v128) (local $534 v128) (local $4 v128) (local $13 v128)
+(local $535 v128) (local $5 v128) (local $14 v128) (local $536 v128) (local $6 v128) (local $15 v128) (local $537 v128) (local $7 v128)
+(local $16 v128) (local $538 v128) (local $8 v128) (local $17 v128) (local $539 v128) (local $9 v128) (local $18 v128) (local $540 v128)
+(local $541 v128) (local $542 v128) (local $544 v128) (local $76 v128) (local $545 v128) (local $546 v128) (local $547 v128) (local $548 v128)
+(local $549 v128) (local $550 v128) (local $551 v128) (local $552 v128) (local $553 v128) (local $554 v128) (local $555 v128) (local $556 v128)
+(local $557 v128) (local $558 v128) (local $559 v128) (local $560 v128) (local $561 v128) (local $562 v128) (local $563 v128) (local $564 v128)
+(local $565 v128) (local $566 v128) (local $567 v128) (local $568 v128) (local $569 v128) (local $570 v128) (local $571 v128) (local $572 v128)
+(local $573 v128) (local $574 v128) (local $575 v128) (local $576 v128) (local $577 v128) (local $578 v128) (local $579 v128) (local $580 v128)
+(local $581 v128) (local $582 v128) (local $583 v128) (local $584 v128) (local $585 v128) (local $586 v128) (local $587 v128) (local $588 v128)
+(local $589 v128) (local $590 v128) (local $591 v128) (local $592 v128) (local $593 v128) (local $594 v128) (local $595 v128) (local $596 v128)
+(local $597 v128) (local $598 v128) (local $599 v128) (local $600 v128) (local $601 v128) (local $602 v128) (local $603 v128) (local $604 v128)
+(local $605 v128) (local $606 v128) (local $607 v128) (local $608 v128) (local $609 v128) (local $610 v128) (local $611 v128) (local $612 v128)
+(local $613 v128) (local $614 v128) (local $615 v128) (local $616 v128) (local $617 v128) (local $618 v128) (local $619 v128) (local $620 v128)
+(local $621 v128) (local $622 v128) (local $623 v128) (local $624 v128) (local $625 v128) (local $626 v128) (local $627 v128) (local $628 v128)
+(local $641 v128) (local $642 v128) (local $643 v128) (local $644 v128) (local $645 v128) (local $646 v128) (local $647 v128) (local $648 v128)
+(local $649 v128) (local $650 v128) (local $651 v128) (local $659 v128) (local $660 v128) (local $661 v128) (local $662 v128) (local $663 v128)
+(local $664 v128) (local $665 v128) (local $666 v128) (local $667 v128) (local $668 v128) (local $669 v128) (local $670 v128) (local $671 v128)
+(local $672 v128) (local $673 v128) (local $674 v128) (local $675 v128) (local $676 v128) (local $677 v128) (local $678 v128) (local $679 v128)
+(local $680 v128) (local $681 v128) (local $682 v128) (local $683 v128) (local $684 v128) (local $685 v128) (local $686 v128) (local $687 v128)
+(local $688 v128) (local $689 v128) (local $690 v128) (local $691 v128) (local $692 v128) (local $694 v128) (local $695 v128) (local $696 v128)
+(local $697 v128) (local $698 v128) (local $699 v128) (local $700 v128) (local $702 v128) (local $703 v128) (local $704 v128) (local $705 v128)
+(local $706 v128) (local $707 v128) (local $708 v128) (local $709 v128) (local $710 v128) (local $711 v128) (local $713 v128) (local $715 v128)
+(local $716 v128) (local $718 v128) (local $719 v128) (local $721 v128) (local $722 v128) (local $724 v128) (local $725 v128) (local $727 v128)
+(local $728 v128) (local $730 v128) (local $731 v128) (local $732 v128) (local $733 v128) (local $734 v128) (local $735 v128) (local $736 v128)
+(local $737 v128) (local $71 v128) (local $738 v128) (local $739 v128) (local $740 v128) (local $75 v128) (local $742 v128) (local $743 v128)
+(local $744 v128) (local $745 v128) (local $746 v128) (local $747 v128) (local $748 v128) (local $89 v128) (local $749 v128) (local $751 v128)
+(local $753 v128) (local $754 v128) (local $755 v128) (local $756 v128) (local $757 v128) (local $758 v128) (local $759 v128) (local $763 v128)
+(local $765 v128) (local $766 v128) (local $767 v128) (local $769 v128) (local $770 v128) (local $771 v128) (local $772 v128) (local $773 v128)
 (local $774 v128) (local $775 v128) (local $782 v128) (local $783 v128) (local $784 v128) (local $785 v128) (local $786 v128) (local $787 v128)
 (local $788 v128) (local $789 v128) (local $790 v128) (local $792 v128) (local $793 v128) (local $794 v128) (local $795 v128) (local $796 v128)
-(local $797 v128) (local $798 v128) (local $799 v128) (local $800 v128) (local $801 v128) (local $802 v128) (local $803 v128) (local $804 v128)
-(local $805 v128) (local $806 v128) (local $807 v128) (local $808 v128) (local $809 v128) (local $810 v128) (local $811 v128) (local $812 v128)
-(local $813 v128) (local $814 v128) (local $815 v128) (local $816 v128) (local $817 v128) (local $818 v128) (local $819 v128) (local $820 v128)
-(local $821 v128) (local $822 v128) (local $823 v128) (local $824 v128) (local $825 v128) (local $826 v128) (local $827 v128) (local $828 v128)
-(local $829 v128) (local $830 v128) (local $831 v128) (local $832 v128) (local $833 v128) (local $834 v128) (local $835 v128) (local $836 v128)
-(local $837 v128) (local $838 v128) (local $839 v128) (local $840 v128) (local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128)
-(local $845 v128) (local $846 v128) (local $847 v128) (local $848 v128) (local $849 v128) (local $850 v128) (local $851 v128) (local $852 v128)
-(local $877 v128) (local $878 v128) (local $879 v128) (local $880 v128) (local $881 v128) (local $882 v128) (local $883 v128) (local $884 v128)
-(local $885 v128) (local $886 v128) (local $887 v128) (local $888 v128) (local $889 v128) (local $890 v128) (local $891 v128) (local $892 v128)
-(local $893 v128) (local $894 v128) (local $895 v128) (local $896 v128) (local $897 v128) (local $898 v128) (local $899 v128) (local $900 v128)
-(local $901 v128) (local $902 v128) (local $905 v128) (local $906 v128) (local $907 v128) (local $908 v128) (local $913 v128) (local $914 v128)
-(local $915 v128) (local $916 v128) (local $917 v128) (local $918 v128) (local $919 v128) (local $920 v128) (local $921 v128) (local $922 v128)
-(local $923 v128) (local $924 v128) (local $925 v128) (local $926 v128) (local $927 v128) (local $928 v128) (local $929 v128) (local $930 v128)
-(local $931 v128) (local $932 v128) (local $933 v128) (local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128) (local $938 v128)
-(local $939 v128) (local $940 v128) (local $941 v128) (local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128) (local $946 v128)
-(local $947 v128) (local $948 v128) (local $949 v128) (local $950 v128) (local $953 v128) (local $954 v128) (local $955 v128) (local $956 v128)
-(local $957 v128) (local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128) (local $962 v128) (local $963 v128) (local $964 v128)
-(local $965 v128) (local $966 v128) (local $967 v128) (local $968 v128) (local $969 v128) (local $970 v128) (local $971 v128) (local $972 v128)
-(local $973 v128) (local $974 v128) (local $975 v128) (local $976 v128) (local $977 v128) (local $978 v128) (local $979 v128) (local $980 v128)
-(local $981 v128) (local $982 v128) (local $983 v128) (local $984 v128) (local $985 v128) (local $986 v128) (local $987 v128) (local $988 v128)
-(local $989 v128) (local $990 v128) (local $991 v128) (local $992 v128) (local $993 v128) (local $994 v128) (local $995 v128) (local $996 v128)
-(local $997 v128) (local $998 v128) (local $999 v128) (local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128) (local $1028 v128)
-(local $1029 v128) (local $1030 v128) (local $1031 v128) (local $1032 v128) (local $1033 v128) (local $1034 v128) (local $1035 v128) (local $1036 v128)
-(local $1037 v128) (local $1038 v128) (local $1039 v128) (local $1040 v128) (local $1041 v128) (local $1045 v128) (local $1046 v128) (local $1047 v128)
-(local $1052 v128) (local $1053 v128) (local $1054 v128) (local $1055 v128) (local $1056 v128) (local $1057 v128) (local $1058 v128) (local $1059 v128)
-(local $1060 v128) (local $1061 v128) (local $1062 v128) (local $1063 v128) (local $1064 v128) (local $1065 v128) (local $1066 v128) (local $1067 v128)
-(local $1068 v128) (local $1070 v128) (local $1071 v128) (local $1324 v128) (local $1325 v128) (local $1326 v128) (local $1073 v128) (local $1074 v128)
-(local $1075 v128) (local $1076 v128) (local $1077 v128) (local $1078 v128) (local $1079 v128) (local $1080 v128) (local $1081 v128) (local $1082 v128)
-(local $1083 v128) (local $1084 v128) (local $1085 v128) (local $1086 v128) (local $1087 v128) (local $1088 v128) (local $1089 v128) (local $1090 v128)
-(local $1091 v128) (local $1092 v128) (local $1093 v128) (local $1094 v128) (local $1095 v128) (local $1096 v128) (local $1097 v128) (local $1098 v128)
-(local $1099 v128) (local $1100 v128) (local $1101 v128) (local $1102 v128) (local $1103 v128) (local $1104 v128) (local $1105 v128) (local $1106 v128)
-(local $1107 v128) (local $1108 v128) (local $1109 v128) (local $1110 v128) (local $1111 v128) (local $1112 v128) (local $1113 v128) (local $1114 v128)
-(local $1115 v128) (local $1116 v128) (local $1117 v128) (local $1118 v128) (local $1119 v128) (local $1120 v128) (local $1121 v128) (local $1122 v128)
-(local $1123 v128) (local $1124 v128) (local $1125 v128) (local $1126 v128) (local $1127 v128) (local $1128 v128) (local $1129 v128) (local $1130 v128)
-(local $1131 v128) (local $1132 v128) (local $1133 v128) (local $1134 v128) (local $1135 v128) (local $1136 v128) (local $1137 v128) (local $1138 v128)
-(local $1139 v128) (local $1140 v128) (local $1141 v128) (local $1142 v128) (local $1143 v128) (local $1144 v128) (local $1145 v128) (local $1146 v128)
-(local $1147 v128) (local $1148 v128) (local $1149 v128) (local $1150 v128) (local $1151 v128) (local $1152 v128) (local $1153 v128) (local $1154 v128)
-(local $1155 v128) (local $1156 v128) (local $1157 v128) (local $1158 v128) (local $1159 v128) (local $1160 v128) (local $1161 v128) (local $1162 v128)
-(local $1163 v128) (local $1164 v128) (local $1165 v128) (local $1166 v128) (local $1167 v128) (local $1168 v128) (local $1169 v128) (local $1170 v128)
-(local $1171 v128) (local $1172 v128) (local $1173 v128) (local $1174 v128) (local $1175 v128) (local $1176 v128) (local $1177 v128) (local $1178 v128)
-(local $1179 v128) (local $1180 v128) (local $1181 v128) (local $1182 v128) (local $1183 v128) (local $1184 v128) (local $1185 v128) (local $1186 v128)
-(local $1187 v128) (local $1188 v128) (local $1189 v128) (local $1190 v128) (local $1191 v128) (local $1192 v128) (local $1193 v128) (local $1194 v128)
-(local $1195 v128) (local $1196 v128) (local $1197 v128) (local $1198 v128) (local $1199 v128) (local $1200 v128) (local $1201 v128) (local $1202 v128)
-(local $1203 v128) (local $1204 v128) (local $1205 v128) (local $1206 v128) (local $1207 v128) (local $1208 v128) (local $1209 v128) (local $1210 v128)
-(local $1211 v128) (local $1212 v128) (local $1293 v128) (local $1294 v128) (local $1295 v128) (local $1296 v128) (local $1297 v128) (local $1298 v128)
-(local $1299 v128) (local $1300 v128) (local $1301 v128) (local $1214 v128) (local $1215 v128) (local $1216 v128) (local $1217 v128) (local $1218 v128)
-(local $1219 v128) (local $1220 v128) (local $1221 v128) (local $1222 v128) (local $1223 v128) (local $1224 v128) (local $1225 v128) (local $1226 v128)
-(local $1227 v128) (local $1228 v128) (local $1229 v128) (local $1230 v128) (local $1231 v128) (local $1232 v128) (local $1233 v128) (local $1234 v128)
-(local $1235 v128) (local $1236 v128) (local $1237 v128) (local $1238 v128) (local $1239 v128) (local $1240 v128) (local $1241 v128) (local $1242 v128)
-(local $1243 v128) (local $1244 v128) (local $1245 v128) (local $1246 v128) (local $1247 v128) (local $1248 v128) (local $1249 v128) (local $1250 v128)
-(local $1251 v128) (local $1252 v128) (local $1253 v128) (local $1254 v128) (local $1255 v128) (local $1256 v128) (local $1257 v128) (local $1258 v128)
-(local $1259 v128) (local $1260 v128) (local $1261 v128) (local $1262 v128) (local $1263 v128) (local $1264 v128) (local $1265 v128) (local $1266 v128)
-(local $1267 v128) (local $1268 v128) (local $1269 v128) (local $1270 v128) (local $1271 v128) (local $1272 v128) (local $1273 v128) (local $1274 v128)
-(local $1275 v128) (local $1276 v128) (local $1283 v128) (local $1284 v128) (local $1285 v128) (local $1286 v128) (local $1287 v128) (local $1288 v128)
-(local $1289 v128) (local $1290 v128) (local $1291 v128) (local $1302 v128) (local $1303 v128) (local $1304 v128) (local $1305 v128) (local $1306 v128)
-(local $1307 v128) (local $1320 v128) (local $1321 v128) (local $1322 v128) (local $1327 v128) (local $1328 v128) (local $1329 v128) (local $1330 v128)
-(local $1331 v128) (local $1332 v128) (local $1333 v128) (local $1334 v128) (local $1335 v128) (local $1336 v128) (local $1343 v128) (local $1338 v128)
-(local $1339 v128) (local $1340 v128) (local $1341 v128) (local $1345 v128) (local $1346 v128) (local $1347 v128) (local $1348 v128) (local $1349 v128)
-(local $1350 v128) (local $1351 v128) (local $1352 v128) (local $1353 v128) (local $1354 v128) (local $1355 v128) (local $1356 v128) (local $1357 v128)
-(local $1358 v128) (local $1359 v128) (local $1360 v128) (local $1361 v128) (local $1362 v128) (local $1363 v128) (local $1364 v128) (local $1365 v128)
-(local $1366 v128) (local $1367 v128) (local $1368 v128) (local $1400 v128) (local $1401 v128) (local $1402 v128) (local $1403 v128) (local $1404 v128)
-(local $1405 v128) (local $1406 v128) (local $1407 v128) (local $1408 v128) (local $1370 v128) (local $1371 v128) (local $1372 v128) (local $1373 v128)
-(local $1374 v128) (local $1375 v128) (local $1376 v128) (local $1377 v128) (local $1378 v128) (local $1379 v128) (local $1380 v128) (local $1381 v128)
-(local $1382 v128) (local $1383 v128) (local $1384 v128) (local $1385 v128) (local $1386 v128) (local $1387 v128) (local $1388 v128) (local $1389 v128)
-(local $1390 v128) (local $1391 v128) (local $1392 v128) (local $1393 v128) (local $1394 v128) (local $1395 v128) (local $1396 v128) (local $1397 v128)
-(local $1398 v128) (local $1429 v128) (local $1430 v128) (local $1431 v128) (local $1432 v128) (local $1433 v128) (local $1434 v128) (local $1410 v128)
-(local $1411 v128) (local $1412 v128) (local $1413 v128) (local $1414 v128) (local $1415 v128) (local $1416 v128) (local $1417 v128) (local $1418 v128)
-(local $1419 v128) (local $1420 v128) (local $1421 v128) (local $1422 v128) (local $1423 v128) (local $1424 v128) (local $1425 v128) (local $1426 v128)
-(local $1427 v128) (local $1435 v128) (local $1436 v128) (local $1437 v128) (local $1438 v128) (local $1439 v128) (local $1440 v128) (local $1441 v128)
-(local $1442 v128) (local $1443 v128) (local $1444 v128) (local $1445 v128) (local $1446 v128) (local $1447 v128) (local $1448 v128) (local $1449 v128)
-(local $1450 v128) (local $1451 v128) (local $1452 v128) (local $1453 v128) (local $1454 v128) (local $1455 v128) (local $1456 v128) (local $1457 v128)
-(local $1458 v128) (local $1459 v128) (local $1460 v128) (local $1461 v128) (local $1462 v128) (local $1463 v128) (local $1464 v128) (local $1465 v128)
-(local $1466 v128) (local $1467 v128) (local $1468 v128) (local $1469 v128) (local $1470 v128) (local $1471 v128) (local $1472 v128) (local $1473 v128)
-(local $1474 v128) (local $1475 v128) (local $1476 v128) (local $1477 v128) (local $1478 v128) (local $1479 v128) (local $1480 v128) (local $1481 v128)
-(local $1482 v128) (local $1483 v128) (local $1485 v128) (local $1486 v128) (local $1487 v128) (local $1488 v128) (local $1490 v128) (local $1491 v128)
-(local $1492 v128) (local $1493 v128) (local $1494 v128) (local $1495 v128) (local $1496 v128) (local $1497 v128) (local $1498 v128) (local $1499 v128)
-(local $1500 v128) (local $1501 v128) (local $1502 v128) (local $1503 v128) (local $1504 v128) (local $1505 v128) (local $1506 v128) (local $1507 v128)
-(local $1508 v128) (local $1509 v128) (local $1510 v128) (local $1511 v128) (local $1512 v128) (local $1513 v128) (local $1514 v128) (local $1515 v128)
-(local $1516 v128) (local $1517 v128) (local $1518 v128) (local $1519 v128) (local $1520 v128) (local $1521 v128) (local $1522 v128) (local $1523 v128)
-(local $1524 v128) (local $1525 v128) (local $1526 v128) (local $1527 v128) (local $1528 v128) (local $1529 v128) (local $1530 v128) (local $1531 v128)
-(local $1532 v128) (local $1533 v128) (local $1534 v128) (local $1535 v128) (local $1536 v128) (local $1537 v128) (local $1538 v128) (local $1539 v128)
-(local $1561 v128) (local $1562 v128) (local $1563 v128) (local $1564 v128) (local $1565 v128) (local $1566 v128) (local $1567 v128) (local $1568 v128)
-(local $1569 v128) (local $1570 v128) (local $1571 v128) (local $1572 v128) (local $1573 v128) (local $1574 v128) (local $1575 v128) (local $1576 v128)
-(local $1577 v128) (local $1578 v128) (local $1588 v128) (local $1589 v128) (local $1590 v128) (local $1591 v128) (local $1592 v128) (local $1593 v128)
-(local $1594 v128) (local $1595 v128) (local $1596 v128) (local $1597 v128) (local $1598 v128) (local $1599 v128) (local $1600 v128) (local $1601 v128)
-(local $1602 v128) (local $1603 v128) (local $1604 v128) (local $1605 v128) (local $1606 v128) (local $1607 v128) (local $1608 v128) (local $1609 v128)
-(local $1610 v128) (local $1611 v128) (local $1612 v128) (local $1613 v128) (local $1614 v128) (local $1615 v128) (local $1616 v128) (local $1617 v128)
-(local $1618 v128) (local $1619 v128) (local $1620 v128) (local $1621 v128) (local $1622 v128) (local $1623 v128) (local $1624 v128) (local $1625 v128)
-(local $1626 v128) (local $1627 v128) (local $1628 v128) (local $1629 v128) (local $1630 v128) (local $1631 v128) (local $1731 v128) (local $1732 v128)
-(local $1733 v128) (local $1734 v128) (local $1735 v128) (local $1736 v128) (local $1633 v128) (local $1634 v128) (local $1635 v128) (local $1636 v128)
-(local $1637 v128) (local $1638 v128) (local $1639 v128) (local $1640 v128) (local $1641 v128) (local $1642 v128) (local $1643 v128) (local $1644 v128)
-(local $1645 v128) (local $1646 v128) (local $1647 v128) (local $1648 v128) (local $1649 v128) (local $1650 v128) (local $1651 v128) (local $1652 v128)
-(local $1653 v128) (local $1654 v128) (local $1655 v128) (local $1656 v128) (local $1657 v128) (local $1658 v128) (local $1659 v128) (local $1660 v128)
-(local $1661 v128) (local $1662 v128) (local $1663 v128) (local $1664 v128) (local $1665 v128) (local $1666 v128) (local $1667 v128) (local $1674 v128)
-(local $1669 v128) (local $1670 v128) (local $1671 v128) (local $1672 v128) (local $1675 v128) (local $1676 v128) (local $1677 v128) (local $1678 v128)
-(local $1679 v128) (local $1680 v128) (local $1681 v128) (local $1682 v128) (local $1683 v128) (local $1684 v128) (local $1688 v128) (local $1689 v128)
-(local $1690 v128) (local $1691 v128) (local $1692 v128) (local $1693 v128) (local $1694 v128) (local $1695 v128) (local $1696 v128) (local $1697 v128)
-(local $1698 v128) (local $1699 v128) (local $1700 v128) (local $1701 v128) (local $1702 v128) (local $1703 v128) (local $1704 v128) (local $1705 v128)
-(local $1706 v128) (local $1707 v128) (local $1708 v128) (local $1709 v128) (local $1710 v128) (local $1711 v128) (local $1712 v128) (local $1713 v128)
-(local $1714 v128) (local $1715 v128) (local $1716 v128) (local $1717 v128) (local $1718 v128) (local $1719 v128) (local $1720 v128) (local $1721 v128)
-(local $1722 v128) (local $1723 v128) (local $1724 v128) (local $1725 v128) (local $1726 v128) (local $1727 v128) (local $1728 v128) (local $1729 v128)
-(local $1844 v128) (local $1845 v128) (local $1846 v128) (local $1847 v128) (local $1848 v128) (local $1849 v128) (local $1850 v128) (local $1851 v128)
-(local $1852 v128) (local $1853 v128) (local $1854 v128) (local $1855 v128) (local $1738 v128) (local $1739 v128) (local $1740 v128) (local $1741 v128)
-(local $1742 v128) (local $1743 v128) (local $1744 v128) (local $1745 v128) (local $1746 v128) (local $1747 v128) (local $1748 v128) (local $1749 v128)
-(local $1750 v128) (local $1751 v128) (local $1752 v128) (local $1753 v128) (local $1754 v128) (local $1755 v128) (local $1756 v128) (local $1757 v128)
-(local $1758 v128) (local $1759 v128) (local $1760 v128) (local $1761 v128) (local $1762 v128) (local $1763 v128) (local $1764 v128) (local $1765 v128)
-(local $1766 v128) (local $1768 v128) (local $1769 v128) (local $1770 v128) (local $1771 v128) (local $1772 v128) (local $1773 v128) (local $1774 v128)
-(local $1775 v128) (local $1776 v128) (local $1777 v128) (local $1778 v128) (local $1779 v128) (local $1780 v128) (local $1781 v128) (local $1782 v128)
-(local $1783 v128) (local $1784 v128) (local $1786 v128) (local $1787 v128) (local $1788 v128) (local $1789 v128) (local $1790 v128) (local $1791 v128)
-(local $1792 v128) (local $1793 v128) (local $1794 v128) (local $1795 v128) (local $1796 v128) (local $1797 v128) (local $1798 v128) (local $1799 v128)
-(local $1800 v128) (local $1801 v128) (local $1803 v128) (local $1804 v128) (local $1805 v128) (local $1806 v128) (local $1807 v128) (local $1808 v128)
-(local $1809 v128) (local $1810 v128) (local $1811 v128) (local $1812 v128) (local $1813 v128) (local $1814 v128) (local $1815 v128) (local $1816 v128)
-(local $1817 v128) (local $1818 v128) (local $1819 v128) (local $1820 v128) (local $1821 v128) (local $1822 v128) (local $1823 v128) (local $1824 v128)
-(local $1825 v128) (local $1826 v128) (local $1827 v128) (local $1828 v128) (local $1829 v128) (local $1830 v128) (local $1831 v128) (local $1832 v128)
-(local $1833 v128) (local $1834 v128) (local $1835 v128) (local $1836 v128) (local $1837 v128) (local $1838 v128) (local $1839 v128) (local $1840 v128)
-(local $1841 v128) (local $1842 v128) (local $1899 v128) (local $1900 v128) (local $1901 v128) (local $1902 v128) (local $1903 v128) (local $1904 v128)
-(local $1857 v128) (local $1858 v128) (local $1859 v128) (local $1860 v128) (local $1861 v128) (local $1862 v128) (local $1863 v128) (local $1864 v128)
-(local $1865 v128) (local $1866 v128) (local $1867 v128) (local $1868 v128) (local $1869 v128) (local $1870 v128) (local $1871 v128) (local $1872 v128)
-(local $1873 v128) (local $1874 v128) (local $1875 v128) (local $1876 v128) (local $1877 v128) (local $1878 v128) (local $1880 v128) (local $1881 v128)
-(local $1882 v128) (local $1883 v128) (local $1884 v128) (local $1885 v128) (local $1886 v128) (local $1887 v128) (local $1888 v128) (local $1889 v128)
-(local $1890 v128) (local $1891 v128) (local $1892 v128) (local $1893 v128) (local $1894 v128) (local $1895 v128) (local $1896 v128) (local $1897 v128)
-(local $1905 v128) (local $1906 v128) (local $1907 v128) (local $1908 v128) (local $1909 v128) (local $1910 v128) (local $1911 v128) (local $1912 v128)
-(local $1913 v128) (local $1914 v128) (local $1915 v128) (local $1916 v128) (local $1917 v128) (local $1918 v128) (local $1919 v128) (local $1920 v128)
-(local $1921 v128) (local $1922 v128) (local $1923 v128) (local $1924 v128) (local $1925 v128) (local $1926 v128) (local $1927 v128) (local $1928 v128)
-(local $1929 v128) (local $1930 v128) (local $1931 v128) (local $1932 v128) (local $1933 v128) (local $1934 v128) (local $1935 v128) (local $1936 v128)
-(local $1937 v128) (local $1938 v128) (local $1939 v128) (local $1940 v128) (local $1941 v128) (local $1942 v128) (local $1943 v128) (local $1944 v128)
-(local $1945 v128) (local $1946 v128) (local $1947 v128) (local $1948 v128) (local $1949 v128) (local $1950 v128) (local $1951 v128) (local $1952 v128)
-(local $1953 v128) (local $1954 v128) (local $1955 v128) (local $1956 v128) (local $1957 v128) (local $1958 v128) (local $1959 v128) (local $1960 v128)
-(local $1967 v128) (local $1962 v128) (local $1963 v128) (local $1964 v128) (local $1965 v128) (local $1968 v128) (local $1969 v128) (local $1970 v128)
-(local $1971 v128) (local $1972 v128) (local $1973 v128) (local $1974 v128) (local $1975 v128) (local $1976 v128) (local $1977 v128) (local $1981 v128)
-(local $1982 v128) (local $1983 v128) (local $1984 v128) (local $1985 v128) (local $1986 v128) (local $1987 v128) (local $1988 v128) (local $1989 v128)
-(local $1990 v128) (local $1991 v128) (local $1992 v128) (local $1993 v128) (local $1994 v128) (local $1995 v128) (local $1996 v128) (local $1997 v128)
-(local $1998 v128) (local $1999 v128) (local $2000 v128) (local $2001 v128) (local $2002 v128) (local $2003 v128) (local $2004 v128) (local $2005 v128)
-(local $2006 v128) (local $2007 v128) (local $2008 v128) (local $2009 v128) (local $2010 v128) (local $2011 v128) (local $2012 v128) (local $2013 v128)
-(local $2014 v128) (local $2015 v128) (local $2016 v128) (local $2017 v128) (local $2018 v128) (local $2019 v128) (local $2020 v128) (local $2021 v128)
-(local $2022 v128) (local $2023 v128) (local $2024 v128) (local $2025 v128) (local $2026 v128) (local $2027 v128) (local $2028 v128) (local $2029 v128)
-(local $2030 v128) (local $2031 v128) (local $2032 v128) (local $2033 v128) (local $2034 v128) (local $2035 v128) (local $2036 v128) (local $2037 v128)
-(local $2038 v128) (local $2039 v128) (local $2040 v128) (local $2041 v128) (local $2042 v128) (local $2043 v128) (local $2044 v128) (local $2045 v128)
-(local $2046 v128) (local $2047 v128) (local $2048 v128) (local $2049 v128) (local $2050 v128) (local $2051 v128) (local $2052 v128) (local $2053 v128)
-(local $2054 v128) (local $2059 v128) (local $2060 v128) (local $2061 v128) (local $2062 v128) (local $2063 v128) (local $2064 v128) (local $2065 v128)
-(local $2066 v128) (local $2071 v128) (local $2072 v128) (local $2073 v128) (local $2074 v128) (local $2075 v128) (local $2076 v128) (local $2077 v128)
-(local $2078 v128) (local $2083 v128) (local $2084 v128) (local $2085 v128) (local $2086 v128) (local $2087 v128) (local $2088 v128) (local $2089 v128)
-(local $2090 v128)
+(local $797 v128) (local $798 v128) (local $359 v128) (local $781 v128) (local $799 v128) (local $361 v128) (local $779 v128) (local $800 v128)
+(local $801 v128) (local $777 v128) (local $802 v128) (local $357 v128) (local $803 v128) (local $804 v128) (local $805 v128) (local $806 v128)
+(local $807 v128) (local $808 v128) (local $809 v128) (local $810 v128) (local $811 v128) (local $812 v128) (local $813 v128) (local $814 v128)
+(local $815 v128) (local $816 v128) (local $817 v128) (local $818 v128) (local $819 v128) (local $820 v128) (local $821 v128) (local $822 v128)
+(local $823 v128) (local $824 v128) (local $825 v128) (local $826 v128) (local $827 v128) (local $828 v128) (local $829 v128) (local $830 v128)
+(local $831 v128) (local $832 v128) (local $833 v128) (local $834 v128) (local $835 v128) (local $836 v128) (local $837 v128) (local $838 v128)
+(local $839 v128) (local $840 v128) (local $841 v128) (local $842 v128) (local $843 v128) (local $844 v128) (local $845 v128) (local $846 v128)
+(local $847 v128) (local $848 v128) (local $849 v128) (local $850 v128) (local $851 v128) (local $852 v128) (local $1 v128) (local $10 v128)
+(local $877 v128) (local $2 v128) (local $11 v128) (local $878 v128) (local $3 v128) (local $12 v128) (local $879 v128) (local $880 v128)
+(local $881 v128) (local $882 v128) (local $883 v128) (local $884 v128) (local $885 v128) (local $886 v128) (local $887 v128) (local $854 v128)
+(local $866 v128) (local $888 v128) (local $856 v128) (local $868 v128) (local $889 v128) (local $890 v128) (local $858 v128) (local $870 v128)
+(local $891 v128) (local $892 v128) (local $860 v128) (local $872 v128) (local $893 v128) (local $862 v128) (local $874 v128) (local $894 v128)
+(local $895 v128) (local $864 v128) (local $876 v128) (local $896 v128) (local $897 v128) (local $898 v128) (local $899 v128) (local $900 v128)
+(local $901 v128) (local $902 v128) (local $78 v128) (local $905 v128) (local $906 v128) (local $907 v128) (local $908 v128) (local $913 v128)
+(local $914 v128) (local $915 v128) (local $916 v128) (local $917 v128) (local $918 v128) (local $919 v128) (local $920 v128) (local $921 v128)
+(local $922 v128) (local $923 v128) (local $924 v128) (local $925 v128) (local $926 v128) (local $927 v128) (local $928 v128) (local $929 v128)
+(local $930 v128) (local $931 v128) (local $932 v128) (local $933 v128) (local $934 v128) (local $935 v128) (local $936 v128) (local $937 v128)
+(local $938 v128) (local $939 v128) (local $940 v128) (local $941 v128) (local $942 v128) (local $943 v128) (local $944 v128) (local $945 v128)
+(local $946 v128) (local $947 v128) (local $948 v128) (local $949 v128) (local $950 v128) (local $953 v128) (local $954 v128) (local $955 v128)
+(local $956 v128) (local $957 v128) (local $958 v128) (local $959 v128) (local $960 v128) (local $961 v128) (local $962 v128) (local $963 v128)
+(local $964 v128) (local $965 v128) (local $966 v128) (local $967 v128) (local $968 v128) (local $969 v128) (local $970 v128) (local $971 v128)
+(local $972 v128) (local $973 v128) (local $974 v128) (local $975 v128) (local $976 v128) (local $977 v128) (local $978 v128) (local $979 v128)
+(local $980 v128) (local $981 v128) (local $982 v128) (local $983 v128) (local $984 v128) (local $985 v128) (local $986 v128) (local $987 v128)
+(local $988 v128) (local $989 v128) (local $990 v128) (local $991 v128) (local $992 v128) (local $993 v128) (local $994 v128) (local $995 v128)
+(local $996 v128) (local $997 v128) (local $998 v128) (local $999 v128) (local $1000 v128) (local $1001 v128) (local $1002 v128) (local $1003 v128)
+(local $1005 v128) (local $1017 v128) (local $1028 v128) (local $1007 v128) (local $1019 v128) (local $1029 v128) (local $1030 v128) (local $1009 v128)
+(local $1021 v128) (local $1031 v128) (local $1032 v128) (local $1011 v128) (local $1023 v128) (local $1033 v128) (local $1013 v128) (local $1025 v128)
+(local $1034 v128) (local $1035 v128) (local $1015 v128) (local $1027 v128) (local $1036 v128) (local $1037 v128) (local $1038 v128) (local $1039 v128)
+(local $1040 v128) (local $1041 v128) (local $1045 v128) (local $1046 v128) (local $1047 v128) (local $1052 v128) (local $1053 v128) (local $1054 v128)
+(local $1055 v128) (local $1056 v128) (local $1057 v128) (local $1058 v128) (local $1059 v128) (local $1060 v128) (local $1061 v128) (local $1062 v128)
+(local $1063 v128) (local $1064 v128) (local $1065 v128) (local $1066 v128) (local $1067 v128) (local $1068 v128) (local $1070 v128) (local $1071 v128)
+(local $1324 v128) (local $1325 v128) (local $1326 v128) (local $1073 v128) (local $1074 v128) (local $1075 v128) (local $1076 v128) (local $1077 v128)
+(local $1078 v128) (local $1079 v128) (local $1080 v128) (local $1081 v128) (local $1082 v128) (local $1083 v128) (local $1084 v128) (local $1085 v128)
+(local $1086 v128) (local $1087 v128) (local $1088 v128) (local $1089 v128) (local $1090 v128) (local $1091 v128) (local $1092 v128) (local $1093 v128)
+(local $1094 v128) (local $1095 v128) (local $1096 v128) (local $1097 v128) (local $1098 v128) (local $1099 v128) (local $1100 v128) (local $1101 v128)
+(local $1102 v128) (local $1103 v128) (local $1104 v128) (local $1105 v128) (local $1106 v128) (local $1107 v128) (local $1108 v128) (local $1109 v128)
+(local $1110 v128) (local $1111 v128) (local $1112 v128) (local $1113 v128) (local $1114 v128) (local $1115 v128) (local $1116 v128) (local $1117 v128)
+(local $1118 v128) (local $1119 v128) (local $1120 v128) (local $1121 v128) (local $1122 v128) (local $1123 v128) (local $1124 v128) (local $1125 v128)
+(local $1126 v128) (local $1127 v128) (local $1128 v128) (local $1129 v128) (local $1130 v128) (local $1131 v128) (local $1132 v128) (local $1133 v128)
+(local $1134 v128) (local $1135 v128) (local $1136 v128) (local $1137 v128) (local $1138 v128) (local $1139 v128) (local $1140 v128) (local $1141 v128)
+(local $1142 v128) (local $1143 v128) (local $1144 v128) (local $1145 v128) (local $1146 v128) (local $1147 v128) (local $1148 v128) (local $1149 v128)
+(local $1150 v128) (local $1151 v128) (local $1152 v128) (local $1153 v128) (local $1154 v128) (local $1155 v128) (local $1156 v128) (local $1157 v128)
+(local $1158 v128) (local $1159 v128) (local $1160 v128) (local $1161 v128) (local $1162 v128) (local $1163 v128) (local $1164 v128) (local $1165 v128)
+(local $1166 v128) (local $1167 v128) (local $1168 v128) (local $1169 v128) (local $32 v128) (local $1170 v128) (local $1171 v128) (local $1172 v128)
+(local $1173 v128) (local $1174 v128) (local $1175 v128) (local $1176 v128) (local $1177 v128) (local $1178 v128) (local $1179 v128) (local $1180 v128)
+(local $1181 v128) (local $1182 v128) (local $1183 v128) (local $1184 v128) (local $1185 v128) (local $1186 v128) (local $1187 v128) (local $1188 v128)
+(local $1189 v128) (local $1190 v128) (local $1191 v128) (local $1192 v128) (local $1193 v128) (local $1194 v128) (local $1195 v128) (local $1196 v128)
+(local $1197 v128) (local $1198 v128) (local $1199 v128) (local $1200 v128) (local $1201 v128) (local $1202 v128) (local $1203 v128) (local $1204 v128)
+(local $1205 v128) (local $1206 v128) (local $1207 v128) (local $1208 v128) (local $1209 v128) (local $1210 v128) (local $1211 v128) (local $1212 v128)
+(local $1293 v128) (local $1294 v128) (local $1295 v128) (local $1296 v128) (local $1297 v128) (local $1298 v128) (local $1299 v128) (local $1300 v128)
+(local $1301 v128) (local $1214 v128) (local $1215 v128) (local $1216 v128) (local $1217 v128) (local $1218 v128) (local $1219 v128) (local $1220 v128)
+(local $1221 v128) (local $1222 v128) (local $1223 v128) (local $1224 v128) (local $1225 v128) (local $1226 v128) (local $1227 v128) (local $1228 v128)
+(local $1229 v128) (local $1230 v128) (local $1231 v128) (local $1232 v128) (local $1233 v128) (local $1234 v128) (local $1235 v128) (local $1236 v128)
+(local $1237 v128) (local $1238 v128) (local $1239 v128) (local $1240 v128) (local $1241 v128) (local $1242 v128) (local $1243 v128) (local $1244 v128)
+(local $1245 v128) (local $1246 v128) (local $1247 v128) (local $1248 v128) (local $1249 v128) (local $1250 v128) (local $1251 v128) (local $1252 v128)
+(local $1253 v128) (local $1254 v128) (local $1255 v128) (local $1256 v128) (local $1257 v128) (local $1258 v128) (local $1259 v128) (local $1260 v128)
+(local $1261 v128) (local $1262 v128) (local $1263 v128) (local $1264 v128) (local $1265 v128) (local $1266 v128) (local $1267 v128) (local $1268 v128)
+(local $1269 v128) (local $1270 v128) (local $1271 v128) (local $1272 v128) (local $1273 v128) (local $1274 v128) (local $1275 v128) (local $1276 v128)
+(local $1283 v128) (local $1284 v128) (local $1285 v128) (local $1286 v128) (local $1287 v128) (local $1288 v128) (local $1289 v128) (local $1290 v128)
+(local $1291 v128) (local $25 v128) (local $1302 v128) (local $26 v128) (local $1303 v128) (local $27 v128) (local $1304 v128) (local $28 v128)
+(local $1305 v128) (local $29 v128) (local $1306 v128) (local $30 v128) (local $1307 v128) (local $1320 v128) (local $1321 v128) (local $1322 v128)
+(local $31 v128) (local $1327 v128) (local $1328 v128) (local $1329 v128) (local $1330 v128) (local $1331 v128) (local $1332 v128) (local $1333 v128)
+(local $1334 v128) (local $53 v128) (local $1335 v128) (local $1336 v128) (local $1343 v128) (local $1338 v128) (local $1339 v128) (local $1340 v128)
+(local $1341 v128) (local $1282 v128) (local $1345 v128) (local $1280 v128) (local $1346 v128) (local $1347 v128) (local $1278 v128) (local $1348 v128)
+(local $1349 v128) (local $1350 v128) (local $1351 v128) (local $1352 v128) (local $1353 v128) (local $653 v128) (local $1354 v128) (local $655 v128)
+(local $1355 v128) (local $657 v128) (local $1356 v128) (local $1357 v128) (local $1358 v128) (local $1359 v128) (local $1360 v128) (local $1361 v128)
+(local $1362 v128) (local $1363 v128) (local $1364 v128) (local $1365 v128) (local $1366 v128) (local $1367 v128) (local $1368 v128) (local $1400 v128)
+(local $1401 v128) (local $1402 v128) (local $1403 v128) (local $1404 v128) (local $1405 v128) (local $1406 v128) (local $1407 v128) (local $1408 v128)
+(local $1370 v128) (local $1371 v128) (local $1372 v128) (local $1373 v128) (local $1374 v128) (local $1375 v128) (local $1376 v128) (local $1377 v128)
+(local $1378 v128) (local $1379 v128) (local $1380 v128) (local $1381 v128) (local $1382 v128) (local $1383 v128) (local $1384 v128) (local $1385 v128)
+(local $1386 v128) (local $1387 v128) (local $1388 v128) (local $1389 v128) (local $1390 v128) (local $1391 v128) (local $1392 v128) (local $1393 v128)
+(local $1394 v128) (local $1395 v128) (local $1396 v128) (local $1397 v128) (local $1398 v128) (local $1429 v128) (local $1430 v128) (local $1431 v128)
+(local $1432 v128) (local $1433 v128) (local $1434 v128) (local $1410 v128) (local $1411 v128) (local $1412 v128) (local $1413 v128) (local $1414 v128)
+(local $1415 v128) (local $1416 v128) (local $1417 v128) (local $1418 v128) (local $1419 v128) (local $1420 v128) (local $1421 v128) (local $1422 v128)
+(local $1423 v128) (local $1424 v128) (local $1425 v128) (local $1426 v128) (local $1427 v128) (local $195 v128) (local $1435 v128) (local $197 v128)
+(local $1436 v128) (local $199 v128) (local $1437 v128) (local $201 v128) (local $1438 v128) (local $203 v128) (local $1439 v128) (local $205 v128)
+(local $1440 v128) (local $1441 v128) (local $1442 v128) (local $1443 v128) (local $1444 v128) (local $1445 v128) (local $1446 v128) (local $1447 v128)
+(local $1448 v128) (local $1449 v128) (local $1450 v128) (local $1451 v128) (local $1452 v128) (local $1453 v128) (local $1454 v128) (local $1455 v128)
+(local $1456 v128) (local $1457 v128) (local $1458 v128) (local $1459 v128) (local $1460 v128) (local $1461 v128) (local $1462 v128) (local $1463 v128)
+(local $1464 v128) (local $1465 v128) (local $1466 v128) (local $1467 v128) (local $1468 v128) (local $1469 v128) (local $1470 v128) (local $1471 v128)
+(local $1472 v128) (local $1473 v128) (local $1474 v128) (local $1475 v128) (local $1476 v128) (local $1477 v128) (local $1478 v128) (local $1479 v128)
+(local $1480 v128) (local $1481 v128) (local $96 v128) (local $1482 v128) (local $1483 v128) (local $1485 v128) (local $1486 v128) (local $1487 v128)
+(local $1488 v128) (local $1490 v128) (local $1491 v128) (local $1492 v128) (local $1493 v128) (local $1494 v128) (local $1495 v128) (local $1496 v128)
+(local $1497 v128) (local $1498 v128) (local $1499 v128) (local $1500 v128) (local $1501 v128) (local $1502 v128) (local $1503 v128) (local $1504 v128)
+(local $1505 v128) (local $1506 v128) (local $1507 v128) (local $1508 v128) (local $1509 v128) (local $1510 v128) (local $1511 v128) (local $1512 v128)
+(local $1513 v128) (local $1514 v128) (local $1515 v128) (local $1516 v128) (local $1517 v128) (local $1518 v128) (local $1519 v128) (local $1520 v128)
+(local $1521 v128) (local $1522 v128) (local $1523 v128) (local $1524 v128) (local $1525 v128) (local $1526 v128) (local $1527 v128) (local $1528 v128)
+(local $1529 v128) (local $1530 v128) (local $1531 v128) (local $1532 v128) (local $1533 v128) (local $1534 v128) (local $1535 v128) (local $1536 v128)
+(local $1537 v128) (local $1538 v128) (local $1539 v128) (local $1561 v128) (local $1562 v128) (local $1563 v128) (local $189 v128) (local $1564 v128)
+(local $191 v128) (local $1565 v128) (local $193 v128) (local $1566 v128) (local $1567 v128) (local $1568 v128) (local $1569 v128) (local $1570 v128)
+(local $1571 v128) (local $1572 v128) (local $1573 v128) (local $1574 v128) (local $1575 v128) (local $1576 v128) (local $1577 v128) (local $1578 v128)
+(local $1588 v128) (local $1589 v128) (local $1590 v128) (local $1591 v128) (local $1592 v128) (local $1593 v128) (local $1594 v128) (local $1595 v128)
+(local $1596 v128) (local $1597 v128) (local $1598 v128) (local $1599 v128) (local $1600 v128) (local $1601 v128) (local $1602 v128) (local $1603 v128)
+(local $1604 v128) (local $1605 v128) (local $1606 v128) (local $1607 v128) (local $1608 v128) (local $1609 v128) (local $1610 v128) (local $1611 v128)
+(local $1612 v128) (local $1613 v128) (local $1614 v128) (local $1615 v128) (local $1616 v128) (local $1617 v128) (local $1618 v128) (local $1619 v128)
+(local $1620 v128) (local $1621 v128) (local $1622 v128) (local $1623 v128) (local $1624 v128) (local $1625 v128) (local $1626 v128) (local $1627 v128)
+(local $1628 v128) (local $1629 v128) (local $1630 v128) (local $1631 v128) (local $1731 v128) (local $1732 v128) (local $1733 v128) (local $1734 v128)
+(local $1735 v128) (local $1736 v128) (local $1633 v128) (local $1634 v128) (local $1635 v128) (local $66 v128) (local $1636 v128) (local $67 v128)
+(local $1637 v128) (local $68 v128) (local $1638 v128) (local $630 v128) (local $1639 v128) (local $632 v128) (local $1640 v128) (local $1641 v128)
+(local $634 v128) (local $1642 v128) (local $1643 v128) (local $1644 v128) (local $636 v128) (local $1645 v128) (local $1646 v128) (local $638 v128)
+(local $1647 v128) (local $1648 v128) (local $1649 v128) (local $1650 v128) (local $1651 v128) (local $640 v128) (local $1652 v128) (local $1653 v128)
+(local $1654 v128) (local $1655 v128) (local $1656 v128) (local $1657 v128) (local $1547 v128) (local $1658 v128) (local $1549 v128) (local $1659 v128)
+(local $1551 v128) (local $1660 v128) (local $1661 v128) (local $1662 v128) (local $1663 v128) (local $1664 v128) (local $1665 v128) (local $77 v128)
+(local $1666 v128) (local $1667 v128) (local $1674 v128) (local $1669 v128) (local $1670 v128) (local $1671 v128) (local $1672 v128) (local $1675 v128)
+(local $1676 v128) (local $1677 v128) (local $1678 v128) (local $1679 v128) (local $1680 v128) (local $1681 v128) (local $1682 v128) (local $1683 v128)
+(local $1684 v128) (local $1688 v128) (local $1689 v128) (local $1690 v128) (local $1691 v128) (local $1692 v128) (local $1693 v128) (local $1694 v128)
+(local $1695 v128) (local $1696 v128) (local $1697 v128) (local $1698 v128) (local $1699 v128) (local $1700 v128) (local $1701 v128) (local $1702 v128)
+(local $1703 v128) (local $1704 v128) (local $1705 v128) (local $1706 v128) (local $1707 v128) (local $1708 v128) (local $1709 v128) (local $1710 v128)
+(local $1711 v128) (local $1712 v128) (local $1713 v128) (local $1714 v128) (local $1715 v128) (local $1716 v128) (local $1717 v128) (local $1718 v128)
+(local $1719 v128) (local $1720 v128) (local $1721 v128) (local $1722 v128) (local $1723 v128) (local $1724 v128) (local $1725 v128) (local $1726 v128)
+(local $1727 v128) (local $1728 v128) (local $1729 v128) (local $1844 v128) (local $1845 v128) (local $1846 v128) (local $1847 v128) (local $1848 v128)
+(local $1849 v128) (local $1850 v128) (local $1851 v128) (local $1852 v128) (local $1853 v128) (local $1854 v128) (local $1855 v128) (local $1738 v128)
+(local $1739 v128) (local $1740 v128) (local $1741 v128) (local $1742 v128) (local $1743 v128) (local $1744 v128) (local $1745 v128) (local $1746 v128)
+(local $1747 v128) (local $1748 v128) (local $1749 v128) (local $1750 v128) (local $1751 v128) (local $1752 v128) (local $1753 v128) (local $1754 v128)
+(local $1755 v128) (local $1756 v128) (local $1757 v128) (local $72 v128) (local $1758 v128) (local $910 v128) (local $1759 v128) (local $1760 v128)
+(local $1761 v128) (local $1553 v128) (local $1762 v128) (local $79 v128) (local $1763 v128) (local $1764 v128) (local $1765 v128) (local $1766 v128)
+(local $904 v128) (local $1768 v128) (local $1769 v128) (local $1770 v128) (local $1771 v128) (local $1772 v128) (local $761 v128) (local $73 v128)
+(local $1773 v128) (local $1774 v128) (local $1555 v128) (local $1775 v128) (local $1776 v128) (local $1777 v128) (local $1778 v128) (local $97 v128)
+(local $1779 v128) (local $1780 v128) (local $1781 v128) (local $1782 v128) (local $1783 v128) (local $1784 v128) (local $1786 v128) (local $1787 v128)
+(local $1788 v128) (local $1789 v128) (local $74 v128) (local $1790 v128) (local $1791 v128) (local $1557 v128) (local $1792 v128) (local $1793 v128)
+(local $1794 v128) (local $1795 v128) (local $1796 v128) (local $1797 v128) (local $1798 v128) (local $1799 v128) (local $1800 v128) (local $1801 v128)
+(local $1803 v128) (local $1804 v128) (local $1805 v128) (local $1806 v128) (local $1807 v128) (local $1808 v128) (local $1809 v128) (local $1810 v128)
+(local $1811 v128) (local $1812 v128) (local $1813 v128) (local $1814 v128) (local $1815 v128) (local $1816 v128) (local $1817 v128) (local $1818 v128)
+(local $1819 v128) (local $1820 v128) (local $1821 v128) (local $1822 v128) (local $1823 v128) (local $1824 v128) (local $1825 v128) (local $1826 v128)
+(local $1827 v128) (local $1828 v128) (local $1829 v128) (local $1830 v128) (local $1831 v128) (local $1832 v128) (local $1833 v128) (local $1834 v128)
+(local $1835 v128) (local $1836 v128) (local $1837 v128) (local $1838 v128) (local $1839 v128) (local $1840 v128) (local $1841 v128) (local $1842 v128)
+(local $1899 v128) (local $1900 v128) (local $1901 v128) (local $1902 v128) (local $1903 v128) (local $1904 v128) (local $1857 v128) (local $1858 v128)
+(local $1859 v128) (local $1860 v128) (local $1861 v128) (local $1862 v128) (local $1863 v128) (local $1864 v128) (local $1865 v128) (local $1866 v128)
+(local $1867 v128) (local $952 v128) (local $1868 v128) (local $1559 v128) (local $1869 v128) (local $1870 v128) (local $1043 v128) (local $1871 v128)
+(local $1872 v128) (local $1873 v128) (local $1874 v128) (local $1875 v128) (local $1876 v128) (local $1877 v128) (local $1878 v128) (local $1880 v128)
+(local $1881 v128) (local $1882 v128) (local $1883 v128) (local $1884 v128) (local $1885 v128) (local $1886 v128) (local $1887 v128) (local $1888 v128)
+(local $1889 v128) (local $1890 v128) (local $1891 v128) (local $1892 v128) (local $1893 v128) (local $1894 v128) (local $1895 v128) (local $1896 v128)
+(local $1897 v128) (local $1905 v128) (local $1906 v128) (local $1907 v128) (local $1908 v128) (local $1909 v128) (local $1910 v128) (local $1911 v128)
+(local $1912 v128) (local $1913 v128) (local $1914 v128) (local $1915 v128) (local $1916 v128) (local $1917 v128) (local $1918 v128) (local $1919 v128)
+(local $1920 v128) (local $1921 v128) (local $1922 v128) (local $1923 v128) (local $1924 v128) (local $1925 v128) (local $1926 v128) (local $1927 v128)
+(local $1928 v128) (local $1929 v128) (local $1930 v128) (local $1931 v128) (local $1309 v128) (local $1932 v128) (local $1311 v128) (local $1933 v128)
+(local $1934 v128) (local $1313 v128) (local $1935 v128) (local $1936 v128) (local $1937 v128) (local $1315 v128) (local $1938 v128) (local $1939 v128)
+(local $1317 v128) (local $1940 v128) (local $1941 v128) (local $1942 v128) (local $1943 v128) (local $1944 v128) (local $1319 v128) (local $1945 v128)
+(local $1946 v128) (local $1947 v128) (local $1948 v128) (local $1949 v128) (local $1950 v128) (local $1541 v128) (local $1951 v128) (local $1543 v128)
+(local $1952 v128) (local $1545 v128) (local $1953 v128) (local $1954 v128) (local $1955 v128) (local $1956 v128) (local $1957 v128) (local $1958 v128)
+(local $33 v128) (local $1959 v128) (local $1960 v128) (local $1967 v128) (local $1962 v128) (local $1963 v128) (local $1964 v128) (local $1965 v128)
+(local $1968 v128) (local $1969 v128) (local $1970 v128) (local $1971 v128) (local $1972 v128) (local $1973 v128) (local $1974 v128) (local $1975 v128)
+(local $1976 v128) (local $1977 v128) (local $1981 v128) (local $1982 v128) (local $1983 v128) (local $1984 v128) (local $1985 v128) (local $1986 v128)
+(local $1987 v128) (local $1988 v128) (local $1989 v128) (local $1990 v128) (local $1991 v128) (local $1992 v128) (local $1993 v128) (local $1994 v128)
+(local $1995 v128) (local $1996 v128) (local $1997 v128) (local $1998 v128) (local $1999 v128) (local $2000 v128) (local $2001 v128) (local $2002 v128)
+(local $2003 v128) (local $2004 v128) (local $2005 v128) (local $2006 v128) (local $2007 v128) (local $2008 v128) (local $2009 v128) (local $2010 v128)
+(local $2011 v128) (local $2012 v128) (local $2013 v128) (local $2014 v128) (local $2015 v128) (local $2016 v128) (local $2017 v128) (local $2018 v128)
+(local $2019 v128) (local $2020 v128) (local $2021 v128) (local $2022 v128) (local $2023 v128) (local $2024 v128) (local $2025 v128) (local $2026 v128)
+(local $2027 v128) (local $2028 v128) (local $2029 v128) (local $2030 v128) (local $2031 v128) (local $2032 v128) (local $2033 v128) (local $2034 v128)
+(local $2035 v128) (local $2036 v128) (local $2037 v128) (local $2038 v128) (local $2039 v128) (local $2040 v128) (local $2041 v128) (local $2042 v128)
+(local $2043 v128) (local $2044 v128) (local $2045 v128) (local $2046 v128) (local $2047 v128) (local $2048 v128) (local $2049 v128) (local $2050 v128)
+(local $2051 v128) (local $2052 v128) (local $2053 v128) (local $2054 v128) (local $2059 v128) (local $2060 v128) (local $2061 v128) (local $2062 v128)
+(local $2063 v128) (local $2064 v128) (local $2065 v128) (local $2066 v128) (local $2071 v128) (local $2072 v128) (local $2073 v128) (local $2074 v128)
+(local $2075 v128) (local $2076 v128) (local $2077 v128) (local $2078 v128) (local $2083 v128) (local $2084 v128) (local $2085 v128) (local $2086 v128)
+(local $2087 v128) (local $2088 v128) (local $2089 v128) (local $2090 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
-	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $98
-	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $99
+	local.get $batches.half v128.load offset=896 local.tee $20 local.get $batches.half v128.load offset=1600 local.tee $36 f32x4.mul local.set $98
+	local.get $batches.half v128.load offset=928 local.tee $21 local.get $batches.half v128.load offset=1568 local.tee $35 f32x4.mul local.set $99
 	local.get $98 local.get $99 f32x4.sub local.set $100
-	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $101
-	local.get $batches.half v128.load offset=864 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $102
+	local.get $21 local.get $batches.half v128.load offset=1536 local.tee $34 f32x4.mul local.set $101
+	local.get $batches.half v128.load offset=864 local.tee $19 local.get $36 f32x4.mul local.set $102
 	local.get $101 local.get $102 f32x4.sub local.set $103
-	local.get $batches.half v128.load offset=864 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $104
-	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $105
+	local.get $19 local.get $35 f32x4.mul local.set $104
+	local.get $20 local.get $34 f32x4.mul local.set $105
 	local.get $104 local.get $105 f32x4.sub local.set $106
-	local.get $100 local.get $batches.half v128.load offset=1632 f32x4.add local.set $107
-	local.get $103 local.get $batches.half v128.load offset=1664 f32x4.add local.set $108
-	local.get $106 local.get $batches.half v128.load offset=1696 f32x4.add local.set $109
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $110
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $111
+	local.get $100 local.get $batches.half v128.load offset=1632 local.tee $37 f32x4.add local.set $107
+	local.get $103 local.get $batches.half v128.load offset=1664 local.tee $38 f32x4.add local.set $108
+	local.get $106 local.get $batches.half v128.load offset=1696 local.tee $39 f32x4.add local.set $109
+	local.get $batches.half v128.load offset=992 local.tee $23 local.get $36 f32x4.mul local.set $110
+	local.get $batches.half v128.load offset=1024 local.tee $24 local.get $35 f32x4.mul local.set $111
 	local.get $110 local.get $111 f32x4.sub local.set $112
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $113
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $114
+	local.get $24 local.get $34 f32x4.mul local.set $113
+	local.get $batches.half v128.load offset=960 local.tee $22 local.get $36 f32x4.mul local.set $114
 	local.get $113 local.get $114 f32x4.sub local.set $115
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $116
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $117
+	local.get $22 local.get $35 f32x4.mul local.set $116
+	local.get $23 local.get $34 f32x4.mul local.set $117
 	local.get $116 local.get $117 f32x4.sub local.set $118
-	local.get $112 local.get $batches.half v128.load offset=1632 f32x4.add local.set $119
-	local.get $115 local.get $batches.half v128.load offset=1664 f32x4.add local.set $120
-	local.get $118 local.get $batches.half v128.load offset=1696 f32x4.add local.set $121
-	local.get $batches.half v128.load offset=1536 local.set $153
-	local.get $batches.half v128.load offset=1568 local.set $154
-	local.get $batches.half v128.load offset=1600 local.set $155
+	local.get $112 local.get $37 f32x4.add local.set $119
+	local.get $115 local.get $38 f32x4.add local.set $120
+	local.get $118 local.get $39 f32x4.add local.set $121
+	local.get $34 local.set $153
+	local.get $35 local.set $154
+	local.get $36 local.set $155
 	local.get $107 local.set $156
 	local.get $108 local.set $157
 	local.get $109 local.set $158
@@ -9009,25 +9132,25 @@
 	local.get $120 local.set $160
 	local.get $121 local.set $161
 	local.get $lanes i32.load offset=104 i32.const 0 i32.gt_s if
-	local.get $batches.half v128.load offset=1728 local.get $batches.half v128.load offset=1760 f32x4.add local.set $123
-	local.get $123 local.get $batches.half v128.load offset=1792 f32x4.sub local.set $124
-	local.get $batches.half v128.load offset=3520 local.get $124 f32x4.mul local.set $125
-	local.get $batches.half v128.load offset=1536 local.get $125 f32x4.add local.set $126
-	local.get $batches.half v128.load offset=3552 local.get $124 f32x4.mul local.set $127
-	local.get $batches.half v128.load offset=1568 local.get $127 f32x4.add local.set $128
-	local.get $batches.half v128.load offset=3584 local.get $124 f32x4.mul local.set $129
-	local.get $batches.half v128.load offset=1600 local.get $129 f32x4.add local.set $130
-	local.get $batches.half v128.load offset=3616 local.get $124 f32x4.mul local.set $131
+	local.get $batches.half v128.load offset=1728 local.tee $40 local.get $batches.half v128.load offset=1760 local.tee $41 f32x4.add local.set $123
+	local.get $123 local.get $batches.half v128.load offset=1792 local.tee $42 f32x4.sub local.set $124
+	local.get $batches.half v128.load offset=3520 local.tee $80 local.get $124 f32x4.mul local.set $125
+	local.get $batches.half v128.load offset=1536 local.tee $34 local.get $125 f32x4.add local.set $126
+	local.get $batches.half v128.load offset=3552 local.tee $81 local.get $124 f32x4.mul local.set $127
+	local.get $batches.half v128.load offset=1568 local.tee $35 local.get $127 f32x4.add local.set $128
+	local.get $batches.half v128.load offset=3584 local.tee $82 local.get $124 f32x4.mul local.set $129
+	local.get $batches.half v128.load offset=1600 local.tee $36 local.get $129 f32x4.add local.set $130
+	local.get $batches.half v128.load offset=3616 local.tee $83 local.get $124 f32x4.mul local.set $131
 	local.get $107 local.get $131 f32x4.add local.set $132
-	local.get $batches.half v128.load offset=3648 local.get $124 f32x4.mul local.set $133
+	local.get $batches.half v128.load offset=3648 local.tee $84 local.get $124 f32x4.mul local.set $133
 	local.get $108 local.get $133 f32x4.add local.set $134
-	local.get $batches.half v128.load offset=3680 local.get $124 f32x4.mul local.set $135
+	local.get $batches.half v128.load offset=3680 local.tee $85 local.get $124 f32x4.mul local.set $135
 	local.get $109 local.get $135 f32x4.add local.set $136
-	local.get $batches.half v128.load offset=3712 local.get $124 f32x4.mul local.set $137
+	local.get $batches.half v128.load offset=3712 local.tee $86 local.get $124 f32x4.mul local.set $137
 	local.get $119 local.get $137 f32x4.add local.set $138
-	local.get $batches.half v128.load offset=3744 local.get $124 f32x4.mul local.set $139
+	local.get $batches.half v128.load offset=3744 local.tee $87 local.get $124 f32x4.mul local.set $139
 	local.get $120 local.get $139 f32x4.add local.set $140
-	local.get $batches.half v128.load offset=3776 local.get $124 f32x4.mul local.set $141
+	local.get $batches.half v128.load offset=3776 local.tee $88 local.get $124 f32x4.mul local.set $141
 	local.get $121 local.get $141 f32x4.add local.set $142
 	local.get $126 local.set $143
 	local.get $128 local.set $144
@@ -9055,17 +9178,17 @@
 	local.get $160 local.set $186
 	local.get $161 local.set $187
 	local.get $lanes i32.load offset=112 i32.const 0 i32.gt_s if
-	local.get $batches.half v128.load offset=4160 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $163
+	local.get $batches.half v128.load offset=4160 local.tee $90 local.get $batches.half v128.load offset=1824 local.tee $43 f32x4.mul local.set $163
 	local.get $156 local.get $163 f32x4.add local.set $164
-	local.get $batches.half v128.load offset=4192 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $165
+	local.get $batches.half v128.load offset=4192 local.tee $91 local.get $43 f32x4.mul local.set $165
 	local.get $157 local.get $165 f32x4.add local.set $166
-	local.get $batches.half v128.load offset=4224 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $167
+	local.get $batches.half v128.load offset=4224 local.tee $92 local.get $43 f32x4.mul local.set $167
 	local.get $158 local.get $167 f32x4.add local.set $168
-	local.get $batches.half v128.load offset=4256 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $169
+	local.get $batches.half v128.load offset=4256 local.tee $93 local.get $43 f32x4.mul local.set $169
 	local.get $159 local.get $169 f32x4.add local.set $170
-	local.get $batches.half v128.load offset=4288 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $171
+	local.get $batches.half v128.load offset=4288 local.tee $94 local.get $43 f32x4.mul local.set $171
 	local.get $160 local.get $171 f32x4.add local.set $172
-	local.get $batches.half v128.load offset=4320 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $173
+	local.get $batches.half v128.load offset=4320 local.tee $95 local.get $43 f32x4.mul local.set $173
 	local.get $161 local.get $173 f32x4.add local.set $174
 	local.get $164 local.set $175
 	local.get $166 local.set $176
@@ -9143,20 +9266,20 @@
 	local.get $244 local.get $246 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $249
 	local.get $245 local.get $247 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $250
 	local.get $245 local.get $247 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $251
-	local.get $226 local.get $batches.half v128.load offset=1920 f32x4.mul local.set $252
-	local.get $227 local.get $batches.half v128.load offset=1888 f32x4.mul local.set $253
+	local.get $226 local.get $batches.half v128.load offset=1920 local.tee $46 f32x4.mul local.set $252
+	local.get $227 local.get $batches.half v128.load offset=1888 local.tee $45 f32x4.mul local.set $253
 	local.get $252 local.get $253 f32x4.sub local.set $254
-	local.get $227 local.get $batches.half v128.load offset=1856 f32x4.mul local.set $255
-	local.get $225 local.get $batches.half v128.load offset=1920 f32x4.mul local.set $256
+	local.get $227 local.get $batches.half v128.load offset=1856 local.tee $44 f32x4.mul local.set $255
+	local.get $225 local.get $46 f32x4.mul local.set $256
 	local.get $255 local.get $256 f32x4.sub local.set $257
-	local.get $225 local.get $batches.half v128.load offset=1888 f32x4.mul local.set $258
-	local.get $226 local.get $batches.half v128.load offset=1856 f32x4.mul local.set $259
+	local.get $225 local.get $45 f32x4.mul local.set $258
+	local.get $226 local.get $44 f32x4.mul local.set $259
 	local.get $258 local.get $259 f32x4.sub local.set $260
-	local.get $batches.half v128.load offset=1856 local.get $228 f32x4.mul local.set $261
+	local.get $44 local.get $228 f32x4.mul local.set $261
 	local.get $254 local.get $261 f32x4.add local.set $262
-	local.get $batches.half v128.load offset=1888 local.get $228 f32x4.mul local.set $263
+	local.get $45 local.get $228 f32x4.mul local.set $263
 	local.get $257 local.get $263 f32x4.add local.set $264
-	local.get $batches.half v128.load offset=1920 local.get $228 f32x4.mul local.set $265
+	local.get $46 local.get $228 f32x4.mul local.set $265
 	local.get $260 local.get $265 f32x4.add local.set $266
 	local.get $226 local.get $266 f32x4.mul local.set $267
 	local.get $227 local.get $264 f32x4.mul local.set $268
@@ -9168,28 +9291,28 @@
 	local.get $226 local.get $262 f32x4.mul local.set $274
 	local.get $273 local.get $274 f32x4.sub local.set $275
 	local.get $269 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $277
-	local.get $batches.half v128.load offset=1856 local.get $277 f32x4.add local.set $278
+	local.get $44 local.get $277 f32x4.add local.set $278
 	local.get $272 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $279
-	local.get $batches.half v128.load offset=1888 local.get $279 f32x4.add local.set $280
+	local.get $45 local.get $279 f32x4.add local.set $280
 	local.get $275 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $281
-	local.get $batches.half v128.load offset=1920 local.get $281 f32x4.add local.set $282
+	local.get $46 local.get $281 f32x4.add local.set $282
 	local.get $batches.half local.get $278 v128.store offset=864
 	local.get $batches.half local.get $280 v128.store offset=896
 	local.get $batches.half local.get $282 v128.store offset=928
-	local.get $249 local.get $batches.half v128.load offset=2016 f32x4.mul local.set $289
-	local.get $250 local.get $batches.half v128.load offset=1984 f32x4.mul local.set $290
+	local.get $249 local.get $batches.half v128.load offset=2016 local.tee $49 f32x4.mul local.set $289
+	local.get $250 local.get $batches.half v128.load offset=1984 local.tee $48 f32x4.mul local.set $290
 	local.get $289 local.get $290 f32x4.sub local.set $291
-	local.get $250 local.get $batches.half v128.load offset=1952 f32x4.mul local.set $292
-	local.get $248 local.get $batches.half v128.load offset=2016 f32x4.mul local.set $293
+	local.get $250 local.get $batches.half v128.load offset=1952 local.tee $47 f32x4.mul local.set $292
+	local.get $248 local.get $49 f32x4.mul local.set $293
 	local.get $292 local.get $293 f32x4.sub local.set $294
-	local.get $248 local.get $batches.half v128.load offset=1984 f32x4.mul local.set $295
-	local.get $249 local.get $batches.half v128.load offset=1952 f32x4.mul local.set $296
+	local.get $248 local.get $48 f32x4.mul local.set $295
+	local.get $249 local.get $47 f32x4.mul local.set $296
 	local.get $295 local.get $296 f32x4.sub local.set $297
-	local.get $batches.half v128.load offset=1952 local.get $251 f32x4.mul local.set $298
+	local.get $47 local.get $251 f32x4.mul local.set $298
 	local.get $291 local.get $298 f32x4.add local.set $299
-	local.get $batches.half v128.load offset=1984 local.get $251 f32x4.mul local.set $300
+	local.get $48 local.get $251 f32x4.mul local.set $300
 	local.get $294 local.get $300 f32x4.add local.set $301
-	local.get $batches.half v128.load offset=2016 local.get $251 f32x4.mul local.set $302
+	local.get $49 local.get $251 f32x4.mul local.set $302
 	local.get $297 local.get $302 f32x4.add local.set $303
 	local.get $249 local.get $303 f32x4.mul local.set $304
 	local.get $250 local.get $301 f32x4.mul local.set $305
@@ -9201,29 +9324,29 @@
 	local.get $249 local.get $299 f32x4.mul local.set $311
 	local.get $310 local.get $311 f32x4.sub local.set $312
 	local.get $306 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $313
-	local.get $batches.half v128.load offset=1952 local.get $313 f32x4.add local.set $314
+	local.get $47 local.get $313 f32x4.add local.set $314
 	local.get $309 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $315
-	local.get $batches.half v128.load offset=1984 local.get $315 f32x4.add local.set $316
+	local.get $48 local.get $315 f32x4.add local.set $316
 	local.get $312 v128.const i32x4 0x40000000 0x40000000 0x40000000 0x40000000 f32x4.mul local.set $317
-	local.get $batches.half v128.load offset=2016 local.get $317 f32x4.add local.set $318
+	local.get $49 local.get $317 f32x4.add local.set $318
 	local.get $batches.half local.get $314 v128.store offset=960
 	local.get $batches.half local.get $316 v128.store offset=992
 	local.get $batches.half local.get $318 v128.store offset=1024
 	local.get $237 local.get $214 f32x4.sub local.set $325
 	local.get $238 local.get $215 f32x4.sub local.set $326
 	local.get $239 local.get $216 f32x4.sub local.set $327
-	local.get $batches.half v128.load offset=2048 local.get $325 f32x4.add local.set $328
-	local.get $batches.half v128.load offset=2080 local.get $326 f32x4.add local.set $329
-	local.get $batches.half v128.load offset=2112 local.get $327 f32x4.add local.set $330
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=1952 f32x4.sub local.set $331
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=1984 f32x4.sub local.set $332
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=2016 f32x4.sub local.set $333
+	local.get $batches.half v128.load offset=2048 local.tee $50 local.get $325 f32x4.add local.set $328
+	local.get $batches.half v128.load offset=2080 local.tee $51 local.get $326 f32x4.add local.set $329
+	local.get $batches.half v128.load offset=2112 local.tee $52 local.get $327 f32x4.add local.set $330
+	local.get $batches.half v128.load offset=960 local.tee $320 local.get $47 f32x4.sub local.set $331
+	local.get $batches.half v128.load offset=992 local.tee $322 local.get $48 f32x4.sub local.set $332
+	local.get $batches.half v128.load offset=1024 local.tee $324 local.get $49 f32x4.sub local.set $333
 	local.get $328 local.get $331 f32x4.add local.set $334
 	local.get $329 local.get $332 f32x4.add local.set $335
 	local.get $330 local.get $333 f32x4.add local.set $336
-	local.get $batches.half v128.load offset=864 local.get $batches.half v128.load offset=1856 f32x4.sub local.set $337
-	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=1888 f32x4.sub local.set $338
-	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=1920 f32x4.sub local.set $339
+	local.get $batches.half v128.load offset=864 local.tee $284 local.get $44 f32x4.sub local.set $337
+	local.get $batches.half v128.load offset=896 local.tee $286 local.get $45 f32x4.sub local.set $338
+	local.get $batches.half v128.load offset=928 local.tee $288 local.get $46 f32x4.sub local.set $339
 	local.get $334 local.get $337 f32x4.sub local.set $340
 	local.get $335 local.get $338 f32x4.sub local.set $341
 	local.get $336 local.get $339 f32x4.sub local.set $342
@@ -9234,69 +9357,69 @@
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $1050
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.set $1051
 	local.get $lanes i32.load offset=116 i32.const 0 i32.gt_s if
-	local.get $batches.half v128.load offset=1056 local.get $batches.half v128.load offset=2656 f32x4.mul local.set $350
-	local.get $batches.half v128.load offset=864 local.get $350 f32x4.add local.set $351
-	local.get $batches.half v128.load offset=1088 local.get $batches.half v128.load offset=2656 f32x4.mul local.set $352
-	local.get $batches.half v128.load offset=896 local.get $352 f32x4.add local.set $353
-	local.get $batches.half v128.load offset=1120 local.get $batches.half v128.load offset=2656 f32x4.mul local.set $354
-	local.get $batches.half v128.load offset=928 local.get $354 f32x4.add local.set $355
+	local.get $batches.half v128.load offset=1056 local.tee $344 local.get $batches.half v128.load offset=2656 local.tee $69 f32x4.mul local.set $350
+	local.get $batches.half v128.load offset=864 local.tee $284 local.get $350 f32x4.add local.set $351
+	local.get $batches.half v128.load offset=1088 local.tee $346 local.get $69 f32x4.mul local.set $352
+	local.get $batches.half v128.load offset=896 local.tee $286 local.get $352 f32x4.add local.set $353
+	local.get $batches.half v128.load offset=1120 local.tee $348 local.get $69 f32x4.mul local.set $354
+	local.get $batches.half v128.load offset=928 local.tee $288 local.get $354 f32x4.add local.set $355
 	local.get $batches.half local.get $351 v128.store offset=864
 	local.get $batches.half local.get $353 v128.store offset=896
 	local.get $batches.half local.get $355 v128.store offset=928
-	local.get $226 local.get $batches.half v128.load offset=2240 f32x4.mul local.set $362
-	local.get $227 local.get $batches.half v128.load offset=2208 f32x4.mul local.set $363
+	local.get $226 local.get $batches.half v128.load offset=2240 local.tee $56 f32x4.mul local.set $362
+	local.get $227 local.get $batches.half v128.load offset=2208 local.tee $55 f32x4.mul local.set $363
 	local.get $362 local.get $363 f32x4.sub local.set $364
-	local.get $227 local.get $batches.half v128.load offset=2176 f32x4.mul local.set $365
-	local.get $225 local.get $batches.half v128.load offset=2240 f32x4.mul local.set $366
+	local.get $227 local.get $batches.half v128.load offset=2176 local.tee $54 f32x4.mul local.set $365
+	local.get $225 local.get $56 f32x4.mul local.set $366
 	local.get $365 local.get $366 f32x4.sub local.set $367
-	local.get $225 local.get $batches.half v128.load offset=2208 f32x4.mul local.set $368
-	local.get $226 local.get $batches.half v128.load offset=2176 f32x4.mul local.set $369
+	local.get $225 local.get $55 f32x4.mul local.set $368
+	local.get $226 local.get $54 f32x4.mul local.set $369
 	local.get $368 local.get $369 f32x4.sub local.set $370
-	local.get $batches.half v128.load offset=2176 local.get $228 f32x4.mul local.set $371
+	local.get $54 local.get $228 f32x4.mul local.set $371
 	local.get $364 local.get $371 f32x4.add local.set $372
-	local.get $batches.half v128.load offset=2208 local.get $228 f32x4.mul local.set $373
+	local.get $55 local.get $228 f32x4.mul local.set $373
 	local.get $367 local.get $373 f32x4.add local.set $374
-	local.get $batches.half v128.load offset=2240 local.get $228 f32x4.mul local.set $375
+	local.get $56 local.get $228 f32x4.mul local.set $375
 	local.get $370 local.get $375 f32x4.add local.set $376
-	local.get $225 local.get $batches.half v128.load offset=2272 f32x4.mul local.set $377
+	local.get $225 local.get $batches.half v128.load offset=2272 local.tee $57 f32x4.mul local.set $377
 	local.get $372 local.get $377 f32x4.add local.set $378
-	local.get $226 local.get $batches.half v128.load offset=2272 f32x4.mul local.set $379
+	local.get $226 local.get $57 f32x4.mul local.set $379
 	local.get $374 local.get $379 f32x4.add local.set $380
-	local.get $227 local.get $batches.half v128.load offset=2272 f32x4.mul local.set $381
+	local.get $227 local.get $57 f32x4.mul local.set $381
 	local.get $376 local.get $381 f32x4.add local.set $382
-	local.get $228 local.get $batches.half v128.load offset=2272 f32x4.mul local.set $383
-	local.get $225 local.get $batches.half v128.load offset=2176 f32x4.mul local.set $384
-	local.get $226 local.get $batches.half v128.load offset=2208 f32x4.mul local.set $385
+	local.get $228 local.get $57 f32x4.mul local.set $383
+	local.get $225 local.get $54 f32x4.mul local.set $384
+	local.get $226 local.get $55 f32x4.mul local.set $385
 	local.get $384 local.get $385 f32x4.add local.set $386
-	local.get $227 local.get $batches.half v128.load offset=2240 f32x4.mul local.set $387
+	local.get $227 local.get $56 f32x4.mul local.set $387
 	local.get $386 local.get $387 f32x4.add local.set $388
 	local.get $383 local.get $388 f32x4.sub local.set $389
-	local.get $249 local.get $batches.half v128.load offset=2368 f32x4.mul local.set $390
-	local.get $250 local.get $batches.half v128.load offset=2336 f32x4.mul local.set $391
+	local.get $249 local.get $batches.half v128.load offset=2368 local.tee $60 f32x4.mul local.set $390
+	local.get $250 local.get $batches.half v128.load offset=2336 local.tee $59 f32x4.mul local.set $391
 	local.get $390 local.get $391 f32x4.sub local.set $392
-	local.get $250 local.get $batches.half v128.load offset=2304 f32x4.mul local.set $393
-	local.get $248 local.get $batches.half v128.load offset=2368 f32x4.mul local.set $394
+	local.get $250 local.get $batches.half v128.load offset=2304 local.tee $58 f32x4.mul local.set $393
+	local.get $248 local.get $60 f32x4.mul local.set $394
 	local.get $393 local.get $394 f32x4.sub local.set $395
-	local.get $248 local.get $batches.half v128.load offset=2336 f32x4.mul local.set $396
-	local.get $249 local.get $batches.half v128.load offset=2304 f32x4.mul local.set $397
+	local.get $248 local.get $59 f32x4.mul local.set $396
+	local.get $249 local.get $58 f32x4.mul local.set $397
 	local.get $396 local.get $397 f32x4.sub local.set $398
-	local.get $batches.half v128.load offset=2304 local.get $251 f32x4.mul local.set $399
+	local.get $58 local.get $251 f32x4.mul local.set $399
 	local.get $392 local.get $399 f32x4.add local.set $400
-	local.get $batches.half v128.load offset=2336 local.get $251 f32x4.mul local.set $401
+	local.get $59 local.get $251 f32x4.mul local.set $401
 	local.get $395 local.get $401 f32x4.add local.set $402
-	local.get $batches.half v128.load offset=2368 local.get $251 f32x4.mul local.set $403
+	local.get $60 local.get $251 f32x4.mul local.set $403
 	local.get $398 local.get $403 f32x4.add local.set $404
-	local.get $248 local.get $batches.half v128.load offset=2400 f32x4.mul local.set $405
+	local.get $248 local.get $batches.half v128.load offset=2400 local.tee $61 f32x4.mul local.set $405
 	local.get $400 local.get $405 f32x4.add local.set $406
-	local.get $249 local.get $batches.half v128.load offset=2400 f32x4.mul local.set $407
+	local.get $249 local.get $61 f32x4.mul local.set $407
 	local.get $402 local.get $407 f32x4.add local.set $408
-	local.get $250 local.get $batches.half v128.load offset=2400 f32x4.mul local.set $409
+	local.get $250 local.get $61 f32x4.mul local.set $409
 	local.get $404 local.get $409 f32x4.add local.set $410
-	local.get $251 local.get $batches.half v128.load offset=2400 f32x4.mul local.set $411
-	local.get $248 local.get $batches.half v128.load offset=2304 f32x4.mul local.set $412
-	local.get $249 local.get $batches.half v128.load offset=2336 f32x4.mul local.set $413
+	local.get $251 local.get $61 f32x4.mul local.set $411
+	local.get $248 local.get $58 f32x4.mul local.set $412
+	local.get $249 local.get $59 f32x4.mul local.set $413
 	local.get $412 local.get $413 f32x4.add local.set $414
-	local.get $250 local.get $batches.half v128.load offset=2368 f32x4.mul local.set $415
+	local.get $250 local.get $60 f32x4.mul local.set $415
 	local.get $414 local.get $415 f32x4.add local.set $416
 	local.get $411 local.get $416 f32x4.sub local.set $417
 	local.get $380 local.get $380 f32x4.mul local.set $418
@@ -9325,36 +9448,36 @@
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $441 f32x4.sub local.set $442
 	local.get $437 local.get $437 f32x4.add local.set $443
 	local.get $440 local.get $440 f32x4.add local.set $444
-	local.get $429 local.get $batches.half v128.load offset=2656 f32x4.mul local.set $445
-	local.get $430 local.get $batches.half v128.load offset=2656 f32x4.mul local.set $446
-	local.get $431 local.get $batches.half v128.load offset=2656 f32x4.mul local.set $447
+	local.get $429 local.get $69 f32x4.mul local.set $445
+	local.get $430 local.get $69 f32x4.mul local.set $446
+	local.get $431 local.get $69 f32x4.mul local.set $447
 	local.get $lanes i32.load offset=108 i32.const 0 i32.gt_s if
-	local.get $226 local.get $batches.half v128.load offset=2496 f32x4.mul local.set $449
-	local.get $227 local.get $batches.half v128.load offset=2464 f32x4.mul local.set $450
+	local.get $226 local.get $batches.half v128.load offset=2496 local.tee $64 f32x4.mul local.set $449
+	local.get $227 local.get $batches.half v128.load offset=2464 local.tee $63 f32x4.mul local.set $450
 	local.get $449 local.get $450 f32x4.sub local.set $451
-	local.get $227 local.get $batches.half v128.load offset=2432 f32x4.mul local.set $452
-	local.get $225 local.get $batches.half v128.load offset=2496 f32x4.mul local.set $453
+	local.get $227 local.get $batches.half v128.load offset=2432 local.tee $62 f32x4.mul local.set $452
+	local.get $225 local.get $64 f32x4.mul local.set $453
 	local.get $452 local.get $453 f32x4.sub local.set $454
-	local.get $225 local.get $batches.half v128.load offset=2464 f32x4.mul local.set $455
-	local.get $226 local.get $batches.half v128.load offset=2432 f32x4.mul local.set $456
+	local.get $225 local.get $63 f32x4.mul local.set $455
+	local.get $226 local.get $62 f32x4.mul local.set $456
 	local.get $455 local.get $456 f32x4.sub local.set $457
-	local.get $batches.half v128.load offset=2432 local.get $228 f32x4.mul local.set $458
+	local.get $62 local.get $228 f32x4.mul local.set $458
 	local.get $451 local.get $458 f32x4.add local.set $459
-	local.get $batches.half v128.load offset=2464 local.get $228 f32x4.mul local.set $460
+	local.get $63 local.get $228 f32x4.mul local.set $460
 	local.get $454 local.get $460 f32x4.add local.set $461
-	local.get $batches.half v128.load offset=2496 local.get $228 f32x4.mul local.set $462
+	local.get $64 local.get $228 f32x4.mul local.set $462
 	local.get $457 local.get $462 f32x4.add local.set $463
-	local.get $225 local.get $batches.half v128.load offset=2528 f32x4.mul local.set $464
+	local.get $225 local.get $batches.half v128.load offset=2528 local.tee $65 f32x4.mul local.set $464
 	local.get $459 local.get $464 f32x4.add local.set $465
-	local.get $226 local.get $batches.half v128.load offset=2528 f32x4.mul local.set $466
+	local.get $226 local.get $65 f32x4.mul local.set $466
 	local.get $461 local.get $466 f32x4.add local.set $467
-	local.get $227 local.get $batches.half v128.load offset=2528 f32x4.mul local.set $468
+	local.get $227 local.get $65 f32x4.mul local.set $468
 	local.get $463 local.get $468 f32x4.add local.set $469
-	local.get $228 local.get $batches.half v128.load offset=2528 f32x4.mul local.set $470
-	local.get $225 local.get $batches.half v128.load offset=2432 f32x4.mul local.set $471
-	local.get $226 local.get $batches.half v128.load offset=2464 f32x4.mul local.set $472
+	local.get $228 local.get $65 f32x4.mul local.set $470
+	local.get $225 local.get $62 f32x4.mul local.set $471
+	local.get $226 local.get $63 f32x4.mul local.set $472
 	local.get $471 local.get $472 f32x4.add local.set $473
-	local.get $227 local.get $batches.half v128.load offset=2496 f32x4.mul local.set $474
+	local.get $227 local.get $64 f32x4.mul local.set $474
 	local.get $473 local.get $474 f32x4.add local.set $475
 	local.get $470 local.get $475 f32x4.sub local.set $476
 	local.get $465 f32x4.neg local.set $478
@@ -9393,7 +9516,7 @@
 	local.get $497 local.get $512 f32x4.mul local.set $513
 	local.get $499 local.get $512 f32x4.mul local.set $514
 	local.get $501 local.get $512 f32x4.mul local.set $515
-	local.get $batches.half v128.load offset=2688 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $516
+	local.get $batches.half v128.load offset=2688 local.tee $70 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $516
 	local.get $430 local.get $444 f32x4.mul local.set $517
 	local.get $431 local.get $443 f32x4.mul local.set $518
 	local.get $517 local.get $518 f32x4.sub local.set $519
@@ -9409,19 +9532,19 @@
 	local.get $batches.half local.get $526 v128.store offset=3232
 	local.get $batches.half local.get $527 v128.store offset=3264
 	local.get $batches.half local.get $528 v128.store offset=3296
-	local.get $429 local.get $batches.half v128.load offset=2688 f32x4.mul local.set $532
-	local.get $430 local.get $batches.half v128.load offset=2688 f32x4.mul local.set $533
-	local.get $431 local.get $batches.half v128.load offset=2688 f32x4.mul local.set $534
-	local.get $batches.half v128.load offset=96 local.get $batches.half v128.load offset=384 f32x4.add local.set $535
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=416 f32x4.add local.set $536
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=448 f32x4.add local.set $537
-	local.get $batches.half v128.load offset=192 local.get $batches.half v128.load offset=480 f32x4.add local.set $538
-	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=512 f32x4.add local.set $539
-	local.get $batches.half v128.load offset=256 local.get $batches.half v128.load offset=544 f32x4.add local.set $540
+	local.get $429 local.get $70 f32x4.mul local.set $532
+	local.get $430 local.get $70 f32x4.mul local.set $533
+	local.get $431 local.get $70 f32x4.mul local.set $534
+	local.get $batches.half v128.load offset=96 local.tee $4 local.get $batches.half v128.load offset=384 local.tee $13 f32x4.add local.set $535
+	local.get $batches.half v128.load offset=128 local.tee $5 local.get $batches.half v128.load offset=416 local.tee $14 f32x4.add local.set $536
+	local.get $batches.half v128.load offset=160 local.tee $6 local.get $batches.half v128.load offset=448 local.tee $15 f32x4.add local.set $537
+	local.get $batches.half v128.load offset=192 local.tee $7 local.get $batches.half v128.load offset=480 local.tee $16 f32x4.add local.set $538
+	local.get $batches.half v128.load offset=224 local.tee $8 local.get $batches.half v128.load offset=512 local.tee $17 f32x4.add local.set $539
+	local.get $batches.half v128.load offset=256 local.tee $9 local.get $batches.half v128.load offset=544 local.tee $18 f32x4.add local.set $540
 	local.get $535 local.get $538 f32x4.add local.set $541
 	local.get $541 local.get $540 f32x4.add local.set $542
 	local.get $542 v128.const i32x4 0x360637bd 0x360637bd 0x360637bd 0x360637bd f32x4.mul local.set $544
-	local.get $batches.half v128.load offset=3008 local.get $544 f32x4.add local.set $545
+	local.get $batches.half v128.load offset=3008 local.tee $76 local.get $544 f32x4.add local.set $545
 	local.get $535 local.get $545 f32x4.add local.set $546
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $546 f32x4.div local.set $547
 	local.get $546 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $548
@@ -9511,17 +9634,17 @@
 	local.get $batches.half local.get $626 v128.store offset=3424
 	local.get $batches.half local.get $627 v128.store offset=3456
 	local.get $batches.half local.get $628 v128.store offset=3488
-	local.get $532 local.get $batches.half v128.load offset=1632 f32x4.mul local.set $641
-	local.get $533 local.get $batches.half v128.load offset=1664 f32x4.mul local.set $642
+	local.get $532 local.get $batches.half v128.load offset=1632 local.tee $37 f32x4.mul local.set $641
+	local.get $533 local.get $batches.half v128.load offset=1664 local.tee $38 f32x4.mul local.set $642
 	local.get $641 local.get $642 f32x4.add local.set $643
-	local.get $534 local.get $batches.half v128.load offset=1696 f32x4.mul local.set $644
+	local.get $534 local.get $batches.half v128.load offset=1696 local.tee $39 f32x4.mul local.set $644
 	local.get $643 local.get $644 f32x4.add local.set $645
 	local.get $532 local.get $645 f32x4.mul local.set $646
-	local.get $batches.half v128.load offset=1632 local.get $646 f32x4.sub local.set $647
+	local.get $37 local.get $646 f32x4.sub local.set $647
 	local.get $533 local.get $645 f32x4.mul local.set $648
-	local.get $batches.half v128.load offset=1664 local.get $648 f32x4.sub local.set $649
+	local.get $38 local.get $648 f32x4.sub local.set $649
 	local.get $534 local.get $645 f32x4.mul local.set $650
-	local.get $batches.half v128.load offset=1696 local.get $650 f32x4.sub local.set $651
+	local.get $39 local.get $650 f32x4.sub local.set $651
 	local.get $batches.half local.get $647 v128.store offset=1632
 	local.get $batches.half local.get $649 v128.store offset=1664
 	local.get $batches.half local.get $651 v128.store offset=1696
@@ -9590,29 +9713,29 @@
 	local.get $727 local.get $711 f32x4.mul local.set $728
 	local.get $728 v128.const i32x4 0x41000000 0x41000000 0x41000000 0x41000000 f32x4.add local.set $730
 	local.get $730 local.get $709 f32x4.mul local.set $731
-	local.get $batches.half v128.load offset=1056 local.get $batches.half v128.load offset=1056 f32x4.mul local.set $732
-	local.get $batches.half v128.load offset=1088 local.get $batches.half v128.load offset=1088 f32x4.mul local.set $733
+	local.get $batches.half v128.load offset=1056 local.tee $344 local.get $344 f32x4.mul local.set $732
+	local.get $batches.half v128.load offset=1088 local.tee $346 local.get $346 f32x4.mul local.set $733
 	local.get $732 local.get $733 f32x4.add local.set $734
-	local.get $batches.half v128.load offset=1120 local.get $batches.half v128.load offset=1120 f32x4.mul local.set $735
+	local.get $batches.half v128.load offset=1120 local.tee $348 local.get $348 f32x4.mul local.set $735
 	local.get $734 local.get $735 f32x4.add local.set $736
 	local.get $736 f32x4.sqrt local.set $737
-	local.get $batches.half v128.load offset=2720 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $738
-	local.get $batches.half v128.load offset=2656 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $739
-	local.get $batches.half v128.load offset=2688 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $740
-	local.get $batches.half v128.load offset=2880 v128.const i32x4 0x40c90fdb 0x40c90fdb 0x40c90fdb 0x40c90fdb f32x4.lt local.set $742
+	local.get $batches.half v128.load offset=2720 local.tee $71 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $738
+	local.get $batches.half v128.load offset=2656 local.tee $69 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $739
+	local.get $batches.half v128.load offset=2688 local.tee $70 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $740
+	local.get $batches.half v128.load offset=2880 local.tee $75 v128.const i32x4 0x40c90fdb 0x40c90fdb 0x40c90fdb 0x40c90fdb f32x4.lt local.set $742
 	local.get $740 local.get $742 v128.or local.set $743
-	local.get $429 local.get $batches.half v128.load offset=1056 f32x4.mul local.set $744
-	local.get $430 local.get $batches.half v128.load offset=1088 f32x4.mul local.set $745
+	local.get $429 local.get $344 f32x4.mul local.set $744
+	local.get $430 local.get $346 f32x4.mul local.set $745
 	local.get $744 local.get $745 f32x4.add local.set $746
-	local.get $431 local.get $batches.half v128.load offset=1120 f32x4.mul local.set $747
+	local.get $431 local.get $348 f32x4.mul local.set $747
 	local.get $746 local.get $747 f32x4.add local.set $748
-	local.get $batches.half v128.load offset=4000 local.get $731 f32x4.sub local.set $749
+	local.get $batches.half v128.load offset=4000 local.tee $89 local.get $731 f32x4.sub local.set $749
 	local.get $749 v128.const i32x4 0x3e22f983 0x3e22f983 0x3e22f983 0x3e22f983 f32x4.mul local.set $751
 	local.get $751 v128.const i32x4 0x4b400000 0x4b400000 0x4b400000 0x4b400000 f32x4.add local.set $753
 	local.get $753 v128.const i32x4 0x4b400000 0x4b400000 0x4b400000 0x4b400000 f32x4.sub local.set $754
 	local.get $754 v128.const i32x4 0x40c90fdb 0x40c90fdb 0x40c90fdb 0x40c90fdb f32x4.mul local.set $755
 	local.get $731 local.get $755 f32x4.add local.set $756
-	local.get $756 local.get $batches.half v128.load offset=4000 local.get $743 v128.bitselect local.set $757
+	local.get $756 local.get $89 local.get $743 v128.bitselect local.set $757
 	local.get $748 local.get $757 local.get $739 v128.bitselect local.set $758
 	local.get $737 local.get $758 local.get $738 v128.bitselect local.set $759
 	local.get $batches.half local.get $759 v128.store offset=4000
@@ -9622,11 +9745,11 @@
 	local.get $765 local.get $763 v128.and local.set $766
 	local.get $738 local.get $766 v128.and local.set $767
 	local.get $batches.half local.get $767 v128.store offset=4128
-	local.get $batches.half v128.load offset=1056 local.get $batches.half v128.load offset=4128 f32x4.mul local.set $770
+	local.get $batches.half v128.load offset=1056 local.tee $344 local.get $batches.half v128.load offset=4128 local.tee $769 f32x4.mul local.set $770
 	local.get $445 local.get $770 f32x4.add local.set $771
-	local.get $batches.half v128.load offset=1088 local.get $batches.half v128.load offset=4128 f32x4.mul local.set $772
+	local.get $batches.half v128.load offset=1088 local.tee $346 local.get $769 f32x4.mul local.set $772
 	local.get $446 local.get $772 f32x4.add local.set $773
-	local.get $batches.half v128.load offset=1120 local.get $batches.half v128.load offset=4128 f32x4.mul local.set $774
+	local.get $batches.half v128.load offset=1120 local.tee $348 local.get $769 f32x4.mul local.set $774
 	local.get $447 local.get $774 f32x4.add local.set $775
 	local.get $batches.half local.get $771 v128.store offset=3520
 	local.get $batches.half local.get $773 v128.store offset=3552
@@ -9647,59 +9770,59 @@
 	local.get $782 local.get $795 f32x4.mul local.set $796
 	local.get $783 local.get $795 f32x4.mul local.set $797
 	local.get $784 local.get $795 f32x4.mul local.set $798
-	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $799
-	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $800
+	local.get $batches.half v128.load offset=896 local.tee $359 local.get $batches.half v128.load offset=3584 local.tee $781 f32x4.mul local.set $799
+	local.get $batches.half v128.load offset=928 local.tee $361 local.get $batches.half v128.load offset=3552 local.tee $779 f32x4.mul local.set $800
 	local.get $799 local.get $800 f32x4.sub local.set $801
-	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $802
-	local.get $batches.half v128.load offset=864 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $803
+	local.get $361 local.get $batches.half v128.load offset=3520 local.tee $777 f32x4.mul local.set $802
+	local.get $batches.half v128.load offset=864 local.tee $357 local.get $781 f32x4.mul local.set $803
 	local.get $802 local.get $803 f32x4.sub local.set $804
-	local.get $batches.half v128.load offset=864 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $805
-	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $806
+	local.get $357 local.get $779 f32x4.mul local.set $805
+	local.get $359 local.get $777 f32x4.mul local.set $806
 	local.get $805 local.get $806 f32x4.sub local.set $807
 	local.get $801 local.get $796 f32x4.add local.set $808
 	local.get $804 local.get $797 f32x4.add local.set $809
 	local.get $807 local.get $798 f32x4.add local.set $810
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $811
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $812
+	local.get $batches.half v128.load offset=992 local.tee $322 local.get $781 f32x4.mul local.set $811
+	local.get $batches.half v128.load offset=1024 local.tee $324 local.get $779 f32x4.mul local.set $812
 	local.get $811 local.get $812 f32x4.sub local.set $813
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $814
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $815
+	local.get $324 local.get $777 f32x4.mul local.set $814
+	local.get $batches.half v128.load offset=960 local.tee $320 local.get $781 f32x4.mul local.set $815
 	local.get $814 local.get $815 f32x4.sub local.set $816
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $817
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $818
+	local.get $320 local.get $779 f32x4.mul local.set $817
+	local.get $322 local.get $777 f32x4.mul local.set $818
 	local.get $817 local.get $818 f32x4.sub local.set $819
 	local.get $813 local.get $796 f32x4.add local.set $820
 	local.get $816 local.get $797 f32x4.add local.set $821
 	local.get $819 local.get $798 f32x4.add local.set $822
-	local.get $batches.half v128.load offset=96 local.get $808 f32x4.mul local.set $823
-	local.get $batches.half v128.load offset=128 local.get $809 f32x4.mul local.set $824
+	local.get $batches.half v128.load offset=96 local.tee $4 local.get $808 f32x4.mul local.set $823
+	local.get $batches.half v128.load offset=128 local.tee $5 local.get $809 f32x4.mul local.set $824
 	local.get $823 local.get $824 f32x4.add local.set $825
-	local.get $batches.half v128.load offset=160 local.get $810 f32x4.mul local.set $826
+	local.get $batches.half v128.load offset=160 local.tee $6 local.get $810 f32x4.mul local.set $826
 	local.get $825 local.get $826 f32x4.add local.set $827
-	local.get $batches.half v128.load offset=128 local.get $808 f32x4.mul local.set $828
-	local.get $batches.half v128.load offset=192 local.get $809 f32x4.mul local.set $829
+	local.get $5 local.get $808 f32x4.mul local.set $828
+	local.get $batches.half v128.load offset=192 local.tee $7 local.get $809 f32x4.mul local.set $829
 	local.get $828 local.get $829 f32x4.add local.set $830
-	local.get $batches.half v128.load offset=224 local.get $810 f32x4.mul local.set $831
+	local.get $batches.half v128.load offset=224 local.tee $8 local.get $810 f32x4.mul local.set $831
 	local.get $830 local.get $831 f32x4.add local.set $832
-	local.get $batches.half v128.load offset=160 local.get $808 f32x4.mul local.set $833
-	local.get $batches.half v128.load offset=224 local.get $809 f32x4.mul local.set $834
+	local.get $6 local.get $808 f32x4.mul local.set $833
+	local.get $8 local.get $809 f32x4.mul local.set $834
 	local.get $833 local.get $834 f32x4.add local.set $835
-	local.get $batches.half v128.load offset=256 local.get $810 f32x4.mul local.set $836
+	local.get $batches.half v128.load offset=256 local.tee $9 local.get $810 f32x4.mul local.set $836
 	local.get $835 local.get $836 f32x4.add local.set $837
-	local.get $batches.half v128.load offset=384 local.get $820 f32x4.mul local.set $838
-	local.get $batches.half v128.load offset=416 local.get $821 f32x4.mul local.set $839
+	local.get $batches.half v128.load offset=384 local.tee $13 local.get $820 f32x4.mul local.set $838
+	local.get $batches.half v128.load offset=416 local.tee $14 local.get $821 f32x4.mul local.set $839
 	local.get $838 local.get $839 f32x4.add local.set $840
-	local.get $batches.half v128.load offset=448 local.get $822 f32x4.mul local.set $841
+	local.get $batches.half v128.load offset=448 local.tee $15 local.get $822 f32x4.mul local.set $841
 	local.get $840 local.get $841 f32x4.add local.set $842
-	local.get $batches.half v128.load offset=416 local.get $820 f32x4.mul local.set $843
-	local.get $batches.half v128.load offset=480 local.get $821 f32x4.mul local.set $844
+	local.get $14 local.get $820 f32x4.mul local.set $843
+	local.get $batches.half v128.load offset=480 local.tee $16 local.get $821 f32x4.mul local.set $844
 	local.get $843 local.get $844 f32x4.add local.set $845
-	local.get $batches.half v128.load offset=512 local.get $822 f32x4.mul local.set $846
+	local.get $batches.half v128.load offset=512 local.tee $17 local.get $822 f32x4.mul local.set $846
 	local.get $845 local.get $846 f32x4.add local.set $847
-	local.get $batches.half v128.load offset=448 local.get $820 f32x4.mul local.set $848
-	local.get $batches.half v128.load offset=512 local.get $821 f32x4.mul local.set $849
+	local.get $15 local.get $820 f32x4.mul local.set $848
+	local.get $17 local.get $821 f32x4.mul local.set $849
 	local.get $848 local.get $849 f32x4.add local.set $850
-	local.get $batches.half v128.load offset=544 local.get $822 f32x4.mul local.set $851
+	local.get $batches.half v128.load offset=544 local.tee $18 local.get $822 f32x4.mul local.set $851
 	local.get $850 local.get $851 f32x4.add local.set $852
 	local.get $batches.half local.get $808 v128.store offset=3616
 	local.get $batches.half local.get $809 v128.store offset=3648
@@ -9713,26 +9836,26 @@
 	local.get $batches.half local.get $842 v128.store offset=3904
 	local.get $batches.half local.get $847 v128.store offset=3936
 	local.get $batches.half local.get $852 v128.store offset=3968
-	local.get $batches.half v128.load offset=0 local.get $batches.half v128.load offset=288 f32x4.add local.set $877
-	local.get $batches.half v128.load offset=32 local.get $batches.half v128.load offset=320 f32x4.add local.set $878
-	local.get $batches.half v128.load offset=64 local.get $batches.half v128.load offset=352 f32x4.add local.set $879
-	local.get $877 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $880
-	local.get $878 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $881
-	local.get $879 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $882
-	local.get $880 local.get $batches.half v128.load offset=3520 f32x4.mul local.set $883
-	local.get $881 local.get $batches.half v128.load offset=3552 f32x4.mul local.set $884
+	local.get $batches.half v128.load offset=0 local.tee $1 local.get $batches.half v128.load offset=288 local.tee $10 f32x4.add local.set $877
+	local.get $batches.half v128.load offset=32 local.tee $2 local.get $batches.half v128.load offset=320 local.tee $11 f32x4.add local.set $878
+	local.get $batches.half v128.load offset=64 local.tee $3 local.get $batches.half v128.load offset=352 local.tee $12 f32x4.add local.set $879
+	local.get $877 local.get $777 f32x4.mul local.set $880
+	local.get $878 local.get $779 f32x4.mul local.set $881
+	local.get $879 local.get $781 f32x4.mul local.set $882
+	local.get $880 local.get $777 f32x4.mul local.set $883
+	local.get $881 local.get $779 f32x4.mul local.set $884
 	local.get $883 local.get $884 f32x4.add local.set $885
-	local.get $882 local.get $batches.half v128.load offset=3584 f32x4.mul local.set $886
+	local.get $882 local.get $781 f32x4.mul local.set $886
 	local.get $885 local.get $886 f32x4.add local.set $887
-	local.get $batches.half v128.load offset=3616 local.get $batches.half v128.load offset=3808 f32x4.mul local.set $888
-	local.get $batches.half v128.load offset=3648 local.get $batches.half v128.load offset=3840 f32x4.mul local.set $889
+	local.get $batches.half v128.load offset=3616 local.tee $854 local.get $batches.half v128.load offset=3808 local.tee $866 f32x4.mul local.set $888
+	local.get $batches.half v128.load offset=3648 local.tee $856 local.get $batches.half v128.load offset=3840 local.tee $868 f32x4.mul local.set $889
 	local.get $888 local.get $889 f32x4.add local.set $890
-	local.get $batches.half v128.load offset=3680 local.get $batches.half v128.load offset=3872 f32x4.mul local.set $891
+	local.get $batches.half v128.load offset=3680 local.tee $858 local.get $batches.half v128.load offset=3872 local.tee $870 f32x4.mul local.set $891
 	local.get $890 local.get $891 f32x4.add local.set $892
-	local.get $batches.half v128.load offset=3712 local.get $batches.half v128.load offset=3904 f32x4.mul local.set $893
-	local.get $batches.half v128.load offset=3744 local.get $batches.half v128.load offset=3936 f32x4.mul local.set $894
+	local.get $batches.half v128.load offset=3712 local.tee $860 local.get $batches.half v128.load offset=3904 local.tee $872 f32x4.mul local.set $893
+	local.get $batches.half v128.load offset=3744 local.tee $862 local.get $batches.half v128.load offset=3936 local.tee $874 f32x4.mul local.set $894
 	local.get $893 local.get $894 f32x4.add local.set $895
-	local.get $batches.half v128.load offset=3776 local.get $batches.half v128.load offset=3968 f32x4.mul local.set $896
+	local.get $batches.half v128.load offset=3776 local.tee $864 local.get $batches.half v128.load offset=3968 local.tee $876 f32x4.mul local.set $896
 	local.get $895 local.get $896 f32x4.add local.set $897
 	local.get $892 local.get $897 f32x4.add local.set $898
 	local.get $887 local.get $898 f32x4.add local.set $899
@@ -9740,7 +9863,7 @@
 	local.get $899 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.gt local.set $901
 	local.get $901 local.get $900 v128.and local.set $902
 	local.get $batches.half local.get $902 v128.store offset=4032
-	local.get $899 local.get $batches.half v128.load offset=3168 f32x4.add local.set $905
+	local.get $899 local.get $batches.half v128.load offset=3168 local.tee $78 f32x4.add local.set $905
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $905 f32x4.div local.set $906
 	local.get $905 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.gt local.set $907
 	local.get $907 local.get $906 v128.and local.set $908
@@ -9784,7 +9907,7 @@
 	local.get $946 local.get $936 f32x4.mul local.set $947
 	local.get $947 v128.const i32x4 0x41000000 0x41000000 0x41000000 0x41000000 f32x4.add local.set $948
 	local.get $948 local.get $934 f32x4.mul local.set $949
-	local.get $batches.half v128.load offset=2880 local.get $949 f32x4.sub local.set $950
+	local.get $batches.half v128.load offset=2880 local.tee $75 local.get $949 f32x4.sub local.set $950
 	local.get $batches.half local.get $950 v128.store offset=4544
 	local.get $443 local.get $431 f32x4.mul local.set $953
 	local.get $444 local.get $430 f32x4.mul local.set $954
@@ -9807,35 +9930,35 @@
 	local.get $955 local.get $970 f32x4.mul local.set $971
 	local.get $958 local.get $970 f32x4.mul local.set $972
 	local.get $961 local.get $970 f32x4.mul local.set $973
-	local.get $batches.half v128.load offset=96 local.get $971 f32x4.mul local.set $974
-	local.get $batches.half v128.load offset=128 local.get $972 f32x4.mul local.set $975
+	local.get $batches.half v128.load offset=96 local.tee $4 local.get $971 f32x4.mul local.set $974
+	local.get $batches.half v128.load offset=128 local.tee $5 local.get $972 f32x4.mul local.set $975
 	local.get $974 local.get $975 f32x4.add local.set $976
-	local.get $batches.half v128.load offset=160 local.get $973 f32x4.mul local.set $977
+	local.get $batches.half v128.load offset=160 local.tee $6 local.get $973 f32x4.mul local.set $977
 	local.get $976 local.get $977 f32x4.add local.set $978
-	local.get $batches.half v128.load offset=128 local.get $971 f32x4.mul local.set $979
-	local.get $batches.half v128.load offset=192 local.get $972 f32x4.mul local.set $980
+	local.get $5 local.get $971 f32x4.mul local.set $979
+	local.get $batches.half v128.load offset=192 local.tee $7 local.get $972 f32x4.mul local.set $980
 	local.get $979 local.get $980 f32x4.add local.set $981
-	local.get $batches.half v128.load offset=224 local.get $973 f32x4.mul local.set $982
+	local.get $batches.half v128.load offset=224 local.tee $8 local.get $973 f32x4.mul local.set $982
 	local.get $981 local.get $982 f32x4.add local.set $983
-	local.get $batches.half v128.load offset=160 local.get $971 f32x4.mul local.set $984
-	local.get $batches.half v128.load offset=224 local.get $972 f32x4.mul local.set $985
+	local.get $6 local.get $971 f32x4.mul local.set $984
+	local.get $8 local.get $972 f32x4.mul local.set $985
 	local.get $984 local.get $985 f32x4.add local.set $986
-	local.get $batches.half v128.load offset=256 local.get $973 f32x4.mul local.set $987
+	local.get $batches.half v128.load offset=256 local.tee $9 local.get $973 f32x4.mul local.set $987
 	local.get $986 local.get $987 f32x4.add local.set $988
-	local.get $batches.half v128.load offset=384 local.get $971 f32x4.mul local.set $989
-	local.get $batches.half v128.load offset=416 local.get $972 f32x4.mul local.set $990
+	local.get $batches.half v128.load offset=384 local.tee $13 local.get $971 f32x4.mul local.set $989
+	local.get $batches.half v128.load offset=416 local.tee $14 local.get $972 f32x4.mul local.set $990
 	local.get $989 local.get $990 f32x4.add local.set $991
-	local.get $batches.half v128.load offset=448 local.get $973 f32x4.mul local.set $992
+	local.get $batches.half v128.load offset=448 local.tee $15 local.get $973 f32x4.mul local.set $992
 	local.get $991 local.get $992 f32x4.add local.set $993
-	local.get $batches.half v128.load offset=416 local.get $971 f32x4.mul local.set $994
-	local.get $batches.half v128.load offset=480 local.get $972 f32x4.mul local.set $995
+	local.get $14 local.get $971 f32x4.mul local.set $994
+	local.get $batches.half v128.load offset=480 local.tee $16 local.get $972 f32x4.mul local.set $995
 	local.get $994 local.get $995 f32x4.add local.set $996
-	local.get $batches.half v128.load offset=512 local.get $973 f32x4.mul local.set $997
+	local.get $batches.half v128.load offset=512 local.tee $17 local.get $973 f32x4.mul local.set $997
 	local.get $996 local.get $997 f32x4.add local.set $998
-	local.get $batches.half v128.load offset=448 local.get $971 f32x4.mul local.set $999
-	local.get $batches.half v128.load offset=512 local.get $972 f32x4.mul local.set $1000
+	local.get $15 local.get $971 f32x4.mul local.set $999
+	local.get $17 local.get $972 f32x4.mul local.set $1000
 	local.get $999 local.get $1000 f32x4.add local.set $1001
-	local.get $batches.half v128.load offset=544 local.get $973 f32x4.mul local.set $1002
+	local.get $batches.half v128.load offset=544 local.tee $18 local.get $973 f32x4.mul local.set $1002
 	local.get $1001 local.get $1002 f32x4.add local.set $1003
 	local.get $batches.half local.get $971 v128.store offset=4160
 	local.get $batches.half local.get $972 v128.store offset=4192
@@ -9849,15 +9972,15 @@
 	local.get $batches.half local.get $993 v128.store offset=4448
 	local.get $batches.half local.get $998 v128.store offset=4480
 	local.get $batches.half local.get $1003 v128.store offset=4512
-	local.get $batches.half v128.load offset=4160 local.get $batches.half v128.load offset=4352 f32x4.mul local.set $1028
-	local.get $batches.half v128.load offset=4192 local.get $batches.half v128.load offset=4384 f32x4.mul local.set $1029
+	local.get $batches.half v128.load offset=4160 local.tee $1005 local.get $batches.half v128.load offset=4352 local.tee $1017 f32x4.mul local.set $1028
+	local.get $batches.half v128.load offset=4192 local.tee $1007 local.get $batches.half v128.load offset=4384 local.tee $1019 f32x4.mul local.set $1029
 	local.get $1028 local.get $1029 f32x4.add local.set $1030
-	local.get $batches.half v128.load offset=4224 local.get $batches.half v128.load offset=4416 f32x4.mul local.set $1031
+	local.get $batches.half v128.load offset=4224 local.tee $1009 local.get $batches.half v128.load offset=4416 local.tee $1021 f32x4.mul local.set $1031
 	local.get $1030 local.get $1031 f32x4.add local.set $1032
-	local.get $batches.half v128.load offset=4256 local.get $batches.half v128.load offset=4448 f32x4.mul local.set $1033
-	local.get $batches.half v128.load offset=4288 local.get $batches.half v128.load offset=4480 f32x4.mul local.set $1034
+	local.get $batches.half v128.load offset=4256 local.tee $1011 local.get $batches.half v128.load offset=4448 local.tee $1023 f32x4.mul local.set $1033
+	local.get $batches.half v128.load offset=4288 local.tee $1013 local.get $batches.half v128.load offset=4480 local.tee $1025 f32x4.mul local.set $1034
 	local.get $1033 local.get $1034 f32x4.add local.set $1035
-	local.get $batches.half v128.load offset=4320 local.get $batches.half v128.load offset=4512 f32x4.mul local.set $1036
+	local.get $batches.half v128.load offset=4320 local.tee $1015 local.get $batches.half v128.load offset=4512 local.tee $1027 f32x4.mul local.set $1036
 	local.get $1035 local.get $1036 f32x4.add local.set $1037
 	local.get $1032 local.get $1037 f32x4.add local.set $1038
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1038 f32x4.div local.set $1039
@@ -9891,98 +10014,98 @@
 	local.get $1067 local.get $1062 f32x4.pmax local.set $1068
 	local.get $1068 v128.const i32x4 0x322bcc77 0x322bcc77 0x322bcc77 0x322bcc77 f32x4.gt local.set $1070
 	local.get $1057 local.get $1070 v128.or local.set $1071
-	local.get $batches.half v128.load offset=1056 local.set $1324
-	local.get $batches.half v128.load offset=1088 local.set $1325
-	local.get $batches.half v128.load offset=1120 local.set $1326
+	local.get $batches.half v128.load offset=1056 local.tee $344 local.set $1324
+	local.get $batches.half v128.load offset=1088 local.tee $346 local.set $1325
+	local.get $batches.half v128.load offset=1120 local.tee $348 local.set $1326
 	local.get $1071 i32x4.bitmask if
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1073
-	local.get $batches.half v128.load offset=192 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1074
-	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1075
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1076
+	local.get $batches.half v128.load offset=128 local.tee $5 local.get $batches.half v128.load offset=928 local.tee $361 f32x4.mul local.set $1073
+	local.get $batches.half v128.load offset=192 local.tee $7 local.get $361 f32x4.mul local.set $1074
+	local.get $batches.half v128.load offset=224 local.tee $8 local.get $361 f32x4.mul local.set $1075
+	local.get $batches.half v128.load offset=160 local.tee $6 local.get $batches.half v128.load offset=896 local.tee $359 f32x4.mul local.set $1076
 	local.get $1073 local.get $1076 f32x4.sub local.set $1077
-	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1078
+	local.get $8 local.get $359 f32x4.mul local.set $1078
 	local.get $1074 local.get $1078 f32x4.sub local.set $1079
-	local.get $batches.half v128.load offset=256 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1080
+	local.get $batches.half v128.load offset=256 local.tee $9 local.get $359 f32x4.mul local.set $1080
 	local.get $1075 local.get $1080 f32x4.sub local.set $1081
-	local.get $1079 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1082
-	local.get $1081 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1083
+	local.get $1079 local.get $361 f32x4.mul local.set $1082
+	local.get $1081 local.get $359 f32x4.mul local.set $1083
 	local.get $1082 local.get $1083 f32x4.sub local.set $1084
-	local.get $1081 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1085
-	local.get $1077 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1086
+	local.get $1081 local.get $batches.half v128.load offset=864 local.tee $357 f32x4.mul local.set $1085
+	local.get $1077 local.get $361 f32x4.mul local.set $1086
 	local.get $1085 local.get $1086 f32x4.sub local.set $1087
-	local.get $1077 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1088
-	local.get $1079 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1089
+	local.get $1077 local.get $359 f32x4.mul local.set $1088
+	local.get $1079 local.get $357 f32x4.mul local.set $1089
 	local.get $1088 local.get $1089 f32x4.sub local.set $1090
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1091
-	local.get $batches.half v128.load offset=224 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1092
-	local.get $batches.half v128.load offset=256 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1093
-	local.get $batches.half v128.load offset=96 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1094
+	local.get $6 local.get $357 f32x4.mul local.set $1091
+	local.get $8 local.get $357 f32x4.mul local.set $1092
+	local.get $9 local.get $357 f32x4.mul local.set $1093
+	local.get $batches.half v128.load offset=96 local.tee $4 local.get $361 f32x4.mul local.set $1094
 	local.get $1091 local.get $1094 f32x4.sub local.set $1095
 	local.get $1092 local.get $1073 f32x4.sub local.set $1096
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1097
+	local.get $6 local.get $361 f32x4.mul local.set $1097
 	local.get $1093 local.get $1097 f32x4.sub local.set $1098
-	local.get $1098 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1099
-	local.get $1095 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1100
+	local.get $1098 local.get $357 f32x4.mul local.set $1099
+	local.get $1095 local.get $361 f32x4.mul local.set $1100
 	local.get $1099 local.get $1100 f32x4.sub local.set $1101
-	local.get $1095 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1102
-	local.get $1096 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1103
+	local.get $1095 local.get $359 f32x4.mul local.set $1102
+	local.get $1096 local.get $357 f32x4.mul local.set $1103
 	local.get $1102 local.get $1103 f32x4.sub local.set $1104
-	local.get $batches.half v128.load offset=96 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1105
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1106
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1107
+	local.get $4 local.get $359 f32x4.mul local.set $1105
+	local.get $5 local.get $359 f32x4.mul local.set $1106
+	local.get $5 local.get $357 f32x4.mul local.set $1107
 	local.get $1105 local.get $1107 f32x4.sub local.set $1108
-	local.get $batches.half v128.load offset=192 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1109
+	local.get $7 local.get $357 f32x4.mul local.set $1109
 	local.get $1106 local.get $1109 f32x4.sub local.set $1110
-	local.get $1108 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1111
-	local.get $1110 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1112
+	local.get $1108 local.get $359 f32x4.mul local.set $1111
+	local.get $1110 local.get $357 f32x4.mul local.set $1112
 	local.get $1111 local.get $1112 f32x4.sub local.set $1113
-	local.get $1084 local.get $batches.half v128.load offset=0 f32x4.add local.set $1114
-	local.get $1101 local.get $batches.half v128.load offset=32 f32x4.add local.set $1115
-	local.get $1113 local.get $batches.half v128.load offset=64 f32x4.add local.set $1116
-	local.get $batches.half v128.load offset=416 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1117
-	local.get $batches.half v128.load offset=480 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1118
-	local.get $batches.half v128.load offset=512 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1119
-	local.get $batches.half v128.load offset=448 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1120
+	local.get $1084 local.get $batches.half v128.load offset=0 local.tee $1 f32x4.add local.set $1114
+	local.get $1101 local.get $batches.half v128.load offset=32 local.tee $2 f32x4.add local.set $1115
+	local.get $1113 local.get $batches.half v128.load offset=64 local.tee $3 f32x4.add local.set $1116
+	local.get $batches.half v128.load offset=416 local.tee $14 local.get $batches.half v128.load offset=1024 local.tee $324 f32x4.mul local.set $1117
+	local.get $batches.half v128.load offset=480 local.tee $16 local.get $324 f32x4.mul local.set $1118
+	local.get $batches.half v128.load offset=512 local.tee $17 local.get $324 f32x4.mul local.set $1119
+	local.get $batches.half v128.load offset=448 local.tee $15 local.get $batches.half v128.load offset=992 local.tee $322 f32x4.mul local.set $1120
 	local.get $1117 local.get $1120 f32x4.sub local.set $1121
-	local.get $batches.half v128.load offset=512 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1122
+	local.get $17 local.get $322 f32x4.mul local.set $1122
 	local.get $1118 local.get $1122 f32x4.sub local.set $1123
-	local.get $batches.half v128.load offset=544 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1124
+	local.get $batches.half v128.load offset=544 local.tee $18 local.get $322 f32x4.mul local.set $1124
 	local.get $1119 local.get $1124 f32x4.sub local.set $1125
-	local.get $1123 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1126
-	local.get $1125 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1127
+	local.get $1123 local.get $324 f32x4.mul local.set $1126
+	local.get $1125 local.get $322 f32x4.mul local.set $1127
 	local.get $1126 local.get $1127 f32x4.sub local.set $1128
-	local.get $1125 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1129
-	local.get $1121 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1130
+	local.get $1125 local.get $batches.half v128.load offset=960 local.tee $320 f32x4.mul local.set $1129
+	local.get $1121 local.get $324 f32x4.mul local.set $1130
 	local.get $1129 local.get $1130 f32x4.sub local.set $1131
-	local.get $1121 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1132
-	local.get $1123 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1133
+	local.get $1121 local.get $322 f32x4.mul local.set $1132
+	local.get $1123 local.get $320 f32x4.mul local.set $1133
 	local.get $1132 local.get $1133 f32x4.sub local.set $1134
-	local.get $batches.half v128.load offset=448 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1135
-	local.get $batches.half v128.load offset=512 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1136
-	local.get $batches.half v128.load offset=544 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1137
-	local.get $batches.half v128.load offset=384 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1138
+	local.get $15 local.get $320 f32x4.mul local.set $1135
+	local.get $17 local.get $320 f32x4.mul local.set $1136
+	local.get $18 local.get $320 f32x4.mul local.set $1137
+	local.get $batches.half v128.load offset=384 local.tee $13 local.get $324 f32x4.mul local.set $1138
 	local.get $1135 local.get $1138 f32x4.sub local.set $1139
 	local.get $1136 local.get $1117 f32x4.sub local.set $1140
-	local.get $batches.half v128.load offset=448 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1141
+	local.get $15 local.get $324 f32x4.mul local.set $1141
 	local.get $1137 local.get $1141 f32x4.sub local.set $1142
-	local.get $1142 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1143
-	local.get $1139 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1144
+	local.get $1142 local.get $320 f32x4.mul local.set $1143
+	local.get $1139 local.get $324 f32x4.mul local.set $1144
 	local.get $1143 local.get $1144 f32x4.sub local.set $1145
-	local.get $1139 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1146
-	local.get $1140 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1147
+	local.get $1139 local.get $322 f32x4.mul local.set $1146
+	local.get $1140 local.get $320 f32x4.mul local.set $1147
 	local.get $1146 local.get $1147 f32x4.sub local.set $1148
-	local.get $batches.half v128.load offset=384 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1149
-	local.get $batches.half v128.load offset=416 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1150
-	local.get $batches.half v128.load offset=416 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1151
+	local.get $13 local.get $322 f32x4.mul local.set $1149
+	local.get $14 local.get $322 f32x4.mul local.set $1150
+	local.get $14 local.get $320 f32x4.mul local.set $1151
 	local.get $1149 local.get $1151 f32x4.sub local.set $1152
-	local.get $batches.half v128.load offset=480 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1153
+	local.get $16 local.get $320 f32x4.mul local.set $1153
 	local.get $1150 local.get $1153 f32x4.sub local.set $1154
-	local.get $1152 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1155
-	local.get $1154 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1156
+	local.get $1152 local.get $322 f32x4.mul local.set $1155
+	local.get $1154 local.get $320 f32x4.mul local.set $1156
 	local.get $1155 local.get $1156 f32x4.sub local.set $1157
-	local.get $1128 local.get $batches.half v128.load offset=288 f32x4.add local.set $1158
-	local.get $1145 local.get $batches.half v128.load offset=320 f32x4.add local.set $1159
-	local.get $1157 local.get $batches.half v128.load offset=352 f32x4.add local.set $1160
+	local.get $1128 local.get $batches.half v128.load offset=288 local.tee $10 f32x4.add local.set $1158
+	local.get $1145 local.get $batches.half v128.load offset=320 local.tee $11 f32x4.add local.set $1159
+	local.get $1157 local.get $batches.half v128.load offset=352 local.tee $12 f32x4.add local.set $1160
 	local.get $1114 local.get $1158 f32x4.add local.set $1161
 	local.get $1087 local.get $1131 f32x4.add local.set $1162
 	local.get $1090 local.get $1134 f32x4.add local.set $1163
@@ -9992,7 +10115,7 @@
 	local.get $1161 local.get $1164 f32x4.add local.set $1167
 	local.get $1167 local.get $1166 f32x4.add local.set $1168
 	local.get $1168 v128.const i32x4 0x360637bd 0x360637bd 0x360637bd 0x360637bd f32x4.mul local.set $1169
-	local.get $batches.half v128.load offset=1472 local.get $1169 f32x4.add local.set $1170
+	local.get $batches.half v128.load offset=1472 local.tee $32 local.get $1169 f32x4.add local.set $1170
 	local.get $1161 local.get $1170 f32x4.add local.set $1171
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1171 f32x4.div local.set $1172
 	local.get $1171 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1173
@@ -10041,9 +10164,9 @@
 	local.get $1210 local.set $1296
 	local.get $1212 local.set $1297
 	local.get $1193 local.set $1298
-	local.get $batches.half v128.load offset=1056 local.set $1299
-	local.get $batches.half v128.load offset=1088 local.set $1300
-	local.get $batches.half v128.load offset=1120 local.set $1301
+	local.get $batches.half v128.load offset=1056 local.tee $344 local.set $1299
+	local.get $batches.half v128.load offset=1088 local.tee $346 local.set $1300
+	local.get $batches.half v128.load offset=1120 local.tee $348 local.set $1301
 	local.get $1057 i32x4.bitmask if
 	local.get $1201 local.get $1049 f32x4.mul local.set $1214
 	local.get $1206 local.get $1050 f32x4.mul local.set $1215
@@ -10086,28 +10209,28 @@
 	local.get $1210 local.get $1246 f32x4.add local.set $1252
 	local.get $1212 local.get $1247 f32x4.add local.set $1253
 	local.get $1193 local.get $1248 f32x4.add local.set $1254
-	local.get $1049 local.get $batches.half v128.load offset=1056 f32x4.mul local.set $1255
-	local.get $1050 local.get $batches.half v128.load offset=1088 f32x4.mul local.set $1256
+	local.get $1049 local.get $batches.half v128.load offset=1056 local.tee $344 f32x4.mul local.set $1255
+	local.get $1050 local.get $batches.half v128.load offset=1088 local.tee $346 f32x4.mul local.set $1256
 	local.get $1255 local.get $1256 f32x4.add local.set $1257
-	local.get $1051 local.get $batches.half v128.load offset=1120 f32x4.mul local.set $1258
+	local.get $1051 local.get $batches.half v128.load offset=1120 local.tee $348 f32x4.mul local.set $1258
 	local.get $1257 local.get $1258 f32x4.add local.set $1259
 	local.get $1049 local.get $1259 f32x4.mul local.set $1260
-	local.get $batches.half v128.load offset=1056 local.get $1260 f32x4.sub local.set $1261
+	local.get $344 local.get $1260 f32x4.sub local.set $1261
 	local.get $1050 local.get $1259 f32x4.mul local.set $1262
-	local.get $batches.half v128.load offset=1088 local.get $1262 f32x4.sub local.set $1263
+	local.get $346 local.get $1262 f32x4.sub local.set $1263
 	local.get $1051 local.get $1259 f32x4.mul local.set $1264
-	local.get $batches.half v128.load offset=1120 local.get $1264 f32x4.sub local.set $1265
-	local.get $1049 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $1266
-	local.get $1050 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $1267
+	local.get $348 local.get $1264 f32x4.sub local.set $1265
+	local.get $1049 local.get $batches.half v128.load offset=1536 local.tee $34 f32x4.mul local.set $1266
+	local.get $1050 local.get $batches.half v128.load offset=1568 local.tee $35 f32x4.mul local.set $1267
 	local.get $1266 local.get $1267 f32x4.add local.set $1268
-	local.get $1051 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $1269
+	local.get $1051 local.get $batches.half v128.load offset=1600 local.tee $36 f32x4.mul local.set $1269
 	local.get $1268 local.get $1269 f32x4.add local.set $1270
 	local.get $1049 local.get $1270 f32x4.mul local.set $1271
-	local.get $batches.half v128.load offset=1536 local.get $1271 f32x4.sub local.set $1272
+	local.get $34 local.get $1271 f32x4.sub local.set $1272
 	local.get $1050 local.get $1270 f32x4.mul local.set $1273
-	local.get $batches.half v128.load offset=1568 local.get $1273 f32x4.sub local.set $1274
+	local.get $35 local.get $1273 f32x4.sub local.set $1274
 	local.get $1051 local.get $1270 f32x4.mul local.set $1275
-	local.get $batches.half v128.load offset=1600 local.get $1275 f32x4.sub local.set $1276
+	local.get $36 local.get $1275 f32x4.sub local.set $1276
 	local.get $batches.half local.get $1272 v128.store offset=1536
 	local.get $batches.half local.get $1274 v128.store offset=1568
 	local.get $batches.half local.get $1276 v128.store offset=1600
@@ -10130,12 +10253,12 @@
 	local.get $1290 local.set $1300
 	local.get $1291 local.set $1301
 	end
-	local.get $1293 local.get $batches.half v128.load offset=1184 local.get $1071 v128.bitselect local.set $1302
-	local.get $1294 local.get $batches.half v128.load offset=1216 local.get $1071 v128.bitselect local.set $1303
-	local.get $1295 local.get $batches.half v128.load offset=1248 local.get $1071 v128.bitselect local.set $1304
-	local.get $1296 local.get $batches.half v128.load offset=1280 local.get $1071 v128.bitselect local.set $1305
-	local.get $1297 local.get $batches.half v128.load offset=1312 local.get $1071 v128.bitselect local.set $1306
-	local.get $1298 local.get $batches.half v128.load offset=1344 local.get $1071 v128.bitselect local.set $1307
+	local.get $1293 local.get $batches.half v128.load offset=1184 local.tee $25 local.get $1071 v128.bitselect local.set $1302
+	local.get $1294 local.get $batches.half v128.load offset=1216 local.tee $26 local.get $1071 v128.bitselect local.set $1303
+	local.get $1295 local.get $batches.half v128.load offset=1248 local.tee $27 local.get $1071 v128.bitselect local.set $1304
+	local.get $1296 local.get $batches.half v128.load offset=1280 local.tee $28 local.get $1071 v128.bitselect local.set $1305
+	local.get $1297 local.get $batches.half v128.load offset=1312 local.tee $29 local.get $1071 v128.bitselect local.set $1306
+	local.get $1298 local.get $batches.half v128.load offset=1344 local.tee $30 local.get $1071 v128.bitselect local.set $1307
 	local.get $batches.half local.get $1302 v128.store offset=1184
 	local.get $batches.half local.get $1303 v128.store offset=1216
 	local.get $batches.half local.get $1304 v128.store offset=1248
@@ -10149,52 +10272,52 @@
 	local.get $1321 local.set $1325
 	local.get $1322 local.set $1326
 	end
-	local.get $1324 local.get $batches.half v128.load offset=1376 f32x4.mul local.set $1327
-	local.get $1325 local.get $batches.half v128.load offset=1376 f32x4.mul local.set $1328
-	local.get $1326 local.get $batches.half v128.load offset=1376 f32x4.mul local.set $1329
+	local.get $1324 local.get $batches.half v128.load offset=1376 local.tee $31 f32x4.mul local.set $1327
+	local.get $1325 local.get $31 f32x4.mul local.set $1328
+	local.get $1326 local.get $31 f32x4.mul local.set $1329
 	local.get $1327 local.get $1327 f32x4.mul local.set $1330
 	local.get $1328 local.get $1328 f32x4.mul local.set $1331
 	local.get $1330 local.get $1331 f32x4.add local.set $1332
 	local.get $1329 local.get $1329 f32x4.mul local.set $1333
 	local.get $1332 local.get $1333 f32x4.add local.set $1334
-	local.get $batches.half v128.load offset=2144 local.get $batches.half v128.load offset=2144 f32x4.mul local.set $1335
+	local.get $batches.half v128.load offset=2144 local.tee $53 local.get $53 f32x4.mul local.set $1335
 	local.get $1334 local.get $1335 f32x4.gt local.set $1336
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $1343
 	local.get $1336 i32x4.bitmask if
 	local.get $1334 f32x4.sqrt local.set $1338
-	local.get $batches.half v128.load offset=2144 local.get $1338 f32x4.div local.set $1339
+	local.get $batches.half v128.load offset=2144 local.tee $53 local.get $1338 f32x4.div local.set $1339
 	local.get $1339 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1336 v128.bitselect local.set $1340
 	local.get $1340 local.set $1341
 	local.get $1341 local.set $1343
 	end
 	local.get $batches.half local.get $1343 v128.store offset=1152
-	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $1345
-	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $1346
+	local.get $batches.half v128.load offset=896 local.tee $359 local.get $batches.half v128.load offset=1600 local.tee $1282 f32x4.mul local.set $1345
+	local.get $batches.half v128.load offset=928 local.tee $361 local.get $batches.half v128.load offset=1568 local.tee $1280 f32x4.mul local.set $1346
 	local.get $1345 local.get $1346 f32x4.sub local.set $1347
-	local.get $batches.half v128.load offset=928 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $1348
-	local.get $batches.half v128.load offset=864 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $1349
+	local.get $361 local.get $batches.half v128.load offset=1536 local.tee $1278 f32x4.mul local.set $1348
+	local.get $batches.half v128.load offset=864 local.tee $357 local.get $1282 f32x4.mul local.set $1349
 	local.get $1348 local.get $1349 f32x4.sub local.set $1350
-	local.get $batches.half v128.load offset=864 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $1351
-	local.get $batches.half v128.load offset=896 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $1352
+	local.get $357 local.get $1280 f32x4.mul local.set $1351
+	local.get $359 local.get $1278 f32x4.mul local.set $1352
 	local.get $1351 local.get $1352 f32x4.sub local.set $1353
-	local.get $1347 local.get $batches.half v128.load offset=1632 f32x4.add local.set $1354
-	local.get $1350 local.get $batches.half v128.load offset=1664 f32x4.add local.set $1355
-	local.get $1353 local.get $batches.half v128.load offset=1696 f32x4.add local.set $1356
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $1357
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $1358
+	local.get $1347 local.get $batches.half v128.load offset=1632 local.tee $653 f32x4.add local.set $1354
+	local.get $1350 local.get $batches.half v128.load offset=1664 local.tee $655 f32x4.add local.set $1355
+	local.get $1353 local.get $batches.half v128.load offset=1696 local.tee $657 f32x4.add local.set $1356
+	local.get $batches.half v128.load offset=992 local.tee $322 local.get $1282 f32x4.mul local.set $1357
+	local.get $batches.half v128.load offset=1024 local.tee $324 local.get $1280 f32x4.mul local.set $1358
 	local.get $1357 local.get $1358 f32x4.sub local.set $1359
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $1360
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $1361
+	local.get $324 local.get $1278 f32x4.mul local.set $1360
+	local.get $batches.half v128.load offset=960 local.tee $320 local.get $1282 f32x4.mul local.set $1361
 	local.get $1360 local.get $1361 f32x4.sub local.set $1362
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $1363
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $1364
+	local.get $320 local.get $1280 f32x4.mul local.set $1363
+	local.get $322 local.get $1278 f32x4.mul local.set $1364
 	local.get $1363 local.get $1364 f32x4.sub local.set $1365
-	local.get $1359 local.get $batches.half v128.load offset=1632 f32x4.add local.set $1366
-	local.get $1362 local.get $batches.half v128.load offset=1664 f32x4.add local.set $1367
-	local.get $1365 local.get $batches.half v128.load offset=1696 f32x4.add local.set $1368
-	local.get $batches.half v128.load offset=1536 local.set $1400
-	local.get $batches.half v128.load offset=1568 local.set $1401
-	local.get $batches.half v128.load offset=1600 local.set $1402
+	local.get $1359 local.get $653 f32x4.add local.set $1366
+	local.get $1362 local.get $655 f32x4.add local.set $1367
+	local.get $1365 local.get $657 f32x4.add local.set $1368
+	local.get $1278 local.set $1400
+	local.get $1280 local.set $1401
+	local.get $1282 local.set $1402
 	local.get $1354 local.set $1403
 	local.get $1355 local.set $1404
 	local.get $1356 local.set $1405
@@ -10202,25 +10325,25 @@
 	local.get $1367 local.set $1407
 	local.get $1368 local.set $1408
 	local.get $lanes i32.load offset=104 i32.const 0 i32.gt_s if
-	local.get $batches.half v128.load offset=1728 local.get $batches.half v128.load offset=1760 f32x4.add local.set $1370
-	local.get $1370 local.get $batches.half v128.load offset=1792 f32x4.sub local.set $1371
-	local.get $batches.half v128.load offset=3520 local.get $1371 f32x4.mul local.set $1372
-	local.get $batches.half v128.load offset=1536 local.get $1372 f32x4.add local.set $1373
-	local.get $batches.half v128.load offset=3552 local.get $1371 f32x4.mul local.set $1374
-	local.get $batches.half v128.load offset=1568 local.get $1374 f32x4.add local.set $1375
-	local.get $batches.half v128.load offset=3584 local.get $1371 f32x4.mul local.set $1376
-	local.get $batches.half v128.load offset=1600 local.get $1376 f32x4.add local.set $1377
-	local.get $batches.half v128.load offset=3616 local.get $1371 f32x4.mul local.set $1378
+	local.get $batches.half v128.load offset=1728 local.tee $40 local.get $batches.half v128.load offset=1760 local.tee $41 f32x4.add local.set $1370
+	local.get $1370 local.get $batches.half v128.load offset=1792 local.tee $42 f32x4.sub local.set $1371
+	local.get $batches.half v128.load offset=3520 local.tee $777 local.get $1371 f32x4.mul local.set $1372
+	local.get $batches.half v128.load offset=1536 local.tee $1278 local.get $1372 f32x4.add local.set $1373
+	local.get $batches.half v128.load offset=3552 local.tee $779 local.get $1371 f32x4.mul local.set $1374
+	local.get $batches.half v128.load offset=1568 local.tee $1280 local.get $1374 f32x4.add local.set $1375
+	local.get $batches.half v128.load offset=3584 local.tee $781 local.get $1371 f32x4.mul local.set $1376
+	local.get $batches.half v128.load offset=1600 local.tee $1282 local.get $1376 f32x4.add local.set $1377
+	local.get $batches.half v128.load offset=3616 local.tee $854 local.get $1371 f32x4.mul local.set $1378
 	local.get $1354 local.get $1378 f32x4.add local.set $1379
-	local.get $batches.half v128.load offset=3648 local.get $1371 f32x4.mul local.set $1380
+	local.get $batches.half v128.load offset=3648 local.tee $856 local.get $1371 f32x4.mul local.set $1380
 	local.get $1355 local.get $1380 f32x4.add local.set $1381
-	local.get $batches.half v128.load offset=3680 local.get $1371 f32x4.mul local.set $1382
+	local.get $batches.half v128.load offset=3680 local.tee $858 local.get $1371 f32x4.mul local.set $1382
 	local.get $1356 local.get $1382 f32x4.add local.set $1383
-	local.get $batches.half v128.load offset=3712 local.get $1371 f32x4.mul local.set $1384
+	local.get $batches.half v128.load offset=3712 local.tee $860 local.get $1371 f32x4.mul local.set $1384
 	local.get $1366 local.get $1384 f32x4.add local.set $1385
-	local.get $batches.half v128.load offset=3744 local.get $1371 f32x4.mul local.set $1386
+	local.get $batches.half v128.load offset=3744 local.tee $862 local.get $1371 f32x4.mul local.set $1386
 	local.get $1367 local.get $1386 f32x4.add local.set $1387
-	local.get $batches.half v128.load offset=3776 local.get $1371 f32x4.mul local.set $1388
+	local.get $batches.half v128.load offset=3776 local.tee $864 local.get $1371 f32x4.mul local.set $1388
 	local.get $1368 local.get $1388 f32x4.add local.set $1389
 	local.get $1373 local.set $1390
 	local.get $1375 local.set $1391
@@ -10248,17 +10371,17 @@
 	local.get $1407 local.set $1433
 	local.get $1408 local.set $1434
 	local.get $lanes i32.load offset=112 i32.const 0 i32.gt_s if
-	local.get $batches.half v128.load offset=4160 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $1410
+	local.get $batches.half v128.load offset=4160 local.tee $1005 local.get $batches.half v128.load offset=1824 local.tee $43 f32x4.mul local.set $1410
 	local.get $1403 local.get $1410 f32x4.add local.set $1411
-	local.get $batches.half v128.load offset=4192 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $1412
+	local.get $batches.half v128.load offset=4192 local.tee $1007 local.get $43 f32x4.mul local.set $1412
 	local.get $1404 local.get $1412 f32x4.add local.set $1413
-	local.get $batches.half v128.load offset=4224 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $1414
+	local.get $batches.half v128.load offset=4224 local.tee $1009 local.get $43 f32x4.mul local.set $1414
 	local.get $1405 local.get $1414 f32x4.add local.set $1415
-	local.get $batches.half v128.load offset=4256 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $1416
+	local.get $batches.half v128.load offset=4256 local.tee $1011 local.get $43 f32x4.mul local.set $1416
 	local.get $1406 local.get $1416 f32x4.add local.set $1417
-	local.get $batches.half v128.load offset=4288 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $1418
+	local.get $batches.half v128.load offset=4288 local.tee $1013 local.get $43 f32x4.mul local.set $1418
 	local.get $1407 local.get $1418 f32x4.add local.set $1419
-	local.get $batches.half v128.load offset=4320 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $1420
+	local.get $batches.half v128.load offset=4320 local.tee $1015 local.get $43 f32x4.mul local.set $1420
 	local.get $1408 local.get $1420 f32x4.add local.set $1421
 	local.get $1411 local.set $1422
 	local.get $1413 local.set $1423
@@ -10273,41 +10396,41 @@
 	local.get $1426 local.set $1433
 	local.get $1427 local.set $1434
 	end
-	local.get $1429 local.get $batches.half v128.load offset=672 f32x4.sub local.set $1435
-	local.get $1430 local.get $batches.half v128.load offset=704 f32x4.sub local.set $1436
-	local.get $1431 local.get $batches.half v128.load offset=736 f32x4.sub local.set $1437
-	local.get $1432 local.get $batches.half v128.load offset=768 f32x4.sub local.set $1438
-	local.get $1433 local.get $batches.half v128.load offset=800 f32x4.sub local.set $1439
-	local.get $1434 local.get $batches.half v128.load offset=832 f32x4.sub local.set $1440
-	local.get $batches.half v128.load offset=96 local.get $1435 f32x4.mul local.set $1441
-	local.get $batches.half v128.load offset=128 local.get $1436 f32x4.mul local.set $1442
+	local.get $1429 local.get $batches.half v128.load offset=672 local.tee $195 f32x4.sub local.set $1435
+	local.get $1430 local.get $batches.half v128.load offset=704 local.tee $197 f32x4.sub local.set $1436
+	local.get $1431 local.get $batches.half v128.load offset=736 local.tee $199 f32x4.sub local.set $1437
+	local.get $1432 local.get $batches.half v128.load offset=768 local.tee $201 f32x4.sub local.set $1438
+	local.get $1433 local.get $batches.half v128.load offset=800 local.tee $203 f32x4.sub local.set $1439
+	local.get $1434 local.get $batches.half v128.load offset=832 local.tee $205 f32x4.sub local.set $1440
+	local.get $batches.half v128.load offset=96 local.tee $4 local.get $1435 f32x4.mul local.set $1441
+	local.get $batches.half v128.load offset=128 local.tee $5 local.get $1436 f32x4.mul local.set $1442
 	local.get $1441 local.get $1442 f32x4.add local.set $1443
-	local.get $batches.half v128.load offset=160 local.get $1437 f32x4.mul local.set $1444
+	local.get $batches.half v128.load offset=160 local.tee $6 local.get $1437 f32x4.mul local.set $1444
 	local.get $1443 local.get $1444 f32x4.add local.set $1445
-	local.get $batches.half v128.load offset=128 local.get $1435 f32x4.mul local.set $1446
-	local.get $batches.half v128.load offset=192 local.get $1436 f32x4.mul local.set $1447
+	local.get $5 local.get $1435 f32x4.mul local.set $1446
+	local.get $batches.half v128.load offset=192 local.tee $7 local.get $1436 f32x4.mul local.set $1447
 	local.get $1446 local.get $1447 f32x4.add local.set $1448
-	local.get $batches.half v128.load offset=224 local.get $1437 f32x4.mul local.set $1449
+	local.get $batches.half v128.load offset=224 local.tee $8 local.get $1437 f32x4.mul local.set $1449
 	local.get $1448 local.get $1449 f32x4.add local.set $1450
-	local.get $batches.half v128.load offset=160 local.get $1435 f32x4.mul local.set $1451
-	local.get $batches.half v128.load offset=224 local.get $1436 f32x4.mul local.set $1452
+	local.get $6 local.get $1435 f32x4.mul local.set $1451
+	local.get $8 local.get $1436 f32x4.mul local.set $1452
 	local.get $1451 local.get $1452 f32x4.add local.set $1453
-	local.get $batches.half v128.load offset=256 local.get $1437 f32x4.mul local.set $1454
+	local.get $batches.half v128.load offset=256 local.tee $9 local.get $1437 f32x4.mul local.set $1454
 	local.get $1453 local.get $1454 f32x4.add local.set $1455
-	local.get $batches.half v128.load offset=384 local.get $1438 f32x4.mul local.set $1456
-	local.get $batches.half v128.load offset=416 local.get $1439 f32x4.mul local.set $1457
+	local.get $batches.half v128.load offset=384 local.tee $13 local.get $1438 f32x4.mul local.set $1456
+	local.get $batches.half v128.load offset=416 local.tee $14 local.get $1439 f32x4.mul local.set $1457
 	local.get $1456 local.get $1457 f32x4.add local.set $1458
-	local.get $batches.half v128.load offset=448 local.get $1440 f32x4.mul local.set $1459
+	local.get $batches.half v128.load offset=448 local.tee $15 local.get $1440 f32x4.mul local.set $1459
 	local.get $1458 local.get $1459 f32x4.add local.set $1460
-	local.get $batches.half v128.load offset=416 local.get $1438 f32x4.mul local.set $1461
-	local.get $batches.half v128.load offset=480 local.get $1439 f32x4.mul local.set $1462
+	local.get $14 local.get $1438 f32x4.mul local.set $1461
+	local.get $batches.half v128.load offset=480 local.tee $16 local.get $1439 f32x4.mul local.set $1462
 	local.get $1461 local.get $1462 f32x4.add local.set $1463
-	local.get $batches.half v128.load offset=512 local.get $1440 f32x4.mul local.set $1464
+	local.get $batches.half v128.load offset=512 local.tee $17 local.get $1440 f32x4.mul local.set $1464
 	local.get $1463 local.get $1464 f32x4.add local.set $1465
-	local.get $batches.half v128.load offset=448 local.get $1438 f32x4.mul local.set $1466
-	local.get $batches.half v128.load offset=512 local.get $1439 f32x4.mul local.set $1467
+	local.get $15 local.get $1438 f32x4.mul local.set $1466
+	local.get $17 local.get $1439 f32x4.mul local.set $1467
 	local.get $1466 local.get $1467 f32x4.add local.set $1468
-	local.get $batches.half v128.load offset=544 local.get $1440 f32x4.mul local.set $1469
+	local.get $batches.half v128.load offset=544 local.tee $18 local.get $1440 f32x4.mul local.set $1469
 	local.get $1468 local.get $1469 f32x4.add local.set $1470
 	local.get $1445 local.get $1445 f32x4.mul local.set $1471
 	local.get $1450 local.get $1450 f32x4.mul local.set $1472
@@ -10320,16 +10443,16 @@
 	local.get $1470 local.get $1470 f32x4.mul local.set $1479
 	local.get $1478 local.get $1479 f32x4.add local.set $1480
 	local.get $1480 local.get $1475 f32x4.pmax local.set $1481
-	local.get $1481 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $1482
-	local.get $1482 local.get $s v128.load32_splat offset=0 f32x4.mul local.set $1483
+	local.get $1481 local.get $s v128.load32_splat offset=0 local.tee $96 f32x4.mul local.set $1482
+	local.get $1482 local.get $96 f32x4.mul local.set $1483
 	local.get $1483 v128.const i32x4 0x3e800000 0x3e800000 0x3e800000 0x3e800000 f32x4.gt local.set $1485
 	v128.const i32x4 0x3e800000 0x3e800000 0x3e800000 0x3e800000 local.get $1483 f32x4.div local.set $1486
 	local.get $1486 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1485 v128.bitselect local.set $1487
 	local.get $1487 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 f32x4.lt local.set $1488
 	local.get $1488 i32x4.bitmask if
-	local.get $batches.half v128.load offset=1536 local.get $1487 f32x4.mul local.set $1490
-	local.get $batches.half v128.load offset=1568 local.get $1487 f32x4.mul local.set $1491
-	local.get $batches.half v128.load offset=1600 local.get $1487 f32x4.mul local.set $1492
+	local.get $batches.half v128.load offset=1536 local.tee $1278 local.get $1487 f32x4.mul local.set $1490
+	local.get $batches.half v128.load offset=1568 local.tee $1280 local.get $1487 f32x4.mul local.set $1491
+	local.get $batches.half v128.load offset=1600 local.tee $1282 local.get $1487 f32x4.mul local.set $1492
 	local.get $1490 f32x4.abs local.set $1493
 	local.get $1493 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $1494
 	local.get $1490 local.get $1494 v128.andnot local.set $1495
@@ -10339,9 +10462,9 @@
 	local.get $1492 f32x4.abs local.set $1499
 	local.get $1499 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $1500
 	local.get $1492 local.get $1500 v128.andnot local.set $1501
-	local.get $batches.half v128.load offset=1632 local.get $1487 f32x4.mul local.set $1502
-	local.get $batches.half v128.load offset=1664 local.get $1487 f32x4.mul local.set $1503
-	local.get $batches.half v128.load offset=1696 local.get $1487 f32x4.mul local.set $1504
+	local.get $batches.half v128.load offset=1632 local.tee $653 local.get $1487 f32x4.mul local.set $1502
+	local.get $batches.half v128.load offset=1664 local.tee $655 local.get $1487 f32x4.mul local.set $1503
+	local.get $batches.half v128.load offset=1696 local.tee $657 local.get $1487 f32x4.mul local.set $1504
 	local.get $1502 f32x4.abs local.set $1505
 	local.get $1505 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $1506
 	local.get $1502 local.get $1506 v128.andnot local.set $1507
@@ -10351,32 +10474,32 @@
 	local.get $1504 f32x4.abs local.set $1511
 	local.get $1511 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $1512
 	local.get $1504 local.get $1512 v128.andnot local.set $1513
-	local.get $batches.half v128.load offset=1728 local.get $1487 f32x4.mul local.set $1514
+	local.get $batches.half v128.load offset=1728 local.tee $40 local.get $1487 f32x4.mul local.set $1514
 	local.get $1514 f32x4.abs local.set $1515
 	local.get $1515 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $1516
 	local.get $1514 local.get $1516 v128.andnot local.set $1517
-	local.get $batches.half v128.load offset=1760 local.get $1487 f32x4.mul local.set $1518
+	local.get $batches.half v128.load offset=1760 local.tee $41 local.get $1487 f32x4.mul local.set $1518
 	local.get $1518 f32x4.abs local.set $1519
 	local.get $1519 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $1520
 	local.get $1518 local.get $1520 v128.andnot local.set $1521
-	local.get $batches.half v128.load offset=1792 local.get $1487 f32x4.mul local.set $1522
+	local.get $batches.half v128.load offset=1792 local.tee $42 local.get $1487 f32x4.mul local.set $1522
 	local.get $1522 f32x4.abs local.set $1523
 	local.get $1523 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $1524
 	local.get $1522 local.get $1524 v128.andnot local.set $1525
-	local.get $batches.half v128.load offset=1824 local.get $1487 f32x4.mul local.set $1526
+	local.get $batches.half v128.load offset=1824 local.tee $43 local.get $1487 f32x4.mul local.set $1526
 	local.get $1526 f32x4.abs local.set $1527
 	local.get $1527 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $1528
 	local.get $1526 local.get $1528 v128.andnot local.set $1529
-	local.get $1495 local.get $batches.half v128.load offset=1536 local.get $1488 v128.bitselect local.set $1530
-	local.get $1498 local.get $batches.half v128.load offset=1568 local.get $1488 v128.bitselect local.set $1531
-	local.get $1501 local.get $batches.half v128.load offset=1600 local.get $1488 v128.bitselect local.set $1532
-	local.get $1507 local.get $batches.half v128.load offset=1632 local.get $1488 v128.bitselect local.set $1533
-	local.get $1510 local.get $batches.half v128.load offset=1664 local.get $1488 v128.bitselect local.set $1534
-	local.get $1513 local.get $batches.half v128.load offset=1696 local.get $1488 v128.bitselect local.set $1535
-	local.get $1517 local.get $batches.half v128.load offset=1728 local.get $1488 v128.bitselect local.set $1536
-	local.get $1521 local.get $batches.half v128.load offset=1760 local.get $1488 v128.bitselect local.set $1537
-	local.get $1525 local.get $batches.half v128.load offset=1792 local.get $1488 v128.bitselect local.set $1538
-	local.get $1529 local.get $batches.half v128.load offset=1824 local.get $1488 v128.bitselect local.set $1539
+	local.get $1495 local.get $1278 local.get $1488 v128.bitselect local.set $1530
+	local.get $1498 local.get $1280 local.get $1488 v128.bitselect local.set $1531
+	local.get $1501 local.get $1282 local.get $1488 v128.bitselect local.set $1532
+	local.get $1507 local.get $653 local.get $1488 v128.bitselect local.set $1533
+	local.get $1510 local.get $655 local.get $1488 v128.bitselect local.set $1534
+	local.get $1513 local.get $657 local.get $1488 v128.bitselect local.set $1535
+	local.get $1517 local.get $40 local.get $1488 v128.bitselect local.set $1536
+	local.get $1521 local.get $41 local.get $1488 v128.bitselect local.set $1537
+	local.get $1525 local.get $42 local.get $1488 v128.bitselect local.set $1538
+	local.get $1529 local.get $43 local.get $1488 v128.bitselect local.set $1539
 	local.get $batches.half local.get $1530 v128.store offset=1536
 	local.get $batches.half local.get $1531 v128.store offset=1568
 	local.get $batches.half local.get $1532 v128.store offset=1600
@@ -10391,21 +10514,21 @@
 	local.get $1400 local.get $1487 f32x4.mul local.set $1561
 	local.get $1401 local.get $1487 f32x4.mul local.set $1562
 	local.get $1402 local.get $1487 f32x4.mul local.set $1563
-	local.get $1561 local.get $batches.half v128.load offset=576 f32x4.sub local.set $1564
-	local.get $1562 local.get $batches.half v128.load offset=608 f32x4.sub local.set $1565
-	local.get $1563 local.get $batches.half v128.load offset=640 f32x4.sub local.set $1566
+	local.get $1561 local.get $batches.half v128.load offset=576 local.tee $189 f32x4.sub local.set $1564
+	local.get $1562 local.get $batches.half v128.load offset=608 local.tee $191 f32x4.sub local.set $1565
+	local.get $1563 local.get $batches.half v128.load offset=640 local.tee $193 f32x4.sub local.set $1566
 	local.get $1429 local.get $1487 f32x4.mul local.set $1567
 	local.get $1430 local.get $1487 f32x4.mul local.set $1568
 	local.get $1431 local.get $1487 f32x4.mul local.set $1569
-	local.get $1567 local.get $batches.half v128.load offset=672 f32x4.sub local.set $1570
-	local.get $1568 local.get $batches.half v128.load offset=704 f32x4.sub local.set $1571
-	local.get $1569 local.get $batches.half v128.load offset=736 f32x4.sub local.set $1572
+	local.get $1567 local.get $batches.half v128.load offset=672 local.tee $195 f32x4.sub local.set $1570
+	local.get $1568 local.get $batches.half v128.load offset=704 local.tee $197 f32x4.sub local.set $1571
+	local.get $1569 local.get $batches.half v128.load offset=736 local.tee $199 f32x4.sub local.set $1572
 	local.get $1432 local.get $1487 f32x4.mul local.set $1573
 	local.get $1433 local.get $1487 f32x4.mul local.set $1574
 	local.get $1434 local.get $1487 f32x4.mul local.set $1575
-	local.get $1573 local.get $batches.half v128.load offset=768 f32x4.sub local.set $1576
-	local.get $1574 local.get $batches.half v128.load offset=800 f32x4.sub local.set $1577
-	local.get $1575 local.get $batches.half v128.load offset=832 f32x4.sub local.set $1578
+	local.get $1573 local.get $batches.half v128.load offset=768 local.tee $201 f32x4.sub local.set $1576
+	local.get $1574 local.get $batches.half v128.load offset=800 local.tee $203 f32x4.sub local.set $1577
+	local.get $1575 local.get $batches.half v128.load offset=832 local.tee $205 f32x4.sub local.set $1578
 	local.get $batches.half local.get $1564 v128.store offset=576
 	local.get $batches.half local.get $1565 v128.store offset=608
 	local.get $batches.half local.get $1566 v128.store offset=640
@@ -10477,42 +10600,42 @@
 	local.get $1629 local.get $1607 f32x4.sub local.set $1633
 	local.get $1630 local.get $1608 f32x4.sub local.set $1634
 	local.get $1631 local.get $1609 f32x4.sub local.set $1635
-	local.get $1633 local.get $batches.half v128.load offset=2560 f32x4.sub local.set $1636
-	local.get $1634 local.get $batches.half v128.load offset=2592 f32x4.sub local.set $1637
-	local.get $1635 local.get $batches.half v128.load offset=2624 f32x4.sub local.set $1638
-	local.get $batches.half v128.load offset=3328 local.get $1636 f32x4.mul local.set $1639
-	local.get $batches.half v128.load offset=3360 local.get $1637 f32x4.mul local.set $1640
+	local.get $1633 local.get $batches.half v128.load offset=2560 local.tee $66 f32x4.sub local.set $1636
+	local.get $1634 local.get $batches.half v128.load offset=2592 local.tee $67 f32x4.sub local.set $1637
+	local.get $1635 local.get $batches.half v128.load offset=2624 local.tee $68 f32x4.sub local.set $1638
+	local.get $batches.half v128.load offset=3328 local.tee $630 local.get $1636 f32x4.mul local.set $1639
+	local.get $batches.half v128.load offset=3360 local.tee $632 local.get $1637 f32x4.mul local.set $1640
 	local.get $1639 local.get $1640 f32x4.add local.set $1641
-	local.get $batches.half v128.load offset=3392 local.get $1638 f32x4.mul local.set $1642
+	local.get $batches.half v128.load offset=3392 local.tee $634 local.get $1638 f32x4.mul local.set $1642
 	local.get $1641 local.get $1642 f32x4.add local.set $1643
-	local.get $batches.half v128.load offset=3360 local.get $1636 f32x4.mul local.set $1644
-	local.get $batches.half v128.load offset=3424 local.get $1637 f32x4.mul local.set $1645
+	local.get $632 local.get $1636 f32x4.mul local.set $1644
+	local.get $batches.half v128.load offset=3424 local.tee $636 local.get $1637 f32x4.mul local.set $1645
 	local.get $1644 local.get $1645 f32x4.add local.set $1646
-	local.get $batches.half v128.load offset=3456 local.get $1638 f32x4.mul local.set $1647
+	local.get $batches.half v128.load offset=3456 local.tee $638 local.get $1638 f32x4.mul local.set $1647
 	local.get $1646 local.get $1647 f32x4.add local.set $1648
-	local.get $batches.half v128.load offset=3392 local.get $1636 f32x4.mul local.set $1649
-	local.get $batches.half v128.load offset=3456 local.get $1637 f32x4.mul local.set $1650
+	local.get $634 local.get $1636 f32x4.mul local.set $1649
+	local.get $638 local.get $1637 f32x4.mul local.set $1650
 	local.get $1649 local.get $1650 f32x4.add local.set $1651
-	local.get $batches.half v128.load offset=3488 local.get $1638 f32x4.mul local.set $1652
+	local.get $batches.half v128.load offset=3488 local.tee $640 local.get $1638 f32x4.mul local.set $1652
 	local.get $1651 local.get $1652 f32x4.add local.set $1653
-	local.get $batches.half v128.load offset=3008 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $1654
+	local.get $batches.half v128.load offset=3008 local.tee $76 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $1654
 	local.get $1654 local.get $1643 v128.and local.set $1655
 	local.get $1654 local.get $1648 v128.and local.set $1656
 	local.get $1654 local.get $1653 v128.and local.set $1657
-	local.get $batches.half v128.load offset=1632 local.get $1655 f32x4.sub local.set $1658
-	local.get $batches.half v128.load offset=1664 local.get $1656 f32x4.sub local.set $1659
-	local.get $batches.half v128.load offset=1696 local.get $1657 f32x4.sub local.set $1660
+	local.get $batches.half v128.load offset=1632 local.tee $1547 local.get $1655 f32x4.sub local.set $1658
+	local.get $batches.half v128.load offset=1664 local.tee $1549 local.get $1656 f32x4.sub local.set $1659
+	local.get $batches.half v128.load offset=1696 local.tee $1551 local.get $1657 f32x4.sub local.set $1660
 	local.get $1658 local.get $1658 f32x4.mul local.set $1661
 	local.get $1659 local.get $1659 f32x4.mul local.set $1662
 	local.get $1661 local.get $1662 f32x4.add local.set $1663
 	local.get $1660 local.get $1660 f32x4.mul local.set $1664
 	local.get $1663 local.get $1664 f32x4.add local.set $1665
-	local.get $batches.half v128.load offset=3040 local.get $batches.half v128.load offset=3040 f32x4.mul local.set $1666
+	local.get $batches.half v128.load offset=3040 local.tee $77 local.get $77 f32x4.mul local.set $1666
 	local.get $1665 local.get $1666 f32x4.gt local.set $1667
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $1674
 	local.get $1667 i32x4.bitmask if
 	local.get $1665 f32x4.sqrt local.set $1669
-	local.get $batches.half v128.load offset=3040 local.get $1669 f32x4.div local.set $1670
+	local.get $batches.half v128.load offset=3040 local.tee $77 local.get $1669 f32x4.div local.set $1670
 	local.get $1670 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1667 v128.bitselect local.set $1671
 	local.get $1671 local.set $1672
 	local.get $1672 local.set $1674
@@ -10520,48 +10643,48 @@
 	local.get $1658 local.get $1674 f32x4.mul local.set $1675
 	local.get $1659 local.get $1674 f32x4.mul local.set $1676
 	local.get $1660 local.get $1674 f32x4.mul local.set $1677
-	local.get $batches.half v128.load offset=3040 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1678
+	local.get $batches.half v128.load offset=3040 local.tee $77 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1678
 	local.get $1678 local.get $1675 v128.and local.set $1679
 	local.get $1678 local.get $1676 v128.and local.set $1680
 	local.get $1678 local.get $1677 v128.and local.set $1681
-	local.get $1679 local.get $batches.half v128.load offset=1632 f32x4.sub local.set $1682
-	local.get $1680 local.get $batches.half v128.load offset=1664 f32x4.sub local.set $1683
-	local.get $1681 local.get $batches.half v128.load offset=1696 f32x4.sub local.set $1684
+	local.get $1679 local.get $batches.half v128.load offset=1632 local.tee $1547 f32x4.sub local.set $1682
+	local.get $1680 local.get $batches.half v128.load offset=1664 local.tee $1549 f32x4.sub local.set $1683
+	local.get $1681 local.get $batches.half v128.load offset=1696 local.tee $1551 f32x4.sub local.set $1684
 	local.get $batches.half local.get $1679 v128.store offset=1632
 	local.get $batches.half local.get $1680 v128.store offset=1664
 	local.get $batches.half local.get $1681 v128.store offset=1696
-	local.get $batches.half v128.load offset=96 local.get $1682 f32x4.mul local.set $1688
-	local.get $batches.half v128.load offset=128 local.get $1683 f32x4.mul local.set $1689
+	local.get $batches.half v128.load offset=96 local.tee $4 local.get $1682 f32x4.mul local.set $1688
+	local.get $batches.half v128.load offset=128 local.tee $5 local.get $1683 f32x4.mul local.set $1689
 	local.get $1688 local.get $1689 f32x4.add local.set $1690
-	local.get $batches.half v128.load offset=160 local.get $1684 f32x4.mul local.set $1691
+	local.get $batches.half v128.load offset=160 local.tee $6 local.get $1684 f32x4.mul local.set $1691
 	local.get $1690 local.get $1691 f32x4.add local.set $1692
-	local.get $batches.half v128.load offset=128 local.get $1682 f32x4.mul local.set $1693
-	local.get $batches.half v128.load offset=192 local.get $1683 f32x4.mul local.set $1694
+	local.get $5 local.get $1682 f32x4.mul local.set $1693
+	local.get $batches.half v128.load offset=192 local.tee $7 local.get $1683 f32x4.mul local.set $1694
 	local.get $1693 local.get $1694 f32x4.add local.set $1695
-	local.get $batches.half v128.load offset=224 local.get $1684 f32x4.mul local.set $1696
+	local.get $batches.half v128.load offset=224 local.tee $8 local.get $1684 f32x4.mul local.set $1696
 	local.get $1695 local.get $1696 f32x4.add local.set $1697
-	local.get $batches.half v128.load offset=160 local.get $1682 f32x4.mul local.set $1698
-	local.get $batches.half v128.load offset=224 local.get $1683 f32x4.mul local.set $1699
+	local.get $6 local.get $1682 f32x4.mul local.set $1698
+	local.get $8 local.get $1683 f32x4.mul local.set $1699
 	local.get $1698 local.get $1699 f32x4.add local.set $1700
-	local.get $batches.half v128.load offset=256 local.get $1684 f32x4.mul local.set $1701
+	local.get $batches.half v128.load offset=256 local.tee $9 local.get $1684 f32x4.mul local.set $1701
 	local.get $1700 local.get $1701 f32x4.add local.set $1702
 	local.get $1607 local.get $1692 f32x4.sub local.set $1703
 	local.get $1608 local.get $1697 f32x4.sub local.set $1704
 	local.get $1609 local.get $1702 f32x4.sub local.set $1705
-	local.get $batches.half v128.load offset=384 local.get $1682 f32x4.mul local.set $1706
-	local.get $batches.half v128.load offset=416 local.get $1683 f32x4.mul local.set $1707
+	local.get $batches.half v128.load offset=384 local.tee $13 local.get $1682 f32x4.mul local.set $1706
+	local.get $batches.half v128.load offset=416 local.tee $14 local.get $1683 f32x4.mul local.set $1707
 	local.get $1706 local.get $1707 f32x4.add local.set $1708
-	local.get $batches.half v128.load offset=448 local.get $1684 f32x4.mul local.set $1709
+	local.get $batches.half v128.load offset=448 local.tee $15 local.get $1684 f32x4.mul local.set $1709
 	local.get $1708 local.get $1709 f32x4.add local.set $1710
-	local.get $batches.half v128.load offset=416 local.get $1682 f32x4.mul local.set $1711
-	local.get $batches.half v128.load offset=480 local.get $1683 f32x4.mul local.set $1712
+	local.get $14 local.get $1682 f32x4.mul local.set $1711
+	local.get $batches.half v128.load offset=480 local.tee $16 local.get $1683 f32x4.mul local.set $1712
 	local.get $1711 local.get $1712 f32x4.add local.set $1713
-	local.get $batches.half v128.load offset=512 local.get $1684 f32x4.mul local.set $1714
+	local.get $batches.half v128.load offset=512 local.tee $17 local.get $1684 f32x4.mul local.set $1714
 	local.get $1713 local.get $1714 f32x4.add local.set $1715
-	local.get $batches.half v128.load offset=448 local.get $1682 f32x4.mul local.set $1716
-	local.get $batches.half v128.load offset=512 local.get $1683 f32x4.mul local.set $1717
+	local.get $15 local.get $1682 f32x4.mul local.set $1716
+	local.get $17 local.get $1683 f32x4.mul local.set $1717
 	local.get $1716 local.get $1717 f32x4.add local.set $1718
-	local.get $batches.half v128.load offset=544 local.get $1684 f32x4.mul local.set $1719
+	local.get $batches.half v128.load offset=544 local.tee $18 local.get $1684 f32x4.mul local.set $1719
 	local.get $1718 local.get $1719 f32x4.add local.set $1720
 	local.get $1629 local.get $1710 f32x4.add local.set $1721
 	local.get $1630 local.get $1715 f32x4.add local.set $1722
@@ -10595,95 +10718,95 @@
 	local.get $1618 local.get $1596 f32x4.sub local.set $1738
 	local.get $1619 local.get $1597 f32x4.sub local.set $1739
 	local.get $1620 local.get $1598 f32x4.sub local.set $1740
-	local.get $batches.half v128.load offset=3520 local.get $1738 f32x4.mul local.set $1741
-	local.get $batches.half v128.load offset=3552 local.get $1739 f32x4.mul local.set $1742
+	local.get $batches.half v128.load offset=3520 local.tee $777 local.get $1738 f32x4.mul local.set $1741
+	local.get $batches.half v128.load offset=3552 local.tee $779 local.get $1739 f32x4.mul local.set $1742
 	local.get $1741 local.get $1742 f32x4.add local.set $1743
-	local.get $batches.half v128.load offset=3584 local.get $1740 f32x4.mul local.set $1744
+	local.get $batches.half v128.load offset=3584 local.tee $781 local.get $1740 f32x4.mul local.set $1744
 	local.get $1743 local.get $1744 f32x4.add local.set $1745
-	local.get $batches.half v128.load offset=3712 local.get $1734 f32x4.mul local.set $1746
-	local.get $batches.half v128.load offset=3744 local.get $1735 f32x4.mul local.set $1747
+	local.get $batches.half v128.load offset=3712 local.tee $860 local.get $1734 f32x4.mul local.set $1746
+	local.get $batches.half v128.load offset=3744 local.tee $862 local.get $1735 f32x4.mul local.set $1747
 	local.get $1746 local.get $1747 f32x4.add local.set $1748
-	local.get $batches.half v128.load offset=3776 local.get $1736 f32x4.mul local.set $1749
+	local.get $batches.half v128.load offset=3776 local.tee $864 local.get $1736 f32x4.mul local.set $1749
 	local.get $1748 local.get $1749 f32x4.add local.set $1750
-	local.get $batches.half v128.load offset=3616 local.get $1731 f32x4.mul local.set $1751
-	local.get $batches.half v128.load offset=3648 local.get $1732 f32x4.mul local.set $1752
+	local.get $batches.half v128.load offset=3616 local.tee $854 local.get $1731 f32x4.mul local.set $1751
+	local.get $batches.half v128.load offset=3648 local.tee $856 local.get $1732 f32x4.mul local.set $1752
 	local.get $1751 local.get $1752 f32x4.add local.set $1753
-	local.get $batches.half v128.load offset=3680 local.get $1733 f32x4.mul local.set $1754
+	local.get $batches.half v128.load offset=3680 local.tee $858 local.get $1733 f32x4.mul local.set $1754
 	local.get $1753 local.get $1754 f32x4.add local.set $1755
 	local.get $1750 local.get $1755 f32x4.sub local.set $1756
 	local.get $1745 local.get $1756 f32x4.add local.set $1757
-	local.get $1757 local.get $batches.half v128.load offset=2784 f32x4.sub local.set $1758
-	local.get $batches.half v128.load offset=4096 local.get $1758 f32x4.mul local.set $1759
-	local.get $batches.half v128.load offset=3168 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $1760
+	local.get $1757 local.get $batches.half v128.load offset=2784 local.tee $72 f32x4.sub local.set $1758
+	local.get $batches.half v128.load offset=4096 local.tee $910 local.get $1758 f32x4.mul local.set $1759
+	local.get $batches.half v128.load offset=3168 local.tee $78 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $1760
 	local.get $1760 local.get $1759 v128.and local.set $1761
-	local.get $batches.half v128.load offset=1728 local.get $1761 f32x4.sub local.set $1762
-	local.get $batches.half v128.load offset=3200 f32x4.neg local.set $1763
+	local.get $batches.half v128.load offset=1728 local.tee $1553 local.get $1761 f32x4.sub local.set $1762
+	local.get $batches.half v128.load offset=3200 local.tee $79 f32x4.neg local.set $1763
 	local.get $1763 local.get $1762 f32x4.pmax local.set $1764
-	local.get $batches.half v128.load offset=3200 local.get $1764 f32x4.pmin local.set $1765
-	local.get $1765 local.get $batches.half v128.load offset=1728 f32x4.sub local.set $1766
+	local.get $79 local.get $1764 f32x4.pmin local.set $1765
+	local.get $1765 local.get $1553 f32x4.sub local.set $1766
 	local.get $batches.half local.get $1765 v128.store offset=1728
-	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $batches.half v128.load offset=4032 f32x4.div local.set $1768
-	local.get $batches.half v128.load offset=4032 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1769
+	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $batches.half v128.load offset=4032 local.tee $904 f32x4.div local.set $1768
+	local.get $904 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1769
 	local.get $1769 local.get $1768 v128.and local.set $1770
 	local.get $1766 local.get $1770 f32x4.mul local.set $1771
 	local.get $1757 local.get $1771 f32x4.add local.set $1772
-	local.get $batches.half v128.load offset=4000 local.get $batches.half v128.load offset=2816 f32x4.sub local.set $1773
+	local.get $batches.half v128.load offset=4000 local.tee $761 local.get $batches.half v128.load offset=2816 local.tee $73 f32x4.sub local.set $1773
 	local.get $1773 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1774
-	local.get $batches.half v128.load offset=1760 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $1775
+	local.get $batches.half v128.load offset=1760 local.tee $1555 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $1775
 	local.get $1774 local.get $1775 v128.and local.set $1776
-	local.get $batches.half v128.load offset=4032 local.get $1776 v128.andnot local.set $1777
+	local.get $904 local.get $1776 v128.andnot local.set $1777
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1773 f32x4.pmax local.set $1778
-	local.get $1778 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $1779
+	local.get $1778 local.get $s v128.load32_splat offset=4 local.tee $97 f32x4.mul local.set $1779
 	local.get $1772 local.get $1779 f32x4.add local.set $1780
 	local.get $1777 local.get $1780 f32x4.mul local.set $1781
-	local.get $batches.half v128.load offset=1760 local.get $1781 f32x4.sub local.set $1782
+	local.get $1555 local.get $1781 f32x4.sub local.set $1782
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1782 f32x4.pmax local.set $1783
-	local.get $1783 local.get $batches.half v128.load offset=1760 f32x4.sub local.set $1784
+	local.get $1783 local.get $1555 f32x4.sub local.set $1784
 	local.get $batches.half local.get $1783 v128.store offset=1760
 	local.get $1766 local.get $1784 f32x4.add local.set $1786
 	local.get $1786 local.get $1770 f32x4.mul local.set $1787
 	local.get $1757 local.get $1787 f32x4.add local.set $1788
 	local.get $1788 f32x4.neg local.set $1789
-	local.get $batches.half v128.load offset=2848 local.get $batches.half v128.load offset=4000 f32x4.sub local.set $1790
+	local.get $batches.half v128.load offset=2848 local.tee $74 local.get $761 f32x4.sub local.set $1790
 	local.get $1790 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1791
-	local.get $batches.half v128.load offset=1792 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $1792
+	local.get $batches.half v128.load offset=1792 local.tee $1557 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $1792
 	local.get $1791 local.get $1792 v128.and local.set $1793
-	local.get $batches.half v128.load offset=4032 local.get $1793 v128.andnot local.set $1794
+	local.get $904 local.get $1793 v128.andnot local.set $1794
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1790 f32x4.pmax local.set $1795
-	local.get $1795 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $1796
+	local.get $1795 local.get $97 f32x4.mul local.set $1796
 	local.get $1789 local.get $1796 f32x4.add local.set $1797
 	local.get $1794 local.get $1797 f32x4.mul local.set $1798
-	local.get $batches.half v128.load offset=1792 local.get $1798 f32x4.sub local.set $1799
+	local.get $1557 local.get $1798 f32x4.sub local.set $1799
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1799 f32x4.pmax local.set $1800
-	local.get $1800 local.get $batches.half v128.load offset=1792 f32x4.sub local.set $1801
+	local.get $1800 local.get $1557 f32x4.sub local.set $1801
 	local.get $batches.half local.get $1800 v128.store offset=1792
 	local.get $1786 local.get $1801 f32x4.sub local.set $1803
-	local.get $batches.half v128.load offset=3520 local.get $1803 f32x4.mul local.set $1804
-	local.get $batches.half v128.load offset=3552 local.get $1803 f32x4.mul local.set $1805
-	local.get $batches.half v128.load offset=3584 local.get $1803 f32x4.mul local.set $1806
-	local.get $batches.half v128.load offset=0 local.get $1804 f32x4.mul local.set $1807
-	local.get $batches.half v128.load offset=32 local.get $1805 f32x4.mul local.set $1808
-	local.get $batches.half v128.load offset=64 local.get $1806 f32x4.mul local.set $1809
+	local.get $777 local.get $1803 f32x4.mul local.set $1804
+	local.get $779 local.get $1803 f32x4.mul local.set $1805
+	local.get $781 local.get $1803 f32x4.mul local.set $1806
+	local.get $batches.half v128.load offset=0 local.tee $1 local.get $1804 f32x4.mul local.set $1807
+	local.get $batches.half v128.load offset=32 local.tee $2 local.get $1805 f32x4.mul local.set $1808
+	local.get $batches.half v128.load offset=64 local.tee $3 local.get $1806 f32x4.mul local.set $1809
 	local.get $1596 local.get $1807 f32x4.sub local.set $1810
 	local.get $1597 local.get $1808 f32x4.sub local.set $1811
 	local.get $1598 local.get $1809 f32x4.sub local.set $1812
-	local.get $batches.half v128.load offset=288 local.get $1804 f32x4.mul local.set $1813
-	local.get $batches.half v128.load offset=320 local.get $1805 f32x4.mul local.set $1814
-	local.get $batches.half v128.load offset=352 local.get $1806 f32x4.mul local.set $1815
+	local.get $batches.half v128.load offset=288 local.tee $10 local.get $1804 f32x4.mul local.set $1813
+	local.get $batches.half v128.load offset=320 local.tee $11 local.get $1805 f32x4.mul local.set $1814
+	local.get $batches.half v128.load offset=352 local.tee $12 local.get $1806 f32x4.mul local.set $1815
 	local.get $1618 local.get $1813 f32x4.add local.set $1816
 	local.get $1619 local.get $1814 f32x4.add local.set $1817
 	local.get $1620 local.get $1815 f32x4.add local.set $1818
-	local.get $batches.half v128.load offset=3808 local.get $1803 f32x4.mul local.set $1819
+	local.get $batches.half v128.load offset=3808 local.tee $866 local.get $1803 f32x4.mul local.set $1819
 	local.get $1731 local.get $1819 f32x4.sub local.set $1820
-	local.get $batches.half v128.load offset=3840 local.get $1803 f32x4.mul local.set $1821
+	local.get $batches.half v128.load offset=3840 local.tee $868 local.get $1803 f32x4.mul local.set $1821
 	local.get $1732 local.get $1821 f32x4.sub local.set $1822
-	local.get $batches.half v128.load offset=3872 local.get $1803 f32x4.mul local.set $1823
+	local.get $batches.half v128.load offset=3872 local.tee $870 local.get $1803 f32x4.mul local.set $1823
 	local.get $1733 local.get $1823 f32x4.sub local.set $1824
-	local.get $batches.half v128.load offset=3904 local.get $1803 f32x4.mul local.set $1825
+	local.get $batches.half v128.load offset=3904 local.tee $872 local.get $1803 f32x4.mul local.set $1825
 	local.get $1734 local.get $1825 f32x4.add local.set $1826
-	local.get $batches.half v128.load offset=3936 local.get $1803 f32x4.mul local.set $1827
+	local.get $batches.half v128.load offset=3936 local.tee $874 local.get $1803 f32x4.mul local.set $1827
 	local.get $1735 local.get $1827 f32x4.add local.set $1828
-	local.get $batches.half v128.load offset=3968 local.get $1803 f32x4.mul local.set $1829
+	local.get $batches.half v128.load offset=3968 local.tee $876 local.get $1803 f32x4.mul local.set $1829
 	local.get $1736 local.get $1829 f32x4.add local.set $1830
 	local.get $1810 local.set $1831
 	local.get $1811 local.set $1832
@@ -10717,40 +10840,40 @@
 	local.get $1854 local.set $1903
 	local.get $1855 local.set $1904
 	local.get $lanes i32.load offset=112 i32.const 0 i32.gt_s if
-	local.get $batches.half v128.load offset=4256 local.get $1853 f32x4.mul local.set $1857
-	local.get $batches.half v128.load offset=4288 local.get $1854 f32x4.mul local.set $1858
+	local.get $batches.half v128.load offset=4256 local.tee $1011 local.get $1853 f32x4.mul local.set $1857
+	local.get $batches.half v128.load offset=4288 local.tee $1013 local.get $1854 f32x4.mul local.set $1858
 	local.get $1857 local.get $1858 f32x4.add local.set $1859
-	local.get $batches.half v128.load offset=4320 local.get $1855 f32x4.mul local.set $1860
+	local.get $batches.half v128.load offset=4320 local.tee $1015 local.get $1855 f32x4.mul local.set $1860
 	local.get $1859 local.get $1860 f32x4.add local.set $1861
-	local.get $batches.half v128.load offset=4160 local.get $1847 f32x4.mul local.set $1862
-	local.get $batches.half v128.load offset=4192 local.get $1848 f32x4.mul local.set $1863
+	local.get $batches.half v128.load offset=4160 local.tee $1005 local.get $1847 f32x4.mul local.set $1862
+	local.get $batches.half v128.load offset=4192 local.tee $1007 local.get $1848 f32x4.mul local.set $1863
 	local.get $1862 local.get $1863 f32x4.add local.set $1864
-	local.get $batches.half v128.load offset=4224 local.get $1849 f32x4.mul local.set $1865
+	local.get $batches.half v128.load offset=4224 local.tee $1009 local.get $1849 f32x4.mul local.set $1865
 	local.get $1864 local.get $1865 f32x4.add local.set $1866
 	local.get $1861 local.get $1866 f32x4.sub local.set $1867
-	local.get $batches.half v128.load offset=4544 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1868
-	local.get $batches.half v128.load offset=1824 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $1869
+	local.get $batches.half v128.load offset=4544 local.tee $952 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1868
+	local.get $batches.half v128.load offset=1824 local.tee $1559 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $1869
 	local.get $1868 local.get $1869 v128.and local.set $1870
-	local.get $batches.half v128.load offset=4576 local.get $1870 v128.andnot local.set $1871
-	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $batches.half v128.load offset=4544 f32x4.pmax local.set $1872
-	local.get $1872 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $1873
+	local.get $batches.half v128.load offset=4576 local.tee $1043 local.get $1870 v128.andnot local.set $1871
+	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $952 f32x4.pmax local.set $1872
+	local.get $1872 local.get $s v128.load32_splat offset=4 local.tee $97 f32x4.mul local.set $1873
 	local.get $1867 local.get $1873 f32x4.add local.set $1874
 	local.get $1871 local.get $1874 f32x4.mul local.set $1875
-	local.get $batches.half v128.load offset=1824 local.get $1875 f32x4.sub local.set $1876
+	local.get $1559 local.get $1875 f32x4.sub local.set $1876
 	v128.const i32x4 0x0 0x0 0x0 0x0 local.get $1876 f32x4.pmax local.set $1877
-	local.get $1877 local.get $batches.half v128.load offset=1824 f32x4.sub local.set $1878
+	local.get $1877 local.get $1559 f32x4.sub local.set $1878
 	local.get $batches.half local.get $1877 v128.store offset=1824
-	local.get $batches.half v128.load offset=4352 local.get $1878 f32x4.mul local.set $1880
+	local.get $batches.half v128.load offset=4352 local.tee $1017 local.get $1878 f32x4.mul local.set $1880
 	local.get $1847 local.get $1880 f32x4.sub local.set $1881
-	local.get $batches.half v128.load offset=4384 local.get $1878 f32x4.mul local.set $1882
+	local.get $batches.half v128.load offset=4384 local.tee $1019 local.get $1878 f32x4.mul local.set $1882
 	local.get $1848 local.get $1882 f32x4.sub local.set $1883
-	local.get $batches.half v128.load offset=4416 local.get $1878 f32x4.mul local.set $1884
+	local.get $batches.half v128.load offset=4416 local.tee $1021 local.get $1878 f32x4.mul local.set $1884
 	local.get $1849 local.get $1884 f32x4.sub local.set $1885
-	local.get $batches.half v128.load offset=4448 local.get $1878 f32x4.mul local.set $1886
+	local.get $batches.half v128.load offset=4448 local.tee $1023 local.get $1878 f32x4.mul local.set $1886
 	local.get $1853 local.get $1886 f32x4.add local.set $1887
-	local.get $batches.half v128.load offset=4480 local.get $1878 f32x4.mul local.set $1888
+	local.get $batches.half v128.load offset=4480 local.tee $1025 local.get $1878 f32x4.mul local.set $1888
 	local.get $1854 local.get $1888 f32x4.add local.set $1889
-	local.get $batches.half v128.load offset=4512 local.get $1878 f32x4.mul local.set $1890
+	local.get $batches.half v128.load offset=4512 local.tee $1027 local.get $1878 f32x4.mul local.set $1890
 	local.get $1855 local.get $1890 f32x4.add local.set $1891
 	local.get $1881 local.set $1892
 	local.get $1883 local.set $1893
@@ -10765,26 +10888,26 @@
 	local.get $1896 local.set $1903
 	local.get $1897 local.set $1904
 	end
-	local.get $1903 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1905
-	local.get $1904 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1906
+	local.get $1903 local.get $batches.half v128.load offset=1024 local.tee $324 f32x4.mul local.set $1905
+	local.get $1904 local.get $batches.half v128.load offset=992 local.tee $322 f32x4.mul local.set $1906
 	local.get $1905 local.get $1906 f32x4.sub local.set $1907
-	local.get $1904 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1908
-	local.get $1902 local.get $batches.half v128.load offset=1024 f32x4.mul local.set $1909
+	local.get $1904 local.get $batches.half v128.load offset=960 local.tee $320 f32x4.mul local.set $1908
+	local.get $1902 local.get $324 f32x4.mul local.set $1909
 	local.get $1908 local.get $1909 f32x4.sub local.set $1910
-	local.get $1902 local.get $batches.half v128.load offset=992 f32x4.mul local.set $1911
-	local.get $1903 local.get $batches.half v128.load offset=960 f32x4.mul local.set $1912
+	local.get $1902 local.get $322 f32x4.mul local.set $1911
+	local.get $1903 local.get $320 f32x4.mul local.set $1912
 	local.get $1911 local.get $1912 f32x4.sub local.set $1913
 	local.get $1850 local.get $1907 f32x4.add local.set $1914
 	local.get $1851 local.get $1910 f32x4.add local.set $1915
 	local.get $1852 local.get $1913 f32x4.add local.set $1916
-	local.get $1900 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1917
-	local.get $1901 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1918
+	local.get $1900 local.get $batches.half v128.load offset=928 local.tee $361 f32x4.mul local.set $1917
+	local.get $1901 local.get $batches.half v128.load offset=896 local.tee $359 f32x4.mul local.set $1918
 	local.get $1917 local.get $1918 f32x4.sub local.set $1919
-	local.get $1901 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1920
-	local.get $1899 local.get $batches.half v128.load offset=928 f32x4.mul local.set $1921
+	local.get $1901 local.get $batches.half v128.load offset=864 local.tee $357 f32x4.mul local.set $1920
+	local.get $1899 local.get $361 f32x4.mul local.set $1921
 	local.get $1920 local.get $1921 f32x4.sub local.set $1922
-	local.get $1899 local.get $batches.half v128.load offset=896 f32x4.mul local.set $1923
-	local.get $1900 local.get $batches.half v128.load offset=864 f32x4.mul local.set $1924
+	local.get $1899 local.get $359 f32x4.mul local.set $1923
+	local.get $1900 local.get $357 f32x4.mul local.set $1924
 	local.get $1923 local.get $1924 f32x4.sub local.set $1925
 	local.get $1844 local.get $1919 f32x4.add local.set $1926
 	local.get $1845 local.get $1922 f32x4.add local.set $1927
@@ -10792,39 +10915,39 @@
 	local.get $1914 local.get $1926 f32x4.sub local.set $1929
 	local.get $1915 local.get $1927 f32x4.sub local.set $1930
 	local.get $1916 local.get $1928 f32x4.sub local.set $1931
-	local.get $batches.half v128.load offset=1184 local.get $1929 f32x4.mul local.set $1932
-	local.get $batches.half v128.load offset=1216 local.get $1930 f32x4.mul local.set $1933
+	local.get $batches.half v128.load offset=1184 local.tee $1309 local.get $1929 f32x4.mul local.set $1932
+	local.get $batches.half v128.load offset=1216 local.tee $1311 local.get $1930 f32x4.mul local.set $1933
 	local.get $1932 local.get $1933 f32x4.add local.set $1934
-	local.get $batches.half v128.load offset=1248 local.get $1931 f32x4.mul local.set $1935
+	local.get $batches.half v128.load offset=1248 local.tee $1313 local.get $1931 f32x4.mul local.set $1935
 	local.get $1934 local.get $1935 f32x4.add local.set $1936
-	local.get $batches.half v128.load offset=1216 local.get $1929 f32x4.mul local.set $1937
-	local.get $batches.half v128.load offset=1280 local.get $1930 f32x4.mul local.set $1938
+	local.get $1311 local.get $1929 f32x4.mul local.set $1937
+	local.get $batches.half v128.load offset=1280 local.tee $1315 local.get $1930 f32x4.mul local.set $1938
 	local.get $1937 local.get $1938 f32x4.add local.set $1939
-	local.get $batches.half v128.load offset=1312 local.get $1931 f32x4.mul local.set $1940
+	local.get $batches.half v128.load offset=1312 local.tee $1317 local.get $1931 f32x4.mul local.set $1940
 	local.get $1939 local.get $1940 f32x4.add local.set $1941
-	local.get $batches.half v128.load offset=1248 local.get $1929 f32x4.mul local.set $1942
-	local.get $batches.half v128.load offset=1312 local.get $1930 f32x4.mul local.set $1943
+	local.get $1313 local.get $1929 f32x4.mul local.set $1942
+	local.get $1317 local.get $1930 f32x4.mul local.set $1943
 	local.get $1942 local.get $1943 f32x4.add local.set $1944
-	local.get $batches.half v128.load offset=1344 local.get $1931 f32x4.mul local.set $1945
+	local.get $batches.half v128.load offset=1344 local.tee $1319 local.get $1931 f32x4.mul local.set $1945
 	local.get $1944 local.get $1945 f32x4.add local.set $1946
-	local.get $batches.half v128.load offset=1472 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $1947
+	local.get $batches.half v128.load offset=1472 local.tee $32 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.le local.set $1947
 	local.get $1947 local.get $1936 v128.and local.set $1948
 	local.get $1947 local.get $1941 v128.and local.set $1949
 	local.get $1947 local.get $1946 v128.and local.set $1950
-	local.get $batches.half v128.load offset=1536 local.get $1948 f32x4.sub local.set $1951
-	local.get $batches.half v128.load offset=1568 local.get $1949 f32x4.sub local.set $1952
-	local.get $batches.half v128.load offset=1600 local.get $1950 f32x4.sub local.set $1953
+	local.get $batches.half v128.load offset=1536 local.tee $1541 local.get $1948 f32x4.sub local.set $1951
+	local.get $batches.half v128.load offset=1568 local.tee $1543 local.get $1949 f32x4.sub local.set $1952
+	local.get $batches.half v128.load offset=1600 local.tee $1545 local.get $1950 f32x4.sub local.set $1953
 	local.get $1951 local.get $1951 f32x4.mul local.set $1954
 	local.get $1952 local.get $1952 f32x4.mul local.set $1955
 	local.get $1954 local.get $1955 f32x4.add local.set $1956
 	local.get $1953 local.get $1953 f32x4.mul local.set $1957
 	local.get $1956 local.get $1957 f32x4.add local.set $1958
-	local.get $batches.half v128.load offset=1504 local.get $batches.half v128.load offset=1504 f32x4.mul local.set $1959
+	local.get $batches.half v128.load offset=1504 local.tee $33 local.get $33 f32x4.mul local.set $1959
 	local.get $1958 local.get $1959 f32x4.gt local.set $1960
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.set $1967
 	local.get $1960 i32x4.bitmask if
 	local.get $1958 f32x4.sqrt local.set $1962
-	local.get $batches.half v128.load offset=1504 local.get $1962 f32x4.div local.set $1963
+	local.get $batches.half v128.load offset=1504 local.tee $33 local.get $1962 f32x4.div local.set $1963
 	local.get $1963 v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $1960 v128.bitselect local.set $1964
 	local.get $1964 local.set $1965
 	local.get $1965 local.set $1967
@@ -10832,78 +10955,78 @@
 	local.get $1951 local.get $1967 f32x4.mul local.set $1968
 	local.get $1952 local.get $1967 f32x4.mul local.set $1969
 	local.get $1953 local.get $1967 f32x4.mul local.set $1970
-	local.get $batches.half v128.load offset=1504 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1971
+	local.get $batches.half v128.load offset=1504 local.tee $33 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $1971
 	local.get $1971 local.get $1968 v128.and local.set $1972
 	local.get $1971 local.get $1969 v128.and local.set $1973
 	local.get $1971 local.get $1970 v128.and local.set $1974
-	local.get $1972 local.get $batches.half v128.load offset=1536 f32x4.sub local.set $1975
-	local.get $1973 local.get $batches.half v128.load offset=1568 f32x4.sub local.set $1976
-	local.get $1974 local.get $batches.half v128.load offset=1600 f32x4.sub local.set $1977
+	local.get $1972 local.get $batches.half v128.load offset=1536 local.tee $1541 f32x4.sub local.set $1975
+	local.get $1973 local.get $batches.half v128.load offset=1568 local.tee $1543 f32x4.sub local.set $1976
+	local.get $1974 local.get $batches.half v128.load offset=1600 local.tee $1545 f32x4.sub local.set $1977
 	local.get $batches.half local.get $1972 v128.store offset=1536
 	local.get $batches.half local.get $1973 v128.store offset=1568
 	local.get $batches.half local.get $1974 v128.store offset=1600
-	local.get $batches.half v128.load offset=0 local.get $1975 f32x4.mul local.set $1981
-	local.get $batches.half v128.load offset=32 local.get $1976 f32x4.mul local.set $1982
-	local.get $batches.half v128.load offset=64 local.get $1977 f32x4.mul local.set $1983
+	local.get $batches.half v128.load offset=0 local.tee $1 local.get $1975 f32x4.mul local.set $1981
+	local.get $batches.half v128.load offset=32 local.tee $2 local.get $1976 f32x4.mul local.set $1982
+	local.get $batches.half v128.load offset=64 local.tee $3 local.get $1977 f32x4.mul local.set $1983
 	local.get $1844 local.get $1981 f32x4.sub local.set $1984
 	local.get $1845 local.get $1982 f32x4.sub local.set $1985
 	local.get $1846 local.get $1983 f32x4.sub local.set $1986
-	local.get $batches.half v128.load offset=288 local.get $1975 f32x4.mul local.set $1987
-	local.get $batches.half v128.load offset=320 local.get $1976 f32x4.mul local.set $1988
-	local.get $batches.half v128.load offset=352 local.get $1977 f32x4.mul local.set $1989
+	local.get $batches.half v128.load offset=288 local.tee $10 local.get $1975 f32x4.mul local.set $1987
+	local.get $batches.half v128.load offset=320 local.tee $11 local.get $1976 f32x4.mul local.set $1988
+	local.get $batches.half v128.load offset=352 local.tee $12 local.get $1977 f32x4.mul local.set $1989
 	local.get $1850 local.get $1987 f32x4.add local.set $1990
 	local.get $1851 local.get $1988 f32x4.add local.set $1991
 	local.get $1852 local.get $1989 f32x4.add local.set $1992
-	local.get $batches.half v128.load offset=896 local.get $1977 f32x4.mul local.set $1993
-	local.get $batches.half v128.load offset=928 local.get $1976 f32x4.mul local.set $1994
+	local.get $batches.half v128.load offset=896 local.tee $359 local.get $1977 f32x4.mul local.set $1993
+	local.get $batches.half v128.load offset=928 local.tee $361 local.get $1976 f32x4.mul local.set $1994
 	local.get $1993 local.get $1994 f32x4.sub local.set $1995
-	local.get $batches.half v128.load offset=928 local.get $1975 f32x4.mul local.set $1996
-	local.get $batches.half v128.load offset=864 local.get $1977 f32x4.mul local.set $1997
+	local.get $361 local.get $1975 f32x4.mul local.set $1996
+	local.get $batches.half v128.load offset=864 local.tee $357 local.get $1977 f32x4.mul local.set $1997
 	local.get $1996 local.get $1997 f32x4.sub local.set $1998
-	local.get $batches.half v128.load offset=864 local.get $1976 f32x4.mul local.set $1999
-	local.get $batches.half v128.load offset=896 local.get $1975 f32x4.mul local.set $2000
+	local.get $357 local.get $1976 f32x4.mul local.set $1999
+	local.get $359 local.get $1975 f32x4.mul local.set $2000
 	local.get $1999 local.get $2000 f32x4.sub local.set $2001
-	local.get $batches.half v128.load offset=992 local.get $1977 f32x4.mul local.set $2002
-	local.get $batches.half v128.load offset=1024 local.get $1976 f32x4.mul local.set $2003
+	local.get $batches.half v128.load offset=992 local.tee $322 local.get $1977 f32x4.mul local.set $2002
+	local.get $batches.half v128.load offset=1024 local.tee $324 local.get $1976 f32x4.mul local.set $2003
 	local.get $2002 local.get $2003 f32x4.sub local.set $2004
-	local.get $batches.half v128.load offset=1024 local.get $1975 f32x4.mul local.set $2005
-	local.get $batches.half v128.load offset=960 local.get $1977 f32x4.mul local.set $2006
+	local.get $324 local.get $1975 f32x4.mul local.set $2005
+	local.get $batches.half v128.load offset=960 local.tee $320 local.get $1977 f32x4.mul local.set $2006
 	local.get $2005 local.get $2006 f32x4.sub local.set $2007
-	local.get $batches.half v128.load offset=960 local.get $1976 f32x4.mul local.set $2008
-	local.get $batches.half v128.load offset=992 local.get $1975 f32x4.mul local.set $2009
+	local.get $320 local.get $1976 f32x4.mul local.set $2008
+	local.get $322 local.get $1975 f32x4.mul local.set $2009
 	local.get $2008 local.get $2009 f32x4.sub local.set $2010
-	local.get $batches.half v128.load offset=96 local.get $1995 f32x4.mul local.set $2011
-	local.get $batches.half v128.load offset=128 local.get $1998 f32x4.mul local.set $2012
+	local.get $batches.half v128.load offset=96 local.tee $4 local.get $1995 f32x4.mul local.set $2011
+	local.get $batches.half v128.load offset=128 local.tee $5 local.get $1998 f32x4.mul local.set $2012
 	local.get $2011 local.get $2012 f32x4.add local.set $2013
-	local.get $batches.half v128.load offset=160 local.get $2001 f32x4.mul local.set $2014
+	local.get $batches.half v128.load offset=160 local.tee $6 local.get $2001 f32x4.mul local.set $2014
 	local.get $2013 local.get $2014 f32x4.add local.set $2015
-	local.get $batches.half v128.load offset=128 local.get $1995 f32x4.mul local.set $2016
-	local.get $batches.half v128.load offset=192 local.get $1998 f32x4.mul local.set $2017
+	local.get $5 local.get $1995 f32x4.mul local.set $2016
+	local.get $batches.half v128.load offset=192 local.tee $7 local.get $1998 f32x4.mul local.set $2017
 	local.get $2016 local.get $2017 f32x4.add local.set $2018
-	local.get $batches.half v128.load offset=224 local.get $2001 f32x4.mul local.set $2019
+	local.get $batches.half v128.load offset=224 local.tee $8 local.get $2001 f32x4.mul local.set $2019
 	local.get $2018 local.get $2019 f32x4.add local.set $2020
-	local.get $batches.half v128.load offset=160 local.get $1995 f32x4.mul local.set $2021
-	local.get $batches.half v128.load offset=224 local.get $1998 f32x4.mul local.set $2022
+	local.get $6 local.get $1995 f32x4.mul local.set $2021
+	local.get $8 local.get $1998 f32x4.mul local.set $2022
 	local.get $2021 local.get $2022 f32x4.add local.set $2023
-	local.get $batches.half v128.load offset=256 local.get $2001 f32x4.mul local.set $2024
+	local.get $batches.half v128.load offset=256 local.tee $9 local.get $2001 f32x4.mul local.set $2024
 	local.get $2023 local.get $2024 f32x4.add local.set $2025
 	local.get $1899 local.get $2015 f32x4.sub local.set $2026
 	local.get $1900 local.get $2020 f32x4.sub local.set $2027
 	local.get $1901 local.get $2025 f32x4.sub local.set $2028
-	local.get $batches.half v128.load offset=384 local.get $2004 f32x4.mul local.set $2029
-	local.get $batches.half v128.load offset=416 local.get $2007 f32x4.mul local.set $2030
+	local.get $batches.half v128.load offset=384 local.tee $13 local.get $2004 f32x4.mul local.set $2029
+	local.get $batches.half v128.load offset=416 local.tee $14 local.get $2007 f32x4.mul local.set $2030
 	local.get $2029 local.get $2030 f32x4.add local.set $2031
-	local.get $batches.half v128.load offset=448 local.get $2010 f32x4.mul local.set $2032
+	local.get $batches.half v128.load offset=448 local.tee $15 local.get $2010 f32x4.mul local.set $2032
 	local.get $2031 local.get $2032 f32x4.add local.set $2033
-	local.get $batches.half v128.load offset=416 local.get $2004 f32x4.mul local.set $2034
-	local.get $batches.half v128.load offset=480 local.get $2007 f32x4.mul local.set $2035
+	local.get $14 local.get $2004 f32x4.mul local.set $2034
+	local.get $batches.half v128.load offset=480 local.tee $16 local.get $2007 f32x4.mul local.set $2035
 	local.get $2034 local.get $2035 f32x4.add local.set $2036
-	local.get $batches.half v128.load offset=512 local.get $2010 f32x4.mul local.set $2037
+	local.get $batches.half v128.load offset=512 local.tee $17 local.get $2010 f32x4.mul local.set $2037
 	local.get $2036 local.get $2037 f32x4.add local.set $2038
-	local.get $batches.half v128.load offset=448 local.get $2004 f32x4.mul local.set $2039
-	local.get $batches.half v128.load offset=512 local.get $2007 f32x4.mul local.set $2040
+	local.get $15 local.get $2004 f32x4.mul local.set $2039
+	local.get $17 local.get $2007 f32x4.mul local.set $2040
 	local.get $2039 local.get $2040 f32x4.add local.set $2041
-	local.get $batches.half v128.load offset=544 local.get $2010 f32x4.mul local.set $2042
+	local.get $batches.half v128.load offset=544 local.tee $18 local.get $2010 f32x4.mul local.set $2042
 	local.get $2041 local.get $2042 f32x4.add local.set $2043
 	local.get $1902 local.get $2033 f32x4.add local.set $2044
 	local.get $1903 local.get $2038 f32x4.add local.set $2045
@@ -10971,64 +11094,68 @@
 )
 
 (func (export "solver.finishJoints") (param $lanes i32) (param $batches i32) (param $reports i32) (param $joints i32) (param $s i32) (param $.turns i32) (param $.dump i32)
-(local $.lane i32) (local $batches.half i32) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128)
-(local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $65 v128) (local $66 v128)
-(local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128)
-(local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128)
-(local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128)
-(local $82 v128) (local $83 v128) (local $84 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128)
-(local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128)
-(local $89 v128) (local $90 v128) (local $92 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128)
-(local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128)
-(local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128)
-(local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128)
-(local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128)
-(local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128)
-(local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128)
-(local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $lanes.half i32) (local $.row0 i32)
-(local $.row1 i32) (local $.row2 i32) (local $.row3 i32) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128)
-(local $162 v128) (local $163 v128) (local $164 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128)
+(local $.lane i32) (local $batches.half i32) (local $8 v128) (local $12 v128) (local $31 v128) (local $9 v128) (local $11 v128) (local $32 v128)
+(local $33 v128) (local $10 v128) (local $34 v128) (local $7 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128)
+(local $39 v128) (local $13 v128) (local $40 v128) (local $14 v128) (local $41 v128) (local $15 v128) (local $42 v128) (local $65 v128)
+(local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $16 v128) (local $17 v128) (local $44 v128)
+(local $18 v128) (local $45 v128) (local $20 v128) (local $46 v128) (local $47 v128) (local $21 v128) (local $48 v128) (local $49 v128)
+(local $22 v128) (local $50 v128) (local $51 v128) (local $23 v128) (local $52 v128) (local $53 v128) (local $24 v128) (local $54 v128)
+(local $55 v128) (local $25 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128)
+(local $62 v128) (local $63 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $27 v128) (local $19 v128) (local $72 v128)
+(local $73 v128) (local $28 v128) (local $74 v128) (local $75 v128) (local $29 v128) (local $76 v128) (local $77 v128) (local $78 v128)
+(local $79 v128) (local $80 v128) (local $30 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128)
+(local $90 v128) (local $92 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128)
+(local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128)
+(local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128)
+(local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128) (local $123 v128)
+(local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128) (local $131 v128)
+(local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $139 v128)
+(local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128) (local $147 v128)
+(local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $lanes.half i32) (local $.row0 i32) (local $.row1 i32)
+(local $.row2 i32) (local $.row3 i32) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128)
+(local $163 v128) (local $164 v128) (local $169 v128) (local $170 v128) (local $26 v128) (local $171 v128) (local $172 v128) (local $173 v128)
 (local $174 v128) (local $175 v128) (local $176 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128)
 (local $186 v128) (local $187 v128) (local $188 v128) (local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128)
-(local $199 v128) (local $200 v128) (local $201 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128)
-(local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $reports.half i32)
+(local $199 v128) (local $200 v128) (local $201 v128) (local $1 v128) (local $4 v128) (local $206 v128) (local $2 v128) (local $5 v128)
+(local $207 v128) (local $3 v128) (local $6 v128) (local $208 v128) (local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128)
+(local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $reports.half i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $lanes local.get $.lane i32.const 4 i32.mul i32.add local.set $lanes.half
 	local.get $reports local.get $.lane i32.const 4 i32.mul i32.add local.set $reports.half
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $31
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $32
+	local.get $batches.half v128.load offset=992 local.tee $8 local.get $batches.half v128.load offset=1600 local.tee $12 f32x4.mul local.set $31
+	local.get $batches.half v128.load offset=1024 local.tee $9 local.get $batches.half v128.load offset=1568 local.tee $11 f32x4.mul local.set $32
 	local.get $31 local.get $32 f32x4.sub local.set $33
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $34
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=1600 f32x4.mul local.set $35
+	local.get $9 local.get $batches.half v128.load offset=1536 local.tee $10 f32x4.mul local.set $34
+	local.get $batches.half v128.load offset=960 local.tee $7 local.get $12 f32x4.mul local.set $35
 	local.get $34 local.get $35 f32x4.sub local.set $36
-	local.get $batches.half v128.load offset=960 local.get $batches.half v128.load offset=1568 f32x4.mul local.set $37
-	local.get $batches.half v128.load offset=992 local.get $batches.half v128.load offset=1536 f32x4.mul local.set $38
+	local.get $7 local.get $11 f32x4.mul local.set $37
+	local.get $8 local.get $10 f32x4.mul local.set $38
 	local.get $37 local.get $38 f32x4.sub local.set $39
-	local.get $33 local.get $batches.half v128.load offset=1632 f32x4.add local.set $40
-	local.get $36 local.get $batches.half v128.load offset=1664 f32x4.add local.set $41
-	local.get $39 local.get $batches.half v128.load offset=1696 f32x4.add local.set $42
-	local.get $batches.half v128.load offset=1536 local.set $65
-	local.get $batches.half v128.load offset=1568 local.set $66
-	local.get $batches.half v128.load offset=1600 local.set $67
+	local.get $33 local.get $batches.half v128.load offset=1632 local.tee $13 f32x4.add local.set $40
+	local.get $36 local.get $batches.half v128.load offset=1664 local.tee $14 f32x4.add local.set $41
+	local.get $39 local.get $batches.half v128.load offset=1696 local.tee $15 f32x4.add local.set $42
+	local.get $10 local.set $65
+	local.get $11 local.set $66
+	local.get $12 local.set $67
 	local.get $40 local.set $68
 	local.get $41 local.set $69
 	local.get $42 local.set $70
 	local.get $lanes i32.load offset=104 i32.const 0 i32.gt_s if
-	local.get $batches.half v128.load offset=1728 local.get $batches.half v128.load offset=1760 f32x4.add local.set $44
-	local.get $44 local.get $batches.half v128.load offset=1792 f32x4.sub local.set $45
-	local.get $batches.half v128.load offset=3520 local.get $45 f32x4.mul local.set $46
-	local.get $batches.half v128.load offset=1536 local.get $46 f32x4.add local.set $47
-	local.get $batches.half v128.load offset=3552 local.get $45 f32x4.mul local.set $48
-	local.get $batches.half v128.load offset=1568 local.get $48 f32x4.add local.set $49
-	local.get $batches.half v128.load offset=3584 local.get $45 f32x4.mul local.set $50
-	local.get $batches.half v128.load offset=1600 local.get $50 f32x4.add local.set $51
-	local.get $batches.half v128.load offset=3712 local.get $45 f32x4.mul local.set $52
+	local.get $batches.half v128.load offset=1728 local.tee $16 local.get $batches.half v128.load offset=1760 local.tee $17 f32x4.add local.set $44
+	local.get $44 local.get $batches.half v128.load offset=1792 local.tee $18 f32x4.sub local.set $45
+	local.get $batches.half v128.load offset=3520 local.tee $20 local.get $45 f32x4.mul local.set $46
+	local.get $batches.half v128.load offset=1536 local.tee $10 local.get $46 f32x4.add local.set $47
+	local.get $batches.half v128.load offset=3552 local.tee $21 local.get $45 f32x4.mul local.set $48
+	local.get $batches.half v128.load offset=1568 local.tee $11 local.get $48 f32x4.add local.set $49
+	local.get $batches.half v128.load offset=3584 local.tee $22 local.get $45 f32x4.mul local.set $50
+	local.get $batches.half v128.load offset=1600 local.tee $12 local.get $50 f32x4.add local.set $51
+	local.get $batches.half v128.load offset=3712 local.tee $23 local.get $45 f32x4.mul local.set $52
 	local.get $40 local.get $52 f32x4.add local.set $53
-	local.get $batches.half v128.load offset=3744 local.get $45 f32x4.mul local.set $54
+	local.get $batches.half v128.load offset=3744 local.tee $24 local.get $45 f32x4.mul local.set $54
 	local.get $41 local.get $54 f32x4.add local.set $55
-	local.get $batches.half v128.load offset=3776 local.get $45 f32x4.mul local.set $56
+	local.get $batches.half v128.load offset=3776 local.tee $25 local.get $45 f32x4.mul local.set $56
 	local.get $42 local.get $56 f32x4.add local.set $57
 	local.get $47 local.set $58
 	local.get $49 local.set $59
@@ -11047,11 +11174,11 @@
 	local.get $69 local.set $83
 	local.get $70 local.set $84
 	local.get $lanes i32.load offset=112 i32.const 0 i32.gt_s if
-	local.get $batches.half v128.load offset=4256 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $72
+	local.get $batches.half v128.load offset=4256 local.tee $27 local.get $batches.half v128.load offset=1824 local.tee $19 f32x4.mul local.set $72
 	local.get $68 local.get $72 f32x4.add local.set $73
-	local.get $batches.half v128.load offset=4288 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $74
+	local.get $batches.half v128.load offset=4288 local.tee $28 local.get $19 f32x4.mul local.set $74
 	local.get $69 local.get $74 f32x4.add local.set $75
-	local.get $batches.half v128.load offset=4320 local.get $batches.half v128.load offset=1824 f32x4.mul local.set $76
+	local.get $batches.half v128.load offset=4320 local.tee $29 local.get $19 f32x4.mul local.set $76
 	local.get $70 local.get $76 f32x4.add local.set $77
 	local.get $73 local.set $78
 	local.get $75 local.set $79
@@ -11060,12 +11187,12 @@
 	local.get $79 local.set $83
 	local.get $80 local.set $84
 	end
-	local.get $65 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $85
-	local.get $66 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $86
-	local.get $67 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $87
-	local.get $batches.half v128.load offset=1536 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $88
-	local.get $batches.half v128.load offset=1568 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $89
-	local.get $batches.half v128.load offset=1600 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $90
+	local.get $65 local.get $s v128.load32_splat offset=4 local.tee $30 f32x4.mul local.set $85
+	local.get $66 local.get $30 f32x4.mul local.set $86
+	local.get $67 local.get $30 f32x4.mul local.set $87
+	local.get $batches.half v128.load offset=1536 local.tee $10 local.get $30 f32x4.mul local.set $88
+	local.get $batches.half v128.load offset=1568 local.tee $11 local.get $30 f32x4.mul local.set $89
+	local.get $batches.half v128.load offset=1600 local.tee $12 local.get $30 f32x4.mul local.set $90
 	local.get $88 f32x4.abs local.set $92
 	local.get $92 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $94
 	local.get $88 local.get $94 v128.andnot local.set $95
@@ -11075,9 +11202,9 @@
 	local.get $90 f32x4.abs local.set $99
 	local.get $99 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $100
 	local.get $90 local.get $100 v128.andnot local.set $101
-	local.get $batches.half v128.load offset=1632 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $102
-	local.get $batches.half v128.load offset=1664 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $103
-	local.get $batches.half v128.load offset=1696 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $104
+	local.get $batches.half v128.load offset=1632 local.tee $13 local.get $30 f32x4.mul local.set $102
+	local.get $batches.half v128.load offset=1664 local.tee $14 local.get $30 f32x4.mul local.set $103
+	local.get $batches.half v128.load offset=1696 local.tee $15 local.get $30 f32x4.mul local.set $104
 	local.get $102 f32x4.abs local.set $105
 	local.get $105 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $106
 	local.get $102 local.get $106 v128.andnot local.set $107
@@ -11087,37 +11214,37 @@
 	local.get $104 f32x4.abs local.set $111
 	local.get $111 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $112
 	local.get $104 local.get $112 v128.andnot local.set $113
-	local.get $batches.half v128.load offset=1728 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $114
+	local.get $batches.half v128.load offset=1728 local.tee $16 local.get $30 f32x4.mul local.set $114
 	local.get $114 f32x4.abs local.set $115
 	local.get $115 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $116
 	local.get $114 local.get $116 v128.andnot local.set $117
-	local.get $batches.half v128.load offset=1760 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $118
+	local.get $batches.half v128.load offset=1760 local.tee $17 local.get $30 f32x4.mul local.set $118
 	local.get $118 f32x4.abs local.set $119
 	local.get $119 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $120
 	local.get $118 local.get $120 v128.andnot local.set $121
-	local.get $batches.half v128.load offset=1792 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $122
+	local.get $batches.half v128.load offset=1792 local.tee $18 local.get $30 f32x4.mul local.set $122
 	local.get $122 f32x4.abs local.set $123
 	local.get $123 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $124
 	local.get $122 local.get $124 v128.andnot local.set $125
-	local.get $batches.half v128.load offset=1824 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $126
+	local.get $batches.half v128.load offset=1824 local.tee $19 local.get $30 f32x4.mul local.set $126
 	local.get $126 f32x4.abs local.set $127
 	local.get $127 v128.const i32x4 0x233877aa 0x233877aa 0x233877aa 0x233877aa f32x4.lt local.set $128
 	local.get $126 local.get $128 v128.andnot local.set $129
-	local.get $batches.half v128.load offset=992 local.get $67 f32x4.mul local.set $130
-	local.get $batches.half v128.load offset=1024 local.get $66 f32x4.mul local.set $131
+	local.get $batches.half v128.load offset=992 local.tee $8 local.get $67 f32x4.mul local.set $130
+	local.get $batches.half v128.load offset=1024 local.tee $9 local.get $66 f32x4.mul local.set $131
 	local.get $130 local.get $131 f32x4.sub local.set $132
-	local.get $batches.half v128.load offset=1024 local.get $65 f32x4.mul local.set $133
-	local.get $batches.half v128.load offset=960 local.get $67 f32x4.mul local.set $134
+	local.get $9 local.get $65 f32x4.mul local.set $133
+	local.get $batches.half v128.load offset=960 local.tee $7 local.get $67 f32x4.mul local.set $134
 	local.get $133 local.get $134 f32x4.sub local.set $135
-	local.get $batches.half v128.load offset=960 local.get $66 f32x4.mul local.set $136
-	local.get $batches.half v128.load offset=992 local.get $65 f32x4.mul local.set $137
+	local.get $7 local.get $66 f32x4.mul local.set $136
+	local.get $8 local.get $65 f32x4.mul local.set $137
 	local.get $136 local.get $137 f32x4.sub local.set $138
 	local.get $82 local.get $132 f32x4.sub local.set $139
 	local.get $83 local.get $135 f32x4.sub local.set $140
 	local.get $84 local.get $138 f32x4.sub local.set $141
-	local.get $139 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $142
-	local.get $140 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $143
-	local.get $141 local.get $s v128.load32_splat offset=4 f32x4.mul local.set $144
+	local.get $139 local.get $30 f32x4.mul local.set $142
+	local.get $140 local.get $30 f32x4.mul local.set $143
+	local.get $141 local.get $30 f32x4.mul local.set $144
 	local.get $95 local.get $98 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $145
 	local.get $95 local.get $98 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $146
 	local.get $101 local.get $107 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $147
@@ -11148,8 +11275,8 @@
 	local.get $.row3 local.get $164 v128.store offset=208
 	local.get $125 local.get $129 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $169
 	local.get $125 local.get $129 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $170
-	local.get $batches.half v128.load offset=4000 local.get $85 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $171
-	local.get $batches.half v128.load offset=4000 local.get $85 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $172
+	local.get $batches.half v128.load offset=4000 local.tee $26 local.get $85 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $171
+	local.get $26 local.get $85 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $172
 	local.get $169 local.get $171 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $173
 	local.get $169 local.get $171 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $174
 	local.get $170 local.get $172 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $175
@@ -11182,9 +11309,9 @@
 	local.get $.row1 local.get $199 v128.store offset=256
 	local.get $.row2 local.get $200 v128.store offset=256
 	local.get $.row3 local.get $201 v128.store offset=256
-	local.get $batches.half v128.load offset=0 local.get $batches.half v128.load offset=288 f32x4.add local.set $206
-	local.get $batches.half v128.load offset=32 local.get $batches.half v128.load offset=320 f32x4.add local.set $207
-	local.get $batches.half v128.load offset=64 local.get $batches.half v128.load offset=352 f32x4.add local.set $208
+	local.get $batches.half v128.load offset=0 local.tee $1 local.get $batches.half v128.load offset=288 local.tee $4 f32x4.add local.set $206
+	local.get $batches.half v128.load offset=32 local.tee $2 local.get $batches.half v128.load offset=320 local.tee $5 f32x4.add local.set $207
+	local.get $batches.half v128.load offset=64 local.tee $3 local.get $batches.half v128.load offset=352 local.tee $6 f32x4.add local.set $208
 	local.get $85 local.get $206 f32x4.mul local.set $209
 	local.get $86 local.get $207 f32x4.mul local.set $210
 	local.get $87 local.get $208 f32x4.mul local.set $211

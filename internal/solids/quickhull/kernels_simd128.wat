@@ -4,34 +4,36 @@
 (import "go" "memory" (memory 0))
 
 (func (export "quickhull.climb") (param $blocks i32) (param $from i32) (param $best i32) (param $.turns i32)
-(local $.lane i32) (local $blocks.half i32) (local $20 v128) (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128)
-(local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128)
-(local $34 v128) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128)
-(local $44 v128) (local $45 v128) (local $46 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128)
-(local $54 v128) (local $best.half i32) (local $55 v128) (local $56 v128) (local $57 v128)
+(local $.lane i32) (local $blocks.half i32) (local $1 v128) (local $14 v128) (local $20 v128) (local $2 v128) (local $15 v128) (local $21 v128)
+(local $22 v128) (local $3 v128) (local $16 v128) (local $23 v128) (local $24 v128) (local $4 v128) (local $25 v128) (local $5 v128)
+(local $26 v128) (local $27 v128) (local $6 v128) (local $28 v128) (local $29 v128) (local $7 v128) (local $30 v128) (local $8 v128)
+(local $31 v128) (local $32 v128) (local $9 v128) (local $33 v128) (local $34 v128) (local $10 v128) (local $35 v128) (local $11 v128)
+(local $36 v128) (local $37 v128) (local $12 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $44 v128)
+(local $45 v128) (local $46 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $17 v128) (local $53 v128)
+(local $13 v128) (local $54 v128) (local $best.half i32) (local $18 v128) (local $55 v128) (local $56 v128) (local $19 v128) (local $57 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $blocks local.get $.lane i32.const 4 i32.mul i32.add local.set $blocks.half
 	local.get $best local.get $.lane i32.const 4 i32.mul i32.add local.set $best.half
-	local.get $blocks.half v128.load offset=0 local.get $from v128.load32_splat offset=0 f32x4.mul local.set $20
-	local.get $blocks.half v128.load offset=32 local.get $from v128.load32_splat offset=4 f32x4.mul local.set $21
+	local.get $blocks.half v128.load offset=0 local.tee $1 local.get $from v128.load32_splat offset=0 local.tee $14 f32x4.mul local.set $20
+	local.get $blocks.half v128.load offset=32 local.tee $2 local.get $from v128.load32_splat offset=4 local.tee $15 f32x4.mul local.set $21
 	local.get $20 local.get $21 f32x4.add local.set $22
-	local.get $blocks.half v128.load offset=64 local.get $from v128.load32_splat offset=8 f32x4.mul local.set $23
+	local.get $blocks.half v128.load offset=64 local.tee $3 local.get $from v128.load32_splat offset=8 local.tee $16 f32x4.mul local.set $23
 	local.get $22 local.get $23 f32x4.add local.set $24
-	local.get $blocks.half v128.load offset=96 local.get $from v128.load32_splat offset=0 f32x4.mul local.set $25
-	local.get $blocks.half v128.load offset=128 local.get $from v128.load32_splat offset=4 f32x4.mul local.set $26
+	local.get $blocks.half v128.load offset=96 local.tee $4 local.get $14 f32x4.mul local.set $25
+	local.get $blocks.half v128.load offset=128 local.tee $5 local.get $15 f32x4.mul local.set $26
 	local.get $25 local.get $26 f32x4.add local.set $27
-	local.get $blocks.half v128.load offset=160 local.get $from v128.load32_splat offset=8 f32x4.mul local.set $28
+	local.get $blocks.half v128.load offset=160 local.tee $6 local.get $16 f32x4.mul local.set $28
 	local.get $27 local.get $28 f32x4.add local.set $29
-	local.get $blocks.half v128.load offset=192 local.get $from v128.load32_splat offset=0 f32x4.mul local.set $30
-	local.get $blocks.half v128.load offset=224 local.get $from v128.load32_splat offset=4 f32x4.mul local.set $31
+	local.get $blocks.half v128.load offset=192 local.tee $7 local.get $14 f32x4.mul local.set $30
+	local.get $blocks.half v128.load offset=224 local.tee $8 local.get $15 f32x4.mul local.set $31
 	local.get $30 local.get $31 f32x4.add local.set $32
-	local.get $blocks.half v128.load offset=256 local.get $from v128.load32_splat offset=8 f32x4.mul local.set $33
+	local.get $blocks.half v128.load offset=256 local.tee $9 local.get $16 f32x4.mul local.set $33
 	local.get $32 local.get $33 f32x4.add local.set $34
-	local.get $blocks.half v128.load offset=288 local.get $from v128.load32_splat offset=0 f32x4.mul local.set $35
-	local.get $blocks.half v128.load offset=320 local.get $from v128.load32_splat offset=4 f32x4.mul local.set $36
+	local.get $blocks.half v128.load offset=288 local.tee $10 local.get $14 f32x4.mul local.set $35
+	local.get $blocks.half v128.load offset=320 local.tee $11 local.get $15 f32x4.mul local.set $36
 	local.get $35 local.get $36 f32x4.add local.set $37
-	local.get $blocks.half v128.load offset=352 local.get $from v128.load32_splat offset=8 f32x4.mul local.set $38
+	local.get $blocks.half v128.load offset=352 local.tee $12 local.get $16 f32x4.mul local.set $38
 	local.get $37 local.get $38 f32x4.add local.set $39
 	local.get $24 local.get $29 f32x4.pmax local.set $40
 	local.get $29 local.get $24 f32x4.gt local.set $41
@@ -42,11 +44,11 @@
 	local.get $40 local.get $45 f32x4.pmax local.set $50
 	local.get $45 local.get $40 f32x4.gt local.set $51
 	local.get $49 local.get $44 local.get $51 v128.bitselect local.set $52
-	local.get $50 local.get $from v128.load32_splat offset=12 f32x4.sub local.set $53
-	local.get $52 local.get $blocks.half v128.load offset=384 f32x4.add local.set $54
-	local.get $best.half v128.load offset=0 local.get $53 f32x4.pmax local.set $55
-	local.get $53 local.get $best.half v128.load offset=0 f32x4.gt local.set $56
-	local.get $54 local.get $best.half v128.load offset=32 local.get $56 v128.bitselect local.set $57
+	local.get $50 local.get $from v128.load32_splat offset=12 local.tee $17 f32x4.sub local.set $53
+	local.get $52 local.get $blocks.half v128.load offset=384 local.tee $13 f32x4.add local.set $54
+	local.get $best.half v128.load offset=0 local.tee $18 local.get $53 f32x4.pmax local.set $55
+	local.get $53 local.get $18 f32x4.gt local.set $56
+	local.get $54 local.get $best.half v128.load offset=32 local.tee $19 local.get $56 v128.bitselect local.set $57
 	local.get $best.half local.get $55 v128.store offset=0
 	local.get $best.half local.get $57 v128.store offset=32
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end

@@ -8,16 +8,16 @@
 (local $5 v128) (local $6 v128) (local $7 v128) (local $8 v128) (local $9 v128) (local $10 v128) (local $11 v128) (local $12 v128)
 (local $13 v128) (local $14 v128) (local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128) (local $19 v128) (local $20 v128)
 (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128)
-(local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128)
-(local $39 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $71 v128) (local $.bits i32)
-(local $11.other v128) (local $12.other v128) (local $13.other v128) (local $14.other v128) (local $23.other v128) (local $24.other v128) (local $25.other v128) (local $26.other v128)
-(local $27.other v128) (local $28.other v128) (local $29.other v128) (local $35.other v128) (local $39.other v128) (local $66.other v128) (local $67.other v128) (local $68.other v128)
-(local $69.other v128) (local $70.other v128) (local $71.other v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128)
-(local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128)
-(local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128)
-(local $62 v128) (local $63 v128) (local $64 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128)
-(local $77 v128) (local $78 v128) (local $79 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128)
-(local $89 v128) (local $90 v128) (local $91 v128)
+(local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $1 v128)
+(local $36 v128) (local $38 v128) (local $2 v128) (local $39 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128)
+(local $70 v128) (local $71 v128) (local $39.bits i32) (local $11.other v128) (local $12.other v128) (local $13.other v128) (local $14.other v128) (local $23.other v128)
+(local $24.other v128) (local $25.other v128) (local $26.other v128) (local $27.other v128) (local $28.other v128) (local $29.other v128) (local $35.other v128) (local $39.other v128)
+(local $66.other v128) (local $67.other v128) (local $68.other v128) (local $69.other v128) (local $70.other v128) (local $71.other v128) (local $41 v128) (local $42 v128)
+(local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128)
+(local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128)
+(local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $72 v128) (local $73 v128)
+(local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $84 v128) (local $85 v128)
+(local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $rods local.get $.lane i32.const 4 i32.mul i32.add local.set $rods.half
@@ -62,16 +62,16 @@
 	local.get $29 local.get $29 f32x4.mul local.set $33
 	local.get $32 local.get $33 f32x4.add local.set $34
 	local.get $34 f32x4.sqrt local.set $35
-	local.get $35 local.get $rods.half v128.load offset=64 f32x4.sub local.set $36
+	local.get $35 local.get $rods.half v128.load offset=64 local.tee $1 f32x4.sub local.set $36
 	local.get $rods.half local.get $36 v128.store offset=96
-	local.get $rods.half v128.load offset=96 local.get $settings v128.load32_splat offset=4 f32x4.gt local.set $39
+	local.get $rods.half v128.load offset=96 local.tee $38 local.get $settings v128.load32_splat offset=4 local.tee $2 f32x4.gt local.set $39
 	local.get $11 local.set $66
 	local.get $12 local.set $67
 	local.get $13 local.set $68
 	local.get $23 local.set $69
 	local.get $24 local.set $70
 	local.get $25 local.set $71
-	local.get $.bits i32.const 4 i32.shr_u local.get $39 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $39.bits i32.const 4 i32.shr_u local.get $39 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $39.bits
 	local.get $11 local.get $11.other local.set $11 local.set $11.other
 	local.get $12 local.get $12.other local.set $12 local.set $12.other
 	local.get $13 local.get $13.other local.set $13 local.set $13.other
@@ -92,12 +92,12 @@
 	local.get $70 local.get $70.other local.set $70 local.set $70.other
 	local.get $71 local.get $71.other local.set $71 local.set $71.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
+	local.get $39.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $rods local.get $.lane i32.const 4 i32.mul i32.add local.set $rods.half
 	local.get $14 local.get $26 f32x4.add local.set $41
 	local.get $35 local.get $41 f32x4.mul local.set $42
-	local.get $rods.half v128.load offset=96 local.get $42 f32x4.div local.set $43
+	local.get $rods.half v128.load offset=96 local.tee $38 local.get $42 f32x4.div local.set $43
 	local.get $39 local.get $43 v128.and local.set $44
 	local.get $44 local.get $14 f32x4.mul local.set $45
 	local.get $27 local.get $45 f32x4.mul local.set $46
@@ -197,34 +197,36 @@
 (local $.lane i32) (local $bodies.half i32) (local $12 v128) (local $13 v128) (local $14 v128) (local $15 v128) (local $16 v128) (local $17 v128)
 (local $18 v128) (local $19 v128) (local $20 v128) (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128)
 (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128)
-(local $34 v128) (local $batches.half i32) (local $35 v128) (local $36 v128) (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128)
-(local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128) (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128)
-(local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128) (local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128)
-(local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128)
-(local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128) (local $70 v128) (local $72 v128) (local $73 v128)
-(local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128) (local $79 v128) (local $80 v128) (local $81 v128)
-(local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128)
-(local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128) (local $96 v128) (local $97 v128)
-(local $98 v128) (local $99 v128) (local $100 v128) (local $102 v128) (local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128)
-(local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128)
-(local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128) (local $121 v128) (local $122 v128)
-(local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128) (local $129 v128) (local $130 v128)
-(local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128)
-(local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $146 v128)
-(local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128) (local $153 v128) (local $154 v128)
-(local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128)
-(local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128)
-(local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128) (local $177 v128) (local $178 v128)
-(local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128)
-(local $187 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $194 v128)
-(local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128)
-(local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $209 v128) (local $210 v128)
-(local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128)
-(local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $225 v128) (local $227 v128) (local $228 v128)
-(local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128) (local $235 v128) (local $236 v128)
-(local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $247 v128) (local $248 v128)
-(local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128) (local $259 v128) (local $260 v128)
-(local $261 v128) (local $262 v128) (local $263 v128) (local $265 v128) (local $sum.half i32) (local $266 v128)
+(local $34 v128) (local $batches.half i32) (local $8 v128) (local $35 v128) (local $9 v128) (local $36 v128) (local $37 v128) (local $38 v128)
+(local $7 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $10 v128) (local $44 v128)
+(local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128)
+(local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $57 v128) (local $58 v128) (local $59 v128) (local $60 v128)
+(local $61 v128) (local $62 v128) (local $63 v128) (local $64 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128)
+(local $69 v128) (local $70 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $4 v128)
+(local $6 v128) (local $77 v128) (local $5 v128) (local $78 v128) (local $79 v128) (local $3 v128) (local $80 v128) (local $2 v128)
+(local $81 v128) (local $82 v128) (local $83 v128) (local $84 v128) (local $85 v128) (local $1 v128) (local $86 v128) (local $87 v128)
+(local $88 v128) (local $89 v128) (local $90 v128) (local $91 v128) (local $92 v128) (local $93 v128) (local $94 v128) (local $95 v128)
+(local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $102 v128) (local $103 v128) (local $104 v128)
+(local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $110 v128) (local $111 v128) (local $112 v128)
+(local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128) (local $119 v128) (local $120 v128)
+(local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $127 v128) (local $128 v128)
+(local $129 v128) (local $130 v128) (local $131 v128) (local $132 v128) (local $133 v128) (local $134 v128) (local $135 v128) (local $136 v128)
+(local $137 v128) (local $138 v128) (local $139 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128) (local $144 v128)
+(local $145 v128) (local $146 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128)
+(local $153 v128) (local $154 v128) (local $155 v128) (local $156 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128)
+(local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128)
+(local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $175 v128) (local $176 v128)
+(local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128) (local $182 v128) (local $183 v128) (local $184 v128)
+(local $185 v128) (local $186 v128) (local $187 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128)
+(local $193 v128) (local $194 v128) (local $195 v128) (local $196 v128) (local $197 v128) (local $198 v128) (local $199 v128) (local $200 v128)
+(local $201 v128) (local $202 v128) (local $203 v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128)
+(local $209 v128) (local $210 v128) (local $211 v128) (local $212 v128) (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128)
+(local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128) (local $221 v128) (local $222 v128) (local $223 v128) (local $225 v128)
+(local $227 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $233 v128) (local $234 v128)
+(local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $239 v128) (local $240 v128) (local $241 v128) (local $242 v128)
+(local $247 v128) (local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $253 v128) (local $254 v128)
+(local $259 v128) (local $260 v128) (local $261 v128) (local $262 v128) (local $263 v128) (local $265 v128) (local $sum.half i32) (local $11 v128)
+(local $266 v128)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $bodies local.get $.lane i32.const 48 i32.mul i32.add local.set $bodies.half
@@ -253,32 +255,32 @@
 	local.get $28 local.get $30 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $32
 	local.get $28 local.get $30 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $33
 	local.get $29 local.get $31 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $34
-	local.get $batches.half v128.load offset=224 local.get $22 f32x4.mul local.set $35
-	local.get $batches.half v128.load offset=256 local.get $21 f32x4.mul local.set $36
+	local.get $batches.half v128.load offset=224 local.tee $8 local.get $22 f32x4.mul local.set $35
+	local.get $batches.half v128.load offset=256 local.tee $9 local.get $21 f32x4.mul local.set $36
 	local.get $35 local.get $36 f32x4.sub local.set $37
-	local.get $batches.half v128.load offset=256 local.get $20 f32x4.mul local.set $38
-	local.get $batches.half v128.load offset=192 local.get $22 f32x4.mul local.set $39
+	local.get $9 local.get $20 f32x4.mul local.set $38
+	local.get $batches.half v128.load offset=192 local.tee $7 local.get $22 f32x4.mul local.set $39
 	local.get $38 local.get $39 f32x4.sub local.set $40
-	local.get $batches.half v128.load offset=192 local.get $21 f32x4.mul local.set $41
-	local.get $batches.half v128.load offset=224 local.get $20 f32x4.mul local.set $42
+	local.get $7 local.get $21 f32x4.mul local.set $41
+	local.get $8 local.get $20 f32x4.mul local.set $42
 	local.get $41 local.get $42 f32x4.sub local.set $43
-	local.get $20 local.get $batches.half v128.load offset=288 f32x4.mul local.set $44
+	local.get $20 local.get $batches.half v128.load offset=288 local.tee $10 f32x4.mul local.set $44
 	local.get $37 local.get $44 f32x4.add local.set $45
-	local.get $21 local.get $batches.half v128.load offset=288 f32x4.mul local.set $46
+	local.get $21 local.get $10 f32x4.mul local.set $46
 	local.get $40 local.get $46 f32x4.add local.set $47
-	local.get $22 local.get $batches.half v128.load offset=288 f32x4.mul local.set $48
+	local.get $22 local.get $10 f32x4.mul local.set $48
 	local.get $43 local.get $48 f32x4.add local.set $49
-	local.get $batches.half v128.load offset=192 local.get $23 f32x4.mul local.set $50
+	local.get $7 local.get $23 f32x4.mul local.set $50
 	local.get $45 local.get $50 f32x4.add local.set $51
-	local.get $batches.half v128.load offset=224 local.get $23 f32x4.mul local.set $52
+	local.get $8 local.get $23 f32x4.mul local.set $52
 	local.get $47 local.get $52 f32x4.add local.set $53
-	local.get $batches.half v128.load offset=256 local.get $23 f32x4.mul local.set $54
+	local.get $9 local.get $23 f32x4.mul local.set $54
 	local.get $49 local.get $54 f32x4.add local.set $55
-	local.get $batches.half v128.load offset=288 local.get $23 f32x4.mul local.set $56
-	local.get $batches.half v128.load offset=192 local.get $20 f32x4.mul local.set $57
-	local.get $batches.half v128.load offset=224 local.get $21 f32x4.mul local.set $58
+	local.get $10 local.get $23 f32x4.mul local.set $56
+	local.get $7 local.get $20 f32x4.mul local.set $57
+	local.get $8 local.get $21 f32x4.mul local.set $58
 	local.get $57 local.get $58 f32x4.add local.set $59
-	local.get $batches.half v128.load offset=256 local.get $22 f32x4.mul local.set $60
+	local.get $9 local.get $22 f32x4.mul local.set $60
 	local.get $59 local.get $60 f32x4.add local.set $61
 	local.get $56 local.get $61 f32x4.sub local.set $62
 	local.get $51 local.get $51 f32x4.mul local.set $63
@@ -294,28 +296,28 @@
 	local.get $53 local.get $72 f32x4.mul local.set $74
 	local.get $55 local.get $72 f32x4.mul local.set $75
 	local.get $62 local.get $72 f32x4.mul local.set $76
-	local.get $batches.half v128.load offset=96 local.get $batches.half v128.load offset=160 f32x4.mul local.set $77
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=128 f32x4.mul local.set $78
+	local.get $batches.half v128.load offset=96 local.tee $4 local.get $batches.half v128.load offset=160 local.tee $6 f32x4.mul local.set $77
+	local.get $batches.half v128.load offset=128 local.tee $5 local.get $5 f32x4.mul local.set $78
 	local.get $77 local.get $78 f32x4.sub local.set $79
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=64 f32x4.mul local.set $80
-	local.get $batches.half v128.load offset=32 local.get $batches.half v128.load offset=160 f32x4.mul local.set $81
+	local.get $5 local.get $batches.half v128.load offset=64 local.tee $3 f32x4.mul local.set $80
+	local.get $batches.half v128.load offset=32 local.tee $2 local.get $6 f32x4.mul local.set $81
 	local.get $80 local.get $81 f32x4.sub local.set $82
-	local.get $batches.half v128.load offset=32 local.get $batches.half v128.load offset=128 f32x4.mul local.set $83
-	local.get $batches.half v128.load offset=96 local.get $batches.half v128.load offset=64 f32x4.mul local.set $84
+	local.get $2 local.get $5 f32x4.mul local.set $83
+	local.get $4 local.get $3 f32x4.mul local.set $84
 	local.get $83 local.get $84 f32x4.sub local.set $85
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=0 f32x4.mul local.set $86
-	local.get $batches.half v128.load offset=64 local.get $batches.half v128.load offset=64 f32x4.mul local.set $87
+	local.get $6 local.get $batches.half v128.load offset=0 local.tee $1 f32x4.mul local.set $86
+	local.get $3 local.get $3 f32x4.mul local.set $87
 	local.get $86 local.get $87 f32x4.sub local.set $88
-	local.get $batches.half v128.load offset=64 local.get $batches.half v128.load offset=32 f32x4.mul local.set $89
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=0 f32x4.mul local.set $90
+	local.get $3 local.get $2 f32x4.mul local.set $89
+	local.get $5 local.get $1 f32x4.mul local.set $90
 	local.get $89 local.get $90 f32x4.sub local.set $91
-	local.get $batches.half v128.load offset=0 local.get $batches.half v128.load offset=96 f32x4.mul local.set $92
-	local.get $batches.half v128.load offset=32 local.get $batches.half v128.load offset=32 f32x4.mul local.set $93
+	local.get $1 local.get $4 f32x4.mul local.set $92
+	local.get $2 local.get $2 f32x4.mul local.set $93
 	local.get $92 local.get $93 f32x4.sub local.set $94
-	local.get $batches.half v128.load offset=0 local.get $79 f32x4.mul local.set $95
-	local.get $batches.half v128.load offset=32 local.get $82 f32x4.mul local.set $96
+	local.get $1 local.get $79 f32x4.mul local.set $95
+	local.get $2 local.get $82 f32x4.mul local.set $96
 	local.get $95 local.get $96 f32x4.add local.set $97
-	local.get $batches.half v128.load offset=64 local.get $85 f32x4.mul local.set $98
+	local.get $3 local.get $85 f32x4.mul local.set $98
 	local.get $97 local.get $98 f32x4.add local.set $99
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $99 f32x4.div local.set $100
 	local.get $99 v128.const i32x4 0x0 0x0 0x0 0x0 f32x4.gt local.set $102
@@ -479,7 +481,7 @@
 	local.get $234 local.get $34 f32x4.mul local.set $262
 	local.get $261 local.get $262 f32x4.add local.set $263
 	local.get $263 v128.const i32x4 0x3f000000 0x3f000000 0x3f000000 0x3f000000 f32x4.mul local.set $265
-	local.get $sum.half v128.load offset=0 local.get $265 f32x4.add local.set $266
+	local.get $sum.half v128.load offset=0 local.tee $11 local.get $265 f32x4.add local.set $266
 	local.get $sum.half local.get $266 v128.store offset=0
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
 	local.get $bodies i32.const 384 i32.add local.set $bodies
@@ -488,25 +490,27 @@
 )
 
 (func (export "example.hitBoxes") (param $boxes i32) (param $r i32) (param $out i32) (result i32)
-(local $.lane i32) (local $boxes.half i32) (local $13 v128) (local $14 v128) (local $15 v128) (local $16 v128) (local $17 v128) (local $18 v128)
-(local $19 v128) (local $20 v128) (local $21 v128) (local $22 v128) (local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128)
-(local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $34 v128) (local $out.half i32)
-(local $36 v128) (local $37 v128) (local $38 v128) (local $.bits i32) (local $.result i32)
+(local $.lane i32) (local $boxes.half i32) (local $1 v128) (local $7 v128) (local $13 v128) (local $2 v128) (local $8 v128) (local $14 v128)
+(local $3 v128) (local $9 v128) (local $15 v128) (local $10 v128) (local $16 v128) (local $11 v128) (local $17 v128) (local $12 v128)
+(local $18 v128) (local $4 v128) (local $19 v128) (local $5 v128) (local $20 v128) (local $6 v128) (local $21 v128) (local $22 v128)
+(local $23 v128) (local $24 v128) (local $25 v128) (local $26 v128) (local $27 v128) (local $28 v128) (local $29 v128) (local $30 v128)
+(local $31 v128) (local $32 v128) (local $34 v128) (local $out.half i32) (local $36 v128) (local $37 v128) (local $38 v128) (local $38.bits i32)
+(local $.result i32)
 	i32.const 0 local.set $.lane loop
 	local.get $boxes local.get $.lane i32.const 4 i32.mul i32.add local.set $boxes.half
 	local.get $out local.get $.lane i32.const 4 i32.mul i32.add local.set $out.half
-	local.get $boxes.half v128.load offset=0 local.get $r v128.load32_splat offset=0 f32x4.sub local.set $13
-	local.get $boxes.half v128.load offset=32 local.get $r v128.load32_splat offset=4 f32x4.sub local.set $14
-	local.get $boxes.half v128.load offset=64 local.get $r v128.load32_splat offset=8 f32x4.sub local.set $15
-	local.get $13 local.get $r v128.load32_splat offset=12 f32x4.mul local.set $16
-	local.get $14 local.get $r v128.load32_splat offset=16 f32x4.mul local.set $17
-	local.get $15 local.get $r v128.load32_splat offset=20 f32x4.mul local.set $18
-	local.get $boxes.half v128.load offset=96 local.get $r v128.load32_splat offset=0 f32x4.sub local.set $19
-	local.get $boxes.half v128.load offset=128 local.get $r v128.load32_splat offset=4 f32x4.sub local.set $20
-	local.get $boxes.half v128.load offset=160 local.get $r v128.load32_splat offset=8 f32x4.sub local.set $21
-	local.get $19 local.get $r v128.load32_splat offset=12 f32x4.mul local.set $22
-	local.get $20 local.get $r v128.load32_splat offset=16 f32x4.mul local.set $23
-	local.get $21 local.get $r v128.load32_splat offset=20 f32x4.mul local.set $24
+	local.get $boxes.half v128.load offset=0 local.tee $1 local.get $r v128.load32_splat offset=0 local.tee $7 f32x4.sub local.set $13
+	local.get $boxes.half v128.load offset=32 local.tee $2 local.get $r v128.load32_splat offset=4 local.tee $8 f32x4.sub local.set $14
+	local.get $boxes.half v128.load offset=64 local.tee $3 local.get $r v128.load32_splat offset=8 local.tee $9 f32x4.sub local.set $15
+	local.get $13 local.get $r v128.load32_splat offset=12 local.tee $10 f32x4.mul local.set $16
+	local.get $14 local.get $r v128.load32_splat offset=16 local.tee $11 f32x4.mul local.set $17
+	local.get $15 local.get $r v128.load32_splat offset=20 local.tee $12 f32x4.mul local.set $18
+	local.get $boxes.half v128.load offset=96 local.tee $4 local.get $7 f32x4.sub local.set $19
+	local.get $boxes.half v128.load offset=128 local.tee $5 local.get $8 f32x4.sub local.set $20
+	local.get $boxes.half v128.load offset=160 local.tee $6 local.get $9 f32x4.sub local.set $21
+	local.get $19 local.get $10 f32x4.mul local.set $22
+	local.get $20 local.get $11 f32x4.mul local.set $23
+	local.get $21 local.get $12 f32x4.mul local.set $24
 	local.get $22 local.get $16 f32x4.pmin local.set $25
 	local.get $23 local.get $17 f32x4.pmin local.set $26
 	local.get $24 local.get $18 f32x4.pmin local.set $27
@@ -520,9 +524,9 @@
 	local.get $29 local.get $28 f32x4.pmin local.set $36
 	local.get $30 local.get $36 f32x4.pmin local.set $37
 	local.get $34 local.get $37 f32x4.le local.set $38
-	local.get $.bits i32.const 4 i32.shr_u local.get $38 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $38.bits i32.const 4 i32.shr_u local.get $38 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $38.bits
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits local.set $.result
+	local.get $38.bits local.set $.result
 	local.get $.result
 )
 
@@ -531,53 +535,58 @@
 (local $29 v128) (local $30 v128) (local $31 v128) (local $32 v128) (local $33 v128) (local $34 v128) (local $35 v128) (local $36 v128)
 (local $37 v128) (local $38 v128) (local $39 v128) (local $40 v128) (local $41 v128) (local $42 v128) (local $43 v128) (local $44 v128)
 (local $45 v128) (local $46 v128) (local $47 v128) (local $48 v128) (local $49 v128) (local $50 v128) (local $51 v128) (local $52 v128)
-(local $53 v128) (local $54 v128) (local $55 v128) (local $56 v128) (local $58 v128) (local $59 v128) (local $60 v128) (local $61 v128)
-(local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128) (local $115 v128) (local $116 v128) (local $117 v128) (local $118 v128)
-(local $80 v128) (local $81 v128) (local $82 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $68 v128) (local $69 v128)
-(local $70 v128) (local $72 v128) (local $73 v128) (local $74 v128) (local $75 v128) (local $76 v128) (local $77 v128) (local $78 v128)
-(local $83 v128) (local $84 v128) (local $85 v128) (local $86 v128) (local $87 v128) (local $88 v128) (local $89 v128) (local $91 v128)
-(local $92 v128) (local $96 v128) (local $97 v128) (local $98 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128)
-(local $103 v128) (local $104 v128) (local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $119 v128)
-(local $121 v128) (local $122 v128) (local $123 v128) (local $124 v128) (local $125 v128) (local $126 v128) (local $128 v128) (local $133 v128)
-(local $135 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $140 v128) (local $141 v128) (local $142 v128) (local $143 v128)
-(local $144 v128) (local $145 v128) (local $147 v128) (local $148 v128) (local $149 v128) (local $150 v128) (local $151 v128) (local $152 v128)
-(local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $187 v128) (local $.bits i32) (local $35.other v128) (local $44.other v128)
-(local $54.other v128) (local $111.other v128) (local $116.other v128) (local $117.other v128) (local $118.other v128) (local $123.other v128) (local $124.other v128) (local $125.other v128)
-(local $136.other v128) (local $141.other v128) (local $149.other v128) (local $183.other v128) (local $184.other v128) (local $185.other v128) (local $186.other v128) (local $187.other v128)
-(local $154 v128) (local $155 v128) (local $157 v128) (local $158 v128) (local $159 v128) (local $160 v128) (local $161 v128) (local $162 v128)
-(local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128) (local $168 v128) (local $169 v128) (local $170 v128)
-(local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $177 v128) (local $178 v128) (local $179 v128) (local $180 v128)
-(local $181 v128) (local $188 v128) (local $189 v128) (local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $196 v128)
-(local $199 v128) (local $200 v128) (local $201 v128) (local $202 v128) (local $210 v128) (local $188.other v128) (local $192.other v128) (local $199.other v128)
-(local $210.other v128) (local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $211 v128) (local $212 v128)
+(local $53 v128) (local $54 v128) (local $55 v128) (local $1 v128) (local $56 v128) (local $6 v128) (local $58 v128) (local $59 v128)
+(local $60 v128) (local $12 v128) (local $5 v128) (local $61 v128) (local $111 v128) (local $112 v128) (local $113 v128) (local $114 v128)
+(local $115 v128) (local $8 v128) (local $116 v128) (local $10 v128) (local $117 v128) (local $118 v128) (local $80 v128) (local $81 v128)
+(local $82 v128) (local $65 v128) (local $66 v128) (local $67 v128) (local $7 v128) (local $68 v128) (local $69 v128) (local $70 v128)
+(local $72 v128) (local $73 v128) (local $74 v128) (local $3 v128) (local $9 v128) (local $75 v128) (local $76 v128) (local $77 v128)
+(local $78 v128) (local $2 v128) (local $83 v128) (local $84 v128) (local $25 v128) (local $85 v128) (local $86 v128) (local $87 v128)
+(local $4 v128) (local $88 v128) (local $89 v128) (local $16 v128) (local $91 v128) (local $92 v128) (local $96 v128) (local $97 v128)
+(local $98 v128) (local $13 v128) (local $99 v128) (local $100 v128) (local $101 v128) (local $102 v128) (local $103 v128) (local $104 v128)
+(local $105 v128) (local $106 v128) (local $107 v128) (local $108 v128) (local $109 v128) (local $119 v128) (local $121 v128) (local $122 v128)
+(local $123 v128) (local $124 v128) (local $15 v128) (local $125 v128) (local $126 v128) (local $26 v128) (local $128 v128) (local $94 v128)
+(local $133 v128) (local $135 v128) (local $19 v128) (local $136 v128) (local $137 v128) (local $138 v128) (local $140 v128) (local $141 v128)
+(local $20 v128) (local $142 v128) (local $143 v128) (local $144 v128) (local $145 v128) (local $147 v128) (local $148 v128) (local $149 v128)
+(local $150 v128) (local $151 v128) (local $152 v128) (local $183 v128) (local $184 v128) (local $185 v128) (local $186 v128) (local $187 v128)
+(local $152.bits i32) (local $35.other v128) (local $44.other v128) (local $54.other v128) (local $111.other v128) (local $116.other v128) (local $117.other v128) (local $118.other v128)
+(local $123.other v128) (local $124.other v128) (local $125.other v128) (local $136.other v128) (local $141.other v128) (local $149.other v128) (local $183.other v128) (local $184.other v128)
+(local $185.other v128) (local $186.other v128) (local $187.other v128) (local $154 v128) (local $155 v128) (local $157 v128) (local $158 v128) (local $159 v128)
+(local $160 v128) (local $161 v128) (local $162 v128) (local $163 v128) (local $164 v128) (local $165 v128) (local $166 v128) (local $167 v128)
+(local $168 v128) (local $169 v128) (local $170 v128) (local $171 v128) (local $172 v128) (local $173 v128) (local $174 v128) (local $177 v128)
+(local $178 v128) (local $179 v128) (local $180 v128) (local $181 v128) (local $17 v128) (local $188 v128) (local $189 v128) (local $176 v128)
+(local $190 v128) (local $191 v128) (local $192 v128) (local $193 v128) (local $196 v128) (local $199 v128) (local $23 v128) (local $200 v128)
+(local $201 v128) (local $202 v128) (local $210 v128) (local $202.bits i32) (local $188.other v128) (local $192.other v128) (local $199.other v128) (local $210.other v128)
+(local $204 v128) (local $205 v128) (local $206 v128) (local $207 v128) (local $208 v128) (local $195 v128) (local $211 v128) (local $212 v128)
 (local $213 v128) (local $214 v128) (local $215 v128) (local $216 v128) (local $217 v128) (local $218 v128) (local $219 v128) (local $220 v128)
-(local $226 v128) (local $227 v128) (local $211.other v128) (local $216.other v128) (local $217.other v128) (local $226.other v128) (local $227.other v128) (local $222 v128)
-(local $223 v128) (local $224 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $231 v128) (local $232 v128) (local $254 v128)
-(local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $229.other v128) (local $254.other v128) (local $255.other v128)
-(local $256.other v128) (local $257.other v128) (local $258.other v128) (local $259.other v128) (local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128)
-(local $238 v128) (local $240 v128) (local $241 v128) (local $242 v128) (local $243 v128) (local $244 v128) (local $245 v128) (local $246 v128)
-(local $247 v128) (local $248 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $260 v128) (local $261 v128)
-(local $262 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $286 v128) (local $287 v128) (local $288 v128) (local $260.other v128)
-(local $261.other v128) (local $286.other v128) (local $287.other v128) (local $288.other v128) (local $270 v128) (local $271 v128) (local $272 v128) (local $273 v128)
-(local $274 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128) (local $282 v128) (local $283 v128)
-(local $284 v128) (local $289 v128) (local $290 v128) (local $291 v128) (local $294 v128) (local $296 v128) (local $297 v128) (local $298 v128)
-(local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128) (local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128)
-(local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128) (local $313 v128) (local $315 v128) (local $316 v128) (local $317 v128)
-(local $318 v128) (local $320 v128) (local $321 v128) (local $322 v128) (local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128)
-(local $327 v128) (local $328 v128) (local $329 v128) (local $352 v128) (local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128)
-(local $297.other v128) (local $298.other v128) (local $300.other v128) (local $301.other v128) (local $302.other v128) (local $308.other v128) (local $313.other v128) (local $316.other v128)
-(local $320.other v128) (local $321.other v128) (local $325.other v128) (local $326.other v128) (local $352.other v128) (local $353.other v128) (local $354.other v128) (local $355.other v128)
-(local $356.other v128) (local $331 v128) (local $332 v128) (local $339 v128) (local $340 v128) (local $334 v128) (local $335 v128) (local $336 v128)
-(local $337 v128) (local $341 v128) (local $342 v128) (local $343 v128) (local $344 v128) (local $346 v128) (local $347 v128) (local $348 v128)
-(local $349 v128) (local $350 v128) (local $357 v128) (local $358 v128) (local $360 v128) (local $361 v128) (local $362 v128) (local $364 v128)
-(local $365 v128) (local $366 v128) (local $367 v128) (local $368 v128) (local $370 v128) (local $371 v128) (local $372 v128) (local $373 v128)
+(local $226 v128) (local $227 v128) (local $220.bits i32) (local $211.other v128) (local $216.other v128) (local $217.other v128) (local $226.other v128) (local $227.other v128)
+(local $222 v128) (local $223 v128) (local $224 v128) (local $228 v128) (local $229 v128) (local $230 v128) (local $21 v128) (local $231 v128)
+(local $232 v128) (local $254 v128) (local $255 v128) (local $256 v128) (local $257 v128) (local $258 v128) (local $259 v128) (local $232.bits i32)
+(local $229.other v128) (local $254.other v128) (local $255.other v128) (local $256.other v128) (local $257.other v128) (local $258.other v128) (local $259.other v128) (local $130 v128)
+(local $234 v128) (local $235 v128) (local $236 v128) (local $237 v128) (local $238 v128) (local $240 v128) (local $241 v128) (local $242 v128)
+(local $243 v128) (local $198 v128) (local $244 v128) (local $22 v128) (local $245 v128) (local $246 v128) (local $247 v128) (local $248 v128)
+(local $18 v128) (local $249 v128) (local $250 v128) (local $251 v128) (local $252 v128) (local $260 v128) (local $261 v128) (local $14 v128)
+(local $262 v128) (local $11 v128) (local $265 v128) (local $266 v128) (local $267 v128) (local $286 v128) (local $287 v128) (local $288 v128)
+(local $267.bits i32) (local $260.other v128) (local $261.other v128) (local $286.other v128) (local $287.other v128) (local $288.other v128) (local $270 v128) (local $271 v128)
+(local $272 v128) (local $273 v128) (local $274 v128) (local $277 v128) (local $278 v128) (local $279 v128) (local $280 v128) (local $281 v128)
+(local $282 v128) (local $283 v128) (local $284 v128) (local $289 v128) (local $264 v128) (local $290 v128) (local $291 v128) (local $24 v128)
+(local $294 v128) (local $296 v128) (local $297 v128) (local $298 v128) (local $299 v128) (local $300 v128) (local $301 v128) (local $302 v128)
+(local $303 v128) (local $304 v128) (local $305 v128) (local $306 v128) (local $308 v128) (local $309 v128) (local $310 v128) (local $311 v128)
+(local $313 v128) (local $315 v128) (local $316 v128) (local $317 v128) (local $318 v128) (local $320 v128) (local $321 v128) (local $322 v128)
+(local $323 v128) (local $324 v128) (local $325 v128) (local $326 v128) (local $327 v128) (local $328 v128) (local $329 v128) (local $352 v128)
+(local $353 v128) (local $354 v128) (local $355 v128) (local $356 v128) (local $329.bits i32) (local $297.other v128) (local $298.other v128) (local $300.other v128)
+(local $301.other v128) (local $302.other v128) (local $308.other v128) (local $313.other v128) (local $316.other v128) (local $320.other v128) (local $321.other v128) (local $325.other v128)
+(local $326.other v128) (local $352.other v128) (local $353.other v128) (local $354.other v128) (local $355.other v128) (local $356.other v128) (local $331 v128) (local $332 v128)
+(local $339 v128) (local $340 v128) (local $334 v128) (local $335 v128) (local $336 v128) (local $337 v128) (local $276 v128) (local $341 v128)
+(local $342 v128) (local $343 v128) (local $344 v128) (local $346 v128) (local $347 v128) (local $348 v128) (local $349 v128) (local $350 v128)
+(local $357 v128) (local $358 v128) (local $360 v128) (local $361 v128) (local $362 v128) (local $364 v128) (local $365 v128) (local $293 v128)
+(local $366 v128) (local $367 v128) (local $368 v128) (local $370 v128) (local $371 v128) (local $132 v128) (local $372 v128) (local $373 v128)
 (local $375 v128) (local $376 v128) (local $377 v128) (local $378 v128) (local $379 v128) (local $380 v128) (local $381 v128) (local $382 v128)
 (local $383 v128) (local $388 v128) (local $389 v128) (local $390 v128) (local $391 v128) (local $392 v128) (local $393 v128) (local $394 v128)
 (local $395 v128) (local $400 v128) (local $401 v128) (local $402 v128) (local $403 v128) (local $404 v128) (local $405 v128) (local $406 v128)
 (local $407 v128) (local $412 v128) (local $413 v128) (local $414 v128) (local $415 v128) (local $416 v128) (local $417 v128) (local $418 v128)
 (local $419 v128) (local $424 v128) (local $425 v128) (local $426 v128) (local $427 v128) (local $428 v128) (local $429 v128) (local $430 v128)
 (local $431 v128) (local $436 v128) (local $437 v128) (local $438 v128) (local $439 v128) (local $440 v128) (local $441 v128) (local $442 v128)
-(local $443 v128)
+(local $443 v128) (local $216.bits i32)
 	local.get $.turns if loop
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
@@ -614,34 +623,34 @@
 	local.get $49 local.get $51 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $53
 	local.get $50 local.get $52 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $54
 	local.get $50 local.get $52 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $55
-	local.get $36 local.get $batches.half v128.load offset=64 f32x4.gt local.set $56
-	local.get $batches.half v128.load offset=288 f32x4.abs local.set $58
+	local.get $36 local.get $batches.half v128.load offset=64 local.tee $1 f32x4.gt local.set $56
+	local.get $batches.half v128.load offset=288 local.tee $6 f32x4.abs local.set $58
 	local.get $58 f32x4.sqrt local.set $59
-	local.get $batches.half v128.load offset=288 local.get $53 f32x4.mul local.set $60
-	local.get $batches.half v128.load offset=512 local.get $batches.half v128.load offset=256 f32x4.pmin local.set $61
+	local.get $6 local.get $53 f32x4.mul local.set $60
+	local.get $batches.half v128.load offset=512 local.tee $12 local.get $batches.half v128.load offset=256 local.tee $5 f32x4.pmin local.set $61
 	local.get $37 local.set $111
 	local.get $61 local.set $112
 	local.get $55 local.set $113
 	local.get $59 local.set $114
-	local.get $batches.half v128.load offset=288 local.set $115
-	local.get $batches.half v128.load offset=352 local.set $116
-	local.get $batches.half v128.load offset=416 local.set $117
+	local.get $6 local.set $115
+	local.get $batches.half v128.load offset=352 local.tee $8 local.set $116
+	local.get $batches.half v128.load offset=416 local.tee $10 local.set $117
 	local.get $56 local.set $118
 	local.get $batches i32.load offset=1344 i32.const 3 i32.gt_s if
 	local.get $61 local.set $80
-	local.get $batches.half v128.load offset=352 local.set $81
+	local.get $batches.half v128.load offset=352 local.tee $8 local.set $81
 	local.get $56 local.set $82
 	local.get $batches i32.load offset=1344 i32.const 1 i32.gt_s if
 	local.get $56 v128.not local.set $65
 	local.get $44 local.get $60 f32x4.le local.set $66
 	local.get $65 local.get $66 v128.or local.set $67
-	local.get $55 local.get $batches.half v128.load offset=320 f32x4.lt local.set $68
+	local.get $55 local.get $batches.half v128.load offset=320 local.tee $7 f32x4.lt local.set $68
 	local.get $67 local.get $68 v128.andnot local.set $69
 	local.get $36 local.get $35 f32x4.eq local.set $70
-	local.get $batches.half v128.load offset=320 f32x4.neg local.set $72
-	local.get $72 local.get $batches.half v128.load offset=288 f32x4.add local.set $73
-	local.get $batches.half v128.load offset=288 local.get $73 local.get $70 v128.bitselect local.set $74
-	local.get $batches.half v128.load offset=160 local.get $batches.half v128.load offset=384 f32x4.pmin local.set $75
+	local.get $7 f32x4.neg local.set $72
+	local.get $72 local.get $batches.half v128.load offset=288 local.tee $6 f32x4.add local.set $73
+	local.get $6 local.get $73 local.get $70 v128.bitselect local.set $74
+	local.get $batches.half v128.load offset=160 local.tee $3 local.get $batches.half v128.load offset=384 local.tee $9 f32x4.pmin local.set $75
 	local.get $74 local.set $76
 	local.get $75 local.set $77
 	local.get $69 local.set $78
@@ -649,23 +658,23 @@
 	local.get $77 local.set $81
 	local.get $78 local.set $82
 	end
-	local.get $batches.half v128.load offset=128 f32x4.abs local.set $83
+	local.get $batches.half v128.load offset=128 local.tee $2 f32x4.abs local.set $83
 	local.get $83 f32x4.sqrt local.set $84
-	local.get $55 local.get $settings v128.load32_splat offset=8 f32x4.add local.set $85
-	local.get $85 local.get $batches.half v128.load offset=128 f32x4.gt local.set $86
+	local.get $55 local.get $settings v128.load32_splat offset=8 local.tee $25 f32x4.add local.set $85
+	local.get $85 local.get $2 f32x4.gt local.set $86
 	local.get $80 f32x4.neg local.set $87
-	local.get $87 local.get $batches.half v128.load offset=192 f32x4.add local.set $88
-	local.get $batches.half v128.load offset=192 local.get $88 local.get $86 v128.bitselect local.set $89
+	local.get $87 local.get $batches.half v128.load offset=192 local.tee $4 f32x4.add local.set $88
+	local.get $4 local.get $88 local.get $86 v128.bitselect local.set $89
 	local.get $batches.half local.get $89 v128.store offset=1184
-	local.get $batches.half v128.load offset=864 local.get $37 f32x4.div local.set $91
-	local.get $batches.half v128.load offset=288 local.get $60 f32x4.pmax local.set $92
+	local.get $batches.half v128.load offset=864 local.tee $16 local.get $37 f32x4.div local.set $91
+	local.get $batches.half v128.load offset=288 local.tee $6 local.get $60 f32x4.pmax local.set $92
 	local.get $batches.half local.get $85 v128.store offset=1152
 	local.get $81 f32x4.abs local.set $96
 	local.get $96 f32x4.sqrt local.set $97
-	local.get $53 local.get $batches.half v128.load offset=192 f32x4.le local.set $98
-	local.get $batches.half v128.load offset=576 f32x4.neg local.set $99
-	local.get $99 local.get $batches.half v128.load offset=192 f32x4.add local.set $100
-	local.get $batches.half v128.load offset=192 local.get $100 local.get $98 v128.bitselect local.set $101
+	local.get $53 local.get $4 f32x4.le local.set $98
+	local.get $batches.half v128.load offset=576 local.tee $13 f32x4.neg local.set $99
+	local.get $99 local.get $4 f32x4.add local.set $100
+	local.get $4 local.get $100 local.get $98 v128.bitselect local.set $101
 	local.get $91 local.set $102
 	local.get $80 local.set $103
 	local.get $101 local.set $104
@@ -687,29 +696,29 @@
 	local.get $115 v128.const i32x4 0x3eaaaaab 0x3eaaaaab 0x3eaaaaab 0x3eaaaaab f32x4.lt local.set $121
 	local.get $35 local.get $121 v128.andnot local.set $122
 	local.get $119 local.get $122 f32x4.add local.set $123
-	local.get $batches.half v128.load offset=128 local.get $batches.half v128.load offset=160 f32x4.sub local.set $124
-	local.get $batches.half v128.load offset=800 local.get $batches.half v128.load offset=256 f32x4.sub local.set $125
+	local.get $batches.half v128.load offset=128 local.tee $2 local.get $batches.half v128.load offset=160 local.tee $3 f32x4.sub local.set $124
+	local.get $batches.half v128.load offset=800 local.tee $15 local.get $batches.half v128.load offset=256 local.tee $5 f32x4.sub local.set $125
 	local.get $117 local.get $111 f32x4.pmin local.set $126
 	local.get $batches.half local.get $126 v128.store offset=64
-	local.get $114 local.get $settings v128.load32_splat offset=12 f32x4.pmin local.set $128
+	local.get $114 local.get $settings v128.load32_splat offset=12 local.tee $26 f32x4.pmin local.set $128
 	local.get $batches.half local.get $128 v128.store offset=1216
-	local.get $batches.half local.get $batches.half v128.load offset=1152 v128.store offset=512
-	local.get $batches.half v128.load offset=192 local.get $35 f32x4.sub local.set $133
-	local.get $batches.half local.get $batches.half v128.load offset=128 v128.store offset=352
-	v128.const i32x4 0x3eaaaaab 0x3eaaaaab 0x3eaaaaab 0x3eaaaaab local.get $batches.half v128.load offset=256 f32x4.pmax local.set $135
-	local.get $batches.half v128.load offset=576 local.get $batches.half v128.load offset=992 f32x4.div local.set $136
+	local.get $batches.half local.get $batches.half v128.load offset=1152 local.tee $94 v128.store offset=512
+	local.get $batches.half v128.load offset=192 local.tee $4 local.get $35 f32x4.sub local.set $133
+	local.get $batches.half local.get $2 v128.store offset=352
+	v128.const i32x4 0x3eaaaaab 0x3eaaaaab 0x3eaaaaab 0x3eaaaaab local.get $5 f32x4.pmax local.set $135
+	local.get $batches.half v128.load offset=576 local.tee $13 local.get $batches.half v128.load offset=992 local.tee $19 f32x4.div local.set $136
 	local.get $118 local.get $113 v128.and local.set $137
-	local.get $batches.half v128.load offset=576 local.get $batches.half v128.load offset=160 f32x4.lt local.set $138
+	local.get $13 local.get $3 f32x4.lt local.set $138
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $138 v128.andnot local.set $140
 	local.get $137 local.get $140 f32x4.add local.set $141
-	local.get $136 local.get $batches.half v128.load offset=1024 f32x4.sub local.set $142
-	local.get $batches.half v128.load offset=256 local.get $111 f32x4.pmin local.set $143
-	local.get $118 local.get $batches.half v128.load offset=1024 v128.and local.set $144
+	local.get $136 local.get $batches.half v128.load offset=1024 local.tee $20 f32x4.sub local.set $142
+	local.get $5 local.get $111 f32x4.pmin local.set $143
+	local.get $118 local.get $20 v128.and local.set $144
 	local.get $116 local.get $124 f32x4.eq local.set $145
 	v128.const i32x4 0x3f2aaaab 0x3f2aaaab 0x3f2aaaab 0x3f2aaaab local.get $145 v128.andnot local.set $147
 	local.get $144 local.get $147 f32x4.add local.set $148
-	local.get $44 local.get $batches.half v128.load offset=992 f32x4.pmax local.set $149
-	local.get $136 local.get $batches.half v128.load offset=576 f32x4.lt local.set $150
+	local.get $44 local.get $19 f32x4.pmax local.set $149
+	local.get $136 local.get $13 f32x4.lt local.set $150
 	local.get $143 local.get $135 f32x4.lt local.set $151
 	local.get $150 local.get $151 v128.and local.set $152
 	local.get $133 local.set $183
@@ -717,7 +726,7 @@
 	local.get $142 local.set $185
 	local.get $135 local.set $186
 	local.get $118 local.set $187
-	local.get $.bits i32.const 4 i32.shr_u local.get $152 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $152.bits i32.const 4 i32.shr_u local.get $152 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $152.bits
 	local.get $35 local.get $35.other local.set $35 local.set $35.other
 	local.get $44 local.get $44.other local.set $44 local.set $44.other
 	local.get $54 local.get $54.other local.set $54 local.set $54.other
@@ -737,14 +746,14 @@
 	local.get $186 local.get $186.other local.set $186 local.set $186.other
 	local.get $187 local.get $187.other local.set $187 local.set $187.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
+	local.get $152.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $141 f32x4.abs local.set $154
 	local.get $154 f32x4.sqrt local.set $155
 	local.get $batches.half local.get $44 v128.store offset=832
-	local.get $54 local.get $batches.half v128.load offset=576 f32x4.add local.set $157
-	local.get $125 local.get $settings v128.load32_splat offset=12 f32x4.le local.set $158
+	local.get $54 local.get $batches.half v128.load offset=576 local.tee $13 f32x4.add local.set $157
+	local.get $125 local.get $settings v128.load32_splat offset=12 local.tee $26 f32x4.le local.set $158
 	local.get $157 f32x4.neg local.set $159
 	local.get $159 local.get $117 f32x4.add local.set $160
 	local.get $117 local.get $160 local.get $158 v128.bitselect local.set $161
@@ -754,11 +763,11 @@
 	local.get $163 local.get $164 v128.or local.set $165
 	local.get $157 local.get $155 f32x4.ge local.set $166
 	local.get $165 local.get $166 v128.andnot local.set $167
-	local.get $batches.half v128.load offset=160 local.get $123 f32x4.div local.set $168
+	local.get $batches.half v128.load offset=160 local.tee $3 local.get $123 f32x4.div local.set $168
 	local.get $167 v128.not local.set $169
 	local.get $162 local.get $44 f32x4.lt local.set $170
 	local.get $169 local.get $170 v128.or local.set $171
-	local.get $batches.half v128.load offset=256 local.get $batches.half v128.load offset=256 f32x4.ge local.set $172
+	local.get $batches.half v128.load offset=256 local.tee $5 local.get $5 f32x4.ge local.set $172
 	local.get $171 local.get $172 v128.andnot local.set $173
 	local.get $124 local.get $168 f32x4.sub local.set $174
 	local.get $batches.half local.get $174 v128.store offset=416
@@ -789,9 +798,9 @@
 	end
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
-	local.get $batches.half v128.load offset=896 local.get $136 f32x4.pmax local.set $188
+	local.get $batches.half v128.load offset=896 local.tee $17 local.get $136 f32x4.pmax local.set $188
 	local.get $124 local.get $116 f32x4.gt local.set $189
-	local.get $batches.half v128.load offset=416 f32x4.neg local.set $190
+	local.get $batches.half v128.load offset=416 local.tee $176 f32x4.neg local.set $190
 	local.get $190 local.get $183 f32x4.add local.set $191
 	local.get $183 local.get $191 local.get $189 v128.bitselect local.set $192
 	local.get $124 local.get $117 f32x4.sub local.set $193
@@ -799,11 +808,11 @@
 	local.get $188 local.get $54 f32x4.add local.set $196
 	local.get $batches.half local.get $196 v128.store offset=1312
 	local.get $54 local.get $188 f32x4.pmax local.set $199
-	local.get $35 local.get $batches.half v128.load offset=1280 f32x4.ge local.set $200
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=416 f32x4.eq local.set $201
+	local.get $35 local.get $batches.half v128.load offset=1280 local.tee $23 f32x4.ge local.set $200
+	local.get $batches.half v128.load offset=1024 local.tee $20 local.get $176 f32x4.eq local.set $201
 	local.get $200 local.get $201 v128.and local.set $202
 	local.get $199 local.set $210
-	local.get $.bits i32.const 4 i32.shr_u local.get $202 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $202.bits i32.const 4 i32.shr_u local.get $202 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $202.bits
 	local.get $136 local.get $136.other local.set $136 local.set $136.other
 	local.get $188 local.get $188.other local.set $188 local.set $188.other
 	local.get $124 local.get $124.other local.set $124 local.set $124.other
@@ -816,7 +825,7 @@
 	local.get $35 local.get $35.other local.set $35 local.set $35.other
 	local.get $210 local.get $210.other local.set $210 local.set $210.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
+	local.get $202.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $187 local.get $185 v128.and local.set $204
 	local.get $44 local.get $54 f32x4.gt local.set $205
@@ -834,7 +843,7 @@
 	end
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
-	local.get $batches.half v128.load offset=640 local.get $149 f32x4.div local.set $211
+	local.get $batches.half v128.load offset=640 local.tee $195 local.get $149 f32x4.div local.set $211
 	local.get $187 v128.not local.set $212
 	local.get $44 local.get $188 f32x4.gt local.set $213
 	local.get $212 local.get $213 v128.or local.set $214
@@ -845,8 +854,8 @@
 	local.get $188 local.get $124 f32x4.lt local.set $219
 	local.get $218 local.get $219 v128.and local.set $220
 	local.get $54 local.set $226
-	local.get $batches.half v128.load offset=160 local.set $227
-	local.get $.bits i32.const 4 i32.shr_u local.get $220 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $batches.half v128.load offset=160 local.tee $3 local.set $227
+	local.get $220.bits i32.const 4 i32.shr_u local.get $220 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $220.bits
 	local.get $149 local.get $149.other local.set $149 local.set $149.other
 	local.get $211 local.get $211.other local.set $211 local.set $211.other
 	local.get $187 local.get $187.other local.set $187 local.set $187.other
@@ -861,7 +870,7 @@
 	local.get $226 local.get $226.other local.set $226 local.set $226.other
 	local.get $227 local.get $227.other local.set $227 local.set $227.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
+	local.get $220.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $183 local.get $211 f32x4.pmax local.set $222
 	local.get $222 local.set $223
@@ -879,7 +888,7 @@
 	v128.const i32x4 0x3faaaaab 0x3faaaaab 0x3faaaaab 0x3faaaaab local.get $184 f32x4.div local.set $228
 	local.get $186 local.get $149 f32x4.pmin local.set $229
 	local.get $116 local.get $123 f32x4.lt local.set $230
-	local.get $183 local.get $batches.half v128.load offset=1120 f32x4.eq local.set $231
+	local.get $183 local.get $batches.half v128.load offset=1120 local.tee $21 f32x4.eq local.set $231
 	local.get $230 local.get $231 v128.and local.set $232
 	local.get $141 local.set $254
 	local.get $188 local.set $255
@@ -887,7 +896,7 @@
 	local.get $227 local.set $257
 	local.get $228 local.set $258
 	local.get $149 local.set $259
-	local.get $.bits i32.const 4 i32.shr_u local.get $232 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $232.bits i32.const 4 i32.shr_u local.get $232 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $232.bits
 	local.get $184 local.get $184.other local.set $184 local.set $184.other
 	local.get $186 local.get $186.other local.set $186 local.set $186.other
 	local.get $149 local.get $149.other local.set $149 local.set $149.other
@@ -906,25 +915,25 @@
 	local.get $258 local.get $258.other local.set $258 local.set $258.other
 	local.get $259 local.get $259.other local.set $259 local.set $259.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
+	local.get $232.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
-	local.get $185 local.get $batches.half v128.load offset=1216 f32x4.pmax local.set $234
-	local.get $124 local.get $settings v128.load32_splat offset=8 f32x4.eq local.set $235
-	local.get $batches.half v128.load offset=1024 f32x4.neg local.set $236
+	local.get $185 local.get $batches.half v128.load offset=1216 local.tee $130 f32x4.pmax local.set $234
+	local.get $124 local.get $settings v128.load32_splat offset=8 local.tee $25 f32x4.eq local.set $235
+	local.get $batches.half v128.load offset=1024 local.tee $20 f32x4.neg local.set $236
 	local.get $236 local.get $111 f32x4.add local.set $237
 	local.get $111 local.get $237 local.get $235 v128.bitselect local.set $238
 	local.get $batches.half local.get $238 v128.store offset=768
-	local.get $batches.half v128.load offset=1024 local.get $234 f32x4.le local.set $240
-	local.get $settings v128.load32_splat offset=12 f32x4.neg local.set $241
+	local.get $20 local.get $234 f32x4.le local.set $240
+	local.get $settings v128.load32_splat offset=12 local.tee $26 f32x4.neg local.set $241
 	local.get $241 local.get $183 f32x4.add local.set $242
 	local.get $183 local.get $242 local.get $240 v128.bitselect local.set $243
-	local.get $batches.half v128.load offset=1024 local.get $batches.half v128.load offset=1312 f32x4.add local.set $244
-	local.get $244 local.get $batches.half v128.load offset=1248 f32x4.div local.set $245
+	local.get $20 local.get $batches.half v128.load offset=1312 local.tee $198 f32x4.add local.set $244
+	local.get $244 local.get $batches.half v128.load offset=1248 local.tee $22 f32x4.div local.set $245
 	local.get $192 local.get $35 f32x4.add local.set $246
 	local.get $246 local.set $247
 	local.get $111 local.set $248
-	local.get $batches.half v128.load offset=928 local.set $249
+	local.get $batches.half v128.load offset=928 local.tee $18 local.set $249
 	local.get $245 local.set $250
 	local.get $243 local.set $251
 	local.get $234 local.set $252
@@ -952,15 +961,15 @@
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $183 local.get $229 f32x4.pmin local.set $260
 	local.get $255 local.get $259 f32x4.pmax local.set $261
-	local.get $batches.half v128.load offset=736 local.get $217 f32x4.pmin local.set $262
+	local.get $batches.half v128.load offset=736 local.tee $14 local.get $217 f32x4.pmin local.set $262
 	local.get $batches.half local.get $262 v128.store offset=960
-	local.get $183 local.get $batches.half v128.load offset=448 f32x4.ge local.set $265
-	local.get $35 local.get $settings v128.load32_splat offset=8 f32x4.eq local.set $266
+	local.get $183 local.get $batches.half v128.load offset=448 local.tee $11 f32x4.ge local.set $265
+	local.get $35 local.get $settings v128.load32_splat offset=8 local.tee $25 f32x4.eq local.set $266
 	local.get $265 local.get $266 v128.and local.set $267
 	local.get $255 local.set $286
 	local.get $217 local.set $287
 	local.get $257 local.set $288
-	local.get $.bits i32.const 4 i32.shr_u local.get $267 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $267.bits i32.const 4 i32.shr_u local.get $267 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $267.bits
 	local.get $183 local.get $183.other local.set $183 local.set $183.other
 	local.get $229 local.get $229.other local.set $229 local.set $229.other
 	local.get $260 local.get $260.other local.set $260 local.set $260.other
@@ -974,13 +983,13 @@
 	local.get $257 local.get $257.other local.set $257 local.set $257.other
 	local.get $288 local.get $288.other local.set $288 local.set $288.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
+	local.get $267.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
-	local.get $batches.half local.get $batches.half v128.load offset=1312 v128.store offset=1216
+	local.get $batches.half local.get $batches.half v128.load offset=1312 local.tee $198 v128.store offset=1216
 	local.get $216 local.get $211 v128.and local.set $270
-	local.get $256 local.get $settings v128.load32_splat offset=12 f32x4.ge local.set $271
-	local.get $settings v128.load32_splat offset=8 local.get $271 v128.andnot local.set $272
+	local.get $256 local.get $settings v128.load32_splat offset=12 local.tee $26 f32x4.ge local.set $271
+	local.get $settings v128.load32_splat offset=8 local.tee $25 local.get $271 v128.andnot local.set $272
 	local.get $270 local.get $272 f32x4.add local.set $273
 	local.get $217 local.get $210 f32x4.add local.set $274
 	local.get $batches.half local.get $274 v128.store offset=1152
@@ -1011,20 +1020,20 @@
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	v128.const i32x4 0x3f800000 0x3f800000 0x3f800000 0x3f800000 local.get $211 f32x4.pmin local.set $289
-	local.get $batches.half v128.load offset=960 local.get $286 f32x4.div local.set $290
+	local.get $batches.half v128.load offset=960 local.tee $264 local.get $286 f32x4.div local.set $290
 	local.get $290 local.get $183 f32x4.div local.set $291
 	local.get $batches.half local.get $291 v128.store offset=704
-	local.get $44 local.get $settings v128.load32_splat offset=4 f32x4.pmax local.set $294
+	local.get $44 local.get $settings v128.load32_splat offset=4 local.tee $24 f32x4.pmax local.set $294
 	local.get $batches.half local.get $294 v128.store offset=832
 	local.get $261 f32x4.abs local.set $296
 	local.get $296 f32x4.sqrt local.set $297
 	local.get $124 local.get $184 f32x4.mul local.set $298
 	local.get $258 local.get $229 f32x4.div local.set $299
 	local.get $288 local.get $259 f32x4.add local.set $300
-	local.get $batches.half v128.load offset=736 local.get $290 f32x4.sub local.set $301
-	local.get $289 local.get $batches.half v128.load offset=1312 f32x4.mul local.set $302
+	local.get $batches.half v128.load offset=736 local.tee $14 local.get $290 f32x4.sub local.set $301
+	local.get $289 local.get $batches.half v128.load offset=1312 local.tee $198 f32x4.mul local.set $302
 	local.get $259 local.get $259 f32x4.ge local.set $303
-	local.get $settings v128.load32_splat offset=8 f32x4.neg local.set $304
+	local.get $settings v128.load32_splat offset=8 local.tee $25 f32x4.neg local.set $304
 	local.get $304 local.get $287 f32x4.add local.set $305
 	local.get $287 local.get $305 local.get $303 v128.bitselect local.set $306
 	local.get $batches.half local.get $306 v128.store offset=64
@@ -1033,15 +1042,15 @@
 	local.get $304 local.get $260 f32x4.add local.set $310
 	local.get $260 local.get $310 local.get $309 v128.bitselect local.set $311
 	local.get $batches.half local.get $311 v128.store offset=352
-	local.get $batches.half v128.load offset=1248 local.get $256 f32x4.pmin local.set $313
+	local.get $batches.half v128.load offset=1248 local.tee $22 local.get $256 f32x4.pmin local.set $313
 	local.get $batches.half local.get $313 v128.store offset=1184
 	local.get $302 local.get $297 f32x4.lt local.set $315
 	local.get $308 f32x4.neg local.set $316
 	local.get $316 local.get $298 f32x4.add local.set $317
 	local.get $298 local.get $317 local.get $315 v128.bitselect local.set $318
 	local.get $batches.half local.get $318 v128.store offset=192
-	local.get $183 local.get $settings v128.load32_splat offset=8 f32x4.pmin local.set $320
-	local.get $300 local.get $settings v128.load32_splat offset=12 f32x4.sub local.set $321
+	local.get $183 local.get $25 f32x4.pmin local.set $320
+	local.get $300 local.get $settings v128.load32_splat offset=12 local.tee $26 f32x4.sub local.set $321
 	local.get $298 local.get $260 f32x4.div local.set $322
 	local.get $321 f32x4.abs local.set $323
 	local.get $323 f32x4.sqrt local.set $324
@@ -1055,7 +1064,7 @@
 	local.get $260 local.set $354
 	local.get $322 local.set $355
 	local.get $299 local.set $356
-	local.get $.bits i32.const 4 i32.shr_u local.get $329 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $329.bits i32.const 4 i32.shr_u local.get $329 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $329.bits
 	local.get $211 local.get $211.other local.set $211 local.set $211.other
 	local.get $286 local.get $286.other local.set $286 local.set $286.other
 	local.get $183 local.get $183.other local.set $183 local.set $183.other
@@ -1090,7 +1099,7 @@
 	local.get $355 local.get $355.other local.set $355 local.set $355.other
 	local.get $356 local.get $356.other local.set $356 local.set $356.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $.bits if
+	local.get $329.bits if
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
 	local.get $44 local.get $297 f32x4.mul local.set $331
@@ -1098,14 +1107,14 @@
 	local.get $321 local.set $339
 	local.get $260 local.set $340
 	local.get $batches i32.load offset=1344 i32.const 3 i32.gt_s if
-	local.get $300 local.get $batches.half v128.load offset=992 f32x4.add local.set $334
+	local.get $300 local.get $batches.half v128.load offset=992 local.tee $19 f32x4.add local.set $334
 	local.get $297 local.get $325 f32x4.pmax local.set $335
 	local.get $334 local.set $336
 	local.get $335 local.set $337
 	local.get $336 local.set $339
 	local.get $337 local.set $340
 	end
-	local.get $batches.half v128.load offset=1152 local.get $313 f32x4.pmax local.set $341
+	local.get $batches.half v128.load offset=1152 local.tee $276 local.get $313 f32x4.pmax local.set $341
 	local.get $339 v128.const i32x4 0x3eaaaaab 0x3eaaaaab 0x3eaaaaab 0x3eaaaaab f32x4.ge local.set $342
 	local.get $316 local.get $300 f32x4.add local.set $343
 	local.get $300 local.get $343 local.get $342 v128.bitselect local.set $344
@@ -1138,22 +1147,22 @@
 	end
 	i32.const 0 local.set $.lane loop
 	local.get $batches local.get $.lane i32.const 4 i32.mul i32.add local.set $batches.half
-	local.get $batches.half v128.load offset=288 local.get $352 f32x4.sub local.set $357
-	local.get $353 local.get $settings v128.load32_splat offset=8 f32x4.mul local.set $358
+	local.get $batches.half v128.load offset=288 local.tee $6 local.get $352 f32x4.sub local.set $357
+	local.get $353 local.get $settings v128.load32_splat offset=8 local.tee $25 f32x4.mul local.set $358
 	local.get $batches.half local.get $358 v128.store offset=256
 	local.get $298 f32x4.abs local.set $360
 	local.get $360 f32x4.sqrt local.set $361
-	local.get $batches.half v128.load offset=448 local.get $308 f32x4.mul local.set $362
+	local.get $batches.half v128.load offset=448 local.tee $11 local.get $308 f32x4.mul local.set $362
 	local.get $batches.half local.get $362 v128.store offset=1056
 	local.get $325 local.get $301 f32x4.mul local.set $364
 	local.get $287 local.get $364 f32x4.sub local.set $365
-	local.get $batches.half v128.load offset=704 local.get $302 f32x4.sub local.set $366
+	local.get $batches.half v128.load offset=704 local.tee $293 local.get $302 f32x4.sub local.set $366
 	local.get $326 local.get $259 f32x4.add local.set $367
 	local.get $44 local.get $357 f32x4.add local.set $368
 	local.get $batches.half local.get $368 v128.store offset=288
 	local.get $216 local.get $366 v128.and local.set $370
-	local.get $320 local.get $batches.half v128.load offset=1152 f32x4.eq local.set $371
-	local.get $batches.half v128.load offset=512 local.get $371 v128.andnot local.set $372
+	local.get $320 local.get $batches.half v128.load offset=1152 local.tee $276 f32x4.eq local.set $371
+	local.get $batches.half v128.load offset=512 local.tee $132 local.get $371 v128.andnot local.set $372
 	local.get $370 local.get $372 f32x4.add local.set $373
 	local.get $batches.half local.get $373 v128.store offset=832
 	local.get $352 local.get $301 f32x4.pmin local.set $375
@@ -1187,8 +1196,8 @@
 	local.get $.row3 local.get $395 v128.store offset=16
 	local.get $320 local.get $365 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $400
 	local.get $320 local.get $365 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $401
-	local.get $batches.half v128.load offset=1152 local.get $287 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $402
-	local.get $batches.half v128.load offset=1152 local.get $287 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $403
+	local.get $276 local.get $287 i8x16.shuffle 0 1 2 3 16 17 18 19 4 5 6 7 20 21 22 23 local.set $402
+	local.get $276 local.get $287 i8x16.shuffle 8 9 10 11 24 25 26 27 12 13 14 15 28 29 30 31 local.set $403
 	local.get $400 local.get $402 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $404
 	local.get $400 local.get $402 i8x16.shuffle 8 9 10 11 12 13 14 15 24 25 26 27 28 29 30 31 local.set $405
 	local.get $401 local.get $403 i8x16.shuffle 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23 local.set $406
@@ -1237,7 +1246,7 @@
 	local.get $.row1 local.get $441 v128.store offset=32
 	local.get $.row2 local.get $442 v128.store offset=32
 	local.get $.row3 local.get $443 v128.store offset=32
-	local.get $.bits i32.const 4 i32.shr_u local.get $216 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $.bits
+	local.get $216.bits i32.const 4 i32.shr_u local.get $216 i32x4.bitmask i32.const 4 i32.shl i32.or local.set $216.bits
 	local.get $352 local.get $352.other local.set $352 local.set $352.other
 	local.get $353 local.get $353.other local.set $353 local.set $353.other
 	local.get $298 local.get $298.other local.set $298 local.set $298.other
@@ -1258,7 +1267,7 @@
 	local.get $313 local.get $313.other local.set $313 local.set $313.other
 	local.get $300 local.get $300.other local.set $300 local.set $300.other
 	local.get $.lane i32.const 4 i32.xor local.tee $.lane br_if 0 end
-	local.get $batches local.get $.bits i32.store offset=1348
+	local.get $batches local.get $216.bits i32.store offset=1348
 	local.get $batches i32.const 1352 i32.add local.set $batches
 	local.get $.turns i32.const 1 i32.sub local.tee $.turns br_if 0 end end
 )

@@ -20,6 +20,7 @@ type simd128 struct {
 	swapped   []*node      // the shared values of the open loop
 	offset    []*parameter // the parameters whose pointers to the current half it needs
 	loopStart int
+	loaded    []*node   // the fields and scalars that have been read since the last branch
 	chosen    rowChoice // the rows that the lane variables point to
 }
 
@@ -152,6 +153,7 @@ func (s *simd128) half(p *parameter) string {
 func (s *simd128) openHalves() {
 	if !s.looping {
 		s.print("i32.const 0 local.set %s loop", s.variable(".lane", "i32"))
+		s.loaded = nil
 		s.looping, s.swapped, s.offset, s.chosen, s.loopStart = true, nil, nil, rowChoice{}, s.text.Len()
 	}
 }
@@ -195,10 +197,14 @@ func (s *simd128) value(n *node) string {
 	switch n.op {
 	case opConst:
 		return "v128.const i32x4" + strings.Repeat(sprintf(" %#x", n.bits), quad)
-	case opField:
-		return sprintf("%s v128.load offset=%d", s.half(n.field.param), n.field.offset)
-	case opScalar:
-		return sprintf("local.get $%s v128.load32_splat offset=%d", n.field.param.name, n.field.offset)
+	case opField, opScalar:
+		if slices.Contains(s.loaded, n) {
+			break
+		}
+		if s.loaded = append(s.loaded, n); n.op == opField {
+			return sprintf("%s v128.load offset=%d local.tee %s", s.half(n.field.param), n.field.offset, s.name(n))
+		}
+		return sprintf("local.get $%s v128.load32_splat offset=%d local.tee %s", n.field.param.name, n.field.offset, s.name(n))
 	}
 	return "local.get " + s.name(n)
 }
@@ -239,6 +245,7 @@ func (s *simd128) node(n *node) {
 	switch n.op {
 	case opIf:
 		s.openBlock(n)
+		s.loaded = nil
 	case opEnd:
 		s.closeBlock(n.target)
 	case opBits:
@@ -313,6 +320,6 @@ func (s *simd128) closeBlock(b *block) {
 	if s.split[b] {
 		s.closeHalves()
 	}
-	s.chosen = rowChoice{}
+	s.chosen, s.loaded = rowChoice{}, nil
 	s.print("end")
 }
