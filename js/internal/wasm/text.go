@@ -54,7 +54,12 @@ func shareVariables(tokens []string, passing map[string]bool, numbers map[string
 			continue
 		}
 		if _, numbered := numbers[name]; !numbered {
-			if uses[name] == 2 && i+2 < len(tokens) && tokens[i+1] == "local.get" && tokens[i+2] == name {
+			teed := tokens[i-1] == "local.tee"
+			if teed && uses[name] == 1 {
+				kept = kept[:len(kept)-1]
+				continue
+			}
+			if !teed && uses[name] == 2 && i+2 < len(tokens) && tokens[i+1] == "local.get" && tokens[i+2] == name {
 				kept, i = kept[:len(kept)-1], i+2
 				continue
 			}

@@ -7,7 +7,8 @@ type pairing struct {
 	flag *field // nil for all
 }
 
-// PairAll lets AVX-512 take the turns of the loop two at a time. No turn may read what another writes.
+// PairAll lets AVX-512 take the turns of the loop two at a time. No turn may read what another writes, and no lane's
+// result may depend on which others it branches with: WebAssembly then branches on four lanes at a time, too.
 func (k *Kernel) PairAll() { k.pairs = &pairing{} }
 
 // PairIf is [Kernel.PairAll] for the batches whose flag is not zero, each with the one after it. The two must have
