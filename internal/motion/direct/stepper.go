@@ -322,17 +322,13 @@ func (s *Stepper) solve() {
 		s.problem.Sweep(tuning.Sweeps)
 		return
 	}
-	fastest := s.fastestTurning()
-	// Relaxing uses up its leeway, where Newton's steps mostly land exactly. So a body that only slides or rides gets none.
-	loose := s.isLoose()
-	if s.problem.MayRelax = !loose && s.alike && len(s.links) == 0; loose {
-		const likelySteps = 16
-		relaxed := s.problem.Relax(tuning.SpeedTolerance, tuning.SpeedShare*fastest)
-		effort := s.problem.Effort
-		if !relaxed {
-			effort += likelySteps * len(s.problem.Rows)
-		}
-		if s.yielded = s.yielded || s.mayYield && effort > tuning.MostEffort && !s.mayBeCrushed(); relaxed || s.yielded {
+	fastest, loose := s.fastestTurning(), s.isLoose()
+	s.problem.MayRelax = !loose && s.alike && len(s.links) == 0
+	if loose {
+		// Relaxing uses up its leeway, where Newton's steps mostly land exactly. So a body that only slides or rides gets none.
+		settled := s.problem.Relax(tuning.SpeedTolerance, tuning.SpeedShare*fastest)
+		s.yielded = s.yielded || s.shouldYield(settled)
+		if settled || s.yielded {
 			return
 		}
 	}
@@ -340,6 +336,16 @@ func (s *Stepper) solve() {
 		fastest = max(fastest, s.points[i].speed)
 	}
 	s.problem.Solve(tuning.SpeedTolerance, tuning.SpeedShare*fastest)
+}
+
+// shouldYield reports whether a loose pile has cost so much, or is about to, that the batch solver must take it.
+func (s *Stepper) shouldYield(settled bool) bool {
+	const likelySteps = 16
+	effort := s.problem.Effort
+	if !settled {
+		effort += likelySteps * len(s.problem.Rows)
+	}
+	return s.mayYield && effort > tuning.MostEffort && !s.mayBeCrushed()
 }
 
 // fastestTurning returns the greatest speed of a body's outline about its centre.
